@@ -1,0 +1,62 @@
+//! `generation.json`: all that the verify and apply steps learn from the generate step, beside the staged files.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Generation {
+    /// Of `agent`, `landlock` and `seccomp`, those that were active.
+    pub guard_layers: Vec<String>,
+    pub classes: Vec<ClassResult>,
+    pub notes: Vec<String>,
+    pub index_millis: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ClassResult {
+    /// A binary name.
+    pub class: String,
+    /// Set exactly when nothing was staged.
+    pub skipped: Option<Skip>,
+    pub staged: Option<StagedFile>,
+    /// Calls that the guard stopped, tests that the gate dropped, and the like.
+    pub notes: Vec<String>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skip {
+    /// Such as `no-instance`; `docs/report.md` lists them.
+    pub code: &'static str,
+    pub reason: String,
+    /// Options appear as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
+    pub next_step: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StagedFile {
+    pub test_class: String,
+    /// Below `staged/` in the work folder, and later below the output folder.
+    pub path: PathBuf,
+    /// The SHA-256, in hex, of the file that this one replaces, as it was read.
+    pub replaces: Option<String>,
+    /// The test methods that this run adds.
+    pub new_tests: Vec<String>,
+    /// JaCoCo execution data of this test class run alone, for all of the module's classes.
+    pub exec: PathBuf,
+    pub fakes: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stats {
+    pub seconds: f64,
+    pub search_seconds: f64,
+    pub executions: u64,
+    pub statements: u64,
+}

@@ -1,0 +1,99 @@
+//! What a plugin asks for, as it arrives in JSON. Paths are absolute, and every default has been filled in.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Request {
+    pub goal: Goal,
+    pub project: ProjectModel,
+    pub options: Options,
+    /// Holds `guard.jar`, `worker.jar` and `gate.jar`.
+    pub tools_dir: PathBuf,
+    /// `target/mocklesstester`
+    pub work_dir: PathBuf,
+    /// What the existing tests cover, as JaCoCo execution data.
+    pub baseline_exec: Option<PathBuf>,
+    /// The existing tests that failed, as `com.acme.FooTest#method`.
+    pub failing_tests: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Goal {
+    Generate,
+    Inspect,
+}
+
+/// One module of the user's build.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ProjectModel {
+    pub name: String,
+    pub base_dir: PathBuf,
+    pub source_roots: Vec<PathBuf>,
+    /// Those of `source_roots` that a tool writes.
+    pub generated_source_roots: Vec<PathBuf>,
+    pub test_source_roots: Vec<PathBuf>,
+    pub class_dirs: Vec<PathBuf>,
+    pub test_class_dirs: Vec<PathBuf>,
+    /// What test sources compile against, in order, the module's own class folders included.
+    pub test_compile_classpath: Vec<PathBuf>,
+    /// What the test JVM loads from, in order, the module's own class folders included.
+    pub test_runtime_classpath: Vec<PathBuf>,
+    /// Sources jars of dependencies, as far as they are already on this machine.
+    pub dependency_sources: Vec<PathBuf>,
+    pub encoding: String,
+    /// The language and API level of the tests: 8, 11, 17 and so on.
+    pub release: u32,
+    /// For javac on test sources: level, lint and preview flags, without paths, encoding or processors.
+    pub compiler_args: Vec<String>,
+    pub java_home: PathBuf,
+    pub test_jvm: TestJvm,
+    pub framework: Framework,
+    /// The launcher and engine that match the project's JUnit, as far as its own classpath lacks them.
+    pub runner_classpath: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct TestJvm {
+    /// With placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo agent.
+    pub args: Vec<String>,
+    pub system_properties: BTreeMap<String, String>,
+    /// Added to the build's own environment.
+    pub environment: BTreeMap<String, String>,
+    pub working_dir: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Framework {
+    Junit4,
+    Jupiter,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Options {
+    pub classes: Vec<String>,
+    pub exclude: Vec<String>,
+    /// What is left of `maxMinutes` for this step.
+    pub max_seconds: Option<f64>,
+    pub seconds_per_class: f64,
+    pub executions_per_class: Option<u64>,
+    pub seed: i64,
+    pub workers: usize,
+    pub worker_heap_mb: u32,
+    pub test_suffix: String,
+    pub output_dir: PathBuf,
+    pub tag: Option<String>,
+    pub fakes: bool,
+    pub never_call: Vec<String>,
+    pub state_dir: PathBuf,
+    /// `experimental.without`
+    pub without: Vec<String>,
+}

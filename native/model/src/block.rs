@@ -1,0 +1,69 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{ClassName, Literal, Type};
+
+/// Java source that builds one object. It is compiled once into a static method, which the search calls like a
+/// constructor and the emitter prints as a helper of the test class.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Block {
+    /// The method's name, such as `newLedger`; the emitter makes it unique.
+    pub name: String,
+    pub kind: BlockKind,
+    pub params: Vec<BlockParam>,
+    pub returns: Type,
+    /// Statements that end in a `return`, indented from column 0 in steps of four spaces.
+    pub body: Code,
+    /// Whether the body may throw a checked exception.
+    pub throws: bool,
+    /// Static members of the test class that the body needs: nested types, constants and further helpers.
+    pub declarations: Vec<Code>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum BlockKind {
+    /// Mined from source; `place` is `path/File.java:line`.
+    Usage { place: String },
+    /// A minimal subclass of an abstract class.
+    Subclass,
+    /// A small implementation of an interface that has none.
+    Fake,
+    /// Plain data for reflective code: a bean or an annotated holder.
+    Sample,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BlockParam {
+    pub name: String,
+    pub ty: Type,
+    /// The literal that stood here in the source, if the parameter was lifted from one.
+    pub original: Option<Literal>,
+}
+
+/// Source text whose class names are left open, so that the emitter can import or qualify them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Code(pub Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Piece {
+    Text(String),
+    Type(Type),
+}
+
+impl Code {
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        match self.0.last_mut() {
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ => self.0.push(Piece::Text(text.to_owned())),
+        }
+        self
+    }
+
+    pub fn ty(&mut self, ty: &Type) -> &mut Self {
+        self.0.push(Piece::Type(ty.clone()));
+        self
+    }
+
+    pub fn class(&mut self, name: &ClassName) -> &mut Self {
+        self.ty(&Type::Class(name.clone(), Vec::new()))
+    }
+}

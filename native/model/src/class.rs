@@ -1,0 +1,188 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ClassName, Literal, Type, TypeParam};
+
+/// What a class file declares.
+#[derive(Clone, Debug)]
+pub struct ClassInfo {
+    pub name: ClassName,
+    pub origin: Origin,
+    /// For a nested class, the flags that its source gave it.
+    pub flags: Flags,
+    pub nesting: Nesting,
+    pub type_params: Vec<TypeParam>,
+    pub superclass: Option<Type>,
+    pub interfaces: Vec<Type>,
+    pub fields: Vec<FieldInfo>,
+    /// Constructors included, as `<init>`.
+    pub methods: Vec<MethodInfo>,
+    /// Every class that is declared directly inside this one, local and anonymous ones included.
+    pub nested: Vec<ClassName>,
+    /// Empty unless the class is sealed.
+    pub permitted: Vec<ClassName>,
+    /// The component names of a record.
+    pub record_components: Option<Vec<Arc<str>>>,
+    pub annotations: Vec<ClassName>,
+    /// `Map.java`
+    pub source_file: Option<Arc<str>>,
+    pub deprecated: bool,
+}
+
+/// Where a class was found, nearest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Origin {
+    Project,
+    Test,
+    Dependency,
+    Jdk,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Nesting {
+    TopLevel,
+    Member {
+        outer: ClassName,
+        simple_name: Arc<str>,
+    },
+    /// Local or anonymous: no test can name it.
+    Local {
+        outer: ClassName,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct FieldInfo {
+    pub name: Arc<str>,
+    pub descriptor: Arc<str>,
+    pub flags: Flags,
+    pub ty: Type,
+    pub constant: Option<Literal>,
+    pub annotations: Vec<ClassName>,
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct MethodInfo {
+    pub name: Arc<str>,
+    pub descriptor: Arc<str>,
+    pub flags: Flags,
+    pub type_params: Vec<TypeParam>,
+    /// One for each parameter of the descriptor, so an inner class's constructor starts with the outer instance.
+    pub params: Vec<Param>,
+    pub returns: Type,
+    pub throws: Vec<Type>,
+    pub annotations: Vec<ClassName>,
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: Option<Arc<str>>,
+    pub ty: Type,
+}
+
+/// A method, constructor or field, as an instruction refers to it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Member {
+    pub owner: ClassName,
+    pub name: Arc<str>,
+    pub descriptor: Arc<str>,
+}
+
+/// What the method bodies of a class mention.
+#[derive(Clone, Debug, Default)]
+pub struct ClassCode {
+    pub methods: Vec<MethodCode>,
+}
+
+/// Each list is in instruction order, without repeats.
+#[derive(Clone, Debug)]
+pub struct MethodCode {
+    pub member: Member,
+    /// Loaded constants, switch keys and the fixed parts of string concatenations.
+    pub constants: Vec<Literal>,
+    /// Constructors and the targets of lambdas and method references included.
+    pub calls: Vec<Member>,
+    pub reads: Vec<Member>,
+    pub writes: Vec<Member>,
+    /// The operands of `checkcast` and `instanceof`, and the labels of pattern switches.
+    pub casts: Vec<Type>,
+    /// Cyclomatic complexity.
+    pub complexity: u32,
+    pub instructions: u32,
+    /// The first and last source line.
+    pub lines: Option<(u32, u32)>,
+}
+
+/// The access flags of the class file format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags(pub u16);
+
+macro_rules! flag_tests {
+    ($($name:ident = $bit:literal),* $(,)?) => {
+        impl Flags {
+            $(pub fn $name(self) -> bool { self.0 & $bit != 0 })*
+        }
+    };
+}
+
+flag_tests! {
+    is_public = 0x1, is_private = 0x2, is_protected = 0x4, is_static = 0x8, is_final = 0x10, is_bridge = 0x40,
+    is_varargs = 0x80, is_native = 0x100, is_interface = 0x200, is_abstract = 0x400, is_synthetic = 0x1000,
+    is_annotation = 0x2000, is_enum = 0x4000,
+}
+
+impl Flags {
+    /// Whether code in `package` that is no subclass may use something that `owner` declares with these flags.
+    pub fn is_visible(self, owner: &ClassName, package: &str) -> bool {
+        self.is_public() || (!self.is_private() && owner.package() == package)
+    }
+}
+
+impl ClassInfo {
+    /// `Entry`
+    pub fn simple_name(&self) -> &str {
+        match &self.nesting {
+            Nesting::Member { simple_name, .. } => simple_name,
+            _ => self.name.local(),
+        }
+    }
+
+    /// A member class whose instances belong to an instance of the outer class.
+    pub fn is_inner(&self) -> bool {
+        matches!(self.nesting, Nesting::Member { .. }) && !self.flags.is_static()
+    }
+
+    /// The class applied to its own type variables.
+    pub fn generic_type(&self) -> Type {
+        Type::Class(self.name.clone(), self.type_params.iter().map(|param| Type::Variable(param.name.clone())).collect())
+    }
+
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<&MethodInfo> {
+        self.methods.iter().find(|method| &*method.name == name && &*method.descriptor == descriptor)
+    }
+}
+
+impl MethodInfo {
+    pub fn is_constructor(&self) -> bool {
+        &*self.name == "<init>"
+    }
+
+    pub fn member_of(&self, owner: &ClassName) -> Member {
+        Member { owner: owner.clone(), name: self.name.clone(), descriptor: self.descriptor.clone() }
+    }
+}
+
+impl FieldInfo {
+    pub fn member_of(&self, owner: &ClassName) -> Member {
+        Member { owner: owner.clone(), name: self.name.clone(), descriptor: self.descriptor.clone() }
+    }
+}
+
+impl ClassCode {
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<&MethodCode> {
+        self.methods.iter().find(|code| &*code.member.name == name && &*code.member.descriptor == descriptor)
+    }
+}

@@ -1,0 +1,51 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// A class's name as class files spell it: `java/util/Map$Entry`.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClassName(Arc<str>);
+
+impl ClassName {
+    /// Takes a binary name, with either slashes or dots between its packages.
+    pub fn new(name: &str) -> Self {
+        if name.contains('.') { Self(name.replace('.', "/").into()) } else { Self(name.into()) }
+    }
+
+    /// `java/util/Map$Entry`
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// `java.util.Map$Entry`, as `Class.forName` wants it.
+    pub fn binary(&self) -> String {
+        self.0.replace('/', ".")
+    }
+
+    /// `java/util`; empty for the default package.
+    pub fn package(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(package, _)| package)
+    }
+
+    /// `Map$Entry`. Only the class file knows whether a `$` marks nesting; see [`crate::Nesting`].
+    pub fn local(&self) -> &str {
+        self.0.rsplit_once('/').map_or(&self.0, |(_, local)| local)
+    }
+
+    pub fn is(&self, internal: &str) -> bool {
+        &*self.0 == internal
+    }
+}
+
+impl fmt::Display for ClassName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.binary())
+    }
+}
+
+impl fmt::Debug for ClassName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

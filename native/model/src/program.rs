@@ -1,0 +1,163 @@
+use std::sync::Arc;
+
+use crate::{Block, Literal, Member, Type};
+
+/// Straight-line Java as typed data. Statement `i` defines variable `i`, unless its operation returns `void`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Statement {
+    pub op: Arc<Op>,
+    /// The static type of each is assignable to its parameter's, by subtyping, boxing or unboxing.
+    pub args: Vec<Arg>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Arg {
+    /// The result of an earlier statement.
+    Var(usize),
+    Literal(Literal),
+}
+
+/// Something that a statement can do, with every type variable already chosen.
+/// All of its types can be written, and accessed, from the test's package.
+#[derive(Clone, Debug)]
+pub struct Op {
+    /// Unique among the operations of one search; equality and hashing use nothing else.
+    pub id: u32,
+    pub kind: OpKind,
+    /// A receiver or outer instance comes first. An operation that takes any number of arguments has one entry.
+    pub params: Vec<Type>,
+    pub returns: Type,
+    /// What a generic method's own type variables stand for.
+    pub type_args: Vec<Type>,
+}
+
+/// A [`Member`]'s owner is the class that the source would name: the receiver's static class, which may inherit it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum OpKind {
+    Construct(Member),
+    CallStatic(Member),
+    Call(Member),
+    /// Enum constants too.
+    GetStatic(Member),
+    GetField(Member),
+    SetField(Member),
+    /// Its argument, unchanged: names a literal, or looks at a variable again.
+    Value,
+    /// `(T) x`
+    Cast,
+    /// `new T[] {a, b}`
+    ArrayOf,
+    /// `new T[n]`
+    ArrayOfLength,
+    /// `new ArrayList<>(Arrays.asList(a, b))`
+    ListOf,
+    /// `new LinkedHashSet<>(Arrays.asList(a, b))`
+    SetOf,
+    /// An implementation of the functional interface that the operation returns; `method` is its abstract method.
+    Lambda {
+        method: Member,
+        body: LambdaBody,
+    },
+    /// A call to a helper method of the test class.
+    Block(Arc<Block>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LambdaBody {
+    /// `x -> {}`
+    Nothing,
+    /// `x -> value`, where the value is the statement's one argument.
+    Constant,
+    /// `x -> x`
+    FirstParameter,
+}
+
+impl Op {
+    pub fn member(&self) -> Option<&Member> {
+        match &self.kind {
+            OpKind::Construct(member)
+            | OpKind::CallStatic(member)
+            | OpKind::Call(member)
+            | OpKind::GetStatic(member)
+            | OpKind::GetField(member)
+            | OpKind::SetField(member) => Some(member),
+            _ => None,
+        }
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        matches!(self.kind, OpKind::Call(_) | OpKind::GetField(_) | OpKind::SetField(_))
+    }
+
+    pub fn takes_any_number(&self) -> bool {
+        matches!(self.kind, OpKind::ArrayOf | OpKind::ListOf | OpKind::SetOf)
+    }
+
+    /// The type that argument `position` must have.
+    pub fn param(&self, position: usize) -> &Type {
+        &self.params[if self.takes_any_number() { 0 } else { position }]
+    }
+}
+
+impl PartialEq for Op {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Op {}
+
+impl std::hash::Hash for Op {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl Statement {
+    pub fn vars(&self) -> impl Iterator<Item = usize> + '_ {
+        self.args.iter().filter_map(Arg::var)
+    }
+
+    pub fn receiver(&self) -> Option<usize> {
+        self.args.first().filter(|_| self.op.has_receiver()).and_then(Arg::var)
+    }
+}
+
+impl Arg {
+    pub fn var(&self) -> Option<usize> {
+        match self {
+            Arg::Var(var) => Some(*var),
+            Arg::Literal(_) => None,
+        }
+    }
+}
+
+impl Program {
+    pub fn len(&self) -> usize {
+        self.statements.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.statements.is_empty()
+    }
+
+    /// Appends a statement and returns its variable.
+    pub fn push(&mut self, op: &Arc<Op>, args: Vec<Arg>) -> usize {
+        self.statements.push(Statement { op: op.clone(), args });
+        self.len() - 1
+    }
+
+    /// The static type of a variable.
+    pub fn type_of(&self, var: usize) -> &Type {
+        &self.statements[var].op.returns
+    }
+
+    pub fn is_used(&self, var: usize) -> bool {
+        self.statements[var + 1..].iter().any(|statement| statement.vars().any(|used| used == var))
+    }
+}

@@ -1,0 +1,38 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{ClassName, Literal, Program, Text};
+
+/// A program, and what its statements were seen to give. A getter that observes state is a statement like any other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestCase {
+    pub program: Program,
+    /// The statement that the test is about. Those before it are set-up; those after it observe.
+    pub focus: usize,
+    /// By statement. Never empty.
+    pub expected: BTreeMap<usize, Expected>,
+}
+
+/// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    /// `null`, a primitive or its wrapper, a string, a class, or the content of a `byte[]` or `char[]`.
+    Equals(Literal),
+    EnumConstant(ClassName, Arc<str>),
+    /// The content of an array (if the static type is one) or of a `java.util.List`: nulls, primitives and strings.
+    Elements(Vec<Literal>),
+    /// The length of an array or string that is too long to write out.
+    Length(usize),
+    /// A string that is too long to write out.
+    StartsWith(Text),
+    /// The very object that an earlier variable holds.
+    Same(usize),
+    /// An accessible class, narrower than the static type.
+    InstanceOf(ClassName),
+    NotNull,
+    /// The nearest accessible class of a deliberate exception. Statements may follow it, but none uses its variable.
+    Throws {
+        class: ClassName,
+        message: Option<Text>,
+    },
+}
