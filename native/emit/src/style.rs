@@ -1,0 +1,68 @@
+/// How a project wants its tests written.
+#[derive(Clone, Debug)]
+pub struct Style {
+    pub framework: Framework,
+    /// The source level: 8, 11, 17 and so on.
+    pub release: u32,
+    pub tag: Option<String>,
+    /// For a new file. One that exists keeps its own.
+    pub line_ending: LineEnding,
+    pub repertoire: Repertoire,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framework {
+    Junit4,
+    Jupiter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnding {
+    Lf,
+    CrLf,
+}
+
+/// The characters that the source encoding can hold. Any other is written as a Unicode escape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repertoire {
+    Ascii,
+    Latin1,
+    Unicode,
+}
+
+impl Style {
+    /// No tag, LF, and nothing but ASCII, which is right under every encoding.
+    pub fn new(framework: Framework, release: u32) -> Style {
+        Style { framework, release, tag: None, line_ending: LineEnding::Lf, repertoire: Repertoire::Ascii }
+    }
+}
+
+impl LineEnding {
+    /// That of the first line of `text`.
+    pub fn of(text: &str) -> LineEnding {
+        match text.split_once('\n') {
+            Some((first, _)) if first.ends_with('\r') => LineEnding::CrLf,
+            _ => LineEnding::Lf,
+        }
+    }
+}
+
+impl Repertoire {
+    /// From a Java charset name. One that is not known here gets ASCII.
+    pub fn of_encoding(name: &str) -> Repertoire {
+        let name = name.to_ascii_uppercase().replace(['-', '_'], "");
+        match name.as_str() {
+            "ISO88591" | "LATIN1" | "WINDOWS1252" | "CP1252" => Repertoire::Latin1,
+            _ if name.starts_with("UTF") => Repertoire::Unicode,
+            _ => Repertoire::Ascii,
+        }
+    }
+
+    pub fn holds(self, character: char) -> bool {
+        match self {
+            Repertoire::Ascii => character.is_ascii(),
+            Repertoire::Latin1 => character.is_ascii() || ('\u{a0}'..='\u{ff}').contains(&character),
+            Repertoire::Unicode => true,
+        }
+    }
+}
