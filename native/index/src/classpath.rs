@@ -1,0 +1,118 @@
+//! Settles which copy of each class a test sees.
+
+use std::collections::hash_map::Entry;
+use std::io;
+use std::path::PathBuf;
+
+use mockless_model::{ClassName, Origin};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::classfile::{ClassFile, Module};
+use crate::modules::{Declared, Exports};
+use crate::store::{self, Jdk, Listing, Location, Versions};
+use crate::{IndexError, parallel};
+
+/// Where the classes of one module of a build come from.
+#[derive(Clone, Debug)]
+pub struct Classpath {
+    pub class_dirs: Vec<PathBuf>,
+    pub test_class_dirs: Vec<PathBuf>,
+    /// The whole classpath, in order. Class folders that it leaves out come first.
+    pub entries: Vec<PathBuf>,
+    pub java_home: PathBuf,
+    /// The API level of the tests.
+    pub release: u32,
+}
+
+/// The JDK, a folder or a jar.
+pub(crate) struct Container {
+    pub(crate) path: PathBuf,
+    pub(crate) origin: Origin,
+}
+
+pub(crate) struct Found {
+    pub(crate) name: ClassName,
+    pub(crate) container: usize,
+    pub(crate) location: Location,
+}
+
+pub(crate) struct Survey {
+    pub(crate) jdk_version: u32,
+    pub(crate) containers: Vec<Container>,
+    pub(crate) classes: Vec<Found>,
+    pub(crate) exports: Exports,
+    pub(crate) notes: Vec<String>,
+}
+
+/// The JDK is the first container, since a class loader asks its parent first.
+const JDK: usize = 0;
+
+impl Classpath {
+    pub(crate) fn survey(&self) -> Result<Survey, IndexError> {
+        let jdk = Jdk::open(&self.java_home, self.release)?;
+        let versions = Versions { runtime: jdk.version, release: self.release };
+        let mut containers = self.containers();
+        let mut listings = parallel::map(&containers, |container| store::list(&container.path, versions));
+        containers.insert(JDK, Container { path: self.java_home.clone(), origin: Origin::Jdk });
+        listings.insert(JDK, Ok(jdk.listing));
+
+        let mut notes = Vec::from_iter(jdk.note);
+        let mut modules = Vec::new();
+        let mut classes = FxHashMap::default();
+        for (container, listing) in listings.into_iter().enumerate() {
+            let Listing { classes: listed, descriptors } = listing.unwrap_or_else(|error| {
+                notes.extend(containers[container].note_on(&error));
+                Listing::default()
+            });
+            modules.extend(descriptors.iter().filter_map(read_module).map(|module| Declared { container, module }));
+            for (name, location) in listed {
+                if let Entry::Vacant(vacant) = classes.entry(name.clone()) {
+                    vacant.insert(Found { name, container, location });
+                }
+            }
+        }
+
+        let project = modules.iter().find(|declared| containers[declared.container].origin == Origin::Project);
+        let exports = Exports::resolve(&modules, JDK, project.map(|declared| &declared.module));
+        let mut classes: Vec<Found> = classes.into_values().collect();
+        classes.sort_unstable_by(|a, b| {
+            (containers[a.container].origin, &a.name).cmp(&(containers[b.container].origin, &b.name))
+        });
+        Ok(Survey { jdk_version: jdk.version, containers, classes, exports, notes })
+    }
+
+    fn containers(&self) -> Vec<Container> {
+        let unlisted = self.test_class_dirs.iter().chain(&self.class_dirs).filter(|dir| !self.entries.contains(dir));
+        let mut seen = FxHashSet::default();
+        let paths = unlisted.chain(&self.entries).filter(|path| seen.insert(*path));
+        paths.map(|path| Container { path: path.clone(), origin: self.origin_of(path) }).collect()
+    }
+
+    fn origin_of(&self, path: &PathBuf) -> Origin {
+        if self.class_dirs.contains(path) {
+            Origin::Project
+        } else if self.test_class_dirs.contains(path) {
+            Origin::Test
+        } else {
+            Origin::Dependency
+        }
+    }
+}
+
+impl Container {
+    fn note_on(&self, error: &io::Error) -> Option<String> {
+        let path = self.path.display();
+        match (error.kind(), self.origin) {
+            // A module without tests has no folder for their classes.
+            (io::ErrorKind::NotFound, Origin::Test) => None,
+            (io::ErrorKind::NotFound, _) => Some(format!("Skipped the classpath entry {path}: it does not exist.")),
+            _ => Some(format!(
+                "Skipped the classpath entry {path}: {error}. If it should hold classes, fetch or build it again."
+            )),
+        }
+    }
+}
+
+fn read_module(descriptor: &Location) -> Option<Module> {
+    ClassFile::parse(&descriptor.read().ok()?).ok()?.module().ok()
+}

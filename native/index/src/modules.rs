@@ -1,0 +1,57 @@
+//! Which packages the module system lets a test use.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::classfile::Module;
+
+/// A module descriptor, and the position of the folder, jar or JDK that holds it.
+pub(crate) struct Declared {
+    pub(crate) container: usize,
+    pub(crate) module: Module,
+}
+
+/// For each container that runs as named modules, the packages that are open to a test. Others hide nothing.
+pub(crate) struct Exports(FxHashMap<usize, FxHashSet<String>>);
+
+impl Exports {
+    /// Tests of a modular project are patched into its module, and its requirements go on the module path.
+    /// Everything else is on the class path, where only the JDK hides packages.
+    pub(crate) fn resolve(modules: &[Declared], jdk: usize, project: Option<&Module>) -> Exports {
+        let mut open = FxHashMap::<usize, FxHashSet<String>>::default();
+        let resolved = project.map(|project| required(project, modules, false));
+        let readable = project.map(|project| required(project, modules, true));
+        for Declared { container, module } in modules {
+            let name = module.name.as_str();
+            if *container != jdk && !resolved.as_ref().is_some_and(|resolved| resolved.contains(name)) {
+                continue;
+            }
+            let packages = open.entry(*container).or_default();
+            if readable.as_ref().is_none_or(|readable| readable.contains(name)) {
+                let reaches =
+                    |to: &[String]| to.is_empty() || project.is_some_and(|project| to.contains(&project.name));
+                let exports = module.exports.iter().filter(|export| reaches(&export.to));
+                packages.extend(exports.map(|export| export.package.clone()));
+            }
+        }
+        Exports(open)
+    }
+
+    pub(crate) fn allow(&self, container: usize, package: &str) -> bool {
+        self.0.get(&container).is_none_or(|packages| packages.contains(package))
+    }
+}
+
+/// What `project` requires, and what those require in turn, or only what they pass on as `transitive`.
+fn required<'a>(project: &'a Module, modules: &'a [Declared], transitive_only: bool) -> FxHashSet<&'a str> {
+    let mut found = FxHashSet::default();
+    let mut pending: Vec<&str> = project.requires.iter().map(|requires| requires.module.as_str()).collect();
+    while let Some(name) = pending.pop() {
+        if found.insert(name)
+            && let Some(Declared { module, .. }) = modules.iter().find(|declared| declared.module.name == name)
+        {
+            let passed_on = module.requires.iter().filter(|requires| requires.transitive || !transitive_only);
+            pending.extend(passed_on.map(|requires| requires.module.as_str()));
+        }
+    }
+    found
+}

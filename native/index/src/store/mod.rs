@@ -1,0 +1,88 @@
+//! The places that hold class files. Each lists its classes when it is opened, and reads one only on request.
+
+mod archive;
+mod folder;
+mod image;
+mod jar;
+mod jdk;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use jdk::Jdk;
+use mockless_model::ClassName;
+
+use crate::MAX_CLASS_BYTES;
+
+/// The classes of one folder, jar or JDK, and its module descriptors.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub(crate) classes: Vec<(ClassName, Location)>,
+    pub(crate) descriptors: Vec<Location>,
+}
+
+pub(crate) enum Location {
+    File(PathBuf),
+    Archive(Arc<archive::Archive>, archive::Entry),
+    Image(Arc<image::Image>, image::Resource),
+}
+
+/// The versions of Java that decide which copy of a class counts.
+#[derive(Clone, Copy)]
+pub(crate) struct Versions {
+    /// Of the JVM that runs the tests.
+    pub(crate) runtime: u32,
+    /// That the tests are compiled for.
+    pub(crate) release: u32,
+}
+
+/// Lists one entry of a classpath.
+pub(crate) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
+    let kind = path.metadata()?;
+    if kind.is_dir() {
+        Ok(folder::list(path))
+    } else if kind.is_file() {
+        jar::list(path, versions)
+    } else {
+        Err(io::Error::other("it is neither a folder nor a jar"))
+    }
+}
+
+impl Listing {
+    /// Takes a file by its path below the root, less its extension.
+    fn add(&mut self, stem: &str, location: Location) {
+        if stem == "module-info" {
+            self.descriptors.push(location);
+        } else if !stem.contains(['-', '.']) {
+            // No class is named so: this drops `package-info`, `META-INF` and a war's `WEB-INF`.
+            self.classes.push((ClassName::new(stem), location));
+        }
+    }
+}
+
+impl Location {
+    pub(crate) fn read(&self) -> io::Result<Vec<u8>> {
+        match self {
+            Location::File(path) => {
+                let file = File::open(path)?;
+                let size = file.metadata()?.len();
+                read_limited(file, size)
+            }
+            Location::Archive(archive, entry) => archive.read(*entry),
+            Location::Image(image, resource) => image.read(*resource),
+        }
+    }
+}
+
+/// `stated_size` may be a lie, so the limit holds for what is read too.
+fn read_limited(input: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than {} MB", MAX_CLASS_BYTES >> 20));
+    if stated_size > MAX_CLASS_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(stated_size as usize);
+    input.take(MAX_CLASS_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_CLASS_BYTES { Err(too_large()) } else { Ok(bytes) }
+}

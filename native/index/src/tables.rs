@@ -1,0 +1,139 @@
+//! Questions that need a pass over many classes. Each table is built on first use, and holds only positions.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use mockless_model::{ClassName, Member, Nesting, Origin};
+use rustc_hash::FxHashMap;
+
+use crate::{ClassIndex, parallel};
+
+#[derive(Default)]
+pub(crate) struct Tables {
+    links: OnceLock<Links>,
+    users: OnceLock<Table>,
+    by_last_word: OnceLock<FxHashMap<Box<str>, Vec<usize>>>,
+}
+
+/// From a class to other classes, in the order of the index.
+type Table = FxHashMap<usize, Vec<usize>>;
+
+/// Inflating the class files is most of the cost, so one pass fills both tables.
+#[derive(Default)]
+struct Links {
+    direct_subtypes: Table,
+    suppliers: FxHashMap<usize, Suppliers>,
+}
+
+#[derive(Default)]
+struct Suppliers {
+    owners: Vec<usize>,
+    members: OnceLock<Vec<Member>>,
+}
+
+impl ClassIndex {
+    /// Every class below this one, nearest origin first. The JDK's internals are left out.
+    pub fn subtypes(&self, class: &ClassName) -> Vec<ClassName> {
+        let Some(root) = self.position(class) else { return Vec::new() };
+        let mut found = BTreeSet::from([root]);
+        let mut pending = vec![root];
+        while let Some(position) = pending.pop() {
+            let below = self.links().direct_subtypes.get(&position).into_iter().flatten();
+            pending.extend(below.filter(|&&subtype| found.insert(subtype)));
+        }
+        found.remove(&root);
+        self.names_at(found.iter().filter(|&&position| self.is_listed(&self.slots[position])))
+    }
+
+    /// The non-private fields and methods outside the JDK whose erased type or return type is exactly this class.
+    pub fn suppliers(&self, class: &ClassName) -> Vec<Member> {
+        let Some(suppliers) = self.position(class).and_then(|position| self.links().suppliers.get(&position)) else {
+            return Vec::new();
+        };
+        let members_of = |&owner: &usize| self.read(&self.slots[owner], |file| Ok(file.suppliers_of(class)));
+        let members = || parallel::map(&suppliers.owners, members_of).into_iter().flatten().flatten().collect();
+        suppliers.members.get_or_init(members).clone()
+    }
+
+    /// The project and test classes whose constant pool mentions this class, which its own does too.
+    pub fn users(&self, class: &ClassName) -> Vec<ClassName> {
+        let users = self.tables.users.get_or_init(|| self.find_users());
+        self.names_at(self.position(class).and_then(|position| users.get(&position)).into_iter().flatten())
+    }
+
+    /// The top-level and member classes with this simple name, nearest origin first.
+    pub fn named(&self, simple: &str) -> Vec<ClassName> {
+        let table = self.tables.by_last_word.get_or_init(|| {
+            let mut table = FxHashMap::<Box<str>, Vec<usize>>::default();
+            for (position, slot) in self.slots.iter().enumerate().filter(|(_, slot)| self.is_listed(slot)) {
+                table.entry(last_word(slot.found.name.local()).into()).or_default().push(position);
+            }
+            table
+        });
+        let mut names = self.names_at(table.get(last_word(simple)).into_iter().flatten());
+        names.retain(|name| {
+            self.info(name)
+                .is_some_and(|info| info.simple_name() == simple && !matches!(info.nesting, Nesting::Local { .. }))
+        });
+        names
+    }
+
+    fn links(&self) -> &Links {
+        self.tables.links.get_or_init(|| {
+            let mut links = Links::default();
+            let mut queued: Vec<bool> = self.slots.iter().map(|slot| self.is_listed(slot)).collect();
+            let mut round: Vec<usize> = (0..self.slots.len()).filter(|&position| queued[position]).collect();
+            // Later rounds read the internal classes of the JDK that stand between two exported ones.
+            while !round.is_empty() {
+                let scanned = parallel::map(&round, |&position| self.scan(position).unwrap_or_default());
+                for (position, (supertypes, supplied)) in std::mem::take(&mut round).into_iter().zip(scanned) {
+                    for supertype in supertypes {
+                        links.direct_subtypes.entry(supertype).or_default().push(position);
+                        if !std::mem::replace(&mut queued[supertype], true) {
+                            round.push(supertype);
+                        }
+                    }
+                    for class in supplied {
+                        links.suppliers.entry(class).or_default().owners.push(position);
+                    }
+                }
+            }
+            links
+        })
+    }
+
+    /// The direct supertypes of a class, and the classes that it supplies.
+    fn scan(&self, position: usize) -> Option<(Vec<usize>, Vec<usize>)> {
+        let slot = &self.slots[position];
+        self.read(slot, |file| {
+            let supplied = if self.origin(slot) == Origin::Jdk { Vec::new() } else { file.supplied_classes() };
+            Ok((self.positions_of(file.direct_supertypes()), self.positions_of(&supplied)))
+        })
+    }
+
+    fn find_users(&self) -> Table {
+        let own = &self.slots[..self.slots.partition_point(|slot| self.origin(slot) <= Origin::Test)];
+        let mentions =
+            parallel::map(own, |slot| self.read(slot, |file| Ok(self.positions_of(&file.mentioned_classes()))));
+        let mut users = Table::default();
+        for (user, mentioned) in mentions.into_iter().enumerate() {
+            for class in mentioned.unwrap_or_default() {
+                users.entry(class).or_default().push(user);
+            }
+        }
+        users
+    }
+
+    fn positions_of<'a>(&self, names: impl IntoIterator<Item = &'a ClassName>) -> Vec<usize> {
+        names.into_iter().filter_map(|name| self.position(name)).collect()
+    }
+
+    fn names_at<'a>(&self, positions: impl Iterator<Item = &'a usize>) -> Vec<ClassName> {
+        positions.map(|&position| self.slots[position].found.name.clone()).collect()
+    }
+}
+
+/// Whether a `$` marks nesting is known only once the class is read.
+fn last_word(name: &str) -> &str {
+    name.rsplit('$').next().unwrap_or(name)
+}
