@@ -7,6 +7,9 @@ use super::{Listing, Location, Versions};
 
 /// Of a multi-release jar, takes the copy of each class that the test JVM loads.
 pub(super) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
+    if path.extension().is_some_and(|extension| extension == "war") {
+        return Err(io::Error::other("the JVM loads no classes from a war"));
+    }
     let mut manifest = None;
     let mut classes = BTreeMap::new();
     let mut versioned: Vec<(u32, String, Entry)> = Vec::new();

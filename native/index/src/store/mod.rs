@@ -56,7 +56,7 @@ impl Listing {
         if stem == "module-info" {
             self.descriptors.push(location);
         } else if !stem.contains(['-', '.']) {
-            // No class is named so: this drops `package-info`, `META-INF` and a war's `WEB-INF`.
+            // No class is named so: this drops `package-info`, `META-INF` and `BOOT-INF`.
             self.classes.push((ClassName::new(stem), location));
         }
     }
