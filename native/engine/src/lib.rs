@@ -3,6 +3,7 @@
 pub mod error;
 pub mod events;
 pub mod generation;
+pub mod launch;
 pub mod request;
 
 use std::sync::atomic::AtomicBool;

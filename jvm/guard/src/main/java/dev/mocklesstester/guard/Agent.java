@@ -1,0 +1,34 @@
+package dev.mocklesstester.guard;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+
+/** Puts the guard in place before {@code main}. If that fails, the JVM does not start. */
+public final class Agent {
+    private static boolean installed;
+
+    private Agent() {}
+
+    public static void premain(String ignored, Instrumentation instrumentation)
+            throws IOException, UnmodifiableClassException {
+        ThreadRole.trust(Thread.currentThread());
+        FileHooks.confineTo(System.getProperty("java.io.tmpdir"));
+        NeverCall.configure(takeSetting("neverCall", ""));
+        Clock.setOffsetMillis(Long.parseLong(takeSetting("clockOffset", "0")));
+        StandardStreams.replace();
+        Hooks.protect(System.getProperties());
+        JdkTransformer.install(instrumentation);
+        installed = true;
+    }
+
+    static boolean isInstalled() {
+        return installed;
+    }
+
+    /** Removes it, so that user code sees the properties that it would see in the build. */
+    private static String takeSetting(String name, String fallback) {
+        String value = System.clearProperty("mockless.guard." + name);
+        return value == null ? fallback : value;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.mocklesstester.guard;
+
+/** Thrown in place of an effect that the guard stops. An error, so that most handlers let it pass. */
+public final class Blocked extends Error {
+    private static final long serialVersionUID = 1L;
+
+    Blocked(String trip) {
+        super(trip, null, false, false);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.mocklesstester.guard;
+
+import java.lang.StackWalker.Option;
+import java.lang.StackWalker.StackFrame;
+import java.util.Iterator;
+import java.util.Set;
+
+/** Questions about the stack, asked only on rare paths. */
+final class Callers {
+    /** Hidden frames show who wrote a method reference such as {@code System::setProperty}. */
+    private static final StackWalker STACK =
+            StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
+
+    private Callers() {}
+
+    /** Whether the hooked method was called by the JDK for its own purposes. */
+    static boolean isJdk() {
+        return STACK.walk(frames -> {
+            Class<?> hooked = null;
+            for (Iterator<StackFrame> rest = frames.iterator(); rest.hasNext(); ) {
+                Class<?> caller = rest.next().getDeclaringClass();
+                if (hooked == null) {
+                    hooked = isGuard(caller) ? null : caller;
+                } else if (caller != hooked && !passesOn(caller)) {
+                    return isJdk(caller);
+                }
+            }
+            return true;
+        });
+    }
+
+    /** Whether the hooked method serves class loading, linking or the guard, rather than the code that is running. */
+    static boolean isMachinery() {
+        return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
+                .anyMatch(frame -> isGuard(frame.getDeclaringClass())
+                        || frame.getClassName().equals("java.lang.invoke.MethodHandleNatives")
+                        || frame.getMethodName().equals("loadClass")
+                                && ClassLoader.class.isAssignableFrom(frame.getDeclaringClass())));
+    }
+
+    /** Whether the method that called the guard was itself called by a constructor, an accessor or so apart. */
+    static boolean isConstructor() {
+        return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
+                .limit(3)
+                .takeWhile(frame -> !isJdk(frame.getDeclaringClass()))
+                .anyMatch(frame -> frame.getMethodName().equals("<init>")));
+    }
+
+    static boolean isJdk(Class<?> type) {
+        return type.getModule().getLayer() == ModuleLayer.boot();
+    }
+
+    private static boolean isGuard(Class<?> type) {
+        return type.getClassLoader() == Callers.class.getClassLoader()
+                && type.getPackageName().equals(Callers.class.getPackageName());
+    }
+
+    private static boolean passesOn(Class<?> type) {
+        String name = type.getName();
+        return type == System.class
+                || name.startsWith("java.lang.invoke.")
+                || name.startsWith("java.lang.reflect.")
+                || name.startsWith("jdk.internal.reflect.");
+    }
+}

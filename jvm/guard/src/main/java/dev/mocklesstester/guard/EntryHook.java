@@ -1,0 +1,89 @@
+package dev.mocklesstester.guard;
+
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** A call to put at the start of a JDK method. It has no branch, so the method's frames stay valid. */
+final class EntryHook {
+    /** The most stack that a hook needs. */
+    static final int STACK = 4;
+
+    private final String owner;
+    private final String name;
+    private final String descriptor;
+    private final Operand[] operands;
+
+    EntryHook(Class<?> owner, String name, String parameters, Operand... operands) {
+        this.owner = Type.getInternalName(owner);
+        this.name = name;
+        this.descriptor = "(" + parameters + ")V";
+        this.operands = operands;
+    }
+
+    void emit(MethodVisitor code, String hookedClass, String hookedMethod) {
+        for (Operand operand : operands) {
+            operand.push(code, hookedClass, hookedMethod);
+        }
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
+    }
+
+    interface Operand {
+        void push(MethodVisitor code, String hookedClass, String hookedMethod);
+    }
+
+    static Operand text(String text) {
+        return new Operand() {
+            @Override
+            public void push(MethodVisitor code, String hookedClass, String hookedMethod) {
+                code.visitLdcInsn(text);
+            }
+        };
+    }
+
+    /** Such as {@code Runtime.exit}. */
+    static Operand methodName() {
+        return new Operand() {
+            @Override
+            public void push(MethodVisitor code, String hookedClass, String hookedMethod) {
+                code.visitLdcInsn(hookedClass.substring(hookedClass.lastIndexOf('/') + 1) + "." + hookedMethod);
+            }
+        };
+    }
+
+    static Operand local(int slot) {
+        return local(Opcodes.ALOAD, slot);
+    }
+
+    static Operand local(int opcode, int slot) {
+        return new Operand() {
+            @Override
+            public void push(MethodVisitor code, String hookedClass, String hookedMethod) {
+                code.visitVarInsn(opcode, slot);
+            }
+        };
+    }
+
+    /** A field of the object in {@code slot}, which is of the hooked class. */
+    static Operand field(int slot, String name, String descriptor) {
+        return new Operand() {
+            @Override
+            public void push(MethodVisitor code, String hookedClass, String hookedMethod) {
+                code.visitVarInsn(Opcodes.ALOAD, slot);
+                code.visitFieldInsn(Opcodes.GETFIELD, hookedClass, name, descriptor);
+            }
+        };
+    }
+
+    /** The folder of a {@code UnixSecureDirectoryStream}. */
+    static Operand streamFolder() {
+        return new Operand() {
+            @Override
+            public void push(MethodVisitor code, String hookedClass, String hookedMethod) {
+                String stream = "sun/nio/fs/UnixDirectoryStream";
+                field(0, "ds", "L" + stream + ";").push(code, hookedClass, hookedMethod);
+                code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, stream, "directory", "()Lsun/nio/fs/UnixPath;", false);
+            }
+        };
+    }
+}

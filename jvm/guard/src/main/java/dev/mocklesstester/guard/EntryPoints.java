@@ -1,0 +1,226 @@
+package dev.mocklesstester.guard;
+
+import static dev.mocklesstester.guard.EntryHook.field;
+import static dev.mocklesstester.guard.EntryHook.local;
+import static dev.mocklesstester.guard.EntryHook.methodName;
+import static dev.mocklesstester.guard.EntryHook.streamFolder;
+import static dev.mocklesstester.guard.EntryHook.text;
+
+import dev.mocklesstester.guard.EntryHook.Operand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+
+/** The table of JDK methods that the agent hooks, for JDK 11 to 25. A row that a JDK lacks does nothing there. */
+final class EntryPoints {
+    private static final String OBJECT = "Ljava/lang/Object;";
+    private static final String STRING = "Ljava/lang/String;";
+    private static final String PATH = "Ljava/nio/file/Path;";
+    private static final String SET = "Ljava/util/Set;";
+
+    /** Classes whose reads of the clock and whose waits are redirected. */
+    private static final Set<String> TIMED = Set.of(
+            "java/io/PipedInputStream",
+            "java/io/PipedReader",
+            "java/lang/Thread",
+            "java/text/SimpleDateFormat",
+            "java/time/Clock",
+            "java/time/Clock$SystemClock",
+            "java/time/Clock$SystemInstantSource",
+            "java/util/Calendar",
+            "java/util/Date",
+            "java/util/GregorianCalendar",
+            "java/util/JapaneseImperialCalendar",
+            "java/util/Timer",
+            "java/util/TimerThread",
+            "java/util/concurrent/TimeUnit",
+            "java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionObject",
+            "java/util/concurrent/locks/LockSupport",
+            "sun/util/locale/provider/CalendarProviderImpl");
+
+    private final Map<String, List<Row>> rows = new HashMap<>();
+
+    EntryPoints() {
+        files();
+        fileAttributes();
+        network();
+        processes();
+        settings();
+        EntryHook starting = new EntryHook(UserThreads.class, "starting", "Ljava/lang/Thread;", local(0));
+        add("java/lang/Thread", "start(", starting);
+        add("java/lang/VirtualThread", "start(L", starting);
+    }
+
+    boolean covers(String className) {
+        return rows.containsKey(className) || isTimed(className);
+    }
+
+    boolean isTimed(String className) {
+        return TIMED.contains(className);
+    }
+
+    List<EntryHook> hooks(String className, String method, String descriptor) {
+        List<EntryHook> hooks = new ArrayList<>();
+        for (Row row : rows.getOrDefault(className, List.of())) {
+            if (row.signature.startsWith(method) && (method + descriptor).startsWith(row.signature)) {
+                hooks.add(row.hook);
+            }
+        }
+        return hooks;
+    }
+
+    private void files() {
+        add("java/io/FileOutputStream", "open(" + STRING, file("write", local(1)));
+        add(
+                "java/io/RandomAccessFile",
+                "open(" + STRING + "I",
+                new EntryHook(FileHooks.class, "open", OBJECT + "I", local(1), local(Opcodes.ILOAD, 2)));
+        // The field, not getPath(): a subclass can override that, and the native code reads the field.
+        Operand path = field(0, "path", STRING);
+        add("java/io/File", "delete( deleteOnExit( renameTo(", file("remove", path));
+        add("java/io/File", "renameTo(", file("create", field(1, "path", STRING)));
+        add("java/io/File", "mkdir( createNewFile(", file("create", path));
+        add(
+                "java/io/File",
+                "setLastModified( setReadOnly( setWritable( setReadable( setExecutable(",
+                file("changeAttributes", path));
+        add(
+                "java/io/File",
+                "createTempFile(" + STRING + STRING + "L",
+                new EntryHook(FileHooks.class, "createIn", "Ljava/io/File;", local(2)));
+
+        String provider = "sun/nio/fs/UnixFileSystemProvider";
+        add(
+                provider,
+                "newByteChannel( newFileChannel( newAsynchronousFileChannel(",
+                new EntryHook(FileHooks.class, "open", OBJECT + SET, local(1), local(2)));
+        add(provider, "implDelete( move(", file("remove", local(1)));
+        add(provider, "createDirectory( createSymbolicLink( createLink(", file("create", local(1)));
+        add(provider, "copy( move(", file("create", local(2)));
+        // A hard link would make the file writable under a name inside the scratch folder.
+        add(provider, "createLink(", file("changeAttributes", local(2)));
+
+        String stream = "sun/nio/fs/UnixSecureDirectoryStream";
+        add(
+                stream,
+                "deleteFile(" + PATH + " deleteDirectory(" + PATH,
+                new EntryHook(FileHooks.class, "removeIn", PATH + PATH, streamFolder(), local(1)));
+        add(
+                stream,
+                "newByteChannel(" + PATH,
+                new EntryHook(FileHooks.class, "openIn", PATH + PATH + SET, streamFolder(), local(1), local(2)));
+        block("file", stream, "move(");
+        block("file", stream + "$BasicFileAttributeViewImpl", "setTimes(");
+        block("file", stream + "$PosixFileAttributeViewImpl", "setPermissions( setOwners(");
+    }
+
+    private void fileAttributes() {
+        EntryHook change = file("changeAttributes", field(0, "file", "Lsun/nio/fs/UnixPath;"));
+        add("sun/nio/fs/UnixFileAttributeViews$Basic", "setTimes(", change);
+        add("sun/nio/fs/UnixFileAttributeViews$Posix", "setMode( setOwners(", change);
+        add("sun/nio/fs/BsdFileAttributeViews$Basic", "setTimes(", change);
+        add("sun/nio/fs/BsdFileAttributeViews$Posix", "setTimes(", change);
+        add("sun/nio/fs/BsdFileAttributeViews$Unix", "setTimes(", change);
+        add("sun/nio/fs/LinuxDosFileAttributeView", "updateDosAttribute(", change);
+        add("sun/nio/fs/LinuxUserDefinedFileAttributeView", "write(" + STRING + " delete(", change);
+        add("sun/nio/fs/UnixUserDefinedFileAttributeView", "write(" + STRING + " delete(", change);
+    }
+
+    private void network() {
+        block("network", "java/net/Socket", "connect( bind(");
+        block("network", "java/net/ServerSocket", "bind(");
+        block("network", "java/net/AbstractPlainSocketImpl", "create(");
+        block("network", "java/net/AbstractPlainDatagramSocketImpl", "create(");
+        block("network", "sun/nio/ch/Net", "socket( serverSocket(");
+        block("network", "sun/nio/ch/UnixDomainSockets", "socket(");
+        block(
+                "network",
+                "java/net/InetAddress",
+                "getAddressesFromNameService( getHostFromNameService( getLocalHost( isReachable(");
+        blockUnlessJdk(
+                "network",
+                "java/net/NetworkInterface",
+                "getNetworkInterfaces( networkInterfaces( getByName( getByIndex( getByInetAddress(");
+    }
+
+    private void processes() {
+        block("process", "java/lang/ProcessBuilder", "start( startPipeline(");
+        block("process", "java/lang/ProcessHandleImpl", "destroy( destroyForcibly(");
+        block("process", "jdk/internal/misc/Signal", "raise( handle(");
+        block("exit", "java/lang/Runtime", "exit( halt(");
+        blockUnlessJdk("shutdown-hook", "java/lang/Runtime", "addShutdownHook(");
+        blockUnlessJdk("native", "java/lang/Runtime", "load0( loadLibrary0(");
+        blockUnlessJdk("native", "java/lang/foreign/SymbolLookup", "libraryLookup(");
+        blockUnlessJdk("native", "jdk/internal/foreign/abi/AbstractLinker", "downcallHandle(");
+    }
+
+    private void settings() {
+        add(
+                "java/util/Properties",
+                "put( putAll( putIfAbsent( remove( clear( replace( replaceAll( merge( compute( computeIfAbsent("
+                        + " computeIfPresent(",
+                new EntryHook(Hooks.class, "changeProperties", "Ljava/util/Properties;", local(0)));
+        setter("java/lang/System", "setIn( setOut( setErr( setProperties( setSecurityManager(");
+        setter("java/lang/Thread", "setDefaultUncaughtExceptionHandler(");
+        setter("java/util/Locale", "setDefault(");
+        setter("java/util/TimeZone", "setDefault(");
+        setter("java/time/zone/ZoneRulesProvider", "registerProvider(");
+        setter("java/io/ObjectInputFilter$Config", "setSerialFilter( setSerialFilterFactory(");
+        setter("java/security/Security", "addProvider( insertProviderAt( removeProvider( setProperty(");
+        setter("java/security/Policy", "setPolicy(");
+        setter("javax/security/auth/login/Configuration", "setConfiguration(");
+        setter("java/net/URL", "setURLStreamHandlerFactory(");
+        setter(
+                "java/net/URLConnection",
+                "setContentHandlerFactory( setFileNameMap( setDefaultAllowUserInteraction( setDefaultUseCaches(");
+        setter("java/net/HttpURLConnection", "setFollowRedirects(");
+        setter("java/net/Socket", "setSocketImplFactory(");
+        setter("java/net/ServerSocket", "setSocketFactory(");
+        setter("java/net/Authenticator", "setDefault(");
+        setter("java/net/CookieHandler", "setDefault(");
+        setter("java/net/ProxySelector", "setDefault(");
+        setter("java/net/ResponseCache", "setDefault(");
+        setter("javax/net/ssl/SSLContext", "setDefault(");
+        setter("javax/net/ssl/HttpsURLConnection", "setDefaultHostnameVerifier( setDefaultSSLSocketFactory(");
+        setter("java/sql/DriverManager", "deregisterDriver( setLoginTimeout( setLogWriter( setLogStream(");
+        setter("java/util/logging/LogManager", "reset( readConfiguration(L updateConfiguration(");
+    }
+
+    private static EntryHook file(String hook, Operand file) {
+        return new EntryHook(FileHooks.class, hook, OBJECT, file);
+    }
+
+    private void setter(String className, String signatures) {
+        blockUnlessJdk("setting", className, signatures);
+    }
+
+    private void block(String kind, String className, String signatures) {
+        add(className, signatures, new EntryHook(Hooks.class, "block", STRING + STRING, text(kind), methodName()));
+    }
+
+    private void blockUnlessJdk(String kind, String className, String signatures) {
+        EntryHook hook = new EntryHook(Hooks.class, "blockUnlessJdk", STRING + STRING, text(kind), methodName());
+        add(className, signatures, hook);
+    }
+
+    /** Each of the signatures, which spaces separate, is a method's name and the start of its descriptor. */
+    private void add(String className, String signatures, EntryHook hook) {
+        rows.putIfAbsent(className, new ArrayList<>());
+        for (String signature : signatures.split(" ")) {
+            rows.get(className).add(new Row(signature, hook));
+        }
+    }
+
+    private static final class Row {
+        final String signature;
+        final EntryHook hook;
+
+        Row(String signature, EntryHook hook) {
+            this.signature = signature;
+            this.hook = hook;
+        }
+    }
+}

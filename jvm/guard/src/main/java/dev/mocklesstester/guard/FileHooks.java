@@ -1,0 +1,116 @@
+package dev.mocklesstester.guard;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+
+/** Keeps every change to a file inside the scratch folder. A file is given as a string or a {@link Path}. */
+public final class FileHooks {
+    /** {@code RandomAccessFile.O_RDWR} */
+    private static final int READ_WRITE = 2;
+
+    private static final int MAX_LINKS = 40;
+    /** {@code SecureRandom.setSeed} writes to the last two. */
+    private static final Set<String> SINKS = Set.of("/dev/null", "/dev/random", "/dev/urandom");
+
+    private static Path scratch;
+    /** Stands for other programs' files: a test that empties the temporary folder here would empty the real one. */
+    private static Path bystander;
+
+    private FileHooks() {}
+
+    static void confineTo(String folder) throws IOException {
+        scratch = Path.of(folder).toRealPath();
+        bystander = scratch.resolve(".mockless-bystander");
+        Files.write(bystander, new byte[0]);
+    }
+
+    /** A change to content or attributes, which follows a link. */
+    public static void write(Object file) {
+        if (file != null && !SINKS.contains(file.toString())) {
+            check("writes", file, true);
+        }
+    }
+
+    public static void open(Object file, int mode) {
+        if ((mode & READ_WRITE) != 0) {
+            write(file);
+        }
+    }
+
+    public static void open(Object file, Set<? extends OpenOption> options) {
+        if (options.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
+            remove(file);
+        }
+        if (options.contains(StandardOpenOption.WRITE) || options.contains(StandardOpenOption.APPEND)) {
+            write(file);
+        }
+    }
+
+    public static void create(Object file) {
+        // Making sure that the temporary folder exists changes nothing.
+        if (file != null && !scratch.toString().equals(file.toString())) {
+            check("creates", file, false);
+        }
+    }
+
+    public static void createIn(File folder) {
+        if (folder != null) {
+            check("creates", folder.getPath() + File.separator + "*", false);
+        }
+    }
+
+    public static void remove(Object file) {
+        check("deletes or moves", file, false);
+    }
+
+    public static void removeIn(Path folder, Path file) {
+        remove(folder.resolve(file));
+    }
+
+    public static void openIn(Path folder, Path file, Set<? extends OpenOption> options) {
+        open(folder.resolve(file), options);
+    }
+
+    /** Some views follow a link and some do not, so both ends must be inside. */
+    public static void changeAttributes(Object file) {
+        check("changes", file, false);
+        check("changes", file, true);
+    }
+
+    private static void check(String verb, Object file, boolean followLast) {
+        if (file != null && ThreadRole.isGuarded() && !isInScratch(file.toString(), followLast)) {
+            throw Guard.trip("file", verb + " " + file);
+        }
+    }
+
+    private static boolean isInScratch(String file, boolean followLast) {
+        try {
+            Path real = resolve(Path.of(file).toAbsolutePath(), followLast, 0);
+            return real.startsWith(scratch) && !real.equals(scratch) && !real.equals(bystander);
+        } catch (IOException | InvalidPathException unknowable) {
+            return false;
+        }
+    }
+
+    /** As the kernel would, though the end of the path need not exist, and a link may dangle. */
+    private static Path resolve(Path path, boolean followLast, int links) throws IOException {
+        if (links > MAX_LINKS) {
+            throw new IOException("A loop of links");
+        }
+        Path parent = path.getParent();
+        if (parent == null) {
+            return path;
+        }
+        Path real = resolve(parent, true, links).resolve(path.getFileName()).normalize();
+        if (followLast && Files.isSymbolicLink(real)) {
+            return resolve(real.resolveSibling(Files.readSymbolicLink(real)), true, links + 1);
+        }
+        return real;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.mocklesstester.guard;
+
+import java.util.Properties;
+
+/** What the JDK's entry points call first, files apart. Each either returns or throws {@link Blocked}. */
+public final class Hooks {
+    private static Properties systemProperties;
+
+    private Hooks() {}
+
+    static void protect(Properties properties) {
+        systemProperties = properties;
+    }
+
+    public static void block(String kind, String what) {
+        if (ThreadRole.isGuarded()) {
+            throw Guard.trip(kind, what);
+        }
+    }
+
+    /** For what the JDK also does by itself, when it initialises lazily. */
+    public static void blockUnlessJdk(String kind, String what) {
+        if (ThreadRole.isGuarded() && !Callers.isJdk()) {
+            throw Guard.trip(kind, what);
+        }
+    }
+
+    public static void changeProperties(Properties properties) {
+        if (properties == systemProperties) {
+            blockUnlessJdk("setting", "changes a system property");
+        }
+    }
+}

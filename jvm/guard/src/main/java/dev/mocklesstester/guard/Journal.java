@@ -1,0 +1,135 @@
+package dev.mocklesstester.guard;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What one test has written or may have changed, with enough of the old state to undo it. */
+final class Journal {
+    /** How far containers inside containers are followed, such as the lists in a map of listeners. */
+    private static final int MAX_DEPTH = 2;
+
+    private final SharedObjects shared;
+    private final Set<FieldWrite> writes = new LinkedHashSet<>();
+    private final Set<FieldWrite> counters = new HashSet<>();
+    private final List<Snapshot> snapshots = new ArrayList<>();
+    private Map<Object, Snapshot> byContainer = new IdentityHashMap<>();
+    private final List<Snapshot> touchedByInitialiser = new ArrayList<>();
+    private boolean failed;
+
+    Journal(SharedObjects shared) {
+        this.shared = shared;
+    }
+
+    void write(FieldWrite write, Use use) {
+        if (use == Use.MEMO || use == Use.LAZY && write.wasUnset()) {
+            shared.addLater(write);
+        } else if (use == Use.COUNT && (counters.contains(write) || Callers.isConstructor())) {
+            counters.add(write);
+        } else {
+            writes.add(write);
+        }
+    }
+
+    void touch(Object container, Use use) {
+        try {
+            touch(container, use, 0);
+        } catch (RuntimeException changingInAnotherThread) {
+            failed = true;
+        }
+    }
+
+    private void touch(Object container, Use use, int depth) {
+        Snapshot snapshot = byContainer.get(container);
+        if (snapshot == null) {
+            snapshot = new Snapshot(container);
+            byContainer.put(container, snapshot);
+            snapshots.add(snapshot);
+        }
+        if (snapshot.touch(use) && depth < MAX_DEPTH) {
+            for (Object element : Contents.elements(container)) {
+                if (Contents.isContainer(element)) {
+                    touch(element, Use.READ, depth + 1);
+                }
+            }
+        }
+    }
+
+    /** A class that registers itself as it loads does so once, in whichever test comes first. */
+    void touchInInitialiser(Object container) {
+        Snapshot snapshot = byContainer.get(container);
+        if (snapshot != null && !touchedByInitialiser.contains(snapshot) && !snapshot.hasChanged()) {
+            touchedByInitialiser.add(snapshot);
+        }
+    }
+
+    void acceptInitialisation() {
+        for (Snapshot snapshot : touchedByInitialiser) {
+            snapshot.retake();
+        }
+        touchedByInitialiser.clear();
+    }
+
+    /** Returns a description of the first change, or null. */
+    String undo() {
+        String first = null;
+        for (FieldWrite write : writes) {
+            if (write.hasChanged()) {
+                String holder = write.target == null ? "" : " of the object in " + shared.rootName(write.target);
+                first = first != null ? first : "writes " + write.name() + holder;
+                undo(write);
+            }
+        }
+        for (Snapshot snapshot : snapshots) {
+            if (undo(snapshot) && first == null) {
+                first = "changes the contents of " + shared.rootName(snapshot.container);
+            }
+        }
+        return first;
+    }
+
+    private void undo(FieldWrite write) {
+        try {
+            write.undo();
+        } catch (IllegalAccessException isFinal) {
+            failed = true;
+        }
+    }
+
+    /** Returns whether it had changed. */
+    private boolean undo(Snapshot snapshot) {
+        try {
+            if (!snapshot.hasChanged()) {
+                return false;
+            }
+            failed |= !snapshot.undo();
+        } catch (RuntimeException | Error fromUserCode) {
+            failed = true;
+        }
+        return true;
+    }
+
+    boolean hasFailed() {
+        return failed;
+    }
+
+    boolean isEmpty() {
+        return writes.isEmpty() && snapshots.isEmpty() && !shared.isUnsettled();
+    }
+
+    void clear() {
+        if (!snapshots.isEmpty()) {
+            // Clearing would take as long as the largest size that it ever had.
+            byContainer = new IdentityHashMap<>();
+        }
+        writes.clear();
+        counters.clear();
+        snapshots.clear();
+        touchedByInitialiser.clear();
+        failed = false;
+    }
+}

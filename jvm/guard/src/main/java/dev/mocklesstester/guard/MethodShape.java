@@ -1,0 +1,220 @@
+package dev.mocklesstester.guard;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Tells harmless changes from harmful ones by the method that makes them. A command, such as {@code setMode} or
+ * {@code register}, is called for its effect. A query that changes state does so to remember its answer.
+ */
+final class MethodShape {
+    private static final String ATOMIC = "java/util/concurrent/atomic/";
+    private static final Set<String> LOOKUPS = Set.of("get", "getOrDefault", "containsKey", "contains");
+    private static final Set<String> MEMOIZERS = Set.of("computeIfAbsent", "putIfAbsent", "compareAndSet");
+    private static final Set<String> COUNTERS =
+            Set.of("incrementAndGet", "getAndIncrement", "addAndGet", "getAndAdd", "increment");
+    private static final Set<String> ARRAY_WRITERS = Set.of("arraycopy", "fill", "sort", "setAll");
+    private static final String[] MUTATOR_PREFIXES =
+            ("put add remove set clear retain replace compute merge offer poll push pop sort getAnd compareAnd"
+                            + " increment decrement update accumulate lazySet reset flip")
+                    .split(" ");
+
+    private final MethodNode method;
+    private final boolean isConstructor;
+    private final boolean isCommand;
+    private final boolean returnsValue;
+
+    private final Set<String> testedFields = new HashSet<>();
+    /** A bit for each kind of array, by its distance from {@code IASTORE}. */
+    private int arrayStores;
+
+    private boolean readsArrays;
+    private boolean mutates;
+    private boolean looksUp;
+    private boolean counts;
+    private boolean constructs;
+    private boolean initialisesLazily;
+
+    MethodShape(MethodNode method) {
+        this.method = method;
+        isConstructor = method.name.equals("<init>");
+        returnsValue = !method.desc.endsWith(")V");
+        boolean isExposed = (method.access & (ACC_PRIVATE | ACC_SYNTHETIC)) == 0;
+        isCommand = Names.isCommand(method.name)
+                || isExposed && !returnsValue && !method.name.startsWith("<") && !Names.isInitialiser(method.name);
+        for (AbstractInsnNode instruction : method.instructions) {
+            note(instruction);
+        }
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction.getOpcode() == PUTSTATIC || instruction.getOpcode() == PUTFIELD) {
+                FieldInsnNode put = (FieldInsnNode) instruction;
+                initialisesLazily |= !isCommand && testedFields.contains(put.name) && !isIncrement(put);
+            }
+        }
+    }
+
+    private void note(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        if (opcode >= IASTORE && opcode <= SASTORE) {
+            // A coverage probe stores the constant 1, and stands in nearly every method.
+            boolean isProbe = opcode == BASTORE && opcode(previous(instruction)) == ICONST_1;
+            arrayStores |= isProbe ? 0 : 1 << (opcode - IASTORE);
+        } else if (opcode == GETSTATIC || opcode == GETFIELD) {
+            FieldInsnNode get = (FieldInsnNode) instruction;
+            if (isTested(get) && !Names.isGenerated(get.name)) {
+                testedFields.add(get.name);
+            }
+        } else if (instruction instanceof MethodInsnNode) {
+            noteCall((MethodInsnNode) instruction);
+        }
+        readsArrays |= opcode >= IALOAD && opcode <= SALOAD;
+        constructs |= opcode == NEW;
+    }
+
+    private void noteCall(MethodInsnNode call) {
+        if (call.owner.equals("java/lang/System") || call.owner.equals("java/util/Arrays")) {
+            arrayStores |= ARRAY_WRITERS.contains(call.name) ? -1 : 0;
+        } else if (!call.owner.startsWith("java/lang/") && !call.owner.startsWith("dev/mocklesstester/")) {
+            looksUp |= LOOKUPS.contains(call.name) || MEMOIZERS.contains(call.name) || call.name.equals("isEmpty");
+            counts |= COUNTERS.contains(call.name);
+            for (String prefix : MUTATOR_PREFIXES) {
+                mutates |= call.name.startsWith(prefix);
+            }
+        }
+    }
+
+    Use ofWrite(FieldInsnNode put) {
+        if (isIncrement(put)) {
+            return numbersInstances() ? Use.MEMO : isInternal() ? Use.COUNT : Use.WRITE;
+        }
+        if (isCommand) {
+            return Use.WRITE;
+        }
+        if (Names.isCache(put.name)) {
+            return Use.MEMO;
+        }
+        boolean mayInitialise = initialisesLazily || isInternal() && Names.isInitialiser(method.name);
+        return mayInitialise && !storesParameter(put) ? Use.LAZY : Use.WRITE;
+    }
+
+    /** Null if the read needs no hook. */
+    Use ofRead(FieldInsnNode get) {
+        boolean isArray = get.desc.startsWith("[");
+        boolean mayWrite = isArray ? mayStoreInto(get.desc) : mutates;
+        if (!mayWrite) {
+            boolean mayEscape = isArray ? opcode(next(get)) == ARETURN : get.desc.startsWith("Ljava/util/");
+            return mayEscape && !Names.isCache(get.name) ? Use.READ : null;
+        }
+        if (!isArray && !mayHoldContainer(get)) {
+            return null;
+        }
+        if (Names.isCache(get.name)) {
+            return isCommand && !isInternal() && !isArray ? Use.WRITE : Use.MEMO;
+        }
+        if (counts && get.desc.startsWith(ATOMIC, 1)) {
+            return numbersInstances() ? Use.MEMO : isInternal() ? Use.COUNT : Use.WRITE;
+        }
+        if (isCommand) {
+            return Use.WRITE;
+        }
+        if (initialisesLazily
+                || Names.isInitialiser(method.name) && isInternal()
+                || (isArray ? readsArrays : looksUp)) {
+            return returnsValue || isInternal() || initialisesLazily || isConstructor ? Use.MEMO : Use.WRITE;
+        }
+        return isInternal() ? Use.STORE : Use.WRITE;
+    }
+
+    /** Whether this call consults a memo, which may have come from anywhere. */
+    boolean consultsMemo(MethodInsnNode call) {
+        return !isCommand
+                && mutates
+                && returnsValue
+                && call.getOpcode() != INVOKESTATIC
+                && call.owner.startsWith("java/util/")
+                && call.owner.endsWith("Map")
+                && (LOOKUPS.contains(call.name) || MEMOIZERS.contains(call.name));
+    }
+
+    /** Takes a number for an object that it makes. */
+    private boolean numbersInstances() {
+        int result = Type.getReturnType(method.desc).getSort();
+        return isConstructor || constructs && result == Type.OBJECT && !method.desc.endsWith(")Ljava/lang/String;");
+    }
+
+    private boolean isInternal() {
+        return (method.access & (ACC_PUBLIC | ACC_PROTECTED)) == 0;
+    }
+
+    private boolean mayStoreInto(String array) {
+        int kind = array.startsWith("[[") ? -1 : "IJFDLBCS".indexOf(array.charAt(1) == 'Z' ? 'B' : array.charAt(1));
+        // A constant true looks like a probe, so a command is given the benefit of the doubt.
+        return isCommand && array.equals("[Z") || (kind < 0 ? arrayStores != 0 : (arrayStores & 1 << kind) != 0);
+    }
+
+    /** A static field of a user's type may hold a subclass of a JDK collection. */
+    private static boolean mayHoldContainer(FieldInsnNode get) {
+        return get.desc.startsWith("Ljava/util/")
+                || get.getOpcode() == GETSTATIC && get.desc.startsWith("L") && !get.desc.startsWith("Ljava/");
+    }
+
+    /** Whether the value is compared with a constant, or kept in a local variable, as in double-checked locking. */
+    private static boolean isTested(FieldInsnNode get) {
+        AbstractInsnNode user = next(get);
+        int opcode = opcode(user);
+        if (opcode >= ACONST_NULL && opcode <= LDC || opcode == DUP || opcode == DUP2) {
+            opcode = opcode(next(user));
+        }
+        return opcode >= LCMP && opcode <= IF_ACMPNE
+                || opcode == IFNULL
+                || opcode == IFNONNULL
+                || opcode >= ISTORE && opcode <= ASTORE
+                || user instanceof MethodInsnNode && ((MethodInsnNode) user).name.equals("isNaN");
+    }
+
+    private static boolean isIncrement(FieldInsnNode put) {
+        AbstractInsnNode sum = producer(put);
+        int step = sum == null ? -1 : opcode(previous(sum));
+        return (opcode(sum) == IADD || opcode(sum) == LADD) && (step == ICONST_1 || step == LCONST_1);
+    }
+
+    private boolean storesParameter(FieldInsnNode put) {
+        AbstractInsnNode load = producer(put);
+        int parameters =
+                (Type.getArgumentsAndReturnSizes(method.desc) >> 2) - ((method.access & ACC_STATIC) == 0 ? 0 : 1);
+        return opcode(load) >= ILOAD && opcode(load) <= ALOAD && ((VarInsnNode) load).var < parameters;
+    }
+
+    private static AbstractInsnNode producer(FieldInsnNode put) {
+        AbstractInsnNode before = previous(put);
+        return opcode(before) >= DUP && opcode(before) <= DUP2_X2 ? previous(before) : before;
+    }
+
+    private static int opcode(AbstractInsnNode instruction) {
+        return instruction == null ? -1 : instruction.getOpcode();
+    }
+
+    private static AbstractInsnNode next(AbstractInsnNode instruction) {
+        AbstractInsnNode next = instruction.getNext();
+        while (next != null && next.getOpcode() < 0) {
+            next = next.getNext();
+        }
+        return next;
+    }
+
+    private static AbstractInsnNode previous(AbstractInsnNode instruction) {
+        AbstractInsnNode previous = instruction.getPrevious();
+        while (previous != null && previous.getOpcode() < 0) {
+            previous = previous.getPrevious();
+        }
+        return previous;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.mocklesstester.guard;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Prepares a user class for the guard: clock, waits, {@code neverCall} and static state. It adds no member and loads
+ * no class, and its result does not depend on the loader, so it can be cached and used to redefine a class.
+ */
+public final class Rewriter {
+    private Rewriter() {}
+
+    /**
+     * Every loader of user classes applies this last.
+     *
+     * @throws ClassFormatError if {@code neverCall} is in use and its checks cannot be added
+     */
+    public static byte[] rewrite(byte[] userClass) {
+        Set<String> untracked = new HashSet<>();
+        while (true) {
+            try {
+                return rewrite(userClass, untracked);
+            } catch (MethodTooLargeException e) {
+                // Tracking takes the most room, and only the quality of tests depends on it.
+                if (!untracked.add(e.getMethodName() + e.getDescriptor())) {
+                    return unchanged(userClass, e);
+                }
+            } catch (RuntimeException e) {
+                return unchanged(userClass, e);
+            }
+        }
+    }
+
+    /** Files, sockets and the rest are guarded inside the JDK, so only {@code neverCall} needs the rewriting. */
+    private static byte[] unchanged(byte[] userClass, RuntimeException cause) {
+        if (NeverCall.isInUse()) {
+            throw new ClassFormatError("neverCall cannot be enforced in this class, so it is not loaded: " + cause);
+        }
+        return userClass;
+    }
+
+    private static byte[] rewrite(byte[] userClass, Set<String> untracked) {
+        ClassReader reader = new ClassReader(userClass);
+        ClassNode type = new ClassNode();
+        reader.accept(type, 0);
+        boolean inheritsSleep = "java/lang/Thread".equals(type.superName);
+        for (MethodNode method : type.methods) {
+            inheritsSleep &= !method.name.equals("sleep");
+            if (untracked.isEmpty() || !untracked.contains(method.name + method.desc)) {
+                new StateBarriers(type, method).insert();
+            }
+        }
+        String threadSubclass = inheritsSleep ? type.name : null;
+        ClassWriter writer = new ClassWriter(reader, 0);
+        type.accept(new ClassVisitor(Opcodes.ASM9, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String name, String desc, String generic, String[] thrown) {
+                MethodVisitor next =
+                        new TimeCalls(super.visitMethod(access, name, desc, generic, thrown), threadSubclass);
+                return NeverCall.isInUse() ? new NeverCallChecks(next, type.name, access, name) : next;
+            }
+        });
+        return writer.toByteArray();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.mocklesstester.guard;
+
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Type;
+
+/** The objects that static fields held after initialisation, eager or lazy, and all that those hold, caches apart. */
+final class SharedObjects {
+    private static final int SLOTS = 1 << 15;
+    private static final int MAX_PER_FIELD = 20_000;
+
+    /** By {@link #slot}: whether any shared object has such a field. It spares other fields the look-up. */
+    static final boolean[] WATCHED = new boolean[SLOTS];
+
+    /** Each object, and the static field through which it was first reached. */
+    private Map<Object, Field> roots = new IdentityHashMap<>();
+
+    private final List<FieldWrite> lazyWrites = new ArrayList<>();
+    private volatile boolean unsettled;
+
+    static int slot(String fieldName, String descriptor) {
+        return (fieldName.hashCode() * 31 + descriptor.hashCode()) & (SLOTS - 1);
+    }
+
+    boolean contains(Object object) {
+        return roots.containsKey(object);
+    }
+
+    String rootName(Object object) {
+        Field root = roots.get(object);
+        return root == null ? "a static field" : root.getDeclaringClass().getName() + "." + root.getName();
+    }
+
+    void addStaticsOf(Class<?> type) {
+        for (Field field : Fields.declaredBy(type)) {
+            if (Fields.isStatic(field) && isFollowed(field)) {
+                add(Fields.get(field, null), field);
+            }
+        }
+    }
+
+    /** The value is shared only at {@link #settle}, since the method that stored it may still be filling it in. */
+    void addLater(FieldWrite lazyWrite) {
+        if (isFollowed(lazyWrite.field)) {
+            lazyWrites.add(lazyWrite);
+            unsettled = true;
+        }
+    }
+
+    boolean isUnsettled() {
+        return unsettled;
+    }
+
+    void settle() {
+        unsettled = false;
+        while (!lazyWrites.isEmpty()) {
+            FieldWrite write = lazyWrites.remove(lazyWrites.size() - 1);
+            add(write.current(), roots.getOrDefault(write.target, write.field));
+        }
+    }
+
+    void forget(ClassLoader loader) {
+        Map<Object, Field> kept = new IdentityHashMap<>();
+        for (Map.Entry<Object, Field> entry : roots.entrySet()) {
+            if (entry.getValue().getDeclaringClass().getClassLoader() != loader) {
+                kept.put(entry.getKey(), entry.getValue());
+            }
+        }
+        roots = kept;
+        lazyWrites.clear();
+    }
+
+    private void add(Object value, Field root) {
+        Deque<Object> pending = new ArrayDeque<>();
+        offer(value, pending);
+        for (int count = 0; count < MAX_PER_FIELD && !pending.isEmpty(); count++) {
+            Object object = pending.remove();
+            if (roots.putIfAbsent(object, root) == null) {
+                for (Object element : Contents.elements(object)) {
+                    offer(element, pending);
+                }
+                offerFields(object, pending);
+            }
+        }
+    }
+
+    private void offerFields(Object object, Deque<Object> pending) {
+        for (Class<?> type = object.getClass(); Fields.isUserClass(type); type = type.getSuperclass()) {
+            for (Field field : Fields.declaredBy(type)) {
+                if (!Fields.isStatic(field)) {
+                    WATCHED[slot(field.getName(), Type.getDescriptor(field.getType()))] = true;
+                    if (isFollowed(field) && !Names.isCache(field.getName())) {
+                        offer(Fields.get(field, object), pending);
+                    }
+                }
+            }
+        }
+    }
+
+    private void offer(Object object, Deque<Object> pending) {
+        if (object == null || object instanceof String || object instanceof ClassLoader) {
+            return;
+        }
+        Class<?> type = object.getClass();
+        boolean isTracked = Fields.isUserClass(type) && !type.isArray()
+                ? !Names.isInfrastructure(type.getName())
+                : Contents.isContainer(object) || Contents.isJdkCollection(object);
+        if (isTracked && !roots.containsKey(object)) {
+            pending.add(object);
+        }
+    }
+
+    private static boolean isFollowed(Field field) {
+        Class<?> type = field.getType();
+        if (type.isPrimitive() || type == String.class || Names.isGenerated(field.getName())) {
+            return false;
+        }
+        // A JDK collection that is called a cache is followed, since a public method may put anything into it.
+        return !Names.isCache(field.getName()) || !Fields.isUserClass(type);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.mocklesstester.guard;
+
+import static dev.mocklesstester.guard.StaticState.JOURNAL;
+import static dev.mocklesstester.guard.StaticState.LOCK;
+import static dev.mocklesstester.guard.StaticState.SHARED;
+
+/** What {@link StateBarriers} makes user code call. A {@code use} is the ordinal of a {@link Use}. */
+public final class StateHooks {
+    private StateHooks() {}
+
+    public static void enterInitialiser() {
+        ThreadRole.current().initialisers++;
+    }
+
+    public static void leaveInitialiser(Class<?> type) {
+        ThreadRole role = ThreadRole.current();
+        synchronized (LOCK) {
+            SHARED.addStaticsOf(type);
+            if (role.initialisers == 1) {
+                JOURNAL.acceptInitialisation();
+            }
+        }
+        role.initialisers--;
+    }
+
+    public static void failInitialiser() {
+        ThreadRole.current().initialisers--;
+    }
+
+    /** Before a write to a static field. */
+    public static void putStatic(Class<?> owner, String name, int use) {
+        if (StaticState.tracking && !isInitialising()) {
+            // Outside the lock, since it may run the owner's initialiser or wait for it.
+            FieldWrite write = FieldWrite.before(owner, null, name);
+            if (write != null) {
+                synchronized (LOCK) {
+                    JOURNAL.write(write, Use.of(use));
+                }
+            }
+        }
+    }
+
+    /** Before a write to an instance field. Small, so that it is inlined, and nearly always ends at the filter. */
+    public static void putField(Object target, int slot, String name, int use) {
+        if (SharedObjects.WATCHED[slot]) {
+            putWatchedField(target, name, use);
+        }
+    }
+
+    /** After a read of an instance field that may hold a collection or an array. */
+    public static void readField(Object value, int slot, int use) {
+        if (SharedObjects.WATCHED[slot]) {
+            read(value, use);
+        }
+    }
+
+    /** After a read of such a static field, and before the look-up of a memo. */
+    public static void read(Object value, int use) {
+        if (StaticState.tracking && Contents.isContainer(value)) {
+            synchronized (LOCK) {
+                if (!SHARED.contains(value)) {
+                    return;
+                }
+                if (isInitialising()) {
+                    JOURNAL.touchInInitialiser(value);
+                } else {
+                    JOURNAL.touch(value, Use.of(use));
+                }
+            }
+        }
+    }
+
+    /** At the end of a method that initialises lazily: what it built is shared from here on. */
+    public static void settle() {
+        if (SHARED.isUnsettled()) {
+            synchronized (LOCK) {
+                SHARED.settle();
+            }
+        }
+    }
+
+    private static void putWatchedField(Object target, String name, int use) {
+        if (StaticState.tracking) {
+            synchronized (LOCK) {
+                if (SHARED.contains(target) && !isInitialising()) {
+                    FieldWrite write = FieldWrite.before(target.getClass(), target, name);
+                    if (write != null) {
+                        JOURNAL.write(write, Use.of(use));
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean isInitialising() {
+        return ThreadRole.current().initialisers > 0;
+    }
+}

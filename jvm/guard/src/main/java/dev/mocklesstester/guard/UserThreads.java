@@ -1,0 +1,127 @@
+package dev.mocklesstester.guard;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/** Threads that user code starts: they are daemons, and must end with the test that started them. */
+public final class UserThreads {
+    private static final int MAX_STARTS = 256;
+    /** For threads that were told to stop and are on their way out. */
+    private static final long GRACE_MILLIS = 50;
+
+    private static final List<ThreadRole> STARTED = new ArrayList<>();
+    private static final List<ThreadRole> ABANDONED = new ArrayList<>();
+    private static volatile boolean anyStarted;
+
+    private UserThreads() {}
+
+    /** Called by {@code Thread.start}. */
+    public static void starting(Thread thread) {
+        if (thread.getState() != Thread.State.NEW) {
+            return;
+        }
+        if (!ThreadRole.isGuarded()) {
+            if (!belongsToJdk(thread)) {
+                ThreadRole.trust(thread);
+            }
+            return;
+        }
+        if (belongsToJdk(thread)) {
+            return;
+        }
+        ThreadRole parent = ThreadRole.current();
+        // A class's own housekeeping, which any use of it starts.
+        if (parent.initialisers > 0 && thread.isDaemon()) {
+            return;
+        }
+        synchronized (STARTED) {
+            if (parent.abandoned || STARTED.size() >= MAX_STARTS) {
+                throw Guard.trip("thread", "starts more than " + MAX_STARTS + " threads");
+            }
+            thread.setDaemon(true);
+            STARTED.add(ThreadRole.add(thread, false));
+            anyStarted = true;
+        }
+    }
+
+    /** Whether the running test has started a thread. */
+    static boolean anyStarted() {
+        return anyStarted;
+    }
+
+    static void reap() {
+        if (!anyStarted) {
+            return;
+        }
+        long deadline = System.nanoTime() + GRACE_MILLIS * 1_000_000;
+        for (ThreadRole role = next(); role != null; role = next()) {
+            if (!endsBy(role.thread, deadline)) {
+                Guard.record("thread", "leaves the thread " + role.thread.getName() + " running");
+                abandon(role);
+            }
+        }
+    }
+
+    static boolean anyRunaway() {
+        synchronized (ABANDONED) {
+            if (ABANDONED.isEmpty()) {
+                return false;
+            }
+            long deadline = System.nanoTime() + GRACE_MILLIS * 1_000_000;
+            ABANDONED.removeIf(role -> endsBy(role.thread, deadline));
+            return !ABANDONED.isEmpty();
+        }
+    }
+
+    private static ThreadRole next() {
+        synchronized (STARTED) {
+            anyStarted = !STARTED.isEmpty();
+            return anyStarted ? STARTED.remove(0) : null;
+        }
+    }
+
+    private static void abandon(ThreadRole role) {
+        role.abandoned = true;
+        synchronized (ABANDONED) {
+            ABANDONED.removeIf(ThreadRole::hasEnded);
+            ABANDONED.add(role);
+        }
+        // User code can override interrupt.
+        ThreadRole self = ThreadRole.current();
+        self.armed = true;
+        try {
+            role.thread.interrupt();
+        } catch (RuntimeException | Blocked refused) {
+            Guard.record("thread", "refuses an interrupt");
+        } finally {
+            self.armed = false;
+        }
+    }
+
+    private static boolean endsBy(Thread thread, long deadline) {
+        try {
+            long millis = (deadline - System.nanoTime()) / 1_000_000;
+            if (millis > 0) {
+                thread.join(millis);
+            }
+        } catch (InterruptedException byUserThread) {
+            Guard.record("thread", "interrupts the thread that started it");
+        }
+        return !thread.isAlive();
+    }
+
+    /** The common pool, virtual threads' carriers, cleaners and timers, which the JDK keeps for the life of the JVM. */
+    private static boolean belongsToJdk(Thread thread) {
+        if (thread instanceof ForkJoinWorkerThread
+                && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool()) {
+            return true;
+        }
+        String name = thread.getName();
+        return thread.getClass().getName().startsWith("jdk.internal.")
+                || name.equals("CompletableFutureDelayScheduler")
+                || name.startsWith("ForkJoinPool.commonPool-")
+                || name.endsWith("-delayScheduler");
+    }
+}

@@ -1,0 +1,45 @@
+//! What a test must not depend on: locale, zone, charset, date, paths and identity hashes.
+
+const HOUR: i64 = 3_600_000;
+const DAY: i64 = 24 * HOUR;
+
+/// Turkish has its own case rules, German and French their own separators, and Egyptian Arabic its own digits.
+const LOCALES: [(&str, &str); 4] = [("tr", "TR"), ("de", "DE"), ("ar", "EG"), ("fr", "FR")];
+const ZONES: [&str; 4] = ["Pacific/Chatham", "America/St_Johns", "Asia/Kathmandu", "Pacific/Pago_Pago"];
+const CHARSETS: [&str; 3] = ["ISO-8859-1", "UTF-8", "US-ASCII"];
+/// HotSpot's generators other than the default, which repeats itself from run to run: random, counting, by address.
+const HASH_MODES: [u8; 3] = [0, 3, 1];
+
+/// The default is the build's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings {
+    variation: Option<usize>,
+}
+
+impl Surroundings {
+    /// Differs in every respect from `varied(n + 1)`. The date is always over a year ahead.
+    pub fn varied(n: usize) -> Surroundings {
+        Surroundings { variation: Some(n) }
+    }
+
+    pub(super) fn jvm_args(self) -> Vec<String> {
+        let Some(n) = self.variation else { return Vec::new() };
+        let (language, country) = LOCALES[n % LOCALES.len()];
+        // Moves every field of a date, the day of the week and the half of the day among them.
+        let offset = (n as i64 % 16 + 1) * (407 * DAY + 11 * HOUR + 1_037_000);
+        vec![
+            format!("-Duser.language={language}"),
+            format!("-Duser.country={country}"),
+            format!("-Duser.timezone={}", ZONES[n % ZONES.len()]),
+            format!("-Dfile.encoding={}", CHARSETS[n % CHARSETS.len()]),
+            format!("-Dmockless.guard.clockOffset={offset}"),
+            "-XX:+UnlockExperimentalVMOptions".to_owned(),
+            format!("-XX:hashCode={}", HASH_MODES[n % HASH_MODES.len()]),
+        ]
+    }
+
+    /// The name of a scratch folder is random already; this varies its length too.
+    pub(super) fn scratch_infix(self) -> String {
+        self.variation.map_or_else(String::new, |n| "v".repeat(n % 8 + 1))
+    }
+}
