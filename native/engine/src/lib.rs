@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod events;
+pub mod gate;
 pub mod generation;
 pub mod launch;
 pub mod request;

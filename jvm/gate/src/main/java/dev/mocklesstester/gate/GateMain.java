@@ -1,0 +1,69 @@
+package dev.mocklesstester.gate;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import dev.mocklesstester.gate.compile.Javac;
+import dev.mocklesstester.gate.compile.SourceEncoding;
+import dev.mocklesstester.gate.run.TestRunner;
+import dev.mocklesstester.guard.Channel;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+
+/** The JVM in which the gate compiles candidate tests or runs them. It reports facts; the engine decides. */
+public final class GateMain {
+    private final Gson gson = new GsonBuilder().disableHtmlEscaping().create();
+    private final Channel channel;
+    private Javac javac;
+    private SourceEncoding encoding;
+    private TestRunner runner;
+
+    private GateMain(Channel channel) {
+        this.channel = channel;
+    }
+
+    public static void main(String[] args) throws Exception {
+        GateMain gate = new GateMain(Channel.open(args));
+        while (true) {
+            gate.answerNextCommand();
+        }
+    }
+
+    private void answerNextCommand() throws IOException {
+        String json = new String(channel.receive(), StandardCharsets.UTF_8);
+        Reply reply;
+        try {
+            reply = execute(gson.fromJson(json, Command.class));
+        } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+            e.printStackTrace();
+            reply = new Reply();
+            reply.refused = e.toString();
+        }
+        send(reply);
+    }
+
+    private Reply execute(Command command) throws IOException, ReflectiveOperationException {
+        Reply reply = new Reply();
+        if (command.openCompiler != null) {
+            encoding = new SourceEncoding(command.openCompiler.encoding);
+            javac = new Javac(command.openCompiler);
+            reply.opened = true;
+        } else if (command.compile != null) {
+            reply.compiled = javac.compile(command.compile);
+        } else if (command.decode != null) {
+            reply.converted = encoding.decode(command.decode);
+        } else if (command.encode != null) {
+            reply.converted = encoding.encode(command.encode);
+        } else if (command.openRunner != null) {
+            runner = new TestRunner(command.openRunner, this::send);
+            reply.opened = true;
+        } else {
+            reply.ended = runner.run(command.run);
+        }
+        return reply;
+    }
+
+    private void send(Reply reply) {
+        byte[] frame = gson.toJson(reply).getBytes(StandardCharsets.UTF_8);
+        channel.send(frame, frame.length);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.mocklesstester.gate.run;
+
+import dev.mocklesstester.guard.Rewriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.jar.Manifest;
+
+/** The classes of the test classpath, each read and rewritten once, however many loaders define it. */
+final class ClassFiles {
+    private final URLClassLoader classpath;
+    private final List<Path> classDirs;
+    private final Coverage coverage;
+    private final Map<String, ClassFile> plain = new ConcurrentHashMap<>();
+    private final Map<String, ClassFile> measured = new ConcurrentHashMap<>();
+
+    ClassFiles(URLClassLoader classpath, List<Path> classDirs, Coverage coverage) {
+        this.classpath = classpath;
+        this.classDirs = classDirs;
+        this.coverage = coverage;
+    }
+
+    /** Returns null if there is no such class. */
+    ClassFile find(String name, boolean withCoverage) throws IOException {
+        String path = name.replace('.', '/') + ".class";
+        boolean measure = withCoverage && classDirs.stream().anyMatch(dir -> Files.isRegularFile(dir.resolve(path)));
+        Map<String, ClassFile> cache = measure ? measured : plain;
+        ClassFile known = cache.get(name);
+        URL url = known == null ? classpath.findResource(path) : null;
+        if (url == null) {
+            return known;
+        }
+        URLConnection connection = url.openConnection();
+        byte[] bytes;
+        try (InputStream in = connection.getInputStream()) {
+            bytes = in.readAllBytes();
+        }
+        bytes = Rewriter.rewrite(measure ? coverage.instrument(name, bytes) : bytes);
+        ClassFile file;
+        if (connection instanceof JarURLConnection) {
+            JarURLConnection jar = (JarURLConnection) connection;
+            file = new ClassFile(bytes, jar.getJarFileURL(), jar.getManifest());
+        } else {
+            file = new ClassFile(bytes, folderOf(url), null);
+        }
+        cache.put(name, file);
+        return file;
+    }
+
+    private URL folderOf(URL classFile) {
+        for (URL entry : classpath.getURLs()) {
+            if (classFile.getPath().startsWith(entry.getPath())) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    /** Bytes that are ready to be defined, and, as far as it is known, where they came from. */
+    static final class ClassFile {
+        final byte[] bytes;
+        final URL location;
+        final Manifest manifest;
+
+        ClassFile(byte[] bytes, URL location, Manifest manifest) {
+            this.bytes = bytes;
+            this.location = location;
+            this.manifest = manifest;
+        }
+    }
+}

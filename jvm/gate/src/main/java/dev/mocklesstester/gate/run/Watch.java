@@ -1,0 +1,122 @@
+package dev.mocklesstester.gate.run;
+
+import dev.mocklesstester.gate.Reply;
+import dev.mocklesstester.gate.bridge.Driver;
+import dev.mocklesstester.gate.bridge.FailedAssertions;
+import dev.mocklesstester.guard.Guard;
+import dev.mocklesstester.guard.StaticState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Keeps the guard armed through one run of a driver, fixtures included, and turns what each test did into an outcome.
+ */
+final class Watch implements Driver.Listener {
+    private static final int MESSAGE_LENGTH = 240;
+
+    private final Class<?> testClass;
+    private final Consumer<String> onStart;
+    private final Consumer<Reply.Outcome> onOutcome;
+
+    /** Why something other than a test went wrong, or null. */
+    String problem;
+    /** The user's classes are no longer as a test expects to find them. */
+    boolean loaderSpoiled;
+    /** A thread that cannot be stopped is at work. */
+    boolean jvmSpoiled;
+
+    Watch(Class<?> testClass, Consumer<String> onStart, Consumer<Reply.Outcome> onOutcome) {
+        this.testClass = testClass;
+        this.onStart = onStart;
+        this.onOutcome = onOutcome;
+    }
+
+    void run(Driver driver, List<String> methods) throws ReflectiveOperationException {
+        Thread thread = Thread.currentThread();
+        ClassLoader ours = thread.getContextClassLoader();
+        thread.setContextClassLoader(testClass.getClassLoader());
+        begin();
+        try {
+            driver.run(testClass, methods, this);
+        } finally {
+            Reply.Outcome afterLastTest = end();
+            if (afterLastTest.blocked != null) {
+                problem = "the guard stopped a fixture of the class (" + afterLastTest.blocked + ")";
+            }
+            thread.setContextClassLoader(ours);
+        }
+    }
+
+    @Override
+    public void started(String method) {
+        Guard.disarm();
+        onStart.accept(method);
+        Guard.arm();
+    }
+
+    @Override
+    public void finished(String method, Throwable thrown) {
+        // Still under the guard, since an exception's message may come from user code.
+        List<Reply.Failure> failures = new ArrayList<>();
+        FailedAssertions.take().forEach(failure -> failures.add(describe(failure)));
+        if (thrown != null) {
+            failures.add(describe(thrown));
+            loaderSpoiled |= thrown instanceof LinkageError || thrown instanceof VirtualMachineError;
+        }
+        Reply.Outcome outcome = end();
+        outcome.method = method;
+        outcome.failures.addAll(failures);
+        onOutcome.accept(outcome);
+        begin();
+    }
+
+    @Override
+    public void problem(String description) {
+        problem = problem != null ? problem : shorten(description);
+    }
+
+    private void begin() {
+        StaticState.begin();
+        Guard.arm();
+    }
+
+    private Reply.Outcome end() {
+        Guard.disarm();
+        Reply.Outcome outcome = new Reply.Outcome();
+        outcome.leftBehind = StaticState.end();
+        outcome.blocked = Guard.takeTrip();
+        jvmSpoiled |= Guard.hasRunawayThreads();
+        // A blocked effect may have cut a static initialiser short.
+        loaderSpoiled |= outcome.blocked != null || StaticState.isPolluted();
+        return outcome;
+    }
+
+    private Reply.Failure describe(Throwable thrown) {
+        Reply.Failure failure = new Reply.Failure();
+        String name = testClass.getName();
+        StackTraceElement[] stack = thrown.getStackTrace();
+        for (StackTraceElement frame : stack) {
+            boolean inTestFile =
+                    frame.getClassName().equals(name) || frame.getClassName().startsWith(name + "$");
+            if (inTestFile && frame.getLineNumber() > 0) {
+                failure.lines.add(frame.getLineNumber());
+            }
+        }
+        // An `assert` in the code under test throws the same error, but is no assertion of the test's.
+        failure.assertion =
+                thrown instanceof AssertionError && stack.length > 0 && JunitLoader.provides(stack[0].getClassName());
+        try {
+            failure.message =
+                    shorten(failure.assertion && thrown.getMessage() != null ? thrown.getMessage() : thrown.toString());
+        } catch (RuntimeException | Error e) {
+            failure.message = thrown.getClass().getName();
+        }
+        return failure;
+    }
+
+    private static String shorten(String message) {
+        String line = message.replaceAll("\\p{Cntrl}+", " ");
+        return line.length() <= MESSAGE_LENGTH ? line : line.substring(0, MESSAGE_LENGTH) + "...";
+    }
+}

@@ -1,0 +1,128 @@
+//! What is left of a test when some of its statements turn out not to hold.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{Arg, Expected, Program, TestCase, Type};
+
+/// What is wrong with a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// It runs, but does not always give what the test expects.
+    Assertion,
+    /// It does not always run to its end.
+    Statement,
+}
+
+/// Returns a test that claims strictly less, or `None` if it would lose its set-up, its focus or its last assertion.
+pub fn amend(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase> {
+    let mut test = test.clone();
+    let mut doomed = vec![false; test.program.len()];
+    for (&at, &flaw) in flaws {
+        match (flaw, test.expected.get_mut(&at)) {
+            (Flaw::Assertion, Some(Expected::Throws { message: message @ Some(_), .. })) => *message = None,
+            (Flaw::Statement, _) | (_, None | Some(Expected::Throws { .. })) => doomed[at] = true,
+            (Flaw::Assertion, Some(_)) => drop(test.expected.remove(&at)),
+        }
+    }
+    for (at, statement) in test.program.statements.iter().enumerate() {
+        doomed[at] |= statement.vars().any(|var| doomed[var]);
+    }
+    if doomed[..=test.focus].contains(&true) {
+        return None;
+    }
+    test.expected.retain(|&at, expected| !doomed[at] && !matches!(expected, Expected::Same(other) if doomed[*other]));
+    doom_idle_observers(&test, &mut doomed);
+    Some(without(&test, &doomed)).filter(|test| !test.expected.is_empty())
+}
+
+/// A statement after the focus is there only for an assertion on it, or on what follows from it.
+fn doom_idle_observers(test: &TestCase, doomed: &mut [bool]) {
+    let mut needed = vec![false; doomed.len()];
+    for at in (test.focus + 1..doomed.len()).rev() {
+        let statement = &test.program.statements[at];
+        let expected = test.expected.get(&at);
+        // One with no result can only be there for its effect on later assertions.
+        let has_effect = statement.op.returns == Type::Void && test.expected.range(at..).next().is_some();
+        doomed[at] |= !needed[at] && expected.is_none() && !has_effect;
+        if !doomed[at] {
+            statement.vars().for_each(|var| needed[var] = true);
+        }
+        if let Some(Expected::Same(other)) = expected {
+            needed[*other] = true;
+        }
+    }
+}
+
+fn without(test: &TestCase, doomed: &[bool]) -> TestCase {
+    let moved = |at: usize| doomed[..at].iter().filter(|gone| !**gone).count();
+    let mut program = Program::default();
+    for (statement, _) in test.program.statements.iter().zip(doomed).filter(|(_, gone)| !**gone) {
+        let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved(var))));
+        program.push(&statement.op, args.collect());
+    }
+    let expected = test.expected.iter().map(|(&at, expected)| match expected {
+        Expected::Same(other) => (moved(at), Expected::Same(moved(*other))),
+        other => (moved(at), other.clone()),
+    });
+    TestCase { program, focus: test.focus, expected: expected.collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use mockless_model::{ClassName, Op, OpKind, Text};
+
+    use super::*;
+
+    /// Each statement uses the given variables, and the second is the focus.
+    fn test(uses: &[&[usize]], expected: &[(usize, Expected)]) -> TestCase {
+        let op =
+            Arc::new(Op { id: 0, kind: OpKind::Value, params: vec![], returns: Type::object(), type_args: vec![] });
+        let mut program = Program::default();
+        for vars in uses {
+            program.push(&op, vars.iter().copied().map(Arg::Var).collect());
+        }
+        TestCase { program, focus: 1, expected: expected.iter().cloned().collect() }
+    }
+
+    fn amended(test: &TestCase, at: usize, flaw: Flaw) -> Option<TestCase> {
+        amend(test, &BTreeMap::from([(at, flaw)]))
+    }
+
+    #[test]
+    fn an_observer_goes_with_its_assertion_and_later_variables_move_up() {
+        let before = test(&[&[], &[0], &[0], &[2], &[1], &[4]], &[(3, Expected::NotNull), (5, Expected::Same(4))]);
+        let after = test(&[&[], &[0], &[1], &[2]], &[(3, Expected::Same(2))]);
+        assert_eq!(amended(&before, 3, Flaw::Assertion), Some(after));
+    }
+
+    #[test]
+    fn the_focus_is_still_called_when_its_assertion_goes() {
+        let before = test(&[&[], &[0], &[0]], &[(1, Expected::NotNull), (2, Expected::NotNull)]);
+        assert_eq!(amended(&before, 1, Flaw::Assertion), Some(test(&[&[], &[0], &[0]], &[(2, Expected::NotNull)])));
+    }
+
+    #[test]
+    fn an_observer_that_throws_takes_those_that_use_it() {
+        let before = test(&[&[], &[0], &[0], &[2]], &[(1, Expected::NotNull), (3, Expected::NotNull)]);
+        assert_eq!(amended(&before, 2, Flaw::Statement), Some(test(&[&[], &[0]], &[(1, Expected::NotNull)])));
+    }
+
+    #[test]
+    fn nothing_is_left_without_the_set_up_or_the_last_assertion() {
+        let before = test(&[&[], &[0]], &[(1, Expected::NotNull)]);
+        assert_eq!(amended(&before, 0, Flaw::Statement), None);
+        assert_eq!(amended(&before, 1, Flaw::Assertion), None);
+    }
+
+    #[test]
+    fn an_exception_loses_its_message_before_its_test() {
+        let throwing = |message| {
+            let class = ClassName::new("java/lang/IllegalStateException");
+            test(&[&[], &[0], &[0]], &[(1, Expected::Throws { class, message }), (2, Expected::NotNull)])
+        };
+        assert_eq!(amended(&throwing(Some(Text::from("at 12:00"))), 1, Flaw::Assertion), Some(throwing(None)));
+        assert_eq!(amended(&throwing(None), 1, Flaw::Assertion), None);
+    }
+}

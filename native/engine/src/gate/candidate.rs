@@ -1,0 +1,205 @@
+//! One suite on its way through the gate: what is left of it, and what it has lost.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::mem;
+
+use mockless_emit::{Rendered, Suite};
+use mockless_index::ClassIndex;
+
+use super::amend::{Flaw, amend};
+use super::charge::{self, Charge};
+use super::test_file::{Existing, TestFile};
+use super::wire::{ClassFiles, Problem};
+use super::{Accepted, Verdict, stage};
+use crate::EngineError;
+use crate::generation::Skip;
+use crate::request::Request;
+
+/// More than these are only in the log.
+const NOTES_IN_REPORT: usize = 12;
+
+pub struct Candidate {
+    pub suite: Suite,
+    file: TestFile,
+    /// For each test, whether it has held in every surrounding and order as it now stands.
+    steady: Vec<bool>,
+    /// `None` whenever the suite has changed since it was compiled.
+    pub build: Option<Build>,
+    outcome: Option<Result<Accepted, Skip>>,
+    notes: Vec<String>,
+    /// The first source that javac refused, for the log.
+    refused_source: Option<String>,
+}
+
+/// A source, and the classes that javac made of it.
+pub struct Build {
+    pub rendered: Rendered,
+    pub classes: ClassFiles,
+}
+
+impl Candidate {
+    pub fn new(suite: Suite, file: TestFile) -> Candidate {
+        let steady = vec![false; suite.tests.len()];
+        let mut candidate =
+            Candidate { suite, file, steady, build: None, outcome: None, notes: Vec::new(), refused_source: None };
+        if let Existing::Unreadable { why } = &candidate.file.existing {
+            candidate.skip_existing_file(&format!("cannot be read: {why}"));
+        }
+        candidate
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.outcome.is_none()
+    }
+
+    /// Gives the source to compile, or closes the case if there is nothing to add.
+    pub fn render(&mut self, index: &ClassIndex) -> Option<Rendered> {
+        match mockless_emit::render(index, &self.file.style, &self.suite, self.file.text()) {
+            Ok(rendered) if !rendered.methods.is_empty() => return Some(rendered),
+            Ok(_) => match self.notes.last() {
+                Some(last) if self.suite.tests.is_empty() => self.skip(
+                    "no-stable-test",
+                    format!("none of its tests held up when it was compiled and run again. {last}"),
+                    "If the class reads the clock, chance or static state, let a caller pass that in. \
+                     The class's notes in the report name each test that was dropped.",
+                ),
+                _ => self.skip(
+                    "nothing-new",
+                    format!(
+                        "every test that was found is in {} already, or was deleted from it.",
+                        self.suite.test_class
+                    ),
+                    "Raise {option:secondsPerClass} to search for longer.",
+                ),
+            },
+            Err(error) => self.skip(
+                "existing-file",
+                error.to_string(),
+                "To leave that file as it is, choose another {option:testSuffix}.",
+            ),
+        }
+        None
+    }
+
+    /// Drops what javac found fault with.
+    pub fn refuse(&mut self, rendered: Rendered, errors: &[Problem]) {
+        let charges: Vec<Charge> = errors.iter().flat_map(|error| charge::for_error(&rendered, error)).collect();
+        if let (true, Some(Problem { line, message })) = (charges.is_empty(), errors.first()) {
+            if self.file.text().is_some() {
+                self.skip_existing_file(&format!("does not compile once tests are added: line {line}: {message}"));
+            } else {
+                self.skip_uncompilable(&format!("line {line}: {message}"));
+            }
+        }
+        self.drop_charged(&rendered, charges);
+        self.refused_source.get_or_insert(rendered.source);
+    }
+
+    /// The new methods that have yet to hold in every surrounding.
+    pub fn unsteady_methods(&self) -> Vec<&str> {
+        let methods = self.build.iter().flat_map(|build| &build.rendered.methods);
+        methods.filter(|method| !self.steady[method.test]).map(|method| method.name.as_str()).collect()
+    }
+
+    /// Takes the charges from running the present build. Tests that have none count as steady from now on.
+    pub fn answer(&mut self, charges: Vec<Charge>) {
+        let Some(build) = self.build.take() else { return };
+        build.rendered.methods.iter().for_each(|method| self.steady[method.test] = true);
+        if charges.is_empty() {
+            self.build = Some(build);
+        } else {
+            self.drop_charged(&build.rendered, charges);
+        }
+    }
+
+    /// `bytes` is the present build's source in the project's encoding, if that can hold it.
+    pub fn accept(&mut self, bytes: Option<Vec<u8>>, exec: Vec<u8>) {
+        let Some(Build { rendered, .. }) = self.build.take() else { return };
+        let Some(bytes) = bytes else {
+            return self.skip_uncompilable("it holds a character that the project's source encoding lacks");
+        };
+        let tests = rendered.methods.iter().map(|method| self.suite.tests[method.test].clone()).collect();
+        self.outcome = Some(Ok(Accepted {
+            suite: Suite { target: self.suite.target.clone(), test_class: self.suite.test_class.clone(), tests },
+            path: self.file.path.clone(),
+            bytes,
+            replaces: self.file.sha256(),
+            new_tests: rendered.methods.into_iter().map(|method| method.name).collect(),
+            exec,
+        }));
+    }
+
+    /// `None` while the case is open. It leaves a log if anything was dropped.
+    pub fn into_verdict(mut self, request: &Request) -> Result<Option<Verdict>, EngineError> {
+        if !self.notes.is_empty() || self.refused_source.is_some() {
+            let log = request.work_dir.join("logs").join(format!("gate-{}.log", self.suite.test_class));
+            let mut text = self.notes.join("\n") + "\n";
+            if let Some(source) = &self.refused_source {
+                let _infallible = write!(text, "\nThe first source that did not compile:\n\n{source}");
+            }
+            stage::write(&log, text.as_bytes())?;
+            if self.notes.len() > NOTES_IN_REPORT {
+                let more = self.notes.drain(NOTES_IN_REPORT..).count();
+                self.notes.push(format!("{more} more of these are in logs/gate-{}.log.", self.suite.test_class));
+            }
+        }
+        Ok(self.outcome.map(|outcome| Verdict { target: self.suite.target, outcome, notes: self.notes }))
+    }
+
+    /// Each call with a charge leaves strictly less, which is why a trial ends.
+    fn drop_charged(&mut self, rendered: &Rendered, charges: Vec<Charge>) {
+        let mut by_test: BTreeMap<usize, Vec<Charge>> = BTreeMap::new();
+        for charge in charges {
+            by_test.entry(charge.test).or_default().push(charge);
+        }
+        let tests = mem::take(&mut self.suite.tests).into_iter().zip(mem::take(&mut self.steady));
+        for (at, (test, steady)) in tests.enumerate() {
+            let Some(charges) = by_test.get(&at) else {
+                self.suite.tests.push(test);
+                self.steady.push(steady);
+                continue;
+            };
+            let name = rendered.methods.iter().find(|method| method.test == at).map_or("", |method| &method.name);
+            match flaws(charges).and_then(|flaws| amend(&test, &flaws)) {
+                Some(amended) => {
+                    let firsts: BTreeMap<_, _> =
+                        charges.iter().rev().map(|charge| (charge.statement, charge)).collect();
+                    let notes = firsts.values().map(|charge| format!("Dropped an assertion of {name}: {}", charge.why));
+                    self.notes.extend(notes);
+                    self.suite.tests.push(amended);
+                    self.steady.push(false);
+                }
+                None => {
+                    let gravest = charges.iter().find(|charge| charge.statement.is_none()).unwrap_or(&charges[0]);
+                    self.notes.push(format!("Dropped the test {name}: {}", gravest.why));
+                }
+            }
+        }
+    }
+
+    fn skip_existing_file(&mut self, problem: &str) {
+        let reason = format!("{} exists and {problem}.", self.file.path.display());
+        self.skip("existing-file", reason, "Mend or delete that file, or choose another {option:testSuffix}.");
+    }
+
+    fn skip_uncompilable(&mut self, problem: &str) {
+        let next_step = "Check that JUnit is on the test compile classpath. If it is, this is a fault in MocklessTester: \
+                         report it with the class's log from the logs folder.";
+        self.skip("not-compiled", format!("its test class did not compile: {problem}."), next_step);
+    }
+
+    fn skip(&mut self, code: &'static str, reason: String, next_step: &str) {
+        self.outcome = Some(Err(Skip { code, reason, next_step: next_step.to_owned() }));
+    }
+}
+
+/// The worst flaw of each statement, or `None` if a charge is against the whole test.
+fn flaws(charges: &[Charge]) -> Option<BTreeMap<usize, Flaw>> {
+    let mut flaws = BTreeMap::new();
+    for charge in charges {
+        let (at, flaw) = charge.statement?;
+        flaws.entry(at).and_modify(|known: &mut Flaw| *known = flaw.max(*known)).or_insert(flaw);
+    }
+    Some(flaws)
+}

@@ -1,0 +1,127 @@
+//! The project's javac, kept warm in a JVM of its own.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use mockless_index::ClassIndex;
+use mockless_model::{Block, ClassName};
+
+use super::session::{Heard, PATIENCE, Session};
+use super::wire::{self, Command, Reply, Source, Unit};
+use crate::EngineError;
+use crate::launch::Surroundings;
+use crate::request::Request;
+
+/// Its JVM starts with the first use, and serves one thread at a time.
+pub struct Compiler {
+    request: Request,
+    session: Mutex<Option<Session>>,
+    blocks: AtomicUsize,
+}
+
+/// A [`Block`] as a class with one method, `public static T build(...)`.
+#[derive(Clone, Debug)]
+pub struct CompiledBlock {
+    pub class: ClassName,
+    /// That class, and those that are nested in it.
+    pub files: Vec<(ClassName, Vec<u8>)>,
+}
+
+impl Compiler {
+    pub fn new(request: &Request) -> Compiler {
+        Compiler { request: request.clone(), session: Mutex::new(None), blocks: AtomicUsize::new(0) }
+    }
+
+    /// Compiles each block into a class of `package` (in slash form) whose name no other block of this compiler has.
+    /// A block that the project's compiler would refuse gives `None`.
+    pub fn compile_blocks(
+        &self,
+        index: &ClassIndex,
+        package: &str,
+        blocks: &[Block],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<Option<CompiledBlock>>, EngineError> {
+        let first = self.blocks.fetch_add(blocks.len(), Ordering::Relaxed);
+        let rendered: Vec<(ClassName, String)> = (first..)
+            .zip(blocks)
+            .map(|(number, block)| {
+                let name = format!("MocklessBlock{number}");
+                let text = mockless_emit::render_blocks(index, package, &name, block);
+                (ClassName::new(format!("{package}/{name}").trim_start_matches('/')), text)
+            })
+            .collect();
+        let sources: Vec<_> = rendered.iter().map(|(class, text)| Source { name: class.as_str(), text }).collect();
+        let units = self.compile(&sources, cancel)?;
+        rendered.into_iter().zip(units).map(|((class, _), unit)| compiled_block(class, &unit)).collect()
+    }
+
+    /// A unit for each source, in their order.
+    pub(super) fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
+        if sources.is_empty() {
+            return Ok(Vec::new());
+        }
+        match self.ask(&Command::Compile(sources), cancel)? {
+            Reply::Compiled(units) if units.len() == sources.len() => Ok(units),
+            Reply::Refused(why) => Err(EngineError::Input(format!(
+                "javac could not work with the project's settings: {why}. Check the arguments of the test compiler: {}",
+                self.request.project.compiler_args.join(" ")
+            ))),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    /// `None` if the bytes are no text in the project's encoding.
+    pub(super) fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
+        self.convert(&Command::Decode(wire::to_base64(bytes)), cancel)
+    }
+
+    /// `None` if the project's encoding cannot hold the text.
+    pub(super) fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
+        self.convert(&Command::Encode(text), cancel)?.as_deref().map(wire::from_base64).transpose()
+    }
+
+    fn convert(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
+        match self.ask(command, cancel)? {
+            Reply::Converted(converted) => Ok(Some(converted)),
+            Reply::Refused(_) => Ok(None),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    fn ask(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Reply, EngineError> {
+        let mut slot = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut session = match slot.take() {
+            Some(session) => session,
+            None => self.open(cancel)?,
+        };
+        let why = match session.ask(command, PATIENCE, cancel)? {
+            Heard::Reply(reply) => {
+                *slot = Some(session);
+                return Ok(reply);
+            }
+            Heard::TimedOut => format!("it gave no answer in {} s", PATIENCE.as_secs()),
+            Heard::Died(why) => why,
+        };
+        Err(EngineError::Jvm(format!(
+            "The compiler's JVM was lost: {why}. If it ran out of memory, raise {{option:workerHeap}}."
+        )))
+    }
+
+    fn open(&self, cancel: &AtomicBool) -> Result<Session, EngineError> {
+        let project = &self.request.project;
+        let role = Command::OpenCompiler {
+            classpath: &project.test_compile_classpath,
+            args: &project.compiler_args,
+            encoding: &project.encoding,
+        };
+        Session::open(&self.request, "javac", Vec::new(), Surroundings::default(), &role, cancel)
+    }
+}
+
+fn compiled_block(class: ClassName, unit: &Unit) -> Result<Option<CompiledBlock>, EngineError> {
+    if !unit.errors.is_empty() {
+        return Ok(None);
+    }
+    let files = unit.classes.iter().map(|(name, bytes)| Ok((ClassName::new(name), wire::from_base64(bytes)?)));
+    Ok(Some(CompiledBlock { class, files: files.collect::<Result<_, EngineError>>()? }))
+}

@@ -1,0 +1,76 @@
+//! The gate: tests come in as programs, and leave as the bytes of a source file that compiled with the project's
+//! compiler and passed under the guard, in several surroundings and orders. Whatever fails is dropped, with a note.
+
+mod amend;
+mod candidate;
+mod charge;
+mod compiler;
+mod runner;
+mod session;
+mod stage;
+mod test_file;
+mod trial;
+mod wire;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use mockless_emit::Suite;
+use mockless_index::ClassIndex;
+use mockless_model::ClassName;
+
+pub use compiler::{CompiledBlock, Compiler};
+pub use stage::stage;
+
+use crate::EngineError;
+use crate::generation::Skip;
+use crate::request::Request;
+use trial::Trial;
+
+/// The suites that share one run of javac and one set of JVMs.
+const SUITES_PER_TRIAL: usize = 32;
+
+/// Gives a verdict for each suite, in their order. At most `options.workers` JVMs are at work at once.
+pub fn judge(
+    request: &Request,
+    index: &ClassIndex,
+    compiler: &Compiler,
+    suites: Vec<Suite>,
+    cancel: &AtomicBool,
+) -> Result<Vec<Verdict>, EngineError> {
+    let workers = request.options.workers.max(1);
+    // A trial can keep a JVM busy for each of its surroundings, so only a large machine holds several at once.
+    let lanes = (workers / trial::SURROUNDINGS).clamp(1, suites.len().div_ceil(4).max(1));
+    let size = suites.len().div_ceil(lanes).clamp(1, SUITES_PER_TRIAL);
+    let verdicts = trial::in_parallel(suites.chunks(size).enumerate(), lanes, |(number, suites)| {
+        Trial { request, index, compiler, cancel, number, workers: workers / lanes }.hold(suites)
+    })?;
+    Ok(verdicts.into_iter().flatten().collect())
+}
+
+/// What became of one suite.
+#[derive(Debug)]
+pub struct Verdict {
+    pub target: ClassName,
+    pub outcome: Result<Accepted, Skip>,
+    /// What was dropped, and why. A long list ends with the name of the log that holds the rest.
+    pub notes: Vec<String>,
+}
+
+/// A source file whose new tests have all passed under the guard, as these very bytes. Only the gate can make one.
+#[derive(Debug)]
+pub struct Accepted {
+    suite: Suite,
+    path: PathBuf,
+    bytes: Vec<u8>,
+    replaces: Option<String>,
+    new_tests: Vec<String>,
+    exec: Vec<u8>,
+}
+
+impl Accepted {
+    /// The new tests, less the assertions that were dropped.
+    pub fn suite(&self) -> &Suite {
+        &self.suite
+    }
+}

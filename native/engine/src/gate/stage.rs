@@ -1,0 +1,51 @@
+//! Accepted files go to the work folder, where the build verifies them.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use mockless_model::{BlockKind, OpKind, TestCase};
+use tempfile::NamedTempFile;
+
+use super::Accepted;
+use crate::EngineError;
+use crate::generation::StagedFile;
+use crate::request::Request;
+
+/// Writes the source below `staged/`, and the coverage of its new tests below `exec/`.
+pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, EngineError> {
+    let test_class = accepted.suite.test_class.binary();
+    let exec = request.work_dir.join("exec").join(format!("{test_class}.exec"));
+    write(&exec, &accepted.exec)?;
+    write(&request.work_dir.join("staged").join(&accepted.path), &accepted.bytes)?;
+    Ok(StagedFile {
+        test_class,
+        path: accepted.path.clone(),
+        replaces: accepted.replaces.clone(),
+        new_tests: accepted.new_tests.clone(),
+        exec,
+        fakes: count_fakes(&accepted.suite.tests),
+    })
+}
+
+/// A run that is killed leaves the whole file or none.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(EngineError::io("create", folder))?;
+    let mut file = tempfile::Builder::new()
+        // Unlike a temporary file's, these permissions are fit for the source tree.
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(EngineError::io("write in", folder))?;
+    file.write_all(bytes).map_err(EngineError::io("write", path))?;
+    NamedTempFile::persist(file, path).map(drop).map_err(|failed| EngineError::io("write", path)(failed.error))
+}
+
+fn count_fakes(tests: &[TestCase]) -> usize {
+    let statements = tests.iter().flat_map(|test| &test.program.statements);
+    let fakes = statements.filter_map(|statement| match &statement.op.kind {
+        OpKind::Block(block) if block.kind == BlockKind::Fake => Some(block),
+        _ => None,
+    });
+    fakes.collect::<HashSet<_>>().len()
+}
