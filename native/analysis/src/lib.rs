@@ -1,0 +1,113 @@
+//! What the sources of a project say about its classes: how their objects are built, in what order their methods are
+//! called, which values their tests use and which exceptions they document.
+//!
+//! Types come from the class index, structure from source. Nothing here compiles or runs Java, and no source can make
+//! it fail: a syntax error costs one method, and a file past a limit is refused with a note.
+
+pub mod graph;
+mod javadoc;
+mod library;
+mod protocol;
+pub mod resolve;
+mod seeds;
+mod slice;
+pub mod syntax;
+mod test_code;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mockless_index::ClassIndex;
+use mockless_model::{Block, ClassName, Literal, Member};
+
+use graph::MethodPaths;
+use library::Library;
+pub use library::SourceJar;
+pub use protocol::{Failure, INIT, Protocol, Violation};
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub main_roots: Vec<PathBuf>,
+    pub test_roots: Vec<PathBuf>,
+    /// Sources jars of dependencies.
+    pub jars: Vec<PathBuf>,
+    /// Of the files under the roots, by its Java name. Empty means UTF-8.
+    pub encoding: String,
+    /// Where parsed files are kept between runs.
+    pub cache_dir: Option<PathBuf>,
+    /// As `com.acme.FooTest#method`.
+    pub failing_tests: Vec<String>,
+    /// Places are given relative to this folder.
+    pub base_dir: PathBuf,
+}
+
+/// Answers questions about one class at a time, reading each file when it is first needed.
+pub struct Knowledge {
+    library: Library,
+}
+
+impl Knowledge {
+    pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Knowledge {
+        Knowledge { library: Library::new(index, sources) }
+    }
+
+    /// What could not be read so far, sorted.
+    pub fn notes(&self) -> Vec<String> {
+        self.library.notes()
+    }
+
+    /// How many files were parsed so far. One that came from the cache does not count.
+    pub fn files_parsed(&self) -> usize {
+        self.library.files_parsed()
+    }
+
+    /// Ways to build the target and its dependencies, written for the target's package, best first. They have been
+    /// neither compiled nor run.
+    pub fn usages(&self, target: &ClassName) -> Vec<Block> {
+        with_deep_stack(|| slice::usages(&self.library, target))
+    }
+
+    /// The classes in the target's signatures and fields, less strings, numbers and the JDK's collections.
+    pub fn dependencies(&self, target: &ClassName) -> Vec<ClassName> {
+        slice::dependencies(&self.library.index, target)
+    }
+
+    /// The literals of existing tests that use the target, and of its Javadoc examples, most promising first.
+    pub fn seeds(&self, target: &ClassName) -> Vec<Literal> {
+        with_deep_stack(|| seeds::of(&self.library, target))
+    }
+
+    /// For each method that the target declares or inherits, the exceptions that its Javadoc, or that of a method it
+    /// overrides, names. A member's owner is the target.
+    pub fn documented_exceptions(&self, target: &ClassName) -> Vec<(Member, ClassName)> {
+        with_deep_stack(|| javadoc::documented_exceptions(&self.library, target))
+    }
+
+    pub fn protocol(&self, class: &ClassName) -> Protocol {
+        with_deep_stack(|| protocol::infer(&self.library, class))
+    }
+
+    /// For each method and constructor in the class's source, paths that together take all its branches.
+    pub fn paths(&self, class: &ClassName) -> Vec<MethodPaths> {
+        with_deep_stack(|| {
+            let Some(source) = self.library.class(class) else { return Vec::new() };
+            let paths = source.node.members().filter_map(|method| {
+                method.child(syntax::Role::Body)?;
+                Some(MethodPaths::of(source.unit, method, source.unit.facts.method(method)?.member()))
+            });
+            paths.collect()
+        })
+    }
+}
+
+/// Runs `work` on a stack that holds any walk over trees of [`syntax::MAX_DEPTH`], whatever the caller's stack is.
+/// [`Knowledge`] does this itself; code that builds a [`graph::Unit`] directly needs it.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // Address space only: pages are committed as they are touched.
+    const STACK_BYTES: usize = 128 << 20;
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("mockless-analysis".to_owned()).stack_size(STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work).expect("the system can start a thread");
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -1,0 +1,131 @@
+//! The code property graph. A [`Unit`] holds a file's syntax with its names and calls resolved; a [`MethodGraph`]
+//! lays control flow and def-use edges over one method of it.
+
+mod def_use;
+mod flow;
+mod paths;
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Member, Origin};
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use crate::resolve::Facts;
+use crate::syntax::{Node, NodeId, Tree};
+pub use paths::{MethodPaths, Path};
+
+/// The most steps in one method's graph. The JVM's own limit of 64 KB of code is of the same order.
+pub const MAX_STEPS: usize = 50_000;
+
+/// One analysed source file.
+pub struct Unit {
+    /// Relative to the project, or `name-sources.jar!/path/File.java`.
+    pub path: String,
+    pub origin: Origin,
+    pub tree: Tree,
+    pub facts: Facts,
+}
+
+pub struct MethodGraph {
+    pub graph: DiGraph<Step, Edge>,
+    pub entry: NodeIndex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Entry,
+    /// The normal end of the method or of a lambda.
+    Exit,
+    /// An exception leaves the method.
+    Raise,
+    /// Where paths meet.
+    Join,
+    /// A call or a `new`, after its arguments.
+    Call(NodeId),
+    /// A variable, given as the expression or name that stands for it, gets a value.
+    Define(NodeId),
+    /// A local variable is read.
+    Use(NodeId),
+    /// A condition, a switch's selector, or the header of a for-each loop.
+    Branch(NodeId),
+    /// A `return` or `throw`.
+    Leave(NodeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Next,
+    True,
+    False,
+    /// To a switch label or a catch clause.
+    Case(NodeId),
+    NoCase,
+    /// From a call that fails to the handlers around it.
+    Exception,
+    /// From where a lambda is made to its body, which may run later or never.
+    Lambda,
+    /// From a definition to a use that it reaches.
+    Reaches,
+}
+
+impl Unit {
+    pub fn new(path: String, origin: Origin, tree: Tree, index: &ClassIndex) -> Unit {
+        Unit { path, origin, facts: Facts::of(&tree, index), tree }
+    }
+
+    pub fn class(&self, name: &ClassName) -> Option<Node<'_>> {
+        self.facts.classes.get(name).map(|&id| self.tree.node(id))
+    }
+
+    /// A method's declaration or a field's declarator.
+    pub fn member(&self, member: &Member) -> Option<Node<'_>> {
+        self.facts.members.get(member).map(|&id| self.tree.node(id))
+    }
+
+    /// The methods and constructors that parsed, those of nested and anonymous classes included.
+    pub fn methods(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tree.root().subtree().filter(|node| node.kind().is_callable() && !node.is_broken())
+    }
+
+    pub(crate) fn is_in_package(&self, package: &str) -> bool {
+        self.facts.classes.keys().any(|class| class.package() == package)
+    }
+
+    /// `path/File.java:line`
+    pub fn place(&self, node: Node) -> String {
+        format!("{}:{}", self.path, node.line())
+    }
+}
+
+impl MethodGraph {
+    /// `None` for a method with no body, with a syntax error, or past [`MAX_STEPS`].
+    pub fn of(unit: &Unit, method: Node) -> Option<MethodGraph> {
+        let mut graph = flow::build(&unit.facts, method)?;
+        def_use::connect(unit, &mut graph)?;
+        Some(graph)
+    }
+
+    /// The steps that control can pass to, in source order.
+    pub fn successors(&self, step: NodeIndex) -> Vec<(Edge, NodeIndex)> {
+        let edges = self.graph.edges(step).filter(|edge| *edge.weight() != Edge::Reaches);
+        let mut successors: Vec<_> = edges.map(|edge| (*edge.weight(), edge.target())).collect();
+        successors.reverse();
+        successors
+    }
+
+    /// The definitions that reach the read of a local variable.
+    pub fn definitions(&self, read: NodeId) -> Vec<NodeId> {
+        let uses = self.graph.node_indices().filter(|&step| self.graph[step] == Step::Use(read));
+        let edges = uses.flat_map(|step| self.graph.edges_directed(step, Direction::Incoming));
+        let mut definitions: Vec<NodeId> = edges
+            .filter_map(|edge| match (edge.weight(), self.graph[edge.source()]) {
+                (Edge::Reaches, Step::Define(node)) => Some(node),
+                _ => None,
+            })
+            .collect();
+        definitions.sort_unstable();
+        definitions.dedup();
+        definitions
+    }
+}

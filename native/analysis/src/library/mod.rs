@@ -1,0 +1,239 @@
+//! Finds the source of a class, and analyses each file once.
+
+mod cache;
+mod encoding;
+mod jar;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Member, Origin};
+use once_cell::sync::OnceCell;
+use walkdir::WalkDir;
+
+use crate::Sources;
+use crate::graph::Unit;
+use crate::syntax::{MAX_BYTES, Node, Refusal, Tree};
+pub use jar::SourceJar;
+
+pub(crate) struct Library {
+    pub index: Arc<ClassIndex>,
+    pub sources: Sources,
+    /// By file name, as a file's folder need not match its package.
+    project: OnceCell<BTreeMap<String, Vec<Slot>>>,
+    /// By path in the jar.
+    dependencies: OnceCell<BTreeMap<String, Slot>>,
+    notes: Mutex<BTreeSet<String>>,
+    parsed: AtomicUsize,
+}
+
+struct Slot {
+    location: Location,
+    origin: Origin,
+    unit: OnceCell<Option<Box<Unit>>>,
+}
+
+enum Location {
+    File(PathBuf),
+    Jar(Arc<SourceJar>, String),
+}
+
+/// A node, with the file that gives it meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot<'k> {
+    pub unit: &'k Unit,
+    pub node: Node<'k>,
+}
+
+impl<'k> Spot<'k> {
+    /// Another node of the same file.
+    pub fn at(self, node: Node<'k>) -> Spot<'k> {
+        Spot { unit: self.unit, node }
+    }
+}
+
+impl Library {
+    pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Library {
+        let (project, dependencies, notes, parsed) = Default::default();
+        Library { index, sources, project, dependencies, notes, parsed }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    pub fn files_parsed(&self) -> usize {
+        self.parsed.load(Ordering::Relaxed)
+    }
+
+    pub fn class(&self, class: &ClassName) -> Option<Spot<'_>> {
+        let unit = self.unit(class)?;
+        Some(Spot { unit, node: unit.class(class)? })
+    }
+
+    /// A method's declaration or a field's declarator, unless it has a syntax error.
+    pub fn member(&self, member: &Member) -> Option<Spot<'_>> {
+        let unit = self.unit(&member.owner)?;
+        Some(Spot { unit, node: unit.member(member).filter(|node| !node.is_broken())? })
+    }
+
+    /// The file that a class, an anonymous one too, was compiled from.
+    pub fn unit(&self, class: &ClassName) -> Option<&Unit> {
+        let (origin, name, path) = self.file_of(class)?;
+        if origin == Origin::Dependency {
+            return self.load(self.dependencies.get_or_init(|| self.list_jars()).get(&path)?);
+        }
+        let slots = self.project.get_or_init(|| self.list_roots()).get(&name)?;
+        let slots = || slots.iter().filter(|slot| slot.origin == origin);
+        match slots().find(|slot| slot.is_at(&path)).and_then(|slot| self.load(slot)) {
+            Some(unit) if unit.is_in_package(class.package()) => Some(unit),
+            _ => slots().filter_map(|slot| self.load(slot)).find(|unit| unit.is_in_package(class.package())),
+        }
+    }
+
+    /// Where a class's source is, as a place gives it, without reading the file.
+    pub fn path(&self, class: &ClassName) -> String {
+        let Some((_, name, path)) = self.file_of(class) else { return class.binary() };
+        let slots = self.project.get_or_init(|| self.list_roots()).get(&name);
+        let slot = slots.and_then(|slots| slots.iter().find(|slot| slot.is_at(&path)));
+        slot.map_or(path, |slot| self.display(&slot.location))
+    }
+
+    /// The distinct files of some classes, in their order, each analysed only when the iterator reaches it.
+    pub fn units(&self, classes: impl IntoIterator<Item = ClassName>) -> impl Iterator<Item = &Unit> {
+        let mut seen = BTreeSet::new();
+        classes.into_iter().filter_map(|class| self.unit(&class)).filter(move |&unit| seen.insert(&unit.path))
+    }
+
+    /// The classes that mention `class`: its own tests, other tests, then production code, the nearest first.
+    pub fn users(&self, class: &ClassName) -> Vec<ClassName> {
+        let mut users = self.index.users(class);
+        users.sort_by_cached_key(|user| {
+            let is_test = self.index.class(user).is_some_and(|info| info.origin == Origin::Test);
+            (!is_test, !user.local().contains(class.local()), user.package() != class.package())
+        });
+        users
+    }
+
+    /// The origin, the file's name and its path below a source root.
+    fn file_of(&self, class: &ClassName) -> Option<(Origin, String, String)> {
+        let info = self.index.class(class).filter(|info| info.origin != Origin::Jdk)?;
+        let name = match &info.source_file {
+            Some(name) => name.to_string(),
+            None => format!("{}.java", class.local().split('$').next()?),
+        };
+        let path = if class.package().is_empty() { name.clone() } else { format!("{}/{name}", class.package()) };
+        Some((info.origin, name, path))
+    }
+
+    fn list_roots(&self) -> BTreeMap<String, Vec<Slot>> {
+        let mut slots: BTreeMap<String, Vec<Slot>> = BTreeMap::new();
+        for (roots, origin) in [(&self.sources.main_roots, Origin::Project), (&self.sources.test_roots, Origin::Test)] {
+            let entries = roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true).sort_by_file_name());
+            for file in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+                let name = file.file_name().to_string_lossy().into_owned();
+                if name.ends_with(".java") {
+                    let slot = Slot { location: Location::File(file.into_path()), origin, unit: OnceCell::new() };
+                    slots.entry(name).or_default().push(slot);
+                }
+            }
+        }
+        slots
+    }
+
+    fn list_jars(&self) -> BTreeMap<String, Slot> {
+        let mut slots = BTreeMap::new();
+        for path in &self.sources.jars {
+            match SourceJar::open(path).map(Arc::new) {
+                Ok(jar) => jar.files().for_each(|file| {
+                    let location = Location::Jar(jar.clone(), file.to_owned());
+                    let slot = Slot { location, origin: Origin::Dependency, unit: OnceCell::new() };
+                    slots.entry(file.to_owned()).or_insert(slot);
+                }),
+                Err(error) => self.note(format!(
+                    "Did not read the sources in {}: {error}. Delete the file so that the build downloads it again.",
+                    path.display()
+                )),
+            }
+        }
+        slots
+    }
+
+    fn load<'k>(&self, slot: &'k Slot) -> Option<&'k Unit> {
+        let analyse = || {
+            let path = self.display(&slot.location);
+            let refuse = |reason| {
+                self.note(format!(
+                    "Did not analyse {path}: {reason}. Its classes still get tests, without help from this source."
+                ));
+            };
+            let tree = self.tree(&slot.location, &path).map_err(refuse).ok()?;
+            if let Some(line) = tree.first_error() {
+                self.note(format!(
+                    "Could not parse all of {path}:{line}. The declarations concerned are left out of source analysis."
+                ));
+            }
+            Some(Box::new(Unit::new(path, slot.origin, tree, &self.index)))
+        };
+        slot.unit.get_or_init(analyse).as_deref()
+    }
+
+    fn tree(&self, location: &Location, path: &str) -> io::Result<Tree> {
+        let text = match location {
+            Location::File(file) => {
+                let bytes = read_limited(File::open(file)?)?;
+                encoding::decode(&bytes, &self.sources.encoding).unwrap_or_else(|| {
+                    self.note(format!(
+                        "Source analysis does not know the encoding {}, and reads UTF-8 or Latin-1 instead.",
+                        self.sources.encoding
+                    ));
+                    encoding::guess(bytes)
+                })
+            }
+            Location::Jar(jar, file) => jar.read(file)?,
+        };
+        let entry = self.sources.cache_dir.as_ref().map(|folder| cache::Entry::new(folder, path, &text));
+        if let Some(shape) = entry.as_ref().and_then(cache::Entry::load) {
+            return Ok(Tree::assemble(text, shape));
+        }
+        self.parsed.fetch_add(1, Ordering::Relaxed);
+        let tree = Tree::parse(text).map_err(io::Error::other)?;
+        if let (Some(Err(error)), Some(folder)) =
+            (entry.map(|entry| entry.store(tree.shape())), &self.sources.cache_dir)
+        {
+            let (folder, reason) = (folder.display(), error.kind());
+            self.note(format!("Could not write to {folder}: {reason}. Sources will be parsed again on the next run."));
+        }
+        Ok(tree)
+    }
+
+    fn display(&self, location: &Location) -> String {
+        match location {
+            Location::File(file) => {
+                file.strip_prefix(&self.sources.base_dir).unwrap_or(file).to_string_lossy().replace('\\', "/")
+            }
+            Location::Jar(jar, file) => format!("{}!/{file}", jar.name()),
+        }
+    }
+
+    fn note(&self, note: String) {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note);
+    }
+}
+
+impl Slot {
+    fn is_at(&self, path: &str) -> bool {
+        matches!(&self.location, Location::File(file) if file.ends_with(Path::new(path)))
+    }
+}
+
+fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES { Err(io::Error::other(Refusal::TooLarge)) } else { Ok(bytes) }
+}

@@ -1,0 +1,124 @@
+//! What is known about an object's fields, and how a method tests and changes them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// By field name. A field that is absent may hold anything.
+pub(super) type Fields = BTreeMap<Arc<str>, Value>;
+
+/// What a method leaves in the fields that it writes; `None` is a value that cannot be told.
+pub(super) type Effects = BTreeMap<Arc<str>, Option<Value>>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Value {
+    Null,
+    /// Some object.
+    Object,
+    /// A boolean is 0 or 1. An `AtomicBoolean` counts as its content.
+    Number(i64),
+    /// An enum constant.
+    Constant(Arc<str>),
+    /// A collection, by whether it has elements.
+    Filled(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Field(Arc<str>),
+    /// Of the method that is being summarised, for its callers to fill in.
+    Parameter(usize),
+}
+
+/// One comparison, about the moment at which a method is entered.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Atom {
+    pub subject: Subject,
+    pub relation: Relation,
+    pub value: Value,
+    pub is_negated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Relation {
+    Equals,
+    Below,
+    Above,
+}
+
+/// A `throw` and the conditions that lead to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Guard {
+    /// The test that stands directly over the `throw`.
+    pub cause: Vec<Atom>,
+    /// The tests on the way there.
+    pub context: Vec<Atom>,
+    /// False if getting there also depends on something unknown, such as an argument.
+    pub is_certain: bool,
+}
+
+/// Of all the overloads of one name.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Behaviour {
+    /// For each overload.
+    pub guards: Vec<Vec<Guard>>,
+    pub effects: Effects,
+    /// Of the smallest overload, helpers included, in statements.
+    pub size: usize,
+}
+
+impl Atom {
+    pub fn field(&self) -> Option<&Arc<str>> {
+        match &self.subject {
+            Subject::Field(name) => Some(name),
+            Subject::Parameter(_) => None,
+        }
+    }
+
+    pub fn holds_in(&self, fields: &Fields) -> bool {
+        self.field().and_then(|name| self.holds_for(fields.get(name)?)) == Some(true)
+    }
+
+    pub fn holds_for(&self, actual: &Value) -> Option<bool> {
+        let holds = match (self.relation, actual, &self.value) {
+            (Relation::Below, Value::Number(actual), Value::Number(limit)) => actual < limit,
+            (Relation::Above, Value::Number(actual), Value::Number(limit)) => actual > limit,
+            (Relation::Equals, Value::Null, Value::Null | Value::Constant(_)) | (Relation::Equals, _, Value::Null) => {
+                *actual == self.value
+            }
+            (Relation::Equals, Value::Number(_), Value::Number(_))
+            | (Relation::Equals, Value::Constant(_), Value::Constant(_))
+            | (Relation::Equals, Value::Filled(_), Value::Filled(_)) => *actual == self.value,
+            _ => return None,
+        };
+        Some(holds != self.is_negated)
+    }
+}
+
+impl Guard {
+    pub fn applies_in(&self, fields: &Fields) -> bool {
+        self.cause.iter().chain(&self.context).all(|atom| atom.holds_in(fields))
+    }
+}
+
+impl Behaviour {
+    pub fn must_throw(&self, fields: &Fields) -> bool {
+        let stops = |guards: &Vec<Guard>| guards.iter().any(|guard| guard.is_certain && guard.applies_in(fields));
+        !self.guards.is_empty() && self.guards.iter().all(stops)
+    }
+
+    pub fn after(&self, before: &Fields) -> Fields {
+        apply(&self.effects, before)
+    }
+}
+
+pub(super) fn apply(effects: &Effects, before: &Fields) -> Fields {
+    let untouched = before.iter().filter(|(name, _)| !effects.contains_key(*name));
+    let written = effects.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    untouched.chain(written).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// The effects of taking either of two ways.
+pub(super) fn either(first: &Effects, second: &Effects) -> Effects {
+    let agreed = |name| first.get(name).filter(|&value| second.get(name) == Some(value)).cloned().flatten();
+    first.keys().chain(second.keys()).map(|name| (name.clone(), agreed(name))).collect()
+}

@@ -1,0 +1,125 @@
+//! Builds a class's protocol from its guards and from the way that the project calls it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use mockless_model::{ClassInfo, ClassName, Origin, Primitive, Type};
+
+use super::fields::{Effects, Fields, Value, apply, either};
+use super::summaries::Summaries;
+use super::{INIT, Method, Protocol, harmless, sequences};
+use crate::library::Library;
+
+const MAX_REQUIRED: usize = 6;
+
+pub(crate) fn infer(library: &Library, class: &ClassName) -> Protocol {
+    let Some(info) = library.index.class(class) else { return Protocol::default() };
+    let mut summaries = Summaries::new(library, class);
+    let mut methods = methods(library, &info, &mut summaries);
+    let mut initial = initial_fields(library, &info, &mut summaries);
+
+    let guards = methods.values().flat_map(|method| method.behaviour.guards.iter().flatten());
+    let atoms = guards.flat_map(|guard| guard.cause.iter().chain(&guard.context));
+    let guarded: BTreeSet<Arc<str>> = atoms.filter_map(|atom| atom.field().cloned()).collect();
+    initial.retain(|name, _| guarded.contains(name));
+    methods.values_mut().for_each(|method| method.behaviour.effects.retain(|name, _| guarded.contains(name)));
+    let required: Vec<_> =
+        methods.iter().map(|(name, method)| required_before(name, method, &methods, &initial)).collect();
+    methods.values_mut().zip(required).for_each(|(method, required)| method.required_before = required);
+
+    let mut protocol = Protocol { class: class.binary().into(), ..Protocol::default() };
+    let after_calls = methods.iter().map(|(name, method)| (name.clone(), method.behaviour.after(&Fields::new())));
+    for (last, fields) in after_calls.chain([(INIT.into(), initial.clone())]) {
+        for (next, _) in methods.iter().filter(|(_, method)| method.behaviour.must_throw(&fields)) {
+            protocol.edges.entry(last.clone()).or_default().entry(next.clone()).or_default().is_guarded = true;
+        }
+    }
+    (protocol.methods, protocol.initial) = (Arc::new(methods), Arc::new(initial));
+    sequences::learn(library, class, &mut protocol);
+    protocol
+}
+
+fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> BTreeMap<Arc<str>, Method> {
+    let mut methods: BTreeMap<Arc<str>, Method> = BTreeMap::new();
+    for overload in library.index.methods(&class.generic_type()) {
+        let flags = overload.info.flags;
+        if flags.is_static()
+            || !flags.is_visible(&overload.declarer, class.name.package())
+            || overload.declarer.is("java/lang/Object")
+        {
+            continue;
+        }
+        let member = overload.info.member_of(&overload.declarer);
+        let summary = summaries.of(&member);
+        let is_harmless = harmless::is_harmless(&library.index, &class.name, &member);
+        let method = methods.entry(member.name).or_insert_with(|| {
+            let mut first = Method { is_harmless, ..Method::default() };
+            (first.behaviour.effects, first.behaviour.size) = (summary.effects.clone(), summary.size);
+            first
+        });
+        method.is_harmless &= is_harmless;
+        let behaviour = &mut method.behaviour;
+        behaviour.effects = either(&behaviour.effects, &summary.effects);
+        behaviour.size = behaviour.size.min(summary.size);
+        // From outside, a test on a parameter is a test on an argument, which the order of calls cannot settle.
+        let on_fields = summary.guards.iter().filter(|guard| guard.cause.iter().all(|atom| atom.field().is_some()));
+        let guards = on_fields.cloned().map(|mut guard| {
+            guard.is_certain &= guard.context.iter().all(|atom| atom.field().is_some());
+            guard.context.retain(|atom| atom.field().is_some());
+            guard
+        });
+        behaviour.guards.push(guards.collect());
+    }
+    methods
+}
+
+/// What every constructor that a test can call agrees on.
+fn initial_fields(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> Fields {
+    let mut defaults = Fields::new();
+    let lineage = std::iter::once(class.name.clone()).chain(library.index.supertypes(&class.name));
+    for declarer in lineage.filter_map(|name| library.index.class(&name)).filter(|info| info.origin != Origin::Jdk) {
+        for field in declarer.fields.iter().filter(|field| !field.flags.is_static()) {
+            let value = match field.ty {
+                Type::Primitive(Primitive::Float | Primitive::Double) => continue,
+                Type::Primitive(_) => Value::Number(0),
+                _ => Value::Null,
+            };
+            defaults.entry(field.name.clone()).or_insert(value);
+        }
+    }
+    let mut constructors: Vec<_> =
+        class.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic()).collect();
+    if constructors.iter().any(|constructor| !constructor.flags.is_private()) {
+        constructors.retain(|constructor| !constructor.flags.is_private());
+    }
+    let outcomes = constructors.into_iter().map(|constructor| {
+        let summary = match &*constructor.descriptor {
+            "()V" => summaries.of_implicit_constructor(&class.name),
+            _ => summaries.of(&constructor.member_of(&class.name)),
+        };
+        apply(&summary.effects, &defaults).into_iter().map(|(name, value)| (name, Some(value))).collect::<Effects>()
+    });
+    apply(&outcomes.reduce(|first, second| either(&first, &second)).unwrap_or_default(), &Fields::new())
+}
+
+/// The methods that change the cause of a guard which a new object would run into.
+fn required_before(name: &str, method: &Method, all: &BTreeMap<Arc<str>, Method>, initial: &Fields) -> Vec<Arc<str>> {
+    let guards: Vec<_> = method.behaviour.guards.iter().flatten().filter(|guard| guard.applies_in(initial)).collect();
+    let mut lifting = Vec::new();
+    for (other_name, other) in all.iter().filter(|(other, _)| &***other != name) {
+        let after = other.behaviour.after(initial);
+        let lifted = guards.iter().filter(|guard| !guard.cause.iter().all(|atom| atom.holds_in(&after))).count();
+        if lifted > 0 {
+            let remaining = guards.len() - lifted;
+            lifting.push((remaining, other.behaviour.must_throw(initial), other.behaviour.size, other_name.clone()));
+        }
+    }
+    lifting.sort();
+    // A method that the same guard stops is no way past it.
+    let is_stopped_too = |name: &Arc<str>| {
+        let other = &all[name].behaviour;
+        other.must_throw(initial)
+            && other.guards.iter().flatten().any(|own| guards.iter().any(|guard| guard.cause == own.cause))
+    };
+    lifting.into_iter().map(|(.., name)| name).filter(|name| !is_stopped_too(name)).take(MAX_REQUIRED).collect()
+}

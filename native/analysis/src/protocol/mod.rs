@@ -1,0 +1,228 @@
+//! The order in which a class's methods may be called, as a Markov chain whose state is the last method called.
+//!
+//! Counts of consecutive calls give the weights. Guards on fields, and failures at run time, block edges. Since a
+//! guard depends on more than the last call, [`Protocol::check`] also follows the guarded fields through a sequence.
+
+mod conditions;
+mod dot;
+mod fields;
+mod harmless;
+mod inference;
+mod sequences;
+mod subjects;
+mod summaries;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use fields::{Behaviour, Fields};
+pub(crate) use harmless::is_query_name;
+pub(crate) use inference::infer;
+
+/// The state before any call.
+pub const INIT: &str = "__INIT__";
+
+/// The longest repair that is looked for, and the most states that the search for one visits.
+const MAX_REPAIR: usize = 4;
+const MAX_REPAIR_STATES: usize = 512;
+
+/// Overloads share one state. Methods that the class does not have are ignored wherever a sequence names them.
+#[derive(Clone, Debug, Default)]
+pub struct Protocol {
+    class: Arc<str>,
+    methods: Arc<BTreeMap<Arc<str>, Method>>,
+    /// The fields of a new object.
+    initial: Arc<Fields>,
+    edges: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Evidence>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Method {
+    behaviour: Behaviour,
+    is_harmless: bool,
+    required_before: Vec<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Evidence {
+    count: u32,
+    /// A guard throws on this edge, whatever came earlier.
+    is_guarded: bool,
+    has_failed: bool,
+    has_passed: bool,
+}
+
+impl Evidence {
+    fn is_blocked(self) -> bool {
+        (self.is_guarded || self.has_failed) && !self.has_passed
+    }
+}
+
+/// What made the last call of a sequence throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    State,
+    Argument,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// Of the first call that cannot succeed.
+    pub position: usize,
+    /// The fewest calls to insert before it. Empty if none helps, as after `close`: the call must go, or move.
+    pub repair: Vec<Arc<str>>,
+}
+
+/// How far a sequence has come.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct State {
+    last: Option<Arc<str>>,
+    fields: Fields,
+}
+
+impl Protocol {
+    /// The instance methods that have a state, sorted.
+    pub fn methods(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.methods.keys()
+    }
+
+    /// The probability of each unblocked next call, likeliest first: counts with one added, so equal counts give
+    /// equal shares. `None` is a new object.
+    pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
+        let edges = self.methods.keys().map(|next| (next, self.evidence(last, next)));
+        let open = edges.filter(|(_, evidence)| !evidence.is_blocked());
+        let mut weights: Vec<_> =
+            open.map(|(next, evidence)| (next.clone(), f64::from(evidence.count) + 1.0)).collect();
+        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        weights.iter_mut().for_each(|(_, weight)| *weight /= total);
+        weights.sort_by(|first, second| second.1.total_cmp(&first.1));
+        weights
+    }
+
+    /// How often `next` was seen right after `last`.
+    pub fn count(&self, last: Option<&str>, next: &str) -> u32 {
+        self.evidence(last, next).count
+    }
+
+    /// If a guard can stop `method` on a new object, the methods that lift it, plainest first. Any one of them will do.
+    pub fn required_before(&self, method: &str) -> Vec<Arc<str>> {
+        self.methods.get(method).map_or_else(Vec::new, |method| method.required_before.clone())
+    }
+
+    /// An edge that nobody has seen is not blocked, and neither is one that has ever passed.
+    pub fn is_blocked(&self, last: Option<&str>, next: &str) -> bool {
+        self.evidence(last, next).is_blocked()
+    }
+
+    /// Whether a method only reads, so that calling it leaves the state where it was.
+    pub fn is_harmless(&self, method: &str) -> bool {
+        self.methods.get(method).is_some_and(|method| method.is_harmless)
+    }
+
+    /// The first violation in the calls on one new object.
+    pub fn check(&self, calls: &[&str]) -> Option<Violation> {
+        let (position, state) = self.first_violation(calls)?;
+        Some(Violation { position, repair: self.repair(state, calls[position]) })
+    }
+
+    /// For a test that expects the protocol's exception from its last call, which is therefore no violation.
+    pub fn check_expecting_failure(&self, calls: &[&str]) -> Option<Violation> {
+        self.check(calls.split_last()?.1)
+    }
+
+    /// Records the calls on one object, all of which returned.
+    pub fn reinforce(&mut self, calls: &[&str]) {
+        self.observe(true, calls, true);
+    }
+
+    /// Records calls on one object, the last of which threw.
+    pub fn record_failure(&mut self, calls: &[&str], failure: Failure) {
+        // Where a guard explains the failure, the call before it is not to blame.
+        if failure == Failure::State && self.first_violation(calls).is_none() {
+            self.block_last(true, calls);
+        }
+    }
+
+    /// `is_new` says that no call came before these.
+    fn observe(&mut self, is_new: bool, calls: &[&str], has_passed: bool) {
+        for (last, next) in self.transitions(is_new, calls) {
+            let evidence = self.edges.entry(last).or_default().entry(next).or_default();
+            evidence.count = evidence.count.saturating_add(1);
+            evidence.has_passed |= has_passed;
+        }
+    }
+
+    fn block_last(&mut self, is_new: bool, calls: &[&str]) {
+        if let Some((last, next)) =
+            self.transitions(is_new, calls).pop().filter(|(_, next)| calls.last() == Some(&&**next))
+        {
+            self.edges.entry(last).or_default().entry(next).or_default().has_failed = true;
+        }
+    }
+
+    fn transitions(&self, is_new: bool, calls: &[&str]) -> Vec<(Arc<str>, Arc<str>)> {
+        let mut last: Option<Arc<str>> = is_new.then(|| INIT.into());
+        let mut transitions = Vec::new();
+        for (name, method) in calls.iter().filter_map(|call| self.methods.get_key_value(*call)) {
+            transitions.extend(last.clone().map(|last| (last, name.clone())));
+            if !method.is_harmless {
+                last = Some(name.clone());
+            }
+        }
+        transitions
+    }
+
+    fn evidence(&self, last: Option<&str>, next: &str) -> Evidence {
+        self.edges.get(last.unwrap_or(INIT)).and_then(|edges| edges.get(next)).copied().unwrap_or_default()
+    }
+
+    fn first_violation(&self, calls: &[&str]) -> Option<(usize, State)> {
+        let mut state = State { last: None, fields: Fields::clone(&self.initial) };
+        for (position, call) in calls.iter().enumerate() {
+            match self.advance(&state, call) {
+                Some(next) => state = next,
+                None => return Some((position, state)),
+            }
+        }
+        None
+    }
+
+    /// `None` if the call is a violation.
+    fn advance(&self, state: &State, call: &str) -> Option<State> {
+        let Some((name, method)) = self.methods.get_key_value(call) else { return Some(state.clone()) };
+        let evidence = self.evidence(state.last.as_deref(), call);
+        let is_refuted = evidence.is_guarded && evidence.has_passed;
+        let is_stopped = method.behaviour.must_throw(&state.fields);
+        if evidence.is_blocked() || (is_stopped && !is_refuted) {
+            return None;
+        }
+        let last = if method.is_harmless { state.last.clone() } else { Some(name.clone()) };
+        // A call that passed its guard against expectation shows that the fields were not as assumed.
+        let fields = if is_stopped { Fields::default() } else { method.behaviour.after(&state.fields) };
+        Some(State { last, fields })
+    }
+
+    fn repair(&self, from: State, call: &str) -> Vec<Arc<str>> {
+        let mut candidates = self.required_before(call);
+        let mut others: Vec<_> = self.methods.iter().filter(|(_, method)| !method.is_harmless).collect();
+        others.sort_by_key(|(name, method)| (std::cmp::Reverse(self.count(Some(name), call)), method.behaviour.size));
+        candidates.extend(others.into_iter().map(|(name, _)| name.clone()));
+
+        let mut seen = BTreeSet::from([from.clone()]);
+        let mut pending = VecDeque::from([(from, Vec::new())]);
+        while let Some((state, inserted)) = pending.pop_front() {
+            for candidate in &candidates {
+                let Some(next) = self.advance(&state, candidate) else { continue };
+                let inserted = [&inserted[..], std::slice::from_ref(candidate)].concat();
+                if self.advance(&next, call).is_some() {
+                    return inserted;
+                }
+                if inserted.len() < MAX_REPAIR && seen.len() < MAX_REPAIR_STATES && seen.insert(next.clone()) {
+                    pending.push_back((next, inserted));
+                }
+            }
+        }
+        Vec::new()
+    }
+}

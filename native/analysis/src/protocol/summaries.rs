@@ -1,0 +1,77 @@
+//! Summarises each method once, through the helpers that it calls on `this`: from its source, or else from the fields
+//! that its bytecode writes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mockless_model::{ClassName, Member};
+
+use super::fields::{Effects, Guard};
+use super::subjects::Subjects;
+use super::{harmless, walk};
+use crate::library::{Library, Spot};
+use crate::syntax::Role;
+
+const MAX_HELPER_DEPTH: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Summary {
+    pub guards: Vec<Guard>,
+    pub effects: Effects,
+    pub always_throws: bool,
+    pub size: usize,
+}
+
+pub(super) struct Summaries<'k> {
+    pub subjects: Subjects<'k>,
+    /// `None` while a method is being walked.
+    known: BTreeMap<Member, Option<Rc<Summary>>>,
+    depth: usize,
+}
+
+impl<'k> Summaries<'k> {
+    pub fn new(library: &'k Library, class: &ClassName) -> Self {
+        Summaries { subjects: Subjects { library, class: class.clone() }, known: BTreeMap::new(), depth: 0 }
+    }
+
+    pub fn of(&mut self, member: &Member) -> Rc<Summary> {
+        let library = self.subjects.library;
+        let source = match self.known.get(member) {
+            Some(Some(summary)) => return summary.clone(),
+            Some(None) => None,
+            None => library.member(member).filter(|_| self.depth < MAX_HELPER_DEPTH),
+        };
+        let summary = match source.filter(|method| method.node.child(Role::Body).is_some()) {
+            Some(method) => {
+                self.known.insert(member.clone(), None);
+                self.walk(method)
+            }
+            None => {
+                let written = harmless::written_fields(&library.index, &self.subjects.class, member);
+                Summary {
+                    size: 10,
+                    effects: written.into_iter().map(|name| (name, None)).collect(),
+                    ..Summary::default()
+                }
+            }
+        };
+        let summary = Rc::new(summary);
+        self.known.insert(member.clone(), Some(summary.clone()));
+        summary
+    }
+
+    fn walk(&mut self, code: Spot<'k>) -> Summary {
+        self.depth += 1;
+        let summary = walk::summarise(self, code);
+        self.depth -= 1;
+        summary
+    }
+
+    /// The effects of running the superclass's plain constructor and the class's own initialisers.
+    pub fn of_implicit_constructor(&mut self, class: &ClassName) -> Rc<Summary> {
+        let member = Member { owner: class.clone(), name: "<init>".into(), descriptor: "()V".into() };
+        let source = self.subjects.library.class(class).filter(|source| source.unit.member(&member).is_none());
+        let Some(source) = source.filter(|_| self.depth < MAX_HELPER_DEPTH) else { return self.of(&member) };
+        Rc::new(self.walk(source))
+    }
+}

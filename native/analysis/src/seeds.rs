@@ -1,0 +1,72 @@
+//! Values that people chose for a class: in its tests, and in the examples of its Javadoc.
+
+use mockless_model::{ClassName, Literal, Origin};
+use rustc_hash::FxHashSet;
+
+use crate::graph::Unit;
+use crate::library::Library;
+use crate::syntax::{Kind, Node, Role};
+use crate::{javadoc, slice, test_code};
+
+const MAX_SEEDS: usize = 600;
+const MAX_FILES: usize = 30;
+const MAX_TEXT_UNITS: usize = 4000;
+
+pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
+    let is_test = |class: &ClassName| library.index.class(class).is_some_and(|info| info.origin == Origin::Test);
+    let tests = slice::clients(library, target).into_iter().filter(is_test);
+    let (mut inputs, mut expectations) = (Vec::new(), Vec::new());
+    for unit in library.units(tests).take(MAX_FILES) {
+        for member in test_code::hand_written(unit) {
+            for (node, value) in literals(unit, member) {
+                let call = node.parent().and_then(Node::parent).filter(|outer| outer.is(Kind::Call));
+                let is_expectation = call.is_some_and(|call| test_code::is_assertion(unit, call));
+                (if is_expectation { &mut expectations } else { &mut inputs }).push(value);
+            }
+        }
+    }
+
+    let source = library.class(target);
+    let comments = source
+        .iter()
+        .flat_map(|class| class.node.javadoc().into_iter().chain(class.unit.tree.comments(class.node.bytes())));
+    let examples: Vec<_> =
+        comments.filter(|comment| comment.starts_with("/**")).flat_map(javadoc::example_values).collect();
+
+    let mut seen = FxHashSet::default();
+    let mut is_useful = |value: &Literal| match value {
+        Literal::Null | Literal::Boolean(_) => false,
+        Literal::String(text) if text.units().len() > MAX_TEXT_UNITS => false,
+        _ => seen.insert(value.clone()),
+    };
+    let mut seeds: Vec<_> = inputs.into_iter().filter(&mut is_useful).take(MAX_SEEDS * 3 / 4).collect();
+    seeds.extend(examples.into_iter().chain(expectations).filter(is_useful));
+    seeds.truncate(MAX_SEEDS);
+    seeds
+}
+
+/// The outermost literals, so that a concatenation or an array of bytes counts as one value.
+fn literals<'t>(unit: &Unit, member: Node<'t>) -> Vec<(Node<'t>, Literal)> {
+    let mut found = Vec::new();
+    let mut covered: Option<Node> = None;
+    for node in member.subtree() {
+        if covered.is_some_and(|outer| outer.contains(node.id)) {
+            continue;
+        }
+        if node.is(Kind::Annotation) && !node.name().ends_with("Source") {
+            covered = Some(node);
+        } else if let Some(value) = node.literal().or_else(|| bytes(unit, node)) {
+            covered = Some(node);
+            found.push((node, value));
+        }
+    }
+    found
+}
+
+fn bytes(unit: &Unit, node: Node) -> Option<Literal> {
+    if !node.is(Kind::ArrayInit) || unit.facts.ty(node)?.descriptor() != "[B" {
+        return None;
+    }
+    let byte = |element: Node| Some(element.child(Role::Value).unwrap_or(element).literal()?.bits()?.1 as u8);
+    node.children().map(byte).collect::<Option<_>>().map(Literal::Bytes)
+}

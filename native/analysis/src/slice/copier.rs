@@ -1,0 +1,342 @@
+//! Rewrites source so that it means the same in a static method of another class, and lays it out afresh.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{ClassName, Literal, Type};
+
+use super::declarations::Helper;
+use super::draft::{CopyName, Part, Var, name_for, text, variable_name};
+use crate::library::{Library, Spot};
+use crate::syntax::{Kind, Node, NodeId, Role, quote};
+use crate::test_code;
+
+/// Why code cannot be copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    /// It is inaccessible, unresolved or part of the test framework.
+    Unusable,
+    /// It uses a mock, which rules out the whole slice.
+    Mock,
+}
+
+pub(super) type Copied = Result<(), Stop>;
+
+pub(super) struct Copier<'k> {
+    pub library: &'k Library,
+    pub target: ClassName,
+    /// The test class that code is taken from, after those that enclose it; each after its superclasses.
+    pub home: Vec<Vec<ClassName>>,
+    /// The declarations copied so far.
+    pub copies: BTreeMap<CopyName<'k>, Vec<Part<'k>>>,
+    /// By file and declaration, for the current `home`.
+    pub helpers: BTreeMap<(&'k str, NodeId), Result<Helper<'k>, Stop>>,
+    pub types: BTreeMap<ClassName, Result<CopyName<'k>, Stop>>,
+    pub nesting: usize,
+}
+
+/// What a piece of source is becoming.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The block's own statements, where literals and holes become parameters.
+    Body,
+    /// A helper method, which gets the fields that it reads as parameters.
+    Helper,
+    /// A nested class, which sees no variable outside itself.
+    Class,
+}
+
+/// Writes one piece of source.
+pub(super) struct Writer<'w, 'k> {
+    pub copier: &'w mut Copier<'k>,
+    pub root: Spot<'k>,
+    pub mode: Mode,
+    pub out: Vec<Part<'k>>,
+    /// The types of the classes inside `root` that surround the current node.
+    pub inner: Vec<Option<&'k ClassName>>,
+    lambdas: usize,
+}
+
+impl<'k> Copier<'k> {
+    pub fn new(library: &'k Library, target: &ClassName) -> Self {
+        let (home, copies, helpers, types, nesting) = Default::default();
+        Copier { library, target: target.clone(), home, copies, helpers, types, nesting }
+    }
+
+    /// An expression or statement, for the block's body.
+    pub fn code(&mut self, code: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
+        let mut writer = self.writer(code, Mode::Body);
+        writer.node(code.node).map(|()| writer.out)
+    }
+
+    /// The value that a variable is given.
+    pub fn value(&mut self, var: Var<'k>, value: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
+        let mut writer = self.writer(value, Mode::Body);
+        match writer.constant(value.node).filter(|literal| literal.ty().as_ref() == var.ty) {
+            Some(literal) => writer.literal(literal, Some(variable_name(var.name)))?,
+            None if value.node.is(Kind::ArrayInit) => {
+                writer.text("new ");
+                writer.ty(var.ty.ok_or(Stop::Unusable)?)?;
+                writer.text(" ");
+                writer.node(value.node)?;
+            }
+            None => writer.node(value.node)?,
+        }
+        Ok(writer.out)
+    }
+
+    pub fn writer(&mut self, root: Spot<'k>, mode: Mode) -> Writer<'_, 'k> {
+        Writer { copier: self, root, mode, out: Vec::new(), inner: Vec::new(), lambdas: 0 }
+    }
+}
+
+impl<'k> Writer<'_, 'k> {
+    pub fn node(&mut self, node: Node<'k>) -> Copied {
+        if let Some(literal) = self.constant(node) {
+            return self.literal(literal, self.lifted_name(node));
+        }
+        match node.kind() {
+            Kind::Name | Kind::FieldAccess | Kind::This | Kind::Super => self.name(node),
+            Kind::TypeName | Kind::ScopedType => self.type_name(node),
+            Kind::Call => self.call(node),
+            Kind::New => self.creation(node),
+            Kind::ClassLiteral => self.class_literal(node),
+            Kind::MethodRef => self.method_reference(node),
+            Kind::Annotation => self.annotation(node),
+            Kind::Arguments if node.parent().is_some_and(|call| call.is(Kind::Call) || call.is(Kind::New)) => {
+                self.arguments(node, &[])
+            }
+            Kind::Block | Kind::SwitchBlock => self.braces(node),
+            Kind::ClassBody => self.class_body(node),
+            Kind::SwitchGroup => self.switch_group(node),
+            Kind::SwitchLabel
+                if node.children().all(|label| {
+                    label.is(Kind::Name)
+                        && self.root.unit.facts.field(label).is_none_or(|field| field.info().flags.is_enum())
+                }) =>
+            {
+                self.text(&node.one_line());
+                Ok(())
+            }
+            Kind::Lambda => {
+                self.lambdas += 1;
+                let copied = self.verbatim(node);
+                self.lambdas -= 1;
+                copied
+            }
+            Kind::Return | Kind::Break | Kind::Continue if self.leaves_root(node) => Err(Stop::Unusable),
+            Kind::ExprStmt | Kind::Assert if test_code::is_assertion(self.root.unit, node) => {
+                self.text("{ }");
+                Ok(())
+            }
+            Kind::Assign | Kind::Update if self.mode != Mode::Body && self.assigns_outer_field(node) => {
+                Err(Stop::Unusable)
+            }
+            Kind::LocalDecl if node.child(Role::Type).is_some_and(|ty| ty.text() == "var") => self.verbatim(node),
+            Kind::Throw | Kind::Resources => {
+                self.out.push(Part::Throws);
+                self.verbatim(node)
+            }
+            _ => self.verbatim(node),
+        }
+    }
+
+    /// Copies the text between the children, and each child by its own rule.
+    pub fn verbatim(&mut self, node: Node<'k>) -> Copied {
+        let mut from = node.bytes().start;
+        for child in node.children() {
+            self.gap(node, from..child.bytes().start);
+            self.node(child)?;
+            from = child.bytes().end;
+        }
+        self.gap(node, from..node.bytes().end);
+        Ok(())
+    }
+
+    /// White space shrinks to one space, except that the line breaks in an expression stay.
+    pub fn gap(&mut self, parent: Node, bytes: std::ops::Range<u32>) {
+        let source = parent.tree().code(bytes);
+        let wraps =
+            matches!(parent.kind(), Kind::Call | Kind::Arguments | Kind::Binary | Kind::ArrayInit | Kind::Ternary);
+        let mut rest = source.as_str();
+        while !rest.is_empty() {
+            let (word, after) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+            rest = after.trim_start();
+            self.text(word);
+            match &after[..after.len() - rest.len()] {
+                "" => {}
+                space if wraps && space.contains('\n') && !rest.starts_with([')', '}']) => self.out.push(Part::Wrap),
+                _ if word.ends_with('(') || rest.starts_with(')') => {}
+                _ => self.text(" "),
+            }
+        }
+    }
+
+    /// `leading` are passed before the arguments of the source.
+    pub fn arguments(&mut self, list: Node<'k>, leading: &[Var<'k>]) -> Copied {
+        self.text("(");
+        let mut from = list.bytes().start;
+        for (position, var) in leading.iter().enumerate() {
+            self.text(if position > 0 { ", " } else { "" });
+            self.out.push(Part::Var(*var));
+        }
+        for (position, argument) in list.children().enumerate() {
+            let is_wrapped = list.tree().code(from..argument.bytes().start).contains('\n');
+            let is_first = position + leading.len() == 0;
+            self.text(match (is_first, is_wrapped) {
+                (true, _) => "",
+                (false, true) => ",",
+                (false, false) => ", ",
+            });
+            self.out.extend(is_wrapped.then_some(Part::Wrap));
+            self.operand(argument)?;
+            from = argument.bytes().end;
+        }
+        self.text(")");
+        Ok(())
+    }
+
+    /// An argument or receiver, for which a parameter can stand in if it cannot be copied.
+    pub fn operand(&mut self, node: Node<'k>) -> Copied {
+        let mark = self.out.len();
+        let copied = self.node(node);
+        let may_be_open =
+            copied == Err(Stop::Unusable) && self.takes_parameters() && self.root.unit.facts.class(node).is_none();
+        match self.copier.input_type(self.root.unit.facts.ty(node)).filter(|_| may_be_open) {
+            Some(ty) => {
+                self.out.truncate(mark);
+                let name = self.parameter_name(node).unwrap_or_else(|| name_for(&ty));
+                self.out.push(Part::Hole(ty, name));
+                Ok(())
+            }
+            None => copied,
+        }
+    }
+
+    fn takes_parameters(&self) -> bool {
+        self.mode == Mode::Body && self.inner.is_empty() && self.lambdas == 0
+    }
+
+    /// The value of a literal, or of a named constant that the copy could not name.
+    pub fn constant(&self, node: Node<'k>) -> Option<Literal> {
+        let named = || {
+            let field = self.root.unit.facts.field(node).filter(|field| field.info().flags.is_static())?;
+            let is_out_of_reach =
+                self.copier.variable(self.root.at(node)).is_some() && !self.is_inner(&field.class.name);
+            let value = field.info().constant.clone().filter(|_| is_out_of_reach && node.role() != Role::Name)?;
+            (value.ty().as_ref() == Some(&field.info().ty)).then_some(value)
+        };
+        node.literal().or_else(named).filter(|literal| quote(literal).is_some())
+    }
+
+    pub fn literal(&mut self, literal: Literal, name: Option<String>) -> Copied {
+        let source = quote(&literal).ok_or(Stop::Unusable)?;
+        let is_charset =
+            ["\"UTF", "\"ISO-8859", "\"US-ASCII"].iter().any(|prefix| source.to_uppercase().starts_with(prefix));
+        match name.filter(|_| self.takes_parameters() && !is_charset) {
+            Some(name) => self.out.push(Part::Literal(literal, name)),
+            // `a - LIMIT` must not become `a --1`, nor `-LIMIT` a decrement.
+            None if source.starts_with('-')
+                && matches!(self.out.last(), Some(Part::Text(before)) if before.ends_with('-')) =>
+            {
+                self.text(&format!("({source})"))
+            }
+            None => self.text(&source),
+        }
+        Ok(())
+    }
+
+    /// Only an argument or a receiver is lifted: elsewhere a literal may rely on being a constant.
+    fn lifted_name(&self, node: Node<'k>) -> Option<String> {
+        let is_operand = node.role() == Role::Object || node.parent()?.is(Kind::Arguments);
+        let own = || self.root.unit.facts.field(node).map(|field| variable_name(&field.info().name));
+        let by_type = || self.root.unit.facts.ty(node).map(name_for);
+        is_operand.then(|| self.parameter_name(node).or_else(own).or_else(by_type))?
+    }
+
+    /// What the callee calls the parameter that an argument is for.
+    fn parameter_name(&self, argument: Node<'k>) -> Option<String> {
+        let list = argument.parent().filter(|list| list.is(Kind::Arguments))?;
+        let method = self.root.unit.facts.method(list.parent()?)?;
+        let position =
+            list.children().position(|other| other == argument)?.min(method.written_params().len().checked_sub(1)?);
+        let from_source =
+            || Some(self.copier.library.member(&method.member())?.node.parameter_names().nth(position)?.text());
+        let from_setter = || method.info().name.strip_prefix("set").filter(|property| !property.is_empty());
+        method.written_params()[position].name.as_deref().or_else(from_source).or_else(from_setter).map(variable_name)
+    }
+
+    pub fn braces(&mut self, node: Node<'k>) -> Copied {
+        self.text("{");
+        self.out.push(Part::Indent);
+        self.lines(node.children())?;
+        self.out.extend([Part::Dedent, Part::Line, text("}")]);
+        Ok(())
+    }
+
+    pub fn lines(&mut self, nodes: impl Iterator<Item = Node<'k>>) -> Copied {
+        let unit = self.root.unit;
+        for node in nodes.filter(|node| !test_code::is_assertion(unit, *node)) {
+            self.out.push(Part::Line);
+            self.node(node)?;
+        }
+        Ok(())
+    }
+
+    fn switch_group(&mut self, group: Node<'k>) -> Copied {
+        for (position, label) in group.children_of(Kind::SwitchLabel).enumerate() {
+            self.out.extend((position > 0).then_some(Part::Line));
+            self.node(label)?;
+            self.text(":");
+        }
+        self.out.push(Part::Indent);
+        self.lines(group.children().filter(|child| !child.is(Kind::SwitchLabel)))?;
+        self.out.push(Part::Dedent);
+        Ok(())
+    }
+
+    /// Whether a jump aims at something outside the code that is being copied.
+    fn leaves_root(&self, jump: Node<'k>) -> bool {
+        let mut inside = jump.ancestors().take_while(|outer| self.root.node.contains(outer.id));
+        !inside.any(|outer| match outer.kind() {
+            Kind::Lambda | Kind::Method | Kind::Constructor => true,
+            Kind::Labeled => !jump.is(Kind::Return) && jump.first().map(Node::text) == outer.first().map(Node::text),
+            Kind::While | Kind::Do | Kind::For | Kind::ForEach => !jump.is(Kind::Return) && jump.first().is_none(),
+            Kind::Switch => jump.is(Kind::Break) && jump.first().is_none(),
+            _ => false,
+        })
+    }
+
+    fn assigns_outer_field(&self, assignment: Node<'k>) -> bool {
+        let field = assignment.first().and_then(|target| self.copier.variable(self.root.at(target))?.member());
+        field.is_some_and(|field| !self.is_inner(&field.owner))
+    }
+
+    pub fn ty(&mut self, ty: &Type) -> Copied {
+        match ty {
+            Type::Class(class, arguments) => {
+                self.class(class)?;
+                for (position, argument) in arguments.iter().enumerate() {
+                    self.text(if position == 0 { "<" } else { ", " });
+                    self.ty(argument)?;
+                }
+                self.text(if arguments.is_empty() { "" } else { ">" });
+            }
+            Type::Array(element) => {
+                self.ty(element)?;
+                self.text("[]");
+            }
+            Type::Extends(bound) | Type::Super(bound) => {
+                self.text(if matches!(ty, Type::Extends(_)) { "? extends " } else { "? super " });
+                self.ty(bound)?;
+            }
+            Type::Variable(_) => return Err(Stop::Unusable),
+            Type::Void | Type::Primitive(_) | Type::Wildcard => self.text(&ty.to_string()),
+        }
+        Ok(())
+    }
+
+    /// Parts are never merged, so that a failed operand can be taken back by their count.
+    pub fn text(&mut self, words: &str) {
+        self.out.extend((!words.is_empty()).then(|| text(words)));
+    }
+}

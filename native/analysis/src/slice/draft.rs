@@ -1,0 +1,156 @@
+//! A slice before its names are chosen and its literals lifted.
+
+use std::sync::Arc;
+
+use mockless_model::{ClassName, Literal, Member, Type};
+
+use crate::library::Spot;
+use crate::resolve::FieldRef;
+use crate::syntax::NodeId;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Part<'k> {
+    Text(String),
+    Class(ClassName),
+    Var(Var<'k>),
+    /// A literal that may become a parameter, with a name for that parameter.
+    Literal(Literal, String),
+    /// An expression that cannot be copied, and becomes a parameter.
+    Hole(Type, String),
+    Copy(CopyName<'k>),
+    Line,
+    /// A line break inside a statement.
+    Wrap,
+    Indent,
+    Dedent,
+    /// Prints nothing, like the next two.
+    Calls(Member),
+    Throws,
+    Deprecated,
+}
+
+/// A helper method or class that is copied into the generated test class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct CopyName<'k> {
+    pub name: &'k str,
+    /// Tells apart different declarations of one name.
+    pub digest: u64,
+}
+
+/// A variable of the original code. Fields become local variables too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Var<'k> {
+    pub key: Key<'k>,
+    pub name: &'k str,
+    pub ty: Option<&'k Type>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Key<'k> {
+    /// By file and declaration.
+    Local(&'k str, NodeId),
+    /// By declaring class and descriptor.
+    Field(&'k ClassName, &'k Arc<str>),
+    This,
+}
+
+impl<'k> Var<'k> {
+    pub fn local(name: Spot<'k>) -> Option<Var<'k>> {
+        let declaration = name.unit.tree.node(name.unit.facts.local(name.node)?);
+        let key = Key::Local(&name.unit.path, declaration.id);
+        Some(Var { key, name: declaration.text(), ty: name.unit.facts.ty(declaration) })
+    }
+
+    pub fn field(field: &'k FieldRef) -> Var<'k> {
+        let info = field.info();
+        Var { key: Key::Field(&field.class.name, &info.descriptor), name: &info.name, ty: Some(&info.ty) }
+    }
+
+    pub fn member(self) -> Option<Member> {
+        let Key::Field(owner, descriptor) = self.key else { return None };
+        Some(Member { owner: owner.clone(), name: self.name.into(), descriptor: descriptor.clone() })
+    }
+}
+
+pub(super) enum Statement<'k> {
+    /// `var = value;`, which is a declaration, with `ty`, the first time.
+    Define {
+        var: Var<'k>,
+        ty: Vec<Part<'k>>,
+        value: Vec<Part<'k>>,
+    },
+    Other(Vec<Part<'k>>),
+}
+
+/// Where a slice was found, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    PassingTest,
+    Production,
+    Dependency,
+    FailingTest,
+}
+
+pub(super) struct Draft<'k> {
+    /// The position of the wanted class; the target's is zero.
+    pub wanted: usize,
+    pub standing: Standing,
+    pub place: String,
+    /// Variables that nothing in the slice defines, each with its type and any value that a test's annotation gives.
+    pub inputs: Vec<(Var<'k>, Type, Option<Literal>)>,
+    pub statements: Vec<Statement<'k>>,
+    pub result: Vec<Part<'k>>,
+    pub returns: Type,
+    /// Whether it shows the search nothing that a signature does not.
+    pub is_trivial: bool,
+}
+
+impl<'k> Draft<'k> {
+    pub fn parts(&self) -> impl Iterator<Item = &Part<'k>> {
+        let statements = self.statements.iter().flat_map(|statement| match statement {
+            Statement::Define { ty, value, .. } => ty.iter().chain(value),
+            Statement::Other(parts) => parts.iter().chain(&[]),
+        });
+        statements.chain(&self.result)
+    }
+
+    /// The parameters that have no value from the source.
+    pub fn open_count(&self) -> usize {
+        let inputs = self.inputs.iter().filter(|(.., original)| original.is_none());
+        inputs.count() + self.parts().filter(|part| matches!(part, Part::Hole(..))).count()
+    }
+}
+
+pub(super) fn text<'k>(text: &str) -> Part<'k> {
+    Part::Text(text.to_owned())
+}
+
+/// `XMLReader` gives `xmlReader`, `_next_name` and `NEXT_NAME` give `nextName`.
+pub(super) fn variable_name(source: &str) -> String {
+    let source = source.rsplit('$').next().unwrap_or(source);
+    let mut name = String::new();
+    for word in source.split('_').filter(|word| !word.is_empty()) {
+        let capitals = word.chars().take_while(|letter| !letter.is_lowercase()).count();
+        let lowered = if capitals > 1 && capitals < word.chars().count() { capitals - 1 } else { capitals };
+        let is_first = name.is_empty();
+        for (position, letter) in word.chars().enumerate() {
+            name.push(match position {
+                0 if !is_first => letter.to_ascii_uppercase(),
+                _ if position < lowered => letter.to_ascii_lowercase(),
+                _ => letter,
+            });
+        }
+    }
+    if name.starts_with(char::is_alphabetic) { name } else { format!("value{name}") }
+}
+
+/// A name for a value of which only the type is known.
+pub(super) fn name_for(ty: &Type) -> String {
+    match ty {
+        Type::Class(class, _) if class.is("java/lang/String") => "text".to_owned(),
+        Type::Class(class, _) => variable_name(class.local()),
+        Type::Array(_) => "values".to_owned(),
+        _ if *ty == Type::BOOLEAN => "flag".to_owned(),
+        _ => "value".to_owned(),
+    }
+}

@@ -1,0 +1,152 @@
+//! Finds, in bytecode, the accessible methods that hand out a class under one of its supertypes, as
+//! `Factory.createParser(String)` does through a protected hook that a subclass overrides.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use mockless_index::{ClassIndex, Inherited};
+use mockless_model::{ClassName, Member, MethodInfo, Origin, Type};
+
+use super::draft::{Draft, Part, Standing, name_for, text, variable_name};
+use super::references::cast_to;
+use crate::library::Library;
+
+const MAX_DISTANCE: usize = 4;
+const MAX_VISITS: usize = 200;
+const MAX_EXPOSERS: usize = 24;
+
+pub(super) struct Exposer {
+    product: ClassName,
+    /// The class on which the method gives the product; it may only inherit the method.
+    pub receiver: ClassName,
+    pub method: MethodInfo,
+    declarer: ClassName,
+}
+
+/// Simplest parameters first.
+pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Vec<Exposer> {
+    if !matches!(super::origin(index, product), Some(Origin::Project | Origin::Dependency)) {
+        return Vec::new();
+    }
+    let is_product = |class: &ClassName| index.is_subclass(class, product);
+    let creates = |call: &Member| &*call.name == "<init>" && is_product(&call.owner);
+    let producers = |class: &ClassName| {
+        index.users(class).into_iter().filter(|user| super::origin(index, user) == Some(Origin::Project))
+    };
+    let mut pending = VecDeque::new();
+    for class in producers(product).chain([product.clone()]).filter(|class| super::calls(index, class, creates)) {
+        pending.extend(callers(index, &class, product, creates).into_iter().map(|method| (class.clone(), method, 0)));
+    }
+
+    let mut seen = BTreeSet::new();
+    let mut found = Vec::new();
+    while let Some((receiver, method, distance)) = pending.pop_front() {
+        if seen.len() == MAX_VISITS || !seen.insert(method.info.member_of(&receiver)) {
+            continue;
+        }
+        let is_visible =
+            method.info.flags.is_visible(&method.declarer, package) && index.is_accessible(&receiver, package);
+        if distance < MAX_DISTANCE {
+            // A covariant override is called by the descriptor of the method that it overrides.
+            let is_call = |call: &Member| {
+                call.name == method.info.name
+                    && call.descriptor.split(')').next() == method.info.descriptor.split(')').next()
+                    && index.is_subclass(&receiver, &call.owner)
+            };
+            let others = (!is_visible).then(|| producers(&receiver)).into_iter().flatten();
+            for class in
+                std::iter::once(receiver.clone()).chain(others.filter(|class| super::calls(index, class, is_call)))
+            {
+                pending.extend(
+                    callers(index, &class, product, is_call)
+                        .into_iter()
+                        .map(|caller| (class.clone(), caller, distance + 1)),
+                );
+            }
+        }
+        if is_visible && !method.info.deprecated && !method.info.returns.class_name().is_some_and(is_product) {
+            found.push(Exposer { product: product.clone(), receiver, method: method.info, declarer: method.declarer });
+        }
+    }
+    found.sort_by_key(|exposer| exposer.method.params.iter().map(|param| difficulty(&param.ty)).sum::<usize>());
+    found.truncate(MAX_EXPOSERS);
+    found
+}
+
+/// The methods of a class, inherited ones too, that make a call and could return the product.
+fn callers(
+    index: &ClassIndex,
+    class: &ClassName,
+    product: &ClassName,
+    is_call: impl Fn(&Member) -> bool,
+) -> Vec<Inherited<MethodInfo>> {
+    let Some(info) = index.class(class) else { return Vec::new() };
+    let mut methods = index.methods(&info.generic_type());
+    methods.retain(|method| {
+        let result = method.info.returns.class_name().filter(|result| !result.is("java/lang/Object"));
+        result.is_some_and(|result| index.is_subclass(product, result) || index.is_subclass(result, product))
+            && index.code(&method.declarer).is_some_and(|code| {
+                code.method(&method.info.name, &method.info.descriptor)
+                    .is_some_and(|body| body.calls.iter().any(&is_call))
+            })
+    });
+    methods
+}
+
+/// How hard it is for the search to supply a useful argument.
+fn difficulty(ty: &Type) -> usize {
+    match ty.class_name().map(ClassName::as_str) {
+        Some("java/lang/String" | "java/io/Writer") => 1,
+        None | Some("java/io/Reader" | "java/io/InputStream" | "java/io/OutputStream" | "java/lang/Object") => 2,
+        Some("java/io/File" | "java/nio/file/Path" | "java/net/URL") => 8,
+        Some(_) => 4,
+    }
+}
+
+impl Exposer {
+    /// `return (Product) new Factory().create(input);`, or with the factory as a parameter.
+    pub fn draft<'k>(&self, library: &Library, package: &str, wanted: usize) -> Option<Draft<'k>> {
+        let index = &library.index;
+        let (factory, product) = (
+            index.class(&self.receiver)?,
+            index.class(&self.product).filter(|_| index.is_accessible(&self.product, package))?,
+        );
+        let returns = Type::Class(product.name.clone(), vec![Type::Wildcard; product.type_params.len()]);
+        let mut result = cast_to(&returns);
+        let plain =
+            factory.method("<init>", "()V").filter(|constructor| constructor.flags.is_visible(&factory.name, package));
+        match plain.filter(|_| !factory.flags.is_abstract() && factory.type_params.is_empty()) {
+            _ if self.method.flags.is_static() => result.push(Part::Class(factory.name.clone())),
+            Some(constructor) => {
+                result.extend([text("new "), Part::Class(factory.name.clone()), text("()")]);
+                result.extend((!constructor.throws.is_empty()).then_some(Part::Throws));
+            }
+            None => result.push(Part::Hole(
+                index.nameable(&factory.generic_type(), package),
+                variable_name(factory.simple_name()),
+            )),
+        }
+        result.push(text(&format!(".{}(", self.method.name)));
+        for (position, param) in self.method.params.iter().enumerate() {
+            let ty = Some(index.nameable(&param.ty, package)).filter(|ty| ty.erased() == param.ty.erased())?;
+            let name = param.name.as_deref().map_or_else(|| name_for(&ty), variable_name);
+            result.extend((position > 0).then(|| text(", ")).into_iter().chain([Part::Hole(ty, name)]));
+        }
+        result.extend([text(")"), Part::Calls(self.method.member_of(&self.receiver))]);
+        result.extend((!self.method.throws.is_empty()).then_some(Part::Throws));
+
+        let code = index.code(&self.declarer)?;
+        let line = code.method(&self.method.name, &self.method.descriptor)?.lines.map_or(1, |(first, _)| first);
+        let place = format!("{}:{line}", library.path(&self.declarer));
+        let (inputs, statements) = Default::default();
+        Some(Draft {
+            wanted,
+            standing: Standing::Production,
+            place,
+            inputs,
+            statements,
+            result,
+            returns,
+            is_trivial: false,
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! Turns a draft into a block: lifts literals, names variables and copies, and indents.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Type};
+
+use super::copier::Copier;
+use super::draft::{CopyName, Draft, Part, Statement, Var, text, variable_name};
+use crate::syntax::quote;
+
+/// Literals are lifted while the block has fewer parameters than this.
+const MAX_PARAMETERS: usize = 4;
+const MAX_DECLARATIONS: usize = 10;
+
+/// Keywords that renaming can produce, the methods of `Object`, and the name that the worker gives a block.
+const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue default do double else \
+    enum extends false final finally float for goto if implements import instanceof int interface long native new null \
+    package private protected public return short static strictfp super switch synchronized this throw throws transient \
+    true try void volatile while clone equals finalize getClass hashCode notify notifyAll toString wait build";
+
+/// Gives each copied declaration one name across all the blocks of a target, which may share a test class.
+pub(super) struct Finisher<'f, 'k> {
+    copier: &'f Copier<'k>,
+    members: Names,
+    copies: BTreeMap<CopyName<'k>, String>,
+}
+
+#[derive(Default)]
+struct Names(BTreeSet<String>);
+
+/// The names inside one method.
+#[derive(Default)]
+struct Locals<'k> {
+    taken: Names,
+    variables: BTreeMap<Var<'k>, String>,
+    lifted: Vec<(Literal, String)>,
+    params: Vec<BlockParam>,
+}
+
+impl Names {
+    fn fresh(&mut self, wish: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wish}{number}"));
+        let mut candidates = std::iter::once(wish.to_owned()).chain(numbered);
+        let is_free = |name: &String| !RESERVED.split(' ').any(|word| word == name) && self.0.insert(name.clone());
+        candidates.find(is_free).unwrap_or_default()
+    }
+}
+
+impl<'k> Locals<'k> {
+    fn name(&mut self, var: Var<'k>) -> &str {
+        self.variables.entry(var).or_insert_with(|| self.taken.fresh(&variable_name(var.name)))
+    }
+
+    fn parameter(&mut self, wish: &str, ty: Type, original: Option<Literal>) -> String {
+        let name = self.taken.fresh(wish);
+        self.params.push(BlockParam { name: name.clone(), ty, original });
+        name
+    }
+}
+
+impl<'f, 'k> Finisher<'f, 'k> {
+    pub fn new(copier: &'f Copier<'k>) -> Self {
+        let mut members = Names::default();
+        // A nested class of the target's name would hide the target.
+        members.fresh(copier.target.local());
+        Finisher { copier, members, copies: BTreeMap::new() }
+    }
+
+    pub fn is_complete(&self, draft: &Draft<'k>) -> bool {
+        self.declarations(draft).is_some()
+    }
+
+    /// The copies that a draft needs, each after those that it uses where they form no cycle.
+    fn declarations(&self, draft: &Draft<'k>) -> Option<Vec<&'f [Part<'k>]>> {
+        let copy_name = |part: &Part<'k>| if let Part::Copy(name) = part { Some(*name) } else { None };
+        let mut pending: Vec<CopyName> = draft.parts().filter_map(copy_name).collect();
+        let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
+        while let Some(name) = pending.pop() {
+            if seen.insert(name) {
+                let parts = self.copier.copies.get(&name).filter(|_| seen.len() <= MAX_DECLARATIONS)?;
+                pending.extend(parts.iter().filter_map(copy_name));
+                found.insert(0, &parts[..]);
+            }
+        }
+        Some(found)
+    }
+
+    pub fn block(&mut self, draft: Draft<'k>) -> Block {
+        let mut locals = Locals::default();
+        for (var, ty, original) in &draft.inputs {
+            let name = locals.parameter(&variable_name(var.name), ty.clone(), original.clone());
+            locals.variables.insert(*var, name);
+        }
+        let lifted = literals_to_lift(&draft);
+        let mut body = Vec::new();
+        let mut declared: BTreeSet<Var> = draft.inputs.iter().map(|(var, ..)| *var).collect();
+        for statement in &draft.statements {
+            match statement {
+                Statement::Other(parts) => body.extend_from_slice(parts),
+                Statement::Define { var, ty, value } => {
+                    let is_first = declared.insert(*var);
+                    // `String xml = "<a/>";` becomes the parameter `xml`.
+                    if let [Part::Literal(literal, wish)] = &value[..]
+                        && is_first
+                        && lifted.contains(&literal)
+                        && !locals.lifted.iter().any(|(known, _)| known == literal)
+                    {
+                        let name = lift(&mut locals, literal, wish);
+                        locals.variables.insert(*var, name);
+                        continue;
+                    }
+                    if is_first {
+                        locals.name(*var);
+                        body.extend(ty.iter().cloned().chain([text(" ")]));
+                    }
+                    body.extend(
+                        [Part::Var(*var), text(" = ")].into_iter().chain(value.iter().cloned()).chain([text(";")]),
+                    );
+                }
+            }
+            body.push(Part::Line);
+        }
+        body.extend([text("return ")].into_iter().chain(draft.result.iter().cloned()).chain([text(";")]));
+
+        let declarations = self.declarations(&draft).unwrap_or_default();
+        let declarations =
+            declarations.into_iter().map(|parts| self.code(parts, &mut Locals::default(), &[])).collect();
+        let code = self.code(&body, &mut locals, &lifted);
+        let class = draft.returns.class_name().map_or("", |class| class.local().rsplit('$').next().unwrap_or(""));
+        Block {
+            name: format!("new{class}"),
+            kind: BlockKind::Usage { place: draft.place.clone() },
+            params: locals.params,
+            returns: draft.returns.clone(),
+            body: code,
+            throws: body.contains(&Part::Throws),
+            declarations,
+        }
+    }
+
+    fn code(&mut self, parts: &[Part<'k>], locals: &mut Locals<'k>, lifted: &[&Literal]) -> Code {
+        let mut code = Code::default();
+        let mut indent = 0;
+        for (position, part) in parts.iter().enumerate() {
+            match part {
+                Part::Text(words) => code.text(words),
+                Part::Class(class) => code.class(class),
+                Part::Var(var) => code.text(locals.name(*var)),
+                Part::Literal(literal, wish) if lifted.contains(&literal) => code.text(&lift(locals, literal, wish)),
+                Part::Literal(literal, _) => code.text(&quote(literal).unwrap_or_default()),
+                Part::Hole(ty, wish) => code.text(&locals.parameter(wish, ty.clone(), None)),
+                Part::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
+                    // The emitter names blocks `newFoo`, and numbers them.
+                    let rest = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase));
+                    self.members.fresh(&rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
+                })),
+                Part::Line if parts.get(position + 1) == Some(&Part::Line) => code.text("\n"),
+                Part::Line => code.text("\n").text(&"    ".repeat(indent)),
+                Part::Wrap => code.text("\n").text(&"    ".repeat(indent + 2)),
+                Part::Indent | Part::Dedent => {
+                    indent = if *part == Part::Indent { indent + 1 } else { indent.saturating_sub(1) };
+                    continue;
+                }
+                Part::Calls(_) | Part::Throws | Part::Deprecated => continue,
+            };
+        }
+        code
+    }
+}
+
+/// Texts first, the longest foremost, then numbers, then flags.
+fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
+    let mut literals: Vec<&Literal> = Vec::new();
+    for part in draft.parts() {
+        if let Part::Literal(literal, _) = part
+            && !literals.contains(&literal)
+        {
+            literals.push(literal);
+        }
+    }
+    literals.sort_by_key(|literal| match literal {
+        Literal::String(text) => (0, usize::MAX - text.units().len()),
+        Literal::Boolean(_) => (2, 0),
+        _ => (1, 0),
+    });
+    let holes = draft.parts().filter(|part| matches!(part, Part::Hole(..))).count();
+    literals.truncate(MAX_PARAMETERS.saturating_sub(draft.inputs.len() + holes));
+    literals
+}
+
+/// Equal texts share a parameter, as a key that is stored and then looked up must stay one value. Equal numbers and
+/// flags are mostly chance, so only the first is lifted.
+fn lift(locals: &mut Locals, literal: &Literal, wish: &str) -> String {
+    match locals.lifted.iter().find(|(known, _)| known == literal) {
+        Some((Literal::String(_), name)) => name.clone(),
+        Some(_) => quote(literal).unwrap_or_default(),
+        None => {
+            let name = locals.parameter(wish, literal.ty().unwrap_or_else(Type::object), Some(literal.clone()));
+            locals.lifted.push((literal.clone(), name.clone()));
+            name
+        }
+    }
+}

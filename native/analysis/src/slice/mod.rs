@@ -1,0 +1,156 @@
+//! Usage slices: the code that a project already uses to build an object, cut out as a self-contained method.
+//!
+//! `sites` finds where an object is made or passed, `trace` lists what runs before that point, `backward` keeps what
+//! the object depends on, `copier` rewrites it for another class, `ranking` chooses and `finish` makes the block.
+//! `exposers` adds factory methods that hide the class behind a supertype.
+
+mod backward;
+mod copier;
+mod declarations;
+mod draft;
+mod exposers;
+mod finish;
+mod ranking;
+mod references;
+mod sites;
+mod touches;
+mod trace;
+
+use std::collections::BTreeSet;
+
+use mockless_index::ClassIndex;
+use mockless_model::{Block, ClassName, Origin, Type};
+
+use crate::graph::Unit;
+use crate::library::Library;
+use copier::Copier;
+use exposers::Exposer;
+use finish::Finisher;
+
+const MAX_DEPENDENCIES: usize = 24;
+const MAX_CLIENT_FILES: usize = 40;
+const FILES_FOR_A_DEPENDENCY: usize = 5;
+/// The most syntax read for the target's own users, and again for its dependencies'. About 50,000 lines.
+const NODE_BUDGET: usize = 250_000;
+
+/// A class to find slices for.
+struct Wanted {
+    class: ClassName,
+    /// A JDK class is made everywhere, so only the objects that are passed to the target count.
+    is_jdk: bool,
+    exposers: Vec<Exposer>,
+}
+
+pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<Block> {
+    let index = &library.index;
+    let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
+    let wanted: Vec<Wanted> = classes
+        .map(|class| Wanted {
+            is_jdk: origin(index, &class) == Some(Origin::Jdk),
+            exposers: exposers::find(index, &class, target.package()),
+            class,
+        })
+        .collect();
+
+    let mut copier = Copier::new(library, target);
+    let mut drafts = Vec::new();
+    for unit in files(library, &wanted) {
+        for site in sites::find(library, unit, &wanted) {
+            drafts.extend(backward::slices(&mut copier, &site, &wanted[site.wanted].class));
+        }
+    }
+    for (position, wanted) in wanted.iter().enumerate() {
+        drafts.extend(wanted.exposers.iter().filter_map(|exposer| exposer.draft(library, target.package(), position)));
+    }
+    let mut finisher = Finisher::new(&copier);
+    drafts.retain(|draft| finisher.is_complete(draft));
+    ranking::choose(drafts).into_iter().map(|draft| finisher.block(draft)).collect()
+}
+
+/// Those of constructors come first, then those of other parameters, fields and results.
+pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
+    let Some(info) = index.class(target) else { return Vec::new() };
+    let mut methods: Vec<_> = info.methods.iter().filter(|method| !method.flags.is_synthetic()).collect();
+    methods.sort_by_key(|method| (method.flags.is_private(), !method.is_constructor()));
+    let params = methods.iter().flat_map(|method| &method.params).map(|param| &param.ty);
+    let fields = info.fields.iter().filter(|field| !field.flags.is_synthetic()).map(|field| &field.ty);
+    let mut seen = BTreeSet::from([target.clone()]);
+    let mut found = Vec::new();
+    for ty in params.chain(fields).chain(methods.iter().map(|method| &method.returns)) {
+        ty.any(&mut |part: &Type| {
+            let class = part
+                .class_name()
+                .filter(|class| !matches!(class.package(), "java/lang" | "java/util" | "java/util/function"));
+            let is_buildable = |class: &&ClassName| {
+                index.is_accessible(class, target.package())
+                    && index.class(class).is_some_and(|info| !info.flags.is_enum())
+            };
+            found.extend(class.filter(is_buildable).filter(|&class| seen.insert(class.clone())).cloned());
+            false
+        });
+    }
+    found
+}
+
+/// The classes that use the target, by name or through a factory that hides it, tests first.
+pub(crate) fn clients(library: &Library, target: &ClassName) -> Vec<ClassName> {
+    clients_through(library, target, &exposers::find(&library.index, target, target.package()))
+}
+
+fn clients_through(library: &Library, target: &ClassName, exposers: &[Exposer]) -> Vec<ClassName> {
+    let factories: BTreeSet<&ClassName> = exposers.iter().map(|exposer| &exposer.receiver).collect();
+    let calls_exposer = |user: &ClassName| {
+        calls(&library.index, user, |call| exposers.iter().any(|exposer| exposer.method.name == call.name))
+    };
+    let indirect = factories.into_iter().flat_map(|factory| library.users(factory)).filter(calls_exposer);
+    library.users(target).into_iter().chain(indirect).collect()
+}
+
+fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
+    let index = &library.index;
+    let target = &wanted[0];
+    let mut clients = clients_through(library, &target.class, &target.exposers);
+    // Those that build the object teach more than those that are only handed one.
+    clients.sort_by_cached_key(|client| {
+        (origin(index, client) != Some(Origin::Test), !makes(index, client, &target.class))
+    });
+    let first_producers: Vec<_> =
+        clients.iter().filter(|client| origin(index, client) != Some(Origin::Test)).take(3).cloned().collect();
+    let own = std::iter::once(target.class.clone()).chain(first_producers).chain(clients);
+    let mut units = within_budget(library.units(own).take(MAX_CLIENT_FILES));
+
+    let makers = wanted[1..].iter().filter(|dependency| !dependency.is_jdk).flat_map(|dependency| {
+        let users = library.users(&dependency.class).into_iter().filter(|user| makes(index, user, &dependency.class));
+        users.take(FILES_FOR_A_DEPENDENCY).chain([dependency.class.clone()])
+    });
+    let known: BTreeSet<&str> = units.iter().map(|unit| unit.path.as_str()).collect();
+    units.extend(within_budget(library.units(makers).filter(|unit| !known.contains(unit.path.as_str()))));
+    units
+}
+
+fn within_budget<'k>(units: impl Iterator<Item = &'k Unit>) -> Vec<&'k Unit> {
+    let mut spent = 0;
+    units
+        .take_while(|unit| {
+            spent += unit.tree.node_count();
+            spent - unit.tree.node_count() < NODE_BUDGET
+        })
+        .collect()
+}
+
+/// Whether a class's bytecode calls a constructor of `product` or of a subclass, or a method that returns one.
+fn makes(index: &ClassIndex, class: &ClassName, product: &ClassName) -> bool {
+    let result = format!(")L{};", product.as_str());
+    calls(index, class, |call| {
+        call.descriptor.ends_with(&result)
+            || (&*call.name == "<init>" && call.owner != *class && index.is_subclass(&call.owner, product))
+    })
+}
+
+fn calls(index: &ClassIndex, class: &ClassName, test: impl FnMut(&mockless_model::Member) -> bool) -> bool {
+    index.code(class).is_some_and(|code| code.methods.iter().flat_map(|method| &method.calls).any(test))
+}
+
+fn origin(index: &ClassIndex, class: &ClassName) -> Option<Origin> {
+    index.class(class).map(|info| info.origin)
+}

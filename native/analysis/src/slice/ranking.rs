@@ -1,0 +1,87 @@
+//! Chooses among slices: passing tests first, then production code, then the shortest, with no two of one structure.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
+
+use mockless_model::Member;
+use rustc_hash::FxHasher;
+
+use super::draft::{Draft, Part, Standing, Statement};
+
+/// Each block costs the engine a compilation and the search a share of its attention.
+const MAX_BLOCKS: usize = 36;
+const MAX_FOR_TARGET: usize = 16;
+const MAX_FOR_DEPENDENCY: usize = 4;
+const MAX_OPEN_INPUTS: usize = 6;
+
+pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
+    drafts.retain(|draft| !draft.is_trivial && draft.open_count() <= MAX_OPEN_INPUTS);
+    drafts.sort_by_cached_key(|draft| {
+        let is_deprecated = draft.parts().any(|part| *part == Part::Deprecated);
+        let length = draft.statements.len() + calls(draft).count() + 3 * draft.open_count();
+        (draft.wanted, is_deprecated, draft.standing, length)
+    });
+    let mut structures = BTreeSet::new();
+    let mut by_class: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
+    for draft in drafts.into_iter().filter(|draft| structures.insert(structure(draft))) {
+        by_class.entry(draft.wanted).or_default().push(draft);
+    }
+
+    // Every dependency gets its best slice before any gets its second.
+    let mut chosen: Vec<(usize, Draft)> = Vec::new();
+    for (wanted, drafts) in by_class {
+        let best = varied(drafts, if wanted == 0 { MAX_FOR_TARGET } else { MAX_FOR_DEPENDENCY });
+        chosen
+            .extend(best.into_iter().enumerate().map(|(rank, draft)| (if wanted == 0 { 0 } else { rank + 1 }, draft)));
+    }
+    chosen.sort_by_key(|(round, _)| *round);
+    chosen.into_iter().take(MAX_BLOCKS).map(|(_, draft)| draft).collect()
+}
+
+/// Keeps the order, but prefers slices that call something new, and leaves a quarter of the places to other sources
+/// than tests.
+fn varied(drafts: Vec<Draft<'_>>, limit: usize) -> Vec<Draft<'_>> {
+    let mut called: BTreeSet<&Member> = BTreeSet::new();
+    let mut from_tests = 0;
+    let mut preference: Vec<(u8, usize)> = Vec::new();
+    for (position, draft) in drafts.iter().enumerate() {
+        let is_novel = calls(draft).filter(|call| called.insert(call)).count() > 0;
+        from_tests += usize::from(is_novel && draft.standing == Standing::PassingTest);
+        let is_surplus = draft.standing == Standing::PassingTest && from_tests > limit * 3 / 4;
+        preference.push((if is_novel { u8::from(is_surplus) } else { 2 }, position));
+    }
+    preference.sort_unstable();
+    let kept: BTreeSet<usize> = preference.into_iter().take(limit).map(|(_, position)| position).collect();
+    drafts.into_iter().enumerate().filter(|(position, _)| kept.contains(position)).map(|(_, draft)| draft).collect()
+}
+
+fn calls<'d>(draft: &'d Draft) -> impl Iterator<Item = &'d Member> {
+    draft.parts().filter_map(|part| if let Part::Calls(member) = part { Some(member) } else { None })
+}
+
+/// A hash that ignores layout, the names of variables and the values of literals that may be lifted.
+fn structure(draft: &Draft) -> u64 {
+    let mut hasher = FxHasher::default();
+    draft.wanted.hash(&mut hasher);
+    let mut numbers = BTreeMap::new();
+    for statement in &draft.statements {
+        if let Statement::Define { var, .. } = statement {
+            let next = numbers.len();
+            numbers.entry(var).or_insert(next);
+        }
+    }
+    for part in draft.parts() {
+        match part {
+            Part::Text(text) => text.bytes().filter(|byte| *byte != b' ').for_each(|byte| hasher.write_u8(byte)),
+            Part::Var(var) => {
+                let next = numbers.len();
+                numbers.entry(var).or_insert(next).hash(&mut hasher);
+            }
+            Part::Literal(value, _) => value.ty().hash(&mut hasher),
+            Part::Hole(ty, _) => (0u8, ty).hash(&mut hasher),
+            Part::Class(_) | Part::Copy(_) | Part::Calls(_) => part.hash(&mut hasher),
+            Part::Line | Part::Wrap | Part::Indent | Part::Dedent | Part::Throws | Part::Deprecated => {}
+        }
+    }
+    hasher.finish()
+}

@@ -1,0 +1,166 @@
+//! Finds the expressions at which a file has an object of a wanted class in hand.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{ClassName, Origin, Type};
+use once_cell::unsync::OnceCell;
+
+use super::Wanted;
+use super::draft::{Standing, Var};
+use crate::graph::{MethodGraph, Unit};
+use crate::library::{Library, Spot};
+use crate::syntax::{Kind, Node, Role};
+use crate::test_code;
+
+const MAX_SITES_FOR_TARGET: usize = 120;
+const MAX_SITES_FOR_DEPENDENCY: usize = 20;
+
+pub(super) struct Site<'k> {
+    /// The expression. The name in a field's declaration stands for the field once the test's set-up has run.
+    pub value: Spot<'k>,
+    pub wanted: usize,
+    pub standing: Standing,
+}
+
+struct Finder<'f, 'k> {
+    library: &'k Library,
+    unit: &'k Unit,
+    wanted: &'f [Wanted],
+    member: Node<'k>,
+    flow: OnceCell<Option<MethodGraph>>,
+}
+
+pub(super) fn find<'k>(library: &'k Library, unit: &'k Unit, wanted: &[Wanted]) -> Vec<Site<'k>> {
+    let mut counts = vec![0; wanted.len()];
+    let mut sites = Vec::new();
+    for member in test_code::hand_written(unit) {
+        let finder = Finder { library, unit, wanted, member, flow: OnceCell::new() };
+        for (node, wanted) in finder.values() {
+            counts[wanted] += 1;
+            if counts[wanted] <= if wanted == 0 { MAX_SITES_FOR_TARGET } else { MAX_SITES_FOR_DEPENDENCY } {
+                let value = Spot { unit, node };
+                sites.push(Site { value, wanted, standing: standing(library, value.at(member)) });
+            }
+        }
+    }
+    sites
+}
+
+pub(super) fn standing(library: &Library, member: Spot) -> Standing {
+    match member.unit.origin {
+        Origin::Test if test_code::is_passing(member.unit, member.node, &library.sources.failing_tests) => {
+            Standing::PassingTest
+        }
+        Origin::Test => Standing::FailingTest,
+        Origin::Project => Standing::Production,
+        Origin::Dependency | Origin::Jdk => Standing::Dependency,
+    }
+}
+
+impl<'k> Finder<'_, 'k> {
+    fn values(&self) -> Vec<(Node<'k>, usize)> {
+        let mut values = Vec::new();
+        let mut reads: BTreeMap<(Var, usize), Vec<Node>> = BTreeMap::new();
+        for node in self.member.subtree() {
+            let is_value = matches!(node.kind(), Kind::Name | Kind::FieldAccess | Kind::Call | Kind::New | Kind::Cast);
+            let Some(wanted) = is_value.then(|| self.wanted_at(node)).flatten() else { continue };
+            if !self.is_reachable(node) {
+                continue;
+            }
+            let facts = &self.unit.facts;
+            let field = || facts.field(node).filter(|_| self.unit.origin == Origin::Test).map(Var::field);
+            match Var::local(Spot { unit: self.unit, node }).or_else(field) {
+                Some(var) if node.role() == Role::Name && var.member().is_some() => values.push((node, wanted)),
+                Some(_) if matches!(node.role(), Role::Name | Role::Left) => {}
+                Some(var) => reads.entry((var, wanted)).or_default().push(node),
+                None if matches!(node.kind(), Kind::Name | Kind::FieldAccess) => {}
+                None => values.extend(self.is_finished(node, wanted).then_some((node, wanted))),
+            }
+        }
+        // A variable is taken when it is first read, and when it is ready: handed on, checked, or last called.
+        for ((_, wanted), reads) in reads {
+            let is_ready = |read: &&Node| {
+                read.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Arguments | Kind::Return))
+                    || read
+                        .ancestors()
+                        .any(|outer| outer.is(Kind::ExprStmt) && test_code::is_assertion(self.unit, outer))
+            };
+            let ready = reads.iter().find(is_ready).or(reads.last()).filter(|ready| **ready != reads[0]);
+            values.extend(std::iter::once(&reads[0]).chain(ready).map(|read| (*read, wanted)));
+        }
+        values
+    }
+
+    fn wanted_at(&self, node: Node<'k>) -> Option<usize> {
+        let index = &self.library.index;
+        let class = self.unit.facts.ty(node)?.class_name().filter(|_| self.unit.facts.class(node).is_none())?;
+        if class.is("java/lang/String") {
+            return None;
+        }
+        self.wanted.iter().position(|wanted| match wanted.is_jdk {
+            true => self.is_passed_to_target(node, &wanted.class),
+            false => {
+                index.is_subclass(class, &wanted.class)
+                    || (index.is_subclass(&wanted.class, class) && self.hides(node, wanted))
+            }
+        })
+    }
+
+    fn is_passed_to_target(&self, argument: Node, class: &ClassName) -> bool {
+        let call = argument.parent().filter(|list| list.is(Kind::Arguments)).and_then(Node::parent);
+        let Some((call, method)) = call.and_then(|call| Some((call, self.unit.facts.method(call)?))) else {
+            return false;
+        };
+        let target = &self.wanted[0];
+        let param = method.written_params().iter().zip(call.arguments()).find(|(_, other)| *other == argument);
+        param.is_some_and(|(param, _)| param.ty.class_name() == Some(class))
+            && (method.class.name == target.class || self.hides_directly(call, target))
+    }
+
+    /// Whether an expression of a supertype is known to hold the wanted class.
+    fn hides(&self, node: Node<'k>, wanted: &Wanted) -> bool {
+        if self.unit.facts.local(node).is_none() || node.role() == Role::Name {
+            return self.hides_directly(node, wanted);
+        }
+        let Some(flow) = self.flow.get_or_init(|| MethodGraph::of(self.unit, self.member)) else { return false };
+        let definitions = flow.definitions(node.id);
+        let value = |&definition| {
+            self.unit.tree.node(definition).parent()?.children().last().filter(|value| value.id != definition)
+        };
+        let is_wanted = |value: Node| {
+            let class = self.unit.facts.ty(value).and_then(Type::class_name);
+            class.is_some_and(|class| self.library.index.is_subclass(class, &wanted.class))
+                || self.hides_directly(value, wanted)
+        };
+        !definitions.is_empty() && definitions.iter().all(|definition| value(definition).is_some_and(is_wanted))
+    }
+
+    fn hides_directly(&self, call: Node, wanted: &Wanted) -> bool {
+        let Some(method) = self.unit.facts.method(call) else { return false };
+        let receiver = call
+            .child(Role::Object)
+            .and_then(|object| self.unit.facts.ty(object)?.class_name())
+            .unwrap_or(&method.class.name);
+        wanted.exposers.iter().any(|exposer| {
+            exposer.method.name == method.info().name
+                && exposer.method.descriptor == method.info().descriptor
+                && self.library.index.is_subclass(receiver, &exposer.receiver)
+        })
+    }
+
+    /// Not in a class of its own, and not in code that a test expects to throw.
+    fn is_reachable(&self, node: Node) -> bool {
+        !node.ancestors().take_while(|outer| *outer != self.member).any(|outer| outer.is(Kind::ClassBody))
+            && test_code::expected_exception(self.unit, node).is_none()
+    }
+
+    /// False for the middle of a fluent chain, a result that is thrown away, and the operand of a cast.
+    fn is_finished(&self, node: Node<'k>, wanted: usize) -> bool {
+        let Some(parent) = node.ancestors().find(|outer| !outer.is(Kind::Parens)) else { return false };
+        match parent.kind() {
+            Kind::Call | Kind::Cast => self.wanted_at(parent) != Some(wanted),
+            Kind::ExprStmt => node.is(Kind::New),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! A Java file as a flat tree. Nodes lie in source order, so a subtree is a range and walking it needs no stack.
+
+mod kind;
+mod literal;
+mod outline;
+mod parse;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use kind::{Kind, Role};
+pub(crate) use literal::{parse_number, quote, unescape};
+pub use parse::{MAX_BYTES, MAX_DEPTH, Refusal};
+
+/// A node's position in its tree.
+pub type NodeId = u32;
+
+#[derive(Debug)]
+pub struct Tree {
+    text: String,
+    shape: Shape,
+    line_starts: Vec<u32>,
+}
+
+/// All that parsing finds out; this is what the cache stores.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Shape {
+    nodes: Vec<Entry>,
+    comments: Vec<Range<u32>>,
+    /// Where the parser gave up, as ascending byte offsets.
+    errors: Vec<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Entry {
+    kind: Kind,
+    role: Role,
+    start: u32,
+    end: u32,
+    parent: NodeId,
+    /// The first node that is not a descendant.
+    after: NodeId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    tree: &'t Tree,
+    pub id: NodeId,
+}
+
+impl Tree {
+    pub fn parse(text: String) -> Result<Tree, Refusal> {
+        let shape = parse::shape_of(&text)?;
+        Ok(Tree::assemble(text, shape))
+    }
+
+    pub(crate) fn assemble(text: String, shape: Shape) -> Tree {
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        Tree { line_starts: std::iter::once(0).chain(breaks).collect(), text, shape }
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { tree: self, id }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.shape.nodes.len()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len()
+    }
+
+    /// The line of the first syntax error.
+    pub fn first_error(&self) -> Option<u32> {
+        self.shape.errors.first().map(|&at| self.line_at(at))
+    }
+
+    /// The comments that start in a range of bytes.
+    pub fn comments(&self, within: Range<u32>) -> impl DoubleEndedIterator<Item = &str> {
+        self.comment_ranges(within).iter().map(|range| self.slice(range.clone()))
+    }
+
+    /// The text of a range, with a space for each comment.
+    pub fn code(&self, within: Range<u32>) -> String {
+        let mut code = String::new();
+        let mut from = within.start;
+        for comment in self.comment_ranges(within.clone()) {
+            code.push_str(self.slice(from..comment.start));
+            code.push(' ');
+            from = comment.end;
+        }
+        code + self.slice(from..within.end)
+    }
+
+    fn comment_ranges(&self, within: Range<u32>) -> &[Range<u32>] {
+        let comments = &self.shape.comments;
+        let rest = &comments[comments.partition_point(|comment| comment.start < within.start)..];
+        &rest[..rest.partition_point(|comment| comment.start < within.end)]
+    }
+
+    fn slice(&self, range: Range<u32>) -> &str {
+        self.text.get(range.start as usize..range.end as usize).unwrap_or("")
+    }
+
+    fn line_at(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+}
+
+impl<'t> Node<'t> {
+    fn entry(self) -> &'t Entry {
+        &self.tree.shape.nodes[self.id as usize]
+    }
+
+    pub fn tree(self) -> &'t Tree {
+        self.tree
+    }
+
+    pub fn kind(self) -> Kind {
+        self.entry().kind
+    }
+
+    pub fn is(self, kind: Kind) -> bool {
+        self.kind() == kind
+    }
+
+    /// What this node is to its parent.
+    pub fn role(self) -> Role {
+        self.entry().role
+    }
+
+    pub fn bytes(self) -> Range<u32> {
+        self.entry().start..self.entry().end
+    }
+
+    pub fn text(self) -> &'t str {
+        self.tree.slice(self.bytes())
+    }
+
+    /// The text on one line, without comments.
+    pub fn one_line(self) -> String {
+        self.tree.code(self.bytes()).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn line(self) -> u32 {
+        self.tree.line_at(self.entry().start)
+    }
+
+    pub fn parent(self) -> Option<Node<'t>> {
+        (self.id != 0).then(|| self.tree.node(self.entry().parent))
+    }
+
+    /// Nearest first, without this node.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Node<'t>> {
+        let within = move |id: NodeId| (id < self.entry().after).then(|| self.tree.node(id));
+        std::iter::successors(within(self.id + 1), move |child| within(child.entry().after))
+    }
+
+    /// This node and all below it, in source order.
+    pub fn subtree(self) -> impl Iterator<Item = Node<'t>> {
+        (self.id..self.entry().after).map(move |id| self.tree.node(id))
+    }
+
+    pub fn contains(self, id: NodeId) -> bool {
+        (self.id..self.entry().after).contains(&id)
+    }
+
+    pub fn child(self, role: Role) -> Option<Node<'t>> {
+        self.children().find(|child| child.role() == role)
+    }
+
+    pub fn children_of(self, kind: Kind) -> impl Iterator<Item = Node<'t>> {
+        self.children().filter(move |child| child.is(kind))
+    }
+
+    pub fn child_of(self, kind: Kind) -> Option<Node<'t>> {
+        self.children_of(kind).next()
+    }
+
+    pub fn first(self) -> Option<Node<'t>> {
+        self.children().next()
+    }
+
+    /// The text of the child that names this declaration or call; empty if there is none.
+    pub fn name(self) -> &'t str {
+        self.child(Role::Name).map_or("", Node::text)
+    }
+
+    pub fn operator(self) -> &'t str {
+        self.child(Role::Operator).map_or("", Node::text)
+    }
+
+    pub fn arguments(self) -> impl Iterator<Item = Node<'t>> {
+        self.child(Role::Arguments).into_iter().flat_map(Node::children)
+    }
+
+    /// The nodes that name the parameters of a method, constructor or lambda.
+    pub fn parameter_names(self) -> impl Iterator<Item = Node<'t>> {
+        let list = self.child(Role::Parameters);
+        let listed = list.into_iter().flat_map(Node::children).filter_map(|parameter| match parameter.kind() {
+            Kind::Name => Some(parameter),
+            Kind::Spread => parameter.child_of(Kind::Declarator)?.child(Role::Name),
+            _ => parameter.child(Role::Name),
+        });
+        list.filter(|single| single.is(Kind::Name)).into_iter().chain(listed)
+    }
+
+    /// The member declarations of a class.
+    pub fn members(self) -> impl Iterator<Item = Node<'t>> {
+        self.child_of(Kind::ClassBody).into_iter().flat_map(Node::children).flat_map(|member| {
+            let nested = member.is(Kind::EnumMembers).then(|| member.children());
+            nested.is_none().then_some(member).into_iter().chain(nested.into_iter().flatten())
+        })
+    }
+
+    pub fn without_parens(self) -> Node<'t> {
+        let inner = |node: &Node<'t>| node.first().filter(|_| node.is(Kind::Parens));
+        std::iter::successors(Some(self), inner).last().unwrap_or(self)
+    }
+
+    /// The annotations of a declaration, each with its simple name.
+    pub fn annotations(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
+        let all = self.child_of(Kind::Modifiers).into_iter().flat_map(|list| list.children_of(Kind::Annotation));
+        all.map(|annotation| (annotation.name().rsplit('.').next().unwrap_or(""), annotation))
+    }
+
+    pub fn is_annotated(self, names: &[&str]) -> bool {
+        self.annotations().any(|(name, _)| names.contains(&name))
+    }
+
+    pub fn has_modifier(self, keyword: &str) -> bool {
+        self.child_of(Kind::Modifiers).is_some_and(|list| list.children().any(|word| word.text() == keyword))
+    }
+
+    /// Whether a syntax error lies inside.
+    pub fn is_broken(self) -> bool {
+        let errors = &self.tree.shape.errors;
+        let next = errors.partition_point(|&at| at < self.entry().start);
+        errors.get(next).is_some_and(|&at| at <= self.entry().end)
+    }
+
+    /// The comments between the previous node and this one.
+    pub fn leading_comments(self) -> impl DoubleEndedIterator<Item = &'t str> {
+        let mut previous = self.tree.node(self.id.saturating_sub(1));
+        let parent = self.entry().parent;
+        while previous.id != parent && previous.entry().parent != parent {
+            previous = self.tree.node(previous.entry().parent);
+        }
+        let from = if previous.id == parent { previous.entry().start } else { previous.entry().end };
+        self.tree.comments(from..self.entry().start)
+    }
+
+    pub fn javadoc(self) -> Option<&'t str> {
+        self.leading_comments().rfind(|comment| comment.starts_with("/**"))
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && std::ptr::eq(self.tree, other.tree)
+    }
+}
