@@ -1,7 +1,19 @@
 //! Test programs to Java source. Nothing here does IO or runs anything.
 
+mod body;
+mod file;
+mod helpers;
+mod junit;
+mod layout;
+mod literal;
+mod names;
+mod scope;
+mod source;
 mod style;
 mod suite;
 
+pub use file::render;
+pub use helpers::render_blocks;
+pub use helpers::subclass::subclass_blocks;
 pub use style::{Framework, LineEnding, Repertoire, Style};
 pub use suite::{EmitError, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -42,7 +42,7 @@ pub struct RenderedHelper {
     pub tests: Vec<usize>,
 }
 
-/// Why an existing file cannot be added to. It is to be left as it is.
+/// Why no file can be written. One that exists is to be left as it is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EmitError {
     #[error(
@@ -56,4 +56,9 @@ pub enum EmitError {
     NewerFormat { class: ClassName, version: u32 },
     #[error("{class} cannot be added to: {problem}. Mend the file, or delete it to have it written again.")]
     Unreadable { class: ClassName, problem: String },
+    #[error(
+        "JUnit 4 groups tests by category classes, and the tag `{0}` does not name exactly one accessible class. \
+         Add an empty public interface to the test sources, and give its full name as the tag."
+    )]
+    UnknownCategory(String),
 }

@@ -1,0 +1,196 @@
+//! What javac would make of a call: which overloads compete, and which type arguments it would infer.
+
+use mockless_index::ClassIndex;
+use mockless_model::{Bindings, MethodInfo, OpKind, Primitive, Program, Type, TypeParam};
+
+/// The method or constructor that a statement ran.
+pub struct Callee {
+    /// With the receiver's type arguments filled in, and without the outer instance.
+    pub method: MethodInfo,
+    /// How many of the statement's arguments come before the parentheses: a receiver or an outer instance.
+    pub leading: usize,
+    /// The variables that javac infers when they are left out, and what they stood for.
+    pub variables: Vec<(TypeParam, Type)>,
+    /// The erasure of each parameter.
+    pub formals: Vec<Type>,
+    rivals: Vec<Overload>,
+}
+
+struct Overload {
+    formals: Vec<Type>,
+    is_varargs: bool,
+}
+
+/// The phases of overload resolution, in the order in which they are tried (JLS 15.12.2).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    Subtyping,
+    Boxing,
+    Varargs,
+}
+
+impl Callee {
+    pub fn of(index: &ClassIndex, package: &str, program: &Program, statement: usize) -> Option<Callee> {
+        let op = &program.statements[statement].op;
+        let member = op.member()?;
+        let visible = |ty: &Type| -> Vec<MethodInfo> {
+            let methods = index.methods(ty).into_iter().filter(|found| found.info.name == member.name);
+            methods
+                .filter(|found| found.info.flags.is_visible(&found.declarer, package))
+                .map(|found| found.info)
+                .collect()
+        };
+        let class = index.class(&member.owner)?;
+        let (mut overloads, leading) = match op.kind {
+            OpKind::Construct(_) => {
+                let usable =
+                    class.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic());
+                let usable = usable.filter(|method| method.flags.is_visible(&class.name, package));
+                (usable.cloned().collect(), usize::from(class.is_inner()))
+            }
+            OpKind::CallStatic(_) => (visible(&class.generic_type()), 0),
+            OpKind::Call(_) => (visible(receiver_type(program, statement)), 1),
+            _ => return None,
+        };
+        let parameters = |descriptor: &str| descriptor.split(')').next().map(str::to_owned);
+        let position =
+            overloads.iter().position(|method| parameters(&method.descriptor) == parameters(&member.descriptor));
+        let mut method = match position {
+            Some(position) => overloads.remove(position),
+            None => index.resolve_method(member)?.info,
+        };
+
+        let (mut variables, mut class_variables) = (Vec::new(), &[][..]);
+        if method.is_constructor() {
+            for constructor in overloads.iter_mut().chain([&mut method]) {
+                constructor.params.drain(..leading.min(constructor.params.len()));
+            }
+            method.returns = class.generic_type();
+            class_variables = &class.type_params;
+            variables.extend(class.type_params.iter().cloned().zip(op.returns.arguments().iter().cloned()));
+        } else {
+            variables.extend(method.type_params.iter().cloned().zip(op.type_args.iter().cloned()));
+        }
+        let formals = |method: &MethodInfo| -> Vec<Type> {
+            let declared = [&method.type_params[..], class_variables].concat();
+            method.params.iter().map(|param| erasure(&param.ty, &declared)).collect()
+        };
+        let rival = |method| Overload { formals: formals(method), is_varargs: method.flags.is_varargs() };
+        let rivals = overloads.iter().map(rival).collect();
+        Some(Callee { formals: formals(&method), rivals, method, leading, variables })
+    }
+
+    pub fn bindings(&self) -> Bindings {
+        self.variables.iter().map(|(variable, ty)| (variable.name.clone(), ty.clone())).collect()
+    }
+
+    pub fn is_overloaded(&self) -> bool {
+        !self.rivals.is_empty()
+    }
+
+    /// Whether another overload takes as many arguments.
+    pub fn has_rivals(&self) -> bool {
+        self.rivals.iter().any(|rival| rival.is_varargs || rival.formals.len() == self.formals.len())
+    }
+
+    /// Whether arguments of these static types, `None` being that of `null`, select this overload and no other.
+    pub fn is_selected_by(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
+        let own = phase(index, &self.formals, false, arguments).unwrap_or(Phase::Boxing);
+        let is_less_specific = |rival: &Overload| {
+            self.formals.iter().zip(&rival.formals).all(|(own, other)| is_subtype(index, own, other))
+        };
+        self.rivals.iter().all(|rival| match phase(index, &rival.formals, rival.is_varargs, arguments) {
+            Some(other) if other == own => is_less_specific(rival),
+            Some(other) => other > own,
+            None => true,
+        })
+    }
+
+    /// Whether the elements of the last argument may be listed in its place.
+    pub fn is_selected_when_spread(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
+        phase(index, &self.formals, true, arguments) == Some(Phase::Varargs)
+            && self.rivals.iter().all(|rival| phase(index, &rival.formals, rival.is_varargs, arguments).is_none())
+    }
+
+    /// Whether the arguments alone make javac infer the result type that the program has.
+    pub fn is_inferred_from(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
+        self.variables.iter().all(|(variable, chosen)| {
+            let variable = Type::Variable(variable.name.clone());
+            let mut evidence = Vec::new();
+            for (param, argument) in self.method.params.iter().zip(arguments) {
+                if let Some(argument) = argument {
+                    collect_evidence(index, &variable, &param.ty, argument, &mut evidence);
+                }
+            }
+            // A wildcard is captured, which gives a type that equals no other.
+            let is_settled = !evidence.is_empty()
+                && evidence.iter().all(|found| found == chosen)
+                && !chosen.arguments().iter().any(Type::is_wildcard);
+            is_settled || !self.method.returns.any(&mut |part| *part == variable)
+        })
+    }
+}
+
+pub fn receiver_type(program: &Program, statement: usize) -> &Type {
+    let statement = &program.statements[statement];
+    let declared = statement.args[0].var().map(|var| program.type_of(var));
+    declared.filter(|ty| ty.class_name().is_some()).unwrap_or(&statement.op.params[0])
+}
+
+fn erasure(ty: &Type, variables: &[TypeParam]) -> Type {
+    match ty {
+        Type::Variable(name) => match variables.iter().position(|variable| variable.name == *name) {
+            // Leaving the variable out ends the walk even if a broken class file has bounds that form a cycle.
+            Some(at) => erasure(&variables[at].bounds[0], &[&variables[..at], &variables[at + 1..]].concat()),
+            None => Type::object(),
+        },
+        Type::Array(element) => Type::array(erasure(element, variables)),
+        other => other.erased(),
+    }
+}
+
+fn collect_evidence(index: &ClassIndex, variable: &Type, formal: &Type, actual: &Type, evidence: &mut Vec<Type>) {
+    match (formal, actual) {
+        _ if formal == variable => evidence.push(actual.boxed()),
+        (Type::Array(formal), Type::Array(actual)) => collect_evidence(index, variable, formal, actual, evidence),
+        (Type::Extends(bound) | Type::Super(bound), _) => collect_evidence(index, variable, bound, actual, evidence),
+        (Type::Class(name, formals), _) if !formals.is_empty() => {
+            let seen_as = index.as_super(&actual.boxed(), name).unwrap_or(Type::Void);
+            for (formal, actual) in formals.iter().zip(seen_as.arguments()) {
+                collect_evidence(index, variable, formal, actual, evidence);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The first phase in which the method applies, judged by erasures: that finds too many rivals, never too few.
+fn phase(index: &ClassIndex, formals: &[Type], is_varargs: bool, arguments: &[Option<Type>]) -> Option<Phase> {
+    let passes = |argument: &Option<Type>, formal: &Type, boxing: bool| {
+        let Some(argument) = argument.as_ref().map(Type::erased) else { return formal.is_reference() };
+        let converted =
+            argument.unboxed().filter(|_| argument.is_reference()).map_or(argument.boxed(), Type::Primitive);
+        is_subtype(index, &argument, formal) || (boxing && is_subtype(index, &converted, formal))
+    };
+    let all_pass =
+        |formals: &[Type], boxing| arguments.iter().zip(formals).all(|(a, formal)| passes(a, formal, boxing));
+    if formals.len() == arguments.len() && all_pass(formals, true) {
+        return Some(if all_pass(formals, false) { Phase::Subtyping } else { Phase::Boxing });
+    }
+    let (Type::Array(element), fixed) = formals.split_last().filter(|_| is_varargs)? else { return None };
+    let spread = arguments.get(fixed.len()..)?;
+    (all_pass(fixed, true) && spread.iter().all(|argument| passes(argument, element, true))).then_some(Phase::Varargs)
+}
+
+/// Primitive widening counts as subtyping here, as it does in the JLS.
+fn is_subtype(index: &ClassIndex, from: &Type, to: &Type) -> bool {
+    use Primitive::{Byte, Char, Double, Float, Int, Long, Short};
+    let rank = |primitive| [Byte, Short, Int, Long, Float, Double].iter().position(|&other| other == primitive);
+    match (from, to) {
+        _ if from == to => true,
+        (Type::Primitive(Char), Type::Primitive(to)) => rank(*to) >= rank(Int),
+        (Type::Primitive(from), Type::Primitive(to)) => rank(*from).is_some() && rank(*from) < rank(*to),
+        (Type::Class(from, _), Type::Class(to, _)) => to.is("java/lang/Object") || index.is_subclass(from, to),
+        _ => from.is_reference() && to.is_reference() && index.is_assignable(from, to),
+    }
+}

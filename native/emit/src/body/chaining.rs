@@ -1,0 +1,64 @@
+//! Turns `b.x(); b.y();` into `b.x().y()` where the class file shows that `x` returns its receiver.
+
+use mockless_index::ClassIndex;
+use mockless_model::{Arg, ClassName, Member, OpKind, TestCase};
+
+use super::callee::Callee;
+use super::plan::{self, Place};
+
+const DEEPEST_DELEGATION: usize = 3;
+
+pub fn chain_builders(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>]) -> TestCase {
+    let variables = |test: &TestCase| {
+        plan::places(index, package, test, callees).into_iter().filter(|&place| place == Place::Variable).count()
+    };
+    let mut best = test.clone();
+    for at in 0..test.focus {
+        let statement = &best.program.statements[at];
+        let (OpKind::Call(method), Some(receiver)) = (&statement.op.kind, statement.receiver()) else { continue };
+        if statement.op.returns != *best.program.type_of(receiver)
+            || best.expected.contains_key(&at)
+            || !returns_receiver(index, method, DEEPEST_DELEGATION)
+        {
+            continue;
+        }
+        let mut chained = best.clone();
+        let later = chained.program.statements[at + 1..].iter_mut().flat_map(|statement| &mut statement.args);
+        later.filter(|arg| **arg == Arg::Var(receiver)).for_each(|arg| *arg = Arg::Var(at));
+        if variables(&chained) <= variables(&best) {
+            best = chained;
+        }
+    }
+    best
+}
+
+/// True when the method has no other object of its class to return: it makes, reads, casts and is given none.
+fn returns_receiver(index: &ClassIndex, method: &Member, depth: usize) -> bool {
+    if method.owner.is("java/lang/StringBuilder") {
+        return true;
+    }
+    let Some(found) = index.resolve_method(method).filter(|found| !found.info.flags.is_static()) else { return false };
+    let (Some(class), Some(bodies)) = (found.info.returns.class_name(), index.code(&found.declarer)) else {
+        return false;
+    };
+    let Some(code) = bodies.method(&method.name, &method.descriptor) else { return false };
+    let is_kin = |other: &ClassName| index.is_subclass(other, class);
+    let gives_kin = |member: &Member| {
+        let result = member.descriptor.rsplit(')').next().unwrap_or_default().trim_start_matches('[');
+        result.strip_prefix('L').is_some_and(|name| is_kin(&ClassName::new(name.trim_end_matches(';'))))
+    };
+    let is_harmless = |call: &Member| match &*call.name {
+        "<init>" => !is_kin(&call.owner),
+        _ => !gives_kin(call) || (depth > 0 && returns_receiver(index, call, depth - 1)),
+    };
+    let overrides = |subtype: &ClassName| {
+        index.class(subtype).is_some_and(|info| info.method(&method.name, &method.descriptor).is_some())
+    };
+    let mut given = found.info.params.iter().map(|param| &param.ty).chain(&code.casts);
+    !found.info.flags.is_abstract()
+        && !found.info.flags.is_native()
+        && !given.any(|ty| ty.any(&mut |part| part.class_name().is_some_and(is_kin)))
+        && !code.reads.iter().any(gives_kin)
+        && code.calls.iter().all(is_harmless)
+        && !index.subtypes(&found.declarer).iter().any(overrides)
+}

@@ -1,0 +1,213 @@
+//! One statement of a program as a Java expression.
+
+use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
+
+use super::Body;
+use super::plan::{self, Place};
+use crate::layout::Expr;
+use crate::literal;
+
+/// An expression and its static type, which `null` and a lambda lack.
+#[derive(Clone)]
+pub struct Value {
+    pub expr: Expr,
+    pub ty: Option<Type>,
+}
+
+/// What the place of an expression tells javac about its type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    /// One target type, or a result that is not used: inference cannot go wrong.
+    Typed,
+    /// A receiver, an operand, or an argument of an overloaded or generic method: it must settle its own type.
+    Open,
+}
+
+impl Body<'_, '_> {
+    pub(super) fn expression(&mut self, at: usize, context: Context) -> Value {
+        let statement = &self.test.program.statements[at];
+        let (op, args) = (&statement.op, &statement.args);
+        let expr = match &op.kind {
+            OpKind::Construct(member) | OpKind::CallStatic(member) | OpKind::Call(member) => {
+                self.call(at, member, context)
+            }
+            OpKind::GetStatic(member) | OpKind::GetField(member) => self.field(at, member),
+            OpKind::SetField(member) => self.field(at, member).assign(self.argument(&args[1], Context::Typed).expr),
+            OpKind::Value => return self.argument(&args[0], context),
+            OpKind::Cast => {
+                let operand = self.argument(&args[0], Context::Open);
+                return self.convert(operand, &op.returns);
+            }
+            OpKind::ArrayOf => {
+                let elements = self.elements(at);
+                return self.array(at, elements);
+            }
+            OpKind::ArrayOfLength => {
+                let length = self.argument(&args[0], Context::Typed).expr.flat();
+                return self.new_array(&op.returns, |ty| Expr::Text(sized(ty, &length)));
+            }
+            OpKind::ListOf => return self.collection(at, "java/util/ArrayList", context),
+            OpKind::SetOf => return self.collection(at, "java/util/LinkedHashSet", context),
+            OpKind::Lambda { method, body } => return Value { expr: self.lambda(method, *body, args), ty: None },
+            OpKind::Block(block) => {
+                if block.throws {
+                    self.may_throw(&Type::class("java/lang/Exception"));
+                }
+                let helper = self.helpers.of(block);
+                let passed =
+                    helper.parameters.iter().map(|&position| self.argument(&args[position], Context::Typed).expr);
+                Expr::call(&helper.name, passed.collect())
+            }
+        };
+        Value { expr, ty: Some(op.returns.clone()) }
+    }
+
+    pub(super) fn argument(&mut self, arg: &Arg, context: Context) -> Value {
+        match arg {
+            Arg::Var(var) => self.variable(*var, context),
+            Arg::Literal(literal) => self.literal(literal),
+        }
+    }
+
+    pub(super) fn variable(&mut self, var: usize, context: Context) -> Value {
+        match self.places[var] {
+            Place::Inline => self.expression(var, context),
+            _ => Value { expr: Expr::text(self.variables.name(var)), ty: Some(self.test.program.type_of(var).clone()) },
+        }
+    }
+
+    pub(super) fn literal(&mut self, literal: &Literal) -> Value {
+        Value { expr: literal::write(self.scope, literal), ty: literal.ty() }
+    }
+
+    /// The first argument of a statement, fit to stand before a dot.
+    pub(super) fn receiver(&mut self, at: usize) -> Value {
+        let statement = &self.test.program.statements[at];
+        let value = self.argument(&statement.args[0], Context::Open);
+        match &value.ty {
+            Some(ty) if ty.is_reference() => value,
+            _ => self.convert(value, &statement.op.params[0]),
+        }
+    }
+
+    /// The value with exactly this static type, and no cast that javac would call redundant.
+    pub(super) fn convert(&mut self, value: Value, to: &Type) -> Value {
+        match &value.ty {
+            Some(from) if from == to => value,
+            Some(from @ Type::Primitive(_)) if from.boxed() == *to => {
+                Value { expr: Expr::call(self.scope.ty(to) + ".valueOf", vec![value.expr]), ty: Some(to.clone()) }
+            }
+            from => {
+                if from.as_ref().is_some_and(|from| self.is_unchecked_cast(from, to)) {
+                    self.scope.warn("unchecked");
+                }
+                // Unlike a declaration, a cast to a raw type raises no warning.
+                let ty = if self.scope.is_raw(to) { self.scope.erasure(to) } else { self.scope.ty(to) };
+                Value { expr: value.expr.cast(&ty), ty: Some(to.clone()) }
+            }
+        }
+    }
+
+    fn is_unchecked_cast(&self, from: &Type, to: &Type) -> bool {
+        let index = self.scope.index;
+        let keeps_arguments = !from.arguments().is_empty() && from.arguments() == to.arguments();
+        !is_reifiable(to) && !index.is_assignable(from, to) && !keeps_arguments
+    }
+
+    fn field(&mut self, at: usize, member: &Member) -> Expr {
+        let op = &self.test.program.statements[at].op;
+        if plan::field(self.scope.index, self.test, at).is_some_and(|field| field.deprecated) {
+            self.scope.warn_deprecated();
+        }
+        if !op.has_receiver() {
+            return Expr::Text(format!("{}.{}", self.scope.class(&member.owner), member.name));
+        }
+        if matches!(op.kind, OpKind::SetField(_)) && self.scope.is_raw(&op.params[0]) {
+            self.scope.warn("unchecked");
+        }
+        self.receiver(at).expr.dot(Expr::text(&*member.name))
+    }
+
+    pub(super) fn elements(&mut self, at: usize) -> Vec<Value> {
+        self.test.program.statements[at].args.iter().map(|arg| self.argument(arg, Context::Open)).collect()
+    }
+
+    pub(super) fn array(&mut self, at: usize, elements: Vec<Value>) -> Value {
+        let statement = &self.test.program.statements[at];
+        let mut items = Vec::new();
+        for (arg, element) in statement.args.iter().zip(elements) {
+            items.push(match arg {
+                Arg::Literal(literal) if !statement.op.param(0).is_reference() => {
+                    literal::write_uncast(self.scope, literal)
+                }
+                _ => element.expr,
+            });
+        }
+        self.new_array(&statement.op.returns, |ty| match items.is_empty() {
+            true => Expr::Text(sized(ty, "0")),
+            false => Expr::array(ty, items),
+        })
+    }
+
+    /// Java makes no arrays of parameterised types, so those are made with wildcards and cast.
+    fn new_array(&mut self, ty: &Type, create: impl FnOnce(&str) -> Expr) -> Value {
+        let created = with_wildcards(ty);
+        let expr = create(&self.scope.ty(&created));
+        self.convert(Value { expr, ty: Some(created) }, ty)
+    }
+
+    fn collection(&mut self, at: usize, class: &str, context: Context) -> Value {
+        let element = self.test.program.statements[at].op.param(0).boxed();
+        let elements = self.elements(at);
+        let is_evident = !elements.is_empty()
+            && elements.iter().all(|value| value.ty.as_ref().map(Type::boxed).as_ref() == Some(&element))
+            && !element.arguments().iter().any(Type::is_wildcard);
+        let arguments = match is_evident || context == Context::Typed {
+            true => "<>".to_owned(),
+            false => self.scope.type_arguments(std::slice::from_ref(&element)),
+        };
+        let content = if elements.is_empty() { vec![] } else { vec![self.as_list(elements)] };
+        let expr = Expr::call(format!("new {}{arguments}", self.scope.named(class)), content);
+        Value { expr, ty: Some(Type::Class(ClassName::new(class), vec![element])) }
+    }
+
+    /// `Arrays.asList` would take a lone `null` or array for the array of its elements.
+    pub(super) fn as_list(&mut self, elements: Vec<Value>) -> Expr {
+        let factory = match elements.len() {
+            0 => self.scope.named("java/util/Collections") + ".emptyList",
+            1 => self.scope.named("java/util/Collections") + ".singletonList",
+            _ => self.scope.named("java/util/Arrays") + ".asList",
+        };
+        Expr::call(factory, elements.into_iter().map(|element| element.expr).collect())
+    }
+
+    fn lambda(&mut self, method: &Member, body: LambdaBody, args: &[Arg]) -> Expr {
+        let params = self.scope.index.resolve_method(method).map(|found| found.info.params).unwrap_or_default();
+        let names = self.variables.parameters(&params);
+        let result = match body {
+            LambdaBody::Nothing => Expr::text("{}"),
+            LambdaBody::Constant => self.argument(&args[0], Context::Typed).expr,
+            LambdaBody::FirstParameter => Expr::text(names.first().map_or("null", String::as_str)),
+        };
+        let head = if let [only] = names.as_slice() { only.clone() } else { format!("({})", names.join(", ")) };
+        Expr::Prefixed(head + " -> ", Box::new(result))
+    }
+}
+
+/// `new int[3][]`, given `int[][]`.
+fn sized(array: &str, length: &str) -> String {
+    let element = array.trim_end_matches("[]");
+    format!("new {element}[{length}]{}", array.get(element.len() + 2..).unwrap_or_default())
+}
+
+pub fn is_reifiable(ty: &Type) -> bool {
+    with_wildcards(ty) == *ty
+}
+
+fn with_wildcards(ty: &Type) -> Type {
+    match ty {
+        Type::Array(element) => Type::array(with_wildcards(element)),
+        Type::Class(name, arguments) => Type::Class(name.clone(), vec![Type::Wildcard; arguments.len()]),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,190 @@
+//! Building blocks as static methods of the test class.
+
+mod folding;
+pub mod subclass;
+mod text;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mockless_model::{Arg, Block, BlockKind, OpKind, TestCase};
+
+use crate::layout::signature;
+use crate::names::words;
+use crate::scope::Scope;
+use crate::source::marker::Entry;
+use crate::source::{outline, tokens};
+use crate::{Framework, Style};
+
+/// Members of `Object` and what tests import statically: a helper of such a name would clash with them or hide them.
+const RESERVED: [&str; 11] =
+    ["clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "fail", "UTF_8"];
+
+pub struct Helpers(Vec<Helper>);
+
+pub struct Helper {
+    pub block: Arc<Block>,
+    pub name: String,
+    /// The positions of the block's parameters that callers still pass.
+    pub parameters: Vec<usize>,
+    /// The source of each member that the file lacks.
+    pub members: Vec<String>,
+}
+
+/// The members of the test class so far, by name.
+pub type Members = BTreeMap<String, Vec<Entry>>;
+
+impl Helpers {
+    /// A helper for each block that `tests` use. A parameter is folded if it is the same throughout `suite`.
+    /// `recorded` holds members that are to count as present, though the user may have changed them since.
+    pub fn write(
+        scope: &mut Scope,
+        suite: &[TestCase],
+        tests: &[&TestCase],
+        mut members: Members,
+        recorded: &[Entry],
+    ) -> Helpers {
+        let mut helpers: Vec<Helper> = Vec::new();
+        let blocks: Vec<&Arc<Block>> = tests.iter().flat_map(|test| calls(test)).map(|(block, _)| block).collect();
+        for block in &blocks {
+            text::reserve_names(scope, block);
+        }
+        for block in blocks {
+            if helpers.iter().all(|helper| helper.block != *block) {
+                let callers = suite.iter().flat_map(calls).filter(|(other, _)| *other == block).map(|(_, args)| args);
+                helpers.push(Helper::write(scope, block, &callers.collect::<Vec<_>>(), &mut members, recorded));
+            }
+        }
+        Helpers(helpers)
+    }
+
+    pub fn of(&self, block: &Arc<Block>) -> &Helper {
+        self.0.iter().find(|helper| helper.block == *block).expect("every block of a test has a helper")
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Helper> {
+        self.0.iter()
+    }
+}
+
+pub fn calls(test: &TestCase) -> impl Iterator<Item = (&Arc<Block>, &[Arg])> {
+    test.program.statements.iter().filter_map(|statement| match &statement.op.kind {
+        OpKind::Block(block) => Some((block, statement.args.as_slice())),
+        _ => None,
+    })
+}
+
+impl Helper {
+    fn write(
+        scope: &mut Scope,
+        block: &Arc<Block>,
+        callers: &[&[Arg]],
+        members: &mut Members,
+        recorded: &[Entry],
+    ) -> Helper {
+        let is_present = |members: &Members, name: &str, entry: &Entry| {
+            recorded.contains(entry) || members.get(name).is_some_and(|entries| entries.contains(entry))
+        };
+        let mut declarations: Vec<String> =
+            block.declarations.iter().map(|code| text::declaration(scope, code)).collect();
+        let mut body = text::print(scope, &block.body, block);
+        let parameters = folding::fold(scope, block, callers, &mut body);
+
+        // Renaming one declaration changes those that mention it, which may then clash in their turn.
+        let declared =
+            |declarations: &[String]| declarations.iter().flat_map(|text| outline::members(text)).collect::<Vec<_>>();
+        let mut original_names = BTreeMap::new();
+        while let Some(clash) = declared(&declarations).into_iter().find(|own| {
+            !own.name.is_empty() && members.contains_key(&own.name) && !is_present(members, &own.name, &own.entry)
+        }) {
+            let (original, tried) = original_names.remove(&clash.name).unwrap_or((clash.name.clone(), 0));
+            let other = words::alternatives(&original).nth(tried).unwrap_or_default();
+            for text in declarations.iter_mut().chain([&mut body]) {
+                let tokens = tokens::code(text);
+                *text = tokens::replace(text, &tokens, &tokens::mentions(&tokens, &clash.name), &other);
+            }
+            scope.declare(&other);
+            original_names.insert(other, (original, tried + 1));
+        }
+        declarations
+            .retain(|text| !outline::members(text).iter().all(|own| is_present(members, &own.name, &own.entry)));
+        for own in declared(&declarations) {
+            members.entry(own.name).or_default().push(own.entry);
+        }
+
+        let throws =
+            if block.throws { format!(" throws {}", scope.named("java/lang/Exception")) } else { String::new() };
+        let method = Signature::of(scope, block, &parameters, "private", throws);
+        let entry_as = |name: &str| outline::members(&method.print(name, &body)).first().map(|member| member.entry);
+        let is_reusable =
+            |members: &Members, name: &str| entry_as(name).is_some_and(|entry| is_present(members, name, &entry));
+        let is_free = |name: &str| {
+            let is_reserved = RESERVED.contains(&name) || name.starts_with("assert") || words::is_keyword(name);
+            !is_reserved && !members.contains_key(name) && !scope.is_imported(name)
+        };
+        let name =
+            names(block, &parameters).find(|name| is_reusable(members, name) || is_free(name)).unwrap_or_default();
+        if !is_reusable(members, &name) {
+            members.entry(name.clone()).or_default().extend(entry_as(&name));
+            declarations.insert(0, method.print(&name, &body));
+        }
+        scope.declare(&name);
+        Helper { block: block.clone(), name, parameters, members: declarations }
+    }
+}
+
+/// The block's own name, then names that say how it differs from another of that name.
+fn names<'a>(block: &'a Block, parameters: &[usize]) -> impl Iterator<Item = String> + 'a {
+    let passed: Vec<String> = parameters.iter().take(2).map(|&at| words::upper_camel(&block.params[at].name)).collect();
+    let with = (!passed.is_empty()).then(|| format!("{}With{}", block.name, passed.join("And")));
+    let like = match &block.kind {
+        BlockKind::Usage { place } => place.rsplit(['/', '\\']).next().and_then(|file| file.split_once('.')),
+        _ => None,
+    };
+    let like = like.map(|(class, _)| format!("{}AsIn{}", block.name, words::upper_camel(class)));
+    let noun = block.name.strip_prefix("new").filter(|noun| noun.starts_with(char::is_uppercase));
+    let others = words::alternatives(noun.unwrap_or(&block.name));
+    let others = others.map(move |other| if noun.is_some() { format!("new{other}") } else { other });
+    [block.name.clone()].into_iter().chain(with).chain(like).chain(others)
+}
+
+struct Signature {
+    suppression: Option<String>,
+    head: String,
+    parameters: Vec<String>,
+    throws: String,
+}
+
+impl Signature {
+    fn of(scope: &mut Scope, block: &Block, parameters: &[usize], visibility: &str, throws: String) -> Signature {
+        let head = format!("{visibility} static {}", scope.ty(&block.returns));
+        let parameter = |&at: &usize| format!("{} {}", scope.ty(&block.params[at].ty), block.params[at].name);
+        let parameters = parameters.iter().map(parameter).collect();
+        Signature { head, parameters, throws, suppression: scope.take_suppression() }
+    }
+
+    fn print(&self, name: &str, body: &str) -> String {
+        let annotation = self.suppression.iter().map(|annotation| format!("    {annotation}"));
+        let head = signature(4, &format!("{} {name}", self.head), &self.parameters, &format!("{} {{", self.throws));
+        let lines: Vec<String> = annotation.chain(head).collect();
+        format!("{}\n{}    }}\n", lines.join("\n"), text::indented(body, 8))
+    }
+}
+
+/// A public class with `public static T build(params) throws Exception`, in ASCII. `package` is in slash form.
+pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_name: &str, block: &Block) -> String {
+    let style = Style::new(Framework::Jupiter, 8);
+    let class_name = class_name.rsplit(['/', '.']).next().unwrap_or(class_name);
+    let scope = &mut Scope::new(index, &style, package, class_name);
+    text::reserve_names(scope, block);
+    let declarations: String =
+        block.declarations.iter().map(|code| format!("\n{}", text::declaration(scope, code))).collect();
+    let body = text::print(scope, &block.body, block);
+    let throws = format!(" throws {}", scope.named("java/lang/Exception"));
+    let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public", throws)
+        .print("build", &body);
+    let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
+    let header = crate::file::package_line(package);
+    let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{declarations}}}\n");
+    crate::literal::escape_source(&source, style.repertoire)
+}

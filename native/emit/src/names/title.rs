@@ -1,0 +1,186 @@
+//! Test names: the method, its result, and as much of the condition as tells the test from its neighbours.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, OpKind, TestCase};
+
+use super::{conditions, outcome, words};
+use crate::body::callee::Callee;
+
+/// Nothing is added to a name beyond this length unless it is needed to make it unique.
+const COMFORTABLE_LENGTH: usize = 64;
+/// With its modifiers and `throws`, a longer name would not fit a line.
+const LONGEST: usize = 82;
+
+/// Something true of a test.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    /// What it is about. Tests are compared key by key.
+    pub key: String,
+    /// A name holds one fact for each topic: a later one replaces the earlier.
+    pub topic: String,
+    pub part: Part,
+    pub text: String,
+    /// Whether it is worth saying even when no other test has the name.
+    pub is_notable: bool,
+}
+
+/// The parts of a name, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Result,
+    Because,
+    With,
+    When,
+    After,
+}
+
+/// What is known about a test, and how much of that its name says so far.
+#[derive(Clone)]
+pub struct Title {
+    pub method: String,
+    facts: Vec<Fact>,
+    said: Vec<usize>,
+}
+
+/// A test, as the modules that describe it see it.
+pub struct Subject<'a> {
+    pub index: &'a ClassIndex,
+    pub test: &'a TestCase,
+    pub callees: Vec<Option<Callee>>,
+}
+
+impl Fact {
+    pub fn new(part: Part, topic: &str, aspect: &str, text: String) -> Fact {
+        Fact { key: format!("{topic}/{aspect}"), topic: topic.to_owned(), part, text, is_notable: false }
+    }
+
+    pub fn notable(self, is_notable: bool) -> Fact {
+        Fact { is_notable, ..self }
+    }
+}
+
+impl Title {
+    pub fn of(index: &ClassIndex, package: &str, target: &ClassName, test: &TestCase) -> Title {
+        let callees = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
+        let subject = Subject { index, test, callees };
+        let op = &test.program.statements[test.focus].op;
+        let method = match &op.kind {
+            OpKind::Construct(member) if member.owner == *target => "constructor".to_owned(),
+            OpKind::Construct(_) => words::lower_camel(&words::of_type(&op.returns)) + "Constructor",
+            OpKind::Call(member) | OpKind::CallStatic(member) if member.name.starts_with(char::is_lowercase) => {
+                member.name.to_string()
+            }
+            OpKind::Block(block) => block.name.clone(),
+            _ => words::lower_camel(&op.member().map_or_else(|| words::of_type(&op.returns), |m| m.name.to_string())),
+        };
+        let method = if method.starts_with(char::is_alphabetic) { method } else { format!("call{method}") };
+        let mut title =
+            Title { method, facts: [outcome::facts(&subject), conditions::facts(&subject)].concat(), said: vec![0] };
+        for at in 1..title.facts.len() {
+            let fact = &title.facts[at];
+            let is_said = title.said.iter().any(|&said| title.facts[said].part == fact.part);
+            if fact.is_notable
+                && !is_said
+                && (title.said.len() == 1 || title.with(at).name().len() <= COMFORTABLE_LENGTH)
+            {
+                title = title.with(at);
+            }
+        }
+        title
+    }
+
+    pub fn name(&self) -> String {
+        let mut name = self.method.clone();
+        let parts = [
+            (Part::Result, ""),
+            (Part::Because, "Because"),
+            (Part::With, "With"),
+            (Part::When, "When"),
+            (Part::After, "After"),
+        ];
+        for (part, word) in parts {
+            let facts = self.said.iter().map(|&at| &self.facts[at]).filter(|fact| fact.part == part);
+            let texts: Vec<&str> = facts.map(|fact| fact.text.as_str()).collect();
+            if !texts.is_empty() {
+                name = name + word + &texts.join("And");
+            }
+        }
+        name
+    }
+
+    /// The names that an earlier run may have given this test, among other neighbours.
+    pub fn possible_names(&self) -> impl Iterator<Item = String> + '_ {
+        (0..self.facts.len()).map(|at| self.with(at).name()).chain([self.name()])
+    }
+
+    fn with(&self, fact: usize) -> Title {
+        let mut title = self.clone();
+        title.said.retain(|&said| self.facts[said].topic != self.facts[fact].topic);
+        title.said.push(fact);
+        title.said.sort_unstable();
+        title
+    }
+
+    /// This title, also saying what it knows under `key`, unless that says less or makes it too long.
+    fn mentioning(&self, key: &str) -> Title {
+        let position = self.facts.iter().position(|fact| fact.key == key);
+        let is_finer =
+            |&at: &usize| self.said.iter().all(|&said| said < at || self.facts[said].topic != self.facts[at].topic);
+        let longer = position.filter(is_finer).map(|at| self.with(at));
+        longer.filter(|title| title.name().len() <= LONGEST).unwrap_or_else(|| self.clone())
+    }
+}
+
+/// A different name for each title, none of them `taken`.
+pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<String> {
+    loop {
+        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (at, title) in titles.iter().enumerate() {
+            groups.entry(title.name()).or_default().push(at);
+        }
+        let clashes = groups.iter().filter(|(name, group)| group.len() > 1 || taken.contains(*name));
+        if clashes.filter(|(_, group)| tell_apart(&mut titles, group, taken)).count() == 0 {
+            break;
+        }
+    }
+    // What is left differs in nothing that a name can say.
+    let mut used = taken.clone();
+    let unique = |title: &Title| {
+        let name = title.name();
+        let variants = (2..).map(|position| format!("{name}In{}Case", words::ordinal(position)));
+        [name.clone()].into_iter().chain(variants).find(|name| used.insert(name.clone())).unwrap_or_default()
+    };
+    titles.iter().map(unique).collect()
+}
+
+/// Adds the fact that splits the group best, the earliest of equals. False if none splits it.
+fn tell_apart(titles: &mut [Title], group: &[usize], taken: &BTreeSet<String>) -> bool {
+    let mut keys: Vec<(usize, &str)> =
+        group.iter().flat_map(|&at| titles[at].facts.iter().map(|fact| fact.key.as_str()).enumerate()).collect();
+    keys.sort_unstable();
+    let mut seen = BTreeSet::new();
+    keys.retain(|(_, key)| seen.insert(*key));
+
+    let free_names = |titles: &[Title]| {
+        titles.iter().map(Title::name).filter(|name| !taken.contains(name)).collect::<BTreeSet<_>>().len()
+    };
+    let mut best: Vec<Title> = group.iter().map(|&at| titles[at].clone()).collect();
+    let before = free_names(&best);
+    let mut most = before;
+    for (_, key) in keys {
+        let trial: Vec<Title> = group.iter().map(|&at| titles[at].mentioning(key)).collect();
+        let free = free_names(&trial);
+        if free > most {
+            (most, best) = (free, trial);
+        }
+        if most == group.len() {
+            break;
+        }
+    }
+    for (&at, title) in group.iter().zip(best) {
+        titles[at] = title;
+    }
+    most > before
+}

@@ -1,0 +1,158 @@
+//! Local variables, named for the parameter they are passed as, the getter they came from, or their type.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_index::ClassIndex;
+use mockless_model::{Arg, OpKind, Origin, Param, Primitive, TestCase, Type};
+
+use super::words;
+use crate::body::callee::Callee;
+
+/// A variable of such a name would hide the package in a qualified name.
+const PACKAGE_ROOTS: [&str; 8] = ["java", "javax", "jakarta", "org", "com", "net", "io", "dev"];
+const LONGEST_NAME: usize = 20;
+
+#[derive(Default)]
+pub struct Variables {
+    names: BTreeMap<usize, String>,
+    taken: BTreeSet<String>,
+}
+
+impl Variables {
+    pub fn choose(
+        index: &ClassIndex,
+        package: &str,
+        test: &TestCase,
+        callees: &[Option<Callee>],
+        mut named: Vec<usize>,
+    ) -> Self {
+        let mut variables = Variables::default();
+        variables.reserve(package.split('/').take(1));
+        // The object under test gets the plain name.
+        let subject = test.program.statements.get(test.focus).and_then(|focus| focus.receiver());
+        named.sort_by_key(|&var| Some(var) != subject);
+        for var in named {
+            let name = variables.first_free(&candidates(index, test, callees, var, Some(var) == subject));
+            variables.names.insert(var, name);
+        }
+        variables
+    }
+
+    pub fn name(&self, var: usize) -> &str {
+        &self.names[&var]
+    }
+
+    pub fn reserve<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        self.taken.extend(names.into_iter().map(str::to_owned));
+    }
+
+    pub fn fresh(&mut self, wanted: &str) -> String {
+        self.first_free(&[wanted.to_owned()])
+    }
+
+    /// Names that hide no variable. They stay free for the next lambda or method.
+    pub fn parameters(&self, params: &[Param]) -> Vec<String> {
+        let mut inner = Variables { names: BTreeMap::new(), taken: self.taken.clone() };
+        let name = |param: &Param| {
+            let declared = param.name.iter().filter(|name| is_telling(name)).map(|name| name.to_string());
+            inner.first_free(&declared.chain([for_type(&param.ty)]).collect::<Vec<_>>())
+        };
+        params.iter().map(name).collect()
+    }
+
+    /// Takes the first usable candidate, or else a variation of the first legal one.
+    pub fn first_free(&mut self, candidates: &[String]) -> String {
+        let is_legal = |name: &&String| {
+            name.starts_with(char::is_alphabetic) && !words::is_keyword(name) && !PACKAGE_ROOTS.contains(&name.as_str())
+        };
+        let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
+        let names =
+            candidates.iter().filter(is_legal).cloned().chain([stem.to_owned()]).chain(words::alternatives(stem));
+        let name = names.into_iter().find(|name| !self.taken.contains(name)).unwrap_or_default();
+        self.taken.insert(name.clone());
+        name
+    }
+}
+
+fn candidates(
+    index: &ClassIndex,
+    test: &TestCase,
+    callees: &[Option<Callee>],
+    var: usize,
+    is_subject: bool,
+) -> Vec<String> {
+    let statement = &test.program.statements[var];
+    let ty = &statement.op.returns;
+    let from_member = match &statement.op.kind {
+        OpKind::Call(getter) if getter.name.starts_with("get") => words::property(&getter.name),
+        OpKind::GetField(field) | OpKind::GetStatic(field) => Some(field.name.to_string()),
+        _ => None,
+    };
+    let from_member = from_member.map(|name| words::lower_camel(&name));
+    let from_parameter = (var + 1..test.program.len()).find_map(|user| {
+        let position = test.program.statements[user].args.iter().position(|arg| *arg == Arg::Var(var))?;
+        let name = match (&test.program.statements[user].op.kind, &callees[user]) {
+            (OpKind::Block(block), _) => block.params.get(position)?.name.clone(),
+            (_, Some(callee)) => {
+                callee.method.params.get(position.checked_sub(callee.leading)?)?.name.as_deref()?.to_owned()
+            }
+            _ => return None,
+        };
+        is_telling(&name).then_some(name)
+    });
+    let from_type = Some(for_type(ty));
+    let result = (var == test.focus).then(|| "result".to_owned());
+    let is_domain_type =
+        ty.class_name().and_then(|name| index.class(name)).is_some_and(|info| info.origin != Origin::Jdk);
+    let order = match (is_subject, result.is_some()) {
+        (true, _) => vec![from_type, from_member],
+        (_, true) if is_domain_type || matches!(statement.op.kind, OpKind::Construct(_)) => {
+            vec![from_member, from_type, result]
+        }
+        (_, true) => vec![from_member, result],
+        _ => vec![from_parameter, from_member, from_type],
+    };
+    order.into_iter().flatten().collect()
+}
+
+/// Whether a parameter's name says more than its type would.
+pub fn is_telling(name: &str) -> bool {
+    name.len() > 2 && !name.contains('$') && !name.ends_with(|last: char| last.is_ascii_digit()) && name != "obj"
+}
+
+pub fn for_type(ty: &Type) -> String {
+    let name = match (ty, ty.unboxed()) {
+        (_, Some(Primitive::Boolean)) => "flag",
+        (_, Some(Primitive::Char)) => "character",
+        (_, Some(_)) => "number",
+        (Type::Array(element), _) => match &**element {
+            Type::Primitive(Primitive::Byte) => "bytes",
+            Type::Primitive(Primitive::Char) => "chars",
+            Type::Array(_) => "rows",
+            element => return plural(&for_type(element)),
+        },
+        (Type::Class(name, _), _) => match name.as_str() {
+            "java/lang/String" | "java/lang/CharSequence" => "text",
+            "java/lang/Class" => "type",
+            "java/lang/Object" => "value",
+            _ => {
+                let mut parts = words::split(&words::of_type(ty));
+                while parts.len() > 1 && parts.concat().len() > LONGEST_NAME {
+                    parts.remove(0);
+                }
+                let name = words::lower_camel(&parts.concat());
+                return name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
+            }
+        },
+        _ => "value",
+    };
+    name.to_owned()
+}
+
+fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") || noun.ends_with("sh") => format!("{noun}es"),
+        None => format!("{noun}s"),
+    }
+}

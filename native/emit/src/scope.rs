@@ -1,0 +1,229 @@
+//! What each simple name means in one file, and which warnings the code written so far would raise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Nesting, Origin, Type};
+
+use crate::Style;
+use crate::source::outline::Outline;
+
+#[derive(Clone)]
+pub struct Scope<'a> {
+    pub index: &'a ClassIndex,
+    pub style: &'a Style,
+    pub package: &'a str,
+    /// Simple names of types, to their qualified ones; empty for a type that the file declares.
+    types: BTreeMap<String, String>,
+    /// Simple names of static members, to their class; empty for a member that the file declares.
+    statics: BTreeMap<String, String>,
+    /// What the file imports with `.*`.
+    on_demand: BTreeSet<String>,
+    /// Every word of the file so far. A new import must not change what one of them means.
+    words: BTreeSet<String>,
+    imports: BTreeSet<Import>,
+    warnings: BTreeSet<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Import {
+    pub is_static: bool,
+    pub path: String,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(index: &'a ClassIndex, style: &'a Style, package: &'a str, class: &str) -> Self {
+        Scope {
+            index,
+            style,
+            package,
+            types: BTreeMap::from([(class.to_owned(), String::new())]),
+            statics: BTreeMap::new(),
+            on_demand: BTreeSet::new(),
+            words: BTreeSet::new(),
+            imports: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+        }
+    }
+
+    /// Takes on the imports and declarations of a file that exists.
+    pub fn adopt(&mut self, outline: &Outline) {
+        for (import, _) in &outline.imports {
+            let Some((owner, name)) = import.path.rsplit_once('.') else { continue };
+            if name == "*" {
+                self.on_demand.insert(owner.to_owned());
+                continue;
+            }
+            if import.is_static {
+                self.statics.insert(name.to_owned(), owner.to_owned());
+            }
+            self.types.insert(name.to_owned(), import.path.clone());
+        }
+        for member in &outline.members {
+            self.declare(&member.name);
+        }
+        self.words.clone_from(&outline.words);
+    }
+
+    /// Records a member of the test class, which hides any import of its name.
+    pub fn declare(&mut self, name: &str) {
+        self.types.insert(name.to_owned(), String::new());
+        self.statics.insert(name.to_owned(), String::new());
+    }
+
+    pub fn is_imported(&self, name: &str) -> bool {
+        [&self.types, &self.statics].iter().any(|names| names.get(name).is_some_and(|meaning| !meaning.is_empty()))
+    }
+
+    /// The imports that the file lacks.
+    pub fn imports(&self) -> &BTreeSet<Import> {
+        &self.imports
+    }
+
+    /// A type as a declaration, cast or type argument spells it.
+    pub fn ty(&mut self, ty: &Type) -> String {
+        match ty {
+            Type::Class(name, arguments) => {
+                if self.is_raw(ty) {
+                    self.warn("rawtypes");
+                }
+                match self.generic_outer(name) {
+                    // `Outer.Inner<T>` is malformed when `Outer` is generic too.
+                    Some((outer, simple)) if !arguments.is_empty() => {
+                        format!("{}.{simple}{}", self.ty(&outer), self.type_arguments(arguments))
+                    }
+                    _ => self.class(name) + &self.type_arguments(arguments),
+                }
+            }
+            Type::Array(element) => self.ty(element) + "[]",
+            Type::Extends(bound) => format!("? extends {}", self.ty(bound)),
+            Type::Super(bound) => format!("? super {}", self.ty(bound)),
+            Type::Void | Type::Primitive(_) | Type::Variable(_) | Type::Wildcard => ty.to_string(),
+        }
+    }
+
+    /// A type as `.class` and `instanceof` spell it.
+    pub fn erasure(&mut self, ty: &Type) -> String {
+        match ty.erased() {
+            Type::Class(name, _) => self.class(&name),
+            Type::Array(element) => self.erasure(&element) + "[]",
+            other => other.to_string(),
+        }
+    }
+
+    /// `<A, B>`, or nothing.
+    pub fn type_arguments(&mut self, arguments: &[Type]) -> String {
+        if arguments.is_empty() {
+            return String::new();
+        }
+        format!("<{}>", arguments.iter().map(|argument| self.ty(argument)).collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn named(&mut self, class: &str) -> String {
+        self.class(&ClassName::new(class))
+    }
+
+    /// The shortest name that means this class, importing it where that is safe.
+    pub fn class(&mut self, name: &ClassName) -> String {
+        let info = self.index.class(name);
+        let is_deprecated = info.as_ref().is_some_and(|info| info.deprecated);
+        if is_deprecated {
+            self.warn_deprecated();
+        }
+        if let Some(info) = &info {
+            if let Nesting::Member { outer, simple_name } = &info.nesting {
+                return format!("{}.{simple_name}", self.class(outer));
+            }
+            let file = info.source_file.as_deref().and_then(|file| file.strip_suffix(".java"));
+            if info.origin != Origin::Jdk && !info.flags.is_public() && file.is_some_and(|file| file != name.local()) {
+                self.warn("auxiliaryclass");
+            }
+        }
+        let (simple, qualified) = (name.local(), name.binary());
+        if let Some(meaning) = self.types.get(simple) {
+            return if *meaning == qualified { simple.to_owned() } else { qualified };
+        }
+        if name.package() != self.package {
+            if self.index.class(&class_in(self.package, simple)).is_some() {
+                return qualified;
+            }
+            let is_in_scope =
+                name.package() == "java/lang" || self.on_demand.contains(&name.package().replace('/', "."));
+            if !is_in_scope || self.is_ambiguous_on_demand(name) {
+                // At level 8 the import of a deprecated class warns, where no annotation can reach it.
+                if self.words.contains(simple) || (is_deprecated && self.style.release < 9) {
+                    return qualified;
+                }
+                self.imports.insert(Import { is_static: false, path: qualified.clone() });
+            }
+        }
+        self.types.insert(simple.to_owned(), qualified);
+        simple.to_owned()
+    }
+
+    /// A static member by its simple name, unless that means something else here.
+    pub fn static_member(&mut self, class: &str, member: &str) -> String {
+        let owner = class.replace('/', ".");
+        if !self.statics.contains_key(member) && !self.on_demand.contains(&owner) && !self.words.contains(member) {
+            self.imports.insert(Import { is_static: true, path: format!("{owner}.{member}") });
+            self.statics.insert(member.to_owned(), owner.clone());
+        }
+        match self.statics.get(member).map_or(self.on_demand.contains(&owner), |meaning| *meaning == owner) {
+            true => member.to_owned(),
+            false => format!("{}.{member}", self.named(class)),
+        }
+    }
+
+    pub fn is_raw(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Class(name, arguments) if arguments.is_empty() => {
+                self.index.class(name).is_some_and(|info| !info.type_params.is_empty())
+                    || self.generic_outer(name).is_some()
+            }
+            Type::Array(element) => self.is_raw(element),
+            _ => false,
+        }
+    }
+
+    /// Takes the name that `@SuppressWarnings` knows the warning by.
+    pub fn warn(&mut self, warning: &'static str) {
+        self.warnings.insert(warning);
+    }
+
+    /// The index does not say whether something is deprecated for removal, and the two warnings exclude each other.
+    pub fn warn_deprecated(&mut self) {
+        self.warn("deprecation");
+        self.warn("removal");
+    }
+
+    /// The annotation that silences what was written since the last call.
+    pub fn take_suppression(&mut self) -> Option<String> {
+        let warnings: Vec<String> =
+            std::mem::take(&mut self.warnings).iter().map(|name| format!("\"{name}\"")).collect();
+        let list = match warnings.as_slice() {
+            [] => return None,
+            [only] => only.clone(),
+            several => format!("{{{}}}", several.join(", ")),
+        };
+        Some(format!("@{}({list})", self.named("java/lang/SuppressWarnings")))
+    }
+
+    /// For an inner class of a generic class: `Outer<?>` and its own simple name.
+    fn generic_outer(&self, name: &ClassName) -> Option<(Type, String)> {
+        let info = self.index.class(name).filter(|info| info.is_inner())?;
+        let Nesting::Member { outer, simple_name } = &info.nesting else { return None };
+        let count = self.index.class(outer)?.type_params.len();
+        (count > 0).then(|| (Type::Class(outer.clone(), vec![Type::Wildcard; count]), simple_name.to_string()))
+    }
+
+    fn is_ambiguous_on_demand(&self, name: &ClassName) -> bool {
+        let packages = self.on_demand.iter().map(String::as_str).chain(["java/lang"]);
+        packages
+            .map(|package| class_in(package, name.local()))
+            .any(|other| other != *name && self.index.class(&other).is_some_and(|info| info.flags.is_public()))
+    }
+}
+
+fn class_in(package: &str, simple: &str) -> ClassName {
+    if package.is_empty() { ClassName::new(simple) } else { ClassName::new(&format!("{package}/{simple}")) }
+}

@@ -1,0 +1,100 @@
+//! The comment that says which methods of a file were generated.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use super::tokens::{self, Kind, Token, text_at};
+
+pub const FORMAT: u32 = 1;
+const NAME_DIGITS: usize = 5;
+const CODE_DIGITS: usize = 7;
+const ENTRIES_PER_LINE: usize = 9;
+
+/// The hashes of one member: of its name, and of all its other tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: u32,
+    pub code: u32,
+}
+
+#[derive(Debug)]
+pub struct Marker {
+    pub format: u32,
+    pub entries: Vec<Entry>,
+    /// The byte offset at which further entries go, and what starts a line there.
+    end: usize,
+    line_start: &'static str,
+}
+
+impl Marker {
+    /// The comment of a new file, without entries.
+    pub fn blank() -> String {
+        format!("/*\n * mocklesstester format {FORMAT}. Edit or delete any test: later runs leave it that way.\n */\n")
+    }
+
+    /// Reads words only, so a formatter may wrap the comment anew or turn it into line comments.
+    pub fn find(source: &str) -> Option<Marker> {
+        let tokens = tokens::all(source);
+        let is_line_comment = |token: &Token| token.kind == Kind::Comment && token.text.starts_with("//");
+        let comments = tokens.chunk_by(|a, b| is_line_comment(a) && is_line_comment(b));
+        comments.filter(|run| run[0].kind == Kind::Comment).find_map(|run| {
+            let words = run.iter().flat_map(|comment| comment.text.split(|next: char| !next.is_ascii_alphanumeric()));
+            let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+            let start = words.windows(3).position(|three| three[..2] == ["mocklesstester", "format"])?;
+            let format = words[start + 2].parse().ok()?;
+            let entries = words[start..].iter().filter_map(|word| Entry::parse(word)).collect();
+            let last = run[run.len() - 1];
+            let inside = if is_line_comment(&last) { last.text } else { last.text.trim_end_matches(['*', '/']) };
+            let line_start = if is_line_comment(&last) { "//" } else { " *" };
+            Some(Marker { format, entries, end: last.start + inside.trim_end().len(), line_start })
+        })
+    }
+
+    /// Where to insert what, to record these entries too.
+    pub fn addition(&self, entries: &[Entry]) -> (usize, String) {
+        let new: Vec<String> =
+            entries.iter().filter(|entry| !self.entries.contains(entry)).map(Entry::to_string).collect();
+        let lines = new.chunks(ENTRIES_PER_LINE).map(|line| format!("\n{} {}", self.line_start, line.join(" ")));
+        (self.end, lines.collect())
+    }
+}
+
+impl Entry {
+    pub fn of(name: &str, code: &[Token]) -> Entry {
+        // Formatters split and join long strings, so a sum of string literals counts as one.
+        let is_string = |at: usize| text_at(code, at).starts_with('"');
+        let joins = |at: usize| text_at(code, at) == "+" && is_string(at.wrapping_sub(1)) && is_string(at + 1);
+        let mut text = String::new();
+        for (at, token) in code.iter().enumerate().filter(|&(at, _)| !joins(at)) {
+            if joins(at.wrapping_sub(1)) {
+                text.pop();
+                text.push_str(&token.text[1..]);
+            } else {
+                text.push(' ');
+                text.push_str(token.text);
+            }
+        }
+        Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) }
+    }
+
+    pub fn hash_of_name(name: &str) -> u32 {
+        hash(name, NAME_DIGITS)
+    }
+
+    fn parse(word: &str) -> Option<Entry> {
+        let (name, code) = word.split_at_checked(NAME_DIGITS).filter(|(_, code)| code.len() == CODE_DIGITS)?;
+        Some(Entry { name: u32::from_str_radix(name, 16).ok()?, code: u32::from_str_radix(code, 16).ok()? })
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:0NAME_DIGITS$x}{:0CODE_DIGITS$x}", self.name, self.code)
+    }
+}
+
+fn hash(text: &str, hex_digits: usize) -> u32 {
+    let digest = Sha256::digest(text);
+    u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> (32 - 4 * hex_digits)
+}
