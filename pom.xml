@@ -25,6 +25,7 @@
     <module>jvm/core</module>
     <module>maven-plugin</module>
     <module>gradle-plugin</module>
+    <module>gradle-plugin/marker</module>
   </modules>
 
   <properties>
@@ -114,6 +115,15 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- This project's target folder is Cargo's too; cargo clean empties it. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
       <!-- Bound to no phase: ./check runs spotless:check, and spotless:apply formats. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

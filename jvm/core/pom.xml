@@ -11,4 +11,65 @@
   </parent>
 
   <artifactId>mocklesstester-core</artifactId>
+  <name>MocklessTester core</name>
+  <description>What the Maven and Gradle plugins share, with the native engine and its JVM tools inside.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>${jacoco.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <!-- scripts/build-native fills this, one folder for each Rust target. -->
+      <resource>
+        <directory>../../target/natives</directory>
+        <targetPath>dev/mocklesstester/natives</targetPath>
+      </resource>
+      <!-- The parent lists these modules before this one. They are embedded, never linked. -->
+      <resource>
+        <directory>../guard/target</directory>
+        <includes><include>guard.jar</include></includes>
+        <targetPath>dev/mocklesstester/tools</targetPath>
+      </resource>
+      <resource>
+        <directory>../worker/target</directory>
+        <includes><include>worker.jar</include></includes>
+        <targetPath>dev/mocklesstester/tools</targetPath>
+      </resource>
+      <resource>
+        <directory>../gate/target</directory>
+        <includes><include>gate.jar</include></includes>
+        <targetPath>dev/mocklesstester/tools</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-h</arg>
+            <arg>${project.build.directory}/jni</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,138 @@
+package dev.mocklesstester.gradle;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.Framework;
+import dev.mocklesstester.core.project.JavacSettings;
+import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.run.Job;
+import java.io.File;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.gradle.api.DefaultTask;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.MapProperty;
+import org.gradle.api.provider.Property;
+import org.gradle.api.tasks.Internal;
+import org.gradle.api.tasks.UntrackedTask;
+
+/** Holds what a {@link ProjectModel} is made from, in lazy properties that the configuration cache can store. */
+@UntrackedTask(because = "its results belong to one run")
+public abstract class ModelTask extends DefaultTask implements Step {
+    @Internal
+    public abstract MapProperty<String, String> getOptions();
+
+    @Internal
+    public abstract Property<String> getModuleName();
+
+    @Internal
+    public abstract DirectoryProperty getRootDir();
+
+    @Internal
+    public abstract DirectoryProperty getProjectDir();
+
+    @Internal
+    public abstract ConfigurableFileCollection getSourceRoots();
+
+    @Internal
+    public abstract ConfigurableFileCollection getTestSourceRoots();
+
+    @Internal
+    public abstract ConfigurableFileCollection getClassDirs();
+
+    @Internal
+    public abstract ConfigurableFileCollection getTestClassDirs();
+
+    @Internal
+    public abstract ConfigurableFileCollection getTestCompileClasspath();
+
+    @Internal
+    public abstract ConfigurableFileCollection getTestRuntimeClasspath();
+
+    @Internal
+    public abstract ConfigurableFileCollection getRunnerClasspath();
+
+    @Internal
+    public abstract MapProperty<String, String> getLibraries();
+
+    @Internal
+    public abstract Property<Boolean> getUsesJUnitPlatform();
+
+    @Internal
+    public abstract Property<String> getEncoding();
+
+    @Internal
+    public abstract ListProperty<String> getJavacArguments();
+
+    @Internal
+    public abstract DirectoryProperty getJavaHome();
+
+    @Internal
+    public abstract ListProperty<String> getJvmArguments();
+
+    @Internal
+    public abstract MapProperty<String, String> getSystemProperties();
+
+    @Internal
+    public abstract MapProperty<String, String> getEnvironment();
+
+    @Internal
+    public abstract DirectoryProperty getWorkingDir();
+
+    /** Empty, with a line that says why, if there is nothing to do in this project. */
+    final Optional<Job> job() {
+        Options options = Options.parse(getOptions().get());
+        if (options.get(Option.SKIP)) {
+            getLogger().lifecycle(BuildTool.GRADLE.spell("Skipped, as {option:skip} is set"));
+            return Optional.empty();
+        }
+        if (ClassFiles.in(paths(getClassDirs())).isEmpty()) {
+            getLogger().lifecycle("Skipped, as " + getModuleName().get() + " has no classes of its own");
+            return Optional.empty();
+        }
+        return Optional.of(Job.create(
+                BuildTool.GRADLE, model(), options, path(getRootDir()), Step.workFolder(this), Step.console(this)));
+    }
+
+    private ProjectModel model() {
+        ProjectModel model = new ProjectModel();
+        model.name = getModuleName().get();
+        model.baseDir = path(getProjectDir());
+        model.sourceRoots = paths(getSourceRoots());
+        model.generatedSourceRoots = model.sourceRoots.stream()
+                .filter(root -> root.startsWith(path(getBuildDirectory())))
+                .collect(Collectors.toList());
+        model.testSourceRoots = paths(getTestSourceRoots());
+        model.classDirs = paths(getClassDirs());
+        model.testClassDirs = paths(getTestClassDirs());
+        model.testCompileClasspath = paths(getTestCompileClasspath());
+        model.testRuntimeClasspath = paths(getTestRuntimeClasspath());
+        model.encoding = getEncoding().getOrElse(Charset.defaultCharset().name());
+        model.javaHome = path(getJavaHome());
+        new JavacSettings(getJavacArguments().get()).applyTo(model);
+        model.testJvm.args = getJvmArguments().get();
+        model.testJvm.systemProperties.putAll(getSystemProperties().get());
+        model.testJvm.environment.putAll(getEnvironment().get());
+        model.testJvm.workingDir = path(getWorkingDir());
+        model.framework =
+                Framework.choose(getLibraries().get(), getUsesJUnitPlatform().get(), BuildTool.GRADLE);
+        model.runnerClasspath = paths(getRunnerClasspath());
+        return model;
+    }
+
+    private static Path path(DirectoryProperty folder) {
+        return folder.get().getAsFile().toPath();
+    }
+
+    private static List<Path> paths(FileCollection files) {
+        return files.getFiles().stream().map(File::toPath).collect(Collectors.toList());
+    }
+}

@@ -1,0 +1,244 @@
+package dev.mocklesstester.gradle;
+
+import dev.mocklesstester.core.project.Framework;
+import dev.mocklesstester.core.project.TestJvm;
+import dev.mocklesstester.core.run.WorkFolder;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.Dependency;
+import org.gradle.api.artifacts.ModuleVersionIdentifier;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.plugins.JavaPlugin;
+import org.gradle.api.provider.Property;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
+import org.gradle.api.tasks.compile.CompileOptions;
+import org.gradle.api.tasks.compile.JavaCompile;
+import org.gradle.api.tasks.testing.Test;
+import org.gradle.api.tasks.testing.junit.JUnitOptions;
+import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+import org.gradle.process.CommandLineArgumentProvider;
+import org.gradle.testing.jacoco.plugins.JacocoTaskExtension;
+
+/** Everything that our tasks take from the project's own source sets, {@code compileTestJava} and {@code test}. */
+final class ProjectWiring {
+    private ProjectWiring() {}
+
+    static void describeProject(Project project, ModelTask task) {
+        SourceSet main = sourceSet(project, SourceSet.MAIN_SOURCE_SET_NAME);
+        SourceSet tests = sourceSet(project, SourceSet.TEST_SOURCE_SET_NAME);
+        JavaCompile compile = compileTestJava(project);
+        Test test = test(project);
+        task.dependsOn(main.getOutput(), tests.getOutput(), test.getClasspath());
+        task.getBuildDirectory().set(project.getLayout().getBuildDirectory());
+        task.getModuleName()
+                .set(
+                        project.getParent() == null
+                                ? project.getName()
+                                : project.getPath().substring(1));
+        task.getRootDir().set(project.getRootDir());
+        task.getProjectDir().set(project.getProjectDir());
+        task.getSourceRoots()
+                .from(main.getJava().getSourceDirectories(), main.getOutput().getGeneratedSourcesDirs());
+        task.getTestSourceRoots().from(tests.getJava().getSourceDirectories());
+        task.getClassDirs().from(main.getOutput().getClassesDirs());
+        task.getTestClassDirs().from(test.getTestClassesDirs());
+        task.getTestCompileClasspath().from(tests.getOutput(), compile.getClasspath());
+        task.getTestRuntimeClasspath().from(test.getClasspath());
+        task.getEncoding().set(project.provider(() -> compile.getOptions().getEncoding()));
+        task.getJavacArguments().set(project.provider(() -> javacArguments(compile)));
+        task.getJavaHome().set(test.getJavaLauncher().map(launcher -> launcher.getMetadata()
+                .getInstallationPath()));
+        task.getJvmArguments().set(project.provider(() -> jvmArguments(test)));
+        task.getSystemProperties().set(project.provider(() -> asText(test.getSystemProperties())));
+        task.getEnvironment().set(project.provider(() -> addedEnvironment(test)));
+        task.getWorkingDir().fileProvider(project.provider(test::getWorkingDir));
+        task.getUsesJUnitPlatform().set(project.provider(() -> test.getOptions() instanceof JUnitPlatformOptions));
+        task.getLibraries().set(project.provider(() -> libraries(project, tests)));
+        task.getRunnerClasspath().from((Callable<Object>) () -> runnerParts(project, libraries(project, tests)));
+    }
+
+    static void copyCompileSettings(Project project, CompileTask task) {
+        JavaCompile from = compileTestJava(project);
+        WorkFolder work = Step.workFolder(task);
+        task.setSource(work.verifySources().toFile());
+        task.getDestinationDirectory().set(work.verifyClasses().toFile());
+        task.setClasspath(
+                sourceSet(project, SourceSet.TEST_SOURCE_SET_NAME).getOutput().plus(from.getClasspath()));
+        task.getJavaCompiler().set(from.getJavaCompiler());
+        task.setSourceCompatibility(from.getSourceCompatibility());
+        task.setTargetCompatibility(from.getTargetCompatibility());
+        task.setFinalizedBy(List.of());
+        CompileOptions options = task.getOptions();
+        options.setIncremental(false);
+        options.setFailOnError(true);
+        options.getRelease().set(from.getOptions().getRelease());
+        options.setEncoding(from.getOptions().getEncoding());
+        options.setDeprecation(from.getOptions().isDeprecation());
+        options.setWarnings(from.getOptions().isWarnings());
+        options.setAnnotationProcessorPath(from.getOptions().getAnnotationProcessorPath());
+        options.getGeneratedSourceOutputDirectory()
+                .set(work.verify().resolve("generated-sources").toFile());
+        options.setCompilerArgs(new ArrayList<>(from.getOptions().getCompilerArgs()));
+        replace(options.getCompilerArgumentProviders(), from.getOptions().getCompilerArgumentProviders());
+        options.setFork(from.getOptions().isFork());
+        options.getForkOptions().setJvmArgs(from.getOptions().getForkOptions().getJvmArgs());
+        replace(
+                options.getForkOptions().getJvmArgumentProviders(),
+                from.getOptions().getForkOptions().getJvmArgumentProviders());
+    }
+
+    static void copyTestSettings(Project project, RunnerTask task) {
+        Test from = test(project);
+        task.setTestClassesDirs(from.getTestClassesDirs());
+        task.setClasspath(from.getClasspath());
+        copyJvmSettings(from, task);
+        copySelection(from, task);
+        task.setForkEvery(from.getForkEvery());
+        task.setMaxParallelForks(from.getMaxParallelForks());
+        task.setIgnoreFailures(true);
+        task.setFailFast(false);
+        task.setFinalizedBy(List.of());
+        if (task.hasProperty("failOnNoDiscoveredTests")) { // From Gradle 9.
+            turnOff(task.property("failOnNoDiscoveredTests"));
+        }
+        JacocoTaskExtension jacoco = task.getExtensions().findByType(JacocoTaskExtension.class);
+        if (jacoco != null) {
+            jacoco.setEnabled(false);
+        }
+        // Not under build/test-results, where CI would collect them as the build's own.
+        File results = Step.workFolder(task).root().resolve(task.getName()).toFile();
+        task.getBinaryResultsDirectory().set(new File(results, "binary"));
+        task.getReports().getJunitXml().getOutputLocation().set(new File(results, "xml"));
+        task.getReports().getJunitXml().getRequired().set(true);
+        task.getReports().getHtml().getRequired().set(false);
+    }
+
+    /** Puts the staged classes first, and all tests into one JVM, where ours can disturb the others. */
+    static void addStagedClasses(Project project, VerifyTask task) {
+        File staged = Step.workFolder(task).verifyClasses().toFile();
+        task.setTestClassesDirs(project.files(staged, task.getTestClassesDirs()));
+        task.setClasspath(project.files(staged, task.getClasspath()));
+        task.setMaxParallelForks(1);
+    }
+
+    private static void copyJvmSettings(Test from, Test to) {
+        to.getJavaLauncher().set(from.getJavaLauncher());
+        to.setJvmArgs(TestJvm.withoutJacoco(Objects.requireNonNullElse(from.getJvmArgs(), List.of())));
+        replace(to.getJvmArgumentProviders(), argumentProviders(from));
+        to.setSystemProperties(from.getSystemProperties());
+        Map<String, String> environment = addedEnvironment(from);
+        if (!environment.isEmpty()) {
+            to.environment(environment);
+        }
+        to.setWorkingDir(from.getWorkingDir());
+        to.setEnableAssertions(from.getEnableAssertions());
+        to.setMinHeapSize(from.getMinHeapSize());
+        to.setMaxHeapSize(from.getMaxHeapSize());
+    }
+
+    private static void copySelection(Test from, Test to) {
+        if (from.getOptions() instanceof JUnitPlatformOptions) {
+            to.useJUnitPlatform(options -> options.copyFrom((JUnitPlatformOptions) from.getOptions()));
+        } else if (from.getOptions() instanceof JUnitOptions) {
+            to.useJUnit(options -> options.copyFrom((JUnitOptions) from.getOptions()));
+        }
+        to.setScanForTestClasses(from.isScanForTestClasses());
+        to.setIncludes(from.getIncludes());
+        to.setExcludes(from.getExcludes());
+        to.getFilter().setIncludePatterns(from.getFilter().getIncludePatterns().toArray(String[]::new));
+        to.getFilter().setExcludePatterns(from.getFilter().getExcludePatterns().toArray(String[]::new));
+        to.getFilter().setFailOnNoMatchingTests(false);
+    }
+
+    private static List<String> javacArguments(JavaCompile compile) {
+        List<String> args = new ArrayList<>(
+                List.of("-source", compile.getSourceCompatibility(), "-target", compile.getTargetCompatibility()));
+        if (compile.getOptions().getRelease().isPresent()) {
+            args.add("--release=" + compile.getOptions().getRelease().get());
+        }
+        if (compile.getOptions().isDeprecation()) {
+            args.add("-deprecation");
+        }
+        args.addAll(compile.getOptions().getAllCompilerArgs());
+        return args;
+    }
+
+    private static List<String> jvmArguments(Test test) {
+        List<String> args = new ArrayList<>(test.getEnableAssertions() ? List.of("-ea") : List.of());
+        args.addAll(Objects.requireNonNullElse(test.getJvmArgs(), List.of()));
+        argumentProviders(test).forEach(provider -> provider.asArguments().forEach(args::add));
+        return TestJvm.withoutJacoco(args);
+    }
+
+    private static List<CommandLineArgumentProvider> argumentProviders(Test test) {
+        return test.getJvmArgumentProviders().stream()
+                .filter(provider -> !provider.getClass().getName().startsWith("org.gradle.testing.jacoco."))
+                .collect(Collectors.toList());
+    }
+
+    private static Map<String, String> addedEnvironment(Test test) {
+        Map<String, String> added = asText(test.getEnvironment());
+        // System.getenv() would make every variable an input of the configuration cache.
+        new ProcessBuilder().environment().forEach(added::remove);
+        return added;
+    }
+
+    private static Map<String, String> libraries(Project project, SourceSet tests) {
+        Configuration runtime = project.getConfigurations().getByName(tests.getRuntimeClasspathConfigurationName());
+        Map<String, String> versions = new TreeMap<>();
+        for (ResolvedComponentResult component :
+                runtime.getIncoming().getResolutionResult().getAllComponents()) {
+            ModuleVersionIdentifier id = component.getModuleVersion();
+            if (id != null) {
+                versions.put(id.getGroup() + ":" + id.getName(), id.getVersion());
+            }
+        }
+        return versions;
+    }
+
+    private static Configuration runnerParts(Project project, Map<String, String> libraries) {
+        Dependency[] parts = Framework.missingRunnerParts(libraries).stream()
+                .map(coordinates -> project.getDependencies().create(coordinates))
+                .toArray(Dependency[]::new);
+        return project.getConfigurations().detachedConfiguration(parts).setTransitive(false);
+    }
+
+    private static Map<String, String> asText(Map<String, ?> values) {
+        Map<String, String> texts = new TreeMap<>();
+        values.forEach((name, value) -> texts.put(name, Objects.toString(value, "")));
+        return texts;
+    }
+
+    private static <T> void replace(List<T> list, List<T> content) {
+        list.clear();
+        list.addAll(content);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static void turnOff(Object flag) {
+        ((Property<Boolean>) flag).set(false);
+    }
+
+    private static SourceSet sourceSet(Project project, String name) {
+        return project.getExtensions().getByType(SourceSetContainer.class).getByName(name);
+    }
+
+    private static JavaCompile compileTestJava(Project project) {
+        return project.getTasks()
+                .named(JavaPlugin.COMPILE_TEST_JAVA_TASK_NAME, JavaCompile.class)
+                .get();
+    }
+
+    private static Test test(Project project) {
+        return project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get();
+    }
+}

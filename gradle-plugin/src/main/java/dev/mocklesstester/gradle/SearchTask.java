@@ -1,0 +1,29 @@
+package dev.mocklesstester.gradle;
+
+import dev.mocklesstester.core.run.Steps;
+import org.gradle.api.DefaultTask;
+import org.gradle.api.provider.Property;
+import org.gradle.api.services.BuildService;
+import org.gradle.api.tasks.Internal;
+import org.gradle.api.tasks.TaskAction;
+import org.gradle.api.tasks.UntrackedTask;
+
+/** Has the engine stage tests. */
+@UntrackedTask(because = "its results belong to one run")
+public abstract class SearchTask extends DefaultTask implements Step {
+    @Internal
+    public abstract Property<BuildService<?>> getTurns();
+
+    /** How many projects of this build generate tests, and so share its time. */
+    @Internal
+    public abstract Property<Integer> getModules();
+
+    @TaskAction
+    public void search() {
+        Step.run(
+                this,
+                job -> Steps.search(
+                        job,
+                        () -> SearchTurns.take(getTurns().get(), getModules().get())));
+    }
+}

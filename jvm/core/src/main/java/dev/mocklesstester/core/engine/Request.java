@@ -1,0 +1,84 @@
+package dev.mocklesstester.core.engine;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.run.Job;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/** What the engine is asked to do: {@code Request} in {@code native/engine/src/request.rs}. */
+public final class Request {
+    private static final long USUAL_HEAP_MB = 1024;
+    private static final long SMALL_HEAP_MB = 256;
+    private static final long JVM_OVERHEAD_MB = 256;
+    private static final long MOST_WORKERS_UNASKED = 16;
+
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+
+    private Request(String goal, Job job, OptionalDouble maxSeconds, Path baselineExec, Collection<String> failing) {
+        fields.put("goal", goal);
+        fields.put("project", job.project());
+        fields.put("options", options(job, maxSeconds));
+        fields.put("toolsDir", job.work().tools());
+        fields.put("workDir", job.work().root());
+        fields.put("baselineExec", baselineExec);
+        fields.put("failingTests", failing);
+    }
+
+    /** @param baselineExec null if no existing test counts */
+    public static Request generate(Job job, OptionalDouble maxSeconds, Path baselineExec, Collection<String> failing) {
+        return new Request("generate", job, maxSeconds, baselineExec, failing);
+    }
+
+    public static Request inspect(Job job) {
+        return new Request("inspect", job, OptionalDouble.empty(), null, List.of());
+    }
+
+    byte[] toBytes() {
+        return Json.GSON.toJson(fields).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static Map<String, Object> options(Job job, OptionalDouble maxSeconds) {
+        Options options = job.options();
+        Map<String, Object> wire = new LinkedHashMap<>();
+        for (Option<?> option : List.of(
+                Option.CLASSES,
+                Option.EXCLUDE,
+                Option.SECONDS_PER_CLASS,
+                Option.EXECUTIONS_PER_CLASS,
+                Option.SEED,
+                Option.TEST_SUFFIX,
+                Option.TAG,
+                Option.FAKES,
+                Option.NEVER_CALL)) {
+            wire.put(option.name(), options.find(option).orElse(null));
+        }
+        // The other half of the memory is left to the build, the engine and the user's other programs.
+        long forWorkers = physicalMemoryMb() / 2;
+        long heap = options.find(Option.WORKER_HEAP)
+                .map(Long::valueOf)
+                .orElse(Math.max(SMALL_HEAP_MB, Math.min(USUAL_HEAP_MB, forWorkers / 2)));
+        long cores = Math.min(MOST_WORKERS_UNASKED, Runtime.getRuntime().availableProcessors());
+        long fitting = Math.max(1, Math.min(cores, forWorkers / (heap + JVM_OVERHEAD_MB)));
+        wire.put("workers", options.find(Option.WORKERS).orElse(fitting));
+        wire.put("workerHeapMb", heap);
+        wire.put("maxSeconds", maxSeconds.isPresent() ? maxSeconds.getAsDouble() : null);
+        wire.put("outputDir", job.outputDir());
+        wire.put("stateDir", job.stateDir());
+        wire.put("without", options.get(Option.WITHOUT));
+        return wire;
+    }
+
+    @SuppressWarnings("deprecation") // Its successor needs JDK 14.
+    private static long physicalMemoryMb() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalPhysicalMemorySize() >> 20;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.mocklesstester.core.io;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Between class names and the files in class folders. */
+public final class ClassFiles {
+    private static final String SUFFIX = ".class";
+
+    private ClassFiles() {}
+
+    /** The class files in these folders by binary name. As on a classpath, the first folder wins. */
+    public static SortedMap<String, Path> in(List<Path> folders) {
+        SortedMap<String, Path> classes = new TreeMap<>();
+        for (Path folder : folders) {
+            for (Path file : Disk.filesBelow(folder)) {
+                if (file.toString().endsWith(SUFFIX) && !file.startsWith("META-INF")) {
+                    classes.putIfAbsent(nameOf(file), folder.resolve(file));
+                }
+            }
+        }
+        return classes;
+    }
+
+    /** The binary name of a class file, given relative to its class folder. */
+    public static String nameOf(Path file) {
+        String path = file.toString();
+        return path.substring(0, path.length() - SUFFIX.length()).replace(File.separatorChar, '.');
+    }
+
+    public static String fileOf(String binaryName) {
+        return binaryName.replace('.', '/') + SUFFIX;
+    }
+
+    /** {@code a.Outer} for {@code a.Outer$Inner}. */
+    public static String topLevel(String binaryName) {
+        // A dollar sign that starts the simple name is part of it.
+        int nested = binaryName.indexOf('$', binaryName.lastIndexOf('.') + 2);
+        return nested < 0 ? binaryName : binaryName.substring(0, nested);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.mocklesstester.core.options;
+
+import dev.mocklesstester.core.BuildTool;
+import org.apache.commons.text.WordUtils;
+
+/** The option table as text for people. */
+public final class Manual {
+    private static final String INDENT = "      ";
+
+    private Manual() {}
+
+    public static String help(BuildTool tool) {
+        boolean maven = tool == BuildTool.MAVEN;
+        StringBuilder text = new StringBuilder(
+                "MocklessTester writes JUnit tests that run a class against its real collaborators.\n\n");
+        text.append(maven ? "Goals\n" : "Tasks\n");
+        entry(text, maven ? "generate" : "mocklessGenerate", "Writes tests. Compiles what it needs first.");
+        entry(
+                text,
+                maven ? "inspect" : "mocklessInspect",
+                "Shows what is known about the classes in {option:classes}: ways to build them, usages, call order.");
+        entry(text, maven ? "help" : "mocklessHelp", "Shows this text.");
+        text.append("\nOptions, as {option:NAME=VALUE} or in ")
+                .append(maven ? "the plugin's <configuration>\n" : "the mockless { } block\n");
+        for (Option<?> option : Option.all()) {
+            entry(
+                    text,
+                    option.name() + " (" + option.kind().expected() + ")",
+                    option.meaning() + " Default: " + option.defaultDescription() + ".");
+        }
+        return tool.spell(text.toString()).replace("`", "");
+    }
+
+    /** The table in {@code docs/configuration.md}. */
+    static String markdownTable() {
+        StringBuilder table = new StringBuilder("| Option | Value | Default | Meaning |\n|---|---|---|---|\n");
+        for (Option<?> option : Option.all()) {
+            String value = option.kind().expected().replace("|", "\\|");
+            table.append(String.format(
+                    "| `%s` | %s | %s | %s |\n", option.name(), value, option.defaultDescription(), option.meaning()));
+        }
+        return table.toString();
+    }
+
+    private static void entry(StringBuilder text, String title, String body) {
+        text.append("  " + title + "\n" + INDENT + WordUtils.wrap(body, 90, "\n" + INDENT, false) + "\n");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.mocklesstester.core.report;
+
+import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.report.Coverage.Figures;
+import dev.mocklesstester.core.run.Skip;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One class in {@code report.json}; {@code docs/report.md} describes the fields. */
+final class ClassReport {
+    @SerializedName("class")
+    String name;
+
+    Status status;
+    int tests;
+    String testClass;
+    Path file;
+    List<String> newTests = List.of();
+    int fakes;
+    Figures before;
+    Figures after;
+    int dlc;
+    int tlc;
+    int depLc;
+    Skip skipped;
+
+    enum Status {
+        @SerializedName("written")
+        WRITTEN,
+        @SerializedName("staged")
+        STAGED,
+        @SerializedName("withheld")
+        WITHHELD,
+        @SerializedName("skipped")
+        SKIPPED
+    }
+}

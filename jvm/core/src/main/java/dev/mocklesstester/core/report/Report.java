@@ -1,0 +1,138 @@
+package dev.mocklesstester.core.report;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.report.ClassReport.Status;
+import dev.mocklesstester.core.report.Coverage.Figures;
+import dev.mocklesstester.core.run.Generation;
+import dev.mocklesstester.core.run.Generation.ClassResult;
+import dev.mocklesstester.core.run.Generation.StagedFile;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.Skip;
+import dev.mocklesstester.core.verify.Baseline;
+import dev.mocklesstester.core.verify.Verdicts;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+
+/** {@code report.json}; {@code docs/report.md} describes the fields. */
+public final class Report {
+    final int formatVersion = 1;
+    String module;
+    boolean dryRun;
+    int tests;
+    Figures before;
+    Figures after;
+    List<String> guardLayers;
+    SortedSet<String> failingExistingTests;
+    final List<String> notes = new ArrayList<>();
+    final List<ClassReport> classes = new ArrayList<>();
+
+    private Report() {}
+
+    /** Writes {@code report.json} and JaCoCo's reports, and prints the closing summary. */
+    public static void write(Job job, Verdicts verdicts) {
+        Generation generation = Generation.read(job.work());
+        Baseline baseline = Baseline.read(job.work());
+        SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
+        List<Path> execs = new ArrayList<>();
+        baseline.exec().ifPresent(execs::add);
+        Coverage before = Coverage.ofModule(classFiles, execs);
+        generation.stagedFiles().stream()
+                .filter(file -> verdicts.objectionTo(file).isEmpty())
+                .forEach(file -> execs.add(job.work().root().resolve(file.exec)));
+        Coverage after = Coverage.ofModule(classFiles, execs);
+
+        Report report = new Report();
+        report.module = job.project().name;
+        report.dryRun = job.options().get(Option.DRY_RUN);
+        report.before = before.total();
+        report.after = after.total();
+        report.guardLayers = generation.guardLayers;
+        report.failingExistingTests = baseline.failing();
+        report.notes.addAll(generation.notes);
+        report.notes.addAll(verdicts.notes());
+        report.noteGapsIn(before);
+        for (ClassResult result : generation.classes) {
+            ClassReport entry = describe(job, result, verdicts, classFiles);
+            entry.before = before.of(result.name);
+            entry.after = after.of(result.name);
+            report.classes.add(entry);
+            report.tests += entry.tests;
+        }
+
+        Json.write(job.work().report(), report.withEngineFields(job));
+        JacocoReports.write(after, job.project(), job.work());
+        Summary.print(job, report);
+    }
+
+    private static ClassReport describe(
+            Job job, ClassResult result, Verdicts verdicts, SortedMap<String, Path> classFiles) {
+        ClassReport entry = new ClassReport();
+        entry.name = result.name;
+        StagedFile file = result.staged;
+        if (file == null) {
+            entry.status = Status.SKIPPED;
+            entry.skipped = result.skipped;
+            return entry;
+        }
+        entry.testClass = file.testClass;
+        entry.file = job.work().staged().resolve(file.path);
+        Optional<Skip> objection = verdicts.objectionTo(file);
+        if (objection.isPresent()) {
+            entry.status = Status.WITHHELD;
+            entry.skipped = objection.get();
+            return entry;
+        }
+        if (job.options().get(Option.DRY_RUN)) {
+            entry.status = Status.STAGED;
+        } else {
+            entry.status = Status.WRITTEN;
+            entry.file = job.outputDir().resolve(file.path);
+        }
+        entry.newTests = file.newTests;
+        entry.tests = file.newTests.size();
+        entry.fakes = file.fakes;
+        Coverage alone = Coverage.ofClassesRun(classFiles, job.work().root().resolve(file.exec));
+        entry.dlc = alone.of(result.name).line.covered;
+        entry.tlc = alone.total().line.covered;
+        entry.depLc = entry.tlc - entry.dlc;
+        return entry;
+    }
+
+    private void noteGapsIn(Coverage baseline) {
+        if (!baseline.unreadable.isEmpty()) {
+            notes.add("JaCoCo cannot read these classes, so the figures leave them out: "
+                    + Wording.some(baseline.unreadable));
+        }
+        if (!baseline.stale.isEmpty()) {
+            notes.add("The existing tests' coverage was recorded for another version of these classes, so they count"
+                    + " as uncovered: " + Wording.some(baseline.stale));
+        }
+    }
+
+    /** Whatever else the engine says of the run or of a class is passed on, so a new figure needs no change here. */
+    private JsonObject withEngineFields(Job job) {
+        JsonObject engine = Json.read(job.work().generation(), JsonObject.class);
+        JsonObject report = Json.GSON.toJsonTree(this).getAsJsonObject();
+        JsonArray results = engine.getAsJsonArray("classes");
+        for (int i = 0; i < results.size(); i++) {
+            JsonObject result = results.get(i).getAsJsonObject();
+            result.remove("staged");
+            addMissing(report.getAsJsonArray("classes").get(i).getAsJsonObject(), result);
+        }
+        addMissing(report, engine);
+        return Json.GSON.fromJson(job.tool().spell(report.toString()), JsonObject.class);
+    }
+
+    private static void addMissing(JsonObject to, JsonObject from) {
+        from.asMap().forEach(to.asMap()::putIfAbsent);
+    }
+}

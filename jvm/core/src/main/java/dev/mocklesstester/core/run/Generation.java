@@ -1,0 +1,43 @@
+package dev.mocklesstester.core.run;
+
+import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.io.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** What the later steps use of {@code generation.json}; {@code native/engine/src/generation.rs} describes it. */
+public final class Generation {
+    public List<String> guardLayers = List.of();
+    public List<ClassResult> classes = List.of();
+    public List<String> notes = List.of();
+
+    public static Generation read(WorkFolder work) {
+        return Json.read(work.generation(), Generation.class);
+    }
+
+    public List<StagedFile> stagedFiles() {
+        return classes.stream()
+                .map(result -> result.staged)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toList());
+    }
+
+    public static final class ClassResult {
+        @SerializedName("class")
+        public String name;
+
+        public Skip skipped;
+        public StagedFile staged;
+    }
+
+    public static final class StagedFile {
+        public String testClass;
+        public Path path;
+        public String replaces;
+        public List<String> newTests;
+        public Path exec;
+        public int fakes;
+    }
+}

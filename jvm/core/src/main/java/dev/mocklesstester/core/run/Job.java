@@ -1,0 +1,95 @@
+package dev.mocklesstester.core.run;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.ProjectModel;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** A run on one module: all that a step needs to know. It is saved, since Gradle's steps are separate tasks. */
+public final class Job {
+    private final Saved saved;
+    private final WorkFolder work;
+    private final Console console;
+
+    private Job(Saved saved, WorkFolder work, Console console) {
+        this.saved = saved;
+        this.work = work;
+        this.console = console.spelling(saved.tool);
+    }
+
+    /**
+     * @param project whose first test source root is where tests go by default
+     * @param buildRoot the folder of the whole build's top-level project
+     */
+    public static Job create(
+            BuildTool tool, ProjectModel project, Options options, Path buildRoot, WorkFolder work, Console console) {
+        Saved saved = new Saved();
+        saved.tool = tool;
+        saved.project = project;
+        saved.options = options;
+        saved.buildRoot = buildRoot;
+        return new Job(saved, work, console);
+    }
+
+    public static Job load(WorkFolder work, Console console) {
+        return new Job(Json.read(work.job(), Saved.class), work, console);
+    }
+
+    void save() {
+        Json.write(work.job(), saved);
+    }
+
+    public BuildTool tool() {
+        return saved.tool;
+    }
+
+    public ProjectModel project() {
+        return saved.project;
+    }
+
+    public Options options() {
+        return saved.options;
+    }
+
+    public WorkFolder work() {
+        return work;
+    }
+
+    public Console console() {
+        return console;
+    }
+
+    /** A path option, taken relative to the module. */
+    public Optional<Path> path(Option<Path> option) {
+        return options()
+                .find(option)
+                .map(path -> project().baseDir.resolve(path).normalize());
+    }
+
+    public Path outputDir() {
+        return path(Option.OUTPUT_DIR).orElseGet(() -> project().testSourceRoots.get(0));
+    }
+
+    /** One for the whole build, so it is taken relative to the build's root. */
+    public Path stateDir() {
+        return saved.buildRoot
+                .resolve(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")))
+                .normalize();
+    }
+
+    /** A path as it is shown to the user. */
+    public String display(Path path) {
+        return (path.startsWith(saved.buildRoot) ? saved.buildRoot.relativize(path) : path).toString();
+    }
+
+    private static final class Saved {
+        BuildTool tool;
+        ProjectModel project;
+        Options options;
+        Path buildRoot;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.mocklesstester.core.run;
+
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.report.Report;
+import dev.mocklesstester.core.verify.Baseline;
+import dev.mocklesstester.core.verify.CompileCheck;
+import dev.mocklesstester.core.verify.RunCheck;
+import dev.mocklesstester.core.verify.TestCompiler;
+import dev.mocklesstester.core.verify.TestRunner;
+import dev.mocklesstester.core.verify.Verdicts;
+import java.nio.file.Files;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+
+/** What a plugin calls. {@code generate} is the steps from {@link #prepare} to {@link #apply}, in this order. */
+public final class Steps {
+    /** A search uses every core, so in a parallel build the modules take turns. */
+    private static final Object SEARCH_TURN = new Object();
+
+    private Steps() {}
+
+    /** Finds what would stop the run before any time is spent, and saves the job for the other steps. */
+    public static void prepare(Job job) {
+        job.path(Option.BASELINE_EXEC)
+                .filter(file -> !Files.isRegularFile(file))
+                .ifPresent(file -> {
+                    throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
+                            + " Run the tests with JaCoCo first, or remove the option to have them run now.");
+                });
+        if (!job.project().testSourceRoots.contains(job.outputDir())) {
+            job.console()
+                    .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
+                            + " the tests written there until you add it as one.");
+        }
+        StateFolder.open(job.stateDir());
+        job.work().clear();
+        Engine.prepare(job);
+        job.save();
+    }
+
+    /** Learns what the existing tests cover, and which of them fail. */
+    public static void baseline(Job job, TestRunner runner) {
+        Baseline.measure(job, runner);
+    }
+
+    /** Has the engine stage tests. */
+    public static void search(Job job, Supplier<Budget> budget) {
+        Baseline baseline = Baseline.read(job.work());
+        synchronized (SEARCH_TURN) {
+            OptionalDouble seconds = budget.get().searchSeconds(job.options().get(Option.MAX_MINUTES));
+            Engine.run(job, Request.generate(job, seconds, baseline.exec().orElse(null), baseline.failing()));
+        }
+        CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());
+    }
+
+    /** Withholds the staged files that the build's compiler rejects. */
+    public static void compile(Job job, TestCompiler compiler) {
+        CompileCheck.run(job, compiler);
+    }
+
+    /** Withholds the staged files that do not pass under the build's runner, or that break an existing test. */
+    public static void test(Job job, TestRunner runner) {
+        RunCheck.run(job, runner);
+    }
+
+    /** Moves the verified files into the source tree, and reports. */
+    public static void apply(Job job) {
+        Verdicts verdicts = Verdicts.read(job.work());
+        Apply.run(job, verdicts);
+        Report.write(job, verdicts);
+    }
+
+    /** The whole of {@code inspect}. It leaves the last run's report alone. */
+    public static void inspect(Job job) {
+        StateFolder.open(job.stateDir());
+        Engine.prepare(job);
+        Engine.run(job, Request.inspect(job));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.mocklesstester.core.run;
+
+import dev.mocklesstester.core.io.Disk;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The layout of {@code target/mocklesstester}. The steps of a run share nothing but these files. */
+public final class WorkFolder {
+    private final Path root;
+
+    public WorkFolder(Path buildDir) {
+        this.root = buildDir.resolve("mocklesstester");
+    }
+
+    /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
+    void clear() {
+        List.of(baseline(), generation(), staged(), verify(), report(), jacocoXml(), jacocoHtml())
+                .forEach(Disk::delete);
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    Path job() {
+        return root.resolve("job.json");
+    }
+
+    /** Whether the first step left work for the others. */
+    public boolean hasJob() {
+        return Files.exists(job());
+    }
+
+    public void dropJob() {
+        Disk.delete(job());
+    }
+
+    public Path tools() {
+        return root.resolve("tools");
+    }
+
+    public Path jacocoAgent() {
+        return tools().resolve("jacocoagent.jar");
+    }
+
+    public Path baseline() {
+        return root.resolve("baseline");
+    }
+
+    public Path baselineExec() {
+        return baseline().resolve("jacoco.exec");
+    }
+
+    /** The argument that makes a test JVM record into {@link #baselineExec}. */
+    public String baselineAgentArgument() {
+        return "-javaagent:" + jacocoAgent() + "=destfile=" + baselineExec();
+    }
+
+    public Path generation() {
+        return root.resolve("generation.json");
+    }
+
+    public Path staged() {
+        return root.resolve("staged");
+    }
+
+    public Path verify() {
+        return root.resolve("verify");
+    }
+
+    /** The staged files that the compiler is to see. */
+    public Path verifySources() {
+        return verify().resolve("sources");
+    }
+
+    public Path verifyClasses() {
+        return verify().resolve("test-classes");
+    }
+
+    public Path report() {
+        return root.resolve("report.json");
+    }
+
+    public Path jacocoXml() {
+        return root.resolve("jacoco.xml");
+    }
+
+    public Path jacocoHtml() {
+        return root.resolve("jacoco");
+    }
+}

@@ -1,0 +1,47 @@
+package dev.mocklesstester.core.verify;
+
+import dev.mocklesstester.core.run.Generation.StagedFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Chooses the existing test classes to run together with ours. Any test in the same JVM could be disturbed, so a quick
+ * suite runs whole. Of a slow one, those nearest to the tested classes run, as many as fit the time.
+ */
+final class Neighbours {
+    private static final double SECONDS = 30;
+
+    private Neighbours() {}
+
+    static SortedSet<String> of(List<StagedFile> files, Map<String, Double> secondsByClass) {
+        List<String> nearestFirst = new ArrayList<>(secondsByClass.keySet());
+        // An earlier version of a staged file is replaced by it.
+        files.forEach(file -> nearestFirst.remove(file.testClass));
+        Comparator<String> byNearness = Comparator.comparing(name -> nearness(name, files));
+        nearestFirst.sort(byNearness.reversed().thenComparing(secondsByClass::get));
+        SortedSet<String> chosen = new TreeSet<>();
+        double left = SECONDS;
+        for (String name : nearestFirst) {
+            if (secondsByClass.get(name) <= left) {
+                left -= secondsByClass.get(name);
+                chosen.add(name);
+            }
+        }
+        return chosen;
+    }
+
+    /** The longest start shared with one of our names: {@code FooTest} first, then its package, then the parent. */
+    private static int nearness(String name, List<StagedFile> files) {
+        int longest = 0;
+        for (StagedFile file : files) {
+            while (longest < name.length() && file.testClass.regionMatches(0, name, 0, longest + 1)) {
+                longest++;
+            }
+        }
+        return longest;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.mocklesstester.core.verify;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The build's own test runner, with its settings and include patterns. A run leaves JUnit XML files below
+ * {@code reports}, and returns the runner's message only if it broke down: a failing test is not that.
+ */
+public interface TestRunner {
+    /** Whatever decides which tests run, such as include patterns and tags. A change makes the baseline stale. */
+    String selectionSettings();
+
+    /** Runs every existing test, with the work folder's {@code baselineAgentArgument}. */
+    Optional<String> runExisting(Path reports);
+
+    /** Runs these top-level classes together, so that each existing one comes after each generated one. */
+    Optional<String> runTogether(Set<String> generated, Set<String> existing, Path reports);
+}

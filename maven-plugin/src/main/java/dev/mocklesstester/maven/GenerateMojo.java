@@ -1,0 +1,35 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.run.Budget;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.Steps;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Writes tests. Compiles what it needs first. */
+@Mojo(name = "generate", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
+@Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES)
+public final class GenerateMojo extends ModuleMojo {
+    @Override
+    void run(Job job, ModuleBuild build) {
+        Surefire surefire = new Surefire(build, job.work());
+        Steps.prepare(job);
+        Steps.baseline(job, surefire);
+        Steps.search(job, () -> budget(build.session()));
+        Steps.compile(job, new Compiler(build, job.work()));
+        Steps.test(job, surefire);
+        Steps.apply(job);
+    }
+
+    private static Budget budget(MavenSession session) {
+        long modulesLeft = session.getProjects().stream()
+                .filter(module -> !isAggregator(module) && session.getResult().getBuildSummary(module) == null)
+                .count();
+        return new Budget(Duration.between(session.getStartTime().toInstant(), Instant.now()), (int) modulesLeft);
+    }
+}

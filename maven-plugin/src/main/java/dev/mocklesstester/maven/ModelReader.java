@@ -1,0 +1,215 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.Framework;
+import dev.mocklesstester.core.project.JavacSettings;
+import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.project.TestJvm;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.versioning.ComparableVersion;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.ArtifactResolutionException;
+
+/** Translates a Maven module, with its compiler and Surefire settings, into a {@link ProjectModel}. */
+final class ModelReader {
+    private final ModuleBuild build;
+    private final MavenProject project;
+    private final MojoSettings compiler;
+    private final MojoSettings surefire;
+    private final ToolchainManager toolchains;
+    private final RepositorySystem repositories;
+
+    ModelReader(ModuleBuild build, ToolchainManager toolchains, RepositorySystem repositories) {
+        this.build = build;
+        this.project = build.project();
+        this.compiler = build.testCompile();
+        this.surefire = build.surefire();
+        this.toolchains = toolchains;
+        this.repositories = repositories;
+    }
+
+    ProjectModel read() {
+        ProjectModel model = new ProjectModel();
+        model.name = project.getArtifactId();
+        model.baseDir = project.getBasedir().toPath();
+        readSources(model);
+        readClasspaths(model);
+        model.encoding =
+                compiler.text("encoding").orElse(Charset.defaultCharset().name());
+        model.javaHome = javaHome();
+        new JavacSettings(javacArguments()).applyTo(model);
+        model.testJvm = testJvm();
+
+        Map<String, String> libraries = new TreeMap<>();
+        project.getArtifacts().forEach(artifact -> libraries.put(keyOf(artifact), artifact.getBaseVersion()));
+        model.framework = Framework.choose(libraries, surefireFindsJupiter(libraries), BuildTool.MAVEN);
+        if (model.framework == Framework.JUPITER) {
+            model.runnerClasspath = Framework.missingRunnerParts(libraries).stream()
+                    .map(this::resolve)
+                    .collect(Collectors.toList());
+        }
+        return model;
+    }
+
+    private void readSources(ProjectModel model) {
+        Path buildDir = path(project.getBuild().getDirectory());
+        model.sourceRoots = paths(project.getCompileSourceRoots().stream());
+        model.generatedSourceRoots = model.sourceRoots.stream()
+                .filter(root -> root.startsWith(buildDir))
+                .collect(Collectors.toList());
+        model.testSourceRoots = paths(Stream.concat(
+                Stream.of(project.getBuild().getTestSourceDirectory()), project.getTestCompileSourceRoots().stream()));
+        model.dependencySources = project.getArtifacts().stream()
+                .filter(artifact -> artifact.getFile() != null)
+                .map(artifact -> artifact.getFile()
+                        .toPath()
+                        .resolveSibling(artifact.getArtifactId() + "-" + artifact.getBaseVersion() + "-sources.jar"))
+                .filter(Files::isRegularFile)
+                .distinct()
+                .collect(Collectors.toList());
+    }
+
+    private void readClasspaths(ProjectModel model) {
+        model.classDirs = List.of(path(project.getBuild().getOutputDirectory()));
+        model.testClassDirs = List.of(path(project.getBuild().getTestOutputDirectory()));
+        model.testCompileClasspath = paths(classpath(artifact -> true));
+        List<String> excluded = surefire.list("classpathDependencyExcludes");
+        model.testRuntimeClasspath = paths(Stream.concat(
+                classpath(artifact -> !excluded.contains(keyOf(artifact))),
+                surefire.list("additionalClasspathElements").stream()));
+    }
+
+    private Stream<String> classpath(Predicate<Artifact> wanted) {
+        return Stream.concat(
+                Stream.of(
+                        project.getBuild().getTestOutputDirectory(),
+                        project.getBuild().getOutputDirectory()),
+                project.getArtifacts().stream()
+                        .filter(artifact -> artifact.getFile() != null
+                                && artifact.getArtifactHandler().isAddedToClasspath())
+                        .filter(wanted)
+                        .map(artifact -> artifact.getFile().getPath()));
+    }
+
+    /** The JDK that Surefire would fork. */
+    private Path javaHome() {
+        Optional<Path> java = surefire.text("jvm")
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .or(() -> toolchain().map(jdk -> jdk.findTool("java")).map(Path::of));
+        return java.map(executable -> executable.getParent().getParent())
+                .orElse(Path.of(System.getProperty("java.home")));
+    }
+
+    private Optional<Toolchain> toolchain() {
+        Map<String, String> wanted = surefire.map("jdkToolchain");
+        List<Toolchain> matching =
+                wanted.isEmpty() ? List.of() : toolchains.getToolchains(build.session(), "jdk", wanted);
+        return matching.stream()
+                .findFirst()
+                .or(() -> Optional.ofNullable(toolchains.getToolchainFromBuildContext("jdk", build.session())));
+    }
+
+    private List<String> javacArguments() {
+        List<String> args = new ArrayList<>();
+        for (List<String> level : List.of(
+                List.of("-source", "testSource", "source"),
+                List.of("-target", "testTarget", "target"),
+                List.of("--release", "testRelease", "release"))) {
+            compiler.text(level.get(1))
+                    .or(() -> compiler.text(level.get(2)))
+                    .ifPresent(value -> args.addAll(List.of(level.get(0), value)));
+        }
+        for (List<String> flag : List.of(
+                List.of("-Werror", "failOnWarning"),
+                List.of("-deprecation", "showDeprecation"),
+                List.of("-parameters", "parameters"),
+                List.of("--enable-preview", "enablePreview"))) {
+            if (compiler.flag(flag.get(1))) {
+                args.add(flag.get(0));
+            }
+        }
+        args.addAll(compiler.list("compilerArgs"));
+        compiler.text("testCompilerArgument")
+                .or(() -> compiler.text("compilerArgument"))
+                .ifPresent(args::add);
+        return args;
+    }
+
+    private TestJvm testJvm() {
+        TestJvm jvm = new TestJvm();
+        jvm.args = new ArrayList<>(surefire.flag("enableAssertions") ? List.of("-ea") : List.of());
+        jvm.args.addAll(Surefire.jvmArguments(build));
+        jvm.args.replaceAll(ArgLine::forFirstFork);
+        jvm.systemProperties.put("basedir", project.getBasedir().getPath());
+        jvm.systemProperties.putAll(surefire.map("systemProperties"));
+        jvm.systemProperties.putAll(surefire.map("systemPropertyVariables"));
+        build.session().getUserProperties().forEach((key, value) -> {
+            // Surefire passes these on too. Our own would only make the baseline look stale.
+            if (!key.toString().startsWith(Options.PREFIX)) {
+                jvm.systemProperties.put(key.toString(), value.toString());
+            }
+        });
+        jvm.systemProperties.replaceAll((key, value) -> ArgLine.forFirstFork(value));
+        jvm.environment = surefire.map("environmentVariables");
+        jvm.workingDir =
+                path(ArgLine.forFirstFork(surefire.text("workingDirectory").orElse("")));
+        return jvm;
+    }
+
+    /** Surefire knows the JUnit Platform from 2.22, and fetches a missing engine from 3.0.0-M4. */
+    private boolean surefireFindsJupiter(Map<String, String> libraries) {
+        boolean hasEngine = libraries.containsKey("org.junit.jupiter:junit-jupiter-engine");
+        ComparableVersion needed = new ComparableVersion(hasEngine ? "2.22.0" : "3.0.0-M4");
+        return new ComparableVersion(surefire.plugin().getVersion()).compareTo(needed) >= 0
+                || surefire.plugin().getDependencies().stream()
+                        .anyMatch(added -> added.getGroupId().startsWith("org.junit."));
+    }
+
+    private Path resolve(String coordinates) {
+        ArtifactRequest request =
+                new ArtifactRequest(new DefaultArtifact(coordinates), project.getRemoteProjectRepositories(), null);
+        try {
+            return repositories
+                    .resolveArtifact(build.session().getRepositorySession(), request)
+                    .getArtifact()
+                    .getFile()
+                    .toPath();
+        } catch (ArtifactResolutionException e) {
+            throw new MocklessException(
+                    "Could not get " + coordinates + ", which launches the project's JUnit. Run once without -o, or"
+                            + " declare it as a test dependency.",
+                    e);
+        }
+    }
+
+    private static String keyOf(Artifact artifact) {
+        return artifact.getGroupId() + ":" + artifact.getArtifactId();
+    }
+
+    private List<Path> paths(Stream<String> names) {
+        return names.map(this::path).distinct().collect(Collectors.toList());
+    }
+
+    private Path path(String name) {
+        return project.getBasedir().toPath().resolve(name).normalize();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.MocklessException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugin.AbstractMojoExecutionException;
+import org.apache.maven.plugin.BuildPluginManager;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.PluginConfigurationException;
+import org.apache.maven.plugin.PluginManagerException;
+import org.apache.maven.project.MavenProject;
+
+/** A compiled module, and the compiler and Surefire executions that {@code mvn test} would run on it. */
+final class ModuleBuild {
+    private final MavenSession session;
+    private final BuildPluginManager plugins;
+    private final List<MojoExecution> plan;
+
+    ModuleBuild(MavenSession original, MavenProject project, LifecycleExecutor lifecycle, BuildPluginManager plugins) {
+        this.session = original.clone();
+        this.plugins = plugins;
+        session.setCurrentProject(asCompiled(project));
+        try {
+            plan = lifecycle.calculateExecutionPlan(session, "test").getMojoExecutions();
+        } catch (Exception e) { // It declares nine kinds, with no common parent.
+            throw new MocklessException(
+                    "Could not work out what 'mvn test' runs: " + e.getMessage() + "\nMake 'mvn test' work first.", e);
+        }
+    }
+
+    MavenSession session() {
+        return session;
+    }
+
+    MavenProject project() {
+        return session.getCurrentProject();
+    }
+
+    MojoSettings testCompile() {
+        return find("maven-compiler-plugin", "testCompile");
+    }
+
+    MojoSettings surefire() {
+        return find("maven-surefire-plugin", "test");
+    }
+
+    /** Runs a mojo on a clone of the project, so that what it or {@code adjust} changes is seen by nothing else. */
+    void execute(MojoSettings settings, Consumer<MavenProject> adjust) throws AbstractMojoExecutionException {
+        MavenProject clone = project().clone();
+        adjust.accept(clone);
+        MavenSession own = session.clone();
+        own.setCurrentProject(clone);
+        try {
+            plugins.executeMojo(own, settings.toExecution());
+        } catch (PluginConfigurationException | PluginManagerException e) {
+            throw new MocklessException(
+                    "Could not run " + settings.plugin().getId() + ": " + e.getMessage()
+                            + "\nMake 'mvn test' work first.",
+                    e);
+        }
+    }
+
+    /** The project with its resolved dependencies, plus the source roots and properties that compiling it added. */
+    private static MavenProject asCompiled(MavenProject project) {
+        MavenProject fork = project.getExecutionProject();
+        MavenProject compiled = project.clone();
+        fork.getCompileSourceRoots().forEach(compiled::addCompileSourceRoot);
+        fork.getTestCompileSourceRoots().forEach(compiled::addTestCompileSourceRoot);
+        compiled.getProperties().putAll(fork.getProperties());
+        return compiled;
+    }
+
+    /** Of several executions the first, unless it is turned off and a later one is not. */
+    private MojoSettings find(String plugin, String goal) {
+        List<MojoSettings> found = new ArrayList<>();
+        for (MojoExecution execution : plan) {
+            if (execution.getArtifactId().equals(plugin) && execution.getGoal().equals(goal)) {
+                found.add(new MojoSettings(session, execution));
+            }
+        }
+        return found.stream()
+                .min(Comparator.comparing(settings -> settings.flag("skip") || settings.flag("skipTests")))
+                .orElseThrow(() -> new MocklessException(project().getArtifactId() + " does not run " + plugin + ":"
+                        + goal + ", which generated tests are verified with. Enable it, or leave the module out with"
+                        + " the property mockless.skip."));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.WorkFolder;
+import java.nio.file.Path;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugin.BuildPluginManager;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositorySystem;
+
+/** A goal that works on one compiled module. */
+abstract class ModuleMojo extends OptionParameters {
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    private MavenSession session;
+
+    @Parameter(defaultValue = "${project}", readonly = true, required = true)
+    private MavenProject project;
+
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+    private MojoExecution execution;
+
+    @Inject
+    private LifecycleExecutor lifecycle;
+
+    @Inject
+    private BuildPluginManager plugins;
+
+    @Inject
+    private ToolchainManager toolchains;
+
+    @Inject
+    private RepositorySystem repositories;
+
+    abstract void run(Job job, ModuleBuild build);
+
+    @Override
+    public final void execute() throws MojoFailureException {
+        // Only a fork of the project was compiled. This lets later modules take its class folders from the reactor.
+        project.addLifecyclePhase("compile");
+        project.addLifecyclePhase("test-compile");
+        try {
+            Options options = PomOptions.read(session, project, execution);
+            if (options.get(Option.SKIP)) {
+                getLog().info(BuildTool.MAVEN.spell("Skipped, as {option:skip} is set"));
+            } else if (isAggregator(project) || hasNoClasses()) {
+                getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
+            } else {
+                ModuleBuild build = new ModuleBuild(session, project, lifecycle, plugins);
+                ProjectModel model = new ModelReader(build, toolchains, repositories).read();
+                WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
+                MavenConsole console = new MavenConsole(getLog(), session);
+                run(Job.create(BuildTool.MAVEN, model, options, buildRoot(), work, console), build);
+            }
+        } catch (MocklessException e) {
+            throw new MojoFailureException(BuildTool.MAVEN.spell(e.getMessage()), e.getCause());
+        }
+    }
+
+    static boolean isAggregator(MavenProject module) {
+        return module.getPackaging().equals("pom");
+    }
+
+    private boolean hasNoClasses() {
+        return ClassFiles.in(List.of(Path.of(project.getBuild().getOutputDirectory())))
+                .isEmpty();
+    }
+
+    /** The outermost parent whose folder holds this module, so that it is the same wherever Maven is started. */
+    private Path buildRoot() {
+        Path root = project.getBasedir().toPath();
+        for (MavenProject parent = project.getParent(); parent != null; parent = parent.getParent()) {
+            if (parent.getBasedir() != null
+                    && root.startsWith(parent.getBasedir().toPath())) {
+                root = parent.getBasedir().toPath();
+            }
+        }
+        return root;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.MocklessException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** A private copy of another plugin's configuration, read as that plugin would see it, defaults and -D included. */
+final class MojoSettings {
+    private final MojoExecution execution;
+    private final Xpp3Dom configuration;
+    private final PluginParameterExpressionEvaluator evaluator;
+
+    MojoSettings(MavenSession session, MojoExecution execution) {
+        this.execution = execution;
+        this.configuration = new Xpp3Dom(execution.getConfiguration());
+        this.evaluator = new PluginParameterExpressionEvaluator(session, execution);
+    }
+
+    Plugin plugin() {
+        return execution.getPlugin();
+    }
+
+    Optional<String> text(String name) {
+        return Optional.ofNullable(configuration.getChild(name)).flatMap(this::valueOf);
+    }
+
+    boolean flag(String name) {
+        return text(name).map(Boolean::parseBoolean).orElse(false);
+    }
+
+    List<String> list(String name) {
+        List<String> items = new ArrayList<>();
+        text(name).ifPresent(joined -> items.addAll(List.of(joined.split("\\s*,\\s*"))));
+        for (Xpp3Dom item : childrenOf(name)) {
+            valueOf(item).ifPresent(items::add);
+        }
+        return items;
+    }
+
+    /** Entries are written as {@code <key>value</key>}, or as {@code <property>} with a name and a value. */
+    SortedMap<String, String> map(String name) {
+        SortedMap<String, String> entries = new TreeMap<>();
+        for (Xpp3Dom entry : childrenOf(name)) {
+            if (entry.getChild("name") != null && entry.getChild("value") != null) {
+                entries.put(
+                        entry.getChild("name").getValue(),
+                        valueOf(entry.getChild("value")).orElse(""));
+            } else {
+                entries.put(entry.getName(), valueOf(entry).orElse(""));
+            }
+        }
+        return entries;
+    }
+
+    /** Does nothing if this version of the plugin has no such parameter. */
+    MojoSettings set(String name, Object value) {
+        replace(name).ifPresent(element -> element.setValue(value.toString()));
+        return this;
+    }
+
+    MojoSettings setList(String name, List<String> items) {
+        replace(name)
+                .ifPresent(element -> items.forEach(item -> {
+                    Xpp3Dom child = new Xpp3Dom("item");
+                    child.setValue(item);
+                    element.addChild(child);
+                }));
+        return this;
+    }
+
+    /** Unsets parameters, so that not even a property on the command line reaches them. */
+    MojoSettings remove(String... names) {
+        for (int i = configuration.getChildCount() - 1; i >= 0; i--) {
+            if (List.of(names).contains(configuration.getChild(i).getName())) {
+                configuration.removeChild(i);
+            }
+        }
+        return this;
+    }
+
+    MojoExecution toExecution() {
+        MojoExecution copy = new MojoExecution(execution.getMojoDescriptor(), "mocklesstester");
+        copy.setConfiguration(configuration);
+        return copy;
+    }
+
+    private Optional<Xpp3Dom> replace(String name) {
+        remove(name);
+        if (!execution.getMojoDescriptor().getParameterMap().containsKey(name)) {
+            return Optional.empty();
+        }
+        Xpp3Dom element = new Xpp3Dom(name);
+        configuration.addChild(element);
+        return Optional.of(element);
+    }
+
+    private Xpp3Dom[] childrenOf(String name) {
+        Xpp3Dom element = configuration.getChild(name);
+        return element == null ? new Xpp3Dom[0] : element.getChildren();
+    }
+
+    private Optional<String> valueOf(Xpp3Dom element) {
+        return evaluate(element.getValue()).or(() -> evaluate(element.getAttribute("default-value")));
+    }
+
+    private Optional<String> evaluate(String expression) {
+        try {
+            return Optional.ofNullable(evaluator.evaluate(expression))
+                    .map(Object::toString)
+                    .filter(s -> !s.isBlank());
+        } catch (ExpressionEvaluationException e) {
+            throw new MocklessException(
+                    "Could not evaluate " + expression + " for " + plugin().getId() + ". Correct it in the POM.", e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.mocklesstester.maven;
+
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
+
+/**
+ * Tells Maven and IDEs which elements the plugin's configuration may have. {@link PomOptions} reads their values, and
+ * the core's option table gives them their meaning; a test keeps this list equal to that table.
+ */
+abstract class OptionParameters extends AbstractMojo {
+    @Parameter
+    private PlexusConfiguration classes;
+
+    @Parameter
+    private PlexusConfiguration exclude;
+
+    @Parameter
+    private PlexusConfiguration maxMinutes;
+
+    @Parameter
+    private PlexusConfiguration secondsPerClass;
+
+    @Parameter
+    private PlexusConfiguration executionsPerClass;
+
+    @Parameter
+    private PlexusConfiguration seed;
+
+    @Parameter
+    private PlexusConfiguration workers;
+
+    @Parameter
+    private PlexusConfiguration workerHeap;
+
+    @Parameter
+    private PlexusConfiguration skip;
+
+    @Parameter
+    private PlexusConfiguration dryRun;
+
+    @Parameter
+    private PlexusConfiguration ignoreExistingTests;
+
+    @Parameter
+    private PlexusConfiguration baselineExec;
+
+    @Parameter
+    private PlexusConfiguration testSuffix;
+
+    @Parameter
+    private PlexusConfiguration outputDir;
+
+    @Parameter
+    private PlexusConfiguration tag;
+
+    @Parameter
+    private PlexusConfiguration fakes;
+
+    @Parameter
+    private PlexusConfiguration neverCall;
+
+    @Parameter
+    private PlexusConfiguration stateDir;
+
+    @Parameter
+    private PlexusConfiguration nativeLibrary;
+
+    @Parameter
+    private PlexusConfiguration experimental;
+}

@@ -1,0 +1,54 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.PluginExecution;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Collects the options. The command line wins over the plugin's configuration, and that over the POM's properties. */
+final class PomOptions {
+    private PomOptions() {}
+
+    static Options read(MavenSession session, MavenProject project, MojoExecution execution) {
+        Map<String, String> texts = new TreeMap<>(Options.fromProperties(project.getProperties()));
+        // As written in the POM: by the time a mojo runs, Maven has dropped the elements that are misspelt.
+        texts.putAll(flatten((Xpp3Dom) execution.getPlugin().getConfiguration(), ""));
+        for (PluginExecution declared : execution.getPlugin().getExecutions()) {
+            if (declared.getId().equals(execution.getExecutionId())) {
+                texts.putAll(flatten((Xpp3Dom) declared.getConfiguration(), ""));
+            }
+        }
+        texts.putAll(Options.fromProperties(session.getSystemProperties()));
+        texts.putAll(Options.fromProperties(session.getUserProperties()));
+        return Options.parse(texts);
+    }
+
+    /** Nested elements give dotted names, and the children of a list are joined with commas. */
+    static Map<String, String> flatten(Xpp3Dom configuration, String prefix) {
+        Map<String, String> texts = new TreeMap<>();
+        for (Xpp3Dom element : configuration == null ? new Xpp3Dom[0] : configuration.getChildren()) {
+            String name = prefix + element.getName();
+            if (Option.all().stream().anyMatch(option -> option.name().startsWith(name + "."))) {
+                texts.putAll(flatten(element, name + "."));
+            } else if (element.getChildCount() > 0) {
+                texts.put(
+                        name,
+                        Arrays.stream(element.getChildren())
+                                .map(Xpp3Dom::getValue)
+                                .filter(Objects::nonNull)
+                                .collect(Collectors.joining(",")));
+            } else if (element.getValue() != null && !element.getValue().isBlank()) {
+                texts.put(name, element.getValue());
+            }
+        }
+        return texts;
+    }
+}
