@@ -3,6 +3,7 @@ package dev.mocklesstester.worker.mutant;
 import java.util.List;
 import org.pitest.classinfo.ClassByteArraySource;
 import org.pitest.mutationtest.build.CompoundInterceptorFactory;
+import org.pitest.mutationtest.build.InterceptorParameters;
 import org.pitest.mutationtest.build.MutationInterceptor;
 import org.pitest.mutationtest.build.MutationInterceptorFactory;
 import org.pitest.mutationtest.build.intercept.annotations.ExcludedAnnotationInterceptorFactory;
@@ -47,7 +48,12 @@ final class PitFilters {
     static List<MutationInterceptorFactory> factories() {
         return List.of(
                 new AssertionsFilterFactory(),
-                new AvoidForLoopCountersFilterFactory(),
+                new AvoidForLoopCountersFilterFactory() {
+                    @Override
+                    public MutationInterceptor createInterceptor(InterceptorParameters parameters) {
+                        return new ForLoopCounters();
+                    }
+                },
                 new DivisionByMinusOneFilterFactory(),
                 new EnumFilterFactory(),
                 new EnumSwitchFilterFactory(),
