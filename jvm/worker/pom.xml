@@ -96,6 +96,7 @@
                     <include>org/pitest/classinfo/**</include>
                     <include>org/pitest/classpath/**</include>
                     <include>org/pitest/coverage/*</include>
+                    <include>org/pitest/coverage/analysis/**</include>
                     <include>org/pitest/functional/**</include>
                     <include>org/pitest/help/**</include>
                     <include>org/pitest/mutationtest/*</include>
