@@ -1,0 +1,316 @@
+//! The text of the `inspect` goal: what is known about one class.
+
+use std::fs;
+
+use mockless_analysis::{INIT, Knowledge, Protocol};
+use mockless_index::ClassIndex;
+use mockless_model::{Block, BlockKind, ClassName, Code, Literal, MethodInfo, Origin, Piece, Type};
+
+use crate::EngineError;
+use crate::request::Request;
+
+/// Longer lists end in a count of the rest.
+const MAX_LISTED: usize = 8;
+
+/// `confirmed` are the slices that compiled and ran. Also writes the typestate graph to `inspect/CLASS.dot`.
+pub(crate) fn report(
+    request: &Request,
+    index: &ClassIndex,
+    knowledge: &Knowledge,
+    target: &ClassName,
+    confirmed: &[Block],
+) -> Result<String, EngineError> {
+    let protocol = knowledge.protocol(target);
+    let folder = request.work_dir.join("inspect");
+    let dot = folder.join(format!("{target}.dot"));
+    fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
+    fs::write(&dot, protocol.to_dot()).map_err(EngineError::io("write", &dot))?;
+    Ok(format!("{}  Graph: {}\n", describe(index, knowledge, &protocol, target, confirmed), dot.display()))
+}
+
+fn describe(
+    index: &ClassIndex,
+    knowledge: &Knowledge,
+    protocol: &Protocol,
+    target: &ClassName,
+    confirmed: &[Block],
+) -> String {
+    let mut page = Page { index, package: target.package(), text: format!("{}\n", index.source_name(target)) };
+    let mut unlisted: Vec<&Block> = confirmed.iter().collect();
+    for class in std::iter::once(target.clone()).chain(knowledge.dependencies(target)) {
+        let builds =
+            |block: &mut &Block| block.returns.class_name().is_some_and(|built| index.is_subclass(built, &class));
+        let blocks: Vec<&Block> = unlisted.extract_if(.., builds).collect();
+        let is_jdk = index.class(&class).is_some_and(|info| info.origin == Origin::Jdk);
+        if !is_jdk || !blocks.is_empty() {
+            page.ways_to_build(&class, class == *target, &blocks);
+        }
+    }
+    page.paths(knowledge, target);
+    page.call_order(protocol);
+    page.text
+}
+
+struct Page<'a> {
+    index: &'a ClassIndex,
+    package: &'a str,
+    text: String,
+}
+
+impl Page<'_> {
+    fn ways_to_build(&mut self, class: &ClassName, is_target: bool, blocks: &[&Block]) {
+        let role = if is_target { "" } else { "its dependency " };
+        self.line(0, &format!("\nWays to build {role}{}", self.class(class)));
+        let signatures = self.signatures(class);
+        if signatures.is_empty() && blocks.is_empty() {
+            self.line(
+                1,
+                "None found: no accessible constructor, factory, constant or implementation, and no usage that ran.",
+            );
+        }
+        signatures.iter().take(MAX_LISTED).for_each(|signature| self.line(1, signature));
+        if signatures.len() > MAX_LISTED {
+            self.line(1, &format!("and {} more", signatures.len() - MAX_LISTED));
+        }
+        blocks.iter().for_each(|block| self.block(block));
+    }
+
+    /// Constructors, then factories and constants, then implementations.
+    fn signatures(&self, class: &ClassName) -> Vec<String> {
+        let index = self.index;
+        let is_concrete = |class: &ClassName| {
+            index.is_accessible(class, self.package) && index.class(class).is_some_and(|info| !info.flags.is_abstract())
+        };
+        let mut found = Vec::new();
+        for info in index.class(class).iter().filter(|_| is_concrete(class)) {
+            let constructors =
+                info.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic());
+            let usable = constructors.filter(|method| method.flags.is_visible(class, self.package));
+            found.extend(usable.map(|method| format!("new {}({})", self.class(class), self.parameters(method))));
+        }
+        let mut suppliers = Vec::new();
+        for member in index.suppliers(class) {
+            let Some(owner) = index.class(&member.owner).filter(|owner| index.is_accessible(&owner.name, self.package))
+            else {
+                continue;
+            };
+            let (flags, arguments) = match owner.method(&member.name, &member.descriptor) {
+                Some(method) => (method.flags, format!("({})", self.parameters(method))),
+                None => (
+                    owner
+                        .fields
+                        .iter()
+                        .find(|field| field.name == member.name)
+                        .map(|field| field.flags)
+                        .unwrap_or_default(),
+                    String::new(),
+                ),
+            };
+            // An instance method of the class itself needs the very object that is wanted.
+            if flags.is_visible(&owner.name, self.package)
+                && (flags.is_static() || !index.is_subclass(&owner.name, class))
+            {
+                let separator = if flags.is_static() { '.' } else { '#' };
+                suppliers.push((
+                    !flags.is_static(),
+                    format!("{}{separator}{}{arguments}", self.class(&owner.name), member.name),
+                ));
+            }
+        }
+        suppliers.sort_by_key(|(needs_instance, _)| *needs_instance);
+        found.extend(suppliers.into_iter().map(|(_, signature)| signature));
+        let subclasses = index.subtypes(class).into_iter().filter(is_concrete);
+        found.extend(subclasses.map(|subclass| format!("as a {}", self.class(&subclass))));
+        found
+    }
+
+    fn block(&mut self, block: &Block) {
+        let heading = match &block.kind {
+            BlockKind::Usage { place } => format!("From {place}"),
+            BlockKind::Subclass => "A minimal subclass".to_owned(),
+            BlockKind::Fake => "A fake".to_owned(),
+            BlockKind::Sample => "Sample data".to_owned(),
+        };
+        let params = block.params.iter().map(|param| {
+            let original = param.original.as_ref().map_or_else(String::new, |value| format!(" = {}", show(value)));
+            format!("{} {}{original}", self.ty(&param.ty), param.name)
+        });
+        let params = params.collect::<Vec<_>>().join(", ");
+        self.line(1, &if params.is_empty() { format!("{heading}:") } else { format!("{heading}, given {params}:") });
+        for code in std::iter::once(&block.body).chain(&block.declarations) {
+            self.code(code).lines().for_each(|line| self.line(3, line));
+        }
+    }
+
+    fn paths(&mut self, knowledge: &Knowledge, target: &ClassName) {
+        self.line(0, "\nControl-flow paths");
+        let (methods, info) = (knowledge.paths(target), self.index.class(target));
+        if methods.is_empty() {
+            self.line(1, "None: no method has source that could be analysed.");
+        }
+        for method in methods {
+            let Some(declared) =
+                info.as_ref().and_then(|info| info.method(&method.member.name, &method.member.descriptor))
+            else {
+                continue;
+            };
+            let name = if declared.is_constructor() { self.class(target) } else { declared.name.to_string() };
+            let heading = format!("{name}({}), line {}", self.parameters(declared), method.line);
+            match &method.paths[..] {
+                [] => self.line(1, &format!("{heading}: not analysed, as it has a syntax error or is too large")),
+                [only] if only.decisions.is_empty() => self.line(1, &format!("{heading}: one path")),
+                paths => {
+                    self.line(1, &heading);
+                    for (number, path) in (1..).zip(paths) {
+                        let decisions: Vec<_> =
+                            path.decisions.iter().map(|(line, decision)| format!("{decision} ({line})")).collect();
+                        self.line(2, &format!("{number}. {} -> {}", decisions.join(", "), path.outcome));
+                    }
+                }
+            }
+            if method.is_cut_short {
+                self.line(2, "and more");
+            }
+        }
+    }
+
+    fn call_order(&mut self, protocol: &Protocol) {
+        self.line(0, "\nCall order");
+        let length = self.text.len();
+        for method in protocol.methods() {
+            if let [first, others @ ..] = &protocol.required_before(method)[..] {
+                let others = if others.is_empty() { String::new() } else { format!(" (or {})", others.join(", ")) };
+                self.line(1, &format!("{first} comes before {method}{others}"));
+            }
+        }
+        let states = || std::iter::once(None).chain(protocol.methods().map(|method| Some(&**method)));
+        let when = |last: Option<&str>| {
+            last.map_or_else(|| format!("On a new object ({INIT})"), |last| format!("After {last}"))
+        };
+        for last in states() {
+            let blocked: Vec<&str> =
+                protocol.methods().map(|next| &**next).filter(|next| protocol.is_blocked(last, next)).collect();
+            if !blocked.is_empty() {
+                self.line(1, &format!("{}, blocked: {}", when(last), blocked.join(", ")));
+            }
+        }
+        for last in states() {
+            let seen = protocol.successors(last).into_iter().filter(|(next, _)| protocol.count(last, next) > 0);
+            let seen: Vec<_> =
+                seen.take(MAX_LISTED).map(|(next, probability)| format!("{next} {probability:.2}")).collect();
+            if !seen.is_empty() {
+                self.line(1, &format!("{}, seen: {}", when(last), seen.join(", ")));
+            }
+        }
+        if self.text.len() == length {
+            self.line(1, "Any: no guard on a field and no sequence of calls was found.");
+        }
+    }
+
+    fn parameters(&self, method: &MethodInfo) -> String {
+        method.params.iter().map(|param| self.ty(&param.ty)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn code(&self, code: &Code) -> String {
+        let pieces = code.0.iter().map(|piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Type(ty) => self.ty(ty),
+        });
+        pieces.collect()
+    }
+
+    fn ty(&self, ty: &Type) -> String {
+        match ty {
+            Type::Class(class, arguments) if arguments.is_empty() => self.class(class),
+            Type::Class(class, arguments) => {
+                format!(
+                    "{}<{}>",
+                    self.class(class),
+                    arguments.iter().map(|argument| self.ty(argument)).collect::<Vec<_>>().join(", ")
+                )
+            }
+            Type::Array(element) => format!("{}[]", self.ty(element)),
+            Type::Extends(bound) => format!("? extends {}", self.ty(bound)),
+            Type::Super(bound) => format!("? super {}", self.ty(bound)),
+            other => other.to_string(),
+        }
+    }
+
+    /// `Map.Entry`
+    fn class(&self, class: &ClassName) -> String {
+        self.index.source_name(class)[class.package().len()..].trim_start_matches('.').to_owned()
+    }
+
+    fn line(&mut self, level: usize, text: &str) {
+        self.text.push_str(format!("{}{text}", "  ".repeat(level)).trim_end());
+        self.text.push('\n');
+    }
+}
+
+fn show(value: &Literal) -> String {
+    match value {
+        Literal::String(text) => format!("{text:?}"),
+        Literal::Boolean(flag) => flag.to_string(),
+        Literal::Char(unit) => format!("{:?}", char::from_u32(u32::from(*unit)).unwrap_or(char::REPLACEMENT_CHARACTER)),
+        Literal::Float(number) => number.to_string(),
+        Literal::Double(number) => number.to_string(),
+        other => other.bits().map_or_else(|| format!("{other:?}"), |(_, bits)| bits.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mockless_analysis::Sources;
+    use mockless_index::fixtures::Fixture;
+
+    use super::*;
+
+    #[test]
+    fn shows_ways_to_build_paths_and_call_order() {
+        let fixture = Fixture::compile(&[
+            "package p; public class Ink { private Ink() {} public static Ink of(String colour) { return new Ink(); } }",
+            r#"package p; public class Pen {
+                   private String name;
+                   public Pen(Ink ink) {}
+                   static Pen blue() { return new Pen(Ink.of("blue")); }
+                   public void name(String name) { this.name = name; }
+                   public void write() { if (name == null) throw new IllegalStateException(); }
+               }"#,
+        ]);
+        let sources = Sources {
+            main_roots: vec![fixture.source_root.clone()],
+            base_dir: fixture.base_dir.clone(),
+            ..Sources::default()
+        };
+        let (knowledge, pen) = (Knowledge::new(fixture.index.clone(), sources), ClassName::new("p/Pen"));
+
+        let text = describe(&fixture.index, &knowledge, &knowledge.protocol(&pen), &pen, &knowledge.usages(&pen));
+
+        let expected = r#"p.Pen
+
+Ways to build Pen
+  new Pen(Ink)
+  Pen.blue()
+  From src/main/java/p/Pen.java:4, given String colour = "blue":
+      return new Pen(Ink.of(colour));
+
+Ways to build its dependency Ink
+  Ink.of(String)
+  From src/main/java/p/Pen.java:4, given String colour = "blue":
+      return Ink.of(colour);
+
+Control-flow paths
+  Pen(Ink), line 3: one path
+  blue(), line 4: one path
+  name(String), line 5: one path
+  write(), line 6
+    1. name == null is true (6) -> throw new IllegalStateException()
+    2. name == null is false (6) -> end
+
+Call order
+  name comes before write
+  On a new object (__INIT__), blocked: write
+"#;
+        assert_eq!(text, expected);
+    }
+}
