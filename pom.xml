@@ -26,6 +26,7 @@
     <module>maven-plugin</module>
     <module>gradle-plugin</module>
     <module>gradle-plugin/marker</module>
+    <module>it</module>
   </modules>
 
   <properties>

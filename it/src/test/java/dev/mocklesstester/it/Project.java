@@ -1,0 +1,133 @@
+package dev.mocklesstester.it;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A copy of a sample project, on which a test runs real builds as a user would. */
+final class Project {
+    private static final Path SAMPLES = Path.of("projects");
+    private static final Set<String> OUTPUT_FOLDERS = Set.of("target", "build", ".gradle", ".mocklesstester");
+    private static final String PLUGIN =
+            "dev.mocklesstester:mocklesstester-maven-plugin:" + System.getProperty("plugin.version");
+    private static final String REPOSITORY = "-Dmaven.repo.local=" + System.getProperty("local.repository");
+
+    private final Path dir;
+    private Path jdk = Path.of(System.getProperty("java.home"));
+
+    private Project(Path dir) {
+        this.dir = dir;
+    }
+
+    /** The copy's path holds a space, as many users' do. */
+    static Project copy(String sample, Path temp) throws IOException {
+        Path samples = Files.createTempDirectory(temp, "sample ");
+        Files.copy(SAMPLES.resolve("pom.xml"), samples.resolve("pom.xml"));
+        return copy(SAMPLES.resolve(sample), samples.resolve(sample));
+    }
+
+    static Project copy(Path from, Path to) throws IOException {
+        for (Path file : filesBelow(from)) {
+            if (!OUTPUT_FOLDERS.contains(file.getName(0).toString())) {
+                Files.createDirectories(to.resolve(file).getParent());
+                Files.copy(from.resolve(file), to.resolve(file));
+            }
+        }
+        return new Project(to);
+    }
+
+    Project on(Path otherJdk) {
+        jdk = otherJdk;
+        return this;
+    }
+
+    /** Each option is {@code NAME=VALUE}, or an argument for Maven if it starts with a dash. */
+    Build generate(String... options) throws IOException {
+        return start("generate", options).succeed();
+    }
+
+    Build start(String goal, String... options) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(PLUGIN + ":" + goal));
+        Stream.of(options)
+                .map(it -> it.startsWith("-") ? it : "-Dmockless." + it)
+                .forEach(arguments::add);
+        return maven(arguments);
+    }
+
+    /** The user's plain {@code mvn test}, in random order, with these arguments for the test JVM. */
+    Build test(String... jvmArguments) throws IOException {
+        return maven(List.of(
+                        "test",
+                        "-Dsurefire.runOrder=random",
+                        "-Djunit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$Random",
+                        "-DargLine=" + String.join(" ", jvmArguments)))
+                .succeed();
+    }
+
+    Build gradle(String... arguments) throws IOException {
+        return run(List.of("gradle", "--no-daemon", "--console=plain", REPOSITORY), List.of(arguments))
+                .succeed();
+    }
+
+    Report report() throws IOException {
+        return new Report(path("target/mocklesstester"));
+    }
+
+    Path path(String relative) {
+        return dir.resolve(relative);
+    }
+
+    void write(String relative, String text) throws IOException {
+        Files.createDirectories(path(relative).getParent());
+        Files.writeString(path(relative), text);
+    }
+
+    /** The text of every file below a folder, by its path from there. */
+    SortedMap<String, String> contents(String folder) {
+        return contents(path(folder));
+    }
+
+    static SortedMap<String, String> contents(Path folder) {
+        SortedMap<String, String> contents = new TreeMap<>();
+        try {
+            for (Path file : filesBelow(folder)) {
+                contents.put(file.toString(), Files.readString(folder.resolve(file)));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return contents;
+    }
+
+    private Build maven(List<String> arguments) throws IOException {
+        String mvn = Path.of(System.getProperty("maven.home"), "bin", "mvn").toString();
+        return run(List.of(mvn, "--batch-mode", "--no-transfer-progress", REPOSITORY), arguments);
+    }
+
+    private Build run(List<String> tool, List<String> arguments) throws IOException {
+        ProcessBuilder process = new ProcessBuilder(new ArrayList<>(tool)).directory(dir.toFile());
+        process.command().addAll(arguments);
+        Map<String, String> environment = process.environment();
+        environment.put("JAVA_HOME", jdk.toString());
+        environment.merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (theirs, ours) -> theirs + " " + ours);
+        return new Build(process, Files.createTempFile(dir.getParent(), "build", ".log"));
+    }
+
+    private static List<Path> filesBelow(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(Files::isRegularFile).map(folder::relativize).collect(Collectors.toList());
+        }
+    }
+}
