@@ -29,10 +29,11 @@ final class Callers {
         });
     }
 
-    /** Whether the hooked method serves class loading, linking or the guard, rather than the code that is running. */
+    /** Whether the hooked method serves class loading, linking, the JDK's start-up or the guard. */
     static boolean isMachinery() {
         return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
                 .anyMatch(frame -> isGuard(frame.getDeclaringClass())
+                        || frame.getMethodName().equals("<clinit>") && isJdk(frame.getDeclaringClass())
                         || frame.getClassName().equals("java.lang.invoke.MethodHandleNatives")
                         || frame.getMethodName().equals("loadClass")
                                 && ClassLoader.class.isAssignableFrom(frame.getDeclaringClass())));

@@ -55,12 +55,14 @@ final class Names {
         StringBuilder spaced = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
-            if (i > 0 && Character.isUpperCase(c) && Character.isLowerCase(name.charAt(i - 1))) {
+            boolean followsLower = i > 0 && Character.isLowerCase(name.charAt(i - 1));
+            boolean precedesLower = i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1));
+            if (Character.isUpperCase(c) && (followsLower || precedesLower)) {
                 spaced.append(' ');
             }
             spaced.append(Character.isLetter(c) ? c : ' ');
         }
-        return spaced.toString().trim().toLowerCase(Locale.ROOT).split(" ");
+        return spaced.toString().trim().toLowerCase(Locale.ROOT).split(" +");
     }
 
     private static Set<String> words(String text) {

@@ -94,7 +94,7 @@ final class SharedObjects {
             for (Field field : Fields.declaredBy(type)) {
                 if (!Fields.isStatic(field)) {
                     WATCHED[slot(field.getName(), Type.getDescriptor(field.getType()))] = true;
-                    if (isFollowed(field) && !Names.isCache(field.getName())) {
+                    if (isFollowed(field) && !holdsCache(field)) {
                         offer(Fields.get(field, object), pending);
                     }
                 }
@@ -113,6 +113,11 @@ final class SharedObjects {
         if (isTracked && !roots.containsKey(object)) {
             pending.add(object);
         }
+    }
+
+    private static boolean holdsCache(Field field) {
+        String type = field.getType().getName();
+        return Names.isCache(field.getName()) || Names.isCache(type.substring(type.lastIndexOf('.') + 1));
     }
 
     private static boolean isFollowed(Field field) {
