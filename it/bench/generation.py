@@ -31,18 +31,25 @@ def fetch_plugin(scratch: Path) -> None:
     if not (folder / "mocklesstester-maven-plugin" / _version()).is_dir():
         raise BenchError("The plugin is not in the local Maven repository. Run ./try, which builds and installs it.")
     poms = hashlib.sha256(b"".join(pom.read_bytes() for pom in sorted(folder.glob("*/*/*.pom")))).hexdigest()
-    project = scratch / "sample"
-    if (project / poms).exists():
+    _run_sample(scratch, f"plugin-{poms[:12]}", ["test", _goal(), "-Dmockless.secondsPerClass=3"])
+
+
+def fetch_surefire(scratch: Path) -> None:
+    _run_sample(scratch, "surefire", ["test"])
+
+
+def _run_sample(scratch: Path, name: str, goals: list[str]) -> None:
+    project = scratch / "sample" / name
+    if (project / "done").exists():
         return
-    print("Fetching what the plugin needs", flush=True)
+    print(f"Fetching what Maven needs for {name}", flush=True)
     shutil.rmtree(project, ignore_errors=True)
     maven.write_pom(project, "UTF-8", [], [maven.JUPITER])
     for path, source in _SAMPLE.items():
         (project / path).parent.mkdir(parents=True)
         (project / path).write_text(source + "\n")
-    command = [*maven.MVN, "test", _goal(), "-Dmockless.secondsPerClass=3"]
-    process.require(command, project, project / "maven.log", "run the plugin on a sample")
-    (project / poms).touch()
+    process.require([*maven.MVN, *goals], project, project / "maven.log", "build a sample project")
+    (project / "done").touch()
 
 
 def generate(run: Run, subject: Subject, targets: list[Target], settings: Settings) -> None:

@@ -30,6 +30,8 @@ def execute(run: Run, targets: list[Target], settings: Settings, extras: Extras)
     tools = Tools.fetch(run.scratch, extras.pit)
     if not all(map(run.result, targets)):
         generation.fetch_plugin(run.scratch)
+    if extras.green:
+        generation.fetch_surefire(run.scratch)
 
     for project, subject in prepared.items():
         chosen = [target for target in targets if target.project == project]
