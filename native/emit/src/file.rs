@@ -125,7 +125,7 @@ impl File {
         let helpers = Helpers::write(&mut draft, &suite.tests, &tests, self.members(), &self.marker.entries);
         titled.retain(|(at, title)| {
             let (text, _) = Method::write(&mut draft, &helpers, &suite.tests[*at]).print("draft");
-            let written = outline::members(&escape_source(&text, scope.style.repertoire));
+            let written = outline::members(&text);
             let was_deleted =
                 !deleted.is_empty() && title.possible_names().any(|name| deleted.contains(&Entry::hash_of_name(&name)));
             written.iter().all(|member| known.insert(member.entry.code)) && !was_deleted

@@ -136,7 +136,14 @@ fn spell(units: &[u16], quote: char, repertoire: Repertoire) -> Vec<String> {
         Ok(next) => unicode_escape(next),
         Err(lone) => format!("\\u{:04x}", lone.unpaired_surrogate()),
     };
-    char::decode_utf16(units.iter().copied()).map(one).collect()
+    let mut spelled: Vec<String> = char::decode_utf16(units.iter().copied()).map(one).collect();
+    // Looking for the other half of a surrogate, javac 17 loses count of backslashes.
+    for at in 1..spelled.len() {
+        if spelled[at] == "\\\\" && spelled[at - 1].starts_with("\\ud") {
+            spelled[at] = "\\134".to_owned();
+        }
+    }
+    spelled
 }
 
 /// Whether a reader could tell what this character is. Rust's debug format escapes exactly those that do not print.

@@ -185,12 +185,7 @@ impl Body<'_, '_> {
     fn has_elements(&mut self, elements: &[Literal], actual: Value) -> Expr {
         let Some(Type::Array(element)) = &actual.ty else {
             let values: Vec<Value> = elements.iter().map(|element| self.literal(element)).collect();
-            let list = match self.scope.style.release >= 9 && !elements.contains(&Literal::Null) {
-                true => {
-                    Expr::call(self.scope.named("java/util/List") + ".of", values.into_iter().map(|v| v.expr).collect())
-                }
-                false => self.as_list(values),
-            };
+            let list = self.list(values, !elements.contains(&Literal::Null));
             return self.assert("assertEquals", [list, actual.expr]);
         };
         if elements.is_empty() {

@@ -158,6 +158,8 @@ impl Body<'_, '_> {
 
     fn collection(&mut self, at: usize, class: &str, context: Context) -> Value {
         let element = self.test.program.statements[at].op.param(0).boxed();
+        let args = &self.test.program.statements[at].args;
+        let has_no_null = args.iter().all(|arg| matches!(arg, Arg::Literal(literal) if *literal != Literal::Null));
         let elements = self.elements(at);
         let is_evident = !elements.is_empty()
             && elements.iter().all(|value| value.ty.as_ref().map(Type::boxed).as_ref() == Some(&element))
@@ -166,14 +168,15 @@ impl Body<'_, '_> {
             true => "<>".to_owned(),
             false => self.scope.type_arguments(std::slice::from_ref(&element)),
         };
-        let content = if elements.is_empty() { vec![] } else { vec![self.as_list(elements)] };
+        let content = if elements.is_empty() { vec![] } else { vec![self.list(elements, has_no_null)] };
         let expr = Expr::call(format!("new {}{arguments}", self.scope.named(class)), content);
         Value { expr, ty: Some(Type::Class(ClassName::new(class), vec![element])) }
     }
 
     /// `Arrays.asList` would take a lone `null` or array for the array of its elements.
-    pub(super) fn as_list(&mut self, elements: Vec<Value>) -> Expr {
+    pub(super) fn list(&mut self, elements: Vec<Value>, has_no_null: bool) -> Expr {
         let factory = match elements.len() {
+            _ if has_no_null && self.scope.style.release >= 9 => self.scope.named("java/util/List") + ".of",
             0 => self.scope.named("java/util/Collections") + ".emptyList",
             1 => self.scope.named("java/util/Collections") + ".singletonList",
             _ => self.scope.named("java/util/Arrays") + ".asList",

@@ -85,8 +85,8 @@ impl Subclass<'_> {
         for at in self.chosen_results() {
             let method = &self.methods[at];
             let property = words::property(&method.name).map(|property| words::lower_camel(&property));
-            let name =
-                names.first_free(&property.into_iter().chain([format!("{}Result", method.name)]).collect::<Vec<_>>());
+            let result = format!("{}Result", property.as_deref().unwrap_or(&method.name));
+            let name = names.first_free(&property.into_iter().chain([result]).collect::<Vec<_>>());
             params.push(param(&name, &method.returns));
             results[at] = Some(name);
         }

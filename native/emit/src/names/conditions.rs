@@ -31,6 +31,8 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
     let is_explained = facts.iter().any(|fact| fact.is_notable);
     facts.extend(reason(&message).map(|reason| Fact::new(Part::Because, "message", "", reason).notable(!is_explained)));
 
+    let has_reason = !is_explained && reason(&message).is_some();
+
     let (history, origin) = history(subject);
     for (distance, &at) in history.iter().enumerate() {
         let call = words::upper_camel(&test.program.statements[at].op.member().map_or("".into(), |m| m.name.clone()));
@@ -39,7 +41,7 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
             .filter(|&&other| test.program.statements[other].op == test.program.statements[at].op)
             .count();
         let topic = format!("call {call}");
-        facts.push(Fact::new(Part::After, &topic, "", call.clone()).notable(distance == 0));
+        facts.push(Fact::new(Part::After, &topic, "", call.clone()).notable(distance == 0 && !has_reason));
         if times > 1 {
             let times = if times == 2 { "Twice".to_owned() } else { values::count(times, "Time") };
             facts.push(Fact::new(Part::After, &topic, "times", call + &times));
@@ -47,12 +49,11 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
     }
     let types: Vec<String> = positions.iter().map(|&position| words::of_type(focus.op.param(position))).collect();
     if subject.callees[test.focus].as_ref().is_some_and(|callee| callee.is_overloaded()) {
-        let signature = match types.len() {
-            0 => "NoArguments".to_owned(),
-            1..=3 => types.join("And"),
-            count => values::count(count, "Argument"),
-        };
-        facts.push(Fact::new(Part::With, "overload", "", signature));
+        let count = if types.is_empty() { "NoArguments".to_owned() } else { values::count(types.len(), "Argument") };
+        if (1..=3).contains(&types.len()) {
+            facts.push(Fact::new(Part::With, "overload", "types", types.join("And")));
+        }
+        facts.push(Fact::new(Part::With, "overload", "count", count));
     }
     for &at in history.iter().chain(&origin) {
         let prefix = if Some(at) == origin { "Initial" } else { "Earlier" };
@@ -63,7 +64,9 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
         let fact = match &statement.op.kind {
             OpKind::Call(member) | OpKind::CallStatic(member) => (Part::After, words::upper_camel(&member.name)),
             OpKind::GetStatic(member) => (Part::With, words::upper_camel(&member.name)),
-            OpKind::Construct(_) | OpKind::Block(_) => (Part::With, words::of_type(&statement.op.returns)),
+            OpKind::Construct(_) | OpKind::Block(_) | OpKind::Value => {
+                (Part::With, words::of_type(&statement.op.returns))
+            }
             _ => continue,
         };
         facts.push(Fact::new(fact.0, &format!("call {}", fact.1), "", fact.1));

@@ -13,6 +13,9 @@ const COMFORTABLE_LENGTH: usize = 64;
 /// With its modifiers and `throws`, a longer name would not fit a line.
 const LONGEST: usize = 82;
 
+/// The aspect that tells nearly any two texts apart, and says little about either.
+pub const LAST_RESORT: &str = "text length";
+
 /// Something true of a test.
 #[derive(Clone, Debug)]
 pub struct Fact {
@@ -159,7 +162,7 @@ pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<Str
 fn tell_apart(titles: &mut [Title], group: &[usize], taken: &BTreeSet<String>) -> bool {
     let mut keys: Vec<(usize, &str)> =
         group.iter().flat_map(|&at| titles[at].facts.iter().map(|fact| fact.key.as_str()).enumerate()).collect();
-    keys.sort_unstable();
+    keys.sort_unstable_by_key(|&(at, key)| (key.ends_with(LAST_RESORT), at, key));
     let mut seen = BTreeSet::new();
     keys.retain(|(_, key)| seen.insert(*key));
 
@@ -170,6 +173,9 @@ fn tell_apart(titles: &mut [Title], group: &[usize], taken: &BTreeSet<String>) -
     let before = free_names(&best);
     let mut most = before;
     for (_, key) in keys {
+        if most > before && key.ends_with(LAST_RESORT) {
+            break;
+        }
         let trial: Vec<Title> = group.iter().map(|&at| titles[at].mentioning(key)).collect();
         let free = free_names(&trial);
         if free > most {

@@ -2,6 +2,7 @@
 
 use mockless_model::{Literal, Type};
 
+use super::title::LAST_RESORT;
 use super::words;
 use crate::literal::named_constant;
 
@@ -88,7 +89,7 @@ pub fn traits(literal: &Literal) -> Vec<(String, String)> {
         }
     }
     let contents = found.into_iter().map(|kind| (kind.clone(), format!("Contains{kind}")));
-    contents.chain([("length".to_owned(), format!("Has{}", count(length, unit)))]).collect()
+    contents.chain([(LAST_RESORT.to_owned(), format!("Is{}Long", count(length, unit)))]).collect()
 }
 
 /// `TwoElements`

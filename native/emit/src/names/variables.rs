@@ -85,6 +85,7 @@ fn candidates(
     let ty = &statement.op.returns;
     let from_member = match &statement.op.kind {
         OpKind::Call(getter) if getter.name.starts_with("get") => words::property(&getter.name),
+        OpKind::Call(query) if statement.args.len() == 1 && !ty.is_reference() => Some(query.name.to_string()),
         OpKind::GetField(field) | OpKind::GetStatic(field) => Some(field.name.to_string()),
         _ => None,
     };

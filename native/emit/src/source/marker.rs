@@ -5,6 +5,8 @@ use std::fmt;
 use sha2::{Digest, Sha256};
 
 use super::tokens::{self, Kind, Token, text_at};
+use crate::Repertoire;
+use crate::literal::escape_source;
 
 pub const FORMAT: u32 = 1;
 const NAME_DIGITS: usize = 5;
@@ -94,7 +96,8 @@ impl fmt::Display for Entry {
     }
 }
 
+/// A character and its Unicode escape hash alike, so the encoding does not matter.
 fn hash(text: &str, hex_digits: usize) -> u32 {
-    let digest = Sha256::digest(text);
+    let digest = Sha256::digest(escape_source(text, Repertoire::Ascii));
     u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> (32 - 4 * hex_digits)
 }

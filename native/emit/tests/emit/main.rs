@@ -1,0 +1,9 @@
+//! Every file that these tests render is compiled with `-Xlint:all -Werror` and run.
+
+mod blocks;
+mod java;
+mod jdk;
+mod names;
+mod reruns;
+mod style;
+mod support;
