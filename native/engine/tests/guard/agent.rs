@@ -100,6 +100,8 @@ fn long_waits_and_threads_left_running_trip() {
             ("thread: ", "Executors.newFixedThreadPool(1).execute(() -> {});"),
             ("thread: ", "new Timer();"),
             ("returned 1", "Thread.sleep(1); return 1;"),
+            ("thread: ", "new Thread(() -> { while (true) {} }).start();"),
+            ("returned true", "return dev.mocklesstester.guard.Guard.hasRunawayThreads();"),
         ],
     );
 }

@@ -3,6 +3,7 @@ package dev.mocklesstester.guard;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
 
 /** Puts the guard in place before {@code main}. If that fails, the JVM does not start. */
 public final class Agent {
@@ -11,15 +12,31 @@ public final class Agent {
     private Agent() {}
 
     public static void premain(String ignored, Instrumentation instrumentation)
-            throws IOException, UnmodifiableClassException {
+            throws IOException, ClassNotFoundException, UnmodifiableClassException {
         ThreadRole.trust(Thread.currentThread());
         FileHooks.confineTo(System.getProperty("java.io.tmpdir"));
         NeverCall.configure(takeSetting("neverCall", ""));
         Clock.setOffsetMillis(Long.parseLong(takeSetting("clockOffset", "0")));
         StandardStreams.replace();
         Hooks.protect(System.getProperties());
+        initialiseHooks();
         JdkTransformer.install(instrumentation);
         installed = true;
+    }
+
+    /** An initialiser that first ran on a nearly full stack would fail, and leave its class unusable for good. */
+    private static void initialiseHooks() throws ClassNotFoundException {
+        for (Class<?> type : List.of(
+                Guard.class,
+                Callers.class,
+                UserThreads.class,
+                StaticState.class,
+                Contents.class,
+                Fields.class,
+                Names.class,
+                Use.class)) {
+            Class.forName(type.getName());
+        }
     }
 
     static boolean isInstalled() {

@@ -43,11 +43,15 @@ final class EntryPoints {
 
     private final Map<String, List<Row>> rows = new HashMap<>();
 
+    /** The classes whose hooks prevent harm, rather than a poor test. */
+    final List<String> vital;
+
     EntryPoints() {
         files();
         fileAttributes();
         network();
         processes();
+        vital = List.copyOf(rows.keySet());
         settings();
         EntryHook starting = new EntryHook(UserThreads.class, "starting", "Ljava/lang/Thread;", local(0));
         add("java/lang/Thread", "start(", starting);

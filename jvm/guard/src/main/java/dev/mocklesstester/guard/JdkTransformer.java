@@ -26,6 +26,10 @@ final class JdkTransformer implements ClassFileTransformer {
         // Loads what the test itself needs, which must not happen inside a transformation.
         transformer.applies("java/lang/Object");
         instrumentation.addTransformer(transformer, true);
+        // The JVM skips the transformer for a class that loads while heap or stack is exhausted.
+        for (String name : transformer.entryPoints.vital) {
+            Class.forName(Object.class.getModule(), name.replace('/', '.'));
+        }
         // A class that loads during a transformation is not shown to the transformer, hence the loop.
         while (true) {
             List<Class<?>> pending = new ArrayList<>();
@@ -61,10 +65,10 @@ final class JdkTransformer implements ClassFileTransformer {
             reader.accept(new Hooking(writer, name), 0);
             done.add(name);
             return writer.toByteArray();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             // The JVM would swallow the exception, and go on without the hook.
             ThreadRole.current().armed = false;
-            System.err.println("The guard cannot hook " + name + " (" + e + "). Use a JDK from 11 to 25.");
+            System.err.println("The guard cannot hook " + name + " (" + e + "). It supports JDK 11 to 25.");
             Runtime.getRuntime().halt(1);
             return null;
         }

@@ -19,25 +19,50 @@ final class Journal {
     private final List<Snapshot> snapshots = new ArrayList<>();
     private Map<Object, Snapshot> byContainer = new IdentityHashMap<>();
     private final List<Snapshot> touchedByInitialiser = new ArrayList<>();
+    private final List<Object> borrowed = new ArrayList<>();
     private boolean failed;
 
     Journal(SharedObjects shared) {
         this.shared = shared;
     }
 
+    void borrow(Object root) {
+        for (Object known : borrowed) {
+            if (known == root) {
+                return;
+            }
+        }
+        if (shared.contains(root)) {
+            borrowed.add(root);
+        }
+    }
+
+    /** Whether the object is part of one that a query has locked, and holds still. */
+    private boolean isBorrowed(Object object) {
+        for (Object root : borrowed) {
+            if (shared.haveSameRoot(root, object) && Thread.holdsLock(root)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void write(FieldWrite write, Use use) {
-        if (use == Use.MEMO || use == Use.LAZY && write.wasUnset()) {
+        if (isBorrowed(write.target)) {
+            return;
+        }
+        if ((use == Use.LAZY || use == Use.MEMO) && write.wasUnset()) {
             shared.addLater(write);
         } else if (use == Use.COUNT && (counters.contains(write) || Callers.isConstructor())) {
             counters.add(write);
-        } else {
+        } else if (use != Use.MEMO) {
             writes.add(write);
         }
     }
 
     void touch(Object container, Use use) {
         try {
-            touch(container, use, 0);
+            touch(container, isBorrowed(container) ? Use.MEMO : use, 0);
         } catch (RuntimeException changingInAnotherThread) {
             failed = true;
         }
@@ -128,6 +153,7 @@ final class Journal {
         }
         writes.clear();
         counters.clear();
+        borrowed.clear();
         snapshots.clear();
         touchedByInitialiser.clear();
         failed = false;

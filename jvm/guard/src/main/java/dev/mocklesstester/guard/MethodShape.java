@@ -1,5 +1,6 @@
 package dev.mocklesstester.guard;
 
+import static dev.mocklesstester.guard.Idioms.*;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.HashSet;
@@ -9,7 +10,6 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Tells harmless changes from harmful ones by the method that makes them. A command, such as {@code setMode} or
@@ -37,6 +37,8 @@ final class MethodShape {
     private int arrayStores;
 
     private boolean readsArrays;
+    private boolean fillsEmptySlots;
+    private boolean storesGivenElement;
     private boolean mutates;
     private boolean looksUp;
     private boolean counts;
@@ -76,13 +78,16 @@ final class MethodShape {
             noteCall((MethodInsnNode) instruction);
         }
         readsArrays |= opcode >= IALOAD && opcode <= SALOAD;
+        fillsEmptySlots |= opcode == AALOAD && isTested(instruction);
+        storesGivenElement |= opcode == AASTORE
+                && (storesParameter(method, instruction) || opcode(previous(instruction)) == ACONST_NULL);
         constructs |= opcode == NEW;
     }
 
     private void noteCall(MethodInsnNode call) {
         if (call.owner.equals("java/lang/System") || call.owner.equals("java/util/Arrays")) {
             arrayStores |= ARRAY_WRITERS.contains(call.name) ? -1 : 0;
-        } else if (!call.owner.startsWith("java/lang/") && !call.owner.startsWith("dev/mocklesstester/")) {
+        } else if (!call.owner.startsWith("java/lang/") && !isOurs(call)) {
             looksUp |= LOOKUPS.contains(call.name) || MEMOIZERS.contains(call.name) || call.name.equals("isEmpty");
             counts |= COUNTERS.contains(call.name);
             for (String prefix : MUTATOR_PREFIXES) {
@@ -101,8 +106,15 @@ final class MethodShape {
         if (Names.isCache(put.name)) {
             return Use.MEMO;
         }
-        boolean mayInitialise = initialisesLazily || isInternal() && Names.isInitialiser(method.name);
-        return mayInitialise && !storesParameter(put) ? Use.LAZY : Use.WRITE;
+        if (storesParameter(method, put)) {
+            return Use.WRITE;
+        }
+        if (returnsValue && put.desc.startsWith("[") && testedFields.contains(put.name)) {
+            // A table of results that is replaced by a larger copy.
+            return Use.MEMO;
+        }
+        boolean isHelper = isInternal() && (put.desc.length() > 1 || Names.isInitialiser(method.name));
+        return initialisesLazily || isHelper ? Use.LAZY : Use.WRITE;
     }
 
     /** Null if the read needs no hook. */
@@ -110,17 +122,21 @@ final class MethodShape {
         boolean isArray = get.desc.startsWith("[");
         boolean mayWrite = isArray ? mayStoreInto(get.desc) : mutates;
         if (!mayWrite) {
-            boolean mayEscape = isArray ? opcode(next(get)) == ARETURN : get.desc.startsWith("Ljava/util/");
-            return mayEscape && !Names.isCache(get.name) ? Use.READ : null;
-        }
-        if (!isArray && !mayHoldContainer(get)) {
-            return null;
+            boolean matters = isArray ? opcode(next(get)) == ARETURN : get.desc.startsWith("Ljava/util/");
+            if (!matters || Names.isCache(get.name)) {
+                return null;
+            }
+            return isCommand || mayReturnContainer() ? Use.READ : Use.CONSULT;
         }
         if (Names.isCache(get.name)) {
             return isCommand && !isInternal() && !isArray ? Use.WRITE : Use.MEMO;
         }
         if (counts && get.desc.startsWith(ATOMIC, 1)) {
             return numbersInstances() ? Use.MEMO : isInternal() ? Use.COUNT : Use.WRITE;
+        }
+        if (isArray && fillsEmptySlots && !storesGivenElement || isConstructor && opcode(next(get)) == LDC) {
+            // What is stored does not depend on the caller.
+            return Use.MEMO;
         }
         if (isCommand) {
             return Use.WRITE;
@@ -144,6 +160,19 @@ final class MethodShape {
                 && (LOOKUPS.contains(call.name) || MEMOIZERS.contains(call.name));
     }
 
+    /** Whether this query locks a shared object in order to work in it, as in a pooled buffer or a reused parser. */
+    boolean borrows(FieldInsnNode get) {
+        return !isCommand && returnsValue && isLocked(get);
+    }
+
+    private boolean mayReturnContainer() {
+        String result = Type.getReturnType(method.desc).getDescriptor();
+        return result.startsWith("[")
+                || result.startsWith("Ljava/util/")
+                || result.equals("Ljava/lang/Object;")
+                || result.equals("Ljava/lang/Iterable;");
+    }
+
     /** Takes a number for an object that it makes. */
     private boolean numbersInstances() {
         int result = Type.getReturnType(method.desc).getSort();
@@ -161,60 +190,9 @@ final class MethodShape {
     }
 
     /** A static field of a user's type may hold a subclass of a JDK collection. */
-    private static boolean mayHoldContainer(FieldInsnNode get) {
-        return get.desc.startsWith("Ljava/util/")
+    static boolean mayHoldContainer(FieldInsnNode get) {
+        return get.desc.startsWith("[")
+                || get.desc.startsWith("Ljava/util/")
                 || get.getOpcode() == GETSTATIC && get.desc.startsWith("L") && !get.desc.startsWith("Ljava/");
-    }
-
-    /** Whether the value is compared with a constant, or kept in a local variable, as in double-checked locking. */
-    private static boolean isTested(FieldInsnNode get) {
-        AbstractInsnNode user = next(get);
-        int opcode = opcode(user);
-        if (opcode >= ACONST_NULL && opcode <= LDC || opcode == DUP || opcode == DUP2) {
-            opcode = opcode(next(user));
-        }
-        return opcode >= LCMP && opcode <= IF_ACMPNE
-                || opcode == IFNULL
-                || opcode == IFNONNULL
-                || opcode >= ISTORE && opcode <= ASTORE
-                || user instanceof MethodInsnNode && ((MethodInsnNode) user).name.equals("isNaN");
-    }
-
-    private static boolean isIncrement(FieldInsnNode put) {
-        AbstractInsnNode sum = producer(put);
-        int step = sum == null ? -1 : opcode(previous(sum));
-        return (opcode(sum) == IADD || opcode(sum) == LADD) && (step == ICONST_1 || step == LCONST_1);
-    }
-
-    private boolean storesParameter(FieldInsnNode put) {
-        AbstractInsnNode load = producer(put);
-        int parameters =
-                (Type.getArgumentsAndReturnSizes(method.desc) >> 2) - ((method.access & ACC_STATIC) == 0 ? 0 : 1);
-        return opcode(load) >= ILOAD && opcode(load) <= ALOAD && ((VarInsnNode) load).var < parameters;
-    }
-
-    private static AbstractInsnNode producer(FieldInsnNode put) {
-        AbstractInsnNode before = previous(put);
-        return opcode(before) >= DUP && opcode(before) <= DUP2_X2 ? previous(before) : before;
-    }
-
-    private static int opcode(AbstractInsnNode instruction) {
-        return instruction == null ? -1 : instruction.getOpcode();
-    }
-
-    private static AbstractInsnNode next(AbstractInsnNode instruction) {
-        AbstractInsnNode next = instruction.getNext();
-        while (next != null && next.getOpcode() < 0) {
-            next = next.getNext();
-        }
-        return next;
-    }
-
-    private static AbstractInsnNode previous(AbstractInsnNode instruction) {
-        AbstractInsnNode previous = instruction.getPrevious();
-        while (previous != null && previous.getOpcode() < 0) {
-            previous = previous.getPrevious();
-        }
-        return previous;
     }
 }

@@ -1,5 +1,7 @@
 package dev.mocklesstester.guard;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -11,6 +13,15 @@ final class Names {
             + " reset install uninstall enable disable increment decrement next push pop poll take update configure"
             + " start stop open close shutdown lock unlock freeze toggle subscribe unsubscribe define record save");
     private static final Set<String> INITIALISER_WORDS = words("init initialize initialise ensure load lazy");
+
+    private static final String[] INFRASTRUCTURE = {
+        "org/junit/",
+        "org/slf4j/",
+        "ch/qos/logback/",
+        "org/apache/logging/",
+        "org/apache/log4j/",
+        "org/apache/commons/logging/"
+    };
 
     private Names() {}
 
@@ -24,13 +35,13 @@ final class Names {
     }
 
     static boolean isCommand(String method) {
-        String[] words = split(method);
-        boolean isDelegate = words.length > 1 && words[0].equals("do");
-        return COMMAND_WORDS.contains(words[isDelegate ? 1 : 0]);
+        List<String> words = split(method);
+        boolean isDelegate = words.size() > 1 && words.get(0).equals("do");
+        return COMMAND_WORDS.contains(words.get(isDelegate ? 1 : 0));
     }
 
     static boolean isInitialiser(String method) {
-        return INITIALISER_WORDS.contains(split(method)[0]);
+        return INITIALISER_WORDS.contains(split(method).get(0));
     }
 
     /** Such as {@code $jacocoData}, {@code $VALUES}, {@code $SwitchMap$...} and {@code class$0}. */
@@ -39,30 +50,42 @@ final class Names {
     }
 
     /** Classes whose state is no test's business: ours, the test framework and loggers. */
-    static boolean isInfrastructure(String className) {
-        String name = className.replace('/', '.');
-        return name.startsWith("dev.mocklesstester.")
-                || name.startsWith("org.junit.")
-                || name.startsWith("org.slf4j.")
-                || name.startsWith("ch.qos.logback.")
-                || name.startsWith("org.apache.logging.")
-                || name.startsWith("org.apache.log4j.")
-                || name.startsWith("org.apache.commons.logging.");
+    static boolean isInfrastructure(String internalName) {
+        for (String prefix : INFRASTRUCTURE) {
+            if (internalName.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return isOurs(internalName);
+    }
+
+    /** The probes and switches that were woven into a user class call these. */
+    static boolean isOurs(String internalName) {
+        return internalName.startsWith("dev/mocklesstester/guard/")
+                || internalName.startsWith("dev/mocklesstester/worker/")
+                || internalName.startsWith("dev/mocklesstester/gate/");
     }
 
     /** In lower case, at humps, underscores and digits; never empty. */
-    private static String[] split(String name) {
-        StringBuilder spaced = new StringBuilder();
-        for (int i = 0; i < name.length(); i++) {
-            char c = name.charAt(i);
-            boolean followsLower = i > 0 && Character.isLowerCase(name.charAt(i - 1));
-            boolean precedesLower = i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1));
-            if (Character.isUpperCase(c) && (followsLower || precedesLower)) {
-                spaced.append(' ');
+    private static List<String> split(String name) {
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i <= name.length(); i++) {
+            boolean isLetter = i < name.length() && Character.isLetter(name.charAt(i));
+            if (!isLetter || isHump(name, i)) {
+                if (i > start) {
+                    words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
+                }
+                start = isLetter ? i : i + 1;
             }
-            spaced.append(Character.isLetter(c) ? c : ' ');
         }
-        return spaced.toString().trim().toLowerCase(Locale.ROOT).split(" +");
+        return words.isEmpty() ? List.of(name) : words;
+    }
+
+    private static boolean isHump(String name, int i) {
+        return Character.isUpperCase(name.charAt(i))
+                && (i > 0 && Character.isLowerCase(name.charAt(i - 1))
+                        || i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1)));
     }
 
     private static Set<String> words(String text) {

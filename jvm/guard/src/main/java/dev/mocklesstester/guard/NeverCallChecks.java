@@ -55,7 +55,7 @@ final class NeverCallChecks extends MethodVisitor {
     }
 
     private boolean check(String owner, String method) {
-        boolean isOurs = owner.startsWith("dev/mocklesstester/") || method.startsWith("$jacoco");
+        boolean isOurs = Names.isOurs(owner) || method.startsWith("$jacoco");
         if (isOurs || !NeverCall.names(owner, method)) {
             return false;
         }

@@ -31,6 +31,10 @@ final class SharedObjects {
         return roots.containsKey(object);
     }
 
+    boolean haveSameRoot(Object one, Object other) {
+        return roots.get(one) == roots.get(other);
+    }
+
     String rootName(Object object) {
         Field root = roots.get(object);
         return root == null ? "a static field" : root.getDeclaringClass().getName() + "." + root.getName();
@@ -108,7 +112,7 @@ final class SharedObjects {
         }
         Class<?> type = object.getClass();
         boolean isTracked = Fields.isUserClass(type) && !type.isArray()
-                ? !Names.isInfrastructure(type.getName())
+                ? !Names.isInfrastructure(Type.getInternalName(type))
                 : Contents.isContainer(object) || Contents.isJdkCollection(object);
         if (isTracked && !roots.containsKey(object)) {
             pending.add(object);

@@ -13,6 +13,7 @@ final class Snapshot {
     private Object copy;
 
     private boolean consulted;
+    private boolean exposed;
     private boolean written;
     private boolean memoized;
 
@@ -23,11 +24,16 @@ final class Snapshot {
 
     /** Returns whether this took the copy, so that the containers inside need a look too. */
     boolean touch(Use use) {
+        if (use == Use.CONSULT) {
+            consulted = true;
+            return false;
+        }
         boolean memo = use == Use.MEMO
                 || use == Use.STORE && consulted
                 || use == Use.COUNT && !written && (memoized || Callers.isConstructor());
         memoized |= memo;
         consulted |= use == Use.READ;
+        exposed |= !memo;
         written |= !memo && use != Use.READ;
         if (copy != null || memo || size > (written ? MAX_FOR_WRITING : MAX_FOR_READING)) {
             return false;
@@ -42,7 +48,7 @@ final class Snapshot {
     }
 
     boolean hasChanged() {
-        if (memoized && !written) {
+        if (!exposed || memoized && !written) {
             return false;
         }
         return copy == null ? size != Contents.size(container) : !Contents.matches(container, copy);

@@ -97,7 +97,13 @@ final class StateBarriers {
     }
 
     private void afterRead(FieldInsnNode get) {
-        Use use = shape().ofRead(get);
+        if (get.getOpcode() == GETSTATIC && Idioms.isLocked(get) && shape().borrows(get)) {
+            insertions.add(() ->
+                    method.instructions.insert(get, list(new InsnNode(DUP), hook("borrow", "Ljava/lang/Object;"))));
+            return;
+        }
+        // Most reads are of types that cannot be containers, and those need no look at the method.
+        Use use = MethodShape.mayHoldContainer(get) ? shape().ofRead(get) : null;
         if (use == null) {
             return;
         }
@@ -179,7 +185,7 @@ final class StateBarriers {
     }
 
     private static AbstractInsnNode push(Use use) {
-        return new InsnNode(ICONST_0 + use.ordinal());
+        return new IntInsnNode(BIPUSH, use.ordinal());
     }
 
     private static AbstractInsnNode hook(String name, String parameters) {

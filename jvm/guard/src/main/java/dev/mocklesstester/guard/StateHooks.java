@@ -70,6 +70,15 @@ public final class StateHooks {
         }
     }
 
+    /** Before a query locks the object in a static field. */
+    public static void borrow(Object value) {
+        if (StaticState.tracking) {
+            synchronized (LOCK) {
+                JOURNAL.borrow(value);
+            }
+        }
+    }
+
     /** At the end of a method that initialises lazily: what it built is shared from here on. */
     public static void settle() {
         if (SHARED.isUnsettled()) {

@@ -2,6 +2,8 @@ package dev.mocklesstester.guard;
 
 /** What a method is up to with a field that it writes, or with the collection or array that it reads from one. */
 enum Use {
+    /** Looks something up in it, and does not hand it out. */
+    CONSULT,
     /** Only reads it, though it may hand it to code that does more. */
     READ,
     /** Any change counts. */

@@ -228,6 +228,23 @@ class StaticStateTest {
     }
 
     @Test
+    void parserReusedUnderItsLockIsHarmless() throws Exception {
+        checkHarmless(
+                "static final S P = new S(); int at; void reset(int n) { at = n; }"
+                        + "public static int parse(int n) { synchronized (P) { P.reset(n); return P.at; } }",
+                "S.parse(3);");
+    }
+
+    @Test
+    void tableThatAQueryGrowsIsHarmless() throws Exception {
+        checkHarmless(
+                "static final List<Integer> L = new ArrayList<>(); static int[] known = {};"
+                        + "private static int grow(List<Integer> l) { l.add(1); return 1; }"
+                        + "public static int of(int n) { int[] k = known; known = Arrays.copyOf(k, n); return grow(L); }",
+                "S.of(3);");
+    }
+
+    @Test
     void jodaTimeIsHarmless() throws Exception {
         checkHarmless(
                 "",
