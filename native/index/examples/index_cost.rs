@@ -31,9 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     measure("suppliers of String", || index.suppliers(&ClassName::new("java/lang/String")))?;
     measure("first look-up by simple name", || index.named("Builder"))?;
     let classes = index.names(Origin::Dependency);
-    measure("read every class and method body", || {
-        classes.iter().filter(|name| index.class(name).is_some() && index.code(name).is_some()).count()
-    })?;
+    measure("every declaration in the jars", || classes.iter().filter_map(|name| index.class(name)).count())?;
+    measure("every method body in the jars", || classes.iter().filter_map(|name| index.code(name)).count())?;
 
     let mut out = io::stdout();
     let (jars, jdk) = (classpath.entries.len(), index.names(Origin::Jdk).len());
@@ -42,12 +41,21 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn measure<T>(step: &str, work: impl FnOnce() -> T) -> io::Result<T> {
-    let start = Instant::now();
+    let (start, cpu_start) = (Instant::now(), cpu_millis());
     let result = work();
-    let millis = start.elapsed().as_millis();
-    let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
-    writeln!(io::stdout(), "{step:<36} {millis:>6} ms, peak memory {peak}")?;
+    let mut line = format!("{step:<36} {:>6} ms", start.elapsed().as_millis());
+    if let (Some(before), Some(after), Some(peak)) = (cpu_start, cpu_millis(), peak_megabytes()) {
+        line += &format!(", CPU {:>5} ms, peak memory {peak} MB", after - before);
+    }
+    writeln!(io::stdout(), "{line}")?;
     Ok(result)
+}
+
+/// User and system time, which Linux counts in hundredths of a second.
+fn cpu_millis() -> Option<u64> {
+    let stat = fs::read_to_string("/proc/self/stat").ok()?;
+    let fields = stat.rsplit_once(')')?.1.split_whitespace();
+    fields.skip(11).take(2).map(|ticks| Some(ticks.parse::<u64>().ok()? * 10)).sum()
 }
 
 /// Only Linux tells.

@@ -44,7 +44,8 @@ impl ClassIndex {
         bind: impl Fn(&ClassInfo, &Type) -> Option<Bindings>,
     ) -> Option<Type> {
         let mut current = ty.clone();
-        for _ in 0..=MAX_SUPERTYPES {
+        // A path meets each ancestor at most once, unless the hierarchy is cyclic.
+        for _ in 0..=self.ancestors(ty.class_name()?).len() {
             let name = current.class_name()?;
             if name == ancestor {
                 return Some(current);

@@ -6,7 +6,7 @@ use mockless_model::{ClassCode, Literal, MethodCode};
 use rustc_hash::FxHashSet;
 
 use super::pool::{Constant, Pool};
-use super::{Attributes, ClassFile, Cursor, Malformed, RawMember, Result};
+use super::{Attributes, ClassFile, Cursor, Malformed, RawMember, Result, kept};
 
 /// A row of the `BootstrapMethods` attribute, as indices into the pool.
 struct Bootstrap {
@@ -24,7 +24,7 @@ impl<'a> ClassFile<'a> {
             None => Vec::new(),
         };
         let methods = self.methods.iter().filter_map(|method| self.method_code(method, &bootstraps).transpose());
-        Ok(ClassCode { methods: methods.collect::<Result<_>>()? })
+        Ok(ClassCode { methods: kept(methods)? })
     }
 
     fn method_code(&self, method: &RawMember<'a>, bootstraps: &[Bootstrap]) -> Result<Option<MethodCode>> {
@@ -173,4 +173,5 @@ impl Walk<'_, '_> {
 fn drop_repeats<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
     let mut seen = FxHashSet::default();
     items.retain(|item| seen.insert(item.clone()));
+    items.shrink_to_fit();
 }

@@ -8,7 +8,7 @@ use mockless_model::{
 };
 
 use super::signature::{self, ClassSignature};
-use super::{Attributes, ClassFile, RawMember, Result};
+use super::{Attributes, ClassFile, RawMember, Result, kept};
 
 /// A row of the `InnerClasses` attribute.
 struct NestedClass {
@@ -33,8 +33,8 @@ impl<'a> ClassFile<'a> {
             type_params,
             superclass,
             interfaces,
-            fields: self.fields.iter().map(|field| self.field(field)).collect::<Result<_>>()?,
-            methods: self.methods.iter().map(|method| self.method(method)).collect::<Result<_>>()?,
+            fields: kept(self.fields.iter().map(|field| self.field(field)))?,
+            methods: kept(self.methods.iter().map(|method| self.method(method)))?,
             nested: rows.iter().filter(|row| row.is_directly_in(&self.name)).map(|row| row.name.clone()).collect(),
             permitted: self.class_list(self.attributes, "PermittedSubclasses")?,
             record_components: self.record_components()?,

@@ -1,5 +1,6 @@
 //! Reads class files. Attributes stay undecoded slices until asked for, so a scan of a whole classpath is cheap.
-//! Nothing here trusts its input: every read is checked, and nothing recurses without a limit.
+//! Nothing here trusts its input: every read is checked, and nothing recurses without a limit. That is why
+//! this is not left to `noak`, whose reader counts past the end of a switch on `Integer.MAX_VALUE`.
 
 mod annotations;
 mod bodies;
@@ -154,4 +155,9 @@ impl<'a> Attributes<'a> {
         let (name, length) = (input.u16()?, input.u32()?);
         Ok((name, Cursor::new(input.take(length as usize)?)))
     }
+}
+
+/// Collects without spare capacity, since the index keeps the result for the whole run.
+fn kept<T>(items: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    items.collect::<Result<Box<[T]>>>().map(Vec::from)
 }

@@ -1,9 +1,11 @@
 //! The constant pool.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
 
 use mockless_model::{ClassName, Literal, Member, Type};
+use rustc_hash::FxHashMap;
 
 use super::{Cursor, Malformed, Result, signature};
 
@@ -15,6 +17,8 @@ const BAD_INDEX: Malformed = Malformed("it refers to a constant that is missing 
 pub(super) struct Pool<'a> {
     constants: Vec<Constant<'a>>,
     decoded_bytes: Cell<usize>,
+    /// So that all the methods that call one member share its strings.
+    members: RefCell<FxHashMap<u16, Member>>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +50,7 @@ impl<'a> Pool<'a> {
                 constants.push(Constant::Unused);
             }
         }
-        Ok(Pool { constants, decoded_bytes: Cell::new(0) })
+        Ok(Pool { constants, decoded_bytes: Cell::new(0), members: RefCell::default() })
     }
 
     pub(super) fn get(&self, index: u16) -> Result<Constant<'a>> {
@@ -80,6 +84,13 @@ impl<'a> Pool<'a> {
     }
 
     pub(super) fn member(&self, index: u16) -> Result<Member> {
+        Ok(match self.members.borrow_mut().entry(index) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(self.decode_member(index)?).clone(),
+        })
+    }
+
+    fn decode_member(&self, index: u16) -> Result<Member> {
         let Constant::Member { class, name_and_type } = self.get(index)? else { return Err(BAD_INDEX) };
         let Constant::NameAndType(name, descriptor) = self.get(name_and_type)? else { return Err(BAD_INDEX) };
         let owner = self.class(class)?;

@@ -135,6 +135,7 @@ impl<'a> Parser<'a> {
                 }
             }
             if self.eat(';') {
+                arguments.shrink_to_fit();
                 return Ok(Type::Class(ClassName::new(&name), arguments));
             }
             self.expect('.')?;
