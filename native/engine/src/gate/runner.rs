@@ -9,10 +9,11 @@ use crate::EngineError;
 use crate::launch::Surroundings;
 use crate::request::{Framework, Request};
 
-/// For one test, the loading of the classes that it needs included.
+/// For one test.
 const TEST_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// For what happens around the tests: the start of JUnit, and fixtures that the user has added.
+/// For the first test, which loads most of the classes, and for what happens around the tests: the start of JUnit, and
+/// fixtures that the user has added.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// `SetOrder.java` changes constants that compiled code would not read again.
@@ -77,6 +78,7 @@ impl<'a> Runner<'a> {
     fn follow(&mut self, command: &Command<'_>, run: &mut Run) -> Result<(), EngineError> {
         let mut session = self.take_session()?;
         let mut running = None;
+        let known = run.outcomes.len();
         let mut heard = session.ask(command, PAUSE_TIMEOUT, self.cancel)?;
         let how = loop {
             match heard {
@@ -96,7 +98,8 @@ impl<'a> Runner<'a> {
                 Heard::TimedOut => break "did not finish in time".to_owned(),
                 Heard::Died(why) => break format!("killed the JVM ({why})"),
             }
-            heard = session.listen(if running.is_some() { TEST_TIMEOUT } else { PAUSE_TIMEOUT }, self.cancel)?;
+            let is_warm = running.is_some() && run.outcomes.len() > known;
+            heard = session.listen(if is_warm { TEST_TIMEOUT } else { PAUSE_TIMEOUT }, self.cancel)?;
         };
         match running {
             Some(method) => run.lost.push((method, how)),

@@ -133,7 +133,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Runs a candidate's unsteady tests in the JVM at `place`: all of them in its order, and its share of them alone.
+/// Runs a candidate's unsteady tests in the JVM at `place`: in its order, and then alone.
 fn shake_in(
     runner: &mut Runner,
     place: usize,
@@ -145,7 +145,9 @@ fn shake_in(
     let methods = candidate.unsteady_methods();
     let ordered = if place == 0 { "again" } else { "in another order, locale, zone, date and folder" };
     let alone = if place == 0 { "alone" } else { "alone, in another locale, zone, date and folder" };
-    let share = methods.iter().copied().skip(place).step_by(SURROUNDINGS).collect();
+    // A class that is costly to load affords few loaders, so each JVM starts at another test.
+    let mut share = methods.clone();
+    share.rotate_left(methods.len() * place / SURROUNDINGS);
     let mut charges = Vec::new();
     for (mut methods, mode, setting) in
         [(in_order(&methods, place), Mode::Ordered, ordered), (share, Mode::Alone, alone)]

@@ -1,6 +1,6 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::bench::{Bench, assert_noted, int, kept, text, throws};
+use crate::bench::{Bench, assert_noted, int, kept, suite, text, throws};
 
 fn check_junit(junit: &str) {
     let bench = Bench::with_junit(
@@ -139,4 +139,18 @@ fn a_suite_with_nothing_left_is_skipped_with_the_reason() {
 
     assert_eq!(skip.code, "no-stable-test");
     assert!(skip.reason.contains("expected: <1> but was: <2>"), "{}", skip.reason);
+}
+
+#[test]
+fn more_suites_than_one_trial_holds_get_their_verdicts_in_order() {
+    let bench = Bench::new("public int one() { return 1; } public int two() { return 2; }");
+    let suites = (0..40).map(|n| {
+        suite(&format!("shop/Subject{n}Test"), bench.each_gives_one(&[if n % 7 == 0 { "two" } else { "one" }]))
+    });
+
+    let verdicts = bench.judge_all(suites.collect());
+
+    let skipped: Vec<_> = (0..).zip(&verdicts).filter(|(_, it)| it.outcome.is_err()).map(|(n, _)| n).collect();
+    assert_eq!(skipped, [0, 7, 14, 21, 28, 35]);
+    assert_eq!(bench.stage(&verdicts[39]).0.test_class, "shop.Subject39Test");
 }

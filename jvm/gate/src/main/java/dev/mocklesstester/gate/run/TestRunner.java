@@ -33,7 +33,7 @@ public final class TestRunner {
     private static final long REPEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
 
     /** How many bytes of classes a run may define in order to give each test its own loader. */
-    private static final long ALONE_BYTES = 2 << 20;
+    private static final long ALONE_BYTES = 1 << 20;
 
     private final Consumer<Reply> engine;
     private final boolean jupiter;
