@@ -5,9 +5,11 @@ import dev.mocklesstester.core.options.Options;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
@@ -20,8 +22,9 @@ final class PomOptions {
     static Options read(MavenSession session, MavenProject project, MojoExecution execution) {
         Map<String, String> texts = new TreeMap<>(Options.fromProperties(project.getProperties()));
         // As written in the POM: by the time a mojo runs, Maven has dropped the elements that are misspelt.
-        texts.putAll(flatten((Xpp3Dom) execution.getPlugin().getConfiguration(), ""));
-        for (PluginExecution declared : execution.getPlugin().getExecutions()) {
+        Plugin plugin = declarationIn(project, execution.getPlugin());
+        texts.putAll(flatten((Xpp3Dom) plugin.getConfiguration(), ""));
+        for (PluginExecution declared : plugin.getExecutions()) {
             if (declared.getId().equals(execution.getExecutionId())) {
                 texts.putAll(flatten((Xpp3Dom) declared.getConfiguration(), ""));
             }
@@ -29,6 +32,14 @@ final class PomOptions {
         texts.putAll(Options.fromProperties(session.getSystemProperties()));
         texts.putAll(Options.fromProperties(session.getUserProperties()));
         return Options.parse(texts);
+    }
+
+    /** A goal named on the command line comes with a plugin that has no configuration. */
+    private static Plugin declarationIn(MavenProject project, Plugin running) {
+        return Optional.ofNullable(project.getPlugin(running.getKey()))
+                .or(() -> Optional.ofNullable(project.getPluginManagement())
+                        .map(managed -> managed.getPluginsAsMap().get(running.getKey())))
+                .orElse(running);
     }
 
     /** Nested elements give dotted names, and the children of a list are joined with commas. */

@@ -1,5 +1,6 @@
 package dev.mocklesstester.maven;
 
+import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.run.WorkFolder;
 import dev.mocklesstester.core.verify.TestRunner;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
@@ -46,6 +48,10 @@ final class Surefire implements TestRunner {
 
     @Override
     public Optional<String> runTogether(Set<String> generated, Set<String> existing, Path reports) {
+        Set<String> others = new TreeSet<>();
+        ClassFiles.in(List.of(work.verifyClasses())).keySet().forEach(name -> others.add(ClassFiles.topLevel(name)));
+        others.removeAll(generated);
+        others.removeAll(existing);
         for (String order : orders(generated, existing)) {
             MojoSettings settings = settings(reports.resolve(order), jvmArguments(build));
             // Narrowing by -Dtest or includes would override the include patterns that are to be checked.
@@ -53,7 +59,7 @@ final class Surefire implements TestRunner {
             if (excludes.isEmpty()) {
                 excludes.add(DEFAULT_EXCLUDE);
             }
-            excludes.add(allBut(Stream.concat(generated.stream(), existing.stream())));
+            excludes.add(patternFor(others));
             settings.setList("excludes", excludes)
                     .set("runOrder", order)
                     .set("testClassesDirectory", work.verifyClasses());
@@ -75,10 +81,10 @@ final class Surefire implements TestRunner {
         return List.of("alphabetical", "reversealphabetical");
     }
 
-    /** A pattern for the class files of all other classes. A dot stands for either separator, and for itself. */
-    static String allBut(Stream<String> classes) {
-        String names = classes.map(name -> name.replaceAll("\\W", ".")).collect(Collectors.joining("|"));
-        return "%regex[(?!(" + names + ")(\\$.*)?\\.class$).*]";
+    /** One pattern, as Surefire tries each on every class. A dot stands for either separator. */
+    static String patternFor(Set<String> topLevelClasses) {
+        String names = String.join("|", topLevelClasses).replace("$", "\\$");
+        return "%regex[(" + names + ")(\\$.*)?\\.class]";
     }
 
     private MojoSettings settings(Path reports, List<String> jvmArguments) {
@@ -113,7 +119,7 @@ final class Surefire implements TestRunner {
     /** Surefire throws both when tests fail and when its fork dies. Only the second has a cause. */
     private static Optional<String> breakdownIn(AbstractMojoExecutionException e) {
         String message = String.valueOf(e.getMessage());
-        if (e.getCause() == null && (message.startsWith("There are test failures") || message.contains("flake"))) {
+        if (e.getCause() == null && message.contains("for the individual test results")) {
             return Optional.empty();
         }
         return Optional.of(

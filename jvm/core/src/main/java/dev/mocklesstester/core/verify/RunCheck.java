@@ -147,7 +147,7 @@ public final class RunCheck {
                     "not-run-by-build",
                     "the build's runner did not run " + file.testClass + ", or skipped tests in it.",
                     "Make the runner's include patterns and tag filters take it, or fit it to them with"
-                            + " {option:testSuffix=...} or {option:tag=...}."));
+                            + " {option:testSuffix=SUFFIX} or {option:tag=TAG}."));
         }
 
         /** What went wrong outside the tests of these files. */

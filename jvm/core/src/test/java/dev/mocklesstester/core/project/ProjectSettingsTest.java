@@ -1,0 +1,111 @@
+package dev.mocklesstester.core.project;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.MocklessException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProjectSettingsTest {
+    private static final String API = "org.junit.jupiter:junit-jupiter-api";
+
+    @TempDir
+    Path jdk;
+
+    @Test
+    void aMixedProjectGetsJupiterOnlyIfItsRunnerRunsIt() {
+        Map<String, String> both = Map.of(API, "5.11.4", "junit:junit", "4.13.2");
+
+        assertEquals(Framework.JUPITER, Framework.choose(both, true, BuildTool.MAVEN));
+        assertEquals(Framework.JUNIT4, Framework.choose(both, false, BuildTool.MAVEN));
+    }
+
+    @Test
+    void withoutAFrameworkTheDependencyToPasteIsShown() {
+        assertRefused(
+                "<artifactId>junit-jupiter</artifactId>",
+                () -> Framework.choose(Map.of("junit:junit", "3.8.1"), true, BuildTool.MAVEN));
+        assertRefused("testImplementation(", () -> Framework.choose(Map.of(), true, BuildTool.GRADLE));
+    }
+
+    @Test
+    void jupiterUnderARunnerThatIgnoresItIsRefused() {
+        assertRefused("useJUnitPlatform()", () -> Framework.choose(Map.of(API, "5.11.4"), false, BuildTool.GRADLE));
+    }
+
+    @Test
+    void theLauncherAndEngineMatchTheProjectsVersion() {
+        assertEquals(
+                List.of(
+                        "org.junit.platform:junit-platform-launcher:1.11.4",
+                        "org.junit.platform:junit-platform-engine:1.11.4",
+                        "org.junit.jupiter:junit-jupiter-engine:5.11.4"),
+                Framework.missingRunnerParts(Map.of(API, "5.11.4")));
+        assertEquals(
+                List.of("org.junit.platform:junit-platform-launcher:6.0.1"),
+                Framework.missingRunnerParts(Map.of(
+                        API,
+                        "6.0.1",
+                        "org.junit.jupiter:junit-jupiter-engine",
+                        "6.0.1",
+                        "org.junit.platform:junit-platform-engine",
+                        "6.0.1")));
+    }
+
+    @Test
+    void levelAndLintFlagsAreKeptButNotProcessorsOrPlugins() throws IOException {
+        ProjectModel model = compiledBy(
+                "21.0.2",
+                "-source 1.8 --release 17 -Xlint:all -Werror -Xplugin:ErrorProne -Afoo=1"
+                        + " -processorpath x.jar --add-exports java.base/sun.nio.ch=ALL-UNNAMED");
+
+        assertEquals(17, model.release);
+        assertEquals(
+                "--release 17 -Xlint:all -Werror --add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+                String.join(" ", model.compilerArgs));
+    }
+
+    @Test
+    void theLevelComesFromSourceOrElseFromTheJdk() throws IOException {
+        assertEquals(8, compiledBy("17", "-source 1.8 -target 1.8").release);
+        assertEquals(25, compiledBy("25.0.1", "-g").release);
+    }
+
+    @Test
+    void anOldJdkOrLevelIsRefused() {
+        assertRefused("run on JDK 8", () -> compiledBy("1.8.0_402", "-g"));
+        assertRefused("source level 1.7", () -> compiledBy("11.0.1", "-source 1.7"));
+    }
+
+    @Test
+    void onlyJacocosAgentIsDropped() {
+        String mockito = "-javaagent:/jacoco-demo/mockito-core-5.jar";
+
+        assertEquals(
+                List.of(mockito, "-Xss4m"),
+                TestJvm.withoutJacoco(List.of(
+                        "-javaagent:/m2/org.jacoco.agent-0.8.12-runtime.jar=destfile=/a/b.exec", mockito, "-Xss4m")));
+    }
+
+    private ProjectModel compiledBy(String version, String commandLine) throws IOException {
+        Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
+        ProjectModel model = new ProjectModel();
+        model.javaHome = jdk;
+        new JavacSettings(List.of(commandLine.split(" "))).applyTo(model);
+        return model;
+    }
+
+    private static void assertRefused(String advice, Executable action) {
+        String message = assertThrows(MocklessException.class, action).getMessage();
+        assertTrue(message.contains(advice), message);
+    }
+}

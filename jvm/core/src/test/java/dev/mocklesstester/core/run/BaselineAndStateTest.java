@@ -1,0 +1,113 @@
+package dev.mocklesstester.core.run;
+
+import static dev.mocklesstester.core.run.SampleBuild.CRASH;
+import static dev.mocklesstester.core.run.SampleBuild.FAIL;
+import static dev.mocklesstester.core.run.SampleBuild.PASS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.verify.Baseline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BaselineAndStateTest {
+    private SampleBuild build;
+
+    @BeforeEach
+    void addAnExistingTest(@TempDir Path root) {
+        build = new SampleBuild(root);
+        build.addExistingTest("OldTest");
+    }
+
+    @Test
+    void theExistingTestsRunAgainOnlyWhenContentChanges() {
+        measure();
+        build.addExistingTest("OldTest");
+        measure();
+        assertEquals(1, build.runs);
+
+        build.write("classes/app.properties", "changed");
+        measure();
+        assertEquals(2, build.runs);
+    }
+
+    @Test
+    void failuresAreNotRemembered() {
+        build.outcome = (name, ours) -> build.runs == 1 ? FAIL : PASS;
+
+        assertEquals(Set.of("OldTest#works"), measure().failing());
+        assertEquals(Set.of(), measure().failing());
+    }
+
+    @Test
+    void aGivenFileReplacesTheRun() {
+        build.options.put("baselineExec", "ci/jacoco.exec");
+
+        assertEquals(build.root.resolve("ci/jacoco.exec"), measure().exec().orElseThrow());
+        assertEquals(0, build.runs);
+    }
+
+    @Test
+    void aGivenFileThatIsMissingIsRefusedAtOnce() {
+        build.options.put("baselineExec", "absent.exec");
+
+        assertTrue(assertThrows(MocklessException.class, () -> Steps.prepare(build.job()))
+                .getMessage()
+                .contains("not a file"));
+    }
+
+    @Test
+    void ignoredTestsAreNeitherRunNorCounted() {
+        build.options.put("ignoreExistingTests", "true");
+
+        assertTrue(measure().exec().isEmpty());
+        assertEquals(0, build.runs);
+    }
+
+    @Test
+    void existingTestsThatCannotRunStopEverything() {
+        build.outcome = (name, ours) -> CRASH;
+
+        assertTrue(assertThrows(MocklessException.class, this::measure)
+                .getMessage()
+                .contains("ignoreExistingTests"));
+    }
+
+    @Test
+    void theStateFolderIgnoresItselfInGit() throws IOException {
+        StateFolder.open(build.job().stateDir());
+
+        assertEquals("*\n", Files.readString(build.root.resolve(".mocklesstester/.gitignore")));
+    }
+
+    @Test
+    void aFolderOfTheUsersOrOfAnotherFormatIsNotUsedForState() {
+        Path newer = build.write("state/format", "mocklesstester state 99").getParent();
+
+        assertThrows(MocklessException.class, () -> StateFolder.open(newer));
+        assertThrows(MocklessException.class, () -> StateFolder.open(build.root));
+        assertFalse(Files.exists(build.root.resolve(".gitignore")));
+    }
+
+    @Test
+    void modulesShareWhatIsLeftOfTheTime() {
+        assertEquals(OptionalDouble.of(216), new Budget(Duration.ofMinutes(2), 2).searchSeconds(10));
+        assertEquals(OptionalDouble.of(0), new Budget(Duration.ofMinutes(11), 1).searchSeconds(10));
+        assertEquals(OptionalDouble.empty(), new Budget(Duration.ofMinutes(11), 1).searchSeconds(0));
+    }
+
+    private Baseline measure() {
+        Steps.baseline(build.job(), build);
+        return Baseline.read(build.job().work());
+    }
+}

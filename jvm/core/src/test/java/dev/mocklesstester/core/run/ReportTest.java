@@ -1,0 +1,90 @@
+package dev.mocklesstester.core.run;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.mocklesstester.core.engine.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void figuresComeFromRealExecutionData() throws Exception {
+        SampleBuild build = new SampleBuild(root);
+        Path sign = build.write(
+                "src/Sign.java",
+                String.join(
+                        "\n",
+                        "interface Sign {",
+                        "    static void main(String[] args) {",
+                        "        if (args.length > 0) {",
+                        "            Helper.help();",
+                        "        }",
+                        "    }",
+                        "}",
+                        "interface Helper { static void help() {} }"));
+        assertEquals(
+                0,
+                ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", root + "/classes", sign.toString()));
+        build.options.put("baselineExec", record("before.exec", "Sign").toString());
+        build.stage("Sign").put("exec", record("ours.exec", "Sign", "argument"));
+        build.classes.get(0).put("mutants", Map.of("killed", 3));
+        build.classes.add(Map.of(
+                "class",
+                "Helper",
+                "skipped",
+                new Skip("no-instance", "nothing makes one.", "Pass {option:fakes=true}.")));
+
+        build.generate();
+
+        JsonObject entry = build.report().getAsJsonArray("classes").get(0).getAsJsonObject();
+        entry.keySet().retainAll(Set.of("before", "after", "dlc", "tlc", "depLc", "mutants"));
+        assertEquals(
+                JsonParser.parseString("{before: {line: {covered: 2, total: 3}, branch: {covered: 1, total: 2}},"
+                        + " after: {line: {covered: 3, total: 3}, branch: {covered: 2, total: 2}},"
+                        + " dlc: 3, tlc: 4, depLc: 1, mutants: {killed: 3}}"),
+                entry);
+        assertTrue(build.report().toString().contains("Pass -Dmockless.fakes=true."));
+        assertTrue(Files.readString(build.job().work().jacocoXml())
+                .contains("<counter type=\"LINE\" missed=\"0\" covered=\"4\"/>"));
+        assertTrue(Files.exists(build.job().work().jacocoHtml().resolve("default/Sign.java.html")));
+        assertEquals(
+                List.of(
+                        "Verifying 1 file with the build's compiler and runner",
+                        "",
+                        "Skipped Helper [no-instance]: nothing makes one.",
+                        "  Pass -Dmockless.fakes=true.",
+                        "",
+                        "Class         Tests         Lines      Branches",
+                        "Sign              1   66% -> 100%   50% -> 100%",
+                        "Whole module      1   50% -> 100%   50% -> 100%",
+                        "",
+                        "Wrote 1 test in 1 file under test",
+                        "Reports: target/mocklesstester/report.json, target/mocklesstester/jacoco/index.html"),
+                build.console.lines);
+    }
+
+    private Path record(String exec, String... command) throws IOException, InterruptedException {
+        Tools.unpackJacocoAgent(root.resolve("agent.jar"));
+        ProcessBuilder java = new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-javaagent:agent.jar=destfile=" + exec,
+                "-cp",
+                "classes");
+        java.command().addAll(List.of(command));
+        assertEquals(0, java.directory(root.toFile()).start().waitFor());
+        return root.resolve(exec);
+    }
+}

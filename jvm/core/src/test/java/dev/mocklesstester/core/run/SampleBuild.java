@@ -1,0 +1,150 @@
+package dev.mocklesstester.core.run;
+
+import com.google.gson.JsonObject;
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.RecordingConsole;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.verify.TestRunner;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+
+/** A module on disk with files staged as the engine would, and a runner whose results a test scripts. */
+final class SampleBuild implements TestRunner {
+    static final String PASS = "";
+    static final String FAIL = "<failure message='boom'/>";
+    static final String ABSENT = "absent";
+    static final String CRASH = "crash";
+
+    final Path root;
+    final RecordingConsole console = new RecordingConsole();
+    final Map<String, String> options = new HashMap<>();
+    final Set<String> existing = new TreeSet<>();
+    final List<Map<String, Object>> classes = new ArrayList<>();
+
+    /** From a test class, and the generated classes in the same run, to its result. */
+    BiFunction<String, Set<String>, String> outcome = (testClass, generated) -> PASS;
+
+    int runs;
+
+    SampleBuild(Path root) {
+        this.root = root;
+    }
+
+    Job job() {
+        ProjectModel project = new ProjectModel();
+        project.name = "sample";
+        project.baseDir = root;
+        project.encoding = "UTF-8";
+        project.sourceRoots = List.of(root.resolve("src"));
+        project.testSourceRoots = List.of(root.resolve("test"));
+        project.classDirs = List.of(root.resolve("classes"));
+        project.testClassDirs = List.of(root.resolve("test-classes"));
+        project.testRuntimeClasspath = List.of(root.resolve("test-classes"), root.resolve("classes"));
+        return Job.create(
+                BuildTool.MAVEN,
+                project,
+                Options.parse(options),
+                root,
+                new WorkFolder(root.resolve("target")),
+                console);
+    }
+
+    void addExistingTest(String name) {
+        existing.add(name);
+        write("test-classes/" + name + ".class", name);
+    }
+
+    /** Stages a test for a class in the default package, and returns the engine's description of the file. */
+    Map<String, Object> stage(String name) {
+        write("target/mocklesstester/staged/" + name + "MocklessTest.java", "// tests " + name);
+        Map<String, Object> staged = new HashMap<>(Map.of(
+                "testClass",
+                name + "MocklessTest",
+                "path",
+                name + "MocklessTest.java",
+                "newTests",
+                List.of("works"),
+                "exec",
+                write("target/" + name + ".exec", "")));
+        classes.add(new HashMap<>(Map.of("class", name, "staged", staged)));
+        return staged;
+    }
+
+    /** Runs every step but the search. A staged file does not compile if it says "broken". */
+    void generate() {
+        Job job = job();
+        Steps.baseline(job, this);
+        Json.write(job.work().generation(), Map.of("classes", classes, "guardLayers", List.of("agent")));
+        Path sources = job.work().verifySources();
+        Steps.compile(job, () -> Disk.filesBelow(sources).stream()
+                .map(file -> new String(Disk.read(sources.resolve(file)), StandardCharsets.UTF_8))
+                .filter(text -> text.contains("broken"))
+                .findFirst());
+        Steps.test(job, this);
+        Steps.apply(job);
+    }
+
+    /** Each class's skip code, or else its status. */
+    Map<String, String> results() {
+        Map<String, String> results = new TreeMap<>();
+        report().getAsJsonArray("classes").forEach(element -> {
+            var entry = element.getAsJsonObject();
+            var result = entry.get("skipped").isJsonNull()
+                    ? entry.get("status")
+                    : entry.getAsJsonObject("skipped").get("code");
+            results.put(entry.get("class").getAsString(), result.getAsString());
+        });
+        return results;
+    }
+
+    JsonObject report() {
+        return Json.read(job().work().report(), JsonObject.class);
+    }
+
+    Path write(String path, String text) {
+        Disk.writeAtomically(root.resolve(path), text.getBytes(StandardCharsets.UTF_8));
+        return root.resolve(path);
+    }
+
+    @Override
+    public String selectionSettings() {
+        return "";
+    }
+
+    @Override
+    public Optional<String> runExisting(Path reports) {
+        return runTogether(Set.of(), existing, reports);
+    }
+
+    @Override
+    public Optional<String> runTogether(Set<String> generated, Set<String> neighbours, Path reports) {
+        runs++;
+        List<String> order = new ArrayList<>(generated);
+        order.addAll(neighbours);
+        for (String name : order) {
+            String result = outcome.apply(name, generated);
+            if (result.equals(CRASH)) {
+                return Optional.of("The forked VM terminated");
+            }
+            if (!result.equals(ABSENT)) {
+                write(
+                        reports.resolve("TEST-" + name + ".xml").toString(),
+                        "<testsuite><testcase classname='" + name + "' name='works()' time='0.1'>" + result
+                                + "</testcase></testsuite>");
+            }
+        }
+        return Optional.empty();
+    }
+}
