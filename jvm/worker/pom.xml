@@ -13,6 +13,16 @@
   <artifactId>mocklesstester-worker</artifactId>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.mocklesstester</groupId>
+      <artifactId>mocklesstester-guard</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+    </dependency>
     <!-- Before pitest-entry, which carries a copy of ASM under the same names. -->
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -1,0 +1,170 @@
+//! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
+
+mod budget;
+mod catalog;
+mod chance;
+mod compose;
+mod edit;
+pub mod executor;
+mod explore;
+mod mutate;
+mod needs;
+mod order;
+mod samples;
+mod subject;
+mod suite;
+mod values;
+mod verdict;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Block, Member, TestCase, Type};
+
+pub use budget::Budget;
+use budget::Meter;
+use compose::Composer;
+use executor::{Executor, Layout, Mutant, Stopped};
+pub use explore::Obstacles;
+pub use needs::unimplemented_types;
+pub use samples::samples;
+pub use subject::Subject;
+
+/// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
+const EXPLORATION: f64 = 0.6;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Seed(pub u64);
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub tests: Vec<TestCase>,
+    /// The probes that were asked for and that the existing tests do not hit.
+    pub wanted: FixedBitSet,
+    /// Those that some program hit, whether or not it could become a test.
+    pub reached: FixedBitSet,
+    /// Those that the tests and the existing tests hit.
+    pub covered: FixedBitSet,
+    pub mutants: Vec<Mutant>,
+    pub killed: FixedBitSet,
+    pub obstacles: Obstacles,
+    /// Whether a test could call anything that leads into the target.
+    pub has_entries: bool,
+    /// The types that the target's constructors need and that nothing could make.
+    pub unmakeable: Vec<Type>,
+    pub executions: u64,
+    /// The statements that the coverage search ran, and how long it took.
+    pub statements: u64,
+    pub exploration: Duration,
+}
+
+pub fn run(
+    subject: &Subject,
+    layout: &Layout,
+    executor: &mut dyn Executor,
+    seed: Seed,
+    budget: Budget,
+) -> Result<Outcome, Stopped> {
+    let wanted = wanted(subject, layout);
+    if wanted.is_clear() {
+        return Ok(Outcome::default());
+    }
+    let mut meter = Meter::new(executor, budget);
+    let start = meter.elapsed();
+    let mut composer = Composer::new(subject, layout, seed);
+    let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.drivers.is_empty();
+    explore::try_blocks(&mut composer, &mut meter, 0.05)?;
+    let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
+    let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &wanted, &fields).run(EXPLORATION)?;
+    let (statements, exploration) = (meter.statements, meter.elapsed() - start);
+
+    let mut finisher =
+        suite::Finisher { composer: &mut composer, meter: &mut meter, wanted: &wanted, mutants: Vec::new() };
+    let suite = finisher.finish(&archive)?;
+    let mutants = finisher.mutants;
+    Ok(Outcome {
+        tests: suite.tests,
+        reached: &archive.covered & &wanted,
+        covered: suite.probes,
+        wanted,
+        mutants,
+        killed: suite.killed,
+        obstacles,
+        has_entries,
+        unmakeable: composer.catalog.unmakeable(),
+        executions: meter.executions,
+        statements,
+        exploration,
+    })
+}
+
+/// The subject's blocks that give an object when run, with whatever open inputs the search can make for them.
+pub fn working_blocks(
+    subject: &Subject,
+    layout: &Layout,
+    executor: &mut dyn Executor,
+    seed: Seed,
+    executions: u64,
+) -> Result<Vec<Block>, Stopped> {
+    let mut meter = Meter::new(executor, Budget::Executions(executions));
+    let mut composer = Composer::new(subject, layout, seed);
+    let working = explore::try_blocks(&mut composer, &mut meter, 1.0)?;
+    Ok(working.iter().map(|block| (**block).clone()).collect())
+}
+
+/// The probes that were asked for and that the existing tests do not hit.
+pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
+    let names = |names: &[String], method: &Member| {
+        // A lambda belongs to the method that it is written in.
+        let name = method.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).unwrap_or(&method.name);
+        names.iter().any(|named| named == name)
+    };
+    let mut selected: Vec<bool> = layout
+        .methods
+        .iter()
+        .map(|method| subject.only_methods.is_empty() || names(&subject.only_methods, method))
+        .collect();
+    // The private helpers of a selected method are part of it.
+    for _ in 0..if subject.only_methods.is_empty() { 0 } else { 8 } {
+        for caller in (0..selected.len()).filter(|&method| selected[method]).collect::<Vec<_>>() {
+            for callee in callees(subject, &layout.methods[caller]) {
+                let private = subject.index.resolve_method(&callee).is_some_and(|found| found.info.flags.is_private());
+                if let Some(method) = layout.methods.iter().position(|method| *method == callee).filter(|_| private) {
+                    selected[method] = true;
+                }
+            }
+        }
+    }
+    let mut wanted = FixedBitSet::with_capacity(layout.probes.len());
+    for (probe, place) in layout.probes.iter().enumerate() {
+        let method = &layout.methods[place.method];
+        let counts = &*method.name != "<clinit>"
+            && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge());
+        wanted.set(probe, counts && selected[place.method] && !names(&subject.except_methods, method));
+    }
+    wanted.difference_with(&layout.baseline);
+    wanted
+}
+
+fn callees(subject: &Subject, method: &Member) -> Vec<Member> {
+    let code = subject.index.code(&method.owner);
+    code.as_ref()
+        .and_then(|code| code.method(&method.name, &method.descriptor))
+        .map(|code| code.calls.clone())
+        .unwrap_or_default()
+}
+
+/// The fields that a method and its direct callees read.
+fn fields_read(subject: &Subject, method: &Member) -> Vec<Arc<str>> {
+    let mut names = Vec::new();
+    for reader in callees(subject, method).iter().take(20).chain([method]) {
+        let code = subject.index.code(&reader.owner);
+        let reads =
+            code.iter().filter_map(|code| code.method(&reader.name, &reader.descriptor)).flat_map(|code| &code.reads);
+        names.extend(reads.map(|field| field.name.clone()));
+    }
+    names.sort();
+    names.dedup();
+    names
+}

@@ -3,8 +3,6 @@ package dev.mocklesstester.core.engine;
 import com.google.gson.JsonObject;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.run.Generation.ClassResult;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -36,8 +34,7 @@ final class Progress {
                         + Wording.count(event.get("workers").getAsInt(), "worker") + timeLeft());
                 break;
             case "classStarted":
-                String name = event.get("class").getAsString();
-                running.add(name);
+                running.add(event.get("class").getAsString());
                 break;
             case "classFinished":
                 finished(event);
@@ -65,14 +62,14 @@ final class Progress {
     }
 
     private void finished(JsonObject event) {
-        ClassResult result = Json.GSON.fromJson(event.get("result"), ClassResult.class);
-        running.remove(result.name);
+        String name = event.get("class").getAsString();
+        running.remove(name);
         int done = event.get("done").getAsInt();
         int total = event.get("total").getAsInt();
-        String outcome = result.staged != null
-                ? Wording.count(result.staged.newTests.size(), "test")
-                : "skipped [" + result.skipped.code + "]";
-        line("[" + done + "/" + total + "] " + result.name + ": " + outcome + (done < total ? timeLeft() : ""));
+        String outcome = event.get("skipped").isJsonNull()
+                ? Wording.count(event.get("candidates").getAsInt(), "candidate test")
+                : "skipped [" + event.get("skipped").getAsString() + "]";
+        line("[" + done + "/" + total + "] " + name + ": " + outcome + (done < total ? timeLeft() : ""));
     }
 
     private String timeLeft() {

@@ -21,16 +21,15 @@ class ProgressTest {
         progress.tick();
         seconds = 40;
         progress.tick();
+        show("{event: classFinished, done: 1, total: 2, secondsLeft: 60, class: a.A, candidates: 3, skipped: null}");
         show(
-                "{event: classFinished, done: 1, total: 2, secondsLeft: 60, result: {class: a.A, staged: {newTests: [x]}}}");
-        show(
-                "{event: classFinished, done: 2, total: 2, secondsLeft: 0, result: {class: a.B, skipped: {code: no-instance}}}");
+                "{event: classFinished, done: 2, total: 2, secondsLeft: 0, class: a.B, skipped: no-instance}");
 
         assertEquals(
                 List.of(
                         "Searching 2 classes with 1 worker (about 2 min left)",
                         "Working on a.A (about 80 s left)",
-                        "[1/2] a.A: 1 test (about 60 s left)",
+                        "[1/2] a.A: 3 candidate tests (about 60 s left)",
                         "[2/2] a.B: skipped [no-instance]"),
                 console.lines);
     }

@@ -1,0 +1,62 @@
+package dev.mocklesstester.worker;
+
+import dev.mocklesstester.worker.probe.Steps;
+import java.util.concurrent.TimeUnit;
+
+/** The backstop for a program that the step budget cannot see, because it is stuck inside the JDK or on a lock. */
+final class Watchdog implements Runnable {
+    private static final long TICK_MILLIS = 100;
+    private static final int TICKS_TO_INTERRUPT = 15;
+    private static final int TICKS_TO_GIVE_UP = 30;
+
+    private final Thread watched = Thread.currentThread();
+    private final Runnable giveUp;
+
+    /** Odd while a program runs. */
+    private volatile long turn;
+
+    private Watchdog(Runnable giveUp) {
+        this.giveUp = giveUp;
+    }
+
+    /** Watches the calling thread. */
+    static Watchdog start(Runnable giveUp) {
+        Watchdog watchdog = new Watchdog(giveUp);
+        Thread thread = new Thread(watchdog, "mocklesstester-watchdog");
+        thread.setDaemon(true);
+        thread.start();
+        return watchdog;
+    }
+
+    synchronized void begin() {
+        turn = turn + 1 | 1;
+    }
+
+    /** Never returns once the watchdog has given up, so that only one thread answers the engine. */
+    synchronized void end() {
+        turn = turn + 1 & ~1;
+    }
+
+    @Override
+    public void run() {
+        long last = 0;
+        int ticks = 0;
+        while (true) {
+            try {
+                TimeUnit.MILLISECONDS.sleep(TICK_MILLIS);
+            } catch (InterruptedException byUserCode) {
+                continue;
+            }
+            synchronized (this) {
+                ticks = turn == last && turn % 2 == 1 ? ticks + 1 : 0;
+                last = turn;
+                if (ticks == TICKS_TO_INTERRUPT) {
+                    Steps.revoke();
+                    watched.interrupt();
+                } else if (ticks == TICKS_TO_GIVE_UP) {
+                    giveUp.run();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.mocklesstester.worker.load;
+
+import dev.mocklesstester.guard.Rewriter;
+import dev.mocklesstester.worker.weave.CalleeSites;
+import dev.mocklesstester.worker.weave.Weaver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Paths;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The bytes of the user's classes. They are woven once and outlive every loader, which makes a new loader cheap. */
+public final class ClassPath {
+    private final URL[] urls;
+    private final URLClassLoader files;
+    private final Map<String, byte[]> added = new ConcurrentHashMap<>();
+    private final Map<String, byte[]> woven = new ConcurrentHashMap<>();
+
+    public ClassPath(List<String> entries) throws MalformedURLException {
+        urls = new URL[entries.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = Paths.get(entries.get(i)).toUri().toURL();
+        }
+        files = new URLClassLoader(urls, null);
+    }
+
+    /** Adds a class that is on no path: a compiled building block. */
+    public void add(String internalName, byte[] bytes) {
+        added.put(internalName, bytes);
+        woven.remove(internalName);
+    }
+
+    /** Null when there is no such class. */
+    public byte[] original(String internalName) {
+        byte[] block = added.get(internalName);
+        String file = internalName + ".class";
+        if (block != null || files.findResource(file) == null) {
+            return block;
+        }
+        try (InputStream in = files.getResourceAsStream(file)) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    byte[] asCallee(String internalName) {
+        byte[] bytes = woven.get(internalName);
+        if (bytes == null) {
+            byte[] original = original(internalName);
+            if (original == null) {
+                return null;
+            }
+            bytes = Rewriter.rewrite(Weaver.weave(original, new CalleeSites(true)));
+            woven.put(internalName, bytes);
+        }
+        return bytes;
+    }
+
+    URL[] urls() {
+        return urls.clone();
+    }
+}

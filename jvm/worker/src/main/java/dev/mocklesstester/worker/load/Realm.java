@@ -1,0 +1,75 @@
+package dev.mocklesstester.worker.load;
+
+import dev.mocklesstester.guard.StaticState;
+import dev.mocklesstester.worker.mutant.MutantSwitch;
+import dev.mocklesstester.worker.probe.Steps;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.net.URLClassLoader;
+import java.util.Map;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** A disposable copy of the user's classes, with static state of its own. Of ours it sees only the probes. */
+public final class Realm extends URLClassLoader {
+    private static final String PROBES = Steps.class.getPackageName() + '.';
+
+    private final ClassPath classPath;
+    private final Map<String, byte[]> underTest;
+    private final String packagePrefix;
+    private int defined;
+
+    public Realm(ClassPath classPath, Map<String, byte[]> underTest, String target) {
+        super(classPath.urls(), ClassLoader.getPlatformClassLoader());
+        this.classPath = classPath;
+        this.underTest = underTest;
+        this.packagePrefix = target.substring(0, target.lastIndexOf('/') + 1);
+        setDefaultAssertionStatus(Realm.class.desiredAssertionStatus());
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.startsWith(PROBES) || name.equals(MutantSwitch.class.getName())) {
+            return Realm.class.getClassLoader().loadClass(name);
+        }
+        String internalName = name.replace('.', '/');
+        byte[] bytes = underTest.get(internalName);
+        try {
+            bytes = bytes == null ? classPath.asCallee(internalName) : bytes;
+        } catch (RuntimeException e) {
+            throw new ClassNotFoundException(name + " could not be instrumented: " + e, e);
+        }
+        if (bytes == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** A name for a class of our own making, in the package that the tests will be in. */
+    public String freshName() {
+        return packagePrefix + "Mockless$" + defined++;
+    }
+
+    public Class<?> define(byte[] bytes) {
+        return defineClass(null, bytes, 0, bytes.length);
+    }
+
+    /** Has exactly the access that a test in the target's package has. */
+    public MethodHandles.Lookup testLookup() throws ReflectiveOperationException {
+        String descriptor = "()Ljava/lang/invoke/MethodHandles$Lookup;";
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, freshName(), null, "java/lang/Object", null);
+        MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, "get", descriptor, null, null);
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup", descriptor, false);
+        code.visitInsn(Opcodes.ARETURN);
+        code.visitMaxs(0, 0);
+        return (MethodHandles.Lookup) define(writer.toByteArray()).getMethod("get").invoke(null);
+    }
+
+    @Override
+    public void close() throws IOException {
+        StaticState.forget(this);
+        super.close();
+    }
+}

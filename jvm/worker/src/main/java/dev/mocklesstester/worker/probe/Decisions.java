@@ -1,0 +1,112 @@
+package dev.mocklesstester.worker.probe;
+
+import java.util.Arrays;
+
+/**
+ * Woven code calls these just before each conditional jump and switch. A site of zero or more is the first slot of a
+ * decision in the class under test; a negative one is a hash that names a decision in any other user class.
+ */
+public final class Decisions {
+    /** How far the latest comparison, in whatever method, was from going the other way. */
+    static float gap = 1;
+
+    private Decisions() {}
+
+    /** Slots: equal, different. */
+    public static void equal(int left, int right, int site) {
+        Operands.integers(site, left, right);
+        gap = left == right ? 1 : Math.abs((long) left - right);
+        either(left == right, site);
+    }
+
+    /** Slots: less, not less, on the boundary. */
+    public static void less(int left, int right, int site) {
+        Operands.integers(site, left, right);
+        ordered(left < right, Math.abs((long) left - right), site);
+    }
+
+    /** Slots: greater, not greater, on the boundary. */
+    public static void greater(int left, int right, int site) {
+        Operands.integers(site, left, right);
+        ordered(left > right, Math.abs((long) left - right), site);
+    }
+
+    /** Slots: same, different. */
+    public static void same(Object left, Object right, int site) {
+        gap = 1;
+        either(left == right, site);
+    }
+
+    /** Slots: zero, not zero. The value came from a call or a comparison that has left its gap behind. */
+    public static void resultIsZero(int result, int site) {
+        Operands.claim(site);
+        gap = gap == 0 ? 1 : gap;
+        either(result == 0, site);
+    }
+
+    public static void resultIsNegative(int result, int site) {
+        Operands.claim(site);
+        ordered(result < 0, result == 0 ? 0 : gap, site);
+    }
+
+    public static void resultIsPositive(int result, int site) {
+        Operands.claim(site);
+        ordered(result > 0, result == 0 ? 0 : gap, site);
+    }
+
+    /** Stands in for {@code lcmp}. */
+    public static int compare(long left, long right, int site) {
+        Operands.integers(site, left, right);
+        gap = left == right ? 0 : finite(Math.max(1, Math.abs((double) left - right)));
+        return Long.compare(left, right);
+    }
+
+    /** Stands in for {@code dcmpl} and {@code dcmpg}, which differ in what they give for NaN. */
+    public static int compare(double left, double right, int unordered, int site) {
+        Operands.reals(site, left, right);
+        gap = left == right ? 0 : finite(Math.abs(left - right));
+        return left == right ? 0 : left < right ? -1 : left > right ? 1 : unordered;
+    }
+
+    public static int compare(float left, float right, int unordered, int site) {
+        return compare((double) left, (double) right, unordered, site);
+    }
+
+    /** Slots: one for each key, then the default. */
+    public static void select(int value, int table, int site) {
+        int[] keys = Tables.keys(table);
+        int found = Arrays.binarySearch(keys, value);
+        int taken = found < 0 ? keys.length : found;
+        Operands.choices(site, value, keys);
+        if (site < 0) {
+            Novelty.see(site + taken);
+            return;
+        }
+        Distances.took(site + taken);
+        for (int i = 0; i < keys.length; i++) {
+            Distances.missed(site + i, Math.abs((long) value - keys[i]));
+        }
+        Distances.missed(site + keys.length, 1);
+    }
+
+    private static void either(boolean first, int site) {
+        if (site < 0) {
+            Novelty.see(first ? site : site + 1);
+        } else {
+            Distances.took(first ? site : site + 1);
+            Distances.missed(first ? site + 1 : site, gap);
+        }
+    }
+
+    private static void ordered(boolean strictly, float apart, int site) {
+        gap = strictly ? Math.max(apart, Float.MIN_NORMAL) : apart + 1;
+        either(strictly, site);
+        if (site >= 0) {
+            Distances.missed(site + 2, apart);
+        }
+    }
+
+    private static float finite(double distance) {
+        return distance < 1e37 ? (float) Math.max(distance, Float.MIN_NORMAL) : 1e37f;
+    }
+}

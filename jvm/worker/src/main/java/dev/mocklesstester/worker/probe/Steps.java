@@ -1,0 +1,78 @@
+package dev.mocklesstester.worker.probe;
+
+/** The step budget that stops loops, recursion and huge allocations in user code. Woven code calls it. */
+public final class Steps {
+    private static final int ELEMENTS_PER_STEP = 8;
+    private static final long UNLIMITED = Long.MAX_VALUE / 2;
+    private static final Error EXHAUSTED = new Exhausted();
+
+    private static long left = UNLIMITED;
+    private static long granted = UNLIMITED;
+    private static long beforeInitializer;
+    private static int initializers;
+
+    private Steps() {}
+
+    public static void grant(long steps) {
+        left = steps;
+        granted = steps;
+        initializers = 0;
+    }
+
+    /** Makes the running program stop at its next step. */
+    public static void revoke() {
+        left = -UNLIMITED;
+    }
+
+    /** Stays true for the rest of the program, so catching the error does not help user code. */
+    public static boolean isExhausted() {
+        return left < 0;
+    }
+
+    /** After a program, whether a static initialiser was left by an exception. */
+    public static boolean isInInitializer() {
+        return initializers > 0;
+    }
+
+    public static long used() {
+        return Math.max(0, Math.min(granted, granted - left));
+    }
+
+    public static void step() {
+        if (--left < 0) {
+            throw EXHAUSTED;
+        }
+    }
+
+    public static void allocate(int elements) {
+        if (elements > 0 && (left -= elements / ELEMENTS_PER_STEP) < 0) {
+            throw EXHAUSTED;
+        }
+    }
+
+    public static void allocate(int rows, int columns) {
+        allocate((int) Math.min(Integer.MAX_VALUE, Math.max(0, rows) * (Math.max(0, columns) + 16L)));
+    }
+
+    /** An abort inside a static initialiser would poison its class, so the budget pauses there. */
+    public static void enterInitializer() {
+        if (initializers++ == 0) {
+            beforeInitializer = left;
+            left = UNLIMITED;
+        }
+    }
+
+    public static void leaveInitializer() {
+        if (initializers > 0 && --initializers == 0) {
+            left = beforeInitializer;
+        }
+    }
+
+    private static final class Exhausted extends Error {
+        private static final long serialVersionUID = 1L;
+
+        Exhausted() {
+            super("step budget exhausted", null, false, false);
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package dev.mocklesstester.worker.run;
+
+import dev.mocklesstester.guard.Guard;
+import dev.mocklesstester.guard.StaticState;
+import dev.mocklesstester.worker.probe.Steps;
+import dev.mocklesstester.worker.probe.Throws;
+import dev.mocklesstester.worker.wire.Output;
+import java.util.Arrays;
+
+/** Runs one program under the guard, and keeps the facts of how it ended until the next. */
+public final class Interpreter {
+    /** In the order of the engine's codes. */
+    enum Ending {
+        RETURNED,
+        THREW,
+        /** The test itself would have failed: a null receiver, or a cast that does not hold. */
+        INVALID,
+        OVER_BUDGET,
+        BLOCKED,
+        CHANGED_STATIC_STATE,
+        /** A class could not be loaded or initialised. */
+        UNLINKABLE
+    }
+
+    /** Sees each statement's result straight after it ran, while the guard is still armed. */
+    interface Observer {
+        void returned(int statement, Object[] values, boolean isVoid);
+
+        void failed(int statement);
+    }
+
+    private static final int LONGEST_MESSAGE = 200;
+
+    private final Object[] values = new Object[Program.MOST_STATEMENTS];
+
+    Ending ending;
+
+    /** The statement that ended the program, or its length. */
+    public int at;
+
+    /** The exception's class, or what the guard or the linker said. */
+    String detail;
+
+    /** Null unless there was an observer and the message can be asserted. */
+    String message;
+
+    boolean deliberate;
+
+    /** Which of the first 64 statements gave something other than null. */
+    long present;
+
+    /** Whether the realm's static state has changed in a way that could not be undone. */
+    public boolean polluted;
+
+    void run(Program program, Linker linker, long steps, Observer observer) {
+        ending = Ending.RETURNED;
+        detail = "";
+        message = null;
+        deliberate = false;
+        present = 0;
+        Steps.grant(steps);
+        StaticState.begin();
+        Guard.arm();
+        try {
+            statements(program, linker, observer);
+        } finally {
+            Guard.disarm();
+            Thread.interrupted();
+            Arrays.fill(values, 0, program.operations.length, null);
+        }
+        String changed = StaticState.end();
+        String trip = Guard.takeTrip();
+        polluted |= StaticState.isPolluted();
+        if (trip != null) {
+            end(Ending.BLOCKED, trip);
+            // A class whose initialiser was stopped would fail from now on without tripping the guard again.
+            polluted |= Steps.isInInitializer();
+        } else if (Steps.isExhausted()) {
+            end(Ending.OVER_BUDGET, "");
+        } else if (changed != null) {
+            end(Ending.CHANGED_STATIC_STATE, changed);
+        }
+    }
+
+    void writeEnding(Output out) {
+        out.u8(ending.ordinal()).u8(at);
+        if (ending != Ending.RETURNED) {
+            out.text(detail).u8((deliberate ? 1 : 0) | (message == null ? 0 : 2));
+            if (message != null) {
+                out.text(message);
+            }
+        }
+    }
+
+    private void statements(Program program, Linker linker, Observer observer) {
+        for (at = 0; at < program.operations.length; at++) {
+            statement(program, linker, observer);
+            if (ending == Ending.RETURNED && !Steps.isExhausted()) {
+                continue;
+            }
+            if (at < program.firstObserver || ending == Ending.OVER_BUDGET || Steps.isExhausted()) {
+                return;
+            }
+            values[at] = null;
+            end(Ending.RETURNED, "");
+            if (observer != null) {
+                observer.failed(at);
+            }
+        }
+    }
+
+    private void statement(Program program, Linker linker, Observer observer) {
+        Linker.Linked linked;
+        Object[] arguments;
+        try {
+            linked = linker.link(program.operations[at]);
+            arguments = arguments(program.arguments[at], linked.notNull, linker);
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError | VirtualMachineError e) {
+            end(Ending.UNLINKABLE, rootCause(e));
+            return;
+        }
+        if (arguments == null) {
+            end(Ending.INVALID, "");
+            return;
+        }
+        if (linked.operation.isForbidden) {
+            end(Ending.BLOCKED, "never-call: " + linked.operation.name);
+            return;
+        }
+        try {
+            Throws.reset();
+            Object value = linked.action.apply(arguments);
+            if (value != null && !linked.result.isInstance(value)) {
+                end(Ending.INVALID, "");
+                return;
+            }
+            values[at] = value;
+            if (linked.operation.kind == Operation.Kind.GET_STATIC) {
+                StaticState.touch(value);
+            }
+            present |= value != null && at < Long.SIZE ? 1L << at : 0;
+            if (observer != null) {
+                observer.returned(at, values, linked.operation.isVoid);
+            }
+        } catch (VirtualMachineError e) {
+            end(Ending.OVER_BUDGET, e.getClass().getName());
+        } catch (LinkageError e) {
+            end(Ending.UNLINKABLE, rootCause(e));
+        } catch (Throwable thrown) {
+            threw(thrown, observer != null);
+        }
+    }
+
+    private void threw(Throwable thrown, boolean observed) {
+        end(Ending.THREW, thrown.getClass().getName());
+        try {
+            deliberate = Throws.isDeliberate(thrown);
+            // The JDK words its own messages differently from release to release.
+            String text = observed && deliberate && thrown.getCause() == null ? thrown.getMessage() : null;
+            message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
+        } catch (Throwable overridden) {
+            message = null;
+        }
+    }
+
+    /** Null when the test itself would throw a NullPointerException. */
+    private Object[] arguments(Object[] written, long notNull, Linker linker) {
+        Object[] arguments = new Object[written.length];
+        for (int i = 0; i < written.length; i++) {
+            Object argument = written[i];
+            if (argument instanceof Program.Variable) {
+                argument = values[((Program.Variable) argument).statement];
+            } else if (argument instanceof byte[]) {
+                argument = ((byte[]) argument).clone();
+            } else if (argument instanceof char[]) {
+                argument = ((char[]) argument).clone();
+            } else if (argument instanceof Program.ClassLiteral) {
+                argument = linker.type(((Program.ClassLiteral) argument).descriptor);
+            }
+            if (argument == null && (notNull >>> i & 1) != 0) {
+                return null;
+            }
+            arguments[i] = argument;
+        }
+        return arguments;
+    }
+
+    private void end(Ending how, String what) {
+        ending = how;
+        detail = what;
+        message = null;
+        deliberate = false;
+    }
+
+    /** Initialises a class under the guard; null if that worked, else what went wrong. */
+    public static String initialize(String binaryName, ClassLoader loader) {
+        String problem = null;
+        Steps.grant(Long.MAX_VALUE / 2);
+        Guard.arm();
+        try {
+            Class.forName(binaryName, true, loader);
+        } catch (Throwable e) {
+            problem = rootCause(e);
+        } finally {
+            Guard.disarm();
+        }
+        String trip = Guard.takeTrip();
+        return trip == null ? problem : "the guard stopped it (" + trip + ")";
+    }
+
+    private static String rootCause(Throwable thrown) {
+        Throwable root = thrown;
+        try {
+            for (int depth = 0; depth < 16 && root.getCause() != null; depth++) {
+                root = root.getCause();
+            }
+            return root.toString();
+        } catch (Throwable overridden) {
+            return root.getClass().getName();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.mocklesstester.worker.weave;
+
+import org.objectweb.asm.tree.MethodNode;
+
+/** Sites of a class that is not under test: negative, and the same whatever order classes load in. */
+public final class CalleeSites implements Sites {
+    private final boolean wantsDecisions;
+    private int next;
+
+    public CalleeSites(boolean wantsDecisions) {
+        this.wantsDecisions = wantsDecisions;
+    }
+
+    @Override
+    public void beginClass(String name) {
+        next = Integer.MIN_VALUE + ((name.hashCode() * 0x9e3779b1) >>> 2);
+    }
+
+    @Override
+    public void beginMethod(MethodNode method) {}
+
+    @Override
+    public boolean wantsDecisions() {
+        return wantsDecisions;
+    }
+
+    @Override
+    public int decision(int ways, boolean endsInBoundary, int line) {
+        next += ways;
+        return next - ways;
+    }
+
+    @Override
+    public int upcoming() {
+        return next;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.mocklesstester.worker.weave;
+
+import dev.mocklesstester.worker.probe.Steps;
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.MultiANewArrayInsnNode;
+
+/** Charges {@link Steps} for calls, backward jumps and allocations. */
+final class StepWeaver {
+    /** JDK methods whose last argument, an {@code int}, says how much to allocate. */
+    private static final Set<String> SIZED_CALLS =
+            Set.of("copyOf", "allocate", "allocateDirect", "ensureCapacity", "setLength", "repeat", "newInstance");
+
+    private static final Set<String> SIZED_CLASSES = Set.of(
+            "java/lang/StringBuilder",
+            "java/lang/StringBuffer",
+            "java/util/ArrayList",
+            "java/util/ArrayDeque",
+            "java/util/Vector",
+            "java/util/HashMap",
+            "java/util/HashSet",
+            "java/util/LinkedHashMap",
+            "java/util/Hashtable",
+            "java/util/BitSet",
+            "java/util/PriorityQueue",
+            "java/io/ByteArrayOutputStream",
+            "java/io/CharArrayWriter",
+            "java/io/StringWriter",
+            "java/io/BufferedInputStream",
+            "java/io/BufferedOutputStream",
+            "java/io/BufferedReader",
+            "java/io/BufferedWriter",
+            "java/io/PushbackInputStream");
+
+    private StepWeaver() {}
+
+    static void weave(MethodNode method) {
+        boolean initializer = method.name.equals("<clinit>");
+        InsnList code = method.instructions;
+        Set<LabelNode> passed = new HashSet<>();
+        for (AbstractInsnNode node : code.toArray()) {
+            int opcode = node.getOpcode();
+            if (initializer) {
+                if (opcode == Opcodes.RETURN) {
+                    code.insertBefore(node, steps("leaveInitializer"));
+                }
+            } else if (node instanceof LabelNode) {
+                passed.add((LabelNode) node);
+            } else if (node instanceof JumpInsnNode && passed.contains(((JumpInsnNode) node).label)) {
+                code.insertBefore(node, steps("step"));
+            } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY || isSized(node)) {
+                code.insertBefore(node, new Instructions().op(Opcodes.DUP).call(Steps.class, "allocate", "(I)V"));
+            } else if (opcode == Opcodes.MULTIANEWARRAY && ((MultiANewArrayInsnNode) node).dims > 1) {
+                code.insertBefore(node, new Instructions().op(Opcodes.DUP2).call(Steps.class, "allocate", "(II)V"));
+            }
+        }
+        code.insert(steps(initializer ? "enterInitializer" : "step"));
+    }
+
+    private static boolean isSized(AbstractInsnNode node) {
+        if (!(node instanceof MethodInsnNode)) {
+            return false;
+        }
+        MethodInsnNode call = (MethodInsnNode) node;
+        return call.owner.startsWith("java/")
+                && call.desc.contains("I)")
+                && !call.desc.contains("[I)")
+                && (call.name.equals("<init>") ? SIZED_CLASSES.contains(call.owner) : SIZED_CALLS.contains(call.name));
+    }
+
+    private static InsnList steps(String name) {
+        return new Instructions().call(Steps.class, name, "()V");
+    }
+}

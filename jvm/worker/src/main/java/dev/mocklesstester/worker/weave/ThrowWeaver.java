@@ -1,0 +1,67 @@
+package dev.mocklesstester.worker.weave;
+
+import dev.mocklesstester.worker.probe.Throws;
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Tells {@link Throws} of each {@code throw} statement and each call to one of the JDK's precondition helpers. */
+final class ThrowWeaver {
+    private static final Set<String> PRECONDITIONS =
+            Set.of("checkIndex", "checkFromToIndex", "checkFromIndexSize", "requireNonNull", "orElseThrow");
+
+    /** JaCoCo's probe, which it puts just before a throw. */
+    private static final int PROBE_LENGTH = 4;
+
+    private ThrowWeaver() {}
+
+    static void weave(MethodNode method) {
+        Set<Integer> caught = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            AbstractInsnNode first = Instructions.next(block.handler);
+            if (first != null && first.getOpcode() == Opcodes.ASTORE) {
+                caught.add(((VarInsnNode) first).var);
+            }
+        }
+        InsnList code = method.instructions;
+        for (AbstractInsnNode node : code.toArray()) {
+            if (node.getOpcode() == Opcodes.ATHROW && !passesOn(node, caught)) {
+                code.insertBefore(
+                        node,
+                        new Instructions().op(Opcodes.DUP).call(Throws.class, "throwing", "(Ljava/lang/Throwable;)V"));
+            } else if (node instanceof MethodInsnNode && isPrecondition((MethodInsnNode) node)) {
+                code.insertBefore(node, new Instructions().call(Throws.class, "enterPrecondition", "()V"));
+                code.insert(node, new Instructions().call(Throws.class, "leavePrecondition", "()V"));
+            }
+        }
+    }
+
+    /** A {@code finally} block or a plain rethrow does not make an accident deliberate. */
+    private static boolean passesOn(AbstractInsnNode thrower, Set<Integer> caught) {
+        AbstractInsnNode source = Instructions.previous(thrower);
+        if (source != null && source.getOpcode() == Opcodes.BASTORE) {
+            for (int i = 0; i < PROBE_LENGTH && source != null; i++) {
+                source = Instructions.previous(source);
+            }
+        }
+        if (source != null && source.getOpcode() == Opcodes.CHECKCAST) {
+            return true;
+        }
+        return source != null && source.getOpcode() == Opcodes.ALOAD && caught.contains(((VarInsnNode) source).var);
+    }
+
+    private static boolean isPrecondition(MethodInsnNode call) {
+        if (!call.owner.startsWith("java/util/") || !PRECONDITIONS.contains(call.name)) {
+            return false;
+        }
+        // javac itself writes `dup; requireNonNull; pop` before a method reference, an inner `new` or a switch.
+        AbstractInsnNode before = Instructions.previous(call);
+        return before == null || before.getOpcode() != Opcodes.DUP;
+    }
+}

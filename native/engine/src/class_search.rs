@@ -1,0 +1,142 @@
+//! One class's turn in a worker, from what is known about it to candidate tests.
+
+use std::time::{Duration, Instant};
+
+use mockless_model::{Block, ClassName, TestCase};
+use mockless_search::{Budget, Outcome, Seed, Subject};
+
+use crate::generation::{ClassResult, Skip, Stats};
+use crate::module::Module;
+use crate::targets::Target;
+use crate::worker::{Failure, Loaded, Session, Worker, first_line};
+use crate::{EngineError, skips};
+
+/// Enough to try each of a class's slices many times over.
+const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
+
+pub(crate) struct Searched {
+    /// Skipped, or waiting for the gate.
+    pub result: ClassResult,
+    pub tests: Vec<TestCase>,
+}
+
+pub(crate) fn search(
+    module: &Module,
+    worker: &mut Worker,
+    target: &Target,
+    time: Duration,
+) -> Result<Searched, EngineError> {
+    let start = Instant::now();
+    let options = &module.request.options;
+    let mut result = ClassResult { class: target.class.binary(), ..ClassResult::default() };
+    let elapsed = || start.elapsed();
+    let budget =
+        options.executions_per_class.map_or(Budget::Time { limit: time, elapsed: &elapsed }, Budget::Executions);
+    let mut tests = Vec::new();
+    match explore(module, worker, target, budget, &mut result.notes)? {
+        Err(skip) => result.skipped = Some(skip),
+        Ok((outcome, has_baseline)) => {
+            result.notes.extend(skips::notes(&outcome.obstacles));
+            result.skipped = outcome.tests.is_empty().then(|| skips::fruitless(&outcome, options, has_baseline));
+            let search_seconds = outcome.exploration.as_secs_f64();
+            result.stats =
+                Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };
+            tests = outcome.tests;
+        }
+    }
+    result.stats.seconds = start.elapsed().as_secs_f64();
+    Ok(Searched { result, tests })
+}
+
+/// Also says whether the existing tests reach the class.
+fn explore(
+    module: &Module,
+    worker: &mut Worker,
+    target: &Target,
+    budget: Budget,
+    notes: &mut Vec<String>,
+) -> Result<Result<(Outcome, bool), Skip>, EngineError> {
+    let knowledge = &module.knowledge;
+    let mut subject = Subject::new(&module.index, &target.class);
+    subject.only_methods = target.only_methods.clone();
+    subject.except_methods = target.except_methods.clone();
+    let mut session = Session::new(worker, subject.nest.clone());
+    let layout = match session.load() {
+        Ok(Loaded { initializer_problem: Some(problem), .. }) => return Ok(Err(skips::initializer_failed(&problem))),
+        Ok(loaded) => loaded.layout,
+        Err(Failure::Refused(trace)) => return Ok(Err(skips::not_instrumented(root_cause(&trace)))),
+        Err(Failure::Lost(problem)) => {
+            return Ok(Err(skips::initializer_failed(&format!("it took the worker down ({})", first_line(&problem)))));
+        }
+        Err(Failure::Fatal(error)) => return Err(error),
+    };
+    let has_baseline = !layout.baseline.is_clear();
+    if mockless_search::wanted(&subject, &layout).is_clear() {
+        return Ok(Ok((Outcome::default(), has_baseline)));
+    }
+
+    let blocks = module.blocks(&subject)?;
+    subject.blocks = blocks.iter().map(|(block, _)| block.clone()).collect();
+    session.add_blocks(blocks);
+    subject.documented = knowledge.documented_exceptions(&target.class);
+    if module.uses("usages") {
+        subject.seeds = knowledge.seeds(&target.class);
+    }
+    let protocols = |class: &ClassName| knowledge.protocol(class);
+    subject.protocols = module.uses("protocols").then_some(&protocols);
+
+    let outcome = mockless_search::run(&subject, &layout, &mut session, seed(module, &target.class), budget);
+    notes.append(&mut session.notes);
+    match outcome {
+        Ok(outcome) => Ok(Ok((outcome, has_baseline))),
+        Err(_) => Ok(Err(stopped(session.failure)?)),
+    }
+}
+
+/// The target's building blocks that compile and, under the guard, give an object.
+pub(crate) fn working_blocks(
+    module: &Module,
+    worker: &mut Worker,
+    class: &ClassName,
+) -> Result<Vec<Block>, EngineError> {
+    let mut subject = Subject::new(&module.index, class);
+    let mut session = Session::new(worker, subject.nest.clone());
+    let layout = match session.load() {
+        Ok(loaded) => loaded.layout,
+        Err(failure) => return stopped(Some(failure)).map(|_| Vec::new()),
+    };
+    let blocks = module.blocks(&subject)?;
+    subject.blocks = blocks.iter().map(|(block, _)| block.clone()).collect();
+    session.add_blocks(blocks);
+    match mockless_search::working_blocks(&subject, &layout, &mut session, seed(module, class), EXECUTIONS_TO_CONFIRM) {
+        Ok(blocks) => Ok(blocks),
+        Err(_) => stopped(session.failure).map(|_| Vec::new()),
+    }
+}
+
+fn stopped(failure: Option<Failure>) -> Result<Skip, EngineError> {
+    match failure {
+        Some(Failure::Fatal(error)) => Err(error),
+        Some(Failure::Lost(problem) | Failure::Refused(problem)) => Ok(skips::worker_lost(first_line(&problem))),
+        None => Ok(skips::worker_lost("it gave no result")),
+    }
+}
+
+/// Each class has a seed of its own, so its tests do not depend on which other classes are in the run.
+fn seed(module: &Module, class: &ClassName) -> Seed {
+    let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    Seed(
+        module
+            .request
+            .options
+            .seed
+            .to_be_bytes()
+            .into_iter()
+            .chain(class.as_str().bytes())
+            .fold(0xcbf2_9ce4_8422_2325, fnv),
+    )
+}
+
+fn root_cause(trace: &str) -> &str {
+    trace.lines().rev().find_map(|line| line.strip_prefix("Caused by: ")).unwrap_or(first_line(trace))
+}

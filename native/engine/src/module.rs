@@ -1,0 +1,84 @@
+//! What is known about the module before any of its code runs, shared by all workers.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use mockless_analysis::{Knowledge, Sources};
+use mockless_index::{ClassIndex, Classpath};
+use mockless_model::{Block, BlockKind};
+use mockless_search::Subject;
+
+use crate::EngineError;
+use crate::gate::{CompiledBlock, Compiler};
+use crate::request::Request;
+
+pub(crate) struct Module<'a> {
+    pub request: &'a Request,
+    pub cancel: &'a AtomicBool,
+    pub index: Arc<ClassIndex>,
+    pub knowledge: Knowledge,
+    pub compiler: Compiler,
+    pub indexing: Duration,
+}
+
+impl<'a> Module<'a> {
+    pub fn open(request: &'a Request, cancel: &'a AtomicBool) -> Result<Self, EngineError> {
+        let project = &request.project;
+        let start = Instant::now();
+        // What a test can name is what it compiles against.
+        let classpath = Classpath {
+            class_dirs: project.class_dirs.clone(),
+            test_class_dirs: project.test_class_dirs.clone(),
+            entries: project.test_compile_classpath.clone(),
+            java_home: project.java_home.clone(),
+            release: project.release,
+        };
+        let index = Arc::new(ClassIndex::build(&classpath).map_err(|error| EngineError::Input(error.to_string()))?);
+        let indexing = start.elapsed();
+        let sources = Sources {
+            main_roots: project.source_roots.clone(),
+            test_roots: project.test_source_roots.clone(),
+            jars: project.dependency_sources.clone(),
+            encoding: project.encoding.clone(),
+            cache_dir: Some(request.options.state_dir.join("analysis")),
+            failing_tests: request.failing_tests.clone(),
+            base_dir: project.base_dir.clone(),
+        };
+        Ok(Module {
+            request,
+            cancel,
+            knowledge: Knowledge::new(index.clone(), sources),
+            index,
+            compiler: Compiler::new(request),
+            indexing,
+        })
+    }
+
+    /// Whether `experimental.without` leaves this part on.
+    pub fn uses(&self, part: &str) -> bool {
+        !self.request.options.without.iter().any(|off| off == part)
+    }
+
+    /// The source snippets that the search may call for this target, as far as they compile.
+    pub fn blocks(&self, subject: &Subject) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+        let package = subject.target.package();
+        let mut blocks = if self.uses("usages") { self.knowledge.usages(&subject.target) } else { Vec::new() };
+        for ty in mockless_search::unimplemented_types(subject) {
+            let is_target = ty.class_name() == Some(&subject.target);
+            let mut stand_ins = mockless_emit::subclass_blocks(&self.index, &ty, package);
+            // Anything but a minimal subclass of the target stands in for a collaborator.
+            stand_ins
+                .iter_mut()
+                .for_each(|block| block.kind = if is_target { BlockKind::Subclass } else { BlockKind::Fake });
+            blocks.extend(stand_ins.into_iter().filter(|_| is_target || self.request.options.fakes));
+        }
+        blocks.extend(mockless_search::samples(subject));
+        let compiled = self.compiler.compile_blocks(&self.index, package, &blocks, self.cancel)?;
+        Ok(blocks
+            .into_iter()
+            .zip(compiled)
+            .filter_map(|(block, compiled)| Some((Arc::new(block), compiled?)))
+            .collect())
+    }
+}

@@ -1,0 +1,70 @@
+//! Hands targets to workers, each with its share of the time.
+
+use std::time::{Duration, Instant};
+
+use crate::request::Options;
+
+/// Less than this buys no tests worth having.
+const SHORTEST_TURN: f64 = 3.0;
+
+/// What the gate needs at the end, once and for each class.
+const GATE_SECONDS: f64 = 4.0;
+const GATE_SECONDS_PER_CLASS: f64 = 0.4;
+
+pub(crate) struct Schedule {
+    start: Instant,
+    limit: Option<f64>,
+    seconds_per_class: f64,
+    workers: usize,
+    total: usize,
+    started: usize,
+    pub done: usize,
+    spent: f64,
+    /// Left over by classes that stopped early, and not yet handed out.
+    saved: f64,
+}
+
+pub(crate) struct Turn {
+    /// Among the targets.
+    pub position: usize,
+    pub time: Duration,
+}
+
+impl Schedule {
+    pub fn new(start: Instant, options: &Options, total: usize, workers: usize) -> Self {
+        let (limit, seconds_per_class) = (options.max_seconds, options.seconds_per_class);
+        Schedule { start, limit, seconds_per_class, workers, total, started: 0, done: 0, spent: 0.0, saved: 0.0 }
+    }
+
+    pub fn next(&mut self) -> Option<Turn> {
+        let (waiting, left) = (self.total - self.started, self.searching_time_left());
+        // However short the limit, a run that was asked for does something.
+        if waiting == 0 || (self.started >= self.workers && left < SHORTEST_TURN.min(self.seconds_per_class)) {
+            return None;
+        }
+        let bonus = (2.0 * self.saved / waiting as f64).min(self.saved).min(self.seconds_per_class);
+        // When not every class can have its full time, many shorter turns find more than a few long ones.
+        let fair = (3.0 * left * self.workers as f64 / waiting as f64).max(self.seconds_per_class / 4.0).min(left);
+        let seconds = (self.seconds_per_class + bonus).min(fair.max(SHORTEST_TURN));
+        self.saved -= (seconds - self.seconds_per_class).max(0.0);
+        self.started += 1;
+        Some(Turn { position: self.started - 1, time: Duration::from_secs_f64(seconds) })
+    }
+
+    pub fn finish(&mut self, turn: &Turn, took: Duration) {
+        self.done += 1;
+        self.spent += took.as_secs_f64();
+        self.saved += turn.time.saturating_sub(took).as_secs_f64();
+    }
+
+    pub fn seconds_left(&self) -> u64 {
+        let mean = (self.spent + self.seconds_per_class) / (self.done + 1) as f64;
+        let rounds = (self.total - self.done).div_ceil(self.workers);
+        (rounds as f64 * mean).min(self.searching_time_left()).max(0.0) as u64
+    }
+
+    fn searching_time_left(&self) -> f64 {
+        let reserve = GATE_SECONDS + GATE_SECONDS_PER_CLASS * self.started as f64;
+        self.limit.map_or(f64::INFINITY, |limit| limit - reserve - self.start.elapsed().as_secs_f64())
+    }
+}

@@ -1,0 +1,165 @@
+//! Why a class got no tests, and what the user can do about it. The gate words its own reasons.
+
+use std::collections::BTreeMap;
+
+use mockless_model::ClassName;
+use mockless_search::{Obstacles, Outcome};
+
+use crate::generation::Skip;
+use crate::request::Options;
+
+fn skip(code: &'static str, reason: impl Into<String>, next_step: impl Into<String>) -> Skip {
+    Skip { code, reason: reason.into(), next_step: next_step.into() }
+}
+
+pub(crate) fn not_java(file: &str) -> Skip {
+    skip(
+        "not-java",
+        format!("it was compiled from {file}, which is not Java."),
+        "Write its tests by hand; it still serves as a collaborator of Java classes.",
+    )
+}
+
+pub(crate) fn no_code() -> Skip {
+    skip("no-code", "it has no method with a body.", "Nothing to do: the classes that implement it get the tests.")
+}
+
+pub(crate) fn generated(class: &ClassName) -> Skip {
+    skip("generated", "a tool wrote its source.", name_it(class))
+}
+
+pub(crate) fn bare(class: &ClassName) -> Skip {
+    skip("bare-accessors", "it only stores and returns values.", name_it(class))
+}
+
+fn name_it(class: &ClassName) -> String {
+    format!("To test it all the same, name it: {{option:classes={class}}}.")
+}
+
+pub(crate) fn out_of_time() -> Skip {
+    skip(
+        "out-of-time",
+        "the run's time was up before its turn.",
+        "Run again, or allow more time with {option:maxMinutes=0}.",
+    )
+}
+
+pub(crate) fn initializer_failed(problem: &str) -> Skip {
+    skip(
+        "init-failed",
+        format!("its static initialiser failed: {problem}."),
+        "Give the test JVM what it needs (a system property, a resource, a dependency), or move that work out of the initialiser.",
+    )
+}
+
+pub(crate) fn not_instrumented(problem: &str) -> Skip {
+    skip(
+        "not-instrumented",
+        format!("it could not be loaded with coverage probes: {problem}."),
+        "If one of its methods is near the JVM's limit of 64 KB, split it; JaCoCo cannot measure it either.",
+    )
+}
+
+pub(crate) fn worker_lost(problem: &str) -> Skip {
+    skip(
+        "worker-lost",
+        format!("its code kept taking the worker JVM down: {problem}."),
+        "See the worker's log. Keep tests away from the method with {option:neverCall=Class#method}, or raise {option:workerHeap}.",
+    )
+}
+
+/// For a search that ended with no test.
+pub(crate) fn fruitless(outcome: &Outcome, options: &Options, has_baseline: bool) -> Skip {
+    let Obstacles { blocked, static_state, unlinkable, runaway } = &outcome.obstacles;
+    let first = |obstacles: &BTreeMap<String, String>| {
+        obstacles.first_key_value().map(|(method, what)| format!("{method}: {what}"))
+    };
+    let more_time =
+        "Allow more time with {option:secondsPerClass}, or write one test that sets it up; later runs learn from it.";
+    if outcome.wanted.is_clear() {
+        return skip(
+            "already-covered",
+            "the existing tests cover all of it.",
+            "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
+        );
+    }
+    if has_baseline && outcome.reached.is_clear() {
+        return skip(
+            "nothing-new",
+            "no test was found that adds to the existing ones.",
+            "Nothing to do, unless the JaCoCo report shows lines that matter; then allow more time with {option:secondsPerClass}.",
+        );
+    }
+    if !outcome.has_entries {
+        return skip(
+            "no-entry",
+            "a test in its package cannot call anything that leads into it.",
+            "Give it a method or constructor that is not private, or test the class that uses it.",
+        );
+    }
+    if let Some(ty) = outcome.unmakeable.first() {
+        let or_fake = if options.fakes { "" } else { ", or remove {option:fakes=false} to allow a small fake" };
+        return skip(
+            "no-instance",
+            format!("its constructor needs a {ty}, and nothing on the test classpath makes one."),
+            format!("Add an implementation or a factory to the test sources{or_fake}."),
+        );
+    }
+    if let Some(what) = first(blocked) {
+        return skip(
+            "blocked",
+            format!("its methods have effects that generated code may not have ({what})."),
+            "Put the effect behind an interface that a test can implement, or test it by hand.",
+        );
+    }
+    if let Some(what) = first(static_state) {
+        return skip(
+            "static-state",
+            format!("its methods change static state, which could break other tests ({what})."),
+            "Keep that state in an instance, or test it by hand and restore it afterwards.",
+        );
+    }
+    if let Some(what) = first(unlinkable) {
+        return skip(
+            "missing-class",
+            format!("a class that it needs could not be loaded ({what})."),
+            "Add the missing dependency to the test classpath, or mend that class's static initialiser.",
+        );
+    }
+    if let Some(what) = first(runaway) {
+        return skip(
+            "runaway",
+            format!("its methods do not come back ({what})."),
+            "Test it by hand, with a time limit.",
+        );
+    }
+    if outcome.reached.is_clear() {
+        return skip(
+            "no-instance",
+            "every call that was tried failed before it got anywhere, and not with an exception that the class means to throw.",
+            more_time,
+        );
+    }
+    let code = if has_baseline { "nothing-new" } else { "nothing-to-assert" };
+    skip(
+        code,
+        "what it does cannot be seen from a test, or changes from run to run.",
+        "Return the result or expose it through a getter, and take clocks and random sources as parameters.",
+    )
+}
+
+/// What kept parts of a class from being tested.
+pub(crate) fn notes(obstacles: &Obstacles) -> Vec<String> {
+    let kinds = [
+        (&obstacles.blocked, "was blocked by the guard"),
+        (&obstacles.static_state, "changes static state"),
+        (&obstacles.unlinkable, "needs a class that could not be loaded"),
+        (&obstacles.runaway, "did not come back"),
+    ];
+    kinds
+        .into_iter()
+        .flat_map(|(methods, verb)| {
+            methods.iter().map(move |(method, what)| format!("A call of {method} {verb} ({what})."))
+        })
+        .collect()
+}

@@ -1,0 +1,115 @@
+//! Turns a worker's replies into the facts that the search works with.
+
+use mockless_search::executor::{
+    Comparison, Detail, Ending, Infection, Layout, Mutant, Operands, Place, Run, Slot, Trial,
+};
+
+use super::wire::Reader;
+
+/// How a batch's reply ended.
+pub(super) enum Closing {
+    Finished {
+        polluted: bool,
+    },
+    /// The program after the last result never came back.
+    Hung {
+        at: usize,
+        mutant: Option<usize>,
+    },
+}
+
+impl Reader<'_> {
+    /// Also why the target's static initialiser failed, if it did.
+    pub fn layout(&mut self) -> Option<(Layout, Option<String>)> {
+        let methods = self.list(Reader::member)?;
+        let probes = self.list(Reader::place)?;
+        let slots = self.list(|reader| {
+            Some(Slot { place: reader.place()?, site: reader.count()?, is_boundary: reader.u8()? == 1 })
+        })?;
+        let baseline = self.probes(probes.len())?;
+        let problem = Some(self.string()?).filter(|problem| !problem.is_empty());
+        Some((Layout { methods, probes, slots, baseline }, problem))
+    }
+
+    pub fn mutants(&mut self) -> Option<(Vec<Mutant>, Vec<String>)> {
+        let mutants = self.list(|reader| {
+            Some(Mutant { method: reader.member()?, line: reader.count()? as u32, description: reader.string()? })
+        })?;
+        Some((mutants, self.list(Reader::string)?))
+    }
+
+    pub fn batch<T>(&mut self, mut result: impl FnMut(&mut Self) -> Option<T>) -> Option<(Vec<T>, Closing)> {
+        let mut results = Vec::new();
+        loop {
+            match self.u8()? {
+                1 => results.push(result(self)?),
+                0 => return Some((results, Closing::Finished { polluted: self.u8()? == 1 })),
+                _ => {
+                    return Some((
+                        results,
+                        Closing::Hung { at: self.u8()?.into(), mutant: usize::try_from(self.i32()?).ok() },
+                    ));
+                }
+            }
+        }
+    }
+
+    pub fn run(&mut self, probe_count: usize, detail: Detail) -> Option<Run> {
+        let (ending, at) = self.ending()?;
+        Some(Run {
+            ending,
+            at,
+            present: self.i64()? as u64,
+            steps: self.i32()? as u32,
+            micros: self.i32()? as u32,
+            probes: self.probes(probe_count)?,
+            distances: self.list(|reader| Some((reader.count()?, reader.f32()?)))?,
+            novelty: self.i32()? as u32,
+            comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
+            values: if detail == Detail::Values { self.list(Reader::value)? } else { Vec::new() },
+        })
+    }
+
+    pub fn trial(&mut self) -> Option<Trial> {
+        let (ending, at) = self.ending()?;
+        let steps = self.i32()? as u32;
+        let infected = self.list(|reader| {
+            Some(Infection { mutant: reader.count()?, tells: reader.u128()?, crashed: reader.u8()? == 1 })
+        })?;
+        Some(Trial { ending, at, steps, infected })
+    }
+
+    fn ending(&mut self) -> Option<(Ending, usize)> {
+        let (code, at) = (self.u8()?, self.u8()?.into());
+        if code == 0 {
+            return Some((Ending::Returned, at));
+        }
+        let (detail, flags) = (self.string()?, self.u8()?);
+        let message = if flags & 2 != 0 { Some(self.text()?) } else { None };
+        let ending = match code {
+            1 => Ending::Threw { class: mockless_model::ClassName::new(&detail), deliberate: flags & 1 != 0, message },
+            2 => Ending::Invalid,
+            3 => Ending::OverBudget,
+            4 => Ending::Blocked(detail),
+            5 => Ending::ChangedStaticState(detail),
+            _ => Ending::Unlinkable(detail),
+        };
+        Some((ending, at))
+    }
+
+    fn place(&mut self) -> Option<Place> {
+        Some(Place { method: self.count()?, line: self.count()? as u32 })
+    }
+
+    fn comparison(&mut self) -> Option<Comparison> {
+        let site = usize::try_from(self.i32()?).ok();
+        let operands = match self.u8()? {
+            0 => Operands::Integers(self.i64()?, self.i64()?),
+            1 => Operands::Reals(f64::from_bits(self.i64()? as u64), f64::from_bits(self.i64()? as u64)),
+            2 => Operands::Texts(self.text()?, self.text()?),
+            3 => Operands::Part { whole: self.text()?, part: self.text()? },
+            _ => Operands::Pattern { input: self.text()?, regex: self.string()? },
+        };
+        Some(Comparison { site, operands })
+    }
+}

@@ -1,0 +1,217 @@
+//! What can be done with a variable of a type.
+
+use std::rc::Rc;
+
+use mockless_index::Inherited;
+use mockless_model::{Bindings, ClassName, MethodInfo, OpKind, Origin, Type};
+
+use super::{Catalog, OpId, TypeId, jdk};
+
+const GETTER_PREFIXES: [&str; 9] = ["get", "is", "has", "can", "size", "length", "count", "to", "as"];
+const ACTION_PREFIXES: [&str; 14] = [
+    "next", "read", "poll", "pop", "remove", "take", "build", "clone", "copy", "create", "new", "parse", "with", "skip",
+];
+
+#[derive(Default)]
+pub(crate) struct Calls {
+    /// Each with a weight: high for what changes the object.
+    pub actions: Vec<(OpId, f32)>,
+    /// Those that give another value of the type, such as `withName`.
+    pub fluent: Vec<OpId>,
+    /// Those that show state and leave it alone, the most telling first.
+    pub observers: Vec<OpId>,
+    pub flush: Option<OpId>,
+}
+
+impl Catalog<'_> {
+    pub fn calls(&mut self, receiver: TypeId) -> Rc<Calls> {
+        if let Some(known) = &self.types[receiver.0].calls {
+            return known.clone();
+        }
+        let mut calls = Calls::default();
+        let ty = self.ty(receiver).clone();
+        if self.shape(receiver).is_none() && ty.class_name().is_some() {
+            for method in self.methods_on(&ty) {
+                self.add_method(&ty, &method, &mut calls);
+            }
+            self.add_fields(&ty, &mut calls);
+        }
+        let calls = Rc::new(calls);
+        self.types[receiver.0].calls = Some(calls.clone());
+        calls
+    }
+
+    /// The operation for a method name, if the type has one.
+    pub fn calls_named(&mut self, receiver: TypeId, name: &str) -> Vec<OpId> {
+        let calls = self.calls(receiver);
+        let named = |op: &OpId| self.op(*op).op.member().is_some_and(|member| &*member.name == name);
+        calls.actions.iter().map(|(op, _)| *op).filter(named).collect()
+    }
+
+    /// The instance methods that a test can call, as seen through the receiver's type arguments.
+    fn methods_on(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
+        let class = ty.class_name().and_then(|name| self.index.class(name));
+        let mut methods = match class.filter(|_| ty.arguments().iter().any(Type::is_wildcard)) {
+            None => self.index.methods(ty),
+            Some(class) => {
+                let names = class.type_params.iter().map(|param| param.name.clone());
+                let bindings: Bindings = names.zip(ty.arguments().iter().cloned()).collect();
+                let declared = self.index.methods(&class.generic_type()).into_iter();
+                declared
+                    .filter_map(|method| Some(Inherited { info: captured(method.info, &bindings)?, ..method }))
+                    .collect()
+            }
+        };
+        methods.retain(|method| {
+            !method.info.flags.is_static() && method.info.flags.is_visible(&method.declarer, self.package)
+        });
+        methods
+    }
+
+    fn add_method(&mut self, ty: &Type, method: &Inherited<MethodInfo>, calls: &mut Calls) {
+        let (info, name) = (&method.info, &*method.info.name);
+        let from_jdk = self.index.class(&method.declarer).is_none_or(|class| class.origin == Origin::Jdk);
+        let is_ours = self.subject.nest.contains(&method.declarer);
+        let overridden = !ty.is_class("java/lang/Object")
+            && self.layout.methods.iter().any(|own| {
+                own.name == info.name
+                    && own.descriptor == info.descriptor
+                    && ty.class_name().is_some_and(|class| self.index.is_subclass(&own.owner, class))
+            });
+        let observes = info.params.is_empty() && info.returns != Type::Void && self.observes(ty, method, from_jdk);
+        let acts = !from_jdk || overridden || (jdk::ACTIONS.contains(&name) && info.params.len() <= 2);
+        if (!observes && !acts) || (info.deprecated && !is_ours && !overridden) {
+            return;
+        }
+        let ops = self.call_variants(ty, info);
+        let writes = ops.first().is_some_and(|op| !self.op(*op).reach.writes.is_empty());
+        for &op in &ops {
+            let returns = &self.op(op).op.returns;
+            let fluent = returns.class_name().is_some() && returns.class_name() == ty.class_name();
+            let weight = match name {
+                "add" | "put" if from_jdk => 6.0 / info.params.len().max(1) as f32,
+                "close" | "clear" | "remove" if from_jdk => 0.2,
+                _ if *returns == Type::Void || fluent || writes || from_jdk => 1.0,
+                _ if observes && self.shape(self.op(op).returns).is_some() => 0.05,
+                _ => 0.3,
+            };
+            calls.actions.extend(acts.then_some((op, weight / ops.len() as f32)));
+            calls.fluent.extend((fluent && !from_jdk).then_some(op));
+        }
+        if observes && !info.deprecated {
+            calls.observers.extend(ops.first());
+        }
+        if name == "flush" && info.params.is_empty() {
+            calls.flush = ops.first().copied();
+        }
+    }
+
+    /// A generic method is tried with a few choices, and with more if it takes a `Class<T>`.
+    fn call_variants(&mut self, receiver: &Type, method: &MethodInfo) -> Vec<OpId> {
+        let choices = self.choices(method);
+        let mut ops: Vec<OpId> = choices.iter().filter_map(|choice| self.call_op(receiver, method, choice)).collect();
+        ops.sort_by_key(|op| op.0);
+        ops.dedup();
+        ops
+    }
+
+    pub(super) fn choices(&self, method: &MethodInfo) -> Vec<Type> {
+        if method.params.iter().any(|param| param.ty.is_class("java/lang/Class") && param.ty.has_variables()) {
+            self.usual_classes().into_iter().filter(Type::is_reference).take(14).collect()
+        } else if method.type_params.is_empty() && !method.is_constructor() {
+            vec![Type::string()]
+        } else {
+            vec![Type::string(), Type::object()]
+        }
+    }
+
+    fn observes(&self, ty: &Type, method: &Inherited<MethodInfo>, from_jdk: bool) -> bool {
+        let name = &*method.info.name;
+        let is_a = |class: &str| ty.class_name().is_some_and(|own| self.index.is_subclass(own, &ClassName::new(class)));
+        if from_jdk {
+            return match name {
+                "toString" => jdk::PRINTABLE.iter().any(|class| is_a(class)) || is_a("java/util/Map"),
+                "toArray" => !is_a("java/util/List") && is_a("java/util/Collection"),
+                "get" => !is_a("java/util/concurrent/Future") && !is_a("java/nio/Buffer"),
+                _ => jdk::OBSERVERS.contains(&name),
+            };
+        }
+        let starts = |prefixes: &[&str]| {
+            prefixes
+                .iter()
+                .filter_map(|prefix| name.strip_prefix(prefix))
+                .any(|rest| !rest.starts_with(char::is_lowercase))
+        };
+        if name == "hashCode" || name.starts_with("getAnd") || name.starts_with("getNext") || starts(&ACTION_PREFIXES) {
+            return false;
+        }
+        let code = self.index.code(&method.declarer);
+        let body = code.as_ref().and_then(|code| code.method(name, &method.info.descriptor));
+        starts(&GETTER_PREFIXES)
+            || body.is_some_and(|body| body.writes.is_empty() && body.calls.len() <= 1 && !body.reads.is_empty())
+    }
+
+    fn add_fields(&mut self, ty: &Type, calls: &mut Calls) {
+        let Some(owner) = ty.class_name() else { return };
+        for Inherited { declarer, info } in self.index.fields(ty) {
+            let from_jdk = self.index.class(&declarer).is_none_or(|class| class.origin == Origin::Jdk);
+            let hidden =
+                info.flags.is_static() || info.flags.is_synthetic() || !info.flags.is_visible(&declarer, self.package);
+            if from_jdk
+                || hidden
+                || info.ty.is_wildcard()
+                || ty.arguments().iter().any(Type::is_wildcard)
+                || !self.can_write(&info.ty)
+            {
+                continue;
+            }
+            // A protected field is a matter for subclasses, though Java lets the package see it too.
+            if !info.flags.is_protected() {
+                let member = info.member_of(owner);
+                calls.observers.push(self.plain_op(
+                    OpKind::GetField(member.clone()),
+                    vec![ty.clone()],
+                    info.ty.clone(),
+                ));
+                if !info.flags.is_final() {
+                    let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);
+                    self.ops[op.0].reach.writes = vec![info.name.clone()];
+                    calls.actions.push((op, if info.flags.is_public() { 1.0 } else { 0.2 }));
+                }
+            }
+        }
+    }
+}
+
+/// A method as seen through wildcards. Nothing fits a parameter of an unknown type, and a result is known only by its bound.
+fn captured(mut method: MethodInfo, bindings: &Bindings) -> Option<MethodInfo> {
+    let unknown = |ty: &Type| {
+        ty.any(&mut |part| matches!(part, Type::Variable(name) if bindings.get(name).is_some_and(Type::is_wildcard)))
+    };
+    if method.type_params.iter().flat_map(|param| &param.bounds).any(|bound| unknown(bound)) {
+        return None;
+    }
+    for bound in method.type_params.iter_mut().flat_map(|param| &mut param.bounds) {
+        *bound = bound.substitute(bindings);
+    }
+    for param in &mut method.params {
+        param.ty = match param.ty.substitute(bindings) {
+            Type::Super(lower) => *lower,
+            _ if unknown(&param.ty) => return None,
+            known => known,
+        };
+    }
+    method.returns = match &method.returns {
+        Type::Class(name, arguments) => {
+            let widen = |argument: &Type| match argument {
+                Type::Variable(_) => argument.substitute(bindings),
+                _ if unknown(argument) => Type::Wildcard,
+                _ => argument.substitute(bindings),
+            };
+            Type::Class(name.clone(), arguments.iter().map(widen).collect())
+        }
+        Type::Array(_) if unknown(&method.returns) => return None,
+        other => other.substitute(bindings),
+    };
+    Some(method)
+}

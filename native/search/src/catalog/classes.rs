@@ -1,0 +1,165 @@
+//! Which classes are worth offering to the search, and in what order.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassInfo, ClassName, Literal, Nesting, Origin, Primitive, Type};
+
+use super::{Catalog, TypeId};
+use crate::Subject;
+
+const MOST_SUBTYPES: usize = 28;
+
+/// A test must not lean on these, though they are on its classpath.
+const TEST_TOOLS: [&str; 14] = [
+    "org/mockito/",
+    "org/easymock/",
+    "org/powermock/",
+    "org/jmock/",
+    "mockit/",
+    "io/mockk/",
+    "net/bytebuddy/",
+    "org/junit/",
+    "junit/",
+    "org/testng/",
+    "org/opentest4j/",
+    "org/apiguardian/",
+    "org/hamcrest/",
+    "org/assertj/",
+];
+
+/// What reflective code is most often shown.
+const USUAL_CLASSES: [&str; 8] = [
+    "java/lang/String",
+    "java/lang/Integer",
+    "java/lang/Object",
+    "java/lang/Double",
+    "java/lang/Boolean",
+    "java/util/List",
+    "java/util/Map",
+    "java/time/DayOfWeek",
+];
+
+/// Neither a test, nor part of a test or mocking framework.
+pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
+    let Some(class) = index.class(name) else { return false };
+    match class.origin {
+        Origin::Project | Origin::Jdk => true,
+        Origin::Dependency => !is_test_tool(name),
+        Origin::Test => {
+            let supertypes = index.supertypes(name);
+            let is_test =
+                |class: &ClassInfo| class.methods.iter().flat_map(|method| &method.annotations).any(is_test_tool);
+            let mocks = index.code(name).is_some_and(|code| {
+                code.methods.iter().flat_map(|method| &method.calls).any(|call| is_test_tool(&call.owner))
+            });
+            !mocks
+                && class.nesting == Nesting::TopLevel
+                && !supertypes
+                    .iter()
+                    .chain([name])
+                    .any(|name| is_test_tool(name) || index.class(name).is_some_and(|c| is_test(&c)))
+        }
+    }
+}
+
+fn is_test_tool(name: &ClassName) -> bool {
+    TEST_TOOLS.iter().any(|prefix| name.as_str().starts_with(prefix))
+}
+
+/// The types that the target's code casts to, tests for, names in a class literal or makes.
+pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
+    let mut types: Vec<Type> = Vec::new();
+    for code in subject.nest.iter().filter_map(|name| subject.index.code(name)) {
+        for method in &code.methods {
+            let literals = method.constants.iter().filter_map(|constant| match constant {
+                Literal::Class(ty) => Some(ty.clone()),
+                _ => None,
+            });
+            let made = method.calls.iter().filter(|call| &*call.name == "<init>");
+            let made = made.filter(|call| !call.owner.as_str().starts_with("java/"));
+            for ty in method
+                .casts
+                .iter()
+                .cloned()
+                .chain(literals)
+                .chain(made.map(|call| Type::Class(call.owner.clone(), vec![])))
+            {
+                if !types.contains(&ty) {
+                    types.push(ty);
+                }
+            }
+        }
+    }
+    types
+}
+
+impl Catalog<'_> {
+    /// The subtypes that a test could use, most relevant first. The JDK's come from its own table instead.
+    pub(super) fn near_subtypes(&self, name: &ClassName) -> Vec<Arc<ClassInfo>> {
+        if name.is("java/lang/Object") {
+            return Vec::new();
+        }
+        let from_jdk = self.index.class(name).is_some_and(|class| class.origin == Origin::Jdk);
+        let mut found: Vec<Arc<ClassInfo>> = (self.index.subtypes(name).iter())
+            .filter(|subtype| !is_test_tool(subtype) && !subtype.as_str().starts_with("sun/"))
+            .take(600)
+            .filter(|subtype| self.index.is_accessible(subtype, self.package) && is_offered(self.index, subtype))
+            .filter_map(|subtype| self.index.class(subtype))
+            .filter(|class| {
+                class.origin != Origin::Jdk
+                    || (from_jdk && class.flags.is_enum() && class.name.package() == "java/time")
+            })
+            .collect();
+        found.sort_by_key(|class| {
+            let known = self.subject.nest.contains(&class.name)
+                || self.mentioned.iter().any(|ty| ty.class_name() == Some(&class.name));
+            (
+                !known,
+                class.deprecated,
+                class.origin,
+                class.flags.is_abstract(),
+                std::cmp::Reverse(self.shared_packages(&class.name)),
+            )
+        });
+        found.truncate(MOST_SUBTYPES);
+        found
+    }
+
+    pub(super) fn shared_packages(&self, name: &ClassName) -> usize {
+        name.package().split('/').zip(self.package.split('/')).take_while(|(theirs, ours)| theirs == ours).count()
+    }
+
+    /// The classes whose literals fit a `Class<…>`.
+    pub fn class_literals(&mut self, wanted: TypeId) -> Rc<[Type]> {
+        if let Some(known) = &self.types[wanted.0].classes {
+            return known.clone();
+        }
+        let ty = self.ty(wanted).clone();
+        let mut candidates = self.usual_classes();
+        candidates.extend([
+            Type::INT,
+            Type::array(Type::string()),
+            Type::array(Type::INT),
+            Type::Primitive(Primitive::Long),
+        ]);
+        let bound = ty.arguments().first().map_or_else(Type::object, Type::erased);
+        let subtypes = bound.class_name().map(|name| self.near_subtypes(name)).unwrap_or_default();
+        candidates.extend(subtypes.iter().map(|class| class.generic_type().erased()));
+        candidates.push(bound);
+        candidates.retain(|candidate| {
+            let literal = Literal::Class(candidate.clone()).ty();
+            self.can_offer(candidate) && literal.is_some_and(|literal| self.index.is_assignable(&literal, &ty))
+        });
+        let candidates: Rc<[Type]> = candidates.into();
+        self.types[wanted.0].classes = Some(candidates.clone());
+        candidates
+    }
+
+    pub(super) fn usual_classes(&self) -> Vec<Type> {
+        let usual = USUAL_CLASSES.iter().map(|name| Type::class(name));
+        let target = Type::Class(self.subject.target.clone(), Vec::new());
+        usual.chain([target]).chain(self.mentioned.iter().cloned()).filter(|ty| self.can_offer(ty)).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! The operations through which a test can get into the target.
+
+use mockless_model::{ClassInfo, OpKind, Type};
+
+use super::{Catalog, OpId, TypeId, is_offered};
+
+const MOST_DRIVERS: usize = 80;
+
+impl Catalog<'_> {
+    pub(super) fn find_entries(&mut self) {
+        let subject = self.subject;
+        for class in subject.nest.iter().filter_map(|name| self.index.class(name)) {
+            for op in self.members_of(&class) {
+                if !self.op(op).reach.methods.is_empty() && !self.entries.contains(&op) {
+                    self.entries.push(op);
+                }
+            }
+        }
+        for class in subject.neighbours.iter().filter_map(|name| self.index.class(name)) {
+            if self.drivers.len() < MOST_DRIVERS && is_offered(self.index, &class.name) {
+                let mut leading = self.members_of(&class);
+                leading.retain(|op| !self.op(*op).reach.methods.is_empty());
+                self.drivers.extend(leading);
+            }
+        }
+    }
+
+    fn members_of(&mut self, class: &ClassInfo) -> Vec<OpId> {
+        let mut ops = Vec::new();
+        if !self.index.is_accessible(&class.name, self.package) {
+            return ops;
+        }
+        for method in &class.methods {
+            let written_by_javac = class.flags.is_enum() && matches!(&*method.name, "values" | "valueOf");
+            if (method.is_constructor() || method.flags.is_static())
+                && !written_by_javac
+                && &*method.name != "<clinit>"
+                && method.flags.is_visible(&class.name, self.package)
+            {
+                for choice in self.choices(method) {
+                    ops.extend(self.member_op(class, method, None, &choice));
+                }
+            }
+        }
+        for preferred in [Type::string(), Type::object()] {
+            let receiver = self.type_id(&self.applied(class, &preferred));
+            ops.extend(self.calls(receiver).actions.iter().map(|(op, _)| *op));
+        }
+        ops.sort_by_key(|op| op.0);
+        ops.dedup();
+        ops
+    }
+}
+
+impl Catalog<'_> {
+    /// The parameter types of the target's constructors for which the search knew no way to make a value.
+    pub fn unmakeable(&mut self) -> Vec<Type> {
+        let constructors =
+            self.entries.iter().map(|op| self.op(*op)).filter(|entry| matches!(entry.op.kind, OpKind::Construct(_)));
+        let mut params: Vec<TypeId> = constructors.flat_map(|entry| entry.params.to_vec()).collect();
+        params.sort_by_key(|param| param.0);
+        params.dedup();
+        params.retain(|&param| self.shape(param).is_none() && self.producers(param).is_empty());
+        params.into_iter().map(|param| self.ty(param).clone()).collect()
+    }
+}

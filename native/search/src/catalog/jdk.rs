@@ -1,0 +1,138 @@
+//! The parts of the JDK that tests may use. Left to itself, a search would wander off into threads, files and desktops.
+
+use std::sync::LazyLock;
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Literal, MethodInfo, Type};
+
+/// Methods that change or step through a JDK object in a way that can matter to user code.
+pub(super) const ACTIONS: [&str; 24] = [
+    "add",
+    "put",
+    "append",
+    "push",
+    "offer",
+    "set",
+    "setProperty",
+    "next",
+    "hasNext",
+    "previous",
+    "remove",
+    "clear",
+    "read",
+    "flush",
+    "close",
+    "flip",
+    "nextElement",
+    "setIndex",
+    "setTime",
+    "setTimeZone",
+    "appendChild",
+    "setAttribute",
+    "nextTag",
+    "iterator",
+];
+
+/// Methods that show the state of a JDK object and leave it alone.
+pub(super) const OBSERVERS: [&str; 18] = [
+    "size",
+    "hasNext",
+    "hasMoreElements",
+    "isPresent",
+    "get",
+    "getKey",
+    "getValue",
+    "getMessage",
+    "getTime",
+    "getTimeInMillis",
+    "getID",
+    "getIndex",
+    "position",
+    "available",
+    "toByteArray",
+    "getNodeName",
+    "pattern",
+    "toArray",
+];
+
+/// JDK classes whose `toString` is specified, and is their value.
+pub(super) const PRINTABLE: [&str; 16] = [
+    "java/io/StringWriter",
+    "java/io/CharArrayWriter",
+    "java/io/ByteArrayOutputStream",
+    "java/lang/CharSequence",
+    "java/lang/Appendable",
+    "java/lang/Number",
+    "java/net/URI",
+    "java/net/URL",
+    "java/nio/charset/Charset",
+    "java/time/temporal/Temporal",
+    "java/time/temporal/TemporalAmount",
+    "java/util/BitSet",
+    "java/util/Currency",
+    "java/util/Locale",
+    "java/util/UUID",
+    "javax/xml/namespace/QName",
+];
+
+/// Packages whose classes are plain values, so that one with no row can be made through its own members.
+const PLAIN_PACKAGES: [&str; 9] = [
+    "java/math",
+    "java/text",
+    "java/time",
+    "java/sql",
+    "java/beans",
+    "java/awt/geom",
+    "java/util",
+    "java/util/zip",
+    "org/xml/sax/helpers",
+];
+
+pub(super) struct Row {
+    pub weight: f32,
+    pub class: ClassName,
+    pub name: &'static str,
+    /// Simple names, joined by commas; a constant has none.
+    pub params: Option<&'static str>,
+    pub examples: Vec<Literal>,
+}
+
+pub(super) static ROWS: LazyLock<Vec<Row>> =
+    LazyLock::new(|| include_str!("jdk.txt").lines().filter(|line| !line.starts_with('#')).filter_map(row).collect());
+
+fn row(line: &'static str) -> Option<Row> {
+    let mut words = line.split(' ');
+    let (weight, class, member) = (words.next()?.parse().ok()?, ClassName::new(words.next()?), words.next()?);
+    let (name, params) = member.split_once('(').map_or((member, None), |(name, rest)| (name, rest.strip_suffix(')')));
+    let examples = words.skip(1).map(Literal::string).collect();
+    Some(Row { weight, class, name: if name == "new" { "<init>" } else { name }, params, examples })
+}
+
+impl Row {
+    pub fn is(&self, method: &MethodInfo) -> bool {
+        let simple = |ty: &Type| ty.erased().to_string().rsplit('.').next().unwrap_or_default().to_owned();
+        &*method.name == self.name
+            && !method.flags.is_bridge()
+            && self.params == Some(&method.params.iter().map(|param| simple(&param.ty)).collect::<Vec<_>>().join(","))
+    }
+
+    /// The erased type of what it gives.
+    pub fn result(&self, index: &ClassIndex) -> Option<Type> {
+        let class = index.class(&self.class)?;
+        match (self.name, self.params) {
+            ("<init>", _) => Some(class.generic_type().erased()),
+            (_, Some(_)) => class.methods.iter().find(|method| self.is(method)).map(|method| method.returns.erased()),
+            (_, None) => class.fields.iter().find(|field| &*field.name == self.name).map(|field| field.ty.erased()),
+        }
+    }
+}
+
+/// Whether the table has a way to make this class.
+pub(crate) fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
+    let mut results = ROWS.iter().filter_map(|row| row.result(index));
+    results.any(|result| result.class_name().is_some_and(|result| index.is_subclass(result, class)))
+}
+
+pub(super) fn is_plain(index: &ClassIndex, class: &ClassName) -> bool {
+    PLAIN_PACKAGES.contains(&class.package()) || index.is_subclass(class, &ClassName::new("java/lang/Throwable"))
+}

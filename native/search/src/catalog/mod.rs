@@ -1,0 +1,247 @@
+//! Everything that a test in the target's package can write, worked out as the search comes to need it.
+
+mod calls;
+mod classes;
+mod entries;
+mod generics;
+mod jdk;
+mod producers;
+mod reach;
+mod record;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Literal, MethodInfo, Op, OpKind, Primitive, Program, Type};
+use rustc_hash::FxHashMap;
+
+use crate::Subject;
+use crate::executor::Layout;
+pub(crate) use calls::Calls;
+pub(crate) use classes::is_offered;
+pub(crate) use jdk::supplies as jdk_supplies;
+pub(crate) use producers::{Producer, Source};
+use reach::Reach;
+pub(crate) use record::Record;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TypeId(usize);
+
+/// The `id` of an [`Op`], which is also its place in the catalogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct OpId(usize);
+
+impl OpId {
+    pub fn of(op: &Op) -> OpId {
+        OpId(op.id as usize)
+    }
+}
+
+/// The kinds of literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Number(Primitive),
+    String,
+    Bytes,
+    Chars,
+    Class,
+}
+
+pub(crate) struct Catalog<'a> {
+    pub subject: &'a Subject<'a>,
+    pub index: &'a ClassIndex,
+    pub layout: &'a Layout,
+    package: &'a str,
+    /// The classes that the target's code casts to, tests for or makes.
+    mentioned: Vec<Type>,
+    types: Vec<TypeEntry>,
+    type_ids: FxHashMap<Type, TypeId>,
+    ops: Vec<OpEntry>,
+    op_ids: FxHashMap<(OpKind, Vec<TypeId>, TypeId), OpId>,
+    /// How much is left to find in each method of the layout.
+    open: Vec<f32>,
+    /// The operations that call the target.
+    pub entries: Vec<OpId>,
+    /// Operations of other classes that lead to it.
+    pub drivers: Vec<OpId>,
+}
+
+struct TypeEntry {
+    ty: Type,
+    shape: Option<Shape>,
+    /// By wanted type.
+    fits: Vec<Option<bool>>,
+    producers: Option<Rc<[Producer]>>,
+    calls: Option<Rc<Calls>>,
+    classes: Option<Rc<[Type]>>,
+}
+
+pub(crate) struct OpEntry {
+    pub op: Arc<Op>,
+    pub params: Rc<[TypeId]>,
+    pub returns: TypeId,
+    /// By parameter, where known.
+    pub names: Vec<Option<Arc<str>>>,
+    /// By parameter, values that are known to suit it.
+    pub examples: Vec<Vec<Literal>>,
+    pub throws: Vec<ClassName>,
+    pub reach: Reach,
+    /// The types that its code casts to, which its arguments may have to be.
+    pub casts: Rc<[TypeId]>,
+    /// How much that is still uncovered lies behind it.
+    pub appeal: f32,
+    pub record: Record,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(subject: &'a Subject<'a>, layout: &'a Layout) -> Self {
+        let mut catalog = Catalog {
+            subject,
+            index: subject.index,
+            layout,
+            package: subject.target.package(),
+            mentioned: classes::mentioned(subject),
+            types: Vec::new(),
+            type_ids: FxHashMap::default(),
+            ops: Vec::new(),
+            op_ids: FxHashMap::default(),
+            open: vec![1.0; layout.methods.len()],
+            entries: Vec::new(),
+            drivers: Vec::new(),
+        };
+        catalog.find_entries();
+        catalog
+    }
+
+    pub fn type_id(&mut self, ty: &Type) -> TypeId {
+        if let Some(&id) = self.type_ids.get(ty) {
+            return id;
+        }
+        let id = TypeId(self.types.len());
+        let entry = TypeEntry {
+            ty: ty.clone(),
+            shape: shape(ty),
+            fits: Vec::new(),
+            producers: None,
+            calls: None,
+            classes: None,
+        };
+        self.types.push(entry);
+        self.type_ids.insert(ty.clone(), id);
+        id
+    }
+
+    pub fn ty(&self, id: TypeId) -> &Type {
+        &self.types[id.0].ty
+    }
+
+    /// The kind of literal that has exactly this type, or boxes to it.
+    pub fn shape(&self, id: TypeId) -> Option<Shape> {
+        self.types[id.0].shape
+    }
+
+    pub fn fits(&mut self, given: TypeId, wanted: TypeId) -> bool {
+        if let Some(Some(known)) = self.types[given.0].fits.get(wanted.0) {
+            return *known;
+        }
+        let fits = *self.ty(given) != Type::Void && self.index.is_assignable(self.ty(given), self.ty(wanted));
+        let known = &mut self.types[given.0].fits;
+        known.resize(known.len().max(wanted.0 + 1), None);
+        known[wanted.0] = Some(fits);
+        fits
+    }
+
+    pub fn op(&self, id: OpId) -> &OpEntry {
+        &self.ops[id.0]
+    }
+
+    pub fn record(&mut self, id: OpId) -> &mut Record {
+        &mut self.ops[id.0].record
+    }
+
+    pub fn entry_at(&self, program: &Program, position: usize) -> &OpEntry {
+        self.op(OpId::of(&program.statements[position].op))
+    }
+
+    pub fn type_of(&self, program: &Program, var: usize) -> TypeId {
+        self.entry_at(program, var).returns
+    }
+
+    /// The type that one argument of a statement must have.
+    pub fn param_at(&self, program: &Program, (position, slot): (usize, usize)) -> TypeId {
+        let entry = self.entry_at(program, position);
+        entry.params[if entry.op.takes_any_number() { 0 } else { slot }]
+    }
+
+    /// Tells the catalogue how much is left in each method, so that operations which lead there are chosen more.
+    pub fn set_open(&mut self, open: Vec<f32>) {
+        self.open = open;
+        for entry in &mut self.ops {
+            entry.appeal = entry.reach.appeal(&self.open);
+        }
+    }
+
+    /// An operation that is part of the language, not a member of a class.
+    pub fn plain_op(&mut self, kind: OpKind, params: Vec<Type>, returns: Type) -> OpId {
+        self.add_op(Op { id: 0, kind, params, returns, type_args: Vec::new() }, None)
+    }
+
+    fn add_op(&mut self, mut op: Op, method: Option<&MethodInfo>) -> OpId {
+        let params: Vec<TypeId> = op.params.iter().map(|param| self.type_id(param)).collect();
+        let returns = self.type_id(&op.returns);
+        let key = (op.kind.clone(), params.clone(), returns);
+        if let Some(&id) = self.op_ids.get(&key) {
+            return id;
+        }
+        let id = OpId(self.ops.len());
+        op.id = id.0 as u32;
+        let mut names = vec![None; usize::from(op.has_receiver())];
+        let mut examples = Vec::new();
+        names.extend(method.iter().flat_map(|method| &method.params).map(|param| param.name.clone()));
+        if let OpKind::Block(block) = &op.kind {
+            names.extend(block.params.iter().map(|param| Some(param.name.as_str().into())));
+            examples.extend(block.params.iter().map(|param| param.original.iter().cloned().collect()));
+        }
+        let throws = method.iter().flat_map(|method| &method.throws).filter_map(Type::class_name).cloned().collect();
+        let reach = method.and(op.member()).map(|member| Reach::of(self, member)).unwrap_or_default();
+        let casts: Vec<Type> = reach.casts.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
+        let casts = casts.iter().map(|ty| self.type_id(ty)).collect();
+        self.ops.push(OpEntry {
+            op: Arc::new(op),
+            params: params.into(),
+            returns,
+            names,
+            examples,
+            throws,
+            appeal: reach.appeal(&self.open),
+            reach,
+            casts,
+            record: Record::default(),
+        });
+        self.op_ids.insert(key, id);
+        id
+    }
+
+    pub fn can_write(&self, ty: &Type) -> bool {
+        !ty.any(&mut |part| match part {
+            Type::Variable(_) => true,
+            Type::Class(name, _) => !self.index.is_accessible(name, self.package),
+            _ => false,
+        })
+    }
+
+    fn can_offer(&self, ty: &Type) -> bool {
+        self.can_write(ty) && ty.class_name().is_none_or(|name| is_offered(self.index, name))
+    }
+}
+
+fn shape(ty: &Type) -> Option<Shape> {
+    match ty {
+        Type::Array(element) if **element == Type::Primitive(Primitive::Byte) => Some(Shape::Bytes),
+        Type::Array(element) if **element == Type::Primitive(Primitive::Char) => Some(Shape::Chars),
+        _ if ty.is_class("java/lang/String") => Some(Shape::String),
+        _ if ty.is_class("java/lang/Class") => Some(Shape::Class),
+        _ => ty.unboxed().map(Shape::Number),
+    }
+}

@@ -1,0 +1,111 @@
+//! Changes to a program that keep its variables in order.
+
+use mockless_model::{Arg, Literal, Program, Statement};
+
+/// Lets `write` append to the statements before `position`, and then puts the rest back.
+pub(crate) fn insert<R>(program: &mut Program, position: usize, write: impl FnOnce(&mut Program) -> R) -> R {
+    let tail = program.statements.split_off(position);
+    let result = write(program);
+    let shift = program.len() - position;
+    program.statements.extend(
+        tail.into_iter().map(|statement| renumbered(statement, |var| var + shift * usize::from(var >= position))),
+    );
+    result
+}
+
+/// Appends a whole program, and returns how far its variables moved.
+pub(crate) fn append(program: &mut Program, other: &Program) -> usize {
+    let shift = program.len();
+    program
+        .statements
+        .extend(other.statements.iter().map(|statement| renumbered(statement.clone(), |var| var + shift)));
+    shift
+}
+
+/// The statements whose bits are set. Each must come with those whose variables it uses.
+pub(crate) fn keep(program: &Program, kept: u128) -> Program {
+    let statements = program.statements.iter().enumerate().filter(|(position, _)| has(kept, *position));
+    Program {
+        statements: statements.map(|(_, statement)| renumbered(statement.clone(), |var| rank(kept, var))).collect(),
+    }
+}
+
+/// The program less these statements and all that use them.
+pub(crate) fn remove(program: &Program, mut gone: u128) -> Program {
+    for (position, statement) in program.statements.iter().enumerate() {
+        gone |= u128::from(statement.vars().any(|var| has(gone, var))) << position;
+    }
+    keep(program, !gone)
+}
+
+/// These statements and all that they use.
+pub(crate) fn with_inputs(program: &Program, mut needed: u128) -> u128 {
+    for (position, statement) in program.statements.iter().enumerate().rev() {
+        if has(needed, position) {
+            needed = statement.vars().fold(needed, |needed, var| needed | 1 << var);
+        }
+    }
+    needed
+}
+
+/// The statements that make a variable, with the calls before `end` that may have set up its state.
+pub(crate) fn recipe(program: &Program, var: usize, end: usize) -> u128 {
+    let mut needed = with_inputs(program, 1 << var);
+    for position in (0..end).rev() {
+        let statement = &program.statements[position];
+        if statement.receiver().is_some_and(|receiver| receiver == var || (position < var && has(needed, receiver))) {
+            needed = with_inputs(program, needed | 1 << position);
+        }
+    }
+    needed
+}
+
+pub(crate) fn replace_uses(program: &mut Program, var: usize, with: &Arg) {
+    for arg in program.statements.iter_mut().flat_map(|statement| &mut statement.args) {
+        if *arg == Arg::Var(var) {
+            *arg = with.clone();
+        }
+    }
+}
+
+/// Each literal, by statement and argument.
+pub(crate) fn literals(program: &Program) -> impl Iterator<Item = ((usize, usize), &Literal)> {
+    program.statements.iter().enumerate().flat_map(|(position, statement)| {
+        statement.args.iter().enumerate().filter_map(move |(slot, arg)| match arg {
+            Arg::Literal(literal) => Some(((position, slot), literal)),
+            Arg::Var(_) => None,
+        })
+    })
+}
+
+pub(crate) fn set_literal(program: &mut Program, (position, slot): (usize, usize), literal: Literal) {
+    program.statements[position].args[slot] = Arg::Literal(literal);
+}
+
+/// About how much there is to read.
+pub(crate) fn size(program: &Program) -> u32 {
+    let text: usize = literals(program).map(|(_, literal)| 2 + crate::values::length(literal).unwrap_or(0)).sum();
+    (program.len() * 24 + text) as u32
+}
+
+pub(crate) fn has(mask: u128, position: usize) -> bool {
+    mask >> position & 1 == 1
+}
+
+/// Where a statement ends up when only `kept` stay.
+pub(crate) fn rank(kept: u128, position: usize) -> usize {
+    (kept & first(position)).count_ones() as usize
+}
+
+pub(crate) fn first(count: usize) -> u128 {
+    1u128.checked_shl(count as u32).unwrap_or(0).wrapping_sub(1)
+}
+
+fn renumbered(mut statement: Statement, new: impl Fn(usize) -> usize) -> Statement {
+    for arg in &mut statement.args {
+        if let Arg::Var(var) = arg {
+            *var = new(*var);
+        }
+    }
+    statement
+}

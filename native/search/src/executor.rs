@@ -1,0 +1,196 @@
+//! All that the search knows of a JVM: it runs programs and reports facts.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{ClassName, Literal, Member, Program, Text};
+
+/// The most statements that a program may have, its observers included.
+pub const MOST_STATEMENTS: usize = 128;
+
+/// A JVM that has loaded one target.
+pub trait Executor {
+    /// One result for each program.
+    fn run(&mut self, programs: &[Observed], how: How) -> Result<Vec<Run>, Stopped>;
+
+    /// From now on, distances to this slot above the bar need not be reported.
+    fn set_bar(&mut self, slot: usize, bar: f32);
+
+    /// How many instructions and branches JaCoCo counts as covered by these probes.
+    fn score(&mut self, probes: &FixedBitSet) -> Result<u32, Stopped>;
+
+    /// Lists the target's mutants and prepares them for [`Executor::try_mutants`].
+    fn find_mutants(&mut self) -> Result<Vec<Mutant>, Stopped>;
+
+    /// Runs each program against those of the `live` mutants that it infects. One result for each program.
+    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<Trial>, Stopped>;
+}
+
+/// The executor cannot go on, and knows why. What user code does is never this, but an [`Ending`].
+#[derive(Debug)]
+pub struct Stopped;
+
+/// A program whose last statements may be observers: when one of those fails, the rest still run.
+#[derive(Clone, Debug)]
+pub struct Observed {
+    pub program: Program,
+    pub first_observer: usize,
+}
+
+impl From<Program> for Observed {
+    fn from(program: Program) -> Self {
+        Observed { first_observer: program.len(), program }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct How {
+    pub realm: Realm,
+    pub detail: Detail,
+    pub steps: u32,
+}
+
+/// A copy of the user's classes with static state of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Realm {
+    Search,
+    /// Has not seen the search's programs.
+    Confirm,
+    /// Lives under another date, zone and locale.
+    Varied,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Coverage,
+    Operands,
+    Values,
+}
+
+/// Where the goals lie in the target and its nested classes.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub methods: Vec<Member>,
+    /// JaCoCo's probes: what counts.
+    pub probes: Vec<Place>,
+    /// The ways that each decision can go: what steers.
+    pub slots: Vec<Slot>,
+    /// The probes that the existing tests hit.
+    pub baseline: FixedBitSet,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub method: usize,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub place: Place,
+    /// The first slot of the same decision.
+    pub site: usize,
+    /// Not a branch, but the two sides of an ordering being equal.
+    pub is_boundary: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub ending: Ending,
+    /// The statement that ended the program, or its length.
+    pub at: usize,
+    /// Which of the first 64 statements gave something other than null.
+    pub present: u64,
+    pub steps: u32,
+    pub micros: u32,
+    pub probes: FixedBitSet,
+    pub distances: Vec<(usize, f32)>,
+    /// How many things it did, in callees too, that no earlier program did.
+    pub novelty: u32,
+    pub comparisons: Vec<Comparison>,
+    /// One for each statement before `at`.
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    Returned,
+    Threw {
+        class: ClassName,
+        /// By a `throw` statement or a precondition helper.
+        deliberate: bool,
+        message: Option<Text>,
+    },
+    /// The test itself would have failed, on a null receiver or a cast.
+    Invalid,
+    OverBudget,
+    Blocked(String),
+    ChangedStaticState(String),
+    Unlinkable(String),
+    KilledWorker,
+    /// It calls something that has killed workers before, or came after a program that did.
+    NotRun,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The decision that it fed, if that is in the target.
+    pub site: Option<usize>,
+    pub operands: Operands,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operands {
+    Integers(i64, i64),
+    Reals(f64, f64),
+    Texts(Text, Text),
+    Part { whole: Text, part: Text },
+    Pattern { input: Text, regex: String },
+}
+
+/// As much of a result as an assertion could check.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Nothing,
+    Failed,
+    Literal(Literal),
+    Enum(ClassName, Arc<str>),
+    Array(Vec<Literal>),
+    List(Vec<Literal>),
+    ArrayLength(usize),
+    LongText { length: usize, start: Text },
+    Object { same_as: Option<usize>, class: Option<ClassName> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Mutant {
+    pub method: Member,
+    pub line: u32,
+    pub description: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// How the program ended with no mutant.
+    pub ending: Ending,
+    pub at: usize,
+    pub steps: u32,
+    pub infected: Vec<Infection>,
+}
+
+/// A mutant that changed a value or a branch of the run.
+#[derive(Clone, Copy, Debug)]
+pub struct Infection {
+    pub mutant: usize,
+    /// The statements whose results it changed, one bit each.
+    pub tells: u128,
+    /// It made the program throw or loop, so the test fails whatever it asserts.
+    pub crashed: bool,
+}
+
+impl Infection {
+    pub fn is_kill(&self) -> bool {
+        self.crashed || self.tells != 0
+    }
+}

@@ -1,0 +1,40 @@
+//! Runs each building block before the search leans on it.
+
+use std::sync::Arc;
+
+use mockless_model::{Block, Program};
+
+use super::{MANY_STEPS, Obstacles};
+use crate::budget::Meter;
+use crate::compose::Composer;
+use crate::executor::{Detail, Ending, How, Realm, Stopped};
+
+const TRIES: usize = 40;
+
+/// Returns the blocks that gave an object. One that never does, though it has no open input to blame, is not offered again.
+pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64) -> Result<Vec<Arc<Block>>, Stopped> {
+    let deadline = meter.spent() + share;
+    let mut working = Vec::new();
+    for block in &composer.catalog.subject.blocks {
+        let op = composer.catalog.block_op(block);
+        let is_closed = block.params.iter().all(|param| param.original.is_some());
+        let mut works = false;
+        for _ in (0..if is_closed { 4 } else { TRIES }).take_while(|_| !meter.is_late(deadline)).collect::<Vec<_>>() {
+            let mut program = Program::default();
+            let Some(var) = composer.call(&mut program, op, None, 1) else { continue };
+            let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };
+            let run = meter.run_one(program.clone().into(), how)?;
+            composer.learn(&program, &run, &mut Obstacles::default());
+            works = run.ending == Ending::Returned && run.present >> var & 1 == 1;
+            if works {
+                composer.harvest(&program, &run, true);
+                working.push(block.clone());
+                break;
+            }
+        }
+        if is_closed && !works && !meter.is_late(deadline) {
+            composer.catalog.record(op).ban();
+        }
+    }
+    Ok(working)
+}

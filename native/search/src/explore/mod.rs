@@ -1,0 +1,261 @@
+//! The coverage search: chooses a goal, changes the program nearest to it, and keeps what gets nearer.
+
+mod archive;
+mod blocks;
+mod lessons;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::Program;
+
+use crate::budget::Meter;
+use crate::compose::Composer;
+use crate::executor::{Detail, Ending, How, Layout, Observed, Realm, Run, Stopped};
+use crate::mutate::Aim;
+use crate::values;
+use crate::verdict::as_run;
+pub(crate) use archive::{Archive, Entry};
+pub(crate) use blocks::try_blocks;
+pub use lessons::Obstacles;
+
+const BATCH: usize = 96;
+const CHILDREN: usize = 8;
+
+/// Most programs get few steps, so that endless loops are cheap. Now and then one may need many.
+const FEW_STEPS: u32 = 20_000;
+pub(crate) const MANY_STEPS: u32 = 400_000;
+
+/// The search ends once it has found nothing for this many runs, and for most of its life.
+const PATIENCE: u64 = 400_000;
+
+pub(crate) struct Explorer<'a, 'b> {
+    composer: &'b mut Composer<'a>,
+    meter: &'b mut Meter<'a>,
+    layout: &'a Layout,
+    wanted: &'b FixedBitSet,
+    /// By method of the layout, the fields that it and its direct callees read.
+    fields: &'b [Vec<Arc<str>>],
+    archive: Archive,
+    obstacles: Obstacles,
+    open: Vec<Open>,
+    /// Programs that are due to run as they are.
+    waiting: Vec<Program>,
+}
+
+#[derive(Clone, Copy)]
+enum Open {
+    Slot(usize),
+    Probe(usize),
+}
+
+impl<'a, 'b> Explorer<'a, 'b> {
+    pub fn new(
+        composer: &'b mut Composer<'a>,
+        meter: &'b mut Meter<'a>,
+        wanted: &'b FixedBitSet,
+        fields: &'b [Vec<Arc<str>>],
+    ) -> Self {
+        let layout = composer.catalog.layout;
+        let archive = Archive::new(layout);
+        Explorer {
+            composer,
+            meter,
+            layout,
+            wanted,
+            fields,
+            archive,
+            obstacles: Obstacles::default(),
+            open: Vec::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// Searches until this share of the budget is spent, or nothing is left to find.
+    pub fn run(mut self, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+        let (mut covered, mut last_gain, mut barren) = (0, 0, 0);
+        for round in 0u64.. {
+            let now_covered = self.archive.covered.intersection_count(self.wanted);
+            if now_covered > covered {
+                (covered, last_gain) = (now_covered, self.meter.executions);
+            }
+            let idle = self.meter.executions - last_gain;
+            let patience = if covered == self.wanted.count_ones(..) {
+                2_000
+            } else {
+                PATIENCE.min(3_000 * self.wanted.count_ones(..) as u64).max(3 * last_gain)
+            };
+            if self.meter.spent() >= share || idle > patience || barren > 20 {
+                break;
+            }
+            if round < 16 || round % 16 == 0 {
+                self.survey();
+            }
+            let batch = self.breed(round)?;
+            barren = if batch.is_empty() { barren + 1 } else { 0 };
+            let steps = if round % 16 == 1 { MANY_STEPS } else { FEW_STEPS };
+            let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps })?;
+            for (observed, run) in batch.into_iter().zip(&runs) {
+                self.absorb(observed.program, run);
+            }
+            for slot in self.archive.fallen.drain(..) {
+                let distance = self.archive.distances[slot];
+                self.meter.executor.set_bar(slot, if distance == 0.0 { -1.0 } else { distance });
+            }
+        }
+        Ok((self.archive, self.obstacles))
+    }
+
+    /// Lists the goals that are worth effort now: those that some program has come up to.
+    fn survey(&mut self) {
+        let mut left = vec![0.0; self.layout.methods.len()];
+        let mut selected = vec![false; self.layout.methods.len()];
+        self.open.clear();
+        for probe in self.wanted.ones() {
+            let method = self.layout.probes[probe].method;
+            selected[method] = true;
+            if !self.archive.covered.contains(probe) {
+                let first_gap = probe == 0
+                    || self.layout.probes[probe - 1].method != method
+                    || self.archive.covered.contains(probe - 1);
+                left[method] += 1.0 / (1.0 + self.archive.probes[probe].effort / 300_000.0);
+                self.open
+                    .extend((first_gap || self.archive.probes[probe].best.is_some()).then_some(Open::Probe(probe)));
+            }
+        }
+        for (slot, &distance) in self.archive.distances.iter().enumerate() {
+            let method = self.layout.slots[slot].place.method;
+            if distance > 0.0 && distance.is_finite() && (selected[method] || left.iter().all(|left| *left == 0.0)) {
+                self.open.push(Open::Slot(slot));
+            }
+        }
+        self.composer.catalog.set_open(left);
+    }
+
+    fn breed(&mut self, round: u64) -> Result<Vec<Observed>, Stopped> {
+        let mut batch: Vec<Program> = std::mem::take(&mut self.waiting);
+        let size = if round < 8 { BATCH / 4 } else { BATCH };
+        let fresh = if self.archive.covered.is_clear() || round < 12 { 0.8 } else { 0.12 };
+        for _ in 0..size / CHILDREN {
+            if self.composer.chance.odds(fresh) || self.archive.corpus.is_empty() {
+                let indirectly = round > 60 && self.composer.chance.odds(0.2);
+                batch.extend((0..CHILDREN).filter_map(|_| self.composer.fresh(Aim::default(), indirectly)));
+            } else if !self.open.is_empty() && self.composer.chance.odds(0.6) {
+                self.pursue(round, &mut batch)?;
+            } else {
+                let cost = |entry: &Rc<Entry>| {
+                    (1 + entry.picks.get()) as f32
+                        * (entry.size as f32 + entry.cost)
+                        * if entry.is_sound { 1.0 } else { 3.0 }
+                };
+                if let Some(parent) = self.composer.chance.cheapest(&self.archive.corpus, 4, cost).cloned() {
+                    self.children(&parent, None, Aim::default(), &mut batch)?;
+                }
+            }
+        }
+        Ok(batch.into_iter().map(Observed::from).collect())
+    }
+
+    fn pursue(&mut self, round: u64, batch: &mut Vec<Program>) -> Result<(), Stopped> {
+        let (archive, layout) = (&mut self.archive, self.layout);
+        let effort = |open: &Open| match *open {
+            Open::Slot(slot) if archive.distances[slot] == 0.0 => f32::INFINITY,
+            Open::Slot(slot) => {
+                (archive.slots[slot].effort + 100.0) * if layout.slots[slot].is_boundary { 8.0 } else { 1.0 }
+            }
+            Open::Probe(probe) if archive.covered.contains(probe) => f32::INFINITY,
+            Open::Probe(probe) => (archive.probes[probe].effort + 100.0) * 2.0,
+        };
+        let Some(&open) = self.composer.chance.cheapest(&self.open, 4, effort) else { return Ok(()) };
+        let (method, site, parent) = match open {
+            Open::Slot(slot) => {
+                (layout.slots[slot].place.method, Some(layout.slots[slot].site), archive.slots[slot].best.clone())
+            }
+            Open::Probe(probe) => {
+                let method = layout.probes[probe].method;
+                let earlier = (0..=probe).rev().take_while(|&other| layout.probes[other].method == method);
+                (method, None, earlier.into_iter().find_map(|other| archive.probes[other].best.clone()))
+            }
+        };
+        let goal = match open {
+            Open::Slot(slot) => &mut archive.slots[slot],
+            Open::Probe(probe) => &mut archive.probes[probe],
+        };
+        goal.effort += CHILDREN as f32 * parent.as_ref().map_or(40.0, |parent| parent.cost.max(30.0));
+        let aim = Aim { method: Some(method), fields: &self.fields[method] };
+        match parent.filter(|_| self.composer.chance.odds(0.85)) {
+            Some(parent) => self.children(&parent, site, aim, batch),
+            None => {
+                // Try the method afresh, and on the objects of programs that have got somewhere else.
+                let indirectly = round > 60 && self.composer.chance.odds(0.25);
+                for _ in 0..CHILDREN / 2 {
+                    batch.extend(self.composer.fresh(aim, indirectly));
+                    let donor = self.composer.chance.pick(&self.archive.corpus).filter(|donor| donor.is_sound);
+                    batch.extend(donor.and_then(|donor| self.composer.extend(&donor.program, aim)));
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn children(
+        &mut self,
+        parent: &Entry,
+        site: Option<usize>,
+        aim: Aim,
+        batch: &mut Vec<Program>,
+    ) -> Result<(), Stopped> {
+        parent.picks.set(parent.picks.get() + 1);
+        if parent.comparisons.get().is_none() {
+            let how = How { realm: Realm::Search, detail: Detail::Operands, steps: MANY_STEPS };
+            let comparisons = self.meter.run_one(parent.program.clone().into(), how)?.comparisons;
+            parent.comparisons.get_or_init(|| comparisons);
+        }
+        let all = parent.comparisons.get().map_or(&[][..], Vec::as_slice);
+        let own: Vec<_> = all.iter().filter(|comparison| site.is_some() && comparison.site == site).collect();
+        for _ in 0..CHILDREN {
+            let chance = &mut self.composer.chance;
+            let comparison = match chance.below(100) {
+                0..25 if !own.is_empty() => chance.pick(&own).copied(),
+                25..45 => chance.pick(all),
+                _ => None,
+            };
+            let patched = comparison.and_then(|comparison| {
+                let mut child = parent.program.clone();
+                values::patch(&mut child, &comparison.operands, chance).then_some(child)
+            });
+            batch.push(patched.unwrap_or_else(|| self.composer.mutate(&parent.program, aim)));
+        }
+        Ok(())
+    }
+
+    fn absorb(&mut self, program: Program, run: &Run) {
+        if run.ending == Ending::NotRun {
+            return;
+        }
+        self.composer.learn(&program, run, &mut self.obstacles);
+        if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {
+            return;
+        }
+        let is_sound = self.composer.catalog.is_expectable(&program, &run.ending, run.at);
+        let program = if run.ending == Ending::Invalid {
+            crate::edit::keep(&program, crate::edit::first(run.at))
+        } else {
+            as_run(program, run.at)
+        };
+        let is_sound = is_sound || run.ending == Ending::Invalid;
+        let gains = !run.probes.is_subset(&self.archive.covered);
+        if run.ending != Ending::Returned && !is_sound && gains && run.at > 0 && self.waiting.len() < BATCH / 4 {
+            self.waiting.push(crate::edit::keep(&program, crate::edit::first(run.at)));
+        }
+        self.composer.harvest(&program, run, run.novelty > 0);
+        if program.is_empty() || run.probes.is_clear() {
+            return;
+        }
+        let drift = self.composer.chance.odds(0.02);
+        if let Some(entry) = self.archive.offer(program, run, is_sound, self.meter.cost(run), drift) {
+            self.composer.dictionary.learn(&entry.program, &mut self.composer.chance);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Lets each class's typestate guide the order of calls, and tells it what the runs show.
+
+use mockless_analysis::{Failure, Protocol};
+use mockless_model::{ClassName, Origin, Program};
+use rustc_hash::FxHashMap;
+
+use crate::catalog::OpId;
+use crate::compose::Composer;
+use crate::executor::{Ending, Run};
+
+/// Inferring a protocol reads source, so only so many classes get one.
+const MOST_PROTOCOLS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct CallOrders(FxHashMap<ClassName, Protocol>);
+
+impl Composer<'_> {
+    /// Usually makes the calls that `op` needs before it. Leaving them out now and then tests the guard itself.
+    pub fn prepare(&mut self, program: &mut Program, receiver: usize, op: OpId, depth: u32) {
+        let Some(next) = self.catalog.op(op).op.member().map(|member| member.name.clone()) else { return };
+        let Some(protocol) = self.protocol(program, receiver) else { return };
+        let mut lifting = protocol.required_before(&next);
+        if lifting.is_empty() {
+            return;
+        }
+        lifting.retain(|method| *method != next);
+        let prepared =
+            calls_on(program, receiver, program.len()).any(|call| lifting.iter().any(|method| **method == *call));
+        if prepared || lifting.is_empty() || !self.chance.odds(0.75) {
+            return;
+        }
+        let pick = self.chance.below(lifting.len()).min(self.chance.below(lifting.len()));
+        let ops = self.catalog.calls_named(self.catalog.type_of(program, receiver), &lifting[pick]);
+        if let Some(&first) = self.chance.pick(&ops) {
+            self.call(program, first, Some(receiver), depth);
+        }
+    }
+
+    /// Sometimes, a call that has been seen to follow the last one on this variable.
+    pub fn usual_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
+        if self.catalog.subject.protocols.is_none() || !self.chance.odds(0.15) {
+            return None;
+        }
+        let protocol = self.protocol(program, var)?;
+        let last = calls_on(program, var, program.len()).filter(|call| !protocol.is_harmless(call)).last();
+        let mut successors = protocol.successors(last);
+        successors.retain(|(next, _)| protocol.count(last, next) > 0 && !protocol.is_harmless(next));
+        let (next, _) = self.chance.weighted(&successors, |(_, weight)| *weight as f32)?;
+        let ops = self.catalog.calls_named(self.catalog.type_of(program, var), next);
+        self.chance.pick(&ops).copied()
+    }
+
+    /// Sequences that found something reinforce their edges, and an `IllegalStateException` blocks one.
+    pub fn learn_order(&mut self, program: &Program, run: &Run) {
+        if run.novelty == 0 || self.catalog.subject.protocols.is_none() {
+            return;
+        }
+        let last = run.at.min(program.len() - 1);
+        let Some(receiver) = program.statements[last].receiver() else { return };
+        let index = self.catalog.index;
+        let Some(protocol) = self.protocol(program, receiver) else { return };
+        let calls: Vec<&str> = calls_on(program, receiver, last + 1).collect();
+        match &run.ending {
+            Ending::Returned if calls.len() > 1 => protocol.reinforce(&calls),
+            Ending::Threw { class, .. } => {
+                let of_state = index.is_subclass(class, &ClassName::new("java/lang/IllegalStateException"));
+                protocol.record_failure(&calls, if of_state { Failure::State } else { Failure::Argument });
+            }
+            _ => {}
+        }
+    }
+
+    fn protocol(&mut self, program: &Program, var: usize) -> Option<&mut Protocol> {
+        let subject = self.catalog.subject;
+        let (infer, class) = (subject.protocols?, program.type_of(var).class_name()?);
+        let known = &mut self.orders.0;
+        if !known.contains_key(class) {
+            let has_room = *class == subject.target || known.len() < MOST_PROTOCOLS;
+            if !has_room || subject.index.class(class)?.origin != Origin::Project {
+                return None;
+            }
+            known.insert(class.clone(), infer(class));
+        }
+        known.get_mut(class)
+    }
+}
+
+fn calls_on(program: &Program, var: usize, end: usize) -> impl Iterator<Item = &str> {
+    let calls = program.statements[..end].iter().filter(move |statement| statement.receiver() == Some(var));
+    calls.filter_map(|statement| statement.op.member()).map(|member| &*member.name)
+}

@@ -1,0 +1,86 @@
+//! Plain data for code that looks at its arguments by reflection, and so finds little in a string or a number.
+
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Literal, Origin, Type};
+
+use crate::Subject;
+
+const MOST_CLASSES: usize = 60;
+const HOLDERS: [&str; 5] = ["plain", "twin", "other", "unmarked", "retired"];
+
+/// A bean and annotated holders, if the target or its near callees use reflection.
+pub fn samples(subject: &Subject) -> Vec<Block> {
+    let methods =
+        subject.nest.iter().filter_map(|name| subject.index.class(name)).flat_map(|class| class.methods.clone());
+    let takes_annotations =
+        methods.flat_map(|method| method.params).any(|param| param.ty.is_class("java/lang/annotation/Annotation"));
+    let mut blocks = Vec::new();
+    if takes_annotations {
+        blocks.extend(HOLDERS.map(annotation));
+    }
+    if reflects(subject) {
+        blocks.push(bean());
+    }
+    blocks
+}
+
+fn reflects(subject: &Subject) -> bool {
+    let mut classes = subject.nest.clone();
+    let mut next = 0;
+    while let Some(name) = classes.get(next).filter(|_| next < MOST_CLASSES).cloned() {
+        next += 1;
+        let Some(code) = subject.index.code(&name) else { continue };
+        for call in code.methods.iter().flat_map(|method| &method.calls) {
+            let lists_members =
+                call.owner.is("java/lang/Class") && (call.name.ends_with("Fields") || call.name.ends_with("Methods"));
+            if lists_members || call.owner.package() == "java/beans" {
+                return true;
+            }
+            if !classes.contains(&call.owner)
+                && subject.index.class(&call.owner).is_some_and(|class| class.origin != Origin::Jdk)
+            {
+                classes.push(call.owner.clone());
+            }
+        }
+    }
+    false
+}
+
+fn bean() -> Block {
+    let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original: Some(original) };
+    Block {
+        name: "customer".to_owned(),
+        kind: BlockKind::Sample,
+        params: vec![param("name", Type::string(), Literal::string("Ada")), param("age", Type::INT, Literal::Int(36))],
+        returns: Type::object(),
+        body: code(
+            "Customer customer = new Customer();\ncustomer.setName(name);\ncustomer.setAge(age);\nreturn customer;",
+        ),
+        throws: false,
+        declarations: vec![code(include_str!("Customer.txt"))],
+    }
+}
+
+fn annotation(holder: &str) -> Block {
+    Block {
+        name: format!("{holder}Annotation"),
+        kind: BlockKind::Sample,
+        params: Vec::new(),
+        returns: Type::class("java/lang/annotation/Annotation"),
+        body: code(&format!("return Labelled.class.getField(\"{holder}\").getAnnotations()[0];")),
+        throws: true,
+        declarations: vec![code(include_str!("Label.txt")), code(include_str!("Labelled.txt"))],
+    }
+}
+
+/// A class name stands between two `#`.
+fn code(template: &str) -> Code {
+    let mut code = Code::default();
+    for (position, piece) in template.trim_end().split('#').enumerate() {
+        if position % 2 == 0 {
+            code.text(piece)
+        } else {
+            code.class(&ClassName::new(piece))
+        };
+    }
+    code
+}

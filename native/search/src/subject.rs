@@ -1,0 +1,75 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use mockless_analysis::Protocol;
+use mockless_index::ClassIndex;
+use mockless_model::{Block, ClassName, Literal, Member, Origin};
+
+const MOST_NEIGHBOURS: usize = 16;
+
+/// A class to write tests for, and what is known about it beforehand.
+pub struct Subject<'a> {
+    pub index: &'a ClassIndex,
+    pub target: ClassName,
+    /// The target first, then every class nested in it.
+    pub nest: Vec<ClassName>,
+    /// The names of the methods to test; all of them when empty.
+    pub only_methods: Vec<String>,
+    /// The names of methods to leave alone.
+    pub except_methods: Vec<String>,
+    /// Compiled, and known to the executor.
+    pub blocks: Vec<Arc<Block>>,
+    /// Values from existing tests and documentation.
+    pub seeds: Vec<Literal>,
+    /// The exceptions that each method's Javadoc names.
+    pub documented: Vec<(Member, ClassName)>,
+    /// The call order of a class, unless that is switched off.
+    pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
+    /// The nest and its supertypes and subtypes.
+    pub(crate) family: BTreeSet<ClassName>,
+    /// Project classes that use the target.
+    pub(crate) neighbours: Vec<ClassName>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(index: &'a ClassIndex, target: &ClassName) -> Self {
+        let nest = Subject::nest_of(index, target);
+        let mut family: BTreeSet<ClassName> = nest.iter().flat_map(|name| index.supertypes(name)).collect();
+        family.extend(nest.iter().cloned().chain(index.subtypes(target)));
+        let mut neighbours = index.users(target);
+        neighbours.retain(|name| {
+            !nest.contains(name)
+                && index.is_accessible(name, target.package())
+                && index.class(name).is_some_and(|class| class.origin == Origin::Project)
+        });
+        neighbours.sort_by_key(|name| name.package() != target.package());
+        neighbours.truncate(MOST_NEIGHBOURS);
+        Subject {
+            index,
+            target: target.clone(),
+            nest,
+            only_methods: Vec::new(),
+            except_methods: Vec::new(),
+            blocks: Vec::new(),
+            seeds: Vec::new(),
+            documented: Vec::new(),
+            protocols: None,
+            family,
+            neighbours,
+        }
+    }
+
+    /// A class, then every class nested in it.
+    pub fn nest_of(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
+        let mut nest = vec![target.clone()];
+        let mut next = 0;
+        while let Some(name) = nest.get(next) {
+            let nested = index.class(name).map(|class| class.nested.clone()).unwrap_or_default();
+            let fresh: Vec<ClassName> =
+                nested.into_iter().filter(|name| !nest.contains(name) && index.class(name).is_some()).collect();
+            nest.extend(fresh);
+            next += 1;
+        }
+        nest
+    }
+}

@@ -1,0 +1,193 @@
+//! A program that has been tried as a test would run it: in a realm of its own, and again under other surroundings.
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{ClassName, Expected, Literal, OpKind, Program, Type};
+
+use super::Finisher;
+use crate::catalog::Catalog;
+use crate::edit;
+use crate::executor::{Detail, Ending, How, Infection, Observed, Realm, Run, Stopped, Value};
+use crate::explore::MANY_STEPS;
+
+/// A fresh realm has lazy initialisation still to do.
+pub(super) const CONFIRM_STEPS: u32 = 10 * MANY_STEPS;
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    /// Without observers.
+    pub base: Program,
+    pub observed: Observed,
+    /// What can be asserted of each statement, as far as it came out the same both times.
+    pub expected: Vec<Option<Expected>>,
+    pub probes: FixedBitSet,
+    pub kills: Vec<Infection>,
+}
+
+impl Finisher<'_, '_> {
+    /// Nothing for a program that cannot be a test: it ends badly, ends differently, or shows nothing.
+    pub(super) fn drafts(&mut self, programs: &[Program]) -> Result<Vec<Option<Draft>>, Stopped> {
+        let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
+        let plain: Vec<Observed> = programs.iter().cloned().map(Observed::from).collect();
+        let coverage = self.meter.run(&plain, how)?;
+        let mut drafts = Vec::new();
+        for (base, run) in programs.iter().zip(coverage) {
+            let draft = if self.composer.catalog.is_expectable(base, &run.ending, run.at) {
+                self.draft(crate::verdict::as_run(base.clone(), run.at), run)?
+            } else {
+                None
+            };
+            drafts.push(draft);
+        }
+        Ok(drafts)
+    }
+
+    fn draft(&mut self, base: Program, run: Run) -> Result<Option<Draft>, Stopped> {
+        let mut observed =
+            if run.ending == Ending::Returned { self.composer.catalog.observed(&base) } else { base.clone().into() };
+        let mut expected = self.expectations(&observed)?;
+        if expected.is_none() && observed.first_observer < observed.program.len() {
+            // One of the observers loops or trips the guard.
+            observed = base.clone().into();
+            expected = self.expectations(&observed)?;
+        }
+        let Some(expected) = expected else { return Ok(None) };
+        let draft = Draft { base, observed, expected, probes: run.probes, kills: Vec::new() };
+        Ok((!self.composer.catalog.telling(&draft).is_empty()).then_some(draft))
+    }
+
+    /// What holds for each statement under both surroundings; nothing if the program does not end alike in them.
+    pub(super) fn expectations(&mut self, observed: &Observed) -> Result<Option<Vec<Option<Expected>>>, Stopped> {
+        let mut run =
+            |realm| self.meter.run_one(observed.clone(), How { realm, detail: Detail::Values, steps: CONFIRM_STEPS });
+        let (first, second) = (run(Realm::Confirm)?, run(Realm::Varied)?);
+        let (catalog, program) = (&self.composer.catalog, &observed.program);
+        if first.at != second.at
+            || first.at + 1 < program.len()
+            || [&first, &second].iter().any(|run| !catalog.is_expectable(program, &run.ending, run.at))
+        {
+            return Ok(None);
+        }
+        let steady = first.values.iter().zip(&second.values).enumerate();
+        let mut expected: Vec<_> = steady
+            .map(|(position, (value, again))| {
+                (value == again).then(|| catalog.expectation(program, position, value)).flatten()
+            })
+            .collect();
+        if let (Ending::Threw { class, message, .. }, Ending::Threw { class: again, message: said_again, .. }) =
+            (first.ending, second.ending)
+        {
+            let named = std::iter::once(class.clone()).chain(catalog.index.supertypes(&class));
+            let nameable =
+                named.into_iter().find(|name| catalog.index.is_accessible(name, catalog.subject.target.package()));
+            let Some(nameable) = nameable.filter(|_| class == again) else { return Ok(None) };
+            expected.push(Some(Expected::Throws {
+                class: nameable,
+                message: message.filter(|message| Some(message) == said_again.as_ref()),
+            }));
+        }
+        Ok((expected.len() == program.len()).then_some(expected))
+    }
+}
+
+impl Catalog<'_> {
+    fn expectation(&self, program: &Program, position: usize, value: &Value) -> Option<Expected> {
+        let statement = &program.statements[position];
+        let ty = &statement.op.returns;
+        let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
+        let says_something =
+            looks_again || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
+        let is_array = matches!(ty, Type::Array(_));
+        let can_name = |class: &ClassName| self.can_write(&Type::Class(class.clone(), Vec::new()));
+        Some(match value {
+            _ if !says_something => return None,
+            Value::Nothing | Value::Failed => return None,
+            Value::Literal(Literal::Class(class)) if !self.can_write(class) => Expected::NotNull,
+            Value::Literal(literal) => Expected::Equals(literal.clone()),
+            Value::Enum(class, name) if can_name(class) => Expected::EnumConstant(class.clone(), name.clone()),
+            Value::Array(items) if is_array => Expected::Elements(items.clone()),
+            Value::List(items) => Expected::Elements(items.clone()),
+            Value::ArrayLength(length) if is_array && !looks_again => Expected::Length(*length),
+            Value::LongText { length, .. } if *ty == Type::string() => Expected::Length(*length),
+            Value::LongText { start, .. } => Expected::StartsWith(start.clone()),
+            _ if looks_again => return None,
+            Value::Object { same_as: Some(var), .. } => Expected::Same(*var),
+            Value::Object { class: Some(class), .. } if Some(class) != ty.class_name() && can_name(class) => {
+                Expected::InstanceOf(class.clone())
+            }
+            _ => Expected::NotNull,
+        })
+    }
+
+    /// The statements whose assertions would say something about the target, the most telling first.
+    pub(super) fn telling(&self, draft: &Draft) -> Vec<usize> {
+        let (program, end) = (&draft.observed.program, draft.observed.first_observer);
+        let focus = self.focus(program, end);
+        let first_call =
+            (0..=focus).find(|&position| !self.entry_at(program, position).reach.methods.is_empty()).unwrap_or(focus);
+        // Only what the target has had in its hands can show what it did.
+        let mut touched = edit::with_inputs(
+            program,
+            (first_call..=focus)
+                .filter(|&position| position == focus || !self.entry_at(program, position).reach.methods.is_empty())
+                .fold(0, |mask, position| mask | 1 << position),
+        );
+        for (position, statement) in program.statements.iter().enumerate().skip(focus) {
+            touched |= u128::from(statement.vars().any(|var| edit::has(touched, var))) << position;
+        }
+        let mut found: Vec<(u32, usize)> = Vec::new();
+        for (position, expected) in draft.expected.iter().enumerate().skip(first_call) {
+            let Some(expected) = expected.as_ref().filter(|_| edit::has(touched, position)) else { continue };
+            let statement = &program.statements[position];
+            let echoes_input = matches!(expected, Expected::Equals(value) if edit::literals(program).any(|(_, literal)| literal == value));
+            let unchanged =
+                statement.op.kind == OpKind::Value && statement.vars().all(|var| is_as_written(program, var, expected));
+            let rank = match expected {
+                _ if unchanged => continue,
+                Expected::Throws { .. } => 0,
+                Expected::NotNull if position != focus => continue,
+                Expected::NotNull => 9,
+                Expected::Same(_) | Expected::InstanceOf(_) => {
+                    if position == focus {
+                        5
+                    } else {
+                        7
+                    }
+                }
+                _ if position == focus || position + 1 == end => 1,
+                _ if position < focus => 8,
+                _ if is_default(expected) => 6,
+                _ if echoes_input => 2,
+                _ if statement.receiver() == Some(focus) => 3,
+                _ => 4,
+            };
+            found.push((rank, position));
+        }
+        found.sort_unstable();
+        found.into_iter().map(|(_, position)| position).collect()
+    }
+}
+
+/// Whether an array still holds just what the test put in it.
+fn is_as_written(program: &Program, var: usize, expected: &Expected) -> bool {
+    let args = &program.statements[var].args;
+    let are = |items: &[Literal]| {
+        args.len() == items.len()
+            && args.iter().zip(items).all(|(arg, item)| *arg == mockless_model::Arg::Literal(item.clone()))
+    };
+    match expected {
+        Expected::Equals(content) => are(std::slice::from_ref(content)),
+        Expected::Elements(items) => are(items),
+        _ => false,
+    }
+}
+
+fn is_default(expected: &Expected) -> bool {
+    match expected {
+        Expected::Equals(Literal::Null) => true,
+        Expected::Equals(value) => {
+            value.bits().is_some_and(|(_, bits)| bits == 0) || crate::values::length(value) == Some(0)
+        }
+        Expected::Elements(items) => items.is_empty(),
+        _ => false,
+    }
+}

@@ -1,0 +1,236 @@
+//! From an archive of programs to a small suite in which every test earns its place.
+
+mod assertions;
+mod draft;
+mod hunt;
+mod observe;
+mod shrink;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Program, TestCase};
+
+use crate::budget::Meter;
+use crate::compose::Composer;
+use crate::edit;
+use crate::executor::{Detail, How, Mutant, Observed, Realm, Stopped};
+use crate::explore::{Archive, MANY_STEPS};
+use draft::{CONFIRM_STEPS, Draft};
+use shrink::Job;
+
+/// Shares of the budget by which each step should be over.
+const HUNT_ENDS: f64 = 0.86;
+const SHRINKING_HURRIES: f64 = 0.96;
+const SHRINKING_ENDS: f64 = 1.15;
+
+pub(crate) struct Finisher<'a, 'b> {
+    pub composer: &'b mut Composer<'a>,
+    pub meter: &'b mut Meter<'a>,
+    /// The probes that the user asked for and the existing tests leave uncovered.
+    pub wanted: &'b FixedBitSet,
+    pub mutants: Vec<Mutant>,
+}
+
+pub(crate) struct Suite {
+    pub tests: Vec<TestCase>,
+    pub probes: FixedBitSet,
+    pub killed: FixedBitSet,
+}
+
+impl Finisher<'_, '_> {
+    pub fn finish(&mut self, archive: &Archive) -> Result<Suite, Stopped> {
+        let champions: Vec<Program> =
+            archive.champions(self.wanted, false).iter().map(|entry| entry.program.clone()).collect();
+        let mut drafts: Vec<Draft> = self.drafts(&champions)?.into_iter().flatten().collect();
+        drafts.extend(self.understudies(archive, &drafts)?);
+        let mut drafts = self.distil(drafts, self.wanted.clone(), FixedBitSet::new())?;
+        if drafts.is_empty() {
+            return Ok(Suite { tests: Vec::new(), probes: FixedBitSet::new(), killed: FixedBitSet::new() });
+        }
+
+        self.mutants = self.meter.executor.find_mutants()?;
+        let mut live = self.open_mutants();
+        for draft in &mut drafts {
+            self.meet(draft, &live)?;
+            live.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+        }
+        let killers = self.hunt(archive, live.clone(), HUNT_ENDS)?;
+        let mut hunters: Vec<Draft> = self.drafts(&killers)?.into_iter().flatten().collect();
+        for draft in &mut hunters {
+            self.meet(draft, &live)?;
+        }
+        let mut uncovered = self.wanted.clone();
+        drafts.iter().for_each(|draft| uncovered.difference_with(&draft.probes));
+        let mut hunters = self.distil(hunters, uncovered, live.iter().copied().collect())?;
+
+        // A test that was found for a mutant may do the whole job of a coverage test.
+        let earlier: Vec<usize> = drafts.iter().flat_map(Draft::killed).collect();
+        for draft in &mut hunters {
+            if !self.meter.is_late(SHRINKING_HURRIES) {
+                self.meet(draft, &earlier)?;
+            }
+        }
+        drafts.extend(hunters);
+        self.write(&drafts)
+    }
+
+    /// Other programs for the probes whose shortest program cannot be a test, say because it shows nothing.
+    fn understudies(&mut self, archive: &Archive, drafts: &[Draft]) -> Result<Vec<Draft>, Stopped> {
+        let mut missing = &archive.covered & self.wanted;
+        drafts.iter().for_each(|draft| missing.difference_with(&draft.probes));
+        let mut found = Vec::new();
+        let deadline = self.meter.spent() + 0.04;
+        let mut pool: Vec<Program> =
+            archive.corpus.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
+        for _ in 0..8 {
+            let leads = missing.ones().filter_map(|probe| archive.probes[probe].best.as_ref()).take(40);
+            pool.extend(leads.map(|lead| self.composer.mutate(&lead.program, Default::default())).collect::<Vec<_>>());
+        }
+        for chunk in pool.rchunks(64) {
+            if missing.is_clear() || self.meter.is_late(deadline) {
+                break;
+            }
+            let plain: Vec<Observed> = chunk.iter().cloned().map(Observed::from).collect();
+            let runs =
+                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS })?;
+            for (program, run) in chunk.iter().zip(runs) {
+                if !run.probes.is_disjoint(&missing)
+                    && let Some(draft) = self.drafts(std::slice::from_ref(program))?.pop().flatten()
+                    && !draft.probes.is_disjoint(&missing)
+                {
+                    missing.difference_with(&draft.probes);
+                    found.push(draft);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The mutants whose kills would be news. In a method that existing tests reach, they may be dead already.
+    fn open_mutants(&self) -> Vec<usize> {
+        let layout = self.composer.catalog.layout;
+        let mut open = vec![false; layout.methods.len()];
+        self.wanted.ones().for_each(|probe| open[layout.probes[probe].method] = true);
+        layout.baseline.ones().for_each(|probe| open[layout.probes[probe].method] = false);
+        (0..self.mutants.len()).filter(|&mutant| self.method_of(mutant).is_some_and(|method| open[method])).collect()
+    }
+
+    /// Adds to the draft's kills those of these mutants that it kills.
+    fn meet(&mut self, draft: &mut Draft, mutants: &[usize]) -> Result<(), Stopped> {
+        if !mutants.is_empty() {
+            let trials = self.meter.try_mutants(std::slice::from_ref(&draft.observed), mutants, CONFIRM_STEPS)?;
+            draft
+                .kills
+                .extend(trials.into_iter().flat_map(|trial| trial.infected).filter(|infection| infection.is_kill()));
+        }
+        Ok(())
+    }
+
+    /// Picks few drafts that between them reach these goals, and shrinks each to its part.
+    fn distil(
+        &mut self,
+        mut drafts: Vec<Draft>,
+        mut probes: FixedBitSet,
+        mut mutants: FixedBitSet,
+    ) -> Result<Vec<Draft>, Stopped> {
+        let mut chosen = Vec::new();
+        for (position, _) in cover(&drafts, &probes, &mutants) {
+            let draft = &mut drafts[position];
+            let job = job(draft, &probes, &mutants);
+            if job.probes.is_clear() && job.mutants.is_empty() {
+                continue;
+            }
+            if !self.meter.is_late(SHRINKING_ENDS) {
+                let shrunk = self.shrink(&draft.base, &job, self.meter.is_late(SHRINKING_HURRIES))?;
+                if shrunk != draft.base
+                    && let Some(mut smaller) = self.drafts(&[shrunk])?.pop().flatten()
+                {
+                    self.meet(&mut smaller, &job.mutants)?;
+                    if job.probes.is_subset(&smaller.probes) && smaller.killed().count() == job.mutants.len() {
+                        *draft = smaller;
+                    }
+                }
+            }
+            probes.difference_with(&draft.probes);
+            job.mutants.iter().for_each(|&mutant| mutants.remove(mutant));
+            chosen.push(draft.clone());
+        }
+        Ok(chosen)
+    }
+
+    fn write(&mut self, drafts: &[Draft]) -> Result<Suite, Stopped> {
+        let mut mutants = FixedBitSet::with_capacity(self.mutants.len());
+        mutants.extend(drafts.iter().flat_map(Draft::killed));
+        let mut written: Vec<(TestCase, FixedBitSet, Vec<usize>)> = Vec::new();
+        for (position, job) in cover(drafts, self.wanted, &mutants) {
+            if let Some(test) = self.assert(&drafts[position], &job.mutants)? {
+                let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
+                let probes = self.meter.run_one(test.program.clone().into(), how)?.probes;
+                written.push((test, probes, job.mutants));
+            }
+        }
+        // Assertions cover getters, and JaCoCo does not count all that it probes; either can leave a test with no job.
+        let baseline = &self.composer.catalog.layout.baseline;
+        let union = |tests: &[(TestCase, FixedBitSet, Vec<usize>)], without: usize| {
+            let others = tests.iter().enumerate().filter(|(position, _)| *position != without);
+            others.fold(baseline.clone(), |all, (_, (_, probes, _))| &all | probes)
+        };
+        let score = self.meter.executor.score(&union(&written, usize::MAX))?;
+        for position in (0..written.len()).rev() {
+            let (_, probes, kills) = &written[position];
+            let rest = union(&written, position);
+            let few = probes.difference_count(&rest) <= 2 || written.len() == 1;
+            if kills.is_empty() && (probes.is_subset(&rest) || (few && self.meter.executor.score(&rest)? == score)) {
+                written.remove(position);
+            }
+        }
+        let mut killed = FixedBitSet::with_capacity(self.mutants.len());
+        killed.extend(written.iter().flat_map(|(_, _, kills)| kills.iter().copied()));
+        let probes = union(&written, usize::MAX);
+        Ok(Suite { tests: written.into_iter().map(|(test, ..)| test).collect(), probes, killed })
+    }
+}
+
+fn job(draft: &Draft, probes: &FixedBitSet, mutants: &FixedBitSet) -> Job {
+    let mut killed: Vec<usize> = draft.killed().filter(|&mutant| mutants.contains(mutant)).collect();
+    killed.sort_unstable();
+    killed.dedup();
+    Job { probes: &draft.probes & probes, mutants: killed }
+}
+
+/// Greedy set cover that favours short programs, and then drops the choices that later ones made needless.
+fn cover(drafts: &[Draft], probes: &FixedBitSet, mutants: &FixedBitSet) -> Vec<(usize, Job)> {
+    let offset = probes.len();
+    let goals = |draft: &Draft| {
+        let job = job(draft, probes, mutants);
+        let mut goals = job.probes;
+        goals.grow(offset + mutants.len());
+        goals.extend(job.mutants.iter().map(|mutant| offset + mutant));
+        goals
+    };
+    let goals: Vec<FixedBitSet> = drafts.iter().map(goals).collect();
+    let weights: Vec<f32> = drafts.iter().map(|draft| edit::size(&draft.base) as f32 + 100.0).collect();
+    let mut reached = FixedBitSet::with_capacity(offset + mutants.len());
+    let mut chosen: Vec<usize> = Vec::new();
+    loop {
+        let gains = (0..drafts.len())
+            .map(|position| (position, goals[position].difference_count(&reached) as f32 / weights[position]));
+        let Some((best, _)) = gains.filter(|(_, gain)| *gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+        reached.union_with(&goals[best]);
+        chosen.push(best);
+    }
+    let mut counts = vec![0u32; reached.len()];
+    chosen.iter().flat_map(|&position| goals[position].ones()).for_each(|goal| counts[goal] += 1);
+    chosen.retain(|&position| {
+        let needed = goals[position].ones().any(|goal| counts[goal] == 1);
+        goals[position].ones().filter(|_| !needed).for_each(|goal| counts[goal] -= 1);
+        needed
+    });
+    let (mut probes, mut mutants) = (probes.clone(), mutants.clone());
+    let with_job = |position: usize| {
+        let job = job(&drafts[position], &probes, &mutants);
+        probes.difference_with(&job.probes);
+        job.mutants.iter().for_each(|&mutant| mutants.remove(mutant));
+        (position, job)
+    };
+    chosen.into_iter().map(with_job).collect()
+}

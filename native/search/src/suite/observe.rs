@@ -1,0 +1,87 @@
+//! Appends the statements that show what a program did: getters, getters of getters, contents, what was written.
+
+use mockless_model::{Arg, Literal, OpKind, Program, Type};
+
+use crate::catalog::{Catalog, OpId};
+use crate::edit;
+use crate::executor::{MOST_STATEMENTS, Observed};
+
+const MOST_OBSERVERS: usize = 64;
+const MOST_ON_THE_SUBJECT: usize = 32;
+const MOST_ON_ANOTHER: usize = 6;
+
+impl Catalog<'_> {
+    /// The statement that a test is about: the last that calls the target.
+    pub fn focus(&self, program: &Program, end: usize) -> usize {
+        let calls_target = |position: &usize| !self.entry_at(program, *position).reach.methods.is_empty();
+        (0..end).rev().find(calls_target).unwrap_or(end - 1)
+    }
+
+    pub fn observed(&mut self, base: &Program) -> Observed {
+        let mut program = self.with_buffers_named(base);
+        let first_observer = program.len();
+        let focus = self.focus(&program, first_observer);
+        let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
+        let near = [first_observer - 1, focus].into_iter().chain(program.statements[focus].vars());
+        let mut subjects: Vec<(usize, bool)> = Vec::new();
+        for (var, is_near) in near.map(|var| (var, true)).chain((0..first_observer).rev().map(|var| (var, false))) {
+            let is_constant =
+                matches!(program.statements[var].op.kind, OpKind::GetStatic(_) | OpKind::Lambda { .. }) && !is_near;
+            if !is_constant && subjects.iter().all(|(known, _)| *known != var) {
+                subjects.push((var, is_near));
+            }
+        }
+        let mut deeper = Vec::new();
+        for &(var, is_near) in &subjects {
+            let calls = self.calls(self.type_of(&program, var));
+            let is_ours = program.type_of(var).class_name().is_some_and(|class| self.subject.family.contains(class));
+            let most = if is_near && (is_ours || var == focus) { MOST_ON_THE_SUBJECT } else { MOST_ON_ANOTHER };
+            let start = program.len();
+            if matches!(program.type_of(var), Type::Array(_)) || program.type_of(var).is_class("java/util/List") {
+                let ty = program.type_of(var).clone();
+                let again = self.plain_op(OpKind::Value, vec![ty.clone()], ty);
+                let may_have_changed = program.is_used(var);
+                self.observe(&mut program, may_have_changed.then_some(again).as_slice(), var, limit);
+            }
+            // Leave room for the other objects, among which is the writer that a generator wrote to.
+            let room = if is_near { limit - subjects.len().min(8) } else { limit };
+            self.observe(&mut program, &calls.observers[..most.min(calls.observers.len())], var, room);
+            self.observe(&mut program, calls.flush.as_slice(), var, limit);
+            deeper.extend((start..program.len()).filter(|_| is_near));
+        }
+        for var in deeper {
+            let calls = self.calls(self.type_of(&program, var));
+            if program.statements[var].op.kind != OpKind::Value {
+                self.observe(&mut program, &calls.observers[..calls.observers.len().min(3)], var, limit);
+            }
+        }
+        Observed { program, first_observer }
+    }
+
+    fn observe(&self, program: &mut Program, observers: &[OpId], var: usize, limit: usize) {
+        for entry in observers.iter().map(|op| self.op(*op)) {
+            if program.len() < limit && entry.record.economy() > 0.2 {
+                program.push(&entry.op, vec![Arg::Var(var)]);
+            }
+        }
+    }
+
+    /// Gives the arrays that the focus is handed a variable each, so that what it writes into them can be seen.
+    fn with_buffers_named(&mut self, base: &Program) -> Program {
+        let mut program = base.clone();
+        let mut focus = self.focus(&program, program.len());
+        for slot in 0..program.statements[focus].args.len() {
+            let arg = program.statements[focus].args[slot].clone();
+            if let Arg::Literal(buffer @ (Literal::Bytes(_) | Literal::Chars(_))) = &arg
+                && let Some(ty) = buffer.ty()
+                && program.statements[focus].op.kind != OpKind::Value
+            {
+                let name = self.plain_op(OpKind::Value, vec![ty.clone()], ty);
+                let var = edit::insert(&mut program, focus, |head| head.push(&self.op(name).op, vec![arg.clone()]));
+                focus += 1;
+                program.statements[focus].args[slot] = Arg::Var(var);
+            }
+        }
+        program
+    }
+}

@@ -1,0 +1,171 @@
+//! Makes a program as short and plain as it can be while it still does its job.
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Arg, Literal, OpKind, Program};
+
+use super::Finisher;
+use crate::catalog::{OpId, Shape};
+use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped};
+use crate::explore::MANY_STEPS;
+use crate::{edit, values};
+
+/// Candidates are tried a few at a time: a call to the executor costs more than a run.
+const AT_ONCE: usize = 6;
+const MOST_TRIES: usize = 500;
+
+/// What a test was chosen for.
+pub(super) struct Job {
+    pub probes: FixedBitSet,
+    pub mutants: Vec<usize>,
+}
+
+struct Shrinking<'j> {
+    program: Program,
+    job: &'j Job,
+    tries: usize,
+}
+
+impl Finisher<'_, '_> {
+    pub(super) fn shrink(&mut self, program: &Program, job: &Job, hurry: bool) -> Result<Program, Stopped> {
+        let mut state = Shrinking { program: program.clone(), job, tries: if hurry { MOST_TRIES - 60 } else { 0 } };
+        self.drop_statements(&mut state)?;
+        let before = state.program.clone();
+        self.simplify_arguments(&mut state)?;
+        if state.program != before && !hurry {
+            self.drop_statements(&mut state)?;
+        }
+        Ok(state.program)
+    }
+
+    fn drop_statements(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
+        let mut position = state.program.len();
+        while position > 0 {
+            position = (position - 1).min(state.program.len() - 1);
+            let program = &state.program;
+            let mut candidates = vec![edit::remove(program, 1 << position)];
+            for stand_in in self.stand_ins(program, position) {
+                let mut without = program.clone();
+                edit::replace_uses(&mut without, position, &stand_in);
+                candidates.push(edit::remove(&without, 1 << position));
+            }
+            self.take_first(state, candidates)?;
+        }
+        Ok(())
+    }
+
+    /// What could take the place of a variable: an earlier one, or for a plain value a literal.
+    fn stand_ins(&mut self, program: &Program, var: usize) -> Vec<Arg> {
+        let catalog = &mut self.composer.catalog;
+        if !program.is_used(var) {
+            return Vec::new();
+        }
+        let ty = catalog.type_of(program, var);
+        let mut found: Vec<Arg> = (0..var)
+            .rev()
+            .filter(|&earlier| catalog.fits(catalog.type_of(program, earlier), ty))
+            .take(3)
+            .map(Arg::Var)
+            .collect();
+        let is_receiver = program.statements.iter().any(|statement| statement.receiver() == Some(var));
+        let only_objects = program.statements.iter().all(|statement| {
+            (0..statement.args.len()).all(|slot| {
+                statement.args[slot] != Arg::Var(var) || statement.op.param(slot).is_class("java/lang/Object")
+            })
+        });
+        match catalog.shape(ty) {
+            _ if is_receiver => {}
+            Some(Shape::Number(kind)) => found.extend([1, 0].map(|value| Arg::Literal(values::number(kind, value)))),
+            Some(Shape::String) => found.push(Arg::Literal(Literal::string("abc"))),
+            _ if only_objects => found.push(Arg::Literal(Literal::string("abc"))),
+            _ => {}
+        }
+        found
+    }
+
+    fn simplify_arguments(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
+        for position in 0..state.program.len() {
+            let mut slot = 0;
+            while slot < state.program.statements[position].args.len() {
+                let candidates = self.simpler_argument(&state.program, (position, slot));
+                if !self.take_first(state, candidates)? {
+                    slot += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn simpler_argument(&self, program: &Program, (position, slot): (usize, usize)) -> Vec<Program> {
+        let statement = &program.statements[position];
+        let mut candidates = Vec::new();
+        if statement.op.takes_any_number() {
+            let mut shorter = program.clone();
+            shorter.statements[position].args.remove(slot);
+            candidates.push(shorter);
+        }
+        let Arg::Literal(literal) = &statement.args[slot] else { return candidates };
+        let op = OpId::of(&statement.op);
+        let examples = self.composer.catalog.op(op).examples.get(slot).map_or(&[][..], Vec::as_slice);
+        let name = self.composer.name_of(op, slot);
+        let plainer = match literal {
+            _ if examples.contains(literal) => Vec::new(),
+            // A null should be in a test only where the test is about it.
+            Literal::Null
+                if statement.op.param(slot).is_class("java/lang/String")
+                    || statement.op.param(slot).is_class("java/lang/Object") =>
+            {
+                vec![Literal::string("abc")]
+            }
+            _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
+            _ => values::plainer(literal, name.as_deref()),
+        };
+        let twins: Vec<_> = edit::literals(program)
+            .filter(|(_, other)| *other == literal && values::length(other).is_some())
+            .map(|(place, _)| place)
+            .collect();
+        for plain in examples.iter().take(1).filter(|_| !examples.contains(literal)).chain(&plainer) {
+            for places in [twins.as_slice(), &[(position, slot)]].into_iter().skip(usize::from(twins.len() < 2)) {
+                let mut candidate = program.clone();
+                places.iter().for_each(|&place| edit::set_literal(&mut candidate, place, plain.clone()));
+                candidates.push(candidate);
+            }
+        }
+        candidates
+    }
+
+    /// Adopts the first candidate that still does the job, and says whether there was one.
+    fn take_first(&mut self, state: &mut Shrinking, mut candidates: Vec<Program>) -> Result<bool, Stopped> {
+        candidates.retain(|candidate| !candidate.is_empty());
+        for chunk in candidates.chunks(if state.job.mutants.is_empty() { AT_ONCE } else { 2 }) {
+            if state.tries >= MOST_TRIES {
+                break;
+            }
+            state.tries += chunk.len();
+            let plain: Vec<Observed> = chunk.iter().cloned().map(Observed::from).collect();
+            let runs =
+                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS })?;
+            for (candidate, run) in chunk.iter().zip(runs) {
+                let whole = run.ending == Ending::Returned || run.at + 1 == candidate.len();
+                if whole
+                    && self.composer.catalog.is_expectable(candidate, &run.ending, run.at)
+                    && state.job.probes.is_subset(&run.probes)
+                    && self.kills_all(candidate, &state.job.mutants)?
+                {
+                    state.program = candidate.clone();
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn kills_all(&mut self, program: &Program, mutants: &[usize]) -> Result<bool, Stopped> {
+        if mutants.is_empty() {
+            return Ok(true);
+        }
+        let observed = self.composer.catalog.observed(program);
+        let trials = self.meter.try_mutants(&[observed], mutants, MANY_STEPS)?;
+        Ok(trials.iter().flat_map(|trial| &trial.infected).filter(|infection| infection.is_kill()).count()
+            == mutants.len())
+    }
+}

@@ -1,0 +1,123 @@
+use std::collections::VecDeque;
+
+use mockless_model::{ClassName, Literal, Origin, Program, Text};
+use rustc_hash::FxHashSet;
+
+use crate::Subject;
+use crate::chance::Chance;
+
+const MOST_CLASSES: usize = 40;
+const MOST_LEARNED: usize = 400;
+
+/// The constants of the target and its callees, and the inputs that have proved interesting.
+#[derive(Default)]
+pub(crate) struct Dictionary {
+    pub(super) integers: Tiers<i64>,
+    pub(super) reals: Tiers<f64>,
+    pub(super) texts: Tiers<Text>,
+    pub(super) characters: Tiers<u16>,
+    /// Whole inputs: from existing tests and documentation, and from programs that found something.
+    pub(super) inputs: Tiers<Text>,
+    known: FxHashSet<Literal>,
+}
+
+/// What is near the target is drawn more often than what is far from it.
+#[derive(Default)]
+pub(super) struct Tiers<T> {
+    near: Vec<T>,
+    far: Vec<T>,
+}
+
+impl<T> Tiers<T> {
+    pub fn pick(&self, chance: &mut Chance) -> Option<&T> {
+        let near = self.far.is_empty() || chance.odds(0.65 * self.near.len() as f32 / (self.near.len() as f32 + 2.0));
+        chance.pick(if near { &self.near } else { &self.far })
+    }
+
+    fn add(&mut self, near: bool, item: T) {
+        if near { self.near.push(item) } else { self.far.push(item) }
+    }
+}
+
+impl Dictionary {
+    pub fn new(subject: &Subject) -> Self {
+        let mut dictionary = Dictionary::default();
+        let mut seen: Vec<ClassName> = subject.nest.clone();
+        let mut queue: VecDeque<ClassName> = seen.iter().cloned().collect();
+        while let Some(name) = queue.pop_front() {
+            let (Some(class), Some(code)) = (subject.index.class(&name), subject.index.code(&name)) else { continue };
+            let near = subject.nest.contains(&name);
+            let constants = class
+                .fields
+                .iter()
+                .filter(|field| &*field.name != "serialVersionUID")
+                .filter_map(|field| field.constant.as_ref());
+            for constant in constants.chain(code.methods.iter().flat_map(|method| &method.constants)) {
+                dictionary.add(constant, near);
+            }
+            let used = code
+                .methods
+                .iter()
+                .flat_map(|method| method.calls.iter().chain(&method.reads))
+                .map(|member| &member.owner);
+            for owner in class.superclass.iter().filter_map(|ty| ty.class_name()).chain(used) {
+                let room = seen.len() < subject.nest.len() + MOST_CLASSES;
+                if room
+                    && !seen.contains(owner)
+                    && subject.index.class(owner).is_some_and(|class| class.origin != Origin::Jdk)
+                {
+                    seen.push(owner.clone());
+                    queue.push_back(owner.clone());
+                }
+            }
+        }
+        for seed in &subject.seeds {
+            dictionary.add(seed, false);
+            if let Some(units) = super::units(seed) {
+                dictionary.inputs.add(true, units.into());
+            }
+        }
+        dictionary
+    }
+
+    /// Remembers the texts of a program that reached something new, for splicing into others.
+    pub fn learn(&mut self, program: &Program, chance: &mut Chance) {
+        let texts = crate::edit::literals(program).filter_map(|(_, literal)| super::units(literal));
+        let Some(longest) = texts.max_by_key(Vec::len).filter(|units| units.len() > 1) else { return };
+        let learned = &mut self.inputs.far;
+        if learned.len() >= MOST_LEARNED {
+            learned.swap_remove(chance.below(MOST_LEARNED));
+        }
+        learned.push(longest.into());
+    }
+
+    fn add(&mut self, constant: &Literal, near: bool) {
+        if !self.known.insert(constant.clone()) {
+            return;
+        }
+        match constant {
+            Literal::Float(value) => self.reals.add(near, f64::from(*value)),
+            Literal::Double(value) => self.reals.add(near, *value),
+            Literal::String(text) if !is_message(text) => {
+                self.texts.add(near, text.clone());
+                if let [only] = text.units() {
+                    self.characters.add(near, *only);
+                }
+            }
+            other => {
+                let Some(value) = super::integer_of(other) else { return };
+                self.integers.add(near, value);
+                if matches!(value, 9 | 10 | 13 | 32..=0xffff) {
+                    self.characters.add(near, value as u16);
+                }
+            }
+        }
+    }
+}
+
+/// Prose is written by the code, not read by it.
+fn is_message(text: &Text) -> bool {
+    let units = text.units();
+    let spaces = units.iter().filter(|&&unit| unit == u16::from(b' ')).count();
+    units.is_empty() || units.len() > 100 || (spaces >= 2 && units.len() > 14)
+}

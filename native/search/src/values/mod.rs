@@ -1,0 +1,78 @@
+//! Literals: invented, changed, patched from what the code compared, and made plain again.
+
+mod dictionary;
+mod numbers;
+mod patches;
+mod patterns;
+mod plain;
+mod texts;
+
+use mockless_model::{Literal, Text};
+
+use crate::catalog::Shape;
+use crate::chance::Chance;
+pub(crate) use dictionary::Dictionary;
+pub(crate) use numbers::{integer_of, number};
+pub(crate) use patches::patch;
+pub(crate) use plain::plainer;
+
+impl Dictionary {
+    /// Any shape but a class, whose literals depend on the wanted type.
+    pub fn invent(&self, chance: &mut Chance, shape: Shape, name: Option<&str>) -> Literal {
+        match shape {
+            Shape::Number(kind) => numbers::invent(self, chance, kind),
+            Shape::Bytes => with_units(&Literal::Bytes([].into()), texts::invent_binary(self, chance)),
+            Shape::Chars => Literal::Chars(texts::invent(self, chance, name).into()),
+            Shape::String | Shape::Class => Literal::String(texts::invent(self, chance, name).into()),
+        }
+    }
+
+    /// A neighbour of the same type.
+    pub fn vary(&self, chance: &mut Chance, literal: &Literal) -> Literal {
+        match units(literal) {
+            Some(units) => with_units(literal, texts::vary(self, chance, units, matches!(literal, Literal::Bytes(_)))),
+            None => numbers::vary(self, chance, literal),
+        }
+    }
+}
+
+pub(crate) fn length(literal: &Literal) -> Option<usize> {
+    match literal {
+        Literal::String(text) | Literal::Chars(text) => Some(text.units().len()),
+        Literal::Bytes(bytes) => Some(bytes.len()),
+        _ => None,
+    }
+}
+
+/// The content of a string, `char[]` or `byte[]`, so that all three can be fuzzed alike.
+fn units(literal: &Literal) -> Option<Vec<u16>> {
+    match literal {
+        Literal::String(text) | Literal::Chars(text) => Some(text.units().to_vec()),
+        Literal::Bytes(bytes) => Some(bytes.iter().map(|&byte| byte.into()).collect()),
+        _ => None,
+    }
+}
+
+fn with_units(like: &Literal, mut units: Vec<u16>) -> Literal {
+    units.truncate(texts::LONGEST);
+    match like {
+        Literal::Bytes(_) => {
+            let encoded = |unit: u16| match (u8::try_from(unit), char::from_u32(unit.into())) {
+                (Err(_), Some(wide)) => wide.to_string().into_bytes(),
+                _ => vec![unit as u8],
+            };
+            let narrow = units.iter().all(|&unit| unit < 256);
+            Literal::Bytes(if narrow {
+                units.iter().map(|&unit| unit as u8).collect()
+            } else {
+                units.into_iter().flat_map(encoded).collect()
+            })
+        }
+        Literal::Chars(_) => Literal::Chars(Text::from(units)),
+        _ => Literal::String(Text::from(units)),
+    }
+}
+
+fn utf16(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
+}

@@ -1,0 +1,68 @@
+//! What a person would rather have written than the value that the search stumbled on.
+
+use mockless_model::Literal;
+
+use super::numbers::{real, real_of};
+use super::{integer_of, number, texts, units, utf16, with_units};
+
+/// Plainer values of the same type, the plainest first. Repeating it always comes to an end.
+pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
+    let mut found = match (units(literal), literal.bits()) {
+        (Some(text), _) => plainer_text(&text, name).into_iter().map(|text| with_units(literal, text)).collect(),
+        (None, Some((kind, _))) => match (literal, integer_of(literal), real_of(literal)) {
+            (Literal::Char(unit), ..) if !is_plain(*unit) => vec![Literal::Char(b'a'.into())],
+            (Literal::Char(_), ..) => Vec::new(),
+            (_, Some(value), _) => plainer_integers(value).into_iter().map(|value| number(kind, value)).collect(),
+            (_, _, Some(value)) => plainer_reals(value).into_iter().map(|value| real(kind, value)).collect(),
+            _ => Vec::new(),
+        },
+        (None, None) => Vec::new(),
+    };
+    found.retain(|other| other != literal);
+    found.dedup();
+    found
+}
+
+fn plainer_integers(value: i64) -> Vec<i64> {
+    if (-1..=5).contains(&value) {
+        return Vec::new();
+    }
+    let magnitude = 10i64.pow(value.unsigned_abs().ilog10());
+    let mut found =
+        vec![1, 2, 0, -1, 3, 5, 10, -10, 100, 1000, value.signum() * magnitude, value / magnitude * magnitude];
+    found.retain(|other| other.unsigned_abs() < value.unsigned_abs());
+    found
+}
+
+fn plainer_reals(value: f64) -> Vec<f64> {
+    let written = |value: f64| {
+        if value.is_finite() && value.is_sign_positive() == (value >= 0.0) { format!("{value:?}").len() } else { 12 }
+    };
+    let rounded = (0..4).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
+    let mut found: Vec<f64> = [1.0, 2.0, 0.5, 0.0, -1.0, 10.0].into_iter().chain(rounded).collect();
+    found.retain(|other| written(*other) < written(value) && written(value) > 4);
+    found
+}
+
+fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
+    let word = name.and_then(texts::by_name).or(name.filter(|name| (3..=12).contains(&name.len()) && name.is_ascii()));
+    let word = utf16(word.unwrap_or("abc"));
+    if text == word || text == utf16("abc") {
+        return Vec::new();
+    }
+    let mut found = vec![word, utf16("abc")];
+    let mut width = text.len() / 2;
+    while width > 0 && found.len() < 48 {
+        found.extend(
+            (0..text.len()).step_by(width).map(|at| [&text[..at], &text[(at + width).min(text.len())..]].concat()),
+        );
+        width /= 2;
+    }
+    let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(12);
+    found.extend(odd.map(|at| [&text[..at], &[b'a'.into()], &text[at + 1..]].concat()));
+    found
+}
+
+fn is_plain(unit: u16) -> bool {
+    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphanumeric())
+}

@@ -1,0 +1,163 @@
+//! Strings, characters and bytes, treated as a fuzzer treats its input.
+
+use mockless_model::Primitive;
+
+use super::{Dictionary, numbers, utf16};
+use crate::chance::Chance;
+
+pub(super) const LONGEST: usize = 1200;
+
+const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
+
+/// Small samples of the formats that code is most often written to read.
+const FORMATS: [&str; 30] = [
+    r#"{"a":1,"b":[true,null,"x",1.5],"c":{}}"#,
+    r#"{"name":"Ada"}"#,
+    "[1,2]",
+    r#"["a",{"b":-1e3}]"#,
+    r#""a""#,
+    "true",
+    "null",
+    "<a/>",
+    "<a>text</a>",
+    r#"<a id="1"><b>2</b><b/><c x="y">z</c></a>"#,
+    r#"<?xml version="1.0"?><a xmlns:n="urn:n"><!--c--><n:b><![CDATA[d]]></n:b>&amp;</a>"#,
+    "<html><body><p>a<b>c</b></p><table><tr><td>d</td></tr></table></body></html>",
+    "a,b\n1,2\n",
+    "a,\"b \"\"c\"\"\"\r\n",
+    "key=value",
+    "a.b.c",
+    "/a/b[1]/@c",
+    "a/b.txt",
+    "https://example.com:8080/a?b=c#d",
+    "ada@example.com",
+    "2020-01-15",
+    "2020-01-15T10:30:45.123Z",
+    "2020-01-15T10:30:45+02:00",
+    "Wed, 15 Jan 2020 10:30:45 GMT",
+    "yyyy-MM-dd HH:mm:ss",
+    "P1Y2M3D",
+    "UTF-8",
+    "java.lang.String",
+    "1.2.3",
+    "line one\nline two",
+];
+
+/// What a parameter's name says about its value.
+const BY_NAME: [(&str, &str); 14] = [
+    ("mail", "ada@example.com"),
+    ("url", "https://example.com/a"),
+    ("uri", "https://example.com/a"),
+    ("charset", "UTF-8"),
+    ("encoding", "UTF-8"),
+    ("classname", "java.lang.String"),
+    ("currency", "EUR"),
+    ("country", "DE"),
+    ("zone", "UTC"),
+    ("date", "2020-01-15"),
+    ("json", r#"{"name":"Ada"}"#),
+    ("xml", "<a>text</a>"),
+    ("html", "<p>text</p>"),
+    ("path", "a/b"),
+];
+
+pub(super) fn by_name(name: &str) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    BY_NAME.iter().find(|(part, _)| name.contains(part)).map(|(_, value)| *value)
+}
+
+pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<&str>) -> Vec<u16> {
+    match chance.below(100) {
+        0..5 => Vec::new(),
+        5..15 => utf16(name.and_then(by_name).unwrap_or_else(|| chance.of(WORDS))),
+        15..28 => utf16(chance.of(WORDS)),
+        28..40 => utf16(chance.of(FORMATS)),
+        40..55 => input(dictionary, chance),
+        55..82 => token(dictionary, chance),
+        _ => (0..chance.between(2, 5)).flat_map(|_| token(dictionary, chance)).collect(),
+    }
+}
+
+pub(super) fn invent_binary(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
+    match chance.below(10) {
+        0 => vec![0; chance.of([1, 2, 4, 8, 16, 32, 64, 512])],
+        1 | 2 => (0..chance.between(1, 20)).map(|_| byte(dictionary, chance)).collect(),
+        _ => invent(dictionary, chance, None),
+    }
+}
+
+pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u16>, binary: bool) -> Vec<u16> {
+    if text.is_empty() || chance.odds(0.12) {
+        return if binary { invent_binary(dictionary, chance) } else { invent(dictionary, chance, None) };
+    }
+    let start = chance.below(text.len());
+    let longest = chance.of([1, 3, 8, 32]);
+    let end = (start + 1 + chance.below(longest)).min(text.len());
+    let gap = if chance.odds(0.3) { chance.of([0, text.len(), text.len()]) } else { start };
+    let unit = if binary && chance.odds(0.5) { byte(dictionary, chance) } else { character(dictionary, chance) };
+    match chance.below(100) {
+        0..14 => text[start] = unit,
+        14..26 => text.insert(gap, unit),
+        26..46 => drop(text.splice(gap..gap, token(dictionary, chance))),
+        46..56 => drop(text.splice(word_at(&text, start), token(dictionary, chance))),
+        56..68 => drop(text.drain(start..end)),
+        68..73 => text.truncate(start),
+        73..78 => {
+            text[start] = text[start].wrapping_add_signed(chance.of([-1, 1])) & if binary { 0xff } else { 0xffff }
+        }
+        78..80 => text[start] ^= 0x20,
+        80..86 => drop(text.splice(gap..gap, text[start..end].to_vec())),
+        86..88 => drop(text.splice(start..start, text[start..end].repeat(chance.of([2, 4, 10, 20, 70])))),
+        _ => {
+            let other = input(dictionary, chance);
+            let from = if chance.odds(0.5) { 0 } else { chance.below(other.len()) };
+            drop(text.splice(gap..gap, other[from..].iter().copied().take(chance.of([4, 16, 200]))));
+        }
+    }
+    text
+}
+
+pub(super) fn character(dictionary: &Dictionary, chance: &mut Chance) -> u16 {
+    match chance.below(100) {
+        0..45 => dictionary.characters.pick(chance).copied().unwrap_or(u16::from(b'a')),
+        45..60 => chance.between(0x61, 0x7a) as u16,
+        60..66 => chance.between(0x41, 0x5a) as u16,
+        66..74 => chance.between(0x30, 0x39) as u16,
+        74..88 => chance.between(0x20, 0x7e) as u16,
+        88..95 => chance.of([0x20, 0x20, 0x0a, 0x0d, 0x09, 0]),
+        _ => chance.of([0xe9, 0xdf, 0x3a9, 0x20ac, 0x4e2d, 0xd83d, 0xde00, 0xffff, 0x7f, 1]),
+    }
+}
+
+fn byte(dictionary: &Dictionary, chance: &mut Chance) -> u16 {
+    let value = if chance.odds(0.5) {
+        chance.between(0, 255)
+    } else {
+        numbers::any_integer(dictionary, chance, Primitive::Byte)
+    };
+    (value & 0xff) as u16
+}
+
+fn token(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
+    match chance.below(100) {
+        0..55 => dictionary.texts.pick(chance).map_or_else(|| utf16("a"), |text| text.units().to_vec()),
+        55..72 => vec![character(dictionary, chance)],
+        72..82 => utf16(chance.of(WORDS)),
+        82..94 => utf16(&numbers::any_integer(dictionary, chance, Primitive::Long).to_string()),
+        _ => {
+            utf16(chance.of(["1.5", "-0.25", "1e3", "0x1F", "+1", "007", "99999999999999999999", "\r\n", "\u{1f600}"]))
+        }
+    }
+}
+
+fn input(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
+    dictionary.inputs.pick(chance).map_or_else(|| utf16(chance.of(FORMATS)), |text| text.units().to_vec())
+}
+
+/// The run of letters and digits around a position, or just that position.
+fn word_at(text: &[u16], position: usize) -> std::ops::Range<usize> {
+    let inside = |unit: &&u16| u8::try_from(**unit).is_ok_and(|byte| byte.is_ascii_alphanumeric());
+    let after = text[position..].iter().take_while(inside).count();
+    let before = if after == 0 { 0 } else { text[..position].iter().rev().take_while(inside).count() };
+    position - before..position + after.max(1)
+}

@@ -1,0 +1,42 @@
+//! Whether the way that a program ended may stand in a test.
+
+use mockless_model::{ClassName, OpKind, Program};
+
+use crate::catalog::Catalog;
+use crate::executor::Ending;
+
+/// Declaring one of these says nothing about any particular exception.
+const CATCH_ALLS: [&str; 3] = ["java/lang/Throwable", "java/lang/Exception", "java/lang/RuntimeException"];
+
+impl Catalog<'_> {
+    /// It ran to its end, or the target threw an exception that it meant to throw.
+    pub fn is_expectable(&self, program: &Program, ending: &Ending, at: usize) -> bool {
+        match ending {
+            Ending::Returned => true,
+            Ending::Threw { class, deliberate, .. } if at < program.len() => {
+                let entry = self.entry_at(program, at);
+                let is_a = |ancestor: &ClassName| self.index.is_subclass(class, ancestor);
+                let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.as_str());
+                let documented =
+                    || {
+                        self.subject.documented.iter().any(|(method, thrown)| {
+                            entry.op.member().is_some_and(|called| {
+                                called.name == method.name && called.descriptor == method.descriptor
+                            }) && names_it(thrown)
+                        })
+                    };
+                !matches!(entry.op.kind, OpKind::Block(_))
+                    && !entry.reach.methods.is_empty()
+                    && is_a(&ClassName::new("java/lang/Exception"))
+                    && (*deliberate || entry.throws.iter().any(names_it) || documented())
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The statements that ran, the one that ended the program included.
+pub(crate) fn as_run(mut program: Program, at: usize) -> Program {
+    program.statements.truncate(at + 1);
+    program
+}
