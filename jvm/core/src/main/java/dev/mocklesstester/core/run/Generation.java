@@ -30,6 +30,11 @@ public final class Generation {
 
         public Skip skipped;
         public StagedFile staged;
+        public Stats stats;
+    }
+
+    public static final class Stats {
+        public double seconds;
     }
 
     public static final class StagedFile {
