@@ -30,11 +30,6 @@ public final class Generation {
 
         public Skip skipped;
         public StagedFile staged;
-        public Stats stats;
-    }
-
-    public static final class Stats {
-        public double seconds;
     }
 
     public static final class StagedFile {

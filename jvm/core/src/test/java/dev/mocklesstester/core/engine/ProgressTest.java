@@ -22,8 +22,7 @@ class ProgressTest {
         seconds = 40;
         progress.tick();
         show("{event: classFinished, done: 1, total: 2, secondsLeft: 60, class: a.A, candidates: 3, skipped: null}");
-        show(
-                "{event: classFinished, done: 2, total: 2, secondsLeft: 0, class: a.B, skipped: no-instance}");
+        show("{event: classFinished, done: 2, total: 2, secondsLeft: 0, class: a.B, skipped: no-instance}");
 
         assertEquals(
                 List.of(
