@@ -64,6 +64,12 @@ impl Knowledge {
     /// Ways to build the target and its dependencies, written for the target's package, best first. They have been
     /// neither compiled nor run.
     pub fn usages(&self, target: &ClassName) -> Vec<Block> {
+        self.usages_with_values(target).into_iter().map(|(block, _)| block).collect()
+    }
+
+    /// The same blocks. For each parameter of each, its `original` and then the other literals that the project passes
+    /// in that position, such as the names of further test files.
+    pub fn usages_with_values(&self, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
         with_deep_stack(|| slice::usages(&self.library, target))
     }
 

@@ -72,9 +72,8 @@ pub(crate) fn is_generated(member: Node) -> bool {
 /// The members of a file's named classes that hold code, less those that are broken or generated.
 pub(crate) fn hand_written(unit: &Unit) -> impl Iterator<Item = Node<'_>> {
     let members = unit.facts.classes.values().flat_map(|&class| unit.tree.node(class).members());
-    members.filter(|member| {
-        !member.is(Kind::ClassDecl) && !member.is_broken() && !(unit.origin == Origin::Test && is_generated(*member))
-    })
+    let is_ours = |member: Node| unit.origin == Origin::Test && is_generated(member);
+    members.filter(move |member| !(member.is(Kind::ClassDecl) || member.is_broken() || is_ours(*member)))
 }
 
 /// Whether a statement or call only checks or prints something.

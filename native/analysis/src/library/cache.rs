@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use crate::syntax::Shape;
 
 /// Raise the number when the grammar, the kinds of node or [`Shape`] change.
-const FORMAT: &[u8] = b"mocklesstester syntax 1\n";
+const FORMAT: &[u8] = b"mocklesstester syntax 2\n";
 
 pub(super) struct Entry {
     path: PathBuf,

@@ -20,6 +20,8 @@ pub(super) enum Value {
     Constant(Arc<str>),
     /// A collection, by whether it has elements.
     Filled(bool),
+    /// Only as an effect: a collection that may have lost elements, and gained none.
+    Reduced,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,12 +115,30 @@ impl Behaviour {
 
 pub(super) fn apply(effects: &Effects, before: &Fields) -> Fields {
     let untouched = before.iter().filter(|(name, _)| !effects.contains_key(*name));
-    let written = effects.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    let written = effects.iter().filter_map(|(name, value)| match value.as_ref()? {
+        Value::Reduced => Some((name, before.get(name).filter(|old| **old == Value::Filled(false))?)),
+        value => Some((name, value)),
+    });
     untouched.chain(written).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// Adds an effect that comes after the others.
+pub(super) fn record(effects: &mut Effects, name: Arc<str>, value: Option<Value>) {
+    let value = match (value, effects.get(&name)) {
+        (Some(Value::Reduced), Some(earlier)) => {
+            earlier.clone().filter(|old| matches!(old, Value::Reduced | Value::Filled(false)))
+        }
+        (value, _) => value,
+    };
+    effects.insert(name, value);
 }
 
 /// The effects of taking either of two ways.
 pub(super) fn either(first: &Effects, second: &Effects) -> Effects {
-    let agreed = |name| first.get(name).filter(|&value| second.get(name) == Some(value)).cloned().flatten();
+    let gains_nothing = |effect| matches!(effect, None | Some(&Some(Value::Reduced | Value::Filled(false))));
+    let agreed = |name| match (first.get(name), second.get(name)) {
+        (Some(one), Some(other)) if one == other => one.clone(),
+        (one, other) => (gains_nothing(one) && gains_nothing(other)).then_some(Value::Reduced),
+    };
     first.keys().chain(second.keys()).map(|name| (name.clone(), agreed(name))).collect()
 }

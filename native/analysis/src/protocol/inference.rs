@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use mockless_model::{ClassInfo, ClassName, Origin, Primitive, Type};
+use mockless_model::{ClassInfo, ClassName, Member, Origin, Primitive, Type};
 
 use super::fields::{Effects, Fields, Value, apply, either};
-use super::summaries::Summaries;
+use super::summaries::{Summaries, UNKNOWN_SIZE};
 use super::{INIT, Method, Protocol, harmless, sequences};
 use crate::library::Library;
 
@@ -52,7 +52,7 @@ fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> B
         let member = overload.info.member_of(&overload.declarer);
         let summary = summaries.of(&member);
         let is_harmless = harmless::is_harmless(&library.index, &class.name, &member);
-        let method = methods.entry(member.name).or_insert_with(|| {
+        let method = methods.entry(member.name.clone()).or_insert_with(|| {
             let mut first = Method { is_harmless, ..Method::default() };
             (first.behaviour.effects, first.behaviour.size) = (summary.effects.clone(), summary.size);
             first
@@ -68,9 +68,19 @@ fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> B
             guard.context.retain(|atom| atom.field().is_some());
             guard
         });
-        behaviour.guards.push(guards.collect());
+        let guards: Vec<_> = guards.collect();
+        // An overload that has no source, and hands over to another, has that one's guards.
+        if !guards.is_empty() || library.member(&member).is_some() || !calls_overload(library, &member) {
+            behaviour.guards.push(guards);
+        }
     }
     methods
+}
+
+fn calls_overload(library: &Library, method: &Member) -> bool {
+    let Some(code) = library.index.code(&method.owner) else { return false };
+    let mut calls = code.method(&method.name, &method.descriptor).into_iter().flat_map(|body| &body.calls);
+    calls.any(|call| call.name == method.name && call.owner == method.owner && call.descriptor != method.descriptor)
 }
 
 /// What every constructor that a test can call agrees on.
@@ -111,7 +121,13 @@ fn required_before(name: &str, method: &Method, all: &BTreeMap<Arc<str>, Method>
         let lifted = guards.iter().filter(|guard| !guard.cause.iter().all(|atom| atom.holds_in(&after))).count();
         if lifted > 0 {
             let remaining = guards.len() - lifted;
-            lifting.push((remaining, other.behaviour.must_throw(initial), other.behaviour.size, other_name.clone()));
+            lifting.push((
+                remaining,
+                other.behaviour.size >= UNKNOWN_SIZE,
+                other.behaviour.must_throw(initial),
+                other.behaviour.size,
+                other_name.clone(),
+            ));
         }
     }
     lifting.sort();

@@ -78,6 +78,7 @@ pub(super) fn content_after(field: Spot, method: &str, first: Option<Spot>) -> O
         _ if is_atomic_flag(ty) || !is_jdk_container(ty) || harmless::is_query_name(method) => None,
         "add" | "addFirst" | "addLast" | "push" | "put" => Some(Some(Value::Filled(true))),
         "clear" => Some(Some(Value::Filled(false))),
+        _ if ["remove", "poll", "pop"].iter().any(|verb| method.starts_with(verb)) => Some(Some(Value::Reduced)),
         _ => Some(Some(Value::Object)),
     }
 }

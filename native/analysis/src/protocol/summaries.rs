@@ -13,6 +13,8 @@ use crate::library::{Library, Spot};
 use crate::syntax::Role;
 
 const MAX_HELPER_DEPTH: usize = 8;
+/// The size of a method without source. Its effects are guesses, so it ranks behind any that was read.
+pub(super) const UNKNOWN_SIZE: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -49,7 +51,7 @@ impl<'k> Summaries<'k> {
             None => {
                 let written = harmless::written_fields(&library.index, &self.subjects.class, member);
                 Summary {
-                    size: 10,
+                    size: UNKNOWN_SIZE,
                     effects: written.into_iter().map(|name| (name, None)).collect(),
                     ..Summary::default()
                 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mockless_model::{Member, Type};
 
 use super::conditions::{Condition, Reader, always, and, constant, or, sometimes};
-use super::fields::{Atom, Effects, Guard, Relation, Subject, Value, either};
+use super::fields::{Atom, Effects, Guard, Relation, Subject, Value, either, record};
 use super::subjects::{content_after, value_of};
 use super::summaries::{Summaries, Summary};
 use crate::library::Spot;
@@ -172,9 +172,7 @@ impl<'k> Walk<'_, 'k> {
         self.point.reach = and(&before.reach, &sometimes());
         self.point.cause = sometimes();
         node.children().for_each(|child| self.visit(child));
-        let touched = self.point.effects.iter().filter(|(name, value)| before.effects.get(*name) != Some(value));
-        let mut effects = before.effects.clone();
-        effects.extend(touched.map(|(name, _)| (name.clone(), None)));
+        let effects = either(&before.effects, &self.point.effects);
         self.point = Point { effects, ..before };
         if let Some(returned) = returned {
             (self.returned, self.jumps.1) = (returned, returns);
@@ -212,7 +210,7 @@ impl<'k> Walk<'_, 'k> {
         let receiver = node.child(Role::Object).map(|object| call.at(object));
         if let Some((receiver, name)) = receiver.and_then(|receiver| Some((receiver, subjects.field(receiver)?))) {
             if let Some(value) = content_after(receiver, node.name(), first) {
-                self.point.effects.insert(name, value);
+                record(&mut self.point.effects, name, value);
             }
             return;
         }
@@ -250,7 +248,10 @@ impl<'k> Walk<'_, 'k> {
         if callee.always_throws {
             self.throw();
         } else if !is_static {
-            self.point.effects.extend(callee.effects.clone());
+            callee
+                .effects
+                .iter()
+                .for_each(|(name, value)| record(&mut self.point.effects, name.clone(), value.clone()));
         }
     }
 

@@ -7,14 +7,14 @@ use mockless_model::{ClassName, Literal, Origin, Primitive, Type};
 use super::copier::{Copier, Stop};
 use super::draft::{Draft, Key, Part, Statement, Var, text};
 use super::sites::{self, Site};
-use super::touches;
 use super::trace::{Item, Trace, member_around};
+use super::{tidy, touches};
 use crate::library::Spot;
 use crate::syntax::{Kind, Node, Role};
 use crate::test_code;
 
 const MAX_STATEMENTS: usize = 40;
-const MAX_CALLERS: usize = 3;
+const MAX_CALLERS: usize = 4;
 const MAX_CALLER_DEPTH: usize = 2;
 
 /// A call, and the method that it enters.
@@ -35,19 +35,15 @@ pub(super) fn slices<'k>(copier: &mut Copier<'k>, site: &Site<'k>, wanted: &Clas
         let parameters: Vec<Var> = member.parameter_names().filter_map(|name| Var::local(start.at(name))).collect();
         let mut has_open_parameter = false;
         for (var, ty, original) in draft.inputs.iter_mut().filter(|(var, ..)| parameters.contains(var)) {
-            if start
-                .unit
-                .tree
-                .node(declaration_of(*var))
-                .parent()
-                .is_some_and(|param| param.is_annotated(test_code::MOCK_ANNOTATIONS))
-            {
+            if is_mock_parameter(member, *var) {
                 return drafts;
             }
             *original = first_value(member).filter(|value| parameters[0] == *var && value.ty().as_ref() == Some(ty));
             has_open_parameter |= original.is_none();
         }
-        drafts.push(draft);
+        if tidy::is_instructive(&draft, &copier.library.index, wanted, &copier.target) && member.name() != "main" {
+            drafts.push(draft);
+        }
         if has_open_parameter && entries.len() < MAX_CALLER_DEPTH {
             let method = start.at(member);
             let is_fresh = |call: &Spot| !member.contains(call.node.id) || !std::ptr::eq(call.unit, method.unit);
@@ -58,8 +54,9 @@ pub(super) fn slices<'k>(copier: &mut Copier<'k>, site: &Site<'k>, wanted: &Clas
     drafts
 }
 
-fn declaration_of(var: Var) -> u32 {
-    if let Key::Local(_, declaration) = var.key { declaration } else { 0 }
+fn is_mock_parameter(method: Node, var: Var) -> bool {
+    let declaration = method.parameter_names().find(|name| name.text() == var.name).and_then(Node::parent);
+    declaration.is_some_and(|parameter| parameter.is_annotated(test_code::MOCK_ANNOTATIONS))
 }
 
 /// The first value of a parameterised test's `@ValueSource`.
@@ -143,7 +140,7 @@ fn slice<'k>(
     }
     slice.initialise_fields()?;
 
-    let Slice { copier, mut statements, mut needed, open, .. } = slice;
+    let Slice { copier, mut statements, mut needed, open, assigned } = slice;
     needed.extend(open);
     statements.reverse();
     let is_given = |var: &Var| Some(*var) == product;
@@ -167,14 +164,9 @@ fn slice<'k>(
     }
     let returns = copier.result_type(ty, wanted, &mut result).ok_or(Stop::Unusable)?;
     let (wanted, standing, place) = (site.wanted, site.standing, site.value.unit.place(site.value.node));
-    let mut draft = Draft { wanted, standing, place, inputs, statements, result, returns, is_trivial: false };
-    let calls = draft.parts().filter(|part| matches!(part, Part::Calls(_))).count();
-    let has_content =
-        draft.parts().any(|part| matches!(part, Part::Copy(_) | Part::Indent | Part::Literal(Literal::String(_), _)));
-    draft.is_trivial = calls == 0
-        || (calls == 1
-            && !has_content
-            && (draft.open_count() > 0 || !draft.parts().any(|part| matches!(part, Part::Literal(..)))));
+    let mut draft = Draft { wanted, standing, place, inputs, statements, result, returns, bulk: 0 };
+    tidy::propagate_copies(&mut draft, &Vec::from_iter(assigned));
+    tidy::drop_unread(&mut draft);
     Ok(draft)
 }
 
@@ -228,7 +220,11 @@ impl<'k> Slice<'_, 'k> {
             Ok(mut parts) => {
                 parts.extend(code.node.is(Kind::Call).then(|| text(";")));
                 self.need(&parts, code);
-                let targets = code.node.subtree().filter(|node| node.is(Kind::Assign)).filter_map(Node::first);
+                let targets = code
+                    .node
+                    .subtree()
+                    .filter(|node| matches!(node.kind(), Kind::Assign | Kind::Update))
+                    .filter_map(Node::first);
                 self.assigned.extend(targets.filter_map(|target| self.copier.variable(code.at(target))));
                 self.statements.push(Statement::Other(parts));
                 Ok(())

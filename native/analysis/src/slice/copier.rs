@@ -70,8 +70,9 @@ impl<'k> Copier<'k> {
 
     /// The value that a variable is given.
     pub fn value(&mut self, var: Var<'k>, value: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
+        let is_counter = value.node.ancestors().nth(2).is_some_and(|outer| outer.is(Kind::For));
         let mut writer = self.writer(value, Mode::Body);
-        match writer.constant(value.node).filter(|literal| literal.ty().as_ref() == var.ty) {
+        match writer.constant(value.node).filter(|literal| literal.ty().as_ref() == var.ty && !is_counter) {
             Some(literal) => writer.literal(literal, Some(variable_name(var.name)))?,
             None if value.node.is(Kind::ArrayInit) => {
                 writer.text("new ");
@@ -107,6 +108,7 @@ impl<'k> Writer<'_, 'k> {
             }
             Kind::Block | Kind::SwitchBlock => self.braces(node),
             Kind::ClassBody => self.class_body(node),
+            Kind::Opaque => Err(Stop::Unusable),
             Kind::SwitchGroup => self.switch_group(node),
             Kind::SwitchLabel
                 if node.children().all(|label| {
@@ -128,10 +130,10 @@ impl<'k> Writer<'_, 'k> {
                 self.text("{ }");
                 Ok(())
             }
-            Kind::Assign | Kind::Update if self.mode != Mode::Body && self.assigns_outer_field(node) => {
+            Kind::Assign | Kind::Update if !self.takes_parameters() && self.assigns_outer_field(node) => {
                 Err(Stop::Unusable)
             }
-            Kind::LocalDecl if node.child(Role::Type).is_some_and(|ty| ty.text() == "var") => self.verbatim(node),
+
             Kind::Throw | Kind::Resources => {
                 self.out.push(Part::Throws);
                 self.verbatim(node)
@@ -230,8 +232,8 @@ impl<'k> Writer<'_, 'k> {
 
     pub fn literal(&mut self, literal: Literal, name: Option<String>) -> Copied {
         let source = quote(&literal).ok_or(Stop::Unusable)?;
-        let is_charset =
-            ["\"UTF", "\"ISO-8859", "\"US-ASCII"].iter().any(|prefix| source.to_uppercase().starts_with(prefix));
+        let letters = source.to_uppercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+        let is_charset = matches!(&*letters, "UTF" | "UTFBE" | "UTFLE" | "ISO" | "USASCII");
         match name.filter(|_| self.takes_parameters() && !is_charset) {
             Some(name) => self.out.push(Part::Literal(literal, name)),
             // `a - LIMIT` must not become `a --1`, nor `-LIMIT` a decrement.

@@ -90,7 +90,12 @@ impl<'k> Copier<'k> {
             }
             writer.text(") ");
             if let Some(throws) = node.child_of(Kind::Throws) {
-                writer.node(throws)?;
+                // A block may only throw `Exception`, and a test's `throws Throwable` is seldom meant literally.
+                if throws.text().contains("Throwable") {
+                    writer.text("throws Exception")
+                } else {
+                    writer.node(throws)?
+                }
                 writer.text(" ");
             }
             Ok(())

@@ -82,6 +82,13 @@ pub(super) enum Statement<'k> {
     Other(Vec<Part<'k>>),
 }
 
+impl<'k> Statement<'k> {
+    pub fn code_mut(&mut self) -> &mut Vec<Part<'k>> {
+        let (Statement::Define { value: code, .. } | Statement::Other(code)) = self;
+        code
+    }
+}
+
 /// Where a slice was found, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Standing {
@@ -101,8 +108,8 @@ pub(super) struct Draft<'k> {
     pub statements: Vec<Statement<'k>>,
     pub result: Vec<Part<'k>>,
     pub returns: Type,
-    /// Whether it shows the search nothing that a signature does not.
-    pub is_trivial: bool,
+    /// The size of the declarations that it needs, in parts.
+    pub bulk: usize,
 }
 
 impl<'k> Draft<'k> {
@@ -114,10 +121,18 @@ impl<'k> Draft<'k> {
         statements.chain(&self.result)
     }
 
-    /// The parameters that have no value from the source.
+    pub fn calls(&self) -> impl Iterator<Item = &Member> {
+        self.parts().filter_map(|part| if let Part::Calls(member) = part { Some(member) } else { None })
+    }
+
+    /// The types of the parameters that have no value from the source.
+    pub fn open_types(&self) -> impl Iterator<Item = &Type> {
+        let inputs = self.inputs.iter().filter(|(.., original)| original.is_none()).map(|(_, ty, _)| ty);
+        inputs.chain(self.parts().filter_map(|part| if let Part::Hole(ty, _) = part { Some(ty) } else { None }))
+    }
+
     pub fn open_count(&self) -> usize {
-        let inputs = self.inputs.iter().filter(|(.., original)| original.is_none());
-        inputs.count() + self.parts().filter(|part| matches!(part, Part::Hole(..))).count()
+        self.open_types().count()
     }
 }
 

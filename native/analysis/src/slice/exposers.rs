@@ -20,6 +20,8 @@ pub(super) struct Exposer {
     pub receiver: ClassName,
     pub method: MethodInfo,
     declarer: ClassName,
+    /// Whether it makes other classes too, so that its arguments decide what comes back.
+    pub is_ambiguous: bool,
 }
 
 /// Simplest parameters first.
@@ -34,15 +36,18 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
     };
     let mut pending = VecDeque::new();
     for class in producers(product).chain([product.clone()]).filter(|class| super::calls(index, class, creates)) {
-        pending.extend(callers(index, &class, product, creates).into_iter().map(|method| (class.clone(), method, 0)));
+        pending.extend(
+            callers(index, &class, product, creates).into_iter().map(|method| (class.clone(), method, 0, false)),
+        );
     }
 
     let mut seen = BTreeSet::new();
     let mut found = Vec::new();
-    while let Some((receiver, method, distance)) = pending.pop_front() {
+    while let Some((receiver, method, distance, is_ambiguous)) = pending.pop_front() {
         if seen.len() == MAX_VISITS || !seen.insert(method.info.member_of(&receiver)) {
             continue;
         }
+        let is_ambiguous = is_ambiguous || makes_others(index, &method, product);
         let is_visible =
             method.info.flags.is_visible(&method.declarer, package) && index.is_accessible(&receiver, package);
         if distance < MAX_DISTANCE {
@@ -59,15 +64,23 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
                 pending.extend(
                     callers(index, &class, product, is_call)
                         .into_iter()
-                        .map(|caller| (class.clone(), caller, distance + 1)),
+                        .map(|caller| (class.clone(), caller, distance + 1, is_ambiguous)),
                 );
             }
         }
-        if is_visible && !method.info.deprecated && !method.info.returns.class_name().is_some_and(is_product) {
-            found.push(Exposer { product: product.clone(), receiver, method: method.info, declarer: method.declarer });
+        if is_visible && !method.info.deprecated {
+            found.push(Exposer {
+                product: product.clone(),
+                receiver,
+                method: method.info,
+                declarer: method.declarer,
+                is_ambiguous,
+            });
         }
     }
-    found.sort_by_key(|exposer| exposer.method.params.iter().map(|param| difficulty(&param.ty)).sum::<usize>());
+    found.sort_by_key(|exposer| {
+        (exposer.is_ambiguous, exposer.method.params.iter().map(|param| difficulty(&param.ty)).sum::<usize>())
+    });
     found.truncate(MAX_EXPOSERS);
     found
 }
@@ -92,6 +105,16 @@ fn callers(
     methods
 }
 
+fn makes_others(index: &ClassIndex, method: &Inherited<MethodInfo>, product: &ClassName) -> bool {
+    let (Some(code), Some(result)) = (index.code(&method.declarer), method.info.returns.class_name()) else {
+        return false;
+    };
+    let mut calls = code.method(&method.info.name, &method.info.descriptor).into_iter().flat_map(|body| &body.calls);
+    calls.any(|call| {
+        &*call.name == "<init>" && index.is_subclass(&call.owner, result) && !index.is_subclass(&call.owner, product)
+    })
+}
+
 /// How hard it is for the search to supply a useful argument.
 fn difficulty(ty: &Type) -> usize {
     match ty.class_name().map(ClassName::as_str) {
@@ -111,10 +134,18 @@ impl Exposer {
             index.class(&self.product).filter(|_| index.is_accessible(&self.product, package))?,
         );
         let returns = Type::Class(product.name.clone(), vec![Type::Wildcard; product.type_params.len()]);
-        let mut result = cast_to(&returns);
+        let is_hidden = !self.method.returns.class_name().is_some_and(|class| index.is_subclass(class, &product.name));
+        let mut result = if is_hidden { cast_to(&returns) } else { Vec::new() };
         let plain =
             factory.method("<init>", "()V").filter(|constructor| constructor.flags.is_visible(&factory.name, package));
         match plain.filter(|_| !factory.flags.is_abstract() && factory.type_params.is_empty()) {
+            // The search finds by itself what needs no cast, but a whole chain to the target is worth having at hand.
+            _ if !is_hidden && (wanted > 0 || self.method.flags.is_static() || self.method.params.is_empty()) => {
+                return None;
+            }
+            _ if index.is_subclass(&factory.name, &product.name) && !self.method.flags.is_static() => return None,
+            _ if self.is_ambiguous && wanted > 0 => return None,
+            None if !is_hidden => return None,
             _ if self.method.flags.is_static() => result.push(Part::Class(factory.name.clone())),
             Some(constructor) => {
                 result.extend([text("new "), Part::Class(factory.name.clone()), text("()")]);
@@ -131,22 +162,13 @@ impl Exposer {
             let name = param.name.as_deref().map_or_else(|| name_for(&ty), variable_name);
             result.extend((position > 0).then(|| text(", ")).into_iter().chain([Part::Hole(ty, name)]));
         }
-        result.extend([text(")"), Part::Calls(self.method.member_of(&self.receiver))]);
+        result.extend([text(")"), Part::Calls(self.method.member_of(&self.declarer))]);
         result.extend((!self.method.throws.is_empty()).then_some(Part::Throws));
 
         let code = index.code(&self.declarer)?;
         let line = code.method(&self.method.name, &self.method.descriptor)?.lines.map_or(1, |(first, _)| first);
         let place = format!("{}:{line}", library.path(&self.declarer));
         let (inputs, statements) = Default::default();
-        Some(Draft {
-            wanted,
-            standing: Standing::Production,
-            place,
-            inputs,
-            statements,
-            result,
-            returns,
-            is_trivial: false,
-        })
+        Some(Draft { wanted, standing: Standing::Production, place, inputs, statements, result, returns, bulk: 0 })
     }
 }

@@ -66,8 +66,9 @@ impl<'f, 'k> Finisher<'f, 'k> {
         Finisher { copier, members, copies: BTreeMap::new() }
     }
 
-    pub fn is_complete(&self, draft: &Draft<'k>) -> bool {
-        self.declarations(draft).is_some()
+    /// The size of the declarations that a draft needs; `None` if one of them could not be copied.
+    pub fn bulk(&self, draft: &Draft<'k>) -> Option<usize> {
+        Some(self.declarations(draft)?.iter().map(|parts| parts.len()).sum())
     }
 
     /// The copies that a draft needs, each after those that it uses where they form no cycle.
@@ -85,13 +86,13 @@ impl<'f, 'k> Finisher<'f, 'k> {
         Some(found)
     }
 
-    pub fn block(&mut self, draft: Draft<'k>) -> Block {
+    pub fn block(&mut self, draft: &Draft<'k>) -> Block {
         let mut locals = Locals::default();
         for (var, ty, original) in &draft.inputs {
             let name = locals.parameter(&variable_name(var.name), ty.clone(), original.clone());
             locals.variables.insert(*var, name);
         }
-        let lifted = literals_to_lift(&draft);
+        let lifted = literals_to_lift(draft);
         let mut body = Vec::new();
         let mut declared: BTreeSet<Var> = draft.inputs.iter().map(|(var, ..)| *var).collect();
         for statement in &draft.statements {
@@ -122,10 +123,14 @@ impl<'f, 'k> Finisher<'f, 'k> {
         }
         body.extend([text("return ")].into_iter().chain(draft.result.iter().cloned()).chain([text(";")]));
 
-        let declarations = self.declarations(&draft).unwrap_or_default();
+        let declarations = self.declarations(draft).unwrap_or_default();
         let declarations =
             declarations.into_iter().map(|parts| self.code(parts, &mut Locals::default(), &[])).collect();
         let code = self.code(&body, &mut locals, &lifted);
+        let position = |original: &Literal| {
+            draft.parts().position(|part| matches!(part, Part::Literal(value, _) if value == original))
+        };
+        locals.params.sort_by_key(|param| param.original.as_ref().and_then(position));
         let class = draft.returns.class_name().map_or("", |class| class.local().rsplit('$').next().unwrap_or(""));
         Block {
             name: format!("new{class}"),

@@ -4,6 +4,7 @@
 //! the object depends on, `copier` rewrites it for another class, `ranking` chooses and `finish` makes the block.
 //! `exposers` adds factory methods that hide the class behind a supertype.
 
+mod alternatives;
 mod backward;
 mod copier;
 mod declarations;
@@ -13,21 +14,24 @@ mod finish;
 mod ranking;
 mod references;
 mod sites;
+mod tidy;
 mod touches;
 mod trace;
 
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Origin, Type};
+use mockless_model::{Block, ClassName, Literal, Origin, Type};
 
 use crate::graph::Unit;
 use crate::library::Library;
+use alternatives::Alternatives;
 use copier::Copier;
 use exposers::Exposer;
 use finish::Finisher;
 
 const MAX_DEPENDENCIES: usize = 24;
+const MAX_FACTORIES: usize = 5;
 const MAX_CLIENT_FILES: usize = 40;
 const FILES_FOR_A_DEPENDENCY: usize = 5;
 /// The most syntax read for the target's own users, and again for its dependencies'. About 50,000 lines.
@@ -41,7 +45,8 @@ struct Wanted {
     exposers: Vec<Exposer>,
 }
 
-pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<Block> {
+/// Each block comes with the values known for each of its parameters.
+pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
     let index = &library.index;
     let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
     let wanted: Vec<Wanted> = classes
@@ -54,17 +59,31 @@ pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<Block> {
 
     let mut copier = Copier::new(library, target);
     let mut drafts = Vec::new();
-    for unit in files(library, &wanted) {
+    let units = files(library, &wanted);
+    for unit in &units {
         for site in sites::find(library, unit, &wanted) {
             drafts.extend(backward::slices(&mut copier, &site, &wanted[site.wanted].class));
         }
     }
     for (position, wanted) in wanted.iter().enumerate() {
-        drafts.extend(wanted.exposers.iter().filter_map(|exposer| exposer.draft(library, target.package(), position)));
+        let factories = wanted
+            .exposers
+            .iter()
+            .filter(|exposer| !index.is_subclass(&exposer.receiver, target) || position == 0)
+            .filter_map(|exposer| exposer.draft(library, target.package(), position));
+        drafts.extend(factories.take(MAX_FACTORIES));
     }
     let mut finisher = Finisher::new(&copier);
-    drafts.retain(|draft| finisher.is_complete(draft));
-    ranking::choose(drafts).into_iter().map(|draft| finisher.block(draft)).collect()
+    drafts.retain_mut(|draft| finisher.bulk(draft).map(|bulk| draft.bulk = bulk).is_some());
+    let own_tests = library.users(target).iter().map(|user| library.path(user)).collect::<BTreeSet<_>>();
+    let tests = units.iter().filter(|unit| unit.origin == Origin::Test && own_tests.contains(&unit.path));
+    let alternatives = Alternatives::collect(&drafts, tests.copied());
+    let finish = |draft| {
+        let block = finisher.block(draft);
+        let values = alternatives.of(draft, &block);
+        (block, values)
+    };
+    ranking::choose(drafts).iter().map(finish).collect()
 }
 
 /// Those of constructors come first, then those of other parameters, fields and results.
@@ -98,7 +117,8 @@ pub(crate) fn clients(library: &Library, target: &ClassName) -> Vec<ClassName> {
 }
 
 fn clients_through(library: &Library, target: &ClassName, exposers: &[Exposer]) -> Vec<ClassName> {
-    let factories: BTreeSet<&ClassName> = exposers.iter().map(|exposer| &exposer.receiver).collect();
+    let factories: BTreeSet<&ClassName> =
+        exposers.iter().filter(|exposer| !exposer.is_ambiguous).map(|exposer| &exposer.receiver).collect();
     let calls_exposer = |user: &ClassName| {
         calls(&library.index, user, |call| exposers.iter().any(|exposer| exposer.method.name == call.name))
     };

@@ -13,12 +13,14 @@ const MAX_BLOCKS: usize = 36;
 const MAX_FOR_TARGET: usize = 16;
 const MAX_FOR_DEPENDENCY: usize = 4;
 const MAX_OPEN_INPUTS: usize = 6;
+/// About 150 lines of copied declarations.
+const MAX_BULK: usize = 2500;
 
 pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
-    drafts.retain(|draft| !draft.is_trivial && draft.open_count() <= MAX_OPEN_INPUTS);
+    drafts.retain(|draft| draft.bulk <= MAX_BULK && draft.open_count() <= MAX_OPEN_INPUTS);
     drafts.sort_by_cached_key(|draft| {
         let is_deprecated = draft.parts().any(|part| *part == Part::Deprecated);
-        let length = draft.statements.len() + calls(draft).count() + 3 * draft.open_count();
+        let length = draft.statements.len() + draft.calls().count() + 3 * draft.open_count() + draft.bulk / 50;
         (draft.wanted, is_deprecated, draft.standing, length)
     });
     let mut structures = BTreeSet::new();
@@ -45,18 +47,16 @@ fn varied(drafts: Vec<Draft<'_>>, limit: usize) -> Vec<Draft<'_>> {
     let mut from_tests = 0;
     let mut preference: Vec<(u8, usize)> = Vec::new();
     for (position, draft) in drafts.iter().enumerate() {
-        let is_novel = calls(draft).filter(|call| called.insert(call)).count() > 0;
+        let is_novel = draft.calls().filter(|call| called.insert(call)).count() > 0;
         from_tests += usize::from(is_novel && draft.standing == Standing::PassingTest);
         let is_surplus = draft.standing == Standing::PassingTest && from_tests > limit * 3 / 4;
-        preference.push((if is_novel { u8::from(is_surplus) } else { 2 }, position));
+        if is_novel || (draft.standing == Standing::PassingTest && draft.wanted == 0) {
+            preference.push((if is_novel { u8::from(is_surplus) } else { 2 }, position));
+        }
     }
     preference.sort_unstable();
     let kept: BTreeSet<usize> = preference.into_iter().take(limit).map(|(_, position)| position).collect();
     drafts.into_iter().enumerate().filter(|(position, _)| kept.contains(position)).map(|(_, draft)| draft).collect()
-}
-
-fn calls<'d>(draft: &'d Draft) -> impl Iterator<Item = &'d Member> {
-    draft.parts().filter_map(|part| if let Part::Calls(member) = part { Some(member) } else { None })
 }
 
 /// A hash that ignores layout, the names of variables and the values of literals that may be lifted.

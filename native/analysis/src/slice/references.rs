@@ -36,10 +36,6 @@ impl<'k> Copier<'k> {
         }
     }
 
-    pub fn home_classes(&self) -> Vec<Vec<ClassName>> {
-        self.home.clone()
-    }
-
     pub fn is_home(&self, class: &ClassName) -> bool {
         self.home.iter().flatten().any(|home| home == class)
     }

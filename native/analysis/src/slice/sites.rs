@@ -142,7 +142,8 @@ impl<'k> Finder<'_, 'k> {
             .and_then(|object| self.unit.facts.ty(object)?.class_name())
             .unwrap_or(&method.class.name);
         wanted.exposers.iter().any(|exposer| {
-            exposer.method.name == method.info().name
+            !exposer.is_ambiguous
+                && exposer.method.name == method.info().name
                 && exposer.method.descriptor == method.info().descriptor
                 && self.library.index.is_subclass(receiver, &exposer.receiver)
         })

@@ -8,6 +8,7 @@ use super::copier::Copier;
 use super::draft::Var;
 use crate::library::Spot;
 use crate::protocol::is_query_name;
+use crate::resolve::MethodRef;
 use crate::syntax::{Kind, Node, Role};
 
 /// Classes whose objects change when whatever was built around them is used.
@@ -35,7 +36,11 @@ pub(super) fn changed<'k>(copier: &Copier<'k>, code: Spot<'k>) -> BTreeSet<Var<'
                     changed.extend(root(copier, spot).filter(|var| is_mutable(var.ty)));
                 }
                 let is_procedure = copier.own_helper(spot).is_some()
-                    || spot.unit.facts.method(node).is_some_and(|method| method.info().flags.is_static());
+                    || spot
+                        .unit
+                        .facts
+                        .method(node)
+                        .is_some_and(|method| method.info().flags.is_static() && !is_check(method));
                 let fills = |var: &Var| match var.ty {
                     Some(Type::Array(_)) => node.name().starts_with("read") || node.name() == "nextBytes",
                     _ => is_sink(copier, var) && !is_reader(spot),
@@ -84,6 +89,13 @@ pub(super) fn root<'k>(copier: &Copier<'k>, spot: Spot<'k>) -> Option<Var<'k>> {
         _ => None,
     };
     std::iter::successors(Some(spot.node), inner).find_map(|node| copier.variable(spot.at(node)))
+}
+
+/// `Validate.notNull(x)`, `Objects.requireNonNull(x)` and the like.
+fn is_check(method: &MethodRef) -> bool {
+    ["check", "require", "assert", "validate", "verify", "ensure", "not", "is"]
+        .iter()
+        .any(|verb| method.info().name.starts_with(verb))
 }
 
 fn is_mutable(ty: Option<&Type>) -> bool {

@@ -1,6 +1,6 @@
 //! Lists, in order, what runs before an expression: a test's set-up, then the statements above it.
 
-use mockless_model::{ClassName, Member, Origin};
+use mockless_model::{ClassName, Origin};
 
 use super::copier::Copier;
 use super::draft::Var;
@@ -44,7 +44,7 @@ impl<'t, 'k> Trace<'t, 'k> {
     /// What JUnit runs before `member` of the copier's test class: static set-up, then for each enclosing class its
     /// constructors and its set-up methods, inherited ones first.
     pub fn set_up(&mut self, member: Node<'k>) {
-        let classes = self.copier.home_classes();
+        let classes = &self.copier.home;
         let sources = |lineage: &[ClassName]| {
             lineage.iter().filter_map(|class| self.copier.library.class(class)).collect::<Vec<_>>()
         };
@@ -53,7 +53,7 @@ impl<'t, 'k> Trace<'t, 'k> {
             all.filter(|member| keep(member.node) && !member.node.is_broken()).collect::<Vec<_>>()
         };
         let mut steps = members(&sources(&classes.concat()), &test_code::is_class_set_up);
-        for lineage in &classes {
+        for lineage in classes {
             let sources = sources(lineage);
             steps.extend(members(&sources, &|node| {
                 node.is(Kind::Block) || (node.is(Kind::Constructor) && node.parameter_names().count() == 0)
@@ -170,7 +170,7 @@ impl<'t, 'k> Trace<'t, 'k> {
 
     /// Whether a helper assigns a field or, being called for its effect, changes the object in one.
     fn works_on_fields(&self, helper: Spot<'k>, is_void: bool, depth: usize) -> bool {
-        let is_field = |var: &Var| Option::<Member>::is_some(&var.member());
+        let is_field = |var: &Var| var.member().is_some();
         let mut assigned = helper
             .node
             .subtree()

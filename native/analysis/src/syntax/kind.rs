@@ -53,7 +53,7 @@ named_enum!(Kind {
     TypeName = "type_identifier", ScopedType = "scoped_type_identifier", GenericType = "generic_type",
     ArrayType = "array_type", AnnotatedType = "annotated_type", TypeArgs = "type_arguments", Wildcard = "wildcard",
     PrimitiveType = "integral_type" | "floating_point_type" | "boolean_type" | "void_type",
-    Comment = "line_comment" | "block_comment", Token = "",
+    Comment = "line_comment" | "block_comment", Token = "", Opaque = "(opaque)",
 });
 
 named_enum!(Role {

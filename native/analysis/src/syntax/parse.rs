@@ -12,6 +12,9 @@ pub const MAX_BYTES: usize = 4 << 20;
 /// The deepest syntax tree that is analysed. Every recursive walk in this crate relies on it.
 pub const MAX_DEPTH: usize = 1000;
 
+/// A table written as thousands of joined strings is deep only on paper. Operands past this many are not looked into.
+const MAX_CHAIN: usize = 400;
+
 /// Why a file is not analysed at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -92,8 +95,12 @@ fn flatten(tree: &tree_sitter::Tree, errors: Vec<u32>) -> Result<Shape, Refusal>
             let role = cursor.field_id().map_or(Role::Other, |field| GRAMMAR.role(field.get()));
             // The root starts at the first byte, so that a file's header comments precede its first child.
             let start = if id == 0 { 0 } else { start };
+            let is_operator = |id: &NodeId| shape.nodes[*id as usize].kind == Kind::Binary;
+            let is_too_long =
+                kind == Kind::Binary && open.iter().rev().take_while(|id| is_operator(id)).count() == MAX_CHAIN;
+            let kind = if is_too_long { Kind::Opaque } else { kind };
             shape.nodes.push(Entry { kind, role, start, end, parent, after: id + 1 });
-            if kind != Kind::Str && cursor.goto_first_child() {
+            if !matches!(kind, Kind::Str | Kind::Opaque) && cursor.goto_first_child() {
                 open.push(id);
                 if open.len() > MAX_DEPTH {
                     return Err(Refusal::TooDeep);

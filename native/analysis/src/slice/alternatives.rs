@@ -1,0 +1,75 @@
+//! The other literals that the project passes where a block has a parameter. Twenty tests that each open another
+//! file give one block, and their file names are its alternatives.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{Block, Literal, Member, Type};
+
+use super::draft::{Draft, Part, Standing};
+use crate::graph::Unit;
+use crate::syntax::Node;
+use crate::test_code;
+
+const MAX_ALTERNATIVES: usize = 64;
+
+/// The call that precedes a literal, the name that it would have as a parameter, and its type.
+type Position = (Option<Member>, String, Option<Type>);
+
+#[derive(Default)]
+pub(super) struct Alternatives {
+    in_slices: BTreeMap<Position, Vec<Literal>>,
+    /// What the target's tests pass to a method that takes one text, whether or not a slice came of it.
+    texts: BTreeMap<Member, Vec<Literal>>,
+}
+
+impl Alternatives {
+    pub fn collect<'k>(drafts: &[Draft], tests: impl Iterator<Item = &'k Unit>) -> Alternatives {
+        let mut found = Alternatives::default();
+        let trusted = drafts.iter().filter(|draft| draft.standing != Standing::FailingTest);
+        for (position, literal) in trusted.flat_map(literals) {
+            add(found.in_slices.entry(position).or_default(), literal);
+        }
+        for unit in tests {
+            for call in test_code::hand_written(unit).flat_map(Node::subtree) {
+                if let Some(callee) = unit.facts.method(call).filter(|callee| callee.written_params().len() == 1)
+                    && let Some(text @ Literal::String(_)) = call.arguments().next().and_then(Node::literal)
+                {
+                    add(found.texts.entry(callee.member()).or_default(), &text);
+                }
+            }
+        }
+        found
+    }
+
+    /// For each parameter, its original first.
+    pub fn of(&self, draft: &Draft, block: &Block) -> Vec<Vec<Literal>> {
+        let pool = |original: &Literal| {
+            let position = literals(draft).find(|(_, literal)| *literal == original).map(|(position, _)| position);
+            let in_slices = position.as_ref().and_then(|position| self.in_slices.get(position));
+            let is_text = matches!(original, Literal::String(_));
+            let texts = position.and_then(|(call, ..)| self.texts.get(&call?)).filter(|_| is_text);
+            let mut pool = vec![original.clone()];
+            in_slices.into_iter().chain(texts).flatten().for_each(|other| add(&mut pool, other));
+            pool
+        };
+        block.params.iter().map(|param| param.original.as_ref().map_or_else(Vec::new, pool)).collect()
+    }
+}
+
+fn add(pool: &mut Vec<Literal>, literal: &Literal) {
+    if pool.len() < MAX_ALTERNATIVES && !pool.contains(literal) {
+        pool.push(literal.clone());
+    }
+}
+
+fn literals<'d>(draft: &'d Draft) -> impl Iterator<Item = (Position, &'d Literal)> {
+    let mut call: Option<&Member> = None;
+    draft.parts().filter_map(move |part| match part {
+        Part::Literal(literal, name) => Some(((call.cloned(), name.clone(), literal.ty()), literal)),
+        Part::Calls(member) => {
+            call = Some(member);
+            None
+        }
+        _ => None,
+    })
+}
