@@ -1,7 +1,9 @@
 package dev.mocklesstester.core.project;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * One module of the user's build, as plain data with absolute paths. It is the wire form of {@code ProjectModel} in
@@ -25,4 +27,16 @@ public final class ProjectModel {
     public TestJvm testJvm = new TestJvm();
     public Framework framework;
     public List<Path> runnerClasspath = List.of();
+
+    /** A module without resources or tests has no output folder for them, and that deserves no warning. */
+    public void dropUnwrittenOutputs(Path buildDir) {
+        testCompileClasspath = written(testCompileClasspath, buildDir);
+        testRuntimeClasspath = written(testRuntimeClasspath, buildDir);
+    }
+
+    private static List<Path> written(List<Path> classpath, Path buildDir) {
+        return classpath.stream()
+                .filter(entry -> !entry.startsWith(buildDir) || Files.exists(entry))
+                .collect(Collectors.toList());
+    }
 }

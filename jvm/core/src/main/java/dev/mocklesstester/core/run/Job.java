@@ -27,6 +27,7 @@ public final class Job {
      */
     public static Job create(
             BuildTool tool, ProjectModel project, Options options, Path buildRoot, WorkFolder work, Console console) {
+        project.dropUnwrittenOutputs(work.root().getParent());
         Saved saved = new Saved();
         saved.tool = tool;
         saved.project = project;
