@@ -30,7 +30,7 @@ pub fn amend(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase>
     if doomed[..=test.focus].contains(&true) {
         return None;
     }
-    test.expected.retain(|&at, expected| !doomed[at] && !matches!(expected, Expected::Same(other) if doomed[*other]));
+    test.expected.retain(|&at, expected| !doomed[at] && !expected.other().is_some_and(|other| doomed[other]));
     doom_idle_observers(&test, &mut doomed);
     Some(without(&test, &doomed)).filter(|test| !test.expected.is_empty())
 }
@@ -47,8 +47,8 @@ fn doom_idle_observers(test: &TestCase, doomed: &mut [bool]) {
         if !doomed[at] {
             statement.vars().for_each(|var| needed[var] = true);
         }
-        if let Some(Expected::Same(other)) = expected {
-            needed[*other] = true;
+        if let Some(other) = expected.and_then(Expected::other) {
+            needed[other] = true;
         }
     }
 }
@@ -62,6 +62,7 @@ fn without(test: &TestCase, doomed: &[bool]) -> TestCase {
     }
     let expected = test.expected.iter().map(|(&at, expected)| match expected {
         Expected::Same(other) => (moved(at), Expected::Same(moved(*other))),
+        Expected::EqualTo(other) => (moved(at), Expected::EqualTo(moved(*other))),
         other => (moved(at), other.clone()),
     });
     TestCase { program, focus: test.focus, expected: expected.collect() }

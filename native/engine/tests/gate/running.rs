@@ -132,6 +132,24 @@ fn a_test_that_harms_or_disturbs_is_dropped_though_its_assertions_hold() {
 }
 
 #[test]
+fn a_test_that_reads_or_closes_the_streams_that_a_build_talks_over_is_dropped() {
+    let bench = Bench::new(
+        "public int reads() { return new Scanner(System.in).hasNext() ? 0 : 1; }
+         public int closes() { System.out.close(); return 1; }
+         public int severs() {
+             try { new java.io.FileOutputStream(java.io.FileDescriptor.out).close(); } catch (Exception e) { }
+             return 1;
+         }
+         public int prints() { System.out.println(\"hello\"); return 1; }",
+    );
+
+    let verdict = bench.judge(bench.each_gives_one(&["reads", "closes", "severs", "prints"]));
+
+    assert_eq!(kept(&verdict), ["prints"]);
+    assert_noted(&verdict, &["reads", "standard input"]);
+}
+
+#[test]
 fn a_suite_with_nothing_left_is_skipped_with_the_reason() {
     let bench = Bench::new("public int two() { return 2; }");
 

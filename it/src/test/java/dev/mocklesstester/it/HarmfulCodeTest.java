@@ -87,7 +87,7 @@ class HarmfulCodeTest {
 
     @Test
     void standardStreamsNeitherBlockNorFloodTheRun() throws IOException {
-        assertOnlyHarmlessCalls("harm.Streams", "flood", "closeOutput");
+        assertOnlyHarmlessCalls("harm.Streams", "readInput", "flood", "closeOutput");
         assertLacks(build.output(), "flood flood");
         try (Stream<Path> logs = Files.list(project.path("target/mocklesstester/logs"))) {
             assertTrue(logs.allMatch(log -> log.toFile().length() < 16 << 20));

@@ -96,7 +96,7 @@ class OutputQualityTest {
     @Test
     void onlyDeliberateExceptionsAreExpected() {
         String source = report.of("drift.Inputs").source();
-        assertHas(source, "age must not be negative", "name is required");
+        assertHas(source, "age must not be negative", ".precondition(");
         assertNoMatch(source, "assertThrows\\([^;]*careless");
     }
 

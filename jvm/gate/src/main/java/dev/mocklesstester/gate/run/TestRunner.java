@@ -39,6 +39,7 @@ public final class TestRunner {
     private final boolean jupiter;
     private final JunitLoader junit;
     private final Coverage coverage = new Coverage();
+    private final RunnerStreams streams = new RunnerStreams();
     private final SetOrder setOrder = new SetOrder();
     private final ClassFiles classFiles;
     private Driver junitDriver;
@@ -72,7 +73,7 @@ public final class TestRunner {
         UserLoader loader = new UserLoader(junit, classFiles, classes, true);
         Reply.End end = new Reply.End();
         try {
-            Watch watch = new Watch(loader.loadClass(run.testClass), this::announce, this::report);
+            Watch watch = new Watch(loader.loadClass(run.testClass), streams, this::announce, this::report);
             watch.run(driver, run.methods);
             end.problem = watch.problem;
             end.spoiled = watch.jvmSpoiled;
@@ -113,7 +114,7 @@ public final class TestRunner {
     private Watch runOne(Driver driver, Class<?> testClass, String method, int repeats)
             throws ReflectiveOperationException {
         Repeats outcomes = new Repeats();
-        Watch watch = new Watch(testClass, started -> {}, outcomes::add);
+        Watch watch = new Watch(testClass, streams, started -> {}, outcomes::add);
         announce(method);
         watch.run(driver, List.of(method));
         // The first run pays for loading classes, and says little about the cost of the next.

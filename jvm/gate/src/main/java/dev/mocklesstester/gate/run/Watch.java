@@ -16,6 +16,7 @@ final class Watch implements Driver.Listener {
     private static final int MESSAGE_LENGTH = 240;
 
     private final Class<?> testClass;
+    private final RunnerStreams streams;
     private final Consumer<String> onStart;
     private final Consumer<Reply.Outcome> onOutcome;
 
@@ -23,11 +24,12 @@ final class Watch implements Driver.Listener {
     String problem;
     /** The user's classes are no longer as a test expects to find them. */
     boolean loaderSpoiled;
-    /** A thread that cannot be stopped is at work. */
+    /** Only a new JVM can judge another test: a thread will not stop, or a standard stream is closed. */
     boolean jvmSpoiled;
 
-    Watch(Class<?> testClass, Consumer<String> onStart, Consumer<Reply.Outcome> onOutcome) {
+    Watch(Class<?> testClass, RunnerStreams streams, Consumer<String> onStart, Consumer<Reply.Outcome> onOutcome) {
         this.testClass = testClass;
+        this.streams = streams;
         this.onStart = onStart;
         this.onOutcome = onOutcome;
     }
@@ -84,9 +86,11 @@ final class Watch implements Driver.Listener {
     private Reply.Outcome end() {
         Guard.disarm();
         Reply.Outcome outcome = new Reply.Outcome();
-        outcome.leftBehind = StaticState.end();
+        String stateChange = StaticState.end();
+        String streamUse = streams.takeUse();
+        outcome.leftBehind = stateChange != null ? stateChange : streamUse;
         outcome.blocked = Guard.takeTrip();
-        jvmSpoiled |= Guard.hasRunawayThreads();
+        jvmSpoiled |= Guard.hasRunawayThreads() || streams.areBroken();
         // A blocked effect may have cut a static initialiser short.
         loaderSpoiled |= outcome.blocked != null || StaticState.isPolluted();
         return outcome;

@@ -1,0 +1,51 @@
+package dev.mocklesstester.gate.run;
+
+import java.io.FileDescriptor;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * Notices a test that reads or closes a standard stream. That is harmless in this JVM, but a build talks to its test
+ * JVM over those streams, and hangs or breaks down.
+ */
+final class RunnerStreams {
+    private final AtomicReference<String> use = new AtomicReference<>();
+
+    RunnerStreams() {
+        System.setIn(new InputStream() {
+            @Override
+            public int read() {
+                use.set("reads standard input");
+                return -1;
+            }
+
+            @Override
+            public void close() {
+                use.set("closes standard input");
+            }
+        });
+        System.setOut(noticingClose(System.out));
+        System.setErr(noticingClose(System.err));
+    }
+
+    /** Null, or what has been done to them since the last call. */
+    String takeUse() {
+        String noticed = use.getAndSet(null);
+        return areBroken() ? "closes a standard stream" : noticed;
+    }
+
+    /** A descriptor cannot be opened again, so the next test that closes it would go unnoticed. */
+    boolean areBroken() {
+        return !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
+    }
+
+    private PrintStream noticingClose(PrintStream stream) {
+        return new PrintStream(stream) {
+            @Override
+            public void close() {
+                use.set("closes a standard stream");
+            }
+        };
+    }
+}
