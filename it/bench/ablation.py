@@ -1,6 +1,7 @@
 """What mined usages and call protocols each add: the same classes with and without them, over several seeds."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from statistics import fmean
 
@@ -11,21 +12,28 @@ from errors import BenchError
 from results import Run, Settings
 
 _VARIANTS = ["", "usages", "protocols", "usages,protocols"]
+_RUNS_AT_ONCE = 2
 
 
 def measure(base: Run, targets: list[Target], settings: Settings, seeds: Sequence[str], pit: bool) -> str:
-    """Each variant and seed is a run of its own, below `base`."""
-    runs: dict[str, list[Run]] = {without: [] for without in _VARIANTS}
-    # Seeds go outermost, so that a busy spell of the machine does not fall on one variant alone.
-    for seed in seeds:
-        for without in _VARIANTS:
-            run = Run(base.scratch, f"{base.name}/without-{without.replace(',', '-') or 'nothing'}-{seed}")
-            options = {"secondsPerClass": "15", **settings.options, "seed": seed}
-            if without:
-                options["experimental.without"] = without
-            print(f"Run {run.name}", flush=True)
-            pipeline.execute(run, targets, replace(settings, options=options), pipeline.Extras(pit, deplc=False))
-            runs[without].append(run)
+    """Each variant and seed is a run of its own, below `base`.
+
+    A library often has just one class here, so two runs with a worker each use two cores better than one with two.
+    """
+
+    def execute(seed: str, without: str) -> Run:
+        run = Run(base.scratch, f"{base.name}/without-{without.replace(',', '-') or 'nothing'}-{seed}")
+        options = {"secondsPerClass": "15", "workers": "1", **settings.options, "seed": seed}
+        if without:
+            options["experimental.without"] = without
+        print(f"Run {run.name}", flush=True)
+        pipeline.execute(run, targets, replace(settings, options=options), pipeline.Extras(pit, deplc=False))
+        return run
+
+    with ThreadPoolExecutor(_RUNS_AT_ONCE) as pool:
+        # Seeds go outermost, so that a busy spell of the machine does not fall on one variant alone.
+        started = [(without, pool.submit(execute, seed, without)) for seed in seeds for without in _VARIANTS]
+        runs = {variant: [run.result() for without, run in started if without == variant] for variant in _VARIANTS}
     return summary(runs, targets)
 
 

@@ -1,5 +1,6 @@
 """One run: fetch everything, then generate and score a library at a time, skipping what is already saved."""
 
+import threading
 from dataclasses import dataclass
 
 import catalog
@@ -11,6 +12,8 @@ import tables
 from catalog import Target
 from results import ClassResult, Run, Settings
 from scoring import Scorer, Tools
+
+_SHARED_FOLDERS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,13 @@ def execute(run: Run, targets: list[Target], settings: Settings, extras: Extras)
     run.begin(settings)
     _check_confinement(run)
     libraries = [library for name, library in catalog.libraries().items() if any(t.project == name for t in targets)]
-    prepared = subjects.prepare(libraries, settings.own_tests, run.scratch)
-    tools = Tools.fetch(run.scratch, extras.pit)
-    if not all(map(run.result, targets)):
-        generation.fetch_plugin(run.scratch)
-    if extras.green:
-        generation.fetch_surefire(run.scratch)
+    with _SHARED_FOLDERS:
+        prepared = subjects.prepare(libraries, settings.own_tests, run.scratch)
+        tools = Tools.fetch(run.scratch, extras.pit)
+        if not all(map(run.result, targets)):
+            generation.fetch_plugin(run.scratch)
+        if extras.green:
+            generation.fetch_surefire(run.scratch)
 
     for project, subject in prepared.items():
         chosen = [target for target in targets if target.project == project]

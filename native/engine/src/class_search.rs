@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use mockless_model::{Block, ClassName, TestCase};
+use mockless_model::{Block, ClassName};
 use mockless_search::{Budget, Outcome, Seed, Subject};
 
 use crate::generation::{ClassResult, Skip, Stats};
 use crate::module::Module;
+use crate::mutation::Kills;
 use crate::targets::Target;
 use crate::worker::{Failure, Loaded, Session, Worker, first_line};
 use crate::{EngineError, skips};
@@ -14,10 +15,12 @@ use crate::{EngineError, skips};
 /// Enough to try each of a class's slices many times over.
 const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 
+const LEAST_SEARCH: f64 = 0.7;
+
 pub(crate) struct Searched {
     /// Skipped, or waiting for the gate.
     pub result: ClassResult,
-    pub tests: Vec<TestCase>,
+    pub kills: Kills,
 }
 
 pub(crate) fn search(
@@ -29,11 +32,8 @@ pub(crate) fn search(
     let start = Instant::now();
     let options = &module.request.options;
     let mut result = ClassResult { class: target.class.binary(), ..ClassResult::default() };
-    let elapsed = || start.elapsed();
-    let budget =
-        options.executions_per_class.map_or(Budget::Time { limit: time, elapsed: &elapsed }, Budget::Executions);
-    let mut tests = Vec::new();
-    match explore(module, worker, target, budget, &mut result.notes)? {
+    let mut kills = Kills::default();
+    match explore(module, worker, target, start + time, &mut result.notes)? {
         Err(skip) => result.skipped = Some(skip),
         Ok((outcome, has_baseline)) => {
             result.notes.extend(skips::notes(&outcome.obstacles));
@@ -41,11 +41,16 @@ pub(crate) fn search(
             let search_seconds = outcome.exploration.as_secs_f64();
             result.stats =
                 Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };
-            tests = outcome.tests;
+            let is_partial = has_baseline || !target.only_methods.is_empty() || !target.except_methods.is_empty();
+            kills = Kills {
+                mutants: outcome.mutants,
+                by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
+                is_partial,
+            };
         }
     }
     result.stats.seconds = start.elapsed().as_secs_f64();
-    Ok(Searched { result, tests })
+    Ok(Searched { result, kills })
 }
 
 /// Also says whether the existing tests reach the class.
@@ -53,10 +58,10 @@ fn explore(
     module: &Module,
     worker: &mut Worker,
     target: &Target,
-    budget: Budget,
+    deadline: Instant,
     notes: &mut Vec<String>,
 ) -> Result<Result<(Outcome, bool), Skip>, EngineError> {
-    let knowledge = &module.knowledge;
+    let (knowledge, time) = (&module.knowledge, deadline.saturating_duration_since(Instant::now()));
     let mut subject = Subject::new(&module.index, &target.class);
     subject.only_methods = target.only_methods.clone();
     subject.except_methods = target.except_methods.clone();
@@ -82,9 +87,19 @@ fn explore(
     if module.uses("usages") {
         subject.seeds = knowledge.seeds(&target.class);
     }
+    subject.resources = &module.resources;
     let protocols = |class: &ClassName| knowledge.protocol(class);
     subject.protocols = module.uses("protocols").then_some(&protocols);
 
+    // Reading sources and compiling blocks is paid from the class's time, but may not leave the search with none.
+    let start = Instant::now();
+    let (limit, elapsed) =
+        (deadline.saturating_duration_since(start).max(time.mul_f64(LEAST_SEARCH)), || start.elapsed());
+    let budget = module
+        .request
+        .options
+        .executions_per_class
+        .map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
     let outcome = mockless_search::run(&subject, &layout, &mut session, seed(module, &target.class), budget);
     notes.append(&mut session.notes);
     match outcome {

@@ -12,6 +12,7 @@ use crate::class_search::{self, Searched};
 use crate::events::{Event, Events};
 use crate::generation::{ClassResult, Generation, Skip};
 use crate::module::Module;
+use crate::mutation::Kills;
 use crate::schedule::Schedule;
 use crate::targets::{Selection, Target};
 use crate::worker::Worker;
@@ -34,15 +35,20 @@ pub(crate) fn generate(
     let (searched, guard_layers) = Pool::new(module, &selection.targets, start, events).run()?;
 
     let mut classes = Vec::new();
+    let mut all_kills = Vec::new();
     let mut suites = Vec::new();
     for (target, searched) in selection.targets.iter().zip(searched) {
-        let Searched { result, tests } = searched
-            .unwrap_or_else(|| Searched { result: skipped(&target.class, skips::out_of_time()), tests: Vec::new() });
+        let Searched { result, kills } = searched.unwrap_or_else(|| Searched {
+            result: skipped(&target.class, skips::out_of_time()),
+            kills: Kills::default(),
+        });
+        let tests: Vec<_> = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
         if !tests.is_empty() {
             let test_class = ClassName::new(&format!("{}{}", target.class.as_str(), request.options.test_suffix));
             suites.push(Suite { target: target.class.clone(), test_class, tests });
         }
         classes.push(result);
+        all_kills.push(kills);
     }
     if !suites.is_empty() {
         let tests: usize = suites.iter().map(|suite| suite.tests.len()).sum();
@@ -50,10 +56,15 @@ pub(crate) fn generate(
     }
     for verdict in gate::judge(request, &module.index, &module.compiler, suites, module.cancel)? {
         let name = verdict.target.binary();
-        let Some(result) = classes.iter_mut().find(|result| result.class == name) else { continue };
+        let Some((result, kills)) = classes.iter_mut().zip(&all_kills).find(|(result, _)| result.class == name) else {
+            continue;
+        };
         result.notes.extend(verdict.notes);
         match verdict.outcome {
-            Ok(accepted) => result.staged = Some(gate::stage(&accepted, request)?),
+            Ok(accepted) => {
+                result.mutation = kills.score(&accepted.suite().tests);
+                result.staged = Some(gate::stage(&accepted, request)?);
+            }
             Err(skip) => result.skipped = Some(skip),
         }
     }
@@ -134,7 +145,7 @@ impl<'a> Pool<'a> {
             schedule.finish(&turn, start.elapsed());
             (self.events)(Event::ClassFinished {
                 class: searched.result.class.clone(),
-                candidates: searched.tests.len(),
+                candidates: searched.kills.by_test.len(),
                 skipped: searched.result.skipped.as_ref().map(|skip| skip.code),
                 done: schedule.done,
                 total: self.targets.len(),

@@ -24,6 +24,7 @@ pub struct ClassResult {
     pub staged: Option<StagedFile>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
+    pub mutation: Option<Mutation>,
     pub stats: Stats,
 }
 
@@ -59,4 +60,23 @@ pub struct Stats {
     pub search_seconds: f64,
     pub executions: u64,
     pub statements: u64,
+}
+
+/// PIT's default mutants of the class and its nested classes, against the new tests.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Mutation {
+    pub total: usize,
+    pub killed: usize,
+    /// Other tests, which have not met the mutants, may kill more.
+    pub is_lower_bound: bool,
+    pub survivors: Vec<Survivor>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Survivor {
+    pub class: String,
+    pub method: String,
+    pub line: u32,
+    pub change: String,
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
-use mockless_model::{Block, BlockKind};
+use mockless_model::{Block, BlockKind, Literal};
 use mockless_search::Subject;
 
 use crate::EngineError;
@@ -19,6 +19,7 @@ pub(crate) struct Module<'a> {
     pub index: Arc<ClassIndex>,
     pub knowledge: Knowledge,
     pub compiler: Compiler,
+    pub resources: Vec<Literal>,
     pub indexing: Duration,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Module<'a> {
             knowledge: Knowledge::new(index.clone(), sources),
             index,
             compiler: Compiler::new(request),
+            resources: crate::resources::seeds(&project.test_class_dirs),
             indexing,
         })
     }

@@ -157,7 +157,10 @@ impl ClassInfo {
 
     /// The class applied to its own type variables.
     pub fn generic_type(&self) -> Type {
-        Type::Class(self.name.clone(), self.type_params.iter().map(|param| Type::Variable(param.name.clone())).collect())
+        Type::Class(
+            self.name.clone(),
+            self.type_params.iter().map(|param| Type::Variable(param.name.clone())).collect(),
+        )
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<&MethodInfo> {

@@ -27,6 +27,8 @@ pub enum Expected {
     StartsWith(Text),
     /// The very object that an earlier variable holds.
     Same(usize),
+    /// The primitive that an earlier variable holds, whatever that is: two hash codes of objects built alike.
+    EqualTo(usize),
     /// An accessible class, narrower than the static type.
     InstanceOf(ClassName),
     NotNull,
@@ -35,4 +37,14 @@ pub enum Expected {
         class: ClassName,
         message: Option<Text>,
     },
+}
+
+impl Expected {
+    /// The earlier variable that the result is compared with.
+    pub fn other(&self) -> Option<usize> {
+        match self {
+            Expected::Same(var) | Expected::EqualTo(var) => Some(*var),
+            _ => None,
+        }
+    }
 }

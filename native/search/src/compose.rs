@@ -20,6 +20,8 @@ pub(crate) struct Composer<'a> {
     pub dictionary: Dictionary,
     pub chance: Chance,
     pub orders: CallOrders,
+    /// While it is set, the length of every new array.
+    pub dimension: Option<usize>,
 }
 
 /// What a value is wanted for.
@@ -38,6 +40,7 @@ impl<'a> Composer<'a> {
             dictionary: Dictionary::new(subject),
             chance: Chance::new(seed.0),
             orders: CallOrders::default(),
+            dimension: None,
         }
     }
 
@@ -45,8 +48,7 @@ impl<'a> Composer<'a> {
     pub fn call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
         let entry = self.catalog.op(op);
         let (operation, params) = (entry.op.clone(), entry.params.clone());
-        let count =
-            if operation.takes_any_number() { self.chance.of([0, 1, 1, 2, 2, 2, 3, 3, 4]) } else { params.len() };
+        let count = if operation.takes_any_number() { self.length_for(program) } else { params.len() };
         let mut args: Vec<Arg> = Vec::with_capacity(count);
         for position in 0..count {
             let position = position.min(params.len() - 1);
@@ -57,11 +59,23 @@ impl<'a> Composer<'a> {
                 None => Arg::Var(self.receiver(program, need)?),
             });
         }
+        if operation.kind == OpKind::ArrayOf && self.chance.odds(0.3) {
+            count_up(&mut args);
+        }
         if let Some(receiver) = args.first().and_then(Arg::var).filter(|_| operation.has_receiver() && depth < DEEPEST)
         {
             self.prepare(program, receiver, op, depth + 2);
         }
         (program.len() < LONGEST_PROGRAM).then(|| program.push(&operation, args))
+    }
+
+    /// Arrays that go together, like the rows of a matrix, usually have to be of one length.
+    fn length_for(&mut self, program: &Program) -> usize {
+        let latest = program.statements.iter().rev().find(|statement| statement.op.kind == OpKind::ArrayOf);
+        match self.dimension.or(latest.map(|array| array.args.len()).filter(|_| self.chance.odds(0.6))) {
+            Some(length) => length,
+            None => self.chance.of([0, 1, 1, 2, 2, 2, 3, 3, 4]),
+        }
     }
 
     fn receiver(&mut self, program: &mut Program, need: Need) -> Option<usize> {
@@ -150,6 +164,9 @@ impl<'a> Composer<'a> {
     /// A new value, or nothing if no way to make one worked out. It may leave statements behind when it fails.
     pub fn make(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
         if let Some(shape) = self.catalog.shape(need.ty) {
+            if let Some(written) = self.written(program, need) {
+                return Some(Arg::Var(written));
+            }
             return self.literal(need, shape).map(Arg::Literal);
         }
         if need.depth > DEEPEST || program.len() >= LONGEST_PROGRAM {
@@ -182,6 +199,38 @@ impl<'a> Composer<'a> {
             }
         };
         Some(Arg::Var(var))
+    }
+
+    /// Sometimes, input for a stream or reader that the target's own writer has written.
+    fn written(&mut self, program: &mut Program, need: Need) -> Option<usize> {
+        let feeds_a_stream =
+            |op: OpId| self.catalog.op(op).op.member().is_some_and(|member| member.owner.package() == "java/io");
+        if self.catalog.writers.is_empty()
+            || program.len() > LONGEST_PROGRAM / 2
+            || !feeds_a_stream(need.taker?.0)
+            || !self.chance.odds(0.5)
+        {
+            return None;
+        }
+        let writer = *self.chance.pick(&self.catalog.writers)?;
+        if self.catalog.op(writer.content).returns != need.ty {
+            return None;
+        }
+        let start = program.len();
+        let sink = program.push(&self.catalog.op(writer.new_sink).op, Vec::new());
+        let Some(var) = self.call(program, writer.new_writer, None, 4) else {
+            program.statements.truncate(start);
+            return None;
+        };
+        program.statements[var].args[writer.slot] = Arg::Var(sink);
+        for _ in 0..self.chance.of([1, 1, 2, 3, 4]) {
+            self.act_on(program, var, 3);
+        }
+        let last_word = self.chance.of(["close", "flush"]);
+        if let Some(&op) = self.catalog.calls_named(self.catalog.type_of(program, var), last_word).first() {
+            self.call(program, op, Some(var), DEEPEST);
+        }
+        Some(program.push(&self.catalog.op(writer.content).op, vec![Arg::Var(sink)]))
     }
 
     /// A type that the taker's code casts to or tests for.
@@ -254,6 +303,18 @@ impl<'a> Composer<'a> {
 
     pub fn name_of(&self, op: OpId, position: usize) -> Option<Arc<str>> {
         self.catalog.op(op).names.get(position).cloned().flatten()
+    }
+}
+
+/// Makes the numbers 1, 2, 3 and so on, as code that interpolates or searches wants them.
+fn count_up(args: &mut [Arg]) {
+    for (position, arg) in args.iter_mut().enumerate() {
+        if let Arg::Literal(literal) = arg
+            && let Some((kind @ (Primitive::Int | Primitive::Long | Primitive::Float | Primitive::Double), _)) =
+                literal.bits()
+        {
+            *literal = values::number(kind, position as i64 + 1);
+        }
     }
 }
 

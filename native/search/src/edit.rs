@@ -1,6 +1,6 @@
 //! Changes to a program that keep its variables in order.
 
-use mockless_model::{Arg, Literal, Program, Statement};
+use mockless_model::{Arg, Literal, OpKind, Program, Statement};
 
 /// Lets `write` append to the statements before `position`, and then puts the rest back.
 pub(crate) fn insert<R>(program: &mut Program, position: usize, write: impl FnOnce(&mut Program) -> R) -> R {
@@ -85,7 +85,8 @@ pub(crate) fn set_literal(program: &mut Program, (position, slot): (usize, usize
 /// About how much there is to read.
 pub(crate) fn size(program: &Program) -> u32 {
     let text: usize = literals(program).map(|(_, literal)| 2 + crate::values::length(literal).unwrap_or(0)).sum();
-    (program.len() * 24 + text) as u32
+    let helpers = program.statements.iter().filter(|statement| matches!(statement.op.kind, OpKind::Block(_))).count();
+    (program.len() * 24 + helpers * 40 + text) as u32
 }
 
 pub(crate) fn has(mask: u128, position: usize) -> bool {
@@ -109,3 +110,6 @@ fn renumbered(mut statement: Statement, new: impl Fn(usize) -> usize) -> Stateme
     }
     statement
 }
+
+#[cfg(test)]
+mod tests;

@@ -103,6 +103,8 @@ pub struct Run {
     pub present: u64,
     pub steps: u32,
     pub micros: u32,
+    /// The statement that took longest, and its microseconds.
+    pub slowest: (usize, u32),
     pub probes: FixedBitSet,
     pub distances: Vec<(usize, f32)>,
     /// How many things it did, in callees too, that no earlier program did.

@@ -32,7 +32,7 @@ pub use samples::samples;
 pub use subject::Subject;
 
 /// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
-const EXPLORATION: f64 = 0.6;
+const EXPLORATION: f64 = 0.56;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Seed(pub u64);
@@ -44,10 +44,10 @@ pub struct Outcome {
     pub wanted: FixedBitSet,
     /// Those that some program hit, whether or not it could become a test.
     pub reached: FixedBitSet,
-    /// Those that the tests and the existing tests hit.
-    pub covered: FixedBitSet,
+
     pub mutants: Vec<Mutant>,
-    pub killed: FixedBitSet,
+    /// By test, the mutants that it is there to kill.
+    pub kills: Vec<Vec<usize>>,
     pub obstacles: Obstacles,
     /// Whether a test could call anything that leads into the target.
     pub has_entries: bool,
@@ -79,17 +79,22 @@ pub fn run(
     let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &wanted, &fields).run(EXPLORATION)?;
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
-    let mut finisher =
-        suite::Finisher { composer: &mut composer, meter: &mut meter, wanted: &wanted, mutants: Vec::new() };
+    let mut finisher = suite::Finisher {
+        composer: &mut composer,
+        meter: &mut meter,
+        wanted: &wanted,
+        mutants: Vec::new(),
+        homes: Vec::new(),
+    };
     let suite = finisher.finish(&archive)?;
     let mutants = finisher.mutants;
     Ok(Outcome {
         tests: suite.tests,
         reached: &archive.covered & &wanted,
-        covered: suite.probes,
+
         wanted,
         mutants,
-        killed: suite.killed,
+        kills: suite.kills,
         obstacles,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),

@@ -22,10 +22,13 @@ impl Composer<'_> {
     pub fn fresh(&mut self, aim: Aim, indirectly: bool) -> Option<Program> {
         let mut program = Program::default();
         while self.chance.odds(0.25) && self.enter(&mut program, Aim::default(), false).is_some() {}
-        self.enter(&mut program, aim, indirectly)?;
+        self.dimension = self.chance.odds(0.4).then(|| self.chance.of([2, 2, 3, 3, 4, 5]));
+        let entered = self.enter(&mut program, aim, indirectly);
+        self.dimension = None;
+        entered?;
         let result = program.len() - 1;
         while self.chance.odds(0.4) && self.act_on(&mut program, result, 0).is_some() {}
-        Some(program)
+        Some(self.tidy(program))
     }
 
     /// The program with one more call of the target at its end.

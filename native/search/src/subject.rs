@@ -21,6 +21,8 @@ pub struct Subject<'a> {
     pub blocks: Vec<Arc<Block>>,
     /// Values from existing tests and documentation.
     pub seeds: Vec<Literal>,
+    /// The contents of small test resources.
+    pub resources: &'a [Literal],
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.
@@ -52,6 +54,7 @@ impl<'a> Subject<'a> {
             except_methods: Vec::new(),
             blocks: Vec::new(),
             seeds: Vec::new(),
+            resources: &[],
             documented: Vec::new(),
             protocols: None,
             family,

@@ -41,6 +41,10 @@ impl Body<'_, '_> {
                 let same = self.variable(*var, Context::Open).expr;
                 self.assert("assertSame", [same, actual.expr])
             }
+            Expected::EqualTo(var) => {
+                let other = self.variable(*var, Context::Open).expr;
+                self.assert("assertEquals", [other, actual.expr])
+            }
             Expected::InstanceOf(class) => {
                 let class = self.scope.class(class);
                 if junit::offers(self.scope, "assertInstanceOf", "(") {

@@ -128,7 +128,7 @@ impl Facts<'_> {
     }
 
     fn is_compared(&self, at: usize) -> bool {
-        self.test.expected.values().any(|expected| *expected == Expected::Same(at))
+        self.test.expected.values().any(|expected| expected.other() == Some(at))
     }
 
     fn needs_name(&self, at: usize) -> bool {

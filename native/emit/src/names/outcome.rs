@@ -69,6 +69,7 @@ fn returned(subject: &Subject, expected: &Expected) -> String {
             Some(position) => format!("Given{}", conditions::parameter(subject, subject.test.focus, position)),
             None => format!("Same{}", values::noun(subject.test.program.type_of(*var))),
         },
+        Expected::EqualTo(_) => "EqualValueForEqualInput".to_owned(),
         Expected::InstanceOf(class) => words::of_type(&Type::Class(class.clone(), Vec::new())),
         Expected::NotNull | Expected::Throws { .. } => noun,
     }

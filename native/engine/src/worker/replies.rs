@@ -62,6 +62,7 @@ impl Reader<'_> {
             present: self.i64()? as u64,
             steps: self.i32()? as u32,
             micros: self.i32()? as u32,
+            slowest: (self.u8()?.into(), self.i32()? as u32),
             probes: self.probes(probe_count)?,
             distances: self.list(|reader| Some((reader.count()?, reader.f32()?)))?,
             novelty: self.i32()? as u32,

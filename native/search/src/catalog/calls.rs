@@ -98,7 +98,9 @@ impl Catalog<'_> {
             calls.actions.extend(acts.then_some((op, weight / ops.len() as f32)));
             calls.fluent.extend((fluent && !from_jdk).then_some(op));
         }
-        if observes && !info.deprecated {
+        // A getter may fill a cache, but one that writes much is doing work, like reading the rest of a stream.
+        let does_work = ops.first().is_some_and(|op| self.op(*op).reach.writes.len() > 3);
+        if observes && !does_work && !info.deprecated {
             calls.observers.extend(ops.first());
         }
         if name == "flush" && info.params.is_empty() {
@@ -188,7 +190,7 @@ fn captured(mut method: MethodInfo, bindings: &Bindings) -> Option<MethodInfo> {
     let unknown = |ty: &Type| {
         ty.any(&mut |part| matches!(part, Type::Variable(name) if bindings.get(name).is_some_and(Type::is_wildcard)))
     };
-    if method.type_params.iter().flat_map(|param| &param.bounds).any(|bound| unknown(bound)) {
+    if method.type_params.iter().flat_map(|param| &param.bounds).any(&unknown) {
         return None;
     }
     for bound in method.type_params.iter_mut().flat_map(|param| &mut param.bounds) {

@@ -136,3 +136,6 @@ pub(crate) fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
 pub(super) fn is_plain(index: &ClassIndex, class: &ClassName) -> bool {
     PLAIN_PACKAGES.contains(&class.package()) || index.is_subclass(class, &ClassName::new("java/lang/Throwable"))
 }
+
+#[cfg(test)]
+mod tests;

@@ -8,6 +8,7 @@ mod jdk;
 mod producers;
 mod reach;
 mod record;
+mod writers;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -65,6 +66,7 @@ pub(crate) struct Catalog<'a> {
     pub entries: Vec<OpId>,
     /// Operations of other classes that lead to it.
     pub drivers: Vec<OpId>,
+    pub writers: Vec<writers::Writer>,
 }
 
 struct TypeEntry {
@@ -109,8 +111,10 @@ impl<'a> Catalog<'a> {
             open: vec![1.0; layout.methods.len()],
             entries: Vec::new(),
             drivers: Vec::new(),
+            writers: Vec::new(),
         };
         catalog.find_entries();
+        catalog.find_writers();
         catalog
     }
 

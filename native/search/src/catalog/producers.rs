@@ -89,7 +89,9 @@ impl Catalog<'_> {
         for (rank, subtype) in subtypes.iter().enumerate() {
             let mut members = self.own_members(subtype, wanted);
             members.extend(self.supplied(subtype, wanted, 3));
-            let own = self.subject.nest.contains(&class.name) && subtype.origin != Origin::Project;
+            // A test of a concrete class should be about that class.
+            let own =
+                class.name == self.subject.target && (!class.flags.is_abstract() || subtype.origin != Origin::Project);
             let weight =
                 if own { 0.5 } else { 2.5 } * scale / (1.0 + rank as f32 / 4.0) / (subtypes.len() as f32).powf(0.25);
             self.share(weight, members, found);

@@ -1,6 +1,8 @@
 use std::rc::Rc;
 
-use mockless_model::Program;
+use mockless_model::{Expected, Program};
+
+const SLOW_MICROS: u32 = 150;
 
 /// How an operation has fared so far.
 #[derive(Default)]
@@ -9,7 +11,11 @@ pub(crate) struct Record {
     failures: f32,
     /// What it wasted by looping, or by being stopped, in units of an ordinary run.
     waste: f32,
+    slow_calls: u32,
     banned: bool,
+    first_shown: Option<Expected>,
+    /// Whether it has shown two different values. One that never does says little about any test.
+    pub varies: bool,
     /// Programs known to make a value with it, each with that value's variable.
     pub recipes: Vec<(Rc<Program>, usize)>,
 }
@@ -25,6 +31,19 @@ impl Record {
 
     pub fn wasted(&mut self, runs: f32) {
         self.waste += runs;
+    }
+
+    /// Its first slow calls are forgiven: they load and link classes.
+    pub fn took(&mut self, micros: u32) {
+        if micros > SLOW_MICROS {
+            self.slow_calls += 1;
+            self.waste += if self.slow_calls > 4 { (micros as f32 / SLOW_MICROS as f32).min(300.0) } else { 0.0 };
+        }
+    }
+
+    /// Notes what it gave as an observer.
+    pub fn showed(&mut self, value: &Expected) {
+        self.varies |= self.first_shown.get_or_insert_with(|| value.clone()) != value;
     }
 
     pub fn ban(&mut self) {

@@ -59,7 +59,7 @@ impl Archive {
     /// Returns it if it reached or came nearer to anything.
     pub fn offer(&mut self, program: Program, run: &Run, is_sound: bool, cost: f32, drift: bool) -> Option<Rc<Entry>> {
         let throws = run.ending != Ending::Returned;
-        let size = crate::edit::size(&program) + if throws { 60 } else { 0 } + run.steps / 200;
+        let size = crate::edit::size(&program) + if throws { 60 } else { 0 } + (cost / 30.0) as u32;
         let entry = Rc::new(Entry { program, size, cost, is_sound, picks: Cell::new(0), comparisons: OnceCell::new() });
         let mut is_news = false;
         for probe in run.probes.ones() {

@@ -11,6 +11,7 @@ use fixedbitset::FixedBitSet;
 use mockless_model::Program;
 
 use crate::budget::Meter;
+use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Layout, Observed, Realm, Run, Stopped};
 use crate::mutate::Aim;
@@ -22,6 +23,7 @@ pub use lessons::Obstacles;
 
 const BATCH: usize = 96;
 const CHILDREN: usize = 8;
+const FEWEST_ROUNDS: u64 = 12;
 
 /// Most programs get few steps, so that endless loops are cheap. Now and then one may need many.
 const FEW_STEPS: u32 = 20_000;
@@ -29,6 +31,9 @@ pub(crate) const MANY_STEPS: u32 = 400_000;
 
 /// The search ends once it has found nothing for this many runs, and for most of its life.
 const PATIENCE: u64 = 400_000;
+
+/// The further share of the budget that a search may take while it keeps finding things.
+const OVERTIME: f64 = 0.12;
 
 pub(crate) struct Explorer<'a, 'b> {
     composer: &'b mut Composer<'a>,
@@ -74,11 +79,11 @@ impl<'a, 'b> Explorer<'a, 'b> {
 
     /// Searches until this share of the budget is spent, or nothing is left to find.
     pub fn run(mut self, share: f64) -> Result<(Archive, Obstacles), Stopped> {
-        let (mut covered, mut last_gain, mut barren) = (0, 0, 0);
+        let (mut covered, mut last_gain, mut gained_at, mut barren) = (0, 0, 0.0, 0);
         for round in 0u64.. {
             let now_covered = self.archive.covered.intersection_count(self.wanted);
             if now_covered > covered {
-                (covered, last_gain) = (now_covered, self.meter.executions);
+                (covered, last_gain, gained_at) = (now_covered, self.meter.executions, self.meter.spent());
             }
             let idle = self.meter.executions - last_gain;
             let patience = if covered == self.wanted.count_ones(..) {
@@ -86,7 +91,11 @@ impl<'a, 'b> Explorer<'a, 'b> {
             } else {
                 PATIENCE.min(3_000 * self.wanted.count_ones(..) as u64).max(3 * last_gain)
             };
-            if self.meter.spent() >= share || idle > patience || barren > 20 {
+            let spent = self.meter.spent();
+            let is_gaining = spent - gained_at < 0.06 && spent < share + OVERTIME;
+            // On a slow machine, loading classes can use up a short budget before anything has been tried.
+            let is_over = spent >= share && !is_gaining && (round >= FEWEST_ROUNDS || !self.meter.is_timed());
+            if is_over || idle > patience || barren > 20 {
                 break;
             }
             if round < 16 || round % 16 == 0 {
@@ -235,6 +244,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
             return;
         }
         self.composer.learn(&program, run, &mut self.obstacles);
+        if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
+            self.composer.catalog.record(OpId::of(&slowest.op)).took(run.slowest.1);
+        }
         if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {
             return;
         }

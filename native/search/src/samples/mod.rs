@@ -5,7 +5,6 @@ use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Literal, Ori
 use crate::Subject;
 
 const MOST_CLASSES: usize = 60;
-const HOLDERS: [&str; 5] = ["plain", "twin", "other", "unmarked", "retired"];
 
 /// A bean and annotated holders, if the target or its near callees use reflection.
 pub fn samples(subject: &Subject) -> Vec<Block> {
@@ -15,7 +14,7 @@ pub fn samples(subject: &Subject) -> Vec<Block> {
         methods.flat_map(|method| method.params).any(|param| param.ty.is_class("java/lang/annotation/Annotation"));
     let mut blocks = Vec::new();
     if takes_annotations {
-        blocks.extend(HOLDERS.map(annotation));
+        blocks.push(annotation());
     }
     if reflects(subject) {
         blocks.push(bean());
@@ -60,13 +59,17 @@ fn bean() -> Block {
     }
 }
 
-fn annotation(holder: &str) -> Block {
+/// One block for all the holders, since each block is compiled with its own copy of the annotation type.
+fn annotation() -> Block {
     Block {
-        name: format!("{holder}Annotation"),
+        name: "annotation".to_owned(),
         kind: BlockKind::Sample,
-        params: Vec::new(),
+        params: vec![BlockParam { name: "holder".to_owned(), ty: Type::INT, original: None }],
         returns: Type::class("java/lang/annotation/Annotation"),
-        body: code(&format!("return Labelled.class.getField(\"{holder}\").getAnnotations()[0];")),
+        body: code(
+            "String[] fields = {\"plain\", \"twin\", \"other\", \"unmarked\", \"retired\"};\n\
+             return Labelled.class.getField(fields[holder]).getAnnotations()[0];",
+        ),
         throws: true,
         declarations: vec![code(include_str!("Label.txt")), code(include_str!("Labelled.txt"))],
     }

@@ -14,10 +14,9 @@ const USUAL_OBSERVERS: usize = 2;
 
 impl Draft {
     pub fn assertable(&self) -> u128 {
-        self.expected
-            .iter()
-            .enumerate()
-            .fold(0, |mask, (position, expected)| mask | u128::from(expected.is_some()) << position)
+        self.expected.iter().enumerate().fold(0, |mask, (position, expected)| {
+            mask | u128::from(!matches!(expected, None | Some(Expected::EqualTo(_)))) << position
+        })
     }
 
     pub fn killed(&self) -> impl Iterator<Item = usize> + '_ {
@@ -40,13 +39,10 @@ impl Finisher<'_, '_> {
         let last = (0..program.len()).rev().find(|&position| edit::has(asserted, position)).unwrap_or(0);
         let flushes = (end..last).filter(|&position| *program.type_of(position) == Type::Void);
         let flushes = flushes.fold(0, |mask, position| mask | 1 << position);
-        let same =
-            (0..program.len()).filter(|&position| edit::has(asserted, position)).fold(0, |mask, position| match draft
-                .expected[position]
-            {
-                Some(Expected::Same(var)) => mask | 1 << var,
-                _ => mask,
-            });
+        let compared = (0..program.len()).filter(|&position| edit::has(asserted, position));
+        let same = compared
+            .filter_map(|position| draft.expected[position].as_ref()?.other())
+            .fold(0, |mask, var| mask | 1 << var);
         for kept in [asserted | same, asserted | same | flushes] {
             let kept = edit::with_inputs(program, kept | edit::first(end));
             let trimmed = Observed::from(edit::keep(program, kept));
@@ -55,10 +51,14 @@ impl Finisher<'_, '_> {
             let mut holds = true;
             for position in (0..program.len()).filter(|&position| edit::has(asserted, position)) {
                 let moved = edit::rank(kept, position);
-                holds &= matches!(now[moved], Some(Expected::Same(_))) || now[moved] == draft.expected[position];
+                holds &= now[moved].as_ref().is_some_and(|value| value.other().is_some())
+                    || now[moved] == draft.expected[position];
                 expected.extend(now[moved].clone().map(|value| (moved, value)));
             }
             if !expected.is_empty() && (holds || kept & flushes == flushes) {
+                // Of two calls that must agree, the second is the one that the test is about.
+                let twin = expected.iter().find(|(_, value)| **value == Expected::EqualTo(focus));
+                let focus = twin.map_or(focus, |(position, _)| *position);
                 return Ok(Some(TestCase { program: trimmed.program, focus, expected }));
             }
         }

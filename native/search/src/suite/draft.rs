@@ -1,10 +1,11 @@
 //! A program that has been tried as a test would run it: in a realm of its own, and again under other surroundings.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{ClassName, Expected, Literal, OpKind, Program, Type};
+use mockless_model::{BlockKind, ClassName, Expected, Literal, OpKind, Program, Statement, Text, Type};
 
 use super::Finisher;
-use crate::catalog::Catalog;
+use super::observe::is_hash;
+use crate::catalog::{Catalog, OpId};
 use crate::edit;
 use crate::executor::{Detail, Ending, How, Infection, Observed, Realm, Run, Stopped, Value};
 use crate::explore::MANY_STEPS;
@@ -51,6 +52,9 @@ impl Finisher<'_, '_> {
             expected = self.expectations(&observed)?;
         }
         let Some(expected) = expected else { return Ok(None) };
+        for (statement, value) in observed.program.statements.iter().zip(&expected) {
+            value.iter().for_each(|value| self.composer.catalog.record(OpId::of(&statement.op)).showed(value));
+        }
         let draft = Draft { base, observed, expected, probes: run.probes, kills: Vec::new() };
         Ok((!self.composer.catalog.telling(&draft).is_empty()).then_some(draft))
     }
@@ -67,11 +71,8 @@ impl Finisher<'_, '_> {
         {
             return Ok(None);
         }
-        let steady = first.values.iter().zip(&second.values).enumerate();
-        let mut expected: Vec<_> = steady
-            .map(|(position, (value, again))| {
-                (value == again).then(|| catalog.expectation(program, position, value)).flatten()
-            })
+        let mut expected: Vec<_> = (0..first.values.len().min(second.values.len()))
+            .map(|position| catalog.steady(program, position, [&first.values, &second.values]))
             .collect();
         if let (Ending::Threw { class, message, .. }, Ending::Threw { class: again, message: said_again, .. }) =
             (first.ending, second.ending)
@@ -82,7 +83,7 @@ impl Finisher<'_, '_> {
             let Some(nameable) = nameable.filter(|_| class == again) else { return Ok(None) };
             expected.push(Some(Expected::Throws {
                 class: nameable,
-                message: message.filter(|message| Some(message) == said_again.as_ref()),
+                message: message.filter(|message| Some(message) == said_again.as_ref() && !names_our_class(message)),
             }));
         }
         Ok((expected.len() == program.len()).then_some(expected))
@@ -90,17 +91,50 @@ impl Finisher<'_, '_> {
 }
 
 impl Catalog<'_> {
+    /// What holds for a statement in both runs.
+    fn steady(&self, program: &Program, position: usize, runs: [&[Value]; 2]) -> Option<Expected> {
+        let op = &program.statements[position].op;
+        let [value, again] = runs.map(|values| &values[position]);
+        // The classes that a sample declares are renamed in the test, which shows in hash codes and long texts.
+        let is_sample = |statement: &Statement| matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Sample);
+        let may_show_names =
+            (is_hash(op) || matches!(value, Value::LongText { .. })) && program.statements.iter().any(is_sample);
+        if value == again && !may_show_names {
+            let expected = self.expectation(program, position, value);
+            if expected.is_some() || !matches!(value, Value::Literal(Literal::String(_))) {
+                return expected;
+            }
+        }
+        if is_hash(op) {
+            let is_twin = |&earlier: &usize| {
+                program.statements[earlier].op == *op && runs.iter().all(|values| values[earlier] == values[position])
+            };
+            return (0..position).rev().find(is_twin).filter(|_| *value != Value::Failed).map(Expected::EqualTo);
+        }
+        let is_present =
+            |value: &Value| !matches!(value, Value::Nothing | Value::Failed | Value::Literal(Literal::Null));
+        let is_call = matches!(op.kind, OpKind::Call(_) | OpKind::CallStatic(_));
+        (is_call && op.returns.is_reference() && is_present(value) && is_present(again)).then_some(Expected::NotNull)
+    }
+
     fn expectation(&self, program: &Program, position: usize, value: &Value) -> Option<Expected> {
         let statement = &program.statements[position];
         let ty = &statement.op.returns;
         let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
         let says_something =
             looks_again || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
+        let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
         let is_array = matches!(ty, Type::Array(_));
         let can_name = |class: &ClassName| self.can_write(&Type::Class(class.clone(), Vec::new()));
         Some(match value {
             _ if !says_something => return None,
             Value::Nothing | Value::Failed => return None,
+            Value::Literal(Literal::String(text)) if names_our_class(text) => return None,
+            // Decoded with the platform's charset.
+            Value::Literal(Literal::String(text)) if decodes && text.units().iter().any(|unit| *unit > 0x7f) => {
+                return None;
+            }
+            Value::LongText { .. } if decodes => return None,
             Value::Literal(Literal::Class(class)) if !self.can_write(class) => Expected::NotNull,
             Value::Literal(literal) => Expected::Equals(literal.clone()),
             Value::Enum(class, name) if can_name(class) => Expected::EnumConstant(class.clone(), name.clone()),
@@ -122,28 +156,27 @@ impl Catalog<'_> {
     pub(super) fn telling(&self, draft: &Draft) -> Vec<usize> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         let focus = self.focus(program, end);
-        let first_call =
-            (0..=focus).find(|&position| !self.entry_at(program, position).reach.methods.is_empty()).unwrap_or(focus);
         // Only what the target has had in its hands can show what it did.
-        let mut touched = edit::with_inputs(
-            program,
-            (first_call..=focus)
-                .filter(|&position| position == focus || !self.entry_at(program, position).reach.methods.is_empty())
-                .fold(0, |mask, position| mask | 1 << position),
-        );
+        let calls = (0..focus).filter(|&position| !self.entry_at(program, position).reach.methods.is_empty());
+        let mut touched = edit::with_inputs(program, calls.fold(1 << focus, |mask, position| mask | 1 << position));
         for (position, statement) in program.statements.iter().enumerate().skip(focus) {
             touched |= u128::from(statement.vars().any(|var| edit::has(touched, var))) << position;
         }
         let mut found: Vec<(u32, usize)> = Vec::new();
-        for (position, expected) in draft.expected.iter().enumerate().skip(first_call) {
-            let Some(expected) = expected.as_ref().filter(|_| edit::has(touched, position)) else { continue };
+        for (position, expected) in draft.expected.iter().enumerate().skip(focus) {
+            let Some(expected) = expected
+                .as_ref()
+                .filter(|expected| edit::has(touched, position) || **expected == Expected::EqualTo(focus))
+            else {
+                continue;
+            };
             let statement = &program.statements[position];
             let echoes_input = matches!(expected, Expected::Equals(value) if edit::literals(program).any(|(_, literal)| literal == value));
             let unchanged =
                 statement.op.kind == OpKind::Value && statement.vars().all(|var| is_as_written(program, var, expected));
             let rank = match expected {
                 _ if unchanged => continue,
-                Expected::Throws { .. } => 0,
+                Expected::Throws { .. } | Expected::EqualTo(_) => 0,
                 Expected::NotNull if position != focus => continue,
                 Expected::NotNull => 9,
                 Expected::Same(_) | Expected::InstanceOf(_) => {
@@ -154,7 +187,7 @@ impl Catalog<'_> {
                     }
                 }
                 _ if position == focus || position + 1 == end => 1,
-                _ if position < focus => 8,
+                _ if !self.entry_at(program, position).record.varies => 8,
                 _ if is_default(expected) => 6,
                 _ if echoes_input => 2,
                 _ if statement.receiver() == Some(focus) => 3,
@@ -165,6 +198,11 @@ impl Catalog<'_> {
         found.sort_unstable();
         found.into_iter().map(|(_, position)| position).collect()
     }
+}
+
+/// Lambdas and building blocks will have other names in the test than they have in the worker.
+fn names_our_class(text: &Text) -> bool {
+    text.to_string().contains("Mockless")
 }
 
 /// Whether an array still holds just what the test put in it.

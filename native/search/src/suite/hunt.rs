@@ -115,7 +115,7 @@ impl Finisher<'_, '_> {
     }
 
     pub(super) fn method_of(&self, mutant: usize) -> Option<usize> {
-        self.composer.catalog.layout.methods.iter().position(|method| *method == self.mutants[mutant].method)
+        self.homes[mutant]
     }
 
     /// JaCoCo's probe comes after the code that it stands for.

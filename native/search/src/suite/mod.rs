@@ -4,7 +4,9 @@ mod assertions;
 mod draft;
 mod hunt;
 mod observe;
+mod remake;
 mod shrink;
+mod split;
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{Program, TestCase};
@@ -14,6 +16,7 @@ use crate::compose::Composer;
 use crate::edit;
 use crate::executor::{Detail, How, Mutant, Observed, Realm, Stopped};
 use crate::explore::{Archive, MANY_STEPS};
+use crate::mutate::Aim;
 use draft::{CONFIRM_STEPS, Draft};
 use shrink::Job;
 
@@ -28,12 +31,14 @@ pub(crate) struct Finisher<'a, 'b> {
     /// The probes that the user asked for and the existing tests leave uncovered.
     pub wanted: &'b FixedBitSet,
     pub mutants: Vec<Mutant>,
+    /// By mutant, its method in the layout.
+    pub homes: Vec<Option<usize>>,
 }
 
+#[derive(Default)]
 pub(crate) struct Suite {
     pub tests: Vec<TestCase>,
-    pub probes: FixedBitSet,
-    pub killed: FixedBitSet,
+    pub kills: Vec<Vec<usize>>,
 }
 
 impl Finisher<'_, '_> {
@@ -44,13 +49,17 @@ impl Finisher<'_, '_> {
         drafts.extend(self.understudies(archive, &drafts)?);
         let mut drafts = self.distil(drafts, self.wanted.clone(), FixedBitSet::new())?;
         if drafts.is_empty() {
-            return Ok(Suite { tests: Vec::new(), probes: FixedBitSet::new(), killed: FixedBitSet::new() });
+            return Ok(Suite::default());
         }
 
         self.mutants = self.meter.executor.find_mutants()?;
+        let methods = &self.composer.catalog.layout.methods;
+        self.homes =
+            self.mutants.iter().map(|mutant| methods.iter().position(|method| *method == mutant.method)).collect();
         let mut live = self.open_mutants();
+        drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
         for draft in &mut drafts {
-            self.meet(draft, &live)?;
+            self.meet(draft, &self.within(draft, &live))?;
             live.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
         }
         let killers = self.hunt(archive, live.clone(), HUNT_ENDS)?;
@@ -66,7 +75,7 @@ impl Finisher<'_, '_> {
         let earlier: Vec<usize> = drafts.iter().flat_map(Draft::killed).collect();
         for draft in &mut hunters {
             if !self.meter.is_late(SHRINKING_HURRIES) {
-                self.meet(draft, &earlier)?;
+                self.meet(draft, &self.within(draft, &earlier))?;
             }
         }
         drafts.extend(hunters);
@@ -83,7 +92,10 @@ impl Finisher<'_, '_> {
             archive.corpus.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
         for _ in 0..8 {
             let leads = missing.ones().filter_map(|probe| archive.probes[probe].best.as_ref()).take(40);
-            pool.extend(leads.map(|lead| self.composer.mutate(&lead.program, Default::default())).collect::<Vec<_>>());
+            for lead in leads {
+                pool.push(self.composer.mutate(&lead.program, Aim::default()));
+                pool.extend(self.composer.extend(&lead.program, Aim::default()));
+            }
         }
         for chunk in pool.rchunks(64) {
             if missing.is_clear() || self.meter.is_late(deadline) {
@@ -150,11 +162,37 @@ impl Finisher<'_, '_> {
                     }
                 }
             }
-            probes.difference_with(&draft.probes);
+            for part in self.parts(draft, &job)? {
+                probes.difference_with(&part.probes);
+                chosen.push(part);
+            }
             job.mutants.iter().for_each(|&mutant| mutants.remove(mutant));
-            chosen.push(draft.clone());
         }
         Ok(chosen)
+    }
+
+    /// One test for each thing that the draft tests, if together they still do its job.
+    fn parts(&mut self, draft: &Draft, job: &Job) -> Result<Vec<Draft>, Stopped> {
+        let programs =
+            if self.meter.is_late(SHRINKING_ENDS) { Vec::new() } else { self.composer.catalog.split(&draft.base) };
+        let mut parts: Vec<Draft> =
+            if programs.is_empty() { Vec::new() } else { self.drafts(&programs)?.into_iter().flatten().collect() };
+        let (mut probes, mut mutants) = (job.probes.clone(), job.mutants.clone());
+        for part in &mut parts {
+            self.meet(part, &mutants)?;
+            probes.difference_with(&part.probes);
+            mutants.retain(|mutant| part.killed().all(|killed| killed != *mutant));
+        }
+        Ok(if probes.is_clear() && mutants.is_empty() { parts } else { vec![draft.clone()] })
+    }
+
+    /// Those of the mutants that lie in methods which the draft calls for their own sake, not just to observe.
+    /// Any test could kill a getter's mutant, but it should be the getter's test that does.
+    fn within(&self, draft: &Draft, mutants: &[usize]) -> Vec<usize> {
+        let layout = self.composer.catalog.layout;
+        let mut reached = vec![false; layout.methods.len()];
+        draft.probes.ones().for_each(|probe| reached[layout.probes[probe].method] = true);
+        mutants.iter().copied().filter(|&mutant| self.method_of(mutant).is_some_and(|method| reached[method])).collect()
     }
 
     fn write(&mut self, drafts: &[Draft]) -> Result<Suite, Stopped> {
@@ -183,10 +221,8 @@ impl Finisher<'_, '_> {
                 written.remove(position);
             }
         }
-        let mut killed = FixedBitSet::with_capacity(self.mutants.len());
-        killed.extend(written.iter().flat_map(|(_, _, kills)| kills.iter().copied()));
-        let probes = union(&written, usize::MAX);
-        Ok(Suite { tests: written.into_iter().map(|(test, ..)| test).collect(), probes, killed })
+        let (tests, kills) = written.into_iter().map(|(test, _, kills)| (test, kills)).unzip();
+        Ok(Suite { tests, kills })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Appends the statements that show what a program did: getters, getters of getters, contents, what was written.
 
-use mockless_model::{Arg, Literal, OpKind, Program, Type};
+use mockless_model::{Arg, Literal, Op, OpKind, Program, Type};
 
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
@@ -22,6 +22,11 @@ impl Catalog<'_> {
         let first_observer = program.len();
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
+        if is_hash(&program.statements[first_observer - 1].op) && 2 * first_observer <= limit {
+            // A hash code often differs from run to run, but never between two objects that were built alike.
+            let twin = program.clone();
+            edit::append(&mut program, &twin);
+        }
         let near = [first_observer - 1, focus].into_iter().chain(program.statements[focus].vars());
         let mut subjects: Vec<(usize, bool)> = Vec::new();
         for (var, is_near) in near.map(|var| (var, true)).chain((0..first_observer).rev().map(|var| (var, false))) {
@@ -84,4 +89,8 @@ impl Catalog<'_> {
         }
         program
     }
+}
+
+pub(super) fn is_hash(op: &Op) -> bool {
+    op.returns == Type::INT && op.member().is_some_and(|member| member.name.ends_with("ashCode"))
 }

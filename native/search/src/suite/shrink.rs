@@ -30,6 +30,9 @@ impl Finisher<'_, '_> {
         let mut state = Shrinking { program: program.clone(), job, tries: if hurry { MOST_TRIES - 60 } else { 0 } };
         self.drop_statements(&mut state)?;
         let before = state.program.clone();
+        if !hurry {
+            self.simplify_objects(&mut state)?;
+        }
         self.simplify_arguments(&mut state)?;
         if state.program != before && !hurry {
             self.drop_statements(&mut state)?;
@@ -82,6 +85,25 @@ impl Finisher<'_, '_> {
         found
     }
 
+    fn simplify_objects(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
+        let mut var = state.program.len();
+        while var > 0 {
+            var = (var - 1).min(state.program.len() - 1);
+            let mut candidates = self.composer.catalog.remade(&state.program, var);
+            candidates.truncate(2 * AT_ONCE);
+            self.take_first(state, candidates)?;
+        }
+        // A null should be in a test only where the test is about it.
+        for from_end in 1..=state.program.len() {
+            for slot in 0..state.program.statements[state.program.len() - from_end].args.len() {
+                let place = (state.program.len() - from_end, slot);
+                let candidates = self.composer.catalog.without_null(&state.program, place);
+                self.take_first(state, candidates)?;
+            }
+        }
+        Ok(())
+    }
+
     fn simplify_arguments(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
         for position in 0..state.program.len() {
             let mut slot = 0;
@@ -109,7 +131,6 @@ impl Finisher<'_, '_> {
         let name = self.composer.name_of(op, slot);
         let plainer = match literal {
             _ if examples.contains(literal) => Vec::new(),
-            // A null should be in a test only where the test is about it.
             Literal::Null
                 if statement.op.param(slot).is_class("java/lang/String")
                     || statement.op.param(slot).is_class("java/lang/Object") =>

@@ -77,6 +77,9 @@ impl Dictionary {
                 dictionary.inputs.add(true, units.into());
             }
         }
+        for units in subject.resources.iter().filter_map(super::units) {
+            dictionary.inputs.add(true, units.into());
+        }
         dictionary
     }
 

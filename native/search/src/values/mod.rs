@@ -76,3 +76,6 @@ fn with_units(like: &Literal, mut units: Vec<u16>) -> Literal {
 fn utf16(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
 }
+
+#[cfg(test)]
+mod tests;

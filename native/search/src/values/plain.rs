@@ -51,6 +51,8 @@ fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
         return Vec::new();
     }
     let mut found = vec![word, utf16("abc")];
+    let alphabet = (b'a'..=b'z').cycle().take(text.len()).map(u16::from);
+    found.extend((text.len() > 3).then(|| alphabet.collect()));
     let mut width = text.len() / 2;
     while width > 0 && found.len() < 48 {
         found.extend(

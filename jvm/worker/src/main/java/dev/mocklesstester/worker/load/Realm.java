@@ -5,8 +5,13 @@ import dev.mocklesstester.worker.mutant.MutantSwitch;
 import dev.mocklesstester.worker.probe.Steps;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
+import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -18,6 +23,7 @@ public final class Realm extends URLClassLoader {
     private final ClassPath classPath;
     private final Map<String, byte[]> underTest;
     private final String packagePrefix;
+    private final Map<String, List<URL>> resources = new ConcurrentHashMap<>();
     private int defined;
 
     public Realm(ClassPath classPath, Map<String, byte[]> underTest, String target) {
@@ -46,6 +52,17 @@ public final class Realm extends URLClassLoader {
         return defineClass(name, bytes, 0, bytes.length);
     }
 
+    /** Service look-ups ask again for each factory that a program makes, and searching every module is slow. */
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        List<URL> found = resources.get(name);
+        if (found == null) {
+            found = Collections.list(super.getResources(name));
+            resources.put(name, found);
+        }
+        return Collections.enumeration(found);
+    }
+
     /** A name for a class of our own making, in the package that the tests will be in. */
     public String freshName() {
         return packagePrefix + "Mockless$" + defined++;
@@ -64,7 +81,8 @@ public final class Realm extends URLClassLoader {
         code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup", descriptor, false);
         code.visitInsn(Opcodes.ARETURN);
         code.visitMaxs(0, 0);
-        return (MethodHandles.Lookup) define(writer.toByteArray()).getMethod("get").invoke(null);
+        return (MethodHandles.Lookup)
+                define(writer.toByteArray()).getMethod("get").invoke(null);
     }
 
     @Override

@@ -49,6 +49,11 @@ public final class Interpreter {
     /** Which of the first 64 statements gave something other than null. */
     long present;
 
+    /** The statement that took longest. */
+    int slowest;
+
+    long slowestNanos;
+
     /** Whether the realm's static state has changed in a way that could not be undone. */
     public boolean polluted;
 
@@ -93,8 +98,16 @@ public final class Interpreter {
     }
 
     private void statements(Program program, Linker linker, Observer observer) {
+        long before = System.nanoTime();
+        slowestNanos = 0;
         for (at = 0; at < program.operations.length; at++) {
             statement(program, linker, observer);
+            long now = System.nanoTime();
+            if (now - before > slowestNanos) {
+                slowest = at;
+                slowestNanos = now - before;
+            }
+            before = now;
             if (ending == Ending.RETURNED && !Steps.isExhausted()) {
                 continue;
             }

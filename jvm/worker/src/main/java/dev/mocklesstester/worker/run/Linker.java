@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -77,6 +78,9 @@ public final class Linker {
                 kind == Operation.Kind.CALL || kind == Operation.Kind.GET_FIELD || kind == Operation.Kind.SET_FIELD
                         ? 1
                         : 0;
+        if (kind == Operation.Kind.CONSTRUCT && isInner(signature.returnType())) {
+            notNull = 1;
+        }
         for (int i = 0; i < Math.min(Long.SIZE, signature.parameterCount()); i++) {
             notNull |= signature.parameterType(i).isPrimitive() ? 1L << i : 0;
         }
@@ -85,6 +89,10 @@ public final class Linker {
         }
         Class<?> result = signature.returnType();
         return new Linked(operation, action(operation, result), notNull, result.isPrimitive() ? Object.class : result);
+    }
+
+    private static boolean isInner(Class<?> type) {
+        return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
     }
 
     private Action action(Operation operation, Class<?> result) throws ReflectiveOperationException {

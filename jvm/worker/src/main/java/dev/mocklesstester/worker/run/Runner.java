@@ -42,6 +42,7 @@ public final class Runner implements Interpreter.Observer {
 
         interpreter.writeEnding(out);
         out.i64(interpreter.present).i32((int) Steps.used()).i32((int) micros);
+        out.u8(interpreter.slowest).i32((int) (interpreter.slowestNanos / 1000));
         target.writeProbes(out);
         Distances.write(out);
         out.i32(Novelty.take());

@@ -113,7 +113,10 @@ final class Snapshots {
         } else if (value instanceof Double) {
             out.u8(Tag.DOUBLE).i64(Double.doubleToLongBits(rounded((Double) value, 1e8)));
         } else if (value instanceof Class && isAccessible((Class<?>) value)) {
-            out.u8(Tag.CLASS).text(MethodType.methodType((Class<?>) value).toMethodDescriptorString().substring(2));
+            out.u8(Tag.CLASS)
+                    .text(MethodType.methodType((Class<?>) value)
+                            .toMethodDescriptorString()
+                            .substring(2));
         } else {
             return false;
         }
@@ -136,7 +139,8 @@ final class Snapshots {
         }
         for (Class<?> level = type; level != null; level = level.getEnclosingClass()) {
             int flags = level.getModifiers();
-            if (Modifier.isPrivate(flags) || !(Modifier.isPublic(flags) || level.getPackageName().equals(testPackage))) {
+            if (Modifier.isPrivate(flags)
+                    || !(Modifier.isPublic(flags) || level.getPackageName().equals(testPackage))) {
                 return false;
             }
         }

@@ -7,12 +7,14 @@ import java.util.TimeZone;
 
 /** Changes the date, zone and locale of this JVM, to find results that depend on them before the gate has to. */
 public final class Surroundings {
-    private static final long SHIFT = Duration.ofDays(500).plusHours(7).plusMillis(1_234_567).toMillis();
+    private static final long SHIFT =
+            Duration.ofDays(500).plusHours(7).plusMillis(1_234_567).toMillis();
 
     private final Locale locale = Locale.getDefault();
     private final TimeZone zone = TimeZone.getDefault();
     private final Locale otherLocale = locale.getLanguage().equals("de") ? Locale.US : Locale.GERMANY;
-    private final TimeZone otherZone = TimeZone.getTimeZone("Pacific/Chatham");
+    // West of Greenwich, so that instants near the epoch fall on another day and in another year.
+    private final TimeZone otherZone = TimeZone.getTimeZone("America/St_Johns");
 
     public void vary(boolean varied) {
         Clock.setOffsetMillis(varied ? SHIFT : 0);

@@ -86,7 +86,8 @@ public final class Trials implements Interpreter.Observer {
         int length = program.operations.length;
         Interpreter.Ending ending = interpreter.ending;
         if (ending != Interpreter.Ending.RETURNED && ending != Interpreter.Ending.CHANGED_STATIC_STATE) {
-            seen[Math.min(interpreter.at, length - 1)] = Objects.hash(ending.name(), interpreter.detail, interpreter.message);
+            seen[Math.min(interpreter.at, length - 1)] =
+                    Objects.hash(ending.name(), interpreter.detail, interpreter.message);
         }
         return new Result(ending, interpreter.at, Arrays.copyOf(seen, length));
     }

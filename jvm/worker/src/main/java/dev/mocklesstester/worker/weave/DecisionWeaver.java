@@ -69,7 +69,8 @@ final class DecisionWeaver implements Opcodes {
             jumpOnTwo(jump, relation, new Instructions().op(DUP).op(ICONST_0));
             return;
         }
-        String probe = List.of("resultIsZero", "resultIsNegative", "resultIsPositive").get(relation / 2);
+        String probe =
+                List.of("resultIsZero", "resultIsNegative", "resultIsPositive").get(relation / 2);
         code.insertBefore(jump, new Instructions().op(DUP).push(site(relation)).call(Decisions.class, probe, "(II)V"));
     }
 
@@ -95,7 +96,8 @@ final class DecisionWeaver implements Opcodes {
                     .filter(key -> table.labels.get(key - table.min) != table.dflt)
                     .toArray();
         } else {
-            keys = ((LookupSwitchInsnNode) node).keys.stream().mapToInt(key -> key).toArray();
+            keys = ((LookupSwitchInsnNode) node)
+                    .keys.stream().mapToInt(key -> key).toArray();
         }
         Instructions probe = new Instructions().op(DUP).push(Tables.add(keys));
         probe.push(sites.decision(keys.length + 1, false, line));
@@ -117,7 +119,8 @@ final class DecisionWeaver implements Opcodes {
     private boolean call(MethodInsnNode call) {
         HiddenComparison hidden = HiddenComparison.of(call);
         if (hidden != null) {
-            Instructions probe = new Instructions().op(hidden.operands == 1 ? DUP : DUP2).push(sites.upcoming());
+            Instructions probe =
+                    new Instructions().op(hidden.operands == 1 ? DUP : DUP2).push(sites.upcoming());
             code.insertBefore(call, probe.call(Texts.class, hidden.probe, hidden.descriptor));
         } else if (call.owner.equals("java/lang/String") && call.name.equals("hashCode")) {
             switchOnText(call);
@@ -140,6 +143,7 @@ final class DecisionWeaver implements Opcodes {
             }
         }
         Instructions probe = new Instructions().op(DUP).push(Tables.add(labels.toArray(new String[0])));
-        code.insertBefore(hashCode, probe.push(sites.upcoming()).call(Texts.class, "select", "(Ljava/lang/Object;II)V"));
+        code.insertBefore(
+                hashCode, probe.push(sites.upcoming()).call(Texts.class, "select", "(Ljava/lang/Object;II)V"));
     }
 }

@@ -1,0 +1,65 @@
+//! The writers whose output the target may be meant to read.
+
+use mockless_model::{ClassName, OpKind, Type};
+
+use super::{Catalog, OpId, TypeId, is_offered};
+
+/// How the names of a reader and of its writer differ.
+const COUNTERPARTS: [(&str, &str); 7] = [
+    ("InputStream", "OutputStream"),
+    ("Reader", "Writer"),
+    ("Parser", "Generator"),
+    ("Parser", "Printer"),
+    ("Parser", "Writer"),
+    ("Decoder", "Encoder"),
+    ("Input", "Output"),
+];
+
+/// An in-memory stream, and the method that gives what was written to it.
+const SINKS: [(&str, &str); 2] =
+    [("java/io/ByteArrayOutputStream", "toByteArray"), ("java/io/StringWriter", "toString")];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Writer {
+    pub new_sink: OpId,
+    /// Makes the writer; `slot` is the argument that takes the sink.
+    pub new_writer: OpId,
+    pub slot: usize,
+    pub content: OpId,
+}
+
+impl Catalog<'_> {
+    pub(super) fn find_writers(&mut self) {
+        let target = self.subject.target.as_str();
+        let names = COUNTERPARTS
+            .iter()
+            .filter_map(|(reader, writer)| Some(ClassName::new(&format!("{}{writer}", target.strip_suffix(reader)?))));
+        for name in names.collect::<Vec<_>>() {
+            if is_offered(self.index, &name) && self.index.is_accessible(&name, self.package) {
+                let writer = self.type_id(&Type::Class(name, Vec::new()));
+                for (sink, content) in SINKS {
+                    self.add_writers(writer, sink, content);
+                }
+            }
+        }
+    }
+
+    fn add_writers(&mut self, writer: TypeId, sink: &str, content: &str) -> Option<()> {
+        let class = self.index.class(&ClassName::new(sink))?;
+        let new_sink = self.member_op(&class, class.method("<init>", "()V")?, None, &Type::object())?;
+        let content = class.methods.iter().find(|method| &*method.name == content && method.params.is_empty())?;
+        let content = self.member_op(&class, content, None, &Type::object())?;
+        let sink = self.op(new_sink).returns;
+        for producer in self.producers(writer).iter() {
+            let super::Source::Op(new_writer) = producer.source else { continue };
+            let entry = self.op(new_writer);
+            let (params, is_block) = (entry.params.clone(), matches!(entry.op.kind, OpKind::Block(_)));
+            let takes_sink =
+                |slot: &usize| !self.ty(params[*slot]).is_class("java/lang/Object") && self.fits(sink, params[*slot]);
+            if let Some(slot) = (0..params.len()).find(takes_sink).filter(|_| !is_block) {
+                self.writers.push(Writer { new_sink, new_writer, slot, content });
+            }
+        }
+        Some(())
+    }
+}
