@@ -68,3 +68,6 @@ impl Schedule {
         self.limit.map_or(f64::INFINITY, |limit| limit - reserve - self.start.elapsed().as_secs_f64())
     }
 }
+
+#[cfg(test)]
+mod tests;

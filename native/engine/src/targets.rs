@@ -192,3 +192,6 @@ impl Selector {
         EngineError::Input(format!("\"{}\" in {{option:classes}} matches nothing in this module. {advice}", self.text))
     }
 }
+
+#[cfg(test)]
+mod tests;

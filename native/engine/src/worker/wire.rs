@@ -260,3 +260,6 @@ fn parse_descriptor(descriptor: &str) -> Option<Type> {
     };
     Some((element.len()..descriptor.len()).fold(ty, |ty, _| Type::array(ty)))
 }
+
+#[cfg(test)]
+mod tests;
