@@ -80,9 +80,7 @@ fn explore(
         return Ok(Ok((Outcome::default(), has_baseline)));
     }
 
-    let blocks = module.blocks(&subject)?;
-    subject.blocks = blocks.iter().map(|(block, _)| block.clone()).collect();
-    session.add_blocks(blocks);
+    session.add_blocks(module.add_blocks(&mut subject)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
     if module.uses("usages") {
         subject.seeds = knowledge.seeds(&target.class);
@@ -120,9 +118,7 @@ pub(crate) fn working_blocks(
         Ok(loaded) => loaded.layout,
         Err(failure) => return stopped(Some(failure)).map(|_| Vec::new()),
     };
-    let blocks = module.blocks(&subject)?;
-    subject.blocks = blocks.iter().map(|(block, _)| block.clone()).collect();
-    session.add_blocks(blocks);
+    session.add_blocks(module.add_blocks(&mut subject)?);
     match mockless_search::working_blocks(&subject, &layout, &mut session, seed(module, class), EXECUTIONS_TO_CONFIRM) {
         Ok(blocks) => Ok(blocks),
         Err(_) => stopped(session.failure).map(|_| Vec::new()),

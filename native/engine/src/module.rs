@@ -62,10 +62,13 @@ impl<'a> Module<'a> {
         !self.request.options.without.iter().any(|off| off == part)
     }
 
-    /// The source snippets that the search may call for this target, as far as they compile.
-    pub fn blocks(&self, subject: &Subject) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
-        let package = subject.target.package();
-        let mut blocks = if self.uses("usages") { self.knowledge.usages(&subject.target) } else { Vec::new() };
+    /// Gives the subject the source snippets that its search may call, as far as they compile, and returns their code.
+    pub fn add_blocks(&self, subject: &mut Subject) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+        let package = &subject.target.package().to_owned();
+        if self.uses("usages") {
+            subject.block_values = self.knowledge.usages_with_values(&subject.target);
+        }
+        let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
         for ty in mockless_search::unimplemented_types(subject) {
             let is_target = ty.class_name() == Some(&subject.target);
             let mut stand_ins = mockless_emit::subclass_blocks(&self.index, &ty, package);
@@ -77,10 +80,12 @@ impl<'a> Module<'a> {
         }
         blocks.extend(mockless_search::samples(subject));
         let compiled = self.compiler.compile_blocks(&self.index, package, &blocks, self.cancel)?;
-        Ok(blocks
+        let compiled: Vec<_> = blocks
             .into_iter()
             .zip(compiled)
             .filter_map(|(block, compiled)| Some((Arc::new(block), compiled?)))
-            .collect())
+            .collect();
+        subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
+        Ok(compiled)
     }
 }

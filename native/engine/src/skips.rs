@@ -83,6 +83,13 @@ pub(crate) fn fruitless(outcome: &Outcome, options: &Options, has_baseline: bool
             "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
         );
     }
+    if outcome.was_starved {
+        return skip(
+            "out-of-time",
+            "its time was up before the search had got going.",
+            "Allow more time with {option:secondsPerClass}, or run on a machine that is less busy.",
+        );
+    }
     if has_baseline && outcome.reached.is_clear() {
         return skip(
             "nothing-new",

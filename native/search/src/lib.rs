@@ -34,6 +34,8 @@ pub use subject::Subject;
 /// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
 const EXPLORATION: f64 = 0.56;
 
+const FEW_EXECUTIONS: u64 = 1_000;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Seed(pub u64);
 
@@ -49,6 +51,8 @@ pub struct Outcome {
     /// By test, the mutants that it is there to kill.
     pub kills: Vec<Vec<usize>>,
     pub obstacles: Obstacles,
+    /// Whether the clock ended the search before it had tried much.
+    pub was_starved: bool,
     /// Whether a test could call anything that leads into the target.
     pub has_entries: bool,
     /// The types that the target's constructors need and that nothing could make.
@@ -77,6 +81,10 @@ pub fn run(
     explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
     let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &wanted, &fields).run(EXPLORATION)?;
+    let was_starved = meter.is_late(EXPLORATION)
+        && meter.executions < FEW_EXECUTIONS
+        && obstacles.runaway.is_empty()
+        && obstacles.blocked.is_empty();
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
     let mut finisher = suite::Finisher {
@@ -96,6 +104,7 @@ pub fn run(
         mutants,
         kills: suite.kills,
         obstacles,
+        was_starved,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),
         executions: meter.executions,

@@ -95,7 +95,9 @@ impl Composer<'_> {
             .chance
             .weighted(&places, |(_, length)| length.map_or(1.0, |length| 2.0 + (length as f32).sqrt() / 2.0))?;
         let Arg::Literal(literal) = &program.statements[place.0].args[place.1] else { return None };
-        if matches!(literal, Literal::Null | Literal::Class(_)) {
+        let examples = self.catalog.entry_at(program, place.0).examples.get(place.1);
+        let has_others = examples.is_some_and(|examples| examples.len() > 1);
+        if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
             return self.renew(program, place);
         }
         let varied = self.dictionary.vary(&mut self.chance, literal);

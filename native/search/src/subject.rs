@@ -19,6 +19,8 @@ pub struct Subject<'a> {
     pub except_methods: Vec<String>,
     /// Compiled, and known to the executor.
     pub blocks: Vec<Arc<Block>>,
+    /// For a mined block, by parameter, the values that its callers pass.
+    pub block_values: Vec<(Block, Vec<Vec<Literal>>)>,
     /// Values from existing tests and documentation.
     pub seeds: Vec<Literal>,
     /// The contents of small test resources.
@@ -53,6 +55,7 @@ impl<'a> Subject<'a> {
             only_methods: Vec::new(),
             except_methods: Vec::new(),
             blocks: Vec::new(),
+            block_values: Vec::new(),
             seeds: Vec::new(),
             resources: &[],
             documented: Vec::new(),

@@ -205,7 +205,9 @@ impl<'a> Catalog<'a> {
         names.extend(method.iter().flat_map(|method| &method.params).map(|param| param.name.clone()));
         if let OpKind::Block(block) = &op.kind {
             names.extend(block.params.iter().map(|param| Some(param.name.as_str().into())));
-            examples.extend(block.params.iter().map(|param| param.original.iter().cloned().collect()));
+            let mined = self.subject.block_values.iter().find(|(other, _)| other == &**block);
+            let originals = || block.params.iter().map(|param| param.original.iter().cloned().collect()).collect();
+            examples = mined.map_or_else(originals, |(_, values)| values.clone());
         }
         let throws = method.iter().flat_map(|method| &method.throws).filter_map(Type::class_name).cloned().collect();
         let reach = method.and(op.member()).map(|member| Reach::of(self, member)).unwrap_or_default();
