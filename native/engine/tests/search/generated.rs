@@ -1,0 +1,53 @@
+//! Runs the engine, and holds what it left behind.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::Value;
+
+use crate::support::{self, Project};
+
+/// A project with JUnit 5, from pairs of a path and a source.
+pub fn project(sources: &[(&str, &str)]) -> Project {
+    support::tool_jar("worker");
+    let jars = fs::read_dir(support::tool_jar("gate").with_file_name("junit5")).unwrap();
+    let mut jars: Vec<_> = jars.map(|jar| jar.unwrap().path()).collect();
+    jars.sort();
+    sources.iter().fold(Project::builder().jars(jars), |builder, (path, source)| builder.main(path, source)).build()
+}
+
+pub struct Generated {
+    /// The entries of `generation.json`, by the simple name of their class.
+    pub classes: BTreeMap<String, Value>,
+    /// The staged sources, by the simple name of the class that they test.
+    pub sources: BTreeMap<String, String>,
+}
+
+impl Generated {
+    pub fn from(project: &Project) -> Generated {
+        let request = &project.request;
+        mockless_engine::run(request, &drop, &AtomicBool::new(false)).unwrap();
+        let json = fs::read(request.work_dir.join("generation.json")).unwrap();
+        let generation: Value = serde_json::from_slice(&json).unwrap();
+        let mut generated = Generated { classes: BTreeMap::new(), sources: BTreeMap::new() };
+        for class in generation["classes"].as_array().unwrap() {
+            let name = class["class"].as_str().unwrap().rsplit('.').next().unwrap();
+            if let Some(path) = class["staged"]["path"].as_str() {
+                let source = fs::read_to_string(request.work_dir.join("staged").join(path)).unwrap();
+                generated.sources.insert(name.to_owned(), source);
+            }
+            generated.classes.insert(name.to_owned(), class.clone());
+        }
+        generated
+    }
+
+    #[track_caller]
+    pub fn source(&self, class: &str) -> &str {
+        self.sources.get(class).unwrap_or_else(|| panic!("{class} got no tests: {:#}", self.classes[class]))
+    }
+
+    pub fn notes(&self, class: &str) -> impl Iterator<Item = &str> {
+        self.classes[class]["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap())
+    }
+}

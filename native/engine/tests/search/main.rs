@@ -1,0 +1,8 @@
+//! The whole engine on small projects: search, gate and staging, with real JVMs.
+
+mod generated;
+mod reaching;
+mod skipping;
+#[path = "../support/mod.rs"]
+mod support;
+mod validity;

@@ -1,0 +1,105 @@
+//! What the search can reach. A sample line that ends in `// reached` returns a text that a test must assert.
+
+use std::sync::LazyLock;
+
+use crate::generated::{Generated, project};
+
+const SAMPLES: [(&str, &str); 5] = [
+    ("reach/Values.java", include_str!("reach/Values.java")),
+    ("reach/Arguments.java", include_str!("reach/Arguments.java")),
+    ("reach/Session.java", include_str!("reach/Session.java")),
+    ("reach/Template.java", include_str!("reach/Template.java")),
+    ("reach/Checkout.java", include_str!("reach/Checkout.java")),
+];
+
+static GENERATED: LazyLock<Generated> = LazyLock::new(|| generate(&SAMPLES.map(|(path, _)| class_of(path)), 2));
+
+#[test]
+fn values_are_found_from_the_comparisons_that_they_meet() {
+    check_reached("Values");
+}
+
+#[test]
+#[ignore = "the search does not yet put a key that the code asked for into the map"]
+fn a_map_is_given_the_key_and_the_value_that_the_code_asks_for() {
+    assert_contains("Values", "assertEquals(\"map key and value\",");
+}
+
+#[test]
+fn arguments_are_built_and_set_up() {
+    check_reached("Arguments");
+}
+
+#[test]
+fn a_receiver_is_led_through_its_states() {
+    check_reached("Session");
+}
+
+#[test]
+fn a_call_out_of_order_is_tested_as_an_exception() {
+    assert_contains("Session", "assertThrows(IllegalStateException.class");
+}
+
+#[test]
+fn an_abstract_class_is_tested_through_a_subclass_that_is_no_fake() {
+    check_reached("Template");
+    assert_eq!(GENERATED.classes["Template"]["staged"]["fakes"], 0);
+}
+
+#[test]
+fn an_interface_that_nothing_implements_is_faked() {
+    check_reached("Checkout");
+    assert_eq!(GENERATED.classes["Checkout"]["staged"]["fakes"], 1);
+}
+
+#[test]
+fn a_real_subtype_is_preferred_to_a_fake() {
+    assert_eq!(GENERATED.classes["Arguments"]["staged"]["fakes"], 0, "{}", GENERATED.source("Arguments"));
+}
+
+#[test]
+fn a_boundary_mutant_asks_for_the_boundary_value() {
+    assert_contains("Values", "isHeavy(7350)");
+}
+
+#[test]
+fn the_same_seed_gives_the_same_bytes_whatever_the_workers_and_the_other_classes() {
+    let again = generate(&["Arguments", "Session", "Checkout"], 1);
+
+    assert_eq!(again.sources.len(), 3);
+    for (class, source) in &again.sources {
+        assert_eq!(source, GENERATED.source(class));
+    }
+}
+
+fn generate(classes: &[&str], workers: usize) -> Generated {
+    let mut project = project(&SAMPLES);
+    let options = &mut project.request.options;
+    options.classes = classes.iter().map(|class| class.to_string()).collect();
+    options.executions_per_class = Some(12_000);
+    options.workers = workers;
+    Generated::from(&project)
+}
+
+fn class_of(path: &str) -> &str {
+    path.trim_start_matches("reach/").trim_end_matches(".java")
+}
+
+#[track_caller]
+fn check_reached(class: &str) {
+    let (_, sample) = SAMPLES.iter().find(|(path, _)| class_of(path) == class).unwrap();
+    let marked = sample.lines().filter(|line| line.ends_with("// reached"));
+    let mut results: Vec<&str> = marked.map(|line| line.rsplit('"').nth(1).unwrap()).collect();
+    assert!(!results.is_empty(), "{class} marks no line");
+
+    let source = GENERATED.source(class);
+    let unwrapped: String = source.lines().map(str::trim).collect();
+    results.retain(|result| !unwrapped.contains(&format!("assertEquals(\"{result}\",")));
+    assert!(results.is_empty(), "no test asserts {results:?} in\n{source}");
+}
+
+#[track_caller]
+fn assert_contains(class: &str, code: &str) {
+    let source = GENERATED.source(class);
+    assert!(source.contains(code), "no `{code}` in\n{source}");
+}
