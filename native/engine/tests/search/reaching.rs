@@ -20,7 +20,6 @@ fn values_are_found_from_the_comparisons_that_they_meet() {
 }
 
 #[test]
-#[ignore = "the search does not yet put a key that the code asked for into the map"]
 fn a_map_is_given_the_key_and_the_value_that_the_code_asks_for() {
     assert_contains("Values", "assertEquals(\"map key and value\",");
 }

@@ -66,7 +66,6 @@ fn a_class_of_private_members_has_no_entry() {
 }
 
 #[test]
-#[ignore = "a loop that the step budget stops is reported as no-instance"]
 fn a_method_that_never_returns_is_named() {
     check_skipped("Spinner", "runaway", &["spin"]);
 }

@@ -13,9 +13,6 @@ const SAMPLES: [(&str, &str); 5] = [
 
 const TARGETS: [&str; 4] = ["Generics", "Overloads", "Nests", "Functions"];
 
-/// The interpreter's `() -> bytes` gives one array each time; the emitted lambda makes a new one.
-const KNOWN_DISAGREEMENT: &str = "functions.fresh(";
-
 #[test]
 fn the_gate_drops_nothing_however_awkward_the_signatures() {
     let mut project = project(&SAMPLES);
@@ -27,8 +24,7 @@ fn the_gate_drops_nothing_however_awkward_the_signatures() {
         project.request.options.seed = seed;
         let generated = Generated::from(&project);
         for class in TARGETS {
-            let notes =
-                generated.notes(class).filter(|note| note.starts_with("Dropped") && !note.contains(KNOWN_DISAGREEMENT));
+            let notes = generated.notes(class).filter(|note| note.starts_with("Dropped"));
             drops.extend(notes.map(|note| format!("seed {seed}, {class}: {note}")));
             let tests = generated.source(class).matches("@Test").count();
             assert!(tests >= 10, "seed {seed} gave {class} only {tests} tests, which proves little");

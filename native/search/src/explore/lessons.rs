@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use mockless_model::{OpKind, Program};
 
+use super::MANY_STEPS;
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::edit;
@@ -67,6 +68,9 @@ impl Composer<'_> {
             Ending::Unlinkable(what) => (Some(&mut obstacles.unlinkable), what.as_str(), 30.0),
             Ending::KilledWorker => (Some(&mut obstacles.runaway), "it hung or crashed its JVM", 200.0),
             _ if run.micros > 1_000_000 => (Some(&mut obstacles.runaway), "it had to be interrupted", 50_000.0),
+            _ if run.steps >= MANY_STEPS && suspects.iter().all(|op| !self.catalog.op(*op).record.has_worked()) => {
+                (Some(&mut obstacles.runaway), "it used up its steps", 10.0)
+            }
             _ => (None, "", 10.0),
         };
         suspects.iter().for_each(|op| self.catalog.record(*op).wasted(waste));

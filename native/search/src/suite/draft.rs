@@ -43,6 +43,9 @@ impl Finisher<'_, '_> {
     }
 
     fn draft(&mut self, base: Program, run: Run) -> Result<Option<Draft>, Stopped> {
+        // The worker's lambda gives the same array each time, which one in Java does only from a variable.
+        let is_lambda = |position: usize| matches!(base.statements[position].op.kind, OpKind::Lambda { .. });
+        let base = self.composer.catalog.with_buffers_named(&base, is_lambda);
         let mut observed =
             if run.ending == Ending::Returned { self.composer.catalog.observed(&base) } else { base.clone().into() };
         let mut expected = self.expectations(&observed)?;

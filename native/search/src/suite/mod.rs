@@ -183,6 +183,13 @@ impl Finisher<'_, '_> {
             probes.difference_with(&part.probes);
             mutants.retain(|mutant| part.killed().all(|killed| killed != *mutant));
         }
+        if parts.len() < programs.len() {
+            // A call that shows nothing may not hide behind an unrelated assertion; its coverage is given up.
+            let plain: Vec<Observed> = programs.into_iter().map(Observed::from).collect();
+            let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
+            self.meter.run(&plain, how)?.iter().for_each(|run| probes.difference_with(&run.probes));
+            mutants.clear();
+        }
         Ok(if probes.is_clear() && mutants.is_empty() { parts } else { vec![draft.clone()] })
     }
 

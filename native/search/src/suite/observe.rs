@@ -18,7 +18,9 @@ impl Catalog<'_> {
     }
 
     pub fn observed(&mut self, base: &Program) -> Observed {
-        let mut program = self.with_buffers_named(base);
+        // What the focus writes into a buffer can be seen only through a variable.
+        let focus = self.focus(base, base.len());
+        let mut program = self.with_buffers_named(base, |position| position == focus);
         let first_observer = program.len();
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
@@ -71,20 +73,22 @@ impl Catalog<'_> {
         }
     }
 
-    /// Gives the arrays that the focus is handed a variable each, so that what it writes into them can be seen.
-    fn with_buffers_named(&mut self, base: &Program) -> Program {
+    /// Gives a variable to each array literal that these statements are handed.
+    pub(super) fn with_buffers_named(&mut self, base: &Program, takes: impl Fn(usize) -> bool) -> Program {
         let mut program = base.clone();
-        let mut focus = self.focus(&program, program.len());
-        for slot in 0..program.statements[focus].args.len() {
-            let arg = program.statements[focus].args[slot].clone();
-            if let Arg::Literal(buffer @ (Literal::Bytes(_) | Literal::Chars(_))) = &arg
-                && let Some(ty) = buffer.ty()
-                && program.statements[focus].op.kind != OpKind::Value
-            {
-                let name = self.plain_op(OpKind::Value, vec![ty.clone()], ty);
-                let var = edit::insert(&mut program, focus, |head| head.push(&self.op(name).op, vec![arg.clone()]));
-                focus += 1;
-                program.statements[focus].args[slot] = Arg::Var(var);
+        for original in (0..base.len()).rev().filter(|&position| takes(position)) {
+            let mut position = original;
+            for (slot, arg) in base.statements[original].args.iter().enumerate() {
+                if let Arg::Literal(buffer @ (Literal::Bytes(_) | Literal::Chars(_))) = arg
+                    && let Some(ty) = buffer.ty()
+                    && base.statements[original].op.kind != OpKind::Value
+                {
+                    let name = self.plain_op(OpKind::Value, vec![ty.clone()], ty);
+                    let var =
+                        edit::insert(&mut program, position, |head| head.push(&self.op(name).op, vec![arg.clone()]));
+                    position += 1;
+                    program.statements[position].args[slot] = Arg::Var(var);
+                }
             }
         }
         program

@@ -15,7 +15,6 @@ fn every_line_of_the_table_is_a_row() {
 }
 
 #[test]
-#[ignore = "the row `java/util/List stream()` is dead: Collection declares that method"]
 fn every_row_names_one_public_member_that_gives_an_object() {
     let resolves = |row: &Row| {
         let Some(class) = FIXTURE.index.class(&row.class) else { return false };

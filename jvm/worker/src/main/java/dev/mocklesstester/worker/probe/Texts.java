@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 
 /** Woven code calls these just before the JDK methods that hide a comparison from the branch probes. */
 public final class Texts {
+    private static final float FAR = 10_000;
     private static final int MOST_CHARS = 64;
     private static final int MOST_MEMBERS = 24;
 
@@ -15,7 +16,9 @@ public final class Texts {
     public static void equal(Object left, Object right, int site) {
         Operands.objects(site, left, right);
         boolean texts = left instanceof String && right instanceof String;
-        Decisions.gap = site >= 0 && texts ? distance((String) left, (String) right) : 1;
+        // No text at all, as from a map without the key, is farther from a match than any text.
+        float untried = left instanceof String || right instanceof String ? FAR : 1;
+        Decisions.gap = site >= 0 && texts ? distance((String) left, (String) right) : untried;
     }
 
     /** {@code contains}, {@code endsWith} and {@code indexOf} of a string. */

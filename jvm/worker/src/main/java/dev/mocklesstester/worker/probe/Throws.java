@@ -13,7 +13,20 @@ public final class Throws {
     }
 
     public static boolean isDeliberate(Throwable thrown) {
-        return (thrown == explicit || inPrecondition) && thrown instanceof Exception && !wrapsAnAccident(thrown);
+        return (thrown == explicit || (inPrecondition && isFromHelper(thrown))) && thrown instanceof Exception && !wrapsAnAccident(thrown);
+    }
+
+    /** User code may have caught the helper's exception, and then have had an accident. */
+    private static boolean isFromHelper(Throwable thrown) {
+        if (!(thrown instanceof NullPointerException
+                || thrown instanceof IndexOutOfBoundsException
+                || thrown instanceof ClassCastException
+                || thrown instanceof ArithmeticException)) {
+            return true;
+        }
+        StackTraceElement[] trace = thrown.getStackTrace();
+        String thrower = trace.length == 0 ? "" : trace[0].getClassName();
+        return thrower.equals("java.util.Objects") || thrower.startsWith("jdk.internal.util.Preconditions");
     }
 
     private static boolean wrapsAnAccident(Throwable thrown) {

@@ -22,11 +22,11 @@ final class ThrowWeaver {
     private ThrowWeaver() {}
 
     static void weave(MethodNode method) {
-        Set<Integer> caught = new HashSet<>();
+        Set<AbstractInsnNode> caught = new HashSet<>();
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
             AbstractInsnNode first = Instructions.next(block.handler);
             if (first != null && first.getOpcode() == Opcodes.ASTORE) {
-                caught.add(((VarInsnNode) first).var);
+                caught.add(first);
             }
         }
         InsnList code = method.instructions;
@@ -43,7 +43,7 @@ final class ThrowWeaver {
     }
 
     /** A {@code finally} block or a plain rethrow does not make an accident deliberate. */
-    private static boolean passesOn(AbstractInsnNode thrower, Set<Integer> caught) {
+    private static boolean passesOn(AbstractInsnNode thrower, Set<AbstractInsnNode> caught) {
         AbstractInsnNode source = Instructions.previous(thrower);
         if (source != null && source.getOpcode() == Opcodes.BASTORE) {
             for (int i = 0; i < PROBE_LENGTH && source != null; i++) {
@@ -51,9 +51,17 @@ final class ThrowWeaver {
             }
         }
         if (source != null && source.getOpcode() == Opcodes.CHECKCAST) {
-            return true;
+            source = Instructions.previous(source);
         }
-        return source != null && source.getOpcode() == Opcodes.ALOAD && caught.contains(((VarInsnNode) source).var);
+        if (source == null || source.getOpcode() != Opcodes.ALOAD) {
+            return false;
+        }
+        int variable = ((VarInsnNode) source).var;
+        while (source != null && (source.getOpcode() != Opcodes.ASTORE || ((VarInsnNode) source).var != variable)) {
+            source = source.getPrevious();
+        }
+        // A parameter, which nothing stores, was caught by the caller for all we know.
+        return source == null || caught.contains(source);
     }
 
     private static boolean isPrecondition(MethodInsnNode call) {
