@@ -82,8 +82,9 @@ class OptionsTest {
 
     @Test
     void stateDirMovesTheStateWhichIgnoresItself() {
-        assertTrue(Files.exists(project.path("cache/.gitignore")));
-        assertFalse(Files.exists(project.path(".mocklesstester")));
+        // The root of this build is the folder of the parent POM.
+        assertTrue(Files.exists(project.path("../cache/.gitignore")));
+        assertFalse(Files.exists(project.path("../.mocklesstester")));
     }
 
     @Test
@@ -130,10 +131,16 @@ class OptionsTest {
     void maxMinutesEndsTheRunAndSaysWhatIsLeft() throws IOException {
         Project other = Project.copy("shop", temp);
 
-        other.generate("maxMinutes=0.0001", "ignoreExistingTests=true");
+        String output = other.generate("maxMinutes=0.0001", "workers=1", "ignoreExistingTests=true")
+                .output();
 
-        assertEquals(4, other.report().classes.size());
-        other.report().classes.values().forEach(entry -> assertHas(entry.text("skipped.nextStep"), "maxMinutes"));
+        assertHas(output, "[out-of-time]", "-Dmockless.maxMinutes");
+        // However short the limit, each worker has one turn.
+        Stream<Report.Entry> classes = other.report().classes.values().stream();
+        assertEquals(
+                3,
+                classes.filter(entry -> entry.json.toString().contains("out-of-time"))
+                        .count());
     }
 
     @Test
