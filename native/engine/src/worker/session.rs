@@ -14,7 +14,7 @@ use super::wire::{Command, Frame, Reader};
 use super::{Failure, Worker};
 use crate::gate::CompiledBlock;
 
-const MOST_RESTARTS: u32 = 12;
+const MOST_DEATHS: u32 = 12;
 
 /// The worker's code for the realm that holds the mutants.
 const MUTANT_REALM: u8 = 3;
@@ -36,7 +36,8 @@ pub(crate) struct Session<'w, 'a> {
     /// By id, how often an operation has taken a JVM down.
     killers: BTreeMap<u32, u32>,
     deadly_mutants: BTreeSet<usize>,
-    restarts: u32,
+    /// How often the JVM was lost without the watchdog having named a program.
+    deaths: u32,
     since_renewal: u32,
     pub notes: Vec<String>,
     /// Why the search was stopped.
@@ -62,7 +63,7 @@ impl<'w, 'a> Session<'w, 'a> {
             bars: Vec::new(),
             killers: BTreeMap::new(),
             deadly_mutants: BTreeSet::new(),
-            restarts: 0,
+            deaths: 0,
             since_renewal: 0,
             notes: Vec::new(),
             failure: None,
@@ -114,7 +115,8 @@ impl<'w, 'a> Session<'w, 'a> {
         });
         match answer {
             Ok(answer) => Ok(Some(answer)),
-            Err(Failure::Lost(problem) | Failure::Refused(problem)) if self.restarts < MOST_RESTARTS => {
+            Err(Failure::Lost(problem) | Failure::Refused(problem)) if self.deaths < MOST_DEATHS => {
+                self.deaths += 1;
                 let why: Vec<&str> = problem.lines().take(3).map(str::trim).collect();
                 self.notes.push(format!("A worker had to be replaced: {}", why.join(" ")));
                 self.restart();
@@ -130,7 +132,6 @@ impl<'w, 'a> Session<'w, 'a> {
     fn restart(&mut self) {
         self.worker.kill();
         self.is_loaded = false;
-        self.restarts += 1;
     }
 
     /// Starts a frame with the operations that these programs use and the worker has not yet seen.
@@ -221,7 +222,7 @@ impl Executor for Session<'_, '_> {
             frame.u8(realm).u8(how.detail as u8).count(how.steps as usize);
             frame
         };
-        let probe_count = self.probe_count;
+        let (probe_count, deaths) = (self.probe_count, self.deaths);
         let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
         let runs = self.batch(
             programs,
@@ -230,7 +231,21 @@ impl Executor for Session<'_, '_> {
             |reader| reader.run(probe_count, how.detail),
             |at, _| empty(Ending::KilledWorker, at),
         )?;
-        Ok(runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect())
+        let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
+        if self.deaths == deaths {
+            return Ok(runs);
+        }
+        if let [only] = programs {
+            return Ok(vec![empty(Ending::KilledWorker, only.program.len())]);
+        }
+        // The JVM died without a word. Only one program at a time can show which of them did it.
+        for (run, program) in runs.iter_mut().zip(programs) {
+            *run = self.run(std::slice::from_ref(program), how)?.pop().ok_or(Stopped)?;
+            if run.ending == Ending::KilledWorker {
+                break;
+            }
+        }
+        Ok(runs)
     }
 
     fn set_bar(&mut self, slot: usize, bar: f32) {

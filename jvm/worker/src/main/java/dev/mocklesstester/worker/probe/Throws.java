@@ -13,7 +13,9 @@ public final class Throws {
     }
 
     public static boolean isDeliberate(Throwable thrown) {
-        return (thrown == explicit || (inPrecondition && isFromHelper(thrown))) && thrown instanceof Exception && !wrapsAnAccident(thrown);
+        return (thrown == explicit || (inPrecondition && isFromHelper(thrown)))
+                && thrown instanceof Exception
+                && !wrapsAnAccident(thrown);
     }
 
     /** User code may have caught the helper's exception, and then have had an accident. */
