@@ -37,7 +37,8 @@ pub(crate) fn search(
         Err(skip) => result.skipped = Some(skip),
         Ok((outcome, has_baseline)) => {
             result.notes.extend(skips::notes(&outcome.obstacles));
-            result.skipped = outcome.tests.is_empty().then(|| skips::fruitless(&outcome, options, has_baseline));
+            result.skipped =
+                outcome.tests.is_empty().then(|| skips::fruitless(&target.class, &outcome, options, has_baseline));
             let search_seconds = outcome.exploration.as_secs_f64();
             result.stats =
                 Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };

@@ -69,7 +69,7 @@ pub(crate) fn worker_lost(problem: &str) -> Skip {
 }
 
 /// For a search that ended with no test.
-pub(crate) fn fruitless(outcome: &Outcome, options: &Options, has_baseline: bool) -> Skip {
+pub(crate) fn fruitless(class: &ClassName, outcome: &Outcome, options: &Options, has_baseline: bool) -> Skip {
     let Obstacles { blocked, static_state, unlinkable, runaway } = &outcome.obstacles;
     let first = |obstacles: &BTreeMap<String, String>| {
         obstacles.first_key_value().map(|(method, what)| format!("{method}: {what}"))
@@ -102,6 +102,13 @@ pub(crate) fn fruitless(outcome: &Outcome, options: &Options, has_baseline: bool
             "no-entry",
             "a test in its package cannot call anything that leads into it.",
             "Give it a method or constructor that is not private, or test the class that uses it.",
+        );
+    }
+    if outcome.unmakeable.iter().any(|ty| ty.class_name() == Some(class)) {
+        return skip(
+            "no-instance",
+            "a test cannot make one: it has no constructor, factory or constant that its package can see.",
+            "Make a constructor package-private, or add a factory method.",
         );
     }
     if let Some(ty) = outcome.unmakeable.first() {

@@ -55,7 +55,7 @@ pub struct Outcome {
     pub was_starved: bool,
     /// Whether a test could call anything that leads into the target.
     pub has_entries: bool,
-    /// The types that the target's constructors need and that nothing could make.
+    /// The target, or the types that its constructors need, if nothing could make them.
     pub unmakeable: Vec<Type>,
     pub executions: u64,
     /// The statements that the coverage search ran, and how long it took.

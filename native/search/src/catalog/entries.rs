@@ -53,11 +53,17 @@ impl Catalog<'_> {
 }
 
 impl Catalog<'_> {
-    /// The parameter types of the target's constructors for which the search knew no way to make a value.
+    /// Of the target's own type and its constructors' parameter types, those that the search knew no way to make.
     pub fn unmakeable(&mut self) -> Vec<Type> {
         let constructors =
             self.entries.iter().map(|op| self.op(*op)).filter(|entry| matches!(entry.op.kind, OpKind::Construct(_)));
         let mut params: Vec<TypeId> = constructors.flat_map(|entry| entry.params.to_vec()).collect();
+        let calls = self.entries.iter().map(|op| self.op(*op)).filter(|entry| entry.op.has_receiver());
+        params.extend(
+            calls
+                .map(|entry| entry.params[0])
+                .filter(|receiver| self.ty(*receiver).class_name() == Some(&self.subject.target)),
+        );
         params.sort_by_key(|param| param.0);
         params.dedup();
         params.retain(|&param| self.shape(param).is_none() && self.producers(param).is_empty());

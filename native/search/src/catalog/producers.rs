@@ -205,10 +205,9 @@ impl Catalog<'_> {
     fn own_members(&mut self, class: &ClassInfo, wanted: &Type) -> Vec<Source> {
         let mut ops = Vec::new();
         for method in class.methods.iter().filter(|method| method.is_constructor() || method.flags.is_static()) {
-            let by_name = class.flags.is_enum() && &*method.name == "valueOf";
             let reads_clock =
                 class.origin == Origin::Jdk && (&*method.name == "now" || method.name.starts_with("random"));
-            if !by_name && !reads_clock && (method.is_constructor() || self.may_fit(&method.returns, wanted)) {
+            if !reads_clock && (method.is_constructor() || self.may_fit(&method.returns, wanted)) {
                 ops.extend(self.variants(class, method, wanted));
             }
         }
@@ -332,7 +331,9 @@ impl Catalog<'_> {
     /// A member, with its open variables as `String` and as `Object`.
     fn variants(&mut self, class: &ClassInfo, method: &MethodInfo, wanted: &Type) -> Vec<OpId> {
         let shunned = method.deprecated && !self.subject.nest.contains(&class.name) && class.origin != Origin::Project;
-        if shunned || !method.flags.is_visible(&class.name, self.package) {
+        // An enum constant is written by its name.
+        let by_text = class.flags.is_enum() && &*method.name == "valueOf";
+        if shunned || by_text || !method.flags.is_visible(&class.name, self.package) {
             return Vec::new();
         }
         let mut ops: Vec<OpId> = [Type::string(), Type::object()]
