@@ -168,7 +168,7 @@ pub(crate) fn notes(obstacles: &Obstacles) -> Vec<String> {
         (&obstacles.blocked, "was blocked by the guard"),
         (&obstacles.static_state, "changes static state"),
         (&obstacles.unlinkable, "needs a class that could not be loaded"),
-        (&obstacles.runaway, "did not come back"),
+        (&obstacles.runaway, "had to be stopped"),
     ];
     kinds
         .into_iter()

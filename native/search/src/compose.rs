@@ -132,7 +132,9 @@ impl<'a> Composer<'a> {
     /// A literal that belongs with what is already there: a known example, a key used before, the length of a buffer.
     fn related_literal(&mut self, program: &Program, need: Need, siblings: &[Arg]) -> Option<Literal> {
         let examples = need.taker.and_then(|(op, position)| self.catalog.op(op).examples.get(position));
-        if let Some(example) = examples.and_then(|examples| self.chance.pick(examples))
+        let usual = self.chance.odds(0.4);
+        if let Some(example) =
+            examples.and_then(|examples| if usual { examples.first() } else { self.chance.pick(examples) })
             && self.chance.odds(0.9)
         {
             return Some(example.clone());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mockless_model::{Block, Program};
+use mockless_model::{Arg, Block, Program};
 
 use super::{MANY_STEPS, Obstacles};
 use crate::budget::Meter;
@@ -19,9 +19,16 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
         let op = composer.catalog.block_op(block);
         let is_closed = block.params.iter().all(|param| param.original.is_some());
         let mut works = false;
-        for _ in (0..if is_closed { 4 } else { TRIES }).take_while(|_| !meter.is_late(deadline)).collect::<Vec<_>>() {
+        for _ in 0..if is_closed { 1 } else { TRIES } {
+            if meter.is_late(deadline) {
+                break;
+            }
             let mut program = Program::default();
             let Some(var) = composer.call(&mut program, op, None, 1) else { continue };
+            // The values that stood in the source are the ones known to go together.
+            for (arg, param) in program.statements[var].args.iter_mut().zip(&block.params) {
+                *arg = param.original.clone().map_or(arg.clone(), Arg::Literal);
+            }
             let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };
             let run = meter.run_one(program.clone().into(), how)?;
             composer.learn(&program, &run, &mut Obstacles::default());
@@ -32,7 +39,9 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
                 break;
             }
         }
-        if is_closed && !works && !meter.is_late(deadline) {
+        // Its other values may still work: the first file that a test opens may be one that is meant to be broken.
+        let has_others = composer.catalog.op(op).examples.iter().any(|values| values.len() > 1);
+        if is_closed && !works && !has_others && !meter.is_late(deadline) {
             composer.catalog.record(op).ban();
         }
     }
