@@ -35,12 +35,4 @@ public class Overloads {
         }
         return values.length == 0 ? "empty array" : "array";
     }
-
-    public double undefined() {
-        return Double.NaN;
-    }
-
-    public double negativeZero() {
-        return -0.0;
-    }
 }

@@ -83,7 +83,7 @@ class JavaLanguageTest {
         assertHas(overloads.source(), "\"no string\"", "\"no builder\"", "\"no object\"", "\"no array\"");
         assertHas(
                 overloads.source(), "\"negative byte\"", "\"negative Long\"", "\"not a number\"", "\"negative zero\"");
-        assertHas(overloads.source(), "assertEquals(Double.NaN", "assertEquals(-0.0");
+        assertHas(report.of("values.Specials").source(), "assertEquals(Double.NaN", "assertEquals(-0.0");
         assertLacks(overloads.notes(), "Dropped");
     }
 
