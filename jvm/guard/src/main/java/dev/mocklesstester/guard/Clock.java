@@ -10,6 +10,10 @@ public final class Clock {
         offsetMillis = millis;
     }
 
+    static long offsetMillis() {
+        return offsetMillis;
+    }
+
     /** Stands in for {@code System.currentTimeMillis}. */
     public static long currentTimeMillis() {
         return System.currentTimeMillis() + offsetMillis;

@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Prepares a user class for the guard: clock, waits, {@code neverCall} and static state. It adds no member and loads
+ * Prepares a user class for the guard: clock, waits, {@link Host}, {@code neverCall} and static state. It adds no member and loads
  * no class, and its result does not depend on the loader, so it can be cached and used to redefine a class.
  */
 public final class Rewriter {
@@ -63,8 +63,8 @@ public final class Rewriter {
         type.accept(new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(int access, String name, String desc, String generic, String[] thrown) {
-                MethodVisitor next =
-                        new TimeCalls(super.visitMethod(access, name, desc, generic, thrown), threadSubclass);
+                MethodVisitor next = new TimeCalls(
+                        new HostCalls(super.visitMethod(access, name, desc, generic, thrown)), threadSubclass);
                 return NeverCall.isInUse() ? new NeverCallChecks(next, type.name, access, name) : next;
             }
         });

@@ -5,11 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RewriterTest {
+    private static final long DECADE = Duration.ofDays(3650).toMillis();
+
     @TempDir
     Path folder;
 
@@ -46,6 +50,31 @@ class RewriterTest {
             assertThrows(ClassFormatError.class, () -> Rewriter.rewrite(broken));
         } finally {
             NeverCall.configure("");
+        }
+    }
+
+    @Test
+    void systemClassLoaderIsTheOneThatHoldsTheTestClasspath() throws Exception {
+        String test = "Thread thread = Thread.currentThread(); ClassLoader before = thread.getContextClassLoader();"
+                + "thread.setContextClassLoader(S.class.getClassLoader());"
+                + "try { if (ClassLoader.getSystemClassLoader() == S.class.getClassLoader()) S.n = 1; }"
+                + "finally { thread.setContextClassLoader(before); }";
+        try (Sample sample = new Sample(folder, "static int n = 2;", test, bytes -> bytes)) {
+            assertEquals("writes S.n", sample.run());
+        }
+    }
+
+    @Test
+    void fileTimesMoveWithTheClock() throws Exception {
+        long real = new File(".").lastModified();
+        String test = "long old = new java.io.File(\".\").lastModified();"
+                + "long nio = java.nio.file.Files.getLastModifiedTime(java.nio.file.Paths.get(\".\")).toMillis();"
+                + "if (Math.min(old, nio) >= " + (real + DECADE) + "L) S.n = 1;";
+        Clock.setOffsetMillis(DECADE);
+        try (Sample sample = new Sample(folder, "static int n = 2;", test, bytes -> bytes)) {
+            assertEquals("writes S.n", sample.run());
+        } finally {
+            Clock.setOffsetMillis(0);
         }
     }
 
