@@ -1,5 +1,6 @@
 //! The pipeline from a project model to staged test files. It has never heard of Maven or Gradle.
 
+mod agents;
 mod class_search;
 pub mod error;
 pub mod events;
@@ -8,6 +9,7 @@ mod generate;
 pub mod generation;
 mod inspect;
 pub mod launch;
+mod llm_client;
 mod module;
 mod mutation;
 pub mod request;

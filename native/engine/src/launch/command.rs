@@ -1,11 +1,13 @@
 //! The `java` command line: the test JVM's settings, less what conflicts with ours, in an argument file.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
 use super::Launch;
-use crate::EngineError;
+use crate::request::Request;
+use crate::{EngineError, llm_client};
 
 /// The JVM adds these to its arguments by itself, so they pass the same filter.
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
@@ -41,7 +43,19 @@ pub(super) fn build(launch: &Launch<'_>, scratch: &Path, argument_file: &Path) -
     for variable in OPTION_VARIABLES {
         command.env_remove(variable);
     }
+    // Not removed, so that code which only asks whether it is set acts as in the build. As the stand-in differs from
+    // JVM to JVM, a test that depends on the value is dropped as unsteady.
+    let stand_in = format!("withheld-{}", scratch.file_name().unwrap_or_default().display());
+    for variable in variables_with_key(launch.request) {
+        command.env(variable, &stand_in);
+    }
     Ok(command)
+}
+
+fn variables_with_key(request: &Request) -> Vec<OsString> {
+    let Some(key) = request.options.llm.as_ref().and_then(llm_client::key) else { return Vec::new() };
+    let added = request.project.test_jvm.environment.iter().map(|(name, value)| (name.into(), value.into()));
+    env::vars_os().chain(added).filter(|(_, value)| key.is_in(&value.to_string_lossy())).map(|it| it.0).collect()
 }
 
 fn arguments(launch: &Launch<'_>, scratch: &Path) -> Vec<String> {

@@ -5,7 +5,10 @@ use std::time::Duration;
 use std::{env, fs, io, thread};
 
 use mockless_engine::launch::{Lost, Surroundings};
+use mockless_engine::request::Engine;
+use mockless_llm::ApiKey;
 
+use crate::support::model::use_model;
 use crate::{PATIENCE, Stage, ask, try_ask};
 
 const SPIN: &str = "while (true) {}";
@@ -26,6 +29,21 @@ fn settings_of_the_test_jvm_arrive_and_conflicting_flags_do_not() {
     test_jvm.environment.insert("MODE".to_owned(), "test".to_owned());
 
     assert_eq!(ask(&mut stage.start(), "armed Acts.m0"), "returned a \"b\" \\ #c\ntesttruetruenull");
+}
+
+#[test]
+fn a_variable_that_holds_the_key_has_another_stand_in_in_each_jvm() {
+    let mut stage = Stage::new(&[r#"return System.getenv("TOKEN") + " " + System.getenv("MODE");"#], "");
+    let request = &mut stage.project.request;
+    use_model(request, Engine::Search, "http://127.0.0.1");
+    request.options.llm.as_mut().unwrap().api_key = Some(ApiKey::new("made-up-key-0123456789"));
+    let variables = [("TOKEN", "Bearer made-up-key-0123456789"), ("MODE", "test")];
+    request.project.test_jvm.environment.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+
+    let [first, second] = [0, 1].map(|_| ask(&mut stage.start(), "armed Acts.m0"));
+
+    assert!(first.starts_with("returned withheld-") && first.ends_with(" test"), "{first}");
+    assert_ne!(first, second);
 }
 
 #[test]

@@ -1,0 +1,79 @@
+//! Lets calls start: no more at once than the limit, and only those whose worst case the budgets can still pay.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use crate::halt::{Halt, POLL};
+use crate::{Budget, Stop, Usage, lock};
+
+pub(crate) struct Ledger {
+    budget: Budget,
+    concurrency: usize,
+    state: Mutex<State>,
+    settled: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    spent: Usage,
+    /// The worst case of each call in flight.
+    held: Vec<Usage>,
+}
+
+/// The right to make one call. Dropping it books `paid`, and frees the rest.
+pub(crate) struct Ticket<'a> {
+    ledger: &'a Ledger,
+    held: Usage,
+    pub paid: Usage,
+}
+
+impl Ledger {
+    pub fn new(budget: Budget, concurrency: usize) -> Ledger {
+        Ledger { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
+    }
+
+    /// Waits for calls in flight, since they mostly take less than they hold. None if `halt` came first.
+    pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Ticket<'_>>, Stop> {
+        let mut state = lock(&self.state);
+        while !halt.is_due() {
+            let mut total = state.spent;
+            total += worst;
+            self.check(total)?;
+            state.held.iter().for_each(|&held| total += held);
+            if state.held.len() < self.concurrency && self.check(total).is_ok() {
+                state.held.push(worst);
+                return Ok(Some(Ticket { ledger: self, held: worst, paid: Usage::default() }));
+            }
+            state = self.settled.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        Ok(None)
+    }
+
+    pub fn spent(&self) -> Usage {
+        lock(&self.state).spent
+    }
+
+    fn check(&self, total: Usage) -> Result<(), Stop> {
+        let (kind, option) = if self.budget.tokens.is_some_and(|most| total.total() > most) {
+            ("token", "tokenBudget")
+        } else if self.budget.cost.zip(self.budget.cost_of(total)).is_some_and(|(most, cost)| cost > most) {
+            ("cost", "costBudget")
+        } else {
+            return Ok(());
+        };
+        let message = format!(
+            "What is left of the {kind} budget may not pay for another call. Raise {{option:llm.{option}}} to go further."
+        );
+        Err(Stop { code: "budget", message })
+    }
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.ledger.state);
+        state.spent += self.paid;
+        if let Some(index) = state.held.iter().position(|&held| held == self.held) {
+            state.held.swap_remove(index);
+        }
+        self.ledger.settled.notify_all();
+    }
+}

@@ -1,0 +1,291 @@
+//! A call from start to end: the cache, the budgets, retries, and the record.
+
+use std::io;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use crate::budget::{Ledger, Ticket};
+use crate::cache::Cache;
+use crate::dialect::anthropic::Anthropic;
+use crate::dialect::ollama::Ollama;
+use crate::dialect::openai::OpenAi;
+use crate::failure::Failure;
+use crate::halt::Halt;
+use crate::http::Http;
+use crate::transcript::{Page, Transcript};
+use crate::{Answer, LlmError, Prompt, Provider, Reply, Settings, Stop, Totals, command, lock, reasoning, tokens};
+
+const MOST_FAILURES_IN_A_ROW: u32 = 3;
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// A server that asks for more is speaking of a quota for the hour or the day.
+const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(120);
+
+/// One for a run, shared by its threads.
+pub struct Client<'a> {
+    settings: Settings,
+    /// None for a command.
+    http: Option<Http>,
+    ledger: Ledger,
+    cache: Option<Cache>,
+    transcript: Transcript,
+    halt: Halt<'a>,
+    warn: Box<dyn Fn(String) + Send + Sync + 'a>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    totals: Totals,
+    failures_in_a_row: u32,
+    warned_of: Vec<&'static str>,
+}
+
+impl<'a> Client<'a> {
+    /// Makes no call. The error says which setting is wrong.
+    pub fn new(
+        settings: Settings,
+        cancel: &'a AtomicBool,
+        warn: impl Fn(String) + Send + Sync + 'a,
+    ) -> Result<Client<'a>, String> {
+        if settings.budget.cost.is_some() && settings.budget.prices.is_none() {
+            return Err(
+                "{option:llm.costBudget} needs {option:llm.inputPrice} and {option:llm.outputPrice}.".to_owned()
+            );
+        }
+        let http = match settings.provider {
+            Provider::OpenAi => Some(Http::new(&OpenAi, &settings, &warn)?),
+            Provider::Anthropic => Some(Http::new(&Anthropic, &settings, &warn)?),
+            Provider::Ollama => Some(Http::new(&Ollama, &settings, &warn)?),
+            Provider::Command if settings.command.is_some() => None,
+            Provider::Command => return Err("{option:llm.provider=command} needs {option:llm.command}.".to_owned()),
+        };
+        Ok(Client {
+            http,
+            ledger: Ledger::new(settings.budget, settings.concurrency),
+            cache: settings.cache_dir.as_deref().map(Cache::open),
+            transcript: Transcript::new(&settings.transcript_dir),
+            halt: Halt { cancel, deadline: settings.deadline },
+            warn: Box::new(warn),
+            state: Mutex::default(),
+            settings,
+        })
+    }
+
+    /// Blocks until the reply is there. Any number of threads may ask; the rest wait for their turn.
+    pub fn ask(&self, prompt: &Prompt) -> Result<Reply, LlmError> {
+        if self.halt.is_cancelled() {
+            return Err(LlmError::Cancelled);
+        }
+        let mut prompt = prompt.clone();
+        self.hide_key(&mut prompt.system);
+        prompt.messages.iter_mut().for_each(|message| self.hide_key(&mut message.text));
+
+        let slot = self.cache.as_ref().map(|cache| cache.slot(&self.settings, &prompt));
+        let (answer, cached) = match slot.as_ref().and_then(|slot| slot.read()) {
+            Some(answer) => {
+                self.stored(self.transcript.page(&prompt).write_reply(&answer, true));
+                let totals = &mut lock(&self.state).totals;
+                totals.cached_calls += 1;
+                totals.cached_tokens = totals.cached_tokens.saturating_add(answer.usage.total());
+                (answer, true)
+            }
+            None => {
+                let answer = self.pay_for(&prompt)?;
+                // An answer to part of the prompt must not outlive the mending of the server's settings.
+                if self.saw_it_all(&prompt, &answer)
+                    && let Some(slot) = slot
+                {
+                    self.stored(slot.write(&answer));
+                }
+                (answer, false)
+            }
+        };
+        let text = reasoning::strip(&answer.text).to_owned();
+        if text.is_empty() && answer.cut_short {
+            self.warn_once(
+                "reasoning",
+                "The model used all of its output before it began to answer. Raise {option:llm.outputTokens}.",
+            );
+        }
+        Ok(Reply { text, cut_short: answer.cut_short, usage: answer.usage, cached })
+    }
+
+    /// Set once no further call will be paid for.
+    pub fn stopped(&self) -> Option<Stop> {
+        lock(&self.state).totals.stopped.clone()
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.totals_of(&lock(&self.state))
+    }
+
+    fn totals_of(&self, state: &State) -> Totals {
+        let spent = self.ledger.spent();
+        Totals {
+            provider: self.settings.provider,
+            name: self.settings.model.clone(),
+            input_tokens: spent.input,
+            output_tokens: spent.output,
+            estimated: spent.estimated || self.settings.provider == Provider::Command,
+            cost: self.settings.budget.cost_of(spent),
+            ..state.totals.clone()
+        }
+    }
+
+    fn pay_for(&self, prompt: &Prompt) -> Result<Answer, LlmError> {
+        self.may_go_on()?;
+        let admitted = self.ledger.admit(tokens::at_most(prompt, self.settings.output_tokens), self.halt);
+        let mut ticket = admitted.map_err(|stop| self.stop(stop))?.ok_or_else(|| self.halted())?;
+        self.may_go_on()?;
+
+        let page = self.transcript.page(prompt);
+        self.stored(page.write_prompt());
+        let start = Instant::now();
+        let outcome = self.with_retries(prompt, &mut ticket);
+        let outcome = self.judge(outcome, start.elapsed());
+        drop(ticket);
+        self.record(&page, &outcome);
+        outcome
+    }
+
+    /// The ticket is kept through the waits, so that a server which asks for less gets less.
+    fn with_retries(&self, prompt: &Prompt, ticket: &mut Ticket<'_>) -> Result<Answer, LlmError> {
+        let settings = &self.settings;
+        let mut retry = 0;
+        loop {
+            let attempt = match &self.http {
+                Some(http) => http.attempt(settings, prompt, self.halt, &self.warn),
+                None => command::attempt(settings, prompt, self.halt),
+            };
+            let (message, asked) = match attempt {
+                Ok(mut answer) => {
+                    ticket.paid = answer.usage;
+                    self.hide_key(&mut answer.text);
+                    return Ok(answer);
+                }
+                Err(Failure::Filtered(usage)) => {
+                    ticket.paid = usage;
+                    return Err(LlmError::Failed("The provider's content filter withheld the reply.".to_owned()));
+                }
+                Err(Failure::Abandoned(message)) => {
+                    ticket.paid = tokens::at_most(prompt, settings.output_tokens);
+                    return Err(if self.halt.is_due() { self.halted() } else { LlmError::Failed(message) });
+                }
+                Err(Failure::Overflow(message)) => return Err(LlmError::Overflow(message)),
+                Err(Failure::BadRequest(message) | Failure::Refused(message)) => return Err(LlmError::Failed(message)),
+                Err(Failure::Fatal(stop)) => return Err(self.stop(stop)),
+                Err(Failure::Passing { message, wait: Some(wait) }) if wait > LONGEST_ASKED_WAIT => {
+                    let message =
+                        format!("The server asks for a pause of {} s ({message}). Run again later.", wait.as_secs());
+                    return Err(self.stop(Stop { code: "quota", message }));
+                }
+                Err(Failure::Unreachable(message)) if retry == settings.retries => {
+                    let message =
+                        format!("Could not connect to {message}. Start the server, or check {{option:llm.url}}.");
+                    return Err(self.stop(Stop { code: "failed", message }));
+                }
+                Err(Failure::Passing { message, .. }) if retry == settings.retries => {
+                    return Err(LlmError::Failed(message));
+                }
+                Err(Failure::Passing { message, wait }) => (message, wait),
+                Err(Failure::Unreachable(message)) => (message, None),
+            };
+            let wait = asked.unwrap_or(settings.first_wait.saturating_mul(1 << retry.min(16)).min(LONGEST_BACKOFF));
+            retry += 1;
+            let (most, seconds) = (settings.retries, wait.as_secs_f64());
+            (self.warn)(format!("The model did not answer ({message}). Retry {retry} of {most} in {seconds:.1} s."));
+            self.halt.sleep(wait);
+            self.may_go_on()?;
+        }
+    }
+
+    /// Counts the call, and gives the model up if it keeps failing.
+    fn judge(&self, outcome: Result<Answer, LlmError>, time: Duration) -> Result<Answer, LlmError> {
+        let mut state = lock(&self.state);
+        state.totals.seconds += time.as_secs_f64();
+        if outcome.is_ok() {
+            state.totals.calls += 1;
+            state.failures_in_a_row = 0;
+            return outcome;
+        }
+        state.totals.failed_calls += 1;
+        let Err(LlmError::Failed(message)) = &outcome else { return outcome };
+        state.failures_in_a_row += 1;
+        let is_hopeless = state.failures_in_a_row >= MOST_FAILURES_IN_A_ROW;
+        drop(state);
+        if is_hopeless {
+            let message = format!("{MOST_FAILURES_IN_A_ROW} calls to the model failed in a row. The last: {message}");
+            return Err(self.stop(Stop { code: "failed", message }));
+        }
+        (self.warn)(format!("A call to the model failed. {message}"));
+        outcome
+    }
+
+    fn record(&self, page: &Page, outcome: &Result<Answer, LlmError>) {
+        self.stored(match outcome {
+            Ok(answer) => page.write_reply(answer, false),
+            Err(error) => page.write_error(error),
+        });
+        // Under the lock, so that older totals never replace newer ones.
+        let state = lock(&self.state);
+        let written = self.transcript.write_totals(&self.totals_of(&state));
+        drop(state);
+        self.stored(written);
+    }
+
+    fn saw_it_all(&self, prompt: &Prompt, answer: &Answer) -> bool {
+        let truncated = !answer.usage.estimated && tokens::looks_truncated(prompt, answer.usage.input);
+        if truncated {
+            let message = format!(
+                "The server counted only {} tokens of a longer prompt, so it probably dropped the rest. Widen its \
+                 window or lower {{option:llm.contextTokens}}; for Ollama, pass {{option:llm.provider=ollama}}.",
+                answer.usage.input
+            );
+            self.warn_once("truncation", &message);
+        }
+        !truncated
+    }
+
+    fn may_go_on(&self) -> Result<(), LlmError> {
+        if self.halt.is_due() {
+            return Err(self.halted());
+        }
+        self.stopped().map_or(Ok(()), |stop| Err(LlmError::Stopped(stop)))
+    }
+
+    fn halted(&self) -> LlmError {
+        if self.halt.is_cancelled() {
+            return LlmError::Cancelled;
+        }
+        let message = "The time ran out before the model was done. Raise {option:maxMinutes}.".to_owned();
+        self.stop(Stop { code: "out-of-time", message })
+    }
+
+    /// The first reason stands.
+    fn stop(&self, stop: Stop) -> LlmError {
+        LlmError::Stopped(lock(&self.state).totals.stopped.get_or_insert(stop).clone())
+    }
+
+    fn hide_key(&self, text: &mut String) {
+        if let Some(key) = &self.settings.key {
+            *text = key.hide_in_source(text);
+        }
+    }
+
+    /// A reply that has been paid for is used even if it cannot be kept.
+    fn stored(&self, result: io::Result<()>) {
+        if let Err(error) = result {
+            self.warn_once("disk", &format!("Could not write {error}. Check its permissions and the free disk space."));
+        }
+    }
+
+    fn warn_once(&self, topic: &'static str, message: &str) {
+        let mut state = lock(&self.state);
+        if !state.warned_of.contains(&topic) {
+            state.warned_of.push(topic);
+            drop(state);
+            (self.warn)(message.to_owned());
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Why an attempt gave no answer. Servers share no format for errors, so this goes by status and wording.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::{Stop, Usage};
+
+const LONGEST_MESSAGE: usize = 500;
+
+const OVERFLOW: [&str; 10] = [
+    "exceed_context_size_error",
+    "context_length_exceeded",
+    "maximum context length",
+    "prompt is too long",
+    "input is too long",
+    "exceeds the context",
+    "exceed context limit",
+    "longer than the maximum model length",
+    "exceeds the maximum number of tokens",
+    "request_too_large",
+];
+/// Not "exceeded your current quota", which Gemini also says of its limit for a minute.
+const QUOTA: [&str; 9] = [
+    "insufficient_quota",
+    "billing_hard_limit",
+    "billing_error",
+    "credit balance",
+    "insufficient credits",
+    "spend limit",
+    "spend_limit",
+    "spending cap",
+    "api usage limits",
+];
+const BAD_KEY: [&str; 2] = ["api key not valid", "api_key_invalid"];
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Overflow(String),
+    /// The server does not take this body. It may take one without a field that the message names.
+    BadRequest(String),
+    /// This prompt will not be answered.
+    Refused(String),
+    /// The model answered, at this price, and the provider withheld the answer.
+    Filtered(Usage),
+    /// The same call may succeed later.
+    Passing {
+        message: String,
+        wait: Option<Duration>,
+    },
+    Unreachable(String),
+    /// We stopped waiting for a model that may have worked, and will be paid.
+    Abandoned(String),
+    Fatal(Stop),
+}
+
+/// An error as a server sent it.
+pub(crate) struct Complaint<'a> {
+    pub status: u16,
+    pub body: &'a str,
+    pub wait: Option<Duration>,
+}
+
+impl Complaint<'_> {
+    pub fn classify(&self) -> Failure {
+        let json: Value = serde_json::from_str(self.body).unwrap_or_default();
+        // Gateways send their 200 before the model fails, and put the real status inside.
+        let status = match (self.status, json.pointer("/error/code").and_then(Value::as_u64)) {
+            (200..300, Some(inner @ 400..600)) => inner,
+            (status, _) => status.into(),
+        };
+        let said = message_in(&json).unwrap_or_else(|| self.body.to_owned());
+        let message = format!("HTTP {status}: {}", excerpt(&said));
+        let body = self.body.to_ascii_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| body.contains(phrase));
+        let passing = |message| Failure::Passing { message, wait: self.wait };
+        match status {
+            _ if status == 402 || says(&QUOTA) => Failure::Fatal(Stop {
+                code: "quota",
+                message: format!("The provider's quota is spent ({message}). Raise it, and run again."),
+            }),
+            429 => passing(message),
+            _ if status == 413 || is_overflow(&body) => Failure::Overflow(message),
+            _ if says(&["content_filter", "moderation"]) => Failure::Refused(message),
+            _ if matches!(status, 401 | 403) || says(&BAD_KEY) => Failure::fatal(format!(
+                "The server refused access ({message}). Check the key that {{option:llm.apiKeyEnv}} or \
+                 {{option:llm.serverId}} leads to."
+            )),
+            404 | 405 => Failure::fatal(format!(
+                "The server has no such model or path ({message}). Check {{option:llm.model}}, {{option:llm.url}} and \
+                 {{option:llm.provider}}."
+            )),
+            // llama.cpp's answer to JSON that it cannot read, which no retry will change.
+            500 if says(&["json.exception"]) => Failure::Refused(message),
+            408 | 409 | 500 | 502..600 => passing(message),
+            200..300 if says(&["overloaded", "rate_limit", "rate limit"]) => passing(message),
+            400 | 422 => Failure::BadRequest(message),
+            _ => Failure::Refused(message),
+        }
+    }
+}
+
+impl Failure {
+    pub fn fatal(message: String) -> Failure {
+        Failure::Fatal(Stop { code: "failed", message })
+    }
+}
+
+pub(crate) fn is_overflow(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    OVERFLOW.iter().any(|phrase| text.contains(phrase))
+}
+
+/// Another program's words, on one line and with no control characters for the user's terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    let words: Vec<&str> =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|it| !it.is_empty()).collect();
+    let line = words.join(" ");
+    match line.char_indices().nth(LONGEST_MESSAGE) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None if line.is_empty() => "no message".to_owned(),
+        None => line,
+    }
+}
+
+fn message_in(json: &Value) -> Option<String> {
+    match json {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) => items.iter().find_map(message_in),
+        _ => ["error", "message", "detail", "errors"].iter().find_map(|name| message_in(json.get(name)?)),
+    }
+}

@@ -1,0 +1,159 @@
+//! Asks a language model, within budgets. It is the only HTTP in the engine, and knows nothing of Java or of tests.
+
+mod budget;
+mod cache;
+mod client;
+mod command;
+mod dialect;
+mod failure;
+mod halt;
+mod http;
+mod key;
+mod proxy;
+mod reasoning;
+#[cfg(feature = "scripted")]
+pub mod scripted;
+mod settings;
+mod tokens;
+mod transcript;
+
+use std::ops::AddAssign;
+
+pub use client::Client;
+pub use key::ApiKey;
+use serde::{Deserialize, Serialize};
+pub use settings::{Budget, Prices, Provider, Settings};
+
+#[derive(Clone, Debug)]
+pub struct Prompt {
+    /// With `step`, names the file in which the call is kept. Neither is sent.
+    pub subject: String,
+    pub step: String,
+    pub system: String,
+    pub messages: Vec<Message>,
+    pub temperature: f64,
+    /// Stands for `messages` in the cache, when they hold hints that differ from run to run.
+    pub cache_text: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    pub role: Role,
+    #[serde(rename = "content")]
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// Without the model's reasoning, and possibly empty.
+    pub text: String,
+    /// The model ran into a limit before it had finished.
+    pub cut_short: bool,
+    pub usage: Usage,
+    /// Nothing was paid, and `usage` is that of the call which filled the cache.
+    pub cached: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
+    /// Some of it was not counted by a server.
+    pub estimated: bool,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LlmError {
+    /// The server finds the prompt too long. A shorter one may do.
+    #[error("The prompt is too long for the model: {0}")]
+    Overflow(String),
+    /// Other prompts may still be answered.
+    #[error("{0}")]
+    Failed(String),
+    /// From now on only the cache answers.
+    #[error("{0}")]
+    Stopped(Stop),
+    #[error("The run was cancelled.")]
+    Cancelled,
+}
+
+#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Stop {
+    /// `budget`, `quota`, `out-of-time` or `failed`
+    pub code: &'static str,
+    /// The cause and the next step. Options appear as `{option:NAME}`.
+    pub message: String,
+}
+
+/// What a client has used. Tokens and cost are those paid for.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Totals {
+    pub provider: Provider,
+    pub name: Option<String>,
+    /// Those that the provider answered.
+    pub calls: u64,
+    pub cached_calls: u64,
+    pub failed_calls: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// What the cached replies took when they were new.
+    pub cached_tokens: u64,
+    pub estimated: bool,
+    pub cost: Option<f64>,
+    /// Summed over calls, which may overlap.
+    pub seconds: f64,
+    pub stopped: Option<Stop>,
+}
+
+/// A reply as the provider gave it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer {
+    text: String,
+    cut_short: bool,
+    usage: Usage,
+}
+
+impl Prompt {
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        [self.system.as_str()].into_iter().chain(self.messages.iter().map(|message| message.text.as_str()))
+    }
+}
+
+impl Message {
+    pub fn user(text: impl Into<String>) -> Message {
+        Message { role: Role::User, text: text.into() }
+    }
+
+    pub fn assistant(text: impl Into<String>) -> Message {
+        Message { role: Role::Assistant, text: text.into() }
+    }
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Usage) {
+        self.input = self.input.saturating_add(other.input);
+        self.output = self.output.saturating_add(other.output);
+        self.estimated = self.estimated || other.estimated;
+    }
+}
+
+/// What our locks guard stays consistent when another thread panics.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

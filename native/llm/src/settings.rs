@@ -1,0 +1,68 @@
+//! Which model is asked, and within which limits.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ApiKey, Usage};
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub provider: Provider,
+    pub url: Option<String>,
+    pub model: Option<String>,
+    /// A line for the system's shell.
+    pub command: Option<String>,
+    pub command_dir: PathBuf,
+    pub key: Option<ApiKey>,
+    /// In place of the provider's usual one.
+    pub key_header: Option<String>,
+    /// Each as `Name: value`.
+    pub headers: Vec<String>,
+    pub context_tokens: u32,
+    pub output_tokens: u32,
+    /// For one attempt.
+    pub timeout: Duration,
+    pub retries: u32,
+    /// Doubles with each retry, unless the server says how long to wait.
+    pub first_wait: Duration,
+    pub concurrency: usize,
+    /// Calls in flight are given up then.
+    pub deadline: Option<Instant>,
+    pub budget: Budget,
+    pub cache_dir: Option<PathBuf>,
+    pub transcript_dir: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    #[default]
+    OpenAi,
+    Anthropic,
+    Ollama,
+    Command,
+}
+
+/// What a client may spend.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    pub tokens: Option<u64>,
+    /// Needs `prices`.
+    pub cost: Option<f64>,
+    pub prices: Option<Prices>,
+}
+
+/// For a million tokens.
+#[derive(Clone, Copy, Debug)]
+pub struct Prices {
+    pub input: f64,
+    pub output: f64,
+}
+
+impl Budget {
+    pub(crate) fn cost_of(&self, usage: Usage) -> Option<f64> {
+        self.prices.map(|prices| (usage.input as f64 * prices.input + usage.output as f64 * prices.output) / 1e6)
+    }
+}

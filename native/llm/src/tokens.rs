@@ -1,0 +1,39 @@
+//! Token counts without a tokenizer, which differs from model to model.
+
+use crate::{Prompt, Usage};
+
+/// Java and English take three to five bytes a token.
+const USUAL_BYTES: u64 = 4;
+const FEWEST_BYTES: u64 = 2;
+/// A chat template's role markers, and the system text that some add.
+const TEMPLATE_TOKENS: u64 = 64;
+
+/// The server's counts as far as it gave them, and estimates for the rest.
+pub(crate) fn usage(input: Option<u64>, output: Option<u64>, prompt: &Prompt, reply: &str) -> Usage {
+    // Some gateways fill in zeros.
+    let input = input.filter(|&count| count > 0);
+    let output = output.filter(|&count| count > 0 || reply.is_empty());
+    Usage {
+        input: input.unwrap_or_else(|| bytes(prompt).div_ceil(USUAL_BYTES)),
+        output: output.unwrap_or_else(|| (reply.len() as u64).div_ceil(USUAL_BYTES)),
+        estimated: input.is_none() || output.is_none(),
+    }
+}
+
+/// What a call has to be able to afford before it starts.
+pub(crate) fn at_most(prompt: &Prompt, output_tokens: u32) -> Usage {
+    let input = bytes(prompt).div_ceil(FEWEST_BYTES) + TEMPLATE_TOKENS;
+    Usage { input, output: output_tokens.into(), estimated: true }
+}
+
+/// Whether a server that counted so few tokens must have dropped part of the prompt.
+pub(crate) fn looks_truncated(prompt: &Prompt, counted: u64) -> bool {
+    let words = prompt.texts().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).filter(|it| !it.is_empty());
+    let fewer_than_words = counted < words.count() as u64 * 9 / 10;
+    let is_a_window = counted >= 2048 && counted.is_power_of_two();
+    fewer_than_words || (is_a_window && counted < bytes(prompt) / USUAL_BYTES)
+}
+
+fn bytes(prompt: &Prompt) -> u64 {
+    prompt.texts().map(|text| text.len() as u64).sum()
+}

@@ -1,0 +1,85 @@
+//! Each prompt and its reply, as a Markdown file for the user to read.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::cache::write_atomically;
+use crate::{Answer, LlmError, Prompt, Role, Totals, lock};
+
+pub(crate) struct Transcript {
+    dir: PathBuf,
+    calls: Mutex<BTreeMap<String, u32>>,
+}
+
+pub(crate) struct Page {
+    path: PathBuf,
+    prompt: String,
+}
+
+impl Transcript {
+    pub fn new(dir: &Path) -> Transcript {
+        Transcript { dir: dir.to_owned(), calls: Mutex::default() }
+    }
+
+    pub fn page(&self, prompt: &Prompt) -> Page {
+        let subject = file_name(&prompt.subject);
+        let number = *lock(&self.calls).entry(subject.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let mut text = format!("# {}: {}\n\nTemperature {}.\n", prompt.subject, prompt.step, prompt.temperature);
+        if !prompt.system.is_empty() {
+            text += &section("System", &prompt.system);
+        }
+        for message in &prompt.messages {
+            text += &section(if message.role == Role::User { "User" } else { "Assistant" }, &message.text);
+        }
+        Page { path: self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step))), prompt: text }
+    }
+
+    /// From this the plugin learns what a module took from the build's budgets, even if the run then fails.
+    pub fn write_totals(&self, totals: &Totals) -> io::Result<()> {
+        write_atomically(&self.dir.join("usage.json"), &serde_json::to_vec_pretty(totals)?)
+    }
+}
+
+impl Page {
+    /// Before the prompt is sent, so that it is on record even if the build is killed.
+    pub fn write_prompt(&self) -> io::Result<()> {
+        write_atomically(&self.path, self.prompt.as_bytes())
+    }
+
+    pub fn write_reply(&self, answer: &Answer, cached: bool) -> io::Result<()> {
+        let usage = answer.usage;
+        let remarks =
+            [(usage.estimated, ", estimated"), (answer.cut_short, "; cut short"), (cached, "; from the cache")];
+        let remarks: String = remarks.iter().filter(|it| it.0).map(|it| it.1).collect();
+        let counts = format!("\n{} tokens in, {} out{remarks}.\n", usage.input, usage.output);
+        self.write_with(&(section("Reply", &answer.text) + &counts))
+    }
+
+    pub fn write_error(&self, error: &LlmError) -> io::Result<()> {
+        self.write_with(&section("No reply", &error.to_string().replace("{option:", "{")))
+    }
+
+    fn write_with(&self, ending: &str) -> io::Result<()> {
+        write_atomically(&self.path, (self.prompt.clone() + ending).as_bytes())
+    }
+}
+
+/// Fenced with more backticks than the text has in a row, so a viewer shows a model's links and images as text.
+fn section(title: &str, text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(3) + 1);
+    format!("\n## {title}\n\n{fence}text\n{}\n{fence}\n", text.trim_end())
+}
+
+/// Keeps the end, where a class's own name is.
+fn file_name(name: &str) -> String {
+    let mut safe: String =
+        name.chars().map(|c| if c.is_alphanumeric() || "._-".contains(c) { c } else { '_' }).collect();
+    while safe.len() > 150 {
+        safe.remove(0);
+    }
+    let safe = safe.trim_matches('.');
+    if safe.is_empty() { "_".to_owned() } else { safe.to_owned() }
+}

@@ -1,0 +1,78 @@
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Barrier};
+use std::thread;
+
+use mockless_llm::scripted::{Response, Server};
+use mockless_llm::{Budget, Client, LlmError, Prices, Provider, Reply};
+
+use crate::{Bench, prompt, stop};
+
+fn ask_at_once(client: &Client<'_>, calls: usize) -> Vec<Result<Reply, LlmError>> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..calls).map(|_| scope.spawn(|| client.ask(&prompt("a")))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn calls_overlap_up_to_the_limit() {
+    let (running, most, three) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)), Barrier::new(3));
+    let seen = Arc::clone(&most);
+    let server = Server::answering(move |_| {
+        seen.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
+        three.wait();
+        running.fetch_sub(1, SeqCst);
+        Response::text("ok")
+    });
+    let mut bench = Bench::on(Provider::OpenAi, server);
+    bench.settings.concurrency = 3;
+
+    assert!(ask_at_once(&bench.client(), 12).iter().all(Result::is_ok));
+    assert_eq!(most.load(SeqCst), 3);
+}
+
+#[test]
+fn calls_in_flight_count_against_the_token_budget() {
+    let mut bench = Bench::new(Provider::OpenAi, vec![Response::text("ok").usage(50, 100); 16]);
+    bench.settings.concurrency = 16;
+    bench.settings.budget.tokens = Some(500);
+    let client = bench.client();
+
+    let outcomes = ask_at_once(&client, 16);
+
+    assert_eq!(outcomes.iter().flatten().count(), 3);
+    assert_eq!(bench.server.calls().len(), 3);
+    assert_eq!((client.totals().input_tokens, client.totals().output_tokens), (150, 300));
+    assert!(client.stopped().unwrap().message.contains("{option:llm.tokenBudget}"));
+}
+
+#[test]
+fn what_a_call_held_and_did_not_use_goes_to_the_next() {
+    let mut bench = Bench::new(Provider::OpenAi, vec![Response::text("ok").usage(5, 1); 8]);
+    bench.settings.budget.tokens = Some(250);
+
+    assert!(ask_at_once(&bench.client(), 8).iter().all(Result::is_ok));
+}
+
+#[test]
+fn the_cost_budget_goes_by_both_prices_and_is_on_record() {
+    let mut bench = Bench::new(Provider::Anthropic, vec![Response::text("ok").usage(50, 100); 8]);
+    bench.settings.budget =
+        Budget { tokens: None, cost: Some(1.0), prices: Some(Prices { input: 1000.0, output: 4000.0 }) };
+    let client = bench.client();
+
+    assert_eq!(ask_at_once(&client, 8).iter().flatten().count(), 2);
+    assert_eq!(client.totals().cost, Some(0.9));
+    assert!(client.stopped().unwrap().message.contains("{option:llm.costBudget}"));
+    let usage = std::fs::read_to_string(bench.dir.path().join("llm/usage.json")).unwrap();
+    assert!(usage.contains(r#""cost": 0.9"#) && usage.contains(r#""outputTokens": 200"#), "{usage}");
+}
+
+#[test]
+fn a_budget_too_small_for_one_call_sends_nothing() {
+    let mut bench = Bench::new(Provider::OpenAi, []);
+    bench.settings.budget.tokens = Some(100);
+
+    assert_eq!(stop(bench.ask()).code, "budget");
+    assert!(bench.server.calls().is_empty());
+}
