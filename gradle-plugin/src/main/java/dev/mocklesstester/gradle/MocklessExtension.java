@@ -1,5 +1,6 @@
 package dev.mocklesstester.gradle;
 
+import org.gradle.api.Action;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.RegularFileProperty;
 import org.gradle.api.provider.ListProperty;
@@ -46,8 +47,79 @@ public interface MocklessExtension {
 
     RegularFileProperty getNativeLibrary();
 
+    Property<String> getEngine();
+
+    @Nested
+    Llm getLlm();
+
+    default void llm(Action<? super Llm> settings) {
+        settings.execute(getLlm());
+    }
+
     @Nested
     Experimental getExperimental();
+
+    interface Llm {
+        Property<String> getProvider();
+
+        Property<String> getUrl();
+
+        Property<String> getModel();
+
+        Property<String> getCommand();
+
+        Property<String> getApiKeyEnv();
+
+        Property<String> getServerId();
+
+        Property<String> getApiKeyHeader();
+
+        ListProperty<String> getHeaders();
+
+        Property<Number> getTimeoutSeconds();
+
+        Property<Number> getRetries();
+
+        Property<Number> getConcurrency();
+
+        Property<Boolean> getCache();
+
+        Property<Number> getTokenBudget();
+
+        Property<Number> getCostBudget();
+
+        Property<Number> getInputPrice();
+
+        Property<Number> getOutputPrice();
+
+        Property<Number> getTemperature();
+
+        Property<Number> getContextTokens();
+
+        Property<Number> getOutputTokens();
+
+        DirectoryProperty getPromptDir();
+
+        Property<Number> getTargetCoverage();
+
+        Property<Number> getIterations();
+
+        Property<Number> getRepairs();
+
+        Property<Number> getPatience();
+
+        Property<Number> getPaths();
+
+        Property<Number> getMinPlans();
+
+        Property<Number> getMaxPlans();
+
+        Property<Number> getUsages();
+
+        Property<Number> getTestSeconds();
+
+        Property<Number> getSliceComplexity();
+    }
 
     interface Experimental {
         ListProperty<String> getWithout();

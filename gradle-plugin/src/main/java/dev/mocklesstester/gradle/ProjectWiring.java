@@ -130,15 +130,12 @@ final class ProjectWiring {
         task.setMaxParallelForks(1);
     }
 
-    private static void copyJvmSettings(Test from, Test to) {
+    private static void copyJvmSettings(Test from, RunnerTask to) {
         to.getJavaLauncher().set(from.getJavaLauncher());
         to.setJvmArgs(TestJvm.withoutJacoco(Objects.requireNonNullElse(from.getJvmArgs(), List.of())));
         replace(to.getJvmArgumentProviders(), argumentProviders(from));
         to.setSystemProperties(from.getSystemProperties());
-        Map<String, String> environment = addedEnvironment(from);
-        if (!environment.isEmpty()) {
-            to.environment(environment);
-        }
+        to.getAddedEnvironment().set(addedEnvironment(from));
         to.setWorkingDir(from.getWorkingDir());
         to.setEnableAssertions(from.getEnableAssertions());
         to.setMinHeapSize(from.getMinHeapSize());

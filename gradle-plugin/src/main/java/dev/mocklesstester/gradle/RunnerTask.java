@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.gradle.api.file.FileTree;
 import org.gradle.api.file.FileTreeElement;
+import org.gradle.api.provider.MapProperty;
 import org.gradle.api.specs.Spec;
 import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.TaskAction;
@@ -26,9 +27,14 @@ public abstract class RunnerTask extends Test implements Step {
 
     abstract void step(Job job, TestRunner runner);
 
+    /** Added only when the task runs, or the configuration cache would store every variable, a model's key included. */
+    @Internal
+    public abstract MapProperty<String, String> getAddedEnvironment();
+
     @Override
     @TaskAction
     public void executeTests() {
+        environment(getAddedEnvironment().get());
         Step.run(this, job -> step(job, new Runner()));
     }
 

@@ -1,32 +1,35 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.run.Budget;
+import dev.mocklesstester.core.run.Spending;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.services.BuildServiceParameters;
 
 /**
- * The build's clock, and its count of searches. Sibling projects may load the plugin in different class loaders, so they
+ * The build's clock, its count of searches, and what they spent on a model. Sibling projects may load the plugin in different class loaders, so they
  * reach the one instance only through JDK types.
  */
-public abstract class SearchTurns
-        implements BuildService<BuildServiceParameters.None>, Supplier<Map.Entry<Instant, Integer>> {
+public abstract class SearchTurns implements BuildService<BuildServiceParameters.None>, Supplier<List<Object>> {
     private final Instant start = Instant.now();
     private final AtomicInteger taken = new AtomicInteger();
+    private final Object spent = Spending.nothing();
 
     static Budget take(BuildService<?> service, int modules) {
-        Map.Entry<?, ?> turn = (Map.Entry<?, ?>) ((Supplier<?>) service).get();
+        List<?> turn = (List<?>) ((Supplier<?>) service).get();
         return new Budget(
-                Duration.between((Instant) turn.getKey(), Instant.now()), modules - (Integer) turn.getValue());
+                Duration.between((Instant) turn.get(0), Instant.now()),
+                modules - (Integer) turn.get(1),
+                new Spending(turn.get(2)));
     }
 
-    /** When the build started, and how many searches came before this one. */
+    /** When the build started, how many searches came before this one, and their spending. */
     @Override
-    public Map.Entry<Instant, Integer> get() {
-        return Map.entry(start, taken.getAndIncrement());
+    public List<Object> get() {
+        return List.of(start, taken.getAndIncrement(), spent);
     }
 }

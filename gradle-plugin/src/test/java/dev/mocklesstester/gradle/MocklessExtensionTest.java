@@ -14,6 +14,8 @@ class MocklessExtensionTest {
     void theExtensionHasExactlyTheOptionsOfTheTable() throws NoSuchMethodException {
         Set<Method> declared = new HashSet<>(List.of(MocklessExtension.class.getMethods()));
         declared.addAll(List.of(MocklessExtension.Experimental.class.getMethods()));
+        declared.addAll(List.of(MocklessExtension.Llm.class.getMethods()));
+        declared.removeIf(Method::isDefault);
         Set<Method> needed = new HashSet<>();
         for (Option<?> option : Option.all()) {
             needed.addAll(ExtensionValues.gettersOf(option));

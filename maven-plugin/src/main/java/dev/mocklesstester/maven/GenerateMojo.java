@@ -2,6 +2,7 @@ package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.run.Budget;
 import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.Spending;
 import dev.mocklesstester.core.run.Steps;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.eclipse.aether.SessionData;
 
 /** Writes tests. Compiles what it needs first. */
 @Mojo(name = "generate", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
@@ -30,6 +32,14 @@ public final class GenerateMojo extends ModuleMojo {
         long modulesLeft = session.getProjects().stream()
                 .filter(module -> !isAggregator(module) && session.getResult().getBuildSummary(module) == null)
                 .count();
-        return new Budget(Duration.between(session.getStartTime().toInstant(), Instant.now()), (int) modulesLeft);
+        Duration spent = Duration.between(session.getStartTime().toInstant(), Instant.now());
+        return new Budget(spent, (int) modulesLeft, spending(session));
+    }
+
+    /** The session's data is the one place that all modules share and that ends with the build. */
+    private static Spending spending(MavenSession session) {
+        SessionData data = session.getRepositorySession().getData();
+        data.set(Spending.class.getName(), null, Spending.nothing());
+        return new Spending(data.get(Spending.class.getName()));
     }
 }

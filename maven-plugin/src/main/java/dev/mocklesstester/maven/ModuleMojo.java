@@ -18,6 +18,7 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.settings.crypto.SettingsDecrypter;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
 
@@ -44,6 +45,9 @@ abstract class ModuleMojo extends OptionParameters {
     @Inject
     private RepositorySystem repositories;
 
+    @Inject
+    private SettingsDecrypter decrypter;
+
     abstract void run(Job job, ModuleBuild build);
 
     @Override
@@ -62,7 +66,11 @@ abstract class ModuleMojo extends OptionParameters {
                 ProjectModel model = new ModelReader(build, toolchains, repositories).read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
                 MavenConsole console = new MavenConsole(getLog(), session);
-                run(Job.create(BuildTool.MAVEN, model, options, buildRoot(), work, console), build);
+                Job job = Job.create(BuildTool.MAVEN, model, options, buildRoot(), work, console);
+                options.find(Option.SERVER_ID)
+                        .filter(id -> options.usesModel())
+                        .ifPresent(id -> job.useKey(ServerKey.read(id, session.getSettings(), decrypter)));
+                run(job, build);
             }
         } catch (MocklessException e) {
             throw new MojoFailureException(BuildTool.MAVEN.spell(e.getMessage()), e.getCause());

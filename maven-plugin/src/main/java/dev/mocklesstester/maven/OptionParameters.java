@@ -67,5 +67,11 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration nativeLibrary;
 
     @Parameter
+    private PlexusConfiguration engine;
+
+    @Parameter
+    private PlexusConfiguration llm;
+
+    @Parameter
     private PlexusConfiguration experimental;
 }

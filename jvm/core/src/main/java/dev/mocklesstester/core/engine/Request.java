@@ -5,6 +5,8 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.Spending;
+import dev.mocklesstester.core.verify.Baseline;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -20,33 +22,44 @@ public final class Request {
     private static final long SMALL_HEAP_MB = 256;
     private static final long JVM_OVERHEAD_MB = 256;
     private static final long MOST_WORKERS_UNASKED = 16;
+    private static final String MODEL_PREFIX = "llm.";
 
     private final Map<String, Object> fields = new LinkedHashMap<>();
 
-    private Request(String goal, Job job, OptionalDouble maxSeconds, Path baselineExec, Collection<String> failing) {
+    private Request(String goal, Job job, Map<String, Object> options, Path baselineExec, Collection<String> failing) {
         fields.put("goal", goal);
         fields.put("project", job.project());
-        fields.put("options", options(job, maxSeconds));
+        fields.put("options", options);
         fields.put("toolsDir", job.work().tools());
         fields.put("workDir", job.work().root());
         fields.put("baselineExec", baselineExec);
         fields.put("failingTests", failing);
     }
 
-    /** @param baselineExec null if no existing test counts */
-    public static Request generate(Job job, OptionalDouble maxSeconds, Path baselineExec, Collection<String> failing) {
-        return new Request("generate", job, maxSeconds, baselineExec, failing);
+    public static Request generate(Job job, OptionalDouble maxSeconds, Spending spending, Baseline baseline) {
+        return new Request(
+                "generate",
+                job,
+                options(job, maxSeconds, spending),
+                baseline.exec().orElse(null),
+                baseline.failing());
     }
 
     public static Request inspect(Job job) {
-        return new Request("inspect", job, OptionalDouble.empty(), null, List.of());
+        return new Request(
+                "inspect",
+                job,
+                options(job, OptionalDouble.empty(), new Spending(Spending.nothing())),
+                null,
+                List.of());
     }
 
+    /** They hold the key, so they go to the engine and nowhere else. */
     byte[] toBytes() {
         return Json.GSON.toJson(fields).getBytes(StandardCharsets.UTF_8);
     }
 
-    private static Map<String, Object> options(Job job, OptionalDouble maxSeconds) {
+    private static Map<String, Object> options(Job job, OptionalDouble maxSeconds, Spending spending) {
         Options options = job.options();
         Map<String, Object> wire = new LinkedHashMap<>();
         for (Option<?> option : List.of(
@@ -74,6 +87,25 @@ public final class Request {
         wire.put("outputDir", job.outputDir());
         wire.put("stateDir", job.stateDir());
         wire.put("without", options.get(Option.WITHOUT));
+        wire.put("engine", options.engine());
+        wire.put("llm", options.find(Option.PROVIDER).isPresent() ? model(job, spending) : null);
+        return wire;
+    }
+
+    private static Map<String, Object> model(Job job, Spending spending) {
+        Map<String, Object> wire = new LinkedHashMap<>();
+        for (Option<?> option : Option.all()) {
+            if (option.name().startsWith(MODEL_PREFIX) && option != Option.SERVER_ID) {
+                wire.put(
+                        option.name().substring(MODEL_PREFIX.length()),
+                        job.options().find(option).orElse(null));
+            }
+        }
+        wire.put("promptDir", job.promptDir().orElse(null));
+        wire.put("commandDir", job.buildRoot());
+        wire.put("apiKey", job.key().orElse(null));
+        wire.put("tokensSpent", spending.tokens());
+        wire.put("costSpent", spending.cost());
         return wire;
     }
 

@@ -15,11 +15,16 @@ import java.util.stream.Collectors;
 /** The values that an option takes, and how they are read from text. */
 final class Kind<T> {
     private static final Pattern SIZE = Pattern.compile("(\\d{1,6})\\s*([mg])b?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern URL = Pattern.compile("https?://[\\w.:\\[\\]-]+([/?][!-~]*)?");
+    private static final Pattern KEY_IN_QUERY = Pattern.compile("(?i)[?&][\\w-]*(key|token)=");
+    private static final Pattern HEADER = Pattern.compile("(?i)(?!authorization|[\\w-]*api-key)[\\w-]+\\s*:[ -~]*");
     private static final int SMALLEST_HEAP_MB = 64;
 
     private final String expected;
     private final Function<String, T> reader;
     private final Predicate<T> valid;
+    private boolean mayHoldKey;
+    private boolean mayBeBlank;
 
     private Kind(String expected, Function<String, T> reader, Predicate<T> valid) {
         this.expected = expected;
@@ -40,6 +45,26 @@ final class Kind<T> {
         return expected;
     }
 
+    /** Why the text will not do, as the end of a sentence that starts with the option. */
+    Optional<String> objectionTo(String text) {
+        if (read(text).isPresent() || (mayBeBlank && text.isBlank())) {
+            return Optional.empty();
+        }
+        return Optional.of((mayHoldKey ? "" : "is '" + text + "', but ") + "must be " + expected + ".");
+    }
+
+    /** A wrong value is not repeated in the log, as it may be a key in the wrong place. */
+    Kind<T> unquoted() {
+        mayHoldKey = true;
+        return this;
+    }
+
+    /** A blank value is no value, so that the command line can take back what the build file says. */
+    Kind<T> orBlank() {
+        mayBeBlank = true;
+        return this;
+    }
+
     static Kind<Boolean> flag() {
         return new Kind<>("true or false", Kind::readFlag, value -> true);
     }
@@ -50,6 +75,11 @@ final class Kind<T> {
 
     static Kind<Double> positiveNumber() {
         return new Kind<>("a number above 0", Kind::readNumber, value -> value > 0 && value < 1e9);
+    }
+
+    static Kind<Double> number(int min, int max) {
+        return new Kind<>(
+                "a number from " + min + " to " + max, Kind::readNumber, value -> value >= min && value <= max);
     }
 
     static Kind<Long> integer(long min, long max) {
@@ -78,6 +108,22 @@ final class Kind<T> {
 
     static Kind<List<String>> anyOf(String... choices) {
         return new Kind<>("any of " + String.join(", ", choices), Kind::readList, List.of(choices)::containsAll);
+    }
+
+    static Kind<String> oneOf(String... choices) {
+        return new Kind<>("one of " + String.join(", ", choices), text -> text, List.of(choices)::contains);
+    }
+
+    static Kind<String> url() {
+        Predicate<String> valid = text ->
+                URL.matcher(text).matches() && !KEY_IN_QUERY.matcher(text).find();
+        return new Kind<>("an http:// or https:// address without a password or key", text -> text, valid).unquoted();
+    }
+
+    static Kind<List<String>> headers() {
+        Predicate<List<String>> valid = items -> items.stream().allMatch(HEADER.asMatchPredicate());
+        return new Kind<>("a comma-separated list of Name: value, without the key's header", Kind::readList, valid)
+                .unquoted();
     }
 
     private static Boolean readFlag(String text) {

@@ -75,11 +75,114 @@ public final class Option<T> {
             "Holds what should outlive `clean`. It ignores itself in git, and CI may cache it.");
     public static final Option<Path> NATIVE_LIBRARY = derived(
             "nativeLibrary", Kind.path(), "the one in the plugin", "The engine's native library, loaded from there.");
+    public static final Option<String> ENGINE = derived(
+            "engine",
+            Kind.oneOf("search", "llm", "hybrid"),
+            "`hybrid` with `llm.provider`, else `search`",
+            "`search` needs no model, `llm` uses only the model, and `hybrid` gives it what the search left.");
+
+    public static final Option<String> PROVIDER = derived(
+            "llm.provider",
+            Kind.oneOf("openai", "anthropic", "ollama", "command").orBlank(),
+            "none",
+            "How the model is reached. `openai` is any compatible server.");
+    public static final Option<String> URL =
+            derived("llm.url", Kind.url().orBlank(), "none", "The server's base address. No other is ever contacted.");
+    public static final Option<String> MODEL = derived(
+            "llm.model", Kind.text("\\P{Cntrl}+", "a name").orBlank(), "none", "The model, as the server names it.");
+    public static final Option<String> COMMAND = derived(
+            "llm.command",
+            Kind.text("(?s).+", "a shell command").orBlank(),
+            "none",
+            "Reads a prompt from stdin and writes the reply to stdout. It runs at the root of the build.");
+    public static final Option<String> API_KEY_ENV = derived(
+            "llm.apiKeyEnv",
+            Kind.text("[A-Za-z_]\\w*", "the name of a variable").unquoted().orBlank(),
+            "none",
+            "The environment variable that holds the key.");
+    public static final Option<String> SERVER_ID = derived(
+            "llm.serverId",
+            Kind.text("\\P{Cntrl}+", "an id").orBlank(),
+            "none",
+            "The server in Maven's `settings.xml` whose password is the key.");
+    public static final Option<String> API_KEY_HEADER = derived(
+            "llm.apiKeyHeader",
+            Kind.text("[\\w-]+", "the name of a header").unquoted(),
+            "the provider's",
+            "The header that carries the key, for a gateway that wants another.");
+    public static final Option<List<String>> HEADERS =
+            fixed("llm.headers", Kind.headers(), "", "Further headers for each call. They are stored like any option.");
+    public static final Option<Double> TIMEOUT_SECONDS = fixed(
+            "llm.timeoutSeconds",
+            Kind.positiveNumber(),
+            "600",
+            "Time for one reply, from a server or from `llm.command`.");
+    public static final Option<Long> RETRIES = fixed(
+            "llm.retries", Kind.integer(0, 100), "4", "Further attempts when a server is busy or cannot be reached.");
+    public static final Option<Long> CONCURRENCY =
+            fixed("llm.concurrency", Kind.integer(1, 256), "4", "Calls to the model at once.");
+    public static final Option<Boolean> CACHE = fixed(
+            "llm.cache", Kind.flag(), "true", "Keep replies in the state folder, and reuse them for the same prompts.");
+    public static final Option<Long> TOKEN_BUDGET = derived(
+            "llm.tokenBudget",
+            Kind.integer(0, Long.MAX_VALUE),
+            "no limit",
+            "Input and output tokens for the whole build. With 0, only the cache answers.");
+    public static final Option<Double> COST_BUDGET = derived(
+            "llm.costBudget",
+            Kind.numberFromZero(),
+            "no limit",
+            "Money for the whole build, in the currency of the two prices.");
+    public static final Option<Double> INPUT_PRICE =
+            derived("llm.inputPrice", Kind.numberFromZero(), "none", "The price of a million input tokens.");
+    public static final Option<Double> OUTPUT_PRICE =
+            derived("llm.outputPrice", Kind.numberFromZero(), "none", "The price of a million output tokens.");
+    public static final Option<Double> TEMPERATURE =
+            fixed("llm.temperature", Kind.number(0, 2), "0.2", "The sampling temperature.");
+    public static final Option<Long> CONTEXT_TOKENS = fixed(
+            "llm.contextTokens",
+            Kind.integer(1024, 100_000_000),
+            "16384",
+            "The model's window, for prompt and reply together.");
+    public static final Option<Long> OUTPUT_TOKENS =
+            fixed("llm.outputTokens", Kind.integer(1, 100_000_000), "4096", "The longest reply, reasoning included.");
+    public static final Option<Path> PROMPT_DIR = derived(
+            "llm.promptDir",
+            Kind.path(),
+            "none",
+            "A folder of templates that replace the built-in ones of the same name.");
+    public static final Option<Double> TARGET_COVERAGE = fixed(
+            "llm.targetCoverage",
+            Kind.number(0, 100),
+            "100",
+            "The percentage of a class's lines at which the loop stops.");
+    public static final Option<Long> ITERATIONS = fixed(
+            "llm.iterations", Kind.integer(1, 1000), "30", "The most rounds of planning and writing for a class.");
+    public static final Option<Long> REPAIRS =
+            fixed("llm.repairs", Kind.integer(0, 100), "5", "The most attempts by the model to repair one test.");
+    public static final Option<Long> PATIENCE = fixed(
+            "llm.patience", Kind.integer(1, 1000), "4", "Rounds in a row without a gain after which the loop stops.");
+    public static final Option<Long> PATHS =
+            fixed("llm.paths", Kind.integer(1, 100), "4", "Uncovered paths shown to the planner in a round.");
+    public static final Option<Long> MIN_PLANS =
+            fixed("llm.minPlans", Kind.integer(1, 100), "2", "The fewest plans asked for in a round.");
+    public static final Option<Long> MAX_PLANS =
+            fixed("llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each becomes one test.");
+    public static final Option<Long> USAGES = fixed(
+            "llm.usages", Kind.integer(0, 100), "3", "Usage slices shown for each type that a test has to build.");
+    public static final Option<Double> TEST_SECONDS =
+            fixed("llm.testSeconds", Kind.positiveNumber(), "10", "Time for one run of a test that the model wrote.");
+    public static final Option<Long> SLICE_COMPLEXITY = fixed(
+            "llm.sliceComplexity",
+            Kind.integer(1, 1000),
+            "10",
+            "A method of higher cyclomatic complexity that stays uncovered is worked on slice by slice.");
+
     public static final Option<List<String>> WITHOUT = fixed(
             "experimental.without",
-            Kind.anyOf("usages", "protocols"),
+            Kind.anyOf("usages", "symbols", "protocols", "memory", "slices"),
             "",
-            "Parts of the analysis to turn off, for ablations. It may change in any release.");
+            "Parts of the analysis and of the model's loop to turn off, for ablations. It may change in any release.");
 
     private final String name;
     private final Kind<T> kind;

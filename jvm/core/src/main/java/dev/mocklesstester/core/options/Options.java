@@ -33,6 +33,9 @@ public final class Options {
                 && texts.containsKey(Option.BASELINE_EXEC.name())) {
             mistakes.add("{option:ignoreExistingTests} and {option:baselineExec} contradict each other. Remove one.");
         }
+        if (mistakes.isEmpty()) {
+            mistakes.addAll(ModelRules.mistakesIn(options));
+        }
         if (!mistakes.isEmpty()) {
             throw new MocklessException(String.join("\n", mistakes));
         }
@@ -61,18 +64,27 @@ public final class Options {
                 .flatMap(option.kind()::read);
     }
 
+    /** As it is spelt in the option. */
+    public String engine() {
+        return find(Option.ENGINE).orElse(find(Option.PROVIDER).isPresent() ? "hybrid" : "search");
+    }
+
+    public boolean usesModel() {
+        return !engine().equals("search");
+    }
+
     private static Optional<String> mistakeIn(String name, String text) {
         Optional<Option<?>> option = Option.named(name);
         if (option.isEmpty()) {
             return Optional.of("There is no option " + PREFIX + name + ". " + suggestionFor(name));
         }
-        Kind<?> kind = option.get().kind();
-        return kind.read(text).isPresent()
-                ? Optional.empty()
-                : Optional.of("{option:" + name + "} is '" + text + "', but must be " + kind.expected() + ".");
+        return option.get().kind().objectionTo(text).map(objection -> "{option:" + name + "} " + objection);
     }
 
     private static String suggestionFor(String typed) {
+        if (lower(typed).matches("(llm\\.)?(api)?key")) {
+            return "The key is never an option: put it into a variable, and name that in {option:llm.apiKeyEnv}.";
+        }
         return Option.all().stream()
                 .map(Option::name)
                 .filter(name -> distance(typed, name) <= Math.max(2, typed.length() / 3)

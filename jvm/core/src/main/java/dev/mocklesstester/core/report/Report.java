@@ -1,7 +1,10 @@
 package dev.mocklesstester.core.report;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Json;
@@ -70,7 +73,7 @@ public final class Report {
 
         Json.write(job.work().report(), report.withEngineFields(job));
         JacocoReports.write(after, job.project(), job.work());
-        Summary.print(job, report);
+        Summary.print(job, report, generation);
     }
 
     private static ClassReport describe(
@@ -129,7 +132,20 @@ public final class Report {
             addMissing(report.getAsJsonArray("classes").get(i).getAsJsonObject(), result);
         }
         addMissing(report, engine);
-        return Json.GSON.fromJson(job.tool().spell(report.toString()), JsonObject.class);
+        spell(report, job.tool());
+        return report;
+    }
+
+    /** String by string, since a model's or a server's words may hold half of what looks like an option. */
+    private static JsonElement spell(JsonElement json, BuildTool tool) {
+        if (json.isJsonObject()) {
+            json.getAsJsonObject().entrySet().forEach(field -> field.setValue(spell(field.getValue(), tool)));
+        } else if (json.isJsonArray()) {
+            json.getAsJsonArray().asList().replaceAll(item -> spell(item, tool));
+        } else if (json.isJsonPrimitive() && json.getAsJsonPrimitive().isString()) {
+            return new JsonPrimitive(tool.spell(json.getAsString()));
+        }
+        return json;
     }
 
     private static void addMissing(JsonObject to, JsonObject from) {

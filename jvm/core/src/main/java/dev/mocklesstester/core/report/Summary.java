@@ -4,6 +4,7 @@ import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.report.ClassReport.Status;
 import dev.mocklesstester.core.report.Coverage.Figures;
+import dev.mocklesstester.core.run.Generation;
 import dev.mocklesstester.core.run.Job;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +20,7 @@ final class Summary {
 
     private Summary() {}
 
-    static void print(Job job, Report report) {
+    static void print(Job job, Report report, Generation generation) {
         Console console = job.console();
         console.info("");
         if (!report.failingExistingTests.isEmpty()) {
@@ -32,6 +33,7 @@ final class Summary {
                 report.classes.stream().filter(entry -> entry.tests > 0).collect(Collectors.toList());
         table(console, report, tested);
         console.info("");
+        ModelSummary.print(job, generation);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
         if (tested.isEmpty()) {
             console.info("No tests were written.");

@@ -10,11 +10,17 @@ public final class Budget {
 
     private final Duration spent;
     private final int modulesLeft;
+    private final Spending spending;
 
     /** @param modulesLeft the modules that have yet to search, this one included */
-    public Budget(Duration spent, int modulesLeft) {
+    public Budget(Duration spent, int modulesLeft, Spending spending) {
         this.spent = spent;
         this.modulesLeft = Math.max(1, modulesLeft);
+        this.spending = spending;
+    }
+
+    Spending spending() {
+        return spending;
     }
 
     OptionalDouble searchSeconds(double maxMinutes) {

@@ -13,6 +13,9 @@ public final class Generation {
     public List<ClassResult> classes = List.of();
     public List<String> notes = List.of();
 
+    /** Null if no model was used. */
+    public ModelUsage llm;
+
     public static Generation read(WorkFolder work) {
         return Json.read(work.generation(), Generation.class);
     }
@@ -30,6 +33,26 @@ public final class Generation {
 
         public Skip skipped;
         public StagedFile staged;
+
+        /** Null if the model did not work on it. */
+        public Loop llm;
+    }
+
+    public static final class Loop {
+        public int iterations;
+        public int testsWritten;
+        public int passedAtOnce;
+        public int passed;
+        public int kept;
+        public List<Disagreement> disagreements = List.of();
+    }
+
+    /** The model expected one value, and the code gave another. */
+    public static final class Disagreement {
+        public String test;
+        public String expression;
+        public String expected;
+        public String actual;
     }
 
     public static final class StagedFile {

@@ -14,6 +14,7 @@ public final class Job {
     private final Saved saved;
     private final WorkFolder work;
     private final Console console;
+    private String keyFromTool;
 
     private Job(Saved saved, WorkFolder work, Console console) {
         this.saved = saved;
@@ -42,6 +43,19 @@ public final class Job {
 
     void save() {
         Json.write(work.job(), saved);
+    }
+
+    /** Hands over the key that {@code llm.serverId} leads to. It is not saved with the job. */
+    public void useKey(String key) {
+        keyFromTool = key;
+    }
+
+    /** The model's key. It is read when a step runs, so that no cache of the build tool comes to hold it. */
+    public Optional<String> key() {
+        return Optional.ofNullable(keyFromTool)
+                .or(() -> options().find(Option.API_KEY_ENV).map(System::getenv))
+                .map(String::strip)
+                .filter(key -> !key.isEmpty());
     }
 
     public BuildTool tool() {
@@ -80,6 +94,16 @@ public final class Job {
         return saved.buildRoot
                 .resolve(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")))
                 .normalize();
+    }
+
+    public Optional<Path> promptDir() {
+        return options()
+                .find(Option.PROMPT_DIR)
+                .map(path -> saved.buildRoot.resolve(path).normalize());
+    }
+
+    public Path buildRoot() {
+        return saved.buildRoot;
     }
 
     /** A path as it is shown to the user. */

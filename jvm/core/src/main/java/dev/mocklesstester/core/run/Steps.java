@@ -35,6 +35,8 @@ public final class Steps {
                     .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
                             + " the tests written there until you add it as one.");
         }
+        ModelSetUp.check(job);
+        job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir());
         job.work().clear();
         Engine.prepare(job);
@@ -50,8 +52,14 @@ public final class Steps {
     public static void search(Job job, Supplier<Budget> budget) {
         Baseline baseline = Baseline.read(job.work());
         synchronized (SEARCH_TURN) {
-            OptionalDouble seconds = budget.get().searchSeconds(job.options().get(Option.MAX_MINUTES));
-            Engine.run(job, Request.generate(job, seconds, baseline.exec().orElse(null), baseline.failing()));
+            Budget share = budget.get();
+            OptionalDouble seconds = share.searchSeconds(job.options().get(Option.MAX_MINUTES));
+            try {
+                Engine.run(job, Request.generate(job, seconds, share.spending(), baseline));
+            } finally {
+                // A build may go on to other modules after this one has failed.
+                share.spending().addThatOf(job.work());
+            }
         }
         CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());
     }
@@ -75,6 +83,7 @@ public final class Steps {
 
     /** The whole of {@code inspect}. It leaves the last run's report alone. */
     public static void inspect(Job job) {
+        job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir());
         Engine.prepare(job);
         Engine.run(job, Request.inspect(job));

@@ -15,7 +15,7 @@ public final class WorkFolder {
 
     /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
     void clear() {
-        List.of(baseline(), generation(), staged(), verify(), report(), jacocoXml(), jacocoHtml())
+        List.of(baseline(), generation(), staged(), verify(), report(), jacocoXml(), jacocoHtml(), modelCalls())
                 .forEach(Disk::delete);
     }
 
@@ -59,6 +59,15 @@ public final class WorkFolder {
 
     public Path generation() {
         return root.resolve("generation.json");
+    }
+
+    /** Each prompt and reply. */
+    public Path modelCalls() {
+        return root.resolve("llm");
+    }
+
+    Path modelUsage() {
+        return modelCalls().resolve("usage.json");
     }
 
     public Path staged() {

@@ -101,9 +101,9 @@ class BaselineAndStateTest {
 
     @Test
     void modulesShareWhatIsLeftOfTheTime() {
-        assertEquals(OptionalDouble.of(216), new Budget(Duration.ofMinutes(2), 2).searchSeconds(10));
-        assertEquals(OptionalDouble.of(0), new Budget(Duration.ofMinutes(11), 1).searchSeconds(10));
-        assertEquals(OptionalDouble.empty(), new Budget(Duration.ofMinutes(11), 1).searchSeconds(0));
+        assertEquals(OptionalDouble.of(216), new Budget(Duration.ofMinutes(2), 2, null).searchSeconds(10));
+        assertEquals(OptionalDouble.of(0), new Budget(Duration.ofMinutes(11), 1, null).searchSeconds(10));
+        assertEquals(OptionalDouble.empty(), new Budget(Duration.ofMinutes(11), 1, null).searchSeconds(0));
     }
 
     private Baseline measure() {

@@ -32,6 +32,7 @@ final class SampleBuild implements TestRunner {
     final Map<String, String> options = new HashMap<>();
     final Set<String> existing = new TreeSet<>();
     final List<Map<String, Object>> classes = new ArrayList<>();
+    final Map<String, Object> engineFields = new HashMap<>(Map.of("classes", classes, "guardLayers", List.of("agent")));
 
     /** From a test class, and the generated classes in the same run, to its result. */
     BiFunction<String, Set<String>, String> outcome = (testClass, generated) -> PASS;
@@ -86,7 +87,7 @@ final class SampleBuild implements TestRunner {
     void generate() {
         Job job = job();
         Steps.baseline(job, this);
-        Json.write(job.work().generation(), Map.of("classes", classes, "guardLayers", List.of("agent")));
+        Json.write(job.work().generation(), engineFields);
         Path sources = job.work().verifySources();
         Steps.compile(job, () -> Disk.filesBelow(sources).stream()
                 .map(file -> new String(Disk.read(sources.resolve(file)), StandardCharsets.UTF_8))

@@ -1,0 +1,79 @@
+package dev.mocklesstester.core.report;
+
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.run.Generation;
+import dev.mocklesstester.core.run.Generation.ClassResult;
+import dev.mocklesstester.core.run.Generation.Loop;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.ModelUsage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** The part of the closing lines that says what the model took, what it gave, and where it expected otherwise. */
+final class ModelSummary {
+    private static final int MOST_DISAGREEMENTS = 10;
+
+    private ModelSummary() {}
+
+    static void print(Job job, Generation generation) {
+        if (generation.llm == null) {
+            return;
+        }
+        Console console = job.console();
+        List<ClassResult> worked =
+                generation.classes.stream().filter(result -> result.llm != null).collect(Collectors.toList());
+        console.info(usage(generation.llm));
+        if (sum(worked, loop -> loop.iterations) > 0) {
+            console.info("  It wrote " + Wording.count(sum(worked, loop -> loop.testsWritten), "test") + " in "
+                    + Wording.count(sum(worked, loop -> loop.iterations), "iteration") + ": "
+                    + sum(worked, loop -> loop.passedAtOnce) + " passed at once, "
+                    + sum(worked, loop -> loop.passed - loop.passedAtOnce) + " after repair, "
+                    + sum(worked, loop -> loop.kept) + " kept");
+        }
+        if (generation.llm.calls + generation.llm.cachedCalls + generation.llm.failedCalls > 0) {
+            console.info("  Prompts and replies: " + job.display(job.work().modelCalls()));
+        }
+        disagreements(console, worked);
+        console.info("");
+    }
+
+    private static String usage(ModelUsage usage) {
+        List<String> parts = new ArrayList<>(List.of(Wording.count(usage.calls, "call")));
+        if (usage.failedCalls > 0) {
+            parts.add(usage.failedCalls + " more that failed");
+        }
+        if (usage.cachedCalls > 0) {
+            parts.add(usage.cachedCalls + " more from the cache");
+        }
+        parts.add(String.format(Locale.ROOT, "%,d tokens in and %,d out", usage.inputTokens, usage.outputTokens)
+                + (usage.estimated ? " (estimated)" : ""));
+        if (usage.cost != null) {
+            parts.add(String.format(Locale.ROOT, "cost %.4f", usage.cost));
+        }
+        return "Model " + (usage.name == null ? usage.provider : usage.name) + ": " + String.join(", ", parts);
+    }
+
+    private static void disagreements(Console console, List<ClassResult> worked) {
+        List<String> lines = new ArrayList<>();
+        for (ClassResult result : worked) {
+            result.llm.disagreements.forEach(it -> lines.add(Wording.excerpt(result.name + ", " + it.test + ": "
+                    + it.expression + " is " + it.actual + ", not " + it.expected)));
+        }
+        if (lines.isEmpty()) {
+            return;
+        }
+        console.warn("The model expected other values than the code gave. Each may be a bug in the code:");
+        lines.stream().limit(MOST_DISAGREEMENTS).forEach(line -> console.warn("  " + line));
+        if (lines.size() > MOST_DISAGREEMENTS) {
+            console.warn("  ... and " + (lines.size() - MOST_DISAGREEMENTS) + " more in the report");
+        }
+    }
+
+    private static int sum(List<ClassResult> worked, ToIntFunction<Loop> figure) {
+        return worked.stream().map(result -> result.llm).mapToInt(figure).sum();
+    }
+}
