@@ -12,7 +12,7 @@ pub mod resolve;
 mod seeds;
 mod slice;
 pub mod syntax;
-mod test_code;
+pub mod test_code;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member};
 
-use graph::MethodPaths;
+use graph::{MethodPaths, Unit};
 use library::Library;
 pub use library::SourceJar;
 pub use protocol::{Failure, INIT, Protocol, Violation};
@@ -49,6 +49,15 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Knowledge {
         Knowledge { library: Library::new(index, sources) }
+    }
+
+    pub fn index(&self) -> &ClassIndex {
+        &self.library.index
+    }
+
+    /// The analysed file that a class was compiled from.
+    pub fn unit(&self, class: &ClassName) -> Option<&Unit> {
+        with_deep_stack(|| self.library.unit(class))
     }
 
     /// What could not be read so far, sorted.

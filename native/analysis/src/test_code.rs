@@ -8,7 +8,7 @@ use crate::syntax::{Kind, Node, Role};
 const FRAMEWORKS: &[&str] =
     &["org/junit/", "junit/", "org/testng/", "org/hamcrest/", "org/assertj/", "com/google/common/truth/"];
 const MOCK_LIBRARIES: &[&str] = &["org/mockito/", "org/easymock/", "org/jmock/", "org/powermock/", "mockit/"];
-pub(crate) const MOCK_ANNOTATIONS: &[&str] = &[
+pub const MOCK_ANNOTATIONS: &[&str] = &[
     "Mock",
     "Spy",
     "InjectMocks",
@@ -27,11 +27,11 @@ pub(crate) fn is_framework(class: &ClassName) -> bool {
     FRAMEWORKS.iter().any(|prefix| class.as_str().starts_with(prefix))
 }
 
-pub(crate) fn is_mock_library(class: &ClassName) -> bool {
+pub fn is_mock_library(class: &ClassName) -> bool {
     MOCK_LIBRARIES.iter().any(|prefix| class.as_str().starts_with(prefix))
 }
 
-pub(crate) fn is_test(method: Node) -> bool {
+pub fn is_test(method: Node) -> bool {
     let is_junit3 = || method.name().starts_with("test") && method.parameter_names().next().is_none();
     method.is(Kind::Method)
         && (method.is_annotated(&["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "Theory"]) || is_junit3())
@@ -77,7 +77,7 @@ pub(crate) fn hand_written(unit: &Unit) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// Whether a statement or call only checks or prints something.
-pub(crate) fn is_assertion(unit: &Unit, node: Node) -> bool {
+pub fn is_assertion(unit: &Unit, node: Node) -> bool {
     if node.is(Kind::Assert) {
         return true;
     }
@@ -97,7 +97,7 @@ pub(crate) fn is_assertion(unit: &Unit, node: Node) -> bool {
 }
 
 /// The exception that a test expects from the code at `node`, by its simple name; `""` if it does not say which.
-pub(crate) fn expected_exception<'t>(unit: &Unit, node: Node<'t>) -> Option<&'t str> {
+pub fn expected_exception<'t>(unit: &Unit, node: Node<'t>) -> Option<&'t str> {
     if unit.origin != Origin::Test {
         return None;
     }

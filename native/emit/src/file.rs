@@ -13,7 +13,7 @@ use crate::scope::Scope;
 use crate::source::insertion::{self, Additions, line_count};
 use crate::source::marker::{self, Entry, Marker};
 use crate::source::outline::{self, Outline};
-use crate::{EmitError, LineEnding, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit};
+use crate::{EmitError, LineEnding, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
 
 /// Writes the suite's tests as a new file, or adds to `existing` those that it neither holds nor has held.
 pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option<&str>) -> Result<Rendered, EmitError> {
@@ -37,9 +37,12 @@ pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option
     let escape = |text: &str| escape_source(text, style.repertoire);
     let printed: Vec<_> =
         tests.iter().zip(&names).map(|(test, name)| Method::write(&mut scope, &helpers, test).print(name)).collect();
-    let test_texts: Vec<String> = printed.iter().map(|(text, _)| escape(text)).collect();
-    let helper_texts: Vec<String> =
+    let mut test_texts: Vec<String> = printed.iter().map(|(text, _)| escape(text)).collect();
+    let mut helper_texts: Vec<String> =
         helpers.iter().flat_map(|helper| &helper.members).map(|text| escape(text)).collect();
+    let adopted = file.adopt_written(&mut scope, suite, &[test_texts.concat(), helper_texts.concat()].concat());
+    test_texts.extend(adopted.iter().map(|(_, test)| escape(&test.text)));
+    helper_texts.extend(adopted.iter().flat_map(|(_, test)| &test.helpers).map(|text| escape(text)));
     let mut imports = scope.imports().clone().into_iter().collect::<Vec<_>>();
     imports.iter_mut().for_each(|import| import.path = escape(&import.path));
     let additions = Additions { imports: &imports.into_iter().collect(), tests: &test_texts, helpers: &helper_texts };
@@ -54,12 +57,19 @@ pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option
             steps.iter().map(|&(first, last, at)| (lines.start() + first..=lines.start() + last, at)).collect();
         methods.push(RenderedMethod { test, name, lines, statement_lines });
     }
+    for ((test, adopted), lines) in adopted.iter().zip(spans.by_ref()) {
+        methods.push(RenderedMethod { test: *test, name: adopted.name.clone(), lines, statement_lines: Vec::new() });
+    }
     let blocks = helpers.iter().flat_map(|helper| helper.members.iter().map(|_| &helper.block));
-    let helpers = blocks.zip(spans).map(|(block, lines)| {
+    let helpers = blocks.zip(spans.by_ref()).map(|(block, lines)| {
         let needs_it = |&&at: &&usize| helpers::calls(&suite.tests[at]).any(|(other, _)| other == block);
-        RenderedHelper { block: block.clone(), lines, tests: positions.iter().filter(needs_it).copied().collect() }
+        let tests = positions.iter().filter(needs_it).copied().collect();
+        RenderedHelper { block: Some(block.clone()), lines, tests }
     });
-    Ok(Rendered { source, methods, helpers: helpers.collect() })
+    let mut helpers: Vec<RenderedHelper> = helpers.collect();
+    let owners = adopted.iter().flat_map(|(test, adopted)| adopted.helpers.iter().map(move |_| *test));
+    helpers.extend(owners.zip(spans).map(|(test, lines)| RenderedHelper { block: None, lines, tests: vec![test] }));
+    Ok(Rendered { source, methods, helpers })
 }
 
 /// With the blank line after it; nothing for the default package.
@@ -104,13 +114,31 @@ impl File {
         members
     }
 
+    /// The hashes of the code that the file holds or has held, and of the names that were deleted from it.
+    fn history(&self) -> (BTreeSet<u32>, BTreeSet<u32>) {
+        let present: Vec<Entry> = self.outline.members.iter().map(|member| member.entry).collect();
+        let is_gone = |entry: &&Entry| present.iter().all(|other| other.name != entry.name && other.code != entry.code);
+        let deleted = self.marker.entries.iter().filter(is_gone).map(|entry| entry.name).collect();
+        (present.iter().chain(&self.marker.entries).map(|entry| entry.code).collect(), deleted)
+    }
+
+    /// The suite's written tests that are new, each with its index. `added` holds the members that precede them.
+    fn adopt_written(&self, scope: &mut Scope, suite: &Suite, added: &str) -> Vec<(usize, written::Adopted)> {
+        let (mut known, deleted) = self.history();
+        let mut members = self.members();
+        for member in outline::members(added) {
+            members.entry(member.name).or_default().push(member.entry);
+        }
+        let adopt = |(at, test)| {
+            Some((at, written::adopt(scope, &mut members, &suite.test_class, test, &mut known, &deleted)?))
+        };
+        (suite.tests.len()..).zip(&suite.written).filter_map(adopt).collect()
+    }
+
     /// The tests that are not in the file, were not before the user changed or deleted them, and repeat no other,
     /// in the order of the methods that they are about.
     fn new_tests(&self, scope: &Scope, suite: &Suite) -> Vec<(usize, Title)> {
-        let present: Vec<Entry> = self.outline.members.iter().map(|member| member.entry).collect();
-        let is_gone = |entry: &&Entry| present.iter().all(|other| other.name != entry.name && other.code != entry.code);
-        let deleted: BTreeSet<u32> = self.marker.entries.iter().filter(is_gone).map(|entry| entry.name).collect();
-        let mut known: BTreeSet<u32> = present.iter().chain(&self.marker.entries).map(|entry| entry.code).collect();
+        let (mut known, deleted) = self.history();
 
         // A draft in a scope of its own, so that a test that is left out leaves no import behind.
         let mut draft = scope.clone();

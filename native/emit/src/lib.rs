@@ -11,8 +11,10 @@ mod scope;
 mod source;
 mod style;
 mod suite;
+mod written;
 
 pub use file::render;
+pub use helpers::example::render_example;
 pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use style::{Framework, LineEnding, Repertoire, Style};

@@ -161,9 +161,21 @@ impl<'a> Scope<'a> {
         simple.to_owned()
     }
 
+    /// Like [`Scope::class`], but a nested class is imported too.
+    pub fn imported(&mut self, name: &ClassName) -> String {
+        let simple = name.local().rsplit('$').next().unwrap_or_default();
+        let qualified = self.index.source_name(name);
+        let is_free = !self.words.contains(simple) && self.index.class(&class_in(self.package, simple)).is_none();
+        if simple != name.local() && is_free && !self.types.contains_key(simple) {
+            self.imports.insert(Import { is_static: false, path: qualified.clone() });
+            self.types.insert(simple.to_owned(), qualified.clone());
+        }
+        if self.types.get(simple) == Some(&qualified) { simple.to_owned() } else { self.class(name) }
+    }
+
     /// A static member by its simple name, unless that means something else here.
     pub fn static_member(&mut self, class: &str, member: &str) -> String {
-        let owner = class.replace('/', ".");
+        let owner = self.index.source_name(&ClassName::new(class));
         if !self.statics.contains_key(member) && !self.on_demand.contains(&owner) && !self.words.contains(member) {
             self.imports.insert(Import { is_static: true, path: format!("{owner}.{member}") });
             self.statics.insert(member.to_owned(), owner.clone());

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mockless_model::{Block, ClassName, TestCase};
+use mockless_model::{Block, ClassName, TestCase, WrittenTest};
 
 /// The tests of one class.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub struct Suite {
     pub target: ClassName,
     pub test_class: ClassName,
     pub tests: Vec<TestCase>,
+    /// Wherever tests are counted, these follow `tests`.
+    pub written: Vec<WrittenTest>,
 }
 
 /// A whole source file. Lines count from 1.
@@ -36,7 +38,8 @@ pub struct RenderedMethod {
 
 #[derive(Clone, Debug)]
 pub struct RenderedHelper {
-    pub block: Arc<Block>,
+    /// None for a helper of a written test.
+    pub block: Option<Arc<Block>>,
     pub lines: RangeInclusive<u32>,
     /// The indices into [`Suite::tests`] of the tests that need it.
     pub tests: Vec<usize>,

@@ -17,10 +17,13 @@ const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 
 const LEAST_SEARCH: f64 = 0.7;
 
+#[derive(Clone)]
 pub(crate) struct Searched {
     /// Skipped, or waiting for the gate.
     pub result: ClassResult,
     pub kills: Kills,
+    /// Once the agents have had the class.
+    pub record: Option<crate::agents::Record>,
 }
 
 pub(crate) fn search(
@@ -46,12 +49,13 @@ pub(crate) fn search(
             kills = Kills {
                 mutants: outcome.mutants,
                 by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
+                by_written: Vec::new(),
                 is_partial,
             };
         }
     }
     result.stats.seconds = start.elapsed().as_secs_f64();
-    Ok(Searched { result, kills })
+    Ok(Searched { result, kills, record: None })
 }
 
 /// Also says whether the existing tests reach the class.

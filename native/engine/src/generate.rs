@@ -1,5 +1,6 @@
 //! The generate step: search each class in a pool of workers, put what was found through the gate, and stage it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -8,6 +9,7 @@ use std::time::Instant;
 use mockless_emit::Suite;
 use mockless_model::ClassName;
 
+use crate::agents::{self, HandOver};
 use crate::class_search::{self, Searched};
 use crate::events::{Event, Events};
 use crate::generation::{ClassResult, Generation, Skip};
@@ -32,28 +34,34 @@ pub(crate) fn generate(
     if staged.exists() {
         fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged))?;
     }
-    let (searched, guard_layers) = Pool::new(module, &selection.targets, start, events).run()?;
+    let search = |hand_over: HandOver| Pool::new(module, &selection.targets, start, events).run(hand_over);
+    let ((searched, guard_layers), model) = agents::beside(module, &selection.targets, start, events, search)?;
 
     let mut classes = Vec::new();
     let mut all_kills = Vec::new();
     let mut suites = Vec::new();
+    let mut records = Vec::new();
     for (target, searched) in selection.targets.iter().zip(searched) {
-        let Searched { result, kills } = searched.unwrap_or_else(|| Searched {
+        let Searched { result, kills, record } = searched.unwrap_or_else(|| Searched {
             result: skipped(&target.class, skips::out_of_time()),
             kills: Kills::default(),
+            record: None,
         });
         let tests: Vec<_> = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
-        if !tests.is_empty() {
+        let written: Vec<_> = kills.by_written.iter().map(|(test, _)| test.clone()).collect();
+        if !tests.is_empty() || !written.is_empty() {
             let test_class = ClassName::new(&format!("{}{}", target.class.as_str(), request.options.test_suffix));
-            suites.push(Suite { target: target.class.clone(), test_class, tests });
+            suites.push(Suite { target: target.class.clone(), test_class, tests, written });
         }
         classes.push(result);
         all_kills.push(kills);
+        records.push(record);
     }
     if !suites.is_empty() {
-        let tests: usize = suites.iter().map(|suite| suite.tests.len()).sum();
+        let tests: usize = suites.iter().map(|suite| suite.tests.len() + suite.written.len()).sum();
         events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
     }
+    let mut kept = BTreeMap::new();
     for verdict in gate::judge(request, &module.index, &module.compiler, suites, module.cancel)? {
         let name = verdict.target.binary();
         let Some((result, kills)) = classes.iter_mut().zip(&all_kills).find(|(result, _)| result.class == name) else {
@@ -62,16 +70,21 @@ pub(crate) fn generate(
         result.notes.extend(verdict.notes);
         match verdict.outcome {
             Ok(accepted) => {
-                result.mutation = kills.score(&accepted.suite().tests);
+                result.mutation = kills.score(accepted.suite());
+                kept.insert(name, accepted.suite().written.clone());
                 result.staged = Some(gate::stage(&accepted, request)?);
             }
             Err(skip) => result.skipped = Some(skip),
         }
     }
+    for (result, record) in classes.iter_mut().zip(records) {
+        record.into_iter().for_each(|record| record.report(&kept.remove(&result.class).unwrap_or_default(), result));
+    }
     classes.extend(selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip)));
 
-    let notes = [module.index.notes(), module.knowledge.notes()].concat();
-    let generation = Generation { guard_layers, classes, notes, index_millis: module.indexing.as_millis() as u64 };
+    let notes = [module.index.notes(), module.knowledge.notes(), model.notes].concat();
+    let index_millis = module.indexing.as_millis() as u64;
+    let generation = Generation { guard_layers, classes, notes, index_millis, model: model.totals };
     let path = request.work_dir.join("generation.json");
     let json = serde_json::to_vec_pretty(&generation).map_err(std::io::Error::from);
     json.and_then(|json| fs::write(&path, json)).map_err(EngineError::io("write", &path))
@@ -102,8 +115,8 @@ impl<'a> Pool<'a> {
     }
 
     /// By target, what was found if it had a turn; and the layers of the guard.
-    fn run(&self) -> Result<(Vec<Option<Searched>>, Vec<String>), EngineError> {
-        let work = |number| self.work(number).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
+    fn run(&self, hand_over: HandOver) -> Result<(Vec<Option<Searched>>, Vec<String>), EngineError> {
+        let work = |number| self.work(number, hand_over).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
         let outcomes: Vec<_> = std::thread::scope(|scope| {
             let spawn = |number| {
                 std::thread::Builder::new()
@@ -130,7 +143,7 @@ impl<'a> Pool<'a> {
         Ok((searched, layers))
     }
 
-    fn work(&self, number: usize) -> Result<(Finished, Vec<String>), EngineError> {
+    fn work(&self, number: usize, hand_over: HandOver) -> Result<(Finished, Vec<String>), EngineError> {
         let schedule = || self.schedule.lock().unwrap_or_else(PoisonError::into_inner);
         let mut worker = Worker::new(self.module.request, self.module.cancel, number);
         let mut finished = Vec::new();
@@ -151,6 +164,7 @@ impl<'a> Pool<'a> {
                 total: self.targets.len(),
                 seconds_left: schedule.seconds_left(),
             });
+            hand_over(turn.position, &searched);
             finished.push((turn.position, searched));
         }
         Ok((finished, worker.layers))

@@ -12,6 +12,8 @@ pub struct Generation {
     pub classes: Vec<ClassResult>,
     pub notes: Vec<String>,
     pub index_millis: u64,
+    /// What the run spent on a model, if it had one.
+    pub model: Option<mockless_llm::Totals>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -26,6 +28,26 @@ pub struct ClassResult {
     pub notes: Vec<String>,
     pub mutation: Option<Mutation>,
     pub stats: Stats,
+    /// Set if the agents had the class.
+    pub llm: Option<LlmResult>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LlmResult {
+    #[serde(flatten)]
+    pub measures: mockless_agents::measures::Measures,
+    pub disagreements: Vec<Disagreement>,
+}
+
+/// The model expected one value, and the code gave another. The test expects the latter, which may be a bug.
+#[derive(Clone, Debug, Serialize)]
+pub struct Disagreement {
+    pub test: String,
+    /// Whether the test was staged.
+    pub kept: bool,
+    pub expression: String,
+    pub expected: String,
+    pub actual: String,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -44,6 +44,14 @@ pub(crate) fn out_of_time() -> Skip {
     )
 }
 
+pub(crate) fn already_covered() -> Skip {
+    skip(
+        "already-covered",
+        "the existing tests cover all of it.",
+        "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
+    )
+}
+
 pub(crate) fn initializer_failed(problem: &str) -> Skip {
     skip(
         "init-failed",
@@ -77,11 +85,7 @@ pub(crate) fn fruitless(class: &ClassName, outcome: &Outcome, options: &Options,
     let more_time =
         "Allow more time with {option:secondsPerClass}, or write one test that sets it up; later runs learn from it.";
     if outcome.wanted.is_clear() {
-        return skip(
-            "already-covered",
-            "the existing tests cover all of it.",
-            "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
-        );
+        return already_covered();
     }
     if outcome.was_starved {
         return skip(

@@ -14,5 +14,5 @@ pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, Meth
 pub use literal::{Literal, Text};
 pub use name::ClassName;
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};
-pub use test_case::{Expected, TestCase};
+pub use test_case::{Expected, TestCase, WrittenTest};
 pub use types::{Bindings, Primitive, Type, TypeParam};

@@ -13,6 +13,17 @@ pub struct TestCase {
     pub expected: BTreeMap<usize, Expected>,
 }
 
+/// A test that came as source rather than as a program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenTest {
+    /// Of its method.
+    pub name: String,
+    /// A whole file of the test class, with this test and its helpers as the only members.
+    pub source: String,
+    /// How many stand-ins for collaborators it declares.
+    pub fakes: usize,
+}
+
 /// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expected {

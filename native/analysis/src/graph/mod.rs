@@ -74,6 +74,11 @@ impl Unit {
         Unit { path, origin, facts: Facts::of(&tree, index), tree }
     }
 
+    /// A test that has not been compiled. Its classes are its own, even if the index has others of their names.
+    pub fn draft(tree: Tree, index: &ClassIndex) -> Unit {
+        Unit { path: String::new(), origin: Origin::Test, facts: Facts::of_draft(&tree, index), tree }
+    }
+
     pub fn class(&self, name: &ClassName) -> Option<Node<'_>> {
         self.facts.classes.get(name).map(|&id| self.tree.node(id))
     }

@@ -26,6 +26,8 @@ pub struct Path {
     pub decisions: Vec<(u32, String)>,
     /// The `return` or `throw` statement that ends it, or `end`.
     pub outcome: String,
+    /// The lines that it runs through, in that order.
+    pub lines: Vec<u32>,
 }
 
 /// An edge with its source and target.
@@ -91,9 +93,15 @@ fn shortest(flow: &MethodGraph, from: NodeIndex, is_wanted: impl Fn(&Hop) -> boo
 }
 
 fn describe(unit: &Unit, flow: &MethodGraph, hops: &[Hop]) -> Path {
-    let mut path = Path { decisions: Vec::new(), outcome: "end".to_owned() };
+    let mut path = Path { decisions: Vec::new(), outcome: "end".to_owned(), lines: Vec::new() };
     let part = |node: Node, role| node.child(role).map_or_else(String::new, |part| part.without_parens().one_line());
     for &(from, edge, _) in hops {
+        if let Step::Call(id) | Step::Define(id) | Step::Use(id) | Step::Branch(id) | Step::Leave(id) = flow.graph[from]
+        {
+            let node = unit.tree.node(id);
+            // javac puts a call on the line of its name, which in a chain is not where the expression starts.
+            path.lines.push(node.child(Role::Name).filter(|_| node.is(Kind::Call)).unwrap_or(node).line());
+        }
         match (flow.graph[from], edge) {
             (Step::Leave(statement), _) => {
                 path.outcome = unit.tree.node(statement).one_line().trim_end_matches(';').to_owned();
@@ -122,5 +130,6 @@ fn describe(unit: &Unit, flow: &MethodGraph, hops: &[Hop]) -> Path {
             _ => {}
         }
     }
+    path.lines.dedup();
     path
 }

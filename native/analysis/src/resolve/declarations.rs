@@ -8,11 +8,19 @@ use crate::javadoc;
 use crate::syntax::{Kind, Node, Role};
 
 impl<'a> Resolver<'a> {
-    pub(super) fn file(&mut self, root: Node<'a>) {
+    pub(super) fn file(&mut self, root: Node<'a>, is_compiled: bool) {
+        if !is_compiled {
+            root.children_of(Kind::ClassDecl).for_each(|class| self.declare_class(class));
+        }
         for class in root.children_of(Kind::ClassDecl) {
             let name = ClassName::new(&format!("{}{}", self.scope.package, class.name()));
-            self.class(class, Some(name));
+            self.class(class, is_compiled.then_some(name));
         }
+    }
+
+    fn declare_class(&mut self, class: Node<'a>) {
+        let local = LocalType { name: class.name(), declaration: class.id, bound: Type::object(), is_variable: false };
+        self.scope.types.push(local);
     }
 
     /// A local class has no `name` that the index would know.
@@ -22,9 +30,7 @@ impl<'a> Resolver<'a> {
             self.facts.classes.insert(info.name.clone(), class.id);
             self.facts.record(class, Meaning::Class(info.name.clone()), Some(info.generic_type()));
         } else {
-            let local =
-                LocalType { name: class.name(), declaration: class.id, bound: Type::object(), is_variable: false };
-            self.scope.types.push(local);
+            self.declare_class(class);
         }
         let mark = self.scope.mark();
         self.type_parameters(class);
@@ -45,6 +51,9 @@ impl<'a> Resolver<'a> {
         let unindexed = declaration.members().filter(|member| name.is_none() && member.is(Kind::Method));
         let own_methods = unindexed.map(|method| (method.name(), method.id)).collect();
         self.scope.classes.push(Enclosing { declaration, ty, own_methods });
+        // A member class is in scope above its declaration too.
+        let nested = declaration.members().filter(|member| name.is_none() && member.is(Kind::ClassDecl));
+        nested.for_each(|class| self.declare_class(class));
         let (fields, others): (Vec<_>, Vec<_>) = declaration.members().partition(|member| member.is(Kind::FieldDecl));
         for member in fields.into_iter().chain(others) {
             match (member.kind(), &name) {
@@ -191,7 +200,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn annotation(&mut self, annotation: Node<'a>) {
-        if let Some(class) = self.dotted_class(annotation.name()) {
+        let class = self.dotted_class(annotation.name());
+        if let Some(class) = self.facts.found(annotation, class) {
             self.facts.record(annotation, Meaning::Class(class), None);
         }
         for argument in annotation.arguments() {
@@ -240,7 +250,8 @@ impl<'a> Resolver<'a> {
                     let ty = local.is_variable.then(|| Type::Variable(local.name.into()));
                     return self.facts.record(node, Meaning::Declared(local.declaration), ty);
                 }
-                let class = self.dotted_class(node.text())?;
+                let class = self.dotted_class(node.text());
+                let class = self.facts.found(node, class)?;
                 return self.facts.record(node, Meaning::Class(class.clone()), Some(Type::Class(class, Vec::new())));
             }
             Kind::GenericType => {

@@ -115,7 +115,8 @@ impl<'a> Resolver<'a> {
                 if let Some(local) = self.scope.local_type(node.text()) {
                     return self.facts.record(node, Meaning::Declared(local.declaration), None);
                 }
-                let class = self.scope.class(node.text())?;
+                let class = self.scope.class(node.text());
+                let class = self.facts.found(node, class)?;
                 self.record_class(node, class)
             }
         }

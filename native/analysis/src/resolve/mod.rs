@@ -6,13 +6,14 @@ mod expressions;
 mod overloads;
 mod scope;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
 use mockless_model::{ClassInfo, ClassName, FieldInfo, Member, MethodInfo, Type};
 
 use crate::syntax::{Node, NodeId, Tree};
+pub use overloads::widens;
 use scope::Scope;
 
 /// What is known about the nodes of one tree.
@@ -26,6 +27,7 @@ pub struct Facts {
     pub(crate) members: BTreeMap<Member, NodeId>,
     /// The classes named by `@throws` tags, for each method declaration.
     pub(crate) documented: BTreeMap<NodeId, Vec<ClassName>>,
+    unknown: BTreeSet<NodeId>,
 }
 
 struct Fact {
@@ -66,9 +68,17 @@ struct Resolver<'a> {
 
 impl Facts {
     pub fn of(tree: &Tree, index: &ClassIndex) -> Facts {
+        Facts::resolve(tree, index, true)
+    }
+
+    pub(crate) fn of_draft(tree: &Tree, index: &ClassIndex) -> Facts {
+        Facts::resolve(tree, index, false)
+    }
+
+    fn resolve(tree: &Tree, index: &ClassIndex, is_compiled: bool) -> Facts {
         let facts = Facts { slots: vec![0; tree.node_count()], ..Facts::default() };
         let mut resolver = Resolver { index, scope: Scope::of_file(tree.root(), index), facts };
-        resolver.file(tree.root());
+        resolver.file(tree.root(), is_compiled);
         resolver.facts.facts.shrink_to_fit();
         resolver.facts
     }
@@ -107,6 +117,19 @@ impl Facts {
             Meaning::Local(declaration) => Some(*declaration),
             _ => None,
         }
+    }
+
+    /// Whether a name, a written type or an annotation was looked up and not found. So is the start of a package's name.
+    pub fn is_unknown(&self, node: Node) -> bool {
+        self.unknown.contains(&node.id)
+    }
+
+    /// Passes on the result of a look-up.
+    fn found<T>(&mut self, node: Node, result: Option<T>) -> Option<T> {
+        if result.is_none() {
+            self.unknown.insert(node.id);
+        }
+        result
     }
 
     fn fact(&self, id: NodeId) -> Option<&Fact> {

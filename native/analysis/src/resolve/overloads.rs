@@ -253,7 +253,8 @@ fn parameter(method: &MethodRef, position: usize, phase: Phase) -> Option<&Type>
     }
 }
 
-fn widens(from: Primitive, to: Primitive) -> bool {
+/// Whether a primitive may be passed as another (JLS 5.1.2).
+pub fn widens(from: Primitive, to: Primitive) -> bool {
     let is_widening = from < to && from != Primitive::Boolean && to != Primitive::Char;
     from == to || (is_widening && (from, to) != (Primitive::Char, Primitive::Short))
 }

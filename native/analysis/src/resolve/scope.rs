@@ -147,12 +147,17 @@ impl<'a> Scope<'a> {
         let imported = |scope: &mut Self, wanted: Option<&str>| {
             let matching = scope.imports.iter().filter(|import| import.name.as_deref() == wanted);
             let paths: Vec<String> = matching.map(|import| format!("{}.{name}", import.from)).collect();
-            paths.iter().find_map(|path| scope.qualified_class(path))
+            paths.iter().find_map(|path| scope.qualified_class(path).filter(|class| wanted.is_some() || scope.sees(class)))
         };
         imported(self, Some(name))
             .or_else(|| self.existing(&format!("{}{name}", self.package)))
-            .or_else(|| self.existing(&format!("java/lang/{name}")))
+            .or_else(|| self.existing(&format!("java/lang/{name}")).filter(|class| self.sees(class)))
             .or_else(|| imported(self, None))
+    }
+
+    /// A `*` imports only the classes that the file may use.
+    fn sees(&self, class: &ClassName) -> bool {
+        self.index.class(class).is_some_and(|info| info.flags.is_visible(class, self.package.trim_end_matches('/')))
     }
 
     /// `java.util.Map.Entry`

@@ -75,6 +75,18 @@ impl Kind {
         matches!(self, Integer | Floating | True | False | Char | Str | Null)
     }
 
+    /// A `switch` counts, though it may be an expression.
+    pub fn is_statement(self) -> bool {
+        use Kind::*;
+        self.is_loop()
+            || matches!(self, LocalDecl | Block | ExprStmt | Labeled | If | Assert | Break | Continue | Return | Yield)
+            || matches!(self, Throw | Synchronized | Try | Switch | ConstructorCall)
+    }
+
+    pub fn is_loop(self) -> bool {
+        matches!(self, Kind::While | Kind::Do | Kind::For | Kind::ForEach)
+    }
+
     pub fn is_callable(self) -> bool {
         matches!(self, Kind::Method | Kind::Constructor)
     }

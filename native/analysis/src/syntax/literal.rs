@@ -95,7 +95,7 @@ fn strip_indent(block: &str) -> String {
 }
 
 /// Java source for a string, character, number or boolean, in ASCII so that it suits any encoding.
-pub(crate) fn quote(literal: &Literal) -> Option<String> {
+pub fn quote(literal: &Literal) -> Option<String> {
     Some(match literal {
         Literal::Boolean(value) => value.to_string(),
         Literal::Byte(value) => format!("(byte) {value}"),

@@ -5,12 +5,14 @@ mod literal;
 mod outline;
 mod parse;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
 pub use kind::{Kind, Role};
-pub(crate) use literal::{parse_number, quote, unescape};
+pub use literal::quote;
+pub(crate) use literal::{parse_number, unescape};
+pub use outline::tokens;
 pub use parse::{MAX_BYTES, MAX_DEPTH, Refusal};
 
 /// A node's position in its tree.
@@ -64,6 +66,10 @@ impl Tree {
         &self.shape
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn root(&self) -> Node<'_> {
         self.node(0)
     }
@@ -102,7 +108,7 @@ impl Tree {
         code + self.slice(from..within.end)
     }
 
-    fn comment_ranges(&self, within: Range<u32>) -> &[Range<u32>] {
+    pub fn comment_ranges(&self, within: Range<u32>) -> &[Range<u32>] {
         let comments = &self.shape.comments;
         let rest = &comments[comments.partition_point(|comment| comment.start < within.start)..];
         &rest[..rest.partition_point(|comment| comment.start < within.end)]
@@ -112,7 +118,7 @@ impl Tree {
         self.text.get(range.start as usize..range.end as usize).unwrap_or("")
     }
 
-    fn line_at(&self, offset: u32) -> u32 {
+    pub fn line_at(&self, offset: u32) -> u32 {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 }
@@ -154,6 +160,10 @@ impl<'t> Node<'t> {
 
     pub fn line(self) -> u32 {
         self.tree.line_at(self.entry().start)
+    }
+
+    pub fn lines(self) -> RangeInclusive<u32> {
+        self.line()..=self.tree.line_at(self.entry().end.saturating_sub(1).max(self.entry().start))
     }
 
     pub fn parent(self) -> Option<Node<'t>> {

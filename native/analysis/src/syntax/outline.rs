@@ -49,6 +49,18 @@ pub(super) fn method_bodies(text: &[u8]) -> Result<Vec<Range<usize>>, Refusal> {
     Ok(bodies)
 }
 
+/// The words, quoted texts and single symbols of any text, each with its offset. Comments are left out.
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    let all = std::iter::from_fn(move || {
+        let start = at;
+        let rest = text.as_bytes().get(start..).filter(|rest| !rest.is_empty())?;
+        at = (start + token_length(rest)..=text.len()).find(|&end| text.is_char_boundary(end))?;
+        Some((start, &text[start..at]))
+    });
+    all.filter(|(_, token)| !(token.trim().is_empty() || token.starts_with("//") || token.starts_with("/*")))
+}
+
 /// The length of the comment, quoted text, word or single byte at the start. Never zero.
 fn token_length(text: &[u8]) -> usize {
     let until = |from: usize, close: &[u8], is_quoted: bool| {

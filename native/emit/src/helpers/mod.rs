@@ -1,5 +1,6 @@
 //! Building blocks as static methods of the test class.
 
+pub mod example;
 mod folding;
 pub mod subclass;
 mod text;

@@ -24,6 +24,7 @@ pub struct Member {
     pub name: String,
     pub entry: Entry,
     pub is_test: bool,
+    pub start: usize,
     pub end: usize,
 }
 
@@ -76,6 +77,7 @@ fn members_of(body: &[Token]) -> Vec<Member> {
             name: name.to_owned(),
             entry: Entry::of(name, &others.collect::<Vec<_>>()),
             is_test: part[..position.unwrap_or(0)].iter().any(|token| token.text == "Test"),
+            start: part[0].start,
             end: part[part.len() - 1].range().end,
         }
     };

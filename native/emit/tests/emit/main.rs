@@ -7,3 +7,4 @@ mod names;
 mod reruns;
 mod style;
 mod support;
+mod written;

@@ -40,7 +40,7 @@ pub struct Build {
 
 impl Candidate {
     pub fn new(suite: Suite, file: TestFile) -> Candidate {
-        let steady = vec![false; suite.tests.len()];
+        let steady = vec![false; suite.tests.len() + suite.written.len()];
         let mut candidate =
             Candidate { suite, file, steady, build: None, outcome: None, notes: Vec::new(), refused_source: None };
         if let Existing::Unreadable { why } = &candidate.file.existing {
@@ -58,7 +58,7 @@ impl Candidate {
         match mockless_emit::render(index, &self.file.style, &self.suite, self.file.text()) {
             Ok(rendered) if !rendered.methods.is_empty() => return Some(rendered),
             Ok(_) => match self.notes.last() {
-                Some(last) if self.suite.tests.is_empty() => self.skip(
+                Some(last) if self.steady.is_empty() => self.skip(
                     "no-stable-test",
                     format!("none of its tests held up when it was compiled and run again. {last}"),
                     "If the class reads the clock, chance or static state, let a caller pass that in. \
@@ -119,9 +119,12 @@ impl Candidate {
         let Some(bytes) = bytes else {
             return self.skip_uncompilable("it holds a character that the project's source encoding lacks");
         };
-        let tests = rendered.methods.iter().map(|method| self.suite.tests[method.test].clone()).collect();
+        let positions = || rendered.methods.iter().map(|method| method.test);
+        let tests = positions().filter_map(|at| self.suite.tests.get(at).cloned()).collect();
+        let written = positions().filter_map(|at| at.checked_sub(self.suite.tests.len()));
+        let written = written.map(|at| self.suite.written[at].clone()).collect();
         self.outcome = Some(Ok(Accepted {
-            suite: Suite { target: self.suite.target.clone(), test_class: self.suite.test_class.clone(), tests },
+            suite: Suite { target: self.suite.target.clone(), test_class: self.suite.test_class.clone(), tests, written },
             path: self.file.path.clone(),
             bytes,
             replaces: self.file.sha256(),
@@ -153,6 +156,8 @@ impl Candidate {
         for charge in charges {
             by_test.entry(charge.test).or_default().push(charge);
         }
+        let programs = self.suite.tests.len();
+        let written = mem::take(&mut self.suite.written).into_iter().zip(self.steady.split_off(programs));
         let tests = mem::take(&mut self.suite.tests).into_iter().zip(mem::take(&mut self.steady));
         for (at, (test, steady)) in tests.enumerate() {
             let Some(charges) = by_test.get(&at) else {
@@ -174,6 +179,15 @@ impl Candidate {
                     let gravest = charges.iter().find(|charge| charge.statement.is_none()).unwrap_or(&charges[0]);
                     self.notes.push(format!("Dropped the test {name}: {}", gravest.why));
                 }
+            }
+        }
+        // A written test stands or falls whole.
+        for (at, (test, steady)) in (programs..).zip(written) {
+            if let Some(charges) = by_test.get(&at) {
+                self.notes.push(format!("Dropped the test {}: {}", test.name, charges[0].why));
+            } else {
+                self.suite.written.push(test);
+                self.steady.push(steady);
             }
         }
     }

@@ -56,7 +56,13 @@ pub fn for_local_paths(rendered: &Rendered, tests: &[TestCase], folders: &[&Path
     let holds_local = |literal: &Literal| matches!(literal, Literal::String(text) if is_local(text));
     let mut charges = Vec::new();
     for method in &rendered.methods {
-        let local = tests[method.test].expected.iter().filter(|(_, expected)| match expected {
+        let Some(test) = tests.get(method.test) else {
+            if method.lines.clone().any(|line| is_local(&Text::from(line_text(rendered, line)))) {
+                charges.push(Charge::whole(method.test, "it names a path of this machine".to_owned()));
+            }
+            continue;
+        };
+        let local = test.expected.iter().filter(|(_, expected)| match expected {
             Expected::Equals(literal) => holds_local(literal),
             Expected::Elements(literals) => literals.iter().any(holds_local),
             Expected::StartsWith(text) | Expected::Throws { message: Some(text), .. } => is_local(text),

@@ -88,7 +88,7 @@ impl Compiler {
         }
     }
 
-    fn ask(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Reply, EngineError> {
+    pub(super) fn ask(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Reply, EngineError> {
         let mut slot = self.session.lock().unwrap_or_else(PoisonError::into_inner);
         let mut session = match slot.take() {
             Some(session) => session,

@@ -2,6 +2,7 @@
 //! compiler and passed under the guard, in several surroundings and orders. Whatever fails is dropped, with a note.
 
 mod amend;
+mod audition;
 mod candidate;
 mod charge;
 mod compiler;
@@ -19,6 +20,7 @@ use mockless_emit::Suite;
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 
+pub(crate) use audition::{Audition, Compiled, Measured, draft};
 pub use compiler::{CompiledBlock, Compiler};
 pub use stage::stage;
 

@@ -30,6 +30,8 @@ pub struct Runner<'a> {
     name: String,
     surroundings: Surroundings,
     session: Option<Session>,
+    /// For every test, in place of the gate's own limits.
+    limit: Option<Duration>,
 }
 
 /// What one run showed. A method may have no outcome, and then `lost` or `problem` says why.
@@ -45,7 +47,11 @@ pub struct Run {
 
 impl<'a> Runner<'a> {
     pub fn new(request: &'a Request, name: String, surroundings: Surroundings, cancel: &'a AtomicBool) -> Self {
-        Runner { request, cancel, name, surroundings, session: None }
+        Runner { request, cancel, name, surroundings, session: None, limit: None }
+    }
+
+    pub fn with_limit(self, limit: Duration) -> Self {
+        Runner { limit: Some(limit), ..self }
     }
 
     pub fn start(&mut self) -> Result<(), EngineError> {
@@ -99,7 +105,8 @@ impl<'a> Runner<'a> {
                 Heard::Died(why) => break format!("killed the JVM ({why})"),
             }
             let is_warm = running.is_some() && run.outcomes.len() > known;
-            heard = session.listen(if is_warm { TEST_TIMEOUT } else { PAUSE_TIMEOUT }, self.cancel)?;
+            let usual = if is_warm { TEST_TIMEOUT } else { PAUSE_TIMEOUT };
+            heard = session.listen(self.limit.filter(|_| running.is_some()).unwrap_or(usual), self.cancel)?;
         };
         match running {
             Some(method) => run.lost.push((method, how)),

@@ -25,7 +25,7 @@ pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, Engin
         replaces: accepted.replaces.clone(),
         new_tests: accepted.new_tests.clone(),
         exec,
-        fakes: count_fakes(&accepted.suite.tests),
+        fakes: count_fakes(&accepted.suite.tests) + accepted.suite.written.iter().map(|test| test.fakes).sum::<usize>(),
     })
 }
 

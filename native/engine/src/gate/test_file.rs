@@ -67,7 +67,7 @@ impl TestFile {
     }
 }
 
-fn framework(request: &Request) -> mockless_emit::Framework {
+pub fn framework(request: &Request) -> mockless_emit::Framework {
     match request.project.framework {
         Framework::Junit4 => mockless_emit::Framework::Junit4,
         Framework::Jupiter => mockless_emit::Framework::Jupiter,

@@ -19,6 +19,7 @@ pub enum Command<'a> {
     Compile(&'a [Source<'a>]),
     Decode(String),
     Encode(&'a str),
+    Measure { class_files: &'a [PathBuf], execs: Vec<String> },
     OpenRunner { classpath: Vec<&'a PathBuf>, class_dirs: &'a [PathBuf], jupiter: bool },
     Run { test_class: &'a str, classes: &'a ClassFiles, methods: &'a [&'a str], mode: Mode },
 }
@@ -48,6 +49,7 @@ pub enum Reply {
     Refused(String),
     Compiled(Vec<Unit>),
     Converted(String),
+    Measured(super::audition::Counters),
     Started(String),
     Finished(Outcome),
     Ended(End),
@@ -77,11 +79,16 @@ pub struct Outcome {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Failure {
     /// The lines of the test's source that were on the stack, innermost first.
     pub lines: Vec<u32>,
     pub assertion: bool,
+    /// On one short line.
     pub message: String,
+    pub full_message: String,
+    /// The frames above the test's, and the root cause.
+    pub trace: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]

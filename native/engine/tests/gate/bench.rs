@@ -90,7 +90,7 @@ impl Bench {
 }
 
 pub fn suite(test_class: &str, tests: Vec<TestCase>) -> Suite {
-    Suite { target: ClassName::new(SUBJECT), test_class: ClassName::new(test_class), tests }
+    Suite { target: ClassName::new(SUBJECT), test_class: ClassName::new(test_class), tests, written: Vec::new() }
 }
 
 /// For each accepted test, the methods that it calls; one that has lost its assertion is in brackets.

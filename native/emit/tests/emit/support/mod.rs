@@ -48,7 +48,7 @@ impl Project {
 
     pub fn suite(&self, tests: &[TestCase]) -> Suite {
         let test_class = ClassName::new(&format!("{}MocklessTest", self.target));
-        Suite { target: self.target.clone(), test_class, tests: tests.to_vec() }
+        Suite { target: self.target.clone(), test_class, tests: tests.to_vec(), written: Vec::new() }
     }
 
     /// The source of a new file, which has compiled and passed.

@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** One run of Maven or Gradle, and the processes that it was seen to start. */
+/** One run of Maven, Gradle or another tool, and the processes that it was seen to start. */
 final class Build {
     /** These end a hang; they are far above what any run needs. */
     private static final Duration PATIENCE = Duration.ofMinutes(20);
@@ -56,6 +56,17 @@ final class Build {
                     "No process of the build became busy:\n" + kill(true).output());
         }
         return this;
+    }
+
+    void awaitOutput(String text) {
+        watchUntil(() -> !process.isAlive() || output().contains(text), PATIENCE);
+        Text.assertHas(output(), text);
+    }
+
+    /** Ends a server, and what it started. */
+    void end() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        kill(true);
     }
 
     /** Signals the build's own process, and none of those that it started. */

@@ -22,6 +22,7 @@ final class Project {
     private static final String REPOSITORY = "-Dmaven.repo.local=" + System.getProperty("local.repository");
 
     private final Path dir;
+    private final Map<String, String> variables = new TreeMap<>();
     private Path jdk = Path.of(System.getProperty("java.home"));
 
     private Project(Path dir) {
@@ -47,6 +48,12 @@ final class Project {
 
     Project on(Path otherJdk) {
         jdk = otherJdk;
+        return this;
+    }
+
+    /** Sets an environment variable for the builds that follow. */
+    Project with(String variable, String value) {
+        variables.put(variable, value);
         return this;
     }
 
@@ -117,6 +124,7 @@ final class Project {
         ProcessBuilder process = new ProcessBuilder(new ArrayList<>(tool)).directory(dir.toFile());
         process.command().addAll(arguments);
         Map<String, String> environment = process.environment();
+        environment.putAll(variables);
         environment.put("JAVA_HOME", jdk.toString());
         environment.merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (theirs, ours) -> theirs + " " + ours);
         return new Build(process, Files.createTempFile(dir.getParent(), "build", ".log"));

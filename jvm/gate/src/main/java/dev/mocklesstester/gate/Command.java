@@ -9,6 +9,7 @@ public final class Command {
     public List<Source> compile;
     public String decode;
     public String encode;
+    public Measure measure;
     public RunnerSettings openRunner;
     public Run run;
 
@@ -25,6 +26,12 @@ public final class Command {
         public String name;
 
         public String text;
+    }
+
+    /** Execution data to merge, and the class files of one source to count it for. */
+    public static final class Measure {
+        public List<String> classFiles;
+        public List<String> execs;
     }
 
     /** What the build's test JVM loads. */

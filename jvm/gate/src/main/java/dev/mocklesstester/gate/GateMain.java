@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.mocklesstester.gate.compile.Javac;
 import dev.mocklesstester.gate.compile.SourceEncoding;
+import dev.mocklesstester.gate.measure.LineCounters;
 import dev.mocklesstester.gate.run.TestRunner;
 import dev.mocklesstester.guard.Channel;
 import java.io.IOException;
@@ -53,6 +54,8 @@ public final class GateMain {
             reply.converted = encoding.decode(command.decode);
         } else if (command.encode != null) {
             reply.converted = encoding.encode(command.encode);
+        } else if (command.measure != null) {
+            reply.measured = LineCounters.of(command.measure);
         } else if (command.openRunner != null) {
             runner = new TestRunner(command.openRunner, this::send);
             reply.opened = true;

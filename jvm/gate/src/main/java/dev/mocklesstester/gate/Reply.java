@@ -13,6 +13,7 @@ public final class Reply {
 
     public List<Unit> compiled;
     public String converted;
+    public Measured measured;
     /** The test that is about to run: the one to blame if nothing more is heard. */
     public String started;
 
@@ -33,6 +34,24 @@ public final class Reply {
         public String message;
     }
 
+    /** The merged execution data of some classes, and their counters by line. */
+    public static final class Measured {
+        public String exec;
+        public final Map<Integer, Line> lines = new TreeMap<>();
+    }
+
+    /** JaCoCo's counters for one line. */
+    public static final class Line {
+        public final Ratio instructions = new Ratio();
+        public final Ratio branches = new Ratio();
+    }
+
+    /** One of JaCoCo's counters. */
+    public static final class Ratio {
+        public int covered;
+        public int total;
+    }
+
     /** What one test did. It passed if nothing but the method is set. */
     public static final class Outcome {
         public String method;
@@ -49,7 +68,12 @@ public final class Reply {
         public final List<Integer> lines = new ArrayList<>();
 
         public boolean assertion;
+        /** On one short line. */
         public String message;
+
+        public String fullMessage;
+        /** The frames above the test's, and the root cause. */
+        public final List<String> trace = new ArrayList<>();
     }
 
     /** The last frame of a run. */

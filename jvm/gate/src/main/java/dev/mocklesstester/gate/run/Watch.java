@@ -14,6 +14,7 @@ import java.util.function.Consumer;
  */
 final class Watch implements Driver.Listener {
     private static final int MESSAGE_LENGTH = 240;
+    private static final int FULL_MESSAGE_LENGTH = 4000;
 
     private final Class<?> testClass;
     private final RunnerStreams streams;
@@ -111,15 +112,17 @@ final class Watch implements Driver.Listener {
         failure.assertion =
                 thrown instanceof AssertionError && stack.length > 0 && JunitLoader.provides(stack[0].getClassName());
         try {
-            failure.message =
-                    shorten(failure.assertion && thrown.getMessage() != null ? thrown.getMessage() : thrown.toString());
+            String message = failure.assertion && thrown.getMessage() != null ? thrown.getMessage() : thrown.toString();
+            failure.fullMessage = message.substring(0, Math.min(message.length(), FULL_MESSAGE_LENGTH));
+            failure.trace.addAll(Traces.above(name, thrown));
         } catch (RuntimeException | Error e) {
-            failure.message = thrown.getClass().getName();
+            failure.fullMessage = thrown.getClass().getName();
         }
+        failure.message = shorten(failure.fullMessage);
         return failure;
     }
 
-    private static String shorten(String message) {
+    static String shorten(String message) {
         String line = message.replaceAll("\\p{Cntrl}+", " ");
         return line.length() <= MESSAGE_LENGTH ? line : line.substring(0, MESSAGE_LENGTH) + "...";
     }

@@ -1,0 +1,51 @@
+//! What the agents are given for one class.
+
+use mockless_model::ClassName;
+
+use crate::Prompts;
+use crate::check::Checker;
+
+pub struct Assignment<'a> {
+    /// Holds the class, what is known about it, and which kinds of knowledge are switched on.
+    pub checker: Checker<'a>,
+    pub test_class: &'a ClassName,
+    pub settings: &'a Settings,
+    pub prompts: &'a Prompts,
+    /// Best first.
+    pub usages: &'a [Usage],
+    /// Whether the run's time is up.
+    pub is_late: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// Code from the project that builds an object, and is known to work.
+pub struct Usage {
+    pub builds: ClassName,
+    pub code: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// JUnit 5 or later, rather than 4.
+    pub jupiter: bool,
+    pub release: u32,
+    pub fakes: bool,
+    pub never_call: Vec<String>,
+    pub seed: u64,
+    pub temperature: f64,
+    /// What the model's window leaves for a prompt.
+    pub prompt_tokens: usize,
+    /// In percent of lines.
+    pub target_coverage: f64,
+    pub iterations: usize,
+    pub repairs: usize,
+    /// How many iterations in a row may add nothing.
+    pub patience: usize,
+    pub paths: usize,
+    pub min_plans: usize,
+    pub max_plans: usize,
+    pub usages: usize,
+    /// Methods of a greater complexity are sliced; none if slicing is off.
+    pub slice_complexity: Option<u32>,
+    /// Whether to go on to missed branches and surviving mutants once lines are covered.
+    pub hunts_mutants: bool,
+}

@@ -1,0 +1,102 @@
+//! The methods and constructors that a test could mean, and whether they take its arguments.
+
+use std::rc::Rc;
+
+use mockless_analysis::resolve::widens;
+use mockless_analysis::syntax::{Kind, Node};
+use mockless_index::Inherited;
+use mockless_model::{ClassName, Flags, MethodInfo, Type};
+
+use super::draft::Draft;
+
+/// As it was declared, but with only the parameters that source code passes.
+pub(crate) type Callable = Inherited<MethodInfo>;
+
+pub(crate) enum Argument {
+    Typed(Type),
+    Null,
+    /// A lambda or a method reference.
+    Function,
+    Unknown,
+}
+
+impl Draft<'_> {
+    /// Declared and inherited, whether or not the test may call them.
+    pub fn methods_of(&self, class: &ClassName) -> Rc<[Callable]> {
+        let list = || {
+            let seen = self.index.methods(&Type::Class(class.clone(), Vec::new()));
+            seen.iter().filter_map(|method| self.index.resolve_method(&method.info.member_of(&method.declarer))).collect()
+        };
+        self.methods.borrow_mut().entry(class.clone()).or_insert_with(list).clone()
+    }
+
+    pub fn methods_named(&self, class: &ClassName, name: &str) -> Vec<Callable> {
+        self.methods_of(class).iter().filter(|method| &*method.info.name == name).cloned().collect()
+    }
+
+    pub fn constructors_of(&self, class: &ClassName) -> Vec<Callable> {
+        let Some(info) = self.index.class(class) else { return Vec::new() };
+        let declared = info.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic());
+        let written = declared.cloned().map(|mut method| {
+            method.params.drain(..usize::from(info.is_inner()).min(method.params.len()));
+            Inherited { declarer: class.clone(), info: method }
+        });
+        written.collect()
+    }
+
+    /// Whether the test may use a member without being a subclass.
+    pub fn sees(&self, method: &Callable) -> bool {
+        method.info.flags.is_visible(&method.declarer, &self.package)
+    }
+
+    /// Whether the code at a node might be allowed to use a member.
+    pub fn may_use(&self, flags: Flags, declarer: &ClassName, at: Node) -> bool {
+        let may_be_subclass = || self.may_inherit(at) || at.child_of(Kind::ClassBody).is_some();
+        flags.is_visible(declarer, &self.package) || (flags.is_protected() && may_be_subclass())
+    }
+
+    pub fn arguments_of(&self, call: Node) -> Vec<Argument> {
+        let arguments = call.arguments().map(|argument| match argument.without_parens().kind() {
+            Kind::Null => Argument::Null,
+            Kind::Lambda | Kind::MethodRef => Argument::Function,
+            _ => self.type_of(argument).map_or(Argument::Unknown, Argument::Typed),
+        });
+        arguments.collect()
+    }
+
+    /// False only if javac is sure to refuse. Type arguments and the bounds of variables are left to it.
+    pub fn accepts(&self, method: &Callable, arguments: &[Argument]) -> bool {
+        let params: Vec<&Type> = method.info.params.iter().map(|param| &param.ty).collect();
+        let passes = |(argument, param): (&Argument, &&Type)| self.passes(argument, param);
+        if params.len() == arguments.len() && arguments.iter().zip(&params).all(passes) {
+            return true;
+        }
+        let Some((Type::Array(element), fixed)) = params.split_last() else { return false };
+        method.info.flags.is_varargs()
+            && arguments.len() >= fixed.len()
+            && arguments.iter().zip(fixed.iter().chain(std::iter::repeat(&&**element))).all(passes)
+    }
+
+    fn passes(&self, argument: &Argument, param: &Type) -> bool {
+        match (argument, param) {
+            (Argument::Unknown, _) | (_, Type::Variable(_)) => true,
+            (Argument::Null, _) => param.is_reference(),
+            (Argument::Function, Type::Class(class, _)) => {
+                self.index.class(class).is_none_or(|info| info.flags.is_interface())
+            }
+            (Argument::Function, _) => false,
+            (Argument::Typed(ty), Type::Primitive(to)) => ty.unboxed().is_some_and(|from| widens(from, *to)),
+            (Argument::Typed(ty), _) => self.may_be_subtype(&ty.boxed(), param),
+        }
+    }
+
+    fn may_be_subtype(&self, from: &Type, to: &Type) -> bool {
+        match (from, to) {
+            (Type::Primitive(_), _) | (_, Type::Primitive(_)) => from == to,
+            (_, Type::Variable(_)) => true,
+            (Type::Array(from), Type::Array(to)) => self.may_be_subtype(from, to),
+            (Type::Class(from, _), Type::Class(to, _)) => self.index.is_subclass(from, to) || !self.is_complete(from),
+            _ => self.index.is_assignable(&from.erased(), &to.erased()),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Checks a test that a model wrote, with no compiler and no JVM.
+
+mod advice;
+pub(crate) mod assertions;
+pub(crate) mod call_order;
+pub(crate) mod draft;
+pub(crate) mod members;
+mod protocols;
+mod rules;
+pub(crate) mod symbols;
+mod types;
+mod weakening;
+
+use std::fmt;
+
+use mockless_analysis::{Knowledge, with_deep_stack};
+use mockless_model::ClassName;
+use serde::Serialize;
+
+use crate::memory::Memory;
+use draft::Draft;
+pub use protocols::Protocols;
+pub use weakening::{Disagreement, disagreements};
+
+/// The checks for the tests of one class. A test is a whole compilation unit.
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    pub knowledge: &'a Knowledge,
+    pub target: &'a ClassName,
+    /// Whether names are checked, and repaired, against the class index.
+    pub symbols: bool,
+    pub protocols: Option<&'a Protocols>,
+    pub memory: Option<&'a Memory>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    pub level: Level,
+    /// 0 if it concerns the whole test.
+    pub line: u32,
+    pub problem: String,
+    pub remedy: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Syntax,
+    Symbol,
+    Protocol,
+    Iteration,
+    Rule,
+    Assertion,
+}
+
+impl Checker<'_> {
+    pub fn check(&self, test: &str) -> Vec<Finding> {
+        let mut findings = self.with_draft(test, |draft| self.findings(draft)).unwrap_or_else(|broken| vec![broken]);
+        findings.extend(self.memory.into_iter().flat_map(|memory| memory.repetitions(self.target, test)));
+        sorted(findings)
+    }
+
+    /// What [`Self::check`] finds in `after`, and whatever makes it no repair of `before`.
+    pub fn check_repair(&self, before: &str, after: &str) -> Vec<Finding> {
+        let mut findings = self.check(after);
+        if crate::memory::is_same_test(before, after) {
+            findings.retain(|finding| finding.level != Level::Iteration);
+            let problem = "The repair changes nothing but names, comments or layout.";
+            findings.push(Finding::new(Level::Iteration, 0, problem, "Change what caused the error."));
+        }
+        findings.extend(weakening::findings(before, after));
+        sorted(findings)
+    }
+
+    /// Tells the typestate that every call in the test was legal.
+    pub fn passed(&self, test: &str) {
+        if let Some(protocols) = self.protocols {
+            drop(self.with_draft(test, |draft| call_order::learn_pass(self.knowledge, protocols, draft)));
+        }
+    }
+
+    /// Tells the typestate of an exception, by its class's name. `lines` are those of the test on its stack.
+    pub fn failed(&self, test: &str, exception: &str, lines: &[u32]) {
+        let thrown = ClassName::new(exception.split(':').next().unwrap_or("").trim());
+        // Any other exception may be due to an argument, and says nothing about the order of calls.
+        let is_of_state = self.knowledge.index().is_subclass(&thrown, &ClassName::new("java/lang/IllegalStateException"));
+        if let Some(protocols) = self.protocols.filter(|_| is_of_state) {
+            drop(self.with_draft(test, |draft| call_order::learn_failure(self.knowledge, protocols, draft, lines)));
+        }
+    }
+
+    /// What is known about the order of calls on the target, and on the objects that the test makes.
+    pub fn call_order(&self, test: &str) -> Vec<String> {
+        let Some(protocols) = self.protocols else { return Vec::new() };
+        let mut others = self.with_draft(test, call_order::classes).unwrap_or_default();
+        others.remove(self.target);
+        let classes = std::iter::once(self.target).chain(&others);
+        classes.flat_map(|class| protocols.rules(self.knowledge, class)).collect()
+    }
+
+    /// The error says why the text cannot be analysed.
+    pub(crate) fn with_draft<T: Send>(&self, test: &str, work: impl FnOnce(&Draft) -> T + Send) -> Result<T, Finding> {
+        with_deep_stack(|| Draft::parse(test, self.knowledge.index()).map(|draft| work(&draft)))
+    }
+
+    fn findings(&self, draft: &Draft) -> Vec<Finding> {
+        let mut findings = rules::findings(self, draft);
+        if self.symbols {
+            // Advice on how to spell a forbidden call would only mislead.
+            let forbidden: Vec<u32> = findings.iter().map(|finding| finding.line).collect();
+            let flaws = symbols::flaws(draft).into_iter().filter(|flaw| !forbidden.contains(&flaw.node.line()));
+            findings.extend(flaws.map(|flaw| advice::finding(draft, &flaw)));
+        }
+        if let Some(protocols) = self.protocols {
+            let breaches = call_order::breaches(self.knowledge, protocols, draft);
+            findings.extend(breaches.iter().map(|breach| breach.finding(draft)));
+        }
+        if !assertions::of(&draft.unit.tree).iter().any(|assertion| assertion.can_fail()) {
+            let remedy = "Assert on a result, on the state after a call, or on an exception.";
+            findings.push(Finding::new(Level::Assertion, 0, "The test has no assertion that can fail.", remedy));
+        }
+        findings
+    }
+}
+
+/// By level and line. A problem that recurs is given once, where it first occurs.
+fn sorted(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort();
+    let mut seen = std::collections::BTreeSet::new();
+    findings.retain(|finding| seen.insert(finding.problem.clone()));
+    findings
+}
+
+impl Finding {
+    pub(crate) fn new(level: Level, line: u32, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
+        Finding { level, line, problem: problem.into(), remedy: remedy.into() }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line > 0 {
+            write!(f, "line {}: ", self.line)?;
+        }
+        write!(f, "{} {}", self.problem, self.remedy)
+    }
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Level::Syntax => "syntax",
+            Level::Symbol => "symbol",
+            Level::Protocol => "protocol",
+            Level::Iteration => "iteration",
+            Level::Rule => "rule",
+            Level::Assertion => "assertion",
+        }
+    }
+
+    /// Whether such a finding keeps a test out even if it passes; one that does not parse cannot be held to the
+    /// rules. The other levels are advice, on which javac and the run have the last word.
+    pub fn is_binding(self) -> bool {
+        matches!(self, Level::Syntax | Level::Rule | Level::Assertion)
+    }
+}

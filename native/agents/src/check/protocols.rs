@@ -1,0 +1,120 @@
+//! The typestate of each class, with what the runs of generated tests have added to it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mockless_analysis::{Failure, Knowledge, Protocol};
+use mockless_model::ClassName;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::context::Names;
+use crate::memory::store::{State, Store};
+
+const MOST_OUTCOMES: usize = 4000;
+const MOST_OUTCOMES_OF_A_CLASS: usize = 100;
+const MOST_CALLS: usize = 40;
+const MOST_RULES: usize = 12;
+
+/// One for a run, shared by its threads. The default stores nothing.
+#[derive(Default)]
+pub struct Protocols {
+    store: Store<Outcomes>,
+    /// As the source alone gives them.
+    inferred: Mutex<BTreeMap<ClassName, Arc<Protocol>>>,
+}
+
+/// Oldest first.
+#[derive(Default, Serialize, Deserialize)]
+struct Outcomes(Vec<Outcome>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Outcome {
+    class: ClassName,
+    /// A hash of the class's source: what held for another version may not hold for this one.
+    version: u64,
+    calls: Vec<String>,
+    /// Otherwise the last call threw because of the object's state.
+    passed: bool,
+}
+
+impl Protocols {
+    pub fn open(state_dir: &Path) -> Protocols {
+        Protocols { store: Store::open(state_dir), inferred: Mutex::default() }
+    }
+
+    pub fn save(&self) {
+        self.store.save();
+    }
+
+    /// What went wrong with the stored file so far.
+    pub fn notes(&self) -> Vec<String> {
+        self.store.notes()
+    }
+
+    pub fn of(&self, knowledge: &Knowledge, class: &ClassName) -> Protocol {
+        let inferred = || self.inferred.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = inferred().get(class).cloned();
+        let known = known.unwrap_or_else(|| Arc::new(knowledge.protocol(class)));
+        let mut protocol = Protocol::clone(&known);
+        inferred().insert(class.clone(), known);
+        let version = version(knowledge, class);
+        self.store.read(|outcomes| {
+            for outcome in outcomes.0.iter().filter(|outcome| outcome.class == *class && outcome.version == version) {
+                let calls: Vec<&str> = outcome.calls.iter().map(String::as_str).collect();
+                if outcome.passed { protocol.reinforce(&calls) } else { protocol.record_failure(&calls, Failure::State) }
+            }
+        });
+        protocol
+    }
+
+    pub(super) fn learn(&self, knowledge: &Knowledge, class: &ClassName, calls: &[&str], passed: bool) {
+        if passed || calls.len() <= MOST_CALLS {
+            let calls = calls.iter().take(MOST_CALLS).map(|&call| call.to_owned()).collect();
+            self.store.change(Outcome { class: class.clone(), version: version(knowledge, class), calls, passed });
+        }
+    }
+
+    pub(super) fn rules(&self, knowledge: &Knowledge, class: &ClassName) -> Vec<String> {
+        let (protocol, name) = (self.of(knowledge, class), Names(knowledge.index()).class(class));
+        let mut dependants: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for method in protocol.methods() {
+            let required = protocol.required_before(method);
+            if !required.is_empty() {
+                dependants.entry(required[..required.len().min(2)].join(" or ")).or_default().push(method);
+            }
+        }
+        let mut rules: Vec<String> =
+            dependants.iter().map(|(first, later)| format!("{name}: call {first} before {}.", later.join(", "))).collect();
+        for last in std::iter::once(None).chain(protocol.methods().map(|method| Some(&**method))) {
+            let blocked = protocol.methods().filter(|next| protocol.is_blocked(last, next));
+            let unsaid = blocked.filter(|next| last.is_some() || protocol.required_before(next).is_empty());
+            let unsaid: Vec<&str> = unsaid.map(|next| &**next).collect();
+            if !unsaid.is_empty() {
+                let when = last.map_or_else(|| "on a new object".to_owned(), |last| format!("right after {last}"));
+                rules.push(format!("{name}: {when}, do not call {}.", unsaid.join(", ")));
+            }
+        }
+        rules.truncate(MOST_RULES);
+        rules
+    }
+}
+
+fn version(knowledge: &Knowledge, class: &ClassName) -> u64 {
+    match knowledge.unit(class) {
+        Some(unit) => xxh3_64(unit.tree.text().as_bytes()),
+        None => knowledge.index().code(class).iter().flat_map(|code| &code.methods).map(|method| u64::from(method.instructions)).sum(),
+    }
+}
+
+impl State for Outcomes {
+    const FILE: &str = "call-order.json";
+    type Change = Outcome;
+
+    fn apply(&mut self, new: &Outcome) {
+        let is_of_class = |old: &Outcome| old.class == new.class;
+        self.0.retain(|old| old != new && (!is_of_class(old) || old.version == new.version));
+        crate::memory::push_bounded(&mut self.0, new.clone(), is_of_class, MOST_OUTCOMES_OF_A_CLASS, MOST_OUTCOMES);
+    }
+}

@@ -1,0 +1,201 @@
+//! Fits a prompt into the model's window, asks, and asks again if the answer is not in the format.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde_json::{Value, json};
+
+use crate::context::{self, NoListing, estimate_tokens};
+use crate::initializer::Skeleton;
+use crate::measures::Spent;
+use crate::model::{Answer, Question, Silence};
+use crate::team::View;
+use crate::{Assignment, Model};
+
+/// What is added to the temperature at each try. An answer that broke the format would only be given again.
+const LOOSENING: [f64; 3] = [0.0, 0.3, 0.6];
+
+const MOST_SHRINKS: usize = 3;
+
+/// The share of the window that a [`View::Methods`] or [`View::Sliced`] takes, unless it needs more.
+const NARROW_VIEW: f64 = 0.35;
+
+/// What a prompt can do without, in the order in which it is given up.
+const DISPENSABLE: [&str; 11] = [
+    "collaborators",
+    "tests",
+    "gaps",
+    "gold",
+    "unfixable",
+    "antiPatterns",
+    "nearest",
+    "usages",
+    "setbacks",
+    "recipe",
+    "attempt",
+];
+
+const FROM_MEMORY: [&str; 4] = ["gold", "unfixable", "antiPatterns", "recipe"];
+
+pub(crate) struct Conversation<'a> {
+    assignment: &'a Assignment<'a>,
+    model: &'a dyn Model,
+    /// The values that every template has.
+    common: Value,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub spent: Spent,
+    pub notes: BTreeSet<String>,
+    pub has_ended: bool,
+    /// In tokens. It shrinks when the server says that a prompt is too long.
+    window: usize,
+}
+
+pub(crate) struct Request<'a> {
+    pub step: &'static str,
+    pub view: View<'a>,
+    pub values: Value,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(assignment: &'a Assignment<'a>, model: &'a dyn Model, skeleton: &Skeleton) -> Self {
+        let settings = assignment.settings;
+        let common = json!({
+            "class": assignment.checker.target.binary(),
+            "junit": if settings.jupiter { 5 } else { 4 },
+            "release": settings.release,
+            "assertThrows": skeleton.has_assert_throws,
+            "fakes": settings.fakes,
+            "neverCall": settings.never_call,
+            "skeleton": skeleton.with_placeholder().trim_end(),
+        });
+        let state = Mutex::new(State { window: settings.prompt_tokens, ..State::default() });
+        Conversation { assignment, model, common, state }
+    }
+
+    /// `read` takes what it needs from an answer, or says what is wrong with it. Nothing, if no try gave anything.
+    pub fn ask<T>(&self, request: &Request, read: impl Fn(&Answer) -> Result<T, String>) -> Option<T> {
+        let is_greedy = matches!(request.view, View::Sliced(_));
+        let start = if is_greedy { 0.0 } else { self.assignment.settings.temperature };
+        let mut complaint = None;
+        for more in LOOSENING {
+            let answer = self.answer(request, complaint.as_deref(), (start + more).min(start.max(1.0)))?;
+            match read(&answer) {
+                Ok(found) => return Some(found),
+                Err(problem) if answer.is_cut_short => complaint = Some(format!("{problem} It was too long.")),
+                Err(problem) => complaint = Some(problem),
+            }
+        }
+        self.note(format!("The model's answers to the {} prompt were not usable: {}", request.step, complaint?));
+        None
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn answer(&self, request: &Request, complaint: Option<&str>, temperature: f64) -> Option<Answer> {
+        let step = request.step;
+        for _ in 0..=MOST_SHRINKS {
+            let written = self.write(request, complaint);
+            let [system, text, gist] =
+                written.map_err(|problem| self.note(format!("A {step} prompt was not sent: {problem}"))).ok()?;
+            match self.model.ask(&Question { step, system: &system, text: &text, gist: &gist, temperature }) {
+                Ok(answer) => {
+                    let spent = &mut self.state().spent;
+                    spent.calls += 1;
+                    spent.cached_calls += usize::from(answer.is_cached);
+                    spent.input_tokens += answer.input_tokens;
+                    spent.output_tokens += answer.output_tokens;
+                    spent.tokens_are_estimates |= answer.is_estimate;
+                    return Some(answer);
+                }
+                Err(Silence::TooLong) => {
+                    let mut state = self.state();
+                    state.window = state.window.min((estimate_tokens(&system) + estimate_tokens(&text)) * 3 / 4);
+                }
+                Err(Silence::Failed(why)) => {
+                    self.note(format!("A {step} prompt got no answer: {why}"));
+                    return None;
+                }
+                Err(Silence::Ended) => {
+                    self.state().has_ended = true;
+                    return None;
+                }
+            }
+        }
+        self.note(format!("A {step} prompt was too long for the server. Set {{option:llm.contextTokens}} to its window."));
+        None
+    }
+
+    /// The system prompt, the prompt, and the prompt without what memory adds.
+    fn write(&self, request: &Request, complaint: Option<&str>) -> Result<[String; 3], String> {
+        let render = |step, values: &Value| {
+            let rendered = self.assignment.prompts.render(step, values);
+            rendered.map_err(|error| format!("{error}. Mend the template in {{option:llm.promptDir}}."))
+        };
+        let mut values = merged(self.common.clone(), request.values.clone());
+        values["complaint"] = json!(complaint);
+        if let View::Sliced(method) = request.view {
+            values["method"] = json!(method.signature);
+        }
+        let system = render("system", &values)?;
+        let retry = if complaint.is_some() { render("retry", &values)? } else { String::new() };
+        let window = self.state().window;
+        let without_memory = |values: &Value| {
+            let mut values = values.clone();
+            FROM_MEMORY.iter().for_each(|name| values[name] = json!([]));
+            values
+        };
+        let room = |values: &Value| {
+            let rest = render(request.step, values)?;
+            Ok::<_, String>(window.checked_sub([&system, &rest, &retry].map(|it| estimate_tokens(it)).iter().sum()))
+        };
+        let mut dispensable = DISPENSABLE.iter();
+        let listing = loop {
+            if let Some(listing) = room(&values)?.and_then(|room| self.listing(request.view, room, window)) {
+                break listing;
+            }
+            let name = dispensable.next().ok_or(
+                "the code that it is about does not fit the model's window. Raise {option:llm.contextTokens}.",
+            )?;
+            values[name] = json!([]);
+        };
+        values["listing"] = json!(listing.trim_end());
+        let (text, gist) = (render(request.step, &values)?, render(request.step, &without_memory(&values))?);
+        Ok([system, text + &retry, gist + &retry])
+    }
+
+    fn listing(&self, view: View, room: usize, window: usize) -> Option<String> {
+        let (knowledge, target) = (self.assignment.checker.knowledge, self.assignment.checker.target);
+        let within = |tokens| match view {
+            View::Class(focus) | View::Methods(focus) => {
+                context::listing(knowledge, target, focus, tokens).map(|listing| listing.text)
+            }
+            View::Sliced(method) => context::method_context(knowledge, &method.member, tokens),
+        };
+        // A share that does not depend on the rest of the prompt keeps its start the same, for prefix caches.
+        let share = if matches!(view, View::Class(_)) { 2.0 * NARROW_VIEW } else { NARROW_VIEW };
+        match within(room.min((window as f64 * share) as usize)).or_else(|_| within(room)) {
+            Ok(text) => Some(text),
+            Err(NoListing::TooLarge { .. }) => None,
+            Err(NoListing::NoSource) => Some(context::outline(knowledge.index(), target, target.package()))
+                .filter(|outline| estimate_tokens(outline) <= room),
+        }
+    }
+
+    fn note(&self, note: String) {
+        self.state().notes.insert(note);
+    }
+}
+
+/// The fields of two JSON objects.
+pub(crate) fn merged(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}

@@ -1,0 +1,74 @@
+//! JaCoCo's counters for the lines of one source file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
+
+use serde::Deserialize;
+
+use crate::context::Gaps;
+use crate::measures::Ratio;
+
+#[derive(Clone, Debug, Default)]
+pub struct Coverage(pub BTreeMap<u32, Line>);
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Line {
+    pub instructions: Ratio,
+    pub branches: Ratio,
+}
+
+impl Coverage {
+    /// Grows with every instruction and branch that is covered.
+    pub fn score(&self) -> u32 {
+        self.0.values().map(|line| line.instructions.covered + line.branches.covered).sum()
+    }
+
+    pub fn lines(&self, within: impl RangeBounds<u32>) -> Ratio {
+        self.0.range(within).map(|(_, line)| Ratio { covered: line.instructions.covered.min(1), total: 1 }).sum()
+    }
+
+    pub fn branches(&self, within: impl RangeBounds<u32>) -> Ratio {
+        self.0.range(within).map(|(_, line)| line.branches).sum()
+    }
+
+    pub fn gaps(&self) -> Gaps {
+        let those = |is_gap: fn(&Line) -> bool| self.0.iter().filter(move |(_, line)| is_gap(line)).map(|(at, _)| *at);
+        Gaps {
+            lines: those(|line| line.instructions.covered == 0).collect(),
+            branches: those(|line| line.branches.covered < line.branches.total).collect(),
+        }
+    }
+
+    /// Such as `lines 3-7, 12; a branch at 9`. None if all is covered.
+    pub(crate) fn describe_gaps(&self, within: impl RangeBounds<u32>) -> Option<String> {
+        let gaps = self.gaps();
+        let known: Vec<u32> = self.0.range(within).map(|(at, _)| *at).collect();
+        let runs = known.split(|at| !gaps.lines.contains(at)).filter_map(|run| match run {
+            [] => None,
+            [only] => Some(only.to_string()),
+            [first, .., last] => Some(format!("{first}-{last}")),
+        });
+        let partial: BTreeSet<&u32> = gaps.branches.difference(&gaps.lines).collect();
+        let branches = known.iter().filter(|at| partial.contains(at)).map(u32::to_string);
+        let parts = [("lines", runs.collect::<Vec<_>>()), ("a branch at", branches.collect())];
+        let parts = parts.iter().filter(|(_, list)| !list.is_empty());
+        let parts: Vec<String> = parts.map(|(what, list)| format!("{what} {}", list.join(", "))).collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_are_told_as_runs_that_pass_over_lines_without_code() {
+        let line = |covered, branches| Line {
+            instructions: Ratio { covered, total: 2 },
+            branches: Ratio { covered: covered.min(branches), total: 2 * branches },
+        };
+        let coverage = Coverage([(3, line(0, 1)), (7, line(0, 0)), (9, line(1, 1)), (12, line(0, 0))].into());
+        assert_eq!(coverage.describe_gaps(..).unwrap(), "lines 3-7, 12; a branch at 9");
+        assert_eq!(coverage.describe_gaps(10..12), None);
+    }
+}

@@ -1,0 +1,244 @@
+//! Sees one test through its repairs: those that need no model, then Fixer I, then Fixer II for what that violates.
+
+use serde_json::{Value, json};
+
+use crate::check::{self, Disagreement, Finding, Level};
+use crate::conversation::{Request, merged};
+use crate::jvm::{Fault, Halted, Passed};
+use crate::measures::{Repair, Stage};
+use crate::repair::{self, Rule};
+use crate::team::{Team, View};
+use crate::{briefing, justification, reply};
+
+/// Each costs a compilation and a run.
+const MOST_FREE_REPAIRS: usize = 12;
+
+const MOST_FINDINGS: usize = 8;
+
+/// What became of one draft.
+pub(crate) struct Settled {
+    pub goal: String,
+    /// The last error, if it never passed.
+    pub result: Result<Passed, String>,
+    /// None if it passed as it was written.
+    pub repair: Option<Repair>,
+    pub disagreements: Vec<Disagreement>,
+}
+
+/// A version of the test that was tried, and what led to it.
+struct Version {
+    source: String,
+    result: Result<Passed, Fault>,
+    stage: Option<Stage>,
+    corrections: Vec<String>,
+    disagreements: Vec<Disagreement>,
+}
+
+/// A repair of the model's that the checks did not let through.
+struct Violation {
+    source: String,
+    findings: Vec<Finding>,
+    /// To Fixer II's last answer about it.
+    objection: Option<String>,
+}
+
+struct Case<'a> {
+    team: Team<'a>,
+    goal: &'a str,
+    view: View<'a>,
+    story: Repair,
+}
+
+impl Team<'_> {
+    pub fn settle(&self, draft: String, goal: &str, view: View) -> Result<Settled, Halted> {
+        let fault = match self.validate(&draft)? {
+            Ok(passed) => {
+                return Ok(Settled { goal: goal.to_owned(), result: Ok(passed), repair: None, disagreements: vec![] });
+            }
+            Err(fault) => fault,
+        };
+        let story = Repair {
+            test: reply::test_name(&draft),
+            failure: fault.kind(),
+            error: fault.headline(),
+            caught: Default::default(),
+            repaired_by: None,
+            recipes_retrieved: 0,
+            justifications_rejected: 0,
+        };
+        let mut case = Case { team: *self, goal, view, story };
+        let first =
+            Version { source: draft.clone(), result: Err(fault), stage: None, corrections: vec![], disagreements: vec![] };
+        let last = case.repair(first)?;
+        Ok(case.close(&draft, last))
+    }
+}
+
+impl Case<'_> {
+    fn repair(&mut self, first: Version) -> Result<Version, Halted> {
+        let mut current = self.repair_freely(first)?;
+        let mut violation = None;
+        for _ in 0..self.team.assignment.settings.repairs {
+            let Err(fault) = current.result.clone() else { break };
+            if (self.team.assignment.is_late)() {
+                break;
+            }
+            if violation.is_none() {
+                let Some((source, correction)) = self.ask_fixer_one(&current, &fault) else { break };
+                violation = self.adopt(&mut current, source, correction, Stage::Fixer1)?;
+            }
+            let Some(open) = &mut violation else { continue };
+            let Some((source, answer)) = self.ask_fixer_two(&current, open) else { break };
+            // A false finding must not stand in the way of a test that javac and the run accept.
+            let mut remaining = self.team.assignment.checker.check_repair(&current.source, &source);
+            if !remaining.is_empty() && !remaining.iter().any(is_binding) && self.team.validate(&source)?.is_ok() {
+                remaining.clear();
+            }
+            match justification::check(&answer, &source, &open.findings, &remaining) {
+                Ok(cause) => violation = self.adopt(&mut current, source, cause, Stage::Fixer2)?,
+                Err(objection) => {
+                    self.story.justifications_rejected += 1;
+                    open.objection = Some(objection);
+                }
+            }
+        }
+        Ok(current)
+    }
+
+    /// Makes the model's repair the current version, unless it fails and violates a constraint.
+    fn adopt(
+        &mut self,
+        current: &mut Version,
+        source: String,
+        correction: String,
+        stage: Stage,
+    ) -> Result<Option<Violation>, Halted> {
+        let mut findings = self.team.assignment.checker.check_repair(&current.source, &source);
+        if !findings.iter().any(is_binding) {
+            let next = Version {
+                result: self.team.validate(&source)?,
+                stage: current.stage.max(Some(stage)),
+                corrections: [current.corrections.clone(), vec![correction]].concat(),
+                disagreements: [current.disagreements.clone(), check::disagreements(&current.source, &source)].concat(),
+                source: source.clone(),
+            };
+            let next = self.repair_freely(next)?;
+            if next.result.is_ok() || findings.is_empty() {
+                *current = next;
+                return Ok(None);
+            }
+        }
+        self.story.caught.extend(findings.iter().map(|finding| finding.level));
+        findings.sort_by_key(|finding| !is_binding(finding));
+        findings.truncate(MOST_FINDINGS);
+        Ok(Some(Violation { source, findings, objection: None }))
+    }
+
+    /// Applies rules and pins values for as long as that gets anywhere.
+    fn repair_freely(&mut self, mut version: Version) -> Result<Version, Halted> {
+        let checker = &self.team.assignment.checker;
+        for _ in 0..MOST_FREE_REPAIRS {
+            let Err(fault) = &version.result else { break };
+            let levels = checker.check(&version.source).into_iter().map(|finding| finding.level);
+            self.story.caught.extend(levels.filter(|level| *level != Level::Iteration));
+            if let Some(memory) = checker.memory {
+                memory.record_failure(checker.target, &fault.headline(), &version.source, fault.guilty_line());
+            }
+            if let Some(repaired) = repair::repair(checker, &version.source) {
+                let result = self.team.validate(&repaired.source)?;
+                // Without a call that the model meant to make, a value that differs says nothing about the class.
+                if result.is_ok() || repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall)) {
+                    version.corrections.extend(repaired.steps.into_iter().map(|step| step.description));
+                    version.stage = version.stage.max(Some(Stage::Rules));
+                    (version.source, version.result) = (repaired.source, result);
+                    continue;
+                }
+            }
+            let Fault::Assertion(failed) = fault else { break };
+            let pinned = repair::pin(checker, &version.source, &failed.lines, &failed.message);
+            // A value that has moved since it was pinned will move again.
+            let has_moved = |new: &Disagreement| {
+                version.disagreements.iter().any(|old| old.line == new.line && old.actual == new.expected)
+            };
+            let Some((source, disagreement)) = pinned.filter(|(_, new)| !has_moved(new)) else { break };
+            version.corrections.push(format!("Expected the actual value of {}.", disagreement.expression));
+            version.disagreements.push(disagreement);
+            version.stage = version.stage.max(Some(Stage::Pinning));
+            version.result = self.team.validate(&source)?;
+            version.source = source;
+        }
+        Ok(version)
+    }
+
+    /// The new test, and what the model says that it changed.
+    fn ask_fixer_one(&self, current: &Version, fault: &Fault) -> Option<(String, String)> {
+        let step = if matches!(self.view, View::Sliced(_)) { "slice-fixer" } else { "fixer-1" };
+        let request = Request { step, view: self.view, values: self.failure(&current.source, fault) };
+        let read = |answer: &_| Ok((reply::one_test(answer, self.team.skeleton)?, reply::preamble(answer)));
+        self.team.conversation.ask(&request, read)
+    }
+
+    /// The new test, and the whole answer.
+    fn ask_fixer_two(&mut self, current: &Version, violation: &Violation) -> Option<(String, String)> {
+        let (checker, fault) = (&self.team.assignment.checker, current.result.as_ref().err()?);
+        let recipe = checker.memory.and_then(|memory| memory.nearest_recipe(checker.target, &fault.headline()));
+        let gold = checker.memory.and_then(|memory| memory.nearest_gold(checker.target, &current.source));
+        self.story.recipes_retrieved += usize::from(recipe.is_some());
+        let (focus, view) = match self.view {
+            View::Sliced(method) => (std::slice::from_ref(&method.member), None),
+            View::Class(focus) | View::Methods(focus) => (focus, Some(self.view)),
+        };
+        let findings = violation.findings.iter().map(|finding| format!("[{}] {finding}", finding.level.name()));
+        let values = json!({
+            "attempt": (violation.source != current.source).then(|| numbered(&violation.source)),
+            "findings": findings.collect::<Vec<_>>(),
+            "objection": violation.objection,
+            "gold": gold.and_then(briefing::example),
+            "recipe": recipe.map(|it| {
+                json!({ "signature": it.signature, "correction": it.correction, "diff": it.diff.trim_end() })
+            }),
+        });
+        let known = merged(self.team.briefing(focus, &current.source, None), self.failure(&current.source, fault));
+        let request =
+            Request { step: "fixer-2", view: view.unwrap_or(View::Methods(focus)), values: merged(known, values) };
+        let read = |answer: &_| Ok((reply::one_test(answer, self.team.skeleton)?, answer.text.clone()));
+        self.team.conversation.ask(&request, read)
+    }
+
+    /// The values of `failure.md`.
+    fn failure(&self, source: &str, fault: &Fault) -> Value {
+        json!({ "goal": self.goal, "test": numbered(source), "errors": fault.report() })
+    }
+
+    fn close(mut self, draft: &str, last: Version) -> Settled {
+        let (checker, settings) = (&self.team.assignment.checker, self.team.assignment.settings);
+        // A test that the model never got to repair may well be repairable.
+        let had_its_chance =
+            settings.repairs > 0 && !self.team.conversation.state().has_ended && !(self.team.assignment.is_late)();
+        match (checker.memory, &last.result) {
+            (Some(memory), Ok(_)) => {
+                memory.record_fix(checker.target, &self.story.error, &last.corrections.join(" "), draft, &last.source);
+            }
+            (Some(memory), Err(fault)) if had_its_chance => {
+                memory.record_unfixable(checker.target, self.goal, &fault.headline(), &last.source);
+            }
+            _ => {}
+        }
+        self.story.repaired_by = last.stage.filter(|_| last.result.is_ok());
+        Settled {
+            goal: self.goal.to_owned(),
+            result: last.result.map_err(|fault| fault.headline()),
+            repair: Some(self.story),
+            disagreements: last.disagreements,
+        }
+    }
+}
+
+fn is_binding(finding: &Finding) -> bool {
+    finding.level.is_binding()
+}
+
+fn numbered(source: &str) -> String {
+    let lines = (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty());
+    lines.map(|(number, line): (u32, _)| format!("{number} {line}")).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,39 @@
+//! The Generator: one test for one plan.
+
+use mockless_model::Member;
+use serde_json::json;
+
+use crate::context::Method;
+use crate::conversation::{Request, merged};
+use crate::fixer::Settled;
+use crate::jvm::Halted;
+use crate::planner::Plan;
+use crate::reply;
+use crate::team::{Team, View};
+
+impl Team<'_> {
+    /// Writes the test and sees it through its repairs.
+    pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<Settled>, Halted> {
+        let methods = self.methods_of(plan);
+        let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
+        let nearest = methods.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
+        let briefing = self.briefing(&focus, &format!("{} {}", plan.setup, plan.strategy), nearest);
+        let values = merged(briefing, json!({ "plan": plan, "antiPatterns": anti_patterns }));
+        let view = View::Methods(&focus);
+        let request = Request { step: "generator", view, values };
+        let draft = self.conversation.ask(&request, |answer| reply::one_test(answer, self.skeleton));
+        draft.map(|draft| self.settle(draft, &plan.goal(), view)).transpose()
+    }
+
+    /// Those that hold its lines, or else those that it names.
+    fn methods_of(&self, plan: &Plan) -> Vec<&Method> {
+        let mut methods: Vec<&Method> = plan.lines.iter().filter_map(|&line| self.method_at(line)).collect();
+        let words = reply::words(&plan.method);
+        let name = |method: &Method| method.signature.split('(').next().unwrap_or_default().to_owned();
+        let mut named: Vec<&Method> = self.methods.iter().filter(|method| words.contains(&*name(method))).collect();
+        named.retain(|named| methods.iter().all(|method| name(method) != name(named)));
+        methods.extend(named);
+        methods.dedup_by_key(|method| &method.member);
+        methods
+    }
+}

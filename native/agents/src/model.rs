@@ -1,0 +1,37 @@
+//! All that the agents know of a language model.
+
+/// It is asked from several threads at once.
+pub trait Model: Sync {
+    fn ask(&self, question: &Question) -> Result<Answer, Silence>;
+}
+
+pub struct Question<'a> {
+    /// The name of its template, such as `planner`.
+    pub step: &'a str,
+    pub system: &'a str,
+    pub text: &'a str,
+    /// The text without the hints from memory, which grows from run to run. An answer to it may be used again.
+    pub gist: &'a str,
+    pub temperature: f64,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    /// It ended at the limit of output tokens.
+    pub is_cut_short: bool,
+    pub is_cached: bool,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub is_estimate: bool,
+}
+
+/// Why there is no answer.
+pub enum Silence {
+    /// The question does not fit the model's window.
+    TooLong,
+    /// Other questions may still get one.
+    Failed(String),
+    /// The budget, the time or the server is gone.
+    Ended,
+}

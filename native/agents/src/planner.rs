@@ -1,0 +1,122 @@
+//! The Planner: from what is still uncovered to a few plans, each for one test.
+
+use mockless_model::Member;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::context::{Method, TargetPath};
+use crate::conversation::{Request, merged};
+use crate::jvm::{Halted, Survivor};
+use crate::reply;
+use crate::team::{Team, View};
+
+const MOST_TEST_NAMES: usize = 40;
+const MOST_GAPS: usize = 25;
+const MOST_SETBACKS: usize = 8;
+const MOST_UNFIXABLE: usize = 4;
+
+/// What one iteration aims at.
+pub(crate) struct Targets {
+    pub paths: Vec<TargetPath>,
+    pub mutants: Vec<Survivor>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Plan {
+    pub method: String,
+    pub lines: Vec<u32>,
+    pub setup: String,
+    pub strategy: String,
+    pub gain: String,
+}
+
+impl Team<'_> {
+    /// `setbacks` are the earlier plans that added nothing, oldest first.
+    pub fn plan(&self, targets: &Targets, setbacks: &[String]) -> Result<Vec<Plan>, Halted> {
+        let (checker, settings) = (&self.assignment.checker, self.assignment.settings);
+        let mutated = targets.mutants.iter().filter_map(|mutant| self.method_at(mutant.line));
+        let aimed_at: Vec<&Method> = targets.paths.iter().map(|path| &path.method).chain(mutated).collect();
+        let focus: Vec<Member> = aimed_at.iter().map(|method| method.member.clone()).collect();
+        let nearest = aimed_at.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
+        let unfixable = checker.memory.map(|memory| memory.unfixable(checker.target, MOST_UNFIXABLE));
+        let mutants = targets.mutants.iter().map(|mutant| format!("line {}: {}", mutant.line, mutant.change));
+        let values = json!({
+            "paths": targets.paths.iter().map(|path| path.to_string().trim_end().to_owned()).collect::<Vec<_>>(),
+            "mutants": mutants.collect::<Vec<_>>(),
+            "gaps": self.gaps(),
+            "tests": latest(&self.jvm.test_names(), MOST_TEST_NAMES),
+            "setbacks": latest(setbacks, MOST_SETBACKS),
+            "unfixable": unfixable.iter().flatten().map(ToString::to_string).collect::<Vec<_>>(),
+            "minPlans": settings.min_plans,
+            "maxPlans": settings.max_plans,
+        });
+        let values = merged(self.briefing(&focus, "", nearest), values);
+        let request = Request { step: "planner", view: View::Class(&focus), values };
+        let mut plans = self.conversation.ask(&request, |answer| read(&answer.text)).unwrap_or_default();
+        plans.truncate(settings.max_plans);
+        Ok(plans)
+    }
+
+    /// By method, the largest first.
+    fn gaps(&self) -> Vec<String> {
+        let coverage = self.jvm.coverage();
+        let mut methods: Vec<&Method> = self.methods.iter().collect();
+        methods.sort_by_cached_key(|method| {
+            let lines = coverage.lines(method.lines.clone());
+            std::cmp::Reverse(lines.total - lines.covered)
+        });
+        let describe = |method: &Method| {
+            coverage.describe_gaps(method.lines.clone()).map(|gaps| format!("{}: {gaps}", method.signature))
+        };
+        methods.into_iter().filter_map(describe).take(MOST_GAPS).collect()
+    }
+}
+
+impl Plan {
+    pub fn goal(&self) -> String {
+        format!("{}: {}", self.method, self.strategy)
+    }
+}
+
+fn latest(all: &[String], most: usize) -> &[String] {
+    &all[all.len().saturating_sub(most)..]
+}
+
+fn read(text: &str) -> Result<Vec<Plan>, String> {
+    let listed = reply::list(text, "plans").ok_or("It held no valid JSON with a list \"plans\".")?;
+    let plan = |entry: &Value| {
+        let [method, setup, strategy, gain] = ["method", "setup", "strategy", "gain"].map(|key| prose(&entry[key]));
+        let numbers = prose(&entry["lines"]);
+        let lines = numbers.split(|next: char| !next.is_ascii_digit()).filter_map(|line| line.parse().ok()).collect();
+        (!method.is_empty() && !strategy.is_empty()).then_some(Plan { method, lines, setup, strategy, gain })
+    };
+    let plans: Vec<Plan> = listed.iter().filter_map(plan).collect();
+    if plans.is_empty() && !listed.is_empty() {
+        return Err("No plan in it had both a \"method\" and a \"strategy\".".to_owned());
+    }
+    Ok(plans)
+}
+
+/// Models give a list of steps as readily as a sentence.
+fn prose(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.trim().to_owned(),
+        Value::Array(parts) => parts.iter().map(prose).collect::<Vec<_>>().join("; "),
+        other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plans_are_read_loosely_and_an_empty_list_is_an_answer() {
+        let plans = read(r#"Here: [{"method": "m", "lines": "4, 9", "setup": ["a", "b"], "strategy": "s"}, {}]"#).unwrap();
+        assert_eq!((plans.len(), plans[0].lines.as_slice(), plans[0].setup.as_str()), (1, &[4, 9][..], "a; b"));
+        assert!(read(r#"{"plans": []}"#).unwrap().is_empty());
+        assert!(read(r#"{"plans": [{"method": "m"}]}"#).is_err());
+        assert!(read("I would test m.").is_err());
+    }
+}

@@ -1,0 +1,157 @@
+//! Gives each test of an answer a file of its own, with only what it needs. Tests end up in one class with others, so
+//! set-up methods and the fields that they fill are moved into the test.
+
+use std::collections::BTreeSet;
+
+use mockless_analysis::syntax::{Kind, Node, Role, Tree};
+
+use super::{is_test, words};
+use crate::initializer::{PLACEHOLDER, Skeleton};
+use crate::repair::balance_brackets;
+
+const SET_UPS: [&str; 4] = ["BeforeAll", "BeforeClass", "BeforeEach", "Before"];
+
+pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton) -> Vec<String> {
+    let is_import = |line: &&str| line.starts_with("import ") && line.contains(';');
+    let lines = blocks.iter().flat_map(|block| block.lines()).map(str::trim);
+    let imports: Vec<&str> = lines.filter(is_import).filter_map(|line| line.split_inclusive(';').next()).collect();
+    let parse = |(at, block): (usize, &String)| parse(block, is_cut_short && at + 1 == blocks.len());
+    let trees: Vec<Tree> = blocks.iter().enumerate().filter_map(parse).collect();
+
+    let mut tests: Vec<(&str, String)> = Vec::new();
+    for tree in &trees {
+        let (homes, others): (Vec<Node>, Vec<Node>) =
+            tree.root().children_of(Kind::ClassDecl).partition(|class| class.members().any(is_test));
+        for class in homes {
+            let members: Vec<Node> = class.members().chain(others.iter().copied()).collect();
+            for test in class.members().filter(|member| is_test(*member)) {
+                if test.name() != PLACEHOLDER {
+                    // A model that writes a test twice has corrected itself.
+                    tests.retain(|(name, _)| *name != test.name());
+                    tests.push((test.name(), file(test, &members, &imports, skeleton)));
+                }
+            }
+        }
+    }
+    tests.into_iter().map(|(_, source)| source).collect()
+}
+
+/// A block may be a file or only members, and may lack brackets or its end.
+fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
+    let is_header = |line: &&str| ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start));
+    let code: String = block.lines().filter(|line| !is_header(line)).map(|line| format!("{line}\n")).collect();
+    let before_tests = &code[..code.find("@Test").or(code.find(".Test"))?];
+    let has_class = before_tests.lines().any(|line| line.trim_start().trim_start_matches("public ").starts_with("class "))
+        || before_tests.contains("final class ");
+    let mut code = if has_class { code } else { format!("class Members {{\n{code}") };
+    let whole = |code: &str| {
+        let closed = [code.to_owned(), format!("{code}\n}}")].into_iter();
+        closed.filter_map(|code| Tree::parse(code).ok()).find(|tree| tree.first_error().is_none())
+    };
+    if let Some(tree) = whole(&code) {
+        return Some(tree);
+    }
+    if is_cut_short {
+        // Closing the brackets of half a test would make it one that checks less than was meant.
+        let ends = code.rmatch_indices('}').map(|(at, _)| at).take(40).collect::<Vec<_>>();
+        return ends.into_iter().find_map(|end| whole(&code[..=end]));
+    }
+    if !has_class {
+        code += "}\n";
+    }
+    Tree::parse(balance_brackets(&code).unwrap_or(code)).ok()
+}
+
+fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> String {
+    let set_ups: Vec<Node> = members.iter().copied().filter(|member| member.is_annotated(&SET_UPS)).collect();
+    let mut needed: Vec<Node> = Vec::new();
+    let mut mentioned: BTreeSet<&str> = set_ups.iter().chain([&test]).flat_map(|node| words(node.text())).collect();
+    let is_helper = |member: &Node| !is_test(*member) && !set_ups.contains(member);
+    while let Some(next) = members.iter().copied().filter(is_helper).find(|member| {
+        !needed.contains(member) && declared_names(*member).iter().any(|name| mentioned.contains(name))
+    }) {
+        mentioned.extend(words(next.text()));
+        needed.push(next);
+    }
+    needed.sort_by_key(|member| member.id);
+
+    let is_plain_field = |member: &Node| {
+        member.is(Kind::FieldDecl) && member.annotations().next().is_none() && !member.has_modifier("static")
+    };
+    let shared: BTreeSet<&str> = needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| words(it.text())).collect();
+    let fields_stay =
+        needed.iter().filter(|it| is_plain_field(it)).flat_map(|it| declared_names(*it)).any(|it| shared.contains(it));
+    let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);
+
+    let locals = locals.iter().filter_map(|field| Some(laid_out(field.child(Role::Type)?, *field, 8)));
+    let statements = set_ups.iter().filter_map(|method| method.child(Role::Body)).flat_map(Node::children);
+    let prelude: String = locals.chain(statements.map(|statement| laid_out(statement, statement, 8))).collect();
+    let prelude = if fields_stay { prelude } else { prelude.replace("this.", "") };
+    let must_throw = set_ups.iter().any(|method| method.child_of(Kind::Throws).is_some());
+
+    let mut texts = vec![test_method(test, &prelude, must_throw, skeleton)];
+    texts.extend(helpers.iter().map(|helper| match laid_out(*helper, *helper, 4) {
+        text if helper.parent() == Some(helper.tree().root()) => format!("    static {}", text.trim_start()),
+        text => text,
+    }));
+    let all = texts.concat();
+    let used = words(&all);
+    let is_used = |line: &&str| {
+        let name = line.trim_end_matches([';', ' ']).rsplit('.').next().unwrap_or_default();
+        name == "*" || used.contains(name)
+    };
+    skeleton.file(&imports.iter().copied().filter(is_used).collect::<Vec<_>>(), &texts)
+}
+
+/// With the visibility that JUnit needs, and without annotations that would skip, order or time it.
+fn test_method(test: Node, prelude: &str, must_throw: bool, skeleton: &Skeleton) -> String {
+    let (Some(returns), Some(parameters), Some(body)) =
+        (test.child(Role::Type), test.child(Role::Parameters), test.child(Role::Body))
+    else {
+        return laid_out(test, test, 4);
+    };
+    let annotations = test.annotations().filter_map(|(name, annotation)| match name {
+        "Test" if !annotation.text().contains("expected") => Some("    @Test\n".to_owned()),
+        "Test" | "SuppressWarnings" => Some(format!("    {}\n", annotation.one_line())),
+        _ => None,
+    });
+    let throws = match test.child_of(Kind::Throws) {
+        _ if must_throw => " throws Exception".to_owned(),
+        declared => declared.map(|throws| format!(" {}", throws.one_line())).unwrap_or_default(),
+    };
+    let head = format!("{}{} {}{}{throws}", skeleton.visibility(), returns.text(), test.name(), parameters.one_line());
+    let inside = body.text().strip_prefix('{').unwrap_or(body.text());
+    let inside = inside.strip_suffix('}').unwrap_or(inside);
+    let (same_line, rest) = inside.split_once('\n').unwrap_or((inside, ""));
+    let margin = rest.lines().find(|line| !line.trim().is_empty()).map_or(0, margin_of);
+    let statements = shifted(same_line.trim(), 0, 8) + &shifted(rest.trim_end().trim_start_matches('\n'), margin, 8);
+    format!("{}    {head} {{\n{prelude}{statements}    }}\n", annotations.collect::<String>())
+}
+
+fn declared_names<'t>(member: Node<'t>) -> Vec<&'t str> {
+    match member.kind() {
+        Kind::FieldDecl => member.children_of(Kind::Declarator).map(Node::name).collect(),
+        _ => Some(member.name()).filter(|name| !name.is_empty()).into_iter().collect(),
+    }
+}
+
+/// The text from the start of `first` to the end of `whole`, as lines with this indent.
+fn laid_out(first: Node, whole: Node, indent: usize) -> String {
+    let root = whole.tree().root();
+    let before = &root.text()[..(whole.bytes().start - root.bytes().start) as usize];
+    let margin = margin_of(before.rsplit('\n').next().unwrap_or_default());
+    shifted(&whole.text()[(first.bytes().start - whole.bytes().start) as usize..], margin, indent)
+}
+
+/// All lines move alike, so a text block keeps its value.
+fn shifted(text: &str, margin: usize, indent: usize) -> String {
+    let shift = |line: &str| match line.trim_start_matches([' ', '\t']) {
+        "" => "\n".to_owned(),
+        code => format!("{}{code}\n", " ".repeat(indent + margin_of(line).saturating_sub(margin))),
+    };
+    text.lines().map(shift).collect()
+}
+
+fn margin_of(line: &str) -> usize {
+    line.chars().map_while(|next| [(' ', 1), ('\t', 4)].into_iter().find(|it| it.0 == next)).map(|it| it.1).sum()
+}

@@ -1,0 +1,96 @@
+//! Takes code and JSON out of a model's answer, whatever stands around them.
+
+mod isolation;
+
+use std::collections::BTreeSet;
+
+use mockless_analysis::syntax::{Kind, Node, Tree};
+use serde_json::Value;
+
+use crate::initializer::Skeleton;
+use crate::model::Answer;
+
+const PREAMBLE_CHARS: usize = 300;
+
+/// Each test in the answer as a file of its own. The error is for the model to read.
+pub(crate) fn tests(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>, String> {
+    let tests = isolation::isolate(&java_blocks(&answer.text), answer.is_cut_short, skeleton);
+    if tests.is_empty() { Err("It held no Java block with a complete @Test method, named for what it shows.".to_owned()) } else { Ok(tests) }
+}
+
+pub(crate) fn one_test(answer: &Answer, skeleton: &Skeleton) -> Result<String, String> {
+    tests(answer, skeleton).map(|mut tests| tests.swap_remove(0))
+}
+
+/// The fenced blocks that may be Java, the last one even if it is not closed. With no fence, the text from where
+/// code starts.
+pub(crate) fn java_blocks(text: &str) -> Vec<String> {
+    let mut blocks: Vec<(String, String)> = Vec::new();
+    let mut is_inside = false;
+    for line in text.lines() {
+        match (line.trim().strip_prefix("```"), blocks.last_mut()) {
+            (Some(_), _) if is_inside => is_inside = false,
+            (Some(language), _) => {
+                is_inside = true;
+                blocks.push((language.trim_start_matches('`').trim().to_lowercase(), String::new()));
+            }
+            (None, Some((_, code))) if is_inside => *code += &format!("{line}\n"),
+            _ => {}
+        }
+    }
+    if blocks.is_empty() {
+        let starts = ["package ", "import ", "class ", "public class ", "@Test"];
+        let lines = text.lines().skip_while(|line| !starts.iter().any(|start| line.trim_start().starts_with(start)));
+        let code: String = lines.map(|line| format!("{line}\n")).collect();
+        return code.rfind('}').map(|end| code[..=end].to_owned()).into_iter().collect();
+    }
+    blocks.into_iter().filter(|(language, _)| language.is_empty() || language == "java").map(|it| it.1).collect()
+}
+
+/// What the model says before its code, on one line.
+pub(crate) fn preamble(answer: &Answer) -> String {
+    let prose = answer.text.split_once("```").map_or("", |(before, _)| before);
+    prose.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(PREAMBLE_CHARS).collect()
+}
+
+/// The outermost JSON objects and arrays that parse, the last first, since an answer ends with its conclusion.
+pub(crate) fn json(text: &str) -> impl Iterator<Item = Value> {
+    let (mut values, mut rest) = (Vec::new(), text);
+    while let Some(start) = rest.find(['{', '[']) {
+        let mut stream = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
+        let parsed = stream.next().and_then(Result::ok);
+        rest = &rest[start + if parsed.is_some() { stream.byte_offset() } else { 1 }..];
+        values.extend(parsed);
+    }
+    values.into_iter().rev()
+}
+
+/// The list under `key`; or a bare list of objects; or the entries that are whole in a list that is not.
+pub(crate) fn list(text: &str, key: &str) -> Option<Vec<Value>> {
+    let is_of_objects = |list: &&Vec<Value>| list.first().is_some_and(Value::is_object);
+    let entries = || {
+        let (_, rest) = text.split_once(&format!("\"{key}\""))?;
+        let mut entries: Vec<Value> = json(rest).filter(Value::is_object).collect();
+        entries.reverse();
+        Some(entries).filter(|entries| !entries.is_empty())
+    };
+    (json(text).find_map(|value| value[key].as_array().cloned()))
+        .or_else(|| json(text).find_map(|value| value.as_array().filter(is_of_objects).cloned()))
+        .or_else(entries)
+}
+
+pub(crate) fn words(text: &str) -> BTreeSet<&str> {
+    text.split(|next: char| !next.is_alphanumeric() && next != '_' && next != '$').collect()
+}
+
+pub(crate) fn is_test(member: Node) -> bool {
+    member.is(Kind::Method) && member.is_annotated(&["Test"])
+}
+
+pub(crate) fn test_name(source: &str) -> String {
+    let name = |tree: Tree| Some(tree.root().subtree().find(|node| is_test(*node))?.name().to_owned());
+    Tree::parse(source.to_owned()).ok().and_then(name).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests;

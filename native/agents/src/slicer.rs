@@ -1,0 +1,55 @@
+//! Takes a complex method slice by slice, so that the model has only a few conditions to meet at a time.
+
+use serde_json::{Value, json};
+
+use crate::context::{self, Method, ProposedSlice, Slice};
+use crate::conversation::{Request, merged};
+use crate::fixer::Settled;
+use crate::jvm::Halted;
+use crate::reply;
+use crate::team::{Team, View, side_by_side};
+
+const MOST_SLICES: usize = 6;
+const MOST_TESTS_FOR_A_SLICE: usize = 5;
+
+impl Team<'_> {
+    /// Writes tests for each slice that has a gap, and sees each through its repairs.
+    pub fn test_slices(&self, method: &Method, anti_patterns: &[String]) -> Result<Vec<Settled>, Halted> {
+        let coverage = self.jvm.coverage();
+        let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
+        let mut slices: Vec<(String, Slice)> = self.slices(method).into_iter().filter_map(with_gaps).collect();
+        slices.sort_by_cached_key(|(_, slice)| {
+            let lines = coverage.lines(slice.lines.clone());
+            std::cmp::Reverse(lines.total - lines.covered)
+        });
+        slices.truncate(MOST_SLICES);
+        let briefing = self.briefing(std::slice::from_ref(&method.member), "", self.jvm.nearest(method)?);
+        let known = merged(briefing, json!({ "antiPatterns": anti_patterns, "maxTests": MOST_TESTS_FOR_A_SLICE }));
+        let settled = side_by_side(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
+        settled.into_iter().flatten().collect()
+    }
+
+    /// The model's, if they agree with the syntax tree; otherwise the tree's own.
+    fn slices(&self, method: &Method) -> Vec<Slice> {
+        let knowledge = self.assignment.checker.knowledge;
+        let request = Request { step: "slicer", view: View::Sliced(method), values: json!({}) };
+        let proposed = self.conversation.ask(&request, |answer| {
+            let listed = reply::list(&answer.text, "slices").ok_or("It held no valid JSON with a list \"slices\".")?;
+            let proposed: Vec<ProposedSlice> = serde_json::from_value(Value::Array(listed))
+                .map_err(|error| format!("Its slices were not as in the example: {error}."))?;
+            // Asking again for a better cut would cost more than the structural one loses.
+            Ok(context::check_slices(knowledge, &method.member, &proposed).ok())
+        });
+        proposed.flatten().unwrap_or_else(|| context::structural_slices(knowledge, &method.member))
+    }
+
+    fn test_slice(&self, method: &Method, slice: &Slice, gaps: &str, known: Value) -> Vec<Result<Settled, Halted>> {
+        let described = json!({ "description": slice.description, "code": slice.code.trim_end(), "gaps": gaps });
+        let view = View::Sliced(method);
+        let request = Request { step: "slice-tests", view, values: merged(known, json!({ "slice": described })) };
+        let mut drafts = self.conversation.ask(&request, |answer| reply::tests(answer, self.skeleton)).unwrap_or_default();
+        drafts.truncate(MOST_TESTS_FOR_A_SLICE);
+        let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
+        side_by_side(&drafts, |draft| self.settle(draft.clone(), &goal, view))
+    }
+}

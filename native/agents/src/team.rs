@@ -1,0 +1,59 @@
+//! What the agents of one class share. Each agent adds its methods in a file of its own.
+
+use std::{panic, thread};
+
+use mockless_index::ClassIndex;
+use mockless_model::Member;
+
+use crate::context::Method;
+use crate::conversation::Conversation;
+use crate::initializer::Skeleton;
+use crate::{Assignment, Jvm};
+
+/// The checks recurse over generic types.
+const STACK_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Team<'a> {
+    pub assignment: &'a Assignment<'a>,
+    pub conversation: &'a Conversation<'a>,
+    pub jvm: &'a dyn Jvm,
+    pub skeleton: &'a Skeleton,
+    pub methods: &'a [Method],
+}
+
+/// The code that a prompt is about.
+#[derive(Clone, Copy)]
+pub(crate) enum View<'a> {
+    /// As much of the class as the window holds, these methods first.
+    Class(&'a [Member]),
+    /// These methods and what they need. Most prompts are of this kind, so they are held well below the window.
+    Methods(&'a [Member]),
+    /// One method that is being sliced, with its context.
+    Sliced(&'a Method),
+}
+
+impl Team<'_> {
+    pub fn index(&self) -> &ClassIndex {
+        self.assignment.checker.knowledge.index()
+    }
+
+    /// The innermost.
+    pub fn method_at(&self, line: u32) -> Option<&Method> {
+        self.methods.iter().filter(|method| method.lines.contains(&line)).max_by_key(|method| method.lines.start())
+    }
+}
+
+/// Works on all jobs at once, since each mostly waits for the model, and gives the results in the order of the jobs.
+pub(crate) fn side_by_side<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R> {
+    let work = &work;
+    thread::scope(|scope| {
+        let start = |job| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(job));
+        let threads: Vec<_> = jobs.iter().map(start).collect();
+        let results = threads.into_iter().zip(jobs).map(|(thread, job)| match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+            Err(_) => work(job),
+        });
+        results.collect()
+    })
+}

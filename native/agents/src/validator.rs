@@ -1,0 +1,132 @@
+//! The Validator: the rules for generated tests, then javac, then a run alone.
+
+use mockless_analysis::syntax::{Kind, Node, Role, Tree};
+use mockless_model::WrittenTest;
+
+use crate::jvm::{Diagnostic, Fault, Halted, Passed};
+use crate::measures::Failure;
+use crate::reply;
+use crate::team::Team;
+
+const MOST_ERRORS: usize = 6;
+const MESSAGE_CHARS: usize = 500;
+
+impl Team<'_> {
+    /// Also tells the typestate how the calls of the test fared.
+    pub fn validate(&self, source: &str) -> Result<Result<Passed, Fault>, Halted> {
+        let checker = &self.assignment.checker;
+        let test = match self.admit(source) {
+            Ok(test) => test,
+            // javac says best what is wrong with the syntax.
+            Err(fault) if Tree::parse(source.to_owned()).is_ok_and(|tree| tree.first_error().is_some()) => {
+                let errors = self.jvm.compile(source)?;
+                return Ok(Err(if errors.is_empty() { fault } else { Fault::Compile(errors) }));
+            }
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let result = self.jvm.run(&test)?;
+        match &result {
+            Ok(_) => checker.passed(source),
+            Err(Fault::Exception(thrown)) => checker.failed(source, &thrown.message, &thrown.lines),
+            Err(_) => {}
+        }
+        Ok(result.map(|exec| Passed { test, exec }))
+    }
+
+    fn admit(&self, source: &str) -> Result<WrittenTest, Fault> {
+        let at = |line, message: &str| Diagnostic { lines: vec![line], message: message.to_owned(), trace: Vec::new() };
+        let tree = Tree::parse(source.to_owned()).ok();
+        let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| reply::is_test(*node))) else {
+            return Err(Fault::Compile(vec![at(0, "No @Test method can be read in this file.")]));
+        };
+        let findings = self.assignment.checker.check(source).into_iter().filter(|finding| finding.level.is_binding());
+        let mut broken: Vec<Diagnostic> =
+            findings.map(|found| at(found.line, &format!("{} {}", found.problem, found.remedy))).collect();
+        let has_attributes = method.annotations().any(|(name, it)| name == "Test" && it.text().contains('='));
+        if has_attributes || method.parameter_names().next().is_some() {
+            broken.push(at(method.line(), "The test must have no parameters, and @Test no attributes."));
+        }
+        let fakes: Vec<Node> = method.tree().root().subtree().filter(|node| self.is_fake(*node)).collect();
+        if let Some(fake) = fakes.first().filter(|_| !self.assignment.settings.fakes) {
+            broken.push(at(fake.line(), "This project allows no stand-in for a collaborator. Use a real class."));
+        }
+        if !broken.is_empty() {
+            return Err(Fault::Rule(broken));
+        }
+        Ok(WrittenTest { name: method.name().to_owned(), source: source.to_owned(), fakes: fakes.len() })
+    }
+
+    /// A class that extends or implements anything but the class under test.
+    fn is_fake(&self, node: Node) -> bool {
+        let Some(body) = node.child_of(Kind::ClassBody) else { return false };
+        let header = node.tree().code(node.bytes().start..body.bytes().start);
+        let supertype = match node.kind() {
+            Kind::New => node.child(Role::Type).map(Node::text),
+            Kind::ClassDecl => header.split_once(" extends ").or(header.split_once(" implements ")).map(|it| it.1),
+            _ => None,
+        };
+        supertype.is_some_and(|name| !reply::words(name).contains(self.assignment.checker.target.local()))
+    }
+}
+
+impl Fault {
+    pub(crate) fn kind(&self) -> Failure {
+        match self {
+            Fault::Compile(_) => Failure::Compile,
+            Fault::Rule(_) => Failure::Rule,
+            _ => Failure::Runtime,
+        }
+    }
+
+    /// The first error alone, by which memory knows it.
+    pub(crate) fn headline(&self) -> String {
+        match self {
+            Fault::Conduct(what) => format!("The test {what}"),
+            _ => self.diagnostics().first().map(|first| shortened(&first.message)).unwrap_or_default(),
+        }
+    }
+
+    /// 0 if no one statement is wrong wherever it stands.
+    pub(crate) fn guilty_line(&self) -> u32 {
+        let is_of_statement = matches!(self, Fault::Compile(_) | Fault::Exception(_));
+        let line = self.diagnostics().first().and_then(|first| first.lines.first());
+        line.copied().filter(|_| is_of_statement).unwrap_or(0)
+    }
+
+    /// For a prompt.
+    pub(crate) fn report(&self) -> String {
+        let mut text = match self {
+            Fault::Compile(_) => "It does not compile.".to_owned(),
+            Fault::Assertion(_) => "An assertion failed.".to_owned(),
+            Fault::Exception(_) => "It threw an exception.".to_owned(),
+            Fault::Unsteady(_) => {
+                "It passed once, but failed when repeated under another locale, zone, date and hash order.".to_owned()
+            }
+            Fault::Conduct(what) => format!("The test {what}."),
+            Fault::Rule(_) => "It breaks a rule.".to_owned(),
+        };
+        for diagnostic in self.diagnostics().iter().take(MOST_ERRORS) {
+            let line = diagnostic.lines.first().filter(|line| **line > 0);
+            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            text += &format!("\n- {place}{}", shortened(&diagnostic.message));
+            diagnostic.trace.iter().for_each(|frame| text += &format!("\n    {frame}"));
+        }
+        text
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        match self {
+            Fault::Compile(all) | Fault::Rule(all) => all,
+            Fault::Assertion(one) | Fault::Exception(one) | Fault::Unsteady(one) => std::slice::from_ref(one),
+            Fault::Conduct(_) => &[],
+        }
+    }
+}
+
+fn shortened(message: &str) -> String {
+    let message = message.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
+    match message.char_indices().nth(MESSAGE_CHARS) {
+        Some((at, _)) => format!("{}...", &message[..at]),
+        None => message,
+    }
+}

@@ -1,0 +1,33 @@
+//! A building block as an example for a reader to copy from.
+
+use mockless_index::ClassIndex;
+use mockless_model::{Arg, Block};
+
+use super::{Signature, folding, text};
+use crate::scope::Scope;
+use crate::{Framework, Style, literal};
+
+/// Its imports and its members, with the values that stood in its source. `package` is in slash form.
+pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> String {
+    let style = Style::new(Framework::Jupiter, 8);
+    let scope = &mut Scope::new(index, &style, package, "");
+    text::reserve_names(scope, block);
+    let declarations: String = block.declarations.iter().map(|code| text::declaration(scope, code)).collect();
+    let mut body = text::print(scope, &block.body, block);
+    let args: Vec<Arg> = block.params.iter().map(|it| it.original.clone().map_or(Arg::Var(0), Arg::Literal)).collect();
+    let mut open = Vec::new();
+    for at in folding::fold(scope, block, &[&args], &mut body) {
+        let param = &block.params[at];
+        match &param.original {
+            Some(value) => {
+                let (ty, value) = (scope.ty(&param.ty), literal::write(scope, value).flat());
+                body = format!("{ty} {} = {value};\n{body}", param.name);
+            }
+            None => open.push(at),
+        }
+    }
+    let throws = if block.throws { " throws Exception" } else { "" };
+    let members = Signature::of(scope, block, &open, "private", throws.to_owned()).print(&block.name, &body) + &declarations;
+    let imports = scope.imports().iter().map(|import| format!("import {};\n", import.path));
+    imports.chain(members.lines().map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))).collect()
+}

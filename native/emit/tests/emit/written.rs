@@ -1,0 +1,56 @@
+//! Tests that came as source, each in a file of its own.
+
+use std::sync::LazyLock;
+
+use mockless_emit::{Rendered, Suite, render};
+use mockless_model::WrittenTest;
+
+use crate::support::{Junit, Project};
+
+static PROJECT: LazyLock<Project> = LazyLock::new(|| {
+    let sources = ["package p; public class Door { public enum State { SHUT } }", "package q; public class List {}"];
+    Project::new(Junit::Jupiter, 11, "p.Door", &sources)
+});
+
+fn written(imports: &str, name: &str, body: &str, helpers: &str) -> WrittenTest {
+    let source = format!(
+        "package p; import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.Test; {imports}
+         class DoorMocklessTest {{ @Test void {name}() {{ {body} }} {helpers} }}"
+    );
+    WrittenTest { name: name.to_owned(), source, fakes: 0 }
+}
+
+fn rendered(written: &[WrittenTest], existing: Option<&str>) -> Rendered {
+    let suite = Suite { written: written.to_vec(), ..PROJECT.suite(&[]) };
+    render(&PROJECT.fixture.index, &PROJECT.style, &suite, existing).unwrap()
+}
+
+#[test]
+fn clashing_imports_helpers_and_names_keep_their_meaning_in_one_file() {
+    let (one, two) = ("private static int size() { return 1; }", "private static int size() { return 2; }");
+    let state = "import q.List; import p.Door.State; import static p.Door.State.SHUT;";
+    let tests = [
+        written("import java.util.*;", "opens", "assertEquals(size(), List.of(\"é\").size());", one),
+        written(state, "opens", "List list = new List(); State state = SHUT; assertNotSame(list, state);", ""),
+        written("", "counts", "assertEquals(2, size());", two),
+        written("", "shares", "assertEquals(1, size());", one),
+    ];
+    let source = rendered(&tests, None).source;
+    assert_eq!(PROJECT.run(&source), 4, "{source}");
+    for part in ["q.List list = new q.List(); State state = SHUT;", "opensVariantTwo()", "(2, otherSize())", "\\u00e9"] {
+        assert!(source.contains(part), "no {part} in\n{source}");
+    }
+    assert_eq!(source.matches("int size()").count(), 1, "{source}");
+    assert!(!source.contains(".*;"), "{source}");
+}
+
+#[test]
+fn a_second_run_adds_neither_a_test_that_is_there_nor_one_that_was_deleted() {
+    let tests = [written("", "opens", "assertTrue(true);", ""), written("", "shuts", "assertFalse(false);", "")];
+    let first = rendered(&tests, None).source;
+    assert_eq!(rendered(&tests, Some(&first)).source, first);
+
+    let edited: String = first.split_inclusive('\n').filter(|line| !line.contains("void shuts")).collect();
+    let again = written("import java.util.List;", "shuts", "assertNotNull(List.of());", "");
+    assert_eq!(rendered(&[again], Some(&edited)).source, edited);
+}

@@ -1,0 +1,64 @@
+//! Lets the search go on from the model's tests. They are shown to it as if they were the project's only tests, so
+//! their set-ups become blocks, their literals seeds and their calls known orders, as any test's do.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use mockless_emit::Suite;
+use mockless_model::{ClassName, WrittenTest};
+
+use super::lab::Lab;
+use super::nearest::without_marker;
+use crate::module::Module;
+use crate::mutation::Kills;
+use crate::targets::Target;
+use crate::worker::Worker;
+use crate::{EngineError, class_search, gate};
+
+/// Of a class's budget.
+const SHARE: f64 = 0.25;
+
+const SHORTEST_TURN: Duration = Duration::from_secs(3);
+
+/// `covered` is the execution data of all tests so far. The search aims only at what that leaves.
+pub(super) fn search(lab: &Lab, target: &Target, tests: Vec<WrittenTest>, test_class: &ClassName, covered: &[u8]) -> Result<Kills, EngineError> {
+    let (module, work_dir) = (lab.module, &lab.module.request.work_dir);
+    let suite = Suite { target: target.class.clone(), test_class: test_class.clone(), tests: Vec::new(), written: tests };
+    let Some(draft) = gate::draft(module.request, &module.index, &suite) else { return Ok(Kills::default()) };
+    // With its marker it would count as ours, and nothing is learned from those.
+    let source = without_marker(&draft.source);
+    let Ok(compiled) = module.compiler.compile_test(test_class, &source, module.cancel)? else {
+        return Ok(Kills::default());
+    };
+    let folder = tempfile::tempdir_in(work_dir).map_err(EngineError::io("write in", work_dir))?;
+    let (sources, classes) = (folder.path().join("sources"), folder.path().join("classes"));
+    write(&sources.join(format!("{}.java", test_class.as_str())), source.as_bytes())?;
+    for (class, bytes) in compiled.into_block()?.files {
+        write(&classes.join(format!("{}.class", class.as_str())), &bytes)?;
+    }
+    let baseline = folder.path().join("covered.exec");
+    write(&baseline, covered)?;
+
+    let mut request = module.request.clone();
+    request.baseline_exec = Some(baseline);
+    request.project.test_source_roots = vec![sources];
+    request.project.test_class_dirs.insert(0, classes);
+    let options = &mut request.options;
+    options.executions_per_class = options.executions_per_class.map(|all| (all as f64 * SHARE).ceil() as u64);
+    let time = Duration::from_secs_f64(options.seconds_per_class * SHARE).max(SHORTEST_TURN);
+
+    let number = lab.searches.borrow();
+    if lab.time_left() < 2 * time {
+        return Ok(Kills::default());
+    }
+    let module = Module::open(&request, module.cancel)?;
+    let mut worker = Worker::new(&request, module.cancel, *number);
+    worker.warm_up()?;
+    Ok(class_search::search(&module, &mut worker, target, time)?.kills)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).and_then(|()| fs::write(path, bytes)).map_err(EngineError::io("write", path))
+}

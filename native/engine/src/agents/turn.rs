@@ -1,0 +1,152 @@
+//! One class's turn with the agents, from what the search left to candidate tests and their measures.
+
+use std::time::Instant;
+
+use mockless_agents::check::Checker;
+use mockless_agents::{Assignment, Jvm, Outcome, Usage};
+use mockless_llm::Client;
+use mockless_model::{BlockKind, ClassName, WrittenTest};
+
+use super::client::ModelFor;
+use super::lab::Lab;
+use super::mutants;
+use super::tally::Tally;
+use crate::class_search::{self, Searched};
+use crate::generation::{ClassResult, Disagreement, LlmResult, Skip};
+use crate::mutation::Kills;
+use crate::targets::Target;
+use crate::{EngineError, skips};
+
+/// What stopped the search here would stop the model's tests too.
+const HOPELESS: [&str; 4] = ["already-covered", "init-failed", "not-instrumented", "worker-lost"];
+
+/// What the agents did for a class. Its last figures wait for the gate.
+#[derive(Clone)]
+pub(crate) struct Record(Outcome);
+
+/// `searched` is what the search found, if there is one.
+pub(super) fn take(
+    lab: &Lab,
+    client: &Client,
+    target: &Target,
+    searched: Option<Searched>,
+) -> Result<Searched, EngineError> {
+    let (module, class, start) = (lab.module, &target.class, Instant::now());
+    let has_search = searched.is_some();
+    let Searched { mut result, mut kills, .. } = searched.unwrap_or_else(|| Searched {
+        result: ClassResult { class: class.binary(), ..ClassResult::default() },
+        kills: Kills::default(),
+        record: None,
+    });
+    if result.skipped.as_ref().is_some_and(|skip| HOPELESS.contains(&skip.code)) {
+        return Ok(Searched { result, kills, record: None });
+    }
+    if kills.mutants.is_empty() {
+        match mutants::list(lab, class)? {
+            Ok(mutants) => kills.mutants = mutants,
+            Err(skip) => {
+                result.skipped = result.skipped.or(Some(skip).filter(|_| !has_search));
+                if !has_search {
+                    return Ok(Searched { result, kills, record: None });
+                }
+            }
+        }
+    }
+    let test_class = ClassName::new(&format!("{}{}", class.as_str(), module.request.options.test_suffix));
+    let mut tally = Tally::open(lab, target, &test_class, kills, has_search)?;
+    let before = tally.coverage().lines(..);
+    let assignment = Assignment {
+        checker: Checker {
+            knowledge: &module.knowledge,
+            target: class,
+            symbols: module.uses("symbols"),
+            protocols: lab.protocols.as_ref(),
+            memory: lab.memory.as_ref(),
+        },
+        test_class: &test_class,
+        settings: &lab.settings,
+        prompts: &lab.prompts,
+        usages: &usages(lab, class)?,
+        is_late: &|| lab.is_late(),
+    };
+    let outcome = mockless_agents::run(&assignment, &ModelFor { client, class }, &mut tally);
+    let kills = tally.close()?;
+    let mut outcome = outcome.unwrap_or_default();
+    outcome.measures.seconds = start.elapsed().as_secs_f64();
+    result.notes.append(&mut outcome.notes);
+    result.skipped = match result.skipped {
+        _ if !kills.by_test.is_empty() || !kills.by_written.is_empty() => None,
+        None if before.total > 0 && before.covered == before.total => Some(skips::already_covered()),
+        skip => skip.or_else(|| Some(gave_nothing(&outcome, client))),
+    };
+    // A build that is killed later keeps what this class taught.
+    lab.save();
+    Ok(Searched { result, kills, record: Some(Record(outcome)) })
+}
+
+/// Only those that compile and give an object.
+fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
+    if !lab.module.uses("usages") || lab.settings.usages == 0 {
+        return Ok(Vec::new());
+    }
+    let blocks = class_search::working_blocks(lab.module, &mut lab.workers.borrow(), class)?;
+    let mined = blocks.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Subclass));
+    let usages = mined.filter_map(|block| {
+        let code = mockless_emit::render_example(&lab.module.index, class.package(), block);
+        Some(Usage { builds: block.returns.class_name()?.clone(), code })
+    });
+    Ok(usages.collect())
+}
+
+fn gave_nothing(outcome: &Outcome, client: &Client) -> Skip {
+    let measures = &outcome.measures;
+    let reason = match (measures.tests_written, measures.tests_written - measures.unrepaired) {
+        (0, _) => "the model wrote no test for it.".to_owned(),
+        (written, passed) => format!("of {written} tests that the model wrote, {passed} passed, and none added anything."),
+    };
+    let next_step = client.stopped().map(|stop| stop.to_string()).unwrap_or_else(|| {
+        "Read its notes in the report and the replies in the llm folder, or let the search go first with \
+         {option:engine=hybrid}."
+            .to_owned()
+    });
+    Skip { code: "model-gave-nothing", reason, next_step }
+}
+
+impl Record {
+    /// For the console. Nothing if the model was not needed.
+    pub fn headline(&self, class: &ClassName) -> Option<String> {
+        let measures = &self.0.measures;
+        let (before, after, spent) = (measures.lines_before, measures.lines_after, measures.spent);
+        (spent.calls > 0).then(|| {
+            format!(
+                "The model took {} from {} to {} of {} lines (calls: {}, tokens: {})",
+                class.local(),
+                before.covered,
+                after.covered,
+                after.total,
+                spent.calls,
+                spent.input_tokens + spent.output_tokens
+            )
+        })
+    }
+
+    /// `kept` are the model's tests that came through the gate.
+    pub fn report(self, kept: &[WrittenTest], result: &mut ClassResult) {
+        let Outcome { mut measures, disagreements, .. } = self.0;
+        measures.conclude(kept.len());
+        // The gate may have renamed them. They come last in the file.
+        let names = result.staged.as_ref().map_or(&[][..], |staged| &staged.new_tests);
+        let names = &names[names.len().saturating_sub(kept.len())..];
+        let listed = disagreements.into_iter().map(|(test, found)| {
+            let name = kept.iter().zip(names).find(|(kept, _)| **kept == test).map(|(_, name)| name.clone());
+            Disagreement {
+                kept: name.is_some(),
+                test: name.unwrap_or(test.name),
+                expression: found.expression,
+                expected: found.expected,
+                actual: found.actual,
+            }
+        });
+        result.llm = Some(LlmResult { measures, disagreements: listed.collect() });
+    }
+}
