@@ -36,7 +36,7 @@ impl Team<'_> {
     pub fn anti_patterns(&self) -> Vec<String> {
         let checker = &self.assignment.checker;
         let patterns = checker.memory.map(|memory| memory.anti_patterns(checker.target, MOST_ANTI_PATTERNS));
-        patterns.iter().flatten().map(ToString::to_string).collect()
+        patterns.unwrap_or_default()
     }
 
     /// The class's supertypes hold much of its API, and a model knows the JDK's.

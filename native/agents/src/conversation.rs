@@ -172,16 +172,18 @@ impl<'a> Conversation<'a> {
     fn listing(&self, view: View, room: usize, window: usize) -> Option<String> {
         let (knowledge, target) = (self.assignment.checker.knowledge, self.assignment.checker.target);
         let within = |tokens| match view {
-            View::Class(focus) | View::Methods(focus) => {
-                context::listing(knowledge, target, focus, tokens).map(|listing| listing.text)
-            }
+            View::Class(focus) | View::Methods(focus) => context::listing(knowledge, target, focus, tokens),
             View::Sliced(method) => context::method_context(knowledge, &method.member, tokens),
         };
         // A share that does not depend on the rest of the prompt keeps its start the same, for prefix caches.
         let share = if matches!(view, View::Class(_)) { 2.0 * NARROW_VIEW } else { NARROW_VIEW };
         match within(room.min((window as f64 * share) as usize)).or_else(|_| within(room)) {
             Ok(text) => Some(text),
-            Err(NoListing::TooLarge { .. }) => None,
+            Err(NoListing::TooLarge) => match view {
+                View::Class([fewer @ .., _]) if !fewer.is_empty() => self.listing(View::Class(fewer), room, window),
+                View::Methods([fewer @ .., _]) if !fewer.is_empty() => self.listing(View::Methods(fewer), room, window),
+                _ => None,
+            },
             Err(NoListing::NoSource) => Some(context::outline(knowledge.index(), target, target.package()))
                 .filter(|outline| estimate_tokens(outline) <= room),
         }

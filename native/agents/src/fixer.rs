@@ -220,7 +220,7 @@ impl Case<'_> {
                 memory.record_fix(checker.target, &self.story.error, &last.corrections.join(" "), draft, &last.source);
             }
             (Some(memory), Err(fault)) if had_its_chance => {
-                memory.record_unfixable(checker.target, self.goal, &fault.headline(), &last.source);
+                memory.record_unfixable(checker.target, self.goal, &fault.headline());
             }
             _ => {}
         }

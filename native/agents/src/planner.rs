@@ -46,7 +46,7 @@ impl Team<'_> {
             "gaps": self.gaps(),
             "tests": latest(&self.jvm.test_names(), MOST_TEST_NAMES),
             "setbacks": latest(setbacks, MOST_SETBACKS),
-            "unfixable": unfixable.iter().flatten().map(ToString::to_string).collect::<Vec<_>>(),
+            "unfixable": unfixable.unwrap_or_default(),
             "minPlans": settings.min_plans,
             "maxPlans": settings.max_plans,
         });

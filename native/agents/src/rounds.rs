@@ -107,13 +107,7 @@ impl Rounds<'_> {
             (true, true) => 1,
             (true, false) => 0,
         };
-        paths.retain(|path| {
-            let is_same = |tried: &&TargetPath| {
-                tried.method.member == path.method.member
-                    && (&tried.decisions, &tried.uncovered_lines) == (&path.decisions, &path.uncovered_lines)
-            };
-            self.tried_paths.iter().filter(is_same).count() < tries
-        });
+        paths.retain(|path| self.tried_paths.iter().filter(|tried| tried.is_same(path)).count() < tries);
         // Lines that cannot be reached would otherwise keep the mutants waiting for ever.
         let is_time_for_mutants = settings.hunts_mutants && (is_covered || paths.is_empty() || self.fruitless > 0);
         let mut mutants = if is_time_for_mutants { self.jvm.survivors() } else { Vec::new() };

@@ -38,7 +38,7 @@ impl Team<'_> {
             let proposed: Vec<ProposedSlice> = serde_json::from_value(Value::Array(listed))
                 .map_err(|error| format!("Its slices were not as in the example: {error}."))?;
             // Asking again for a better cut would cost more than the structural one loses.
-            Ok(context::check_slices(knowledge, &method.member, &proposed).ok())
+            Ok(context::check_slices(knowledge, &method.member, &proposed))
         });
         proposed.flatten().unwrap_or_else(|| context::structural_slices(knowledge, &method.member))
     }

@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use mockless_agents::context::{self, Names};
 use mockless_analysis::{INIT, Knowledge, Protocol};
 use mockless_index::ClassIndex;
-use mockless_model::{Block, BlockKind, ClassName, Code, Literal, MethodInfo, Origin, Piece, Type};
+use mockless_model::{Block, BlockKind, ClassName, Code, Literal, Origin, Piece};
 
 use crate::EngineError;
 use crate::request::Request;
@@ -47,6 +48,7 @@ fn describe(
         }
     }
     page.paths(knowledge, target);
+    page.slices(knowledge, target);
     page.call_order(protocol);
     page.text
 }
@@ -60,8 +62,8 @@ struct Page<'a> {
 impl Page<'_> {
     fn ways_to_build(&mut self, class: &ClassName, is_target: bool, blocks: &[&Block]) {
         let role = if is_target { "" } else { "its dependency " };
-        self.line(0, &format!("\nWays to build {role}{}", self.class(class)));
-        let signatures = self.signatures(class);
+        self.line(0, &format!("\nWays to build {role}{}", Names(self.index).class(class)));
+        let signatures = context::ways_to_build(self.index, class, self.package);
         if signatures.is_empty() && blocks.is_empty() {
             self.line(
                 1,
@@ -75,55 +77,6 @@ impl Page<'_> {
         blocks.iter().for_each(|block| self.block(block));
     }
 
-    /// Constructors, then factories and constants, then implementations.
-    fn signatures(&self, class: &ClassName) -> Vec<String> {
-        let index = self.index;
-        let is_concrete = |class: &ClassName| {
-            index.is_accessible(class, self.package) && index.class(class).is_some_and(|info| !info.flags.is_abstract())
-        };
-        let mut found = Vec::new();
-        for info in index.class(class).iter().filter(|_| is_concrete(class)) {
-            let constructors =
-                info.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic());
-            let usable = constructors.filter(|method| method.flags.is_visible(class, self.package));
-            found.extend(usable.map(|method| format!("new {}({})", self.class(class), self.parameters(method))));
-        }
-        let mut suppliers = Vec::new();
-        for member in index.suppliers(class) {
-            let Some(owner) = index.class(&member.owner).filter(|owner| index.is_accessible(&owner.name, self.package))
-            else {
-                continue;
-            };
-            let (flags, arguments) = match owner.method(&member.name, &member.descriptor) {
-                Some(method) => (method.flags, format!("({})", self.parameters(method))),
-                None => (
-                    owner
-                        .fields
-                        .iter()
-                        .find(|field| field.name == member.name)
-                        .map(|field| field.flags)
-                        .unwrap_or_default(),
-                    String::new(),
-                ),
-            };
-            // An instance method of the class itself needs the very object that is wanted.
-            if flags.is_visible(&owner.name, self.package)
-                && (flags.is_static() || !index.is_subclass(&owner.name, class))
-            {
-                let separator = if flags.is_static() { '.' } else { '#' };
-                suppliers.push((
-                    !flags.is_static(),
-                    format!("{}{separator}{}{arguments}", self.class(&owner.name), member.name),
-                ));
-            }
-        }
-        suppliers.sort_by_key(|(needs_instance, _)| *needs_instance);
-        found.extend(suppliers.into_iter().map(|(_, signature)| signature));
-        let subclasses = index.subtypes(class).into_iter().filter(is_concrete);
-        found.extend(subclasses.map(|subclass| format!("as a {}", self.class(&subclass))));
-        found
-    }
-
     fn block(&mut self, block: &Block) {
         let heading = match &block.kind {
             BlockKind::Usage { place } => format!("From {place}"),
@@ -133,7 +86,7 @@ impl Page<'_> {
         };
         let params = block.params.iter().map(|param| {
             let original = param.original.as_ref().map_or_else(String::new, |value| format!(" = {}", show(value)));
-            format!("{} {}{original}", self.ty(&param.ty), param.name)
+            format!("{} {}{original}", Names(self.index).ty(&param.ty), param.name)
         });
         let params = params.collect::<Vec<_>>().join(", ");
         self.line(1, &if params.is_empty() { format!("{heading}:") } else { format!("{heading}, given {params}:") });
@@ -154,8 +107,7 @@ impl Page<'_> {
             else {
                 continue;
             };
-            let name = if declared.is_constructor() { self.class(target) } else { declared.name.to_string() };
-            let heading = format!("{name}({}), line {}", self.parameters(declared), method.line);
+            let heading = format!("{}, line {}", Names(self.index).signature(target, declared), method.line);
             match &method.paths[..] {
                 [] => self.line(1, &format!("{heading}: not analysed, as it has a syntax error or is too large")),
                 [only] if only.decisions.is_empty() => self.line(1, &format!("{heading}: one path")),
@@ -170,6 +122,15 @@ impl Page<'_> {
             }
             if method.is_cut_short {
                 self.line(2, "and more");
+            }
+        }
+    }
+
+    fn slices(&mut self, knowledge: &Knowledge, target: &ClassName) {
+        for method in context::methods(knowledge, target).iter().filter(|method| method.is_complex()) {
+            self.line(0, &format!("\nSlices of {}, of complexity {}", method.signature, method.complexity));
+            for slice in context::structural_slices(knowledge, &method.member) {
+                self.line(1, &format!("Lines {}-{}, {}", slice.lines.start(), slice.lines.end(), slice.description));
             }
         }
     }
@@ -207,38 +168,12 @@ impl Page<'_> {
         }
     }
 
-    fn parameters(&self, method: &MethodInfo) -> String {
-        method.params.iter().map(|param| self.ty(&param.ty)).collect::<Vec<_>>().join(", ")
-    }
-
     fn code(&self, code: &Code) -> String {
         let pieces = code.0.iter().map(|piece| match piece {
             Piece::Text(text) => text.clone(),
-            Piece::Type(ty) => self.ty(ty),
+            Piece::Type(ty) => Names(self.index).ty(ty),
         });
         pieces.collect()
-    }
-
-    fn ty(&self, ty: &Type) -> String {
-        match ty {
-            Type::Class(class, arguments) if arguments.is_empty() => self.class(class),
-            Type::Class(class, arguments) => {
-                format!(
-                    "{}<{}>",
-                    self.class(class),
-                    arguments.iter().map(|argument| self.ty(argument)).collect::<Vec<_>>().join(", ")
-                )
-            }
-            Type::Array(element) => format!("{}[]", self.ty(element)),
-            Type::Extends(bound) => format!("? extends {}", self.ty(bound)),
-            Type::Super(bound) => format!("? super {}", self.ty(bound)),
-            other => other.to_string(),
-        }
-    }
-
-    /// `Map.Entry`
-    fn class(&self, class: &ClassName) -> String {
-        self.index.source_name(class)[class.package().len()..].trim_start_matches('.').to_owned()
     }
 
     fn line(&mut self, level: usize, text: &str) {
@@ -312,5 +247,18 @@ Call order
   On a new object (__INIT__), blocked: write
 "#;
         assert_eq!(text, expected);
+    }
+
+    #[test]
+    fn shows_the_slices_of_a_complex_method() {
+        let tests: String = (0..11).map(|n| format!("if (n == {n}) return {n};\n")).collect();
+        let fixture = Fixture::compile(&[&format!("public class Big {{ int f(int n) {{\n{tests}return -1; }} }}")]);
+        let sources = Sources { main_roots: vec![fixture.source_root.clone()], ..Sources::default() };
+        let (knowledge, big) = (Knowledge::new(fixture.index.clone(), sources), ClassName::new("Big"));
+
+        let text = describe(&fixture.index, &knowledge, &knowledge.protocol(&big), &big, &[]);
+
+        let expected = "Slices of f(int), of complexity 12\n  Lines 2-6, from `if (n == 0) return 0;`\n  Lines 7-11,";
+        assert!(text.contains(expected), "{text}");
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::context::Names;
+use crate::memory::forget_oldest;
 use crate::memory::store::{State, Store};
 
 const MOST_OUTCOMES: usize = 4000;
@@ -115,6 +116,8 @@ impl State for Outcomes {
     fn apply(&mut self, new: &Outcome) {
         let is_of_class = |old: &Outcome| old.class == new.class;
         self.0.retain(|old| old != new && (!is_of_class(old) || old.version == new.version));
-        crate::memory::push_bounded(&mut self.0, new.clone(), is_of_class, MOST_OUTCOMES_OF_A_CLASS, MOST_OUTCOMES);
+        self.0.push(new.clone());
+forget_oldest(&mut self.0, is_of_class, MOST_OUTCOMES_OF_A_CLASS);
+forget_oldest(&mut self.0, |_| true, MOST_OUTCOMES);
     }
 }

@@ -1,0 +1,19 @@
+//! What a prompt shows of the code: listings that fit a window, signatures, target paths and slices.
+
+mod listing;
+mod methods;
+mod names;
+mod paths;
+mod slices;
+
+pub use listing::{NoListing, listing, method_context};
+pub use methods::{Method, methods};
+pub use names::{Names, outline, ways_to_build};
+pub use paths::{Gaps, TargetPath, choose_paths};
+pub use slices::{ProposedSlice, Slice, check_slices, structural_slices};
+
+/// On the high side for Java, since too long a prompt costs a call. A run of spaces is about one token.
+pub fn estimate_tokens(text: &str) -> usize {
+    let bytes: usize = text.split([' ', '\t']).filter(|word| !word.is_empty()).map(|word| word.len() + 1).sum();
+    (bytes * 2).div_ceil(7)
+}

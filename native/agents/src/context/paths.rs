@@ -1,0 +1,106 @@
+//! Matches control-flow paths with the gaps in coverage, and chooses those of one iteration.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fmt;
+
+use mockless_analysis::Knowledge;
+use mockless_analysis::graph::MethodPaths;
+use mockless_model::ClassName;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Method, methods};
+
+const MOST_DECISIONS: usize = 14;
+
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    /// Never run.
+    pub lines: BTreeSet<u32>,
+    /// With a branch that was never taken.
+    pub branches: BTreeSet<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TargetPath {
+    pub method: Method,
+    pub decisions: Vec<(u32, String)>,
+    /// `None` for lines that are on no known path, such as a lambda's.
+    pub outcome: Option<String>,
+    pub uncovered_lines: BTreeSet<u32>,
+}
+
+impl TargetPath {
+    pub fn is_same(&self, other: &TargetPath) -> bool {
+        self.method.member == other.method.member
+            && (&self.decisions, &self.uncovered_lines) == (&other.decisions, &other.uncovered_lines)
+    }
+}
+
+/// Half from the methods with the most uncovered lines and half from random ones. Paths that were tried less go first,
+/// and then those with more that is uncovered.
+pub fn choose_paths(
+    knowledge: &Knowledge,
+    target: &ClassName,
+    gaps: &Gaps,
+    count: usize,
+    seed: u64,
+    tried: &[TargetPath],
+) -> Vec<TargetPath> {
+    let methods = methods(knowledge, target);
+    let owners: BTreeSet<&ClassName> = methods.iter().map(|method| &method.member.owner).collect();
+    let analysed: Vec<MethodPaths> = owners.into_iter().flat_map(|owner| knowledge.paths(owner)).collect();
+    let mut open: Vec<TargetPath> = methods.iter().flat_map(|method| crossing(method, &analysed, gaps)).collect();
+    let mut chosen: Vec<TargetPath> = Vec::new();
+    while chosen.len() < count {
+        let rank = |path: &TargetPath| {
+            let method = &path.method;
+            let turn = match chosen.len() < count.div_ceil(2) {
+                true => u64::MAX - gaps.lines.range(method.lines.clone()).count() as u64,
+                false => xxh3_64_with_seed(method.signature.as_bytes(), seed),
+            };
+            let is_new = |line: &&u32| chosen.iter().all(|other| !other.uncovered_lines.contains(line));
+            let gain = path.uncovered_lines.iter().filter(is_new).count();
+            let tries = tried.iter().filter(|other| other.is_same(path)).count();
+            let siblings = chosen.iter().filter(|other| other.method.member == method.member).count();
+            (tries, gain == 0, siblings, turn, Reverse(gain), Reverse(path.decisions.len()))
+        };
+        let Some(best) = (0..open.len()).min_by_key(|&at| rank(&open[at])) else { break };
+        chosen.push(open.remove(best));
+    }
+    chosen
+}
+
+fn crossing(method: &Method, analysed: &[MethodPaths], gaps: &Gaps) -> Vec<TargetPath> {
+    let mut unexplained: BTreeSet<u32> = gaps.lines.range(method.lines.clone()).copied().collect();
+    let mut found = Vec::new();
+    for path in analysed.iter().filter(|it| it.member == method.member).flat_map(|it| &it.paths) {
+        let uncovered_lines: BTreeSet<u32> = path.lines.iter().copied().filter(|it| gaps.lines.contains(it)).collect();
+        unexplained.retain(|line| !uncovered_lines.contains(line));
+        if !uncovered_lines.is_empty() || path.decisions.last().is_some_and(|(line, _)| gaps.branches.contains(line)) {
+            let (decisions, outcome) = (path.decisions.clone(), Some(path.outcome.clone()));
+            found.push(TargetPath { method: method.clone(), decisions, outcome, uncovered_lines });
+        }
+    }
+    if !unexplained.is_empty() && found.iter().all(|path| path.uncovered_lines.is_empty()) {
+        let method = method.clone();
+        found.push(TargetPath { method, decisions: Vec::new(), outcome: None, uncovered_lines: unexplained });
+    }
+    found
+}
+
+impl fmt::Display for TargetPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.uncovered_lines.iter().map(u32::to_string).collect();
+        let gap = if lines.is_empty() { "a branch".to_owned() } else { format!("lines {}", lines.join(", ")) };
+        let access = if self.method.is_private { ", which is private" } else { "" };
+        writeln!(f, "In {}{access}, for {gap}:", self.method.signature)?;
+        for (line, decision) in self.decisions.iter().take(MOST_DECISIONS) {
+            writeln!(f, "- {line}: {decision}")?;
+        }
+        if self.decisions.len() > MOST_DECISIONS {
+            writeln!(f, "- and {} more decisions", self.decisions.len() - MOST_DECISIONS)?;
+        }
+        writeln!(f, "- {}", self.outcome.as_deref().unwrap_or("any path"))
+    }
+}

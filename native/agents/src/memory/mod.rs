@@ -1,0 +1,216 @@
+//! Experience memory: tests that passed, repairs that worked, code that failed and plans that could not be saved.
+
+mod shape;
+pub(crate) mod store;
+
+use std::path::Path;
+
+use mockless_model::ClassName;
+use serde::{Deserialize, Serialize};
+use similar::TextDiff;
+
+use crate::check::{Finding, Level};
+use store::{State, Store};
+
+/// Of each kind of entry.
+const MOST_OF_A_CLASS: usize = 30;
+const MOST: usize = 400;
+/// A longer test or diff is of no use as an example.
+const EXAMPLE_BYTES: usize = 2500;
+const NOTE_CHARS: usize = 300;
+
+/// An error or a test that is less alike than this teaches nothing.
+const ALIKE: f64 = 0.3;
+const SAME_CLASS_BONUS: f64 = 0.1;
+
+/// One for a run, shared by its threads. The default stores nothing.
+#[derive(Default)]
+pub struct Memory(Store<Experience>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// The error that it repairs.
+    pub signature: String,
+    pub correction: String,
+    pub diff: String,
+}
+
+/// Oldest first.
+#[derive(Default, Serialize, Deserialize)]
+struct Experience(Vec<Entry>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    class: ClassName,
+    lesson: Lesson,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+enum Lesson {
+    /// `statements` and the other numbers are hashes of shapes. `source` is empty if the test is too long to show.
+    Gold { source: String, test: u64, statements: Vec<u64> },
+    Recipe(Recipe),
+    AntiPattern { statement: u64, code: String, error: String },
+    FailedTest { test: u64, error: String },
+    Unfixable { goal: String, error: String },
+}
+
+impl Memory {
+    pub fn open(state_dir: &Path) -> Memory {
+        Memory(Store::open(state_dir))
+    }
+
+    pub fn save(&self) {
+        self.0.save();
+    }
+
+    /// What went wrong with the stored file so far.
+    pub fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+
+    /// Also withdraws what was held against its statements.
+    pub fn record_gold(&self, class: &ClassName, source: &str) {
+        let statements = shape::statements(source).iter().map(|statement| statement.shape).collect();
+        let shown = if source.len() <= EXAMPLE_BYTES { source } else { "" };
+        self.record(class, Lesson::Gold { source: shown.to_owned(), test: shape::of_test(source), statements });
+    }
+
+    pub fn record_fix(&self, class: &ClassName, error: &str, correction: &str, before: &str, after: &str) {
+        let diff = TextDiff::from_lines(before, after).unified_diff().context_radius(1).to_string();
+        if diff.len() <= EXAMPLE_BYTES {
+            self.record(class, Lesson::Recipe(Recipe { signature: note(error), correction: note(correction), diff }));
+        }
+    }
+
+    /// `line` is that of the statement to blame, or 0.
+    pub fn record_failure(&self, class: &ClassName, error: &str, source: &str, line: u32) {
+        self.record(class, Lesson::FailedTest { test: shape::of_test(source), error: note(error) });
+        if let Some(guilty) = shape::statements(source).iter().rfind(|statement| statement.lines.contains(&line)) {
+            let (code, error) = (note(&guilty.text), note(error));
+            self.record(class, Lesson::AntiPattern { statement: guilty.shape, code, error });
+        }
+    }
+
+    pub fn record_unfixable(&self, class: &ClassName, goal: &str, error: &str) {
+        self.record(class, Lesson::Unfixable { goal: note(goal), error: note(error) });
+    }
+
+    /// The latest first.
+    pub fn anti_patterns(&self, class: &ClassName, most: usize) -> Vec<String> {
+        self.latest(class, most, |lesson| match lesson {
+            Lesson::AntiPattern { code, error, .. } => Some(format!("`{code}` gave: {error}")),
+            _ => None,
+        })
+    }
+
+    /// The latest first.
+    pub fn unfixable(&self, class: &ClassName, most: usize) -> Vec<String> {
+        self.latest(class, most, |lesson| match lesson {
+            Lesson::Unfixable { goal, error } => Some(format!("{goal} (it failed: {error})")),
+            _ => None,
+        })
+    }
+
+    /// Where a test does what has failed before.
+    pub fn repetitions(&self, class: &ClassName, source: &str) -> Vec<Finding> {
+        let (whole, statements) = (shape::of_test(source), shape::statements(source));
+        self.latest(class, usize::MAX, |lesson| {
+            let (line, problem) = match lesson {
+                Lesson::FailedTest { test, error } if *test == whole => (0, format!("This very test failed: {error}")),
+                Lesson::AntiPattern { statement, error, .. } => {
+                    let same = statements.iter().find(|it| it.shape == *statement)?;
+                    (*same.lines.start(), format!("`{}` has failed before: {error}", same.text))
+                }
+                _ => return None,
+            };
+            Some(Finding::new(Level::Iteration, line, problem + ".", "Take another way, or mend what led to it."))
+        })
+    }
+
+    pub fn nearest_recipe(&self, class: &ClassName, error: &str) -> Option<Recipe> {
+        self.nearest(class, |lesson| match lesson {
+            Lesson::Recipe(recipe) => Some((shape::similarity(&recipe.signature, &note(error)), recipe.clone())),
+            _ => None,
+        })
+    }
+
+    pub fn nearest_gold(&self, class: &ClassName, test: &str) -> Option<String> {
+        self.nearest(class, |lesson| match lesson {
+            Lesson::Gold { source, .. } => Some((shape::similarity(source, test), source.clone())),
+            _ => None,
+        })
+    }
+
+    fn record(&self, class: &ClassName, lesson: Lesson) {
+        self.0.change(Entry { class: class.clone(), lesson });
+    }
+
+    fn latest<T>(&self, class: &ClassName, most: usize, pick: impl Fn(&Lesson) -> Option<T>) -> Vec<T> {
+        self.0.read(|all| {
+            let of_class = all.0.iter().rev().filter(|entry| entry.class == *class);
+            of_class.filter_map(|entry| pick(&entry.lesson)).take(most).collect()
+        })
+    }
+
+    fn nearest<T>(&self, class: &ClassName, score: impl Fn(&Lesson) -> Option<(f64, T)>) -> Option<T> {
+        self.0.read(|all| {
+            let scored = all.0.iter().filter_map(|entry| {
+                let (likeness, found) = score(&entry.lesson).filter(|(likeness, _)| *likeness >= ALIKE)?;
+                Some((likeness + if entry.class == *class { SAME_CLASS_BONUS } else { 0.0 }, found))
+            });
+            scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, found)| found)
+        })
+    }
+}
+
+impl State for Experience {
+    const FILE: &str = "memory.json";
+    type Change = Entry;
+
+    fn apply(&mut self, new: &Entry) {
+        let refutes = |first: &Entry, second: &Entry| first.class == second.class && first.lesson.refutes(&second.lesson);
+        if self.0.iter().any(|old| refutes(old, new)) {
+            return;
+        }
+        self.0.retain(|old| old != new && !refutes(new, old));
+        let is_of_kind = |old: &Entry| std::mem::discriminant(&old.lesson) == std::mem::discriminant(&new.lesson);
+        self.0.push(new.clone());
+        forget_oldest(&mut self.0, |old| is_of_kind(old) && old.class == new.class, MOST_OF_A_CLASS);
+        forget_oldest(&mut self.0, is_of_kind, MOST);
+    }
+}
+
+impl Lesson {
+    /// What is in a passing test failed only because of its surroundings.
+    fn refutes(&self, other: &Lesson) -> bool {
+        match (self, other) {
+            (Lesson::Gold { statements, .. }, Lesson::AntiPattern { statement, .. }) => statements.contains(statement),
+            (Lesson::Gold { test: passed, .. }, Lesson::FailedTest { test, .. }) => passed == test,
+            _ => false,
+        }
+    }
+}
+
+/// Whether two tests differ only in names, comments and layout.
+pub(crate) fn is_same_test(first: &str, second: &str) -> bool {
+    shape::of_test(first) == shape::of_test(second)
+}
+
+/// Leaves the last `most` of those that count.
+pub(crate) fn forget_oldest<T>(entries: &mut Vec<T>, counts: impl Fn(&T) -> bool, most: usize) {
+    let mut excess = entries.iter().filter(|entry| counts(entry)).count().saturating_sub(most);
+    entries.retain(|entry| {
+        let goes = excess > 0 && counts(entry);
+        excess -= usize::from(goes);
+        !goes
+    });
+}
+
+fn note(text: &str) -> String {
+    text.replace("\\n", " ").split_whitespace().collect::<Vec<_>>().join(" ").chars().take(NOTE_CHARS).collect()
+}
+
+#[cfg(test)]
+mod tests;

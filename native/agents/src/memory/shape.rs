@@ -1,0 +1,57 @@
+//! What stays of a test or an error when names, numbers and layout are taken away.
+
+use std::collections::BTreeSet;
+
+use mockless_analysis::syntax::{Kind, Node, Role, Tree, tokens};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A statement that holds no other.
+pub(super) struct Statement {
+    pub lines: std::ops::RangeInclusive<u32>,
+    pub text: String,
+    pub shape: u64,
+}
+
+pub(super) fn of_test(source: &str) -> u64 {
+    let tree = Tree::parse(source.to_owned()).ok();
+    let names = tree.as_ref().map(own_names).unwrap_or_default();
+    shape(source, &names)
+}
+
+pub(super) fn statements(source: &str) -> Vec<Statement> {
+    let Ok(tree) = Tree::parse(source.to_owned()) else { return Vec::new() };
+    let names = own_names(&tree);
+    let simple = tree.root().subtree().filter(|node| matches!(node.kind(), Kind::ExprStmt | Kind::LocalDecl | Kind::Return));
+    simple.map(|it| Statement { lines: it.lines(), text: it.one_line(), shape: shape(it.text(), &names) }).collect()
+}
+
+/// The share of their words that two texts have in common.
+pub(super) fn similarity(first: &str, second: &str) -> f64 {
+    let words = |text| -> BTreeSet<&str> {
+        crate::reply::words(text).into_iter().filter(|word| word.starts_with(char::is_alphabetic)).collect()
+    };
+    let (first, second) = (words(first), words(second));
+    first.intersection(&second).count() as f64 / first.union(&second).count().max(1) as f64
+}
+
+fn own_names(tree: &Tree) -> BTreeSet<&str> {
+    let is_named = |node: &Node| matches!(node.kind(), Kind::Declarator | Kind::Resource) || crate::reply::is_test(*node);
+    tree.root().subtree().filter(is_named).filter_map(|node| node.child(Role::Name)).map(Node::text).collect()
+}
+
+/// Each of the test's own names becomes its rank in order of appearance.
+fn shape(code: &str, names: &BTreeSet<&str>) -> u64 {
+    let (mut text, mut seen, mut previous) = (String::new(), Vec::new(), "");
+    for (_, token) in tokens(code) {
+        if previous != "." && names.contains(token) {
+            let rank = seen.iter().position(|name| *name == token).unwrap_or(seen.len());
+            seen.push(token);
+            text += &format!("#{rank}");
+        } else {
+            text += token;
+        }
+        text.push(' ');
+        previous = token;
+    }
+    xxh3_64(text.as_bytes())
+}

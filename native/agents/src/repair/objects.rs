@@ -1,0 +1,97 @@
+//! Real objects: in place of an abstract type, and as the arguments of a call that is added.
+
+use mockless_analysis::syntax::{Kind, Role};
+use mockless_model::{ClassName, Origin, Param, Primitive, Type};
+
+use super::{Edit, Rule, spell};
+use crate::check::draft::Draft;
+use crate::check::members::Callable;
+use crate::check::symbols::{Fault, Flaw};
+
+/// How many constructors deep an argument may be.
+const MAX_DEPTH: usize = 2;
+const MOST_SUBTYPES: usize = 40;
+
+/// What people use for the JDK's abstract types, of which it has too many implementations to choose by signature.
+const USUAL: [(&str, &str); 10] = [
+    ("java/util/Collection", "java/util/ArrayList"),
+    ("java/util/List", "java/util/ArrayList"),
+    ("java/util/Set", "java/util/LinkedHashSet"),
+    ("java/util/Map", "java/util/LinkedHashMap"),
+    ("java/util/Queue", "java/util/ArrayDeque"),
+    ("java/util/Deque", "java/util/ArrayDeque"),
+    ("java/io/Writer", "java/io/StringWriter"),
+    ("java/io/Reader", "java/io/StringReader"),
+    ("java/io/OutputStream", "java/io/ByteArrayOutputStream"),
+    ("java/io/InputStream", "java/io/ByteArrayInputStream"),
+];
+
+/// Only with a class that takes the very arguments that the model gave.
+pub(super) fn make_concrete(draft: &Draft, flaw: &Flaw) -> Option<Edit> {
+    let Fault::Abstract(wanted) = &flaw.fault else { return None };
+    let (written, arguments) = (flaw.node.child(Role::Type)?, draft.arguments_of(flaw.node));
+    let takes_them = |class: &ClassName| constructors(draft, class).iter().any(|it| draft.accepts(it, &arguments));
+    let class = implementations(draft, wanted).into_iter().find(takes_them)?;
+    let description = format!("{} is abstract; used {}.", wanted.local(), class.local());
+    let mut edit = Edit::new(Rule::ConcreteType, description, written.bytes(), "");
+    let is_generic = written.is(Kind::GenericType) && !draft.index.class(&class)?.type_params.is_empty();
+    edit.text = spell(draft, &class, &mut edit.imports) + if is_generic { "<>" } else { "" };
+    Some(edit)
+}
+
+/// Plain values for a list of parameters, if each has one.
+pub(super) fn arguments(draft: &Draft, params: &[Param], depth: usize, imports: &mut Vec<String>) -> Option<String> {
+    let mut needed = imports.clone();
+    let values: Vec<String> = params.iter().map(|param| value(draft, param, depth, &mut needed)).collect::<Option<_>>()?;
+    needed.sort();
+    needed.dedup();
+    *imports = needed;
+    Some(values.join(", "))
+}
+
+fn value(draft: &Draft, param: &Param, depth: usize, imports: &mut Vec<String>) -> Option<String> {
+    if let Some(primitive) = param.ty.unboxed() {
+        let text = match primitive {
+            Primitive::Boolean => "true",
+            Primitive::Byte => "(byte) 1",
+            Primitive::Char => "'a'",
+            Primitive::Short => "(short) 1",
+            Primitive::Int => "1",
+            Primitive::Long => "1L",
+            Primitive::Float => "1f",
+            Primitive::Double => "1.0",
+        };
+        return Some(text.to_owned());
+    }
+    let class = param.ty.class_name()?;
+    if draft.index.is_subclass(&ClassName::new("java/lang/String"), class) {
+        return Some(format!("\"{}\"", param.name.as_deref().filter(|name| name.is_ascii()).unwrap_or("name")));
+    }
+    let info = draft.index.class(class).filter(|_| depth < MAX_DEPTH && draft.index.is_accessible(class, &draft.package))?;
+    if let Some(constant) = info.fields.iter().find(|field| field.flags.is_enum()) {
+        return Some(format!("{}.{}", spell(draft, class, imports), constant.name));
+    }
+    implementations(draft, class).iter().find_map(|class| {
+        let given = constructors(draft, class).iter().find_map(|it| arguments(draft, &it.info.params, depth + 1, imports))?;
+        let diamond = if draft.index.class(class)?.type_params.is_empty() { "" } else { "<>" };
+        Some(format!("new {}{diamond}({given})", spell(draft, class, imports)))
+    })
+}
+
+/// The class itself if it is concrete; then the project's before those of libraries.
+fn implementations(draft: &Draft, class: &ClassName) -> Vec<ClassName> {
+    if let Some((_, usual)) = USUAL.iter().find(|(of, _)| class.is(of)) {
+        return vec![ClassName::new(usual)];
+    }
+    let is_foreign = |class: &ClassName| draft.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
+    let below = draft.index.subtypes(class).into_iter().filter(|subtype| !is_foreign(subtype));
+    std::iter::once(class.clone()).chain(below).filter(|class| draft.is_instantiable(class)).take(MOST_SUBTYPES).collect()
+}
+
+/// The shortest first.
+fn constructors(draft: &Draft, class: &ClassName) -> Vec<Callable> {
+    let mut usable = draft.constructors_of(class);
+    usable.retain(|constructor| draft.sees(constructor));
+    usable.sort_by_key(|constructor| constructor.info.params.len());
+    usable
+}

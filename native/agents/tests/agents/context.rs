@@ -1,0 +1,57 @@
+use mockless_agents::context::{self, Gaps, Method, NoListing, ProposedSlice, estimate_tokens};
+
+use crate::WORLD;
+
+fn width() -> Method {
+    context::methods(&WORLD.knowledge, &WORLD.pen).into_iter().find(|it| it.signature == "width(int)").unwrap()
+}
+
+#[test]
+fn a_listing_fits_any_window_with_the_method_whole_or_is_refused() {
+    let listing = |tokens| context::listing(&WORLD.knowledge, &WORLD.pen, &[width().member], tokens);
+    let whole = listing(usize::MAX).unwrap();
+    assert!(whole.starts_with("2 package p;\n3 public class Pen {"), "{whole}");
+    let fitting: Vec<(usize, String)> = (0..estimate_tokens(&whole)).filter_map(|it| Some((it, listing(it).ok()?))).collect();
+    for (tokens, text) in &fitting {
+        assert!(estimate_tokens(text) <= *tokens, "{tokens}: {text}");
+        assert!(text.contains("30     return width > 50 ? 50 : width;"), "{text}");
+    }
+    assert_eq!(listing(fitting[0].0 - 1), Err(NoListing::TooLarge));
+    let has_caller = |text: &&String| text.contains("{ return width(length); }");
+    let first = fitting.iter().map(|(_, text)| text).find(has_caller).unwrap();
+    assert!(first.contains("private int pressure;") && !first.contains("no label"), "{first}");
+}
+
+#[test]
+fn a_methods_context_has_its_javadoc_fields_callers_and_callees() {
+    let text = context::method_context(&WORLD.knowledge, &width().member, 2000).unwrap();
+    for part in ["How wide a stroke is", "private int pressure;", "return width(length)", "this.pressure = pressure", "// In Ink"] {
+        assert!(text.contains(part), "no `{part}` in\n{text}");
+    }
+    assert!(text.contains("public void write() { ... }"), "{text}");
+}
+
+#[test]
+fn paths_cross_the_gaps_and_those_that_were_tried_go_last() {
+    let gaps = Gaps { lines: [13, 23, 26].into(), branches: [22, 25].into() };
+    let choose = |count, tried: &[_]| context::choose_paths(&WORLD.knowledge, &WORLD.pen, &gaps, count, 1, tried);
+    let chosen = choose(2, &[]);
+    assert_eq!(chosen.iter().map(|path| &*path.method.signature).collect::<Vec<_>>(), ["width(int)", "getColour()"]);
+    assert!(chosen[0].to_string().contains("- 21: i < length is true"), "{}", chosen[0]);
+    assert!(!choose(1, &chosen)[0].is_same(&chosen[0]));
+}
+
+#[test]
+fn slices_that_split_or_omit_a_statement_are_refused() {
+    let check = |ranges: &[(u32, u32)]| {
+        let slice = |&(first_line, last_line)| ProposedSlice { description: String::new(), first_line, last_line };
+        context::check_slices(&WORLD.knowledge, &width().member, &ranges.iter().map(slice).collect::<Vec<_>>())
+    };
+    assert_eq!(check(&[(19, 24), (25, 28), (29, 30)]).unwrap()[2].code.lines().count(), 2);
+    for wrong in [&[(19, 23), (24, 30)][..], &[(19, 28)], &[(19, 26), (25, 30)], &[(1, 30)], &[]] {
+        assert!(check(wrong).is_none(), "{wrong:?}");
+    }
+    let structural = context::structural_slices(&WORLD.knowledge, &width().member);
+    let ranges: Vec<_> = structural.iter().map(|slice| (*slice.lines.start(), *slice.lines.end())).collect();
+    assert!(ranges.len() > 1 && check(&ranges).is_some(), "{ranges:?}");
+}
