@@ -63,6 +63,7 @@ fn explore(
     notes: &mut Vec<String>,
 ) -> Result<Result<(Outcome, bool), Skip>, EngineError> {
     let (knowledge, time) = (&module.knowledge, deadline.saturating_duration_since(Instant::now()));
+    let options = &module.request.options;
     let mut subject = Subject::new(&module.index, &target.class);
     subject.only_methods = target.only_methods.clone();
     subject.except_methods = target.except_methods.clone();
@@ -87,6 +88,8 @@ fn explore(
         subject.seeds = knowledge.seeds(&target.class);
     }
     subject.resources = &module.resources;
+    // A repeatable run may not depend on which classes came first.
+    subject.pool = options.executions_per_class.is_none().then_some(&module.pool);
     let protocols = |class: &ClassName| knowledge.protocol(class);
     subject.protocols = module.uses("protocols").then_some(&protocols);
 
@@ -94,11 +97,7 @@ fn explore(
     let start = Instant::now();
     let (limit, elapsed) =
         (deadline.saturating_duration_since(start).max(time.mul_f64(LEAST_SEARCH)), || start.elapsed());
-    let budget = module
-        .request
-        .options
-        .executions_per_class
-        .map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
+    let budget = options.executions_per_class.map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
     let outcome = mockless_search::run(&subject, &layout, &mut session, seed(module, &target.class), budget);
     notes.append(&mut session.notes);
     match outcome {

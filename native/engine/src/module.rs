@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_model::{Block, BlockKind, Literal};
-use mockless_search::Subject;
+use mockless_search::{Pool, Subject};
 
 use crate::EngineError;
 use crate::gate::{CompiledBlock, Compiler};
@@ -20,6 +20,7 @@ pub(crate) struct Module<'a> {
     pub knowledge: Knowledge,
     pub compiler: Compiler,
     pub resources: Vec<Literal>,
+    pub pool: Pool,
     pub indexing: Duration,
 }
 
@@ -53,6 +54,7 @@ impl<'a> Module<'a> {
             index,
             compiler: Compiler::new(request),
             resources: crate::resources::seeds(&project.test_class_dirs),
+            pool: Pool::default(),
             indexing,
         })
     }

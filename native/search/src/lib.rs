@@ -24,6 +24,7 @@ use mockless_model::{Block, Member, TestCase, Type};
 
 pub use budget::Budget;
 use budget::Meter;
+pub use catalog::Pool;
 use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
@@ -81,6 +82,7 @@ pub fn run(
     explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
     let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &wanted, &fields).run(EXPLORATION)?;
+    composer.catalog.stock_pool();
     let was_starved = meter.is_late(EXPLORATION)
         && meter.executions < FEW_EXECUTIONS
         && obstacles.runaway.is_empty()

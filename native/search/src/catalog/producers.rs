@@ -102,6 +102,8 @@ impl Catalog<'_> {
             let hidden = self.hidden(&class, wanted);
             self.share(3.0, hidden, found);
         }
+        let pooled = self.pooled(wanted);
+        self.share(if from_jdk && !alone { 0.2 } else { 1.5 }, pooled, found);
         let lambdas = self.lambdas(wanted, &class, alone);
         self.share(if from_jdk && !alone { 1.0 } else { 3.0 }, lambdas, found);
     }

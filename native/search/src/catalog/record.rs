@@ -54,6 +54,10 @@ impl Record {
         self.successes > 0.0
     }
 
+    pub fn mostly_fails(&self) -> bool {
+        self.failures > 3.0 * self.successes
+    }
+
     /// From 0 to 1: how far it can be relied on to give a value.
     pub fn reliability(&self) -> f32 {
         let rate = (self.successes + 1.0) / (self.successes + self.failures / 4.0 + 1.0);
