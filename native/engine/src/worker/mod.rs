@@ -20,6 +20,14 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(45);
 /// Woven classes and generated code pile up, so a JVM serves only so many targets.
 const TARGETS_PER_JVM: u32 = 25;
 
+const JVM_ARGS: [&str; 3] = [
+    // Probes make big methods bigger, past the size at which the JVM stops compiling them.
+    "-XX:-DontCompileHugeMethods",
+    "-XX:MaxJavaStackTraceDepth=32",
+    // Or the JVM writes and compiles a class for each operation in each loader.
+    "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
+];
+
 pub(crate) struct Worker<'a> {
     request: &'a Request,
     cancel: &'a AtomicBool,
@@ -70,8 +78,7 @@ impl<'a> Worker<'a> {
             jar: "worker.jar",
             main_class: "dev.mocklesstester.worker.Main",
             name: &self.name,
-            // Probes make big methods bigger, past the size at which the JVM stops compiling them.
-            jvm_args: vec!["-XX:-DontCompileHugeMethods".to_owned(), "-XX:MaxJavaStackTraceDepth=32".to_owned()],
+            jvm_args: JVM_ARGS.map(str::to_owned).into(),
             surroundings: Surroundings::default(),
         };
         let jvm = Jvm::start(&launch).map_err(Failure::Fatal)?;

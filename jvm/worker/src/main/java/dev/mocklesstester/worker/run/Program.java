@@ -42,8 +42,7 @@ public final class Program {
             case Tag.NULL:
                 return null;
             case Tag.STRING:
-                // Literals are interned, and some code compares strings with ==.
-                return in.text().intern();
+                return StringLiterals.intern(in.text());
             case Tag.CLASS:
                 return new ClassLiteral(in.text());
             case Tag.BYTES:
