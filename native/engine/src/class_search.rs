@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use mockless_model::{Block, ClassName};
 use mockless_search::{Budget, Outcome, Seed, Subject};
 
+use crate::existing::{self, Standing};
 use crate::generation::{ClassResult, Skip, Stats};
 use crate::module::Module;
 use crate::mutation::Kills;
@@ -35,33 +36,37 @@ pub(crate) fn search(
     let mut kills = Kills::default();
     match explore(module, worker, target, start + time, &mut result.notes)? {
         Err(skip) => result.skipped = Some(skip),
-        Ok((outcome, has_baseline)) => {
+        Ok((outcome, before)) => {
+            let has_baseline = before.is_some();
             result.notes.extend(skips::notes(&outcome.obstacles));
             result.skipped =
                 outcome.tests.is_empty().then(|| skips::fruitless(&target.class, &outcome, options, has_baseline));
             let search_seconds = outcome.exploration.as_secs_f64();
             result.stats =
                 Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };
-            let is_partial = has_baseline || !target.only_methods.is_empty() || !target.except_methods.is_empty();
             kills = Kills {
-                mutants: outcome.mutants,
+                before: before
+                    .filter(|it| !it.mutants.is_empty())
+                    .unwrap_or_else(|| Standing::untried(outcome.mutants, has_baseline)),
                 by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
-                is_partial,
+                is_partial: !target.only_methods.is_empty() || !target.except_methods.is_empty(),
             };
+            result.mutation_before = kills.score_before();
+            result.mutation = result.mutation_before.clone();
         }
     }
     result.stats.seconds = start.elapsed().as_secs_f64();
     Ok(Searched { result, kills })
 }
 
-/// Also says whether the existing tests reach the class.
+/// Also says how the existing tests fare against the mutants, if they reach the class.
 fn explore(
     module: &Module,
     worker: &mut Worker,
     target: &Target,
     deadline: Instant,
     notes: &mut Vec<String>,
-) -> Result<Result<(Outcome, bool), Skip>, EngineError> {
+) -> Result<Result<(Outcome, Option<Standing>), Skip>, EngineError> {
     let (knowledge, time) = (&module.knowledge, deadline.saturating_duration_since(Instant::now()));
     let mut subject = Subject::new(&module.index, &target.class);
     subject.only_methods = target.only_methods.clone();
@@ -76,9 +81,15 @@ fn explore(
         }
         Err(Failure::Fatal(error)) => return Err(error),
     };
-    let has_baseline = !layout.baseline.is_clear();
-    if mockless_search::wanted(&subject, &layout).is_clear() {
-        return Ok(Ok((Outcome::default(), has_baseline)));
+    let Ok(before) = existing::meet_mutants(module, &mut session, &subject, &layout, time) else {
+        return Ok(Err(stopped(session.failure)?));
+    };
+    notes.extend(before.iter().flat_map(|before| before.notes.clone()));
+    subject.survivors = before.as_ref().and_then(Standing::survivors);
+    let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
+    let hunt = existing::Hunt::new(module, &subject, time);
+    if mockless_search::goals(&subject, &layout).is_clear() || (is_covered && hunt.was_in_vain()) {
+        return Ok(Ok((Outcome::default(), before)));
     }
 
     session.add_blocks(module.add_blocks(&mut subject)?);
@@ -100,9 +111,15 @@ fn explore(
         .executions_per_class
         .map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
     let outcome = mockless_search::run(&subject, &layout, &mut session, seed(module, &target.class), budget);
+    session.notes.retain(|note| !notes.contains(note));
     notes.append(&mut session.notes);
     match outcome {
-        Ok(outcome) => Ok(Ok((outcome, has_baseline))),
+        Ok(outcome) => {
+            if is_covered && outcome.tests.is_empty() && !outcome.was_starved {
+                notes.extend(hunt.remember_in_vain());
+            }
+            Ok(Ok((outcome, before)))
+        }
         Err(_) => Ok(Err(stopped(session.failure)?)),
     }
 }

@@ -24,6 +24,8 @@ pub struct ClassResult {
     pub staged: Option<StagedFile>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
+    /// Of the existing tests alone.
+    pub mutation_before: Option<Mutation>,
     pub mutation: Option<Mutation>,
     pub stats: Stats,
 }
@@ -62,7 +64,7 @@ pub struct Stats {
     pub statements: u64,
 }
 
-/// PIT's default mutants of the class and its nested classes, against the new tests.
+/// PIT's default mutants of the class and its nested classes, against the existing tests and the new ones.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mutation {

@@ -3,6 +3,7 @@
 mod class_search;
 pub mod error;
 pub mod events;
+mod existing;
 pub mod gate;
 mod generate;
 pub mod generation;

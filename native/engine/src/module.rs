@@ -10,6 +10,7 @@ use mockless_model::{Block, BlockKind, Literal};
 use mockless_search::Subject;
 
 use crate::EngineError;
+use crate::existing::ExistingTests;
 use crate::gate::{CompiledBlock, Compiler};
 use crate::request::Request;
 
@@ -19,6 +20,7 @@ pub(crate) struct Module<'a> {
     pub index: Arc<ClassIndex>,
     pub knowledge: Knowledge,
     pub compiler: Compiler,
+    pub existing: ExistingTests,
     pub resources: Vec<Literal>,
     pub indexing: Duration,
 }
@@ -50,6 +52,7 @@ impl<'a> Module<'a> {
             request,
             cancel,
             knowledge: Knowledge::new(index.clone(), sources),
+            existing: ExistingTests::new(request, &index),
             index,
             compiler: Compiler::new(request),
             resources: crate::resources::seeds(&project.test_class_dirs),

@@ -1,27 +1,35 @@
-//! A class's mutation score, from the kills of the tests that came through the gate.
+//! A class's mutation score, from the kills of the existing tests and of those that came through the gate.
 
 use mockless_model::TestCase;
-use mockless_search::executor::Mutant;
 
+use crate::existing::{Fate, Standing};
 use crate::generation::{Mutation, Survivor};
 
 #[derive(Default)]
 pub(crate) struct Kills {
-    pub mutants: Vec<Mutant>,
+    pub before: Standing,
     /// Each candidate test, and the mutants that it is there to kill.
     pub by_test: Vec<(TestCase, Vec<usize>)>,
-    /// Existing tests reach the class, or only some of its methods were selected.
+    /// Only some of the class's methods were selected, so the new tests have not met the mutants of the others.
     pub is_partial: bool,
 }
 
 impl Kills {
+    pub fn score_before(&self) -> Option<Mutation> {
+        self.score(&[])
+    }
+
     /// Nothing for a class with no mutants, whose score is not measured rather than perfect.
     /// A test that lost an assertion at the gate counts for nothing, since that may have been the one that killed.
     pub fn score(&self, accepted: &[TestCase]) -> Option<Mutation> {
-        let mut alive = vec![true; self.mutants.len()];
+        let mut alive = self.before.fates.iter().map(|fate| *fate != Fate::Killed).collect::<Vec<_>>();
         let whole = self.by_test.iter().filter(|(test, _)| accepted.contains(test));
         whole.flat_map(|(_, kills)| kills).for_each(|&mutant| alive[mutant] = false);
-        let survivors: Vec<Survivor> = (self.mutants.iter().zip(alive).filter(|(_, alive)| *alive))
+        let is_in_doubt = alive
+            .iter()
+            .zip(&self.before.fates)
+            .any(|(alive, fate)| *alive && (fate.is_in_doubt() || (self.is_partial && !accepted.is_empty())));
+        let survivors: Vec<Survivor> = (self.before.mutants.iter().zip(alive).filter(|(_, alive)| *alive))
             .map(|(mutant, _)| Survivor {
                 class: mutant.method.owner.binary(),
                 method: mutant.method.name.to_string(),
@@ -29,12 +37,7 @@ impl Kills {
                 change: mutant.description.clone(),
             })
             .collect();
-        let total = self.mutants.len();
-        (total > 0).then(|| Mutation {
-            total,
-            killed: total - survivors.len(),
-            is_lower_bound: self.is_partial,
-            survivors,
-        })
+        let total = self.before.mutants.len();
+        (total > 0).then(|| Mutation { total, killed: total - survivors.len(), is_lower_bound: is_in_doubt, survivors })
     }
 }

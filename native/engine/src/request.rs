@@ -19,6 +19,8 @@ pub struct Request {
     pub baseline_exec: Option<PathBuf>,
     /// The existing tests that failed, as `com.acme.FooTest#method`.
     pub failing_tests: Vec<String>,
+    /// The top-level test classes that the build runs. None if that is not known, and empty if they are to be ignored.
+    pub existing_tests: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

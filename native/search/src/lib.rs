@@ -13,6 +13,7 @@ mod order;
 mod samples;
 mod subject;
 mod suite;
+mod survivors;
 mod values;
 mod verdict;
 
@@ -30,6 +31,7 @@ pub use explore::Obstacles;
 pub use needs::unimplemented_types;
 pub use samples::samples;
 pub use subject::Subject;
+pub use survivors::goals;
 
 /// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
 const EXPLORATION: f64 = 0.56;
@@ -70,8 +72,8 @@ pub fn run(
     seed: Seed,
     budget: Budget,
 ) -> Result<Outcome, Stopped> {
-    let wanted = wanted(subject, layout);
-    if wanted.is_clear() {
+    let (wanted, goals) = (wanted(subject, layout), goals(subject, layout));
+    if goals.is_clear() {
         return Ok(Outcome::default());
     }
     let mut meter = Meter::new(executor, budget);
@@ -80,7 +82,7 @@ pub fn run(
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.drivers.is_empty();
     explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
-    let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &wanted, &fields).run(EXPLORATION)?;
+    let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields).run(EXPLORATION)?;
     let was_starved = meter.is_late(EXPLORATION)
         && meter.executions < FEW_EXECUTIONS
         && obstacles.runaway.is_empty()
@@ -129,6 +131,13 @@ pub fn working_blocks(
 
 /// The probes that were asked for and that the existing tests do not hit.
 pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
+    let mut wanted = asked_for(subject, layout);
+    wanted.difference_with(&layout.baseline);
+    wanted
+}
+
+/// The probes of the selected methods.
+fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     let names = |names: &[String], method: &Member| {
         // A lambda belongs to the method that it is written in.
         let name = method.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).unwrap_or(&method.name);
@@ -157,7 +166,6 @@ pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
             && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge());
         wanted.set(probe, counts && selected[place.method] && !names(&subject.except_methods, method));
     }
-    wanted.difference_with(&layout.baseline);
     wanted
 }
 

@@ -5,6 +5,8 @@ use mockless_analysis::Protocol;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin};
 
+use crate::executor::Mutant;
+
 const MOST_NEIGHBOURS: usize = 16;
 
 /// A class to write tests for, and what is known about it beforehand.
@@ -29,6 +31,8 @@ pub struct Subject<'a> {
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
+    /// The mutants, with their numbers, that the existing tests leave alive. None if those tests have not met them.
+    pub survivors: Option<Vec<(usize, Mutant)>>,
     /// The nest and its supertypes and subtypes.
     pub(crate) family: BTreeSet<ClassName>,
     /// Project classes that use the target.
@@ -60,6 +64,7 @@ impl<'a> Subject<'a> {
             resources: &[],
             documented: Vec::new(),
             protocols: None,
+            survivors: None,
             family,
             neighbours,
         }

@@ -7,7 +7,7 @@ mod wire;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub(crate) use session::{Loaded, Session};
+pub(crate) use session::{Loaded, Session, junit};
 use wire::{Command, Frame, Reader};
 
 use crate::EngineError;
@@ -80,6 +80,7 @@ impl<'a> Worker<'a> {
         let mut frame = Frame::new(Command::Open);
         frame.texts(self.request.project.test_runtime_classpath.iter().map(|entry| entry.to_string_lossy()));
         frame.text(&self.request.baseline_exec.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default());
+        frame.texts(self.request.project.runner_classpath.iter().map(|entry| entry.to_string_lossy()));
         self.call(&frame, |_| Some(()))
     }
 
@@ -88,8 +89,17 @@ impl<'a> Worker<'a> {
     }
 
     fn call<T>(&mut self, frame: &Frame, read: impl FnOnce(&mut Reader) -> Option<T>) -> Result<T, Failure> {
+        self.call_within(CALL_TIMEOUT, frame, read)
+    }
+
+    fn call_within<T>(
+        &mut self,
+        timeout: Duration,
+        frame: &Frame,
+        read: impl FnOnce(&mut Reader) -> Option<T>,
+    ) -> Result<T, Failure> {
         let jvm = self.jvm.as_mut().ok_or_else(|| Failure::Lost("it is not running".to_owned()))?;
-        let failure = match jvm.call(&frame.0, CALL_TIMEOUT, self.cancel) {
+        let failure = match jvm.call(&frame.0, timeout, self.cancel) {
             Ok(reply) => {
                 let mut reader = Reader(&reply);
                 match reader.u8() {

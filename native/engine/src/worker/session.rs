@@ -1,5 +1,7 @@
 //! One target in one worker: the search's [`Executor`].
 
+pub(crate) mod junit;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -29,7 +31,7 @@ pub(crate) struct Session<'w, 'a> {
     sent_blocks: bool,
     probe_count: usize,
     is_loaded: bool,
-    has_mutants: bool,
+    mutants: Option<Vec<Mutant>>,
     /// By id, whether this JVM knows the operation.
     defined: FixedBitSet,
     bars: Vec<(usize, f32)>,
@@ -58,7 +60,7 @@ impl<'w, 'a> Session<'w, 'a> {
             sent_blocks: false,
             probe_count: 0,
             is_loaded: false,
-            has_mutants: false,
+            mutants: None,
             defined: FixedBitSet::new(),
             bars: Vec::new(),
             killers: BTreeMap::new(),
@@ -76,7 +78,7 @@ impl<'w, 'a> Session<'w, 'a> {
         let mut frame = Frame::new(Command::Load);
         frame.texts(self.nest.iter().map(ClassName::as_str));
         let (layout, initializer_problem) = self.worker.call(&frame, |reader| reader.layout())?;
-        if self.has_mutants {
+        if self.mutants.is_some() {
             self.worker.call(&Frame::new(Command::FindMutants), |_| Some(()))?;
         }
         self.probe_count = layout.probes.len();
@@ -266,8 +268,11 @@ impl Executor for Session<'_, '_> {
     }
 
     fn find_mutants(&mut self) -> Result<Vec<Mutant>, Stopped> {
+        if let Some(mutants) = &self.mutants {
+            return Ok(mutants.clone());
+        }
         let found = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())?;
-        self.has_mutants = found.is_some();
+        self.mutants = found.as_ref().map(|(mutants, _)| mutants.clone());
         let failed =
             || (Vec::new(), vec!["Its mutants could not be built, so assertions were chosen without them.".to_owned()]);
         let (mutants, notes) = found.unwrap_or_else(failed);

@@ -32,6 +32,7 @@ pub(super) enum Command {
     Score,
     FindMutants,
     TryMutants,
+    ExistingTests,
 }
 
 pub(super) struct Frame(pub Vec<u8>);

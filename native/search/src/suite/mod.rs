@@ -48,7 +48,8 @@ impl Finisher<'_, '_> {
         let mut drafts: Vec<Draft> = self.drafts(&champions)?.into_iter().flatten().collect();
         drafts.extend(self.understudies(archive, &drafts)?);
         let mut drafts = self.distil(drafts, self.wanted.clone(), FixedBitSet::new())?;
-        if drafts.is_empty() {
+        let survivors = crate::survivors::open(self.composer.catalog.subject, self.composer.catalog.layout);
+        if drafts.is_empty() && survivors.as_ref().is_none_or(Vec::is_empty) {
             return Ok(Suite::default());
         }
 
@@ -56,7 +57,8 @@ impl Finisher<'_, '_> {
         let methods = &self.composer.catalog.layout.methods;
         self.homes =
             self.mutants.iter().map(|mutant| methods.iter().position(|method| *method == mutant.method)).collect();
-        let mut live = self.open_mutants();
+        let mut live = survivors.unwrap_or_else(|| self.open_mutants());
+        live.retain(|&mutant| mutant < self.mutants.len());
         drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
         for draft in &mut drafts {
             self.meet(draft, &self.within(draft, &live))?;
@@ -117,7 +119,7 @@ impl Finisher<'_, '_> {
         Ok(found)
     }
 
-    /// The mutants whose kills would be news. In a method that existing tests reach, they may be dead already.
+    /// The mutants whose kills would be news, if no existing test has met them: those in methods that none reaches.
     fn open_mutants(&self) -> Vec<usize> {
         let layout = self.composer.catalog.layout;
         let mut open = vec![false; layout.methods.len()];

@@ -9,9 +9,12 @@ import org.junit.jupiter.api.Test;
 
 class DiscountTest {
     @Test
-    void tenItemsEarnADiscount() throws IOException {
+    void leavesATrace() throws IOException {
         Files.writeString(Path.of("target", "existing-test-ran"), "");
+    }
 
+    @Test
+    void tenItemsEarnADiscount() {
         assertEquals(0, new Discount().percent(9));
         assertEquals(15, new Discount().percent(10));
     }

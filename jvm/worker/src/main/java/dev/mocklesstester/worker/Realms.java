@@ -31,13 +31,13 @@ final class Realms {
 
     final Target target;
     final List<Operation> operations = new ArrayList<>();
+    final Map<String, byte[]> mutated = new HashMap<>();
 
     /** Why the target's static initialiser failed the last time that it ran, or null. */
     String initializerProblem;
 
     private final ClassPath classPath;
     private final Map<Use, Linker> linkers = new EnumMap<>(Use.class);
-    private final Map<String, byte[]> mutated = new HashMap<>();
 
     Realms(ClassPath classPath, Target target) {
         this.classPath = classPath;

@@ -1,6 +1,7 @@
 package dev.mocklesstester.worker;
 
 import dev.mocklesstester.guard.Guard;
+import dev.mocklesstester.worker.existing.ExistingTests;
 import dev.mocklesstester.worker.load.ClassPath;
 import dev.mocklesstester.worker.load.Target;
 import dev.mocklesstester.worker.mutant.Mutant;
@@ -36,7 +37,8 @@ final class Session {
         DISCARD,
         SCORE,
         FIND_MUTANTS,
-        TRY_MUTANTS
+        TRY_MUTANTS,
+        EXISTING_TESTS
     }
 
     /** Each result of a batch starts with this, and the batch ends with one of the other two. */
@@ -55,6 +57,7 @@ final class Session {
     private ClassPath classPath;
     private Realms realms;
     private Trials trials;
+    private ExistingTests existingTests;
 
     /** Where the results of the batch that are whole end. */
     private int whole;
@@ -74,7 +77,7 @@ final class Session {
     void handle(Input in) throws IOException, ReflectiveOperationException {
         switch (Command.values()[in.u8()]) {
             case OPEN:
-                open(in.texts(), in.text());
+                open(in.texts(), in.text(), in.texts());
                 break;
             case LOAD:
                 load(in.texts());
@@ -96,13 +99,17 @@ final class Session {
             case FIND_MUTANTS:
                 findMutants();
                 break;
+            case EXISTING_TESTS:
+                existingTests.handle(in, realms.mutated, realms.target.names().get(0), out);
+                break;
             default:
                 tryMutants(in);
         }
     }
 
-    private void open(List<String> entries, String baselineExec) throws IOException {
+    private void open(List<String> entries, String baselineExec, List<String> runnerEntries) throws IOException {
         classPath = new ClassPath(entries);
+        existingTests = new ExistingTests(classPath, entries, runnerEntries);
         if (!baselineExec.isEmpty()) {
             baseline.load(new File(baselineExec));
         }

@@ -38,6 +38,12 @@ public final class Request {
         return new Request("generate", job, maxSeconds, baselineExec, failing);
     }
 
+    /** Names the test classes that are to meet the mutants. Without this the engine goes by their names. */
+    public Request withExistingTests(Collection<String> topLevelClasses) {
+        fields.put("existingTests", topLevelClasses);
+        return this;
+    }
+
     public static Request inspect(Job job) {
         return new Request("inspect", job, OptionalDouble.empty(), null, List.of());
     }

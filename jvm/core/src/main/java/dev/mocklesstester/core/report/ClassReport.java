@@ -2,6 +2,7 @@ package dev.mocklesstester.core.report;
 
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.report.Coverage.Figures;
+import dev.mocklesstester.core.run.Mutation;
 import dev.mocklesstester.core.run.Skip;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,6 +24,8 @@ final class ClassReport {
     int tlc;
     int depLc;
     Skip skipped;
+    Mutation.Score mutationBefore;
+    Mutation mutation;
 
     enum Status {
         @SerializedName("written")

@@ -64,6 +64,8 @@ public final class Report {
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);
             entry.after = after.of(result.name);
+            entry.mutationBefore = result.mutationBefore == null ? null : result.mutationBefore.score();
+            entry.mutation = entry.status == Status.WITHHELD ? result.mutationBefore : result.mutation;
             report.classes.add(entry);
             report.tests += entry.tests;
         }

@@ -31,6 +31,7 @@ final class Summary {
         List<ClassReport> tested =
                 report.classes.stream().filter(entry -> entry.tests > 0).collect(Collectors.toList());
         table(console, report, tested);
+        MutationSummary.print(console, report.classes);
         console.info("");
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
         if (tested.isEmpty()) {
@@ -76,8 +77,10 @@ final class Summary {
                 .collect(Collectors.toList());
         int width = shown.stream().map(entry -> entry.name.length()).reduce(WHOLE_MODULE.length(), Math::max);
         String format = "%-" + width + "s  %5s  %12s  %12s";
-        console.info(String.format(format, "Class", "Tests", "Lines", "Branches"));
-        shown.forEach(entry -> console.info(row(format, entry.name, entry.tests, entry.before, entry.after)));
+        String last = shown.stream().anyMatch(entry -> entry.mutation != null) ? "  %14s" : "";
+        console.info(String.format(format + last, "Class", "Tests", "Lines", "Branches", "Mutants"));
+        shown.forEach(entry -> console.info(row(format, entry.name, entry.tests, entry.before, entry.after)
+                + String.format(last, MutationSummary.change(entry))));
         if (tested.size() > shown.size()) {
             console.info("... and " + (tested.size() - shown.size()) + " more in the report");
         }

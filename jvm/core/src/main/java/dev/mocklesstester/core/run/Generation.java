@@ -30,6 +30,8 @@ public final class Generation {
 
         public Skip skipped;
         public StagedFile staged;
+        public Mutation mutationBefore;
+        public Mutation mutation;
     }
 
     public static final class StagedFile {

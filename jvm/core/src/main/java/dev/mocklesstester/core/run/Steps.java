@@ -51,7 +51,9 @@ public final class Steps {
         Baseline baseline = Baseline.read(job.work());
         synchronized (SEARCH_TURN) {
             OptionalDouble seconds = budget.get().searchSeconds(job.options().get(Option.MAX_MINUTES));
-            Engine.run(job, Request.generate(job, seconds, baseline.exec().orElse(null), baseline.failing()));
+            Request request = Request.generate(job, seconds, baseline.exec().orElse(null), baseline.failing());
+            baseline.testClasses(job).ifPresent(request::withExistingTests);
+            Engine.run(job, request);
         }
         CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());
     }

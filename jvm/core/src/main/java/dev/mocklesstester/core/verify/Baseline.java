@@ -14,6 +14,7 @@ import dev.mocklesstester.core.run.WorkFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -60,6 +61,12 @@ public final class Baseline {
 
     public SortedSet<String> failing() {
         return failing;
+    }
+
+    /** The top-level classes that the build's runner ran. Not known if their coverage was given in a file. */
+    public Optional<Set<String>> testClasses(Job job) {
+        boolean known = job.options().get(Option.IGNORE_EXISTING_TESTS) || job.path(Option.BASELINE_EXEC).isEmpty();
+        return known ? Optional.of(secondsByClass.keySet()) : Optional.empty();
     }
 
     SortedMap<String, Double> secondsByClass() {

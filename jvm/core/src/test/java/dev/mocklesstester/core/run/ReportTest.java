@@ -76,6 +76,30 @@ class ReportTest {
                 build.console.lines);
     }
 
+    @Test
+    void theKillsOfAWithheldFileDoNotCount() {
+        SampleBuild build = new SampleBuild(root);
+        build.stage("A");
+        build.stage("B");
+        build.write("target/mocklesstester/staged/BMocklessTest.java", "broken");
+        for (Map<String, Object> result : build.classes) {
+            Object survivor = Map.of("class", result.get("class"), "method", "m", "line", 7, "change", "negated");
+            result.put(
+                    "mutationBefore",
+                    Map.of("total", 2, "killed", 1, "isLowerBound", true, "survivors", List.of(survivor)));
+            result.put("mutation", Map.of("total", 2, "killed", 2, "isLowerBound", false, "survivors", List.of()));
+        }
+
+        build.generate();
+
+        String summary = "Mutation score: >=50% -> >=75% (3 of 4 killed); >= marks a lower bound\n"
+                + "  Alive: B#m, line 7: negated\n";
+        assertTrue(build.console.text().contains(summary), build.console::text);
+        JsonObject withheld = build.report().getAsJsonArray("classes").get(1).getAsJsonObject();
+        assertEquals(JsonParser.parseString("{total: 2, killed: 1, isLowerBound: true}"), withheld.get("mutationBefore"));
+        assertEquals(1, withheld.getAsJsonObject("mutation").get("killed").getAsInt());
+    }
+
     private Path record(String exec, String... command) throws IOException, InterruptedException {
         Tools.unpackJacocoAgent(root.resolve("agent.jar"));
         ProcessBuilder java = new ProcessBuilder(

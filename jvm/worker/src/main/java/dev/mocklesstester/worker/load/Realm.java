@@ -27,7 +27,11 @@ public final class Realm extends URLClassLoader {
     private int defined;
 
     public Realm(ClassPath classPath, Map<String, byte[]> underTest, String target) {
-        super(classPath.urls(), ClassLoader.getPlatformClassLoader());
+        this(classPath, underTest, target, ClassLoader.getPlatformClassLoader());
+    }
+
+    public Realm(ClassPath classPath, Map<String, byte[]> underTest, String target, ClassLoader parent) {
+        super(classPath.urls(), parent);
         this.classPath = classPath;
         this.underTest = underTest;
         this.packagePrefix = target.substring(0, target.lastIndexOf('/') + 1);

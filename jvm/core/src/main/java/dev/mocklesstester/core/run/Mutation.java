@@ -1,0 +1,42 @@
+package dev.mocklesstester.core.run;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.List;
+
+/** How some tests fare against the mutants of one class. */
+public final class Mutation {
+    public int total;
+    public int killed;
+    public boolean isLowerBound;
+    public List<Survivor> survivors = List.of();
+
+    public Score score() {
+        return new Score(total, killed, isLowerBound);
+    }
+
+    /** The figures without the survivors. */
+    public static final class Score {
+        public final int total;
+        public final int killed;
+        public final boolean isLowerBound;
+
+        public Score(int total, int killed, boolean isLowerBound) {
+            this.total = total;
+            this.killed = killed;
+            this.isLowerBound = isLowerBound;
+        }
+
+        public Score plus(Score other) {
+            return new Score(total + other.total, killed + other.killed, isLowerBound || other.isLowerBound);
+        }
+    }
+
+    public static final class Survivor {
+        @SerializedName("class")
+        public String className;
+
+        public String method;
+        public int line;
+        public String change;
+    }
+}

@@ -1,0 +1,125 @@
+//! The project's own tests against a target's mutants, so that the search neither repeats their kills nor overlooks
+//! what they miss.
+
+mod candidates;
+mod contest;
+mod standing;
+mod store;
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use mockless_index::ClassIndex;
+use mockless_model::ClassName;
+use mockless_search::Subject;
+use mockless_search::executor::{Executor, Layout, Stopped};
+
+use crate::module::Module;
+use crate::request::Request;
+use crate::worker::Session;
+use contest::{Allowance, Contest};
+pub(crate) use standing::{Fate, Standing};
+use store::Entry;
+
+/// Of a class's time or executions.
+const SHARE: f64 = 0.25;
+
+/// A budget of executions that is too small for any suite still lets one of a usual size through.
+const FEWEST_RUNS: u64 = 3_000;
+
+/// What all targets share.
+pub(crate) struct ExistingTests {
+    classes: Vec<ClassName>,
+    content: OnceLock<u128>,
+}
+
+impl ExistingTests {
+    pub fn new(request: &Request, index: &ClassIndex) -> Self {
+        ExistingTests { classes: candidates::test_classes(request, index), content: OnceLock::new() }
+    }
+
+    fn entry(&self, request: &Request, kind: &str, target: &ClassName, settings: &str) -> Entry {
+        let content = *self.content.get_or_init(|| store::content(request, &self.classes));
+        Entry::new(request, kind, target, content, settings)
+    }
+}
+
+/// None if the existing tests do not reach the target. `time` is the whole of the class's.
+pub(crate) fn meet_mutants(
+    module: &Module,
+    session: &mut Session,
+    subject: &Subject,
+    layout: &Layout,
+    time: Duration,
+) -> Result<Option<Standing>, Stopped> {
+    let (request, existing) = (module.request, &module.existing);
+    if layout.baseline.is_clear() || existing.classes.is_empty() {
+        return Ok((!layout.baseline.is_clear()).then(Standing::default));
+    }
+    let (executions, seconds) = (request.options.executions_per_class, seconds(request, time));
+    let entry = existing.entry(request, "kills", &subject.target, &format!("{executions:?} {}", layout.baseline));
+    let is_enough = |(had, standing): &(f64, Standing)| !standing.was_cut_short || is_as_good(*had, seconds);
+    if let Some((_, standing)) = entry.load().filter(is_enough) {
+        return Ok(Some(standing));
+    }
+
+    let mutants = session.find_mutants()?;
+    if mutants.is_empty() {
+        return Ok(Some(Standing::default()));
+    }
+    let allowance = match executions {
+        Some(executions) => Allowance::Runs(FEWEST_RUNS.max((executions as f64 * SHARE) as u64)),
+        None => Allowance::Until(Instant::now() + time.mul_f64(SHARE)),
+    };
+    let order = candidates::nearest_first(&existing.classes, &subject.nest, &module.index);
+    let mut standing = Contest::new(session, mutants, layout, &request.failing_tests, allowance).hold(&order)?;
+    standing.notes.append(&mut session.notes);
+    let problem = entry.store(&(seconds, &standing));
+    standing.notes.extend(problem);
+    Ok(Some(standing))
+}
+
+/// A search of a class that is covered already, for its survivors alone. Some mutants change nothing that a test could
+/// see, and without a record each run would look for their killers again.
+pub(crate) struct Hunt<'a> {
+    module: &'a Module<'a>,
+    target: ClassName,
+    settings: String,
+    seconds: f64,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(module: &'a Module<'a>, subject: &Subject, time: Duration) -> Self {
+        let options = &module.request.options;
+        let survivors: Vec<usize> = subject.survivors.iter().flatten().map(|(id, _)| *id).collect();
+        let methods = (&subject.only_methods, &subject.except_methods);
+        let settings =
+            (options.seed, options.executions_per_class, options.fakes, &options.without, methods, survivors);
+        let seconds = seconds(module.request, time);
+        Hunt { module, target: subject.target.clone(), settings: format!("{settings:?}"), seconds }
+    }
+
+    pub fn was_in_vain(&self) -> bool {
+        self.entry().load().is_some_and(|had| is_as_good(had, self.seconds))
+    }
+
+    /// Gives a note if that fails.
+    pub fn remember_in_vain(&self) -> Option<String> {
+        self.entry().store(&self.seconds)
+    }
+
+    fn entry(&self) -> Entry {
+        self.module.existing.entry(self.module.request, "hunts", &self.target, &self.settings)
+    }
+}
+
+/// A class's time, without what others happened to leave it. None counts under a budget of executions.
+fn seconds(request: &Request, time: Duration) -> f64 {
+    let options = &request.options;
+    options.executions_per_class.map_or(time.as_secs_f64().min(options.seconds_per_class), |_| 0.0)
+}
+
+/// Turns vary a little from run to run, which is no reason to start again.
+fn is_as_good(had_seconds: f64, seconds: f64) -> bool {
+    seconds <= 1.4 * had_seconds
+}

@@ -1,0 +1,90 @@
+//! Outcomes in the state folder. A target has one entry of each kind, valid for one content, so the folder does not
+//! grow with edits.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use mockless_model::ClassName;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::request::Request;
+
+/// Raise the number when what is stored, or how it is decided, changes.
+const FORMAT: &str = "mocklesstester kills 1";
+
+pub(super) struct Entry {
+    path: PathBuf,
+    key: String,
+}
+
+impl Entry {
+    pub fn new(request: &Request, kind: &str, target: &ClassName, content: u128, settings: &str) -> Entry {
+        let name = xxh3_128(format!("{} {target}", request.project.name).as_bytes());
+        let path = request.options.state_dir.join("mutants").join(format!("{name:032x}.{kind}"));
+        Entry { path, key: format!("{content} {settings}") }
+    }
+
+    /// An entry that is stale, damaged or in another format is simply absent.
+    pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
+        let text = fs::read_to_string(&self.path).ok()?;
+        let (head, json) = text.split_once('\n')?;
+        (head == self.head(json)).then(|| serde_json::from_str(json).ok())?
+    }
+
+    /// Gives a note if that fails, since the run loses nothing by it.
+    pub fn store(&self, value: &impl Serialize) -> Option<String> {
+        let write = || -> io::Result<()> {
+            let (folder, json) = (self.path.parent().unwrap_or(Path::new(".")), serde_json::to_string(value)?);
+            fs::create_dir_all(folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(format!("{}\n{json}", self.head(&json)).as_bytes())?;
+            file.persist(&self.path).map(drop).map_err(|failed| failed.error)
+        };
+        write().err().map(|error| {
+            let path = self.path.display();
+            format!("Could not write {path} ({error}), so the next run repeats this work. Check {{option:stateDir}}.")
+        })
+    }
+
+    /// Covers both the key and the entry's own bytes.
+    fn head(&self, json: &str) -> String {
+        format!("{FORMAT} {:032x}", xxh3_128(format!("{}\n{json}", self.key).as_bytes()))
+    }
+}
+
+/// A hash of all that decides how a test fares, and not of time stamps or of where the checkout is.
+pub(super) fn content(request: &Request, test_classes: &[ClassName]) -> u128 {
+    let project = &request.project;
+    let settings = (&project.java_home, &project.test_jvm, &request.options.never_call, &request.failing_tests);
+    let base_dir = format!("{:?}", project.base_dir);
+    let mut hash = Hash(Xxh3::new());
+    hash.0.update(format!("{settings:?} {test_classes:?}").replace(base_dir.trim_matches('"'), "").as_bytes());
+    let ours = ["guard.jar", "worker.jar"].map(|jar| request.tools_dir.join(jar));
+    let jdk = project.java_home.join("release");
+    for root in project.test_runtime_classpath.iter().chain(&project.runner_classpath).chain(&ours).chain([&jdk]) {
+        let files = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();
+        for file in files.filter(|file| file.file_type().is_file()) {
+            // The tests cannot read an unreadable file either.
+            let length = File::open(file.path()).and_then(|mut file| io::copy(&mut file, &mut hash)).ok();
+            hash.0.update(format!("{:?} {length:?}", file.path().strip_prefix(root)).as_bytes());
+        }
+    }
+    hash.0.digest128()
+}
+
+struct Hash(Xxh3);
+
+impl Write for Hash {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
