@@ -52,7 +52,7 @@ public final class Option<T> {
             Kind.path(),
             "none",
             "A JaCoCo execution file that says what the existing tests cover, in place of a run by the build."
- + " They still meet the mutants.");
+                    + " They still meet the mutants.");
     public static final Option<String> TEST_SUFFIX = fixed(
             "testSuffix",
             Kind.text("\\p{javaJavaIdentifierPart}+", "the end of a Java class name"),

@@ -33,8 +33,8 @@ final class MutationSummary {
                 + (before.isLowerBound || after.isLowerBound ? "; >= marks a lower bound" : ""));
         survivors.stream()
                 .limit(MOST_SURVIVORS)
-                .forEach(it -> console.info("  Alive: " + it.className + "#" + it.method + ", line " + it.line + ": "
-                        + it.change));
+                .forEach(it -> console.info(
+                        "  Alive: " + it.className + "#" + it.method + ", line " + it.line + ": " + it.change));
         if (survivors.size() > MOST_SURVIVORS) {
             console.info("  ... and " + (survivors.size() - MOST_SURVIVORS) + " more in the report");
         }

@@ -65,7 +65,8 @@ public final class Baseline {
 
     /** The top-level classes that the build's runner ran. Not known if their coverage was given in a file. */
     public Optional<Set<String>> testClasses(Job job) {
-        boolean known = job.options().get(Option.IGNORE_EXISTING_TESTS) || job.path(Option.BASELINE_EXEC).isEmpty();
+        boolean known = job.options().get(Option.IGNORE_EXISTING_TESTS)
+                || job.path(Option.BASELINE_EXEC).isEmpty();
         return known ? Optional.of(secondsByClass.keySet()) : Optional.empty();
     }
 

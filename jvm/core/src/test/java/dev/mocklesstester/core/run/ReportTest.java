@@ -96,7 +96,8 @@ class ReportTest {
                 + "  Alive: B#m, line 7: negated\n";
         assertTrue(build.console.text().contains(summary), build.console::text);
         JsonObject withheld = build.report().getAsJsonArray("classes").get(1).getAsJsonObject();
-        assertEquals(JsonParser.parseString("{total: 2, killed: 1, isLowerBound: true}"), withheld.get("mutationBefore"));
+        assertEquals(
+                JsonParser.parseString("{total: 2, killed: 1, isLowerBound: true}"), withheld.get("mutationBefore"));
         assertEquals(1, withheld.getAsJsonObject("mutation").get("killed").getAsInt());
     }
 

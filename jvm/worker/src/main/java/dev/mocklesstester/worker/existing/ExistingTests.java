@@ -72,7 +72,12 @@ public final class ExistingTests {
 
     private void list(String testClass, int steps, Output out) {
         List<Map<String, String>> found = new ArrayList<>();
-        guarded(testClass, steps, -1, (loaded, watch) -> frameworks.drivers.forEach(it -> found.add(it.list(loaded))), out);
+        guarded(
+                testClass,
+                steps,
+                -1,
+                (loaded, watch) -> frameworks.drivers.forEach(it -> found.add(it.list(loaded))),
+                out);
         out.i32(found.stream().mapToInt(Map::size).sum());
         for (int driver = 0; driver < found.size(); driver++) {
             for (Map.Entry<String, String> test : found.get(driver).entrySet()) {
