@@ -6,6 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin};
 
 use crate::Pool;
+use crate::executor::Mutant;
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -33,6 +34,8 @@ pub struct Subject<'a> {
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
     /// Objects that the searches of other classes have built, and the place for this one's.
     pub pool: Option<&'a Pool>,
+    /// The mutants, with their numbers, that the existing tests leave alive. None if those tests have not met them.
+    pub survivors: Option<Vec<(usize, Mutant)>>,
     /// The nest and its supertypes and subtypes.
     pub(crate) family: BTreeSet<ClassName>,
     /// Project classes that use the target.
@@ -65,6 +68,7 @@ impl<'a> Subject<'a> {
             documented: Vec::new(),
             protocols: None,
             pool: None,
+            survivors: None,
             family,
             neighbours,
         }
