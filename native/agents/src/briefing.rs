@@ -79,7 +79,7 @@ pub(crate) fn example(test: String) -> Option<String> {
 
 /// Passes over whatever would exceed the tokens.
 fn within<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, mut tokens: usize) -> impl Iterator<Item = T> {
-    texts.into_iter().filter(move |text| {
-        tokens.checked_sub(estimate_tokens(text.as_ref())).inspect(|left| tokens = *left).is_some()
-    })
+    texts
+        .into_iter()
+        .filter(move |text| tokens.checked_sub(estimate_tokens(text.as_ref())).inspect(|left| tokens = *left).is_some())
 }

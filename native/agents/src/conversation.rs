@@ -127,7 +127,9 @@ impl<'a> Conversation<'a> {
                 }
             }
         }
-        self.note(format!("A {step} prompt was too long for the server. Set {{option:llm.contextTokens}} to its window."));
+        self.note(format!(
+            "A {step} prompt was too long for the server. Set {{option:llm.contextTokens}} to its window."
+        ));
         None
     }
 

@@ -67,8 +67,13 @@ impl Team<'_> {
             justifications_rejected: 0,
         };
         let mut case = Case { team: *self, goal, view, story };
-        let first =
-            Version { source: draft.clone(), result: Err(fault), stage: None, corrections: vec![], disagreements: vec![] };
+        let first = Version {
+            source: draft.clone(),
+            result: Err(fault),
+            stage: None,
+            corrections: vec![],
+            disagreements: vec![],
+        };
         let last = case.repair(first)?;
         Ok(case.close(&draft, last))
     }

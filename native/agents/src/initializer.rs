@@ -20,7 +20,8 @@ impl Skeleton {
     }
 
     pub fn with_placeholder(&self) -> String {
-        let placeholder = format!("    @Test\n    {}void {PLACEHOLDER}() throws Exception {{\n    }}\n", self.visibility());
+        let placeholder =
+            format!("    @Test\n    {}void {PLACEHOLDER}() throws Exception {{\n    }}\n", self.visibility());
         self.file(&[], &[placeholder])
     }
 

@@ -47,7 +47,9 @@ mod tests {
     #[test]
     fn each_constraint_needs_a_change_and_evidence_from_the_test() {
         assert_eq!(claims(r#"{"number": 1, "change": "opened", "evidence": "door.open();"}"#).unwrap(), "closed");
-        assert!(claims(r#"{"number": 1, "change": "x", "evidence": "door.unlock();"}"#).unwrap_err().contains("evidence"));
+        assert!(
+            claims(r#"{"number": 1, "change": "x", "evidence": "door.unlock();"}"#).unwrap_err().contains("evidence")
+        );
         assert!(claims(r#"{"number": 1, "change": "x", "evidence": " "}"#).is_err());
         assert!(claims(r#"{"number": 2, "change": "x", "evidence": "door.open();"}"#).is_err());
         assert!(check_claims("Trust me.", "", 1).is_err());

@@ -113,7 +113,8 @@ mod tests {
 
     #[test]
     fn plans_are_read_loosely_and_an_empty_list_is_an_answer() {
-        let plans = read(r#"Here: [{"method": "m", "lines": "4, 9", "setup": ["a", "b"], "strategy": "s"}, {}]"#).unwrap();
+        let plans =
+            read(r#"Here: [{"method": "m", "lines": "4, 9", "setup": ["a", "b"], "strategy": "s"}, {}]"#).unwrap();
         assert_eq!((plans.len(), plans[0].lines.as_slice(), plans[0].setup.as_str()), (1, &[4, 9][..], "a; b"));
         assert!(read(r#"{"plans": []}"#).unwrap().is_empty());
         assert!(read(r#"{"plans": [{"method": "m"}]}"#).is_err());

@@ -36,7 +36,8 @@ impl Team<'_> {
     fn admit(&self, source: &str) -> Result<WrittenTest, Fault> {
         let at = |line, message: &str| Diagnostic { lines: vec![line], message: message.to_owned(), trace: Vec::new() };
         let tree = Tree::parse(source.to_owned()).ok();
-        let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| reply::is_test(*node))) else {
+        let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| reply::is_test(*node)))
+        else {
             return Err(Fault::Compile(vec![at(0, "No @Test method can be read in this file.")]));
         };
         let findings = self.assignment.checker.check(source).into_iter().filter(|finding| finding.level.is_binding());

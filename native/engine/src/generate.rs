@@ -116,7 +116,8 @@ impl<'a> Pool<'a> {
 
     /// By target, what was found if it had a turn; and the layers of the guard.
     fn run(&self, hand_over: HandOver) -> Result<(Vec<Option<Searched>>, Vec<String>), EngineError> {
-        let work = |number| self.work(number, hand_over).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
+        let work =
+            |number| self.work(number, hand_over).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
         let outcomes: Vec<_> = std::thread::scope(|scope| {
             let spawn = |number| {
                 std::thread::Builder::new()

@@ -26,6 +26,8 @@ pub struct ClassResult {
     pub staged: Option<StagedFile>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
+    /// Of the existing tests alone.
+    pub mutation_before: Option<Mutation>,
     pub mutation: Option<Mutation>,
     pub stats: Stats,
     /// Set if the agents had the class.
@@ -84,7 +86,7 @@ pub struct Stats {
     pub statements: u64,
 }
 
-/// PIT's default mutants of the class and its nested classes, against the new tests.
+/// PIT's default mutants of the class and its nested classes, against the existing tests and the new ones.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mutation {

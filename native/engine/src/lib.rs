@@ -4,6 +4,7 @@ mod agents;
 mod class_search;
 pub mod error;
 pub mod events;
+mod existing;
 pub mod gate;
 mod generate;
 pub mod generation;

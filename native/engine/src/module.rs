@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_model::{Block, BlockKind, Literal};
-use mockless_search::Subject;
+use mockless_search::{Pool, Subject};
 
 use crate::EngineError;
+use crate::existing::ExistingTests;
 use crate::gate::{CompiledBlock, Compiler};
 use crate::request::Request;
 
@@ -19,7 +20,9 @@ pub(crate) struct Module<'a> {
     pub index: Arc<ClassIndex>,
     pub knowledge: Knowledge,
     pub compiler: Compiler,
+    pub existing: ExistingTests,
     pub resources: Vec<Literal>,
+    pub pool: Pool,
     pub indexing: Duration,
 }
 
@@ -50,9 +53,11 @@ impl<'a> Module<'a> {
             request,
             cancel,
             knowledge: Knowledge::new(index.clone(), sources),
+            existing: ExistingTests::new(request, &index),
             index,
             compiler: Compiler::new(request),
             resources: crate::resources::seeds(&project.test_class_dirs),
+            pool: Pool::default(),
             indexing,
         })
     }

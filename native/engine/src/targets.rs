@@ -17,6 +17,13 @@ pub(crate) struct Target {
     complexity: u32,
 }
 
+impl Target {
+    /// Whether only some of its methods were selected.
+    pub fn is_partial(&self) -> bool {
+        !self.only_methods.is_empty() || !self.except_methods.is_empty()
+    }
+}
+
 pub(crate) struct Selection {
     /// The most valuable first.
     pub targets: Vec<Target>,

@@ -85,7 +85,8 @@ fn arguments(draft: &Draft, call: Node, candidates: &[Callable]) -> (String, Str
         Argument::Unknown => "?".to_owned(),
     });
     let owner = candidates.first().map_or_else(String::new, |first| names.class(&first.declarer));
-    let what = if call.is(Kind::New) { format!("constructor of {owner}") } else { format!("method {owner}.{}", call.name()) };
+    let what =
+        if call.is(Kind::New) { format!("constructor of {owner}") } else { format!("method {owner}.{}", call.name()) };
     let mut nearest: Vec<&Callable> = candidates.iter().collect();
     nearest.sort_by_key(|method| method.info.params.len().abs_diff(call.arguments().count()));
     let signatures = nearest.iter().map(|method| names.declaration(&method.declarer, &method.info));
@@ -98,7 +99,8 @@ fn classes(draft: &Draft, simple: &str) -> String {
     found.retain(is_accessible);
     let heading = if found.is_empty() { "No accessible class has that name. Similar" } else { "Import one of" };
     if found.is_empty() {
-        let all = [Origin::Project, Origin::Dependency, Origin::Jdk].into_iter().flat_map(|origin| draft.index.names(origin));
+        let all =
+            [Origin::Project, Origin::Dependency, Origin::Jdk].into_iter().flat_map(|origin| draft.index.names(origin));
         let scored = all.map(|class| (similarity(class.local().rsplit('$').next().unwrap_or(""), simple), class));
         let mut near: Vec<_> = scored.filter(|(score, class)| *score >= NEAR && is_accessible(class)).collect();
         near.sort_by(|first, second| second.0.total_cmp(&first.0));
@@ -118,13 +120,15 @@ fn nearest_members(draft: &Draft, owner: &ClassName, name: &str, is_method: bool
         }
     }
     for field in draft.index.fields(&Type::Class(owner.clone(), Vec::new())).iter().filter(|_| !is_method) {
-        if field.info.flags.is_visible(&field.declarer, &draft.package) && (field.info.flags.is_static() || !is_static) {
+        if field.info.flags.is_visible(&field.declarer, &draft.package) && (field.info.flags.is_static() || !is_static)
+        {
             members.push((field.info.name.to_string(), format!("{} {}", names.ty(&field.info.ty), field.info.name)));
         }
     }
     let nested = draft.index.class(owner).map(|info| info.nested.clone()).filter(|_| is_static && !is_method);
     for class in nested.iter().flatten().filter(|class| draft.index.is_accessible(class, &draft.package)) {
-        members.push((class.local().rsplit('$').next().unwrap_or("").to_owned(), format!("class {}", names.class(class))));
+        members
+            .push((class.local().rsplit('$').next().unwrap_or("").to_owned(), format!("class {}", names.class(class))));
     }
     members.sort_by(|first, second| similarity(&second.0, name).total_cmp(&similarity(&first.0, name)));
     listed("The nearest that it has", members.into_iter().map(|(_, text)| text), "It has nothing of the kind.")

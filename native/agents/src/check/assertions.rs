@@ -21,7 +21,10 @@ pub(crate) struct Assertion<'t> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Claim<'t> {
-    Equals { value: Node<'t>, tolerance: f64 },
+    Equals {
+        value: Node<'t>,
+        tolerance: f64,
+    },
     /// `true`, `null`, `not null` and the like.
     Is(&'t str),
     /// By its simple name.
@@ -103,7 +106,9 @@ type Reading<'t> = (Option<Node<'t>>, Claim<'t>, Strength);
 
 fn call(node: Node<'_>, has_message_first: bool) -> Option<Reading<'_>> {
     let all: Vec<Node> = node.arguments().collect();
-    let is_text = |argument: &Node| argument.subtree().find(|part| !part.is(Kind::Binary)).is_some_and(|first| first.is(Kind::Str));
+    let is_text = |argument: &Node| {
+        argument.subtree().find(|part| !part.is(Kind::Binary)).is_some_and(|first| first.is(Kind::Str))
+    };
     let operands = |count: usize| {
         // Of three operands, the odd one is a message in front or a tolerance behind.
         let has_message = has_message_first && all.len() > count && (count == 1 || all.len() > 3 || is_text(&all[0]));
@@ -119,7 +124,9 @@ fn call(node: Node<'_>, has_message_first: bool) -> Option<Reading<'_>> {
         "assertFalse" => single("false", condition(*operands(1).first()?, false)),
         "assertNull" => single("null", Strength::Exact),
         "assertNotNull" => single("not null", Strength::Weak),
-        "assertDoesNotThrow" => Some((all.first().map(|code| executed(*code)), Claim::Is("no exception"), Strength::Weak)),
+        "assertDoesNotThrow" => {
+            Some((all.first().map(|code| executed(*code)), Claim::Is("no exception"), Strength::Weak))
+        }
         "assertThrows" | "assertThrowsExactly" => {
             let at = all.iter().position(is_class_literal)?;
             Some(throws(all[at], all.get(at + 1).map(|code| executed(*code))))
@@ -154,7 +161,10 @@ fn value_of(expression: Node<'_>) -> Node<'_> {
     let mentions: Vec<Node> = names.filter(|name| name.is(Kind::Name) && name.text() == expression.text()).collect();
     let [declared, _] = mentions[..] else { return expression };
     let declarator = declared.parent().filter(|parent| parent.is(Kind::Declarator));
-    declarator.and_then(|declarator| declarator.child(Role::Value)).filter(|value| value.literal().is_some()).unwrap_or(expression)
+    declarator
+        .and_then(|declarator| declarator.child(Role::Value))
+        .filter(|value| value.literal().is_some())
+        .unwrap_or(expression)
 }
 
 fn throws<'t>(exception: Node<'t>, subject: Option<Node<'t>>) -> Reading<'t> {
@@ -169,7 +179,9 @@ fn failure(call: Node<'_>) -> Reading<'_> {
     let owner = block.parent().unwrap_or(block);
     let caught = owner.child_of(Kind::Catch).and_then(|clause| clause.first()?.child_of(Kind::CatchType));
     match caught.filter(|_| owner.is(Kind::Try)) {
-        Some(exception) => throws(exception, block.children().take_while(|before| *before != statement).last().map(executed)),
+        Some(exception) => {
+            throws(exception, block.children().take_while(|before| *before != statement).last().map(executed))
+        }
         None if owner.is(Kind::Catch) => (None, Claim::Is("no exception"), Strength::Weak),
         None => (None, Claim::Is("not reached"), Strength::Partial),
     }
@@ -184,8 +196,12 @@ fn fluent<'t>(call: Node<'t>, arguments: &[Node<'t>]) -> Reading<'t> {
         (None, _) => return (None, Claim::Is("anything"), Strength::Vacuous),
     };
     match (matcher.name(), matcher.arguments().next()) {
-        ("isEqualTo" | "is" | "equalTo", Some(value)) => (subject, Claim::Equals { value, tolerance: 0.0 }, Strength::Exact),
-        (name @ ("isTrue" | "isFalse" | "isNull" | "isEmpty" | "containsExactly"), _) => (subject, Claim::Is(name), Strength::Exact),
+        ("isEqualTo" | "is" | "equalTo", Some(value)) => {
+            (subject, Claim::Equals { value, tolerance: 0.0 }, Strength::Exact)
+        }
+        (name @ ("isTrue" | "isFalse" | "isNull" | "isEmpty" | "containsExactly"), _) => {
+            (subject, Claim::Is(name), Strength::Exact)
+        }
         (name, _) if name.starts_with("isNot") || name.starts_with("not") => (subject, Claim::Is(name), Strength::Weak),
         (name, _) => (subject, Claim::Is(name), Strength::Partial),
     }
@@ -234,7 +250,9 @@ fn is_avoidable(node: Node) -> bool {
         kind => kind.is_loop() || matches!(kind, Kind::If | Kind::Switch),
     };
     let is_exit = |earlier: Node| match earlier.kind() {
-        Kind::Return => earlier.ancestors().find(|outer| matches!(outer.kind(), Kind::Lambda | Kind::Method)) == Some(method),
+        Kind::Return => {
+            earlier.ancestors().find(|outer| matches!(outer.kind(), Kind::Lambda | Kind::Method)) == Some(method)
+        }
         kind => kind == Kind::Call && earlier.name().starts_with("assume"),
     };
     node.ancestors().any(is_branch)

@@ -81,11 +81,14 @@ impl Breach<'_> {
         let when = self.last.map_or_else(|| "on a new object".to_owned(), |last| format!("after {last}"));
         let signatures = self.repair.iter().map(|method| {
             let overloads = draft.methods_named(&self.class, method);
-            let simplest = overloads.iter().filter(|method| draft.sees(method)).min_by_key(|method| method.info.params.len());
+            let simplest =
+                overloads.iter().filter(|method| draft.sees(method)).min_by_key(|method| method.info.params.len());
             simplest.map_or_else(|| method.to_string(), |found| names.signature(&found.declarer, &found.info))
         });
         let remedy = match signatures.collect::<Vec<_>>().join(", then ") {
-            none if none.is_empty() => "No call makes it legal there: make it earlier, or on another object.".to_owned(),
+            none if none.is_empty() => {
+                "No call makes it legal there: make it earlier, or on another object.".to_owned()
+            }
             calls => format!("First call {calls} on {}.", self.variable),
         };
         let problem = format!("{}.{name} throws when it is called {when}.", names.class(&self.class));
@@ -100,7 +103,8 @@ impl<'t> Life<'t> {
 }
 
 fn lives<'t>(draft: &'t Draft) -> Vec<Life<'t>> {
-    let is_local = |node: &Node| node.is(Kind::Resource) || node.parent().is_some_and(|parent| parent.is(Kind::LocalDecl));
+    let is_local =
+        |node: &Node| node.is(Kind::Resource) || node.parent().is_some_and(|parent| parent.is(Kind::LocalDecl));
     draft.code().filter(is_local).filter_map(|declarator| life(draft, declarator, MAX_DEPTH)).collect()
 }
 
@@ -110,7 +114,8 @@ fn life<'t>(draft: &'t Draft, declarator: Node<'t>, depth: usize) -> Option<Life
     draft.index.class(&class).filter(|info| info.origin != Origin::Jdk)?;
     let scope = declarator.parent()?.parent()?;
     let mut life = Life { class, variable: name.text(), calls, lost_at: None };
-    let mut mentions: Vec<Node> = scope.subtree().filter(|node| node.id > name.id && draft.unit.facts.local(*node) == Some(name.id)).collect();
+    let mut mentions: Vec<Node> =
+        scope.subtree().filter(|node| node.id > name.id && draft.unit.facts.local(*node) == Some(name.id)).collect();
     // Arguments are evaluated before the call that takes them.
     mentions.sort_by_key(|mention| mention.parent().map(|call| call.bytes().end));
     for mention in mentions {
@@ -164,12 +169,18 @@ fn birth<'t>(draft: &'t Draft, value: Node<'t>, depth: usize) -> Option<(ClassNa
     let (value, facts, depth) = (value.without_parens(), &draft.unit.facts, depth.checked_sub(1)?);
     match value.kind() {
         Kind::Cast => birth(draft, value.child(Role::Value)?, depth + 1),
-        Kind::New if value.child_of(Kind::ClassBody).is_none() => Some((facts.ty(value)?.class_name()?.clone(), Vec::new())),
+        Kind::New if value.child_of(Kind::ClassBody).is_none() => {
+            Some((facts.ty(value)?.class_name()?.clone(), Vec::new()))
+        }
         Kind::Call => match facts.method(value) {
-            Some(factory) => Some((product(draft, &factory.member(), factory.info().returns.class_name()?)?, Vec::new())),
+            Some(factory) => {
+                Some((product(draft, &factory.member(), factory.info().returns.class_name()?)?, Vec::new()))
+            }
             None => {
                 let mut helpers = draft.code().filter(|node| node.is(Kind::Method) && node.name() == value.name());
-                let (Some(helper), None, None) = (helpers.next(), helpers.next(), value.child(Role::Object)) else { return None };
+                let (Some(helper), None, None) = (helpers.next(), helpers.next(), value.child(Role::Object)) else {
+                    return None;
+                };
                 let result = helper.subtree().find(|node| node.is(Kind::Return))?;
                 let result = result.first().filter(|_| result.parent() == helper.child(Role::Body))?;
                 let Some(variable) = facts.local(result) else { return birth(draft, result, depth) };

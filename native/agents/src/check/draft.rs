@@ -38,8 +38,7 @@ impl<'a> Draft<'a> {
         let broken = |line, problem: String| {
             Finding::new(Level::Syntax, line, problem, "Write plain, complete Java; check brackets and semicolons.")
         };
-        let tree =
-            Tree::parse(text.to_owned()).map_err(|why| broken(0, format!("The test cannot be read: {why}.")))?;
+        let tree = Tree::parse(text.to_owned()).map_err(|why| broken(0, format!("The test cannot be read: {why}.")))?;
         if let Some(line) = tree.first_error() {
             return Err(broken(line, "The declaration that starts here does not parse.".to_owned()));
         }

@@ -83,7 +83,8 @@ impl Checker<'_> {
     pub fn failed(&self, test: &str, exception: &str, lines: &[u32]) {
         let thrown = ClassName::new(exception.split(':').next().unwrap_or("").trim());
         // Any other exception may be due to an argument, and says nothing about the order of calls.
-        let is_of_state = self.knowledge.index().is_subclass(&thrown, &ClassName::new("java/lang/IllegalStateException"));
+        let is_of_state =
+            self.knowledge.index().is_subclass(&thrown, &ClassName::new("java/lang/IllegalStateException"));
         if let Some(protocols) = self.protocols.filter(|_| is_of_state) {
             drop(self.with_draft(test, |draft| call_order::learn_failure(self.knowledge, protocols, draft, lines)));
         }

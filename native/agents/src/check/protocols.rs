@@ -64,7 +64,11 @@ impl Protocols {
         self.store.read(|outcomes| {
             for outcome in outcomes.0.iter().filter(|outcome| outcome.class == *class && outcome.version == version) {
                 let calls: Vec<&str> = outcome.calls.iter().map(String::as_str).collect();
-                if outcome.passed { protocol.reinforce(&calls) } else { protocol.record_failure(&calls, Failure::State) }
+                if outcome.passed {
+                    protocol.reinforce(&calls)
+                } else {
+                    protocol.record_failure(&calls, Failure::State)
+                }
             }
         });
         protocol
@@ -86,8 +90,10 @@ impl Protocols {
                 dependants.entry(required[..required.len().min(2)].join(" or ")).or_default().push(method);
             }
         }
-        let mut rules: Vec<String> =
-            dependants.iter().map(|(first, later)| format!("{name}: call {first} before {}.", later.join(", "))).collect();
+        let mut rules: Vec<String> = dependants
+            .iter()
+            .map(|(first, later)| format!("{name}: call {first} before {}.", later.join(", ")))
+            .collect();
         for last in std::iter::once(None).chain(protocol.methods().map(|method| Some(&**method))) {
             let blocked = protocol.methods().filter(|next| protocol.is_blocked(last, next));
             let unsaid = blocked.filter(|next| last.is_some() || protocol.required_before(next).is_empty());
@@ -105,7 +111,13 @@ impl Protocols {
 fn version(knowledge: &Knowledge, class: &ClassName) -> u64 {
     match knowledge.unit(class) {
         Some(unit) => xxh3_64(unit.tree.text().as_bytes()),
-        None => knowledge.index().code(class).iter().flat_map(|code| &code.methods).map(|method| u64::from(method.instructions)).sum(),
+        None => knowledge
+            .index()
+            .code(class)
+            .iter()
+            .flat_map(|code| &code.methods)
+            .map(|method| u64::from(method.instructions))
+            .sum(),
     }
 }
 
@@ -117,7 +129,7 @@ impl State for Outcomes {
         let is_of_class = |old: &Outcome| old.class == new.class;
         self.0.retain(|old| old != new && (!is_of_class(old) || old.version == new.version));
         self.0.push(new.clone());
-forget_oldest(&mut self.0, is_of_class, MOST_OUTCOMES_OF_A_CLASS);
-forget_oldest(&mut self.0, |_| true, MOST_OUTCOMES);
+        forget_oldest(&mut self.0, is_of_class, MOST_OUTCOMES_OF_A_CLASS);
+        forget_oldest(&mut self.0, |_| true, MOST_OUTCOMES);
     }
 }

@@ -68,7 +68,10 @@ fn mock(draft: &Draft, node: Node) -> Option<String> {
         _ => return None,
     };
     let is_mock = match facts.class(node).or_else(|| facts.method(node).map(|method| &method.class.name)) {
-        Some(class) => is_mock_library(class) || (node.is(Kind::Annotation) && name.starts_with("Mock") && MOCK_ANNOTATIONS.contains(&&*name)),
+        Some(class) => {
+            is_mock_library(class)
+                || (node.is(Kind::Annotation) && name.starts_with("Mock") && MOCK_ANNOTATIONS.contains(&&*name))
+        }
         None if draft.declares(&name) => false,
         None => match node.kind() {
             Kind::Call => node.child(Role::Object).is_none() && MOCK_CALLS.contains(&&*name),

@@ -16,17 +16,29 @@ pub(crate) enum Fault<'t> {
     /// The node is an import of something that does not exist.
     Import(&'t Import),
     /// The node is a simple name that is not imported, or is imported by two `*`.
-    Class { is_ambiguous: bool },
+    Class {
+        is_ambiguous: bool,
+    },
     /// The node is a qualified name.
     Package,
     HiddenClass(ClassName),
     /// The node is a variable or an unqualified call.
     Undeclared,
     /// The node is a call, a method reference, a field access or a nested type; `name` is its last part.
-    Missing { owner: ClassName, name: Node<'t>, is_on_class: bool },
+    Missing {
+        owner: ClassName,
+        name: Node<'t>,
+        is_on_class: bool,
+    },
     /// Private, or private to another package.
-    Hidden { owner: ClassName, name: Node<'t> },
-    NotStatic { owner: ClassName, name: Node<'t> },
+    Hidden {
+        owner: ClassName,
+        name: Node<'t>,
+    },
+    NotStatic {
+        owner: ClassName,
+        name: Node<'t>,
+    },
     /// The node is a call or a `new` that none of these takes.
     Arguments(Vec<Callable>),
     /// The node is a `new` of an abstract class, an interface or an enum.
@@ -37,8 +49,9 @@ pub(crate) enum Fault<'t> {
 
 pub(crate) fn flaws<'t>(draft: &'t Draft) -> Vec<Flaw<'t>> {
     let bad_imports = draft.imports.iter().filter(|import| !exists(draft, import));
-    let mut flaws: Vec<Flaw> =
-        bad_imports.map(|import| Flaw { node: draft.unit.tree.node(import.node), fault: Fault::Import(import) }).collect();
+    let mut flaws: Vec<Flaw> = bad_imports
+        .map(|import| Flaw { node: draft.unit.tree.node(import.node), fault: Fault::Import(import) })
+        .collect();
     for node in draft.code() {
         let fault = match node.kind() {
             _ if draft.unit.facts.is_unknown(node) => {
@@ -67,7 +80,8 @@ fn exists(draft: &Draft, import: &Import) -> bool {
         (None, None) => {
             let package = import.from.replace('.', "/");
             let has_it = |origin| draft.index.names(origin).iter().any(|class| class.package() == package);
-            package == draft.package || [Origin::Project, Origin::Test, Origin::Jdk, Origin::Dependency].into_iter().any(has_it)
+            package == draft.package
+                || [Origin::Project, Origin::Test, Origin::Jdk, Origin::Dependency].into_iter().any(has_it)
         }
         (Some(name), Some(owner)) if import.is_static => has_static(draft, &owner, name) || !draft.is_complete(&owner),
         (Some(name), _) => {
@@ -111,16 +125,20 @@ fn unknown<'t>(draft: &Draft, node: Node<'t>) -> Option<Flaw<'t>> {
         let is_missing = draft.member_class(&owner, name.text()).is_none();
         return is_missing.then_some(Flaw { node, fault: Fault::Missing { owner, name, is_on_class: true } });
     }
-    let selections = std::iter::successors(Some(node), |part| part.parent().filter(|outer| outer.is(Kind::FieldAccess)));
+    let selections =
+        std::iter::successors(Some(node), |part| part.parent().filter(|outer| outer.is(Kind::FieldAccess)));
     let is_qualified_class = |part: &Node| {
         let text = dotted(*part);
-        text.matches('.').count() > usize::from(is_value) && text.split('.').any(|word| word.starts_with(char::is_uppercase))
+        text.matches('.').count() > usize::from(is_value)
+            && text.split('.').any(|word| word.starts_with(char::is_uppercase))
     };
     if selections.clone().any(|part| draft.qualified(&dotted(part)).is_some()) || dotted(node).contains(['<', '@']) {
         return None;
     }
     match selections.into_iter().find(is_qualified_class).filter(|_| name.starts_with(char::is_lowercase)) {
-        Some(whole) if dotted(whole).split('.').any(|word| draft.root().children().any(|own| own.name() == word)) => None,
+        Some(whole) if dotted(whole).split('.').any(|word| draft.root().children().any(|own| own.name() == word)) => {
+            None
+        }
         Some(whole) => Some(Flaw { node: whole, fault: Fault::Package }),
         None => (is_value && !draft.may_inherit(node)).then_some(Flaw { node, fault: Fault::Undeclared }),
     }
@@ -170,7 +188,9 @@ fn unqualified<'t>(draft: &Draft, call: Node<'t>) -> Option<Fault<'t>> {
         return None;
     }
     let mut candidates = Vec::new();
-    for import in draft.imports.iter().filter(|import| import.is_static && import.name.as_ref().is_none_or(|one| one == name)) {
+    for import in
+        draft.imports.iter().filter(|import| import.is_static && import.name.as_ref().is_none_or(|one| one == name))
+    {
         let owner = draft.qualified(&import.from).filter(|owner| draft.is_complete(owner))?;
         candidates.extend(draft.methods_named(&owner, name).into_iter().filter(|method| method.info.flags.is_static()));
     }
@@ -194,7 +214,8 @@ fn reference<'t>(draft: &Draft, reference: Node<'t>) -> Option<Fault<'t>> {
 }
 
 fn field<'t>(draft: &Draft, access: Node<'t>) -> Option<Fault<'t>> {
-    let name = access.child(Role::Field).filter(|name| name.is(Kind::Name) && access.child_of(Kind::Super).is_none())?;
+    let name =
+        access.child(Role::Field).filter(|name| name.is(Kind::Name) && access.child_of(Kind::Super).is_none())?;
     let (receiver, is_on_class) = draft.receiver(access.child(Role::Object)?)?;
     let owner = receiver.class_name().filter(|class| draft.is_complete(class))?.clone();
     match draft.index.fields(&receiver).into_iter().find(|field| &*field.info.name == name.text()) {

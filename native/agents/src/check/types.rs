@@ -32,9 +32,10 @@ impl Draft<'_> {
         match node.kind() {
             Kind::Parens => self.type_of(node.first()?),
             kind if kind.is_literal() => facts.ty(node).cloned(),
-            Kind::NewArray | Kind::ClassLiteral | Kind::InstanceOf => facts.ty(node).map(Type::erased).filter(|_| {
-                node.child(Role::Type).is_none_or(|element| self.written(element).is_some())
-            }),
+            Kind::NewArray | Kind::ClassLiteral | Kind::InstanceOf => facts
+                .ty(node)
+                .map(Type::erased)
+                .filter(|_| node.child(Role::Type).is_none_or(|element| self.written(element).is_some())),
             Kind::Cast if node.children().count() == 2 => self.written(node.first()?),
             Kind::New if node.child_of(Kind::ClassBody).is_none() => self.written(node.child(Role::Type)?),
             Kind::Name | Kind::FieldAccess => match (facts.local(node), facts.field(node)) {
@@ -109,7 +110,8 @@ impl Draft<'_> {
         let seen_as = self.index.as_super(receiver, &method.declarer);
         let arguments = seen_as.as_ref().map_or(&[][..], Type::arguments);
         let mut bindings = Bindings::new();
-        for (position, param) in self.index.class(&method.declarer).iter().flat_map(|info| &info.type_params).enumerate()
+        for (position, param) in
+            self.index.class(&method.declarer).iter().flat_map(|info| &info.type_params).enumerate()
         {
             let argument = arguments.get(position).filter(|argument| is_definite(argument));
             bindings.insert(param.name.clone(), argument.cloned().unwrap_or(Type::Wildcard));

@@ -13,7 +13,8 @@ use crate::repair::balance_brackets;
 /// JUnit 4 refuses to compare doubles without a tolerance, so a repair may add one up to this.
 const ROUNDING: f64 = 1e-4;
 
-const KEEP: &str = "Keep every assertion as strict as it was. If the code gives another value, assert exactly that value.";
+const KEEP: &str =
+    "Keep every assertion as strict as it was. If the code gives another value, assert exactly that value.";
 
 /// The model expected one value and the code gave another, which may be a bug. Each part is Java text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,7 +46,9 @@ pub(super) fn findings(before: &str, after: &str) -> Vec<Finding> {
     let finding = |line, problem| Finding::new(Level::Assertion, line, problem, KEEP);
     let Some((old, new)) = parse(before).zip(parse(after)) else {
         let (had, has) = (count(before), count(after));
-        return Vec::from_iter((has < had).then(|| finding(0, format!("The test had {had} assertions and has {has}."))));
+        return Vec::from_iter(
+            (has < had).then(|| finding(0, format!("The test had {had} assertions and has {has}."))),
+        );
     };
     with_deep_stack(|| {
         let (old, new) = (assertions::of(&old), assertions::of(&new));

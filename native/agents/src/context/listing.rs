@@ -33,7 +33,12 @@ enum Shown {
 type Cut = (Range<u32>, &'static str);
 
 /// The whole file if it fits. Otherwise the methods in focus, then what they need, then as much of the rest as fits.
-pub fn listing(knowledge: &Knowledge, target: &ClassName, focus: &[Member], tokens: usize) -> Result<String, NoListing> {
+pub fn listing(
+    knowledge: &Knowledge,
+    target: &ClassName,
+    focus: &[Member],
+    tokens: usize,
+) -> Result<String, NoListing> {
     let unit = knowledge.unit(target).ok_or(NoListing::NoSource)?;
     let whole = render(&unit.tree, after_licence(&unit.tree), Vec::new());
     if estimate_tokens(&whole) <= tokens {
@@ -57,7 +62,8 @@ pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> 
             continue;
         };
         let text = format!("// In {}\n{}\n", Names(knowledge.index()).class(&callee.class.name), node.one_line());
-        if seen.insert(callee.member()) && estimate_tokens(&foreign) + estimate_tokens(&text) <= tokens / FOREIGN_SHARE {
+        if seen.insert(callee.member()) && estimate_tokens(&foreign) + estimate_tokens(&text) <= tokens / FOREIGN_SHARE
+        {
             foreign += &text;
         }
     }
@@ -76,7 +82,8 @@ pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> 
 pub(super) fn excerpt(tree: &Tree, lines: &std::ops::RangeInclusive<u32>) -> String {
     let all = 0..tree.text().len() as u32;
     let text = render(tree, all.clone(), comments(tree, all));
-    let is_wanted = |line: &&str| line.split(' ').next().and_then(|it| it.parse().ok()).is_some_and(|it| lines.contains(&it));
+    let is_wanted =
+        |line: &&str| line.split(' ').next().and_then(|it| it.parse().ok()).is_some_and(|it| lines.contains(&it));
     text.split_inclusive('\n').filter(is_wanted).collect()
 }
 
@@ -132,7 +139,8 @@ impl<'u> Selection<'u> {
     fn text(&self) -> String {
         let (tree, all) = (&self.unit.tree, after_licence(&self.unit.tree));
         let shown = |member: &Node| self.shown.get(&member.id).copied().unwrap_or(Shown::Hidden);
-        let commented: Vec<_> = self.members.iter().filter(|it| shown(it) == Shown::Commented).map(|it| extent(*it)).collect();
+        let commented: Vec<_> =
+            self.members.iter().filter(|it| shown(it) == Shown::Commented).map(|it| extent(*it)).collect();
         let mut all_cuts = comments(tree, all.clone());
         all_cuts.retain(|(comment, _)| !commented.iter().any(|kept| kept.contains(&comment.start)));
         all_cuts.extend(self.members.iter().flat_map(|member| cuts(*member, shown(member))));
@@ -147,7 +155,8 @@ impl<'u> Selection<'u> {
 
     fn declaration(&self, mention: Node) -> Option<Node<'u>> {
         let facts = &self.unit.facts;
-        let member = facts.method(mention).map(|it| it.member()).or_else(|| facts.field(mention).map(|it| it.member()))?;
+        let member =
+            facts.method(mention).map(|it| it.member()).or_else(|| facts.field(mention).map(|it| it.member()))?;
         self.holder(self.unit.member(&member)?)
     }
 

@@ -55,7 +55,8 @@ impl Names<'_> {
 pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     let Some(info) = index.class(class) else { return String::new() };
     let (names, flags) = (Names(index), info.flags);
-    let kinds = [(flags.is_enum(), "enum"), (flags.is_interface(), "interface"), (flags.is_abstract(), "abstract class")];
+    let kinds =
+        [(flags.is_enum(), "enum"), (flags.is_interface(), "interface"), (flags.is_abstract(), "abstract class")];
     let kind = kinds.into_iter().find(|(applies, _)| *applies).map_or("class", |(_, word)| word);
     let parent = info.superclass.iter().find(|parent| !parent.is_class("java/lang/Object") && !flags.is_enum());
     let parent = parent.map(|parent| format!(" extends {}", names.ty(parent))).unwrap_or_default();

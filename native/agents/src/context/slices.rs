@@ -37,7 +37,8 @@ pub fn check_slices(knowledge: &Knowledge, method: &Member, proposed: &[Proposed
     };
     let lines = |slice: &ProposedSlice| slice.first_line..=slice.last_line;
     let statements = steps(declaration.child(Role::Body)?, 0);
-    let mut simple = statements.iter().filter(|(statement, _)| parts(*statement).is_empty() && !statement.is(Kind::Block));
+    let mut simple =
+        statements.iter().filter(|(statement, _)| parts(*statement).is_empty() && !statement.is(Kind::Block));
     let is_sound = proposed.iter().all(|slice| holds(declaration.lines(), lines(slice)))
         && proposed.windows(2).all(|pair| pair[0].last_line < pair[1].first_line)
         && simple.all(|(statement, _)| proposed.iter().any(|slice| holds(lines(slice), statement.lines())));

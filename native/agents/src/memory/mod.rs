@@ -49,11 +49,25 @@ struct Entry {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum Lesson {
     /// `statements` and the other numbers are hashes of shapes. `source` is empty if the test is too long to show.
-    Gold { source: String, test: u64, statements: Vec<u64> },
+    Gold {
+        source: String,
+        test: u64,
+        statements: Vec<u64>,
+    },
     Recipe(Recipe),
-    AntiPattern { statement: u64, code: String, error: String },
-    FailedTest { test: u64, error: String },
-    Unfixable { goal: String, error: String },
+    AntiPattern {
+        statement: u64,
+        code: String,
+        error: String,
+    },
+    FailedTest {
+        test: u64,
+        error: String,
+    },
+    Unfixable {
+        goal: String,
+        error: String,
+    },
 }
 
 impl Memory {
@@ -170,7 +184,8 @@ impl State for Experience {
     type Change = Entry;
 
     fn apply(&mut self, new: &Entry) {
-        let refutes = |first: &Entry, second: &Entry| first.class == second.class && first.lesson.refutes(&second.lesson);
+        let refutes =
+            |first: &Entry, second: &Entry| first.class == second.class && first.lesson.refutes(&second.lesson);
         if self.0.iter().any(|old| refutes(old, new)) {
             return;
         }

@@ -21,7 +21,8 @@ pub(super) fn of_test(source: &str) -> u64 {
 pub(super) fn statements(source: &str) -> Vec<Statement> {
     let Ok(tree) = Tree::parse(source.to_owned()) else { return Vec::new() };
     let names = own_names(&tree);
-    let simple = tree.root().subtree().filter(|node| matches!(node.kind(), Kind::ExprStmt | Kind::LocalDecl | Kind::Return));
+    let simple =
+        tree.root().subtree().filter(|node| matches!(node.kind(), Kind::ExprStmt | Kind::LocalDecl | Kind::Return));
     simple.map(|it| Statement { lines: it.lines(), text: it.one_line(), shape: shape(it.text(), &names) }).collect()
 }
 
@@ -35,7 +36,8 @@ pub(super) fn similarity(first: &str, second: &str) -> f64 {
 }
 
 fn own_names(tree: &Tree) -> BTreeSet<&str> {
-    let is_named = |node: &Node| matches!(node.kind(), Kind::Declarator | Kind::Resource) || crate::reply::is_test(*node);
+    let is_named =
+        |node: &Node| matches!(node.kind(), Kind::Declarator | Kind::Resource) || crate::reply::is_test(*node);
     tree.root().subtree().filter(is_named).filter_map(|node| node.child(Role::Name)).map(Node::text).collect()
 }
 

@@ -1,10 +1,10 @@
 //! One JSON file in the state folder, which several modules of a build may change at once.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::fs;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -95,7 +95,9 @@ fn load<S: State>(path: &Path, notes: &mut BTreeSet<String>) -> Option<S> {
             return None;
         }
     };
-    if serde_json::from_slice::<serde_json::Value>(&bytes).is_ok_and(|file| file["format"].as_u64() > Some(FORMAT.into())) {
+    if serde_json::from_slice::<serde_json::Value>(&bytes)
+        .is_ok_and(|file| file["format"].as_u64() > Some(FORMAT.into()))
+    {
         notes.insert(format!("{shown} is from a newer MocklessTester, and was left alone. Upgrade to use it."));
         return None;
     }

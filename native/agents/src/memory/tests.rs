@@ -38,7 +38,10 @@ fn the_recipe_for_the_likest_error_is_found_in_a_later_run_and_for_another_class
     let (later, gate) = (Memory::open(folder.path()), ClassName::new("p/Gate"));
     let recipe = later.nearest_recipe(&gate, "cannot find symbol: method build()").unwrap();
     assert!(recipe.diff.contains("-Door.create();\n+new Door();"), "{}", recipe.diff);
-    assert_eq!(later.nearest_recipe(&gate, "Hinge is abstract; cannot be instantiated").unwrap().correction, "Use Bolt.");
+    assert_eq!(
+        later.nearest_recipe(&gate, "Hinge is abstract; cannot be instantiated").unwrap().correction,
+        "Use Bolt."
+    );
     assert_eq!(later.nearest_recipe(&gate, "timed out"), None);
 }
 

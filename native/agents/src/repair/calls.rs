@@ -16,12 +16,14 @@ pub(super) fn add_missing(checker: &Checker, draft: &Draft) -> Option<Edit> {
         let line = draft.unit.tree.text()[..start as usize].rsplit('\n').next()?;
         let margin = &line[..line.len() - line.trim_start().len()];
         let (variable, first, later) = (breach.variable, breach.repair.join(", "), breach.call.name());
-        let mut edit = Edit::new(Rule::MissingCall, format!("Called {first} on {variable} before {later}."), start..start, "");
+        let mut edit =
+            Edit::new(Rule::MissingCall, format!("Called {first} on {variable} before {later}."), start..start, "");
         for name in &breach.repair {
             let mut overloads = draft.methods_named(&breach.class, name);
             overloads.retain(|method| draft.sees(method));
             overloads.sort_by_key(|method| method.info.params.len());
-            let given = overloads.iter().find_map(|it| objects::arguments(draft, &it.info.params, 0, &mut edit.imports))?;
+            let given =
+                overloads.iter().find_map(|it| objects::arguments(draft, &it.info.params, 0, &mut edit.imports))?;
             edit.text += &format!("{variable}.{name}({given});\n{margin}");
         }
         Some(edit)
@@ -47,15 +49,17 @@ pub(super) fn declare_exceptions(draft: &Draft) -> Option<Edit> {
     };
     let escapes = |call: Node, method: Node| {
         let mut around = call.ancestors().take_while(|outer| *outer != method);
-        !around.any(|outer| matches!(outer.kind(), Kind::Lambda | Kind::ClassBody) || outer.child_of(Kind::Catch).is_some())
+        !around.any(|outer| {
+            matches!(outer.kind(), Kind::Lambda | Kind::ClassBody) || outer.child_of(Kind::Catch).is_some()
+        })
     };
     let tests = draft.code().filter(|node| crate::reply::is_test(*node) && node.child_of(Kind::Throws).is_none());
     tests.into_iter().find_map(|test| {
         let throws = |node: Node| match draft.unit.facts.method(node) {
             Some(callee) => callee.info().throws.iter().any(is_checked),
-            None if node.is(Kind::Call) && node.child(Role::Object).is_none() => {
-                draft.code().any(|own| own.is(Kind::Method) && own.name() == node.name() && own.child_of(Kind::Throws).is_some())
-            }
+            None if node.is(Kind::Call) && node.child(Role::Object).is_none() => draft
+                .code()
+                .any(|own| own.is(Kind::Method) && own.name() == node.name() && own.child_of(Kind::Throws).is_some()),
             None => false,
         };
         test.subtree().find(|node| throws(*node) && escapes(*node, test))?;

@@ -73,7 +73,8 @@ pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
 /// Names come first, since the other rules need types; removal comes when no name can be mended.
 fn next_edit(checker: &Checker, draft: &Draft, done: &[Step]) -> Option<Edit> {
     let flaws = if checker.symbols { symbols::flaws(draft) } else { Vec::new() };
-    let mended = flaws.iter().find_map(|flaw| names::mend(checker, draft, flaw).or_else(|| objects::make_concrete(draft, flaw)));
+    let mended =
+        flaws.iter().find_map(|flaw| names::mend(checker, draft, flaw).or_else(|| objects::make_concrete(draft, flaw)));
     mended
         .or_else(|| flaws.iter().find_map(|flaw| calls::remove(draft, flaw)))
         .or_else(|| calls::add_missing(checker, draft).filter(|edit| !done.contains(&edit.step)))

@@ -78,13 +78,16 @@ fn use_of(draft: &Draft, node: Node, simple: &str) -> Option<Use> {
     // Whether the object is the class itself, or else a variable of it.
     let on_class = || {
         let object = node.child(Role::Object)?;
-        let declaration = || draft.unit.tree.node(draft.unit.facts.local(object)?).ancestors().nth(1)?.child(Role::Type);
+        let declaration =
+            || draft.unit.tree.node(draft.unit.facts.local(object)?).ancestors().nth(1)?.child(Role::Type);
         (names_it(object) || declaration().is_some_and(names_it)).then(|| names_it(object))
     };
     match node.kind() {
         Kind::New if node.child(Role::Type).is_some_and(names_it) => Some(Use::Construct(arguments())),
         Kind::Call => Some(Use::Call { on_class: on_class()?, name: node.name().to_owned(), arguments: arguments() }),
-        Kind::FieldAccess => Some(Use::Field { on_class: on_class()?, name: node.child(Role::Field)?.text().to_owned() }),
+        Kind::FieldAccess => {
+            Some(Use::Field { on_class: on_class()?, name: node.child(Role::Field)?.text().to_owned() })
+        }
         Kind::Annotation if node.name() == simple => Some(Use::Annotation),
         Kind::LocalDecl if node.child(Role::Type).is_some_and(names_it) => {
             draft.type_of(node.child_of(Kind::Declarator)?.child(Role::Value)?).map(Use::FlowsFrom)
@@ -98,7 +101,10 @@ fn usable_members(draft: &Draft, mention: Node, owner: &ClassName, is_on_class: 
     if !matches!(mention.kind(), Kind::Call | Kind::MethodRef) {
         let fields = draft.index.fields(&Type::Class(owner.clone(), Vec::new())).into_iter();
         let usable = fields.filter(|it| it.info.flags.is_visible(&it.declarer, &draft.package));
-        return usable.filter(|it| it.info.flags.is_static() || !is_on_class).map(|it| it.info.name.to_string()).collect();
+        return usable
+            .filter(|it| it.info.flags.is_static() || !is_on_class)
+            .map(|it| it.info.name.to_string())
+            .collect();
     }
     let (methods, arguments) = (draft.methods_of(owner), draft.arguments_of(mention));
     let usable = methods.iter().filter(|method| draft.sees(method) && (method.info.flags.is_static() || !is_on_class));
@@ -110,7 +116,8 @@ fn usable_members(draft: &Draft, mention: Node, owner: &ClassName, is_on_class: 
 /// `UTF_16` for `UTF_17`.
 fn only_near<'n>(wanted: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let core = |name: &str| {
-        let rest = ["get", "is"].iter().find_map(|it| name.strip_prefix(it).filter(|it| it.starts_with(char::is_uppercase)));
+        let rest =
+            ["get", "is"].iter().find_map(|it| name.strip_prefix(it).filter(|it| it.starts_with(char::is_uppercase)));
         rest.unwrap_or(name).replace('_', "").to_lowercase()
     };
     let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
@@ -120,6 +127,7 @@ fn only_near<'n>(wanted: &str, names: impl Iterator<Item = &'n str>) -> Option<&
             && digits(name) == digits(wanted)
             && strsim::damerau_levenshtein(name, wanted) == 1
     };
-    let mut near: BTreeSet<&str> = names.filter(|name| *name != wanted && (core(name) == core(wanted) || is_slip(name))).collect();
+    let mut near: BTreeSet<&str> =
+        names.filter(|name| *name != wanted && (core(name) == core(wanted) || is_slip(name))).collect();
     near.pop_first().filter(|_| near.is_empty())
 }

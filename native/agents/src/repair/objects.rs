@@ -42,7 +42,8 @@ pub(super) fn make_concrete(draft: &Draft, flaw: &Flaw) -> Option<Edit> {
 /// Plain values for a list of parameters, if each has one.
 pub(super) fn arguments(draft: &Draft, params: &[Param], depth: usize, imports: &mut Vec<String>) -> Option<String> {
     let mut needed = imports.clone();
-    let values: Vec<String> = params.iter().map(|param| value(draft, param, depth, &mut needed)).collect::<Option<_>>()?;
+    let values: Vec<String> =
+        params.iter().map(|param| value(draft, param, depth, &mut needed)).collect::<Option<_>>()?;
     needed.sort();
     needed.dedup();
     *imports = needed;
@@ -67,12 +68,14 @@ fn value(draft: &Draft, param: &Param, depth: usize, imports: &mut Vec<String>) 
     if draft.index.is_subclass(&ClassName::new("java/lang/String"), class) {
         return Some(format!("\"{}\"", param.name.as_deref().filter(|name| name.is_ascii()).unwrap_or("name")));
     }
-    let info = draft.index.class(class).filter(|_| depth < MAX_DEPTH && draft.index.is_accessible(class, &draft.package))?;
+    let info =
+        draft.index.class(class).filter(|_| depth < MAX_DEPTH && draft.index.is_accessible(class, &draft.package))?;
     if let Some(constant) = info.fields.iter().find(|field| field.flags.is_enum()) {
         return Some(format!("{}.{}", spell(draft, class, imports), constant.name));
     }
     implementations(draft, class).iter().find_map(|class| {
-        let given = constructors(draft, class).iter().find_map(|it| arguments(draft, &it.info.params, depth + 1, imports))?;
+        let given =
+            constructors(draft, class).iter().find_map(|it| arguments(draft, &it.info.params, depth + 1, imports))?;
         let diamond = if draft.index.class(class)?.type_params.is_empty() { "" } else { "<>" };
         Some(format!("new {}{diamond}({given})", spell(draft, class, imports)))
     })
@@ -83,9 +86,14 @@ fn implementations(draft: &Draft, class: &ClassName) -> Vec<ClassName> {
     if let Some((_, usual)) = USUAL.iter().find(|(of, _)| class.is(of)) {
         return vec![ClassName::new(usual)];
     }
-    let is_foreign = |class: &ClassName| draft.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
+    let is_foreign =
+        |class: &ClassName| draft.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
     let below = draft.index.subtypes(class).into_iter().filter(|subtype| !is_foreign(subtype));
-    std::iter::once(class.clone()).chain(below).filter(|class| draft.is_instantiable(class)).take(MOST_SUBTYPES).collect()
+    std::iter::once(class.clone())
+        .chain(below)
+        .filter(|class| draft.is_instantiable(class))
+        .take(MOST_SUBTYPES)
+        .collect()
 }
 
 /// The shortest first.

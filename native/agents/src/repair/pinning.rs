@@ -22,13 +22,19 @@ pub fn pin(checker: &Checker, test: &str, lines: &[u32], message: &str) -> Optio
         let (range, text, actual) = replacement(draft, failed, message, &mut imports)?;
         let (expression, expected) = (failed.expression(), failed.expected());
         let edit = Edit { imports, ..Edit::new(Rule::NearMiss, String::new(), range, text) };
-        (actual != expected).then(|| (edit.applied(draft), Disagreement { line: failed.node.line(), expression, expected, actual }))
+        (actual != expected)
+            .then(|| (edit.applied(draft), Disagreement { line: failed.node.line(), expression, expected, actual }))
     });
     pinned.ok()?.filter(|(source, _)| !checker.check(source).iter().any(|finding| finding.level.is_binding()))
 }
 
 /// What to replace, with what, and the actual value as the report shows it.
-fn replacement(draft: &Draft, failed: &Assertion, message: &str, imports: &mut Vec<String>) -> Option<(Range<u32>, String, String)> {
+fn replacement(
+    draft: &Draft,
+    failed: &Assertion,
+    message: &str,
+    imports: &mut Vec<String>,
+) -> Option<(Range<u32>, String, String)> {
     let (call, subject) = (failed.node, failed.subject?);
     let name = call.child(Role::Name)?;
     let renamed = |to: &str, actual: &str| Some((name.bytes(), to.to_owned(), actual.to_owned()));
@@ -45,7 +51,10 @@ fn replacement(draft: &Draft, failed: &Assertion, message: &str, imports: &mut V
             rewritten(format!("assertEquals({actual}, {})", subject.text()), actual)
         }
         ("assertEquals", Claim::Equals { value, .. }) => {
-            let ty = draft.type_of(subject).filter(|ty| !ty.is_class("java/lang/Object")).or_else(|| draft.type_of(value))?;
+            let ty = draft
+                .type_of(subject)
+                .filter(|ty| !ty.is_class("java/lang/Object"))
+                .or_else(|| draft.type_of(value))?;
             let text = uncompacted(message, value).or_else(|| actual_in(message).map(str::to_owned))?;
             if text == "null" && ty.is_reference() {
                 return rewritten(format!("assertNull({})", subject.text()), text);

@@ -41,8 +41,9 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
     let is_header = |line: &&str| ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start));
     let code: String = block.lines().filter(|line| !is_header(line)).map(|line| format!("{line}\n")).collect();
     let before_tests = &code[..code.find("@Test").or(code.find(".Test"))?];
-    let has_class = before_tests.lines().any(|line| line.trim_start().trim_start_matches("public ").starts_with("class "))
-        || before_tests.contains("final class ");
+    let has_class =
+        before_tests.lines().any(|line| line.trim_start().trim_start_matches("public ").starts_with("class "))
+            || before_tests.contains("final class ");
     let mut code = if has_class { code } else { format!("class Members {{\n{code}") };
     let whole = |code: &str| {
         let closed = [code.to_owned(), format!("{code}\n}}")].into_iter();
@@ -67,9 +68,11 @@ fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> 
     let mut needed: Vec<Node> = Vec::new();
     let mut mentioned: BTreeSet<&str> = set_ups.iter().chain([&test]).flat_map(|node| words(node.text())).collect();
     let is_helper = |member: &Node| !is_test(*member) && !set_ups.contains(member);
-    while let Some(next) = members.iter().copied().filter(is_helper).find(|member| {
-        !needed.contains(member) && declared_names(*member).iter().any(|name| mentioned.contains(name))
-    }) {
+    while let Some(next) =
+        members.iter().copied().filter(is_helper).find(|member| {
+            !needed.contains(member) && declared_names(*member).iter().any(|name| mentioned.contains(name))
+        })
+    {
         mentioned.extend(words(next.text()));
         needed.push(next);
     }
@@ -78,7 +81,8 @@ fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> 
     let is_plain_field = |member: &Node| {
         member.is(Kind::FieldDecl) && member.annotations().next().is_none() && !member.has_modifier("static")
     };
-    let shared: BTreeSet<&str> = needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| words(it.text())).collect();
+    let shared: BTreeSet<&str> =
+        needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| words(it.text())).collect();
     let fields_stay =
         needed.iter().filter(|it| is_plain_field(it)).flat_map(|it| declared_names(*it)).any(|it| shared.contains(it));
     let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);

@@ -15,7 +15,11 @@ const PREAMBLE_CHARS: usize = 300;
 /// Each test in the answer as a file of its own. The error is for the model to read.
 pub(crate) fn tests(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>, String> {
     let tests = isolation::isolate(&java_blocks(&answer.text), answer.is_cut_short, skeleton);
-    if tests.is_empty() { Err("It held no Java block with a complete @Test method, named for what it shows.".to_owned()) } else { Ok(tests) }
+    if tests.is_empty() {
+        Err("It held no Java block with a complete @Test method, named for what it shows.".to_owned())
+    } else {
+        Ok(tests)
+    }
 }
 
 pub(crate) fn one_test(answer: &Answer, skeleton: &Skeleton) -> Result<String, String> {

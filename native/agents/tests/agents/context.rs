@@ -11,7 +11,8 @@ fn a_listing_fits_any_window_with_the_method_whole_or_is_refused() {
     let listing = |tokens| context::listing(&WORLD.knowledge, &WORLD.pen, &[width().member], tokens);
     let whole = listing(usize::MAX).unwrap();
     assert!(whole.starts_with("2 package p;\n3 public class Pen {"), "{whole}");
-    let fitting: Vec<(usize, String)> = (0..estimate_tokens(&whole)).filter_map(|it| Some((it, listing(it).ok()?))).collect();
+    let fitting: Vec<(usize, String)> =
+        (0..estimate_tokens(&whole)).filter_map(|it| Some((it, listing(it).ok()?))).collect();
     for (tokens, text) in &fitting {
         assert!(estimate_tokens(text) <= *tokens, "{tokens}: {text}");
         assert!(text.contains("30     return width > 50 ? 50 : width;"), "{text}");
@@ -25,7 +26,13 @@ fn a_listing_fits_any_window_with_the_method_whole_or_is_refused() {
 #[test]
 fn a_methods_context_has_its_javadoc_fields_callers_and_callees() {
     let text = context::method_context(&WORLD.knowledge, &width().member, 2000).unwrap();
-    for part in ["How wide a stroke is", "private int pressure;", "return width(length)", "this.pressure = pressure", "// In Ink"] {
+    for part in [
+        "How wide a stroke is",
+        "private int pressure;",
+        "return width(length)",
+        "this.pressure = pressure",
+        "// In Ink",
+    ] {
         assert!(text.contains(part), "no `{part}` in\n{text}");
     }
     assert!(text.contains("public void write() { ... }"), "{text}");

@@ -68,8 +68,11 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
             public static void assertThrows(Class<?> c, Runnable r) {}
         }",
     ]);
-    let sources =
-        Sources { main_roots: vec![fixture.source_root.clone()], base_dir: fixture.base_dir.clone(), ..Sources::default() };
+    let sources = Sources {
+        main_roots: vec![fixture.source_root.clone()],
+        base_dir: fixture.base_dir.clone(),
+        ..Sources::default()
+    };
     World { knowledge: Knowledge::new(fixture.index.clone(), sources), _fixture: fixture, pen: ClassName::new("p/Pen") }
 });
 

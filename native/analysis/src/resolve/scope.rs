@@ -147,7 +147,9 @@ impl<'a> Scope<'a> {
         let imported = |scope: &mut Self, wanted: Option<&str>| {
             let matching = scope.imports.iter().filter(|import| import.name.as_deref() == wanted);
             let paths: Vec<String> = matching.map(|import| format!("{}.{name}", import.from)).collect();
-            paths.iter().find_map(|path| scope.qualified_class(path).filter(|class| wanted.is_some() || scope.sees(class)))
+            paths
+                .iter()
+                .find_map(|path| scope.qualified_class(path).filter(|class| wanted.is_some() || scope.sees(class)))
         };
         imported(self, Some(name))
             .or_else(|| self.existing(&format!("{}{name}", self.package)))

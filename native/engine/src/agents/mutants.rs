@@ -1,12 +1,14 @@
 //! Runs written tests against a class's mutants. To the worker, each is a block that throws when the test fails.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Type, WrittenTest};
 use mockless_search::Subject;
-use mockless_search::executor::{Ending, Executor, Mutant, Observed};
+use mockless_search::executor::{Ending, Executor, Observed};
 
 use super::lab::Lab;
+use crate::existing::{self, Standing};
 use crate::generation::Skip;
 use crate::worker::{Failure, Loaded, Session, first_line};
 use crate::{EngineError, skips};
@@ -14,16 +16,21 @@ use crate::{EngineError, skips};
 /// A written test sets up more than a program of the search does, and JUnit's own steps count too.
 const STEPS: u32 = 5_000_000;
 
-/// The skip says why no test of the class can run.
-pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Vec<Mutant>, Skip>, EngineError> {
+/// The class's mutants, once the existing tests have met them. The skip says why no test of the class can run.
+pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip>, EngineError> {
+    let subject = Subject::new(&lab.module.index, class);
     let mut worker = lab.workers.borrow();
     worker.warm_up()?;
-    let mut session = Session::new(&mut worker, Subject::nest_of(&lab.module.index, class));
+    let mut session = Session::new(&mut worker, subject.nest.clone());
     match session.load() {
         Ok(Loaded { initializer_problem: Some(problem), .. }) => Ok(Err(skips::initializer_failed(&problem))),
-        Ok(_) => {
-            let mutants = session.find_mutants().unwrap_or_default();
-            unless_fatal(session.failure, Ok(mutants))
+        Ok(Loaded { layout, .. }) => {
+            let time = Duration::from_secs_f64(lab.module.request.options.seconds_per_class).min(lab.time_left());
+            let met = existing::meet_mutants(lab.module, &mut session, &subject, &layout, time).ok().flatten();
+            let standing = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
+                Standing::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())
+            });
+            unless_fatal(session.failure, Ok(standing))
         }
         Err(Failure::Refused(trace)) => Ok(Err(skips::not_instrumented(first_line(&trace)))),
         Err(Failure::Lost(problem)) => Ok(Err(skips::worker_lost(first_line(&problem)))),

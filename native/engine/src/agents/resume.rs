@@ -22,9 +22,16 @@ const SHARE: f64 = 0.25;
 const SHORTEST_TURN: Duration = Duration::from_secs(3);
 
 /// `covered` is the execution data of all tests so far. The search aims only at what that leaves.
-pub(super) fn search(lab: &Lab, target: &Target, tests: Vec<WrittenTest>, test_class: &ClassName, covered: &[u8]) -> Result<Kills, EngineError> {
+pub(super) fn search(
+    lab: &Lab,
+    target: &Target,
+    tests: Vec<WrittenTest>,
+    test_class: &ClassName,
+    covered: &[u8],
+) -> Result<Kills, EngineError> {
     let (module, work_dir) = (lab.module, &lab.module.request.work_dir);
-    let suite = Suite { target: target.class.clone(), test_class: test_class.clone(), tests: Vec::new(), written: tests };
+    let suite =
+        Suite { target: target.class.clone(), test_class: test_class.clone(), tests: Vec::new(), written: tests };
     let Some(draft) = gate::draft(module.request, &module.index, &suite) else { return Ok(Kills::default()) };
     // With its marker it would count as ours, and nothing is learned from those.
     let source = without_marker(&draft.source);
@@ -42,6 +49,7 @@ pub(super) fn search(lab: &Lab, target: &Target, tests: Vec<WrittenTest>, test_c
 
     let mut request = module.request.clone();
     request.baseline_exec = Some(baseline);
+    request.existing_tests = Some(Vec::new());
     request.project.test_source_roots = vec![sources];
     request.project.test_class_dirs.insert(0, classes);
     let options = &mut request.options;

@@ -47,10 +47,6 @@ impl Scope {
         Scope { class_files: nest.iter().filter_map(file).collect(), only, except, calls }
     }
 
-    pub fn is_partial(&self) -> bool {
-        self.only.is_some() || !self.except.is_empty()
-    }
-
     /// What some execution data covers together, of the lines that count.
     pub fn measure(&self, module: &Module, execs: &[&[u8]]) -> Result<Measured, EngineError> {
         let mut measured = module.compiler.measure(&self.class_files, execs, module.cancel)?;

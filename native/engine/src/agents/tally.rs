@@ -14,6 +14,7 @@ use super::nearest::Programs;
 use super::scope::Scope;
 use super::{mutants, resume};
 use crate::EngineError;
+use crate::existing::Fate;
 use crate::gate::Measured;
 use crate::mutation::Kills;
 use crate::targets::Target;
@@ -28,7 +29,7 @@ pub(super) struct Tally<'t, 'a> {
     scope: Scope,
     kills: Kills,
     measured: Measured,
-    /// The project's tests have not met the mutants, so one on a line that they cover in full may well be dead.
+    /// The lines that the project's tests cover in full. A mutant there that has not met them may well be dead.
     theirs: BTreeSet<u32>,
     programs: Vec<Programs>,
     /// What each of `kills.by_written` covers alone.
@@ -53,7 +54,7 @@ impl<'t, 'a> Tally<'t, 'a> {
         let gaps = measured.coverage.gaps();
         let is_whole = |line: &u32| !gaps.lines.contains(line) && !gaps.branches.contains(line);
         let theirs = measured.coverage.0.keys().copied().filter(is_whole).collect();
-        kills.is_partial |= scope.is_partial() || measured.coverage.score() > 0;
+        kills.is_partial = target.is_partial();
 
         let tests = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
         let programs = Vec::from_iter(Programs::compile(lab, (&target.class, test_class), tests)?);
@@ -62,7 +63,19 @@ impl<'t, 'a> Tally<'t, 'a> {
         }
         let resumptions_left = if has_search { MOST_RESUMPTIONS } else { 0 };
         let (written, failure) = Default::default();
-        Ok(Tally { lab, target, test_class, scope, kills, measured, theirs, programs, written, resumptions_left, failure })
+        Ok(Tally {
+            lab,
+            target,
+            test_class,
+            scope,
+            kills,
+            measured,
+            theirs,
+            programs,
+            written,
+            resumptions_left,
+            failure,
+        })
     }
 
     /// All tests, unless the machinery broke on the way.
@@ -81,12 +94,15 @@ impl<'t, 'a> Tally<'t, 'a> {
     fn live_mutants(&self) -> Vec<usize> {
         let by_written = self.kills.by_written.iter().flat_map(|(_, kills)| kills);
         let dead: BTreeSet<&usize> = self.kills.by_test.iter().flat_map(|(_, kills)| kills).chain(by_written).collect();
-        (0..self.kills.mutants.len()).filter(|mutant| !dead.contains(mutant)).collect()
+        (0..self.kills.before.mutants.len())
+            .filter(|mutant| !dead.contains(mutant) && self.kills.before.fates[*mutant] != Fate::Killed)
+            .collect()
     }
 
     fn is_worth_a_test(&self, mutant: usize) -> bool {
-        let line = self.kills.mutants[mutant].line;
-        self.measured.coverage.0.contains_key(&line) && !self.theirs.contains(&line)
+        let line = self.kills.before.mutants[mutant].line;
+        let may_be_dead = self.kills.before.fates[mutant] == Fate::Untried && self.theirs.contains(&line);
+        self.measured.coverage.0.contains_key(&line) && !may_be_dead
     }
 
     /// Counts the test's coverage in if it earns its place.
@@ -104,7 +120,7 @@ impl<'t, 'a> Tally<'t, 'a> {
     fn take(&mut self, passed: &[&Passed]) -> Result<Vec<bool>, EngineError> {
         let tests: Vec<&WrittenTest> = passed.iter().map(|passed| &passed.test).collect();
         let classes = (&self.target.class, self.test_class);
-        let kills = mutants::kills(self.lab, classes, &tests, &self.live_mutants(), self.kills.mutants.len())?;
+        let kills = mutants::kills(self.lab, classes, &tests, &self.live_mutants(), self.kills.before.mutants.len())?;
         let mut taken = Vec::new();
         for (Passed { test, exec }, kills) in passed.iter().zip(kills) {
             taken.push(self.earns(exec, &kills)?);
@@ -128,7 +144,8 @@ impl<'t, 'a> Tally<'t, 'a> {
         let Some(programs) = Programs::compile(self.lab, (&self.target.class, self.test_class), tests)? else {
             return Ok(0);
         };
-        let (before, is_same_list) = (self.kills.by_test.len(), found.mutants.len() == self.kills.mutants.len());
+        let (before, is_same_list) =
+            (self.kills.by_test.len(), found.before.mutants.len() == self.kills.before.mutants.len());
         // That search knew nothing of the mutants that were dead already.
         for (test, mut kills) in found.by_test {
             kills.retain(|_| is_same_list);
@@ -176,7 +193,7 @@ impl Jvm for Tally<'_, '_> {
         let unreached = self.measured.coverage.gaps().lines;
         let worthy = self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant));
         let survivors = worthy.map(|id| {
-            let mutant = &self.kills.mutants[id];
+            let mutant = &self.kills.before.mutants[id];
             Survivor { id, line: mutant.line, change: mutant.description.clone() }
         });
         survivors.filter(|survivor| !unreached.contains(&survivor.line)).collect()

@@ -41,9 +41,14 @@ pub(super) fn take(
     if result.skipped.as_ref().is_some_and(|skip| HOPELESS.contains(&skip.code)) {
         return Ok(Searched { result, kills, record: None });
     }
-    if kills.mutants.is_empty() {
+    if kills.before.mutants.is_empty() {
         match mutants::list(lab, class)? {
-            Ok(mutants) => kills.mutants = mutants,
+            Ok(standing) => {
+                result.notes.extend(standing.notes.iter().filter(|_| !has_search).cloned());
+                kills.before = standing;
+                result.mutation_before = kills.score_before();
+                result.mutation = result.mutation_before.clone();
+            }
             Err(skip) => {
                 result.skipped = result.skipped.or(Some(skip).filter(|_| !has_search));
                 if !has_search {
@@ -102,7 +107,9 @@ fn gave_nothing(outcome: &Outcome, client: &Client) -> Skip {
     let measures = &outcome.measures;
     let reason = match (measures.tests_written, measures.tests_written - measures.unrepaired) {
         (0, _) => "the model wrote no test for it.".to_owned(),
-        (written, passed) => format!("of {written} tests that the model wrote, {passed} passed, and none added anything."),
+        (written, passed) => {
+            format!("of {written} tests that the model wrote, {passed} passed, and none added anything.")
+        }
     };
     let next_step = client.stopped().map(|stop| stop.to_string()).unwrap_or_else(|| {
         "Read its notes in the report and the replies in the llm folder, or let the search go first with \

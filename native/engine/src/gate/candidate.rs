@@ -124,7 +124,12 @@ impl Candidate {
         let written = positions().filter_map(|at| at.checked_sub(self.suite.tests.len()));
         let written = written.map(|at| self.suite.written[at].clone()).collect();
         self.outcome = Some(Ok(Accepted {
-            suite: Suite { target: self.suite.target.clone(), test_class: self.suite.test_class.clone(), tests, written },
+            suite: Suite {
+                target: self.suite.target.clone(),
+                test_class: self.suite.test_class.clone(),
+                tests,
+                written,
+            },
             path: self.file.path.clone(),
             bytes,
             replaces: self.file.sha256(),

@@ -49,7 +49,8 @@ public class Vault {
 
 fn slicing_model() -> impl Fn(&str) -> Response + Send + Sync {
     |prompt| {
-        let fare = |name, arguments, cents| test(name, &format!("assertEquals({cents}, new Tariff().fare({arguments}));"));
+        let fare =
+            |name, arguments, cents| test(name, &format!("assertEquals({cents}, new Tariff().fare({arguments}));"));
         Response::text(match step(prompt) {
             "planner" => return plans("fare", &["adult"]),
             "generator" => fare("adultsPayInFull", "1, 30, false", 100),
@@ -109,15 +110,23 @@ fn without_slices_patience_ends_the_loop_and_an_overflow_shrinks_the_prompt() {
 fn the_search_goes_on_from_the_models_set_up_and_mutants_become_targets() {
     let iterations = AtomicUsize::new(0);
     let mut project = project("Vault", &[("bank/Vault.java", VAULT)]);
-    let run = Run::of(&mut project, Engine::Hybrid, |llm| llm.iterations = 2, move |prompt| match step(prompt) {
-        "planner" => plans("take", &[["open", "fee"][iterations.fetch_add(1, Ordering::Relaxed)]]),
-        _ if prompt.contains("case open") => {
-            let word = "String word = new String(new char[] {'a', 'b', 'c'})";
-            let fee = "assertNotEquals(0, vault.fee(word.substring(0, 2)));";
-            Response::text(test("paysOut", &format!("{word}; Vault vault = new Vault(word); assertEquals(5, vault.take(5)); {fee}")))
-        }
-        _ => Response::text(test("chargesByLength", "assertEquals(6, new Vault(\"\").fee(\"ab\"));")),
-    });
+    let run = Run::of(
+        &mut project,
+        Engine::Hybrid,
+        |llm| llm.iterations = 2,
+        move |prompt| match step(prompt) {
+            "planner" => plans("take", &[["open", "fee"][iterations.fetch_add(1, Ordering::Relaxed)]]),
+            _ if prompt.contains("case open") => {
+                let word = "String word = new String(new char[] {'a', 'b', 'c'})";
+                let fee = "assertNotEquals(0, vault.fee(word.substring(0, 2)));";
+                Response::text(test(
+                    "paysOut",
+                    &format!("{word}; Vault vault = new Vault(word); assertEquals(5, vault.take(5)); {fee}"),
+                ))
+            }
+            _ => Response::text(test("chargesByLength", "assertEquals(6, new Vault(\"\").fee(\"ab\"));")),
+        },
+    );
 
     let planned = run.prompts("planner");
     assert!(planned[0].contains("# The passing test that comes nearest"), "{}", planned[0]);
@@ -141,7 +150,8 @@ fn a_model_that_fails_leaves_the_searchs_tests() {
 
 #[test]
 fn a_model_that_writes_no_java_gives_a_reason() {
-    let run = Run::of(&mut project("XmlWriter", &XML), Engine::Llm, |llm| llm.patience = 1, |_| Response::text("Hello!"));
+    let run =
+        Run::of(&mut project("XmlWriter", &XML), Engine::Llm, |llm| llm.patience = 1, |_| Response::text("Hello!"));
 
     assert_eq!(run.class["skipped"]["code"], "model-gave-nothing");
     assert!(run.class["notes"].to_string().contains("planner prompt were not usable"), "{:#}", run.class);

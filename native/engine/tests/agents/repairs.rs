@@ -15,7 +15,10 @@ fn erring_model() -> impl Fn(&str) -> Response + Send + Sync {
     let iterations = AtomicUsize::new(0);
     move |prompt| {
         let with = |name, writer: &str, call: &str, expected: &str| {
-            test(name, &format!("XmlWriter writer = {writer}; writer.{call}; assertEquals(\"{expected}\", writer.text());"))
+            test(
+                name,
+                &format!("XmlWriter writer = {writer}; writer.{call}; assertEquals(\"{expected}\", writer.text());"),
+            )
         };
         let factory = |writer| match case(prompt) {
             "factory" => with("escapesText", writer, "writeText(\"<\")", "&lt;"),
@@ -26,7 +29,9 @@ fn erring_model() -> impl Fn(&str) -> Response + Send + Sync {
                 return plans("writeText", &["factory", "abstract", "order", "value"]);
             }
             ("planner", _) => return plans("writeFlag", &["again"]),
-            ("generator", "abstract") => with("writesComments", "new XmlWriter(new Sink())", "writeComment(\"a\")", "<!--a-->"),
+            ("generator", "abstract") => {
+                with("writesComments", "new XmlWriter(new Sink())", "writeComment(\"a\")", "<!--a-->")
+            }
             ("generator", "order") => {
                 let calls = format!("XmlWriter writer = {NEW}; writer.writeStartObject()");
                 test("startsAnObject", &format!("{calls}; assertTrue(writer.text().startsWith(\"<\"));"))
@@ -36,7 +41,8 @@ fn erring_model() -> impl Fn(&str) -> Response + Send + Sync {
             ("fixer-1", "factory" | "again") => factory("XmlWriter.builder().build()"),
             ("fixer-2", _) => {
                 let met = |number| json!({ "number": number, "change": "the constructor", "evidence": NEW });
-                let justification = json!({ "cause": "XmlWriter has no factory", "constraints": [met(1), met(2), met(3)] });
+                let justification =
+                    json!({ "cause": "XmlWriter has no factory", "constraints": [met(1), met(2), met(3)] });
                 format!("{}\n```json\n{justification}\n```", factory(NEW))
             }
             _ => "I cannot repair this.".to_owned(),
@@ -52,7 +58,13 @@ fn an_invented_factory_an_abstract_type_and_a_missing_call_are_caught_and_repair
     assert_eq!(run.story("writesComments"), json!(["compile", ["symbol"], "rules"]));
     assert_eq!(run.story("startsAnObject"), json!(["runtime", ["protocol"], "rules"]));
     assert_eq!(run.story("writesNumbers"), json!(["runtime", [], "pinning"]));
-    run.assert_staged(&["mocklesstester format", "escapesText", "writesComments", "writer.setNextName(", "writesFlags"]);
+    run.assert_staged(&[
+        "mocklesstester format",
+        "escapesText",
+        "writesComments",
+        "writer.setNextName(",
+        "writesFlags",
+    ]);
     assert!(!run.source.contains("placeholder"), "{}", run.source);
 
     run.assert_staged(&["assertEquals(\"ff\", writer.text());"]);
@@ -71,7 +83,8 @@ fn an_invented_factory_an_abstract_type_and_a_missing_call_are_caught_and_repair
     }
 
     let llm = &run.class["llm"];
-    let figures = ["iterations", "calls", "testsWritten", "kept", "compileFailures", "runtimeFailures"].map(|it| &llm[it]);
+    let figures =
+        ["iterations", "calls", "testsWritten", "kept", "compileFailures", "runtimeFailures"].map(|it| &llm[it]);
     assert_eq!(json!(figures), json!([2, 11, 5, 5, 3, 2]), "{llm:#}");
     assert_eq!(llm["linesAfter"]["covered"], llm["linesAfter"]["total"]);
     assert_eq!(llm["inputTokens"], run.generation["model"]["inputTokens"]);
@@ -95,25 +108,30 @@ fn without_usages_symbols_protocols_and_memory_none_of_them_helps() {
 
 #[test]
 fn a_test_that_breaks_the_promise_is_not_kept() {
-    let run = Run::of(&mut project("XmlWriter", &XML), Engine::Llm, |llm| (llm.iterations, llm.repairs, llm.max_plans) = (1, 1, 9), |prompt| {
-        let text = "writer.writeText(\"a\"); assertEquals(\"a\", writer.text());";
-        let flag = "writer.writeFlag(true); assertNotNull(writer.text());";
-        let statements = match (step(prompt), case(prompt)) {
-            ("planner", _) => {
-                return plans("text", &["good", "twin", "silent", "reflects", "writes", "zoned", "weakened"]);
-            }
-            (_, "good" | "twin") => text.to_owned(),
-            (_, "silent") => "writer.writeComment(\"a\");".to_owned(),
-            (_, "reflects") => format!("XmlWriter.class.getDeclaredField(\"sink\").setAccessible(true); {flag}"),
-            (_, "writes") => format!("new java.io.FileWriter(\"left.txt\").close(); {flag}"),
-            (_, "zoned") => {
-                "writer.writeNumber(1); assertEquals(\"?\", java.util.TimeZone.getDefault().getID());".to_owned()
-            }
-            ("generator", _) => format!("{flag} assertThrows(IllegalStateException.class, () -> writer.text());"),
-            _ => flag.to_owned(),
-        };
-        Response::text(test(case(prompt), &format!("XmlWriter writer = {NEW}; {statements}")))
-    });
+    let run = Run::of(
+        &mut project("XmlWriter", &XML),
+        Engine::Llm,
+        |llm| (llm.iterations, llm.repairs, llm.max_plans) = (1, 1, 9),
+        |prompt| {
+            let text = "writer.writeText(\"a\"); assertEquals(\"a\", writer.text());";
+            let flag = "writer.writeFlag(true); assertNotNull(writer.text());";
+            let statements = match (step(prompt), case(prompt)) {
+                ("planner", _) => {
+                    return plans("text", &["good", "twin", "silent", "reflects", "writes", "zoned", "weakened"]);
+                }
+                (_, "good" | "twin") => text.to_owned(),
+                (_, "silent") => "writer.writeComment(\"a\");".to_owned(),
+                (_, "reflects") => format!("XmlWriter.class.getDeclaredField(\"sink\").setAccessible(true); {flag}"),
+                (_, "writes") => format!("new java.io.FileWriter(\"left.txt\").close(); {flag}"),
+                (_, "zoned") => {
+                    "writer.writeNumber(1); assertEquals(\"?\", java.util.TimeZone.getDefault().getID());".to_owned()
+                }
+                ("generator", _) => format!("{flag} assertThrows(IllegalStateException.class, () -> writer.text());"),
+                _ => flag.to_owned(),
+            };
+            Response::text(test(case(prompt), &format!("XmlWriter writer = {NEW}; {statements}")))
+        },
+    );
 
     assert_eq!(run.class["staged"]["newTests"], json!(["good"]), "{:#}", run.class);
     assert_eq!(run.story("silent")[0], "rule");

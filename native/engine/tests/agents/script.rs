@@ -11,7 +11,10 @@ use crate::support::{self, Project};
 
 /// A writer that needs a name before each object, built on an abstract sink.
 pub const XML: [(&str, &str); 4] = [
-    ("xml/Sink.java", "package xml; public abstract class Sink { public abstract void put(String text); public abstract String text(); }"),
+    (
+        "xml/Sink.java",
+        "package xml; public abstract class Sink { public abstract void put(String text); public abstract String text(); }",
+    ),
     (
         "xml/TextSink.java",
         "package xml; public class TextSink extends Sink {
@@ -52,7 +55,8 @@ pub fn project(class: &str, sources: &[(&str, &str)]) -> Project {
     let jars = fs::read_dir(support::tool_jar("gate").with_file_name("junit5")).unwrap();
     let mut jars: Vec<_> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
-    let builder = sources.iter().fold(Project::builder().jars(jars), |builder, (path, source)| builder.main(path, source));
+    let builder =
+        sources.iter().fold(Project::builder().jars(jars), |builder, (path, source)| builder.main(path, source));
     let mut project = builder.build();
     project.request.options.classes = vec![class.to_owned()];
     project
@@ -74,7 +78,8 @@ pub fn step(prompt: &str) -> &'static str {
 
 /// Each plan's strategy is `case NAME`, which later prompts about it repeat.
 pub fn plans(method: &str, names: &[&str]) -> Response {
-    let plans: Vec<Value> = names.iter().map(|it| json!({ "method": method, "strategy": format!("case {it}.") })).collect();
+    let plans: Vec<Value> =
+        names.iter().map(|it| json!({ "method": method, "strategy": format!("case {it}.") })).collect();
     Response::text(format!("```json\n{}\n```", json!({ "plans": plans })))
 }
 
@@ -110,7 +115,8 @@ impl Run {
     pub fn again(project: &Project, server: &Server) -> Run {
         let request = &project.request;
         mockless_engine::run(request, &drop, &AtomicBool::new(false)).unwrap();
-        let generation: Value = serde_json::from_slice(&fs::read(request.work_dir.join("generation.json")).unwrap()).unwrap();
+        let generation: Value =
+            serde_json::from_slice(&fs::read(request.work_dir.join("generation.json")).unwrap()).unwrap();
         let class = generation["classes"][0].clone();
         let staged = class["staged"]["path"].as_str().map(|path| request.work_dir.join("staged").join(path));
         let source = staged.map(|path| fs::read_to_string(path).unwrap()).unwrap_or_default();

@@ -45,6 +45,12 @@ public final class Request {
                 baseline.failing());
     }
 
+    /** Names the test classes that are to meet the mutants. Without this the engine goes by their names. */
+    public Request withExistingTests(Collection<String> topLevelClasses) {
+        fields.put("existingTests", topLevelClasses);
+        return this;
+    }
+
     public static Request inspect(Job job) {
         return new Request(
                 "inspect",

@@ -33,6 +33,8 @@ public final class Generation {
 
         public Skip skipped;
         public StagedFile staged;
+        public Mutation mutationBefore;
+        public Mutation mutation;
 
         /** Null if the model did not work on it. */
         public Loop llm;

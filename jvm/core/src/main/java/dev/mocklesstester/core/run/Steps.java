@@ -54,8 +54,10 @@ public final class Steps {
         synchronized (SEARCH_TURN) {
             Budget share = budget.get();
             OptionalDouble seconds = share.searchSeconds(job.options().get(Option.MAX_MINUTES));
+            Request request = Request.generate(job, seconds, share.spending(), baseline);
+            baseline.testClasses(job).ifPresent(request::withExistingTests);
             try {
-                Engine.run(job, Request.generate(job, seconds, share.spending(), baseline));
+                Engine.run(job, request);
             } finally {
                 // A build may go on to other modules after this one has failed.
                 share.spending().addThatOf(job.work());
