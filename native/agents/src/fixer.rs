@@ -84,7 +84,7 @@ impl Case<'_> {
         let mut current = self.repair_freely(first)?;
         let mut violation = None;
         for _ in 0..self.team.assignment.settings.repairs {
-            let Err(fault) = current.result.clone() else { break };
+            let Some(fault) = current.result.as_ref().err().cloned() else { break };
             if (self.team.assignment.is_late)() {
                 break;
             }

@@ -62,10 +62,12 @@ pub(super) fn findings(before: &str, after: &str) -> Vec<Finding> {
     })
 }
 
+type Likeness<'f> = &'f dyn Fn(&Assertion, &Assertion) -> bool;
+
 /// For each old assertion, the new one that took its place. Closer likeness has the first pick.
 fn successors<'a, 't>(old: &[Assertion], new: &'a [Assertion<'t>]) -> Vec<Option<&'a Assertion<'t>>> {
     let is_copy = |candidate: &Assertion| old.iter().any(|old| old.node.one_line() == candidate.node.one_line());
-    let likenesses: [&dyn Fn(&Assertion, &Assertion) -> bool; 5] = [
+    let likenesses: [Likeness; 5] = [
         &|old, new| has_same_subject(old, new) && has_same_value(old, new),
         &has_same_subject,
         &|old, new| !is_copy(new) && has_same_value(old, new) && shares_a_name(old, new),

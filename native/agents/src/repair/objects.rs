@@ -1,7 +1,7 @@
 //! Real objects: in place of an abstract type, and as the arguments of a call that is added.
 
 use mockless_analysis::syntax::{Kind, Role};
-use mockless_model::{ClassName, Origin, Param, Primitive, Type};
+use mockless_model::{ClassName, Origin, Param, Primitive};
 
 use super::{Edit, Rule, spell};
 use crate::check::draft::Draft;

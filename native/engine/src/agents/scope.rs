@@ -71,10 +71,8 @@ fn calls(index: &ClassIndex, nest: &[ClassName], supertypes: &[ClassName]) -> Ve
     let mut calls = Vec::new();
     for class in &family {
         for method in index.code(class).iter().flat_map(|code| &code.methods) {
-            let caller =
-                Member { owner: (*class).clone(), name: method.name.clone(), descriptor: method.descriptor.clone() };
             let callees = method.calls.iter().filter(|callee| family.contains(&callee.owner));
-            calls.extend(callees.map(|callee| (caller.clone(), callee.clone())));
+            calls.extend(callees.map(|callee| (method.member.clone(), callee.clone())));
         }
     }
     calls
