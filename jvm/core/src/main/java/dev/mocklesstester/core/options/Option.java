@@ -169,8 +169,8 @@ public final class Option<T> {
             fixed("llm.minPlans", Kind.integer(1, 100), "2", "The fewest plans asked for in a round.");
     public static final Option<Long> MAX_PLANS =
             fixed("llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each becomes one test.");
-    public static final Option<Long> USAGES = fixed(
-            "llm.usages", Kind.integer(0, 100), "3", "The most usage slices in a prompt.");
+    public static final Option<Long> USAGES =
+            fixed("llm.usages", Kind.integer(0, 100), "3", "The most usage slices in a prompt.");
     public static final Option<Double> TEST_SECONDS =
             fixed("llm.testSeconds", Kind.positiveNumber(), "10", "Time for one run of a test that the model wrote.");
     public static final Option<Long> SLICE_COMPLEXITY = fixed(
