@@ -81,10 +81,12 @@ def generate(run: Run, subject: Subject, targets: list[Target], settings: Settin
 
 
 def read_result(target: Target, entry: dict[str, Any], tests: Path) -> ClassResult:
-    """Only the effort is taken from the plugin's report. A test class counts if its file is in the source tree."""
+    """No score is taken on the plugin's word. A test class counts if its file is in the source tree."""
     stats = entry.get("stats") or {}
     result = ClassResult(target.project, target.name, statements=stats.get("statements", 0))
     result.seconds, result.search_seconds = stats.get("seconds", 0.0), stats.get("searchSeconds", 0.0)
+    if mutation := entry.get("mutation"):
+        result.reported_mutants = [mutation["killed"], mutation["total"]]
     test_class = entry.get("testClass") or ""
     file = tests / (test_class.replace(".", "/") + ".java")
     if file.exists():

@@ -19,6 +19,7 @@ class ClassResult:
     statements: int = 0
     search_seconds: float = 0.0
     seconds: float = 0.0
+    reported_mutants: list[int] | None = None
     # The rest comes from scoring the files. Each pair is what was covered or detected, and the total.
     tests: int = 0
     test_lines: int = 0
@@ -30,6 +31,11 @@ class ClassResult:
     def figures(self) -> Figures:
         mutation = 0.0 if self.mutants is not None and not self.test_class else _percent(self.mutants)
         return Figures(_percent(self.lines), _percent(self.branches), mutation)
+
+    def overstatement(self) -> float | None:
+        """By how many points the plugin's own mutation score is above PIT's."""
+        reported, measured = _percent(self.reported_mutants), _percent(self.mutants)
+        return None if reported is None or measured is None else reported - measured
 
 
 @dataclass

@@ -14,7 +14,7 @@ Pair = tuple[Figures, Figures]
 
 def report(run: Run, results: list[ClassResult]) -> str:
     sections = ["Line / branch / mutation, in percent.", _classes(results), _libraries(run, results)]
-    sections += [_significance(results), _sizes(results)]
+    sections += [_significance(results), _sizes(results), _agreement(results)]
     sections += [f"No tests for {result.name}: {result.skipped}" for result in results if not result.test_class]
     sections += [f"PROBLEM {problem}" for problem in problems(run, results)]
     return "\n\n".join(section for section in sections if section)
@@ -127,6 +127,16 @@ def _sizes(results: list[ClassResult]) -> str:
         f"{tests / len(results):.1f} tests a class, {sum(result.test_lines for result in results) / tests:.1f} lines "
         f"a test, {fmean(result.seconds for result in results):.0f} s a class, and a median of {median(rates):,.0f} "
         "statements a second."
+    )
+
+
+def _agreement(results: list[ClassResult]) -> str:
+    gaps = [gap for result in results if (gap := result.overstatement()) is not None]
+    if not gaps:
+        return ""
+    return (
+        f"Over {len(gaps)} classes, the plugin's own mutation score less PIT's is {fmean(gaps):+.1f} points on "
+        f"average, and {fmean(map(abs, gaps)):.1f} without the sign."
     )
 
 
