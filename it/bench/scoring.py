@@ -79,6 +79,8 @@ class Scorer:
         report, log = folder / "pit" / "mutations.xml", folder / "pit.log"
         options = {
             "classPath": ",".join(map(str, self.classpath)),
+            # PIT has a commons-lang3 of its own, which would shadow the subject.
+            "includeLaunchClasspath": "false",
             "mutableCodePaths": self.subject.classes,
             "sourceDirs": self.subject.folder / "src" / "main" / "java",
             "targetClasses": result.name,

@@ -7,6 +7,9 @@ use mockless_model::{ClassInfo, ClassName, Flags, MethodInfo, Nesting, Primitive
 use crate::ClassIndex;
 use crate::generics::erasure;
 
+/// `List` and `Date` mean these packages' classes, not those of `java.awt` and `java.sql`.
+const EVERYDAY: [&str; 5] = ["java/lang", "java/util", "java/io", "java/nio", "java/time"];
+
 /// Where a name is written, and what the code there does with it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Site<'a> {
@@ -55,6 +58,7 @@ impl ClassIndex {
                 Reverse(shared_segments(class.name.package(), site.package)),
                 class.origin,
                 Reverse(users.len()),
+                !EVERYDAY.iter().any(|package| class.name.package().starts_with(package)),
             )
         });
         candidates.into_iter().map(|class| class.name.clone()).collect()

@@ -61,9 +61,8 @@ fn returned(subject: &Subject, expected: &Expected) -> String {
         Expected::Elements(elements) => {
             sized(elements.len(), if noun == "Array" { "Array" } else { "List" }, "Element")
         }
-        Expected::Length(_) | Expected::StartsWith(_) => {
-            format!("Long{}", if noun == "Array" { "Array" } else { "Text" })
-        }
+        Expected::Length(_) => format!("Long{}", if noun == "Array" { "Array" } else { "Text" }),
+        Expected::StartsWith(_) => "TextWithKnownStart".to_owned(),
         Expected::Same(var) if focus.receiver() == Some(*var) => "Itself".to_owned(),
         Expected::Same(var) => match focus.args.iter().position(|arg| *arg == Arg::Var(*var)) {
             Some(position) => format!("Given{}", conditions::parameter(subject, subject.test.focus, position)),

@@ -31,7 +31,7 @@ public class Vault {
     private final boolean open;
     public Vault(String word) {
         open = java.util.UUID.nameUUIDFromBytes(word.getBytes(java.nio.charset.StandardCharsets.UTF_8))
-                .getLeastSignificantBits() == 0x96963f7d28e17f72L;
+                .getLeastSignificantBits() == 0xbc9ec758a7a3cd90L;
     }
     public int take(int amount) {
         if (!open) {
@@ -117,14 +117,14 @@ fn the_search_goes_on_from_the_models_set_up_and_mutants_become_targets() {
         move |prompt| match step(prompt) {
             "planner" => plans("take", &[["open", "fee"][iterations.fetch_add(1, Ordering::Relaxed)]]),
             _ if prompt.contains("case open") => {
-                let word = "String word = new String(new char[] {'a', 'b', 'c'})";
-                let fee = "assertNotEquals(0, vault.fee(word.substring(0, 2)));";
+                let word = "String word = \"quincec\"";
+                let fee = "assertNotEquals(0, vault.fee(word.substring(0, 6)));";
                 Response::text(test(
                     "paysOut",
                     &format!("{word}; Vault vault = new Vault(word); assertEquals(5, vault.take(5)); {fee}"),
                 ))
             }
-            _ => Response::text(test("chargesByLength", "assertEquals(6, new Vault(\"\").fee(\"ab\"));")),
+            _ => Response::text(test("chargesByLength", "assertEquals(18, new Vault(\"\").fee(\"quince\"));")),
         },
     );
 

@@ -71,6 +71,31 @@ fn the_same_seed_gives_the_same_bytes_whatever_the_workers_and_the_other_classes
     }
 }
 
+#[test]
+fn an_object_that_was_hard_to_build_serves_a_later_class() {
+    // The search of `Door` sees neither the constant nor a comparison that leads to it.
+    let key = "package pool; public class Key {
+        private Key() {}
+        public static Key of(long code) {
+            if (Long.rotateLeft(code * 31, 7) != 3_968L * 73_918_465_021L) throw new IllegalArgumentException();
+            return new Key();
+        }
+    }";
+    let smith = "package pool; public class Smith {
+        public long code() { return 73_918_465_021L; }
+        public int cut(Key key, int teeth) { return key == null ? 0 : teeth > 3 ? 1 : teeth > 2 ? 2 : 3; }
+    }";
+    let door = r#"package pool; public class Door { public String open(Key key) { return key == null ? "shut" : "open"; } }"#;
+    let mut project = project(&[("pool/Key.java", key), ("pool/Smith.java", smith), ("pool/Door.java", door)]);
+    let options = &mut project.request.options;
+    options.classes = vec!["Smith".to_owned(), "Door".to_owned()];
+    (options.executions_per_class, options.without) = (None, vec!["usages".to_owned()]);
+
+    let generated = Generated::from(&project);
+
+    assert!(generated.source("Door").contains("Key.of(73918465021L)"), "{}", generated.source("Door"));
+}
+
 fn generate(classes: &[&str], workers: usize) -> Generated {
     let mut project = project(&SAMPLES);
     let options = &mut project.request.options;

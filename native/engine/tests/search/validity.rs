@@ -33,3 +33,21 @@ fn the_gate_drops_nothing_however_awkward_the_signatures() {
 
     assert!(drops.is_empty(), "{}", drops.join("\n"));
 }
+
+#[test]
+fn of_a_text_with_an_identity_hash_only_the_start_is_asserted() {
+    let source = r#"package ids;
+        public class Badge {
+            public String brief() { return "badge of " + new Object(); }
+            public String full() { return "x".repeat(300) + new Object(); }
+            public String mail() { return "ann@cafe12.example"; }
+        }"#;
+
+    let generated = Generated::from(&project(&[("ids/Badge.java", source)]));
+
+    let tests = generated.source("Badge");
+    assert!(tests.contains(r#".startsWith("badge of java.lang.Object@")"#), "{tests}");
+    assert!(tests.contains(r#".startsWith("xxx"#) && !tests.contains("length()"), "{tests}");
+    assert!(tests.contains(r#"assertEquals("ann@cafe12.example","#), "{tests}");
+    assert_eq!(generated.notes("Badge").count(), 0, "{:#}", generated.classes["Badge"]);
+}

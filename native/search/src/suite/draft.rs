@@ -104,7 +104,7 @@ impl Catalog<'_> {
             (is_hash(op) || matches!(value, Value::LongText { .. })) && program.statements.iter().any(is_sample);
         if value == again && !may_show_names {
             let expected = self.expectation(program, position, value);
-            if expected.is_some() || !matches!(value, Value::Literal(Literal::String(_))) {
+            if expected.is_some() || !matches!(value, Value::Literal(Literal::String(_)) | Value::LongText { length: 0, .. }) {
                 return expected;
             }
         }
@@ -144,7 +144,8 @@ impl Catalog<'_> {
             Value::Array(items) if is_array => Expected::Elements(items.clone()),
             Value::List(items) => Expected::Elements(items.clone()),
             Value::ArrayLength(length) if is_array && !looks_again => Expected::Length(*length),
-            Value::LongText { length, .. } if *ty == Type::string() => Expected::Length(*length),
+            Value::LongText { length: 0, start } if names_our_class(start) => return None,
+            Value::LongText { length: length @ 1.., .. } if *ty == Type::string() => Expected::Length(*length),
             Value::LongText { start, .. } => Expected::StartsWith(start.clone()),
             _ if looks_again => return None,
             Value::Object { same_as: Some(var), .. } => Expected::Same(*var),

@@ -52,7 +52,12 @@ final class Snapshots {
     private boolean content(Object value) {
         if (value instanceof String) {
             String text = (String) value;
-            out.u8(Tag.LONG_TEXT).i32(text.length()).text(tolerant ? "" : text.substring(0, PREFIX));
+            int steady = Identities.firstIn(text);
+            if (steady == 0) {
+                return false;
+            }
+            String start = text.substring(0, steady < 0 ? PREFIX : Math.min(PREFIX, steady));
+            out.u8(Tag.LONG_TEXT).i32(steady < 0 ? text.length() : 0).text(tolerant && steady < 0 ? "" : start);
         } else if (value instanceof byte[] && ((byte[]) value).length <= MOST_BYTES) {
             out.u8(Tag.BYTES).bytes((byte[]) value);
         } else if (value instanceof char[] && ((char[]) value).length <= LONGEST_TEXT) {
@@ -94,7 +99,7 @@ final class Snapshots {
     private boolean literal(Object value) {
         if (value == null) {
             out.u8(Tag.NULL);
-        } else if (value instanceof String && ((String) value).length() <= LONGEST_TEXT) {
+        } else if (value instanceof String && isPlain((String) value)) {
             out.u8(Tag.STRING).text((String) value);
         } else if (value instanceof Boolean) {
             out.u8(Tag.BOOLEAN).i64((Boolean) value ? 1 : 0);
@@ -121,6 +126,10 @@ final class Snapshots {
             return false;
         }
         return true;
+    }
+
+    private static boolean isPlain(String text) {
+        return text.length() <= LONGEST_TEXT && Identities.firstIn(text) < 0;
     }
 
     private double rounded(double value, double scale) {

@@ -1,0 +1,28 @@
+package dev.mocklesstester.worker.run;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Finds what {@link Object#toString} leaves in a text. Repeating a run does not always show it: two hashes mostly have
+ * the same number of digits, so a text's length would look steady and fail in one build of eight.
+ */
+final class Identities {
+    private static final Pattern HASH = Pattern.compile("(?<=[\\w;])@[0-9a-f]{5,8}(?![\\w-]|\\.\\w)");
+
+    private Identities() {}
+
+    /** Where the first class name with an identity hash stops being the same in every run, or -1. */
+    static int firstIn(String text) {
+        if (text.indexOf('@') < 0) {
+            return -1;
+        }
+        Matcher hash = HASH.matcher(text);
+        if (!hash.find()) {
+            return -1;
+        }
+        // The numbers of lambdas, proxies and anonymous classes follow a dollar sign.
+        int dollar = text.indexOf('$');
+        return dollar >= 0 && dollar < hash.start() ? dollar : hash.start() + 1;
+    }
+}
