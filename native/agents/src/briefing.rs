@@ -1,14 +1,20 @@
 //! Chooses what a prompt says about the project: signatures, usages, call order and past mistakes.
 
+use std::collections::BTreeSet;
+
 use mockless_model::{ClassName, Member, Origin};
 use serde_json::{Value, json};
 
-use crate::context::{self, estimate_tokens};
+use crate::context::{self, Names, estimate_tokens};
 use crate::team::Team;
 use crate::{Usage, reply};
 
 const SIGNATURE_TOKENS: usize = 1500;
+const CALLEE_TOKENS: usize = 700;
 const USAGE_TOKENS: usize = 1200;
+/// A longer usage is shown only for a class that the work needs.
+const SHORT_USAGE_TOKENS: usize = 120;
+const MOST_WAYS: usize = 5;
 const EXAMPLE_TOKENS: usize = 700;
 const MOST_RULES: usize = 12;
 const MOST_ANTI_PATTERNS: usize = 5;
@@ -27,6 +33,7 @@ impl Team<'_> {
         call_order.truncate(MOST_RULES);
         json!({
             "collaborators": self.collaborators(&is_needed),
+            "callees": within(context::callees_elsewhere(checker.knowledge, focus), CALLEE_TOKENS).collect::<Vec<_>>(),
             "usages": self.usages(&is_needed),
             "callOrder": call_order,
             "nearest": nearest.and_then(example),
@@ -48,20 +55,28 @@ impl Team<'_> {
         let mut classes = checker.knowledge.dependencies(checker.target);
         classes.extend(supertypes.iter().flat_map(|class| checker.knowledge.dependencies(class)));
         classes.retain(|class| is_needed(class) && origin(class) != Some(Origin::Jdk) && class != checker.target);
-        let mut outlines = Vec::new();
-        for class in supertypes.iter().chain(&classes) {
-            let outline = context::outline(index, class, checker.target.package()).trim_end().to_owned();
-            if !outlines.contains(&outline) {
-                outlines.push(outline);
-            }
-        }
-        within(outlines, SIGNATURE_TOKENS).collect()
+        let package = checker.target.package();
+        let outline = |class| context::outline(index, class, package).trim_end().to_owned();
+        let ways = classes.iter().filter_map(|class| {
+            let ways = context::ways_to_build(index, class, package);
+            let (name, ways) = (Names(index).class(class), ways[..ways.len().min(MOST_WAYS)].join("; "));
+            (!ways.is_empty()).then(|| format!("// To get a {name}: {ways}"))
+        });
+        let mut texts: Vec<String> = ways.chain(supertypes.iter().chain(&classes).map(outline)).collect();
+        let mut seen = BTreeSet::new();
+        texts.retain(|text| seen.insert(text.clone()));
+        within(texts, SIGNATURE_TOKENS).collect()
     }
 
     /// The best for the class and for each collaborator that is needed, before the second best for any.
     fn usages(&self, is_needed: &dyn Fn(&ClassName) -> bool) -> Vec<&str> {
         let (usages, target) = (self.assignment.usages, self.assignment.checker.target);
         let mut ranked: Vec<(usize, &Usage)> = usages.iter().enumerate().collect();
+        ranked.retain(|(_, usage)| {
+            self.index().is_subclass(&usage.builds, target)
+                || is_needed(&usage.builds)
+                || estimate_tokens(&usage.code) <= SHORT_USAGE_TOKENS
+        });
         ranked.sort_by_key(|&(at, usage)| {
             let is_target = self.index().is_subclass(&usage.builds, target);
             let better = usages[..at].iter().filter(|other| other.builds == usage.builds).count();

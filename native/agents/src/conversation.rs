@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 
-use crate::context::{self, NoListing, estimate_tokens};
+use crate::context::{self, Extent, NoListing, estimate_tokens};
 use crate::initializer::Skeleton;
 use crate::measures::Spent;
 use crate::model::{Answer, Question, Silence};
@@ -21,8 +21,9 @@ const MOST_SHRINKS: usize = 3;
 const NARROW_VIEW: f64 = 0.35;
 
 /// What a prompt can do without, in the order in which it is given up.
-const DISPENSABLE: [&str; 11] = [
+const DISPENSABLE: [&str; 12] = [
     "collaborators",
+    "callees",
     "tests",
     "gaps",
     "gold",
@@ -174,7 +175,8 @@ impl<'a> Conversation<'a> {
     fn listing(&self, view: View, room: usize, window: usize) -> Option<String> {
         let (knowledge, target) = (self.assignment.checker.knowledge, self.assignment.checker.target);
         let within = |tokens| match view {
-            View::Class(focus) | View::Methods(focus) => context::listing(knowledge, target, focus, tokens),
+            View::Class(focus) => context::listing(knowledge, target, focus, Extent::Whole, tokens),
+            View::Methods(focus, others) => context::listing(knowledge, target, focus, Extent::With(others), tokens),
             View::Sliced(method) => context::method_context(knowledge, &method.member, tokens),
         };
         // A share that does not depend on the rest of the prompt keeps its start the same, for prefix caches.
@@ -183,7 +185,9 @@ impl<'a> Conversation<'a> {
             Ok(text) => Some(text),
             Err(NoListing::TooLarge) => match view {
                 View::Class([fewer @ .., _]) if !fewer.is_empty() => self.listing(View::Class(fewer), room, window),
-                View::Methods([fewer @ .., _]) if !fewer.is_empty() => self.listing(View::Methods(fewer), room, window),
+                View::Methods([fewer @ .., _], others) if !fewer.is_empty() => {
+                    self.listing(View::Methods(fewer, others), room, window)
+                }
                 _ => None,
             },
             Err(NoListing::NoSource) => Some(context::outline(knowledge.index(), target, target.package()))

@@ -15,6 +15,15 @@ pub struct Coverage(pub BTreeMap<u32, Line>);
 pub struct Line {
     pub instructions: Ratio,
     pub branches: Ratio,
+    /// JaCoCo would not count it even if it ran, so it is no gap.
+    #[serde(skip)]
+    pub is_dead_end: bool,
+}
+
+impl Line {
+    fn is_gap(&self) -> bool {
+        self.instructions.covered == 0 && !self.is_dead_end
+    }
 }
 
 impl Coverage {
@@ -27,6 +36,11 @@ impl Coverage {
         self.0.range(within).map(|(_, line)| Ratio { covered: line.instructions.covered.min(1), total: 1 }).sum()
     }
 
+    /// The lines that a test could still add.
+    pub fn missed(&self, within: impl RangeBounds<u32>) -> usize {
+        self.0.range(within).filter(|(_, line)| line.is_gap()).count()
+    }
+
     pub fn branches(&self, within: impl RangeBounds<u32>) -> Ratio {
         self.0.range(within).map(|(_, line)| line.branches).sum()
     }
@@ -34,7 +48,7 @@ impl Coverage {
     pub fn gaps(&self) -> Gaps {
         let those = |is_gap: fn(&Line) -> bool| self.0.iter().filter(move |(_, line)| is_gap(line)).map(|(at, _)| *at);
         Gaps {
-            lines: those(|line| line.instructions.covered == 0).collect(),
+            lines: those(|line| line.is_gap()).collect(),
             branches: those(|line| line.branches.covered < line.branches.total).collect(),
         }
     }
@@ -66,6 +80,7 @@ mod tests {
         let line = |covered, branches| Line {
             instructions: Ratio { covered, total: 2 },
             branches: Ratio { covered: covered.min(branches), total: 2 * branches },
+            is_dead_end: false,
         };
         let coverage = Coverage([(3, line(0, 1)), (7, line(0, 0)), (9, line(1, 1)), (12, line(0, 0))].into());
         assert_eq!(coverage.describe_gaps(..).unwrap(), "lines 3-7, 12; a branch at 9");

@@ -191,7 +191,7 @@ impl Case<'_> {
         self.story.recipes_retrieved += usize::from(recipe.is_some());
         let (focus, view) = match self.view {
             View::Sliced(method) => (std::slice::from_ref(&method.member), None),
-            View::Class(focus) | View::Methods(focus) => (focus, Some(self.view)),
+            View::Class(focus) | View::Methods(focus, _) => (focus, Some(self.view)),
         };
         let findings = violation.findings.iter().map(|finding| format!("[{}] {finding}", finding.level.name()));
         let values = json!({
@@ -205,7 +205,7 @@ impl Case<'_> {
         });
         let known = merged(self.team.briefing(focus, &current.source, None), self.failure(&current.source, fault));
         let request =
-            Request { step: "fixer-2", view: view.unwrap_or(View::Methods(focus)), values: merged(known, values) };
+            Request { step: "fixer-2", view: view.unwrap_or(View::Methods(focus, &[])), values: merged(known, values) };
         let read = |answer: &_| Ok((reply::one_test(answer, self.team.skeleton)?, answer.text.clone()));
         self.team.conversation.ask(&request, read)
     }

@@ -17,9 +17,13 @@ impl Team<'_> {
         let methods = self.methods_of(plan);
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
         let nearest = methods.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
-        let briefing = self.briefing(&focus, &format!("{} {}", plan.setup, plan.strategy), nearest);
+        let topic = format!("{} {}", plan.setup, plan.strategy);
+        let words = reply::words(&topic);
+        let named = self.methods.iter().filter(|method| words.contains(&*method.member.name));
+        let named: Vec<Member> = named.map(|method| method.member.clone()).collect();
+        let briefing = self.briefing(&focus, &topic, nearest);
         let values = merged(briefing, json!({ "plan": plan, "antiPatterns": anti_patterns }));
-        let view = View::Methods(&focus);
+        let view = View::Methods(&focus, &named);
         let request = Request { step: "generator", view, values };
         let draft = self.conversation.ask(&request, |answer| reply::one_test(answer, self.skeleton));
         draft.map(|draft| self.settle(draft, &plan.goal(), view)).transpose()

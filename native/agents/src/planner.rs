@@ -61,10 +61,7 @@ impl Team<'_> {
     fn gaps(&self) -> Vec<String> {
         let coverage = self.jvm.coverage();
         let mut methods: Vec<&Method> = self.methods.iter().collect();
-        methods.sort_by_cached_key(|method| {
-            let lines = coverage.lines(method.lines.clone());
-            std::cmp::Reverse(lines.total - lines.covered)
-        });
+        methods.sort_by_cached_key(|method| std::cmp::Reverse(coverage.missed(method.lines.clone())));
         let describe = |method: &Method| {
             coverage.describe_gaps(method.lines.clone()).map(|gaps| format!("{}: {gaps}", method.signature))
         };

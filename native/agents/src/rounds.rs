@@ -117,8 +117,9 @@ impl Rounds<'_> {
     }
 
     fn is_covered(&self) -> bool {
-        let lines = self.jvm.coverage().lines(..);
-        f64::from(lines.covered) * 100.0 >= f64::from(lines.total) * self.assignment.settings.target_coverage
+        let (covered, missed) =
+            (f64::from(self.jvm.coverage().lines(..).covered), self.jvm.coverage().missed(..) as f64);
+        covered * 100.0 >= (covered + missed) * self.assignment.settings.target_coverage
     }
 
     fn follow_plans(&mut self, targets: Targets) -> Result<usize, Halted> {
@@ -137,10 +138,7 @@ impl Rounds<'_> {
         if self.is_covered() || self.conversation.state().has_ended || (self.assignment.is_late)() {
             return Ok(0);
         }
-        let missed = |method: &Method| {
-            let lines = self.jvm.coverage().lines(method.lines.clone());
-            lines.total - lines.covered
-        };
+        let missed = |method: &Method| self.jvm.coverage().missed(method.lines.clone());
         let mut due: Vec<&Method> = self.methods.iter().filter(|method| method.complexity > complexity).collect();
         due.retain(|method| {
             let was_planned = self.tried_paths.iter().any(|path| path.method.member == method.member);

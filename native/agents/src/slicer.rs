@@ -18,10 +18,7 @@ impl Team<'_> {
         let coverage = self.jvm.coverage();
         let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
         let mut slices: Vec<(String, Slice)> = self.slices(method).into_iter().filter_map(with_gaps).collect();
-        slices.sort_by_cached_key(|(_, slice)| {
-            let lines = coverage.lines(slice.lines.clone());
-            std::cmp::Reverse(lines.total - lines.covered)
-        });
+        slices.sort_by_cached_key(|(_, slice)| std::cmp::Reverse(coverage.missed(slice.lines.clone())));
         slices.truncate(MOST_SLICES);
         let briefing = self.briefing(std::slice::from_ref(&method.member), "", self.jvm.nearest(method)?);
         let known = merged(briefing, json!({ "antiPatterns": anti_patterns, "maxTests": MOST_TESTS_FOR_A_SLICE }));
@@ -32,7 +29,8 @@ impl Team<'_> {
     /// The model's, if they agree with the syntax tree; otherwise the tree's own.
     fn slices(&self, method: &Method) -> Vec<Slice> {
         let knowledge = self.assignment.checker.knowledge;
-        let request = Request { step: "slicer", view: View::Sliced(method), values: json!({}) };
+        let values = json!({ "callees": self.briefing(std::slice::from_ref(&method.member), "", None)["callees"] });
+        let request = Request { step: "slicer", view: View::Sliced(method), values };
         let proposed = self.conversation.ask(&request, |answer| {
             let listed = reply::list(&answer.text, "slices").ok_or("It held no valid JSON with a list \"slices\".")?;
             let proposed: Vec<ProposedSlice> = serde_json::from_value(Value::Array(listed))

@@ -27,8 +27,9 @@ pub(crate) struct Team<'a> {
 pub(crate) enum View<'a> {
     /// As much of the class as the window holds, these methods first.
     Class(&'a [Member]),
-    /// These methods and what they need. Most prompts are of this kind, so they are held well below the window.
-    Methods(&'a [Member]),
+    /// The first methods with what they need, and then the second. Most prompts are of this kind, so they are held well
+    /// below the window.
+    Methods(&'a [Member], &'a [Member]),
     /// One method that is being sliced, with its context.
     Sliced(&'a Method),
 }

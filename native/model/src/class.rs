@@ -112,6 +112,8 @@ pub struct MethodCode {
     /// Cyclomatic complexity.
     pub complexity: u32,
     pub instructions: u32,
+    /// Otherwise it always throws, or never ends.
+    pub can_return: bool,
     /// The first and last source line.
     pub lines: Option<(u32, u32)>,
 }

@@ -162,8 +162,14 @@ pub enum Value {
     List(Vec<Literal>),
     ArrayLength(usize),
     /// Too long to write out, or else of length 0 here: it holds an identity hash, and only its start is steady.
-    LongText { length: usize, start: Text },
-    Object { same_as: Option<usize>, class: Option<ClassName> },
+    LongText {
+        length: usize,
+        start: Text,
+    },
+    Object {
+        same_as: Option<usize>,
+        class: Option<ClassName>,
+    },
 }
 
 #[derive(Clone, Debug)]

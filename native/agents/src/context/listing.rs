@@ -10,8 +10,6 @@ use mockless_model::{ClassName, Member, Origin};
 
 use super::{Names, estimate_tokens};
 
-/// The share of a method's context that the methods of other classes may take.
-const FOREIGN_SHARE: usize = 4;
 const SHORT_VALUE_BYTES: usize = 120;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -32,11 +30,20 @@ enum Shown {
 /// A range of the source, and what stands in its place.
 type Cut = (Range<u32>, &'static str);
 
-/// The whole file if it fits. Otherwise the methods in focus, then what they need, then as much of the rest as fits.
+/// What a listing has beyond the methods in focus and what they need, as far as it fits.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Whole,
+    /// These methods, and the signatures of the others.
+    With(&'a [Member]),
+}
+
+/// The whole file if it fits. Otherwise the methods in focus, then what they need, then the `extent`.
 pub fn listing(
     knowledge: &Knowledge,
     target: &ClassName,
     focus: &[Member],
+    extent: Extent,
     tokens: usize,
 ) -> Result<String, NoListing> {
     let unit = knowledge.unit(target).ok_or(NoListing::NoSource)?;
@@ -47,35 +54,43 @@ pub fn listing(
     let mut selection = Selection::around(unit, focus, tokens)?;
     let members = selection.members.clone();
     let (private, open): (Vec<Node>, Vec<Node>) = members.iter().partition(|member| member.has_modifier("private"));
-    selection.offer(open.iter().chain(&private).copied(), Shown::Signature);
-    selection.offer(members, Shown::Code);
+    match extent {
+        Extent::Whole => {
+            selection.offer(open.into_iter().chain(private), Shown::Signature);
+            selection.offer(members, Shown::Code);
+        }
+        Extent::With(others) => {
+            selection.offer(selection.declarations(others), Shown::Code);
+            selection.offer(open, Shown::Signature);
+        }
+    }
     Ok(selection.text())
 }
 
-/// One method with its Javadoc, fields, callers and callees, as Markdown.
+/// One method with its Javadoc, fields, callers and callees.
 pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> Result<String, NoListing> {
     let unit = knowledge.unit(&method.owner).ok_or(NoListing::NoSource)?;
-    let (mut foreign, mut seen) = (String::new(), BTreeSet::new());
-    let callees = unit.member(method).into_iter().flat_map(Node::subtree).filter_map(|node| unit.facts.method(node));
-    for callee in callees.filter(|it| it.class.origin == Origin::Project && unit.class(&it.class.name).is_none()) {
-        let Some(node) = knowledge.unit(&callee.class.name).and_then(|home| home.member(&callee.member())) else {
-            continue;
-        };
-        let text = format!("// In {}\n{}\n", Names(knowledge.index()).class(&callee.class.name), node.one_line());
-        if seen.insert(callee.member()) && estimate_tokens(&foreign) + estimate_tokens(&text) <= tokens / FOREIGN_SHARE
-        {
-            foreign += &text;
-        }
-    }
-    if !foreign.is_empty() {
-        foreign = format!("\nWhat it calls in other classes:\n\n```java\n{foreign}```\n");
-    }
-    let fence = |code: &str| format!("```java\n{code}```\n{foreign}");
-    let room = tokens.saturating_sub(estimate_tokens(&fence("")));
-    let mut selection = Selection::around(unit, std::slice::from_ref(method), room)?;
+    let mut selection = Selection::around(unit, std::slice::from_ref(method), tokens)?;
     let open = selection.members.clone().into_iter().filter(|member| !member.has_modifier("private"));
     selection.offer(open, Shown::Signature);
-    Ok(fence(&selection.text()))
+    Ok(selection.text())
+}
+
+/// The source, on one line each, of what these methods call in the project's other files.
+pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<String> {
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    for method in methods {
+        let Some(unit) = knowledge.unit(&method.owner) else { continue };
+        let callees =
+            unit.member(method).into_iter().flat_map(Node::subtree).filter_map(|node| unit.facts.method(node));
+        for callee in callees.filter(|it| it.class.origin == Origin::Project && unit.class(&it.class.name).is_none()) {
+            let source = knowledge.unit(&callee.class.name).and_then(|home| home.member(&callee.member()));
+            let source = source.filter(|node| node.child(Role::Body).is_some() && seen.insert(callee.member()));
+            let owner = Names(knowledge.index()).class(&callee.class.name);
+            found.extend(source.map(|node| format!("/* {owner} */ {}", node.one_line())));
+        }
+    }
+    found
 }
 
 /// Some lines of a file, without comments.
@@ -107,7 +122,7 @@ impl<'u> Selection<'u> {
         }
         members.sort_by_key(|member| member.id);
         let mut selection = Selection { unit, members, shown: BTreeMap::new(), tokens_left: 0 };
-        let focus: Vec<Node> = focus.iter().filter_map(|member| selection.holder(unit.member(member)?)).collect();
+        let focus: Vec<Node> = selection.declarations(focus);
         selection.shown.extend(focus.iter().map(|member| (member.id, Shown::Code)));
         selection.tokens_left = tokens.checked_sub(estimate_tokens(&selection.text())).ok_or(NoListing::TooLarge)?;
 
@@ -126,7 +141,7 @@ impl<'u> Selection<'u> {
     /// Shows more of each member for which there is room.
     fn offer(&mut self, members: impl IntoIterator<Item = Node<'u>>, wanted: Shown) {
         for member in members {
-            let cost = |shown| estimate_tokens(&render(&self.unit.tree, extent(member), cuts(member, shown)));
+            let cost = |shown| estimate_tokens(&render(&self.unit.tree, with_javadoc(member), cuts(member, shown)));
             let now = self.shown.get(&member.id).copied().unwrap_or(Shown::Hidden);
             let left = (self.tokens_left + cost(now)).checked_sub(cost(wanted));
             if let Some(left) = left.filter(|_| wanted > now) {
@@ -140,12 +155,16 @@ impl<'u> Selection<'u> {
         let (tree, all) = (&self.unit.tree, after_licence(&self.unit.tree));
         let shown = |member: &Node| self.shown.get(&member.id).copied().unwrap_or(Shown::Hidden);
         let commented: Vec<_> =
-            self.members.iter().filter(|it| shown(it) == Shown::Commented).map(|it| extent(*it)).collect();
+            self.members.iter().filter(|it| shown(it) == Shown::Commented).map(|it| with_javadoc(*it)).collect();
         let mut all_cuts = comments(tree, all.clone());
         all_cuts.retain(|(comment, _)| !commented.iter().any(|kept| kept.contains(&comment.start)));
         all_cuts.extend(self.members.iter().flat_map(|member| cuts(*member, shown(member))));
         let is_whole = self.members.iter().all(|member| shown(member) > Shown::Hidden);
         render(tree, all, all_cuts) + if is_whole { "" } else { "// Other members are left out.\n" }
+    }
+
+    fn declarations(&self, members: &[Member]) -> Vec<Node<'u>> {
+        members.iter().filter_map(|member| self.holder(self.unit.member(member)?)).collect()
     }
 
     fn holder(&self, node: Node) -> Option<Node<'u>> {
@@ -190,15 +209,14 @@ impl<'u> Selection<'u> {
     }
 }
 
-/// A member with its Javadoc.
-fn extent(member: Node) -> Range<u32> {
+fn with_javadoc(member: Node) -> Range<u32> {
     let text = member.tree().text();
     let start = member.javadoc().and_then(|javadoc| text[..member.bytes().start as usize].rfind(javadoc));
     start.map_or(member.bytes().start, |start| start as u32)..member.bytes().end
 }
 
 fn cuts(member: Node, shown: Shown) -> Vec<Cut> {
-    let mut cuts = if shown == Shown::Commented { Vec::new() } else { comments(member.tree(), extent(member)) };
+    let mut cuts = if shown == Shown::Commented { Vec::new() } else { comments(member.tree(), with_javadoc(member)) };
     match shown {
         Shown::Hidden => cuts.push((member.bytes(), "")),
         Shown::Signature => {

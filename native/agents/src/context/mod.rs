@@ -1,12 +1,14 @@
 //! What a prompt shows of the code: listings that fit a window, signatures, target paths and slices.
 
+mod dead_ends;
 mod listing;
 mod methods;
 mod names;
 mod paths;
 mod slices;
 
-pub use listing::{NoListing, listing, method_context};
+pub use dead_ends::dead_ends;
+pub use listing::{Extent, NoListing, callees_elsewhere, listing, method_context};
 pub use methods::{Method, methods};
 pub use names::{Names, outline, ways_to_build};
 pub use paths::{Gaps, TargetPath, choose_paths};

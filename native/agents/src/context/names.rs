@@ -82,7 +82,7 @@ pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     text + "}\n"
 }
 
-/// Constructors, then factories and constants, then implementations.
+/// Constructors, then static factories and constants, then implementations, then the methods of other objects.
 pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Vec<String> {
     let names = Names(index);
     let is_concrete = |class: &ClassName| {
@@ -112,9 +112,11 @@ pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Ve
             suppliers.push((!flags.is_static(), format!("{}{separator}{text}", names.class(&owner.name))));
         }
     }
-    suppliers.sort_by_key(|(needs_instance, _)| *needs_instance);
-    found.extend(suppliers.into_iter().map(|(_, signature)| signature));
+    let (of_objects, of_classes): (Vec<_>, Vec<_>) =
+        suppliers.into_iter().partition(|(needs_instance, _)| *needs_instance);
     let subclasses = index.subtypes(class).into_iter().filter(is_concrete);
+    found.extend(of_classes.into_iter().map(|(_, signature)| signature));
     found.extend(subclasses.map(|subclass| format!("as a {}", names.class(&subclass))));
+    found.extend(of_objects.into_iter().map(|(_, signature)| signature));
     found
 }

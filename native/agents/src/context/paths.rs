@@ -9,7 +9,7 @@ use mockless_analysis::graph::MethodPaths;
 use mockless_model::ClassName;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Method, methods};
+use super::{Method, dead_ends, methods};
 
 const MOST_DECISIONS: usize = 14;
 
@@ -49,7 +49,15 @@ pub fn choose_paths(
 ) -> Vec<TargetPath> {
     let methods = methods(knowledge, target);
     let owners: BTreeSet<&ClassName> = methods.iter().map(|method| &method.member.owner).collect();
-    let analysed: Vec<MethodPaths> = owners.into_iter().flat_map(|owner| knowledge.paths(owner)).collect();
+    let mut analysed: Vec<MethodPaths> = owners.into_iter().flat_map(|owner| knowledge.paths(owner)).collect();
+    let dead_ends = dead_ends(knowledge, target);
+    for path in analysed.iter_mut().flat_map(|method| &mut method.paths) {
+        if let Some(end) = path.lines.iter().position(|line| dead_ends.contains(line)) {
+            path.outcome = format!("the call on line {} throws", path.lines[end]);
+            path.lines.truncate(end);
+            path.decisions.retain(|(line, _)| path.lines.contains(line));
+        }
+    }
     let mut open: Vec<TargetPath> = methods.iter().flat_map(|method| crossing(method, &analysed, gaps)).collect();
     let mut chosen: Vec<TargetPath> = Vec::new();
     while chosen.len() < count {

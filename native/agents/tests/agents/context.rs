@@ -1,4 +1,6 @@
-use mockless_agents::context::{self, Gaps, Method, NoListing, ProposedSlice, estimate_tokens};
+use mockless_agents::context::{self, Extent, Gaps, Method, NoListing, ProposedSlice, estimate_tokens};
+
+use mockless_model::ClassName;
 
 use crate::WORLD;
 
@@ -8,7 +10,7 @@ fn width() -> Method {
 
 #[test]
 fn a_listing_fits_any_window_with_the_method_whole_or_is_refused() {
-    let listing = |tokens| context::listing(&WORLD.knowledge, &WORLD.pen, &[width().member], tokens);
+    let listing = |tokens| context::listing(&WORLD.knowledge, &WORLD.pen, &[width().member], Extent::Whole, tokens);
     let whole = listing(usize::MAX).unwrap();
     assert!(whole.starts_with("2 package p;\n3 public class Pen {"), "{whole}");
     let fitting: Vec<(usize, String)> =
@@ -26,13 +28,7 @@ fn a_listing_fits_any_window_with_the_method_whole_or_is_refused() {
 #[test]
 fn a_methods_context_has_its_javadoc_fields_callers_and_callees() {
     let text = context::method_context(&WORLD.knowledge, &width().member, 2000).unwrap();
-    for part in [
-        "How wide a stroke is",
-        "private int pressure;",
-        "return width(length)",
-        "this.pressure = pressure",
-        "// In Ink",
-    ] {
+    for part in ["How wide a stroke is", "private int pressure;", "return width(length)", "this.pressure = pressure"] {
         assert!(text.contains(part), "no `{part}` in\n{text}");
     }
     assert!(text.contains("public void write() { ... }"), "{text}");
@@ -61,4 +57,18 @@ fn slices_that_split_or_omit_a_statement_are_refused() {
     let structural = context::structural_slices(&WORLD.knowledge, &width().member);
     let ranges: Vec<_> = structural.iter().map(|slice| (*slice.lines.start(), *slice.lines.end())).collect();
     assert!(ranges.len() > 1 && check(&ranges).is_some(), "{ranges:?}");
+}
+
+#[test]
+fn a_call_that_always_throws_is_a_dead_end_and_ends_its_path() {
+    let gate = ClassName::new("p/Gate");
+    assert_eq!(context::dead_ends(&WORLD.knowledge, &gate), [4, 9, 10].into());
+
+    let gaps = Gaps { lines: [6].into(), branches: [3].into() };
+    let paths = context::choose_paths(&WORLD.knowledge, &gate, &gaps, 4, 1, &[]);
+    let outcomes: Vec<_> = paths.iter().map(|path| (path.uncovered_lines.len(), path.outcome.as_deref())).collect();
+    assert_eq!(outcomes, [(1, Some("return ink.colour()")), (0, Some("the call on line 4 throws"))]);
+
+    let callees = context::callees_elsewhere(&WORLD.knowledge, &[paths[0].method.member.clone()]);
+    assert_eq!(callees, ["/* BlueInk */ public String colour() { return \"blue\"; }"]);
 }

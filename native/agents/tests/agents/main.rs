@@ -56,6 +56,18 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
         "package p; public abstract class Ink { public abstract String colour(); }",
         "package p; public class BlueInk extends Ink { public String colour() { return \"blue\"; } }",
         "package p; public class Label { public Label(String text) {} }",
+        "package p; public class Gate {
+            public String open(BlueInk ink) {
+                if (ink == null) {
+                    refuse();
+                }
+                return ink.colour();
+            }
+            public void force() {
+                refuse();
+            }
+            private void refuse() { throw new IllegalStateException(); }
+        }",
         "package q; public class Schema { public void load() {} }",
         "package r; public class Schema { public void check() {} }",
         "package org.junit.jupiter.api; public @interface Test {}",

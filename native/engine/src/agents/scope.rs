@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use mockless_agents::context;
+use mockless_agents::{Line, context};
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Member};
 use mockless_search::Subject;
@@ -19,6 +19,7 @@ pub(super) struct Scope {
     /// All lines when there is no list.
     only: Option<Vec<RangeInclusive<u32>>>,
     except: Vec<RangeInclusive<u32>>,
+    dead_ends: BTreeSet<u32>,
     /// Each caller with one of its callees.
     calls: Vec<(Member, Member)>,
 }
@@ -44,7 +45,8 @@ impl Scope {
         let helpers = calls.iter().filter(|(_, callee)| is_private(callee)).map(|(caller, callee)| (caller, callee));
         let only = (!target.only_methods.is_empty()).then(|| lines(closure(named(&target.only_methods), helpers)));
         let except = lines(named(&target.except_methods));
-        Scope { class_files: nest.iter().filter_map(file).collect(), only, except, calls }
+        let dead_ends = context::dead_ends(&module.knowledge, &target.class);
+        Scope { dead_ends, class_files: nest.iter().filter_map(file).collect(), only, except, calls }
     }
 
     /// What some execution data covers together, of the lines that count.
@@ -53,7 +55,8 @@ impl Scope {
         let holds = |ranges: &[RangeInclusive<u32>], line| ranges.iter().any(|range| range.contains(line));
         let counts = |line| self.only.as_ref().is_none_or(|only| holds(only, line)) && !holds(&self.except, line);
         let lines = measured.coverage.0.iter().filter(|(line, _)| counts(*line));
-        measured.coverage.0 = lines.map(|(number, line)| (*number, *line)).collect();
+        measured.coverage.0 =
+            lines.map(|(at, line)| (*at, Line { is_dead_end: self.dead_ends.contains(at), ..*line })).collect();
         Ok(measured)
     }
 

@@ -85,7 +85,8 @@ fn an_object_that_was_hard_to_build_serves_a_later_class() {
         public long code() { return 73_918_465_021L; }
         public int cut(Key key, int teeth) { return key == null ? 0 : teeth > 3 ? 1 : teeth > 2 ? 2 : 3; }
     }";
-    let door = r#"package pool; public class Door { public String open(Key key) { return key == null ? "shut" : "open"; } }"#;
+    let door =
+        r#"package pool; public class Door { public String open(Key key) { return key == null ? "shut" : "open"; } }"#;
     let mut project = project(&[("pool/Key.java", key), ("pool/Smith.java", smith), ("pool/Door.java", door)]);
     let options = &mut project.request.options;
     options.classes = vec!["Smith".to_owned(), "Door".to_owned()];

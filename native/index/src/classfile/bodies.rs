@@ -38,6 +38,7 @@ impl<'a> ClassFile<'a> {
             casts: Vec::new(),
             complexity: 1,
             instructions: 0,
+            can_return: false,
             lines: self.lines(attributes)?,
         };
         let input = Cursor::new(instructions);
@@ -96,6 +97,7 @@ impl Walk<'_, '_> {
             }
             170 => self.switch(true)?,
             171 => self.switch(false)?,
+            172..=177 => code.can_return = true,
             // getstatic, getfield; putstatic, putfield
             178 | 180 => code.reads.push(pool.member(input.u16()?)?),
             179 | 181 => code.writes.push(pool.member(input.u16()?)?),

@@ -52,3 +52,11 @@ fn a_hidden_class_comes_last_and_one_that_the_package_uses_comes_first() {
 
     assert_eq!(ranked, ["java/util/Date", "java/sql/Date", "p/near/Date"].map(name));
 }
+
+#[test]
+fn of_the_jdks_namesakes_the_everyday_one_comes_first() {
+    let index = Fixture::compile(&["package p; class A {}"]).index;
+    let best = |simple| index.rank(simple, &Site { package: "p", ..Site::default() })[0].binary();
+
+    assert_eq!(["List", "Date", "Timer"].map(best), ["java.util.List", "java.util.Date", "java.util.Timer"]);
+}

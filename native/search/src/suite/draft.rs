@@ -104,7 +104,9 @@ impl Catalog<'_> {
             (is_hash(op) || matches!(value, Value::LongText { .. })) && program.statements.iter().any(is_sample);
         if value == again && !may_show_names {
             let expected = self.expectation(program, position, value);
-            if expected.is_some() || !matches!(value, Value::Literal(Literal::String(_)) | Value::LongText { length: 0, .. }) {
+            if expected.is_some()
+                || !matches!(value, Value::Literal(Literal::String(_)) | Value::LongText { length: 0, .. })
+            {
                 return expected;
             }
         }
