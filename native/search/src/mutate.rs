@@ -37,6 +37,25 @@ impl Composer<'_> {
         self.enter(&mut program, aim, false).map(|()| program)
     }
 
+    /// The program with other methods, which have something left to cover, in the place of its last call.
+    pub fn siblings(&mut self, model: &Program, most: usize) -> Vec<Program> {
+        let Some(receiver) = model.statements.last().and_then(|last| last.receiver()) else { return Vec::new() };
+        let head = edit::keep(model, edit::first(model.len() - 1));
+        let calls = self.catalog.calls(self.catalog.type_of(model, receiver));
+        let mut open: Vec<OpId> = calls.actions.iter().map(|(op, _)| *op).collect();
+        let mut siblings = Vec::new();
+        for _ in 0..most {
+            let weight = |op: &OpId| self.catalog.op(*op).appeal * self.catalog.op(*op).record.economy();
+            let Some(&op) = self.chance.weighted(&open, weight) else { break };
+            open.retain(|other| *other != op);
+            let mut program = head.clone();
+            if self.call(&mut program, op, Some(receiver), 0).is_some() {
+                siblings.push(self.tidy(program));
+            }
+        }
+        siblings
+    }
+
     /// Applies one change, and sometimes a few.
     pub fn mutate(&mut self, parent: &Program, aim: Aim) -> Program {
         let mut program = parent.clone();

@@ -47,6 +47,8 @@ pub(crate) struct Explorer<'a, 'b> {
     open: Vec<Open>,
     /// Programs that are due to run as they are.
     waiting: Vec<Program>,
+    /// Programs that have just covered something, latest last. Their objects' state may serve other methods too.
+    promising: Vec<Rc<Entry>>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +76,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             obstacles: Obstacles::default(),
             open: Vec::new(),
             waiting: Vec::new(),
+            promising: Vec::new(),
         }
     }
 
@@ -98,7 +101,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             if is_over || idle > patience || barren > 20 {
                 break;
             }
-            if round < 16 || round % 16 == 0 {
+            if round < 16 || round % 16 == 0 || !self.promising.is_empty() {
                 self.survey();
             }
             let batch = self.breed(round)?;
@@ -146,8 +149,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let mut batch: Vec<Program> = std::mem::take(&mut self.waiting);
         let size = if round < 8 { BATCH / 4 } else { BATCH };
         let fresh = if self.archive.covered.is_clear() || round < 12 { 0.8 } else { 0.12 };
-        for _ in 0..size / CHILDREN {
-            if self.composer.chance.odds(fresh) || self.archive.corpus.is_empty() {
+        for turn in 0..size / CHILDREN {
+            if let Some(model) = self.promising.pop_if(|_| turn % 2 == 1) {
+                batch.extend(self.composer.siblings(&model.program, CHILDREN));
+            } else if self.composer.chance.odds(fresh) || self.archive.corpus.is_empty() {
                 let indirectly = round > 60 && self.composer.chance.odds(0.2);
                 batch.extend((0..CHILDREN).filter_map(|_| self.composer.fresh(Aim::default(), indirectly)));
             } else if !self.open.is_empty() && self.composer.chance.odds(0.6) {
@@ -268,6 +273,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let drift = self.composer.chance.odds(0.02);
         if let Some(entry) = self.archive.offer(program, run, is_sound, self.meter.cost(run), drift) {
             self.composer.dictionary.learn(&entry.program, &mut self.composer.chance);
+            self.promising.extend((gains && is_sound && entry.program.len() > 2).then_some(entry));
         }
     }
 }

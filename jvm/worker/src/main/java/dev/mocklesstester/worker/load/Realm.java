@@ -62,6 +62,9 @@ public final class Realm extends URLClassLoader {
         List<URL> found = resources.get(name);
         if (found == null) {
             found = Collections.list(super.getResources(name));
+            if (name.startsWith("META-INF/services/")) {
+ found = HeldResource.of(found);
+}
             resources.put(name, found);
         }
         return Collections.enumeration(found);
