@@ -64,6 +64,8 @@ class Scorer:
         folder = self.run.scoring(result.name)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
+        # Under Maven, a test may name a resource by its path from the project's folder.
+        (folder / "src").symlink_to(self.subject.folder / "src")
         if result.test_class:
             result.test_lines = len(self._source(result.test_class).read_bytes().splitlines())
             self._run_tests(result, result.test_class, folder)

@@ -27,17 +27,19 @@ pub(crate) struct Searched {
     pub record: Option<crate::agents::Record>,
 }
 
+/// `standing` says which mutants are alive, if that is known without the existing tests.
 pub(crate) fn search(
     module: &Module,
     worker: &mut Worker,
     target: &Target,
     time: Duration,
+    standing: Option<Standing>,
 ) -> Result<Searched, EngineError> {
     let start = Instant::now();
     let options = &module.request.options;
     let mut result = ClassResult { class: target.class.binary(), ..ClassResult::default() };
     let mut kills = Kills::default();
-    match explore(module, worker, target, start + time, &mut result.notes)? {
+    match explore(module, worker, target, start + time, standing, &mut result.notes)? {
         Err(skip) => result.skipped = Some(skip),
         Ok((outcome, before)) => {
             let has_baseline = before.is_some();
@@ -69,6 +71,7 @@ fn explore(
     worker: &mut Worker,
     target: &Target,
     deadline: Instant,
+    standing: Option<Standing>,
     notes: &mut Vec<String>,
 ) -> Result<Result<(Outcome, Option<Standing>), Skip>, EngineError> {
     let (knowledge, time) = (&module.knowledge, deadline.saturating_duration_since(Instant::now()));
@@ -86,7 +89,11 @@ fn explore(
         }
         Err(Failure::Fatal(error)) => return Err(error),
     };
-    let Ok(before) = existing::meet_mutants(module, &mut session, &subject, &layout, time) else {
+    let before = match standing {
+        None => existing::meet_mutants(module, &mut session, &subject, &layout, time),
+        known => Ok(known),
+    };
+    let Ok(before) = before else {
         return Ok(Err(stopped(session.failure)?));
     };
     notes.extend(before.iter().flat_map(|before| before.notes.clone()));

@@ -154,7 +154,7 @@ impl<'a> Pool<'a> {
             (self.events)(Event::ClassStarted { class: target.class.binary() });
             worker.warm_up()?;
             let start = Instant::now();
-            let searched = class_search::search(self.module, &mut worker, target, turn.time)?;
+            let searched = class_search::search(self.module, &mut worker, target, turn.time, None)?;
             let mut schedule = schedule();
             schedule.finish(&turn, start.elapsed());
             (self.events)(Event::ClassFinished {

@@ -10,6 +10,7 @@ use mockless_model::{ClassName, WrittenTest};
 
 use super::lab::Lab;
 use super::nearest::without_marker;
+use crate::existing::Standing;
 use crate::module::Module;
 use crate::mutation::Kills;
 use crate::targets::Target;
@@ -21,13 +22,15 @@ const SHARE: f64 = 0.25;
 
 const SHORTEST_TURN: Duration = Duration::from_secs(3);
 
-/// `covered` is the execution data of all tests so far. The search aims only at what that leaves.
+/// `covered` is the execution data of all tests so far. The search aims only at what that leaves, and at
+/// the mutants that `standing` has alive.
 pub(super) fn search(
     lab: &Lab,
     target: &Target,
     tests: Vec<WrittenTest>,
     test_class: &ClassName,
     covered: &[u8],
+    standing: Standing,
 ) -> Result<Kills, EngineError> {
     let (module, work_dir) = (lab.module, &lab.module.request.work_dir);
     let suite =
@@ -49,7 +52,6 @@ pub(super) fn search(
 
     let mut request = module.request.clone();
     request.baseline_exec = Some(baseline);
-    request.existing_tests = Some(Vec::new());
     request.project.test_source_roots = vec![sources];
     request.project.test_class_dirs.insert(0, classes);
     let options = &mut request.options;
@@ -63,7 +65,7 @@ pub(super) fn search(
     let module = Module::open(&request, module.cancel)?;
     let mut worker = Worker::new(&request, module.cancel, *number);
     worker.warm_up()?;
-    Ok(class_search::search(&module, &mut worker, target, time)?.kills)
+    Ok(class_search::search(&module, &mut worker, target, time, Some(standing))?.kills)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {

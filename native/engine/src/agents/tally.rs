@@ -139,16 +139,19 @@ impl<'t, 'a> Tally<'t, 'a> {
         }
         self.resumptions_left -= 1;
         let written = self.kills.by_written.iter().map(|(test, _)| test.clone()).collect();
-        let found = resume::search(self.lab, self.target, written, self.test_class, &self.measured.exec)?;
+        let mut standing = self.kills.before.clone();
+        standing.fates.fill(Fate::Killed);
+        for mutant in self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant)) {
+            standing.fates[mutant] = Fate::Alive;
+        }
+        let found = resume::search(self.lab, self.target, written, self.test_class, &self.measured.exec, standing)?;
         let tests = found.by_test.iter().map(|(test, _)| test.clone()).collect();
         let Some(programs) = Programs::compile(self.lab, (&self.target.class, self.test_class), tests)? else {
             return Ok(0);
         };
-        let (before, is_same_list) =
-            (self.kills.by_test.len(), found.before.mutants.len() == self.kills.before.mutants.len());
-        // That search knew nothing of the mutants that were dead already.
+        let before = self.kills.by_test.len();
         for (test, mut kills) in found.by_test {
-            kills.retain(|_| is_same_list);
+            kills.retain(|mutant| *mutant < self.kills.before.mutants.len());
             if let Some(exec) = programs.exec_of(self.lab, &test)?
                 && self.earns(&exec, &kills)?
             {

@@ -43,7 +43,7 @@ public class Vault {
         return amount;
     }
     public int fee(String word) {
-        return new Vault(word + "c").open ? 3 * word.length() : 0;
+        return new Vault(new StringBuilder(word).reverse().toString()).open ? 30 * word.length() : 0;
     }
 }"#;
 
@@ -118,13 +118,13 @@ fn the_search_goes_on_from_the_models_set_up_and_mutants_become_targets() {
             "planner" => plans("take", &[["open", "fee"][iterations.fetch_add(1, Ordering::Relaxed)]]),
             _ if prompt.contains("case open") => {
                 let word = "String word = \"quincec\"";
-                let fee = "assertNotEquals(0, vault.fee(word.substring(0, 6)));";
+                let fee = "assertNotEquals(0, vault.fee(new StringBuilder(word).reverse().toString()));";
                 Response::text(test(
                     "paysOut",
                     &format!("{word}; Vault vault = new Vault(word); assertEquals(5, vault.take(5)); {fee}"),
                 ))
             }
-            _ => Response::text(test("chargesByLength", "assertEquals(18, new Vault(\"\").fee(\"quince\"));")),
+            _ => Response::text(test("chargesByLength", "assertEquals(210, new Vault(\"\").fee(\"cecniuq\"));")),
         },
     );
 
@@ -135,6 +135,7 @@ fn the_search_goes_on_from_the_models_set_up_and_mutants_become_targets() {
     assert!(run.class["llm"]["searchTestsFromModel"].as_u64().unwrap() > 0);
     assert_eq!(run.class["llm"]["linesAfter"]["covered"], run.class["llm"]["linesAfter"]["total"]);
     assert!(planned[1].contains("# Target faults") && planned[1].contains("- line 18: "), "{}", planned[1]);
+    assert!(!planned[1].contains("- line 13: "), "the search has killed that one: {}", planned[1]);
     run.assert_staged(&["chargesByLength"]);
 }
 

@@ -51,3 +51,18 @@ fn of_a_text_with_an_identity_hash_only_the_start_is_asserted() {
     assert!(tests.contains(r#"assertEquals("ann@cafe12.example","#), "{tests}");
     assert_eq!(generated.notes("Badge").count(), 0, "{:#}", generated.classes["Badge"]);
 }
+
+#[test]
+fn no_test_reads_a_folder_of_the_class_path_as_a_resource() {
+    let source = r#"package res;
+        public class Loader {
+            public int size(boolean own) throws java.io.IOException {
+                return own ? Loader.class.getResourceAsStream("").readAllBytes().length : -1;
+            }
+        }"#;
+
+    let generated = Generated::from(&project(&[("res/Loader.java", source)]));
+
+    let tests = generated.source("Loader");
+    assert!(tests.contains("size(false)") && !tests.contains("size(true)"), "{tests}");
+}

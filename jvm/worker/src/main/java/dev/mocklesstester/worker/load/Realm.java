@@ -3,8 +3,11 @@ package dev.mocklesstester.worker.load;
 import dev.mocklesstester.guard.StaticState;
 import dev.mocklesstester.worker.mutant.MutantSwitch;
 import dev.mocklesstester.worker.probe.Steps;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Collections;
@@ -54,6 +57,20 @@ public final class Realm extends URLClassLoader {
             throw new ClassNotFoundException(name);
         }
         return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** A folder reads as a list of its files, which differs in every build, so the program that reads one is ended. */
+    @Override
+    public InputStream getResourceAsStream(String name) {
+        URL found = findResource(name);
+        try {
+            if (found != null && found.getProtocol().equals("file") && new File(found.toURI()).isDirectory()) {
+                Steps.revoke();
+            }
+        } catch (URISyntaxException | IllegalArgumentException notAPlainFile) {
+            // Then it is no folder either.
+        }
+        return super.getResourceAsStream(name);
     }
 
     /** Service look-ups ask again for each factory that a program makes, and searching every module is slow. */
