@@ -23,7 +23,8 @@ final class HeldResource extends URLStreamHandler {
         for (URL resource : resources) {
             try (InputStream in = resource.openStream()) {
                 HeldResource handler = new HeldResource(in.readAllBytes());
-                held.add(new URL(resource.getProtocol(), resource.getHost(), resource.getPort(), resource.getFile(), handler));
+                held.add(new URL(
+                        resource.getProtocol(), resource.getHost(), resource.getPort(), resource.getFile(), handler));
             }
         }
         return held;

@@ -80,8 +80,8 @@ public final class Realm extends URLClassLoader {
         if (found == null) {
             found = Collections.list(super.getResources(name));
             if (name.startsWith("META-INF/services/")) {
- found = HeldResource.of(found);
-}
+                found = HeldResource.of(found);
+            }
             resources.put(name, found);
         }
         return Collections.enumeration(found);
