@@ -97,6 +97,25 @@ fn an_object_that_was_hard_to_build_serves_a_later_class() {
     assert!(generated.source("Door").contains("Key.of(73918465021L)"), "{}", generated.source("Door"));
 }
 
+#[test]
+fn a_lazy_initialisation_may_take_far_more_steps_than_a_program() {
+    let source = r#"package lazy; public class Table {
+        private static String total;
+        public static String total() {
+            if (total == null) {
+                long sum = 0;
+                for (int i = 0; i < 6_000_000; i++) sum += i;
+                total = "sum " + sum;
+            }
+            return total;
+        }
+    }"#;
+
+    let generated = Generated::from(&project(&[("lazy/Table.java", source)]));
+
+    assert!(generated.source("Table").contains("sum 17999997000000"), "{}", generated.source("Table"));
+}
+
 fn generate(classes: &[&str], workers: usize) -> Generated {
     let mut project = project(&SAMPLES);
     let options = &mut project.request.options;

@@ -9,6 +9,7 @@ import dev.mocklesstester.worker.mutant.MutantSwitch;
 import dev.mocklesstester.worker.mutant.Mutants;
 import dev.mocklesstester.worker.probe.Distances;
 import dev.mocklesstester.worker.probe.Novelty;
+import dev.mocklesstester.worker.probe.Steps;
 import dev.mocklesstester.worker.run.Interpreter;
 import dev.mocklesstester.worker.run.Linker;
 import dev.mocklesstester.worker.run.Operation;
@@ -128,6 +129,7 @@ final class Session {
         realms.linker(Realms.Use.SEARCH);
         out.text(realms.initializerProblem == null ? "" : realms.initializerProblem);
         Novelty.forget();
+        Steps.renewLoans();
     }
 
     private void run(Input in) throws ReflectiveOperationException {

@@ -6,6 +6,13 @@ public final class Steps {
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
     private static final Error EXHAUSTED = new Exhausted();
 
+    /** For a lazy initialisation, which would start afresh in every program if it were stopped. */
+    private static final long LOAN = 200_000_000;
+
+    private static final int MOST_LOANS = 12;
+
+    private static int loans;
+    private static boolean mayBorrow;
     private static long left = UNLIMITED;
     private static long granted = UNLIMITED;
     private static long beforeInitializer;
@@ -17,6 +24,17 @@ public final class Steps {
         left = steps;
         granted = steps;
         initializers = 0;
+        mayBorrow = false;
+    }
+
+    /** For each target. */
+    public static void renewLoans() {
+        loans = 0;
+    }
+
+    /** Gets the value of a static field that the running method reads and also sets. */
+    public static void mayInitialise(Object value) {
+        mayBorrow |= value == null && !isExhausted();
     }
 
     /** Makes the running program stop at its next step. */
@@ -40,13 +58,23 @@ public final class Steps {
 
     public static void step() {
         if (--left < 0) {
+            borrow();
+        }
+    }
+
+    private static void borrow() {
+        if (!mayBorrow || loans == MOST_LOANS || left < -LOAN / 1000) {
             throw EXHAUSTED;
         }
+        mayBorrow = false;
+        loans++;
+        left += LOAN;
+        granted += LOAN;
     }
 
     public static void allocate(int elements) {
         if (elements > 0 && (left -= elements / ELEMENTS_PER_STEP) < 0) {
-            throw EXHAUSTED;
+            borrow();
         }
     }
 

@@ -2,9 +2,11 @@ package dev.mocklesstester.worker.weave;
 
 import dev.mocklesstester.worker.probe.Steps;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
@@ -45,6 +47,7 @@ final class StepWeaver {
         boolean initializer = method.name.equals("<clinit>");
         InsnList code = method.instructions;
         Set<LabelNode> passed = new HashSet<>();
+        Set<String> written = writtenStatics(code);
         for (AbstractInsnNode node : code.toArray()) {
             int opcode = node.getOpcode();
             if (initializer) {
@@ -53,6 +56,10 @@ final class StepWeaver {
                 }
             } else if (node instanceof LabelNode) {
                 passed.add((LabelNode) node);
+            } else if (opcode == Opcodes.GETSTATIC && written.remove(nameOf((FieldInsnNode) node))) {
+                // A read of our own leaves the null test next to the user's read, where the guard looks for it.
+                code.insertBefore(node, node.clone(Map.of()));
+                code.insertBefore(node, new Instructions().call(Steps.class, "mayInitialise", "(Ljava/lang/Object;)V"));
             } else if (node instanceof JumpInsnNode && passed.contains(((JumpInsnNode) node).label)) {
                 code.insertBefore(node, steps("step"));
             } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY || isSized(node)) {
@@ -62,6 +69,22 @@ final class StepWeaver {
             }
         }
         code.insert(steps(initializer ? "enterInitializer" : "step"));
+    }
+
+    private static Set<String> writtenStatics(InsnList code) {
+        Set<String> names = new HashSet<>();
+        for (AbstractInsnNode node : code) {
+            FieldInsnNode put = node.getOpcode() == Opcodes.PUTSTATIC ? (FieldInsnNode) node : null;
+            // The compiler's and JaCoCo's own fields have a dollar sign.
+            if (put != null && put.desc.length() > 1 && !put.name.contains("$")) {
+                names.add(nameOf(put));
+            }
+        }
+        return names;
+    }
+
+    private static String nameOf(FieldInsnNode field) {
+        return field.owner + '.' + field.name;
     }
 
     private static boolean isSized(AbstractInsnNode node) {
