@@ -45,8 +45,10 @@ impl Team<'_> {
         let described = json!({ "description": slice.description, "code": slice.code.trim_end(), "gaps": gaps });
         let view = View::Sliced(method);
         let request = Request { step: "slice-tests", view, values: merged(known, json!({ "slice": described })) };
-        let mut drafts =
-            self.conversation.ask(&request, |answer| reply::tests(answer, self.skeleton)).unwrap_or_default();
+        let mut drafts = self
+            .conversation
+            .ask(&request, |answer| reply::tests_unless_declined(answer, self.skeleton))
+            .unwrap_or_default();
         drafts.truncate(MOST_TESTS_FOR_A_SLICE);
         let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
         side_by_side(&drafts, |draft| self.settle(draft.clone(), &goal, view))

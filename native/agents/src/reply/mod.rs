@@ -22,6 +22,11 @@ pub(crate) fn tests(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>,
     }
 }
 
+/// A model that finds the code unreachable should not be pressed for a test.
+pub(crate) fn tests_unless_declined(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>, String> {
+    tests(answer, skeleton).or_else(|why| if answer.text.contains("UNREACHABLE") { Ok(Vec::new()) } else { Err(why) })
+}
+
 pub(crate) fn one_test(answer: &Answer, skeleton: &Skeleton) -> Result<String, String> {
     tests(answer, skeleton).map(|mut tests| tests.swap_remove(0))
 }

@@ -82,3 +82,11 @@ fn a_list_is_found_after_prose_with_brackets_and_in_an_answer_that_was_cut_short
     assert_eq!(list("{\"plans\": [{\"a\": 1}, {\"a\": 2}, {\"a\": [3], \"b", "plans").unwrap().len(), 2);
     assert_eq!(list("lines [1, 2]", "plans"), None);
 }
+
+#[test]
+fn a_slice_can_be_declined_but_only_in_the_agreed_word() {
+    let skeleton = Skeleton { class: ClassName::new("p/ATest"), jupiter: true, has_assert_throws: true };
+    let read = |text: &str| tests_unless_declined(&Answer { text: text.to_owned(), ..Answer::default() }, &skeleton);
+    assert_eq!(read("An earlier check rules it out.\nUNREACHABLE"), Ok(Vec::new()));
+    assert!(read("I would call it twice.").is_err());
+}

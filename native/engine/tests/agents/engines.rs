@@ -1,7 +1,5 @@
 //! Slices, the hybrid engine, and a model that lets the run down.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use mockless_engine::request::Engine;
 use mockless_llm::scripted::{Response, Server};
 use serde_json::json;
@@ -108,14 +106,14 @@ fn without_slices_patience_ends_the_loop_and_an_overflow_shrinks_the_prompt() {
 
 #[test]
 fn the_search_goes_on_from_the_models_set_up_and_mutants_become_targets() {
-    let iterations = AtomicUsize::new(0);
     let mut project = project("Vault", &[("bank/Vault.java", VAULT)]);
+    project.request.options.executions_per_class = Some(12_000);
     let run = Run::of(
         &mut project,
         Engine::Hybrid,
         |llm| llm.iterations = 2,
         move |prompt| match step(prompt) {
-            "planner" => plans("take", &[["open", "fee"][iterations.fetch_add(1, Ordering::Relaxed)]]),
+            "planner" => plans("take", &[if prompt.contains("- line 18: ") { "fee" } else { "open" }]),
             _ if prompt.contains("case open") => {
                 let word = "String word = \"quincec\"";
                 let fee = "assertNotEquals(0, vault.fee(new StringBuilder(word).reverse().toString()));";
