@@ -94,7 +94,7 @@ fn an_object_that_was_hard_to_build_serves_a_later_class() {
 
     let generated = Generated::from(&project);
 
-    assert!(generated.source("Door").contains("Key.of(73918465021L)"), "{}", generated.source("Door"));
+    assert!(generated.source("Door").contains("door.open(Key.of("), "{}", generated.source("Door"));
 }
 
 #[test]

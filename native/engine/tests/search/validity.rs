@@ -47,7 +47,7 @@ fn of_a_text_with_an_identity_hash_only_the_start_is_asserted() {
 
     let tests = generated.source("Badge");
     assert!(tests.contains(r#".startsWith("badge of java.lang.Object@")"#), "{tests}");
-    assert!(tests.contains(r#".startsWith("xxx"#) && !tests.contains("length()"), "{tests}");
+    assert!(tests.contains(r#".startsWith("x".repeat(60))"#) && !tests.contains("length()"), "{tests}");
     assert!(tests.contains(r#"assertEquals("ann@cafe12.example","#), "{tests}");
     assert_eq!(generated.notes("Badge").count(), 0, "{:#}", generated.classes["Badge"]);
 }
