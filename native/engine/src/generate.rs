@@ -84,7 +84,7 @@ pub(crate) fn generate(
 
     let notes = [module.index.notes(), module.knowledge.notes(), model.notes].concat();
     let index_millis = module.indexing.as_millis() as u64;
-    let generation = Generation { guard_layers, classes, notes, index_millis, model: model.totals };
+    let generation = Generation { guard_layers, classes, notes, index_millis, llm: model.totals };
     let path = request.work_dir.join("generation.json");
     let json = serde_json::to_vec_pretty(&generation).map_err(std::io::Error::from);
     json.and_then(|json| fs::write(&path, json)).map_err(EngineError::io("write", &path))

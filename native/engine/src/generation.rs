@@ -13,7 +13,7 @@ pub struct Generation {
     pub notes: Vec<String>,
     pub index_millis: u64,
     /// What the run spent on a model, if it had one.
-    pub model: Option<mockless_llm::Totals>,
+    pub llm: Option<mockless_llm::Totals>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -87,7 +87,7 @@ fn an_invented_factory_an_abstract_type_and_a_missing_call_are_caught_and_repair
         ["iterations", "calls", "testsWritten", "kept", "compileFailures", "runtimeFailures"].map(|it| &llm[it]);
     assert_eq!(json!(figures), json!([2, 11, 5, 5, 3, 2]), "{llm:#}");
     assert_eq!(llm["linesAfter"]["covered"], llm["linesAfter"]["total"]);
-    assert_eq!(llm["inputTokens"], run.generation["model"]["inputTokens"]);
+    assert_eq!(llm["inputTokens"], run.generation["llm"]["inputTokens"]);
     assert!(run.class["mutation"]["killed"].as_u64().unwrap() >= 5, "{:#}", run.class["mutation"]);
 }
 
