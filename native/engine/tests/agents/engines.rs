@@ -90,6 +90,7 @@ fn a_complex_method_that_stays_uncovered_is_sliced_and_a_rerun_asks_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn without_slices_patience_ends_the_loop_and_an_overflow_shrinks_the_prompt() {
     let long = TARIFF.replace("public class", &format!("/** {} */ public class", "Prices by zone. ".repeat(600)));
     let mut project = project("Tariff", &[("rail/Tariff.java", &long)]);

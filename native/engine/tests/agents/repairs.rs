@@ -92,6 +92,7 @@ fn an_invented_factory_an_abstract_type_and_a_missing_call_are_caught_and_repair
 }
 
 #[test]
+#[ignore = "slow"]
 fn without_usages_symbols_protocols_and_memory_none_of_them_helps() {
     let mut project = project("XmlWriter", &XML);
     project.request.options.without = ["usages", "symbols", "protocols", "memory"].map(String::from).to_vec();

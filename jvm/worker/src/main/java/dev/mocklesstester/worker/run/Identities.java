@@ -12,7 +12,7 @@ final class Identities {
 
     private Identities() {}
 
-    /** Where the first class name with an identity hash stops being the same in every run, or -1. */
+    /** Where the first class name with an identity hash starts, or -1. */
     static int firstIn(String text) {
         if (text.indexOf('@') < 0) {
             return -1;
@@ -21,8 +21,15 @@ final class Identities {
         if (!hash.find()) {
             return -1;
         }
-        // The numbers of lambdas, proxies and anonymous classes follow a dollar sign.
-        int dollar = text.indexOf('$');
-        return dollar >= 0 && dollar < hash.start() ? dollar : hash.start() + 1;
+        int start = hash.start();
+        while (start > 0 && isOfClassName(text.charAt(start - 1))) {
+            start--;
+        }
+        return start;
+    }
+
+    /** Lambdas and arrays have the odder ones. */
+    private static boolean isOfClassName(char next) {
+        return Character.isJavaIdentifierPart(next) || "./[;".indexOf(next) >= 0;
     }
 }
