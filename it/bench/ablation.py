@@ -1,5 +1,6 @@
 """What mined usages and call protocols each add: the same classes with and without them, over several seeds."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,13 +13,12 @@ from errors import BenchError
 from results import Run, Settings
 
 _VARIANTS = ["", "usages", "protocols", "usages,protocols"]
-_RUNS_AT_ONCE = 2
 
 
 def measure(base: Run, targets: list[Target], settings: Settings, seeds: Sequence[str], pit: bool) -> str:
     """Each variant and seed is a run of its own, below `base`.
 
-    A library often has just one class here, so two runs with a worker each use two cores better than one with two.
+    A library often has just one class here, so each core gets a run of its own, with one worker.
     """
 
     def execute(seed: str, without: str) -> Run:
@@ -30,7 +30,7 @@ def measure(base: Run, targets: list[Target], settings: Settings, seeds: Sequenc
         pipeline.execute(run, targets, replace(settings, options=options), pipeline.Extras(pit, deplc=False))
         return run
 
-    with ThreadPoolExecutor(_RUNS_AT_ONCE) as pool:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         # Seeds go outermost, so that a busy spell of the machine does not fall on one variant alone.
         started = [(without, pool.submit(execute, seed, without)) for seed in seeds for without in _VARIANTS]
         runs = {variant: [run.result() for without, run in started if without == variant] for variant in _VARIANTS}

@@ -1,6 +1,6 @@
 //! What the agents are given for one class.
 
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Framework};
 
 use crate::Prompts;
 use crate::check::Checker;
@@ -25,8 +25,7 @@ pub struct Usage {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// JUnit 5 or later, rather than 4.
-    pub jupiter: bool,
+    pub framework: Framework,
     pub release: u32,
     pub fakes: bool,
     pub never_call: Vec<String>,

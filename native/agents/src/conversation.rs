@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use mockless_model::Framework;
 use serde_json::{Value, json};
 
 use crate::context::{self, Extent, NoListing, estimate_tokens};
@@ -66,7 +67,8 @@ impl<'a> Conversation<'a> {
         let settings = assignment.settings;
         let common = json!({
             "class": assignment.checker.target.binary(),
-            "junit": if settings.jupiter { 5 } else { 4 },
+            "junit": if settings.framework == Framework::Jupiter { 5 } else { 4 },
+            "testng": settings.framework == Framework::TestNg,
             "release": settings.release,
             "assertThrows": skeleton.has_assert_throws,
             "fakes": settings.fakes,

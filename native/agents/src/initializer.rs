@@ -2,21 +2,21 @@
 //! and one compilation.
 
 use mockless_index::ClassIndex;
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Framework};
 
 pub(crate) const PLACEHOLDER: &str = "placeholder";
 
 pub(crate) struct Skeleton {
     pub class: ClassName,
-    pub jupiter: bool,
+    pub framework: Framework,
     pub has_assert_throws: bool,
 }
 
 impl Skeleton {
-    pub fn new(index: &ClassIndex, class: &ClassName, jupiter: bool) -> Skeleton {
-        let assert = index.class(&ClassName::new("org/junit/Assert"));
+    pub fn new(index: &ClassIndex, class: &ClassName, framework: Framework) -> Skeleton {
+        let assert = index.class(&ClassName::new(framework.assertions()));
         let offers_it = assert.is_some_and(|class| class.methods.iter().any(|method| &*method.name == "assertThrows"));
-        Skeleton { class: class.clone(), jupiter, has_assert_throws: jupiter || offers_it }
+        Skeleton { class: class.clone(), framework, has_assert_throws: framework == Framework::Jupiter || offers_it }
     }
 
     pub fn with_placeholder(&self) -> String {
@@ -27,13 +27,20 @@ impl Skeleton {
 
     /// `imports` are whole declarations; `members` are indented and end their last line.
     pub fn file(&self, imports: &[&str], members: &[String]) -> String {
-        let own = match self.jupiter {
-            true => ["import static org.junit.jupiter.api.Assertions.*;", "import org.junit.jupiter.api.Test;"],
-            false => ["import static org.junit.Assert.*;", "import org.junit.Test;"],
+        let dotted = |class: &str| class.replace('/', ".");
+        let own = [
+            format!("import static {}.*;", dotted(self.framework.assertions())),
+            format!("import {};", dotted(self.framework.test_annotation())),
+        ];
+        // Models often take the wrong framework, and most of its names mean the same in the right one.
+        let framework_of = |line: &str| match () {
+            () if line.contains(" org.junit.jupiter.") => Framework::Jupiter,
+            () if line.contains(" org.junit.") => Framework::Junit4,
+            () if line.contains(" org.testng.") => Framework::TestNg,
+            () => self.framework,
         };
-        // Models often take the wrong JUnit, and its names mean the same in the right one.
-        let is_wrong_junit = |line: &str| line.contains(" org.junit.") && line.contains(".jupiter.") != self.jupiter;
-        let mut imports: Vec<&str> = imports.iter().copied().filter(|line| !is_wrong_junit(line)).chain(own).collect();
+        let right = imports.iter().copied().filter(|line| framework_of(line) == self.framework);
+        let mut imports: Vec<&str> = right.chain(own.iter().map(String::as_str)).collect();
         imports.sort_by_key(|line| (!line.starts_with("import static "), *line));
         imports.dedup();
         let package = match self.class.package() {
@@ -46,6 +53,6 @@ impl Skeleton {
 
     /// Of the class and its tests.
     pub fn visibility(&self) -> &'static str {
-        if self.jupiter { "" } else { "public " }
+        self.framework.visibility()
     }
 }

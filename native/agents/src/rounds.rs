@@ -29,7 +29,7 @@ pub struct Outcome {
 
 pub fn run(assignment: &Assignment, model: &dyn Model, jvm: &mut dyn Jvm) -> Result<Outcome, Halted> {
     let checker = &assignment.checker;
-    let skeleton = Skeleton::new(checker.knowledge.index(), assignment.test_class, assignment.settings.jupiter);
+    let skeleton = Skeleton::new(checker.knowledge.index(), assignment.test_class, assignment.settings.framework);
     let conversation = Conversation::new(assignment, model, &skeleton);
     let methods = context::methods(checker.knowledge, checker.target);
     let mut rounds = Rounds {

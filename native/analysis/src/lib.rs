@@ -22,7 +22,7 @@ use mockless_model::{Block, ClassName, Literal, Member};
 
 use graph::{MethodPaths, Unit};
 use library::Library;
-pub use library::SourceJar;
+pub use library::{SourceJar, decode};
 pub use protocol::{Failure, INIT, Protocol, Violation};
 
 #[derive(Clone, Debug, Default)]

@@ -81,10 +81,9 @@ fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError
     let style = scope.style;
     let tag = style.tag.as_deref().map(|tag| junit::tag_annotation(scope, tag)).transpose()?;
     let annotations: String = tag.into_iter().chain(scope.take_suppression()).map(|line| line + "\n").collect();
-    let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), junit::visibility(scope));
-    let source = format!("{package}{marker}{annotations}{visibility}class {} {{\n}}\n", class.local());
-    let source = escape_source(&source, style.repertoire);
-    Ok(if style.line_ending == LineEnding::CrLf { source.replace('\n', "\r\n") } else { source })
+    let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), style.framework.visibility());
+    let source = format!("{}{package}{marker}{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
+    Ok(style.line_ending.apply(&escape_source(&source, style.repertoire)))
 }
 
 struct File {

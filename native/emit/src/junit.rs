@@ -1,4 +1,4 @@
-//! What the project's version of JUnit offers.
+//! What the project's test framework, in its version, offers.
 
 use mockless_model::ClassName;
 
@@ -6,20 +6,20 @@ use crate::layout::Expr;
 use crate::scope::Scope;
 use crate::{EmitError, Framework, literal};
 
-fn assertions(scope: &Scope) -> &'static str {
-    match scope.style.framework {
-        Framework::Junit4 => "org/junit/Assert",
-        Framework::Jupiter => "org/junit/jupiter/api/Assertions",
+/// `arguments` are in JUnit's order, the expected value first.
+pub fn assertion(scope: &mut Scope, name: &str, mut arguments: Vec<Expr>) -> Expr {
+    let framework = scope.style.framework;
+    let mut name = name;
+    if framework == Framework::TestNg && ["assertEquals", "assertArrayEquals", "assertSame"].contains(&name) {
+        arguments.swap(0, 1);
+        name = if name == "assertSame" { name } else { "assertEquals" };
     }
-}
-
-pub fn assertion(scope: &mut Scope, name: &str, arguments: Vec<Expr>) -> Expr {
-    Expr::call(scope.static_member(assertions(scope), name), arguments)
+    Expr::call(scope.static_member(framework.assertions(), name), arguments)
 }
 
 /// Whether there is an assertion of this name whose descriptor starts so.
 pub fn offers(scope: &Scope, name: &str, descriptor: &str) -> bool {
-    let class = scope.index.class(&ClassName::new(assertions(scope)));
+    let class = scope.index.class(&ClassName::new(scope.style.framework.assertions()));
     class.is_some_and(|class| class.methods.iter().any(|m| &*m.name == name && m.descriptor.starts_with(descriptor)))
 }
 
@@ -27,24 +27,22 @@ pub fn has_assert_throws(scope: &Scope) -> bool {
     scope.style.framework == Framework::Jupiter || offers(scope, "assertThrows", "(")
 }
 
-pub fn test_annotation(scope: &mut Scope) -> String {
-    let class = match scope.style.framework {
-        Framework::Junit4 => "org/junit/Test",
-        Framework::Jupiter => "org/junit/jupiter/api/Test",
-    };
-    format!("@{}", scope.named(class))
+/// The form of `assertThrows` that returns the exception.
+pub fn catching_assertion(scope: &Scope) -> &'static str {
+    if scope.style.framework == Framework::TestNg { "expectThrows" } else { "assertThrows" }
 }
 
-/// Of test classes and methods.
-pub fn visibility(scope: &Scope) -> &'static str {
-    if scope.style.framework == Framework::Junit4 { "public " } else { "" }
+pub fn test_annotation(scope: &mut Scope) -> String {
+    format!("@{}", scope.named(scope.style.framework.test_annotation()))
 }
 
 /// JUnit 4 has no string tags, so there the tag has to name a category class.
 pub fn tag_annotation(scope: &mut Scope, tag: &str) -> Result<String, EmitError> {
-    if scope.style.framework == Framework::Jupiter {
-        let text = literal::write(scope, &mockless_model::Literal::string(tag));
-        return Ok(format!("@{}({})", scope.named("org/junit/jupiter/api/Tag"), text.flat()));
+    let text = literal::write(&mut scope.clone(), &mockless_model::Literal::string(tag)).flat();
+    match scope.style.framework {
+        Framework::Jupiter => return Ok(format!("@{}({text})", scope.named("org/junit/jupiter/api/Tag"))),
+        Framework::TestNg => return Ok(format!("{}(groups = {text})", test_annotation(scope))),
+        Framework::Junit4 => {}
     }
     let mut classes = scope.index.named(tag.rsplit(['.', '$']).next().unwrap_or(tag));
     classes.retain(|class| !tag.contains('.') || class.binary() == tag || scope.index.source_name(class) == tag);

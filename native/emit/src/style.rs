@@ -1,3 +1,5 @@
+use mockless_model::Framework;
+
 /// How a project wants its tests written.
 #[derive(Clone, Debug)]
 pub struct Style {
@@ -8,12 +10,8 @@ pub struct Style {
     /// For a new file. One that exists keeps its own.
     pub line_ending: LineEnding,
     pub repertoire: Repertoire,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Framework {
-    Junit4,
-    Jupiter,
+    /// The comments that a new file starts with, such as a licence.
+    pub header: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +31,16 @@ pub enum Repertoire {
 impl Style {
     /// No tag, LF, and nothing but ASCII, which is right under every encoding.
     pub fn new(framework: Framework, release: u32) -> Style {
-        Style { framework, release, tag: None, line_ending: LineEnding::Lf, repertoire: Repertoire::Ascii }
+        Style { framework, release, tag: None, line_ending: LineEnding::Lf, repertoire: Repertoire::Ascii, header: String::new() }
     }
 }
 
 impl LineEnding {
+    /// Of a text whose lines end in `\n`.
+    pub fn apply(self, text: &str) -> String {
+        if self == LineEnding::CrLf { text.replace('\n', "\r\n") } else { text.to_owned() }
+    }
+
     /// That of the first line of `text`.
     pub fn of(text: &str) -> LineEnding {
         match text.split_once('\n') {

@@ -11,7 +11,7 @@ use crate::module::Module;
 use crate::mutation::Kills;
 use crate::targets::Target;
 use crate::worker::{Failure, Loaded, Session, Worker, first_line};
-use crate::{EngineError, skips};
+use crate::{EngineError, application, skips};
 
 /// Enough to try each of a class's slices many times over.
 const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
@@ -46,6 +46,9 @@ pub(crate) fn search(
             result.notes.extend(skips::notes(&outcome.obstacles));
             result.skipped =
                 outcome.tests.is_empty().then(|| skips::fruitless(&target.class, &outcome, options, has_baseline));
+            if !outcome.wanted.is_subset(&outcome.reached) {
+                explain_unwired(module, target, &mut result);
+            }
             let search_seconds = outcome.exploration.as_secs_f64();
             result.stats =
                 Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };
@@ -63,6 +66,16 @@ pub(crate) fn search(
     }
     result.stats.seconds = start.elapsed().as_secs_f64();
     Ok(Searched { result, kills, record: None })
+}
+
+/// Fields that nothing could fill are the likeliest reason for a gap, so they come before any other.
+fn explain_unwired(module: &Module, target: &Target, result: &mut ClassResult) {
+    let Some((class, skip)) = application::unwired(module, &Subject::new(&module.index, &target.class)) else { return };
+    match &mut result.skipped {
+        Some(other) => *other = skip,
+        None if class == target.class => result.limited = Some(skip),
+        None => result.notes.push(format!("Some of it may be out of reach: {} {}", skip.reason, skip.next_step)),
+    }
 }
 
 /// Also says how the existing tests fare against the mutants, if they reach the class.
@@ -104,12 +117,16 @@ fn explore(
         return Ok(Ok((Outcome::default(), before)));
     }
 
-    session.add_blocks(module.add_blocks(&mut subject)?);
+    let blocks = module.blocks(&mut subject);
+    // Like a worker, javac starts once for the run, so no class pays for that.
+    let deadline = deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };
+    session.add_blocks(module.add_blocks(&mut subject, blocks)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
     if module.uses("usages") {
         subject.seeds = knowledge.seeds(&target.class);
+        subject.seeds.retain(|seed| !module.resources.is_name(seed));
     }
-    subject.resources = &module.resources;
+    subject.resources = &module.resources.seeds;
     // A repeatable run may not depend on which classes came first.
     subject.pool = options.executions_per_class.is_none().then_some(&module.pool);
     let protocols = |class: &ClassName| knowledge.protocol(class);
@@ -146,7 +163,8 @@ pub(crate) fn working_blocks(
         Ok(loaded) => loaded.layout,
         Err(failure) => return stopped(Some(failure)).map(|_| Vec::new()),
     };
-    session.add_blocks(module.add_blocks(&mut subject)?);
+    let blocks = module.blocks(&mut subject);
+    session.add_blocks(module.add_blocks(&mut subject, blocks)?);
     match mockless_search::working_blocks(&subject, &layout, &mut session, seed(module, class), EXECUTIONS_TO_CONFIRM) {
         Ok(blocks) => Ok(blocks),
         Err(_) => stopped(session.failure).map(|_| Vec::new()),

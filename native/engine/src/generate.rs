@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use mockless_emit::Suite;
@@ -12,13 +12,13 @@ use mockless_model::ClassName;
 use crate::agents::{self, HandOver};
 use crate::class_search::{self, Searched};
 use crate::events::{Event, Events};
-use crate::generation::{ClassResult, Generation, Skip};
+use crate::generation::{ClassResult, Generation, Skip, StagedFile};
 use crate::module::Module;
 use crate::mutation::Kills;
 use crate::schedule::Schedule;
 use crate::targets::{Selection, Target};
 use crate::worker::Worker;
-use crate::{EngineError, gate, skips};
+use crate::{EngineError, gate, lock, skips};
 
 /// Programs are shallow, but the analysis of generic types recurses.
 const STACK_BYTES: usize = 32 << 20;
@@ -72,7 +72,9 @@ pub(crate) fn generate(
             Ok(accepted) => {
                 result.mutation = kills.score(accepted.suite());
                 kept.insert(name, accepted.suite().written.clone());
-                result.staged = Some(gate::stage(&accepted, request)?);
+                let shared = module.fakes.stage_for(request, accepted.source())?;
+                let staged = gate::stage(&accepted, request)?;
+                result.staged = Some(StagedFile { fakes: staged.fakes + shared.len(), shared, ..staged });
             }
             Err(skip) => result.skipped = Some(skip),
         }
@@ -145,7 +147,7 @@ impl<'a> Pool<'a> {
     }
 
     fn work(&self, number: usize, hand_over: HandOver) -> Result<(Finished, Vec<String>), EngineError> {
-        let schedule = || self.schedule.lock().unwrap_or_else(PoisonError::into_inner);
+        let schedule = || lock(&self.schedule);
         let mut worker = Worker::new(self.module.request, self.module.cancel, number);
         let mut finished = Vec::new();
         while !self.has_failed.load(Ordering::Relaxed) {

@@ -24,6 +24,8 @@ pub struct ClassResult {
     /// Set exactly when nothing was staged.
     pub skipped: Option<Skip>,
     pub staged: Option<StagedFile>,
+    /// What kept a class that did get tests from getting more, if the user can change that.
+    pub limited: Option<Skip>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
     /// Of the existing tests alone.
@@ -75,6 +77,14 @@ pub struct StagedFile {
     /// JaCoCo execution data of this test class run alone, for all of the module's classes.
     pub exec: PathBuf,
     pub fakes: usize,
+    pub shared: Vec<SharedFile>,
+}
+
+/// A fake that a test file needs, and others may. Its fields are those of [`StagedFile`].
+#[derive(Clone, Debug, Serialize)]
+pub struct SharedFile {
+    pub path: PathBuf,
+    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

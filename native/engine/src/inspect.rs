@@ -82,6 +82,8 @@ impl Page<'_> {
             BlockKind::Usage { place } => format!("From {place}"),
             BlockKind::Subclass => "A minimal subclass".to_owned(),
             BlockKind::Fake => "A fake".to_owned(),
+            BlockKind::Wiring => "Wired as a container would".to_owned(),
+            BlockKind::Database => "An in-memory database".to_owned(),
             BlockKind::Sample => "Sample data".to_owned(),
         };
         let params = block.params.iter().map(|param| {

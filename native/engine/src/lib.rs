@@ -1,6 +1,7 @@
 //! The pipeline from a project model to staged test files. It has never heard of Maven or Gradle.
 
 mod agents;
+mod application;
 mod class_search;
 pub mod error;
 pub mod events;
@@ -8,11 +9,13 @@ mod existing;
 pub mod gate;
 mod generate;
 pub mod generation;
+mod house;
 mod inspect;
 pub mod launch;
 mod llm_client;
 mod module;
 mod mutation;
+mod preflight;
 pub mod request;
 mod resources;
 mod schedule;
@@ -21,6 +24,7 @@ mod targets;
 mod worker;
 
 use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 pub use error::EngineError;
@@ -34,17 +38,25 @@ pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result
     std::fs::create_dir_all(&request.work_dir).map_err(EngineError::io("create", &request.work_dir))?;
     let module = Module::open(request, cancel)?;
     let selection = targets::select(request, &module.index)?;
-    match request.goal {
-        Goal::Generate => generate::generate(&module, selection, start, events),
-        Goal::Inspect => {
-            let mut worker = worker::Worker::new(request, cancel, 1);
-            for target in &selection.targets {
-                worker.warm_up()?;
-                let blocks = class_search::working_blocks(&module, &mut worker, &target.class)?;
-                let text = inspect::report(request, &module.index, &module.knowledge, &target.class, &blocks)?;
-                text.lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
-            }
-            Ok(())
-        }
+    if request.goal == Goal::Preflight {
+        return preflight::check(&module, &selection, events);
     }
+    let outfit = application::Outfit::plan(&module, &selection.targets);
+    let module = outfit.put_on(module)?;
+    if request.goal == Goal::Generate {
+        return generate::generate(&module, selection, start, events);
+    }
+    let mut worker = worker::Worker::new(module.request, cancel, 1);
+    for target in &selection.targets {
+        worker.warm_up()?;
+        let blocks = class_search::working_blocks(&module, &mut worker, &target.class)?;
+        let text = inspect::report(request, &module.index, &module.knowledge, &target.class, &blocks)?;
+        text.lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
+    }
+    Ok(())
+}
+
+/// What our locks guard stays consistent when another thread panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,13 +6,16 @@ use std::time::{Duration, Instant};
 
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
-use mockless_model::{Block, BlockKind, Literal};
-use mockless_search::{Pool, Subject};
+use mockless_model::{Block, BlockKind};
+use mockless_search::{Pool, Subject, wiring};
 
 use crate::EngineError;
+use crate::application::database::Database;
+use crate::application::{self, Fakes};
 use crate::existing::ExistingTests;
 use crate::gate::{CompiledBlock, Compiler};
 use crate::request::Request;
+use crate::resources::Resources;
 
 pub(crate) struct Module<'a> {
     pub request: &'a Request,
@@ -21,7 +24,9 @@ pub(crate) struct Module<'a> {
     pub knowledge: Knowledge,
     pub compiler: Compiler,
     pub existing: ExistingTests,
-    pub resources: Vec<Literal>,
+    pub resources: Resources,
+    pub fakes: Fakes,
+    pub database: Option<Database>,
     pub pool: Pool,
     pub indexing: Duration,
 }
@@ -56,7 +61,9 @@ impl<'a> Module<'a> {
             existing: ExistingTests::new(request, &index),
             index,
             compiler: Compiler::new(request),
-            resources: crate::resources::seeds(&project.test_class_dirs),
+            resources: Resources::read(&project.test_resource_dirs),
+            fakes: Fakes::default(),
+            database: Database::find(project),
             pool: Pool::default(),
             indexing,
         })
@@ -67,14 +74,25 @@ impl<'a> Module<'a> {
         !self.request.options.without.iter().any(|off| off == part)
     }
 
-    /// Gives the subject the source snippets that its search may call, as far as they compile, and returns their code.
-    pub fn add_blocks(&self, subject: &mut Subject) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+    /// The source snippets that the subject's search may call.
+    pub fn blocks(&self, subject: &mut Subject) -> Vec<Block> {
         let package = &subject.target.package().to_owned();
         if self.uses("usages") {
             subject.block_values = self.knowledge.usages_with_values(&subject.target);
+            subject.block_values.retain(|(block, _)| !application::picks_locks(self, block));
+        }
+        for values in subject.block_values.iter_mut().flat_map(|(_, values)| values) {
+            if let Some(names) = self.resources.names_like(values) {
+                subject.file_names.extend(names.iter().cloned());
+                *values = names;
+            }
         }
         let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
-        for ty in mockless_search::unimplemented_types(subject) {
+        blocks.extend(wiring::blocks(subject, application::may_inject(self)));
+        blocks.extend(self.database.iter().flat_map(|database| database.blocks(subject)));
+        let mut missing = mockless_search::unimplemented_types(subject);
+        missing.retain(|ty| !Database::supplies(&blocks, ty));
+        for ty in missing {
             let is_target = ty.class_name() == Some(&subject.target);
             let mut stand_ins = mockless_emit::subclass_blocks(&self.index, &ty, package);
             // Anything but a minimal subclass of the target stands in for a collaborator.
@@ -84,7 +102,12 @@ impl<'a> Module<'a> {
             blocks.extend(stand_ins.into_iter().filter(|_| is_target || self.request.options.fakes));
         }
         blocks.extend(mockless_search::samples(subject));
-        let compiled = self.compiler.compile_blocks(&self.index, package, &blocks, self.cancel)?;
+        blocks
+    }
+
+    /// Gives the subject those of the blocks that compile, and returns their code.
+    pub fn add_blocks(&self, subject: &mut Subject, blocks: Vec<Block>) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+        let compiled = self.compiler.compile_blocks(&self.index, subject.target.package(), &blocks, self.cancel)?;
         let compiled: Vec<_> = blocks
             .into_iter()
             .zip(compiled)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use mockless_llm::{ApiKey, Provider};
+pub use mockless_model::Framework;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -27,6 +28,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Goal {
+    Preflight,
     Generate,
     Inspect,
 }
@@ -41,8 +43,14 @@ pub struct ProjectModel {
     /// Those of `source_roots` that a tool writes.
     pub generated_source_roots: Vec<PathBuf>,
     pub test_source_roots: Vec<PathBuf>,
+    /// The source roots of the other modules in this run, where a selector may match instead.
+    #[serde(default)]
+    pub other_source_roots: Vec<PathBuf>,
     pub class_dirs: Vec<PathBuf>,
     pub test_class_dirs: Vec<PathBuf>,
+    /// Where the build puts the test resources, which may be among the classes.
+    #[serde(default)]
+    pub test_resource_dirs: Vec<PathBuf>,
     /// What test sources compile against, in order, the module's own class folders included.
     pub test_compile_classpath: Vec<PathBuf>,
     /// What the test JVM loads from, in order, the module's own class folders included.
@@ -72,13 +80,6 @@ pub struct TestJvm {
     pub working_dir: PathBuf,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Framework {
-    Junit4,
-    Jupiter,
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Options {
@@ -95,6 +96,8 @@ pub struct Options {
     pub output_dir: PathBuf,
     pub tag: Option<String>,
     pub fakes: bool,
+    #[serde(default)]
+    pub inject_fields: bool,
     pub never_call: Vec<String>,
     pub state_dir: PathBuf,
     /// `experimental.without`

@@ -1,27 +1,87 @@
-//! The small files among the test resources, which are often samples of what the project parses.
+//! The files among the test resources, which are often samples of what the project parses.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mockless_model::Literal;
 use walkdir::WalkDir;
 
 /// A seed may end up as a literal in a test, so it has to be short.
-const LARGEST_BYTES: u64 = 1024;
-const MOST_FILES: usize = 100;
-
+const LARGEST_SEED: u64 = 1024;
+const MOST_SEEDS: usize = 100;
+/// Reading a larger one costs the search hundreds of other programs.
+const LARGEST_FILE: u64 = 128 << 10;
+const MOST_NAMES: usize = 80;
 /// Settings may hold secrets, which must not be copied into a test.
 const SETTINGS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
 
-pub(crate) fn seeds(test_class_dirs: &[PathBuf]) -> Vec<Literal> {
-    let entries = test_class_dirs.iter().flat_map(|dir| WalkDir::new(dir).sort_by_file_name()).filter_map(Result::ok);
-    entries
-        .filter(|entry| {
-            entry.path().extension().is_some_and(|extension| SETTINGS.iter().all(|other| extension != *other))
-        })
-        .filter(|entry| entry.metadata().is_ok_and(|file| file.is_file() && (1..=LARGEST_BYTES).contains(&file.len())))
-        .filter_map(|entry| fs::read(entry.path()).ok())
-        .map(|bytes| Literal::Bytes(bytes.into()))
-        .take(MOST_FILES)
-        .collect()
+pub(crate) struct Resources {
+    /// The contents of the small ones.
+    pub seeds: Vec<Literal>,
+    /// Each with its size, by its path below its folder.
+    files: Vec<(String, u64)>,
+}
+
+impl Resources {
+    pub fn read(folders: &[PathBuf]) -> Resources {
+        let mut resources = Resources { seeds: Vec::new(), files: Vec::new() };
+        for folder in folders {
+            for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+                let is_sample = entry.path().extension().is_some_and(|it| SETTINGS.iter().all(|other| it != *other));
+                let Some(file) = entry.metadata().ok().filter(|file| file.is_file() && is_sample) else { continue };
+                let name = entry.path().strip_prefix(folder).ok().and_then(Path::to_str);
+                resources.files.extend(name.map(|name| (name.replace(std::path::MAIN_SEPARATOR, "/"), file.len())));
+                if (1..=LARGEST_SEED).contains(&file.len()) && resources.seeds.len() < MOST_SEEDS {
+                    resources.seeds.extend(fs::read(entry.path()).map(|bytes| Literal::Bytes(bytes.into())));
+                }
+            }
+        }
+        resources
+    }
+
+    pub fn is_name(&self, value: &Literal) -> bool {
+        self.split(value).is_some()
+    }
+
+    /// For the values of a parameter whose first names a file: all the quick files of their kinds, spelt as it is.
+    pub fn names_like(&self, values: &[Literal]) -> Option<Vec<Literal>> {
+        let (prefix, _) = self.split(values.first()?)?;
+        let named: Vec<&str> = values.iter().filter_map(|value| self.split(value)).map(|(_, name)| name).collect();
+        let kinds: BTreeSet<&str> = named.iter().map(|name| extension(name)).collect();
+        let mut files: Vec<&(String, u64)> =
+            self.files.iter().filter(|(name, size)| *size <= LARGEST_FILE && kinds.contains(extension(name))).collect();
+        files.sort_by_key(|(name, size)| (name != named[0], extension(name) != extension(named[0]), *size));
+        let names = files.iter().take(MOST_NAMES).map(|(name, _)| Literal::string(&format!("{prefix}{name}")));
+        Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
+    }
+
+    /// What a value puts before a file's name, such as `/` or `src/test/resources/`, and that name.
+    fn split(&self, value: &Literal) -> Option<(String, &str)> {
+        let Literal::String(text) = value else { return None };
+        let text = text.to_string();
+        let fitting = self.files.iter().filter_map(|(name, _)| Some((text.strip_suffix(name.as_str())?, name.as_str())));
+        let fitting = fitting.filter(|(prefix, _)| prefix.is_empty() || prefix.ends_with(['/', ':']));
+        fitting.min_by_key(|(prefix, _)| prefix.len()).map(|(prefix, name)| (prefix.to_owned(), name))
+    }
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_brings_the_other_quick_files_of_its_kind_in_the_same_spelling() {
+        let files = [("a.zip", 90), ("deep/b.zip", 10), ("huge.zip", LARGEST_FILE + 1), ("c.tar", 5)];
+        let resources = Resources { seeds: Vec::new(), files: files.map(|(name, size)| (name.to_owned(), size)).into() };
+        let like = |name| resources.names_like(&[Literal::string(name)]);
+
+        assert_eq!(like("/a.zip"), Some(["/a.zip", "/deep/b.zip"].map(Literal::string).into()));
+        assert_eq!(like("huge.zip"), Some(["deep/b.zip", "a.zip"].map(Literal::string).into()));
+        assert_eq!(like("pizza.zip"), None);
+    }
 }

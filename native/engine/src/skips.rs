@@ -36,6 +36,17 @@ fn name_it(class: &ClassName) -> String {
     format!("To test it all the same, name it: {{option:classes={class}}}.")
 }
 
+/// `collaborator` has the fields, if the class itself does not.
+pub(crate) fn injected_fields(collaborator: Option<&ClassName>, fields: &[String], has_spring_test: bool) -> Skip {
+    let holder = collaborator.map_or("it".to_owned(), |class| format!("its collaborator {class}"));
+    let dependency = if has_spring_test { "" } else { "add spring-test to the test dependencies and " };
+    skip(
+        "injected-fields",
+        format!("{holder} has injected fields that a test cannot see: {}.", fields.join(", ")),
+        format!("Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."),
+    )
+}
+
 pub(crate) fn out_of_time() -> Skip {
     skip(
         "out-of-time",

@@ -1,5 +1,7 @@
 //! Which classes to write tests for, and in what order.
 
+mod elsewhere;
+
 use globset::{Glob, GlobMatcher};
 use mockless_index::ClassIndex;
 use mockless_model::{ClassInfo, ClassName, MethodCode, Nesting, Origin};
@@ -8,6 +10,7 @@ use mockless_search::Subject;
 use crate::generation::Skip;
 use crate::request::{ProjectModel, Request};
 use crate::{EngineError, skips};
+use elsewhere::OtherModules;
 
 pub(crate) struct Target {
     pub class: ClassName,
@@ -70,8 +73,12 @@ pub(crate) fn select(request: &Request, index: &ClassIndex) -> Result<Selection,
             complexity: methods.iter().map(|method| method.complexity).sum(),
         });
     }
-    if let Some((selector, _)) = wanted.iter().zip(&used).find(|(_, used)| !**used) {
-        return Err(selector.unmatched(index, &classes));
+    let mut unused = wanted.iter().zip(&used).filter(|(_, used)| !**used).map(|(selector, _)| selector).peekable();
+    if unused.peek().is_some() {
+        let elsewhere = OtherModules::list(&request.project.other_source_roots);
+        if let Some(selector) = unused.find(|selector| !elsewhere.may_match(&selector.class)) {
+            return Err(selector.unmatched(index, &classes, &elsewhere));
+        }
     }
     selection.targets.sort_by_key(|target| std::cmp::Reverse(target.complexity));
     Ok(selection)
@@ -168,7 +175,7 @@ impl Selector {
         })
     }
 
-    fn unmatched(&self, index: &ClassIndex, classes: &[std::sync::Arc<ClassInfo>]) -> EngineError {
+    fn unmatched(&self, index: &ClassIndex, classes: &[std::sync::Arc<ClassInfo>], elsewhere: &OtherModules) -> EngineError {
         let with_methods = classes.iter().flat_map(|class| self.named_in(index, class));
         let mut known: Vec<String> = with_methods
             .flat_map(|class| {
@@ -181,7 +188,7 @@ impl Selector {
             })
             .collect();
         if known.is_empty() {
-            known = classes.iter().map(|class| class.name.binary()).collect();
+            known = classes.iter().map(|class| class.name.binary()).chain(elsewhere.names()).collect();
         }
         let simple = |name: &str| name.rsplit('.').next().unwrap_or(name).to_lowercase();
         known.sort();
@@ -196,7 +203,8 @@ impl Selector {
         } else {
             format!("Did you mean {}?", known.join(", "))
         };
-        EngineError::Input(format!("\"{}\" in {{option:classes}} matches nothing in this module. {advice}", self.text))
+        let place = if elsewhere.names().next().is_some() { "any module of this run" } else { "this module" };
+        EngineError::Input(format!("\"{}\" in {{option:classes}} matches nothing in {place}. {advice}", self.text))
     }
 }
 

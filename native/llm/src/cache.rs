@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
@@ -67,15 +67,8 @@ impl Slot {
 }
 
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let write = || {
-        let dir = path.parent().unwrap_or(path);
-        fs::create_dir_all(dir)?;
-        // Not a `NamedTempFile::new_in`, whose mode would keep a CI cache's user from reading it.
-        let mut file = tempfile::Builder::new().make_in(dir, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+    let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+    mockless_disk::write_atomically(path, bytes).map_err(named)
 }
 
 /// Drops the entries that were used longest ago.

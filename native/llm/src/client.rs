@@ -21,6 +21,9 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A server that asks for more is speaking of a quota for the hour or the day.
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(120);
 
+/// Longer than it takes to give up connecting. A server that is slower is loading the model.
+const PROBE_TIME: Duration = Duration::from_secs(12);
+
 /// One for a run, shared by its threads.
 pub struct Client<'a> {
     settings: Settings,
@@ -111,6 +114,19 @@ impl<'a> Client<'a> {
         Ok(Reply { text, cut_short: answer.cut_short, usage: answer.usage, cached })
     }
 
+    /// Finds out, at no cost in tokens, whether the model is certain not to answer. The error names the next step.
+    pub fn probe(&self) -> Result<(), String> {
+        if self.settings.budget.tokens == Some(0) {
+            return Ok(());
+        }
+        let halt = Halt { deadline: Instant::now().checked_add(PROBE_TIME), ..self.halt };
+        match self.http.as_ref().map_or_else(|| command::probe(&self.settings), |http| http.probe(&self.settings, halt)) {
+            Err(Failure::Unreachable(message)) => Err(unreachable(&message)),
+            Err(Failure::Fatal(stop)) => Err(stop.message),
+            _ => Ok(()),
+        }
+    }
+
     /// Set once no further call will be paid for.
     pub fn stopped(&self) -> Option<Stop> {
         lock(&self.state).totals.stopped.clone()
@@ -181,9 +197,7 @@ impl<'a> Client<'a> {
                     return Err(self.stop(Stop { code: "quota", message }));
                 }
                 Err(Failure::Unreachable(message)) if retry == settings.retries => {
-                    let message =
-                        format!("Could not connect to {message}. Start the server, or check {{option:llm.url}}.");
-                    return Err(self.stop(Stop { code: "failed", message }));
+                    return Err(self.stop(Stop { code: "failed", message: unreachable(&message) }));
                 }
                 Err(Failure::Passing { message, .. }) if retry == settings.retries => {
                     return Err(LlmError::Failed(message));
@@ -288,4 +302,8 @@ impl<'a> Client<'a> {
             (self.warn)(message.to_owned());
         }
     }
+}
+
+fn unreachable(host_and_cause: &str) -> String {
+    format!("Could not connect to {host_and_cause}. Start the server, or check {{option:llm.url}}.")
 }

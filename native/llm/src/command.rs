@@ -18,6 +18,18 @@ pub(crate) fn attempt(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> R
     run(settings, prompt, halt).unwrap_or_else(|error| Err(not_started(&error.to_string())))
 }
 
+/// Asks the shell for the command's first word, if that is a plain name, without running it.
+pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
+    let program = settings.command.as_deref().and_then(|line| line.split_whitespace().next()).unwrap_or_default();
+    if !cfg!(unix) || !program.chars().all(|next| next.is_ascii_alphanumeric() || "/._-".contains(next)) {
+        return Ok(());
+    }
+    match shell(&format!("command -v -- {program}")).current_dir(&settings.command_dir).output() {
+        Ok(output) if !output.status.success() => Err(not_started(&format!("there is no {program}"))),
+        _ => Ok(()),
+    }
+}
+
 /// The streams are nameless files, not pipes, so neither an unread prompt nor a lingering child can block us.
 fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Result<Answer, Failure>> {
     let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);

@@ -75,6 +75,16 @@ impl Http {
         }
     }
 
+    /// Sends the model's name and no prompt, which a server refuses only after it has checked the key and the path.
+    pub fn probe(&self, settings: &Settings, halt: Halt<'_>) -> Result<(), Failure> {
+        let body = serde_json::json!({ "model": settings.model });
+        let response = self.post(&body, halt).map_err(|error| self.broken(&error, settings, halt))?;
+        if !response.status().is_redirection() && ![401, 403, 404].contains(&response.status().as_u16()) {
+            return Ok(());
+        }
+        Err(self.refusal(&response, settings))
+    }
+
     fn post(&self, body: &Value, halt: Halt<'_>) -> Result<Response<Vec<u8>>, ureq::Error> {
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
@@ -94,25 +104,27 @@ impl Http {
         })
     }
 
-    fn read(&self, response: &Response<Vec<u8>>, settings: &Settings, prompt: &Prompt) -> Result<Answer, Failure> {
+    fn refusal(&self, response: &Response<Vec<u8>>, settings: &Settings) -> Failure {
         let status = response.status();
         let header = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok());
         if status.is_redirection() {
             let target = header("location").and_then(|it| it.split('?').next()).unwrap_or("another address");
-            return Err(Failure::fatal(format!(
+            return Failure::fatal(format!(
                 "The server redirects to {}, which is not followed. Put the final address into {{option:llm.url}}.",
                 excerpt(target)
-            )));
+            ));
         }
         let body = String::from_utf8_lossy(response.body());
-        let json: Value = serde_json::from_str(&body).unwrap_or_default();
-        let completion = self.dialect.read(&json).filter(|_| status.is_success() && json["error"].is_null());
-        let Some(completion) = completion else {
-            // Before the message is shortened, which could leave half of the key.
-            let body = settings.key.as_ref().map_or_else(|| body.to_string(), |key| key.hide_in_message(&body));
-            let wait = asked_wait(header("retry-after-ms"), header("retry-after"));
-            return Err(Complaint { status: status.as_u16(), body: &body, wait }.classify());
-        };
+        // Before the message is shortened, which could leave half of the key.
+        let body = settings.key.as_ref().map_or_else(|| body.to_string(), |key| key.hide_in_message(&body));
+        let wait = asked_wait(header("retry-after-ms"), header("retry-after"));
+        Complaint { status: status.as_u16(), body: &body, wait }.classify()
+    }
+
+    fn read(&self, response: &Response<Vec<u8>>, settings: &Settings, prompt: &Prompt) -> Result<Answer, Failure> {
+        let json: Value = serde_json::from_str(&String::from_utf8_lossy(response.body())).unwrap_or_default();
+        let completion = self.dialect.read(&json).filter(|_| response.status().is_success() && json["error"].is_null());
+        let Some(completion) = completion else { return Err(self.refusal(response, settings)) };
         let usage = tokens::usage(completion.input, completion.output, prompt, &completion.text);
         if completion.filtered {
             return Err(Failure::Filtered(usage));

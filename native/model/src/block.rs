@@ -29,6 +29,10 @@ pub enum BlockKind {
     Fake,
     /// Plain data for reflective code: a bean or an annotated holder.
     Sample,
+    /// An object with the collaborators that a container would inject.
+    Wiring,
+    /// An in-memory database.
+    Database,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +54,15 @@ pub enum Piece {
 }
 
 impl Code {
+    /// A class name stands between two `#`.
+    pub fn template(template: &str) -> Code {
+        let mut code = Code::default();
+        for (position, piece) in template.trim_end().split('#').enumerate() {
+            if position % 2 == 0 { code.text(piece) } else { code.class(&ClassName::new(piece)) };
+        }
+        code
+    }
+
     pub fn text(&mut self, text: &str) -> &mut Self {
         match self.0.last_mut() {
             Some(Piece::Text(last)) => last.push_str(text),

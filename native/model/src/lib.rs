@@ -3,6 +3,7 @@
 
 mod block;
 mod class;
+mod framework;
 mod literal;
 mod name;
 mod program;
@@ -11,6 +12,7 @@ mod types;
 
 pub use block::{Block, BlockKind, BlockParam, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
+pub use framework::Framework;
 pub use literal::{Literal, Text};
 pub use name::ClassName;
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};

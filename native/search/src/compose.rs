@@ -12,8 +12,8 @@ use crate::values::{self, Dictionary};
 use crate::{Seed, Subject, edit};
 
 /// Without observers.
-pub(crate) const LONGEST_PROGRAM: usize = 36;
-const DEEPEST: u32 = 7;
+pub(crate) const LONGEST_PROGRAM: usize = 48;
+const DEEPEST: u32 = 8;
 
 pub(crate) struct Composer<'a> {
     pub catalog: Catalog<'a>,
@@ -96,6 +96,11 @@ impl<'a> Composer<'a> {
 
     /// `siblings` are the arguments before this one.
     pub fn argument(&mut self, program: &mut Program, need: Need, siblings: &[Arg]) -> Arg {
+        if let Some((op, slot)) = need.taker.filter(|&(op, slot)| self.catalog.takes_file(self.catalog.op(op), slot))
+            && let Some(name) = self.chance.pick(&self.catalog.op(op).examples[slot])
+        {
+            return Arg::Literal(name.clone());
+        }
         let plain = self.catalog.shape(need.ty).is_some();
         let in_collection = need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.takes_any_number());
         if self.catalog.ty(need.ty).is_reference() && self.chance.odds(if need.depth == 0 { 0.04 } else { 0.015 }) {
@@ -259,6 +264,7 @@ impl<'a> Composer<'a> {
             self.catalog.record(op).failed();
             return None;
         };
+        self.furnish(program, var, depth + 1);
         let mut odds = if empty_container { 0.75 } else { 0.3 / (1.0 + depth as f32) };
         while fresh && self.chance.odds(odds) {
             self.act_on(program, var, depth + 2);

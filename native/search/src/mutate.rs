@@ -116,7 +116,9 @@ impl Composer<'_> {
         let Arg::Literal(literal) = &program.statements[place.0].args[place.1] else { return None };
         let examples = self.catalog.entry_at(program, place.0).examples.get(place.1);
         let has_others = examples.is_some_and(|examples| examples.len() > 1);
-        if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
+        let is_fixed = matches!(literal, Literal::Null | Literal::Class(_))
+            || self.catalog.takes_file(self.catalog.entry_at(program, place.0), place.1);
+        if is_fixed || (has_others && self.chance.odds(0.6)) {
             return self.renew(program, place);
         }
         let varied = self.dictionary.vary(&mut self.chance, literal);

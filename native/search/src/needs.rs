@@ -1,61 +1,86 @@
-//! The abstract types that a target needs and that nothing real implements.
+//! The classes that it takes to build and call a target, and those among them that nothing real implements.
+
+use std::sync::Arc;
 
 use mockless_model::{Bindings, ClassInfo, Origin, Type};
 
-use crate::Subject;
 use crate::catalog::{is_offered, jdk_supplies};
+use crate::{Subject, wiring};
 
-const MOST_NEEDS: usize = 8;
-const MOST_CLASSES: usize = 60;
+const MOST_NEEDS: usize = 16;
+const MOST_CLASSES: usize = 80;
+const IMPLEMENTATIONS_FOLLOWED: usize = 2;
 
-/// The target itself if it is abstract, then the types in its signatures and in its collaborators' constructors.
-/// A functional interface is not among them, since a lambda will do.
-pub fn unimplemented_types(subject: &Subject) -> Vec<Type> {
-    let (index, package) = (subject.index, subject.target.package());
+pub struct Collaborator {
+    pub ty: Type,
+    pub class: Arc<ClassInfo>,
+    /// Whether an object is given it to keep, through a constructor or by injection.
+    pub is_kept: bool,
+}
+
+/// The target first, then the types in its signatures and those that it takes to build them, nearest first.
+pub fn collaborators(subject: &Subject) -> Vec<Collaborator> {
+    let index = subject.index;
     let Some(target) = index.class(&subject.target) else { return Vec::new() };
-    let mut queue = vec![with_strings(&target.generic_type(), &target)];
-    let mut needs = Vec::new();
+    let mut found = vec![Collaborator { ty: with_strings(&target.generic_type(), &target), class: target, is_kept: false }];
     let mut next = 0;
-    while let Some(ty) = queue.get(next).filter(|_| next < MOST_CLASSES && needs.len() < MOST_NEEDS).cloned() {
+    while let Some(class) = found.get(next).filter(|_| next < MOST_CLASSES).map(|it| it.class.clone()) {
         next += 1;
-        let Some(class) = ty.class_name().and_then(|name| index.class(name)) else { continue };
-        let is_target = class.name == subject.target;
-        if class.flags.is_abstract()
-            && !class.flags.is_enum()
-            && index.is_accessible(&class.name, package)
-            && !is_implemented(subject, &class, &ty)
-        {
-            needs.push(ty);
+        if class.origin == Origin::Jdk {
+            continue;
         }
-        let takers = class.methods.iter().filter(|method| {
-            class.origin != Origin::Jdk && (is_target || method.is_constructor()) && !method.flags.is_private()
-        });
-        for param in takers.flat_map(|method| &method.params) {
-            let ty = with_strings(&param.ty, &class);
-            if ty.class_name().is_some() && !ty.has_variables() && !queue.contains(&ty) {
-                queue.push(ty);
+        let is_target = class.name == subject.target;
+        let takers = class.methods.iter().filter(|it| (is_target || it.is_constructor()) && !it.flags.is_private());
+        let mut taken: Vec<(Type, bool)> =
+            takers.flat_map(|method| method.params.iter().map(|it| (it.ty.clone(), method.is_constructor()))).collect();
+        taken.extend(wiring::injected_types(index, &class).into_iter().map(|ty| (ty, true)));
+        if class.flags.is_interface() && class.origin == Origin::Project && !is_target {
+            let own = index.subtypes(&class.name).into_iter().filter_map(|name| index.class(&name));
+            let own = own.filter(|it| it.origin == Origin::Project && is_makeable(subject, it));
+            taken.extend(own.take(IMPLEMENTATIONS_FOLLOWED).map(|it| (it.generic_type(), false)));
+        }
+        for (ty, is_kept) in taken {
+            let ty = with_strings(&ty, &class);
+            let Some(class) = ty.class_name().and_then(|name| index.class(name)) else { continue };
+            match found.iter_mut().find(|known| known.ty == ty) {
+                Some(known) => known.is_kept |= is_kept,
+                None if !ty.has_variables() => found.push(Collaborator { ty, class, is_kept }),
+                None => {}
             }
         }
     }
-    needs
+    found.truncate(MOST_CLASSES);
+    found
 }
 
-fn is_implemented(subject: &Subject, class: &ClassInfo, ty: &Type) -> bool {
-    let (index, package) = (subject.index, subject.target.package());
+/// The abstract ones among the collaborators, the target included. Where a lambda will do, the type is not among them.
+pub fn unimplemented_types(subject: &Subject) -> Vec<Type> {
+    let is_missing = |it: &Collaborator| {
+        it.class.flags.is_abstract()
+            && !it.class.flags.is_enum()
+            && subject.index.is_accessible(&it.class.name, subject.target.package())
+            && !is_implemented(subject, it)
+    };
+    collaborators(subject).into_iter().filter(is_missing).map(|it| it.ty).take(MOST_NEEDS).collect()
+}
+
+fn is_makeable(subject: &Subject, class: &ClassInfo) -> bool {
+    class.origin != Origin::Jdk
+        && is_offered(subject.index, &class.name)
+        && subject.index.is_accessible(&class.name, subject.target.package())
+        && !class.flags.is_abstract()
+}
+
+fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Collaborator) -> bool {
+    let index = subject.index;
     if class.origin == Origin::Jdk {
         let plain = class.name.package().starts_with("java/lang") || jdk_supplies(index, &class.name);
         if plain || index.functional_method(ty).is_some() {
             return true;
         }
     }
-    let is_makeable = |subtype: &ClassInfo| {
-        subtype.origin != Origin::Jdk
-            && is_offered(index, &subtype.name)
-            && index.is_accessible(&subtype.name, package)
-            && !subtype.flags.is_abstract()
-    };
     let subtypes = index.subtypes(&class.name);
-    let real = subtypes.iter().filter_map(|name| index.class(name)).any(|subtype| is_makeable(&subtype));
+    let real = subtypes.iter().filter_map(|name| index.class(name)).any(|subtype| is_makeable(subject, &subtype));
     // A getter that hands back what it was given proves nothing; there has to be a class behind it.
     let handed_out = || {
         let exists = subtypes
@@ -64,7 +89,9 @@ fn is_implemented(subject: &Subject, class: &ClassInfo, ty: &Type) -> bool {
             .any(|subtype| !subtype.flags.is_abstract() && subtype.origin != Origin::Test);
         exists && index.suppliers(&class.name).iter().any(|supplier| is_offered(index, &supplier.owner))
     };
-    real || (class.name != subject.target && (handed_out() || index.functional_method(ty).is_some()))
+    // A lambda neither fails nor shows what it was given, which is what a test wants of a gateway with one method.
+    let is_gateway = *is_kept && !class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
+    real || (class.name != subject.target && (handed_out() || (!is_gateway && index.functional_method(ty).is_some())))
 }
 
 /// The search prefers `String` for an open variable and the bound for a bounded one, so the same is chosen here.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use mockless_analysis::Protocol;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin};
+use rustc_hash::FxHashSet;
 
 use crate::Pool;
 use crate::executor::Mutant;
@@ -28,6 +29,8 @@ pub struct Subject<'a> {
     pub seeds: Vec<Literal>,
     /// The contents of small test resources.
     pub resources: &'a [Literal],
+    /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
+    pub file_names: FxHashSet<Literal>,
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.
@@ -65,6 +68,7 @@ impl<'a> Subject<'a> {
             block_values: Vec::new(),
             seeds: Vec::new(),
             resources: &[],
+            file_names: FxHashSet::default(),
             documented: Vec::new(),
             protocols: None,
             pool: None,

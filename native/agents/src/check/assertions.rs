@@ -127,7 +127,7 @@ fn call(node: Node<'_>, has_message_first: bool) -> Option<Reading<'_>> {
         "assertDoesNotThrow" => {
             Some((all.first().map(|code| executed(*code)), Claim::Is("no exception"), Strength::Weak))
         }
-        "assertThrows" | "assertThrowsExactly" => {
+        "assertThrows" | "assertThrowsExactly" | "expectThrows" => {
             let at = all.iter().position(is_class_literal)?;
             Some(throws(all[at], all.get(at + 1).map(|code| executed(*code))))
         }

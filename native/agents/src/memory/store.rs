@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -110,9 +110,5 @@ fn load<S: State>(path: &Path, notes: &mut BTreeSet<String>) -> Option<S> {
 }
 
 fn write<S: State>(path: &Path, state: &S) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec(&File { format: FORMAT, data: state })?)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    mockless_disk::write_atomically(path, &serde_json::to_vec(&File { format: FORMAT, data: state })?)
 }

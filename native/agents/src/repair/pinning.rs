@@ -48,7 +48,9 @@ fn replacement(
         ("assertNull", _) => {
             let ty = draft.type_of(subject).filter(|ty| ty.is_class("java/lang/String"))?;
             let actual = written(draft, &ty, actual_in(message)?, imports)?;
-            rewritten(format!("assertEquals({actual}, {})", subject.text()), actual)
+            let mut pair = [actual.as_str(), subject.text()];
+            pair.rotate_left(usize::from(message.contains(TESTNG_FOUND)));
+            rewritten(format!("assertEquals({})", pair.join(", ")), actual.clone())
         }
         ("assertEquals", Claim::Equals { value, .. }) => {
             let ty = draft
@@ -76,8 +78,16 @@ fn is_constant(draft: &Draft, value: Node) -> bool {
     value.literal().is_some() || draft.unit.facts.field(value).is_some_and(|field| field.info().flags.is_static())
 }
 
-/// From Jupiter's `expected: <a> but was: <b>` or JUnit 4's `expected:<a> but was:<b>`. A value may hold those words.
+const TESTNG_FOUND: &str = "] but found [";
+
+/// From Jupiter's `expected: <a> but was: <b>`, JUnit 4's `expected:<a> but was:<b>` or TestNG's
+/// `expected [a] but found [b]`. A value may hold those words.
 fn actual_in(message: &str) -> Option<&str> {
+    if let [_, rest] = message.split(TESTNG_FOUND).collect::<Vec<_>>()[..]
+        && message.starts_with("expected [")
+    {
+        return rest.strip_suffix(']');
+    }
     let [_, rest] = message.split(" but was:").collect::<Vec<_>>()[..] else { return None };
     rest.trim_start_matches(' ').strip_prefix('<')?.strip_suffix('>')
 }

@@ -2,7 +2,7 @@
 //! Names are resolved anew in each run, since their meaning depends on other files.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
@@ -31,13 +31,8 @@ impl Entry {
     }
 
     pub fn store(&self, shape: &Shape) -> io::Result<()> {
-        let folder = self.path.parent().unwrap_or(Path::new("."));
         let payload = postcard::to_stdvec(shape).map_err(io::Error::other)?;
-        fs::create_dir_all(folder)?;
-        // Modules that build in parallel may share the folder.
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&[FORMAT, &self.seal(&payload), &payload].concat())?;
-        file.persist(&self.path).map(drop).map_err(|failed| failed.error)
+        mockless_disk::write_atomically(&self.path, &[FORMAT, &self.seal(&payload), &payload].concat())
     }
 
     /// Covers both the source's content and the entry's own bytes.

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 /// `None` for an unknown encoding. A byte order mark is obeyed and dropped.
-pub(super) fn decode(bytes: &[u8], java_name: &str) -> Option<String> {
+pub fn decode(bytes: &[u8], java_name: &str) -> Option<String> {
     let name = java_name.to_ascii_lowercase().replace('_', "-");
     let encoding = match name.as_str() {
         "" => UTF_8,

@@ -19,6 +19,7 @@ use walkdir::WalkDir;
 use crate::Sources;
 use crate::graph::Unit;
 use crate::syntax::{MAX_BYTES, Node, Refusal, Tree};
+pub use encoding::decode;
 pub use jar::SourceJar;
 
 pub(crate) struct Library {

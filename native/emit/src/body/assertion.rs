@@ -73,7 +73,8 @@ impl Body<'_, '_> {
             return self.steps.push(Step { statement: at, section, lines });
         }
         let lambda = Expr::Prefixed("() -> ".to_owned(), Box::new(action));
-        let assertion = self.assert("assertThrows", [Expr::Text(format!("{exception}.class")), lambda]);
+        let name = if message.is_some() { junit::catching_assertion(self.scope) } else { "assertThrows" };
+        let assertion = self.assert(name, [Expr::Text(format!("{exception}.class")), lambda]);
         let Some(message) = message else { return self.add(at, section, &assertion) };
         let thrown = self.variables.fresh("thrown");
         self.add(at, section, &Expr::Text(format!("{exception} {thrown}")).assign(assertion));
@@ -202,7 +203,9 @@ impl Body<'_, '_> {
         let mut arguments = vec![Expr::array(&array, items), actual.expr];
         if let Type::Primitive(Primitive::Float | Primitive::Double) = **element {
             let exact = (self.scope.style.framework == Framework::Junit4).then(|| "0".to_owned());
-            arguments.extend(tolerance(elements).or(exact).map(Expr::Text));
+            let is_offered = self.scope.style.framework != Framework::TestNg
+                || junit::offers(self.scope, "assertEquals", "([D[DD)");
+            arguments.extend(tolerance(elements).or(exact).filter(|_| is_offered).map(Expr::Text));
         }
         self.assert("assertArrayEquals", arguments)
     }

@@ -58,7 +58,7 @@ impl Method {
         let throws = body.throws_clause();
         let steps = body.steps;
         let annotations = [junit::test_annotation(scope)].into_iter().chain(scope.take_suppression()).collect();
-        Method { annotations, visibility: junit::visibility(scope), throws, steps }
+        Method { annotations, visibility: scope.style.framework.visibility(), throws, steps }
     }
 
     /// The source, and for each Java statement its first and last line, counted from 0, and the program's statement.

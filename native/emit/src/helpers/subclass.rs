@@ -188,12 +188,15 @@ impl Subclass<'_> {
         code.text(") {\n        return ");
         match result {
             Some(name) => code.text(name),
-            None => self.default_value(code, &method.returns),
+            None => default_value(code, self.ty, &method.returns),
         };
         code.text(";\n    }\n");
     }
 
-    fn default_value<'c>(&self, code: &'c mut Code, ty: &Type) -> &'c mut Code {
+}
+
+    /// What a method of `own` returns when nobody has said.
+pub fn default_value<'c>(code: &'c mut Code, own: &Type, ty: &Type) -> &'c mut Code {
         let empty = |code: &'c mut Code, class: &str, factory: &str| {
             code.ty(&Type::class(class)).text(&format!(".{factory}()"))
         };
@@ -206,7 +209,7 @@ impl Subclass<'_> {
             (Type::Array(element), _) if **element == element.erased() && !matches!(**element, Type::Array(_)) => {
                 code.text("new ").ty(element).text("[0]")
             }
-            (Type::Class(..), _) if ty == self.ty => code.text("this"),
+            (Type::Class(..), _) if ty == own => code.text("this"),
             (Type::Class(name, _), _) => match name.as_str() {
                 "java/lang/String" | "java/lang/CharSequence" => code.text("\"\""),
                 "java/util/List" | "java/util/Collection" | "java/lang/Iterable" => {
@@ -221,7 +224,7 @@ impl Subclass<'_> {
             _ => code.text("null"),
         }
     }
-}
+
 
 /// Writes nothing for an empty list.
 fn list<T>(code: &mut Code, [open, separator, close]: [&str; 3], items: &[T], write: impl Fn(&mut Code, &T)) {

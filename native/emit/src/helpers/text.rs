@@ -65,7 +65,7 @@ fn wrapped(line: &str, continuation: usize) -> String {
     format!("{}\n{}", line[..at].trim_end(), wrapped(&format!("{:continuation$}{}", "", &line[at..]), continuation))
 }
 
-fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -> String {
+pub fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -> String {
     let mut text = String::new();
     for (position, piece) in code.0.iter().enumerate() {
         let ty = match piece {

@@ -26,7 +26,7 @@ pub fn insert(
     let members: Vec<&String> = new.tests.iter().chain(new.helpers).collect();
     let entries: Vec<_> = members.iter().flat_map(|text| outline::members(text)).map(|member| member.entry).collect();
 
-    let mut edits: Vec<Edit> = import_edits(source, outline, new.imports);
+    let mut edits: Vec<Edit> = import_edits(source, outline, marker.start, new.imports);
     let (at, text) = marker.addition(&entries);
     edits.push(Edit { at, text, member: None });
 
@@ -51,7 +51,7 @@ pub fn insert(
             first_lines[member] = line;
         }
         line += line_count(&edit.text);
-        result.push_str(&if ending == LineEnding::CrLf { edit.text.replace('\n', "\r\n") } else { edit.text });
+        result.push_str(&ending.apply(&edit.text));
     }
     (result + &source[copied..], first_lines)
 }
@@ -67,7 +67,7 @@ struct Edit {
 }
 
 /// Static imports come first. Each import goes to its sorted place among those of its kind.
-fn import_edits(source: &str, outline: &Outline, imports: &BTreeSet<Import>) -> Vec<Edit> {
+fn import_edits(source: &str, outline: &Outline, marker_start: usize, imports: &BTreeSet<Import>) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut add = |at: usize, text: String| edits.push(Edit { at, text, member: None });
     let after = |end: usize| next_line(source, end).unwrap_or(end);
@@ -87,7 +87,7 @@ fn import_edits(source: &str, outline: &Outline, imports: &BTreeSet<Import>) -> 
         match last_static.or(outline.package_end) {
             _ if block.is_empty() => {}
             Some(end) => add(after(end), format!("\n{block}")),
-            None => add(source.len() - source.trim_start_matches('\u{feff}').len(), block + "\n"),
+            None => add(marker_start, block + "\n"),
         }
     }
     edits

@@ -24,6 +24,7 @@ pub struct Entry {
 pub struct Marker {
     pub format: u32,
     pub entries: Vec<Entry>,
+    pub start: usize,
     /// The byte offset at which further entries go, and what starts a line there.
     end: usize,
     line_start: &'static str,
@@ -49,7 +50,7 @@ impl Marker {
             let last = run[run.len() - 1];
             let inside = if is_line_comment(&last) { last.text } else { last.text.trim_end_matches(['*', '/']) };
             let line_start = if is_line_comment(&last) { "//" } else { " *" };
-            Some(Marker { format, entries, end: last.start + inside.trim_end().len(), line_start })
+            Some(Marker { format, entries, start: run[0].start, end: last.start + inside.trim_end().len(), line_start })
         })
     }
 

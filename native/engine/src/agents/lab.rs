@@ -1,17 +1,17 @@
 //! What the agents of all classes share: templates, memory, and a few JVMs.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_agents::{Prompts, Settings};
 
-use crate::EngineError;
+use crate::{EngineError, lock};
 use crate::gate::Audition;
 use crate::module::Module;
-use crate::request::{Engine, Framework, LlmOptions};
+use crate::request::{Engine, LlmOptions};
 use crate::worker::Worker;
 
 /// The agents mostly wait, so one set of their JVMs serves as many workers.
@@ -96,14 +96,10 @@ impl<T> Shelf<T> {
     }
 }
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn settings(module: &Module, llm: &LlmOptions) -> Settings {
     let (project, options) = (&module.request.project, &module.request.options);
     Settings {
-        jupiter: project.framework == Framework::Jupiter,
+        framework: project.framework,
         release: project.release,
         fakes: options.fakes,
         never_call: options.never_call.clone(),

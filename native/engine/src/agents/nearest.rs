@@ -8,7 +8,8 @@ use mockless_agents::context::Method;
 use mockless_emit::Suite;
 use mockless_model::{ClassName, TestCase};
 
-use super::lab::{Lab, lock};
+use super::lab::Lab;
+use crate::lock;
 use super::scope::Scope;
 use crate::EngineError;
 use crate::gate::{self, Compiled};

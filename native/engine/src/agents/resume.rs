@@ -1,8 +1,6 @@
 //! Lets the search go on from the model's tests. They are shown to it as if they were the project's only tests, so
 //! their set-ups become blocks, their literals seeds and their calls known orders, as any test's do.
 
-use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use mockless_emit::Suite;
@@ -43,12 +41,12 @@ pub(super) fn search(
     };
     let folder = tempfile::tempdir_in(work_dir).map_err(EngineError::io("write in", work_dir))?;
     let (sources, classes) = (folder.path().join("sources"), folder.path().join("classes"));
-    write(&sources.join(format!("{}.java", test_class.as_str())), source.as_bytes())?;
+    gate::write(&sources.join(format!("{}.java", test_class.as_str())), source.as_bytes())?;
     for (class, bytes) in compiled.into_block()?.files {
-        write(&classes.join(format!("{}.class", class.as_str())), &bytes)?;
+        gate::write(&classes.join(format!("{}.class", class.as_str())), &bytes)?;
     }
     let baseline = folder.path().join("covered.exec");
-    write(&baseline, covered)?;
+    gate::write(&baseline, covered)?;
 
     let mut request = module.request.clone();
     request.baseline_exec = Some(baseline);
@@ -66,9 +64,4 @@ pub(super) fn search(
     let mut worker = Worker::new(&request, module.cancel, *number);
     worker.warm_up()?;
     Ok(class_search::search(&module, &mut worker, target, time, Some(standing))?.kills)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).and_then(|()| fs::write(path, bytes)).map_err(EngineError::io("write", path))
 }

@@ -9,7 +9,8 @@ use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor};
 use mockless_agents::{Coverage, Jvm};
 use mockless_model::{ClassName, WrittenTest};
 
-use super::lab::{Lab, lock};
+use super::lab::Lab;
+use crate::lock;
 use super::nearest::Programs;
 use super::scope::Scope;
 use super::{mutants, resume};

@@ -239,7 +239,7 @@ impl<'s, 'w, 'a> Contest<'s, 'w, 'a> {
 
     fn excuse(&mut self, test: &str, ending: &Ending) {
         self.excused.push(match ending {
-            Ending::Passed => format!("{test} has no test that JUnit 4 or Jupiter can list"),
+            Ending::Passed => format!("{test} has no test that JUnit or TestNG can list"),
             Ending::Failed(thrown) => format!("{test} fails when it runs alone under the guard ({thrown})"),
             Ending::OverBudget => format!("{test} takes too many steps"),
             Ending::Blocked(trip) => format!("{test} trips the guard ({trip})"),

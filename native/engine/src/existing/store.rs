@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mockless_model::ClassName;
 use serde::Serialize;
@@ -38,11 +38,8 @@ impl Entry {
     /// Gives a note if that fails, since the run loses nothing by it.
     pub fn store(&self, value: &impl Serialize) -> Option<String> {
         let write = || -> io::Result<()> {
-            let (folder, json) = (self.path.parent().unwrap_or(Path::new(".")), serde_json::to_string(value)?);
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(format!("{}\n{json}", self.head(&json)).as_bytes())?;
-            file.persist(&self.path).map(drop).map_err(|failed| failed.error)
+            let json = serde_json::to_string(value)?;
+            mockless_disk::write_atomically(&self.path, format!("{}\n{json}", self.head(&json)).as_bytes())
         };
         write().err().map(|error| {
             let path = self.path.display();

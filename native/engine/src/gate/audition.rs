@@ -13,7 +13,7 @@ use mockless_model::ClassName;
 
 use super::runner::{Run, Runner};
 use super::wire::{self, ClassFiles, Command, Mode, Reply, Source};
-use super::{CompiledBlock, Compiler, test_file};
+use super::{CompiledBlock, Compiler};
 use crate::EngineError;
 use crate::launch::Surroundings;
 use crate::request::Request;
@@ -137,5 +137,5 @@ pub struct Counters {
 
 /// A suite as a new file, whatever is in the source tree.
 pub(crate) fn draft(request: &Request, index: &ClassIndex, suite: &Suite) -> Option<Rendered> {
-    mockless_emit::render(index, &Style::new(test_file::framework(request), request.project.release), suite, None).ok()
+    mockless_emit::render(index, &Style::new(request.project.framework, request.project.release), suite, None).ok()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::mem;
 
-use mockless_emit::{Rendered, Suite};
+use mockless_emit::{EmitError, Rendered, Suite};
 use mockless_index::ClassIndex;
 
 use super::amend::{Flaw, amend};
@@ -73,6 +73,9 @@ impl Candidate {
                     "Raise {option:secondsPerClass} to search for longer.",
                 ),
             },
+            Err(error @ EmitError::UnknownCategory(_)) => {
+                self.skip("bad-tag", error.to_string(), "Or leave out {option:tag}.");
+            }
             Err(error) => self.skip(
                 "existing-file",
                 error.to_string(),
@@ -131,6 +134,7 @@ impl Candidate {
                 written,
             },
             path: self.file.path.clone(),
+            source: rendered.source,
             bytes,
             replaces: self.file.sha256(),
             new_tests: rendered.methods.into_iter().map(|method| method.name).collect(),
@@ -203,7 +207,7 @@ impl Candidate {
     }
 
     fn skip_uncompilable(&mut self, problem: &str) {
-        let next_step = "Check that JUnit is on the test compile classpath. If it is, this is a fault in MocklessTester: \
+        let next_step = "Check that the test framework is on the test compile classpath. If it is, this is a fault in MocklessTester: \
                          report it with the class's log from the logs folder.";
         self.skip("not-compiled", format!("its test class did not compile: {problem}."), next_step);
     }

@@ -1,14 +1,15 @@
 //! The project's javac, kept warm in a JVM of its own.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName};
 
 use super::session::{Heard, PATIENCE, Session};
 use super::wire::{self, Command, Reply, Source, Unit};
-use crate::EngineError;
+use crate::{EngineError, lock};
 use crate::launch::Surroundings;
 use crate::request::Request;
 
@@ -55,6 +56,30 @@ impl Compiler {
         rendered.into_iter().zip(units).map(|((class, _), unit)| compiled_block(class, &unit)).collect()
     }
 
+    /// For each source, its classes or its first error.
+    pub(crate) fn compile_classes(
+        &self,
+        sources: &[(&ClassName, &str)],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<Result<CompiledBlock, String>>, EngineError> {
+        let named: Vec<_> = sources.iter().map(|(class, text)| Source { name: class.as_str(), text }).collect();
+        let result = |(&(class, _), unit): (&(&ClassName, &str), Unit)| {
+            let problem = unit.errors.first().map(|it| format!("line {}: {}", it.line, it.message));
+            Ok(compiled_block(class.clone(), &unit)?.ok_or(problem.unwrap_or_default()))
+        };
+        sources.iter().zip(self.compile(&named, cancel)?).map(result).collect()
+    }
+
+    /// Starts the JVM and loads javac, unless that has been done. Gives the time that this took.
+    pub(crate) fn warm_up(&self, cancel: &AtomicBool) -> Result<Duration, EngineError> {
+        let start = Instant::now();
+        if lock(&self.session).is_none() {
+            let text = "class Warm { Object list() { return new java.util.ArrayList<>(java.util.Arrays.asList(1)); } }";
+            self.compile(&[Source { name: "Warm", text }], cancel)?;
+        }
+        Ok(start.elapsed())
+    }
+
     /// A unit for each source, in their order.
     pub(super) fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
         if sources.is_empty() {
@@ -71,12 +96,12 @@ impl Compiler {
     }
 
     /// `None` if the bytes are no text in the project's encoding.
-    pub(super) fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
+    pub(crate) fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
         self.convert(&Command::Decode(wire::to_base64(bytes)), cancel)
     }
 
     /// `None` if the project's encoding cannot hold the text.
-    pub(super) fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
+    pub(crate) fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
         self.convert(&Command::Encode(text), cancel)?.as_deref().map(wire::from_base64).transpose()
     }
 
@@ -89,7 +114,7 @@ impl Compiler {
     }
 
     pub(super) fn ask(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Reply, EngineError> {
-        let mut slot = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.session);
         let mut session = match slot.take() {
             Some(session) => session,
             None => self.open(cancel)?,

@@ -23,6 +23,8 @@ use mockless_model::ClassName;
 pub(crate) use audition::{Audition, Compiled, Measured, draft};
 pub use compiler::{CompiledBlock, Compiler};
 pub use stage::stage;
+pub(crate) use stage::write;
+pub(crate) use test_file::{path_of, sha256};
 
 use crate::EngineError;
 use crate::generation::Skip;
@@ -64,6 +66,7 @@ pub struct Verdict {
 pub struct Accepted {
     suite: Suite,
     path: PathBuf,
+    source: String,
     bytes: Vec<u8>,
     replaces: Option<String>,
     new_tests: Vec<String>,
@@ -71,6 +74,10 @@ pub struct Accepted {
 }
 
 impl Accepted {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// The new tests, less the assertions that were dropped.
     pub fn suite(&self) -> &Suite {
         &self.suite

@@ -7,7 +7,7 @@ use super::session::{Heard, Session};
 use super::wire::{self, ClassFiles, Command, Mode, Outcome, Reply};
 use crate::EngineError;
 use crate::launch::Surroundings;
-use crate::request::{Framework, Request};
+use crate::request::Request;
 
 /// For one test.
 const TEST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -123,7 +123,7 @@ impl<'a> Runner<'a> {
         let role = Command::OpenRunner {
             classpath: project.test_runtime_classpath.iter().chain(&project.runner_classpath).collect(),
             class_dirs: &project.class_dirs,
-            jupiter: project.framework == Framework::Jupiter,
+            framework: project.framework,
         };
         Session::open(self.request, &self.name, self.jvm_args(), self.surroundings, &role, self.cancel)
     }

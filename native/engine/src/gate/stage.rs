@@ -1,12 +1,9 @@
 //! Accepted files go to the work folder, where the build verifies them.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use mockless_model::{BlockKind, OpKind, TestCase};
-use tempfile::NamedTempFile;
 
 use super::Accepted;
 use crate::EngineError;
@@ -25,20 +22,13 @@ pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, Engin
         replaces: accepted.replaces.clone(),
         new_tests: accepted.new_tests.clone(),
         exec,
+        shared: Vec::new(),
         fakes: count_fakes(&accepted.suite.tests) + accepted.suite.written.iter().map(|test| test.fakes).sum::<usize>(),
     })
 }
 
-/// A run that is killed leaves the whole file or none.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(EngineError::io("create", folder))?;
-    let mut file = tempfile::Builder::new()
-        // Unlike a temporary file's, these permissions are fit for the source tree.
-        .make_in(folder, |path| fs::File::create_new(path))
-        .map_err(EngineError::io("write in", folder))?;
-    file.write_all(bytes).map_err(EngineError::io("write", path))?;
-    NamedTempFile::persist(file, path).map(drop).map_err(|failed| EngineError::io("write", path)(failed.error))
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
+    mockless_disk::write_atomically(path, bytes).map_err(EngineError::io("write", path))
 }
 
 fn count_fakes(tests: &[TestCase]) -> usize {

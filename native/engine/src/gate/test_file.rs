@@ -2,16 +2,17 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use mockless_emit::{LineEnding, Repertoire, Style, Suite};
+use mockless_emit::{Style, Suite};
 use mockless_index::ClassIndex;
+use mockless_model::ClassName;
 use sha2::{Digest, Sha256};
 
 use super::Compiler;
-use crate::EngineError;
-use crate::request::{Framework, Request};
+use crate::request::Request;
+use crate::{EngineError, house};
 
 pub struct TestFile {
     /// Below the output folder.
@@ -34,7 +35,7 @@ impl TestFile {
         suite: &Suite,
         cancel: &AtomicBool,
     ) -> Result<TestFile, EngineError> {
-        let path: PathBuf = format!("{}.java", suite.test_class.as_str()).split('/').collect();
+        let path = path_of(&suite.test_class);
         let existing = match fs::read(request.options.output_dir.join(&path)) {
             Ok(bytes) => match compiler.decode(&bytes, cancel)? {
                 Some(text) => Existing::Text { text, sha256: sha256(&bytes) },
@@ -43,12 +44,7 @@ impl TestFile {
             Err(error) if error.kind() == ErrorKind::NotFound => Existing::Absent,
             Err(error) => Existing::Unreadable { why: error.to_string() },
         };
-        let style = Style {
-            tag: request.options.tag.clone(),
-            line_ending: line_ending_of_target(request, index, suite).unwrap_or(LineEnding::Lf),
-            repertoire: Repertoire::of_encoding(&request.project.encoding),
-            ..Style::new(framework(request), request.project.release)
-        };
+        let style = house::style(request, index, Some(&suite.target));
         Ok(TestFile { path, style, existing })
     }
 
@@ -67,20 +63,11 @@ impl TestFile {
     }
 }
 
-pub fn framework(request: &Request) -> mockless_emit::Framework {
-    match request.project.framework {
-        Framework::Junit4 => mockless_emit::Framework::Junit4,
-        Framework::Jupiter => mockless_emit::Framework::Jupiter,
-    }
+/// Of a top-level class's source, below a source root.
+pub fn path_of(class: &ClassName) -> PathBuf {
+    format!("{}.java", class.as_str()).split('/').collect()
 }
 
-/// A new file ends its lines as the class that it tests does.
-fn line_ending_of_target(request: &Request, index: &ClassIndex, suite: &Suite) -> Option<LineEnding> {
-    let source = Path::new(suite.target.package()).join(index.class(&suite.target)?.source_file.as_deref()?);
-    let bytes = request.project.source_roots.iter().find_map(|root| fs::read(root.join(&source)).ok())?;
-    Some(LineEnding::of(&String::from_utf8_lossy(&bytes)))
-}
-
-fn sha256(bytes: &[u8]) -> String {
+pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::{panic, thread};
 
 use mockless_emit::Suite;
@@ -18,7 +18,7 @@ use super::runner::Runner;
 use super::test_file::TestFile;
 use super::wire::{Mode, Source};
 use super::{Compiler, Verdict};
-use crate::EngineError;
+use crate::{EngineError, lock};
 use crate::launch::Surroundings;
 use crate::request::Request;
 
@@ -123,7 +123,7 @@ impl<'a> Trial<'a> {
             run.outcomes.truncate(at + 1);
             run.lost.clear();
         }
-        let charges = charge::for_run(rendered, &methods, &run, "by JUnit");
+        let charges = charge::for_run(rendered, &methods, &run, "by the test framework");
         if charges.is_empty() {
             candidate.accept(self.compiler.encode(&rendered.source, self.cancel)?, run.exec);
         } else {
@@ -193,8 +193,4 @@ pub fn in_parallel<J, R: Send>(
 
 fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

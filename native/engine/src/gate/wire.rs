@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use mockless_model::Framework;
 use serde::{Deserialize, Serialize};
 
 use crate::EngineError;
@@ -20,7 +21,7 @@ pub enum Command<'a> {
     Decode(String),
     Encode(&'a str),
     Measure { class_files: &'a [PathBuf], execs: Vec<String> },
-    OpenRunner { classpath: Vec<&'a PathBuf>, class_dirs: &'a [PathBuf], jupiter: bool },
+    OpenRunner { classpath: Vec<&'a PathBuf>, class_dirs: &'a [PathBuf], framework: Framework },
     Run { test_class: &'a str, classes: &'a ClassFiles, methods: &'a [&'a str], mode: Mode },
 }
 

@@ -13,7 +13,7 @@ use crate::{EngineError, llm_client};
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
 /// Workers share few cores and keep loading fresh classes, which the optimising compiler never repays.
-const DEFAULTS: [&str; 7] = [
+const DEFAULTS: [&str; 8] = [
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=128m",
@@ -21,7 +21,11 @@ const DEFAULTS: [&str; 7] = [
     "-XX:+DisableAttachMechanism",
     "-XX:-CreateCoredumpOnCrash",
     "-Djava.awt.headless=true",
+    // The project's logging may write files, and takes long to start in each new class loader. SLF4J 2 obeys this.
+    "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
 ];
+
+const NATIVE_ACCESS: &str = "--enable-native-access=ALL-UNNAMED";
 
 pub(super) fn build(launch: &Launch<'_>, scratch: &Path, argument_file: &Path) -> Result<Command, EngineError> {
     let project = &launch.request.project;
@@ -65,6 +69,8 @@ fn arguments(launch: &Launch<'_>, scratch: &Path) -> Vec<String> {
     let mut arguments =
         vec![format!("-Xbootclasspath/a:{}", guard.display()), format!("-javaagent:{}", guard.display())];
     arguments.extend(DEFAULTS.map(str::to_owned));
+    // Without it the JDK warns of each library that user code loads.
+    arguments.extend(java_version(&request.project.java_home).filter(|it| *it >= 22).map(|_| NATIVE_ACCESS.to_owned()));
 
     let inherited = OPTION_VARIABLES
         .iter()
@@ -84,6 +90,11 @@ fn arguments(launch: &Launch<'_>, scratch: &Path) -> Vec<String> {
     let jar = request.tools_dir.join(launch.jar);
     arguments.extend(["-cp".to_owned(), jar.display().to_string(), launch.main_class.to_owned()]);
     arguments
+}
+
+fn java_version(java_home: &Path) -> Option<u32> {
+    let release = fs::read_to_string(java_home.join("release")).ok()?;
+    release.split_once("JAVA_VERSION=\"")?.1.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// Sizes the heap, picks a collector, or makes the JVM listen, write files or quit by itself.

@@ -4,7 +4,7 @@ mod command;
 #[cfg_attr(not(target_os = "linux"), path = "no_kernel.rs")]
 mod kernel;
 mod output;
-#[cfg_attr(not(unix), path = "no_pipes.rs")]
+#[cfg_attr(windows, path = "named_pipes.rs")]
 mod pipes;
 mod process;
 mod surroundings;
@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 use crate::EngineError;
 use crate::request::Request;
-use pipes::{Broken, Pipes};
+use pipes::Pipes;
 use process::Process;
 pub use surroundings::Surroundings;
 
@@ -26,6 +26,17 @@ pub use surroundings::Surroundings;
 const GREETING: &[u8] = b"mockless-guard 1";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 const SEND_TIMEOUT: Duration = Duration::from_secs(60);
+
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
+/// A longer frame means that the stream is corrupt.
+const MAX_FRAME: usize = 1 << 30;
+
+/// Why the channel gave no frame.
+enum Broken {
+    TimedOut,
+    Cancelled,
+    Closed,
+}
 
 pub struct Launch<'a> {
     pub request: &'a Request,
@@ -71,7 +82,8 @@ impl Jvm {
         let pipes = Pipes::attach(&mut command)?;
         let mut layers = vec!["agent".to_owned()];
         layers.extend(kernel::confine(&mut command, scratch.path()));
-        let process = Process::spawn(command, &work_dir.join("logs").join(format!("{}.log", launch.name)))?;
+        let log = work_dir.join("logs").join(format!("{}.log", launch.name));
+        let process = Process::spawn(command, &log, pipes.release())?;
 
         let mut jvm = Jvm { process, pipes, layers, scratch };
         let problem = match jvm.receive(START_TIMEOUT, &AtomicBool::new(false)) {

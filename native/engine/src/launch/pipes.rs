@@ -6,19 +6,10 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::{Broken, CANCEL_CHECK, MAX_FRAME};
 use crate::EngineError;
-
-const CANCEL_CHECK: Duration = Duration::from_millis(50);
-/// A longer frame means that the stream is corrupt.
-const MAX_FRAME: usize = 1 << 30;
-
-pub(super) enum Broken {
-    TimedOut,
-    Cancelled,
-    Closed,
-}
 
 pub(super) struct Pipes {
     requests: PipeWriter,
@@ -46,6 +37,11 @@ impl Pipes {
         // SAFETY: the closure only calls fcntl, which is safe between fork and exec.
         unsafe { command.pre_exec(move || far.iter().try_for_each(|end| set(end.as_raw_fd(), libc::F_SETFD, 0))) };
         Ok(Pipes { requests, replies, _lifeline: lifeline, _requests_reader: far_requests })
+    }
+
+    /// For when the JVM has ended, which these pipes notice by themselves.
+    pub(super) fn release(&self) -> impl FnOnce() + Send + 'static {
+        || {}
     }
 
     pub(super) fn send(&mut self, frame: &[u8], deadline: Option<Instant>, cancel: &AtomicBool) -> Result<(), Broken> {

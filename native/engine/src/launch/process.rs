@@ -20,7 +20,7 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(mut command: Command, log_path: &Path) -> Result<Process, EngineError> {
+    pub(super) fn spawn(mut command: Command, log_path: &Path, on_end: impl FnOnce() + Send + 'static) -> Result<Process, EngineError> {
         let log = Log::open(log_path).map_err(EngineError::io("write", log_path))?;
         let program = PathBuf::from(command.get_program());
         let (spawned, child) = mpsc::channel();
@@ -35,6 +35,7 @@ impl Process {
                 // It holds the child's ends of every pipe.
                 drop(command);
                 let _ = ended.send(log.drain(output));
+                on_end();
                 let _ = dropped.recv();
             })?;
             child.recv().map_err(io::Error::other)?

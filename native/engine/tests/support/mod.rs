@@ -112,7 +112,7 @@ impl ProjectBuilder {
             "name": "sample", "baseDir": dir.path(), "encoding": "UTF-8", "release": self.release,
             "sourceRoots": [at("src/main/java")], "testSourceRoots": [at("src/test/java")],
             "generatedSourceRoots": [], "dependencySources": [], "runnerClasspath": [],
-            "classDirs": [classpath[1]], "testClassDirs": [classpath[0]],
+            "classDirs": [classpath[1]], "testClassDirs": [classpath[0]], "testResourceDirs": [classpath[0]],
             "testCompileClasspath": classpath, "testRuntimeClasspath": classpath,
             "compilerArgs": ["--release", self.release.to_string()], "javaHome": java_home(), "framework": "jupiter",
             "testJvm": { "args": ["-ea"], "systemProperties": {}, "environment": {}, "workingDir": dir.path() },

@@ -80,7 +80,12 @@ impl Catalog<'_> {
             });
         let observes = info.params.is_empty() && info.returns != Type::Void && self.observes(ty, method, from_jdk);
         let acts = !from_jdk || overridden || (jdk::ACTIONS.contains(&name) && info.params.len() <= 2);
-        if (!observes && !acts) || (info.deprecated && !is_ours && !overridden) {
+        let always_throws = || {
+            let code = self.index.code(&method.declarer);
+            code.is_some_and(|code| code.method(name, &info.descriptor).is_some_and(|body| !body.can_return))
+        };
+        let is_fake = self.index.class(&method.declarer).is_some_and(|class| class.origin == Origin::Test);
+        if (!observes && !acts) || (is_fake && always_throws()) || (info.deprecated && !is_ours && !overridden) {
             return;
         }
         let ops = self.call_variants(ty, info);

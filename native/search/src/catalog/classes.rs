@@ -12,7 +12,7 @@ use crate::Subject;
 const MOST_SUBTYPES: usize = 28;
 
 /// A test must not lean on these, though they are on its classpath.
-const TEST_TOOLS: [&str; 14] = [
+const TEST_TOOLS: [&str; 17] = [
     "org/mockito/",
     "org/easymock/",
     "org/powermock/",
@@ -27,6 +27,9 @@ const TEST_TOOLS: [&str; 14] = [
     "org/apiguardian/",
     "org/hamcrest/",
     "org/assertj/",
+    "org/springframework/boot/test/",
+    "org/springframework/test/context/",
+    "org/springframework/test/util/",
 ];
 
 /// What reflective code is most often shown.
@@ -54,8 +57,13 @@ pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
             let mocks = index.code(name).is_some_and(|code| {
                 code.methods.iter().flat_map(|method| &method.calls).any(|call| is_test_tool(&call.owner))
             });
+            // A fake is often nested in the first test that needed it.
+            let is_fake = || {
+                let is_own = |name: &ClassName| index.class(name).is_some_and(|it| it.origin == Origin::Project);
+                class.flags.is_static() && class.interfaces.iter().filter_map(Type::class_name).any(is_own)
+            };
             !mocks
-                && class.nesting == Nesting::TopLevel
+                && (class.nesting == Nesting::TopLevel || is_fake())
                 && !supertypes
                     .iter()
                     .chain([name])

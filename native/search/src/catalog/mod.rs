@@ -180,6 +180,11 @@ impl<'a> Catalog<'a> {
         entry.params[if entry.op.takes_any_number() { 0 } else { slot }]
     }
 
+    /// Whether a parameter takes the name of a test resource. Its examples are then all that it can take.
+    pub fn takes_file(&self, entry: &OpEntry, slot: usize) -> bool {
+        entry.examples.get(slot).and_then(|values| values.first()).is_some_and(|it| self.subject.file_names.contains(it))
+    }
+
     /// Tells the catalogue how much is left in each method, so that operations which lead there are chosen more.
     pub fn set_open(&mut self, open: Vec<f32>) {
         self.open = open;

@@ -73,6 +73,14 @@ impl Catalog<'_> {
             self.share(2.5, blocks, found);
             return self.anything(wanted, found);
         }
+        let is_of = |kind: BlockKind| {
+            self.subject.blocks.iter().any(|block| block.kind == kind && block.returns.class_name() == Some(&class.name))
+        };
+        let (is_database, is_wired) = (is_of(BlockKind::Database), is_of(BlockKind::Wiring));
+        if is_database {
+            // Any other connection or pool wants a server.
+            return self.share(1.0, blocks, found);
+        }
         let from_jdk = class.origin == Origin::Jdk;
         self.share(if from_jdk { 1.5 } else { 5.0 }, blocks, found);
         if from_jdk {
@@ -81,7 +89,7 @@ impl Catalog<'_> {
         let alone = found.is_empty();
         if !from_jdk || class.flags.is_enum() || (alone && jdk::is_plain(self.index, &class.name)) {
             let own = self.own_members(&class, wanted);
-            self.share(6.0, own, found);
+            self.share(if is_wired { 0.5 } else { 6.0 }, own, found);
         }
         // The project's own readers and lists are worth trying, but less so than the JDK's.
         let scale = if from_jdk && !alone { 0.15 } else { 1.0 };

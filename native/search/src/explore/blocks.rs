@@ -26,8 +26,8 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
             let mut program = Program::default();
             let Some(var) = composer.call(&mut program, op, None, 1) else { continue };
             // The values that stood in the source are the ones known to go together.
-            for (arg, param) in program.statements[var].args.iter_mut().zip(&block.params) {
-                *arg = param.original.clone().map_or(arg.clone(), Arg::Literal);
+            for (arg, values) in program.statements[var].args.iter_mut().zip(&composer.catalog.op(op).examples) {
+                *arg = values.first().cloned().map_or(arg.clone(), Arg::Literal);
             }
             let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };
             let run = meter.run_one(program.clone().into(), how)?;

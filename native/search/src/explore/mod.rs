@@ -2,13 +2,14 @@
 
 mod archive;
 mod blocks;
+mod files;
 mod lessons;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::Program;
+use mockless_model::{OpKind, Program};
 
 use crate::budget::Meter;
 use crate::catalog::OpId;
@@ -49,6 +50,7 @@ pub(crate) struct Explorer<'a, 'b> {
     waiting: Vec<Program>,
     /// Programs that have just covered something, latest last. Their objects' state may serve other methods too.
     promising: Vec<Rc<Entry>>,
+    sweeps: files::Sweeps,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +79,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             open: Vec::new(),
             waiting: Vec::new(),
             promising: Vec::new(),
+            sweeps: files::Sweeps::default(),
         }
     }
 
@@ -104,9 +107,14 @@ impl<'a, 'b> Explorer<'a, 'b> {
             if round < 16 || round % 16 == 0 || !self.promising.is_empty() {
                 self.survey();
             }
-            let batch = self.breed(round)?;
+            let sweep = &mut self.sweeps.waiting;
+            let is_sweep = round % 2 == 1 && !sweep.is_empty();
+            let batch = match is_sweep {
+                true => sweep.drain(sweep.len().saturating_sub(BATCH)..).map(Observed::from).collect(),
+                false => self.breed(round)?,
+            };
             barren = if batch.is_empty() { barren + 1 } else { 0 };
-            let steps = if round % 16 == 1 { MANY_STEPS } else { FEW_STEPS };
+            let steps = if round % 16 == 1 || is_sweep { MANY_STEPS } else { FEW_STEPS };
             let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps })?;
             for (observed, run) in batch.into_iter().zip(&runs) {
                 self.absorb(observed.program, run);
@@ -251,6 +259,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
         self.composer.learn(&program, run, &mut self.obstacles);
         if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
             self.composer.catalog.record(OpId::of(&slowest.op)).took(run.slowest.1);
+            // A block's object may be what makes another call slow.
+            let blocks = program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)) && it.op != slowest.op);
+            blocks.for_each(|block| self.composer.catalog.record(OpId::of(&block.op)).took(run.slowest.1));
         }
         if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {
             return;
@@ -272,7 +283,11 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
         let drift = self.composer.chance.odds(0.02);
         if let Some(entry) = self.archive.offer(program, run, is_sound, self.meter.cost(run), drift) {
-            self.composer.dictionary.learn(&entry.program, &mut self.composer.chance);
+            let catalog = &self.composer.catalog;
+            self.composer.dictionary.learn(&entry.program, &catalog.subject.file_names, &mut self.composer.chance);
+            if gains {
+                self.sweeps.offer(catalog, &entry.program);
+            }
             self.promising.extend((gains && is_sound && entry.program.len() > 2).then_some(entry));
         }
     }

@@ -1,6 +1,6 @@
 //! Plain data for code that looks at its arguments by reflection, and so finds little in a string or a number.
 
-use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Literal, Origin, Type};
+use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Origin, Type};
 
 use crate::Subject;
 
@@ -51,11 +51,11 @@ fn bean() -> Block {
         kind: BlockKind::Sample,
         params: vec![param("name", Type::string(), Literal::string("Ada")), param("age", Type::INT, Literal::Int(36))],
         returns: Type::object(),
-        body: code(
+        body: Code::template(
             "Customer customer = new Customer();\ncustomer.setName(name);\ncustomer.setAge(age);\nreturn customer;",
         ),
         throws: false,
-        declarations: vec![code(include_str!("Customer.txt"))],
+        declarations: vec![Code::template(include_str!("Customer.txt"))],
     }
 }
 
@@ -66,24 +66,11 @@ fn annotation() -> Block {
         kind: BlockKind::Sample,
         params: vec![BlockParam { name: "holder".to_owned(), ty: Type::INT, original: None }],
         returns: Type::class("java/lang/annotation/Annotation"),
-        body: code(
+        body: Code::template(
             "String[] fields = {\"plain\", \"twin\", \"other\", \"unmarked\", \"retired\"};\n\
              return Labelled.class.getField(fields[holder]).getAnnotations()[0];",
         ),
         throws: true,
-        declarations: vec![code(include_str!("Label.txt")), code(include_str!("Labelled.txt"))],
+        declarations: vec![Code::template(include_str!("Label.txt")), Code::template(include_str!("Labelled.txt"))],
     }
-}
-
-/// A class name stands between two `#`.
-fn code(template: &str) -> Code {
-    let mut code = Code::default();
-    for (position, piece) in template.trim_end().split('#').enumerate() {
-        if position % 2 == 0 {
-            code.text(piece)
-        } else {
-            code.class(&ClassName::new(piece))
-        };
-    }
-    code
 }

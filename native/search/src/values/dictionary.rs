@@ -84,8 +84,9 @@ impl Dictionary {
     }
 
     /// Remembers the texts of a program that reached something new, for splicing into others.
-    pub fn learn(&mut self, program: &Program, chance: &mut Chance) {
-        let texts = crate::edit::literals(program).filter_map(|(_, literal)| super::units(literal));
+    pub fn learn(&mut self, program: &Program, file_names: &FxHashSet<Literal>, chance: &mut Chance) {
+        let literals = crate::edit::literals(program).map(|(_, literal)| literal);
+        let texts = literals.filter(|literal| !file_names.contains(literal)).filter_map(super::units);
         let Some(longest) = texts.max_by_key(Vec::len).filter(|units| units.len() > 1) else { return };
         let learned = &mut self.inputs.far;
         if learned.len() >= MOST_LEARNED {

@@ -10,6 +10,7 @@ import org.gradle.work.DisableCachingByDefault;
 public abstract class BaselineTask extends RunnerTask {
     @Override
     void step(Job job, TestRunner runner) {
+        jvmArgs(job.baselineAgentArgument());
         Steps.baseline(job, runner);
     }
 }

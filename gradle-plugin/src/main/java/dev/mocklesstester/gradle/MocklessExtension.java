@@ -37,6 +37,10 @@ public interface MocklessExtension {
 
     DirectoryProperty getOutputDir();
 
+    Property<String> getTestSuite();
+
+    Property<Boolean> getInjectFields();
+
     Property<String> getTag();
 
     Property<Boolean> getFakes();

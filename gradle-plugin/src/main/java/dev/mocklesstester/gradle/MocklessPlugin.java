@@ -1,5 +1,7 @@
 package dev.mocklesstester.gradle;
 
+import java.io.File;
+import java.util.stream.Collectors;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.options.Manual;
 import dev.mocklesstester.core.options.Option;
@@ -22,6 +24,7 @@ import org.gradle.api.tasks.TaskProvider;
  */
 public final class MocklessPlugin implements Plugin<Project> {
     private static final String GROUP = "mockless";
+    private static final String INSPECT = "mocklessInspect";
     private static final String GENERATE = "mocklessGenerate";
 
     @Override
@@ -33,9 +36,9 @@ public final class MocklessPlugin implements Plugin<Project> {
             task.doLast(self -> self.getLogger().quiet(Manual.help(BuildTool.GRADLE)));
         });
         project.getPlugins().withType(JavaPlugin.class, java -> {
-            tasks.register("mocklessInspect", InspectTask.class, task -> {
+            tasks.register(INSPECT, InspectTask.class, task -> {
                 describe(task, "Shows what is known about a class: ways to build it, usages, call order and paths.");
-                ProjectWiring.describeProject(project, task);
+                wiring(project, extension).describeProject(task);
                 task.getOptions().set(options(project, extension, task.getClasses()));
             });
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
@@ -55,15 +58,14 @@ public final class MocklessPlugin implements Plugin<Project> {
                 .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
                         .set(1));
         TaskProvider<PrepareTask> prepare = tasks.register("mocklessPrepare", PrepareTask.class, task -> {
-            ProjectWiring.describeProject(project, task);
+            wiring(project, extension).describeProject(task);
             task.getOptions().set(options(project, extension, generate.get().getClasses()));
             task.getTurns().set(turns);
             task.usesService(turns);
         });
         TaskProvider<BaselineTask> baseline = tasks.register("mocklessBaseline", BaselineTask.class, task -> {
             Step.wire(task).dependsOn(prepare);
-            ProjectWiring.copyTestSettings(project, task);
-            task.jvmArgs(Step.workFolder(task).baselineAgentArgument());
+            wiring(project, extension).copyTestSettings(task);
         });
         TaskProvider<SearchTask> search = tasks.register("mocklessSearch", SearchTask.class, task -> {
             Step.wire(task).dependsOn(baseline);
@@ -72,17 +74,23 @@ public final class MocklessPlugin implements Plugin<Project> {
         });
         TaskProvider<CompileTask> compile = tasks.register("mocklessCompile", CompileTask.class, task -> {
             Step.wire(task).dependsOn(search);
-            ProjectWiring.copyCompileSettings(project, task);
+            wiring(project, extension).copyCompileSettings(task);
         });
         TaskProvider<VerifyTask> verify = tasks.register("mocklessVerify", VerifyTask.class, task -> {
             Step.wire(task).dependsOn(compile);
-            ProjectWiring.copyTestSettings(project, task);
-            ProjectWiring.addStagedClasses(project, task);
+            wiring(project, extension).copyTestSettings(task);
+            wiring(project, extension).addStagedClasses(task);
         });
         generate.configure(task -> task.dependsOn(verify));
+        StyleTasks.addFormatter(project, search, compile);
+        StyleTasks.addCheckstyle(project, () -> wiring(project, extension).tests(), compile, generate);
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
+            if (graph.hasTask(pathOf(project, INSPECT))) {
+                tasks.named(INSPECT, InspectTask.class).get().getOtherSourceRoots().from(others(graph, INSPECT, project));
+            }
             if (graph.hasTask(pathOf(project, GENERATE))) {
+                prepare.get().getOtherSourceRoots().from(others(graph, GENERATE, project));
                 search.get().getModules().set(modulesIn(graph));
                 return;
             }
@@ -111,6 +119,23 @@ public final class MocklessPlugin implements Plugin<Project> {
             }
             return texts;
         });
+    }
+
+    private static ProjectWiring wiring(Project project, MocklessExtension extension) {
+        String property = Options.PREFIX + Option.TEST_SUITE.name();
+        Provider<String> suite = project.getProviders()
+                .gradleProperty(property)
+                .orElse(project.getProviders().systemProperty(property))
+                .orElse(extension.getTestSuite());
+        return new ProjectWiring(project, suite.getOrElse(JavaPlugin.TEST_TASK_NAME));
+    }
+
+    /** The source folders of the other projects in which this build runs the task. */
+    private static List<File> others(TaskExecutionGraph graph, String name, Project project) {
+        return graph.getAllTasks().stream()
+                .filter(task -> task.getName().equals(name) && !task.getPath().equals(pathOf(project, name)))
+                .flatMap(task -> ProjectWiring.mainSources(task.getProject()).stream())
+                .collect(Collectors.toList());
     }
 
     private static int modulesIn(TaskExecutionGraph graph) {

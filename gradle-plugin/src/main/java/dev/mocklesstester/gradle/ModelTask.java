@@ -1,5 +1,6 @@
 package dev.mocklesstester.gradle;
 
+import org.gradle.api.provider.SetProperty;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.options.Option;
@@ -64,7 +65,13 @@ public abstract class ModelTask extends DefaultTask implements Step {
     public abstract MapProperty<String, String> getLibraries();
 
     @Internal
-    public abstract Property<Boolean> getUsesJUnitPlatform();
+    public abstract SetProperty<Framework> getRunnable();
+
+    @Internal
+    public abstract ConfigurableFileCollection getOtherSourceRoots();
+
+    @Internal
+    public abstract ConfigurableFileCollection getTestResourceDirs();
 
     @Internal
     public abstract Property<String> getEncoding();
@@ -111,6 +118,8 @@ public abstract class ModelTask extends DefaultTask implements Step {
                 .filter(root -> root.startsWith(path(getBuildDirectory())))
                 .collect(Collectors.toList());
         model.testSourceRoots = paths(getTestSourceRoots());
+        model.otherSourceRoots = paths(getOtherSourceRoots());
+        model.testResourceDirs = paths(getTestResourceDirs());
         model.classDirs = paths(getClassDirs());
         model.testClassDirs = paths(getTestClassDirs());
         model.testCompileClasspath = paths(getTestCompileClasspath());
@@ -123,7 +132,7 @@ public abstract class ModelTask extends DefaultTask implements Step {
         model.testJvm.environment.putAll(getEnvironment().get());
         model.testJvm.workingDir = path(getWorkingDir());
         model.framework =
-                Framework.choose(getLibraries().get(), getUsesJUnitPlatform().get(), BuildTool.GRADLE);
+                Framework.choose(getLibraries().get(), getRunnable().get(), model.testClassDirs, BuildTool.GRADLE);
         model.runnerClasspath = paths(getRunnerClasspath());
         return model;
     }

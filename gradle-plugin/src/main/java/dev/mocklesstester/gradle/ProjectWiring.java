@@ -1,5 +1,9 @@
 package dev.mocklesstester.gradle;
 
+import java.util.Set;
+import java.util.TreeSet;
+import org.gradle.api.GradleException;
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import dev.mocklesstester.core.project.Framework;
 import dev.mocklesstester.core.project.TestJvm;
 import dev.mocklesstester.core.run.WorkFolder;
@@ -28,15 +32,35 @@ import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
 import org.gradle.process.CommandLineArgumentProvider;
 import org.gradle.testing.jacoco.plugins.JacocoTaskExtension;
 
-/** Everything that our tasks take from the project's own source sets, {@code compileTestJava} and {@code test}. */
+/** Everything that our tasks take from the project's own source sets, and the tasks that compile and run its tests. */
 final class ProjectWiring {
-    private ProjectWiring() {}
+    private static final String FIXTURES = "testFixtures";
 
-    static void describeProject(Project project, ModelTask task) {
-        SourceSet main = sourceSet(project, SourceSet.MAIN_SOURCE_SET_NAME);
-        SourceSet tests = sourceSet(project, SourceSet.TEST_SOURCE_SET_NAME);
-        JavaCompile compile = compileTestJava(project);
-        Test test = test(project);
+    private final Project project;
+    private final String suite;
+
+    /** @param suite the name of a source set, and of the task that runs it */
+    ProjectWiring(Project project, String suite) {
+        this.project = project;
+        this.suite = suite;
+        if (sourceSets(project).findByName(suite) == null || !project.getTasks().withType(Test.class).getNames().contains(suite)) {
+            Set<String> known = new TreeSet<>(sourceSets(project).getNames());
+            known.retainAll(project.getTasks().withType(Test.class).getNames());
+            throw new GradleException("mockless.testSuite is '" + suite + "', but " + project + " has no source set and"
+                    + " Test task of that name. Choose one of " + String.join(", ", known) + ".");
+        }
+    }
+
+    /** Those of a project that may have loaded the plugin through another class loader. */
+    static Set<File> mainSources(Project project) {
+        return sourceSets(project).getByName(SourceSet.MAIN_SOURCE_SET_NAME).getJava().getSrcDirs();
+    }
+
+    void describeProject(ModelTask task) {
+        SourceSet main = sourceSets(project).getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+        SourceSet tests = tests();
+        JavaCompile compile = compileTestJava();
+        Test test = test();
         task.dependsOn(main.getOutput(), tests.getOutput(), test.getClasspath());
         task.getBuildDirectory().set(project.getLayout().getBuildDirectory());
         task.getModuleName()
@@ -51,7 +75,13 @@ final class ProjectWiring {
         task.getTestSourceRoots().from(tests.getJava().getSourceDirectories());
         task.getClassDirs().from(main.getOutput().getClassesDirs());
         task.getTestClassDirs().from(test.getTestClassesDirs());
+        task.getTestResourceDirs().from(tests.getOutput().getResourcesDir());
         task.getTestCompileClasspath().from(tests.getOutput(), compile.getClasspath());
+        SourceSet fixtures = sourceSets(project).findByName(FIXTURES);
+        if (fixtures != null && suite.equals(SourceSet.TEST_SOURCE_SET_NAME)) {
+            task.getTestSourceRoots().from(fixtures.getJava().getSourceDirectories());
+            task.getTestClassDirs().from(fixtures.getOutput().getClassesDirs());
+        }
         task.getTestRuntimeClasspath().from(test.getClasspath());
         task.getEncoding().set(project.provider(() -> compile.getOptions().getEncoding()));
         task.getJavacArguments().set(project.provider(() -> javacArguments(compile)));
@@ -61,18 +91,18 @@ final class ProjectWiring {
         task.getSystemProperties().set(project.provider(() -> asText(test.getSystemProperties())));
         task.getEnvironment().set(project.provider(() -> addedEnvironment(test)));
         task.getWorkingDir().fileProvider(project.provider(test::getWorkingDir));
-        task.getUsesJUnitPlatform().set(project.provider(() -> test.getOptions() instanceof JUnitPlatformOptions));
+        task.getRunnable().set(project.provider(() -> runnable(test)));
         task.getLibraries().set(project.provider(() -> libraries(project, tests)));
         task.getRunnerClasspath().from((Callable<Object>) () -> runnerParts(project, libraries(project, tests)));
     }
 
-    static void copyCompileSettings(Project project, CompileTask task) {
-        JavaCompile from = compileTestJava(project);
+    void copyCompileSettings(CompileTask task) {
+        JavaCompile from = compileTestJava();
         WorkFolder work = Step.workFolder(task);
         task.setSource(work.verifySources().toFile());
         task.getDestinationDirectory().set(work.verifyClasses().toFile());
         task.setClasspath(
-                sourceSet(project, SourceSet.TEST_SOURCE_SET_NAME).getOutput().plus(from.getClasspath()));
+                tests().getOutput().plus(from.getClasspath()));
         task.getJavaCompiler().set(from.getJavaCompiler());
         task.setSourceCompatibility(from.getSourceCompatibility());
         task.setTargetCompatibility(from.getTargetCompatibility());
@@ -96,8 +126,8 @@ final class ProjectWiring {
                 from.getOptions().getForkOptions().getJvmArgumentProviders());
     }
 
-    static void copyTestSettings(Project project, RunnerTask task) {
-        Test from = test(project);
+    void copyTestSettings(RunnerTask task) {
+        Test from = test();
         task.setTestClassesDirs(from.getTestClassesDirs());
         task.setClasspath(from.getClasspath());
         copyJvmSettings(from, task);
@@ -123,7 +153,7 @@ final class ProjectWiring {
     }
 
     /** Puts the staged classes first, and all tests into one JVM, where ours can disturb the others. */
-    static void addStagedClasses(Project project, VerifyTask task) {
+    void addStagedClasses(VerifyTask task) {
         File staged = Step.workFolder(task).verifyClasses().toFile();
         task.setTestClassesDirs(project.files(staged, task.getTestClassesDirs()));
         task.setClasspath(project.files(staged, task.getClasspath()));
@@ -147,6 +177,12 @@ final class ProjectWiring {
             to.useJUnitPlatform(options -> options.copyFrom((JUnitPlatformOptions) from.getOptions()));
         } else if (from.getOptions() instanceof JUnitOptions) {
             to.useJUnit(options -> options.copyFrom((JUnitOptions) from.getOptions()));
+        }
+        if (from.getOptions() instanceof TestNGOptions) {
+            to.useTestNG(options -> {
+                options.copyFrom((TestNGOptions) from.getOptions());
+                options.setUseDefaultListeners(false);
+            });
         }
         to.setScanForTestClasses(from.isScanForTestClasses());
         to.setIncludes(from.getIncludes());
@@ -225,17 +261,29 @@ final class ProjectWiring {
         ((Property<Boolean>) flag).set(false);
     }
 
-    private static SourceSet sourceSet(Project project, String name) {
-        return project.getExtensions().getByType(SourceSetContainer.class).getByName(name);
+    private static Set<Framework> runnable(Test test) {
+        if (test.getOptions() instanceof TestNGOptions) {
+            return Set.of(Framework.TESTNG);
+        }
+        // On the JUnit Platform, the vintage engine may run JUnit 4.
+        return test.getOptions() instanceof JUnitPlatformOptions
+                ? Set.of(Framework.JUPITER, Framework.JUNIT4)
+                : Set.of(Framework.JUNIT4);
     }
 
-    private static JavaCompile compileTestJava(Project project) {
-        return project.getTasks()
-                .named(JavaPlugin.COMPILE_TEST_JAVA_TASK_NAME, JavaCompile.class)
-                .get();
+    private static SourceSetContainer sourceSets(Project project) {
+        return project.getExtensions().getByType(SourceSetContainer.class);
     }
 
-    private static Test test(Project project) {
-        return project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get();
+    SourceSet tests() {
+        return sourceSets(project).getByName(suite);
+    }
+
+    private JavaCompile compileTestJava() {
+        return project.getTasks().named(tests().getCompileJavaTaskName(), JavaCompile.class).get();
+    }
+
+    private Test test() {
+        return project.getTasks().named(suite, Test.class).get();
     }
 }

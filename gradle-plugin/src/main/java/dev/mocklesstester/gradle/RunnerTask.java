@@ -1,5 +1,6 @@
 package dev.mocklesstester.gradle;
 
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.run.Job;
@@ -78,6 +79,10 @@ public abstract class RunnerTask extends Test implements Step {
             } else if (getOptions() instanceof JUnitOptions) {
                 JUnitOptions options = (JUnitOptions) getOptions();
                 settings.add(List.of(options.getIncludeCategories(), options.getExcludeCategories()));
+            }
+            if (getOptions() instanceof TestNGOptions) {
+                TestNGOptions options = (TestNGOptions) getOptions();
+                settings.add(List.of(options.getIncludeGroups(), options.getExcludeGroups()));
             }
             return settings.toString();
         }

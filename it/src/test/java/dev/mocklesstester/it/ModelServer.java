@@ -17,8 +17,13 @@ final class ModelServer implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
             Call call = new Call(exchange, calls.size());
-            calls.add(call);
-            script.answer(call);
+            if (call.body.contains("\"messages\"")) {
+                calls.add(call);
+                script.answer(call);
+            } else {
+                call.status = 400;
+                call.reply = "{\"error\": \"The preflight sends no prompt\"}";
+            }
             byte[] reply = call.reply.getBytes(StandardCharsets.UTF_8);
             exchange.sendResponseHeaders(call.status, reply.length);
             exchange.getResponseBody().write(reply);

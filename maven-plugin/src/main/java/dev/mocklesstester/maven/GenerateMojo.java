@@ -19,13 +19,17 @@ import org.eclipse.aether.SessionData;
 public final class GenerateMojo extends ModuleMojo {
     @Override
     void run(Job job, ModuleBuild build) {
-        Surefire surefire = new Surefire(build, job.work());
-        Steps.prepare(job);
+        if (!Steps.prepare(job)) {
+            return;
+        }
+        Surefire surefire = new Surefire(build, job);
+        StylePlugins style = new StylePlugins(build, job);
         Steps.baseline(job, surefire);
         Steps.search(job, () -> budget(build.session()));
+        style.formatStagedFiles();
         Steps.compile(job, new Compiler(build, job.work()));
         Steps.test(job, surefire);
-        Steps.apply(job);
+        Steps.apply(job, style);
     }
 
     private static Budget budget(MavenSession session) {

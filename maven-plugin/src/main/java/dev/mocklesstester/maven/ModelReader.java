@@ -1,5 +1,7 @@
 package dev.mocklesstester.maven;
 
+import java.util.EnumSet;
+import java.util.Set;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.options.Options;
@@ -60,7 +62,9 @@ final class ModelReader {
 
         Map<String, String> libraries = new TreeMap<>();
         project.getArtifacts().forEach(artifact -> libraries.put(keyOf(artifact), artifact.getBaseVersion()));
-        model.framework = Framework.choose(libraries, surefireFindsJupiter(libraries), BuildTool.MAVEN);
+        Set<Framework> runnable = EnumSet.allOf(Framework.class);
+        runnable.removeIf(framework -> framework == Framework.JUPITER && !surefireFindsJupiter(libraries));
+        model.framework = Framework.choose(libraries, runnable, model.testClassDirs, BuildTool.MAVEN);
         if (model.framework == Framework.JUPITER) {
             model.runnerClasspath = Framework.missingRunnerParts(libraries).stream()
                     .map(this::resolve)
@@ -77,19 +81,15 @@ final class ModelReader {
                 .collect(Collectors.toList());
         model.testSourceRoots = paths(Stream.concat(
                 Stream.of(project.getBuild().getTestSourceDirectory()), project.getTestCompileSourceRoots().stream()));
-        model.dependencySources = project.getArtifacts().stream()
-                .filter(artifact -> artifact.getFile() != null)
-                .map(artifact -> artifact.getFile()
-                        .toPath()
-                        .resolveSibling(artifact.getArtifactId() + "-" + artifact.getBaseVersion() + "-sources.jar"))
-                .filter(Files::isRegularFile)
-                .distinct()
-                .collect(Collectors.toList());
+        model.otherSourceRoots = paths(build.session().getProjects().stream()
+                .filter(other -> !other.getId().equals(project.getId()) && !ModuleMojo.isAggregator(other))
+                .flatMap(other -> other.getCompileSourceRoots().stream()));
     }
 
     private void readClasspaths(ProjectModel model) {
         model.classDirs = List.of(path(project.getBuild().getOutputDirectory()));
         model.testClassDirs = List.of(path(project.getBuild().getTestOutputDirectory()));
+        model.testResourceDirs = model.testClassDirs;
         model.testCompileClasspath = paths(classpath(artifact -> true));
         List<String> excluded = surefire.list("classpathDependencyExcludes");
         model.testRuntimeClasspath = paths(Stream.concat(

@@ -1,5 +1,9 @@
 package dev.mocklesstester.maven;
 
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.maven.model.Plugin;
 import dev.mocklesstester.core.MocklessException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,10 +21,14 @@ import org.apache.maven.project.MavenProject;
 /** A compiled module, and the compiler and Surefire executions that {@code mvn test} would run on it. */
 final class ModuleBuild {
     private final MavenSession session;
+    private final LifecycleExecutor lifecycle;
+    private final Optional<String> suite;
     private final BuildPluginManager plugins;
     private final List<MojoExecution> plan;
 
-    ModuleBuild(MavenSession original, MavenProject project, LifecycleExecutor lifecycle, BuildPluginManager plugins) {
+    ModuleBuild(MavenSession original, MavenProject project, LifecycleExecutor lifecycle, BuildPluginManager plugins, Optional<String> suite) {
+        this.lifecycle = lifecycle;
+        this.suite = suite;
         this.session = original.clone();
         this.plugins = plugins;
         session.setCurrentProject(asCompiled(project));
@@ -45,7 +53,26 @@ final class ModuleBuild {
     }
 
     MojoSettings surefire() {
-        return find("maven-surefire-plugin", "test");
+        if (suite.isEmpty()) {
+            return find("maven-surefire-plugin", "test");
+        }
+        Plugin surefire = find("maven-surefire-plugin", "test").plugin();
+        Set<String> ids = new TreeSet<>(surefire.getExecutionsAsMap().keySet());
+        if (!ids.contains(suite.get())) {
+            throw new MocklessException("{option:testSuite} is '" + suite.get() + "', but Surefire has no such"
+                    + " execution in " + project().getArtifactId() + ". Choose one of " + String.join(", ", ids) + ".");
+        }
+        return goal(surefire, "test@" + suite.get());
+    }
+
+    /** @param goal a name, with {@code @} and the id of an execution if it is to have that one's settings */
+    MojoSettings goal(Plugin plugin, String goal) {
+        String task = plugin.getKey() + ":" + goal;
+        try {
+            return new MojoSettings(session, lifecycle.calculateExecutionPlan(session, task).getMojoExecutions().get(0));
+        } catch (Exception e) { // As above.
+            throw new MocklessException("Could not set up " + task + ": " + e.getMessage() + "\nMake it work first.", e);
+        }
     }
 
     /** Runs a mojo on a clone of the project, so that what it or {@code adjust} changes is seen by nothing else. */

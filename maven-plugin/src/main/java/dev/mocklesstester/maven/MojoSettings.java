@@ -87,6 +87,11 @@ final class MojoSettings {
         return this;
     }
 
+    /** For the parameters that are themselves trees. */
+    Xpp3Dom tree() {
+        return configuration;
+    }
+
     MojoExecution toExecution() {
         MojoExecution copy = new MojoExecution(execution.getMojoDescriptor(), "mocklesstester");
         copy.setConfiguration(configuration);

@@ -52,6 +52,12 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration outputDir;
 
     @Parameter
+    private PlexusConfiguration testSuite;
+
+    @Parameter
+    private PlexusConfiguration injectFields;
+
+    @Parameter
     private PlexusConfiguration tag;
 
     @Parameter

@@ -1,5 +1,6 @@
 package dev.mocklesstester.maven;
 
+import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.run.WorkFolder;
 import dev.mocklesstester.core.verify.TestRunner;
@@ -19,11 +20,13 @@ final class Surefire implements TestRunner {
     private static final String DEFAULT_EXCLUDE = "**/*$*";
 
     private final ModuleBuild build;
+    private final Job job;
     private final WorkFolder work;
 
-    Surefire(ModuleBuild build, WorkFolder work) {
+    Surefire(ModuleBuild build, Job job) {
+        this.job = job;
         this.build = build;
-        this.work = work;
+        this.work = job.work();
     }
 
     static List<String> jvmArguments(ModuleBuild build) {
@@ -41,7 +44,7 @@ final class Surefire implements TestRunner {
 
     @Override
     public Optional<String> runExisting(Path reports) {
-        List<String> args = new ArrayList<>(List.of(work.baselineAgentArgument()));
+        List<String> args = new ArrayList<>(List.of(job.baselineAgentArgument()));
         args.addAll(jvmArguments(build));
         return run(settings(reports, args), build.project().getBuild().getTestOutputDirectory());
     }

@@ -40,7 +40,14 @@ public final class Command {
         /** The module's own classes, whose coverage counts. */
         public List<String> classDirs;
 
-        public boolean jupiter;
+        public Framework framework;
+    }
+
+    /** What the tests are written for. */
+    public enum Framework {
+        junit4,
+        jupiter,
+        testng
     }
 
     /** Some methods of one test class, to be run in a new class loader. */

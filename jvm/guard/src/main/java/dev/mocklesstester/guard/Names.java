@@ -20,7 +20,11 @@ final class Names {
         "ch/qos/logback/",
         "org/apache/logging/",
         "org/apache/log4j/",
-        "org/apache/commons/logging/"
+        "org/apache/commons/logging/",
+        "org/springframework/beans/",
+        "org/springframework/core/",
+        "org/springframework/jdbc/",
+        "org/springframework/util/"
     };
 
     private Names() {}
@@ -49,7 +53,7 @@ final class Names {
         return field.startsWith("$") || field.startsWith("class$") || field.startsWith("array$");
     }
 
-    /** Classes whose state is no test's business: ours, the test framework and loggers. */
+    /** Classes whose state is no test's business: ours, the test framework, loggers, and Spring's caches. */
     static boolean isInfrastructure(String internalName) {
         for (String prefix : INFRASTRUCTURE) {
             if (internalName.startsWith(prefix)) {

@@ -52,12 +52,16 @@ public final class Request {
     }
 
     public static Request inspect(Job job) {
-        return new Request(
-                "inspect",
-                job,
-                options(job, OptionalDouble.empty(), new Spending(Spending.nothing())),
-                null,
-                List.of());
+        return withoutTests("inspect", job);
+    }
+
+    public static Request preflight(Job job) {
+        return withoutTests("preflight", job);
+    }
+
+    private static Request withoutTests(String goal, Job job) {
+        Spending nothing = new Spending(Spending.nothing());
+        return new Request(goal, job, options(job, OptionalDouble.empty(), nothing), null, List.of());
     }
 
     /** They hold the key, so they go to the engine and nowhere else. */
@@ -77,6 +81,7 @@ public final class Request {
                 Option.TEST_SUFFIX,
                 Option.TAG,
                 Option.FAKES,
+                Option.INJECT_FIELDS,
                 Option.NEVER_CALL)) {
             wire.put(option.name(), options.find(option).orElse(null));
         }

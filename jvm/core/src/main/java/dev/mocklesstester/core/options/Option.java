@@ -60,13 +60,20 @@ public final class Option<T> {
             "Follows the class's name in the name of its test class. The build's test runner must include it.");
     public static final Option<Path> OUTPUT_DIR =
             derived("outputDir", Kind.path(), "the test source root", "Where the tests are written.");
+    public static final Option<String> TEST_SUITE = derived(
+            "testSuite",
+            Kind.text("\\P{Cntrl}+", "a name"),
+            "the build's usual tests",
+            "The Gradle test suite or source set, or the id of the Surefire execution, that the tests are for.");
     public static final Option<String> TAG = derived(
             "tag",
             Kind.text("[^\\s,()&|!\\p{Cntrl}]+", "a JUnit tag, without spaces or any of ,()&|!"),
             "none",
-            "A JUnit tag for every generated class.");
+            "A JUnit tag, or TestNG group, for every generated class.");
     public static final Option<Boolean> FAKES = fixed(
             "fakes", Kind.flag(), "true", "Allow a small in-memory fake for an interface that nothing implements.");
+    public static final Option<Boolean> INJECT_FIELDS = fixed(
+            "injectFields", Kind.flag(), "false", "Set private injected fields with spring-test's `ReflectionTestUtils`.");
     public static final Option<List<String>> NEVER_CALL =
             fixed("neverCall", Kind.list(), "", "Methods that no generated code may reach, as `Class#method` globs.");
     public static final Option<Path> STATE_DIR = derived(

@@ -74,7 +74,7 @@ public final class JavacSettings {
         project.compilerArgs = args;
     }
 
-    private static int versionOf(Path javaHome) {
+    public static int versionOf(Path javaHome) {
         if (javaHome.equals(Path.of(System.getProperty("java.home")))) {
             return Runtime.version().feature();
         }

@@ -15,8 +15,10 @@ public final class ProjectModel {
     public List<Path> sourceRoots = List.of();
     public List<Path> generatedSourceRoots = List.of();
     public List<Path> testSourceRoots = List.of();
+    public List<Path> otherSourceRoots = List.of();
     public List<Path> classDirs = List.of();
     public List<Path> testClassDirs = List.of();
+    public List<Path> testResourceDirs = List.of();
     public List<Path> testCompileClasspath = List.of();
     public List<Path> testRuntimeClasspath = List.of();
     public List<Path> dependencySources = List.of();

@@ -18,12 +18,14 @@ final class ClassReport {
     Path file;
     List<String> newTests = List.of();
     int fakes;
+    List<Path> fakeFiles = List.of();
     Figures before;
     Figures after;
     int dlc;
     int tlc;
     int depLc;
     Skip skipped;
+    Skip limited;
     Mutation.Score mutationBefore;
     Mutation mutation;
 

@@ -1,5 +1,6 @@
 package dev.mocklesstester.core.report;
 
+import java.util.stream.Collectors;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -105,6 +106,9 @@ public final class Report {
         entry.newTests = file.newTests;
         entry.tests = file.newTests.size();
         entry.fakes = file.fakes;
+        Path folder = entry.status == Status.STAGED ? job.work().staged() : job.outputDir();
+        entry.fakeFiles = file.shared.stream().map(fake -> folder.resolve(fake.path)).collect(Collectors.toList());
+        entry.limited = result.limited;
         Coverage alone = Coverage.ofClassesRun(classFiles, job.work().root().resolve(file.exec));
         entry.dlc = alone.of(result.name).line.covered;
         entry.tlc = alone.total().line.covered;

@@ -29,6 +29,11 @@ final class Summary {
         }
         report.notes.forEach(console::warn);
         explainSkips(console, report.classes);
+        report.classes.stream()
+                .filter(entry -> entry.limited != null)
+                .limit(MOST_EXPLAINED_PER_CODE)
+                .forEach(entry -> console.info("Partly tested " + entry.name + " [" + entry.limited.code + "]: "
+                        + entry.limited.reason + "\n  " + entry.limited.nextStep));
         List<ClassReport> tested =
                 report.classes.stream().filter(entry -> entry.tests > 0).collect(Collectors.toList());
         table(console, report, tested);
@@ -36,6 +41,8 @@ final class Summary {
         console.info("");
         ModelSummary.print(job, generation);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
+        long fakes = tested.stream().flatMap(entry -> entry.fakeFiles.stream()).distinct().count();
+        written += fakes == 0 ? "" : ", and " + Wording.count(fakes, "fake") + " that they share,";
         if (tested.isEmpty()) {
             console.info("No tests were written.");
         } else if (report.dryRun) {

@@ -1,35 +1,67 @@
 package dev.mocklesstester.core.run;
 
+import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.run.Generation.Source;
 import dev.mocklesstester.core.run.Generation.StagedFile;
+import dev.mocklesstester.core.verify.StyleChecks;
 import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The only code that writes to the user's source tree. */
 final class Apply {
     private Apply() {}
 
-    static void run(Job job, Verdicts verdicts) {
-        for (StagedFile file : Generation.read(job.work()).stagedFiles()) {
-            if (verdicts.objectionTo(file).isPresent()) {
-                continue;
-            }
-            Path destination = job.outputDir().resolve(file.path);
-            String current = Files.exists(destination) ? Digest.of(Disk.read(destination)) : null;
-            if (!Objects.equals(current, file.replaces)) {
-                verdicts.withhold(
-                        file,
-                        new Skip(
-                                "destination-changed",
-                                job.display(destination) + " changed while the tests were being generated.",
-                                "Run again; your edits will be kept."));
-            } else if (!job.options().get(Option.DRY_RUN)) {
-                Disk.writeAtomically(destination, Disk.read(job.work().staged().resolve(file.path)));
+    static void run(Job job, Verdicts verdicts, StyleChecks checks) {
+        List<StagedFile> files = Generation.read(job.work()).stagedFiles().stream()
+                .filter(file -> verdicts.objectionTo(file).isEmpty())
+                .collect(Collectors.toList());
+        boolean writes = !files.isEmpty() && !job.options().get(Option.DRY_RUN);
+        Map<String, String> failedBefore = writes ? checks.failures(false) : Map.of();
+        for (StagedFile file : files) {
+            file.withShared().stream()
+                    .filter(source -> hasChanged(job, source))
+                    .findFirst()
+                    .ifPresent(source -> verdicts.withhold(file, changed(job, source)));
+            if (writes && verdicts.objectionTo(file).isEmpty()) {
+                file.withShared().forEach(source -> Disk.writeAtomically(destination(job, source), staged(job, source)));
             }
         }
+        Map<String, String> failures = new TreeMap<>(writes ? checks.failures(true) : Map.of());
+        failures.keySet().removeAll(failedBefore.keySet());
+        failures.forEach((check, complaint) -> verdicts.notes()
+                .add("The build's check " + check + " rejects the new files: " + Wording.excerpt(complaint)
+                        + "\n  Run its formatter if it has one, mend the files, or leave **/*"
+                        + job.options().get(Option.TEST_SUFFIX) + ".java out of the check."));
+    }
+
+    /** A fake that an earlier test file has brought along is as it should be. */
+    private static boolean hasChanged(Job job, Source source) {
+        Path destination = destination(job, source);
+        String current = Files.exists(destination) ? Digest.of(Disk.read(destination)) : null;
+        return !Objects.equals(current, source.replaces) && !Digest.of(staged(job, source)).equals(current);
+    }
+
+    private static Skip changed(Job job, Source source) {
+        return new Skip(
+                "destination-changed",
+                job.display(destination(job, source)) + " changed while the tests were being generated.",
+                "Run again; your edits will be kept.");
+    }
+
+    private static Path destination(Job job, Source source) {
+        return job.outputDir().resolve(source.path);
+    }
+
+    private static byte[] staged(Job job, Source source) {
+        return Disk.read(job.work().staged().resolve(source.path));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mocklesstester.core.run;
 
+import java.util.ArrayList;
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ public final class Generation {
         public String name;
 
         public Skip skipped;
+        public Skip limited;
         public StagedFile staged;
         public Mutation mutationBefore;
         public Mutation mutation;
@@ -57,12 +59,28 @@ public final class Generation {
         public String actual;
     }
 
-    public static final class StagedFile {
-        public String testClass;
+    /** A file below the staging folder. */
+    public static class Source {
         public Path path;
+
+        /** The SHA-256 of the file in the source tree that it replaces. */
         public String replaces;
+    }
+
+    public static final class StagedFile extends Source {
+        public String testClass;
         public List<String> newTests;
         public Path exec;
         public int fakes;
+
+        /** The fakes that it needs, and that other files may. */
+        public List<Source> shared = List.of();
+
+        /** This file last, so that the source tree compiles after each. */
+        public List<Source> withShared() {
+            List<Source> all = new ArrayList<>(shared);
+            all.add(this);
+            return all;
+        }
     }
 }

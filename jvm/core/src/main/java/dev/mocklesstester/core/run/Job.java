@@ -1,5 +1,10 @@
 package dev.mocklesstester.core.run;
 
+import dev.mocklesstester.core.io.ClassFiles;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import dev.mocklesstester.core.project.SourcesJars;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.io.Json;
@@ -11,6 +16,8 @@ import java.util.Optional;
 
 /** A run on one module: all that a step needs to know. It is saved, since Gradle's steps are separate tasks. */
 public final class Job {
+    private static final int LONGEST_INCLUDES = 2000;
+
     private final Saved saved;
     private final WorkFolder work;
     private final Console console;
@@ -29,6 +36,7 @@ public final class Job {
     public static Job create(
             BuildTool tool, ProjectModel project, Options options, Path buildRoot, WorkFolder work, Console console) {
         project.dropUnwrittenOutputs(work.root().getParent());
+        project.dependencySources = SourcesJars.beside(project.testCompileClasspath);
         Saved saved = new Saved();
         saved.tool = tool;
         saved.project = project;
@@ -56,6 +64,19 @@ public final class Job {
                 .or(() -> options().find(Option.API_KEY_ENV).map(System::getenv))
                 .map(String::strip)
                 .filter(key -> !key.isEmpty());
+    }
+
+    /** The argument that makes a test JVM record what it runs of the module, and spend no time on other classes. */
+    public String baselineAgentArgument() {
+        Set<String> patterns = new TreeSet<>();
+        for (String name : ClassFiles.in(project().classDirs).keySet()) {
+            String[] parts = name.split("\\.", 4);
+            patterns.add(parts.length == 1 ? name : String.join(".", List.of(parts).subList(0, parts.length - 1)) + ".*");
+        }
+        String includes = String.join(":", patterns);
+        boolean fitsCommandLine = includes.length() <= LONGEST_INCLUDES && includes.matches("[\\w.:*]+");
+        return "-javaagent:" + work.jacocoAgent() + "=destfile=" + work.baselineExec()
+                + (fitsCommandLine ? ",includes=" + includes : "");
     }
 
     public BuildTool tool() {

@@ -1,5 +1,6 @@
 package dev.mocklesstester.core.run;
 
+import dev.mocklesstester.core.verify.StyleChecks;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
@@ -22,25 +23,22 @@ public final class Steps {
 
     private Steps() {}
 
-    /** Finds what would stop the run before any time is spent, and saves the job for the other steps. */
-    public static void prepare(Job job) {
-        job.path(Option.BASELINE_EXEC)
-                .filter(file -> !Files.isRegularFile(file))
-                .ifPresent(file -> {
-                    throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
-                            + " Run the tests with JaCoCo first, or remove the option to have them run now.");
-                });
-        if (!job.project().testSourceRoots.contains(job.outputDir())) {
-            job.console()
-                    .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
-                            + " the tests written there until you add it as one.");
-        }
-        ModelSetUp.check(job);
+    /**
+     * Finds what would stop the run before any time is spent, and saves the job for the other steps.
+     *
+     * @return false if they have nothing to do in this module
+     */
+    public static boolean prepare(Job job) {
+        Preflight.checkSettings(job);
         job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir());
         job.work().clear();
         Engine.prepare(job);
+        if (!Preflight.findsClasses(job)) {
+            return false;
+        }
         job.save();
+        return true;
     }
 
     /** Learns what the existing tests cover, and which of them fail. */
@@ -66,8 +64,12 @@ public final class Steps {
         CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());
     }
 
-    /** Withholds the staged files that the build's compiler rejects. */
+    /**
+     * Withholds the staged files that the build's compiler rejects. Before this step, a plugin may have the project's
+     * formatter work on the work folder's {@code verifySources}.
+     */
     public static void compile(Job job, TestCompiler compiler) {
+        Formatting.adopt(job);
         CompileCheck.run(job, compiler);
     }
 
@@ -77,9 +79,9 @@ public final class Steps {
     }
 
     /** Moves the verified files into the source tree, and reports. */
-    public static void apply(Job job) {
+    public static void apply(Job job, StyleChecks checks) {
         Verdicts verdicts = Verdicts.read(job.work());
-        Apply.run(job, verdicts);
+        Apply.run(job, verdicts, checks);
         Report.write(job, verdicts);
     }
 
@@ -87,6 +89,7 @@ public final class Steps {
     public static void inspect(Job job) {
         job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir());
+        Preflight.checkJdk(job);
         Engine.prepare(job);
         Engine.run(job, Request.inspect(job));
     }

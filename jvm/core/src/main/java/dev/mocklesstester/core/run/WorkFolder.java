@@ -52,9 +52,8 @@ public final class WorkFolder {
         return baseline().resolve("jacoco.exec");
     }
 
-    /** The argument that makes a test JVM record into {@link #baselineExec}. */
-    public String baselineAgentArgument() {
-        return "-javaagent:" + jacocoAgent() + "=destfile=" + baselineExec();
+    Path preflight() {
+        return root.resolve("preflight.json");
     }
 
     public Path generation() {

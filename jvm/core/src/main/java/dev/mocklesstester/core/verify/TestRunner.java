@@ -12,7 +12,7 @@ public interface TestRunner {
     /** Whatever decides which tests run, such as include patterns and tags. A change makes the baseline stale. */
     String selectionSettings();
 
-    /** Runs every existing test, with the work folder's {@code baselineAgentArgument}. */
+    /** Runs every existing test, with the job's {@code baselineAgentArgument}. */
     Optional<String> runExisting(Path reports);
 
     /** Runs these top-level classes together, so that each existing one comes after each generated one. */

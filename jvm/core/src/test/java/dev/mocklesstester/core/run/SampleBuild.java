@@ -94,7 +94,7 @@ final class SampleBuild implements TestRunner {
                 .filter(text -> text.contains("broken"))
                 .findFirst());
         Steps.test(job, this);
-        Steps.apply(job);
+        Steps.apply(job, withNewFiles -> Map.of());
     }
 
     /** Each class's skip code, or else its status. */

@@ -1,5 +1,6 @@
 package dev.mocklesstester.gate.run;
 
+import dev.mocklesstester.gate.Command.Framework;
 import dev.mocklesstester.gate.bridge.Driver;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,14 +9,15 @@ import java.net.URLClassLoader;
 import java.util.List;
 
 /**
- * Holds the project's JUnit for the life of the JVM, since loading it costs more than running a suite. Its parent is
+ * Holds the project's test framework and database for the life of the JVM, as loading them costs more than a suite.
+ * Its parent is
  * the platform loader, so the gate's own libraries are out of sight.
  */
 final class JunitLoader extends URLClassLoader {
     private static final String BRIDGE = "dev.mocklesstester.gate.bridge.";
     private static final String DRIVERS = "dev.mocklesstester.gate.junit.";
     private static final List<String> SHARED =
-            List.of(BRIDGE, "org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.");
+            List.of(BRIDGE, "org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.", "org.testng.", "org.h2.", "org.hsqldb.");
 
     static {
         registerAsParallelCapable();
@@ -35,8 +37,9 @@ final class JunitLoader extends URLClassLoader {
         return false;
     }
 
-    Driver newDriver(boolean jupiter) throws ReflectiveOperationException {
-        return loadClass(DRIVERS + (jupiter ? "JupiterDriver" : "Junit4Driver"))
+    Driver newDriver(Framework framework) throws ReflectiveOperationException {
+        String name = framework == Framework.jupiter ? "Jupiter" : framework == Framework.testng ? "TestNg" : "Junit4";
+        return loadClass(DRIVERS + name + "Driver")
                 .asSubclass(Driver.class)
                 .getConstructor()
                 .newInstance();

@@ -19,7 +19,8 @@ final class PlainDriver implements Driver {
             "org.junit.experimental.categories.Category",
             "org.junit.jupiter.api.DisplayName",
             "org.junit.jupiter.api.Tag",
-            "org.junit.jupiter.api.Test");
+            "org.junit.jupiter.api.Test",
+            "org.testng.annotations.Test");
 
     /** False once a user has given the class a fixture, a rule, an extension or a supertype. */
     static boolean canRun(Class<?> testClass) {

@@ -5,6 +5,9 @@ import java.util.Optional;
 
 /** The outcomes of several runs of one test, as one. */
 final class Repeats {
+    /** A test that takes more may exhaust the heap of another build, or of a mutation run. */
+    private static final long MOST_MEGABYTES = 256;
+
     private Reply.Outcome merged;
 
     void add(Reply.Outcome outcome) {
@@ -18,6 +21,13 @@ final class Repeats {
             if (merged.failures.stream().noneMatch(known -> known.lines.equals(failure.lines))) {
                 merged.failures.add(failure);
             }
+        }
+    }
+
+    /** For a run that had no classes left to load. */
+    void allocated(long bytes) {
+        if (merged != null && merged.leftBehind == null && bytes >> 20 > MOST_MEGABYTES) {
+            merged.leftBehind = "allocates more than " + MOST_MEGABYTES + " MB";
         }
     }
 

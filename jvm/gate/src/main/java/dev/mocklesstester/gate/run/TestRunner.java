@@ -36,7 +36,7 @@ public final class TestRunner {
     private static final long ALONE_BYTES = 1 << 20;
 
     private final Consumer<Reply> engine;
-    private final boolean jupiter;
+    private final Command.Framework framework;
     private final JunitLoader junit;
     private final Coverage coverage = new Coverage();
     private final RunnerStreams streams = new RunnerStreams();
@@ -46,7 +46,7 @@ public final class TestRunner {
 
     public TestRunner(Command.RunnerSettings settings, Consumer<Reply> engine) throws IOException {
         this.engine = engine;
-        jupiter = settings.jupiter;
+        framework = settings.framework;
         List<URL> classpath = new ArrayList<>();
         for (String entry : settings.classpath) {
             classpath.add(new File(entry).toURI().toURL());
@@ -124,7 +124,9 @@ public final class TestRunner {
                 break;
             }
             setOrder.change();
+            long before = Allocations.soFar();
             watch.run(driver, List.of(method));
+            outcomes.allocated(Allocations.soFar() - before);
         }
         outcomes.merged().ifPresent(this::report);
         return watch;
@@ -133,7 +135,7 @@ public final class TestRunner {
     /** Made while the context loader is still the gate's, so that no listener of the project's is found. */
     private Driver junitDriver() throws ReflectiveOperationException {
         if (junitDriver == null) {
-            junitDriver = junit.newDriver(jupiter);
+            junitDriver = junit.newDriver(framework);
         }
         return junitDriver;
     }

@@ -3,7 +3,7 @@ package dev.mocklesstester.worker.existing;
 import java.util.Map;
 
 /**
- * One generation of JUnit. A test is a method with all of its parameter sets, since their names may change from run to
+ * One test framework. A test is a method with all of its parameter sets, since their names may change from run to
  * run. Both methods run user code, on the calling thread.
  */
 public interface Driver {

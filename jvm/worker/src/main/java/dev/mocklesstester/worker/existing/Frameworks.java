@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The project's JUnit, loaded once for the life of the JVM and without probes, so that it spends no test's steps. */
+/** The project's test frameworks, loaded once for the life of the JVM and without probes, so that they spend no test's steps. */
 final class Frameworks extends URLClassLoader {
     private static final String DRIVERS = Driver.class.getPackageName() + ".junit.";
 
@@ -18,14 +18,14 @@ final class Frameworks extends URLClassLoader {
         registerAsParallelCapable();
     }
 
-    /** One for each generation of JUnit that the project has. */
+    /** One for each framework that the project has. */
     final List<Driver> drivers = new ArrayList<>();
 
     /** For a realm: it has the JDK and JUnit, and none of the user's classes or resources. */
     final ClassLoader parent = new ClassLoader(getPlatformClassLoader()) {
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
-            if (Stream.of("org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.")
+            if (Stream.of("org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.", "org.testng.")
                     .noneMatch(name::startsWith)) {
                 throw new ClassNotFoundException(name);
             }
@@ -40,6 +40,7 @@ final class Frameworks extends URLClassLoader {
         }
         addDriver("JupiterTests", "org/junit/jupiter/engine/JupiterTestEngine", "org/junit/platform/launcher/Launcher");
         addDriver("VintageTests", "org/junit/runner/Request");
+        addDriver("TestNgTests", "org/testng/TestNG");
     }
 
     private void addDriver(String name, String... needs) throws ReflectiveOperationException {

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class ClassPath {
     private final URL[] urls;
     private final URLClassLoader files;
+    private final URLClassLoader databases;
     private final Map<String, byte[]> added = new ConcurrentHashMap<>();
     private final Map<String, byte[]> woven = new ConcurrentHashMap<>();
 
@@ -27,6 +28,7 @@ public final class ClassPath {
             urls[i] = Paths.get(entries.get(i)).toUri().toURL();
         }
         files = new URLClassLoader(urls, null);
+        databases = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
     }
 
     /** Adds a class that is on no path: a compiled building block. */
@@ -47,6 +49,13 @@ public final class ClassPath {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** An embedded database is loaded once and without probes: it is too large to weave, and its steps are no test's. */
+    Class<?> shared(String name) throws ClassNotFoundException {
+        boolean isDatabase = name.startsWith("org.h2.") || name.startsWith("org.hsqldb.");
+        URL found = isDatabase ? files.findResource(name.replace('.', '/') + ".class") : null;
+        return found != null && found.getProtocol().equals("jar") ? databases.loadClass(name) : null;
     }
 
     byte[] asCallee(String internalName) {

@@ -46,6 +46,10 @@ public final class Realm extends URLClassLoader {
         if (name.startsWith(PROBES) || name.equals(MutantSwitch.class.getName())) {
             return Realm.class.getClassLoader().loadClass(name);
         }
+        Class<?> shared = classPath.shared(name);
+        if (shared != null) {
+            return shared;
+        }
         String internalName = name.replace('.', '/');
         byte[] bytes = underTest.get(internalName);
         try {

@@ -9,6 +9,9 @@ public final class Steps {
     /** For a lazy initialisation, which would start afresh in every program if it were stopped. */
     private static final long LOAN = 200_000_000;
 
+    /** Keeps a revoked program, and a huge allocation, from borrowing. */
+    private static final long LARGEST_OVERDRAFT = LOAN / 1000;
+
     private static final int MOST_LOANS = 12;
 
     private static int loans;
@@ -63,7 +66,7 @@ public final class Steps {
     }
 
     private static void borrow() {
-        if (!mayBorrow || loans == MOST_LOANS || left < -LOAN / 1000) {
+        if (!mayBorrow || loans == MOST_LOANS || left < -LARGEST_OVERDRAFT) {
             throw EXHAUSTED;
         }
         mayBorrow = false;
@@ -80,6 +83,14 @@ public final class Steps {
 
     public static void allocate(int rows, int columns) {
         allocate((int) Math.min(Integer.MAX_VALUE, Math.max(0, rows) * (Math.max(0, columns) + 16L)));
+    }
+
+    public static void allocate(int[] dimensions) {
+        long elements = 1;
+        for (int i = 0; dimensions != null && i < dimensions.length; i++) {
+            elements = Math.min(Integer.MAX_VALUE, elements * Math.max(0, dimensions[i]));
+        }
+        allocate((int) elements);
     }
 
     /** An abort inside a static initialiser would poison its class, so the budget pauses there. */

@@ -5,7 +5,9 @@ import dev.mocklesstester.guard.StaticState;
 import dev.mocklesstester.worker.probe.Steps;
 import dev.mocklesstester.worker.probe.Throws;
 import dev.mocklesstester.worker.wire.Output;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Runs one program under the guard, and keeps the facts of how it ended until the next. */
 public final class Interpreter {
@@ -32,6 +34,7 @@ public final class Interpreter {
     private static final int LONGEST_MESSAGE = 200;
 
     private final Object[] values = new Object[Program.MOST_STATEMENTS];
+    private final List<AutoCloseable> databases = new ArrayList<>();
 
     Ending ending;
 
@@ -69,6 +72,7 @@ public final class Interpreter {
         try {
             statements(program, linker, observer);
         } finally {
+            closeDatabases();
             Guard.disarm();
             Thread.interrupted();
             Arrays.fill(values, 0, program.operations.length, null);
@@ -148,6 +152,9 @@ public final class Interpreter {
                 return;
             }
             values[at] = value;
+            if (linked.operation.opensDatabase && value != null) {
+                databases.add((AutoCloseable) value);
+            }
             if (linked.operation.kind == Operation.Kind.GET_STATIC) {
                 StaticState.touch(value);
             }
@@ -161,6 +168,16 @@ public final class Interpreter {
             end(Ending.UNLINKABLE, rootCause(e));
         } catch (Throwable thrown) {
             threw(thrown, observer != null);
+        }
+    }
+
+    private void closeDatabases() {
+        while (!databases.isEmpty()) {
+            try {
+                databases.remove(databases.size() - 1).close();
+            } catch (Exception | Error e) {
+                // The program is over, and the test that comes of it makes no such call.
+            }
         }
     }
 

@@ -37,6 +37,9 @@ public final class Operation {
     /** The guard has no hook in a native method, so a direct call of one is refused here. */
     final boolean isForbidden;
 
+    /** An in-memory database may last for as long as its connection is open. */
+    final boolean opensDatabase;
+
     public Operation(Input in) {
         kind = Kind.values()[in.u8()];
         owner = in.text();
@@ -44,6 +47,7 @@ public final class Operation {
         descriptor = in.text();
         signature = in.text();
         isVoid = signature.endsWith(")V");
+        opensDatabase = kind == Kind.CALL_STATIC && signature.equals("()Ljava/sql/Connection;");
         isForbidden = (kind == Kind.CALL || kind == Kind.CALL_STATIC) && NeverCall.names(owner, name);
     }
 }

@@ -64,6 +64,8 @@ final class StepWeaver {
                 code.insertBefore(node, steps("step"));
             } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY || isSized(node)) {
                 code.insertBefore(node, new Instructions().op(Opcodes.DUP).call(Steps.class, "allocate", "(I)V"));
+            } else if (isReflectiveGrid(node)) {
+                code.insertBefore(node, new Instructions().op(Opcodes.DUP).call(Steps.class, "allocate", "([I)V"));
             } else if (opcode == Opcodes.MULTIANEWARRAY && ((MultiANewArrayInsnNode) node).dims > 1) {
                 code.insertBefore(node, new Instructions().op(Opcodes.DUP2).call(Steps.class, "allocate", "(II)V"));
             }
@@ -85,6 +87,12 @@ final class StepWeaver {
 
     private static String nameOf(FieldInsnNode field) {
         return field.owner + '.' + field.name;
+    }
+
+    private static boolean isReflectiveGrid(AbstractInsnNode node) {
+        return node instanceof MethodInsnNode
+                && ((MethodInsnNode) node).owner.equals("java/lang/reflect/Array")
+                && ((MethodInsnNode) node).desc.contains("[I)");
     }
 
     private static boolean isSized(AbstractInsnNode node) {

@@ -1,0 +1,6 @@
+package store.customer;
+
+/** Implemented by the deployment. */
+public interface Mailer {
+    void send(String to, String subject);
+}

@@ -1,0 +1,7 @@
+package done;
+
+public class Ages {
+    public String group(int age) {
+        return age < 18 ? "minor" : "adult";
+    }
+}

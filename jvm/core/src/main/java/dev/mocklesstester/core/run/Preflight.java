@@ -1,0 +1,63 @@
+package dev.mocklesstester.core.run;
+
+import com.google.gson.JsonObject;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.project.JavacSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** What would stop a run, found before any test is run. The options and the test framework were checked on reading. */
+final class Preflight {
+    private static final int NEWEST_JDK = 25;
+
+    private Preflight() {}
+
+    static void checkSettings(Job job) {
+        checkJdk(job);
+        job.path(Option.BASELINE_EXEC).filter(file -> !Files.isRegularFile(file)).ifPresent(file -> {
+            throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
+                    + " Run the tests with JaCoCo first, or remove the option to have them run now.");
+        });
+        if (!job.project().testSourceRoots.contains(job.outputDir())) {
+            job.console()
+                    .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
+                            + " the tests written there until you add it as one.");
+        }
+        ModelSetUp.check(job);
+    }
+
+    static void checkJdk(Job job) {
+        Path home = job.project().javaHome;
+        if (Stream.of("javac", "javac.exe").noneMatch(name -> Files.isRegularFile(home.resolve("bin/" + name)))) {
+            throw new MocklessException("The tests run on " + home + ", which has no compiler. Point JAVA_HOME, or the"
+                    + " build's toolchain, at a full JDK.");
+        }
+        int version = JavacSettings.versionOf(home);
+        if (version > NEWEST_JDK) {
+            job.console()
+                    .warn("The tests run on JDK " + version + ", and this version of MocklessTester knows " + NEWEST_JDK
+                            + " and older. If its JVMs do not start, upgrade it or use an older toolchain.");
+        }
+    }
+
+    /** Has the engine check the selectors and the way to the model. In a build of several modules, one may have none. */
+    static boolean findsClasses(Job job) {
+        Options options = job.options();
+        if (options.get(Option.CLASSES).isEmpty() && options.get(Option.EXCLUDE).isEmpty() && !options.usesModel()) {
+            return true;
+        }
+        Engine.run(job, Request.preflight(job));
+        int classes = Json.read(job.work().preflight(), JsonObject.class).get("classes").getAsInt();
+        if (classes > 0 || job.project().otherSourceRoots.isEmpty()) {
+            return true;
+        }
+        job.console().info("Skipped, as no class of " + job.project().name + " is selected");
+        return false;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.mocklesstester.worker.existing.junit;
+
+import dev.mocklesstester.worker.existing.Driver;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.testng.ITestNGListener;
+import org.testng.ITestResult;
+import org.testng.TestListenerAdapter;
+import org.testng.TestNG;
+import org.testng.annotations.Test;
+import org.testng.xml.XmlClass;
+import org.testng.xml.XmlInclude;
+import org.testng.xml.XmlSuite;
+import org.testng.xml.XmlTest;
+
+/** Tests for TestNG, without its reports or the project's listeners. */
+public final class TestNgTests implements Driver {
+    @Override
+    public Map<String, String> list(Class<?> testClass) {
+        Map<String, String> tests = new TreeMap<>();
+        for (Class<?> owner = testClass; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.isAnnotationPresent(Test.class) || isTestByItsClass(method)) {
+                    String name = testClass.getName() + '#' + method.getName();
+                    tests.put(name, name);
+                }
+            }
+        }
+        return tests;
+    }
+
+    @Override
+    public void run(Class<?> testClass, String id, Listener listener) {
+        XmlClass selected = new XmlClass(testClass);
+        selected.getIncludedMethods().add(new XmlInclude(id.substring(id.indexOf('#') + 1)));
+        XmlSuite suite = new XmlSuite();
+        new XmlTest(suite).getXmlClasses().add(selected);
+        TestNG testNg = new TestNG(false);
+        testNg.setVerbose(0);
+        testNg.setServiceLoaderClassLoader(new URLClassLoader(new URL[0], null));
+        testNg.setXmlSuites(List.of(suite));
+        ITestNGListener relay = new TestListenerAdapter() {
+            @Override
+            public void onTestStart(ITestResult test) {
+                listener.started();
+            }
+
+            @Override
+            public void onTestFailure(ITestResult test) {
+                listener.failed(test.getThrowable());
+            }
+
+            @Override
+            public void onConfigurationFailure(ITestResult fixture) {
+                listener.failed(fixture.getThrowable());
+            }
+        };
+        testNg.addListener(relay);
+        testNg.run();
+    }
+
+    /** On a class, the annotation covers each public method that is no fixture or data provider. */
+    private static boolean isTestByItsClass(Method method) {
+        for (Annotation annotation : method.getAnnotations()) {
+            if (annotation.annotationType().getPackageName().equals(Test.class.getPackageName())) {
+                return false;
+            }
+        }
+        return method.getDeclaringClass().isAnnotationPresent(Test.class)
+                && Modifier.isPublic(method.getModifiers())
+                && method.getReturnType() == void.class;
+    }
+}

@@ -1,0 +1,117 @@
+//! Methods that return or throw what a test has told them to.
+
+use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type};
+
+use super::class::{Class, method_text};
+use crate::helpers::{subclass, text};
+use crate::names::variables::Variables;
+
+pub struct Answers {
+    own: Type,
+    /// Of the fields, and of the methods that set them.
+    names: Variables,
+    /// A store shows what happened to it through its rows instead.
+    remembers: bool,
+    has_calls: bool,
+}
+
+impl Answers {
+    pub fn new(interface: &ClassInfo, name: &ClassName, remembers: bool) -> Answers {
+        let mut names = Variables::default();
+        names.reserve(interface.methods.iter().map(|method| &*method.name).chain([name.local()]));
+        Answers { own: interface.generic_type(), names, remembers, has_calls: false }
+    }
+
+    pub fn implement(&mut self, class: &mut Class, method: &MethodInfo, names: &[String]) {
+        let mut body = String::new();
+        if self.remembers {
+            self.has_calls = true;
+            body += &format!("remember({});\n", description(class, method, names));
+        }
+        // javac warns of a `close` that may throw any exception.
+        let declared = method.throws.iter().filter(|ty| ty.class_name().is_some() && &*method.name != "close");
+        let throws: Vec<Type> = declared.take(1).cloned().collect();
+        for exception in &throws {
+            let field = self.setting(class, method, exception, ["Failure", "Throws"], "");
+            body += &format!("if ({field} != null) {{\n    throw {field};\n}}\n");
+        }
+        let has_own_variable = |part: &Type| {
+            matches!(part, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name))
+        };
+        if method.returns != Type::Void {
+            let value = default_value(class, &self.own, &method.returns);
+            let result = match value == "this" || method.returns.any(&mut { has_own_variable }) {
+                true => value,
+                false => self.setting(class, method, &method.returns, ["Result", "Returns"], &value),
+            };
+            body += &format!("return {result};");
+        }
+        class.implement(method, names, &throws, &body);
+    }
+
+    pub fn finish(mut self, class: &mut Class) {
+        if !self.has_calls {
+            return;
+        }
+        let list = class.scope.ty(&Type::Class(ClassName::new("java/util/List"), vec![Type::string()]));
+        let (new_list, string) = (class.scope.named("java/util/ArrayList"), class.scope.ty(&Type::string()));
+        let exception = class.scope.named("java/lang/RuntimeException");
+        class.fields.insert(0, format!("private final {list} calls = new {new_list}<>();"));
+        class.fields.push(format!("private {exception} failure;"));
+        let head = format!("public {} {}", class.own_type(), self.names.fresh("failingWith"));
+        let body = "this.failure = failure;\nreturn this;";
+        class.controls.push(method_text(&head, &[format!("{exception} failure")], "", body));
+        let head = format!("public {list} {}", self.names.fresh("getCalls"));
+        class.controls.push(method_text(&head, &[], "", &format!("return new {new_list}<>(calls);")));
+        let body = "calls.add(call);\nif (failure != null) {\n    throw failure;\n}";
+        class.helpers.push(method_text("private void remember", &[format!("{string} call")], "", body));
+    }
+
+    /// Declares a field and the method that sets it, and gives the field's name.
+    fn setting(&mut self, class: &mut Class, method: &MethodInfo, ty: &Type, words: [&str; 2], initial: &str) -> String {
+        let [field, setter] = words.map(|word| self.names.fresh(&format!("{}{word}", method.name)));
+        let is_implied = ["", "null"].contains(&initial) || (!ty.is_reference() && ty.unboxed().is_some());
+        let initial = match ty.unboxed().filter(|_| initial == "0") {
+            _ if is_implied => String::new(),
+            Some(primitive) if primitive.keyword() != "int" => format!(" = ({}) 0", primitive.keyword()),
+            _ => format!(" = {initial}"),
+        };
+        let (ty, value) = (class.scope.ty(ty), words[0].to_lowercase());
+        class.fields.push(format!("private {ty} {field}{initial};"));
+        let head = format!("public {} {setter}", class.own_type());
+        class.controls.push(method_text(&head, &[format!("{ty} {value}")], "", &format!("{field} = {value};\nreturn this;")));
+        field
+    }
+}
+
+/// For a method that the project never calls.
+pub fn ignore(class: &mut Class, own: &Type, method: &MethodInfo, names: &[String]) {
+    let body = match &method.returns {
+        Type::Void => String::new(),
+        ty => format!("return {};", default_value(class, own, ty)),
+    };
+    class.implement(method, names, &[], &body);
+}
+
+fn default_value(class: &mut Class, own: &Type, ty: &Type) -> String {
+    let mut code = Code::default();
+    subclass::default_value(&mut code, own, ty);
+    text::with_types(&mut class.scope, &code, Vec::new())
+}
+
+/// `"send(" + to + ")"`. Only arguments whose text is the same in every run are named.
+fn description(class: &Class, method: &MethodInfo, names: &[String]) -> String {
+    let is_plain = |ty: &Type| {
+        let is_value = |name: &ClassName| {
+            ["java/math", "java/time"].contains(&name.package())
+                || class.scope.index.class(name).is_some_and(|class| class.flags.is_enum())
+        };
+        ty.unboxed().is_some() || *ty == Type::string() || ty.class_name().is_some_and(is_value)
+    };
+    let shown = method.params.iter().zip(names).filter(|(param, _)| is_plain(&param.ty));
+    let shown: Vec<&str> = shown.map(|(_, name)| name.as_str()).collect();
+    match shown.is_empty() {
+        true => format!("\"{}\"", method.name),
+        false => format!("\"{}(\" + {} + \")\"", method.name, shown.join(" + \", \" + ")),
+    }
+}

@@ -1,0 +1,134 @@
+//! The file of a fake, as it is put together.
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
+
+use super::Fake;
+use crate::helpers::text::indented;
+use crate::layout::{WIDTH, signature};
+use crate::literal::escape_source;
+use crate::names::variables::Variables;
+use crate::scope::Scope;
+use crate::{Style, file};
+
+const MARK: &str = "/* mocklesstester fake. Edit it freely: later runs use it as they find it. */";
+
+pub struct Class<'a> {
+    pub scope: Scope<'a>,
+    pub name: &'a ClassName,
+    interface: &'a ClassInfo,
+    pub fields: Vec<String>,
+    /// Constructors, and the methods with which a test sets it up and looks at it.
+    pub controls: Vec<String>,
+    pub overrides: Vec<String>,
+    pub helpers: Vec<String>,
+    leaves_out: bool,
+}
+
+impl<'a> Class<'a> {
+    pub fn new(index: &'a ClassIndex, style: &'a Style, name: &'a ClassName, interface: &'a ClassInfo) -> Self {
+        let scope = Scope::new(index, style, name.package(), name.local());
+        let (fields, controls, overrides, helpers) = Default::default();
+        Class { scope, name, interface, fields, controls, overrides, helpers, leaves_out: false }
+    }
+
+    /// With its type variables.
+    pub fn own_type(&self) -> String {
+        let names: Vec<&str> = self.interface.type_params.iter().map(|param| &*param.name).collect();
+        if names.is_empty() { self.name.local().to_owned() } else { format!("{}<{}>", self.name.local(), names.join(", ")) }
+    }
+
+    pub fn parameter_names(&self, method: &MethodInfo) -> Vec<String> {
+        let mut names = Variables::default();
+        names.reserve(["rows", "row", "saved", "calls", "failure"]);
+        let mut params = method.params.clone();
+        if let ([only], true) = (params.as_mut_slice(), method.name.ends_with("ById")) {
+            only.name = Some(if only.ty.is_class("java/lang/Iterable") { "ids" } else { "key" }.into());
+        }
+        names.parameters(&params)
+    }
+
+    pub fn implement(&mut self, method: &MethodInfo, names: &[String], throws: &[Type], body: &str) {
+        if method.deprecated {
+            self.scope.warn_deprecated();
+        }
+        let variables = self.type_params(&method.type_params);
+        let space = if variables.is_empty() { "" } else { " " };
+        let head = format!("public {variables}{space}{} {}", self.scope.ty(&method.returns), method.name);
+        let mut parameters = Vec::new();
+        for (at, (param, name)) in method.params.iter().zip(names).enumerate() {
+            parameters.push(match &param.ty {
+                Type::Array(element) if method.flags.is_varargs() && at + 1 == names.len() => {
+                    if !crate::body::is_reifiable(element) || element.has_variables() {
+                        self.scope.warn("unchecked");
+                    }
+                    format!("{}... {name}", self.scope.ty(element))
+                }
+                other => format!("{} {name}", self.scope.ty(other)),
+            });
+        }
+        let thrown: Vec<String> = throws.iter().map(|ty| self.scope.ty(ty)).collect();
+        let throws = if thrown.is_empty() { String::new() } else { format!(" throws {}", thrown.join(", ")) };
+        let annotation = self.scope.named("java/lang/Override");
+        self.overrides.push(format!("    @{annotation}\n{}", method_text(&head, &parameters, &throws, body)));
+    }
+
+    /// An error, so that neither the code under test nor a generated test takes it for behaviour.
+    pub fn leave_out(&mut self, method: &MethodInfo, names: &[String]) {
+        self.leaves_out = true;
+        self.implement(method, names, &[], "throw notFaked();");
+    }
+
+    pub fn finish(mut self, modifier: &str, superclass: Option<&Type>, purpose: &str) -> Fake {
+        if self.leaves_out {
+            let error = self.scope.named("java/lang/AssertionError");
+            let body = format!("return new {error}(\"The fake does not implement this method yet\");");
+            self.helpers.push(method_text(&format!("private static {error} notFaked"), &[], "", &body));
+        }
+        if self.scope.index.is_subclass(&self.interface.name, &ClassName::new("java/io/Serializable")) {
+            self.scope.warn("serial");
+        }
+        let visibility = if self.interface.flags.is_public() { "public " } else { "" };
+        let variables = self.type_params(&self.interface.type_params);
+        let extends = superclass.map(|ty| format!(" extends {}", self.scope.ty(ty))).unwrap_or_default();
+        let head = format!("{visibility}{modifier} class {}{variables}{extends}", self.name.local());
+        let implements = format!("implements {} {{", self.scope.ty(&self.interface.generic_type()));
+        let gap = if head.len() + implements.len() < WIDTH { " " } else { "\n        " };
+        let comment = format!("/** Stands in for {{@link {}}}. It {purpose}. */", self.scope.class(&self.interface.name));
+        let suppression = self.scope.take_suppression().map(|line| line + "\n").unwrap_or_default();
+
+        let fields = Some(indented(&self.fields.join("\n"), 4)).filter(|fields| !fields.is_empty());
+        let members: Vec<String> = fields.into_iter().chain(self.controls).chain(self.overrides).chain(self.helpers).collect();
+        let mut imports: String = self.scope.imports().iter().map(|it| format!("import {};\n", it.path)).collect();
+        imports.push_str(if imports.is_empty() { "" } else { "\n" });
+        let style = self.scope.style;
+        let source = format!(
+            "{}{}{imports}{MARK}\n{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
+            style.header,
+            file::package_line(self.name.package()),
+            members.join("\n")
+        );
+        Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.repertoire)) }
+    }
+
+    fn type_params(&mut self, params: &[TypeParam]) -> String {
+        let mut written = Vec::new();
+        for param in params {
+            let bounds = param.bounds.iter().filter(|bound| **bound != Type::object());
+            let bounds: Vec<String> = bounds.map(|bound| self.scope.ty(bound)).collect();
+            written.push(match bounds.is_empty() {
+                true => param.name.to_string(),
+                false => format!("{} extends {}", param.name, bounds.join(" & ")),
+            });
+        }
+        if written.is_empty() { String::new() } else { format!("<{}>", written.join(", ")) }
+    }
+}
+
+/// `body` is indented from column 0.
+pub fn method_text(head: &str, parameters: &[String], throws: &str, body: &str) -> String {
+    if body.is_empty() {
+        return signature(4, head, parameters, &format!("{throws} {{}}")).join("\n") + "\n";
+    }
+    format!("{}\n{}    }}\n", signature(4, head, parameters, &format!("{throws} {{")).join("\n"), indented(body, 8))
+}

@@ -1,0 +1,149 @@
+//! Small in-memory implementations of interfaces that have none, each in a file of its own that all tests share.
+//! One that stores rows does so in a map. Any other method answers as a test has told it to.
+
+mod answers;
+mod class;
+mod property;
+mod query;
+mod store;
+
+use mockless_index::{ClassIndex, Inherited};
+use mockless_model::{ClassInfo, ClassName, MethodInfo, Origin, Type};
+
+use crate::Style;
+use answers::Answers;
+use class::Class;
+use store::Store;
+
+const SPRING_DATA: &str = "org/springframework/data/repository/Repository";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fake {
+    pub class: ClassName,
+    pub source: String,
+}
+
+/// Where fakes go. Packages are in slash form.
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    pub package: &'a str,
+    /// For the superclass that the fakes of all Spring Data repositories share.
+    pub shared_package: &'a str,
+}
+
+/// The fake of an interface, after its superclass if the project's tests lack that. Empty if none can be written.
+pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, places: Places) -> Vec<Fake> {
+    let Some(interface) = index.class(interface).filter(|it| can_implement(index, it, places.package)) else {
+        return Vec::new();
+    };
+    let Some(name) = free_name(index, places.package, &["Fake", "Stub"], &interface) else { return Vec::new() };
+    let ty = interface.generic_type();
+    let mut methods = index.abstract_methods(&ty);
+    let store = Store::of(index, &ty, &methods);
+    let mut fakes = Vec::new();
+    let mut superclass = None;
+    if let Some((library, store)) = library_repository(index, &interface).zip(store.as_ref())
+        && let Some((base, file)) = shared_base(index, style, &library, places.shared_package)
+    {
+        methods.retain(|method| !index.is_subclass(&library.name, &method.declarer));
+        superclass = Some(Type::Class(base, vec![store.row.clone(), store.id.clone()]));
+        fakes.extend(file);
+    }
+
+    let mut class = Class::new(index, style, &name, &interface);
+    let mut answers = Answers::new(&interface, &name, store.is_none());
+    if let Some(store) = &store {
+        store.write_constructor(&mut class);
+        store.write_ids(&mut class, superclass.is_some());
+        if superclass.is_none() {
+            store.write_storage(&mut class, "private", &methods);
+        }
+    }
+    let called = called_methods(index, &interface);
+    for Inherited { info: method, declarer } in &methods {
+        let names = class.parameter_names(method);
+        let is_called = called.is_empty() || called.iter().any(|name| **name == *method.name);
+        match store.as_ref().and_then(|store| store.body(&mut class.scope, method, &names)) {
+            Some(body) => class.implement(method, &names, &[], &body),
+            None if is_called => answers.implement(&mut class, method, &names),
+            None if store.is_some() && *declarer != interface.name => class.leave_out(method, &names),
+            None => answers::ignore(&mut class, &ty, method, &names),
+        }
+    }
+    answers.finish(&mut class);
+    let purpose = if store.is_some() { "keeps its rows in memory" } else { "answers as told, and remembers its calls" };
+    fakes.push(class.finish("final", superclass.as_ref(), purpose));
+    fakes
+}
+
+/// The superclass for repositories of this kind, and its file unless an earlier run wrote it.
+fn shared_base(
+    index: &ClassIndex,
+    style: &Style,
+    library: &ClassInfo,
+    package: &str,
+) -> Option<(ClassName, Option<Fake>)> {
+    let is_ours = |name: &ClassName| {
+        let has_hook = |class: &ClassInfo| class.methods.iter().any(|method| &*method.name == store::ID_HOOK);
+        index.class(name).is_some_and(|class| class.origin == Origin::Test && has_hook(&class))
+    };
+    if let Some(written) = index.named(&format!("InMemory{}", library.simple_name())).into_iter().find(is_ours) {
+        return Some((written, None));
+    }
+    let name = free_name(index, package, &["InMemory"], library)?;
+    let ty = library.generic_type();
+    let methods = index.abstract_methods(&ty);
+    let store = Store::of(index, &ty, &methods)?;
+    let mut class = Class::new(index, style, &name, library);
+    store.write_storage(&mut class, "protected", &methods);
+    store.declare_ids(&mut class);
+    let mut left_out = Vec::new();
+    for method in methods.iter().map(|method| &method.info) {
+        let names = class.parameter_names(method);
+        match store.body(&mut class.scope, method, &names) {
+            Some(body) => class.implement(method, &names, &[], &body),
+            None => left_out.push((method, names)),
+        }
+    }
+    left_out.into_iter().for_each(|(method, names)| class.leave_out(method, &names));
+    let file = class.finish("abstract", None, "keeps its rows in memory, in the order in which they were saved");
+    Some((name, Some(file)))
+}
+
+/// The largest of Spring Data's own interfaces that this one extends.
+fn library_repository(index: &ClassIndex, interface: &ClassInfo) -> Option<std::sync::Arc<ClassInfo>> {
+    let supertypes = index.supertypes(&interface.name).into_iter().filter_map(|name| index.class(&name));
+    let repositories = supertypes.filter(|it| {
+        it.name.as_str().starts_with("org/springframework/data/")
+            && it.type_params.len() == 2
+            && index.is_subclass(&it.name, &ClassName::new(SPRING_DATA))
+    });
+    let sized = repositories.map(|it| (index.abstract_methods(&it.generic_type()).len(), it));
+    sized.filter(|(size, _)| *size > 0).max_by_key(|(size, _)| *size).map(|(_, it)| it)
+}
+
+fn can_implement(index: &ClassIndex, interface: &ClassInfo, package: &str) -> bool {
+    let is_accessible =
+        |ty: &Type| !ty.any(&mut |part| part.class_name().is_some_and(|name| !index.is_accessible(name, package)));
+    let is_writable = |method: &MethodInfo| method.params.iter().map(|it| &it.ty).chain([&method.returns]).all(is_accessible);
+    interface.flags.is_interface()
+        && !interface.flags.is_annotation()
+        && interface.permitted.is_empty()
+        && index.is_accessible(&interface.name, package)
+        && index.abstract_methods(&interface.generic_type()).iter().all(|method| is_writable(&method.info))
+}
+
+fn free_name(index: &ClassIndex, package: &str, prefixes: &[&str], interface: &ClassInfo) -> Option<ClassName> {
+    let name = |prefix: &&str| {
+        ClassName::new(format!("{package}/{prefix}{}", interface.name.local().replace('$', "")).trim_start_matches('/'))
+    };
+    prefixes.iter().map(name).find(|name| index.class(name).is_none())
+}
+
+/// The names of the interface's methods that production code calls.
+fn called_methods(index: &ClassIndex, interface: &ClassInfo) -> Vec<std::sync::Arc<str>> {
+    let is_production = |name: &ClassName| index.class(name).is_some_and(|class| class.origin == Origin::Project);
+    let users = index.users(&interface.name).into_iter().filter(is_production).filter_map(|user| index.code(&user));
+    let calls = users.flat_map(|code| code.methods.iter().flat_map(|it| it.calls.clone()).collect::<Vec<_>>());
+    calls.filter(|call| index.is_subclass(&interface.name, &call.owner)).map(|call| call.name).collect()
+}

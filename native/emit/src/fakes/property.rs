@@ -1,0 +1,66 @@
+//! From a name in a query, such as `CustomerEmail`, to the getters that lead there.
+
+use mockless_index::ClassIndex;
+use mockless_model::Type;
+
+pub struct Property {
+    /// Each a call or a field.
+    steps: Vec<String>,
+    pub ty: Type,
+}
+
+impl Property {
+    /// `name` starts with a capital. As in Spring Data, the longest first step wins.
+    pub fn find(index: &ClassIndex, owner: &Type, name: &str) -> Option<Property> {
+        let humps = name.char_indices().filter(|(at, next)| *at > 0 && (next.is_uppercase() || *next == '_'));
+        let ends: Vec<usize> = humps.map(|(at, _)| at).chain([name.len()]).collect();
+        ends.into_iter().rev().find_map(|end| {
+            let (step, ty) = step(index, owner, &name[..end])?;
+            let mut found = match name[end..].trim_start_matches('_') {
+                "" => Property { steps: Vec::new(), ty },
+                rest => Property::find(index, &ty, rest)?,
+            };
+            found.steps.insert(0, step);
+            Some(found)
+        })
+    }
+
+    /// The only public getter of this type, if there is just one.
+    pub fn only_of_type(index: &ClassIndex, owner: &Type, ty: &Type) -> Option<Property> {
+        let fields = index.fields(owner).into_iter().filter(|it| !it.info.flags.is_static() && it.info.ty.boxed() == ty.boxed());
+        let names: Vec<String> = fields.map(|field| capitalised(&field.info.name)).collect();
+        let [only] = names.as_slice() else { return None };
+        Property::find(index, owner, only)
+    }
+
+    pub fn read(&self) -> String {
+        format!("row.{}", self.steps.join("."))
+    }
+
+    /// What must hold before it can be read, and with `itself` before it can be used; each ends in `&& `.
+    pub fn guards(&self, itself: bool) -> String {
+        let last = self.steps.len() - usize::from(!(itself && self.ty.is_reference()));
+        (1..=last).map(|count| format!("row.{} != null && ", self.steps[..count].join("."))).collect()
+    }
+}
+
+pub fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn step(index: &ClassIndex, owner: &Type, name: &str) -> Option<(String, Type)> {
+    owner.class_name()?;
+    let is_named = |member: &str| {
+        [member.strip_prefix("get"), member.strip_prefix("is")].contains(&Some(name)) || capitalised(member) == name
+    };
+    let mut getters = index.methods(owner).into_iter().map(|it| it.info).filter(|method| {
+        method.flags.is_public() && !method.flags.is_static() && method.params.is_empty() && method.returns != Type::Void
+    });
+    let getter = getters.find(|method| is_named(&method.name)).map(|it| (format!("{}()", it.name), it.returns));
+    getter.or_else(|| {
+        let mut fields = index.fields(owner).into_iter().map(|it| it.info);
+        let field = fields.find(|it| it.flags.is_public() && !it.flags.is_static() && capitalised(&it.name) == name)?;
+        Some((field.name.to_string(), field.ty))
+    })
+}

@@ -1,0 +1,139 @@
+//! The fakes of a module. They are compiled before the search, and staged only with a test that uses them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use mockless_analysis::syntax::tokens;
+use mockless_emit::{Fake, Places};
+use mockless_model::{ClassName, Origin};
+use mockless_search::Subject;
+
+use crate::gate::{self, Compiler};
+use crate::generation::SharedFile;
+use crate::module::Module;
+use crate::request::Request;
+use crate::targets::Target;
+use crate::{EngineError, house};
+
+/// A fake, after the superclass that it needs.
+pub(super) struct Draft(Vec<Fake>);
+
+/// Those that compiled. The search gives an interface whose fake did not an anonymous class.
+#[derive(Default)]
+pub(crate) struct Fakes(Vec<Written>);
+
+struct Written {
+    class: ClassName,
+    source: String,
+    bytes: Vec<u8>,
+    replaces: Option<String>,
+}
+
+pub(super) fn class_folder(request: &Request) -> PathBuf {
+    request.work_dir.join("fakes")
+}
+
+/// One for each interface that some target needs and nothing implements. The JDK's are too large or too small for it.
+pub(super) fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
+    let index = &module.index;
+    let mut needed = BTreeSet::new();
+    for target in targets {
+        let types = mockless_search::unimplemented_types(&Subject::new(index, &target.class));
+        needed.extend(types.iter().filter_map(|ty| ty.class_name().cloned()).filter(|name| *name != target.class));
+    }
+    let own = index.names(Origin::Project);
+    let shared_package = top_package(&own);
+    let style = house::style(module.request, index, targets.first().map(|target| &target.class));
+    let drafts = needed.iter().filter_map(|name| index.class(name)).filter(|it| it.origin != Origin::Jdk).map(|it| {
+        let package = if it.origin == Origin::Dependency { shared_package } else { it.name.package() };
+        Draft(mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package }))
+    });
+    drafts.filter(|draft| !draft.0.is_empty()).collect()
+}
+
+/// The first of the least nested. A class in no package could not be imported.
+fn top_package(classes: &[ClassName]) -> &str {
+    let packages = classes.iter().map(ClassName::package).filter(|package| !package.is_empty());
+    packages.min_by_key(|package| (package.matches('/').count(), *package)).unwrap_or_default()
+}
+
+impl Fakes {
+    pub(super) fn compile(
+        request: &Request,
+        compiler: &Compiler,
+        drafts: &[Draft],
+        cancel: &AtomicBool,
+    ) -> Result<Fakes, EngineError> {
+        let folder = class_folder(request);
+        if folder.exists() {
+            fs::remove_dir_all(&folder).map_err(EngineError::io("clear", &folder))?;
+        }
+        fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
+        let mut superclasses: Vec<&Fake> = drafts.iter().flat_map(|draft| &draft.0[..draft.0.len() - 1]).collect();
+        superclasses.sort_by_key(|fake| &fake.class);
+        superclasses.dedup_by_key(|fake| &fake.class);
+        let mut fakes = Fakes::default();
+        let mut log = String::new();
+        for wave in [superclasses, drafts.iter().filter_map(|draft| draft.0.last()).collect()] {
+            let mut files = Vec::new();
+            for fake in wave {
+                files.extend(Written::of(request, compiler, fake, cancel)?);
+            }
+            let sources: Vec<_> = files.iter().map(|file| (&file.class, file.source.as_str())).collect();
+            let results = compiler.compile_classes(&sources, cancel)?;
+            for (file, result) in files.into_iter().zip(results) {
+                match result {
+                    Ok(compiled) => {
+                        for (class, bytes) in compiled.files {
+                            gate::write(&folder.join(format!("{}.class", class.as_str())), &bytes)?;
+                        }
+                        fakes.0.push(file);
+                    }
+                    Err(problem) => log += &format!("{} does not compile: {problem}\n\n{}\n", file.class, file.source),
+                }
+            }
+        }
+        if !log.is_empty() {
+            gate::write(&request.work_dir.join("logs").join("fakes.log"), log.as_bytes())?;
+        }
+        Ok(fakes)
+    }
+
+    /// Stages the fakes that a test's source names, and those that they name in turn.
+    pub fn stage_for(&self, request: &Request, test: &str) -> Result<Vec<SharedFile>, EngineError> {
+        let (mut pending, mut needed) = (vec![test], BTreeSet::new());
+        while let Some(source) = pending.pop() {
+            let words: BTreeSet<&str> = tokens(source).map(|(_, word)| word).collect();
+            for (at, fake) in self.0.iter().enumerate() {
+                if words.contains(fake.class.local()) && needed.insert(at) {
+                    pending.push(&fake.source);
+                }
+            }
+        }
+        let stage = |at: usize| {
+            let Written { class, bytes, replaces, .. } = &self.0[at];
+            gate::write(&request.work_dir.join("staged").join(gate::path_of(class)), bytes)?;
+            Ok(SharedFile { path: gate::path_of(class), replaces: replaces.clone() })
+        };
+        needed.into_iter().map(stage).collect()
+    }
+}
+
+impl Written {
+    /// A file that is there already, in a folder that the build does not compile, is the user's by now.
+    fn of(request: &Request, compiler: &Compiler, fake: &Fake, cancel: &AtomicBool) -> Result<Option<Written>, EngineError> {
+        let class = fake.class.clone();
+        Ok(match fs::read(request.options.output_dir.join(gate::path_of(&class))) {
+            Ok(bytes) => {
+                let replaces = Some(gate::sha256(&bytes));
+                compiler.decode(&bytes, cancel)?.map(|source| Written { class, source, bytes, replaces })
+            }
+            Err(_) => {
+                let source = fake.source.clone();
+                compiler.encode(&source, cancel)?.map(|bytes| Written { class, source, bytes, replaces: None })
+            }
+        })
+    }
+}

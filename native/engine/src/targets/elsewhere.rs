@@ -1,0 +1,47 @@
+//! The classes of the run's other modules. Those may not be compiled yet, so only their sources can say.
+
+use std::fs;
+use std::path::PathBuf;
+
+use globset::GlobMatcher;
+use mockless_analysis::syntax::tokens;
+use walkdir::WalkDir;
+
+/// Each source file, with the full name that its path suggests.
+pub(super) struct OtherModules(Vec<(String, PathBuf)>);
+
+impl OtherModules {
+    pub fn list(roots: &[PathBuf]) -> OtherModules {
+        let mut files = Vec::new();
+        for root in roots {
+            for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten() {
+                let path = entry.path().strip_prefix(root).ok().and_then(|path| path.to_str()?.strip_suffix(".java"));
+                files.extend(path.map(|path| (path.replace(['/', '\\'], "."), entry.path().to_owned())));
+            }
+        }
+        OtherModules(files)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(name, _)| name.clone())
+    }
+
+    /// The module that has the class checks the rest of the selector when its turn comes.
+    pub fn may_match(&self, class: &GlobMatcher) -> bool {
+        let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
+        let wanted = simple(class.glob().glob());
+        let declares_it = |(name, file): &(String, PathBuf)| {
+            let package = &name[..name.len() - simple(name).len()];
+            let spellings = [package.to_owned(), format!("{name}."), format!("{}.", simple(name)), String::new()];
+            let text = || String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+            spellings.iter().any(|outer| class.is_match(format!("{outer}{wanted}"))) && declares(&text(), &wanted)
+        };
+        self.names().any(|name| class.is_match(&name) || class.is_match(simple(&name))) || self.0.iter().any(declares_it)
+    }
+}
+
+fn declares(source: &str, name: &str) -> bool {
+    let words = || tokens(source).map(|(_, word)| word);
+    source.contains(name)
+        && words().zip(words().skip(1)).any(|(kind, next)| next == name && ["class", "interface", "enum", "record"].contains(&kind))
+}

@@ -1,0 +1,150 @@
+//! Builds an object as a container would, without one: its constructor, then its injected fields and setters, then
+//! its `@PostConstruct` methods.
+
+use mockless_index::ClassIndex;
+use mockless_model::{Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, FieldInfo, MethodInfo, Origin, Type};
+
+use crate::Subject;
+use crate::needs::collaborators;
+
+pub const SPRING_TEST: &str = "org/springframework/test/util/ReflectionTestUtils";
+const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
+const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
+
+/// One for each of the project's classes among the collaborators that a constructor alone leaves unfinished.
+/// `may_reflect` lets them set the fields that the test cannot see.
+pub fn blocks(subject: &Subject, may_reflect: bool) -> Vec<Block> {
+    let own = collaborators(subject).into_iter().filter(|it| is_component(subject, &it.class));
+    own.filter_map(|it| block(subject, &it.class, may_reflect)).collect()
+}
+
+/// The nearest collaborator, the target first, with injected fields that a test cannot see, and their names.
+pub fn hidden_fields(subject: &Subject) -> Option<(ClassName, Vec<String>)> {
+    collaborators(subject).into_iter().filter(|it| is_component(subject, &it.class)).find_map(|it| {
+        let hidden = injected_fields(subject.index, &it.class).into_iter().filter(|field| !is_visible(subject, field));
+        let names: Vec<String> = hidden.map(|(_, field)| field.name.to_string()).collect();
+        (!names.is_empty()).then(|| (it.class.name.clone(), names))
+    })
+}
+
+pub(crate) fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type> {
+    let fields = injected_fields(index, class).into_iter().map(|(_, field)| field.ty);
+    let setters = annotated_methods(index, class, &INJECTIONS).into_iter().flat_map(|(_, method)| method.params);
+    fields.chain(setters.map(|param| param.ty)).collect()
+}
+
+fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Block> {
+    let (index, package) = (subject.index, subject.target.package());
+    let visible = |names: &[&str]| -> Vec<MethodInfo> {
+        let methods = annotated_methods(index, class, names).into_iter();
+        methods.filter(|(owner, method)| method.flags.is_visible(owner, package)).map(|(_, method)| method).collect()
+    };
+    let (setters, starters) = (visible(&INJECTIONS), visible(&["PostConstruct"]));
+    let mut fields = injected_fields(index, class);
+    fields.retain(|field| may_reflect || is_visible(subject, field));
+    if fields.is_empty() && setters.is_empty() && starters.is_empty() {
+        return None;
+    }
+    let constructors = class.methods.iter().filter(|method| {
+        method.is_constructor() && !method.flags.is_synthetic() && method.flags.is_visible(&class.name, package)
+    });
+    // Of several, a container takes the one that is marked, or else the one without parameters.
+    let constructor = constructors.min_by_key(|it| (!has_any(&it.annotations, &INJECTIONS), it.params.len()))?;
+
+    let object = lower_first(class.simple_name());
+    let mut params = Params { taken: object.clone(), all: Vec::new() };
+    let mut body = Code::default();
+    body.class(&class.name).text(&format!(" {object} = new ")).class(&class.name);
+    body.text(&format!("({});\n", params.add_those_of(constructor)));
+    for field in &fields {
+        let (name, value) = (&field.1.name, params.add(&field.1.name, &field.1.ty));
+        match is_visible(subject, field) {
+            true => body.text(&format!("{object}.{name} = {value};\n")),
+            false => body.ty(&Type::class(SPRING_TEST)).text(&format!(".setField({object}, \"{name}\", {value});\n")),
+        };
+    }
+    for method in setters.iter().chain(&starters) {
+        body.text(&format!("{object}.{}({});\n", method.name, params.add_those_of(method)));
+    }
+    body.text(&format!("return {object};"));
+    Some(Block {
+        name: format!("new{}", class.simple_name()),
+        kind: BlockKind::Wiring,
+        params: params.all,
+        returns: class.generic_type(),
+        body,
+        throws: setters.iter().chain(&starters).chain([constructor]).any(|method| !method.throws.is_empty()),
+        declarations: Vec::new(),
+    })
+}
+
+struct Params {
+    /// The name of the object that is built.
+    taken: String,
+    all: Vec<BlockParam>,
+}
+
+impl Params {
+    /// Gives the argument list.
+    fn add_those_of(&mut self, method: &MethodInfo) -> String {
+        let property = method.name.strip_prefix("set").filter(|rest| !rest.is_empty() && method.params.len() == 1);
+        let names = method.params.iter().map(|param| {
+            let of_type = || param.ty.class_name().and_then(|it| it.local().rsplit('$').next());
+            let name = param.name.as_deref().or(property).or_else(of_type).unwrap_or("value");
+            self.add(&lower_first(name), &param.ty)
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    fn add(&mut self, wanted: &str, ty: &Type) -> String {
+        let mut name = wanted.to_owned();
+        while name == self.taken || self.all.iter().any(|param| param.name == name) {
+            let mut letters = name.chars();
+            name = format!("other{}{}", letters.next().unwrap_or('_').to_uppercase(), letters.as_str());
+        }
+        self.all.push(BlockParam { name: name.clone(), ty: ty.clone(), original: None });
+        name
+    }
+}
+
+fn is_component(subject: &Subject, class: &ClassInfo) -> bool {
+    class.origin != Origin::Jdk
+        && !class.flags.is_abstract()
+        && !class.is_inner()
+        && class.type_params.is_empty()
+        && !CONTAINERS.iter().any(|prefix| class.name.as_str().starts_with(prefix))
+        && subject.index.is_accessible(&class.name, subject.target.package())
+}
+
+fn is_visible(subject: &Subject, (owner, field): &(ClassName, FieldInfo)) -> bool {
+    field.flags.is_visible(owner, subject.target.package())
+}
+
+/// Lombok copies a final field's annotations to its constructor, which is what fills it.
+fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
+    let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
+    let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {
+        let injected = owner.fields.iter().filter(|field| {
+            !field.flags.is_static() && !field.flags.is_final() && has_any(&field.annotations, &INJECTIONS)
+        });
+        injected.map(|field| (owner.name.clone(), field.clone())).collect::<Vec<_>>()
+    });
+    declared.filter(|(_, field)| !field.ty.has_variables()).collect()
+}
+
+fn annotated_methods(index: &ClassIndex, class: &ClassInfo, names: &[&str]) -> Vec<(ClassName, MethodInfo)> {
+    let methods = index.methods(&class.generic_type()).into_iter();
+    let annotated = methods.filter(|it| !it.info.flags.is_static() && has_any(&it.info.annotations, names));
+    annotated.map(|it| (it.declarer, it.info)).collect()
+}
+
+fn has_any(annotations: &[ClassName], names: &[&str]) -> bool {
+    annotations.iter().any(|annotation| {
+        names.contains(&annotation.local()) && CONTAINERS.iter().any(|prefix| annotation.as_str().starts_with(prefix))
+    })
+}
+
+fn lower_first(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
