@@ -13,6 +13,8 @@
   <artifactId>mocklesstester-it</artifactId>
 
   <properties>
+    <gpg.skip>true</gpg.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -36,6 +38,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Some of the paths have accents. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <plugin.version>${project.version}</plugin.version>
             <maven.home>${maven.home}</maven.home>

@@ -12,6 +12,12 @@
 
   <artifactId>mocklesstester-gate</artifactId>
 
+  <properties>
+    <!-- It travels inside the core. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jacoco</groupId>

@@ -13,6 +13,12 @@
   <artifactId>mocklesstester-guard</artifactId>
   <description>The agent on the boot class path of every JVM that runs generated code.</description>
 
+  <properties>
+    <!-- It travels inside the core. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <!-- Optional, since the jar holds its own relocated copy. -->
     <dependency>

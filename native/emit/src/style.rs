@@ -31,7 +31,14 @@ pub enum Repertoire {
 impl Style {
     /// No tag, LF, and nothing but ASCII, which is right under every encoding.
     pub fn new(framework: Framework, release: u32) -> Style {
-        Style { framework, release, tag: None, line_ending: LineEnding::Lf, repertoire: Repertoire::Ascii, header: String::new() }
+        Style {
+            framework,
+            release,
+            tag: None,
+            line_ending: LineEnding::Lf,
+            repertoire: Repertoire::Ascii,
+            header: String::new(),
+        }
     }
 }
 

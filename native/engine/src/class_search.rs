@@ -119,7 +119,8 @@ fn explore(
 
     let blocks = module.blocks(&mut subject);
     // Like a worker, javac starts once for the run, so no class pays for that.
-    let deadline = deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };
+    let deadline =
+        deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };
     session.add_blocks(module.add_blocks(&mut subject, blocks)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
     if module.uses("usages") {

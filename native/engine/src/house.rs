@@ -44,7 +44,9 @@ pub(crate) fn style(request: &Request, index: &ClassIndex, class: Option<&ClassN
 fn sources_in(roots: &[PathBuf], package: &str) -> Vec<PathBuf> {
     let entries = roots.iter().filter_map(|root| root.join(package).read_dir().ok()).flatten().flatten();
     let is_class = |path: &PathBuf| {
-        path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.ends_with(".java") && !name.contains('-'))
+        path.file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| name.ends_with(".java") && !name.contains('-'))
     };
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_class).collect();
     files.sort();

@@ -106,7 +106,11 @@ impl<'a> Module<'a> {
     }
 
     /// Gives the subject those of the blocks that compile, and returns their code.
-    pub fn add_blocks(&self, subject: &mut Subject, blocks: Vec<Block>) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+    pub fn add_blocks(
+        &self,
+        subject: &mut Subject,
+        blocks: Vec<Block>,
+    ) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
         let compiled = self.compiler.compile_blocks(&self.index, subject.target.package(), &blocks, self.cancel)?;
         let compiled: Vec<_> = blocks
             .into_iter()

@@ -60,7 +60,8 @@ impl Resources {
     fn split(&self, value: &Literal) -> Option<(String, &str)> {
         let Literal::String(text) = value else { return None };
         let text = text.to_string();
-        let fitting = self.files.iter().filter_map(|(name, _)| Some((text.strip_suffix(name.as_str())?, name.as_str())));
+        let fitting =
+            self.files.iter().filter_map(|(name, _)| Some((text.strip_suffix(name.as_str())?, name.as_str())));
         let fitting = fitting.filter(|(prefix, _)| prefix.is_empty() || prefix.ends_with(['/', ':']));
         fitting.min_by_key(|(prefix, _)| prefix.len()).map(|(prefix, name)| (prefix.to_owned(), name))
     }
@@ -77,7 +78,8 @@ mod tests {
     #[test]
     fn a_file_name_brings_the_other_quick_files_of_its_kind_in_the_same_spelling() {
         let files = [("a.zip", 90), ("deep/b.zip", 10), ("huge.zip", LARGEST_FILE + 1), ("c.tar", 5)];
-        let resources = Resources { seeds: Vec::new(), files: files.map(|(name, size)| (name.to_owned(), size)).into() };
+        let resources =
+            Resources { seeds: Vec::new(), files: files.map(|(name, size)| (name.to_owned(), size)).into() };
         let like = |name| resources.names_like(&[Literal::string(name)]);
 
         assert_eq!(like("/a.zip"), Some(["/a.zip", "/deep/b.zip"].map(Literal::string).into()));

@@ -43,7 +43,9 @@ pub(crate) fn injected_fields(collaborator: Option<&ClassName>, fields: &[String
     skip(
         "injected-fields",
         format!("{holder} has injected fields that a test cannot see: {}.", fields.join(", ")),
-        format!("Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."),
+        format!(
+            "Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."
+        ),
     )
 }
 

@@ -118,7 +118,7 @@ fn is_bare(index: &ClassIndex, method: &MethodCode) -> bool {
         "<clinit>" | "$values" => true,
         "values" | "valueOf" if class.flags.is_enum() => true,
         "toString" | "hashCode" | "equals" if class.record_components.is_some() && flags.is_final() => true,
-        _ if flags.is_bridge() => true,
+        _ if flags.is_bridge() || mockless_search::is_generated(index, &method.member) => true,
         _ if method.complexity > 1 => false,
         "<init>" => method.calls.len() <= 1 && method.instructions <= 6 + 3 * fields,
         _ => {
@@ -175,7 +175,12 @@ impl Selector {
         })
     }
 
-    fn unmatched(&self, index: &ClassIndex, classes: &[std::sync::Arc<ClassInfo>], elsewhere: &OtherModules) -> EngineError {
+    fn unmatched(
+        &self,
+        index: &ClassIndex,
+        classes: &[std::sync::Arc<ClassInfo>],
+        elsewhere: &OtherModules,
+    ) -> EngineError {
         let with_methods = classes.iter().flat_map(|class| self.named_in(index, class));
         let mut known: Vec<String> = with_methods
             .flat_map(|class| {

@@ -120,7 +120,8 @@ impl<'a> Client<'a> {
             return Ok(());
         }
         let halt = Halt { deadline: Instant::now().checked_add(PROBE_TIME), ..self.halt };
-        match self.http.as_ref().map_or_else(|| command::probe(&self.settings), |http| http.probe(&self.settings, halt)) {
+        match self.http.as_ref().map_or_else(|| command::probe(&self.settings), |http| http.probe(&self.settings, halt))
+        {
             Err(Failure::Unreachable(message)) => Err(unreachable(&message)),
             Err(Failure::Fatal(stop)) => Err(stop.message),
             _ => Ok(()),

@@ -58,7 +58,11 @@ impl Code {
     pub fn template(template: &str) -> Code {
         let mut code = Code::default();
         for (position, piece) in template.trim_end().split('#').enumerate() {
-            if position % 2 == 0 { code.text(piece) } else { code.class(&ClassName::new(piece)) };
+            if position % 2 == 0 {
+                code.text(piece)
+            } else {
+                code.class(&ClassName::new(piece))
+            };
         }
         code
     }

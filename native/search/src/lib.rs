@@ -23,7 +23,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, Member, TestCase, Type};
+use mockless_index::ClassIndex;
+use mockless_model::{Block, ClassName, Member, Nesting, TestCase, Type};
 
 pub use budget::Budget;
 use budget::Meter;
@@ -83,6 +84,7 @@ pub fn run(
     let start = meter.elapsed();
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.drivers.is_empty();
+    explore::rest_file_readers(&mut composer);
     explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
     let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields).run(EXPLORATION)?;
@@ -167,10 +169,21 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     for (probe, place) in layout.probes.iter().enumerate() {
         let method = &layout.methods[place.method];
         let counts = &*method.name != "<clinit>"
-            && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge());
+            && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge())
+            && !is_generated(subject.index, method);
         wanted.set(probe, counts && selected[place.method] && !names(&subject.except_methods, method));
     }
     wanted
+}
+
+/// Whether it is marked as Lombok marks its code, which JaCoCo then leaves out. A class that is so marked as a whole
+/// is a target only if the user has named it.
+pub fn is_generated(index: &ClassIndex, method: &Member) -> bool {
+    let is_marked = |annotations: &[ClassName]| annotations.iter().any(|name| name.local().contains("Generated"));
+    index.class(&method.owner).is_some_and(|class| {
+        (class.nesting != Nesting::TopLevel && is_marked(&class.annotations))
+            || class.method(&method.name, &method.descriptor).is_some_and(|info| is_marked(&info.annotations))
+    })
 }
 
 fn callees(subject: &Subject, method: &Member) -> Vec<Member> {

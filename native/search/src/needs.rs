@@ -22,7 +22,8 @@ pub struct Collaborator {
 pub fn collaborators(subject: &Subject) -> Vec<Collaborator> {
     let index = subject.index;
     let Some(target) = index.class(&subject.target) else { return Vec::new() };
-    let mut found = vec![Collaborator { ty: with_strings(&target.generic_type(), &target), class: target, is_kept: false }];
+    let mut found =
+        vec![Collaborator { ty: with_strings(&target.generic_type(), &target), class: target, is_kept: false }];
     let mut next = 0;
     while let Some(class) = found.get(next).filter(|_| next < MOST_CLASSES).map(|it| it.class.clone()) {
         next += 1;

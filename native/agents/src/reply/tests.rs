@@ -3,7 +3,11 @@ use mockless_model::ClassName;
 use super::*;
 
 fn isolated(text: &str, is_cut_short: bool) -> Vec<String> {
-    let skeleton = Skeleton { class: ClassName::new("p/ATest"), framework: mockless_model::Framework::Jupiter, has_assert_throws: true };
+    let skeleton = Skeleton {
+        class: ClassName::new("p/ATest"),
+        framework: mockless_model::Framework::Jupiter,
+        has_assert_throws: true,
+    };
     tests(&Answer { text: text.to_owned(), is_cut_short, ..Answer::default() }, &skeleton).unwrap_or_default()
 }
 
@@ -85,7 +89,11 @@ fn a_list_is_found_after_prose_with_brackets_and_in_an_answer_that_was_cut_short
 
 #[test]
 fn a_slice_can_be_declined_but_only_in_the_agreed_word() {
-    let skeleton = Skeleton { class: ClassName::new("p/ATest"), framework: mockless_model::Framework::Jupiter, has_assert_throws: true };
+    let skeleton = Skeleton {
+        class: ClassName::new("p/ATest"),
+        framework: mockless_model::Framework::Jupiter,
+        has_assert_throws: true,
+    };
     let read = |text: &str| tests_unless_declined(&Answer { text: text.to_owned(), ..Answer::default() }, &skeleton);
     assert_eq!(read("An earlier check rules it out.\nUNREACHABLE"), Ok(Vec::new()));
     assert!(read("I would call it twice.").is_err());

@@ -203,8 +203,8 @@ impl Body<'_, '_> {
         let mut arguments = vec![Expr::array(&array, items), actual.expr];
         if let Type::Primitive(Primitive::Float | Primitive::Double) = **element {
             let exact = (self.scope.style.framework == Framework::Junit4).then(|| "0".to_owned());
-            let is_offered = self.scope.style.framework != Framework::TestNg
-                || junit::offers(self.scope, "assertEquals", "([D[DD)");
+            let is_offered =
+                self.scope.style.framework != Framework::TestNg || junit::offers(self.scope, "assertEquals", "([D[DD)");
             arguments.extend(tolerance(elements).or(exact).filter(|_| is_offered).map(Expr::Text));
         }
         self.assert("assertArrayEquals", arguments)

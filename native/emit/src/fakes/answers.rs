@@ -35,9 +35,7 @@ impl Answers {
             let field = self.setting(class, method, exception, ["Failure", "Throws"], "");
             body += &format!("if ({field} != null) {{\n    throw {field};\n}}\n");
         }
-        let has_own_variable = |part: &Type| {
-            matches!(part, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name))
-        };
+        let has_own_variable = |part: &Type| matches!(part, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name));
         if method.returns != Type::Void {
             let value = default_value(class, &self.own, &method.returns);
             let result = match value == "this" || method.returns.any(&mut { has_own_variable }) {
@@ -68,7 +66,14 @@ impl Answers {
     }
 
     /// Declares a field and the method that sets it, and gives the field's name.
-    fn setting(&mut self, class: &mut Class, method: &MethodInfo, ty: &Type, words: [&str; 2], initial: &str) -> String {
+    fn setting(
+        &mut self,
+        class: &mut Class,
+        method: &MethodInfo,
+        ty: &Type,
+        words: [&str; 2],
+        initial: &str,
+    ) -> String {
         let [field, setter] = words.map(|word| self.names.fresh(&format!("{}{word}", method.name)));
         let is_implied = ["", "null"].contains(&initial) || (!ty.is_reference() && ty.unboxed().is_some());
         let initial = match ty.unboxed().filter(|_| initial == "0") {
@@ -79,7 +84,12 @@ impl Answers {
         let (ty, value) = (class.scope.ty(ty), words[0].to_lowercase());
         class.fields.push(format!("private {ty} {field}{initial};"));
         let head = format!("public {} {setter}", class.own_type());
-        class.controls.push(method_text(&head, &[format!("{ty} {value}")], "", &format!("{field} = {value};\nreturn this;")));
+        class.controls.push(method_text(
+            &head,
+            &[format!("{ty} {value}")],
+            "",
+            &format!("{field} = {value};\nreturn this;"),
+        ));
         field
     }
 }

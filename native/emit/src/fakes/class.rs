@@ -35,7 +35,11 @@ impl<'a> Class<'a> {
     /// With its type variables.
     pub fn own_type(&self) -> String {
         let names: Vec<&str> = self.interface.type_params.iter().map(|param| &*param.name).collect();
-        if names.is_empty() { self.name.local().to_owned() } else { format!("{}<{}>", self.name.local(), names.join(", ")) }
+        if names.is_empty() {
+            self.name.local().to_owned()
+        } else {
+            format!("{}<{}>", self.name.local(), names.join(", "))
+        }
     }
 
     pub fn parameter_names(&self, method: &MethodInfo) -> Vec<String> {
@@ -94,11 +98,13 @@ impl<'a> Class<'a> {
         let head = format!("{visibility}{modifier} class {}{variables}{extends}", self.name.local());
         let implements = format!("implements {} {{", self.scope.ty(&self.interface.generic_type()));
         let gap = if head.len() + implements.len() < WIDTH { " " } else { "\n        " };
-        let comment = format!("/** Stands in for {{@link {}}}. It {purpose}. */", self.scope.class(&self.interface.name));
+        let comment =
+            format!("/** Stands in for {{@link {}}}. It {purpose}. */", self.scope.class(&self.interface.name));
         let suppression = self.scope.take_suppression().map(|line| line + "\n").unwrap_or_default();
 
         let fields = Some(indented(&self.fields.join("\n"), 4)).filter(|fields| !fields.is_empty());
-        let members: Vec<String> = fields.into_iter().chain(self.controls).chain(self.overrides).chain(self.helpers).collect();
+        let members: Vec<String> =
+            fields.into_iter().chain(self.controls).chain(self.overrides).chain(self.helpers).collect();
         let mut imports: String = self.scope.imports().iter().map(|it| format!("import {};\n", it.path)).collect();
         imports.push_str(if imports.is_empty() { "" } else { "\n" });
         let style = self.scope.style;

@@ -125,7 +125,8 @@ fn library_repository(index: &ClassIndex, interface: &ClassInfo) -> Option<std::
 fn can_implement(index: &ClassIndex, interface: &ClassInfo, package: &str) -> bool {
     let is_accessible =
         |ty: &Type| !ty.any(&mut |part| part.class_name().is_some_and(|name| !index.is_accessible(name, package)));
-    let is_writable = |method: &MethodInfo| method.params.iter().map(|it| &it.ty).chain([&method.returns]).all(is_accessible);
+    let is_writable =
+        |method: &MethodInfo| method.params.iter().map(|it| &it.ty).chain([&method.returns]).all(is_accessible);
     interface.flags.is_interface()
         && !interface.flags.is_annotation()
         && interface.permitted.is_empty()

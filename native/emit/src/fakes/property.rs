@@ -27,7 +27,8 @@ impl Property {
 
     /// The only public getter of this type, if there is just one.
     pub fn only_of_type(index: &ClassIndex, owner: &Type, ty: &Type) -> Option<Property> {
-        let fields = index.fields(owner).into_iter().filter(|it| !it.info.flags.is_static() && it.info.ty.boxed() == ty.boxed());
+        let fields =
+            index.fields(owner).into_iter().filter(|it| !it.info.flags.is_static() && it.info.ty.boxed() == ty.boxed());
         let names: Vec<String> = fields.map(|field| capitalised(&field.info.name)).collect();
         let [only] = names.as_slice() else { return None };
         Property::find(index, owner, only)
@@ -55,7 +56,10 @@ fn step(index: &ClassIndex, owner: &Type, name: &str) -> Option<(String, Type)> 
         [member.strip_prefix("get"), member.strip_prefix("is")].contains(&Some(name)) || capitalised(member) == name
     };
     let mut getters = index.methods(owner).into_iter().map(|it| it.info).filter(|method| {
-        method.flags.is_public() && !method.flags.is_static() && method.params.is_empty() && method.returns != Type::Void
+        method.flags.is_public()
+            && !method.flags.is_static()
+            && method.params.is_empty()
+            && method.returns != Type::Void
     });
     let getter = getters.find(|method| is_named(&method.name)).map(|it| (format!("{}()", it.name), it.returns));
     getter.or_else(|| {

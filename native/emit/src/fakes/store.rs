@@ -38,11 +38,14 @@ impl Store {
             return Some(Store { row: row.clone(), id: id.clone() });
         }
         let methods = || methods.iter().map(|method| &method.info);
-        let is_own = |ty: &Type| ty.class_name().and_then(|it| index.class(it)).is_some_and(|it| it.origin != Origin::Jdk);
-        let is_found = |row: &Type| methods().any(|it| starts_with(it, &FINDING) && it.returns.any(&mut |part| part == row));
+        let is_own =
+            |ty: &Type| ty.class_name().and_then(|it| index.class(it)).is_some_and(|it| it.origin != Origin::Jdk);
+        let is_found =
+            |row: &Type| methods().any(|it| starts_with(it, &FINDING) && it.returns.any(&mut |part| part == row));
         let saved = methods().filter(|it| starts_with(it, &SAVING) && it.params.len() == 1).map(|it| &it.params[0].ty);
         let row = saved.into_iter().find(|row| is_own(row) && row.arguments().is_empty() && is_found(row))?.clone();
-        let by_id = || methods().find(|it| it.name.ends_with("ById") && it.params.len() == 1).map(|it| it.params[0].ty.clone());
+        let by_id =
+            || methods().find(|it| it.name.ends_with("ById") && it.params.len() == 1).map(|it| it.params[0].ty.clone());
         let id = Property::find(index, &row, "Id").map(|id| id.ty).or_else(by_id);
         Some(Store { row, id: id.unwrap_or(Type::Primitive(Primitive::Long)).boxed() })
     }
@@ -53,7 +56,12 @@ impl Store {
             class.scope.warn("unchecked");
         }
         let body = format!("for ({row} row : rows) {{\n    keep(row);\n}}");
-        class.controls.push(method_text(&format!("public {}", class.name.local()), &[format!("{row}... rows")], "", &body));
+        class.controls.push(method_text(
+            &format!("public {}", class.name.local()),
+            &[format!("{row}... rows")],
+            "",
+            &body,
+        ));
     }
 
     pub fn write_storage(&self, class: &mut Class, visibility: &str, methods: &[Inherited<MethodInfo>]) {
@@ -69,7 +77,8 @@ impl Store {
         class.helpers.push(method_text(&format!("{visibility} {id} keep"), &[format!("{row} row")], "", &body));
         let takes_page = methods.iter().flat_map(|method| &method.info.params).any(|param| param.ty.is_class(PAGEABLE));
         if takes_page || (visibility == "protected" && scope.index.class(&ClassName::new(PAGE)).is_some()) {
-            let (page, new_page, list) = (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")), scope.named("java/util/List"));
+            let (page, new_page, list) =
+                (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")), scope.named("java/util/List"));
             let parameters = [format!("{list}<{row}> all"), format!("{} request", scope.named(PAGEABLE))];
             let body = format!(
                 "if (request.isUnpaged()) {{\n    return new {new_page}<>(all);\n}}\n\
@@ -99,8 +108,10 @@ impl Store {
         };
         let name = self.id_name(index);
         let own = Property::find(index, &self.row, &name).filter(|id| id.ty.boxed() == self.id);
-        let is_setter = |it: &MethodInfo| *it.name == format!("set{name}") && it.flags.is_public() && it.params.len() == 1;
-        let has_setter = self.row.class_name().is_some() && index.methods(&self.row).iter().any(|it| is_setter(&it.info));
+        let is_setter =
+            |it: &MethodInfo| *it.name == format!("set{name}") && it.flags.is_public() && it.params.len() == 1;
+        let has_setter =
+            self.row.class_name().is_some() && index.methods(&self.row).iter().any(|it| is_setter(&it.info));
         let body = match (own, made) {
             (Some(own), Some(made)) => {
                 let (id, none) = (own.read(), if own.ty.is_reference() { "null" } else { "0" });
@@ -112,7 +123,8 @@ impl Store {
         };
         let head = format!("{} {} {ID_HOOK}", if overrides { "protected" } else { "private" }, scope.ty(&self.id));
         let text = method_text(&head, &[format!("{} row", scope.ty(&self.row)), "long number".to_owned()], "", &body);
-        let annotation = if overrides { format!("    @{}\n", scope.named("java/lang/Override")) } else { String::new() };
+        let annotation =
+            if overrides { format!("    @{}\n", scope.named("java/lang/Override")) } else { String::new() };
         class.helpers.push(annotation + &text);
     }
 
@@ -123,7 +135,8 @@ impl Store {
         }
         // A name that is given up half-way must leave no import behind.
         let mut draft = scope.clone();
-        let arguments: Vec<Argument> = names.iter().map(String::as_str).zip(method.params.iter().map(|it| &it.ty)).collect();
+        let arguments: Vec<Argument> =
+            names.iter().map(String::as_str).zip(method.params.iter().map(|it| &it.ty)).collect();
         let verb = match words::split(&method.name).first()?.as_str() {
             "Flush" => return (method.returns == Type::Void).then(String::new),
             "Count" | "Size" => Some(Verb::Count),
@@ -134,7 +147,9 @@ impl Store {
         };
         let body = match verb {
             None => self.save(&mut draft, method, &arguments),
-            Some(verb) => self.direct(&mut draft, verb, method, &arguments).or_else(|| self.query(&mut draft, verb, method, &arguments)),
+            Some(verb) => self
+                .direct(&mut draft, verb, method, &arguments)
+                .or_else(|| self.query(&mut draft, verb, method, &arguments)),
         }?;
         *scope = draft;
         Some(body)
@@ -144,7 +159,8 @@ impl Store {
         let &[(name, ty)] = arguments else { return None };
         let returns = &method.returns;
         if let Some(element) = self.element_of(method, ty) {
-            let (element, list, new_list) = (scope.ty(element), scope.named("java/util/List"), scope.named("java/util/ArrayList"));
+            let (element, list, new_list) =
+                (scope.ty(element), scope.named("java/util/List"), scope.named("java/util/ArrayList"));
             return self.element_of(method, returns).map(|_| {
                 format!("{list}<{element}> saved = new {new_list}<>();\n{name}.forEach(saved::add);\nsaved.forEach(this::keep);\nreturn saved;")
             });
@@ -167,9 +183,13 @@ impl Store {
         let is_void = *returns == Type::Void;
         Some(match (verb, arguments) {
             _ if !is_by_id => return None,
-            (Verb::Count, []) if is_count(returns) && words::split(&method.name).len() == 1 => "return rows.size();".to_owned(),
+            (Verb::Count, []) if is_count(returns) && words::split(&method.name).len() == 1 => {
+                "return rows.size();".to_owned()
+            }
             (Verb::Delete, []) if is_void && is_about_all(method) => "rows.clear();".to_owned(),
-            (Verb::Delete, [(name, ty)]) if is_void && self.is_row(method, ty) => format!("rows.values().remove({name});"),
+            (Verb::Delete, [(name, ty)]) if is_void && self.is_row(method, ty) => {
+                format!("rows.values().remove({name});")
+            }
             (Verb::Delete, [(name, ty)]) if is_void && self.element_of(method, ty).is_some() => {
                 format!("{name}.forEach(rows.values()::remove);")
             }
@@ -208,7 +228,8 @@ impl Store {
             (Some(criteria), _) => query::operations(scope, &self.row, criteria, &values)?,
             (None, []) if is_about_all(method) => Vec::new(),
             (None, [(name, ty)]) if words::split(&method.name).len() == 1 => {
-                let named = Property::find(scope.index, &self.row, &capitalised(name)).filter(|it| it.ty.boxed() == ty.boxed());
+                let named =
+                    Property::find(scope.index, &self.row, &capitalised(name)).filter(|it| it.ty.boxed() == ty.boxed());
                 let property = named.or_else(|| Property::only_of_type(scope.index, &self.row, ty))?;
                 vec![format!("filter(row -> {})", query::equality(scope, &property, name))]
             }
@@ -228,7 +249,9 @@ impl Store {
                 before += if returns.unboxed() == Some(Primitive::Int) { "(int) " } else { "" };
                 steps.push("count()".to_owned());
             }
-            (Verb::Exists, _) if returns.unboxed() == Some(Primitive::Boolean) => steps.push("findAny().isPresent()".to_owned()),
+            (Verb::Exists, _) if returns.unboxed() == Some(Primitive::Boolean) => {
+                steps.push("findAny().isPresent()".to_owned())
+            }
             (Verb::Delete, _) if *returns == Type::Void => {
                 (before, after) = ("rows.values().removeAll(".to_owned(), ")".to_owned());
                 steps.push(collect("List"));
@@ -243,7 +266,10 @@ impl Store {
                 steps.push(collect("List"));
                 match page {
                     Some(page) => {
-                        (before, after) = ("return page(".to_owned(), format!(", {page}){}", if is_page { "" } else { ".getContent()" }));
+                        (before, after) = (
+                            "return page(".to_owned(),
+                            format!(", {page}){}", if is_page { "" } else { ".getContent()" }),
+                        );
                     }
                     None if is_page => return None,
                     None => {}
@@ -257,7 +283,8 @@ impl Store {
 
     /// The field that is marked as the id, with a capital.
     fn id_name(&self, index: &ClassIndex) -> String {
-        let lineage = self.row.class_name().into_iter().flat_map(|name| [vec![name.clone()], index.supertypes(name)].concat());
+        let lineage =
+            self.row.class_name().into_iter().flat_map(|name| [vec![name.clone()], index.supertypes(name)].concat());
         let fields = lineage.filter_map(|name| index.class(&name)).flat_map(|class| class.fields.clone());
         let mut marked = fields.filter(|it| it.annotations.iter().any(|it| ["Id", "EmbeddedId"].contains(&it.local())));
         marked.next().map_or_else(|| "Id".to_owned(), |field| capitalised(&field.name))
@@ -276,7 +303,8 @@ impl Store {
 
 /// Of a type that a list can stand for.
 fn element(ty: &Type) -> Option<&Type> {
-    let is_list = ["java/lang/Iterable", "java/util/Collection", "java/util/List"].iter().any(|class| ty.is_class(class));
+    let is_list =
+        ["java/lang/Iterable", "java/util/Collection", "java/util/List"].iter().any(|class| ty.is_class(class));
     match ty.arguments().first().filter(|_| is_list)? {
         Type::Extends(bound) => Some(bound),
         exact => Some(exact),

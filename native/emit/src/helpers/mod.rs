@@ -18,8 +18,20 @@ use crate::source::{outline, tokens};
 use crate::{Framework, Style};
 
 /// Members of `Object` and what tests import statically: a helper of such a name would clash with them or hide them.
-const RESERVED: [&str; 12] =
-    ["clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "fail", "expectThrows", "UTF_8"];
+const RESERVED: [&str; 12] = [
+    "clone",
+    "equals",
+    "finalize",
+    "getClass",
+    "hashCode",
+    "notify",
+    "notifyAll",
+    "toString",
+    "wait",
+    "fail",
+    "expectThrows",
+    "UTF_8",
+];
 
 pub struct Helpers(Vec<Helper>);
 

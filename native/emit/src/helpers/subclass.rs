@@ -192,39 +192,36 @@ impl Subclass<'_> {
         };
         code.text(";\n    }\n");
     }
-
 }
 
-    /// What a method of `own` returns when nobody has said.
+/// What a method of `own` returns when nobody has said.
 pub fn default_value<'c>(code: &'c mut Code, own: &Type, ty: &Type) -> &'c mut Code {
-        let empty = |code: &'c mut Code, class: &str, factory: &str| {
-            code.ty(&Type::class(class)).text(&format!(".{factory}()"))
-        };
-        match (ty, ty.unboxed()) {
-            (_, Some(Primitive::Boolean)) => code.text("false"),
-            (_, Some(Primitive::Long)) => code.text("0L"),
-            (_, Some(Primitive::Float)) => code.text("0.0f"),
-            (_, Some(Primitive::Double)) => code.text("0.0"),
-            (_, Some(_)) => code.text("0"),
-            (Type::Array(element), _) if **element == element.erased() && !matches!(**element, Type::Array(_)) => {
-                code.text("new ").ty(element).text("[0]")
-            }
-            (Type::Class(..), _) if ty == own => code.text("this"),
-            (Type::Class(name, _), _) => match name.as_str() {
-                "java/lang/String" | "java/lang/CharSequence" => code.text("\"\""),
-                "java/util/List" | "java/util/Collection" | "java/lang/Iterable" => {
-                    empty(code, "java/util/Collections", "emptyList")
-                }
-                "java/util/Set" => empty(code, "java/util/Collections", "emptySet"),
-                "java/util/Map" => empty(code, "java/util/Collections", "emptyMap"),
-                "java/util/Iterator" => empty(code, "java/util/Collections", "emptyIterator"),
-                "java/util/Optional" | "java/util/stream/Stream" => empty(code, name.as_str(), "empty"),
-                _ => code.text("null"),
-            },
-            _ => code.text("null"),
+    let empty =
+        |code: &'c mut Code, class: &str, factory: &str| code.ty(&Type::class(class)).text(&format!(".{factory}()"));
+    match (ty, ty.unboxed()) {
+        (_, Some(Primitive::Boolean)) => code.text("false"),
+        (_, Some(Primitive::Long)) => code.text("0L"),
+        (_, Some(Primitive::Float)) => code.text("0.0f"),
+        (_, Some(Primitive::Double)) => code.text("0.0"),
+        (_, Some(_)) => code.text("0"),
+        (Type::Array(element), _) if **element == element.erased() && !matches!(**element, Type::Array(_)) => {
+            code.text("new ").ty(element).text("[0]")
         }
+        (Type::Class(..), _) if ty == own => code.text("this"),
+        (Type::Class(name, _), _) => match name.as_str() {
+            "java/lang/String" | "java/lang/CharSequence" => code.text("\"\""),
+            "java/util/List" | "java/util/Collection" | "java/lang/Iterable" => {
+                empty(code, "java/util/Collections", "emptyList")
+            }
+            "java/util/Set" => empty(code, "java/util/Collections", "emptySet"),
+            "java/util/Map" => empty(code, "java/util/Collections", "emptyMap"),
+            "java/util/Iterator" => empty(code, "java/util/Collections", "emptyIterator"),
+            "java/util/Optional" | "java/util/stream/Stream" => empty(code, name.as_str(), "empty"),
+            _ => code.text("null"),
+        },
+        _ => code.text("null"),
     }
-
+}
 
 /// Writes nothing for an empty list.
 fn list<T>(code: &mut Code, [open, separator, close]: [&str; 3], items: &[T], write: impl Fn(&mut Code, &T)) {

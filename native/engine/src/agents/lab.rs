@@ -8,11 +8,11 @@ use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_agents::{Prompts, Settings};
 
-use crate::{EngineError, lock};
 use crate::gate::Audition;
 use crate::module::Module;
 use crate::request::{Engine, LlmOptions};
 use crate::worker::Worker;
+use crate::{EngineError, lock};
 
 /// The agents mostly wait, so one set of their JVMs serves as many workers.
 const WORKERS_PER_SET: usize = 4;

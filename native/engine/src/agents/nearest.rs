@@ -9,10 +9,10 @@ use mockless_emit::Suite;
 use mockless_model::{ClassName, TestCase};
 
 use super::lab::Lab;
-use crate::lock;
 use super::scope::Scope;
 use crate::EngineError;
 use crate::gate::{self, Compiled};
+use crate::lock;
 
 /// Each costs a run in a new class loader.
 const MOST_TRIED: usize = 6;

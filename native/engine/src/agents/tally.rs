@@ -10,13 +10,13 @@ use mockless_agents::{Coverage, Jvm};
 use mockless_model::{ClassName, WrittenTest};
 
 use super::lab::Lab;
-use crate::lock;
 use super::nearest::Programs;
 use super::scope::Scope;
 use super::{mutants, resume};
 use crate::EngineError;
 use crate::existing::Fate;
 use crate::gate::Measured;
+use crate::lock;
 use crate::mutation::Kills;
 use crate::targets::Target;
 

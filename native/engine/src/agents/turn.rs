@@ -15,7 +15,7 @@ use crate::class_search::{self, Searched};
 use crate::generation::{ClassResult, Disagreement, LlmResult, Skip};
 use crate::mutation::Kills;
 use crate::targets::Target;
-use crate::{application, EngineError, skips};
+use crate::{EngineError, application, skips};
 
 /// What stopped the search here would stop the model's tests too.
 const HOPELESS: [&str; 4] = ["already-covered", "init-failed", "not-instrumented", "worker-lost"];
@@ -95,7 +95,9 @@ fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
         return Ok(Vec::new());
     }
     let blocks = class_search::working_blocks(lab.module, &mut lab.workers.borrow(), class)?;
-    let mined = blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Fake | BlockKind::Sample) && !application::reflects(block));
+    let mined = blocks
+        .iter()
+        .filter(|block| !matches!(block.kind, BlockKind::Fake | BlockKind::Sample) && !application::reflects(block));
     let usages = mined.filter_map(|block| {
         let code = mockless_emit::render_example(&lab.module.index, class.package(), block);
         Some(Usage { builds: block.returns.class_name()?.clone(), code })

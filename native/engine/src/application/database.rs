@@ -61,7 +61,8 @@ impl Database {
         };
         let (address, schema) = (self.address, self.schema(&subject.target));
         let open = format!("#{CONNECTION}# connection = #java/sql/DriverManager#.getConnection({address});\n");
-        let mut blocks = vec![block("newDatabase", CONNECTION, Vec::new(), format!("{open}{schema}return connection;"))];
+        let mut blocks =
+            vec![block("newDatabase", CONNECTION, Vec::new(), format!("{open}{schema}return connection;"))];
         let has = |class: &str| subject.index.is_accessible(&ClassName::new(class), subject.target.package());
         if has(SPRING_SOURCE) {
             let param = BlockParam { name: "connection".to_owned(), ty: Type::class(CONNECTION), original: None };
@@ -104,7 +105,8 @@ fn scripts(classpath: &[PathBuf], engine: &str) -> Vec<String> {
     migrations.sort();
     migrations.dedup();
     let usual = ["schema", "data"].map(|kind| [format!("{kind}-{engine}.sql"), format!("{kind}.sql")]);
-    let present = usual.into_iter().flatten().filter(|name| folders.iter().any(|it| it.join(Path::new(name)).is_file()));
+    let present =
+        usual.into_iter().flatten().filter(|name| folders.iter().any(|it| it.join(Path::new(name)).is_file()));
     migrations.into_iter().map(|(_, name)| format!("db/migration/{name}")).chain(present).collect()
 }
 
@@ -129,6 +131,9 @@ mod tests {
 
         let found = scripts(&[folder.path().to_owned()], "h2");
 
-        assert_eq!(found, ["db/migration/V2__a.sql", "db/migration/V2_1__b.sql", "db/migration/V10__c.sql", "data.sql"]);
+        assert_eq!(
+            found,
+            ["db/migration/V2__a.sql", "db/migration/V2_1__b.sql", "db/migration/V10__c.sql", "data.sql"]
+        );
     }
 }

@@ -123,7 +123,12 @@ impl Fakes {
 
 impl Written {
     /// A file that is there already, in a folder that the build does not compile, is the user's by now.
-    fn of(request: &Request, compiler: &Compiler, fake: &Fake, cancel: &AtomicBool) -> Result<Option<Written>, EngineError> {
+    fn of(
+        request: &Request,
+        compiler: &Compiler,
+        fake: &Fake,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Written>, EngineError> {
         let class = fake.class.clone();
         Ok(match fs::read(request.options.output_dir.join(gate::path_of(&class))) {
             Ok(bytes) => {

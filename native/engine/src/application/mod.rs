@@ -36,7 +36,9 @@ impl Outfit {
         let drafts = if request.options.fakes { fakes::draft(module, targets) } else { Vec::new() };
         if !drafts.is_empty() {
             let (folder, project) = (fakes::class_folder(&request), &mut request.project);
-            for path in [&mut project.test_class_dirs, &mut project.test_compile_classpath, &mut project.test_runtime_classpath] {
+            for path in
+                [&mut project.test_class_dirs, &mut project.test_compile_classpath, &mut project.test_runtime_classpath]
+            {
                 path.push(folder.clone());
             }
         }

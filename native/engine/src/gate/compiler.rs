@@ -1,7 +1,7 @@
 //! The project's javac, kept warm in a JVM of its own.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use mockless_index::ClassIndex;
@@ -9,9 +9,9 @@ use mockless_model::{Block, ClassName};
 
 use super::session::{Heard, PATIENCE, Session};
 use super::wire::{self, Command, Reply, Source, Unit};
-use crate::{EngineError, lock};
 use crate::launch::Surroundings;
 use crate::request::Request;
+use crate::{EngineError, lock};
 
 /// Its JVM starts with the first use, and serves one thread at a time.
 pub struct Compiler {

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::{panic, thread};
 
 use mockless_emit::Suite;
@@ -18,9 +18,9 @@ use super::runner::Runner;
 use super::test_file::TestFile;
 use super::wire::{Mode, Source};
 use super::{Compiler, Verdict};
-use crate::{EngineError, lock};
 use crate::launch::Surroundings;
 use crate::request::Request;
+use crate::{EngineError, lock};
 
 /// The build's own, and three that differ from it and from each other.
 pub const SURROUNDINGS: usize = 4;

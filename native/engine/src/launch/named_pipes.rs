@@ -37,7 +37,8 @@ impl Pipes {
 
     fn open(command: &mut Command) -> io::Result<Pipes> {
         let chance = RandomState::new().hash_one(process::id());
-        let names = ["requests", "replies", "lifeline"].map(|role| format!(r"\\.\pipe\mocklesstester-{chance:x}-{role}"));
+        let names =
+            ["requests", "replies", "lifeline"].map(|role| format!(r"\\.\pipe\mocklesstester-{chance:x}-{role}"));
         let (mut outward, mut inward, lifeline) = (create(&names[0])?, create(&names[1])?, create(&names[2])?);
         let (requests, to_write) = mpsc::channel::<Vec<u8>>();
         let (read, replies) = mpsc::channel();
@@ -83,10 +84,23 @@ fn create(name: &str) -> io::Result<File> {
     let access = PIPE_ACCESS_DUPLEX | FILE_FLAG_FIRST_PIPE_INSTANCE;
     // SAFETY: the name ends in a zero, and the attributes may be null.
     let handle = unsafe {
-        CreateNamedPipeW(name.as_ptr(), access, PIPE_REJECT_REMOTE_CLIENTS, 1, BUFFER_BYTES, BUFFER_BYTES, 0, ptr::null())
+        CreateNamedPipeW(
+            name.as_ptr(),
+            access,
+            PIPE_REJECT_REMOTE_CLIENTS,
+            1,
+            BUFFER_BYTES,
+            BUFFER_BYTES,
+            0,
+            ptr::null(),
+        )
     };
     // SAFETY: the handle is new, and nothing else owns it.
-    if handle == INVALID_HANDLE_VALUE { Err(io::Error::last_os_error()) } else { Ok(unsafe { File::from_raw_handle(handle) }) }
+    if handle == INVALID_HANDLE_VALUE {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(unsafe { File::from_raw_handle(handle) })
+    }
 }
 
 /// It fails if the client came first, which is as good; any other failure shows in the first read or write.

@@ -20,7 +20,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(mut command: Command, log_path: &Path, on_end: impl FnOnce() + Send + 'static) -> Result<Process, EngineError> {
+    pub(super) fn spawn(
+        mut command: Command,
+        log_path: &Path,
+        on_end: impl FnOnce() + Send + 'static,
+    ) -> Result<Process, EngineError> {
         let log = Log::open(log_path).map_err(EngineError::io("write", log_path))?;
         let program = PathBuf::from(command.get_program());
         let (spawned, child) = mpsc::channel();

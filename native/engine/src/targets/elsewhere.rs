@@ -36,12 +36,15 @@ impl OtherModules {
             let text = || String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
             spellings.iter().any(|outer| class.is_match(format!("{outer}{wanted}"))) && declares(&text(), &wanted)
         };
-        self.names().any(|name| class.is_match(&name) || class.is_match(simple(&name))) || self.0.iter().any(declares_it)
+        self.names().any(|name| class.is_match(&name) || class.is_match(simple(&name)))
+            || self.0.iter().any(declares_it)
     }
 }
 
 fn declares(source: &str, name: &str) -> bool {
     let words = || tokens(source).map(|(_, word)| word);
     source.contains(name)
-        && words().zip(words().skip(1)).any(|(kind, next)| next == name && ["class", "interface", "enum", "record"].contains(&kind))
+        && words()
+            .zip(words().skip(1))
+            .any(|(kind, next)| next == name && ["class", "interface", "enum", "record"].contains(&kind))
 }

@@ -182,7 +182,11 @@ impl<'a> Catalog<'a> {
 
     /// Whether a parameter takes the name of a test resource. Its examples are then all that it can take.
     pub fn takes_file(&self, entry: &OpEntry, slot: usize) -> bool {
-        entry.examples.get(slot).and_then(|values| values.first()).is_some_and(|it| self.subject.file_names.contains(it))
+        entry
+            .examples
+            .get(slot)
+            .and_then(|values| values.first())
+            .is_some_and(|it| self.subject.file_names.contains(it))
     }
 
     /// Tells the catalogue how much is left in each method, so that operations which lead there are chosen more.

@@ -74,7 +74,10 @@ impl Catalog<'_> {
             return self.anything(wanted, found);
         }
         let is_of = |kind: BlockKind| {
-            self.subject.blocks.iter().any(|block| block.kind == kind && block.returns.class_name() == Some(&class.name))
+            self.subject
+                .blocks
+                .iter()
+                .any(|block| block.kind == kind && block.returns.class_name() == Some(&class.name))
         };
         let (is_database, is_wired) = (is_of(BlockKind::Database), is_of(BlockKind::Wiring));
         if is_database {

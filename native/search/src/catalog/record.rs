@@ -13,6 +13,8 @@ pub(crate) struct Record {
     waste: f32,
     slow_calls: u32,
     banned: bool,
+    /// Set aside for now.
+    pub is_resting: bool,
     first_shown: Option<Expected>,
     /// Whether it has shown two different values. One that never does says little about any test.
     pub varies: bool,
@@ -66,6 +68,10 @@ impl Record {
 
     /// From 0 to 1: how little time it wastes.
     pub fn economy(&self) -> f32 {
-        if self.banned { 0.0 } else { 1.0 / (1.0 + self.waste / (self.successes + self.failures + 20.0)) }
+        if self.banned || self.is_resting {
+            0.0
+        } else {
+            1.0 / (1.0 + self.waste / (self.successes + self.failures + 20.0))
+        }
     }
 }

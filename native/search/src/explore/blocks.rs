@@ -17,6 +17,9 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
     let mut working = Vec::new();
     for block in &composer.catalog.subject.blocks {
         let op = composer.catalog.block_op(block);
+        if composer.catalog.op(op).record.is_resting {
+            continue;
+        }
         let is_closed = block.params.iter().all(|param| param.original.is_some());
         let mut works = false;
         for _ in 0..if is_closed { 1 } else { TRIES } {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use mockless_model::{OpKind, Program};
+use mockless_model::{Member, OpKind, Origin, Program};
 
 use super::MANY_STEPS;
 use crate::catalog::OpId;
@@ -78,7 +78,12 @@ impl Composer<'_> {
         if run.ending == Ending::KilledWorker {
             self.catalog.record(*culprit).ban();
         }
-        if let Some(member) = self.catalog.op(*culprit).op.member().filter(|_| list.len() < MOST_OBSTACLES) {
+        // The user can do nothing about the corners of a library that the search strays into.
+        let is_library =
+            |member: &Member| self.catalog.index.class(&member.owner).is_some_and(|it| it.origin == Origin::Dependency);
+        if let Some(member) =
+            self.catalog.op(*culprit).op.member().filter(|it| list.len() < MOST_OBSTACLES && !is_library(it))
+        {
             list.entry(format!("{}#{}", member.owner.local(), member.name)).or_insert_with(|| what.to_owned());
         }
     }

@@ -20,6 +20,7 @@ use crate::values;
 use crate::verdict::as_run;
 pub(crate) use archive::{Archive, Entry};
 pub(crate) use blocks::try_blocks;
+pub(crate) use files::rest_file_readers;
 pub use lessons::Obstacles;
 
 const BATCH: usize = 96;
@@ -35,6 +36,8 @@ const PATIENCE: u64 = 400_000;
 
 /// The further share of the budget that a search may take while it keeps finding things.
 const OVERTIME: f64 = 0.12;
+/// The part of the search that does without the files of the tests.
+const BEFORE_FILES: f64 = 0.75;
 
 pub(crate) struct Explorer<'a, 'b> {
     composer: &'b mut Composer<'a>,
@@ -86,6 +89,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
     /// Searches until this share of the budget is spent, or nothing is left to find.
     pub fn run(mut self, share: f64) -> Result<(Archive, Obstacles), Stopped> {
         let (mut covered, mut last_gain, mut gained_at, mut barren) = (0, 0, 0.0, 0);
+        let mut has_files = false;
         for round in 0u64.. {
             let now_covered = self.archive.covered.intersection_count(self.wanted);
             if now_covered > covered {
@@ -101,7 +105,15 @@ impl<'a, 'b> Explorer<'a, 'b> {
             let is_gaining = spent - gained_at < 0.06 && spent < share + OVERTIME;
             // On a slow machine, loading classes can use up a short budget before anything has been tried.
             let is_over = spent >= share && !is_gaining && (round >= FEWEST_ROUNDS || !self.meter.is_timed());
-            if is_over || idle > patience || barren > 20 {
+            let is_done = idle > patience || barren > 20;
+            if (is_done || spent >= share * BEFORE_FILES) && !has_files && covered < self.wanted.count_ones(..) {
+                has_files = true;
+                if self.sweeps.wake(self.composer) {
+                    (last_gain, gained_at, barren) = (self.meter.executions, spent, 0);
+                    continue;
+                }
+            }
+            if is_over || is_done {
                 break;
             }
             if round < 16 || round % 16 == 0 || !self.promising.is_empty() {
@@ -260,7 +272,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
         if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
             self.composer.catalog.record(OpId::of(&slowest.op)).took(run.slowest.1);
             // A block's object may be what makes another call slow.
-            let blocks = program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)) && it.op != slowest.op);
+            let blocks =
+                program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)) && it.op != slowest.op);
             blocks.for_each(|block| self.composer.catalog.record(OpId::of(&block.op)).took(run.slowest.1));
         }
         if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {

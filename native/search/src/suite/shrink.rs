@@ -1,7 +1,7 @@
 //! Makes a program as short and plain as it can be while it still does its job.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Literal, OpKind, Program};
+use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
 
 use super::Finisher;
 use crate::catalog::{OpId, Shape};
@@ -123,7 +123,20 @@ impl Finisher<'_, '_> {
         if statement.op.takes_any_number() {
             let mut shorter = program.clone();
             shorter.statements[position].args.remove(slot);
-            candidates.push(shorter);
+            // An element may be there only so that a later one has the number that the test asks for.
+            let numbers = edit::literals(&shorter).filter(|((at, _), _)| *at > position);
+            let lowered = numbers.filter_map(|(place, literal)| match literal.bits()? {
+                (kind @ (Primitive::Int | Primitive::Long), number)
+                    if (1..=statement.args.len() as i64).contains(&number) =>
+                {
+                    Some((place, values::number(kind, number - 1)))
+                }
+                _ => None,
+            });
+            let mut renumbered = shorter.clone();
+            lowered.for_each(|(place, lower)| edit::set_literal(&mut renumbered, place, lower));
+            candidates.extend([shorter, renumbered]);
+            candidates.dedup();
         }
         let Arg::Literal(literal) = &statement.args[slot] else { return candidates };
         let op = OpId::of(&statement.op);

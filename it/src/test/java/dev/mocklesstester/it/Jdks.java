@@ -8,13 +8,20 @@ import java.util.regex.Pattern;
 
 /** Finds the JDKs of the version matrix. */
 final class Jdks {
+    /** Where {@code scripts/get-test-tools} puts what a machine lacks. */
+    static final Path TOOLS = Path.of("../.tools").toAbsolutePath().normalize();
+
     private Jdks() {}
 
-    /** The one that {@code JAVA_HOME_<version>} names, or else one in the same folder as the running JDK. */
+    /** The one that {@code JAVA_HOME_<version>} names, or else one beside the running JDK or in {@code .tools}. */
     static Path version(int version) throws IOException {
         String variable = "JAVA_HOME_" + version;
         if (System.getenv(variable) != null) {
             return Path.of(System.getenv(variable));
+        }
+        Path fetched = TOOLS.resolve("jdk-" + version + "/lib/jvm");
+        if (Files.isDirectory(fetched)) {
+            return fetched;
         }
         Path folder = Path.of(System.getProperty("java.home")).getParent();
         Pattern wanted = Pattern.compile("JAVA_VERSION=\"" + version + "\\b");

@@ -17,13 +17,17 @@ import java.util.stream.Stream;
 final class Project {
     private static final Path SAMPLES = Path.of("projects");
     private static final Set<String> OUTPUT_FOLDERS = Set.of("target", "build", ".gradle", ".mocklesstester");
+    private static final String VERSION = System.getProperty("plugin.version");
     private static final String PLUGIN =
-            "dev.mocklesstester:mocklesstester-maven-plugin:" + System.getProperty("plugin.version");
+            "dev.mocklesstester:mocklesstester-maven-plugin:" + VERSION;
     private static final String REPOSITORY = "-Dmaven.repo.local=" + System.getProperty("local.repository");
 
     private final Path dir;
     private final Map<String, String> variables = new TreeMap<>();
     private Path jdk = Path.of(System.getProperty("java.home"));
+
+    private List<String> wrapper = List.of();
+    private String gradle = "gradle";
 
     private Project(Path dir) {
         this.dir = dir;
@@ -31,7 +35,12 @@ final class Project {
 
     /** The copy's path holds a space, as many users' do. */
     static Project copy(String sample, Path temp) throws IOException {
-        Path samples = Files.createTempDirectory(temp, "sample ");
+        return copy(sample, temp, "sample ");
+    }
+
+    static Project copy(String sample, Path temp, String folderPrefix) throws IOException {
+        Path samples = Files.createTempDirectory(temp, folderPrefix);
+        Files.copy(SAMPLES.resolve("sample.gradle"), samples.resolve("sample.gradle"));
         Files.copy(SAMPLES.resolve("pom.xml"), samples.resolve("pom.xml"));
         return copy(SAMPLES.resolve(sample), samples.resolve(sample));
     }
@@ -48,6 +57,18 @@ final class Project {
 
     Project on(Path otherJdk) {
         jdk = otherJdk;
+        return this;
+    }
+
+    Project withGradle(Path executable) {
+        gradle = executable.toString();
+        return this;
+    }
+
+    /** Runs the builds that follow in a mount namespace of their own, with an empty file system over a folder. */
+    Project withEmptyMount(Path folder, String options) {
+        String script = "mount -t tmpfs -o " + options + " none \"$0\" && exec \"$@\"";
+        wrapper = List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, folder.toString());
         return this;
     }
 
@@ -81,8 +102,16 @@ final class Project {
     }
 
     Build gradle(String... arguments) throws IOException {
-        return run(List.of("gradle", "--no-daemon", "--console=plain", REPOSITORY), List.of(arguments))
+        return run(List.of(gradle, "--no-daemon", "--console=plain", REPOSITORY), List.of(arguments))
                 .succeed();
+    }
+
+    /** In a daemon that other tests share, and that ends by itself soon after them. */
+    Build warmGradle(List<String> arguments) throws IOException {
+        List<String> daemon = List.of("-Dorg.gradle.daemon.idletimeout=120000", "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1");
+        List<String> tool = new ArrayList<>(List.of(gradle, "--console=plain", "-Dplugin.version=" + VERSION, REPOSITORY));
+        tool.addAll(daemon);
+        return run(tool, arguments);
     }
 
     Report report() throws IOException {
@@ -96,6 +125,12 @@ final class Project {
     void write(String relative, String text) throws IOException {
         Files.createDirectories(path(relative).getParent());
         Files.writeString(path(relative), text);
+    }
+
+    void replace(String relative, String old, String text) throws IOException {
+        String content = Files.readString(path(relative));
+        Text.assertHas(content, old);
+        write(relative, content.replace(old, text));
     }
 
     /** The text of every file below a folder, by its path from there. */
@@ -115,13 +150,14 @@ final class Project {
         return contents;
     }
 
-    private Build maven(List<String> arguments) throws IOException {
+    Build maven(List<String> arguments) throws IOException {
         String mvn = Path.of(System.getProperty("maven.home"), "bin", "mvn").toString();
         return run(List.of(mvn, "--batch-mode", "--no-transfer-progress", REPOSITORY), arguments);
     }
 
     private Build run(List<String> tool, List<String> arguments) throws IOException {
-        ProcessBuilder process = new ProcessBuilder(new ArrayList<>(tool)).directory(dir.toFile());
+        ProcessBuilder process = new ProcessBuilder(new ArrayList<>(wrapper)).directory(dir.toFile());
+        process.command().addAll(tool);
         process.command().addAll(arguments);
         Map<String, String> environment = process.environment();
         environment.putAll(variables);

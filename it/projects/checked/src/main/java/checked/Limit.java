@@ -1,0 +1,9 @@
+// Copyright Acme. All rights reserved.
+
+package checked;
+
+public class Limit {
+	public boolean allows(int count) {
+		return count < 3;
+	}
+}

@@ -1,0 +1,5 @@
+package mixed
+
+class Parcel(val grams: Int) {
+    fun isHeavy() = grams > 2000
+}

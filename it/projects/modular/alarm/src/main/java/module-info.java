@@ -1,0 +1,3 @@
+module sample.alarm {
+    requires sample.clock;
+}

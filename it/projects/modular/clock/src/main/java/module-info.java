@@ -1,0 +1,3 @@
+module sample.clock {
+    exports clock;
+}

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>sample</groupId>
+    <artifactId>samples</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>modular</artifactId>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>clock</module>
+    <module>alarm</module>
+  </modules>
+</project>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>sample</groupId>
+    <artifactId>reactor</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>billing</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>sample</groupId>
+      <artifactId>model</artifactId>
+      <version>1</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,11 @@
+pluginManagement {
+    repositories {
+        mavenLocal()
+        mavenCentral()
+    }
+    plugins {
+        id("dev.mocklesstester") version providers.systemProperty("plugin.version").get()
+    }
+}
+
+include("model", "billing", "web")

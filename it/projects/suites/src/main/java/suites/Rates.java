@@ -1,0 +1,7 @@
+package suites;
+
+public interface Rates {
+    boolean knows(String currency);
+
+    int percent(String currency);
+}

@@ -1,0 +1,61 @@
+package dev.mocklesstester.it;
+
+import static dev.mocklesstester.it.Text.assertHas;
+import static dev.mocklesstester.it.Text.assertLacks;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A Spring Boot service with Lombok, Spring Data, validation, JDBC and a Mockito test. */
+@Tag("slow")
+class SpringTest {
+    @TempDir
+    private Path temp;
+
+    @ParameterizedTest(name = "{0} on JDK {1}")
+    @CsvSource({"MAVEN, 25", "GRADLE, 17"})
+    void servicesAndControllersAreTestedWithoutAContextOrAMock(Tool tool, int jdk) throws IOException {
+        Project project = Project.copy("spring", temp).on(Jdks.version(jdk));
+
+        tool.generate(project, "executionsPerClass=12000", "injectFields=true", "maxMinutes=0");
+
+        Report report = tool.report(project);
+        int covered = 0;
+        int total = 0;
+        for (Map.Entry<String, Report.Entry> each : report.classes.entrySet()) {
+            if (each.getKey().matches(".*(Service|Controller)")) {
+                assertLacks(each.getValue().source(), "mockito", "SpringBootTest", "ApplicationContext");
+                covered += each.getValue().number("after.branch.covered");
+                total += each.getValue().number("after.branch.total");
+            }
+        }
+        System.out.println(tool + ": " + covered + " of " + total + " branches of services and controllers");
+        assertTrue(total > 60 && covered >= 0.8 * total, covered + " of " + total);
+        assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField(");
+        assertHas(report.of("store.report.SalesDao").source(), "jdbc:h2:mem:", "/schema.sql");
+        assertHas(report.of("store.order.PricingService").source(), ".setBulkQuantity(");
+        assertEquals("bare-accessors", report.of("store.catalog.Product").text("skipped.code"));
+        assertTrue(report.of("store.customer.CustomerService").number("before.line.covered") > 0);
+        assertEquals(1, project.contents("src/test").keySet().stream().filter(it -> it.contains("FakeProduct")).count());
+        tool.assertGreen(project);
+    }
+
+    @Test
+    void privateInjectedFieldsAreLeftAloneUnlessAskedFor() throws IOException {
+        Project project = Project.copy("spring", temp);
+
+        String output = project.generate("classes=DashboardService", "executionsPerClass=500", "ignoreExistingTests=true")
+                .output();
+
+        assertHas(output, "[injected-fields]", "orders, backlogLimit", "-Dmockless.injectFields=true");
+        assertEquals(1, project.contents("src/test").size());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.mocklesstester.it;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The same steps in either build tool. An option is {@code NAME=VALUE}, or an argument if it starts with a dash. */
+enum Tool {
+    MAVEN,
+    GRADLE;
+
+    private static final Path INIT_SCRIPT = Path.of("../scripts/mockless.init.gradle").toAbsolutePath();
+
+    Build generate(Project project, String... options) throws IOException {
+        return start(project, options).succeed();
+    }
+
+    /** A Gradle build that does not declare the plugin gets it from the init script. */
+    Build start(Project project, String... options) throws IOException {
+        if (this == MAVEN) {
+            return project.start("generate", options);
+        }
+        List<String> arguments = new ArrayList<>(List.of("mocklessGenerate"));
+        if (!Files.exists(project.path("settings.gradle.kts"))) {
+            arguments.addAll(List.of("--init-script", INIT_SCRIPT.toString()));
+        }
+        Stream.of(options).map(it -> it.startsWith("-") ? it : "-Pmockless." + it).forEach(arguments::add);
+        return project.warmGradle(arguments);
+    }
+
+    /** The user's own build, without the plugin's goal. */
+    Build assertGreen(Project project, String... arguments) throws IOException {
+        List<String> all = new ArrayList<>(List.of("test"));
+        all.addAll(List.of(arguments));
+        return (this == MAVEN ? project.maven(all) : project.warmGradle(all)).succeed();
+    }
+
+    Report report(Project project) throws IOException {
+        return report(project, ".");
+    }
+
+    Report report(Project project, String module) throws IOException {
+        return new Report(workDir(project, module));
+    }
+
+    Path workDir(Project project, String module) {
+        return project.path(module + (this == MAVEN ? "/target" : "/build") + "/mocklesstester");
+    }
+}
