@@ -1,0 +1,89 @@
+//! The habits that a project's own tests show. The defaults are for a project that has none.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conventions {
+    pub assertions: AssertionLibrary,
+    pub naming: Naming,
+    /// Whether test methods carry `@DisplayName`.
+    pub display_names: bool,
+    /// Whether test classes and methods are `public` even where the framework does not need it.
+    pub is_public: bool,
+    /// Whether locals are declared with `var`.
+    pub uses_var: bool,
+    pub imports: ImportHabits,
+    /// One level of it: spaces or a tab.
+    pub indent: String,
+    pub line_length: usize,
+    /// Whether assertions on one subject are chained, as in `assertThat(list).hasSize(1).contains(x)`.
+    pub chains_assertions: bool,
+    /// Whether related assertions are grouped in `assertAll`.
+    pub groups_assertions: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AssertionLibrary {
+    /// JUnit's or TestNG's own.
+    Framework,
+    AssertJ,
+    Hamcrest,
+    Truth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Naming {
+    /// `withdrawThrowsWhenAmountExceedsBalance`
+    Plain,
+    /// `testWithdrawThrowsWhenAmountExceedsBalance`
+    TestPrefix,
+    /// `shouldThrowOnWithdrawWhenAmountExceedsBalance`
+    Should,
+    /// `withdraw_amountExceedsBalance_throws`
+    Parts,
+    /// `withdraw_throws_when_amount_exceeds_balance`
+    SnakeCase,
+    /// `givenAmountExceedsBalance_whenWithdraw_thenThrows`
+    GivenWhenThen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImportHabits {
+    pub static_first: bool,
+    /// `import static org.junit.Assert.*;`
+    pub static_wildcards: bool,
+    /// `Assert.assertEquals(…)` with no static import.
+    pub qualifies_assertions: bool,
+    pub java_packages: JavaImports,
+}
+
+/// Where `java.*` and `javax.*` stand among the plain imports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum JavaImports {
+    /// In one alphabetical block with the rest.
+    Sorted,
+    /// In a block of their own before the rest.
+    First,
+    /// In a block of their own after the rest.
+    Last,
+}
+
+impl Default for Conventions {
+    fn default() -> Conventions {
+        Conventions {
+            assertions: AssertionLibrary::Framework,
+            naming: Naming::Plain,
+            display_names: false,
+            is_public: false,
+            uses_var: false,
+            imports: ImportHabits {
+                static_first: true,
+                static_wildcards: false,
+                qualifies_assertions: false,
+                java_packages: JavaImports::Sorted,
+            },
+            indent: "    ".to_owned(),
+            line_length: 120,
+            chains_assertions: false,
+            groups_assertions: false,
+        }
+    }
+}
