@@ -1,14 +1,14 @@
 package dev.mocklesstester.gradle;
 
-import java.io.File;
-import java.util.stream.Collectors;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.options.Manual;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
@@ -87,7 +87,10 @@ public final class MocklessPlugin implements Plugin<Project> {
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
             if (graph.hasTask(pathOf(project, INSPECT))) {
-                tasks.named(INSPECT, InspectTask.class).get().getOtherSourceRoots().from(others(graph, INSPECT, project));
+                tasks.named(INSPECT, InspectTask.class)
+                        .get()
+                        .getOtherSourceRoots()
+                        .from(others(graph, INSPECT, project));
             }
             if (graph.hasTask(pathOf(project, GENERATE))) {
                 prepare.get().getOtherSourceRoots().from(others(graph, GENERATE, project));

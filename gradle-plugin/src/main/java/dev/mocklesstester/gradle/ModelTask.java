@@ -1,6 +1,5 @@
 package dev.mocklesstester.gradle;
 
-import org.gradle.api.provider.SetProperty;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.options.Option;
@@ -22,6 +21,7 @@ import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
+import org.gradle.api.provider.SetProperty;
 import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.UntrackedTask;
 

@@ -1,9 +1,5 @@
 package dev.mocklesstester.gradle;
 
-import java.util.Set;
-import java.util.TreeSet;
-import org.gradle.api.GradleException;
-import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import dev.mocklesstester.core.project.Framework;
 import dev.mocklesstester.core.project.TestJvm;
 import dev.mocklesstester.core.run.WorkFolder;
@@ -12,15 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.gradle.api.GradleException;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.artifacts.ModuleVersionIdentifier;
 import org.gradle.api.artifacts.result.ResolvedComponentResult;
-import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
@@ -29,6 +27,7 @@ import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junit.JUnitOptions;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import org.gradle.process.CommandLineArgumentProvider;
 import org.gradle.testing.jacoco.plugins.JacocoTaskExtension;
 
@@ -43,7 +42,8 @@ final class ProjectWiring {
     ProjectWiring(Project project, String suite) {
         this.project = project;
         this.suite = suite;
-        if (sourceSets(project).findByName(suite) == null || !project.getTasks().withType(Test.class).getNames().contains(suite)) {
+        if (sourceSets(project).findByName(suite) == null
+                || !project.getTasks().withType(Test.class).getNames().contains(suite)) {
             Set<String> known = new TreeSet<>(sourceSets(project).getNames());
             known.retainAll(project.getTasks().withType(Test.class).getNames());
             throw new GradleException("mockless.testSuite is '" + suite + "', but " + project + " has no source set and"
@@ -53,7 +53,10 @@ final class ProjectWiring {
 
     /** Those of a project that may have loaded the plugin through another class loader. */
     static Set<File> mainSources(Project project) {
-        return sourceSets(project).getByName(SourceSet.MAIN_SOURCE_SET_NAME).getJava().getSrcDirs();
+        return sourceSets(project)
+                .getByName(SourceSet.MAIN_SOURCE_SET_NAME)
+                .getJava()
+                .getSrcDirs();
     }
 
     void describeProject(ModelTask task) {
@@ -101,8 +104,7 @@ final class ProjectWiring {
         WorkFolder work = Step.workFolder(task);
         task.setSource(work.verifySources().toFile());
         task.getDestinationDirectory().set(work.verifyClasses().toFile());
-        task.setClasspath(
-                tests().getOutput().plus(from.getClasspath()));
+        task.setClasspath(tests().getOutput().plus(from.getClasspath()));
         task.getJavaCompiler().set(from.getJavaCompiler());
         task.setSourceCompatibility(from.getSourceCompatibility());
         task.setTargetCompatibility(from.getTargetCompatibility());
@@ -280,7 +282,9 @@ final class ProjectWiring {
     }
 
     private JavaCompile compileTestJava() {
-        return project.getTasks().named(tests().getCompileJavaTaskName(), JavaCompile.class).get();
+        return project.getTasks()
+                .named(tests().getCompileJavaTaskName(), JavaCompile.class)
+                .get();
     }
 
     private Test test() {

@@ -1,6 +1,5 @@
 package dev.mocklesstester.gradle;
 
-import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.run.Job;
@@ -19,6 +18,7 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junit.JUnitOptions;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import org.gradle.work.DisableCachingByDefault;
 
 /** A {@code Test} task that runs as often as the core asks, each time on the classes that it names. */

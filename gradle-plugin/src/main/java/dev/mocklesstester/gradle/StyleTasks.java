@@ -21,8 +21,8 @@ import org.gradle.api.tasks.TaskProvider;
 /** Copies of the project's Spotless and Checkstyle tasks that see only the staged files. */
 final class StyleTasks {
     private static final String FORMAT = "mocklessSpotless";
-    private static final Pattern VIOLATION = Pattern.compile(
-            "(?s)<file name=\"[^\"]*?([^\"/\\\\]*)\">(?:(?!</file>).)*?<error line=\"(\\d+)\"[^>]*"
+    private static final Pattern VIOLATION =
+            Pattern.compile("(?s)<file name=\"[^\"]*?([^\"/\\\\]*)\">(?:(?!</file>).)*?<error line=\"(\\d+)\"[^>]*"
                     + "severity=\"error\" message=\"([^\"]*)\"");
 
     private StyleTasks() {}
@@ -35,7 +35,9 @@ final class StyleTasks {
         }
         try {
             Object java = ((Map<?, ?>) field(spotless, "formats")).get("java");
-            java.getClass().getMethod("createIndependentApplyTaskLazy", String.class).invoke(java, FORMAT);
+            java.getClass()
+                    .getMethod("createIndependentApplyTaskLazy", String.class)
+                    .invoke(java, FORMAT);
             project.getTasks().named(FORMAT + "Helper").configure(task -> retarget(task.dependsOn(search)));
             // The format gets its steps only when the project's own task is configured.
             compile.configure(task -> {
@@ -54,7 +56,8 @@ final class StyleTasks {
             return;
         }
         TaskProvider<Checkstyle> check = project.getTasks().register("mocklessCheckstyle", Checkstyle.class, task -> {
-            Checkstyle from = (Checkstyle) project.getTasks().getByName(tests.get().getTaskName("checkstyle", null));
+            Checkstyle from =
+                    (Checkstyle) project.getTasks().getByName(tests.get().getTaskName("checkstyle", null));
             WorkFolder work = workFolder(project);
             task.dependsOn(compile);
             task.setEnabled(from.getEnabled());
@@ -82,8 +85,10 @@ final class StyleTasks {
             }
             Matcher first = VIOLATION.matcher(new String(Disk.read(report), StandardCharsets.UTF_8));
             return first.find()
-                    ? Map.of("checkstyle", first.group(1) + ":" + first.group(2) + ": " + first.group(3)
-                            + " See " + job.display(report) + ".")
+                    ? Map.of(
+                            "checkstyle",
+                            first.group(1) + ":" + first.group(2) + ": " + first.group(3) + " See "
+                                    + job.display(report) + ".")
                     : Map.of();
         };
     }
@@ -113,7 +118,8 @@ final class StyleTasks {
     }
 
     private static WorkFolder workFolder(Project project) {
-        return new WorkFolder(project.getLayout().getBuildDirectory().get().getAsFile().toPath());
+        return new WorkFolder(
+                project.getLayout().getBuildDirectory().get().getAsFile().toPath());
     }
 
     private static Path report(WorkFolder work) {

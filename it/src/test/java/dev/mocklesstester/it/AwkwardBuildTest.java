@@ -36,7 +36,9 @@ class AwkwardBuildTest {
         project.on(Files.createSymbolicLink(project.path("../jdk 17.é"), Path.of(System.getProperty("java.home"))));
         byte[] future = edition("future");
         future[7] = 99;
-        Jars.write(project.path("lib/first.jar"), Map.of(EDITION, edition("base"), "META-INF/versions/11/" + EDITION, edition("for 11")));
+        Jars.write(
+                project.path("lib/first.jar"),
+                Map.of(EDITION, edition("base"), "META-INF/versions/11/" + EDITION, edition("for 11")));
         Jars.write(project.path("lib/second.jar"), Map.of(EDITION, edition("shadowed"), "lib/Future.class", future));
         project.write("lib/corrupt.jar", "not a jar");
         List<String> jars = new ArrayList<>(List.of("lib/corrupt.jar", "lib/missing", "pom.xml"));
@@ -45,7 +47,10 @@ class AwkwardBuildTest {
             Jars.write(project.path(jars.get(jars.size() - 1)), Map.of());
         }
         project.replace("pom.xml", "<!-- runtime jars -->", "<e>" + String.join("</e><e>", jars) + "</e>");
-        project.replace("build.gradle", "/* runtime jars */", jars.stream().map(it -> "'" + it + "'").collect(Collectors.joining(",")));
+        project.replace(
+                "build.gradle",
+                "/* runtime jars */",
+                jars.stream().map(it -> "'" + it + "'").collect(Collectors.joining(",")));
 
         tool.generate(project, BUDGET);
 
@@ -53,7 +58,8 @@ class AwkwardBuildTest {
         assertHas(report.of("awkward.Surroundings").assertCovered(), "\"two words, property, variable\"", "\"for 11\"");
         assertHas(report.json.get("notes").toString(), "corrupt.jar", "missing");
         assertTrue(Files.exists(project.path("checks/awkward/SurroundingsMocklessTest.java")));
-        assertFalse(Files.exists(project.path("target/jacoco.exec")) || Files.exists(project.path("build/jacoco/test.exec")));
+        assertFalse(Files.exists(project.path("target/jacoco.exec"))
+                || Files.exists(project.path("build/jacoco/test.exec")));
         tool.assertGreen(project);
     }
 
@@ -77,15 +83,21 @@ class AwkwardBuildTest {
     @EnumSource
     void aNewerToolchainWithPreviewFeaturesAndFatalWarningsIsUsedThroughout(Tool tool) throws IOException {
         Project project = Project.copy("toolchain", temp);
-        project.write("toolchains.xml", "<toolchains><toolchain><type>jdk</type><provides><version>25</version></provides>"
-                + "<configuration><jdkHome>" + Jdks.version(25) + "</jdkHome></configuration></toolchain></toolchains>");
+        project.write(
+                "toolchains.xml",
+                "<toolchains><toolchain><type>jdk</type><provides><version>25</version></provides>"
+                        + "<configuration><jdkHome>" + Jdks.version(25)
+                        + "</jdkHome></configuration></toolchain></toolchains>");
 
         tool.generate(
                 project,
                 BUDGET,
-                tool == Tool.MAVEN ? "--toolchains=toolchains.xml" : "-Porg.gradle.java.installations.paths=" + Jdks.version(25));
+                tool == Tool.MAVEN
+                        ? "--toolchains=toolchains.xml"
+                        : "-Porg.gradle.java.installations.paths=" + Jdks.version(25));
 
-        assertHas(tool.report(project).of("preview.Sizes").source(), "\"byte\"", "\"int\"", ".count(", "\"deprecation\"");
+        assertHas(
+                tool.report(project).of("preview.Sizes").source(), "\"byte\"", "\"int\"", ".count(", "\"deprecation\"");
     }
 
     @ParameterizedTest
@@ -134,7 +146,8 @@ class AwkwardBuildTest {
     }
 
     private byte[] edition(String name) throws IOException {
-        String source = "package lib; public class Edition { public static String name() { return \"" + name + "\"; } }";
+        String source =
+                "package lib; public class Edition { public static String name() { return \"" + name + "\"; } }";
         return Jars.compile("lib/Edition", source, temp);
     }
 }

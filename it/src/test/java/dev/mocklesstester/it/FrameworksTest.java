@@ -29,7 +29,8 @@ class FrameworksTest {
         "org.junit.jupiter, junit-jupiter-api, 5.13.4, org.junit.jupiter.api.Test",
         "org.junit.jupiter, junit-jupiter, 6.0.1, org.junit.jupiter.api.Test"
     })
-    void gradleGetsTestsForItsOwnJunit(String group, String artifact, String version, String annotation) throws IOException {
+    void gradleGetsTestsForItsOwnJunit(String group, String artifact, String version, String annotation)
+            throws IOException {
         Project project = Project.copy("frameworks", temp);
 
         Tool.GRADLE.generate(
@@ -47,13 +48,19 @@ class FrameworksTest {
     @EnumSource
     void testNgGetsItsOwnAssertionsAndItsTestsMeetTheMutants(Tool tool) throws IOException {
         Project project = Project.copy("frameworks", temp);
-        project.write("src/test/java/scales/ScaleTest.java", String.format(EXISTING, "org.testng.annotations.Test", "org.testng.Assert"));
+        project.write(
+                "src/test/java/scales/ScaleTest.java",
+                String.format(EXISTING, "org.testng.annotations.Test", "org.testng.Assert"));
         String[] testNg = {"-Djunit.group=org.testng", "-Djunit.artifact=testng", "-Djunit.version=7.11.0"};
 
         tool.generate(project, BUDGET, "tag=made", testNg[0], testNg[1], testNg[2]);
 
         Report.Entry scale = tool.report(project).of("scales.Scale");
-        assertHas(scale.assertCovered(), "@Test(groups = \"made\")", "expectThrows(", "thrown.getMessage(), \"weight must");
+        assertHas(
+                scale.assertCovered(),
+                "@Test(groups = \"made\")",
+                "expectThrows(",
+                "thrown.getMessage(), \"weight must");
         assertLacks(scale.source(), "junit", ".average(");
         assertTrue(scale.number("mutationBefore.killed") > 0, scale::toString);
         tool.assertGreen(project, testNg);
@@ -63,10 +70,17 @@ class FrameworksTest {
     @EnumSource
     void besideJunit4TestsTheNewOnesAreForJupiter(Tool tool) throws IOException {
         Project project = Project.copy("frameworks", temp);
-        project.write("src/test/java/scales/ScaleTest.java", String.format(EXISTING, "org.junit.Test", "org.junit.Assert"));
-        project.replace("pom.xml", "</project>", "<dependencies><dependency><groupId>org.junit.vintage</groupId>"
-                + "<artifactId>junit-vintage-engine</artifactId><version>5.11.4</version></dependency></dependencies></project>");
-        project.replace("build.gradle", "\n", "\ndependencies.testImplementation 'org.junit.vintage:junit-vintage-engine:5.11.4'\n");
+        project.write(
+                "src/test/java/scales/ScaleTest.java", String.format(EXISTING, "org.junit.Test", "org.junit.Assert"));
+        project.replace(
+                "pom.xml",
+                "</project>",
+                "<dependencies><dependency><groupId>org.junit.vintage</groupId>"
+                        + "<artifactId>junit-vintage-engine</artifactId><version>5.11.4</version></dependency></dependencies></project>");
+        project.replace(
+                "build.gradle",
+                "\n",
+                "\ndependencies.testImplementation 'org.junit.vintage:junit-vintage-engine:5.11.4'\n");
 
         tool.generate(project, BUDGET);
 
@@ -80,7 +94,8 @@ class FrameworksTest {
     void withoutAFrameworkTheDependencyToPasteIsShown(Tool tool, String advice) throws IOException {
         Project project = Project.copy("frameworks", temp);
 
-        Build build = tool.start(project, "-Djunit.group=org.opentest4j", "-Djunit.artifact=opentest4j", "-Djunit.version=1.3.0");
+        Build build = tool.start(
+                project, "-Djunit.group=org.opentest4j", "-Djunit.artifact=opentest4j", "-Djunit.version=1.3.0");
 
         assertHas(build.fail().output(), advice);
     }

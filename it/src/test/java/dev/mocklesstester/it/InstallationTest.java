@@ -31,7 +31,10 @@ class InstallationTest {
 
         // The tools that the tests fetch are in the checkout too.
         Project gradle = Project.copy("reactor", temp).withEmptyMount(CHECKOUT.resolve("target"), "rw");
-        gradle.gradle(":model:mocklessGenerate", "-Pmockless." + BUDGET, "-Dplugin.version=" + System.getProperty("plugin.version"));
+        gradle.gradle(
+                ":model:mocklessGenerate",
+                "-Pmockless." + BUDGET,
+                "-Dplugin.version=" + System.getProperty("plugin.version"));
         assertEquals(maven.contents("model/src"), gradle.contents("model/src"));
     }
 
@@ -49,11 +52,16 @@ class InstallationTest {
     @Test
     void aDaemonLoadsThePluginAgainWhenABuildsClasspathChanges() throws IOException {
         Project project = Project.copy("reactor", temp);
-        project.replace("settings.gradle.kts", "include(", "// Now it is in the settings' own class loader.\n"
-                + "plugins { id(\"dev.mocklesstester\") apply false }\ninclude(");
+        project.replace(
+                "settings.gradle.kts",
+                "include(",
+                "// Now it is in the settings' own class loader.\n"
+                        + "plugins { id(\"dev.mocklesstester\") apply false }\ninclude(");
         Project other = Project.copy("frameworks", temp);
 
-        String first = project.warmGradle(List.of(":model:mocklessInspect", "--classes=Invoice")).succeed().output();
+        String first = project.warmGradle(List.of(":model:mocklessInspect", "--classes=Invoice"))
+                .succeed()
+                .output();
         Tool.GRADLE.generate(other, BUDGET, "dryRun=true");
 
         assertHas(first, "model.Invoice");
@@ -75,7 +83,12 @@ class InstallationTest {
         }
 
         String output = Project.copy("tested", temp)
-                .start("generate", "engine=llm", "llm.provider=ollama", "llm.model=m", "llm.url=http://127.0.0.1:" + closed)
+                .start(
+                        "generate",
+                        "engine=llm",
+                        "llm.provider=ollama",
+                        "llm.model=m",
+                        "llm.url=http://127.0.0.1:" + closed)
                 .fail()
                 .output();
 

@@ -37,7 +37,9 @@ class ManyModulesTest {
         for (String module : List.of("model", "billing", "web")) {
             assertEquals(maven.contents(module + "/src"), gradle.contents(module + "/src"));
         }
-        String again = Tool.GRADLE.generate(gradle, BUDGET, "--configuration-cache", "--parallel").output();
+        String again = Tool.GRADLE
+                .generate(gradle, BUDGET, "--configuration-cache", "--parallel")
+                .output();
         assertHas(again, "Reusing configuration cache");
         assertEquals(maven.contents("billing/src"), gradle.contents("billing/src"));
     }
@@ -62,7 +64,8 @@ class ManyModulesTest {
     void aSelectorNeedMatchInOnlyOneModule(Tool tool, String first, String second) throws IOException {
         Project project = Project.copy("reactor", temp);
 
-        String output = tool.generate(project, BUDGET, "classes=Billing", first, second).output();
+        String output =
+                tool.generate(project, BUDGET, "classes=Billing", first, second).output();
 
         assertHas(output, "Skipped, as no class of model is selected");
         assertFalse(Files.exists(project.path("model/src/test")));

@@ -18,8 +18,7 @@ final class Project {
     private static final Path SAMPLES = Path.of("projects");
     private static final Set<String> OUTPUT_FOLDERS = Set.of("target", "build", ".gradle", ".mocklesstester");
     private static final String VERSION = System.getProperty("plugin.version");
-    private static final String PLUGIN =
-            "dev.mocklesstester:mocklesstester-maven-plugin:" + VERSION;
+    private static final String PLUGIN = "dev.mocklesstester:mocklesstester-maven-plugin:" + VERSION;
     private static final String REPOSITORY = "-Dmaven.repo.local=" + System.getProperty("local.repository");
 
     private final Path dir;
@@ -108,8 +107,10 @@ final class Project {
 
     /** In a daemon that other tests share, and that ends by itself soon after them. */
     Build warmGradle(List<String> arguments) throws IOException {
-        List<String> daemon = List.of("-Dorg.gradle.daemon.idletimeout=120000", "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1");
-        List<String> tool = new ArrayList<>(List.of(gradle, "--console=plain", "-Dplugin.version=" + VERSION, REPOSITORY));
+        List<String> daemon =
+                List.of("-Dorg.gradle.daemon.idletimeout=120000", "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1");
+        List<String> tool =
+                new ArrayList<>(List.of(gradle, "--console=plain", "-Dplugin.version=" + VERSION, REPOSITORY));
         tool.addAll(daemon);
         return run(tool, arguments);
     }

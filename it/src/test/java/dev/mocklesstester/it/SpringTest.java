@@ -44,7 +44,11 @@ class SpringTest {
         assertHas(report.of("store.order.PricingService").source(), ".setBulkQuantity(");
         assertEquals("bare-accessors", report.of("store.catalog.Product").text("skipped.code"));
         assertTrue(report.of("store.customer.CustomerService").number("before.line.covered") > 0);
-        assertEquals(1, project.contents("src/test").keySet().stream().filter(it -> it.contains("FakeProduct")).count());
+        assertEquals(
+                1,
+                project.contents("src/test").keySet().stream()
+                        .filter(it -> it.contains("FakeProduct"))
+                        .count());
         tool.assertGreen(project);
     }
 
@@ -52,7 +56,8 @@ class SpringTest {
     void privateInjectedFieldsAreLeftAloneUnlessAskedFor() throws IOException {
         Project project = Project.copy("spring", temp);
 
-        String output = project.generate("classes=DashboardService", "executionsPerClass=500", "ignoreExistingTests=true")
+        String output = project.generate(
+                        "classes=DashboardService", "executionsPerClass=500", "ignoreExistingTests=true")
                 .output();
 
         assertHas(output, "[injected-fields]", "orders, backlogLimit", "-Dmockless.injectFields=true");

@@ -12,7 +12,8 @@ enum Tool {
     MAVEN,
     GRADLE;
 
-    private static final Path INIT_SCRIPT = Path.of("../scripts/mockless.init.gradle").toAbsolutePath();
+    private static final Path INIT_SCRIPT =
+            Path.of("../scripts/mockless.init.gradle").toAbsolutePath();
 
     Build generate(Project project, String... options) throws IOException {
         return start(project, options).succeed();
@@ -27,7 +28,9 @@ enum Tool {
         if (!Files.exists(project.path("settings.gradle.kts"))) {
             arguments.addAll(List.of("--init-script", INIT_SCRIPT.toString()));
         }
-        Stream.of(options).map(it -> it.startsWith("-") ? it : "-Pmockless." + it).forEach(arguments::add);
+        Stream.of(options)
+                .map(it -> it.startsWith("-") ? it : "-Pmockless." + it)
+                .forEach(arguments::add);
         return project.warmGradle(arguments);
     }
 

@@ -1,7 +1,5 @@
 package dev.mocklesstester.maven;
 
-import java.util.EnumSet;
-import java.util.Set;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.options.Options;
@@ -10,12 +8,13 @@ import dev.mocklesstester.core.project.JavacSettings;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.TestJvm;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;

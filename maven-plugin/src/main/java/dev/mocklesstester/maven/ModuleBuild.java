@@ -1,16 +1,16 @@
 package dev.mocklesstester.maven;
 
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import org.apache.maven.model.Plugin;
 import dev.mocklesstester.core.MocklessException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
@@ -26,7 +26,12 @@ final class ModuleBuild {
     private final BuildPluginManager plugins;
     private final List<MojoExecution> plan;
 
-    ModuleBuild(MavenSession original, MavenProject project, LifecycleExecutor lifecycle, BuildPluginManager plugins, Optional<String> suite) {
+    ModuleBuild(
+            MavenSession original,
+            MavenProject project,
+            LifecycleExecutor lifecycle,
+            BuildPluginManager plugins,
+            Optional<String> suite) {
         this.lifecycle = lifecycle;
         this.suite = suite;
         this.session = original.clone();
@@ -69,9 +74,15 @@ final class ModuleBuild {
     MojoSettings goal(Plugin plugin, String goal) {
         String task = plugin.getKey() + ":" + goal;
         try {
-            return new MojoSettings(session, lifecycle.calculateExecutionPlan(session, task).getMojoExecutions().get(0));
+            return new MojoSettings(
+                    session,
+                    lifecycle
+                            .calculateExecutionPlan(session, task)
+                            .getMojoExecutions()
+                            .get(0));
         } catch (Exception e) { // As above.
-            throw new MocklessException("Could not set up " + task + ": " + e.getMessage() + "\nMake it work first.", e);
+            throw new MocklessException(
+                    "Could not set up " + task + ": " + e.getMessage() + "\nMake it work first.", e);
         }
     }
 

@@ -62,7 +62,8 @@ abstract class ModuleMojo extends OptionParameters {
             } else if (isAggregator(project) || hasNoClasses()) {
                 getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
             } else {
-                ModuleBuild build = new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
+                ModuleBuild build =
+                        new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
                 ProjectModel model = new ModelReader(build, toolchains, repositories).read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
                 MavenConsole console = new MavenConsole(getLog(), session);

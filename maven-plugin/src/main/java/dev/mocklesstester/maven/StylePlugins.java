@@ -21,13 +21,20 @@ final class StylePlugins implements StyleChecks {
 
     /** The goal of each that only reads the sources. */
     private static final Map<String, String> CHECKS = Map.of(
-            SPOTLESS, "check",
-            "apache-rat-plugin", "check",
-            "fmt-maven-plugin", "check",
-            "formatter-maven-plugin", "validate",
-            "license-maven-plugin", "check",
-            "maven-checkstyle-plugin", "check",
-            "spring-javaformat-maven-plugin", "validate");
+            SPOTLESS,
+            "check",
+            "apache-rat-plugin",
+            "check",
+            "fmt-maven-plugin",
+            "check",
+            "formatter-maven-plugin",
+            "validate",
+            "license-maven-plugin",
+            "check",
+            "maven-checkstyle-plugin",
+            "check",
+            "spring-javaformat-maven-plugin",
+            "validate");
 
     private final ModuleBuild build;
     private final Job job;
@@ -44,14 +51,19 @@ final class StylePlugins implements StyleChecks {
         if (spotless == null || Disk.filesBelow(sources).isEmpty() || !sources.startsWith(job.project().baseDir)) {
             return;
         }
-        String execution = spotless.getExecutions().stream().map(it -> "@" + it.getId()).findFirst().orElse("");
+        String execution = spotless.getExecutions().stream()
+                .map(it -> "@" + it.getId())
+                .findFirst()
+                .orElse("");
         try {
             MojoSettings settings = build.goal(spotless, "apply" + execution);
             if (confine(settings.tree(), job.project().baseDir.relativize(sources))) {
                 build.execute(settings, clone -> {});
             }
         } catch (AbstractMojoExecutionException | MocklessException e) {
-            job.console().warn("Spotless could not format the new files: " + Wording.excerpt(String.valueOf(e.getMessage())));
+            job.console()
+                    .warn("Spotless could not format the new files: "
+                            + Wording.excerpt(String.valueOf(e.getMessage())));
         }
     }
 
@@ -89,12 +101,14 @@ final class StylePlugins implements StyleChecks {
             Xpp3Dom parameter = spotless.getChild(i);
             boolean isShared = List.of("java", "licenseHeader").contains(parameter.getName());
             boolean isPlain = parameter.getValue() != null || parameter.getAttribute("default-value") != null;
-            if ((!isShared && !isPlain) || List.of("ratchetFrom", "filePatterns").contains(parameter.getName())) {
+            if ((!isShared && !isPlain)
+                    || List.of("ratchetFrom", "filePatterns").contains(parameter.getName())) {
                 spotless.removeChild(i);
             }
         }
         for (int i = java.getChildCount() - 1; i >= 0; i--) {
-            if (List.of("includes", "excludes", "ratchetFrom").contains(java.getChild(i).getName())) {
+            if (List.of("includes", "excludes", "ratchetFrom")
+                    .contains(java.getChild(i).getName())) {
                 java.removeChild(i);
             }
         }

@@ -1,7 +1,7 @@
 package dev.mocklesstester.maven;
 
-import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.run.WorkFolder;
 import dev.mocklesstester.core.verify.TestRunner;
 import java.nio.file.Path;

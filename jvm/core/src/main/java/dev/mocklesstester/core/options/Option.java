@@ -73,7 +73,10 @@ public final class Option<T> {
     public static final Option<Boolean> FAKES = fixed(
             "fakes", Kind.flag(), "true", "Allow a small in-memory fake for an interface that nothing implements.");
     public static final Option<Boolean> INJECT_FIELDS = fixed(
-            "injectFields", Kind.flag(), "false", "Set private injected fields with spring-test's `ReflectionTestUtils`.");
+            "injectFields",
+            Kind.flag(),
+            "false",
+            "Set private injected fields with spring-test's `ReflectionTestUtils`.");
     public static final Option<List<String>> NEVER_CALL =
             fixed("neverCall", Kind.list(), "", "Methods that no generated code may reach, as `Class#method` globs.");
     public static final Option<Path> STATE_DIR = derived(

@@ -1,16 +1,16 @@
 package dev.mocklesstester.core.project;
 
+import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Set;
-import com.google.gson.annotations.SerializedName;
-import dev.mocklesstester.core.BuildTool;
-import dev.mocklesstester.core.MocklessException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The test framework that tests are written for. Libraries are given as versions by {@code group:artifact}. */
 public enum Framework {
@@ -62,7 +62,8 @@ public enum Framework {
         int lead = 0;
         for (Path file : ClassFiles.in(testClassDirs).values()) {
             String bytes = new String(Disk.read(file), StandardCharsets.ISO_8859_1);
-            lead += Boolean.compare(bytes.contains("Lorg/testng/annotations/Test;"), bytes.contains("Lorg/junit/Test;"));
+            lead += Boolean.compare(
+                    bytes.contains("Lorg/testng/annotations/Test;"), bytes.contains("Lorg/junit/Test;"));
         }
         return lead > 0;
     }

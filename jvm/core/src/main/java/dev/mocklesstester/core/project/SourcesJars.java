@@ -28,7 +28,9 @@ public final class SourcesJars {
     /** Maven keeps a version's files in one folder. Gradle gives each a folder that is named for its SHA-1. */
     private static List<Path> foldersFor(Path jar) {
         File own = jar.toAbsolutePath().getParent().toFile();
-        File[] siblings = own.getName().matches("\\p{XDigit}{32,40}") ? own.getParentFile().listFiles() : null;
+        File[] siblings = own.getName().matches("\\p{XDigit}{32,40}")
+                ? own.getParentFile().listFiles()
+                : null;
         List<Path> folders = new ArrayList<>();
         for (File folder : siblings == null ? new File[] {own} : siblings) {
             folders.add(folder.toPath());

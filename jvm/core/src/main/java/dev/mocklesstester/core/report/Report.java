@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.report;
 
-import java.util.stream.Collectors;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.stream.Collectors;
 
 /** {@code report.json}; {@code docs/report.md} describes the fields. */
 public final class Report {
@@ -107,7 +107,8 @@ public final class Report {
         entry.tests = file.newTests.size();
         entry.fakes = file.fakes;
         Path folder = entry.status == Status.STAGED ? job.work().staged() : job.outputDir();
-        entry.fakeFiles = file.shared.stream().map(fake -> folder.resolve(fake.path)).collect(Collectors.toList());
+        entry.fakeFiles =
+                file.shared.stream().map(fake -> folder.resolve(fake.path)).collect(Collectors.toList());
         entry.limited = result.limited;
         Coverage alone = Coverage.ofClassesRun(classFiles, job.work().root().resolve(file.exec));
         entry.dlc = alone.of(result.name).line.covered;

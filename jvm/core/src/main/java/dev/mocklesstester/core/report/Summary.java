@@ -41,7 +41,10 @@ final class Summary {
         console.info("");
         ModelSummary.print(job, generation);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
-        long fakes = tested.stream().flatMap(entry -> entry.fakeFiles.stream()).distinct().count();
+        long fakes = tested.stream()
+                .flatMap(entry -> entry.fakeFiles.stream())
+                .distinct()
+                .count();
         written += fakes == 0 ? "" : ", and " + Wording.count(fakes, "fake") + " that they share,";
         if (tested.isEmpty()) {
             console.info("No tests were written.");

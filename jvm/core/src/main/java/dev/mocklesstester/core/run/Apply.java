@@ -32,7 +32,8 @@ final class Apply {
                     .findFirst()
                     .ifPresent(source -> verdicts.withhold(file, changed(job, source)));
             if (writes && verdicts.objectionTo(file).isEmpty()) {
-                file.withShared().forEach(source -> Disk.writeAtomically(destination(job, source), staged(job, source)));
+                file.withShared()
+                        .forEach(source -> Disk.writeAtomically(destination(job, source), staged(job, source)));
             }
         }
         Map<String, String> failures = new TreeMap<>(writes ? checks.failures(true) : Map.of());
@@ -47,7 +48,8 @@ final class Apply {
     private static boolean hasChanged(Job job, Source source) {
         Path destination = destination(job, source);
         String current = Files.exists(destination) ? Digest.of(Disk.read(destination)) : null;
-        return !Objects.equals(current, source.replaces) && !Digest.of(staged(job, source)).equals(current);
+        return !Objects.equals(current, source.replaces)
+                && !Digest.of(staged(job, source)).equals(current);
     }
 
     private static Skip changed(Job job, Source source) {

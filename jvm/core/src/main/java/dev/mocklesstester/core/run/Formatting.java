@@ -28,14 +28,16 @@ final class Formatting {
     /** Whether every line is still there. Otherwise the formatter has changed what a person may have written. */
     static boolean onlyAdds(String before, String after) {
         Iterator<String> rest = after.lines().iterator();
-        return before.lines().filter(line -> !line.matches(" \\*( \\p{XDigit}{12})+")).allMatch(line -> {
-            while (rest.hasNext()) {
-                if (rest.next().equals(line)) {
-                    return true;
-                }
-            }
-            return false;
-        });
+        return before.lines()
+                .filter(line -> !line.matches(" \\*( \\p{XDigit}{12})+"))
+                .allMatch(line -> {
+                    while (rest.hasNext()) {
+                        if (rest.next().equals(line)) {
+                            return true;
+                        }
+                    }
+                    return false;
+                });
     }
 
     private static String text(Path file) {

@@ -1,9 +1,9 @@
 package dev.mocklesstester.core.run;
 
-import java.util.ArrayList;
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;

@@ -1,18 +1,18 @@
 package dev.mocklesstester.core.run;
 
-import dev.mocklesstester.core.io.ClassFiles;
-import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import dev.mocklesstester.core.project.SourcesJars;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.project.SourcesJars;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** A run on one module: all that a step needs to know. It is saved, since Gradle's steps are separate tasks. */
 public final class Job {
@@ -71,7 +71,8 @@ public final class Job {
         Set<String> patterns = new TreeSet<>();
         for (String name : ClassFiles.in(project().classDirs).keySet()) {
             String[] parts = name.split("\\.", 4);
-            patterns.add(parts.length == 1 ? name : String.join(".", List.of(parts).subList(0, parts.length - 1)) + ".*");
+            patterns.add(
+                    parts.length == 1 ? name : String.join(".", List.of(parts).subList(0, parts.length - 1)) + ".*");
         }
         String includes = String.join(":", patterns);
         boolean fitsCommandLine = includes.length() <= LONGEST_INCLUDES && includes.matches("[\\w.:*]+");

@@ -20,10 +20,12 @@ final class Preflight {
 
     static void checkSettings(Job job) {
         checkJdk(job);
-        job.path(Option.BASELINE_EXEC).filter(file -> !Files.isRegularFile(file)).ifPresent(file -> {
-            throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
-                    + " Run the tests with JaCoCo first, or remove the option to have them run now.");
-        });
+        job.path(Option.BASELINE_EXEC)
+                .filter(file -> !Files.isRegularFile(file))
+                .ifPresent(file -> {
+                    throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
+                            + " Run the tests with JaCoCo first, or remove the option to have them run now.");
+                });
         if (!job.project().testSourceRoots.contains(job.outputDir())) {
             job.console()
                     .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
@@ -53,7 +55,9 @@ final class Preflight {
             return true;
         }
         Engine.run(job, Request.preflight(job));
-        int classes = Json.read(job.work().preflight(), JsonObject.class).get("classes").getAsInt();
+        int classes = Json.read(job.work().preflight(), JsonObject.class)
+                .get("classes")
+                .getAsInt();
         if (classes > 0 || job.project().otherSourceRoots.isEmpty()) {
             return true;
         }

@@ -1,7 +1,5 @@
 package dev.mocklesstester.core.run;
 
-import dev.mocklesstester.core.verify.StyleChecks;
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.options.Option;
@@ -9,10 +7,10 @@ import dev.mocklesstester.core.report.Report;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.CompileCheck;
 import dev.mocklesstester.core.verify.RunCheck;
+import dev.mocklesstester.core.verify.StyleChecks;
 import dev.mocklesstester.core.verify.TestCompiler;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.verify.Verdicts;
-import java.nio.file.Files;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
 

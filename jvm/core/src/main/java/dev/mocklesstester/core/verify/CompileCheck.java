@@ -45,7 +45,9 @@ public final class CompileCheck {
     /** Makes these files the ones that the compiler sees. */
     public static void offer(Job job, List<StagedFile> files) {
         Path sources = Disk.emptyFolder(job.work().verifySources());
-        files.stream().flatMap(file -> file.withShared().stream()).forEach(file -> Disk.copy(job.work().staged().resolve(file.path), sources.resolve(file.path)));
+        files.stream()
+                .flatMap(file -> file.withShared().stream())
+                .forEach(file -> Disk.copy(job.work().staged().resolve(file.path), sources.resolve(file.path)));
     }
 
     private List<StagedFile> sift(List<StagedFile> files) {

@@ -4,12 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.EnumSet;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,21 +26,29 @@ class ProjectSettingsTest {
     void aMixedProjectGetsJupiterOnlyIfItsRunnerRunsIt() {
         Map<String, String> both = Map.of(API, "5.11.4", "junit:junit", "4.13.2");
 
-        assertEquals(Framework.JUPITER, Framework.choose(both, EnumSet.allOf(Framework.class), List.of(), BuildTool.MAVEN));
-        assertEquals(Framework.JUNIT4, Framework.choose(both, EnumSet.of(Framework.JUNIT4), List.of(), BuildTool.MAVEN));
+        assertEquals(
+                Framework.JUPITER, Framework.choose(both, EnumSet.allOf(Framework.class), List.of(), BuildTool.MAVEN));
+        assertEquals(
+                Framework.JUNIT4, Framework.choose(both, EnumSet.of(Framework.JUNIT4), List.of(), BuildTool.MAVEN));
     }
 
     @Test
     void withoutAFrameworkTheDependencyToPasteIsShown() {
         assertRefused(
                 "<artifactId>junit-jupiter</artifactId>",
-                () -> Framework.choose(Map.of("junit:junit", "3.8.1"), EnumSet.allOf(Framework.class), List.of(), BuildTool.MAVEN));
-        assertRefused("testImplementation(", () -> Framework.choose(Map.of(), EnumSet.allOf(Framework.class), List.of(), BuildTool.GRADLE));
+                () -> Framework.choose(
+                        Map.of("junit:junit", "3.8.1"), EnumSet.allOf(Framework.class), List.of(), BuildTool.MAVEN));
+        assertRefused(
+                "testImplementation(",
+                () -> Framework.choose(Map.of(), EnumSet.allOf(Framework.class), List.of(), BuildTool.GRADLE));
     }
 
     @Test
     void jupiterUnderARunnerThatIgnoresItIsRefused() {
-        assertRefused("useJUnitPlatform()", () -> Framework.choose(Map.of(API, "5.11.4"), EnumSet.of(Framework.JUNIT4), List.of(), BuildTool.GRADLE));
+        assertRefused(
+                "useJUnitPlatform()",
+                () -> Framework.choose(
+                        Map.of(API, "5.11.4"), EnumSet.of(Framework.JUNIT4), List.of(), BuildTool.GRADLE));
     }
 
     @Test

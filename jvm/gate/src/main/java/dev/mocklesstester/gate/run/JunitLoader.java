@@ -16,8 +16,16 @@ import java.util.List;
 final class JunitLoader extends URLClassLoader {
     private static final String BRIDGE = "dev.mocklesstester.gate.bridge.";
     private static final String DRIVERS = "dev.mocklesstester.gate.junit.";
-    private static final List<String> SHARED =
-            List.of(BRIDGE, "org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.", "org.testng.", "org.h2.", "org.hsqldb.");
+    private static final List<String> SHARED = List.of(
+            BRIDGE,
+            "org.junit.",
+            "junit.",
+            "org.opentest4j.",
+            "org.apiguardian.",
+            "org.hamcrest.",
+            "org.testng.",
+            "org.h2.",
+            "org.hsqldb.");
 
     static {
         registerAsParallelCapable();

@@ -18,7 +18,8 @@ import org.objectweb.asm.Type;
  * one for each round of compiling and running.
  */
 final class SoftAssertions extends ClassVisitor {
-    private static final Set<String> OWNERS = Set.of("org/junit/Assert", "org/junit/jupiter/api/Assertions", "org/testng/Assert");
+    private static final Set<String> OWNERS =
+            Set.of("org/junit/Assert", "org/junit/jupiter/api/Assertions", "org/testng/Assert");
     private static final String ERROR = "java/lang/AssertionError";
     private static final String WRAPPER = "mockless$assert";
 
