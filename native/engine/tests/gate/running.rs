@@ -172,3 +172,16 @@ fn more_suites_than_one_trial_holds_get_their_verdicts_in_order() {
     assert_eq!(skipped, [0, 7, 14, 21, 28, 35]);
     assert_eq!(bench.stage(&verdicts[39]).0.test_class, "shop.Subject39Test");
 }
+
+#[test]
+fn a_test_that_allocates_hundreds_of_megabytes_is_dropped() {
+    let bench = Bench::new(
+        "public int one() { return 1; }
+         public int hoards() { int sum = 0; for (int i = 0; i < 40; i++) sum += (new byte[8 << 20])[i]; return sum + 1; }",
+    );
+
+    let verdict = bench.judge(bench.each_gives_one(&["one", "hoards"]));
+
+    assert_eq!(kept(&verdict), ["one"]);
+    assert_noted(&verdict, &["hoards", "allocates more than 256 MB"]);
+}

@@ -6,6 +6,7 @@ mod cache;
 mod command;
 mod dialects;
 mod errors;
+mod probe;
 mod transport;
 
 use std::fs;
