@@ -3,73 +3,84 @@
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{ClassName, TestCase};
+use mockless_model::ClassName;
 
-use crate::body::Method;
-use crate::helpers::{self, Helpers, Members};
+use crate::body::Spans;
+use crate::helpers::{self, Members};
 use crate::literal::escape_source;
-use crate::names::title::{self, Title};
-use crate::scope::Scope;
-use crate::source::insertion::{self, Additions, line_count};
-use crate::source::marker::{self, Entry, Marker};
+use crate::method::{self, Name};
+use crate::names::{house, title, words};
+use crate::novelty::{self, History};
+use crate::scope::{Import, Scope};
+use crate::source::insertion::{self, Addition, Place, line_count};
+use crate::source::marker::{self, Marker};
 use crate::source::outline::{self, Outline};
-use crate::{EmitError, LineEnding, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
+use crate::source::{fixtures, margins};
+use crate::structure::{self, Existing, Structure, Unit};
+use crate::{EmitError, LineEnding, Polish, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
 
 /// Writes the suite's tests as a new file, or adds to `existing` those that it neither holds nor has held.
 pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option<&str>) -> Result<Rendered, EmitError> {
+    render_with(index, style, suite, existing, &|_| Polish::Closing)
+}
+
+/// Like [`render`], with the polish of each test given. That has no bearing on which tests are written.
+pub fn render_with(
+    index: &ClassIndex,
+    style: &Style,
+    suite: &Suite,
+    existing: Option<&str>,
+    polish: &dyn Fn(usize) -> Polish,
+) -> Result<Rendered, EmitError> {
     let class = &suite.test_class;
-    let mut scope = Scope::new(index, style, class.package(), class.local());
+    let blank = Scope::new(index, style, class.package(), class.local());
+    let mut scope = blank.clone();
     let source = match existing {
         Some(source) => source.to_owned(),
         None => empty_class(&mut scope, class)?,
     };
-    let file = File::read(&source, class, style)?;
+    let (outline, marker) = read(&source, class, style)?;
     if existing.is_some() {
-        scope.adopt(&file.outline);
+        scope.adopt(&outline);
     }
+    let recorded = marker.as_ref().map(|marker| marker.entries.clone()).unwrap_or_default();
+    let history = History::of(&outline.members.iter().map(|member| member.entry).collect::<Vec<_>>(), &recorded);
+    let held = Existing { members: by_name(outline.members.clone()), fields: fixtures::fields(&source, &outline), recorded };
 
-    let (positions, titles): (Vec<usize>, Vec<Title>) = file.new_tests(&scope, suite).into_iter().unzip();
-    let tests: Vec<&TestCase> = positions.iter().map(|&at| &suite.tests[at]).collect();
-    let helpers = Helpers::write(&mut scope, &suite.tests, &tests, file.members(), &[]);
-    let taken = file.members().into_keys().chain(helpers.iter().map(|helper| helper.name.clone())).collect();
-    let names = title::unique_names(titles, &taken);
+    let new = novelty::new_tests(&scope, &blank, suite, &held, &history);
+    let units = new.into_iter().map(|(at, title)| Unit::new(at, title, &suite.tests[at], polish(at))).collect();
+    let structure = structure::arrange(&mut scope, &suite.tests, units, &held);
+    let mut parts = write(&mut scope, suite, structure);
+    let mut members = held.members;
+    members.extend(by_name(parts.iter().flat_map(|part| outline::members(&part.addition.text)).collect()));
+    let mut adoption = written::Adoption { members, history };
+    for (at, test) in (suite.tests.len()..).zip(&suite.written) {
+        let Some(adopted) = adoption.adopt(&mut scope, test, polish(at)) else { continue };
+        parts.push(Part { test: Some((adopted.name, false, Spans::new())), ..Part::new(Place::Tests, adopted.text, vec![at]) });
+        parts.extend(adopted.helpers.into_iter().map(|text| Part::new(Place::Helpers, text, vec![at])));
+    }
 
     let escape = |text: &str| escape_source(text, style.repertoire);
-    let printed: Vec<_> =
-        tests.iter().zip(&names).map(|(test, name)| Method::write(&mut scope, &helpers, test).print(name)).collect();
-    let mut test_texts: Vec<String> = printed.iter().map(|(text, _)| escape(text)).collect();
-    let mut helper_texts: Vec<String> =
-        helpers.iter().flat_map(|helper| &helper.members).map(|text| escape(text)).collect();
-    let adopted = file.adopt_written(&mut scope, suite, &[test_texts.concat(), helper_texts.concat()].concat());
-    test_texts.extend(adopted.iter().map(|(_, test)| escape(&test.text)));
-    helper_texts.extend(adopted.iter().flat_map(|(_, test)| &test.helpers).map(|text| escape(text)));
-    let mut imports = scope.imports().clone().into_iter().collect::<Vec<_>>();
-    imports.iter_mut().for_each(|import| import.path = escape(&import.path));
-    let additions = Additions { imports: &imports.into_iter().collect(), tests: &test_texts, helpers: &helper_texts };
+    let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
+    let fitted = |Part { addition, .. }: &Part| Addition { place: addition.place, text: escape(&margins::fitted(&addition.text, &style.conventions)) };
+    let additions: Vec<Addition> = parts.iter().map(fitted).collect();
     let ending = existing.map_or(style.line_ending, LineEnding::of);
-    let (source, starts) = insertion::insert(&source, &file.outline, &file.marker, &additions, ending);
+    let (source, starts) = insertion::insert(&source, &outline, marker.as_ref(), (&imports, &additions), &style.conventions, ending);
 
-    let mut spans =
-        test_texts.iter().chain(&helper_texts).zip(starts).map(|(text, start)| start..=start + line_count(text) - 1);
-    let mut methods = Vec::new();
-    for (((&test, name), (_, steps)), lines) in positions.iter().zip(names).zip(&printed).zip(spans.by_ref()) {
-        let statement_lines =
-            steps.iter().map(|&(first, last, at)| (lines.start() + first..=lines.start() + last, at)).collect();
-        methods.push(RenderedMethod { test, name, lines, statement_lines });
+    let mut rendered = Rendered { source, methods: Vec::new(), helpers: Vec::new() };
+    for ((part, addition), start) in parts.into_iter().zip(&additions).zip(starts) {
+        let lines = start..=start + line_count(&addition.text) - 1;
+        let Some((name, closes, spans)) = part.test else {
+            rendered.helpers.push(RenderedHelper { lines, tests: part.tests });
+            continue;
+        };
+        // Where a line had to be broken once more, the statements cannot be told by their lines.
+        let is_as_laid_out = line_count(&addition.text) == line_count(&part.addition.text);
+        let spans = spans.into_iter().filter(|_| is_as_laid_out).map(|(first, last, at)| (start + first..=start + last, at));
+        let (test, rows) = (part.tests[0], part.tests[1..].to_vec());
+        rendered.methods.push(RenderedMethod { test, rows, name, closes, lines, statement_lines: spans.collect() });
     }
-    for ((test, adopted), lines) in adopted.iter().zip(spans.by_ref()) {
-        methods.push(RenderedMethod { test: *test, name: adopted.name.clone(), lines, statement_lines: Vec::new() });
-    }
-    let blocks = helpers.iter().flat_map(|helper| helper.members.iter().map(|_| &helper.block));
-    let helpers = blocks.zip(spans.by_ref()).map(|(block, lines)| {
-        let needs_it = |&&at: &&usize| helpers::calls(&suite.tests[at]).any(|(other, _)| other == block);
-        let tests = positions.iter().filter(needs_it).copied().collect();
-        RenderedHelper { block: Some(block.clone()), lines, tests }
-    });
-    let mut helpers: Vec<RenderedHelper> = helpers.collect();
-    let owners = adopted.iter().flat_map(|(test, adopted)| adopted.helpers.iter().map(move |_| *test));
-    helpers.extend(owners.zip(spans).map(|(test, lines)| RenderedHelper { block: None, lines, tests: vec![test] }));
-    Ok(Rendered { source, methods, helpers })
+    Ok(rendered)
 }
 
 /// With the blank line after it; nothing for the default package.
@@ -77,86 +88,80 @@ pub fn package_line(package: &str) -> String {
     if package.is_empty() { String::new() } else { format!("package {};\n\n", package.replace('/', ".")) }
 }
 
+/// One or more new members.
+struct Part {
+    addition: Addition,
+    /// The suite's tests that it runs, or that need it.
+    tests: Vec<usize>,
+    /// For a test method: its name, whether it closes something, and its statements.
+    test: Option<(String, bool, Spans)>,
+}
+
+impl Part {
+    fn new(place: Place, text: String, tests: Vec<usize>) -> Part {
+        Part { addition: Addition { place, text }, tests, test: None }
+    }
+}
+
+fn write(scope: &mut Scope, suite: &Suite, Structure { mut units, helpers, fixture }: Structure) -> Vec<Part> {
+    let users = |needs: &dyn Fn(&Unit) -> bool| units.iter().filter(|unit| needs(unit)).flat_map(|unit| unit.tests.clone()).collect();
+    let mut parts: Vec<Part> = Vec::new();
+    for helper in helpers.iter() {
+        let calls_it = |case| helpers::calls(case).any(|(block, _)| *block == helper.block);
+        let tests: Vec<usize> = users(&|unit| helpers::calls(&unit.case).any(|(block, _)| *block == helper.block) || calls_it(&suite.tests[unit.tests[0]]));
+        for text in &helper.members {
+            let place = if helpers::files::is_folder(text) { Place::Fields } else { Place::Helpers };
+            parts.push(Part::new(place, text.clone(), tests.clone()));
+        }
+    }
+    parts.extend(fixture.into_iter().map(|it| Part::new(it.place, it.text, users(&|unit| unit.uses_fixture))));
+
+    let names = names(scope, suite, &units, helpers.members.keys().cloned().collect());
+    for (unit, name) in units.iter_mut().zip(names) {
+        let method = method::write(scope, &helpers, unit, &name);
+        let test = Some((name.styled, unit.closes, method.spans));
+        parts.push(Part { test, ..Part::new(Place::Tests, method.text, unit.tests.clone()) });
+        parts.extend(method.provider.map(|text| Part::new(Place::Tests, text, unit.tests.clone())));
+    }
+    parts
+}
+
+fn names(scope: &Scope, suite: &Suite, units: &[Unit], mut taken: BTreeSet<String>) -> Vec<Name> {
+    let own = title::unique_names(units.iter().map(|unit| unit.title.clone()).collect(), &taken);
+    let name = |own: &String| {
+        let better = suite.better_names.get(own);
+        let mut choices = better.into_iter().chain([own]).cloned().chain(words::variants(own));
+        let styled = |plain: String| Name { styled: house::styled(&plain, scope.style.conventions.naming), plain };
+        choices.find_map(|plain| Some(styled(plain)).filter(|name| taken.insert(name.styled.clone())))
+    };
+    own.iter().filter_map(name).collect()
+}
+
+fn by_name(members: Vec<outline::Member>) -> Members {
+    let mut by_name = Members::new();
+    members.into_iter().for_each(|member| by_name.entry(member.name).or_default().push(member.entry));
+    by_name
+}
+
 fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError> {
     let style = scope.style;
     let tag = style.tag.as_deref().map(|tag| junit::tag_annotation(scope, tag)).transpose()?;
     let annotations: String = tag.into_iter().chain(scope.take_suppression()).map(|line| line + "\n").collect();
-    let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), style.framework.visibility());
+    let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), style.visibility());
     let source = format!("{}{package}{marker}{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
     Ok(style.line_ending.apply(&escape_source(&source, style.repertoire)))
 }
 
-struct File {
-    outline: Outline,
-    marker: Marker,
-}
-
-impl File {
-    fn read(source: &str, class: &ClassName, style: &Style) -> Result<File, EmitError> {
-        let marker = Marker::find(source).ok_or_else(|| EmitError::NoMarker(class.clone()))?;
-        if marker.format > marker::FORMAT {
+fn read(source: &str, class: &ClassName, style: &Style) -> Result<(Outline, Option<Marker>), EmitError> {
+    let marker = Marker::find(source);
+    match &marker {
+        None if !style.appends => return Err(EmitError::NoMarker(class.clone())),
+        Some(marker) if marker.format > marker::FORMAT => {
             return Err(EmitError::NewerFormat { class: class.clone(), version: marker.format });
         }
-        let escaped = escape_source(class.local(), style.repertoire);
-        let outline = Outline::read(source, class.local()).or_else(|_| Outline::read(source, &escaped));
-        Ok(File {
-            marker,
-            outline: outline.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })?,
-        })
+        _ => {}
     }
-
-    fn members(&self) -> Members {
-        let mut members = Members::new();
-        for member in &self.outline.members {
-            members.entry(member.name.clone()).or_default().push(member.entry);
-        }
-        members
-    }
-
-    /// The hashes of the code that the file holds or has held, and of the names that were deleted from it.
-    fn history(&self) -> (BTreeSet<u32>, BTreeSet<u32>) {
-        let present: Vec<Entry> = self.outline.members.iter().map(|member| member.entry).collect();
-        let is_gone = |entry: &&Entry| present.iter().all(|other| other.name != entry.name && other.code != entry.code);
-        let deleted = self.marker.entries.iter().filter(is_gone).map(|entry| entry.name).collect();
-        (present.iter().chain(&self.marker.entries).map(|entry| entry.code).collect(), deleted)
-    }
-
-    /// The suite's written tests that are new, each with its index. `added` holds the members that precede them.
-    fn adopt_written(&self, scope: &mut Scope, suite: &Suite, added: &str) -> Vec<(usize, written::Adopted)> {
-        let (mut known, deleted) = self.history();
-        let mut members = self.members();
-        for member in outline::members(added) {
-            members.entry(member.name).or_default().push(member.entry);
-        }
-        let adopt = |(at, test)| {
-            Some((at, written::adopt(scope, &mut members, &suite.test_class, test, &mut known, &deleted)?))
-        };
-        (suite.tests.len()..).zip(&suite.written).filter_map(adopt).collect()
-    }
-
-    /// The tests that are not in the file, were not before the user changed or deleted them, and repeat no other,
-    /// in the order of the methods that they are about.
-    fn new_tests(&self, scope: &Scope, suite: &Suite) -> Vec<(usize, Title)> {
-        let (mut known, deleted) = self.history();
-
-        // A draft in a scope of its own, so that a test that is left out leaves no import behind.
-        let mut draft = scope.clone();
-        let mut titled: Vec<(usize, Title)> = suite
-            .tests
-            .iter()
-            .map(|test| Title::of(scope.index, scope.package, &suite.target, test))
-            .enumerate()
-            .collect();
-        titled.sort_by_key(|(_, title)| (title.method != "constructor", title.method.clone()));
-        let tests: Vec<&TestCase> = titled.iter().map(|(at, _)| &suite.tests[*at]).collect();
-        let helpers = Helpers::write(&mut draft, &suite.tests, &tests, self.members(), &self.marker.entries);
-        titled.retain(|(at, title)| {
-            let (text, _) = Method::write(&mut draft, &helpers, &suite.tests[*at]).print("draft");
-            let written = outline::members(&text);
-            let was_deleted =
-                !deleted.is_empty() && title.possible_names().any(|name| deleted.contains(&Entry::hash_of_name(&name)));
-            written.iter().all(|member| known.insert(member.entry.code)) && !was_deleted
-        });
-        titled
-    }
+    let escaped = escape_source(class.local(), style.repertoire);
+    let outline = Outline::read(source, class.local()).or_else(|_| Outline::read(source, &escaped));
+    Ok((outline.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })?, marker))
 }

@@ -14,7 +14,7 @@ pub fn assertion(scope: &mut Scope, name: &str, mut arguments: Vec<Expr>) -> Exp
         arguments.swap(0, 1);
         name = if name == "assertSame" { name } else { "assertEquals" };
     }
-    Expr::call(scope.static_member(framework.assertions(), name), arguments)
+    Expr::call(scope.assertion(&[framework.assertions()], name), arguments)
 }
 
 /// Whether there is an assertion of this name whose descriptor starts so.

@@ -1,5 +1,6 @@
 //! Java expressions as trees, and where their lines break.
 
+/// Where no house style says otherwise.
 pub const WIDTH: usize = 120;
 const CONTINUATION: usize = 8;
 
@@ -8,6 +9,8 @@ pub enum Expr {
     Text(String),
     /// A string literal, as the spelling of each character, so that no break splits an escape.
     Quoted(Vec<String>),
+    /// The lines of a text block, the last with its closing quotes.
+    TextBlock(Vec<String>),
     /// `head(a, b)` or `head{a, b}`
     List {
         head: String,
@@ -25,11 +28,14 @@ pub enum Expr {
 
 impl Expr {
     /// The lines of this expression as a statement.
-    pub fn statement(&self, indent: usize) -> Vec<String> {
-        let mut page = Page { done: Vec::new(), line: " ".repeat(indent) };
-        page.print(self, indent, 1);
-        page.line.push(';');
-        page.done.push(page.line);
+    pub fn statement(&self, indent: usize, limit: usize) -> Vec<String> {
+        self.lines(indent, limit, ";")
+    }
+
+    pub fn lines(&self, indent: usize, limit: usize, tail: &str) -> Vec<String> {
+        let mut page = Page { done: Vec::new(), line: " ".repeat(indent), limit };
+        page.print(self, indent, width(tail));
+        page.done.push(page.line + tail);
         page.done
     }
 
@@ -43,7 +49,24 @@ impl Expr {
 
     /// `new T[] {a, b}`, given `T[]`.
     pub fn array(ty: &str, items: Vec<Expr>) -> Expr {
-        Expr::List { head: format!("new {ty} "), items, brackets: ['{', '}'] }
+        let head = format!("new {ty} ");
+        let items = items.into_iter().map(|item| item.without_row_type(&head)).collect();
+        Expr::List { head, items, brackets: ['{', '}'] }
+    }
+
+    /// `new T[] {a, b}` as `{a, b}`, which is enough where the type has just been named.
+    pub fn without_array_type(self) -> Expr {
+        match self {
+            Expr::List { items, brackets: ['{', '}'], .. } => {
+                Expr::List { head: String::new(), items, brackets: ['{', '}'] }
+            }
+            other => other,
+        }
+    }
+
+    fn without_row_type(self, outer: &str) -> Expr {
+        let is_row = matches!(&self, Expr::List { head, .. } if head.replacen("[] ", "[][] ", 1) == outer);
+        if is_row { self.without_array_type() } else { self }
     }
 
     pub fn dot(self, member: Expr) -> Expr {
@@ -70,6 +93,7 @@ impl Expr {
         match self {
             Expr::Text(text) => text.clone(),
             Expr::Quoted(characters) => format!("\"{}\"", characters.concat()),
+            Expr::TextBlock(lines) => format!("\"\"\"\n{}", lines.join("\n")),
             Expr::List { head, items, brackets: [open, close] } => format!("{head}{open}{}{close}", joined(items)),
             Expr::Dot(target, member) => format!("{}.{}", target.flat(), member.flat()),
             Expr::Prefixed(prefix, operand) => format!("{prefix}{}", operand.flat()),
@@ -80,7 +104,7 @@ impl Expr {
     }
 
     /// `a.b().c()` as `a` and its links.
-    fn chain(&self) -> (&Expr, Vec<&Expr>) {
+    pub fn chain(&self) -> (&Expr, Vec<&Expr>) {
         let (mut base, mut links) = (self, Vec::new());
         while let Expr::Dot(target, member) = base {
             links.insert(0, &**member);
@@ -101,6 +125,7 @@ fn width(text: &str) -> usize {
 struct Page {
     done: Vec<String>,
     line: String,
+    limit: usize,
 }
 
 impl Page {
@@ -114,6 +139,14 @@ impl Page {
         match expr {
             Expr::Text(text) => self.line.push_str(text),
             Expr::Quoted(characters) => self.split_string(characters, deeper, tail),
+            Expr::TextBlock(lines) => {
+                self.line.push_str("\"\"\"");
+                let indent = if self.line.trim_start() == "\"\"\"" { indent } else { deeper };
+                for line in lines {
+                    self.break_to(if line.is_empty() { 0 } else { indent });
+                    self.line.push_str(line);
+                }
+            }
             Expr::List { head, items, brackets: [open, close] } => {
                 self.line.push_str(&format!("{head}{open}"));
                 self.items(items, deeper, tail + 1);
@@ -131,8 +164,8 @@ impl Page {
             Expr::Parenthesized(inner) => self.parenthesized(inner, indent, tail),
             Expr::Assign(left, value) => {
                 self.line.push_str(&format!("{} =", left.flat()));
-                let fits_below = deeper + width(&value.flat()) + tail <= WIDTH;
-                if (fits_below && value.chain().1.len() < 3) || width(&self.line) > WIDTH * 2 / 3 {
+                let fits_below = deeper + width(&value.flat()) + tail <= self.limit && !value.flat().contains('\n');
+                if (fits_below && value.chain().1.len() < 3) || width(&self.line) > self.limit * 2 / 3 {
                     self.break_to(deeper);
                     self.print(value, deeper, tail);
                 } else {
@@ -144,7 +177,7 @@ impl Page {
     }
 
     fn items(&mut self, items: &[Expr], indent: usize, tail: usize) {
-        let fill = indent + width(&joined(items)) + tail <= WIDTH
+        let fill = (indent + width(&joined(items)) + tail <= self.limit && !joined(items).contains('\n'))
             || (items.len() > 6 && items.iter().all(|item| width(&item.flat()) <= 20));
         for (position, item) in items.iter().enumerate() {
             let is_last = position + 1 == items.len();
@@ -198,7 +231,7 @@ impl Page {
     fn split_string(&mut self, characters: &[String], indent: usize, tail: usize) {
         let mut rest = characters;
         loop {
-            let mut room = WIDTH.saturating_sub(width(&self.line) + 2 + tail).max(16);
+            let mut room = self.limit.saturating_sub(width(&self.line) + 2 + tail).max(16);
             let fitting = rest.iter().map_while(|next| room.checked_sub(width(next)).map(|left| room = left)).count();
             let after = |wanted: &str| rest[..fitting].iter().rposition(|one| one == wanted).map(|at| at + 1);
             let end = match fitting == rest.len() {
@@ -216,7 +249,7 @@ impl Page {
     }
 
     fn fits(&self, text: &str, tail: usize) -> bool {
-        width(&self.line) + width(text) + tail <= WIDTH
+        width(&self.line) + width(text) + tail <= self.limit && !text.contains('\n')
     }
 
     fn break_to(&mut self, indent: usize) {
@@ -226,8 +259,5 @@ impl Page {
 
 /// `head(a, b) tail`, for a declaration or the start of an anonymous class.
 pub fn signature(indent: usize, head: &str, parameters: &[String], tail: &str) -> Vec<String> {
-    let mut page = Page { done: Vec::new(), line: " ".repeat(indent) };
-    page.print(&Expr::call(head, parameters.iter().map(Expr::text).collect()), indent, width(tail));
-    page.done.push(page.line + tail);
-    page.done
+    Expr::call(head, parameters.iter().map(Expr::text).collect()).lines(indent, WIDTH, tail)
 }

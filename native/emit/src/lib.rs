@@ -1,5 +1,6 @@
 //! Test programs to Java source. Nothing here does IO or runs anything.
 
+mod assertions;
 mod body;
 mod fakes;
 mod file;
@@ -7,18 +8,22 @@ mod helpers;
 mod junit;
 mod layout;
 mod literal;
+mod method;
 mod names;
+mod novelty;
 mod scope;
 mod source;
+mod structure;
 mod style;
 mod suite;
 mod written;
 
 pub use fakes::{Fake, Places, render_fakes};
-pub use file::render;
+pub use file::{render, render_with};
 pub use helpers::example::render_example;
+pub use helpers::files::file_blocks;
 pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
-pub use style::{LineEnding, Repertoire, Style};
-pub use suite::{EmitError, Rendered, RenderedHelper, RenderedMethod, Suite};
+pub use style::{Constant, LineEnding, Repertoire, Style};
+pub use suite::{EmitError, Polish, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -11,6 +11,8 @@ use crate::scope::Scope;
 const LONGEST_CONSTANT: usize = 20_000;
 /// Each element of an array initialiser costs code, of which a method holds 64 KB.
 const MOST_LISTED_BYTES: usize = 128;
+const SHORTEST_BLOCK: usize = 20;
+const LONGEST_BLOCK_LINE: usize = 90;
 
 pub fn write(scope: &mut Scope, literal: &Literal) -> Expr {
     if let Some((class, constant)) = named_constant(literal) {
@@ -104,7 +106,31 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
     if units.len() > LONGEST_CONSTANT {
         return join(scope, units.chunks(LONGEST_CONSTANT).map(quoted).collect());
     }
-    quoted(units)
+    let block = (scope.style.release >= 15).then(|| text_block(&spell(units, '\\', repertoire))).flatten();
+    block.unwrap_or_else(|| quoted(units))
+}
+
+/// For a text of several lines. The last line always holds the closing quotes, so it fixes the margin.
+fn text_block(characters: &[String]) -> Option<Expr> {
+    let lines: Vec<String> = characters.split(|next| next == "\\n").map(<[String]>::concat).collect();
+    let is_worth_it = lines.iter().filter(|line| !line.is_empty()).count() > 1 && characters.len() > SHORTEST_BLOCK;
+    let has_margin = lines.iter().any(|line| !line.is_empty() && !line.starts_with(' ')) || lines.last()?.is_empty();
+    if !is_worth_it || !has_margin || lines.iter().any(|line| line.len() > LONGEST_BLOCK_LINE || !line.is_ascii()) {
+        return None;
+    }
+    let line = |line: &String| {
+        let line = line.replace("\"\"\"", "\"\"\\\"");
+        line.strip_suffix(' ').map_or_else(|| line.clone(), |rest| format!("{rest}\\s"))
+    };
+    let mut lines: Vec<String> = lines.iter().map(line).collect();
+    let last = lines.pop()?;
+    if last.ends_with('"') {
+        lines.extend([last + "\\", "\"\"\"".to_owned()]);
+    } else {
+        lines.push(last + "\"\"\"");
+    }
+    // javac turns a Unicode escape into its character before it strips white space.
+    lines.iter().all(|line| !line.contains("\\u")).then_some(Expr::TextBlock(lines))
 }
 
 fn bytes(scope: &mut Scope, content: &[u8]) -> Expr {
@@ -153,4 +179,9 @@ fn is_visible(character: char) -> bool {
 
 fn unicode_escape(character: char) -> String {
     character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+}
+
+/// One string constant, as an annotation needs it.
+pub fn quoted(scope: &Scope, text: &str) -> String {
+    Expr::Quoted(spell(&text.encode_utf16().collect::<Vec<_>>(), '"', scope.style.repertoire)).flat()
 }

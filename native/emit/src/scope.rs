@@ -186,6 +186,35 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// An assertion or matcher, imported as the project does it. Of several classes that have it, one that the file
+    /// takes it from already is preferred, and then the first.
+    pub fn assertion(&mut self, classes: &[&str], member: &str) -> String {
+        let owner = |class: &str| self.index.source_name(&ClassName::new(class));
+        let is_taken =
+            |class: &&&str| self.statics.get(member) == Some(&owner(class)) || self.on_demand.contains(&owner(class));
+        if let Some(class) = classes.iter().find(is_taken) {
+            return self.static_member(class, member);
+        }
+        let (habits, owner) = (self.style.conventions.imports, owner(classes[0]));
+        if habits.qualifies_assertions && member.starts_with(['a', 'e', 'f']) && member != "equalTo" {
+            return format!("{}.{member}", self.named(classes[0]));
+        }
+        // A wildcard could change what a name in an existing file means.
+        if habits.static_wildcards && self.words.is_empty() && self.on_demand.insert(owner.clone()) {
+            self.imports.insert(Import { is_static: true, path: format!("{owner}.*") });
+        }
+        self.static_member(classes[0], member)
+    }
+
+    pub fn has_class(&self, class: &str) -> bool {
+        self.index.class(&ClassName::new(class)).is_some()
+    }
+
+    /// The longest line.
+    pub fn width(&self) -> usize {
+        self.style.conventions.line_length
+    }
+
     pub fn is_raw(&self, ty: &Type) -> bool {
         match ty {
             Type::Class(name, arguments) if arguments.is_empty() => {

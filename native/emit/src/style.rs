@@ -1,4 +1,4 @@
-use mockless_model::Framework;
+use mockless_model::{Conventions, Framework, Literal, Member};
 
 /// How a project wants its tests written.
 #[derive(Clone, Debug)]
@@ -12,6 +12,17 @@ pub struct Style {
     pub repertoire: Repertoire,
     /// The comments that a new file starts with, such as a licence.
     pub header: String,
+    pub conventions: Conventions,
+    /// The constants that the class under test declares or names.
+    pub constants: Vec<Constant>,
+    /// Whether a hand-written file may be added to.
+    pub appends: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub field: Member,
+    pub value: Literal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +49,15 @@ impl Style {
             line_ending: LineEnding::Lf,
             repertoire: Repertoire::Ascii,
             header: String::new(),
+            conventions: Conventions::default(),
+            constants: Vec::new(),
+            appends: false,
         }
+    }
+
+    /// The modifier of test classes and methods, with its space.
+    pub(crate) fn visibility(&self) -> &'static str {
+        if self.conventions.is_public { "public " } else { self.framework.visibility() }
     }
 }
 

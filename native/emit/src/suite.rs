@@ -1,9 +1,9 @@
 //! What goes into [`crate::render`], and what comes out.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use mockless_model::{Block, ClassName, TestCase, WrittenTest};
+use mockless_model::{ClassName, TestCase, WrittenTest};
 
 /// The tests of one class.
 #[derive(Clone, Debug)]
@@ -13,6 +13,27 @@ pub struct Suite {
     pub tests: Vec<TestCase>,
     /// Wherever tests are counted, these follow `tests`.
     pub written: Vec<WrittenTest>,
+    /// Better names for some test methods, by those that they would get. Both are in plain camel case.
+    pub better_names: BTreeMap<String, String>,
+}
+
+impl Suite {
+    pub fn new(target: &ClassName, test_class: &ClassName, tests: Vec<TestCase>, written: Vec<WrittenTest>) -> Suite {
+        Suite { target: target.clone(), test_class: test_class.clone(), tests, written, better_names: BTreeMap::new() }
+    }
+}
+
+/// How far a test is taken from the program that was tried. Each step can fail in ways that only a run shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Polish {
+    /// A method of its own, statement by statement, with the framework's assertions.
+    Plain,
+    /// With the project's assertion library and `var`.
+    Styled,
+    /// With named constants, and sharing fixtures, helpers and tables with other tests.
+    Shared,
+    /// Closing what it opens.
+    Closing,
 }
 
 /// A whole source file. Lines count from 1.
@@ -29,17 +50,26 @@ pub struct Rendered {
 pub struct RenderedMethod {
     /// An index into [`Suite::tests`].
     pub test: usize,
+    /// The tests that are the further rows of its table.
+    pub rows: Vec<usize>,
     pub name: String,
+    /// Whether it, or the fixture that it uses, closes something.
+    pub closes: bool,
     /// From its first annotation to its closing brace.
     pub lines: RangeInclusive<u32>,
-    /// The program's statement behind each Java statement: the one asserted on, or else the outermost one.
+    /// The program's statement behind each Java statement: the one asserted on, or else the outermost one. Empty
+    /// from [`Polish::Shared`] on.
     pub statement_lines: Vec<(RangeInclusive<u32>, usize)>,
+}
+
+impl RenderedMethod {
+    pub fn tests(&self) -> impl Iterator<Item = usize> + '_ {
+        [self.test].into_iter().chain(self.rows.iter().copied())
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct RenderedHelper {
-    /// None for a helper of a written test.
-    pub block: Option<Arc<Block>>,
     pub lines: RangeInclusive<u32>,
     /// The indices into [`Suite::tests`] of the tests that need it.
     pub tests: Vec<usize>,

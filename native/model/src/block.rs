@@ -33,6 +33,16 @@ pub enum BlockKind {
     Wiring,
     /// An in-memory database.
     Database,
+    /// What the set-up of the test class that is added to leaves in this field, given the parameters' originals.
+    Fixture { field: String },
+    /// A path with this name in the test's temporary folder, which the body knows as `tempDir`.
+    TempFile { name: String },
+    /// What a file holds, for an assertion.
+    FileContent,
+    /// Set-up that the emitter has moved out of the tests.
+    Extracted,
+    /// No code, but a field or parameter that the emitter has put in the place of a value.
+    Name,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -29,6 +29,15 @@ impl Framework {
         }
     }
 
+    /// The internal names of the annotations for set-up and clean-up around each test.
+    pub fn fixture_annotations(self) -> [&'static str; 2] {
+        match self {
+            Framework::Junit4 => ["org/junit/Before", "org/junit/After"],
+            Framework::Jupiter => ["org/junit/jupiter/api/BeforeEach", "org/junit/jupiter/api/AfterEach"],
+            Framework::TestNg => ["org/testng/annotations/BeforeMethod", "org/testng/annotations/AfterMethod"],
+        }
+    }
+
     /// The modifier that test classes and methods need, with its space.
     pub fn visibility(self) -> &'static str {
         if self == Framework::Jupiter { "" } else { "public " }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 use crate::{ClassName, Literal, Program, Text};
 
 /// A program, and what its statements were seen to give. A getter that observes state is a statement like any other.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TestCase {
     pub program: Program,
     /// The statement that the test is about. Those before it are set-up; those after it observe.
     pub focus: usize,
     /// By statement. Never empty.
     pub expected: BTreeMap<usize, Expected>,
+    /// What holds in the branches that only this test takes, the most telling first: `amount exceeds balance`.
+    pub conditions: Vec<String>,
 }
 
 /// A test that came as source rather than as a program.
@@ -25,7 +27,7 @@ pub struct WrittenTest {
 }
 
 /// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expected {
     /// `null`, a primitive or its wrapper, a string, a class, or the content of a `byte[]` or `char[]`.
     Equals(Literal),
@@ -50,7 +52,27 @@ pub enum Expected {
     },
 }
 
+impl TestCase {
+    pub fn new(program: Program, focus: usize, expected: BTreeMap<usize, Expected>) -> TestCase {
+        TestCase { program, focus, expected, conditions: Vec::new() }
+    }
+
+    /// Whether an assertion compares some result with this variable.
+    pub fn compares_with(&self, var: usize) -> bool {
+        self.expected.values().any(|expected| expected.other() == Some(var))
+    }
+}
+
 impl Expected {
+    /// The same, in a program whose statements have moved.
+    pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Expected {
+        match self {
+            Expected::Same(var) => Expected::Same(new(*var)),
+            Expected::EqualTo(var) => Expected::EqualTo(new(*var)),
+            other => other.clone(),
+        }
+    }
+
     /// The earlier variable that the result is compared with.
     pub fn other(&self) -> Option<usize> {
         match self {

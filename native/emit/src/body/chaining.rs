@@ -4,13 +4,14 @@ use mockless_index::ClassIndex;
 use mockless_model::{Arg, ClassName, Member, OpKind, TestCase};
 
 use super::callee::Callee;
-use super::plan::{self, Place};
+use super::plan::{self, Needs, Place};
+use crate::structure::is_name;
 
 const DEEPEST_DELEGATION: usize = 3;
 
-pub fn chain_builders(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>]) -> TestCase {
+pub fn chain_builders(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>], needs: &Needs) -> TestCase {
     let variables = |test: &TestCase| {
-        plan::places(index, package, test, callees).into_iter().filter(|&place| place == Place::Variable).count()
+        plan::places(index, package, test, callees, needs).into_iter().filter(|&place| place == Place::Variable).count()
     };
     let mut best = test.clone();
     for at in 0..test.focus {
@@ -18,6 +19,8 @@ pub fn chain_builders(index: &ClassIndex, package: &str, test: &TestCase, callee
         let (OpKind::Call(method), Some(receiver)) = (&statement.op.kind, statement.receiver()) else { continue };
         if statement.op.returns != *best.program.type_of(receiver)
             || best.expected.contains_key(&at)
+            || needs.named.contains(&receiver)
+            || is_name(&best.program.statements[receiver])
             || !returns_receiver(index, method, DEEPEST_DELEGATION)
         {
             continue;

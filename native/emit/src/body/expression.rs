@@ -1,6 +1,6 @@
 //! One statement of a program as a Java expression.
 
-use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
+use mockless_model::{Arg, BlockKind, ClassName, LambdaBody, Literal, Member, OpKind, Type};
 
 use super::Body;
 use super::plan::{self, Place};
@@ -49,6 +49,7 @@ impl Body<'_, '_> {
             OpKind::ListOf => return self.collection(at, "java/util/ArrayList", context),
             OpKind::SetOf => return self.collection(at, "java/util/LinkedHashSet", context),
             OpKind::Lambda { method, body } => return Value { expr: self.lambda(method, *body, args), ty: None },
+            OpKind::Block(block) if block.kind == BlockKind::Name => Expr::text(&block.name),
             OpKind::Block(block) => {
                 if block.throws {
                     self.may_throw(&Type::class("java/lang/Exception"));

@@ -1,79 +1,88 @@
 //! One test case as the statements of a method.
 
-mod assertion;
+pub mod assertion;
 mod call;
 pub mod callee;
 mod chaining;
 mod expression;
+mod grouping;
 mod plan;
+mod steps;
 
-use mockless_model::{ClassName, Expected, OpKind, TestCase, Type};
+use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, TestCase, Type};
+
+use crate::Polish;
 use crate::helpers::Helpers;
-use crate::junit;
 use crate::layout::Expr;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use callee::Callee;
 use expression::Context;
 pub use expression::is_reifiable;
-use plan::Place;
+use plan::{Needs, Place};
+pub use steps::{INDENT, Spans};
+use steps::{Action, Section, Step};
 
-const INDENT: usize = 8;
+/// What surrounds the statements.
+#[derive(Clone)]
+pub struct Form {
+    pub polish: Polish,
+    /// The names that fields and parameters have taken.
+    pub taken: Variables,
+    /// The statements whose results go to fields.
+    pub fields: BTreeMap<usize, String>,
+    /// The statements whose results are to be closed.
+    pub resources: BTreeSet<usize>,
+    /// By statement, the parameter or constant that stands for its expected value.
+    pub expected: BTreeMap<usize, String>,
+    /// The statement whose one argument is returned.
+    pub result: Option<usize>,
+}
 
-/// A test method that still lacks its name.
-pub struct Method {
-    annotations: Vec<String>,
-    visibility: &'static str,
-    throws: String,
+impl Form {
+    pub fn new(polish: Polish, taken: Variables) -> Form {
+        let (fields, resources, expected) = Default::default();
+        Form { polish, taken, fields, resources, expected, result: None }
+    }
+}
+
+/// The statements of a method. The warnings that they raise stay in the scope.
+pub struct Statements {
+    /// Empty, or the clause with a space before it.
+    pub throws: String,
     steps: Vec<Step>,
+    width: usize,
 }
 
-struct Step {
-    statement: usize,
-    section: Section,
-    lines: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
-    Arrange,
-    Act,
-    Assert,
-}
-
-impl Method {
-    pub fn write(scope: &mut Scope, helpers: &Helpers, test: &TestCase) -> Method {
-        let (index, package) = (scope.index, scope.package);
+impl Statements {
+    pub fn write(scope: &mut Scope, helpers: &Helpers, test: &TestCase, form: &Form) -> Statements {
+        let (index, package, width) = (scope.index, scope.package, scope.width());
         let callees: Vec<_> = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
-        let test = &chaining::chain_builders(index, package, test, &callees);
-        let places = plan::places(index, package, test, &callees);
+        let needs = Needs { named: form.fields.keys().chain(&form.resources).copied().collect(), result: form.result };
+        let test = &chaining::chain_builders(index, package, test, &callees, &needs);
+        let places = plan::places(index, package, test, &callees, &needs);
+        let mut given = form.taken.clone();
+        form.fields.iter().for_each(|(&at, name)| given.give(at, name));
         let named = (0..places.len()).filter(|&at| places[at] == Place::Variable);
-        let variables = Variables::choose(index, package, test, &callees, named.collect());
-        let mut body =
-            Body { scope, helpers, test, callees: &callees, places, variables, thrown: vec![], steps: vec![] };
+        let variables = Variables::choose(index, package, test, &callees, named.collect(), given);
+        let library = match form.polish {
+            Polish::Plain => AssertionLibrary::Framework,
+            _ => scope.style.conventions.assertions,
+        };
+        let (thrown, steps) = Default::default();
+        let mut body = Body { scope, helpers, test, form, library, callees: &callees, places, variables, thrown, steps };
         for at in 0..test.program.len() {
             body.statement(at);
         }
-        let throws = body.throws_clause();
-        let steps = body.steps;
-        let annotations = [junit::test_annotation(scope)].into_iter().chain(scope.take_suppression()).collect();
-        Method { annotations, visibility: scope.style.framework.visibility(), throws, steps }
+        body.group_assertions();
+        Statements { throws: body.throws_clause(), steps: body.steps, width }
     }
 
-    /// The source, and for each Java statement its first and last line, counted from 0, and the program's statement.
-    pub fn print(&self, name: &str) -> (String, Vec<(u32, u32, usize)>) {
-        let mut lines: Vec<String> = self.annotations.iter().map(|annotation| format!("    {annotation}")).collect();
-        lines.push(format!("    {}void {name}(){} {{", self.visibility, self.throws));
-        let mut spans = Vec::new();
-        for (position, step) in self.steps.iter().enumerate() {
-            if position > 0 && self.steps[position - 1].section != step.section {
-                lines.push(String::new());
-            }
-            spans.push((lines.len() as u32, (lines.len() + step.lines.len() - 1) as u32, step.statement));
-            lines.extend(step.lines.iter().cloned());
-        }
-        (lines.join("\n") + "\n    }\n", spans)
+    /// Appends them to `lines`, indented for a method of the test class.
+    pub fn print(&self, lines: &mut Vec<String>) -> Spans {
+        steps::print(&self.steps, self.width, lines)
     }
 }
 
@@ -81,6 +90,8 @@ struct Body<'a, 's> {
     scope: &'a mut Scope<'s>,
     helpers: &'a Helpers,
     test: &'a TestCase,
+    form: &'a Form,
+    library: AssertionLibrary,
     callees: &'a [Option<Callee>],
     places: Vec<Place>,
     variables: Variables,
@@ -102,17 +113,18 @@ impl Body<'_, '_> {
                 self.expect_exception(at, section, class, message.as_ref())
             }
             (Place::Line, None) => {
-                let expr = self.expression(at, Context::Typed).expr;
-                self.add(at, section, &expr);
+                let mut expr = self.expression(at, Context::Typed).expr;
+                if self.form.result == Some(at) {
+                    expr = Expr::Prefixed("return ".to_owned(), Box::new(expr));
+                }
+                self.add(at, section, Action::Run(expr));
             }
             (Place::Line, Some(expected)) => {
                 let actual = self.expression(at, Context::Open);
                 self.expect(at, section, expected, actual);
             }
             (Place::Variable, expected) => {
-                let ty = self.scope.ty(self.test.program.type_of(at));
-                let value = self.expression(at, Context::Typed).expr;
-                self.add(at, section, &Expr::Text(format!("{ty} {}", self.variables.name(at))).assign(value));
+                self.declare(at, section);
                 if let Some(expected) = expected {
                     let actual = self.variable(at, Context::Open);
                     self.expect(at, section.checking(), expected, actual);
@@ -121,8 +133,48 @@ impl Body<'_, '_> {
         }
     }
 
-    fn add(&mut self, statement: usize, section: Section, expr: &Expr) {
-        self.steps.push(Step { statement, section, lines: expr.statement(INDENT) });
+    fn declare(&mut self, at: usize, section: Section) {
+        let (ty, name) = (self.test.program.type_of(at), self.variables.name(at).to_owned());
+        let declaration = if self.form.fields.contains_key(&at) {
+            Expr::Text(name).assign(self.expression(at, Context::Typed).expr)
+        } else if self.uses_var() && self.shows_its_type(at) {
+            Expr::Text(format!("var {name}")).assign(self.expression(at, Context::Open).expr)
+        } else {
+            let value = self.expression(at, Context::Typed).expr;
+            let is_typed = self.test.program.statements[at].op.kind == OpKind::ArrayOf && is_reifiable(ty);
+            Expr::Text(format!("{} {name}", self.scope.ty(ty))).assign(if is_typed { value.without_array_type() } else { value })
+        };
+        if !self.form.resources.contains(&at) {
+            return self.add(at, section, Action::Run(declaration));
+        }
+        for exception in crate::structure::resources::close_throws(self.scope.index, ty) {
+            if exception.is_class("java/lang/Exception") {
+                self.scope.warn("try");
+            }
+            self.may_throw(&exception);
+        }
+        self.add(at, section, Action::Open(declaration));
+    }
+
+    fn uses_var(&self) -> bool {
+        self.form.polish > Polish::Plain && self.scope.style.conventions.uses_var && self.scope.style.release >= 10
+    }
+
+    /// Whether `var` would give the variable the type that the program has for it.
+    fn shows_its_type(&self, at: usize) -> bool {
+        let op = &self.test.program.statements[at].op;
+        let is_exact = match (&op.kind, &self.callees[at]) {
+            (OpKind::Construct(member), _) => op.returns.class_name() == Some(&member.owner),
+            (OpKind::Call(_) | OpKind::CallStatic(_), Some(callee)) => {
+                callee.method.returns.substitute(&callee.bindings()) == op.returns
+            }
+            (kind, _) => matches!(kind, OpKind::Block(_) | OpKind::Cast | OpKind::ArrayOf | OpKind::ArrayOfLength),
+        };
+        is_exact && op.returns.is_reference()
+    }
+
+    fn add(&mut self, statement: usize, section: Section, action: Action) {
+        self.steps.push(Step { statement, section, action });
     }
 
     /// Whether Java accepts the statement's expression as a statement.
@@ -154,12 +206,5 @@ impl Body<'_, '_> {
 
     fn is_a(&self, class: &ClassName, ancestor: &str) -> bool {
         self.scope.index.is_subclass(class, &ClassName::new(ancestor))
-    }
-}
-
-impl Section {
-    /// Where the assertions on a statement of this section go.
-    fn checking(self) -> Section {
-        if self == Section::Act { Section::Assert } else { self }
     }
 }

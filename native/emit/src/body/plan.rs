@@ -1,7 +1,9 @@
 //! Which statements get a line of their own, and which are written where they are used.
 
+use std::collections::BTreeSet;
+
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Expected, FieldInfo, Literal, OpKind, TestCase, Type};
+use mockless_model::{Arg, BlockKind, Expected, FieldInfo, Literal, OpKind, TestCase, Type};
 
 use super::callee::{Callee, receiver_type};
 
@@ -20,16 +22,26 @@ pub enum Place {
     Variable,
 }
 
+/// What the method around the statements asks of them.
+#[derive(Clone, Default)]
+pub struct Needs {
+    /// Fields, and resources to close.
+    pub named: BTreeSet<usize>,
+    /// The statement whose one argument is returned.
+    pub result: Option<usize>,
+}
+
 /// Evaluation order is kept: what can have or see an effect only moves into the statement that runs next.
-pub fn places(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>]) -> Vec<Place> {
+pub fn places(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>], needs: &Needs) -> Vec<Place> {
     let statements = &test.program.statements;
-    let mut facts = Facts { index, package, test, callees, uses: vec![Vec::new(); statements.len()] };
+    let mut facts = Facts { index, package, test, callees, needs, uses: vec![Vec::new(); statements.len()] };
     let mut places = vec![Place::Nowhere; statements.len()];
     for at in (0..statements.len()).rev() {
         if facts.has_effect(at)
             || test.expected.contains_key(&at)
             || !facts.uses[at].is_empty()
             || facts.is_compared(at)
+            || needs.result == Some(at)
         {
             places[at] = if facts.needs_name(at) { Place::Variable } else { Place::Line };
             for (position, var) in statements[at].args.iter().enumerate().filter_map(|(n, arg)| Some((n, arg.var()?))) {
@@ -48,7 +60,7 @@ pub fn places(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Opt
         calls[at] = usize::from(is_ordered);
         for (position, var) in statements[at].args.iter().enumerate().rev().filter_map(|(n, arg)| Some((n, arg.var()?)))
         {
-            let continues_chain = position == 0 && statements[at].op.has_receiver();
+            let continues_chain = position == 0 && (statements[at].op.has_receiver() || needs.result == Some(at));
             if lines.last() == Some(&var)
                 && facts.may_inline(var)
                 && (continues_chain || calls[var] <= MOST_NESTED_CALLS)
@@ -88,6 +100,7 @@ struct Facts<'a> {
     package: &'a str,
     test: &'a TestCase,
     callees: &'a [Option<Callee>],
+    needs: &'a Needs,
     uses: Vec<Vec<Use>>,
 }
 
@@ -98,7 +111,11 @@ impl Facts<'_> {
 
     fn has_effect(&self, at: usize) -> bool {
         use OpKind::{Block, Call, CallStatic, Construct, SetField};
-        matches!(self.kind(at), Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_))
+        matches!(self.kind(at), Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_)) && !self.is_name(at)
+    }
+
+    fn is_name(&self, at: usize) -> bool {
+        matches!(self.kind(at), OpKind::Block(block) if block.kind == BlockKind::Name)
     }
 
     /// Whether it matters when the statement runs.
@@ -123,12 +140,12 @@ impl Facts<'_> {
                 Literal::Null | Literal::Class(_) => true,
                 _ => !statement.op.returns.is_reference(),
             },
-            _ => false,
+            _ => self.is_name(at),
         }
     }
 
     fn is_compared(&self, at: usize) -> bool {
-        self.test.expected.values().any(|expected| expected.other() == Some(at))
+        self.test.compares_with(at) || self.needs.named.contains(&at)
     }
 
     fn needs_name(&self, at: usize) -> bool {
@@ -146,8 +163,9 @@ impl Facts<'_> {
 
     fn may_inline(&self, at: usize) -> bool {
         let is_constant = self.is_constant(at);
-        let is_named_already = is_constant && matches!(self.kind(at), OpKind::GetStatic(_));
+        let is_named_already = is_constant && matches!(self.kind(at), OpKind::GetStatic(_) | OpKind::Block(_));
         at != self.test.focus
+            && self.needs.result != Some(at)
             && !self.test.expected.contains_key(&at)
             && (is_named_already || !self.is_compared(at))
             && (is_constant || self.uses[at].len() == 1)

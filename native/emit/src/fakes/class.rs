@@ -9,6 +9,8 @@ use crate::layout::{WIDTH, signature};
 use crate::literal::escape_source;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
+use crate::source::imports;
+use crate::source::margins::fitted;
 use crate::{Style, file};
 
 const MARK: &str = "/* mocklesstester fake. Edit it freely: later runs use it as they find it. */";
@@ -105,14 +107,14 @@ impl<'a> Class<'a> {
         let fields = Some(indented(&self.fields.join("\n"), 4)).filter(|fields| !fields.is_empty());
         let members: Vec<String> =
             fields.into_iter().chain(self.controls).chain(self.overrides).chain(self.helpers).collect();
-        let mut imports: String = self.scope.imports().iter().map(|it| format!("import {};\n", it.path)).collect();
+        let mut imports = imports::block(self.scope.imports().iter(), self.scope.style.conventions.imports);
         imports.push_str(if imports.is_empty() { "" } else { "\n" });
         let style = self.scope.style;
         let source = format!(
             "{}{}{imports}{MARK}\n{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
             style.header,
             file::package_line(self.name.package()),
-            members.join("\n")
+            fitted(&members.join("\n"), &style.conventions)
         );
         Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.repertoire)) }
     }

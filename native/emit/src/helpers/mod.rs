@@ -1,6 +1,7 @@
 //! Building blocks as static methods of the test class.
 
 pub mod example;
+pub mod files;
 mod folding;
 pub mod subclass;
 pub mod text;
@@ -33,7 +34,12 @@ const RESERVED: [&str; 12] = [
     "UTF_8",
 ];
 
-pub struct Helpers(Vec<Helper>);
+pub struct Helpers {
+    all: Vec<Helper>,
+    /// Of the test class, these helpers included.
+    pub members: Members,
+    recorded: Vec<Entry>,
+}
 
 pub struct Helper {
     pub block: Arc<Block>,
@@ -54,10 +60,10 @@ impl Helpers {
         scope: &mut Scope,
         suite: &[TestCase],
         tests: &[&TestCase],
-        mut members: Members,
+        members: Members,
         recorded: &[Entry],
     ) -> Helpers {
-        let mut helpers: Vec<Helper> = Vec::new();
+        let mut helpers = Helpers { all: Vec::new(), members, recorded: recorded.to_vec() };
         let blocks: Vec<&Arc<Block>> = tests.iter().flat_map(|test| calls(test)).map(|(block, _)| block).collect();
         for block in &blocks {
             text::reserve_names(scope, block);
@@ -65,24 +71,29 @@ impl Helpers {
         for block in blocks {
             if helpers.iter().all(|helper| helper.block != *block) {
                 let callers = suite.iter().flat_map(calls).filter(|(other, _)| *other == block).map(|(_, args)| args);
-                helpers.push(Helper::write(scope, block, &callers.collect::<Vec<_>>(), &mut members, recorded));
+                helpers.add(scope, block, &callers.collect::<Vec<_>>());
             }
         }
-        Helpers(helpers)
+        helpers
+    }
+
+    /// It takes the warnings that are open in the scope.
+    pub fn add(&mut self, scope: &mut Scope, block: &Arc<Block>, callers: &[&[Arg]]) {
+        self.all.push(Helper::write(scope, block, callers, &mut self.members, &self.recorded));
     }
 
     pub fn of(&self, block: &Arc<Block>) -> &Helper {
-        self.0.iter().find(|helper| helper.block == *block).expect("every block of a test has a helper")
+        self.all.iter().find(|helper| helper.block == *block).expect("every block of a test has a helper")
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Helper> {
-        self.0.iter()
+        self.all.iter()
     }
 }
 
 pub fn calls(test: &TestCase) -> impl Iterator<Item = (&Arc<Block>, &[Arg])> {
     test.program.statements.iter().filter_map(|statement| match &statement.op.kind {
-        OpKind::Block(block) => Some((block, statement.args.as_slice())),
+        OpKind::Block(block) if block.kind != BlockKind::Name => Some((block, statement.args.as_slice())),
         _ => None,
     })
 }
@@ -98,9 +109,10 @@ impl Helper {
         let is_present = |members: &Members, name: &str, entry: &Entry| {
             recorded.contains(entry) || members.get(name).is_some_and(|entries| entries.contains(entry))
         };
+        let (folder, code) = files::in_test(scope, block);
         let mut declarations: Vec<String> =
-            block.declarations.iter().map(|code| text::declaration(scope, code)).collect();
-        let mut body = text::print(scope, &block.body, block);
+            block.declarations.iter().chain(&folder).map(|code| text::declaration(scope, code)).collect();
+        let mut body = text::print(scope, &code, block);
         let parameters = folding::fold(scope, block, callers, &mut body);
 
         // Renaming one declaration changes those that mention it, which may then clash in their turn.
@@ -127,7 +139,7 @@ impl Helper {
 
         let throws =
             if block.throws { format!(" throws {}", scope.named("java/lang/Exception")) } else { String::new() };
-        let method = Signature::of(scope, block, &parameters, "private", throws);
+        let method = Signature::of(scope, block, &parameters, if folder.is_some() { "private" } else { "private static" }, throws);
         let entry_as = |name: &str| outline::members(&method.print(name, &body)).first().map(|member| member.entry);
         let is_reusable =
             |members: &Members, name: &str| entry_as(name).is_some_and(|entry| is_present(members, name, &entry));
@@ -169,8 +181,8 @@ struct Signature {
 }
 
 impl Signature {
-    fn of(scope: &mut Scope, block: &Block, parameters: &[usize], visibility: &str, throws: String) -> Signature {
-        let head = format!("{visibility} static {}", scope.ty(&block.returns));
+    fn of(scope: &mut Scope, block: &Block, parameters: &[usize], modifiers: &str, throws: String) -> Signature {
+        let head = format!("{modifiers} {}", scope.ty(&block.returns));
         let parameter = |&at: &usize| format!("{} {}", scope.ty(&block.params[at].ty), block.params[at].name);
         let parameters = parameters.iter().map(parameter).collect();
         Signature { head, parameters, throws, suppression: scope.take_suppression() }
@@ -192,9 +204,9 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     text::reserve_names(scope, block);
     let declarations: String =
         block.declarations.iter().map(|code| format!("\n{}", text::declaration(scope, code))).collect();
-    let body = text::print(scope, &block.body, block);
+    let body = text::print(scope, &files::in_worker(block), block);
     let throws = format!(" throws {}", scope.named("java/lang/Exception"));
-    let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public", throws)
+    let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", throws)
         .print("build", &body);
     let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
     let header = crate::file::package_line(package);

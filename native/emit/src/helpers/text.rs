@@ -7,6 +7,7 @@ use mockless_model::{Block, ClassName, Code, Piece, Type};
 use crate::body::is_reifiable;
 use crate::layout::WIDTH;
 use crate::scope::Scope;
+use crate::source::margins::wrapped;
 use crate::source::outline;
 use crate::source::tokens::{self, Kind, Token, text_at};
 
@@ -40,29 +41,10 @@ pub fn indented(text: &str, indent: usize) -> String {
     let may_wrap = tokens::all(text).iter().all(|token| !token.text.contains('\n'));
     let line = |line: &str| match format!("{:indent$}{line}\n", "") {
         _ if line.trim().is_empty() => "\n".to_owned(),
-        line if may_wrap => wrapped(&line, indent + line[indent..].len() - line.trim_start().len() + 8),
+        line if may_wrap => wrapped(&line, indent + line[indent..].len() - line.trim_start().len() + 8, WIDTH),
         line => line,
     };
     text.trim_end().lines().map(line).collect()
-}
-
-/// Breaks a long line at the outermost place that fits: after a parenthesis or comma, or before a chained call.
-fn wrapped(line: &str, continuation: usize) -> String {
-    let width = |text: &str| text.chars().count();
-    if width(line.trim_end()) <= WIDTH {
-        return line.to_owned();
-    }
-    let tokens = tokens::code(line);
-    let (mut depth, mut breaks) = (0, Vec::new());
-    for pair in tokens.windows(2) {
-        depth += i32::from(["(", "<"].contains(&pair[0].text)) - i32::from([")", ">"].contains(&pair[0].text));
-        let is_break = matches!([pair[0].text, pair[1].text], ["," | "(", _] | [")", "."]) && pair[1].text != ")";
-        if is_break && (continuation + 1..=WIDTH).contains(&width(&line[..pair[1].start])) {
-            breaks.push((-depth, pair[1].start));
-        }
-    }
-    let Some((_, at)) = breaks.into_iter().max() else { return line.to_owned() };
-    format!("{}\n{}", line[..at].trim_end(), wrapped(&format!("{:continuation$}{}", "", &line[at..]), continuation))
 }
 
 pub fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -> String {

@@ -19,14 +19,17 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
     let mut positions: Vec<usize> = (leading(subject, test.focus)..focus.args.len()).collect();
     let blames = |position: &usize| mentions(&message, &parameter(subject, test.focus, *position));
     positions.sort_by_key(|position| !blames(position));
-    let mut facts = Vec::new();
+    let mut facts = branches(subject);
     for position in &positions {
         let name = parameter(subject, test.focus, *position);
         let described =
             describe(subject, test.focus, &focus.args[*position], &format!("argument {position}"), &name, 1);
         // An edge case that the message does not mention may have nothing to do with the exception.
         let is_relevant = blames(position) || reason(&message).is_none();
-        facts.extend(described.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
+        // "When text is text" says nothing, and neither does what a branch has said.
+        let is_news = |fact: &Fact| fact.text != format!("{name}Is{name}") && facts.iter().all(|it| it.text != fact.text);
+        let news: Vec<Fact> = described.into_iter().filter(is_news).collect();
+        facts.extend(news.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
     }
     let is_explained = facts.iter().any(|fact| fact.is_notable);
     facts.extend(reason(&message).map(|reason| Fact::new(Part::Because, "message", "", reason).notable(!is_explained)));
@@ -72,6 +75,15 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
         facts.push(Fact::new(fact.0, &format!("call {}", fact.1), "", fact.1));
     }
     facts
+}
+
+/// One topic for all, since each would do as the reason for the test.
+fn branches(subject: &Subject) -> Vec<Fact> {
+    let word = |word: &str| word.parse().map_or_else(|_| words::upper_camel(word), words::number);
+    let fact = |(rank, condition): (usize, &String)| {
+        Fact::new(Part::When, "branch", &rank.to_string(), condition.split(' ').map(word).collect()).notable(rank == 0)
+    };
+    subject.test.conditions.iter().enumerate().map(fact).collect()
 }
 
 /// What to call the parameter at a position of a statement's arguments.

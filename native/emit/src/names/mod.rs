@@ -1,8 +1,9 @@
 //! Names for tests and their variables.
 
 mod conditions;
+pub mod house;
 mod outcome;
 pub mod title;
-mod values;
+pub mod values;
 pub mod variables;
 pub mod words;

@@ -37,6 +37,7 @@ pub enum Part {
     With,
     When,
     After,
+    For,
 }
 
 /// What is known about a test, and how much of that its name says so far.
@@ -79,8 +80,28 @@ impl Title {
             _ => words::lower_camel(&op.member().map_or_else(|| words::of_type(&op.returns), |m| m.name.to_string())),
         };
         let method = if method.starts_with(char::is_alphabetic) { method } else { format!("call{method}") };
-        let mut title =
-            Title { method, facts: [outcome::facts(&subject), conditions::facts(&subject)].concat(), said: vec![0] };
+        Title::saying_the_notable(method, [outcome::facts(&subject), conditions::facts(&subject)].concat())
+    }
+
+    /// For one method that runs all of these tests: what holds for each, and the `column` in which they differ.
+    pub fn of_table(rows: &[&Title], result: &str, column: &str) -> Title {
+        let is_common = |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
+        let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
+        if !is_common(&rows[0].facts[0]) {
+            facts.insert(0, Fact::new(Part::Result, "result", "plain", rows[0].general_result(result)));
+        }
+        let has_condition = facts.iter().any(|fact| fact.is_notable && fact.part != Part::After);
+        facts.insert(1, Fact::new(Part::For, "column", "", format!("Each{column}")).notable(!has_condition));
+        Title::saying_the_notable(rows[0].method.clone(), facts)
+    }
+
+    fn general_result(&self, noun: &str) -> String {
+        let verb = if self.facts[0].text.starts_with("Returns") { "Returns" } else { "Yields" };
+        format!("{verb}Expected{noun}")
+    }
+
+    fn saying_the_notable(method: String, facts: Vec<Fact>) -> Title {
+        let mut title = Title { method, facts, said: vec![0] };
         for at in 1..title.facts.len() {
             let fact = &title.facts[at];
             let is_said = title.said.iter().any(|&said| title.facts[said].part == fact.part);
@@ -102,6 +123,7 @@ impl Title {
             (Part::With, "With"),
             (Part::When, "When"),
             (Part::After, "After"),
+            (Part::For, "For"),
         ];
         for (part, word) in parts {
             let facts = self.said.iter().map(|&at| &self.facts[at]).filter(|fact| fact.part == part);
@@ -152,7 +174,7 @@ pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<Str
     let mut used = taken.clone();
     let unique = |title: &Title| {
         let name = title.name();
-        let variants = (2..).map(|position| format!("{name}In{}Case", words::ordinal(position)));
+        let variants = words::variants(&name);
         [name.clone()].into_iter().chain(variants).find(|name| used.insert(name.clone())).unwrap_or_default()
     };
     titles.iter().map(unique).collect()

@@ -10,26 +10,28 @@ use crate::body::callee::Callee;
 
 /// A variable of such a name would hide the package in a qualified name.
 const PACKAGE_ROOTS: [&str; 8] = ["java", "javax", "jakarta", "org", "com", "net", "io", "dev"];
-const LONGEST_NAME: usize = 20;
+const LONGEST_NAME: usize = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Variables {
     names: BTreeMap<usize, String>,
     taken: BTreeSet<String>,
 }
 
 impl Variables {
+    /// `variables` holds the names that are given or taken already.
     pub fn choose(
         index: &ClassIndex,
         package: &str,
         test: &TestCase,
         callees: &[Option<Callee>],
         mut named: Vec<usize>,
+        mut variables: Variables,
     ) -> Self {
-        let mut variables = Variables::default();
         variables.reserve(package.split('/').take(1));
         // The object under test gets the plain name.
         let subject = test.program.statements.get(test.focus).and_then(|focus| focus.receiver());
+        named.retain(|var| !variables.names.contains_key(var));
         named.sort_by_key(|&var| Some(var) != subject);
         for var in named {
             let name = variables.first_free(&candidates(index, test, callees, var, Some(var) == subject));
@@ -40,6 +42,11 @@ impl Variables {
 
     pub fn name(&self, var: usize) -> &str {
         &self.names[&var]
+    }
+
+    pub fn give(&mut self, var: usize, name: &str) {
+        self.taken.insert(name.to_owned());
+        self.names.insert(var, name.to_owned());
     }
 
     pub fn reserve<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
@@ -113,7 +120,8 @@ fn candidates(
         (_, true) => vec![from_member, result],
         _ => vec![from_parameter, from_member, from_type],
     };
-    order.into_iter().flatten().collect()
+    let in_full = Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
+    order.into_iter().chain([in_full]).flatten().collect()
 }
 
 /// Whether a parameter's name says more than its type would.
@@ -137,12 +145,11 @@ pub fn for_type(ty: &Type) -> String {
             "java/lang/Class" => "type",
             "java/lang/Object" => "value",
             _ => {
-                let mut parts = words::split(&words::of_type(ty));
-                while parts.len() > 1 && parts.concat().len() > LONGEST_NAME {
-                    parts.remove(0);
-                }
-                let name = words::lower_camel(&parts.concat());
-                return name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
+                let parts = words::split(&words::of_type(ty));
+                // Half of a long name reads worse than its noun alone, unless that is an abbreviation or says nothing.
+                let is_noun = |word: &String| word.len() > 3 && word != "Impl" || ["Map", "Set", "Key"].contains(&&**word);
+                let noun = parts.iter().rposition(is_noun).filter(|_| parts.concat().len() > LONGEST_NAME);
+                return words::lower_camel(&noun.map_or_else(|| parts.concat(), |at| parts[at].clone()));
             }
         },
         _ => "value",

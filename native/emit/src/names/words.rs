@@ -94,6 +94,12 @@ pub fn ordinal(position: usize) -> String {
     irregular.unwrap_or(cardinal + "th")
 }
 
+/// Further names without end, for tests that differ in nothing that a name can say.
+pub fn variants(name: &str) -> impl Iterator<Item = String> + '_ {
+    let usual = ["Other", "Further", "Different", "Alternative"].into_iter().map(str::to_owned);
+    usual.chain((2..).map(|position| ordinal(position) + "SetOf")).map(move |kind| format!("{name}With{kind}Values"))
+}
+
 /// `otherLedger`, `thirdLedger` and so on without end, in the case style of `name`.
 pub fn alternatives(name: &str) -> impl Iterator<Item = String> + '_ {
     (2..).map(move |position| {

@@ -2,53 +2,76 @@
 
 use std::collections::BTreeSet;
 
+use mockless_model::Conventions;
+
 use super::marker::Marker;
 use super::outline::{self, Outline};
-use super::tokens;
+use super::{imports, margins, tokens};
 use crate::LineEnding;
 use crate::scope::Import;
 
-/// Members are whole lines, indented and ending in `\n`.
-pub struct Additions<'a> {
-    pub imports: &'a BTreeSet<Import>,
-    pub tests: &'a [String],
-    pub helpers: &'a [String],
+/// Whole lines, indented and ending in `\n`.
+pub struct Addition {
+    pub place: Place,
+    pub text: String,
 }
 
-/// The new text, and the first line of each test and then of each helper.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Fields,
+    SetUp,
+    /// After the last test.
+    Tests,
+    Helpers,
+}
+
+/// The new text, and the first line of each addition. A file without a marker gets one.
 pub fn insert(
     source: &str,
     outline: &Outline,
-    marker: &Marker,
-    new: &Additions,
+    marker: Option<&Marker>,
+    (imports, additions): (&BTreeSet<Import>, &[Addition]),
+    conventions: &Conventions,
     ending: LineEnding,
 ) -> (String, Vec<u32>) {
-    let members: Vec<&String> = new.tests.iter().chain(new.helpers).collect();
-    let entries: Vec<_> = members.iter().flat_map(|text| outline::members(text)).map(|member| member.entry).collect();
-
-    let mut edits: Vec<Edit> = import_edits(source, outline, marker.start, new.imports);
-    let (at, text) = marker.addition(&entries);
-    edits.push(Edit { at, text, member: None });
+    let entries: Vec<_> = additions.iter().flat_map(|it| outline::members(&it.text)).map(|it| it.entry).collect();
+    let top = marker.map_or(outline.start, |marker| marker.start.min(outline.start));
+    let plain = |(at, text)| Edit { at, text, addition: None };
+    let mut edits: Vec<Edit> =
+        imports::insertions(source, outline, top, imports, conventions.imports).into_iter().map(plain).collect();
+    edits.extend(marker.map(|marker| plain(marker.addition(&entries, conventions.line_length))));
 
     let before_brace = source[..outline.closing_brace].trim_end_matches([' ', '\t']);
     let class_end = if before_brace.ends_with('\n') { before_brace.len() } else { outline.closing_brace };
+    let class_start = next_line(source, outline.opening_brace + 1).unwrap_or(class_end);
     let last_test = outline.members.iter().rfind(|member| member.is_test);
     let tests_end = last_test.and_then(|test| next_line(source, test.end)).unwrap_or(class_end);
-    for (position, text) in members.iter().enumerate() {
-        let at = if position < new.tests.len() { tests_end } else { class_end };
-        edits.push(Edit { at, text: "\n".to_owned(), member: None });
-        edits.push(Edit { at, text: (*text).clone(), member: Some(position) });
+    let mut order: Vec<usize> = (0..additions.len()).collect();
+    order.sort_by_key(|&position| additions[position].place);
+    let mut lacks_marker = marker.is_none();
+    for position in order {
+        let Addition { place, text } = &additions[position];
+        let at = match place {
+            Place::Fields | Place::SetUp => class_start,
+            Place::Tests => tests_end,
+            Place::Helpers => class_end,
+        };
+        if *place == Place::Tests && std::mem::take(&mut lacks_marker) {
+            let comment = Marker::for_appending(&entries, conventions.line_length);
+            edits.push(plain((at, format!("\n{}", margins::fitted(&comment, conventions)))));
+        }
+        edits.extend([plain((at, "\n".to_owned())), Edit { at, text: text.clone(), addition: Some(position) }]);
     }
 
     edits.sort_by_key(|edit| edit.at);
     let (mut result, mut copied, mut line) = (String::new(), 0, 1);
-    let mut first_lines = vec![0; members.len()];
+    let mut first_lines = vec![0; additions.len()];
     for edit in edits {
         result.push_str(&source[copied..edit.at]);
         line += line_count(&source[copied..edit.at]);
         copied = edit.at;
-        if let Some(member) = edit.member {
-            first_lines[member] = line;
+        if let Some(addition) = edit.addition {
+            first_lines[addition] = line;
         }
         line += line_count(&edit.text);
         result.push_str(&ending.apply(&edit.text));
@@ -63,38 +86,11 @@ pub fn line_count(text: &str) -> u32 {
 struct Edit {
     at: usize,
     text: String,
-    member: Option<usize>,
-}
-
-/// Static imports come first. Each import goes to its sorted place among those of its kind.
-fn import_edits(source: &str, outline: &Outline, marker_start: usize, imports: &BTreeSet<Import>) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    let mut add = |at: usize, text: String| edits.push(Edit { at, text, member: None });
-    let after = |end: usize| next_line(source, end).unwrap_or(end);
-    for is_static in [true, false] {
-        let line = |import: &Import| format!("import {}{};\n", if is_static { "static " } else { "" }, import.path);
-        let new = imports.iter().filter(|import| import.is_static == is_static);
-        let peers: Vec<_> = outline.imports.iter().filter(|(import, _)| import.is_static == is_static).collect();
-        if let Some((_, first)) = peers.first() {
-            for import in new {
-                let previous = peers.iter().rfind(|(peer, _)| peer.path < import.path);
-                add(previous.map_or(first.start, |(_, range)| after(range.end)), line(import));
-            }
-            continue;
-        }
-        let block: String = new.map(line).collect();
-        let last_static = outline.imports.last().filter(|_| !is_static).map(|(_, range)| range.end);
-        match last_static.or(outline.package_end) {
-            _ if block.is_empty() => {}
-            Some(end) => add(after(end), format!("\n{block}")),
-            None => add(marker_start, block + "\n"),
-        }
-    }
-    edits
+    addition: Option<usize>,
 }
 
 /// The start of the line after `end`, unless code or an open comment follows on its own.
-fn next_line(source: &str, end: usize) -> Option<usize> {
+pub fn next_line(source: &str, end: usize) -> Option<usize> {
     let length = source[end..].find('\n')?;
     tokens::all(&source[end..end + length]).iter().all(|token| token.text.starts_with("//")).then_some(end + length + 1)
 }

@@ -11,7 +11,6 @@ use crate::literal::escape_source;
 pub const FORMAT: u32 = 1;
 const NAME_DIGITS: usize = 5;
 const CODE_DIGITS: usize = 7;
-const ENTRIES_PER_LINE: usize = 9;
 
 /// The hashes of one member: of its name, and of all its other tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +26,20 @@ pub struct Marker {
     pub start: usize,
     /// The byte offset at which further entries go, and what starts a line there.
     end: usize,
-    line_start: &'static str,
+    line_start: String,
 }
 
 impl Marker {
     /// The comment of a new file, without entries.
     pub fn blank() -> String {
         format!("/*\n * mocklesstester format {FORMAT}. Edit or delete any test: later runs leave it that way.\n */\n")
+    }
+
+    /// The comment for a hand-written file, with its entries. It stands in the class, before the first test added.
+    pub fn for_appending(entries: &[Entry], limit: usize) -> String {
+        let head = format!("mocklesstester format {FORMAT}, appended. Edit or delete any test.");
+        let blank = Marker { format: FORMAT, entries: Vec::new(), start: 0, end: 0, line_start: "     *".to_owned() };
+        format!("    /*\n     * {head}{}\n     */\n", blank.addition(entries, limit).1)
     }
 
     /// Reads words only, so a formatter may wrap the comment anew or turn it into line comments.
@@ -49,16 +55,19 @@ impl Marker {
             let entries = words[start..].iter().filter_map(|word| Entry::parse(word)).collect();
             let last = run[run.len() - 1];
             let inside = if is_line_comment(&last) { last.text } else { last.text.trim_end_matches(['*', '/']) };
-            let line_start = if is_line_comment(&last) { "//" } else { " *" };
+            let before = source[..run[0].start].rsplit('\n').next().unwrap_or_default();
+            let margin = if before.chars().all(|next| matches!(next, ' ' | '\t')) { before } else { "" };
+            let line_start = format!("{margin}{}", if is_line_comment(&last) { "//" } else { " *" });
             Some(Marker { format, entries, start: run[0].start, end: last.start + inside.trim_end().len(), line_start })
         })
     }
 
     /// Where to insert what, to record these entries too.
-    pub fn addition(&self, entries: &[Entry]) -> (usize, String) {
+    pub fn addition(&self, entries: &[Entry], limit: usize) -> (usize, String) {
+        let on_a_line = limit.saturating_sub(self.line_start.len()) / (1 + NAME_DIGITS + CODE_DIGITS);
         let new: Vec<String> =
             entries.iter().filter(|entry| !self.entries.contains(entry)).map(Entry::to_string).collect();
-        let lines = new.chunks(ENTRIES_PER_LINE).map(|line| format!("\n{} {}", self.line_start, line.join(" ")));
+        let lines = new.chunks(on_a_line.max(1)).map(|line| format!("\n{} {}", self.line_start, line.join(" ")));
         (self.end, lines.collect())
     }
 }
@@ -75,7 +84,8 @@ impl Entry {
                 text.push_str(&token.text[1..]);
             } else {
                 text.push(' ');
-                text.push_str(token.text);
+                // Formatters also indent text blocks anew.
+                text.extend(token.text.lines().map(|line| if token.text.contains('\n') { line.trim() } else { line }));
             }
         }
         Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) }

@@ -13,6 +13,9 @@ pub struct Outline {
     pub package_end: Option<usize>,
     pub imports: Vec<(Import, Range<usize>)>,
     pub members: Vec<Member>,
+    /// Where the class starts, with its annotations.
+    pub start: usize,
+    pub opening_brace: usize,
     pub closing_brace: usize,
     /// The unqualified names in the file's code.
     pub words: BTreeSet<String>,
@@ -53,6 +56,8 @@ impl Outline {
                     let open = name.and_then(|name| (name..part.len()).find(|&at| part[at].text == "{"));
                     if let Some(body) = open.and_then(|open| part.get(open + 1..part.len() - 1)) {
                         outline.members = members_of(body);
+                        outline.start = range.start;
+                        outline.opening_brace = open.map_or(0, |open| part[open].start);
                         outline.closing_brace = range.end - 1;
                         found = true;
                     }
@@ -61,6 +66,13 @@ impl Outline {
         }
         if found { Ok(outline) } else { Err(format!("it declares no class {class}")) }
     }
+}
+
+/// The name of a file's first class.
+pub fn class_name(source: &str) -> Option<&str> {
+    let tokens = tokens::code(source);
+    let classes = split(&tokens)?.into_iter().filter(|part| !["package", "import"].contains(&part[0].text));
+    classes.into_iter().find_map(|part| Some(part[name_position(part)?].text))
 }
 
 /// The members in a piece of a class body.
@@ -76,7 +88,7 @@ fn members_of(body: &[Token]) -> Vec<Member> {
         Member {
             name: name.to_owned(),
             entry: Entry::of(name, &others.collect::<Vec<_>>()),
-            is_test: part[..position.unwrap_or(0)].iter().any(|token| token.text == "Test"),
+            is_test: part[..position.unwrap_or(0)].iter().any(|token| ["Test", "ParameterizedTest"].contains(&token.text)),
             start: part[0].start,
             end: part[part.len() - 1].range().end,
         }

@@ -1,0 +1,190 @@
+//! JUnit's assertions in the words of the project's assertion library.
+
+use mockless_model::AssertionLibrary;
+
+use crate::junit;
+use crate::layout::Expr;
+use crate::scope::Scope;
+
+const ASSERTJ: &str = "org/assertj/core/api/Assertions";
+const TRUTH: &str = "com/google/common/truth/Truth";
+const MATCHERS: &str = "org/hamcrest/Matchers";
+const CORE_MATCHERS: &str = "org/hamcrest/CoreMatchers";
+
+/// What an assertion says of its subject.
+enum Claim {
+    True,
+    False,
+    Null,
+    NotNull,
+    Equal(Expr),
+    Unequal(Expr),
+    Same(Expr),
+    InstanceOf(Expr),
+    /// A value and a tolerance.
+    Near(Expr, Expr),
+    AllNear(Expr, Expr),
+    StartsWith(Expr),
+    Throws(Expr),
+}
+
+/// `name` and `arguments` are JUnit's, without a message. What the library has no words for stays so.
+pub fn write(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: Vec<Expr>) -> Expr {
+    translate(scope, library, name, &arguments).unwrap_or_else(|| junit::assertion(scope, name, arguments))
+}
+
+pub fn translate(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: &[Expr]) -> Option<Expr> {
+    let (actual, claim) = read(name, arguments)?;
+    match library {
+        AssertionLibrary::Framework => None,
+        AssertionLibrary::AssertJ => Some(assertj(scope, actual, claim)),
+        AssertionLibrary::Hamcrest => hamcrest(scope, actual, claim),
+        AssertionLibrary::Truth => truth(scope, actual, claim),
+    }
+}
+
+/// That a list holds these items, if the library can say so without a second list.
+pub fn has_items(scope: &mut Scope, library: AssertionLibrary, list: &Expr, items: Vec<Expr>) -> Option<Expr> {
+    let class = match library {
+        AssertionLibrary::AssertJ => ASSERTJ,
+        AssertionLibrary::Truth => TRUTH,
+        _ => return None,
+    };
+    let subject = assert_that(scope, class, list.clone());
+    Some(match items.len() {
+        0 => subject.invoke("isEmpty", items),
+        2.. if class == TRUTH => subject.invoke("containsExactly", items).invoke("inOrder", vec![]),
+        _ => subject.invoke("containsExactly", items),
+    })
+}
+
+/// Two fluent assertions about one variable, or its getters, as one chain. `type_of` spells a variable's plain class.
+pub fn chained(first: &Expr, second: &Expr, type_of: &dyn Fn(&str) -> Option<String>) -> Option<Expr> {
+    let on_variable = |assertion: &Expr| -> Option<(String, String, Vec<Expr>)> {
+        let (Expr::List { head, items, .. }, links) = assertion.chain() else { return None };
+        let links: Vec<Expr> = links.into_iter().cloned().collect();
+        match (items.as_slice(), links.as_slice()) {
+            _ if !head.ends_with("assertThat") => None,
+            ([Expr::Text(variable)], _) => Some((head.clone(), variable.clone(), links)),
+            ([Expr::Dot(variable, getter)], [Expr::List { head: check, items: expected, .. }]) => {
+                let expected = match (check.as_str(), expected.as_slice()) {
+                    ("isEqualTo", [value]) => value.clone(),
+                    ("isTrue" | "isFalse" | "isNull", []) => Expr::Text(check[2..].to_lowercase()),
+                    _ => return None,
+                };
+                let getter = format!("{}::{}", type_of(&variable.flat())?, getter.flat().strip_suffix("()")?);
+                Some((head.clone(), variable.flat(), vec![Expr::call("returns", vec![expected, Expr::Text(getter)])]))
+            }
+            _ => None,
+        }
+    };
+    let ((head, variable, links), (_, other, more)) = (on_variable(first)?, on_variable(second)?);
+    let start = Expr::call(head, vec![Expr::text(&variable)]);
+    (variable == other).then(|| links.into_iter().chain(more).fold(start, Expr::dot))
+}
+
+fn read(name: &str, arguments: &[Expr]) -> Option<(Expr, Claim)> {
+    let mut arguments = arguments.iter().cloned();
+    Some(match (name, arguments.next()?, arguments.next(), arguments.next()) {
+        _ if arguments.next().is_some() => return None,
+        ("assertTrue", actual, None, _) => starts_with(&actual).unwrap_or((actual, Claim::True)),
+        ("assertFalse", actual, None, _) => (actual, Claim::False),
+        ("assertNull", actual, None, _) => (actual, Claim::Null),
+        ("assertNotNull", actual, None, _) => (actual, Claim::NotNull),
+        ("assertEquals" | "assertArrayEquals", value, Some(actual), None) => (actual, Claim::Equal(value)),
+        ("assertNotEquals", value, Some(actual), None) => (actual, Claim::Unequal(value)),
+        ("assertEquals", value, Some(actual), Some(tolerance)) => (actual, Claim::Near(value, tolerance)),
+        ("assertArrayEquals", value, Some(actual), Some(tolerance)) => match tolerance.flat().as_str() {
+            "0" => (actual, Claim::Equal(value)),
+            _ => (actual, Claim::AllNear(value, tolerance)),
+        },
+        ("assertSame", value, Some(actual), None) => (actual, Claim::Same(value)),
+        ("assertInstanceOf", class, Some(actual), None) => (actual, Claim::InstanceOf(class)),
+        ("assertThrows", class, Some(action), None) => (action, Claim::Throws(class)),
+        _ => return None,
+    })
+}
+
+fn starts_with(check: &Expr) -> Option<(Expr, Claim)> {
+    let Expr::Dot(text, call) = check else { return None };
+    let Expr::List { head, items, .. } = &**call else { return None };
+    let [start @ Expr::Quoted(_)] = items.as_slice() else { return None };
+    (head == "startsWith").then(|| ((**text).clone(), Claim::StartsWith(start.clone())))
+}
+
+fn assert_that(scope: &mut Scope, class: &str, actual: Expr) -> Expr {
+    Expr::call(scope.assertion(&[class], "assertThat"), vec![actual])
+}
+
+fn assertj(scope: &mut Scope, actual: Expr, claim: Claim) -> Expr {
+    let mut within = |tolerance| Expr::call(scope.assertion(&[ASSERTJ], "within"), vec![tolerance]);
+    let (check, arguments) = match claim {
+        Claim::True => ("isTrue", vec![]),
+        Claim::False => ("isFalse", vec![]),
+        Claim::Null => ("isNull", vec![]),
+        Claim::NotNull => ("isNotNull", vec![]),
+        Claim::Equal(value) if ["Double.NaN", "Float.NaN"].contains(&value.flat().as_str()) => ("isNaN", vec![]),
+        Claim::Equal(value) => ("isEqualTo", vec![value]),
+        Claim::Unequal(value) => ("isNotEqualTo", vec![value]),
+        Claim::Same(value) => ("isSameAs", vec![value]),
+        Claim::InstanceOf(class) => ("isInstanceOf", vec![class]),
+        Claim::Near(value, tolerance) => ("isCloseTo", vec![value, within(tolerance)]),
+        Claim::AllNear(values, tolerance) => ("containsExactly", vec![values, within(tolerance)]),
+        Claim::StartsWith(start) => ("startsWith", vec![start]),
+        Claim::Throws(class) => {
+            let thrown = Expr::call(scope.assertion(&[ASSERTJ], "assertThatThrownBy"), vec![actual]);
+            return thrown.invoke("isInstanceOf", vec![class]);
+        }
+    };
+    assert_that(scope, ASSERTJ, actual).invoke(check, arguments)
+}
+
+fn truth(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
+    let (check, arguments) = match claim {
+        Claim::True => ("isTrue", vec![]),
+        Claim::False => ("isFalse", vec![]),
+        Claim::Null => ("isNull", vec![]),
+        Claim::NotNull => ("isNotNull", vec![]),
+        Claim::Equal(value) => ("isEqualTo", vec![value]),
+        Claim::Unequal(value) => ("isNotEqualTo", vec![value]),
+        Claim::Same(value) => ("isSameInstanceAs", vec![value]),
+        Claim::InstanceOf(class) => ("isInstanceOf", vec![class]),
+        Claim::StartsWith(start) => ("startsWith", vec![start]),
+        Claim::Near(value, tolerance) => {
+            return Some(assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]));
+        }
+        Claim::AllNear(values, tolerance) => {
+            let near = assert_that(scope, TRUTH, actual).invoke("usingTolerance", vec![tolerance]);
+            return Some(near.invoke("containsExactly", vec![values]).invoke("inOrder", vec![]));
+        }
+        Claim::Throws(_) => return None,
+    };
+    Some(assert_that(scope, TRUTH, actual).invoke(check, arguments))
+}
+
+/// JUnit 4 brings only `CoreMatchers`, which has nothing for numbers.
+fn hamcrest(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
+    let has_all = scope.has_class(MATCHERS);
+    let classes: &[&str] = if has_all { &[MATCHERS, CORE_MATCHERS] } else { &[CORE_MATCHERS] };
+    let mut matcher = |name: &str, arguments: Vec<Expr>| {
+        Expr::call(scope.assertion(if name == "closeTo" { &classes[..1] } else { classes }, name), arguments)
+    };
+    let check = match claim {
+        Claim::True => matcher("is", vec![Expr::text("true")]),
+        Claim::False => matcher("is", vec![Expr::text("false")]),
+        Claim::Null => matcher("nullValue", vec![]),
+        Claim::NotNull => matcher("notNullValue", vec![]),
+        // In Hamcrest 1, `is(Foo.class)` means an instance of it.
+        Claim::Equal(value) => matcher(if value.flat().ends_with(".class") { "equalTo" } else { "is" }, vec![value]),
+        Claim::Unequal(value) => matcher("not", vec![value]),
+        Claim::Same(value) => matcher("sameInstance", vec![value]),
+        Claim::InstanceOf(class) => matcher("instanceOf", vec![class]),
+        Claim::StartsWith(start) => matcher("startsWith", vec![start]),
+        Claim::Near(value, tolerance) if has_all && !tolerance.flat().ends_with('f') => {
+            matcher("closeTo", vec![value, tolerance])
+        }
+        Claim::Near(..) | Claim::AllNear(..) | Claim::Throws(_) => return None,
+    };
+    let name = scope.assertion(&["org/hamcrest/MatcherAssert", "org/junit/Assert"], "assertThat");
+    Some(Expr::call(name, vec![actual, check]))
+}

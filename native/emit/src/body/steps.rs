@@ -1,0 +1,78 @@
+//! The statements of a method, in sections, and their lines.
+
+use crate::layout::Expr;
+
+pub const INDENT: usize = 8;
+
+pub struct Step {
+    /// The program's statement behind it.
+    pub statement: usize,
+    pub section: Section,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Arrange,
+    Act,
+    Assert,
+}
+
+pub enum Action {
+    Run(Expr),
+    Assert(Expr),
+    /// The declaration of a resource, which stays open to the end of the method.
+    Open(Expr),
+    /// Laid out already, from [`INDENT`].
+    Lines(Vec<String>),
+}
+
+/// For each step its first and last line, counted from 0, and the program's statement.
+pub type Spans = Vec<(u32, u32, usize)>;
+
+/// Appends the steps to `lines`.
+pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
+    let (mut spans, mut indent) = (Vec::new(), INDENT);
+    for (position, step) in steps.iter().enumerate() {
+        let previous = position.checked_sub(1).map(|before| &steps[before]);
+        if previous.is_some_and(|previous| previous.ends_block_before(step)) {
+            lines.push(String::new());
+        }
+        let first = lines.len() as u32;
+        match &step.action {
+            Action::Run(expr) | Action::Assert(expr) => lines.extend(expr.statement(indent, width)),
+            Action::Lines(own) => lines.extend(own.iter().map(|line| " ".repeat(indent - INDENT) + line)),
+            Action::Open(declaration) => {
+                let is_last = !steps.get(position + 1).is_some_and(Step::opens);
+                let tail = if is_last { ") {" } else { ";" };
+                lines.extend(match previous.is_some_and(Step::opens) {
+                    true => declaration.lines(indent + 8, width, tail),
+                    false => Expr::Prefixed("try (".to_owned(), Box::new(declaration.clone())).lines(indent, width, tail),
+                });
+                indent += if is_last { 4 } else { 0 };
+            }
+        }
+        spans.push((first, lines.len() as u32 - 1, step.statement));
+    }
+    lines.extend((INDENT..indent).step_by(4).rev().map(|indent| " ".repeat(indent) + "}"));
+    spans
+}
+
+impl Step {
+    pub fn opens(&self) -> bool {
+        matches!(self.action, Action::Open(_))
+    }
+
+    /// A scenario's set-up is several blocks of calls, each ending with its assertions.
+    fn ends_block_before(&self, next: &Step) -> bool {
+        let checks = |step: &Step| matches!(step.action, Action::Assert(_));
+        !self.opens() && (self.section != next.section || (self.section == Section::Arrange && checks(self) && !checks(next)))
+    }
+}
+
+impl Section {
+    /// Where the assertions on a statement of this section go.
+    pub fn checking(self) -> Section {
+        if self == Section::Act { Section::Assert } else { self }
+    }
+}

@@ -1,0 +1,89 @@
+//! Files for code that takes a `File` or a `Path`. A test has them in its framework's temporary folder, and the search
+//! in its scratch folder.
+
+use mockless_index::ClassIndex;
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Framework, Literal, Piece, Primitive, Type};
+
+use crate::scope::Scope;
+
+pub const FOLDER: &str = "tempDir";
+const TEMP_DIR: &str = "org/junit/jupiter/api/io/TempDir";
+const FILES: &str = "#java/nio/file/Files#";
+const UTF_8: &str = "#java/nio/charset/StandardCharsets#.UTF_8";
+
+/// Ways to get a `wanted`, which is `File` or `Path`, and to read one. None if the framework has no temporary folders.
+pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> Vec<Block> {
+    let has_folders = match framework {
+        Framework::Jupiter => index.class(&ClassName::new(TEMP_DIR)).is_some(),
+        other => other == Framework::Junit4,
+    };
+    if !has_folders {
+        return Vec::new();
+    }
+    let is_file = wanted.is_class("java/io/File");
+    let (to_file, to_path) = if is_file { (".toFile()", ".toPath()") } else { ("", "") };
+    let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original };
+    let text = || vec![param("content", Type::string(), Some(Literal::string("first line\nsecond line\n")))];
+    let bytes = vec![param("content", Type::array(Type::Primitive(Primitive::Byte)), None)];
+    let block = |name: &str, kind, params, returns: &Type, body: String| Block {
+        name: name.to_owned(),
+        kind,
+        params,
+        returns: returns.clone(),
+        throws: body.contains(FILES),
+        body: Code::template(&body),
+        declarations: Vec::new(),
+    };
+    let path = |method: &str, name: &str, params, body: &str| {
+        let body = body.replace("PATH", &format!("{FOLDER}.resolve(\"{name}\")"));
+        block(method, BlockKind::TempFile { name: name.to_owned() }, params, wanted, format!("{body}{to_file};"))
+    };
+    let folder = format!(
+        "#java/nio/file/Path# folder = {FILES}.createDirectories(PATH);\n\
+         {FILES}.write(folder.resolve(\"entry.txt\"), content.getBytes({UTF_8}));\nreturn folder"
+    );
+    let read = format!("return new #java/lang/String#({FILES}.readAllBytes(file{to_path}), {UTF_8});");
+    vec![
+        path("textFile", "input.txt", text(), &format!("return {FILES}.write(PATH, content.getBytes({UTF_8}))")),
+        path("binaryFile", "input.bin", bytes, &format!("return {FILES}.write(PATH, content)")),
+        path("missingFile", "output.txt", Vec::new(), "return PATH"),
+        path("folderWithFile", "folder", text(), &folder),
+        block("contentOf", BlockKind::FileContent, vec![param("file", wanted.clone(), None)], &Type::string(), read),
+    ]
+}
+
+/// The field that a block needs in a test class, if any, and its body there.
+pub(super) fn in_test(scope: &Scope, block: &Block) -> (Option<Code>, Code) {
+    if !matches!(block.kind, BlockKind::TempFile { .. }) {
+        return (None, block.body.clone());
+    }
+    if scope.style.framework == Framework::Jupiter {
+        return (Some(Code::template(&format!("@#{TEMP_DIR}#\n#java/nio/file/Path# {FOLDER};"))), block.body.clone());
+    }
+    let rule = "#org/junit/rules/TemporaryFolder#";
+    let field = Code::template(&format!("@#org/junit/Rule#\npublic final {rule} {FOLDER} = new {rule}();"));
+    let through_root = |piece: &Piece| match piece {
+        Piece::Text(text) => Piece::Text(text.replace(FOLDER, &format!("{FOLDER}.getRoot().toPath()"))),
+        other => other.clone(),
+    };
+    (Some(field), Code(block.body.0.iter().map(through_root).collect()))
+}
+
+/// A block's body for the search, which first removes what an earlier program left under that name.
+pub(super) fn in_worker(block: &Block) -> Code {
+    let BlockKind::TempFile { name } = &block.kind else { return block.body.clone() };
+    let mut code = Code::template(&format!(
+        "#java/nio/file/Path# {FOLDER} = {FILES}.createDirectories(\
+         #java/nio/file/Paths#.get(#java/lang/System#.getProperty(\"java.io.tmpdir\"), \"files\"));\n\
+         if ({FILES}.exists({FOLDER}.resolve(\"{name}\"))) {{\n    \
+         try (#java/util/stream/Stream#<#java/nio/file/Path#> old = {FILES}.walk({FOLDER}.resolve(\"{name}\"))) {{\n        \
+         old.sorted(#java/util/Comparator#.reverseOrder()).forEach(path -> path.toFile().delete());\n    }}\n}}"
+    ));
+    code.text("\n").0.extend(block.body.0.iter().cloned());
+    code
+}
+
+/// Whether a member is the field of [`in_test`].
+pub fn is_folder(member: &str) -> bool {
+    member.trim_end().ends_with(';') && ["TempDir\n", "Rule\n"].iter().any(|annotation| member.contains(annotation))
+}

@@ -1,0 +1,58 @@
+//! A test method, from its annotations to its closing brace.
+
+use crate::body::{Spans, Statements};
+use crate::helpers::Helpers;
+use crate::layout::Expr;
+use crate::names::house;
+use crate::scope::Scope;
+use crate::structure::{self, Unit};
+use crate::{Framework, Polish, junit, literal};
+
+pub struct Method {
+    pub text: String,
+    pub spans: Spans,
+    /// The method that gives the rows of its table.
+    pub provider: Option<String>,
+}
+
+/// A test's name in our own form, from which its display name is made, and in the project's.
+pub struct Name {
+    pub plain: String,
+    pub styled: String,
+}
+
+pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name) -> Method {
+    let (mut annotations, provider) = match &unit.table {
+        Some(table) => table.source(scope, &provider_name(&name.plain)),
+        None => (vec![junit::test_annotation(scope)], None),
+    };
+    annotations.splice(1..1, display_name(scope, &name.plain));
+    let parameters = unit.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
+    structure::name_expected_values(scope, unit);
+    let statements = Statements::write(scope, helpers, &unit.case, &unit.form);
+    annotations.extend(scope.take_suppression());
+
+    let mut lines: Vec<String> = annotations.iter().map(|annotation| format!("    {annotation}")).collect();
+    let head = format!("{}void {}", scope.style.visibility(), name.styled);
+    let tail = format!("{} {{", statements.throws);
+    match parameters.is_empty() {
+        true if 6 + head.len() + tail.len() > scope.width() && !statements.throws.is_empty() => {
+            lines.extend([format!("    {head}()"), format!("           {tail}")]);
+        }
+        true => lines.push(format!("    {head}(){tail}")),
+        false => lines.extend(Expr::call(head, parameters.iter().map(Expr::text).collect()).lines(4, scope.width(), &tail)),
+    }
+    let spans = statements.print(&mut lines);
+    let spans = if unit.form.polish < Polish::Shared { spans } else { Spans::new() };
+    Method { text: lines.join("\n") + "\n    }\n", spans, provider }
+}
+
+/// The annotation, if the project's tests have them.
+pub fn display_name(scope: &mut Scope, plain: &str) -> Option<String> {
+    let is_wanted = scope.style.conventions.display_names && scope.style.framework == Framework::Jupiter;
+    is_wanted.then(|| format!("@{}({})", scope.named("org/junit/jupiter/api/DisplayName"), literal::quoted(scope, &house::sentence(plain))))
+}
+
+fn provider_name(test: &str) -> String {
+    format!("{}Cases", test.strip_suffix("ForEachCase").unwrap_or(test))
+}

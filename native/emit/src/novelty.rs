@@ -1,0 +1,68 @@
+//! Which tests of a suite are new to a file: it does not hold them, and did not before the user changed or deleted them.
+
+use std::collections::BTreeSet;
+
+use crate::method::{self, Name};
+use crate::names::house;
+use crate::names::title::{self, Title};
+use crate::scope::Scope;
+use crate::source::marker::Entry;
+use crate::source::outline;
+use crate::structure::{self, Existing, Structure, Unit};
+use crate::{Polish, Suite};
+
+/// What a file holds or has held.
+#[derive(Clone, Default)]
+pub struct History {
+    /// The hashes of its members' code.
+    pub known: BTreeSet<u32>,
+    /// The hashes of the names that were deleted from it.
+    pub deleted: BTreeSet<u32>,
+}
+
+impl History {
+    pub fn of(present: &[Entry], recorded: &[Entry]) -> History {
+        let is_gone = |entry: &&Entry| present.iter().all(|other| other.name != entry.name && other.code != entry.code);
+        let deleted = recorded.iter().filter(is_gone).map(|entry| entry.name).collect();
+        History { known: present.iter().chain(recorded).map(|entry| entry.code).collect(), deleted }
+    }
+
+    pub fn was_deleted(&self, scope: &Scope, name: &str) -> bool {
+        let forms = [name.to_owned(), house::styled(name, scope.style.conventions.naming)];
+        forms.iter().any(|name| self.deleted.contains(&Entry::hash_of_name(name)))
+    }
+}
+
+/// Each with its title, in the order of the methods that they are about. None repeats another.
+/// `blank` is the scope of a new file.
+pub fn new_tests(scope: &Scope, blank: &Scope, suite: &Suite, existing: &Existing, history: &History) -> Vec<(usize, Title)> {
+    let title = |test| Title::of(scope.index, scope.package, &suite.target, test);
+    let mut titled: Vec<(usize, Title)> = suite.tests.iter().map(title).enumerate().collect();
+    titled.sort_by_key(|(_, title)| (title.method != "constructor", title.method.clone()));
+
+    // How a test reads depends on the others and on the file, so each way in which it may have been written is tried.
+    let mut ways = vec![(scope, existing, Polish::Plain)];
+    let nothing = Existing::default();
+    if !history.known.is_empty() {
+        ways.extend([(scope, existing, Polish::Closing), (blank, &nothing, Polish::Closing), (scope, existing, Polish::Styled)]);
+    }
+    let mut old = BTreeSet::new();
+    for (scope, existing, polish) in ways {
+        // A scope of its own, so that a test that is left out leaves no import behind.
+        let (draft, mut known) = (&mut scope.clone(), history.known.clone());
+        let units = titled.iter().map(|(at, title)| Unit::new(*at, title.clone(), &suite.tests[*at], polish)).collect();
+        let Structure { mut units, helpers, .. } = structure::arrange(draft, &suite.tests, units, existing);
+        let names = match history.known.is_empty() {
+            true => vec!["draft".to_owned(); units.len()],
+            false => title::unique_names(units.iter().map(|unit| unit.title.clone()).collect(), &BTreeSet::new()),
+        };
+        for (unit, name) in units.iter_mut().zip(names) {
+            let text = method::write(draft, &helpers, unit, &Name { styled: name.clone(), plain: name }).text;
+            let is_new = outline::members(&text).iter().all(|member| known.insert(member.entry.code));
+            let was_deleted = !history.deleted.is_empty() && unit.title.possible_names().any(|name| history.was_deleted(scope, &name));
+            old.extend(unit.tests.iter().filter(|_| !is_new || was_deleted).copied());
+        }
+    }
+    titled.retain(|(at, _)| !old.contains(at));
+    titled
+}

@@ -1,0 +1,62 @@
+//! Writes `Limits.MAX_ITEMS` for 250, where that is what the number means.
+
+use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
+
+use super::pattern::Pattern;
+use super::{Unit, op};
+use crate::Constant;
+use crate::names::{values, words};
+use crate::scope::Scope;
+
+/// Up to here, numbers are equal by chance all the time.
+const SMALL: f64 = 16.0;
+/// Words of a name that say nothing about what it is for.
+const IDLE_WORDS: [&str; 9] = ["Get", "Set", "Is", "To", "Of", "Value", "Default", "Max", "Min"];
+
+pub fn name_arguments(scope: &Scope, unit: &mut Unit) {
+    if scope.style.constants.is_empty() {
+        return;
+    }
+    let from = unit.case.program.clone();
+    let holes = Pattern::of(scope.index, &from, &(0..from.len()).collect()).holes;
+    unit.replace_arguments(|place| {
+        let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
+        let hole = holes.iter().find(|hole| hole.place == place)?;
+        let constant = meant(scope, value, &hole.names(scope.index, scope.package, &from)[0])?;
+        Some(op(OpKind::GetStatic(constant.field.clone()), Vec::new(), &hole.ty))
+    });
+}
+
+pub fn name_expected(scope: &mut Scope, unit: &mut Unit) {
+    for (&at, expected) in &unit.case.expected {
+        let Expected::Equals(value) = expected else { continue };
+        let is_exact = value.ty().as_ref() == Some(unit.case.program.type_of(at));
+        if let Some(constant) = meant(scope, value, &getter(&unit.case.program, at)).filter(|_| is_exact).cloned() {
+            let name = || format!("{}.{}", scope.class(&constant.field.owner), constant.field.name);
+            unit.form.expected.entry(at).or_insert_with(name);
+        }
+    }
+}
+
+fn getter(program: &Program, at: usize) -> String {
+    program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
+}
+
+/// The one constant of this value whose name has a word of `purpose`, or else the only one of a rare value.
+fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str) -> Option<&'s Constant> {
+    let is_rare = match value {
+        Literal::String(text) => text.units().len() > 2,
+        _ => values::number(value).is_some_and(|number| number.abs() > SMALL),
+    };
+    let is_nameless = !matches!(value, Literal::Boolean(_)) && crate::literal::named_constant(value).is_none();
+    let equal: Vec<&Constant> = scope.style.constants.iter().filter(|it| it.value == *value && is_nameless).collect();
+    let mut wanted = words::split(purpose);
+    wanted.retain(|word| !IDLE_WORDS.contains(&word.as_str()));
+    let is_related = |it: &&Constant| words::split(&it.field.name).iter().any(|word| wanted.contains(word));
+    let is_plain_value = values::edge(value).is_some() && value.ty() != Some(Type::INT);
+    match (equal.iter().copied().filter(is_related).collect::<Vec<_>>().as_slice(), equal.as_slice()) {
+        ([only], _) if is_rare || !is_plain_value => Some(only),
+        ([], [only]) if is_rare => Some(only),
+        _ => None,
+    }
+}

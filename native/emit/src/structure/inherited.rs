@@ -1,0 +1,84 @@
+//! Lets a test use the fields that the file's own set-up fills, in place of building the same objects again.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{Arg, BlockKind, OpKind, Statement, TestCase};
+
+use super::pattern::{self, Pattern};
+use super::{Unit, is_name, name_of, name_op};
+use crate::Polish;
+use crate::body::{Form, Statements};
+use crate::helpers::Helpers;
+use crate::names::variables::Variables;
+use crate::scope::Scope;
+use crate::source::fixtures::Field;
+use crate::source::tokens;
+
+/// For blocks that were cut from that set-up, and are given its values.
+pub fn by_origin(unit: &mut Unit, fields: &[Field]) {
+    let mut free: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+    let (focus, expected) = (unit.case.focus, unit.case.expected.clone());
+    unit.rewrite(|program, at, statement, _| {
+        let field = origin(&statement).filter(|_| at < focus && !expected.contains_key(&at));
+        Some(match field.and_then(|field| free.iter().position(|name| *name == field)) {
+            Some(position) => program.push(&name_op(free.remove(position), &statement.op.returns), Vec::new()),
+            None => program.push(&statement.op, statement.args),
+        })
+    });
+}
+
+fn origin(statement: &Statement) -> Option<&str> {
+    let OpKind::Block(block) = &statement.op.kind else { return None };
+    let BlockKind::Fixture { field } = &block.kind else { return None };
+    let is_original = |(arg, param): (&Arg, &mockless_model::BlockParam)| param.original.clone().map(Arg::Literal).as_ref() == Some(arg);
+    statement.args.iter().zip(&block.params).all(is_original).then_some(field)
+}
+
+/// For objects whose expression is, token for token, the one that a field is assigned.
+pub fn by_value(scope: &Scope, helpers: &Helpers, unit: &mut Unit, fields: &[Field]) {
+    for field in fields {
+        let Some(value) = &field.value else { continue };
+        let case = &unit.case;
+        if case.program.statements.iter().any(|statement| name_of(statement) == Some(&field.name)) {
+            continue;
+        }
+        let is_it = |pattern: &Pattern| assigned(scope, helpers, case, pattern) == *value;
+        let Some(pattern) = (0..case.focus).filter_map(|root| expression(scope, case, root)).find(is_it) else { continue };
+        unit.rewrite(|program, at, statement, _| match pattern.members.contains(&at) {
+            true => (pattern.members.last() == Some(&at)).then(|| program.push(&name_op(&field.name, &statement.op.returns), Vec::new())),
+            false => Some(program.push(&statement.op, statement.args)),
+        });
+    }
+}
+
+/// The statements that make an object, if they serve nothing else and start from constants and untouched fields.
+fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
+    let program = &case.program;
+    let is_leaf = |at: usize| is_name(&program.statements[at]) || pattern::constant(scope.index, program, at).is_some();
+    let mut members = std::collections::BTreeSet::from([root]);
+    for at in (0..=root).rev() {
+        if members.contains(&at) {
+            members.extend(program.statements[at].vars().filter(|&var| !is_leaf(var)));
+        }
+    }
+    let is_operand = |var: usize| members.iter().any(|&at| program.statements[at].vars().any(|it| it == var));
+    let meddles = |at: usize| {
+        let mut vars = program.statements[at].vars();
+        vars.any(|var| (var != root && members.contains(&var)) || (at < root && is_name(&program.statements[var]) && is_operand(var)))
+    };
+    let is_plain = |at: &usize| !case.expected.contains_key(at) && (*at == root || !case.compares_with(*at));
+    let is_alone = members.iter().all(is_plain) && !(0..program.len()).filter(|at| !members.contains(at)).any(meddles);
+    (is_alone && !is_leaf(root) && program.type_of(root).is_reference()).then(|| Pattern::of(scope.index, program, &members))
+}
+
+/// The tokens after the `=` that would assign it to a field.
+fn assigned(scope: &Scope, helpers: &Helpers, case: &TestCase, pattern: &Pattern) -> Vec<String> {
+    let (program, _) = pattern.lifted(&case.program, |_| None);
+    let fields = BTreeMap::from([(program.len() - 1, "it".to_owned())]);
+    let form = Form { fields, ..Form::new(Polish::Plain, Variables::default()) };
+    let case = TestCase::new(program.clone(), program.len(), BTreeMap::new());
+    let mut lines = Vec::new();
+    Statements::write(&mut scope.clone(), helpers, &case, &form).print(&mut lines);
+    let text = lines.join("\n");
+    tokens::code(&text).iter().skip(2).map(|token| token.text.to_owned()).filter(|text| text != ";").collect()
+}

@@ -1,0 +1,171 @@
+//! Some statements of a test, as a shape that other tests may share and the values that fill it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+use std::sync::Arc;
+
+use mockless_index::ClassIndex;
+use mockless_model::{Arg, Literal, Member, Op, OpKind, Program, TestCase, Type};
+
+use crate::body::callee::Callee;
+use crate::names::variables;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Shape(Vec<(OpKind, Type, Vec<Type>, Vec<Slot>)>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Slot {
+    /// By its position among the statements.
+    Result(usize),
+    Hole(Type),
+    /// `null` and class literals, whose type depends on their value.
+    Fixed(Literal),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Literal(Literal),
+    Constant(Member),
+    /// A variable from outside the statements.
+    Input(usize),
+}
+
+#[derive(Clone)]
+pub struct Pattern {
+    /// Ascending.
+    pub members: Vec<usize>,
+    pub shape: Shape,
+    pub holes: Vec<Hole>,
+}
+
+#[derive(Clone)]
+pub struct Hole {
+    /// The statement and the argument.
+    pub place: (usize, usize),
+    pub ty: Type,
+    pub value: Value,
+}
+
+impl Pattern {
+    pub fn of(index: &ClassIndex, program: &Program, members: &BTreeSet<usize>) -> Pattern {
+        let members: Vec<usize> = members.iter().copied().collect();
+        let (mut shape, mut holes) = (Vec::new(), Vec::new());
+        for &at in &members {
+            let statement = &program.statements[at];
+            let mut slots = Vec::new();
+            for (slot, arg) in statement.args.iter().enumerate() {
+                let (ty, value) = match arg {
+                    Arg::Literal(fixed @ (Literal::Null | Literal::Class(_))) => {
+                        slots.push(Slot::Fixed(fixed.clone()));
+                        continue;
+                    }
+                    Arg::Literal(literal) => (literal.ty().unwrap_or_else(Type::object), Value::Literal(literal.clone())),
+                    Arg::Var(var) => {
+                        if let Ok(position) = members.binary_search(var) {
+                            slots.push(Slot::Result(position));
+                            continue;
+                        }
+                        let value = constant(index, program, *var).cloned().map_or(Value::Input(*var), Value::Constant);
+                        (program.type_of(*var).clone(), value)
+                    }
+                };
+                slots.push(Slot::Hole(ty.clone()));
+                holes.push(Hole { place: (at, slot), ty, value });
+            }
+            let op = &statement.op;
+            shape.push((op.kind.clone(), op.returns.clone(), op.type_args.clone(), slots));
+        }
+        Pattern { members, shape: Shape(shape), holes }
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.holes.iter().map(|hole| hole.value.clone()).collect()
+    }
+
+    /// The statements as a program of their own, and where each went. `open` may name what fills a hole.
+    pub fn lifted(&self, from: &Program, open: impl Fn(usize) -> Option<Arc<Op>>) -> (Program, Vec<usize>) {
+        let (mut program, mut moved) = (Program::default(), Vec::new());
+        for &at in &self.members {
+            let mut args = from.statements[at].args.clone();
+            for (slot, arg) in args.iter_mut().enumerate() {
+                let hole = self.holes.iter().position(|hole| hole.place == (at, slot));
+                *arg = match (hole.and_then(&open), arg.var()) {
+                    (Some(name), _) => Arg::Var(program.push(&name, Vec::new())),
+                    (None, None) => continue,
+                    (None, Some(var)) => Arg::Var(match self.members.binary_search(&var) {
+                        Ok(position) => moved[position],
+                        Err(_) => program.push(&from.statements[var].op, Vec::new()),
+                    }),
+                };
+            }
+            moved.push(program.push(&from.statements[at].op, args));
+        }
+        (program, moved)
+    }
+}
+
+impl Hole {
+    /// Names for a parameter that fills it, the best first.
+    pub fn names(&self, index: &ClassIndex, package: &str, program: &Program) -> Vec<String> {
+        let mut place = Some(self.place);
+        // An element or a named literal is called after what the whole is passed as.
+        for _ in 0..3 {
+            let Some((at, slot)) = place else { break };
+            let declared = match (&program.statements[at].op.kind, Callee::of(index, package, program, at)) {
+                (OpKind::Block(block), _) => block.params.get(slot).map(|param| param.name.clone()),
+                (_, Some(callee)) => (slot.checked_sub(callee.leading))
+                    .and_then(|own| Some(callee.method.params.get(own)?.name.as_deref()?.to_owned())),
+                _ => {
+                    let position = |user: usize| program.statements[user].args.iter().position(|it| *it == Arg::Var(at));
+                    place = (at + 1..program.len()).find_map(|user| Some((user, position(user)?)));
+                    continue;
+                }
+            };
+            let declared = declared.filter(|name| !name.contains('$') && !name.starts_with("arg"));
+            let (telling, short): (Vec<_>, Vec<_>) = declared.into_iter().partition(|name| variables::is_telling(name));
+            let is_number = self.ty.unboxed().is_some();
+            let of_type = vec![variables::for_type(&self.ty)];
+            return if is_number { [telling, short, of_type].concat() } else { [telling, of_type, short].concat() };
+        }
+        vec![variables::for_type(&self.ty)]
+    }
+}
+
+/// The final static field that a statement reads.
+pub fn constant<'p>(index: &ClassIndex, program: &'p Program, at: usize) -> Option<&'p Member> {
+    let OpKind::GetStatic(member) = &program.statements[at].op.kind else { return None };
+    let fields = index.fields(&Type::Class(member.owner.clone(), Vec::new()));
+    fields.iter().any(|field| field.info.name == member.name && field.info.flags.is_final()).then_some(member)
+}
+
+/// Whether a statement is only a constant that others are given.
+pub fn is_passed_constant(index: &ClassIndex, test: &TestCase, at: usize) -> bool {
+    at != test.focus && !test.expected.contains_key(&at) && !test.compares_with(at) && constant(index, &test.program, at).is_some()
+}
+
+/// The groups of items with equal keys, in the order of their first items.
+pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut positions): (Vec<Vec<T>>, HashMap<K, usize>) = Default::default();
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}
+
+/// For each position in the rows, the column that fills it, if it differs between them or is an input. Positions that
+/// agree in every row share a column, which is known by the first of them.
+pub fn columns(rows: &[Vec<Value>], types: &[Type]) -> Vec<Option<usize>> {
+    let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], Value::Input(_)));
+    let agree = |a: usize, b: usize| types[a] == types[b] && rows.iter().all(|row| row[a] == row[b]);
+    // Each array literal is an object of its own.
+    let is_array = |at: usize| matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], Value::Input(_)));
+    let column = |at: usize| (0..at).find(|&first| !is_array(at) && agree(first, at)).unwrap_or(at);
+    (0..types.len()).map(|at| varies(at).then(|| column(at))).collect()
+}
+
+/// The positions that start a column.
+pub fn heads(columns: &[Option<usize>]) -> Vec<usize> {
+    (0..columns.len()).filter(|&at| columns[at] == Some(at)).collect()
+}

@@ -1,0 +1,115 @@
+//! The parts of a test's set-up that could run elsewhere: the statements that build one object and prepare it.
+
+use std::collections::BTreeSet;
+
+use mockless_index::ClassIndex;
+use mockless_model::{BlockKind, OpKind, TestCase};
+
+use super::pattern::{self, Pattern};
+use super::{is_name, resources};
+
+#[derive(Clone)]
+pub struct SetUp {
+    pub unit: usize,
+    /// The object. It is no member if it is a field that the members only call.
+    pub root: usize,
+    pub pattern: Pattern,
+    /// The members whose results the rest of the test needs.
+    pub needed: BTreeSet<usize>,
+    pub calls: usize,
+}
+
+/// Where the statements are to go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    /// Before the whole test, with any number of results.
+    Fixture,
+    /// In the place of the last of them, with one result. What else the test needs of them is passed in.
+    Helper,
+}
+
+/// For each object of the set-up, with none, one and more of the calls that prepare it.
+pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
+    let finder = Finder { index, test, to };
+    let mut found = Vec::new();
+    for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference()) {
+        if !finder.can_move(root) && !(to == Destination::Helper && is_name(&test.program.statements[root])) {
+            continue;
+        }
+        let users = (root + 1..test.focus).filter(|&at| test.program.statements[at].vars().any(|var| var == root));
+        let preparations = users.take_while(|&at| finder.prepares(at, root));
+        for last in [root].into_iter().filter(|&root| finder.can_move(root)).chain(preparations) {
+            found.extend(finder.set_up(unit, root, last));
+        }
+    }
+    found
+}
+
+struct Finder<'a> {
+    index: &'a ClassIndex,
+    test: &'a TestCase,
+    to: Destination,
+}
+
+impl Finder<'_> {
+    fn set_up(&self, unit: usize, root: usize, last: usize) -> Option<SetUp> {
+        let program = &self.test.program;
+        let mut inputs = BTreeSet::new();
+        let (members, needed) = loop {
+            let members = self.members(root, last, &inputs);
+            let is_needed = |&var: &usize| {
+                let mut others = (var + 1..program.len()).filter(|at| !members.contains(at));
+                others.any(|at| program.statements[at].vars().any(|it| it == var))
+                    || self.test.compares_with(var)
+                    || resources::is_connection(program.type_of(var))
+            };
+            let needed: BTreeSet<usize> = members.iter().copied().filter(is_needed).collect();
+            let before = inputs.len();
+            inputs.extend(needed.iter().filter(|&&var| var != root && self.to == Destination::Helper));
+            if inputs.len() == before {
+                break (members, needed);
+            }
+        };
+        let pattern = Pattern::of(self.index, program, &members);
+        let is_given = |var: usize| pattern.holes.iter().any(|hole| hole.value == pattern::Value::Input(var));
+        let touches = |at: usize| program.statements[at].vars().any(|var| members.contains(&var) || is_given(var));
+        let passed_over = (*members.first()?..last).filter(|at| !members.contains(at));
+        let is_in_order = !passed_over.into_iter().any(touches);
+        let is_closed = pattern.holes.iter().all(|hole| !matches!(hole.value, pattern::Value::Input(_)));
+        let calls = members.iter().filter(|&&at| is_call(&program.statements[at].op.kind)).count();
+        (is_in_order && (is_closed || self.to == Destination::Helper)).then_some(SetUp { unit, root, pattern, needed, calls })
+    }
+
+    /// What makes the root and prepares it up to `last`, with what those need, but for the `inputs`.
+    fn members(&self, root: usize, last: usize, inputs: &BTreeSet<usize>) -> BTreeSet<usize> {
+        let (mut wanted, mut members) = (BTreeSet::from([root]), BTreeSet::new());
+        for at in (0..=last).rev().filter(|at| self.can_move(*at) && !inputs.contains(at)) {
+            let statement = &self.test.program.statements[at];
+            let is_own = |var: usize| var == root || (self.can_move(var) && !inputs.contains(&var));
+            if wanted.contains(&at) || statement.receiver().is_some_and(|var| wanted.contains(&var) && is_own(var) && self.prepares(at, var)) {
+                members.insert(at);
+                wanted.extend(statement.vars());
+            }
+        }
+        members
+    }
+
+    fn prepares(&self, at: usize, var: usize) -> bool {
+        let program = &self.test.program;
+        self.can_move(at) && program.statements[at].receiver() == Some(var) && !program.is_used(at) && !self.test.compares_with(at)
+    }
+
+    fn can_move(&self, at: usize) -> bool {
+        let stays = match &self.test.program.statements[at].op.kind {
+            // A static helper cannot reach the temporary folder.
+            OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }) => self.to == Destination::Helper,
+            OpKind::Block(block) => matches!(block.kind, BlockKind::Name | BlockKind::Extracted),
+            _ => pattern::constant(self.index, &self.test.program, at).is_some(),
+        };
+        at < self.test.focus && !stays && !self.test.expected.contains_key(&at)
+    }
+}
+
+fn is_call(kind: &OpKind) -> bool {
+    matches!(kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Call(_) | OpKind::SetField(_) | OpKind::Block(_))
+}

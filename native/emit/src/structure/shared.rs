@@ -1,0 +1,136 @@
+//! Set-up that is repeated or long becomes a helper, with a parameter for each value that differs between its users.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, OpKind, Program, TestCase, Type};
+
+use super::pattern::{self, Value, grouped};
+use super::set_up::{self, Destination, SetUp};
+use super::{Unit, block_op, name_op, op};
+use crate::Polish;
+use crate::body::{Form, INDENT, Statements};
+use crate::helpers::Helpers;
+use crate::names::variables::{self, Variables};
+use crate::names::words;
+use crate::scope::Scope;
+
+const MOST_HELPERS: usize = 16;
+const MOST_PARAMETERS: usize = 3;
+
+pub fn extract(scope: &mut Scope, helpers: &mut Helpers, units: &mut [Unit]) {
+    for _ in 0..MOST_HELPERS {
+        let Some(users) = most_saving(scope, units) else { break };
+        let columns = columns(&users);
+        let block = write(scope, helpers, &units[users[0].unit].case.program, &users[0], &columns);
+        for user in &users {
+            call(&mut units[user.unit], user, &block, &pattern::heads(&columns));
+        }
+    }
+}
+
+fn columns(users: &[SetUp]) -> Vec<Option<usize>> {
+    let rows: Vec<Vec<Value>> = users.iter().map(|user| user.pattern.values()).collect();
+    pattern::columns(&rows, &users[0].pattern.holes.iter().map(|hole| hole.ty.clone()).collect::<Vec<_>>())
+}
+
+fn most_saving(scope: &Scope, units: &[Unit]) -> Option<Vec<SetUp>> {
+    let sharing = units.iter().enumerate().filter(|(_, unit)| unit.shares());
+    let found = sharing.flat_map(|(at, unit)| set_up::find(scope.index, at, &unit.case, Destination::Helper));
+    let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
+    let alike = grouped(found.filter(|it| it.calls > 1), key);
+    let constants = |it: &SetUp| it.pattern.values().into_iter().map(|value| Some(value).filter(|it| !matches!(it, Value::Input(_)))).collect::<Vec<_>>();
+    let equal: Vec<Vec<SetUp>> = alike.iter().flat_map(|users| grouped(users.iter().cloned(), constants)).collect();
+    let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
+        users.dedup_by_key(|it| it.unit);
+        let (parameters, calls) = (pattern::heads(&columns(&users)).len(), users[0].calls);
+        let is_worth_it = parameters <= MOST_PARAMETERS && calls >= [7, 4].get(users.len() - 1).copied().unwrap_or(2);
+        is_worth_it.then(|| (users.len() * (4 * calls).saturating_sub(4 + parameters), users))
+    });
+    savings.rev().max_by_key(|(saving, _)| *saving).map(|(_, users)| users)
+}
+
+fn write(scope: &mut Scope, helpers: &mut Helpers, from: &Program, set_up: &SetUp, columns: &[Option<usize>]) -> Arc<Block> {
+    let (pattern, heads) = (&set_up.pattern, pattern::heads(columns));
+    let mut taken = Variables::default();
+    let param = |&at: &usize| {
+        let hole = &pattern.holes[at];
+        BlockParam { name: taken.first_free(&hole.names(scope.index, scope.package, from)), ty: hole.ty.clone(), original: None }
+    };
+    let params: Vec<BlockParam> = heads.iter().map(param).collect();
+    let (mut program, moved) = pattern.lifted(from, |hole| {
+        let param = &params[heads.binary_search(&columns[hole]?).ok()?];
+        Some(name_op(&param.name, &param.ty))
+    });
+    let result = pattern.members.binary_search(&set_up.root).ok().map(|position| moved[position]);
+    let returns = result.map_or(Type::Void, |var| program.type_of(var).clone());
+    let result = result.map(|var| program.push(&op(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
+    let name = name(from, set_up, result.is_some());
+    add(scope, helpers, (name, params, returns), &program, &Form { result, ..Form::new(Polish::Styled, taken) })
+}
+
+/// Writes a program as a helper with this name, these parameters and this result.
+pub fn add(
+    scope: &mut Scope,
+    helpers: &mut Helpers,
+    (name, params, returns): (String, Vec<BlockParam>, Type),
+    program: &Program,
+    form: &Form,
+) -> Arc<Block> {
+    let statements = Statements::write(scope, helpers, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
+    let (mut lines, mut body) = (Vec::new(), Code::default());
+    statements.print(&mut lines);
+    body.text(&lines.iter().map(|line| line.get(INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
+    let (kind, throws) = (BlockKind::Extracted, !statements.throws.is_empty());
+    let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new() });
+    if helpers.iter().all(|helper| helper.block != block) {
+        helpers.add(scope, &block, &[]);
+    }
+    scope.take_suppression();
+    block
+}
+
+/// `newParser`, `newParserAfterNextToken`, or for calls on a field `openThenWrite`.
+fn name(from: &Program, set_up: &SetUp, makes_it: bool) -> String {
+    let on_root = set_up.pattern.members.iter().map(|&at| &from.statements[at]).filter(|it| it.receiver() == Some(set_up.root));
+    let calls: Vec<String> = on_root.filter_map(|it| Some(words::upper_camel(&it.op.member()?.name))).collect();
+    let noun = words::upper_camel(&variables::for_type(from.type_of(set_up.root)));
+    match (makes_it, calls.first().zip(calls.last())) {
+        (_, None) => format!("new{noun}"),
+        (true, Some((_, last))) => match last.strip_prefix("Set").filter(|rest| rest.starts_with(char::is_uppercase)) {
+            Some(property) => format!("new{noun}With{property}"),
+            None => format!("new{noun}After{last}"),
+        },
+        (false, Some((first, last))) if first == last => words::lower_camel(&format!("{first}On{noun}")),
+        (false, Some((first, last))) => words::lower_camel(&format!("{first}Then{last}")),
+    }
+}
+
+fn call(unit: &mut Unit, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
+    let (members, from) = (&set_up.pattern.members, unit.case.program.clone());
+    let given = |&head: &usize| {
+        let (at, slot) = set_up.pattern.holes[head].place;
+        from.statements[at].args[slot].clone()
+    };
+    let args: Vec<Arg> = heads.iter().map(given).collect();
+    let mut made = None;
+    unit.rewrite(|program, at, mut statement, moved| {
+        if members.last() == Some(&at) {
+            let args = args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved[var])));
+            made = Some(program.push(&block_op(block), args.collect()));
+            return made;
+        }
+        if members.contains(&at) {
+            return None;
+        }
+        // The object now comes from the helper's call, which stands where its last preparation stood.
+        let uses = statement.args.iter_mut().zip(&from.statements[at].args).filter(|(_, old)| old.var() == Some(set_up.root));
+        if let Some(made) = made.filter(|_| members.contains(&set_up.root)) {
+            uses.for_each(|(arg, _)| *arg = Arg::Var(made));
+        }
+        Some(program.push(&statement.op, statement.args))
+    });
+    for expected in unit.case.expected.values_mut().filter(|expected| expected.other() == Some(usize::MAX)) {
+        *expected = expected.renumbered(|gone| made.unwrap_or(gone));
+    }
+}

@@ -1,0 +1,169 @@
+//! Tests that differ only in values become one parameterised test.
+
+use mockless_model::{ClassName, Expected, Literal, Member, Primitive, TestCase, Type};
+
+use super::pattern::{self, Pattern, Shape, Value, grouped};
+use super::{Unit, long_values, name_op};
+use crate::body::assertion::{rounded, tolerance};
+use crate::names::title::Title;
+use crate::names::variables::Variables;
+use crate::names::{values, words};
+use crate::scope::Scope;
+use crate::Framework;
+
+mod source;
+
+/// Two tests read better under their own names.
+const FEWEST_ROWS: usize = 3;
+const MOST_COLUMNS: usize = 5;
+const PARAMETERIZED: &str = "org/junit/jupiter/params/ParameterizedTest";
+
+pub struct Table {
+    columns: Vec<(Type, String)>,
+    rows: Vec<Vec<Value>>,
+}
+
+/// A test, taken apart.
+struct Row {
+    unit: Unit,
+    pattern: Pattern,
+    /// What is expected, without the values that a column could hold.
+    claims: Vec<(usize, Claim)>,
+    /// Each with its statement.
+    expected: Vec<(usize, Type, Value)>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Claim {
+    Fixed(Expected),
+    /// With its tolerance.
+    Equals(Type, Option<String>),
+    ThrowsSaying(ClassName),
+}
+
+/// A table stands where its first row stood.
+pub fn gather(scope: &Scope, units: Vec<Unit>) -> Vec<Unit> {
+    let can_run = match scope.style.framework {
+        Framework::Jupiter => scope.has_class(PARAMETERIZED),
+        other => other == Framework::TestNg,
+    };
+    if !can_run {
+        return units;
+    }
+    let rows = units.into_iter().map(|unit| Row::of(scope, unit)).enumerate();
+    let mut gathered: Vec<(usize, Unit)> = Vec::new();
+    for group in grouped(rows, |(at, row)| row.key(scope).ok_or(*at)) {
+        let (positions, rows): (Vec<usize>, Vec<Row>) = group.into_iter().unzip();
+        match joined(scope, rows) {
+            Ok(table) => gathered.push((positions[0], *table)),
+            Err(rows) => gathered.extend(positions.into_iter().zip(rows.into_iter().map(|row| row.unit))),
+        }
+    }
+    gathered.sort_by_key(|(position, _)| *position);
+    gathered.into_iter().map(|(_, unit)| unit).collect()
+}
+
+impl Table {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(_, name)| name.as_str())
+    }
+}
+
+type Key = (Shape, Vec<(usize, Claim)>, Option<usize>, crate::Polish);
+
+impl Row {
+    fn of(scope: &Scope, unit: Unit) -> Row {
+        let case = &unit.case;
+        let members = (0..case.program.len()).filter(|&at| !pattern::is_passed_constant(scope.index, case, at));
+        let pattern = Pattern::of(scope.index, &case.program, &members.collect());
+        let position = |at: usize| pattern.members.binary_search(&at).unwrap_or(usize::MAX);
+        let (mut claims, mut expected) = (Vec::new(), Vec::new());
+        for (&at, claim) in &case.expected {
+            let (claim, cell) = split(scope, case, at, claim).unwrap_or_else(|| (Claim::Fixed(claim.renumbered(position)), None));
+            claims.push((position(at), claim));
+            expected.extend(cell.map(|(ty, value)| (at, ty, value)));
+        }
+        Row { unit, pattern, claims, expected }
+    }
+
+    fn key(&self, scope: &Scope) -> Option<Key> {
+        let is_long = |value: &Value| matches!(value, Value::Literal(it) if long_values::is_long(scope, it));
+        let focus = self.pattern.members.binary_search(&self.unit.case.focus).ok();
+        let fits = self.unit.shares() && !self.values().iter().any(is_long);
+        fits.then(|| (self.pattern.shape.clone(), self.claims.clone(), focus, self.unit.form.polish))
+    }
+
+    fn values(&self) -> Vec<Value> {
+        self.pattern.values().into_iter().chain(self.expected.iter().map(|(.., value)| value.clone())).collect()
+    }
+}
+
+/// A claim and the cell that completes it. `true`, `false` and `null` are the result itself, and stay in the name.
+fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Option<(Claim, Option<(Type, Value)>)> {
+    let (claim, ty, value) = match expected {
+        Expected::Equals(Literal::Boolean(_) | Literal::Class(_)) => return None,
+        Expected::Equals(value) if crate::body::assertion::reads_twice(expected) || value.ty().is_none() => return None,
+        Expected::Equals(value) => {
+            let is_number = matches!(case.program.type_of(at).unboxed(), Some(Primitive::Float | Primitive::Double));
+            let tolerance = tolerance(std::slice::from_ref(value)).filter(|_| is_number);
+            let value = if tolerance.is_some() { rounded(value) } else { value.clone() };
+            (Claim::Equals(value.ty()?, tolerance), value.ty()?, Value::Literal(value))
+        }
+        Expected::EnumConstant(class, name) if case.program.type_of(at).class_name() == Some(class) => {
+            let ty = case.program.type_of(at).clone();
+            let field = Member { owner: class.clone(), name: name.clone(), descriptor: ty.descriptor().into() };
+            scope.index.is_accessible(class, scope.package).then(|| (Claim::Equals(ty.clone(), None), ty, Value::Constant(field)))?
+        }
+        Expected::Throws { class, message: Some(message) } => {
+            (Claim::ThrowsSaying(class.clone()), Type::string(), Value::Literal(Literal::String(message.clone())))
+        }
+        _ => return None,
+    };
+    Some((claim, Some((ty, value))))
+}
+
+fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
+    let (first, holes) = (&rows[0], rows[0].pattern.holes.len());
+    let values: Vec<Vec<Value>> = rows.iter().map(Row::values).collect();
+    let types: Vec<Type> = first.pattern.holes.iter().map(|it| it.ty.clone()).chain(first.expected.iter().map(|it| it.1.clone())).collect();
+    let columns = pattern::columns(&values, &types);
+    let heads = pattern::heads(&columns);
+    if rows.len() < FEWEST_ROWS || heads.len() > MOST_COLUMNS || heads.first().is_none_or(|&head| head >= holes) {
+        return Err(rows);
+    }
+
+    let case = &first.unit.case;
+    let mut taken = Variables::default();
+    taken.reserve(case.program.statements.iter().filter_map(super::name_of));
+    let property = |at: usize| case.program.statements[at].op.member().map(|it| words::property(&it.name).unwrap_or_else(|| words::upper_camel(&it.name)));
+    let mut name = |head: usize| match first.pattern.holes.get(head) {
+        Some(hole) => taken.first_free(&hole.names(scope.index, scope.package, &case.program)),
+        None => match first.expected[head - holes].0 {
+            at if matches!(case.expected[&at], Expected::Throws { .. }) => taken.fresh("message"),
+            at if at == case.focus => taken.fresh("expected"),
+            at => taken.fresh(&format!("expected{}", property(at).unwrap_or_default())),
+        },
+    };
+    let named: Vec<(Type, String)> = heads.iter().map(|&head| (types[head].clone(), name(head))).collect();
+    let column = |position: usize| Some(&named[heads.binary_search(&columns[position]?).ok()?]);
+
+    let noun = match case.expected.contains_key(&case.focus) {
+        true if case.program.type_of(case.focus).unboxed().is_some() => Some("Value".to_owned()),
+        true => Some(values::noun(case.program.type_of(case.focus))),
+        false => case.expected.keys().last().and_then(|&at| property(at)),
+    };
+    let titles: Vec<&Title> = rows.iter().map(|row| &row.unit.title).collect();
+    let varied = if heads.get(1).is_some_and(|&head| head < holes) { "Case".to_owned() } else { words::upper_camel(&named[0].1) };
+    let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
+    let tests = rows.iter().map(|row| row.unit.tests[0]).collect();
+
+    let Row { mut unit, pattern, expected, .. } = rows.swap_remove(0);
+    let cells = expected.iter().enumerate().filter_map(|(position, (at, ..))| Some((*at, column(holes + position)?.1.clone())));
+    unit.form.expected.extend(cells);
+    unit.replace_arguments(|place| {
+        let (ty, name) = column(pattern.holes.iter().position(|hole| hole.place == place)?)?;
+        Some(name_op(name, ty))
+    });
+    let rows = values.iter().map(|row| heads.iter().map(|&head| row[head].clone()).collect()).collect();
+    Ok(Box::new(Unit { tests, title, table: Some(Table { columns: named, rows }), ..unit }))
+}

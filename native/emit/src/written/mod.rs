@@ -1,0 +1,161 @@
+//! Tests that came as source, each in a file of its own, as members of the one test class. Their names are made to
+//! mean the same there: imports are merged or qualified, and helpers are shared or renamed.
+
+mod restyle;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_model::{ClassName, WrittenTest};
+
+use crate::helpers::Members;
+use crate::names::{house, words};
+use crate::novelty::History;
+use crate::scope::{Import, Scope};
+use crate::source::outline::{self, Outline};
+use crate::source::tokens::{self, Kind};
+use crate::{Polish, method};
+
+pub struct Adopted {
+    pub name: String,
+    pub text: String,
+    /// The source of each helper that the file lacks.
+    pub helpers: Vec<String>,
+}
+
+/// The test class as it grows.
+pub struct Adoption {
+    pub members: Members,
+    pub history: History,
+}
+
+impl Adoption {
+    /// Nothing if the file holds or has held the test, or it cannot be read. The scope is then left as it was.
+    pub fn adopt(&mut self, scope: &mut Scope, test: &WrittenTest, polish: Polish) -> Option<Adopted> {
+        let code = |polish| {
+            let adopted = self.draft(&mut scope.clone(), test, polish, &test.name)?;
+            Some(member_of(&adopted.text)?.entry.code)
+        };
+        let codes = [code(Polish::Plain)?, code(Polish::Styled)?];
+        if self.history.was_deleted(scope, &test.name) || codes.iter().any(|code| self.history.known.contains(code)) {
+            return None;
+        }
+        self.history.known.extend(codes);
+        let is_free = |name: &String| !self.members.contains_key(&house::styled(name, scope.style.conventions.naming));
+        let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
+        let adopted = self.draft(scope, test, polish, &name)?;
+        for member in adopted.helpers.iter().chain([&adopted.text]).filter_map(|text| member_of(text)) {
+            scope.declare(&member.name);
+            self.members.entry(member.name).or_default().push(member.entry);
+        }
+        Some(adopted)
+    }
+
+    fn draft(&self, scope: &mut Scope, test: &WrittenTest, polish: Polish, name: &str) -> Option<Adopted> {
+        let class = outline::class_name(&test.source)?;
+        let file = Outline::read(&test.source, class).ok()?;
+        let position = file.members.iter().position(|member| member.is_test && member.name == test.name)?;
+        let mut texts: Vec<String> = file.members.iter().map(|it| format!("    {}\n", &test.source[it.start..it.end])).collect();
+        if polish > Polish::Plain {
+            texts.iter_mut().for_each(|text| *text = restyle::restyled(scope, text));
+        }
+        let own: BTreeSet<&str> = file.members.iter().map(|member| member.name.as_str()).chain([class]).collect();
+        let all = texts.concat();
+        let code = tokens::code(&all);
+        let mut spellings = BTreeMap::new();
+        for word in file.words.iter().filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty()) {
+            spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
+        }
+        // It compiled with the project's flags as it stands.
+        scope.take_suppression();
+        texts.iter_mut().for_each(|text| *text = respelled(text, &spellings));
+
+        // Renaming one helper changes those that mention it, which may then clash in their turn.
+        let mut originals: BTreeMap<String, (String, usize)> = BTreeMap::new();
+        while let Some(clash) = first_clash(scope, &self.members, &texts, position) {
+            let (original, tried) = originals.remove(&clash).unwrap_or((clash.clone(), 0));
+            let other = words::alternatives(&original).nth(tried)?;
+            let renamed = BTreeMap::from([(clash, other.clone())]);
+            texts.iter_mut().for_each(|text| *text = respelled(text, &renamed));
+            originals.insert(other, (original, tried + 1));
+        }
+        let styled = house::styled(name, scope.style.conventions.naming);
+        let text = with_head(scope, &texts.remove(position), name, &styled)?;
+        texts.retain(|text| member_of(text).is_some_and(|helper| !self.members.contains_key(&helper.name)));
+        Some(Adopted { name: styled, text, helpers: texts })
+    }
+}
+
+/// The test with the project's visibility, its name, and a display name if it needs one.
+fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option<String> {
+    let code = tokens::code(text);
+    let void = code.iter().position(|token| token.text == "void")?;
+    let start = code[void - usize::from(tokens::text_at(&code, void.wrapping_sub(1)) == "public")].start;
+    let has_display_name = code[..void].iter().any(|token| token.text == "DisplayName");
+    let display_name = if has_display_name { None } else { method::display_name(scope, plain) };
+    let display_name = display_name.map(|annotation| annotation + "\n    ").unwrap_or_default();
+    let rest = &text[code.get(void + 1)?.range().end..];
+    Some(format!("{}{display_name}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
+}
+
+/// How the shared file says what a simple name meant in the test's own. Nothing for a local name.
+fn spelling(scope: &mut Scope, file: &Outline, word: &str) -> Option<String> {
+    let index = scope.index;
+    let owners = |name: &str| -> Vec<(bool, &str)> {
+        let owner = |import: &'_ Import| import.path.strip_suffix(name)?.strip_suffix('.').map(str::len);
+        let imports = file.imports.iter().map(|(import, _)| import);
+        imports.filter_map(|import| Some((import.is_static, &import.path[..owner(import)?]))).collect()
+    };
+    let package = scope.package.replace('/', ".");
+    let places = [owners(word), vec![(false, package.as_str())], owners("*"), vec![(false, "java.lang")]].concat();
+    for (is_static, owner) in places {
+        if let Some(class) = class_named(scope, format!("{owner}.{word}").trim_start_matches('.')) {
+            return Some(scope.imported(&class));
+        }
+        let Some(info) = class_named(scope, owner).and_then(|owner| index.class(&owner)).filter(|_| is_static) else {
+            continue;
+        };
+        let ty = info.generic_type();
+        if index.methods(&ty).iter().any(|method| &*method.info.name == word && method.info.flags.is_static())
+            || index.fields(&ty).iter().any(|field| &*field.info.name == word && field.info.flags.is_static())
+        {
+            let class = info.name.as_str();
+            let is_assertion = class == scope.style.framework.assertions();
+            return Some(if is_assertion { scope.assertion(&[class], word) } else { scope.static_member(class, word) });
+        }
+    }
+    None
+}
+
+/// Source does not say which dots lead into a nested class.
+fn class_named(scope: &Scope, qualified: &str) -> Option<ClassName> {
+    let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
+    let mut names = std::iter::successors(Some(qualified.to_owned()), nested).map(|name| ClassName::new(&name));
+    names.find(|name| scope.index.is_accessible(name, scope.package))
+}
+
+/// The name of a helper that means something else in the file.
+fn first_clash(scope: &Scope, members: &Members, texts: &[String], test: usize) -> Option<String> {
+    let helpers = texts.iter().enumerate().filter(|(at, _)| *at != test).filter_map(|(_, text)| member_of(text));
+    let mut helpers = helpers.filter(|helper| !helper.name.is_empty());
+    let clash = helpers.find(|helper| match members.get(&helper.name) {
+        Some(entries) => !entries.contains(&helper.entry),
+        None => scope.is_imported(&helper.name),
+    });
+    clash.map(|helper| helper.name)
+}
+
+fn member_of(text: &str) -> Option<outline::Member> {
+    outline::members(text).pop()
+}
+
+fn respelled(text: &str, spellings: &BTreeMap<String, String>) -> String {
+    let tokens = tokens::code(text);
+    let mut changes: Vec<(usize, &String)> = (spellings.iter().filter(|(word, spelling)| word != spelling))
+        .flat_map(|(word, spelling)| tokens::mentions(&tokens, word).into_iter().map(move |at| (at, spelling)))
+        .filter(|(at, _)| tokens[*at].kind == Kind::Word)
+        .collect();
+    changes.sort();
+    let mut result = text.to_owned();
+    changes.into_iter().rev().for_each(|(at, spelling)| result.replace_range(tokens[at].range(), spelling));
+    result
+}
