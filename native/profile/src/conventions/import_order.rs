@@ -1,0 +1,26 @@
+//! The order of a file's imports.
+
+use mockless_model::JavaImports;
+
+use super::Voter;
+use crate::imports::Import;
+
+pub(super) fn static_first(file: &Voter) -> Option<bool> {
+    let first = file.imports.first()?;
+    file.imports.iter().any(|import| import.is_static != first.is_static).then_some(first.is_static)
+}
+
+pub(super) fn java_packages(file: &Voter) -> Option<JavaImports> {
+    let is_java = |import: &Import| import.is_from("java") || import.is_from("javax");
+    let plain: Vec<&Import> = file.imports.iter().filter(|import| !import.is_static).collect();
+    let runs: Vec<&[&Import]> = plain.chunk_by(|a, b| is_java(a) == is_java(b)).collect();
+    let [before, after] = runs[..] else { return (runs.len() > 2).then_some(JavaImports::Sorted) };
+    let (last, next) = (before.last()?, after.first()?);
+    Some(if next.line <= last.line + 1 && last.path < next.path {
+        JavaImports::Sorted
+    } else if is_java(last) {
+        JavaImports::First
+    } else {
+        JavaImports::Last
+    })
+}

@@ -1,0 +1,106 @@
+//! The habits of hand-written tests. Each file that shows a habit has one vote, so a huge file does not decide alone.
+
+mod assertions;
+mod import_order;
+mod line_length;
+mod naming;
+
+use std::collections::BTreeMap;
+
+use mockless_analysis::syntax::{Kind, Node, Role, Tree};
+use mockless_analysis::test_code;
+use mockless_model::{Conventions, ImportHabits};
+
+use crate::imports::Import;
+
+/// What most of these files do, and the default wherever none shows a habit or the vote is tied with it.
+pub fn conventions(sources: &[&str]) -> Conventions {
+    let trees: Vec<Tree> = sources.iter().filter_map(|&source| Tree::parse(source.to_owned()).ok()).collect();
+    let voters: Vec<Voter> = trees.iter().map(Voter::new).collect();
+    let usual = Conventions::default();
+    Conventions {
+        assertions: elect(&voters, assertions::library, usual.assertions),
+        naming: elect(&voters, naming::of, usual.naming),
+        display_names: elect(&voters, has_display_names, usual.display_names),
+        is_public: elect(&voters, is_public, usual.is_public),
+        uses_var: elect(&voters, uses_var, usual.uses_var),
+        imports: ImportHabits {
+            static_first: elect(&voters, import_order::static_first, usual.imports.static_first),
+            static_wildcards: elect(&voters, assertions::imports_wildcards, usual.imports.static_wildcards),
+            qualifies_assertions: elect(&voters, assertions::are_qualified, usual.imports.qualifies_assertions),
+            java_packages: elect(&voters, import_order::java_packages, usual.imports.java_packages),
+        },
+        indent: elect(&voters, indent, &usual.indent).to_owned(),
+        line_length: line_length::of(&trees).unwrap_or(usual.line_length),
+        chains_assertions: elect(&voters, assertions::are_chained, usual.chains_assertions),
+        groups_assertions: elect(&voters, assertions::are_grouped, usual.groups_assertions),
+    }
+}
+
+struct Voter<'t> {
+    tree: &'t Tree,
+    imports: Vec<Import>,
+    tests: Vec<Node<'t>>,
+}
+
+impl<'t> Voter<'t> {
+    fn new(tree: &'t Tree) -> Self {
+        // Without an annotation only a public method is a test, whatever its name.
+        let can_run = |method: &Node| method.annotations().next().is_some() || method.has_modifier("public");
+        let methods = tree.root().subtree().filter(|node| node.is(Kind::Method));
+        let tests = methods.filter(|&method| test_code::is_test(method)).filter(can_run).collect();
+        Voter { tree, imports: Import::all(tree), tests }
+    }
+
+    fn imports_from(&self, package: &str) -> bool {
+        self.imports.iter().any(|import| import.is_from(package))
+    }
+
+    /// The other frameworks leave no choice of visibility, display names or `assertAll`.
+    fn jupiter_tests(&self) -> &[Node<'t>] {
+        if self.imports_from("org.junit.jupiter") { &self.tests } else { &[] }
+    }
+}
+
+fn elect<'t, T: Ord + Copy>(voters: &[Voter<'t>], vote: impl Fn(&Voter<'t>) -> Option<T>, default: T) -> T {
+    majority(voters.iter().filter_map(vote), default).unwrap_or(default)
+}
+
+/// `None` if there is no vote.
+fn majority<T: Ord + Copy>(votes: impl IntoIterator<Item = T>, wins_ties: T) -> Option<T> {
+    let mut counts = BTreeMap::new();
+    votes.into_iter().for_each(|vote| *counts.entry(vote).or_insert(0usize) += 1);
+    counts.into_iter().rev().max_by_key(|&(vote, count)| (count, vote == wins_ties)).map(|(vote, _)| vote)
+}
+
+fn has_display_names(file: &Voter) -> Option<bool> {
+    majority(file.jupiter_tests().iter().map(|test| test.is_annotated(&["DisplayName"])), false)
+}
+
+fn is_public(file: &Voter) -> Option<bool> {
+    majority(file.jupiter_tests().iter().map(|test| test.has_modifier("public")), false)
+}
+
+/// Those who write `var` still spell out a primitive, and must spell out the type of `null` or a lambda.
+fn uses_var(file: &Voter) -> Option<bool> {
+    let vote = |local: Node| {
+        let (ty, value) = (local.child(Role::Type)?, local.child_of(Kind::Declarator)?.child(Role::Value)?);
+        let had_no_choice = matches!(value.kind(), Kind::Lambda | Kind::MethodRef | Kind::ArrayInit);
+        let is_var = ty.text() == "var";
+        (is_var || !(had_no_choice || value.kind().is_literal() || ty.is(Kind::PrimitiveType))).then_some(is_var)
+    };
+    majority(file.tree.root().subtree().filter(|node| node.is(Kind::LocalDecl)).filter_map(vote), false)
+}
+
+fn indent<'t>(file: &Voter<'t>) -> Option<&'t str> {
+    let members = file.tree.root().children_of(Kind::ClassDecl).flat_map(Node::members);
+    let is_one_level =
+        |margin: &&str| *margin == "\t" || ((1..=8).contains(&margin.len()) && margin.bytes().all(|byte| byte == b' '));
+    majority(members.map(margin).filter(is_one_level), "    ")
+}
+
+/// What precedes a node on its line.
+fn margin(node: Node<'_>) -> &str {
+    let before = node.tree().text().get(..node.bytes().start as usize).unwrap_or("");
+    before.rsplit('\n').next().unwrap_or("")
+}
