@@ -108,12 +108,7 @@ impl<'a> Conversation<'a> {
                 written.map_err(|problem| self.note(format!("A {step} prompt was not sent: {problem}"))).ok()?;
             match self.model.ask(&Question { step, system: &system, text: &text, gist: &gist, temperature }) {
                 Ok(answer) => {
-                    let spent = &mut self.state().spent;
-                    spent.calls += 1;
-                    spent.cached_calls += usize::from(answer.is_cached);
-                    spent.input_tokens += answer.input_tokens;
-                    spent.output_tokens += answer.output_tokens;
-                    spent.tokens_are_estimates |= answer.is_estimate;
+                    self.state().spent.add(&answer);
                     return Some(answer);
                 }
                 Err(Silence::TooLong) => {

@@ -154,3 +154,13 @@ impl std::iter::Sum for Ratio {
         parts.fold(Ratio::default(), |a, b| Ratio { covered: a.covered + b.covered, total: a.total + b.total })
     }
 }
+
+impl Spent {
+    pub(crate) fn add(&mut self, answer: &crate::model::Answer) {
+        self.calls += 1;
+        self.cached_calls += usize::from(answer.is_cached);
+        self.input_tokens += answer.input_tokens;
+        self.output_tokens += answer.output_tokens;
+        self.tokens_are_estimates |= answer.is_estimate;
+    }
+}

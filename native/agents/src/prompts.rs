@@ -11,7 +11,7 @@ macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 13] = templates![
+const BUILT_IN: [(&str, &str); 14] = templates![
     "class.md",
     "failure.md",
     "fixer-1.md",
@@ -19,6 +19,7 @@ const BUILT_IN: [(&str, &str); 13] = templates![
     "generator.md",
     "knowledge.md",
     "method.md",
+    "names.md",
     "planner.md",
     "retry.md",
     "slice-fixer.md",

@@ -21,6 +21,8 @@ const SLICED_PER_ITERATION: usize = 2;
 /// The tests themselves are with the [`Jvm`], which took them.
 #[derive(Clone, Default)]
 pub struct Outcome {
+    /// For the search's tests, by the names that they would get.
+    pub better_names: std::collections::BTreeMap<String, String>,
     pub measures: Measures,
     /// Each with the passing test that now expects the actual value.
     pub disagreements: Vec<(WrittenTest, Disagreement)>,

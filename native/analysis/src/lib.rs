@@ -4,6 +4,7 @@
 //! Types come from the class index, structure from source. Nothing here compiles or runs Java, and no source can make
 //! it fail: a syntax error costs one method, and a file past a limit is refused with a note.
 
+mod branches;
 pub mod graph;
 mod javadoc;
 mod library;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member};
 
+pub use branches::Branches;
 use graph::{MethodPaths, Unit};
 use library::Library;
 pub use library::{SourceJar, decode};
@@ -80,6 +82,16 @@ impl Knowledge {
     /// in that position, such as the names of further test files.
     pub fn usages_with_values(&self, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
         with_deep_stack(|| slice::usages(&self.library, target))
+    }
+
+    /// Like those, for each field that the set-up of this test class fills with the target or a dependency.
+    pub fn fixtures(&self, target: &ClassName, test_class: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
+        with_deep_stack(|| slice::fixtures(&self.library, target, test_class))
+    }
+
+    /// The conditions in the source file of a class, in words.
+    pub fn branches(&self, class: &ClassName) -> Branches {
+        with_deep_stack(|| self.library.unit(class).map(|unit| Branches::of(&unit.tree)).unwrap_or_default())
     }
 
     /// The classes in the target's signatures and fields, less strings, numbers and the JDK's collections.

@@ -57,15 +57,17 @@ pub(crate) fn is_passing(unit: &Unit, member: Node, failing: &[String]) -> bool 
     !enclosing.any(|declaration| declaration.is_annotated(&["Disabled", "Ignore"])) && !failing.iter().any(is_this)
 }
 
-/// Whether we wrote a member: the marker stands on it, or on a class or file around it. Learning from our own
-/// output would make one run depend on the one before.
+/// Whether we wrote a member: the marker stands on it, or on a class or file around it, or it is a test after
+/// the marker of an appended part. Learning from our own output would make one run depend on the one before.
 pub(crate) fn is_generated(member: Node) -> bool {
     let is_marker =
         |comment: &str| comment.trim_start_matches(['/', '*', ' ', '\r', '\n']).starts_with("mocklesstester");
     let tree = member.tree();
     let header = tree.root().child_of(Kind::ClassDecl).map_or(0, |class| class.bytes().start);
     let mut enclosing = member.ancestors().filter(|outer| outer.is(Kind::ClassDecl));
+    let is_appended = || tree.comments(header..member.bytes().start).any(|it| is_marker(it) && it.contains("appended"));
     member.leading_comments().chain(tree.comments(member.bytes())).chain(tree.comments(0..header)).any(is_marker)
+        || (is_test(member) && is_appended())
         || enclosing.any(|class| class.leading_comments().any(is_marker))
 }
 

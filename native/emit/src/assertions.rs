@@ -151,7 +151,9 @@ fn truth(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
         Claim::InstanceOf(class) => ("isInstanceOf", vec![class]),
         Claim::StartsWith(start) => ("startsWith", vec![start]),
         Claim::Near(value, tolerance) => {
-            return Some(assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]));
+            return Some(
+                assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]),
+            );
         }
         Claim::AllNear(values, tolerance) => {
             let near = assert_that(scope, TRUTH, actual).invoke("usingTolerance", vec![tolerance]);

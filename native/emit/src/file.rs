@@ -45,7 +45,8 @@ pub fn render_with(
     }
     let recorded = marker.as_ref().map(|marker| marker.entries.clone()).unwrap_or_default();
     let history = History::of(&outline.members.iter().map(|member| member.entry).collect::<Vec<_>>(), &recorded);
-    let held = Existing { members: by_name(outline.members.clone()), fields: fixtures::fields(&source, &outline), recorded };
+    let held =
+        Existing { members: by_name(outline.members.clone()), fields: fixtures::fields(&source, &outline), recorded };
 
     let new = novelty::new_tests(&scope, &blank, suite, &held, &history);
     let units = new.into_iter().map(|(at, title)| Unit::new(at, title, &suite.tests[at], polish(at))).collect();
@@ -56,16 +57,23 @@ pub fn render_with(
     let mut adoption = written::Adoption { members, history };
     for (at, test) in (suite.tests.len()..).zip(&suite.written) {
         let Some(adopted) = adoption.adopt(&mut scope, test, polish(at)) else { continue };
-        parts.push(Part { test: Some((adopted.name, false, Spans::new())), ..Part::new(Place::Tests, adopted.text, vec![at]) });
+        parts.push(Part {
+            test: Some((adopted.name, false, Spans::new())),
+            ..Part::new(Place::Tests, adopted.text, vec![at])
+        });
         parts.extend(adopted.helpers.into_iter().map(|text| Part::new(Place::Helpers, text, vec![at])));
     }
 
     let escape = |text: &str| escape_source(text, style.repertoire);
     let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
-    let fitted = |Part { addition, .. }: &Part| Addition { place: addition.place, text: escape(&margins::fitted(&addition.text, &style.conventions)) };
+    let fitted = |Part { addition, .. }: &Part| Addition {
+        place: addition.place,
+        text: escape(&margins::fitted(&addition.text, &style.conventions)),
+    };
     let additions: Vec<Addition> = parts.iter().map(fitted).collect();
     let ending = existing.map_or(style.line_ending, LineEnding::of);
-    let (source, starts) = insertion::insert(&source, &outline, marker.as_ref(), (&imports, &additions), &style.conventions, ending);
+    let (source, starts) =
+        insertion::insert(&source, &outline, marker.as_ref(), (&imports, &additions), &style.conventions, ending);
 
     let mut rendered = Rendered { source, methods: Vec::new(), helpers: Vec::new() };
     for ((part, addition), start) in parts.into_iter().zip(&additions).zip(starts) {
@@ -76,7 +84,8 @@ pub fn render_with(
         };
         // Where a line had to be broken once more, the statements cannot be told by their lines.
         let is_as_laid_out = line_count(&addition.text) == line_count(&part.addition.text);
-        let spans = spans.into_iter().filter(|_| is_as_laid_out).map(|(first, last, at)| (start + first..=start + last, at));
+        let spans =
+            spans.into_iter().filter(|_| is_as_laid_out).map(|(first, last, at)| (start + first..=start + last, at));
         let (test, rows) = (part.tests[0], part.tests[1..].to_vec());
         rendered.methods.push(RenderedMethod { test, rows, name, closes, lines, statement_lines: spans.collect() });
     }
@@ -104,11 +113,15 @@ impl Part {
 }
 
 fn write(scope: &mut Scope, suite: &Suite, Structure { mut units, helpers, fixture }: Structure) -> Vec<Part> {
-    let users = |needs: &dyn Fn(&Unit) -> bool| units.iter().filter(|unit| needs(unit)).flat_map(|unit| unit.tests.clone()).collect();
+    let users = |needs: &dyn Fn(&Unit) -> bool| {
+        units.iter().filter(|unit| needs(unit)).flat_map(|unit| unit.tests.clone()).collect()
+    };
     let mut parts: Vec<Part> = Vec::new();
     for helper in helpers.iter() {
         let calls_it = |case| helpers::calls(case).any(|(block, _)| *block == helper.block);
-        let tests: Vec<usize> = users(&|unit| helpers::calls(&unit.case).any(|(block, _)| *block == helper.block) || calls_it(&suite.tests[unit.tests[0]]));
+        let tests: Vec<usize> = users(&|unit| {
+            helpers::calls(&unit.case).any(|(block, _)| *block == helper.block) || calls_it(&suite.tests[unit.tests[0]])
+        });
         for text in &helper.members {
             let place = if helpers::files::is_folder(text) { Place::Fields } else { Place::Helpers };
             parts.push(Part::new(place, text.clone(), tests.clone()));

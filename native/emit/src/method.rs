@@ -26,7 +26,7 @@ pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name)
         Some(table) => table.source(scope, &provider_name(&name.plain)),
         None => (vec![junit::test_annotation(scope)], None),
     };
-    annotations.splice(1..1, display_name(scope, &name.plain));
+    annotations.splice(1..1, beside_test(scope, &name.plain));
     let parameters = unit.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
     structure::name_expected_values(scope, unit);
     let statements = Statements::write(scope, helpers, &unit.case, &unit.form);
@@ -40,17 +40,25 @@ pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name)
             lines.extend([format!("    {head}()"), format!("           {tail}")]);
         }
         true => lines.push(format!("    {head}(){tail}")),
-        false => lines.extend(Expr::call(head, parameters.iter().map(Expr::text).collect()).lines(4, scope.width(), &tail)),
+        false => {
+            lines.extend(Expr::call(head, parameters.iter().map(Expr::text).collect()).lines(4, scope.width(), &tail))
+        }
     }
     let spans = statements.print(&mut lines);
     let spans = if unit.form.polish < Polish::Shared { spans } else { Spans::new() };
     Method { text: lines.join("\n") + "\n    }\n", spans, provider }
 }
 
-/// The annotation, if the project's tests have them.
-pub fn display_name(scope: &mut Scope, plain: &str) -> Option<String> {
-    let is_wanted = scope.style.conventions.display_names && scope.style.framework == Framework::Jupiter;
-    is_wanted.then(|| format!("@{}({})", scope.named("org/junit/jupiter/api/DisplayName"), literal::quoted(scope, &house::sentence(plain))))
+/// A display name if the project's tests have them, and the tag if the class is not ours to put it on.
+pub fn beside_test(scope: &mut Scope, plain: &str) -> Vec<String> {
+    let (style, mut annotations) = (scope.style, Vec::new());
+    if style.conventions.display_names && style.framework == Framework::Jupiter {
+        let text = literal::quoted(scope, &house::sentence(plain));
+        annotations.push(format!("@{}({text})", scope.named("org/junit/jupiter/api/DisplayName")));
+    }
+    let tag = style.tag.as_deref().filter(|_| style.appends && style.framework != Framework::TestNg);
+    annotations.extend(tag.and_then(|tag| junit::tag_annotation(scope, tag).ok()));
+    annotations
 }
 
 fn provider_name(test: &str) -> String {

@@ -35,7 +35,13 @@ impl History {
 
 /// Each with its title, in the order of the methods that they are about. None repeats another.
 /// `blank` is the scope of a new file.
-pub fn new_tests(scope: &Scope, blank: &Scope, suite: &Suite, existing: &Existing, history: &History) -> Vec<(usize, Title)> {
+pub fn new_tests(
+    scope: &Scope,
+    blank: &Scope,
+    suite: &Suite,
+    existing: &Existing,
+    history: &History,
+) -> Vec<(usize, Title)> {
     let title = |test| Title::of(scope.index, scope.package, &suite.target, test);
     let mut titled: Vec<(usize, Title)> = suite.tests.iter().map(title).enumerate().collect();
     titled.sort_by_key(|(_, title)| (title.method != "constructor", title.method.clone()));
@@ -44,7 +50,11 @@ pub fn new_tests(scope: &Scope, blank: &Scope, suite: &Suite, existing: &Existin
     let mut ways = vec![(scope, existing, Polish::Plain)];
     let nothing = Existing::default();
     if !history.known.is_empty() {
-        ways.extend([(scope, existing, Polish::Closing), (blank, &nothing, Polish::Closing), (scope, existing, Polish::Styled)]);
+        ways.extend([
+            (scope, existing, Polish::Closing),
+            (blank, &nothing, Polish::Closing),
+            (scope, existing, Polish::Styled),
+        ]);
     }
     let mut old = BTreeSet::new();
     for (scope, existing, polish) in ways {
@@ -59,7 +69,8 @@ pub fn new_tests(scope: &Scope, blank: &Scope, suite: &Suite, existing: &Existin
         for (unit, name) in units.iter_mut().zip(names) {
             let text = method::write(draft, &helpers, unit, &Name { styled: name.clone(), plain: name }).text;
             let is_new = outline::members(&text).iter().all(|member| known.insert(member.entry.code));
-            let was_deleted = !history.deleted.is_empty() && unit.title.possible_names().any(|name| history.was_deleted(scope, &name));
+            let was_deleted = !history.deleted.is_empty()
+                && unit.title.possible_names().any(|name| history.was_deleted(scope, &name));
             old.extend(unit.tests.iter().filter(|_| !is_new || was_deleted).copied());
         }
     }

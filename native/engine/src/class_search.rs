@@ -11,7 +11,7 @@ use crate::module::Module;
 use crate::mutation::Kills;
 use crate::targets::Target;
 use crate::worker::{Failure, Loaded, Session, Worker, first_line};
-use crate::{EngineError, application, skips};
+use crate::{EngineError, application, conditions, skips};
 
 /// Enough to try each of a class's slices many times over.
 const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
@@ -142,7 +142,8 @@ fn explore(
     session.notes.retain(|note| !notes.contains(note));
     notes.append(&mut session.notes);
     match outcome {
-        Ok(outcome) => {
+        Ok(mut outcome) => {
+            conditions::attach(knowledge, &target.class, &layout, &mut outcome);
             if is_covered && outcome.tests.is_empty() && !outcome.was_starved {
                 notes.extend(hunt.remember_in_vain());
             }

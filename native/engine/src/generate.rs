@@ -18,7 +18,7 @@ use crate::mutation::Kills;
 use crate::schedule::Schedule;
 use crate::targets::{Selection, Target};
 use crate::worker::Worker;
-use crate::{EngineError, gate, lock, skips};
+use crate::{EngineError, destination, gate, lock, skips};
 
 /// Programs are shallow, but the analysis of generic types recurses.
 const STACK_BYTES: usize = 32 << 20;
@@ -42,7 +42,7 @@ pub(crate) fn generate(
     let mut suites = Vec::new();
     let mut records = Vec::new();
     for (target, searched) in selection.targets.iter().zip(searched) {
-        let Searched { result, kills, record } = searched.unwrap_or_else(|| Searched {
+        let Searched { mut result, kills, record } = searched.unwrap_or_else(|| Searched {
             result: skipped(&target.class, skips::out_of_time()),
             kills: Kills::default(),
             record: None,
@@ -50,8 +50,9 @@ pub(crate) fn generate(
         let tests: Vec<_> = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
         let written: Vec<_> = kills.by_written.iter().map(|(test, _)| test.clone()).collect();
         if !tests.is_empty() || !written.is_empty() {
-            let test_class = ClassName::new(&format!("{}{}", target.class.as_str(), request.options.test_suffix));
-            suites.push(Suite { target: target.class.clone(), test_class, tests, written });
+            let test_class = destination::choose(request, &target.class, &mut result.notes);
+            let better_names = record.as_ref().map(agents::Record::better_names).unwrap_or_default();
+            suites.push(Suite { better_names, ..Suite::new(&target.class, &test_class, tests, written) });
         }
         classes.push(result);
         all_kills.push(kills);
@@ -62,7 +63,7 @@ pub(crate) fn generate(
         events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
     }
     let mut kept = BTreeMap::new();
-    for verdict in gate::judge(request, &module.index, &module.compiler, suites, module.cancel)? {
+    for verdict in destination::judge(module, suites)? {
         let name = verdict.target.binary();
         let Some((result, kills)) = classes.iter_mut().zip(&all_kills).find(|(result, _)| result.class == name) else {
             continue;
@@ -84,7 +85,7 @@ pub(crate) fn generate(
     }
     classes.extend(selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip)));
 
-    let notes = [module.index.notes(), module.knowledge.notes(), model.notes].concat();
+    let notes = [module.index.notes(), module.classpath_notes.clone(), module.knowledge.notes(), model.notes].concat();
     let index_millis = module.indexing.as_millis() as u64;
     let generation = Generation { guard_layers, classes, notes, index_millis, llm: model.totals };
     let path = request.work_dir.join("generation.json");

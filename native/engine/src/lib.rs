@@ -3,6 +3,8 @@
 mod agents;
 mod application;
 mod class_search;
+mod conditions;
+mod destination;
 pub mod error;
 pub mod events;
 mod existing;

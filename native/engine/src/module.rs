@@ -9,13 +9,13 @@ use mockless_index::{ClassIndex, Classpath};
 use mockless_model::{Block, BlockKind};
 use mockless_search::{Pool, Subject, wiring};
 
-use crate::EngineError;
 use crate::application::database::Database;
 use crate::application::{self, Fakes};
 use crate::existing::ExistingTests;
 use crate::gate::{CompiledBlock, Compiler};
 use crate::request::Request;
 use crate::resources::Resources;
+use crate::{EngineError, destination};
 
 pub(crate) struct Module<'a> {
     pub request: &'a Request,
@@ -29,6 +29,8 @@ pub(crate) struct Module<'a> {
     pub database: Option<Database>,
     pub pool: Pool,
     pub indexing: Duration,
+    /// On the entries that only the running tests have, and the index therefore lacks.
+    pub classpath_notes: Vec<String>,
 }
 
 impl<'a> Module<'a> {
@@ -66,6 +68,7 @@ impl<'a> Module<'a> {
             database: Database::find(project),
             pool: Pool::default(),
             indexing,
+            classpath_notes: classpath.notes_on(&project.test_runtime_classpath),
         })
     }
 
@@ -87,6 +90,9 @@ impl<'a> Module<'a> {
                 *values = names;
             }
         }
+        if let Some(test_class) = destination::existing_test(self.request, &subject.target).and_then(Result::ok) {
+            subject.block_values.extend(self.knowledge.fixtures(&subject.target, &test_class));
+        }
         let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
         blocks.extend(wiring::blocks(subject, application::may_inject(self)));
         blocks.extend(self.database.iter().flat_map(|database| database.blocks(subject)));
@@ -102,6 +108,9 @@ impl<'a> Module<'a> {
             blocks.extend(stand_ins.into_iter().filter(|_| is_target || self.request.options.fakes));
         }
         blocks.extend(mockless_search::samples(subject));
+        for ty in mockless_search::file_types(subject) {
+            blocks.extend(mockless_emit::file_blocks(&self.index, self.request.project.framework, &ty));
+        }
         blocks
     }
 

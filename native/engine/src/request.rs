@@ -98,6 +98,8 @@ pub struct Options {
     pub fakes: bool,
     #[serde(default)]
     pub inject_fields: bool,
+    #[serde(default)]
+    pub append: bool,
     pub never_call: Vec<String>,
     pub state_dir: PathBuf,
     /// `experimental.without`
@@ -160,4 +162,6 @@ pub struct LlmOptions {
     pub usages: usize,
     pub test_seconds: f64,
     pub slice_complexity: u32,
+    #[serde(default)]
+    pub polish_names: bool,
 }

@@ -81,6 +81,14 @@ impl Classpath {
         Ok(Survey { jdk_version: jdk.version, containers, classes, exports, notes })
     }
 
+    /// A note for each of these further entries that cannot be read.
+    pub fn notes_on(&self, others: &[PathBuf]) -> Vec<String> {
+        let versions = Versions { runtime: self.release, release: self.release };
+        let unread = others.iter().filter(|path| !path.is_dir() && !self.entries.contains(path));
+        let containers = unread.map(|path| Container { path: path.clone(), origin: self.origin_of(path) });
+        containers.filter_map(|it| it.note_on(&store::list(&it.path, versions).err()?)).collect()
+    }
+
     fn containers(&self) -> Vec<Container> {
         let unlisted = self.test_class_dirs.iter().chain(&self.class_dirs).filter(|dir| !self.entries.contains(dir));
         let mut seen = FxHashSet::default();

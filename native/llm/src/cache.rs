@@ -91,6 +91,8 @@ fn prune(dir: &Path, most_bytes: u64) {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use std::time::Duration;
 
     use super::*;

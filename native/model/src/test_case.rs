@@ -12,6 +12,7 @@ pub struct TestCase {
     /// By statement. Never empty.
     pub expected: BTreeMap<usize, Expected>,
     /// What holds in the branches that only this test takes, the most telling first: `amount exceeds balance`.
+    /// A character is `#` and its number.
     pub conditions: Vec<String>,
 }
 

@@ -32,9 +32,10 @@ pub use catalog::Pool;
 use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
-pub use needs::{collaborators, unimplemented_types};
+pub use needs::{collaborators, file_types, unimplemented_types};
 pub use samples::samples;
 pub use subject::Subject;
+pub use suite::OwnBranches;
 pub use survivors::goals;
 
 /// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
@@ -56,6 +57,8 @@ pub struct Outcome {
     pub mutants: Vec<Mutant>,
     /// By test, the mutants that it is there to kill.
     pub kills: Vec<Vec<usize>>,
+    /// By test.
+    pub own_branches: Vec<OwnBranches>,
     pub obstacles: Obstacles,
     /// Whether the clock ended the search before it had tried much.
     pub was_starved: bool,
@@ -101,8 +104,10 @@ pub fn run(
         wanted: &wanted,
         mutants: Vec::new(),
         homes: Vec::new(),
+        habits: Default::default(),
     };
     let suite = finisher.finish(&archive)?;
+    let own_branches = finisher.own_branches(&suite.tests)?;
     let mutants = finisher.mutants;
     Ok(Outcome {
         tests: suite.tests,
@@ -111,6 +116,7 @@ pub fn run(
         wanted,
         mutants,
         kills: suite.kills,
+        own_branches,
         obstacles,
         was_starved,
         has_entries,

@@ -112,3 +112,12 @@ fn with_strings(ty: &Type, class: &ClassInfo) -> Type {
         other => other,
     }
 }
+
+/// Of `File` and `Path`, those that a method or constructor of the target takes.
+pub fn file_types(subject: &Subject) -> Vec<Type> {
+    let classes: Vec<_> = subject.nest.iter().filter_map(|name| subject.index.class(name)).collect();
+    let methods = || classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
+    let is_taken =
+        |ty: &Type| methods().flat_map(|method| &method.params).any(|param| param.ty.any(&mut |part| part == ty));
+    ["java/io/File", "java/nio/file/Path"].map(Type::class).into_iter().filter(is_taken).collect()
+}

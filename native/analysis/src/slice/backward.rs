@@ -21,7 +21,13 @@ const MAX_CALLER_DEPTH: usize = 2;
 type Entry<'k> = (Spot<'k>, Spot<'k>);
 
 /// The slice of a site on its own and, where that leaves parameters open, as its callers complete it.
-pub(super) fn slices<'k>(copier: &mut Copier<'k>, site: &Site<'k>, wanted: &ClassName) -> Vec<Draft<'k>> {
+/// One that teaches nothing is kept only on request.
+pub(super) fn slices<'k>(
+    copier: &mut Copier<'k>,
+    site: &Site<'k>,
+    wanted: &ClassName,
+    keeps_all: bool,
+) -> Vec<Draft<'k>> {
     let mut drafts = Vec::new();
     let mut pending: Vec<Vec<Entry>> = vec![Vec::new()];
     while let Some(entries) = pending.pop() {
@@ -41,7 +47,9 @@ pub(super) fn slices<'k>(copier: &mut Copier<'k>, site: &Site<'k>, wanted: &Clas
             *original = first_value(member).filter(|value| parameters[0] == *var && value.ty().as_ref() == Some(ty));
             has_open_parameter |= original.is_none();
         }
-        if tidy::is_instructive(&draft, &copier.library.index, wanted, &copier.target) && member.name() != "main" {
+        if (keeps_all || tidy::is_instructive(&draft, &copier.library.index, wanted, &copier.target))
+            && member.name() != "main"
+        {
             drafts.push(draft);
         }
         if has_open_parameter && entries.len() < MAX_CALLER_DEPTH {

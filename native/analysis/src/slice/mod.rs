@@ -21,10 +21,11 @@ mod trace;
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Literal, Origin, Type};
+use mockless_model::{Block, BlockKind, ClassName, Literal, Origin, Type};
 
 use crate::graph::Unit;
 use crate::library::Library;
+use crate::syntax::Role;
 use alternatives::Alternatives;
 use copier::Copier;
 use exposers::Exposer;
@@ -48,21 +49,13 @@ struct Wanted {
 /// Each block comes with the values known for each of its parameters.
 pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
     let index = &library.index;
-    let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
-    let wanted: Vec<Wanted> = classes
-        .map(|class| Wanted {
-            is_jdk: origin(index, &class) == Some(Origin::Jdk),
-            exposers: exposers::find(index, &class, target.package()),
-            class,
-        })
-        .collect();
-
+    let wanted = wanted(index, target);
     let mut copier = Copier::new(library, target);
     let mut drafts = Vec::new();
     let units = files(library, &wanted);
     for unit in &units {
         for site in sites::find(library, unit, &wanted) {
-            drafts.extend(backward::slices(&mut copier, &site, &wanted[site.wanted].class));
+            drafts.extend(backward::slices(&mut copier, &site, &wanted[site.wanted].class, false));
         }
     }
     for (position, wanted) in wanted.iter().enumerate() {
@@ -84,6 +77,39 @@ pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<V
         (block, values)
     };
     ranking::choose(drafts).iter().map(finish).collect()
+}
+
+pub(crate) fn fixtures(
+    library: &Library,
+    target: &ClassName,
+    test_class: &ClassName,
+) -> Vec<(Block, Vec<Vec<Literal>>)> {
+    let Some(unit) = library.unit(test_class) else { return Vec::new() };
+    let (wanted, mut copier) = (wanted(&library.index, target), Copier::new(library, target));
+    let mut drafts = Vec::new();
+    for site in sites::find(library, unit, &wanted).iter().filter(|site| site.value.node.role() == Role::Name) {
+        let slices = backward::slices(&mut copier, site, &wanted[site.wanted].class, true);
+        drafts.extend(slices.into_iter().find(|draft| draft.open_count() == 0).map(|it| (site.value.node.text(), it)));
+    }
+    let mut finisher = Finisher::new(&copier);
+    drafts.retain(|(_, draft)| finisher.bulk(draft).is_some());
+    let finish = |(field, draft): &(&str, _)| {
+        let block = Block { kind: BlockKind::Fixture { field: (*field).to_owned() }, ..finisher.block(draft) };
+        let values = block.params.iter().map(|param| param.original.iter().cloned().collect()).collect();
+        (block, values)
+    };
+    drafts.iter().map(finish).collect()
+}
+
+/// The target, then its dependencies.
+fn wanted(index: &ClassIndex, target: &ClassName) -> Vec<Wanted> {
+    let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
+    let wanted = |class| Wanted {
+        is_jdk: origin(index, &class) == Some(Origin::Jdk),
+        exposers: exposers::find(index, &class, target.package()),
+        class,
+    };
+    classes.map(wanted).collect()
 }
 
 /// Those of constructors come first, then those of other parameters, fields and results.

@@ -2,9 +2,9 @@
 
 use mockless_model::{AssertionLibrary, ClassName, Expected, Literal, Nesting, Primitive, Text, Type};
 
+use super::Body;
 use super::expression::{Context, Value};
 use super::steps::{Action, INDENT, Section};
-use super::Body;
 use crate::layout::Expr;
 use crate::{Framework, assertions, junit, literal};
 
@@ -100,7 +100,8 @@ impl Body<'_, '_> {
         if let Expr::Dot(receiver, call) = &action
             && let (Expr::Text(receiver), Expr::List { head, items, .. }) = (&**receiver, &**call)
             && items.is_empty()
-            && !head.starts_with(['<']) && !head.starts_with("new ")
+            && !head.starts_with(['<'])
+            && !head.starts_with("new ")
             && self.callees[at].as_ref().is_some_and(|callee| !callee.is_overloaded())
         {
             return Expr::Text(format!("{receiver}::{head}"));
@@ -198,7 +199,9 @@ impl Body<'_, '_> {
         let wrapper = value.ty.as_ref().map_or(Type::object(), Type::boxed);
         let tells_all_apart = match self.library {
             AssertionLibrary::Framework => self.scope.style.framework == Framework::Jupiter,
-            AssertionLibrary::AssertJ => literal::named_constant(expected).is_some() && !self.form.expected.contains_key(&at),
+            AssertionLibrary::AssertJ => {
+                literal::named_constant(expected).is_some() && !self.form.expected.contains_key(&at)
+            }
             AssertionLibrary::Hamcrest | AssertionLibrary::Truth => true,
         };
         if tells_all_apart && actual.ty == value.ty {
@@ -237,7 +240,12 @@ impl Body<'_, '_> {
             let values: Vec<Value> = elements.iter().map(|element| self.literal(element)).collect();
             if actual.ty.as_ref().is_some_and(|ty| ty.is_class("java/util/List"))
                 && !elements.contains(&Literal::Null)
-                && let Some(assertion) = assertions::has_items(self.scope, self.library, &actual.expr, values.iter().map(|it| it.expr.clone()).collect())
+                && let Some(assertion) = assertions::has_items(
+                    self.scope,
+                    self.library,
+                    &actual.expr,
+                    values.iter().map(|it| it.expr.clone()).collect(),
+                )
             {
                 return assertion;
             }
@@ -251,7 +259,8 @@ impl Body<'_, '_> {
             self.scope.style.framework != Framework::TestNg || junit::offers(self.scope, "assertEquals", "([D[DD)");
         let is_rounded = is_offered && !element.is_reference();
         let write = if element.is_reference() { literal::write } else { literal::write_uncast };
-        let items = elements.iter().map(|it| write(self.scope, &if is_rounded { rounded(it) } else { it.clone() })).collect();
+        let items =
+            elements.iter().map(|it| write(self.scope, &if is_rounded { rounded(it) } else { it.clone() })).collect();
         let is_plain = element.unboxed().is_some() || **element == Type::string();
         let array = self.scope.ty(&Type::array(if is_plain { (**element).clone() } else { Type::object() }));
         let mut arguments = vec![Expr::array(&array, items), actual.expr];

@@ -9,7 +9,13 @@ use crate::structure::is_name;
 
 const DEEPEST_DELEGATION: usize = 3;
 
-pub fn chain_builders(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>], needs: &Needs) -> TestCase {
+pub fn chain_builders(
+    index: &ClassIndex,
+    package: &str,
+    test: &TestCase,
+    callees: &[Option<Callee>],
+    needs: &Needs,
+) -> TestCase {
     let variables = |test: &TestCase| {
         plan::places(index, package, test, callees, needs).into_iter().filter(|&place| place == Place::Variable).count()
     };

@@ -21,7 +21,8 @@ impl Body<'_, '_> {
         if style.conventions.chains_assertions && self.library == AssertionLibrary::AssertJ {
             self.chain();
         }
-        let is_check = |step: &&super::Step| step.section == Section::Assert && matches!(step.action, Action::Assert(_));
+        let is_check =
+            |step: &&super::Step| step.section == Section::Assert && matches!(step.action, Action::Assert(_));
         let count = self.steps.iter().rev().take_while(is_check).count();
         if style.conventions.groups_assertions && style.framework == Framework::Jupiter && count > 1 {
             let checks = self.steps.split_off(self.steps.len() - count);
@@ -51,7 +52,8 @@ impl Body<'_, '_> {
             classes.extend(name.map(str::to_owned).zip(class));
         }
         for at in (1..self.steps.len()).rev() {
-            let (Action::Assert(first), Action::Assert(second)) = (&self.steps[at - 1].action, &self.steps[at].action) else {
+            let (Action::Assert(first), Action::Assert(second)) = (&self.steps[at - 1].action, &self.steps[at].action)
+            else {
                 continue;
             };
             // Only a chain that is used may leave an import.

@@ -22,8 +22,8 @@ use callee::Callee;
 use expression::Context;
 pub use expression::is_reifiable;
 use plan::{Needs, Place};
-pub use steps::{INDENT, Spans};
 use steps::{Action, Section, Step};
+pub use steps::{INDENT, Spans};
 
 /// What surrounds the statements.
 #[derive(Clone)]
@@ -72,7 +72,8 @@ impl Statements {
             _ => scope.style.conventions.assertions,
         };
         let (thrown, steps) = Default::default();
-        let mut body = Body { scope, helpers, test, form, library, callees: &callees, places, variables, thrown, steps };
+        let mut body =
+            Body { scope, helpers, test, form, library, callees: &callees, places, variables, thrown, steps };
         for at in 0..test.program.len() {
             body.statement(at);
         }
@@ -142,7 +143,11 @@ impl Body<'_, '_> {
         } else {
             let value = self.expression(at, Context::Typed).expr;
             let is_typed = self.test.program.statements[at].op.kind == OpKind::ArrayOf && is_reifiable(ty);
-            Expr::Text(format!("{} {name}", self.scope.ty(ty))).assign(if is_typed { value.without_array_type() } else { value })
+            Expr::Text(format!("{} {name}", self.scope.ty(ty))).assign(if is_typed {
+                value.without_array_type()
+            } else {
+                value
+            })
         };
         if !self.form.resources.contains(&at) {
             return self.add(at, section, Action::Run(declaration));

@@ -32,7 +32,13 @@ pub struct Needs {
 }
 
 /// Evaluation order is kept: what can have or see an effect only moves into the statement that runs next.
-pub fn places(index: &ClassIndex, package: &str, test: &TestCase, callees: &[Option<Callee>], needs: &Needs) -> Vec<Place> {
+pub fn places(
+    index: &ClassIndex,
+    package: &str,
+    test: &TestCase,
+    callees: &[Option<Callee>],
+    needs: &Needs,
+) -> Vec<Place> {
     let statements = &test.program.statements;
     let mut facts = Facts { index, package, test, callees, needs, uses: vec![Vec::new(); statements.len()] };
     let mut places = vec![Place::Nowhere; statements.len()];

@@ -47,7 +47,9 @@ pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
                 let tail = if is_last { ") {" } else { ";" };
                 lines.extend(match previous.is_some_and(Step::opens) {
                     true => declaration.lines(indent + 8, width, tail),
-                    false => Expr::Prefixed("try (".to_owned(), Box::new(declaration.clone())).lines(indent, width, tail),
+                    false => {
+                        Expr::Prefixed("try (".to_owned(), Box::new(declaration.clone())).lines(indent, width, tail)
+                    }
                 });
                 indent += if is_last { 4 } else { 0 };
             }
@@ -66,7 +68,8 @@ impl Step {
     /// A scenario's set-up is several blocks of calls, each ending with its assertions.
     fn ends_block_before(&self, next: &Step) -> bool {
         let checks = |step: &Step| matches!(step.action, Action::Assert(_));
-        !self.opens() && (self.section != next.section || (self.section == Section::Arrange && checks(self) && !checks(next)))
+        !self.opens()
+            && (self.section != next.section || (self.section == Section::Arrange && checks(self) && !checks(next)))
     }
 }
 

@@ -27,8 +27,8 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
         }
     }
     let throws = if block.throws { " throws Exception" } else { "" };
-    let members =
-        Signature::of(scope, block, &open, "private static", throws.to_owned()).print(&block.name, &body) + &declarations;
+    let members = Signature::of(scope, block, &open, "private static", throws.to_owned()).print(&block.name, &body)
+        + &declarations;
     let imports = scope.imports().iter().map(|import| format!("import {};\n", import.path));
     imports.chain(members.lines().map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))).collect()
 }

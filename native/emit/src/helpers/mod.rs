@@ -139,7 +139,13 @@ impl Helper {
 
         let throws =
             if block.throws { format!(" throws {}", scope.named("java/lang/Exception")) } else { String::new() };
-        let method = Signature::of(scope, block, &parameters, if folder.is_some() { "private" } else { "private static" }, throws);
+        let method = Signature::of(
+            scope,
+            block,
+            &parameters,
+            if folder.is_some() { "private" } else { "private static" },
+            throws,
+        );
         let entry_as = |name: &str| outline::members(&method.print(name, &body)).first().map(|member| member.entry);
         let is_reusable =
             |members: &Members, name: &str| entry_as(name).is_some_and(|entry| is_present(members, name, &entry));

@@ -27,7 +27,8 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
         // An edge case that the message does not mention may have nothing to do with the exception.
         let is_relevant = blames(position) || reason(&message).is_none();
         // "When text is text" says nothing, and neither does what a branch has said.
-        let is_news = |fact: &Fact| fact.text != format!("{name}Is{name}") && facts.iter().all(|it| it.text != fact.text);
+        let is_news =
+            |fact: &Fact| fact.text != format!("{name}Is{name}") && facts.iter().all(|it| it.text != fact.text);
         let news: Vec<Fact> = described.into_iter().filter(is_news).collect();
         facts.extend(news.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
     }
@@ -79,11 +80,15 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
 
 /// One topic for all, since each would do as the reason for the test.
 fn branches(subject: &Subject) -> Vec<Fact> {
-    let word = |word: &str| word.parse().map_or_else(|_| words::upper_camel(word), words::number);
-    let fact = |(rank, condition): (usize, &String)| {
-        Fact::new(Part::When, "branch", &rank.to_string(), condition.split(' ').map(word).collect()).notable(rank == 0)
+    let word = |word: &str| match word.strip_prefix('#') {
+        Some(unit) => values::spelled(&Literal::Char(unit.parse().ok()?)),
+        None => Some(word.parse().map_or_else(|_| words::upper_camel(word), words::number)),
     };
-    subject.test.conditions.iter().enumerate().map(fact).collect()
+    let texts = subject.test.conditions.iter().filter_map(|condition| condition.split(' ').map(word).collect());
+    texts
+        .enumerate()
+        .map(|(rank, text)| Fact::new(Part::When, "branch", &rank.to_string(), text).notable(rank == 0))
+        .collect()
 }
 
 /// What to call the parameter at a position of a statement's arguments.

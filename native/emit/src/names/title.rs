@@ -85,7 +85,8 @@ impl Title {
 
     /// For one method that runs all of these tests: what holds for each, and the `column` in which they differ.
     pub fn of_table(rows: &[&Title], result: &str, column: &str) -> Title {
-        let is_common = |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
+        let is_common =
+            |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
         let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
         if !is_common(&rows[0].facts[0]) {
             facts.insert(0, Fact::new(Part::Result, "result", "plain", rows[0].general_result(result)));

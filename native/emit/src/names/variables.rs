@@ -120,7 +120,8 @@ fn candidates(
         (_, true) => vec![from_member, result],
         _ => vec![from_parameter, from_member, from_type],
     };
-    let in_full = Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
+    let in_full =
+        Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
     order.into_iter().chain([in_full]).flatten().collect()
 }
 
@@ -147,7 +148,8 @@ pub fn for_type(ty: &Type) -> String {
             _ => {
                 let parts = words::split(&words::of_type(ty));
                 // Half of a long name reads worse than its noun alone, unless that is an abbreviation or says nothing.
-                let is_noun = |word: &String| word.len() > 3 && word != "Impl" || ["Map", "Set", "Key"].contains(&&**word);
+                let is_noun =
+                    |word: &String| word.len() > 3 && word != "Impl" || ["Map", "Set", "Key"].contains(&&**word);
                 let noun = parts.iter().rposition(is_noun).filter(|_| parts.concat().len() > LONGEST_NAME);
                 return words::lower_camel(&noun.map_or_else(|| parts.concat(), |at| parts[at].clone()));
             }

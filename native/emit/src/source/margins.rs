@@ -54,5 +54,9 @@ pub fn wrapped(line: &str, continuation: usize, limit: usize) -> String {
         }
     }
     let Some((_, at)) = breaks.into_iter().max() else { return line.to_owned() };
-    format!("{}\n{}", line[..at].trim_end(), wrapped(&format!("{:continuation$}{}", "", &line[at..]), continuation, limit))
+    format!(
+        "{}\n{}",
+        line[..at].trim_end(),
+        wrapped(&format!("{:continuation$}{}", "", &line[at..]), continuation, limit)
+    )
 }

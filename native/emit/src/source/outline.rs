@@ -88,7 +88,9 @@ fn members_of(body: &[Token]) -> Vec<Member> {
         Member {
             name: name.to_owned(),
             entry: Entry::of(name, &others.collect::<Vec<_>>()),
-            is_test: part[..position.unwrap_or(0)].iter().any(|token| ["Test", "ParameterizedTest"].contains(&token.text)),
+            is_test: part[..position.unwrap_or(0)]
+                .iter()
+                .any(|token| ["Test", "ParameterizedTest"].contains(&token.text)),
             start: part[0].start,
             end: part[part.len() - 1].range().end,
         }

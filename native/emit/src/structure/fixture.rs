@@ -49,7 +49,8 @@ fn commonest(scope: &Scope, units: &[Unit], fixture: &Fixture) -> Option<Vec<Set
     let is_worth_it = |users: &Vec<SetUp>| {
         let ty = units[users[0].unit].case.program.type_of(users[0].root);
         let has_one = |unit: &&Unit| (0..unit.case.focus).any(|at| unit.case.program.type_of(at) == ty);
-        let is_own = ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
+        let is_own =
+            ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
         (is_own || users[0].calls > 1)
             && users.len() >= if units.len() > 4 { 3 } else { 2 }
             && 5 * users.len() >= units.len()
@@ -65,7 +66,8 @@ impl Fixture {
         let (program, moved) = first.pattern.lifted(&from.program, |_| None);
         let shift = self.program.len();
         for statement in program.statements {
-            let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(var + shift)));
+            let args =
+                statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(var + shift)));
             self.program.push(&statement.op, args.collect());
         }
         let closes = units[first.unit].form.polish == Polish::Closing;
@@ -85,7 +87,9 @@ impl Fixture {
             unit.uses_fixture = true;
             unit.closes |= first.pattern.members.iter().any(|at| opened.contains(at));
             unit.rewrite(|program, at, statement, _| match user.pattern.members.binary_search(&at) {
-                Ok(position) => Some(program.push(&name_op(names[position].as_ref()?, &statement.op.returns), Vec::new())),
+                Ok(position) => {
+                    Some(program.push(&name_op(names[position].as_ref()?, &statement.op.returns), Vec::new()))
+                }
                 Err(_) => Some(program.push(&statement.op, statement.args)),
             });
         }
@@ -95,7 +99,8 @@ impl Fixture {
         let mut fields = String::new();
         for (&at, name) in &self.fields {
             let declaration = format!("private {} {name};", scope.ty(self.program.type_of(at)));
-            fields.extend(scope.take_suppression().into_iter().chain([declaration]).map(|line| format!("    {line}\n")));
+            fields
+                .extend(scope.take_suppression().into_iter().chain([declaration]).map(|line| format!("    {line}\n")));
         }
         let [before, after] = scope.style.framework.fixture_annotations();
         let form = Form { fields: self.fields.clone(), ..Form::new(Polish::Styled, Variables::default()) };
@@ -107,12 +112,14 @@ impl Fixture {
 
         if !self.resources.is_empty() {
             let may_throw = |&at: &usize| !resources::close_throws(scope.index, self.program.type_of(at)).is_empty();
-            let throws = self.resources.iter().any(may_throw).then(|| format!(" throws {}", scope.named("java/lang/Exception")));
+            let throws =
+                self.resources.iter().any(may_throw).then(|| format!(" throws {}", scope.named("java/lang/Exception")));
             let mut lines = head(scope, after, "tearDown", &throws.unwrap_or_default());
             lines.extend(self.resources.iter().rev().map(|at| format!("        {}.close();", self.fields[at])));
             methods.push(lines);
         }
-        let methods = methods.into_iter().map(|lines| Addition { place: Place::SetUp, text: lines.join("\n") + "\n    }\n" });
+        let methods =
+            methods.into_iter().map(|lines| Addition { place: Place::SetUp, text: lines.join("\n") + "\n    }\n" });
         [Addition { place: Place::Fields, text: fields }].into_iter().chain(methods).collect()
     }
 }
@@ -122,5 +129,10 @@ fn head(scope: &mut Scope, annotation: &str, name: &str, throws: &str) -> Vec<St
     let always = if scope.style.framework == Framework::TestNg { "(alwaysRun = true)" } else { "" };
     let annotation = format!("@{}{always}", scope.named(annotation));
     let signature = format!("{}void {name}(){throws} {{", scope.style.visibility());
-    [annotation].into_iter().chain(scope.take_suppression()).chain([signature]).map(|line| format!("    {line}")).collect()
+    [annotation]
+        .into_iter()
+        .chain(scope.take_suppression())
+        .chain([signature])
+        .map(|line| format!("    {line}"))
+        .collect()
 }

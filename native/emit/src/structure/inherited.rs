@@ -30,7 +30,9 @@ pub fn by_origin(unit: &mut Unit, fields: &[Field]) {
 fn origin(statement: &Statement) -> Option<&str> {
     let OpKind::Block(block) = &statement.op.kind else { return None };
     let BlockKind::Fixture { field } = &block.kind else { return None };
-    let is_original = |(arg, param): (&Arg, &mockless_model::BlockParam)| param.original.clone().map(Arg::Literal).as_ref() == Some(arg);
+    let is_original = |(arg, param): (&Arg, &mockless_model::BlockParam)| {
+        param.original.clone().map(Arg::Literal).as_ref() == Some(arg)
+    };
     statement.args.iter().zip(&block.params).all(is_original).then_some(field)
 }
 
@@ -43,9 +45,12 @@ pub fn by_value(scope: &Scope, helpers: &Helpers, unit: &mut Unit, fields: &[Fie
             continue;
         }
         let is_it = |pattern: &Pattern| assigned(scope, helpers, case, pattern) == *value;
-        let Some(pattern) = (0..case.focus).filter_map(|root| expression(scope, case, root)).find(is_it) else { continue };
+        let Some(pattern) = (0..case.focus).filter_map(|root| expression(scope, case, root)).find(is_it) else {
+            continue;
+        };
         unit.rewrite(|program, at, statement, _| match pattern.members.contains(&at) {
-            true => (pattern.members.last() == Some(&at)).then(|| program.push(&name_op(&field.name, &statement.op.returns), Vec::new())),
+            true => (pattern.members.last() == Some(&at))
+                .then(|| program.push(&name_op(&field.name, &statement.op.returns), Vec::new())),
             false => Some(program.push(&statement.op, statement.args)),
         });
     }
@@ -64,11 +69,15 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
     let is_operand = |var: usize| members.iter().any(|&at| program.statements[at].vars().any(|it| it == var));
     let meddles = |at: usize| {
         let mut vars = program.statements[at].vars();
-        vars.any(|var| (var != root && members.contains(&var)) || (at < root && is_name(&program.statements[var]) && is_operand(var)))
+        vars.any(|var| {
+            (var != root && members.contains(&var))
+                || (at < root && is_name(&program.statements[var]) && is_operand(var))
+        })
     };
     let is_plain = |at: &usize| !case.expected.contains_key(at) && (*at == root || !case.compares_with(*at));
     let is_alone = members.iter().all(is_plain) && !(0..program.len()).filter(|at| !members.contains(at)).any(meddles);
-    (is_alone && !is_leaf(root) && program.type_of(root).is_reference()).then(|| Pattern::of(scope.index, program, &members))
+    (is_alone && !is_leaf(root) && program.type_of(root).is_reference())
+        .then(|| Pattern::of(scope.index, program, &members))
 }
 
 /// The tokens after the `=` that would assign it to a field.

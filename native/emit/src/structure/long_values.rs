@@ -23,7 +23,8 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, unit: &mut Unit) {
         let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
         let hole = holes.iter().find(|hole| hole.place == place).filter(|_| is_long(scope, value))?;
         let mut program = Program::default();
-        let result = program.push(&op(OpKind::Value, vec![hole.ty.clone()], &hole.ty), vec![Arg::Literal(value.clone())]);
+        let result =
+            program.push(&op(OpKind::Value, vec![hole.ty.clone()], &hole.ty), vec![Arg::Literal(value.clone())]);
         let name = format!("{}For{method}", hole.names(scope.index, scope.package, &from)[0]);
         let form = Form { result: Some(result), ..Form::new(Polish::Styled, Variables::default()) };
         Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &form)))

@@ -139,7 +139,8 @@ impl Unit {
     fn rewrite(&mut self, mut write: impl FnMut(&mut Program, usize, Statement, &[usize]) -> Option<usize>) {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for (at, statement) in self.case.program.statements.iter().enumerate() {
-            let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved[var])));
+            let args =
+                statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved[var])));
             let statement = Statement { op: statement.op.clone(), args: args.collect() };
             let new = write(&mut program, at, statement, &moved);
             moved.push(new.unwrap_or(usize::MAX));

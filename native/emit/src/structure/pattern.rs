@@ -59,7 +59,9 @@ impl Pattern {
                         slots.push(Slot::Fixed(fixed.clone()));
                         continue;
                     }
-                    Arg::Literal(literal) => (literal.ty().unwrap_or_else(Type::object), Value::Literal(literal.clone())),
+                    Arg::Literal(literal) => {
+                        (literal.ty().unwrap_or_else(Type::object), Value::Literal(literal.clone()))
+                    }
                     Arg::Var(var) => {
                         if let Ok(position) = members.binary_search(var) {
                             slots.push(Slot::Result(position));
@@ -116,7 +118,8 @@ impl Hole {
                 (_, Some(callee)) => (slot.checked_sub(callee.leading))
                     .and_then(|own| Some(callee.method.params.get(own)?.name.as_deref()?.to_owned())),
                 _ => {
-                    let position = |user: usize| program.statements[user].args.iter().position(|it| *it == Arg::Var(at));
+                    let position =
+                        |user: usize| program.statements[user].args.iter().position(|it| *it == Arg::Var(at));
                     place = (at + 1..program.len()).find_map(|user| Some((user, position(user)?)));
                     continue;
                 }
@@ -140,7 +143,10 @@ pub fn constant<'p>(index: &ClassIndex, program: &'p Program, at: usize) -> Opti
 
 /// Whether a statement is only a constant that others are given.
 pub fn is_passed_constant(index: &ClassIndex, test: &TestCase, at: usize) -> bool {
-    at != test.focus && !test.expected.contains_key(&at) && !test.compares_with(at) && constant(index, &test.program, at).is_some()
+    at != test.focus
+        && !test.expected.contains_key(&at)
+        && !test.compares_with(at)
+        && constant(index, &test.program, at).is_some()
 }
 
 /// The groups of items with equal keys, in the order of their first items.
@@ -160,7 +166,8 @@ pub fn columns(rows: &[Vec<Value>], types: &[Type]) -> Vec<Option<usize>> {
     let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], Value::Input(_)));
     let agree = |a: usize, b: usize| types[a] == types[b] && rows.iter().all(|row| row[a] == row[b]);
     // Each array literal is an object of its own.
-    let is_array = |at: usize| matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], Value::Input(_)));
+    let is_array =
+        |at: usize| matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], Value::Input(_)));
     let column = |at: usize| (0..at).find(|&first| !is_array(at) && agree(first, at)).unwrap_or(at);
     (0..types.len()).map(|at| varies(at).then(|| column(at))).collect()
 }

@@ -17,14 +17,17 @@ pub fn opened(index: &ClassIndex, test: &TestCase) -> BTreeSet<usize> {
             OpKind::Construct(_) | OpKind::Cast => true,
             OpKind::Block(_) => !is_name(statement),
             OpKind::CallStatic(method) | OpKind::Call(method) => {
-                let is_fluent = statement.receiver().is_some_and(|var| index.is_assignable(test.program.type_of(var), ty));
+                let is_fluent =
+                    statement.receiver().is_some_and(|var| index.is_assignable(test.program.type_of(var), ty));
                 !is_fluent && (!method.name.starts_with("get") || is_connection(ty))
             }
             _ => false,
         };
-        let is_closed = users().any(|user| user.receiver() == Some(at) && user.op.member().is_some_and(|it| &*it.name == "close"));
+        let is_closed =
+            users().any(|user| user.receiver() == Some(at) && user.op.member().is_some_and(|it| &*it.name == "close"));
         let is_wrapped = users().any(|user| user.receiver() != Some(at) && is_closeable(index, &user.op.returns));
-        let is_held = users().any(|user| user.receiver() == Some(at)) || (is_connection(ty) && users().next().is_some());
+        let is_held =
+            users().any(|user| user.receiver() == Some(at)) || (is_connection(ty) && users().next().is_some());
         at <= test.focus && is_made && is_held && !is_closed && !is_wrapped && needs_closing(index, ty)
     };
     (0..statements.len()).filter(is_opened).collect()
@@ -48,7 +51,9 @@ fn is_closeable(index: &ClassIndex, ty: &Type) -> bool {
 fn needs_closing(index: &ClassIndex, ty: &Type) -> bool {
     let is_in_memory = |class: &ClassName| {
         let is_jdk = index.class(class).is_some_and(|info| info.origin == Origin::Jdk);
-        is_jdk && (["String", "ByteArray", "CharArray"].iter().any(|start| class.local().starts_with(start)) || class.package() == "java/util/stream")
+        is_jdk
+            && (["String", "ByteArray", "CharArray"].iter().any(|start| class.local().starts_with(start))
+                || class.package() == "java/util/stream")
     };
     is_closeable(index, ty) && !ty.class_name().is_some_and(is_in_memory)
 }

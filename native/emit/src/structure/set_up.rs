@@ -32,7 +32,8 @@ pub enum Destination {
 pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
     let finder = Finder { index, test, to };
     let mut found = Vec::new();
-    for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference()) {
+    for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference())
+    {
         if !finder.can_move(root) && !(to == Destination::Helper && is_name(&test.program.statements[root])) {
             continue;
         }
@@ -77,7 +78,13 @@ impl Finder<'_> {
         let is_in_order = !passed_over.into_iter().any(touches);
         let is_closed = pattern.holes.iter().all(|hole| !matches!(hole.value, pattern::Value::Input(_)));
         let calls = members.iter().filter(|&&at| is_call(&program.statements[at].op.kind)).count();
-        (is_in_order && (is_closed || self.to == Destination::Helper)).then_some(SetUp { unit, root, pattern, needed, calls })
+        (is_in_order && (is_closed || self.to == Destination::Helper)).then_some(SetUp {
+            unit,
+            root,
+            pattern,
+            needed,
+            calls,
+        })
     }
 
     /// What makes the root and prepares it up to `last`, with what those need, but for the `inputs`.
@@ -86,7 +93,11 @@ impl Finder<'_> {
         for at in (0..=last).rev().filter(|at| self.can_move(*at) && !inputs.contains(at)) {
             let statement = &self.test.program.statements[at];
             let is_own = |var: usize| var == root || (self.can_move(var) && !inputs.contains(&var));
-            if wanted.contains(&at) || statement.receiver().is_some_and(|var| wanted.contains(&var) && is_own(var) && self.prepares(at, var)) {
+            if wanted.contains(&at)
+                || statement
+                    .receiver()
+                    .is_some_and(|var| wanted.contains(&var) && is_own(var) && self.prepares(at, var))
+            {
                 members.insert(at);
                 wanted.extend(statement.vars());
             }
@@ -96,7 +107,10 @@ impl Finder<'_> {
 
     fn prepares(&self, at: usize, var: usize) -> bool {
         let program = &self.test.program;
-        self.can_move(at) && program.statements[at].receiver() == Some(var) && !program.is_used(at) && !self.test.compares_with(at)
+        self.can_move(at)
+            && program.statements[at].receiver() == Some(var)
+            && !program.is_used(at)
+            && !self.test.compares_with(at)
     }
 
     fn can_move(&self, at: usize) -> bool {
@@ -111,5 +125,8 @@ impl Finder<'_> {
 }
 
 fn is_call(kind: &OpKind) -> bool {
-    matches!(kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Call(_) | OpKind::SetField(_) | OpKind::Block(_))
+    matches!(
+        kind,
+        OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Call(_) | OpKind::SetField(_) | OpKind::Block(_)
+    )
 }

@@ -39,7 +39,13 @@ fn most_saving(scope: &Scope, units: &[Unit]) -> Option<Vec<SetUp>> {
     let found = sharing.flat_map(|(at, unit)| set_up::find(scope.index, at, &unit.case, Destination::Helper));
     let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
     let alike = grouped(found.filter(|it| it.calls > 1), key);
-    let constants = |it: &SetUp| it.pattern.values().into_iter().map(|value| Some(value).filter(|it| !matches!(it, Value::Input(_)))).collect::<Vec<_>>();
+    let constants = |it: &SetUp| {
+        it.pattern
+            .values()
+            .into_iter()
+            .map(|value| Some(value).filter(|it| !matches!(it, Value::Input(_))))
+            .collect::<Vec<_>>()
+    };
     let equal: Vec<Vec<SetUp>> = alike.iter().flat_map(|users| grouped(users.iter().cloned(), constants)).collect();
     let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
         users.dedup_by_key(|it| it.unit);
@@ -50,12 +56,22 @@ fn most_saving(scope: &Scope, units: &[Unit]) -> Option<Vec<SetUp>> {
     savings.rev().max_by_key(|(saving, _)| *saving).map(|(_, users)| users)
 }
 
-fn write(scope: &mut Scope, helpers: &mut Helpers, from: &Program, set_up: &SetUp, columns: &[Option<usize>]) -> Arc<Block> {
+fn write(
+    scope: &mut Scope,
+    helpers: &mut Helpers,
+    from: &Program,
+    set_up: &SetUp,
+    columns: &[Option<usize>],
+) -> Arc<Block> {
     let (pattern, heads) = (&set_up.pattern, pattern::heads(columns));
     let mut taken = Variables::default();
     let param = |&at: &usize| {
         let hole = &pattern.holes[at];
-        BlockParam { name: taken.first_free(&hole.names(scope.index, scope.package, from)), ty: hole.ty.clone(), original: None }
+        BlockParam {
+            name: taken.first_free(&hole.names(scope.index, scope.package, from)),
+            ty: hole.ty.clone(),
+            original: None,
+        }
     };
     let params: Vec<BlockParam> = heads.iter().map(param).collect();
     let (mut program, moved) = pattern.lifted(from, |hole| {
@@ -64,7 +80,8 @@ fn write(scope: &mut Scope, helpers: &mut Helpers, from: &Program, set_up: &SetU
     });
     let result = pattern.members.binary_search(&set_up.root).ok().map(|position| moved[position]);
     let returns = result.map_or(Type::Void, |var| program.type_of(var).clone());
-    let result = result.map(|var| program.push(&op(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
+    let result =
+        result.map(|var| program.push(&op(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
     let name = name(from, set_up, result.is_some());
     add(scope, helpers, (name, params, returns), &program, &Form { result, ..Form::new(Polish::Styled, taken) })
 }
@@ -77,7 +94,8 @@ pub fn add(
     program: &Program,
     form: &Form,
 ) -> Arc<Block> {
-    let statements = Statements::write(scope, helpers, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
+    let statements =
+        Statements::write(scope, helpers, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
     let (mut lines, mut body) = (Vec::new(), Code::default());
     statements.print(&mut lines);
     body.text(&lines.iter().map(|line| line.get(INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
@@ -92,7 +110,8 @@ pub fn add(
 
 /// `newParser`, `newParserAfterNextToken`, or for calls on a field `openThenWrite`.
 fn name(from: &Program, set_up: &SetUp, makes_it: bool) -> String {
-    let on_root = set_up.pattern.members.iter().map(|&at| &from.statements[at]).filter(|it| it.receiver() == Some(set_up.root));
+    let on_root =
+        set_up.pattern.members.iter().map(|&at| &from.statements[at]).filter(|it| it.receiver() == Some(set_up.root));
     let calls: Vec<String> = on_root.filter_map(|it| Some(words::upper_camel(&it.op.member()?.name))).collect();
     let noun = words::upper_camel(&variables::for_type(from.type_of(set_up.root)));
     match (makes_it, calls.first().zip(calls.last())) {
@@ -124,7 +143,8 @@ fn call(unit: &mut Unit, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
             return None;
         }
         // The object now comes from the helper's call, which stands where its last preparation stood.
-        let uses = statement.args.iter_mut().zip(&from.statements[at].args).filter(|(_, old)| old.var() == Some(set_up.root));
+        let uses =
+            statement.args.iter_mut().zip(&from.statements[at].args).filter(|(_, old)| old.var() == Some(set_up.root));
         if let Some(made) = made.filter(|_| members.contains(&set_up.root)) {
             uses.for_each(|(arg, _)| *arg = Arg::Var(made));
         }

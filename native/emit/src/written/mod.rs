@@ -54,7 +54,8 @@ impl Adoption {
         let class = outline::class_name(&test.source)?;
         let file = Outline::read(&test.source, class).ok()?;
         let position = file.members.iter().position(|member| member.is_test && member.name == test.name)?;
-        let mut texts: Vec<String> = file.members.iter().map(|it| format!("    {}\n", &test.source[it.start..it.end])).collect();
+        let mut texts: Vec<String> =
+            file.members.iter().map(|it| format!("    {}\n", &test.source[it.start..it.end])).collect();
         if polish > Polish::Plain {
             texts.iter_mut().for_each(|text| *text = restyle::restyled(scope, text));
         }
@@ -62,7 +63,9 @@ impl Adoption {
         let all = texts.concat();
         let code = tokens::code(&all);
         let mut spellings = BTreeMap::new();
-        for word in file.words.iter().filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty()) {
+        for word in
+            file.words.iter().filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty())
+        {
             spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
         }
         // It compiled with the project's flags as it stands.
@@ -90,11 +93,12 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
     let code = tokens::code(text);
     let void = code.iter().position(|token| token.text == "void")?;
     let start = code[void - usize::from(tokens::text_at(&code, void.wrapping_sub(1)) == "public")].start;
-    let has_display_name = code[..void].iter().any(|token| token.text == "DisplayName");
-    let display_name = if has_display_name { None } else { method::display_name(scope, plain) };
-    let display_name = display_name.map(|annotation| annotation + "\n    ").unwrap_or_default();
+    let is_there =
+        |annotation: &String| code[..void].iter().any(|it| annotation.starts_with(&format!("@{}(", it.text)));
+    let annotations: String =
+        method::beside_test(scope, plain).into_iter().filter(|it| !is_there(it)).map(|it| it + "\n    ").collect();
     let rest = &text[code.get(void + 1)?.range().end..];
-    Some(format!("{}{display_name}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
+    Some(format!("{}{annotations}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
 }
 
 /// How the shared file says what a simple name meant in the test's own. Nothing for a local name.

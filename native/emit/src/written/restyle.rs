@@ -71,7 +71,8 @@ fn arguments<'t, 'a>(code: &'t [Token<'a>]) -> Option<(Vec<&'t [Token<'a>]>, usi
 fn declaration(scope: &Scope, code: &[Token]) -> Option<(usize, String)> {
     let rest = [2, 3, 4, 5].map(|at| text_at(code, at));
     let repeats = is_type(&code[0]) && rest == ["=", "new", code[0].text, "("];
-    (repeats && scope.style.conventions.uses_var && scope.style.release >= 10).then(|| (code[0].range().end, "var".to_owned()))
+    (repeats && scope.style.conventions.uses_var && scope.style.release >= 10)
+        .then(|| (code[0].range().end, "var".to_owned()))
 }
 
 fn is_type(token: &Token) -> bool {

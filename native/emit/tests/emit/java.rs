@@ -6,7 +6,7 @@ use mockless_model::{Arg, ClassName, Expected, LambdaBody, Literal, OpKind, Test
 use crate::args;
 use crate::support::{Case, Junit, NULL, Project, equals, throws, ty};
 
-const OVERLOADS: &str = r#"package p; import java.util.*; import java.util.function.*; public class Pick {
+pub const OVERLOADS: &str = r#"package p; import java.util.*; import java.util.function.*; public class Pick {
     public static String f(Object x) { return "Object " + (x == null ? null : x.getClass().getSimpleName()); }
     public static String f(String x) { return "String"; }
     public static String f(Integer x) { return "Integer"; }
@@ -47,7 +47,7 @@ fn static_call(
     case.gives(expected)
 }
 
-fn overload_tests(project: &Project) -> Vec<TestCase> {
+pub fn overload_tests(project: &Project) -> Vec<TestCase> {
     let plain = |method: &str, args: Vec<Arg>, expected| static_call(project, method, |_| args, expected);
     let array = |method: &str, class: &str, elements: Vec<Arg>, expected| {
         static_call(project, method, |case| args![case.make(OpKind::ArrayOf, class, elements)], expected)

@@ -1,12 +1,12 @@
 //! How an ordinary class's tests read, under each JUnit.
 
-use mockless_emit::{EmitError, LineEnding, render};
+use mockless_emit::{EmitError, LineEnding, Polish, render, render_with};
 use mockless_model::{ClassName, Expected, Literal, TestCase};
 
 use crate::args;
 use crate::support::{Case, Junit, NULL, Project, equals, throws};
 
-const BANK: [&str; 4] = [
+pub const BANK: [&str; 4] = [
     "package bank; public enum Currency { EUR, USD }",
     "package bank; public interface Slow {}",
     "package bank; public final class Money {
@@ -166,8 +166,8 @@ fn junit_4_13_uses_assert_throws_and_needs_a_class_for_a_tag() {
 #[test]
 fn reported_lines_hold_the_method_and_its_statements() {
     let project = bank(Junit::Jupiter, 11);
-    let rendered =
-        render(&project.fixture.index, &project.style, &project.suite(&account_tests(&project)), None).unwrap();
+    let suite = project.suite(&account_tests(&project));
+    let rendered = render_with(&project.fixture.index, &project.style, &suite, None, &|_| Polish::Plain).unwrap();
     let line = |number: &u32| rendered.source.lines().nth(*number as usize - 1).unwrap().trim();
     for method in &rendered.methods {
         assert_eq!([line(method.lines.start()), line(method.lines.end())], ["@Test", "}"]);

@@ -35,7 +35,7 @@ impl Programs {
         tests: Vec<TestCase>,
     ) -> Result<Option<Programs>, EngineError> {
         let module = lab.module;
-        let mut suite = Suite { target: target.clone(), test_class: test_class.clone(), tests, written: Vec::new() };
+        let mut suite = Suite::new(target, test_class, tests, Vec::new());
         while let Some(draft) = gate::draft(module.request, &module.index, &suite).filter(|it| !it.methods.is_empty()) {
             let errors = match module.compiler.compile_test(test_class, &draft.source, module.cancel)? {
                 Ok(compiled) => {
@@ -91,8 +91,7 @@ impl Programs {
         let promising = tests.iter().filter(|test| distance(test) < 2).count();
         let mut examples = Vec::new();
         for test in tests.into_iter().take(promising.clamp(1, MOST_TRIED)) {
-            let (target, test_class) = (self.suite.target.clone(), self.suite.test_class.clone());
-            let alone = Suite { target, test_class, tests: vec![test.clone()], written: Vec::new() };
+            let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()], Vec::new());
             let draft = gate::draft(lab.module.request, &lab.module.index, &alone);
             if let (Some(draft), Some(exec)) = (draft, self.exec_of(lab, test)?) {
                 examples.push((without_marker(&draft.source), scope.measure(lab.module, &[&exec])?.coverage));

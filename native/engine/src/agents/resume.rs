@@ -31,8 +31,7 @@ pub(super) fn search(
     standing: Standing,
 ) -> Result<Kills, EngineError> {
     let (module, work_dir) = (lab.module, &lab.module.request.work_dir);
-    let suite =
-        Suite { target: target.class.clone(), test_class: test_class.clone(), tests: Vec::new(), written: tests };
+    let suite = Suite::new(&target.class, test_class, Vec::new(), tests);
     let Some(draft) = gate::draft(module.request, &module.index, &suite) else { return Ok(Kills::default()) };
     // With its marker it would count as ours, and nothing is learned from those.
     let source = without_marker(&draft.source);
@@ -53,6 +52,7 @@ pub(super) fn search(
     request.project.test_source_roots = vec![sources];
     request.project.test_class_dirs.insert(0, classes);
     let options = &mut request.options;
+    options.append = false;
     options.executions_per_class = options.executions_per_class.map(|all| (all as f64 * SHARE).ceil() as u64);
     let time = Duration::from_secs_f64(options.seconds_per_class * SHARE).max(SHORTEST_TURN);
 

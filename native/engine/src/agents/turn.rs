@@ -1,9 +1,12 @@
 //! One class's turn with the agents, from what the search left to candidate tests and their measures.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use mockless_agents::check::Checker;
 use mockless_agents::{Assignment, Jvm, Outcome, Usage};
+use mockless_emit::Suite;
 use mockless_llm::Client;
 use mockless_model::{BlockKind, ClassName, WrittenTest};
 
@@ -13,9 +16,10 @@ use super::mutants;
 use super::tally::Tally;
 use crate::class_search::{self, Searched};
 use crate::generation::{ClassResult, Disagreement, LlmResult, Skip};
+use crate::house::House;
 use crate::mutation::Kills;
 use crate::targets::Target;
-use crate::{EngineError, application, skips};
+use crate::{EngineError, application, destination, skips};
 
 /// What stopped the search here would stop the model's tests too.
 const HOPELESS: [&str; 4] = ["already-covered", "init-failed", "not-instrumented", "worker-lost"];
@@ -57,7 +61,7 @@ pub(super) fn take(
             }
         }
     }
-    let test_class = ClassName::new(&format!("{}{}", class.as_str(), module.request.options.test_suffix));
+    let test_class = destination::own_class(module.request, class);
     let mut tally = Tally::open(lab, target, &test_class, kills, has_search)?;
     let before = tally.coverage().lines(..);
     let assignment = Assignment {
@@ -77,6 +81,10 @@ pub(super) fn take(
     let outcome = mockless_agents::run(&assignment, &ModelFor { client, class }, &mut tally);
     let kills = tally.close()?;
     let mut outcome = outcome.unwrap_or_default();
+    if module.request.options.llm.as_ref().is_some_and(|llm| llm.polish_names) && !lab.is_late() {
+        let tests = methods_of(lab, class, &test_class, &kills);
+        mockless_agents::polish_names(&assignment, &ModelFor { client, class }, &tests, &mut outcome);
+    }
     outcome.measures.seconds = start.elapsed().as_secs_f64();
     result.notes.append(&mut outcome.notes);
     result.skipped = match result.skipped {
@@ -89,15 +97,29 @@ pub(super) fn take(
     Ok(Searched { result, kills, record: Some(Record(outcome)) })
 }
 
+/// The search's tests as they will be written, each with its name in our own form.
+fn methods_of(lab: &Lab, class: &ClassName, test_class: &ClassName, kills: &Kills) -> Vec<(String, String)> {
+    let (index, tests) = (&lab.module.index, kills.by_test.iter().map(|(test, _)| test.clone()).collect());
+    let mut style = House::new(lab.module.request).style(index, Some(class));
+    style.conventions = Default::default();
+    let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests, Vec::new()), None) else {
+        return Vec::new();
+    };
+    let lines: Vec<&str> = file.source.lines().collect();
+    let source = |range: &RangeInclusive<u32>| lines[*range.start() as usize - 1..*range.end() as usize].join("\n");
+    file.methods.iter().map(|method| (method.name.clone(), source(&method.lines))).collect()
+}
+
 /// Only those that compile and give an object.
 fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
     if !lab.module.uses("usages") || lab.settings.usages == 0 {
         return Ok(Vec::new());
     }
     let blocks = class_search::working_blocks(lab.module, &mut lab.workers.borrow(), class)?;
-    let mined = blocks
-        .iter()
-        .filter(|block| !matches!(block.kind, BlockKind::Fake | BlockKind::Sample) && !application::reflects(block));
+    let mined = blocks.iter().filter(|block| {
+        !matches!(block.kind, BlockKind::Fake | BlockKind::Sample | BlockKind::TempFile { .. } | BlockKind::FileContent)
+            && !application::reflects(block)
+    });
     let usages = mined.filter_map(|block| {
         let code = mockless_emit::render_example(&lab.module.index, class.package(), block);
         Some(Usage { builds: block.returns.class_name()?.clone(), code })
@@ -122,6 +144,10 @@ fn gave_nothing(outcome: &Outcome, client: &Client) -> Skip {
 }
 
 impl Record {
+    pub fn better_names(&self) -> BTreeMap<String, String> {
+        self.0.better_names.clone()
+    }
+
     /// For the console. Nothing if the model was not needed.
     pub fn headline(&self, class: &ClassName) -> Option<String> {
         let measures = &self.0.measures;

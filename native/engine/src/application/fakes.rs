@@ -10,12 +10,13 @@ use mockless_emit::{Fake, Places};
 use mockless_model::{ClassName, Origin};
 use mockless_search::Subject;
 
+use crate::EngineError;
 use crate::gate::{self, Compiler};
 use crate::generation::SharedFile;
+use crate::house::House;
 use crate::module::Module;
 use crate::request::Request;
 use crate::targets::Target;
-use crate::{EngineError, house};
 
 /// A fake, after the superclass that it needs.
 pub(super) struct Draft(Vec<Fake>);
@@ -43,9 +44,12 @@ pub(super) fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
         let types = mockless_search::unimplemented_types(&Subject::new(index, &target.class));
         needed.extend(types.iter().filter_map(|ty| ty.class_name().cloned()).filter(|name| *name != target.class));
     }
+    if needed.is_empty() {
+        return Vec::new();
+    }
     let own = index.names(Origin::Project);
     let shared_package = top_package(&own);
-    let style = house::style(module.request, index, targets.first().map(|target| &target.class));
+    let style = House::new(module.request).style(index, targets.first().map(|target| &target.class));
     let drafts = needed.iter().filter_map(|name| index.class(name)).filter(|it| it.origin != Origin::Jdk).map(|it| {
         let package = if it.origin == Origin::Dependency { shared_package } else { it.name.package() };
         Draft(mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package }))

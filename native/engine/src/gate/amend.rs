@@ -60,12 +60,8 @@ fn without(test: &TestCase, doomed: &[bool]) -> TestCase {
         let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved(var))));
         program.push(&statement.op, args.collect());
     }
-    let expected = test.expected.iter().map(|(&at, expected)| match expected {
-        Expected::Same(other) => (moved(at), Expected::Same(moved(*other))),
-        Expected::EqualTo(other) => (moved(at), Expected::EqualTo(moved(*other))),
-        other => (moved(at), other.clone()),
-    });
-    TestCase { program, focus: test.focus, expected: expected.collect() }
+    let expected = test.expected.iter().map(|(&at, expected)| (moved(at), expected.renumbered(moved)));
+    TestCase { program, expected: expected.collect(), ..test.clone() }
 }
 
 #[cfg(test)]
@@ -84,7 +80,7 @@ mod tests {
         for vars in uses {
             program.push(&op, vars.iter().copied().map(Arg::Var).collect());
         }
-        TestCase { program, focus: 1, expected: expected.iter().cloned().collect() }
+        TestCase::new(program, 1, expected.iter().cloned().collect())
     }
 
     fn amended(test: &TestCase, at: usize, flaw: Flaw) -> Option<TestCase> {

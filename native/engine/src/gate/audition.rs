@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use mockless_agents::jvm::{Diagnostic, Fault};
 use mockless_agents::{Coverage, Line};
-use mockless_emit::{Rendered, Style, Suite};
+use mockless_emit::{Polish, Rendered, Style, Suite};
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 
@@ -135,7 +135,8 @@ pub struct Counters {
     lines: BTreeMap<u32, Line>,
 }
 
-/// A suite as a new file, whatever is in the source tree.
+/// A suite as a new file with a plain method for each test, whatever is in the source tree.
 pub(crate) fn draft(request: &Request, index: &ClassIndex, suite: &Suite) -> Option<Rendered> {
-    mockless_emit::render(index, &Style::new(request.project.framework, request.project.release), suite, None).ok()
+    let style = Style::new(request.project.framework, request.project.release);
+    mockless_emit::render_with(index, &style, suite, None, &|_| Polish::Plain).ok()
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::mem;
 
-use mockless_emit::{EmitError, Rendered, Suite};
+use mockless_emit::{EmitError, Polish, Rendered, Suite};
 use mockless_index::ClassIndex;
 
 use super::amend::{Flaw, amend};
 use super::charge::{self, Charge};
+use super::polishing::Polishing;
 use super::test_file::{Existing, TestFile};
 use super::wire::{ClassFiles, Problem};
 use super::{Accepted, Verdict, stage};
@@ -24,6 +25,12 @@ pub struct Candidate {
     file: TestFile,
     /// For each test, whether it has held in every surrounding and order as it now stands.
     steady: Vec<bool>,
+    /// Set while all tests are steady.
+    pub polishing: Option<Polishing>,
+    /// Whether the user wants any.
+    is_polished: bool,
+    /// For the log: what was written more plainly, and why.
+    setbacks: Vec<String>,
     /// `None` whenever the suite has changed since it was compiled.
     pub build: Option<Build>,
     outcome: Option<Result<Accepted, Skip>>,
@@ -39,10 +46,20 @@ pub struct Build {
 }
 
 impl Candidate {
-    pub fn new(suite: Suite, file: TestFile) -> Candidate {
+    pub fn new(suite: Suite, file: TestFile, is_polished: bool) -> Candidate {
         let steady = vec![false; suite.tests.len() + suite.written.len()];
-        let mut candidate =
-            Candidate { suite, file, steady, build: None, outcome: None, notes: Vec::new(), refused_source: None };
+        let mut candidate = Candidate {
+            suite,
+            file,
+            steady,
+            polishing: None,
+            is_polished,
+            setbacks: Vec::new(),
+            build: None,
+            outcome: None,
+            notes: Vec::new(),
+            refused_source: None,
+        };
         if let Existing::Unreadable { why } = &candidate.file.existing {
             candidate.skip_existing_file(&format!("cannot be read: {why}"));
         }
@@ -55,7 +72,7 @@ impl Candidate {
 
     /// Gives the source to compile, or closes the case if there is nothing to add.
     pub fn render(&mut self, index: &ClassIndex) -> Option<Rendered> {
-        match mockless_emit::render(index, &self.file.style, &self.suite, self.file.text()) {
+        match self.rendered(index) {
             Ok(rendered) if !rendered.methods.is_empty() => return Some(rendered),
             Ok(_) => match self.notes.last() {
                 Some(last) if self.steady.is_empty() => self.skip(
@@ -85,9 +102,45 @@ impl Candidate {
         None
     }
 
+    fn rendered(&self, index: &ClassIndex) -> Result<Rendered, EmitError> {
+        let polish = |test: usize| self.polishing.as_ref().map_or(Polish::Plain, |polishing| polishing.of(test));
+        mockless_emit::render_with(index, &self.file.style, &self.suite, self.file.text(), &polish)
+    }
+
+    /// Starts on the final form, if the present build has come through the shaking. That may do as it is.
+    pub fn polish(&mut self, index: &ClassIndex) {
+        if self.build.is_some() && self.polishing.is_none() {
+            self.polishing = Some(Polishing::new(&self.suite, self.is_polished));
+            let polished = self.rendered(index).ok().map(|rendered| rendered.source);
+            self.build.take_if(|build| Some(&build.rendered.source) != polished.as_ref());
+        }
+    }
+
+    /// Takes the charges from the final run. Only a test that fails as a plain method is dropped.
+    pub fn answer_final(&mut self, charges: Vec<Charge>) {
+        let Some(build) = self.build.take() else { return };
+        if !self.simplify(&build.rendered, &charges, true) {
+            self.drop_charged(&build.rendered, charges);
+        }
+    }
+
+    /// False if there is no polish to blame.
+    fn simplify(&mut self, rendered: &Rendered, charges: &[Charge], has_run: bool) -> bool {
+        let is_simpler = self.polishing.as_mut().is_some_and(|it| it.retreat(rendered, charges, has_run));
+        if is_simpler {
+            self.setbacks
+                .extend(charges.iter().map(|charge| format!("Wrote a test more plainly, since {}", charge.why)));
+        }
+        is_simpler
+    }
+
     /// Drops what javac found fault with.
     pub fn refuse(&mut self, rendered: Rendered, errors: &[Problem]) {
         let charges: Vec<Charge> = errors.iter().flat_map(|error| charge::for_error(&rendered, error)).collect();
+        self.refused_source.get_or_insert_with(|| rendered.source.clone());
+        if self.simplify(&rendered, &charges, false) {
+            return;
+        }
         if let (true, Some(Problem { line, message })) = (charges.is_empty(), errors.first()) {
             if self.file.text().is_some() {
                 self.skip_existing_file(&format!("does not compile once tests are added: line {line}: {message}"));
@@ -96,7 +149,6 @@ impl Candidate {
             }
         }
         self.drop_charged(&rendered, charges);
-        self.refused_source.get_or_insert(rendered.source);
     }
 
     /// The new methods that have yet to hold in every surrounding.
@@ -122,17 +174,12 @@ impl Candidate {
         let Some(bytes) = bytes else {
             return self.skip_uncompilable("it holds a character that the project's source encoding lacks");
         };
-        let positions = || rendered.methods.iter().map(|method| method.test);
+        let positions = || rendered.methods.iter().flat_map(|method| method.tests());
         let tests = positions().filter_map(|at| self.suite.tests.get(at).cloned()).collect();
         let written = positions().filter_map(|at| at.checked_sub(self.suite.tests.len()));
         let written = written.map(|at| self.suite.written[at].clone()).collect();
         self.outcome = Some(Ok(Accepted {
-            suite: Suite {
-                target: self.suite.target.clone(),
-                test_class: self.suite.test_class.clone(),
-                tests,
-                written,
-            },
+            suite: Suite::new(&self.suite.target, &self.suite.test_class, tests, written),
             path: self.file.path.clone(),
             source: rendered.source,
             bytes,
@@ -144,9 +191,9 @@ impl Candidate {
 
     /// `None` while the case is open. It leaves a log if anything was dropped.
     pub fn into_verdict(mut self, request: &Request) -> Result<Option<Verdict>, EngineError> {
-        if !self.notes.is_empty() || self.refused_source.is_some() {
+        if !self.notes.is_empty() || !self.setbacks.is_empty() || self.refused_source.is_some() {
             let log = request.work_dir.join("logs").join(format!("gate-{}.log", self.suite.test_class));
-            let mut text = self.notes.join("\n") + "\n";
+            let mut text = [&self.notes[..], &self.setbacks[..]].concat().join("\n") + "\n";
             if let Some(source) = &self.refused_source {
                 let _infallible = write!(text, "\nThe first source that did not compile:\n\n{source}");
             }
@@ -161,6 +208,7 @@ impl Candidate {
 
     /// Each call with a charge leaves strictly less, which is why a trial ends.
     fn drop_charged(&mut self, rendered: &Rendered, charges: Vec<Charge>) {
+        self.polishing = None;
         let mut by_test: BTreeMap<usize, Vec<Charge>> = BTreeMap::new();
         for charge in charges {
             by_test.entry(charge.test).or_default().push(charge);

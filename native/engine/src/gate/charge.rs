@@ -81,9 +81,10 @@ pub fn for_local_paths(rendered: &Rendered, tests: &[TestCase], folders: &[&Path
 pub fn for_run(rendered: &Rendered, asked: &[&str], run: &Run, setting: &str) -> Vec<Charge> {
     let mut charges = Vec::new();
     for method in rendered.methods.iter().filter(|method| asked.contains(&method.name.as_str())) {
-        if let Some(outcome) = run.outcomes.iter().find(|outcome| outcome.method == method.name) {
-            charges.extend(for_outcome(rendered, method, outcome, setting));
-        } else if let Some((_, how)) = run.lost.iter().find(|(lost, _)| *lost == method.name) {
+        // A table has an outcome for each row.
+        let outcomes = run.outcomes.iter().filter(|outcome| outcome.method == method.name);
+        charges.extend(outcomes.flat_map(|outcome| for_outcome(rendered, method, outcome, setting)));
+        if let Some((_, how)) = run.lost.iter().find(|(lost, _)| *lost == method.name) {
             charges.push(Charge::whole(method.test, format!("it {how}")));
         }
     }

@@ -6,6 +6,7 @@ mod audition;
 mod candidate;
 mod charge;
 mod compiler;
+mod polishing;
 mod runner;
 mod session;
 mod stage;
@@ -28,6 +29,7 @@ pub(crate) use test_file::{path_of, sha256};
 
 use crate::EngineError;
 use crate::generation::Skip;
+use crate::house::House;
 use crate::request::Request;
 use trial::Trial;
 
@@ -46,8 +48,9 @@ pub fn judge(
     // A trial can keep a JVM busy for each of its surroundings, so only a large machine holds several at once.
     let lanes = (workers / trial::SURROUNDINGS).clamp(1, suites.len().div_ceil(4).max(1));
     let size = suites.len().div_ceil(lanes).clamp(1, SUITES_PER_TRIAL);
+    let house = &House::new(request);
     let verdicts = trial::in_parallel(suites.chunks(size).enumerate(), lanes, |(number, suites)| {
-        Trial { request, index, compiler, cancel, number, workers: workers / lanes }.hold(suites)
+        Trial { request, house, index, compiler, cancel, number, workers: workers / lanes }.hold(suites)
     })?;
     Ok(verdicts.into_iter().flatten().collect())
 }

@@ -11,8 +11,9 @@ use mockless_model::ClassName;
 use sha2::{Digest, Sha256};
 
 use super::Compiler;
+use crate::house::{self, House};
 use crate::request::Request;
-use crate::{EngineError, house};
+use crate::{EngineError, destination};
 
 pub struct TestFile {
     /// Below the output folder.
@@ -30,6 +31,7 @@ pub enum Existing {
 impl TestFile {
     pub fn find(
         request: &Request,
+        house: &House,
         index: &ClassIndex,
         compiler: &Compiler,
         suite: &Suite,
@@ -44,7 +46,10 @@ impl TestFile {
             Err(error) if error.kind() == ErrorKind::NotFound => Existing::Absent,
             Err(error) => Existing::Unreadable { why: error.to_string() },
         };
-        let style = house::style(request, index, Some(&suite.target));
+        let mut style = house.style(index, Some(&suite.target));
+        if let (Existing::Text { text, .. }, true) = (&existing, destination::is_appended(request, suite)) {
+            style = house::for_appending(index, style, text);
+        }
         Ok(TestFile { path, style, existing })
     }
 

@@ -1,7 +1,8 @@
 //! Takes some suites round the gate together, until each is accepted or has nothing left.
 //!
 //! A round compiles what has changed, then shakes each test that has changed: in one JVM for each of the surroundings,
-//! alone and in that JVM's order. A suite that comes through unchanged gets the final run, under the project's JUnit.
+//! alone and in that JVM's order. So far each test is a plain method, so that a failure points at one statement. A suite
+//! that comes through unchanged is polished, and those bytes get the final run, under the project's JUnit.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use super::runner::Runner;
 use super::test_file::TestFile;
 use super::wire::{Mode, Source};
 use super::{Compiler, Verdict};
+use crate::house::House;
 use crate::launch::Surroundings;
 use crate::request::Request;
 use crate::{EngineError, lock};
@@ -27,6 +29,7 @@ pub const SURROUNDINGS: usize = 4;
 
 pub struct Trial<'a> {
     pub request: &'a Request,
+    pub house: &'a House<'a>,
     pub index: &'a ClassIndex,
     pub compiler: &'a Compiler,
     pub cancel: &'a AtomicBool,
@@ -51,7 +54,9 @@ impl<'a> Trial<'a> {
         })?;
         while candidates.iter().any(Candidate::is_open) {
             self.shake(&mut candidates, &mut runners)?;
-            for candidate in &mut candidates {
+            candidates.iter_mut().for_each(|candidate| candidate.polish(self.index));
+            self.compile(&mut candidates)?;
+            for candidate in candidates.iter_mut().filter(|candidate| candidate.polishing.is_some()) {
                 self.run_final(candidate, &mut runners[0])?;
             }
             self.compile(&mut candidates)?;
@@ -65,8 +70,8 @@ impl<'a> Trial<'a> {
     }
 
     fn admit(&self, suite: &Suite) -> Result<Candidate, EngineError> {
-        let file = TestFile::find(self.request, self.index, self.compiler, suite, self.cancel)?;
-        Ok(Candidate::new(suite.clone(), file))
+        let file = TestFile::find(self.request, self.house, self.index, self.compiler, suite, self.cancel)?;
+        Ok(Candidate::new(suite.clone(), file, !self.request.options.without.iter().any(|part| part == "polish")))
     }
 
     /// Leaves every open candidate with a build.
@@ -106,7 +111,7 @@ impl<'a> Trial<'a> {
         let project = &self.request.project;
         let folders = [&project.base_dir, &project.test_jvm.working_dir, &project.java_home].map(PathBuf::as_path);
         for (at, candidate) in candidates.iter_mut().enumerate() {
-            let Some(build) = &candidate.build else { continue };
+            let Some(build) = candidate.build.as_ref().filter(|_| candidate.polishing.is_none()) else { continue };
             let mut charges = charge::for_local_paths(&build.rendered, &candidate.suite.tests, &folders);
             by_place.iter_mut().for_each(|found| charges.append(&mut found[at]));
             candidate.answer(charges);
@@ -127,7 +132,7 @@ impl<'a> Trial<'a> {
         if charges.is_empty() {
             candidate.accept(self.compiler.encode(&rendered.source, self.cancel)?, run.exec);
         } else {
-            candidate.answer(charges);
+            candidate.answer_final(charges);
         }
         Ok(())
     }

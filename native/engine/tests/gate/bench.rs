@@ -9,7 +9,7 @@ use mockless_engine::gate::{self, Compiler, Verdict};
 use mockless_engine::generation::StagedFile;
 use mockless_engine::request::Framework;
 use mockless_index::{ClassIndex, Classpath};
-use mockless_model::{Arg, Block, BlockKind, ClassName, Code, Expected, Literal, Op, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Block, BlockKind, ClassName, Code, Expected, Literal, Op, OpKind, TestCase, Type};
 
 use crate::support::{self, Project};
 
@@ -54,7 +54,7 @@ impl Bench {
     pub fn test_from(&self, making: OpKind, calls: &[(&str, Option<Expected>)]) -> TestCase {
         let class = self.index.class(&ClassName::new(SUBJECT)).unwrap();
         let op = |id, kind, params, returns| Arc::new(Op { id, kind, params, returns, type_args: Vec::new() });
-        let mut test = TestCase { program: Program::default(), focus: 1, expected: Default::default() };
+        let mut test = TestCase { focus: 1, ..TestCase::default() };
         let subject = test.program.push(&op(0, making, Vec::new(), Type::class(SUBJECT)), Vec::new());
         for (name, expected) in calls {
             let (id, method) = (1..).zip(&class.methods).find(|(_, method)| &*method.name == *name).unwrap();
@@ -90,7 +90,7 @@ impl Bench {
 }
 
 pub fn suite(test_class: &str, tests: Vec<TestCase>) -> Suite {
-    Suite { target: ClassName::new(SUBJECT), test_class: ClassName::new(test_class), tests, written: Vec::new() }
+    Suite::new(&ClassName::new(SUBJECT), &ClassName::new(test_class), tests, Vec::new())
 }
 
 /// For each accepted test, the methods that it calls; one that has lost its assertion is in brackets.

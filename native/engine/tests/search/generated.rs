@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use serde_json::Value;
@@ -10,11 +11,18 @@ use crate::support::{self, Project};
 
 /// A project with JUnit 5, from pairs of a path and a source.
 pub fn project(sources: &[(&str, &str)]) -> Project {
+    sources
+        .iter()
+        .fold(Project::builder().jars(junit_jars()), |builder, (path, source)| builder.main(path, source))
+        .build()
+}
+
+pub fn junit_jars() -> Vec<PathBuf> {
     support::tool_jar("worker");
     let jars = fs::read_dir(support::tool_jar("gate").with_file_name("junit5")).unwrap();
     let mut jars: Vec<_> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
-    sources.iter().fold(Project::builder().jars(jars), |builder, (path, source)| builder.main(path, source)).build()
+    jars
 }
 
 pub struct Generated {

@@ -3,6 +3,7 @@
 mod existing;
 mod generated;
 mod reaching;
+mod reading;
 mod skipping;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,9 +1,10 @@
 //! What can be done with a variable of a type.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mockless_index::Inherited;
-use mockless_model::{Bindings, ClassName, MethodInfo, OpKind, Origin, Type};
+use mockless_model::{Bindings, Block, BlockKind, ClassName, MethodInfo, OpKind, Origin, Type};
 
 use super::{Catalog, OpId, TypeId, jdk};
 
@@ -35,6 +36,8 @@ impl Catalog<'_> {
                 self.add_method(&ty, &method, &mut calls);
             }
             self.add_fields(&ty, &mut calls);
+            let reads_it = |block: &&Arc<Block>| block.kind == BlockKind::FileContent && block.params[0].ty == ty;
+            calls.observers.extend(self.subject.blocks.iter().find(reads_it).map(|block| self.block_op(block)));
         }
         let calls = Rc::new(calls);
         self.types[receiver.0].calls = Some(calls.clone());

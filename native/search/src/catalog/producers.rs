@@ -85,7 +85,8 @@ impl Catalog<'_> {
             return self.share(1.0, blocks, found);
         }
         let from_jdk = class.origin == Origin::Jdk;
-        self.share(if from_jdk { 1.5 } else { 5.0 }, blocks, found);
+        let is_file = wanted.is_class("java/io/File") || wanted.is_class("java/nio/file/Path");
+        self.share(if from_jdk && !is_file { 1.5 } else { 5.0 }, blocks, found);
         if from_jdk {
             self.jdk_objects(wanted, found);
         }
@@ -164,7 +165,9 @@ impl Catalog<'_> {
     fn blocks(&mut self, wanted: &Type) -> Vec<Source> {
         let anything = wanted.is_class("java/lang/Object");
         let fitting = self.subject.blocks.iter().filter(|block| {
-            self.index.is_assignable(&block.returns, wanted) && (!anything || block.kind == BlockKind::Sample)
+            self.index.is_assignable(&block.returns, wanted)
+                && block.kind != BlockKind::FileContent
+                && (!anything || block.kind == BlockKind::Sample)
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()
     }

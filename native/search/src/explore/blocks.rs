@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, Program};
+use mockless_model::{Arg, Block, BlockKind, Program};
 
 use super::{MANY_STEPS, Obstacles};
 use crate::budget::Meter;
@@ -17,7 +17,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
     let mut working = Vec::new();
     for block in &composer.catalog.subject.blocks {
         let op = composer.catalog.block_op(block);
-        if composer.catalog.op(op).record.is_resting {
+        if composer.catalog.op(op).record.is_resting || block.kind == BlockKind::FileContent {
             continue;
         }
         let is_closed = block.params.iter().all(|param| param.original.is_some());

@@ -59,7 +59,7 @@ impl Finisher<'_, '_> {
                 // Of two calls that must agree, the second is the one that the test is about.
                 let twin = expected.iter().find(|(_, value)| **value == Expected::EqualTo(focus));
                 let focus = twin.map_or(focus, |(position, _)| *position);
-                return Ok(Some(TestCase { program: trimmed.program, focus, expected }));
+                return Ok(Some(TestCase::new(trimmed.program, focus, expected)));
             }
         }
         Ok(None)

@@ -126,8 +126,10 @@ impl Catalog<'_> {
         let statement = &program.statements[position];
         let ty = &statement.op.returns;
         let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
-        let says_something =
-            looks_again || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
+        let reads_file = matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::FileContent);
+        let says_something = looks_again
+            || reads_file
+            || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
         let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
         let is_array = matches!(ty, Type::Array(_));
         let can_name = |class: &ClassName| self.can_write(&Type::Class(class.clone(), Vec::new()));

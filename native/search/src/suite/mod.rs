@@ -1,10 +1,13 @@
 //! From an archive of programs to a small suite in which every test earns its place.
 
 mod assertions;
+mod branches;
 mod draft;
+mod habits;
 mod hunt;
 mod observe;
 mod remake;
+mod scenario;
 mod shrink;
 mod split;
 
@@ -17,6 +20,7 @@ use crate::edit;
 use crate::executor::{Detail, How, Mutant, Observed, Realm, Stopped};
 use crate::explore::{Archive, MANY_STEPS};
 use crate::mutate::Aim;
+pub use branches::OwnBranches;
 use draft::{CONFIRM_STEPS, Draft};
 use shrink::Job;
 
@@ -33,6 +37,7 @@ pub(crate) struct Finisher<'a, 'b> {
     pub mutants: Vec<Mutant>,
     /// By mutant, its method in the layout.
     pub homes: Vec<Option<usize>>,
+    pub habits: habits::Habits,
 }
 
 #[derive(Default)]
@@ -81,7 +86,9 @@ impl Finisher<'_, '_> {
             }
         }
         drafts.extend(hunters);
-        self.write(&drafts)
+        let mut suite = self.write(&drafts)?;
+        self.tell_scenarios(&mut suite)?;
+        Ok(suite)
     }
 
     /// Other programs for the probes whose shortest program cannot be a test, say because it shows nothing.

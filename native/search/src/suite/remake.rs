@@ -1,9 +1,10 @@
 //! Plainer ways to make a program's objects: a constant, say, for a chain of factories.
 
-use mockless_model::{Arg, Literal, OpKind, Program};
+use mockless_model::{Arg, ClassName, Literal, Op, OpKind, Origin, Program};
 
 use crate::catalog::{Catalog, OpId, Source, TypeId};
 use crate::edit;
+use crate::executor::MOST_STATEMENTS;
 
 const MOST_MAKERS: usize = 40;
 
@@ -17,6 +18,9 @@ const PLAIN_OBJECT: u32 = 70;
 impl Catalog<'_> {
     /// The program with `var` made in another way that leaves less to read, the shortest first.
     pub(super) fn remade(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        if self.is_from_builder(program, var) {
+            return Vec::new();
+        }
         let mut uses = program.statements.iter().enumerate();
         let first_use = uses.find_map(|(position, statement)| {
             Some((position, statement.args.iter().position(|arg| *arg == Arg::Var(var))?))
@@ -29,7 +33,6 @@ impl Catalog<'_> {
         let target = mockless_model::Type::Class(self.subject.target.clone(), Vec::new());
         let wanted =
             if self.is_detour(program, var) { self.type_id(&target) } else { self.param_at(program, first_use) };
-        let inputs = edit::with_inputs(program, 1 << var);
         let mut candidates = Vec::new();
         for op in self.makers(wanted) {
             let (entry, old) = (self.op(op), self.entry_at(program, var));
@@ -43,15 +46,7 @@ impl Catalog<'_> {
                 candidates.extend(self.retyped(other, var));
             }
             let Some((recipe, result)) = recipe else { continue };
-            let mut other = program.clone();
-            let new = edit::insert(&mut other, 0, |head| edit::append(head, &recipe) + result);
-            edit::replace_uses(&mut other, var + recipe.len(), &Arg::Var(new));
-            for old in (0..=var).rev().filter(|&old| edit::has(inputs, old)).map(|old| old + recipe.len()) {
-                if !other.is_used(old) {
-                    other = edit::remove(&other, 1 << old);
-                }
-            }
-            candidates.extend(self.retyped(other, new));
+            candidates.extend(self.with_recipe(program, var, &recipe, result));
         }
         let burden = |program: &Program| {
             edit::size(program) + DETOUR * (0..program.len()).filter(|&var| self.is_detour(program, var)).count() as u32
@@ -59,6 +54,54 @@ impl Catalog<'_> {
         candidates.retain(|candidate| burden(candidate) + WORTHWHILE < burden(program));
         candidates.sort_by_cached_key(burden);
         candidates
+    }
+
+    /// The program with `var` made by one of the builders or factories among the project's tests.
+    pub(super) fn made_by_builders(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        if !program.is_used(var) || self.is_from_builder(program, var) || self.entry_at(program, var).op.has_receiver()
+        {
+            return Vec::new();
+        }
+        let builders: Vec<OpId> = self
+            .makers(self.type_of(program, var))
+            .into_iter()
+            .filter(|op| self.is_builder(&self.op(*op).op))
+            .collect();
+        let mut recipes: Vec<_> = builders.iter().flat_map(|op| self.op(*op).record.recipes.clone()).collect();
+        recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
+        recipes.iter().take(4).filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
+    }
+
+    /// The program with `var` made as `result` is in the recipe, less what only the old way needed.
+    pub(super) fn with_recipe(
+        &mut self,
+        program: &Program,
+        var: usize,
+        recipe: &Program,
+        result: usize,
+    ) -> Option<Program> {
+        let inputs = edit::with_inputs(program, 1 << var);
+        let mut other = (program.len() + recipe.len() <= MOST_STATEMENTS / 2).then(|| program.clone())?;
+        let new = edit::insert(&mut other, 0, |head| edit::append(head, recipe) + result);
+        edit::replace_uses(&mut other, var + recipe.len(), &Arg::Var(new));
+        for old in (0..=var).rev().filter(|&old| edit::has(inputs, old)).map(|old| old + recipe.len()) {
+            if !other.is_used(old) {
+                other = edit::remove(&other, 1 << old);
+            }
+        }
+        self.retyped(other, new)
+    }
+
+    pub(super) fn is_from_builder(&self, program: &Program, var: usize) -> bool {
+        self.is_builder(&program.statements[var].op)
+    }
+
+    fn is_builder(&self, op: &Op) -> bool {
+        let (OpKind::Call(method) | OpKind::CallStatic(method)) = &op.kind else { return false };
+        let is_of = |class: &ClassName, origin| self.index.class(class).is_some_and(|class| class.origin == origin);
+        // A fake's methods are behaviour, and build nothing.
+        let is_fake = || self.index.supertypes(&method.owner).iter().any(|name| is_of(name, Origin::Project));
+        is_of(&method.owner, Origin::Test) && !is_fake()
     }
 
     /// The program with a plain object in the place of a null.

@@ -1,17 +1,18 @@
 //! Makes a program as short and plain as it can be while it still does its job.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
+use mockless_model::{Arg, Literal, OpKind, Primitive, Program, Type};
 
 use super::Finisher;
 use crate::catalog::{OpId, Shape};
-use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped};
+use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped, Value};
 use crate::explore::MANY_STEPS;
 use crate::{edit, values};
 
 /// Candidates are tried a few at a time: a call to the executor costs more than a run.
 const AT_ONCE: usize = 6;
 const MOST_TRIES: usize = 500;
+const LONGEST_RESULT: usize = 40;
 
 /// What a test was chosen for.
 pub(super) struct Job {
@@ -31,13 +32,60 @@ impl Finisher<'_, '_> {
         self.drop_statements(&mut state)?;
         let before = state.program.clone();
         if !hurry {
+            self.name_results(&mut state)?;
+            self.follow_habits(&mut state, true)?;
             self.simplify_objects(&mut state)?;
         }
         self.simplify_arguments(&mut state)?;
         if state.program != before && !hurry {
             self.drop_statements(&mut state)?;
         }
+        self.follow_habits(&mut state, false)?;
+        self.habits.learn(&self.composer.catalog, &state.program);
         Ok(state.program)
+    }
+
+    /// Puts the value that a call gave in the place of that call, where it served only as an argument.
+    fn name_results(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
+        let is_operand = |program: &Program, var: usize| {
+            let is_plain = program.type_of(var).unboxed().is_some() || *program.type_of(var) == Type::string();
+            is_plain
+                && !program.statements[var].args.is_empty()
+                && program.statements[var].op.kind != OpKind::Value
+                && program.is_used(var)
+                && program.statements.iter().all(|statement| statement.receiver() != Some(var))
+        };
+        let mut var = state.program.len();
+        while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&state.program, var)) {
+            var = operand;
+            let how = How { realm: Realm::Search, detail: Detail::Values, steps: MANY_STEPS };
+            if let Some(Value::Literal(value)) = self.meter.run_one(state.program.clone().into(), how)?.values.get(var)
+                && *value != Literal::Null
+                && values::length(value).is_none_or(|length| length <= LONGEST_RESULT)
+            {
+                let mut without = state.program.clone();
+                edit::replace_uses(&mut without, var, &Arg::Literal(value.clone()));
+                self.take_first(state, vec![edit::remove(&without, 1 << var)])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes objects as the project's test builders do, or else as its fixtures and the tests so far do.
+    fn follow_habits(&mut self, state: &mut Shrinking, of_builders: bool) -> Result<(), Stopped> {
+        let mut var = state.program.len();
+        while var > 0 {
+            var = (var - 1).min(state.program.len() - 1);
+            let catalog = &mut self.composer.catalog;
+            let candidates = match of_builders {
+                true => catalog.made_by_builders(&state.program, var),
+                false => self.habits.applied(catalog, &state.program, var),
+            };
+            // Otherwise the tests that took longest to shrink would keep their own set-up.
+            state.tries = state.tries.min(MOST_TRIES - 1);
+            self.take_first(state, candidates)?;
+        }
+        Ok(())
     }
 
     fn drop_statements(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {

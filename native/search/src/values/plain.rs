@@ -12,7 +12,12 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
         (None, Some((kind, _))) => match (literal, integer_of(literal), real_of(literal)) {
             (Literal::Char(unit), ..) if !is_plain(*unit) => vec![Literal::Char(b'a'.into())],
             (Literal::Char(_), ..) => Vec::new(),
-            (_, Some(value), _) => plainer_integers(value).into_iter().map(|value| number(kind, value)).collect(),
+            (_, Some(value), _) => {
+                integers_for(value, name.filter(|_| matches!(literal, Literal::Int(_) | Literal::Long(_))))
+                    .into_iter()
+                    .map(|value| number(kind, value))
+                    .collect()
+            }
             (_, _, Some(value)) => plainer_reals(value).into_iter().map(|value| real(kind, value)).collect(),
             _ => Vec::new(),
         },
@@ -21,6 +26,15 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
     found.retain(|other| other != literal);
     found.dedup();
     found
+}
+
+/// A usual value for the name comes first, and is final.
+fn integers_for(value: i64, name: Option<&str>) -> Vec<i64> {
+    const USUAL: [(&str, i64); 4] = [("year", 2020), ("age", 36), ("port", 8080), ("percent", 10)];
+    match USUAL.into_iter().find(|(known, _)| Some(*known) == name).map(|(_, usual)| usual) {
+        Some(usual) if usual == value => Vec::new(),
+        usual => usual.into_iter().chain(plainer_integers(value)).collect(),
+    }
 }
 
 fn plainer_integers(value: i64) -> Vec<i64> {
@@ -47,8 +61,11 @@ fn plainer_reals(value: f64) -> Vec<f64> {
 fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
     let word = name.and_then(texts::by_name).or(name.filter(|name| (3..=12).contains(&name.len()) && name.is_ascii()));
     let word = utf16(word.unwrap_or("abc"));
-    if text == word || text == utf16("abc") {
+    if text == word {
         return Vec::new();
+    }
+    if text == utf16("abc") {
+        return name.and_then(texts::by_name).map(utf16).into_iter().collect();
     }
     let mut found = vec![word, utf16("abc")];
     let alphabet = (b'a'..=b'z').cycle().take(text.len()).map(u16::from);

@@ -43,27 +43,52 @@ const FORMATS: [&str; 30] = [
     "line one\nline two",
 ];
 
-/// What a parameter's name says about its value.
-const BY_NAME: [(&str, &str); 14] = [
+/// What the end of a parameter's name says about its value.
+const BY_NAME: [(&str, &str); 36] = [
     ("mail", "ada@example.com"),
+    ("mailaddress", "ada@example.com"),
     ("url", "https://example.com/a"),
     ("uri", "https://example.com/a"),
     ("charset", "UTF-8"),
+    ("charsetname", "UTF-8"),
     ("encoding", "UTF-8"),
     ("classname", "java.lang.String"),
     ("currency", "EUR"),
+    ("currencycode", "EUR"),
     ("country", "DE"),
+    ("countrycode", "DE"),
+    ("language", "en"),
     ("zone", "UTC"),
+    ("zoneid", "UTC"),
     ("date", "2020-01-15"),
     ("json", r#"{"name":"Ada"}"#),
     ("xml", "<a>text</a>"),
     ("html", "<p>text</p>"),
     ("path", "a/b"),
+    ("filename", "notes.txt"),
+    ("firstname", "Ada"),
+    ("lastname", "Lovelace"),
+    ("username", "ada"),
+    ("owner", "Ada"),
+    ("customer", "Ada"),
+    ("author", "Ada"),
+    ("phone", "+44 20 7946 0000"),
+    ("phonenumber", "+44 20 7946 0000"),
+    ("city", "London"),
+    ("street", "1 Main Street"),
+    ("host", "example.com"),
+    ("hostname", "example.com"),
+    ("password", "correct-horse"),
+    ("version", "1.2.3"),
+    ("uuid", "00000000-0000-0000-0000-000000000001"),
 ];
 
+/// The last words of the name must be one of the table's, so `update` is no date. `urlString` is a URL.
 pub(super) fn by_name(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    BY_NAME.iter().find(|(part, _)| name.contains(part)).map(|(_, value)| *value)
+    let name = ["String", "Str", "Text"].iter().find_map(|kind| name.strip_suffix(kind)).unwrap_or(name);
+    let starts = name.char_indices().filter(|(at, next)| *at == 0 || next.is_uppercase()).map(|(at, _)| at);
+    let mut endings = starts.map(|at| name[at..].to_lowercase().replace("email", "mail"));
+    endings.find_map(|ending| BY_NAME.iter().find(|(known, _)| *known == ending)).map(|(_, value)| *value)
 }
 
 pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<&str>) -> Vec<u16> {

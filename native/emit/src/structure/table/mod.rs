@@ -4,12 +4,12 @@ use mockless_model::{ClassName, Expected, Literal, Member, Primitive, TestCase, 
 
 use super::pattern::{self, Pattern, Shape, Value, grouped};
 use super::{Unit, long_values, name_op};
+use crate::Framework;
 use crate::body::assertion::{rounded, tolerance};
 use crate::names::title::Title;
 use crate::names::variables::Variables;
 use crate::names::{values, words};
 use crate::scope::Scope;
-use crate::Framework;
 
 mod source;
 
@@ -79,7 +79,8 @@ impl Row {
         let position = |at: usize| pattern.members.binary_search(&at).unwrap_or(usize::MAX);
         let (mut claims, mut expected) = (Vec::new(), Vec::new());
         for (&at, claim) in &case.expected {
-            let (claim, cell) = split(scope, case, at, claim).unwrap_or_else(|| (Claim::Fixed(claim.renumbered(position)), None));
+            let (claim, cell) =
+                split(scope, case, at, claim).unwrap_or_else(|| (Claim::Fixed(claim.renumbered(position)), None));
             claims.push((position(at), claim));
             expected.extend(cell.map(|(ty, value)| (at, ty, value)));
         }
@@ -102,7 +103,9 @@ impl Row {
 fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Option<(Claim, Option<(Type, Value)>)> {
     let (claim, ty, value) = match expected {
         Expected::Equals(Literal::Boolean(_) | Literal::Class(_)) => return None,
-        Expected::Equals(value) if crate::body::assertion::reads_twice(expected) || value.ty().is_none() => return None,
+        Expected::Equals(value) if crate::body::assertion::reads_twice(expected) || value.ty().is_none() => {
+            return None;
+        }
         Expected::Equals(value) => {
             let is_number = matches!(case.program.type_of(at).unboxed(), Some(Primitive::Float | Primitive::Double));
             let tolerance = tolerance(std::slice::from_ref(value)).filter(|_| is_number);
@@ -112,7 +115,10 @@ fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Opti
         Expected::EnumConstant(class, name) if case.program.type_of(at).class_name() == Some(class) => {
             let ty = case.program.type_of(at).clone();
             let field = Member { owner: class.clone(), name: name.clone(), descriptor: ty.descriptor().into() };
-            scope.index.is_accessible(class, scope.package).then(|| (Claim::Equals(ty.clone(), None), ty, Value::Constant(field)))?
+            scope
+                .index
+                .is_accessible(class, scope.package)
+                .then(|| (Claim::Equals(ty.clone(), None), ty, Value::Constant(field)))?
         }
         Expected::Throws { class, message: Some(message) } => {
             (Claim::ThrowsSaying(class.clone()), Type::string(), Value::Literal(Literal::String(message.clone())))
@@ -125,7 +131,13 @@ fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Opti
 fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
     let (first, holes) = (&rows[0], rows[0].pattern.holes.len());
     let values: Vec<Vec<Value>> = rows.iter().map(Row::values).collect();
-    let types: Vec<Type> = first.pattern.holes.iter().map(|it| it.ty.clone()).chain(first.expected.iter().map(|it| it.1.clone())).collect();
+    let types: Vec<Type> = first
+        .pattern
+        .holes
+        .iter()
+        .map(|it| it.ty.clone())
+        .chain(first.expected.iter().map(|it| it.1.clone()))
+        .collect();
     let columns = pattern::columns(&values, &types);
     let heads = pattern::heads(&columns);
     if rows.len() < FEWEST_ROWS || heads.len() > MOST_COLUMNS || heads.first().is_none_or(|&head| head >= holes) {
@@ -135,7 +147,12 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
     let case = &first.unit.case;
     let mut taken = Variables::default();
     taken.reserve(case.program.statements.iter().filter_map(super::name_of));
-    let property = |at: usize| case.program.statements[at].op.member().map(|it| words::property(&it.name).unwrap_or_else(|| words::upper_camel(&it.name)));
+    let property = |at: usize| {
+        case.program.statements[at]
+            .op
+            .member()
+            .map(|it| words::property(&it.name).unwrap_or_else(|| words::upper_camel(&it.name)))
+    };
     let mut name = |head: usize| match first.pattern.holes.get(head) {
         Some(hole) => taken.first_free(&hole.names(scope.index, scope.package, &case.program)),
         None => match first.expected[head - holes].0 {
@@ -153,12 +170,17 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
         false => case.expected.keys().last().and_then(|&at| property(at)),
     };
     let titles: Vec<&Title> = rows.iter().map(|row| &row.unit.title).collect();
-    let varied = if heads.get(1).is_some_and(|&head| head < holes) { "Case".to_owned() } else { words::upper_camel(&named[0].1) };
+    let varied = if heads.get(1).is_some_and(|&head| head < holes) {
+        "Case".to_owned()
+    } else {
+        words::upper_camel(&named[0].1)
+    };
     let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
     let tests = rows.iter().map(|row| row.unit.tests[0]).collect();
 
     let Row { mut unit, pattern, expected, .. } = rows.swap_remove(0);
-    let cells = expected.iter().enumerate().filter_map(|(position, (at, ..))| Some((*at, column(holes + position)?.1.clone())));
+    let cells =
+        expected.iter().enumerate().filter_map(|(position, (at, ..))| Some((*at, column(holes + position)?.1.clone())));
     unit.form.expected.extend(cells);
     unit.replace_arguments(|place| {
         let (ty, name) = column(pattern.holes.iter().position(|hole| hole.place == place)?)?;

@@ -21,8 +21,12 @@ impl Table {
         if scope.style.framework == Framework::TestNg {
             let test = format!("{}(dataProvider = \"{provider}\")", junit::test_annotation(scope));
             let object = scope.ty(&Type::object());
-            let head = format!("@{}\n    public static {object}[][] {provider}() {{", scope.named("org/testng/annotations/DataProvider"));
-            let rows = self.written(scope, |cells| Expr::List { head: String::new(), items: cells, brackets: ['{', '}'] });
+            let head = format!(
+                "@{}\n    public static {object}[][] {provider}() {{",
+                scope.named("org/testng/annotations/DataProvider")
+            );
+            let rows =
+                self.written(scope, |cells| Expr::List { head: String::new(), items: cells, brackets: ['{', '}'] });
             return (vec![test], Some(method(scope, &head, &format!("new {object}[][] {{"), &rows, "}")));
         }
         let mut test = format!("@{}", scope.named(PARAMETERIZED));
@@ -32,7 +36,8 @@ impl Table {
         // By default a row is named by its values, which a report in XML may be unable to hold.
         test += "(name = \"{displayName} [{index}]\")";
         let source = format!("@{}(\"{provider}\")", scope.named(&format!("{PROVIDERS}/MethodSource")));
-        let (stream, arguments) = (scope.named("java/util/stream/Stream"), scope.named(&format!("{PROVIDERS}/Arguments")));
+        let (stream, arguments) =
+            (scope.named("java/util/stream/Stream"), scope.named(&format!("{PROVIDERS}/Arguments")));
         let rows = self.written(scope, |cells| Expr::call(format!("{arguments}.of"), cells));
         let head = format!("private static {stream}<{arguments}> {provider}() {{");
         (vec![test, source], Some(method(scope, &head, &format!("{stream}.of("), &rows, ")")))
@@ -40,7 +45,8 @@ impl Table {
 
     fn in_annotation(&self, scope: &mut Scope) -> Option<Vec<String>> {
         let cell = |(value, (ty, _)): (&Value, &(Type, String))| csv(scope, value, ty);
-        let row = |row: &Vec<Value>| Some(row.iter().zip(&self.columns).map(cell).collect::<Option<Vec<_>>>()?.join(", "));
+        let row =
+            |row: &Vec<Value>| Some(row.iter().zip(&self.columns).map(cell).collect::<Option<Vec<_>>>()?.join(", "));
         let rows: Vec<String> = self.rows.iter().map(row).collect::<Option<_>>()?;
         if rows.iter().any(|row| row.len() > LONGEST_CSV_ROW) {
             return None;
@@ -85,7 +91,8 @@ impl Table {
 }
 
 fn method(scope: &mut Scope, head: &str, opening: &str, rows: &[Expr], closing: &str) -> String {
-    let mut lines: Vec<String> = scope.take_suppression().into_iter().chain([head.to_owned()]).map(|it| format!("    {it}")).collect();
+    let mut lines: Vec<String> =
+        scope.take_suppression().into_iter().chain([head.to_owned()]).map(|it| format!("    {it}")).collect();
     lines.push(format!("        return {opening}"));
     for (position, row) in rows.iter().enumerate() {
         let tail = if position + 1 == rows.len() { format!("{closing};") } else { ",".to_owned() };
@@ -99,7 +106,11 @@ fn csv(scope: &Scope, value: &Value, ty: &Type) -> Option<String> {
     let text = match value {
         Value::Constant(field) if ty.class_name() == Some(&field.owner) => {
             let class = scope.index.class(&field.owner)?;
-            return class.fields.iter().any(|it| it.name == field.name && it.flags.is_enum()).then(|| field.name.to_string());
+            return class
+                .fields
+                .iter()
+                .any(|it| it.name == field.name && it.flags.is_enum())
+                .then(|| field.name.to_string());
         }
         Value::Literal(value) if literal::named_constant(value).is_none() => match value {
             Literal::String(text) => String::from_utf16(text.units()).ok()?,

@@ -10,11 +10,16 @@ pub enum Junit {
     /// 4.13, which has `assertThrows`.
     Four,
     FourTwelve,
+    TestNg,
 }
 
 impl Junit {
     pub fn framework(self) -> Framework {
-        if matches!(self, Junit::Jupiter) { Framework::Jupiter } else { Framework::Junit4 }
+        match self {
+            Junit::Jupiter => Framework::Jupiter,
+            Junit::Four | Junit::FourTwelve => Framework::Junit4,
+            Junit::TestNg => Framework::TestNg,
+        }
     }
 
     pub fn jars(self) -> Vec<PathBuf> {
@@ -22,13 +27,16 @@ impl Junit {
             Junit::Jupiter => &["org.junit.platform:junit-platform-console-standalone:1.13.4"],
             Junit::Four => &["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"],
             Junit::FourTwelve => &["junit:junit:4.12", "org.hamcrest:hamcrest-core:1.3"],
+            Junit::TestNg => {
+                &["org.testng:testng:7.11.0", "org.jcommander:jcommander:1.83", "org.slf4j:slf4j-api:2.0.16"]
+            }
         };
         artifacts.iter().map(|artifact| jar(artifact)).collect()
     }
 }
 
 /// Maven copies each jar below `target` once.
-fn jar(artifact: &str) -> PathBuf {
+pub fn jar(artifact: &str) -> PathBuf {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("junit");

@@ -7,27 +7,12 @@ use std::process::Command;
 use std::{env, fs};
 
 pub use junit::Junit;
-use mockless_emit::{Style, Suite, render};
+use mockless_emit::{Framework, Style, Suite, render};
 use mockless_index::fixtures::Fixture;
 use mockless_model::{ClassName, TestCase};
 pub use program::{Case, IntoArg, NULL, equals, throws, ty};
 
-const RUNNER: &str = r#"
-    package runner;
-    public class Runner {
-        public static void main(String[] args) throws Exception {
-            Class<?> type = Class.forName(args[0]);
-            java.lang.reflect.Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            for (java.lang.reflect.Method method : type.getDeclaredMethods()) {
-                if (java.util.Arrays.toString(method.getAnnotations()).contains(".Test(")) {
-                    method.setAccessible(true);
-                    method.invoke(constructor.newInstance());
-                    System.out.println(method.getName());
-                }
-            }
-        }
-    }"#;
+const CONSOLE: &str = "org.junit.platform.console.ConsoleLauncher";
 
 pub struct Project {
     pub fixture: Fixture,
@@ -37,8 +22,14 @@ pub struct Project {
 
 impl Project {
     pub fn new(junit: Junit, release: u32, target: &str, sources: &[&str]) -> Project {
-        let builder = Fixture::builder().release(release).main(&[sources, &[RUNNER]].concat());
-        let fixture = junit.jars().into_iter().fold(builder, |builder, jar| builder.dependency(jar)).build();
+        Project::with_libraries(junit, &[], release, target, sources)
+    }
+
+    /// `libraries` are Maven coordinates.
+    pub fn with_libraries(junit: Junit, libraries: &[&str], release: u32, target: &str, sources: &[&str]) -> Project {
+        let builder = Fixture::builder().release(release).main(&[sources, &["class Empty {}"]].concat());
+        let jars = libraries.iter().map(|library| junit::jar(library)).chain(junit.jars());
+        let fixture = jars.fold(builder, |builder, jar| builder.dependency(jar)).build();
         Project { fixture, style: Style::new(junit.framework(), release), target: ClassName::new(target) }
     }
 
@@ -48,14 +39,17 @@ impl Project {
 
     pub fn suite(&self, tests: &[TestCase]) -> Suite {
         let test_class = ClassName::new(&format!("{}MocklessTest", self.target));
-        Suite { target: self.target.clone(), test_class, tests: tests.to_vec(), written: Vec::new() }
+        Suite::new(&self.target, &test_class, tests.to_vec(), Vec::new())
     }
 
     /// The source of a new file, which has compiled and passed.
     pub fn check(&self, tests: &[TestCase]) -> String {
         let source = render(&self.fixture.index, &self.style, &self.suite(tests), None).unwrap().source;
         assert_eq!(self.run(&source), tests.len(), "{source}");
-        assert!(source.lines().all(|line| line.chars().count() <= 120), "a line is too long:\n{source}");
+        assert!(
+            source.lines().all(|line| line.chars().count() <= self.style.conventions.line_length),
+            "a line is too long:\n{source}"
+        );
         source
     }
 
@@ -63,7 +57,18 @@ impl Project {
     pub fn run(&self, source: &str) -> usize {
         let class = self.suite(&[]).test_class;
         self.compile(class.local(), source);
-        self.tool("java", &["-XX:TieredStopAtLevel=1", "runner.Runner", &class.binary()], source).lines().count()
+        let class = class.binary();
+        let (runner, passed): (&[&str], _) = match self.style.framework {
+            Framework::Jupiter => (&[CONSOLE, "execute", "--details=summary", "--select-class"], " tests successful"),
+            Framework::Junit4 => (&["org.junit.runner.JUnitCore"], "OK ("),
+            Framework::TestNg => {
+                (&["org.testng.TestNG", "-usedefaultlisteners", "false", "-testclass"], "Total tests run: ")
+            }
+        };
+        let output =
+            self.tool("java", &[&["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"], runner, &[&class]].concat(), source);
+        let summary = output.lines().find(|line| line.contains(passed)).unwrap();
+        summary.split(|next: char| !next.is_ascii_digit()).find_map(|number| number.parse().ok()).unwrap()
     }
 
     pub fn compile(&self, class: &str, source: &str) {
@@ -83,7 +88,11 @@ impl Project {
         let mut command = Command::new(classpath.java_home.join("bin").join(name));
         let output =
             command.arg("-cp").arg(env::join_paths(&classpath.entries).unwrap()).args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}\n{source:.6000}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}\n{source:.6000}",
+            String::from_utf8_lossy(&[output.stderr, output.stdout].concat())
+        );
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 }

@@ -149,7 +149,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn about(self, focus: usize) -> TestCase {
-        TestCase { program: self.program, focus, expected: self.expected }
+        TestCase::new(self.program, focus, self.expected)
     }
 
     /// Ends a test that is about its last statement.

@@ -41,6 +41,8 @@ public interface MocklessExtension {
 
     Property<Boolean> getInjectFields();
 
+    Property<Boolean> getAppend();
+
     Property<String> getTag();
 
     Property<Boolean> getFakes();
@@ -123,6 +125,8 @@ public interface MocklessExtension {
         Property<Number> getTestSeconds();
 
         Property<Number> getSliceComplexity();
+
+        Property<Boolean> getPolishNames();
     }
 
     interface Experimental {

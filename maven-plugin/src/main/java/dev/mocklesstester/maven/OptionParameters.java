@@ -58,6 +58,9 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration injectFields;
 
     @Parameter
+    private PlexusConfiguration append;
+
+    @Parameter
     private PlexusConfiguration tag;
 
     @Parameter

@@ -82,6 +82,7 @@ public final class Request {
                 Option.TAG,
                 Option.FAKES,
                 Option.INJECT_FIELDS,
+                Option.APPEND,
                 Option.NEVER_CALL)) {
             wire.put(option.name(), options.find(option).orElse(null));
         }

@@ -42,6 +42,8 @@ public final class Option<T> {
     public static final Option<Boolean> SKIP = fixed("skip", Kind.flag(), "false", "Do nothing.");
     public static final Option<Boolean> DRY_RUN = fixed(
             "dryRun", Kind.flag(), "false", "Generate, verify and report, but leave the tests in the staging folder.");
+    public static final Option<Boolean> APPEND = fixed(
+            "append", Kind.flag(), "false", "Add to the hand-written `FooTest`, where there is one. No line of it changes.");
     public static final Option<Boolean> IGNORE_EXISTING_TESTS = fixed(
             "ignoreExistingTests",
             Kind.flag(),
@@ -188,12 +190,14 @@ public final class Option<T> {
             Kind.integer(1, 1000),
             "10",
             "A method of higher cyclomatic complexity that stays uncovered is worked on slice by slice.");
+    public static final Option<Boolean> POLISH_NAMES = fixed(
+            "llm.polishNames", Kind.flag(), "false", "Ask the model for better names for the tests that the search found.");
 
     public static final Option<List<String>> WITHOUT = fixed(
             "experimental.without",
-            Kind.anyOf("usages", "symbols", "protocols", "memory", "slices"),
+            Kind.anyOf("usages", "symbols", "protocols", "memory", "slices", "polish"),
             "",
-            "Parts of the analysis and of the model's loop to turn off, for ablations. It may change in any release.");
+            "Parts of the analysis, the model's loop and the layout to turn off, for ablations. It may change in any release.");
 
     private final String name;
     private final Kind<T> kind;

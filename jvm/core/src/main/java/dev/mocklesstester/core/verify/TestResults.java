@@ -89,7 +89,9 @@ final class TestResults {
             }
         }
         if (passes) {
-            passed.computeIfAbsent(owner, key -> new HashSet<>()).add(test);
+            // Gradle names a row of a table by its number and values alone, which another table may share.
+            Set<String> known = passed.computeIfAbsent(owner, key -> new HashSet<>());
+            known.add(test.contains("#[") ? test + known.size() : test);
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.mocklesstester.gate.junit;
 
 import dev.mocklesstester.gate.bridge.Driver;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.platform.engine.TestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -29,16 +31,17 @@ public final class JupiterDriver implements Driver {
     }
 
     @Override
-    public void run(Class<?> testClass, List<String> methods, Listener listener) throws NoSuchMethodException {
+    public void run(Class<?> testClass, List<String> methods, Listener listener) {
         // An effect can be blamed on a test only if no other thread runs beside it, and the project's global extensions
         // may need what the guard forbids. The build's own run, which comes later, has all of these.
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                 .configurationParameter("junit.jupiter.execution.timeout.mode", "disabled")
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "false");
-        for (String method : methods) {
-            request.selectors(DiscoverySelectors.selectMethod(testClass, testClass.getDeclaredMethod(method)));
-        }
+        Stream.of(testClass.getDeclaredMethods())
+                .filter(method -> methods.contains(method.getName()))
+                .sorted(Comparator.comparing(method -> methods.indexOf(method.getName())))
+                .forEach(method -> request.selectors(DiscoverySelectors.selectMethod(testClass, method)));
         launcher.execute(request.build(), new Relay(listener));
     }
 

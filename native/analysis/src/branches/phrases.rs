@@ -1,0 +1,169 @@
+//! A condition in lower-case words, where it is simple enough to have any.
+
+use mockless_model::Literal;
+
+use crate::syntax::{Kind, Node, Role};
+
+const LONGEST: usize = 44;
+/// A method's name, and how its result reads when false and when true.
+const RELATIONS: [(&str, &str, &str); 8] = [
+    ("equals", "is not", "is"),
+    ("equalsIgnoreCase", "is not", "is"),
+    ("contains", "lacks", "contains"),
+    ("containsKey", "lacks", "contains"),
+    ("startsWith", "does not start with", "starts with"),
+    ("endsWith", "does not end with", "ends with"),
+    ("isAfter", "is not after", "is after"),
+    ("isBefore", "is not before", "is before"),
+];
+
+/// In the order of [`super::Branches::decision`].
+pub fn ways(condition: Node) -> Option<[String; 2]> {
+    let ways = match condition.kind() {
+        Kind::Binary => comparison(condition)?,
+        Kind::InstanceOf => {
+            let class = condition.child(Role::Right)?.text().split('<').next()?.rsplit('.').next()?;
+            let class = words(&class.replace("[]", "Array"));
+            about(&subject(condition.child(Role::Left)?)?, [&format!("is not {class}"), &format!("is {class}")])
+        }
+        Kind::Call => query(condition)?,
+        _ => predicate(None, &subject(condition)?),
+    };
+    ways.iter().all(|way| way.len() <= LONGEST).then_some(ways)
+}
+
+/// For a `case` with one label, or a `catch`.
+pub fn region(node: Node) -> Option<String> {
+    let phrase = match node.kind() {
+        Kind::SwitchGroup | Kind::SwitchRule => {
+            let labels: Vec<Node> = node.children_of(Kind::SwitchLabel).flat_map(Node::children).collect();
+            let previous = node.parent()?.children().take_while(|other| *other != node).last();
+            let shares = previous
+                .is_some_and(|it| it.children().all(|child| child.is(Kind::SwitchLabel) || child.is(Kind::Token)));
+            let ([label], false) = (&labels[..], shares) else { return None };
+            let selector = node.ancestors().find(|outer| outer.is(Kind::Switch))?.child(Role::Condition)?;
+            format!("{} is {}", subject(selector)?, operand(*label)?)
+        }
+        Kind::Catch => {
+            let class = node.first()?.child_of(Kind::CatchType)?.text().rsplit('.').next()?;
+            (!class.contains('|')).then(|| format!("{} is caught", words(class)))?
+        }
+        _ => return None,
+    };
+    (phrase.len() <= LONGEST).then_some(phrase)
+}
+
+fn comparison(node: Node) -> Option<[String; 2]> {
+    let (mut left, mut right) = (node.child(Role::Left)?.without_parens(), node.child(Role::Right)?.without_parens());
+    let mut is_less = ["<", ">="].contains(&node.operator());
+    if left.kind().is_literal() || (is_constant(left) && !is_constant(right)) {
+        (left, right, is_less) = (right, left, !is_less);
+    }
+    // `a.compareTo(b) < 0` is about the two.
+    if left.is(Kind::Call) && left.name() == "compareTo" && right.text() == "0" {
+        (left, right) = (left.child(Role::Object)?, left.arguments().next()?);
+    }
+    let (name, other) = (subject(left)?, operand(right)?);
+    let whole = [" length", " size"].iter().find_map(|measure| name.strip_suffix(measure));
+    Some(match (node.operator(), other.as_str(), whole) {
+        ("==" | "!=", "0", Some(whole)) => about(whole, ["is empty", "is not empty"]),
+        ("==" | "!=", ..) => about(&name, [&format!("is {other}"), &format!("is not {other}")]),
+        (operator, ..) if !["<", "<=", ">", ">="].contains(&operator) => return None,
+        (_, "0", Some(whole)) if !is_less => about(whole, ["is not empty", "is empty"]),
+        (_, "0" | "zero", _) if is_less => about(&name, ["is negative", "is not negative"]),
+        (_, "0" | "zero", _) => about(&name, ["is positive", "is not positive"]),
+        _ if is_less => about(&name, [&format!("is below {other}"), &format!("is at least {other}")]),
+        _ => about(&name, [&format!("exceeds {other}"), &format!("is at most {other}")]),
+    })
+}
+
+fn query(call: Node) -> Option<[String; 2]> {
+    let object = call.child(Role::Object).filter(|it| !it.is(Kind::This) && !is_class(*it));
+    let arguments: Vec<Node> = call.arguments().collect();
+    match (object, &arguments[..], RELATIONS.iter().find(|(name, ..)| *name == call.name())) {
+        (Some(object), [argument], Some((name, no, yes))) => {
+            let is_reversed = name.starts_with("equals") && (object.kind().is_literal() || is_constant(object));
+            let (object, argument) = if is_reversed { (*argument, object) } else { (object, *argument) };
+            let other = operand(argument)?;
+            Some(about(&subject(object)?, [&format!("{no} {other}"), &format!("{yes} {other}")]))
+        }
+        _ if !["is", "has", "can"].contains(&words(call.name()).split(' ').next()?) => None,
+        (None, [], _) => Some(predicate(None, &words(call.name()))),
+        (Some(about), [], _) | (None, &[about], _) => Some(predicate(Some(&subject(about)?), &words(call.name()))),
+        _ => None,
+    }
+}
+
+/// From `is open`, `has items` or `strict`.
+fn predicate(subject: Option<&str>, text: &str) -> [String; 2] {
+    let negated = match text.split_once(' ') {
+        Some(("is", rest)) => format!("is not {rest}"),
+        Some(("has", rest)) => format!("has no {rest}"),
+        Some(("can", rest)) => format!("cannot {rest}"),
+        _ => return [format!("not {text}"), text.to_owned()],
+    };
+    about(subject.unwrap_or("it"), [&negated, text])
+}
+
+fn about(subject: &str, claims: [&str; 2]) -> [String; 2] {
+    claims.map(|claim| format!("{subject} {claim}"))
+}
+
+/// A variable, or a property of one.
+fn subject(node: Node) -> Option<String> {
+    let node = node.without_parens();
+    let name = match node.kind() {
+        Kind::Name => node.text(),
+        Kind::FieldAccess => node.child(Role::Field)?.text(),
+        Kind::Call if node.arguments().next().is_none() => node.name(),
+        _ => return None,
+    };
+    let own = words(name);
+    let own = own.strip_prefix("get ").unwrap_or(&own);
+    let owner = node.child(Role::Object).filter(|it| it.is(Kind::Name) && !is_class(*it)).and_then(subject);
+    let is_vague = ["length", "size", "signum"].contains(&own) && node.child(Role::Object).is_some();
+    match owner {
+        Some(owner) if !own.contains(' ') => Some(format!("{owner} {own}")),
+        _ => (!is_vague && (own.len() > 2 || own == "id")).then(|| own.to_owned()),
+    }
+}
+
+fn operand(node: Node) -> Option<String> {
+    let node = node.without_parens();
+    if node.is(Kind::Unary) && node.operator() == "-" {
+        return operand(node.child(Role::Operand)?).map(|positive| format!("minus {positive}"));
+    }
+    match node.literal() {
+        _ if node.is(Kind::Null) => Some("null".to_owned()),
+        Some(Literal::String(text)) => {
+            let text = text.to_string();
+            (text.len() > 1 && text.chars().all(|next| next.is_ascii_alphabetic() || next == ' ')).then(|| words(&text))
+        }
+        Some(Literal::Char(unit)) => Some(format!("#{unit}")),
+        Some(Literal::Float(0.0) | Literal::Double(0.0)) => Some("0".to_owned()),
+        Some(Literal::Int(number @ 0..=1000)) => Some(number.to_string()),
+        Some(Literal::Long(number @ 0..=1000)) => Some(number.to_string()),
+        Some(_) => None,
+        None => subject(node),
+    }
+}
+
+fn is_constant(node: Node) -> bool {
+    matches!(node.kind(), Kind::Name | Kind::FieldAccess)
+        && !node.text().rsplit('.').next().is_some_and(|it| it.contains(char::is_lowercase))
+}
+
+fn is_class(node: Node) -> bool {
+    node.is(Kind::Name) && node.text().starts_with(char::is_uppercase) && !is_constant(node)
+}
+
+fn words(name: &str) -> String {
+    let mut text = String::new();
+    for (previous, next) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        if next.is_uppercase() && previous.is_lowercase() {
+            text.push(' ');
+        }
+        text.extend(if next.is_alphanumeric() { next } else { ' ' }.to_lowercase());
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

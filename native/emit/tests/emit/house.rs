@@ -1,0 +1,116 @@
+//! The same tests in the styles of different projects.
+
+use mockless_emit::{Suite, render};
+use mockless_model::{AssertionLibrary, Conventions, ImportHabits, JavaImports, Naming, WrittenTest};
+
+use crate::java::{OVERLOADS, overload_tests};
+use crate::style::{BANK, account_tests};
+use crate::support::{Junit, Project};
+
+const ASSERTJ: [&str; 1] = ["org.assertj:assertj-core:3.27.7"];
+const HAMCREST: [&str; 1] = ["org.hamcrest:hamcrest:2.2"];
+const TRUTH: [&str; 4] = [
+    "com.google.truth:truth:1.1.5",
+    "com.google.guava:guava:32.0.1-android",
+    "com.google.errorprone:error_prone_annotations:2.19.1",
+    "org.checkerframework:checker-qual:3.35.0",
+];
+
+fn assertj_bank() -> Project {
+    let mut project = Project::with_libraries(Junit::Jupiter, &ASSERTJ, 17, "bank.Account", &BANK);
+    project.style.conventions = Conventions {
+        assertions: AssertionLibrary::AssertJ,
+        naming: Naming::Should,
+        display_names: true,
+        uses_var: true,
+        indent: "  ".to_owned(),
+        line_length: 100,
+        chains_assertions: true,
+        ..Conventions::default()
+    };
+    project
+}
+
+#[test]
+fn assertj_with_display_names_var_and_chains() {
+    let project = assertj_bank();
+    insta::assert_snapshot!(project.check(&account_tests(&project)));
+}
+
+#[test]
+fn hamcrest_on_junit_4_with_tabs_prefixes_and_wildcards_last() {
+    let mut project = Project::with_libraries(Junit::Four, &HAMCREST, 8, "bank.Account", &BANK);
+    let imports = ImportHabits {
+        static_first: false,
+        static_wildcards: true,
+        qualifies_assertions: false,
+        java_packages: JavaImports::Last,
+    };
+    let (assertions, naming, indent) = (AssertionLibrary::Hamcrest, Naming::TestPrefix, "\t".to_owned());
+    project.style.conventions = Conventions { assertions, naming, indent, imports, ..Conventions::default() };
+    insta::assert_snapshot!(project.check(&account_tests(&project)));
+}
+
+#[test]
+fn grouped_and_qualified_assertions_in_public_tests() {
+    let mut project = Project::new(Junit::Jupiter, 11, "bank.Account", &BANK);
+    let conventions = &mut project.style.conventions;
+    (conventions.groups_assertions, conventions.is_public, conventions.imports.qualifies_assertions) =
+        (true, true, true);
+
+    let source = project.check(&account_tests(&project));
+
+    for part in [
+        "public class AccountMocklessTest",
+        "public void setUp()",
+        "Assertions.assertAll(",
+        "() -> Assertions.assertEquals(",
+    ] {
+        assert!(source.contains(part), "{part} in {source}");
+    }
+}
+
+#[test]
+fn every_library_can_assert_every_kind_of_value() {
+    let libraries = [
+        (AssertionLibrary::AssertJ, &ASSERTJ[..]),
+        (AssertionLibrary::Hamcrest, &HAMCREST),
+        (AssertionLibrary::Truth, &TRUTH),
+    ];
+    for (library, jars) in libraries {
+        let mut project = Project::with_libraries(Junit::Four, jars, 11, "p.Pick", &[OVERLOADS]);
+        project.style.conventions.assertions = library;
+
+        let source = project.check(&overload_tests(&project));
+
+        // Hamcrest has nothing for floats or arrays that are nearly equal.
+        let junits = source.matches("assertEquals(").count() + source.matches("assertArrayEquals(").count();
+        assert_eq!(junits, if library == AssertionLibrary::Hamcrest { 2 } else { 0 }, "{source}");
+    }
+}
+
+#[test]
+fn a_models_test_takes_on_the_style_too() {
+    let project = assertj_bank();
+    let source = r#"package bank;
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.Test;
+class AccountMocklessTest {
+    @Test
+    void withdrawThrowsWhenClosed() {
+        Account account = new Account("Ada", Money.of(10, Currency.EUR));
+        account.close();
+        assertEquals(new java.util.HashMap<String, String>().size(), account.notes().size());
+        assertTrue(account.isClosed(), "a message stays with JUnit");
+        assertThrows(IllegalStateException.class, () -> account.withdraw(1));
+    }
+}"#;
+    let written = WrittenTest { name: "withdrawThrowsWhenClosed".to_owned(), source: source.to_owned(), fakes: 0 };
+    let suite = Suite { written: vec![written], ..project.suite(&[]) };
+
+    let source = render(&project.fixture.index, &project.style, &suite, None).unwrap().source;
+
+    assert_eq!(project.run(&source), 1);
+    assert_eq!(render(&project.fixture.index, &project.style, &suite, Some(&source)).unwrap().source, source);
+    insta::assert_snapshot!(source);
+}

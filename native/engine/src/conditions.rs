@@ -1,0 +1,38 @@
+//! Gives each test, in the words of the source, the branches that it alone takes.
+
+use mockless_analysis::Knowledge;
+use mockless_model::ClassName;
+use mockless_search::Outcome;
+use mockless_search::executor::{Layout, Slot};
+
+const MOST_CONDITIONS: usize = 3;
+
+pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, outcome: &mut Outcome) {
+    if outcome.tests.is_empty() {
+        return;
+    }
+    let branches = knowledge.branches(class);
+    let decision = |slot: usize| {
+        let Slot { place, site, .. } = layout.slots[slot];
+        let sites: Vec<(usize, &Slot)> = layout
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(at, it)| it.site == *at && it.place.method == place.method)
+            .collect();
+        let lines: Vec<u32> = sites.iter().map(|(_, it)| it.place.line).collect();
+        Some((place.method, branches.decision(&lines, sites.iter().position(|(at, _)| *at == site)?, slot - site)?))
+    };
+    let region = |probe: usize| Some((layout.probes[probe].method, branches.region(layout.probes[probe].line)?));
+    for (test, own) in outcome.tests.iter_mut().zip(&outcome.own_branches) {
+        let called = test.program.statements[test.focus].op.member().map(|member| &member.name);
+        let decisions = own.slots.iter().rev().filter_map(|&slot| decision(slot));
+        let mut found: Vec<(usize, &str)> =
+            decisions.chain(own.probes.iter().filter_map(|&probe| region(probe))).collect();
+        // A reader knows the names in the method that the test calls, and what is so says more than what is not.
+        let is_negative = |phrase: &str| phrase.split(' ').any(|word| ["not", "no", "most", "lacks"].contains(&word));
+        found.sort_by_key(|(method, phrase)| (Some(&layout.methods[*method].name) != called, is_negative(phrase)));
+        found.dedup_by_key(|(_, phrase)| *phrase);
+        test.conditions = found.into_iter().take(MOST_CONDITIONS).map(|(_, phrase)| phrase.to_owned()).collect();
+    }
+}

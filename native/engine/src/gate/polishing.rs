@@ -1,0 +1,51 @@
+//! How much polish each test of a steady suite still gets. What fails because of it is written more plainly, not dropped.
+
+use mockless_emit::{Polish, Rendered, Suite};
+
+use super::charge::Charge;
+
+/// Taking a test out of a table or a fixture regroups the others, which could go on for long.
+const MOST_RETREATS: usize = 5;
+
+pub struct Polishing {
+    levels: Vec<Polish>,
+    retreats: usize,
+}
+
+impl Polishing {
+    pub fn new(suite: &Suite, is_wanted: bool) -> Polishing {
+        let levels = [vec![Polish::Closing; suite.tests.len()], vec![Polish::Styled; suite.written.len()]].concat();
+        Polishing {
+            levels: levels.into_iter().map(|level| if is_wanted { level } else { Polish::Plain }).collect(),
+            retreats: 0,
+        }
+    }
+
+    pub fn of(&self, test: usize) -> Polish {
+        self.levels[test]
+    }
+
+    /// Takes the charged tests a step back, or all of them if none can go back or that has not helped.
+    /// False if all are plain already.
+    pub fn retreat(&mut self, rendered: &Rendered, charges: &[Charge], has_run: bool) -> bool {
+        let before = self.levels.clone();
+        let is_charged = |test: usize| charges.iter().any(|charge| charge.test == test);
+        for method in rendered.methods.iter().filter(|method| method.tests().any(is_charged)) {
+            for test in method.tests() {
+                self.levels[test] = match before[test] {
+                    Polish::Closing if method.closes && has_run => Polish::Shared,
+                    level => unshared(level),
+                };
+            }
+        }
+        self.retreats += 1;
+        if self.levels == before || self.retreats > MOST_RETREATS {
+            self.levels = before.iter().copied().map(unshared).collect();
+        }
+        self.levels != before
+    }
+}
+
+fn unshared(level: Polish) -> Polish {
+    if level >= Polish::Shared { Polish::Styled } else { Polish::Plain }
+}

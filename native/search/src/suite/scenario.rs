@@ -1,0 +1,123 @@
+//! Turns the tests that lead an object through most states into scenarios, which check each step on the way.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
+
+use super::draft::CONFIRM_STEPS;
+use super::{Finisher, Suite};
+use crate::catalog::OpId;
+use crate::edit;
+use crate::executor::{MOST_STATEMENTS, Observed, Stopped};
+
+/// Each check ties a test to more of the code, so a class gets few of these.
+const MOST_SCENARIOS: usize = 2;
+const MOST_TRIED: usize = 6;
+const MOST_STEPS: usize = 5;
+const MOST_GETTERS: usize = 8;
+
+impl Finisher<'_, '_> {
+    pub(super) fn tell_scenarios(&mut self, suite: &mut Suite) -> Result<(), Stopped> {
+        let mut stories: Vec<(usize, Vec<usize>)> =
+            suite.tests.iter().map(|test| self.steps(test)).enumerate().collect();
+        stories.retain(|(_, steps)| (1..=MOST_STEPS).contains(&steps.len()));
+        stories.sort_by_key(|(at, steps)| (std::cmp::Reverse(steps.len()), suite.tests[*at].program.len()));
+        let mut told = 0;
+        for (at, steps) in stories.into_iter().take(MOST_TRIED) {
+            if told < MOST_SCENARIOS
+                && let Some(scenario) = self.scenario(&suite.tests[at], &steps)?
+                && self.still_kills(&scenario, &suite.kills[at])?
+            {
+                suite.tests[at] = scenario;
+                told += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// The earlier calls that change the focus's receiver, and are not checked yet.
+    fn steps(&self, test: &TestCase) -> Vec<usize> {
+        let (catalog, program) = (&self.composer.catalog, &test.program);
+        let Some(subject) = program.statements[test.focus].receiver() else { return Vec::new() };
+        let is_step = |&at: &usize| {
+            matches!(program.statements[at].op.kind, OpKind::Call(_))
+                && program.statements[at].receiver() == Some(subject)
+                && !catalog.entry_at(program, at).reach.writes.is_empty()
+                && !program.is_used(at)
+                && !test.expected.contains_key(&at)
+        };
+        (0..test.focus).filter(is_step).collect()
+    }
+
+    /// Each step is checked by its result, or else by a getter whose value it changes.
+    fn scenario(&mut self, test: &TestCase, steps: &[usize]) -> Result<Option<TestCase>, Stopped> {
+        let Some(subject) = test.program.statements[test.focus].receiver() else { return Ok(None) };
+        let catalog = &mut self.composer.catalog;
+        let calls = catalog.calls(catalog.type_of(&test.program, subject));
+        let is_plain = |op: &OpId| {
+            let (entry, ty) = (catalog.op(*op), &catalog.op(*op).op.returns);
+            let is_enum =
+                ty.class_name().and_then(|name| catalog.index.class(name)).is_some_and(|it| it.flags.is_enum());
+            (ty.unboxed().is_some() || *ty == Type::string() || is_enum)
+                && entry.record.has_worked()
+                && entry.record.economy() > 0.8
+        };
+        let getters: Vec<OpId> = calls.observers.iter().copied().filter(is_plain).take(MOST_GETTERS).collect();
+        let is_value =
+            |it: &&Expected| matches!(it, Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_));
+
+        let mut checks: BTreeMap<usize, Option<OpId>> = BTreeMap::new();
+        for &step in steps {
+            let [before, after] = [step, step + 1].map(|end| self.with_getters(&test.program, end, subject, &getters));
+            let (Some(before), Some(after)) = (self.expectations(&before)?, self.expectations(&after)?) else {
+                continue;
+            };
+            let changed = (0..getters.len()).find(|at| {
+                after[step + 1 + at].as_ref().is_some_and(|it| is_value(&it))
+                    && after[step + 1 + at] != before[step + at]
+            });
+            match after[step].as_ref().filter(is_value) {
+                Some(_) => checks.extend([(step, None)]),
+                None => checks.extend(changed.map(|at| (step, Some(getters[at])))),
+            }
+        }
+        let mut program = test.program.clone();
+        for (&step, getter) in checks.iter().rev().filter_map(|(step, getter)| Some((step, (*getter)?))) {
+            edit::insert(&mut program, step + 1, |head| {
+                head.push(&self.composer.catalog.op(getter).op, vec![Arg::Var(subject)])
+            });
+        }
+        if checks.is_empty() || program.len() > MOST_STATEMENTS {
+            return Ok(None);
+        }
+        let Some(now) = self.expectations(&program.clone().into())? else { return Ok(None) };
+        let moved = |at: usize| at + checks.range(..at).filter(|(_, getter)| getter.is_some()).count();
+        let mut expected: BTreeMap<usize, Expected> =
+            test.expected.iter().map(|(&at, it)| (moved(at), it.renumbered(moved))).collect();
+        if expected.iter().any(|(&at, it)| now[at].as_ref() != Some(it)) {
+            return Ok(None);
+        }
+        let checked = checks.iter().map(|(&step, getter)| moved(step) + usize::from(getter.is_some()));
+        expected.extend(checked.filter_map(|at| Some((at, now[at].clone()?))));
+        Ok(Some(TestCase::new(program, moved(test.focus), expected)))
+    }
+
+    fn with_getters(&self, program: &Program, end: usize, subject: usize, getters: &[OpId]) -> Observed {
+        let mut program = edit::keep(program, edit::first(end));
+        for getter in getters {
+            program.push(&self.composer.catalog.op(*getter).op, vec![Arg::Var(subject)]);
+        }
+        Observed { program, first_observer: end }
+    }
+
+    /// A getter may fill a cache, and so hide a mutant from what follows.
+    fn still_kills(&mut self, test: &TestCase, mutants: &[usize]) -> Result<bool, Stopped> {
+        if mutants.is_empty() {
+            return Ok(true);
+        }
+        let asserted = test.expected.keys().fold(0u128, |mask, at| mask | 1 << at);
+        let trials = self.meter.try_mutants(&[test.program.clone().into()], mutants, CONFIRM_STEPS)?;
+        Ok(trials.iter().flat_map(|trial| &trial.infected).filter(|it| it.crashed || it.tells & asserted != 0).count()
+            == mutants.len())
+    }
+}
