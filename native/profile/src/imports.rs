@@ -23,14 +23,27 @@ impl Import {
         tree.root().children_of(Kind::Import).filter_map(read).collect()
     }
 
+    /// What it brings into scope, and from where; `None` for a wildcard.
+    pub fn single(&self) -> Option<(&str, &str)> {
+        self.path.rsplit_once('.').filter(|_| !self.is_wildcard).map(|(from, name)| (name, from))
+    }
+
     pub fn is_from(&self, package: &str) -> bool {
         is_within(&self.path, package)
     }
 }
 
-/// Whether a dotted name is a package or class, or lies below it.
+/// Dotted; empty for the default package.
+pub(crate) fn package_of(tree: &Tree) -> String {
+    tree.root().child_of(Kind::Package).and_then(dotted_name).unwrap_or_default()
+}
+
+/// Whether a name, with dots or slashes, is a dotted package or class, or lies below it.
 pub(crate) fn is_within(name: &str, outer: &str) -> bool {
-    name.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '$']))
+    let is_separator = |byte: u8| matches!(byte, b'.' | b'/' | b'$');
+    name.len() >= outer.len()
+        && name.bytes().zip(outer.bytes()).all(|(own, other)| own == other || (other == b'.' && is_separator(own)))
+        && name.as_bytes().get(outer.len()).is_none_or(|&next| is_separator(next))
 }
 
 fn dotted_name(declaration: Node) -> Option<String> {

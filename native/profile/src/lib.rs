@@ -1,8 +1,132 @@
 //! What a project's tests are like: their habits of style, and the measures of the Hamster model.
 //!
-//! Nothing here does IO, and no source can make it fail: a file that does not parse costs only itself.
+//! Nothing here opens a file or runs Java, and no source can make it fail: a file that does not parse costs only
+//! itself. Types come from the class index where there is one, and from imports and declarations otherwise.
 
+mod advice;
+mod application;
+mod assertions;
+mod catalog;
+mod clean_up;
 mod conventions;
+mod discovery;
+mod focus;
+mod frameworks;
 mod imports;
+mod inputs;
+mod measures;
+mod mocks;
+mod names;
+mod recipes;
+mod sequences;
+mod size;
+mod summary;
+mod text;
+mod trace;
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_analysis::syntax::Tree;
+use mockless_analysis::{Knowledge, with_deep_stack};
+use serde::Serialize;
+
+pub use advice::{ReplaceableMock, SilentTest};
+pub use application::ApplicationType;
+pub use assertions::AssertionKind;
+use catalog::{Catalog, File};
+pub use clean_up::Resource;
 pub use conventions::conventions;
+pub use discovery::{Phase, Runner, Timing};
+pub use focus::Scope;
+pub use frameworks::Category;
+pub use inputs::Input;
+pub use measures::{Fixture, Test, TestClass};
+pub use mocks::Mock;
+pub use recipes::Way;
+pub use sequences::Sequence;
+pub use summary::{Comparison, FixtureSummary, Percentiles, Summary};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+pub struct Project<'a> {
+    pub tests: Vec<Source>,
+    /// Only their packages and imports are read. Without any, the application is what shares a package with a test.
+    pub main: Vec<Source>,
+    /// Without it, types are guessed from source and no mock gets advice.
+    pub knowledge: Option<&'a Knowledge>,
+    /// The names of the generated methods in a file's top-level classes.
+    pub generated: &'a (dyn Fn(&Tree) -> BTreeSet<String> + Sync),
+}
+
+pub struct Source {
+    /// As a message should show it.
+    pub path: String,
+    pub text: String,
+}
+
+/// `docs/analyze-tests.md` explains each field. Its `Display` is the readable summary.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    pub format_version: u32,
+    pub application_types: BTreeSet<ApplicationType>,
+    pub frameworks: BTreeMap<Category, BTreeSet<&'static str>>,
+    pub files: usize,
+    pub lines: usize,
+    pub summary: Comparison,
+    pub assert_nothing: Vec<SilentTest>,
+    pub replaceable_mocks: Vec<ReplaceableMock>,
+    pub problems: Vec<Problem>,
+    pub classes: Vec<TestClass>,
+}
+
+/// Why a file, or a part of it, was left out.
+#[derive(Debug, Serialize)]
+pub struct Problem {
+    pub path: String,
+    pub reason: String,
+}
+
+pub fn profile(project: Project) -> Profile {
+    let knowledge = project.knowledge;
+    let mut profile = with_deep_stack(|| measure(project));
+    profile.replaceable_mocks = knowledge.map_or_else(Vec::new, |it| advice::replaceable_mocks(&profile.classes, it));
+    profile
+}
+
+/// The summary of [`profile`] alone. It spares the search for ways to build what is mocked.
+pub fn compare(project: Project) -> Comparison {
+    with_deep_stack(|| measure(project)).summary
+}
+
+fn measure(project: Project) -> Profile {
+    let index = project.knowledge.map(Knowledge::index);
+    let mut files = Vec::new();
+    let mut problems = Vec::new();
+    for Source { path, text } in project.tests {
+        match Tree::parse(text) {
+            Ok(tree) => {
+                let reason = |line| format!("the parser cannot read the declaration at line {line}");
+                problems.extend(tree.first_error().map(|line| Problem { path: path.clone(), reason: reason(line) }));
+                files.push(File::new(path, (project.generated)(&tree), tree, index));
+            }
+            Err(refusal) => problems.push(Problem { path, reason: refusal.to_string() }),
+        }
+    }
+    let application = application::Application::read(&project.main);
+    let catalog = Catalog::new(&files, &application.classes, index);
+    let classes: Vec<TestClass> =
+        discovery::suites(&catalog).iter().map(|suite| TestClass::measure(&catalog, suite)).collect();
+    Profile {
+        format_version: FORMAT_VERSION,
+        application_types: application.types,
+        frameworks: frameworks::imported(files.iter().flat_map(|file| &file.imports)),
+        files: files.len(),
+        lines: files.iter().map(|file| file.tree.text().lines().count()).sum(),
+        summary: Comparison::of(&classes),
+        assert_nothing: advice::silent_tests(&classes),
+        replaceable_mocks: Vec::new(),
+        problems,
+        classes,
+    }
+}

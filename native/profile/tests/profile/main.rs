@@ -1,1 +1,10 @@
+mod advice;
+mod assertions;
 mod conventions;
+mod discovery;
+mod fixtures;
+mod robustness;
+mod scope;
+mod shop;
+mod structure;
+mod summary;

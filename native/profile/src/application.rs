@@ -1,0 +1,85 @@
+//! What the main sources declare, and what kind of application their imports show.
+
+use std::collections::BTreeSet;
+
+use mockless_analysis::syntax::tokens;
+use mockless_model::ClassName;
+use serde::Serialize;
+
+use crate::Source;
+use crate::imports::is_within;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ApplicationType {
+    WebApplication,
+    WebApi,
+    Android,
+    JavaEe,
+    JavaSe,
+}
+
+/// The first match decides. `jakarta` stands for `javax` too.
+const SIGNS: [(ApplicationType, &str); 4] = [
+    (ApplicationType::Android, "android androidx"),
+    (
+        ApplicationType::WebApi,
+        "jakarta.ws.rs org.springframework.web.bind.annotation.RestController org.springframework.graphql \
+         org.springframework.web.bind.annotation.ResponseBody org.springframework.web.reactive.function.server \
+         io.micronaut.http.annotation io.javalin io.vertx.ext.web io.dropwizard io.grpc spark",
+    ),
+    (
+        ApplicationType::WebApplication,
+        "jakarta.servlet jakarta.faces org.springframework.stereotype.Controller org.springframework.ui \
+         org.springframework.web.servlet org.apache.struts org.apache.struts2 org.apache.wicket org.thymeleaf \
+         com.vaadin com.google.gwt play.mvc",
+    ),
+    (
+        ApplicationType::JavaEe,
+        "jakarta.ejb jakarta.enterprise jakarta.persistence jakarta.jms jakarta.transaction jakarta.batch \
+         jakarta.resource jakarta.jws",
+    ),
+];
+
+pub(crate) struct Application {
+    pub types: BTreeSet<ApplicationType>,
+    /// One for each file, by its name.
+    pub classes: BTreeSet<ClassName>,
+}
+
+impl Application {
+    pub fn read(sources: &[Source]) -> Application {
+        let mut application = Application { types: BTreeSet::new(), classes: BTreeSet::new() };
+        for source in sources {
+            application.add(source);
+        }
+        if application.types.is_empty() && !sources.is_empty() {
+            application.types.insert(ApplicationType::JavaSe);
+        }
+        application
+    }
+
+    /// Reads tokens up to the first class, as a parser would spend most of its time on the rest.
+    fn add(&mut self, source: &Source) {
+        let header: Vec<&str> = tokens(&source.text).map(|(_, token)| token).take_while(|&it| it != "{").collect();
+        let mut package = String::new();
+        for declaration in header.split(|&token| token == ";") {
+            match declaration {
+                ["package", name @ ..] => package = name.concat() + ".",
+                ["import", "static", name @ ..] | ["import", name @ ..] => self.types.extend(sign(&name.concat())),
+                _ => {}
+            }
+        }
+        let name = source.path.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".java");
+        self.classes.insert(ClassName::new(&format!("{package}{name}")));
+        // With a wildcard import, only the annotation tells a REST controller from any other.
+        if header.windows(2).any(|pair| pair == ["@", "RestController"]) {
+            self.types.insert(ApplicationType::WebApi);
+        }
+    }
+}
+
+fn sign(import: &str) -> Option<ApplicationType> {
+    let import = import.replacen("javax.", "jakarta.", 1);
+    SIGNS.iter().find(|(_, packages)| packages.split(' ').any(|it| is_within(&import, it))).map(|&(kind, _)| kind)
+}

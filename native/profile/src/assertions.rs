@@ -1,0 +1,191 @@
+//! Which calls are assertions, and of what kind.
+
+use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_model::ClassName;
+use serde::Serialize;
+
+use crate::discovery::test_attribute;
+use crate::frameworks::Category;
+use crate::imports::is_within;
+use crate::names::{Party, has_word, starts_with_word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum AssertionKind {
+    Truthiness,
+    Equality,
+    Identity,
+    Nullness,
+    Tolerance,
+    Throwable,
+    Timeout,
+    Collection,
+    String,
+    Comparison,
+    Property,
+    /// `assertAll`, which checks nothing itself.
+    Grouped,
+    /// `assertThat`, which checks nothing itself.
+    Wrapper,
+    /// The verification of a mock.
+    Interaction,
+    Other,
+}
+
+use AssertionKind::*;
+
+/// What a call does towards checking.
+pub(crate) enum Reading {
+    Checks(AssertionKind),
+    /// `assertThat(x, matcher)`
+    Matches(AssertionKind),
+    /// Starts a chain, and may check something already.
+    Opens(Option<AssertionKind>),
+    /// `verify(mock)`, after which no call is a real one.
+    Verifies,
+}
+
+/// The start of a check's name, after `assert`, `is` and `Not`. The first match decides.
+const STEMS: [(AssertionKind, &str); 11] = [
+    (Throwable, "throws doesNotThrow hasMessage hasCause hasNoCause hasRootCause hasStackTrace hasSuppressed"),
+    (Timeout, "timeout succeedsWithin failsWithin"),
+    (Tolerance, "closeTo of"),
+    (Identity, "same theInstance"),
+    (Nullness, "null"),
+    (Truthiness, "true false"),
+    (
+        String,
+        "startsWith endsWith containsString containsIgnoringCase containsPattern containsMatch matchesPattern \
+         matchesRegex equalToIgnoring blank emptyString emptyOrNullString hasToString hasLength linesMatch",
+    ),
+    (Equality, "equals equalTo zero one"),
+    (Comparison, "greaterThan lessThan between strictlyBetween positive negative atLeast atMost before after"),
+    (
+        Collection,
+        "arrayEquals iterableEquals contains doesNotContain hasSize hasSameSize hasItem hasItems hasEntry hasKey \
+         hasValue empty in inOrder sorted subsetOf allMatch anyMatch noneMatch allSatisfy anySatisfy everyItem \
+         arrayContaining arrayWithSize",
+    ),
+    (Property, "instanceOf exactlyInstanceOf"),
+];
+/// Links of a chain that describe, configure or lead to another subject.
+const PASSIVE_LINKS: &str = "as describedAs with overridingErrorMessage using ignoring comparing extracting \
+    flatExtracting filteredOn first last element singleElement that about and assertThat log cause rootCause map get \
+    size isThrownBy isWithin";
+
+/// `None` if the call asserts nothing. `owner` is the class that it is made on.
+pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Party) -> Option<Reading> {
+    let arguments: Vec<Node> = call.arguments().collect();
+    let category = if let Party::Framework(category) = party { Some(category) } else { None };
+    let is_of = |package| owner.is_some_and(|owner| is_within(owner.as_str(), package));
+    let may_be_ours = category.is_some() || matches!(party, Party::Unknown | Party::Tests);
+    Some(match name {
+        _ if party == Party::Application => return None,
+        "assertThat" | "checkThat" if arguments.len() > 1 => Reading::Matches(of_matcher(*arguments.last()?)),
+        "assertWithMessage" | "assertAbout" => Reading::Opens(None),
+        "thenThrownBy" | "assertThatThrownBy" => Reading::Opens(Some(Throwable)),
+        _ if name.starts_with("assertThat") => Reading::Opens(name.contains("Exception").then_some(Throwable)),
+        "then" if category == Some(Category::Api) || is_of("org.assertj") => Reading::Opens(None),
+        "then" if is_of("org.mockito.BDDMockito") && call.child(Role::Object).is_none_or(|it| !it.is(Kind::Call)) => {
+            Reading::Verifies
+        }
+        "assertAll" | "assertSoftly" => Reading::Checks(Grouped),
+        "assertEquals" | "assertNotEquals" | "assertArrayEquals" if has_delta(&arguments) => Reading::Checks(Tolerance),
+        "assertIsSatisfied" => Reading::Checks(Interaction),
+        _ if starts_with_word(name, "assert") => Reading::Checks(by_stem(&name["assert".len()..]).unwrap_or(Other)),
+        _ if may_be_ours && has_word("fail failBecauseExceptionWasNotThrown", name) => {
+            Reading::Checks(of_failure(call))
+        }
+        "expectThrows" => Reading::Checks(Throwable),
+        _ if is_of("org.junit.rules.ExpectedException") && name.starts_with("expect") => Reading::Checks(Throwable),
+        _ if starts_with_word(name, "verify")
+            && matches!(party, Party::Framework(Category::Mocking) | Party::Unknown) =>
+        {
+            Reading::Verifies
+        }
+        _ if starts_with_word(name, checking_words(category?)?) => Reading::Checks(Other),
+        _ => return None,
+    })
+}
+
+/// How the frameworks that have no `assert` methods name their checks.
+fn checking_words(category: Category) -> Option<&'static str> {
+    match category {
+        Category::Assertion => Some("verify expect check until"),
+        Category::Api => Some("andExpect isOk isCreated isNotFound isBadRequest isEqualTo expectBody"),
+        Category::Ui => Some("should check until verifyThat"),
+        _ => None,
+    }
+}
+
+/// The kind of a link in a chain; `None` if it checks nothing.
+pub(crate) fn of_link(name: &str, subject: Option<&ClassName>) -> Option<AssertionKind> {
+    if name.ends_with("That") || (starts_with_word(name, PASSIVE_LINKS) && !name.starts_with("withMessage")) {
+        return None;
+    }
+    let is_text = subject.is_some_and(|class| class.is("java/lang/String"));
+    Some(match by_stem(name) {
+        Some(Collection) if is_text => String,
+        None if is_text && has_word("matches doesNotMatch", name) => String,
+        None if name.starts_with("withMessage") => Throwable,
+        kind => kind.unwrap_or(Property),
+    })
+}
+
+/// What a test's annotations check.
+pub(crate) fn declared(test: Node) -> impl Iterator<Item = AssertionKind> {
+    let throws = test_attribute(test, "expected expectedExceptions").is_some();
+    let is_timed = test_attribute(test, "timeout timeOut").is_some() || test.is_annotated(&["Timeout"]);
+    [throws.then_some(Throwable), is_timed.then_some(Timeout)].into_iter().flatten()
+}
+
+/// A failure inside a `try` with a handler is the old way to expect an exception.
+pub(crate) fn of_failure(failure: Node) -> AssertionKind {
+    let is_guarded =
+        |block: Node| block.role() == Role::Body && block.parent().is_some_and(|it| it.child_of(Kind::Catch).is_some());
+    if failure.ancestors().find(|outer| outer.is(Kind::Block)).is_some_and(is_guarded) { Throwable } else { Other }
+}
+
+/// The position of the value that a framework's assertion expects.
+pub(crate) fn expected_position(call: Node, kind: AssertionKind, owner: Option<&ClassName>) -> Option<usize> {
+    let is_of = |package| owner.is_some_and(|owner| is_within(owner.as_str(), package));
+    let starts_with_message = || call.arguments().count() > 2 && call.arguments().next().is_some_and(is_message);
+    let is_second = is_of("org.testng.Assert") || (!is_of("org.junit.jupiter") && starts_with_message());
+    matches!(kind, Equality | Identity | Tolerance | Collection).then_some(usize::from(is_second))
+}
+
+fn of_matcher(matcher: Node) -> AssertionKind {
+    let is_decorator = |node: &Node| node.is(Kind::Call) && has_word("is not", node.name());
+    let layers = std::iter::successors(Some(matcher), |outer| outer.arguments().next().filter(|_| is_decorator(outer)));
+    let kind = layers.last().filter(|inner| inner.is(Kind::Call)).and_then(|inner| match inner.name() {
+        "of" => None,
+        name => by_stem(name),
+    });
+    kind.unwrap_or(if is_decorator(&matcher) { Equality } else { Property })
+}
+
+fn by_stem(name: &str) -> Option<AssertionKind> {
+    let strip = |name, words: [&'static str; 2]| {
+        let rest = words.into_iter().find_map(|word| str::strip_prefix(name, word));
+        rest.filter(|rest: &&str| rest.starts_with(char::is_uppercase)).unwrap_or(name)
+    };
+    let mut letters = strip(strip(name, ["is", "Is"]), ["not", "Not"]).chars();
+    let stem = format!("{}{}", letters.next()?.to_ascii_lowercase(), letters.as_str());
+    STEMS.iter().find(|(_, stems)| starts_with_word(&stem, stems)).map(|&(kind, _)| kind)
+}
+
+fn has_delta(arguments: &[Node]) -> bool {
+    let values = if arguments.first().copied().is_some_and(is_message) { &arguments[1..] } else { arguments };
+    values.get(2).is_some_and(|delta| match delta.kind() {
+        Kind::Floating | Kind::Integer => true,
+        Kind::Name | Kind::FieldAccess => {
+            let name = delta.text().to_lowercase();
+            ["delta", "eps", "tol", "precision"].iter().any(|word| name.contains(word))
+        }
+        _ => false,
+    })
+}
+
+fn is_message(argument: Node) -> bool {
+    argument.text().starts_with('"')
+}

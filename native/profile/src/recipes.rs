@@ -1,0 +1,125 @@
+//! How a test could build a real object of a class.
+
+use mockless_analysis::Knowledge;
+use mockless_index::ClassIndex;
+use mockless_model::{BlockKind, ClassInfo, ClassName, MethodInfo, Nesting, Origin, Type};
+use serde::Serialize;
+
+use crate::names::has_word;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Way {
+    Constructor,
+    Factory,
+    Implementation,
+    Lambda,
+    Usage,
+}
+
+/// Of arguments within arguments.
+const MAX_DEPTH: usize = 3;
+/// The constructors and factories that one search may try.
+const MAX_TRIES: usize = 200;
+const MAX_IMPLEMENTATIONS: usize = 30;
+/// Packages whose values any test can write.
+const PLAIN_PACKAGES: &str =
+    "java/lang java/math java/time java/util java/util/function java/nio/charset java/nio/file";
+
+/// A constructor or factory counts only if its arguments can be built too.
+pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> Option<(Way, String)> {
+    let mut search = Search { index: knowledge.index(), package, open: Vec::new(), tries: 0 };
+    search.build(class).or_else(|| {
+        knowledge.index().class(class).filter(|info| info.origin != Origin::Jdk)?;
+        knowledge.usages(class).into_iter().find_map(|block| match block.kind {
+            BlockKind::Usage { place } if block.returns.class_name() == Some(class) => Some((Way::Usage, place)),
+            _ => None,
+        })
+    })
+}
+
+struct Search<'a> {
+    index: &'a ClassIndex,
+    package: &'a str,
+    /// The classes that are being built, so that no wrapper is offered for what it wraps.
+    open: Vec<ClassName>,
+    tries: usize,
+}
+
+impl Search<'_> {
+    fn build(&mut self, class: &ClassName) -> Option<(Way, String)> {
+        if self.open.len() == MAX_DEPTH || self.open.contains(class) {
+            return None;
+        }
+        let info = self.index.class(class)?;
+        self.open.push(class.clone());
+        let is_function = self.index.functional_method(&Type::Class(class.clone(), Vec::new())).is_some()
+            && (info.origin == Origin::Jdk || info.annotations.iter().any(|it| it.is("java/lang/FunctionalInterface")));
+        let recipe = if is_function {
+            Some((Way::Lambda, "a lambda".to_owned()))
+        } else {
+            self.directly(&info).or_else(|| Some((Way::Implementation, self.implementation(&info)?)))
+        };
+        self.open.pop();
+        recipe
+    }
+
+    fn directly(&mut self, class: &ClassInfo) -> Option<(Way, String)> {
+        if !self.index.is_accessible(&class.name, self.package) {
+            return None;
+        }
+        let is_usable = |method: &&MethodInfo| {
+            let makes_one = if method.is_constructor() {
+                !class.flags.is_abstract() && !class.is_inner()
+            } else {
+                method.flags.is_static() && method.returns.class_name() == Some(&class.name)
+            };
+            makes_one && method.flags.is_visible(&class.name, self.package) && !method.flags.is_synthetic()
+        };
+        let mut makers: Vec<&MethodInfo> = class.methods.iter().filter(is_usable).collect();
+        makers.sort_by_key(|maker| (maker.deprecated, !maker.is_constructor(), maker.params.len()));
+        makers.into_iter().find_map(|maker| {
+            self.tries += 1;
+            let arguments = maker.params.iter().map(|param| self.argument(&param.ty));
+            let (name, arguments) =
+                (class.name.local().replace('$', "."), arguments.collect::<Option<Vec<_>>>()?.join(", "));
+            Some(if maker.is_constructor() {
+                (Way::Constructor, format!("new {name}({arguments})"))
+            } else {
+                (Way::Factory, format!("{name}.{}({arguments})", maker.name))
+            })
+        })
+    }
+
+    /// Of the nearest origin that has one, the simplest.
+    fn implementation(&mut self, class: &ClassInfo) -> Option<String> {
+        let subtypes = self.index.subtypes(&class.name).into_iter().filter_map(|name| self.index.class(&name));
+        let candidates: Vec<_> = subtypes.filter(|it| is_meant_as(it, class)).take(MAX_IMPLEMENTATIONS).collect();
+        let recipes = candidates.iter().filter_map(|it| Some((it.origin, self.directly(it)?.1)));
+        recipes.min_by_key(|(origin, how)| (*origin, how.len())).map(|(_, how)| how)
+    }
+
+    fn argument(&mut self, ty: &Type) -> Option<String> {
+        match ty {
+            Type::Primitive(primitive) => Some(primitive.keyword().to_owned()),
+            Type::Array(element) => {
+                self.argument(element).map(|it| if it.ends_with(')') { format!("{{{it}}}") } else { it + "[]" })
+            }
+            Type::Class(class, _) if self.is_plain(class) => Some(class.local().replace('$', ".")),
+            Type::Class(class, _) if self.tries < MAX_TRIES => self.build(class).map(|(_, how)| how),
+            Type::Variable(_) => Some("Object".to_owned()),
+            _ => None,
+        }
+    }
+
+    fn is_plain(&self, class: &ClassName) -> bool {
+        let is_enum = self.index.class(class).is_some_and(|info| info.flags.is_enum());
+        !self.open.contains(class) && (is_enum || has_word(PLAIN_PACKAGES, class.package()))
+    }
+}
+
+/// Many a class is a `Runnable` or a `Writer` for a purpose of its own, and a test's nested class serves that test.
+fn is_meant_as(implementation: &ClassInfo, class: &ClassInfo) -> bool {
+    let is_at_home = class.origin != Origin::Jdk || implementation.name.package() == class.name.package();
+    is_at_home && !implementation.flags.is_abstract() && implementation.nesting == Nesting::TopLevel
+}

@@ -1,0 +1,120 @@
+//! The objects that a test handles, and where their values flow.
+
+use mockless_analysis::syntax::NodeId;
+use mockless_model::ClassName;
+use rustc_hash::FxHashMap;
+
+use crate::catalog::ClassId;
+
+pub(crate) type ObjectId = usize;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Value {
+    Unknown,
+    Text,
+    This,
+    Super,
+    /// A class, named to call a static member.
+    Class(ClassName),
+    Object(ObjectId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Nature {
+    /// The test made it or was given it.
+    Own,
+    /// Another object returned it.
+    Result,
+    Mock,
+    /// A chain of assertions. Its class is that of its subject.
+    Chain,
+    Verification,
+}
+
+#[derive(Clone)]
+pub(crate) struct Object {
+    pub class: Option<ClassName>,
+    /// The class whose method returned it, which stands in for an unknown class of its own.
+    pub maker: Option<ClassName>,
+    pub nature: Nature,
+    /// The objects that it was computed from.
+    pub sources: Vec<ObjectId>,
+    /// It, or a value computed from it, went into the application or was the expected side of an assertion.
+    pub is_input: bool,
+    /// It, or a value computed from it, was asserted on.
+    pub is_checked: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Heap {
+    pub objects: Vec<Object>,
+    pub(super) fields: FxHashMap<(ClassId, NodeId), Value>,
+}
+
+impl Value {
+    pub fn object(&self) -> Option<ObjectId> {
+        if let Value::Object(id) = self { Some(*id) } else { None }
+    }
+}
+
+impl Heap {
+    /// To a test, whatever its set-up obtained is its own.
+    pub fn after_set_up(mut self) -> Heap {
+        for object in &mut self.objects {
+            object.is_checked = false;
+            if object.nature == Nature::Result {
+                (object.nature, object.sources) = (Nature::Own, Vec::new());
+            }
+        }
+        self
+    }
+
+    pub(super) fn add(&mut self, nature: Nature, class: Option<ClassName>, sources: &[Value]) -> ObjectId {
+        let sources = sources.iter().filter_map(Value::object).collect();
+        self.objects.push(Object { class, maker: None, nature, sources, is_input: false, is_checked: false });
+        self.objects.len() - 1
+    }
+
+    pub(super) fn derive(&mut self, class: Option<ClassName>, sources: &[Value]) -> Value {
+        Value::Object(self.add(Nature::Result, class, sources))
+    }
+
+    /// A value as a declaration or a cast sees it. A class that is known already is the more exact.
+    pub(super) fn typed(&mut self, value: Value, class: Option<ClassName>) -> Value {
+        match value {
+            Value::Object(id) => {
+                let object = &mut self.objects[id];
+                object.class = object.class.take().or(class);
+                value
+            }
+            Value::Unknown => self.derive(class, &[]),
+            _ => value,
+        }
+    }
+
+    pub(super) fn class_of(&self, value: &Value) -> Option<ClassName> {
+        match value {
+            Value::Text => Some(ClassName::new("java/lang/String")),
+            Value::Class(class) => Some(class.clone()),
+            Value::Object(id) => self.objects[*id].class.clone(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn mark_input(&mut self, values: &[Value]) {
+        self.mark(values, |object| &mut object.is_input);
+    }
+
+    pub(super) fn mark_checked(&mut self, values: &[Value]) {
+        self.mark(values, |object| &mut object.is_checked);
+    }
+
+    fn mark(&mut self, values: &[Value], flag: fn(&mut Object) -> &mut bool) {
+        let mut open: Vec<ObjectId> = values.iter().filter_map(Value::object).collect();
+        while let Some(id) = open.pop() {
+            if !std::mem::replace(flag(&mut self.objects[id]), true) {
+                open.extend(&self.objects[id].sources);
+            }
+        }
+    }
+}
