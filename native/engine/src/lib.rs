@@ -21,6 +21,7 @@ mod resources;
 mod schedule;
 mod skips;
 mod targets;
+mod test_profile;
 mod worker;
 
 use std::sync::atomic::AtomicBool;
@@ -37,6 +38,9 @@ pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result
     let start = Instant::now();
     std::fs::create_dir_all(&request.work_dir).map_err(EngineError::io("create", &request.work_dir))?;
     let module = Module::open(request, cancel)?;
+    if matches!(request.goal, Goal::AnalyzeTests | Goal::CompareTests) {
+        return test_profile::write(&module, events);
+    }
     let selection = targets::select(request, &module.index)?;
     if request.goal == Goal::Preflight {
         return preflight::check(&module, &selection, events);

@@ -23,6 +23,9 @@ pub struct Request {
     pub failing_tests: Vec<String>,
     /// The top-level test classes that the build runs. None if that is not known, and empty if they are to be ignored.
     pub existing_tests: Option<Vec<String>>,
+    /// For `CompareTests`: the files below `staged/` that count as if they were in the output folder.
+    #[serde(default)]
+    pub staged_tests: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -31,6 +34,9 @@ pub enum Goal {
     Preflight,
     Generate,
     Inspect,
+    AnalyzeTests,
+    /// The summary of `AnalyzeTests`, for the report of `Generate`.
+    CompareTests,
 }
 
 /// One module of the user's build.

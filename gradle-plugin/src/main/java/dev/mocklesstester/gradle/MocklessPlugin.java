@@ -41,6 +41,11 @@ public final class MocklessPlugin implements Plugin<Project> {
                 wiring(project, extension).describeProject(task);
                 task.getOptions().set(options(project, extension, task.getClasses()));
             });
+            tasks.register("mocklessAnalyzeTests", AnalyzeTestsTask.class, task -> {
+                describe(task, "Measures the existing and the generated tests.");
+                wiring(project, extension).describeProject(task);
+                task.getOptions().set(options(project, extension, project.provider(() -> null)));
+            });
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
                 Step.wire(task);

@@ -94,6 +94,11 @@ public abstract class ModelTask extends DefaultTask implements Step {
     @Internal
     public abstract DirectoryProperty getWorkingDir();
 
+    /** Such a task also suits a project that holds nothing but tests, or only those of JUnit 3. */
+    boolean onlyReadsTests() {
+        return false;
+    }
+
     /** Empty, with a line that says why, if there is nothing to do in this project. */
     final Optional<Job> job() {
         Options options = Options.parse(getOptions().get());
@@ -101,7 +106,7 @@ public abstract class ModelTask extends DefaultTask implements Step {
             getLogger().lifecycle(BuildTool.GRADLE.spell("Skipped, as {option:skip} is set"));
             return Optional.empty();
         }
-        if (ClassFiles.in(paths(getClassDirs())).isEmpty()) {
+        if (!onlyReadsTests() && ClassFiles.in(paths(getClassDirs())).isEmpty()) {
             getLogger().lifecycle("Skipped, as " + getModuleName().get() + " has no classes of its own");
             return Optional.empty();
         }
@@ -131,6 +136,9 @@ public abstract class ModelTask extends DefaultTask implements Step {
         model.testJvm.systemProperties.putAll(getSystemProperties().get());
         model.testJvm.environment.putAll(getEnvironment().get());
         model.testJvm.workingDir = path(getWorkingDir());
+        if (onlyReadsTests()) {
+            return model;
+        }
         model.framework =
                 Framework.choose(getLibraries().get(), getRunnable().get(), model.testClassDirs, BuildTool.GRADLE);
         model.runnerClasspath = paths(getRunnerClasspath());

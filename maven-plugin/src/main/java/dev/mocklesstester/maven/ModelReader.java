@@ -48,7 +48,8 @@ final class ModelReader {
         this.repositories = repositories;
     }
 
-    ProjectModel read() {
+    /** With no regard to the framework that tests would be written for, which the module may lack. */
+    ProjectModel readLayout() {
         ProjectModel model = new ProjectModel();
         model.name = project.getArtifactId();
         model.baseDir = project.getBasedir().toPath();
@@ -59,7 +60,11 @@ final class ModelReader {
         model.javaHome = javaHome();
         new JavacSettings(javacArguments()).applyTo(model);
         model.testJvm = testJvm();
+        return model;
+    }
 
+    ProjectModel read() {
+        ProjectModel model = readLayout();
         Map<String, String> libraries = new TreeMap<>();
         project.getArtifacts().forEach(artifact -> libraries.put(keyOf(artifact), artifact.getBaseVersion()));
         Set<Framework> runnable = EnumSet.allOf(Framework.class);

@@ -50,6 +50,11 @@ abstract class ModuleMojo extends OptionParameters {
 
     abstract void run(Job job, ModuleBuild build);
 
+    /** Such a goal also suits a module that holds nothing but tests, or only those of JUnit 3. */
+    boolean onlyReadsTests() {
+        return false;
+    }
+
     @Override
     public final void execute() throws MojoFailureException {
         // Only a fork of the project was compiled. This lets later modules take its class folders from the reactor.
@@ -59,11 +64,12 @@ abstract class ModuleMojo extends OptionParameters {
             Options options = PomOptions.read(session, project, execution);
             if (options.get(Option.SKIP)) {
                 getLog().info(BuildTool.MAVEN.spell("Skipped, as {option:skip} is set"));
-            } else if (isAggregator(project) || hasNoClasses()) {
+            } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
                 getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
             } else {
                 ModuleBuild build = new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
-                ProjectModel model = new ModelReader(build, toolchains, repositories).read();
+                ModelReader reader = new ModelReader(build, toolchains, repositories);
+                ProjectModel model = onlyReadsTests() ? reader.readLayout() : reader.read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
                 MavenConsole console = new MavenConsole(getLog(), session);
                 Job job = Job.create(BuildTool.MAVEN, model, options, buildRoot(), work, console);

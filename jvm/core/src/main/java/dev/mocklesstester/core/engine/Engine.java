@@ -17,12 +17,17 @@ public final class Engine {
 
     /** Loads the library and unpacks the tools, so that a broken installation shows before any time is spent. */
     public static void prepare(Job job) {
+        load(job);
+        Tools.unpackEngineTools(job.work().tools());
+    }
+
+    /** All that a request needs if it starts no JVM. */
+    public static void load(Job job) {
         NativeLibrary.load(
                 job.path(Option.NATIVE_LIBRARY),
                 List.of(
                         Path.of(System.getProperty("java.io.tmpdir")),
                         job.work().tools()));
-        Tools.unpackEngineTools(job.work().tools());
     }
 
     /** Returns when the engine is done and none of its processes is left. Call {@link #prepare} first. */

@@ -55,6 +55,17 @@ public final class Request {
         return withoutTests("inspect", job);
     }
 
+    public static Request analyzeTests(Job job) {
+        return withoutTests("analyzeTests", job);
+    }
+
+    /** @param staged the files, below the staging folder, that count as part of the tests */
+    public static Request compareTests(Job job, Collection<Path> staged) {
+        Request request = withoutTests("compareTests", job);
+        request.fields.put("stagedTests", staged);
+        return request;
+    }
+
     public static Request preflight(Job job) {
         return withoutTests("preflight", job);
     }

@@ -19,6 +19,11 @@ public final class Manual {
                 text,
                 maven ? "inspect" : "mocklessInspect",
                 "Shows what is known about the classes in {option:classes}: ways to build them, usages, call order.");
+        entry(
+                text,
+                maven ? "analyze-tests" : "mocklessAnalyzeTests",
+                "Measures the existing and the generated tests, and lists those that assert nothing or mock what can be"
+                        + " built.");
         entry(text, maven ? "help" : "mocklessHelp", "Shows this text.");
         text.append("\nOptions, as {option:NAME=VALUE} or in ")
                 .append(maven ? "the plugin's <configuration>\n" : "the mockless { } block\n");

@@ -27,7 +27,7 @@ public final class ProjectModel {
     public List<String> compilerArgs = List.of();
     public Path javaHome;
     public TestJvm testJvm = new TestJvm();
-    public Framework framework;
+    public Framework framework = Framework.JUPITER;
     public List<Path> runnerClasspath = List.of();
 
     /** A module without resources or tests has no output folder for them, and that deserves no warning. */

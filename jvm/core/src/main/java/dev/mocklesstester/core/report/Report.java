@@ -36,6 +36,7 @@ public final class Report {
     Figures after;
     List<String> guardLayers;
     SortedSet<String> failingExistingTests;
+    JsonObject testProfile;
     final List<String> notes = new ArrayList<>();
     final List<ClassReport> classes = new ArrayList<>();
 
@@ -64,6 +65,7 @@ public final class Report {
         report.notes.addAll(generation.notes);
         report.notes.addAll(verdicts.notes());
         report.noteGapsIn(before);
+        report.testProfile = TestComparison.measure(job, generation, verdicts, report.notes);
         for (ClassResult result : generation.classes) {
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);

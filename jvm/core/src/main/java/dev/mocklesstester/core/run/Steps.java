@@ -93,4 +93,12 @@ public final class Steps {
         Engine.prepare(job);
         Engine.run(job, Request.inspect(job));
     }
+
+    /** The whole of {@code analyze-tests}. It leaves the last run's report alone. */
+    public static void analyzeTests(Job job) {
+        StateFolder.open(job.stateDir());
+        Engine.load(job);
+        Engine.run(job, Request.analyzeTests(job));
+        job.console().info("Every test and measure: " + job.display(job.work().testProfile()));
+    }
 }

@@ -90,6 +90,15 @@ public final class WorkFolder {
         return root.resolve("report.json");
     }
 
+    public Path testProfile() {
+        return root.resolve("test-profile.json");
+    }
+
+    /** What the engine hands over for the report's {@code testProfile}. */
+    public Path testComparison() {
+        return root.resolve("test-comparison.json");
+    }
+
     public Path jacocoXml() {
         return root.resolve("jacoco.xml");
     }
