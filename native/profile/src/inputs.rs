@@ -99,9 +99,8 @@ fn named_file(text: &str) -> Option<Input> {
 fn markup(text: &str) -> Option<Input> {
     let tag = text.strip_prefix('<')?.split([' ', '>', '/', '\n']).next()?.to_lowercase();
     let is_closed = text.contains("</") || text.contains("/>");
-    if has_word("html !doctype", &tag) && text.to_lowercase().contains("html") {
-        Some(Input::Html)
-    } else if is_closed && has_word("body div span p table ul form h1", &tag) {
+    let is_page = has_word("html !doctype", &tag) && text.to_lowercase().contains("html");
+    if is_page || (is_closed && has_word("body div span p table ul form h1", &tag)) {
         Some(Input::Html)
     } else {
         (tag == "?xml" || (is_closed && tag.starts_with(char::is_alphabetic))).then_some(Input::Xml)

@@ -93,10 +93,23 @@ impl Search<'_> {
 
     /// Of the nearest origin that has one, the simplest.
     fn implementation(&mut self, class: &ClassInfo) -> Option<String> {
-        let subtypes = self.index.subtypes(&class.name).into_iter().filter_map(|name| self.index.class(&name));
-        let candidates: Vec<_> = subtypes.filter(|it| is_meant_as(it, class)).take(MAX_IMPLEMENTATIONS).collect();
+        let subtypes = self.subtypes(class).into_iter().filter_map(|name| self.index.class(&name));
+        let is_offered = |it: &ClassInfo| !it.flags.is_abstract() && it.nesting == Nesting::TopLevel;
+        let candidates: Vec<_> = subtypes.filter(|it| is_offered(it)).take(MAX_IMPLEMENTATIONS).collect();
         let recipes = candidates.iter().filter_map(|it| Some((it.origin, self.directly(it)?.1)));
         recipes.min_by_key(|(origin, how)| (*origin, how.len())).map(|(_, how)| how)
+    }
+
+    /// Many a class is a `Closeable` or a `Writer` for a purpose of its own, so a JDK type has only its neighbours.
+    fn subtypes(&self, class: &ClassInfo) -> Vec<ClassName> {
+        if class.origin != Origin::Jdk {
+            return self.index.subtypes(&class.name);
+        }
+        let mut names = self.index.names(Origin::Jdk);
+        names.retain(|name| {
+            name.package() == class.name.package() && *name != class.name && self.index.is_subclass(name, &class.name)
+        });
+        names
     }
 
     fn argument(&mut self, ty: &Type) -> Option<String> {
@@ -116,10 +129,4 @@ impl Search<'_> {
         let is_enum = self.index.class(class).is_some_and(|info| info.flags.is_enum());
         !self.open.contains(class) && (is_enum || has_word(PLAIN_PACKAGES, class.package()))
     }
-}
-
-/// Many a class is a `Runnable` or a `Writer` for a purpose of its own, and a test's nested class serves that test.
-fn is_meant_as(implementation: &ClassInfo, class: &ClassInfo) -> bool {
-    let is_at_home = class.origin != Origin::Jdk || implementation.name.package() == class.name.package();
-    is_at_home && !implementation.flags.is_abstract() && implementation.nesting == Nesting::TopLevel
 }

@@ -55,7 +55,8 @@ class AnalyzeTestsTest {
                 "import junit.framework.TestCase;\npublic class SumTest extends TestCase {\n"
                         + "    public void testSum() { assertEquals(2, Math.addExact(1, 1)); }\n}\n");
 
-        String output = analyze(tool, project, "-Djunit.group=junit", "-Djunit.artifact=junit", "-Djunit.version=3.8.2");
+        String output =
+                analyze(tool, project, "-Djunit.group=junit", "-Djunit.artifact=junit", "-Djunit.version=3.8.2");
 
         assertEquals(1, tests(profile(tool, project).getAsJsonObject("summary"), "existing"));
         assertHas(output, "Frameworks, core: JUnit 3");

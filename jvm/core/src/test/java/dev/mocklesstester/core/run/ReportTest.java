@@ -77,6 +77,19 @@ class ReportTest {
     }
 
     @Test
+    void aProfileThatCannotBeTakenCostsOnlyItsField() {
+        SampleBuild build = new SampleBuild(root);
+        build.stage("Sign");
+        build.write("target/mocklesstester/test-comparison.json/in-the-way", "");
+
+        build.generate();
+
+        assertEquals(Map.of("Sign", "written"), build.results());
+        assertTrue(build.report().get("testProfile").isJsonNull());
+        assertTrue(build.report().get("notes").toString().contains("The report has no testProfile: "));
+    }
+
+    @Test
     void theKillsOfAWithheldFileDoNotCount() {
         SampleBuild build = new SampleBuild(root);
         build.stage("A");

@@ -48,6 +48,9 @@ final class SampleBuild implements TestRunner {
         project.name = "sample";
         project.baseDir = root;
         project.encoding = "UTF-8";
+        project.javaHome = Path.of(System.getProperty("java.home"));
+        project.release = Runtime.version().feature();
+        project.testJvm.workingDir = root;
         project.sourceRoots = List.of(root.resolve("src"));
         project.testSourceRoots = List.of(root.resolve("test"));
         project.classDirs = List.of(root.resolve("classes"));
