@@ -34,7 +34,8 @@ const FAMILIAR: [(&str, &str); 9] = [
     (
         "java.io",
         "BufferedReader ByteArrayInputStream ByteArrayOutputStream File FileInputStream FileOutputStream FileReader \
-         FileWriter IOException InputStream OutputStream PrintStream PrintWriter Reader StringReader StringWriter Writer",
+         FileWriter IOException InputStream OutputStream PrintStream PrintWriter Reader StringReader StringWriter \
+         Writer",
     ),
     ("java.net", "HttpURLConnection ServerSocket Socket URI URL"),
     ("java.sql", "Connection DriverManager PreparedStatement ResultSet Statement"),

@@ -5,7 +5,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, ClassInfo, ClassName, MethodInfo, Nesting, Origin, Type};
 use serde::Serialize;
 
-use crate::names::has_word;
+use crate::names::{has_word, starts_with_word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -74,7 +74,11 @@ impl Search<'_> {
             } else {
                 method.flags.is_static() && method.returns.class_name() == Some(&class.name)
             };
-            makes_one && method.flags.is_visible(&class.name, self.package) && !method.flags.is_synthetic()
+            // `Writer.nullWriter()` and its like do less than the mock did.
+            makes_one
+                && !starts_with_word(&method.name, "null")
+                && method.flags.is_visible(&class.name, self.package)
+                && !method.flags.is_synthetic()
         };
         let mut makers: Vec<&MethodInfo> = class.methods.iter().filter(is_usable).collect();
         makers.sort_by_key(|maker| (maker.deprecated, !maker.is_constructor(), maker.params.len()));
@@ -109,6 +113,8 @@ impl Search<'_> {
         names.retain(|name| {
             name.package() == class.name.package() && *name != class.name && self.index.is_subclass(name, &class.name)
         });
+        // A pipe or a file needs more than its constructor to work.
+        names.retain(|name| !starts_with_word(name.local(), "Piped File"));
         names
     }
 

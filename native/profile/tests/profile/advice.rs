@@ -48,7 +48,7 @@ fn with_an_index_types_are_exact_and_mocks_get_a_way_to_the_real_thing() {
             @Test void types() {{ var cart = new Cart(1, null); assertEquals(0, cart.names().size()); }}
             @Test void mocks() {{
                 mock(Cart.class); mock(Item.class); mock(Prices.class); mock(Till.Receipt.class); mock(Runnable.class);
-                mock(Gateway.class); mock(Checkout.class); spy(new Point(1)); mock(java.util.Deque.class);
+                mock(Gateway.class); mock(Checkout.class); spy(new Point(1)); mock(java.io.Writer.class);
                 mock(Prices.class);
             }}
         }}"
@@ -64,8 +64,8 @@ fn with_an_index_types_are_exact_and_mocks_get_a_way_to_the_real_thing() {
     assert_fields(&found["classes"][0]["tests"][0], json!({"applicationCalls": 1, "libraryCalls": 1, "scope": "unit"}));
     let expected = json!([
         {"class": "shop.Prices", "way": "implementation", "how": "new FixedPrices()", "places": ["0.java:4", "0.java:6"]},
+        {"class": "java.io.Writer", "way": "implementation", "how": "new StringWriter()"},
         {"class": "java.lang.Runnable", "way": "lambda"},
-        {"class": "java.util.Deque", "way": "implementation", "how": "new ArrayDeque()"},
         {"class": "shop.Cart", "way": "constructor", "how": "new Cart(int, new FixedPrices())"},
         {"class": "shop.Item", "way": "factory", "how": "Item.named(String)"},
         {"class": "shop.Till$Receipt", "way": "usage", "how": "shop/Till.java:1"},
