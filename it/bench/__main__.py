@@ -15,6 +15,7 @@ import ablation
 import catalog
 import pipeline
 import subjects
+import suites
 import tables
 from errors import BenchError
 from results import Run, Settings
@@ -26,6 +27,8 @@ def main() -> int:
     os.umask(0o022)
     scratch: Path = arguments.scratch.resolve()
     scratch.mkdir(parents=True, exist_ok=True)
+    if arguments.command == "profile":
+        return suites.main(scratch)
     targets = catalog.select(arguments.quick, arguments.projects, arguments.classes)
     if arguments.weakest_of:
         targets = ablation.weakest(Run(scratch, arguments.weakest_of), targets, arguments.weakest)
@@ -54,7 +57,7 @@ def parser() -> argparse.ArgumentParser:
     scratch = os.environ.get("MOCKLESS_BENCH_DIR", Path(tempfile.gettempdir(), "mocklesstester-bench"))
     parser = argparse.ArgumentParser(prog="python3 it/bench", description=__doc__)
     add = parser.add_argument
-    add("command", choices=["run", "table", "prepare", "ablate"])
+    add("command", choices=["run", "table", "prepare", "ablate", "profile"])
     add("--scratch", type=Path, default=scratch, help="for subjects and runs (MOCKLESS_BENCH_DIR, or %(default)s)")
     add("--name", type=run_name, default="default", help="a run resumes under the same name")
     add("--fresh", action="store_true", help="delete what is saved under that name first")
