@@ -155,7 +155,8 @@ impl Page {
             Expr::Dot(..) => self.chain(expr, indent, tail),
             Expr::Prefixed(prefix, operand) => {
                 self.line.push_str(prefix);
-                self.operand(operand, indent, tail);
+                let is_cast = prefix.ends_with(") ");
+                if is_cast { self.operand(operand, indent, tail) } else { self.print(operand, indent, tail) }
             }
             Expr::Suffixed(operand, suffix) => {
                 self.operand(operand, indent, tail + width(suffix));

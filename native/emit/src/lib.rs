@@ -25,5 +25,6 @@ pub use helpers::files::file_blocks;
 pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
+pub use source::marker::generated_among;
 pub use style::{Constant, LineEnding, Repertoire, Style};
 pub use suite::{EmitError, Polish, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_index::ClassIndex;
-use mockless_model::{ClassName, Nesting, Origin, Type};
+use mockless_model::{AssertionLibrary, ClassName, Nesting, Origin, Type};
 
 use crate::Style;
 use crate::source::outline::Outline;
@@ -200,7 +200,9 @@ impl<'a> Scope<'a> {
             return format!("{}.{member}", self.named(classes[0]));
         }
         // A wildcard could change what a name in an existing file means.
-        if habits.static_wildcards && self.words.is_empty() && self.on_demand.insert(owner.clone()) {
+        // JUnit 4 has an `assertThat` too.
+        let has_rival = classes[0] == "org/junit/Assert" && self.style.conventions.assertions != AssertionLibrary::Framework;
+        if habits.static_wildcards && !has_rival && self.words.is_empty() && self.on_demand.insert(owner.clone()) {
             self.imports.insert(Import { is_static: true, path: format!("{owner}.*") });
         }
         self.static_member(classes[0], member)

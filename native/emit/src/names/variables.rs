@@ -16,6 +16,8 @@ const LONGEST_NAME: usize = 16;
 pub struct Variables {
     names: BTreeMap<usize, String>,
     taken: BTreeSet<String>,
+    /// Those of `taken` that are fields.
+    fields: BTreeSet<String>,
 }
 
 impl Variables {
@@ -53,13 +55,18 @@ impl Variables {
         self.taken.extend(names.into_iter().map(str::to_owned));
     }
 
+    /// Every name that is taken so far is that of a field.
+    pub fn of_fields(self) -> Variables {
+        Variables { fields: self.taken.clone(), ..self }
+    }
+
     pub fn fresh(&mut self, wanted: &str) -> String {
         self.first_free(&[wanted.to_owned()])
     }
 
     /// Names that hide no variable. They stay free for the next lambda or method.
     pub fn parameters(&self, params: &[Param]) -> Vec<String> {
-        let mut inner = Variables { names: BTreeMap::new(), taken: self.taken.clone() };
+        let mut inner = Variables { names: BTreeMap::new(), ..self.clone() };
         let name = |param: &Param| {
             let declared = param.name.iter().filter(|name| is_telling(name)).map(|name| name.to_string());
             inner.first_free(&declared.chain([for_type(&param.ty)]).collect::<Vec<_>>())
@@ -73,8 +80,9 @@ impl Variables {
             name.starts_with(char::is_alphabetic) && !words::is_keyword(name) && !PACKAGE_ROOTS.contains(&name.as_str())
         };
         let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
-        let names =
-            candidates.iter().filter(is_legal).cloned().chain([stem.to_owned()]).chain(words::alternatives(stem));
+        // Beside the fixture's `parser`, one that a test builds for itself is not just another.
+        let custom = self.fields.contains(stem).then(|| format!("custom{}", words::upper_camel(stem)));
+        let names = candidates.iter().filter(is_legal).cloned().chain([stem.to_owned()]).chain(custom).chain(words::alternatives(stem));
         let name = names.into_iter().find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name

@@ -72,6 +72,12 @@ impl Marker {
     }
 }
 
+/// Those of a file's member names that its marker lists.
+pub fn generated_among<'n>(source: &str, names: impl Iterator<Item = &'n str>) -> impl Iterator<Item = &'n str> {
+    let entries = source.contains("mocklesstester").then(|| Marker::find(source)).flatten().map(|it| it.entries);
+    names.filter(move |name| entries.iter().flatten().any(|entry| entry.name == Entry::hash_of_name(name)))
+}
+
 impl Entry {
     pub fn of(name: &str, code: &[Token]) -> Entry {
         // Formatters split and join long strings, so a sum of string literals counts as one.

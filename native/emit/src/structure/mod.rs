@@ -92,7 +92,7 @@ pub fn arrange(scope: &mut Scope, suite: &[TestCase], mut units: Vec<Unit>, exis
             unit.form.resources = resources::opened(scope.index, &unit.case);
             unit.closes |= !unit.form.resources.is_empty();
         }
-        unit.form.taken = taken.clone();
+        unit.form.taken = taken.clone().of_fields();
         unit.form.taken.reserve(unit.table.iter().flat_map(Table::names));
     }
     Structure { units, helpers, fixture }

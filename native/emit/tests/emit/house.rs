@@ -77,15 +77,15 @@ fn every_library_can_assert_every_kind_of_value() {
         (AssertionLibrary::Hamcrest, &HAMCREST),
         (AssertionLibrary::Truth, &TRUTH),
     ];
-    for (library, jars) in libraries {
+    // Hamcrest has no words for floats or arrays that are nearly equal, nor Truth for such an array with a NaN.
+for ((library, jars), expected) in libraries.into_iter().zip([0, 2, 1]) {
         let mut project = Project::with_libraries(Junit::Four, jars, 11, "p.Pick", &[OVERLOADS]);
         project.style.conventions.assertions = library;
 
         let source = project.check(&overload_tests(&project));
 
-        // Hamcrest has nothing for floats or arrays that are nearly equal.
         let junits = source.matches("assertEquals(").count() + source.matches("assertArrayEquals(").count();
-        assert_eq!(junits, if library == AssertionLibrary::Hamcrest { 2 } else { 0 }, "{source}");
+        assert_eq!(junits, expected, "{source}");
     }
 }
 

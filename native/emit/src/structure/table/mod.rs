@@ -166,6 +166,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
 
     let noun = match case.expected.contains_key(&case.focus) {
         true if case.program.type_of(case.focus).unboxed().is_some() => Some("Value".to_owned()),
+        true if *case.program.type_of(case.focus) == Type::string() => Some("Text".to_owned()),
         true => Some(values::noun(case.program.type_of(case.focus))),
         false => case.expected.keys().last().and_then(|&at| property(at)),
     };
