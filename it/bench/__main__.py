@@ -14,6 +14,7 @@ from pathlib import Path
 import ablation
 import catalog
 import pipeline
+import reading
 import subjects
 import suites
 import tables
@@ -44,6 +45,9 @@ def main() -> int:
     if arguments.command == "ablate":
         print("\n" + ablation.measure(run, targets, settings, arguments.seeds, arguments.pit))
         return 0
+    if arguments.command == "reading":
+        print(reading.report(run.folder / "tests"))
+        return 0
     if arguments.command == "run":
         pipeline.execute(run, targets, settings, pipeline.Extras(arguments.pit, arguments.green))
     results = run.scored(targets)
@@ -57,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
     scratch = os.environ.get("MOCKLESS_BENCH_DIR", Path(tempfile.gettempdir(), "mocklesstester-bench"))
     parser = argparse.ArgumentParser(prog="python3 it/bench", description=__doc__)
     add = parser.add_argument
-    add("command", choices=["run", "table", "prepare", "ablate", "profile"])
+    add("command", choices=["run", "table", "prepare", "ablate", "profile", "reading"])
     add("--scratch", type=Path, default=scratch, help="for subjects and runs (MOCKLESS_BENCH_DIR, or %(default)s)")
     add("--name", type=run_name, default="default", help="a run resumes under the same name")
     add("--fresh", action="store_true", help="delete what is saved under that name first")

@@ -156,7 +156,9 @@ fn truth(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
             );
         }
         // For Truth, nothing is near NaN or an infinity.
-        Claim::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => return None,
+        Claim::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => {
+            return None;
+        }
         Claim::AllNear(values, tolerance) => {
             let near = assert_that(scope, TRUTH, actual).invoke("usingTolerance", vec![tolerance]);
             return Some(near.invoke("containsExactly", vec![values]).invoke("inOrder", vec![]));

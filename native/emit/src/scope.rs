@@ -201,7 +201,8 @@ impl<'a> Scope<'a> {
         }
         // A wildcard could change what a name in an existing file means.
         // JUnit 4 has an `assertThat` too.
-        let has_rival = classes[0] == "org/junit/Assert" && self.style.conventions.assertions != AssertionLibrary::Framework;
+        let has_rival =
+            classes[0] == "org/junit/Assert" && self.style.conventions.assertions != AssertionLibrary::Framework;
         if habits.static_wildcards && !has_rival && self.words.is_empty() && self.on_demand.insert(owner.clone()) {
             self.imports.insert(Import { is_static: true, path: format!("{owner}.*") });
         }

@@ -27,7 +27,12 @@ pub fn ways(condition: Node) -> Option<[String; 2]> {
             about(&subject(condition.child(Role::Left)?)?, [&format!("is not {class}"), &format!("is {class}")])
         }
         Kind::Call => query(condition)?,
-        _ => predicate(None, &subject(condition)?),
+        _ => match subject(condition)?.split_once(' ').filter(|_| condition.is(Kind::FieldAccess)) {
+            Some((owner, flag)) if owner == words(condition.child(Role::Object)?.text()) => {
+                predicate(Some(owner), &format!("is {flag}"))
+            }
+            _ => predicate(None, &subject(condition)?),
+        },
     };
     ways.iter().all(|way| way.len() <= LONGEST).then_some(ways)
 }

@@ -82,7 +82,13 @@ impl Variables {
         let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
         // Beside the fixture's `parser`, one that a test builds for itself is not just another.
         let custom = self.fields.contains(stem).then(|| format!("custom{}", words::upper_camel(stem)));
-        let names = candidates.iter().filter(is_legal).cloned().chain([stem.to_owned()]).chain(custom).chain(words::alternatives(stem));
+        let names = candidates
+            .iter()
+            .filter(is_legal)
+            .cloned()
+            .chain([stem.to_owned()])
+            .chain(custom)
+            .chain(words::alternatives(stem));
         let name = names.into_iter().find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name

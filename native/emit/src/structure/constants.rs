@@ -52,7 +52,10 @@ fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str) -> Option<&'s Co
     let equal: Vec<&Constant> = scope.style.constants.iter().filter(|it| it.value == *value && is_nameless).collect();
     let mut wanted = words::split(purpose);
     wanted.retain(|word| !IDLE_WORDS.contains(&word.as_str()));
-    let is_related = |it: &&Constant| words::split(&it.field.name).iter().any(|word| wanted.contains(word));
+    let shared_words = |it: &Constant| words::split(&it.field.name).iter().filter(|word| wanted.contains(word)).count();
+    // For `descPad`, `LEFT_PAD` is wrong wherever there is a `DESC_PAD`.
+    let most = scope.style.constants.iter().map(shared_words).max().unwrap_or(0);
+    let is_related = |it: &&Constant| most > 0 && shared_words(it) == most;
     let is_plain_value = values::edge(value).is_some() && value.ty() != Some(Type::INT);
     match (equal.iter().copied().filter(is_related).collect::<Vec<_>>().as_slice(), equal.as_slice()) {
         ([only], _) if is_rare || !is_plain_value => Some(only),

@@ -37,6 +37,9 @@ pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -
         if !finder.can_move(root) && !(to == Destination::Helper && is_name(&test.program.statements[root])) {
             continue;
         }
+        if finder.is_passing_builder(root) {
+            continue;
+        }
         let users = (root + 1..test.focus).filter(|&at| test.program.statements[at].vars().any(|var| var == root));
         let preparations = users.take_while(|&at| finder.prepares(at, root));
         for last in [root].into_iter().filter(|&root| finder.can_move(root)).chain(preparations) {
@@ -103,6 +106,15 @@ impl Finder<'_> {
             }
         }
         members
+    }
+
+    /// A builder reads best as one chain, unless it is what the test is about.
+    fn is_passing_builder(&self, var: usize) -> bool {
+        let program = &self.test.program;
+        let builds = || self.index.methods(program.type_of(var)).iter().any(|method| &*method.info.name == "build");
+        program.statements[self.test.focus].receiver() != Some(var)
+            && program.type_of(var).class_name().is_some()
+            && builds()
     }
 
     fn prepares(&self, at: usize, var: usize) -> bool {

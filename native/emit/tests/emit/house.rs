@@ -78,7 +78,7 @@ fn every_library_can_assert_every_kind_of_value() {
         (AssertionLibrary::Truth, &TRUTH),
     ];
     // Hamcrest has no words for floats or arrays that are nearly equal, nor Truth for such an array with a NaN.
-for ((library, jars), expected) in libraries.into_iter().zip([0, 2, 1]) {
+    for ((library, jars), expected) in libraries.into_iter().zip([0, 2, 1]) {
         let mut project = Project::with_libraries(Junit::Four, jars, 11, "p.Pick", &[OVERLOADS]);
         project.style.conventions.assertions = library;
 

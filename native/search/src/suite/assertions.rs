@@ -101,6 +101,15 @@ fn choose(draft: &Draft, focus: usize, telling: &[usize], changed: u128, mutants
         .into_iter()
         .filter(|&position| !is_vague(position))
         .fold(0u128, |mask, position| mask | 1 << position);
+    // What a setter stores is shown by its own getter.
+    let property = |position: usize, verbs: &[&str]| {
+        let name = &program.statements[position].op.member()?.name;
+        verbs.iter().find_map(|verb| name.strip_prefix(verb))
+    };
+    let is_its_getter = |&&position: &&usize| {
+        property(position, &["get", "is"]).is_some_and(|it| Some(it) == property(focus, &["set"]))
+    };
+    asserted |= telling.iter().find(is_its_getter).map_or(0, |position| 1 << position);
     let mut needs: Vec<u128> = draft
         .kills
         .iter()

@@ -5,8 +5,8 @@ use mockless_model::{Arg, BlockKind, OpKind, Origin, Program};
 use crate::catalog::Catalog;
 use crate::edit;
 
-/// In the units of [`edit::size`], about one statement: how much longer the usual way may be than a test's own.
-const PRICE_OF_SHARING: u32 = 30;
+/// In the units of [`edit::size`], about one word: how much longer the usual way may be than a test's own.
+const PRICE_OF_SHARING: u32 = 12;
 const MOST_TRIED: usize = 2;
 
 /// Programs that make one object with their last statement, each with the number of tests that do so.
@@ -33,7 +33,10 @@ impl Habits {
         let is_unused =
             |other: &&Program| (0..program.len()).all(|var| recipe(catalog, program, var).as_ref() != Some(other));
         let commoner = self.0.iter().map(|(recipe, _)| recipe).take_while(|recipe| **recipe != own).filter(|other| {
+            // A plain `new Foo()` is not given up for values that would mean nothing in this test.
+            let has_values = |recipe: &Program| edit::literals(recipe).next().is_some();
             edit::size(other) <= edit::size(&own) + PRICE_OF_SHARING
+                && has_values(other) <= has_values(&own)
                 && catalog.is_from_builder(other, other.len() - 1) >= catalog.is_from_builder(program, var)
         });
         let usual = fixtures.iter().chain(commoner).filter(|_| !fixtures.contains(&own));

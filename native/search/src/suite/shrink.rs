@@ -12,6 +12,7 @@ use crate::{edit, values};
 /// Candidates are tried a few at a time: a call to the executor costs more than a run.
 const AT_ONCE: usize = 6;
 const MOST_TRIES: usize = 500;
+const SET_VALUE: i32 = 5;
 const LONGEST_RESULT: usize = 40;
 
 /// What a test was chosen for.
@@ -190,6 +191,7 @@ impl Finisher<'_, '_> {
         let op = OpId::of(&statement.op);
         let examples = self.composer.catalog.op(op).examples.get(slot).map_or(&[][..], Vec::as_slice);
         let name = self.composer.name_of(op, slot);
+        let is_setter = statement.args.len() == 2 && statement.op.member().is_some_and(|it| it.name.starts_with("set"));
         let plainer = match literal {
             _ if examples.contains(literal) => Vec::new(),
             Literal::Null
@@ -199,6 +201,9 @@ impl Finisher<'_, '_> {
                 vec![Literal::string("abc")]
             }
             _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
+            // 0 and 1 are what a field holds before any setter is called.
+            Literal::Int(SET_VALUE) if is_setter => Vec::new(),
+            Literal::Int(_) if is_setter => [vec![Literal::Int(SET_VALUE)], values::plainer(literal, None)].concat(),
             _ => values::plainer(literal, name.as_deref()),
         };
         let twins: Vec<_> = edit::literals(program)

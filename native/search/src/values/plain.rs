@@ -77,6 +77,14 @@ fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
         );
         width /= 2;
     }
+    // Where only the punctuation matters, the letters between it count up.
+    let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_alphabetic());
+    let runs = text.chunk_by(|a, b| is_letter(a) && is_letter(b));
+    let counted = |run: &[u16]| match run.len() > 3 {
+        true => (b'a'..=b'z').cycle().take(run.len()).map(u16::from).collect(),
+        false => run.to_vec(),
+    };
+    found.push(runs.flat_map(counted).collect());
     let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(12);
     found.extend(odd.map(|at| [&text[..at], &[b'a'.into()], &text[at + 1..]].concat()));
     found
