@@ -83,7 +83,7 @@ mod tests {
     use super::*;
 
     fn branches(body: &str) -> Branches {
-        Branches::of(&Tree::parse(format!("class A {{ void f() {{\n{body}\n}} }}")).unwrap())
+        Branches::of(&Tree::parse(format!("class A {{ void f(int age) {{\n{body}\n}} }}")).unwrap())
     }
 
     #[test]

@@ -69,6 +69,8 @@ fn comparison(node: Node) -> Option<[String; 2]> {
         (left, right) = (left.child(Role::Object)?, left.arguments().next()?);
     }
     let (name, other) = (subject(left)?, operand(right)?);
+    // `status == STATUS_OPEN`
+    let other = other.strip_prefix(&format!("{name} ")).map_or(other.clone(), str::to_owned);
     let whole = [" length", " size"].iter().find_map(|measure| name.strip_suffix(measure));
     Some(match (node.operator(), other.as_str(), whole) {
         ("==" | "!=", "0", Some(whole)) => about(whole, ["is empty", "is not empty"]),
@@ -83,7 +85,7 @@ fn comparison(node: Node) -> Option<[String; 2]> {
 }
 
 fn query(call: Node) -> Option<[String; 2]> {
-    let object = call.child(Role::Object).filter(|it| !it.is(Kind::This) && !is_class(*it));
+    let object = call.child(Role::Object).filter(|it| !it.text().ends_with("this") && !is_class(*it));
     let arguments: Vec<Node> = call.arguments().collect();
     match (object, &arguments[..], RELATIONS.iter().find(|(name, ..)| *name == call.name())) {
         (Some(object), [argument], Some((name, no, yes))) => {
@@ -129,7 +131,9 @@ fn subject(node: Node) -> Option<String> {
     let is_vague = ["length", "size", "signum"].contains(&own) && node.child(Role::Object).is_some();
     match owner {
         Some(owner) if !own.contains(' ') => Some(format!("{owner} {own}")),
-        _ => (!is_vague && (own.len() > 2 || own == "id")).then(|| own.to_owned()),
+        _ if own == "this" || is_vague => None,
+        // A reader of the test knows the parameters, and has never seen `pos` or `ch`.
+        _ => (own.len() > 3 || !node.is(Kind::Name) || is_constant(node) || is_parameter(node)).then(|| own.to_owned()),
     }
 }
 
@@ -156,6 +160,11 @@ fn operand(node: Node) -> Option<String> {
 fn is_constant(node: Node) -> bool {
     matches!(node.kind(), Kind::Name | Kind::FieldAccess)
         && !node.text().rsplit('.').next().is_some_and(|it| it.contains(char::is_lowercase))
+}
+
+fn is_parameter(name: Node) -> bool {
+    let method = name.ancestors().find(|outer| outer.kind().is_callable()).filter(|it| !it.has_modifier("private"));
+    name.text().len() > 1 && method.is_some_and(|method| method.parameter_names().any(|it| it.text() == name.text()))
 }
 
 fn is_class(node: Node) -> bool {

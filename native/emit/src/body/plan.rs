@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, BlockKind, Expected, FieldInfo, Literal, OpKind, TestCase, Type};
+use mockless_model::{Arg, BlockKind, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
 
 use super::callee::{Callee, receiver_type};
 
@@ -201,7 +201,11 @@ impl Facts<'_> {
         let lambda = self.test.program.type_of(at).erased();
         match (&self.callees[usage.statement], self.kind(usage.statement)) {
             (Some(callee), _) => {
-                !callee.has_rivals() && callee.formals.get(usage.position - callee.leading) == Some(&lambda)
+                // `x -> x` ties two type variables together, which javac does not infer from it.
+                let is_identity = matches!(self.kind(at), OpKind::Lambda { body: LambdaBody::FirstParameter, .. });
+                (callee.variables.is_empty() || !is_identity)
+                    && !callee.has_rivals()
+                    && callee.formals.get(usage.position - callee.leading) == Some(&lambda)
             }
             (None, OpKind::Block(block)) => block.params[usage.position].ty.erased() == lambda,
             _ => false,

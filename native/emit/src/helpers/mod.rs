@@ -34,6 +34,8 @@ const RESERVED: [&str; 12] = [
     "UTF_8",
 ];
 
+const LONGEST_NAME: usize = 40;
+
 pub struct Helpers {
     all: Vec<Helper>,
     /// Of the test class, these helpers included.
@@ -168,6 +170,8 @@ impl Helper {
 fn names<'a>(block: &'a Block, parameters: &[usize]) -> impl Iterator<Item = String> + 'a {
     let passed: Vec<String> = parameters.iter().take(2).map(|&at| words::upper_camel(&block.params[at].name)).collect();
     let with = (!passed.is_empty()).then(|| format!("{}With{}", block.name, passed.join("And")));
+    let with_one = passed.iter().rev().map(|name| format!("{}With{name}", block.name)).collect::<Vec<_>>();
+    let with = with_one.into_iter().chain(with.filter(|name| name.len() <= LONGEST_NAME));
     let like = match &block.kind {
         BlockKind::Usage { place } => place.rsplit(['/', '\\']).next().and_then(|file| file.split_once('.')),
         _ => None,

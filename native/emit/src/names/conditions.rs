@@ -100,11 +100,21 @@ pub fn parameter(subject: &Subject, at: usize, position: usize) -> String {
         (_, Some(callee)) => callee.method.params.get(own).and_then(|param| param.name.as_deref().map(str::to_owned)),
         _ => None,
     };
+    let letter = declared.clone().filter(|name| name.len() == 1 && name.starts_with(char::is_alphabetic));
     let is_usable = |name: &String| variables::is_telling(name) || name == "id";
     match declared.filter(is_usable).map(|name| words::upper_camel(&name)).filter(|name| !name.is_empty()) {
         Some(name) => name,
         None if statement.args.len() - leading(subject, at) == 1 => "Input".to_owned(),
-        None => words::ordinal(own + 1) + "Argument",
+        None => {
+            let noun = |position: usize| variables::for_type(statement.op.param(position));
+            let is_the_only =
+                (leading(subject, at)..statement.args.len()).filter(|&it| noun(it) == noun(position)).count() == 1;
+            match letter {
+                _ if is_the_only && noun(position) != "value" => words::upper_camel(&noun(position)),
+                Some(letter) => letter.to_uppercase(),
+                None => words::ordinal(own + 1) + "Argument",
+            }
+        }
     }
 }
 

@@ -173,6 +173,9 @@ fn effect(subject: &Subject, at: usize, expected: &Expected) -> Option<(String, 
         let noun = values::noun(&focus.op.returns);
         match (state, value) {
             (Some(state), _) if observer.receiver() == Some(root) => format!("Returns{noun}ThatIs{state}"),
+            (_, Some(holds)) if property.starts_with("Has") && ["True", "False"].contains(&holds.as_str()) => {
+                format!("Returns{noun}With{}{}", if holds == "True" { "" } else { "out" }, &property["Has".len()..])
+            }
             _ if is_echo => format!("Returns{noun}WithGiven{property}"),
             (_, Some(value)) => format!("Returns{noun}Whose{property}Is{value}"),
             _ => format!("Returns{noun}With{property}"),

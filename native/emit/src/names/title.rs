@@ -88,11 +88,16 @@ impl Title {
         let is_common =
             |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
         let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
-        if !is_common(&rows[0].facts[0]) {
+        if !is_common(&rows[0].facts[0]) || rows[0].facts[0].text == "ReturnsText" {
+            facts.retain(|fact| fact.topic != "result");
             facts.insert(0, Fact::new(Part::Result, "result", "plain", rows[0].general_result(result)));
         }
         let has_condition = facts.iter().any(|fact| fact.is_notable && fact.part != Part::After);
-        facts.insert(1, Fact::new(Part::For, "column", "", format!("Each{column}")).notable(!has_condition));
+        facts.insert(
+            1,
+            Fact::new(Part::For, "column", "", format!("Each{}", if column == "Text" { "Input" } else { column }))
+                .notable(!has_condition),
+        );
         Title::saying_the_notable(rows[0].method.clone(), facts)
     }
 
@@ -113,7 +118,8 @@ impl Title {
                 title = title.with(at);
             }
         }
-        title
+        // With no condition to give, the exception's class says most.
+        if title.said.len() == 1 && title.facts[0].text == "Throws" { title.mentioning("result/exact") } else { title }
     }
 
     pub fn name(&self) -> String {

@@ -126,12 +126,14 @@ fn candidates(
     let result = (var == test.focus).then(|| "result".to_owned());
     let is_domain_type =
         ty.class_name().and_then(|name| index.class(name)).is_some_and(|info| info.origin != Origin::Jdk);
+    let is_receiver = test.program.statements.iter().any(|user| user.receiver() == Some(var));
     let order = match (is_subject, result.is_some()) {
         (true, _) => vec![from_type, from_member],
         (_, true) if is_domain_type || matches!(statement.op.kind, OpKind::Construct(_)) => {
             vec![from_member, from_type, result]
         }
         (_, true) => vec![from_member, result],
+        _ if is_domain_type && is_receiver => vec![from_type, from_parameter, from_member],
         _ => vec![from_parameter, from_member, from_type],
     };
     let in_full =

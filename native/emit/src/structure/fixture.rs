@@ -34,7 +34,8 @@ pub fn extract(scope: &mut Scope, helpers: &Helpers, units: &mut [Unit], taken: 
     if fixture.fields.is_empty() { Vec::new() } else { fixture.write(scope, helpers) }
 }
 
-/// Those who share the set-up that saves most. It must be the usual one for its type, or the field would mislead.
+/// Those who share the set-up that saves most. It must be the usual one for its type, or the field would mislead,
+/// unless it has several results and so cannot be a helper.
 fn commonest(scope: &Scope, units: &[Unit], fixture: &Fixture) -> Option<Vec<SetUp>> {
     let sharing = units.iter().enumerate().filter(|(_, unit)| unit.shares());
     let found = sharing.flat_map(|(at, unit)| set_up::find(scope.index, at, &unit.case, Destination::Fixture));
@@ -51,10 +52,15 @@ fn commonest(scope: &Scope, units: &[Unit], fixture: &Fixture) -> Option<Vec<Set
         let has_one = |unit: &&Unit| (0..unit.case.focus).any(|at| unit.case.program.type_of(at) == ty);
         let is_own =
             ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
+        let is_usual = 5 * users.len() >= units.len() && 2 * users.len() >= units.iter().filter(has_one).count();
+        // A collaborator of a collaborator belongs in the helper that builds those.
+        let leads = |user: &&SetUp| {
+            let case = &units[user.unit].case;
+            case.program.statements[case.focus].vars().any(|var| var == user.root)
+        };
         (is_own || users[0].calls > 1)
-            && users.len() >= if units.len() > 4 { 3 } else { 2 }
-            && 5 * users.len() >= units.len()
-            && 2 * users.len() >= units.iter().filter(has_one).count()
+            && users.iter().filter(leads).count() >= if units.len() > 4 { 3 } else { 2 }
+            && (is_usual || users.iter().filter(|user| user.needed.len() > 1).count() >= 3)
             && fixture.fields.keys().all(|&at| fixture.program.type_of(at) != ty)
     };
     groups.into_iter().filter(is_worth_it).rev().max_by_key(|users| users.len() * users[0].calls)

@@ -34,10 +34,8 @@ pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -
     let mut found = Vec::new();
     for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference())
     {
-        if !finder.can_move(root) && !(to == Destination::Helper && is_name(&test.program.statements[root])) {
-            continue;
-        }
-        if finder.is_passing_builder(root) {
+        let is_root = finder.can_move(root) || (to == Destination::Helper && is_name(&test.program.statements[root]));
+        if !is_root || finder.is_passing_builder(root) {
             continue;
         }
         let users = (root + 1..test.focus).filter(|&at| test.program.statements[at].vars().any(|var| var == root));

@@ -48,7 +48,9 @@ fn next_is(kind: &'static str) -> impl FnOnce(&mut Case, usize) -> Expected {
 
 fn skipped_after(counts: &'static [i32]) -> impl FnOnce(&mut Case, usize) -> Expected {
     move |case, scanner| {
-        counts.iter().for_each(|count| drop(case.call(scanner, "skip", args![*count])));
+        for count in counts {
+            case.call(scanner, "skip", args![*count]);
+        }
         case.call(scanner, "skipped", args![]);
         equals(counts.iter().sum::<i32>())
     }

@@ -37,6 +37,7 @@ impl Habits {
             let has_values = |recipe: &Program| edit::literals(recipe).next().is_some();
             edit::size(other) <= edit::size(&own) + PRICE_OF_SHARING
                 && has_values(other) <= has_values(&own)
+                && edit::literals(other).all(|(_, value)| crate::values::is_ordinary(value))
                 && catalog.is_from_builder(other, other.len() - 1) >= catalog.is_from_builder(program, var)
         });
         let usual = fixtures.iter().chain(commoner).filter(|_| !fixtures.contains(&own));

@@ -14,7 +14,7 @@ use crate::chance::Chance;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use numbers::{integer_of, number};
 pub(crate) use patches::patch;
-pub(crate) use plain::plainer;
+pub(crate) use plain::{is_ordinary, plainer};
 
 impl Dictionary {
     /// Any shape but a class, whose literals depend on the wanted type.

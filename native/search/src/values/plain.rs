@@ -10,7 +10,7 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
     let mut found = match (units(literal), literal.bits()) {
         (Some(text), _) => plainer_text(&text, name).into_iter().map(|text| with_units(literal, text)).collect(),
         (None, Some((kind, _))) => match (literal, integer_of(literal), real_of(literal)) {
-            (Literal::Char(unit), ..) if !is_plain(*unit) => vec![Literal::Char(b'a'.into())],
+            (Literal::Char(unit), ..) if !is_plain(*unit) => plainer_units(*unit).map(Literal::Char).collect(),
             (Literal::Char(_), ..) => Vec::new(),
             (_, Some(value), _) => {
                 integers_for(value, name.filter(|_| matches!(literal, Literal::Int(_) | Literal::Long(_))))
@@ -86,8 +86,22 @@ fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
     };
     found.push(runs.flat_map(counted).collect());
     let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(12);
-    found.extend(odd.map(|at| [&text[..at], &[b'a'.into()], &text[at + 1..]].concat()));
+    found.extend(
+        odd.flat_map(|at| plainer_units(text[at]).map(move |unit| [&text[..at], &[unit], &text[at + 1..]].concat())),
+    );
     found
+}
+
+/// A letter, or for one beyond ASCII the best-known character of two bytes in UTF-8, and then of three.
+fn plainer_units(unit: u16) -> impl Iterator<Item = u16> {
+    let usual = ['a', 'é', '€'].map(|usual| usual as u16);
+    usual.into_iter().take(if unit < 0x80 { 1 } else { 3 }).take_while(move |usual| *usual != unit)
+}
+
+/// Whether a reader would pass over it: words, an address, a path.
+pub(crate) fn is_ordinary(literal: &Literal) -> bool {
+    units(literal)
+        .is_none_or(|text| text.iter().all(|&unit| is_plain(unit) || " @./:-".encode_utf16().any(|it| it == unit)))
 }
 
 fn is_plain(unit: u16) -> bool {

@@ -122,7 +122,10 @@ fn csv(scope: &Scope, value: &Value, ty: &Type) -> Option<String> {
         },
         _ => return None,
     };
-    if !text.chars().all(|next| next.is_ascii_graphic() || next == ' ') || text.contains('\'') || text.len() > 40 {
+    if !text.chars().all(|next| next.is_ascii_graphic() || next.is_alphanumeric() || next == ' ')
+        || text.contains('\'')
+        || text.len() > 40
+    {
         return None;
     }
     let is_bare = !text.is_empty() && text.trim() == text && !text.contains([',', '#', '"']);
