@@ -66,7 +66,9 @@ class HouseStyleTest {
 
         tool.generate(project, options(style, "append=true"));
         assertEquals(after, project.contents("src/test/java"));
-        assertEquals(0, tool.report(project).json.getAsJsonArray("failingExistingTests").size());
+        assertEquals(
+                0,
+                tool.report(project).json.getAsJsonArray("failingExistingTests").size());
     }
 
     private Project withTests(String style) throws IOException {

@@ -67,7 +67,8 @@ abstract class ModuleMojo extends OptionParameters {
             } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
                 getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
             } else {
-                ModuleBuild build = new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
+                ModuleBuild build =
+                        new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
                 ModelReader reader = new ModelReader(build, toolchains, repositories);
                 ProjectModel model = onlyReadsTests() ? reader.readLayout() : reader.read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));

@@ -43,7 +43,10 @@ public final class Option<T> {
     public static final Option<Boolean> DRY_RUN = fixed(
             "dryRun", Kind.flag(), "false", "Generate, verify and report, but leave the tests in the staging folder.");
     public static final Option<Boolean> APPEND = fixed(
-            "append", Kind.flag(), "false", "Add to the hand-written `FooTest`, where there is one. No line of it changes.");
+            "append",
+            Kind.flag(),
+            "false",
+            "Add to the hand-written `FooTest`, where there is one. No line of it changes.");
     public static final Option<Boolean> IGNORE_EXISTING_TESTS = fixed(
             "ignoreExistingTests",
             Kind.flag(),
@@ -191,7 +194,10 @@ public final class Option<T> {
             "10",
             "A method of higher cyclomatic complexity that stays uncovered is worked on slice by slice.");
     public static final Option<Boolean> POLISH_NAMES = fixed(
-            "llm.polishNames", Kind.flag(), "false", "Ask the model for better names for the tests that the search found.");
+            "llm.polishNames",
+            Kind.flag(),
+            "false",
+            "Ask the model for better names for the tests that the search found.");
 
     public static final Option<List<String>> WITHOUT = fixed(
             "experimental.without",
