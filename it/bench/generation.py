@@ -92,7 +92,7 @@ def read_result(target: Target, entry: dict[str, Any], tests: Path) -> ClassResu
     if file.exists():
         result.test_class = test_class
         result.written = len(
-            re.findall(rb"^\s*@(?:org\.junit\.jupiter\.api\.)?Test\b", file.read_bytes(), re.MULTILINE)
+            re.findall(rb"^\s*@(?:org\.junit\.jupiter\.api\.|Parameterized)?Test\b", file.read_bytes(), re.MULTILINE)
         )
     else:
         skipped = entry.get("skipped")

@@ -129,8 +129,8 @@ fn text_block(characters: &[String]) -> Option<Expr> {
     } else {
         lines.push(last + "\"\"\"");
     }
-    // javac turns a Unicode escape into its character before it strips white space.
-    lines.iter().all(|line| !line.contains("\\u")).then_some(Expr::TextBlock(lines))
+    // javac turns a Unicode escape into its character before it strips white space. A block would hide a `\r`.
+    lines.iter().all(|line| !line.contains("\\u") && !line.contains("\\r")).then_some(Expr::TextBlock(lines))
 }
 
 fn bytes(scope: &mut Scope, content: &[u8]) -> Expr {

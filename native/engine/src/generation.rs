@@ -74,6 +74,8 @@ pub struct StagedFile {
     pub replaces: Option<String>,
     /// The test methods that this run adds.
     pub new_tests: Vec<String>,
+    /// As a runner counts them: each row of a table is one.
+    pub cases: usize,
     /// JaCoCo execution data of this test class run alone, for all of the module's classes.
     pub exec: PathBuf,
     pub fakes: usize,

@@ -35,7 +35,7 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
     let is_explained = facts.iter().any(|fact| fact.is_notable);
     facts.extend(reason(&message).map(|reason| Fact::new(Part::Because, "message", "", reason).notable(!is_explained)));
 
-    let has_reason = !is_explained && reason(&message).is_some();
+    let has_reason = !test.conditions.is_empty() || (!is_explained && reason(&message).is_some());
 
     let (history, origin) = history(subject);
     for (distance, &at) in history.iter().enumerate() {

@@ -21,6 +21,7 @@ pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, Engin
         path: accepted.path.clone(),
         replaces: accepted.replaces.clone(),
         new_tests: accepted.new_tests.clone(),
+        cases: accepted.suite.tests.len() + accepted.suite.written.len(),
         exec,
         shared: Vec::new(),
         fakes: count_fakes(&accepted.suite.tests) + accepted.suite.written.iter().map(|test| test.fakes).sum::<usize>(),

@@ -127,7 +127,16 @@ impl Finisher<'_, '_> {
         match catalog.shape(ty) {
             _ if is_receiver => {}
             Some(Shape::Number(kind)) => found.extend([1, 0].map(|value| Arg::Literal(values::number(kind, value)))),
-            Some(Shape::String) => found.push(Arg::Literal(Literal::string("abc"))),
+            Some(Shape::String) => {
+                found.push(Arg::Literal(Literal::string("abc")));
+                // Where it is passed, it has a parameter's name to go by.
+                let statement = &program.statements[var];
+                let is_short =
+                    |arg: &&Arg| matches!(arg, Arg::Literal(text) if values::length(text) <= Some(LONGEST_RESULT));
+                found.extend(
+                    statement.args.first().filter(is_short).filter(|_| statement.op.kind == OpKind::Value).cloned(),
+                );
+            }
             _ if only_objects => found.push(Arg::Literal(Literal::string("abc"))),
             _ => {}
         }

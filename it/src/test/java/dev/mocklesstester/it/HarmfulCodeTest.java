@@ -96,7 +96,7 @@ class HarmfulCodeTest {
 
     @Test
     void theWrittenTestsPassAndDoNoHarmWithoutTheGuard() throws IOException {
-        assertEquals(report.tests(), project.test().testsPassed());
+        assertEquals(report.cases(), project.test().testsPassed());
         targets.assertSentinelsIntact();
         targets.assertNoConnection();
     }

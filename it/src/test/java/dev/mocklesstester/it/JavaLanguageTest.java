@@ -121,7 +121,7 @@ class JavaLanguageTest {
 
     @Test
     void thePlainBuildRunsEveryTestWrittenAndIsGreen() throws IOException {
-        assertEquals(report.tests(), project.test().testsPassed());
+        assertEquals(report.cases(), project.test().testsPassed());
     }
 
     /** Some 63 KB of branches, which any probe pushes over the limit. */

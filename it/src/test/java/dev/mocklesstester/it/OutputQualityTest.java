@@ -127,13 +127,13 @@ class OutputQualityTest {
         Build elsewhere = project.test(
                 "-Duser.language=az", "-Duser.country=AZ", "-Duser.timezone=Asia/Tokyo", "-Dfile.encoding=ISO-8859-1");
 
-        assertEquals(report.tests() + 1, elsewhere.testsPassed());
+        assertEquals(report.cases() + 1, elsewhere.testsPassed());
     }
 
     private static Stream<String> testMethods() {
         return report.classes.values().stream()
                 .filter(entry -> entry.tests() > 0)
-                .flatMap(entry -> Stream.of(entry.source().split("@Test\\b")).skip(1))
+                .flatMap(entry -> Stream.of(entry.source().split("@(Parameterized)?Test\\b")).skip(1))
                 .map(method -> method.substring(0, method.indexOf("\n    }")));
     }
 }

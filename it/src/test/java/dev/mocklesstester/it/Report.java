@@ -36,6 +36,10 @@ final class Report {
         return json.get("tests").getAsInt();
     }
 
+    int cases() {
+        return json.get("cases").getAsInt();
+    }
+
     /** One class of the report. */
     static final class Entry {
         final JsonObject json;

@@ -34,7 +34,7 @@ class SecondRunTest {
         assertHas(second, theirs, "() { // checked\n", ".part(");
         assertLacks(project.report().of("shop.Greeter").json.get("newTests").toString(), "greet");
         assertNotEquals(0, project.report().tests());
-        assertEquals(firstTests + 1 + project.report().tests(), second.split("@Test\\b").length - 1);
+        assertEquals(firstTests + 1 + project.report().tests(), second.split("@(Parameterized)?Test\\b").length - 1);
         Map<String, String> sources = project.contents("src");
 
         project.generate("classes=Greeter", BUDGET, "seed=2");

@@ -25,7 +25,7 @@ class VersionsTest {
         String source = project.report().of("legacy.Turnstile").assertCovered();
         assertHas(source, "import org.junit.Test;", "public class TurnstileMocklessTest", "pay at least one coin");
         assertLacks(source, "jupiter");
-        assertEquals(project.report().tests() + 1, project.test().testsPassed());
+        assertEquals(project.report().cases() + 1, project.test().testsPassed());
     }
 
     @Tag("slow")
@@ -51,6 +51,6 @@ class VersionsTest {
         project.generate("classes=Fares", "executionsPerClass=2000");
 
         assertHas(project.report().of("fares.Fares").source(), "900", "300", "2000", "4000");
-        assertEquals(project.report().tests(), project.test().testsPassed());
+        assertEquals(project.report().cases(), project.test().testsPassed());
     }
 }

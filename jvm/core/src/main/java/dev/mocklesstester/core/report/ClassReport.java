@@ -14,6 +14,7 @@ final class ClassReport {
 
     Status status;
     int tests;
+    int cases;
     String testClass;
     Path file;
     List<String> newTests = List.of();

@@ -32,6 +32,7 @@ public final class Report {
     String module;
     boolean dryRun;
     int tests;
+    int cases;
     Figures before;
     Figures after;
     List<String> guardLayers;
@@ -74,6 +75,7 @@ public final class Report {
             entry.mutation = entry.status == Status.WITHHELD ? result.mutationBefore : result.mutation;
             report.classes.add(entry);
             report.tests += entry.tests;
+            report.cases += entry.cases;
         }
 
         Json.write(job.work().report(), report.withEngineFields(job));
@@ -107,6 +109,7 @@ public final class Report {
         }
         entry.newTests = file.newTests;
         entry.tests = file.newTests.size();
+        entry.cases = file.cases;
         entry.fakes = file.fakes;
         Path folder = entry.status == Status.STAGED ? job.work().staged() : job.outputDir();
         entry.fakeFiles =

@@ -70,6 +70,10 @@ public final class Generation {
     public static final class StagedFile extends Source {
         public String testClass;
         public List<String> newTests;
+
+        /** As a runner counts the new tests: each row of a table is one. */
+        public int cases;
+
         public Path exec;
         public int fakes;
 
