@@ -219,8 +219,17 @@ impl Finisher<'_, '_> {
             .filter(|(_, other)| *other == literal && values::length(other).is_some())
             .map(|(place, _)| place)
             .collect();
+        // A value may have to stay equal everywhere, only where the same parameter gets it, or nowhere.
+        let alike = twins
+            .iter()
+            .copied()
+            .filter(|(at, other)| program.statements[*at].op == statement.op && *other == slot)
+            .collect();
+        let mut groups: Vec<Vec<(usize, usize)>> = vec![twins, alike, vec![(position, slot)]];
+        groups.retain(|places| !places.is_empty());
+        groups.dedup();
         for plain in examples.iter().take(1).filter(|_| !examples.contains(literal)).chain(&plainer) {
-            for places in [twins.as_slice(), &[(position, slot)]].into_iter().skip(usize::from(twins.len() < 2)) {
+            for places in &groups {
                 let mut candidate = program.clone();
                 places.iter().for_each(|&place| edit::set_literal(&mut candidate, place, plain.clone()));
                 candidates.push(candidate);
