@@ -7,7 +7,8 @@ from pathlib import Path
 from errors import BenchError
 
 _TEST = re.compile(r"^    @(?:Test|ParameterizedTest)\b.*?void (\w+)\(.*?\{\n(.*?)^    }\n", re.DOTALL | re.MULTILINE)
-_CALL = re.compile(r"[\w>]\(")
+# Of a constructor or on a receiver. A helper has neither, and a literal's conversion is part of the literal.
+_CALL = re.compile(r"\bnew [\w.]+(?:<.*?>)?\(|\.(?!getBytes|toCharArray)\w+\(")
 _TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 _FEWEST_REPEATS = 3
 
@@ -31,7 +32,7 @@ def report(folder: Path) -> str:
 
 
 def repeating(bodies: list[str]) -> int:
-    """How many tests of one file start with the same two or more calls as two others do."""
+    """How many tests of one file start with the same two or more calls as two others do, outside any helper."""
     starts = Counter(start for body in bodies if (start := _start(body)))
     return sum(count for count in starts.values() if count >= _FEWEST_REPEATS)
 

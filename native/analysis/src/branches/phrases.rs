@@ -131,7 +131,8 @@ fn subject(node: Node) -> Option<String> {
     let is_vague = ["length", "size", "signum"].contains(&own) && node.child(Role::Object).is_some();
     match owner {
         Some(owner) if !own.contains(' ') => Some(format!("{owner} {own}")),
-        _ if own == "this" || is_vague => None,
+        // In a name, "result" would be taken for that of the call.
+        _ if ["this", "result"].contains(&own) || is_vague => None,
         // A reader of the test knows the parameters, and has never seen `pos` or `ch`.
         _ => (own.len() > 3 || !node.is(Kind::Name) || is_constant(node) || is_parameter(node)).then(|| own.to_owned()),
     }

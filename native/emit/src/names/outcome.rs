@@ -140,6 +140,7 @@ fn effect(subject: &Subject, at: usize, expected: &Expected) -> Option<(String, 
     let is_adjective = member.name.starts_with("is") && words::property(&member.name).is_some();
     let property = match &*member.name {
         "toString" => "Text".to_owned(),
+        "toByteArray" => "Bytes".to_owned(),
         name => words::property(name).unwrap_or_else(|| words::upper_camel(name)),
     };
     let value = match expected {

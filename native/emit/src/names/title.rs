@@ -113,7 +113,7 @@ impl Title {
             let is_said = title.said.iter().any(|&said| title.facts[said].part == fact.part);
             if fact.is_notable
                 && !is_said
-                && (title.said.len() == 1 || title.with(at).name().len() <= COMFORTABLE_LENGTH)
+                && title.with(at).name().len() <= if title.said.len() == 1 { LONGEST } else { COMFORTABLE_LENGTH }
             {
                 title = title.with(at);
             }

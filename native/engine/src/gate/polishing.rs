@@ -30,13 +30,13 @@ impl Polishing {
     pub fn retreat(&mut self, rendered: &Rendered, charges: &[Charge], has_run: bool) -> bool {
         let before = self.levels.clone();
         let is_charged = |test: usize| charges.iter().any(|charge| charge.test == test);
-        for method in rendered.methods.iter().filter(|method| method.tests().any(is_charged)) {
-            for test in method.tests() {
-                self.levels[test] = match before[test] {
-                    Polish::Closing if method.closes && has_run => Polish::Shared,
-                    level => unshared(level),
-                };
-            }
+        let charged = || rendered.methods.iter().filter(|method| method.tests().any(is_charged));
+        // A clean-up that throws fails every test of the class, so closing is ruled out before anything else is.
+        let closing: Vec<usize> =
+            charged().filter(|method| method.closes && has_run).flat_map(|it| it.tests()).collect();
+        closing.iter().for_each(|&test| self.levels[test] = Polish::Shared);
+        if closing.is_empty() {
+            charged().flat_map(|method| method.tests()).for_each(|test| self.levels[test] = unshared(before[test]));
         }
         self.retreats += 1;
         if self.levels == before || self.retreats > MOST_RETREATS {

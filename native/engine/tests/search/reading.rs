@@ -46,7 +46,10 @@ const LEDGER: &str = r#"package bank; import java.nio.file.*; public class Ledge
     public static int count(Path file) throws java.io.IOException { return Files.readAllLines(file).size(); }
     public static void save(Path file, boolean open) throws java.io.IOException { Files.writeString(file, open ? "open" : "shut"); } }"#;
 const DOOR: &str = r#"package bank; public class Door implements AutoCloseable {
-    private boolean held;
+    private boolean held = true;
+    public static int width(int leaves) { return 80 * leaves; }
+    public boolean isHeld() { return held; }
+    public String knock(int times) { return times > 2 ? "loud" : "soft"; }
     public String hold(boolean firmly) { held = firmly; return firmly ? "held" : "ajar"; }
     public void close() { if (held) throw new IllegalStateException(); } }"#;
 
@@ -92,8 +95,8 @@ fn files_are_written_and_read_in_a_temporary_folder() {
 }
 
 #[test]
-fn a_test_whose_resource_refuses_to_close_is_kept_without_closing_it() {
-    check("Door", &["\"held\"", "\"ajar\""]);
+fn a_test_whose_resource_refuses_to_close_is_kept_and_still_shares_its_set_up() {
+    check("Door", &["\"held\"", "\"ajar\"", "@BeforeEach"]);
     assert_eq!(GENERATED.notes("Door").filter(|note| note.contains("Dropped")).count(), 0);
 }
 
