@@ -156,3 +156,22 @@ fn a_model_that_writes_no_java_gives_a_reason() {
     assert_eq!(run.class["skipped"]["code"], "model-gave-nothing");
     assert!(run.class["notes"].to_string().contains("planner prompt were not usable"), "{:#}", run.class);
 }
+
+#[test]
+fn on_request_the_model_renames_a_test_of_the_search() {
+    let source = "package rail; public class Seats { public static int pairs(int seats) { return seats / 2; } }";
+    let rename = |prompt: &str| {
+        let name = prompt.split("void ").nth(1).and_then(|rest| rest.split('(').next()).unwrap_or_default();
+        Response::text(format!("{name} -> pairsReturnsHalfTheSeats"))
+    };
+
+    let run = Run::of(
+        &mut project("Seats", &[("rail/Seats.java", source)]),
+        Engine::Hybrid,
+        |llm| llm.polish_names = true,
+        rename,
+    );
+
+    run.assert_staged(&["void pairsReturnsHalfTheSeats("]);
+    assert_eq!(run.class["llm"]["calls"], 1);
+}
