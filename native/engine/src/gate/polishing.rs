@@ -35,6 +35,10 @@ impl Polishing {
         let closing: Vec<usize> =
             charged().filter(|method| method.closes && has_run).flat_map(|it| it.tests()).collect();
         closing.iter().for_each(|&test| self.levels[test] = Polish::Shared);
+        // Each regrouping gives other tests something to close, so a class gets two chances.
+        if !closing.is_empty() && (self.retreats > 0 || charged().any(|method| !method.closes)) {
+            self.levels.iter_mut().for_each(|level| *level = Polish::Shared.min(*level));
+        }
         if closing.is_empty() {
             charged().flat_map(|method| method.tests()).for_each(|test| self.levels[test] = unshared(before[test]));
         }

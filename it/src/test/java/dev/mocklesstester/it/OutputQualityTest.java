@@ -133,7 +133,8 @@ class OutputQualityTest {
     private static Stream<String> testMethods() {
         return report.classes.values().stream()
                 .filter(entry -> entry.tests() > 0)
-                .flatMap(entry -> Stream.of(entry.source().split("@(Parameterized)?Test\\b")).skip(1))
+                .flatMap(entry -> Stream.of(entry.source().split("@(Parameterized)?Test\\b"))
+                        .skip(1))
                 .map(method -> method.substring(0, method.indexOf("\n    }")));
     }
 }
