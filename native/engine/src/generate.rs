@@ -54,6 +54,7 @@ pub(crate) fn generate(
             let better_names = record.as_ref().map(agents::Record::better_names).unwrap_or_default();
             suites.push(Suite { better_names, ..Suite::new(&target.class, &test_class, tests, written) });
         }
+        result.call_order = crate::call_order::of(module, &target.class);
         classes.push(result);
         all_kills.push(kills);
         records.push(record);

@@ -32,6 +32,10 @@ pub struct ClassResult {
     pub mutation_before: Option<Mutation>,
     pub mutation: Option<Mutation>,
     pub stats: Stats,
+    /// The typestate graph, if the class has a call order.
+    pub call_order: Option<serde_json::Value>,
+    /// The breaches of contracts that the search met.
+    pub findings: Vec<serde_json::Value>,
     /// Set if the agents had the class.
     pub llm: Option<LlmResult>,
 }

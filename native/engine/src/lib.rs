@@ -2,8 +2,10 @@
 
 mod agents;
 mod application;
+mod call_order;
 mod class_search;
 mod conditions;
+mod contracts;
 mod destination;
 pub mod error;
 pub mod events;
@@ -18,6 +20,7 @@ mod llm_client;
 mod module;
 mod mutation;
 mod preflight;
+mod refresh;
 pub mod request;
 mod resources;
 mod schedule;
@@ -39,9 +42,15 @@ use request::{Goal, Request};
 pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
     let start = Instant::now();
     std::fs::create_dir_all(&request.work_dir).map_err(EngineError::io("create", &request.work_dir))?;
+    if request.goal == Goal::Refresh {
+        return refresh::run(request, events, cancel);
+    }
     let module = Module::open(request, cancel)?;
     if matches!(request.goal, Goal::AnalyzeTests | Goal::CompareTests) {
         return test_profile::write(&module, events);
+    }
+    if request.goal == Goal::Contracts {
+        return contracts::run(&module, start, events);
     }
     let selection = targets::select(request, &module.index)?;
     if request.goal == Goal::Preflight {

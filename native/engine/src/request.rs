@@ -37,6 +37,8 @@ pub enum Goal {
     AnalyzeTests,
     /// The summary of `AnalyzeTests`, for the report of `Generate`.
     CompareTests,
+    Contracts,
+    Refresh,
 }
 
 /// One module of the user's build.
@@ -106,6 +108,8 @@ pub struct Options {
     pub inject_fields: bool,
     #[serde(default)]
     pub append: bool,
+    #[serde(default)]
+    pub accept: bool,
     pub never_call: Vec<String>,
     pub state_dir: PathBuf,
     /// `experimental.without`

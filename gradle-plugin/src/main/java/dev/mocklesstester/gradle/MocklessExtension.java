@@ -51,6 +51,22 @@ public interface MocklessExtension {
 
     DirectoryProperty getStateDir();
 
+    Property<String> getSince();
+
+    Property<String> getShard();
+
+    DirectoryProperty getShardDir();
+
+    Property<Boolean> getAccept();
+
+    Property<Boolean> getFailOnFindings();
+
+    Property<Number> getMinLine();
+
+    Property<Number> getMinBranch();
+
+    Property<Number> getMinMutation();
+
     RegularFileProperty getNativeLibrary();
 
     Property<String> getEngine();

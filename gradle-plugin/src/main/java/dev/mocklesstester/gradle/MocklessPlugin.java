@@ -46,6 +46,8 @@ public final class MocklessPlugin implements Plugin<Project> {
                 wiring(project, extension).describeProject(task);
                 task.getOptions().set(options(project, extension, project.provider(() -> null)));
             });
+            ContractsTask.register(project, extension);
+            RefreshTasks.register(project, extension);
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
                 Step.wire(task);
@@ -112,7 +114,7 @@ public final class MocklessPlugin implements Plugin<Project> {
     }
 
     /** The task's {@code --classes} wins over properties, and those over the build script. */
-    private static Provider<Map<String, String>> options(
+    static Provider<Map<String, String>> options(
             Project project, MocklessExtension extension, Provider<String> classes) {
         return project.provider(() -> {
             Map<String, String> texts = new TreeMap<>(ExtensionValues.of(extension));
@@ -129,7 +131,7 @@ public final class MocklessPlugin implements Plugin<Project> {
         });
     }
 
-    private static ProjectWiring wiring(Project project, MocklessExtension extension) {
+    static ProjectWiring wiring(Project project, MocklessExtension extension) {
         String property = Options.PREFIX + Option.TEST_SUITE.name();
         Provider<String> suite = project.getProviders()
                 .gradleProperty(property)
@@ -139,7 +141,7 @@ public final class MocklessPlugin implements Plugin<Project> {
     }
 
     /** The source folders of the other projects in which this build runs the task. */
-    private static List<File> others(TaskExecutionGraph graph, String name, Project project) {
+    static List<File> others(TaskExecutionGraph graph, String name, Project project) {
         return graph.getAllTasks().stream()
                 .filter(task -> task.getName().equals(name) && !task.getPath().equals(pathOf(project, name)))
                 .flatMap(task -> ProjectWiring.mainSources(task.getProject()).stream())
@@ -152,11 +154,11 @@ public final class MocklessPlugin implements Plugin<Project> {
                 .count();
     }
 
-    private static String pathOf(Project project, String task) {
+    static String pathOf(Project project, String task) {
         return project.absoluteProjectPath(task);
     }
 
-    private static void describe(Task task, String description) {
+    static void describe(Task task, String description) {
         task.setGroup(GROUP);
         task.setDescription(description);
     }

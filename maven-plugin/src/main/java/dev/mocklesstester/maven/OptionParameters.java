@@ -73,6 +73,30 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration stateDir;
 
     @Parameter
+    private PlexusConfiguration since;
+
+    @Parameter
+    private PlexusConfiguration shard;
+
+    @Parameter
+    private PlexusConfiguration shardDir;
+
+    @Parameter
+    private PlexusConfiguration accept;
+
+    @Parameter
+    private PlexusConfiguration failOnFindings;
+
+    @Parameter
+    private PlexusConfiguration minLine;
+
+    @Parameter
+    private PlexusConfiguration minBranch;
+
+    @Parameter
+    private PlexusConfiguration minMutation;
+
+    @Parameter
     private PlexusConfiguration nativeLibrary;
 
     @Parameter

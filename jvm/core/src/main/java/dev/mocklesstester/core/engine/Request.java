@@ -51,6 +51,14 @@ public final class Request {
         return this;
     }
 
+    public static Request contracts(Job job, OptionalDouble maxSeconds, Spending spending) {
+        return new Request("contracts", job, options(job, maxSeconds, spending), null, List.of());
+    }
+
+    public static Request refresh(Job job) {
+        return withoutTests("refresh", job);
+    }
+
     public static Request inspect(Job job) {
         return withoutTests("inspect", job);
     }
@@ -94,6 +102,7 @@ public final class Request {
                 Option.FAKES,
                 Option.INJECT_FIELDS,
                 Option.APPEND,
+                Option.ACCEPT,
                 Option.NEVER_CALL)) {
             wire.put(option.name(), options.find(option).orElse(null));
         }

@@ -24,6 +24,19 @@ public final class Manual {
                 maven ? "analyze-tests" : "mocklessAnalyzeTests",
                 "Measures the existing and the generated tests, and lists those that assert nothing or mock what can be"
                         + " built.");
+        entry(
+                text,
+                maven ? "contracts" : "mocklessContracts",
+                "Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for"
+                        + " each.");
+        entry(
+                text,
+                maven ? "refresh" : "mocklessRefresh",
+                "Brings the generated tests up to date with changed code. They need not compile first.");
+        entry(
+                text,
+                maven ? "aggregate" : "mocklessAggregate",
+                "Joins the results of the shards, verifies them together and writes the tests.");
         entry(text, maven ? "help" : "mocklessHelp", "Shows this text.");
         text.append("\nOptions, as {option:NAME=VALUE} or in ")
                 .append(maven ? "the plugin's <configuration>\n" : "the mockless { } block\n");

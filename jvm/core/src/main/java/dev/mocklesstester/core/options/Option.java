@@ -89,6 +89,31 @@ public final class Option<T> {
             Kind.path(),
             "`.mocklesstester` at the root of the build",
             "Holds what should outlive `clean`. It ignores itself in git, and CI may cache it.");
+    public static final Option<String> SINCE = derived(
+            "since",
+            Kind.text("[^\\s\\p{Cntrl}-]\\P{Cntrl}*", "a git revision").orBlank(),
+            "none",
+            "Only the classes that changed since this revision, and their changed lines first.");
+    public static final Option<String> SHARD = derived(
+            "shard",
+            Kind.text("[1-9]\\d{0,3}/[1-9]\\d{0,3}", "`i/n`, counted from 1").orBlank(),
+            "none",
+            "Work on one of `n` parts of the classes. `aggregate` joins the parts.");
+    public static final Option<Path> SHARD_DIR = derived(
+            "shardDir",
+            Kind.path(),
+            "`shards` in the state folder",
+            "Where a shard leaves its results, and where `aggregate` finds them.");
+    public static final Option<Boolean> ACCEPT = fixed(
+            "accept", Kind.flag(), "false", "Let `refresh` update the tests whose expected behaviour has changed.");
+    public static final Option<Boolean> FAIL_ON_FINDINGS = fixed(
+            "failOnFindings", Kind.flag(), "false", "Fail the build on a broken contract that is not suppressed.");
+    public static final Option<Double> MIN_LINE =
+            derived("minLine", Kind.number(0, 100), "none", "Fail below this percentage of lines covered.");
+    public static final Option<Double> MIN_BRANCH =
+            derived("minBranch", Kind.number(0, 100), "none", "Fail below this percentage of branches covered.");
+    public static final Option<Double> MIN_MUTATION =
+            derived("minMutation", Kind.number(0, 100), "none", "Fail below this percentage of mutants killed.");
     public static final Option<Path> NATIVE_LIBRARY = derived(
             "nativeLibrary", Kind.path(), "the one in the plugin", "The engine's native library, loaded from there.");
     public static final Option<String> ENGINE = derived(
@@ -201,7 +226,7 @@ public final class Option<T> {
 
     public static final Option<List<String>> WITHOUT = fixed(
             "experimental.without",
-            Kind.anyOf("usages", "symbols", "protocols", "memory", "slices", "polish"),
+            Kind.anyOf("usages", "symbols", "protocols", "memory", "slices", "polish", "contracts"),
             "",
             "Parts of the analysis, the model's loop and the layout to turn off, for ablations. It may change in any release.");
 

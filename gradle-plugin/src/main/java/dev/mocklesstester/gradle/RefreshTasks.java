@@ -1,0 +1,9 @@
+package dev.mocklesstester.gradle;
+
+import org.gradle.api.Project;
+
+final class RefreshTasks {
+    private RefreshTasks() {}
+
+    static void register(Project project, MocklessExtension extension) {}
+}
