@@ -81,7 +81,7 @@ impl Compiler {
     }
 
     /// A unit for each source, in their order.
-    pub(super) fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
+    pub(crate) fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
         if sources.is_empty() {
             return Ok(Vec::new());
         }

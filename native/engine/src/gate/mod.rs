@@ -7,12 +7,12 @@ mod candidate;
 mod charge;
 mod compiler;
 mod polishing;
-mod runner;
+pub(crate) mod runner;
 mod session;
 mod stage;
 mod test_file;
 mod trial;
-mod wire;
+pub(crate) mod wire;
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
