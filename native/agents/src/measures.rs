@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::Level;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Measures {
     pub iterations: usize,
@@ -45,7 +45,7 @@ pub struct Measures {
     pub repairs: Vec<Repair>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Spent {
     /// Calls and tokens include those that the cache answered.
@@ -56,7 +56,7 @@ pub struct Spent {
     pub tokens_are_estimates: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stop {
     Covered,
@@ -75,7 +75,7 @@ pub struct Ratio {
     pub total: u32,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ComplexMethod {
     pub method: String,
     pub complexity: u32,
@@ -84,7 +84,7 @@ pub struct ComplexMethod {
 }
 
 /// The story of a test whose first draft failed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Repair {
     pub test: String,
@@ -96,7 +96,7 @@ pub struct Repair {
     pub justifications_rejected: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Failure {
     Compile,
@@ -105,7 +105,7 @@ pub enum Failure {
 }
 
 /// From the cheapest to the dearest. A repair counts for the dearest that it needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     Rules,

@@ -19,7 +19,7 @@ const TRIES_FOR_A_PATH: usize = 2;
 const SLICED_PER_ITERATION: usize = 2;
 
 /// The tests themselves are with the [`Jvm`], which took them.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Outcome {
     /// For the search's tests, by the names that they would get.
     pub better_names: std::collections::BTreeMap<String, String>,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A reader, or a run that is killed, sees the old content or the new and never a part. It creates missing folders.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -12,6 +12,17 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Moves a damaged file out of the way, and says so in words for the user.
+pub fn set_aside(path: &Path) -> String {
+    let mut aside = path.as_os_str().to_owned();
+    aside.push(".damaged");
+    let aside = PathBuf::from(aside);
+    match fs::rename(path, &aside) {
+        Ok(()) => format!("{} was damaged, so its work is done again. It is now {}.", path.display(), aside.display()),
+        Err(error) => format!("{} is damaged, and could not be set aside: {error}. Delete it.", path.display()),
+    }
 }
 
 #[cfg(test)]

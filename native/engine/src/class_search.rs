@@ -4,11 +4,14 @@ use std::time::{Duration, Instant};
 
 use mockless_model::{Block, ClassName};
 use mockless_search::{Budget, Outcome, Seed, Subject};
+use serde::{Deserialize, Serialize};
 
 use crate::existing::{self, Standing};
 use crate::generation::{ClassResult, Skip, Stats};
+use crate::incremental::Corpus;
 use crate::module::Module;
 use crate::mutation::Kills;
+use crate::request::Engine;
 use crate::targets::Target;
 use crate::worker::{Failure, Loaded, Session, Worker, first_line};
 use crate::{EngineError, application, conditions, skips};
@@ -18,13 +21,26 @@ const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 
 const LEAST_SEARCH: f64 = 0.7;
 
-#[derive(Clone)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Searched {
     /// Skipped, or waiting for the gate.
     pub result: ClassResult,
     pub kills: Kills,
     /// Once the agents have had the class.
     pub record: Option<crate::agents::Record>,
+    /// The run has a model, and that has not had its whole turn.
+    pub awaits_model: bool,
+}
+
+impl Searched {
+    pub fn candidates(&self) -> usize {
+        self.kills.by_test.len() + self.kills.by_written.len()
+    }
+
+    pub fn reused(mut self) -> Searched {
+        self.result.stats.reused = true;
+        self
+    }
 }
 
 /// `standing` says which mutants are alive, if that is known without the existing tests.
@@ -49,9 +65,13 @@ pub(crate) fn search(
             if !outcome.wanted.is_subset(&outcome.reached) {
                 explain_unwired(module, target, &mut result);
             }
-            let search_seconds = outcome.exploration.as_secs_f64();
-            result.stats =
-                Stats { seconds: 0.0, search_seconds, executions: outcome.executions, statements: outcome.statements };
+            result.stats = Stats {
+                search_seconds: outcome.exploration.as_secs_f64(),
+                executions: outcome.executions,
+                statements: outcome.statements,
+                corpus: outcome.replayed,
+                ..Stats::default()
+            };
             kills = Kills {
                 before: before
                     .filter(|it| !it.mutants.is_empty())
@@ -65,7 +85,7 @@ pub(crate) fn search(
         }
     }
     result.stats.seconds = start.elapsed().as_secs_f64();
-    Ok(Searched { result, kills, record: None })
+    Ok(Searched { result, kills, record: None, awaits_model: options.engine != Engine::Search })
 }
 
 /// Fields that nothing could fill are the likeliest reason for a gap, so they come before any other.
@@ -92,6 +112,9 @@ fn explore(
     let mut subject = Subject::new(&module.index, &target.class);
     subject.only_methods = target.only_methods.clone();
     subject.except_methods = target.except_methods.clone();
+    subject.changed_lines = target.changed_lines.clone();
+    // A search that goes on from the model's tests looks only at what they left.
+    let keeps_corpus = standing.is_none();
     let mut session = Session::new(worker, subject.nest.clone());
     let layout = match session.load() {
         Ok(Loaded { initializer_problem: Some(problem), .. }) => return Ok(Err(skips::initializer_failed(&problem))),
@@ -113,7 +136,7 @@ fn explore(
     subject.survivors = before.as_ref().and_then(Standing::survivors);
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
     let hunt = existing::Hunt::new(module, &subject, time);
-    if mockless_search::goals(&subject, &layout).is_clear() || (is_covered && hunt.was_in_vain()) {
+    if mockless_search::goals(&subject, &layout).is_clear() || (is_covered && hunt.was_in_vain(notes)) {
         return Ok(Ok((Outcome::default(), before)));
     }
 
@@ -126,6 +149,9 @@ fn explore(
     if module.uses("usages") {
         subject.seeds = knowledge.seeds(&target.class);
         subject.seeds.retain(|seed| !module.resources.is_name(seed));
+    }
+    if keeps_corpus {
+        subject.corpus = Corpus::load(module.request, &target.class, notes)?.0;
     }
     subject.resources = &module.resources.seeds;
     // A repeatable run may not depend on which classes came first.
@@ -144,6 +170,9 @@ fn explore(
     match outcome {
         Ok(mut outcome) => {
             conditions::attach(knowledge, &target.class, &layout, &mut outcome);
+            if keeps_corpus {
+                notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.request, &target.class));
+            }
             if is_covered && outcome.tests.is_empty() && !outcome.was_starved {
                 notes.extend(hunt.remember_in_vain());
             }

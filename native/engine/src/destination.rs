@@ -8,6 +8,7 @@ use mockless_model::ClassName;
 
 use crate::EngineError;
 use crate::gate::{self, Verdict};
+use crate::house::House;
 use crate::module::Module;
 use crate::request::Request;
 
@@ -67,8 +68,8 @@ fn obstacle(request: &Request, class: Node) -> Option<String> {
 
 /// The gate's verdicts. Tests that cannot run in the hand-written class, say because the guard stops its set-up, are
 /// tried again in one of their own.
-pub(crate) fn judge(module: &Module, suites: Vec<Suite>) -> Result<Vec<Verdict>, EngineError> {
-    let judge = |suites| gate::judge(module.request, &module.index, &module.compiler, suites, module.cancel);
+pub(crate) fn judge(module: &Module, house: &House, suites: Vec<Suite>) -> Result<Vec<Verdict>, EngineError> {
+    let judge = |suites| gate::judge_for(house, module.request, &module.index, &module.compiler, suites, module.cancel);
     let mut verdicts = judge(suites.clone())?;
     let (mut again, mut notes) = (Vec::new(), Vec::new());
     for (at, (verdict, suite)) in verdicts.iter().zip(suites).enumerate() {

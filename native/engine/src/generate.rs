@@ -1,177 +1,223 @@
-//! The generate step: search each class in a pool of workers, put what was found through the gate, and stage it.
+//! The generate step: search each class that needs it, put what was found through the gate, and stage it.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use mockless_emit::Suite;
 use mockless_model::ClassName;
 
-use crate::agents::{self, HandOver};
-use crate::class_search::{self, Searched};
+use crate::agents::{self, HandOver, Summary};
+use crate::application::Outfit;
+use crate::class_search::Searched;
 use crate::events::{Event, Events};
 use crate::generation::{ClassResult, Generation, Skip, StagedFile};
+use crate::house::House;
+use crate::incremental::{Finished, Ledger, Need};
 use crate::module::Module;
-use crate::mutation::Kills;
-use crate::schedule::Schedule;
+use crate::pool::Pool;
+use crate::request::Request;
+use crate::shards::Part;
 use crate::targets::{Selection, Target};
-use crate::worker::Worker;
-use crate::{EngineError, destination, gate, lock, skips};
-
-/// Programs are shallow, but the analysis of generic types recurses.
-const STACK_BYTES: usize = 32 << 20;
+use crate::{EngineError, destination, gate, priority, skips};
 
 pub(crate) fn generate(
-    module: &Module,
-    selection: Selection,
+    module: Module,
+    mut selection: Selection,
     start: Instant,
     events: Events,
 ) -> Result<(), EngineError> {
     let request = module.request;
+    clear_staged(request)?;
+    let all_targets = selection.targets.clone();
+    let part = request.options.shard.map(|shard| Part::take(request, &module.index, shard, &mut selection));
+    let ledger = Ledger::open(&module, events)?;
+    let mut work = Work::plan(request, &ledger, &selection.targets, events)?;
+
+    // The fakes are those of all targets, so that a class's tests do not depend on which others need a search.
+    let outfit = Outfit::plan(&module, if work.is_done() { &[] } else { &all_targets });
+    let module = &outfit.put_on(module)?;
+    let model = work.search(module, &ledger, start, events)?;
+    work.pass_gate(module, &ledger, events)?;
+
+    let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
+    let classes = selection.targets.iter().filter_map(|target| work.finished.remove(&target.class));
+    let classes: Vec<Finished> = classes.chain(passed_over.map(Finished::without_files)).collect();
+    let results = classes.iter().map(|finished| finished.result.clone()).collect();
+    let generation = Generation {
+        guard_layers: ledger.layers(),
+        classes: Vec::new(),
+        notes: [module.index.notes(), module.classpath_notes.clone(), module.knowledge.notes(), model.notes].concat(),
+        index_millis: module.indexing.as_millis() as u64,
+        llm: model.totals.map(|totals| serde_json::json!(totals)),
+    };
+    if let Some(part) = part {
+        let file = part.hand_on(request, generation.clone(), classes)?;
+        events(Event::Info { message: format!("Left this shard's results for aggregate in {}", file.display()) });
+    }
+    conclude(module, Generation { classes: results, ..generation })
+}
+
+pub(crate) fn clear_staged(request: &Request) -> Result<(), EngineError> {
     let staged = request.work_dir.join("staged");
-    if staged.exists() {
-        fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged))?;
-    }
-    let search = |hand_over: HandOver| Pool::new(module, &selection.targets, start, events).run(hand_over);
-    let ((searched, guard_layers), model) = agents::beside(module, &selection.targets, start, events, search)?;
+    if staged.exists() { fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged)) } else { Ok(()) }
+}
 
-    let mut classes = Vec::new();
-    let mut all_kills = Vec::new();
-    let mut suites = Vec::new();
-    let mut records = Vec::new();
-    for (target, searched) in selection.targets.iter().zip(searched) {
-        let Searched { mut result, kills, record } = searched.unwrap_or_else(|| Searched {
-            result: skipped(&target.class, skips::out_of_time()),
-            kills: Kills::default(),
-            record: None,
-        });
-        let tests: Vec<_> = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
-        let written: Vec<_> = kills.by_written.iter().map(|(test, _)| test.clone()).collect();
-        if !tests.is_empty() || !written.is_empty() {
-            let test_class = destination::choose(request, &target.class, &mut result.notes);
-            let better_names = record.as_ref().map(agents::Record::better_names).unwrap_or_default();
-            suites.push(Suite { better_names, ..Suite::new(&target.class, &test_class, tests, written) });
-        }
-        result.call_order = crate::call_order::of(module, &target.class);
-        classes.push(result);
-        all_kills.push(kills);
-        records.push(record);
-    }
-    if !suites.is_empty() {
-        let tests: usize = suites.iter().map(|suite| suite.tests.len() + suite.written.len()).sum();
-        events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
-    }
-    let mut kept = BTreeMap::new();
-    for verdict in destination::judge(module, suites)? {
-        let name = verdict.target.binary();
-        let Some((result, kills)) = classes.iter_mut().zip(&all_kills).find(|(result, _)| result.class == name) else {
-            continue;
-        };
-        result.notes.extend(verdict.notes);
-        match verdict.outcome {
-            Ok(accepted) => {
-                result.mutation = kills.score(accepted.suite());
-                kept.insert(name, accepted.suite().written.clone());
-                let shared = module.fakes.stage_for(request, accepted.source())?;
-                let staged = gate::stage(&accepted, request)?;
-                result.staged = Some(StagedFile { fakes: staged.fakes + shared.len(), shared, ..staged });
-            }
-            Err(skip) => result.skipped = Some(skip),
-        }
-    }
-    for (result, record) in classes.iter_mut().zip(records) {
-        record.into_iter().for_each(|record| record.report(&kept.remove(&result.class).unwrap_or_default(), result));
-    }
-    classes.extend(selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip)));
-
-    let notes = [module.index.notes(), module.classpath_notes.clone(), module.knowledge.notes(), model.notes].concat();
-    let index_millis = module.indexing.as_millis() as u64;
-    let generation = Generation { guard_layers, classes, notes, index_millis, llm: model.totals };
-    let path = request.work_dir.join("generation.json");
+/// The end of `generate` and of `aggregate`.
+pub(crate) fn conclude(module: &Module, generation: Generation) -> Result<(), EngineError> {
+    let path = module.request.work_dir.join("generation.json");
     let json = serde_json::to_vec_pretty(&generation).map_err(std::io::Error::from);
-    json.and_then(|json| fs::write(&path, json)).map_err(EngineError::io("write", &path))
+    gate::write(&path, &json.map_err(EngineError::io("write", &path))?)
 }
 
 fn skipped(class: &ClassName, skip: Skip) -> ClassResult {
     ClassResult { class: class.binary(), skipped: Some(skip), ..ClassResult::default() }
 }
 
-struct Pool<'a> {
-    module: &'a Module<'a>,
-    targets: &'a [Target],
-    events: Events<'a>,
-    workers: usize,
-    schedule: Mutex<Schedule>,
-    has_failed: AtomicBool,
+/// The targets, by how far each has come.
+#[derive(Default)]
+struct Work {
+    to_search: Vec<Target>,
+    /// Searched by an earlier run.
+    for_model: Vec<(Target, Searched)>,
+    for_gate: BTreeMap<ClassName, Searched>,
+    finished: BTreeMap<ClassName, Finished>,
 }
 
-type Finished = Vec<(usize, Searched)>;
-
-impl<'a> Pool<'a> {
-    fn new(module: &'a Module<'a>, targets: &'a [Target], start: Instant, events: Events<'a>) -> Self {
-        let options = &module.request.options;
-        let workers = options.workers.min(targets.len()).max(1);
-        let schedule = Schedule::new(start, options, targets.len(), workers);
-        events(Event::Planned { classes: targets.len(), workers, seconds_left: schedule.seconds_left() });
-        Pool { module, targets, events, workers, schedule: Mutex::new(schedule), has_failed: AtomicBool::new(false) }
-    }
-
-    /// By target, what was found if it had a turn; and the layers of the guard.
-    fn run(&self, hand_over: HandOver) -> Result<(Vec<Option<Searched>>, Vec<String>), EngineError> {
-        let work =
-            |number| self.work(number, hand_over).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
-        let outcomes: Vec<_> = std::thread::scope(|scope| {
-            let spawn = |number| {
-                std::thread::Builder::new()
-                    .name(format!("mockless-{number}"))
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, move || work(number))
-            };
-            let threads: Vec<_> = (1..=self.workers).map(spawn).collect();
-            let join = |thread: std::io::Result<std::thread::ScopedJoinHandle<_>>| match thread {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(error) => {
-                    Err(EngineError::Input(format!("Could not start a thread: {error}. Lower {{option:workers}}.")))
+impl Work {
+    fn plan(request: &Request, ledger: &Ledger, targets: &[Target], events: Events) -> Result<Work, EngineError> {
+        let (mut work, mut unchanged) = (Work::default(), 0);
+        for target in targets {
+            let class = target.class.clone();
+            match ledger.need_of(target)? {
+                Need::Search => work.to_search.push(target.clone()),
+                Need::Rest(searched) if searched.awaits_model => work.for_model.push((target.clone(), *searched)),
+                Need::Rest(searched) => _ = work.for_gate.insert(class, searched.reused()),
+                Need::Staging(finished) => _ = work.finished.insert(class, finished.restage(request)?),
+                Need::Nothing(finished) => {
+                    unchanged += 1;
+                    work.finished.insert(class, finished.into_unchanged());
                 }
-            };
-            threads.into_iter().map(join).collect()
-        });
-        let mut searched: Vec<Option<Searched>> = self.targets.iter().map(|_| None).collect();
-        let mut layers = Vec::new();
-        for outcome in outcomes {
-            let (finished, own_layers) = outcome?;
-            finished.into_iter().for_each(|(position, result)| searched[position] = Some(result));
-            layers = layers.max(own_layers);
+            }
         }
-        Ok((searched, layers))
+        priority::order(request, ledger, &mut work.to_search);
+        let (all, left) = (targets.len(), work.to_search.len());
+        if left < all {
+            let resumed = all - left - unchanged;
+            let message = format!("Classes: {unchanged} unchanged, {resumed} resumed, {left} to search");
+            events(Event::Info { message });
+        }
+        Ok(work)
     }
 
-    fn work(&self, number: usize, hand_over: HandOver) -> Result<(Finished, Vec<String>), EngineError> {
-        let schedule = || lock(&self.schedule);
-        let mut worker = Worker::new(self.module.request, self.module.cancel, number);
-        let mut finished = Vec::new();
-        while !self.has_failed.load(Ordering::Relaxed) {
-            let Some(turn) = schedule().next() else { break };
-            let target = &self.targets[turn.position];
-            (self.events)(Event::ClassStarted { class: target.class.binary() });
-            worker.warm_up()?;
-            let start = Instant::now();
-            let searched = class_search::search(self.module, &mut worker, target, turn.time, None)?;
-            let mut schedule = schedule();
-            schedule.finish(&turn, start.elapsed());
-            (self.events)(Event::ClassFinished {
-                class: searched.result.class.clone(),
-                candidates: searched.kills.by_test.len(),
-                skipped: searched.result.skipped.as_ref().map(|skip| skip.code),
-                done: schedule.done,
-                total: self.targets.len(),
-                seconds_left: schedule.seconds_left(),
-            });
-            hand_over(turn.position, &searched);
-            finished.push((turn.position, searched));
-        }
-        Ok((finished, worker.layers))
+    fn is_done(&self) -> bool {
+        self.to_search.is_empty() && self.for_model.is_empty() && self.for_gate.is_empty()
     }
+
+    fn search(
+        &mut self,
+        module: &Module,
+        ledger: &Ledger,
+        start: Instant,
+        events: Events,
+    ) -> Result<Summary, EngineError> {
+        let (mut targets, resumed): (Vec<Target>, Vec<Searched>) = self.for_model.drain(..).unzip();
+        targets.append(&mut self.to_search);
+        if targets.is_empty() {
+            return Ok(Summary::default());
+        }
+        let search = |hand_over: HandOver| {
+            let (first, mut found) = (resumed.len(), Vec::new());
+            for (position, searched) in resumed.into_iter().map(Searched::reused).enumerate() {
+                hand_over(position, &searched);
+                found.push(Some(searched));
+            }
+            if first < targets.len() {
+                let pool = Pool::new(module, ledger, &targets[first..], start, events);
+                found.extend(pool.run(&|position, searched| hand_over(first + position, searched))?);
+            }
+            Ok(found)
+        };
+        let (found, model) = agents::beside(module, ledger, &targets, start, events, search)?;
+        for (Target { class, .. }, searched) in targets.into_iter().zip(found) {
+            match searched {
+                Some(searched) => _ = self.for_gate.insert(class, searched),
+                None => {
+                    let call_order = crate::call_order::of(module, &class);
+                    let result = ClassResult { call_order, ..skipped(&class, skips::out_of_time()) };
+                    self.finished.insert(class, Finished::without_files(result));
+                }
+            }
+        }
+        Ok(model)
+    }
+
+    /// In waves, each of which is stored, so that an interruption costs only one.
+    fn pass_gate(&mut self, module: &Module, ledger: &Ledger, events: Events) -> Result<(), EngineError> {
+        let tests: usize = self.for_gate.values().map(Searched::candidates).sum();
+        if tests > 0 {
+            events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
+        }
+        let house = House::new(module.request);
+        while !self.for_gate.is_empty() {
+            let mut wave = Vec::new();
+            let mut room = gate::capacity(module.request);
+            while let Some((class, searched)) = (room > 0).then(|| self.for_gate.pop_first()).flatten() {
+                room -= usize::from(searched.candidates() > 0);
+                wave.push((class, searched));
+            }
+            let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched)).collect();
+            let mut verdicts = destination::judge(module, &house, suites)?.into_iter().peekable();
+            for (class, searched) in wave {
+                let awaits_model = searched.awaits_model;
+                let result = settle(module, &class, searched, verdicts.next_if(|verdict| verdict.target == class))?;
+                // The class that a tag lacks is in no fingerprint, so that verdict may not be remembered.
+                let is_final = !awaits_model && result.skipped.as_ref().is_none_or(|skip| skip.code != "bad-tag");
+                let finished = Finished::gather(module.request, result)?;
+                if is_final {
+                    ledger.store_finished(&class, &finished);
+                }
+                self.finished.insert(class, finished);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<Suite> {
+    if searched.candidates() == 0 {
+        return None;
+    }
+    let tests = searched.kills.by_test.iter().map(|(test, _)| test.clone()).collect();
+    let written = searched.kills.by_written.iter().map(|(test, _)| test.clone()).collect();
+    let test_class = destination::choose(module.request, class, &mut searched.result.notes);
+    let better_names = searched.record.as_ref().map(agents::Record::better_names).unwrap_or_default();
+    Some(Suite { better_names, ..Suite::new(class, &test_class, tests, written) })
+}
+
+/// Stages what the gate accepted, and completes the class's result.
+fn settle(
+    module: &Module,
+    class: &ClassName,
+    searched: Searched,
+    verdict: Option<gate::Verdict>,
+) -> Result<ClassResult, EngineError> {
+    let Searched { mut result, kills, record, .. } = searched;
+    result.call_order = crate::call_order::of(module, class);
+    let mut kept = Vec::new();
+    if let Some(verdict) = verdict {
+        result.notes.extend(verdict.notes);
+        match verdict.outcome {
+            Ok(accepted) => {
+                result.mutation = kills.score(accepted.suite());
+                kept = accepted.suite().written.clone();
+                let shared = module.fakes.stage_for(module.request, accepted.source())?;
+                let staged = gate::stage(&accepted, module.request)?;
+                result.staged = Some(StagedFile { fakes: staged.fakes + shared.len(), shared, ..staged });
+            }
+            Err(skip) => result.skipped = Some(skip),
+        }
+    }
+    record.into_iter().for_each(|record| record.report(&kept, &mut result));
+    Ok(result)
 }

@@ -1,10 +1,12 @@
 //! `generation.json`: all that the verify and apply steps learn from the generate step, beside the staged files.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Generation {
     /// Of `agent`, `landlock` and `seccomp`, those that were active.
@@ -12,12 +14,12 @@ pub struct Generation {
     pub classes: Vec<ClassResult>,
     pub notes: Vec<String>,
     pub index_millis: u64,
-    /// What the run spent on a model, if it had one.
-    pub llm: Option<mockless_llm::Totals>,
+    /// What the run spent on a model, if it had one: [`mockless_llm::Totals`], or their sum over shards.
+    pub llm: Option<serde_json::Value>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct ClassResult {
     /// A binary name.
     pub class: String,
@@ -40,7 +42,7 @@ pub struct ClassResult {
     pub llm: Option<LlmResult>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LlmResult {
     #[serde(flatten)]
     pub measures: mockless_agents::measures::Measures,
@@ -48,7 +50,7 @@ pub struct LlmResult {
 }
 
 /// The model expected one value, and the code gave another. The test expects the latter, which may be a bug.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Disagreement {
     pub test: String,
     /// Whether the test was staged.
@@ -58,17 +60,30 @@ pub struct Disagreement {
     pub actual: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Skip {
     /// Such as `no-instance`; `docs/report.md` lists them.
-    pub code: &'static str,
+    #[serde(deserialize_with = "code")]
+    pub code: Code,
     pub reason: String,
     /// Options appear as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
     pub next_step: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// The alias keeps serde from borrowing it.
+type Code = &'static str;
+
+/// There are few codes, so each is kept for good.
+fn code<'de, D: Deserializer<'de>>(from: D) -> Result<Code, D::Error> {
+    static KNOWN: Mutex<BTreeSet<Code>> = Mutex::new(BTreeSet::new());
+    let (text, mut known) = (String::deserialize(from)?, crate::lock(&KNOWN));
+    let code = known.get(text.as_str()).copied().unwrap_or_else(|| text.leak());
+    known.insert(code);
+    Ok(code)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StagedFile {
     pub test_class: String,
@@ -87,23 +102,27 @@ pub struct StagedFile {
 }
 
 /// A fake that a test file needs, and others may. Its fields are those of [`StagedFile`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharedFile {
     pub path: PathBuf,
     pub replaces: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Stats {
     pub seconds: f64,
     pub search_seconds: f64,
     pub executions: u64,
     pub statements: u64,
+    /// The stored programs that the search started from.
+    pub corpus: usize,
+    /// Whether the search was that of an earlier run, or of a shard.
+    pub reused: bool,
 }
 
 /// PIT's default mutants of the class and its nested classes, against the existing tests and the new ones.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mutation {
     pub total: usize,
@@ -113,7 +132,7 @@ pub struct Mutation {
     pub survivors: Vec<Survivor>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Survivor {
     pub class: String,
     pub method: String,

@@ -13,18 +13,24 @@ mod existing;
 pub mod gate;
 mod generate;
 pub mod generation;
+mod git;
 mod house;
+mod incremental;
 mod inspect;
 pub mod launch;
 mod llm_client;
 mod module;
 mod mutation;
+mod pool;
 mod preflight;
+mod priority;
 mod refresh;
 pub mod request;
 mod resources;
 mod schedule;
+mod shards;
 mod skips;
+mod state;
 mod targets;
 mod test_profile;
 mod worker;
@@ -38,7 +44,7 @@ use events::{Event, Events};
 use module::Module;
 use request::{Goal, Request};
 
-/// Runs one goal. `generate` ends with `generation.json` and `staged/` in the work folder.
+/// Runs one goal. `generate` and `aggregate` end with `generation.json` and `staged/` in the work folder.
 pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
     let start = Instant::now();
     std::fs::create_dir_all(&request.work_dir).map_err(EngineError::io("create", &request.work_dir))?;
@@ -52,15 +58,18 @@ pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result
     if request.goal == Goal::Contracts {
         return contracts::run(&module, start, events);
     }
+    if request.goal == Goal::Aggregate {
+        return shards::aggregate(&module, events);
+    }
     let selection = targets::select(request, &module.index)?;
     if request.goal == Goal::Preflight {
         return preflight::check(&module, &selection, events);
     }
+    if request.goal == Goal::Generate {
+        return generate::generate(module, selection, start, events);
+    }
     let outfit = application::Outfit::plan(&module, &selection.targets);
     let module = outfit.put_on(module)?;
-    if request.goal == Goal::Generate {
-        return generate::generate(&module, selection, start, events);
-    }
     let mut worker = worker::Worker::new(module.request, cancel, 1);
     for target in &selection.targets {
         worker.warm_up()?;

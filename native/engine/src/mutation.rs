@@ -2,11 +2,12 @@
 
 use mockless_emit::Suite;
 use mockless_model::{TestCase, WrittenTest};
+use serde::{Deserialize, Serialize};
 
 use crate::existing::{Fate, Standing};
 use crate::generation::{Mutation, Survivor};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Kills {
     pub before: Standing,
     /// Each candidate test, and the mutants that it is there to kill.

@@ -1,6 +1,7 @@
 //! What a plugin asks for, as it arrives in JSON. Paths are absolute, and every default has been filled in.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use mockless_llm::{ApiKey, Provider};
@@ -28,6 +29,13 @@ pub struct Request {
     pub staged_tests: Vec<PathBuf>,
 }
 
+impl Request {
+    /// Names the module's folders in the state folder.
+    pub fn module_id(&self) -> &str {
+        self.options.module_id.as_deref().unwrap_or("module")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Goal {
@@ -39,6 +47,7 @@ pub enum Goal {
     CompareTests,
     Contracts,
     Refresh,
+    Aggregate,
 }
 
 /// One module of the user's build.
@@ -110,6 +119,15 @@ pub struct Options {
     pub append: bool,
     #[serde(default)]
     pub accept: bool,
+    #[serde(default)]
+    pub ignore_existing_tests: bool,
+    /// A git revision.
+    pub since: Option<String>,
+    pub shard: Option<Shard>,
+    pub shard_dir: Option<PathBuf>,
+    /// A file name that tells the module from the others of its build, wherever that is checked out.
+    pub module_id: Option<String>,
+    pub build_root: Option<PathBuf>,
     pub never_call: Vec<String>,
     pub state_dir: PathBuf,
     /// `experimental.without`
@@ -118,6 +136,31 @@ pub struct Options {
     pub engine: Engine,
     /// Set whenever a model is configured, even for the `search` engine, as its key must be kept from every JVM.
     pub llm: Option<LlmOptions>,
+}
+
+/// Written `number/count`, with the number counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Shard, String> {
+        let parse =
+            |(number, count): (&str, &str)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? });
+        let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.number));
+        shard.ok_or_else(|| format!("'{text}' is not i/n with i from 1 to n"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

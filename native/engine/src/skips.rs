@@ -53,8 +53,19 @@ pub(crate) fn out_of_time() -> Skip {
     skip(
         "out-of-time",
         "the run's time was up before its turn.",
-        "Run again, or allow more time with {option:maxMinutes=0}.",
+        "Run again to go on from here, or allow more time with {option:maxMinutes=0}.",
     )
+}
+
+/// `earlier` is why the run that finished the class wrote no tests, if it wrote none.
+pub(crate) fn unchanged(earlier: Option<&Skip>) -> Skip {
+    let reason = "it, what it reaches, its tests and the settings are as they were in an earlier run";
+    match earlier {
+        Some(it) => {
+            skip("unchanged", format!("{reason}, which skipped it [{}]: {}", it.code, it.reason), &it.next_step)
+        }
+        None => skip("unchanged", format!("{reason}."), "Nothing to do; another {option:seed} searches it again."),
+    }
 }
 
 pub(crate) fn already_covered() -> Skip {

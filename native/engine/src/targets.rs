@@ -2,6 +2,8 @@
 
 mod elsewhere;
 
+use std::ops::RangeInclusive;
+
 use globset::{Glob, GlobMatcher};
 use mockless_index::ClassIndex;
 use mockless_model::{ClassInfo, ClassName, MethodCode, Nesting, Origin};
@@ -9,15 +11,20 @@ use mockless_search::Subject;
 
 use crate::generation::Skip;
 use crate::request::{ProjectModel, Request};
-use crate::{EngineError, skips};
+use crate::{EngineError, git, skips};
 use elsewhere::OtherModules;
 
+#[derive(Clone)]
 pub(crate) struct Target {
     pub class: ClassName,
     /// All of its methods when empty.
     pub only_methods: Vec<String>,
     pub except_methods: Vec<String>,
-    complexity: u32,
+    pub complexity: u32,
+    /// Below its source root, with slashes.
+    pub source: String,
+    /// Empty without `since`.
+    pub changed_lines: Vec<RangeInclusive<u32>>,
 }
 
 impl Target {
@@ -28,7 +35,7 @@ impl Target {
 }
 
 pub(crate) struct Selection {
-    /// The most valuable first.
+    /// The most complex first.
     pub targets: Vec<Target>,
     pub passed_over: Vec<(ClassName, Skip)>,
 }
@@ -38,6 +45,8 @@ pub(crate) fn select(request: &Request, index: &ClassIndex) -> Result<Selection,
         texts.iter().map(|text| Selector::parse(text, option)).collect::<Result<Vec<_>, _>>()
     };
     let (wanted, unwanted) = (parse(&request.options.classes, "classes")?, parse(&request.options.exclude, "exclude")?);
+    let changes =
+        request.options.since.as_ref().map(|since| git::changes_since(&request.project, since)).transpose()?;
     let mut used = vec![false; wanted.len()];
     let mut selection = Selection { targets: Vec::new(), passed_over: Vec::new() };
     let classes = index.names(Origin::Project).into_iter().filter_map(|name| index.class(&name));
@@ -53,6 +62,11 @@ pub(crate) fn select(request: &Request, index: &ClassIndex) -> Result<Selection,
         let excluded: Vec<Vec<String>> =
             unwanted.iter().filter_map(|selector| selector.matches(index, class)).collect();
         if (chosen.is_empty() && !wanted.is_empty()) || excluded.iter().any(Vec::is_empty) {
+            continue;
+        }
+        let source = source_of(class);
+        let changed_lines = changes.as_ref().map(|changes| changed_lines(&request.project, changes, &source));
+        if changed_lines.as_ref().is_some_and(Vec::is_empty) {
             continue;
         }
         let methods: Vec<MethodCode> = Subject::nest_of(index, &class.name)
@@ -71,6 +85,8 @@ pub(crate) fn select(request: &Request, index: &ClassIndex) -> Result<Selection,
             only_methods: chosen.into_iter().filter(|_| !whole).flat_map(|(_, methods)| methods).collect(),
             except_methods: excluded.concat(),
             complexity: methods.iter().map(|method| method.complexity).sum(),
+            source,
+            changed_lines: changed_lines.unwrap_or_default(),
         });
     }
     let mut unused = wanted.iter().zip(&used).filter(|(_, used)| !**used).map(|(selector, _)| selector).peekable();
@@ -82,6 +98,23 @@ pub(crate) fn select(request: &Request, index: &ClassIndex) -> Result<Selection,
     }
     selection.targets.sort_by_key(|target| std::cmp::Reverse(target.complexity));
     Ok(selection)
+}
+
+fn source_of(class: &ClassInfo) -> String {
+    let file = class.source_file.as_deref().map_or_else(|| format!("{}.java", class.name.local()), str::to_owned);
+    format!("{}/{file}", class.name.package()).trim_start_matches('/').to_owned()
+}
+
+fn changed_lines(project: &ProjectModel, changes: &git::Changes, source: &str) -> Vec<RangeInclusive<u32>> {
+    if let Some(lines) = changes.get(source) {
+        return lines.clone();
+    }
+    if project.source_roots.iter().any(|root| root.join(source).is_file()) {
+        return Vec::new();
+    }
+    // javac does not insist that a file lies in its package's folder.
+    let namesakes = changes.iter().filter(|(file, _)| file.rsplit('/').next() == source.rsplit('/').next());
+    namesakes.flat_map(|(_, lines)| lines.clone()).collect()
 }
 
 fn reason_to_pass_over(

@@ -87,6 +87,16 @@ impl ClassIndex {
         slot.code.get_or_init(|| self.read(slot, |file| file.bodies()).map(Arc::new)).clone()
     }
 
+    /// For each class, a hash of its file and the classes that it mentions. `None` for the JDK's.
+    pub fn traces(&self, names: &[ClassName]) -> Vec<Option<(u64, Vec<ClassName>)>> {
+        crate::parallel::map(names, |name| {
+            let slot = self.slot(name).filter(|slot| self.origin(slot) != Origin::Jdk)?;
+            let bytes = slot.found.location.read().ok()?;
+            let mentioned = ClassFile::parse(&bytes).map(|file| file.mentioned_classes()).unwrap_or_default();
+            Some((xxhash_rust::xxh3::xxh3_64(&bytes), mentioned))
+        })
+    }
+
     /// Sorted. Of the JDK, only the classes of exported packages.
     pub fn names(&self, origin: Origin) -> Vec<ClassName> {
         let slots = self.slots.iter().filter(|slot| self.origin(slot) == origin && self.is_listed(slot));

@@ -53,17 +53,30 @@ impl Cache {
 }
 
 impl Slot {
-    /// A damaged entry, or one in another format, is as good as none.
-    pub fn read(&self) -> Option<Answer> {
-        let entry: Entry = serde_json::from_slice(&fs::read(&self.0).ok()?).ok()?;
-        // Only the order of pruning depends on it.
+    /// The error is a warning for the user: the entry was damaged or is from a newer version, and is as good as none.
+    pub fn read(&self) -> Result<Option<Answer>, String> {
+        let Ok(bytes) = fs::read(&self.0) else { return Ok(None) };
+        if is_newer(&bytes) {
+            let path = self.0.display();
+            return Err(format!("{path} is from a newer MocklessTester, and was left alone. Upgrade to use it."));
+        }
+        let entry: Entry = serde_json::from_slice(&bytes).map_err(|_| mockless_disk::set_aside(&self.0))?;
+        // The order of pruning depends on it, and which replies a shard hands on.
         let _ = File::options().write(true).open(&self.0).and_then(|file| file.set_modified(SystemTime::now()));
-        (entry.format_version == FORMAT_VERSION).then_some(entry.reply)
+        Ok((entry.format_version == FORMAT_VERSION).then_some(entry.reply))
     }
 
     pub fn write(&self, reply: &Answer) -> io::Result<()> {
+        if fs::read(&self.0).is_ok_and(|bytes| is_newer(&bytes)) {
+            return Ok(());
+        }
         write_atomically(&self.0, &serde_json::to_vec(&Entry { format_version: FORMAT_VERSION, reply: reply.clone() })?)
     }
+}
+
+fn is_newer(entry: &[u8]) -> bool {
+    let entry = serde_json::from_slice::<serde_json::Value>(entry);
+    entry.is_ok_and(|entry| entry["formatVersion"].as_u64() > Some(FORMAT_VERSION.into()))
 }
 
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -85,7 +85,8 @@ impl<'a> Client<'a> {
         prompt.messages.iter_mut().for_each(|message| self.hide_key(&mut message.text));
 
         let slot = self.cache.as_ref().map(|cache| cache.slot(&self.settings, &prompt));
-        let (answer, cached) = match slot.as_ref().and_then(|slot| slot.read()) {
+        let known = slot.as_ref().and_then(|slot| slot.read().map_err(|why| self.warn_once("cache", &why)).ok()?);
+        let (answer, cached) = match known {
             Some(answer) => {
                 self.stored(self.transcript.page(&prompt).write_reply(&answer, true));
                 let totals = &mut lock(&self.state).totals;

@@ -1,21 +1,23 @@
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Block, Literal, Member, Type};
 
 /// Straight-line Java as typed data. Statement `i` defines variable `i`, unless its operation returns `void`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Program {
     pub statements: Vec<Statement>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Statement {
     pub op: Arc<Op>,
     /// The static type of each is assignable to its parameter's, by subtyping, boxing or unboxing.
     pub args: Vec<Arg>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Arg {
     /// The result of an earlier statement.
     Var(usize),
@@ -24,7 +26,7 @@ pub enum Arg {
 
 /// Something that a statement can do, with every type variable already chosen.
 /// All of its types can be written, and accessed, from the test's package.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Op {
     /// Unique among the operations of one search; equality and hashing use nothing else.
     pub id: u32,
@@ -37,7 +39,7 @@ pub struct Op {
 }
 
 /// A [`Member`]'s owner is the class that the source would name: the receiver's static class, which may inherit it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum OpKind {
     Construct(Member),
     CallStatic(Member),
@@ -67,7 +69,7 @@ pub enum OpKind {
     Block(Arc<Block>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LambdaBody {
     /// `x -> {}`
     Nothing,

@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{ClassName, Literal, Program, Text};
 
 /// A program, and what its statements were seen to give. A getter that observes state is a statement like any other.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestCase {
     pub program: Program,
     /// The statement that the test is about. Those before it are set-up; those after it observe.
@@ -17,7 +19,7 @@ pub struct TestCase {
 }
 
 /// A test that came as source rather than as a program.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WrittenTest {
     /// Of its method.
     pub name: String,
@@ -28,7 +30,7 @@ pub struct WrittenTest {
 }
 
 /// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Expected {
     /// `null`, a primitive or its wrapper, a string, a class, or the content of a `byte[]` or `char[]`.
     Equals(Literal),

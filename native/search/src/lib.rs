@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Member, Nesting, TestCase, Type};
+use mockless_model::{Block, ClassName, Member, Nesting, Program, TestCase, Type};
 
 pub use budget::Budget;
 use budget::Meter;
@@ -66,6 +66,10 @@ pub struct Outcome {
     pub has_entries: bool,
     /// The target, or the types that its constructors need, if nothing could make them.
     pub unmakeable: Vec<Type>,
+    /// The programs for a later search to start from.
+    pub corpus: Vec<Program>,
+    /// How many programs of the subject's corpus still fitted the code.
+    pub replayed: usize,
     pub executions: u64,
     /// The statements that the coverage search ran, and how long it took.
     pub statements: u64,
@@ -90,7 +94,10 @@ pub fn run(
     explore::rest_file_readers(&mut composer);
     explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
-    let (archive, obstacles) = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields).run(EXPLORATION)?;
+    let stored: Vec<Program> = subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
+    let replayed = stored.len();
+    let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
+    let (archive, obstacles) = explorer.run(stored, EXPLORATION)?;
     composer.catalog.stock_pool();
     let was_starved = meter.is_late(EXPLORATION)
         && meter.executions < FEW_EXECUTIONS
@@ -121,6 +128,8 @@ pub fn run(
         was_starved,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),
+        corpus: archive.worth_keeping(),
+        replayed,
         executions: meter.executions,
         statements,
         exploration,

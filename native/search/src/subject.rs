@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use mockless_analysis::Protocol;
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Literal, Member, Origin};
+use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
 use rustc_hash::FxHashSet;
 
 use crate::Pool;
@@ -39,6 +40,10 @@ pub struct Subject<'a> {
     pub pool: Option<&'a Pool>,
     /// The mutants, with their numbers, that the existing tests leave alive. None if those tests have not met them.
     pub survivors: Option<Vec<(usize, Mutant)>>,
+    /// Programs that an earlier search found worth keeping. They may no longer fit the code.
+    pub corpus: Vec<Program>,
+    /// The lines of the target's source that are to be covered first.
+    pub changed_lines: Vec<RangeInclusive<u32>>,
     /// The nest and its supertypes and subtypes.
     pub(crate) family: BTreeSet<ClassName>,
     /// Project classes that use the target.
@@ -73,6 +78,8 @@ impl<'a> Subject<'a> {
             protocols: None,
             pool: None,
             survivors: None,
+            corpus: Vec::new(),
+            changed_lines: Vec::new(),
             family,
             neighbours,
         }

@@ -49,6 +49,11 @@ impl Protocols {
         self.store.save();
     }
 
+    /// Takes in, and saves, what another state folder holds.
+    pub fn join(&self, other_dir: &Path) {
+        self.store.join(other_dir);
+    }
+
     /// What went wrong with the stored file so far.
     pub fn notes(&self) -> Vec<String> {
         self.store.notes()
@@ -118,6 +123,15 @@ fn version(knowledge: &Knowledge, class: &ClassName) -> u64 {
             .flat_map(|code| &code.methods)
             .map(|method| u64::from(method.instructions))
             .sum(),
+    }
+}
+
+impl IntoIterator for Outcomes {
+    type Item = Outcome;
+    type IntoIter = std::vec::IntoIter<Outcome>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

@@ -17,7 +17,7 @@ const KEEP: &str =
     "Keep every assertion as strict as it was. If the code gives another value, assert exactly that value.";
 
 /// The model expected one value and the code gave another, which may be a bug. Each part is Java text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub struct Disagreement {
     pub line: u32,
     pub expression: String,

@@ -79,6 +79,11 @@ impl Memory {
         self.0.save();
     }
 
+    /// Takes in, and saves, what another state folder holds.
+    pub fn join(&self, other_dir: &Path) {
+        self.0.join(other_dir);
+    }
+
     /// What went wrong with the stored file so far.
     pub fn notes(&self) -> Vec<String> {
         self.0.notes()
@@ -176,6 +181,15 @@ impl Memory {
             });
             scored.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, found)| found)
         })
+    }
+}
+
+impl IntoIterator for Experience {
+    type Item = Entry;
+    type IntoIter = std::vec::IntoIter<Entry>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

@@ -69,6 +69,16 @@ impl<S: State> Store<S> {
         }
     }
 
+    /// Takes in, and saves, what another state folder holds.
+    pub fn join(&self, other_dir: &Path)
+    where
+        S: IntoIterator<Item = S::Change>,
+    {
+        let other = load::<S>(&other_dir.join(S::FILE), &mut self.lock().notes);
+        other.into_iter().flatten().for_each(|change| self.change(change));
+        self.save();
+    }
+
     pub fn notes(&self) -> Vec<String> {
         self.lock().notes.iter().cloned().collect()
     }

@@ -19,6 +19,7 @@ use mockless_llm::Totals;
 
 use crate::class_search::Searched;
 use crate::events::{Event, Events};
+use crate::incremental::Ledger;
 use crate::module::Module;
 use crate::request::Engine;
 use crate::targets::Target;
@@ -32,8 +33,8 @@ const STACK_BYTES: usize = 32 << 20;
 const GATE_SHARE: f64 = 0.1;
 const GATE_SECONDS: f64 = 60.0;
 
-/// By target, what was found if it had a turn; and the layers of the guard.
-pub(crate) type Found = (Vec<Option<Searched>>, Vec<String>);
+/// By target, what was found if it had a turn.
+pub(crate) type Found = Vec<Option<Searched>>;
 
 /// Takes a target, by its position, as soon as the search is done with it.
 pub(crate) type HandOver<'a> = &'a (dyn Fn(usize, &Searched) + Sync);
@@ -47,6 +48,7 @@ pub(crate) struct Summary {
 /// Runs the search, the agents or both, as the engine option says.
 pub(crate) fn beside(
     module: &Module,
+    ledger: &Ledger,
     targets: &[Target],
     start: Instant,
     events: Events,
@@ -64,6 +66,7 @@ pub(crate) fn beside(
     let (sender, receiver) = mpsc::channel();
     let desk = Desk {
         lab: &lab,
+        ledger,
         client: &client,
         targets,
         events,
@@ -71,7 +74,7 @@ pub(crate) fn beside(
         finished: Mutex::default(),
         has_failed: AtomicBool::new(false),
     };
-    let (mut found, mut layers) = thread::scope(|scope| {
+    let mut found: Found = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || desk.work());
         let threads: Vec<_> = (0..llm.concurrency.min(targets.len()).max(1)).map(spawn).collect();
         // The threads end when this goes, so it must go if the search fails or panics too.
@@ -81,7 +84,7 @@ pub(crate) fn beside(
             let seconds_left = options.max_seconds.unwrap_or(0.0) as u64;
             events(Event::Planned { classes: targets.len(), workers: threads.len(), seconds_left });
             (0..targets.len()).for_each(|position| hand_over(position, None));
-            Ok((targets.iter().map(|_| None).collect(), Vec::new()))
+            Ok(targets.iter().map(|_| None).collect())
         } else {
             search(&|position, searched| hand_over(position, Some(searched.clone())))
         };
@@ -99,14 +102,15 @@ pub(crate) fn beside(
     for (position, searched) in desk.finished.into_inner().unwrap_or_else(PoisonError::into_inner) {
         found[position] = Some(searched);
     }
-    layers = layers.max(lab.layers());
+    ledger.note_layers(&lab.layers());
     let mut notes = lab.save();
     notes.extend(client.stopped().map(|stop| stop.to_string()));
-    Ok(((found, layers), Summary { totals: Some(client.totals()), notes }))
+    Ok((found, Summary { totals: Some(client.totals()), notes }))
 }
 
 struct Desk<'a, 'm> {
     lab: &'a Lab<'m>,
+    ledger: &'a Ledger<'a>,
     client: &'a mockless_llm::Client<'m>,
     targets: &'a [Target],
     events: Events<'a>,
@@ -128,6 +132,13 @@ impl Desk<'_, '_> {
             }
             let searched = turn::take(self.lab, self.client, target, searched)
                 .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
+            // A turn that was cut short is taken again, and the replies that it got come from the cache.
+            if !searched.awaits_model {
+                if is_alone {
+                    self.ledger.count_turn(&target.class, Duration::MAX, &searched, &self.lab.layers());
+                }
+                self.ledger.store_searched(&target.class, &searched);
+            }
             let mut finished = self.finished.lock().unwrap_or_else(PoisonError::into_inner);
             if is_alone {
                 (self.events)(Event::ClassFinished {

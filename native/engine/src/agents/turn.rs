@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use mockless_agents::check::Checker;
+use mockless_agents::measures::Stop;
 use mockless_agents::{Assignment, Jvm, Outcome, Usage};
 use mockless_emit::Suite;
 use mockless_llm::Client;
 use mockless_model::{BlockKind, ClassName, WrittenTest};
+use serde::{Deserialize, Serialize};
 
 use super::client::ModelFor;
 use super::lab::Lab;
@@ -25,7 +27,7 @@ use crate::{EngineError, application, destination, skips};
 const HOPELESS: [&str; 4] = ["already-covered", "init-failed", "not-instrumented", "worker-lost"];
 
 /// What the agents did for a class. Its last figures wait for the gate.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Record(Outcome);
 
 /// `searched` is what the search found, if there is one.
@@ -39,11 +41,10 @@ pub(super) fn take(
     let has_search = searched.is_some();
     let Searched { mut result, mut kills, .. } = searched.unwrap_or_else(|| Searched {
         result: ClassResult { class: class.binary(), ..ClassResult::default() },
-        kills: Kills::default(),
-        record: None,
+        ..Searched::default()
     });
     if result.skipped.as_ref().is_some_and(|skip| HOPELESS.contains(&skip.code)) {
-        return Ok(Searched { result, kills, record: None });
+        return Ok(Searched { result, kills, ..Searched::default() });
     }
     if kills.before.mutants.is_empty() {
         match mutants::list(lab, class)? {
@@ -56,7 +57,7 @@ pub(super) fn take(
             Err(skip) => {
                 result.skipped = result.skipped.or(Some(skip).filter(|_| !has_search));
                 if !has_search {
-                    return Ok(Searched { result, kills, record: None });
+                    return Ok(Searched { result, kills, ..Searched::default() });
                 }
             }
         }
@@ -94,7 +95,8 @@ pub(super) fn take(
     };
     // A build that is killed later keeps what this class taught.
     lab.save();
-    Ok(Searched { result, kills, record: Some(Record(outcome)) })
+    let awaits_model = matches!(outcome.measures.stopped_because, Stop::Model | Stop::Time);
+    Ok(Searched { result, kills, record: Some(Record(outcome)), awaits_model })
 }
 
 /// The search's tests as they will be written, each with its name in our own form.

@@ -1,6 +1,6 @@
 //! Which test classes may reach a target, and in which order to try them.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Nesting, Origin};
@@ -19,7 +19,8 @@ pub(super) fn test_classes(request: &Request, index: &ClassIndex) -> Vec<ClassNa
     if request.baseline_exec.is_none() {
         return Vec::new();
     }
-    let is_test = |name: &ClassName| match &request.existing_tests {
+    let run = request.existing_tests.as_ref().map(BTreeSet::from_iter);
+    let is_test = |name: &ClassName| match &run {
         Some(run) => run.contains(&name.binary()),
         None => {
             let local = name.local();

@@ -59,7 +59,8 @@ pub(crate) fn meet_mutants(
     let (executions, seconds) = (request.options.executions_per_class, seconds(request, time));
     let entry = existing.entry(request, "kills", &subject.target, &format!("{executions:?} {}", layout.baseline));
     let is_enough = |(had, standing): &(f64, Standing)| !standing.was_cut_short || is_as_good(*had, seconds);
-    if let Some((_, standing)) = entry.load().filter(is_enough) {
+    let mut notes = Vec::new();
+    if let Some((_, standing)) = entry.load(&mut notes).filter(is_enough) {
         return Ok(Some(standing));
     }
 
@@ -75,7 +76,7 @@ pub(crate) fn meet_mutants(
     let mut standing = Contest::new(session, mutants, layout, &request.failing_tests, allowance).hold(&order)?;
     standing.notes.append(&mut session.notes);
     let problem = entry.store(&(seconds, &standing));
-    standing.notes.extend(problem);
+    standing.notes.extend(notes.into_iter().chain(problem));
     Ok(Some(standing))
 }
 
@@ -99,8 +100,8 @@ impl<'a> Hunt<'a> {
         Hunt { module, target: subject.target.clone(), settings: format!("{settings:?}"), seconds }
     }
 
-    pub fn was_in_vain(&self) -> bool {
-        self.entry().load().is_some_and(|had| is_as_good(had, self.seconds))
+    pub fn was_in_vain(&self, notes: &mut Vec<String>) -> bool {
+        self.entry().load(notes).is_some_and(|had| is_as_good(had, self.seconds))
     }
 
     /// Gives a note if that fails.
@@ -120,6 +121,6 @@ fn seconds(request: &Request, time: Duration) -> f64 {
 }
 
 /// Turns vary a little from run to run, which is no reason to start again.
-fn is_as_good(had_seconds: f64, seconds: f64) -> bool {
+pub(crate) fn is_as_good(had_seconds: f64, seconds: f64) -> bool {
     seconds <= 1.4 * had_seconds
 }

@@ -7,14 +7,15 @@ use std::path::PathBuf;
 
 use mockless_model::ClassName;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::request::Request;
 
 /// Raise the number when what is stored, or how it is decided, changes.
-const FORMAT: &str = "mocklesstester kills 1";
+const VERSION: u32 = 1;
+const FORMAT: &str = "mocklesstester kills";
 
 pub(super) struct Entry {
     path: PathBuf,
@@ -28,15 +29,23 @@ impl Entry {
         Entry { path, key: format!("{content} {settings}") }
     }
 
-    /// An entry that is stale, damaged or in another format is simply absent.
-    pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
-        let text = fs::read_to_string(&self.path).ok()?;
-        let (head, json) = text.split_once('\n')?;
+    /// An entry that is stale or in another format is simply absent. One that is not even JSON is set aside, with a note.
+    pub fn load<T: DeserializeOwned>(&self, notes: &mut Vec<String>) -> Option<T> {
+        let bytes = fs::read(&self.path).ok().filter(|bytes| !is_newer(bytes))?;
+        let text = String::from_utf8_lossy(&bytes);
+        let (head, json) = text.split_once('\n').unwrap_or_default();
+        if serde_json::from_str::<IgnoredAny>(json).is_err() {
+            notes.push(mockless_disk::set_aside(&self.path));
+        }
         (head == self.head(json)).then(|| serde_json::from_str(json).ok())?
     }
 
     /// Gives a note if that fails, since the run loses nothing by it.
     pub fn store(&self, value: &impl Serialize) -> Option<String> {
+        if fs::read(&self.path).is_ok_and(|bytes| is_newer(&bytes)) {
+            let path = self.path.display();
+            return Some(format!("{path} is from a newer MocklessTester, and was left alone. Upgrade to use it."));
+        }
         let write = || -> io::Result<()> {
             let json = serde_json::to_string(value)?;
             mockless_disk::write_atomically(&self.path, format!("{}\n{json}", self.head(&json)).as_bytes())
@@ -49,8 +58,13 @@ impl Entry {
 
     /// Covers both the key and the entry's own bytes.
     fn head(&self, json: &str) -> String {
-        format!("{FORMAT} {:032x}", xxh3_128(format!("{}\n{json}", self.key).as_bytes()))
+        format!("{FORMAT} {VERSION} {:032x}", xxh3_128(format!("{}\n{json}", self.key).as_bytes()))
     }
+}
+
+fn is_newer(entry: &[u8]) -> bool {
+    let version = || String::from_utf8_lossy(entry).strip_prefix(FORMAT)?.split_whitespace().next()?.parse().ok();
+    version() > Some(VERSION)
 }
 
 /// A hash of all that decides how a test fares, and not of time stamps or of where the checkout is.

@@ -24,7 +24,7 @@ use mockless_model::ClassName;
 pub(crate) use audition::{Audition, Compiled, Measured, draft};
 pub use compiler::{CompiledBlock, Compiler};
 pub use stage::stage;
-pub(crate) use stage::write;
+pub(crate) use stage::{exec_path, write};
 pub(crate) use test_file::{path_of, sha256};
 
 use crate::EngineError;
@@ -44,11 +44,27 @@ pub fn judge(
     suites: Vec<Suite>,
     cancel: &AtomicBool,
 ) -> Result<Vec<Verdict>, EngineError> {
+    judge_for(&House::new(request), request, index, compiler, suites, cancel)
+}
+
+/// How many suites keep the gate busy for one round of trials.
+pub(crate) fn capacity(request: &Request) -> usize {
+    SUITES_PER_TRIAL * (request.options.workers / trial::SURROUNDINGS).max(1)
+}
+
+/// For a caller who comes again, and need not have the project's style learned each time.
+pub(crate) fn judge_for(
+    house: &House,
+    request: &Request,
+    index: &ClassIndex,
+    compiler: &Compiler,
+    suites: Vec<Suite>,
+    cancel: &AtomicBool,
+) -> Result<Vec<Verdict>, EngineError> {
     let workers = request.options.workers.max(1);
     // A trial can keep a JVM busy for each of its surroundings, so only a large machine holds several at once.
     let lanes = (workers / trial::SURROUNDINGS).clamp(1, suites.len().div_ceil(4).max(1));
     let size = suites.len().div_ceil(lanes).clamp(1, SUITES_PER_TRIAL);
-    let house = &House::new(request);
     let verdicts = trial::in_parallel(suites.chunks(size).enumerate(), lanes, |(number, suites)| {
         Trial { request, house, index, compiler, cancel, number, workers: workers / lanes }.hold(suites)
     })?;

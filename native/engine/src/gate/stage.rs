@@ -1,7 +1,7 @@
 //! Accepted files go to the work folder, where the build verifies them.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mockless_model::{BlockKind, OpKind, TestCase};
 
@@ -13,7 +13,7 @@ use crate::request::Request;
 /// Writes the source below `staged/`, and the coverage of its new tests below `exec/`.
 pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, EngineError> {
     let test_class = accepted.suite.test_class.binary();
-    let exec = request.work_dir.join("exec").join(format!("{test_class}.exec"));
+    let exec = exec_path(request, &test_class);
     write(&exec, &accepted.exec)?;
     write(&request.work_dir.join("staged").join(&accepted.path), &accepted.bytes)?;
     Ok(StagedFile {
@@ -26,6 +26,10 @@ pub fn stage(accepted: &Accepted, request: &Request) -> Result<StagedFile, Engin
         shared: Vec::new(),
         fakes: count_fakes(&accepted.suite.tests) + accepted.suite.written.iter().map(|test| test.fakes).sum::<usize>(),
     })
+}
+
+pub(crate) fn exec_path(request: &Request, test_class: &str) -> PathBuf {
+    request.work_dir.join("exec").join(format!("{test_class}.exec"))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {

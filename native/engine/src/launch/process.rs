@@ -33,6 +33,9 @@ impl Process {
         let start = || {
             let (output, far_output) = io::pipe()?;
             command.stdin(Stdio::null()).stdout(far_output.try_clone()?).stderr(far_output);
+            // Ctrl-C signals a whole group. A JVM that died of it would be blamed on its class, and that be stored.
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
             // Linux kills the child when the thread that forked it ends, so that thread lives as long as the handle.
             thread::Builder::new().name("mockless-jvm-output".to_owned()).spawn(move || {
                 let _ = spawned.send(command.spawn());

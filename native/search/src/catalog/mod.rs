@@ -2,6 +2,7 @@
 
 mod calls;
 mod classes;
+mod corpus;
 mod entries;
 mod generics;
 mod jdk;

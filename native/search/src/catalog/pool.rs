@@ -91,7 +91,7 @@ impl Catalog<'_> {
         Some(op)
     }
 
-    fn can_use(&self, op: &Op) -> bool {
+    pub(super) fn can_use(&self, op: &Op) -> bool {
         op.params.iter().chain(&op.type_args).chain([&op.returns]).all(|ty| self.can_write(ty))
             && op.member().is_none_or(|member| self.can_see(member))
     }

@@ -10,6 +10,8 @@ use crate::executor::{Comparison, Ending, Layout, Run};
 
 const MOST_IN_CORPUS: usize = 4000;
 
+const MOST_STORED: usize = 600;
+
 /// A program that cannot stand in a test has not reached a slot, but it is very near.
 const STUMBLED: f32 = 0.5;
 
@@ -103,6 +105,13 @@ impl Archive {
         }
         self.corpus.push(entry.clone());
         Some(entry)
+    }
+
+    /// The best for each probe, then the nearest to each slot, each once.
+    pub fn worth_keeping(&self) -> Vec<Program> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let best = self.probes.iter().chain(&self.slots).filter_map(|goal| goal.best.as_ref());
+        best.filter(|entry| seen.insert(Rc::as_ptr(entry))).take(MOST_STORED).map(|it| it.program.clone()).collect()
     }
 
     /// The sound programs that are the best for some goal, each once.

@@ -2,6 +2,7 @@
 
 mod archive;
 mod blocks;
+mod changes;
 mod files;
 mod lessons;
 
@@ -38,6 +39,8 @@ const PATIENCE: u64 = 400_000;
 const OVERTIME: f64 = 0.12;
 /// The part of the search that does without the files of the tests.
 const BEFORE_FILES: f64 = 0.75;
+/// The part of the search that goes to changed lines alone, for as long as any is uncovered.
+const CHANGES_FIRST: f64 = 0.6;
 
 pub(crate) struct Explorer<'a, 'b> {
     composer: &'b mut Composer<'a>,
@@ -54,6 +57,7 @@ pub(crate) struct Explorer<'a, 'b> {
     /// Programs that have just covered something, latest last. Their objects' state may serve other methods too.
     promising: Vec<Rc<Entry>>,
     sweeps: files::Sweeps,
+    changes: changes::Changes,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +76,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let layout = composer.catalog.layout;
         let archive = Archive::new(layout);
         Explorer {
+            changes: changes::Changes::new(composer.catalog.subject, layout, wanted),
             composer,
             meter,
             layout,
@@ -86,8 +91,13 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
     }
 
-    /// Searches until this share of the budget is spent, or nothing is left to find.
-    pub fn run(mut self, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+    /// Searches on from the stored programs until this share of the budget is spent, or nothing is left to find.
+    pub fn run(mut self, stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+        for programs in stored.chunks(BATCH) {
+            if !self.meter.is_late(share) {
+                self.try_out(programs.iter().cloned().map(Observed::from).collect(), MANY_STEPS)?;
+            }
+        }
         let (mut covered, mut last_gain, mut gained_at, mut barren) = (0, 0, 0.0, 0);
         let mut has_files = false;
         for round in 0u64.. {
@@ -117,7 +127,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 break;
             }
             if round < 16 || round % 16 == 0 || !self.promising.is_empty() {
-                self.survey();
+                self.survey(spent < share * CHANGES_FIRST);
             }
             let sweep = &mut self.sweeps.waiting;
             let is_sweep = round % 2 == 1 && !sweep.is_empty();
@@ -127,24 +137,30 @@ impl<'a, 'b> Explorer<'a, 'b> {
             };
             barren = if batch.is_empty() { barren + 1 } else { 0 };
             let steps = if round % 16 == 1 || is_sweep { MANY_STEPS } else { FEW_STEPS };
-            let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps })?;
-            for (observed, run) in batch.into_iter().zip(&runs) {
-                self.absorb(observed.program, run);
-            }
-            for slot in self.archive.fallen.drain(..) {
-                let distance = self.archive.distances[slot];
-                self.meter.executor.set_bar(slot, if distance == 0.0 { -1.0 } else { distance });
-            }
+            self.try_out(batch, steps)?;
         }
         Ok((self.archive, self.obstacles))
     }
 
+    fn try_out(&mut self, batch: Vec<Observed>, steps: u32) -> Result<(), Stopped> {
+        let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps })?;
+        for (observed, run) in batch.into_iter().zip(&runs) {
+            self.absorb(observed.program, run);
+        }
+        for slot in self.archive.fallen.drain(..) {
+            let distance = self.archive.distances[slot];
+            self.meter.executor.set_bar(slot, if distance == 0.0 { -1.0 } else { distance });
+        }
+        Ok(())
+    }
+
     /// Lists the goals that are worth effort now: those that some program has come up to.
-    fn survey(&mut self) {
+    fn survey(&mut self, changes_first: bool) {
         let mut left = vec![0.0; self.layout.methods.len()];
         let mut selected = vec![false; self.layout.methods.len()];
         self.open.clear();
-        for probe in self.wanted.ones() {
+        let urgent = self.changes.open_probes(&self.archive.covered).filter(|_| changes_first);
+        for probe in urgent.as_ref().unwrap_or(self.wanted).ones() {
             let method = self.layout.probes[probe].method;
             selected[method] = true;
             if !self.archive.covered.contains(probe) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.gradle.api.GradleException;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
@@ -26,6 +27,7 @@ public final class MocklessPlugin implements Plugin<Project> {
     private static final String GROUP = "mockless";
     private static final String INSPECT = "mocklessInspect";
     private static final String GENERATE = "mocklessGenerate";
+    private static final String AGGREGATE = "mocklessAggregate";
 
     @Override
     public void apply(Project project) {
@@ -52,23 +54,33 @@ public final class MocklessPlugin implements Plugin<Project> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
                 Step.wire(task);
             });
+            TaskProvider<AggregateTask> aggregate = tasks.register(AGGREGATE, AggregateTask.class, task -> {
+                describe(task, "Joins the results of the shards, verifies them together and writes the tests.");
+                Step.wire(task);
+            });
             // Later than the user's withType(Test).configureEach blocks, so that ours copy the result and not both.
-            project.afterEvaluate(evaluated -> registerSteps(project, extension, generate));
+            project.afterEvaluate(evaluated -> registerSteps(project, extension, generate, aggregate));
         });
     }
 
     private static void registerSteps(
-            Project project, MocklessExtension extension, TaskProvider<GenerateTask> generate) {
+            Project project,
+            MocklessExtension extension,
+            TaskProvider<GenerateTask> generate,
+            TaskProvider<AggregateTask> aggregate) {
         TaskContainer tasks = project.getTasks();
         Provider<SearchTurns> turns = project.getGradle()
                 .getSharedServices()
                 .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
                         .set(1));
+        Provider<ModuleLocks> locks = ModuleLocks.of(project);
         TaskProvider<PrepareTask> prepare = tasks.register("mocklessPrepare", PrepareTask.class, task -> {
             wiring(project, extension).describeProject(task);
             task.getOptions().set(options(project, extension, generate.get().getClasses()));
             task.getTurns().set(turns);
             task.usesService(turns);
+            task.getLocks().set(locks);
+            task.usesService(locks);
         });
         TaskProvider<BaselineTask> baseline = tasks.register("mocklessBaseline", BaselineTask.class, task -> {
             Step.wire(task).dependsOn(prepare);
@@ -88,9 +100,10 @@ public final class MocklessPlugin implements Plugin<Project> {
             wiring(project, extension).copyTestSettings(task);
             wiring(project, extension).addStagedClasses(task);
         });
-        generate.configure(task -> task.dependsOn(verify));
+        List<TaskProvider<?>> ends = List.of(generate, aggregate);
+        ends.forEach(end -> end.configure(task -> task.dependsOn(verify).usesService(locks)));
         StyleTasks.addFormatter(project, search, compile);
-        StyleTasks.addCheckstyle(project, () -> wiring(project, extension).tests(), compile, generate);
+        StyleTasks.addCheckstyle(project, () -> wiring(project, extension).tests(), compile, ends);
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
             if (graph.hasTask(pathOf(project, INSPECT))) {
@@ -98,6 +111,15 @@ public final class MocklessPlugin implements Plugin<Project> {
                         .get()
                         .getOtherSourceRoots()
                         .from(others(graph, INSPECT, project));
+            }
+            if (graph.hasTask(pathOf(project, AGGREGATE))) {
+                if (graph.hasTask(pathOf(project, GENERATE))) {
+                    throw new GradleException(
+                            GENERATE + " and " + AGGREGATE + " share their steps. Run them in separate builds.");
+                }
+                prepare.get().getAggregates().set(true);
+                search.get().getAggregates().set(true);
+                return;
             }
             if (graph.hasTask(pathOf(project, GENERATE))) {
                 prepare.get().getOtherSourceRoots().from(others(graph, GENERATE, project));

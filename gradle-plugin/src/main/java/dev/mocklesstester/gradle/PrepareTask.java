@@ -1,6 +1,8 @@
 package dev.mocklesstester.gradle;
 
+import dev.mocklesstester.core.run.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.run.WorkFolder;
 import org.gradle.api.provider.Property;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.tasks.Internal;
@@ -13,13 +15,39 @@ public abstract class PrepareTask extends ModelTask {
     @Internal
     public abstract Property<BuildService<?>> getTurns();
 
+    @Internal
+    public abstract Property<BuildService<?>> getLocks();
+
+    /** Whether the chain ends in {@code mocklessAggregate}. */
+    @Internal
+    public abstract Property<Boolean> getAggregates();
+
     @TaskAction
     public void prepare() {
         // The service is made on first use, and that starts the build's clock.
         getTurns().get();
         Step.reporting(() -> {
-            Step.workFolder(this).dropJob();
-            job().ifPresent(Steps::prepare);
+            WorkFolder work = Step.workFolder(this);
+            // A project that is skipped gets no work folder just for a lock.
+            boolean hadJob = work.hasJob();
+            if (hadJob) {
+                lock(work);
+                work.dropJob();
+            }
+            job().ifPresent(job -> {
+                if (!hadJob) {
+                    lock(work);
+                }
+                if (getAggregates().getOrElse(false)) {
+                    Steps.joinShards(job);
+                } else {
+                    Steps.prepare(job);
+                }
+            });
         });
+    }
+
+    private void lock(WorkFolder work) {
+        ModuleLocks.releaseAtEnd(getLocks().get(), ModuleLock.take(work)::close);
     }
 }

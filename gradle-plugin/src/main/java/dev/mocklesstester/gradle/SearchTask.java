@@ -18,8 +18,16 @@ public abstract class SearchTask extends DefaultTask implements Step {
     @Internal
     public abstract Property<Integer> getModules();
 
+    /** Whether the shards have done the searching. */
+    @Internal
+    public abstract Property<Boolean> getAggregates();
+
     @TaskAction
     public void search() {
+        if (getAggregates().getOrElse(false)) {
+            Step.run(this, Steps::offer);
+            return;
+        }
         Step.run(
                 this,
                 job -> Steps.search(

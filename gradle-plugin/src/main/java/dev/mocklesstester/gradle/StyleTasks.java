@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -51,7 +52,7 @@ final class StyleTasks {
     }
 
     static void addCheckstyle(
-            Project project, Supplier<SourceSet> tests, TaskProvider<?> compile, TaskProvider<?> generate) {
+            Project project, Supplier<SourceSet> tests, TaskProvider<?> compile, List<TaskProvider<?>> ends) {
         if (!project.getPluginManager().hasPlugin("checkstyle")) {
             return;
         }
@@ -73,7 +74,7 @@ final class StyleTasks {
             task.getReports().getXml().getOutputLocation().set(report(work).toFile());
             task.getReports().getHtml().getRequired().set(false);
         });
-        generate.configure(task -> task.dependsOn(check));
+        ends.forEach(end -> end.configure(task -> task.dependsOn(check)));
     }
 
     /** What {@code mocklessCheckstyle} found, if there is such a task. */

@@ -2,6 +2,7 @@ package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.run.Budget;
 import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.ModuleLock;
 import dev.mocklesstester.core.run.Spending;
 import dev.mocklesstester.core.run.Steps;
 import java.time.Duration;
@@ -19,13 +20,19 @@ import org.eclipse.aether.SessionData;
 public final class GenerateMojo extends ModuleMojo {
     @Override
     void run(Job job, ModuleBuild build) {
-        if (!Steps.prepare(job)) {
-            return;
-        }
+        ModuleLock.during(job.work(), () -> {
+            if (Steps.prepare(job)) {
+                verifyAndApply(job, build, () -> Steps.search(job, () -> budget(build.session())));
+            }
+        });
+    }
+
+    /** The steps after the first. {@code stage} leaves the files that are to be verified. */
+    static void verifyAndApply(Job job, ModuleBuild build, Runnable stage) {
         Surefire surefire = new Surefire(build, job);
         StylePlugins style = new StylePlugins(build, job);
         Steps.baseline(job, surefire);
-        Steps.search(job, () -> budget(build.session()));
+        stage.run();
         style.formatStagedFiles();
         Steps.compile(job, new Compiler(build, job.work()));
         Steps.test(job, surefire);

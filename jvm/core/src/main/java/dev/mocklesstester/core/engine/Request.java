@@ -55,6 +55,10 @@ public final class Request {
         return new Request("contracts", job, options(job, maxSeconds, spending), null, List.of());
     }
 
+    public static Request aggregate(Job job) {
+        return withoutTests("aggregate", job);
+    }
+
     public static Request refresh(Job job) {
         return withoutTests("refresh", job);
     }
@@ -103,6 +107,9 @@ public final class Request {
                 Option.INJECT_FIELDS,
                 Option.APPEND,
                 Option.ACCEPT,
+                Option.IGNORE_EXISTING_TESTS,
+                Option.SINCE,
+                Option.SHARD,
                 Option.NEVER_CALL)) {
             wire.put(option.name(), options.find(option).orElse(null));
         }
@@ -118,6 +125,9 @@ public final class Request {
         wire.put("maxSeconds", maxSeconds.isPresent() ? maxSeconds.getAsDouble() : null);
         wire.put("outputDir", job.outputDir());
         wire.put("stateDir", job.stateDir());
+        wire.put("shardDir", job.shardDir().orElse(null));
+        wire.put("moduleId", job.moduleId());
+        wire.put("buildRoot", job.buildRoot());
         wire.put("without", options.get(Option.WITHOUT));
         wire.put("engine", options.engine());
         wire.put("llm", options.find(Option.PROVIDER).isPresent() ? model(job, spending) : null);

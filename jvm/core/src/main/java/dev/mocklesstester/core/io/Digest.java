@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 
 /** A SHA-256 of text, files and folders that does not depend on time stamps or on where the files are. */
@@ -31,8 +32,8 @@ public final class Digest {
         return add(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Adds a folder's files, or a jar. */
-    public Digest addClasspathEntry(Path entry) {
+    /** Adds a jar, or those of a folder's files that count by their path below it. */
+    public Digest addClasspathEntry(Path entry, Predicate<Path> counts) {
         if (Files.isRegularFile(entry)) {
             // Jars can add up to gigabytes, and a checksum is many times faster than SHA-256.
             CRC32C checksum = new CRC32C();
@@ -40,7 +41,9 @@ public final class Digest {
             return add(entry.getFileName() + ":" + checksum.getValue());
         }
         for (Path file : Disk.filesBelow(entry)) {
-            add(file.toString()).add(Disk.read(entry.resolve(file)));
+            if (counts.test(file)) {
+                add(file.toString()).add(Disk.read(entry.resolve(file)));
+            }
         }
         return this;
     }

@@ -2,9 +2,12 @@ package dev.mocklesstester.core.io;
 
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
@@ -27,18 +30,44 @@ public final class Disk {
 
     /** A reader, or a build that is killed, sees the old content or the new and never a part. */
     public static void writeAtomically(Path file, byte[] content) {
+        writeAtomically(file, content, file.getParent());
+    }
+
+    /** Writes in {@code scratch} first, so that a build that is killed leaves nothing beside the file either. */
+    public static void writeAtomically(Path file, byte[] content, Path scratch) {
         // Not createTempFile, whose owner-only permissions would end up on the destination.
-        Path partial = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
+        Path partial = scratch.resolve("." + UUID.randomUUID() + ".tmp");
         try {
-            Files.createDirectories(file.getParent());
+            Files.createDirectories(scratch);
             try {
                 Files.write(partial, content);
+                Files.createDirectories(file.getParent());
                 Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(partial);
             }
         } catch (IOException e) {
-            throw MocklessException.io("write " + file, e);
+            if (!(e instanceof AtomicMoveNotSupportedException) || scratch.equals(file.getParent())) {
+                throw MocklessException.io("write " + file, e);
+            }
+            // The two are on different file systems.
+            writeAtomically(file, content);
+        }
+    }
+
+    /** Whether it is what a {@link #writeAtomically} that was killed has left. */
+    public static boolean isPartial(Path file) {
+        return file.getFileName().toString().matches("\\.[\\p{XDigit}-]{36}\\.tmp");
+    }
+
+    /** Moves a damaged file out of the way, and says so in words for the user. */
+    public static String setAside(Path file) {
+        Path aside = file.resolveSibling(file.getFileName() + ".damaged");
+        try {
+            Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+            return file + " was damaged, so its work is done again. It is now " + aside + ".";
+        } catch (IOException e) {
+            return file + " is damaged, and could not be set aside: " + e + ". Delete it.";
         }
     }
 
@@ -63,6 +92,12 @@ public final class Disk {
                     .collect(Collectors.toList());
         } catch (IOException e) {
             throw MocklessException.io("list " + folder, e);
+        } catch (UncheckedIOException e) {
+            // Another run that shares the folder has just renamed or deleted something in it.
+            if (e.getCause() instanceof NoSuchFileException) {
+                return filesBelow(folder);
+            }
+            throw MocklessException.io("list " + folder, e.getCause());
         }
     }
 
@@ -73,10 +108,12 @@ public final class Disk {
         }
         try (Stream<Path> paths = Files.walk(path)) {
             for (Path each : paths.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
-                Files.delete(each);
+                Files.deleteIfExists(each);
             }
         } catch (IOException e) {
             throw MocklessException.io("delete " + path, e);
+        } catch (UncheckedIOException e) {
+            throw MocklessException.io("delete " + path, e.getCause());
         }
     }
 

@@ -98,7 +98,7 @@ public final class Option<T> {
             "shard",
             Kind.text("[1-9]\\d{0,3}/[1-9]\\d{0,3}", "`i/n`, counted from 1").orBlank(),
             "none",
-            "Work on one of `n` parts of the classes. `aggregate` joins the parts.");
+            "Work on one of `n` parts of the classes, and leave the source tree alone. `aggregate` joins the parts.");
     public static final Option<Path> SHARD_DIR = derived(
             "shardDir",
             Kind.path(),

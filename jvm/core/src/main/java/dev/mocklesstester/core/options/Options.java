@@ -35,9 +35,14 @@ public final class Options {
         }
         if (mistakes.isEmpty()) {
             mistakes.addAll(ModelRules.mistakesIn(options));
+            options.find(Option.SHARD).flatMap(Options::mistakeInShard).ifPresent(mistakes::add);
         }
         if (!mistakes.isEmpty()) {
             throw new MocklessException(String.join("\n", mistakes));
+        }
+        if (options.find(Option.SHARD).isPresent()) {
+            // Only aggregate sees the tests together, so only it writes them.
+            options.texts.put(Option.DRY_RUN.name(), "true");
         }
         return options;
     }
@@ -79,6 +84,13 @@ public final class Options {
             return Optional.of("There is no option " + PREFIX + name + ". " + suggestionFor(name));
         }
         return option.get().kind().objectionTo(text).map(objection -> "{option:" + name + "} " + objection);
+    }
+
+    private static Optional<String> mistakeInShard(String shard) {
+        String[] parts = shard.split("/");
+        return Integer.parseInt(parts[0]) <= Integer.parseInt(parts[1])
+                ? Optional.empty()
+                : Optional.of("{option:shard} is '" + shard + "', but shards are counted from 1 to " + parts[1] + ".");
     }
 
     private static String suggestionFor(String typed) {

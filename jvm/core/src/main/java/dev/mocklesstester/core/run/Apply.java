@@ -6,10 +6,12 @@ import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.run.Generation.Source;
 import dev.mocklesstester.core.run.Generation.StagedFile;
+import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.StyleChecks;
 import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,22 +28,29 @@ final class Apply {
                 .collect(Collectors.toList());
         boolean writes = !files.isEmpty() && !job.options().get(Option.DRY_RUN);
         Map<String, String> failedBefore = writes ? checks.failures(false) : Map.of();
+        List<StagedFile> written = new ArrayList<>();
         for (StagedFile file : files) {
             file.withShared().stream()
                     .filter(source -> hasChanged(job, source))
                     .findFirst()
                     .ifPresent(source -> verdicts.withhold(file, changed(job, source)));
             if (writes && verdicts.objectionTo(file).isEmpty()) {
-                file.withShared()
-                        .forEach(source -> Disk.writeAtomically(destination(job, source), staged(job, source)));
+                file.withShared().forEach(source -> write(job, source));
+                written.add(file);
             }
         }
+        Baseline.carryOver(job, written, verdicts);
         Map<String, String> failures = new TreeMap<>(writes ? checks.failures(true) : Map.of());
         failures.keySet().removeAll(failedBefore.keySet());
         failures.forEach((check, complaint) -> verdicts.notes()
                 .add("The build's check " + check + " rejects the new files: " + Wording.excerpt(complaint)
                         + "\n  Run its formatter if it has one, mend the files, or leave **/*"
                         + job.options().get(Option.TEST_SUFFIX) + ".java out of the check."));
+    }
+
+    private static void write(Job job, Source source) {
+        Disk.writeAtomically(
+                destination(job, source), staged(job, source), job.work().root());
     }
 
     /** A fake that an earlier test file has brought along is as it should be. */

@@ -2,6 +2,7 @@ package dev.mocklesstester.core.run;
 
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,10 @@ public final class Generation {
 
         /** The SHA-256 of the file in the source tree that it replaces. */
         public String replaces;
+
+        public String className() {
+            return path.toString().replaceFirst("\\.java$", "").replace(File.separatorChar, '.');
+        }
     }
 
     public static final class StagedFile extends Source {

@@ -3,11 +3,13 @@ package dev.mocklesstester.core.run;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.SourcesJars;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -116,6 +118,21 @@ public final class Job {
         return saved.buildRoot
                 .resolve(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")))
                 .normalize();
+    }
+
+    public Optional<Path> shardDir() {
+        return options()
+                .find(Option.SHARD_DIR)
+                .map(path -> saved.buildRoot.resolve(path).normalize());
+    }
+
+    /** A file name for the module that is the same in every checkout, whatever the top folder is called. */
+    public String moduleId() {
+        String path = display(project().baseDir).replace(File.separatorChar, '/');
+        // Gradle may have named the top project after its folder.
+        String name = path.isEmpty() && tool() == BuildTool.GRADLE ? "root" : project().name;
+        return name.replaceAll("[^\\w-]", "_") + "-"
+                + new Digest().add(path).hex().substring(0, 8);
     }
 
     public Optional<Path> promptDir() {

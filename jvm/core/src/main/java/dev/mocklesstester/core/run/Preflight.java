@@ -19,6 +19,11 @@ final class Preflight {
     private Preflight() {}
 
     static void checkSettings(Job job) {
+        checkBuild(job);
+        ModelSetUp.check(job);
+    }
+
+    static void checkBuild(Job job) {
         checkJdk(job);
         job.path(Option.BASELINE_EXEC)
                 .filter(file -> !Files.isRegularFile(file))
@@ -31,7 +36,6 @@ final class Preflight {
                     .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
                             + " the tests written there until you add it as one.");
         }
-        ModelSetUp.check(job);
     }
 
     static void checkJdk(Job job) {
@@ -51,14 +55,20 @@ final class Preflight {
     /** Has the engine check the selectors and the way to the model. In a build of several modules, one may have none. */
     static boolean findsClasses(Job job) {
         Options options = job.options();
-        if (options.get(Option.CLASSES).isEmpty() && options.get(Option.EXCLUDE).isEmpty() && !options.usesModel()) {
+        boolean selects = !options.get(Option.CLASSES).isEmpty()
+                || !options.get(Option.EXCLUDE).isEmpty()
+                || options.find(Option.SINCE).isPresent();
+        if (!selects && !options.usesModel()) {
             return true;
         }
         Engine.run(job, Request.preflight(job));
         int classes = Json.read(job.work().preflight(), JsonObject.class)
                 .get("classes")
                 .getAsInt();
-        if (classes > 0 || job.project().otherSourceRoots.isEmpty()) {
+        // A shard with nothing to do must still say so, or it would count as missing.
+        if (classes > 0
+                || job.project().otherSourceRoots.isEmpty()
+                || options.find(Option.SHARD).isPresent()) {
             return true;
         }
         job.console().info("Skipped, as no class of " + job.project().name + " is selected");

@@ -1,5 +1,6 @@
 package dev.mocklesstester.core.run;
 
+import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.options.Option;
@@ -14,7 +15,10 @@ import dev.mocklesstester.core.verify.Verdicts;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
-/** What a plugin calls. {@code generate} is the steps from {@link #prepare} to {@link #apply}, in this order. */
+/**
+ * What a plugin calls, with the {@link ModuleLock} held. {@code generate} is the steps from {@link #prepare} to
+ * {@link #apply}, in this order. {@code aggregate} has {@link #joinShards} for the first, and only offers for a search.
+ */
 public final class Steps {
     /** A search uses every core, so in a parallel build the modules take turns. */
     private static final Object SEARCH_TURN = new Object();
@@ -29,7 +33,7 @@ public final class Steps {
     public static boolean prepare(Job job) {
         Preflight.checkSettings(job);
         job.key().ifPresent(job.project().testJvm::withhold);
-        StateFolder.open(job.stateDir());
+        StateFolder.open(job.stateDir(), job.console());
         job.work().clear();
         Engine.prepare(job);
         if (!Preflight.findsClasses(job)) {
@@ -37,6 +41,19 @@ public final class Steps {
         }
         job.save();
         return true;
+    }
+
+    /** Stages the tests of all shards. It comes first, so that a missing shard is named before any time is spent. */
+    public static void joinShards(Job job) {
+        if (job.options().find(Option.SHARD).isPresent()) {
+            throw new MocklessException("aggregate joins all shards, but {option:shard} is set. Leave it out.");
+        }
+        Preflight.checkBuild(job);
+        StateFolder.open(job.stateDir(), job.console());
+        job.work().clear();
+        Engine.load(job);
+        Engine.run(job, Request.aggregate(job));
+        job.save();
     }
 
     /** Learns what the existing tests cover, and which of them fail. */
@@ -59,6 +76,11 @@ public final class Steps {
                 share.spending().addThatOf(job.work());
             }
         }
+        offer(job);
+    }
+
+    /** Puts the staged files where the formatter and the compiler look for them. */
+    public static void offer(Job job) {
         CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());
     }
 
@@ -86,7 +108,7 @@ public final class Steps {
     /** The whole of {@code inspect}. It leaves the last run's report alone. */
     public static void inspect(Job job) {
         job.key().ifPresent(job.project().testJvm::withhold);
-        StateFolder.open(job.stateDir());
+        StateFolder.open(job.stateDir(), job.console());
         Preflight.checkJdk(job);
         Engine.prepare(job);
         Engine.run(job, Request.inspect(job));
@@ -94,7 +116,7 @@ public final class Steps {
 
     /** The whole of {@code analyze-tests}. It leaves the last run's report alone. */
     public static void analyzeTests(Job job) {
-        StateFolder.open(job.stateDir());
+        StateFolder.open(job.stateDir(), job.console());
         Engine.load(job);
         Engine.run(job, Request.analyzeTests(job));
         job.console().info("Every test and measure: " + job.display(job.work().testProfile()));

@@ -4,30 +4,39 @@ import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.Tools;
 import dev.mocklesstester.core.io.ClassFiles;
-import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Option;
-import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.run.Generation.StagedFile;
 import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.run.WorkFolder;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jacoco.core.data.ExecutionDataWriter;
+import org.jacoco.core.tools.ExecFileLoader;
 
 /** What the existing tests cover, and which of them fail without any help from ours. */
 public final class Baseline {
     private static final String RESULTS = "results.json";
-    private static final String EXEC = "jacoco.exec";
 
     private Path exec;
     private SortedSet<String> failing = new TreeSet<>();
     private SortedMap<String, Double> secondsByClass = new TreeMap<>();
+
+    /** Null unless it is that of the build's own run of all tests, and none failed. */
+    private String selectionSettings;
+
+    private String cacheEntry = "";
 
     /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
     public static void measure(Job job, TestRunner runner) {
@@ -36,9 +45,11 @@ public final class Baseline {
         Optional<Path> given = job.path(Option.BASELINE_EXEC);
         if (given.isPresent()) {
             baseline.exec = given.get();
-        } else if (!job.options().get(Option.IGNORE_EXISTING_TESTS)
-                && !ClassFiles.in(job.project().testClassDirs).isEmpty()) {
-            baseline = cachedOrRun(job, runner);
+        } else if (!job.options().get(Option.IGNORE_EXISTING_TESTS)) {
+            if (!ClassFiles.in(job.project().testClassDirs).isEmpty()) {
+                baseline = cachedOrRun(job, runner);
+            }
+            baseline.selectionSettings = baseline.failing.isEmpty() ? runner.selectionSettings() : null;
         }
         if (!baseline.failing.isEmpty()) {
             job.console()
@@ -47,6 +58,29 @@ public final class Baseline {
                             + ". The run goes on, and will not mend that.");
         }
         Json.write(job.work().baseline().resolve(RESULTS), baseline);
+    }
+
+    /** The next run's baseline is this one's and the files that were just written, so it need not run any test. */
+    public static void carryOver(Job job, List<StagedFile> written, Verdicts verdicts) {
+        Baseline baseline = read(job.work());
+        if (written.isEmpty()
+                || baseline.selectionSettings == null
+                || !job.project().testSourceRoots.contains(job.outputDir())) {
+            return;
+        }
+        BaselineCache.Entry entry = new BaselineCache.Entry();
+        entry.secondsByClass.putAll(baseline.secondsByClass);
+        List<Path> execs = new ArrayList<>();
+        baseline.exec().ifPresent(execs::add);
+        for (StagedFile file : written) {
+            execs.add(job.work().root().resolve(file.exec));
+            entry.secondsByClass.put(file.testClass, verdicts.secondsOf(file));
+            entry.added.add(file.testClass);
+            file.shared.forEach(fake -> entry.added.add(fake.className()));
+        }
+        entry.exec = merged(execs);
+        // Where the new tests go into a pull request, the next checkout may well be without them.
+        new BaselineCache(job, baseline.selectionSettings).store(entry, baseline.cacheEntry);
     }
 
     /** Empty if the step was skipped, as Gradle does for a project without tests. */
@@ -75,27 +109,20 @@ public final class Baseline {
     }
 
     private static Baseline cachedOrRun(Job job, TestRunner runner) {
-        Path module =
-                job.stateDir().resolve("baseline").resolve(job.project().name.replaceAll("[^\\w-]", "_"));
-        Path entry = module.resolve(key(job.project(), runner));
+        BaselineCache cache = new BaselineCache(job, runner.selectionSettings());
         Path exec = job.work().baselineExec();
-        Baseline baseline;
-        if (Files.exists(entry.resolve(RESULTS))) {
+        Optional<BaselineCache.Entry> known = cache.find(exec);
+        Baseline baseline = known.isPresent() ? new Baseline() : run(job, runner);
+        if (known.isPresent()) {
             job.console().info("The existing tests and their code are unchanged; reusing their coverage");
-            baseline = Json.read(entry.resolve(RESULTS), Baseline.class);
-            if (Files.exists(entry.resolve(EXEC))) {
-                Disk.copy(entry.resolve(EXEC), exec);
-            }
-        } else {
-            baseline = run(job, runner);
-            Disk.delete(module);
+            baseline.secondsByClass = known.get().secondsByClass;
+            baseline.cacheEntry = known.get().name;
+        } else if (baseline.failing.isEmpty()) {
             // A test may fail for a passing reason, such as a server that is down, so failures are not remembered.
-            if (baseline.failing.isEmpty()) {
-                if (Files.exists(exec)) {
-                    Disk.copy(exec, entry.resolve(EXEC));
-                }
-                Json.write(entry.resolve(RESULTS), baseline);
-            }
+            BaselineCache.Entry entry = new BaselineCache.Entry();
+            entry.secondsByClass = baseline.secondsByClass;
+            entry.exec = Files.exists(exec) ? Disk.read(exec) : new byte[0];
+            baseline.cacheEntry = cache.store(entry, "");
         }
         baseline.exec = Files.exists(exec) ? exec : null;
         return baseline;
@@ -116,12 +143,17 @@ public final class Baseline {
         return baseline;
     }
 
-    private static String key(ProjectModel project, TestRunner runner) {
-        String settings = project.javaHome + "\n" + project.testJvm.args + project.testJvm.systemProperties
-                + project.testJvm.environment + runner.selectionSettings();
-        // CI restores the state folder into checkouts at other paths.
-        Digest digest = new Digest().add(settings.replace(project.baseDir.toString(), ""));
-        project.testRuntimeClasspath.forEach(digest::addClasspathEntry);
-        return digest.hex();
+    private static byte[] merged(List<Path> execs) {
+        ExecFileLoader data = new ExecFileLoader();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            for (Path exec : execs) {
+                data.load(exec.toFile());
+            }
+            data.getExecutionDataStore().accept(new ExecutionDataWriter(bytes));
+        } catch (IOException e) {
+            throw MocklessException.io("read the tests' JaCoCo execution data", e);
+        }
+        return bytes.toByteArray();
     }
 }

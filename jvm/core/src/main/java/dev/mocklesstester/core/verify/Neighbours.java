@@ -2,9 +2,11 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.run.Generation.StagedFile;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -18,10 +20,12 @@ final class Neighbours {
     private Neighbours() {}
 
     static SortedSet<String> of(List<StagedFile> files, Map<String, Double> secondsByClass) {
+        NavigableSet<String> ours = new TreeSet<>();
+        files.forEach(file -> ours.add(file.testClass));
         List<String> nearestFirst = new ArrayList<>(secondsByClass.keySet());
         // An earlier version of a staged file is replaced by it.
-        files.forEach(file -> nearestFirst.remove(file.testClass));
-        Comparator<String> byNearness = Comparator.comparing(name -> nearness(name, files));
+        nearestFirst.removeIf(ours::contains);
+        Comparator<String> byNearness = Comparator.comparing(name -> nearness(name, ours));
         nearestFirst.sort(byNearness.reversed().thenComparing(secondsByClass::get));
         SortedSet<String> chosen = new TreeSet<>();
         double left = SECONDS;
@@ -35,10 +39,11 @@ final class Neighbours {
     }
 
     /** The longest start shared with one of our names: {@code FooTest} first, then its package, then the parent. */
-    private static int nearness(String name, List<StagedFile> files) {
+    private static int nearness(String name, NavigableSet<String> ours) {
         int longest = 0;
-        for (StagedFile file : files) {
-            while (longest < name.length() && file.testClass.regionMatches(0, name, 0, longest + 1)) {
+        // In sorted order, the name that shares most is next to it.
+        for (String other : Arrays.asList(ours.floor(name), ours.ceiling(name))) {
+            while (other != null && longest < name.length() && other.regionMatches(0, name, 0, longest + 1)) {
                 longest++;
             }
         }

@@ -127,6 +127,7 @@ public final class RunCheck {
         Round(List<StagedFile> files) {
             breakdown = runner.runTogether(namesOf(files), neighbours, reports);
             results = TestResults.read(reports);
+            verdicts.noteSeconds(results.seconds);
             anyRoundFinished |= breakdown.isEmpty();
         }
 

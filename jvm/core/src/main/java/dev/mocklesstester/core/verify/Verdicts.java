@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -25,6 +26,7 @@ public final class Verdicts {
 
     private final SortedSet<String> passed = new TreeSet<>();
     private final SortedMap<String, Skip> withheld = new TreeMap<>();
+    private final SortedMap<String, Double> seconds = new TreeMap<>();
     private final List<String> notes = new ArrayList<>();
 
     public static Verdicts read(WorkFolder work) {
@@ -47,6 +49,14 @@ public final class Verdicts {
 
     void pass(StagedFile file) {
         passed.add(file.testClass);
+    }
+
+    void noteSeconds(Map<String, Double> byTestClass) {
+        seconds.putAll(byTestClass);
+    }
+
+    double secondsOf(StagedFile file) {
+        return seconds.getOrDefault(file.testClass, 0.0);
     }
 
     /** The staged files that have not been withheld so far. */

@@ -85,7 +85,7 @@ class BaselineAndStateTest {
 
     @Test
     void theStateFolderIgnoresItselfInGit() throws IOException {
-        StateFolder.open(build.job().stateDir());
+        StateFolder.open(build.job().stateDir(), build.console);
 
         assertEquals("*\n", Files.readString(build.root.resolve(".mocklesstester/.gitignore")));
     }
@@ -94,8 +94,8 @@ class BaselineAndStateTest {
     void aFolderOfTheUsersOrOfAnotherFormatIsNotUsedForState() {
         Path newer = build.write("state/format", "mocklesstester state 99").getParent();
 
-        assertThrows(MocklessException.class, () -> StateFolder.open(newer));
-        assertThrows(MocklessException.class, () -> StateFolder.open(build.root));
+        assertThrows(MocklessException.class, () -> StateFolder.open(newer, build.console));
+        assertThrows(MocklessException.class, () -> StateFolder.open(build.root, build.console));
         assertFalse(Files.exists(build.root.resolve(".gitignore")));
     }
 

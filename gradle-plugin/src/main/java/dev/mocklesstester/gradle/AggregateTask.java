@@ -1,0 +1,15 @@
+package dev.mocklesstester.gradle;
+
+import dev.mocklesstester.core.run.Steps;
+import org.gradle.api.DefaultTask;
+import org.gradle.api.tasks.TaskAction;
+import org.gradle.api.tasks.UntrackedTask;
+
+/** Ends the same chain as {@link GenerateTask}, whose first step then joins the shards in place of a search. */
+@UntrackedTask(because = "its results belong to one run")
+public abstract class AggregateTask extends DefaultTask implements Step {
+    @TaskAction
+    public void apply() {
+        Step.run(this, job -> Steps.apply(job, StyleTasks.findings(job)));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.run.Steps;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Joins the results of the shards, verifies them together and writes the tests. */
+@Mojo(name = "aggregate", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
+@Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES)
+public final class AggregateMojo extends ModuleMojo {
+    @Override
+    void run(Job job, ModuleBuild build) {
+        ModuleLock.during(job.work(), () -> {
+            Steps.joinShards(job);
+            GenerateMojo.verifyAndApply(job, build, () -> Steps.offer(job));
+        });
+    }
+}

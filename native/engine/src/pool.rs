@@ -1,0 +1,108 @@
+//! The workers that search, each on one class at a time.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use crate::agents::HandOver;
+use crate::class_search::{self, Searched};
+use crate::events::{Event, Events};
+use crate::incremental::Ledger;
+use crate::module::Module;
+use crate::schedule::Schedule;
+use crate::targets::Target;
+use crate::worker::Worker;
+use crate::{EngineError, lock};
+
+/// Programs are shallow, but the analysis of generic types recurses.
+const STACK_BYTES: usize = 32 << 20;
+
+pub(crate) struct Pool<'a> {
+    module: &'a Module<'a>,
+    ledger: &'a Ledger<'a>,
+    targets: &'a [Target],
+    events: Events<'a>,
+    workers: usize,
+    schedule: Mutex<Schedule>,
+    has_failed: AtomicBool,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(
+        module: &'a Module<'a>,
+        ledger: &'a Ledger<'a>,
+        targets: &'a [Target],
+        start: Instant,
+        events: Events<'a>,
+    ) -> Self {
+        let options = &module.request.options;
+        let workers = options.workers.min(targets.len()).max(1);
+        let schedule = Schedule::new(start, options, targets.len(), workers);
+        events(Event::Planned { classes: targets.len(), workers, seconds_left: schedule.seconds_left() });
+        Pool {
+            module,
+            ledger,
+            targets,
+            events,
+            workers,
+            schedule: Mutex::new(schedule),
+            has_failed: AtomicBool::new(false),
+        }
+    }
+
+    /// By target, what was found if it had a turn.
+    pub fn run(&self, hand_over: HandOver) -> Result<Vec<Option<Searched>>, EngineError> {
+        let work =
+            |number| self.work(number, hand_over).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
+        let outcomes: Vec<_> = std::thread::scope(|scope| {
+            let spawn = |number| {
+                std::thread::Builder::new()
+                    .name(format!("mockless-{number}"))
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, move || work(number))
+            };
+            let threads: Vec<_> = (1..=self.workers).map(spawn).collect();
+            let join = |thread: std::io::Result<std::thread::ScopedJoinHandle<_>>| match thread {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(error) => {
+                    Err(EngineError::Input(format!("Could not start a thread: {error}. Lower {{option:workers}}.")))
+                }
+            };
+            threads.into_iter().map(join).collect()
+        });
+        let mut searched: Vec<Option<Searched>> = self.targets.iter().map(|_| None).collect();
+        for finished in outcomes {
+            finished?.into_iter().for_each(|(position, result)| searched[position] = Some(result));
+        }
+        Ok(searched)
+    }
+
+    fn work(&self, number: usize, hand_over: HandOver) -> Result<Vec<(usize, Searched)>, EngineError> {
+        let schedule = || lock(&self.schedule);
+        let mut worker = Worker::new(self.module.request, self.module.cancel, number);
+        let mut finished = Vec::new();
+        while !self.has_failed.load(Ordering::Relaxed) {
+            let Some(turn) = schedule().next() else { break };
+            let target = &self.targets[turn.position];
+            (self.events)(Event::ClassStarted { class: target.class.binary() });
+            worker.warm_up()?;
+            let start = Instant::now();
+            let searched = class_search::search(self.module, &mut worker, target, turn.time, None)?;
+            self.ledger.count_turn(&target.class, turn.time, &searched, &worker.layers);
+            self.ledger.store_searched(&target.class, &searched);
+            let mut schedule = schedule();
+            schedule.finish(&turn, start.elapsed());
+            (self.events)(Event::ClassFinished {
+                class: searched.result.class.clone(),
+                candidates: searched.kills.by_test.len(),
+                skipped: searched.result.skipped.as_ref().map(|skip| skip.code),
+                done: schedule.done,
+                total: self.targets.len(),
+                seconds_left: schedule.seconds_left(),
+            });
+            hand_over(turn.position, &searched);
+            finished.push((turn.position, searched));
+        }
+        Ok(finished)
+    }
+}

@@ -1,0 +1,89 @@
+//! Stages the tests of all shards, as if one run had found them. The build then verifies them together.
+
+use std::collections::BTreeSet;
+
+use super::{Results, folder, join, path_of, present};
+use crate::events::{Event, Events};
+use crate::generation::Generation;
+use crate::module::Module;
+use crate::request::{Request, Shard};
+use crate::state::{self, Found};
+use crate::{EngineError, generate, incremental};
+
+pub(crate) fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
+    let request = module.request;
+    let shards = expected(request)?;
+    let all = shards.iter().map(|shard| read(module, *shard)).collect::<Result<Vec<_>, _>>()?;
+    if let Some((odd, _)) = shards.iter().zip(&all).find(|(_, results)| results.plan != all[0].plan) {
+        return Err(EngineError::Input(format!(
+            "Shards {} and {odd} of {} split different sets of classes. Run all shards on one commit, with the same \
+             {{option:classes}}, {{option:exclude}} and {{option:since}}.",
+            shards[0], request.project.name
+        )));
+    }
+    generate::clear_staged(request)?;
+    let mut generation = Generation::default();
+    for results in all {
+        generation.notes.extend(join::state(request, &results)?);
+        join::figures(&mut generation, results.generation);
+        for finished in results.classes {
+            let is_applied = finished.is_in_source_tree(request);
+            let finished = if is_applied { finished.into_unchanged() } else { finished.restage(request)? };
+            generation.classes.push(finished.result);
+        }
+    }
+    generation.classes.sort_by(|one, other| one.class.cmp(&other.class));
+    let mut seen = BTreeSet::new();
+    generation.notes.retain(|note| seen.insert(note.clone()));
+    events(Event::Info { message: format!("Joined the results of all {} shards", shards.len()) });
+    generate::conclude(module, generation)
+}
+
+/// All shards of the split, provided that each has left its file.
+fn expected(request: &Request) -> Result<Vec<Shard>, EngineError> {
+    let (present, folder, module) = (present(request), folder(request), &request.project.name);
+    let folder = folder.display();
+    let counts: BTreeSet<usize> = present.iter().map(|shard| shard.count).collect();
+    let count = match Vec::from_iter(counts)[..] {
+        [count] => count,
+        [] => {
+            return Err(EngineError::Input(format!(
+                "There are no shards of {module} in {folder}. Run each with {{option:shard=i/n}} first, and bring \
+                 their files there, or name their folder with {{option:shardDir}}."
+            )));
+        }
+        [one, other, ..] => {
+            return Err(EngineError::Input(format!(
+                "{folder} holds shards of a split into {one} and of one into {other}. Delete those of the earlier run."
+            )));
+        }
+    };
+    let all: Vec<Shard> = (1..=count).map(|number| Shard { number, count }).collect();
+    let missing: Vec<String> = all.iter().filter(|shard| !present.contains(shard)).map(Shard::to_string).collect();
+    let Some(first) = missing.first() else { return Ok(all) };
+    let (noun, verb) = if missing.len() == 1 { ("Shard", "is") } else { ("Shards", "are") };
+    Err(EngineError::Input(format!(
+        "{noun} {} of {module} {verb} missing from {folder}, so nothing was joined. Run what is missing, as with \
+         {{option:shard={first}}}, bring its files there, and aggregate again.",
+        missing.join(", ")
+    )))
+}
+
+fn read(module: &Module, shard: Shard) -> Result<Results, EngineError> {
+    let path = path_of(module.request, shard);
+    let unfit = |why: String| {
+        let (name, path) = (&module.request.project.name, path.display());
+        EngineError::Input(format!(
+            "Shard {shard} of {name} ({path}) {why}. Run it again with {{option:shard={shard}}}."
+        ))
+    };
+    let results: Results = match state::read(&path)? {
+        Found::Whole(results) => results,
+        Found::Absent => return Err(unfit("is from an older MocklessTester".to_owned())),
+        Found::Damaged => return Err(unfit("is damaged".to_owned())),
+    };
+    match results.code.iter().find(|(class, code)| incremental::own_code(&module.index, class) != **code) {
+        Some((class, _)) => Err(unfit(format!("is from another version of {class}, or another compiler"))),
+        None => Ok(results),
+    }
+}
