@@ -26,6 +26,11 @@
       <version>1.14.0</version>
     </dependency>
     <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.15</version>
+    </dependency>
+    <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.report</artifactId>
     </dependency>
@@ -38,6 +43,9 @@
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <!-- scripts/build-native fills this, one folder for each Rust target. -->
       <resource>
         <directory>../../target/natives</directory>

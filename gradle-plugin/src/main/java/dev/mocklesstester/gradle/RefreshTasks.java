@@ -5,5 +5,7 @@ import org.gradle.api.Project;
 final class RefreshTasks {
     private RefreshTasks() {}
 
-    static void register(Project project, MocklessExtension extension) {}
+    static void register(Project project, MocklessExtension extension) {
+        ReportTask.register(project);
+    }
 }

@@ -62,6 +62,8 @@ abstract class ModuleMojo extends OptionParameters {
         project.addLifecyclePhase("test-compile");
         try {
             Options options = PomOptions.read(session, project, execution);
+            MavenConsole console = new MavenConsole(getLog(), session);
+            boolean hasWorked = false;
             if (options.get(Option.SKIP)) {
                 getLog().info(BuildTool.MAVEN.spell("Skipped, as {option:skip} is set"));
             } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
@@ -72,13 +74,15 @@ abstract class ModuleMojo extends OptionParameters {
                 ModelReader reader = new ModelReader(build, toolchains, repositories);
                 ProjectModel model = onlyReadsTests() ? reader.readLayout() : reader.read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
-                MavenConsole console = new MavenConsole(getLog(), session);
-                Job job = Job.create(BuildTool.MAVEN, model, options, buildRoot(), work, console);
+                Path buildRoot = topOf(project).getBasedir().toPath();
+                Job job = Job.create(BuildTool.MAVEN, model, options, buildRoot, work, console);
                 options.find(Option.SERVER_ID)
                         .filter(id -> options.usesModel())
                         .ifPresent(id -> job.useKey(ServerKey.read(id, session.getSettings(), decrypter)));
                 run(job, build);
+                hasWorked = true;
             }
+            BuildEnd.arrive(session, project, execution, hasWorked, console);
         } catch (MocklessException e) {
             throw new MojoFailureException(BuildTool.MAVEN.spell(e.getMessage()), e.getCause());
         }
@@ -94,14 +98,14 @@ abstract class ModuleMojo extends OptionParameters {
     }
 
     /** The outermost parent whose folder holds this module, so that it is the same wherever Maven is started. */
-    private Path buildRoot() {
-        Path root = project.getBasedir().toPath();
-        for (MavenProject parent = project.getParent(); parent != null; parent = parent.getParent()) {
+    static MavenProject topOf(MavenProject module) {
+        MavenProject top = module;
+        for (MavenProject parent = module.getParent(); parent != null; parent = parent.getParent()) {
             if (parent.getBasedir() != null
-                    && root.startsWith(parent.getBasedir().toPath())) {
-                root = parent.getBasedir().toPath();
+                    && top.getBasedir().toPath().startsWith(parent.getBasedir().toPath())) {
+                top = parent;
             }
         }
-        return root;
+        return top;
     }
 }

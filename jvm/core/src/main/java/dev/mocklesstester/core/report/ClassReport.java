@@ -29,6 +29,7 @@ final class ClassReport {
     Skip limited;
     Mutation.Score mutationBefore;
     Mutation mutation;
+    List<Finding> findings = List.of();
 
     enum Status {
         @SerializedName("written")

@@ -2,21 +2,27 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.analysis.IBundleCoverage;
 import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.ICoverageNode;
 import org.jacoco.core.analysis.ILine;
+import org.jacoco.core.analysis.ISourceFileCoverage;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.tools.ExecFileLoader;
 
@@ -29,6 +35,8 @@ final class Coverage {
     final SortedSet<String> stale = new TreeSet<>();
 
     private final CoverageBuilder builder = new CoverageBuilder();
+    private final SortedMap<String, IClassCoverage> parts = new TreeMap<>();
+    private final SortedMap<String, ISourceFileCoverage> sources = new TreeMap<>();
 
     private Coverage(Collection<Path> execs) {
         for (Path exec : execs) {
@@ -42,23 +50,50 @@ final class Coverage {
 
     static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs) {
         Coverage coverage = new Coverage(execs);
-        coverage.analyze(classes, name -> true);
+        coverage.analyze(classes);
         return coverage;
     }
 
     /** Leaves out the classes that never ran, so that the cost follows the test and not the module. */
     static Coverage ofClassesRun(SortedMap<String, Path> classes, Path exec) {
         Coverage coverage = new Coverage(List.of(exec));
-        SortedSet<String> run = new TreeSet<>();
+        SortedMap<String, Path> run = new TreeMap<>();
         for (ExecutionData each : coverage.data.getExecutionDataStore().getContents()) {
-            run.add(ClassFiles.topLevel(each.getName().replace('/', '.')));
+            run.putAll(family(classes, ClassFiles.topLevel(each.getName().replace('/', '.'))));
         }
-        coverage.analyze(classes, name -> run.contains(ClassFiles.topLevel(name)));
+        coverage.analyze(run);
         return coverage;
     }
 
     IBundleCoverage bundle(String name) {
         return builder.getBundle(name);
+    }
+
+    /** Equal for the same classes and probes, whichever runs reached them. */
+    String fingerprint() {
+        Digest digest = new Digest();
+        parts.forEach((name, part) -> {
+            ExecutionData run = data.getExecutionDataStore().get(part.getId());
+            digest.add(name + part.getId() + (run == null || !run.hasHits() ? "" : Arrays.toString(run.getProbes())));
+        });
+        return digest.hex();
+    }
+
+    /** The paths of the classes' sources, below a source root. */
+    Set<String> sourcePaths() {
+        return sources.keySet();
+    }
+
+    /** Empty for a class without code or debug information. */
+    Optional<ISourceFileCoverage> sourceOf(String binaryName) {
+        return family(parts, binaryName).values().stream()
+                .map(part -> sources.get(pathOf(part.getPackageName(), part.getSourceFileName())))
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    static String pathOf(String packageName, String fileName) {
+        return packageName.isEmpty() ? String.valueOf(fileName) : packageName + "/" + fileName;
     }
 
     Figures total() {
@@ -74,15 +109,11 @@ final class Coverage {
 
     /** A class with those nested in it. A line that they share counts once, as on JaCoCo's page for the file. */
     Figures of(String binaryName) {
-        String name = binaryName.replace('.', '/');
         SortedSet<Integer> lines = new TreeSet<>();
         SortedSet<Integer> covered = new TreeSet<>();
         int branches = 0;
         int coveredBranches = 0;
-        for (IClassCoverage part : builder.getClasses()) {
-            if (!part.getName().equals(name) && !part.getName().startsWith(name + "$")) {
-                continue;
-            }
+        for (IClassCoverage part : family(parts, binaryName).values()) {
             branches += part.getBranchCounter().getTotalCount();
             coveredBranches += part.getBranchCounter().getCoveredCount();
             for (int number = part.getFirstLine(); number <= part.getLastLine(); number++) {
@@ -98,17 +129,25 @@ final class Coverage {
         return new Figures(new Ratio(covered.size(), lines.size()), new Ratio(coveredBranches, branches));
     }
 
-    private void analyze(SortedMap<String, Path> classes, Predicate<String> wanted) {
+    private static <T> SortedMap<String, T> family(SortedMap<String, T> byName, String outer) {
+        SortedMap<String, T> family = new TreeMap<>(byName.subMap(outer + '$', outer + (char) ('$' + 1)));
+        if (byName.containsKey(outer)) {
+            family.put(outer, byName.get(outer));
+        }
+        return family;
+    }
+
+    private void analyze(SortedMap<String, Path> classes) {
         Analyzer analyzer = new Analyzer(data.getExecutionDataStore(), builder);
         classes.forEach((name, file) -> {
             try {
-                if (wanted.test(name)) {
-                    analyzer.analyzeClass(Disk.read(file), name);
-                }
+                analyzer.analyzeClass(Disk.read(file), name);
             } catch (IOException e) {
                 unreadable.add(name);
             }
         });
+        builder.getClasses().forEach(part -> parts.put(part.getName().replace('/', '.'), part));
+        builder.getSourceFiles().forEach(file -> sources.put(pathOf(file.getPackageName(), file.getName()), file));
         builder.getNoMatchClasses().forEach(each -> stale.add(each.getName().replace('/', '.')));
     }
 
@@ -120,6 +159,10 @@ final class Coverage {
             this.line = line;
             this.branch = branch;
         }
+
+        Figures plus(Figures other) {
+            return new Figures(line.plus(other.line), branch.plus(other.branch));
+        }
     }
 
     static final class Ratio {
@@ -129,6 +172,10 @@ final class Coverage {
         Ratio(int covered, int total) {
             this.covered = covered;
             this.total = total;
+        }
+
+        Ratio plus(Ratio other) {
+            return new Ratio(covered + other.covered, total + other.total);
         }
 
         /** Rounded down as in JaCoCo's reports, so that 100% means all. */

@@ -1,6 +1,8 @@
 package dev.mocklesstester.core.report;
 
+import com.google.gson.JsonObject;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.run.WorkFolder;
 import java.io.BufferedOutputStream;
@@ -23,7 +25,24 @@ final class JacocoReports {
 
     private JacocoReports() {}
 
+    /** Takes back the last run's if they would come out the same. */
     static void write(Coverage coverage, ProjectModel project, WorkFolder work) {
+        Digest inputs = new Digest().add(coverage.fingerprint()).add(project.name + project.encoding);
+        for (String path : coverage.sourcePaths()) {
+            project.sourceRoots.forEach(root -> inputs.addClasspathEntry(root.resolve(path), file -> true));
+        }
+        ReportFiles files = new ReportFiles(work);
+        Memo memo = new Memo(files.kept("jacoco.json"), inputs.hex());
+        if (memo.recall().isPresent() && files.takeBackJacoco()) {
+            return;
+        }
+        memo.forget();
+        files.dropJacoco();
+        format(coverage, project, work);
+        memo.keep(new JsonObject());
+    }
+
+    private static void format(Coverage coverage, ProjectModel project, WorkFolder work) {
         MultiSourceFileLocator sources = new MultiSourceFileLocator(TAB_WIDTH);
         for (Path root : project.sourceRoots) {
             sources.add(new DirectorySourceFileLocator(root.toFile(), project.encoding, TAB_WIDTH));

@@ -12,21 +12,16 @@ final class MutationSummary {
 
     private MutationSummary() {}
 
-    /** Classes that got no new test count too, as far as they were measured. */
-    static void print(Console console, List<ClassReport> classes) {
-        Score before = new Score(0, 0, false);
-        Score after = before;
-        List<Survivor> survivors = new ArrayList<>();
-        for (ClassReport entry : classes) {
-            if (entry.mutation != null) {
-                before = before.plus(entry.mutationBefore);
-                after = after.plus(entry.mutation.score());
-                survivors.addAll(entry.mutation.survivors);
-            }
-        }
-        if (after.total == 0) {
+    static void print(Console console, Report report) {
+        Score before = report.mutationBefore;
+        Score after = report.mutation;
+        if (after == null) {
             return;
         }
+        List<Survivor> survivors = new ArrayList<>();
+        report.classes.stream()
+                .filter(entry -> entry.mutation != null)
+                .forEach(entry -> survivors.addAll(entry.mutation.survivors));
         console.info("");
         console.info("Mutation score: " + percent(before) + " -> " + percent(after) + " (" + after.killed + " of "
                 + after.total + " killed)"
@@ -47,7 +42,7 @@ final class MutationSummary {
                 : String.format("%s -> %4s", percent(entry.mutationBefore), percent(entry.mutation.score()));
     }
 
-    private static String percent(Score score) {
+    static String percent(Score score) {
         return (score.isLowerBound ? ">=" : "") + 100L * score.killed / score.total + "%";
     }
 }

@@ -15,6 +15,8 @@ import dev.mocklesstester.core.run.Generation;
 import dev.mocklesstester.core.run.Generation.ClassResult;
 import dev.mocklesstester.core.run.Generation.StagedFile;
 import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.ModelUsage;
+import dev.mocklesstester.core.run.Mutation.Score;
 import dev.mocklesstester.core.run.Skip;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.Verdicts;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code report.json}; {@code docs/report.md} describes the fields. */
 public final class Report {
@@ -35,6 +38,11 @@ public final class Report {
     int cases;
     Figures before;
     Figures after;
+    Score mutationBefore;
+    Score mutation;
+    ModelUsage llm;
+    List<Threshold> thresholds = List.of();
+    List<String> failures = List.of();
     List<String> guardLayers;
     SortedSet<String> failingExistingTests;
     JsonObject testProfile;
@@ -43,18 +51,20 @@ public final class Report {
 
     private Report() {}
 
-    /** Writes {@code report.json} and JaCoCo's reports, and prints the closing summary. */
+    /** Writes the module's reports, and prints the closing summary. {@link BuildReport} acts on its failures. */
     public static void write(Job job, Verdicts verdicts) {
-        Generation generation = Generation.read(job.work());
+        JsonObject engine = Json.read(job.work().generation(), JsonObject.class);
+        Generation generation = Json.GSON.fromJson(engine, Generation.class);
         Baseline baseline = Baseline.read(job.work());
         SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
         List<Path> execs = new ArrayList<>();
         baseline.exec().ifPresent(execs::add);
         Coverage before = Coverage.ofModule(classFiles, execs);
-        generation.stagedFiles().stream()
+        List<StagedFile> accepted = generation.stagedFiles().stream()
                 .filter(file -> verdicts.objectionTo(file).isEmpty())
-                .forEach(file -> execs.add(job.work().root().resolve(file.exec)));
-        Coverage after = Coverage.ofModule(classFiles, execs);
+                .collect(Collectors.toList());
+        accepted.forEach(file -> execs.add(job.work().root().resolve(file.exec)));
+        Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs);
 
         Report report = new Report();
         report.module = job.project().name;
@@ -66,21 +76,63 @@ public final class Report {
         report.notes.addAll(generation.notes);
         report.notes.addAll(verdicts.notes());
         report.noteGapsIn(before);
+        report.llm = generation.llm;
         report.testProfile = TestComparison.measure(job, generation, verdicts, report.notes);
-        for (ClassResult result : generation.classes) {
+        JsonArray results = engine.getAsJsonArray("classes");
+        for (int i = 0; i < results.size(); i++) {
+            ClassResult result = generation.classes.get(i);
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);
             entry.after = after.of(result.name);
             entry.mutationBefore = result.mutationBefore == null ? null : result.mutationBefore.score();
             entry.mutation = entry.status == Status.WITHHELD ? result.mutationBefore : result.mutation;
-            report.classes.add(entry);
-            report.tests += entry.tests;
-            report.cases += entry.cases;
+            entry.findings = Finding.listed(results.get(i).getAsJsonObject().get("findings"));
+            report.add(entry);
         }
+        Threshold.apply(job.options(), report);
+        History history = History.extend(job, report.module, List.of(report), report.notes);
 
-        Json.write(job.work().report(), report.withEngineFields(job));
+        JsonObject json = report.withEngineFields(engine, job.tool());
+        Json.write(job.work().report(), json);
         JacocoReports.write(after, job.project(), job.work());
+        ReportFiles files = new ReportFiles(job.work());
+        if (report.dryRun) {
+            Patch patch = new Patch(job.buildRoot());
+            report.addStagedFiles(job, patch);
+            patch.write(files.patch());
+        }
+        new PageData(job, before, after).write(json, files.pageData());
+        Page.write(files.page(), report.module, history, List.of(files.pageData()));
+        Markdown.write(files.summary(), job.tool(), List.of(report));
         Summary.print(job, report, generation);
+    }
+
+    void addStagedFiles(Job job, Patch patch) {
+        classes.stream()
+                .filter(entry -> entry.status == Status.STAGED)
+                .flatMap(entry -> Stream.concat(entry.fakeFiles.stream(), Stream.of(entry.file)))
+                .distinct()
+                .forEach(file ->
+                        patch.add(job.outputDir().resolve(job.work().staged().relativize(file)), file));
+    }
+
+    List<Finding> findings() {
+        return classes.stream().flatMap(entry -> entry.findings.stream()).collect(Collectors.toList());
+    }
+
+    List<Finding> openFindings() {
+        return findings().stream().filter(finding -> !finding.suppressed).collect(Collectors.toList());
+    }
+
+    /** Classes that got no new test count towards the mutation score too, as far as they were measured. */
+    private void add(ClassReport entry) {
+        classes.add(entry);
+        tests += entry.tests;
+        cases += entry.cases;
+        if (entry.mutation != null) {
+            mutationBefore = mutationBefore == null ? entry.mutationBefore : mutationBefore.plus(entry.mutationBefore);
+            mutation = mutation == null ? entry.mutation.score() : mutation.plus(entry.mutation.score());
+        }
     }
 
     private static ClassReport describe(
@@ -134,17 +186,16 @@ public final class Report {
     }
 
     /** Whatever else the engine says of the run or of a class is passed on, so a new figure needs no change here. */
-    private JsonObject withEngineFields(Job job) {
-        JsonObject engine = Json.read(job.work().generation(), JsonObject.class);
+    private JsonObject withEngineFields(JsonObject engine, BuildTool tool) {
         JsonObject report = Json.GSON.toJsonTree(this).getAsJsonObject();
         JsonArray results = engine.getAsJsonArray("classes");
         for (int i = 0; i < results.size(); i++) {
             JsonObject result = results.get(i).getAsJsonObject();
             result.remove("staged");
-            addMissing(report.getAsJsonArray("classes").get(i).getAsJsonObject(), result);
+            merge(report.getAsJsonArray("classes").get(i).getAsJsonObject(), result, "findings");
         }
-        addMissing(report, engine);
-        spell(report, job.tool());
+        merge(report, engine, "llm");
+        spell(report, tool);
         return report;
     }
 
@@ -154,13 +205,17 @@ public final class Report {
             json.getAsJsonObject().entrySet().forEach(field -> field.setValue(spell(field.getValue(), tool)));
         } else if (json.isJsonArray()) {
             json.getAsJsonArray().asList().replaceAll(item -> spell(item, tool));
-        } else if (json.isJsonPrimitive() && json.getAsJsonPrimitive().isString()) {
+        } else if (json.isJsonPrimitive() && json.getAsString().contains("{option:")) {
             return new JsonPrimitive(tool.spell(json.getAsString()));
         }
         return json;
     }
 
-    private static void addMissing(JsonObject to, JsonObject from) {
+    /** @param partlyRead a field of which the engine says more than this class holds */
+    private static void merge(JsonObject to, JsonObject from, String partlyRead) {
+        if (from.has(partlyRead)) {
+            to.remove(partlyRead);
+        }
         from.asMap().forEach(to.asMap()::putIfAbsent);
     }
 }

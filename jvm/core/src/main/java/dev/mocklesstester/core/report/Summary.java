@@ -2,6 +2,7 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.ClassReport.Status;
 import dev.mocklesstester.core.report.Coverage.Figures;
 import dev.mocklesstester.core.run.Generation;
@@ -16,6 +17,7 @@ import java.util.stream.Collectors;
 final class Summary {
     private static final int MOST_ROWS = 25;
     private static final int MOST_EXPLAINED_PER_CODE = 3;
+    private static final int MOST_FINDINGS = 10;
     private static final String WHOLE_MODULE = "Whole module";
 
     private Summary() {}
@@ -37,8 +39,9 @@ final class Summary {
         List<ClassReport> tested =
                 report.classes.stream().filter(entry -> entry.tests > 0).collect(Collectors.toList());
         table(console, report, tested);
-        MutationSummary.print(console, report.classes);
+        MutationSummary.print(console, report);
         console.info("");
+        findings(job, report);
         ModelSummary.print(job, generation);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
         long fakes = tested.stream()
@@ -54,8 +57,39 @@ final class Summary {
         } else {
             console.info("Wrote " + written + " under " + job.display(job.outputDir()));
         }
-        console.info("Reports: " + job.display(job.work().report()) + ", "
-                + job.display(job.work().jacocoHtml().resolve("index.html")));
+        ReportFiles files = new ReportFiles(job.work());
+        if (report.dryRun
+                && !tested.isEmpty()
+                && job.options().find(Option.SHARD).isEmpty()) {
+            console.info("To add them, run in " + job.buildRoot() + ": git apply " + job.display(files.patch()));
+        }
+        console.info("Report: " + job.display(files.page()) + ", and beside it summary.md, report.json and jacoco.xml");
+    }
+
+    private static void findings(Job job, Report report) {
+        Console console = job.console();
+        List<Finding> open = report.openFindings();
+        long suppressed = report.findings().size() - open.size();
+        if (!open.isEmpty()) {
+            console.warn(Wording.count(open.size(), "broken contract") + ", each with a test that fails:");
+        }
+        for (Finding finding : open.subList(0, Math.min(open.size(), MOST_FINDINGS))) {
+            console.warn("  " + finding.place() + " breaks " + finding.contract + " [" + finding.id + "]: "
+                    + Wording.excerpt(finding.clause));
+            console.warn("    " + Wording.excerpt(finding.message));
+            if (finding.test != null) {
+                console.warn("    " + job.display(job.work().root().resolve(finding.test)));
+            }
+        }
+        if (open.size() > MOST_FINDINGS) {
+            console.warn("  ... and " + (open.size() - MOST_FINDINGS) + " more in the report");
+        }
+        if (suppressed > 0) {
+            console.info(Wording.count(suppressed, "suppressed finding") + " in the report");
+        }
+        if (suppressed + open.size() > 0) {
+            console.info("");
+        }
     }
 
     private static void explainSkips(Console console, List<ClassReport> classes) {
@@ -63,6 +97,11 @@ final class Summary {
                 .filter(entry -> entry.skipped != null)
                 .collect(Collectors.groupingBy(entry -> entry.skipped.code, TreeMap::new, Collectors.toList()));
         byCode.forEach((code, entries) -> {
+            if (code.equals("unchanged")) {
+                console.info(
+                        Wording.count(entries.size(), "class") + (entries.size() == 1 ? " is" : " are") + " unchanged");
+                return;
+            }
             entries.stream().limit(MOST_EXPLAINED_PER_CODE).forEach(entry -> {
                 String why = entry.name + " [" + code + "]: " + entry.skipped.reason + "\n  " + entry.skipped.nextStep;
                 if (entry.status == Status.WITHHELD) {

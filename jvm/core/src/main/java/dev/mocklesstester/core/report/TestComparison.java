@@ -4,13 +4,20 @@ import com.google.gson.JsonObject;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.run.Generation;
 import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.verify.Verdicts;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The report's {@code testProfile}. It is taken last, as only then is it known which files were withheld. */
@@ -25,15 +32,39 @@ final class TestComparison {
                 .map(source -> source.path)
                 .collect(Collectors.toList());
         try {
+            Memo memo = new Memo(new ReportFiles(job.work()).kept("tests.json"), inputs(job, accepted));
+            Optional<JsonObject> known = memo.recall();
+            if (known.isPresent()) {
+                return known.get();
+            }
             Engine.load(job);
             Engine.run(job, Request.compareTests(job, accepted));
             JsonObject comparison = Json.read(job.work().testComparison(), JsonObject.class);
             Disk.delete(job.work().testComparison());
+            memo.keep(comparison);
             return comparison;
         } catch (MocklessException e) {
             notes.add("The report has no testProfile: "
                     + e.getMessage().lines().findFirst().orElse(""));
             return null;
         }
+    }
+
+    /** A staged file counts as it will once it is in the source tree. */
+    private static String inputs(Job job, List<Path> staged) {
+        List<Path> roots = new ArrayList<>(job.project().testSourceRoots);
+        roots.add(job.outputDir());
+        SortedMap<Path, Path> files = new TreeMap<>();
+        roots.forEach(root -> Disk.filesBelow(root).forEach(file -> files.put(root.resolve(file), root.resolve(file))));
+        staged.forEach(file ->
+                files.put(job.outputDir().resolve(file), job.work().staged().resolve(file)));
+        Digest digest = new Digest()
+                .add(job.project().encoding
+                        + job.project().testCompileClasspath.stream()
+                                .filter(Files::isRegularFile)
+                                .collect(Collectors.toList()));
+        files.forEach((place, file) -> digest.add(place.toString()).addClasspathEntry(file, any -> true));
+        ClassFiles.in(job.project().classDirs).values().forEach(file -> digest.addClasspathEntry(file, any -> true));
+        return digest.hex();
     }
 }

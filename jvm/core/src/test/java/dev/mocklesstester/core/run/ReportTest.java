@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.mocklesstester.core.engine.Tools;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,8 +36,9 @@ class ReportTest {
         assertEquals(
                 0,
                 ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", root + "/classes", sign.toString()));
-        build.options.put("baselineExec", record("before.exec", "Sign").toString());
-        build.stage("Sign").put("exec", record("ours.exec", "Sign", "argument"));
+        build.options.put(
+                "baselineExec", ReportSample.record(root, "before.exec", "Sign").toString());
+        build.stage("Sign").put("exec", ReportSample.record(root, "ours.exec", "Sign", "argument"));
         build.classes.get(0).put("mutants", Map.of("killed", 3));
         build.classes.add(Map.of(
                 "class",
@@ -72,7 +71,7 @@ class ReportTest {
                         "Whole module      1   50% -> 100%   50% -> 100%",
                         "",
                         "Wrote 1 test in 1 file under test",
-                        "Reports: target/mocklesstester/report.json, target/mocklesstester/jacoco/index.html"),
+                        "Report: target/mocklesstester/index.html, and beside it summary.md, report.json and jacoco.xml"),
                 build.console.lines);
     }
 
@@ -112,17 +111,5 @@ class ReportTest {
         assertEquals(
                 JsonParser.parseString("{total: 2, killed: 1, isLowerBound: true}"), withheld.get("mutationBefore"));
         assertEquals(1, withheld.getAsJsonObject("mutation").get("killed").getAsInt());
-    }
-
-    private Path record(String exec, String... command) throws IOException, InterruptedException {
-        Tools.unpackJacocoAgent(root.resolve("agent.jar"));
-        ProcessBuilder java = new ProcessBuilder(
-                System.getProperty("java.home") + "/bin/java",
-                "-javaagent:agent.jar=destfile=" + exec,
-                "-cp",
-                "classes");
-        java.command().addAll(List.of(command));
-        assertEquals(0, java.directory(root.toFile()).start().waitFor());
-        return root.resolve(exec);
     }
 }

@@ -1,0 +1,94 @@
+package dev.mocklesstester.gradle;
+
+import dev.mocklesstester.core.report.BuildReport;
+import dev.mocklesstester.core.run.WorkFolder;
+import java.io.File;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.gradle.api.DefaultTask;
+import org.gradle.api.Project;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.services.BuildService;
+import org.gradle.api.services.BuildServiceParameters;
+import org.gradle.api.tasks.Internal;
+import org.gradle.api.tasks.TaskAction;
+import org.gradle.api.tasks.TaskProvider;
+import org.gradle.api.tasks.UntrackedTask;
+
+/** Follows each project's last step. The last of these to run reports on the whole build, and applies the thresholds. */
+@UntrackedTask(because = "its results belong to one run")
+public abstract class ReportTask extends DefaultTask {
+    private static final String NAME = "mocklessReport";
+    private static final Set<String> REPORTING_TASKS = Set.of("mocklessGenerate", "mocklessAggregate");
+
+    static void register(Project project) {
+        Provider<Arrivals> arrivals = project.getGradle()
+                .getSharedServices()
+                .registerIfAbsent("mocklessArrivals", Arrivals.class, spec -> {});
+        TaskProvider<ReportTask> report = project.getTasks().register(NAME, ReportTask.class, task -> {
+            task.getRootDir().set(project.getRootDir());
+            task.getRootBuildDirectory()
+                    .set(project.getRootProject().getLayout().getBuildDirectory());
+            task.getArrivals().set(arrivals);
+            task.usesService(arrivals);
+        });
+        project.getTasks().named(REPORTING_TASKS::contains).configureEach(task -> task.finalizedBy(report));
+        project.getGradle().getTaskGraph().whenReady(graph -> {
+            if (graph.hasTask(MocklessPlugin.pathOf(project, NAME))) {
+                report.get()
+                        .getBuildDirectories()
+                        .set(graph.getAllTasks().stream()
+                                .filter(task -> task.getName().equals(NAME))
+                                .map(task -> task.getProject()
+                                        .getLayout()
+                                        .getBuildDirectory()
+                                        .get()
+                                        .getAsFile())
+                                .sorted()
+                                .collect(Collectors.toList()));
+            }
+        });
+    }
+
+    @Internal
+    public abstract DirectoryProperty getRootDir();
+
+    @Internal
+    public abstract DirectoryProperty getRootBuildDirectory();
+
+    /** Of every project in which this build runs the task. */
+    @Internal
+    public abstract ListProperty<File> getBuildDirectories();
+
+    @Internal
+    public abstract Property<BuildService<?>> getArrivals();
+
+    @TaskAction
+    public void report() {
+        List<WorkFolder> modules = getBuildDirectories().get().stream()
+                .map(folder -> new WorkFolder(folder.toPath()))
+                .collect(Collectors.toList());
+        if (((IntSupplier) getArrivals().get()).getAsInt() == modules.size()) {
+            WorkFolder root =
+                    new WorkFolder(getRootBuildDirectory().get().getAsFile().toPath());
+            Step.reporting(() ->
+                    BuildReport.finish(getRootDir().get().getAsFile().toPath(), root, modules, Step.console(this)));
+        }
+    }
+
+    /** Counts the projects that are done. They reach it through a JDK type, as they do {@link SearchTurns}. */
+    public abstract static class Arrivals implements BuildService<BuildServiceParameters.None>, IntSupplier {
+        private final AtomicInteger count = new AtomicInteger();
+
+        @Override
+        public int getAsInt() {
+            return count.incrementAndGet();
+        }
+    }
+}

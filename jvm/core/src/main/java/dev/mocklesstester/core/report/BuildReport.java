@@ -1,0 +1,72 @@
+package dev.mocklesstester.core.report;
+
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.WorkFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What follows the last module: the reports for the whole build, and then its verdict. */
+public final class BuildReport {
+    private BuildReport() {}
+
+    /**
+     * @param top the folder of the build's top project, and {@code root} its work folder
+     * @param modules the work folders of the modules that this build worked on
+     * @throws MocklessException if a module missed a threshold
+     */
+    public static void finish(Path top, WorkFolder root, List<WorkFolder> modules, Console console) {
+        List<Job> jobs = modules.stream()
+                .filter(work -> work.hasJob() && Files.exists(work.report()))
+                .map(work -> Job.load(work, console))
+                .collect(Collectors.toList());
+        if (jobs.isEmpty()) {
+            return;
+        }
+        List<Report> reports = jobs.stream()
+                .map(job -> Json.read(job.work().report(), Report.class))
+                .collect(Collectors.toList());
+        ReportFiles files = new ReportFiles(root);
+        if (jobs.size() > 1 || !jobs.get(0).work().root().equals(root.root())) {
+            join(top, jobs, reports, files);
+        }
+        List<String> failures = new ArrayList<>();
+        reports.forEach(report -> report.failures.forEach(failure -> failures.add(report.module + ": " + failure)));
+        if (!failures.isEmpty()) {
+            throw new MocklessException(String.join("\n", failures) + "\nThe tests and the reports are complete; see "
+                    + jobs.get(0).display(files.page()));
+        }
+    }
+
+    private static void join(Path top, List<Job> jobs, List<Report> reports, ReportFiles whole) {
+        Job first = jobs.stream()
+                .min(Comparator.comparing(job -> job.project().name))
+                .orElseThrow();
+        // Figures over time compare only if they are of the same modules.
+        String members =
+                reports.stream().map(report -> report.module).sorted().collect(Collectors.joining("\n", "\n", ""));
+        List<String> notes = new ArrayList<>();
+        History history = History.extend(first, members, reports, notes);
+        notes.forEach(first.console()::warn);
+        List<Path> parts =
+                jobs.stream().map(job -> new ReportFiles(job.work()).pageData()).collect(Collectors.toList());
+        Page.write(whole.page(), String.valueOf(top.getFileName()), history, parts);
+        Markdown.write(whole.summary(), first.tool(), reports);
+        Disk.delete(whole.patch());
+        if (reports.stream().anyMatch(report -> report.dryRun)) {
+            Patch patch = new Patch(top);
+            for (int i = 0; i < jobs.size(); i++) {
+                reports.get(i).addStagedFiles(jobs.get(i), patch);
+            }
+            patch.write(whole.patch());
+        }
+        first.console().info("Report for the whole build: " + first.display(whole.page()));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.mocklesstester.core.report;
+
+import dev.mocklesstester.core.Wording;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Keeps the user's text from becoming markup, a link or a mention. Only a code span stops all three. */
+public final class MarkdownText {
+    private static final Pattern PLAIN_WORD = Pattern.compile("\\(?[\\p{L}\\p{N}]+(['-][\\p{L}\\p{N}]+)*%?\\)?[,.;:]?");
+    private static final Pattern ENDING = Pattern.compile("[,.;:]$");
+
+    private MarkdownText() {}
+
+    public static String code(String text) {
+        String line = Wording.excerpt(text.replaceAll("\\p{Cntrl}", " "));
+        String fence = "`";
+        while (line.contains(fence)) {
+            fence += "`";
+        }
+        String margin = line.isEmpty() || line.startsWith("`") || line.endsWith("`") ? " " : "";
+        return fence + margin + line + margin + fence;
+    }
+
+    /** For the middle of a line. */
+    public static String prose(String text) {
+        return Stream.of(Wording.excerpt(text).split(" "))
+                .map(MarkdownText::word)
+                .collect(Collectors.joining(" "));
+    }
+
+    /** A backslash of the text's own must not cancel the one that keeps a bar from ending the cell. */
+    static String cell(String text) {
+        return code(text.replace("\\|", "\\ |")).replace("|", "\\|");
+    }
+
+    private static String word(String word) {
+        if (word.isEmpty() || PLAIN_WORD.matcher(word).matches()) {
+            return word;
+        }
+        int end = word.length() > 1 && ENDING.matcher(word).find() ? word.length() - 1 : word.length();
+        return code(word.substring(0, end)) + word.substring(end);
+    }
+}

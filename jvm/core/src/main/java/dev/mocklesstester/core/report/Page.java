@@ -1,0 +1,58 @@
+package dev.mocklesstester.core.report;
+
+import com.google.gson.Gson;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Digest;
+import dev.mocklesstester.core.io.Disk;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * {@code index.html}: a script, a style sheet and data. The user's text is only ever data, which the script puts into
+ * text nodes.
+ */
+final class Page {
+    /** It escapes every {@code <}, so no string can end the element that holds it. */
+    private static final Gson GSON = new Gson();
+
+    private static final List<String> SCRIPTS =
+            List.of("dom", "data", "charts", "code", "call-order", "comparison", "lists", "overview", "class", "main");
+
+    private Page() {}
+
+    /** @param modules files that {@link PageData} wrote */
+    static void write(Path file, String title, History history, List<Path> modules) {
+        String script = SCRIPTS.stream().map(name -> resource(name + ".js")).collect(Collectors.joining("\n"));
+        String[] around = resource("index.html")
+                .replace(
+                        "{nonce}",
+                        new Digest().add(script).add(GSON.toJson(history)).hex())
+                .replace("{style}", resource("style.css"))
+                .replace("{script}", script)
+                .split("\\{data}", 2);
+        ByteArrayOutputStream page = new ByteArrayOutputStream();
+        page.writeBytes(
+                (around[0] + element(Map.of("title", title, "history", history))).getBytes(StandardCharsets.UTF_8));
+        modules.forEach(module -> page.writeBytes(Disk.read(module)));
+        page.writeBytes(around[1].getBytes(StandardCharsets.UTF_8));
+        Disk.writeAtomically(file, page.toByteArray());
+    }
+
+    static String element(Object data) {
+        return "<script type=\"application/json\">" + GSON.toJson(data) + "</script>\n";
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Page.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw MocklessException.io("read the report's " + name + " from the plugin", e);
+        }
+    }
+}

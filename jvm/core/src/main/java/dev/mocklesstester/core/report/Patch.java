@@ -1,0 +1,77 @@
+package dev.mocklesstester.core.report;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import dev.mocklesstester.core.io.Disk;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A unified diff for {@code git apply} or {@code patch -p1}. It keeps each file's bytes, whatever their encoding. */
+public final class Patch {
+    private static final int CONTEXT_LINES = 3;
+    private static final String NO_FILE = "/dev/null";
+
+    private final Path root;
+
+    /** One character a byte. */
+    private final StringBuilder text = new StringBuilder();
+
+    /** @param root the folder in which it is to be applied */
+    public Patch(Path root) {
+        this.root = root;
+    }
+
+    /** Turns {@code file} into what {@code replacement} holds. Either may be missing. */
+    public void add(Path file, Path replacement) {
+        List<String> before = lines(file);
+        List<String> after = lines(replacement);
+        if (before.equals(after)) {
+            return;
+        }
+        text.append("--- ")
+                .append(Files.exists(file) ? name("a/", file) : NO_FILE)
+                .append('\n');
+        text.append("+++ ")
+                .append(Files.exists(replacement) ? name("b/", file) : NO_FILE)
+                .append('\n');
+        if (before.isEmpty() || after.isEmpty()) {
+            text.append("@@ -" + whole(before) + " +" + whole(after) + " @@\n");
+            before.forEach(line -> append("-" + line));
+            after.forEach(line -> append("+" + line));
+            return;
+        }
+        var changes = DiffUtils.diff(before, after, new MyersDiffWithLinearSpace<>());
+        UnifiedDiffUtils.generateUnifiedDiff("a", "b", before, changes, CONTEXT_LINES).stream()
+                .skip(2)
+                .forEach(line -> append(line.startsWith("@@") ? line + "\n" : line));
+    }
+
+    public void write(Path file) {
+        Disk.writeAtomically(file, text.toString().getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    private void append(String line) {
+        text.append(line).append(line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
+    }
+
+    /** The tab tells a name with spaces from a date. */
+    private String name(String side, Path file) {
+        String path = side + root.relativize(file).toString().replace(File.separatorChar, '/');
+        return new String(path.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1)
+                + (path.contains(" ") ? "\t" : "");
+    }
+
+    private static String whole(List<String> lines) {
+        return lines.isEmpty() ? "0,0" : "1," + lines.size();
+    }
+
+    /** Each with its line end. */
+    private static List<String> lines(Path file) {
+        String text = Files.exists(file) ? new String(Disk.read(file), StandardCharsets.ISO_8859_1) : "";
+        return text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)"));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.mocklesstester.core.report;
+
+import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.report.Coverage.Ratio;
+import dev.mocklesstester.core.run.Mutation.Score;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A least percentage that the user has set, and how the module fared. */
+final class Threshold {
+    private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+
+    String option;
+    BigDecimal minimum;
+
+    /** Null if there was nothing to measure. */
+    BigDecimal actual;
+
+    boolean met;
+
+    /** Fills in the report's thresholds, and the failures that are to end the build. */
+    static void apply(Options options, Report report) {
+        // A shard has only some of the tests; `aggregate` has them all.
+        if (options.find(Option.SHARD).isPresent()) {
+            return;
+        }
+        report.thresholds = new ArrayList<>();
+        report.failures = new ArrayList<>();
+        Score score = report.mutation == null ? new Score(0, 0, false) : report.mutation;
+        check(options, Option.MIN_LINE, report.after.line, "lines are covered", report);
+        check(options, Option.MIN_BRANCH, report.after.branch, "branches are covered", report);
+        String killed = score.isLowerBound ? "mutants are known to be killed" : "mutants are killed";
+        check(options, Option.MIN_MUTATION, new Ratio(score.killed, score.total), killed, report);
+        List<String> open = report.openFindings().stream().map(Finding::place).collect(Collectors.toList());
+        if (options.get(Option.FAIL_ON_FINDINGS) && !open.isEmpty()) {
+            report.failures.add("{option:failOnFindings} is set, and there " + (open.size() == 1 ? "is " : "are ")
+                    + Wording.count(open.size(), "broken contract") + ": " + Wording.some(open)
+                    + ". Mend the code, or suppress each finding.");
+        }
+    }
+
+    private static void check(Options options, Option<Double> option, Ratio ratio, String what, Report report) {
+        if (options.find(option).isEmpty()) {
+            return;
+        }
+        Threshold threshold = new Threshold();
+        threshold.option = option.name();
+        threshold.minimum = plain(BigDecimal.valueOf(options.get(option)));
+        report.thresholds.add(threshold);
+        if (ratio.total == 0) {
+            threshold.met = true;
+            report.notes.add("{option:" + option.name() + "} was not applied, as there was nothing to measure.");
+            return;
+        }
+        BigDecimal reached = HUNDRED.multiply(BigDecimal.valueOf(ratio.covered));
+        // Rounded down, and to no fewer digits than the minimum has, so that it compares as the exact figure does.
+        int digits = Math.max(1, threshold.minimum.scale());
+        threshold.actual = plain(reached.divide(BigDecimal.valueOf(ratio.total), digits, RoundingMode.DOWN));
+        threshold.met = threshold.actual.compareTo(threshold.minimum) >= 0;
+        if (!threshold.met) {
+            report.failures.add(ratio.covered + " of " + ratio.total + " " + what + ", which is " + threshold.actual
+                    + "% and below {option:" + option.name() + "=" + threshold.minimum
+                    + "}. Add tests for what the report shows as missed, or lower the threshold.");
+        }
+    }
+
+    private static BigDecimal plain(BigDecimal number) {
+        return new BigDecimal(number.stripTrailingZeros().toPlainString());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.report.BuildReport;
+import dev.mocklesstester.core.run.WorkFolder;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.SessionData;
+
+/** Has the last module to finish report on the whole build, so that a missed threshold keeps no module from its turn. */
+final class BuildEnd {
+    private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate");
+
+    private BuildEnd() {}
+
+    /** @param hasWorked false if the module was skipped, and its work folder is therefore an earlier run's */
+    static void arrive(
+            MavenSession session, MavenProject module, MojoExecution execution, boolean hasWorked, Console console) {
+        if (!REPORTING_GOALS.contains(execution.getGoal())) {
+            return;
+        }
+        List<MavenProject> expected =
+                session.getProjects().stream().filter(it -> runs(it, execution)).collect(Collectors.toList());
+        Map<String, Boolean> arrived = arrivals(session, execution);
+        List<WorkFolder> worked;
+        synchronized (arrived) {
+            arrived.put(module.getId(), hasWorked);
+            if (!expected.stream().allMatch(it -> arrived.containsKey(it.getId()))) {
+                return;
+            }
+            worked = session.getProjects().stream()
+                    .filter(it -> arrived.getOrDefault(it.getId(), false))
+                    .map(BuildEnd::workFolder)
+                    .collect(Collectors.toList());
+            arrived.clear();
+        }
+        MavenProject top = ModuleMojo.topOf(Objects.requireNonNullElse(
+                session.getTopLevelProject(), session.getProjects().get(0)));
+        BuildReport.finish(top.getBasedir().toPath(), workFolder(top), worked, console);
+    }
+
+    /** A goal that is bound to a phase runs only in the modules that declare it. */
+    private static boolean runs(MavenProject module, MojoExecution execution) {
+        if (execution.getSource() == MojoExecution.Source.CLI) {
+            return true;
+        }
+        var plugin = module.getPlugin(execution.getPlugin().getKey());
+        var declared = plugin == null ? null : plugin.getExecutionsAsMap().get(execution.getExecutionId());
+        return declared != null
+                && declared.getGoals().contains(execution.getGoal())
+                && Objects.equals(declared.getPhase(), execution.getLifecyclePhase());
+    }
+
+    /** Made of JDK types, since sibling modules may load this class through different loaders. */
+    @SuppressWarnings("unchecked")
+    private static Map<String, Boolean> arrivals(MavenSession session, MojoExecution execution) {
+        SessionData data = session.getRepositorySession().getData();
+        String key = String.join(
+                " ",
+                BuildEnd.class.getName(),
+                execution.getGoal(),
+                execution.getExecutionId(),
+                execution.getLifecyclePhase());
+        data.set(key, null, new HashMap<String, Boolean>());
+        return (Map<String, Boolean>) data.get(key);
+    }
+
+    private static WorkFolder workFolder(MavenProject module) {
+        return new WorkFolder(
+                module.getBasedir().toPath().resolve(Path.of(module.getBuild().getDirectory())));
+    }
+}
