@@ -31,7 +31,7 @@ def fetch_plugin(scratch: Path) -> None:
     if not (folder / "mocklesstester-maven-plugin" / _version()).is_dir():
         raise BenchError("The plugin is not in the local Maven repository. Run ./try, which builds and installs it.")
     poms = hashlib.sha256(b"".join(pom.read_bytes() for pom in sorted(folder.glob("*/*/*.pom")))).hexdigest()
-    _run_sample(scratch, f"plugin-{poms[:12]}", ["test", _goal(), "-Dmockless.secondsPerClass=3"])
+    _run_sample(scratch, f"plugin-{poms[:12]}", ["test", goal("generate"), "-Dmockless.secondsPerClass=3"])
 
 
 def fetch_surefire(scratch: Path) -> None:
@@ -60,7 +60,7 @@ def generate(run: Run, subject: Subject, targets: list[Target], settings: Settin
     if subject.own_tests:
         options["ignoreExistingTests"] = "true"
     # Maven would take the copy for a change, and compile the library again.
-    command = [*maven.MVN, "--offline", "-Dmaven.main.skip", _goal()]
+    command = [*maven.MVN, "--offline", "-Dmaven.main.skip", goal("generate")]
     command += [f"-Dmockless.{option}={value}" for option, value in options.items()]
     status = process.run(process.offline(command), project, log)
 
@@ -100,8 +100,8 @@ def read_result(target: Target, entry: dict[str, Any], tests: Path) -> ClassResu
     return result
 
 
-def _goal() -> str:
-    return f"dev.mocklesstester:mocklesstester-maven-plugin:{_version()}:generate"
+def goal(name: str) -> str:
+    return f"dev.mocklesstester:mocklesstester-maven-plugin:{_version()}:{name}"
 
 
 def _version() -> str:

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use mockless_agents::check::Checker;
 use mockless_agents::measures::Stop;
-use mockless_agents::{Assignment, Jvm, Outcome, Usage};
+use mockless_agents::model::{Answer, Question, Silence};
+use mockless_agents::{Assignment, Jvm, Model, Outcome, Usage};
 use mockless_emit::Suite;
 use mockless_llm::Client;
 use mockless_model::{BlockKind, ClassName, WrittenTest};
@@ -79,12 +81,13 @@ pub(super) fn take(
         usages: &usages(lab, class)?,
         is_late: &|| lab.is_late(),
     };
-    let outcome = mockless_agents::run(&assignment, &ModelFor { client, class }, &mut tally);
+    let model = Watched { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
+    let outcome = mockless_agents::run(&assignment, &model, &mut tally);
     let kills = tally.close()?;
     let mut outcome = outcome.unwrap_or_default();
     if module.request.options.llm.as_ref().is_some_and(|llm| llm.polish_names) && !lab.is_late() {
         let tests = methods_of(lab, class, &test_class, &kills);
-        mockless_agents::polish_names(&assignment, &ModelFor { client, class }, &tests, &mut outcome);
+        mockless_agents::polish_names(&assignment, &model, &tests, &mut outcome);
     }
     outcome.measures.seconds = start.elapsed().as_secs_f64();
     result.notes.append(&mut outcome.notes);
@@ -95,8 +98,22 @@ pub(super) fn take(
     };
     // A build that is killed later keeps what this class taught.
     lab.save();
-    let awaits_model = matches!(outcome.measures.stopped_because, Stop::Model | Stop::Time);
+    let awaits_model = model.went_unanswered.into_inner() || outcome.measures.stopped_because == Stop::Time;
     Ok(Searched { result, kills, record: Some(Record(outcome)), awaits_model })
+}
+
+/// A class is not finished while a question about it lacks an answer that a later run may get.
+struct Watched<'a, 'c> {
+    model: ModelFor<'a, 'c>,
+    went_unanswered: AtomicBool,
+}
+
+impl Model for Watched<'_, '_> {
+    fn ask(&self, question: &Question) -> Result<Answer, Silence> {
+        let answer = self.model.ask(question);
+        self.went_unanswered.fetch_or(matches!(answer, Err(Silence::Failed(_) | Silence::Ended)), Ordering::Relaxed);
+        answer
+    }
 }
 
 /// The search's tests as they will be written, each with its name in our own form.

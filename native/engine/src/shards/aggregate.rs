@@ -12,8 +12,14 @@ use crate::{EngineError, generate, incremental};
 
 pub(crate) fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
     let request = module.request;
+    let mut generation = Generation::default();
+    let all: Vec<_> = present(request).into_iter().map(|shard| read(module, shard)).collect();
+    // Before anything is refused, so that one shard's failure does not cost the work of the others.
+    for results in all.iter().flatten() {
+        generation.notes.extend(join::state(request, results)?);
+    }
     let shards = expected(request)?;
-    let all = shards.iter().map(|shard| read(module, *shard)).collect::<Result<Vec<_>, _>>()?;
+    let all = all.into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some((odd, _)) = shards.iter().zip(&all).find(|(_, results)| results.plan != all[0].plan) {
         return Err(EngineError::Input(format!(
             "Shards {} and {odd} of {} split different sets of classes. Run all shards on one commit, with the same \
@@ -22,9 +28,7 @@ pub(crate) fn aggregate(module: &Module, events: Events) -> Result<(), EngineErr
         )));
     }
     generate::clear_staged(request)?;
-    let mut generation = Generation::default();
     for results in all {
-        generation.notes.extend(join::state(request, &results)?);
         join::figures(&mut generation, results.generation);
         for finished in results.classes {
             let is_applied = finished.is_in_source_tree(request);
@@ -63,7 +67,7 @@ fn expected(request: &Request) -> Result<Vec<Shard>, EngineError> {
     let Some(first) = missing.first() else { return Ok(all) };
     let (noun, verb) = if missing.len() == 1 { ("Shard", "is") } else { ("Shards", "are") };
     Err(EngineError::Input(format!(
-        "{noun} {} of {module} {verb} missing from {folder}, so nothing was joined. Run what is missing, as with \
+        "{noun} {} of {module} {verb} missing from {folder}, so no test was written. Run what is missing, as with \
          {{option:shard={first}}}, bring its files there, and aggregate again.",
         missing.join(", ")
     )))

@@ -1,5 +1,8 @@
 //! Slices, the hybrid engine, and a model that lets the run down.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use mockless_engine::request::Engine;
 use mockless_llm::scripted::{Response, Server};
 use serde_json::json;
@@ -85,7 +88,7 @@ fn a_complex_method_that_stays_uncovered_is_sliced_and_a_rerun_asks_nothing() {
     assert_eq!(json!([llm["slicedMethods"], llm["stoppedBecause"]]), json!([1, "covered"]));
     assert_eq!(llm["complexMethods"][0]["lines"], json!({ "covered": 9, "total": 9 }));
 
-    let rerun = Run::again(&project, &server);
+    let rerun = Run::again(project.forget_results(), &server);
     assert_eq!((rerun.calls.len(), &rerun.source), (run.calls.len(), &run.source));
 }
 
@@ -146,6 +149,30 @@ fn a_model_that_fails_leaves_the_searchs_tests() {
     run.assert_staged(&["@Test"]);
     assert_eq!(run.class["llm"]["stoppedBecause"], "model");
     assert!(run.generation["notes"].to_string().contains("wrong key"), "{:#}", run.generation);
+}
+
+#[test]
+#[ignore = "slow"]
+fn after_the_server_has_died_the_next_run_pays_only_for_the_replies_that_are_still_missing() {
+    let mut project = project("Tariff", &[("rail/Tariff.java", TARIFF)]);
+    let (model, is_dead) = (slicing_model(), Arc::new(AtomicBool::new(true)));
+    let has_died = is_dead.clone();
+    let server = Server::answering(move |call| match step(call.last_message()) {
+        "slicer" if has_died.load(Ordering::SeqCst) => Response::hang_up(),
+        _ => model(call.last_message()),
+    });
+    support::model::use_model(&mut project.request, Engine::Llm, &server.url());
+    let cut_short = Run::again(&project, &server);
+    cut_short.assert_staged(&["adultsPayInFull"]);
+
+    is_dead.store(false, Ordering::SeqCst);
+    let resumed = Run::again(&project, &server);
+
+    resumed.assert_staged(&["adultsPayInFull", "infantsRideFree"]);
+    assert_eq!(step(resumed.calls[cut_short.calls.len()].last_message()), "slicer");
+    let finished = Run::again(&project, &server);
+    assert_eq!((finished.calls.len(), &finished.source), (resumed.calls.len(), &resumed.source));
+    assert_eq!((&finished.class["stats"]["reused"], &finished.class["llm"]), (&json!(true), &resumed.class["llm"]));
 }
 
 #[test]

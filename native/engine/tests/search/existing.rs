@@ -48,7 +48,11 @@ fn junit_4_parameters_leave_one_boundary_which_earns_one_test() {
     assert_eq!(fee["mutationBefore"]["survivors"][0]["change"], "changed conditional boundary");
     assert_eq!(generated.source("Fee").matches("@Test").count(), 1);
     assert!(generated.source("Fee").contains(".of(10)"), "{}", generated.source("Fee"));
-    assert_eq!(Generated::from(&project).sources, generated.sources, "the stored outcome gave other tests");
+    assert_eq!(
+        Generated::from(project.forget_results()).sources,
+        generated.sources,
+        "the stored outcome gave other tests"
+    );
 }
 
 #[test]
@@ -80,7 +84,7 @@ fn tests_run_again_only_when_content_changes_or_the_entry_is_damaged() {
     );
     let mut project = covered("junit5", FEE, &tests);
     project.request.options.classes = vec!["Fee#<init>".to_owned()];
-    let killed = || Generated::from(&project).classes["Fee"]["mutationBefore"]["killed"].clone();
+    let killed = || Generated::from(project.forget_results()).classes["Fee"]["mutationBefore"]["killed"].clone();
     assert_eq!(killed(), 5);
 
     fs::write(project.dir().join("off"), "").unwrap();
@@ -110,7 +114,7 @@ fn a_mutant_that_loops_is_killed_and_one_that_nothing_can_kill_is_hunted_once() 
     let tests = jupiter("@Test void charges() { assertEquals(4, new Fee().of(2)); assertEquals(6, new Fee().of(5)); }");
     let project = covered("junit5", main, &tests);
 
-    let [first, second] = [(); 2].map(|()| Generated::from(&project).classes["Fee"].clone());
+    let [first, second] = [(); 2].map(|()| Generated::from(project.forget_results()).classes["Fee"].clone());
 
     let survivors = first["mutation"]["survivors"].as_array().unwrap();
     assert_eq!(survivors.iter().map(|it| &it["change"]).collect::<Vec<_>>(), ["changed conditional boundary"]);

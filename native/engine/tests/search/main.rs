@@ -2,6 +2,7 @@
 
 mod existing;
 mod generated;
+mod nightly;
 mod reaching;
 mod reading;
 mod skipping;

@@ -69,6 +69,15 @@ impl Project {
     pub fn dir(&self) -> &Path {
         self.dir.path()
     }
+
+    /// The next run then searches every class again, with only the caches to help it.
+    pub fn forget_results(&self) -> &Project {
+        let results = self.request.options.state_dir.join("classes");
+        if results.exists() {
+            fs::remove_dir_all(results).unwrap();
+        }
+        self
+    }
 }
 
 pub struct ProjectBuilder {

@@ -79,6 +79,10 @@ final class Build {
         return fail();
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     /** The processes of the build that outlive it. They are killed once they have been counted. */
     List<String> survivors() {
         watchUntil(() -> started.stream().noneMatch(Build::isRunning), PATIENCE_WITH_ORPHANS);

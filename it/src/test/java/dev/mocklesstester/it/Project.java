@@ -1,5 +1,6 @@
 package dev.mocklesstester.it;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -44,6 +45,10 @@ final class Project {
         return copy(SAMPLES.resolve(sample), samples.resolve(sample));
     }
 
+    static Project empty(Path folder) throws IOException {
+        return new Project(Files.createDirectories(folder));
+    }
+
     static Project copy(Path from, Path to) throws IOException {
         for (Path file : filesBelow(from)) {
             if (!OUTPUT_FOLDERS.contains(file.getName(0).toString())) {
@@ -68,6 +73,12 @@ final class Project {
     Project withEmptyMount(Path folder, String options) {
         String script = "mount -t tmpfs -o " + options + " none \"$0\" && exec \"$@\"";
         wrapper = List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, folder.toString());
+        return this;
+    }
+
+    /** Runs the builds that follow in a process group of their own, as a terminal does. */
+    Project inOwnGroup() {
+        wrapper = List.of("setsid", "env", "--default-signal=INT");
         return this;
     }
 
@@ -154,6 +165,14 @@ final class Project {
     Build maven(List<String> arguments) throws IOException {
         String mvn = Path.of(System.getProperty("maven.home"), "bin", "mvn").toString();
         return run(List.of(mvn, "--batch-mode", "--no-transfer-progress", REPOSITORY), arguments);
+    }
+
+    /** A script as CI would run it, with the same Maven and repository as the other builds. */
+    Build shell(String script) throws IOException {
+        String maven = Path.of(System.getProperty("maven.home"), "bin") + File.pathSeparator;
+        return run(
+                List.of("bash", "-c", "PATH=$1$PATH MAVEN_OPTS=\"$MAVEN_OPTS $2\" exec bash -euc \"$0\""),
+                List.of(script, maven, REPOSITORY));
     }
 
     private Build run(List<String> tool, List<String> arguments) throws IOException {

@@ -19,12 +19,20 @@ enum Tool {
         return start(project, options).succeed();
     }
 
-    /** A Gradle build that does not declare the plugin gets it from the init script. */
     Build start(Project project, String... options) throws IOException {
+        return start("generate", "mocklessGenerate", project, options);
+    }
+
+    Build aggregate(Project project, String... options) throws IOException {
+        return start("aggregate", "mocklessAggregate", project, options);
+    }
+
+    /** A Gradle build that does not declare the plugin gets it from the init script. */
+    private Build start(String goal, String task, Project project, String... options) throws IOException {
         if (this == MAVEN) {
-            return project.start("generate", options);
+            return project.start(goal, options);
         }
-        List<String> arguments = new ArrayList<>(List.of("mocklessGenerate"));
+        List<String> arguments = new ArrayList<>(List.of(task));
         if (!Files.exists(project.path("settings.gradle.kts"))) {
             arguments.addAll(List.of("--init-script", INIT_SCRIPT.toString()));
         }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.run;
 
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.report.ReportFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,8 +16,9 @@ public final class WorkFolder {
 
     /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
     void clear() {
-        List.of(baseline(), generation(), staged(), verify(), report(), jacocoXml(), jacocoHtml(), modelCalls())
+        List.of(baseline(), generation(), staged(), verify(), report(), modelCalls())
                 .forEach(Disk::delete);
+        ReportFiles.clear(this);
     }
 
     public Path root() {

@@ -36,7 +36,8 @@ public final class Baseline {
     /** Null unless it is that of the build's own run of all tests, and none failed. */
     private String selectionSettings;
 
-    private String cacheEntry = "";
+    /** Its folder in the state folder, if it has one. */
+    private Path cacheEntry;
 
     /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
     public static void measure(Job job, TestRunner runner) {
@@ -60,27 +61,24 @@ public final class Baseline {
         Json.write(job.work().baseline().resolve(RESULTS), baseline);
     }
 
-    /** The next run's baseline is this one's and the files that were just written, so it need not run any test. */
+    /**
+     * The next run's baseline is this one's and the files that were just written, so it need not run any test. Nor
+     * need it verify again what was withheld.
+     */
     public static void carryOver(Job job, List<StagedFile> written, Verdicts verdicts) {
         Baseline baseline = read(job.work());
-        if (written.isEmpty()
-                || baseline.selectionSettings == null
-                || !job.project().testSourceRoots.contains(job.outputDir())) {
-            return;
+        try {
+            if (baseline.cacheEntry != null) {
+                Rejections.remember(job, baseline.cacheEntry, verdicts);
+            }
+            if (!written.isEmpty()
+                    && baseline.selectionSettings != null
+                    && job.project().testSourceRoots.contains(job.outputDir())) {
+                Rejections.remember(job, storeWith(job, baseline, written, verdicts), verdicts);
+            }
+        } catch (MocklessException e) {
+            job.console().warn(e.getMessage() + " The next run measures the existing tests again.");
         }
-        BaselineCache.Entry entry = new BaselineCache.Entry();
-        entry.secondsByClass.putAll(baseline.secondsByClass);
-        List<Path> execs = new ArrayList<>();
-        baseline.exec().ifPresent(execs::add);
-        for (StagedFile file : written) {
-            execs.add(job.work().root().resolve(file.exec));
-            entry.secondsByClass.put(file.testClass, verdicts.secondsOf(file));
-            entry.added.add(file.testClass);
-            file.shared.forEach(fake -> entry.added.add(fake.className()));
-        }
-        entry.exec = merged(execs);
-        // Where the new tests go into a pull request, the next checkout may well be without them.
-        new BaselineCache(job, baseline.selectionSettings).store(entry, baseline.cacheEntry);
     }
 
     /** Empty if the step was skipped, as Gradle does for a project without tests. */
@@ -104,6 +102,10 @@ public final class Baseline {
         return known ? Optional.of(secondsByClass.keySet()) : Optional.empty();
     }
 
+    Optional<Path> cacheEntry() {
+        return Optional.ofNullable(cacheEntry);
+    }
+
     SortedMap<String, Double> secondsByClass() {
         return secondsByClass;
     }
@@ -116,13 +118,13 @@ public final class Baseline {
         if (known.isPresent()) {
             job.console().info("The existing tests and their code are unchanged; reusing their coverage");
             baseline.secondsByClass = known.get().secondsByClass;
-            baseline.cacheEntry = known.get().name;
+            baseline.cacheEntry = known.get().folder;
         } else if (baseline.failing.isEmpty()) {
             // A test may fail for a passing reason, such as a server that is down, so failures are not remembered.
             BaselineCache.Entry entry = new BaselineCache.Entry();
             entry.secondsByClass = baseline.secondsByClass;
             entry.exec = Files.exists(exec) ? Disk.read(exec) : new byte[0];
-            baseline.cacheEntry = cache.store(entry, "");
+            baseline.cacheEntry = cache.store(entry, null);
         }
         baseline.exec = Files.exists(exec) ? exec : null;
         return baseline;
@@ -141,6 +143,22 @@ public final class Baseline {
         baseline.failing.addAll(results.failures.keySet());
         baseline.secondsByClass.putAll(results.seconds);
         return baseline;
+    }
+
+    private static Path storeWith(Job job, Baseline baseline, List<StagedFile> written, Verdicts verdicts) {
+        BaselineCache.Entry entry = new BaselineCache.Entry();
+        entry.secondsByClass.putAll(baseline.secondsByClass);
+        List<Path> execs = new ArrayList<>();
+        baseline.exec().ifPresent(execs::add);
+        for (StagedFile file : written) {
+            execs.add(job.work().root().resolve(file.exec));
+            entry.secondsByClass.put(file.testClass, verdicts.secondsOf(file));
+            entry.added.add(file.testClass);
+            file.shared.forEach(fake -> entry.added.add(fake.className()));
+        }
+        entry.exec = merged(execs);
+        // Where the new tests go into a pull request, the next checkout may well be without them.
+        return new BaselineCache(job, baseline.selectionSettings).store(entry, baseline.cacheEntry);
     }
 
     private static byte[] merged(List<Path> execs) {

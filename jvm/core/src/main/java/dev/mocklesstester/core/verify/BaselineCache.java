@@ -48,25 +48,25 @@ final class BaselineCache {
     }
 
     /**
-     * Replaces all entries but the one named. A failure only costs time later, so it is a warning.
+     * Replaces all entries but {@code keep}, which may be null. A failure only costs time later, so it is a warning.
      *
-     * @return the new entry's name
+     * @return the new entry's folder
      */
-    String store(Entry entry, String keep) {
-        String name = key(entry.added);
+    Path store(Entry entry, Path keep) {
+        Path place = module.resolve(key(entry.added));
         try {
             if (entry.exec.length > 0) {
                 entry.execDigest = Digest.of(entry.exec);
-                Disk.writeAtomically(module.resolve(name).resolve(EXEC), entry.exec);
+                Disk.writeAtomically(place.resolve(EXEC), entry.exec);
             }
-            Json.write(module.resolve(name).resolve(RESULTS), entry);
+            Json.write(place.resolve(RESULTS), entry);
             folders().stream()
-                    .filter(folder -> !folder.endsWith(name) && !folder.endsWith(keep))
+                    .filter(folder -> !folder.equals(place) && !folder.equals(keep))
                     .forEach(Disk::delete);
         } catch (MocklessException e) {
             job.console().warn(e.getMessage() + " The next run measures the existing tests again.");
         }
-        return name;
+        return place;
     }
 
     private List<Path> folders() {
@@ -79,7 +79,7 @@ final class BaselineCache {
     private Optional<Entry> read(Path folder) {
         try {
             Entry entry = Json.read(folder.resolve(RESULTS), Entry.class);
-            entry.name = folder.getFileName().toString();
+            entry.folder = folder;
             entry.exec = Files.exists(folder.resolve(EXEC)) ? Disk.read(folder.resolve(EXEC)) : new byte[0];
             boolean isWhole = entry.execDigest == null || entry.execDigest.equals(Digest.of(entry.exec));
             if (isWhole && entry.secondsByClass != null && entry.added != null) {
@@ -118,7 +118,7 @@ final class BaselineCache {
         SortedSet<String> added = new TreeSet<>();
 
         String execDigest;
-        transient String name;
+        transient Path folder;
         transient byte[] exec = new byte[0];
     }
 }

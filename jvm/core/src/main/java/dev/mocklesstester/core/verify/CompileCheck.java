@@ -26,6 +26,7 @@ public final class CompileCheck {
     /** Ends with the classes of the files that compile, and no others of ours, in {@code verifyClasses}. */
     public static void run(Job job, TestCompiler compiler) {
         CompileCheck check = new CompileCheck(job, compiler);
+        Baseline.read(job.work()).cacheEntry().ifPresent(entry -> Rejections.recall(job, entry, check.verdicts));
         List<StagedFile> files = check.verdicts.candidates(job.work());
         if (!files.isEmpty()) {
             job.console()

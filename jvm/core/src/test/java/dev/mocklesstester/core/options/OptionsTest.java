@@ -50,7 +50,7 @@ class OptionsTest {
                 "workerHeap|512|a size in m or g, at least 64m",
                 "dryRun|yes|true or false",
                 "testSuffix|../X|the end of a Java class name",
-                "experimental.without|usage|any of usages, symbols, protocols, memory, slices, polish",
+                "experimental.without|usage|any of usages, symbols, protocols, memory, slices, polish, contracts",
                 "engine|LLM|one of search, llm, hybrid",
                 "llm.temperature|2.1|a number from 0 to 2",
             })

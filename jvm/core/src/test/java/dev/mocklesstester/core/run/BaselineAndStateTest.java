@@ -9,11 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.verify.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +41,89 @@ class BaselineAndStateTest {
         build.write("classes/app.properties", "changed");
         measure();
         assertEquals(2, build.runs);
+    }
+
+    @Test
+    void theTestsThatARunWritesNeedNotRunForTheNextBaselineUntilTheyAreEdited() {
+        build.stage("A");
+        build.generate();
+        int runs = build.runs;
+        build.addExistingTest("AMocklessTest");
+
+        assertEquals(
+                Set.of("AMocklessTest", "OldTest"),
+                measure().testClasses(build.job()).orElseThrow());
+        assertEquals(runs, build.runs);
+
+        build.write("test/AMocklessTest.java", "// edited");
+        measure();
+        assertEquals(runs + 1, build.runs);
+    }
+
+    @Test
+    void aFileThatTheBuildRejectedIsTriedAgainOnlyWhenSomethingHasChanged() {
+        build.outcome = (name, ours) -> name.equals("AMocklessTest") ? FAIL : PASS;
+        build.stage("A");
+        build.generate();
+        int runs = build.runs;
+
+        build.generate();
+        assertEquals(Map.of("A", "fails-in-build"), build.results());
+        assertEquals(runs, build.runs);
+
+        build.outcome = (name, ours) -> PASS;
+        build.write("pom.xml", "<project/>");
+        build.generate();
+        assertEquals(Map.of("A", "written"), build.results());
+    }
+
+    @Test
+    void aDamagedBaselineIsSetAsideAndMeasuredAgain() {
+        measure();
+        Path folder = build.root.resolve(".mocklesstester/baseline");
+        Path results = folder.resolve(Disk.filesBelow(folder).get(0));
+        build.write(results.toString(), "{\"secondsByCl");
+
+        measure();
+
+        assertEquals(2, build.runs);
+        assertTrue(Files.exists(results.resolveSibling("results.json.damaged")));
+    }
+
+    @Test
+    void aDamagedMarkerIsSetAsideAndShardsMayArriveBeforeTheFolderIsSetUp() throws IOException {
+        Path state = build.write("state/shards/m/1-of-1.shard", "")
+                .resolve("../../..")
+                .normalize();
+        StateFolder.open(state, build.console);
+        build.write("state/classes/m/a.result", "");
+        build.write("state/format", "mockl");
+
+        StateFolder.open(state, build.console);
+
+        assertEquals("mockl", Files.readString(state.resolve("format.damaged")));
+        assertEquals("mocklesstester state 1\n", Files.readString(state.resolve("format")));
+    }
+
+    @Test
+    void aModuleTakesOneRunAtATime() {
+        WorkFolder work = build.job().work();
+
+        ModuleLock.during(work, () -> assertThrows(MocklessException.class, () -> ModuleLock.take(work)));
+
+        ModuleLock.take(work).close();
+    }
+
+    @Test
+    void aShardWritesNoTestAndMustLieWithinItsCount() {
+        build.options.put("shard", "2/2");
+        build.stage("A");
+        build.generate();
+        assertEquals(Map.of("A", "staged"), build.results());
+
+        build.options.put("shard", "3/2");
+        assertTrue(
+                assertThrows(MocklessException.class, build::job).getMessage().contains("from 1 to 2"));
     }
 
     @Test

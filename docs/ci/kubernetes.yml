@@ -1,0 +1,106 @@
+# kubectl create secret generic mocklesstester --from-literal=REPOSITORY=<a git address that may push>
+# kubectl apply -f kubernetes.yml
+#
+# An Indexed Job searches at one o'clock, and a second Job joins its results at four. Both take the last commit before
+# midnight. The volume keeps the state between nights, and lets a pod that was evicted go on where it stopped.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: mocklesstester
+spec:
+  accessModes: [ReadWriteMany]
+  resources:
+    requests: { storage: 5Gi }
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: mocklesstester-shards
+spec:
+  schedule: 0 1 * * *
+  timeZone: Etc/UTC
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      completionMode: Indexed
+      completions: 4
+      parallelism: 4
+      backoffLimitPerIndex: 2
+      activeDeadlineSeconds: 10000
+      template:
+        spec:
+          restartPolicy: Never
+          containers:
+            - name: shard
+              image: maven:3.9-eclipse-temurin-21
+              workingDir: /checkout
+              envFrom:
+                - secretRef: { name: mocklesstester }
+              env:
+                - { name: PLUGIN, value: 'dev.mocklesstester:mocklesstester-maven-plugin:0.1.0' }
+                - { name: VOLUME, value: /volume }
+                # The same as completions.
+                - { name: SHARDS, value: '4' }
+              command: [bash, -euc]
+              args:
+                - |
+                  day=$(date -u +%F)
+                  git clone --quiet "$REPOSITORY" .
+                  git checkout --quiet "$(git rev-list -1 --first-parent --before="${day}T00:00:00Z" HEAD)"
+                  mvn --batch-mode "$PLUGIN:generate" -Dmockless.shard="$((JOB_COMPLETION_INDEX + 1))/$SHARDS" \
+                    -Dmockless.maxMinutes=60 -Dmockless.stateDir="$VOLUME/state" -Dmockless.shardDir="$VOLUME/shards/$day"
+              resources:
+                requests: { cpu: '2', memory: 6Gi }
+                limits: { cpu: '2', memory: 6Gi }
+              volumeMounts:
+                - { name: volume, mountPath: /volume }
+                - { name: checkout, mountPath: /checkout }
+          volumes:
+            - { name: volume, persistentVolumeClaim: { claimName: mocklesstester } }
+            - { name: checkout, emptyDir: {} }
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: mocklesstester-aggregate
+spec:
+  schedule: 0 4 * * *
+  timeZone: Etc/UTC
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 1
+      template:
+        spec:
+          restartPolicy: Never
+          containers:
+            - name: aggregate
+              image: maven:3.9-eclipse-temurin-21
+              workingDir: /checkout
+              envFrom:
+                - secretRef: { name: mocklesstester }
+              env:
+                - { name: PLUGIN, value: 'dev.mocklesstester:mocklesstester-maven-plugin:0.1.0' }
+                - { name: VOLUME, value: /volume }
+              command: [bash, -euc]
+              args:
+                - |
+                  day=$(date -u +%F)
+                  git clone --quiet "$REPOSITORY" .
+                  git checkout --quiet "$(git rev-list -1 --first-parent --before="${day}T00:00:00Z" HEAD)"
+                  mvn --batch-mode "$PLUGIN:aggregate" \
+                    -Dmockless.stateDir="$VOLUME/state" -Dmockless.shardDir="$VOLUME/shards/$day"
+                  cp target/mocklesstester/index.html target/mocklesstester/summary.md "$VOLUME"
+                  find "$VOLUME/shards" -mindepth 1 -maxdepth 1 ! -name "$day" -exec rm -r {} +
+                  git ls-files -z --others --modified --exclude-standard ':(glob)**/src/test/**' | xargs -0 -r git add --
+                  if git diff --cached --quiet; then exit 0; fi
+                  git -c user.name=MocklessTester -c user.email=mocklesstester@example.invalid commit -m 'Add generated tests'
+                  git push --force origin HEAD:refs/heads/mocklesstester
+              resources:
+                requests: { cpu: '2', memory: 4Gi }
+              volumeMounts:
+                - { name: volume, mountPath: /volume }
+                - { name: checkout, mountPath: /checkout }
+          volumes:
+            - { name: volume, persistentVolumeClaim: { claimName: mocklesstester } }
+            - { name: checkout, emptyDir: {} }

@@ -1,0 +1,83 @@
+package dev.mocklesstester.core.verify;
+
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Digest;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.run.Generation;
+import dev.mocklesstester.core.run.Generation.StagedFile;
+import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.run.Skip;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The files that the build has rejected, so that it need not do so each night. They are kept with a cached baseline,
+ * and so are tried again after any change to the code, the tests or the runner's settings.
+ */
+final class Rejections {
+    private static final String FILE = "withheld.json";
+
+    /** The other reasons may pass by themselves. */
+    private static final Set<String> LASTING =
+            Set.of("does-not-compile", "fails-in-build", "not-run-by-build", "breaks-other-test");
+
+    private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
+
+    private final SortedMap<String, Skip> byDigest = new TreeMap<>();
+
+    /** Withholds the staged files that were rejected as these very bytes. */
+    static void recall(Job job, Path baselineEntry, Verdicts verdicts) {
+        Path path = baselineEntry.resolve(FILE);
+        if (!Files.exists(path)) {
+            return;
+        }
+        Rejections known;
+        try {
+            known = Json.read(path, Rejections.class);
+        } catch (MocklessException damaged) {
+            job.console().warn(Disk.setAside(path));
+            return;
+        }
+        for (StagedFile file : verdicts.candidates(job.work())) {
+            Skip why = known.byDigest.get(digest(job, file));
+            if (why != null) {
+                verdicts.withhold(file, why);
+            }
+        }
+    }
+
+    static void remember(Job job, Path baselineEntry, Verdicts verdicts) {
+        Path path = baselineEntry.resolve(FILE);
+        String note = " Nothing has changed since a run found that; to try it again all the same, delete ";
+        Rejections now = new Rejections();
+        for (StagedFile file : Generation.read(job.work()).stagedFiles()) {
+            verdicts.objectionTo(file).filter(why -> LASTING.contains(why.code)).ifPresent(why -> {
+                String nextStep =
+                        why.nextStep.contains(note) ? why.nextStep : why.nextStep + note + job.display(path) + ".";
+                now.byDigest.put(digest(job, file), new Skip(why.code, why.reason, nextStep));
+            });
+        }
+        if (!now.byDigest.isEmpty()) {
+            Json.write(path, now);
+        }
+    }
+
+    private static String digest(Job job, StagedFile file) {
+        Digest digest = new Digest().add(job.project().compilerArgs.toString());
+        file.withShared()
+                .forEach(source ->
+                        digest.add(Digest.of(Disk.read(job.work().staged().resolve(source.path)))));
+        for (Path folder : List.of(job.buildRoot(), job.project().baseDir)) {
+            BUILD_FILES.stream()
+                    .map(folder::resolve)
+                    .filter(Files::isRegularFile)
+                    .forEach(build -> digest.add(Digest.of(Disk.read(build))));
+        }
+        return digest.hex();
+    }
+}
