@@ -29,6 +29,10 @@ pub(crate) fn generate(
 ) -> Result<(), EngineError> {
     let request = module.request;
     clear_staged(request)?;
+    if let Some(revision) = &request.options.since {
+        let changed = selection.targets.len() + selection.passed_over.len();
+        events(Event::Info { message: format!("Classes that changed since {revision}: {changed}") });
+    }
     let all_targets = selection.targets.clone();
     let part = request.options.shard.map(|shard| Part::take(request, &module.index, shard, &mut selection));
     let ledger = Ledger::open(&module, events)?;

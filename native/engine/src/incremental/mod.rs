@@ -30,6 +30,9 @@ pub(crate) use fingerprint::own_code;
 use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use finished::Finished;
 
+/// A search that never got going may only have met a busy machine.
+const TURNS_IF_STARVED: u32 = 3;
+
 /// What a class needs in this run.
 pub(crate) enum Need {
     Search,
@@ -68,7 +71,7 @@ struct Head {
     fingerprint: Fingerprint,
     /// Since the class's own code last changed.
     turns: u32,
-    /// What its turns have been given since anything changed, if `maxMinutes` has cut them all short.
+    /// What its turns have been given since anything changed, if that has not been enough.
     hurried_seconds: Option<f64>,
 }
 
@@ -148,8 +151,9 @@ impl<'a> Ledger<'a> {
                 || existing::is_as_good(seconds, options.seconds_per_class)
                 // A search that has nothing left to find ends well within its time.
                 || searched.result.stats.seconds < time.as_secs_f64() / 2.0;
+            let was_starved = searched.result.skipped.as_ref().is_some_and(|skip| skip.code == "out-of-time");
             head.turns += 1;
-            head.hurried_seconds = (!is_enough).then_some(seconds);
+            head.hurried_seconds = (!is_enough || (was_starved && head.turns < TURNS_IF_STARVED)).then_some(seconds);
         });
     }
 

@@ -107,6 +107,24 @@ fn short_runs_take_the_changed_and_complex_classes_first_and_each_goes_on_from_t
 
 #[test]
 #[ignore = "slow"]
+fn a_turn_that_was_cut_short_goes_on_until_the_class_has_had_its_time() {
+    let method = |n| format!("public int m{n}(String s) {{ return (s + s).hashCode() == {n}4711 ? 1 : 0; }}\n");
+    let source = format!("public class Hard {{\n{}}}", (1..=40).map(method).collect::<String>());
+    let mut project = generated::project(&[("Hard.java", &source)]);
+    let options = &mut project.request.options;
+    // The shortest turn has three seconds.
+    (options.executions_per_class, options.seconds_per_class, options.max_seconds) = (None, 6.0, Some(0.0));
+
+    let project = with_tests(&Generated::from(&project), project);
+    let second = Generated::from(&project);
+    assert_ne!(second.classes["Hard"]["stats"]["corpus"], 0);
+
+    let third = Generated::from(&with_tests(&second, project));
+    assert_eq!(third.classes["Hard"]["skipped"]["code"], "unchanged");
+}
+
+#[test]
+#[ignore = "slow"]
 fn since_selects_the_changed_classes_and_a_small_budget_goes_to_their_changed_lines() {
     let method =
         |n| format!("public int m{n}(int a, String b) {{ return a == {n}071 && b.equals(\"key{n}\") ? 1 : 0; }}\n");
