@@ -26,5 +26,8 @@ pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
 pub use source::marker::generated_among;
+pub use source::restatement::{Restater, Seen};
+pub use source::retitling::{Rewording, retitled};
+pub use source::revision;
 pub use style::{Constant, LineEnding, Repertoire, Style};
 pub use suite::{EmitError, Polish, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -150,7 +150,7 @@ fn bytes(scope: &mut Scope, content: &[u8]) -> Expr {
 }
 
 /// Line ends, quotes and backslashes never become Unicode escapes: javac would read those as the real thing.
-fn spell(units: &[u16], quote: char, repertoire: Repertoire) -> Vec<String> {
+pub fn spell(units: &[u16], quote: char, repertoire: Repertoire) -> Vec<String> {
     let one = |decoded: Result<char, std::char::DecodeUtf16Error>| match decoded {
         Ok('\n') => "\\n".to_owned(),
         Ok('\r') => "\\r".to_owned(),

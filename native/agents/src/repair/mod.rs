@@ -1,5 +1,6 @@
 //! The repairs that need no model. Each makes one edit, after which the test is read anew.
 
+mod adapting;
 mod brackets;
 mod calls;
 mod names;
@@ -14,6 +15,7 @@ use mockless_model::ClassName;
 use crate::check::Checker;
 use crate::check::draft::Draft;
 use crate::check::symbols;
+pub use adapting::{Adaptation, Guesses, Trouble, adapt};
 pub(crate) use brackets::balance_brackets;
 pub use pinning::pin;
 

@@ -125,7 +125,7 @@ impl Body<'_, '_> {
             checks.extend(self.has_message(at, &caught, message).statement(INDENT + 4, width));
         }
         if checks.is_empty() {
-            checks = line(INDENT + 4, "// This is the expected outcome.".to_owned());
+            checks = line(INDENT + 4, crate::source::marker::STOCK_COMMENT.to_owned());
         }
         [
             line(INDENT, "try {".to_owned()),

@@ -34,7 +34,7 @@ pub fn insert(
     conventions: &Conventions,
     ending: LineEnding,
 ) -> (String, Vec<u32>) {
-    let entries: Vec<_> = additions.iter().flat_map(|it| outline::members(&it.text)).map(|it| it.entry).collect();
+    let entries: Vec<_> = additions.iter().flat_map(|it| outline::entries(&it.text)).collect();
     let top = marker.map_or(outline.start, |marker| marker.start.min(outline.start));
     let plain = |(at, text)| Edit { at, text, addition: None };
     let mut edits: Vec<Edit> =

@@ -1,6 +1,7 @@
 //! The comment that says which methods of a file were generated.
 
 use std::fmt;
+use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
@@ -9,6 +10,8 @@ use crate::Repertoire;
 use crate::literal::escape_source;
 
 pub const FORMAT: u32 = 1;
+/// The one comment that the search's tests have.
+pub const STOCK_COMMENT: &str = "// This is the expected outcome.";
 const NAME_DIGITS: usize = 5;
 const CODE_DIGITS: usize = 7;
 
@@ -27,6 +30,7 @@ pub struct Marker {
     /// The byte offset at which further entries go, and what starts a line there.
     end: usize,
     line_start: String,
+    comment_end: usize,
 }
 
 impl Marker {
@@ -38,7 +42,7 @@ impl Marker {
     /// The comment for a hand-written file, with its entries. It stands in the class, before the first test added.
     pub fn for_appending(entries: &[Entry], limit: usize) -> String {
         let head = format!("mocklesstester format {FORMAT}, appended. Edit or delete any test.");
-        let blank = Marker { format: FORMAT, entries: Vec::new(), start: 0, end: 0, line_start: "     *".to_owned() };
+        let blank = Marker { format: FORMAT, entries: Vec::new(), start: 0, end: 0, line_start: "     *".to_owned(), comment_end: 0 };
         format!("    /*\n     * {head}{}\n     */\n", blank.addition(entries, limit).1)
     }
 
@@ -58,8 +62,12 @@ impl Marker {
             let before = source[..run[0].start].rsplit('\n').next().unwrap_or_default();
             let margin = if before.chars().all(|next| matches!(next, ' ' | '\t')) { before } else { "" };
             let line_start = format!("{margin}{}", if is_line_comment(&last) { "//" } else { " *" });
-            Some(Marker { format, entries, start: run[0].start, end: last.start + inside.trim_end().len(), line_start })
+            Some(Marker { format, entries, start: run[0].start, end: last.start + inside.trim_end().len(), line_start, comment_end: last.range().end })
         })
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.comment_end
     }
 
     /// Where to insert what, to record these entries too.
@@ -95,6 +103,14 @@ impl Entry {
             }
         }
         Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) }
+    }
+
+    /// For the words of a member's comments, if it has any. By it `refresh` tells a model's remarks from a person's.
+    pub fn of_comments(name: &str, source: &str) -> Option<Entry> {
+        let all = tokens::all(source);
+        let comments = all.iter().filter(|token| token.kind == Kind::Comment && token.text != STOCK_COMMENT);
+        let text: String = comments.flat_map(|token| token.text.chars()).filter(|next| next.is_alphanumeric()).collect();
+        (!text.is_empty()).then(|| Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) })
     }
 
     pub fn hash_of_name(name: &str) -> u32 {

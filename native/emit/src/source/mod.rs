@@ -1,4 +1,4 @@
-//! Java files as text: reading what one holds, and adding to it without touching a byte of it.
+//! Java files as text: reading what one holds, adding to it without touching a byte of it, and revising what is ours.
 
 pub mod fixtures;
 pub mod imports;
@@ -6,4 +6,7 @@ pub mod insertion;
 pub mod margins;
 pub mod marker;
 pub mod outline;
+pub mod restatement;
+pub mod retitling;
+pub mod revision;
 pub mod tokens;

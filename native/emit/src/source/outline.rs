@@ -68,6 +68,33 @@ impl Outline {
     }
 }
 
+impl Member {
+    /// From its first comment that starts at `from` or later, to the last one on its last line.
+    pub fn extent(&self, source: &str, from: usize) -> Range<usize> {
+        let leading = tokens::all(&source[from..self.start]).first().map(|first| from + first.start);
+        let rest = source[self.end..].split(['\r', '\n']).next().unwrap_or_default();
+        let is_whole = |token: &&Token| token.text.starts_with("//") || (token.kind == Kind::Comment && token.text.ends_with("*/"));
+        let trailing = tokens::all(rest).iter().take_while(is_whole).last().map_or(0, |last| last.range().end);
+        leading.unwrap_or(self.start)..self.end + trailing
+    }
+
+    /// What a marker holds for it, given the text of its extent.
+    pub fn entries(&self, text: &str) -> Vec<Entry> {
+        [self.entry].into_iter().chain(Entry::of_comments(&self.name, text)).collect()
+    }
+}
+
+/// What a marker holds for the members in a piece of a class body.
+pub fn entries(source: &str) -> Vec<Entry> {
+    let mut from = 0;
+    let of = |member: Member| {
+        let extent = member.extent(source, from);
+        from = extent.end;
+        member.entries(&source[extent])
+    };
+    members(source).into_iter().flat_map(of).collect()
+}
+
 /// The name of a file's first class.
 pub fn class_name(source: &str) -> Option<&str> {
     let tokens = tokens::code(source);

@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.artifacts.ModuleVersionIdentifier;
@@ -60,11 +61,32 @@ final class ProjectWiring {
     }
 
     void describeProject(ModelTask task) {
+        task.dependsOn(tests().getOutput(), test().getClasspath());
+        describe(task);
+    }
+
+    /** For a task that has to work while the tests do not compile. */
+    void describeProjectWithoutTestClasses(ModelTask task) {
+        task.dependsOn(tests().getProcessResourcesTaskName());
+        for (String name : List.of(
+                tests().getCompileClasspathConfigurationName(), tests().getRuntimeClasspathConfigurationName())) {
+            task.dependsOn(project.getConfigurations().named(name));
+        }
+        describe(task);
+    }
+
+    /** The same files less the project's test classes, and with no task behind them. */
+    FileCollection withoutTestClasses(FileCollection files) {
+        FileCollection classes = tests().getOutput().getClassesDirs();
+        return project.files((Callable<Object>) () -> files.minus(classes).getFiles());
+    }
+
+    private void describe(ModelTask task) {
         SourceSet main = sourceSets(project).getByName(SourceSet.MAIN_SOURCE_SET_NAME);
         SourceSet tests = tests();
         JavaCompile compile = compileTestJava();
         Test test = test();
-        task.dependsOn(main.getOutput(), tests.getOutput(), test.getClasspath());
+        task.dependsOn(main.getOutput());
         task.getBuildDirectory().set(project.getLayout().getBuildDirectory());
         task.getModuleName()
                 .set(
@@ -99,7 +121,7 @@ final class ProjectWiring {
         task.getRunnerClasspath().from((Callable<Object>) () -> runnerParts(project, libraries(project, tests)));
     }
 
-    void copyCompileSettings(CompileTask task) {
+    <T extends JavaCompile & Step> void copyCompileSettings(T task) {
         JavaCompile from = compileTestJava();
         WorkFolder work = Step.workFolder(task);
         task.setSource(work.verifySources().toFile());

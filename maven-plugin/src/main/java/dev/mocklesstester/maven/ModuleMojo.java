@@ -10,6 +10,7 @@ import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.run.WorkFolder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -55,6 +56,9 @@ abstract class ModuleMojo extends OptionParameters {
         return false;
     }
 
+    /** Follows {@link #run}, and also a module that is skipped. */
+    void leave(MavenSession session, MavenProject module, Supplier<ModuleBuild> build) {}
+
     @Override
     public final void execute() throws MojoFailureException {
         // Only a fork of the project was compiled. This lets later modules take its class folders from the reactor.
@@ -63,14 +67,15 @@ abstract class ModuleMojo extends OptionParameters {
         try {
             Options options = PomOptions.read(session, project, execution);
             MavenConsole console = new MavenConsole(getLog(), session);
+            Supplier<ModuleBuild> builds =
+                    () -> new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
             boolean hasWorked = false;
             if (options.get(Option.SKIP)) {
                 getLog().info(BuildTool.MAVEN.spell("Skipped, as {option:skip} is set"));
             } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
                 getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
             } else {
-                ModuleBuild build =
-                        new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
+                ModuleBuild build = builds.get();
                 ModelReader reader = new ModelReader(build, toolchains, repositories);
                 ProjectModel model = onlyReadsTests() ? reader.readLayout() : reader.read();
                 WorkFolder work = new WorkFolder(Path.of(project.getBuild().getDirectory()));
@@ -82,6 +87,7 @@ abstract class ModuleMojo extends OptionParameters {
                 run(job, build);
                 hasWorked = true;
             }
+            leave(session, project, builds);
             BuildEnd.arrive(session, project, execution, hasWorked, console);
         } catch (MocklessException e) {
             throw new MojoFailureException(BuildTool.MAVEN.spell(e.getMessage()), e.getCause());

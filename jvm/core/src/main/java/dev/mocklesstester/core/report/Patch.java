@@ -25,10 +25,10 @@ public final class Patch {
         this.root = root;
     }
 
-    /** Turns {@code file} into what {@code replacement} holds. Either may be missing. */
+    /** Turns {@code file} into what {@code replacement} holds. Either may be missing, and the second null. */
     public void add(Path file, Path replacement) {
         List<String> before = lines(file);
-        List<String> after = lines(replacement);
+        List<String> after = replacement == null ? List.of() : lines(replacement);
         if (before.equals(after)) {
             return;
         }
@@ -36,7 +36,7 @@ public final class Patch {
                 .append(Files.exists(file) ? name("a/", file) : NO_FILE)
                 .append('\n');
         text.append("+++ ")
-                .append(Files.exists(replacement) ? name("b/", file) : NO_FILE)
+                .append(after.isEmpty() ? NO_FILE : name("b/", file))
                 .append('\n');
         if (before.isEmpty() || after.isEmpty()) {
             text.append("@@ -" + whole(before) + " +" + whole(after) + " @@\n");

@@ -12,7 +12,7 @@ function svg(tag, ...content) {
 }
 
 function fill(element, classes, content) {
-  element.classList.add(...classes.filter(Boolean));
+  classes.filter(Boolean).forEach((name) => element.classList.add(name));
   for (const item of content.flat(Infinity)) {
     if (item === null || item === undefined || item === false) continue;
     if (typeof item !== "object" || item instanceof Node) {

@@ -1,0 +1,98 @@
+package dev.mocklesstester.core.run;
+
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.io.Digest;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.report.RefreshReport;
+import dev.mocklesstester.core.run.Refreshed.Action;
+import dev.mocklesstester.core.run.Refreshed.TestFile;
+import dev.mocklesstester.core.verify.RefreshCheck;
+import dev.mocklesstester.core.verify.TestCompiler;
+import dev.mocklesstester.core.verify.TestRunner;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The steps of {@code refresh}, in their order, for a plugin to call with the {@link ModuleLock} held. They use no stored
+ * state, and leave the last run's report alone.
+ */
+public final class Refresh {
+    private Refresh() {}
+
+    /** Has the engine stage the new files, and offers them to the formatter and the compiler. */
+    public static void stage(Job job) {
+        job.key().ifPresent(job.project().testJvm::withhold);
+        Preflight.checkJdk(job);
+        Disk.delete(Refreshed.folder(job.work()));
+        Disk.delete(job.work().verify());
+        Engine.prepare(job);
+        Engine.run(job, Request.refresh(job));
+        job.save();
+        Refreshed result = Refreshed.read(job.work());
+        RefreshCheck.offer(job, result, result.verifiable());
+    }
+
+    /** Withholds the files that the build's compiler rejects. */
+    public static void compile(Job job, TestCompiler compiler) {
+        Refreshed result = Refreshed.read(job.work());
+        result.verifiable().forEach(file -> adoptFormatting(job, file));
+        RefreshCheck.compile(job, result, compiler);
+        result.save(job.work());
+    }
+
+    /** Withholds the files in which a test that passed under the guard fails under the build's runner. */
+    public static void test(Job job, TestRunner runner) {
+        Refreshed result = Refreshed.read(job.work());
+        RefreshCheck.test(job, result, runner);
+        result.save(job.work());
+    }
+
+    /** Changes the source tree, and reports. */
+    public static void apply(Job job) {
+        Refreshed result = Refreshed.read(job.work());
+        result.verifiable().stream()
+                .filter(file -> !file.isVerified)
+                .forEach(file -> file.withhold("the build skipped a step that checks its new text. Run again without"
+                        + " excluding or disabling any of MocklessTester's tasks."));
+        for (TestFile file : result.files) {
+            if (file.action != Action.KEEP && hasChanged(file)) {
+                file.withhold("it changed during the refresh. Run again; your edits will be kept.");
+            }
+            if (job.options().get(Option.DRY_RUN)) {
+                continue;
+            }
+            if (file.action == Action.WRITE) {
+                Disk.writeAtomically(file.file, Disk.read(file.staged), job.work().root());
+            } else if (file.action == Action.DELETE) {
+                delete(job, file);
+            }
+        }
+        result.save(job.work());
+        RefreshReport.write(job, result);
+    }
+
+    private static boolean hasChanged(TestFile file) {
+        return !Files.exists(file.file) || !Digest.of(Disk.read(file.file)).equals(file.replaces);
+    }
+
+    /** With no test source left, Maven's compiler would leave the old class for Surefire to run. */
+    private static void delete(Job job, TestFile file) {
+        for (Path folder : job.project().testClassDirs) {
+            Disk.delete(folder.resolve(ClassFiles.fileOf(file.testClass)));
+        }
+        Disk.delete(file.file);
+    }
+
+    /** Unless the formatter has changed what a person wrote. */
+    private static void adoptFormatting(Job job, TestFile file) {
+        Path formatted = job.work().verifySources().resolve(file.path());
+        String text = new String(Disk.read(formatted), Charset.forName(job.project().encoding));
+        if (file.handWritten.stream().allMatch(text::contains)) {
+            Disk.copy(formatted, file.staged);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Keeps a test's name true when the method that it calls, or the result that it asserts, has changed.
+
+use std::ops::Range;
+
+use mockless_model::Literal;
+
+use super::restatement::Seen;
+use super::tokens::{self, Kind};
+use crate::names::{values, words};
+
+const RESULT_VERBS: [&str; 4] = ["Returns", "Return", "Throws", "Throw"];
+const BEFORE_A_VALUE: [&str; 4] = ["Returns", "Return", "At", "To"];
+const AFTER_A_RESULT: [&str; 6] = ["When", "After", "For", "On", "With", "Given"];
+
+#[derive(Clone, Debug)]
+pub enum Rewording {
+    Method { old: String, new: String },
+    /// `old` is the value that was asserted, if it was a literal or a constant. `is_main` if the name is about it.
+    Result { old: Option<Seen>, new: Seen, is_main: bool },
+    /// The exception's message, which the name may give as the reason.
+    Message,
+}
+
+/// The new name and source of a test, its display name included. `None` if the name is still true, or the new one taken.
+pub fn retitled(test: &str, name: &str, changes: &[Rewording], is_free: &dyn Fn(&str) -> bool) -> Option<(String, String)> {
+    let reword = |text: &str| changes.iter().fold(text.to_owned(), |text, change| reworded(&text, change));
+    let new = Some(reword(name)).filter(|new| new != name && is_free(new))?;
+    let all = tokens::code(test);
+    let at = (0..all.len()).find(|&at| all[at].text == name && tokens::text_at(&all, at + 1) == "(")?;
+    let mut source = tokens::replace(test, &all, &[at], &new);
+    let titles = all[..at].windows(3).filter(|three| three[0].text == "DisplayName" && three[2].kind == Kind::Quoted);
+    if let Some(title) = titles.map(|three| three[2]).next() {
+        source.replace_range(title.range(), &reword(title.text));
+    }
+    Some((new, source))
+}
+
+fn reworded(text: &str, change: &Rewording) -> String {
+    let all = words::split(text);
+    let find = |wanted: &[String]| (0..all.len()).filter(|&at| !wanted.is_empty() && all[at..].starts_with(wanted)).collect::<Vec<_>>();
+    let clause_end = |from: usize| (from..all.len()).find(|&at| AFTER_A_RESULT.contains(&&*all[at])).unwrap_or(all.len());
+    let replacement = match change {
+        Rewording::Method { old, new } => {
+            let old = words::split(old);
+            find(&old).first().map(|&at| (at..at + old.len(), words::split(new)))
+        }
+        Rewording::Message => find(&["Because".to_owned()]).first().map(|&at| (at..all.len(), Vec::new())),
+        Rewording::Result { old, new, is_main } => {
+            let said = old.as_ref().and_then(value_words).unwrap_or_default();
+            let named = find(&said).into_iter().find(|&at| at > 0 && BEFORE_A_VALUE.contains(&&*all[at - 1]));
+            let value = value_words(new).unwrap_or_else(|| words::split("ExpectedValue"));
+            let verb = all.iter().position(|word| RESULT_VERBS.contains(&&**word)).filter(|_| *is_main);
+            match (named, verb, new) {
+                (Some(at), ..) if !matches!(new, Seen::Thrown { .. }) => Some((at..at + said.len(), value)),
+                (_, Some(at), _) => {
+                    let end = if all[at..].iter().any(|word| word == "Because") { all.len() } else { clause_end(at) };
+                    let is_about_a_part = all.get(end).is_some_and(|word| word == "With") && all[at].starts_with('R');
+                    let verb = |stem: &str| format!("{stem}{}", if all[at].ends_with('s') { "s" } else { "" });
+                    match new {
+                        Seen::Thrown { .. } => Some((at..if is_about_a_part { clause_end(end + 1) } else { end }, vec![verb("Throw")])),
+                        _ if is_about_a_part => None,
+                        Seen::Nothing => Some((at..end, vec![verb("Succeed")])),
+                        _ => Some((at..end, [vec![verb("Return")], value].concat())),
+                    }
+                }
+                _ => None,
+            }
+        }
+    };
+    replacement.map_or(text.to_owned(), |(positions, new)| with_words(text, &all, positions, &new))
+}
+
+fn value_words(seen: &Seen) -> Option<Vec<String>> {
+    match seen {
+        Seen::Value { value: Literal::Class(_), .. } => None,
+        Seen::Value { value, .. } => values::plain(value).map(|it| words::split(&it)),
+        Seen::Constant(_, name) => Some(words::split(name)),
+        Seen::List(items) if items.is_empty() => Some(words::split("EmptyList")),
+        _ => None,
+    }
+}
+
+/// In the case, and with the separator, that the text has at that place.
+fn with_words(text: &str, all: &[String], positions: Range<usize>, new: &[String]) -> String {
+    let lower = text.to_ascii_lowercase();
+    let mut from = 0;
+    let spans: Vec<Range<usize>> = (all.iter())
+        .map(|word| {
+            let start = from + lower[from..].find(&word.to_ascii_lowercase()).unwrap_or(0);
+            from = start + word.len();
+            start..from
+        })
+        .collect();
+    let (start, end) = (spans[positions.start].start, spans[positions.end - 1].end);
+    if new.is_empty() {
+        return [text[..start].trim_end_matches([' ', '_']), &text[end..]].concat();
+    }
+    let is_lower = !text.contains(|next: char| next.is_ascii_uppercase());
+    let separator = [" ", "_"].into_iter().find(|it| text.contains(it) && (is_lower || *it == " "));
+    let written = match separator {
+        Some(separator) => new.join(separator).to_ascii_lowercase(),
+        None if text[start..].starts_with(char::is_lowercase) => words::lower_camel(&new.concat()),
+        None => new.concat(),
+    };
+    [&text[..start], &written, &text[end..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use mockless_model::ClassName;
+
+    use super::*;
+
+    fn check(name: &str, old: Option<i32>, new: Seen, expected: &str) {
+        let change = Rewording::Result { old: old.map(int), new, is_main: true };
+        assert_eq!(reworded(name, &change), expected);
+    }
+
+    fn int(value: i32) -> Seen {
+        Seen::Value { value: Literal::Int(value), is_boxed: false }
+    }
+
+    #[test]
+    fn the_result_changes_and_the_condition_stays_in_every_naming_style() {
+        let thrown = Seen::Thrown { class: ClassName::new("E"), message: None };
+        check("feeReturnsZeroWhenAgeIsZero", Some(0), int(2), "feeReturnsTwoWhenAgeIsZero");
+        check("fee_returns_zero_when_free", Some(0), int(-1), "fee_returns_minus_one_when_free");
+        check("givenZero_whenFee_thenReturnsZero", Some(0), int(2), "givenZero_whenFee_thenReturnsTwo");
+        check("\"add leaves size at one\"", Some(1), int(2), "\"add leaves size at two\"");
+        check("shouldReturnZeroOnFee", Some(0), thrown, "shouldThrowOnFee");
+        check("feeThrowsBecauseAgeIsNegative", None, int(0), "feeReturnsZero");
+        check("totalReturnsMoneyWithCents", Some(7), int(8), "totalReturnsMoneyWithCents");
+    }
+}
