@@ -29,5 +29,6 @@ pub use source::marker::generated_among;
 pub use source::restatement::{Restater, Seen};
 pub use source::retitling::{Rewording, retitled};
 pub use source::revision;
+pub use source::seal::is_unedited_fake;
 pub use style::{Constant, LineEnding, Repertoire, Style};
 pub use suite::{EmitError, Polish, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -33,6 +33,8 @@ pub struct Adaptation {
     pub description: String,
     /// What it is about, if it is one of several guesses at what has changed.
     pub question: Option<String>,
+    /// Whether the question has a further answer.
+    pub has_alternative: bool,
     /// The old and the new name of a method.
     pub renaming: Option<(String, String)>,
 }
@@ -55,7 +57,9 @@ pub fn adapt(checker: &Checker, source: &str, troubles: &[Trouble], guesses: &Gu
             };
             let mut flaws = flaws.iter().filter(|flaw| is_blamed(flaw.node));
             let by_flaw = flaws.find_map(|flaw| for_flaw(checker, draft, flaw, trouble, guesses));
-            by_flaw.or_else(|| retype(draft, &is_blamed).or_else(|| declare_exception(draft, trouble)).map(Adaptation::sure))
+            by_flaw.or_else(|| {
+                retype(draft, &is_blamed).or_else(|| declare_exception(draft, trouble)).map(Adaptation::sure)
+            })
         };
         troubles.iter().map(one).collect()
     });
@@ -66,7 +70,9 @@ fn for_flaw(checker: &Checker, draft: &Draft, flaw: &Flaw, trouble: &Trouble, gu
     let is_method = matches!(flaw.node.kind(), Kind::Call | Kind::MethodRef);
     let (question, mut answers) = match &flaw.fault {
         Fault::Class { .. } | Fault::Package => return names::mend(checker, draft, flaw).map(Adaptation::sure),
-        Fault::Abstract(class) => (class.binary(), Vec::from_iter(objects::make_concrete(draft, flaw).map(Adaptation::sure))),
+        Fault::Abstract(class) => {
+            (class.binary(), Vec::from_iter(objects::make_concrete(draft, flaw).map(Adaptation::sure)))
+        }
         Fault::Missing { .. } if !is_method => return names::mend(checker, draft, flaw).map(Adaptation::sure),
         Fault::Missing { owner, name, .. } | Fault::Hidden { owner, name } if is_method => {
             let mut answers = renamings(draft, flaw.node, owner, *name, guesses.known);
@@ -81,7 +87,8 @@ fn for_flaw(checker: &Checker, draft: &Draft, flaw: &Flaw, trouble: &Trouble, gu
         _ => return None,
     };
     let choice = (guesses.choice)(&question);
-    (choice < answers.len()).then(|| Adaptation { question: Some(question), ..answers.swap_remove(choice) })
+    let has_alternative = choice.saturating_add(1) < answers.len();
+    (choice < answers.len()).then(|| Adaptation { question: Some(question), has_alternative, ..answers.swap_remove(choice) })
 }
 
 /// The methods that could stand in its place: those with a like name, or else the only one.
@@ -91,7 +98,8 @@ fn renamings(draft: &Draft, call: Node, owner: &ClassName, name: Node, known: &B
     let methods = draft.methods_of(owner);
     let fitting = methods.iter().filter(|method| {
         let is_of_object = !draft.methods_named(&ClassName::new("java/lang/Object"), &method.info.name).is_empty();
-        let fits = call.is(Kind::MethodRef) || (method.info.flags.is_static() == is_on_class && draft.accepts(method, &arguments));
+        let fits = call.is(Kind::MethodRef)
+            || (method.info.flags.is_static() == is_on_class && draft.accepts(method, &arguments));
         fits && draft.sees(method) && !is_of_object && !known.contains(&*method.info.name)
     });
     let mut names = Vec::from_iter(BTreeSet::from_iter(fitting.map(|method| &*method.info.name)));
@@ -195,7 +203,8 @@ fn spell_type(draft: &Draft, ty: &Type, imports: &mut Vec<String>) -> Option<Str
         Type::Primitive(primitive) => Some(primitive.keyword().to_owned()),
         Type::Array(element) => Some(spell_type(draft, element, imports)? + "[]"),
         Type::Class(class, arguments) if draft.index.is_accessible(class, &draft.package) => {
-            let inner: Vec<String> = arguments.iter().map(|it| spell_type(draft, it, imports)).collect::<Option<_>>()?;
+            let inner: Vec<String> =
+                arguments.iter().map(|it| spell_type(draft, it, imports)).collect::<Option<_>>()?;
             let name = spell(draft, class, imports);
             let is_complete = draft.index.class(class)?.type_params.len() == inner.len();
             is_complete.then(|| if inner.is_empty() { name } else { format!("{name}<{}>", inner.join(", ")) })
@@ -224,6 +233,7 @@ impl Adaptation {
             imports: edit.imports.iter().map(bare).collect(),
             description: edit.step.description,
             question: None,
+            has_alternative: false,
             renaming: None,
         }
     }

@@ -13,8 +13,6 @@ use crate::source::imports;
 use crate::source::margins::fitted;
 use crate::{Style, file};
 
-const MARK: &str = "/* mocklesstester fake. Edit it freely: later runs use it as they find it. */";
-
 pub struct Class<'a> {
     pub scope: Scope<'a>,
     pub name: &'a ClassName,
@@ -110,12 +108,13 @@ impl<'a> Class<'a> {
         let mut imports = imports::block(self.scope.imports().iter(), self.scope.style.conventions.imports);
         imports.push_str(if imports.is_empty() { "" } else { "\n" });
         let style = self.scope.style;
-        let source = format!(
-            "{}{}{imports}{MARK}\n{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
-            style.header,
-            file::package_line(self.name.package()),
+        let class = format!(
+            "{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
             fitted(&members.join("\n"), &style.conventions)
         );
+        let (package, mark) =
+            (file::package_line(self.name.package()), crate::source::seal::comment(&class, self.name.local()));
+        let source = format!("{}{package}{imports}{mark}\n{class}", style.header);
         Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.repertoire)) }
     }
 

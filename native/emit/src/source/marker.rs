@@ -42,7 +42,14 @@ impl Marker {
     /// The comment for a hand-written file, with its entries. It stands in the class, before the first test added.
     pub fn for_appending(entries: &[Entry], limit: usize) -> String {
         let head = format!("mocklesstester format {FORMAT}, appended. Edit or delete any test.");
-        let blank = Marker { format: FORMAT, entries: Vec::new(), start: 0, end: 0, line_start: "     *".to_owned(), comment_end: 0 };
+        let blank = Marker {
+            format: FORMAT,
+            entries: Vec::new(),
+            start: 0,
+            end: 0,
+            line_start: "     *".to_owned(),
+            comment_end: 0,
+        };
         format!("    /*\n     * {head}{}\n     */\n", blank.addition(entries, limit).1)
     }
 
@@ -62,7 +69,14 @@ impl Marker {
             let before = source[..run[0].start].rsplit('\n').next().unwrap_or_default();
             let margin = if before.chars().all(|next| matches!(next, ' ' | '\t')) { before } else { "" };
             let line_start = format!("{margin}{}", if is_line_comment(&last) { "//" } else { " *" });
-            Some(Marker { format, entries, start: run[0].start, end: last.start + inside.trim_end().len(), line_start, comment_end: last.range().end })
+            Some(Marker {
+                format,
+                entries,
+                start: run[0].start,
+                end: last.start + inside.trim_end().len(),
+                line_start,
+                comment_end: last.range().end,
+            })
         })
     }
 
@@ -109,7 +123,8 @@ impl Entry {
     pub fn of_comments(name: &str, source: &str) -> Option<Entry> {
         let all = tokens::all(source);
         let comments = all.iter().filter(|token| token.kind == Kind::Comment && token.text != STOCK_COMMENT);
-        let text: String = comments.flat_map(|token| token.text.chars()).filter(|next| next.is_alphanumeric()).collect();
+        let text: String =
+            comments.flat_map(|token| token.text.chars()).filter(|next| next.is_alphanumeric()).collect();
         (!text.is_empty()).then(|| Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) })
     }
 

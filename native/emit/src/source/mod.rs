@@ -9,4 +9,5 @@ pub mod outline;
 pub mod restatement;
 pub mod retitling;
 pub mod revision;
+pub mod seal;
 pub mod tokens;

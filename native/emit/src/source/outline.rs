@@ -73,7 +73,9 @@ impl Member {
     pub fn extent(&self, source: &str, from: usize) -> Range<usize> {
         let leading = tokens::all(&source[from..self.start]).first().map(|first| from + first.start);
         let rest = source[self.end..].split(['\r', '\n']).next().unwrap_or_default();
-        let is_whole = |token: &&Token| token.text.starts_with("//") || (token.kind == Kind::Comment && token.text.ends_with("*/"));
+        let is_whole = |token: &&Token| {
+            token.text.starts_with("//") || (token.kind == Kind::Comment && token.text.ends_with("*/"))
+        };
         let trailing = tokens::all(rest).iter().take_while(is_whole).last().map_or(0, |last| last.range().end);
         leading.unwrap_or(self.start)..self.end + trailing
     }

@@ -14,18 +14,27 @@ use crate::{LineEnding, Style, assertions, junit, literal};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Seen {
     /// `is_boxed` if the expression's type is not primitive.
-    Value { value: Literal, is_boxed: bool },
+    Value {
+        value: Literal,
+        is_boxed: bool,
+    },
     /// Of a string that is too long to write out.
     Start(Text),
     Constant(ClassName, String),
     /// With the type of the elements.
     Array(Type, Vec<Literal>),
     List(Vec<Literal>),
-    /// No literal can stand for it.
-    Object { class: ClassName, text: String },
+    /// No literal can stand for it. `text` is its `toString`, or empty if that says nothing.
+    Object {
+        class: ClassName,
+        text: String,
+    },
     /// A void call returned.
     Nothing,
-    Thrown { class: ClassName, message: Option<Text> },
+    Thrown {
+        class: ClassName,
+        message: Option<Text>,
+    },
 }
 
 /// Writes for one file, and collects the imports that this takes.
@@ -68,7 +77,9 @@ impl<'a> Restater<'a> {
                 Literal::String(text) => format!("\"{}\"", self.inside_quotes(text)),
                 _ => literal::write(&mut self.scope, &rounded(value)).flat(),
             }),
-            Seen::Constant(class, name) => self.is_accessible(class).then(|| format!("{}.{name}", self.scope.class(class))),
+            Seen::Constant(class, name) => {
+                self.is_accessible(class).then(|| format!("{}.{name}", self.scope.class(class)))
+            }
             _ => None,
         }
     }
@@ -79,7 +90,9 @@ impl<'a> Restater<'a> {
 
     fn assertion(&mut self, subject: Expr, seen: &Seen) -> Option<Expr> {
         Some(match seen {
-            Seen::Value { value: Literal::Class(Type::Class(class, _)), .. } if !self.is_accessible(class) => return None,
+            Seen::Value { value: Literal::Class(Type::Class(class, _)), .. } if !self.is_accessible(class) => {
+                return None;
+            }
             Seen::Value { value, is_boxed } => self.equals(subject, value, *is_boxed),
             Seen::Start(start) => {
                 let start = Expr::Quoted(literal::spell(start.units(), '"', self.scope.style.repertoire));
@@ -97,9 +110,13 @@ impl<'a> Restater<'a> {
                 self.assert("assertArrayEquals", [array, subject].into_iter().chain(delta).collect())
             }
             Seen::List(values) => self.has_items(subject, values),
+            Seen::Object { text, .. } if !text.is_empty() => {
+                self.equals(subject.invoke("toString", vec![]), &Literal::string(text), true)
+            }
             Seen::Object { class, .. } if self.is_accessible(class) => {
                 let class = self.scope.class(class);
-                if self.library() != AssertionLibrary::Framework || junit::offers(&self.scope, "assertInstanceOf", "(") {
+                if self.library() != AssertionLibrary::Framework || junit::offers(&self.scope, "assertInstanceOf", "(")
+                {
                     self.assert("assertInstanceOf", vec![Expr::Text(class + ".class"), subject])
                 } else {
                     self.assert("assertTrue", vec![Expr::Suffixed(Box::new(subject), format!(" instanceof {class}"))])
@@ -172,7 +189,8 @@ impl<'a> Restater<'a> {
             ]
             .concat();
         }
-        let arguments = vec![Expr::Text(format!("{exception}.class")), Expr::Prefixed("() -> ".into(), Box::new(action))];
+        let arguments =
+            vec![Expr::Text(format!("{exception}.class")), Expr::Prefixed("() -> ".into(), Box::new(action))];
         match message {
             None => self.assert("assertThrows", arguments).statement(INDENT, width),
             Some(text) if is_assertj => {

@@ -9,20 +9,34 @@ use super::tokens::{self, Kind};
 use crate::names::{values, words};
 
 const RESULT_VERBS: [&str; 4] = ["Returns", "Return", "Throws", "Throw"];
+const EFFECT_VERBS: [&str; 9] =
+    ["Leave", "Yield", "Set", "Store", "Keep", "Change", "Increase", "Decrease", "Initialize"];
 const BEFORE_A_VALUE: [&str; 4] = ["Returns", "Return", "At", "To"];
 const AFTER_A_RESULT: [&str; 6] = ["When", "After", "For", "On", "With", "Given"];
 
 #[derive(Clone, Debug)]
 pub enum Rewording {
-    Method { old: String, new: String },
+    Method {
+        old: String,
+        new: String,
+    },
     /// `old` is the value that was asserted, if it was a literal or a constant. `is_main` if the name is about it.
-    Result { old: Option<Seen>, new: Seen, is_main: bool },
+    Result {
+        old: Option<Seen>,
+        new: Seen,
+        is_main: bool,
+    },
     /// The exception's message, which the name may give as the reason.
     Message,
 }
 
 /// The new name and source of a test, its display name included. `None` if the name is still true, or the new one taken.
-pub fn retitled(test: &str, name: &str, changes: &[Rewording], is_free: &dyn Fn(&str) -> bool) -> Option<(String, String)> {
+pub fn retitled(
+    test: &str,
+    name: &str,
+    changes: &[Rewording],
+    is_free: &dyn Fn(&str) -> bool,
+) -> Option<(String, String)> {
     let reword = |text: &str| changes.iter().fold(text.to_owned(), |text, change| reworded(&text, change));
     let new = Some(reword(name)).filter(|new| new != name && is_free(new))?;
     let all = tokens::code(test);
@@ -37,8 +51,11 @@ pub fn retitled(test: &str, name: &str, changes: &[Rewording], is_free: &dyn Fn(
 
 fn reworded(text: &str, change: &Rewording) -> String {
     let all = words::split(text);
-    let find = |wanted: &[String]| (0..all.len()).filter(|&at| !wanted.is_empty() && all[at..].starts_with(wanted)).collect::<Vec<_>>();
-    let clause_end = |from: usize| (from..all.len()).find(|&at| AFTER_A_RESULT.contains(&&*all[at])).unwrap_or(all.len());
+    let find = |wanted: &[String]| {
+        (0..all.len()).filter(|&at| !wanted.is_empty() && all[at..].starts_with(wanted)).collect::<Vec<_>>()
+    };
+    let clause_end =
+        |from: usize| (from..all.len()).find(|&at| AFTER_A_RESULT.contains(&&*all[at])).unwrap_or(all.len());
     let replacement = match change {
         Rewording::Method { old, new } => {
             let old = words::split(old);
@@ -50,6 +67,9 @@ fn reworded(text: &str, change: &Rewording) -> String {
             let named = find(&said).into_iter().find(|&at| at > 0 && BEFORE_A_VALUE.contains(&&*all[at - 1]));
             let value = value_words(new).unwrap_or_else(|| words::split("ExpectedValue"));
             let verb = all.iter().position(|word| RESULT_VERBS.contains(&&**word)).filter(|_| *is_main);
+            let is_effect = |word: &String| word.strip_suffix('s').is_some_and(|stem| EFFECT_VERBS.contains(&stem));
+            let effect = (1..all.len()).find(|&at| is_effect(&all[at])).filter(|_| matches!(new, Seen::Thrown { .. }));
+            let verb = verb.or(effect);
             match (named, verb, new) {
                 (Some(at), ..) if !matches!(new, Seen::Thrown { .. }) => Some((at..at + said.len(), value)),
                 (_, Some(at), _) => {
@@ -57,7 +77,9 @@ fn reworded(text: &str, change: &Rewording) -> String {
                     let is_about_a_part = all.get(end).is_some_and(|word| word == "With") && all[at].starts_with('R');
                     let verb = |stem: &str| format!("{stem}{}", if all[at].ends_with('s') { "s" } else { "" });
                     match new {
-                        Seen::Thrown { .. } => Some((at..if is_about_a_part { clause_end(end + 1) } else { end }, vec![verb("Throw")])),
+                        Seen::Thrown { .. } => {
+                            Some((at..if is_about_a_part { clause_end(end + 1) } else { end }, vec![verb("Throw")]))
+                        }
                         _ if is_about_a_part => None,
                         Seen::Nothing => Some((at..end, vec![verb("Succeed")])),
                         _ => Some((at..end, [vec![verb("Return")], value].concat())),

@@ -7,7 +7,7 @@ use mockless_model::ImportHabits;
 
 use super::insertion::next_line;
 use super::marker::{self, Entry, Marker};
-use super::outline::{Member, Outline};
+use super::outline::{self, Member, Outline};
 use super::{imports, tokens};
 use crate::LineEnding;
 use crate::scope::Import;
@@ -132,6 +132,12 @@ pub fn resealed(source: &str, class: &str, before: &Listing, new_names: &BTreeMa
     [&source[..marker.start], &comment, &source[marker.range().end..]].concat()
 }
 
+/// The words that a marker would hold if every member of the class were generated.
+pub fn hashes(source: &str, class: &str) -> Vec<String> {
+    let body = Outline::read(source, class).map(|it| &source[it.opening_brace + 1..it.closing_brace]);
+    outline::entries(body.unwrap_or_default()).iter().map(Entry::to_string).collect()
+}
+
 /// Every name and keyword in some code.
 pub fn words(code: &str) -> BTreeSet<&str> {
     tokens::code(code).into_iter().filter(|token| token.kind == tokens::Kind::Word).map(|token| token.text).collect()
@@ -140,9 +146,15 @@ pub fn words(code: &str) -> BTreeSet<&str> {
 /// The unqualified names in some code, and the content of its strings, by which a table names its rows' method.
 pub fn mentions(code: &str) -> BTreeSet<&str> {
     let all = tokens::code(code);
-    let is_selected = |at: usize| tokens::text_at(&all, at.wrapping_sub(1)) == "." && tokens::text_at(&all, at.wrapping_sub(2)) != ".";
+    let is_selected = |at: usize| {
+        tokens::text_at(&all, at.wrapping_sub(1)) == "." && tokens::text_at(&all, at.wrapping_sub(2)) != "."
+    };
     let is_own = |at: usize| !is_selected(at) || tokens::text_at(&all, at.wrapping_sub(2)) == "this";
-    (0..all.len()).filter(|&at| all[at].kind == tokens::Kind::Word && is_own(at)).map(|at| all[at].text).chain(providers(&all)).collect()
+    (0..all.len())
+        .filter(|&at| all[at].kind == tokens::Kind::Word && is_own(at))
+        .map(|at| all[at].text)
+        .chain(providers(&all))
+        .collect()
 }
 
 fn providers<'a>(all: &[tokens::Token<'a>]) -> Vec<&'a str> {

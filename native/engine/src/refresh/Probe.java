@@ -39,7 +39,8 @@ final class MocklessProbe {
             return (isPlainArray ? "array " + element.getName() : "list") + items;
         }
         java.lang.String text = java.lang.String.valueOf(value.toString());
-        return "object " + value.getClass().getName() + " " + hex(text.substring(0, java.lang.Math.min(text.length(), 200)));
+        boolean says = text.length() <= LONGEST_TEXT && !text.endsWith("@" + java.lang.Integer.toHexString(value.hashCode()));
+        return "object " + value.getClass().getName() + " " + (says ? hex(text) : "");
     }
 
     static java.lang.String thrown(java.lang.Throwable thrown) {

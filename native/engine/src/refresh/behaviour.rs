@@ -11,12 +11,12 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Literal};
 
 use super::bench::{Bench, Verdict, Verdicts};
+use super::mending;
 use super::probe::{self, Question};
 use super::record::{Change, Remark};
 use super::revision::{Edit, Revision};
 use super::site::{self, Claim, Reading, Site};
 use super::table::Table;
-use super::mending;
 use crate::EngineError;
 use crate::gate::wire::Failure;
 
@@ -30,7 +30,12 @@ const ACCIDENTS: [&str; 6] = [
     "java/lang/NullPointerException",
 ];
 
-pub(super) fn follow(bench: &mut Bench, file: &mut Revision, mut verdicts: Verdicts, style: &Style) -> Result<Vec<Change>, EngineError> {
+pub(super) fn follow(
+    bench: &mut Bench,
+    file: &mut Revision,
+    mut verdicts: Verdicts,
+    style: &Style,
+) -> Result<Vec<Change>, EngineError> {
     let no_guesses = Guesses { choice: &|_| usize::MAX, known: &BTreeSet::new() };
     let (mut changes, mut reached) = (Vec::new(), BTreeMap::new());
     let (start, mut followed) = (file.clone(), BTreeSet::new());
@@ -103,7 +108,8 @@ impl Round<'_> {
     fn hold(&mut self, bench: &mut Bench, tree: &Tree, verdicts: &Verdicts) -> Result<(), EngineError> {
         let class = tree.root().children_of(Kind::ClassDecl).find(|it| it.name() == self.file.class.local());
         let members: Vec<Node> = class.into_iter().flat_map(Node::members).collect();
-        let cases: Vec<Case> = verdicts.iter().filter_map(|(test, verdict)| self.read(&members, test, verdict)).collect();
+        let cases: Vec<Case> =
+            verdicts.iter().filter_map(|(test, verdict)| self.read(&members, test, verdict)).collect();
         let questions = cases.iter().map(|case| Question {
             test: case.method.name(),
             offset: case.site.statement.bytes().start as usize,
@@ -112,7 +118,8 @@ impl Round<'_> {
         let answers = probe::ask(bench, self.file, questions.collect())?;
         for case in &cases {
             let test = case.method.name();
-            let seen = answers.get(test).and_then(|rows| case.rows.iter().map(|&row| rows.get(row)?.as_ref()).collect());
+            let seen =
+                answers.get(test).and_then(|rows| case.rows.iter().map(|&row| rows.get(row)?.as_ref()).collect());
             match (seen, case.method.parameter_names().next()) {
                 (Some::<Vec<&Seen>>(seen), None) => self.update(case, seen[0]),
                 (Some(seen), Some(_)) => self.update_rows(case, &seen),
@@ -124,7 +131,9 @@ impl Round<'_> {
 
     fn read<'t>(&mut self, members: &[Node<'t>], test: &str, verdict: &'t Verdict) -> Option<Case<'t>> {
         let method = members.iter().copied().find(|it| it.is(Kind::Method) && it.name() == test);
-        let own_line = |failure: &Failure| failure.lines.iter().copied().find(|line| method.is_some_and(|it| it.lines().contains(line)));
+        let own_line = |failure: &Failure| {
+            failure.lines.iter().copied().find(|line| method.is_some_and(|it| it.lines().contains(line)))
+        };
         let rows = match verdict {
             Verdict::Failed(rows) => rows,
             Verdict::Misbehaved(how) => return self.ended(test, how.clone()),
@@ -137,7 +146,8 @@ impl Round<'_> {
             self.file.left.push(Remark::new(test, why));
             return None;
         }
-        let reading = method.zip(own_line(failure)).and_then(|(method, line)| site::at(method, line, self.style.framework));
+        let reading =
+            method.zip(own_line(failure)).and_then(|(method, line)| site::at(method, line, self.style.framework));
         let (method, site) = match method.zip(reading) {
             Some((method, Reading::One(site))) => (method, site),
             Some((_, Reading::Several(statement, apart))) if !apart.is_empty() => {
@@ -154,7 +164,9 @@ impl Round<'_> {
             self.doomed.insert(test.to_owned(), None);
             return None;
         }
-        let fails_here = |row: &usize| rows[*row].as_ref().and_then(own_line).is_some_and(|line| site.statement.lines().contains(&line));
+        let fails_here = |row: &usize| {
+            rows[*row].as_ref().and_then(own_line).is_some_and(|line| site.statement.lines().contains(&line))
+        };
         Some(Case { method, rows: (0..rows.len()).filter(fails_here).collect(), site, failure })
     }
 
@@ -188,7 +200,8 @@ impl Round<'_> {
             false => {
                 let is_outcome = matches!(seen, Seen::Thrown { .. }) || matches!(case.site.claim, Claim::Throws { .. });
                 let calls = calls_in(subject);
-                let is_main = is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
+                let is_main =
+                    is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
                 Rewording::Result { old: case.site.claim.value(), new: seen.clone(), is_main }
             }
         };
@@ -199,51 +212,83 @@ impl Round<'_> {
     /// Nothing if no sound test of the new behaviour can be made of this one.
     fn rewrite(&mut self, case: &Case, seen: &Seen) -> Option<Vec<Edit>> {
         let Site { statement, subject, claim } = &case.site;
-        let names = |node: &Node, name: &str| mentions(node.text()).contains(name);
-        let (seen, mut obsolete, mut variable) = (&mut seen.clone(), Vec::new(), None);
-        match (claim, &mut *seen) {
-            (Claim::Throws { class: old, message: checked, variable: name }, seen) => {
-                obsolete.extend(site::later(*statement).filter(|it| statement.is(Kind::LocalDecl) && name.is_some_and(|name| names(it, name))));
+        let (mut seen, mut variable) = (seen.clone(), None);
+        let mut obsolete: Vec<Node> = site::later(*statement).collect();
+        match (claim, &mut seen) {
+            (Claim::Throws { message: checked, variable: name, .. }, seen) => {
                 variable = *name;
-                if let Seen::Thrown { class, message } = seen {
-                    *message = message.take().filter(|_| checked.is_some());
-                    Some(()).filter(|()| class.local() == old || self.is_deliberate(class))?;
+                obsolete.retain(|later| statement.is(Kind::LocalDecl) && name.is_some_and(|name| names(*later, name)));
+                if let (Seen::Thrown { message, .. }, None) = (seen, checked) {
+                    *message = None;
                 }
-                let is_other_check = |it: &Node| it.name().starts_with("assert") && !statement.contains(it.id) && obsolete.iter().all(|gone| !gone.contains(it.id));
-                Some(()).filter(|()| *seen != Seen::Nothing || case.method.subtree().any(|it| is_other_check(&it)))?;
             }
-            (_, Seen::Thrown { class, .. }) => {
-                let title = case.method.name();
-                let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
-                let is_constructor = subject.starts_with("new ") && is_named_for(title, "constructor");
-                let is_last = |act: &str| !site::later(*statement).any(|it| calls_in(it.text()).contains(&act));
-                Some(()).filter(|()| self.is_deliberate(class) && (is_constructor || act.is_some_and(is_last)))?;
-                obsolete.extend(site::later(*statement));
-            }
-            (Claim::Equals(_), Seen::Object { .. }) | (Claim::Relates(_) | Claim::Returns, _) => return None,
-            (Claim::Equals(expected), _) => {
-                let declared = case.method.tree().root().subtree().filter(|it| it.is(Kind::Declarator)).map(Node::name);
-                Some(()).filter(|()| !declared.into_iter().any(|name| names(expected, name)))?;
-            }
-            (Claim::Is(Literal::Boolean(_)), Seen::Object { .. }) => return None,
-            (Claim::Is(_) | Claim::Loosely(_), _) => {}
+            (_, Seen::Thrown { .. }) => {}
+            // It was about the class, and is so again.
+            (Claim::Loosely(_), Seen::Object { text, .. }) => (*text, obsolete) = Default::default(),
+            _ => obsolete.clear(),
         }
-        let variable = variable.or(["thrown", "exception", "failure"].into_iter().find(|it| !names(&case.method, it)))?;
-        let text = self.restater.statements(subject, seen, margin(*statement), variable)?;
-        Some(obsolete.into_iter().map(|it| (range_of(it), String::new())).chain([(range_of(*statement), text)]).collect())
+        if !self.is_sound(case, &seen, &obsolete) {
+            return None;
+        }
+        let variable =
+            variable.or(["thrown", "exception", "failure"].into_iter().find(|it| !names(case.method, it)))?;
+        let text = self.restater.statements(subject, &seen, margin(*statement), variable)?;
+        Some(
+            obsolete
+                .into_iter()
+                .map(|it| (range_of(it), String::new()))
+                .chain([(range_of(*statement), text)])
+                .collect(),
+        )
+    }
+
+    /// Whether the test, with this in place of its claim, would still be one that `generate` might write.
+    fn is_sound(&self, case: &Case, seen: &Seen, obsolete: &[Node]) -> bool {
+        let Site { statement, subject, claim } = &case.site;
+        let (title, is_construction) =
+            (case.method.name(), subject.starts_with("new ") && calls_in(subject).is_empty());
+        let stays = |node: &Node| obsolete.iter().chain([statement]).all(|gone| !gone.contains(node.id));
+        let asserts_more = || case.method.subtree().any(|node| node.name().starts_with("assert") && stays(&node));
+        match (claim, seen) {
+            (Claim::Throws { class: old, .. }, Seen::Thrown { class, .. }) => {
+                class.local() == old || self.is_deliberate(class)
+            }
+            (Claim::Throws { .. }, Seen::Nothing) => asserts_more(),
+            (Claim::Throws { .. }, Seen::Object { text, .. }) if text.is_empty() && is_construction => asserts_more(),
+            (Claim::Throws { .. }, _) => true,
+            // An exception from the set-up is not what the test is about.
+            (_, Seen::Thrown { class, .. }) => {
+                let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
+                let is_last = |act: &str| !obsolete.iter().any(|later| calls_in(later.text()).contains(&act));
+                self.is_deliberate(class)
+                    && (act.is_some_and(is_last) || (is_construction && is_named_for(title, "constructor")))
+            }
+            (Claim::Equals(_) | Claim::Is(Literal::Boolean(_)), Seen::Object { .. })
+            | (Claim::Relates(_) | Claim::Returns, _) => false,
+            // Two results that were equal and are no longer: a literal would hide that.
+            (Claim::Equals(expected), _) => {
+                !case.method.tree().root().subtree().any(|it| it.is(Kind::Declarator) && names(*expected, it.name()))
+            }
+            (Claim::Is(_) | Claim::Loosely(_), _) => true,
+        }
     }
 
     /// A row gets its new value if a column holds just that, and else it goes.
     fn update_rows(&mut self, case: &Case, seen: &[&Seen]) {
         let test = case.method.name();
-        let table = Table::of(case.method).filter(|it| self.file.ours.contains(it.holder) && case.rows.iter().all(|&row| row < it.rows.len()));
+        let table = Table::of(case.method)
+            .filter(|it| self.file.ours.contains(it.holder) && case.rows.iter().all(|&row| row < it.rows.len()));
         let Some(table) = table else {
             let why = format!("A person has edited its rows, and it fails: {}", case.failure.message);
             return self.file.left.push(Remark::new(test, why));
         };
-        let is_used_once = |name: &str| case.method.subtree().filter(|it| it.is(Kind::Name) && it.text() == name).count() == 2;
+        let is_used_once =
+            |name: &str| case.method.subtree().filter(|it| it.is(Kind::Name) && it.text() == name).count() == 2;
         let column = match case.site.claim {
-            Claim::Equals(expected) => case.method.parameter_names().position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
+            Claim::Equals(expected) => case
+                .method
+                .parameter_names()
+                .position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
             _ => None,
         };
         if column.is_none() && case.rows.len() == table.rows.len() && seen.iter().all(|it| *it == seen[0]) {
@@ -279,6 +324,10 @@ fn calls_in(code: &str) -> Vec<&str> {
         pair[1] == "(" && pair[0].starts_with(char::is_lowercase) && (depth == 0 || words[0].starts_with("assert"))
     });
     outermost.map(|pair| pair[0]).collect()
+}
+
+fn names(code: Node, name: &str) -> bool {
+    mentions(code.text()).contains(name)
 }
 
 fn is_named_for(test: &str, method: &str) -> bool {

@@ -37,8 +37,15 @@ pub(super) enum Verdict {
 
 impl<'a> Bench<'a> {
     pub fn new(module: &'a Module<'a>, compiler: &'a Compiler) -> Self {
-        let runner = |place: usize, surroundings| Runner::new(module.request, format!("refresh-{place}"), surroundings, module.cancel);
-        Bench { module, compiler, usual: runner(0, Surroundings::default()), varied: runner(1, Surroundings::varied(0)) }
+        let runner = |place: usize, surroundings| {
+            Runner::new(module.request, format!("refresh-{place}"), surroundings, module.cancel)
+        };
+        Bench {
+            module,
+            compiler,
+            usual: runner(0, Surroundings::default()),
+            varied: runner(1, Surroundings::varied(0)),
+        }
     }
 
     pub fn compile(&self, class: &ClassName, text: &str) -> Result<Unit, EngineError> {
@@ -48,7 +55,9 @@ impl<'a> Bench<'a> {
     /// `None` unless the old text too gives the bytes that it was read from, so that nothing else changes.
     pub fn encode(&self, source: &TestSource, text: &str) -> Result<Option<Vec<u8>>, EngineError> {
         let has_mark = fs::read(&source.path).is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()));
-        let encode = |text: &str| self.compiler.encode(&format!("{}{text}", if has_mark { "\u{feff}" } else { "" }), self.module.cancel);
+        let encode = |text: &str| {
+            self.compiler.encode(&format!("{}{text}", if has_mark { "\u{feff}" } else { "" }), self.module.cancel)
+        };
         let is_faithful = encode(&source.text)?.is_some_and(|bytes| gate::sha256(&bytes) == source.sha256);
         Ok(encode(text)?.filter(|_| is_faithful))
     }
@@ -59,7 +68,8 @@ impl<'a> Bench<'a> {
         while !left.is_empty() {
             let mut run = self.usual.run(&file.class.binary(), classes, &left, Mode::Junit)?;
             // JUnit cannot be given new classes half-way, so what follows a disturbance proves nothing.
-            if let Some(at) = run.outcomes.iter().position(|test| test.blocked.is_some() || test.left_behind.is_some()) {
+            if let Some(at) = run.outcomes.iter().position(|test| test.blocked.is_some() || test.left_behind.is_some())
+            {
                 run.outcomes.truncate(at + 1);
                 run.lost.clear();
             }
@@ -72,7 +82,9 @@ impl<'a> Bench<'a> {
             }
         }
         let is_theirs = |part: &mockless_emit::revision::Part| file.is_fixture(part) && !file.ours.contains(&part.name);
-        if verdicts.values().any(|it| matches!(it, Verdict::Misbehaved(_))) && file.listing().parts.iter().any(is_theirs) {
+        if verdicts.values().any(|it| matches!(it, Verdict::Misbehaved(_)))
+            && file.listing().parts.iter().any(is_theirs)
+        {
             // A person's set-up may well need what the guard forbids.
             for verdict in verdicts.values_mut() {
                 if let Verdict::Misbehaved(how) = verdict {
@@ -84,7 +96,12 @@ impl<'a> Bench<'a> {
     }
 
     /// Those of the tests that do not pass again and again, in another locale, zone, date and folder.
-    pub fn unsteady(&mut self, file: &Revision, classes: &ClassFiles, tests: &[String]) -> Result<Vec<String>, EngineError> {
+    pub fn unsteady(
+        &mut self,
+        file: &Revision,
+        classes: &ClassFiles,
+        tests: &[String],
+    ) -> Result<Vec<String>, EngineError> {
         let methods: Vec<&str> = tests.iter().map(String::as_str).collect();
         let verdicts = judged(self.varied.run(&file.class.binary(), classes, &methods, Mode::Ordered)?);
         Ok(tests.iter().filter(|test| !matches!(verdicts.get(*test), Some(Verdict::Passed))).cloned().collect())
@@ -104,7 +121,9 @@ fn judged(run: Run) -> Verdicts {
         let first = rows.iter().flatten().next().map(|failure| failure.message.clone());
         match first {
             None => Verdict::Passed,
-            Some(message) if NOT_THE_CODE.iter().any(|it| message.starts_with(&format!("java.lang.{it}"))) => Verdict::NotRun(message),
+            Some(message) if NOT_THE_CODE.iter().any(|it| message.starts_with(&format!("java.lang.{it}"))) => {
+                Verdict::NotRun(message)
+            }
             Some(_) => Verdict::Failed(rows),
         }
     };

@@ -27,12 +27,13 @@ pub(super) fn settle(bench: &mut Bench, original: &Revision, style: &Style) -> R
         let Ok((verdicts, file, _)) = &mended else { return Ok(mended) };
         let mut is_open = false;
         for (question, (passed, all)) in scores(file, verdicts) {
+            let has_more = file.repairs.iter().any(|(_, it)| it.question.as_ref() == Some(&question) && it.has_alternative);
             let choice = choices.entry(question.clone()).or_default();
             let known = best.entry(question).or_insert((0, NO_ANSWER));
             if passed > known.0 && 2 * passed >= all {
                 *known = (passed, *choice);
             }
-            if passed < all {
+            if passed < all && has_more {
                 *choice += 1;
                 is_open = true;
             }
@@ -48,7 +49,13 @@ pub(super) fn settle(bench: &mut Bench, original: &Revision, style: &Style) -> R
     attempt(bench, original, &choices, NO_ANSWER, style)
 }
 
-fn attempt(bench: &mut Bench, original: &Revision, choices: &Choices, otherwise: usize, style: &Style) -> Result<Mended, EngineError> {
+fn attempt(
+    bench: &mut Bench,
+    original: &Revision,
+    choices: &Choices,
+    otherwise: usize,
+    style: &Style,
+) -> Result<Mended, EngineError> {
     let known: BTreeSet<String> = revision::words(&original.text).into_iter().map(str::to_owned).collect();
     let guesses = Guesses { choice: &|question| choices.get(question).copied().unwrap_or(otherwise), known: &known };
     let mut file = original.clone();
@@ -64,10 +71,14 @@ fn scores(file: &Revision, verdicts: &Verdicts) -> BTreeMap<String, (usize, usiz
     let mut tests: BTreeMap<String, BTreeSet<&String>> = BTreeMap::new();
     for (member, repair) in &file.repairs {
         if let Some(question) = &repair.question {
-            tests.entry(question.clone()).or_default().extend(verdicts.keys().filter(|test| needs[*test].contains(member)));
+            tests
+                .entry(question.clone())
+                .or_default()
+                .extend(verdicts.keys().filter(|test| needs[*test].contains(member)));
         }
     }
-    let passed = |tests: &BTreeSet<&String>| tests.iter().filter(|test| matches!(verdicts[**test], Verdict::Passed)).count();
+    let passed =
+        |tests: &BTreeSet<&String>| tests.iter().filter(|test| matches!(verdicts[**test], Verdict::Passed)).count();
     // An answer that no test lived to try, as it did not even compile, counts as one that failed.
     tests.into_iter().map(|(question, tests)| (question, (passed(&tests), tests.len().max(1)))).collect()
 }

@@ -16,7 +16,12 @@ use crate::gate::wire::ClassFiles;
 const MOST_REPAIRS_OF_A_MEMBER: usize = 16;
 
 /// The inner error says why the file cannot be made to compile.
-pub(super) fn mend(bench: &Bench, file: &mut Revision, guesses: &Guesses, style: &Style) -> Result<Result<ClassFiles, String>, EngineError> {
+pub(super) fn mend(
+    bench: &Bench,
+    file: &mut Revision,
+    guesses: &Guesses,
+    style: &Style,
+) -> Result<Result<ClassFiles, String>, EngineError> {
     loop {
         let text = file.masked_text();
         let unit = bench.compile(&file.class, &text)?;
@@ -40,10 +45,16 @@ pub(super) fn mend(bench: &Bench, file: &mut Revision, guesses: &Guesses, style:
         let (ours, theirs): (Vec<_>, Vec<_>) =
             unmasked.map(trouble).filter(|it| !it.errors.is_empty()).partition(|it| file.ours.contains(&it.name));
         if ours.is_empty() && theirs.is_empty() {
-            return Ok(Err(format!("line {} does not compile ({}). Mend it, and refresh again", first.line, plain(&first.message))));
+            return Ok(Err(format!(
+                "line {} does not compile ({}). Mend it, and refresh again",
+                first.line,
+                plain(&first.message)
+            )));
         }
         if ours.is_empty() {
-            theirs.iter().for_each(|it| file.mask(&it.name, format!("It is a person's, and does not compile: {}", it.errors[0].1)));
+            theirs.iter().for_each(|it| {
+                file.mask(&it.name, format!("It is a person's, and does not compile: {}", it.errors[0].1))
+            });
         } else if !repair(bench, file, &text, &ours, guesses, style) {
             give_up(file, &text, &listing.parts, &ours, style);
         }
@@ -55,10 +66,18 @@ pub(super) fn plain(message: &str) -> String {
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn repair(bench: &Bench, file: &mut Revision, text: &str, troubles: &[Trouble], guesses: &Guesses, style: &Style) -> bool {
+fn repair(
+    bench: &Bench,
+    file: &mut Revision,
+    text: &str,
+    troubles: &[Trouble],
+    guesses: &Guesses,
+    style: &Style,
+) -> bool {
     let suffix = &bench.module.request.options.test_suffix;
     let target = mockless_model::ClassName::new(file.class.as_str().trim_end_matches(suffix.as_str()));
-    let checker = Checker { knowledge: &bench.module.knowledge, target: &target, symbols: true, protocols: None, memory: None };
+    let checker =
+        Checker { knowledge: &bench.module.knowledge, target: &target, symbols: true, protocols: None, memory: None };
     let (mut edits, mut imports) = (Vec::new(), Vec::new());
     for (trouble, adaptation) in troubles.iter().zip(repair::adapt(&checker, text, troubles, guesses)) {
         let so_far = file.repairs.iter().filter(|(member, _)| *member == trouble.name).count();
@@ -80,14 +99,17 @@ fn repair(bench: &Bench, file: &mut Revision, text: &str, troubles: &[Trouble], 
 
 /// Helpers go before tests, whose errors may be theirs. Whatever used them fails in the next round.
 fn give_up(file: &mut Revision, text: &str, parts: &[Part], troubles: &[Trouble], style: &Style) {
-    let part_of = |trouble: &Trouble| parts.iter().find(|part| part.range == trouble.range).expect("a trouble is a part");
+    let part_of =
+        |trouble: &Trouble| parts.iter().find(|part| part.range == trouble.range).expect("a trouble is a part");
     let is_shared = |trouble: &&Trouble| !part_of(trouble).is_test;
-    let first: Vec<&Trouble> = troubles.iter().filter(|it| is_shared(it) || !troubles.iter().any(|it| is_shared(&it))).collect();
+    let first: Vec<&Trouble> =
+        troubles.iter().filter(|it| is_shared(it) || !troubles.iter().any(|it| is_shared(&it))).collect();
     let needed = file.needed_by_a_person();
     let (mut doomed, mut edits) = (BTreeMap::new(), Vec::new());
     for trouble in first {
         let (part, message) = (part_of(trouble), &trouble.errors[0].1);
-        let missing = message.split("; location").next().filter(|it| it.starts_with("cannot find")).map(revision::words);
+        let missing =
+            message.split("; location").next().filter(|it| it.starts_with("cannot find")).map(revision::words);
         let cause = file.removed.iter().find(|it| missing.as_ref().is_some_and(|words| words.contains(&*it.name)));
         let why = cause.and_then(|it| it.why.clone()).unwrap_or_else(|| message.clone());
         let statement = file.is_fixture(part).then(|| statement_at(text, part, trouble.errors[0].0)).flatten();
@@ -111,7 +133,8 @@ fn give_up(file: &mut Revision, text: &str, parts: &[Part], troubles: &[Trouble]
 /// A fixture loses only the statement, and the object that this was to set up.
 fn statement_at(text: &str, fixture: &Part, line: u32) -> Option<std::ops::Range<usize>> {
     let tree = Tree::parse(text.to_owned()).ok()?;
-    let method = tree.root().subtree().find(|it| it.is(Kind::Method) && it.bytes().end as usize == fixture.range.end)?;
+    let method =
+        tree.root().subtree().find(|it| it.is(Kind::Method) && it.bytes().end as usize == fixture.range.end)?;
     let statement = method.child(Role::Body)?.children().find(|it| it.lines().contains(&line))?.bytes();
     Some(statement.start as usize..statement.end as usize)
 }

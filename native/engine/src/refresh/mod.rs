@@ -3,6 +3,7 @@
 
 mod behaviour;
 mod bench;
+mod fakes;
 mod guesses;
 mod mending;
 mod probe;
@@ -13,18 +14,20 @@ mod sources;
 mod table;
 mod tidying;
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::Style;
 use mockless_emit::revision::Author;
+use mockless_model::ClassName;
 
+use crate::EngineError;
 use crate::events::{Event, Events};
 use crate::gate::wire::Unit;
 use crate::gate::{self, Compiler};
 use crate::house::{self, House};
 use crate::module::Module;
 use crate::request::Request;
-use crate::EngineError;
 use bench::{Bench, Verdict, Verdicts};
 use record::{Action, FileRecord, Remark};
 use revision::Revision;
@@ -32,39 +35,53 @@ use sources::{Sources, TestSource};
 
 pub(crate) fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
     let folder = request.work_dir.join("refresh");
-    let staged = folder.join("staged");
-    let sources = Sources::read(request, folder.join("classes"))?;
+    let mut sources = Sources::read(request, folder.join("classes"))?;
+    let count = sources.selected().len();
     let mut files = Vec::new();
-    if !sources.selected().is_empty() {
-        let request = &sources.request_for(request)?;
-        let compiler = Compiler::new(request);
-        let selected = sources.selected();
-        events(Event::Info { message: format!("Checking the generated tests in {} of the module's files", selected.len()) });
-        let mut units = sources.compile(&selected, &compiler, cancel)?;
-        let module = Module::open(request, cancel)?;
-        let (house, mut bench) = (House::new(request), Bench::new(&module, &compiler));
-        for at in selected {
-            let obstacle = if units.contains_key(&at) { None } else { sources.build_needs_of(at, &compiler, cancel)? };
-            let source = &sources.all[at];
-            let mut record = FileRecord::new(source, sources.needs_of(at));
-            let style = || house::for_appending(&module.index, house.style(&module.index, None), &source.text);
-            match obstacle.map_or_else(|| Revision::of(source), Err) {
-                Ok(revision) => {
-                    let mut file = File { bench: &mut bench, source, style: &style, record: &mut record };
-                    if let Some(bytes) = file.refresh(revision, units.remove(&at), &sources)? {
-                        let path = staged.join(gate::path_of(&source.class));
-                        gate::write(&path, &bytes)?;
-                        record.staged = Some(path);
-                    }
-                }
-                Err(why) => record.leave(why),
-            }
-            files.push(record);
-        }
+    if count + sources.fakes().len() > 0 {
+        events(Event::Info { message: format!("Checking the generated tests in {count} of the module's files") });
+        files = refresh_all(&sources.request_for(request)?, &mut sources, &folder.join("staged"), cancel)?;
     }
     let path = folder.join("result.json");
     let json = serde_json::to_vec_pretty(&record::Record { format_version: 1, files }).map_err(std::io::Error::from);
     gate::write(&path, &json.map_err(EngineError::io("write", &path))?)
+}
+
+fn refresh_all(
+    request: &Request,
+    sources: &mut Sources,
+    staged: &Path,
+    cancel: &AtomicBool,
+) -> Result<Vec<FileRecord>, EngineError> {
+    let compiler = Compiler::new(request);
+    let mut units = sources.compile(&[sources.fakes(), sources.selected()].concat(), &compiler, cancel)?;
+    let module = Module::open(request, cancel)?;
+    let (house, mut bench) = (House::new(request), Bench::new(&module, &compiler));
+    let mut files = Vec::new();
+    let mut finish = |mut record: FileRecord, class: &ClassName, bytes: Option<Vec<u8>>| {
+        record.staged = bytes.is_some().then(|| staged.join(gate::path_of(class)));
+        record.staged.iter().zip(bytes).try_for_each(|(path, bytes)| gate::write(path, &bytes))?;
+        files.push(record);
+        Ok::<(), EngineError>(())
+    };
+    for at in sources.fakes().into_iter().filter(|at| !units.contains_key(at)) {
+        let mut record = FileRecord::new(&sources.all[at], sources.needs_of(at));
+        let bytes = fakes::renew(&bench, sources, at, &house.style(&module.index, None), &mut record)?;
+        finish(record, &sources.all[at].class, bytes)?;
+    }
+    for at in sources.selected() {
+        let (source, unit) = (&sources.all[at], units.remove(&at));
+        let obstacle = if unit.is_some() { None } else { sources.build_needs_of(at, &compiler, cancel)? };
+        let mut record = FileRecord::new(source, sources.needs_of(at));
+        let style = || house::for_appending(&module.index, house.style(&module.index, None), &source.text);
+        let mut file = File { bench: &mut bench, source, style: &style, record: &mut record };
+        let bytes = match obstacle.map_or_else(|| Revision::of(source), Err) {
+            Ok(revision) => file.refresh(revision, unit, sources)?,
+            Err(why) => file.give_up(why),
+        };
+        finish(record, &source.class, bytes)?;
+    }
+    Ok(files)
 }
 
 struct File<'a, 'm> {
@@ -76,10 +93,17 @@ struct File<'a, 'm> {
 
 impl File<'_, '_> {
     /// The file's new bytes, if it is to have any. `unit` is what javac made of it, if that is known to compile.
-    fn refresh(&mut self, original: Revision, unit: Option<Unit>, sources: &Sources) -> Result<Option<Vec<u8>>, EngineError> {
+    fn refresh(
+        &mut self,
+        original: Revision,
+        unit: Option<Unit>,
+        sources: &Sources,
+    ) -> Result<Option<Vec<u8>>, EngineError> {
         self.record.tests = original.tests().len();
         let attempt = match unit {
-            Some(unit) => Ok((self.bench.run(&original, &unit.classes, &original.tests())?, original.clone(), unit.classes)),
+            Some(unit) => {
+                Ok((self.bench.run(&original, &unit.classes, &original.tests())?, original.clone(), unit.classes))
+            }
             None => guesses::settle(self.bench, &original, &(self.style)())?,
         };
         let (verdicts, mut revision, classes) = match attempt {
@@ -134,9 +158,12 @@ impl File<'_, '_> {
         let left = &mut self.record.left;
         left.extend(revision.masked.iter().filter_map(|(member, why)| Some(Remark::new(member, why.as_ref()?))));
         for (test, verdict) in of_edited {
-            left.extend(verdict.failure().map(|it| Remark::new(test, format!("It was edited, and fails: {}", it.message))));
+            left.extend(
+                verdict.failure().map(|it| Remark::new(test, format!("It was edited, and fails: {}", it.message))),
+            );
         }
-        let not_run = verdicts.values().filter_map(|verdict| if let Verdict::NotRun(why) = verdict { Some(why) } else { None });
+        let not_run =
+            verdicts.values().filter_map(|verdict| if let Verdict::NotRun(why) = verdict { Some(why) } else { None });
         if let [why, others @ ..] = &not_run.collect::<Vec<_>>()[..] {
             let why = format!("{} of its tests could not be run: {why}. Run them with the build.", others.len() + 1);
             left.push(Remark { member: None, text: why });

@@ -22,7 +22,11 @@ pub(super) struct Question<'a> {
 }
 
 /// For each test that could be asked, an answer for each row.
-pub(super) fn ask(bench: &mut Bench, file: &Revision, mut questions: Vec<Question>) -> Result<BTreeMap<String, Vec<Option<Seen>>>, EngineError> {
+pub(super) fn ask(
+    bench: &mut Bench,
+    file: &Revision,
+    mut questions: Vec<Question>,
+) -> Result<BTreeMap<String, Vec<Option<Seen>>>, EngineError> {
     questions.sort_by_key(|question| question.offset);
     // Only javac knows which calls are void.
     let mut void = BTreeSet::new();
@@ -38,7 +42,8 @@ pub(super) fn ask(bench: &mut Bench, file: &Revision, mut questions: Vec<Questio
             return Ok(answers.collect());
         }
         let lines = Lines::of(&text);
-        let mut is_refused = ranges.iter().map(|range| unit.errors.iter().any(|error| lines.touches(range, error.line)));
+        let mut is_refused =
+            ranges.iter().map(|range| unit.errors.iter().any(|error| lines.touches(range, error.line)));
         if !is_refused.clone().any(|refused| refused) {
             break;
         }
@@ -125,7 +130,10 @@ pub(super) fn shown(seen: &Seen) -> String {
         Seen::Value { value, .. } => literal(value),
         Seen::Start(start) => format!("{}...", string(start)),
         Seen::Constant(class, name) => format!("{}.{name}", class.local().replace('$', ".")),
-        Seen::Array(_, items) | Seen::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+        Seen::Array(_, items) | Seen::List(items) => {
+            format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", "))
+        }
+        Seen::Object { class, text } if text.is_empty() => format!("a {}", class.local()),
         Seen::Object { class, text } => format!("{text} (a {})", class.local()),
         Seen::Nothing => "no exception".to_owned(),
         Seen::Thrown { class, message: None } => format!("throws {}", class.local()),

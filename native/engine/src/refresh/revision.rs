@@ -74,7 +74,10 @@ impl Revision {
 
     fn tests_where(&self, is_wanted: impl Fn(&Part) -> bool) -> Vec<String> {
         let parts = self.listing().parts.into_iter();
-        parts.filter(|it| it.is_test && !self.masked.contains_key(&it.name) && is_wanted(it)).map(|it| it.name).collect()
+        parts
+            .filter(|it| it.is_test && !self.masked.contains_key(&it.name) && is_wanted(it))
+            .map(|it| it.name)
+            .collect()
     }
 
     /// Every other byte is where it is in the text.
@@ -84,8 +87,10 @@ impl Revision {
             return text;
         }
         let Listing { parts, imports, .. } = self.listing();
-        let imports = imports.into_iter().filter(|(import, _)| self.broken_imports.contains(import)).map(|(_, range)| range);
-        for range in parts.into_iter().filter(|it| self.masked.contains_key(&it.name)).map(|it| it.range).chain(imports) {
+        let imports =
+            imports.into_iter().filter(|(import, _)| self.broken_imports.contains(import)).map(|(_, range)| range);
+        for range in parts.into_iter().filter(|it| self.masked.contains_key(&it.name)).map(|it| it.range).chain(imports)
+        {
             let blanks = self.text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
             text.replace_range(range, &blanks.collect::<String>());
         }
@@ -160,7 +165,11 @@ impl Revision {
     }
 
     pub fn remove(&mut self, members: &BTreeMap<String, Option<String>>) {
-        let doomed = self.listing().parts.into_iter().filter(|it| members.contains_key(&it.name) && self.ours.contains(&it.name));
+        let doomed = self
+            .listing()
+            .parts
+            .into_iter()
+            .filter(|it| members.contains_key(&it.name) && self.ours.contains(&it.name));
         let doomed: Vec<Part> = doomed.collect();
         doomed.iter().rev().for_each(|part| self.text = revision::without(&self.text, part.extent.clone()));
         let removed = |part: Part| Removed { why: members[&part.name].clone(), name: part.name, is_test: part.is_test };

@@ -28,15 +28,22 @@ pub(super) enum Claim<'t> {
     Loosely(String),
     /// Something that no other value can take the place of, in words.
     Relates(String),
-    Throws { class: String, message: Option<Node<'t>>, variable: Option<&'t str> },
+    Throws {
+        class: String,
+        message: Option<Node<'t>>,
+        variable: Option<&'t str>,
+    },
     /// It is no assertion.
     Returns,
 }
 
 pub(super) fn at(method: Node<'_>, line: u32, framework: Framework) -> Option<Reading<'_>> {
     let stands_in_a_block = |node: &Node| node.parent().is_some_and(|it| it.is(Kind::Block));
-    let is_in_a_lambda = |node: &Node| node.ancestors().take_while(|it| *it != method).any(|it| matches!(it.kind(), Kind::Lambda | Kind::ClassBody));
-    let statements = method.subtree().filter(|it| it.kind().is_statement() && stands_in_a_block(it) && !is_in_a_lambda(it));
+    let is_in_a_lambda = |node: &Node| {
+        node.ancestors().take_while(|it| *it != method).any(|it| matches!(it.kind(), Kind::Lambda | Kind::ClassBody))
+    };
+    let statements =
+        method.subtree().filter(|it| it.kind().is_statement() && stands_in_a_block(it) && !is_in_a_lambda(it));
     let statement = statements.filter(|it| it.lines().contains(&line)).last()?;
     if statement.ancestors().any(|outer| outer.kind().is_loop()) {
         return None;
@@ -45,9 +52,13 @@ pub(super) fn at(method: Node<'_>, line: u32, framework: Framework) -> Option<Re
         return Some(Reading::One(site));
     }
     let declarator = statement.child_of(Kind::Declarator).filter(|_| statement.is(Kind::LocalDecl));
-    let expression = declarator.map_or_else(|| statement.first().filter(|_| statement.is(Kind::ExprStmt)), |it| it.child(Role::Value))?;
-    let links: Vec<Node> = std::iter::successors(Some(expression), |call| call.child(Role::Object).filter(|it| it.is(Kind::Call))).collect();
-    let (head, links) = links.split_last().map(|(head, links)| (*head, links.iter().rev().copied().collect::<Vec<_>>()))?;
+    let expression = declarator
+        .map_or_else(|| statement.first().filter(|_| statement.is(Kind::ExprStmt)), |it| it.child(Role::Value))?;
+    let links: Vec<Node> =
+        std::iter::successors(Some(expression), |call| call.child(Role::Object).filter(|it| it.is(Kind::Call)))
+            .collect();
+    let (head, links) =
+        links.split_last().map(|(head, links)| (*head, links.iter().rev().copied().collect::<Vec<_>>()))?;
     let arguments: Vec<Node> = head.arguments().collect();
     let (subject, claim) = match (head.name(), &arguments[..]) {
         _ if !head.is(Kind::Call) => (expression.text().to_owned(), Claim::Returns),
@@ -62,7 +73,9 @@ pub(super) fn at(method: Node<'_>, line: u32, framework: Framework) -> Option<Re
             (action(*arguments.get(at + 1)?)?, Claim::Throws { class: class_in(arguments[at]), message, variable })
         }
         ("assertThatThrownBy", [code]) => {
-            let argument = |start: &str| links.iter().find(|link| link.name().starts_with(start)).and_then(|link| link.arguments().next());
+            let argument = |start: &str| {
+                links.iter().find(|link| link.name().starts_with(start)).and_then(|link| link.arguments().next())
+            };
             let class = argument("is").map_or("an exception".to_owned(), class_in);
             (action(*code)?, Claim::Throws { class, message: argument("hasMessage"), variable: None })
         }
@@ -90,7 +103,9 @@ pub(super) fn later(statement: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// JUnit 4 has a message first, and the others last. TestNG has the expected value second.
 fn plain<'t>(name: &str, arguments: &[Node<'t>], framework: Framework) -> Option<(String, Claim<'t>)> {
     let operands = if ["assertTrue", "assertFalse", "assertNull", "assertNotNull"].contains(&name) { 1 } else { 2 };
-    let has_message_first = framework == Framework::Junit4 && arguments.len() > operands && matches!(arguments[0].literal(), Some(Literal::String(_)));
+    let has_message_first = framework == Framework::Junit4
+        && arguments.len() > operands
+        && matches!(arguments[0].literal(), Some(Literal::String(_)));
     let arguments = arguments.get(usize::from(has_message_first)..)?.get(..operands)?;
     let (expected, actual) = (arguments[0], arguments[operands - 1]);
     let (expected, actual) = if framework == Framework::TestNg { (actual, expected) } else { (expected, actual) };
@@ -99,7 +114,11 @@ fn plain<'t>(name: &str, arguments: &[Node<'t>], framework: Framework) -> Option
             let class = actual.children().last()?.text();
             return Some((actual.first()?.text().to_owned(), Claim::Loosely(format!("a {class}"))));
         }
-        "assertTrue" if actual.is(Kind::Call) && actual.name() == "startsWith" && actual.arguments().all(|it| it.literal().is_some()) => {
+        "assertTrue"
+            if actual.is(Kind::Call)
+                && actual.name() == "startsWith"
+                && actual.arguments().all(|it| it.literal().is_some()) =>
+        {
             let start = actual.arguments().next()?.one_line();
             return Some((actual.child(Role::Object)?.text().to_owned(), Claim::Loosely(format!("{start}..."))));
         }
@@ -151,8 +170,16 @@ fn try_and_catch(statement: Node<'_>) -> Option<Site<'_>> {
     let clause = whole.child_of(Kind::Catch).filter(|_| fail.first().is_some_and(|call| call.name() == "fail"))?;
     let caught = clause.child_of(Kind::CatchParam)?;
     let message = message_check(clause.child(Role::Body)?.children(), caught.name());
-    let claim = Claim::Throws { class: caught.child_of(Kind::CatchType)?.text().to_owned(), message, variable: Some(caught.name()) };
-    Some(Site { statement: whole, subject: action.first().filter(|_| action.is(Kind::ExprStmt))?.text().to_owned(), claim })
+    let claim = Claim::Throws {
+        class: caught.child_of(Kind::CatchType)?.text().to_owned(),
+        message,
+        variable: Some(caught.name()),
+    };
+    Some(Site {
+        statement: whole,
+        subject: action.first().filter(|_| action.is(Kind::ExprStmt))?.text().to_owned(),
+        claim,
+    })
 }
 
 fn message_check<'t>(mut statements: impl Iterator<Item = Node<'t>>, variable: &str) -> Option<Node<'t>> {
@@ -183,7 +210,9 @@ impl Claim<'_> {
             Claim::Equals(value) => written(*value),
             Claim::Is(value) => super::probe::shown(&Seen::Value { value: value.clone(), is_boxed: false }),
             Claim::Loosely(words) | Claim::Relates(words) => words.clone(),
-            Claim::Throws { class, message: Some(text), .. } if text.literal().is_some() => format!("throws {class}: {}", written(*text)),
+            Claim::Throws { class, message: Some(text), .. } if text.literal().is_some() => {
+                format!("throws {class}: {}", written(*text))
+            }
             Claim::Throws { class, .. } => format!("throws {class}"),
             Claim::Returns => "no exception".to_owned(),
         }
@@ -194,7 +223,10 @@ impl Claim<'_> {
         match self {
             Claim::Is(value) => Some(Seen::Value { value: value.clone(), is_boxed: false }),
             Claim::Equals(value) => value.literal().map(|value| Seen::Value { value, is_boxed: false }).or_else(|| {
-                Some(Seen::Constant(ClassName::new(value.child(Role::Object)?.text()), value.child(Role::Field)?.text().to_owned()))
+                Some(Seen::Constant(
+                    ClassName::new(value.child(Role::Object)?.text()),
+                    value.child(Role::Field)?.text().to_owned(),
+                ))
             }),
             _ => None,
         }

@@ -32,6 +32,8 @@ pub(super) struct TestSource {
 pub(super) struct Sources {
     pub all: Vec<TestSource>,
     classes: PathBuf,
+    /// No selector narrows the run.
+    is_whole: bool,
 }
 
 impl Sources {
@@ -48,7 +50,7 @@ impl Sources {
             all.push(TestSource { path, class, text, sha256: gate::sha256(&bytes), is_selected, names: Vec::new() });
         }
         link(&mut all);
-        Ok(Sources { all, classes })
+        Ok(Sources { all, classes, is_whole: request.options.classes.is_empty() && request.options.exclude.is_empty() })
     }
 
     /// The files to refresh, each after those that it needs.
@@ -56,6 +58,22 @@ impl Sources {
         let mut selected: Vec<usize> = (0..self.all.len()).filter(|&at| self.all[at].is_selected).collect();
         selected.sort_by_cached_key(|&at| self.reach(&[at]).len());
         selected
+    }
+
+    /// Those that nobody has edited.
+    pub fn fakes(&self) -> Vec<usize> {
+        let is_fake = |source: &TestSource| mockless_emit::is_unedited_fake(&source.text, source.class.local());
+        let needed = self.reach(&self.selected());
+        (0..self.all.len()).filter(|at| (self.is_whole || needed.contains(at)) && is_fake(&self.all[*at])).collect()
+    }
+
+    pub fn hand_written_user_of(&self, at: usize) -> Option<&ClassName> {
+        self.all.iter().find(|it| it.names.contains(&at) && !it.text.contains("mocklesstester f")).map(|it| &it.class)
+    }
+
+    /// For a file that is to be deleted.
+    pub fn forget(&mut self, at: usize) {
+        self.all.iter_mut().for_each(|source| source.names.retain(|&other| other != at));
     }
 
     pub fn needs_of(&self, at: usize) -> Vec<&TestSource> {
@@ -84,7 +102,12 @@ impl Sources {
     }
 
     /// Compiles these files with all that they need, and gives the units of those that compiled.
-    pub fn compile(&self, files: &[usize], compiler: &Compiler, cancel: &AtomicBool) -> Result<BTreeMap<usize, Unit>, EngineError> {
+    pub fn compile(
+        &self,
+        files: &[usize],
+        compiler: &Compiler,
+        cancel: &AtomicBool,
+    ) -> Result<BTreeMap<usize, Unit>, EngineError> {
         let mut units = BTreeMap::new();
         for some in files.chunks(FILES_PER_COMPILATION) {
             let batch = self.unbuilt(some);
@@ -96,17 +119,28 @@ impl Sources {
     }
 
     /// Why a file cannot be judged, if something that it needs does not compile.
-    pub fn build_needs_of(&self, at: usize, compiler: &Compiler, cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
+    pub fn build_needs_of(
+        &self,
+        at: usize,
+        compiler: &Compiler,
+        cancel: &AtomicBool,
+    ) -> Result<Option<String>, EngineError> {
         let mut batch = self.unbuilt(&[at]);
         batch.retain(|&other| other != at);
         let units = self.build(&batch, compiler, cancel)?;
         let mut failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
         let first = failed.by_ref().min_by_key(|(other, _)| self.reach(&[*other]).len());
-        let broken = first.map(|(other, error)| (other, format!("line {}: {}", error.line, super::mending::plain(&error.message))));
-        let unprocessed = self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
-        let unprocessed = unprocessed.map(|other| (other, "it takes Lombok, and the build has left no class of it".to_owned()));
+        let broken = first
+            .map(|(other, error)| (other, format!("line {}: {}", error.line, super::mending::plain(&error.message))));
+        let unprocessed =
+            self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
+        let unprocessed =
+            unprocessed.map(|other| (other, "it takes Lombok, and the build has left no class of it".to_owned()));
         Ok(unprocessed.or(broken).map(|(other, why)| {
-            format!("it needs {}.java, which does not compile ({why}). Mend that, and refresh again", self.all[other].class.local())
+            format!(
+                "it needs {}.java, which does not compile ({why}). Mend that, and refresh again",
+                self.all[other].class.local()
+            )
         }))
     }
 
@@ -200,7 +234,12 @@ fn link(all: &mut [TestSource]) {
             package == source.class.package() || is_spelt(word) || is_spelt("*")
         };
         let named = mockless_emit::revision::words(&source.text).into_iter().flat_map(|word| {
-            declared.get(word).into_iter().flatten().copied().filter(move |&other| other != at && is_in_view(word, other))
+            declared
+                .get(word)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(move |&other| other != at && is_in_view(word, other))
         });
         all[at].names = named.collect();
     }
@@ -216,7 +255,8 @@ fn selection(request: &Request) -> Result<impl Fn(&ClassName) -> bool, EngineErr
         })
     };
     let wanted: Vec<GlobMatcher> = options.classes.iter().map(glob).collect::<Result<_, _>>()?;
-    let unwanted: Vec<GlobMatcher> = options.exclude.iter().filter(|it| !it.contains('#')).map(glob).collect::<Result<_, _>>()?;
+    let unwanted: Vec<GlobMatcher> =
+        options.exclude.iter().filter(|it| !it.contains('#')).map(glob).collect::<Result<_, _>>()?;
     Ok(move |class: &ClassName| {
         let (binary, local) = (class.binary(), class.local());
         let mut suffixes = [&*options.test_suffix, "MocklessTest", "Test", "Tests", "TestCase"].into_iter();

@@ -17,11 +17,14 @@ pub(super) struct Table<'t> {
 
 impl<'t> Table<'t> {
     pub fn of(test: Node<'t>) -> Option<Table<'t>> {
-        let (name, annotation) = test.annotations().find(|(name, it)| name.ends_with("Source") || it.text().contains("dataProvider"))?;
+        let (name, annotation) =
+            test.annotations().find(|(name, it)| name.ends_with("Source") || it.text().contains("dataProvider"))?;
         let mut strings = annotation.subtree().filter(|it| it.is(Kind::Str));
         let (rows, holder): (Vec<Node>, Node) = match name {
             "CsvSource" => (strings.collect(), test),
-            "ValueSource" => (annotation.subtree().find(|it| it.is(Kind::Pair))?.children().last()?.children().collect(), test),
+            "ValueSource" => {
+                (annotation.subtree().find(|it| it.is(Kind::Pair))?.children().last()?.children().collect(), test)
+            }
             _ => {
                 let wanted = strings.next()?.text().trim_matches('"');
                 let provider = test.parent()?.children().find(|it| it.is(Kind::Method) && it.name() == wanted)?;
@@ -58,7 +61,10 @@ impl<'t> Table<'t> {
         let text = |at: usize| changed.get(&at).cloned().unwrap_or_else(|| Some(self.rows[at].text().to_owned()));
         let kept: Vec<String> = (0..self.rows.len()).filter_map(text).collect();
         let (first, last) = (self.rows[0], self.rows[self.rows.len() - 1]);
-        let between = self.rows.get(1).map_or("", |second| &first.tree().text()[first.bytes().end as usize..second.bytes().start as usize]);
+        let between = self
+            .rows
+            .get(1)
+            .map_or("", |second| &first.tree().text()[first.bytes().end as usize..second.bytes().start as usize]);
         (!kept.is_empty()).then(|| (first.bytes().start as usize..last.bytes().end as usize, kept.join(between)))
     }
 }
@@ -94,5 +100,6 @@ fn csv(seen: &Seen) -> Option<String> {
         _ => return None,
     };
     let is_bare = !text.is_empty() && text.trim() == text && !text.contains([',', '#', '"', '\'']);
-    (!text.contains(char::is_control)).then(|| if is_bare { text.clone() } else { format!("'{}'", text.replace('\'', "''")) })
+    (!text.contains(char::is_control))
+        .then(|| if is_bare { text.clone() } else { format!("'{}'", text.replace('\'', "''")) })
 }

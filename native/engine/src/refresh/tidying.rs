@@ -30,7 +30,8 @@ fn remove_unused(file: &mut Revision, original: &Revision) -> bool {
     let has_tests = file.listing().parts.iter().any(|part| part.is_test);
     let is_unused = |name: &String| !now.contains(name) && (before.contains(name) || !has_tests);
     let parts = file.listing().parts.into_iter().filter(|part| file.ours.contains(&part.name));
-    let unused: BTreeMap<_, _> = parts.filter(|it| is_unused(&it.name) || is_empty_fixture(it)).map(|it| (it.name, None)).collect();
+    let unused: BTreeMap<_, _> =
+        parts.filter(|it| is_unused(&it.name) || is_empty_fixture(it)).map(|it| (it.name, None)).collect();
     file.remove(&unused);
     !unused.is_empty()
 }
@@ -42,7 +43,9 @@ fn rename_tests(file: &mut Revision, style: &Style) -> BTreeMap<String, String> 
     let (mut new_names, mut edits) = (BTreeMap::new(), Vec::new());
     for part in file.listing().parts.into_iter().filter(|part| part.is_test && !needed.contains(&part.name)) {
         let Some(changes) = file.rewordings.get(&part.name) else { continue };
-        if let Some((name, text)) = retitled(&file.text[part.range.clone()], &part.name, changes, &|it| !taken.contains(it)) {
+        if let Some((name, text)) =
+            retitled(&file.text[part.range.clone()], &part.name, changes, &|it| !taken.contains(it))
+        {
             taken.insert(name.clone());
             file.ours.insert(name.clone());
             if let Some(why) = file.masked.remove(&part.name) {
@@ -60,15 +63,24 @@ fn rename_tests(file: &mut Revision, style: &Style) -> BTreeMap<String, String> 
 fn fit_imports(file: &mut Revision, original: &Revision, before: &Listing, style: &Style) {
     let words_below = |text: &str, listing: &Listing| {
         let end = listing.imports.last().map_or(0, |(_, range)| range.end);
-        revision::mentions(&text[end..]).into_iter().chain(javadoc_words(&text[end..])).map(str::to_owned).collect::<BTreeSet<_>>()
+        revision::mentions(&text[end..])
+            .into_iter()
+            .chain(javadoc_words(&text[end..]))
+            .map(str::to_owned)
+            .collect::<BTreeSet<_>>()
     };
     let name = |import: &str| import.rsplit('.').next().unwrap_or_default().to_owned();
     let now = file.listing();
     let (used, was_used) = (words_below(&file.text, &now), words_below(&original.text, before));
     let is_new = |import: &String| before.imports.iter().all(|(known, _)| known != import);
-    let is_unused = |import: &String| name(import) != "*" && !used.contains(&name(import)) && (was_used.contains(&name(import)) || is_new(import));
-    let edits = now.imports.iter().filter(|(import, _)| is_unused(import)).map(|(_, range)| (range.clone(), String::new()));
-    let lacks = |import: &&String| used.contains(&name(import)) && now.imports.iter().all(|(other, _)| name(other) != name(import));
+    let is_unused = |import: &String| {
+        name(import) != "*" && !used.contains(&name(import)) && (was_used.contains(&name(import)) || is_new(import))
+    };
+    let edits =
+        now.imports.iter().filter(|(import, _)| is_unused(import)).map(|(_, range)| (range.clone(), String::new()));
+    let lacks = |import: &&String| {
+        used.contains(&name(import)) && now.imports.iter().all(|(other, _)| name(other) != name(import))
+    };
     let broken = before.imports.iter().map(|(import, _)| import).filter(lacks).filter(|_| !file.masked.is_empty());
     file.broken_imports = broken.cloned().collect();
     file.edit(edits.collect(), &file.broken_imports.clone(), style);

@@ -50,6 +50,7 @@ public final class MocklessPlugin implements Plugin<Project> {
             });
             ContractsTask.register(project, extension);
             RefreshTasks.register(project, extension);
+            ReportTask.register(project);
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
                 Step.wire(task);

@@ -33,7 +33,6 @@ public final class RefreshTasks {
     private RefreshTasks() {}
 
     static void register(Project project, MocklessExtension extension) {
-        ReportTask.register(project);
         TaskProvider<Apply> refresh = project.getTasks().register(REFRESH, Apply.class, task -> {
             MocklessPlugin.describe(task, "Brings generated tests up to date with changed code.");
             Step.wire(task);

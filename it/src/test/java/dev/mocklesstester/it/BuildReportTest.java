@@ -1,0 +1,40 @@
+package dev.mocklesstester.it;
+
+import static dev.mocklesstester.it.Text.assertHas;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Tag("slow")
+class BuildReportTest {
+    @ParameterizedTest
+    @EnumSource(Tool.class)
+    void aMissedThresholdFailsTheBuildOnlyOnceEveryModuleIsInTheReportAndThePatch(Tool tool, @TempDir Path temp) throws IOException {
+        Project project = Project.copy("SAMPLE", temp);
+        project.write("FIRST/src/main/java/Untested.java", "class Untested { int one() { return 1; } }");
+        Map<String, String> sources = project.contents("SECOND/src");
+
+        Build build = tool.run(project, "generate", "executionsPerClass=100", "dryRun=true", "minLine=100", "exclude=Untested").fail();
+
+        assertHas(build.output(), "mockless.minLine=100", "The tests and the reports are complete");
+        Path whole = tool.workDir(project, ".");
+        assertHas(Files.readString(whole.resolve("summary.md")), "| `FIRST` |", "| `SECOND` |", "| **Whole build** |");
+        assertHas(Files.readString(whole.resolve("index.html")), "\"module\":\"FIRST\"", "\"module\":\"SECOND\"");
+        assertEquals(sources, project.contents("SECOND/src"));
+
+        project.git("apply", whole.resolve("tests.patch").toString());
+
+        for (String module : new String[] {"FIRST", "SECOND"}) {
+            Project.contents(tool.workDir(project, module).resolve("staged"))
+                    .forEach((path, text) -> assertEquals(text, project.contents(module + "/src/test/java").get(path)));
+        }
+        tool.assertGreen(project);
+    }
+}

@@ -1,0 +1,115 @@
+//! `refresh` against real JVMs. Each test has code as it is now, and tests that were generated for it as it was.
+
+mod behaviour;
+mod compiling;
+#[path = "../../../emit/tests/emit/support/junit.rs"]
+#[allow(dead_code, reason = "the emitter's tests use the rest")]
+mod junit;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use junit::Junit;
+use mockless_emit::revision::{self, Author};
+use mockless_engine::request::Goal;
+use serde_json::Value;
+use support::Project;
+
+const TEST_FILE: &str = "src/test/java/shop/TillMocklessTest.java";
+const JUPITER: &str = "import static org.junit.jupiter.api.Assertions.*;\n\nimport org.junit.jupiter.api.*;";
+
+struct Shop {
+    project: Project,
+    /// One for each file, of the last refresh.
+    records: Vec<Value>,
+}
+
+impl Shop {
+    /// Each source is a class of the package `shop`, unless it starts with another.
+    fn new(junit: Junit, libraries: &[&str], sources: &[&str]) -> Shop {
+        let mut builder = Project::builder().jars(junit.jars()).jars(libraries.iter().map(|it| junit::jar(it)));
+        for source in sources {
+            let name =
+                source.split_once("class ").or(source.split_once("interface ")).unwrap().1.split(' ').next().unwrap();
+            let package = source.strip_prefix("package ").map_or("shop", |rest| rest.split(';').next().unwrap());
+            let text = if package == "shop" { format!("package shop; {source}") } else { (*source).to_owned() };
+            builder = builder.main(&format!("{package}/{name}.java"), &text);
+        }
+        let mut project = builder.build();
+        (project.request.goal, project.request.project.framework) = (Goal::Refresh, junit.framework());
+        Shop { project, records: Vec::new() }
+    }
+
+    /// Writes `TillMocklessTest`, with a marker that lists all of these members.
+    fn generated(&self, imports: &str, members: &str) {
+        let class = format!("public class TillMocklessTest {{\n{}\n}}\n", members.trim_end());
+        let hashes = revision::hashes(&class, "TillMocklessTest").join(" ");
+        self.write(
+            TEST_FILE,
+            &format!("package shop;\n\n{imports}\n\n/*\n * mocklesstester format 1.\n * {hashes}\n */\n{class}"),
+        );
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.project.dir().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn edit(&self, old: &str, new: &str) {
+        assert_has(&self.text(), &[old]);
+        self.write(TEST_FILE, &self.text().replace(old, new));
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.project.dir().join(TEST_FILE)).unwrap()
+    }
+
+    /// Runs it, and does to the source tree what the plugin would.
+    fn refresh(&mut self, accept: bool) {
+        self.project.request.options.accept = accept;
+        mockless_engine::run(&self.project.request, &|_| {}, &AtomicBool::new(false)).unwrap();
+        let result = fs::read(self.project.request.work_dir.join("refresh/result.json")).unwrap();
+        self.records = serde_json::from_slice::<Value>(&result).unwrap()["files"].as_array().unwrap().clone();
+        for record in &self.records {
+            let path = |field: &str| PathBuf::from(record[field].as_str().unwrap());
+            match record["action"].as_str().unwrap() {
+                "write" => _ = fs::copy(path("staged"), path("file")).unwrap(),
+                "delete" => fs::remove_file(path("file")).unwrap(),
+                _ => {}
+            }
+        }
+    }
+
+    /// A line for each item of a list in the records, with these fields.
+    fn said(&self, list: &str, fields: &[&str]) -> Vec<String> {
+        let items = self.records.iter().flat_map(|record| record[list].as_array().unwrap());
+        let field = |item: &Value, name: &str| item[name].as_str().map_or(item[name].to_string(), str::to_owned);
+        items.map(|item| fields.iter().map(|name| field(item, name)).collect::<Vec<_>>().join(" | ")).collect()
+    }
+
+    /// All tests pass, all members still count as generated, and another refresh has nothing to do.
+    fn assert_settled(&mut self) {
+        let text = self.text();
+        let parts = revision::list(&text, "TillMocklessTest").unwrap().parts;
+        assert!(parts.iter().all(|part| part.author == Author::Generator), "{text}");
+        self.refresh(true);
+        assert_eq!(self.text(), text);
+        for list in ["repaired", "removed", "changes", "left"] {
+            assert_eq!(self.said(list, &["member", "test", "text"]), [""; 0], "{list} in {text}");
+        }
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "No {part} in:\n{text}"));
+}
+
+#[track_caller]
+fn assert_lacks(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(!text.contains(part), "{part} in:\n{text}"));
+}
