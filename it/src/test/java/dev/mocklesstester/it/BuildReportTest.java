@@ -17,21 +17,21 @@ class BuildReportTest {
     @ParameterizedTest
     @EnumSource(Tool.class)
     void aMissedThresholdFailsTheBuildOnlyOnceEveryModuleIsInTheReportAndThePatch(Tool tool, @TempDir Path temp) throws IOException {
-        Project project = Project.copy("SAMPLE", temp);
-        project.write("FIRST/src/main/java/Untested.java", "class Untested { int one() { return 1; } }");
-        Map<String, String> sources = project.contents("SECOND/src");
+        Project project = Project.copy("reactor", temp);
+        project.write("model/src/main/java/model/Untested.java", "package model; class Untested { int one() { return 1; } }");
+        Map<String, String> sources = project.contents("web/src");
 
-        Build build = tool.run(project, "generate", "executionsPerClass=100", "dryRun=true", "minLine=100", "exclude=Untested").fail();
+        Build build = tool.start(project, "executionsPerClass=100", "dryRun=true", "minLine=100", "exclude=Untested").fail();
 
         assertHas(build.output(), "mockless.minLine=100", "The tests and the reports are complete");
         Path whole = tool.workDir(project, ".");
-        assertHas(Files.readString(whole.resolve("summary.md")), "| `FIRST` |", "| `SECOND` |", "| **Whole build** |");
-        assertHas(Files.readString(whole.resolve("index.html")), "\"module\":\"FIRST\"", "\"module\":\"SECOND\"");
-        assertEquals(sources, project.contents("SECOND/src"));
+        assertHas(Files.readString(whole.resolve("summary.md")), "| `model` |", "| `web` |", "| **Whole build** |");
+        assertHas(Files.readString(whole.resolve("index.html")), "\"module\":\"model\"", "\"module\":\"web\"");
+        assertEquals(sources, project.contents("web/src"));
 
-        project.git("apply", whole.resolve("tests.patch").toString());
+        project.shell("git apply '" + whole.resolve("tests.patch") + "'").succeed();
 
-        for (String module : new String[] {"FIRST", "SECOND"}) {
+        for (String module : new String[] {"model", "web"}) {
             Project.contents(tool.workDir(project, module).resolve("staged"))
                     .forEach((path, text) -> assertEquals(text, project.contents(module + "/src/test/java").get(path)));
         }

@@ -16,41 +16,44 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("slow")
 class RefreshTest {
-    private static final String TILL = "src/main/java/shop/Till.java";
-    private static final String TESTS = "src/test/java/shop/TillMocklessTest.java";
-    private static final String GONE = "src/main/java/shop/Gone.java";
+    private static final String TILL = "model/src/main/java/model/Till.java";
+    private static final String TESTS = "model/src/test/java/model/TillMocklessTest.java";
+    private static final String GONE = "model/src/main/java/model/Gone.java";
 
     @ParameterizedTest
     @EnumSource(Tool.class)
     void mendsABrokenBuildFromTheSourceTreeAloneAndChangesValuesOnlyWhenAsked(Tool tool, @TempDir Path temp) throws IOException {
-        Project before = Project.copy("tested", temp);
-        before.write(GONE, "package shop; public class Gone { public int twice(int n) { return 2 * n + 1; } }");
-        before.write(TILL, "package shop; public class Till { public int total(int n) { return n + 70; }"
+        Project before = Project.copy("reactor", temp);
+        before.write(GONE, "package model; public class Gone { public int twice(int n) { return 2 * n + 1; } }");
+        before.write(TILL, "package model; public class Till { public int total(int n) { return n + 70; }"
                 + " public String label() { return \"old\".trim(); } public long mine(long n) { return n - 9; } }");
         tool.generate(before, "classes=Till,Gone", "executionsPerClass=200");
-        Project project = before.checkOutAgain();
+        Project project = Project.copy("reactor", temp);
+        for (Map.Entry<String, String> file : before.contents("model/src").entrySet()) {
+            project.write("model/src/" + file.getKey(), file.getValue());
+        }
         Files.delete(project.path(GONE));
         project.replace(TILL, "total(", "totalCents(");
         project.replace(TILL, "\"old\"", "\"new\"");
         project.replace(TESTS, ".mine(", ".mine(0L + ");
-        Map<String, String> broken = project.contents("src");
+        Map<String, String> broken = project.contents("model/src");
 
-        tool.run(project, "refresh", "dryRun=true").succeed();
+        tool.refresh(project, "dryRun=true");
 
-        assertEquals(broken, project.contents("src"));
-        assertHas(Files.readString(tool.workDir(project, ".").resolve("refresh/tests.patch")), ".totalCents(", "+++ /dev/null");
+        assertEquals(broken, project.contents("model/src"));
+        assertHas(Files.readString(tool.workDir(project, "model").resolve("refresh/tests.patch")), ".totalCents(", "+++ /dev/null");
 
-        String output = tool.run(project, "refresh").succeed().output();
+        String output = tool.refresh(project, tool == Tool.GRADLE ? "--configuration-cache" : "-T2").output();
 
         assertHas(output, "Calls totalCents in place of total.", "was: \"old\"", "now: \"new\"", "mockless.accept=true");
         assertHas(Files.readString(project.path(TESTS)), ".totalCents(", "\"old\"", ".mine(0L + ");
-        assertFalse(Files.exists(project.path("src/test/java/shop/GoneMocklessTest.java")));
+        assertFalse(Files.exists(project.path("model/src/test/java/model/GoneMocklessTest.java")));
 
-        tool.run(project, "refresh", "accept=true").succeed();
+        tool.refresh(project, "accept=true");
 
         assertHas(Files.readString(project.path(TESTS)), "\"new\"", ".mine(0L + ");
         assertLacks(Files.readString(project.path(TESTS)), "\"old\"");
         tool.assertGreen(project);
-        assertHas(tool.run(project, "refresh").succeed().output(), "All are up to date.");
+        assertHas(tool.refresh(project).output(), "All are up to date.");
     }
 }

@@ -27,6 +27,10 @@ enum Tool {
         return start("aggregate", "mocklessAggregate", project, options);
     }
 
+    Build refresh(Project project, String... options) throws IOException {
+        return start("refresh", "mocklessRefresh", project, options).succeed();
+    }
+
     /** A Gradle build that does not declare the plugin gets it from the init script. */
     private Build start(String goal, String task, Project project, String... options) throws IOException {
         if (this == MAVEN) {
