@@ -11,7 +11,7 @@ macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 14] = templates![
+const BUILT_IN: [(&str, &str); 16] = templates![
     "class.md",
     "failure.md",
     "fixer-1.md",
@@ -20,6 +20,8 @@ const BUILT_IN: [(&str, &str); 14] = templates![
     "knowledge.md",
     "method.md",
     "names.md",
+    "oracle-fixer.md",
+    "oracles.md",
     "planner.md",
     "retry.md",
     "slice-fixer.md",
@@ -67,7 +69,7 @@ impl Prompts {
     }
 
     /// Values are put in as they are, and never read as templates themselves.
-    pub(crate) fn render(&self, step: &str, values: &Value) -> Result<String, String> {
+    pub fn render(&self, step: &str, values: &Value) -> Result<String, String> {
         let template = self.0.get_template(&format!("{step}.md"));
         template.and_then(|template| template.render(values)).map_err(|error| error.to_string())
     }

@@ -39,6 +39,8 @@ pub enum BlockKind {
     TempFile { name: String },
     /// What a file holds, for an assertion.
     FileContent,
+    /// A check of a contract. Its body is only the name of the declaration to call.
+    Oracle,
     /// Set-up that the emitter has moved out of the tests.
     Extracted,
     /// No code, but a field or parameter that the emitter has put in the place of a value.

@@ -3,6 +3,7 @@
 
 mod block;
 mod class;
+pub mod contract;
 mod conventions;
 mod framework;
 mod literal;

@@ -1,5 +1,6 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
+pub mod attack;
 mod budget;
 mod catalog;
 mod chance;

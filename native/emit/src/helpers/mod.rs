@@ -114,8 +114,10 @@ impl Helper {
         let (folder, code) = files::in_test(scope, block);
         let mut declarations: Vec<String> =
             block.declarations.iter().chain(&folder).map(|code| text::declaration(scope, code)).collect();
-        let mut body = text::print(scope, &code, block);
-        let parameters = folding::fold(scope, block, callers, &mut body);
+        let is_oracle = block.kind == BlockKind::Oracle;
+        let mut body = if is_oracle { block.name.clone() } else { text::print(scope, &code, block) };
+        let parameters =
+            if is_oracle { (0..block.params.len()).collect() } else { folding::fold(scope, block, callers, &mut body) };
 
         // Renaming one declaration changes those that mention it, which may then clash in their turn.
         let declared =
@@ -137,6 +139,9 @@ impl Helper {
             .retain(|text| !outline::members(text).iter().all(|own| is_present(members, &own.name, &own.entry)));
         for own in declared(&declarations) {
             members.entry(own.name).or_default().push(own.entry);
+        }
+        if is_oracle {
+            return Helper { block: block.clone(), name: body, parameters, members: declarations };
         }
 
         let throws =

@@ -76,6 +76,11 @@ impl Title {
             OpKind::Call(member) | OpKind::CallStatic(member) if member.name.starts_with(char::is_lowercase) => {
                 member.name.to_string()
             }
+            OpKind::Block(block) if block.kind == mockless_model::BlockKind::Oracle => {
+                let facts = vec![Fact::new(Part::Result, "result", "plain", String::new())];
+                let method = format!("{}ByContract", block.name);
+                return Title { method, facts, said: vec![0] };
+            }
             OpKind::Block(block) => block.name.clone(),
             _ => words::lower_camel(&op.member().map_or_else(|| words::of_type(&op.returns), |m| m.name.to_string())),
         };

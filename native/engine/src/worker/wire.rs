@@ -77,13 +77,15 @@ impl Frame {
 
     /// `block` is the method that a building block was compiled to.
     pub fn op(&mut self, op: &Op, block: Option<&ClassName>) -> &mut Self {
-        let signature =
-            format!("({}){}", op.params.iter().map(Type::descriptor).collect::<String>(), op.returns.descriptor());
-        let built = block.map(|class| Member {
-            owner: class.clone(),
-            name: "build".into(),
-            descriptor: signature.as_str().into(),
-        });
+        let describe = |params: String| format!("({params}){}", op.returns.descriptor());
+        let signature = describe(op.params.iter().map(Type::descriptor).collect());
+        // An oracle is generic, so it may be called with narrower types than it declares.
+        let descriptor = match &op.kind {
+            OpKind::Block(block) => describe(block.params.iter().map(|param| param.ty.descriptor()).collect()),
+            _ => signature.clone(),
+        };
+        let built =
+            block.map(|class| Member { owner: class.clone(), name: "build".into(), descriptor: descriptor.into() });
         let (kind, member) = match &op.kind {
             OpKind::Construct(member) => (0, Some(member)),
             OpKind::CallStatic(member) => (1, Some(member)),

@@ -29,12 +29,12 @@ impl Catalog<'_> {
     }
 
     /// A method whose class variables are already substituted for `receiver`.
-    pub(super) fn call_op(&mut self, receiver: &Type, method: &MethodInfo, preferred: &Type) -> Option<OpId> {
+    pub fn call_op(&mut self, receiver: &Type, method: &MethodInfo, preferred: &Type) -> Option<OpId> {
         self.instantiate(receiver.class_name()?, Some(receiver), &[], method, None, preferred)
     }
 
     /// The class with its variables chosen, or raw if no choice meets their bounds.
-    pub(super) fn applied(&self, class: &ClassInfo, preferred: &Type) -> Type {
+    pub fn applied(&self, class: &ClassInfo, preferred: &Type) -> Type {
         let mut bindings = Bindings::new();
         let params: Vec<&TypeParam> = class.type_params.iter().collect();
         let chosen = self.choose(&params, &mut bindings, preferred);

@@ -27,7 +27,7 @@ pub struct Obstacles {
 }
 
 impl Composer<'_> {
-    pub(super) fn learn(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
+    pub(crate) fn learn(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
         if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {
             self.blame(program, run, obstacles);
             if run.at >= program.len() {
@@ -89,7 +89,7 @@ impl Composer<'_> {
     }
 
     /// Remembers how the program made its objects: always the first way, and later ones when they did something new.
-    pub(super) fn harvest(&mut self, program: &Program, run: &Run, is_news: bool) {
+    pub(crate) fn harvest(&mut self, program: &Program, run: &Run, is_news: bool) {
         let end = run.at.min(program.len());
         for var in (0..end).filter(|&var| run.present >> var & 1 == 1) {
             let entry = self.catalog.entry_at(program, var);

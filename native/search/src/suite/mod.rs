@@ -46,7 +46,11 @@ pub(crate) struct Suite {
     pub kills: Vec<Vec<usize>>,
 }
 
-impl Finisher<'_, '_> {
+impl<'a, 'b> Finisher<'a, 'b> {
+    pub fn new(composer: &'b mut Composer<'a>, meter: &'b mut Meter<'a>, wanted: &'b FixedBitSet) -> Self {
+        Finisher { composer, meter, wanted, mutants: Vec::new(), homes: Vec::new(), habits: Default::default() }
+    }
+
     pub fn finish(&mut self, archive: &Archive) -> Result<Suite, Stopped> {
         let champions: Vec<Program> =
             archive.champions(self.wanted, false).iter().map(|entry| entry.program.clone()).collect();

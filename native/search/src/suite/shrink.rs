@@ -4,7 +4,9 @@ use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, Literal, OpKind, Primitive, Program, Type};
 
 use super::Finisher;
+use crate::budget::Meter;
 use crate::catalog::{OpId, Shape};
+use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped, Value};
 use crate::explore::MANY_STEPS;
 use crate::{edit, values};
@@ -21,15 +23,33 @@ pub(super) struct Job {
     pub mutants: Vec<usize>,
 }
 
+/// Runs a program, and says whether it still shows what it is there for.
+pub(crate) type Judge<'j> = &'j dyn Fn(&mut Composer, &mut Meter, &Program) -> Result<bool, Stopped>;
+
+#[derive(Clone, Copy)]
+enum Purpose<'j> {
+    Job(&'j Job),
+    Judged(Judge<'j>),
+}
+
 struct Shrinking<'j> {
     program: Program,
-    job: &'j Job,
+    purpose: Purpose<'j>,
     tries: usize,
 }
 
 impl Finisher<'_, '_> {
     pub(super) fn shrink(&mut self, program: &Program, job: &Job, hurry: bool) -> Result<Program, Stopped> {
-        let mut state = Shrinking { program: program.clone(), job, tries: if hurry { MOST_TRIES - 60 } else { 0 } };
+        self.shrink_for(program, Purpose::Job(job), hurry)
+    }
+
+    pub(crate) fn shrink_while(&mut self, program: &Program, judge: Judge) -> Result<Program, Stopped> {
+        self.shrink_for(program, Purpose::Judged(judge), false)
+    }
+
+    fn shrink_for(&mut self, program: &Program, purpose: Purpose, hurry: bool) -> Result<Program, Stopped> {
+        let tries = if hurry { MOST_TRIES - 60 } else { 0 };
+        let mut state = Shrinking { program: program.clone(), purpose, tries };
         self.drop_statements(&mut state)?;
         let before = state.program.clone();
         if !hurry {
@@ -166,7 +186,7 @@ impl Finisher<'_, '_> {
         for position in 0..state.program.len() {
             let mut slot = 0;
             while slot < state.program.statements[position].args.len() {
-                let candidates = self.simpler_argument(&state.program, (position, slot));
+                let candidates = self.simpler_argument(state, (position, slot));
                 if !self.take_first(state, candidates)? {
                     slot += 1;
                 }
@@ -175,7 +195,10 @@ impl Finisher<'_, '_> {
         Ok(())
     }
 
-    fn simpler_argument(&self, program: &Program, (position, slot): (usize, usize)) -> Vec<Program> {
+    fn simpler_argument(&self, state: &Shrinking, (position, slot): (usize, usize)) -> Vec<Program> {
+        let program = &state.program;
+        // Two objects that are compared may have to agree in their numbers too.
+        let is_judged = matches!(state.purpose, Purpose::Judged(_));
         let statement = &program.statements[position];
         let mut candidates = Vec::new();
         if statement.op.takes_any_number() {
@@ -216,7 +239,7 @@ impl Finisher<'_, '_> {
             _ => values::plainer(literal, name.as_deref()),
         };
         let twins: Vec<_> = edit::literals(program)
-            .filter(|(_, other)| *other == literal && values::length(other).is_some())
+            .filter(|(_, other)| *other == literal && (is_judged || values::length(other).is_some()))
             .map(|(place, _)| place)
             .collect();
         // A value may have to stay equal everywhere, only where the same parameter gets it, or nowhere.
@@ -241,7 +264,20 @@ impl Finisher<'_, '_> {
     /// Adopts the first candidate that still does the job, and says whether there was one.
     fn take_first(&mut self, state: &mut Shrinking, mut candidates: Vec<Program>) -> Result<bool, Stopped> {
         candidates.retain(|candidate| !candidate.is_empty());
-        for chunk in candidates.chunks(if state.job.mutants.is_empty() { AT_ONCE } else { 2 }) {
+        let job = match state.purpose {
+            Purpose::Job(job) => job,
+            Purpose::Judged(judge) => {
+                for candidate in candidates.into_iter().take(MOST_TRIES.saturating_sub(state.tries)) {
+                    state.tries += 1;
+                    if judge(self.composer, self.meter, &candidate)? {
+                        state.program = candidate;
+                        return Ok(true);
+                    }
+                }
+                return Ok(false);
+            }
+        };
+        for chunk in candidates.chunks(if job.mutants.is_empty() { AT_ONCE } else { 2 }) {
             if state.tries >= MOST_TRIES {
                 break;
             }
@@ -253,8 +289,8 @@ impl Finisher<'_, '_> {
                 let whole = run.ending == Ending::Returned || run.at + 1 == candidate.len();
                 if whole
                     && self.composer.catalog.is_expectable(candidate, &run.ending, run.at)
-                    && state.job.probes.is_subset(&run.probes)
-                    && self.kills_all(candidate, &state.job.mutants)?
+                    && job.probes.is_subset(&run.probes)
+                    && self.kills_all(candidate, &job.mutants)?
                 {
                     state.program = candidate.clone();
                     return Ok(true);

@@ -1,0 +1,318 @@
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.CharArrayReader;
+import java.io.FilterInputStream;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.lang.reflect.Array;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.AbstractMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.Vector;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Tries an oracle on the JDK's own implementations, and on ones that are broken on purpose. */
+class Trial {
+    /**
+     * Gives "refuted" and the class on which the oracle failed, "untried" if it never gave an answer, "sharp" if it
+     * also failed on a broken implementation, "blunt" if it did not, or "sound" if there is no way to break one.
+     *
+     * @param probe the class whose build method returns null if the oracle holds
+     * @param roles a letter for each parameter: S is the subject, P a peer, T a twin, C a clone, and V any value
+     */
+    static String trial(String probe, String roles, String method) throws Exception {
+        Method oracle = Arrays.stream(Class.forName(probe).getMethods())
+                .filter(it -> it.getName().equals("build"))
+                .findFirst()
+                .get();
+        boolean held = false;
+        boolean caught = false;
+        boolean wasBroken = false;
+        for (int round = 0; round < 1200; round++) {
+            Object[] arguments = arguments(oracle.getParameterTypes(), roles, round);
+            Boolean holds = arguments == null ? null : holds(oracle, arguments);
+            if (Boolean.FALSE.equals(holds)) {
+                return "refuted " + arguments[0].getClass().getName();
+            }
+            held |= holds != null;
+            if (holds != null && !caught) {
+                arguments = arguments(oracle.getParameterTypes(), roles, round);
+                Class<?> type = oracle.getParameterTypes()[0];
+                arguments[0] = broken(type, arguments[0], method, round % 4);
+                wasBroken |= arguments[0] != null;
+                caught = arguments[0] != null && Boolean.FALSE.equals(holds(oracle, arguments));
+            }
+        }
+        return !held ? "untried" : caught ? "sharp" : wasBroken ? "blunt" : "sound";
+    }
+
+    private static Boolean holds(Method oracle, Object[] arguments) throws IllegalAccessException {
+        try {
+            return oracle.invoke(null, arguments) == null;
+        } catch (InvocationTargetException | IllegalArgumentException noVerdict) {
+            return null;
+        }
+    }
+
+    private static Object[] arguments(Class<?>[] types, String roles, int round) {
+        Random random = new Random(round * 0x9E3779B97F4A7C15L);
+        long seed = random.nextLong();
+        Object[] arguments = new Object[types.length];
+        for (int i = 0; i < types.length; i++) {
+            char role = roles.charAt(i);
+            if (role == 'V') {
+                arguments[i] = value(types[i], random);
+            } else if (role == 'C') {
+                arguments[i] = cloneOf(arguments[0]);
+            } else {
+                boolean differs = role == 'P' && random.nextBoolean();
+                arguments[i] = instance(types[0], new Random(differs ? random.nextLong() : seed));
+            }
+            if (arguments[i] == null) {
+                return null;
+            }
+        }
+        return arguments;
+    }
+
+    private static Object cloneOf(Object original) {
+        try {
+            return original.getClass().getMethod("clone").invoke(original);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            return null;
+        }
+    }
+
+    private static String word(Random random) {
+        String[] words = {"a", "b", "c", "a", "b", "", "A", "ab", "abc", " b ", "abcabc", "\u00e9\u00df"};
+        return words[random.nextInt(words.length)];
+    }
+
+    private static Object value(Class<?> type, Random random) {
+        int number = random.nextInt(7) - 1;
+        if (type == int.class || type == Integer.class) {
+            return random.nextInt(4) == 0 ? 'a' + number : number;
+        } else if (type == long.class || type == double.class || type == float.class) {
+            return number;
+        } else if (type == char.class) {
+            return (char) ('a' + number);
+        } else if (type == boolean.class) {
+            return random.nextBoolean();
+        } else if (type == char[].class) {
+            return word(random).toCharArray();
+        } else if (type == byte[].class) {
+            return word(random).getBytes(StandardCharsets.UTF_8);
+        } else if (type.isArray() && type.getComponentType().isAssignableFrom(String.class)) {
+            Object[] array = (Object[]) Array.newInstance(type.getComponentType(), number + 1);
+            Arrays.fill(array, word(random));
+            return array;
+        }
+        return type.isAssignableFrom(String.class) ? word(random) : instance(type, random);
+    }
+
+    private static Object instance(Class<?> type, Random random) {
+        List<String> words = new ArrayList<>();
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (int left = random.nextInt(5); left > 0; left--) {
+            words.add(word(random));
+            pairs.put(word(random), word(random));
+        }
+        List<Supplier<Object>> makers = makers(words, pairs, String.join("", words));
+        Collections.shuffle(makers, random);
+        return makers.stream().map(Supplier::get).filter(type::isInstance).findFirst().orElse(null);
+    }
+
+    private static List<Supplier<Object>> makers(List<String> words, Map<String, String> pairs, String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        return Arrays.<Supplier<Object>>asList(
+                () -> new ArrayList<>(words),
+                () -> new LinkedList<>(words),
+                () -> new Vector<>(words),
+                () -> new CopyOnWriteArrayList<>(words),
+                () -> Arrays.asList(words.toArray()),
+                () -> Collections.unmodifiableList(new ArrayList<>(words)),
+                () -> Collections.singletonList(text),
+                () -> new ArrayDeque<>(words),
+                () -> new PriorityQueue<>(words),
+                () -> new HashSet<>(words),
+                () -> new LinkedHashSet<>(words),
+                () -> new TreeSet<>(words),
+                () -> Collections.unmodifiableSet(new HashSet<>(words)),
+                () -> Collections.emptySet(),
+                () -> new HashMap<>(pairs),
+                () -> new LinkedHashMap<>(pairs),
+                () -> new TreeMap<>(pairs),
+                () -> new Hashtable<>(pairs),
+                () -> new ConcurrentHashMap<>(pairs),
+                () -> Collections.unmodifiableMap(new HashMap<>(pairs)),
+                () -> new HashMap<>(pairs).keySet(),
+                () -> new HashMap<>(pairs).values(),
+                () -> new AbstractMap.SimpleEntry<>(text, "a"),
+                () -> new AbstractMap.SimpleImmutableEntry<>("a", text),
+                () -> new ArrayList<>(words).iterator(),
+                () -> new LinkedList<>(words).listIterator(),
+                () -> new TreeSet<>(words).iterator(),
+                () -> Collections.unmodifiableList(words).iterator(),
+                () -> String.CASE_INSENSITIVE_ORDER,
+                () -> Comparator.<String>reverseOrder(),
+                () -> text,
+                () -> new StringBuilder(text),
+                () -> new StringBuffer(text),
+                () -> CharBuffer.wrap(text),
+                () -> words.size(),
+                () -> words.size() / 2.0,
+                () -> BigDecimal.valueOf(words.size(), text.length()),
+                () -> new Date(words.size()),
+                () -> new Object(),
+                () -> new IllegalStateException(text),
+                () -> Locale.ROOT,
+                () -> StandardCharsets.UTF_8,
+                () -> new ByteArrayInputStream(bytes),
+                () -> new BufferedInputStream(new ByteArrayInputStream(bytes)),
+                () -> new ByteArrayOutputStream(),
+                () -> new StringReader(text),
+                () -> new CharArrayReader(text.toCharArray()),
+                () -> new BufferedReader(new StringReader(text)),
+                () -> new StringWriter(),
+                () -> (Predicate<Object>) words::contains,
+                () -> (UnaryOperator<Object>) value -> value + "!",
+                () -> (Function<Object, Object>) value -> text,
+                () -> (BiFunction<Object, Object, Object>) (first, second) -> first + "" + second,
+                () -> (Consumer<Object>) value -> {},
+                () -> (BiConsumer<Object, Object>) (first, second) -> {});
+    }
+
+    /** Like the original, but for one method, which goes wrong in one of four ways. */
+    private static Object broken(Class<?> type, Object original, String method, int way) {
+        if (type == InputStream.class) {
+            return brokenStream((InputStream) original, way);
+        } else if (type == Reader.class) {
+            return brokenReader((Reader) original, way);
+        } else if (!type.isInterface() && type != Object.class) {
+            return null;
+        }
+        int[] calls = {0};
+        InvocationHandler handler = (proxy, called, arguments) -> {
+            boolean isBroken = called.getName().equals(method);
+            int call = isBroken ? calls[0]++ : 0;
+            if (isBroken && way == 0) {
+                return wrong(called.getReturnType(), null);
+            } else if (isBroken && way == 3 && call > 0) {
+                throw new IllegalStateException();
+            }
+            try {
+                Object result = called.invoke(original, arguments);
+                boolean isWrong = isBroken && (way == 1 || (way == 2 && call % 2 == 1));
+                return isWrong ? wrong(called.getReturnType(), result) : result;
+            } catch (InvocationTargetException e) {
+                if (isBroken) {
+                    return wrong(called.getReturnType(), null);
+                }
+                throw e.getCause();
+            }
+        };
+        Class<?>[] interfaces = {type.isInterface() ? type : Runnable.class};
+        return Proxy.newProxyInstance(type.getClassLoader(), interfaces, handler);
+    }
+
+    private static Object wrong(Class<?> type, Object right) {
+        if (type == boolean.class) {
+            return !Boolean.TRUE.equals(right);
+        } else if (type == int.class) {
+            return right == null ? -2 : (Integer) right + 1;
+        } else if (type == char.class) {
+            return '?';
+        } else if (type == Object[].class) {
+            return new Object[] {"wrong"};
+        } else if (right instanceof Collection) {
+            List<Object> rest = ((Collection<?>) right).stream().skip(1).collect(Collectors.toList());
+            return right instanceof Set ? new HashSet<>(rest) : rest;
+        }
+        return right != null && type.isAssignableFrom(String.class) ? "wrong" : null;
+    }
+
+    private static InputStream brokenStream(InputStream original, int way) {
+        return new FilterInputStream(original) {
+            @Override
+            public int read() throws IOException {
+                return way == 0 ? (byte) super.read() : super.read();
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return way == 1 ? super.read(buffer, 0, 1) : super.read(buffer, offset, length);
+            }
+
+            @Override
+            public long skip(long count) throws IOException {
+                return way == 2 ? count : super.skip(count);
+            }
+
+            @Override
+            public synchronized void reset() {}
+        };
+    }
+
+    private static Reader brokenReader(Reader original, int way) {
+        return new FilterReader(original) {
+            @Override
+            public int read() throws IOException {
+                return way == 0 ? (byte) super.read() : super.read();
+            }
+
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                return way == 1 ? super.read(buffer, 0, 1) : super.read(buffer, offset, length);
+            }
+
+            @Override
+            public long skip(long count) throws IOException {
+                return way == 2 ? count : super.skip(count);
+            }
+
+            @Override
+            public void reset() {}
+        };
+    }
+}

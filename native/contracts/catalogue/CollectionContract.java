@@ -1,0 +1,147 @@
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+
+class CollectionContract {
+    /**
+     * size is the number of elements that the iterator gives.
+     * @see Collection#size
+     * @see Collection#iterator
+     */
+    static boolean sizeCountsTheElements(Collection<?> collection) {
+        return collection.size() == elementsOf(collection).size();
+    }
+
+    /**
+     * isEmpty is true exactly when there is no element.
+     * @see Collection#isEmpty
+     */
+    static boolean isEmptyAgreesWithSize(Collection<?> collection) {
+        return collection.isEmpty() == (collection.size() == 0);
+    }
+
+    /**
+     * contains is true for each element.
+     * @see Collection#contains
+     */
+    static boolean containsEachElement(Collection<?> collection) {
+        return elementsOf(collection).stream().allMatch(collection::contains);
+    }
+
+    /**
+     * contains is true only for an element.
+     * @see Collection#contains
+     */
+    static <E> boolean containsOnlyElements(Collection<E> collection, E value) {
+        return !collection.contains(value) || elementsOf(collection).contains(value);
+    }
+
+    /**
+     * toArray holds the elements that the iterator gives.
+     * @see Collection#toArray()
+     */
+    static boolean toArrayHoldsTheElements(Collection<?> collection) {
+        return sameElements(Arrays.asList(collection.toArray()), elementsOf(collection));
+    }
+
+    /**
+     * toArray fills an array that is large enough, and puts null after the last element.
+     * @see Collection#toArray(Object[])
+     */
+    static boolean toArrayFillsALargerArray(Collection<?> collection) {
+        Object[] array = new Object[collection.size() + 1];
+        Arrays.fill(array, "unset");
+        return collection.toArray(array) == array && array[array.length - 1] == null;
+    }
+
+    /**
+     * After add has returned, the collection contains the element.
+     * @see Collection#add
+     */
+    static <E> boolean addMakesItAnElement(Collection<E> collection, E value) {
+        collection.add(value);
+        return collection.contains(value);
+    }
+
+    /**
+     * add returns false only if it changed nothing, and true if it added an element.
+     * @see Collection#add
+     */
+    static <E> boolean addTellsWhetherItChanged(Collection<E> collection, E value) {
+        List<Object> before = elementsOf(collection);
+        if (!collection.add(value)) {
+            return before.size() == collection.size();
+        }
+        return before.contains(value) || !before.equals(elementsOf(collection));
+    }
+
+    /**
+     * remove takes out one instance of an element, and returns whether there was one.
+     * @see Collection#remove
+     */
+    static <E> boolean removeTakesOutOneElement(Collection<E> collection, E value) {
+        List<Object> expected = elementsOf(collection);
+        return expected.remove(value) == collection.remove(value) && sameElements(expected, elementsOf(collection));
+    }
+
+    /**
+     * removeAll takes out every instance of the given elements, and returns whether there was one.
+     * @see Collection#removeAll
+     */
+    static <E> boolean removeAllTakesOutEveryInstance(Collection<E> collection, E value) {
+        List<Object> expected = elementsOf(collection);
+        List<E> values = Collections.singletonList(value);
+        boolean changed = collection.removeAll(values);
+        return changed == expected.removeAll(values) && sameElements(expected, elementsOf(collection));
+    }
+
+    /**
+     * retainAll keeps only the given elements, and returns whether it took any out.
+     * @see Collection#retainAll
+     */
+    static <E> boolean retainAllKeepsOnlyThose(Collection<E> collection, E value) {
+        List<Object> expected = elementsOf(collection);
+        List<E> values = Collections.singletonList(value);
+        boolean changed = collection.retainAll(values);
+        return changed == expected.retainAll(values) && sameElements(expected, elementsOf(collection));
+    }
+
+    /**
+     * After clear has returned, no element is left.
+     * @see Collection#clear
+     */
+    static boolean clearLeavesNothing(Collection<?> collection) {
+        collection.clear();
+        return collection.isEmpty() && !collection.iterator().hasNext();
+    }
+
+    /**
+     * The iterator's remove takes the last element that it gave out of the collection.
+     * @see Collection#iterator
+     * @unless copy
+     * @unless snapshot
+     */
+    static boolean iteratorRemoveTakesOutOneElement(Collection<?> collection) {
+        int size = collection.size();
+        Iterator<?> iterator = collection.iterator();
+        iterator.next();
+        iterator.remove();
+        return collection.size() == size - 1;
+    }
+
+    private static List<Object> elementsOf(Iterable<?> iterable) {
+        List<Object> elements = new ArrayList<>();
+        for (Object element : iterable) {
+            elements.add(element);
+        }
+        return elements;
+    }
+
+    private static boolean sameElements(List<Object> some, List<Object> others) {
+        List<Object> left = new ArrayList<>(others);
+        return some.stream().allMatch(left::remove) && left.isEmpty();
+    }
+}

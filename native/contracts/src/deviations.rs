@@ -1,0 +1,50 @@
+//! A class may depart from a contract on purpose, and then its Javadoc says so.
+
+use std::sync::LazyLock;
+
+use mockless_analysis::Knowledge;
+use mockless_model::contract::{Oracle, Source};
+use mockless_model::{ClassName, Origin};
+use regex_lite::Regex;
+
+use crate::doc::{Doc, pattern};
+
+static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
+    let verbs = "violat\\w+|breaks?|breaking|broken|deviat\\w+|departs?|contrary to|differs? from|unlike|incompatible with";
+    let denials = "(?:not|n't|never) (?:\\w+ ){0,2}(?:conform|compl[yi]|follow|obey|hono|adher|respect|fulfil|satisf|meet)\\w*";
+    let rules = "contracts?|interface|specification|spec|api";
+    pattern(&format!(
+        "(?i)\\b(?:{verbs}|{denials})\\b[^.]{{0,80}}\\b(?:{rules})\\b|\\bcontracts?\\b[^.]{{0,40}}\\b(?:violated|broken)\
+         |\\(violation\\)|not a general.purpose"
+    ))
+});
+
+/// The words with which one of these classes, or a supertype of its own, lifts the oracle's clause.
+pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) -> Option<(ClassName, String)> {
+    let index = knowledge.index();
+    let family = classes.iter().flat_map(|class| {
+        let outer = ClassName::new(class.as_str().split('$').next().unwrap_or_default());
+        [class.clone(), outer].into_iter().flat_map(|class| [vec![class.clone()], index.supertypes(&class)].concat())
+    });
+    let mut documented = family.filter(|class| index.class(class).is_some_and(|info| info.origin != Origin::Jdk));
+    documented.find_map(|class| Some((class.clone(), said_by(knowledge, oracle, &class)?)))
+}
+
+fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<String> {
+    // A class's own contract cannot be what it departs from.
+    let node = knowledge.unit(class)?.class(class).filter(|_| oracle.source != Source::Model || oracle.contract != *class)?;
+    let is_concerned = |name: &str| oracle.methods.iter().any(|method| &*method.name == name);
+    let methods = node.members().filter(|member| is_concerned(member.name()));
+    for text in methods.filter_map(|method| method.javadoc()).map(|comment| Doc::read(comment).text()) {
+        let lower = text.to_lowercase();
+        if let Some(word) = oracle.unless.iter().find(|word| lower.contains(&word.to_lowercase())) {
+            return Some(word.clone());
+        }
+        if let Some(found) = DEPARTS.find(&text) {
+            return Some(found.as_str().to_owned());
+        }
+    }
+    // What a class says of one contract does not excuse it from being written and read again.
+    let body = Doc::read(node.javadoc().filter(|_| !oracle.methods.is_empty())?).body;
+    DEPARTS.find(&body).map(|found| found.as_str().to_owned())
+}

@@ -1,0 +1,46 @@
+//! What code should do, by its documentation: a catalogue of the JDK's contracts, the plain promises in a project's
+//! Javadoc, and oracles that a model writes. Nothing here runs Java or touches a file.
+
+mod deviations;
+mod doc;
+mod oracle;
+mod parts;
+mod promises;
+mod snippet;
+pub mod trial;
+pub mod writing;
+
+use mockless_index::ClassIndex;
+use mockless_model::contract::{Oracle, Source};
+
+pub use deviations::deviation;
+pub use oracle::{read as read_oracles, simple_params};
+pub use parts::{Part, parts};
+pub use promises::promises;
+
+macro_rules! contracts {
+    ($($name:literal),*) => { [$(include_str!(concat!("../catalogue/", $name, "Contract.java"))),*] };
+}
+
+/// What a class gets wrong early in this order explains what it gets wrong later.
+const CATALOGUE: [&str; 15] = contracts![
+    "Iterator",
+    "Collection",
+    "Iterable",
+    "Map",
+    "CharSequence",
+    "Object",
+    "List",
+    "Set",
+    "Entry",
+    "Comparable",
+    "Comparator",
+    "InputStream",
+    "Reader",
+    "Closeable",
+    "Serializable"
+];
+
+pub fn catalogue(index: &ClassIndex) -> Vec<Oracle> {
+    CATALOGUE.iter().flat_map(|source| oracle::read(index, source, Source::Catalogue, None)).collect()
+}

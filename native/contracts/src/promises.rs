@@ -1,0 +1,104 @@
+//! The plain statements of a class's own Javadoc: `@throws … if x is null` or `negative`, and "never null".
+//! A sentence with any further condition is passed over.
+
+use std::sync::LazyLock;
+
+use mockless_analysis::Knowledge;
+use mockless_model::contract::{BadValue, Promise, PromiseKind};
+use mockless_model::{ClassName, MethodInfo, Primitive, Type};
+use regex_lite::Regex;
+
+use crate::doc::{Doc, pattern};
+
+static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:if |when )?([\w ,]+?) ?(?:is |are |==)? ?(null|negative|less than (?:zero|0)|< ?(?:zero|0))(?:$|,? or |, )")
+});
+static NEVER_NULL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:^|[,;.(-] ?|, and )(?:(?:will |it |this )?never (?:be |returns? |is )?null|not null)\)?\.?$")
+});
+const FILLERS: [&str; 11] =
+    ["the", "either", "given", "specified", "supplied", "provided", "passed", "argument", "parameter", "input", "of"];
+const EVERY_PARAMETER: [&str; 7] = [
+    "any argument",
+    "any parameter",
+    "either argument",
+    "either parameter",
+    "any of the arguments",
+    "any of the parameters",
+    "any input",
+];
+
+pub fn promises(knowledge: &Knowledge, class: &ClassName) -> Vec<Promise> {
+    let (Some(unit), Some(info)) = (knowledge.unit(class), knowledge.index().class(class)) else { return Vec::new() };
+    let exceptions = knowledge.documented_exceptions(class);
+    let mut promises = Vec::new();
+    for method in info.methods.iter().filter(|method| !method.flags.is_private() && !method.flags.is_abstract()) {
+        let member = method.member_of(class);
+        let Some((node, comment)) = unit.member(&member).and_then(|node| Some((node, node.javadoc()?))) else {
+            continue;
+        };
+        let doc = Doc::read(comment);
+        let mut promise = |sentence: String, kind| promises.push(Promise { method: member.clone(), sentence, kind });
+        for text in doc.tagged(&["return"]).filter(|text| method.returns.is_reference() && is_never_null(text)) {
+            promise(format!("@return {text}"), PromiseKind::NeverNull);
+        }
+        let names: Vec<&str> = node.parameter_names().map(|name| name.text()).collect();
+        for text in doc.tagged(&["throws", "exception"]) {
+            let (written, condition) = text.split_once(' ').unwrap_or_default();
+            let is_meant = |thrown: &ClassName| thrown.local().rsplit('$').next() == written.rsplit('.').next();
+            let Some((_, exception)) = exceptions.iter().find(|(own, thrown)| *own == member && is_meant(thrown)) else {
+                continue;
+            };
+            for (param, value) in rejected(condition, &names, method) {
+                promise(format!("@throws {text}"), PromiseKind::Rejects { param, value, exception: exception.clone() });
+            }
+        }
+    }
+    promises
+}
+
+fn is_never_null(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    NEVER_NULL.is_match(text) && lower.matches("null").count() == 1 && !lower.contains("if ")
+}
+
+/// Of `if name is null or size is negative`, each parameter with its bad value. What follows such clauses after an
+/// "or" is passed over, and one that follows anything else might depend on it.
+fn rejected(condition: &str, names: &[&str], method: &MethodInfo) -> Vec<(usize, BadValue)> {
+    let condition = condition.to_lowercase();
+    let mut rest = condition.trim_end_matches(['.', ' ']).trim_start_matches("thrown ");
+    let hidden = method.params.len().saturating_sub(names.len());
+    let mut found = Vec::new();
+    while let Some(clause) = CLAUSE.captures(rest) {
+        let value = if &clause[2] == "null" { BadValue::Null } else { BadValue::Negative };
+        let Some(params) = parameters(&clause[1], names) else { break };
+        rest = &rest[clause[0].len()..];
+        if clause[0].ends_with(", ") && !CLAUSE.is_match(rest) {
+            break;
+        }
+        let suits = |param: &usize| method.params.get(*param).is_some_and(|param| can_be(&param.ty, value));
+        found.extend(params.into_iter().map(|param| param + hidden).filter(suits).map(|param| (param, value)));
+    }
+    found
+}
+
+/// Nothing unless every part of the phrase names a parameter.
+fn parameters(phrase: &str, names: &[&str]) -> Option<Vec<usize>> {
+    if EVERY_PARAMETER.contains(&phrase) {
+        return Some((0..names.len()).collect());
+    }
+    let position = |word: &str| names.iter().position(|name| name.eq_ignore_ascii_case(word));
+    let parameter = |part: &str| {
+        let words: Vec<&str> = part.split_whitespace().collect();
+        let told: Vec<&str> = words.iter().copied().filter(|word| !FILLERS.contains(word)).collect();
+        if told.is_empty() { position(words.last()?) } else { position(&told.concat()) }
+    };
+    phrase.split(" or ").flat_map(|part| part.split(',')).filter(|part| !part.trim().is_empty()).map(parameter).collect()
+}
+
+fn can_be(ty: &Type, value: BadValue) -> bool {
+    match value {
+        BadValue::Null => ty.is_reference(),
+        BadValue::Negative => ty.unboxed().is_some_and(|kind| !matches!(kind, Primitive::Boolean | Primitive::Char)),
+    }
+}

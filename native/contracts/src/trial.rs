@@ -1,0 +1,75 @@
+//! The trial that an oracle for a JDK type has to stand before it is trusted. `Trial.java` holds it.
+
+use mockless_analysis::graph::Unit;
+use mockless_analysis::syntax::Tree;
+use mockless_analysis::with_deep_stack;
+use mockless_index::ClassIndex;
+use mockless_model::contract::{Oracle, Role};
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Literal, Type};
+use serde::{Deserialize, Serialize};
+
+use crate::snippet;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    /// It holds on the JDK's implementations, and fails on a broken one.
+    Sharp,
+    /// It holds on them, and none can be broken.
+    Sound,
+    /// It holds on the broken ones too.
+    Blunt,
+    /// It fails on this class of the JDK.
+    Refuted(String),
+    /// It never gave an answer.
+    Untried,
+}
+
+impl Verdict {
+    pub fn read(answer: &str) -> Verdict {
+        match answer.split_once(' ').unwrap_or((answer, "")) {
+            ("sharp", _) => Verdict::Sharp,
+            ("sound", _) => Verdict::Sound,
+            ("blunt", _) => Verdict::Blunt,
+            ("refuted", class) => Verdict::Refuted(class.to_owned()),
+            _ => Verdict::Untried,
+        }
+    }
+
+    /// A blunt oracle accuses nobody falsely, and may catch a fault that the trial does not make.
+    pub fn is_trusted(&self) -> bool {
+        matches!(self, Verdict::Sharp | Verdict::Sound | Verdict::Blunt)
+    }
+}
+
+/// It takes [`arguments`], and gives the text of a [`Verdict`].
+pub fn block(index: &ClassIndex) -> Block {
+    let declarations = with_deep_stack(|| {
+        let unit = Unit::draft(Tree::parse(include_str!("../Trial.java").to_owned()).expect("Trial.java parses"), index);
+        snippet::declarations(&unit, snippet::members(&unit)[0], "")
+    });
+    let param = |name: &str| BlockParam { name: name.to_owned(), ty: Type::string(), original: None };
+    Block {
+        name: "trial".to_owned(),
+        kind: BlockKind::Oracle,
+        params: ["probe", "roles", "method"].map(param).into(),
+        returns: Type::string(),
+        body: Code::template("return trial(probe, roles, method);"),
+        throws: true,
+        declarations,
+    }
+}
+
+/// `probe` is the class that the oracle's probe was compiled to.
+pub fn arguments(oracle: &Oracle, probe: &ClassName) -> [Literal; 3] {
+    let letter = |(_, role): &(Type, Role)| match role {
+        Role::Subject => 'S',
+        Role::Peer => 'P',
+        Role::Twin => 'T',
+        Role::Clone => 'C',
+        Role::Value => 'V',
+    };
+    let roles: String = oracle.params.iter().map(letter).collect();
+    let method = oracle.methods.first().map_or("", |method| &method.name);
+    [probe.binary().as_str(), &roles, method].map(Literal::string)
+}

@@ -1,0 +1,105 @@
+//! Which method of the project is at fault when a claim is broken.
+
+use std::sync::Arc;
+
+use mockless_index::ClassIndex;
+use mockless_model::contract::{Oracle, Role};
+use mockless_model::{ClassName, Literal, Member, Op, Origin, Type};
+
+use super::Claims;
+use super::case::{Case, Claim, Verdict};
+use crate::budget::Meter;
+use crate::compose::Composer;
+use crate::executor::{Detail, How, Realm, Stopped, Value};
+use crate::explore::MANY_STEPS;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Culprit {
+    pub class: ClassName,
+    /// `writeObject` for serialization, whether or not the class has one.
+    pub method: Arc<str>,
+    /// Empty if the clause is about no one method.
+    pub descriptor: Arc<str>,
+}
+
+/// Nothing unless the case breaks its claim, the fault is the project's, and its documentation does not excuse it.
+pub(super) fn find(
+    composer: &mut Composer,
+    meter: &mut Meter,
+    claims: &Claims,
+    case: &Case,
+    realm: Realm,
+) -> Result<Option<Culprit>, Stopped> {
+    if case.try_out(composer, meter, claims, realm)?.0 != Verdict::Broken {
+        return Ok(None);
+    }
+    let oracle = match case.claim {
+        Claim::Oracle(oracle) => &claims.oracles[oracle],
+        Claim::Promise(promise) => return Ok(Some(Culprit::of(&claims.promises[promise].method))),
+    };
+    let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
+    let run = meter.run_one(program.clone().into(), How { realm, detail: Detail::Values, steps: MANY_STEPS })?;
+    let Some(Value::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
+    let class = |name: &Literal| match name {
+        Literal::String(text) => Some(ClassName::new(&String::from_utf16_lossy(text.units()))),
+        _ => None,
+    };
+    let mut classes: Vec<ClassName> = names.iter().filter_map(class).collect();
+    let culprit = culprit(composer.catalog.index, oracle, &classes);
+    classes.extend(program.statements.iter().filter_map(|statement| statement.op.returns.class_name()).cloned());
+    Ok(culprit.filter(|_| !(claims.excuses)(oracle, &classes)))
+}
+
+/// `classes` are those of the subject and its peers. Of two related ones, the subclass has broken what held without it.
+fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option<Culprit> {
+    let is_ours = |class: &ClassName| index.class(class).is_some_and(|info| info.origin == Origin::Project);
+    let Some(subject) = classes.first() else { return oracle.methods.first().map(Culprit::of) };
+    for method in &oracle.methods {
+        let declarers = classes.iter().filter_map(|class| implementation(index, class, method)).filter(is_ours);
+        if let Some(class) = declarers.reduce(|one, other| if index.is_subclass(&other, &one) { other } else { one }) {
+            return Some(Culprit { class, ..Culprit::of(method) });
+        }
+    }
+    let named = oracle.methods.first().map(Culprit::of);
+    let unnamed = || Culprit { class: subject.clone(), method: "writeObject".into(), descriptor: "".into() };
+    // What a class inherits from Object holds, whatever else the class does.
+    let is_at_fault = is_ours(subject) && !oracle.contract.is("java/lang/Object");
+    is_at_fault.then(|| Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) })
+}
+
+impl Culprit {
+    fn of(method: &Member) -> Culprit {
+        Culprit { class: method.owner.clone(), method: method.name.clone(), descriptor: method.descriptor.clone() }
+    }
+}
+
+/// The class whose code runs when the method is called on an object of `class`.
+pub fn implementation(index: &ClassIndex, class: &ClassName, method: &Member) -> Option<ClassName> {
+    let superclass = |class: &ClassName| index.class(class)?.superclass.as_ref()?.class_name().cloned();
+    let chain = std::iter::successors(Some(class.clone()), superclass).take(64);
+    chain.chain(index.supertypes(class)).find(|class| {
+        index.class(class).is_some_and(|it| it.method(&method.name, &method.descriptor).is_some_and(|it| !it.flags.is_abstract()))
+    })
+}
+
+/// Whether objects of the class could break the oracle's clause through code of the project.
+pub fn applies(index: &ClassIndex, oracle: &Oracle, class: &ClassName) -> bool {
+    let Some((param, (_, Role::Subject))) = oracle.shown.params.first().zip(oracle.params.first()) else {
+        return oracle.contract == *class;
+    };
+    let is_ours = |class: ClassName| index.class(&class).is_some_and(|info| info.origin == Origin::Project);
+    let is_overridden = || oracle.methods.iter().filter_map(|method| implementation(index, class, method)).any(is_ours);
+    // The JDK writes and compares an enum's constants itself.
+    let is_enum = index.is_subclass(class, &ClassName::new("java/lang/Enum"));
+    index.is_assignable(&Type::Class(class.clone(), Vec::new()), &param.ty)
+        && index.is_subclass(class, &oracle.contract)
+        && (!(oracle.contract.is("java/lang/Object") || is_enum) || is_overridden())
+}
+
+/// Whether the operation runs this very method, as far as its static types tell.
+pub(super) fn calls(index: &ClassIndex, op: &Op, method: &Member) -> bool {
+    op.member().is_some_and(|called| {
+        (&called.name, &called.descriptor) == (&method.name, &method.descriptor)
+            && implementation(index, &called.owner, method).as_ref() == Some(&method.owner)
+    })
+}

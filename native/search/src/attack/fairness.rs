@@ -1,0 +1,99 @@
+//! A class answers for its contracts only when it is used as its makers meant. These rules keep out the rest.
+
+use mockless_model::contract::Role;
+use mockless_model::{Arg, BlockKind, ClassName, Literal, OpKind, Origin, Program, Type};
+
+use super::Claims;
+use super::case::{Case, Claim};
+use crate::catalog::{Catalog, OpId};
+use crate::edit;
+
+const CONTAINERS: [&str; 3] = ["java/util/Collection", "java/util/Map", "java/util/Map$Entry"];
+/// They have one method, yet do not stand for a piece of behaviour.
+const NO_STRATEGIES: [&str; 3] = ["java/lang/Iterable", "java/lang/Comparable", "java/io/Closeable"];
+
+pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
+    let program = &case.program;
+    let is_oracle = matches!(case.claim, Claim::Oracle(_));
+    let scene = &program.statements[..program.len() - usize::from(is_oracle)];
+    let is_sound = scene.iter().all(|statement| is_api(catalog, OpId::of(&statement.op)))
+        && edit::literals(program).all(|(_, literal)| *literal != Literal::Null)
+        && is_unshared(catalog, program, is_oracle);
+    let Claim::Oracle(oracle) = case.claim else { return is_sound };
+    let (oracle, last) = (&claims.oracles[oracle], case.last());
+    let is_object = |(arg, (_, role)): (&Arg, &(Type, Role))| *role == Role::Value || arg.var().is_some();
+    // A value that is the subject itself would make a collection contain itself.
+    let is_apart = |(arg, (_, role)): (&Arg, &(Type, Role))| {
+        *role != Role::Value || oracle.params[0].1 != Role::Subject || *arg != last.args[0]
+    };
+    is_sound
+        && last.args.iter().zip(&oracle.params).all(|pair| is_object(pair) && is_apart(pair))
+        && !lends_behaviour_to_a_container(catalog, program)
+        && (!oracle.contract.is("java/io/Serializable") || gives_only_serializable_parts(catalog, program))
+}
+
+/// Whether a user of the class could do this. Fakes and lambdas keep no contract themselves.
+pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
+    let op = &catalog.op(op).op;
+    let Some(member) = op.member() else {
+        return match &op.kind {
+            OpKind::Block(block) => matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Wiring),
+            OpKind::Lambda { .. } => false,
+            OpKind::ArrayOfLength => !matches!(&op.returns, Type::Array(element) if element.is_reference()),
+            _ => true,
+        };
+    };
+    let index = catalog.index;
+    let Some(owner) = index.class(&member.owner).filter(|owner| owner.origin != Origin::Test) else { return false };
+    let field = || index.fields(&owner.generic_type()).into_iter().find(|it| it.info.name == member.name);
+    let flags = index.resolve_method(member).map(|it| it.info.flags).or_else(|| field().map(|it| it.info.flags));
+    flags.is_some_and(|flags| flags.is_public() || (!owner.flags.is_public() && !flags.is_protected()))
+}
+
+/// Whether nothing touches an object once it has been handed to another, or has given a view that is used.
+fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bool {
+    let is_mutable = |var: usize| {
+        let ty = program.type_of(var);
+        (catalog.shape(catalog.type_of(program, var)).is_none() || matches!(ty, Type::Array(_))) && ty.is_reference()
+    };
+    let mut given_away = 0u128;
+    for (at, statement) in program.statements.iter().enumerate() {
+        let before = given_away;
+        for (slot, var) in statement.args.iter().enumerate().filter_map(|(slot, arg)| Some((slot, arg.var()?))) {
+            let earlier = if ends_in_oracle && at + 1 == program.len() { before } else { given_away };
+            if edit::has(earlier, var) {
+                return false;
+            }
+            let is_receiver = slot == 0 && statement.op.has_receiver();
+            given_away |= u128::from(is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at)))) << var;
+        }
+    }
+    true
+}
+
+/// A collection that is given a comparator, a transformer or a factory does what that says, and not what its interface does.
+fn lends_behaviour_to_a_container(catalog: &Catalog, program: &Program) -> bool {
+    let index = catalog.index;
+    let is_strategy = |ty: &Type| {
+        ty.class_name().is_some_and(|name| !NO_STRATEGIES.contains(&name.as_str()))
+            && index.functional_method(&ty.erased()).is_some()
+    };
+    program.statements.iter().any(|statement| {
+        let involved = statement.op.params.iter().take(usize::from(statement.op.has_receiver()));
+        involved.chain([&statement.op.returns]).any(|ty| CONTAINERS.iter().any(|it| is_a(catalog, ty, it)))
+            && statement.op.params.iter().any(is_strategy)
+    })
+}
+
+fn gives_only_serializable_parts(catalog: &Catalog, program: &Program) -> bool {
+    program.statements.iter().flat_map(|statement| statement.vars()).all(|var| {
+        let statement = &program.statements[var];
+        matches!(statement.op.kind, OpKind::ListOf | OpKind::SetOf)
+            || statement.op.returns.class_name().is_none()
+            || is_a(catalog, &statement.op.returns, "java/io/Serializable")
+    })
+}
+
+fn is_a(catalog: &Catalog, ty: &Type, ancestor: &str) -> bool {
+    ty.class_name().is_some_and(|class| catalog.index.is_subclass(class, &ClassName::new(ancestor)))
+}

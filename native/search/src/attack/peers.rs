@@ -1,0 +1,60 @@
+//! Objects to set beside a given one: nearly its twin, or of a related class and built from the same values.
+
+use mockless_model::{Arg, Literal, Primitive, Program, Text};
+
+use crate::compose::{Composer, shape_of};
+use crate::{edit, values};
+
+impl Composer<'_> {
+    /// The same recipe with one small difference.
+    pub(super) fn near_twin(&mut self, recipe: &Program, var: usize) -> Program {
+        let mut program = recipe.clone();
+        let chosen = self.chance.among(edit::literals(recipe));
+        match chosen.filter(|_| self.chance.odds(0.8)) {
+            Some((place, literal)) => {
+                let alike = edit::literals(recipe).filter(|(_, it)| *it != literal && shape_of(it) == shape_of(literal));
+                match self.chance.among(alike).filter(|_| self.chance.odds(0.15)) {
+                    Some((other_place, other)) => {
+                        edit::set_literal(&mut program, place, other.clone());
+                        edit::set_literal(&mut program, other_place, literal.clone());
+                    }
+                    None => edit::set_literal(&mut program, place, self.near(literal)),
+                }
+            }
+            None => drop(self.act_on(&mut program, var, 2)),
+        }
+        program
+    }
+
+    /// A value that code may or may not take for the same.
+    pub(super) fn near(&mut self, literal: &Literal) -> Literal {
+        let text = |text: &Text| String::from_utf16_lossy(text.units());
+        match (literal, self.chance.below(6)) {
+            (Literal::String(own), 0) => Literal::string(&text(own).to_uppercase()),
+            (Literal::String(own), 1) => Literal::string(&text(own).to_lowercase()),
+            (Literal::String(own), 2) => Literal::string(&format!("{} ", text(own))),
+            (Literal::Double(own), 0) => Literal::Double(-own),
+            (Literal::Float(own), 0) => Literal::Float(-own),
+            (Literal::Null | Literal::Class(_), _) => literal.clone(),
+            (_, way) => match (literal.bits(), way) {
+                (Some((kind @ (Primitive::Int | Primitive::Long), own)), 0 | 1) => {
+                    values::number(kind, own.wrapping_add(self.chance.of([1, -1])))
+                }
+                _ => self.dictionary.vary(&mut self.chance, literal),
+            },
+        }
+    }
+
+    /// Gives the program the values of `model`, in their order, as far as the kinds agree.
+    pub(super) fn borrow_values(&self, program: &mut Program, model: &Program) {
+        let mut values: Vec<&Literal> = edit::literals(model).map(|(_, literal)| literal).collect();
+        for arg in program.statements.iter_mut().flat_map(|statement| &mut statement.args) {
+            if let Arg::Literal(own) = arg
+                && !matches!(own, Literal::Class(_))
+                && let Some(at) = values.iter().position(|value| shape_of(value) == shape_of(own))
+            {
+                *own = values.remove(at).clone();
+            }
+        }
+    }
+}

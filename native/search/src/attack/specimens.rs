@@ -1,0 +1,303 @@
+//! Makes cases: an object, the operations that it goes through, the views that it gives, and the oracle's other arguments.
+
+use std::rc::Rc;
+
+use mockless_model::contract::{Oracle, Role};
+use mockless_model::{Arg, Bindings, ClassName, Literal, OpKind, Origin, Primitive, Program, Type};
+use rustc_hash::FxHashMap;
+
+use super::case::{self, Case, Claim};
+use super::{Claims, blame, fairness};
+use crate::catalog::{Catalog, OpId, TypeId};
+use crate::compose::{Composer, Need};
+use crate::executor::Run;
+use crate::{edit, values};
+
+const MOST_KEPT: usize = 400;
+const MOST_RELATIVES: usize = 24;
+const LONGEST_SCENE: usize = 28;
+
+/// A program, and the variable of it that is meant.
+type Specimen = (Program, usize);
+
+pub(super) struct Specimens {
+    /// The target's types, and those of its subclasses.
+    own: Vec<TypeId>,
+    /// Those, and its superclasses in the project.
+    relatives: Vec<TypeId>,
+    /// Those that ran something new.
+    kept: Vec<Specimen>,
+    /// By static type, the oracles that suit it, each as an operation.
+    checks: FxHashMap<TypeId, Rc<[(usize, OpId)]>>,
+    /// The operations that call a promising method.
+    promising: Vec<(usize, OpId)>,
+}
+
+impl Specimens {
+    pub fn new(composer: &mut Composer, claims: &Claims) -> Specimens {
+        let catalog = &mut composer.catalog;
+        let (subject, index) = (catalog.subject, catalog.index);
+        let mut types = |classes: Vec<ClassName>| -> Vec<TypeId> {
+            let usable = classes.iter().filter(|class| index.is_accessible(class, subject.target.package()));
+            let ours = usable.filter_map(|class| index.class(class)).filter(|class| class.origin == Origin::Project);
+            let mut found = Vec::new();
+            for class in ours.take(MOST_RELATIVES) {
+                for element in [Type::string(), Type::string(), Type::class("java/lang/Integer")] {
+                    found.push(catalog.type_id(&catalog.applied(&class, &element)));
+                }
+            }
+            found
+        };
+        let own = [types(subject.nest.clone()), types(index.subtypes(&subject.target))].concat();
+        let relatives = [own.clone(), types(index.supertypes(&subject.target))].concat();
+        let mut promising = Vec::new();
+        for (at, promise) in claims.promises.iter().enumerate() {
+            let method = &promise.method;
+            // A subclass that overrides the method has a Javadoc of its own.
+            let overrides = |class: &ClassName| blame::implementation(index, class, method).as_ref() != Some(&method.owner);
+            let is_overridden = index.subtypes(&method.owner).iter().any(overrides);
+            let runs_it = |op: &&OpId| {
+                let op = &catalog.op(**op).op;
+                blame::calls(index, op, method) && !(is_overridden && op.has_receiver())
+            };
+            promising.extend(catalog.entries.iter().filter(runs_it).map(|op| (at, *op)));
+        }
+        promising.retain(|(_, op)| fairness::is_api(catalog, *op));
+        Specimens { own, relatives, kept: Vec::new(), checks: FxHashMap::default(), promising }
+    }
+
+    pub fn case(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Case> {
+        let share = self.promising.len().min(40) as f32 / (self.promising.len().min(40) + 3 * claims.oracles.len()).max(1) as f32;
+        let mut program = Program::default();
+        let claim = match composer.chance.pick(&self.promising).copied().filter(|_| composer.chance.odds(share)) {
+            Some((promise, op)) => composer.call(&mut program, op, None, 1).map(|_| Claim::Promise(promise))?,
+            None => self.put_to_an_oracle(composer, claims, &mut program)?,
+        };
+        let case = Case { claim, program };
+        let is_fair = fairness::is_fair(&composer.catalog, claims, &case);
+        let scene = &case.program.statements[..case.program.len() - 1];
+        for op in scene.iter().map(|statement| OpId::of(&statement.op)).filter(|_| !is_fair) {
+            if !fairness::is_api(&composer.catalog, op) {
+                composer.catalog.record(op).ban();
+            }
+        }
+        is_fair.then_some(case)
+    }
+
+    pub fn learn(&mut self, composer: &mut Composer, case: &Case, run: &Run, is_news: bool) {
+        let end = case.program.len() - 1;
+        let Some(var) = case.last().args.first().and_then(Arg::var) else { return };
+        let is_made = run.at >= end && run.present >> var & 1 == 1 && !run.probes.is_clear();
+        if is_made && matches!(case.claim, Claim::Oracle(_)) && (is_news || composer.chance.odds(0.003)) {
+            let recipe = case::making(&case.program, var, end);
+            if self.kept.len() >= MOST_KEPT {
+                self.kept.swap_remove(composer.chance.below(MOST_KEPT));
+            }
+            self.kept.push((edit::keep(&case.program, recipe), edit::rank(recipe, var)));
+        }
+    }
+
+    /// The case's subject before each earlier oracle that needs nothing else.
+    pub fn earlier_cases(&mut self, composer: &mut Composer, claims: &Claims, case: &Case) -> Vec<Case> {
+        let (Claim::Oracle(failed), Some(var)) = (case.claim, case.last().args.first().and_then(Arg::var)) else {
+            return Vec::new();
+        };
+        let recipe = case::making(&case.program, var, case.program.len() - 1);
+        let ty = composer.catalog.type_of(&case.program, var);
+        let checks = self.checks(&mut composer.catalog, claims, ty);
+        let earlier = checks.iter().filter(|(oracle, _)| *oracle < failed && claims.oracles[*oracle].params.len() == 1);
+        let case = |&(oracle, op): &(usize, OpId)| {
+            let mut program = edit::keep(&case.program, recipe);
+            program.push(&composer.catalog.op(op).op, vec![Arg::Var(edit::rank(recipe, var))]);
+            Case { claim: Claim::Oracle(oracle), program }
+        };
+        earlier.map(case).filter(|case| fairness::is_fair(&composer.catalog, claims, case)).collect()
+    }
+
+    fn put_to_an_oracle(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
+        let any = composer.chance.below(claims.oracles.len());
+        if let Some(oracle) = claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject)) {
+            let op = operation(&mut composer.catalog, oracle, None)?;
+            return composer.call(program, op, None, 1).map(|_| Claim::Oracle(any));
+        }
+        let var;
+        (*program, var) = self.specimen(composer, claims)?;
+        let ty = composer.catalog.type_of(program, var);
+        let checks = self.checks(&mut composer.catalog, claims, ty);
+        // One with more parameters has more ways to fail.
+        let weight = |(oracle, _): &(usize, OpId)| claims.oracles[*oracle].params.len().pow(2) as f32;
+        let &(oracle, op) = composer.chance.weighted(&checks, weight)?;
+        let mut args = vec![Arg::Var(var)];
+        for (slot, (_, role)) in claims.oracles[oracle].params.iter().enumerate().skip(1) {
+            let need = Need { ty: composer.catalog.op(op).params[slot], taker: Some((op, slot)), depth: 1 };
+            let like = |other: &usize| composer.catalog.op(op).params[*other] == need.ty;
+            let model = composer.chance.among((usize::from(*role == Role::Value)..slot).filter(like));
+            args.push(match (role, model.map(|model| &args[model])) {
+                (Role::Twin | Role::Clone, _) => Arg::Var(var),
+                (Role::Peer, model) => Arg::Var(self.peer(composer, program, model.and_then(Arg::var).unwrap_or(var), need)?),
+                (_, Some(Arg::Var(model))) => Arg::Var(self.peer(composer, program, *model, need)?),
+                (_, Some(Arg::Literal(model))) if composer.chance.odds(0.4) => Arg::Literal(composer.near(model)),
+                _ => value(composer, program, need)?,
+            });
+        }
+        program.push(&composer.catalog.op(op).op, args);
+        (program.len() <= 2 * LONGEST_SCENE).then_some(Claim::Oracle(oracle))
+    }
+
+    fn specimen(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Specimen> {
+        let (mut program, mut var) = match composer.chance.pick(&self.kept).filter(|_| composer.chance.odds(0.55)) {
+            Some((program, var)) if composer.chance.odds(0.5) => (composer.near_twin(program, *var), *var),
+            Some(kept) => kept.clone(),
+            None => self.fresh(composer, claims)?,
+        };
+        for depth in 0..3 {
+            let is_checked = !self.checks_of(composer, claims, &program, var).is_empty();
+            for _ in 0..composer.chance.of(if depth == 0 { [0, 0, 0, 1, 1, 2, 3, 5] } else { [0, 0, 0, 0, 0, 1, 1, 2] }) {
+                act(composer, &mut program, var);
+            }
+            let calls = composer.catalog.calls(composer.catalog.type_of(&program, var));
+            let Some(view) = (!is_checked || composer.chance.odds(0.3))
+                .then(|| self.giver(composer, claims, calls.actions.iter().map(|(op, _)| *op).collect()))
+                .flatten()
+            else {
+                break;
+            };
+            var = composer.call(&mut program, view, Some(var), 2)?;
+        }
+        (program.len() <= LONGEST_SCENE).then_some((program, var))
+    }
+
+    fn fresh(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Specimen> {
+        let mut program = Program::default();
+        let entries = composer.chance.odds(0.4).then(|| composer.catalog.entries.clone());
+        let var = match entries.and_then(|entries| self.giver(composer, claims, entries)) {
+            Some(op) => composer.call(&mut program, op, None, 1)?,
+            None => {
+                let ty = *composer.chance.pick(&self.own)?;
+                composer.make(&mut program, Need { ty, taker: None, depth: 1 })?.var()?
+            }
+        };
+        Some((program, var))
+    }
+
+    /// One of the operations that gives something with a contract.
+    fn giver(&mut self, composer: &mut Composer, claims: &Claims, mut ops: Vec<OpId>) -> Option<OpId> {
+        ops.retain(|op| {
+            let returns = composer.catalog.op(*op).returns;
+            !self.checks(&mut composer.catalog, claims, returns).is_empty()
+        });
+        composer.chance.weighted(&ops, |op| composer.catalog.op(*op).record.reliability()).copied()
+    }
+
+    /// Appends what makes a peer of `model`, unless that is a twin, for which the model itself stands.
+    fn peer(&mut self, composer: &mut Composer, program: &mut Program, model: usize, need: Need) -> Option<usize> {
+        let making = case::making(program, model, program.len());
+        let (recipe, var) = (edit::keep(program, making), edit::rank(making, model));
+        let (peer, var) = match composer.chance.below(10) {
+            0..2 => return Some(model),
+            2..6 => (composer.near_twin(&recipe, var), var),
+            way => {
+                let kept = composer.chance.pick(&self.kept).filter(|_| composer.chance.odds(0.4)).cloned();
+                let (mut other, var) = kept.or_else(|| {
+                    let relative = *composer.chance.pick(&self.relatives)?;
+                    let ty = if composer.catalog.fits(relative, need.ty) { relative } else { need.ty };
+                    let mut other = Program::default();
+                    let var = composer.make(&mut other, Need { ty, taker: None, depth: 1 })?.var()?;
+                    Some((other, var))
+                })?;
+                if way < 9 {
+                    composer.borrow_values(&mut other, &recipe);
+                }
+                (other, var)
+            }
+        };
+        let fits = composer.catalog.fits(composer.catalog.type_of(&peer, var), need.ty);
+        (fits && program.len() + peer.len() < 2 * LONGEST_SCENE).then(|| edit::append(program, &peer) + var)
+    }
+
+    fn checks_of(&mut self, composer: &mut Composer, claims: &Claims, program: &Program, var: usize) -> Rc<[(usize, OpId)]> {
+        let ty = composer.catalog.type_of(program, var);
+        self.checks(&mut composer.catalog, claims, ty)
+    }
+
+    fn checks(&mut self, catalog: &mut Catalog, claims: &Claims, subject: TypeId) -> Rc<[(usize, OpId)]> {
+        let find = || {
+            let (ty, index) = (catalog.ty(subject).clone(), catalog.index);
+            let Some(class) = ty.class_name().filter(|class| !class.is("java/lang/Object")) else { return Rc::from([]) };
+            let family = catalog.subject.nest.iter().chain(catalog.subject.family.iter().filter(|it| index.is_subclass(it, &catalog.subject.target)));
+            let family: Vec<&ClassName> = family.filter(|own| index.is_subclass(own, class)).collect();
+            let suits = |oracle: &&Oracle| family.iter().any(|own| blame::applies(index, oracle, own));
+            let suiting = claims.oracles.iter().enumerate().filter(|(_, oracle)| suits(oracle));
+            suiting.filter_map(|(at, oracle)| Some((at, operation(catalog, oracle, Some(&ty))?))).collect()
+        };
+        self.checks.entry(subject).or_insert_with(find).clone()
+    }
+}
+
+/// An operation on the variable, in the fair way: with arguments of its own.
+fn act(composer: &mut Composer, program: &mut Program, var: usize) {
+    let start = program.len();
+    if composer.act_on(program, var, 2).is_some() {
+        let added = &program.statements[start..];
+        let shares = added.iter().flat_map(|it| it.vars()).filter(|used| *used < start).count() > 1;
+        if shares || added.iter().any(|statement| statement.args.contains(&Arg::Literal(Literal::Null))) {
+            program.statements.truncate(start);
+        }
+    }
+}
+
+/// Mostly an index that a small collection has, or an element that it may hold.
+fn value(composer: &mut Composer, program: &mut Program, need: Need) -> Option<Arg> {
+    if *composer.catalog.ty(need.ty) == Type::INT && composer.chance.odds(0.9) {
+        return Some(Arg::Literal(values::number(Primitive::Int, composer.chance.of([0, 0, 0, 1, 1, 2, 3]))));
+    }
+    let (index, wanted) = (composer.catalog.index, composer.catalog.ty(need.ty));
+    let fitting = edit::literals(program).filter(|(_, it)| it.ty().is_some_and(|ty| index.is_assignable(&ty, wanted)));
+    match composer.chance.among(fitting).filter(|_| composer.chance.odds(0.65)) {
+        Some((_, literal)) => Some(Arg::Literal(literal.clone())),
+        None => composer.make(program, need),
+    }
+}
+
+/// The oracle with its type variables chosen to suit the subject.
+fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> Option<OpId> {
+    let index = catalog.index;
+    let mut bindings = Bindings::new();
+    if let Some(subject) = subject {
+        let (declared, Role::Subject) = oracle.params.first()? else { return None };
+        let viewed = index.as_super(subject, oracle.shown.params[0].ty.class_name()?)?;
+        match declared {
+            // As in `T extends Comparable<? super T>`: its peers are whatever it compares itself with.
+            Type::Variable(name) => {
+                let peers = viewed.arguments().first().filter(|peers| index.is_assignable(peers, &viewed));
+                bindings.insert(name.clone(), peers.filter(|it| index.is_assignable(subject, it)).unwrap_or(subject).clone());
+            }
+            _ => {
+                for (at, own) in declared.arguments().iter().enumerate() {
+                    if let Type::Variable(name) = own {
+                        bindings.insert(name.clone(), viewed.arguments().get(at).cloned().unwrap_or_else(Type::object));
+                    }
+                }
+            }
+        }
+    }
+    let mut params = Vec::new();
+    for (declared, role) in &oracle.params {
+        declared.any(&mut |part| {
+            if let Type::Variable(name) = part {
+                bindings.entry(name.clone()).or_insert_with(Type::string);
+            }
+            false
+        });
+        let ty = declared.substitute(&bindings);
+        let own = subject.filter(|_| *role == Role::Subject);
+        let is_variable = matches!(declared, Type::Variable(_));
+        params.push(match own {
+            Some(own) if !is_variable && !index.is_assignable(own, &ty) && !ty.any(&mut Type::is_wildcard) => return None,
+            Some(own) => own.clone(),
+            None if ty.is_wildcard() || !catalog.can_write(&ty) => return None,
+            None => ty,
+        });
+    }
+    Some(catalog.plain_op(OpKind::Block(oracle.probe.clone()), params, oracle.probe.returns.clone()))
+}
