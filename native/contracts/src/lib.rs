@@ -14,7 +14,7 @@ use mockless_index::ClassIndex;
 use mockless_model::contract::{Oracle, Source};
 
 pub use deviations::deviation;
-pub use oracle::{read as read_oracles, simple_params};
+pub use oracle::{comment, read as read_oracles, simple_params};
 pub use parts::{Part, parts};
 pub use promises::promises;
 

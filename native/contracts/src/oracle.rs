@@ -36,6 +36,8 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         Some(about) => (about.owner.clone(), vec![about.clone()]),
         None => references(index, &doc)?,
     };
+    let documented = about.and_then(|about| index.resolve_method(about)).map(|found| found.info);
+    let is_static = documented.is_some_and(|info| info.flags.is_static() || info.is_constructor());
     let mut params = Vec::new();
     let mut roles: Vec<(Type, Role)> = Vec::new();
     for param in method.child(syntax::Role::Parameters)?.children().filter(|it| !it.is(Kind::Token)) {
@@ -44,7 +46,7 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         let is_related = |own: &ClassName| index.is_subclass(own, &contract) || index.is_subclass(&contract, own);
         let has_subject = roles.first().is_some_and(|(_, role)| *role == Role::Subject);
         let role = match param.name() {
-            _ if roles.is_empty() && erased.class_name().is_some_and(is_related) => Role::Subject,
+            _ if roles.is_empty() && !is_static && erased.class_name().is_some_and(is_related) => Role::Subject,
             "twin" if has_subject => Role::Twin,
             "copy" if has_subject => Role::Clone,
             name if has_subject && PEERS.contains(&name) => Role::Peer,
@@ -129,10 +131,12 @@ pub fn simple_params(member: &Member) -> String {
     names.join(",")
 }
 
-/// The sentence stays text, whatever is in it.
-fn comment(sentence: &str) -> String {
+/// A Javadoc comment in ASCII. The sentence stays text, whatever is in it.
+pub fn comment(sentence: &str) -> String {
     let escapes = [("&", "&amp;"), ("<", "&lt;"), ("@", "&#64;"), ("\\", "&#92;"), ("*/", "*&#47;")];
     let text = escapes.iter().fold(sentence.to_owned(), |text, (plain, entity)| text.replace(plain, entity));
+    let ascii = |next: char| if next.is_ascii() { next.to_string() } else { format!("&#{};", u32::from(next)) };
+    let text: String = text.chars().map(ascii).collect();
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
         match lines.last_mut().filter(|line| line.len() + word.len() < COMMENT_WIDTH) {

@@ -54,7 +54,7 @@ pub(crate) fn search(
     let start = Instant::now();
     let options = &module.request.options;
     let mut result = ClassResult { class: target.class.binary(), ..ClassResult::default() };
-    let mut kills = Kills::default();
+    let (mut kills, is_first_search) = (Kills::default(), standing.is_none());
     match explore(module, worker, target, start + time, standing, &mut result.notes)? {
         Err(skip) => result.skipped = Some(skip),
         Ok((outcome, before)) => {
@@ -84,8 +84,12 @@ pub(crate) fn search(
             result.mutation = result.mutation_before.clone();
         }
     }
-    result.stats.seconds = start.elapsed().as_secs_f64();
-    Ok(Searched { result, kills, record: None, awaits_model: options.engine != Engine::Search })
+    let mut searched = Searched { result, kills, record: None, awaits_model: options.engine != Engine::Search };
+    if is_first_search {
+        crate::contracts::beside(module, worker, target, time, &mut searched)?;
+    }
+    searched.result.stats.seconds = start.elapsed().as_secs_f64();
+    Ok(searched)
 }
 
 /// Fields that nothing could fill are the likeliest reason for a gap, so they come before any other.
@@ -211,7 +215,7 @@ fn stopped(failure: Option<Failure>) -> Result<Skip, EngineError> {
 }
 
 /// Each class has a seed of its own, so its tests do not depend on which other classes are in the run.
-fn seed(module: &Module, class: &ClassName) -> Seed {
+pub(crate) fn seed(module: &Module, class: &ClassName) -> Seed {
     let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     Seed(
         module

@@ -19,7 +19,7 @@ use crate::pool::Pool;
 use crate::request::Request;
 use crate::shards::Part;
 use crate::targets::{Selection, Target};
-use crate::{EngineError, destination, gate, priority, skips};
+use crate::{EngineError, contracts, destination, gate, priority, skips};
 
 pub(crate) fn generate(
     module: Module,
@@ -68,7 +68,8 @@ pub(crate) fn clear_staged(request: &Request) -> Result<(), EngineError> {
 }
 
 /// The end of `generate` and of `aggregate`.
-pub(crate) fn conclude(module: &Module, generation: Generation) -> Result<(), EngineError> {
+pub(crate) fn conclude(module: &Module, mut generation: Generation) -> Result<(), EngineError> {
+    contracts::publish(module.request, &mut generation.classes)?;
     let path = module.request.work_dir.join("generation.json");
     let json = serde_json::to_vec_pretty(&generation).map_err(std::io::Error::from);
     gate::write(&path, &json.map_err(EngineError::io("write", &path))?)
@@ -189,6 +190,7 @@ impl Work {
 }
 
 fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<Suite> {
+    contracts::unpin(module, searched);
     if searched.candidates() == 0 {
         return None;
     }

@@ -39,6 +39,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+pub use contracts::survey as survey_oracles;
 pub use error::EngineError;
 use events::{Event, Events};
 use module::Module;

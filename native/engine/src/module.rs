@@ -28,6 +28,7 @@ pub(crate) struct Module<'a> {
     pub fakes: Fakes,
     pub database: Option<Database>,
     pub pool: Pool,
+    pub contracts: crate::contracts::Contracts,
     pub indexing: Duration,
     /// On the entries that only the running tests have, and the index therefore lacks.
     pub classpath_notes: Vec<String>,
@@ -67,6 +68,7 @@ impl<'a> Module<'a> {
             fakes: Fakes::default(),
             database: Database::find(project),
             pool: Pool::default(),
+            contracts: Default::default(),
             indexing,
             classpath_notes: classpath.notes_on(&project.test_runtime_classpath),
         })

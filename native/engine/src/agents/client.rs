@@ -5,7 +5,7 @@ use mockless_agents::model::{Answer, Question, Silence};
 use mockless_llm::{Client, LlmError, Message, Prompt};
 use mockless_model::ClassName;
 
-pub(super) struct ModelFor<'a, 'c> {
+pub(crate) struct ModelFor<'a, 'c> {
     pub client: &'a Client<'c>,
     pub class: &'a ClassName,
 }

@@ -24,6 +24,7 @@ use crate::module::Module;
 use crate::request::Engine;
 use crate::targets::Target;
 use crate::{EngineError, llm_client};
+pub(crate) use client::ModelFor;
 use lab::Lab;
 pub(crate) use turn::Record;
 

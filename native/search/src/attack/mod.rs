@@ -51,7 +51,7 @@ pub struct Breach {
 pub struct Outcome {
     pub breaches: Vec<Breach>,
     /// For oracles that never failed, a test that runs much of the target. The most telling come first.
-    pub upheld: Vec<(usize, TestCase)>,
+    pub upheld: Vec<TestCase>,
     /// The claims that held at least once.
     pub held: Vec<Claim>,
     pub executions: u64,
@@ -185,7 +185,7 @@ impl Attack<'_, '_> {
         Ok(breaches.into_values().collect())
     }
 
-    fn upheld(&mut self, breaches: &[Breach]) -> Result<Vec<(usize, TestCase)>, Stopped> {
+    fn upheld(&mut self, breaches: &[Breach]) -> Result<Vec<TestCase>, Stopped> {
         const MOST: usize = 2;
         let (claims, subject) = (self.claims, self.composer.catalog.subject);
         let mut candidates: Vec<(usize, Case, FixedBitSet)> = Vec::new();
@@ -214,7 +214,7 @@ impl Attack<'_, '_> {
                 let (verdict, runs) = case.try_out(composer, meter, claims, Realm::Search)?;
                 Ok(verdict == Verdict::Holds && probes.is_subset(&runs[0].probes))
             })?;
-            upheld.extend(shrunk.test(&mut self.composer, claims).filter(|_| !probes.is_clear()).map(|it| (oracle, it)));
+            upheld.extend(shrunk.test(&mut self.composer, claims).filter(|_| !probes.is_clear()));
         }
         Ok(upheld)
     }

@@ -1,0 +1,87 @@
+//! What `generate` does about contracts: a short attack after each search, whose outcome changes the tests.
+
+use std::fs;
+use std::time::Duration;
+
+use mockless_model::{ClassName, TestCase};
+use mockless_search::attack;
+use serde_json::{Value, json};
+
+use super::turn::Dossier;
+use crate::class_search::Searched;
+use crate::generation::Skip;
+use crate::module::Module;
+use crate::targets::Target;
+use crate::worker::Worker;
+use crate::{EngineError, destination, gate};
+
+/// Of the class's budget, and on top of it.
+const SHARE: f64 = 0.05;
+const FEWEST_EXECUTIONS: u64 = 400;
+
+pub(crate) fn beside(
+    module: &Module,
+    worker: &mut Worker,
+    target: &Target,
+    time: Duration,
+    searched: &mut Searched,
+) -> Result<(), EngineError> {
+    if searched.kills.by_test.is_empty() || !module.uses("contracts") {
+        return Ok(());
+    }
+    let dossier = Dossier::of(module, target, &[]);
+    if dossier.is_empty() {
+        return Ok(());
+    }
+    let executions = module.request.options.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
+    let mut checked = dossier.check(module, worker, time.mul_f64(SHARE), executions)?;
+    searched.result.notes.append(&mut checked.notes);
+    searched.result.findings = checked.findings.iter().map(|finding| json!(finding)).collect();
+
+    let breaks_a_promise = |test: &TestCase| dossier.promises.iter().any(|it| attack::breaks(&module.index, test, it));
+    searched.kills.by_test.retain(|(test, _)| !breaks_a_promise(test));
+    let written = gate::path_of(&destination::choose(module.request, &target.class, &mut Vec::new()));
+    let written = fs::read(module.request.options.output_dir.join(written)).unwrap_or_default();
+    // Otherwise each run would add the same check on other values.
+    let written = String::from_utf8_lossy(&written);
+    if dossier.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
+        searched.kills.by_test.extend(checked.upheld.into_iter().map(|test| (test, Vec::new())));
+    }
+    unpin(module, searched);
+    Ok(())
+}
+
+/// Drops the tests that expect anything of a method with a finding: nobody knows which of its results are right.
+pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
+    let (index, before) = (&module.index, searched.candidates());
+    let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
+    for finding in &searched.result.findings {
+        let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
+        let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
+        let pins = |test: &TestCase| {
+            let mut judged = test.expected.keys().chain([&test.focus]).filter_map(|&at| test.program.statements[at].op.member());
+            judged.any(|called| *called.name == method && is_related(&called.owner))
+        };
+        // A broken promise concerns only some arguments, and the tests that use those are gone already.
+        if text(finding, "source") != "javadoc" {
+            searched.kills.by_test.retain(|(test, _)| !pins(test));
+        }
+        let call = if method == "<init>" { format!("new {}", class.local()) } else { format!(".{method}(") };
+        searched.kills.by_written.retain(|(test, _)| !test.source.contains(&call));
+    }
+    let dropped = before - searched.candidates();
+    if dropped > 0 {
+        searched.result.notes.push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
+    }
+    explain_if_bare(searched);
+}
+
+fn explain_if_bare(searched: &mut Searched) {
+    if searched.candidates() == 0 && searched.result.skipped.is_none() {
+        searched.result.skipped = Some(Skip {
+            code: "breaks-contract".into(),
+            reason: "each new test would expect behaviour that breaks a contract.".to_owned(),
+            next_step: "Mend the class or its Javadoc, and run again.".to_owned(),
+        });
+    }
+}

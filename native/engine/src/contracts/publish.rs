@@ -1,0 +1,51 @@
+//! Writes `findings/`: a failing test for each finding, and the list as JSON and as SARIF.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::finding::Finding;
+use super::suppressions::Suppressions;
+use super::{Summary, sarif};
+use crate::generation::ClassResult;
+use crate::request::Request;
+use crate::{EngineError, gate};
+
+/// For `generate`, whose findings may have come from the state folder or from shards.
+pub(crate) fn publish(request: &Request, classes: &mut [ClassResult]) -> Result<(), EngineError> {
+    let read = |value: &Value| serde_json::from_value::<Finding>(value.clone()).ok();
+    let all = classes.iter().flat_map(|class| &class.findings).filter_map(read).collect();
+    let mut findings = write(request, all, &Summary::default())?;
+    for class in classes {
+        let ids: Vec<String> = class.findings.iter().filter_map(read).map(|finding| finding.id).collect();
+        class.findings = ids.iter().filter_map(|id| findings.remove(id)).map(|finding| json!(finding)).collect();
+    }
+    Ok(())
+}
+
+/// Gives each finding once, by its id. A fault in a superclass is met from several classes; the shortest test stays.
+pub(super) fn write(
+    request: &Request,
+    mut all: Vec<Finding>,
+    summary: &Summary,
+) -> Result<BTreeMap<String, Finding>, EngineError> {
+    let suppressions = Suppressions::read(request)?;
+    all.sort_by_key(|finding| std::cmp::Reverse(finding.test_source.len()));
+    let marked = all.into_iter().map(|it| (it.id.clone(), Finding { suppressed: suppressions.cover(&it.id), ..it }));
+    let findings: BTreeMap<String, Finding> = marked.collect();
+
+    let folder = request.work_dir.join("findings");
+    if folder.exists() {
+        fs::remove_dir_all(&folder).map_err(EngineError::io("clear", &folder))?;
+    }
+    for finding in findings.values() {
+        gate::write(&request.work_dir.join(&finding.test), finding.test_source.as_bytes())?;
+    }
+    let listed: Vec<&Finding> = findings.values().collect();
+    let mut json = json!(summary);
+    (json["formatVersion"], json["findings"]) = (json!(1), json!(listed));
+    gate::write(&folder.join("findings.json"), format!("{json:#}\n").as_bytes())?;
+    gate::write(&folder.join("findings.sarif"), format!("{:#}\n", sarif::log(request, &listed)).as_bytes())?;
+    Ok(findings)
+}
