@@ -29,12 +29,15 @@ import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
@@ -78,8 +81,12 @@ class Trial {
             held |= holds != null;
             if (holds != null && !caught) {
                 arguments = arguments(oracle.getParameterTypes(), roles, round);
-                Class<?> type = oracle.getParameterTypes()[0];
-                arguments[0] = broken(type, arguments[0], method, round % 4);
+                Fault fault = new Fault(method, round);
+                for (int i = 0; i < arguments.length; i++) {
+                    if (roles.charAt(i) == 'S' || roles.charAt(i) == 'P') {
+                        arguments[i] = fault.in(oracle.getParameterTypes()[0], arguments[i]);
+                    }
+                }
                 wasBroken |= arguments[0] != null;
                 caught = arguments[0] != null && Boolean.FALSE.equals(holds(oracle, arguments));
             }
@@ -223,27 +230,50 @@ class Trial {
                 () -> (BiConsumer<Object, Object>) (first, second) -> {});
     }
 
-    /** Like the original, but for one method, which goes wrong in one of four ways. */
-    private static Object broken(Class<?> type, Object original, String method, int way) {
-        if (type == InputStream.class) {
-            return brokenStream((InputStream) original, way);
-        } else if (type == Reader.class) {
-            return brokenReader((Reader) original, way);
-        } else if (!type.isInterface() && type != Object.class) {
-            return null;
+    /** One method going wrong in one of four ways: never done, always off, off now and then, or failing later. */
+    private static final class Fault {
+        private final String method;
+        private final int way;
+        private final Random random;
+        private final Map<Object, Object> originals = new IdentityHashMap<>();
+        private int calls;
+
+        Fault(String method, int round) {
+            this.method = method;
+            way = round % 4;
+            random = new Random(round * 0x9E3779B97F4A7C15L);
         }
-        int[] calls = {0};
-        InvocationHandler handler = (proxy, called, arguments) -> {
+
+        /** Null if nothing can stand in for the type. */
+        Object in(Class<?> type, Object original) {
+            if (type == InputStream.class) {
+                return brokenStream((InputStream) original, way);
+            } else if (type == Reader.class) {
+                return brokenReader((Reader) original, way);
+            } else if (!type.isInterface() && type != Object.class) {
+                return null;
+            }
+            Class<?>[] interfaces = {type.isInterface() ? type : Runnable.class};
+            InvocationHandler handler = (proxy, called, arguments) -> answer(original, called, arguments);
+            Object broken = Proxy.newProxyInstance(type.getClassLoader(), interfaces, handler);
+            originals.put(broken, original);
+            return broken;
+        }
+
+        private Object answer(Object original, Method called, Object[] arguments) throws Throwable {
             boolean isBroken = called.getName().equals(method);
-            int call = isBroken ? calls[0]++ : 0;
+            int call = isBroken ? calls++ : 0;
             if (isBroken && way == 0) {
                 return wrong(called.getReturnType(), null);
             } else if (isBroken && way == 3 && call > 0) {
-                throw new IllegalStateException();
+                throw new NoSuchElementException();
+            }
+            for (int i = 0; arguments != null && i < arguments.length; i++) {
+                arguments[i] = originals.getOrDefault(arguments[i], arguments[i]);
             }
             try {
                 Object result = called.invoke(original, arguments);
-                boolean isWrong = isBroken && (way == 1 || (way == 2 && call % 2 == 1));
+                boolean isWrong = isBroken && (way == 1 || (way == 2 && random.nextBoolean()));
                 return isWrong ? wrong(called.getReturnType(), result) : result;
             } catch (InvocationTargetException e) {
                 if (isBroken) {
@@ -251,25 +281,26 @@ class Trial {
                 }
                 throw e.getCause();
             }
-        };
-        Class<?>[] interfaces = {type.isInterface() ? type : Runnable.class};
-        return Proxy.newProxyInstance(type.getClassLoader(), interfaces, handler);
-    }
-
-    private static Object wrong(Class<?> type, Object right) {
-        if (type == boolean.class) {
-            return !Boolean.TRUE.equals(right);
-        } else if (type == int.class) {
-            return right == null ? -2 : (Integer) right + 1;
-        } else if (type == char.class) {
-            return '?';
-        } else if (type == Object[].class) {
-            return new Object[] {"wrong"};
-        } else if (right instanceof Collection) {
-            List<Object> rest = ((Collection<?>) right).stream().skip(1).collect(Collectors.toList());
-            return right instanceof Set ? new HashSet<>(rest) : rest;
         }
-        return right != null && type.isAssignableFrom(String.class) ? "wrong" : null;
+
+        private Object wrong(Class<?> type, Object right) {
+            if (type == boolean.class) {
+                return !Boolean.TRUE.equals(right);
+            } else if (type == int.class) {
+                return right == null ? -2 : (Integer) right < 0 ? 1 : (Integer) right + 1;
+            } else if (type == char.class) {
+                return '?';
+            } else if (type == Object[].class) {
+                return new Object[] {"wrong"};
+            } else if (right instanceof Collection) {
+                List<Object> rest = ((Collection<?>) right).stream().skip(1).collect(Collectors.toList());
+                return right instanceof Set ? new HashSet<>(rest) : rest;
+            } else if (right instanceof Iterator) {
+                String step = type == Iterator.class ? "next" : "previous";
+                return (way == 1 ? new Fault("remove", 0) : new Fault(step, 1)).in(type, right);
+            }
+            return right != null && type.isAssignableFrom(String.class) ? "wrong" : null;
+        }
     }
 
     private static InputStream brokenStream(InputStream original, int way) {

@@ -30,7 +30,9 @@ class SerializableContract {
      * @see Serializable
      */
     static boolean serializedCopyEqualsTheOriginal(Serializable x, Object twin) throws Exception {
-        return x == twin || !x.equals(twin) || x.equals(deserialized(serialized(x)));
+        Object copy = deserialized(serialized(x));
+        boolean isReplaced = copy.getClass() != x.getClass();
+        return isReplaced || x == twin || !x.equals(twin) || x.equals(copy);
     }
 
     private static byte[] serialized(Object x) throws IOException {

@@ -10,8 +10,10 @@ use regex_lite::Regex;
 use crate::doc::{Doc, pattern};
 
 static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
-    let verbs = "violat\\w+|breaks?|breaking|broken|deviat\\w+|departs?|contrary to|differs? from|unlike|incompatible with";
-    let denials = "(?:not|n't|never) (?:\\w+ ){0,2}(?:conform|compl[yi]|follow|obey|hono|adher|respect|fulfil|satisf|meet)\\w*";
+    let verbs =
+        "violat\\w+|breaks?|breaking|broken|deviat\\w+|departs?|contrary to|differs? from|unlike|incompatible with";
+    let denials =
+        "(?:not|n't|never) (?:\\w+ ){0,2}(?:conform|compl[yi]|follow|obey|hono|adher|respect|fulfil|satisf|meet)\\w*";
     let rules = "contracts?|interface|specification|spec|api";
     pattern(&format!(
         "(?i)\\b(?:{verbs}|{denials})\\b[^.]{{0,80}}\\b(?:{rules})\\b|\\bcontracts?\\b[^.]{{0,40}}\\b(?:violated|broken)\
@@ -32,7 +34,8 @@ pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) 
 
 fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<String> {
     // A class's own contract cannot be what it departs from.
-    let node = knowledge.unit(class)?.class(class).filter(|_| oracle.source != Source::Model || oracle.contract != *class)?;
+    let node =
+        knowledge.unit(class)?.class(class).filter(|_| oracle.source != Source::Model || oracle.contract != *class)?;
     let is_concerned = |name: &str| oracle.methods.iter().any(|method| &*method.name == name);
     let methods = node.members().filter(|member| is_concerned(member.name()));
     for text in methods.filter_map(|method| method.javadoc()).map(|comment| Doc::read(comment).text()) {

@@ -104,11 +104,13 @@ fn references(index: &ClassIndex, doc: &Doc) -> Option<(ClassName, Vec<Member>)>
     let (mut contract, mut methods) = (None, Vec::new());
     for reference in doc.tagged(&["see"]) {
         let (class, method) = reference.split_once('#').unwrap_or((reference, ""));
-        let in_package = |package: &str| index.class(&ClassName::new(&format!("{package}/{}", class.replace('.', "$"))));
+        let in_package =
+            |package: &str| index.class(&ClassName::new(&format!("{package}/{}", class.replace('.', "$"))));
         let class = ["java/lang", "java/util", "java/io"].into_iter().find_map(in_package)?;
         let (name, params) = method.split_once('(').map_or((method, None), |(name, rest)| (name, Some(rest)));
         let is_meant = |member: &Member| {
-            &*member.name == name && params.is_none_or(|it| it.replace(' ', "") == format!("{})", simple_params(member)))
+            &*member.name == name
+                && params.is_none_or(|it| it.replace(' ', "") == format!("{})", simple_params(member)))
         };
         methods.extend(class.methods.iter().map(|method| method.member_of(&class.name)).find(is_meant));
         contract.get_or_insert(class.name.clone());

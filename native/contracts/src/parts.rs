@@ -26,7 +26,8 @@ pub fn parts(unit: &Unit, class: &ClassInfo) -> Vec<Part> {
         let method = info.member_of(&class.name);
         let Some((own, doc)) = unit.member(&method).and_then(documented) else { continue };
         let names: Vec<&str> = doc.tagged(&["see"]).filter_map(|see| neighbour(see, class.simple_name())).collect();
-        let others = node.members().filter(|other| *other != own && names.contains(&other.name())).filter_map(documented);
+        let others =
+            node.members().filter(|other| *other != own && names.contains(&other.name())).filter_map(documented);
         let related: String = others.map(|(other, doc)| format!("\n\nSee also:\n{}", describe(other, &doc))).collect();
         let is_static = info.flags.is_static() || info.is_constructor();
         parts.push(Part { method, class: name.clone(), is_static, text: describe(own, &doc) + &related });
@@ -44,7 +45,8 @@ impl Part {
 /// One that only inherits its words has none.
 fn documented(method: Node) -> Option<(Node, Doc)> {
     let doc = Doc::read(method.javadoc()?);
-    let says_something = !doc.body.replace("(as inherited)", "").trim().is_empty() || doc.tagged(&["return", "throws"]).next().is_some();
+    let says_something =
+        !doc.body.replace("(as inherited)", "").trim().is_empty() || doc.tagged(&["return", "throws"]).next().is_some();
     says_something.then_some((method, doc))
 }
 

@@ -11,7 +11,9 @@ use regex_lite::Regex;
 use crate::doc::{Doc, pattern};
 
 static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:if |when )?([\w ,]+?) ?(?:is |are |==)? ?(null|negative|less than (?:zero|0)|< ?(?:zero|0))(?:$|,? or |, )")
+    pattern(
+        r"^(?:if |when )?([\w ,]+?) ?(?:is |are |==)? ?(null|negative|less than (?:zero|0)|< ?(?:zero|0))(?:$|,? or |, )",
+    )
 });
 static NEVER_NULL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:^|[,;.(-] ?|, and )(?:(?:will |it |this )?never (?:be |returns? |is )?null|not null)\)?\.?$")
@@ -46,7 +48,8 @@ pub fn promises(knowledge: &Knowledge, class: &ClassName) -> Vec<Promise> {
         for text in doc.tagged(&["throws", "exception"]) {
             let (written, condition) = text.split_once(' ').unwrap_or_default();
             let is_meant = |thrown: &ClassName| thrown.local().rsplit('$').next() == written.rsplit('.').next();
-            let Some((_, exception)) = exceptions.iter().find(|(own, thrown)| *own == member && is_meant(thrown)) else {
+            let Some((_, exception)) = exceptions.iter().find(|(own, thrown)| *own == member && is_meant(thrown))
+            else {
                 continue;
             };
             for (param, value) in rejected(condition, &names, method) {
@@ -93,7 +96,12 @@ fn parameters(phrase: &str, names: &[&str]) -> Option<Vec<usize>> {
         let told: Vec<&str> = words.iter().copied().filter(|word| !FILLERS.contains(word)).collect();
         if told.is_empty() { position(words.last()?) } else { position(&told.concat()) }
     };
-    phrase.split(" or ").flat_map(|part| part.split(',')).filter(|part| !part.trim().is_empty()).map(parameter).collect()
+    phrase
+        .split(" or ")
+        .flat_map(|part| part.split(','))
+        .filter(|part| !part.trim().is_empty())
+        .map(parameter)
+        .collect()
 }
 
 fn can_be(ty: &Type, value: BadValue) -> bool {

@@ -25,7 +25,10 @@ pub(crate) fn needed<'u>(unit: &'u Unit, method: Node<'u>) -> Vec<Node<'u>> {
     while let Some(&user) = needed.get(next) {
         let is_mentioned = |member: &Node| {
             let name = member.child_of(Kind::Declarator).unwrap_or(*member).name();
-            user.subtree().any(|node| matches!(node.kind(), Kind::Name | Kind::TypeName) && node.text() == name)
+            let is_use =
+                |node: &Node| matches!(node.kind(), Kind::Name | Kind::TypeName) && node.parent() != Some(user);
+            let gives_it = || user.child(Role::Type).is_some_and(|ty| ty.text() == name);
+            user.subtree().any(|node| is_use(&node) && node.text() == name) || gives_it()
         };
         let fresh: Vec<Node> = all.iter().copied().filter(|it| !needed.contains(it) && is_mentioned(it)).collect();
         needed.extend(fresh);
@@ -39,8 +42,7 @@ fn append(unit: &Unit, member: Node, code: &mut Code) {
     let text = unit.tree.text();
     let line = text[..member.bytes().start as usize].rsplit('\n').next().unwrap_or_default();
     let margin = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
-    let first = member.children().find(|child| !child.is(Kind::Modifiers)).unwrap_or(member);
-    let mut done = first.bytes().start;
+    let mut done = after_modifiers(member) as u32;
     for node in member.subtree() {
         let is_name = matches!(node.kind(), Kind::Name | Kind::TypeName | Kind::ScopedType | Kind::FieldAccess);
         if let Some(class) = unit.facts.class(node).filter(|_| is_name && node.bytes().start >= done) {
@@ -49,6 +51,12 @@ fn append(unit: &Unit, member: Node, code: &mut Code) {
         }
     }
     code.text(&text[done as usize..member.bytes().end as usize].replace(&margin, "\n"));
+}
+
+pub(crate) fn after_modifiers(member: Node) -> usize {
+    let start = member.child_of(Kind::Modifiers).map_or(member.bytes().start, |it| it.bytes().end) as usize;
+    let rest = &member.tree().text()[start..];
+    start + rest.len() - rest.trim_start().len()
 }
 
 /// A written type. A name that is no known class counts as a type variable.

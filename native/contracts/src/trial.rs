@@ -45,7 +45,8 @@ impl Verdict {
 /// It takes [`arguments`], and gives the text of a [`Verdict`].
 pub fn block(index: &ClassIndex) -> Block {
     let declarations = with_deep_stack(|| {
-        let unit = Unit::draft(Tree::parse(include_str!("../Trial.java").to_owned()).expect("Trial.java parses"), index);
+        let unit =
+            Unit::draft(Tree::parse(include_str!("../Trial.java").to_owned()).expect("Trial.java parses"), index);
         snippet::declarations(&unit, snippet::members(&unit)[0], "")
     });
     let param = |name: &str| BlockParam { name: name.to_owned(), ty: Type::string(), original: None };

@@ -87,8 +87,13 @@ impl Writer<'_> {
 
     /// The fixer's rules, but for those that would change what is checked.
     fn by_rules(&self, part: &Part, source: &str) -> Option<String> {
-        let checker =
-            Checker { knowledge: self.knowledge, target: &part.method.owner, symbols: true, protocols: None, memory: None };
+        let checker = Checker {
+            knowledge: self.knowledge,
+            target: &part.method.owner,
+            symbols: true,
+            protocols: None,
+            memory: None,
+        };
         let repaired = repair::repair(&checker, source)?;
         let is_fair = repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall | Rule::MissingCall));
         is_fair.then_some(repaired.source)
@@ -149,7 +154,7 @@ fn file_of(unit: &Unit, method: Node, name: &str) -> String {
     let imports = unit.tree.root().children_of(Kind::Import).filter(is_used);
     let imports: String = imports.map(|import| format!("{}\n", import.text())).collect();
     let member = |member: &Node| {
-        let first = member.children().find(|child| !child.is(Kind::Modifiers)).unwrap_or(*member).bytes().start as usize;
+        let first = snippet::after_modifiers(*member);
         let (text, end) = (unit.tree.text(), member.bytes().end as usize);
         match member.child(syntax::Role::Name).map(Node::bytes).filter(|_| *member == method) {
             Some(own) => {

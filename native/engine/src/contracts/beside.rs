@@ -33,7 +33,8 @@ pub(crate) fn beside(
     if dossier.is_empty() {
         return Ok(());
     }
-    let executions = module.request.options.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
+    let executions =
+        module.request.options.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
     let mut checked = dossier.check(module, worker, time.mul_f64(SHARE), executions)?;
     searched.result.notes.append(&mut checked.notes);
     searched.result.findings = checked.findings.iter().map(|finding| json!(finding)).collect();
@@ -59,7 +60,8 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
         let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
         let pins = |test: &TestCase| {
-            let mut judged = test.expected.keys().chain([&test.focus]).filter_map(|&at| test.program.statements[at].op.member());
+            let mut judged =
+                test.expected.keys().chain([&test.focus]).filter_map(|&at| test.program.statements[at].op.member());
             judged.any(|called| *called.name == method && is_related(&called.owner))
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
@@ -71,7 +73,10 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
     }
     let dropped = before - searched.candidates();
     if dropped > 0 {
-        searched.result.notes.push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
+        searched
+            .result
+            .notes
+            .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
     }
     explain_if_bare(searched);
 }

@@ -95,9 +95,9 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
         |own| own.member_of(class),
     );
     let unit = module.knowledge.unit(class);
-    let line = unit.and_then(|unit| unit.member(&member).or_else(|| unit.class(class))).map(|node| {
-        node.child(mockless_analysis::syntax::Role::Name).unwrap_or(node).line()
-    });
+    let line = unit
+        .and_then(|unit| unit.member(&member).or_else(|| unit.class(class)))
+        .map(|node| node.child(mockless_analysis::syntax::Role::Name).unwrap_or(node).line());
     let name = if &**method == "<init>" { class.local().rsplit('$').next().unwrap_or_default() } else { method };
     let params = if descriptor.is_empty() { String::new() } else { format!("({})", simple_params(&member)) };
     let subject = if descriptor.is_empty() { simple(class) } else { format!("{}.{name}", simple(class)) };
@@ -105,7 +105,8 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
     let namesakes = info.iter().flat_map(|info| &info.methods).filter(|it| it.name == *method && !it.flags.is_bridge());
     let told_apart = if namesakes.count() > 1 { params.replace("[]", "Array") } else { String::new() };
     let words = format!("{} {} {told_apart}", class.local(), if &**method == "<init>" { "constructor" } else { name });
-    let capital = |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let capital =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
     let local: String = words.split(|it: char| !it.is_alphanumeric()).map(capital).collect();
     let test_class = ClassName::new(format!("{}/{local}FindingTest", target.package()).trim_start_matches('/'));
     let finding = Finding {
@@ -129,7 +130,8 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
 /// The method, or the one that it is a bridge to.
 fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<&'c MethodInfo> {
     let method = class.method(name, descriptor)?;
-    let is_bridged = |it: &&MethodInfo| it.name == method.name && it.params.len() == method.params.len() && !it.flags.is_bridge();
+    let is_bridged =
+        |it: &&MethodInfo| it.name == method.name && it.params.len() == method.params.len() && !it.flags.is_bridge();
     if method.flags.is_bridge() { class.methods.iter().find(is_bridged) } else { Some(method) }
 }
 
@@ -139,6 +141,7 @@ fn with_heading(source: &str, finding: &Finding) -> String {
     let span = marker.and_then(|at| Some((source[..at].rfind("/*")?, at + source[at..].find("*/")? + 2)));
     let Some((start, end)) = span else { return source.to_owned() };
     let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
-    let comment = mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));
+    let comment =
+        mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));
     format!("{}{}{}", &source[..start], comment.trim_end().replace('\n', ending), &source[end..])
 }

@@ -93,7 +93,7 @@ fn check_all(
         }
         Ok(())
     };
-    in_threads(workers, |number| work(number).unwrap_or_else(|error| drop(lock(&failure).get_or_insert(error))))?;
+    in_threads(workers, |number| work(number).unwrap_or_else(|error| _ = lock(&failure).get_or_insert(error)))?;
     let checked = std::mem::take(&mut *lock(&checked));
     lock(&failure).take().map_or(Ok(checked), Err)
 }
@@ -114,6 +114,7 @@ fn in_threads(count: usize, work: impl Fn(usize) + Sync) -> Result<(), EngineErr
 /// The oracles that some class in the target's file could break.
 fn applying(module: &Module, target: &ClassName, oracles: &[Oracle]) -> Vec<Oracle> {
     let nest = Subject::nest_of(&module.index, target);
-    let applies = |oracle: &&Oracle| nest.iter().any(|class| mockless_search::attack::applies(&module.index, oracle, class));
+    let applies =
+        |oracle: &&Oracle| nest.iter().any(|class| mockless_search::attack::applies(&module.index, oracle, class));
     oracles.iter().filter(applies).cloned().collect()
 }

@@ -9,7 +9,8 @@ use crate::request::Request;
 
 pub(super) fn log(request: &Request, findings: &[&Finding]) -> Value {
     let rules: BTreeMap<&str, &str> = findings.iter().map(|it| (it.rule.as_str(), description(it))).collect();
-    let rules: Vec<Value> = rules.iter().map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } })).collect();
+    let rules: Vec<Value> =
+        rules.iter().map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } })).collect();
     let results: Vec<Value> = findings.iter().map(|finding| result(request, finding)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -51,5 +52,7 @@ fn uri(request: &Request, file: &str) -> String {
     let module = request.options.build_root.as_ref().and_then(|root| base.strip_prefix(root).ok());
     let path = module.unwrap_or("".as_ref()).join(file).to_string_lossy().replace('\\', "/");
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-    path.bytes().map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    path.bytes()
+        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
 }

@@ -29,7 +29,13 @@ pub(super) fn verdicts(module: &Module, host: &ClassName, oracles: &[Oracle]) ->
     let mut worker = Worker::new(module.request, module.cancel, 1);
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, vec![host.clone()]);
-    session.add_blocks(compiled.clone());
+    match session.load() {
+        Ok(_) => session.add_blocks(compiled.clone()),
+        Err(Failure::Fatal(error)) => return Err(error),
+        Err(Failure::Lost(problem) | Failure::Refused(problem)) => {
+            return Err(EngineError::Jvm(format!("A worker could not load {host} to try the oracles: {problem}")));
+        }
+    }
 
     let mut verdicts = Vec::new();
     for (id, oracle) in (0..).zip(oracles) {

@@ -6,8 +6,8 @@ use mockless_index::ClassIndex;
 use mockless_model::contract::{Oracle, Role};
 use mockless_model::{ClassName, Literal, Member, Op, Origin, Type};
 
-use super::Claims;
 use super::case::{Case, Claim, Verdict};
+use super::{Breach, Claims};
 use crate::budget::Meter;
 use crate::compose::Composer;
 use crate::executor::{Detail, How, Realm, Stopped, Value};
@@ -16,9 +16,9 @@ use crate::explore::MANY_STEPS;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Culprit {
     pub class: ClassName,
-    /// `writeObject` for serialization, whether or not the class has one.
+    /// `serialization` if the clause is about no one method.
     pub method: Arc<str>,
-    /// Empty if the clause is about no one method.
+    /// Empty in that case.
     pub descriptor: Arc<str>,
 }
 
@@ -61,10 +61,31 @@ fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option
         }
     }
     let named = oracle.methods.first().map(Culprit::of);
-    let unnamed = || Culprit { class: subject.clone(), method: "writeObject".into(), descriptor: "".into() };
+    let unnamed = || Culprit { class: subject.clone(), method: "serialization".into(), descriptor: "".into() };
     // What a class inherits from Object holds, whatever else the class does.
     let is_at_fault = is_ours(subject) && !oracle.contract.is("java/lang/Object");
     is_at_fault.then(|| Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) })
+}
+
+/// One fault breaks many clauses. A breach is taken for the echo of another in its class if that has a method of its
+/// own to blame and it has none, or if its objects were made with the other's method.
+pub(super) fn without_echoes(index: &ClassIndex, mut breaches: Vec<Breach>) -> Vec<Breach> {
+    let is_declared = |Culprit { class, method, descriptor }: &Culprit| {
+        descriptor.is_empty() || index.class(class).is_some_and(|info| info.method(method, descriptor).is_some())
+    };
+    let echoes = |breach: &Breach, other: &Breach| {
+        let scene = &breach.test.program.statements[..breach.test.focus];
+        let uses_it = scene.iter().filter_map(|it| it.op.member()).any(|called| called.name == other.culprit.method);
+        let are_oracles = matches!((breach.claim, other.claim), (Claim::Oracle(_), Claim::Oracle(_)));
+        are_oracles && other.culprit.class == breach.culprit.class && (uses_it || !is_declared(&breach.culprit))
+    };
+    breaches.sort_by_key(|breach| (!is_declared(&breach.culprit), breach.claim));
+    for at in (0..breaches.len()).rev() {
+        if (0..breaches.len()).any(|other| other != at && echoes(&breaches[at], &breaches[other])) {
+            breaches.remove(at);
+        }
+    }
+    breaches
 }
 
 impl Culprit {
@@ -78,7 +99,9 @@ pub fn implementation(index: &ClassIndex, class: &ClassName, method: &Member) ->
     let superclass = |class: &ClassName| index.class(class)?.superclass.as_ref()?.class_name().cloned();
     let chain = std::iter::successors(Some(class.clone()), superclass).take(64);
     chain.chain(index.supertypes(class)).find(|class| {
-        index.class(class).is_some_and(|it| it.method(&method.name, &method.descriptor).is_some_and(|it| !it.flags.is_abstract()))
+        index
+            .class(class)
+            .is_some_and(|it| it.method(&method.name, &method.descriptor).is_some_and(|it| !it.flags.is_abstract()))
     })
 }
 

@@ -68,20 +68,28 @@ impl Case {
         }
         let holds = match self.claim {
             Claim::Oracle(_) => !is_present(first.len() - 1),
-            Claim::Promise(promise) => match (&claims.promises[promise].kind, runs.get(1).map(|run| (&run.ending, run.at))) {
-                (PromiseKind::NeverNull, _) => is_present(first.len() - 1),
-                (_, Some((Ending::Returned, _))) => false,
-                (PromiseKind::Rejects { exception, .. }, Some((Ending::Threw { class, .. }, at))) if at + 1 == first.len() => {
-                    // Another reason to refuse the call may have come first.
-                    let is_named = |(_, named): &(_, _)| catalog.index.is_subclass(class, named);
-                    let mut documented = catalog.subject.documented.iter().filter(|(own, _)| *own == claims.promises[promise].method);
-                    if !catalog.index.is_subclass(class, exception) && documented.any(is_named) {
-                        return Verdict::Open;
+            Claim::Promise(promise) => {
+                match (&claims.promises[promise].kind, runs.get(1).map(|run| (&run.ending, run.at))) {
+                    (PromiseKind::NeverNull, _) => is_present(first.len() - 1),
+                    (_, Some((Ending::Returned, _))) => false,
+                    (PromiseKind::Rejects { exception, .. }, Some((Ending::Threw { class, .. }, at)))
+                        if at + 1 == first.len() =>
+                    {
+                        // Another reason to refuse the call may have come first.
+                        let is_named = |(_, named): &(_, _)| catalog.index.is_subclass(class, named);
+                        let mut documented = catalog
+                            .subject
+                            .documented
+                            .iter()
+                            .filter(|(own, _)| *own == claims.promises[promise].method);
+                        if !catalog.index.is_subclass(class, exception) && documented.any(is_named) {
+                            return Verdict::Open;
+                        }
+                        catalog.index.is_subclass(class, exception)
                     }
-                    catalog.index.is_subclass(class, exception)
+                    _ => return Verdict::Open,
                 }
-                _ => return Verdict::Open,
-            },
+            }
         };
         if holds { Verdict::Holds } else { Verdict::Broken }
     }
@@ -178,7 +186,9 @@ pub fn breaks(index: &ClassIndex, test: &TestCase, promise: &Promise) -> bool {
                 PromiseKind::Rejects { param, value, .. } => {
                     let is_bad = match (statement.args.get(param + usize::from(statement.op.has_receiver())), value) {
                         (Some(Arg::Literal(literal)), BadValue::Null) => *literal == Literal::Null,
-                        (Some(Arg::Literal(literal)), BadValue::Negative) => values::integer_of(literal).is_some_and(|it| it < 0),
+                        (Some(Arg::Literal(literal)), BadValue::Negative) => {
+                            values::integer_of(literal).is_some_and(|it| it < 0)
+                        }
                         _ => false,
                     };
                     is_bad && !matches!(expected, Some(Expected::Throws { .. }))

@@ -65,7 +65,8 @@ fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bo
                 return false;
             }
             let is_receiver = slot == 0 && statement.op.has_receiver();
-            given_away |= u128::from(is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at)))) << var;
+            given_away |=
+                u128::from(is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at)))) << var;
         }
     }
     true

@@ -101,9 +101,11 @@ impl Attack<'_, '_> {
             if is_over || barren > 10 || self.meter.executions - last_news > patience {
                 break;
             }
-            let cases: Vec<Case> = (0..BATCH).filter_map(|_| self.specimens.case(&mut self.composer, self.claims)).collect();
+            let cases: Vec<Case> =
+                (0..BATCH).filter_map(|_| self.specimens.case(&mut self.composer, self.claims)).collect();
             barren = if cases.is_empty() { barren + 1 } else { 0 };
-            let plans: Vec<Vec<Program>> = cases.iter().map(|case| case.programs(&mut self.composer, self.claims)).collect();
+            let plans: Vec<Vec<Program>> =
+                cases.iter().map(|case| case.programs(&mut self.composer, self.claims)).collect();
             let batch: Vec<Observed> = plans.iter().flatten().cloned().map(Observed::from).collect();
             let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps: STEPS })?;
             let mut runs = runs.as_slice();
@@ -175,14 +177,15 @@ impl Attack<'_, '_> {
             let shrunk = self.shrink(&case, &|composer, meter, case| {
                 Ok(blame::find(composer, meter, claims, case, Realm::Search)?.is_some())
             })?;
+            let shrunk = self.root_cause(shrunk)?;
             let culprit = blame::find(&mut self.composer, self.meter, claims, &shrunk, Realm::Confirm)?;
             if let Some((culprit, test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
-                && breaches.get(&culprit).is_none_or(|known| case.claim < known.claim)
+                && breaches.get(&culprit).is_none_or(|known| shrunk.claim < known.claim)
             {
-                breaches.insert(culprit.clone(), Breach { claim: case.claim, culprit, test });
+                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, test });
             }
         }
-        Ok(breaches.into_values().collect())
+        Ok(blame::without_echoes(self.composer.catalog.index, breaches.into_values().collect()))
     }
 
     fn upheld(&mut self, breaches: &[Breach]) -> Result<Vec<TestCase>, Stopped> {
@@ -192,7 +195,9 @@ impl Attack<'_, '_> {
         for (claim, (case, probes)) in &self.best {
             let Claim::Oracle(oracle) = *claim else { continue };
             let methods = &claims.oracles[oracle].methods;
-            let is_own = |method: &Member| implementation(subject.index, &subject.target, method) == Some(subject.target.clone());
+            let is_own = |method: &Member| {
+                implementation(subject.index, &subject.target, method) == Some(subject.target.clone())
+            };
             let is_doubted = self.inquiries.keys().any(|(other, _)| other == claim)
                 || breaches.iter().any(|breach| methods.iter().any(|method| method.name == breach.culprit.method));
             if methods.first().is_some_and(is_own) && !is_doubted {
@@ -223,7 +228,8 @@ impl Attack<'_, '_> {
         let last = |program: &Program| program.statements.last().map(|statement| statement.op.clone());
         let judge = |composer: &mut Composer, meter: &mut Meter, program: &Program| {
             let smaller = Case { program: program.clone(), ..*case };
-            let is_fit = last(program) == last(&case.program) && fairness::is_fair(&composer.catalog, self.claims, &smaller);
+            let is_fit =
+                last(program) == last(&case.program) && fairness::is_fair(&composer.catalog, self.claims, &smaller);
             Ok(is_fit && shows(composer, meter, &smaller)?)
         };
         let nothing = FixedBitSet::new();

@@ -12,7 +12,8 @@ impl Composer<'_> {
         let chosen = self.chance.among(edit::literals(recipe));
         match chosen.filter(|_| self.chance.odds(0.8)) {
             Some((place, literal)) => {
-                let alike = edit::literals(recipe).filter(|(_, it)| *it != literal && shape_of(it) == shape_of(literal));
+                let alike =
+                    edit::literals(recipe).filter(|(_, it)| *it != literal && shape_of(it) == shape_of(literal));
                 match self.chance.among(alike).filter(|_| self.chance.odds(0.15)) {
                     Some((other_place, other)) => {
                         edit::set_literal(&mut program, place, other.clone());
@@ -39,6 +40,13 @@ impl Composer<'_> {
             (_, way) => match (literal.bits(), way) {
                 (Some((kind @ (Primitive::Int | Primitive::Long), own)), 0 | 1) => {
                     values::number(kind, own.wrapping_add(self.chance.of([1, -1])))
+                }
+                // A difference between these overflows.
+                (Some((Primitive::Int, own)), 2) => {
+                    Literal::Int(self.chance.of([i32::MIN, i32::MAX, (own as i32).wrapping_add(i32::MIN)]))
+                }
+                (Some((Primitive::Long, own)), 2) => {
+                    Literal::Long(self.chance.of([i64::MIN, i64::MAX, own.wrapping_add(1 << 31)]))
                 }
                 _ => self.dictionary.vary(&mut self.chance, literal),
             },

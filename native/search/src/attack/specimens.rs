@@ -54,7 +54,8 @@ impl Specimens {
         for (at, promise) in claims.promises.iter().enumerate() {
             let method = &promise.method;
             // A subclass that overrides the method has a Javadoc of its own.
-            let overrides = |class: &ClassName| blame::implementation(index, class, method).as_ref() != Some(&method.owner);
+            let overrides =
+                |class: &ClassName| blame::implementation(index, class, method).as_ref() != Some(&method.owner);
             let is_overridden = index.subtypes(&method.owner).iter().any(overrides);
             let runs_it = |op: &&OpId| {
                 let op = &catalog.op(**op).op;
@@ -67,7 +68,8 @@ impl Specimens {
     }
 
     pub fn case(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Case> {
-        let share = self.promising.len().min(40) as f32 / (self.promising.len().min(40) + 3 * claims.oracles.len()).max(1) as f32;
+        let share = self.promising.len().min(40) as f32
+            / (self.promising.len().min(40) + 3 * claims.oracles.len()).max(1) as f32;
         let mut program = Program::default();
         let claim = match composer.chance.pick(&self.promising).copied().filter(|_| composer.chance.odds(share)) {
             Some((promise, op)) => composer.call(&mut program, op, None, 1).map(|_| Claim::Promise(promise))?,
@@ -116,7 +118,9 @@ impl Specimens {
 
     fn put_to_an_oracle(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
         let any = composer.chance.below(claims.oracles.len());
-        if let Some(oracle) = claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject)) {
+        if let Some(oracle) =
+            claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject))
+        {
             let op = operation(&mut composer.catalog, oracle, None)?;
             return composer.call(program, op, None, 1).map(|_| Claim::Oracle(any));
         }
@@ -134,14 +138,39 @@ impl Specimens {
             let model = composer.chance.among((usize::from(*role == Role::Value)..slot).filter(like));
             args.push(match (role, model.map(|model| &args[model])) {
                 (Role::Twin | Role::Clone, _) => Arg::Var(var),
-                (Role::Peer, model) => Arg::Var(self.peer(composer, program, model.and_then(Arg::var).unwrap_or(var), need)?),
+                (Role::Peer, model) => {
+                    Arg::Var(self.peer(composer, program, model.and_then(Arg::var).unwrap_or(var), need)?)
+                }
                 (_, Some(Arg::Var(model))) => Arg::Var(self.peer(composer, program, *model, need)?),
                 (_, Some(Arg::Literal(model))) if composer.chance.odds(0.4) => Arg::Literal(composer.near(model)),
                 _ => value(composer, program, need)?,
             });
         }
+        let op = self.turned_round(composer, claims, (program, oracle), &mut args).unwrap_or(op);
         program.push(&composer.catalog.op(op).op, args);
         (program.len() <= 2 * LONGEST_SCENE).then_some(Claim::Oracle(oracle))
+    }
+
+    /// Now and then a peer takes the subject's place: it may be the superclass that answers wrongly about the target.
+    fn turned_round(
+        &mut self,
+        composer: &mut Composer,
+        claims: &Claims,
+        (program, oracle): (&Program, usize),
+        args: &mut [Arg],
+    ) -> Option<OpId> {
+        let peers = (0..args.len()).filter(|slot| claims.oracles[oracle].params[*slot].1 == Role::Peer);
+        let slot = composer.chance.among(peers).filter(|_| composer.chance.odds(0.4))?;
+        let checks = self.checks_of(composer, claims, program, args[slot].var()?);
+        let (_, op) = *checks.iter().find(|(own, _)| *own == oracle)?;
+        let params = composer.catalog.op(op).params.clone();
+        let mut turned = args.to_vec();
+        turned.swap(0, slot);
+        let mut typed = turned.iter().zip(params.iter()).filter_map(|(arg, param)| Some((arg.var()?, *param)));
+        typed.all(|(var, param)| composer.catalog.fits(composer.catalog.type_of(program, var), param)).then(|| {
+            args.swap(0, slot);
+            op
+        })
     }
 
     fn specimen(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Specimen> {
@@ -152,7 +181,8 @@ impl Specimens {
         };
         for depth in 0..3 {
             let is_checked = !self.checks_of(composer, claims, &program, var).is_empty();
-            for _ in 0..composer.chance.of(if depth == 0 { [0, 0, 0, 1, 1, 2, 3, 5] } else { [0, 0, 0, 0, 0, 1, 1, 2] }) {
+            for _ in 0..composer.chance.of(if depth == 0 { [0, 0, 0, 1, 1, 2, 3, 5] } else { [0, 0, 0, 0, 0, 1, 1, 2] })
+            {
                 act(composer, &mut program, var);
             }
             let calls = composer.catalog.calls(composer.catalog.type_of(&program, var));
@@ -215,7 +245,13 @@ impl Specimens {
         (fits && program.len() + peer.len() < 2 * LONGEST_SCENE).then(|| edit::append(program, &peer) + var)
     }
 
-    fn checks_of(&mut self, composer: &mut Composer, claims: &Claims, program: &Program, var: usize) -> Rc<[(usize, OpId)]> {
+    fn checks_of(
+        &mut self,
+        composer: &mut Composer,
+        claims: &Claims,
+        program: &Program,
+        var: usize,
+    ) -> Rc<[(usize, OpId)]> {
         let ty = composer.catalog.type_of(program, var);
         self.checks(&mut composer.catalog, claims, ty)
     }
@@ -223,8 +259,14 @@ impl Specimens {
     fn checks(&mut self, catalog: &mut Catalog, claims: &Claims, subject: TypeId) -> Rc<[(usize, OpId)]> {
         let find = || {
             let (ty, index) = (catalog.ty(subject).clone(), catalog.index);
-            let Some(class) = ty.class_name().filter(|class| !class.is("java/lang/Object")) else { return Rc::from([]) };
-            let family = catalog.subject.nest.iter().chain(catalog.subject.family.iter().filter(|it| index.is_subclass(it, &catalog.subject.target)));
+            let Some(class) = ty.class_name().filter(|class| !class.is("java/lang/Object")) else {
+                return Rc::from([]);
+            };
+            let family = catalog
+                .subject
+                .nest
+                .iter()
+                .chain(catalog.subject.family.iter().filter(|it| index.is_subclass(it, &catalog.subject.target)));
             let family: Vec<&ClassName> = family.filter(|own| index.is_subclass(own, class)).collect();
             let suits = |oracle: &&Oracle| family.iter().any(|own| blame::applies(index, oracle, own));
             let suiting = claims.oracles.iter().enumerate().filter(|(_, oracle)| suits(oracle));
@@ -270,7 +312,10 @@ fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> 
             // As in `T extends Comparable<? super T>`: its peers are whatever it compares itself with.
             Type::Variable(name) => {
                 let peers = viewed.arguments().first().filter(|peers| index.is_assignable(peers, &viewed));
-                bindings.insert(name.clone(), peers.filter(|it| index.is_assignable(subject, it)).unwrap_or(subject).clone());
+                bindings.insert(
+                    name.clone(),
+                    peers.filter(|it| index.is_assignable(subject, it)).unwrap_or(subject).clone(),
+                );
             }
             _ => {
                 for (at, own) in declared.arguments().iter().enumerate() {
@@ -293,7 +338,9 @@ fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> 
         let own = subject.filter(|_| *role == Role::Subject);
         let is_variable = matches!(declared, Type::Variable(_));
         params.push(match own {
-            Some(own) if !is_variable && !index.is_assignable(own, &ty) && !ty.any(&mut Type::is_wildcard) => return None,
+            Some(own) if !is_variable && !index.is_assignable(own, &ty) && !ty.any(&mut Type::is_wildcard) => {
+                return None;
+            }
             Some(own) => own.clone(),
             None if ty.is_wildcard() || !catalog.can_write(&ty) => return None,
             None => ty,

@@ -62,7 +62,8 @@ pub(super) fn write_for(
     let entries = settle(module, &client, &parts)?;
     summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
     (summary.oracles, summary.llm) = (Some(tally(&entries)), Some(client.totals()));
-    let trusted = entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
+    let trusted =
+        entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
     Ok(trusted.flatten().collect())
 }
 
@@ -80,7 +81,8 @@ pub fn survey(request: &Request, methods: &[String], events: Events) -> Result<s
     let mut documents = Documents::new(module);
     let mut parts = Vec::new();
     for (class, method) in methods.iter().filter_map(|named| named.split_once('#')) {
-        parts.extend(documents.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
+        parts
+            .extend(documents.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
     }
     Ok(serde_json::json!({ "notes": documents.notes, "oracles": tally(&settle(module, &client, &parts)?) }))
 }
@@ -95,9 +97,9 @@ fn settle<'p>(module: &Module, client: &Client, parts: &'p [Part]) -> Result<Vec
     in_threads(llm.concurrency.min(parts.len()), |_| {
         while let Some((position, part)) = { lock(&waiting).next() } {
             let entry = match shelf::load(request, part) {
- Ok(None) => ask(module, (client, &prompts, llm), part),
- stored => stored,
-};
+                Ok(None) => ask(module, (client, &prompts, llm), part),
+                stored => stored,
+            };
             lock(&done).push((position, entry));
         }
     })?;
@@ -112,7 +114,11 @@ fn settle<'p>(module: &Module, client: &Client, parts: &'p [Part]) -> Result<Vec
     Ok(entries)
 }
 
-fn ask(module: &Module, (client, prompts, llm): (&Client, &Prompts, &LlmOptions), part: &Part) -> Result<Option<Entry>, EngineError> {
+fn ask(
+    module: &Module,
+    (client, prompts, llm): (&Client, &Prompts, &LlmOptions),
+    part: &Part,
+) -> Result<Option<Entry>, EngineError> {
     let owner = &part.method.owner;
     let package = if origin(module, owner) == Some(Origin::Project) { owner.package() } else { "" };
     let class = ClassName::new(format!("{package}/{}", writing::CLASS).trim_start_matches('/'));
@@ -169,7 +175,8 @@ fn read(module: &Module, part: &Part, source: &str) -> Option<Oracle> {
 
 fn tally(entries: &[(&Part, Entry)]) -> Tally {
     let all = || entries.iter().flat_map(|(_, entry)| &entry.oracles);
-    let judged = |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();
+    let judged =
+        |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();
     Tally {
         methods: entries.len(),
         written: all().count(),

@@ -25,7 +25,9 @@ impl Stored for Entry {
 
 impl Entry {
     pub fn trusted(&self) -> impl Iterator<Item = &Written> {
-        let is_trusted = |(written, verdict): &&(Written, Option<Verdict>)| written.compiles && verdict.as_ref().is_none_or(Verdict::is_trusted);
+        let is_trusted = |(written, verdict): &&(Written, Option<Verdict>)| {
+            written.compiles && verdict.as_ref().is_none_or(Verdict::is_trusted)
+        };
         self.oracles.iter().filter(is_trusted).map(|(written, _)| written)
     }
 }
@@ -59,7 +61,9 @@ pub(super) fn write_out(request: &Request, entries: &[(&Part, Entry)]) -> Result
                 None => "Used where it has been seen to hold at least once.".to_owned(),
                 Some(Verdict::Sharp) => "Used: it holds on the JDK's classes, and fails on a broken one.".to_owned(),
                 Some(Verdict::Sound) => "Used: it holds on the JDK's class, which cannot be broken.".to_owned(),
-                Some(Verdict::Blunt) => "Used: it holds on the JDK's classes, though on the broken ones too.".to_owned(),
+                Some(Verdict::Blunt) => {
+                    "Used: it holds on the JDK's classes, though on the broken ones too.".to_owned()
+                }
                 Some(Verdict::Refuted(class)) => format!("Not used: it fails on {class}."),
                 Some(Verdict::Untried) => "Not used: it gave no answer on any class of the JDK.".to_owned(),
             };

@@ -39,7 +39,7 @@ public final class GenerateMojo extends ModuleMojo {
         Steps.apply(job, style);
     }
 
-    private static Budget budget(MavenSession session) {
+    static Budget budget(MavenSession session) {
         long modulesLeft = session.getProjects().stream()
                 .filter(module -> !isAggregator(module) && session.getResult().getBuildSummary(module) == null)
                 .count();

@@ -79,6 +79,12 @@ public final class Steps {
         offer(job);
     }
 
+    static void inTurn(Runnable search) {
+        synchronized (SEARCH_TURN) {
+            search.run();
+        }
+    }
+
     /** Puts the staged files where the formatter and the compiler look for them. */
     public static void offer(Job job) {
         CompileCheck.offer(job, Generation.read(job.work()).stagedFiles());

@@ -1,0 +1,102 @@
+package dev.mocklesstester.core.run;
+
+import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.options.Option;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The whole of {@code contracts}. It leaves the source tree and the last run's report alone. */
+public final class Contracts {
+    private Contracts() {}
+
+    public static void check(Job job, Supplier<Budget> budget) {
+        ModuleLock.during(job.work(), () -> {
+            Preflight.checkJdk(job);
+            ModelSetUp.check(job);
+            job.key().ifPresent(job.project().testJvm::withhold);
+            StateFolder.open(job.stateDir(), job.console());
+            Disk.delete(job.work().modelCalls());
+            Engine.prepare(job);
+            if (Preflight.findsClasses(job)) {
+                Steps.inTurn(() -> attack(job, budget.get()));
+                report(job, job.work().root().resolve("findings"));
+            }
+        });
+    }
+
+    private static void attack(Job job, Budget share) {
+        OptionalDouble seconds = share.searchSeconds(job.options().get(Option.MAX_MINUTES));
+        try {
+            Engine.run(job, Request.contracts(job, seconds, share.spending()));
+        } finally {
+            share.spending().addThatOf(job.work());
+        }
+    }
+
+    private static void report(Job job, Path folder) {
+        Outcome outcome = Json.read(folder.resolve("findings.json"), Outcome.class);
+        Console console = job.console();
+        List<Finding> open =
+                outcome.findings.stream().filter(it -> !it.suppressed).collect(Collectors.toList());
+        outcome.notes.forEach(console::warn);
+        outcome.classes.forEach(checked -> checked.notes.forEach(note -> console.warn(checked.name + ": " + note)));
+        for (Finding finding : open) {
+            String place = finding.file == null ? "" : finding.file + ":" + finding.line + ": ";
+            console.warn(place + finding.message + "\n  Failing test: "
+                    + job.display(job.work().root().resolve(finding.test)) + "\n  Id: " + finding.id);
+        }
+        int suppressed = outcome.findings.size() - open.size();
+        console.info(Wording.count(open.size(), "finding") + " in the "
+                + Wording.count(outcome.classes.size(), "class") + " with a contract to check"
+                + (suppressed == 0 ? "" : ", and " + suppressed + " suppressed") + ". Details: "
+                + job.display(folder));
+        if (!outcome.left.isEmpty()) {
+            console.warn("There was no time for " + Wording.some(outcome.left)
+                    + ". Raise {option:maxMinutes}, or lower {option:secondsPerClass}.");
+        }
+        if (open.isEmpty()) {
+            return;
+        }
+        String advice = "Mend the code or its Javadoc, or put a finding's id in mockless-suppressions.txt at the root"
+                + " of the build.";
+        if (job.options().get(Option.FAIL_ON_FINDINGS)) {
+            throw new MocklessException(job.project().name + " has " + Wording.count(open.size(), "finding")
+                    + ", and {option:failOnFindings} is set. " + advice);
+        }
+        console.info(advice);
+    }
+
+    /** What is used here of {@code findings.json}. */
+    private static final class Outcome {
+        List<Finding> findings;
+        List<Checked> classes;
+        List<String> left;
+        List<String> notes;
+    }
+
+    private static final class Checked {
+        @SerializedName("class")
+        String name;
+
+        List<String> notes;
+    }
+
+    private static final class Finding {
+        String id;
+        String file;
+        Integer line;
+        String message;
+        String test;
+        boolean suppressed;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.mocklesstester.maven;
+
+import dev.mocklesstester.core.run.Contracts;
+import dev.mocklesstester.core.run.Job;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for each. */
+@Mojo(name = "contracts", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
+@Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES)
+public final class ContractsMojo extends ModuleMojo {
+    @Override
+    void run(Job job, ModuleBuild build) {
+        Contracts.check(job, () -> GenerateMojo.budget(build.session()));
+    }
+}
