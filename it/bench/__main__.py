@@ -13,6 +13,7 @@ from pathlib import Path
 
 import ablation
 import catalog
+import contracts
 import pipeline
 import reading
 import subjects
@@ -35,7 +36,7 @@ def main() -> int:
         targets = ablation.weakest(Run(scratch, arguments.weakest_of), targets, arguments.weakest)
     settings = Settings(dict(arguments.options), arguments.own_tests)
     run = Run(scratch, arguments.name)
-    if arguments.fresh and arguments.command in ("run", "ablate"):
+    if arguments.fresh and arguments.command in ("run", "ablate", "contracts"):
         shutil.rmtree(run.folder, ignore_errors=True)
 
     if arguments.command == "prepare":
@@ -44,6 +45,9 @@ def main() -> int:
         return 0
     if arguments.command == "ablate":
         print("\n" + ablation.measure(run, targets, settings, arguments.seeds, arguments.pit))
+        return 0
+    if arguments.command == "contracts":
+        print("\n" + contracts.measure(run, arguments.projects, settings.options))
         return 0
     if arguments.command == "reading":
         print(reading.report(run.folder / "tests"))
@@ -61,7 +65,7 @@ def parser() -> argparse.ArgumentParser:
     scratch = os.environ.get("MOCKLESS_BENCH_DIR", Path(tempfile.gettempdir(), "mocklesstester-bench"))
     parser = argparse.ArgumentParser(prog="python3 it/bench", description=__doc__)
     add = parser.add_argument
-    add("command", choices=["run", "table", "prepare", "ablate", "profile", "reading"])
+    add("command", choices=["run", "table", "prepare", "ablate", "profile", "reading", "contracts"])
     add("--scratch", type=Path, default=scratch, help="for subjects and runs (MOCKLESS_BENCH_DIR, or %(default)s)")
     add("--name", type=run_name, default="default", help="a run resumes under the same name")
     add("--fresh", action="store_true", help="delete what is saved under that name first")

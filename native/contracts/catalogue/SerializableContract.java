@@ -30,9 +30,7 @@ class SerializableContract {
      * @see Serializable
      */
     static boolean serializedCopyEqualsTheOriginal(Serializable x, Object twin) throws Exception {
-        Object copy = deserialized(serialized(x));
-        boolean isReplaced = copy.getClass() != x.getClass();
-        return isReplaced || x == twin || !x.equals(twin) || x.equals(copy);
+        return x == twin || !x.equals(twin) || x.equals(deserialized(serialized(x)));
     }
 
     private static byte[] serialized(Object x) throws IOException {

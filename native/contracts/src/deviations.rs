@@ -17,9 +17,18 @@ static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
     let rules = "contracts?|interface|specification|spec|api";
     pattern(&format!(
         "(?i)\\b(?:{verbs}|{denials})\\b[^.]{{0,80}}\\b(?:{rules})\\b|\\bcontracts?\\b[^.]{{0,40}}\\b(?:violated|broken)\
+         |\\b(?:{rules})\\b[^.]*\\.[^.]{{0,40}}\\b(?:breaks|violates) (?:these|those|them)\\b\
          |\\(violation\\)|not a general.purpose"
     ))
 });
+
+/// Such a container does not keep what it is given as its interface says, and need not say so in those words.
+static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:expir\w+|evict\w*|(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive)\b",
+    )
+});
+const CONTAINERS: [&str; 4] = ["java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
 
 /// The words with which one of these classes, or a supertype of its own, lifts the oracle's clause.
 pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) -> Option<(ClassName, String)> {
@@ -33,6 +42,11 @@ pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) 
 }
 
 fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<String> {
+    // Such a class has chosen what its serial form keeps.
+    let is_replaced = knowledge.index().class(class)?.method("writeReplace", "()Ljava/lang/Object;").is_some();
+    if is_replaced && oracle.contract.is("java/io/Serializable") {
+        return Some("writeReplace".to_owned());
+    }
     // A class's own contract cannot be what it departs from.
     let node =
         knowledge.unit(class)?.class(class).filter(|_| oracle.source != Source::Model || oracle.contract != *class)?;
@@ -49,5 +63,8 @@ fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<
     }
     // What a class says of one contract does not excuse it from being written and read again.
     let body = Doc::read(node.javadoc().filter(|_| !oracle.methods.is_empty())?).body;
-    DEPARTS.find(&body).map(|found| found.as_str().to_owned())
+    let is_of_contents =
+        CONTAINERS.contains(&oracle.contract.as_str()) && !is_concerned("equals") && !is_concerned("hashCode");
+    let special = || SPECIAL.find(&body).filter(|_| is_of_contents);
+    DEPARTS.find(&body).or_else(special).map(|found| found.as_str().to_owned())
 }

@@ -110,3 +110,57 @@ fn can_be(ty: &Type, value: BadValue) -> bool {
         BadValue::Negative => ty.unboxed().is_some_and(|kind| !matches!(kind, Primitive::Boolean | Primitive::Char)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mockless_model::Param;
+
+    use super::*;
+
+    #[test]
+    fn a_plain_condition_names_its_parameters() {
+        check("if {@code name} is <code>null</code>", "name Null");
+        check("if the name or the tag is null.", "name Null, tag Null");
+        check("if name is null or size is negative", "name Null, size Negative");
+        check("if size &lt; 0, or the tag == null", "size Negative, tag Null");
+        check("if any argument is null", "name Null, tag Null");
+        check("if the size is less than zero or greater than the capacity", "size Negative");
+    }
+
+    #[test]
+    fn any_further_condition_makes_it_no_promise() {
+        check("if name is null and tag is not", "");
+        check("if name is null, unless the map allows that", "");
+        check("if name and tag are null", "");
+        check("if any element of name is null", "");
+        check("if name is not null", "");
+        check("if size is null", "");
+        check("if the list is fixed and name is null", "");
+    }
+
+    #[test]
+    fn never_null_must_be_said_without_a_condition() {
+        let said = ["the name, never null", "a copy, not null.", "the list (never null)", "Never null"];
+        let unsaid = ["true if not null", "the name, null if unknown, otherwise not null", "whether it is not null"];
+        assert_eq!((said.map(is_never_null), unsaid.map(is_never_null)), ([true; 4], [false; 3]));
+    }
+
+    #[track_caller]
+    fn check(condition: &str, expected: &str) {
+        let names = ["name", "size", "tag"];
+        let method = MethodInfo {
+            name: "put".into(),
+            descriptor: "".into(),
+            params: [Type::string(), Type::INT, Type::object()].map(|ty| Param { name: None, ty }).into(),
+            returns: Type::Void,
+            flags: Default::default(),
+            type_params: Vec::new(),
+            throws: Vec::new(),
+            annotations: Vec::new(),
+            deprecated: false,
+        };
+        let found = rejected(&Doc::read(condition).body, &names, &method);
+        let found: Vec<String> = found.iter().map(|(param, value)| format!("{} {value:?}", names[*param])).collect();
+        assert_eq!(found.join(", "), expected, "{condition}");
+    }
+}

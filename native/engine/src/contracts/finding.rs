@@ -27,6 +27,7 @@ pub(super) struct Finding {
     pub id: String,
     pub class: String,
     pub method: String,
+    pub disagrees_with: Option<String>,
     pub contract: String,
     pub rule: String,
     pub clause: String,
@@ -98,6 +99,8 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
     let line = unit
         .and_then(|unit| unit.member(&member).or_else(|| unit.class(class)))
         .map(|node| node.child(mockless_analysis::syntax::Role::Name).unwrap_or(node).line());
+    let in_class_file = || Some(module.index.code(class)?.method(&member.name, &member.descriptor)?.lines?.0);
+    let line = line.or_else(in_class_file);
     let name = if &**method == "<init>" { class.local().rsplit('$').next().unwrap_or_default() } else { method };
     let params = if descriptor.is_empty() { String::new() } else { format!("({})", simple_params(&member)) };
     let subject = if descriptor.is_empty() { simple(class) } else { format!("{}.{name}", simple(class)) };
@@ -113,6 +116,7 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
         id: format!("{}#{name}{params}", class.binary()),
         class: class.binary(),
         method: method.to_string(),
+        disagrees_with: breach.rival.as_ref().map(ClassName::binary),
         message: format!("{subject} breaks {contract}: {clause}"),
         contract,
         rule,

@@ -33,7 +33,8 @@ pub(super) fn write(
     let suppressions = Suppressions::read(request)?;
     all.sort_by_key(|finding| std::cmp::Reverse(finding.test_source.len()));
     let marked = all.into_iter().map(|it| (it.id.clone(), Finding { suppressed: suppressions.cover(&it.id), ..it }));
-    let findings: BTreeMap<String, Finding> = marked.collect();
+    let mut findings: BTreeMap<String, Finding> = marked.collect();
+    settle_quarrels(&mut findings);
 
     let folder = request.work_dir.join("findings");
     if folder.exists() {
@@ -48,4 +49,14 @@ pub(super) fn write(
     gate::write(&folder.join("findings.json"), format!("{json:#}\n").as_bytes())?;
     gate::write(&folder.join("findings.sarif"), format!("{:#}\n", sarif::log(request, &listed)).as_bytes())?;
     Ok(findings)
+}
+
+/// Two classes that disagree are each found at fault. The one that more classes disagree with keeps the finding.
+fn settle_quarrels(findings: &mut BTreeMap<String, Finding>) {
+    let all: Vec<Finding> = findings.values().filter(|finding| finding.disagrees_with.is_some()).cloned().collect();
+    let accuses = |one: &Finding, other: &Finding| {
+        one.method == other.method && one.disagrees_with.as_ref() == Some(&other.class)
+    };
+    let weight = |finding: &Finding| (all.iter().filter(|other| accuses(other, finding)).count(), finding.id.clone());
+    findings.retain(|_, finding| !all.iter().any(|other| accuses(finding, other) && weight(other) > weight(finding)));
 }

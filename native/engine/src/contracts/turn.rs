@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use mockless_model::contract::{Oracle, Promise, Source};
+use mockless_model::contract::{Oracle, Promise, PromiseKind, Source};
 use mockless_model::{BlockKind, ClassName, Origin, TestCase};
 use mockless_search::attack::{self, Breach, Claim, Claims};
 use mockless_search::{Budget, Subject};
@@ -114,7 +114,7 @@ impl Dossier {
         let failed = outcome.breaches.iter().map(|breach| breach.claim).filter(|claim| !outcome.held.contains(claim));
         checked.clauses_tried = outcome.held.len() + failed.collect::<std::collections::BTreeSet<_>>().len();
         checked.executions = outcome.executions;
-        for breach in outcome.breaches.iter().filter(|breach| is_credible(module, &oracles, breach, &outcome.held)) {
+        for breach in outcome.breaches.iter().filter(|breach| is_credible(module, &claims, breach, &outcome.held)) {
             match finding::reproduce(module, &self.target, &claims, breach)? {
                 Ok(finding) => checked.findings.push(finding),
                 Err(note) => checked.notes.push(note),
@@ -126,11 +126,22 @@ impl Dossier {
     }
 }
 
-/// A model's oracle for a type outside the JDK has stood no trial. If it never holds, it is the likelier one to be wrong.
-fn is_credible(module: &Module, oracles: &[Oracle], breach: &Breach, held: &[Claim]) -> bool {
-    let Claim::Oracle(at) = breach.claim else { return true };
-    let is_of_the_jdk = module.index.class(&oracles[at].contract).is_some_and(|class| class.origin == Origin::Jdk);
-    oracles[at].source != Source::Model || is_of_the_jdk || held.contains(&breach.claim)
+fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]) -> bool {
+    match breach.claim {
+        // One for a type outside the JDK has stood no trial. If it never holds, it is the likelier one to be wrong.
+        Claim::Oracle(at) if claims.oracles[at].source == Source::Model => {
+            let contract = module.index.class(&claims.oracles[at].contract);
+            contract.is_some_and(|class| class.origin == Origin::Jdk) || held.contains(&breach.claim)
+        }
+        Claim::Oracle(_) => true,
+        // By custom, a method may leave that exception to its first use of the argument, which some calls never reach.
+        Claim::Promise(at) => match &claims.promises[at].kind {
+            PromiseKind::Rejects { exception, .. } => {
+                !(exception.is("java/lang/NullPointerException") && held.contains(&breach.claim))
+            }
+            PromiseKind::NeverNull => true,
+        },
+    }
 }
 
 impl Checked {

@@ -22,6 +22,9 @@ pub struct Culprit {
     pub descriptor: Arc<str>,
 }
 
+/// The culprit, and the class of a peer whose own method could as well be the one at fault.
+pub(super) type Blame = (Culprit, Option<ClassName>);
+
 /// Nothing unless the case breaks its claim, the fault is the project's, and its documentation does not excuse it.
 pub(super) fn find(
     composer: &mut Composer,
@@ -29,13 +32,13 @@ pub(super) fn find(
     claims: &Claims,
     case: &Case,
     realm: Realm,
-) -> Result<Option<Culprit>, Stopped> {
+) -> Result<Option<Blame>, Stopped> {
     if case.try_out(composer, meter, claims, realm)?.0 != Verdict::Broken {
         return Ok(None);
     }
     let oracle = match case.claim {
         Claim::Oracle(oracle) => &claims.oracles[oracle],
-        Claim::Promise(promise) => return Ok(Some(Culprit::of(&claims.promises[promise].method))),
+        Claim::Promise(promise) => return Ok(Some((Culprit::of(&claims.promises[promise].method), None))),
     };
     let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
     let run = meter.run_one(program.clone().into(), How { realm, detail: Detail::Values, steps: MANY_STEPS })?;
@@ -51,20 +54,23 @@ pub(super) fn find(
 }
 
 /// `classes` are those of the subject and its peers. Of two related ones, the subclass has broken what held without it.
-fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option<Culprit> {
+fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option<Blame> {
     let is_ours = |class: &ClassName| index.class(class).is_some_and(|info| info.origin == Origin::Project);
-    let Some(subject) = classes.first() else { return oracle.methods.first().map(Culprit::of) };
+    let Some(subject) = classes.first() else { return Some((Culprit::of(oracle.methods.first()?), None)) };
     for method in &oracle.methods {
         let declarers = classes.iter().filter_map(|class| implementation(index, class, method)).filter(is_ours);
-        if let Some(class) = declarers.reduce(|one, other| if index.is_subclass(&other, &one) { other } else { one }) {
-            return Some(Culprit { class, ..Culprit::of(method) });
+        if let Some(class) =
+            declarers.clone().reduce(|one, other| if index.is_subclass(&other, &one) { other } else { one })
+        {
+            let rival = declarers.into_iter().find(|other| !index.is_subclass(&class, other));
+            return Some((Culprit { class, ..Culprit::of(method) }, rival));
         }
     }
     let named = oracle.methods.first().map(Culprit::of);
     let unnamed = || Culprit { class: subject.clone(), method: "serialization".into(), descriptor: "".into() };
     // What a class inherits from Object holds, whatever else the class does.
     let is_at_fault = is_ours(subject) && !oracle.contract.is("java/lang/Object");
-    is_at_fault.then(|| Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) })
+    is_at_fault.then(|| (Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) }, None))
 }
 
 /// One fault breaks many clauses. A breach is taken for the echo of another in its class if that has a method of its

@@ -1,7 +1,7 @@
 //! A class answers for its contracts only when it is used as its makers meant. These rules keep out the rest.
 
 use mockless_model::contract::Role;
-use mockless_model::{Arg, BlockKind, ClassName, Literal, OpKind, Origin, Program, Type};
+use mockless_model::{Arg, BlockKind, ClassName, Literal, Nesting, OpKind, Origin, Program, Type};
 
 use super::Claims;
 use super::case::{Case, Claim};
@@ -47,7 +47,12 @@ pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
     let Some(owner) = index.class(&member.owner).filter(|owner| owner.origin != Origin::Test) else { return false };
     let field = || index.fields(&owner.generic_type()).into_iter().find(|it| it.info.name == member.name);
     let flags = index.resolve_method(member).map(|it| it.info.flags).or_else(|| field().map(|it| it.info.flags));
-    flags.is_some_and(|flags| flags.is_public() || (!owner.flags.is_public() && !flags.is_protected()))
+    // A class that is hidden in another is built only by that, which knows what it may pass.
+    let is_for_its_package = !owner.flags.is_public() && owner.nesting == Nesting::TopLevel;
+    let is_built_by_its_host =
+        !owner.flags.is_public() && !is_for_its_package && matches!(op.kind, OpKind::Construct(_));
+    flags.is_some_and(|flags| flags.is_public() || (is_for_its_package && !flags.is_protected()))
+        && !is_built_by_its_host
 }
 
 /// Whether nothing touches an object once it has been handed to another, or has given a view that is used.

@@ -44,6 +44,8 @@ pub struct Claims<'a> {
 pub struct Breach {
     pub claim: Claim,
     pub culprit: Culprit,
+    /// A class whose method of that name disagrees with the culprit's, and may be the one that is wrong.
+    pub rival: Option<ClassName>,
     pub test: TestCase,
 }
 
@@ -151,7 +153,7 @@ impl Attack<'_, '_> {
             return Ok(());
         }
         let case = self.root_cause(case)?;
-        if let Some(culprit) = blame::find(&mut self.composer, self.meter, self.claims, &case, Realm::Search)? {
+        if let Some((culprit, _)) = blame::find(&mut self.composer, self.meter, self.claims, &case, Realm::Search)? {
             let rank = |case: &Case| (case.claim, edit::size(&case.program));
             if self.suspects.get(&culprit).is_none_or(|known| rank(&case) < rank(known)) {
                 self.suspects.insert(culprit, case);
@@ -179,10 +181,10 @@ impl Attack<'_, '_> {
             })?;
             let shrunk = self.root_cause(shrunk)?;
             let culprit = blame::find(&mut self.composer, self.meter, claims, &shrunk, Realm::Confirm)?;
-            if let Some((culprit, test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
+            if let Some(((culprit, rival), test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
                 && breaches.get(&culprit).is_none_or(|known| shrunk.claim < known.claim)
             {
-                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, test });
+                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, rival, test });
             }
         }
         Ok(blame::without_echoes(self.composer.catalog.index, breaches.into_values().collect()))

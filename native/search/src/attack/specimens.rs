@@ -99,21 +99,30 @@ impl Specimens {
         }
     }
 
-    /// The case's subject before each earlier oracle that needs nothing else.
+    /// Cases that would explain this one: the objects that went into its subject before the same oracle, and the
+    /// subject before each earlier one. Only oracles that need no further value take part.
     pub fn earlier_cases(&mut self, composer: &mut Composer, claims: &Claims, case: &Case) -> Vec<Case> {
-        let (Claim::Oracle(failed), Some(var)) = (case.claim, case.last().args.first().and_then(Arg::var)) else {
+        let (Claim::Oracle(failed), Some(subject)) = (case.claim, case.last().args.first().and_then(Arg::var)) else {
             return Vec::new();
         };
-        let recipe = case::making(&case.program, var, case.program.len() - 1);
-        let ty = composer.catalog.type_of(&case.program, var);
-        let checks = self.checks(&mut composer.catalog, claims, ty);
-        let earlier = checks.iter().filter(|(oracle, _)| *oracle < failed && claims.oracles[*oracle].params.len() == 1);
-        let case = |&(oracle, op): &(usize, OpId)| {
-            let mut program = edit::keep(&case.program, recipe);
-            program.push(&composer.catalog.op(op).op, vec![Arg::Var(edit::rank(recipe, var))]);
-            Case { claim: Claim::Oracle(oracle), program }
-        };
-        earlier.map(case).filter(|case| fairness::is_fair(&composer.catalog, claims, case)).collect()
+        let end = case.program.len() - 1;
+        let whole = case::making(&case.program, subject, end);
+        let mut cases = Vec::new();
+        for var in (0..=subject).filter(|var| edit::has(whole, *var)) {
+            let until = if var == subject { end } else { subject };
+            let recipe = case::making(&case.program, var, until);
+            for &(oracle, op) in self.checks_of(composer, claims, &case.program, var).iter() {
+                let params = &claims.oracles[oracle].params;
+                let explains = if var == subject { oracle < failed } else { oracle == failed };
+                if explains && params.iter().all(|(_, role)| !matches!(role, Role::Peer | Role::Value)) {
+                    let mut program = edit::keep(&case.program, recipe);
+                    program.push(&composer.catalog.op(op).op, vec![Arg::Var(edit::rank(recipe, var)); params.len()]);
+                    cases.push(Case { claim: Claim::Oracle(oracle), program });
+                }
+            }
+        }
+        cases.retain(|case| fairness::is_fair(&composer.catalog, claims, case));
+        cases
     }
 
     fn put_to_an_oracle(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
