@@ -88,7 +88,11 @@ fn for_flaw(checker: &Checker, draft: &Draft, flaw: &Flaw, trouble: &Trouble, gu
     };
     let choice = (guesses.choice)(&question);
     let has_alternative = choice.saturating_add(1) < answers.len();
-    (choice < answers.len()).then(|| Adaptation { question: Some(question), has_alternative, ..answers.swap_remove(choice) })
+    (choice < answers.len()).then(|| Adaptation {
+        question: Some(question),
+        has_alternative,
+        ..answers.swap_remove(choice)
+    })
 }
 
 /// The methods that could stand in its place: those with a like name, or else the only one.

@@ -27,7 +27,8 @@ pub(super) fn settle(bench: &mut Bench, original: &Revision, style: &Style) -> R
         let Ok((verdicts, file, _)) = &mended else { return Ok(mended) };
         let mut is_open = false;
         for (question, (passed, all)) in scores(file, verdicts) {
-            let has_more = file.repairs.iter().any(|(_, it)| it.question.as_ref() == Some(&question) && it.has_alternative);
+            let has_more =
+                file.repairs.iter().any(|(_, it)| it.question.as_ref() == Some(&question) && it.has_alternative);
             let choice = choices.entry(question.clone()).or_default();
             let known = best.entry(question).or_insert((0, NO_ANSWER));
             if passed > known.0 && 2 * passed >= all {

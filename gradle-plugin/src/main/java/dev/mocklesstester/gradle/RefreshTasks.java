@@ -44,7 +44,9 @@ public final class RefreshTasks {
         TaskContainer tasks = project.getTasks();
         TaskProvider<Stage> stage = tasks.register(REFRESH + "Stage", Stage.class, task -> {
             MocklessPlugin.wiring(project, extension).describeProjectWithoutTestClasses(task);
-            task.getOptions().set(MocklessPlugin.options(project, extension, refresh.get().getClasses()));
+            task.getOptions()
+                    .set(MocklessPlugin.options(
+                            project, extension, refresh.get().getClasses()));
         });
         TaskProvider<Compile> compile = tasks.register(REFRESH + "Compile", Compile.class, task -> {
             ProjectWiring wiring = MocklessPlugin.wiring(project, extension);
@@ -63,8 +65,11 @@ public final class RefreshTasks {
         refresh.configure(task -> task.dependsOn(verify));
         // So that `gradle mocklessRefresh test` compiles the refreshed tests.
         String suite = extension.getTestSuite().getOrElse(SourceSet.TEST_SOURCE_SET_NAME);
-        project.getExtensions().getByType(SourceSetContainer.class).named(suite::equals).configureEach(tests -> tasks
-                .named(tests.getCompileJavaTaskName()).configure(task -> task.mustRunAfter(refresh)));
+        project.getExtensions()
+                .getByType(SourceSetContainer.class)
+                .named(suite::equals)
+                .configureEach(tests ->
+                        tasks.named(tests.getCompileJavaTaskName()).configure(task -> task.mustRunAfter(refresh)));
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
             // Builds often say dependsOn(tasks.withType(Test)), which must not set off a refresh.
@@ -103,15 +108,17 @@ public final class RefreshTasks {
         @Override
         @TaskAction
         protected void compile(InputChanges inputs) {
-            locked(this, job -> Refresh.compile(job, () -> {
-                Disk.emptyFolder(job.work().verifyClasses());
-                try {
-                    super.compile(inputs);
-                    return Optional.empty();
-                } catch (RuntimeException e) {
-                    return Optional.of(String.valueOf(e.getMessage()));
-                }
-            }));
+            locked(
+                    this,
+                    job -> Refresh.compile(job, () -> {
+                        Disk.emptyFolder(job.work().verifyClasses());
+                        try {
+                            super.compile(inputs);
+                            return Optional.empty();
+                        } catch (RuntimeException e) {
+                            return Optional.of(String.valueOf(e.getMessage()));
+                        }
+                    }));
         }
     }
 

@@ -44,9 +44,11 @@ public final class RefreshMojo extends ModuleMojo {
         try {
             build.execute(build.testCompile(), clone -> {});
         } catch (AbstractMojoExecutionException e) {
-            throw new MocklessException("Other modules need the test classes of " + module.getArtifactId()
-                    + ", which do not compile: " + Wording.excerpt(String.valueOf(e.getMessage()))
-                    + "\nMend them, or in a dry run apply the patch, and refresh again.", e);
+            throw new MocklessException(
+                    "Other modules need the test classes of " + module.getArtifactId()
+                            + ", which do not compile: " + Wording.excerpt(String.valueOf(e.getMessage()))
+                            + "\nMend them, or in a dry run apply the patch, and refresh again.",
+                    e);
         }
     }
 }

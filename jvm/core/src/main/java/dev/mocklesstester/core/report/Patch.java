@@ -35,9 +35,7 @@ public final class Patch {
         text.append("--- ")
                 .append(Files.exists(file) ? name("a/", file) : NO_FILE)
                 .append('\n');
-        text.append("+++ ")
-                .append(after.isEmpty() ? NO_FILE : name("b/", file))
-                .append('\n');
+        text.append("+++ ").append(after.isEmpty() ? NO_FILE : name("b/", file)).append('\n');
         if (before.isEmpty() || after.isEmpty()) {
             text.append("@@ -" + whole(before) + " +" + whole(after) + " @@\n");
             before.forEach(line -> append("-" + line));

@@ -45,8 +45,13 @@ public final class RefreshReport {
         report.remarks("Left for you", file -> file.left, job.console()::warn);
         String outcome = report.outcome();
         job.console().info("\n" + outcome);
-        report.markdown.add(0, "## MocklessTester refresh of " + code(job.project().name) + "\n\n" + prose(job.tool().spell(outcome)));
-        Disk.writeAtomically(folder.resolve("summary.md"), (String.join("\n", report.markdown) + "\n").getBytes(StandardCharsets.UTF_8));
+        report.markdown.add(
+                0,
+                "## MocklessTester refresh of " + code(job.project().name) + "\n\n"
+                        + prose(job.tool().spell(outcome)));
+        Disk.writeAtomically(
+                folder.resolve("summary.md"),
+                (String.join("\n", report.markdown) + "\n").getBytes(StandardCharsets.UTF_8));
         if (job.options().get(Option.DRY_RUN) && report.count(Action.KEEP) < result.files.size()) {
             report.patch(folder.resolve("tests.patch"));
         }
@@ -73,8 +78,10 @@ public final class RefreshReport {
                         + (change.row == null ? "" : " for the row " + Wording.excerpt(change.row));
                 String fate = fate(file, change);
                 items.add(new Item(
-                        name + fate + "\n    " + subject + "\n      was: " + line(change.before) + "\n      now: " + line(change.after),
-                        code(name) + fate + ": " + code(subject) + " was " + code(change.before) + ", and is now " + code(change.after)));
+                        name + fate + "\n    " + subject + "\n      was: " + line(change.before) + "\n      now: "
+                                + line(change.after),
+                        code(name) + fate + ": " + code(subject) + " was " + code(change.before) + ", and is now "
+                                + code(change.after)));
             }
         }
         section("Behaviour changes", items, isAccepting() ? console::info : console::warn);
@@ -84,7 +91,9 @@ public final class RefreshReport {
         if (isAccepting() && file.action != Action.KEEP) {
             return change.canBeUpdated ? " (updated)" : change.row == null ? " (removed)" : " (row removed)";
         }
-        return change.canBeUpdated ? "" : " (cannot be updated, so accepting removes " + (change.row == null ? "it)" : "the row)");
+        return change.canBeUpdated
+                ? ""
+                : " (cannot be updated, so accepting removes " + (change.row == null ? "it)" : "the row)");
     }
 
     private void section(String title, List<Item> items, Consumer<String> log) {
@@ -100,29 +109,39 @@ public final class RefreshReport {
         }
         if (items.size() > MOST_ITEMS) {
             String more = (items.size() - MOST_ITEMS) + " more in ";
-            log.accept("  ... and " + more + job.display(Refreshed.folder(job.work()).resolve("result.json")));
+            log.accept("  ... and " + more
+                    + job.display(Refreshed.folder(job.work()).resolve("result.json")));
             markdown.add("- and " + more + "`result.json`");
         }
     }
 
     private String outcome() {
         if (files.isEmpty()) {
-            return job.options().get(Option.CLASSES).isEmpty() && job.options().get(Option.EXCLUDE).isEmpty()
+            return job.options().get(Option.CLASSES).isEmpty()
+                            && job.options().get(Option.EXCLUDE).isEmpty()
                     ? "There are no generated tests to refresh."
                     : "No generated tests are for the classes that {option:classes} and {option:exclude} select.";
         }
         long failing = files.stream()
                 .filter(file -> !isAccepting() || file.action == Action.KEEP)
-                .mapToLong(file -> file.changes.stream().map(change -> change.test).distinct().count())
+                .mapToLong(file -> file.changes.stream()
+                        .map(change -> change.test)
+                        .distinct()
+                        .count())
                 .sum();
         long open = files.stream().filter(file -> !file.left.isEmpty()).count();
         List<String> sentences = new ArrayList<>();
-        sentences.add("Checked " + Wording.count(files.stream().mapToInt(file -> file.tests).sum(), "generated test") + " in "
+        sentences.add("Checked "
+                + Wording.count(files.stream().mapToInt(file -> file.tests).sum(), "generated test") + " in "
                 + Wording.count(files.size(), "file") + ".");
         if (count(Action.KEEP) < files.size()) {
             sentences.add((job.options().get(Option.DRY_RUN) ? "Dry run: would change " : "Changed ")
                     + Wording.count(count(Action.WRITE), "file")
-                    + (count(Action.DELETE) == 0 ? "" : (job.options().get(Option.DRY_RUN) ? " and delete " : " and deleted ") + count(Action.DELETE)) + ".");
+                    + (count(Action.DELETE) == 0
+                            ? ""
+                            : (job.options().get(Option.DRY_RUN) ? " and delete " : " and deleted ")
+                                    + count(Action.DELETE))
+                    + ".");
         } else if (failing + open == 0) {
             sentences.add("All are up to date.");
         }
@@ -130,7 +149,8 @@ public final class RefreshReport {
             sentences.add(Wording.count(open, "file") + (open == 1 ? " needs" : " need") + " mending by hand.");
         }
         if (failing > 0 && !isAccepting()) {
-            sentences.add("\n" + Wording.count(failing, "test") + (failing == 1 ? " fails" : " fail") + " on changed behaviour. If the"
+            sentences.add("\n" + Wording.count(failing, "test") + (failing == 1 ? " fails" : " fail")
+                    + " on changed behaviour. If the"
                     + " change is meant, run again with {option:accept=true}; otherwise mend the code.");
         }
         return String.join(" ", sentences).replace(" \n", "\n");
@@ -138,7 +158,8 @@ public final class RefreshReport {
 
     private void patch(Path path) {
         Patch patch = new Patch(job.buildRoot());
-        for (TestFile file : files.stream().filter(it -> it.action != Action.KEEP).collect(Collectors.toList())) {
+        for (TestFile file :
+                files.stream().filter(it -> it.action != Action.KEEP).collect(Collectors.toList())) {
             patch.add(file.file, file.staged);
         }
         patch.write(path);

@@ -66,7 +66,8 @@ public final class Refresh {
                 continue;
             }
             if (file.action == Action.WRITE) {
-                Disk.writeAtomically(file.file, Disk.read(file.staged), job.work().root());
+                Disk.writeAtomically(
+                        file.file, Disk.read(file.staged), job.work().root());
             } else if (file.action == Action.DELETE) {
                 delete(job, file);
             }

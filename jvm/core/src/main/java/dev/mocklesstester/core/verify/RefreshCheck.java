@@ -41,10 +41,12 @@ public final class RefreshCheck {
         if (files.isEmpty()) {
             return;
         }
-        job.console().info("Verifying " + Wording.count(files.size(), "file") + " with the build's compiler and runner");
+        job.console()
+                .info("Verifying " + Wording.count(files.size(), "file") + " with the build's compiler and runner");
         Check compiles = some -> {
             offer(job, result, some);
-            return compiler.compile().map(complaint -> "the build's compiler rejects its new text: " + Wording.excerpt(complaint));
+            return compiler.compile()
+                    .map(complaint -> "the build's compiler rejects its new text: " + Wording.excerpt(complaint));
         };
         List<TestFile> kept = sift(job, files, compiles);
         // Files that were sifted apart have to leave their classes for the runner.
@@ -68,8 +70,10 @@ public final class RefreshCheck {
                             .findFirst()
                             .map(test -> test + " fails under the build's runner: " + failures.get(test)));
         };
-        List<TestFile> files = result.verifiable().stream().filter(file -> !file.isVerified).collect(Collectors.toList());
-        if (files.stream().anyMatch(file -> file.passing.size() + file.removed.size() < file.tests || !file.left.isEmpty())) {
+        List<TestFile> files =
+                result.verifiable().stream().filter(file -> !file.isVerified).collect(Collectors.toList());
+        if (files.stream()
+                .anyMatch(file -> file.passing.size() + file.removed.size() < file.tests || !file.left.isEmpty())) {
             job.console().info("The runner may list failures that are explained below");
         }
         sift(job, files, passes).forEach(file -> file.isVerified = true);
