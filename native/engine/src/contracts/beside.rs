@@ -49,6 +49,7 @@ pub(crate) fn beside(
         searched.kills.by_test.extend(checked.upheld.into_iter().map(|test| (test, Vec::new())));
     }
     unpin(module, searched);
+    explain_if_bare(searched);
     Ok(())
 }
 
@@ -77,8 +78,8 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
             .result
             .notes
             .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
+        explain_if_bare(searched);
     }
-    explain_if_bare(searched);
 }
 
 fn explain_if_bare(searched: &mut Searched) {

@@ -16,12 +16,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BuildReportTest {
     @ParameterizedTest
     @EnumSource(Tool.class)
-    void aMissedThresholdFailsTheBuildOnlyOnceEveryModuleIsInTheReportAndThePatch(Tool tool, @TempDir Path temp) throws IOException {
+    void aMissedThresholdFailsTheBuildOnlyOnceEveryModuleIsInTheReportAndThePatch(Tool tool, @TempDir Path temp)
+            throws IOException {
         Project project = Project.copy("reactor", temp);
-        project.write("model/src/main/java/model/Untested.java", "package model; class Untested { int one() { return 1; } }");
+        project.write(
+                "model/src/main/java/model/Untested.java", "package model; class Untested { int one() { return 1; } }");
         Map<String, String> sources = project.contents("web/src");
 
-        Build build = tool.start(project, "executionsPerClass=100", "dryRun=true", "minLine=100", "exclude=Untested").fail();
+        Build build = tool.start(project, "executionsPerClass=100", "dryRun=true", "minLine=100", "exclude=Untested")
+                .fail();
 
         assertHas(build.output(), "mockless.minLine=100", "The tests and the reports are complete");
         Path whole = tool.workDir(project, ".");
@@ -33,7 +36,8 @@ class BuildReportTest {
 
         for (String module : new String[] {"model", "web"}) {
             Project.contents(tool.workDir(project, module).resolve("staged"))
-                    .forEach((path, text) -> assertEquals(text, project.contents(module + "/src/test/java").get(path)));
+                    .forEach((path, text) -> assertEquals(
+                            text, project.contents(module + "/src/test/java").get(path)));
         }
         tool.assertGreen(project);
     }

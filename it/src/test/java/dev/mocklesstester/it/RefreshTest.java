@@ -22,11 +22,14 @@ class RefreshTest {
 
     @ParameterizedTest
     @EnumSource(Tool.class)
-    void mendsABrokenBuildFromTheSourceTreeAloneAndChangesValuesOnlyWhenAsked(Tool tool, @TempDir Path temp) throws IOException {
+    void mendsABrokenBuildFromTheSourceTreeAloneAndChangesValuesOnlyWhenAsked(Tool tool, @TempDir Path temp)
+            throws IOException {
         Project before = Project.copy("reactor", temp);
         before.write(GONE, "package model; public class Gone { public int twice(int n) { return 2 * n + 1; } }");
-        before.write(TILL, "package model; public class Till { public int total(int n) { return n + 70; }"
-                + " public String label() { return \"old\".trim(); } public long mine(long n) { return n - 9; } }");
+        before.write(
+                TILL,
+                "package model; public class Till { public int total(int n) { return n + 70; }"
+                        + " public String label() { return \"old\".trim(); } public long mine(long n) { return n - 9; } }");
         tool.generate(before, "classes=Till,Gone", "executionsPerClass=200");
         Project project = Project.copy("reactor", temp);
         for (Map.Entry<String, String> file : before.contents("model/src").entrySet()) {
@@ -41,11 +44,16 @@ class RefreshTest {
         tool.refresh(project, "dryRun=true");
 
         assertEquals(broken, project.contents("model/src"));
-        assertHas(Files.readString(tool.workDir(project, "model").resolve("refresh/tests.patch")), ".totalCents(", "+++ /dev/null");
+        assertHas(
+                Files.readString(tool.workDir(project, "model").resolve("refresh/tests.patch")),
+                ".totalCents(",
+                "+++ /dev/null");
 
-        String output = tool.refresh(project, tool == Tool.GRADLE ? "--configuration-cache" : "-T2").output();
+        String output = tool.refresh(project, tool == Tool.GRADLE ? "--configuration-cache" : "-T2")
+                .output();
 
-        assertHas(output, "Calls totalCents in place of total.", "was: \"old\"", "now: \"new\"", "mockless.accept=true");
+        assertHas(
+                output, "Calls totalCents in place of total.", "was: \"old\"", "now: \"new\"", "mockless.accept=true");
         assertHas(Files.readString(project.path(TESTS)), ".totalCents(", "\"old\"", ".mine(0L + ");
         assertFalse(Files.exists(project.path("model/src/test/java/model/GoneMocklessTest.java")));
 

@@ -29,7 +29,7 @@ public final class Contracts {
             Engine.prepare(job);
             if (Preflight.findsClasses(job)) {
                 Steps.inTurn(() -> attack(job, budget.get()));
-                report(job, job.work().root().resolve("findings"));
+                report(job, job.work().findings());
             }
         });
     }

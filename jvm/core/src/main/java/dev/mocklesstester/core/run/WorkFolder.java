@@ -16,7 +16,7 @@ public final class WorkFolder {
 
     /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
     void clear() {
-        List.of(baseline(), generation(), staged(), verify(), report(), modelCalls())
+        List.of(baseline(), generation(), staged(), verify(), report(), modelCalls(), findings())
                 .forEach(Disk::delete);
         ReportFiles.clear(this);
     }
@@ -69,6 +69,10 @@ public final class WorkFolder {
 
     Path modelUsage() {
         return modelCalls().resolve("usage.json");
+    }
+
+    Path findings() {
+        return root.resolve("findings");
     }
 
     public Path staged() {
