@@ -85,7 +85,7 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
 fn explain_if_bare(searched: &mut Searched) {
     if searched.candidates() == 0 && searched.result.skipped.is_none() {
         searched.result.skipped = Some(Skip {
-            code: "breaks-contract".into(),
+            code: "breaks-contract",
             reason: "each new test would expect behaviour that breaks a contract.".to_owned(),
             next_step: "Mend the class or its Javadoc, and run again.".to_owned(),
         });
