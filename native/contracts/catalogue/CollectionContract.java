@@ -94,8 +94,8 @@ class CollectionContract {
     static <E> boolean removeAllTakesOutEveryInstance(Collection<E> collection, E value) {
         List<Object> expected = elementsOf(collection);
         List<E> values = Collections.singletonList(value);
-        boolean changed = collection.removeAll(values);
-        return changed == expected.removeAll(values) && sameElements(expected, elementsOf(collection));
+        boolean changes = expected.removeAll(values);
+        return changes == collection.removeAll(values) && sameElements(expected, elementsOf(collection));
     }
 
     /**
@@ -105,8 +105,8 @@ class CollectionContract {
     static <E> boolean retainAllKeepsOnlyThose(Collection<E> collection, E value) {
         List<Object> expected = elementsOf(collection);
         List<E> values = Collections.singletonList(value);
-        boolean changed = collection.retainAll(values);
-        return changed == expected.retainAll(values) && sameElements(expected, elementsOf(collection));
+        boolean changes = expected.retainAll(values);
+        return changes == collection.retainAll(values) && sameElements(expected, elementsOf(collection));
     }
 
     /**

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mockless_analysis::Knowledge;
-use mockless_model::contract::{Oracle, Source};
+use mockless_model::contract::{Oracle, Role, Source};
 use mockless_model::{ClassName, Origin};
 use regex_lite::Regex;
 
@@ -25,9 +25,12 @@ static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
 /// Such a container does not keep what it is given as its interface says, and need not say so in those words.
 static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:expir\w+|evict\w*|(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive)\b",
+        r"(?i)\b(?:(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive)\b",
     )
 });
+/// Such a container's answers depend on when and what it is asked, which also shows in `equals` and in its entries.
+static UNSTEADY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:expir\w+|evict\w*|a default value (?:if|when|for)|on demand)\b"));
 const CONTAINERS: [&str; 4] = ["java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
 
 /// The words with which one of these classes, or a supertype of its own, lifts the oracle's clause.
@@ -61,10 +64,13 @@ fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<
             return Some(found.as_str().to_owned());
         }
     }
-    // What a class says of one contract does not excuse it from being written and read again.
-    let body = Doc::read(node.javadoc().filter(|_| !oracle.methods.is_empty())?).body;
+    // What a class says of one contract does not excuse it from being written and read again, only from being equal then.
+    let may_be_lifted = !oracle.methods.is_empty() || oracle.params.iter().any(|(_, role)| *role == Role::Twin);
+    let body = Doc::read(node.javadoc().filter(|_| may_be_lifted)?).body;
     let is_of_contents =
         CONTAINERS.contains(&oracle.contract.as_str()) && !is_concerned("equals") && !is_concerned("hashCode");
     let special = || SPECIAL.find(&body).filter(|_| is_of_contents);
-    DEPARTS.find(&body).or_else(special).map(|found| found.as_str().to_owned())
+    let is_container = CONTAINERS.iter().any(|it| knowledge.index().is_subclass(class, &ClassName::new(it)));
+    let unsteady = || UNSTEADY.find(&body).filter(|_| is_container);
+    DEPARTS.find(&body).or_else(special).or_else(unsteady).map(|found| found.as_str().to_owned())
 }

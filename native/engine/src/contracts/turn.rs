@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use mockless_model::contract::{Oracle, Promise, PromiseKind, Source};
-use mockless_model::{BlockKind, ClassName, Origin, TestCase};
+use mockless_model::{ClassName, Origin, TestCase};
 use mockless_search::attack::{self, Breach, Claim, Claims};
 use mockless_search::{Budget, Subject};
 use serde::Serialize;
@@ -82,7 +82,7 @@ impl Dossier {
             Err(Failure::Fatal(error)) => return Err(error),
         };
         let mut blocks = module.blocks(&mut subject);
-        blocks.retain(|block| matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Wiring));
+        blocks.retain(attack::is_real);
         let mut compiled = module.add_blocks(&mut subject, blocks)?;
         let wanted: Vec<_> = self.oracles.iter().map(|oracle| (&oracle.probe, &oracle.contract)).collect();
         compiled.extend(probes::compile(module, &wanted)?);
@@ -137,7 +137,8 @@ fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]
         // By custom, a method may leave that exception to its first use of the argument, which some calls never reach.
         Claim::Promise(at) => match &claims.promises[at].kind {
             PromiseKind::Rejects { exception, .. } => {
-                !(exception.is("java/lang/NullPointerException") && held.contains(&breach.claim))
+                !(exception.is("java/lang/NullPointerException")
+                    && (breach.is_partly_seen || held.contains(&breach.claim)))
             }
             PromiseKind::NeverNull => true,
         },

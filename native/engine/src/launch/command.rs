@@ -13,17 +13,20 @@ use crate::{EngineError, llm_client};
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
 /// Workers share few cores and keep loading fresh classes, which the optimising compiler never repays.
-const DEFAULTS: [&str; 8] = [
+const DEFAULTS: [&str; 7] = [
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=128m",
     "-XX:-UsePerfData",
     "-XX:+DisableAttachMechanism",
     "-XX:-CreateCoredumpOnCrash",
-    "-Djava.awt.headless=true",
     // The project's logging may write files, and takes long to start in each new class loader. SLF4J 2 obeys this.
     "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
 ];
+
+/// Without these a JVM on Linux opens no window. Elsewhere that takes a property, which code may notice.
+const DISPLAY_VARIABLES: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
+const HEADLESS: Option<&str> = if cfg!(target_os = "linux") { None } else { Some("-Djava.awt.headless=true") };
 
 const NATIVE_ACCESS: &str = "--enable-native-access=ALL-UNNAMED";
 
@@ -44,7 +47,7 @@ pub(super) fn build(launch: &Launch<'_>, scratch: &Path, argument_file: &Path) -
     fs::create_dir_all(working_dir).map_err(EngineError::io("create", working_dir))?;
     let mut command = Command::new(java);
     command.arg(format!("@{}", argument_file.display())).current_dir(working_dir).envs(&project.test_jvm.environment);
-    for variable in OPTION_VARIABLES {
+    for variable in OPTION_VARIABLES.into_iter().chain(DISPLAY_VARIABLES) {
         command.env_remove(variable);
     }
     // Not removed, so that code which only asks whether it is set acts as in the build. As the stand-in differs from
@@ -69,6 +72,7 @@ fn arguments(launch: &Launch<'_>, scratch: &Path) -> Vec<String> {
     let mut arguments =
         vec![format!("-Xbootclasspath/a:{}", guard.display()), format!("-javaagent:{}", guard.display())];
     arguments.extend(DEFAULTS.map(str::to_owned));
+    arguments.extend(HEADLESS.map(str::to_owned));
     // Without it the JDK warns of each library that user code loads.
     arguments.extend(java_version(&request.project.java_home).filter(|it| *it >= 22).map(|_| NATIVE_ACCESS.to_owned()));
 

@@ -6,6 +6,7 @@ mod generated;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod fairness;
 mod generating;
 mod oracles;
 mod seeded;

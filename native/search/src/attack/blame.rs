@@ -95,7 +95,7 @@ pub(super) fn without_echoes(index: &ClassIndex, mut breaches: Vec<Breach>) -> V
 }
 
 impl Culprit {
-    fn of(method: &Member) -> Culprit {
+    pub(super) fn of(method: &Member) -> Culprit {
         Culprit { class: method.owner.clone(), method: method.name.clone(), descriptor: method.descriptor.clone() }
     }
 }

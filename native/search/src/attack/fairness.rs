@@ -1,10 +1,12 @@
 //! A class answers for its contracts only when it is used as its makers meant. These rules keep out the rest.
 
 use mockless_model::contract::Role;
-use mockless_model::{Arg, BlockKind, ClassName, Literal, Nesting, OpKind, Origin, Program, Type};
+use mockless_model::{
+    Arg, Block, BlockKind, ClassName, Literal, Member, Nesting, OpKind, Origin, Piece, Program, Statement, Type,
+};
 
-use super::Claims;
 use super::case::{Case, Claim};
+use super::{Claims, blame};
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
 
@@ -21,6 +23,7 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
         && is_unshared(catalog, program, is_oracle);
     let Claim::Oracle(oracle) = case.claim else { return is_sound };
     let (oracle, last) = (&claims.oracles[oracle], case.last());
+    let is_copied = oracle.contract.is("java/io/Serializable");
     let is_object = |(arg, (_, role)): (&Arg, &(Type, Role))| *role == Role::Value || arg.var().is_some();
     // A value that is the subject itself would make a collection contain itself.
     let is_apart = |(arg, (_, role)): (&Arg, &(Type, Role))| {
@@ -29,7 +32,25 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
     is_sound
         && last.args.iter().zip(&oracle.params).all(|pair| is_object(pair) && is_apart(pair))
         && !lends_behaviour_to_a_container(catalog, program)
-        && (!oracle.contract.is("java/io/Serializable") || gives_only_serializable_parts(catalog, program))
+        && !(oracle.params.iter().any(|(_, role)| *role == Role::Twin) && gives_an_identity(catalog, scene, is_copied))
+        && (!is_copied || gives_only_serializable_parts(catalog, program))
+}
+
+/// Whether the block gives real objects, and does not write the behaviour of one itself.
+pub fn is_real(block: &Block) -> bool {
+    let pieces = block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0);
+    let text: String = pieces.map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
+    let has_a_body = |creation: &str| {
+        let mut depth = 0;
+        let end = creation.find(|it| {
+            depth += i32::from(it == '(') - i32::from(it == ')');
+            depth == 0 && matches!(it, ')' | '[')
+        });
+        end.is_some_and(|end| creation[end + 1..].trim_start().starts_with('{'))
+    };
+    matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Wiring)
+        && !["->", " class "].iter().any(|sign| text.contains(sign))
+        && !text.match_indices("new ").any(|(at, _)| has_a_body(&text[at..]))
 }
 
 /// Whether a user of the class could do this. Fakes and lambdas keep no contract themselves.
@@ -91,12 +112,37 @@ fn lends_behaviour_to_a_container(catalog: &Catalog, program: &Program) -> bool 
     })
 }
 
+/// Twins are not alike if each has taken the text of an object that has only an identity, and a serialized copy cannot
+/// equal an original that holds one.
+fn gives_an_identity(catalog: &Catalog, scene: &[Statement], is_copied: bool) -> bool {
+    let object = ClassName::new("java/lang/Object");
+    let (name, descriptor) =
+        if is_copied { ("equals", "(Ljava/lang/Object;)Z") } else { ("toString", "()Ljava/lang/String;") };
+    let method = Member { owner: object.clone(), name: name.into(), descriptor: descriptor.into() };
+    let has_only_an_identity = |ty: &Type| match ty.class_name() {
+        Some(_) if CONTAINERS.iter().any(|it| is_a(catalog, ty, it)) => false,
+        Some(class) => blame::implementation(catalog.index, class, &method).is_none_or(|owner| owner == object),
+        None => matches!(ty, Type::Array(_)) && !is_copied,
+    };
+    scene.iter().any(|statement| {
+        let given = statement.args.iter().zip(&statement.op.params).skip(usize::from(statement.op.has_receiver()));
+        let kept = given.filter(|(_, ty)| is_copied || ty.is_class(object.as_str()));
+        kept.filter_map(|(arg, _)| arg.var()).any(|var| has_only_an_identity(&scene[var].op.returns))
+    })
+}
+
+/// What a mined usage gives its object cannot be seen.
 fn gives_only_serializable_parts(catalog: &Catalog, program: &Program) -> bool {
     program.statements.iter().flat_map(|statement| statement.vars()).all(|var| {
         let statement = &program.statements[var];
-        matches!(statement.op.kind, OpKind::ListOf | OpKind::SetOf)
-            || statement.op.returns.class_name().is_none()
-            || is_a(catalog, &statement.op.returns, "java/io/Serializable")
+        match statement.op.kind {
+            OpKind::ListOf | OpKind::SetOf => true,
+            OpKind::Block(_) => false,
+            _ => {
+                statement.op.returns.class_name().is_none()
+                    || is_a(catalog, &statement.op.returns, "java/io/Serializable")
+            }
+        }
     })
 }
 

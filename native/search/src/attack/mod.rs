@@ -21,6 +21,7 @@ use crate::{Budget, Executor, Seed, Subject, edit};
 pub use blame::{Culprit, applies, implementation};
 use case::{Case, Verdict};
 pub use case::{Claim, breaks};
+pub use fairness::is_real;
 use specimens::Specimens;
 
 const BATCH: usize = 64;
@@ -47,6 +48,8 @@ pub struct Breach {
     /// A class whose method of that name disagrees with the culprit's, and may be the one that is wrong.
     pub rival: Option<ClassName>,
     pub test: TestCase,
+    /// Whether some of the culprit's code was never run.
+    pub is_partly_seen: bool,
 }
 
 #[derive(Default)]
@@ -125,7 +128,7 @@ impl Attack<'_, '_> {
     /// Says whether the case showed something new.
     fn absorb(&mut self, case: Case, programs: &[Program], runs: &[Run]) -> Result<bool, Stopped> {
         let is_news = runs[0].novelty > 0 || !runs[0].probes.is_subset(&self.covered);
-        self.covered.union_with(&runs[0].probes);
+        runs.iter().for_each(|run| self.covered.union_with(&run.probes));
         self.composer.learn(&programs[0], &runs[0], &mut Obstacles::default());
         let scene = edit::keep(&case.program, edit::first(case.program.len() - 1));
         self.composer.harvest(&scene, &runs[0], is_news);
@@ -184,7 +187,11 @@ impl Attack<'_, '_> {
             if let Some(((culprit, rival), test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
                 && breaches.get(&culprit).is_none_or(|known| shrunk.claim < known.claim)
             {
-                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, rival, test });
+                let layout = self.composer.catalog.layout;
+                let mut unseen =
+                    self.covered.zeroes().filter_map(|probe| Some(&layout.methods[layout.probes.get(probe)?.method]));
+                let is_partly_seen = unseen.any(|method| Culprit::of(method) == culprit);
+                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, rival, test, is_partly_seen });
             }
         }
         Ok(blame::without_echoes(self.composer.catalog.index, breaches.into_values().collect()))

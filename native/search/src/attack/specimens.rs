@@ -111,10 +111,18 @@ impl Specimens {
         for var in (0..=subject).filter(|var| edit::has(whole, *var)) {
             let until = if var == subject { end } else { subject };
             let recipe = case::making(&case.program, var, until);
-            for &(oracle, op) in self.checks_of(composer, claims, &case.program, var).iter() {
+            let (ty, index) = (case.program.type_of(var), composer.catalog.index);
+            let mut checks = self.checks_of(composer, claims, &case.program, var).to_vec();
+            checks.retain(|(oracle, _)| if var == subject { *oracle < failed } else { *oracle == failed });
+            // A part may be of any class, not only of the target's family.
+            let suits = ty.class_name().is_some_and(|class| blame::applies(index, &claims.oracles[failed], class));
+            if var != subject && checks.is_empty() && suits {
+                checks
+                    .extend(operation(&mut composer.catalog, &claims.oracles[failed], Some(ty)).map(|op| (failed, op)));
+            }
+            for (oracle, op) in checks {
                 let params = &claims.oracles[oracle].params;
-                let explains = if var == subject { oracle < failed } else { oracle == failed };
-                if explains && params.iter().all(|(_, role)| !matches!(role, Role::Peer | Role::Value)) {
+                if params.iter().all(|(_, role)| !matches!(role, Role::Peer | Role::Value)) {
                     let mut program = edit::keep(&case.program, recipe);
                     program.push(&composer.catalog.op(op).op, vec![Arg::Var(edit::rank(recipe, var)); params.len()]);
                     cases.push(Case { claim: Claim::Oracle(oracle), program });
