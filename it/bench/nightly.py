@@ -27,6 +27,7 @@ import subjects
 from errors import BenchError
 
 SECONDS_FOR_A_RERUN = 5.0
+SECONDS_TO_OPEN = 2.0
 KILLS = 20
 SHARDS = 4
 SIZES = [500, 5000]
@@ -130,7 +131,24 @@ def scale(scratch: Path) -> bool:
         figures.append((outside, took.megabytes))
     growth = [large / small for small, large in zip(figures[0], figures[-1], strict=True)]
     print(f"Time outside the search grew {growth[0]:.1f} times, and peak memory {growth[1]:.1f} times.")
-    return max(growth) <= SIZES[-1] / SIZES[0]
+    opening = seconds_to_open(_report_file(project).with_name("index.html"))
+    print(f"Chromium started, drew the report and ended in {opening:.1f} s.")
+    return max(growth) <= SIZES[-1] / SIZES[0] and opening < SECONDS_TO_OPEN
+
+
+def seconds_to_open(page: Path) -> float:
+    """The middle one of three tries; the first also sets up the browser's profile."""
+    times = []
+    with tempfile.TemporaryDirectory() as profile:
+        browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={profile}"]
+        drawn = Path(profile, "drawn.html")
+        for _ in range(3):
+            start = time.monotonic()
+            process.run(process.offline([*browser, "--dump-dom", page.as_uri()]), page.parent, drawn)
+            times.append(time.monotonic() - start)
+            if " · MocklessTester</title>" not in drawn.read_text(errors="replace"):
+                raise BenchError(f"Chromium did not draw {page}. Check that chromium is on the PATH.")
+    return sorted(times)[1]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
 /// Such a container does not keep what it is given as its interface says, and need not say so in those words.
 static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive)\b",
+        r"(?i)\b(?:(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive|bidirectional)\b",
     )
 });
 /// Such a container's answers depend on when and what it is asked, which also shows in `equals` and in its entries.

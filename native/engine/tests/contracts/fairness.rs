@@ -86,6 +86,15 @@ final class Defaults extends java.util.AbstractMap<String, String> {
     }
 }
 
+final class Unranked implements Comparable<Unranked> {
+    public Unranked() {}
+
+    /** Always returns zero, since order does not matter. */
+    public int compareTo(Unranked other) {
+        return 0;
+    }
+}
+
 final class Echo extends java.io.Reader {
     private final java.io.Reader text;
 
@@ -106,14 +115,14 @@ final class Echo extends java.io.Reader {
 #[test]
 fn stand_ins_identities_unreached_uses_and_made_up_values_are_held_against_no_class() {
     let mut project = project(&[("sound/Place.java", SOUND)]);
-    project.request.options.classes = ["Visit", "Echo", "Form", "Defaults"].map(String::from).into();
+    project.request.options.classes = ["Visit", "Echo", "Form", "Defaults", "Unranked"].map(String::from).into();
     project.request.options.executions_per_class = Some(3_000);
 
     let report = check(&mut project);
 
     assert_eq!(ids(&report), [""; 0], "{:#}", report["findings"]);
     let tried: Vec<bool> = report["classes"].as_array().unwrap().iter().map(|it| it["clausesTried"] != 0).collect();
-    assert_eq!(tried, [true; 4], "{report:#}");
+    assert_eq!(tried, [true; 5], "{report:#}");
 }
 
 #[test]
@@ -126,8 +135,9 @@ fn a_wrapper_is_not_blamed_for_its_part() {
             public String next() { return "more"; }
         }
         final class Wrapper implements Iterator<String> {
-            private final Endless part;
-            public Wrapper(Endless part) { this.part = part; }
+            private Iterator<String> part = java.util.Collections.emptyIterator();
+            public Wrapper() {}
+            public void wrap(Endless part) { this.part = part; }
             public boolean hasNext() { return part.hasNext(); }
             public String next() { return part.next(); }
         }"#;

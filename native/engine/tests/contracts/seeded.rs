@@ -59,6 +59,24 @@ fn a_finding_has_its_clause_its_place_and_a_small_test_and_can_be_suppressed() {
     assert!(classes.any(|class| class["deviations"]["faults.ByIdentity"] == "violates the Map contract"), "{report:#}");
 }
 
+#[test]
+fn near_twins_lose_together_the_calls_that_do_not_matter() {
+    let source = r#"package twins;
+        public class Tally {
+            private int ticks;
+            private boolean marked;
+            public void tick() { ticks++; }
+            public void mark(boolean marked) { this.marked = marked; }
+            public boolean equals(Object o) { return o instanceof Tally && ((Tally) o).ticks == ticks; }
+            public int hashCode() { return marked ? 1 : 0; }
+        }"#;
+
+    let report = run(project(&[("twins/Tally.java", source)]));
+
+    let test = text(&report["findings"][0], "testSource");
+    assert!(test.contains(".mark(true)") && !test.contains(".tick()"), "{test}");
+}
+
 pub fn faulty(classes: &[&str]) -> Project {
     let mut project = project(&FILES);
     project.request.options.classes = classes.iter().map(|class| format!("faults.{class}")).collect();

@@ -242,9 +242,34 @@ impl Attack<'_, '_> {
             Ok(is_fit && shows(composer, meter, &smaller)?)
         };
         let nothing = FixedBitSet::new();
-        let program = Finisher::new(&mut self.composer, self.meter, &nothing).shrink_while(&case.program, &judge)?;
+        let mut program =
+            Finisher::new(&mut self.composer, self.meter, &nothing).shrink_while(&case.program, &judge)?;
+        let length = program.len();
+        let mut smaller = without_a_pair(&program);
+        while let Some(candidate) = smaller.pop() {
+            if judge(&mut self.composer, self.meter, &candidate)? {
+                smaller = without_a_pair(&candidate);
+                program = candidate;
+            }
+        }
+        if program.len() < length {
+            program = Finisher::new(&mut self.composer, self.meter, &nothing).shrink_while(&program, &judge)?;
+        }
         Ok(Case { program, ..*case })
     }
+}
+
+/// Near twins stay equal only if a call is taken from both at once.
+fn without_a_pair(program: &Program) -> Vec<Program> {
+    let calls = &program.statements;
+    let idle: Vec<usize> = (0..program.len() - 1).filter(|at| !program.is_used(*at)).collect();
+    let pairs = idle.iter().flat_map(|one| idle.iter().map(move |other| (*one, *other)));
+    pairs
+        .filter(|&(one, other)| {
+            one < other && calls[one].op == calls[other].op && calls[one].receiver() != calls[other].receiver()
+        })
+        .map(|(one, other)| edit::keep(program, edit::first(program.len()) & !(1 << one | 1 << other)))
+        .collect()
 }
 
 type Shows<'s> = &'s dyn Fn(&mut Composer, &mut Meter, &Case) -> Result<bool, Stopped>;

@@ -72,7 +72,10 @@ impl Specimens {
             / (self.promising.len().min(40) + 3 * claims.oracles.len()).max(1) as f32;
         let mut program = Program::default();
         let claim = match composer.chance.pick(&self.promising).copied().filter(|_| composer.chance.odds(share)) {
-            Some((promise, op)) => composer.call(&mut program, op, None, 1).map(|_| Claim::Promise(promise))?,
+            Some((promise, op)) => {
+                let receiver = self.used_receiver(composer, claims, op, &mut program);
+                composer.call(&mut program, op, receiver, 1).map(|_| Claim::Promise(promise))?
+            }
             None => self.put_to_an_oracle(composer, claims, &mut program)?,
         };
         let case = Case { claim, program };
@@ -108,8 +111,8 @@ impl Specimens {
         let end = case.program.len() - 1;
         let whole = case::making(&case.program, subject, end);
         let mut cases = Vec::new();
-        for var in (0..=subject).filter(|var| edit::has(whole, *var)) {
-            let until = if var == subject { end } else { subject };
+        for var in (0..end).filter(|var| edit::has(whole, *var)) {
+            let until = if var < subject { subject } else { end };
             let recipe = case::making(&case.program, var, until);
             let (ty, index) = (case.program.type_of(var), composer.catalog.index);
             let mut checks = self.checks_of(composer, claims, &case.program, var).to_vec();
@@ -131,6 +134,23 @@ impl Specimens {
         }
         cases.retain(|case| fairness::is_fair(&composer.catalog, claims, case));
         cases
+    }
+
+    /// Half of the time: a new, empty object may never look at its argument.
+    fn used_receiver(
+        &mut self,
+        composer: &mut Composer,
+        claims: &Claims,
+        op: OpId,
+        program: &mut Program,
+    ) -> Option<usize> {
+        let is_wanted = composer.catalog.op(op).op.has_receiver() && composer.chance.odds(0.5);
+        let (used, var) = is_wanted.then(|| self.specimen(composer, claims))??;
+        let (ty, wanted) = (composer.catalog.type_of(&used, var), composer.catalog.op(op).params[0]);
+        composer.catalog.fits(ty, wanted).then(|| {
+            *program = used;
+            var
+        })
     }
 
     fn put_to_an_oracle(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {

@@ -48,7 +48,7 @@ class ContractsTest {
         project.write(
                 "src/test/java/" + test,
                 Files.readString(tool.workDir(project, ".").resolve("findings/" + test)));
-        Build failing = tool == Tool.MAVEN ? project.test() : project.warmGradle(List.of("test"));
+        Build failing = tool == Tool.MAVEN ? project.maven(List.of("test")) : project.warmGradle(List.of("test"));
         assertHas(failing.fail().output(), "GramCompareToFindingTest", "AssertionFailedError");
         project.replace(
                 "src/main/java/scales/Gram.java",

@@ -37,7 +37,8 @@ enum Tool {
             return project.start(goal, options);
         }
         List<String> arguments = new ArrayList<>(List.of(task));
-        if (!Files.exists(project.path("settings.gradle.kts"))) {
+        Path settings = project.path("settings.gradle.kts");
+        if (!Files.exists(settings) || !Files.readString(settings).contains("pluginManagement")) {
             arguments.addAll(List.of("--init-script", INIT_SCRIPT.toString()));
         }
         Stream.of(options)

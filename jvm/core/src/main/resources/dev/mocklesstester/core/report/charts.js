@@ -46,7 +46,7 @@ function legend(...keys) {
 
 /** One step a run. It starts with what the tests covered before the first. */
 function historyChart(runs) {
-  const [width, height, left, right, top, bottom] = [640, 210, 42, 34, 10, 26];
+  const [width, height, left, right, top, bottom] = [640, 210, 52, 34, 10, 26];
   const points = [
     { label: "Before", title: "Before the first run", figures: runs[0].before },
     ...runs.map((it) => ({

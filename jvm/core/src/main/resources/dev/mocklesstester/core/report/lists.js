@@ -81,7 +81,7 @@ function findingCard(entry, finding, proof) {
       finding.suppressed && el("span.tag", "suppressed"),
     ),
     el("p", finding.clause),
-    el("pre", finding.message),
+    !(finding.clause && finding.message?.endsWith(finding.clause)) && el("pre", finding.message),
     el("p.muted", finding.id, finding.test && ` · ${finding.test}`),
     proof && el("details", el("summary", "The test that fails"), listing(proof)),
   );
