@@ -27,12 +27,15 @@ class BuildReportTest {
                 .fail();
 
         assertHas(build.output(), "mockless.minLine=100", "The tests and the reports are complete");
-        Path whole = tool.workDir(project, ".");
+        // Under Maven, the root of the build is the parent that all samples share.
+        String root = tool == Tool.MAVEN ? ".." : ".";
+        Path whole = tool.workDir(project, root);
         assertHas(Files.readString(whole.resolve("summary.md")), "| `model` |", "| `web` |", "| **Whole build** |");
         assertHas(Files.readString(whole.resolve("index.html")), "\"module\":\"model\"", "\"module\":\"web\"");
         assertEquals(sources, project.contents("web/src"));
 
-        project.shell("git apply '" + whole.resolve("tests.patch") + "'").succeed();
+        project.shell("cd " + root + " && git apply '" + whole.resolve("tests.patch") + "'")
+                .succeed();
 
         for (String module : new String[] {"model", "web"}) {
             Project.contents(tool.workDir(project, module).resolve("staged"))

@@ -1,6 +1,7 @@
 package dev.mocklesstester.worker;
 
 import dev.mocklesstester.worker.probe.Steps;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 
 /** The backstop for a program that the step budget cannot see, because it is stuck inside the JDK or on a lock. */
@@ -8,6 +9,7 @@ final class Watchdog implements Runnable {
     private static final long TICK_MILLIS = 100;
     private static final int TICKS_TO_INTERRUPT = 15;
     private static final int TICKS_TO_GIVE_UP = 30;
+    private static final int TICKS_FOR_LOADING = 200;
 
     private final Thread watched = Thread.currentThread();
     private final Runnable giveUp;
@@ -40,6 +42,7 @@ final class Watchdog implements Runnable {
     @Override
     public void run() {
         long last = 0;
+        int age = 0;
         int ticks = 0;
         while (true) {
             try {
@@ -48,7 +51,9 @@ final class Watchdog implements Runnable {
                 continue;
             }
             synchronized (this) {
-                ticks = turn == last && turn % 2 == 1 ? ticks + 1 : 0;
+                age = turn == last && turn % 2 == 1 ? age + 1 : 0;
+                boolean mayStartAgain = age < TICKS_FOR_LOADING && ticks < TICKS_TO_INTERRUPT;
+                ticks = age == 0 || mayStartAgain && isLoadingAClass() ? 0 : ticks + 1;
                 last = turn;
                 if (ticks == TICKS_TO_INTERRUPT) {
                     Steps.revoke();
@@ -58,5 +63,12 @@ final class Watchdog implements Runnable {
                 }
             }
         }
+    }
+
+    /** On a busy machine, the first use of a large library takes seconds, and an interrupt can spoil it for good. */
+    private boolean isLoadingAClass() {
+        return Arrays.stream(watched.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(ClassLoader.class.getName())
+                        && frame.getMethodName().equals("loadClass"));
     }
 }
