@@ -164,17 +164,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
             if job.probes.is_clear() && job.mutants.is_empty() {
                 continue;
             }
-            if !self.meter.is_late(SHRINKING_ENDS) {
-                let shrunk = self.shrink(&draft.base, &job, self.meter.is_late(SHRINKING_HURRIES))?;
-                if shrunk != draft.base
-                    && let Some(mut smaller) = self.drafts(&[shrunk])?.pop().flatten()
-                {
-                    self.meet(&mut smaller, &job.mutants)?;
-                    if job.probes.is_subset(&smaller.probes) && smaller.killed().count() == job.mutants.len() {
-                        *draft = smaller;
-                    }
-                }
-            }
+            self.tighten(draft, &job)?;
             for part in self.parts(draft, &job)? {
                 probes.difference_with(&part.probes);
                 chosen.push(part);
@@ -182,6 +172,34 @@ impl<'a, 'b> Finisher<'a, 'b> {
             job.mutants.iter().for_each(|&mutant| mutants.remove(mutant));
         }
         Ok(chosen)
+    }
+
+    /// Shrinking may drop the very call that made a test of the program. Then only its values are made plain.
+    fn tighten(&mut self, draft: &mut Draft, job: &Job) -> Result<(), Stopped> {
+        if self.meter.is_late(SHRINKING_ENDS) {
+            return Ok(());
+        }
+        let hurry = self.meter.is_late(SHRINKING_HURRIES);
+        let shrunk = self.shrink(&draft.base, job, hurry)?;
+        if !self.adopt(draft, shrunk, job)? && !hurry {
+            let plain = self.with_plain_values(&draft.base, job)?;
+            self.adopt(draft, plain, job)?;
+        }
+        Ok(())
+    }
+
+    /// Puts the program in the draft's place, unless it cannot be a test that does the job.
+    fn adopt(&mut self, draft: &mut Draft, program: Program, job: &Job) -> Result<bool, Stopped> {
+        if program == draft.base {
+            return Ok(true);
+        }
+        let Some(mut other) = self.drafts(&[program])?.pop().flatten() else { return Ok(false) };
+        self.meet(&mut other, &job.mutants)?;
+        let does_job = job.probes.is_subset(&other.probes) && other.killed().count() == job.mutants.len();
+        if does_job {
+            *draft = other;
+        }
+        Ok(does_job)
     }
 
     /// One test for each thing that the draft tests, if together they still do its job.

@@ -43,6 +43,14 @@ impl Finisher<'_, '_> {
         self.shrink_for(program, Purpose::Job(job), hurry)
     }
 
+    /// The same calls, with plainer arguments.
+    pub(super) fn with_plain_values(&mut self, program: &Program, job: &Job) -> Result<Program, Stopped> {
+        let mut state = Shrinking { program: program.clone(), purpose: Purpose::Job(job), tries: 0 };
+        self.name_results(&mut state)?;
+        self.simplify_arguments(&mut state)?;
+        Ok(state.program)
+    }
+
     pub(crate) fn shrink_while(&mut self, program: &Program, judge: Judge) -> Result<Program, Stopped> {
         self.shrink_for(program, Purpose::Judged(judge), false)
     }

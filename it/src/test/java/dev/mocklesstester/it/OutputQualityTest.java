@@ -114,6 +114,18 @@ class OutputQualityTest {
         });
     }
 
+    /** With this seed, a program shrinks to one that ends with a call whose result cannot be asserted. */
+    @Test
+    void valuesArePlainThoughTheShortestProgramIsNoTest(@TempDir Path temp) throws IOException {
+        Project other = Project.copy("unstable", temp);
+
+        other.generate("classes=Moving", "executionsPerClass=1500", "seed=2");
+
+        String source = other.report().of("drift.Moving").source();
+        assertHas(source, "assertEquals(1, moving.steady(", "assertEquals(0, moving.steady(");
+        assertNoMatch(source, "steady\\((?!(-1|\\d|10)\\))");
+    }
+
     @Test
     void noTwoTestsHaveOneBody() {
         List<String> bodies = testMethods()
