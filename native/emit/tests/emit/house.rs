@@ -71,6 +71,7 @@ fn grouped_and_qualified_assertions_in_public_tests() {
 }
 
 #[test]
+#[ignore = "fetches and runs each assertion library"]
 fn every_library_can_assert_every_kind_of_value() {
     let libraries = [
         (AssertionLibrary::AssertJ, &ASSERTJ[..]),

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -117,6 +118,7 @@ class OptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void ignoreExistingTestsNeitherRunsNorCountsThemWithinSecondsPerClass() throws IOException {
         Project other = Project.copy("shop", temp);
 
@@ -128,6 +130,7 @@ class OptionsTest {
     }
 
     @Test
+    @Tag("slow")
     void maxMinutesEndsTheRunAndSaysWhatIsLeft() throws IOException {
         Project other = Project.copy("shop", temp);
 
