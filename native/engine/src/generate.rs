@@ -164,11 +164,16 @@ impl Work {
             events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
         }
         let house = House::new(module.request);
+        let mut checked = 0;
         while !self.for_gate.is_empty() {
+            if 0 < checked && checked < tests {
+                events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
+            }
             let mut wave = Vec::new();
             let mut room = gate::capacity(module.request);
             while let Some((class, searched)) = (room > 0).then(|| self.for_gate.pop_first()).flatten() {
                 room -= usize::from(searched.candidates() > 0);
+                checked += searched.candidates();
                 wave.push((class, searched));
             }
             let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched)).collect();

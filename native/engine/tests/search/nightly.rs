@@ -151,6 +151,27 @@ fn since_selects_the_changed_classes_and_a_small_budget_goes_to_their_changed_li
 
 #[test]
 #[ignore = "slow"]
+fn a_long_check_of_the_candidates_says_how_far_it_is() {
+    let class = |n| {
+        (
+            format!("C{n}.java"),
+            format!("public class C{n} {{ private C{n}() {{}} public static int get() {{ return {n}; }} }}"),
+        )
+    };
+    let sources: Vec<_> = (1..=33).map(class).collect();
+    let project = generated::project(&sources.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
+
+    let events = Mutex::new(String::new());
+    let listen = |event: Event| events.lock().unwrap().push_str(&json!(event).to_string());
+    mockless_engine::run(&project.request, &listen, &AtomicBool::new(false)).unwrap();
+
+    let events = events.into_inner().unwrap();
+    assert_eq!(events.matches("Checked ").count(), 1, "{events}");
+    assert!(events.contains("Checked 32 of 33 candidate tests"), "{events}");
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_damaged_result_is_set_aside_and_one_from_a_newer_version_stops_the_run() {
     let mut project = shop(&[]);
     project.request.options.classes = vec!["Tax".to_owned()];
