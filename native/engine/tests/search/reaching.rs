@@ -62,6 +62,23 @@ fn a_boundary_mutant_asks_for_the_boundary_value() {
 }
 
 #[test]
+fn the_limits_of_a_constructor_are_pinned_though_the_class_has_no_getter() {
+    let rate = "public final class Rate {
+        private final int percent;
+        public Rate(int percent) {
+            if (percent < 17 || percent > 83) throw new IllegalArgumentException();
+            this.percent = percent;
+        }
+        public long of(java.math.BigDecimal amount, int n) { return amount.longValue() + percent; } }";
+
+    let generated = Generated::from(&project(&[("Rate.java", rate)]));
+
+    let source = generated.source("Rate");
+    assert!(source.contains("new Rate(17)") && source.contains("new Rate(83)"), "{source}");
+    assert_eq!(generated.classes["Rate"]["mutation"]["survivors"], serde_json::json!([]));
+}
+
+#[test]
 fn the_same_seed_gives_the_same_bytes_whatever_the_workers_and_the_other_classes() {
     let again = generate(&["Arguments", "Session", "Checkout"], 1);
 

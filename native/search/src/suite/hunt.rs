@@ -5,6 +5,7 @@ use std::rc::Rc;
 use mockless_model::Program;
 
 use super::Finisher;
+use super::draft::Draft;
 use crate::edit;
 use crate::executor::{Ending, Observed, Stopped, Trial};
 use crate::explore::{Archive, MANY_STEPS};
@@ -14,6 +15,7 @@ use crate::verdict::as_run;
 const CHILDREN: usize = 8;
 const MOST_LEADS: usize = 6;
 const BYSTANDERS: usize = 10;
+const SEQUELS: usize = 24;
 
 /// After this many tries without a kill, a mutant is probably equivalent.
 const GIVE_UP: u32 = 4_000;
@@ -72,6 +74,41 @@ impl Finisher<'_, '_> {
         let mut seen = rustc_hash::FxHashSet::default();
         let killers = all.iter().filter_map(|&mutant| prey[mutant].killer.as_ref());
         Ok(killers.filter(|killer| seen.insert(Rc::as_ptr(killer))).map(|killer| (**killer).clone()).collect())
+    }
+
+    /// The killers as drafts, with their kills. One that shows nothing, such as a bare constructor call, gets a further call.
+    pub(super) fn hunters(&mut self, killers: &[Program], live: &[usize]) -> Result<Vec<Draft>, Stopped> {
+        let (mut hunters, mut silent) = (Vec::new(), Vec::new());
+        for (killer, draft) in killers.iter().zip(self.drafts(killers)?) {
+            match draft {
+                Some(draft) => hunters.push(draft),
+                None => silent.push(killer),
+            }
+        }
+        let mut missing = live.to_vec();
+        for draft in &mut hunters {
+            self.meet(draft, live)?;
+            missing.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+        }
+        let deadline = self.meter.spent() + 0.03;
+        for killer in silent {
+            for _ in 0..SEQUELS {
+                if missing.is_empty() || self.meter.is_late(deadline) {
+                    return Ok(hunters);
+                }
+                // A call that has nothing to do with the killer would be split off again.
+                let sequel = self.composer.extend(killer, Aim::default());
+                let Some(sequel) = sequel.filter(|it| self.composer.catalog.split(it).is_empty()) else { continue };
+                let Some(mut draft) = self.drafts(&[sequel])?.pop().flatten() else { continue };
+                self.meet(&mut draft, live)?;
+                if draft.killed().any(|killed| missing.contains(&killed)) {
+                    missing.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+                    hunters.push(draft);
+                    break;
+                }
+            }
+        }
+        Ok(hunters)
     }
 
     /// Returns the steps that the programs took.

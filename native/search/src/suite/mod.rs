@@ -74,10 +74,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
             live.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
         }
         let killers = self.hunt(archive, live.clone(), HUNT_ENDS)?;
-        let mut hunters: Vec<Draft> = self.drafts(&killers)?.into_iter().flatten().collect();
-        for draft in &mut hunters {
-            self.meet(draft, &live)?;
-        }
+        let hunters = self.hunters(&killers, &live)?;
         let mut uncovered = self.wanted.clone();
         drafts.iter().for_each(|draft| uncovered.difference_with(&draft.probes));
         let mut hunters = self.distil(hunters, uncovered, live.iter().copied().collect())?;
