@@ -65,7 +65,8 @@ class Scorer:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         # Under Maven, a test may name a resource by its path from the project's folder.
-        (folder / "src").symlink_to(self.subject.folder / "src")
+        for name in ("src", "target"):
+            (folder / name).symlink_to(self.subject.folder / name)
         if result.test_class:
             result.test_lines = len(self._source(result.test_class).read_bytes().splitlines())
             self._run_tests(result, result.test_class, folder)

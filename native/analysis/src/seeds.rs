@@ -63,7 +63,8 @@ fn literals<'t>(unit: &Unit, member: Node<'t>) -> Vec<(Node<'t>, Literal)> {
     found
 }
 
-fn bytes(unit: &Unit, node: Node) -> Option<Literal> {
+/// The value of the initialiser of a `byte[]`, if all its elements are literals.
+pub(crate) fn bytes(unit: &Unit, node: Node) -> Option<Literal> {
     if !node.is(Kind::ArrayInit) || unit.facts.ty(node)?.descriptor() != "[B" {
         return None;
     }

@@ -78,7 +78,7 @@ pub(crate) fn search(
                     .unwrap_or_else(|| Standing::untried(outcome.mutants, has_baseline)),
                 by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
                 by_written: Vec::new(),
-                is_partial: target.is_partial(),
+                is_partial: target.is_partial() || outcome.has_unmet_mutants,
             };
             result.mutation_before = kills.score_before();
             result.mutation = result.mutation_before.clone();
@@ -150,10 +150,6 @@ fn explore(
         deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };
     session.add_blocks(module.add_blocks(&mut subject, blocks)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
-    if module.uses("usages") {
-        subject.seeds = knowledge.seeds(&target.class);
-        subject.seeds.retain(|seed| !module.resources.is_name(seed));
-    }
     if keeps_corpus {
         subject.corpus = Corpus::load(module.request, &target.class, notes)?.0;
     }

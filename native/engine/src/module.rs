@@ -79,7 +79,7 @@ impl<'a> Module<'a> {
         !self.request.options.without.iter().any(|off| off == part)
     }
 
-    /// The source snippets that the subject's search may call.
+    /// The source snippets that the subject's search may call. The subject is given the values that go with them.
     pub fn blocks(&self, subject: &mut Subject) -> Vec<Block> {
         let package = &subject.target.package().to_owned();
         if self.uses("usages") {
@@ -96,6 +96,14 @@ impl<'a> Module<'a> {
             subject.block_values.extend(self.knowledge.fixtures(&subject.target, &test_class));
         }
         let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
+        if self.uses("usages") {
+            let file_names: Vec<_>;
+            (file_names, subject.seeds) =
+                self.knowledge.seeds(&subject.target).into_iter().partition(|seed| self.resources.is_name(seed));
+            if mockless_search::takes_bytes(subject) {
+                blocks.extend(mockless_search::offer_files(subject, self.resources.samples(&file_names)));
+            }
+        }
         blocks.extend(wiring::blocks(subject, application::may_inject(self)));
         blocks.extend(self.database.iter().flat_map(|database| database.blocks(subject)));
         let mut missing = mockless_search::unimplemented_types(subject);

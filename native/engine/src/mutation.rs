@@ -13,7 +13,7 @@ pub(crate) struct Kills {
     /// Each candidate test, and the mutants that it is there to kill.
     pub by_test: Vec<(TestCase, Vec<usize>)>,
     pub by_written: Vec<(WrittenTest, Vec<usize>)>,
-    /// Only some of the class's methods were selected, so the new tests have not met the mutants of the others.
+    /// The new tests have not met all the mutants: only some of the class's methods were selected, or time ran out.
     pub is_partial: bool,
 }
 

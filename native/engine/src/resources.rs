@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mockless_model::Literal;
+use mockless_search::SampleFile;
 use walkdir::WalkDir;
 
 /// A seed may end up as a literal in a test, so it has to be short.
@@ -13,6 +14,7 @@ const MOST_SEEDS: usize = 100;
 /// Reading a larger one costs the search hundreds of other programs.
 const LARGEST_FILE: u64 = 128 << 10;
 const MOST_NAMES: usize = 80;
+const MOST_SAMPLES: usize = 120;
 /// Settings may hold secrets, which must not be copied into a test.
 const SETTINGS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
 
@@ -21,11 +23,12 @@ pub(crate) struct Resources {
     pub seeds: Vec<Literal>,
     /// Each with its size, by its path below its folder.
     files: Vec<(String, u64)>,
+    folders: Vec<PathBuf>,
 }
 
 impl Resources {
     pub fn read(folders: &[PathBuf]) -> Resources {
-        let mut resources = Resources { seeds: Vec::new(), files: Vec::new() };
+        let mut resources = Resources { seeds: Vec::new(), files: Vec::new(), folders: folders.to_vec() };
         for folder in folders {
             for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
                 let is_sample = entry.path().extension().is_some_and(|it| SETTINGS.iter().all(|other| it != *other));
@@ -47,13 +50,29 @@ impl Resources {
     /// For the values of a parameter whose first names a file: all the quick files of their kinds, spelt as it is.
     pub fn names_like(&self, values: &[Literal]) -> Option<Vec<Literal>> {
         let (prefix, _) = self.split(values.first()?)?;
-        let named: Vec<&str> = values.iter().filter_map(|value| self.split(value)).map(|(_, name)| name).collect();
-        let kinds: BTreeSet<&str> = named.iter().map(|name| extension(name)).collect();
-        let mut files: Vec<&(String, u64)> =
-            self.files.iter().filter(|(name, size)| *size <= LARGEST_FILE && kinds.contains(extension(name))).collect();
+        let (named, mut files) = self.kin(values);
         files.sort_by_key(|(name, size)| (name != named[0], extension(name) != extension(named[0]), *size));
         let names = files.iter().take(MOST_NAMES).map(|(name, _)| Literal::string(&format!("{prefix}{name}")));
         Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
+    }
+
+    /// The quick files of the kinds that these values name: the named ones first, and then the smaller.
+    pub fn samples(&self, values: &[Literal]) -> Vec<SampleFile> {
+        let (named, mut files) = self.kin(values);
+        files.sort_by_key(|(name, size)| (!named.contains(&name.as_str()), *size));
+        let read = |(name, _): &(String, u64)| {
+            let content = self.folders.iter().find_map(|folder| fs::read(folder.join(name)).ok())?;
+            Some(SampleFile { name: name.clone(), content: content.into() })
+        };
+        files.into_iter().filter_map(read).take(MOST_SAMPLES).collect()
+    }
+
+    /// The files that these values name, and all the quick files of their kinds.
+    fn kin(&self, values: &[Literal]) -> (Vec<&str>, Vec<&(String, u64)>) {
+        let named: Vec<&str> = values.iter().filter_map(|value| self.split(value)).map(|(_, name)| name).collect();
+        let kinds: BTreeSet<&str> = named.iter().map(|name| extension(name)).collect();
+        let files = self.files.iter().filter(|(name, size)| *size <= LARGEST_FILE && kinds.contains(extension(name)));
+        (named, files.collect())
     }
 
     /// What a value puts before a file's name, such as `/` or `src/test/resources/`, and that name.
@@ -78,12 +97,26 @@ mod tests {
     #[test]
     fn a_file_name_brings_the_other_quick_files_of_its_kind_in_the_same_spelling() {
         let files = [("a.zip", 90), ("deep/b.zip", 10), ("huge.zip", LARGEST_FILE + 1), ("c.tar", 5)];
-        let resources =
-            Resources { seeds: Vec::new(), files: files.map(|(name, size)| (name.to_owned(), size)).into() };
+        let files = files.map(|(name, size)| (name.to_owned(), size)).into();
+        let resources = Resources { seeds: Vec::new(), files, folders: Vec::new() };
         let like = |name| resources.names_like(&[Literal::string(name)]);
 
         assert_eq!(like("/a.zip"), Some(["/a.zip", "/deep/b.zip"].map(Literal::string).into()));
         assert_eq!(like("huge.zip"), Some(["deep/b.zip", "a.zip"].map(Literal::string).into()));
         assert_eq!(like("pizza.zip"), None);
+    }
+
+    #[test]
+    fn samples_are_the_named_files_and_then_the_smaller_of_their_kind_but_never_settings() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, size) in [("named.zip", 30), ("large.zip", 20), ("small.zip", 10), ("a.tar", 1), ("own.key", 1)] {
+            fs::write(folder.path().join(name), vec![7; size]).unwrap();
+        }
+
+        let named = ["/named.zip", "own.key"].map(Literal::string);
+        let samples = Resources::read(&[folder.path().to_owned()]).samples(&named);
+
+        let found: Vec<_> = samples.iter().map(|file| (&*file.name, file.content.len())).collect();
+        assert_eq!(found, [("named.zip", 30), ("small.zip", 10), ("large.zip", 20)]);
     }
 }

@@ -45,6 +45,10 @@ pub enum BlockKind {
     Extracted,
     /// No code, but a field or parameter that the emitter has put in the place of a value.
     Name,
+    /// The bytes of a test resource, by its name.
+    Resource,
+    /// A copy of some bytes, with a few of them replaced.
+    Overwrite,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

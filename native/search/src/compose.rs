@@ -140,22 +140,25 @@ impl<'a> Composer<'a> {
         let usual = self.chance.odds(0.4);
         if let Some(example) =
             examples.and_then(|examples| if usual { examples.first() } else { self.chance.pick(examples) })
-            && self.chance.odds(0.9)
+            && self.chance.odds(if matches!(example, Literal::Bytes(_)) { 0.4 } else { 0.9 })
         {
             return Some(example.clone());
         }
         let shape = self.catalog.shape(need.ty);
         if shape == Some(Shape::Number(Primitive::Int))
-            && let Some(length) = siblings.iter().find_map(|sibling| length_of(program, sibling))
+            && let Some(length) = siblings.iter().find_map(|sibling| self.size_of(program, sibling))
             && self.chance.odds(0.7)
         {
             // An offset usually comes first, and a length or an end after it.
             let offset = siblings.last().and_then(|last| {
                 if let Arg::Literal(Literal::Int(offset)) = last { Some(i64::from(*offset)) } else { None }
             });
-            let value = offset.map_or(self.chance.of([0, 0, 0, 1, length]), |offset| {
-                self.chance.of([length - offset, length - offset, length])
-            });
+            let is_last = need.taker.is_some_and(|(op, slot)| slot + 1 == self.catalog.op(op).params.len());
+            let value = match offset {
+                Some(offset) => self.chance.of([length - offset, length - offset, length]),
+                None if is_last => self.chance.of([0, 0, 1, length - 1, length - 1, length, length]),
+                None => self.chance.of([0, 0, 0, 1, length]),
+            };
             return Some(values::number(Primitive::Int, value));
         }
         let anything = self.catalog.ty(need.ty).is_class("java/lang/Object");
@@ -168,11 +171,24 @@ impl<'a> Composer<'a> {
         self.chance.among(alike).map(|(_, literal)| literal.clone())
     }
 
+    /// The length of a text, an array or a sample file, or of the bytes that a block has put into an object.
+    fn size_of(&self, program: &Program, arg: &Arg) -> Option<i64> {
+        length_of(program, arg).or_else(|| {
+            let statement = &program.statements[arg.var()?];
+            let filling = statement.args.iter().find_map(|arg| match (&statement.op.kind, arg) {
+                (OpKind::Block(_), Arg::Literal(Literal::Bytes(bytes))) => Some(bytes.len()),
+                _ => None,
+            });
+            let file = self.catalog.content(program, arg.var()?).map(|content| content.len());
+            file.or(filling).map(|size| size as i64)
+        })
+    }
+
     /// A new value, or nothing if no way to make one worked out. It may leave statements behind when it fails.
     pub fn make(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
         if let Some(shape) = self.catalog.shape(need.ty) {
-            if let Some(written) = self.written(program, need) {
-                return Some(Arg::Var(written));
+            if let Some(input) = self.sample_file(program, need).or_else(|| self.written(program, need)) {
+                return Some(Arg::Var(input));
             }
             return self.literal(need, shape).map(Arg::Literal);
         }
@@ -230,8 +246,10 @@ impl<'a> Composer<'a> {
             return None;
         };
         program.statements[var].args[writer.slot] = Arg::Var(sink);
-        for _ in 0..self.chance.of([1, 1, 2, 3, 4]) {
-            self.act_on(program, var, 3);
+        if self.walk(program, var, 3).is_none() {
+            for _ in 0..self.chance.of([1, 1, 2, 3, 4]) {
+                self.act_on(program, var, 3);
+            }
         }
         let last_word = self.chance.of(["close", "flush"]);
         if let Some(&op) = self.catalog.calls_named(self.catalog.type_of(program, var), last_word).first() {

@@ -68,6 +68,15 @@ pub(crate) fn replace_uses(program: &mut Program, var: usize, with: &Arg) {
     }
 }
 
+/// Makes the statements after `successor` use it in the place of `var`.
+pub(crate) fn replace_later_uses(program: &mut Program, var: usize, successor: usize) {
+    for arg in program.statements[successor + 1..].iter_mut().flat_map(|statement| &mut statement.args) {
+        if *arg == Arg::Var(var) {
+            *arg = Arg::Var(successor);
+        }
+    }
+}
+
 /// Each literal, by statement and argument.
 pub(crate) fn literals(program: &Program) -> impl Iterator<Item = ((usize, usize), &Literal)> {
     program.statements.iter().enumerate().flat_map(|(position, statement)| {

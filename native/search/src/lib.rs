@@ -12,6 +12,7 @@ mod furnish;
 mod mutate;
 mod needs;
 mod order;
+mod sample_files;
 mod samples;
 mod subject;
 mod suite;
@@ -34,6 +35,7 @@ use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
 pub use needs::{collaborators, file_types, unimplemented_types};
+pub use sample_files::{SampleFile, offer_files, takes_bytes};
 pub use samples::samples;
 pub use subject::Subject;
 pub use suite::OwnBranches;
@@ -58,6 +60,8 @@ pub struct Outcome {
     pub mutants: Vec<Mutant>,
     /// By test, the mutants that it is there to kill.
     pub kills: Vec<Vec<usize>>,
+    /// Whether time ran out before every test had met its mutants, so that it may kill more.
+    pub has_unmet_mutants: bool,
     /// By test.
     pub own_branches: Vec<OwnBranches>,
     pub obstacles: Obstacles,
@@ -106,17 +110,10 @@ pub fn run(
         && obstacles.blocked.is_empty();
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
-    let mut finisher = suite::Finisher {
-        composer: &mut composer,
-        meter: &mut meter,
-        wanted: &wanted,
-        mutants: Vec::new(),
-        homes: Vec::new(),
-        habits: Default::default(),
-    };
+    let mut finisher = suite::Finisher::new(&mut composer, &mut meter, &wanted);
     let suite = finisher.finish(&archive)?;
     let own_branches = finisher.own_branches(&suite.tests)?;
-    let mutants = finisher.mutants;
+    let (mutants, has_unmet_mutants) = (finisher.mutants, finisher.is_cut_short);
     Ok(Outcome {
         tests: suite.tests,
         reached: &archive.covered & &wanted,
@@ -124,6 +121,7 @@ pub fn run(
         wanted,
         mutants,
         kills: suite.kills,
+        has_unmet_mutants,
         own_branches,
         obstacles,
         was_starved,

@@ -6,6 +6,7 @@ use mockless_model::{Arg, Literal, OpKind, Program};
 
 use crate::catalog::OpId;
 use crate::compose::{Composer, LONGEST_PROGRAM, Need, length_of};
+use crate::sample_files::has_wild_cut;
 use crate::{edit, values};
 
 /// What a change is meant to reach.
@@ -27,7 +28,9 @@ impl Composer<'_> {
         self.dimension = None;
         entered?;
         let result = program.len() - 1;
-        while self.chance.odds(0.4) && self.act_on(&mut program, result, 0).is_some() {}
+        if self.walk(&mut program, result, 0).is_none() {
+            while self.chance.odds(0.4) && self.act_on(&mut program, result, 0).is_some() {}
+        }
         Some(self.tidy(program))
     }
 
@@ -66,7 +69,11 @@ impl Composer<'_> {
             }
         }
         let program = self.tidy(program);
-        if program.is_empty() || program.len() > LONGEST_PROGRAM { parent.clone() } else { program }
+        if program.is_empty() || program.len() > LONGEST_PROGRAM || has_wild_cut(&program) {
+            parent.clone()
+        } else {
+            program
+        }
     }
 
     fn change(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
@@ -75,7 +82,8 @@ impl Composer<'_> {
         }
         match self.chance.below(100) {
             0..34 => self.vary_literal(program),
-            34..47 => self.replace_argument(program),
+            34..43 => self.replace_argument(program),
+            43..47 => self.swap_maker(program).or_else(|| self.replace_argument(program)),
             47..62 => self.insert_action(program, aim),
             62..70 => self.follow_up(program),
             70..77 => self.enter(program, aim, false),
@@ -116,9 +124,15 @@ impl Composer<'_> {
         let Arg::Literal(literal) = &program.statements[place.0].args[place.1] else { return None };
         let examples = self.catalog.entry_at(program, place.0).examples.get(place.1);
         let has_others = examples.is_some_and(|examples| examples.len() > 1);
-        let is_fixed = matches!(literal, Literal::Null | Literal::Class(_))
-            || self.catalog.takes_file(self.catalog.entry_at(program, place.0), place.1);
-        if is_fixed || (has_others && self.chance.odds(0.6)) {
+        if self.catalog.takes_file(self.catalog.entry_at(program, place.0), place.1) {
+            if self.chance.odds(0.6) && self.damage(program, None).is_some() {
+                return Some(());
+            }
+            let other = self.other_file(program, place)?;
+            edit::set_literal(program, place, other);
+            return Some(());
+        }
+        if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
             return self.renew(program, place);
         }
         let varied = self.dictionary.vary(&mut self.chance, literal);
@@ -190,7 +204,10 @@ impl Composer<'_> {
             1 | 2 => [receiver, Some(last)],
             _ => [Some(last), receiver],
         };
-        order.into_iter().flatten().find_map(|var| self.act_on(program, var, 0)).map(drop)
+        order
+            .into_iter()
+            .flatten()
+            .find_map(|var| self.walk(program, var, 0).or_else(|| self.act_on(program, var, 0).map(drop)))
     }
 
     /// Calls another method in the place of one whose result is not used.
@@ -219,6 +236,38 @@ impl Composer<'_> {
         Some(())
     }
 
+    /// Makes an object by another constructor or factory of its class, from the same arguments as far as they fit.
+    fn swap_maker(&mut self, program: &mut Program) -> Option<()> {
+        let is_made = |&var: &usize| {
+            let statement = &program.statements[var];
+            matches!(statement.op.kind, OpKind::Construct(_) | OpKind::CallStatic(_))
+                && statement.op.member().is_some_and(|member| member.owner == self.catalog.subject.target)
+                && program.is_used(var)
+        };
+        let made: Vec<usize> = (0..program.len()).filter(is_made).collect();
+        let var = *self.chance.pick(&made)?;
+        let (old, ty) = (program.statements[var].clone(), self.catalog.type_of(program, var));
+        let others = self.catalog.entries.iter().copied().filter(|&op| {
+            let entry = self.catalog.op(op);
+            entry.returns == ty && !entry.op.has_receiver() && entry.op != old.op && entry.record.economy() > 0.0
+        });
+        let op = self.chance.among(others)?;
+        let before = program.len();
+        let new = edit::insert(program, var, |head| self.call(head, op, None, 1));
+        let (new, old_var) = (new?, var + program.len() - before);
+        let mut spare: Vec<usize> = (0..old.args.len()).collect();
+        for slot in 0..program.statements[new].args.len() {
+            let wanted = self.catalog.param_at(program, (new, slot));
+            if let Some(at) = spare.iter().position(|&other| self.catalog.param_at(program, (old_var, other)) == wanted)
+            {
+                program.statements[new].args[slot] = old.args[spare.remove(at)].clone();
+            }
+        }
+        edit::replace_uses(program, old_var, &Arg::Var(new));
+        *program = edit::remove(program, 1 << old_var);
+        Some(())
+    }
+
     /// Uses `x.withY(…)` in the place of `x`.
     fn wrap(&mut self, program: &mut Program) -> Option<()> {
         let var = self.chance.among(program.statements.iter().flat_map(|statement| statement.vars()))?;
@@ -229,11 +278,7 @@ impl Composer<'_> {
             return None;
         }
         let wrapped = edit::insert(program, var + 1, |head| self.call(head, op, Some(var), 1))?;
-        for arg in program.statements[wrapped + 1..].iter_mut().flat_map(|statement| &mut statement.args) {
-            if *arg == Arg::Var(var) {
-                *arg = Arg::Var(wrapped);
-            }
-        }
+        edit::replace_later_uses(program, var, wrapped);
         Some(())
     }
 
@@ -294,5 +339,15 @@ fn keep_length_in_step(program: &mut Program, (position, slot): (usize, usize), 
     let later = program.statements[position].args[slot + 1..].iter_mut().rev();
     if let Some(count) = later.into_iter().find(|arg| **arg == Arg::Literal(Literal::Int(old as i32))) {
         *count = Arg::Literal(Literal::Int(new as i32));
+    } else if matches!(program.statements[position].op.kind, OpKind::Block(_)) {
+        // So has the size that goes with an object which a block has filled.
+        let users = program.statements.iter_mut().filter(|user| user.vars().any(|var| var == position));
+        for arg in users.flat_map(|user| &mut user.args) {
+            if let Arg::Literal(Literal::Int(size)) = arg
+                && (old as i32 - 1..=old as i32).contains(size)
+            {
+                *size += new as i32 - old as i32;
+            }
+        }
     }
 }

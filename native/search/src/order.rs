@@ -41,11 +41,33 @@ impl Composer<'_> {
         if self.catalog.subject.protocols.is_none() || !self.chance.odds(0.15) {
             return None;
         }
+        self.seen_next(program, var)
+    }
+
+    /// Sometimes appends several calls on a variable, each one that has been seen to follow the one before: an object
+    /// is then taken through its life, as in `putEntry`, `write`, `closeEntry`, `finish`.
+    pub fn walk(&mut self, program: &mut Program, var: usize, depth: u32) -> Option<()> {
+        if self.catalog.subject.protocols.is_none() || !self.chance.odds(0.3) {
+            return None;
+        }
+        let start = program.len();
+        for _ in 0..self.chance.of([2, 3, 3, 4, 6, 9]) {
+            let length = program.len();
+            let Some(op) = self.seen_next(program, var) else { break };
+            if self.call(program, op, Some(var), depth).is_none() {
+                program.statements.truncate(length);
+                break;
+            }
+        }
+        (program.len() > start).then_some(())
+    }
+
+    fn seen_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
         let protocol = self.protocol(program, var)?;
         let last = calls_on(program, var, program.len()).filter(|call| !protocol.is_harmless(call)).last();
-        let mut successors = protocol.successors(last);
-        successors.retain(|(next, _)| protocol.count(last, next) > 0 && !protocol.is_harmless(next));
-        let (next, _) = self.chance.weighted(&successors, |(_, weight)| *weight as f32)?;
+        let mut successors = protocol.seen_after(last);
+        successors.retain(|(next, _)| !protocol.is_harmless(next));
+        let (next, _) = self.chance.weighted(&successors, |(_, count)| *count as f32 + 1.0)?;
         let ops = self.catalog.calls_named(self.catalog.type_of(program, var), next);
         self.chance.pick(&ops).copied()
     }

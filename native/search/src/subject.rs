@@ -7,8 +7,8 @@ use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
 use rustc_hash::FxHashSet;
 
-use crate::Pool;
 use crate::executor::Mutant;
+use crate::{Pool, SampleFile};
 
 const MOST_NEIGHBOURS: usize = 16;
 
@@ -32,6 +32,8 @@ pub struct Subject<'a> {
     pub resources: &'a [Literal],
     /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
     pub file_names: FxHashSet<Literal>,
+    /// The files that its tests read, and others of their kinds.
+    pub(crate) sample_files: Vec<SampleFile>,
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.
@@ -74,6 +76,7 @@ impl<'a> Subject<'a> {
             seeds: Vec::new(),
             resources: &[],
             file_names: FxHashSet::default(),
+            sample_files: Vec::new(),
             documented: Vec::new(),
             protocols: None,
             pool: None,

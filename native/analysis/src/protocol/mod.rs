@@ -100,6 +100,13 @@ impl Protocol {
         weights
     }
 
+    /// The unblocked calls that have been seen right after `last`, each with its count.
+    pub fn seen_after(&self, last: Option<&str>) -> Vec<(Arc<str>, u32)> {
+        let edges = self.edges.get(last.unwrap_or(INIT)).into_iter().flatten();
+        let seen = edges.filter(|(_, evidence)| evidence.count > 0 && !evidence.is_blocked());
+        seen.map(|(next, evidence)| (next.clone(), evidence.count)).collect()
+    }
+
     /// How often `next` was seen right after `last`.
     pub fn count(&self, last: Option<&str>, next: &str) -> u32 {
         self.evidence(last, next).count

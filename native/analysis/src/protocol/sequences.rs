@@ -12,6 +12,8 @@ use crate::syntax::{Kind, Node, NodeId, Role};
 use crate::test_code;
 
 const MAX_FILES: usize = 30;
+const MAX_SUPERTYPES: usize = 3;
+const FILES_FOR_A_SUPERTYPE: usize = 10;
 /// How far one search for the next call goes.
 const MAX_DISTANCE: usize = 2000;
 
@@ -27,25 +29,40 @@ struct Usage<'k> {
     library: &'k Library,
     class: &'k ClassName,
     unit: &'k Unit,
+    /// Then an object may be of another class, so its calls add to the counts and prove nothing.
+    is_supertype: bool,
 }
 
 pub(super) fn learn(library: &Library, class: &ClassName, protocol: &mut Protocol) {
     for unit in library.units(library.users(class).into_iter().chain([class.clone()])).take(MAX_FILES) {
-        let usage = Usage { library, class, unit };
-        for method in test_code::hand_written(unit).filter(|member| member.kind().is_callable()) {
-            let is_trusted =
-                unit.origin != Origin::Test || test_code::is_passing(unit, method, &library.sources.failing_tests);
-            if is_trusted
-                && method.subtree().any(|node| usage.receiver_of(node).is_some())
-                && let Some(flow) = MethodGraph::of(unit, method)
-            {
-                usage.learn(&flow, unit.origin == Origin::Test && test_code::is_test(method), protocol);
-            }
+        Usage { library, class, unit, is_supertype: false }.learn_file(protocol);
+    }
+    let mut supertypes = library.index.supertypes(class);
+    supertypes.retain(|name| library.index.class(name).is_some_and(|info| info.origin != Origin::Jdk));
+    for class in supertypes.iter().take(MAX_SUPERTYPES) {
+        let mut callers = library.users(class);
+        callers.retain(|user| !library.index.is_subclass(user, class));
+        for unit in library.units(callers).take(FILES_FOR_A_SUPERTYPE) {
+            Usage { library, class, unit, is_supertype: true }.learn_file(protocol);
         }
     }
 }
 
 impl Usage<'_> {
+    fn learn_file(&self, protocol: &mut Protocol) {
+        let unit = self.unit;
+        for method in test_code::hand_written(unit).filter(|member| member.kind().is_callable()) {
+            let is_trusted =
+                unit.origin != Origin::Test || test_code::is_passing(unit, method, &self.library.sources.failing_tests);
+            if is_trusted
+                && method.subtree().any(|node| self.receiver_of(node).is_some())
+                && let Some(flow) = MethodGraph::of(unit, method)
+            {
+                self.learn(&flow, unit.origin == Origin::Test && test_code::is_test(method), protocol);
+            }
+        }
+    }
+
     fn learn(&self, flow: &MethodGraph, is_test: bool, protocol: &mut Protocol) {
         for step in flow.graph.node_indices() {
             let Some((receiver, last)) = self.state_at(flow.graph[step], protocol) else { continue };
@@ -93,7 +110,7 @@ impl Usage<'_> {
     ) -> Vec<(Node<'_>, bool)> {
         let mut found = Vec::new();
         let mut seen = BTreeSet::new();
-        let mut pending = vec![(from, true)];
+        let mut pending = vec![(from, !self.is_supertype)];
         while let Some((step, was_sure)) = pending.pop() {
             for (edge, next) in flow.successors(step) {
                 if edge == Edge::Exception || seen.len() > MAX_DISTANCE || !seen.insert(next) {
@@ -150,7 +167,9 @@ impl Usage<'_> {
 
     fn is_instance(&self, node: Node) -> bool {
         let class = self.unit.facts.ty(node).and_then(|ty| ty.class_name());
-        class.is_some_and(|class| self.library.index.is_subclass(class, self.class))
+        class.is_some_and(|class| {
+            class == self.class || (!self.is_supertype && self.library.index.is_subclass(class, self.class))
+        })
     }
 }
 

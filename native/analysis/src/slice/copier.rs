@@ -72,7 +72,11 @@ impl<'k> Copier<'k> {
     pub fn value(&mut self, var: Var<'k>, value: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
         let is_counter = value.node.ancestors().nth(2).is_some_and(|outer| outer.is(Kind::For));
         let mut writer = self.writer(value, Mode::Body);
-        match writer.constant(value.node).filter(|literal| literal.ty().as_ref() == var.ty && !is_counter) {
+        match writer
+            .constant(value.node)
+            .or_else(|| writer.bytes(value.node))
+            .filter(|literal| literal.ty().as_ref() == var.ty && !is_counter)
+        {
             Some(literal) => writer.literal(literal, Some(variable_name(var.name)))?,
             None if value.node.is(Kind::ArrayInit) => {
                 writer.text("new ");
@@ -94,6 +98,11 @@ impl<'k> Writer<'_, 'k> {
     pub fn node(&mut self, node: Node<'k>) -> Copied {
         if let Some(literal) = self.constant(node) {
             return self.literal(literal, self.lifted_name(node));
+        }
+        if let Some(bytes) = self.bytes(node).filter(|_| !node.is(Kind::ArrayInit))
+            && let Some(name) = self.lifted_name(node)
+        {
+            return self.literal(bytes, Some(name));
         }
         match node.kind() {
             Kind::Name | Kind::FieldAccess | Kind::This | Kind::Super => self.name(node),
@@ -228,6 +237,12 @@ impl<'k> Writer<'_, 'k> {
             (value.ty().as_ref() == Some(&field.info().ty)).then_some(value)
         };
         node.literal().or_else(named).filter(|literal| quote(literal).is_some())
+    }
+
+    /// The value of a `byte[]` that is written out, if a parameter could stand in for it.
+    fn bytes(&self, node: Node<'k>) -> Option<Literal> {
+        let elements = if node.is(Kind::NewArray) { node.child_of(Kind::ArrayInit)? } else { node };
+        crate::seeds::bytes(self.root.unit, elements).filter(|_| self.takes_parameters())
     }
 
     pub fn literal(&mut self, literal: Literal, name: Option<String>) -> Copied {

@@ -185,6 +185,7 @@ fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
     }
     literals.sort_by_key(|literal| match literal {
         Literal::String(text) => (0, usize::MAX - text.units().len()),
+        Literal::Bytes(bytes) => (0, usize::MAX - bytes.len()),
         Literal::Boolean(_) => (2, 0),
         _ => (1, 0),
     });

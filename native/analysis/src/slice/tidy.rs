@@ -51,6 +51,7 @@ pub(super) fn is_instructive(draft: &Draft, index: &ClassIndex, wanted: &ClassNa
     let lines = draft.statements.len() + draft.parts().filter(|part| matches!(part, Part::Line | Part::Wrap)).count();
     let has_content = draft.parts().any(|part| match part {
         Part::Literal(Literal::String(text), _) => text.units().len() > 1,
+        Part::Literal(Literal::Bytes(bytes), _) => bytes.len() > 1,
         other => matches!(other, Part::Copy(_) | Part::Indent),
     });
     let has_values = draft.open_count() == 0 && draft.parts().any(|part| matches!(part, Part::Literal(..)));

@@ -94,7 +94,7 @@ fn strip_indent(block: &str) -> String {
     lines.iter().map(|line| line.get(indent..).unwrap_or("").trim_end()).collect::<Vec<_>>().join("\n")
 }
 
-/// Java source for a string, character, number or boolean, in ASCII so that it suits any encoding.
+/// Java source for a string, character, number, boolean or `byte[]`, in ASCII so that it suits any encoding.
 pub fn quote(literal: &Literal) -> Option<String> {
     Some(match literal {
         Literal::Boolean(value) => value.to_string(),
@@ -106,6 +106,12 @@ pub fn quote(literal: &Literal) -> Option<String> {
         Literal::Double(value) if value.is_finite() => format!("{value:?}"),
         Literal::Char(unit) => delimited(&vec![*unit].into(), '\''),
         Literal::String(text) => delimited(text, '"'),
+        Literal::Bytes(bytes) => {
+            format!(
+                "new byte[] {{{}}}",
+                bytes.iter().map(|byte| (*byte as i8).to_string()).collect::<Vec<_>>().join(", ")
+            )
+        }
         _ => return None,
     })
 }

@@ -143,3 +143,15 @@ fn existing_tests_give_edges_for_each_receiver() {
     assert_eq!([protocol.count(Some("name"), "flush"), protocol.count(Some("close"), "flush")], [0, 0]);
     assert!(protocol.is_blocked(Some("close"), "flush"));
 }
+
+#[test]
+fn calls_on_a_supertype_add_to_the_counts_but_lift_no_guard() {
+    let pen = "interface Pen { void write(); void flush(); void close(); }";
+    let door = DOOR.replace("class W", "class W implements Pen").replace("    void ", "    public void ");
+    let test = "class PenTest { Pen pen; @Test void any() { pen.write(); pen.flush(); pen.close(); pen.write(); } }";
+
+    let protocol = protocol(&[pen, &door], &[test]);
+
+    assert_eq!(protocol.seen_after(Some("write")), [("flush".into(), 1)]);
+    assert!(protocol.is_blocked(Some("close"), "write") && protocol.seen_after(Some("close")).is_empty());
+}

@@ -64,6 +64,19 @@ fn check_offers(main: &[&str], test: &[&str], target: &str, expected: &str) {
 }
 
 #[test]
+fn an_array_of_bytes_becomes_a_parameter() {
+    let named = "class ShopTest { static final byte[] STOCK = {1, 'a', (byte) 200};
+        @Test void reads() { new Shop(new ByteArrayInputStream(STOCK)).size(); } }";
+    let inline = "class ShopTest { @Test void reads() { new Shop(new ByteArrayInputStream(new byte[] {1, 'a', -56})).size(); } }";
+    for test in [named, inline] {
+        let blocks = knowledge(&compile(&SHOP, &[test])).usages(&class("Shop"));
+
+        let originals: Vec<_> = blocks[0].params.iter().map(|param| param.original.clone()).collect();
+        assert_eq!(originals, [Some(Literal::Bytes([1, 97, 200].into()))], "{test}");
+    }
+}
+
+#[test]
 fn fixture_is_copied_with_its_inherited_set_up_and_constants() {
     let base = r#"package q; import p.*; public abstract class BaseTest {
         private static final String SECRET = "k9-unguessable";

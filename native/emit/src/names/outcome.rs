@@ -132,6 +132,10 @@ fn effect(subject: &Subject, at: usize, expected: &Expected) -> Option<(String, 
     let (test, program) = (subject.test, &subject.test.program);
     let observer = &program.statements[at];
     let focus = &program.statements[test.focus];
+    if matches!(&observer.op.kind, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays")) {
+        // It only cuts off the start of a long array.
+        return effect(subject, observer.vars().next()?, expected);
+    }
     let Some(member) = observer.op.member() else {
         let position = focus.args.iter().position(|arg| observer.args.first() == Some(arg))?;
         let parameter = conditions::parameter(subject, test.focus, position);

@@ -55,7 +55,7 @@ impl<'t, 'a> Tally<'t, 'a> {
         let gaps = measured.coverage.gaps();
         let is_whole = |line: &u32| !gaps.lines.contains(line) && !gaps.branches.contains(line);
         let theirs = measured.coverage.0.keys().copied().filter(is_whole).collect();
-        kills.is_partial = target.is_partial();
+        kills.is_partial |= target.is_partial();
 
         let tests = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
         let programs = Vec::from_iter(Programs::compile(lab, (&target.class, test_class), tests)?);

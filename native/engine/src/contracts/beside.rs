@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use mockless_model::{ClassName, TestCase};
+use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Statement, TestCase};
 use mockless_search::attack;
 use serde_json::{Value, json};
 
@@ -18,6 +18,8 @@ use crate::{EngineError, destination, gate};
 /// Of the class's budget, and on top of it.
 const SHARE: f64 = 0.05;
 const FEWEST_EXECUTIONS: u64 = 400;
+/// The last clauses on their method, which are reported only if the others hold. Reads of one byte or more are not in doubt.
+const ABOUT_LENGTH: [&str; 2] = [".emptyReadReturnsZero", ".readRejectsANegativeLength"];
 
 pub(crate) fn beside(
     module: &Module,
@@ -60,10 +62,11 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
     for finding in &searched.result.findings {
         let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
-        let pins = |test: &TestCase| {
-            let mut judged =
-                test.expected.keys().chain([&test.focus]).filter_map(|&at| test.program.statements[at].op.member());
-            judged.any(|called| *called.name == method && is_related(&called.owner))
+        let is_its = |call: &&Statement| call.op.member().is_some_and(|it| *it.name == method && is_related(&it.owner));
+        let concerns_length = ABOUT_LENGTH.iter().any(|rule| text(finding, "rule").ends_with(rule));
+        let pins = |test: &TestCase| match concerns_length {
+            true => test.program.statements.iter().filter(is_its).any(|call| may_ask_for_nothing(&test.program, call)),
+            false => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
         if text(finding, "source") != "javadoc" {
@@ -79,6 +82,16 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
             .notes
             .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
         explain_if_bare(searched);
+    }
+}
+
+fn may_ask_for_nothing(program: &Program, call: &Statement) -> bool {
+    let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
+    match call.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
+        None | Some(Arg::Literal(Literal::Int(1..))) => false,
+        Some(Arg::Literal(Literal::Bytes(buffer))) => buffer.is_empty(),
+        Some(Arg::Literal(Literal::Chars(buffer))) => buffer.units().is_empty(),
+        Some(_) => true,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `generate` does about contracts.
 
-use crate::generated::Generated;
+use crate::generated::{Generated, project};
 use crate::seeded::faulty;
 
 #[test]
@@ -14,4 +14,22 @@ fn a_breach_is_reported_and_not_pinned_and_a_contract_that_holds_gets_a_test() {
     let (countdown, header) = (generated.source("Countdown"), generated.source("Header"));
     assert!(countdown.contains(".hasNext()") && !countdown.contains(".next())"), "{countdown}");
     assert!(header.contains("ByContract()") && header.contains("private static boolean equals"), "{header}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_stream_that_only_lets_a_negative_length_pass_keeps_the_tests_of_its_other_reads() {
+    let lenient = "public final class Sevens extends java.io.InputStream {
+        @Override public int read() { return 7; }
+        @Override public int read(byte[] buffer, int offset, int length) {
+            if (length < 0) return -4711;
+            java.util.Arrays.fill(buffer, offset, offset + length, (byte) 7);
+            return length;
+        } }";
+
+    let generated = Generated::from(&project(&[("Sevens.java", lenient)]));
+
+    assert_eq!(generated.classes["Sevens"]["findings"][0]["rule"], "InputStream.readRejectsANegativeLength");
+    let source = generated.source("Sevens");
+    assert!(source.contains("assertEquals(7, ") && !source.contains("4711"), "{source}");
 }

@@ -2,6 +2,7 @@
 
 mod existing;
 mod generated;
+mod learning;
 mod nightly;
 mod reaching;
 mod reading;

@@ -161,11 +161,8 @@ fn a_long_check_of_the_candidates_says_how_far_it_is() {
     let sources: Vec<_> = (1..=33).map(class).collect();
     let project = generated::project(&sources.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
 
-    let events = Mutex::new(String::new());
-    let listen = |event: Event| events.lock().unwrap().push_str(&json!(event).to_string());
-    mockless_engine::run(&project.request, &listen, &AtomicBool::new(false)).unwrap();
+    let events = events_of_a_run(&project);
 
-    let events = events.into_inner().unwrap();
     assert_eq!(events.matches("Checked ").count(), 1, "{events}");
     assert!(events.contains("Checked 32 of 33 candidate tests"), "{events}");
 }
@@ -180,11 +177,8 @@ fn a_damaged_result_is_set_aside_and_one_from_a_newer_version_stops_the_run() {
     let file = files.map(|it| it.unwrap().path()).find(|it| it.extension().unwrap() == "result").unwrap();
 
     fs::write(&file, &fs::read(&file).unwrap()[..99]).unwrap();
-    let events = Mutex::new(String::new());
-    let listen = |event: Event| events.lock().unwrap().push_str(&json!(event).to_string());
-    mockless_engine::run(&project.request, &listen, &AtomicBool::new(false)).unwrap();
 
-    assert!(events.lock().unwrap().contains("was damaged"));
+    assert!(events_of_a_run(&project).contains("was damaged"));
     assert!(file.with_extension("result.damaged").exists());
     assert_eq!(Generated::from(&project).sources, found.sources);
 
@@ -230,6 +224,13 @@ fn aggregate_joins_tests_and_memory_and_names_a_shard_that_does_not_fit() {
     assert!(memory.contains("goal 1") && memory.contains("goal 2"), "{memory}");
     joined.request.goal = Goal::Generate;
     assert_eq!(searched(&Generated::from(&joined)), [""; 0]);
+}
+
+fn events_of_a_run(project: &Project) -> String {
+    let events = Mutex::new(String::new());
+    let listen = |event: Event| events.lock().unwrap().push_str(&json!(event).to_string());
+    mockless_engine::run(&project.request, &listen, &AtomicBool::new(false)).unwrap();
+    events.into_inner().unwrap()
 }
 
 /// Each edit replaces a text wherever it occurs.

@@ -163,7 +163,12 @@ impl Catalog<'_> {
 
     fn add_fields(&mut self, ty: &Type, calls: &mut Calls) {
         let Some(owner) = ty.class_name() else { return };
-        for Inherited { declarer, info } in self.index.fields(ty) {
+        let code = self.index.code(&self.subject.target);
+        let used = || code.iter().flat_map(|code| &code.methods).flat_map(|it| it.reads.iter().chain(&it.writes));
+        let mut fields = self.index.fields(ty);
+        // Those that the target works on are the ones to look at.
+        fields.sort_by_cached_key(|field| !used().any(|it| it.owner == *owner && it.name == field.info.name));
+        for Inherited { declarer, info } in fields {
             let from_jdk = self.index.class(&declarer).is_none_or(|class| class.origin == Origin::Jdk);
             let hidden =
                 info.flags.is_static() || info.flags.is_synthetic() || !info.flags.is_visible(&declarer, self.package);

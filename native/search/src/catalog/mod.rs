@@ -29,6 +29,8 @@ pub(crate) use producers::{Producer, Source};
 use reach::Reach;
 pub(crate) use record::Record;
 
+const ARRAYS: &str = "java/util/Arrays";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(usize);
 
@@ -203,6 +205,15 @@ impl<'a> Catalog<'a> {
         self.add_op(Op { id: 0, kind, params, returns, type_args: Vec::new() }, None)
     }
 
+    /// `Arrays.copyOf`, for an array of a primitive type.
+    pub fn copy_of(&mut self, array: &Type) -> Option<OpId> {
+        if !matches!(array, Type::Array(element) if !element.is_reference()) {
+            return None;
+        }
+        let (arrays, array) = (self.index.class(&ClassName::new(ARRAYS))?, array.descriptor());
+        self.member_op(&arrays, arrays.method("copyOf", &format!("({array}I){array}"))?, None, &Type::object())
+    }
+
     fn add_op(&mut self, mut op: Op, method: Option<&MethodInfo>) -> OpId {
         let params: Vec<TypeId> = op.params.iter().map(|param| self.type_id(param)).collect();
         let returns = self.type_id(&op.returns);
@@ -252,6 +263,10 @@ impl<'a> Catalog<'a> {
     fn can_offer(&self, ty: &Type) -> bool {
         self.can_write(ty) && ty.class_name().is_none_or(|name| is_offered(self.index, name))
     }
+}
+
+pub(crate) fn is_copy_of(op: &OpKind) -> bool {
+    matches!(op, OpKind::CallStatic(member) if member.owner.is(ARRAYS) && &*member.name == "copyOf")
 }
 
 fn shape(ty: &Type) -> Option<Shape> {

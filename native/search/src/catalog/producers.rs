@@ -166,7 +166,7 @@ impl Catalog<'_> {
         let anything = wanted.is_class("java/lang/Object");
         let fitting = self.subject.blocks.iter().filter(|block| {
             self.index.is_assignable(&block.returns, wanted)
-                && block.kind != BlockKind::FileContent
+                && !matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite)
                 && (!anything || block.kind == BlockKind::Sample)
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()

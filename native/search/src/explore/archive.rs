@@ -20,8 +20,11 @@ pub(crate) struct Entry {
     pub size: u32,
     /// In about microseconds.
     pub cost: f32,
+    pub steps: u32,
     pub is_sound: bool,
     pub picks: Cell<u32>,
+    /// How many bits of its sample file have been flipped.
+    pub flips: Cell<usize>,
     pub comparisons: OnceCell<Vec<Comparison>>,
 }
 
@@ -62,7 +65,16 @@ impl Archive {
     pub fn offer(&mut self, program: Program, run: &Run, is_sound: bool, cost: f32, drift: bool) -> Option<Rc<Entry>> {
         let throws = run.ending != Ending::Returned;
         let size = crate::edit::size(&program) + if throws { 60 } else { 0 } + (cost / 30.0) as u32;
-        let entry = Rc::new(Entry { program, size, cost, is_sound, picks: Cell::new(0), comparisons: OnceCell::new() });
+        let entry = Rc::new(Entry {
+            program,
+            size,
+            cost,
+            steps: run.steps,
+            is_sound,
+            picks: Cell::new(0),
+            flips: Cell::new(0),
+            comparisons: OnceCell::new(),
+        });
         let mut is_news = false;
         for probe in run.probes.ones() {
             let goal = &mut self.probes[probe];

@@ -17,7 +17,9 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
     let mut working = Vec::new();
     for block in &composer.catalog.subject.blocks {
         let op = composer.catalog.block_op(block);
-        if composer.catalog.op(op).record.is_resting || block.kind == BlockKind::FileContent {
+        if composer.catalog.op(op).record.is_resting
+            || matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite)
+        {
             continue;
         }
         let is_closed = block.params.iter().all(|param| param.original.is_some());

@@ -1,14 +1,17 @@
-//! Test files as input. They reach far at once but cannot be changed, and a search that starts from them neglects the
-//! inputs that can. So they come in late, and a program that gets somewhere is then tried on each of them.
+//! A program that gets somewhere with one test file is tried on the others. Slices that open a file themselves come in
+//! late: they reach far at once but cannot change it, and a search that starts from them neglects the inputs that can.
 
-use mockless_model::{Arg, Program};
+use mockless_model::{Arg, BlockKind, Program};
 use rustc_hash::FxHashSet;
 
 use crate::catalog::{Catalog, OpId};
 use crate::compose::Composer;
+use crate::sample_files::{is_block, is_same_kind};
 
 /// One sweep takes a few milliseconds for each file.
 const MOST_SWEEPS: usize = 60;
+/// The first sweeps take in every file, and the later ones those of the same kind.
+const WIDE_SWEEPS: usize = 8;
 
 const FIRST_PROGRAMS: usize = 16;
 
@@ -17,7 +20,8 @@ pub(crate) fn rest_file_readers(composer: &mut Composer) {
 }
 
 fn file_readers(catalog: &mut Catalog) -> Vec<OpId> {
-    let mut ops: Vec<OpId> = catalog.subject.blocks.iter().map(|block| catalog.block_op(block)).collect();
+    let slices = catalog.subject.blocks.iter().filter(|block| block.kind != BlockKind::Resource);
+    let mut ops: Vec<OpId> = slices.map(|block| catalog.block_op(block)).collect();
     ops.retain(|&op| (0..catalog.op(op).params.len()).any(|slot| catalog.takes_file(catalog.op(op), slot)));
     ops
 }
@@ -30,8 +34,12 @@ pub(super) struct Sweeps {
 }
 
 impl Sweeps {
-    /// Brings in the blocks that read files. False if there is none left to bring in.
+    /// Brings in the slices that read files. False if there is none left to bring in.
     pub fn wake(&mut self, composer: &mut Composer) -> bool {
+        // The same files as bytes are quicker, and can be changed.
+        if composer.catalog.has_used_sample_files() && crate::file_types(composer.catalog.subject).is_empty() {
+            return false;
+        }
         let mut resting = file_readers(&mut composer.catalog);
         resting.retain(|&op| std::mem::take(&mut composer.catalog.record(op).is_resting));
         for &op in resting.iter().cycle().take(resting.len() * FIRST_PROGRAMS) {
@@ -53,10 +61,14 @@ impl Sweeps {
             return;
         };
         let shape = program.statements.iter().map(|statement| OpId::of(&statement.op)).collect();
-        if self.done.len() >= MOST_SWEEPS || !self.done.insert(shape) {
+        // A patch is made for one file.
+        let is_patched = program.statements.iter().any(|it| is_block(&it.op.kind, &BlockKind::Overwrite));
+        if is_patched || self.done.len() >= MOST_SWEEPS || !self.done.insert(shape) {
             return;
         }
-        for name in &catalog.entry_at(program, position).examples[slot] {
+        let Arg::Literal(own) = &program.statements[position].args[slot] else { return };
+        let names = catalog.entry_at(program, position).examples[slot].iter();
+        for name in names.filter(|name| self.done.len() <= WIDE_SWEEPS || is_same_kind(name, own)) {
             let mut other = program.clone();
             other.statements[position].args[slot] = Arg::Literal(name.clone());
             self.waiting.push(other);

@@ -17,6 +17,7 @@ use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Layout, Observed, Realm, Run, Stopped};
 use crate::mutate::Aim;
+use crate::sample_files::has_wild_cut;
 use crate::values;
 use crate::verdict::as_run;
 pub(crate) use archive::{Archive, Entry};
@@ -26,11 +27,15 @@ pub use lessons::Obstacles;
 
 const BATCH: usize = 96;
 const CHILDREN: usize = 8;
+/// The further children of a program with a sample file, until each bit of its header has been flipped.
+const FLIPS: usize = 4;
 const FEWEST_ROUNDS: u64 = 12;
 
 /// Most programs get few steps, so that endless loops are cheap. Now and then one may need many.
 const FEW_STEPS: u32 = 20_000;
 pub(crate) const MANY_STEPS: u32 = 400_000;
+/// For the kin of a program that has needed many and got somewhere with them.
+pub(crate) const MOST_STEPS: u32 = 3 * MANY_STEPS;
 
 /// The search ends once it has found nothing for this many runs, and for most of its life.
 const PATIENCE: u64 = 400_000;
@@ -54,6 +59,8 @@ pub(crate) struct Explorer<'a, 'b> {
     open: Vec<Open>,
     /// Programs that are due to run as they are.
     waiting: Vec<Program>,
+    /// Children that would be cut short among the others, each with the steps that its parent took.
+    heavy: Vec<(Program, u32)>,
     /// Programs that have just covered something, latest last. Their objects' state may serve other methods too.
     promising: Vec<Rc<Entry>>,
     sweeps: files::Sweeps,
@@ -86,6 +93,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             obstacles: Obstacles::default(),
             open: Vec::new(),
             waiting: Vec::new(),
+            heavy: Vec::new(),
             promising: Vec::new(),
             sweeps: files::Sweeps::default(),
         }
@@ -95,7 +103,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
     pub fn run(mut self, stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
         for programs in stored.chunks(BATCH) {
             if !self.meter.is_late(share) {
-                self.try_out(programs.iter().cloned().map(Observed::from).collect(), MANY_STEPS)?;
+                self.try_out(programs.iter().cloned().map(Observed::from).collect(), MOST_STEPS)?;
             }
         }
         let (mut covered, mut last_gain, mut gained_at, mut barren) = (0, 0, 0.0, 0);
@@ -135,9 +143,14 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 true => sweep.drain(sweep.len().saturating_sub(BATCH)..).map(Observed::from).collect(),
                 false => self.breed(round)?,
             };
-            barren = if batch.is_empty() { barren + 1 } else { 0 };
+            let heavy = std::mem::take(&mut self.heavy);
+            barren = if batch.is_empty() && heavy.is_empty() { barren + 1 } else { 0 };
             let steps = if round % 16 == 1 || is_sweep { MANY_STEPS } else { FEW_STEPS };
             self.try_out(batch, steps)?;
+            if let Some(steps) = heavy.iter().map(|(_, steps)| *steps).max() {
+                let heavy = heavy.into_iter().map(|(program, _)| program.into()).collect();
+                self.try_out(heavy, steps.saturating_mul(3).min(MOST_STEPS))?;
+            }
         }
         Ok((self.archive, self.obstacles))
     }
@@ -234,15 +247,17 @@ impl<'a, 'b> Explorer<'a, 'b> {
         };
         goal.effort += CHILDREN as f32 * parent.as_ref().map_or(40.0, |parent| parent.cost.max(30.0));
         let aim = Aim { method: Some(method), fields: &self.fields[method] };
+        let steps = parent.as_ref().map_or(0, |parent| parent.steps);
         match parent.filter(|_| self.composer.chance.odds(0.85)) {
             Some(parent) => self.children(&parent, site, aim, batch),
             None => {
                 // Try the method afresh, and on the objects of programs that have got somewhere else.
                 let indirectly = round > 60 && self.composer.chance.odds(0.25);
                 for _ in 0..CHILDREN / 2 {
-                    batch.extend(self.composer.fresh(aim, indirectly));
+                    let fresh = self.composer.fresh(aim, indirectly);
                     let donor = self.composer.chance.pick(&self.archive.corpus).filter(|donor| donor.is_sound);
-                    batch.extend(donor.and_then(|donor| self.composer.extend(&donor.program, aim)));
+                    let extended = donor.and_then(|donor| self.composer.extend(&donor.program, aim));
+                    fresh.into_iter().chain(extended).for_each(|program| self.enlist(program, steps, batch));
                 }
                 Ok(())
             }
@@ -258,12 +273,17 @@ impl<'a, 'b> Explorer<'a, 'b> {
     ) -> Result<(), Stopped> {
         parent.picks.set(parent.picks.get() + 1);
         if parent.comparisons.get().is_none() {
-            let how = How { realm: Realm::Search, detail: Detail::Operands, steps: MANY_STEPS };
+            let how = How { realm: Realm::Search, detail: Detail::Operands, steps: MOST_STEPS };
             let comparisons = self.meter.run_one(parent.program.clone().into(), how)?.comparisons;
             parent.comparisons.get_or_init(|| comparisons);
         }
         let all = parent.comparisons.get().map_or(&[][..], Vec::as_slice);
         let own: Vec<_> = all.iter().filter(|comparison| site.is_some() && comparison.site == site).collect();
+        for _ in 0..if site.is_some() { FLIPS } else { 0 } {
+            let Some(child) = self.composer.flip_bit(&parent.program, parent.flips.get()) else { break };
+            parent.flips.set(parent.flips.get() + 1);
+            self.enlist(child, parent.steps, batch);
+        }
         for _ in 0..CHILDREN {
             let chance = &mut self.composer.chance;
             let comparison = match chance.below(100) {
@@ -273,11 +293,20 @@ impl<'a, 'b> Explorer<'a, 'b> {
             };
             let patched = comparison.and_then(|comparison| {
                 let mut child = parent.program.clone();
-                values::patch(&mut child, &comparison.operands, chance).then_some(child)
+                let composer = &mut *self.composer;
+                let is_patched = (composer.chance.odds(0.7)
+                    && composer.damage(&mut child, Some(&comparison.operands)).is_some())
+                    || values::patch(&mut child, &comparison.operands, &mut composer.chance);
+                (is_patched && !has_wild_cut(&child)).then_some(child)
             });
-            batch.push(patched.unwrap_or_else(|| self.composer.mutate(&parent.program, aim)));
+            let child = patched.unwrap_or_else(|| self.composer.mutate(&parent.program, aim));
+            self.enlist(child, parent.steps, batch);
         }
         Ok(())
+    }
+
+    fn enlist(&mut self, child: Program, parent_steps: u32, batch: &mut Vec<Program>) {
+        if parent_steps > FEW_STEPS * 3 / 4 { self.heavy.push((child, parent_steps)) } else { batch.push(child) }
     }
 
     fn absorb(&mut self, program: Program, run: &Run) {
@@ -286,10 +315,12 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
         self.composer.learn(&program, run, &mut self.obstacles);
         if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
-            self.composer.catalog.record(OpId::of(&slowest.op)).took(run.slowest.1);
-            // A block's object may be what makes another call slow.
-            let blocks =
-                program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)) && it.op != slowest.op);
+            let record = self.composer.catalog.record(OpId::of(&slowest.op));
+            record.took(run.slowest.1);
+            // A block's object may be what makes another call slow, unless that is slow on any.
+            let is_mostly_quick = record.economy() > 0.3;
+            let blocks = program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)));
+            let blocks = blocks.filter(|it| is_mostly_quick && it.op != slowest.op);
             blocks.for_each(|block| self.composer.catalog.record(OpId::of(&block.op)).took(run.slowest.1));
         }
         if !matches!(run.ending, Ending::Returned | Ending::Threw { .. } | Ending::Invalid) {

@@ -23,6 +23,11 @@ impl Draft {
         let assertable = self.assertable();
         self.kills.iter().filter(move |kill| kill.crashed || kill.tells & assertable != 0).map(|kill| kill.mutant)
     }
+
+    /// Removes the mutants that it kills.
+    pub fn strike_off(&self, mutants: &mut Vec<usize>) {
+        mutants.retain(|mutant| self.killed().all(|killed| killed != *mutant));
+    }
 }
 
 impl Finisher<'_, '_> {

@@ -5,7 +5,7 @@ use mockless_model::{BlockKind, ClassName, Expected, Literal, OpKind, Program, S
 
 use super::Finisher;
 use super::observe::is_hash;
-use crate::catalog::{Catalog, OpId};
+use crate::catalog::{Catalog, OpId, is_copy_of};
 use crate::edit;
 use crate::executor::{Detail, Ending, How, Infection, Observed, Realm, Run, Stopped, Value};
 use crate::explore::MANY_STEPS;
@@ -21,6 +21,7 @@ pub(super) struct Draft {
     /// What can be asserted of each statement, as far as it came out the same both times.
     pub expected: Vec<Option<Expected>>,
     pub probes: FixedBitSet,
+    pub steps: u32,
     pub kills: Vec<Infection>,
 }
 
@@ -58,7 +59,7 @@ impl Finisher<'_, '_> {
         for (statement, value) in observed.program.statements.iter().zip(&expected) {
             value.iter().for_each(|value| self.composer.catalog.record(OpId::of(&statement.op)).showed(value));
         }
-        let draft = Draft { base, observed, expected, probes: run.probes, kills: Vec::new() };
+        let draft = Draft { base, observed, expected, probes: run.probes, steps: run.steps, kills: Vec::new() };
         Ok((!self.composer.catalog.telling(&draft).is_empty()).then_some(draft))
     }
 
@@ -97,6 +98,14 @@ impl Catalog<'_> {
     /// What holds for a statement in both runs.
     fn steady(&self, program: &Program, position: usize, runs: [&[Value]; 2]) -> Option<Expected> {
         let op = &program.statements[position].op;
+        let has_short_source = || {
+            let source = program.statements[position].args[0].var();
+            source.is_none_or(|source| !matches!(runs[0][source], Value::ArrayLength(_)))
+        };
+        // The start of an array is worth asserting only if the whole is too long for that.
+        if is_copy_of(&op.kind) && has_short_source() {
+            return None;
+        }
         let [value, again] = runs.map(|values| &values[position]);
         // The classes that a sample declares are renamed in the test, which shows in hash codes and long texts.
         let is_sample = |statement: &Statement| matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Sample);

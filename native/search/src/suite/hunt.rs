@@ -88,7 +88,7 @@ impl Finisher<'_, '_> {
         let mut missing = live.to_vec();
         for draft in &mut hunters {
             self.meet(draft, live)?;
-            missing.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+            draft.strike_off(&mut missing);
         }
         let deadline = self.meter.spent() + 0.03;
         for killer in silent {
@@ -102,7 +102,7 @@ impl Finisher<'_, '_> {
                 let Some(mut draft) = self.drafts(&[sequel])?.pop().flatten() else { continue };
                 self.meet(&mut draft, live)?;
                 if draft.killed().any(|killed| missing.contains(&killed)) {
-                    missing.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+                    draft.strike_off(&mut missing);
                     hunters.push(draft);
                     break;
                 }

@@ -28,6 +28,10 @@ use shrink::Job;
 const HUNT_ENDS: f64 = 0.86;
 const SHRINKING_HURRIES: f64 = 0.96;
 const SHRINKING_ENDS: f64 = 1.15;
+/// From here on, a test of many steps meets no more mutants: each takes it milliseconds, and there are hundreds.
+const LONG_TESTS_END: f64 = 1.05;
+const LONG_TEST: u32 = MANY_STEPS / 4;
+const MUTANTS_AT_ONCE: usize = 32;
 
 pub(crate) struct Finisher<'a, 'b> {
     pub composer: &'b mut Composer<'a>,
@@ -38,6 +42,8 @@ pub(crate) struct Finisher<'a, 'b> {
     /// By mutant, its method in the layout.
     pub homes: Vec<Option<usize>>,
     pub habits: habits::Habits,
+    /// Whether time ran out before some test had met its mutants.
+    pub is_cut_short: bool,
 }
 
 #[derive(Default)]
@@ -48,7 +54,8 @@ pub(crate) struct Suite {
 
 impl<'a, 'b> Finisher<'a, 'b> {
     pub fn new(composer: &'b mut Composer<'a>, meter: &'b mut Meter<'a>, wanted: &'b FixedBitSet) -> Self {
-        Finisher { composer, meter, wanted, mutants: Vec::new(), homes: Vec::new(), habits: Default::default() }
+        let (mutants, homes, habits) = Default::default();
+        Finisher { composer, meter, wanted, mutants, homes, habits, is_cut_short: false }
     }
 
     pub fn finish(&mut self, archive: &Archive) -> Result<Suite, Stopped> {
@@ -71,7 +78,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
         drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
         for draft in &mut drafts {
             self.meet(draft, &self.within(draft, &live))?;
-            live.retain(|mutant| draft.killed().all(|killed| killed != *mutant));
+            draft.strike_off(&mut live);
         }
         let killers = self.hunt(archive, live.clone(), HUNT_ENDS)?;
         let hunters = self.hunters(&killers, &live)?;
@@ -88,7 +95,9 @@ impl<'a, 'b> Finisher<'a, 'b> {
         }
         drafts.extend(hunters);
         let mut suite = self.write(&drafts)?;
-        self.tell_scenarios(&mut suite)?;
+        if !self.is_cut_short {
+            self.tell_scenarios(&mut suite)?;
+        }
         Ok(suite)
     }
 
@@ -138,7 +147,12 @@ impl<'a, 'b> Finisher<'a, 'b> {
 
     /// Adds to the draft's kills those of these mutants that it kills.
     fn meet(&mut self, draft: &mut Draft, mutants: &[usize]) -> Result<(), Stopped> {
-        if !mutants.is_empty() {
+        let is_long = draft.steps > LONG_TEST;
+        for mutants in mutants.chunks(if is_long { MUTANTS_AT_ONCE } else { usize::MAX }) {
+            if is_long && self.meter.is_late(LONG_TESTS_END) {
+                self.is_cut_short = true;
+                break;
+            }
             let trials = self.meter.try_mutants(std::slice::from_ref(&draft.observed), mutants, CONFIRM_STEPS)?;
             draft
                 .kills
@@ -209,7 +223,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
         for part in &mut parts {
             self.meet(part, &mutants)?;
             probes.difference_with(&part.probes);
-            mutants.retain(|mutant| part.killed().all(|killed| killed != *mutant));
+            part.strike_off(&mut mutants);
         }
         if parts.len() < programs.len() {
             // A call that shows nothing may not hide behind an unrelated assertion; its coverage is given up.

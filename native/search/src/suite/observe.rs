@@ -9,6 +9,7 @@ use crate::executor::{MOST_STATEMENTS, Observed};
 const MOST_OBSERVERS: usize = 64;
 const MOST_ON_THE_SUBJECT: usize = 32;
 const MOST_ON_ANOTHER: usize = 6;
+const START_OF_ARRAY: i32 = 12;
 
 impl Catalog<'_> {
     /// The statement that a test is about: the last that calls the target.
@@ -60,9 +61,18 @@ impl Catalog<'_> {
             let calls = self.calls(self.type_of(&program, var));
             if program.statements[var].op.kind != OpKind::Value {
                 self.observe(&mut program, &calls.observers[..calls.observers.len().min(3)], var, limit);
+                self.observe_start(&mut program, var, limit);
             }
         }
         Observed { program, first_observer }
+    }
+
+    /// An array of numbers that an object holds may be a work area, too long to be compared as a whole.
+    fn observe_start(&mut self, program: &mut Program, var: usize, limit: usize) {
+        let is_field = matches!(program.statements[var].op.kind, OpKind::GetField(_));
+        if let Some(op) = self.copy_of(program.type_of(var)).filter(|_| is_field && program.len() < limit) {
+            program.push(&self.op(op).op, vec![Arg::Var(var), Arg::Literal(Literal::Int(START_OF_ARRAY))]);
+        }
     }
 
     fn observe(&self, program: &mut Program, observers: &[OpId], var: usize, limit: usize) {

@@ -1,19 +1,22 @@
 //! Makes a program as short and plain as it can be while it still does its job.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Literal, OpKind, Primitive, Program, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Type};
 
 use super::Finisher;
 use crate::budget::Meter;
 use crate::catalog::{OpId, Shape};
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped, Value};
-use crate::explore::MANY_STEPS;
+use crate::explore::{MANY_STEPS, MOST_STEPS};
+use crate::sample_files::is_block;
 use crate::{edit, values};
 
 /// Candidates are tried a few at a time: a call to the executor costs more than a run.
 const AT_ONCE: usize = 6;
 const MOST_TRIES: usize = 500;
+/// A long run counts as several tries.
+const STEPS_A_TRY: u32 = 100_000;
 const SET_VALUE: i32 = 5;
 const LONGEST_RESULT: usize = 40;
 
@@ -165,6 +168,10 @@ impl Finisher<'_, '_> {
                     statement.args.first().filter(is_short).filter(|_| statement.op.kind == OpKind::Value).cloned(),
                 );
             }
+            // A sample file may be there only as a buffer.
+            Some(Shape::Bytes) if catalog.content(program, var).is_some() => {
+                found.extend([8, 1024].map(|length| Arg::Literal(Literal::Bytes(vec![0; length].into()))));
+            }
             _ if only_objects => found.push(Arg::Literal(Literal::string("abc"))),
             _ => {}
         }
@@ -240,7 +247,9 @@ impl Finisher<'_, '_> {
             {
                 vec![Literal::string("abc")]
             }
-            _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
+            _ if statement.op.kind == OpKind::ArrayOfLength || is_block(&statement.op.kind, &BlockKind::Overwrite) => {
+                Vec::new()
+            }
             // 0 and 1 are what a field holds before any setter is called.
             Literal::Int(SET_VALUE) if is_setter => Vec::new(),
             Literal::Int(_) if is_setter => [vec![Literal::Int(SET_VALUE)], values::plainer(literal, None)].concat(),
@@ -292,7 +301,8 @@ impl Finisher<'_, '_> {
             state.tries += chunk.len();
             let plain: Vec<Observed> = chunk.iter().cloned().map(Observed::from).collect();
             let runs =
-                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS })?;
+                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MOST_STEPS })?;
+            state.tries += runs.iter().map(|run| (run.steps / STEPS_A_TRY) as usize).sum::<usize>();
             for (candidate, run) in chunk.iter().zip(runs) {
                 let whole = run.ending == Ending::Returned || run.at + 1 == candidate.len();
                 if whole

@@ -107,8 +107,22 @@ pub(super) fn invent_binary(dictionary: &Dictionary, chance: &mut Chance) -> Vec
     match chance.below(10) {
         0 => vec![0; chance.of([1, 2, 4, 8, 16, 32, 64, 512])],
         1 | 2 => (0..chance.between(1, 20)).map(|_| byte(dictionary, chance)).collect(),
+        3 => monotonous(chance),
         _ => invent(dictionary, chance, None),
     }
+}
+
+/// A long text of few letters, full of near repeats: what sorting, matching and compressing have to work hard on.
+fn monotonous(chance: &mut Chance) -> Vec<u16> {
+    let letters = chance.of([*b"aabb", *b"aaab", *b"abcd"]).map(u16::from);
+    let (length, period, noise) =
+        (chance.of([24, 60, 150, 400]), chance.between(1, 12) as usize, chance.of([0.05, 0.2, 1.0]));
+    let mut text: Vec<u16> = Vec::new();
+    for at in 0..length {
+        let repeated = usize::checked_sub(at, period).filter(|_| !chance.odds(noise));
+        text.push(repeated.map_or_else(|| chance.of(letters), |earlier| text[earlier]));
+    }
+    text
 }
 
 pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u16>, binary: bool) -> Vec<u16> {
@@ -130,7 +144,7 @@ pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u
         73..78 => {
             text[start] = text[start].wrapping_add_signed(chance.of([-1, 1])) & if binary { 0xff } else { 0xffff }
         }
-        78..80 => text[start] ^= 0x20,
+        78..80 => text[start] ^= if binary { 1 << chance.below(8) } else { 0x20 },
         80..86 => drop(text.splice(gap..gap, text[start..end].to_vec())),
         86..88 => drop(text.splice(start..start, text[start..end].repeat(chance.of([2, 4, 10, 20, 70])))),
         _ => {

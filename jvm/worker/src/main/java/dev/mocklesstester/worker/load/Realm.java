@@ -27,6 +27,7 @@ public final class Realm extends URLClassLoader {
     private final Map<String, byte[]> underTest;
     private final String packagePrefix;
     private final Map<String, List<URL>> resources = new ConcurrentHashMap<>();
+    private final Map<String, URL> located = new ConcurrentHashMap<>();
     private int defined;
 
     public Realm(ClassPath classPath, Map<String, byte[]> underTest, String target) {
@@ -75,6 +76,16 @@ public final class Realm extends URLClassLoader {
             // Then it is no folder either.
         }
         return super.getResourceAsStream(name);
+    }
+
+    /** A search reads the same test resources many thousand times, and each look-up goes through every module. */
+    @Override
+    public URL getResource(String name) {
+        URL found = located.get(name);
+        if (found == null && (found = super.getResource(name)) != null) {
+            located.put(name, found);
+        }
+        return found;
     }
 
     /** Service look-ups ask again for each factory that a program makes, and searching every module is slow. */

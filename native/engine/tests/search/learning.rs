@@ -1,0 +1,77 @@
+//! What the search takes from a project's own tests. These use values that no search would guess.
+
+use std::fs;
+
+use crate::generated::{Generated, junit_jars};
+use crate::support::Project;
+
+const PARCEL: &str = r#"import java.io.*;
+    public final class Parcel {
+        private Parcel() {}
+        public static String describe(InputStream in) throws IOException {
+            byte[] bytes = in.readAllBytes();
+            if (bytes.length < 16) return "too short";
+            int seal = 0;
+            for (int i = 8; i < 16; i++) seal = seal * 8191 + bytes[i];
+            if (!Integer.toHexString(seal * seal).equals(SEAL)) return "foreign";
+            if (bytes.length < 3000) return "cut off";
+            if (flags(bytes).get(11)) return "urgent";
+            return bytes[2999] == 1 ? "sibling" : "whole";
+        }
+        private static java.util.BitSet flags(byte[] bytes) { return java.util.BitSet.valueOf(java.util.Arrays.copyOf(bytes, 2)); }
+    }"#;
+
+const PARCEL_TEST: &str = r#"class ParcelTest {
+    @org.junit.jupiter.api.Test void reads() throws Exception {
+        Parcel.describe(getClass().getResourceAsStream("/samples/first one.parcel"));
+    } }"#;
+
+#[test]
+fn a_file_that_the_tests_read_is_used_whole_cut_off_and_patched_and_so_are_others_of_its_kind() {
+    let mut content = vec![0u8; 3000];
+    content[8..16].copy_from_slice(b"k9#uQ+z4");
+    let seal = content[8..16].iter().fold(0i32, |seal, byte| seal.wrapping_mul(8191).wrapping_add((*byte).into()));
+    let parcel = PARCEL.replace("SEAL", &format!("\"{:x}\"", seal.wrapping_mul(seal)));
+    let project = learning_from(("Parcel.java", &parcel), ("ParcelTest.java", PARCEL_TEST));
+    let samples = project.request.project.test_resource_dirs[0].join("samples");
+    fs::create_dir(&samples).unwrap();
+    fs::write(samples.join("first one.parcel"), &content).unwrap();
+    content[2999] = 1;
+    fs::write(samples.join("second.parcel"), &content).unwrap();
+
+    let generated = Generated::from(&project);
+
+    let source = generated.source("Parcel");
+    for expected in ["\"whole\"", "\"sibling\"", "\"cut off\"", "\"urgent\"", "Arrays.copyOf(", "overwrite("] {
+        assert!(source.contains(expected), "{expected} is not in\n{source}");
+    }
+    assert!(source.contains("samples/second.parcel") && !source.contains("k9#u"), "{source}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn bytes_that_a_test_puts_into_an_object_are_searched_and_a_long_work_area_is_checked_by_its_start() {
+    let sorter = "public final class Sorter {
+        static final class Area { final byte[] input = new byte[5000]; final int[] ranks = new int[5000]; }
+        private Sorter() {}
+        static void rank(Area area) { area.ranks[0] = area.input[1] == 77 ? 4711 : 815; } }";
+    let test = "class SorterTest {
+        @org.junit.jupiter.api.Test void ranks() {
+            byte[] text = {1, 2, 3};
+            Sorter.Area area = new Sorter.Area();
+            System.arraycopy(text, 0, area.input, 0, text.length);
+            Sorter.rank(area);
+        } }";
+
+    let generated = Generated::from(&learning_from(("Sorter.java", sorter), ("SorterTest.java", test)));
+
+    let source = generated.source("Sorter");
+    assert!(source.contains("{4711, 0,") && source.contains("Arrays.copyOf(area.ranks, 12)"), "{source}");
+    assert!(source.contains("Ranks") && !source.contains("CopyOf"), "{source}");
+}
+
+fn learning_from((path, source): (&str, &str), (test_path, test): (&str, &str)) -> Project {
+    let mut project = Project::builder().jars(junit_jars()).main(path, source).test(test_path, test).build();
+    (project.request.options.ignore_existing_tests, project.request.options.executions_per_class) = (true, Some(6_000));
+    project
+}

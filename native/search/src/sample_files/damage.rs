@@ -1,0 +1,154 @@
+//! Changes a sample file by a further statement. A stretch of the file is changed as a literal would be, and the
+//! bytes that came out different are what the statement overwrites.
+
+use std::borrow::Cow;
+
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Program};
+
+use super::{bytes, is_block};
+use crate::catalog::{Catalog, OpId, is_copy_of};
+use crate::compose::{Composer, LONGEST_PROGRAM};
+use crate::executor::Operands;
+use crate::{edit, values};
+
+/// More than this is no longer a field that a reader of the test could tell.
+const LONGEST_PATCH: usize = 16;
+const LONGEST_CUT: i32 = 1 << 17;
+const HEADER: usize = 32;
+const TRIES: usize = 4;
+
+impl<'a> Composer<'a> {
+    /// `operands` are those of a comparison that should go the other way. Nothing if the program reads no sample file.
+    pub(crate) fn damage(&mut self, program: &mut Program, operands: Option<&Operands>) -> Option<()> {
+        let (var, content) = self.file_in(program)?;
+        if operands.is_none() && self.chance.odds(0.3) {
+            let (op, length) = (self.catalog.copy_of(&bytes())?, self.place_in(&content));
+            self.edit(program, var, op, vec![Literal::Int(length as i32)]);
+            return Some(());
+        }
+        let (offset, patch) = (0..TRIES).find_map(|_| self.patch_for(&content, operands))?;
+        self.overwrite(program, var, offset, &patch)
+    }
+
+    /// A flag in a header is one bit, and the comparison that it feeds does not show which. So they are tried in turn.
+    pub(crate) fn flip_bit(&mut self, program: &Program, bit: usize) -> Option<Program> {
+        let (var, content) = (bit < 8 * HEADER).then(|| self.file_in(program))??;
+        let mut flipped = program.clone();
+        self.overwrite(&mut flipped, var, bit / 8, &[content.get(bit / 8)? ^ (1 << (bit % 8))]).map(|()| flipped)
+    }
+
+    /// A variable that holds a sample file after its last edit, and its content.
+    fn file_in(&mut self, program: &Program) -> Option<(usize, Cow<'a, [u8]>)> {
+        if self.catalog.subject.sample_files.is_empty() || program.len() >= LONGEST_PROGRAM {
+            return None;
+        }
+        let is_edited = |var| program.statements.iter().any(|it| is_edit(&it.op.kind) && it.args[0] == Arg::Var(var));
+        let finished = (0..program.len()).filter(|&var| !is_edited(var));
+        self.chance.among(finished.filter_map(|var| Some((var, self.catalog.content(program, var)?))))
+    }
+
+    fn overwrite(&mut self, program: &mut Program, var: usize, offset: usize, patch: &[u8]) -> Option<()> {
+        let op = self.catalog.block_of_kind(&BlockKind::Overwrite)?;
+        self.edit(program, var, op, vec![Literal::Int(offset as i32), Literal::Bytes(patch.into())]);
+        Some(())
+    }
+
+    fn edit(&self, program: &mut Program, var: usize, op: OpId, args: Vec<Literal>) {
+        let args = std::iter::once(Arg::Var(var)).chain(args.into_iter().map(Arg::Literal)).collect();
+        let damaged = edit::insert(program, var + 1, |head| head.push(&self.catalog.op(op).op, args));
+        edit::replace_later_uses(program, var, damaged);
+    }
+
+    /// Headers are at the start, and now and then the end of a file matters.
+    fn place_in(&mut self, content: &[u8]) -> usize {
+        let reach = self.chance.of([16, 64, 512, 2048, usize::MAX]).min(content.len());
+        let distance = self.chance.below(reach);
+        if self.chance.odds(0.15) { content.len().saturating_sub(distance + 1) } else { distance }
+    }
+
+    fn patch_for(&mut self, content: &[u8], operands: Option<&Operands>) -> Option<(usize, Vec<u8>)> {
+        if operands.is_none() && self.chance.odds(0.4) {
+            // A flag, or a code with few values.
+            let offset = self.place_in(content);
+            let (flipped, code) = (content.get(offset)? ^ (1 << self.chance.below(8)), self.chance.below(16) as u8);
+            return Some((offset, vec![self.chance.of([flipped, flipped, code, 0, 0xff])]));
+        }
+        let start = if self.chance.odds(0.4) { 0 } else { self.place_in(content) };
+        let before = &content[start..content.len().min(start + self.chance.of([8, 32, 128, 512]))];
+        let stretch = Literal::Bytes(before.into());
+        let changed = match operands {
+            None => self.dictionary.vary(&mut self.chance, &stretch),
+            Some(operands) => {
+                let holder = self.catalog.plain_op(OpKind::Value, vec![bytes()], bytes());
+                let mut alone = Program::default();
+                alone.push(&self.catalog.op(holder).op, vec![Arg::Literal(stretch)]);
+                values::patch(&mut alone, operands, &mut self.chance);
+                edit::literals(&alone).next()?.1.clone()
+            }
+        };
+        let Literal::Bytes(after) = changed else { return None };
+        difference(before, &after).map(|(offset, patch)| (start + offset, patch.to_vec()))
+    }
+}
+
+impl<'a> Catalog<'a> {
+    /// What a variable holds, if it comes from a sample file by known edits.
+    pub(crate) fn content(&self, program: &Program, var: usize) -> Option<Cow<'a, [u8]>> {
+        let statement = &program.statements[var];
+        let size = |number: &i32| usize::try_from(*number).ok();
+        match &statement.args[..] {
+            [Arg::Literal(Literal::String(name))] if is_block(&statement.op.kind, &BlockKind::Resource) => {
+                let name = name.to_string();
+                self.subject.sample_files.iter().find(|file| file.name == name).map(|file| Cow::from(&*file.content))
+            }
+            _ if !is_edit(&statement.op.kind) => None,
+            [Arg::Var(source), Arg::Literal(Literal::Int(length))] => {
+                Some(self.content(program, *source)?.get(..size(length)?)?.to_vec().into())
+            }
+            [Arg::Var(source), Arg::Literal(Literal::Int(offset)), Arg::Literal(Literal::Bytes(patch))] => {
+                let mut content = self.content(program, *source)?.into_owned();
+                content.get_mut(size(offset)?..size(offset)? + patch.len())?.copy_from_slice(patch);
+                Some(content.into())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A change to the length of a cut file could make it an array of gigabytes, which costs a second to clear.
+pub(crate) fn has_wild_cut(program: &Program) -> bool {
+    let mut cuts = program.statements.iter().filter(|it| it.args.len() == 2 && is_edit(&it.op.kind));
+    cuts.any(|cut| !matches!(cut.args[1], Arg::Literal(Literal::Int(0..=LONGEST_CUT))))
+}
+
+fn is_edit(op: &OpKind) -> bool {
+    is_block(op, &BlockKind::Overwrite) || is_copy_of(op)
+}
+
+/// Where `after` departs from `before`, and its bytes from there on, less what the two end with alike.
+/// What was inserted thus overwrites, since everything behind it has to stay in its place.
+fn difference<'t>(before: &[u8], after: &'t [u8]) -> Option<(usize, &'t [u8])> {
+    let start = before.iter().zip(after).position(|(old, new)| old != new)?;
+    let alike = before[start..].iter().rev().zip(after[start..].iter().rev()).take_while(|(old, new)| old == new);
+    let end = (after.len() - alike.count()).min(before.len());
+    (1..=LONGEST_PATCH).contains(&(end - start)).then(|| (start, &after[start..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::difference;
+
+    #[test]
+    fn a_change_becomes_the_fewest_bytes_to_overwrite() {
+        assert_eq!(difference(b"header", b"hexyer"), Some((2, &b"xy"[..])));
+        assert_eq!(difference(b"header", b"heXYader"), Some((2, &b"XY"[..])));
+        assert_eq!(difference(b"head", b"heaXYZ"), Some((3, &b"X"[..])));
+    }
+
+    #[test]
+    fn no_change_a_deletion_and_a_long_change_give_nothing() {
+        assert_eq!(difference(b"header", b"header"), None);
+        assert_eq!(difference(b"header", b"heer"), None);
+        assert_eq!(difference(&[0; 17], &[1; 17]), None);
+    }
+}

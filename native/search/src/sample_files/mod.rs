@@ -1,0 +1,119 @@
+//! The files that the project's tests feed to a class, as input for the search: whole, cut short, or with a few bytes
+//! overwritten. A test names the file and the damage, and holds no copy of its content.
+
+mod damage;
+
+use std::sync::Arc;
+
+use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, OpKind, Primitive, Program, Type};
+
+use crate::Subject;
+use crate::catalog::{Catalog, OpId};
+use crate::compose::{Composer, Need};
+pub(crate) use damage::has_wild_cut;
+
+const CARRIERS: [&str; 4] =
+    ["java/io/InputStream", "java/io/DataInput", "java/nio/ByteBuffer", "java/nio/channels/ReadableByteChannel"];
+
+#[derive(Clone)]
+pub struct SampleFile {
+    /// From the root of the classpath, with no slash in front.
+    pub name: String,
+    pub content: Arc<[u8]>,
+}
+
+/// Whether a test can hand the target bytes, bare or in a stream.
+pub fn takes_bytes(subject: &Subject) -> bool {
+    let classes: Vec<_> = subject.nest.iter().filter_map(|name| subject.index.class(name)).collect();
+    let methods = classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
+    let mut params = methods.flat_map(|method| &method.params);
+    params.any(|param| param.ty == bytes() || CARRIERS.iter().any(|carrier| param.ty.is_class(carrier)))
+}
+
+/// Gives the subject these files, and returns the blocks that read and damage them.
+pub fn offer_files(subject: &mut Subject, files: Vec<SampleFile>) -> Vec<Block> {
+    let names: Vec<Literal> = files.iter().map(|file| Literal::string(&file.name)).collect();
+    let Some(first) = names.first().cloned() else { return Vec::new() };
+    let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original };
+    let block = |name: &str, kind, params, body: &str| Block {
+        name: name.to_owned(),
+        throws: kind == BlockKind::Resource,
+        kind,
+        params,
+        returns: bytes(),
+        body: Code::template(body),
+        declarations: Vec::new(),
+    };
+    let read = format!(
+        "#java/net/URL# url = #{}#.class.getResource(\"/\" + name);\n\
+         return #java/nio/file/Files#.readAllBytes(#java/nio/file/Paths#.get(url.toURI()));",
+        subject.target.as_str()
+    );
+    let resource = block("resource", BlockKind::Resource, vec![param("name", Type::string(), Some(first))], &read);
+    let overwrite = block(
+        "overwrite",
+        BlockKind::Overwrite,
+        vec![param("bytes", bytes(), None), param("offset", Type::INT, None), param("patch", bytes(), None)],
+        "byte[] copy = bytes.clone();\n#java/lang/System#.arraycopy(patch, 0, copy, offset, patch.length);\nreturn copy;",
+    );
+    subject.file_names.extend(names.iter().cloned());
+    subject.block_values.push((resource.clone(), vec![names]));
+    subject.sample_files = files;
+    vec![resource, overwrite]
+}
+
+impl Composer<'_> {
+    /// Sometimes, a sample file for bytes that go to the target or into a stream.
+    pub(crate) fn sample_file(&mut self, program: &mut Program, need: Need) -> Option<usize> {
+        if self.catalog.subject.sample_files.is_empty() || *self.catalog.ty(need.ty) != bytes() {
+            return None;
+        }
+        let taker = self.catalog.op(need.taker?.0);
+        let member = taker.op.member()?;
+        let is_buffer = taker.op.has_receiver() && member.name.starts_with("read");
+        let odds = match member.owner.package() {
+            "java/io" | "java/nio" if !taker.op.has_receiver() => 0.5,
+            _ if !taker.reach.methods.is_empty() && !is_buffer => 0.15,
+            _ => return None,
+        };
+        let resource = self.catalog.block_of_kind(&BlockKind::Resource).filter(|_| self.chance.odds(odds))?;
+        self.call(program, resource, None, need.depth + 1)
+    }
+
+    /// Another file for this parameter, mostly one of the same kind.
+    pub(crate) fn other_file(&mut self, program: &Program, (position, slot): (usize, usize)) -> Option<Literal> {
+        let Arg::Literal(present) = &program.statements[position].args[slot] else { return None };
+        let any_kind = self.chance.odds(0.2);
+        let names = self.catalog.entry_at(program, position).examples[slot].iter();
+        self.chance.among(names.filter(|name| any_kind || is_same_kind(name, present))).cloned()
+    }
+}
+
+impl Catalog<'_> {
+    /// Whether a sample file has gone into an object of the target that did something new.
+    pub(crate) fn has_used_sample_files(&self) -> bool {
+        let makers = self.entries.iter().flat_map(|op| &self.op(*op).record.recipes);
+        makers.flat_map(|(recipe, _)| &recipe.statements).any(|it| is_block(&it.op.kind, &BlockKind::Resource))
+    }
+
+    /// Nothing if it did not compile.
+    fn block_of_kind(&mut self, kind: &BlockKind) -> Option<OpId> {
+        let block = self.subject.blocks.iter().find(|block| block.kind == *kind)?;
+        Some(self.block_op(block))
+    }
+}
+
+/// Whether two names of files have one extension.
+pub(crate) fn is_same_kind(one: &Literal, other: &Literal) -> bool {
+    let (Literal::String(one), Literal::String(other)) = (one, other) else { return false };
+    let is_dot = |unit: &u16| *unit == u16::from(b'.');
+    one.units().rsplit(is_dot).next() == other.units().rsplit(is_dot).next()
+}
+
+pub(crate) fn is_block(op: &OpKind, kind: &BlockKind) -> bool {
+    matches!(op, OpKind::Block(block) if block.kind == *kind)
+}
+
+fn bytes() -> Type {
+    Type::array(Type::Primitive(Primitive::Byte))
+}
