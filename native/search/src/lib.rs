@@ -97,10 +97,12 @@ pub fn run(
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.drivers.is_empty();
     explore::rest_file_readers(&mut composer);
-    explore::try_blocks(&mut composer, &mut meter, 0.05)?;
+    let working = explore::try_blocks(&mut composer, &mut meter, 0.05)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
-    let stored: Vec<Program> = subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
+    let mut stored: Vec<Program> =
+        subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
     let replayed = stored.len();
+    stored.extend(explore::openings(&mut composer, &working));
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
     let (archive, obstacles) = explorer.run(stored, EXPLORATION)?;
     composer.catalog.stock_pool();

@@ -45,7 +45,14 @@ pub(super) fn changed<'k>(copier: &Copier<'k>, code: Spot<'k>) -> BTreeSet<Var<'
                     Some(Type::Array(_)) => node.name().starts_with("read") || node.name() == "nextBytes",
                     _ => is_sink(copier, var) && !is_reader(spot),
                 };
-                let passed = node.arguments().filter_map(|argument| copier.variable(code.at(argument)));
+                // `System.arraycopy(text, 0, area.input, 0, n)` changes `area`.
+                let is_array_field = |argument: Node| {
+                    argument.is(Kind::FieldAccess) && matches!(code.unit.facts.ty(argument), Some(Type::Array(_)))
+                };
+                let passed = node.arguments().filter_map(|argument| match is_array_field(argument) {
+                    true => root(copier, code.at(argument)),
+                    false => copier.variable(code.at(argument)),
+                });
                 changed.extend(passed.filter(|var| (is_statement && is_procedure && is_mutable(var.ty)) || fills(var)));
             }
             _ => {}

@@ -18,8 +18,9 @@ use crate::{EngineError, destination, gate};
 /// Of the class's budget, and on top of it.
 const SHARE: f64 = 0.05;
 const FEWEST_EXECUTIONS: u64 = 400;
-/// The last clauses on their method, which are reported only if the others hold. Reads of one byte or more are not in doubt.
-const ABOUT_LENGTH: [&str; 2] = [".emptyReadReturnsZero", ".readRejectsANegativeLength"];
+/// The last clauses on their method, which are reported only if the others hold. Each has the least length that is then
+/// not in doubt.
+const ABOUT_LENGTH: [(&str, i32); 2] = [(".emptyReadReturnsZero", 1), (".readRejectsANegativeLength", 0)];
 
 pub(crate) fn beside(
     module: &Module,
@@ -63,10 +64,12 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
         let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
         let is_its = |call: &&Statement| call.op.member().is_some_and(|it| *it.name == method && is_related(&it.owner));
-        let concerns_length = ABOUT_LENGTH.iter().any(|rule| text(finding, "rule").ends_with(rule));
-        let pins = |test: &TestCase| match concerns_length {
-            true => test.program.statements.iter().filter(is_its).any(|call| may_ask_for_nothing(&test.program, call)),
-            false => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
+        let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| text(finding, "rule").ends_with(rule));
+        let pins = |test: &TestCase| match about_length {
+            Some(&(_, least)) => {
+                test.program.statements.iter().filter(is_its).any(|read| least_length(&test.program, read) < least)
+            }
+            None => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
         if text(finding, "source") != "javadoc" {
@@ -85,13 +88,16 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
     }
 }
 
-fn may_ask_for_nothing(program: &Program, call: &Statement) -> bool {
+/// The fewest bytes or characters that a call of `read` may be asking for.
+fn least_length(program: &Program, read: &Statement) -> i32 {
     let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
-    match call.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
-        None | Some(Arg::Literal(Literal::Int(1..))) => false,
-        Some(Arg::Literal(Literal::Bytes(buffer))) => buffer.is_empty(),
-        Some(Arg::Literal(Literal::Chars(buffer))) => buffer.units().is_empty(),
-        Some(_) => true,
+    match read.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
+        None => 1,
+        Some(Arg::Literal(Literal::Int(length))) => *length,
+        Some(Arg::Literal(Literal::Bytes(buffer))) => i32::from(!buffer.is_empty()),
+        Some(Arg::Literal(Literal::Chars(buffer))) => i32::from(!buffer.units().is_empty()),
+        Some(_) if read.args.len() == 2 => 0,
+        Some(_) => i32::MIN,
     }
 }
 

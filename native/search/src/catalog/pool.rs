@@ -47,7 +47,7 @@ impl Catalog<'_> {
             let portable = entry.record.recipes.iter().filter(|(program, _)| program.statements.iter().all(travels));
             let Some((program, var)) = portable.min_by_key(|(program, _)| program.len()) else { continue };
             let Some(class) = entry.op.returns.class_name().and_then(|name| self.index.class(name)) else { continue };
-            let is_expensive = program.len() >= SHORTEST || entry.record.mostly_fails();
+            let is_expensive = program.len() >= SHORTEST || entry.record.often_fails();
             if !is_expensive || class.origin == Origin::Jdk || shelves.len() >= MOST_CLASSES {
                 continue;
             }

@@ -56,8 +56,9 @@ impl Record {
         self.successes > 0.0
     }
 
-    pub fn mostly_fails(&self) -> bool {
-        self.failures > 3.0 * self.successes
+    pub fn often_fails(&self) -> bool {
+        // Most of its successes are repeats of a recipe, and say nothing of how hard that was to find.
+        5.0 * self.failures > self.successes
     }
 
     /// From 0 to 1: how far it can be relied on to give a value.

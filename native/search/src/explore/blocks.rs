@@ -1,4 +1,4 @@
-//! Runs each building block before the search leans on it.
+//! Runs each building block before the search leans on it, and opens the search with those that work.
 
 use std::sync::Arc;
 
@@ -10,6 +10,8 @@ use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Realm, Stopped};
 
 const TRIES: usize = 40;
+const MOST_OPENINGS: usize = 96;
+const OPENINGS_A_PAIR: usize = 4;
 
 /// Returns the blocks that gave an object. One that never does, though it has no open input to blame, is not offered again.
 pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64) -> Result<Vec<Arc<Block>>, Stopped> {
@@ -51,4 +53,35 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
         }
     }
     Ok(working)
+}
+
+/// Programs that hand a mined object to a method of the target that takes one. Chance alone is slow to pair them where
+/// each call is costly.
+pub(crate) fn openings(composer: &mut Composer, working: &[Arc<Block>]) -> Vec<Program> {
+    let mut pairs = Vec::new();
+    for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
+        let catalog = &mut composer.catalog;
+        let maker = catalog.block_op(block);
+        for entry in catalog.entries.clone() {
+            let (made, params) = (catalog.op(maker).returns, catalog.op(entry).params.clone());
+            let takes = |slot: &usize| {
+                !catalog.ty(params[*slot]).is_class("java/lang/Object") && catalog.fits(made, params[*slot])
+            };
+            pairs.extend(
+                (0..params.len()).find(takes).into_iter().flat_map(|slot| [(maker, entry, slot); OPENINGS_A_PAIR]),
+            );
+        }
+    }
+    let mut programs = Vec::new();
+    while !pairs.is_empty() && programs.len() < MOST_OPENINGS {
+        let (maker, entry, slot) = pairs.swap_remove(composer.chance.below(pairs.len()));
+        let Some((recipe, var)) = composer.catalog.op(maker).record.recipes.first().cloned() else { continue };
+        let mut program = Program::clone(&recipe);
+        let receiver = (slot == 0 && composer.catalog.op(entry).op.has_receiver()).then_some(var);
+        if let Some(call) = composer.call(&mut program, entry, receiver, 0) {
+            program.statements[call].args[slot] = Arg::Var(var);
+            programs.push(composer.tidy(program));
+        }
+    }
+    programs
 }

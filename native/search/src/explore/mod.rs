@@ -21,7 +21,7 @@ use crate::sample_files::has_wild_cut;
 use crate::values;
 use crate::verdict::as_run;
 pub(crate) use archive::{Archive, Entry};
-pub(crate) use blocks::try_blocks;
+pub(crate) use blocks::{openings, try_blocks};
 pub(crate) use files::rest_file_readers;
 pub use lessons::Obstacles;
 

@@ -115,6 +115,24 @@ impl<'a> Catalog<'a> {
     }
 }
 
+/// The program with less overwritten by this statement, the least first.
+pub(crate) fn with_shorter_patch(program: &Program, position: usize) -> Vec<Program> {
+    let args = &program.statements[position].args;
+    let [_, Arg::Literal(Literal::Int(offset)), Arg::Literal(Literal::Bytes(patch))] = &args[..] else {
+        return Vec::new();
+    };
+    let length = patch.len();
+    let mut parts = vec![0..length / 2, length / 2..length, 0..length.saturating_sub(1), 1..length];
+    parts.retain(|part| (1..length).contains(&part.len()));
+    let shorter = |part: std::ops::Range<usize>| {
+        let mut other = program.clone();
+        edit::set_literal(&mut other, (position, 1), Literal::Int(offset.saturating_add(part.start as i32)));
+        edit::set_literal(&mut other, (position, 2), Literal::Bytes(patch[part].into()));
+        other
+    };
+    parts.into_iter().map(shorter).collect()
+}
+
 /// A change to the length of a cut file could make it an array of gigabytes, which costs a second to clear.
 pub(crate) fn has_wild_cut(program: &Program) -> bool {
     let mut cuts = program.statements.iter().filter(|it| it.args.len() == 2 && is_edit(&it.op.kind));

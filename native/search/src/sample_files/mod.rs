@@ -10,7 +10,7 @@ use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, OpKind, P
 use crate::Subject;
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
-pub(crate) use damage::has_wild_cut;
+pub(crate) use damage::{has_wild_cut, with_shorter_patch};
 
 const CARRIERS: [&str; 4] =
     ["java/io/InputStream", "java/io/DataInput", "java/nio/ByteBuffer", "java/nio/channels/ReadableByteChannel"];

@@ -62,14 +62,26 @@ impl Catalog<'_> {
         {
             return Vec::new();
         }
-        let builders: Vec<OpId> = self
-            .makers(self.type_of(program, var))
-            .into_iter()
-            .filter(|op| self.is_builder(&self.op(*op).op))
-            .collect();
-        let mut recipes: Vec<_> = builders.iter().flat_map(|op| self.op(*op).record.recipes.clone()).collect();
+        let mut recipes = Vec::new();
+        for producer in self.producers(self.type_of(program, var)).iter() {
+            let Source::Op(op) = producer.source else { continue };
+            let entry = self.op(op);
+            if !self.is_builder(&entry.op) {
+                continue;
+            }
+            // The search may have ended before it tried the plainest use of a builder.
+            if entry.params.is_empty() {
+                let mut alone = Program::default();
+                let result = alone.push(&entry.op, Vec::new());
+                recipes.push((alone, result));
+            }
+            for (recipe, result) in &entry.record.recipes {
+                recipes.extend([without_options(recipe, *result), ((**recipe).clone(), *result)]);
+            }
+        }
         recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
-        recipes.iter().take(4).filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
+        recipes.dedup();
+        recipes.iter().take(6).filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
     }
 
     /// The program with `var` made as `result` is in the recipe, less what only the old way needed.
@@ -163,4 +175,16 @@ impl Catalog<'_> {
         }
         Some(program)
     }
+}
+
+/// A recipe less the calls that give a builder back, such as `withName`.
+fn without_options(recipe: &Program, result: usize) -> (Program, usize) {
+    let mut bare = edit::keep(recipe, edit::first(result + 1));
+    for var in 0..result {
+        if let Some(builder) = bare.statements[var].receiver().filter(|it| bare.type_of(*it) == bare.type_of(var)) {
+            edit::replace_uses(&mut bare, var, &Arg::Var(builder));
+        }
+    }
+    let needed = edit::with_inputs(&bare, 1 << result);
+    (edit::keep(&bare, needed), edit::rank(needed, result))
 }

@@ -9,7 +9,7 @@ use crate::catalog::{OpId, Shape};
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped, Value};
 use crate::explore::{MANY_STEPS, MOST_STEPS};
-use crate::sample_files::is_block;
+use crate::sample_files::{is_block, with_shorter_patch};
 use crate::{edit, values};
 
 /// Candidates are tried a few at a time: a call to the executor costs more than a run.
@@ -65,7 +65,12 @@ impl Finisher<'_, '_> {
         let before = state.program.clone();
         if !hurry {
             self.name_results(&mut state)?;
+            let unbuilt = state.program.clone();
             self.follow_habits(&mut state, true)?;
+            if state.program != unbuilt {
+                // A builder that has just come in may have a factory of its own.
+                self.follow_habits(&mut state, true)?;
+            }
             self.simplify_objects(&mut state)?;
         }
         self.simplify_arguments(&mut state)?;
@@ -215,6 +220,9 @@ impl Finisher<'_, '_> {
         // Two objects that are compared may have to agree in their numbers too.
         let is_judged = matches!(state.purpose, Purpose::Judged(_));
         let statement = &program.statements[position];
+        if is_block(&statement.op.kind, &BlockKind::Overwrite) {
+            return if slot == 0 { with_shorter_patch(program, position) } else { Vec::new() };
+        }
         let mut candidates = Vec::new();
         if statement.op.takes_any_number() {
             let mut shorter = program.clone();
@@ -247,9 +255,7 @@ impl Finisher<'_, '_> {
             {
                 vec![Literal::string("abc")]
             }
-            _ if statement.op.kind == OpKind::ArrayOfLength || is_block(&statement.op.kind, &BlockKind::Overwrite) => {
-                Vec::new()
-            }
+            _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
             // 0 and 1 are what a field holds before any setter is called.
             Literal::Int(SET_VALUE) if is_setter => Vec::new(),
             Literal::Int(_) if is_setter => [vec![Literal::Int(SET_VALUE)], values::plainer(literal, None)].concat(),
