@@ -69,6 +69,16 @@ impl<'a> Composer<'a> {
         (program.len() < LONGEST_PROGRAM).then(|| program.push(&operation, args))
     }
 
+    /// Like [`Composer::call`], but leaves nothing behind if it fails.
+    pub fn try_call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
+        let start = program.len();
+        let result = self.call(program, op, receiver, depth);
+        if result.is_none() {
+            program.statements.truncate(start);
+        }
+        result
+    }
+
     /// Arrays that go together, like the rows of a matrix, usually have to be of one length.
     fn length_for(&mut self, program: &Program) -> usize {
         let latest = program.statements.iter().rev().find(|statement| statement.op.kind == OpKind::ArrayOf);
@@ -296,12 +306,7 @@ impl<'a> Composer<'a> {
         let usual = self.usual_next(program, var);
         let op =
             usual.or_else(|| self.action(self.catalog.type_of(program, var), if depth == 0 { 0.5 } else { 0.0 }))?;
-        let start = program.len();
-        let result = self.call(program, op, Some(var), depth);
-        if result.is_none() {
-            program.statements.truncate(start);
-        }
-        result
+        self.try_call(program, op, Some(var), depth)
     }
 
     /// `curiosity` is how much it matters that the call leads to uncovered code.

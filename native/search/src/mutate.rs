@@ -107,12 +107,7 @@ impl Composer<'_> {
             entry.record.economy() * aim.method.map_or(0.15 + entry.appeal, |method| entry.reach.nearness(method))
         };
         let op = *self.chance.weighted(ops, weight)?;
-        let start = program.len();
-        let called = self.call(program, op, None, 0);
-        if called.is_none() {
-            program.statements.truncate(start);
-        }
-        called.map(drop)
+        self.try_call(program, op, None, 0).map(drop)
     }
 
     fn vary_literal(&mut self, program: &mut Program) -> Option<()> {
@@ -253,8 +248,8 @@ impl Composer<'_> {
         });
         let op = self.chance.among(others)?;
         let before = program.len();
-        let new = edit::insert(program, var, |head| self.call(head, op, None, 1));
-        let (new, old_var) = (new?, var + program.len() - before);
+        let new = edit::insert(program, var, |head| self.try_call(head, op, None, 1))?;
+        let old_var = var + program.len() - before;
         let mut spare: Vec<usize> = (0..old.args.len()).collect();
         for slot in 0..program.statements[new].args.len() {
             let wanted = self.catalog.param_at(program, (new, slot));

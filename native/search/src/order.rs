@@ -52,10 +52,7 @@ impl Composer<'_> {
         }
         let start = program.len();
         for _ in 0..self.chance.of([2, 3, 3, 4, 6, 9]) {
-            let length = program.len();
-            let Some(op) = self.seen_next(program, var) else { break };
-            if self.call(program, op, Some(var), depth).is_none() {
-                program.statements.truncate(length);
+            if self.seen_next(program, var).and_then(|op| self.try_call(program, op, Some(var), depth)).is_none() {
                 break;
             }
         }
