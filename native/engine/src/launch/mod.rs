@@ -74,8 +74,7 @@ impl Jvm {
     /// Returns once the JVM has confirmed that its agent is in place.
     pub fn start(launch: &Launch<'_>) -> Result<Jvm, EngineError> {
         let work_dir = &launch.request.work_dir;
-        let prefix = format!("{}-{}", launch.name, launch.surroundings.scratch_infix());
-        let scratch = new_folder(&work_dir.join("scratch"), &prefix)?;
+        let scratch = scratch_for(launch)?;
         // Outside the scratch folder, which user code sees, and gone once the launcher has read it.
         let private = new_folder(&work_dir.join("scratch"), "arguments-")?;
         let mut command = command::build(launch, scratch.path(), &private.path().join("java.args"))?;
@@ -136,6 +135,14 @@ impl Jvm {
         self.process.kill();
         lost
     }
+}
+
+/// The work folder stands in for a system folder that cannot be written.
+fn scratch_for(launch: &Launch<'_>) -> Result<TempDir, EngineError> {
+    let prefix = format!("{}-{}", launch.name, launch.surroundings.scratch_infix());
+    let in_system = || new_folder(&std::env::temp_dir(), &format!("mockless-{prefix}")).ok();
+    let folder = launch.surroundings.uses_the_system_temp().then(in_system).flatten();
+    folder.map_or_else(|| new_folder(&launch.request.work_dir.join("scratch"), &prefix), Ok)
 }
 
 fn new_folder(parent: &Path, prefix: &str) -> Result<TempDir, EngineError> {

@@ -38,6 +38,11 @@ impl Surroundings {
         ]
     }
 
+    /// A build's tests get the system's temporary folder, whose depth and names are not those of the work folder.
+    pub(super) fn uses_the_system_temp(self) -> bool {
+        self.variation.is_some_and(|n| n % 3 == 2)
+    }
+
     /// The name of a scratch folder is random already; this varies its length too.
     pub(super) fn scratch_infix(self) -> String {
         self.variation.map_or_else(String::new, |n| "v".repeat(n % 8 + 1))

@@ -53,6 +53,7 @@ fn an_assertion_that_moves_with_the_surroundings_is_dropped_and_its_test_stays()
          public int chance() { return new Random().nextInt(2); }
          public String order() { return Set.of(\"a\", \"b\").toString(); }
          public int path() { return System.getProperty(\"java.io.tmpdir\").contains(\"-vv\") ? 0 : 1; }
+         public int parent() { return System.getProperty(\"java.io.tmpdir\").contains(\"scratch/gate\") ? 1 : 0; }
          public String folder() throws Exception { return new java.io.File(\"\").getCanonicalPath(); }
          public int user() { return System.getProperty(\"user.name\").startsWith(\"someone\") ? 0 : 1; }
          public void refuse() { throw new IllegalStateException(String.format(\"%.1f\", 0.5)); }",
@@ -68,6 +69,7 @@ fn an_assertion_that_moves_with_the_surroundings_is_dropped_and_its_test_stays()
         ("chance", int(1)),
         ("order", text("[a, b]")),
         ("path", int(1)),
+        ("parent", int(1)),
         ("folder", text(bench.project.dir().to_str().unwrap())),
         ("user", int(1)),
     ];

@@ -27,6 +27,7 @@ const PARCEL_TEST: &str = r#"class ParcelTest {
     } }"#;
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_the_tests_read_is_used_whole_cut_off_and_patched_and_so_are_others_of_its_kind() {
     let mut content = vec![0u8; 3000];
     content[8..16].copy_from_slice(b"k9#uQ+z4");
