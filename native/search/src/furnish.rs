@@ -37,12 +37,10 @@ impl Composer<'_> {
             return;
         }
         for setter in setters {
-            let start = program.len();
-            if start + ROOM < LONGEST_PROGRAM
+            if program.len() + ROOM < LONGEST_PROGRAM
                 && self.chance.odds(odds * self.catalog.op(setter).record.reliability())
-                && self.call(program, setter, Some(var), depth).is_none()
             {
-                program.statements.truncate(start);
+                self.try_call(program, setter, Some(var), depth);
             }
         }
     }

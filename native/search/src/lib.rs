@@ -9,6 +9,7 @@ mod edit;
 pub mod executor;
 mod explore;
 mod furnish;
+mod makers;
 mod mutate;
 mod needs;
 mod order;

@@ -76,6 +76,17 @@ impl Composer<'_> {
         }
     }
 
+    /// Changes a literal or drops a call, which unlike other changes seldom makes a slow program slower.
+    pub fn retouch(&mut self, parent: &Program) -> Program {
+        let mut program = parent.clone();
+        let is_shorter = self.chance.odds(0.25) && self.delete(&mut program).is_some();
+        if is_shorter || self.vary_literal(&mut program).is_some() && !has_wild_cut(&program) {
+            self.tidy(program)
+        } else {
+            parent.clone()
+        }
+    }
+
     fn change(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
         if program.is_empty() || program.len() > LONGEST_PROGRAM {
             return None;
@@ -228,38 +239,6 @@ impl Composer<'_> {
             }
         }
         *program = edit::remove(program, 1 << (new + 1));
-        Some(())
-    }
-
-    /// Makes an object by another constructor or factory of its class, from the same arguments as far as they fit.
-    fn swap_maker(&mut self, program: &mut Program) -> Option<()> {
-        let is_made = |&var: &usize| {
-            let statement = &program.statements[var];
-            matches!(statement.op.kind, OpKind::Construct(_) | OpKind::CallStatic(_))
-                && statement.op.member().is_some_and(|member| member.owner == self.catalog.subject.target)
-                && program.is_used(var)
-        };
-        let made: Vec<usize> = (0..program.len()).filter(is_made).collect();
-        let var = *self.chance.pick(&made)?;
-        let (old, ty) = (program.statements[var].clone(), self.catalog.type_of(program, var));
-        let others = self.catalog.entries.iter().copied().filter(|&op| {
-            let entry = self.catalog.op(op);
-            entry.returns == ty && !entry.op.has_receiver() && entry.op != old.op && entry.record.economy() > 0.0
-        });
-        let op = self.chance.among(others)?;
-        let before = program.len();
-        let new = edit::insert(program, var, |head| self.try_call(head, op, None, 1))?;
-        let old_var = var + program.len() - before;
-        let mut spare: Vec<usize> = (0..old.args.len()).collect();
-        for slot in 0..program.statements[new].args.len() {
-            let wanted = self.catalog.param_at(program, (new, slot));
-            if let Some(at) = spare.iter().position(|&other| self.catalog.param_at(program, (old_var, other)) == wanted)
-            {
-                program.statements[new].args[slot] = old.args[spare.remove(at)].clone();
-            }
-        }
-        edit::replace_uses(program, old_var, &Arg::Var(new));
-        *program = edit::remove(program, 1 << old_var);
         Some(())
     }
 

@@ -16,9 +16,10 @@ const PARCEL: &str = r#"import java.io.*;
             if (!Integer.toHexString(seal * seal).equals(SEAL)) return "foreign";
             if (bytes.length < 3000) return "cut off";
             if (flags(bytes).get(11)) return "urgent";
+            if (flags(bytes).get(8 * 100)) return "insured";
             return bytes[2999] == 1 ? "sibling" : "whole";
         }
-        private static java.util.BitSet flags(byte[] bytes) { return java.util.BitSet.valueOf(java.util.Arrays.copyOf(bytes, 2)); }
+        private static java.util.BitSet flags(byte[] bytes) { return java.util.BitSet.valueOf(java.util.Arrays.copyOf(bytes, 512)); }
     }"#;
 
 const PARCEL_TEST: &str = r#"class ParcelTest {
@@ -43,10 +44,37 @@ fn a_file_that_the_tests_read_is_used_whole_cut_off_and_patched_and_so_are_other
     let generated = Generated::from(&project);
 
     let source = generated.source("Parcel");
-    for expected in ["\"whole\"", "\"sibling\"", "\"cut off\"", "\"urgent\"", "Arrays.copyOf(", "overwrite("] {
+    for expected in
+        ["\"whole\"", "\"sibling\"", "\"cut off\"", "\"urgent\"", "\"insured\"", "Arrays.copyOf(", "overwrite("]
+    {
         assert!(source.contains(expected), "{expected} is not in\n{source}");
     }
     assert!(source.contains("samples/second.parcel") && !source.contains("k9#u"), "{source}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_option_of_the_targets_constructor_is_tried_on_input_that_the_tests_give_to_a_subclass() {
+    let ticket = format!(
+        r#"public class Ticket {{
+            private final int seal;
+            private final boolean strict;
+            public Ticket(Code code, boolean strict) {{ this.seal = code.text.hashCode(); this.strict = strict; }}
+            public static final class Code {{ final String text; public Code(String a, String b) {{ text = a + b; }} }}
+            public static final class Lax extends Ticket {{ public Lax(Code code) {{ super(code, false); }} }}
+            public String check() {{
+                if (!Integer.toHexString(seal * seal).equals("{:x}")) return "forged";
+                return strict ? "inspected" : "waved through";
+            }} }}"#,
+        b"k9#uQ+z4".iter().fold(0i32, |hash, byte| hash.wrapping_mul(31).wrapping_add((*byte).into())).wrapping_pow(2)
+    );
+    let test = r#"class TicketTest {
+        @org.junit.jupiter.api.Test void checks() { new Ticket.Lax(new Ticket.Code("k9#u", "Q+z4")).check(); } }"#;
+
+    let generated = Generated::from(&learning_from(("Ticket.java", &ticket), ("TicketTest.java", test)));
+
+    let source = generated.source("Ticket");
+    assert!(source.contains("\"inspected\"") && source.contains("\"waved through\""), "{source}");
 }
 
 #[test]

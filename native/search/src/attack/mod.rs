@@ -131,7 +131,7 @@ impl Attack<'_, '_> {
         runs.iter().for_each(|run| self.covered.union_with(&run.probes));
         self.composer.learn(&programs[0], &runs[0], &mut Obstacles::default());
         let scene = edit::keep(&case.program, edit::first(case.program.len() - 1));
-        self.composer.harvest(&scene, &runs[0], is_news);
+        self.composer.harvest(&scene, &runs[0], is_news, None);
         self.specimens.learn(&mut self.composer, &case, &runs[0], is_news);
         match case.verdict(&self.composer.catalog, self.claims, programs, runs) {
             Verdict::Open => {}

@@ -43,6 +43,11 @@ impl Record {
         }
     }
 
+    /// Whether a call that took this long is slow by the fault of its arguments, since many others were quick.
+    pub fn is_needlessly_slow(&self, micros: u32) -> bool {
+        micros > SLOW_MICROS && self.successes > 4.0 + 1.25 * self.slow_calls as f32
+    }
+
     /// Notes what it gave as an observer.
     pub fn showed(&mut self, value: &Expected) {
         self.varies |= self.first_shown.get_or_insert_with(|| value.clone()) != value;

@@ -11,6 +11,7 @@ use crate::executor::{Comparison, Ending, Layout, Run};
 const MOST_IN_CORPUS: usize = 4000;
 
 const MOST_STORED: usize = 600;
+const MOST_RIVALS: usize = 8;
 
 /// A program that cannot stand in a test has not reached a slot, but it is very near.
 const STUMBLED: f32 = 0.5;
@@ -23,16 +24,27 @@ pub(crate) struct Entry {
     pub steps: u32,
     pub is_sound: bool,
     pub picks: Cell<u32>,
-    /// How many bits of its sample file have been flipped.
-    pub flips: Cell<usize>,
     pub comparisons: OnceCell<Vec<Comparison>>,
+}
+
+impl Entry {
+    /// The best for a goal that is reached becomes a test, and should be short. Until then it is a parent, and each of
+    /// its children will take about as long as it does.
+    pub fn burden(&self, is_reached: bool) -> u32 {
+        self.size + if is_reached { 0 } else { (self.cost / 3.0) as u32 }
+    }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Goal {
     pub best: Option<Rc<Entry>>,
+    /// For a slot, the latest programs that came as near and did something new. The shortest is often a dead end, with
+    /// no input left to change.
+    pub rivals: Vec<Rc<Entry>>,
     /// What has been spent on it since it last came nearer.
     pub effort: f32,
+    /// How many of the kinds of damage that are tried in turn a sample file has had for it since then.
+    pub turn: usize,
 }
 
 pub(crate) struct Archive {
@@ -72,7 +84,6 @@ impl Archive {
             steps: run.steps,
             is_sound,
             picks: Cell::new(0),
-            flips: Cell::new(0),
             comparisons: OnceCell::new(),
         });
         let mut is_news = false;
@@ -98,11 +109,14 @@ impl Archive {
                 is_news |= distance == 0.0 || self.distances[slot].is_infinite();
                 self.distances[slot] = distance;
                 self.fallen.push(slot);
+                goal.turn = 0;
+                goal.rivals.clear();
                 goal.best = Some(entry.clone());
             } else if distance == self.distances[slot]
                 && goal.best.as_ref().is_none_or(|best| {
+                    let (own, other) = (entry.burden(distance == 0.0), best.burden(distance == 0.0));
                     (is_sound || !best.is_sound)
-                        && (size < best.size || (drift && size < best.size + 50 && cost < 3.0 * best.cost))
+                        && (own < other || (drift && own < other + 50 && cost < 3.0 * best.cost))
                 })
             {
                 goal.best = Some(entry.clone());
@@ -110,6 +124,13 @@ impl Archive {
         }
         if !is_news && run.novelty == 0 {
             return None;
+        }
+        for &(slot, distance) in &run.distances {
+            if distance > 0.0 && distance == self.distances[slot] {
+                let rivals = &mut self.slots[slot].rivals;
+                rivals.drain(..(rivals.len() + 1).saturating_sub(MOST_RIVALS));
+                rivals.push(entry.clone());
+            }
         }
         if self.corpus.len() >= MOST_IN_CORPUS {
             self.corpus.sort_by_key(|entry| entry.size * (1 + entry.picks.get()));
@@ -135,5 +156,50 @@ impl Archive {
             .filter_map(|goal| goal.best.clone())
             .filter(|entry| entry.is_sound && seen.insert(Rc::as_ptr(entry)))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::executor::{Place, Slot};
+
+    fn archive() -> Archive {
+        let slot = Slot { place: Place { method: 0, line: 1 }, site: 0, is_boundary: false };
+        Archive::new(&Layout { slots: vec![slot], ..Layout::default() })
+    }
+
+    /// The program is known by its steps. One that throws counts as longer.
+    fn offer(archive: &mut Archive, steps: u32, distance: f32, is_long: bool, cost: f32) {
+        let ending = if is_long { Ending::Invalid } else { Ending::Returned };
+        let run = Run { steps, ending, distances: vec![(0, distance)], novelty: 1, ..Run::default() };
+        archive.offer(Program::default(), &run, true, cost, false);
+    }
+
+    #[test]
+    fn the_quicker_program_leads_to_an_open_goal_and_the_shorter_stands_for_a_reached_one() {
+        let best_at = |distance| {
+            let mut archive = archive();
+            offer(&mut archive, 1, distance, false, 600.0);
+            offer(&mut archive, 2, distance, true, 30.0);
+            archive.slots[0].best.as_ref().unwrap().steps
+        };
+        assert_eq!((best_at(1.0), best_at(0.0)), (2, 1));
+    }
+
+    #[test]
+    fn a_goal_keeps_the_latest_equally_near_programs_and_its_turn_until_one_comes_nearer() {
+        let mut archive = archive();
+        let state = |archive: &Archive| {
+            (archive.slots[0].rivals.iter().map(|it| it.steps).collect::<Vec<_>>(), archive.slots[0].turn)
+        };
+        offer(&mut archive, 0, 5.0, true, 10.0);
+        archive.slots[0].turn = 40;
+        (1..=10).for_each(|steps| offer(&mut archive, steps, 5.0, false, 10.0));
+        offer(&mut archive, 11, 6.0, false, 10.0);
+        assert_eq!(state(&archive), ((3..=10).collect(), 40));
+
+        offer(&mut archive, 12, 4.0, false, 10.0);
+        assert_eq!(state(&archive), (vec![12], 0));
     }
 }

@@ -41,7 +41,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
             composer.learn(&program, &run, &mut Obstacles::default());
             works = run.ending == Ending::Returned && run.present >> var & 1 == 1;
             if works {
-                composer.harvest(&program, &run, true);
+                composer.harvest(&program, &run, true, None);
                 working.push(block.clone());
                 break;
             }

@@ -89,7 +89,8 @@ impl Composer<'_> {
     }
 
     /// Remembers how the program made its objects: always the first way, and later ones when they did something new.
-    pub(crate) fn harvest(&mut self, program: &Program, run: &Run, is_news: bool) {
+    /// `slow` is a statement that took longer than it has to.
+    pub(crate) fn harvest(&mut self, program: &Program, run: &Run, is_news: bool, slow: Option<usize>) {
         let end = run.at.min(program.len());
         for var in (0..end).filter(|&var| run.present >> var & 1 == 1) {
             let entry = self.catalog.entry_at(program, var);
@@ -105,7 +106,8 @@ impl Composer<'_> {
             }
             let until = if known == 0 { var } else { var + self.chance.below(end - var + 1) };
             let recipe = edit::recipe(program, var, until);
-            if recipe.count_ones() <= LONGEST_RECIPE || known == 0 {
+            let is_needlessly_slow = slow.is_some_and(|slow| edit::has(recipe, slow));
+            if known == 0 || recipe.count_ones() <= LONGEST_RECIPE && !is_needlessly_slow {
                 let recipes = &mut self.catalog.record(OpId::of(&program.statements[var].op)).recipes;
                 if known >= RECIPES_PER_OP {
                     let (a, b) = (self.chance.below(known), self.chance.below(known));

@@ -3,6 +3,7 @@
 mod archive;
 mod blocks;
 mod changes;
+mod children;
 mod files;
 mod lessons;
 
@@ -17,18 +18,14 @@ use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, How, Layout, Observed, Realm, Run, Stopped};
 use crate::mutate::Aim;
-use crate::sample_files::has_wild_cut;
-use crate::values;
 use crate::verdict::as_run;
 pub(crate) use archive::{Archive, Entry};
 pub(crate) use blocks::{openings, try_blocks};
+use children::CHILDREN;
 pub(crate) use files::rest_file_readers;
 pub use lessons::Obstacles;
 
 const BATCH: usize = 96;
-const CHILDREN: usize = 8;
-/// The further children of a program with a sample file, until each bit of its header has been flipped.
-const FLIPS: usize = 4;
 const FEWEST_ROUNDS: u64 = 12;
 
 /// Most programs get few steps, so that endless loops are cheap. Now and then one may need many.
@@ -233,7 +230,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let Some(&open) = self.composer.chance.cheapest(&self.open, 4, effort) else { return Ok(()) };
         let (method, site, parent) = match open {
             Open::Slot(slot) => {
-                (layout.slots[slot].place.method, Some(layout.slots[slot].site), archive.slots[slot].best.clone())
+                let (goal, chance) = (&archive.slots[slot], &mut self.composer.chance);
+                let rival = chance.cheapest(&goal.rivals, 2, |it| it.burden(false) as f32).filter(|_| chance.odds(0.4));
+                (layout.slots[slot].place.method, Some(layout.slots[slot].site), rival.or(goal.best.as_ref()).cloned())
             }
             Open::Probe(probe) => {
                 let method = layout.probes[probe].method;
@@ -249,7 +248,12 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let aim = Aim { method: Some(method), fields: &self.fields[method] };
         let steps = parent.as_ref().map_or(0, |parent| parent.steps);
         match parent.filter(|_| self.composer.chance.odds(0.85)) {
-            Some(parent) => self.children(&parent, site, aim, batch),
+            Some(parent) => {
+                if let Open::Slot(slot) = open {
+                    self.children_in_turn(slot, batch);
+                }
+                self.children(&parent, site, aim, batch)
+            }
             None => {
                 // Try the method afresh, and on the objects of programs that have got somewhere else.
                 let indirectly = round > 60 && self.composer.chance.odds(0.25);
@@ -264,59 +268,16 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
     }
 
-    fn children(
-        &mut self,
-        parent: &Entry,
-        site: Option<usize>,
-        aim: Aim,
-        batch: &mut Vec<Program>,
-    ) -> Result<(), Stopped> {
-        parent.picks.set(parent.picks.get() + 1);
-        if parent.comparisons.get().is_none() {
-            let how = How { realm: Realm::Search, detail: Detail::Operands, steps: MOST_STEPS };
-            let comparisons = self.meter.run_one(parent.program.clone().into(), how)?.comparisons;
-            parent.comparisons.get_or_init(|| comparisons);
-        }
-        let all = parent.comparisons.get().map_or(&[][..], Vec::as_slice);
-        let own: Vec<_> = all.iter().filter(|comparison| site.is_some() && comparison.site == site).collect();
-        for _ in 0..if site.is_some() { FLIPS } else { 0 } {
-            let Some(child) = self.composer.flip_bit(&parent.program, parent.flips.get()) else { break };
-            parent.flips.set(parent.flips.get() + 1);
-            self.enlist(child, parent.steps, batch);
-        }
-        for _ in 0..CHILDREN {
-            let chance = &mut self.composer.chance;
-            let comparison = match chance.below(100) {
-                0..25 if !own.is_empty() => chance.pick(&own).copied(),
-                25..45 => chance.pick(all),
-                _ => None,
-            };
-            let patched = comparison.and_then(|comparison| {
-                let mut child = parent.program.clone();
-                let composer = &mut *self.composer;
-                let is_patched = (composer.chance.odds(0.7)
-                    && composer.damage(&mut child, Some(&comparison.operands)).is_some())
-                    || values::patch(&mut child, &comparison.operands, &mut composer.chance);
-                (is_patched && !has_wild_cut(&child)).then_some(child)
-            });
-            let child = patched.unwrap_or_else(|| self.composer.mutate(&parent.program, aim));
-            self.enlist(child, parent.steps, batch);
-        }
-        Ok(())
-    }
-
-    fn enlist(&mut self, child: Program, parent_steps: u32, batch: &mut Vec<Program>) {
-        if parent_steps > FEW_STEPS * 3 / 4 { self.heavy.push((child, parent_steps)) } else { batch.push(child) }
-    }
-
     fn absorb(&mut self, program: Program, run: &Run) {
         if run.ending == Ending::NotRun {
             return;
         }
         self.composer.learn(&program, run, &mut self.obstacles);
+        let mut slow = None;
         if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
             let record = self.composer.catalog.record(OpId::of(&slowest.op));
             record.took(run.slowest.1);
+            slow = record.is_needlessly_slow(run.slowest.1).then_some(run.slowest.0);
             // A block's object may be what makes another call slow, unless that is slow on any.
             let is_mostly_quick = record.economy() > 0.3;
             let blocks = program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)));
@@ -337,7 +298,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         if run.ending != Ending::Returned && !is_sound && gains && run.at > 0 && self.waiting.len() < BATCH / 4 {
             self.waiting.push(crate::edit::keep(&program, crate::edit::first(run.at)));
         }
-        self.composer.harvest(&program, run, run.novelty > 0);
+        self.composer.harvest(&program, run, run.novelty > 0, slow);
         if program.is_empty() || run.probes.is_clear() {
             return;
         }

@@ -15,26 +15,79 @@ use crate::{edit, values};
 const LONGEST_PATCH: usize = 16;
 const LONGEST_CUT: i32 = 1 << 17;
 const HEADER: usize = 32;
+/// Some formats have a header of a whole block.
+const BLOCK: usize = 512;
+const TRAILER: usize = 32;
+const TURNS: usize = TRAILER + 8 * HEADER + BLOCK - HEADER;
 const TRIES: usize = 4;
+
+#[derive(Debug, PartialEq)]
+enum Damage {
+    Cut(usize),
+    Byte(usize, u8),
+}
+
+impl Damage {
+    /// Cuts within the trailer, then each bit of the header flipped, then the lowest of each byte of the first block.
+    fn in_turn(turn: usize, content: &[u8]) -> Option<Damage> {
+        let (offset, bit) = match turn.checked_sub(TRAILER) {
+            None => return content.len().checked_sub(turn + 1).map(Damage::Cut),
+            Some(bit) if bit < 8 * HEADER => (bit / 8, bit % 8),
+            Some(later) => (later - 7 * HEADER, 0),
+        };
+        Some(Damage::Byte(offset, content.get(offset)? ^ (1 << bit)))
+    }
+}
 
 impl<'a> Composer<'a> {
     /// `operands` are those of a comparison that should go the other way. Nothing if the program reads no sample file.
     pub(crate) fn damage(&mut self, program: &mut Program, operands: Option<&Operands>) -> Option<()> {
         let (var, content) = self.file_in(program)?;
         if operands.is_none() && self.chance.odds(0.3) {
-            let (op, length) = (self.catalog.copy_of(&bytes())?, self.place_in(&content));
-            self.edit(program, var, op, vec![Literal::Int(length as i32)]);
-            return Some(());
+            let length = self.place_in(&content);
+            return self.cut(program, var, length);
         }
         let (offset, patch) = (0..TRIES).find_map(|_| self.patch_for(&content, operands))?;
         self.overwrite(program, var, offset, &patch)
     }
 
-    /// A flag in a header is one bit, and the comparison that it feeds does not show which. So they are tried in turn.
-    pub(crate) fn flip_bit(&mut self, program: &Program, bit: usize) -> Option<Program> {
-        let (var, content) = (bit < 8 * HEADER).then(|| self.file_in(program))??;
-        let mut flipped = program.clone();
-        self.overwrite(&mut flipped, var, bit / 8, &[content.get(bit / 8)? ^ (1 << (bit % 8))]).map(|()| flipped)
+    /// The program with the damage whose turn it is. Nothing once all has been tried.
+    pub(crate) fn damage_in_turn(&mut self, program: &Program, turn: &mut usize) -> Option<Program> {
+        let (var, content) = (*turn < TURNS).then(|| self.file_in(program))??;
+        let mut damaged = program.clone();
+        let damage = (*turn..TURNS).find_map(|next| {
+            *turn = next + 1;
+            Damage::in_turn(next, &content)
+        })?;
+        match damage {
+            Damage::Cut(length) => self.cut(&mut damaged, var, length)?,
+            Damage::Byte(offset, byte) => self.overwrite(&mut damaged, var, offset, &[byte])?,
+        }
+        Some(damaged)
+    }
+
+    /// Takes one side of a comparison for a byte of the file. Writes the other side over it, or, if that stands for the
+    /// end of input, cuts the file off there.
+    pub(crate) fn answer(&mut self, program: &Program, operands: &Operands) -> Option<Program> {
+        let &Operands::Integers(seen, wanted) = operands else { return None };
+        let (var, content) = self.file_in(program)?;
+        let mut answered = program.clone();
+        // A patch that has brought the comparison nearer lies where the code reads.
+        let patched = match &program.statements[var].args[..] {
+            [_, Arg::Literal(Literal::Int(offset)), _] => usize::try_from(*offset).ok(),
+            _ => None,
+        };
+        let reach = self.chance.of([HEADER, HEADER, BLOCK, content.len()]).min(content.len());
+        let found =
+            self.chance.among((0..reach).filter(|&at| (-128..256).contains(&seen) && content[at] == seen as u8));
+        let offset = patched.filter(|&at| at < content.len() && self.chance.odds(0.3)).or(found)?;
+        if wanted == -1 {
+            self.cut(&mut answered, var, offset)?;
+        } else {
+            let byte = if seen == wanted { wanted + 1 } else { wanted };
+            self.overwrite(&mut answered, var, offset, &[u8::try_from(byte).ok()?])?;
+        }
+        Some(answered)
     }
 
     /// A variable that holds a sample file after its last edit, and its content.
@@ -45,6 +98,12 @@ impl<'a> Composer<'a> {
         let is_edited = |var| program.statements.iter().any(|it| is_edit(&it.op.kind) && it.args[0] == Arg::Var(var));
         let finished = (0..program.len()).filter(|&var| !is_edited(var));
         self.chance.among(finished.filter_map(|var| Some((var, self.catalog.content(program, var)?))))
+    }
+
+    fn cut(&mut self, program: &mut Program, var: usize, length: usize) -> Option<()> {
+        let op = self.catalog.copy_of(&bytes())?;
+        self.edit(program, var, op, vec![Literal::Int(length as i32)]);
+        Some(())
     }
 
     fn overwrite(&mut self, program: &mut Program, var: usize, offset: usize, patch: &[u8]) -> Option<()> {
@@ -154,7 +213,23 @@ fn difference<'t>(before: &[u8], after: &'t [u8]) -> Option<(usize, &'t [u8])> {
 
 #[cfg(test)]
 mod tests {
-    use super::difference;
+    use super::{Damage, TURNS, difference};
+
+    #[test]
+    fn the_turns_cut_the_trailer_and_flip_each_bit_of_the_header_and_one_of_each_byte_of_the_block() {
+        let all: Vec<_> = (0..TURNS).filter_map(|turn| Damage::in_turn(turn, &[0; 2000])).collect();
+
+        let cuts = (1968..2000).rev().map(Damage::Cut);
+        let header = (0..32).flat_map(|offset| (0..8).map(move |bit| Damage::Byte(offset, 1 << bit)));
+        let block = (32..512).map(|offset| Damage::Byte(offset, 1));
+        assert_eq!(all, cuts.chain(header).chain(block).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_turns_stay_within_a_short_file() {
+        let count = |content: &[u8]| (0..TURNS).filter_map(|turn| Damage::in_turn(turn, content)).count();
+        assert_eq!((count(&[]), count(&[7, 7])), (0, 2 + 16));
+    }
 
     #[test]
     fn a_change_becomes_the_fewest_bytes_to_overwrite() {

@@ -1,0 +1,73 @@
+//! Makes a program's object of the target in another way, and keeps what the program does with it. An option that only
+//! one constructor sets is then tried on the input that has already come far.
+
+use mockless_model::{Arg, OpKind, Program};
+
+use crate::catalog::{OpId, TypeId};
+use crate::compose::Composer;
+use crate::edit;
+
+impl Composer<'_> {
+    /// Uses one of the target's constructors or factories, with the same arguments as far as they fit.
+    /// The object may have come from a subclass, a factory or a slice.
+    pub(crate) fn swap_maker(&mut self, program: &mut Program) -> Option<()> {
+        let catalog = &self.catalog;
+        let is_made = |&var: &usize| {
+            let is_target = |class| catalog.index.is_subclass(class, &catalog.subject.target);
+            let kind = &program.statements[var].op.kind;
+            matches!(kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Block(_))
+                && program.is_used(var)
+                && program.type_of(var).class_name().is_some_and(is_target)
+        };
+        let var = self.chance.among((0..program.len()).filter(is_made))?;
+        let (old, ty) = (program.statements[var].clone(), catalog.type_of(program, var));
+        let mut others = catalog.entries.clone();
+        others.retain(|&op| {
+            let entry = self.catalog.op(op);
+            let returns = entry.returns;
+            !entry.op.has_receiver()
+                && entry.op != old.op
+                && entry.record.economy() > 0.0
+                && entry.op.returns.class_name() == Some(&self.catalog.subject.target)
+                && self.catalog.fits(ty, returns)
+        });
+        let op = *self.chance.pick(&others)?;
+
+        let mut swapped = program.clone();
+        let new = edit::insert(&mut swapped, var, |head| self.try_call(head, op, None, 1))?;
+        let old_var = var + swapped.len() - program.len();
+        let mut spare: Vec<usize> = (0..old.args.len()).collect();
+        for slot in 0..swapped.statements[new].args.len() {
+            let wanted = self.catalog.param_at(&swapped, (new, slot));
+            let is_alike = |&other: &usize| self.catalog.param_at(&swapped, (old_var, other)) == wanted;
+            if let Some(at) = spare.iter().position(is_alike) {
+                swapped.statements[new].args[slot] = old.args[spare.remove(at)].clone();
+            }
+        }
+        self.widen_uses(&mut swapped, old_var, self.catalog.op(op).returns)?;
+        edit::replace_uses(&mut swapped, old_var, &Arg::Var(new));
+        *program = edit::remove(&swapped, 1 << old_var);
+        Some(())
+    }
+
+    /// Lets the users of a variable take a value of this wider type. Nothing if one of them needs the narrower.
+    fn widen_uses(&mut self, program: &mut Program, var: usize, wider: TypeId) -> Option<()> {
+        for position in var + 1..program.len() {
+            for slot in 0..program.statements[position].args.len() {
+                let wanted = self.catalog.param_at(program, (position, slot));
+                if program.statements[position].args[slot] != Arg::Var(var) || self.catalog.fits(wider, wanted) {
+                    continue;
+                }
+                let call = program.statements[position].op.clone();
+                let name = &call.member().filter(|_| slot == 0 && call.has_receiver())?.name;
+                let is_same = |op: &OpId, this: &Self| {
+                    let other = &this.catalog.op(*op).op;
+                    other.params[1..] == call.params[1..] && other.returns == call.returns
+                };
+                let same = self.catalog.calls_named(wider, name).into_iter().find(|op| is_same(op, self))?;
+                program.statements[position].op = self.catalog.op(same).op.clone();
+            }
+        }
+        Some(())
+    }
+}
