@@ -116,8 +116,11 @@ impl Helper {
             block.declarations.iter().chain(&folder).map(|code| text::declaration(scope, code)).collect();
         let is_oracle = block.kind == BlockKind::Oracle;
         let mut body = if is_oracle { block.name.clone() } else { text::print(scope, &code, block) };
-        let parameters =
-            if is_oracle { (0..block.params.len()).collect() } else { folding::fold(scope, block, callers, &mut body) };
+        // A test should show which file it reads, and where that is changed.
+        let parameters = match block.kind {
+            BlockKind::Oracle | BlockKind::Resource | BlockKind::Overwrite => (0..block.params.len()).collect(),
+            _ => folding::fold(scope, block, callers, &mut body),
+        };
 
         // Renaming one declaration changes those that mention it, which may then clash in their turn.
         let declared =

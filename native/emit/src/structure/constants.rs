@@ -2,7 +2,7 @@
 
 use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
 
-use super::pattern::Pattern;
+use super::pattern::{self, Pattern};
 use super::{Unit, op};
 use crate::Constant;
 use crate::names::{values, words};
@@ -22,7 +22,9 @@ pub fn name_arguments(scope: &Scope, unit: &mut Unit) {
     unit.replace_arguments(|place| {
         let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
         let hole = holes.iter().find(|hole| hole.place == place)?;
-        let constant = meant(scope, value, &hole.names(scope.index, scope.package, &from)[0])?;
+        let purpose = &hole.names(scope.index, scope.package, &from)[0];
+        // A place in a file is any number at all, so its value alone says nothing.
+        let constant = meant(scope, value, purpose, !pattern::is_damage(&from, place.0))?;
         Some(op(OpKind::GetStatic(constant.field.clone()), Vec::new(), &hole.ty))
     });
 }
@@ -31,7 +33,8 @@ pub fn name_expected(scope: &mut Scope, unit: &mut Unit) {
     for (&at, expected) in &unit.case.expected {
         let Expected::Equals(value) = expected else { continue };
         let is_exact = value.ty().as_ref() == Some(unit.case.program.type_of(at));
-        if let Some(constant) = meant(scope, value, &getter(&unit.case.program, at)).filter(|_| is_exact).cloned() {
+        if let Some(constant) = meant(scope, value, &getter(&unit.case.program, at), true).filter(|_| is_exact).cloned()
+        {
             let name = || format!("{}.{}", scope.class(&constant.field.owner), constant.field.name);
             unit.form.expected.entry(at).or_insert_with(name);
         }
@@ -42,8 +45,8 @@ fn getter(program: &Program, at: usize) -> String {
     program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
 }
 
-/// The one constant of this value whose name has a word of `purpose`, or else the only one of a rare value.
-fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str) -> Option<&'s Constant> {
+/// The one constant of this value whose name has a word of `purpose`, or else, `by_value`, the only one of a rare value.
+fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str, by_value: bool) -> Option<&'s Constant> {
     let is_rare = match value {
         Literal::String(text) => text.units().len() > 2,
         _ => values::number(value).is_some_and(|number| number.abs() > SMALL),
@@ -59,7 +62,7 @@ fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str) -> Option<&'s Co
     let is_plain_value = values::edge(value).is_some() && value.ty() != Some(Type::INT);
     match (equal.iter().copied().filter(is_related).collect::<Vec<_>>().as_slice(), equal.as_slice()) {
         ([only], _) if is_rare || !is_plain_value => Some(only),
-        ([], [only]) if is_rare => Some(only),
+        ([], [only]) if is_rare && by_value => Some(only),
         _ => None,
     }
 }

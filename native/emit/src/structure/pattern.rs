@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Literal, Member, Op, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, BlockKind, Literal, Member, Op, OpKind, Program, TestCase, Type};
 
 use crate::body::callee::Callee;
 use crate::names::variables;
@@ -139,6 +139,22 @@ pub fn constant<'p>(index: &ClassIndex, program: &'p Program, at: usize) -> Opti
     let OpKind::GetStatic(member) = &program.statements[at].op.kind else { return None };
     let fields = index.fields(&Type::Class(member.owner.clone(), Vec::new()));
     fields.iter().any(|field| field.info.name == member.name && field.info.flags.is_final()).then_some(member)
+}
+
+/// Whether a statement overwrites some bytes, or cuts a sample file off.
+pub fn is_damage(program: &Program, at: usize) -> bool {
+    let statement = &program.statements[at];
+    let is_file = |var: usize| {
+        matches!(&program.statements[var].op.kind, OpKind::Block(block) if block.kind == BlockKind::Resource)
+            || is_damage(program, var)
+    };
+    match &statement.op.kind {
+        OpKind::Block(block) => block.kind == BlockKind::Overwrite,
+        OpKind::CallStatic(member) if member.owner.as_str() == "java/util/Arrays" && &*member.name == "copyOf" => {
+            statement.args[0].var().is_some_and(is_file)
+        }
+        _ => false,
+    }
 }
 
 /// Whether a statement is only a constant that others are given.

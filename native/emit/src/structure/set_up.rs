@@ -125,6 +125,8 @@ impl Finder<'_> {
 
     fn can_move(&self, at: usize) -> bool {
         let stays = match &self.test.program.statements[at].op.kind {
+            // The damage to a file is what sets its test apart.
+            _ if self.to == Destination::Helper && pattern::is_damage(&self.test.program, at) => true,
             // A static helper cannot reach the temporary folder.
             OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }) => self.to == Destination::Helper,
             OpKind::Block(block) => matches!(block.kind, BlockKind::Name | BlockKind::Extracted),

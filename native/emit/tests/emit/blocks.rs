@@ -1,7 +1,7 @@
 //! Helpers: mined set-up, minimal subclasses and fakes.
 
-use mockless_emit::{render, render_blocks, subclass_blocks};
-use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, TestCase};
+use mockless_emit::{Constant, render, render_blocks, subclass_blocks};
+use mockless_model::{Arg, Block, BlockKind, BlockParam, ClassName, Code, Literal, Member, TestCase};
 
 use crate::args;
 use crate::support::{Junit, NULL, Project, equals, ty};
@@ -86,6 +86,61 @@ fn helpers_are_printed_once_with_unique_names_and_shared_literals_folded() {
     assert_eq!(rerun(&tests, &edited).source, edited, "an edited helper brings no test back");
     let more = rerun(&[tests[0].clone(), calling(&project, &first, args!["w", 5, 0], "text", "éw5")], &source);
     assert_eq!((more.methods.len(), more.helpers.len()), (1, 0), "a helper that is there is used again");
+}
+
+#[test]
+fn a_sample_file_and_its_damage_are_named_in_the_test_and_not_by_a_constant_of_the_same_value() {
+    let reader = "package p; public class Reader {
+        public static final int MOST_PAGES = 40;
+        private final java.io.DataInputStream in;
+        public Reader(java.io.DataInputStream in) { this.in = in; }
+        public int skip(int count) throws java.io.IOException { return in.skipBytes(count); }
+        public int last() throws java.io.IOException { in.skip(in.available() - 1); return in.read(); } }";
+    let mut project = Project::new(Junit::Jupiter, 8, "p.Reader", &[reader]);
+    let field = Member { owner: ClassName::new("p.Reader"), name: "MOST_PAGES".into(), descriptor: "I".into() };
+    project.style.constants = vec![Constant { field, value: Literal::Int(40) }];
+    let block = |name: &str, kind, params: &[(&str, &str)], body| Block {
+        name: name.to_owned(),
+        kind,
+        params: params.iter().map(|&(name, of)| BlockParam { name: name.into(), ty: ty(of), original: None }).collect(),
+        returns: ty("byte[]"),
+        body: code(body),
+        throws: false,
+        declarations: Vec::new(),
+    };
+    let resource =
+        block("resource", BlockKind::Resource, &[("name", "String")], "return new byte[36 + name.length()];");
+    let params = [("bytes", "byte[]"), ("offset", "int"), ("patch", "byte[]")];
+    let overwrite = block("overwrite", BlockKind::Overwrite, &params, "bytes[offset] = patch[0];\nreturn bytes;");
+    let reading = |is_cut: bool, place: i32, method: &str, args: Vec<Arg>, result: i32| {
+        let mut case = project.case();
+        let file = Arg::Var(case.block(&resource, args!["a.bin"]));
+        let damaged = match is_cut {
+            true => {
+                case.call_static("java.util.Arrays", "copyOf([BI)[B", vec![file, Arg::Literal(Literal::Int(place))])
+            }
+            false => {
+                let [offset, patch] = [Literal::Int(place), Literal::Bytes([7].into())].map(Arg::Literal);
+                case.block(&overwrite, vec![file, offset, patch])
+            }
+        };
+        let bytes = case.construct("java.io.ByteArrayInputStream", "([B)V", vec![Arg::Var(damaged)]);
+        let data = case.construct("java.io.DataInputStream", "(Ljava/io/InputStream;)V", vec![Arg::Var(bytes)]);
+        let reader = case.construct("p.Reader", "(Ljava/io/DataInputStream;)V", vec![Arg::Var(data)]);
+        case.call(reader, method, args);
+        case.gives(equals(result))
+    };
+
+    let source = project.check(&[
+        reading(false, 40, "last", args![], 7),
+        reading(false, 9, "skip", args![3], 3),
+        reading(true, 40, "last", args![], 0),
+        reading(true, 8, "skip", args![5], 5),
+    ]);
+
+    for call in ["(overwrite(resource(\"a.bin\"), 40, new byte[] {7}))", "(Arrays.copyOf(resource(\"a.bin\"), 40))"] {
+        assert!(source.contains(&format!("newReader{call}")), "{call} is not in\n{source}");
+    }
 }
 
 #[test]
