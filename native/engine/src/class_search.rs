@@ -186,17 +186,17 @@ fn explore(
 pub(crate) fn working_blocks(
     module: &Module,
     worker: &mut Worker,
-    class: &ClassName,
+    subject: &mut Subject,
 ) -> Result<Vec<Block>, EngineError> {
-    let mut subject = Subject::new(&module.index, class);
+    let class = &subject.target.clone();
     let mut session = Session::new(worker, subject.nest.clone());
     let layout = match session.load() {
         Ok(loaded) => loaded.layout,
         Err(failure) => return stopped(Some(failure)).map(|_| Vec::new()),
     };
-    let blocks = module.blocks(&mut subject);
-    session.add_blocks(module.add_blocks(&mut subject, blocks)?);
-    match mockless_search::working_blocks(&subject, &layout, &mut session, seed(module, class), EXECUTIONS_TO_CONFIRM) {
+    let blocks = module.blocks(subject);
+    session.add_blocks(module.add_blocks(subject, blocks)?);
+    match mockless_search::working_blocks(subject, &layout, &mut session, seed(module, class), EXECUTIONS_TO_CONFIRM) {
         Ok(blocks) => Ok(blocks),
         Err(_) => stopped(session.failure).map(|_| Vec::new()),
     }

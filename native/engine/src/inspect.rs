@@ -6,6 +6,7 @@ use mockless_agents::context::{self, Names};
 use mockless_analysis::{INIT, Knowledge, Protocol};
 use mockless_index::ClassIndex;
 use mockless_model::{Block, BlockKind, ClassName, Code, Literal, Origin, Piece};
+use mockless_search::{SampleFile, Subject};
 
 use crate::EngineError;
 use crate::request::Request;
@@ -16,17 +17,29 @@ const MAX_LISTED: usize = 8;
 /// `confirmed` are the slices that compiled and ran. Also writes the typestate graph to `inspect/CLASS.dot`.
 pub(crate) fn report(
     request: &Request,
-    index: &ClassIndex,
     knowledge: &Knowledge,
-    target: &ClassName,
+    subject: &Subject,
     confirmed: &[Block],
 ) -> Result<String, EngineError> {
+    let target = &subject.target;
     let protocol = knowledge.protocol(target);
     let folder = request.work_dir.join("inspect");
     let dot = folder.join(format!("{target}.dot"));
     fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
     fs::write(&dot, protocol.to_dot()).map_err(EngineError::io("write", &dot))?;
-    Ok(format!("{}  Graph: {}\n", describe(index, knowledge, &protocol, target, confirmed), dot.display()))
+    let text = describe(subject.index, knowledge, &protocol, target, confirmed);
+    Ok(format!("{text}  Graph: {}\n{}", dot.display(), sample_files(&subject.sample_files)))
+}
+
+fn sample_files(files: &[SampleFile]) -> String {
+    let mut text = if files.is_empty() { String::new() } else { "\nSample files\n".to_owned() };
+    for file in files.iter().take(MAX_LISTED) {
+        text += &format!("  {}, {} bytes\n", file.name, file.content.len());
+    }
+    if files.len() > MAX_LISTED {
+        text += &format!("  and {} more\n", files.len() - MAX_LISTED);
+    }
+    text
 }
 
 fn describe(

@@ -74,8 +74,9 @@ pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result
     let mut worker = worker::Worker::new(module.request, cancel, 1);
     for target in &selection.targets {
         worker.warm_up()?;
-        let blocks = class_search::working_blocks(&module, &mut worker, &target.class)?;
-        let text = inspect::report(request, &module.index, &module.knowledge, &target.class, &blocks)?;
+        let mut subject = mockless_search::Subject::new(&module.index, &target.class);
+        let blocks = class_search::working_blocks(&module, &mut worker, &mut subject)?;
+        let text = inspect::report(request, &module.knowledge, &subject, &blocks)?;
         text.lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
     }
     Ok(())

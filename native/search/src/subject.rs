@@ -33,7 +33,7 @@ pub struct Subject<'a> {
     /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
     pub file_names: FxHashSet<Literal>,
     /// The files that its tests read, and others of their kinds.
-    pub(crate) sample_files: Vec<SampleFile>,
+    pub sample_files: Vec<SampleFile>,
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.

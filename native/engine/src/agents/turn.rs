@@ -134,7 +134,8 @@ fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
     if !lab.module.uses("usages") || lab.settings.usages == 0 {
         return Ok(Vec::new());
     }
-    let blocks = class_search::working_blocks(lab.module, &mut lab.workers.borrow(), class)?;
+    let mut subject = mockless_search::Subject::new(&lab.module.index, class);
+    let blocks = class_search::working_blocks(lab.module, &mut lab.workers.borrow(), &mut subject)?;
     let mined = blocks.iter().filter(|block| {
         !matches!(block.kind, BlockKind::Fake | BlockKind::Sample | BlockKind::TempFile { .. } | BlockKind::FileContent)
             && !application::reflects(block)

@@ -1,6 +1,11 @@
 //! What the search takes from a project's own tests. These use values that no search would guess.
 
 use std::fs;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+
+use mockless_engine::events::Event;
+use mockless_engine::request::Goal;
 
 use crate::generated::{Generated, junit_jars};
 use crate::support::Project;
@@ -34,7 +39,7 @@ fn a_file_that_the_tests_read_is_used_whole_cut_off_and_patched_and_so_are_other
     content[8..16].copy_from_slice(b"k9#uQ+z4");
     let seal = content[8..16].iter().fold(0i32, |seal, byte| seal.wrapping_mul(8191).wrapping_add((*byte).into()));
     let parcel = PARCEL.replace("SEAL", &format!("\"{:x}\"", seal.wrapping_mul(seal)));
-    let project = learning_from(("Parcel.java", &parcel), ("ParcelTest.java", PARCEL_TEST));
+    let mut project = learning_from(("Parcel.java", &parcel), ("ParcelTest.java", PARCEL_TEST));
     let samples = project.request.project.test_resource_dirs[0].join("samples");
     fs::create_dir(&samples).unwrap();
     fs::write(samples.join("first one.parcel"), &content).unwrap();
@@ -50,6 +55,18 @@ fn a_file_that_the_tests_read_is_used_whole_cut_off_and_patched_and_so_are_other
         assert!(source.contains(expected), "{expected} is not in\n{source}");
     }
     assert!(source.contains("samples/second.parcel") && !source.contains("k9#u"), "{source}");
+
+    project.request.goal = Goal::Inspect;
+    let lines = Mutex::new(Vec::new());
+    let note = |event| {
+        if let Event::Info { message } = event {
+            lines.lock().unwrap().push(message);
+        }
+    };
+    mockless_engine::run(&project.request, &note, &AtomicBool::new(false)).unwrap();
+    let text = lines.into_inner().unwrap().join("\n");
+    let files = "Sample files\n  samples/first one.parcel, 3000 bytes\n  samples/second.parcel, 3000 bytes";
+    assert!(text.ends_with(files), "{text}");
 }
 
 #[test]
