@@ -32,14 +32,20 @@ pub(crate) fn report(
 }
 
 fn sample_files(files: &[SampleFile]) -> String {
-    let mut text = if files.is_empty() { String::new() } else { "\nSample files\n".to_owned() };
-    for file in files.iter().take(MAX_LISTED) {
-        text += &format!("  {}, {} bytes\n", file.name, file.content.len());
+    if files.is_empty() {
+        return String::new();
     }
-    if files.len() > MAX_LISTED {
-        text += &format!("  and {} more\n", files.len() - MAX_LISTED);
+    let items = files.iter().map(|file| format!("{}, {} bytes", file.name, file.content.len())).collect();
+    let lines: String = shortened(items).iter().map(|line| format!("  {line}\n")).collect();
+    format!("\nSample files\n{lines}")
+}
+
+fn shortened(mut items: Vec<String>) -> Vec<String> {
+    if items.len() > MAX_LISTED {
+        let rest = items.split_off(MAX_LISTED);
+        items.push(format!("and {} more", rest.len()));
     }
-    text
+    items
 }
 
 fn describe(
@@ -83,10 +89,7 @@ impl Page<'_> {
                 "None found: no accessible constructor, factory, constant or implementation, and no usage that ran.",
             );
         }
-        signatures.iter().take(MAX_LISTED).for_each(|signature| self.line(1, signature));
-        if signatures.len() > MAX_LISTED {
-            self.line(1, &format!("and {} more", signatures.len() - MAX_LISTED));
-        }
+        shortened(signatures).iter().for_each(|signature| self.line(1, signature));
         blocks.iter().for_each(|block| self.block(block));
     }
 

@@ -79,6 +79,13 @@ pub enum LambdaBody {
     FirstParameter,
 }
 
+impl OpKind {
+    /// Whether it calls `Arrays.copyOf`.
+    pub fn is_copy_of(&self) -> bool {
+        matches!(self, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays") && &*member.name == "copyOf")
+    }
+}
+
 impl Op {
     pub fn member(&self) -> Option<&Member> {
         match &self.kind {

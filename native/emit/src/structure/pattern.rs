@@ -150,10 +150,7 @@ pub fn is_damage(program: &Program, at: usize) -> bool {
     };
     match &statement.op.kind {
         OpKind::Block(block) => block.kind == BlockKind::Overwrite,
-        OpKind::CallStatic(member) if member.owner.as_str() == "java/util/Arrays" && &*member.name == "copyOf" => {
-            statement.args[0].var().is_some_and(is_file)
-        }
-        _ => false,
+        other => other.is_copy_of() && statement.args[0].var().is_some_and(is_file),
     }
 }
 

@@ -265,10 +265,6 @@ impl<'a> Catalog<'a> {
     }
 }
 
-pub(crate) fn is_copy_of(op: &OpKind) -> bool {
-    matches!(op, OpKind::CallStatic(member) if member.owner.is(ARRAYS) && &*member.name == "copyOf")
-}
-
 fn shape(ty: &Type) -> Option<Shape> {
     match ty {
         Type::Array(element) if **element == Type::Primitive(Primitive::Byte) => Some(Shape::Bytes),

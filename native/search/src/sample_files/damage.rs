@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use mockless_model::{Arg, BlockKind, Literal, OpKind, Program};
 
 use super::{bytes, is_block};
-use crate::catalog::{Catalog, OpId, is_copy_of};
+use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, LONGEST_PROGRAM};
 use crate::executor::Operands;
 use crate::{edit, values};
@@ -199,7 +199,7 @@ pub(crate) fn has_wild_cut(program: &Program) -> bool {
 }
 
 fn is_edit(op: &OpKind) -> bool {
-    is_block(op, &BlockKind::Overwrite) || is_copy_of(op)
+    is_block(op, &BlockKind::Overwrite) || op.is_copy_of()
 }
 
 /// Where `after` departs from `before`, and its bytes from there on, less what the two end with alike.

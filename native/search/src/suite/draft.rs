@@ -5,7 +5,7 @@ use mockless_model::{BlockKind, ClassName, Expected, Literal, OpKind, Program, S
 
 use super::Finisher;
 use super::observe::is_hash;
-use crate::catalog::{Catalog, OpId, is_copy_of};
+use crate::catalog::{Catalog, OpId};
 use crate::edit;
 use crate::executor::{Detail, Ending, How, Infection, Observed, Realm, Run, Stopped, Value};
 use crate::explore::MANY_STEPS;
@@ -103,7 +103,7 @@ impl Catalog<'_> {
             source.is_none_or(|source| !matches!(runs[0][source], Value::ArrayLength(_)))
         };
         // The start of an array is worth asserting only if the whole is too long for that.
-        if is_copy_of(&op.kind) && has_short_source() {
+        if op.kind.is_copy_of() && has_short_source() {
             return None;
         }
         let [value, again] = runs.map(|values| &values[position]);
