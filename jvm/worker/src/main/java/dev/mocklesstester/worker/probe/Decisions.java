@@ -14,21 +14,21 @@ public final class Decisions {
 
     /** Slots: equal, different. */
     public static void equal(int left, int right, int site) {
-        Operands.integers(site, left, right);
         gap = left == right ? 1 : Math.abs((long) left - right);
-        either(left == right, site);
+        if (site < 0 || !Distances.tookAgain(site, left == right, gap)) {
+            Operands.integers(site, left, right);
+            either(left == right, site);
+        }
     }
 
     /** Slots: less, not less, on the boundary. */
     public static void less(int left, int right, int site) {
-        Operands.integers(site, left, right);
-        ordered(left < right, Math.abs((long) left - right), site);
+        ordered(left, right, left < right, site);
     }
 
     /** Slots: greater, not greater, on the boundary. */
     public static void greater(int left, int right, int site) {
-        Operands.integers(site, left, right);
-        ordered(left > right, Math.abs((long) left - right), site);
+        ordered(left, right, left > right, site);
     }
 
     /** Slots: same, different. */
@@ -95,6 +95,20 @@ public final class Decisions {
         } else {
             Distances.took(first ? site : site + 1);
             Distances.missed(first ? site + 1 : site, gap);
+        }
+    }
+
+    private static void ordered(int left, int right, boolean strictly, int site) {
+        float apart = Math.abs((long) left - right);
+        gap = strictly ? apart : apart + 1;
+        if (site < 0) {
+            Operands.integers(site, left, right);
+            Novelty.see(strictly ? site : site + 1);
+        } else if (Distances.tookAgain(site, strictly, gap)) {
+            Distances.missedAgain(site + 2, apart);
+        } else {
+            Operands.integers(site, left, right);
+            ordered(strictly, apart, site);
         }
     }
 

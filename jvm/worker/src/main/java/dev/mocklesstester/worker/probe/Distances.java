@@ -10,6 +10,9 @@ import java.util.Arrays;
 public final class Distances {
     private static final float FAR = Float.POSITIVE_INFINITY;
 
+    /** Past the last count that is a novelty. */
+    private static final int OFTEN = 128;
+
     private static float[] nearest = new float[0];
     private static float[] bars = new float[0];
     private static int[] hits = new int[0];
@@ -65,6 +68,27 @@ public final class Distances {
         hits[slot]++;
         Novelty.see(previous * 0x9e3779b1 + slot);
         previous = slot + 1;
+    }
+
+    /**
+     * The short way for a loop: does nothing, and says so, until this program has often taken this side of the decision.
+     * From then on distances stay exact, and neither operands nor pairs of branches are noted.
+     */
+    static boolean tookAgain(int site, boolean first, float gap) {
+        int slot = first ? site : site + 1;
+        if (hits[slot] < OFTEN) {
+            return false;
+        }
+        previous = slot + 1;
+        missedAgain(first ? site + 1 : site, gap);
+        return true;
+    }
+
+    /** For a slot that has a distance already. Small enough for the JVM to inline. */
+    static void missedAgain(int slot, float distance) {
+        if (distance < nearest[slot]) {
+            nearest[slot] = distance;
+        }
     }
 
     static void missed(int slot, float distance) {

@@ -40,6 +40,13 @@ class DecisionWeaverTest {
     }
 
     @Test
+    void distancesStayExactInALongLoop() throws Throwable {
+        // The loop's own test, then the limit with its boundary, then the equality.
+        assertEquals(List.of(0f, 0f, 0f, 4002f, 0f, 4001f, 1001f, 0f), distances("countUpTo", 1000));
+        assertEquals(List.of(0f, 0f, 0f, 1f, 0f, 0f, 0f, 0f), distances("countUpTo", 5001));
+    }
+
+    @Test
     void aSwitchHasASlotForEachLabelAndTheDefault() throws Throwable {
         assertEquals(List.of(2f, 488f, 0f), distances("select", 12));
         assertEquals(List.of(490f, 0f, 1f), distances("select", 500));
@@ -101,6 +108,14 @@ class DecisionWeaverTest {
 
         static int isSesame(String word) {
             return word.equals("sesame") ? 1 : 0;
+        }
+
+        static int countUpTo(int end) {
+            int sum = 0;
+            for (int i = 0; i < end; i++) {
+                sum += (i > 5000 ? 1 : 0) + (i == 2000 ? 1 : 0);
+            }
+            return sum;
         }
 
         static int select(int value) {
