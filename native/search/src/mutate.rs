@@ -141,7 +141,12 @@ impl Composer<'_> {
         if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
             return self.renew(program, place);
         }
-        let varied = self.dictionary.vary(&mut self.chance, literal);
+        let name = self.name_of(OpId::of(&program.statements[place.0].op), place.1);
+        let charset = values::charset_for(&mut self.chance, name.as_deref());
+        let varied = match charset.filter(|_| matches!(literal, Literal::String(_))) {
+            Some(charset) => Literal::string(charset),
+            None => self.dictionary.vary(&mut self.chance, literal),
+        };
         let new_length = values::length(&varied);
         edit::set_literal(program, place, varied);
         if let Some((old, new)) = length.zip(new_length).filter(|_| self.chance.odds(0.8)) {

@@ -133,6 +133,34 @@ fn a_lazy_initialisation_may_take_far_more_steps_than_a_program() {
     assert!(generated.source("Table").contains("sum 17999997000000"), "{}", generated.source("Table"));
 }
 
+#[test]
+fn a_factory_of_readers_gets_what_their_writers_wrote() {
+    // No comparison shows the header, and neither the factory nor the reader mentions the writer.
+    let writer = "package pack; import java.io.*; public class PackOutputStream {
+        private final OutputStream out;
+        public PackOutputStream(OutputStream out) { this.out = out; }
+        public void close() throws IOException { new DataOutputStream(out).writeLong(new java.util.Random(41).nextLong()); } }";
+    let reader = "package pack; import java.io.*; public class PackInputStream {
+        final boolean valid;
+        public PackInputStream(InputStream in) throws IOException {
+            byte[] header = java.nio.ByteBuffer.allocate(8).putLong(new java.util.Random(41).nextLong()).array();
+            valid = java.nio.ByteBuffer.wrap(header).equals(java.nio.ByteBuffer.wrap(in.readNBytes(8)));
+        } }";
+    let formats = r#"package pack; import java.io.*; public class Formats {
+        public static String of(InputStream in) throws IOException { return new PackInputStream(in).valid ? "pack" : "other"; } }"#;
+    let mut project = project(&[
+        ("pack/PackOutputStream.java", writer),
+        ("pack/PackInputStream.java", reader),
+        ("pack/Formats.java", formats),
+    ]);
+    project.request.options.classes = vec!["Formats".to_owned()];
+
+    let generated = Generated::from(&project);
+
+    let source = generated.source("Formats");
+    assert!(source.contains("new PackOutputStream(") && source.contains("assertEquals(\"pack\","), "{source}");
+}
+
 fn generate(classes: &[&str], workers: usize) -> Generated {
     let mut project = project(&SAMPLES);
     let options = &mut project.request.options;

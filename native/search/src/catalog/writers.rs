@@ -1,6 +1,8 @@
 //! The writers whose output the target may be meant to read.
 
-use mockless_model::{ClassName, OpKind, Type};
+use std::collections::BTreeSet;
+
+use mockless_model::{ClassName, OpKind, Origin, Type};
 
 use super::{Catalog, OpId, TypeId, is_offered};
 
@@ -30,11 +32,25 @@ pub(crate) struct Writer {
 
 impl Catalog<'_> {
     pub(super) fn find_writers(&mut self) {
-        let target = self.subject.target.as_str();
-        let names = COUNTERPARTS
-            .iter()
-            .filter_map(|(reader, writer)| Some(ClassName::new(&format!("{}{writer}", target.strip_suffix(reader)?))));
-        for name in names.collect::<Vec<_>>() {
+        let subject = self.subject;
+        self.add_counterparts(&subject.target);
+        if self.writers.is_empty() {
+            self.made_by_target().iter().for_each(|reader| self.add_counterparts(reader));
+        }
+    }
+
+    /// The project's classes that the target constructs. A factory or a facade hands its input on to them.
+    fn made_by_target(&self) -> BTreeSet<ClassName> {
+        let code = self.index.code(&self.subject.target);
+        let calls = code.iter().flat_map(|code| &code.methods).flat_map(|method| &method.calls);
+        let is_ours = |name: &ClassName| self.index.class(name).is_some_and(|class| class.origin == Origin::Project);
+        calls.filter(|call| &*call.name == "<init>").map(|call| call.owner.clone()).filter(is_ours).collect()
+    }
+
+    fn add_counterparts(&mut self, reader: &ClassName) {
+        for (reads, writes) in COUNTERPARTS {
+            let Some(stem) = reader.as_str().strip_suffix(reads) else { continue };
+            let name = ClassName::new(&format!("{stem}{writes}"));
             if is_offered(self.index, &name) && self.index.is_accessible(&name, self.package) {
                 let writer = self.type_id(&Type::Class(name, Vec::new()));
                 for (sink, content) in SINKS {

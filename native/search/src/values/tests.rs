@@ -28,6 +28,17 @@ fn making_a_value_plainer_keeps_its_type_and_never_comes_back_to_it() {
 }
 
 #[test]
+fn a_parameter_for_a_charset_mostly_gets_one_that_exists() {
+    let existing = ["UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"].map(Literal::string);
+    let count = |name| {
+        let invent = |seed| Dictionary::default().invent(&mut Chance::new(seed), Shape::String, Some(name));
+        (0..1_000).filter(|&seed| existing.contains(&invent(seed))).count()
+    };
+    assert!((800..950).contains(&count("fileEncoding")));
+    assert!(count("title") < 50);
+}
+
+#[test]
 fn plain_values_are_left_alone() {
     for literal in [Literal::Int(1), Literal::Double(0.5), Literal::Char(97), Literal::string("abc"), Literal::Null] {
         assert_eq!(plainer(&literal, None), []);

@@ -43,6 +43,8 @@ const FORMATS: [&str; 30] = [
     "line one\nline two",
 ];
 
+const CHARSETS: [&str; 5] = ["UTF-8", "UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"];
+
 /// What the end of a parameter's name says about its value.
 const BY_NAME: [(&str, &str); 36] = [
     ("mail", "ada@example.com"),
@@ -91,7 +93,15 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
     endings.find_map(|ending| BY_NAME.iter().find(|(known, _)| *known == ending)).map(|(_, value)| *value)
 }
 
+/// Mostly a charset that exists, if the name asks for one: the JDK searches the whole classpath for any other.
+pub(crate) fn charset_for(chance: &mut Chance, name: Option<&str>) -> Option<&'static str> {
+    (name.and_then(by_name) == Some(CHARSETS[0]) && chance.odds(0.85)).then(|| chance.of(CHARSETS))
+}
+
 pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<&str>) -> Vec<u16> {
+    if let Some(charset) = charset_for(chance, name) {
+        return utf16(charset);
+    }
     match chance.below(100) {
         0..5 => Vec::new(),
         5..15 => utf16(name.and_then(by_name).unwrap_or_else(|| chance.of(WORDS))),
