@@ -1,4 +1,7 @@
-//! Values that people chose for a class: in its tests, and in the examples of its Javadoc.
+//! Values that people chose for a class: in its tests, in the examples of its Javadoc, and as magic numbers.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use mockless_model::{ClassName, Literal, Origin};
 use rustc_hash::FxHashSet;
@@ -11,6 +14,8 @@ use crate::{javadoc, slice, test_code};
 const MAX_SEEDS: usize = 600;
 const MAX_FILES: usize = 30;
 const MAX_TEXT_UNITS: usize = 4000;
+/// A longer array is a lookup table.
+const MAGIC_BYTES: RangeInclusive<usize> = 2..=12;
 
 pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
     let is_test = |class: &ClassName| library.index.class(class).is_some_and(|info| info.origin == Origin::Test);
@@ -40,9 +45,30 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
         _ => seen.insert(value.clone()),
     };
     let mut seeds: Vec<_> = inputs.into_iter().filter(&mut is_useful).take(MAX_SEEDS * 3 / 4).collect();
-    seeds.extend(examples.into_iter().chain(expectations).filter(is_useful));
+    seeds.extend(examples.into_iter().chain(magic_numbers(library, target)).chain(expectations).filter(is_useful));
     seeds.truncate(MAX_SEEDS);
     seeds
+}
+
+/// The short arrays of bytes among the constants of the target and of the classes that it calls. Bytecode has them only
+/// as one store for each element.
+fn magic_numbers(library: &Library, target: &ClassName) -> Vec<Literal> {
+    let code = library.index.code(target);
+    let used = code.iter().flat_map(|code| &code.methods).flat_map(|method| method.calls.iter().chain(&method.reads));
+    let classes: BTreeSet<&ClassName> = used.map(|member| &member.owner).chain([target]).collect();
+    let has_some = |class: &&ClassName| {
+        library.index.class(class).is_some_and(|info| {
+            info.origin != Origin::Jdk
+                && info.fields.iter().any(|it| it.flags.is_static() && it.ty.descriptor() == "[B")
+        })
+    };
+    let mut found = Vec::new();
+    for class in classes.into_iter().filter(has_some).filter_map(|class| library.class(class)).take(MAX_FILES) {
+        let fields = class.node.members().filter(|member| member.is(Kind::FieldDecl));
+        found.extend(fields.flat_map(Node::subtree).filter_map(|node| bytes(class.unit, node)));
+    }
+    found.retain(|value| matches!(value, Literal::Bytes(bytes) if MAGIC_BYTES.contains(&bytes.len())));
+    found
 }
 
 /// The outermost literals, so that a concatenation or an array of bytes counts as one value.

@@ -26,6 +26,19 @@ fn seeds_come_from_tests_and_javadoc_examples() {
 }
 
 #[test]
+fn the_magic_numbers_of_a_class_that_the_target_calls_are_seeds_and_its_tables_are_not() {
+    let target = "class A { boolean accepts(byte[] head) { return Format.matches(head); } }";
+    let format =
+        "class Format { static final byte[] MAGIC = {'7', (byte) 0xBC}, TABLE = {0,1,2,3,4,5,6,7,8,9,10,11,12};
+        static boolean matches(byte[] head) { return java.util.Arrays.equals(head, MAGIC); } }";
+    let unrelated = "class Other { static final byte[] MAGIC = {1, 2}; }";
+
+    let seeds = knowledge(&compile(&[target, format, unrelated], &[])).seeds(&class("A"));
+
+    assert_eq!(seeds, [Literal::Bytes([b'7', 0xbc].into())]);
+}
+
+#[test]
 fn documented_exceptions_are_inherited_through_a_sources_jar() {
     let library = Fixture::compile(&["package lib; import java.io.IOException; public interface Sink<T> {
         /** @throws IOException if full */ void put(T value) throws IOException; }"]);
