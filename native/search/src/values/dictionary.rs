@@ -77,6 +77,9 @@ impl Dictionary {
                 dictionary.inputs.add(true, units.into());
             }
         }
+        for sample in super::texts::formats_for(subject.target.as_str()) {
+            dictionary.inputs.add(true, super::utf16(sample).into());
+        }
         for units in subject.resources.iter().filter_map(super::units) {
             dictionary.inputs.add(true, units.into());
         }

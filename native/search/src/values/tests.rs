@@ -202,3 +202,12 @@ fn any_text(chance: &mut Chance) -> Text {
     let length = chance.of([0, 1, 1, 2, 3, 20]);
     (0..length).map(|_| chance.of([0, 0x20, 0x28, 0x31, 0x41, 0x61, 0xe9, 0x20ac, 0xd800])).collect::<Vec<u16>>().into()
 }
+
+#[test]
+fn a_class_gets_samples_of_the_format_that_it_or_its_package_is_named_for() {
+    let starts = |class| super::texts::formats_for(class).map(|sample| &sample[..2]).collect::<Vec<_>>();
+
+    assert_eq!(starts("acme/XMLImporter"), ["<a", "<a", "<a", "<?"]);
+    assert_eq!(starts("acme/csv/Rows"), ["a,", "a,"]);
+    assert_eq!(starts("acme/Ledger"), [""; 0]);
+}

@@ -43,14 +43,20 @@ const FORMATS: [&str; 30] = [
     "line one\nline two",
 ];
 
+/// How the samples of a format start, by the word that stands for it in the name of a class or a package.
+const OPENINGS: [(&str, &[&str]); 4] =
+    [("xml", &["<a", "<?xml"]), ("html", &["<html"]), ("json", &["{", "["]), ("csv", &["a,"])];
+
 const CHARSETS: [&str; 5] = ["UTF-8", "UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"];
 
 /// What the end of a parameter's name says about its value.
-const BY_NAME: [(&str, &str); 36] = [
+const BY_NAME: [(&str, &str); 38] = [
     ("mail", "ada@example.com"),
     ("mailaddress", "ada@example.com"),
     ("url", "https://example.com/a"),
     ("uri", "https://example.com/a"),
+    ("href", "https://example.com/a"),
+    ("link", "https://example.com/a"),
     ("charset", "UTF-8"),
     ("charsetname", "UTF-8"),
     ("encoding", "UTF-8"),
@@ -86,11 +92,18 @@ const BY_NAME: [(&str, &str); 36] = [
 ];
 
 /// The last words of the name must be one of the table's, so `update` is no date. `urlString` is a URL.
-pub(super) fn by_name(name: &str) -> Option<&'static str> {
+pub(crate) fn by_name(name: &str) -> Option<&'static str> {
     let name = ["String", "Str", "Text"].iter().find_map(|kind| name.strip_suffix(kind)).unwrap_or(name);
     let starts = name.char_indices().filter(|(at, next)| *at == 0 || next.is_uppercase()).map(|(at, _)| at);
     let mut endings = starts.map(|at| name[at..].to_lowercase().replace("email", "mail"));
     endings.find_map(|ending| BY_NAME.iter().find(|(known, _)| *known == ending)).map(|(_, value)| *value)
+}
+
+/// The samples of the formats that a class is named for.
+pub(super) fn formats_for(class: &str) -> impl Iterator<Item = &'static str> {
+    let class = class.to_lowercase();
+    let named = OPENINGS.into_iter().filter(move |(word, _)| class.contains(word));
+    named.flat_map(|(_, starts)| FORMATS.into_iter().filter(move |text| starts.iter().any(|it| text.starts_with(it))))
 }
 
 /// Mostly a charset that exists, if the name asks for one: the JDK searches the whole classpath for any other.
@@ -174,7 +187,7 @@ pub(super) fn character(dictionary: &Dictionary, chance: &mut Chance) -> u16 {
         66..74 => chance.between(0x30, 0x39) as u16,
         74..88 => chance.between(0x20, 0x7e) as u16,
         88..95 => chance.of([0x20, 0x20, 0x0a, 0x0d, 0x09, 0]),
-        _ => chance.of([0xe9, 0xdf, 0x3a9, 0x20ac, 0x4e2d, 0xd83d, 0xde00, 0xffff, 0x7f, 1]),
+        _ => chance.of([0xe9, 0xdf, 0x3a9, 0x663, 0x20ac, 0x4e2d, 0xd83d, 0xde00, 0xffff, 0x7f, 1]),
     }
 }
 
