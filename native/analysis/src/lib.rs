@@ -25,7 +25,7 @@ pub use branches::Branches;
 use graph::{MethodPaths, Unit};
 use library::Library;
 pub use library::{SourceJar, decode};
-pub use protocol::{Failure, INIT, Protocol, Violation};
+pub use protocol::{Failure, Fork, INIT, Key, Protocol, Violation};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

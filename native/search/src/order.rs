@@ -1,6 +1,6 @@
 //! Lets each class's typestate guide the order of calls, and tells it what the runs show.
 
-use mockless_analysis::{Failure, Protocol};
+use mockless_analysis::{Failure, Fork, Protocol};
 use mockless_model::{ClassName, Origin, Program};
 use rustc_hash::FxHashMap;
 
@@ -89,10 +89,18 @@ impl Composer<'_> {
         }
     }
 
+    /// The target's conditions that depend on earlier calls.
+    pub fn forks(&mut self) -> Vec<Fork> {
+        self.protocol_of(&self.catalog.subject.target).map_or_else(Vec::new, |protocol| protocol.forks().to_vec())
+    }
+
     fn protocol(&mut self, program: &Program, var: usize) -> Option<&mut Protocol> {
+        self.protocol_of(program.type_of(var).class_name()?)
+    }
+
+    fn protocol_of(&mut self, class: &ClassName) -> Option<&mut Protocol> {
         let subject = self.catalog.subject;
-        let (infer, class) = (subject.protocols?, program.type_of(var).class_name()?);
-        let known = &mut self.orders.0;
+        let (infer, known) = (subject.protocols?, &mut self.orders.0);
         if !known.contains_key(class) {
             let has_room = *class == subject.target || known.len() < MOST_PROTOCOLS;
             if !has_room || subject.index.class(class)?.origin != Origin::Project {

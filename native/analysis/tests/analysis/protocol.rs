@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use mockless_analysis::{Failure, Protocol, Violation};
+use mockless_analysis::{Failure, Key, Protocol, Violation};
+use mockless_model::Literal;
 
 use crate::project::{class, compile, knowledge};
 
@@ -154,4 +155,43 @@ fn calls_on_a_supertype_add_to_the_counts_but_lift_no_guard() {
 
     assert_eq!(protocol.seen_after(Some("write")), [("flush".into(), 1)]);
     assert!(protocol.is_blocked(Some("close"), "write") && protocol.seen_after(Some("close")).is_empty());
+}
+
+#[test]
+fn a_condition_on_a_field_names_the_methods_that_change_it_through_variables_and_helpers_too() {
+    let source = "class W { boolean raw; int depth; final int limit = hashCode(); static int shared;
+        void raw(boolean on) { raw = on; }
+        void reset() { depth = 0; depth = 1; raw = false; }
+        private boolean isDeep() { int now = depth; return now > 3; }
+        int direct() { return raw ? 1 : 0; }
+        int indirect() { boolean deep = isDeep(); return deep ? 1 : 0; }
+        int settled(int size) { return size > limit ? 1 : 0; }
+        int stateless(int size) { return size > shared ? 1 : 0; } }";
+
+    let protocol = protocol(&[source], &[]);
+
+    let first = *protocol.forks()[0].lines.start();
+    let forks = protocol.forks().iter();
+    let forks: Vec<_> =
+        forks.map(|it| (it.lines.start() - first, Vec::from_iter(it.fields.clone()), it.changers.clone())).collect();
+    let expected = [
+        (0, names(&["raw"]), names(&["raw", "reset"])),
+        (1, names(&["depth"]), names(&["reset"])),
+        (2, names(&["limit"]), names(&[])),
+    ];
+    assert_eq!(forks, expected);
+}
+
+#[test]
+fn a_constant_that_a_condition_asks_an_object_about_is_a_key() {
+    let source = r#"class W { enum Mode { STRICT } static final String ACCEPT = "Accept";
+        int flag(java.util.Set<Mode> modes) { return modes.contains(Mode.STRICT) ? 1 : 0; }
+        int header(java.util.Map<String, String> headers) { String type = headers.get(ACCEPT); return type == null ? 0 : 1; }
+        int text(String name) { return name.startsWith("x") || Boolean.getBoolean("y") ? 1 : 0; } }"#;
+
+    let protocol = protocol(&[source], &[]);
+
+    let keys: Vec<_> = protocol.forks().iter().map(|fork| &fork.keys[..]).collect();
+    let [[Key::Enum(constant)], [Key::Text(text)]] = keys[..] else { panic!("{keys:?}") };
+    assert_eq!((&*constant.name, text), ("STRICT", &Literal::string("Accept")));
 }

@@ -1,4 +1,4 @@
-//! What the search takes from a project's own tests. These use values that no search would guess.
+//! What the search takes from a project's own sources. These use values that no search would guess.
 
 use std::fs;
 use std::sync::Mutex;
@@ -114,6 +114,68 @@ fn bytes_that_a_test_puts_into_an_object_are_searched_and_a_long_work_area_is_ch
     let source = generated.source("Sorter");
     assert!(source.contains("{4711, 0,") && source.contains("Arrays.copyOf(area.ranks, 12)"), "{source}");
     assert!(source.contains("Ranks") && !source.contains("CopyOf"), "{source}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_flag_deep_in_a_sample_file_is_found_by_where_the_reading_stops() {
+    let mut content = vec![7u8; 60_000];
+    content[..8].copy_from_slice(b"k9#uQ+z4");
+    content[41_234] = 0;
+    let log = format!(
+        r#"import java.io.*;
+        public final class Log {{
+            private Log() {{}}
+            public static String status(InputStream in) throws IOException {{
+                int seal = new String(in.readNBytes(8), "ISO-8859-1").hashCode();
+                if (!Integer.toHexString(seal * seal).equals("{:x}")) return "foreign";
+                if (in.skip(41_226) < 41_226) return "cut off";
+                return java.util.BitSet.valueOf(in.readNBytes(1)).isEmpty() ? "closed" : "continued";
+            }} }}"#,
+        b"k9#uQ+z4".iter().fold(0i32, |hash, byte| hash.wrapping_mul(31).wrapping_add((*byte).into())).wrapping_pow(2)
+    );
+    let test = r#"class LogTest {
+        @org.junit.jupiter.api.Test void reads() throws Exception { Log.status(getClass().getResourceAsStream("/day.log")); } }"#;
+    let project = learning_from(("Log.java", &log), ("LogTest.java", test));
+    fs::write(project.request.project.test_resource_dirs[0].join("day.log"), &content).unwrap();
+
+    let generated = Generated::from(&project);
+
+    let source = generated.source("Log");
+    assert!(source.contains("\"continued\"") && source.contains("41234"), "{source}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_call_order_supplies_the_settings_that_a_branch_asks_for() {
+    let options: Vec<_> = (0..200).map(|number| format!("O{number}")).collect();
+    let setters: String =
+        (0..60).map(|at| format!("private int f{at}; public void f{at}() {{ f{at} = 1; }}\n")).collect();
+    let printer = format!(
+        r#"public class Printer {{
+            public enum Option {{ {} }}
+            private final java.util.Set<Option> options = java.util.EnumSet.noneOf(Option.class);
+            {setters}
+            public void enable(Option option) {{ options.add(option); }}
+            public String print() {{
+                if (!options.contains(Option.O17)) return "plain";
+                if (!options.contains(Option.O101)) return "bold";
+                if (!options.contains(Option.O188)) return "framed";
+                return f41 == 0 ? "gilded" : "illuminated";
+            }} }}"#,
+        options.join(", ")
+    );
+    let generated = |without: &[&str]| {
+        let mut project = crate::generated::project(&[("Printer.java", &printer)]);
+        project.request.options.executions_per_class = Some(6_000);
+        project.request.options.without = without.iter().map(|part| (*part).to_owned()).collect();
+        Generated::from(&project).source("Printer").to_owned()
+    };
+
+    let (with, without) = (generated(&[]), generated(&["protocols"]));
+
+    assert!(with.contains("\"illuminated\""), "{with}");
+    assert!(!without.contains("\"illuminated\""), "{without}");
 }
 
 fn learning_from((path, source): (&str, &str), (test_path, test): (&str, &str)) -> Project {

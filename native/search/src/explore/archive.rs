@@ -45,6 +45,10 @@ pub(crate) struct Goal {
     pub effort: f32,
     /// How many of the kinds of damage that are tried in turn a sample file has had for it since then.
     pub turn: usize,
+    /// Programs that damage the file where the decision reads it, and the steps that their parent took.
+    pub located: (Vec<Program>, u32),
+    /// How often the search has turned to it.
+    pub visits: u32,
 }
 
 pub(crate) struct Archive {

@@ -11,6 +11,8 @@ use crate::values;
 pub(super) const CHILDREN: usize = 8;
 /// The further children of a program with a sample file, in which a compared byte is replaced.
 const ANSWERS: usize = 2;
+/// By then the decision may have another parent, with another file.
+const VISITS_TO_LOCATE: u32 = 40;
 
 impl Explorer<'_, '_> {
     /// `site` is the decision that should go another way.
@@ -59,11 +61,21 @@ impl Explorer<'_, '_> {
         Ok(())
     }
 
-    /// A test of a flag does not show where the flag comes from. So the likely places are tried in turn: a sample
-    /// file's header, and the constructor. The turn is the slot's, since a shorter parent may take over at any time.
-    pub(super) fn children_in_turn(&mut self, slot: usize, batch: &mut Vec<Program>) {
-        let Some(parent) = self.archive.slots[slot].best.clone() else { return };
-        for _ in 0..CHILDREN {
+    /// A test of a flag does not show where the flag comes from. So the likely places are tried in turn: what was
+    /// last read of a sample file, its header, and the constructor. The turn is the slot's, since a shorter parent may
+    /// take over at any time.
+    pub(super) fn children_in_turn(&mut self, slot: usize, batch: &mut Vec<Program>) -> Result<(), Stopped> {
+        let Some(parent) = self.archive.slots[slot].best.clone() else { return Ok(()) };
+        let goal = &mut self.archive.slots[slot];
+        goal.visits += 1;
+        if goal.visits % VISITS_TO_LOCATE == 2 && !self.layout.slots[slot].is_boundary {
+            self.archive.slots[slot].located = (self.damage_where_decided(slot, &parent)?, parent.steps);
+        }
+        let (located, steps) = &mut self.archive.slots[slot].located;
+        let (located, steps) = (located.split_off(located.len().saturating_sub(CHILDREN)), *steps);
+        let room = CHILDREN - located.len();
+        located.into_iter().for_each(|child| self.enlist(child, steps, batch));
+        for _ in 0..room {
             let Some(child) = self.composer.damage_in_turn(&parent.program, &mut self.archive.slots[slot].turn) else {
                 break;
             };
@@ -76,6 +88,7 @@ impl Explorer<'_, '_> {
                 self.enlist(child, parent.steps, batch);
             }
         }
+        Ok(())
     }
 
     pub(super) fn enlist(&mut self, child: Program, parent_steps: u32, batch: &mut Vec<Program>) {

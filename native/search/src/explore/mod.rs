@@ -6,6 +6,8 @@ mod changes;
 mod children;
 mod files;
 mod lessons;
+mod locate;
+mod states;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -62,6 +64,7 @@ pub(crate) struct Explorer<'a, 'b> {
     promising: Vec<Rc<Entry>>,
     sweeps: files::Sweeps,
     changes: changes::Changes,
+    forks: states::Forks,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +84,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let archive = Archive::new(layout);
         Explorer {
             changes: changes::Changes::new(composer.catalog.subject, layout, wanted),
+            forks: states::Forks::new(composer, layout),
             composer,
             meter,
             layout,
@@ -250,7 +254,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
         match parent.filter(|_| self.composer.chance.odds(0.85)) {
             Some(parent) => {
                 if let Open::Slot(slot) = open {
-                    self.children_in_turn(slot, batch);
+                    self.children_in_turn(slot, batch)?;
+                    self.children_by_state(slot, batch);
                 }
                 self.children(&parent, site, aim, batch)
             }

@@ -19,6 +19,7 @@ const HEADER: usize = 32;
 const BLOCK: usize = 512;
 const TRAILER: usize = 32;
 const TURNS: usize = TRAILER + 8 * HEADER + BLOCK - HEADER;
+const NEAR: usize = 16;
 const TRIES: usize = 4;
 
 #[derive(Debug, PartialEq)]
@@ -37,6 +38,21 @@ impl Damage {
         };
         Some(Damage::Byte(offset, content.get(offset)? ^ (1 << bit)))
     }
+
+    /// For a decision that needs the file up to `end`, nearest first: each byte on either side becomes the end of the
+    /// file, zero, one, and what came before it, and has its highest bit flipped.
+    fn around(end: usize, content: &[u8]) -> Vec<Damage> {
+        let mut offsets: Vec<usize> = (end.saturating_sub(NEAR)..content.len().min(end + NEAR / 4)).collect();
+        offsets.sort_by_key(|offset| offset.abs_diff(end));
+        let at = |offset: usize| {
+            let mut bytes = vec![0, 1, content[offset] ^ 0x80, content[offset.saturating_sub(1)]];
+            bytes.sort_unstable();
+            bytes.dedup();
+            bytes.retain(|byte| *byte != content[offset]);
+            bytes.into_iter().map(move |byte| Damage::Byte(offset, byte)).chain([Damage::Cut(offset)])
+        };
+        offsets.into_iter().flat_map(at).collect()
+    }
 }
 
 impl<'a> Composer<'a> {
@@ -54,11 +70,21 @@ impl<'a> Composer<'a> {
     /// The program with the damage whose turn it is. Nothing once all has been tried.
     pub(crate) fn damage_in_turn(&mut self, program: &Program, turn: &mut usize) -> Option<Program> {
         let (var, content) = (*turn < TURNS).then(|| self.file_in(program))??;
-        let mut damaged = program.clone();
         let damage = (*turn..TURNS).find_map(|next| {
             *turn = next + 1;
             Damage::in_turn(next, &content)
         })?;
+        self.with_damage(program, var, damage)
+    }
+
+    /// The program with each kind of damage to the file in `var` around `end`, the nearest last.
+    pub(crate) fn damage_around(&mut self, program: &Program, var: usize, end: usize) -> Vec<Program> {
+        let all = self.catalog.content(program, var).map_or_else(Vec::new, |content| Damage::around(end, &content));
+        all.into_iter().rev().filter_map(|damage| self.with_damage(program, var, damage)).collect()
+    }
+
+    fn with_damage(&mut self, program: &Program, var: usize, damage: Damage) -> Option<Program> {
+        let mut damaged = program.clone();
         match damage {
             Damage::Cut(length) => self.cut(&mut damaged, var, length)?,
             Damage::Byte(offset, byte) => self.overwrite(&mut damaged, var, offset, &[byte])?,
@@ -91,7 +117,7 @@ impl<'a> Composer<'a> {
     }
 
     /// A variable that holds a sample file after its last edit, and its content.
-    fn file_in(&mut self, program: &Program) -> Option<(usize, Cow<'a, [u8]>)> {
+    pub(crate) fn file_in(&mut self, program: &Program) -> Option<(usize, Cow<'a, [u8]>)> {
         if self.catalog.subject.sample_files.is_empty() || program.len() >= LONGEST_PROGRAM {
             return None;
         }
@@ -100,7 +126,7 @@ impl<'a> Composer<'a> {
         self.chance.among(finished.filter_map(|var| Some((var, self.catalog.content(program, var)?))))
     }
 
-    fn cut(&mut self, program: &mut Program, var: usize, length: usize) -> Option<()> {
+    pub(crate) fn cut(&mut self, program: &mut Program, var: usize, length: usize) -> Option<()> {
         let op = self.catalog.copy_of(&bytes())?;
         self.edit(program, var, op, vec![Literal::Int(length as i32)]);
         Some(())
@@ -229,6 +255,21 @@ mod tests {
     fn the_turns_stay_within_a_short_file() {
         let count = |content: &[u8]| (0..TURNS).filter_map(|turn| Damage::in_turn(turn, content)).count();
         assert_eq!((count(&[]), count(&[7, 7])), (0, 2 + 16));
+    }
+
+    #[test]
+    fn damage_around_a_place_starts_there_and_stays_near_it_and_within_the_file() {
+        let offset = |damage: &Damage| match *damage {
+            Damage::Cut(offset) | Damage::Byte(offset, _) => offset,
+        };
+        let span = |end| {
+            let offsets: Vec<_> = Damage::around(end, &[1; 100]).iter().map(offset).collect();
+            (offsets[0], offsets.iter().min().copied(), offsets.iter().max().copied())
+        };
+
+        assert_eq!([0, 50, 100].map(span), [(0, Some(0), Some(3)), (50, Some(34), Some(53)), (99, Some(84), Some(99))]);
+        assert_eq!(Damage::around(50, &[1; 100])[..3], [Damage::Byte(50, 0), Damage::Byte(50, 0x81), Damage::Cut(50)]);
+        assert_eq!(Damage::around(0, &[]), []);
     }
 
     #[test]

@@ -1,0 +1,92 @@
+//! The conditions whose outcome depends on earlier calls. A guard is the kind of fork that ends in a `throw`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use mockless_model::{Literal, Member};
+
+use super::Method;
+use super::subjects::Subjects;
+use crate::library::Spot;
+use crate::syntax::{Kind, Role};
+
+/// How many local variables and helpers may lie between a condition and a field.
+const MAX_DEPTH: usize = 2;
+/// The nodes that are looked at for one condition.
+const MAX_NODES: usize = 400;
+const MAX_CHANGERS: usize = 8;
+
+/// A condition in a class's source that tests fields of the object, or asks an object about a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fork {
+    /// Where a line table may put its jumps.
+    pub lines: RangeInclusive<u32>,
+    pub fields: BTreeSet<Arc<str>>,
+    /// The methods that change one of them, plainest first. None does if they are settled when the object is made.
+    pub changers: Vec<Arc<str>>,
+    pub keys: Vec<Key>,
+}
+
+/// A constant that a condition hands to an object, as in `isEnabled(Feature.STRICT)` or `headers.get("Accept")`. The
+/// answer depends on whether an earlier call was given the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Key {
+    Text(Literal),
+    Enum(Member),
+}
+
+pub(super) fn find(subjects: &Subjects, methods: &BTreeMap<Arc<str>, Method>) -> Vec<Fork> {
+    let Some(class) = subjects.library.class(&subjects.class) else { return Vec::new() };
+    let mut plainest_first: Vec<_> = methods.iter().collect();
+    plainest_first.sort_by_key(|(_, method)| method.behaviour.size);
+    let conditions = class.node.subtree().filter(|node| node.role() == Role::Condition);
+    let forks = conditions.map(|condition| {
+        let code = code_behind(subjects, class.at(condition));
+        let fields: BTreeSet<_> = code.iter().filter_map(|&spot| subjects.field(spot)).collect();
+        let keys = code.into_iter().filter_map(key).collect();
+        let changes = |method: &Method| fields.iter().any(|field| method.behaviour.effects.contains_key(field));
+        let changers = plainest_first.iter().filter(|(_, method)| changes(method)).take(MAX_CHANGERS);
+        Fork { lines: condition.lines(), changers: changers.map(|(name, _)| (*name).clone()).collect(), fields, keys }
+    });
+    forks.filter(|fork| !fork.fields.is_empty() || !fork.keys.is_empty()).collect()
+}
+
+/// The nodes of an expression, of the first values of its variables, and of the helpers that it calls on `this`.
+fn code_behind<'k>(subjects: &Subjects<'k>, expression: Spot<'k>) -> Vec<Spot<'k>> {
+    let (mut found, mut pending) = (Vec::new(), vec![(expression, 0)]);
+    while let Some((code, depth)) = pending.pop() {
+        for node in code.node.subtree().take(MAX_NODES - found.len()) {
+            found.push(code.at(node));
+            let further = (depth < MAX_DEPTH).then(|| source_of(subjects, code.at(node))).flatten();
+            pending.extend(further.map(|source| (source, depth + 1)));
+        }
+    }
+    found
+}
+
+fn key(spot: Spot) -> Option<Key> {
+    let call =
+        spot.node.parent().filter(|parent| parent.is(Kind::Arguments))?.parent().filter(|it| it.is(Kind::Call))?;
+    let method = spot.unit.facts.method(call)?;
+    // A string does not remember what it is asked about, and nor does a static method.
+    if method.info().flags.is_static() || method.class.name.package() == "java/lang" {
+        return None;
+    }
+    let field = spot.unit.facts.field(spot.node);
+    if let Some(constant) = field.filter(|field| field.info().flags.is_enum()) {
+        return Some(Key::Enum(constant.member()));
+    }
+    let value = spot.node.literal().or_else(|| field?.info().constant.clone())?;
+    matches!(value, Literal::String(_)).then_some(Key::Text(value))
+}
+
+fn source_of<'k>(subjects: &Subjects<'k>, spot: Spot<'k>) -> Option<Spot<'k>> {
+    if spot.node.is(Kind::Call) {
+        let is_static = spot.unit.facts.method(spot.node)?.info().flags.is_static();
+        let helper = subjects.library.member(&subjects.callee(spot).filter(|_| !is_static)?)?;
+        return Some(helper.at(helper.node.child(Role::Body)?));
+    }
+    let name = spot.unit.tree.node(spot.unit.facts.local(spot.node)?);
+    Some(spot.at(name.parent().filter(|parent| parent.is(Kind::Declarator))?.child(Role::Value)?))
+}

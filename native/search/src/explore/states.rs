@@ -1,0 +1,155 @@
+//! A decision that tests a field is settled by the calls that came before. The typestate says which those may be.
+
+use mockless_analysis::{Fork, Key};
+use mockless_model::{Arg, Literal, OpKind, Program, Type};
+
+use super::Explorer;
+use crate::compose::{Composer, LONGEST_PROGRAM};
+use crate::executor::Layout;
+use crate::{edit, values};
+
+/// How many of each kind of child a decision gets in one turn.
+const CHILDREN: usize = 2;
+/// How many slots are looked at for one whose program has the object in the state that is wanted.
+const DRAWS: usize = 16;
+
+pub(super) struct Forks {
+    /// Each with the slots of the other forks that test one of its fields.
+    all: Vec<(Fork, Vec<usize>)>,
+    by_slot: Vec<Option<usize>>,
+}
+
+impl Forks {
+    pub fn new(composer: &mut Composer, layout: &Layout) -> Forks {
+        let all = composer.forks();
+        // Where one condition lies within another, the inner one comes later.
+        let fork_at = |line| all.iter().rposition(|fork| fork.lines.contains(&line));
+        let by_slot: Vec<_> = layout.slots.iter().map(|slot| fork_at(slot.place.line)).collect();
+        let with_kin = |(at, fork): (usize, &Fork)| {
+            let is_kin = |other: usize| other != at && !all[other].fields.is_disjoint(&fork.fields);
+            (fork.clone(), (0..by_slot.len()).filter(|&slot| by_slot[slot].is_some_and(is_kin)).collect())
+        };
+        Forks { all: all.iter().enumerate().map(with_kin).collect(), by_slot }
+    }
+
+    fn of(&self, slot: usize) -> Option<&(Fork, Vec<usize>)> {
+        self.by_slot[slot].map(|fork| &self.all[fork])
+    }
+}
+
+impl Explorer<'_, '_> {
+    /// Children of the program that is nearest to the slot, in which the object is in another state.
+    pub(super) fn children_by_state(&mut self, slot: usize, batch: &mut Vec<Program>) {
+        let Some(((fork, kin), parent)) = self.forks.of(slot).zip(self.archive.slots[slot].best.clone()) else {
+            return;
+        };
+        let (layout, archive, forks) = (self.layout, &self.archive, &self.forks);
+        let way = |slot: usize| slot - layout.slots[slot].site;
+        let unlikeness = |&other: &usize| match forks.of(other) {
+            Some((its, _)) if archive.distances[other] == 0.0 => {
+                f32::from(u8::from(its.fields != fork.fields) + u8::from(way(other) != way(slot)))
+            }
+            _ => f32::INFINITY,
+        };
+        let mut children = Vec::new();
+        for _ in 0..CHILDREN {
+            children.extend(self.composer.with_change_of_state(&parent.program, fork).map(|it| (it, parent.steps)));
+            if let Some(key) = self.composer.chance.pick(&fork.keys) {
+                children.extend(self.composer.with_key(&parent.program, key).map(|it| (it, parent.steps)));
+            }
+            let other = self.composer.chance.cheapest(kin, DRAWS, unlikeness);
+            if let Some(donor) = other.and_then(|&other| archive.slots[other].best.as_ref()) {
+                let child = self.composer.on_state_of(&donor.program, &parent.program);
+                children.extend(child.map(|it| (it, parent.steps.max(donor.steps))));
+            }
+        }
+        for (child, steps) in children.into_iter().filter(|(child, _)| child.len() <= LONGEST_PROGRAM) {
+            self.enlist(self.composer.tidy(child), steps, batch);
+        }
+    }
+}
+
+impl Composer<'_> {
+    /// The program with a call that changes what the fork tests, mostly just before its last call of the target.
+    fn with_change_of_state(&mut self, parent: &Program, fork: &Fork) -> Option<Program> {
+        let (last, receiver) = self.last_call(parent)?;
+        let pick = self.chance.below(fork.changers.len()).min(self.chance.below(fork.changers.len()));
+        let ops = self.catalog.calls_named(self.catalog.type_of(parent, receiver), fork.changers.get(pick)?);
+        let op = *self.chance.pick(&ops)?;
+        let position = if self.chance.odds(0.7) { last } else { receiver + 1 + self.chance.below(last - receiver) };
+        let mut child = parent.clone();
+        edit::insert(&mut child, position, |head| self.try_call(head, op, Some(receiver), 1))?;
+        Some(child)
+    }
+
+    /// The program with a call that hands the key to an object of its last call of the target.
+    fn with_key(&mut self, parent: &Program, key: &Key) -> Option<Program> {
+        let last = self.entries_of(parent).next()?;
+        let ty = match key {
+            Key::Text(_) => Type::string(),
+            Key::Enum(constant) => Type::Class(constant.owner.clone(), Vec::new()),
+        };
+        let mut takers = Vec::new();
+        for var in parent.statements[last].vars() {
+            for &(op, weight) in &self.catalog.calls(self.catalog.type_of(parent, var)).actions {
+                let slot = self.catalog.op(op).op.params.iter().skip(1).position(|param| *param == ty);
+                takers.extend(slot.map(|slot| (var, op, slot + 1, weight * self.catalog.op(op).record.economy())));
+            }
+        }
+        let &(var, op, slot, _) = self.chance.weighted(&takers, |taker| taker.3)?;
+        let mut child = parent.clone();
+        let call = edit::insert(&mut child, last, |head| {
+            let arg = match key {
+                Key::Text(text) => Arg::Literal(text.clone()),
+                Key::Enum(constant) => {
+                    let op = self.catalog.plain_op(OpKind::GetStatic(constant.clone()), Vec::new(), ty);
+                    Arg::Var(head.push(&self.catalog.op(op).op, Vec::new()))
+                }
+            };
+            let call = self.try_call(head, op, Some(var), 1)?;
+            head.statements[call].args[slot] = arg;
+            // The key says what its value is, as a parameter's name does.
+            if let (Key::Text(Literal::String(name)), Some(value @ Arg::Literal(Literal::String(_)))) =
+                (key, head.statements[call].args.get_mut(slot + 1))
+                && let Some(fitting) = values::by_name(&name.to_string()).filter(|_| self.chance.odds(0.5))
+            {
+                *value = Arg::Literal(Literal::string(fitting));
+            }
+            Some(call)
+        })?;
+        // An object that cannot change gives another one that has.
+        if self.catalog.calls(self.catalog.type_of(parent, var)).fluent.contains(&op) && self.chance.odds(0.7) {
+            let (returns, wanted) = (self.catalog.op(op).returns, self.catalog.type_of(parent, var));
+            if self.catalog.fits(returns, wanted) {
+                edit::replace_later_uses(&mut child, var, call);
+            }
+        }
+        Some(child)
+    }
+
+    /// The parent's last call of the target, made in the place of the donor's.
+    fn on_state_of(&mut self, donor: &Program, parent: &Program) -> Option<Program> {
+        let ((replaced, receiver), (last, _)) = (self.last_call(donor)?, self.last_call(parent)?);
+        let call = &parent.statements[last];
+        let mut ops = self.catalog.calls_named(self.catalog.type_of(donor, receiver), &call.op.member()?.name);
+        ops.retain(|&op| self.catalog.op(op).op.params[1..] == call.op.params[1..]);
+        let mut child = edit::keep(donor, edit::first(replaced));
+        let new = self.try_call(&mut child, *ops.first()?, Some(receiver), 0)?;
+        for (arg, old) in child.statements[new].args.iter_mut().zip(&call.args) {
+            if matches!(old, Arg::Literal(_)) {
+                *arg = old.clone();
+            }
+        }
+        Some(child)
+    }
+
+    /// The last statement that calls into the target on an object, and that object's variable.
+    fn last_call(&self, program: &Program) -> Option<(usize, usize)> {
+        self.entries_of(program).find_map(|at| Some((at, program.statements[at].receiver()?)))
+    }
+
+    /// The statements that can lead into the target, the last first.
+    fn entries_of(&self, program: &Program) -> impl Iterator<Item = usize> {
+        (0..program.len()).rev().filter(move |&at| !self.catalog.entry_at(program, at).reach.methods.is_empty())
+    }
+}
