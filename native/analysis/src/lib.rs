@@ -114,6 +114,11 @@ impl Knowledge {
         with_deep_stack(|| protocol::infer(&self.library, class))
     }
 
+    /// The conditions in the class's own source that depend on earlier calls, in its order.
+    pub fn forks(&self, class: &ClassName) -> Vec<Fork> {
+        with_deep_stack(|| protocol::forks(&self.library, class))
+    }
+
     /// For each method and constructor in the class's source, paths that together take all its branches.
     pub fn paths(&self, class: &ClassName) -> Vec<MethodPaths> {
         with_deep_stack(|| {

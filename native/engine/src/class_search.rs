@@ -157,7 +157,10 @@ fn explore(
     // A repeatable run may not depend on which classes came first.
     subject.pool = options.executions_per_class.is_none().then_some(&module.pool);
     let protocols = |class: &ClassName| knowledge.protocol(class);
-    subject.protocols = module.uses("protocols").then_some(&protocols);
+    if module.uses("protocols") {
+        subject.protocols = Some(&protocols);
+        subject.forks = knowledge.forks(&target.class);
+    }
 
     // Reading sources and compiling blocks is paid from the class's time, but may not leave the search with none.
     let start = Instant::now();

@@ -201,8 +201,13 @@ impl Composer<'_> {
                 op = self.action(ty, 0.0)?;
             }
         }
-        let position = if self.chance.odds(0.7) { used_at } else { var + 1 + self.chance.below(used_at - var) };
+        let position = self.place_before(var, used_at);
         edit::insert(program, position, |head| self.call(head, op, Some(var), 1)).map(drop)
+    }
+
+    /// Where a call on a variable may go to affect a later use of it: mostly just before that.
+    pub fn place_before(&mut self, var: usize, used_at: usize) -> usize {
+        if self.chance.odds(0.7) { used_at } else { var + 1 + self.chance.below(used_at - var) }
     }
 
     /// Goes on with what the last statement gave, or with what it was called on.
@@ -304,7 +309,7 @@ impl Composer<'_> {
             if edit::has(needed, position)
                 || position + 1 == program.len()
                 || acts
-                || (statement.vars().next().is_some() && !entry.reach.methods.is_empty())
+                || (statement.vars().next().is_some() && entry.reaches_target())
             {
                 needed = statement.vars().fold(needed | 1 << position, |needed, var| needed | 1 << var);
             }

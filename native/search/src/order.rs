@@ -1,6 +1,8 @@
 //! Lets each class's typestate guide the order of calls, and tells it what the runs show.
 
-use mockless_analysis::{Failure, Fork, Protocol};
+use std::sync::Arc;
+
+use mockless_analysis::{Failure, Protocol};
 use mockless_model::{ClassName, Origin, Program};
 use rustc_hash::FxHashMap;
 
@@ -29,11 +31,16 @@ impl Composer<'_> {
         if prepared || lifting.is_empty() || !self.chance.odds(0.75) {
             return;
         }
-        let pick = self.chance.below(lifting.len()).min(self.chance.below(lifting.len()));
-        let ops = self.catalog.calls_named(self.catalog.type_of(program, receiver), &lifting[pick]);
-        if let Some(&first) = self.chance.pick(&ops) {
+        if let Some(first) = self.call_among(program, receiver, &lifting) {
             self.call(program, first, Some(receiver), depth);
         }
+    }
+
+    /// One of these methods of a variable, the earlier ones more often.
+    pub fn call_among(&mut self, program: &Program, var: usize, methods: &[Arc<str>]) -> Option<OpId> {
+        let pick = self.chance.below(methods.len()).min(self.chance.below(methods.len()));
+        let ops = self.catalog.calls_named(self.catalog.type_of(program, var), methods.get(pick)?);
+        self.chance.pick(&ops).copied()
     }
 
     /// Sometimes, a call that has been seen to follow the last one on this variable.
@@ -89,17 +96,8 @@ impl Composer<'_> {
         }
     }
 
-    /// The target's conditions that depend on earlier calls.
-    pub fn forks(&mut self) -> Vec<Fork> {
-        self.protocol_of(&self.catalog.subject.target).map_or_else(Vec::new, |protocol| protocol.forks().to_vec())
-    }
-
     fn protocol(&mut self, program: &Program, var: usize) -> Option<&mut Protocol> {
-        self.protocol_of(program.type_of(var).class_name()?)
-    }
-
-    fn protocol_of(&mut self, class: &ClassName) -> Option<&mut Protocol> {
-        let subject = self.catalog.subject;
+        let (subject, class) = (self.catalog.subject, program.type_of(var).class_name()?);
         let (infer, known) = (subject.protocols?, &mut self.orders.0);
         if !known.contains_key(class) {
             let has_room = *class == subject.target || known.len() < MOST_PROTOCOLS;

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mockless_analysis::Protocol;
+use mockless_analysis::{Fork, Protocol};
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
 use rustc_hash::FxHashSet;
@@ -38,6 +38,8 @@ pub struct Subject<'a> {
     pub documented: Vec<(Member, ClassName)>,
     /// The call order of a class, unless that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
+    /// The target's conditions that depend on earlier calls.
+    pub forks: Vec<Fork>,
     /// Objects that the searches of other classes have built, and the place for this one's.
     pub pool: Option<&'a Pool>,
     /// The mutants, with their numbers, that the existing tests leave alive. None if those tests have not met them.
@@ -79,6 +81,7 @@ impl<'a> Subject<'a> {
             sample_files: Vec::new(),
             documented: Vec::new(),
             protocols: None,
+            forks: Vec::new(),
             pool: None,
             survivors: None,
             corpus: Vec::new(),

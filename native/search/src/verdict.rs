@@ -26,7 +26,7 @@ impl Catalog<'_> {
                         })
                     };
                 !matches!(entry.op.kind, OpKind::Block(_))
-                    && !entry.reach.methods.is_empty()
+                    && entry.reaches_target()
                     && is_a(&ClassName::new("java/lang/Exception"))
                     && (*deliberate || entry.throws.iter().any(names_it) || documented())
             }

@@ -1,14 +1,15 @@
 //! The conditions whose outcome depends on earlier calls. A guard is the kind of fork that ends in a `throw`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mockless_model::{Literal, Member};
+use mockless_model::{ClassName, Literal, Member, Text};
 
-use super::Method;
 use super::subjects::Subjects;
-use crate::library::Spot;
+use super::summaries::Summaries;
+use super::{Method, inference};
+use crate::library::{Library, Spot};
 use crate::syntax::{Kind, Role};
 
 /// How many local variables and helpers may lie between a condition and a field.
@@ -32,12 +33,15 @@ pub struct Fork {
 /// answer depends on whether an earlier call was given the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
-    Text(Literal),
+    Text(Text),
     Enum(Member),
 }
 
-pub(super) fn find(subjects: &Subjects, methods: &BTreeMap<Arc<str>, Method>) -> Vec<Fork> {
-    let Some(class) = subjects.library.class(&subjects.class) else { return Vec::new() };
+pub(crate) fn forks(library: &Library, name: &ClassName) -> Vec<Fork> {
+    let Some((class, info)) = library.class(name).zip(library.index.class(name)) else { return Vec::new() };
+    let mut summaries = Summaries::new(library, name);
+    let methods = inference::methods(library, &info, &mut summaries);
+    let subjects = &summaries.subjects;
     let mut plainest_first: Vec<_> = methods.iter().collect();
     plainest_first.sort_by_key(|(_, method)| method.behaviour.size);
     let conditions = class.node.subtree().filter(|node| node.role() == Role::Condition);
@@ -77,8 +81,10 @@ fn key(spot: Spot) -> Option<Key> {
     if let Some(constant) = field.filter(|field| field.info().flags.is_enum()) {
         return Some(Key::Enum(constant.member()));
     }
-    let value = spot.node.literal().or_else(|| field?.info().constant.clone())?;
-    matches!(value, Literal::String(_)).then_some(Key::Text(value))
+    match spot.node.literal().or_else(|| field?.info().constant.clone())? {
+        Literal::String(text) => Some(Key::Text(text)),
+        _ => None,
+    }
 }
 
 fn source_of<'k>(subjects: &Subjects<'k>, spot: Spot<'k>) -> Option<Spot<'k>> {

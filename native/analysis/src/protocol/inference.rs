@@ -7,7 +7,7 @@ use mockless_model::{ClassInfo, ClassName, Member, Origin, Primitive, Type};
 
 use super::fields::{Effects, Fields, Value, apply, either};
 use super::summaries::{Summaries, UNKNOWN_SIZE};
-use super::{INIT, Method, Protocol, forks, harmless, sequences};
+use super::{INIT, Method, Protocol, harmless, sequences};
 use crate::library::Library;
 
 const MAX_REQUIRED: usize = 6;
@@ -17,7 +17,6 @@ pub(crate) fn infer(library: &Library, class: &ClassName) -> Protocol {
     let mut summaries = Summaries::new(library, class);
     let mut methods = methods(library, &info, &mut summaries);
     let mut initial = initial_fields(library, &info, &mut summaries);
-    let forks = forks::find(&summaries.subjects, &methods).into();
 
     let guards = methods.values().flat_map(|method| method.behaviour.guards.iter().flatten());
     let atoms = guards.flat_map(|guard| guard.cause.iter().chain(&guard.context));
@@ -28,7 +27,7 @@ pub(crate) fn infer(library: &Library, class: &ClassName) -> Protocol {
         methods.iter().map(|(name, method)| required_before(name, method, &methods, &initial)).collect();
     methods.values_mut().zip(required).for_each(|(method, required)| method.required_before = required);
 
-    let mut protocol = Protocol { class: class.binary().into(), forks, ..Protocol::default() };
+    let mut protocol = Protocol { class: class.binary().into(), ..Protocol::default() };
     let after_calls = methods.iter().map(|(name, method)| (name.clone(), method.behaviour.after(&Fields::new())));
     for (last, fields) in after_calls.chain([(INIT.into(), initial.clone())]) {
         for (next, _) in methods.iter().filter(|(_, method)| method.behaviour.must_throw(&fields)) {
@@ -40,7 +39,7 @@ pub(crate) fn infer(library: &Library, class: &ClassName) -> Protocol {
     protocol
 }
 
-fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> BTreeMap<Arc<str>, Method> {
+pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> BTreeMap<Arc<str>, Method> {
     let mut methods: BTreeMap<Arc<str>, Method> = BTreeMap::new();
     for overload in library.index.methods(&class.generic_type()) {
         let flags = overload.info.flags;

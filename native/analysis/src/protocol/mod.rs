@@ -18,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use fields::{Behaviour, Fields};
+pub(crate) use forks::forks;
 pub use forks::{Fork, Key};
 pub(crate) use harmless::is_query_name;
 pub(crate) use inference::infer;
@@ -36,7 +37,6 @@ pub struct Protocol {
     methods: Arc<BTreeMap<Arc<str>, Method>>,
     /// The fields of a new object.
     initial: Arc<Fields>,
-    forks: Arc<[Fork]>,
     edges: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Evidence>>,
 }
 
@@ -118,11 +118,6 @@ impl Protocol {
     /// If a guard can stop `method` on a new object, the methods that lift it, plainest first. Any one of them will do.
     pub fn required_before(&self, method: &str) -> Vec<Arc<str>> {
         self.methods.get(method).map_or_else(Vec::new, |method| method.required_before.clone())
-    }
-
-    /// The conditions in the class's own source that depend on earlier calls, in its order.
-    pub fn forks(&self) -> &[Fork] {
-        &self.forks
     }
 
     /// An edge that nobody has seen is not blocked, and neither is one that has ever passed.

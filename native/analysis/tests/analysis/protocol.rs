@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
-use mockless_analysis::{Failure, Key, Protocol, Violation};
-use mockless_model::Literal;
+use mockless_analysis::{Failure, Fork, Key, Protocol, Violation};
 
 use crate::project::{class, compile, knowledge};
 
@@ -16,6 +15,10 @@ const DOOR: &str = "class W {
 
 fn protocol(main: &[&str], test: &[&str]) -> Protocol {
     knowledge(&compile(main, test)).protocol(&class("W"))
+}
+
+fn forks(source: &str) -> Vec<Fork> {
+    knowledge(&compile(&[source], &[])).forks(&class("W"))
 }
 
 fn names(list: &[&str]) -> Vec<Arc<str>> {
@@ -168,10 +171,10 @@ fn a_condition_on_a_field_names_the_methods_that_change_it_through_variables_and
         int settled(int size) { return size > limit ? 1 : 0; }
         int stateless(int size) { return size > shared ? 1 : 0; } }";
 
-    let protocol = protocol(&[source], &[]);
+    let forks = forks(source);
 
-    let first = *protocol.forks()[0].lines.start();
-    let forks = protocol.forks().iter();
+    let first = *forks[0].lines.start();
+    let forks = forks.iter();
     let forks: Vec<_> =
         forks.map(|it| (it.lines.start() - first, Vec::from_iter(it.fields.clone()), it.changers.clone())).collect();
     let expected = [
@@ -189,9 +192,9 @@ fn a_constant_that_a_condition_asks_an_object_about_is_a_key() {
         int header(java.util.Map<String, String> headers) { String type = headers.get(ACCEPT); return type == null ? 0 : 1; }
         int text(String name) { return name.startsWith("x") || Boolean.getBoolean("y") ? 1 : 0; } }"#;
 
-    let protocol = protocol(&[source], &[]);
+    let forks = forks(source);
 
-    let keys: Vec<_> = protocol.forks().iter().map(|fork| &fork.keys[..]).collect();
+    let keys: Vec<_> = forks.iter().map(|fork| &fork.keys[..]).collect();
     let [[Key::Enum(constant)], [Key::Text(text)]] = keys[..] else { panic!("{keys:?}") };
-    assert_eq!((&*constant.name, text), ("STRICT", &Literal::string("Accept")));
+    assert_eq!((&*constant.name, &*text.to_string()), ("STRICT", "Accept"));
 }

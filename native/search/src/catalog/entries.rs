@@ -11,7 +11,7 @@ impl Catalog<'_> {
         let subject = self.subject;
         for class in subject.nest.iter().filter_map(|name| self.index.class(name)) {
             for op in self.members_of(&class) {
-                if !self.op(op).reach.methods.is_empty() && !self.entries.contains(&op) {
+                if self.op(op).reaches_target() && !self.entries.contains(&op) {
                     self.entries.push(op);
                 }
             }
@@ -19,7 +19,7 @@ impl Catalog<'_> {
         for class in subject.neighbours.iter().filter_map(|name| self.index.class(name)) {
             if self.drivers.len() < MOST_DRIVERS && is_offered(self.index, &class.name) {
                 let mut leading = self.members_of(&class);
-                leading.retain(|op| !self.op(*op).reach.methods.is_empty());
+                leading.retain(|op| self.op(*op).reaches_target());
                 self.drivers.extend(leading);
             }
         }

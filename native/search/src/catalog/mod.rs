@@ -101,6 +101,12 @@ pub(crate) struct OpEntry {
     pub record: Record,
 }
 
+impl OpEntry {
+    pub fn reaches_target(&self) -> bool {
+        !self.reach.methods.is_empty()
+    }
+}
+
 impl<'a> Catalog<'a> {
     pub fn new(subject: &'a Subject<'a>, layout: &'a Layout) -> Self {
         let mut catalog = Catalog {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use mockless_model::Program;
 
+use super::locate::Located;
 use crate::executor::{Comparison, Ending, Layout, Run};
 
 const MOST_IN_CORPUS: usize = 4000;
@@ -45,8 +46,8 @@ pub(crate) struct Goal {
     pub effort: f32,
     /// How many of the kinds of damage that are tried in turn a sample file has had for it since then.
     pub turn: usize,
-    /// Programs that damage the file where the decision reads it, and the steps that their parent took.
-    pub located: (Vec<Program>, u32),
+    /// Where the decision reads a sample file.
+    pub located: Option<Located>,
     /// How often the search has turned to it.
     pub visits: u32,
 }

@@ -2,6 +2,7 @@
 
 use mockless_model::Program;
 
+use super::locate::Located;
 use super::{Entry, Explorer, FEW_STEPS, MANY_STEPS, MOST_STEPS};
 use crate::executor::{Detail, How, Realm, Stopped};
 use crate::mutate::Aim;
@@ -69,12 +70,15 @@ impl Explorer<'_, '_> {
         let goal = &mut self.archive.slots[slot];
         goal.visits += 1;
         if goal.visits % VISITS_TO_LOCATE == 2 && !self.layout.slots[slot].is_boundary {
-            self.archive.slots[slot].located = (self.damage_where_decided(slot, &parent)?, parent.steps);
+            self.archive.slots[slot].located = self.locate(slot, &parent)?;
         }
-        let (located, steps) = &mut self.archive.slots[slot].located;
-        let (located, steps) = (located.split_off(located.len().saturating_sub(CHILDREN)), *steps);
+        let mut located = Vec::new();
+        if let Some(Located { parent, file, damage }) = &mut self.archive.slots[slot].located {
+            let children = damage.take(CHILDREN).filter_map(|it| self.composer.with_damage(&parent.program, *file, it));
+            located.extend(children.map(|child| (child, parent.steps)));
+        }
         let room = CHILDREN - located.len();
-        located.into_iter().for_each(|child| self.enlist(child, steps, batch));
+        located.into_iter().for_each(|(child, steps)| self.enlist(child, steps, batch));
         for _ in 0..room {
             let Some(child) = self.composer.damage_in_turn(&parent.program, &mut self.archive.slots[slot].turn) else {
                 break;

@@ -64,7 +64,7 @@ pub(crate) struct Explorer<'a, 'b> {
     promising: Vec<Rc<Entry>>,
     sweeps: files::Sweeps,
     changes: changes::Changes,
-    forks: states::Forks,
+    forks: states::Forks<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let archive = Archive::new(layout);
         Explorer {
             changes: changes::Changes::new(composer.catalog.subject, layout, wanted),
-            forks: states::Forks::new(composer, layout),
+            forks: states::Forks::new(&composer.catalog.subject.forks, layout),
             composer,
             meter,
             layout,

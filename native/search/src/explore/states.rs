@@ -13,26 +13,26 @@ const CHILDREN: usize = 2;
 /// How many slots are looked at for one whose program has the object in the state that is wanted.
 const DRAWS: usize = 16;
 
-pub(super) struct Forks {
+pub(super) struct Forks<'a> {
     /// Each with the slots of the other forks that test one of its fields.
-    all: Vec<(Fork, Vec<usize>)>,
+    all: Vec<(&'a Fork, Vec<usize>)>,
     by_slot: Vec<Option<usize>>,
 }
 
-impl Forks {
-    pub fn new(composer: &mut Composer, layout: &Layout) -> Forks {
-        let all = composer.forks();
+impl<'a> Forks<'a> {
+    pub fn new(all: &'a [Fork], layout: &Layout) -> Self {
         // Where one condition lies within another, the inner one comes later.
         let fork_at = |line| all.iter().rposition(|fork| fork.lines.contains(&line));
         let by_slot: Vec<_> = layout.slots.iter().map(|slot| fork_at(slot.place.line)).collect();
-        let with_kin = |(at, fork): (usize, &Fork)| {
-            let is_kin = |other: usize| other != at && !all[other].fields.is_disjoint(&fork.fields);
-            (fork.clone(), (0..by_slot.len()).filter(|&slot| by_slot[slot].is_some_and(is_kin)).collect())
+        let with_kin = |(at, fork): (usize, &'a Fork)| {
+            let mut is_kin: Vec<bool> = all.iter().map(|other| !other.fields.is_disjoint(&fork.fields)).collect();
+            is_kin[at] = false;
+            (fork, (0..by_slot.len()).filter(|&slot| by_slot[slot].is_some_and(|other| is_kin[other])).collect())
         };
         Forks { all: all.iter().enumerate().map(with_kin).collect(), by_slot }
     }
 
-    fn of(&self, slot: usize) -> Option<&(Fork, Vec<usize>)> {
+    fn of(&self, slot: usize) -> Option<&(&'a Fork, Vec<usize>)> {
         self.by_slot[slot].map(|fork| &self.all[fork])
     }
 }
@@ -73,10 +73,8 @@ impl Composer<'_> {
     /// The program with a call that changes what the fork tests, mostly just before its last call of the target.
     fn with_change_of_state(&mut self, parent: &Program, fork: &Fork) -> Option<Program> {
         let (last, receiver) = self.last_call(parent)?;
-        let pick = self.chance.below(fork.changers.len()).min(self.chance.below(fork.changers.len()));
-        let ops = self.catalog.calls_named(self.catalog.type_of(parent, receiver), fork.changers.get(pick)?);
-        let op = *self.chance.pick(&ops)?;
-        let position = if self.chance.odds(0.7) { last } else { receiver + 1 + self.chance.below(last - receiver) };
+        let op = self.call_among(parent, receiver, &fork.changers)?;
+        let position = self.place_before(receiver, last);
         let mut child = parent.clone();
         edit::insert(&mut child, position, |head| self.try_call(head, op, Some(receiver), 1))?;
         Some(child)
@@ -100,7 +98,7 @@ impl Composer<'_> {
         let mut child = parent.clone();
         let call = edit::insert(&mut child, last, |head| {
             let arg = match key {
-                Key::Text(text) => Arg::Literal(text.clone()),
+                Key::Text(text) => Arg::Literal(Literal::String(text.clone())),
                 Key::Enum(constant) => {
                     let op = self.catalog.plain_op(OpKind::GetStatic(constant.clone()), Vec::new(), ty);
                     Arg::Var(head.push(&self.catalog.op(op).op, Vec::new()))
@@ -109,7 +107,7 @@ impl Composer<'_> {
             let call = self.try_call(head, op, Some(var), 1)?;
             head.statements[call].args[slot] = arg;
             // The key says what its value is, as a parameter's name does.
-            if let (Key::Text(Literal::String(name)), Some(value @ Arg::Literal(Literal::String(_)))) =
+            if let (Key::Text(name), Some(value @ Arg::Literal(Literal::String(_)))) =
                 (key, head.statements[call].args.get_mut(slot + 1))
                 && let Some(fitting) = values::by_name(&name.to_string()).filter(|_| self.chance.odds(0.5))
             {
@@ -150,6 +148,6 @@ impl Composer<'_> {
 
     /// The statements that can lead into the target, the last first.
     fn entries_of(&self, program: &Program) -> impl Iterator<Item = usize> {
-        (0..program.len()).rev().filter(move |&at| !self.catalog.entry_at(program, at).reach.methods.is_empty())
+        (0..program.len()).rev().filter(move |&at| self.catalog.entry_at(program, at).reaches_target())
     }
 }

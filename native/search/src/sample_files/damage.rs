@@ -22,8 +22,8 @@ const TURNS: usize = TRAILER + 8 * HEADER + BLOCK - HEADER;
 const NEAR: usize = 16;
 const TRIES: usize = 4;
 
-#[derive(Debug, PartialEq)]
-enum Damage {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Damage {
     Cut(usize),
     Byte(usize, u8),
 }
@@ -41,7 +41,7 @@ impl Damage {
 
     /// For a decision that needs the file up to `end`, nearest first: each byte on either side becomes the end of the
     /// file, zero, one, and what came before it, and has its highest bit flipped.
-    fn around(end: usize, content: &[u8]) -> Vec<Damage> {
+    pub fn around(end: usize, content: &[u8]) -> Vec<Damage> {
         let mut offsets: Vec<usize> = (end.saturating_sub(NEAR)..content.len().min(end + NEAR / 4)).collect();
         offsets.sort_by_key(|offset| offset.abs_diff(end));
         let at = |offset: usize| {
@@ -77,13 +77,7 @@ impl<'a> Composer<'a> {
         self.with_damage(program, var, damage)
     }
 
-    /// The program with each kind of damage to the file in `var` around `end`, the nearest last.
-    pub(crate) fn damage_around(&mut self, program: &Program, var: usize, end: usize) -> Vec<Program> {
-        let all = self.catalog.content(program, var).map_or_else(Vec::new, |content| Damage::around(end, &content));
-        all.into_iter().rev().filter_map(|damage| self.with_damage(program, var, damage)).collect()
-    }
-
-    fn with_damage(&mut self, program: &Program, var: usize, damage: Damage) -> Option<Program> {
+    pub(crate) fn with_damage(&mut self, program: &Program, var: usize, damage: Damage) -> Option<Program> {
         let mut damaged = program.clone();
         match damage {
             Damage::Cut(length) => self.cut(&mut damaged, var, length)?,

@@ -10,7 +10,7 @@ use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, OpKind, P
 use crate::Subject;
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
-pub(crate) use damage::{has_wild_cut, with_shorter_patch};
+pub(crate) use damage::{Damage, has_wild_cut, with_shorter_patch};
 
 const CARRIERS: [&str; 4] =
     ["java/io/InputStream", "java/io/DataInput", "java/nio/ByteBuffer", "java/nio/channels/ReadableByteChannel"];
@@ -73,7 +73,7 @@ impl Composer<'_> {
         let is_buffer = taker.op.has_receiver() && member.name.starts_with("read");
         let odds = match member.owner.package() {
             "java/io" | "java/nio" if !taker.op.has_receiver() => 0.5,
-            _ if !taker.reach.methods.is_empty() && !is_buffer => 0.15,
+            _ if taker.reaches_target() && !is_buffer => 0.15,
             _ => return None,
         };
         let resource = self.catalog.block_of_kind(&BlockKind::Resource).filter(|_| self.chance.odds(odds))?;

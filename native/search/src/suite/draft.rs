@@ -174,7 +174,7 @@ impl Catalog<'_> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         let focus = self.focus(program, end);
         // Only what the target has had in its hands can show what it did.
-        let calls = (0..focus).filter(|&position| !self.entry_at(program, position).reach.methods.is_empty());
+        let calls = (0..focus).filter(|&position| self.entry_at(program, position).reaches_target());
         let mut touched = edit::with_inputs(program, calls.fold(1 << focus, |mask, position| mask | 1 << position));
         for (position, statement) in program.statements.iter().enumerate().skip(focus) {
             touched |= u128::from(statement.vars().any(|var| edit::has(touched, var))) << position;

@@ -14,7 +14,7 @@ const START_OF_ARRAY: i32 = 12;
 impl Catalog<'_> {
     /// The statement that a test is about: the last that calls the target.
     pub fn focus(&self, program: &Program, end: usize) -> usize {
-        let calls_target = |position: &usize| !self.entry_at(program, *position).reach.methods.is_empty();
+        let calls_target = |position: &usize| self.entry_at(program, *position).reaches_target();
         (0..end).rev().find(calls_target).unwrap_or(end - 1)
     }
 

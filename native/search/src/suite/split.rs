@@ -14,7 +14,7 @@ impl Catalog<'_> {
         let is_aside = |position: &usize| {
             !edit::has(main, *position)
                 && !program.is_used(*position)
-                && !self.entry_at(program, *position).reach.methods.is_empty()
+                && self.entry_at(program, *position).reaches_target()
         };
         let mut parts = vec![main];
         for position in (0..last).rev().filter(is_aside) {

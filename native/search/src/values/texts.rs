@@ -9,43 +9,40 @@ pub(super) const LONGEST: usize = 1200;
 
 const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
 
-/// Small samples of the formats that code is most often written to read.
-const FORMATS: [&str; 30] = [
-    r#"{"a":1,"b":[true,null,"x",1.5],"c":{}}"#,
-    r#"{"name":"Ada"}"#,
-    "[1,2]",
-    r#"["a",{"b":-1e3}]"#,
-    r#""a""#,
-    "true",
-    "null",
-    "<a/>",
-    "<a>text</a>",
-    r#"<a id="1"><b>2</b><b/><c x="y">z</c></a>"#,
-    r#"<?xml version="1.0"?><a xmlns:n="urn:n"><!--c--><n:b><![CDATA[d]]></n:b>&amp;</a>"#,
-    "<html><body><p>a<b>c</b></p><table><tr><td>d</td></tr></table></body></html>",
-    "a,b\n1,2\n",
-    "a,\"b \"\"c\"\"\"\r\n",
-    "key=value",
-    "a.b.c",
-    "/a/b[1]/@c",
-    "a/b.txt",
-    "https://example.com:8080/a?b=c#d",
-    "ada@example.com",
-    "2020-01-15",
-    "2020-01-15T10:30:45.123Z",
-    "2020-01-15T10:30:45+02:00",
-    "Wed, 15 Jan 2020 10:30:45 GMT",
-    "yyyy-MM-dd HH:mm:ss",
-    "P1Y2M3D",
-    "UTF-8",
-    "java.lang.String",
-    "1.2.3",
-    "line one\nline two",
+/// Small samples of the formats that code is most often written to read. Some have the word that stands for their format
+/// in the name of a class or a package.
+const FORMATS: [(Option<&str>, &str); 30] = [
+    (Some("json"), r#"{"a":1,"b":[true,null,"x",1.5],"c":{}}"#),
+    (Some("json"), r#"{"name":"Ada"}"#),
+    (Some("json"), "[1,2]"),
+    (Some("json"), r#"["a",{"b":-1e3}]"#),
+    (None, r#""a""#),
+    (None, "true"),
+    (None, "null"),
+    (Some("xml"), "<a/>"),
+    (Some("xml"), "<a>text</a>"),
+    (Some("xml"), r#"<a id="1"><b>2</b><b/><c x="y">z</c></a>"#),
+    (Some("xml"), r#"<?xml version="1.0"?><a xmlns:n="urn:n"><!--c--><n:b><![CDATA[d]]></n:b>&amp;</a>"#),
+    (Some("html"), "<html><body><p>a<b>c</b></p><table><tr><td>d</td></tr></table></body></html>"),
+    (Some("csv"), "a,b\n1,2\n"),
+    (Some("csv"), "a,\"b \"\"c\"\"\"\r\n"),
+    (None, "key=value"),
+    (None, "a.b.c"),
+    (None, "/a/b[1]/@c"),
+    (None, "a/b.txt"),
+    (None, "https://example.com:8080/a?b=c#d"),
+    (None, "ada@example.com"),
+    (None, "2020-01-15"),
+    (None, "2020-01-15T10:30:45.123Z"),
+    (None, "2020-01-15T10:30:45+02:00"),
+    (None, "Wed, 15 Jan 2020 10:30:45 GMT"),
+    (None, "yyyy-MM-dd HH:mm:ss"),
+    (None, "P1Y2M3D"),
+    (None, "UTF-8"),
+    (None, "java.lang.String"),
+    (None, "1.2.3"),
+    (None, "line one\nline two"),
 ];
-
-/// How the samples of a format start, by the word that stands for it in the name of a class or a package.
-const OPENINGS: [(&str, &[&str]); 4] =
-    [("xml", &["<a", "<?xml"]), ("html", &["<html"]), ("json", &["{", "["]), ("csv", &["a,"])];
 
 const CHARSETS: [&str; 5] = ["UTF-8", "UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"];
 
@@ -102,8 +99,7 @@ pub(crate) fn by_name(name: &str) -> Option<&'static str> {
 /// The samples of the formats that a class is named for.
 pub(super) fn formats_for(class: &str) -> impl Iterator<Item = &'static str> {
     let class = class.to_lowercase();
-    let named = OPENINGS.into_iter().filter(move |(word, _)| class.contains(word));
-    named.flat_map(|(_, starts)| FORMATS.into_iter().filter(move |text| starts.iter().any(|it| text.starts_with(it))))
+    FORMATS.into_iter().filter(move |(word, _)| word.is_some_and(|word| class.contains(word))).map(|(_, text)| text)
 }
 
 /// Mostly a charset that exists, if the name asks for one: the JDK searches the whole classpath for any other.
@@ -119,7 +115,7 @@ pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<
         0..5 => Vec::new(),
         5..15 => utf16(name.and_then(by_name).unwrap_or_else(|| chance.of(WORDS))),
         15..28 => utf16(chance.of(WORDS)),
-        28..40 => utf16(chance.of(FORMATS)),
+        28..40 => utf16(chance.of(FORMATS).1),
         40..55 => input(dictionary, chance),
         55..82 => token(dictionary, chance),
         _ => (0..chance.between(2, 5)).flat_map(|_| token(dictionary, chance)).collect(),
@@ -213,7 +209,7 @@ fn token(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
 }
 
 fn input(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
-    dictionary.inputs.pick(chance).map_or_else(|| utf16(chance.of(FORMATS)), |text| text.units().to_vec())
+    dictionary.inputs.pick(chance).map_or_else(|| utf16(chance.of(FORMATS).1), |text| text.units().to_vec())
 }
 
 /// The run of letters and digits around a position, or just that position.
