@@ -134,6 +134,24 @@ fn a_lazy_initialisation_may_take_far_more_steps_than_a_program() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_program_that_runs_out_of_steps_on_a_new_way_gets_more() {
+    let source = r#"package bulk; public final class Sums {
+        private Sums() {}
+        public static String of(int count) {
+            if (count != 700_000) return "sampled";
+            long sum = 0;
+            for (int i = 0; i < count; i++) sum += i;
+            return "sum " + sum;
+        }
+    }"#;
+
+    let generated = Generated::from(&project(&[("bulk/Sums.java", source)]));
+
+    assert!(generated.source("Sums").contains("sum 244999650000"), "{}", generated.source("Sums"));
+}
+
+#[test]
 fn a_factory_of_readers_gets_what_their_writers_wrote() {
     // No comparison shows the header, and neither the factory nor the reader mentions the writer.
     let writer = "package pack; import java.io.*; public class PackOutputStream {

@@ -76,6 +76,25 @@ fn a_method_that_changes_static_state_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_change_of_static_state_is_laid_to_the_call_that_made_it_and_not_to_one_that_came_after() {
+    let getters: String = (0..40).map(|at| format!("public int part{at}() {{ return taken + {at}; }}\n")).collect();
+    let source = format!(
+        "public class Tap {{
+            private static int total;
+            private int taken;
+            public Tap(boolean metered) {{ if (metered) total += 5; }}
+            public static int total() {{ return total; }}
+            {getters} }}"
+    );
+
+    let generated = Generated::from(&project(&[("Tap.java", &source)]));
+
+    let notes: Vec<_> = generated.notes("Tap").filter(|note| note.contains("static state")).collect();
+    assert!(matches!(notes[..], [note] if note.starts_with("A call of Tap#<init> ")), "{notes:#?}");
+}
+
+#[test]
 fn only_the_selected_methods_are_tested() {
     let source = GENERATED.source("Maths");
 

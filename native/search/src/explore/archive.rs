@@ -13,6 +13,7 @@ const MOST_IN_CORPUS: usize = 4000;
 
 const MOST_STORED: usize = 600;
 const MOST_RIVALS: usize = 8;
+const MOST_SECOND_RUNS: u8 = 8;
 
 /// A program that cannot stand in a test has not reached a slot, but it is very near.
 const STUMBLED: f32 = 0.5;
@@ -48,6 +49,8 @@ pub(crate) struct Goal {
     pub turn: usize,
     /// Where the decision reads a sample file.
     pub located: Option<Located>,
+    /// How many programs that reached it have had a second run, with more steps.
+    pub second_runs: u8,
     /// How often the search has turned to it.
     pub visits: u32,
 }
@@ -143,6 +146,16 @@ impl Archive {
         }
         self.corpus.push(entry.clone());
         Some(entry)
+    }
+
+    /// Whether a run that was cut short had taken a new way, for which not many have been tried again.
+    pub fn earns_second_run(&mut self, run: &Run) -> bool {
+        let is_earned = |&&(slot, distance): &&(usize, f32)| {
+            distance == 0.0 && self.distances[slot] > 0.0 && self.slots[slot].second_runs < MOST_SECOND_RUNS
+        };
+        let earned: Vec<usize> = run.distances.iter().filter(is_earned).map(|&(slot, _)| slot).collect();
+        earned.iter().for_each(|&slot| self.slots[slot].second_runs += 1);
+        !earned.is_empty()
     }
 
     /// The best for each probe, then the nearest to each slot, each once.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use mockless_model::{Member, OpKind, Origin, Program};
 
 use super::MANY_STEPS;
+use super::culprits::hides_its_cause;
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::edit;
@@ -49,17 +50,9 @@ impl Composer<'_> {
     }
 
     fn blame(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
-        // An effect that user code caught, or one on static state, shows only once the whole program has run.
-        // Then the suspects are the calls that have never been part of a clean run.
         let mut suspects: Vec<OpId> = match program.statements.get(run.at) {
             Some(statement) => vec![OpId::of(&statement.op)],
-            None => program
-                .statements
-                .iter()
-                .filter(|statement| statement.op.member().is_some())
-                .map(|statement| OpId::of(&statement.op))
-                .filter(|op| !self.catalog.op(*op).record.has_worked())
-                .collect(),
+            None => self.unproven(program),
         };
         suspects.dedup();
         let (list, what, waste) = match &run.ending {
@@ -78,11 +71,23 @@ impl Composer<'_> {
         if run.ending == Ending::KilledWorker {
             self.catalog.record(*culprit).ban();
         }
+        if !hides_its_cause(program, run) {
+            self.report(*culprit, what, list);
+        }
+    }
+
+    /// The calls that have never been part of a clean run.
+    pub(super) fn unproven(&self, program: &Program) -> Vec<OpId> {
+        let calls = program.statements.iter().filter(|statement| statement.op.member().is_some());
+        calls.map(|call| OpId::of(&call.op)).filter(|op| !self.catalog.op(*op).record.has_worked()).collect()
+    }
+
+    pub(super) fn report(&self, culprit: OpId, what: &str, list: &mut BTreeMap<String, String>) {
         // The user can do nothing about the corners of a library that the search strays into.
         let is_library =
             |member: &Member| self.catalog.index.class(&member.owner).is_some_and(|it| it.origin == Origin::Dependency);
         if let Some(member) =
-            self.catalog.op(*culprit).op.member().filter(|it| list.len() < MOST_OBSTACLES && !is_library(it))
+            self.catalog.op(culprit).op.member().filter(|it| list.len() < MOST_OBSTACLES && !is_library(it))
         {
             list.entry(format!("{}#{}", member.owner.local(), member.name)).or_insert_with(|| what.to_owned());
         }

@@ -4,6 +4,7 @@ mod archive;
 mod blocks;
 mod changes;
 mod children;
+mod culprits;
 mod files;
 mod lessons;
 mod locate;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{OpKind, Program};
+use rustc_hash::FxHashSet;
 
 use crate::budget::Meter;
 use crate::catalog::OpId;
@@ -55,6 +57,8 @@ pub(crate) struct Explorer<'a, 'b> {
     fields: &'b [Vec<Arc<str>>],
     archive: Archive,
     obstacles: Obstacles,
+    /// The calls whose programs have been searched for the cause of an obstacle.
+    traced: FxHashSet<OpId>,
     open: Vec<Open>,
     /// Programs that are due to run as they are.
     waiting: Vec<Program>,
@@ -92,6 +96,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             fields,
             archive,
             obstacles: Obstacles::default(),
+            traced: FxHashSet::default(),
             open: Vec::new(),
             waiting: Vec::new(),
             heavy: Vec::new(),
@@ -159,6 +164,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
     fn try_out(&mut self, batch: Vec<Observed>, steps: u32) -> Result<(), Stopped> {
         let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps })?;
         for (observed, run) in batch.into_iter().zip(&runs) {
+            if run.ending == Ending::OverBudget && steps < MOST_STEPS && self.archive.earns_second_run(run) {
+                self.heavy.push((observed.program.clone(), MANY_STEPS));
+            }
+            self.name_culprit(&observed.program, run)?;
             self.absorb(observed.program, run);
         }
         for slot in self.archive.fallen.drain(..) {
