@@ -27,6 +27,7 @@ fuzz_target!(|bytes: &[u8]| {
     let target = ClassName::new("p/Sample");
     knowledge.usages(&target);
     knowledge.seeds(&target);
+    knowledge.arguments(&target);
     knowledge.forks(&target);
     knowledge.documented_exceptions(&target);
     knowledge.paths(&target);

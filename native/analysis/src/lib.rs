@@ -4,6 +4,7 @@
 //! Types come from the class index, structure from source. Nothing here compiles or runs Java, and no source can make
 //! it fail: a syntax error costs one method, and a file past a limit is refused with a note.
 
+mod arguments;
 mod branches;
 pub mod graph;
 mod javadoc;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member};
 
+pub use arguments::Arguments;
 pub use branches::Branches;
 use graph::{MethodPaths, Unit};
 use library::Library;
@@ -102,6 +104,11 @@ impl Knowledge {
     /// The literals of existing tests that use the target, and of its Javadoc examples, most promising first.
     pub fn seeds(&self, target: &ClassName) -> Vec<Literal> {
         with_deep_stack(|| seeds::of(&self.library, target))
+    }
+
+    /// The constants in the calls that the target and its users make, other than those into the JDK.
+    pub fn arguments(&self, target: &ClassName) -> Arguments {
+        with_deep_stack(|| arguments::of(&self.library, target))
     }
 
     /// For each method that the target declares or inherits, the exceptions that its Javadoc, or that of a method it

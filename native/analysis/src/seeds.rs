@@ -39,15 +39,19 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
         comments.filter(|comment| comment.starts_with("/**")).flat_map(javadoc::example_values).collect();
 
     let mut seen = FxHashSet::default();
-    let mut is_useful = |value: &Literal| match value {
-        Literal::Null | Literal::Boolean(_) => false,
-        Literal::String(text) if text.units().len() > MAX_TEXT_UNITS => false,
-        _ => seen.insert(value.clone()),
-    };
-    let mut seeds: Vec<_> = inputs.into_iter().filter(&mut is_useful).take(MAX_SEEDS * 3 / 4).collect();
-    seeds.extend(examples.into_iter().chain(magic_numbers(library, target)).chain(expectations).filter(is_useful));
+    let mut is_new = |value: &Literal| is_useful(value) && seen.insert(value.clone());
+    let mut seeds: Vec<_> = inputs.into_iter().filter(&mut is_new).take(MAX_SEEDS * 3 / 4).collect();
+    seeds.extend(examples.into_iter().chain(magic_numbers(library, target)).chain(expectations).filter(is_new));
     seeds.truncate(MAX_SEEDS);
     seeds
+}
+
+pub(crate) fn is_useful(value: &Literal) -> bool {
+    match value {
+        Literal::Null | Literal::Boolean(_) => false,
+        Literal::String(text) => text.units().len() <= MAX_TEXT_UNITS,
+        _ => true,
+    }
 }
 
 /// The short arrays of bytes among the constants of the target and of the classes that it calls. Bytecode has them only

@@ -97,6 +97,7 @@ impl<'a> Module<'a> {
         }
         let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
         if self.uses("usages") {
+            subject.arguments = self.knowledge.arguments(&subject.target);
             let file_names: Vec<_>;
             (file_names, subject.seeds) =
                 self.knowledge.seeds(&subject.target).into_iter().partition(|seed| self.resources.is_name(seed));

@@ -154,6 +154,9 @@ impl<'a> Composer<'a> {
         {
             return Some(example.clone());
         }
+        if let Some(passed) = need.taker.and_then(|(op, slot)| self.passed(op, slot, 0.5)) {
+            return Some(passed);
+        }
         let shape = self.catalog.shape(need.ty);
         if shape == Some(Shape::Number(Primitive::Int))
             && let Some(length) = siblings.iter().find_map(|sibling| self.size_of(program, sibling))
@@ -179,6 +182,13 @@ impl<'a> Composer<'a> {
             shape_of(literal).is_some_and(|own| own != Shape::Class && (anything || Some(own) == shape))
         });
         self.chance.among(alike).map(|(_, literal)| literal.clone())
+    }
+
+    /// Sometimes, a constant that the project passes there. The more there are, the more often.
+    pub fn passed(&mut self, op: OpId, slot: usize, odds: f32) -> Option<Literal> {
+        let passed = self.catalog.op(op).passed.get(slot).filter(|passed| !passed.is_empty())?;
+        let odds = odds * passed.len() as f32 / (passed.len() as f32 + 2.0);
+        self.chance.odds(odds).then(|| self.chance.pick(passed).cloned())?
     }
 
     /// The length of a text, an array or a sample file, or of the bytes that a block has put into an object.

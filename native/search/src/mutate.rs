@@ -141,7 +141,12 @@ impl Composer<'_> {
         if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
             return self.renew(program, place);
         }
-        let name = self.name_of(OpId::of(&program.statements[place.0].op), place.1);
+        let op = OpId::of(&program.statements[place.0].op);
+        if let Some(passed) = self.passed(op, place.1, 0.2) {
+            edit::set_literal(program, place, passed);
+            return Some(());
+        }
+        let name = self.name_of(op, place.1);
         let charset = values::charset_for(&mut self.chance, name.as_deref());
         let varied = match charset.filter(|_| matches!(literal, Literal::String(_))) {
             Some(charset) => Literal::string(charset),

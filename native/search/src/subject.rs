@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mockless_analysis::{Fork, Protocol};
+use mockless_analysis::{Arguments, Fork, Protocol};
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
 use rustc_hash::FxHashSet;
@@ -28,6 +28,8 @@ pub struct Subject<'a> {
     pub block_values: Vec<(Block, Vec<Vec<Literal>>)>,
     /// Values from existing tests and documentation.
     pub seeds: Vec<Literal>,
+    /// The constants that the project passes to the target and its collaborators.
+    pub arguments: Arguments,
     /// The contents of small test resources.
     pub resources: &'a [Literal],
     /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
@@ -76,6 +78,7 @@ impl<'a> Subject<'a> {
             blocks: Vec::new(),
             block_values: Vec::new(),
             seeds: Vec::new(),
+            arguments: Arguments::new(),
             resources: &[],
             file_names: FxHashSet::default(),
             sample_files: Vec::new(),

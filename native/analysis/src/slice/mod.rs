@@ -152,19 +152,25 @@ fn clients_through(library: &Library, target: &ClassName, exposers: &[Exposer]) 
     library.users(target).into_iter().chain(indirect).collect()
 }
 
-fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
+/// The target's file and those of its users, as many as are worth reading.
+pub(crate) fn users<'k>(library: &'k Library, target: &ClassName) -> Vec<&'k Unit> {
+    users_through(library, target, &exposers::find(&library.index, target, target.package()))
+}
+
+fn users_through<'k>(library: &'k Library, target: &ClassName, exposers: &[Exposer]) -> Vec<&'k Unit> {
     let index = &library.index;
-    let target = &wanted[0];
-    let mut clients = clients_through(library, &target.class, &target.exposers);
+    let mut clients = clients_through(library, target, exposers);
     // Those that build the object teach more than those that are only handed one.
-    clients.sort_by_cached_key(|client| {
-        (origin(index, client) != Some(Origin::Test), !makes(index, client, &target.class))
-    });
+    clients.sort_by_cached_key(|client| (origin(index, client) != Some(Origin::Test), !makes(index, client, target)));
     let first_producers: Vec<_> =
         clients.iter().filter(|client| origin(index, client) != Some(Origin::Test)).take(3).cloned().collect();
-    let own = std::iter::once(target.class.clone()).chain(first_producers).chain(clients);
-    let mut units = within_budget(library.units(own).take(MAX_CLIENT_FILES));
+    let own = std::iter::once(target.clone()).chain(first_producers).chain(clients);
+    within_budget(library.units(own).take(MAX_CLIENT_FILES))
+}
 
+fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
+    let index = &library.index;
+    let mut units = users_through(library, &wanted[0].class, &wanted[0].exposers);
     let makers = wanted[1..].iter().filter(|dependency| !dependency.is_jdk).flat_map(|dependency| {
         let users = library.users(&dependency.class).into_iter().filter(|user| makes(index, user, &dependency.class));
         users.take(FILES_FOR_A_DEPENDENCY).chain([dependency.class.clone()])

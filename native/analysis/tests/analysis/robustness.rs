@@ -21,6 +21,7 @@ fn analyse(fixture: &Fixture, main: &[u8], test: &[u8]) -> Vec<String> {
     let mut blocks = knowledge.usages(&target).into_iter();
     assert!(blocks.all(|block| !block.body.0.is_empty() && !block.returns.has_variables()));
     knowledge.seeds(&target);
+    knowledge.arguments(&target);
     knowledge.forks(&target);
     knowledge.documented_exceptions(&target);
     knowledge.paths(&target);

@@ -3,7 +3,7 @@ use std::process::Command;
 
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::fixtures::{Fixture, java_home};
-use mockless_model::{ClassName, Literal};
+use mockless_model::{ClassName, Literal, Type};
 
 use crate::project::{class, compile, knowledge, sources};
 
@@ -36,6 +36,22 @@ fn the_magic_numbers_of_a_class_that_the_target_calls_are_seeds_and_its_tables_a
     let seeds = knowledge(&compile(&[target, format, unrelated], &[])).seeds(&class("A"));
 
     assert_eq!(seeds, [Literal::Bytes([b'7', 0xbc].into())]);
+}
+
+#[test]
+fn constants_are_known_by_the_parameter_that_production_code_or_a_test_passes_them_to() {
+    let target = "class A { void put(String key, Object value, int... flags) {} }";
+    let caller = r#"class B { static final String KEY = "ke" + "y";
+        void fill(A a, String other) { a.put(KEY, B.class); a.put(other.concat("jdk"), null, 4, 8); } }"#;
+    let test = r#"class ATest { @Test void t() { String key = "local"; new A().put(key, ('c')); } }"#;
+    let unrelated = r#"class C { void put(String key) { put("unrelated"); } }"#;
+
+    let arguments = knowledge(&compile(&[target, caller, unrelated], &[test])).arguments(&class("A"));
+
+    let found: Vec<_> = arguments.iter().map(|(method, values)| (&*method.name, &values[..2])).collect();
+    let keys = vec![Literal::string("key"), Literal::string("local")];
+    let values = vec![Literal::Class(Type::Class(class("B"), Vec::new())), Literal::Char('c' as u16)];
+    assert_eq!(found, [("put", &[keys, values][..])]);
 }
 
 #[test]

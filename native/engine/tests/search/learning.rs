@@ -178,6 +178,36 @@ fn the_call_order_supplies_the_settings_that_a_branch_asks_for() {
     assert!(!without.contains("\"illuminated\""), "{without}");
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_constant_that_production_code_passes_is_tried_for_that_parameter() {
+    let vault = r#"public final class Vault {
+        private Vault() {}
+        public static String open(String word, long pin, Class<?> bearer) {
+            if (!draw(word.hashCode()).equals(WORD)) return "deaf";
+            if (!draw(pin).equals(PIN)) return "locked";
+            return bearer.isAnnotationPresent(FunctionalInterface.class) ? "opened" : "stranger";
+        }
+        private static final Object WORD = draw(HASH), PIN = draw(Long.parseLong("zzzzz", 36));
+        private static Object draw(long seed) { return java.util.List.of(new java.util.Random(seed).nextLong()); } }"#;
+    let hash = b"k9#uQ+z4".iter().fold(0i32, |hash, byte| hash.wrapping_mul(31).wrapping_add((*byte).into()));
+    let vault = vault.replace("HASH", &hash.to_string());
+    let teller =
+        r#"class Teller { private String work() { return Vault.open("k9#uQ+z4", 60466175, Runnable.class); } }"#;
+    let generated = |without: &[&str]| {
+        let mut project = crate::generated::project(&[("Vault.java", &vault), ("Teller.java", teller)]);
+        let options = &mut project.request.options;
+        (options.classes, options.executions_per_class) = (vec!["Vault".to_owned()], Some(2_000));
+        options.without = without.iter().map(|part| (*part).to_owned()).collect();
+        Generated::from(&project).source("Vault").to_owned()
+    };
+
+    let (with, without) = (generated(&[]), generated(&["usages"]));
+
+    assert!(with.contains("\"opened\"") && with.contains("60_466_175L"), "{with}");
+    assert!(!without.contains("\"locked\""), "{without}");
+}
+
 fn learning_from((path, source): (&str, &str), (test_path, test): (&str, &str)) -> Project {
     let mut project = Project::builder().jars(junit_jars()).main(path, source).test(test_path, test).build();
     (project.request.options.ignore_existing_tests, project.request.options.executions_per_class) = (true, Some(6_000));

@@ -6,6 +6,7 @@ mod corpus;
 mod entries;
 mod generics;
 mod jdk;
+mod passed;
 mod pool;
 mod producers;
 mod reach;
@@ -92,6 +93,8 @@ pub(crate) struct OpEntry {
     pub names: Vec<Option<Arc<str>>>,
     /// By parameter, values that are known to suit it.
     pub examples: Vec<Vec<Literal>>,
+    /// By parameter, the constants that the project passes.
+    pub passed: Vec<Vec<Literal>>,
     pub throws: Vec<ClassName>,
     pub reach: Reach,
     /// The types that its code casts to, which its arguments may have to be.
@@ -243,6 +246,7 @@ impl<'a> Catalog<'a> {
         let casts: Vec<Type> = reach.casts.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
         let casts = casts.iter().map(|ty| self.type_id(ty)).collect();
         self.ops.push(OpEntry {
+            passed: self.passed_to(&op),
             op: Arc::new(op),
             params: params.into(),
             returns,

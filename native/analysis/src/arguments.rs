@@ -1,0 +1,48 @@
+//! The constants that the users of a class pass to it and to its collaborators, by method and parameter.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{ClassName, Literal, Member, Origin};
+
+use crate::graph::Unit;
+use crate::library::Library;
+use crate::syntax::{Kind, Node, Role};
+use crate::{seeds, slice, test_code};
+
+const MAX_VALUES: usize = 48;
+
+/// For each method or constructor that is called with constants, those of each parameter that source code passes.
+pub type Arguments = BTreeMap<Member, Vec<Vec<Literal>>>;
+
+pub(crate) fn of(library: &Library, target: &ClassName) -> Arguments {
+    let mut found = Arguments::new();
+    for unit in slice::users(library, target) {
+        for call in test_code::hand_written(unit).flat_map(Node::subtree) {
+            let Some(callee) = unit.facts.method(call).filter(|callee| callee.class.origin != Origin::Jdk) else {
+                continue;
+            };
+            let count = callee.written_params().len();
+            for (position, argument) in call.arguments().take(count).enumerate() {
+                let Some(value) = constant(unit, argument.without_parens()) else { continue };
+                let values = &mut found.entry(callee.member()).or_insert_with(|| vec![Vec::new(); count])[position];
+                if values.len() < MAX_VALUES && !values.contains(&value) {
+                    values.push(value);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// A literal, a named constant, a class literal, or a variable that starts with one of those.
+fn constant(unit: &Unit, node: Node) -> Option<Literal> {
+    let plain = |node: Node| match node.kind() {
+        Kind::ClassLiteral => Some(Literal::Class(unit.facts.ty(node)?.arguments().first()?.erased())),
+        _ => node.literal().or_else(|| unit.facts.field(node)?.info().constant.clone()),
+    };
+    let first_value = || {
+        let declarator = unit.tree.node(unit.facts.local(node)?).parent().filter(|it| it.is(Kind::Declarator))?;
+        plain(declarator.child(Role::Value)?)
+    };
+    plain(node).or_else(first_value).filter(seeds::is_useful)
+}

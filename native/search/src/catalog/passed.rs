@@ -1,0 +1,39 @@
+//! Which of the constants that the project passes to a method suit one operation.
+
+use mockless_model::{Literal, Member, Op, Type};
+
+use super::Catalog;
+use crate::values;
+
+impl Catalog<'_> {
+    /// By parameter of the operation, its receiver included.
+    pub(super) fn passed_to(&self, op: &Op) -> Vec<Vec<Literal>> {
+        let mut passed = vec![Vec::new(); op.params.len()];
+        let Some(member) = op.member() else { return passed };
+        for (_, by_param) in self.subject.arguments.iter().filter(|(called, _)| self.is_same_method(called, member)) {
+            for ((suited, ty), values) in passed.iter_mut().zip(&op.params).rev().zip(by_param.iter().rev()) {
+                suited.extend(values.iter().filter_map(|value| self.suited(value, ty)));
+            }
+        }
+        passed
+    }
+
+    /// A call through a supertype may run the override.
+    fn is_same_method(&self, one: &Member, other: &Member) -> bool {
+        let is_related =
+            || self.index.is_subclass(&one.owner, &other.owner) || self.index.is_subclass(&other.owner, &one.owner);
+        one == other
+            || (one.name == other.name && one.descriptor == other.descriptor && &*one.name != "<init>" && is_related())
+    }
+
+    /// Source code widens an `int` to a `long` or a `double` without saying so.
+    fn suited(&self, value: &Literal, ty: &Type) -> Option<Literal> {
+        if let Some((kind, number)) = ty.unboxed().zip(values::integer_of(value)) {
+            return Some(values::number(kind, number));
+        }
+        let is_offered = !matches!(value, Literal::Class(class) if !self.can_offer(class));
+        let own = value.ty()?;
+        let fits = ty.unboxed().map_or_else(|| self.index.is_assignable(&own, ty), |kind| own == Type::Primitive(kind));
+        (is_offered && fits && !self.subject.file_names.contains(value)).then(|| value.clone())
+    }
+}
