@@ -34,6 +34,7 @@ impl Catalog<'_> {
         let is_offered = !matches!(value, Literal::Class(class) if !self.can_offer(class));
         let own = value.ty()?;
         let fits = ty.unboxed().map_or_else(|| self.index.is_assignable(&own, ty), |kind| own == Type::Primitive(kind));
-        (is_offered && fits && !self.subject.file_names.contains(value)).then(|| value.clone())
+        let is_short = values::length(value).is_none_or(|length| length <= values::LONGEST);
+        (is_offered && fits && is_short && !self.subject.file_names.contains(value)).then(|| value.clone())
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use dictionary::Dictionary;
 pub(crate) use numbers::{integer_of, number};
 pub(crate) use patches::patch;
 pub(crate) use plain::{is_ordinary, plainer};
-pub(crate) use texts::{by_name, charset_for};
+pub(crate) use texts::{LONGEST, by_name, charset_for};
 
 impl Dictionary {
     /// Any shape but a class, whose literals depend on the wanted type.

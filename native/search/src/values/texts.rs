@@ -5,7 +5,7 @@ use mockless_model::Primitive;
 use super::{Dictionary, numbers, utf16};
 use crate::chance::Chance;
 
-pub(super) const LONGEST: usize = 1200;
+pub(crate) const LONGEST: usize = 1200;
 
 const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
 
