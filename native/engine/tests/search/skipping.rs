@@ -85,6 +85,7 @@ fn a_change_of_static_state_is_laid_to_the_call_that_made_it_and_not_to_one_that
             private int taken;
             public Tap(boolean metered) {{ if (metered) total += 5; }}
             public static int total() {{ return total; }}
+            public void drain() {{ throw new IllegalStateException(); }}
             {getters} }}"
     );
 

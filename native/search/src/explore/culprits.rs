@@ -1,4 +1,4 @@
-//! A change to static state, and a blocked effect that user code caught, show only once the whole program has run.
+//! A change to static state, and a blocked effect that user code caught, show only once the program has ended.
 //! The call to name to the user is the last of the shortest start of the program that ends the same way.
 
 use std::mem::discriminant;
@@ -11,22 +11,19 @@ use crate::edit;
 use crate::executor::{Detail, Ending, How, Realm, Run, Stopped};
 
 /// Each costs a few runs, and perhaps a new class loader.
-const MOST_TRACED: usize = 32;
-
-pub(super) fn hides_its_cause(program: &Program, run: &Run) -> bool {
-    run.at >= program.len() && matches!(run.ending, Ending::Blocked(_) | Ending::ChangedStaticState(_))
-}
+const MOST_TRACED: usize = 96;
 
 impl Explorer<'_, '_> {
-    /// Once for each call that has never been part of a clean run.
+    /// Once for each suspect.
     pub(super) fn name_culprit(&mut self, program: &Program, run: &Run) -> Result<(), Stopped> {
-        if !hides_its_cause(program, run) || self.traced.len() >= MOST_TRACED {
+        let is_obstacle = matches!(run.ending, Ending::Blocked(_) | Ending::ChangedStaticState(_));
+        if !is_obstacle || self.traced.len() >= MOST_TRACED {
             return Ok(());
         }
-        if !self.composer.unproven(program).last().is_some_and(|&op| self.traced.insert(op)) {
+        if !self.composer.suspects(program, run).last().is_some_and(|&op| self.traced.insert(op)) {
             return Ok(());
         }
-        let (mut too_short, mut enough, mut ending) = (0, program.len(), run.ending.clone());
+        let (mut too_short, mut enough, mut ending) = (0, program.len().min(run.at + 1), run.ending.clone());
         while too_short + 1 < enough {
             let length = too_short.midpoint(enough);
             let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use mockless_model::{Member, OpKind, Origin, Program};
 
 use super::MANY_STEPS;
-use super::culprits::hides_its_cause;
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::edit;
@@ -50,14 +49,11 @@ impl Composer<'_> {
     }
 
     fn blame(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
-        let mut suspects: Vec<OpId> = match program.statements.get(run.at) {
-            Some(statement) => vec![OpId::of(&statement.op)],
-            None => self.unproven(program),
-        };
-        suspects.dedup();
+        let suspects = self.suspects(program, run);
         let (list, what, waste) = match &run.ending {
-            Ending::Blocked(what) => (Some(&mut obstacles.blocked), what.as_str(), 30.0),
-            Ending::ChangedStaticState(what) => (Some(&mut obstacles.static_state), what.as_str(), 5.0),
+            // `culprits` reports these two.
+            Ending::Blocked(_) => (None, "", 30.0),
+            Ending::ChangedStaticState(_) => (None, "", 5.0),
             Ending::Unlinkable(what) => (Some(&mut obstacles.unlinkable), what.as_str(), 30.0),
             Ending::KilledWorker => (Some(&mut obstacles.runaway), "it hung or crashed its JVM", 200.0),
             _ if run.micros > 1_000_000 => (Some(&mut obstacles.runaway), "it had to be interrupted", 50_000.0),
@@ -71,15 +67,19 @@ impl Composer<'_> {
         if run.ending == Ending::KilledWorker {
             self.catalog.record(*culprit).ban();
         }
-        if !hides_its_cause(program, run) {
-            self.report(*culprit, what, list);
-        }
+        self.report(*culprit, what, list);
     }
 
-    /// The calls that have never been part of a clean run.
-    pub(super) fn unproven(&self, program: &Program) -> Vec<OpId> {
+    /// The statement that ended the program, or else its calls that have never been part of a clean run.
+    pub(super) fn suspects(&self, program: &Program, run: &Run) -> Vec<OpId> {
+        if let Some(statement) = program.statements.get(run.at) {
+            return vec![OpId::of(&statement.op)];
+        }
         let calls = program.statements.iter().filter(|statement| statement.op.member().is_some());
-        calls.map(|call| OpId::of(&call.op)).filter(|op| !self.catalog.op(*op).record.has_worked()).collect()
+        let mut suspects: Vec<OpId> = calls.map(|call| OpId::of(&call.op)).collect();
+        suspects.retain(|op| !self.catalog.op(*op).record.has_worked());
+        suspects.dedup();
+        suspects
     }
 
     pub(super) fn report(&self, culprit: OpId, what: &str, list: &mut BTreeMap<String, String>) {
