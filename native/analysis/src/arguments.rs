@@ -6,7 +6,7 @@ use mockless_model::{ClassName, Literal, Member, Origin};
 
 use crate::graph::Unit;
 use crate::library::Library;
-use crate::syntax::{Kind, Node, Role};
+use crate::syntax::{Kind, Node};
 use crate::{seeds, slice, test_code};
 
 const MAX_VALUES: usize = 48;
@@ -38,11 +38,7 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Arguments {
 fn constant(unit: &Unit, node: Node) -> Option<Literal> {
     let plain = |node: Node| match node.kind() {
         Kind::ClassLiteral => Some(Literal::Class(unit.facts.ty(node)?.arguments().first()?.erased())),
-        _ => node.literal().or_else(|| unit.facts.field(node)?.info().constant.clone()),
+        _ => unit.facts.constant(node),
     };
-    let first_value = || {
-        let declarator = unit.tree.node(unit.facts.local(node)?).parent().filter(|it| it.is(Kind::Declarator))?;
-        plain(declarator.child(Role::Value)?)
-    };
-    plain(node).or_else(first_value).filter(seeds::is_useful)
+    plain(node).or_else(|| plain(unit.facts.first_value(node)?)).filter(seeds::is_useful)
 }

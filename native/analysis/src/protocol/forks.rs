@@ -77,11 +77,10 @@ fn key(spot: Spot) -> Option<Key> {
     if method.info().flags.is_static() || method.class.name.package() == "java/lang" {
         return None;
     }
-    let field = spot.unit.facts.field(spot.node);
-    if let Some(constant) = field.filter(|field| field.info().flags.is_enum()) {
+    if let Some(constant) = spot.unit.facts.field(spot.node).filter(|field| field.info().flags.is_enum()) {
         return Some(Key::Enum(constant.member()));
     }
-    match spot.node.literal().or_else(|| field?.info().constant.clone())? {
+    match spot.unit.facts.constant(spot.node)? {
         Literal::String(text) => Some(Key::Text(text)),
         _ => None,
     }
@@ -93,6 +92,5 @@ fn source_of<'k>(subjects: &Subjects<'k>, spot: Spot<'k>) -> Option<Spot<'k>> {
         let helper = subjects.library.member(&subjects.callee(spot).filter(|_| !is_static)?)?;
         return Some(helper.at(helper.node.child(Role::Body)?));
     }
-    let name = spot.unit.tree.node(spot.unit.facts.local(spot.node)?);
-    Some(spot.at(name.parent().filter(|parent| parent.is(Kind::Declarator))?.child(Role::Value)?))
+    Some(spot.at(spot.unit.facts.first_value(spot.node)?))
 }

@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{ClassInfo, ClassName, FieldInfo, Member, MethodInfo, Type};
+use mockless_model::{ClassInfo, ClassName, FieldInfo, Literal, Member, MethodInfo, Type};
 
-use crate::syntax::{Node, NodeId, Tree};
+use crate::syntax::{Kind, Node, NodeId, Role, Tree};
 pub use overloads::widens;
 use scope::Scope;
 
@@ -103,6 +103,17 @@ impl Facts {
             Meaning::Field(field) => Some(field),
             _ => None,
         }
+    }
+
+    /// The value of a literal or of a named constant.
+    pub(crate) fn constant(&self, node: Node) -> Option<Literal> {
+        node.literal().or_else(|| self.field(node)?.info().constant.clone())
+    }
+
+    /// The expression that a local variable is declared with.
+    pub(crate) fn first_value<'t>(&self, variable: Node<'t>) -> Option<Node<'t>> {
+        let name = variable.tree().node(self.local(variable)?);
+        name.parent().filter(|parent| parent.is(Kind::Declarator))?.child(Role::Value)
     }
 
     pub fn class(&self, node: Node) -> Option<&ClassName> {
