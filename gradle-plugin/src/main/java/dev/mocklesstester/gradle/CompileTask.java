@@ -1,7 +1,7 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.run.Steps;
 import dev.mocklesstester.core.verify.ExcludedPaths;
 import dev.mocklesstester.core.verify.TestCompiler;

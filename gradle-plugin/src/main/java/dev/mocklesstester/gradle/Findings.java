@@ -1,9 +1,9 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Formatting;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.WorkFolder;
+import dev.mocklesstester.core.verify.Formatting;
 import dev.mocklesstester.core.verify.StyleCheck;
 import java.io.File;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.JacocoPatterns;
-import dev.mocklesstester.core.run.Job;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.job.ModuleLock;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.run.Steps;
-import dev.mocklesstester.core.run.WorkFolder;
 import org.gradle.api.provider.Property;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.tasks.Internal;

@@ -1,8 +1,8 @@
 package dev.mocklesstester.gradle;
 
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.project.Framework;
 import dev.mocklesstester.core.project.TestJvm;
-import dev.mocklesstester.core.run.WorkFolder;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModuleLock;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.run.Refresh;
-import dev.mocklesstester.core.run.WorkFolder;
 import dev.mocklesstester.core.verify.TestRunner;
 import java.io.File;
 import java.util.function.Consumer;

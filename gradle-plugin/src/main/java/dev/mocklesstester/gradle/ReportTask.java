@@ -1,7 +1,7 @@
 package dev.mocklesstester.gradle;
 
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
-import dev.mocklesstester.core.run.WorkFolder;
 import java.io.File;
 import java.util.List;
 import java.util.Set;

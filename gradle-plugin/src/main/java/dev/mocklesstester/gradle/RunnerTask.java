@@ -1,8 +1,8 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.OutsideValues;
-import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.verify.TestNgSuites;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.watch.TestWatch;

@@ -1,6 +1,6 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.run.Budget;
+import dev.mocklesstester.core.job.Budget;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

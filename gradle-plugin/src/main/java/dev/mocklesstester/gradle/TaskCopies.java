@@ -1,7 +1,7 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.Verdicts;
 import java.io.File;
 import java.nio.file.Path;

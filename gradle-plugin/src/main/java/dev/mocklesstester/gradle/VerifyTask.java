@@ -1,6 +1,6 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.run.Steps;
 import dev.mocklesstester.core.verify.TestRunner;
 import org.gradle.work.DisableCachingByDefault;

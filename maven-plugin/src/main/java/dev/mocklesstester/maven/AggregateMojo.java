@@ -1,7 +1,7 @@
 package dev.mocklesstester.maven;
 
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;

@@ -1,8 +1,8 @@
 package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
-import dev.mocklesstester.core.run.WorkFolder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

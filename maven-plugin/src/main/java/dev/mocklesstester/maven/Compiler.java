@@ -1,8 +1,8 @@
 package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.ExcludedPaths;
 import dev.mocklesstester.core.verify.TestCompiler;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.mocklesstester.maven;
 
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.run.Contracts;
-import dev.mocklesstester.core.run.Job;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;

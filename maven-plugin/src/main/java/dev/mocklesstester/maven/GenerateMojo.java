@@ -1,8 +1,8 @@
 package dev.mocklesstester.maven;
 
-import dev.mocklesstester.core.run.Budget;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.job.Budget;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
 import java.util.function.IntSupplier;
 import org.apache.maven.execution.MavenSession;

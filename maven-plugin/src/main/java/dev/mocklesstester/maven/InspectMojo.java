@@ -1,6 +1,6 @@
 package dev.mocklesstester.maven;
 
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.run.Steps;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;

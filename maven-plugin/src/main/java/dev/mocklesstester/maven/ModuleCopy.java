@@ -2,7 +2,7 @@ package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.verify.OfferedClasses;
 import java.io.File;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.ModuleLock;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Refresh;
 import java.util.function.Supplier;
 import org.apache.maven.execution.MavenSession;

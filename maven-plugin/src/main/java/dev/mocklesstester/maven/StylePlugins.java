@@ -3,7 +3,7 @@ package dev.mocklesstester.maven;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.maven.StyleTool.Use;
 import java.io.IOException;

@@ -2,12 +2,11 @@ package dev.mocklesstester.core.engine;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Spending;
+import dev.mocklesstester.core.job.TimeShare;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Spending;
-import dev.mocklesstester.core.run.TimeShare;
-import dev.mocklesstester.core.verify.Baseline;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -26,21 +25,30 @@ public final class Request {
 
     private final Map<String, Object> fields = new LinkedHashMap<>();
 
-    private Request(String goal, Job job, Map<String, Object> options, Path baselineExec, Collection<String> failing) {
+    private Request(String goal, Job job, Map<String, Object> options) {
         fields.put("goal", goal);
         fields.put("project", job.project());
         fields.put("options", options);
         fields.put("toolsDir", job.work().tools());
         fields.put("workDir", job.work().root());
-        fields.put("baselineExec", baselineExec);
-        fields.put("failingTests", failing);
+        fields.put("baselineExec", null);
+        fields.put("failingTests", List.of());
     }
 
-    public static Request generate(Job job, TimeShare time, Spending spending, Baseline baseline) {
-        Request request = new Request(
-                "generate", job, options(job, time, spending), baseline.exec().orElse(null), baseline.failing());
-        request.fields.put("testsNotRun", baseline.notRun());
-        return request;
+    public static Request generate(Job job, TimeShare time, Spending spending) {
+        return new Request("generate", job, options(job, time, spending));
+    }
+
+    /**
+     * Adds what is known of the existing tests. A test is named {@code Class#method}.
+     *
+     * @param exec JaCoCo's record of what they cover, or null if there is none
+     */
+    public Request withBaseline(Path exec, Collection<String> failing, Collection<String> notRun) {
+        fields.put("baselineExec", exec);
+        fields.put("failingTests", failing);
+        fields.put("testsNotRun", notRun);
+        return this;
     }
 
     /** Names the test classes that are to meet the mutants. Without this the engine goes by their names. */
@@ -50,7 +58,7 @@ public final class Request {
     }
 
     public static Request contracts(Job job, TimeShare time, Spending spending) {
-        return new Request("contracts", job, options(job, time, spending), null, List.of());
+        return new Request("contracts", job, options(job, time, spending));
     }
 
     public static Request aggregate(Job job) {
@@ -93,7 +101,7 @@ public final class Request {
     }
 
     private static Request withoutTests(String goal, Job job) {
-        return new Request(goal, job, options(job, TimeShare.UNLIMITED, Spending.nothing()), null, List.of());
+        return new Request(goal, job, options(job, TimeShare.UNLIMITED, Spending.nothing()));
     }
 
     /** They hold the key, so they go to the engine and nowhere else. */

@@ -1,9 +1,9 @@
 package dev.mocklesstester.core.report;
 
 import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.engine.Mutation;
+import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.report.Coverage.Figures;
-import dev.mocklesstester.core.run.Mutation;
-import dev.mocklesstester.core.run.Skip;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.report;
 
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import java.nio.file.Files;
 import org.jacoco.core.analysis.IClassCoverage;
 

@@ -6,10 +6,10 @@ import static dev.mocklesstester.core.report.MarkdownText.prose;
 
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Mutation.Score;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.report.Coverage.Figures;
 import dev.mocklesstester.core.report.Coverage.Ratio;
-import dev.mocklesstester.core.run.Mutation.Score;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;

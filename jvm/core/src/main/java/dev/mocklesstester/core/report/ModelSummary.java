@@ -2,11 +2,11 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.run.Generation;
-import dev.mocklesstester.core.run.Generation.ClassResult;
-import dev.mocklesstester.core.run.Generation.Loop;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.ModelUsage;
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Generation.ClassResult;
+import dev.mocklesstester.core.engine.Generation.Loop;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModelUsage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
-import dev.mocklesstester.core.run.Mutation.Score;
-import dev.mocklesstester.core.run.Mutation.Status;
-import dev.mocklesstester.core.run.Mutation.Survivor;
+import dev.mocklesstester.core.engine.Mutation.Score;
+import dev.mocklesstester.core.engine.Mutation.Status;
+import dev.mocklesstester.core.engine.Mutation.Survivor;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.WorkFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

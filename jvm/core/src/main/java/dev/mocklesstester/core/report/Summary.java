@@ -2,11 +2,11 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.ClassReport.Status;
 import dev.mocklesstester.core.report.Coverage.Figures;
-import dev.mocklesstester.core.run.Generation;
-import dev.mocklesstester.core.run.Job;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

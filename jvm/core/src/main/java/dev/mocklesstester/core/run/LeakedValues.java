@@ -7,6 +7,7 @@ import com.google.gson.JsonPrimitive;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.Secrets;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

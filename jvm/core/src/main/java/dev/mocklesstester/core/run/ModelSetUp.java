@@ -2,6 +2,7 @@ package dev.mocklesstester.core.run;
 
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import java.nio.file.Files;
 

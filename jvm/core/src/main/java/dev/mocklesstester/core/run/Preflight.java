@@ -5,6 +5,7 @@ import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.JavacSettings;

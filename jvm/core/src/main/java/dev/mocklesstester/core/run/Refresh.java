@@ -1,14 +1,17 @@
 package dev.mocklesstester.core.run;
 
 import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Refreshed;
+import dev.mocklesstester.core.engine.Refreshed.Action;
+import dev.mocklesstester.core.engine.Refreshed.TestFile;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.RefreshReport;
-import dev.mocklesstester.core.run.Refreshed.Action;
-import dev.mocklesstester.core.run.Refreshed.TestFile;
+import dev.mocklesstester.core.verify.Formatting;
 import dev.mocklesstester.core.verify.RefreshCheck;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.TestCompiler;

@@ -3,11 +3,18 @@ package dev.mocklesstester.core.run;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.job.Budget;
+import dev.mocklesstester.core.job.Deadline;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.StateFolder;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.Report;
+import dev.mocklesstester.core.report.ReportFiles;
 import dev.mocklesstester.core.verify.Amendments;
+import dev.mocklesstester.core.verify.Apply;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.CompileCheck;
+import dev.mocklesstester.core.verify.Formatting;
 import dev.mocklesstester.core.verify.RunCheck;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.StyleReview;
@@ -42,6 +49,7 @@ public final class Steps {
         StateFolder.open(job.stateDir(), job.console());
         LeakedValues.report(job);
         job.work().clear();
+        ReportFiles.clear(job.work());
         Engine.prepare(job);
         if (!Preflight.findsClasses(job)) {
             return false;
@@ -58,6 +66,7 @@ public final class Steps {
         Preflight.checkBuild(job);
         StateFolder.open(job.stateDir(), job.console());
         job.work().clear();
+        ReportFiles.clear(job.work());
         Engine.load(job);
         Engine.run(job, Request.aggregate(job));
         job.save();
@@ -73,7 +82,8 @@ public final class Steps {
         Baseline baseline = Baseline.read(job.work());
         budget.get().inTurn(job, baseline.interval(), (time, spending) -> {
             time.deadline(Instant.now()).ifPresent(end -> Deadline.set(job.work(), end));
-            Request request = Request.generate(job, time, spending, baseline);
+            Request request = Request.generate(job, time, spending)
+                    .withBaseline(baseline.exec().orElse(null), baseline.failing(), baseline.notRun());
             baseline.testClasses(job).ifPresent(request::withExistingTests);
             Engine.run(job, request);
         });

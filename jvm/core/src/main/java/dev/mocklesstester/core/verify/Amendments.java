@@ -2,13 +2,13 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Generation.Source;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.run.Generation.Source;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Skip;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,14 +2,14 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.engine.Tools;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.options.Option;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.WorkFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

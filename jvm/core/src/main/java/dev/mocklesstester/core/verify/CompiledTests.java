@@ -1,9 +1,9 @@
 package dev.mocklesstester.core.verify;
 
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.WorkFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.run.Generation.StagedFile;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

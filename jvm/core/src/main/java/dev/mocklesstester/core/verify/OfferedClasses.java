@@ -2,7 +2,7 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import java.nio.file.Path;
 import java.util.List;
 

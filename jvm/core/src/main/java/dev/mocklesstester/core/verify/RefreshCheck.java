@@ -1,11 +1,11 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Refreshed;
+import dev.mocklesstester.core.engine.Refreshed.Action;
+import dev.mocklesstester.core.engine.Refreshed.TestFile;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Refreshed;
-import dev.mocklesstester.core.run.Refreshed.Action;
-import dev.mocklesstester.core.run.Refreshed.TestFile;
+import dev.mocklesstester.core.job.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

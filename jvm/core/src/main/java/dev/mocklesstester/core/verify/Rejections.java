@@ -1,13 +1,13 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.run.Generation;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Skip;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

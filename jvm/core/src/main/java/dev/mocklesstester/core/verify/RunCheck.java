@@ -2,10 +2,10 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.run.Deadline;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Skip;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.job.Deadline;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.verify.Amendments.Cause;
 import java.nio.file.Path;
 import java.util.ArrayList;

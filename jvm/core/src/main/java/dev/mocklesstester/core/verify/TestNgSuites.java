@@ -1,11 +1,11 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Generation;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringReader;

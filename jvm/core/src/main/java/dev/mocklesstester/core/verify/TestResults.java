@@ -3,7 +3,7 @@ package dev.mocklesstester.core.verify;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Job;
+import dev.mocklesstester.core.job.Job;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

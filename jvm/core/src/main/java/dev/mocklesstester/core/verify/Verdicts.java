@@ -1,12 +1,12 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.run.Generation;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.run.Job;
-import dev.mocklesstester.core.run.Skip;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.Amendments.Finals;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.io.ClassFiles;
+import dev.mocklesstester.core.job.Deadline;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
-import dev.mocklesstester.core.run.Deadline;
-import dev.mocklesstester.core.run.Job;
 import dev.mocklesstester.core.watch.TestWatch;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.mocklesstester.core.watch;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.WorkFolder;
+import dev.mocklesstester.core.job.WorkFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

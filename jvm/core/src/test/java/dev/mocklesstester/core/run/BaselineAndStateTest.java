@@ -10,6 +10,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.ModuleLock;
+import dev.mocklesstester.core.job.StateFolder;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;

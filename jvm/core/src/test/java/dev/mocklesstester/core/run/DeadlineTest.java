@@ -3,6 +3,7 @@ package dev.mocklesstester.core.run;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.mocklesstester.core.job.Deadline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonParser;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.report.Report;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.Verdicts;

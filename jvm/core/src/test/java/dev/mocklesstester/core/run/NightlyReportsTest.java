@@ -12,6 +12,8 @@ import com.google.gson.JsonParser;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
 import dev.mocklesstester.core.report.MarkdownText;
 import dev.mocklesstester.core.report.Patch;

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
+import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.verify.ResultsFile;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.TestRunner;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Skip;
 import java.awt.Color;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.mocklesstester.core.engine.Refreshed;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.verify.RefreshCheck;
 import dev.mocklesstester.core.verify.StyleCheck;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.mocklesstester.core.run;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.mocklesstester.core.engine.Tools;
+import dev.mocklesstester.core.job.Skip;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -5,6 +5,8 @@ import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.RecordingConsole;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.verify.TestCompiler;
@@ -22,30 +24,30 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 
 /** A module on disk with files staged as the engine would, and a runner whose results a test scripts. */
-final class SampleBuild implements TestRunner {
-    static final String PASS = "";
-    static final String FAIL = "<failure message='boom'/>";
-    static final String ABSENT = "absent";
-    static final String CRASH = "crash";
+public final class SampleBuild implements TestRunner {
+    public static final String PASS = "";
+    public static final String FAIL = "<failure message='boom'/>";
+    public static final String ABSENT = "absent";
+    public static final String CRASH = "crash";
 
-    final Path root;
-    final RecordingConsole console = new RecordingConsole();
-    final Map<String, String> options = new HashMap<>();
-    final Set<String> existing = new TreeSet<>();
-    final List<Map<String, Object>> classes = new ArrayList<>();
-    final Map<String, Object> engineFields =
+    public final Path root;
+    public final RecordingConsole console = new RecordingConsole();
+    public final Map<String, String> options = new HashMap<>();
+    public final Set<String> existing = new TreeSet<>();
+    public final List<Map<String, Object>> classes = new ArrayList<>();
+    public final Map<String, Object> engineFields =
             new HashMap<>(Map.of("classes", classes, "guardLayers", List.of("agent", "landlock", "seccomp")));
 
     /** From a test class, and the generated classes in the same run, to its result. */
-    BiFunction<String, Set<String>, String> outcome = (testClass, generated) -> PASS;
+    public BiFunction<String, Set<String>, String> outcome = (testClass, generated) -> PASS;
 
-    int runs;
+    public int runs;
 
-    SampleBuild(Path root) {
+    public SampleBuild(Path root) {
         this.root = root;
     }
 
-    Job job() {
+    public Job job() {
         ProjectModel project = new ProjectModel();
         project.name = "sample";
         project.baseDir = root;
@@ -67,13 +69,13 @@ final class SampleBuild implements TestRunner {
                 console);
     }
 
-    void addExistingTest(String name) {
+    public void addExistingTest(String name) {
         existing.add(name);
         write("test-classes/" + name + ".class", name);
     }
 
     /** Stages a test for a class in the default package, and returns the engine's description of the file. */
-    Map<String, Object> stage(String name) {
+    public Map<String, Object> stage(String name) {
         write("target/mocklesstester/staged/" + name + "MocklessTest.java", "// tests " + name);
         Map<String, Object> staged = new HashMap<>(Map.of(
                 "testClass",
@@ -89,7 +91,7 @@ final class SampleBuild implements TestRunner {
     }
 
     /** Runs every step but the search. A staged file does not compile if it says "broken". */
-    void generate() {
+    public void generate() {
         Job job = job();
         Steps.baseline(job, this);
         Json.write(job.work().generation(), engineFields);
@@ -104,7 +106,7 @@ final class SampleBuild implements TestRunner {
     }
 
     /** Each class's skip code, or else its status. */
-    Map<String, String> results() {
+    public Map<String, String> results() {
         Map<String, String> results = new TreeMap<>();
         report().getAsJsonArray("classes").forEach(element -> {
             var entry = element.getAsJsonObject();
@@ -116,11 +118,11 @@ final class SampleBuild implements TestRunner {
         return results;
     }
 
-    JsonObject report() {
+    public JsonObject report() {
         return Json.read(job().work().report(), JsonObject.class);
     }
 
-    Path write(String path, String text) {
+    public Path write(String path, String text) {
         Disk.writeAtomically(root.resolve(path), text.getBytes(StandardCharsets.UTF_8));
         return root.resolve(path);
     }

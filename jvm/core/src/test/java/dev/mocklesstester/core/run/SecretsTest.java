@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.StateFolder;
 import dev.mocklesstester.core.project.BuildFiles;
 import dev.mocklesstester.core.project.OutsideValues;
 import java.nio.charset.StandardCharsets;

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
@@ -53,7 +53,7 @@ public final class Job {
         return new Job(Json.read(work.job(), Saved.class), work, console);
     }
 
-    void save() {
+    public void save() {
         Json.write(work.job(), saved);
     }
 

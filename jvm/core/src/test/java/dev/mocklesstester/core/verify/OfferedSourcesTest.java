@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.verify;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.verify.ExcludedPaths;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.run.SampleBuild;
+import dev.mocklesstester.core.run.Steps;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

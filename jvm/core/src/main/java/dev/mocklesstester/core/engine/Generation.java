@@ -1,7 +1,10 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.engine;
 
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.ModelUsage;
+import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.WorkFolder;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

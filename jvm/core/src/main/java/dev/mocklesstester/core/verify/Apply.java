@@ -1,12 +1,13 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.verify;
 
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Generation.Source;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.options.Option;
-import dev.mocklesstester.core.run.Generation.Source;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.verify.Baseline;
-import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,10 +16,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** The only code that writes to the user's source tree. */
-final class Apply {
+public final class Apply {
     private Apply() {}
 
-    static void run(Job job, Verdicts verdicts) {
+    public static void run(Job job, Verdicts verdicts) {
         List<StagedFile> files = Generation.read(job.work()).stagedFiles().stream()
                 .filter(file -> verdicts.objectionTo(file).isEmpty())
                 .collect(Collectors.toList());

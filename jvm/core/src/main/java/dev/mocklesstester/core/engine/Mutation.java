@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.engine;
 
 import com.google.gson.annotations.SerializedName;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 /** Why a class got no tests, and what to do about it. {@code docs/report.md} lists the codes. */
 public final class Skip {

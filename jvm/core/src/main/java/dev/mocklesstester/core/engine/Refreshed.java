@@ -1,7 +1,8 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.engine;
 
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.WorkFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.options.Option;
 import java.time.Instant;
@@ -44,7 +44,7 @@ public final class Budget {
      *
      * @param existingTests when the module's own tests ran, as two epoch milliseconds; that time is not counted
      */
-    void inTurn(Job job, long[] existingTests, BiConsumer<TimeShare, Spending> search) {
+    public void inTurn(Job job, long[] existingTests, BiConsumer<TimeShare, Spending> search) {
         synchronized (shared) {
             TimeShare time =
                     share(job.options().get(Option.MAX_MINUTES) * 60, existingTests, System.currentTimeMillis());

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;

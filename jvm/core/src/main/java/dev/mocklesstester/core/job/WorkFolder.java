@@ -1,7 +1,6 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.report.ReportFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,10 +14,9 @@ public final class WorkFolder {
     }
 
     /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
-    void clear() {
+    public void clear() {
         List.of(baseline(), generation(), staged(), verify(), report(), modelCalls(), findings(), deadline())
                 .forEach(Disk::delete);
-        ReportFiles.clear(this);
     }
 
     public Path root() {
@@ -58,7 +56,7 @@ public final class WorkFolder {
         return root.resolve("deadline.json");
     }
 
-    Path preflight() {
+    public Path preflight() {
         return root.resolve("preflight.json");
     }
 
@@ -75,7 +73,7 @@ public final class WorkFolder {
         return modelCalls().resolve("usage.json");
     }
 
-    Path findings() {
+    public Path findings() {
         return root.resolve("findings");
     }
 
@@ -103,7 +101,7 @@ public final class WorkFolder {
     }
 
     /** They are copies of the build's, with any resource that git ignores, and CI may upload this folder. */
-    void discardVerifyClasses() {
+    public void discardVerifyClasses() {
         Disk.delete(verifyClasses());
     }
 

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;

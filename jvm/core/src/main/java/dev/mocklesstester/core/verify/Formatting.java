@@ -1,9 +1,9 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.verify;
 
+import dev.mocklesstester.core.engine.Generation.Source;
+import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.run.Generation.Source;
-import dev.mocklesstester.core.run.Generation.StagedFile;
-import dev.mocklesstester.core.verify.Verdicts;
+import dev.mocklesstester.core.job.Job;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ public final class Formatting {
 
     private Formatting() {}
 
-    static void adopt(Job job) {
+    public static void adopt(Job job) {
         List<String> refused = new ArrayList<>();
         for (StagedFile file : Verdicts.read(job.work()).candidates(job.work())) {
             for (Source source : file.withShared()) {
@@ -33,7 +33,7 @@ public final class Formatting {
         noteRefused(job, refused);
     }
 
-    static void noteRefused(Job job, List<String> refused) {
+    public static void noteRefused(Job job, List<String> refused) {
         Disk.writeAtomically(refusals(job), String.join("\n", refused).getBytes(StandardCharsets.UTF_8));
     }
 

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.options.Options;
+import dev.mocklesstester.core.run.SampleBuild;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

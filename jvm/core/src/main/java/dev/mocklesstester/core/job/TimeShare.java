@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import java.time.Instant;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public final class TimeShare {
     }
 
     /** When verifying is. */
-    Optional<Instant> deadline(Instant now) {
+    public Optional<Instant> deadline(Instant now) {
         return isLimited
                 ? Optional.of(now.plusMillis((long) Math.min(stop * 1000, Long.MAX_VALUE / 2.0)))
                 : Optional.empty();

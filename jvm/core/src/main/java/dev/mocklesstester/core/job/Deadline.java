@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.io.Json;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ public final class Deadline {
         return Files.exists(work.deadline()) ? Json.read(work.deadline(), Deadline.class) : new Deadline();
     }
 
-    static void set(WorkFolder work, Instant end) {
+    public static void set(WorkFolder work, Instant end) {
         Deadline deadline = new Deadline();
         deadline.epochMillis = end.toEpochMilli();
         Json.write(work.deadline(), deadline);

@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 /** What a module's calls to the model took: {@code Totals} in {@code native/llm/src/lib.rs}. */
 public final class ModelUsage {

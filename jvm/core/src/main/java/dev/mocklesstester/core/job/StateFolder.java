@@ -1,4 +1,4 @@
-package dev.mocklesstester.core.run;
+package dev.mocklesstester.core.job;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The folder that outlives {@code clean}. */
-final class StateFolder {
+public final class StateFolder {
     private static final String FORMAT = "mocklesstester state 2";
 
     /** Under this format, workers could read the build's variables, so what they found may hold a secret. */
@@ -26,7 +26,7 @@ final class StateFolder {
     private StateFolder() {}
 
     /** Creates the folder, or checks that it is ours and in a format that this version reads. */
-    static synchronized void open(Path folder, Console console) {
+    public static synchronized void open(Path folder, Console console) {
         Path marker = folder.resolve("format");
         String format = text(marker);
         if (format.equals(FIRST_FORMAT)) {
