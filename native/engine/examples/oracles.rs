@@ -7,7 +7,7 @@ use std::io::Write;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let path = arguments.next().ok_or("usage: oracles REQUEST.json CLASS#METHOD...")?;
-    let request = serde_json::from_slice(&std::fs::read(path)?)?;
-    let figures = mockless_engine::survey_oracles(&request, &arguments.collect::<Vec<_>>(), &drop)?;
+    let request: mockless_engine::request::Request = serde_json::from_slice(&std::fs::read(path)?)?;
+    let figures = mockless_goal_contracts::survey(&request.settings(), &arguments.collect::<Vec<_>>(), &drop)?;
     Ok(writeln!(std::io::stdout(), "{figures:#}")?)
 }

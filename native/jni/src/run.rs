@@ -9,8 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use mockless_engine::EngineError;
-use mockless_engine::events::Events;
+use mockless_project::{EngineError, Events};
 use serde_json::json;
 
 /// A stack overflow cannot be caught, and would take the build's JVM with it. Untouched pages cost nothing.
@@ -75,7 +74,7 @@ impl Panic {
 
 #[cfg(test)]
 mod tests {
-    use mockless_engine::events::Event;
+    use mockless_project::Event;
 
     use super::*;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use mockless_engine::request::Engine;
 use mockless_llm::scripted::{Response, Server};
+use mockless_project::{Engine, Feature};
 use serde_json::json;
 
 use crate::script::{Run, XML, plans, project, step, test};
@@ -97,7 +97,7 @@ fn a_complex_method_that_stays_uncovered_is_sliced_and_a_rerun_asks_nothing() {
 fn without_slices_patience_ends_the_loop_and_an_overflow_shrinks_the_prompt() {
     let long = TARIFF.replace("public class", &format!("/** {} */ public class", "Prices by zone. ".repeat(600)));
     let mut project = project("Tariff", &[("rail/Tariff.java", &long)]);
-    project.request.options.without = vec!["slices".to_owned()];
+    project.request.options.without = vec![Feature::Slices];
     let model = slicing_model();
     let answer = move |prompt: &str| if prompt.len() > 8000 { Response::overflow() } else { model(prompt) };
     let run = Run::of(&mut project, Engine::Llm, |llm| llm.patience = 1, answer);

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mockless_engine::request::Engine;
 use mockless_llm::scripted::Response;
+use mockless_project::{Engine, Feature};
 use serde_json::json;
 
 use crate::script::{Run, XML, case, plans, project, step, test};
@@ -95,7 +95,7 @@ fn an_invented_factory_an_abstract_type_and_a_missing_call_are_caught_and_repair
 #[ignore = "slow"]
 fn without_usages_symbols_protocols_and_memory_none_of_them_helps() {
     let mut project = project("XmlWriter", &XML);
-    project.request.options.without = ["usages", "symbols", "protocols", "memory"].map(String::from).to_vec();
+    project.request.options.without = vec![Feature::Usages, Feature::Symbols, Feature::Protocols, Feature::Memory];
     let run = Run::of(&mut project, Engine::Llm, |llm| (llm.iterations, llm.repairs) = (2, 1), erring_model());
 
     assert_eq!(run.story("escapesText"), json!(["compile", [], null]));

@@ -3,8 +3,8 @@
 use std::fs;
 use std::sync::atomic::AtomicBool;
 
-use mockless_engine::request::{Engine, LlmOptions};
 use mockless_llm::scripted::{Call, Response, Server};
+use mockless_project::{Engine, LlmOptions};
 use serde_json::{Value, json};
 
 use crate::support::{self, Project};

@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use mockless_engine::request::Engine;
 use mockless_llm::scripted::{Response, Server};
+use mockless_project::Engine;
 
 use crate::generated::project;
 use crate::seeded::faulty;
@@ -14,7 +14,7 @@ use crate::{check, ids};
 
 #[test]
 fn the_catalogue_holds_on_the_jdk_and_fails_on_broken_classes() {
-    let verdicts = mockless_engine::survey_oracles(&faulty(&[]).request, &[], &drop).unwrap();
+    let verdicts = mockless_goal_contracts::survey(&faulty(&[]).request.settings(), &[], &drop).unwrap();
 
     let others = verdicts.as_object().unwrap().iter().filter(|(_, verdict)| *verdict != "sharp");
     let others: Vec<String> = others.map(|(name, verdict)| format!("{name} {verdict}")).collect();
@@ -104,7 +104,8 @@ fn an_oracle_that_fails_on_the_jdk_is_not_used_and_a_jdk_without_sources_is_name
     let mut project = project(&[("shop/Purse.java", PURSE)]);
     use_model(&mut project.request, Engine::Hybrid, &server.url());
     let survey = |project: &Project| {
-        mockless_engine::survey_oracles(&project.request, &["java.util.List#clear".to_owned()], &drop).unwrap()
+        mockless_goal_contracts::survey(&project.request.settings(), &["java.util.List#clear".to_owned()], &drop)
+            .unwrap()
     };
     // The same JDK, first without sources and then with some.
     let (real, home) = (project.request.project.java_home.clone(), project.dir().join("jdk"));

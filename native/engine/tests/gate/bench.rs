@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::Suite;
-use mockless_engine::gate::{self, Compiler, Verdict};
-use mockless_engine::generation::StagedFile;
-use mockless_engine::request::Framework;
+use mockless_gate::Verdict;
 use mockless_index::{ClassIndex, Classpath};
-use mockless_model::{Arg, Block, BlockKind, ClassName, Code, Expected, Literal, Op, OpKind, TestCase, Type};
+use mockless_jvm::source::Compiler;
+use mockless_model::{
+    Arg, Block, BlockKind, ClassName, Code, Expected, Framework, Literal, Op, OpKind, TestCase, Type,
+};
+use mockless_results::generation::StagedFile;
 
 use crate::support::{self, Project};
 
@@ -76,14 +78,14 @@ impl Bench {
     }
 
     pub fn judge_all(&self, suites: Vec<Suite>) -> Vec<Verdict> {
-        let request = &self.project.request;
-        gate::judge(request, &self.index, &Compiler::new(request), suites, &AtomicBool::new(false)).unwrap()
+        let settings = &self.project.request.settings();
+        mockless_gate::judge(settings, &self.index, &Compiler::new(settings), suites, &AtomicBool::new(false)).unwrap()
     }
 
     /// The staged file, and its bytes.
     pub fn stage(&self, verdict: &Verdict) -> (StagedFile, Vec<u8>) {
         let accepted = verdict.outcome.as_ref().unwrap_or_else(|skip| panic!("{skip:?} {:#?}", verdict.notes));
-        let staged = gate::stage(accepted, &self.project.request).unwrap();
+        let staged = mockless_gate::stage(accepted, &self.project.request.settings()).unwrap();
         let bytes = fs::read(self.project.request.work_dir.join("staged").join(&staged.path)).unwrap();
         (staged, bytes)
     }

@@ -2,9 +2,9 @@ use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use mockless_engine::EngineError;
-use mockless_engine::gate::{self, Compiler};
+use mockless_jvm::source::Compiler;
 use mockless_model::OpKind;
+use mockless_project::EngineError;
 
 use crate::bench::{Bench, assert_noted, block, int, kept, suite};
 
@@ -17,7 +17,7 @@ fn a_block_that_does_not_compile_costs_only_itself() {
         block("unresolved", "return Subject.missing();"),
         block("unhandled", "throw new Throwable();"),
     ];
-    let compiler = Compiler::new(&bench.project.request);
+    let compiler = Compiler::new(&bench.project.request.settings());
     let compile = || compiler.compile_blocks(&bench.index, "shop", &blocks, &AtomicBool::new(false)).unwrap();
 
     let (first, second) = (compile(), compile());
@@ -57,10 +57,11 @@ fn a_test_or_helper_that_does_not_compile_costs_only_itself() {
 fn an_argument_that_javac_refuses_stops_the_run_and_is_named() {
     let mut bench = Bench::new("public int one() { return 1; }");
     bench.project.request.project.compiler_args.push("--no-such-flag".to_owned());
-    let request = &bench.project.request;
+    let settings = &bench.project.request.settings();
     let suites = vec![suite("shop/SubjectTest", bench.each_gives_one(&["one"]))];
 
-    let result = gate::judge(request, &bench.index, &Compiler::new(request), suites, &AtomicBool::new(false));
+    let result =
+        mockless_gate::judge(settings, &bench.index, &Compiler::new(settings), suites, &AtomicBool::new(false));
 
     assert!(matches!(&result, Err(EngineError::Input(message)) if message.contains("--no-such-flag")), "{result:?}");
 }
@@ -68,10 +69,10 @@ fn an_argument_that_javac_refuses_stops_the_run_and_is_named() {
 #[test]
 fn a_cancelled_run_gives_no_verdicts() {
     let bench = Bench::new("public int one() { return 1; }");
-    let request = &bench.project.request;
+    let settings = &bench.project.request.settings();
     let suites = vec![suite("shop/SubjectTest", bench.each_gives_one(&["one"]))];
 
-    let result = gate::judge(request, &bench.index, &Compiler::new(request), suites, &AtomicBool::new(true));
+    let result = mockless_gate::judge(settings, &bench.index, &Compiler::new(settings), suites, &AtomicBool::new(true));
 
     assert!(matches!(result, Err(EngineError::Cancelled)), "{result:?}");
 }

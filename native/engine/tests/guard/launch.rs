@@ -1,12 +1,12 @@
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
-use mockless_engine::launch::{Lost, Surroundings};
-use mockless_engine::request::Engine;
+use mockless_jvm::launch::{Lost, Surroundings};
 use mockless_llm::ApiKey;
+use mockless_project::Engine;
 
 use crate::support::model::use_model;
 use crate::{PATIENCE, Stage, ask, try_ask};

@@ -20,8 +20,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{env, fs};
 
-use mockless_engine::EngineError;
-use mockless_engine::launch::{Jvm, Launch, Lost, Surroundings};
+use mockless_jvm::launch::{Jvm, Launch, Lost, Surroundings};
+use mockless_project::EngineError;
+
 use support::Project;
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -72,10 +73,10 @@ impl Stage {
     }
 
     fn start_in(&self, surroundings: Surroundings) -> Result<Jvm, EngineError> {
-        let request = &self.project.request;
-        let classpath = env::join_paths(&request.project.test_runtime_classpath).unwrap();
+        let settings = &self.project.request.settings();
+        let classpath = env::join_paths(&settings.project.test_runtime_classpath).unwrap();
         let jar = classpath.to_str().unwrap();
-        Jvm::start(&Launch { request, jar, main_class: "Probe", name: "probe", jvm_args: Vec::new(), surroundings })
+        Jvm::start(&Launch { settings, jar, main_class: "Probe", name: "probe", jvm_args: Vec::new(), surroundings })
     }
 
     /// Runs every snippet in one JVM; each reply must start as expected.

@@ -14,13 +14,14 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use junit::Junit;
 use mockless_emit::revision::{self, Author};
 use mockless_emit::{Framework, Places, Style, render_fakes};
 use mockless_engine::request::Goal;
 use mockless_index::fixtures::Fixture;
 use mockless_model::ClassName;
 use serde_json::Value;
+
+use junit::Junit;
 use support::Project;
 
 const TEST_FILE: &str = "src/test/java/shop/TillMocklessTest.java";

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use mockless_engine::request::Framework;
+use mockless_model::Framework;
 use serde_json::{Value, json};
 
 use crate::generated::Generated;

@@ -4,8 +4,8 @@ use std::fs;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
-use mockless_engine::events::Event;
 use mockless_engine::request::Goal;
+use mockless_project::{Event, Feature};
 
 use crate::generated::{Generated, junit_jars};
 use crate::support::Project;
@@ -165,14 +165,14 @@ fn the_call_order_supplies_the_settings_that_a_branch_asks_for() {
             }} }}"#,
         options.join(", ")
     );
-    let generated = |without: &[&str]| {
+    let generated = |without: &[Feature]| {
         let mut project = crate::generated::project(&[("Printer.java", &printer)]);
         project.request.options.executions_per_class = Some(6_000);
-        project.request.options.without = without.iter().map(|part| (*part).to_owned()).collect();
+        project.request.options.without = without.to_vec();
         Generated::from(&project).source("Printer").to_owned()
     };
 
-    let (with, without) = (generated(&[]), generated(&["protocols"]));
+    let (with, without) = (generated(&[]), generated(&[Feature::Protocols]));
 
     assert!(with.contains("\"illuminated\""), "{with}");
     assert!(!without.contains("\"illuminated\""), "{without}");
@@ -194,15 +194,15 @@ fn a_constant_that_production_code_passes_is_tried_for_that_parameter() {
     let vault = vault.replace("HASH", &hash.to_string());
     let teller =
         r#"class Teller { private String work() { return Vault.open("k9#uQ+z4", 60466175, Runnable.class); } }"#;
-    let generated = |without: &[&str]| {
+    let generated = |without: &[Feature]| {
         let mut project = crate::generated::project(&[("Vault.java", &vault), ("Teller.java", teller)]);
         let options = &mut project.request.options;
         (options.classes, options.executions_per_class) = (vec!["Vault".to_owned()], Some(2_000));
-        options.without = without.iter().map(|part| (*part).to_owned()).collect();
+        options.without = without.to_vec();
         Generated::from(&project).source("Vault").to_owned()
     };
 
-    let (with, without) = (generated(&[]), generated(&["usages"]));
+    let (with, without) = (generated(&[]), generated(&[Feature::Usages]));
 
     assert!(with.contains("\"opened\"") && with.contains("60_466_175L"), "{with}");
     assert!(!without.contains("\"locked\""), "{without}");

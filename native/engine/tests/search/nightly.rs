@@ -6,8 +6,8 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
-use mockless_engine::events::Event;
-use mockless_engine::request::{Goal, Shard};
+use mockless_engine::request::Goal;
+use mockless_project::{Event, Shard};
 use serde_json::json;
 
 use crate::generated::{self, Generated};

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use mockless_project::Feature;
+
 use crate::generated::{Generated, project};
 
 const SAMPLES: [(&str, &str); 5] = [
@@ -107,7 +109,7 @@ fn an_object_that_was_hard_to_build_serves_a_later_class() {
     let mut project = project(&[("pool/Key.java", key), ("pool/Smith.java", smith), ("pool/Door.java", door)]);
     let options = &mut project.request.options;
     options.classes = vec!["Smith".to_owned(), "Door".to_owned()];
-    (options.executions_per_class, options.without) = (None, vec!["usages".to_owned()]);
+    (options.executions_per_class, options.without) = (None, vec![Feature::Usages]);
 
     let generated = Generated::from(&project);
 

@@ -1,6 +1,7 @@
 //! Points a request at a scripted server.
 
-use mockless_engine::request::{Engine, Request};
+use mockless_engine::request::Request;
+use mockless_project::Engine;
 use serde_json::json;
 
 /// With the options' defaults, but for retries.

@@ -1,0 +1,150 @@
+//! From a breach that a worker saw to a finding: a place, and a JUnit test that has failed in a fresh JVM.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use mockless_agents::jvm::Fault;
+use mockless_contracts::simple_params;
+use mockless_emit::{Polish, Style, Suite};
+use mockless_jvm::source::Audition;
+use mockless_model::contract::Source;
+use mockless_model::{ClassInfo, ClassName, Member, MethodInfo};
+use mockless_module::Module;
+use mockless_module::house::House;
+use mockless_project::EngineError;
+use mockless_search::attack::{Breach, Claim, Claims, Culprit};
+use serde::{Deserialize, Serialize};
+
+const TEST_LIMIT: Duration = Duration::from_secs(60);
+/// Keeps the names of our JVMs apart from those of the agents'.
+static AUDITIONS: AtomicUsize = AtomicUsize::new(1_000);
+
+/// `docs/contracts.md` describes the fields.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub id: String,
+    pub class: String,
+    pub method: String,
+    pub disagrees_with: Option<String>,
+    pub contract: String,
+    pub rule: String,
+    pub clause: String,
+    pub source: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+    /// Below the work folder, with slashes.
+    pub test: String,
+    pub test_source: String,
+    pub suppressed: bool,
+}
+
+/// The error is a note on why the breach is not reported.
+pub(super) fn reproduce(
+    module: &Module,
+    target: &ClassName,
+    claims: &Claims,
+    breach: &Breach,
+) -> Result<Result<Finding, String>, EngineError> {
+    let (mut finding, test_class) = describe(module, target, claims, breach);
+    let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
+    // In ASCII the file is right under any encoding.
+    let style = House::new(module.settings).style(&module.index, Some(target));
+    let style = Style { repertoire: mockless_emit::Repertoire::Ascii, tag: None, ..style };
+    let suite = Suite::new(target, &test_class, vec![breach.test.clone()], Vec::new());
+    let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Polish::Styled).ok();
+    let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {
+        return dropped("its test could not be written");
+    };
+    let source = with_heading(&source, &finding);
+    let compiled = match module.compiler.compile_test(&test_class, &source, module.cancel)? {
+        Ok(compiled) => compiled,
+        Err(errors) => return dropped(&format!("its test does not compile ({})", errors[0].message)),
+    };
+    let number = AUDITIONS.fetch_add(1, Ordering::Relaxed);
+    match Audition::new(module.settings, number, TEST_LIMIT, module.cancel).hear(&compiled, &name)? {
+        Err(Fault::Assertion(_)) => {
+            finding.test_source = source;
+            Ok(Ok(finding))
+        }
+        _ => dropped("its test does not fail that way in a fresh JVM"),
+    }
+}
+
+fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breach) -> (Finding, ClassName) {
+    let Culprit { class, method, descriptor } = &breach.culprit;
+    let simple = |class: &ClassName| class.local().replace('$', ".");
+    let (contract, rule, clause, source) = match breach.claim {
+        Claim::Oracle(at) => {
+            let oracle = &claims.oracles[at];
+            let about = oracle.methods.first().map(|it| format!(".{}", it.name)).unwrap_or_default();
+            let rule = format!("{}.{}", simple(&oracle.contract), oracle.name());
+            (simple(&oracle.contract) + &about, rule, oracle.sentence.clone(), oracle.source)
+        }
+        Claim::Promise(at) => {
+            let sentence = &claims.promises[at].sentence;
+            let tag = if sentence.starts_with("@return") { "return" } else { "throws" };
+            ("its Javadoc".to_owned(), format!("Javadoc.{tag}"), sentence.clone(), Source::Javadoc)
+        }
+    };
+    let info = module.index.class(class);
+    let own = info.as_ref().and_then(|info| as_written(info, method, descriptor));
+    let member = own.map_or_else(
+        || Member { owner: class.clone(), name: method.clone(), descriptor: descriptor.clone() },
+        |own| own.member_of(class),
+    );
+    let unit = module.knowledge.unit(class);
+    let line = unit
+        .and_then(|unit| unit.member(&member).or_else(|| unit.class(class)))
+        .map(|node| node.child(mockless_analysis::syntax::Role::Name).unwrap_or(node).line());
+    let in_class_file = || Some(module.index.code(class)?.method(&member.name, &member.descriptor)?.lines?.0);
+    let line = line.or_else(in_class_file);
+    let name = if &**method == "<init>" { class.local().rsplit('$').next().unwrap_or_default() } else { method };
+    let params = if descriptor.is_empty() { String::new() } else { format!("({})", simple_params(&member)) };
+    let subject = if descriptor.is_empty() { simple(class) } else { format!("{}.{name}", simple(class)) };
+
+    let namesakes = info.iter().flat_map(|info| &info.methods).filter(|it| it.name == *method && !it.flags.is_bridge());
+    let told_apart = if namesakes.count() > 1 { params.replace("[]", "Array") } else { String::new() };
+    let words = format!("{} {} {told_apart}", class.local(), if &**method == "<init>" { "constructor" } else { name });
+    let capital =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let local: String = words.split(|it: char| !it.is_alphanumeric()).map(capital).collect();
+    let test_class = ClassName::new(format!("{}/{local}FindingTest", target.package()).trim_start_matches('/'));
+    let finding = Finding {
+        id: format!("{}#{name}{params}", class.binary()),
+        class: class.binary(),
+        method: method.to_string(),
+        disagrees_with: breach.rival.as_ref().map(ClassName::binary),
+        message: format!("{subject} breaks {contract}: {clause}"),
+        contract,
+        rule,
+        clause,
+        source: source.name().to_owned(),
+        file: unit.map(|unit| unit.path.replace('\\', "/")),
+        line,
+        test: format!("findings/{}.java", test_class.as_str()),
+        test_source: String::new(),
+        suppressed: false,
+    };
+    (finding, test_class)
+}
+
+/// The method, or the one that it is a bridge to.
+fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<&'c MethodInfo> {
+    let method = class.method(name, descriptor)?;
+    let is_bridged =
+        |it: &&MethodInfo| it.name == method.name && it.params.len() == method.params.len() && !it.flags.is_bridge();
+    if method.flags.is_bridge() { class.methods.iter().find(is_bridged) } else { Some(method) }
+}
+
+/// In the place of the marker, which would let `refresh` turn the test into one that expects the fault.
+fn with_heading(source: &str, finding: &Finding) -> String {
+    let marker = source.find("mocklesstester format");
+    let span = marker.and_then(|at| Some((source[..at].rfind("/*")?, at + source[at..].find("*/")? + 2)));
+    let Some((start, end)) = span else { return source.to_owned() };
+    let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
+    let comment =
+        mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));
+    format!("{}{}{}", &source[..start], comment.trim_end().replace('\n', ending), &source[end..])
+}

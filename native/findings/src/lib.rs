@@ -1,0 +1,26 @@
+//! Checks a class against its contracts, and reports the breaches. The goals `generate` and `contracts` share it.
+
+mod finding;
+mod probes;
+mod publish;
+mod sarif;
+mod suppressions;
+mod turn;
+
+use mockless_model::ClassName;
+use mockless_model::contract::Oracle;
+use mockless_module::Module;
+use mockless_search::Subject;
+
+pub use finding::Finding;
+pub use probes::Contracts;
+pub use publish::{Summary, publish, write};
+pub use turn::{Checked, Dossier};
+
+/// The oracles that some class in the target's file could break.
+fn applying(module: &Module, target: &ClassName, oracles: &[Oracle]) -> Vec<Oracle> {
+    let nest = Subject::nest_of(&module.index, target);
+    let applies =
+        |oracle: &&Oracle| nest.iter().any(|class| mockless_search::attack::applies(&module.index, oracle, class));
+    oracles.iter().filter(applies).cloned().collect()
+}

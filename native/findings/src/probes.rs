@@ -1,0 +1,50 @@
+//! The catalogue, and the compiled form of each oracle, made once for a module.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use mockless_jvm::source::CompiledBlock;
+use mockless_model::contract::Oracle;
+use mockless_model::{Block, ClassName, Origin};
+use mockless_module::Module;
+use mockless_project::{EngineError, lock};
+
+/// For the oracles that name only the JDK's classes, and so suit any target.
+const SHARED_PACKAGE: &str = "mocklessoracles";
+
+pub struct Contracts<'a> {
+    pub module: &'a Module<'a>,
+    catalogue: OnceLock<Vec<Oracle>>,
+    compiled: Mutex<HashMap<Arc<Block>, Option<CompiledBlock>>>,
+}
+
+impl<'a> Contracts<'a> {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        Contracts { module, catalogue: OnceLock::new(), compiled: Mutex::default() }
+    }
+
+    pub fn catalogue(&self) -> &[Oracle] {
+        self.catalogue.get_or_init(|| mockless_contracts::catalogue(&self.module.index))
+    }
+
+    /// Those of the blocks that compile, each given with the type whose contract it checks.
+    pub fn compile(
+        &self,
+        blocks: &[(&Arc<Block>, &ClassName)],
+    ) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+        let module = self.module;
+        let mut known = lock(&self.compiled);
+        let mut missing: Vec<(&str, &Arc<Block>)> = Vec::new();
+        for (block, contract) in blocks.iter().filter(|(block, _)| !known.contains_key(*block)) {
+            let is_ours = module.index.class(contract).is_some_and(|class| class.origin == Origin::Project);
+            missing.push((if is_ours { contract.package() } else { SHARED_PACKAGE }, block));
+        }
+        missing.sort_by_key(|(package, _)| *package);
+        for group in missing.chunk_by(|a, b| a.0 == b.0) {
+            let plain: Vec<Block> = group.iter().map(|(_, block)| Block::clone(block)).collect();
+            let compiled = module.compiler.compile_blocks(&module.index, group[0].0, &plain, module.cancel)?;
+            known.extend(group.iter().map(|(_, block)| Arc::clone(block)).zip(compiled));
+        }
+        Ok(blocks.iter().filter_map(|(block, _)| Some((Arc::clone(block), known.get(*block)?.clone()?))).collect())
+    }
+}

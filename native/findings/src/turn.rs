@@ -1,0 +1,166 @@
+//! One class's turn: what it should do, the attack on that, and the findings.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use mockless_jvm::worker::{Failure, Loaded, Session, Worker, first_line};
+use mockless_model::contract::{Oracle, Promise, PromiseKind, Source};
+use mockless_model::{ClassName, Origin, TestCase};
+use mockless_module::Module;
+use mockless_module::targets::Target;
+use mockless_project::EngineError;
+use mockless_search::attack::{self, Breach, Claim, Claims};
+use mockless_search::{Budget, Subject};
+use mockless_supply::Supply;
+use serde::Serialize;
+
+use super::finding::{self, Finding};
+use crate::Contracts;
+
+/// What a class, with those nested in it, should do.
+pub struct Dossier {
+    pub target: ClassName,
+    pub oracles: Vec<Oracle>,
+    pub promises: Vec<Promise>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    class: String,
+    /// How many apply to it, and how many of those were seen to hold or to fail.
+    clauses: usize,
+    clauses_tried: usize,
+    executions: u64,
+    /// Where a clause failed and the Javadoc says that it would: the class, and its words.
+    deviations: BTreeMap<String, String>,
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub findings: Vec<Finding>,
+    /// Tests of clauses that held.
+    #[serde(skip)]
+    pub upheld: Vec<TestCase>,
+}
+
+impl Dossier {
+    /// `written` are the model's oracles.
+    pub fn of(contracts: &Contracts, target: &Target, written: &[Oracle]) -> Dossier {
+        let module = contracts.module;
+        let is_selected = |name: &str| {
+            let names = |methods: &[String]| methods.iter().any(|method| method == name);
+            (target.only_methods.is_empty() || names(&target.only_methods)) && !names(&target.except_methods)
+        };
+        let all = [contracts.catalogue(), written];
+        let mut oracles: Vec<Oracle> = all.iter().flat_map(|it| super::applying(module, &target.class, it)).collect();
+        oracles.retain(|oracle| is_selected(oracle.methods.first().map_or("", |method| &method.name)));
+        let nest = Subject::nest_of(&module.index, &target.class);
+        let nameable = nest.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
+        let mut promises: Vec<Promise> =
+            nameable.flat_map(|class| mockless_contracts::promises(&module.knowledge, class)).collect();
+        promises.retain(|promise| is_selected(&promise.method.name));
+        Dossier { target: target.class.clone(), oracles, promises }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.oracles.is_empty() && self.promises.is_empty()
+    }
+
+    pub fn check(
+        &self,
+        contracts: &Contracts,
+        supply: &Supply,
+        worker: &mut Worker,
+        time: Duration,
+        executions: Option<u64>,
+    ) -> Result<Checked, EngineError> {
+        let module = contracts.module;
+        let clauses = self.oracles.len() + self.promises.len();
+        let mut checked = Checked { class: self.target.binary(), clauses, ..Checked::default() };
+        let mut subject = Subject::new(&module.index, &self.target);
+        let mut session = Session::new(worker, subject.nest.clone());
+        let layout = match session.load() {
+            Ok(Loaded { layout, initializer_problem: None, .. }) => layout,
+            Ok(Loaded { initializer_problem: Some(problem), .. }) => return Ok(checked.given_up(&problem)),
+            Err(Failure::Lost(problem) | Failure::Refused(problem)) => return Ok(checked.given_up(&problem)),
+            Err(Failure::Fatal(error)) => return Err(error),
+        };
+        let mut blocks = supply.blocks(&mut subject);
+        blocks.retain(attack::is_real);
+        let mut compiled = supply.add_blocks(&mut subject, blocks)?;
+        let wanted: Vec<_> = self.oracles.iter().map(|oracle| (&oracle.probe, &oracle.contract)).collect();
+        compiled.extend(contracts.compile(&wanted)?);
+        let (oracles, broken): (Vec<Oracle>, Vec<Oracle>) =
+            self.oracles.iter().cloned().partition(|oracle| compiled.iter().any(|(block, _)| *block == oracle.probe));
+        let unchecked = |oracle: &Oracle| format!("The project's compiler refuses the oracle {}.", oracle.name());
+        checked.notes.extend(broken.iter().map(unchecked));
+        session.add_blocks(compiled);
+        subject.documented = subject.nest.iter().flat_map(|it| module.knowledge.documented_exceptions(it)).collect();
+        subject.seeds = module.knowledge.seeds(&self.target);
+
+        let excused = RefCell::new(BTreeMap::new());
+        let excuses = |oracle: &Oracle, classes: &[ClassName]| {
+            let deviation = mockless_contracts::deviation(&module.knowledge, oracle, classes);
+            deviation.map(|(class, words)| excused.borrow_mut().insert(class.binary(), words)).is_some()
+        };
+        let claims = Claims { oracles: &oracles, promises: &self.promises, excuses: &excuses };
+        let start = Instant::now();
+        let elapsed = || start.elapsed();
+        let budget = executions.map_or(Budget::Time { limit: time, elapsed: &elapsed }, Budget::Executions);
+        let chance = (module.seed(&self.target), budget);
+        let outcome = match (attack::run(&subject, &layout, &mut session, &claims, chance), session.failure) {
+            (Ok(outcome), _) => outcome,
+            (_, Some(Failure::Fatal(error))) => return Err(error),
+            (_, Some(Failure::Lost(problem) | Failure::Refused(problem))) => return Ok(checked.given_up(&problem)),
+            (_, None) => return Ok(checked.given_up("its worker gave no result")),
+        };
+
+        let failed = outcome.breaches.iter().map(|breach| breach.claim).filter(|claim| !outcome.held.contains(claim));
+        checked.clauses_tried = outcome.held.len() + failed.collect::<std::collections::BTreeSet<_>>().len();
+        checked.executions = outcome.executions;
+        for breach in outcome.breaches.iter().filter(|breach| is_credible(module, &claims, breach, &outcome.held)) {
+            match finding::reproduce(module, &self.target, &claims, breach)? {
+                Ok(finding) => checked.findings.push(finding),
+                Err(note) => checked.notes.push(note),
+            }
+        }
+        checked.upheld = outcome.upheld;
+        checked.deviations = excused.into_inner();
+        Ok(checked)
+    }
+}
+
+fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]) -> bool {
+    match breach.claim {
+        // One for a type outside the JDK has stood no trial. If it never holds, it is the likelier one to be wrong.
+        Claim::Oracle(at) if claims.oracles[at].source == Source::Model => {
+            let contract = module.index.class(&claims.oracles[at].contract);
+            contract.is_some_and(|class| class.origin == Origin::Jdk) || held.contains(&breach.claim)
+        }
+        Claim::Oracle(_) => true,
+        // By custom, a method may leave that exception to its first use of the argument, which some calls never reach.
+        Claim::Promise(at) => match &claims.promises[at].kind {
+            PromiseKind::Rejects { exception, .. } => {
+                !(exception.is("java/lang/NullPointerException")
+                    && (breach.is_partly_seen || held.contains(&breach.claim)))
+            }
+            PromiseKind::NeverNull => true,
+        },
+    }
+}
+
+impl Checked {
+    fn given_up(mut self, problem: &str) -> Checked {
+        self.notes.push(format!("Its contracts could not be checked: {}", first_line(problem)));
+        self
+    }
+
+    pub fn in_words(&self) -> String {
+        let found = match self.findings.len() {
+            0 => String::new(),
+            1 => ", 1 finding".to_owned(),
+            count => format!(", {count} findings"),
+        };
+        format!("{}: tried {} of {} clauses{found}", self.class, self.clauses_tried, self.clauses)
+    }
+}

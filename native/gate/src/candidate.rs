@@ -1,0 +1,315 @@
+//! One suite on its way through the gate: what is left of it, and what it has lost.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::mem;
+
+use mockless_analysis::syntax::{Kind, Tree};
+use mockless_emit::{EmitError, Polish, Rendered, Suite};
+use mockless_index::ClassIndex;
+use mockless_jvm::source::wire::{ClassFiles, Problem};
+use mockless_project::{EngineError, Settings};
+use mockless_results::generation::Skip;
+use mockless_results::skips;
+
+use super::amend::{Flaw, amend};
+use super::charge::{self, Charge};
+use super::polishing::Polishing;
+use super::test_file::{Existing, TestFile};
+use super::{Accepted, Verdict};
+
+/// More than these are only in the log.
+const NOTES_IN_REPORT: usize = 12;
+
+pub struct Candidate {
+    pub suite: Suite,
+    file: TestFile,
+    /// For each test, whether it has held in every surrounding and order as it now stands.
+    steady: Vec<bool>,
+    /// Set while all tests are steady.
+    pub polishing: Option<Polishing>,
+    /// Whether the user wants any.
+    is_polished: bool,
+    /// For the log: what was written more plainly, and why.
+    setbacks: Vec<String>,
+    /// `None` whenever the suite has changed since it was compiled.
+    pub build: Option<Build>,
+    outcome: Option<Result<Accepted, Skip>>,
+    notes: Vec<String>,
+    /// The first source that javac refused, for the log.
+    refused_source: Option<String>,
+    /// The first fault of ours that cost it a test.
+    own_fault: Option<String>,
+}
+
+/// A source, and the classes that javac made of it.
+pub struct Build {
+    pub rendered: Rendered,
+    pub classes: ClassFiles,
+}
+
+impl Candidate {
+    pub fn new(suite: Suite, file: TestFile, is_polished: bool) -> Candidate {
+        let steady = vec![false; suite.tests.len() + suite.written.len()];
+        let mut candidate = Candidate {
+            suite,
+            file,
+            steady,
+            polishing: None,
+            is_polished,
+            setbacks: Vec::new(),
+            build: None,
+            outcome: None,
+            notes: Vec::new(),
+            refused_source: None,
+            own_fault: None,
+        };
+        if let Existing::Unreadable { why } = &candidate.file.existing {
+            candidate.skip_existing_file(&format!("cannot be read: {why}"));
+        }
+        if let Some(annotation) = candidate.file.text().and_then(|text| switched_off_by(text, &candidate.suite)) {
+            candidate.skip(
+                "disabled",
+                format!(
+                    "its test class {} is marked {annotation}, so no new test would run.",
+                    candidate.suite.test_class
+                ),
+                "Remove that annotation from the class, or choose another {option:testSuffix}.",
+            );
+        }
+        candidate
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.outcome.is_none()
+    }
+
+    /// Gives the source to compile, or closes the case if there is nothing to add.
+    pub fn render(&mut self, index: &ClassIndex) -> Option<Rendered> {
+        match self.rendered(index) {
+            Ok(rendered) if !rendered.methods.is_empty() => return Some(rendered),
+            Ok(_) if self.own_fault.is_some() => {
+                self.outcome = self.own_fault.as_deref().map(skips::own_fault).map(Err)
+            }
+            Ok(_) => match self.notes.last() {
+                Some(last) if self.steady.is_empty() => self.skip(
+                    "no-stable-test",
+                    format!("none of its tests held up when it was compiled and run again. {last}"),
+                    "If the class reads the clock, chance or static state, let a caller pass that in. \
+                     The class's notes in the report name each test that was dropped.",
+                ),
+                last => self.skip(
+                    "nothing-new",
+                    format!(
+                        "every test that was found is in {} already, or was deleted from it{}",
+                        self.suite.test_class,
+                        last.map_or(".".to_owned(), |last| format!(", or did not hold up. {last}"))
+                    ),
+                    "Raise {option:secondsPerClass} to search for longer.",
+                ),
+            },
+            Err(error @ EmitError::UnknownCategory(_)) => {
+                self.skip("bad-tag", error.to_string(), "Or leave out {option:tag}.");
+            }
+            Err(error) => self.skip(
+                "existing-file",
+                error.to_string(),
+                "To leave that file as it is, choose another {option:testSuffix}.",
+            ),
+        }
+        None
+    }
+
+    fn rendered(&self, index: &ClassIndex) -> Result<Rendered, EmitError> {
+        let polish = |test: usize| self.polishing.as_ref().map_or(Polish::Plain, |polishing| polishing.of(test));
+        mockless_emit::render_with(index, &self.file.style, &self.suite, self.file.text(), &polish)
+    }
+
+    /// Starts on the final form, if the present build has come through the shaking. That may do as it is.
+    pub fn polish(&mut self, index: &ClassIndex) {
+        if self.build.is_some() && self.polishing.is_none() {
+            self.polishing = Some(Polishing::new(&self.suite, self.is_polished));
+            let polished = self.rendered(index).ok().map(|rendered| rendered.source);
+            self.build.take_if(|build| Some(&build.rendered.source) != polished.as_ref());
+        }
+    }
+
+    /// Takes the charges from the final run. Only a test that fails as a plain method is dropped.
+    pub fn answer_final(&mut self, charges: Vec<Charge>) {
+        let Some(build) = self.build.take() else { return };
+        if !self.simplify(&build.rendered, &charges, true) {
+            self.drop_charged(&build.rendered, charges);
+        }
+    }
+
+    /// False if there is no polish to blame.
+    fn simplify(&mut self, rendered: &Rendered, charges: &[Charge], has_run: bool) -> bool {
+        let is_simpler = self.polishing.as_mut().is_some_and(|it| it.retreat(rendered, charges, has_run));
+        if is_simpler {
+            self.setbacks
+                .extend(charges.iter().map(|charge| format!("Wrote a test more plainly, since {}", charge.why)));
+        }
+        is_simpler
+    }
+
+    /// Drops what javac found fault with.
+    pub fn refuse(&mut self, rendered: Rendered, errors: &[Problem]) {
+        let charges: Vec<Charge> = errors.iter().flat_map(|error| charge::for_error(&rendered, error)).collect();
+        self.refused_source.get_or_insert_with(|| rendered.source.clone());
+        if self.simplify(&rendered, &charges, false) {
+            return;
+        }
+        if let (true, Some(Problem { line, message })) = (charges.is_empty(), errors.first()) {
+            if self.file.text().is_some() {
+                self.skip_existing_file(&format!("does not compile once tests are added: line {line}: {message}"));
+            } else {
+                self.skip_uncompilable(&format!("line {line}: {message}"));
+            }
+        }
+        self.drop_charged(&rendered, charges);
+    }
+
+    /// The new methods that have yet to hold in every surrounding.
+    pub fn unsteady_methods(&self) -> Vec<&str> {
+        let methods = self.build.iter().flat_map(|build| &build.rendered.methods);
+        methods.filter(|method| !self.steady[method.test]).map(|method| method.name.as_str()).collect()
+    }
+
+    /// Takes the charges from running the present build. Tests that have none count as steady from now on.
+    pub fn answer(&mut self, charges: Vec<Charge>) {
+        let Some(build) = self.build.take() else { return };
+        build.rendered.methods.iter().for_each(|method| self.steady[method.test] = true);
+        if charges.is_empty() {
+            self.build = Some(build);
+        } else {
+            self.drop_charged(&build.rendered, charges);
+        }
+    }
+
+    /// `bytes` is the present build's source in the project's encoding, if that can hold it.
+    pub fn accept(&mut self, bytes: Option<Vec<u8>>, exec: Vec<u8>) {
+        let Some(Build { rendered, .. }) = self.build.take() else { return };
+        let Some(bytes) = bytes else {
+            return self.skip_uncompilable("it holds a character that the project's source encoding lacks");
+        };
+        let positions: Vec<usize> = rendered.methods.iter().flat_map(|method| method.tests()).collect();
+        let rows = rendered.methods.iter().map(|method| self.part(&method.tests().collect::<Vec<_>>())).collect();
+        self.outcome = Some(Ok(Accepted {
+            suite: self.part(&positions),
+            rows,
+            path: self.file.path.clone(),
+            source: rendered.source,
+            bytes,
+            replaces: self.file.sha256(),
+            new_tests: rendered.methods.into_iter().map(|method| method.name).collect(),
+            exec,
+        }));
+    }
+
+    /// The suite's tests at these positions, where the written ones follow the others.
+    fn part(&self, positions: &[usize]) -> Suite {
+        let tests = positions.iter().filter_map(|&at| self.suite.tests.get(at).cloned()).collect();
+        let written = positions.iter().filter_map(|at| at.checked_sub(self.suite.tests.len()));
+        let written = written.map(|at| self.suite.written[at].clone()).collect();
+        Suite::new(&self.suite.target, &self.suite.test_class, tests, written)
+    }
+
+    /// `None` while the case is open. It leaves a log if anything was dropped.
+    pub fn into_verdict(mut self, settings: &Settings) -> Result<Option<Verdict>, EngineError> {
+        if !self.notes.is_empty() || !self.setbacks.is_empty() || self.refused_source.is_some() {
+            let log = settings.work_dir.join("logs").join(format!("gate-{}.log", self.suite.test_class));
+            let mut text = [&self.notes[..], &self.setbacks[..]].concat().join("\n") + "\n";
+            if let Some(source) = &self.refused_source {
+                let _infallible = write!(text, "\nThe first source that did not compile:\n\n{source}");
+            }
+            mockless_project::files::write(&log, text.as_bytes())?;
+            if self.notes.len() > NOTES_IN_REPORT {
+                let more = self.notes.drain(NOTES_IN_REPORT..).count();
+                self.notes.push(format!("{more} more of these are in logs/gate-{}.log.", self.suite.test_class));
+            }
+        }
+        Ok(self.outcome.map(|outcome| Verdict { target: self.suite.target, outcome, notes: self.notes }))
+    }
+
+    /// Each call with a charge leaves strictly less, which is why a trial ends.
+    fn drop_charged(&mut self, rendered: &Rendered, charges: Vec<Charge>) {
+        self.polishing = None;
+        let mut by_test: BTreeMap<usize, Vec<Charge>> = BTreeMap::new();
+        for mut charge in charges {
+            self.own_fault = self.own_fault.take().or(charge.own_fault.take());
+            by_test.entry(charge.test).or_default().push(charge);
+        }
+        let programs = self.suite.tests.len();
+        let written = mem::take(&mut self.suite.written).into_iter().zip(self.steady.split_off(programs));
+        let tests = mem::take(&mut self.suite.tests).into_iter().zip(mem::take(&mut self.steady));
+        for (at, (test, steady)) in tests.enumerate() {
+            let Some(charges) = by_test.get(&at) else {
+                self.suite.tests.push(test);
+                self.steady.push(steady);
+                continue;
+            };
+            let name = rendered.methods.iter().find(|method| method.test == at).map_or("", |method| &method.name);
+            match flaws(charges).and_then(|flaws| amend(&test, &flaws)) {
+                Some(amended) => {
+                    let firsts: BTreeMap<_, _> =
+                        charges.iter().rev().map(|charge| (charge.statement, charge)).collect();
+                    let notes = firsts.values().map(|charge| format!("Dropped an assertion of {name}: {}", charge.why));
+                    self.notes.extend(notes);
+                    self.suite.tests.push(amended);
+                    self.steady.push(false);
+                }
+                None => {
+                    let gravest = charges.iter().find(|charge| charge.statement.is_none()).unwrap_or(&charges[0]);
+                    self.notes.push(format!("Dropped the test {name}: {}", gravest.why));
+                }
+            }
+        }
+        // A written test stands or falls whole.
+        for (at, (test, steady)) in (programs..).zip(written) {
+            if let Some(charges) = by_test.get(&at) {
+                self.notes.push(format!("Dropped the test {}: {}", test.name, charges[0].why));
+            } else {
+                self.suite.written.push(test);
+                self.steady.push(steady);
+            }
+        }
+    }
+
+    fn skip_existing_file(&mut self, problem: &str) {
+        let reason = format!("{} exists and {problem}.", self.file.path.display());
+        self.skip("existing-file", reason, "Mend or delete that file, or choose another {option:testSuffix}.");
+    }
+
+    fn skip_uncompilable(&mut self, problem: &str) {
+        let next_step = "Check that the test framework is on the test compile classpath. If it is, this is a fault in MocklessTester: \
+                         report it with the class's log from the logs folder.";
+        self.skip("not-compiled", format!("its test class did not compile: {problem}."), next_step);
+    }
+
+    fn skip(&mut self, code: &'static str, reason: String, next_step: &str) {
+        self.outcome = Some(Err(Skip { code, reason, next_step: next_step.to_owned() }));
+    }
+}
+
+/// The annotation on the test class that keeps every framework from running it.
+fn switched_off_by(source: &str, suite: &Suite) -> Option<String> {
+    let tree = Tree::parse(source.to_owned()).ok()?;
+    let class = tree.root().children_of(Kind::ClassDecl).find(|class| class.name() == suite.test_class.local())?;
+    class.annotations().find_map(|(name, annotation)| match name {
+        "Disabled" | "Ignore" => Some(format!("@{name}")),
+        "Test" if annotation.one_line().replace(' ', "").contains("enabled=false") => {
+            Some("@Test(enabled = false)".to_owned())
+        }
+        _ => None,
+    })
+}
+
+/// The worst flaw of each statement, or `None` if a charge is against the whole test.
+fn flaws(charges: &[Charge]) -> Option<BTreeMap<usize, Flaw>> {
+    let mut flaws = BTreeMap::new();
+    for charge in charges {
+        let (at, flaw) = charge.statement?;
+        flaws.entry(at).and_modify(|known: &mut Flaw| *known = flaw.max(*known)).or_insert(flaw);
+    }
+    Some(flaws)
+}

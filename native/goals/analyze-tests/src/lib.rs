@@ -1,0 +1,82 @@
+//! `analyze-tests`, and the part of it that the report of `generate` holds.
+
+mod authorship;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use mockless_analysis::syntax::MAX_BYTES;
+use mockless_module::Module;
+use mockless_profile::{Problem, Project, Source};
+use mockless_project::{EngineError, Event, Events, ProjectModel, Settings};
+use serde::Serialize;
+use walkdir::WalkDir;
+
+/// Writes `test-profile.json`, and prints its summary.
+pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
+    let settings = module.settings;
+    let (mut project, unreadable) = read_tests(module, &[]);
+    project.main = read(&settings.project, java_files(&settings.project.source_roots)).0;
+    let mut profile = mockless_profile::profile(project);
+    profile.problems.extend(unreadable);
+    save(&settings.work_dir.join("test-profile.json"), &profile)?;
+    profile.to_string().lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
+    Ok(())
+}
+
+/// Writes `test-comparison.json`. The `staged` files count as if they were in the output folder.
+pub fn compare(module: &Module, staged: &[PathBuf]) -> Result<(), EngineError> {
+    let (project, _) = read_tests(module, staged);
+    save(&module.settings.work_dir.join("test-comparison.json"), &mockless_profile::compare(project))
+}
+
+fn read_tests<'a>(module: &'a Module, staged: &[PathBuf]) -> (Project<'a>, Vec<Problem>) {
+    let (tests, unreadable) = read(&module.settings.project, test_files(module.settings, staged));
+    let knowledge = Some(&module.knowledge);
+    (Project { tests, main: Vec::new(), knowledge, generated: &authorship::generated }, unreadable)
+}
+
+/// From the place of each file in the source tree to where its text is.
+type Files = BTreeMap<PathBuf, PathBuf>;
+
+fn test_files(settings: &Settings, staged_tests: &[PathBuf]) -> Files {
+    let (project, output) = (&settings.project, &settings.output.dir);
+    let mut files = java_files(project.test_source_roots.iter().chain([output]));
+    let staged = settings.work_dir.join("staged");
+    files.extend(staged_tests.iter().map(|path| (output.join(path), staged.join(path))));
+    files
+}
+
+fn java_files<'a>(roots: impl IntoIterator<Item = &'a PathBuf>) -> Files {
+    let entries = roots.into_iter().flat_map(|root| WalkDir::new(root).follow_links(true)).flatten();
+    let paths = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|it| it == "java")).map(|path| (path.clone(), path)).collect()
+}
+
+fn read(project: &ProjectModel, files: Files) -> (Vec<Source>, Vec<Problem>) {
+    let (mut sources, mut problems) = (Vec::new(), Vec::new());
+    for (place, file) in files {
+        let path = place.strip_prefix(&project.base_dir).unwrap_or(&place).to_string_lossy().replace('\\', "/");
+        match text_of(&file, &project.encoding) {
+            Ok(text) => sources.push(Source { path, text }),
+            Err(error) => problems.push(Problem { path, reason: format!("it cannot be read: {error}") }),
+        }
+    }
+    (sources, problems)
+}
+
+fn text_of(file: &Path, encoding: &str) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(io::Error::other(mockless_analysis::syntax::Refusal::TooLarge));
+    }
+    Ok(mockless_analysis::decode(&bytes, encoding).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+fn save(path: &Path, value: &impl Serialize) -> Result<(), EngineError> {
+    let json = serde_json::to_vec_pretty(value).map_err(io::Error::from);
+    json.and_then(|json| mockless_disk::write_atomically(path, &json)).map_err(EngineError::io("write", path))
+}

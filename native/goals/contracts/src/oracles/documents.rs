@@ -1,0 +1,90 @@
+//! Finds the Javadoc of a class: in the project, in a dependency's sources, or in the JDK's `src.zip`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_analysis::graph::Unit;
+use mockless_analysis::syntax::Tree;
+use mockless_analysis::{SourceJar, with_deep_stack};
+use mockless_contracts::Part;
+use mockless_model::{ClassInfo, ClassName, Member, Origin};
+use mockless_module::Module;
+use mockless_module::targets::Target;
+use mockless_search::Subject;
+
+pub(super) struct Documents<'a> {
+    module: &'a Module<'a>,
+    jdk: Option<Option<SourceJar>>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Documents<'a> {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        Documents { module, jdk: None, notes: Vec::new() }
+    }
+
+    /// For the methods that the targets declare: their own Javadoc, and that of each method that they override.
+    pub fn parts_for(&mut self, targets: &[Target]) -> Vec<Part> {
+        let index = &self.module.index;
+        let mut wanted: BTreeMap<ClassName, BTreeSet<Member>> = BTreeMap::new();
+        for target in targets {
+            for class in Subject::nest_of(index, &target.class).iter().filter_map(|name| index.class(name)) {
+                let is_nameable = index.is_accessible(&class.name, class.name.package());
+                let family = index.supertypes(&class.name).into_iter().chain(is_nameable.then(|| class.name.clone()));
+                for owner in family {
+                    let is_selected =
+                        |name: &str| target.only_methods.is_empty() || target.only_methods.iter().any(|it| it == name);
+                    let own = class.methods.iter().filter(|it| owner == class.name || !it.is_constructor());
+                    let members: Vec<Member> =
+                        own.filter(|it| is_selected(&it.name)).map(|it| it.member_of(&owner)).collect();
+                    let declares = |it: &Member| {
+                        index.class(&owner).is_some_and(|info| info.method(&it.name, &it.descriptor).is_some())
+                    };
+                    members
+                        .into_iter()
+                        .filter(declares)
+                        .for_each(|it| _ = wanted.entry(owner.clone()).or_default().insert(it));
+                }
+            }
+        }
+        let chosen = |(class, methods): (ClassName, BTreeSet<Member>)| {
+            self.parts_of(&class).into_iter().filter(move |part| methods.contains(&part.method))
+        };
+        wanted.into_iter().flat_map(chosen).collect()
+    }
+
+    pub fn parts_of(&mut self, class: &ClassName) -> Vec<Part> {
+        let Some(info) = self.module.index.class(class) else { return Vec::new() };
+        if info.origin != Origin::Jdk {
+            return self
+                .module
+                .knowledge
+                .unit(class)
+                .map(|unit| mockless_contracts::parts(unit, &info))
+                .unwrap_or_default();
+        }
+        let (Some(text), index) = (self.source_in_jdk(&info), &self.module.index) else { return Vec::new() };
+        with_deep_stack(|| {
+            let unit = Tree::parse(text).map(|tree| Unit::new(String::new(), Origin::Jdk, tree, index));
+            unit.map(|unit| mockless_contracts::parts(&unit, &info)).unwrap_or_default()
+        })
+    }
+
+    fn source_in_jdk(&mut self, class: &ClassInfo) -> Option<String> {
+        let home = &self.module.settings.project.java_home;
+        let sources = self.jdk.get_or_insert_with(|| {
+            let found = ["lib/src.zip", "src.zip"].into_iter().find_map(|path| SourceJar::open(&home.join(path)).ok());
+            if found.is_none() {
+                self.notes.push(format!(
+                    "The JDK at {} has no src.zip, so no oracles were written for its types; the built-in ones still \
+                     apply. Install its sources to have them.",
+                    home.display()
+                ));
+            }
+            found
+        });
+        // Each file lies below the folder of its module.
+        let path = format!("{}.java", class.name.as_str().split('$').next()?);
+        let sources = sources.as_ref()?;
+        sources.read(sources.files().find(|file| file.split_once('/').is_some_and(|(_, below)| below == path))?).ok()
+    }
+}

@@ -1,0 +1,204 @@
+//! Has a model write oracles for the targets and their documented supertypes, and keeps those that can be trusted.
+
+mod documents;
+mod shelf;
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use mockless_agents::Prompts;
+use mockless_agents::jvm::Halted;
+use mockless_contracts::trial::Verdict;
+use mockless_contracts::writing::{self, Writer};
+use mockless_contracts::{Part, read_oracles};
+use mockless_findings::{Contracts, Summary};
+use mockless_llm::Client;
+use mockless_model::contract::{Oracle, Source};
+use mockless_model::{ClassName, Origin};
+use mockless_module::targets::Target;
+use mockless_module::{ModelFor, Module, llm_client};
+use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
+use serde::Serialize;
+
+use super::{in_threads, vetting};
+use documents::Documents;
+use shelf::Entry;
+
+/// Of the time limit. The rest is for the attack.
+const MODELS_SHARE: f64 = 0.6;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Tally {
+    methods: usize,
+    written: usize,
+    compiled_at_once: usize,
+    compiled: usize,
+    /// Those for the JDK's types, and how they fared.
+    tried: usize,
+    refuted: usize,
+    failed_on_a_broken_one: usize,
+    trusted: usize,
+}
+
+/// Nothing without a model.
+pub(super) fn write_for(
+    contracts: &Contracts,
+    targets: &[Target],
+    start: Instant,
+    events: Events,
+    summary: &mut Summary,
+) -> Result<Vec<Oracle>, EngineError> {
+    let module = contracts.module;
+    let limit = module.settings.limits.max_seconds.and_then(|all| Duration::try_from_secs_f64(all * MODELS_SHARE).ok());
+    let client = llm_client::open(module.settings, limit.and_then(|it| start.checked_add(it)), events, module.cancel)?;
+    let Some(client) = client.filter(|_| !targets.is_empty()) else { return Ok(Vec::new()) };
+    let mut documents = Documents::new(module);
+    let parts = documents.parts_for(targets);
+    summary.notes.extend(documents.notes);
+    events(Event::Info { message: format!("Writing oracles for {} documented methods", parts.len()) });
+    let entries = settle(contracts, &client, &parts)?;
+    summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
+    (summary.oracles, summary.llm) = (Some(serde_json::json!(tally(&entries))), Some(client.totals()));
+    let trusted =
+        entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
+    Ok(trusted.flatten().collect())
+}
+
+/// For measuring, with no target: the verdict on each oracle of the catalogue, or with a model what it writes for
+/// methods such as `java.util.List#add`.
+pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result<serde_json::Value, EngineError> {
+    let cancel = AtomicBool::new(false);
+    let module = &Module::open(settings, &cancel)?;
+    let contracts = &Contracts::new(module);
+    let Some(client) = llm_client::open(settings, None, events, &cancel)? else {
+        let oracles = contracts.catalogue();
+        let names = oracles.iter().map(|oracle| format!("{}.{}", oracle.contract.local(), oracle.name()));
+        let verdicts = vetting::verdicts(contracts, &host(module)?, oracles)?;
+        return Ok(names.zip(verdicts).map(|(name, verdict)| (name, serde_json::json!(verdict))).collect());
+    };
+    let mut documents = Documents::new(module);
+    let mut parts = Vec::new();
+    for (class, method) in methods.iter().filter_map(|named| named.split_once('#')) {
+        parts
+            .extend(documents.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
+    }
+    Ok(serde_json::json!({ "notes": documents.notes, "oracles": tally(&settle(contracts, &client, &parts)?) }))
+}
+
+/// The oracles of each part that has any, from the state folder or the model, with their verdicts.
+fn settle<'p>(
+    contracts: &Contracts,
+    client: &Client,
+    parts: &'p [Part],
+) -> Result<Vec<(&'p Part, Entry)>, EngineError> {
+    let (module, settings) = (contracts.module, contracts.module.settings);
+    let Some(llm) = &settings.llm else { return Ok(Vec::new()) };
+    let prompts = Prompts::load(llm.prompt_dir.as_deref())
+        .map_err(|error| EngineError::Input(format!("{error} Mend it, or leave {{option:llm.promptDir}} unset.")))?;
+    let (waiting, done) = (Mutex::new(parts.iter().enumerate()), Mutex::new(Vec::new()));
+    in_threads(llm.concurrency.min(parts.len()), |_| {
+        while let Some((position, part)) = { lock(&waiting).next() } {
+            let entry = match shelf::load(settings, part) {
+                Ok(None) => ask(module, (client, &prompts, llm), part),
+                stored => stored,
+            };
+            lock(&done).push((position, entry));
+        }
+    })?;
+    let mut done = std::mem::take(&mut *lock(&done));
+    done.sort_by_key(|(position, _)| *position);
+    let mut entries = Vec::new();
+    for (position, entry) in done {
+        entries.extend(entry?.map(|entry| (&parts[position], entry)));
+    }
+    vet(contracts, &mut entries)?;
+    shelf::write_out(settings, &entries)?;
+    Ok(entries)
+}
+
+fn ask(
+    module: &Module,
+    (client, prompts, llm): (&Client, &Prompts, &LlmOptions),
+    part: &Part,
+) -> Result<Option<Entry>, EngineError> {
+    let owner = &part.method.owner;
+    let package = if origin(module, owner) == Some(Origin::Project) { owner.package() } else { "" };
+    let class = ClassName::new(format!("{package}/{}", writing::CLASS).trim_start_matches('/'));
+    let failure = Mutex::new(None);
+    let compile = |source: &str| match module.compiler.compile_test(&class, source, module.cancel) {
+        Ok(compiled) => Ok(compiled.err().unwrap_or_default()),
+        Err(error) => {
+            *lock(&failure) = Some(error);
+            Err(Halted)
+        }
+    };
+    let writer = Writer {
+        knowledge: &module.knowledge,
+        prompts,
+        model: &ModelFor { client, class: owner },
+        compile: &compile,
+        package: &package.replace('/', "."),
+        release: module.settings.project.release,
+        temperature: llm.temperature,
+        repairs: llm.repairs as usize,
+    };
+    let written = writer.write(part).map_err(|Halted| lock(&failure).take().unwrap_or(EngineError::Cancelled))?;
+    let entry = written.map(|written| Entry { oracles: written.into_iter().map(|it| (it, None)).collect() });
+    entry.iter().try_for_each(|entry| shelf::store(module.settings, part, entry))?;
+    Ok(entry)
+}
+
+/// Gives a verdict to each oracle for a JDK type that compiles and has none.
+fn vet(contracts: &Contracts, entries: &mut [(&Part, Entry)]) -> Result<(), EngineError> {
+    let module = contracts.module;
+    let (mut places, mut oracles) = (Vec::new(), Vec::new());
+    for (at, (part, entry)) in entries.iter_mut().enumerate() {
+        let is_due = origin(module, &part.method.owner) == Some(Origin::Jdk);
+        for (own, (written, verdict)) in entry.oracles.iter_mut().enumerate() {
+            if is_due && written.compiles && verdict.is_none() {
+                *verdict = Some(Verdict::Untried);
+                read(module, part, &written.source).into_iter().for_each(|oracle| {
+                    places.push((at, own));
+                    oracles.push(oracle);
+                });
+            }
+        }
+    }
+    for ((at, own), verdict) in places.into_iter().zip(vetting::verdicts(contracts, &host(module)?, &oracles)?) {
+        let (part, entry) = &mut entries[at];
+        entry.oracles[own].1 = Some(verdict);
+        shelf::store(module.settings, part, entry)?;
+    }
+    Ok(())
+}
+
+fn read(module: &Module, part: &Part, source: &str) -> Option<Oracle> {
+    read_oracles(&module.index, source, Source::Model, Some(&part.method)).into_iter().next()
+}
+
+fn tally(entries: &[(&Part, Entry)]) -> Tally {
+    let all = || entries.iter().flat_map(|(_, entry)| &entry.oracles);
+    let judged =
+        |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();
+    Tally {
+        methods: entries.len(),
+        written: all().count(),
+        compiled_at_once: all().filter(|(written, _)| written.compiled_at_once).count(),
+        compiled: all().filter(|(written, _)| written.compiles).count(),
+        tried: judged(|_| true),
+        refuted: judged(|verdict| matches!(verdict, Verdict::Refuted(_))),
+        failed_on_a_broken_one: judged(|verdict| *verdict == Verdict::Sharp),
+        trusted: entries.iter().flat_map(|(_, entry)| entry.trusted()).count(),
+    }
+}
+
+fn origin(module: &Module, class: &ClassName) -> Option<Origin> {
+    module.index.class(class).map(|class| class.origin)
+}
+
+fn host(module: &Module) -> Result<ClassName, EngineError> {
+    let mut classes = module.index.names(Origin::Project).into_iter().filter(|class| !class.local().contains('-'));
+    classes.next().ok_or_else(|| EngineError::Input("The module has no compiled classes. Compile it first.".to_owned()))
+}

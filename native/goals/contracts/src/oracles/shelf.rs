@@ -1,0 +1,73 @@
+//! The oracles of one part of a Javadoc: kept in the state folder by its hash, and written out for people to read.
+
+use std::fs;
+use std::path::PathBuf;
+
+use mockless_contracts::trial::Verdict;
+use mockless_contracts::writing::Written;
+use mockless_contracts::{Part, simple_params};
+use mockless_project::state::{self, Found, Stored};
+use mockless_project::{EngineError, Settings, files};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    /// Only an oracle for a JDK type gets a verdict.
+    pub oracles: Vec<(Written, Option<Verdict>)>,
+}
+
+impl Stored for Entry {
+    const KIND: &str = "oracles";
+    const VERSION: u32 = 1;
+}
+
+impl Entry {
+    pub fn trusted(&self) -> impl Iterator<Item = &Written> {
+        let is_trusted = |(written, verdict): &&(Written, Option<Verdict>)| {
+            written.compiles && verdict.as_ref().is_none_or(Verdict::is_trusted)
+        };
+        self.oracles.iter().filter(is_trusted).map(|(written, _)| written)
+    }
+}
+
+/// A damaged entry is simply written again.
+pub(super) fn load(settings: &Settings, part: &Part) -> Result<Option<Entry>, EngineError> {
+    Ok(if let Found::Whole(entry) = state::read(&path(settings, part))? { Some(entry) } else { None })
+}
+
+pub(super) fn store(settings: &Settings, part: &Part, entry: &Entry) -> Result<(), EngineError> {
+    let path = path(settings, part);
+    state::write(&path, entry).map_err(EngineError::io("write", &path))
+}
+
+fn path(settings: &Settings, part: &Part) -> PathBuf {
+    settings.state_dir.join("oracles").join(format!("{}-{}.oracles", part.hash(), settings.project.release))
+}
+
+/// As `oracles/CLASS/METHOD/NAME.java` in the work folder, each with what became of it.
+pub(super) fn write_out(settings: &Settings, entries: &[(&Part, Entry)]) -> Result<(), EngineError> {
+    let root = settings.work_dir.join("oracles");
+    if root.exists() {
+        fs::remove_dir_all(&root).map_err(EngineError::io("clear", &root))?;
+    }
+    for (part, entry) in entries {
+        let method = format!("{}({})", part.method.name.trim_matches(['<', '>']), simple_params(&part.method));
+        let folder = root.join(part.method.owner.binary()).join(method);
+        for (written, verdict) in &entry.oracles {
+            let fate = match verdict {
+                _ if !written.compiles => "Not used: it does not compile.".to_owned(),
+                None => "Used where it has been seen to hold at least once.".to_owned(),
+                Some(Verdict::Sharp) => "Used: it holds on the JDK's classes, and fails on a broken one.".to_owned(),
+                Some(Verdict::Sound) => "Used: it holds on the JDK's class, which cannot be broken.".to_owned(),
+                Some(Verdict::Blunt) => {
+                    "Used: it holds on the JDK's classes, though on the broken ones too.".to_owned()
+                }
+                Some(Verdict::Refuted(class)) => format!("Not used: it fails on {class}."),
+                Some(Verdict::Untried) => "Not used: it gave no answer on any class of the JDK.".to_owned(),
+            };
+            let text = format!("// Written by a model. {fate}\n{}", written.source);
+            files::write(&folder.join(format!("{}.java", written.name)), text.as_bytes())?;
+        }
+    }
+    Ok(())
+}

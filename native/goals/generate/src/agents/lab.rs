@@ -1,0 +1,128 @@
+//! What the agents of all classes share: templates, memory, and a few JVMs.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use mockless_agents::Prompts;
+use mockless_agents::check::Protocols;
+use mockless_agents::memory::Memory;
+use mockless_jvm::source::Audition;
+use mockless_jvm::worker::Worker;
+use mockless_model::ClassName;
+use mockless_module::Module;
+use mockless_project::{Engine, EngineError, Feature, LlmOptions, lock};
+
+use crate::context::Context;
+
+/// The agents mostly wait, so one set of their JVMs serves as many workers.
+const WORKERS_PER_SET: usize = 4;
+
+pub(super) struct Lab<'a> {
+    pub module: &'a Module<'a>,
+    pub context: &'a Context<'a>,
+    pub agent_settings: mockless_agents::Settings,
+    pub prompts: Prompts,
+    pub memory: Option<Memory>,
+    pub protocols: Option<Protocols>,
+    pub auditions: Shelf<Audition<'a>>,
+    pub workers: Shelf<Worker<'a>>,
+    /// Its slot is held while a search is resumed, which takes JVMs of its own.
+    pub searches: Shelf<usize>,
+    start: Instant,
+    deadline: Option<Instant>,
+}
+
+/// Things that serve one thread at a time.
+pub(super) struct Shelf<T> {
+    things: Vec<Mutex<T>>,
+    turn: AtomicUsize,
+}
+
+impl<'a> Lab<'a> {
+    pub fn open(context: &'a Context<'a>, llm: &LlmOptions, deadline: Option<Instant>) -> Result<Self, EngineError> {
+        let (module, settings) = (context.module, context.module.settings);
+        let prompts = Prompts::load(llm.prompt_dir.as_deref()).map_err(|error| {
+            EngineError::Input(format!("{error} Mend it, or leave {{option:llm.promptDir}} unset."))
+        })?;
+        let sets = settings.limits.workers.div_ceil(WORKERS_PER_SET).max(1);
+        let limit = Duration::try_from_secs_f64(llm.test_seconds).unwrap_or(Duration::MAX);
+        Ok(Lab {
+            module,
+            context,
+            agent_settings: agent_settings(module, llm),
+            prompts,
+            memory: module.uses(Feature::Memory).then(|| Memory::open(&settings.state_dir)),
+            protocols: module.uses(Feature::Protocols).then(|| Protocols::open(&settings.state_dir)),
+            auditions: Shelf::new(sets, |at| Audition::new(settings, at, limit, module.cancel)),
+            workers: Shelf::new(sets, |at| Worker::new(settings, module.cancel, settings.limits.workers + 1 + at)),
+            searches: Shelf::new(sets, |at| settings.limits.workers + sets + 1 + at),
+            start: Instant::now(),
+            deadline,
+        })
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.time_left().is_zero()
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// If the other classes take as long as those that are done.
+    pub fn seconds_left(&self, done: usize, total: usize) -> u64 {
+        self.start.elapsed().mul_f64((total - done) as f64 / done as f64).min(self.time_left()).as_secs()
+    }
+
+    pub fn layers(&self) -> Vec<String> {
+        self.workers.things.iter().map(|worker| lock(worker).layers.clone()).max().unwrap_or_default()
+    }
+
+    /// Stores what was learned, and says what went wrong with that.
+    pub fn save(&self) -> Vec<String> {
+        self.memory.iter().for_each(Memory::save);
+        self.protocols.iter().for_each(Protocols::save);
+        self.memory.iter().flat_map(Memory::notes).chain(self.protocols.iter().flat_map(Protocols::notes)).collect()
+    }
+}
+
+impl<T> Shelf<T> {
+    fn new(count: usize, make: impl Fn(usize) -> T) -> Self {
+        Shelf { things: (0..count).map(make).map(Mutex::new).collect(), turn: AtomicUsize::new(0) }
+    }
+
+    /// The first that is free, so that a JVM is started only when it is needed; or else a wait for one.
+    pub fn borrow(&self) -> MutexGuard<'_, T> {
+        let wait = || lock(&self.things[self.turn.fetch_add(1, Ordering::Relaxed) % self.things.len()]);
+        self.things.iter().find_map(|thing| thing.try_lock().ok()).unwrap_or_else(wait)
+    }
+}
+
+fn agent_settings(module: &Module, llm: &LlmOptions) -> mockless_agents::Settings {
+    let (project, settings) = (&module.settings.project, module.settings);
+    // The model need not hear of a container that the project does not have.
+    let is_absent_container = |rule: &str| {
+        let class = ClassName::new(rule.split('#').next().unwrap_or_default());
+        mockless_supply::CONTAINER_STARTS.contains(&rule) && module.index.class(&class).is_none()
+    };
+    mockless_agents::Settings {
+        framework: project.framework,
+        release: project.release,
+        fakes: settings.search.fakes,
+        never_call: settings.guard.never_call.iter().filter(|rule| !is_absent_container(rule)).cloned().collect(),
+        seed: settings.search.seed as u64,
+        temperature: llm.temperature,
+        prompt_tokens: llm.context_tokens.saturating_sub(llm.output_tokens) as usize,
+        target_coverage: llm.target_coverage,
+        iterations: llm.iterations as usize,
+        repairs: llm.repairs as usize,
+        patience: llm.patience as usize,
+        paths: llm.paths,
+        min_plans: llm.min_plans,
+        max_plans: llm.max_plans,
+        usages: llm.usages,
+        slice_complexity: module.uses(Feature::Slices).then_some(llm.slice_complexity),
+        hunts_mutants: settings.search.engine == Engine::Hybrid,
+    }
+}

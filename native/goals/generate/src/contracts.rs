@@ -1,0 +1,116 @@
+//! What `generate` does about contracts: a short attack after each search, whose outcome changes the tests.
+
+use std::fs;
+use std::time::Duration;
+
+use mockless_agents::check::Checker;
+use mockless_findings::Dossier;
+use mockless_jvm::worker::Worker;
+use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Statement, TestCase};
+use mockless_module::targets::Target;
+use mockless_module::{Module, destination};
+use mockless_project::{EngineError, Feature, files};
+use mockless_results::generation::Skip;
+use mockless_search::attack;
+use serde_json::{Value, json};
+
+use crate::context::Context;
+use crate::searched::Searched;
+
+/// Of the class's budget, and on top of it.
+const SHARE: f64 = 0.05;
+const FEWEST_EXECUTIONS: u64 = 400;
+/// The last clauses on their method, which are reported only if the others hold. Each has the least length that is then
+/// not in doubt.
+const ABOUT_LENGTH: [(&str, i32); 2] = [(".emptyReadReturnsZero", 1), (".readRejectsANegativeLength", 0)];
+
+pub(crate) fn beside(
+    context: &Context,
+    worker: &mut Worker,
+    target: &Target,
+    time: Duration,
+    searched: &mut Searched,
+) -> Result<(), EngineError> {
+    let module = context.module;
+    if searched.kills.by_test.is_empty() || !module.uses(Feature::Contracts) {
+        return Ok(());
+    }
+    let dossier = Dossier::of(&context.contracts, target, &[]);
+    if dossier.is_empty() {
+        return Ok(());
+    }
+    let executions =
+        module.settings.search.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
+    let mut checked = dossier.check(&context.contracts, &context.supply, worker, time.mul_f64(SHARE), executions)?;
+    searched.result.notes.append(&mut checked.notes);
+    searched.result.findings = checked.findings.iter().map(|finding| json!(finding)).collect();
+
+    let breaks_a_promise = |test: &TestCase| dossier.promises.iter().any(|it| attack::breaks(&module.index, test, it));
+    searched.kills.by_test.retain(|(test, _)| !breaks_a_promise(test));
+    let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
+    let written = fs::read(module.settings.output.dir.join(written)).unwrap_or_default();
+    // Otherwise each run would add the same check on other values.
+    let written = String::from_utf8_lossy(&written);
+    if dossier.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
+        searched.kills.by_test.extend(checked.upheld.into_iter().map(|test| (test, Vec::new())));
+    }
+    unpin(module, searched);
+    explain_if_bare(searched);
+    Ok(())
+}
+
+/// Drops the tests that expect anything of a method with a finding: nobody knows which of its results are right.
+pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
+    let (index, before) = (&module.index, searched.candidates());
+    let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
+    for finding in &searched.result.findings {
+        let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
+        let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
+        let is_its = |call: &&Statement| call.op.member().is_some_and(|it| *it.name == method && is_related(&it.owner));
+        let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| text(finding, "rule").ends_with(rule));
+        let pins = |test: &TestCase| match about_length {
+            Some(&(_, least)) => {
+                test.program.statements.iter().filter(is_its).any(|read| least_length(&test.program, read) < least)
+            }
+            None => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
+        };
+        // A broken promise concerns only some arguments, and the tests that use those are gone already.
+        if text(finding, "source") != "javadoc" {
+            searched.kills.by_test.retain(|(test, _)| !pins(test));
+        }
+        let checker =
+            Checker { knowledge: &module.knowledge, target: &class, symbols: true, protocols: None, memory: None };
+        searched.kills.by_written.retain(|(test, _)| !checker.may_call(&test.source, &method));
+    }
+    let dropped = before - searched.candidates();
+    if dropped > 0 {
+        searched
+            .result
+            .notes
+            .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
+        explain_if_bare(searched);
+    }
+}
+
+/// The fewest bytes or characters that a call of `read` may be asking for.
+fn least_length(program: &Program, read: &Statement) -> i32 {
+    let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
+    match read.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
+        None => 1,
+        Some(Arg::Literal(Literal::Int(length))) => *length,
+        Some(Arg::Literal(Literal::Bytes(buffer))) => i32::from(!buffer.is_empty()),
+        Some(Arg::Literal(Literal::Chars(buffer))) => i32::from(!buffer.units().is_empty()),
+        Some(_) if read.args.len() == 2 => 0,
+        Some(_) => i32::MIN,
+    }
+}
+
+fn explain_if_bare(searched: &mut Searched) {
+    if searched.candidates() == 0 && searched.result.skipped.is_none() {
+        searched.result.skipped = Some(Skip {
+            code: "breaks-contract",
+            reason: "each new test would expect behaviour that breaks a contract.".to_owned(),
+            next_step: "Mend the class or its Javadoc, and run again.".to_owned(),
+        });
+    }
+}

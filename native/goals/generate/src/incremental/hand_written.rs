@@ -1,0 +1,122 @@
+//! The tests that people wrote, by the classes that they name. Ours are left out, or each run would outdate the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use mockless_analysis::syntax::tokens;
+use mockless_java::authorship;
+use mockless_project::Settings;
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+#[derive(Default)]
+pub(super) struct HandWritten {
+    /// Each value is a sum of digests of files, so their order does not count.
+    pub all: u64,
+    by_word: BTreeMap<String, u64>,
+    by_name: BTreeMap<String, u64>,
+}
+
+impl HandWritten {
+    pub fn read(settings: &Settings) -> HandWritten {
+        let mut tests = HandWritten::default();
+        let files = settings.project.test_source_roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true));
+        for file in files.flatten() {
+            let Some(name) = file.file_name().to_str().and_then(|name| name.strip_suffix(".java")) else { continue };
+            let Ok(bytes) = fs::read(file.path()) else { continue };
+            let text = mockless_analysis::decode(&bytes, &settings.project.encoding);
+            tests.add(name, &text.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()));
+        }
+        tests
+    }
+
+    /// Of the files that hold this simple name.
+    pub fn naming(&self, class: &str) -> Option<u64> {
+        self.by_word.get(class).copied()
+    }
+
+    /// Of the files that declare a top-level class with this simple name.
+    pub fn of_named(&self, class: &str) -> Option<u64> {
+        self.by_name.get(class).copied()
+    }
+
+    fn add(&mut self, name: &str, text: &str) {
+        let ranges = authorship::hand_written(text);
+        let theirs = code(text).filter(|(at, _)| ranges.iter().any(|range| range.contains(at)));
+        let words: Vec<&str> = theirs.map(|(_, word)| word).collect();
+        if words.is_empty() {
+            return;
+        }
+        let digest = digest_of(words.iter().copied());
+        let add = |sum: &mut u64| *sum = sum.wrapping_add(digest);
+        add(&mut self.all);
+        add(self.by_name.entry(name.to_owned()).or_default());
+        for word in BTreeSet::from_iter(words).into_iter().filter(|word| !word.starts_with(['"', '\''])) {
+            add(self.by_word.entry(word.to_owned()).or_default());
+        }
+    }
+}
+
+/// Of a source file, such that a formatter does not change it.
+pub(super) fn digest(source: &[u8]) -> u64 {
+    digest_of(code(&String::from_utf8_lossy(source)).map(|(_, word)| word))
+}
+
+fn digest_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
+    let mut hash = Xxh3::new();
+    // A formatter may indent a text block anew, and git may change the ends of its lines.
+    for line in words.flat_map(str::lines) {
+        hash.update(line.trim().as_bytes());
+        hash.update(b"\n");
+    }
+    hash.digest()
+}
+
+/// The tokens outside the imports.
+fn code(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut in_import = false;
+    tokens(text).filter(move |(_, word)| {
+        let was_in_import = in_import || *word == "import";
+        in_import = was_in_import && *word != ";";
+        !was_in_import
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> HandWritten {
+        let mut tests = HandWritten::default();
+        tests.add("CartTest", text);
+        tests
+    }
+
+    #[test]
+    fn layout_comments_and_imports_do_not_count_but_a_value_does() {
+        let plain = digest(b"import a.B; import a.C; class T { int n = 1; }");
+
+        assert_eq!(plain, digest(b"import a.*;\r\n/** T */\r\nclass T {\r\n\tint n = 1; // one\r\n}\r\n"));
+        assert_ne!(plain, digest(b"import a.B; import a.C; class T { int n = 2; }"));
+    }
+
+    #[test]
+    fn what_we_wrote_is_no_test_of_the_classes_that_it_names() {
+        let theirs = read("class CartTest { void mine() { new Cart(); } }");
+        let ours = "void ours() { new Cart(new Tax()); }";
+        let hash = authorship::hashes(&format!("class T {{ {ours} }}"), "T").concat();
+        let appended = read(&format!(
+            "import shop.Tax; class CartTest {{ void mine() {{ new Cart(); }}
+             // mocklesstester format 1, appended.
+             // {hash}
+             {ours} }}"
+        ));
+        let generated =
+            |added: &str| read(&format!("/* mocklesstester format 1. {hash} */ class T {{ {ours} {added} }}"));
+
+        assert!(theirs.naming("Cart").is_some());
+        assert_eq!((appended.naming("Cart"), appended.naming("Tax")), (theirs.naming("Cart"), None));
+        assert_eq!((generated("").naming("Cart"), generated("").all), (None, 0));
+        assert!(generated("void mine() { new Cart(); }").naming("Cart").is_some());
+    }
+}

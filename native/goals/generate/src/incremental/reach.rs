@@ -1,0 +1,164 @@
+//! For each of the module's classes, one hash of all the code and resources that it reaches. Classes that reach each
+//! other share one, and each such group's is made of those below it, so the cost is linear in the graph.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use mockless_index::ClassIndex;
+use mockless_model::{ClassName, Literal, Nesting, Origin};
+use mockless_project::Settings;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::fingerprint::hash;
+use super::hand_written::HandWritten;
+
+pub(super) struct Reach {
+    by_class: BTreeMap<ClassName, u64>,
+    /// A sum for the classes of one simple name.
+    by_name: BTreeMap<String, u64>,
+}
+
+/// A node holds the hash of its own content.
+#[derive(Default)]
+struct Graph {
+    graph: DiGraph<u64, ()>,
+    classes: BTreeMap<ClassName, NodeIndex>,
+    /// For an interface or an abstract class: whatever can stand in for it. Apart from the type itself, or every
+    /// implementation would reach all the others.
+    implementations: BTreeMap<ClassName, NodeIndex>,
+    unread: Vec<ClassName>,
+}
+
+impl Reach {
+    pub fn trace(settings: &Settings, index: &ClassIndex, tests: &HandWritten) -> Reach {
+        let own = index.names(Origin::Project);
+        let mut graph = Graph::default();
+        graph.link_implementations(index, &own, tests);
+        graph.link_mentions(index, &Resources::read(settings));
+        let digests = graph.digests();
+        let mut reach = Reach { by_class: BTreeMap::new(), by_name: BTreeMap::new() };
+        for class in own {
+            let nodes = [graph.classes.get(&class), graph.implementations.get(&class)];
+            let digest = hash(nodes.map(|node| node.map(|node| digests[node.index()])));
+            let sum = reach.by_name.entry(class.local().to_owned()).or_default();
+            *sum = sum.wrapping_add(digest);
+            reach.by_class.insert(class, digest);
+        }
+        reach
+    }
+
+    pub fn of(&self, class: &ClassName) -> Option<u64> {
+        self.by_class.get(class).copied()
+    }
+
+    pub fn of_named(&self, simple_name: &str) -> Option<u64> {
+        self.by_name.get(simple_name).copied()
+    }
+
+    pub fn of_all(&self) -> u64 {
+        hash(&self.by_class)
+    }
+}
+
+impl Graph {
+    fn class(&mut self, name: &ClassName) -> NodeIndex {
+        *self.classes.entry(name.clone()).or_insert_with(|| {
+            self.unread.push(name.clone());
+            self.graph.add_node(0)
+        })
+    }
+
+    fn link_implementations(&mut self, index: &ClassIndex, own: &[ClassName], tests: &HandWritten) {
+        for class in own {
+            let node = self.class(class);
+            for stand_in in self.stood_in_for(index, class) {
+                self.graph.add_edge(stand_in, node, ());
+            }
+        }
+        for class in index.names(Origin::Test) {
+            let Some(source) = tests.of_named(class.local().split('$').next().unwrap_or_default()) else { continue };
+            if index.class(&class).is_some_and(|it| !matches!(it.nesting, Nesting::Local { .. })) {
+                for stand_in in self.stood_in_for(index, &class) {
+                    self.graph[stand_in] = self.graph[stand_in].wrapping_add(source);
+                }
+            }
+        }
+    }
+
+    fn stood_in_for(&mut self, index: &ClassIndex, class: &ClassName) -> Vec<NodeIndex> {
+        let supertypes = index.supertypes(class).into_iter().filter_map(|name| index.class(&name));
+        let open = supertypes.filter(|it| it.origin != Origin::Jdk && it.flags.is_abstract());
+        open.map(|it| *self.implementations.entry(it.name.clone()).or_insert_with(|| self.graph.add_node(0))).collect()
+    }
+
+    fn link_mentions(&mut self, index: &ClassIndex, resources: &Resources) {
+        while !self.unread.is_empty() {
+            let round = std::mem::take(&mut self.unread);
+            for (class, trace) in round.iter().zip(index.traces(&round)) {
+                let (Some((content, mentioned)), node) = (trace, self.classes[class]) else { continue };
+                let is_own = index.class(class).is_some_and(|it| it.origin == Origin::Project);
+                self.graph[node] = hash((content, is_own.then(|| resources.named_by(index, class))));
+                for other in mentioned {
+                    let stand_in = self.implementations.get(&other).copied();
+                    let stand_in = stand_in.filter(|_| is_own && !index.is_subclass(class, &other));
+                    for reached in stand_in.into_iter().chain([self.class(&other)]) {
+                        self.graph.add_edge(node, reached, ());
+                    }
+                }
+            }
+        }
+    }
+
+    /// By node.
+    fn digests(&self) -> Vec<u64> {
+        let mut digests = vec![0; self.graph.node_count()];
+        // A group comes after those that it reaches. Its own members still have a 0, as what is empty does.
+        for group in kosaraju_scc(&self.graph) {
+            let below = group.iter().flat_map(|node| self.graph.neighbors(*node)).map(|node| digests[node.index()]);
+            let mut parts: Vec<u64> = group.iter().map(|node| self.graph[*node]).chain(below).collect();
+            parts.retain(|part| *part != 0);
+            parts.sort_unstable();
+            parts.dedup();
+            let digest = if parts.is_empty() { 0 } else { hash(parts) };
+            group.iter().for_each(|node| digests[node.index()] = digest);
+        }
+        digests
+    }
+}
+
+/// By a file's name, and by the name of its bundle. A class counts only those that it names, since builds write files
+/// with the time or the commit in them.
+struct Resources(BTreeMap<String, u64>);
+
+impl Resources {
+    fn read(settings: &Settings) -> Resources {
+        let mut sums = BTreeMap::<String, u64>::new();
+        let files = settings.project.test_runtime_classpath.iter().filter(|it| it.is_dir()).flat_map(WalkDir::new);
+        for file in files.flatten().filter(|file| !file.file_type().is_dir()) {
+            let name = file.file_name().to_string_lossy();
+            let Some(bytes) = (!name.ends_with(".class")).then(|| fs::read(file.path()).ok()).flatten() else {
+                continue;
+            };
+            for key in [&*name, name.split(['.', '_']).next().unwrap_or_default()] {
+                let sum = sums.entry(key.to_owned()).or_default();
+                *sum = sum.wrapping_add(xxh3_64(&bytes));
+            }
+        }
+        sums.remove("");
+        Resources(sums)
+    }
+
+    fn named_by(&self, index: &ClassIndex, class: &ClassName) -> Vec<u64> {
+        let Some(code) = (!self.0.is_empty()).then(|| index.code(class)).flatten() else { return Vec::new() };
+        let named = code.methods.iter().flat_map(|method| &method.constants).filter_map(|constant| {
+            let Literal::String(text) = constant else { return None };
+            let text = text.to_string();
+            let file = text.rsplit(['/', ':']).next()?;
+            self.0.get(file).or_else(|| self.0.get(file.rsplit('.').next()?)).copied()
+        });
+        named.collect()
+    }
+}

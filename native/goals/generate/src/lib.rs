@@ -1,0 +1,273 @@
+//! The generate step: search each class that needs it, put what was found through the gate, and stage it.
+
+mod agents;
+mod call_order;
+mod class_search;
+mod conditions;
+mod context;
+mod contracts;
+mod incremental;
+mod mutant_counts;
+mod output;
+mod pool;
+mod priority;
+mod searched;
+mod shards;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use mockless_emit::Suite;
+use mockless_model::ClassName;
+use mockless_module::house::House;
+use mockless_module::targets::Target;
+use mockless_module::{Module, destination};
+use mockless_project::deadline::Deadline;
+use mockless_project::{EngineError, Event, Events, Settings, schedule};
+use mockless_results::generation::{ClassResult, Generation, Skip, StagedFile};
+use mockless_results::skips;
+use mockless_supply::Fakes;
+
+use agents::{HandOver, Summary};
+use context::Context;
+use incremental::{Finished, Ledger, Need};
+use pool::Pool;
+use searched::{Record, Searched};
+use shards::Part;
+pub use shards::aggregate;
+
+/// A wave of the gate is planned to take no more than this share of the time that is left, as a late one is lost whole.
+const WAVE_SHARE: f64 = 0.5;
+
+/// Ends with `generation.json` and `staged/` in the work folder. The time limits count from `start`.
+pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
+    let module = mockless_supply::open_module(&mut settings, cancel)?;
+    let (settings, mut selection) = (module.settings, module.select()?);
+    output::clear_staged(settings)?;
+    if let Some(revision) = &settings.selectors.since {
+        let changed = selection.targets.len() + selection.passed_over.len();
+        events(Event::Info { message: format!("Classes that changed since {revision}: {changed}") });
+    }
+    let all_targets = selection.targets.clone();
+    let part = settings.selectors.shard.map(|shard| Part::take(settings, &module.index, shard, &mut selection));
+    let ledger = Ledger::open(&module, events)?;
+    let mut work = Work::plan(settings, &ledger, &selection.targets, events)?;
+
+    // The fakes are those of all targets, so that a class's tests do not depend on which others need a search.
+    let (module, fakes) = &Fakes::add_to(module, if work.is_done() { &[] } else { &all_targets })?;
+    let model = work.search(&Context::new(module), &ledger, start, events)?;
+    let deadline = Deadline::of_run(&settings.limits, start);
+    work.pass_gate(module, fakes, &ledger, deadline, events)?;
+
+    let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
+    let classes = selection.targets.iter().filter_map(|target| work.finished.remove(&target.class));
+    let mut classes: Vec<Finished> = classes.chain(passed_over.map(Finished::without_files)).collect();
+    let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
+    let results = classes.iter().map(|finished| finished.result.clone()).collect();
+    let generation = Generation {
+        guard_layers: ledger.layers(),
+        classes: Vec::new(),
+        notes: [module.index.notes(), module.classpath_notes(), module.knowledge.notes(), model.notes, count_notes]
+            .concat(),
+        index_millis: module.indexing.as_millis() as u64,
+        llm: model.totals.map(|totals| serde_json::json!(totals)),
+    };
+    if let Some(part) = part {
+        let file = part.hand_on(settings, generation.clone(), classes)?;
+        events(Event::Info { message: format!("Left this shard's results for aggregate in {}", file.display()) });
+    }
+    output::conclude(module, Generation { classes: results, ..generation })
+}
+
+fn skipped(class: &ClassName, skip: Skip) -> ClassResult {
+    ClassResult { class: class.binary(), skipped: Some(skip), ..ClassResult::default() }
+}
+
+/// The targets, by how far each has come.
+#[derive(Default)]
+struct Work {
+    to_search: Vec<Target>,
+    /// Searched by an earlier run.
+    for_model: Vec<(Target, Searched)>,
+    for_gate: BTreeMap<ClassName, Searched>,
+    finished: BTreeMap<ClassName, Finished>,
+}
+
+impl Work {
+    fn plan(settings: &Settings, ledger: &Ledger, targets: &[Target], events: Events) -> Result<Work, EngineError> {
+        let (mut work, mut unchanged) = (Work::default(), 0);
+        for target in targets {
+            let class = target.class.clone();
+            match ledger.need_of(target)? {
+                Need::Search => work.to_search.push(target.clone()),
+                Need::Rest(searched) if searched.awaits_model => work.for_model.push((target.clone(), *searched)),
+                Need::Rest(searched) => _ = work.for_gate.insert(class, searched.reused()),
+                Need::Staging(finished) => _ = work.finished.insert(class, finished.restage(settings)?),
+                Need::Nothing(finished) => {
+                    unchanged += 1;
+                    work.finished.insert(class, finished.into_unchanged());
+                }
+            }
+        }
+        priority::order(settings, ledger, &mut work.to_search);
+        let (all, left) = (targets.len(), work.to_search.len());
+        if left < all {
+            let resumed = all - left - unchanged;
+            let message = format!("Classes: {unchanged} unchanged, {resumed} resumed, {left} to search");
+            events(Event::Info { message });
+        }
+        Ok(work)
+    }
+
+    fn is_done(&self) -> bool {
+        self.to_search.is_empty() && self.for_model.is_empty() && self.for_gate.is_empty()
+    }
+
+    fn search(
+        &mut self,
+        context: &Context,
+        ledger: &Ledger,
+        start: Instant,
+        events: Events,
+    ) -> Result<Summary, EngineError> {
+        let (mut targets, resumed): (Vec<Target>, Vec<Searched>) = self.for_model.drain(..).unzip();
+        targets.append(&mut self.to_search);
+        if targets.is_empty() {
+            return Ok(Summary::default());
+        }
+        let waiting_tests = self.for_gate.values().chain(&resumed).map(Searched::candidates).sum();
+        let search = |hand_over: HandOver| {
+            let (first, mut found) = (resumed.len(), Vec::new());
+            for (position, searched) in resumed.into_iter().map(Searched::reused).enumerate() {
+                hand_over(position, &searched);
+                found.push(Some(searched));
+            }
+            if first < targets.len() {
+                let pool = Pool::new(context, ledger, &targets[first..], start, events);
+                pool.reserve_for(waiting_tests);
+                found.extend(pool.run(&|position, searched| hand_over(first + position, searched))?);
+            }
+            Ok(found)
+        };
+        let (found, model) = agents::beside(context, ledger, &targets, start, events, search)?;
+        for (Target { class, .. }, searched) in targets.into_iter().zip(found) {
+            match searched {
+                Some(searched) => _ = self.for_gate.insert(class, searched),
+                None => {
+                    let call_order = call_order::of(context.module, &class);
+                    let result = ClassResult { call_order, ..skipped(&class, skips::out_of_time()) };
+                    self.finished.insert(class, Finished::without_files(result));
+                }
+            }
+        }
+        Ok(model)
+    }
+
+    /// In waves, each of which is stored, so that an interruption costs only one.
+    fn pass_gate(
+        &mut self,
+        module: &Module,
+        fakes: &Fakes,
+        ledger: &Ledger,
+        deadline: Deadline,
+        events: Events,
+    ) -> Result<(), EngineError> {
+        let tests: usize = self.for_gate.values().map(Searched::candidates).sum();
+        if tests > 0 {
+            events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
+        }
+        let house = House::new(module.settings);
+        let mut checked = 0;
+        // How many times as long as planned the last wave took.
+        let mut slowness = 1.0;
+        while !self.for_gate.is_empty() {
+            if 0 < checked && checked < tests && !deadline.has_passed() {
+                events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
+            }
+            let (start, capacity) = (Instant::now(), mockless_gate::capacity(module.settings));
+            let (mut wave, planned) = self.next_wave(capacity, deadline.seconds_left() * WAVE_SHARE / slowness);
+            checked += wave.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
+            let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched)).collect();
+            let verdicts = deadline
+                .cut_off(module.cancel, |halt| mockless_gate::judge_or_relocate(module, &house, suites, halt))?;
+            slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
+            let is_late = verdicts.is_none();
+            let mut verdicts = verdicts.into_iter().flatten().peekable();
+            for (class, searched) in wave {
+                if is_late && searched.candidates() > 0 {
+                    let result = ClassResult { skipped: Some(skips::unchecked()), ..searched.result };
+                    self.finished.insert(class, Finished::without_files(result));
+                    continue;
+                }
+                let awaits_model = searched.awaits_model;
+                let result =
+                    settle(module, fakes, &class, searched, verdicts.next_if(|verdict| verdict.target == class))?;
+                // The class that a tag lacks is in no fingerprint, so that verdict may not be remembered.
+                let is_final = !awaits_model && result.skipped.as_ref().is_none_or(|skip| skip.code != "bad-tag");
+                let finished = Finished::gather(module.settings, result)?;
+                if is_final {
+                    ledger.store_finished(&class, &finished);
+                }
+                self.finished.insert(class, finished);
+            }
+        }
+        Ok(())
+    }
+
+    /// At least one class, and as many more as should fit into the seconds. Also gives the seconds that they should take.
+    fn next_wave(&mut self, capacity: usize, seconds: f64) -> (Vec<(ClassName, Searched)>, f64) {
+        let (mut wave, mut classes, mut tests) = (Vec::new(), 0, 0);
+        while let Some(next) = self.for_gate.first_entry() {
+            let more = next.get().candidates();
+            if classes == capacity || (classes > 0 && schedule::gate_seconds(classes + 1, tests + more) > seconds) {
+                break;
+            }
+            classes += usize::from(more > 0);
+            tests += more;
+            wave.push(next.remove_entry());
+        }
+        (wave, schedule::gate_seconds(classes, tests))
+    }
+}
+
+fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<Suite> {
+    contracts::unpin(module, searched);
+    if searched.candidates() == 0 {
+        return None;
+    }
+    let tests = searched.kills.by_test.iter().map(|(test, _)| test.clone()).collect();
+    let written = searched.kills.by_written.iter().map(|(test, _)| test.clone()).collect();
+    let test_class = destination::choose(module.settings, class, &mut searched.result.notes);
+    let better_names = searched.record.as_ref().map(Record::better_names).unwrap_or_default();
+    Some(Suite { better_names, ..Suite::new(class, &test_class, tests, written) })
+}
+
+/// Stages what the gate accepted, and completes the class's result.
+fn settle(
+    module: &Module,
+    fakes: &Fakes,
+    class: &ClassName,
+    searched: Searched,
+    verdict: Option<mockless_gate::Verdict>,
+) -> Result<ClassResult, EngineError> {
+    let Searched { mut result, kills, record, .. } = searched;
+    result.call_order = call_order::of(module, class);
+    let mut kept = Vec::new();
+    if let Some(verdict) = verdict {
+        result.notes.extend(verdict.notes);
+        match verdict.outcome {
+            Ok(accepted) => {
+                result.mutation = kills.score(accepted.suite());
+                kept = accepted.suite().written.clone();
+                let shared = fakes.stage_for(module.settings, accepted.source())?;
+                let staged = mockless_gate::stage(&accepted, module.settings)?;
+                let shares = accepted.methods().map(|(test, rows)| kills.share(test, rows)).collect();
+                result.staged = Some(StagedFile { fakes: staged.fakes + shared.len(), shared, shares, ..staged });
+            }
+            Err(skip) => result.skipped = Some(skip),
+        }
+    }
+    record.into_iter().for_each(|record| record.report(&kept, &mut result));
+    Ok(result)
+}

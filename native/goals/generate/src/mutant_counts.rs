@@ -1,0 +1,66 @@
+//! Counts the mutants of the classes that no test has met, which belong in the module's total as much as any others.
+
+use std::collections::BTreeMap;
+
+use mockless_jvm::worker::{Failure, Worker};
+use mockless_model::ClassName;
+use mockless_module::Module;
+use mockless_project::EngineError;
+use mockless_project::deadline::Deadline;
+use mockless_project::state::{self, Stored};
+use mockless_results::generation::ClassResult;
+use mockless_search::Subject;
+use serde::{Deserialize, Serialize};
+
+use crate::incremental;
+
+/// By class, a hash of its code and how many mutants that has.
+#[derive(Default, PartialEq, Clone, Serialize, Deserialize)]
+struct Counts(BTreeMap<ClassName, (u64, usize)>);
+
+impl Stored for Counts {
+    const KIND: &str = "counts";
+    const VERSION: u32 = 1;
+}
+
+/// A class stays without a count if the deadline comes first, or PIT cannot read it. Returns notes for the user.
+pub(crate) fn fill_in<'r>(
+    module: &Module,
+    results: impl Iterator<Item = &'r mut ClassResult>,
+    deadline: Deadline,
+) -> Result<Vec<String>, EngineError> {
+    let path = state::classes_dir(module.settings).join(format!("mutants.{}", Counts::KIND));
+    let mut notes = Vec::new();
+    let stored: Counts = state::load(&path, |note| notes.push(note))?.unwrap_or_default();
+    let mut counts = stored.clone();
+    counts.0.retain(|class, _| module.index.class(class).is_some());
+    let mut uncounted = Vec::new();
+    for result in results.filter(|result| result.mutation.is_none()) {
+        let class = ClassName::new(&result.class);
+        let code = incremental::own_code(&module.index, &class);
+        let has_no_code = result.skipped.as_ref().is_some_and(|skip| skip.code == "no-code");
+        match counts.0.get(&class) {
+            _ if has_no_code => result.unmet_mutants = Some(0),
+            Some(&(counted_code, count)) if counted_code == code => result.unmet_mutants = Some(count),
+            _ => uncounted.push((result, class, code)),
+        }
+    }
+    deadline.cut_off(module.cancel, |halt| {
+        let mut worker = Worker::new(module.settings, halt, 1);
+        for (result, class, code) in uncounted {
+            match worker.count_mutants(&Subject::nest_of(&module.index, &class)) {
+                Ok(count) => {
+                    result.unmet_mutants = Some(count);
+                    counts.0.insert(class, (code, count));
+                }
+                Err(Failure::Fatal(error)) => return Err(error),
+                Err(Failure::Lost(_) | Failure::Refused(_)) => {}
+            }
+        }
+        Ok(())
+    })?;
+    if counts != stored {
+        notes.extend(state::keep(&path, &counts));
+    }
+    Ok(notes)
+}

@@ -1,0 +1,33 @@
+//! The order of the turns, when the time may not do for all.
+
+use mockless_module::targets::Target;
+use mockless_project::{Settings, git};
+
+use crate::incremental::Ledger;
+
+/// A class that has just changed is worth this many times more than its like, and half as much more after each half-life.
+const FRESHNESS: f64 = 3.0;
+const HALF_LIFE_DAYS: f64 = 14.0;
+
+/// A covered class may still have live mutants.
+const LEAST_UNCOVERED: f64 = 0.05;
+
+/// Those that have had the fewest turns come first, so each run goes on where the last one stopped, and no class that
+/// is hard to cover keeps the others waiting. Among equals, the most valuable.
+pub(crate) fn order(settings: &Settings, ledger: &Ledger, targets: &mut [Target]) {
+    if settings.limits.max_seconds.is_none() || targets.len() < 2 {
+        return;
+    }
+    let ages = git::ages(&settings.project);
+    targets.sort_by_cached_key(|target| {
+        let (turns, uncovered) = ledger.standing_of(&target.class);
+        let value = value(target.complexity, uncovered, ages.get(&target.source).copied());
+        // Positive floats are in the order of their bits.
+        (turns, std::cmp::Reverse(value.to_bits()))
+    });
+}
+
+fn value(complexity: u32, uncovered_share: f64, days_since_change: Option<f64>) -> f64 {
+    let freshness = days_since_change.map_or(0.0, |days| FRESHNESS * 0.5f64.powf(days / HALF_LIFE_DAYS));
+    f64::from(complexity) * uncovered_share.max(LEAST_UNCOVERED) * (1.0 + freshness)
+}

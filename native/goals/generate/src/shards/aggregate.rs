@@ -1,0 +1,93 @@
+//! Stages the tests of all shards, as if one run had found them. The build then verifies them together.
+
+use std::collections::BTreeSet;
+
+use mockless_module::Module;
+use mockless_project::state::{self, Found};
+use mockless_project::{EngineError, Event, Events, Settings, Shard};
+use mockless_results::generation::Generation;
+
+use super::{Results, folder, join, path_of, present};
+use crate::{incremental, output};
+
+pub fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
+    let settings = module.settings;
+    let mut generation = Generation::default();
+    let all: Vec<_> = present(settings).into_iter().map(|shard| read(module, shard)).collect();
+    // Before anything is refused, so that one shard's failure does not cost the work of the others.
+    for results in all.iter().flatten() {
+        generation.notes.extend(join::state(settings, results)?);
+    }
+    let shards = expected(settings)?;
+    let all = all.into_iter().collect::<Result<Vec<_>, _>>()?;
+    if let Some((odd, _)) = shards.iter().zip(&all).find(|(_, results)| results.plan != all[0].plan) {
+        return Err(EngineError::Input(format!(
+            "Shards {} and {odd} of {} split different sets of classes. Run all shards on one commit, with the same \
+             {{option:classes}}, {{option:exclude}} and {{option:since}}.",
+            shards[0], settings.project.name
+        )));
+    }
+    output::clear_staged(settings)?;
+    for results in all {
+        join::figures(&mut generation, results.generation);
+        for finished in results.classes {
+            let is_applied = finished.is_in_source_tree(settings);
+            let finished = if is_applied { finished.into_unchanged() } else { finished.restage(settings)? };
+            generation.classes.push(finished.result);
+        }
+    }
+    generation.classes.sort_by(|one, other| one.class.cmp(&other.class));
+    let mut seen = BTreeSet::new();
+    generation.notes.retain(|note| seen.insert(note.clone()));
+    events(Event::Info { message: format!("Joined the results of all {} shards", shards.len()) });
+    output::conclude(module, generation)
+}
+
+/// All shards of the split, provided that each has left its file.
+fn expected(settings: &Settings) -> Result<Vec<Shard>, EngineError> {
+    let (present, folder, module) = (present(settings), folder(settings), &settings.project.name);
+    let folder = folder.display();
+    let counts: BTreeSet<usize> = present.iter().map(|shard| shard.count).collect();
+    let count = match Vec::from_iter(counts)[..] {
+        [count] => count,
+        [] => {
+            return Err(EngineError::Input(format!(
+                "There are no shards of {module} in {folder}. Run each with {{option:shard=i/n}} first, and bring \
+                 their files there, or name their folder with {{option:shardDir}}."
+            )));
+        }
+        [one, other, ..] => {
+            return Err(EngineError::Input(format!(
+                "{folder} holds shards of a split into {one} and of one into {other}. Delete those of the earlier run."
+            )));
+        }
+    };
+    let all: Vec<Shard> = (1..=count).map(|number| Shard { number, count }).collect();
+    let missing: Vec<String> = all.iter().filter(|shard| !present.contains(shard)).map(Shard::to_string).collect();
+    let Some(first) = missing.first() else { return Ok(all) };
+    let (noun, verb) = if missing.len() == 1 { ("Shard", "is") } else { ("Shards", "are") };
+    Err(EngineError::Input(format!(
+        "{noun} {} of {module} {verb} missing from {folder}, so no test was written. Run what is missing, as with \
+         {{option:shard={first}}}, bring its files there, and aggregate again.",
+        missing.join(", ")
+    )))
+}
+
+fn read(module: &Module, shard: Shard) -> Result<Results, EngineError> {
+    let path = path_of(module.settings, shard);
+    let unfit = |why: String| {
+        let (name, path) = (&module.settings.project.name, path.display());
+        EngineError::Input(format!(
+            "Shard {shard} of {name} ({path}) {why}. Run it again with {{option:shard={shard}}}."
+        ))
+    };
+    let results: Results = match state::read(&path)? {
+        Found::Whole(results) => results,
+        Found::Absent => return Err(unfit("is from an older MocklessTester".to_owned())),
+        Found::Damaged => return Err(unfit("is damaged".to_owned())),
+    };
+    match results.code.iter().find(|(class, code)| incremental::own_code(&module.index, class) != **code) {
+        Some((class, _)) => Err(unfit(format!("is from another version of {class}, or another compiler"))),
+        None => Ok(results),
+    }
+}

@@ -1,0 +1,320 @@
+//! Follows each failing test from one failure to the next, noting the old and the new behaviour, and rewriting the test
+//! to expect the new one. Without `accept` the rewritten file is thrown away.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_agents::repair::{Guesses, is_named_for};
+use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_emit::revision::mentions;
+use mockless_emit::{LineEnding, Restater, Rewording, Seen, Style};
+use mockless_jvm::source::wire::Failure;
+use mockless_model::Literal;
+use mockless_project::EngineError;
+
+use super::bench::{Bench, Verdict, Verdicts};
+use super::mending;
+use super::probe::{self, Answer, Question};
+use super::record::{Change, Remark};
+use super::revision::{Edit, Revision};
+use super::site::{self, Claim, Reading, Site};
+use super::table::Table;
+
+pub(super) fn follow(
+    bench: &mut Bench,
+    file: &mut Revision,
+    mut verdicts: Verdicts,
+    style: &Style,
+) -> Result<Vec<Change>, EngineError> {
+    let no_guesses = Guesses { choice: &|_| usize::MAX, renames: None };
+    let (mut changes, mut reached) = (Vec::new(), BTreeMap::new());
+    let (start, mut followed) = (file.clone(), BTreeSet::new());
+    loop {
+        verdicts.retain(|_, verdict| verdict.shows_a_change());
+        let Ok(tree) = Tree::parse(file.masked_text()) else { break };
+        let index = &bench.module.index.clone();
+        let mut round = Round {
+            restater: Restater::new(index, style, &start.class, tree.text()),
+            style,
+            file,
+            changes: &mut changes,
+            reached: &mut reached,
+            edits: Vec::new(),
+            doomed: BTreeMap::new(),
+            again: Vec::new(),
+        };
+        round.hold(bench, &tree, &verdicts)?;
+        let imports = round.restater.imports();
+        let Round { edits, doomed, mut again, .. } = round;
+        file.edit(edits, &imports, style);
+        file.remove(&doomed);
+        let known = file.removed.len();
+        let Ok(classes) = mending::mend(bench, file, &no_guesses, style)? else {
+            *file = start;
+            changes.iter_mut().for_each(|change| change.can_be_updated = false);
+            break;
+        };
+        file.removed[known..].iter_mut().for_each(|removed| removed.why = None);
+        again.retain(|test| !file.is_removed(test));
+        followed.extend(again.iter().cloned());
+        if again.is_empty() {
+            let updated: Vec<String> = followed.iter().filter(|test| !file.is_removed(test)).cloned().collect();
+            let unsteady = bench.unsteady(file, &classes, &updated)?;
+            file.remove(&unsteady.into_iter().map(|test| (test, None)).collect());
+            break;
+        }
+        verdicts = bench.run(file, &classes, &again)?;
+    }
+    changes.iter_mut().for_each(|change| change.can_be_updated &= !file.is_removed(&change.test));
+    changes.sort_by(|a, b| a.test.cmp(&b.test));
+    Ok(changes)
+}
+
+/// One step further in each failing test.
+struct Round<'a> {
+    style: &'a Style,
+    restater: Restater<'a>,
+    file: &'a mut Revision,
+    changes: &'a mut Vec<Change>,
+    /// For each test, how many statements precede the one that was rewritten last.
+    reached: &'a mut BTreeMap<String, usize>,
+    edits: Vec<Edit>,
+    doomed: BTreeMap<String, Option<String>>,
+    again: Vec<String>,
+}
+
+/// A failing test whose statement could be read.
+struct Case<'t> {
+    method: Node<'t>,
+    site: Site<'t>,
+    failure: &'t Failure,
+    /// Those that fail at this statement.
+    rows: Vec<usize>,
+}
+
+impl Round<'_> {
+    fn hold(&mut self, bench: &mut Bench, tree: &Tree, verdicts: &Verdicts) -> Result<(), EngineError> {
+        let class = tree.root().children_of(Kind::ClassDecl).find(|it| it.name() == self.file.class.local());
+        let members: Vec<Node> = class.into_iter().flat_map(Node::members).collect();
+        let cases: Vec<Case> =
+            verdicts.iter().filter_map(|(test, verdict)| self.read(&members, test, verdict)).collect();
+        let questions = cases.iter().map(|case| Question {
+            test: case.method.name(),
+            offset: case.site.statement.bytes().start as usize,
+            expression: &case.site.subject,
+        });
+        let answers = probe::ask(bench, self.file, questions.collect())?;
+        for case in &cases {
+            let test = case.method.name();
+            let seen =
+                answers.get(test).and_then(|rows| case.rows.iter().map(|&row| rows.get(row)?.as_ref()).collect());
+            match (seen, case.method.parameter_names().next()) {
+                (Some::<Vec<&Answer>>(seen), None) => self.update(case, seen[0]),
+                (Some(seen), Some(_)) => self.update_rows(case, &seen),
+                (None, _) => self.give_up(test, format!("fails: {}", case.failure.message)),
+            }
+        }
+        Ok(())
+    }
+
+    fn read<'t>(&mut self, members: &[Node<'t>], test: &str, verdict: &'t Verdict) -> Option<Case<'t>> {
+        let method = members.iter().copied().find(|it| it.is(Kind::Method) && it.name() == test);
+        let own_line = |failure: &Failure| {
+            failure.lines.iter().copied().find(|line| method.is_some_and(|it| it.lines().contains(line)))
+        };
+        let rows = match verdict {
+            Verdict::Failed(rows) => rows,
+            Verdict::Misbehaved(how) => return self.ended(test, how.clone()),
+            _ => return None,
+        };
+        let failure = rows.iter().flatten().min_by_key(|failure| own_line(failure))?;
+        let is_on_stack = |member: &&Node| failure.lines.iter().any(|line| member.lines().contains(line));
+        if let Some(theirs) = members.iter().filter(is_on_stack).find(|it| !self.file.ours.contains(it.name())) {
+            let why = format!("It fails in {}, which is a person's: {}", theirs.name(), failure.message);
+            self.file.left.push(Remark::new(test, why));
+            return None;
+        }
+        let reading =
+            method.zip(own_line(failure)).and_then(|(method, line)| site::at(method, line, self.style.framework));
+        let (method, site) = match method.zip(reading) {
+            Some((method, Reading::One(site))) => (method, site),
+            Some((_, Reading::Several(statement, apart))) if !apart.is_empty() => {
+                let between = LineEnding::of(&self.file.text).apply(&format!("\n{}", margin(statement)));
+                self.edits.push((range_of(statement), apart.join(&between)));
+                self.again.push(test.to_owned());
+                return None;
+            }
+            _ => return self.ended(test, format!("fails: {}", failure.message)),
+        };
+        let position = method.subtree().filter(|it| it.kind().is_statement() && it.id < site.statement.id).count();
+        if self.reached.insert(test.to_owned(), position).is_some_and(|last| position <= last) {
+            // The new value did not hold, as it differs from run to run.
+            self.doomed.insert(test.to_owned(), None);
+            return None;
+        }
+        let fails_here = |row: &usize| {
+            rows[*row].as_ref().and_then(own_line).is_some_and(|line| site.statement.lines().contains(&line))
+        };
+        Some(Case { method, rows: (0..rows.len()).filter(fails_here).collect(), site, failure })
+    }
+
+    fn ended<T>(&mut self, test: &str, how: String) -> Option<T> {
+        self.give_up(test, how);
+        None
+    }
+
+    fn give_up(&mut self, test: &str, after: String) {
+        let (test, before) = (test.to_owned(), "passes".to_owned());
+        self.doomed.insert(test.clone(), None);
+        self.changes.push(Change { test, expression: None, row: None, before, after, can_be_updated: false });
+    }
+
+    fn note(&mut self, case: &Case, row: Option<String>, before: String, seen: &Seen, can_be_updated: bool) {
+        let (test, expression) = (case.method.name().to_owned(), Some(case.site.subject.clone()));
+        self.changes.push(Change { test, expression, row, before, after: probe::shown(seen), can_be_updated });
+    }
+
+    fn update(&mut self, case: &Case, answer: &Answer) {
+        let (test, seen) = (case.method.name().to_owned(), &answer.seen);
+        self.note(case, None, case.site.claim.shown(), seen, true);
+        let Some(edits) = self.rewrite(case, answer) else {
+            self.doomed.insert(test, None);
+            return;
+        };
+        self.edits.extend(edits);
+        let subject = &case.site.subject;
+        let rewording = match subject.ends_with(".getMessage()") {
+            true => Rewording::Message,
+            false => {
+                let is_outcome = matches!(seen, Seen::Thrown { .. }) || matches!(case.site.claim, Claim::Throws { .. });
+                let calls = calls_in(subject);
+                let is_main =
+                    is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
+                Rewording::Result { old: case.site.claim.value(), new: seen.clone(), is_main }
+            }
+        };
+        self.file.rewordings.entry(test.clone()).or_default().push(rewording);
+        self.again.push(test);
+    }
+
+    /// Nothing if no sound test of the new behaviour can be made of this one.
+    fn rewrite(&mut self, case: &Case, answer: &Answer) -> Option<Vec<Edit>> {
+        let Site { statement, subject, claim } = &case.site;
+        let (mut seen, mut variable) = (answer.seen.clone(), None);
+        let mut obsolete: Vec<Node> = site::later(*statement).collect();
+        match (claim, &mut seen) {
+            (Claim::Throws { message: checked, variable: name, .. }, seen) => {
+                variable = *name;
+                obsolete.retain(|later| statement.is(Kind::LocalDecl) && name.is_some_and(|name| names(*later, name)));
+                if let (Seen::Thrown { message, .. }, None) = (seen, checked) {
+                    *message = None;
+                }
+            }
+            (_, Seen::Thrown { .. }) => {}
+            // It was about the class, and is so again.
+            (Claim::Loosely(_), Seen::Object { text, .. }) => (*text, obsolete) = Default::default(),
+            _ => obsolete.clear(),
+        }
+        if !self.is_sound(case, &seen, answer.is_accident, &obsolete) {
+            return None;
+        }
+        let variable =
+            variable.or(["thrown", "exception", "failure"].into_iter().find(|it| !names(case.method, it)))?;
+        let text = self.restater.statements(subject, &seen, margin(*statement), variable)?;
+        Some(
+            obsolete
+                .into_iter()
+                .map(|it| (range_of(it), String::new()))
+                .chain([(range_of(*statement), text)])
+                .collect(),
+        )
+    }
+
+    /// Whether the test, with this in place of its claim, would still be one that `generate` might write.
+    fn is_sound(&self, case: &Case, seen: &Seen, is_accident: bool, obsolete: &[Node]) -> bool {
+        let Site { statement, subject, claim } = &case.site;
+        let (title, is_construction) =
+            (case.method.name(), subject.starts_with("new ") && calls_in(subject).is_empty());
+        let stays = |node: &Node| obsolete.iter().chain([statement]).all(|gone| !gone.contains(node.id));
+        let asserts_more = || case.method.subtree().any(|node| node.name().starts_with("assert") && stays(&node));
+        match (claim, seen) {
+            (Claim::Throws { class: old, .. }, Seen::Thrown { class, .. }) => class.local() == old || !is_accident,
+            (Claim::Throws { .. }, Seen::Nothing) => asserts_more(),
+            (Claim::Throws { .. }, Seen::Object { text, .. }) if text.is_empty() && is_construction => asserts_more(),
+            (Claim::Throws { .. }, _) => true,
+            // An exception from the set-up is not what the test is about.
+            (_, Seen::Thrown { .. }) => {
+                let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
+                let is_last = |act: &str| !obsolete.iter().any(|later| calls_in(later.text()).contains(&act));
+                !is_accident && (act.is_some_and(is_last) || (is_construction && is_named_for(title, "constructor")))
+            }
+            (Claim::Equals(_) | Claim::Is(Literal::Boolean(_)), Seen::Object { .. })
+            | (Claim::Relates(_) | Claim::Returns, _) => false,
+            // Two results that were equal and are no longer: a literal would hide that.
+            (Claim::Equals(expected), _) => {
+                !case.method.tree().root().subtree().any(|it| it.is(Kind::Declarator) && names(*expected, it.name()))
+            }
+            (Claim::Is(_) | Claim::Loosely(_), _) => true,
+        }
+    }
+
+    /// A row gets its new value if a column holds just that, and else it goes.
+    fn update_rows(&mut self, case: &Case, seen: &[&Answer]) {
+        let (test, named) = (case.method.name(), self.file.named_by_a_person());
+        let table = Table::of(case.method)
+            .filter(|it| !named.contains(it.holder) && case.rows.iter().all(|&row| row < it.rows.len()));
+        let Some(table) = table else {
+            let why = format!("A person has edited its rows or uses them, and it fails: {}", case.failure.message);
+            return self.file.left.push(Remark::new(test, why));
+        };
+        let is_used_once =
+            |name: &str| case.method.subtree().filter(|it| it.is(Kind::Name) && it.text() == name).count() == 2;
+        let column = match case.site.claim {
+            Claim::Equals(expected) => case
+                .method
+                .parameter_names()
+                .position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
+            _ => None,
+        };
+        if column.is_none() && case.rows.len() == table.rows.len() && seen.iter().all(|it| *it == seen[0]) {
+            return self.update(case, seen[0]);
+        }
+        let mut changed = BTreeMap::new();
+        for (&row, Answer { seen, .. }) in case.rows.iter().zip(seen) {
+            let new = column.and_then(|column| table.with_cell(row, column, seen, &mut self.restater));
+            let before = column.and_then(|column| table.cell(row, column)).unwrap_or_else(|| case.site.claim.shown());
+            self.note(case, Some(table.rows[row].text().to_owned()), before, seen, new.is_some());
+            changed.insert(row, new);
+        }
+        match table.edit(&changed) {
+            Some(edit) => {
+                self.edits.push(edit);
+                self.again.push(test.to_owned());
+            }
+            None => _ = self.doomed.insert(test.to_owned(), None),
+        }
+    }
+}
+
+/// The names of the methods that are called outside any brackets, in order.
+fn calls_in(code: &str) -> Vec<&str> {
+    let words: Vec<&str> = mockless_analysis::syntax::tokens(code).map(|(_, word)| word).collect();
+    let mut depth = 0;
+    let outermost = words.windows(2).filter(|pair| {
+        depth += i32::from(pair[0] == "(") - i32::from(pair[0] == ")");
+        pair[1] == "(" && pair[0].starts_with(char::is_lowercase) && (depth == 0 || words[0].starts_with("assert"))
+    });
+    outermost.map(|pair| pair[0]).collect()
+}
+
+fn names(code: Node, name: &str) -> bool {
+    mentions(code.text()).contains(name)
+}
+
+fn margin(statement: Node<'_>) -> &str {
+    let line = statement.tree().text()[..statement.bytes().start as usize].rsplit('\n').next().unwrap_or_default();
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn range_of(node: Node) -> std::ops::Range<usize> {
+    node.bytes().start as usize..node.bytes().end as usize
+}

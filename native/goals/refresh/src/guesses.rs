@@ -1,0 +1,120 @@
+//! Chooses among the repairs that are guesses, such as a method's new name, by how many tests bear each out.
+
+use std::collections::BTreeMap;
+
+use mockless_agents::repair::{Adaptation, Guesses, OldCode, Renames, Trust};
+use mockless_emit::{Style, revision};
+use mockless_jvm::source::wire::ClassFiles;
+use mockless_project::EngineError;
+
+use super::bench::{Bench, Verdict, Verdicts};
+use super::mending;
+use super::revision::Revision;
+
+const MOST_ATTEMPTS: usize = 6;
+const NO_ANSWER: usize = usize::MAX;
+
+/// For each question, the number of an answer.
+type Choices = BTreeMap<String, usize>;
+type Mended = Result<(Verdicts, Revision, ClassFiles), String>;
+
+/// How the tests fared that rest on one answer.
+#[derive(Clone, Copy)]
+struct Score {
+    passed: usize,
+    all: usize,
+    /// One of them hung or tripped the guard.
+    is_harmful: bool,
+    trust: Trust,
+    has_alternative: bool,
+}
+
+pub(super) fn settle(
+    bench: &mut Bench,
+    original: &Revision,
+    old: &dyn OldCode,
+    style: &Style,
+) -> Result<Mended, EngineError> {
+    let renames = Renames::new(old, revision::words(&original.text).into_iter().map(str::to_owned).collect());
+    let mut attempt = |choices: &Choices, otherwise: usize| {
+        let choice = |question: &str| choices.get(question).copied().unwrap_or(otherwise);
+        attempt(bench, original, &Guesses { choice: &choice, renames: Some(&renames) }, style)
+    };
+    let mut choices = Choices::new();
+    let mut tried: BTreeMap<String, BTreeMap<usize, Score>> = BTreeMap::new();
+    for _ in 0..MOST_ATTEMPTS {
+        let mended = attempt(&choices, 0)?;
+        let Ok((verdicts, file, _)) = &mended else { return Ok(mended) };
+        let mut is_open = false;
+        for (question, score) in scores(file, verdicts) {
+            let choice = choices.entry(question.clone()).or_default();
+            tried.entry(question).or_default().insert(*choice, score);
+            if score.has_alternative && (score.passed < score.all || score.trust == Trust::Blind) {
+                *choice += 1;
+                is_open = true;
+            }
+        }
+        if !is_open && tried.iter().all(|(question, scores)| choices[question] == best(scores)) {
+            return Ok(mended);
+        }
+        if !is_open {
+            break;
+        }
+    }
+    attempt(&tried.iter().map(|(question, scores)| (question.clone(), best(scores))).collect(), NO_ANSWER)
+}
+
+fn attempt(bench: &mut Bench, original: &Revision, guesses: &Guesses, style: &Style) -> Result<Mended, EngineError> {
+    let mut file = original.clone();
+    Ok(match mending::mend(bench, &mut file, guesses, style)? {
+        Ok(classes) => Ok((bench.run(&file, &classes, &file.tests())?, file, classes)),
+        Err(why) => Err(why),
+    })
+}
+
+/// The first of the answers that stand which lets most tests pass. The other tests then show a change in behaviour.
+fn best(scores: &BTreeMap<usize, Score>) -> usize {
+    let mut standing: Vec<(&usize, &Score)> = scores.iter().filter(|(_, score)| score.stands()).collect();
+    if standing.iter().filter(|(_, score)| score.trust == Trust::Blind).count() > 1 {
+        standing.retain(|(_, score)| score.trust != Trust::Blind);
+    }
+    standing.into_iter().rev().max_by_key(|(_, score)| score.passed).map_or(NO_ANSWER, |(choice, _)| *choice)
+}
+
+impl Score {
+    fn stands(&self) -> bool {
+        let least = if self.trust == Trust::Likely { self.all.div_ceil(2) } else { self.all };
+        self.passed >= least && !self.is_harmful
+    }
+}
+
+fn scores(file: &Revision, verdicts: &Verdicts) -> BTreeMap<String, Score> {
+    let needs = file.needs(true);
+    let mut repairs: BTreeMap<&String, Vec<(&String, &Adaptation)>> = BTreeMap::new();
+    for (member, repair) in &file.repairs {
+        if let Some(question) = &repair.question {
+            repairs.entry(question).or_default().push((member, repair));
+        }
+    }
+    let score = |repairs: &[(&String, &Adaptation)]| {
+        // A guess in a statement that had to go all the same was never tried.
+        let live: Vec<&String> =
+            repairs.iter().filter(|(member, it)| !is_cut(file, member, it)).map(|it| it.0).collect();
+        let resting = verdicts.iter().filter(|(test, _)| live.iter().any(|member| needs[*test].contains(*member)));
+        let resting: Vec<&Verdict> = resting.map(|(_, verdict)| verdict).collect();
+        Score {
+            passed: resting.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count(),
+            // An answer that no test lived to try, as it did not even compile, counts as one that failed.
+            all: resting.len().max(1),
+            is_harmful: resting.iter().any(|verdict| matches!(verdict, Verdict::Misbehaved(_))),
+            trust: repairs[0].1.trust,
+            has_alternative: repairs.iter().any(|(_, repair)| repair.has_alternative),
+        }
+    };
+    repairs.into_iter().map(|(question, repairs)| (question.clone(), score(&repairs))).collect()
+}
+
+fn is_cut(file: &Revision, member: &str, repair: &Adaptation) -> bool {
+    let mut cuts = file.cuts.iter().filter(|cut| cut.member == member);
+    cuts.any(|cut| repair.edits.iter().any(|(_, new)| !new.is_empty() && cut.statement.contains(new)))
+}

@@ -1,0 +1,275 @@
+//! The module's test sources, and the classes of those that generated tests need. The build's own test classes cannot
+//! serve, since they may be missing or out of date.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use globset::{Glob, GlobMatcher};
+use mockless_analysis::syntax::tokens;
+use mockless_emit::revision::has_marker;
+use mockless_jvm::source::Compiler;
+use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
+use mockless_model::{ClassName, Framework};
+use mockless_project::{EngineError, Settings, files};
+use walkdir::WalkDir;
+
+use super::ownership::{self, ForeignFile};
+
+const FILES_PER_COMPILATION: usize = 64;
+
+pub(super) struct TestSource {
+    pub path: PathBuf,
+    pub class: ClassName,
+    pub text: String,
+    pub sha256: String,
+    /// The one that the run gives to test classes.
+    pub tag: Option<String>,
+    is_selected: bool,
+    /// Positions of the other sources that it names.
+    names: Vec<usize>,
+}
+
+pub(super) struct Sources {
+    pub all: Vec<TestSource>,
+    pub foreign: Vec<ForeignFile>,
+    pub main_roots: Vec<PathBuf>,
+    classes: PathBuf,
+    /// No selector narrows the run.
+    is_whole: bool,
+}
+
+impl Sources {
+    /// `classes` is a folder for their class files.
+    pub fn read(settings: &Settings, classes: PathBuf) -> Result<Sources, EngineError> {
+        let is_wanted = selection(settings)?;
+        let mut all = Vec::new();
+        for path in java_files(settings) {
+            let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
+            let text = mockless_analysis::decode(&bytes, &settings.project.encoding);
+            let text = text.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+            let class = class_of(&path, &text);
+            let is_selected = has_marker(&text) && is_wanted(&class);
+            let (sha256, tag) = (files::sha256(&bytes), settings.output.tag.clone());
+            all.push(TestSource { path, class, text, sha256, tag, is_selected, names: Vec::new() });
+        }
+        link(&mut all);
+        let (foreign, main_roots) = (ownership::foreign_files(settings, &all), settings.project.source_roots.clone());
+        let is_whole = settings.selectors.classes.is_empty() && settings.selectors.exclude.is_empty();
+        Ok(Sources { all, foreign, main_roots, classes, is_whole })
+    }
+
+    /// The files to refresh, each after those that it needs.
+    pub fn selected(&self) -> Vec<usize> {
+        let mut selected: Vec<usize> = (0..self.all.len()).filter(|&at| self.all[at].is_selected).collect();
+        selected.sort_by_cached_key(|&at| self.reach(&[at]).len());
+        selected
+    }
+
+    /// Those whose members nobody has edited.
+    pub fn fakes(&self) -> Vec<usize> {
+        let is_fake = |source: &TestSource| mockless_java::seal::has_its_members(&source.text, source.class.local());
+        let needed = self.reach(&self.selected());
+        (0..self.all.len()).filter(|at| (self.is_whole || needed.contains(at)) && is_fake(&self.all[*at])).collect()
+    }
+
+    /// Every word in the files that we made.
+    pub fn generated_words(&self) -> BTreeSet<String> {
+        let ours = self.all.iter().filter(|source| source.is_made_by_us());
+        ours.flat_map(|source| mockless_emit::revision::words(&source.text)).map(str::to_owned).collect()
+    }
+
+    /// For a file that is to be deleted.
+    pub fn forget(&mut self, at: usize) {
+        self.all.iter_mut().for_each(|source| source.names.retain(|&other| other != at));
+    }
+
+    pub fn needs_of(&self, at: usize) -> Vec<&TestSource> {
+        self.reach(&[at]).into_iter().filter(|&other| other != at).map(|other| &self.all[other]).collect()
+    }
+
+    /// Replaces the build's test classes with our class folder. The build's stays at run time, for the test resources.
+    pub fn put_on_classpath(&self, settings: &mut Settings) -> Result<(), EngineError> {
+        if self.classes.exists() {
+            fs::remove_dir_all(&self.classes).map_err(EngineError::io("clear", &self.classes))?;
+        }
+        fs::create_dir_all(&self.classes).map_err(EngineError::io("create", &self.classes))?;
+        self.borrow_classes(settings)?;
+        let project = &mut settings.project;
+        project.test_compile_classpath.retain(|entry| !project.test_class_dirs.contains(entry));
+        project.test_compile_classpath.insert(0, self.classes.clone());
+        project.test_runtime_classpath.insert(0, self.classes.clone());
+        project.test_class_dirs = vec![self.classes.clone()];
+        // The plugin chooses between these two by the compiled tests, of which there may be none.
+        let uses = |package: &str| self.all.iter().filter(|it| it.is_selected && it.text.contains(package)).count();
+        if project.framework == Framework::Junit4 && uses("import org.testng.") > uses("import org.junit.") {
+            project.framework = Framework::TestNg;
+        }
+        Ok(())
+    }
+
+    /// Compiles these files with all that they need, and gives the units of those that compiled.
+    pub fn compile(
+        &self,
+        files: &[usize],
+        compiler: &Compiler,
+        cancel: &AtomicBool,
+    ) -> Result<BTreeMap<usize, Unit>, EngineError> {
+        let mut units = BTreeMap::new();
+        for some in files.chunks(FILES_PER_COMPILATION) {
+            let batch = self.unbuilt(some);
+            for (at, unit) in batch.iter().zip(self.build(&batch, compiler, cancel)?) {
+                units.extend(unit.errors.is_empty().then_some((*at, unit)));
+            }
+        }
+        Ok(units)
+    }
+
+    /// Why a file cannot be judged, if something that it needs does not compile.
+    pub fn build_needs_of(
+        &self,
+        at: usize,
+        compiler: &Compiler,
+        cancel: &AtomicBool,
+    ) -> Result<Option<String>, EngineError> {
+        let mut batch = self.unbuilt(&[at]);
+        batch.retain(|&other| other != at);
+        let units = self.build(&batch, compiler, cancel)?;
+        let mut failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
+        let first = failed.by_ref().min_by_key(|(other, _)| self.reach(&[*other]).len());
+        let broken = first
+            .map(|(other, error)| (other, format!("line {}: {}", error.line, super::mending::plain(&error.message))));
+        let unprocessed =
+            self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
+        let unprocessed =
+            unprocessed.map(|other| (other, "it takes Lombok, and the build has left no class of it".to_owned()));
+        Ok(unprocessed.or(broken).map(|(other, why)| {
+            format!(
+                "it needs {}.java, which does not compile ({why}). Mend that, and refresh again",
+                self.all[other].class.local()
+            )
+        }))
+    }
+
+    pub fn keep_classes(&self, classes: &ClassFiles) -> Result<(), EngineError> {
+        let file = |name: &str| self.classes.join(format!("{}.class", ClassName::new(name).as_str()));
+        classes.iter().try_for_each(|(name, bytes)| files::write(&file(name), &wire::from_base64(bytes)?))
+    }
+
+    fn build(&self, batch: &[usize], compiler: &Compiler, cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
+        let source = |&at: &usize| Source { name: self.all[at].class.as_str(), text: &self.all[at].text };
+        let units = compiler.compile(&batch.iter().map(source).collect::<Vec<_>>(), cancel)?;
+        units.iter().try_for_each(|unit| self.keep_classes(&unit.classes))?;
+        Ok(units)
+    }
+
+    fn unbuilt(&self, files: &[usize]) -> Vec<usize> {
+        self.reach(files).into_iter().filter(|&at| !self.is_built(at) && !needs_a_processor(&self.all[at])).collect()
+    }
+
+    fn is_built(&self, at: usize) -> bool {
+        self.classes.join(format!("{}.class", self.all[at].class.as_str())).exists()
+    }
+
+    fn reach(&self, from: &[usize]) -> BTreeSet<usize> {
+        let (mut reached, mut pending) = (BTreeSet::new(), from.to_vec());
+        while let Some(at) = pending.pop() {
+            if reached.insert(at) {
+                pending.extend(&self.all[at].names);
+            }
+        }
+        reached
+    }
+
+    /// Takes from the build's last output what a plain javac cannot make.
+    fn borrow_classes(&self, settings: &Settings) -> Result<(), EngineError> {
+        let processed = self.all.iter().filter(|it| needs_a_processor(it)).map(|it| it.class.as_str().to_owned());
+        let processed: BTreeSet<String> = processed.collect();
+        for folder in &settings.project.test_class_dirs {
+            for file in WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path) {
+                let relative = file.strip_prefix(folder).unwrap_or(&file);
+                let name = relative.to_string_lossy().replace('\\', "/");
+                let Some(top_level) = name.strip_suffix(".class").and_then(|it| it.split('$').next()) else { continue };
+                let bytes = fs::read(&file).map_err(EngineError::io("read", &file))?;
+                let has = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
+                if processed.contains(top_level) || has(b"Lkotlin/Metadata;") || has(b"groovy/lang/") {
+                    files::write(&self.classes.join(relative), &bytes)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn needs_a_processor(source: &TestSource) -> bool {
+    source.text.contains("import lombok.")
+}
+
+fn java_files(settings: &Settings) -> BTreeSet<PathBuf> {
+    let roots = settings.project.test_source_roots.iter().chain([&settings.output.dir]);
+    let entries = roots.flat_map(|root| WalkDir::new(root).follow_links(true)).flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.filter(|path| path.extension().is_some_and(|it| it == "java")).collect()
+}
+
+fn class_of(path: &Path, text: &str) -> ClassName {
+    let words = tokens(text).map(|(_, word)| word).take_while(|word| ![";", "{"].contains(word));
+    let package: String = words.skip_while(|word| *word != "package").skip(1).collect();
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    ClassName::new(format!("{package}.{name}").trim_start_matches('.'))
+}
+
+/// By words, since a file that does not compile has no types. A name counts if its package is the file's, or is spelt there.
+fn link(all: &mut [TestSource]) {
+    let mut declared: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (at, source) in all.iter().enumerate() {
+        let (mut depth, mut last) = (0, "");
+        declared.entry(source.class.local().to_owned()).or_default().push(at);
+        for (_, word) in tokens(&source.text) {
+            depth += i32::from(word == "{") - i32::from(word == "}");
+            if depth == 0 && ["class", "interface", "enum", "record"].contains(&last) {
+                declared.entry(word.to_owned()).or_default().push(at);
+            }
+            last = word;
+        }
+    }
+    for at in 0..all.len() {
+        let source = &all[at];
+        let is_in_view = |word: &str, other: usize| {
+            let package = all[other].class.package();
+            let is_spelt = |last: &str| source.text.contains(&format!("{}.{last}", package.replace('/', ".")));
+            package == source.class.package() || is_spelt(word) || is_spelt("*")
+        };
+        let named = mockless_emit::revision::words(&source.text).into_iter().flat_map(|word| {
+            declared
+                .get(word)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(move |&other| other != at && is_in_view(word, other))
+        });
+        all[at].names = named.collect();
+    }
+}
+
+/// By the name of the test class, as the class under test may be gone.
+fn selection(settings: &Settings) -> Result<impl Fn(&ClassName) -> bool, EngineError> {
+    let glob = |text: &String| {
+        let pattern = text.split('#').next().unwrap_or_default().trim().replace("**", "*").replace('$', "_");
+        Glob::new(&pattern).map(|glob| glob.compile_matcher()).map_err(|error| {
+            EngineError::Input(format!("\"{text}\" is not a pattern: {}. Write Foo or com.acme.*.", error.kind()))
+        })
+    };
+    let wanted: Vec<GlobMatcher> = settings.selectors.classes.iter().map(glob).collect::<Result<_, _>>()?;
+    let unwanted: Vec<GlobMatcher> =
+        settings.selectors.exclude.iter().filter(|it| !it.contains('#')).map(glob).collect::<Result<_, _>>()?;
+    Ok(move |class: &ClassName| {
+        let (binary, local) = (class.binary(), class.local());
+        let mut suffixes = [&*settings.output.test_suffix, "MocklessTest", "Test", "Tests", "TestCase"].into_iter();
+        let subject = suffixes.find_map(|it| local.strip_suffix(it)).unwrap_or(local.trim_start_matches("Test"));
+        let full = format!("{}{subject}", &binary[..binary.len() - local.len()]);
+        let matches = |globs: &[GlobMatcher]| globs.iter().any(|glob| glob.is_match(subject) || glob.is_match(&full));
+        (wanted.is_empty() || matches(&wanted)) && !matches(&unwanted)
+    })
+}

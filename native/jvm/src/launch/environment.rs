@@ -1,0 +1,195 @@
+//! The variables and properties of a forked JVM: those that it needs, the literals that the build file states, and a
+//! stand-in for each of the others, since any of them may be a secret.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::env;
+use std::ffi::OsString;
+
+use mockless_project::LlmOptions;
+
+use super::Launch;
+
+/// What the plugins leave in place of a value that the build file does not state.
+const WITHHELD: &str = "withheld";
+
+/// What the plugins give as the value of an inherited variable that the build keeps from its tests.
+const REMOVED: &str = "\0";
+
+/// The JVM adds these to its arguments by itself, so they pass the same filter.
+const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
+/// Without these a JVM on Linux opens no window.
+const DISPLAY_VARIABLES: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
+
+/// What a JVM takes its libraries, locale, zone and home folder from. A `*` ends a prefix.
+const NEEDED_VARIABLES: &str = if cfg!(windows) {
+    "SYSTEMROOT SYSTEMDRIVE WINDIR PATH TEMP TMP USERPROFILE TZ"
+} else {
+    "HOME LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES LC_COLLATE LC_MONETARY LC_NUMERIC LC_TIME LOCPATH LOCALE_ARCHIVE TZ \
+     TZDIR LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH __CF_USER_TEXT_ENCODING"
+};
+
+/// The dynamic linker, the C library or the launcher would act on a stand-in for these, so they are left out.
+const SYSTEM_VARIABLES: &str = "LD_* DYLD_* MALLOC_* GLIBC_* GCONV_PATH _JAVA_* JDK_* CLASSPATH FONTCONFIG_*";
+
+/// These say how the JDK is to work, and keep their values. `TestJvm.java` has the same list.
+const JDK_SETTINGS: &str = "file.encoding sun.jnu.encoding line.separator user.language user.country user.region \
+    user.script user.variant user.timezone java.awt.headless java.locale.providers java.library.path";
+
+/// The JDK would act on a stand-in for these, so they are left out.
+const JDK_PROPERTIES: &str = "java.* javax.* jdk.* sun.* com.sun.* user.* os.* file.* path.separator native.encoding \
+    stdout.encoding stderr.encoding stdin.encoding";
+
+/// The other arguments that can carry any text, after a `=`.
+const FREE_TEXT_ARGUMENTS: &str = "-javaagent:* -agentlib:* -agentpath:* -XX:Flags* -XX:VMOptionsFile*";
+
+#[derive(Default)]
+pub(super) struct Environment {
+    /// All that the JVM has: it inherits nothing.
+    pub variables: BTreeMap<OsString, OsString>,
+    /// The test JVM's arguments and properties.
+    pub arguments: Vec<String>,
+    stated_variables: BTreeSet<String>,
+    withheld_properties: BTreeSet<String>,
+}
+
+impl Environment {
+    pub fn of(launch: &Launch<'_>) -> Environment {
+        let test_jvm = &launch.settings.project.test_jvm;
+        let stand_in = launch.surroundings.stand_in();
+        let key = launch.settings.llm.as_ref().and_then(LlmOptions::key);
+        let is_stated = |value: &str| value != WITHHELD && !key.as_ref().is_some_and(|key| key.is_in(value));
+
+        let mut environment = Environment::default();
+        for (name, value) in env::vars_os() {
+            let is_needed = is_listed(&comparable(&name), NEEDED_VARIABLES);
+            environment.add_variable(name, is_needed.then_some(value), &stand_in);
+        }
+        for (name, value) in &test_jvm.environment {
+            if value == REMOVED {
+                environment.variables.remove(&OsString::from(name));
+            } else if is_stated(value) {
+                environment.stated_variables.insert(name.clone());
+                environment.add_variable(name.into(), Some(value.into()), &stand_in);
+            } else if !is_listed(&comparable(&name.into()), NEEDED_VARIABLES) {
+                environment.add_variable(name.into(), None, &stand_in);
+            }
+        }
+        for name in OPTION_VARIABLES {
+            let options = match test_jvm.environment.get(name).filter(|value| is_stated(value)) {
+                Some(stated) if stated == REMOVED => Vec::new(),
+                Some(stated) => split_options(stated),
+                None => split_options(&env::var(name).unwrap_or_default()).into_iter().filter_map(withhold).collect(),
+            };
+            options.into_iter().for_each(|option| environment.add_argument(option, &stand_in));
+        }
+        let properties = test_jvm.system_properties.iter().map(|(name, value)| format!("-D{name}={value}"));
+        for argument in test_jvm.args.iter().cloned().chain(properties) {
+            environment.add_argument(argument, &stand_in);
+        }
+        environment
+    }
+
+    /// Tell the guard which reads a test may depend on.
+    pub fn guard_settings(&self) -> [String; 2] {
+        let joined = |names: &BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join(",");
+        [
+            format!("-Dmockless.guard.statedVariables={}", joined(&self.stated_variables)),
+            format!("-Dmockless.guard.withheldProperties={}", joined(&self.withheld_properties)),
+        ]
+    }
+
+    /// A withheld variable is still set, so that code which only asks whether it is acts as in the build.
+    fn add_variable(&mut self, name: OsString, value: Option<OsString>, stand_in: &str) {
+        let known_as = comparable(&name);
+        let is_ours = OPTION_VARIABLES.contains(&&*known_as) || DISPLAY_VARIABLES.contains(&&*known_as);
+        // Windows keeps each drive's working folder in a variable such as `=C:`.
+        if is_ours || known_as.starts_with('=') || (value.is_none() && is_listed(&known_as, SYSTEM_VARIABLES)) {
+            return;
+        }
+        self.variables.retain(|other, _| !cfg!(windows) || !other.eq_ignore_ascii_case(&name));
+        self.variables.insert(name, value.unwrap_or_else(|| stand_in.into()));
+    }
+
+    fn add_argument(&mut self, argument: String, stand_in: &str) {
+        match property_in(&argument) {
+            Some((name, WITHHELD)) => {
+                self.withheld_properties.insert(name.to_owned());
+                if !is_listed(name, JDK_PROPERTIES) {
+                    self.arguments.push(format!("-D{name}={stand_in}"));
+                }
+            }
+            Some((name, _)) => {
+                // The last value of a property is the one that counts.
+                self.withheld_properties.remove(name);
+                self.arguments.push(argument);
+            }
+            None => self.arguments.push(argument),
+        }
+    }
+}
+
+/// What may be kept of an inherited argument.
+fn withhold(argument: String) -> Option<String> {
+    match property_in(&argument) {
+        Some((name, _)) if !is_listed(name, JDK_SETTINGS) => Some(format!("-D{name}={WITHHELD}")),
+        None if argument.contains('=') && is_listed(&argument, FREE_TEXT_ARGUMENTS) => None,
+        _ => Some(argument),
+    }
+}
+
+fn property_in(argument: &str) -> Option<(&str, &str)> {
+    argument.strip_prefix("-D")?.split_once('=')
+}
+
+/// Windows ignores the case of a variable's name.
+fn comparable(name: &OsString) -> String {
+    let name = name.to_string_lossy();
+    if cfg!(windows) { name.to_uppercase() } else { name.into_owned() }
+}
+
+fn is_listed(name: &str, list: &str) -> bool {
+    list.split_whitespace().any(|entry| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start)))
+}
+
+/// As the JVM splits an options variable: at white space outside quotes, with no escapes.
+fn split_options(options: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut quote = None;
+    for c in options.chars() {
+        match quote {
+            Some(open) if c == open => quote = None,
+            None if c == '"' || c == '\'' => quote = Some(c),
+            None if c.is_whitespace() => words.push(String::new()),
+            _ => words.last_mut().into_iter().for_each(|word| word.push(c)),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_variable_keeps_quoted_spaces() {
+        assert_eq!(split_options(r#" -ea  -Da="b c" '-Dd=\e' "#), ["-ea", "-Da=b c", r"-Dd=\e"]);
+    }
+
+    #[test]
+    fn inherited_options_keep_their_flags_and_lose_their_values() {
+        let options = "-Xss2m -Duser.language=de -Dtoken=made-up -javaagent:apm.jar=made-up \
+            -Djavax.net.ssl.keyStorePassword=made-up";
+        let mut environment = Environment::default();
+        for option in split_options(options).into_iter().filter_map(withhold) {
+            environment.add_argument(option, "stand-in");
+        }
+
+        assert_eq!(environment.arguments, ["-Xss2m", "-Duser.language=de", "-Dtoken=stand-in"]);
+        assert_eq!(
+            environment.guard_settings()[1],
+            "-Dmockless.guard.withheldProperties=javax.net.ssl.keyStorePassword,token"
+        );
+    }
+}

@@ -1,0 +1,51 @@
+//! Keeps the project's logging from writing files, while code that uses it acts as it does in the build.
+
+use std::fs;
+use std::path::Path;
+
+use mockless_project::{EngineError, Settings};
+use walkdir::WalkDir;
+
+/// A real provider takes long to start in each new class loader. SLF4J obeys this from 2.0.9.
+const SILENT_PROVIDER: &str = "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider";
+
+/// The jars of providers that keep what is put into the MDC. The silent one does so only if the guard is told to.
+const PROVIDERS_WITH_MDC: [&str; 6] =
+    [LOGBACK, "log4j-slf4j2-impl", "slf4j-reload4j", "slf4j-jdk14", "slf4j-tinylog", "slf4j-jboss-logmanager"];
+
+const LOGBACK: &str = "logback-classic";
+
+/// Code that names one of these may cast what SLF4J gives it.
+const LOGBACK_TYPES: [&str; 2] = ["ch/qos/logback/classic/Logger", "ch/qos/logback/classic/util/LogbackMDCAdapter"];
+
+const NO_APPENDERS: &str = "<configuration/>\n";
+
+pub(super) fn arguments(settings: &Settings) -> Result<Vec<String>, EngineError> {
+    let classpath = &settings.project.test_runtime_classpath;
+    let has_jar =
+        |name: &str| classpath.iter().filter_map(|it| it.file_name()?.to_str()).any(|it| it.starts_with(name));
+    let mut arguments = Vec::new();
+    if has_jar(LOGBACK) {
+        let file = settings.work_dir.join("logback.xml");
+        if !file.is_file() {
+            mockless_disk::write_atomically(&file, NO_APPENDERS.as_bytes()).map_err(EngineError::io("write", &file))?;
+        }
+        arguments.push(format!("-Dlogback.configurationFile={}", file.display()));
+        if classpath.iter().any(|entry| names_logback(entry)) {
+            return Ok(arguments);
+        }
+    }
+    arguments.push(SILENT_PROVIDER.to_owned());
+    arguments.push(format!("-Dmockless.guard.needsMdc={}", PROVIDERS_WITH_MDC.into_iter().any(has_jar)));
+    Ok(arguments)
+}
+
+/// Looks only into class folders, which hold the project's own code.
+fn names_logback(entry: &Path) -> bool {
+    let files = WalkDir::new(entry).into_iter().flatten();
+    files.filter(|file| file.path().extension().is_some_and(|it| it == "class")).any(|file| {
+        let bytes = fs::read(file.path()).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        LOGBACK_TYPES.iter().any(|name| text.contains(name))
+    })
+}

@@ -1,0 +1,138 @@
+//! A warm, guarded JVM in which the search's programs run. It is replaced whenever user code takes it down.
+
+mod replies;
+mod session;
+mod wire;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use mockless_model::ClassName;
+use mockless_project::{EngineError, Settings};
+
+use crate::launch::{Jvm, Launch, Lost, Surroundings};
+pub use session::{Loaded, Session, junit};
+use wire::{Command, Frame, Reader};
+
+/// The worker's own watchdog answers for a stuck program long before this.
+const CALL_TIMEOUT: Duration = Duration::from_secs(45);
+
+/// Woven classes and generated code pile up, so a JVM serves only so many targets.
+const TARGETS_PER_JVM: u32 = 25;
+
+const JVM_ARGS: [&str; 3] = [
+    // Probes make big methods bigger, past the size at which the JVM stops compiling them.
+    "-XX:-DontCompileHugeMethods",
+    "-XX:MaxJavaStackTraceDepth=32",
+    // Or the JVM writes and compiles a class for each operation in each loader.
+    "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
+];
+
+pub struct Worker<'a> {
+    settings: &'a Settings,
+    cancel: &'a AtomicBool,
+    name: String,
+    jvm: Option<Jvm>,
+    targets: u32,
+    /// The layers of the guard that its JVMs ran under.
+    pub layers: Vec<String>,
+}
+
+/// Why a call gave no answer.
+pub enum Failure {
+    /// The JVM died or hung, and is gone.
+    Lost(String),
+    /// The command threw; this is its stack trace.
+    Refused(String),
+    /// The whole run is over.
+    Fatal(EngineError),
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(settings: &'a Settings, cancel: &'a AtomicBool, number: usize) -> Self {
+        Worker { settings, cancel, name: format!("worker-{number}"), jvm: None, targets: 0, layers: Vec::new() }
+    }
+
+    /// Starts the JVM ahead of its first use, so that a class's budget does not pay for it.
+    pub fn warm_up(&mut self) -> Result<(), EngineError> {
+        self.targets += 1;
+        if self.targets.is_multiple_of(TARGETS_PER_JVM) {
+            self.kill();
+        }
+        match self.start() {
+            Ok(()) => Ok(()),
+            Err(Failure::Fatal(error)) => Err(error),
+            Err(Failure::Lost(problem) | Failure::Refused(problem)) => Err(EngineError::Jvm(format!(
+                "A worker could not read the test classpath or the coverage of the existing tests: {}. If {{option:baselineExec}} is set, check that it names a JaCoCo execution file.",
+                first_line(&problem)
+            ))),
+        }
+    }
+
+    /// How many mutants PIT has for a class and those nested in it. None of their code runs.
+    pub fn count_mutants(&mut self, nest: &[ClassName]) -> Result<usize, Failure> {
+        self.start()?;
+        let mut frame = Frame::new(Command::CountMutants);
+        frame.texts(nest.iter().map(ClassName::as_str));
+        self.call(&frame, |reader| reader.count())
+    }
+
+    fn start(&mut self) -> Result<(), Failure> {
+        if self.jvm.is_some() {
+            return Ok(());
+        }
+        let launch = Launch {
+            settings: self.settings,
+            jar: "worker.jar",
+            main_class: "dev.mocklesstester.worker.Main",
+            name: &self.name,
+            jvm_args: JVM_ARGS.map(str::to_owned).into(),
+            surroundings: Surroundings::default(),
+        };
+        let jvm = Jvm::start(&launch).map_err(Failure::Fatal)?;
+        self.layers = jvm.layers();
+        self.jvm = Some(jvm);
+        let mut frame = Frame::new(Command::Open);
+        frame.texts(self.settings.project.test_runtime_classpath.iter().map(|entry| entry.to_string_lossy()));
+        frame.text(&self.settings.baseline.exec.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default());
+        frame.texts(self.settings.project.runner_classpath.iter().map(|entry| entry.to_string_lossy()));
+        self.call(&frame, |_| Some(()))
+    }
+
+    fn kill(&mut self) {
+        self.jvm = None;
+    }
+
+    fn call<T>(&mut self, frame: &Frame, read: impl FnOnce(&mut Reader) -> Option<T>) -> Result<T, Failure> {
+        self.call_within(CALL_TIMEOUT, frame, read)
+    }
+
+    fn call_within<T>(
+        &mut self,
+        timeout: Duration,
+        frame: &Frame,
+        read: impl FnOnce(&mut Reader) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let jvm = self.jvm.as_mut().ok_or_else(|| Failure::Lost("it is not running".to_owned()))?;
+        let failure = match jvm.call(&frame.0, timeout, self.cancel) {
+            Ok(reply) => {
+                let mut reader = Reader(&reply);
+                match reader.u8() {
+                    Some(0) => match read(&mut reader) {
+                        Some(answer) => return Ok(answer),
+                        None => Failure::Lost("its reply was garbled".to_owned()),
+                    },
+                    _ => Failure::Refused(reader.string().unwrap_or_default()),
+                }
+            }
+            Err(Lost::Cancelled) => Failure::Fatal(EngineError::Cancelled),
+            Err(lost) => Failure::Lost(lost.to_string()),
+        };
+        self.kill();
+        Err(failure)
+    }
+}
+
+pub fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}

@@ -1,0 +1,335 @@
+//! One target in one worker: the search's [`Executor`].
+
+pub mod junit;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Block, ClassName, OpKind};
+use mockless_results::generation::Skip;
+use mockless_results::skips;
+use mockless_search::executor::{
+    Ending, Executor, How, Infection, Layout, Mutant, Observed, Realm, Run, Stopped, Trial,
+};
+
+use super::replies::Closing;
+use super::wire::{Command, Frame, Reader};
+use super::{CALL_TIMEOUT, Failure, Worker};
+use crate::source::CompiledBlock;
+
+const MOST_DEATHS: u32 = 12;
+
+/// A static initialiser may take this share of a class's time, within these bounds. It runs again in each realm.
+const INITIALIZER_SHARE: f64 = 0.5;
+const INITIALIZER_SECONDS: (f64, f64) = (3.0, 600.0);
+
+/// The worker's code for the realm that holds the mutants.
+const MUTANT_REALM: u8 = 3;
+
+/// A new realm has to be compiled all over again, so the search's is renewed only once in so many batches.
+const BATCHES_PER_RENEWAL: u32 = 200;
+
+pub struct Session<'w, 'a> {
+    worker: &'w mut Worker<'a>,
+    nest: Vec<ClassName>,
+    blocks: Vec<(Arc<Block>, CompiledBlock)>,
+    sent_blocks: bool,
+    probe_count: usize,
+    is_loaded: bool,
+    mutants: Option<Vec<Mutant>>,
+    /// By id, whether this JVM knows the operation.
+    defined: FixedBitSet,
+    bars: Vec<(usize, f32)>,
+    /// By id, how often an operation has taken a JVM down.
+    killers: BTreeMap<u32, u32>,
+    deadly_mutants: BTreeSet<usize>,
+    /// How often the JVM was lost without the watchdog having named a program.
+    deaths: u32,
+    since_renewal: u32,
+    pub notes: Vec<String>,
+    /// Why the search was stopped.
+    pub failure: Option<Failure>,
+}
+
+pub struct Loaded {
+    pub layout: Layout,
+    pub initializer_problem: Option<String>,
+    /// The problem is that it did not end, and the JVM is gone.
+    pub initializer_hangs: bool,
+}
+
+impl Loaded {
+    /// Why the class cannot be tested, if its static initialiser did not get through.
+    pub fn skip(&self) -> Option<Skip> {
+        let problem = self.initializer_problem.as_ref()?;
+        Some(if self.initializer_hangs {
+            skips::initializer_hangs(problem)
+        } else {
+            skips::initializer_failed(problem)
+        })
+    }
+}
+
+impl<'w, 'a> Session<'w, 'a> {
+    pub fn new(worker: &'w mut Worker<'a>, nest: Vec<ClassName>) -> Self {
+        Session {
+            worker,
+            nest,
+            blocks: Vec::new(),
+            sent_blocks: false,
+            probe_count: 0,
+            is_loaded: false,
+            mutants: None,
+            defined: FixedBitSet::new(),
+            bars: Vec::new(),
+            killers: BTreeMap::new(),
+            deadly_mutants: BTreeSet::new(),
+            deaths: 0,
+            since_renewal: 0,
+            notes: Vec::new(),
+            failure: None,
+        }
+    }
+
+    pub fn load(&mut self) -> Result<Loaded, Failure> {
+        self.worker.start()?;
+        self.sent_blocks = false;
+        let mut frame = Frame::new(Command::Load);
+        let (least, most) = INITIALIZER_SECONDS;
+        let seconds = (self.worker.settings.search.seconds_per_class * INITIALIZER_SHARE).clamp(least, most);
+        let patience = Duration::from_secs_f64(seconds);
+        frame.texts(self.nest.iter().map(ClassName::as_str));
+        frame.count(patience.as_millis() as usize);
+        let mut loaded = self.worker.call_within(CALL_TIMEOUT + patience, &frame, |reader| reader.loaded())?;
+        if loaded.initializer_hangs {
+            self.restart();
+            let place = loaded.initializer_problem.unwrap_or_default();
+            loaded.initializer_problem = Some(format!("it was still at {place} after {seconds:.0} s"));
+            return Ok(loaded);
+        }
+        if self.mutants.is_some() {
+            self.worker.call(&Frame::new(Command::FindMutants), |_| Some(()))?;
+        }
+        self.probe_count = loaded.layout.probes.len();
+        self.defined.clear();
+        self.is_loaded = true;
+        Ok(loaded)
+    }
+
+    pub fn add_blocks(&mut self, blocks: Vec<(Arc<Block>, CompiledBlock)>) {
+        self.blocks = blocks;
+        self.sent_blocks = false;
+    }
+
+    fn make_ready(&mut self) -> Result<(), Failure> {
+        if !self.is_loaded {
+            self.load()?;
+        }
+        if !std::mem::replace(&mut self.sent_blocks, true) {
+            let files: Vec<_> = self.blocks.iter().flat_map(|(_, compiled)| &compiled.files).collect();
+            let mut frame = Frame::new(Command::AddClasses);
+            files.iter().fold(frame.count(files.len()), |frame, (name, bytes)| frame.text(name.as_str()).bytes(bytes));
+            self.worker.call(&frame, |_| Some(()))?;
+        }
+        Ok(())
+    }
+
+    /// Gives nothing if the JVM was lost on the way; the next call gets a new one.
+    fn call<T>(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Frame,
+        read: impl FnOnce(&mut Reader) -> Option<T>,
+    ) -> Result<Option<T>, Stopped> {
+        let answer = self.make_ready().and_then(|()| {
+            let frame = write(self);
+            self.worker.call(&frame, read)
+        });
+        match answer {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Failure::Lost(problem) | Failure::Refused(problem)) if self.deaths < MOST_DEATHS => {
+                self.deaths += 1;
+                let why: Vec<&str> = problem.lines().take(3).map(str::trim).collect();
+                self.notes.push(format!("A worker had to be replaced: {}", why.join(" ")));
+                self.restart();
+                Ok(None)
+            }
+            Err(failure) => {
+                self.failure = Some(failure);
+                Err(Stopped)
+            }
+        }
+    }
+
+    fn restart(&mut self) {
+        self.worker.kill();
+        self.is_loaded = false;
+    }
+
+    /// Starts a frame with the operations that these programs use and the worker has not yet seen.
+    fn frame(&mut self, command: Command, programs: &[&Observed]) -> Frame {
+        let mut fresh = Vec::new();
+        for statement in programs.iter().flat_map(|observed| &observed.program.statements) {
+            if !self.defined.contains(statement.op.id as usize) {
+                self.defined.grow_and_insert(statement.op.id as usize);
+                fresh.push(&statement.op);
+            }
+        }
+        let mut frame = Frame::new(command);
+        frame.count(fresh.len());
+        for op in fresh {
+            let compiled = self.blocks.iter().find(|(block, _)| matches!(&op.kind, OpKind::Block(own) if own == block));
+            frame.op(op, compiled.map(|(_, compiled)| &compiled.class));
+        }
+        frame
+    }
+
+    /// Runs a batch. A program that was not run, because it or one before it is deadly, gets no result.
+    fn batch<T>(
+        &mut self,
+        programs: &[Observed],
+        realm: u8,
+        head: impl FnOnce(&mut Self, &[&Observed]) -> Frame,
+        read: impl FnMut(&mut Reader) -> Option<T>,
+        hung: impl FnOnce(usize, Option<usize>) -> T,
+    ) -> Result<Vec<Option<T>>, Stopped> {
+        let is_safe = |observed: &Observed| {
+            self.killers.is_empty()
+                || observed
+                    .program
+                    .statements
+                    .iter()
+                    .all(|statement| self.killers.get(&statement.op.id).is_none_or(|kills| *kills < 2))
+        };
+        let safe: Vec<usize> = (0..programs.len()).filter(|&position| is_safe(&programs[position])).collect();
+        let sent: Vec<&Observed> = safe.iter().map(|&position| &programs[position]).collect();
+        let write = |session: &mut Self| {
+            let mut frame = head(session, &sent);
+            sent.iter().fold(frame.count(sent.len()), |frame, observed| frame.program(observed));
+            frame
+        };
+        let mut read = read;
+        let (mut results, closing) = match self.call(write, |reader| reader.batch(&mut read))? {
+            Some((results, closing)) => (results, Some(closing)),
+            None => (Vec::new(), None),
+        };
+        self.since_renewal += 1;
+        match closing {
+            Some(Closing::Finished { polluted: true })
+                if matches!(realm, 1 | 2) || self.since_renewal > BATCHES_PER_RENEWAL =>
+            {
+                self.since_renewal = 0;
+                self.call(|_| Frame(vec![Command::Discard as u8, realm]), |_| Some(()))?;
+            }
+            Some(Closing::Hung { at, mutant }) => {
+                let culprit = sent.get(results.len()).and_then(|observed| observed.program.statements.get(at));
+                match mutant {
+                    Some(mutant) => drop(self.deadly_mutants.insert(mutant)),
+                    None => {
+                        culprit.into_iter().for_each(|statement| *self.killers.entry(statement.op.id).or_default() += 1)
+                    }
+                }
+                results.push(hung(at, mutant));
+                self.restart();
+            }
+            _ => {}
+        }
+        let mut all: Vec<Option<T>> = programs.iter().map(|_| None).collect();
+        safe.into_iter().zip(results).for_each(|(position, result)| all[position] = Some(result));
+        Ok(all)
+    }
+}
+
+impl Executor for Session<'_, '_> {
+    fn run(&mut self, programs: &[Observed], how: How) -> Result<Vec<Run>, Stopped> {
+        let realm = match how.realm {
+            Realm::Search => 0,
+            Realm::Confirm => 1,
+            Realm::Varied => 2,
+        };
+        let head = |session: &mut Self, sent: &[&Observed]| {
+            let mut frame = session.frame(Command::Run, sent);
+            frame.count(session.bars.len());
+            session.bars.drain(..).fold(&mut frame, |frame, (slot, bar)| frame.count(slot).raw(&bar.to_be_bytes()));
+            frame.u8(realm).u8(how.detail as u8).count(how.steps as usize);
+            frame
+        };
+        let (probe_count, deaths) = (self.probe_count, self.deaths);
+        let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
+        let runs = self.batch(
+            programs,
+            realm,
+            head,
+            |reader| reader.run(probe_count, how),
+            |at, _| empty(Ending::KilledWorker, at),
+        )?;
+        let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
+        if self.deaths == deaths {
+            return Ok(runs);
+        }
+        if let [only] = programs {
+            return Ok(vec![empty(Ending::KilledWorker, only.program.len())]);
+        }
+        // The JVM died without a word. Only one program at a time can show which of them did it.
+        for (run, program) in runs.iter_mut().zip(programs) {
+            *run = self.run(std::slice::from_ref(program), how)?.pop().ok_or(Stopped)?;
+            if run.ending == Ending::KilledWorker {
+                break;
+            }
+        }
+        Ok(runs)
+    }
+
+    fn set_bar(&mut self, slot: usize, bar: f32) {
+        self.bars.push((slot, bar));
+    }
+
+    fn score(&mut self, probes: &FixedBitSet) -> Result<u32, Stopped> {
+        loop {
+            let write = |session: &mut Self| {
+                let mut frame = Frame::new(Command::Score);
+                frame.probes(probes, session.probe_count);
+                frame
+            };
+            if let Some(score) = self.call(write, |reader| reader.count())? {
+                return Ok(score as u32);
+            }
+        }
+    }
+
+    fn find_mutants(&mut self) -> Result<Vec<Mutant>, Stopped> {
+        if let Some(mutants) = &self.mutants {
+            return Ok(mutants.clone());
+        }
+        let found = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())?;
+        self.mutants = found.as_ref().map(|(mutants, _)| mutants.clone());
+        let failed =
+            || (Vec::new(), vec!["Its mutants could not be built, so assertions were chosen without them.".to_owned()]);
+        let (mutants, notes) = found.unwrap_or_else(failed);
+        self.notes.extend(notes);
+        Ok(mutants)
+    }
+
+    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<Trial>, Stopped> {
+        let head = |session: &mut Self, sent: &[&Observed]| {
+            let mut frame = session.frame(Command::TryMutants, sent);
+            let live: Vec<usize> =
+                live.iter().copied().filter(|mutant| !session.deadly_mutants.contains(mutant)).collect();
+            live.iter().fold(frame.count(live.len()), |frame, mutant| frame.count(*mutant)).count(steps as usize);
+            frame
+        };
+        // A mutant that hangs the JVM has been noticed, as it would be by a test's time limit.
+        let hung = |at, mutant: Option<usize>| match mutant {
+            Some(mutant) => {
+                Trial { infected: vec![Infection { mutant, tells: 0, breaks: 0, crashed: true }], ..Trial::default() }
+            }
+            None => Trial { ending: Ending::KilledWorker, at, ..Trial::default() },
+        };
+        let trials = self.batch(programs, MUTANT_REALM, head, |reader| reader.trial(), hung)?;
+        Ok(trials
+            .into_iter()
+            .map(|trial| trial.unwrap_or(Trial { ending: Ending::NotRun, ..Trial::default() }))
+            .collect())
+    }
+}

@@ -1,0 +1,64 @@
+//! Which test class a target's tests go to: one of our own, or with `append` the hand-written one.
+
+use std::fs;
+
+use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_emit::Suite;
+use mockless_model::ClassName;
+use mockless_project::{Settings, files};
+
+/// Any other annotation on a class may bring a runner, a container, mocks or shared state.
+const INERT_ANNOTATIONS: [&str; 9] = [
+    "Category",
+    "DisplayName",
+    "DisplayNameGeneration",
+    "FixMethodOrder",
+    "SuppressWarnings",
+    "Tag",
+    "Test",
+    "TestMethodOrder",
+    "Timeout",
+];
+
+/// Test runners take a name with a dollar sign for that of a nested class, and do not run it.
+pub fn own_class(settings: &Settings, target: &ClassName) -> ClassName {
+    let (package, name) = target.as_str().split_at(target.as_str().len() - target.local().len());
+    ClassName::new(&format!("{package}{}{}", name.replace('$', "_"), settings.output.test_suffix))
+}
+
+pub fn choose(settings: &Settings, target: &ClassName, notes: &mut Vec<String>) -> ClassName {
+    let existing = existing_test(settings, target).and_then(|found| found.map_err(|note| notes.push(note)).ok());
+    existing.unwrap_or_else(|| own_class(settings, target))
+}
+
+pub fn is_appended(settings: &Settings, suite: &Suite) -> bool {
+    existing_test(settings, &suite.target).and_then(Result::ok).as_ref() == Some(&suite.test_class)
+}
+
+/// With `append`: the target's test class if it has one, or why that cannot take more tests.
+pub fn existing_test(settings: &Settings, target: &ClassName) -> Option<Result<ClassName, String>> {
+    let (package, name) = target.as_str().split_at(target.as_str().len() - target.local().len());
+    let names = [format!("{name}Test"), format!("{name}Tests"), format!("{name}TestCase"), format!("Test{name}")];
+    let (class, bytes) = names.iter().filter(|_| settings.output.append && !name.contains('$')).find_map(|name| {
+        let class = ClassName::new(&format!("{package}{name}"));
+        fs::read(settings.output.dir.join(files::path_of(&class))).ok().map(|bytes| (class, bytes))
+    })?;
+    let tree = mockless_analysis::decode(&bytes, &settings.project.encoding).and_then(|text| Tree::parse(text).ok());
+    let declared =
+        tree.as_ref().and_then(|tree| tree.root().children_of(Kind::ClassDecl).find(|it| it.name() == class.local()));
+    Some(match declared.map_or(Some("it cannot be read".to_owned()), |declared| obstacle(settings, declared)) {
+        Some(why) => Err(format!("The tests were not appended to {}: {why}.", class.local())),
+        None => Ok(class),
+    })
+}
+
+fn obstacle(settings: &Settings, class: Node) -> Option<String> {
+    let package = settings.project.framework.test_annotation().trim_end_matches("Test").replace('/', ".");
+    let mut imports = class.tree().root().children_of(Kind::Import).map(Node::one_line);
+    if !imports.any(|import| ["Test;", "*;"].iter().any(|name| import == format!("import {package}{name}"))) {
+        return Some(format!("it does not use {package}Test"));
+    }
+    let foreign = class.annotations().find(|(name, _)| !INERT_ANNOTATIONS.contains(name));
+    let foreign = foreign.map(|(name, _)| format!("its @{name} would apply to them too"));
+    foreign.or_else(|| class.has_modifier("abstract").then(|| "it is abstract".to_owned()))
+}

@@ -1,0 +1,155 @@
+//! How the project wants a new file to look.
+
+mod constants;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use mockless_emit::{LineEnding, Repertoire, Style};
+use mockless_index::ClassIndex;
+use mockless_model::{AssertionLibrary, ClassName, Conventions};
+use mockless_project::Settings;
+use walkdir::WalkDir;
+
+const LEGAL_WORDS: [&str; 4] = ["copyright", "license", "licence", "spdx-"];
+const NEIGHBOURS_READ: usize = 5;
+/// Habits show in far fewer files than a project has.
+const FILES_SAMPLED: usize = 40;
+
+pub struct House<'a> {
+    settings: &'a Settings,
+    conventions: OnceLock<Conventions>,
+}
+
+impl<'a> House<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        House { settings, conventions: OnceLock::new() }
+    }
+
+    /// A file for `class` ends its lines as that class's source does, and has the header of the tests beside it or its own.
+    pub fn style(&self, index: &ClassIndex, class: Option<&ClassName>) -> Style {
+        let conventions = self.conventions.get_or_init(|| available(index, self.learn())).clone();
+        Style { conventions, ..style(self.settings, index, class) }
+    }
+
+    /// From the hand-written tests. Without any, the layout is that of the main code.
+    fn learn(&self) -> Conventions {
+        let project = &self.settings.project;
+        let tests = self.sample(&project.test_source_roots, &|text| {
+            !text.contains("mocklesstester f") || text.contains(", appended.")
+        });
+        if tests.iter().any(|text| text.contains("Test")) {
+            return mockless_profile::conventions(&tests.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        let mut roots = project.source_roots.clone();
+        roots.retain(|root| !project.generated_source_roots.contains(root));
+        let main = self.sample(&roots, &|_| true);
+        let main =
+            mockless_profile::conventions(&main.iter().take(NEIGHBOURS_READ).map(String::as_str).collect::<Vec<_>>());
+        Conventions { indent: main.indent, ..Conventions::default() }
+    }
+
+    /// Files from all over the tree.
+    fn sample(&self, roots: &[PathBuf], counts: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let entries = roots.iter().flat_map(|root| WalkDir::new(root).sort_by_file_name()).flatten();
+        let ours = format!("{}.java", self.settings.output.test_suffix);
+        let is_source = |path: &PathBuf| {
+            path.to_str().is_some_and(|it| it.ends_with(".java") && (ours == "Test.java" || !it.ends_with(&ours)))
+        };
+        let files: Vec<PathBuf> = entries.map(|entry| entry.into_path()).filter(is_source).collect();
+        let read = |file: &PathBuf| mockless_analysis::decode(&fs::read(file).ok()?, &self.settings.project.encoding);
+        files
+            .iter()
+            .step_by(files.len().div_ceil(FILES_SAMPLED).max(1))
+            .filter_map(read)
+            .filter(|text| counts(text))
+            .collect()
+    }
+}
+
+/// For tests that join a hand-written file, its own habits count.
+pub fn for_appending(index: &ClassIndex, style: Style, file: &str) -> Style {
+    Style { appends: true, conventions: available(index, mockless_profile::conventions(&[file])), ..style }
+}
+
+fn available(index: &ClassIndex, conventions: Conventions) -> Conventions {
+    let entry = match conventions.assertions {
+        AssertionLibrary::Framework => return conventions,
+        AssertionLibrary::AssertJ => "org/assertj/core/api/Assertions",
+        AssertionLibrary::Hamcrest => "org/hamcrest/MatcherAssert",
+        AssertionLibrary::Truth => "com/google/common/truth/Truth",
+    };
+    let is_there = index.class(&ClassName::new(entry)).is_some();
+    Conventions {
+        assertions: if is_there { conventions.assertions } else { AssertionLibrary::Framework },
+        ..conventions
+    }
+}
+
+fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> Style {
+    let project = &settings.project;
+    let mut style = Style {
+        tag: settings.output.tag.clone(),
+        repertoire: Repertoire::of_encoding(&project.encoding),
+        ..Style::new(project.framework, project.release)
+    };
+    let Some(class) = class else { return style };
+    let read = |file: &PathBuf| mockless_analysis::decode(&fs::read(file).ok()?, &project.encoding);
+    let file = index.class(class).and_then(|it| Some(Path::new(class.package()).join(it.source_file.as_deref()?)));
+    let own = project.source_roots.iter().find_map(|root| read(&root.join(file.as_ref()?)));
+    style.line_ending = own.as_deref().map_or(LineEnding::Lf, LineEnding::of);
+    style.constants = constants::of(index, class, own.as_deref().unwrap_or_default());
+
+    let headers = |roots: &[PathBuf]| -> Vec<String> {
+        sources_in(roots, class.package()).iter().filter_map(read).filter_map(|text| header(&text)).collect()
+    };
+    let (of_tests, of_main) = (headers(&project.test_source_roots), headers(&project.source_roots));
+    // Any other comment up there is about its own file.
+    let is_house_rule = |header: &&String| {
+        let lower = header.to_lowercase();
+        LEGAL_WORDS.iter().any(|word| lower.contains(word))
+            || of_tests.iter().chain(&of_main).filter(|other| other == header).count() > 1
+    };
+    let own = own.as_deref().and_then(header);
+    style.header = of_tests.iter().chain(&own).chain(&of_main).find(is_house_rule).cloned().unwrap_or_default();
+    style
+}
+
+fn sources_in(roots: &[PathBuf], package: &str) -> Vec<PathBuf> {
+    let entries = roots.iter().filter_map(|root| root.join(package).read_dir().ok()).flatten().flatten();
+    let is_class = |path: &PathBuf| {
+        path.file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| name.ends_with(".java") && !name.contains('-'))
+    };
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_class).collect();
+    files.sort();
+    files.truncate(NEIGHBOURS_READ);
+    files
+}
+
+/// The comments before the package or the imports, with the space after them.
+fn header(source: &str) -> Option<String> {
+    let source = source.trim_start_matches('\u{feff}');
+    let (start, first) = mockless_analysis::syntax::tokens(source).next()?;
+    let header = source[..start].replace("\r\n", "\n");
+    (matches!(first, "package" | "import") && !header.trim().is_empty()).then_some(header)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_is_what_stands_before_the_package_without_a_byte_order_mark() {
+        assert_eq!(header("\u{feff}// (c) Acme\r\n\r\npackage a;").as_deref(), Some("// (c) Acme\n\n"));
+        assert_eq!(header("/* package */package a;").as_deref(), Some("/* package */"));
+    }
+
+    #[test]
+    fn the_javadoc_of_a_class_in_no_package_is_none() {
+        assert_eq!(header("/** Copyright holders. */\nclass Owners {}"), None);
+        assert_eq!(header("\npackage a;"), None);
+    }
+}

@@ -1,0 +1,93 @@
+//! What is known about a module before any of its code runs: its classes and sources, the targets, and its style.
+
+pub mod destination;
+pub mod house;
+pub mod llm_client;
+mod model_for;
+pub mod targets;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use mockless_analysis::{Knowledge, Sources};
+use mockless_index::{ClassIndex, Classpath};
+use mockless_jvm::source::Compiler;
+use mockless_model::ClassName;
+use mockless_project::checkout::Checkout;
+use mockless_project::{EngineError, Feature, ProjectModel, Settings};
+use mockless_search::Seed;
+
+pub use model_for::ModelFor;
+use targets::Selection;
+
+/// One module of the build, as every goal needs it. All threads of a run share it.
+pub struct Module<'a> {
+    pub settings: &'a Settings,
+    pub cancel: &'a AtomicBool,
+    pub index: Arc<ClassIndex>,
+    pub knowledge: Knowledge,
+    pub compiler: Compiler,
+    /// How long the index took to build.
+    pub indexing: Duration,
+}
+
+impl<'a> Module<'a> {
+    pub fn open(settings: &'a Settings, cancel: &'a AtomicBool) -> Result<Self, EngineError> {
+        let project = &settings.project;
+        let start = Instant::now();
+        let index = ClassIndex::build(&classpath(project)).map_err(|error| EngineError::Input(error.to_string()))?;
+        let (index, indexing) = (Arc::new(index), start.elapsed());
+        let sources = Sources {
+            main_roots: project.source_roots.clone(),
+            test_roots: project.test_source_roots.clone(),
+            ignored: Checkout::of(settings).ignored().clone(),
+            jars: project.dependency_sources.clone(),
+            encoding: project.encoding.clone(),
+            cache_dir: Some(settings.state_dir.join("analysis")),
+            failing_tests: settings.baseline.failing_tests.clone(),
+            base_dir: project.base_dir.clone(),
+        };
+        let knowledge = Knowledge::new(index.clone(), sources);
+        Ok(Module { settings, cancel, index, knowledge, compiler: Compiler::new(settings), indexing })
+    }
+
+    /// Reads the classpath again after classes have been added to it. The compiler stays warm.
+    pub fn reindex(self) -> Result<Self, EngineError> {
+        Ok(Module { compiler: self.compiler, ..Module::open(self.settings, self.cancel)? })
+    }
+
+    /// Returns the classes that the user's selectors ask for.
+    pub fn select(&self) -> Result<Selection, EngineError> {
+        targets::select(&self.settings.selectors, &self.settings.project, &Checkout::of(self.settings), &self.index)
+    }
+
+    /// Returns a note for each entry that only the running tests have on their classpath, and that cannot be read.
+    pub fn classpath_notes(&self) -> Vec<String> {
+        let project = &self.settings.project;
+        classpath(project).notes_on(&project.test_runtime_classpath)
+    }
+
+    /// Whether `experimental.without` leaves this feature on.
+    pub fn uses(&self, feature: Feature) -> bool {
+        self.settings.search.uses(feature)
+    }
+
+    /// Returns the seed of a class's search. Each class has its own, so its tests do not depend on the other classes.
+    pub fn seed(&self, class: &ClassName) -> Seed {
+        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let bytes = self.settings.search.seed.to_be_bytes().into_iter().chain(class.as_str().bytes());
+        Seed(bytes.fold(0xcbf2_9ce4_8422_2325, fnv))
+    }
+}
+
+/// Returns what the module's tests compile against, which is all that they can name.
+fn classpath(project: &ProjectModel) -> Classpath {
+    Classpath {
+        class_dirs: project.class_dirs.clone(),
+        test_class_dirs: project.test_class_dirs.clone(),
+        entries: project.test_compile_classpath.clone(),
+        java_home: project.java_home.clone(),
+        release: project.release,
+    }
+}

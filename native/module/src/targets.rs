@@ -1,0 +1,261 @@
+//! Which classes to write tests for, and in what order.
+
+mod elsewhere;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use globset::{Glob, GlobMatcher};
+use mockless_index::ClassIndex;
+use mockless_model::{ClassInfo, ClassName, MethodCode, Nesting, Origin};
+use mockless_project::checkout::Checkout;
+use mockless_project::{EngineError, ProjectModel, Selectors, git};
+use mockless_results::generation::Skip;
+use mockless_results::skips;
+use mockless_search::Subject;
+
+use elsewhere::OtherModules;
+
+#[derive(Clone)]
+pub struct Target {
+    pub class: ClassName,
+    /// All of its methods when empty.
+    pub only_methods: Vec<String>,
+    pub except_methods: Vec<String>,
+    pub complexity: u32,
+    /// Below its source root, with slashes.
+    pub source: String,
+    /// Empty without `since`.
+    pub changed_lines: Vec<RangeInclusive<u32>>,
+}
+
+impl Target {
+    /// Whether only some of its methods were selected.
+    pub fn is_partial(&self) -> bool {
+        !self.only_methods.is_empty() || !self.except_methods.is_empty()
+    }
+}
+
+pub struct Selection {
+    /// The most complex first.
+    pub targets: Vec<Target>,
+    pub passed_over: Vec<(ClassName, Skip)>,
+}
+
+pub fn select(
+    selectors: &Selectors,
+    project: &ProjectModel,
+    checkout: &Checkout,
+    index: &ClassIndex,
+) -> Result<Selection, EngineError> {
+    let parse = |texts: &[String], option| {
+        texts.iter().map(|text| Selector::parse(text, option)).collect::<Result<Vec<_>, _>>()
+    };
+    let (wanted, unwanted) = (parse(&selectors.classes, "classes")?, parse(&selectors.exclude, "exclude")?);
+    let changes = selectors.since.as_ref().map(|since| git::changes_since(project, since)).transpose()?;
+    let mut used = vec![false; wanted.len()];
+    let mut selection = Selection { targets: Vec::new(), passed_over: Vec::new() };
+    let classes = index.names(Origin::Project).into_iter().filter_map(|name| index.class(&name));
+    let classes: Vec<_> =
+        classes.filter(|class| class.nesting == Nesting::TopLevel && !class.name.local().contains('-')).collect();
+    for class in &classes {
+        let mut chosen: Vec<(&Selector, Vec<String>)> = Vec::new();
+        for (selector, used) in wanted.iter().zip(&mut used) {
+            let methods = selector.matches(index, class);
+            *used |= methods.is_some();
+            chosen.extend(methods.map(|methods| (selector, methods)));
+        }
+        let excluded: Vec<Vec<String>> =
+            unwanted.iter().filter_map(|selector| selector.matches(index, class)).collect();
+        if (chosen.is_empty() && !wanted.is_empty()) || excluded.iter().any(Vec::is_empty) {
+            continue;
+        }
+        let source = source_of(class);
+        let changed_lines = changes.as_ref().map(|changes| changed_lines(project, changes, &source));
+        if changed_lines.as_ref().is_some_and(Vec::is_empty) {
+            continue;
+        }
+        let methods: Vec<MethodCode> = Subject::nest_of(index, &class.name)
+            .iter()
+            .filter_map(|name| index.code(name))
+            .flat_map(|code| code.methods.clone())
+            .collect();
+        let by_name = chosen.iter().any(|(selector, _)| !selector.text.contains(['*', '?']));
+        let is_ignored = |root: &PathBuf| checkout.is_ignored_below(root, &root.join(&source));
+        if project.source_roots.iter().any(is_ignored) {
+            selection.passed_over.push((class.name.clone(), skips::ignored_source()));
+            continue;
+        }
+        if let Some(skip) = reason_to_pass_over(project, index, class, &methods, by_name) {
+            selection.passed_over.push((class.name.clone(), skip));
+            continue;
+        }
+        let whole = chosen.iter().any(|(_, methods)| methods.is_empty());
+        selection.targets.push(Target {
+            class: class.name.clone(),
+            only_methods: chosen.into_iter().filter(|_| !whole).flat_map(|(_, methods)| methods).collect(),
+            except_methods: excluded.concat(),
+            complexity: methods.iter().map(|method| method.complexity).sum(),
+            source,
+            changed_lines: changed_lines.unwrap_or_default(),
+        });
+    }
+    let mut unused = wanted.iter().zip(&used).filter(|(_, used)| !**used).map(|(selector, _)| selector).peekable();
+    if unused.peek().is_some() {
+        let elsewhere = OtherModules::list(&project.other_source_roots);
+        if let Some(selector) = unused.find(|selector| !elsewhere.may_match(&selector.class)) {
+            return Err(selector.unmatched(index, &classes, &elsewhere));
+        }
+    }
+    selection.targets.sort_by_key(|target| std::cmp::Reverse(target.complexity));
+    Ok(selection)
+}
+
+fn source_of(class: &ClassInfo) -> String {
+    let file = class.source_file.as_deref().map_or_else(|| format!("{}.java", class.name.local()), str::to_owned);
+    format!("{}/{file}", class.name.package()).trim_start_matches('/').to_owned()
+}
+
+fn changed_lines(project: &ProjectModel, changes: &git::Changes, source: &str) -> Vec<RangeInclusive<u32>> {
+    if let Some(lines) = changes.get(source) {
+        return lines.clone();
+    }
+    if project.source_roots.iter().any(|root| root.join(source).is_file()) {
+        return Vec::new();
+    }
+    // javac does not insist that a file lies in its package's folder.
+    let namesakes = changes.iter().filter(|(file, _)| file.rsplit('/').next() == source.rsplit('/').next());
+    namesakes.flat_map(|(_, lines)| lines.clone()).collect()
+}
+
+fn reason_to_pass_over(
+    project: &ProjectModel,
+    index: &ClassIndex,
+    class: &ClassInfo,
+    methods: &[MethodCode],
+    by_name: bool,
+) -> Option<Skip> {
+    let source = class.source_file.as_deref();
+    if let Some(file) = source.filter(|file| !file.ends_with(".java")) {
+        return Some(skips::not_java(file));
+    }
+    let is_generated = class.annotations.iter().any(|annotation| annotation.local() == "Generated")
+        || source.is_some_and(|file| {
+            project.generated_source_roots.iter().any(|root| root.join(class.name.package()).join(file).is_file())
+        });
+    match () {
+        () if methods.is_empty() => Some(skips::no_code()),
+        () if by_name => None,
+        () if is_generated => Some(skips::generated(&class.name)),
+        () if methods.iter().all(|method| is_bare(index, method)) => Some(skips::bare(&class.name)),
+        () => None,
+    }
+}
+
+/// A getter, a setter, a constructor that only stores its arguments, or what javac writes for a record or an enum.
+fn is_bare(index: &ClassIndex, method: &MethodCode) -> bool {
+    let Some(class) = index.class(&method.member.owner) else { return true };
+    let name = &*method.member.name;
+    let flags = class.method(name, &method.member.descriptor).map(|info| info.flags).unwrap_or_default();
+    let fields = (method.reads.len() + method.writes.len()) as u32;
+    match name {
+        "<clinit>" | "$values" => true,
+        "values" | "valueOf" if class.flags.is_enum() => true,
+        "toString" | "hashCode" | "equals" if class.record_components.is_some() && flags.is_final() => true,
+        _ if flags.is_bridge() || mockless_search::is_generated(index, &method.member) => true,
+        _ if method.complexity > 1 => false,
+        "<init>" => method.calls.len() <= 1 && method.instructions <= 6 + 3 * fields,
+        _ => {
+            method.calls.is_empty() && fields == 1 && method.instructions <= if method.reads.is_empty() { 5 } else { 3 }
+        }
+    }
+}
+
+/// `Foo`, `com.acme.*`, `Foo#bar` and the like.
+struct Selector {
+    text: String,
+    class: GlobMatcher,
+    method: Option<GlobMatcher>,
+}
+
+impl Selector {
+    fn parse(text: &str, option: &str) -> Result<Selector, EngineError> {
+        let glob = |pattern: &str| {
+            // A name has no folders, so `**` can mean nothing more than `*`.
+            Glob::new(&pattern.trim().replace("**", "*").replace('$', ".")).map(|glob| glob.compile_matcher()).map_err(
+                |error| {
+                    EngineError::Input(format!(
+                        "\"{text}\" in {{option:{option}}} is not a pattern: {}. Write Foo, com.acme.* or Foo#bar.",
+                        error.kind()
+                    ))
+                },
+            )
+        };
+        let (class, method) = text.split_once('#').map_or((text, None), |(class, method)| (class, Some(method)));
+        let method = method.map(|method| glob(method.split('(').next().unwrap_or(method))).transpose()?;
+        Ok(Selector { text: text.to_owned(), class: glob(class)?, method })
+    }
+
+    /// The methods that it names in a top-level class: none if it names the whole class.
+    fn matches(&self, index: &ClassIndex, class: &ClassInfo) -> Option<Vec<String>> {
+        let nest: Vec<_> = self.named_in(index, class).collect();
+        let Some(pattern) = &self.method else { return (!nest.is_empty()).then(Vec::new) };
+        let methods = nest.iter().flat_map(|class| class.methods.iter().map(move |method| (class, method)));
+        let named = methods.filter(|(class, method)| {
+            pattern.is_match(&*method.name) || (method.is_constructor() && pattern.is_match(class.simple_name()))
+        });
+        let names: Vec<String> = named.map(|(_, method)| method.name.to_string()).collect();
+        (!names.is_empty()).then_some(names)
+    }
+
+    /// A nested class is tested with the class around it, and only a selector with no wildcard reaches for one.
+    fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = std::sync::Arc<ClassInfo>> {
+        let exact = !self.class.glob().glob().contains(['*', '?']);
+        let nest = if exact { Subject::nest_of(index, &class.name) } else { vec![class.name.clone()] };
+        nest.into_iter().filter_map(|name| index.class(&name)).filter(|class| {
+            [class.name.binary(), class.name.local().to_owned(), class.simple_name().to_owned()]
+                .iter()
+                .any(|name| self.class.is_match(name.replace('$', ".")))
+        })
+    }
+
+    fn unmatched(
+        &self,
+        index: &ClassIndex,
+        classes: &[std::sync::Arc<ClassInfo>],
+        elsewhere: &OtherModules,
+    ) -> EngineError {
+        let with_methods = classes.iter().flat_map(|class| self.named_in(index, class));
+        let mut known: Vec<String> = with_methods
+            .flat_map(|class| {
+                class
+                    .methods
+                    .iter()
+                    .filter(|method| !method.flags.is_synthetic() && !method.name.starts_with('<'))
+                    .map(|method| format!("{}#{}", class.name, method.name))
+                    .collect::<Vec<_>>()
+            })
+            .collect();
+        if known.is_empty() {
+            known = classes.iter().map(|class| class.name.binary()).chain(elsewhere.names()).collect();
+        }
+        let simple = |name: &str| name.rsplit('.').next().unwrap_or(name).to_lowercase();
+        known.sort();
+        known.dedup();
+        known.sort_by_cached_key(|name| {
+            strsim::damerau_levenshtein(&simple(name), &simple(&self.text))
+                .min(strsim::damerau_levenshtein(name, &self.text))
+        });
+        known.truncate(3);
+        let advice = if known.is_empty() {
+            "The module has no compiled classes.".to_owned()
+        } else {
+            format!("Did you mean {}?", known.join(", "))
+        };
+        let place = if elsewhere.names().next().is_some() { "any module of this run" } else { "this module" };
+        EngineError::Input(format!("\"{}\" in {{option:classes}} matches nothing in {place}. {advice}", self.text))
+    }
+}
+
+#[cfg(test)]
+mod tests;

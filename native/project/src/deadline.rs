@@ -1,0 +1,89 @@
+//! The points at which work is cut off. The schedule plans to be done before them, but cannot know what user code does.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{EngineError, Limits};
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// Of the time until the run must stop, the share after which a search that has overrun its plan is cut off.
+const SEARCH_SHARE: f64 = 0.6;
+
+#[derive(Clone, Copy)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn of_run(limits: &Limits, start: Instant) -> Deadline {
+        Deadline::after(start, limits.stop_seconds)
+    }
+
+    /// It leaves the gate time for what the other classes gave.
+    pub fn of_search(limits: &Limits, start: Instant) -> Deadline {
+        let planned = limits.max_seconds.unwrap_or(0.0);
+        Deadline::after(start, limits.stop_seconds.map(|stop| (stop * SEARCH_SHARE).max(planned).min(stop)))
+    }
+
+    fn after(start: Instant, seconds: Option<f64>) -> Deadline {
+        Deadline(seconds.and_then(|seconds| start.checked_add(Duration::try_from_secs_f64(seconds).ok()?)))
+    }
+
+    pub fn seconds_left(self) -> f64 {
+        self.0.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.seconds_left() == 0.0
+    }
+
+    /// Hands the work a flag that is set at the deadline, or when `cancel` is. None if the deadline came first.
+    pub fn cut_off<T>(
+        self,
+        cancel: &AtomicBool,
+        work: impl FnOnce(&AtomicBool) -> Result<T, EngineError>,
+    ) -> Result<Option<T>, EngineError> {
+        if self.has_passed() {
+            return Ok(None);
+        }
+        let halt = &AtomicBool::new(false);
+        let outcome = thread::scope(|scope| {
+            let (_running, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                    halt.fetch_or(cancel.load(Ordering::SeqCst) || self.has_passed(), Ordering::SeqCst);
+                }
+            });
+            work(halt)
+        });
+        match outcome {
+            Err(EngineError::Cancelled) if !cancel.load(Ordering::SeqCst) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn endless(halt: &AtomicBool) -> Result<(), EngineError> {
+        while !halt.load(Ordering::SeqCst) {
+            thread::sleep(POLL);
+        }
+        Err(EngineError::Cancelled)
+    }
+
+    #[test]
+    fn work_that_would_never_end_gives_nothing_and_is_no_error() {
+        let deadline = Deadline::after(Instant::now(), Some(0.1));
+
+        assert!(matches!(deadline.cut_off(&AtomicBool::new(false), endless), Ok(None)));
+    }
+
+    #[test]
+    fn cancelling_stays_an_error() {
+        assert!(matches!(Deadline(None).cut_off(&AtomicBool::new(true), endless), Err(EngineError::Cancelled)));
+    }
+}

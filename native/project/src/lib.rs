@@ -1,0 +1,28 @@
+//! What every part of a run shares: the project, the settings, errors, events and time limits. It starts no JVM.
+
+pub mod checkout;
+pub mod deadline;
+mod error;
+mod events;
+pub mod files;
+pub mod git;
+mod llm_options;
+mod project_model;
+pub mod schedule;
+mod settings;
+pub mod state;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use error::EngineError;
+pub use events::{Event, Events};
+pub use llm_options::LlmOptions;
+pub use project_model::{ProjectModel, TestJvm};
+pub use settings::{
+    Baseline, Engine, Feature, GuardSettings, Limits, OutputSettings, SearchSettings, Selectors, Settings, Shard,
+};
+
+/// What our locks guard stays consistent when another thread panics.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,63 @@
+//! The options for a language model.
+
+use std::env;
+use std::path::PathBuf;
+
+use mockless_llm::{ApiKey, Provider};
+use serde::Deserialize;
+
+/// The `llm.*` options; `docs/configuration.md` gives their meanings.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct LlmOptions {
+    pub provider: Provider,
+    pub url: Option<String>,
+    pub model: Option<String>,
+    pub command: Option<String>,
+    /// Where `command` runs: the root of the build.
+    pub command_dir: PathBuf,
+    /// As the plugin found it. Without it the engine reads `api_key_env`, so a request in a file need not hold a key.
+    pub api_key: Option<ApiKey>,
+    pub api_key_env: Option<String>,
+    pub api_key_header: Option<String>,
+    /// Each as `Name: value`.
+    pub headers: Vec<String>,
+    pub timeout_seconds: f64,
+    pub retries: u32,
+    pub concurrency: usize,
+    pub cache: bool,
+    pub token_budget: Option<u64>,
+    pub cost_budget: Option<f64>,
+    pub input_price: Option<f64>,
+    pub output_price: Option<f64>,
+    /// What the build's earlier modules took from the budgets.
+    pub tokens_spent: u64,
+    pub cost_spent: f64,
+    /// Where the spending is noted for a run that takes over from this one.
+    pub journal: Option<PathBuf>,
+
+    pub temperature: f64,
+    pub context_tokens: u32,
+    pub output_tokens: u32,
+    pub prompt_dir: Option<PathBuf>,
+    /// A percentage of lines.
+    pub target_coverage: f64,
+    pub iterations: u32,
+    pub repairs: u32,
+    pub patience: u32,
+    pub paths: usize,
+    pub min_plans: usize,
+    pub max_plans: usize,
+    pub usages: usize,
+    pub test_seconds: f64,
+    pub slice_complexity: u32,
+    #[serde(default)]
+    pub polish_names: bool,
+}
+
+impl LlmOptions {
+    /// Returns the key that the plugin found, or else the value of the variable that `api_key_env` names.
+    pub fn key(&self) -> Option<ApiKey> {
+        self.api_key.clone().or_else(|| env::var(self.api_key_env.as_ref()?).ok().map(ApiKey::new))
+    }
+}

@@ -1,0 +1,60 @@
+//! What the build tool knows about one module, as plain data.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use mockless_model::Framework;
+use serde::{Deserialize, Serialize};
+
+/// One module of the user's build.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ProjectModel {
+    pub name: String,
+    pub base_dir: PathBuf,
+    pub source_roots: Vec<PathBuf>,
+    /// Those of `source_roots` that a tool writes.
+    pub generated_source_roots: Vec<PathBuf>,
+    pub test_source_roots: Vec<PathBuf>,
+    /// The source roots of the other modules in this run, where a selector may match instead.
+    #[serde(default)]
+    pub other_source_roots: Vec<PathBuf>,
+    pub class_dirs: Vec<PathBuf>,
+    pub test_class_dirs: Vec<PathBuf>,
+    /// Where the build puts the test resources, which may be among the classes.
+    #[serde(default)]
+    pub test_resource_dirs: Vec<PathBuf>,
+    /// What test sources compile against, in order, the module's own class folders included.
+    pub test_compile_classpath: Vec<PathBuf>,
+    /// What the test JVM loads from, in order, the module's own class folders included.
+    pub test_runtime_classpath: Vec<PathBuf>,
+    /// Sources jars of dependencies, as far as they are already on this machine.
+    pub dependency_sources: Vec<PathBuf>,
+    pub encoding: String,
+    /// The language and API level of the tests: 8, 11, 17 and so on.
+    pub release: u32,
+    /// For javac on test sources: level, lint and preview flags, without paths, encoding or processors.
+    pub compiler_args: Vec<String>,
+    pub java_home: PathBuf,
+    pub test_jvm: TestJvm,
+    pub framework: Framework,
+    /// The launcher and engine that match the project's JUnit, as far as its own classpath lacks them.
+    pub runner_classpath: Vec<PathBuf>,
+    /// Output files that the build has filled in with values from outside its own files, each with its resource name.
+    #[serde(default)]
+    pub withheld_resources: BTreeMap<PathBuf, String>,
+    /// Changes with the withheld settings. Only the build's own run of the existing tests depends on those.
+    #[serde(default)]
+    pub withheld_checksum: u16,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct TestJvm {
+    /// With placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo agent.
+    pub args: Vec<String>,
+    pub system_properties: BTreeMap<String, String>,
+    /// Added to the build's own environment.
+    pub environment: BTreeMap<String, String>,
+    pub working_dir: PathBuf,
+}

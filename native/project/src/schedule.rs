@@ -1,0 +1,89 @@
+//! Hands targets to workers, each with its share of the time.
+
+use std::time::{Duration, Instant};
+
+/// Less than this buys no tests worth having.
+const SHORTEST_TURN: f64 = 3.0;
+
+/// What the gate needs at the end: once, for each class and for each test.
+const GATE_SECONDS: f64 = 4.0;
+const GATE_SECONDS_PER_CLASS: f64 = 0.4;
+const GATE_SECONDS_PER_TEST: f64 = 0.02;
+
+/// What the gate takes on a usual machine.
+pub fn gate_seconds(classes: usize, tests: usize) -> f64 {
+    GATE_SECONDS + GATE_SECONDS_PER_CLASS * classes as f64 + GATE_SECONDS_PER_TEST * tests as f64
+}
+
+pub struct Schedule {
+    start: Instant,
+    limit: Option<f64>,
+    seconds_per_class: f64,
+    workers: usize,
+    total: usize,
+    started: usize,
+    pub done: usize,
+    spent: f64,
+    /// Left over by classes that stopped early, and not yet handed out.
+    saved: f64,
+    /// The candidate tests that wait for the gate.
+    pub tests: usize,
+}
+
+pub struct Turn {
+    /// Among the targets.
+    pub position: usize,
+    pub time: Duration,
+}
+
+impl Schedule {
+    pub fn new(start: Instant, limit: Option<f64>, seconds_per_class: f64, total: usize, workers: usize) -> Self {
+        Schedule {
+            start,
+            limit,
+            seconds_per_class,
+            workers,
+            total,
+            started: 0,
+            done: 0,
+            spent: 0.0,
+            saved: 0.0,
+            tests: 0,
+        }
+    }
+
+    pub fn next(&mut self) -> Option<Turn> {
+        let (waiting, left) = (self.total - self.started, self.searching_time_left());
+        // However short the limit, a run that was asked for does something.
+        if waiting == 0 || (self.started >= self.workers && left < SHORTEST_TURN.min(self.seconds_per_class)) {
+            return None;
+        }
+        let bonus = (2.0 * self.saved / waiting as f64).min(self.saved).min(self.seconds_per_class);
+        // When not every class can have its full time, many shorter turns find more than a few long ones.
+        let fair = (3.0 * left * self.workers as f64 / waiting as f64).max(self.seconds_per_class / 4.0).min(left);
+        let seconds = (self.seconds_per_class + bonus).min(fair.max(SHORTEST_TURN));
+        self.saved -= (seconds - self.seconds_per_class).max(0.0);
+        self.started += 1;
+        Some(Turn { position: self.started - 1, time: Duration::from_secs_f64(seconds) })
+    }
+
+    pub fn finish(&mut self, turn: &Turn, took: Duration) {
+        self.done += 1;
+        self.spent += took.as_secs_f64();
+        self.saved += turn.time.saturating_sub(took).as_secs_f64();
+    }
+
+    pub fn seconds_left(&self) -> u64 {
+        let mean = (self.spent + self.seconds_per_class) / (self.done + 1) as f64;
+        let rounds = (self.total - self.done).div_ceil(self.workers);
+        (rounds as f64 * mean).min(self.searching_time_left()).max(0.0) as u64
+    }
+
+    fn searching_time_left(&self) -> f64 {
+        let reserve = gate_seconds(self.started, self.tests);
+        self.limit.map_or(f64::INFINITY, |limit| limit - reserve - self.start.elapsed().as_secs_f64())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,157 @@
+//! The settings of one run, in the form that the work needs. The engine makes them from a plugin's request.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checkout::CheckoutCache;
+use crate::{LlmOptions, ProjectModel};
+
+/// The options are grouped by who needs them; `docs/configuration.md` gives their meanings. All paths are absolute.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub project: ProjectModel,
+    pub baseline: Baseline,
+    pub selectors: Selectors,
+    pub limits: Limits,
+    pub search: SearchSettings,
+    pub guard: GuardSettings,
+    pub output: OutputSettings,
+    /// Set whenever a model is configured, even for the `search` engine, because its key must be kept from every JVM.
+    pub llm: Option<LlmOptions>,
+    /// Whether `refresh` may make tests expect the code's new behaviour.
+    pub accept: bool,
+    /// The folder that holds `guard.jar`, `worker.jar` and `gate.jar`.
+    pub tools_dir: PathBuf,
+    /// The folder for this run's results and logs, such as `target/mocklesstester`.
+    pub work_dir: PathBuf,
+    /// The folder for what later runs reuse.
+    pub state_dir: PathBuf,
+    /// The folder in which shards leave their results for `aggregate`.
+    pub shard_dir: PathBuf,
+    /// The top folder of the build, which is the module's own if it stands alone.
+    pub build_root: PathBuf,
+    /// A file name that tells the module from the others of its build, wherever that is checked out.
+    pub module_id: String,
+    pub checkout: CheckoutCache,
+}
+
+/// What the build learned by running the project's existing tests.
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    /// The file of JaCoCo execution data that says what the tests cover.
+    pub exec: Option<PathBuf>,
+    /// The tests that failed, as `com.acme.FooTest#method`.
+    pub failing_tests: Vec<String>,
+    /// The test methods that the build did not run, say because of a tag. They are named like `failing_tests`.
+    pub tests_not_run: Vec<String>,
+    /// The top-level test classes that the build runs. None if that is not known, and empty if they are to be ignored.
+    pub test_classes: Option<Vec<String>>,
+}
+
+/// Which classes a run works on.
+#[derive(Clone, Debug, Default)]
+pub struct Selectors {
+    pub classes: Vec<String>,
+    pub exclude: Vec<String>,
+    /// A git revision. Only the classes that have changed since then are selected.
+    pub since: Option<String>,
+    pub shard: Option<Shard>,
+}
+
+/// How long a run may take, and how much of the machine it may use. These do not change a class's result.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// What is left of `maxMinutes` for this step. The schedule plans for it.
+    pub max_seconds: Option<f64>,
+    /// When `generate` has to end even if it has overrun its plan. With 0 it only stages what earlier runs finished.
+    pub stop_seconds: Option<f64>,
+    /// How many JVMs may work at once, at least 1.
+    pub workers: usize,
+}
+
+/// How tests are found.
+#[derive(Clone, Debug, Serialize)]
+pub struct SearchSettings {
+    pub engine: Engine,
+    pub seed: i64,
+    pub seconds_per_class: f64,
+    /// If set, this budget replaces `seconds_per_class` and makes the run repeatable.
+    pub executions_per_class: Option<u64>,
+    pub fakes: bool,
+    pub inject_fields: bool,
+    pub ignore_existing_tests: bool,
+    /// The features that `experimental.without` turns off.
+    pub without: Vec<Feature>,
+}
+
+impl SearchSettings {
+    pub fn uses(&self, feature: Feature) -> bool {
+        !self.without.contains(&feature)
+    }
+}
+
+/// What the forked JVMs may do.
+#[derive(Clone, Debug, Serialize)]
+pub struct GuardSettings {
+    pub heap_mb: u32,
+    /// The methods that the guard stops, as `com.acme.Mailer#send`.
+    pub never_call: Vec<String>,
+}
+
+/// Where new tests go, and how they are marked.
+#[derive(Clone, Debug, Serialize)]
+pub struct OutputSettings {
+    pub dir: PathBuf,
+    pub test_suffix: String,
+    pub tag: Option<String>,
+    pub append: bool,
+}
+
+/// A part of the product that can be turned off, to measure what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Feature {
+    Usages,
+    Symbols,
+    Protocols,
+    Memory,
+    Slices,
+    Polish,
+    Contracts,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    #[default]
+    Search,
+    Llm,
+    Hybrid,
+}
+
+/// Written `number/count`, with the number counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Shard, String> {
+        let parse =
+            |(number, count): (&str, &str)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? });
+        let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.number));
+        shard.ok_or_else(|| format!("'{text}' is not i/n with i from 1 to n"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}

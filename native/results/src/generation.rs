@@ -1,0 +1,173 @@
+//! `generation.json`: all that the verify and apply steps learn from the generate step, beside the staged files.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Generation {
+    /// Of `agent`, `landlock` and `seccomp`, those that were active.
+    pub guard_layers: Vec<String>,
+    pub classes: Vec<ClassResult>,
+    pub notes: Vec<String>,
+    pub index_millis: u64,
+    /// What the run spent on a model, if it had one: [`mockless_llm::Totals`], or their sum over shards.
+    pub llm: Option<serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ClassResult {
+    /// A binary name.
+    pub class: String,
+    /// Set exactly when nothing was staged.
+    pub skipped: Option<Skip>,
+    pub staged: Option<StagedFile>,
+    /// What kept a class that did get tests from getting more, if the user can change that.
+    pub limited: Option<Skip>,
+    /// Calls that the guard stopped, tests that the gate dropped, and the like.
+    pub notes: Vec<String>,
+    /// Of the existing tests alone.
+    pub mutation_before: Option<Mutation>,
+    pub mutation: Option<Mutation>,
+    /// How many mutants it has, if no test met them and so `mutation` does not say.
+    pub unmet_mutants: Option<usize>,
+    pub stats: Stats,
+    /// The typestate graph, if the class has a call order.
+    pub call_order: Option<serde_json::Value>,
+    /// The breaches of contracts that the search met.
+    pub findings: Vec<serde_json::Value>,
+    /// Set if the agents had the class.
+    pub llm: Option<LlmResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LlmResult {
+    #[serde(flatten)]
+    pub measures: mockless_agents::measures::Measures,
+    pub disagreements: Vec<Disagreement>,
+}
+
+/// The model expected one value, and the code gave another. The test expects the latter, which may be a bug.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Disagreement {
+    pub test: String,
+    /// Whether the test was staged.
+    pub kept: bool,
+    pub expression: String,
+    pub expected: String,
+    pub actual: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skip {
+    /// Such as `no-instance`; `docs/report.md` lists them.
+    #[serde(deserialize_with = "code")]
+    pub code: Code,
+    pub reason: String,
+    /// Options appear as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
+    pub next_step: String,
+}
+
+/// The alias keeps serde from borrowing it.
+type Code = &'static str;
+
+/// There are few codes, so each is kept for good.
+fn code<'de, D: Deserializer<'de>>(from: D) -> Result<Code, D::Error> {
+    static KNOWN: Mutex<BTreeSet<Code>> = Mutex::new(BTreeSet::new());
+    let (text, mut known) = (String::deserialize(from)?, mockless_project::lock(&KNOWN));
+    let code = known.get(text.as_str()).copied().unwrap_or_else(|| text.leak());
+    known.insert(code);
+    Ok(code)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StagedFile {
+    pub test_class: String,
+    /// Below `staged/` in the work folder, and later below the output folder.
+    pub path: PathBuf,
+    /// The SHA-256, in hex, of the file that this one replaces, as it was read.
+    pub replaces: Option<String>,
+    /// The test methods that this run adds.
+    pub new_tests: Vec<String>,
+    /// As a runner counts them: each row of a table is one.
+    pub cases: usize,
+    /// JaCoCo execution data of this test class run alone, for all of the module's classes.
+    pub exec: PathBuf,
+    pub fakes: usize,
+    pub shared: Vec<SharedFile>,
+    /// In the order of `new_tests`.
+    #[serde(default)]
+    pub shares: Vec<Share>,
+}
+
+/// What one new test adds to the figures, for when the build's verification drops it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Share {
+    pub test: String,
+    pub cases: usize,
+    /// Of the mutants that the existing tests leave alive.
+    pub kills: Vec<Kill>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kill {
+    pub mutant: usize,
+    /// How the mutant is reported if no test that kills it is left.
+    pub survivor: Survivor,
+}
+
+/// A fake that a test file needs, and others may. Its fields are those of [`StagedFile`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SharedFile {
+    pub path: PathBuf,
+    pub replaces: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Stats {
+    pub seconds: f64,
+    pub search_seconds: f64,
+    pub executions: u64,
+    pub statements: u64,
+    /// The stored programs that the search started from.
+    pub corpus: usize,
+    /// Whether the search was that of an earlier run, or of a shard.
+    pub reused: bool,
+}
+
+/// PIT's default mutants of the class and its nested classes, against the existing tests and the new ones.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Mutation {
+    pub total: usize,
+    pub killed: usize,
+    /// Other tests, which have not met the mutants, may kill more.
+    pub is_lower_bound: bool,
+    pub survivors: Vec<Survivor>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Survivor {
+    pub class: String,
+    pub method: String,
+    pub line: u32,
+    pub change: String,
+    #[serde(default)]
+    pub status: SurvivorStatus,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SurvivorStatus {
+    #[default]
+    Alive,
+    /// It has not met every test that could kill it.
+    Untried,
+}

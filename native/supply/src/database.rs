@@ -1,0 +1,138 @@
+//! A real, private, in-memory database for JDBC code, with the project's own schema.
+
+use std::path::{Path, PathBuf};
+
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Type};
+use mockless_project::ProjectModel;
+use mockless_search::Subject;
+
+const CONNECTION: &str = "java/sql/Connection";
+const DATA_SOURCE: &str = "javax/sql/DataSource";
+const SPRING_SOURCE: &str = "org/springframework/jdbc/datasource/SingleConnectionDataSource";
+const H2_POOL: &str = "org/h2/jdbcx/JdbcConnectionPool";
+
+/// How its jar is named, its name in Spring Boot's script names, and the Java for an address that no other test has.
+const ENGINES: [(&str, &str, &str); 2] = [
+    ("h2-", "h2", "\"jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE\""),
+    ("hsqldb-", "hsqldb", "\"jdbc:hsqldb:mem:\" + #java/util/UUID#.randomUUID() + \";shutdown=true\""),
+];
+
+pub struct Database {
+    engine: &'static str,
+    address: &'static str,
+    /// Classpath resources, in the order in which they run.
+    scripts: Vec<String>,
+}
+
+impl Database {
+    /// The driver need only be there when tests run.
+    pub fn find(project: &ProjectModel) -> Option<Database> {
+        let classpath = &project.test_runtime_classpath;
+        let is_there = |jar: &str| {
+            let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str()?.strip_prefix(jar));
+            names.any(|version| version.starts_with(|first: char| first.is_ascii_digit()))
+        };
+        let (_, engine, address) = ENGINES.into_iter().find(|(jar, ..)| is_there(jar))?;
+        Some(Database { engine, address, scripts: scripts(classpath, engine) })
+    }
+
+    /// Whether it makes a fake of this type needless.
+    pub fn supplies(blocks: &[Block], ty: &Type) -> bool {
+        blocks.iter().any(|block| block.kind == BlockKind::Database && block.returns == *ty)
+    }
+
+    /// None for a target that has nothing to do with JDBC.
+    pub fn blocks(&self, subject: &Subject) -> Vec<Block> {
+        let uses_jdbc = mockless_search::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
+            name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
+        });
+        if !uses_jdbc {
+            return Vec::new();
+        }
+        let block = |name: &str, returns: &str, params: Vec<BlockParam>, body: String| Block {
+            name: name.to_owned(),
+            kind: BlockKind::Database,
+            params,
+            returns: Type::class(returns),
+            body: Code::template(&body),
+            throws: true,
+            declarations: Vec::new(),
+        };
+        let (address, schema) = (self.address, self.schema(&subject.target));
+        let open = format!("#{CONNECTION}# connection = #java/sql/DriverManager#.getConnection({address});\n");
+        let mut blocks =
+            vec![block("newDatabase", CONNECTION, Vec::new(), format!("{open}{schema}return connection;"))];
+        let has = |class: &str| subject.index.is_accessible(&ClassName::new(class), subject.target.package());
+        if has(SPRING_SOURCE) {
+            let param = BlockParam { name: "connection".to_owned(), ty: Type::class(CONNECTION), original: None };
+            let body = format!("return new #{SPRING_SOURCE}#(connection, true);");
+            blocks.push(Block { throws: false, ..block("dataSourceOf", DATA_SOURCE, vec![param], body) });
+        } else if has(H2_POOL) && self.engine == "h2" {
+            // The pool keeps its one connection open, and the database with it.
+            let body = format!(
+                "#{DATA_SOURCE}# pool = #{H2_POOL}#.create({address}, \"\", \"\");\n\
+                 #{CONNECTION}# connection = pool.getConnection();\n{schema}connection.close();\nreturn pool;"
+            );
+            blocks.push(block("newDataSource", DATA_SOURCE, Vec::new(), body));
+        }
+        blocks
+    }
+
+    fn schema(&self, target: &ClassName) -> String {
+        if self.scripts.is_empty() {
+            return String::new();
+        }
+        let names: Vec<String> = self.scripts.iter().map(|name| format!("\"/{name}\"")).collect();
+        format!(
+            "for (#java/lang/String# name : new #java/lang/String#[] {{{}}}) {{\n    \
+             try (#java/sql/Statement# statement = connection.createStatement();\n            \
+             #java/util/Scanner# script = new #java/util/Scanner#(#{}#.class.getResourceAsStream(name), \"UTF-8\")) {{\n        \
+             script.useDelimiter(\";\\\\s*(\\\\R|$)\\\\s*\");\n        \
+             while (script.hasNext()) {{\n            statement.execute(script.next());\n        }}\n    }}\n}}\n",
+            names.join(", "),
+            target.as_str()
+        )
+    }
+}
+
+/// Those that Flyway and Spring Boot would run.
+fn scripts(classpath: &[PathBuf], engine: &str) -> Vec<String> {
+    let folders: Vec<&PathBuf> = classpath.iter().filter(|entry| entry.is_dir()).collect();
+    let listed = folders.iter().filter_map(|folder| folder.join("db/migration").read_dir().ok()).flatten().flatten();
+    let names = listed.filter_map(|entry| entry.file_name().into_string().ok());
+    let mut migrations: Vec<(Vec<u64>, String)> = names.filter_map(|name| Some((version(&name)?, name))).collect();
+    migrations.sort();
+    migrations.dedup();
+    let usual = ["schema", "data"].map(|kind| [format!("{kind}-{engine}.sql"), format!("{kind}.sql")]);
+    let present =
+        usual.into_iter().flatten().filter(|name| folders.iter().any(|it| it.join(Path::new(name)).is_file()));
+    migrations.into_iter().map(|(_, name)| format!("db/migration/{name}")).chain(present).collect()
+}
+
+/// Of `V1_2__orders.sql`. A name that would need escaping in Java is none.
+fn version(name: &str) -> Option<Vec<u64>> {
+    let (version, _) = name.strip_prefix('V')?.strip_suffix(".sql")?.split_once("__")?;
+    let is_plain = name.chars().all(|next| next.is_ascii_alphanumeric() || "._- ".contains(next));
+    version.split(['.', '_']).map(|part| part.parse().ok().filter(|_| is_plain)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn migrations_run_by_version_before_the_usual_scripts() {
+        let folder = tempfile::tempdir().unwrap();
+        let migrations = ["V10__c.sql", "V2_1__b.sql", "V2__a.sql", "V3__\"quoted\".sql", "R__view.sql"];
+        for name in migrations.map(|name| format!("db/migration/{name}")).into_iter().chain(["data.sql".to_owned()]) {
+            mockless_disk::write_atomically(&folder.path().join(name), b"").unwrap();
+        }
+
+        let found = scripts(&[folder.path().to_owned()], "h2");
+
+        assert_eq!(
+            found,
+            ["db/migration/V2__a.sql", "db/migration/V2_1__b.sql", "db/migration/V10__c.sql", "data.sql"]
+        );
+    }
+}

@@ -1,0 +1,166 @@
+//! The fakes of a module. They are compiled before the search, and staged only with a test that uses them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use mockless_analysis::syntax::tokens;
+use mockless_emit::{Fake, Places};
+use mockless_jvm::source::Compiler;
+use mockless_model::{ClassName, Origin};
+use mockless_module::Module;
+use mockless_module::house::House;
+use mockless_module::targets::Target;
+use mockless_project::{EngineError, Settings, files};
+use mockless_results::generation::SharedFile;
+use mockless_search::Subject;
+
+/// A fake, after the superclass that it needs.
+struct Draft(Vec<Fake>);
+
+/// Those that compiled. The search gives an interface whose fake did not an anonymous class.
+#[derive(Default)]
+pub struct Fakes(Vec<Written>);
+
+struct Written {
+    class: ClassName,
+    source: String,
+    bytes: Vec<u8>,
+    replaces: Option<String>,
+}
+
+/// Puts an empty folder on the test classpath, for the fakes that will be compiled.
+pub(super) fn add_folder_to_classpath(settings: &mut Settings) -> Result<(), EngineError> {
+    let folder = class_folder(settings);
+    if folder.exists() {
+        fs::remove_dir_all(&folder).map_err(EngineError::io("clear", &folder))?;
+    }
+    fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
+    let project = &mut settings.project;
+    project.test_class_dirs.push(folder.clone());
+    project.test_compile_classpath.push(folder.clone());
+    project.test_runtime_classpath.push(folder);
+    Ok(())
+}
+
+fn class_folder(settings: &Settings) -> PathBuf {
+    settings.work_dir.join("fakes")
+}
+
+/// One for each interface that some target needs and nothing implements. The JDK's are too large or too small for it.
+fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
+    let index = &module.index;
+    let mut needed = BTreeSet::new();
+    for target in targets {
+        let types = mockless_search::unimplemented_types(&Subject::new(index, &target.class));
+        needed.extend(types.iter().filter_map(|ty| ty.class_name().cloned()).filter(|name| *name != target.class));
+    }
+    if needed.is_empty() {
+        return Vec::new();
+    }
+    let own = index.names(Origin::Project);
+    let shared_package = top_package(&own);
+    let style = House::new(module.settings).style(index, targets.first().map(|target| &target.class));
+    let drafts = needed.iter().filter_map(|name| index.class(name)).filter(|it| it.origin != Origin::Jdk).map(|it| {
+        let package = if it.origin == Origin::Dependency { shared_package } else { it.name.package() };
+        Draft(mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package }))
+    });
+    drafts.filter(|draft| !draft.0.is_empty()).collect()
+}
+
+/// The first of the least nested. A class in no package could not be imported.
+fn top_package(classes: &[ClassName]) -> &str {
+    let packages = classes.iter().map(ClassName::package).filter(|package| !package.is_empty());
+    packages.min_by_key(|package| (package.matches('/').count(), *package)).unwrap_or_default()
+}
+
+impl Fakes {
+    /// Writes and compiles the fakes that the targets need. In the module that comes back, they are test classes like any other.
+    pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
+        let drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
+        if drafts.is_empty() {
+            return Ok((module, Fakes::default()));
+        }
+        let fakes = Fakes::compile(module.settings, &module.compiler, &drafts, module.cancel)?;
+        Ok((module.reindex()?, fakes))
+    }
+
+    fn compile(
+        settings: &Settings,
+        compiler: &Compiler,
+        drafts: &[Draft],
+        cancel: &AtomicBool,
+    ) -> Result<Fakes, EngineError> {
+        let folder = class_folder(settings);
+        let mut superclasses: Vec<&Fake> = drafts.iter().flat_map(|draft| &draft.0[..draft.0.len() - 1]).collect();
+        superclasses.sort_by_key(|fake| &fake.class);
+        superclasses.dedup_by_key(|fake| &fake.class);
+        let mut fakes = Fakes::default();
+        let mut log = String::new();
+        for wave in [superclasses, drafts.iter().filter_map(|draft| draft.0.last()).collect()] {
+            let mut files = Vec::new();
+            for fake in wave {
+                files.extend(Written::of(settings, compiler, fake, cancel)?);
+            }
+            let sources: Vec<_> = files.iter().map(|file| (&file.class, file.source.as_str())).collect();
+            let results = compiler.compile_classes(&sources, cancel)?;
+            for (file, result) in files.into_iter().zip(results) {
+                match result {
+                    Ok(compiled) => {
+                        for (class, bytes) in compiled.files {
+                            files::write(&folder.join(format!("{}.class", class.as_str())), &bytes)?;
+                        }
+                        fakes.0.push(file);
+                    }
+                    Err(problem) => log += &format!("{} does not compile: {problem}\n\n{}\n", file.class, file.source),
+                }
+            }
+        }
+        if !log.is_empty() {
+            files::write(&settings.work_dir.join("logs").join("fakes.log"), log.as_bytes())?;
+        }
+        Ok(fakes)
+    }
+
+    /// Stages the fakes that a test's source names, and those that they name in turn.
+    pub fn stage_for(&self, settings: &Settings, test: &str) -> Result<Vec<SharedFile>, EngineError> {
+        let (mut pending, mut needed) = (vec![test], BTreeSet::new());
+        while let Some(source) = pending.pop() {
+            let words: BTreeSet<&str> = tokens(source).map(|(_, word)| word).collect();
+            for (at, fake) in self.0.iter().enumerate() {
+                if words.contains(fake.class.local()) && needed.insert(at) {
+                    pending.push(&fake.source);
+                }
+            }
+        }
+        let stage = |at: usize| {
+            let Written { class, bytes, replaces, .. } = &self.0[at];
+            files::write(&settings.work_dir.join("staged").join(files::path_of(class)), bytes)?;
+            Ok(SharedFile { path: files::path_of(class), replaces: replaces.clone() })
+        };
+        needed.into_iter().map(stage).collect()
+    }
+}
+
+impl Written {
+    /// A file that is there already, in a folder that the build does not compile, is the user's by now.
+    fn of(
+        settings: &Settings,
+        compiler: &Compiler,
+        fake: &Fake,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Written>, EngineError> {
+        let class = fake.class.clone();
+        Ok(match fs::read(settings.output.dir.join(files::path_of(&class))) {
+            Ok(bytes) => {
+                let replaces = Some(files::sha256(&bytes));
+                compiler.decode(&bytes, cancel)?.map(|source| Written { class, source, bytes, replaces })
+            }
+            Err(_) => {
+                let source = fake.source.clone();
+                compiler.encode(&source, cancel)?.map(|bytes| Written { class, source, bytes, replaces: None })
+            }
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! The files among the test resources, which are often samples of what the project parses.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use mockless_model::Literal;
+use mockless_project::checkout::Checkout;
+use mockless_search::SampleFile;
+use walkdir::WalkDir;
+
+/// A seed may end up as a literal in a test, so it has to be short.
+const LARGEST_SEED: u64 = 1024;
+const MOST_SEEDS: usize = 100;
+/// Reading a larger one costs the search hundreds of other programs.
+const LARGEST_FILE: u64 = 128 << 10;
+const MOST_NAMES: usize = 80;
+const MOST_SAMPLES: usize = 120;
+/// Settings may hold secrets, which must not be copied into a test.
+const SETTINGS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
+
+pub struct Resources {
+    /// The contents of the small ones.
+    pub seeds: Vec<Literal>,
+    /// Each with its size, by its path below its folder.
+    files: Vec<(String, u64)>,
+    folders: Vec<PathBuf>,
+}
+
+impl Resources {
+    pub fn read(folders: &[PathBuf], checkout: &Checkout) -> Resources {
+        let mut resources = Resources { seeds: Vec::new(), files: Vec::new(), folders: folders.to_vec() };
+        for folder in folders {
+            for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+                let is_sample = entry.path().extension().is_some_and(|it| SETTINGS.iter().all(|other| it != *other));
+                let is_sample = is_sample && !checkout.is_ignored_below(folder, entry.path());
+                let Some(file) = entry.metadata().ok().filter(|file| file.is_file() && is_sample) else { continue };
+                let name = entry.path().strip_prefix(folder).ok().and_then(Path::to_str);
+                resources.files.extend(name.map(|name| (name.replace(std::path::MAIN_SEPARATOR, "/"), file.len())));
+                if (1..=LARGEST_SEED).contains(&file.len()) && resources.seeds.len() < MOST_SEEDS {
+                    resources.seeds.extend(fs::read(entry.path()).map(|bytes| Literal::Bytes(bytes.into())));
+                }
+            }
+        }
+        resources
+    }
+
+    pub fn is_name(&self, value: &Literal) -> bool {
+        self.split(value).is_some()
+    }
+
+    /// For the values of a parameter whose first names a file: all the quick files of their kinds, spelt as it is.
+    pub fn names_like(&self, values: &[Literal]) -> Option<Vec<Literal>> {
+        let (prefix, _) = self.split(values.first()?)?;
+        let (named, mut files) = self.kin(values);
+        files.sort_by_key(|(name, size)| (name != named[0], extension(name) != extension(named[0]), *size));
+        let names = files.iter().take(MOST_NAMES).map(|(name, _)| Literal::string(&format!("{prefix}{name}")));
+        Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
+    }
+
+    /// The quick files of the kinds that these values name: the named ones first, and then the smaller.
+    pub fn samples(&self, values: &[Literal]) -> Vec<SampleFile> {
+        let (named, mut files) = self.kin(values);
+        files.sort_by_key(|(name, size)| (!named.contains(&name.as_str()), *size));
+        let read = |(name, _): &(String, u64)| {
+            let content = self.folders.iter().find_map(|folder| fs::read(folder.join(name)).ok())?;
+            Some(SampleFile { name: name.clone(), content: content.into() })
+        };
+        files.into_iter().filter_map(read).take(MOST_SAMPLES).collect()
+    }
+
+    /// The files that these values name, and all the quick files of their kinds.
+    fn kin(&self, values: &[Literal]) -> (Vec<&str>, Vec<&(String, u64)>) {
+        let named: Vec<&str> = values.iter().filter_map(|value| self.split(value)).map(|(_, name)| name).collect();
+        let kinds: BTreeSet<&str> = named.iter().map(|name| extension(name)).collect();
+        let files = self.files.iter().filter(|(name, size)| *size <= LARGEST_FILE && kinds.contains(extension(name)));
+        (named, files.collect())
+    }
+
+    /// What a value puts before a file's name, such as `/` or `src/test/resources/`, and that name.
+    fn split(&self, value: &Literal) -> Option<(String, &str)> {
+        let Literal::String(text) = value else { return None };
+        let text = text.to_string();
+        let fitting =
+            self.files.iter().filter_map(|(name, _)| Some((text.strip_suffix(name.as_str())?, name.as_str())));
+        let fitting = fitting.filter(|(prefix, _)| prefix.is_empty() || prefix.ends_with(['/', ':']));
+        fitting.min_by_key(|(prefix, _)| prefix.len()).map(|(prefix, name)| (prefix.to_owned(), name))
+    }
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_brings_the_other_quick_files_of_its_kind_in_the_same_spelling() {
+        let files = [("a.zip", 90), ("deep/b.zip", 10), ("huge.zip", LARGEST_FILE + 1), ("c.tar", 5)];
+        let files = files.map(|(name, size)| (name.to_owned(), size)).into();
+        let resources = Resources { seeds: Vec::new(), files, folders: Vec::new() };
+        let like = |name| resources.names_like(&[Literal::string(name)]);
+
+        assert_eq!(like("/a.zip"), Some(["/a.zip", "/deep/b.zip"].map(Literal::string).into()));
+        assert_eq!(like("huge.zip"), Some(["deep/b.zip", "a.zip"].map(Literal::string).into()));
+        assert_eq!(like("pizza.zip"), None);
+    }
+
+    #[test]
+    fn a_file_that_git_ignores_is_no_seed() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [(".gitignore", "credentials.json"), ("credentials.json", "made-up"), ("a.json", "{}")] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+
+        let resources = Resources::read(&[folder.path().to_owned()], &Checkout::at(folder.path().to_owned(), &[]));
+
+        assert_eq!(resources.seeds, [Literal::Bytes(b"{}".as_slice().into())]);
+    }
+
+    #[test]
+    fn samples_are_the_named_files_and_then_the_smaller_of_their_kind_but_never_settings() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, size) in [("named.zip", 30), ("large.zip", 20), ("small.zip", 10), ("a.tar", 1), ("own.key", 1)] {
+            fs::write(folder.path().join(name), vec![7; size]).unwrap();
+        }
+
+        let named = ["/named.zip", "own.key"].map(Literal::string);
+        let samples = Resources::read(&[folder.path().to_owned()], &Checkout::default()).samples(&named);
+
+        let found: Vec<_> = samples.iter().map(|file| (&*file.name, file.content.len())).collect();
+        assert_eq!(found, [("named.zip", 30), ("small.zip", 10), ("large.zip", 20)]);
+    }
+}
