@@ -1,8 +1,7 @@
 package dev.mocklesstester.core.engine;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import java.nio.charset.StandardCharsets;
@@ -64,13 +63,12 @@ public final class Engine {
                 progress.tick();
                 continue;
             }
-            JsonObject event = JsonParser.parseString(new String(bytes, StandardCharsets.UTF_8))
-                    .getAsJsonObject();
-            switch (event.get("event").getAsString()) {
-                case "finished":
+            Event event = Json.GSON.fromJson(new String(bytes, StandardCharsets.UTF_8), Event.class);
+            switch (event.kind) {
+                case FINISHED:
                     return;
-                case "failed":
-                    throw new MocklessException(event.get("message").getAsString());
+                case FAILED:
+                    throw new MocklessException(event.message);
                 default:
                     progress.show(event);
             }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.engine;
 
 import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.engine.Mutation.Survivor;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.ModelUsage;
 import dev.mocklesstester.core.job.Skip;
@@ -12,13 +13,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** What the later steps use of {@code generation.json}; {@code native/engine/src/generation.rs} describes it. */
+/** {@code generation.json}. It is the twin of the engine's {@code Generation}, which explains the fields. */
 public final class Generation {
+    public String engine;
     public List<String> guardLayers = List.of();
     public List<ClassResult> classes = List.of();
     public List<String> notes = List.of();
-
-    /** Null if no model was used. */
+    public long indexMillis;
     public ModelUsage llm;
 
     public static Generation read(WorkFolder work) {
@@ -39,31 +40,47 @@ public final class Generation {
         public Skip skipped;
         public Skip limited;
         public StagedFile staged;
+        public List<String> notes = List.of();
         public Mutation mutationBefore;
         public Mutation mutation;
-
-        /** How many mutants it has, if no test met them. Null if they were not counted either. */
         public Integer unmetMutants;
-
-        /** Null if the model did not work on it. */
-        public Loop llm;
+        public Stats stats;
+        public CallOrder callOrder;
+        public List<Finding> findings = List.of();
+        public ModelResult llm;
     }
 
-    public static final class Loop {
-        public int iterations;
-        public int testsWritten;
-        public int passedAtOnce;
-        public int passed;
-        public int kept;
-        public List<Disagreement> disagreements = List.of();
+    public static final class Stats {
+        double seconds;
+        double searchSeconds;
+        long executions;
+        long statements;
+        int corpus;
+        boolean reused;
     }
 
-    /** The model expected one value, and the code gave another. */
-    public static final class Disagreement {
-        public String test;
-        public String expression;
-        public String expected;
-        public String actual;
+    public static final class CallOrder {
+        List<Edge> edges;
+        int methodsLeftOut;
+    }
+
+    private static final class Edge {
+        String from;
+        String to;
+        String kind;
+        double probability;
+    }
+
+    /** What one new test adds to the figures. */
+    private static final class Share {
+        String test;
+        int cases;
+        List<Kill> kills;
+    }
+
+    private static final class Kill {
+        int mutant;
+        Survivor survivor;
     }
 
     /** A file below the staging folder. */
@@ -90,6 +107,8 @@ public final class Generation {
 
         /** The fakes that it needs, and that other files may. */
         public List<Source> shared = List.of();
+
+        private List<Share> shares = List.of();
 
         /** This file last, so that the source tree compiles after each. */
         public List<Source> withShared() {

@@ -3,7 +3,7 @@ package dev.mocklesstester.core.engine;
 import com.google.gson.annotations.SerializedName;
 import java.util.List;
 
-/** How some tests fare against the mutants of one class. */
+/** How many of the mutants of one class some tests kill, and which survive. */
 public final class Mutation {
     public int total;
     public int killed;
@@ -46,9 +46,10 @@ public final class Mutation {
         /** The tests that reach it pass all the same. */
         @SerializedName("alive")
         ALIVE,
+        /** No test runs its line. The engine calls such a mutant alive, and the report tells the two apart. */
         @SerializedName("uncovered")
         UNCOVERED,
-        /** It has not met every test that could kill it. */
+        /** It has not been run against every test that could kill it. */
         @SerializedName("untried")
         UNTRIED
     }

@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.engine;
 
-import com.google.gson.JsonObject;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
 import java.util.LinkedHashSet;
@@ -24,31 +23,31 @@ final class Progress {
         this.lastLine = now();
     }
 
-    void show(JsonObject event) {
-        if (event.has("secondsLeft")) {
-            expectedEnd = now() + event.get("secondsLeft").getAsLong();
+    void show(Event event) {
+        if (event.secondsLeft != null) {
+            expectedEnd = now() + event.secondsLeft;
         }
-        switch (event.get("event").getAsString()) {
-            case "planned":
-                line("Searching " + Wording.count(event.get("classes").getAsInt(), "class") + " with "
-                        + Wording.count(event.get("workers").getAsInt(), "worker") + timeLeft());
+        switch (event.kind) {
+            case PLANNED:
+                line("Searching " + Wording.count(event.classes, "class") + " with "
+                        + Wording.count(event.workers, "worker") + timeLeft());
                 break;
-            case "classStarted":
-                running.add(event.get("class").getAsString());
+            case CLASS_STARTED:
+                running.add(event.className);
                 break;
-            case "classFinished":
+            case CLASS_FINISHED:
                 finished(event);
                 break;
-            case "warning":
-                console.warn(event.get("message").getAsString());
+            case WARNING:
+                console.warn(event.message);
                 break;
             default:
-                line(event.get("message").getAsString());
+                line(event.message);
         }
         tick();
     }
 
-    /** Called several times a second, whether or not anything happened. */
+    /** Shows which classes are being worked on. It is called several times a second, with or without an event. */
     void tick() {
         if (running.isEmpty()) {
             return;
@@ -61,15 +60,13 @@ final class Progress {
         }
     }
 
-    private void finished(JsonObject event) {
-        String name = event.get("class").getAsString();
-        running.remove(name);
-        int done = event.get("done").getAsInt();
-        int total = event.get("total").getAsInt();
-        String outcome = event.get("skipped").isJsonNull()
-                ? Wording.count(event.get("candidates").getAsInt(), "candidate test")
-                : "skipped [" + event.get("skipped").getAsString() + "]";
-        line("[" + done + "/" + total + "] " + name + ": " + outcome + (done < total ? timeLeft() : ""));
+    private void finished(Event event) {
+        running.remove(event.className);
+        String outcome = event.skipped == null
+                ? Wording.count(event.candidates, "candidate test")
+                : "skipped [" + event.skipped + "]";
+        line("[" + event.done + "/" + event.total + "] " + event.className + ": " + outcome
+                + (event.done < event.total ? timeLeft() : ""));
     }
 
     private String timeLeft() {

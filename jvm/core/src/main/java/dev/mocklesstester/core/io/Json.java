@@ -3,9 +3,12 @@ package dev.mocklesstester.core.io;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
+import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +25,15 @@ public final class Json {
             .create();
 
     private Json() {}
+
+    /**
+     * Gives a writer that puts each {@code {option:NAME}} into the tool's syntax. It works on one string at a time,
+     * because a model's words may hold half of what looks like an option.
+     */
+    public static Gson spelling(BuildTool tool) {
+        JsonSerializer<String> spelt = (text, type, context) -> new JsonPrimitive(tool.spell(text));
+        return GSON.newBuilder().registerTypeAdapter(String.class, spelt).create();
+    }
 
     public static <T> T read(Path file, Class<T> type) {
         try {

@@ -6,9 +6,6 @@ import java.time.Instant;
 
 /** When verifying has to stop for the build to keep {@code maxMinutes}. It is saved, as Gradle's steps are separate. */
 public final class Deadline {
-    /** The code of a file that there was no time to verify. That says nothing of the file, so it is not remembered. */
-    public static final String CODE = "out-of-time";
-
     private long epochMillis = Long.MAX_VALUE;
 
     /** One that never passes, unless the module's search has set one. */
@@ -25,7 +22,7 @@ public final class Deadline {
     /** Why a staged file is withheld if the deadline passes before it has been verified. */
     public static Skip skip() {
         return new Skip(
-                CODE,
+                SkipCode.OUT_OF_TIME,
                 "the run's time was up before the build had verified its tests.",
                 "Run again, which verifies them without a search, or raise {option:maxMinutes}.");
     }

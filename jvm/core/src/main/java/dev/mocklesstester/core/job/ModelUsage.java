@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.job;
 
-/** What a module's calls to the model took: {@code Totals} in {@code native/llm/src/lib.rs}. */
+/** What a module's calls to the model took. It is the twin of the engine's {@code Totals}, which explains the fields. */
 public final class ModelUsage {
     public String provider;
     public String name;
@@ -9,8 +9,17 @@ public final class ModelUsage {
     public long failedCalls;
     public long inputTokens;
     public long outputTokens;
+    long cachedTokens;
     public boolean estimated;
 
-    /** Null without prices. */
+    /** The cost is null unless the user has configured prices. */
     public Double cost;
+
+    double seconds;
+    Stop stopped;
+
+    private static final class Stop {
+        String code;
+        String message;
+    }
 }

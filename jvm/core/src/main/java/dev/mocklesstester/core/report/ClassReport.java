@@ -1,18 +1,28 @@
 package dev.mocklesstester.core.report;
 
 import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.engine.Finding;
+import dev.mocklesstester.core.engine.Generation.CallOrder;
+import dev.mocklesstester.core.engine.Generation.ClassResult;
+import dev.mocklesstester.core.engine.Generation.Stats;
+import dev.mocklesstester.core.engine.ModelResult;
 import dev.mocklesstester.core.engine.Mutation;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.report.Coverage.Figures;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** One class in {@code report.json}; {@code docs/report.md} describes the fields. */
 final class ClassReport {
     @SerializedName("class")
     String name;
 
-    Status status;
+    Status status = Status.SKIPPED;
     boolean counts;
     int tests;
     int cases;
@@ -30,7 +40,42 @@ final class ClassReport {
     Skip limited;
     Mutation.Score mutationBefore;
     Mutation mutation;
-    List<Finding> findings = List.of();
+    List<String> notes;
+    Integer unmetMutants;
+    Stats stats;
+    CallOrder callOrder;
+    List<Finding> findings;
+    ModelResult llm;
+
+    /** Takes from the engine's result what holds whether or not the build accepts the class's tests. */
+    ClassReport(ClassResult result) {
+        name = result.name;
+        skipped = result.skipped;
+        mutationBefore = result.mutationBefore == null ? null : result.mutationBefore.score();
+        mutation = result.mutation;
+        notes = result.notes;
+        unmetMutants = result.unmetMutants;
+        stats = result.stats;
+        callOrder = result.callOrder;
+        findings = result.findings;
+        llm = result.llm;
+    }
+
+    /** Groups the classes that got no tests by their code, in the alphabetical order of the codes. */
+    static Collection<List<ClassReport>> groupSkipped(List<ClassReport> classes) {
+        SortedMap<String, List<ClassReport>> byCode = new TreeMap<>();
+        for (ClassReport entry : classes) {
+            if (entry.skipped != null) {
+                byCode.computeIfAbsent(entry.skipped.code.toString(), code -> new ArrayList<>())
+                        .add(entry);
+            }
+        }
+        return byCode.values();
+    }
+
+    boolean isSkippedAs(SkipCode code) {
+        return skipped != null && skipped.code == code;
+    }
 
     enum Status {
         @SerializedName("written")

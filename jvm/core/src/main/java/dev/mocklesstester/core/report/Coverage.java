@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
@@ -198,25 +199,6 @@ final class Coverage {
 
         Figures plus(Figures other) {
             return new Figures(line.plus(other.line), branch.plus(other.branch));
-        }
-    }
-
-    static final class Ratio {
-        final int covered;
-        final int total;
-
-        Ratio(int covered, int total) {
-            this.covered = covered;
-            this.total = total;
-        }
-
-        Ratio plus(Ratio other) {
-            return new Ratio(covered + other.covered, total + other.total);
-        }
-
-        /** Rounded down as in JaCoCo's reports, so that 100% means all. */
-        String percent() {
-            return total == 0 ? "-" : 100L * covered / total + "%";
         }
     }
 }

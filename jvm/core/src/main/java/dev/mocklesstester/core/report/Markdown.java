@@ -6,18 +6,19 @@ import static dev.mocklesstester.core.report.MarkdownText.prose;
 
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Finding;
 import dev.mocklesstester.core.engine.Mutation.Score;
+import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.report.Coverage.Figures;
-import dev.mocklesstester.core.report.Coverage.Ratio;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -104,15 +105,13 @@ final class Markdown {
     }
 
     private void skips() {
-        Map<String, List<ClassReport>> byCode = all(module -> module.classes).stream()
-                .filter(entry -> entry.skipped != null)
-                .collect(Collectors.groupingBy(entry -> entry.skipped.code, TreeMap::new, Collectors.toList()));
-        list("### No new tests\n", List.copyOf(byCode.values()), MOST_ROWS, entries -> {
+        Collection<List<ClassReport>> groups = ClassReport.groupSkipped(all(module -> module.classes));
+        list("### No new tests\n", List.copyOf(groups), MOST_ROWS, entries -> {
             ClassReport first = entries.get(0);
-            if (first.skipped.code.equals("unchanged")) {
+            if (first.isSkippedAs(SkipCode.UNCHANGED)) {
                 return "- " + Wording.count(entries.size(), "unchanged class");
             }
-            return "- " + code(first.skipped.code) + ", " + code(first.name)
+            return "- " + code(first.skipped.code.toString()) + ", " + code(first.name)
                     + (entries.size() > 1 ? " and " + (entries.size() - 1) + " more" : "") + ": "
                     + text(first.skipped.reason) + " " + text(first.skipped.nextStep);
         });
@@ -131,7 +130,7 @@ final class Markdown {
         }
     }
 
-    /** Nothing at all if there are no items. */
+    /** Adds a list under its heading, cut to {@code most} items. An empty list adds nothing, not even the heading. */
     private <T> void list(String head, List<T> items, int most, Function<T, String> line) {
         if (!items.isEmpty()) {
             blocks.add((head + "\n" + items.stream().limit(most).map(line).collect(Collectors.joining("\n"))).strip());

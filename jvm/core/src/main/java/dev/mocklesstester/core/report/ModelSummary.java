@@ -2,9 +2,7 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.engine.Generation;
-import dev.mocklesstester.core.engine.Generation.ClassResult;
-import dev.mocklesstester.core.engine.Generation.Loop;
+import dev.mocklesstester.core.engine.ModelResult;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModelUsage;
 import java.util.ArrayList;
@@ -19,22 +17,22 @@ final class ModelSummary {
 
     private ModelSummary() {}
 
-    static void print(Job job, Generation generation) {
-        if (generation.llm == null) {
+    static void print(Job job, Report report) {
+        if (report.llm == null) {
             return;
         }
         Console console = job.console();
-        List<ClassResult> worked =
-                generation.classes.stream().filter(result -> result.llm != null).collect(Collectors.toList());
-        console.info(usage(generation.llm));
-        if (sum(worked, loop -> loop.iterations) > 0) {
-            console.info("  It wrote " + Wording.count(sum(worked, loop -> loop.testsWritten), "test") + " in "
-                    + Wording.count(sum(worked, loop -> loop.iterations), "iteration") + ": "
-                    + sum(worked, loop -> loop.passedAtOnce) + " passed at once, "
-                    + sum(worked, loop -> loop.passed - loop.passedAtOnce) + " after repair, "
-                    + sum(worked, loop -> loop.kept) + " kept");
+        List<ClassReport> worked =
+                report.classes.stream().filter(result -> result.llm != null).collect(Collectors.toList());
+        console.info(usage(report.llm));
+        if (sum(worked, it -> it.iterations) > 0) {
+            console.info("  It wrote " + Wording.count(sum(worked, it -> it.testsWritten), "test") + " in "
+                    + Wording.count(sum(worked, it -> it.iterations), "iteration") + ": "
+                    + sum(worked, it -> it.passedAtOnce) + " passed at once, "
+                    + sum(worked, it -> it.passed - it.passedAtOnce) + " after repair, "
+                    + sum(worked, it -> it.kept) + " kept");
         }
-        if (generation.llm.calls + generation.llm.cachedCalls + generation.llm.failedCalls > 0) {
+        if (report.llm.calls + report.llm.cachedCalls + report.llm.failedCalls > 0) {
             console.info("  Prompts and replies: " + job.display(job.work().modelCalls()));
         }
         disagreements(console, worked);
@@ -57,9 +55,9 @@ final class ModelSummary {
         return "Model " + (usage.name == null ? usage.provider : usage.name) + ": " + String.join(", ", parts);
     }
 
-    private static void disagreements(Console console, List<ClassResult> worked) {
+    private static void disagreements(Console console, List<ClassReport> worked) {
         List<String> lines = new ArrayList<>();
-        for (ClassResult result : worked) {
+        for (ClassReport result : worked) {
             result.llm.disagreements.forEach(it -> lines.add(Wording.excerpt(result.name + ", " + it.test + ": "
                     + it.expression + " is " + it.actual + ", not " + it.expected)));
         }
@@ -73,7 +71,7 @@ final class ModelSummary {
         }
     }
 
-    private static int sum(List<ClassResult> worked, ToIntFunction<Loop> figure) {
+    private static int sum(List<ClassReport> worked, ToIntFunction<ModelResult> figure) {
         return worked.stream().map(result -> result.llm).mapToInt(figure).sum();
     }
 }

@@ -1,11 +1,14 @@
 package dev.mocklesstester.core.report;
 
-import com.google.gson.JsonArray;
+import com.google.gson.ExclusionStrategy;
+import com.google.gson.FieldAttributes;
+import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +18,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +29,11 @@ import org.jacoco.core.analysis.ILine;
 import org.jacoco.core.analysis.ISourceFileCoverage;
 
 /**
- * A module's part of the page. The lists get {@code report.json} in short. The rest of each class, with its sources, is
- * packed in bundles that the browser opens on demand, so a large page costs little more to open than a small one.
+ * A module's part of the page. The lists get the report without its bulkiest fields. Each class in full, with its
+ * sources, is packed in bundles that the browser opens on demand, so a large page opens almost as fast as a small one.
  */
 final class PageData {
     private static final int CLASSES_IN_BUNDLE = 32;
-    private static final Set<String> LISTED = Set.of(
-            "class", "status", "tests", "before", "after", "depLc", "mutationBefore", "skipped", "limited", "findings");
 
     private final Job job;
     private final Coverage before;
@@ -43,46 +45,31 @@ final class PageData {
         this.after = after;
     }
 
-    void write(JsonObject report, Path file) {
-        List<JsonElement> classes = report.getAsJsonArray("classes").asList();
-        JsonArray rows = new JsonArray();
+    void write(Report report, Path file) {
+        Gson gson = Json.spelling(job.tool());
+        List<ClassReport> classes = report.classes;
         StringBuilder bundles = new StringBuilder();
         for (int first = 0; first < classes.size(); first += CLASSES_IN_BUNDLE) {
-            JsonArray bundle = new JsonArray();
-            for (JsonElement entry : classes.subList(first, Math.min(classes.size(), first + CLASSES_IN_BUNDLE))) {
-                rows.add(row(entry.getAsJsonObject(), first / CLASSES_IN_BUNDLE));
-                bundle.add(details(entry.getAsJsonObject()));
-            }
-            bundles.append("<script type=\"application/zlib\">" + packed(bundle) + "</script>\n");
+            Object[] bundle = classes.stream()
+                    .skip(first)
+                    .limit(CLASSES_IN_BUNDLE)
+                    .map(this::details)
+                    .toArray();
+            bundles.append("<script type=\"application/zlib\">" + packed(gson.toJsonTree(bundle)) + "</script>\n");
         }
-        JsonObject module = new JsonObject();
-        module.asMap().putAll(report.asMap());
-        module.add("classes", rows);
-        String text = "<div class=\"module-data\" hidden>\n" + Page.element(module) + bundles + "</div>\n";
+        JsonElement lists = gson.newBuilder()
+                .setExclusionStrategies(new BulkyFields())
+                .create()
+                .toJsonTree(report);
+        String text = "<div class=\"module-data\" data-bundle-size=\"" + CLASSES_IN_BUNDLE + "\" hidden>\n"
+                + Page.element(lists) + bundles + "</div>\n";
         Disk.writeAtomically(file, text.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static JsonObject row(JsonObject entry, int bundle) {
-        JsonObject row = new JsonObject();
-        entry.asMap().forEach((name, value) -> {
-            if (LISTED.contains(name)) {
-                row.add(name, value);
-            }
-        });
-        if (entry.get("mutation").isJsonObject()) {
-            JsonObject score = new JsonObject();
-            score.asMap().putAll(entry.getAsJsonObject("mutation").asMap());
-            score.remove("survivors");
-            row.add("mutation", score);
-        }
-        row.addProperty("bundle", bundle);
-        return row;
-    }
-
-    private JsonObject details(JsonObject entry) {
-        String name = entry.get("class").getAsString();
-        JsonObject details = new JsonObject();
-        details.asMap().putAll(entry.asMap());
+    private Details details(ClassReport entry) {
+        String name = entry.name;
+        Details details = new Details();
+        details.entry = entry;
         Optional<ISourceFileCoverage> covered = after.sourceOf(name);
         String source = covered.map(file -> Coverage.pathOf(file.getPackageName(), file.getName()))
                 .orElse(ClassFiles.topLevel(name).replace('.', '/') + ".java");
@@ -90,45 +77,40 @@ final class PageData {
                 .map(root -> root.resolve(source))
                 .filter(Files::isRegularFile)
                 .findFirst()
-                .ifPresent(file -> details.add("source", listing(file)));
-        covered.ifPresent(
-                file -> details.add("lines", lines(before.sourceOf(name).orElseThrow(), file)));
+                .ifPresent(file -> details.source = listing(file));
+        covered.ifPresent(file -> details.lines = lines(before.sourceOf(name).orElseThrow(), file));
 
         String earlier =
                 name.replace('.', '/').replace('$', '_') + job.options().get(Option.TEST_SUFFIX) + ".java";
-        JsonElement written = entry.get("file");
-        details.add(
-                "test",
-                listing(written.isJsonNull() ? job.outputDir().resolve(earlier) : Path.of(written.getAsString())));
-        JsonArray proofs = new JsonArray();
-        for (Finding finding : Finding.listed(entry.get("findings"))) {
-            proofs.add(finding.test == null ? null : listing(job.work().root().resolve(finding.test)));
-        }
-        details.add("findingTests", proofs);
+        details.test = listing(entry.file == null ? job.outputDir().resolve(earlier) : entry.file);
+        entry.findings.forEach(
+                finding -> details.findingTests.add(listing(job.work().root().resolve(finding.test))));
         return details;
     }
 
-    /** For each line with code: its number, whether it ran before and after, and its branches likewise and in all. */
-    private static JsonArray lines(ISourceFileCoverage before, ISourceFileCoverage after) {
-        JsonArray lines = new JsonArray();
+    /**
+     * Gives six numbers for each line with code: the line's number, whether it ran before and after, how many of its
+     * branches were covered before and after, and how many it has.
+     */
+    private static List<List<Integer>> lines(ISourceFileCoverage before, ISourceFileCoverage after) {
+        List<List<Integer>> lines = new ArrayList<>();
         for (int number = after.getFirstLine(); number <= after.getLastLine(); number++) {
             ILine was = before.getLine(number);
             ILine is = after.getLine(number);
             if (is.getInstructionCounter().getTotalCount() > 0) {
-                JsonArray line = new JsonArray();
-                line.add(number);
-                line.add(Math.min(1, was.getInstructionCounter().getCoveredCount()));
-                line.add(Math.min(1, is.getInstructionCounter().getCoveredCount()));
-                line.add(was.getBranchCounter().getCoveredCount());
-                line.add(is.getBranchCounter().getCoveredCount());
-                line.add(is.getBranchCounter().getTotalCount());
-                lines.add(line);
+                lines.add(List.of(
+                        number,
+                        Math.min(1, was.getInstructionCounter().getCoveredCount()),
+                        Math.min(1, is.getInstructionCounter().getCoveredCount()),
+                        was.getBranchCounter().getCoveredCount(),
+                        is.getBranchCounter().getCoveredCount(),
+                        is.getBranchCounter().getTotalCount()));
             }
         }
         return lines;
     }
 
-    /** Null if there is no such file. */
+    /** Gives a file's path and text, or null if there is no such file. It is JSON already, so no option is spelt in it. */
     private JsonObject listing(Path file) {
         if (!Files.isRegularFile(file)) {
             return null;
@@ -139,7 +121,7 @@ final class PageData {
         return listing;
     }
 
-    private static String packed(JsonArray bundle) {
+    private static String packed(JsonElement bundle) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Deflater deflater = new Deflater(Deflater.BEST_SPEED);
         try (OutputStream out = new DeflaterOutputStream(bytes, deflater, 1 << 16)) {
@@ -150,5 +132,31 @@ final class PageData {
             deflater.end();
         }
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
+    }
+
+    /** What the page of one class shows. */
+    private static final class Details {
+        ClassReport entry;
+        JsonObject source;
+        List<List<Integer>> lines;
+        JsonObject test;
+        final List<JsonObject> findingTests = new ArrayList<>();
+    }
+
+    /** Leaves out the fields that only the page of a class shows. */
+    private static final class BulkyFields implements ExclusionStrategy {
+        private static final Set<String> OF_A_CLASS =
+                Set.of("file", "testClass", "newTests", "fakeFiles", "notes", "stats", "callOrder", "llm");
+
+        @Override
+        public boolean shouldSkipField(FieldAttributes field) {
+            return field.getName().equals("survivors")
+                    || (field.getDeclaringClass() == ClassReport.class && OF_A_CLASS.contains(field.getName()));
+        }
+
+        @Override
+        public boolean shouldSkipClass(Class<?> type) {
+            return false;
+        }
     }
 }

@@ -1,11 +1,8 @@
 package dev.mocklesstester.core.report;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
-import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Finding;
 import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.engine.Generation.ClassResult;
 import dev.mocklesstester.core.engine.Generation.StagedFile;
@@ -16,6 +13,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModelUsage;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.ClassReport.Status;
 import dev.mocklesstester.core.report.Coverage.Figures;
@@ -31,7 +29,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code report.json}; {@code docs/report.md} describes the fields. */
+/** Defines {@code report.json}, from which the page and the summaries are made. {@code docs/report.md} describes it. */
 public final class Report {
     final int formatVersion = 1;
     String module;
@@ -44,12 +42,17 @@ public final class Report {
     Score mutation;
     final SortedSet<String> classesWithUncountedMutants = new TreeSet<>();
     int classesLeftOut;
+    String engine;
     ModelUsage llm;
+    long indexMillis;
     List<Threshold> thresholds = List.of();
     List<String> failures = List.of();
     List<String> guardLayers;
     SortedSet<String> failingExistingTests;
+
+    /** The engine alone defines the form of this part, and no Java code looks into it. */
     JsonObject testProfile;
+
     final List<String> notes = new ArrayList<>();
     final List<ClassReport> classes = new ArrayList<>();
 
@@ -57,8 +60,7 @@ public final class Report {
 
     /** Writes the module's reports, and prints the closing summary. {@link BuildReport} acts on its failures. */
     public static void write(Job job, Verdicts verdicts) {
-        JsonObject engine = Json.read(job.work().generation(), JsonObject.class);
-        Generation generation = Json.GSON.fromJson(engine, Generation.class);
+        Generation generation = Generation.read(job.work());
         Baseline baseline = Baseline.read(job.work());
         SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
         List<Path> execs = new ArrayList<>();
@@ -82,21 +84,17 @@ public final class Report {
         report.notes.addAll(generation.notes);
         report.notes.addAll(verdicts.notes());
         report.noteGapsIn(before);
+        report.engine = generation.engine;
         report.llm = generation.llm;
+        report.indexMillis = generation.indexMillis;
         report.testProfile = TestComparison.measure(job, generation, verdicts, report.notes);
-        JsonArray results = engine.getAsJsonArray("classes");
-        for (int i = 0; i < results.size(); i++) {
-            ClassResult result = generation.classes.get(i);
+        for (ClassResult result : generation.classes) {
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);
             entry.after = after.of(result.name);
-            entry.mutationBefore = result.mutationBefore == null ? null : result.mutationBefore.score();
-            entry.mutation = entry.status == Status.WITHHELD ? result.mutationBefore : result.mutation;
-            entry.findings = Finding.listed(results.get(i).getAsJsonObject().get("findings"));
-            entry.counts = !after.leftOut.contains(entry.name)
-                    && (entry.skipped == null || !entry.skipped.code.equals("generated"));
+            entry.counts = !after.leftOut.contains(entry.name) && !entry.isSkippedAs(SkipCode.GENERATED);
             markUncovered(entry, after);
-            report.add(entry, result.unmetMutants);
+            report.add(entry);
         }
         if (report.mutation != null && !report.classesWithUncountedMutants.isEmpty()) {
             report.notes.add("The mutation score leaves out these classes, whose mutants could not be counted in this"
@@ -105,8 +103,7 @@ public final class Report {
         Threshold.apply(job.options(), report, after);
         History history = History.extend(job, report.module, List.of(report), report.notes);
 
-        JsonObject json = report.withEngineFields(engine, job.tool());
-        Json.write(job.work().report(), json);
+        Json.write(job.work().report(), Json.spelling(job.tool()).toJsonTree(report));
         JacocoReports.write(after, job.project(), job.work());
         ReportFiles files = new ReportFiles(job.work());
         if (report.dryRun) {
@@ -114,10 +111,10 @@ public final class Report {
             report.addStagedFiles(job, patch);
             patch.write(files.patch());
         }
-        new PageData(job, before, after).write(json, files.pageData());
+        new PageData(job, before, after).write(report, files.pageData());
         Page.write(files.page(), report.module, history, List.of(files.pageData()));
         Markdown.write(files.summary(), job.tool(), List.of(report));
-        Summary.print(job, report, generation);
+        Summary.print(job, report);
     }
 
     void addStagedFiles(Job job, Patch patch) {
@@ -137,8 +134,8 @@ public final class Report {
         return findings().stream().filter(finding -> !finding.suppressed).collect(Collectors.toList());
     }
 
-    /** A class counts towards the mutation score whether or not any test met its mutants. */
-    private void add(ClassReport entry, Integer unmetMutants) {
+    /** Adds a class to the totals. Its mutants count in the score even if no test was run against them. */
+    private void add(ClassReport entry) {
         classes.add(entry);
         tests += entry.tests;
         cases += entry.cases;
@@ -147,13 +144,13 @@ public final class Report {
         }
         if (entry.mutation != null) {
             addMutants(entry.mutationBefore, entry.mutation.score());
-        } else if (unmetMutants == null) {
+        } else if (entry.unmetMutants == null) {
             classesWithUncountedMutants.add(entry.name);
-        } else if (unmetMutants > 0) {
-            // A test that runs the class may kill some of them.
+        } else if (entry.unmetMutants > 0) {
+            // If any test runs the class, it may kill some of these mutants, so zero is only a lower bound.
             addMutants(
-                    new Score(unmetMutants, 0, entry.before.line.covered > 0),
-                    new Score(unmetMutants, 0, entry.after.line.covered > 0));
+                    new Score(entry.unmetMutants, 0, entry.before.line.covered > 0),
+                    new Score(entry.unmetMutants, 0, entry.after.line.covered > 0));
         }
     }
 
@@ -175,12 +172,9 @@ public final class Report {
 
     private static ClassReport describe(
             Job job, ClassResult result, Verdicts verdicts, SortedMap<String, Path> classFiles) {
-        ClassReport entry = new ClassReport();
-        entry.name = result.name;
+        ClassReport entry = new ClassReport(result);
         StagedFile file = result.staged;
         if (file == null) {
-            entry.status = Status.SKIPPED;
-            entry.skipped = result.skipped;
             return entry;
         }
         entry.testClass = file.testClass;
@@ -189,6 +183,7 @@ public final class Report {
         if (objection.isPresent()) {
             entry.status = Status.WITHHELD;
             entry.skipped = objection.get();
+            entry.mutation = result.mutationBefore;
             return entry;
         }
         if (job.options().get(Option.DRY_RUN)) {
@@ -221,39 +216,5 @@ public final class Report {
             notes.add("The existing tests' coverage was recorded for another version of these classes, so they count"
                     + " as uncovered: " + Wording.some(baseline.stale));
         }
-    }
-
-    /** Whatever else the engine says of the run or of a class is passed on, so a new figure needs no change here. */
-    private JsonObject withEngineFields(JsonObject engine, BuildTool tool) {
-        JsonObject report = Json.GSON.toJsonTree(this).getAsJsonObject();
-        JsonArray results = engine.getAsJsonArray("classes");
-        for (int i = 0; i < results.size(); i++) {
-            JsonObject result = results.get(i).getAsJsonObject();
-            result.remove("staged");
-            merge(report.getAsJsonArray("classes").get(i).getAsJsonObject(), result, "findings");
-        }
-        merge(report, engine, "llm");
-        spell(report, tool);
-        return report;
-    }
-
-    /** String by string, since a model's or a server's words may hold half of what looks like an option. */
-    private static JsonElement spell(JsonElement json, BuildTool tool) {
-        if (json.isJsonObject()) {
-            json.getAsJsonObject().entrySet().forEach(field -> field.setValue(spell(field.getValue(), tool)));
-        } else if (json.isJsonArray()) {
-            json.getAsJsonArray().asList().replaceAll(item -> spell(item, tool));
-        } else if (json.isJsonPrimitive() && json.getAsString().contains("{option:")) {
-            return new JsonPrimitive(tool.spell(json.getAsString()));
-        }
-        return json;
-    }
-
-    /** @param partlyRead a field of which the engine says more than this class holds */
-    private static void merge(JsonObject to, JsonObject from, String partlyRead) {
-        if (from.has(partlyRead)) {
-            to.remove(partlyRead);
-        }
-        from.asMap().forEach(to.asMap()::putIfAbsent);
     }
 }

@@ -2,16 +2,17 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Finding;
+import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.ClassReport.Status;
 import dev.mocklesstester.core.report.Coverage.Figures;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The closing lines of a run. They stay short on a large module, and {@code report.json} has the rest. */
@@ -24,7 +25,7 @@ final class Summary {
 
     private Summary() {}
 
-    static void print(Job job, Report report, Generation generation) {
+    static void print(Job job, Report report) {
         Console console = job.console();
         console.info("");
         if (!report.failingExistingTests.isEmpty()) {
@@ -45,7 +46,7 @@ final class Summary {
         MutationSummary.print(console, report);
         console.info("");
         findings(job, report);
-        ModelSummary.print(job, generation);
+        ModelSummary.print(job, report);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
         long fakes = tested.stream()
                 .flatMap(entry -> entry.fakeFiles.stream())
@@ -69,7 +70,7 @@ final class Summary {
         console.info("Report: " + job.display(files.page()) + ", and beside it summary.md, report.json and jacoco.xml");
     }
 
-    /** The list is empty if no code was run. */
+    /** Warns if generated code ran without a kernel layer. The list of layers is empty if no code was run. */
     private static void warnOfMissingLayers(Console console, List<String> layers) {
         List<String> missing = new ArrayList<>(KERNEL_LAYERS);
         missing.removeAll(layers);
@@ -107,11 +108,10 @@ final class Summary {
     }
 
     private static void explainSkips(Console console, List<ClassReport> classes) {
-        Map<String, List<ClassReport>> byCode = classes.stream()
-                .filter(entry -> entry.skipped != null)
-                .collect(Collectors.groupingBy(entry -> entry.skipped.code, TreeMap::new, Collectors.toList()));
-        byCode.forEach((code, entries) -> {
-            if (code.equals("unchanged")) {
+        Collection<List<ClassReport>> groups = ClassReport.groupSkipped(classes);
+        groups.forEach(entries -> {
+            SkipCode code = entries.get(0).skipped.code;
+            if (code == SkipCode.UNCHANGED) {
                 console.info(
                         Wording.count(entries.size(), "class") + (entries.size() == 1 ? " is" : " are") + " unchanged");
                 return;
@@ -129,7 +129,7 @@ final class Summary {
                         "... and " + (entries.size() - MOST_EXPLAINED_PER_CODE) + " more [" + code + "] in the report");
             }
         });
-        if (!byCode.isEmpty()) {
+        if (!groups.isEmpty()) {
             console.info("");
         }
     }
@@ -156,7 +156,7 @@ final class Summary {
         return String.format(format, name, tests, change(before.line, after.line), change(before.branch, after.branch));
     }
 
-    private static String change(Coverage.Ratio before, Coverage.Ratio after) {
+    private static String change(Ratio before, Ratio after) {
         return after.total == 0 ? "-" : String.format("%s -> %4s", before.percent(), after.percent());
     }
 }

@@ -1,10 +1,11 @@
 package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Finding;
 import dev.mocklesstester.core.engine.Mutation.Score;
+import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
-import dev.mocklesstester.core.report.Coverage.Ratio;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

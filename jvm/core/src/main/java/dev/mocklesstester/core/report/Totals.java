@@ -1,8 +1,8 @@
 package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.engine.Mutation.Score;
+import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.report.Coverage.Figures;
-import dev.mocklesstester.core.report.Coverage.Ratio;
 import java.util.List;
 
 /** The figures of one run, summed over its modules. */

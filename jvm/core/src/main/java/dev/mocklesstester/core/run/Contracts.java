@@ -5,6 +5,7 @@ import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Finding;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
@@ -77,7 +78,7 @@ public final class Contracts {
         console.info(advice);
     }
 
-    /** What is used here of {@code findings.json}. */
+    /** The fields of {@code findings.json} that the console shows. */
     private static final class Outcome {
         List<Finding> findings;
         List<Checked> classes;
@@ -90,14 +91,5 @@ public final class Contracts {
         String name;
 
         List<String> notes;
-    }
-
-    private static final class Finding {
-        String id;
-        String file;
-        Integer line;
-        String message;
-        String test;
-        boolean suppressed;
     }
 }

@@ -7,6 +7,7 @@ import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ public final class Apply {
 
     private static Skip changed(Job job, Source source) {
         return new Skip(
-                "destination-changed",
+                SkipCode.DESTINATION_CHANGED,
                 job.display(destination(job, source)) + " changed while the tests were being generated.",
                 "Run again; your edits will be kept.");
     }

@@ -6,6 +6,7 @@ import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Deadline;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.verify.Amendments.Cause;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,7 +124,7 @@ public final class CompileCheck {
 
     private Skip rejection(StagedFile file, String complaint) {
         return new Skip(
-                "does-not-compile",
+                SkipCode.DOES_NOT_COMPILE,
                 "the build's compiler rejects its test: " + Wording.excerpt(complaint),
                 "The file is " + job.display(job.work().staged().resolve(file.path))
                         + ". Mend it and copy it over, or relax the check that rejects it for test sources.");

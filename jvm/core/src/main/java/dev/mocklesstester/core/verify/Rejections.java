@@ -11,7 +11,6 @@ import dev.mocklesstester.core.job.Skip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -21,10 +20,6 @@ import java.util.TreeMap;
  */
 final class Rejections {
     private static final String FILE = "withheld.json";
-
-    /** The other reasons may pass by themselves. */
-    private static final Set<String> LASTING =
-            Set.of("does-not-compile", "fails-in-build", "not-run-by-build", "breaks-other-test");
 
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
 
@@ -61,11 +56,15 @@ final class Rejections {
         String note = " Nothing has changed since a run found that; to try it again all the same, delete ";
         Rejections now = new Rejections();
         for (StagedFile file : Generation.read(job.work()).stagedFiles()) {
-            verdicts.objectionTo(file).filter(why -> LASTING.contains(why.code)).ifPresent(why -> {
-                String nextStep =
-                        why.nextStep.contains(note) ? why.nextStep : why.nextStep + note + job.display(path) + ".";
-                now.byDigest.put(verdicts.digests.get(file.testClass), new Skip(why.code, why.reason, nextStep));
-            });
+            verdicts.objectionTo(file)
+                    .filter(why -> why.code.isLastingRejection())
+                    .ifPresent(why -> {
+                        String nextStep = why.nextStep.contains(note)
+                                ? why.nextStep
+                                : why.nextStep + note + job.display(path) + ".";
+                        now.byDigest.put(
+                                verdicts.digests.get(file.testClass), new Skip(why.code, why.reason, nextStep));
+                    });
         }
         if (!now.byDigest.isEmpty()) {
             Json.write(path, now);

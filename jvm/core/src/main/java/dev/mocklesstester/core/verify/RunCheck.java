@@ -6,6 +6,7 @@ import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.job.Deadline;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.verify.Amendments.Cause;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -224,7 +225,7 @@ public final class RunCheck {
             List<Cause> causes = new ArrayList<>();
             newFailures(test -> isOwn(file, test)).forEach((test, message) -> {
                 Skip why = new Skip(
-                        "fails-in-build",
+                        SkipCode.FAILS_IN_BUILD,
                         "under the build's runner, " + test + " fails: " + message,
                         "The results are in " + job.display(reports) + ". Look for a setting of the runner, or an"
                                 + " existing test, that changes how the class behaves.");
@@ -240,7 +241,7 @@ public final class RunCheck {
                 String test = file.testClass + "#" + method;
                 if (!results.passed(test)) {
                     Skip why = new Skip(
-                            "not-run-by-build",
+                            SkipCode.NOT_RUN_BY_BUILD,
                             "the build's runner did not run " + test + ", or skipped it.",
                             "Make the runner's include patterns and tag filters take it, or fit it to them with"
                                     + " {option:testSuffix=SUFFIX} or {option:tag=TAG}.");
@@ -256,12 +257,12 @@ public final class RunCheck {
                     + " keep tests away from it with {option:neverCall=Class#method}.";
             if (breakdown.isPresent()) {
                 String reason = "the build's runner broke down on its test: " + Wording.excerpt(breakdown.get());
-                return Optional.of(new Skip("runner-broke-down", reason, nextStep));
+                return Optional.of(new Skip(SkipCode.RUNNER_BROKE_DOWN, reason, nextStep));
             }
             return newFailures(test -> suspects.stream().noneMatch(file -> isOwn(file, test))).entrySet().stream()
                     .findFirst()
                     .map(failure -> new Skip(
-                            "breaks-other-test",
+                            SkipCode.BREAKS_OTHER_TEST,
                             "when its test runs too, " + failure.getKey() + " fails: " + failure.getValue(),
                             nextStep));
         }

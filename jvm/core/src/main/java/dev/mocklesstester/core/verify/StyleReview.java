@@ -5,6 +5,7 @@ import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.job.Deadline;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.verify.Amendments.Cause;
 import dev.mocklesstester.core.verify.Amendments.Finals;
 import java.nio.file.Path;
@@ -113,7 +114,7 @@ public final class StyleReview {
             boolean isPremature = violation.line == Violation.NO_LINE && verdicts.isAmended(file);
             if (isAbout && !isPremature) {
                 Skip why = new Skip(
-                        "rejected-by-check",
+                        SkipCode.REJECTED_BY_CHECK,
                         reason(check, violation),
                         "The file is " + job.display(job.work().staged().resolve(file.path))
                                 + ". Mend it and copy it over, or relax that rule for generated tests.");

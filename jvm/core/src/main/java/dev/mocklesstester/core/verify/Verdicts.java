@@ -6,6 +6,7 @@ import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.Amendments.Finals;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ import java.util.stream.Collectors;
  */
 public final class Verdicts {
     private static final Skip UNVERIFIED = new Skip(
-            "not-verified",
+            SkipCode.NOT_VERIFIED,
             "the build skipped a step that verifies the generated tests.",
             "Run again without excluding or disabling any of MocklessTester's tasks.");
 

@@ -6,7 +6,7 @@ const run = build.history.runs.at(-1);
 const modules = [...document.querySelectorAll(".module-data")].map((holder, position) => {
   const [summary, ...bundles] = holder.children;
   const module = { ...JSON.parse(summary.textContent), bundles, position };
-  module.classes.forEach((entry) => (entry.module = module));
+  module.classes.forEach((entry, at) => Object.assign(entry, { module, bundle: Math.floor(at / holder.dataset.bundleSize) }));
   return module;
 });
 
@@ -16,7 +16,8 @@ const classes = modules.flatMap((module) => module.classes);
 async function detailsOf(entry) {
   const packed = Uint8Array.from(atob(entry.module.bundles[entry.bundle].textContent), (char) => char.charCodeAt(0));
   const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return (await new Response(text).json()).find((details) => details.class === entry.class);
+  const details = (await new Response(text).json()).find((it) => it.entry.class === entry.class);
+  return { ...details.entry, ...details };
 }
 
 /** The three scores of a run, a module or a class, in one form. */

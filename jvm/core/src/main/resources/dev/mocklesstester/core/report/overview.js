@@ -41,7 +41,7 @@ function runFacts() {
   return facts([
     ["Classes", `${number(classes.length)}${modules.length > 1 ? ` in ${modules.length} modules` : ""}`],
     ["Mutants not killed", run.mutation.total ? number(run.mutation.total - run.mutation.killed) : "not measured"],
-    ["Engine", distinct((module) => module.engine) || "search"],
+    ["Engine", distinct((module) => module.engine)],
     ["Guard", distinct((module) => module.guardLayers) || "no code was run"],
     usage.length > 0 && ["Model", `${distinct((module) => module.llm?.name ?? module.llm?.provider)}: ${total("calls")} calls, ${total("cachedCalls")} cached`],
     ["Tokens", usage.length ? `${total("inputTokens")} in, ${total("outputTokens")} out${usage.some((it) => it.estimated) ? " (estimated)" : ""}` : "none"],

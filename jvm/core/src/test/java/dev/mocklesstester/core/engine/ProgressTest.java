@@ -2,8 +2,8 @@ package dev.mocklesstester.core.engine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import com.google.gson.JsonParser;
 import dev.mocklesstester.core.RecordingConsole;
+import dev.mocklesstester.core.io.Json;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -34,6 +34,6 @@ class ProgressTest {
     }
 
     private void show(String event) {
-        progress.show(JsonParser.parseString(event).getAsJsonObject());
+        progress.show(Json.GSON.fromJson(event, Event.class));
     }
 }

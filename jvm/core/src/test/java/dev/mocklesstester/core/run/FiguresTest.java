@@ -8,6 +8,7 @@ import com.google.gson.JsonParser;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.report.Report;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.Verdicts;
@@ -152,7 +153,7 @@ class FiguresTest {
 
     private Map<String, Object> skipped(String name, Integer unmetMutants) {
         Map<String, Object> result =
-                new HashMap<>(Map.of("class", name, "skipped", new Skip("blocked", "why.", "Next.")));
+                new HashMap<>(Map.of("class", name, "skipped", new Skip(SkipCode.BLOCKED, "why.", "Next.")));
         result.put("unmetMutants", unmetMutants);
         build.classes.add(result);
         return result;

@@ -32,15 +32,15 @@ class ModelRunTest {
                 + " outputTokens: 900, estimated: true, cost: 0.25}");
         JsonElement loop = JsonParser.parseString(
                 "{iterations: 2, testsWritten: 5, passedAtOnce: 3, passed: 4,"
-                        + " kept: 1, disagreements: [{test: works, expression: 'cart.size()', expected: '{option:', actual: '3'}]}");
+                        + " kept: 1, disagreements: [{test: works, kept: true, expression: 'cart.size()', expected: '{option:', actual: '3'}]}");
         build.stage("Cart");
         build.classes.get(0).put("llm", loop);
         build.engineFields.put("llm", usage);
 
         build.generate();
 
-        assertEquals(usage, build.report().get("llm"));
-        assertEquals(
+        assertHasFields(usage, build.report().get("llm"));
+        assertHasFields(
                 loop,
                 build.report()
                         .getAsJsonArray("classes")
@@ -79,6 +79,11 @@ class ModelRunTest {
         assertEquals(List.of("-ea", "-Dkey=withheld"), jvm.args);
         assertEquals(Map.of("KEY", "withheld"), jvm.environment);
         assertEquals(Map.of("profile", "test-db"), jvm.systemProperties);
+    }
+
+    private static void assertHasFields(JsonElement expected, JsonElement actual) {
+        actual.getAsJsonObject().keySet().retainAll(expected.getAsJsonObject().keySet());
+        assertEquals(expected, actual);
     }
 
     private String refusal() {

@@ -197,7 +197,7 @@ class OneBadTestTest {
     private Optional<String> objection() {
         return Verdicts.read(job.work())
                 .objectionTo(Generation.read(job.work()).stagedFiles().get(0))
-                .map(skip -> skip.code);
+                .map(skip -> skip.code.toString());
     }
 
     private String staged() {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import java.awt.Color;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,8 +82,8 @@ class PageInBrowserTest {
             String path = "p" + i / 100 + "/C" + i;
             javac.add(build.write("src/" + path + ".java", text + "}\n").toString());
             build.write("test/" + path + "MocklessTest.java", text.toString().replace("class C", "class T") + "}\n");
-            build.classes.add(
-                    Map.of("class", path.replace('/', '.'), "skipped", new Skip("out-of-time", "no time.", "Wait.")));
+            build.classes.add(Map.of(
+                    "class", path.replace('/', '.'), "skipped", new Skip(SkipCode.OUT_OF_TIME, "no time.", "Wait.")));
         }
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, javac.toArray(String[]::new)));
         build.generate();

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.mocklesstester.core.engine.Tools;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ final class ReportSample {
                 "unmetMutants",
                 0,
                 "skipped",
-                new Skip("no-instance", "why " + MARKUP, "step " + MARKUP)));
+                new Skip(SkipCode.NO_INSTANCE, "why " + MARKUP, "step " + MARKUP)));
         build.engineFields.put("notes", List.of("remark " + MARKUP));
         build.engineFields.put("llm", Map.of("name", MARKUP, "inputTokens", 1200, "outputTokens", 34, "cost", 0.25));
         return build;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,21 +41,21 @@ class ReportTest {
         build.options.put(
                 "baselineExec", ReportSample.record(root, "before.exec", "Sign").toString());
         build.stage("Sign").put("exec", ReportSample.record(root, "ours.exec", "Sign", "argument"));
-        build.classes.get(0).put("mutants", Map.of("killed", 3));
+        build.classes.get(0).put("notes", List.of("remark"));
         build.classes.add(Map.of(
                 "class",
                 "Helper",
                 "skipped",
-                new Skip("no-instance", "nothing makes one.", "Pass {option:fakes=true}.")));
+                new Skip(SkipCode.NO_INSTANCE, "nothing makes one.", "Pass {option:fakes=true}.")));
 
         build.generate();
 
         JsonObject entry = build.report().getAsJsonArray("classes").get(0).getAsJsonObject();
-        entry.keySet().retainAll(Set.of("before", "after", "dlc", "tlc", "depLc", "mutants"));
+        entry.keySet().retainAll(Set.of("before", "after", "dlc", "tlc", "depLc", "notes"));
         assertEquals(
                 JsonParser.parseString("{before: {line: {covered: 2, total: 3}, branch: {covered: 1, total: 2}},"
                         + " after: {line: {covered: 3, total: 3}, branch: {covered: 2, total: 2}},"
-                        + " dlc: 3, tlc: 4, depLc: 1, mutants: {killed: 3}}"),
+                        + " dlc: 3, tlc: 4, depLc: 1, notes: [remark]}"),
                 entry);
         assertTrue(build.report().toString().contains("Pass -Dmockless.fakes=true."));
         assertTrue(Files.readString(build.job().work().jacocoXml())

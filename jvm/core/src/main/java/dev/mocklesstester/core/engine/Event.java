@@ -1,0 +1,39 @@
+package dev.mocklesstester.core.engine;
+
+import com.google.gson.annotations.SerializedName;
+import dev.mocklesstester.core.job.SkipCode;
+
+/** The twin of the engine's {@code Event}. Each kind of event sets only some of the fields, and the rest are null. */
+final class Event {
+    @SerializedName("event")
+    Kind kind;
+
+    @SerializedName("class")
+    String className;
+
+    String message;
+    Integer classes;
+    Integer workers;
+    Integer candidates;
+    SkipCode skipped;
+    Integer done;
+    Integer total;
+    Long secondsLeft;
+
+    enum Kind {
+        @SerializedName("planned")
+        PLANNED,
+        @SerializedName("classStarted")
+        CLASS_STARTED,
+        @SerializedName("classFinished")
+        CLASS_FINISHED,
+        @SerializedName("info")
+        INFO,
+        @SerializedName("warning")
+        WARNING,
+        @SerializedName("finished")
+        FINISHED,
+        @SerializedName("failed")
+        FAILED
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mocklesstester.core.engine;
+
+import com.google.gson.annotations.SerializedName;
+
+/** A broken contract. {@code docs/contracts.md} describes the fields. */
+public final class Finding {
+    public String id;
+
+    @SerializedName("class")
+    String className;
+
+    String method;
+    String disagreesWith;
+    public String contract;
+    String rule;
+    public String clause;
+    String source;
+    public String file;
+    public Integer line;
+    public String message;
+
+    /** The path of the failing test, relative to the work folder. */
+    public String test;
+
+    String testSource;
+    public boolean suppressed;
+
+    public String place() {
+        return className + "#" + method + (line == null ? "" : ":" + line);
+    }
+}
