@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassName, Literal, Program, Text};
+use crate::{Expected, Program};
 
 /// A program, and what its statements were seen to give. A getter that observes state is a statement like any other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,32 +28,6 @@ pub struct WrittenTest {
     pub fakes: usize,
 }
 
-/// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Expected {
-    /// `null`, a primitive or its wrapper, a string, a class, or the content of a `byte[]` or `char[]`.
-    Equals(Literal),
-    EnumConstant(ClassName, Arc<str>),
-    /// The content of an array (if the static type is one) or of a `java.util.List`: nulls, primitives and strings.
-    Elements(Vec<Literal>),
-    /// The length of an array or string that is too long to write out.
-    Length(usize),
-    /// A string that is too long to write out.
-    StartsWith(Text),
-    /// The very object that an earlier variable holds.
-    Same(usize),
-    /// The primitive that an earlier variable holds, whatever that is: two hash codes of objects built alike.
-    EqualTo(usize),
-    /// An accessible class, narrower than the static type.
-    InstanceOf(ClassName),
-    NotNull,
-    /// The nearest accessible class of a deliberate exception. Statements may follow it, but none uses its variable.
-    Throws {
-        class: ClassName,
-        message: Option<Text>,
-    },
-}
-
 impl TestCase {
     pub fn new(program: Program, focus: usize, expected: BTreeMap<usize, Expected>) -> TestCase {
         TestCase { program, focus, expected, conditions: Vec::new() }
@@ -63,24 +36,5 @@ impl TestCase {
     /// Whether an assertion compares some result with this variable.
     pub fn compares_with(&self, var: usize) -> bool {
         self.expected.values().any(|expected| expected.other() == Some(var))
-    }
-}
-
-impl Expected {
-    /// The same, in a program whose statements have moved.
-    pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Expected {
-        match self {
-            Expected::Same(var) => Expected::Same(new(*var)),
-            Expected::EqualTo(var) => Expected::EqualTo(new(*var)),
-            other => other.clone(),
-        }
-    }
-
-    /// The earlier variable that the result is compared with.
-    pub fn other(&self) -> Option<usize> {
-        match self {
-            Expected::Same(var) | Expected::EqualTo(var) => Some(*var),
-            _ => None,
-        }
     }
 }

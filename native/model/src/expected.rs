@@ -1,0 +1,109 @@
+//! The kinds of assertion, and all that the search and the gate know about each.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ClassName, Literal, Text};
+
+/// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Expected {
+    /// The result is `null`, a primitive or its wrapper, a string, a class, or a short `byte[]` or `char[]`.
+    Equals(Literal),
+    EnumConstant(ClassName, Arc<str>),
+    /// An array (if the static type is one) or a `java.util.List` holds these nulls, primitives and strings.
+    Elements(Vec<Literal>),
+    /// An array or string that is too long to write out has this length.
+    Length(usize),
+    /// A string that is too long to write out starts with this text.
+    StartsWith(Text),
+    /// The result is the very object that an earlier variable holds.
+    Same(usize),
+    /// The result equals the primitive in an earlier variable, as the hash codes of two objects built alike do.
+    EqualTo(usize),
+    /// The result is of this accessible class, which is narrower than the static type.
+    InstanceOf(ClassName),
+    NotNull,
+    /// The statement throws on purpose, and `class` is the nearest class of the exception that a test can name.
+    /// Statements may follow it, but none uses its variable.
+    Throws {
+        class: ClassName,
+        message: Option<Text>,
+    },
+}
+
+/// How much an assertion says about a result. The search ranks assertions by this, and never by their kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// It expects an exception.
+    Exception,
+    /// It compares two results of the test, and names neither value.
+    Relation,
+    /// It states the whole value.
+    Exact,
+    /// It states a part of a value that is too long to write out.
+    Partial,
+    /// It says which object or class the result is, and nothing of its content.
+    Identity,
+    /// It says only that there is a result.
+    Presence,
+}
+
+impl Expected {
+    pub fn strength(&self) -> Strength {
+        match self {
+            Expected::Throws { .. } => Strength::Exception,
+            Expected::EqualTo(_) => Strength::Relation,
+            Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_) => Strength::Exact,
+            Expected::Length(_) | Expected::StartsWith(_) => Strength::Partial,
+            Expected::Same(_) | Expected::InstanceOf(_) => Strength::Identity,
+            Expected::NotNull => Strength::Presence,
+        }
+    }
+
+    /// The values that the assertion spells out. The gate looks in them for paths of this machine.
+    pub fn literals(&self) -> Vec<Literal> {
+        match self {
+            Expected::Equals(literal) => vec![literal.clone()],
+            Expected::Elements(literals) => literals.clone(),
+            Expected::StartsWith(text) => vec![Literal::String(text.clone())],
+            Expected::Throws { message, .. } => message.iter().cloned().map(Literal::String).collect(),
+            Expected::EnumConstant(..)
+            | Expected::Length(_)
+            | Expected::Same(_)
+            | Expected::EqualTo(_)
+            | Expected::InstanceOf(_)
+            | Expected::NotNull => Vec::new(),
+        }
+    }
+
+    /// Whether it expects null, zero, `false` or something empty. A method that does nothing often gives those too.
+    pub fn is_default(&self) -> bool {
+        match self {
+            Expected::Equals(Literal::Null) => true,
+            Expected::Equals(Literal::String(text) | Literal::Chars(text)) => text.units().is_empty(),
+            Expected::Equals(Literal::Bytes(bytes)) => bytes.is_empty(),
+            Expected::Equals(value) => value.bits().is_some_and(|(_, bits)| bits == 0),
+            Expected::Elements(items) => items.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The earlier variable that the result is compared with.
+    pub fn other(&self) -> Option<usize> {
+        match self {
+            Expected::Same(var) | Expected::EqualTo(var) => Some(*var),
+            _ => None,
+        }
+    }
+
+    /// The same assertion in a program whose statements have moved. `new` gives each statement's new position.
+    pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Expected {
+        match self {
+            Expected::Same(var) => Expected::Same(new(*var)),
+            Expected::EqualTo(var) => Expected::EqualTo(new(*var)),
+            other => other.clone(),
+        }
+    }
+}
