@@ -32,7 +32,7 @@ public final class Platform {
         }
         Object[] added;
         if (call.endsWith("Methods")) {
-            added = Later.class.getDeclaredMethods();
+            added = (type.isAnnotation() ? LaterAnnotation.class : Later.class).getDeclaredMethods();
         } else if (call.endsWith("Fields")) {
             added = Later.class.getDeclaredFields();
         } else if (call.endsWith("Constructors")) {
@@ -77,5 +77,17 @@ public final class Platform {
 
         /** Stands for an interface such as {@code Constable} or {@code SequencedCollection}. */
         public interface Marker {}
+    }
+
+    /**
+     * Stands for what a later JDK adds to an annotation, as Java 9 added {@code since} to {@code Deprecated}. Code that
+     * reads annotations may rely on each of their methods having a value and no parameter.
+     */
+    public static final class LaterAnnotation {
+        private LaterAnnotation() {}
+
+        public static String addedElement() {
+            return "added";
+        }
     }
 }
