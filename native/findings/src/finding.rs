@@ -12,7 +12,7 @@ use mockless_model::{ClassInfo, ClassName, Member, MethodInfo};
 use mockless_module::Module;
 use mockless_module::house::House;
 use mockless_project::EngineError;
-use mockless_search::attack::{Breach, Claim, Claims, Culprit};
+use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
 use serde::{Deserialize, Serialize};
 
 const TEST_LIMIT: Duration = Duration::from_secs(60);
@@ -115,7 +115,7 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
         id: format!("{}#{name}{params}", class.binary()),
         class: class.binary(),
         method: method.to_string(),
-        disagrees_with: breach.rival.as_ref().map(ClassName::binary),
+        disagrees_with: breach.other_suspect.as_ref().map(ClassName::binary),
         message: format!("{subject} breaks {contract}: {clause}"),
         contract,
         rule,

@@ -19,8 +19,9 @@ pub use turn::{Checked, Dossier};
 
 /// The oracles that some class in the target's file could break.
 fn applying(module: &Module, target: &ClassName, oracles: &[Oracle]) -> Vec<Oracle> {
-    let nest = Subject::nest_of(&module.index, target);
-    let applies =
-        |oracle: &&Oracle| nest.iter().any(|class| mockless_search::attack::applies(&module.index, oracle, class));
+    let target_classes = Subject::with_nested(&module.index, target);
+    let applies = |oracle: &&Oracle| {
+        target_classes.iter().any(|class| mockless_search::contract_search::applies(&module.index, oracle, class))
+    };
     oracles.iter().filter(applies).cloned().collect()
 }

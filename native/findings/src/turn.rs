@@ -10,7 +10,7 @@ use mockless_model::{ClassName, Origin, TestCase};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::EngineError;
-use mockless_search::attack::{self, Breach, Claim, Claims};
+use mockless_search::contract_search::{self, Breach, Claim, Claims};
 use mockless_search::{Budget, Subject};
 use mockless_supply::Supply;
 use serde::Serialize;
@@ -40,7 +40,7 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Tests of clauses that held.
     #[serde(skip)]
-    pub upheld: Vec<TestCase>,
+    pub passing_tests: Vec<TestCase>,
 }
 
 impl Dossier {
@@ -54,8 +54,8 @@ impl Dossier {
         let all = [contracts.catalogue(), written];
         let mut oracles: Vec<Oracle> = all.iter().flat_map(|it| super::applying(module, &target.class, it)).collect();
         oracles.retain(|oracle| is_selected(oracle.methods.first().map_or("", |method| &method.name)));
-        let nest = Subject::nest_of(&module.index, &target.class);
-        let nameable = nest.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
+        let target_classes = Subject::with_nested(&module.index, &target.class);
+        let nameable = target_classes.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
         let mut promises: Vec<Promise> =
             nameable.flat_map(|class| mockless_contracts::promises(&module.knowledge, class)).collect();
         promises.retain(|promise| is_selected(&promise.method.name));
@@ -78,7 +78,7 @@ impl Dossier {
         let clauses = self.oracles.len() + self.promises.len();
         let mut checked = Checked { class: self.target.binary(), clauses, ..Checked::default() };
         let mut subject = Subject::new(&module.index, &self.target);
-        let mut session = Session::new(worker, subject.nest.clone());
+        let mut session = Session::new(worker, subject.target_classes.clone());
         let layout = match session.load() {
             Ok(Loaded { layout, initializer_problem: None, .. }) => layout,
             Ok(Loaded { initializer_problem: Some(problem), .. }) => return Ok(checked.given_up(&problem)),
@@ -86,7 +86,7 @@ impl Dossier {
             Err(Failure::Fatal(error)) => return Err(error),
         };
         let mut blocks = supply.blocks(&mut subject);
-        blocks.retain(attack::is_real);
+        blocks.retain(contract_search::is_real);
         let mut compiled = supply.add_blocks(&mut subject, blocks)?;
         let wanted: Vec<_> = self.oracles.iter().map(|oracle| (&oracle.probe, &oracle.contract)).collect();
         compiled.extend(contracts.compile(&wanted)?);
@@ -95,7 +95,8 @@ impl Dossier {
         let unchecked = |oracle: &Oracle| format!("The project's compiler refuses the oracle {}.", oracle.name());
         checked.notes.extend(broken.iter().map(unchecked));
         session.add_blocks(compiled);
-        subject.documented = subject.nest.iter().flat_map(|it| module.knowledge.documented_exceptions(it)).collect();
+        subject.documented =
+            subject.target_classes.iter().flat_map(|it| module.knowledge.documented_exceptions(it)).collect();
         subject.seeds = module.knowledge.seeds(&self.target);
 
         let excused = RefCell::new(BTreeMap::new());
@@ -108,7 +109,7 @@ impl Dossier {
         let elapsed = || start.elapsed();
         let budget = executions.map_or(Budget::Time { limit: time, elapsed: &elapsed }, Budget::Executions);
         let chance = (module.seed(&self.target), budget);
-        let outcome = match (attack::run(&subject, &layout, &mut session, &claims, chance), session.failure) {
+        let outcome = match (contract_search::run(&subject, &layout, &mut session, &claims, chance), session.failure) {
             (Ok(outcome), _) => outcome,
             (_, Some(Failure::Fatal(error))) => return Err(error),
             (_, Some(Failure::Lost(problem) | Failure::Refused(problem))) => return Ok(checked.given_up(&problem)),
@@ -124,7 +125,7 @@ impl Dossier {
                 Err(note) => checked.notes.push(note),
             }
         }
-        checked.upheld = outcome.upheld;
+        checked.passing_tests = outcome.passing_tests;
         checked.deviations = excused.into_inner();
         Ok(checked)
     }

@@ -75,7 +75,7 @@ pub fn select(
         if changed_lines.as_ref().is_some_and(Vec::is_empty) {
             continue;
         }
-        let methods: Vec<MethodCode> = Subject::nest_of(index, &class.name)
+        let methods: Vec<MethodCode> = Subject::with_nested(index, &class.name)
             .iter()
             .filter_map(|name| index.code(name))
             .flat_map(|code| code.methods.clone())
@@ -198,9 +198,9 @@ impl Selector {
 
     /// The methods that it names in a top-level class: none if it names the whole class.
     fn matches(&self, index: &ClassIndex, class: &ClassInfo) -> Option<Vec<String>> {
-        let nest: Vec<_> = self.named_in(index, class).collect();
-        let Some(pattern) = &self.method else { return (!nest.is_empty()).then(Vec::new) };
-        let methods = nest.iter().flat_map(|class| class.methods.iter().map(move |method| (class, method)));
+        let target_classes: Vec<_> = self.named_in(index, class).collect();
+        let Some(pattern) = &self.method else { return (!target_classes.is_empty()).then(Vec::new) };
+        let methods = target_classes.iter().flat_map(|class| class.methods.iter().map(move |method| (class, method)));
         let named = methods.filter(|(class, method)| {
             pattern.is_match(&*method.name) || (method.is_constructor() && pattern.is_match(class.simple_name()))
         });
@@ -211,8 +211,8 @@ impl Selector {
     /// A nested class is tested with the class around it, and only a selector with no wildcard reaches for one.
     fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = std::sync::Arc<ClassInfo>> {
         let exact = !self.class.glob().glob().contains(['*', '?']);
-        let nest = if exact { Subject::nest_of(index, &class.name) } else { vec![class.name.clone()] };
-        nest.into_iter().filter_map(|name| index.class(&name)).filter(|class| {
+        let target_classes = if exact { Subject::with_nested(index, &class.name) } else { vec![class.name.clone()] };
+        target_classes.into_iter().filter_map(|name| index.class(&name)).filter(|class| {
             [class.name.binary(), class.name.local().to_owned(), class.simple_name().to_owned()]
                 .iter()
                 .any(|name| self.class.is_match(name.replace('$', ".")))

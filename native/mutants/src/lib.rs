@@ -79,7 +79,7 @@ pub fn meet_mutants(
         Some(executions) => Allowance::Runs(FEWEST_RUNS.max((executions as f64 * SHARE) as u64)),
         None => Allowance::Until(Instant::now() + time.mul_f64(SHARE)),
     };
-    let order = candidates::nearest_first(&existing.classes, &subject.nest, index);
+    let order = candidates::nearest_first(&existing.classes, &subject.target_classes, index);
     let contest = Contest::new(session, mutants, layout, &existing.left_out, allowance);
     let (mut standing, lost_a_worker) = contest.hold(&order)?;
     standing.notes.append(&mut session.notes);

@@ -156,7 +156,7 @@ pub fn fruitless(class: &ClassName, outcome: &Outcome, allows_fakes: bool, has_b
     if outcome.wanted.is_clear() {
         return already_covered();
     }
-    if outcome.was_starved {
+    if outcome.was_short_of_time {
         return skip(
             "out-of-time",
             "its time was up before the search had got going.",

@@ -1,13 +1,16 @@
 use std::time::Duration;
 
-use crate::executor::{Executor, How, Observed, Run, Stopped, Trial};
+use mockless_model::Program;
+
+use crate::executor::{Detail, Executor, LoaderScope, MutantRun, Observed, Run, RunOptions, Stopped};
+use crate::tuning::*;
 
 /// How much a search may spend.
 #[derive(Clone, Copy)]
 pub enum Budget<'a> {
     /// No clock is read, so the same seed gives the same tests.
     Executions(u64),
-    /// Shrinking and assertions included.
+    /// The limit covers the whole search, with shrinking and the choice of assertions.
     Time { limit: Duration, elapsed: &'a dyn Fn() -> Duration },
 }
 
@@ -32,7 +35,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Whether time has run past this share. Work that ends by itself is not cut short under a budget of executions.
+    /// Whether the clock has passed this share. Always false under a budget of executions, so that results repeat.
     pub fn is_late(&self, share: f64) -> bool {
         self.is_timed() && self.spent() > share
     }
@@ -50,13 +53,16 @@ impl<'a> Meter<'a> {
 
     /// What a run cost, in about microseconds.
     pub fn cost(&self, run: &Run) -> f32 {
-        let estimate = run.steps as f32 / 20.0;
-        // A slow first call is mostly class loading, so the clock is believed only so far.
-        10.0 + if self.is_timed() { (run.micros as f32).min(estimate * 10.0 + 2000.0) } else { estimate }
+        let estimate = run.steps as f32 / STEPS_PER_MICROSECOND;
+        if !self.is_timed() {
+            return RUN_OVERHEAD_COST + estimate;
+        }
+        // Cap the measured time, because a slow first call is mostly class loading.
+        RUN_OVERHEAD_COST + (run.micros as f32).min(estimate * MOST_COST_FACTOR + MOST_EXTRA_COST)
     }
 
-    pub fn run(&mut self, programs: &[Observed], how: How) -> Result<Vec<Run>, Stopped> {
-        let runs = self.executor.run(programs, how)?;
+    pub fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped> {
+        let runs = self.executor.run(programs, options)?;
         self.executions += runs.len() as u64;
         for (run, observed) in runs.iter().zip(programs) {
             self.statements += (run.at + 1).min(observed.program.len()) as u64;
@@ -64,13 +70,32 @@ impl<'a> Meter<'a> {
         Ok(runs)
     }
 
-    pub fn run_one(&mut self, program: Observed, how: How) -> Result<Run, Stopped> {
-        self.run(&[program], how)?.pop().ok_or(Stopped)
+    pub fn run_one(&mut self, program: Observed, options: RunOptions) -> Result<Run, Stopped> {
+        self.run(&[program], options)?.pop().ok_or(Stopped)
     }
 
-    pub fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<Trial>, Stopped> {
-        let trials = self.executor.try_mutants(programs, live, steps)?;
-        self.executions += trials.iter().map(|trial| 1 + trial.infected.len() as u64).sum::<u64>();
-        Ok(trials)
+    /// Runs the programs for their probes and distances only.
+    pub fn coverage(&mut self, programs: &[Program], scope: LoaderScope, steps: u32) -> Result<Vec<Run>, Stopped> {
+        let programs: Vec<Observed> = programs.iter().cloned().map(Observed::from).collect();
+        self.run(&programs, RunOptions { scope, detail: Detail::Coverage, steps })
+    }
+
+    pub fn coverage_of(&mut self, program: &Program, scope: LoaderScope, steps: u32) -> Result<Run, Stopped> {
+        self.run_one(program.clone().into(), RunOptions { scope, detail: Detail::Coverage, steps })
+    }
+
+    pub fn values_of(&mut self, program: Observed, scope: LoaderScope, steps: u32) -> Result<Run, Stopped> {
+        self.run_one(program, RunOptions { scope, detail: Detail::Values, steps })
+    }
+
+    pub fn try_mutants(
+        &mut self,
+        programs: &[Observed],
+        live: &[usize],
+        steps: u32,
+    ) -> Result<Vec<MutantRun>, Stopped> {
+        let mutant_runs = self.executor.try_mutants(programs, live, steps)?;
+        self.executions += mutant_runs.iter().map(|mutant_run| 1 + mutant_run.infected.len() as u64).sum::<u64>();
+        Ok(mutant_runs)
     }
 }

@@ -3,6 +3,11 @@ use fastrand::Rng;
 /// The only source of chance in the search.
 pub(crate) struct Chance(Rng);
 
+/// Lowers the odds of drawing from a short list, so that its few items do not crowd out everything else.
+pub(crate) fn odds_for_few(odds: f32, count: usize) -> f32 {
+    odds * count as f32 / (count as f32 + 2.0)
+}
+
 impl Chance {
     pub fn new(seed: u64) -> Self {
         Chance(Rng::with_seed(seed))
@@ -12,7 +17,7 @@ impl Chance {
         self.0.f32() < probability
     }
 
-    /// From 0 to `count - 1`, or 0.
+    /// A number from 0 to `count - 1`. It is 0 if `count` is.
     pub fn below(&mut self, count: usize) -> usize {
         self.0.u32(..count.max(1) as u32) as usize
     }
@@ -25,6 +30,12 @@ impl Chance {
         items.get(self.below(items.len()))
     }
 
+    /// Picks an item, and then keeps it with these odds.
+    pub fn sometimes_pick<'a, T>(&mut self, items: &'a [T], odds: f32) -> Option<&'a T> {
+        let item = self.pick(items)?;
+        self.odds(odds).then_some(item)
+    }
+
     pub fn of<T: Copy, const N: usize>(&mut self, items: [T; N]) -> T {
         items[self.below(N)]
     }
@@ -34,7 +45,7 @@ impl Chance {
         items.enumerate().fold(None, |kept, (seen, item)| if self.below(seen + 1) == 0 { Some(item) } else { kept })
     }
 
-    /// Nothing when no item has any weight.
+    /// An item drawn in proportion to its weight, or `None` if no item has any.
     pub fn weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> f32) -> Option<&'a T> {
         let mut left = items.iter().map(&weight).sum::<f32>() * self.0.f32();
         items.iter().find(|item| {

@@ -5,22 +5,19 @@ use std::sync::Arc;
 use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
 
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
-use crate::chance::Chance;
+use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
 use crate::order::CallOrders;
+use crate::tuning::*;
 use crate::values::{self, Dictionary};
 use crate::{Seed, Subject, edit};
-
-/// Without observers.
-pub(crate) const LONGEST_PROGRAM: usize = 48;
-const DEEPEST: u32 = 8;
 
 pub(crate) struct Composer<'a> {
     pub catalog: Catalog<'a>,
     pub dictionary: Dictionary,
     pub chance: Chance,
     pub orders: CallOrders,
-    /// While it is set, the length of every new array.
+    /// If set, every new array gets this length.
     pub dimension: Option<usize>,
 }
 
@@ -59,10 +56,12 @@ impl<'a> Composer<'a> {
                 None => Arg::Var(self.receiver(program, need)?),
             });
         }
-        if operation.kind == OpKind::ArrayOf && self.chance.odds(0.3) {
+        if operation.kind == OpKind::ArrayOf && self.chance.odds(ASCENDING_ARRAY_ODDS) {
             count_up(&mut args);
         }
-        if let Some(receiver) = args.first().and_then(Arg::var).filter(|_| operation.has_receiver() && depth < DEEPEST)
+        if operation.has_receiver()
+            && depth < DEEPEST_ARGUMENT
+            && let Arg::Var(receiver) = args[0]
         {
             self.prepare(program, receiver, op, depth + 2);
         }
@@ -79,17 +78,19 @@ impl<'a> Composer<'a> {
         result
     }
 
-    /// Arrays that go together, like the rows of a matrix, usually have to be of one length.
+    /// The length for a new array. It is often that of the last one, because the rows of a matrix must match.
     fn length_for(&mut self, program: &Program) -> usize {
         let latest = program.statements.iter().rev().find(|statement| statement.op.kind == OpKind::ArrayOf);
-        match self.dimension.or(latest.map(|array| array.args.len()).filter(|_| self.chance.odds(0.6))) {
-            Some(length) => length,
-            None => self.chance.of([0, 1, 1, 2, 2, 2, 3, 3, 4]),
+        let repeats = latest.is_some() && self.chance.odds(REPEAT_ARRAY_LENGTH_ODDS);
+        match (self.dimension, latest) {
+            (Some(length), _) => length,
+            (None, Some(array)) if repeats => array.args.len(),
+            _ => self.chance.of(ARRAY_LENGTHS),
         }
     }
 
     fn receiver(&mut self, program: &mut Program, need: Need) -> Option<usize> {
-        if self.chance.odds(if need.depth == 0 { 0.9 } else { 0.6 })
+        if self.chance.odds(if need.depth == 0 { REUSE_RECEIVER_ODDS } else { NESTED_REUSE_RECEIVER_ODDS })
             && let Some(var) = self.existing(program, need.ty)
         {
             return Some(var);
@@ -104,19 +105,21 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// `siblings` are the arguments before this one.
+    /// Chooses an argument, and appends the statements that make it. `siblings` are the arguments before this one.
     pub fn argument(&mut self, program: &mut Program, need: Need, siblings: &[Arg]) -> Arg {
-        if let Some((op, slot)) = need.taker.filter(|&(op, slot)| self.catalog.takes_file(self.catalog.op(op), slot))
-            && let Some(name) = self.chance.pick(&self.catalog.op(op).examples[slot])
+        if let Some((op, arg_index)) =
+            need.taker.filter(|&(op, arg_index)| self.catalog.takes_file(self.catalog.op(op), arg_index))
+            && let Some(name) = self.chance.pick(&self.catalog.op(op).examples[arg_index])
         {
             return Arg::Literal(name.clone());
         }
         let plain = self.catalog.shape(need.ty).is_some();
         let in_collection = need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.takes_any_number());
-        if self.catalog.ty(need.ty).is_reference() && self.chance.odds(if need.depth == 0 { 0.04 } else { 0.015 }) {
+        let null_odds = if need.depth == 0 { NULL_ODDS } else { NESTED_NULL_ODDS };
+        if self.catalog.ty(need.ty).is_reference() && self.chance.odds(null_odds) {
             return Arg::Literal(Literal::Null);
         }
-        if self.chance.odds(if plain || in_collection { 0.1 } else { 0.35 })
+        if self.chance.odds(if plain || in_collection { REUSE_VALUE_ODDS } else { REUSE_OBJECT_ODDS })
             && let Some(var) = self.existing(program, need.ty)
         {
             return Arg::Var(var);
@@ -131,12 +134,12 @@ impl<'a> Composer<'a> {
         })
     }
 
-    /// A variable that fits, the later ones first.
+    /// Picks a variable that fits the type, and favours the later ones.
     pub fn existing(&mut self, program: &Program, wanted: TypeId) -> Option<usize> {
         let mut found = None;
         for var in 0..program.len() {
             if self.catalog.fits(self.catalog.type_of(program, var), wanted)
-                && (found.is_none() || self.chance.odds(0.6))
+                && (found.is_none() || self.chance.odds(LATER_VARIABLE_ODDS))
             {
                 found = Some(var);
             }
@@ -147,35 +150,36 @@ impl<'a> Composer<'a> {
     /// A literal that belongs with what is already there: a known example, a key used before, the length of a buffer.
     fn related_literal(&mut self, program: &Program, need: Need, siblings: &[Arg]) -> Option<Literal> {
         let examples = need.taker.and_then(|(op, position)| self.catalog.op(op).examples.get(position));
-        let usual = self.chance.odds(0.4);
+        let usual = self.chance.odds(FIRST_EXAMPLE_ODDS);
         if let Some(example) =
             examples.and_then(|examples| if usual { examples.first() } else { self.chance.pick(examples) })
-            && self.chance.odds(if matches!(example, Literal::Bytes(_)) { 0.4 } else { 0.9 })
+            && self.chance.odds(if matches!(example, Literal::Bytes(_)) { BYTES_EXAMPLE_ODDS } else { EXAMPLE_ODDS })
         {
             return Some(example.clone());
         }
-        if let Some(passed) = need.taker.and_then(|(op, slot)| self.passed(op, slot, 0.5)) {
+        if let Some(passed) = need.taker.and_then(|(op, arg_index)| self.passed(op, arg_index, PROJECT_CONSTANT_ODDS)) {
             return Some(passed);
         }
         let shape = self.catalog.shape(need.ty);
         if shape == Some(Shape::Number(Primitive::Int))
             && let Some(length) = siblings.iter().find_map(|sibling| self.size_of(program, sibling))
-            && self.chance.odds(0.7)
+            && self.chance.odds(INDEX_INTO_SIBLING_ODDS)
         {
             // An offset usually comes first, and a length or an end after it.
-            let offset = siblings.last().and_then(|last| {
-                if let Arg::Literal(Literal::Int(offset)) = last { Some(i64::from(*offset)) } else { None }
-            });
-            let is_last = need.taker.is_some_and(|(op, slot)| slot + 1 == self.catalog.op(op).params.len());
-            let value = match offset {
-                Some(offset) => self.chance.of([length - offset, length - offset, length]),
-                None if is_last => self.chance.of([0, 0, 1, length - 1, length - 1, length, length]),
-                None => self.chance.of([0, 0, 0, 1, length]),
+
+            let is_last = need.taker.is_some_and(|(op, arg_index)| arg_index + 1 == self.catalog.op(op).params.len());
+            let value = match siblings.last() {
+                Some(Arg::Literal(Literal::Int(offset))) => {
+                    let rest = length - i64::from(*offset);
+                    self.chance.of([rest, rest, length])
+                }
+                _ if is_last => self.chance.of([0, 0, 1, length - 1, length - 1, length, length]),
+                _ => self.chance.of([0, 0, 0, 1, length]),
             };
             return Some(values::number(Primitive::Int, value));
         }
         let anything = self.catalog.ty(need.ty).is_class("java/lang/Object");
-        if (shape.is_none() && !anything) || !self.chance.odds(0.2) {
+        if (shape.is_none() && !anything) || !self.chance.odds(REPEAT_LITERAL_ODDS) {
             return None;
         }
         let alike = edit::literals(program).filter(|(_, literal)| {
@@ -184,11 +188,10 @@ impl<'a> Composer<'a> {
         self.chance.among(alike).map(|(_, literal)| literal.clone())
     }
 
-    /// Sometimes, a constant that the project passes there. The more there are, the more often.
-    pub fn passed(&mut self, op: OpId, slot: usize, odds: f32) -> Option<Literal> {
-        let passed = self.catalog.op(op).passed.get(slot).filter(|passed| !passed.is_empty())?;
-        let odds = odds * passed.len() as f32 / (passed.len() as f32 + 2.0);
-        self.chance.odds(odds).then(|| self.chance.pick(passed).cloned())?
+    /// Sometimes picks a constant that the project passes to this parameter, more often if there are many.
+    pub fn passed(&mut self, op: OpId, arg_index: usize, odds: f32) -> Option<Literal> {
+        let passed = self.catalog.op(op).passed.get(arg_index).filter(|passed| !passed.is_empty())?;
+        if self.chance.odds(odds_for_few(odds, passed.len())) { self.chance.pick(passed).cloned() } else { None }
     }
 
     /// The length of a text, an array or a sample file, or of the bytes that a block has put into an object.
@@ -207,12 +210,12 @@ impl<'a> Composer<'a> {
     /// A new value, or nothing if no way to make one worked out. It may leave statements behind when it fails.
     pub fn make(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
         if let Some(shape) = self.catalog.shape(need.ty) {
-            if let Some(input) = self.sample_file(program, need).or_else(|| self.written(program, need)) {
+            if let Some(input) = self.sample_file(program, need).or_else(|| self.input_from_writer(program, need)) {
                 return Some(Arg::Var(input));
             }
             return self.literal(need, shape).map(Arg::Literal);
         }
-        if need.depth > DEEPEST || program.len() >= LONGEST_PROGRAM {
+        if need.depth > DEEPEST_ARGUMENT || program.len() >= LONGEST_PROGRAM {
             return None;
         }
         if let Some(narrower) = self.cast_hint(need) {
@@ -220,19 +223,18 @@ impl<'a> Composer<'a> {
         }
         let producers = self.catalog.producers(need.ty);
         let catalog = &self.catalog;
-        let source = self.chance.weighted(&producers, |producer| {
-            producer.weight
-                * match producer.source {
-                    Source::Narrower(ty) if catalog.shape(ty).is_none() && need.depth > 2 => 0.1,
-                    Source::Narrower(_) => 1.0,
-                    Source::Op(op) | Source::Downcast(op, _) => {
-                        let entry = catalog.op(op);
-                        let unproven = entry.record.recipes.is_empty()
-                            && entry.params.iter().any(|param| catalog.shape(*param).is_none());
-                        entry.record.reliability() * if unproven && need.depth > 2 { 0.15 } else { 1.0 }
-                    }
-                }
-        })?;
+        let is_deep = need.depth > DEEP_ARGUMENT;
+        let trust = |source: Source| match source {
+            Source::Narrower(ty) if is_deep && catalog.shape(ty).is_none() => DEEP_SUBTYPE_FACTOR,
+            Source::Narrower(_) => 1.0,
+            Source::Op(op) | Source::Downcast(op, _) => {
+                let entry = catalog.op(op);
+                let needs_objects = entry.params.iter().any(|param| catalog.shape(*param).is_none());
+                let is_risky = is_deep && needs_objects && entry.stats.recipes.is_empty();
+                entry.stats.reliability() * if is_risky { DEEP_UNTRIED_FACTOR } else { 1.0 }
+            }
+        };
+        let source = self.chance.weighted(&producers, |producer| producer.weight * trust(producer.source))?;
         let var = match source.source {
             Source::Narrower(ty) => return self.make(program, Need { ty, depth: need.depth + 1, ..need }),
             Source::Op(op) => self.produce(program, op, need.depth)?,
@@ -244,14 +246,14 @@ impl<'a> Composer<'a> {
         Some(Arg::Var(var))
     }
 
-    /// Sometimes, input for a stream or reader that the target's own writer has written.
-    fn written(&mut self, program: &mut Program, need: Need) -> Option<usize> {
+    /// Sometimes makes the input for a stream or reader by running the matching writer, such as `FooWriter`.
+    fn input_from_writer(&mut self, program: &mut Program, need: Need) -> Option<usize> {
         let feeds_a_stream =
             |op: OpId| self.catalog.op(op).op.member().is_some_and(|member| member.owner.package() == "java/io");
         if self.catalog.writers.is_empty()
             || program.len() > LONGEST_PROGRAM / 2
             || !feeds_a_stream(need.taker?.0)
-            || !self.chance.odds(0.5)
+            || !self.chance.odds(INPUT_FROM_WRITER_ODDS)
         {
             return None;
         }
@@ -265,30 +267,30 @@ impl<'a> Composer<'a> {
             program.statements.truncate(start);
             return None;
         };
-        program.statements[var].args[writer.slot] = Arg::Var(sink);
+        program.statements[var].args[writer.arg_index] = Arg::Var(sink);
         if self.walk(program, var, 3).is_none() {
-            for _ in 0..self.chance.of([1, 1, 2, 3, 4]) {
+            for _ in 0..self.chance.of(WRITER_CALL_COUNTS) {
                 self.act_on(program, var, 3);
             }
         }
-        let last_word = self.chance.of(["close", "flush"]);
-        if let Some(&op) = self.catalog.calls_named(self.catalog.type_of(program, var), last_word).first() {
-            self.call(program, op, Some(var), DEEPEST);
+        let closer = self.chance.of(["close", "flush"]);
+        if let Some(&op) = self.catalog.calls_named(self.catalog.type_of(program, var), closer).first() {
+            self.call(program, op, Some(var), DEEPEST_ARGUMENT);
         }
         Some(program.push(&self.catalog.op(writer.content).op, vec![Arg::Var(sink)]))
     }
 
-    /// A type that the taker's code casts to or tests for.
+    /// Sometimes picks a type that the called method casts its arguments to, or tests them for.
     fn cast_hint(&mut self, need: Need) -> Option<TypeId> {
         let casts = self.catalog.op(need.taker?.0).casts.clone();
         let hint = *self.chance.pick(&casts)?;
-        (hint != need.ty && self.chance.odds(0.45) && self.catalog.fits(hint, need.ty)).then_some(hint)
+        (hint != need.ty && self.chance.odds(CAST_HINT_ODDS) && self.catalog.fits(hint, need.ty)).then_some(hint)
     }
 
     fn produce(&mut self, program: &mut Program, op: OpId, depth: u32) -> Option<usize> {
         let entry = self.catalog.op(op);
-        let reuse = if depth > 1 { 0.85 } else { 0.55 };
-        if let Some((recipe, var)) = self.chance.pick(&entry.record.recipes)
+        let reuse = if depth > 1 { NESTED_REUSE_RECIPE_ODDS } else { REUSE_RECIPE_ODDS };
+        if let Some((recipe, var)) = self.chance.pick(&entry.stats.recipes)
             && program.len() + recipe.len() < LONGEST_PROGRAM
             && self.chance.odds(reuse)
         {
@@ -299,14 +301,14 @@ impl<'a> Composer<'a> {
         let empty_container = entry.params.is_empty()
             && entry.op.member().is_some_and(|member| member.owner.package().starts_with("java/util"));
         let Some(var) = self.call(program, op, None, depth + 1) else {
-            self.catalog.record(op).failed();
+            self.catalog.stats(op).failed();
             return None;
         };
-        self.furnish(program, var, depth + 1);
-        let mut odds = if empty_container { 0.75 } else { 0.3 / (1.0 + depth as f32) };
+        self.call_setters(program, var, depth + 1);
+        let mut odds = if empty_container { FILL_COLLECTION_ODDS } else { CALL_NEW_OBJECT_ODDS / (1.0 + depth as f32) };
         while fresh && self.chance.odds(odds) {
             self.act_on(program, var, depth + 2);
-            odds *= 0.7;
+            odds *= FURTHER_CALL_FACTOR;
         }
         Some(var)
     }
@@ -314,18 +316,19 @@ impl<'a> Composer<'a> {
     /// Appends a call on a variable, most likely one that changes it or leads to uncovered code.
     pub fn act_on(&mut self, program: &mut Program, var: usize, depth: u32) -> Option<usize> {
         let usual = self.usual_next(program, var);
-        let op =
-            usual.or_else(|| self.action(self.catalog.type_of(program, var), if depth == 0 { 0.5 } else { 0.0 }))?;
+        let coverage_weight = if depth == 0 { UNCOVERED_CODE_WEIGHT } else { 0.0 };
+        let op = usual.or_else(|| self.action(self.catalog.type_of(program, var), coverage_weight))?;
         self.try_call(program, op, Some(var), depth)
     }
 
-    /// `curiosity` is how much it matters that the call leads to uncovered code.
-    pub fn action(&mut self, receiver: TypeId, curiosity: f32) -> Option<OpId> {
+    /// Picks a method to call on the type. `coverage_weight` is how much it counts that a call leads to uncovered code.
+    pub fn action(&mut self, receiver: TypeId, coverage_weight: f32) -> Option<OpId> {
         let calls = self.catalog.calls(receiver);
         let catalog = &self.catalog;
         let weight = |(op, weight): &(OpId, f32)| {
             let entry = catalog.op(*op);
-            (weight * entry.record.reliability().max(0.1) + curiosity * entry.appeal) * entry.record.economy()
+            (weight * entry.stats.reliability().max(LEAST_RELIABILITY) + coverage_weight * entry.uncovered_reach)
+                * entry.stats.efficiency()
         };
         self.chance.weighted(&calls.actions, weight).map(|(op, _)| *op)
     }
@@ -336,7 +339,7 @@ impl<'a> Composer<'a> {
             return self.chance.pick(&classes).cloned().map(Literal::Class);
         }
         if need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.kind == OpKind::ArrayOfLength) {
-            return Some(Literal::Int(self.chance.of([1, 2, 4, 8, 16, 64])));
+            return Some(Literal::Int(self.chance.of(BLANK_ARRAY_LENGTHS)));
         }
         let name = need.taker.and_then(|(op, position)| self.name_of(op, position));
         Some(self.dictionary.invent(&mut self.chance, shape, name.as_deref()))
@@ -347,7 +350,7 @@ impl<'a> Composer<'a> {
     }
 }
 
-/// Makes the numbers 1, 2, 3 and so on, as code that interpolates or searches wants them.
+/// Replaces the numbers with 1, 2, 3 and so on, because code that interpolates or searches needs sorted input.
 fn count_up(args: &mut [Arg]) {
     for (position, arg) in args.iter_mut().enumerate() {
         if let Arg::Literal(literal) = arg

@@ -1,6 +1,8 @@
-//! Changes to a program that keep its variables in order.
+//! Edits that renumber a program's variables as its statements move. A `u128` is a set of statements, one bit each.
 
 use mockless_model::{Arg, Literal, OpKind, Program, Statement};
+
+use crate::tuning::*;
 
 /// Lets `write` append to the statements before `position`, and then puts the rest back.
 pub(crate) fn insert<R>(program: &mut Program, position: usize, write: impl FnOnce(&mut Program) -> R) -> R {
@@ -22,7 +24,7 @@ pub(crate) fn append(program: &mut Program, other: &Program) -> usize {
     shift
 }
 
-/// The statements whose bits are set. Each must come with those whose variables it uses.
+/// A program of only these statements. The set must include every statement whose variable they use.
 pub(crate) fn keep(program: &Program, kept: u128) -> Program {
     let statements = program.statements.iter().enumerate().filter(|(position, _)| has(kept, *position));
     Program {
@@ -30,12 +32,22 @@ pub(crate) fn keep(program: &Program, kept: u128) -> Program {
     }
 }
 
-/// The program less these statements and all that use them.
-pub(crate) fn remove(program: &Program, mut gone: u128) -> Program {
+/// The program without these statements and all that use them.
+pub(crate) fn remove(program: &Program, gone: u128) -> Program {
+    keep(program, !with_users(program, gone))
+}
+
+/// These statements and all that use them, directly or not.
+pub(crate) fn with_users(program: &Program, mut used: u128) -> u128 {
     for (position, statement) in program.statements.iter().enumerate() {
-        gone |= u128::from(statement.vars().any(|var| has(gone, var))) << position;
+        used |= u128::from(statement.vars().any(|var| has(used, var))) << position;
     }
-    keep(program, !gone)
+    used
+}
+
+/// The first `count` statements.
+pub(crate) fn prefix(program: &Program, count: usize) -> Program {
+    keep(program, first(count))
 }
 
 /// These statements and all that they use.
@@ -77,25 +89,46 @@ pub(crate) fn replace_later_uses(program: &mut Program, var: usize, successor: u
     }
 }
 
-/// Each literal, by statement and argument.
+/// Each literal, with the position of its statement and its index among the arguments.
 pub(crate) fn literals(program: &Program) -> impl Iterator<Item = ((usize, usize), &Literal)> {
     program.statements.iter().enumerate().flat_map(|(position, statement)| {
-        statement.args.iter().enumerate().filter_map(move |(slot, arg)| match arg {
-            Arg::Literal(literal) => Some(((position, slot), literal)),
+        statement.args.iter().enumerate().filter_map(move |(arg_index, arg)| match arg {
+            Arg::Literal(literal) => Some(((position, arg_index), literal)),
             Arg::Var(_) => None,
         })
     })
 }
 
-pub(crate) fn set_literal(program: &mut Program, (position, slot): (usize, usize), literal: Literal) {
-    program.statements[position].args[slot] = Arg::Literal(literal);
+pub(crate) fn set_literal(program: &mut Program, (position, arg_index): (usize, usize), literal: Literal) {
+    program.statements[position].args[arg_index] = Arg::Literal(literal);
 }
 
-/// About how much there is to read.
+/// An estimate of how much text a reader of the test faces, in about characters.
 pub(crate) fn size(program: &Program) -> u32 {
-    let text: usize = literals(program).map(|(_, literal)| 2 + crate::values::length(literal).unwrap_or(0)).sum();
+    let text: usize =
+        literals(program).map(|(_, literal)| LITERAL_SIZE + crate::values::length(literal).unwrap_or(0)).sum();
     let helpers = program.statements.iter().filter(|statement| matches!(statement.op.kind, OpKind::Block(_))).count();
-    (program.len() * 24 + helpers * 40 + text) as u32
+    (program.len() * STATEMENT_SIZE + helpers * HELPER_EXTRA_SIZE + text) as u32
+}
+
+/// The program on one line, for the log: `v0 = <init>(); v1 = add(v0, Int(5))`.
+pub(crate) fn brief(program: &Program) -> String {
+    let line = |(var, statement): (usize, &Statement)| {
+        let name = match &statement.op.kind {
+            OpKind::Block(block) => block.name.clone(),
+            kind => statement.op.member().map_or_else(|| format!("{kind:?}"), |member| member.name.to_string()),
+        };
+        let args = statement.args.iter().map(|arg| match arg {
+            Arg::Var(var) => format!("v{var}"),
+            Arg::Literal(literal) => format!("{literal:?}"),
+        });
+        format!("v{var} = {name}({})", args.collect::<Vec<_>>().join(", "))
+    };
+    program.statements.iter().enumerate().map(line).collect::<Vec<_>>().join("; ")
+}
+
+pub(crate) fn mask(positions: impl IntoIterator<Item = usize>) -> u128 {
+    positions.into_iter().fold(0, |mask, position| mask | 1 << position)
 }
 
 pub(crate) fn has(mask: u128, position: usize) -> bool {

@@ -11,10 +11,10 @@ pub const MOST_STATEMENTS: usize = 128;
 /// A JVM that has loaded one target.
 pub trait Executor {
     /// One result for each program.
-    fn run(&mut self, programs: &[Observed], how: How) -> Result<Vec<Run>, Stopped>;
+    fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped>;
 
-    /// From now on, distances to this slot above the bar need not be reported.
-    fn set_bar(&mut self, slot: usize, bar: f32);
+    /// From now on, distances to this branch that are above the threshold need not be reported.
+    fn set_threshold(&mut self, branch: usize, threshold: f32);
 
     /// How many instructions and branches JaCoCo counts as covered by these probes.
     fn score(&mut self, probes: &FixedBitSet) -> Result<u32, Stopped>;
@@ -23,10 +23,10 @@ pub trait Executor {
     fn find_mutants(&mut self) -> Result<Vec<Mutant>, Stopped>;
 
     /// Runs each program against those of the `live` mutants that it infects. One result for each program.
-    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<Trial>, Stopped>;
+    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped>;
 }
 
-/// The executor cannot go on, and knows why. What user code does is never this, but an [`Ending`].
+/// The executor itself broke, and keeps the reason. A failure of user code is never this, but an [`Ending`].
 #[derive(Debug)]
 pub struct Stopped;
 
@@ -44,19 +44,19 @@ impl From<Program> for Observed {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct How {
-    pub realm: Realm,
+pub struct RunOptions {
+    pub scope: LoaderScope,
     pub detail: Detail,
     pub steps: u32,
 }
 
-/// A copy of the user's classes with static state of its own.
+/// A class loader with its own copy of the user's classes, and so with its own static state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Realm {
+pub enum LoaderScope {
     Search,
-    /// Has not seen the search's programs.
+    /// Its static state has not been touched by the search's programs.
     Confirm,
-    /// Lives under another date, zone, locale and platform.
+    /// Its code sees another date, zone, locale and platform.
     Varied,
 }
 
@@ -71,10 +71,10 @@ pub enum Detail {
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub methods: Vec<Member>,
-    /// JaCoCo's probes: what counts.
+    /// JaCoCo's probes. Only these count as coverage.
     pub probes: Vec<Place>,
-    /// The ways that each decision can go: what steers.
-    pub slots: Vec<Slot>,
+    /// The ways that each decision can go. Their distances steer the search.
+    pub branches: Vec<BranchOutcome>,
     /// The probes that the existing tests hit.
     pub baseline: FixedBitSet,
 }
@@ -86,11 +86,11 @@ pub struct Place {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
+pub struct BranchOutcome {
     pub place: Place,
-    /// The first slot of the same decision.
-    pub site: usize,
-    /// Not a branch, but the two sides of an ordering being equal.
+    /// The position of the first branch of the same decision.
+    pub decision: usize,
+    /// Whether it is no real branch, but the case that the two sides of a `<` or the like are equal.
     pub is_boundary: bool,
 }
 
@@ -113,20 +113,20 @@ pub struct Run {
     pub comparisons: Vec<Comparison>,
     /// One for each statement before `at`.
     pub values: Vec<Value>,
-    /// Found only in [`Realm::Varied`].
+    /// Reported only in [`LoaderScope::Varied`].
     pub dependence: Option<Dependence>,
 }
 
-/// What in a run moves with the clock, chance, the environment or the machine.
+/// The parts of a run that depend on the clock, chance, the environment or the machine.
 #[derive(Clone, Debug)]
 pub struct Dependence {
-    /// Such as "the clock (LocalDate.now, in Billing.isDue)".
+    /// What was read and where, such as "the clock (LocalDate.now, in Billing.isDue)".
     pub read: String,
-    /// Whether the path that it takes could be another.
+    /// Whether another value of the read could make the run take another path.
     pub decides: bool,
-    /// The statements whose results move, one bit each.
+    /// The statements whose results depend on the read, one bit each.
     pub moving: u128,
-    /// The statements that gave null or failed for some answer.
+    /// The statements that gave null or failed for some value of the read.
     pub sometimes_absent: u128,
 }
 
@@ -136,7 +136,7 @@ pub enum Ending {
     Returned,
     Threw {
         class: ClassName,
-        /// By a `throw` statement or a precondition helper.
+        /// Whether it came from a `throw` statement or a precondition helper.
         deliberate: bool,
         message: Option<Text>,
     },
@@ -154,7 +154,7 @@ pub enum Ending {
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// The decision that it fed, if that is in the target.
-    pub site: Option<usize>,
+    pub decision: Option<usize>,
     pub operands: Operands,
 }
 
@@ -196,7 +196,7 @@ pub struct Mutant {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Trial {
+pub struct MutantRun {
     /// How the program ended with no mutant.
     pub ending: Ending,
     pub at: usize,
@@ -209,24 +209,24 @@ pub struct Trial {
 pub struct Infection {
     pub mutant: usize,
     /// The statements whose results it changed by more than their assertions would tolerate, one bit each.
-    pub tells: u128,
-    /// Those of them that gave null, or did not throw the same kind of exception as before.
-    pub breaks: u128,
+    pub changed: u128,
+    /// The changed statements that gave null, or did not throw the same kind of exception as before.
+    pub broken: u128,
     /// It made the program throw or loop, so the test fails whatever it asserts.
     pub crashed: bool,
 }
 
 impl Infection {
     pub fn is_kill(&self) -> bool {
-        self.crashed || self.tells != 0
+        self.crashed || self.changed != 0
     }
 
     /// The statements at which these assertions fail under the mutant.
     pub fn noticed_by<'e>(&self, assertions: impl Iterator<Item = (usize, &'e Expected)>) -> u128 {
         let noticed = |(position, expected): (usize, &Expected)| match expected {
             Expected::EqualTo(_) => 0,
-            Expected::NotNull | Expected::Throws { message: None, .. } => self.breaks & 1 << position,
-            _ => self.tells & 1 << position,
+            Expected::NotNull | Expected::Throws { message: None, .. } => self.broken & 1 << position,
+            _ => self.changed & 1 << position,
         };
         assertions.map(noticed).fold(0, |all, bit| all | bit)
     }

@@ -1,23 +1,24 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
-pub mod attack;
 mod budget;
 mod catalog;
 mod chance;
 mod compose;
+pub mod contract_search;
 mod edit;
 pub mod executor;
 mod explore;
-mod furnish;
 mod makers;
 mod mutate;
 mod needs;
 mod order;
 mod sample_files;
 mod samples;
+mod setters;
 mod subject;
 mod suite;
 mod survivors;
+mod tuning;
 mod values;
 mod verdict;
 pub mod wiring;
@@ -28,6 +29,7 @@ use std::time::Duration;
 use fixedbitset::FixedBitSet;
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Member, Nesting, Program, TestCase, Type};
+use tracing::{debug, debug_span};
 
 pub use budget::Budget;
 use budget::Meter;
@@ -41,11 +43,7 @@ pub use samples::samples;
 pub use subject::Subject;
 pub use suite::OwnBranches;
 pub use survivors::goals;
-
-/// The share of the budget for coverage. The rest goes to mutants, shrinking and assertions.
-const EXPLORATION: f64 = 0.56;
-
-const FEW_EXECUTIONS: u64 = 1_000;
+use tuning::*;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Seed(pub u64);
@@ -55,19 +53,18 @@ pub struct Outcome {
     pub tests: Vec<TestCase>,
     /// The probes that were asked for and that the existing tests do not hit.
     pub wanted: FixedBitSet,
-    /// Those that some program hit, whether or not it could become a test.
+    /// The wanted probes that some program hit, whether or not it could become a test.
     pub reached: FixedBitSet,
-
     pub mutants: Vec<Mutant>,
-    /// By test, the mutants that it is there to kill.
+    /// For each test, the positions in `mutants` of those that it is there to kill.
     pub kills: Vec<Vec<usize>>,
-    /// Whether time ran out before every test had met its mutants, so that it may kill more.
-    pub has_unmet_mutants: bool,
-    /// By test.
+    /// Whether time ran out before every test had run against its mutants. The tests may then kill more than is listed.
+    pub has_untried_mutants: bool,
+    /// For each test, the branches that no other test takes.
     pub own_branches: Vec<OwnBranches>,
     pub obstacles: Obstacles,
     /// Whether the clock ended the search before it had tried much.
-    pub was_starved: bool,
+    pub was_short_of_time: bool,
     /// Whether a test could call anything that leads into the target.
     pub has_entries: bool,
     /// The target, or the types that its constructors need, if nothing could make them.
@@ -82,6 +79,7 @@ pub struct Outcome {
     pub exploration: Duration,
 }
 
+/// Explores the target for coverage, and then turns the best programs into a small suite with assertions.
 pub fn run(
     subject: &Subject,
     layout: &Layout,
@@ -93,42 +91,43 @@ pub fn run(
     if goals.is_clear() {
         return Ok(Outcome::default());
     }
+    let _span = debug_span!("search", class = subject.target.as_str()).entered();
     let mut meter = Meter::new(executor, budget);
     let start = meter.elapsed();
     let mut composer = Composer::new(subject, layout, seed);
-    let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.drivers.is_empty();
-    explore::rest_file_readers(&mut composer);
-    let working = explore::try_blocks(&mut composer, &mut meter, 0.05)?;
+    let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.indirect_entries.is_empty();
+    explore::disable_file_readers(&mut composer);
+    let working = explore::try_blocks(&mut composer, &mut meter, BLOCK_TRIAL_SHARE)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
     let mut stored: Vec<Program> =
         subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
     let replayed = stored.len();
-    stored.extend(explore::openings(&mut composer, &working));
+    stored.extend(explore::seed_programs(&mut composer, &working));
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
-    let (archive, mut obstacles) = explorer.run(stored, EXPLORATION)?;
-    composer.catalog.stock_pool();
-    let was_starved = meter.is_late(EXPLORATION)
+    let (archive, mut obstacles) = explorer.run(stored, EXPLORATION_SHARE)?;
+    composer.catalog.add_to_pool();
+    let was_short_of_time = meter.is_late(EXPLORATION_SHARE)
         && meter.executions < FEW_EXECUTIONS
         && obstacles.runaway.is_empty()
         && obstacles.blocked.is_empty();
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
-    let mut finisher = suite::Finisher::new(&mut composer, &mut meter, &wanted);
-    let suite = finisher.finish(&archive)?;
-    let own_branches = finisher.own_branches(&suite.tests)?;
-    obstacles.reads.append(&mut finisher.costly_reads());
-    let (mutants, has_unmet_mutants) = (finisher.mutants, finisher.is_cut_short);
+    let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &wanted);
+    let suite = builder.finish(&archive)?;
+    debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
+    let own_branches = builder.own_branches(&suite.tests)?;
+    obstacles.reads.append(&mut builder.costly_reads());
+    let (mutants, has_untried_mutants) = (builder.mutants, builder.is_cut_short);
     Ok(Outcome {
         tests: suite.tests,
         reached: &archive.covered & &wanted,
-
         wanted,
         mutants,
         kills: suite.kills,
-        has_unmet_mutants,
+        has_untried_mutants,
         own_branches,
         obstacles,
-        was_starved,
+        was_short_of_time,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),
         corpus: archive.worth_keeping(),
@@ -160,9 +159,9 @@ pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
     wanted
 }
 
-/// The probes of the selected methods.
+/// The probes of the methods that the user selected, less initialisers, bridges and generated code.
 fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
-    let names = |names: &[String], method: &Member| {
+    let is_listed = |names: &[String], method: &Member| {
         // A lambda belongs to the method that it is written in.
         let name = method.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).unwrap_or(&method.name);
         names.iter().any(|named| named == name)
@@ -170,14 +169,14 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     let mut selected: Vec<bool> = layout
         .methods
         .iter()
-        .map(|method| subject.only_methods.is_empty() || names(&subject.only_methods, method))
+        .map(|method| subject.only_methods.is_empty() || is_listed(&subject.only_methods, method))
         .collect();
     // The private helpers of a selected method are part of it.
-    for _ in 0..if subject.only_methods.is_empty() { 0 } else { 8 } {
+    for _ in 0..if subject.only_methods.is_empty() { 0 } else { PRIVATE_HELPER_DEPTH } {
         for caller in (0..selected.len()).filter(|&method| selected[method]).collect::<Vec<_>>() {
             for callee in callees(subject, &layout.methods[caller]) {
                 let private = subject.index.resolve_method(&callee).is_some_and(|found| found.info.flags.is_private());
-                if let Some(method) = layout.methods.iter().position(|method| *method == callee).filter(|_| private) {
+                if private && let Some(method) = layout.methods.iter().position(|method| *method == callee) {
                     selected[method] = true;
                 }
             }
@@ -189,13 +188,13 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
         let counts = &*method.name != "<clinit>"
             && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge())
             && !is_generated(subject.index, method);
-        wanted.set(probe, counts && selected[place.method] && !names(&subject.except_methods, method));
+        wanted.set(probe, counts && selected[place.method] && !is_listed(&subject.except_methods, method));
     }
     wanted
 }
 
-/// Whether it is marked as Lombok marks its code, which JaCoCo then leaves out. A class that is so marked as a whole
-/// is a target only if the user has named it.
+/// Whether the method has a `Generated` annotation, as Lombok's have. JaCoCo leaves such code out. The annotation is
+/// ignored on a top-level class, which is a target only if the user has named it.
 pub fn is_generated(index: &ClassIndex, method: &Member) -> bool {
     let is_marked = |annotations: &[ClassName]| annotations.iter().any(|name| name.local().contains("Generated"));
     index.class(&method.owner).is_some_and(|class| {
@@ -205,17 +204,14 @@ pub fn is_generated(index: &ClassIndex, method: &Member) -> bool {
 }
 
 fn callees(subject: &Subject, method: &Member) -> Vec<Member> {
-    let code = subject.index.code(&method.owner);
-    code.as_ref()
-        .and_then(|code| code.method(&method.name, &method.descriptor))
-        .map(|code| code.calls.clone())
-        .unwrap_or_default()
+    let Some(class) = subject.index.code(&method.owner) else { return Vec::new() };
+    class.method(&method.name, &method.descriptor).map(|code| code.calls.clone()).unwrap_or_default()
 }
 
 /// The fields that a method and its direct callees read.
 fn fields_read(subject: &Subject, method: &Member) -> Vec<Arc<str>> {
     let mut names = Vec::new();
-    for reader in callees(subject, method).iter().take(20).chain([method]) {
+    for reader in callees(subject, method).iter().take(MOST_CALLEES_READ).chain([method]) {
         let code = subject.index.code(&reader.owner);
         let reads =
             code.iter().filter_map(|code| code.method(&reader.name, &reader.descriptor)).flat_map(|code| &code.reads);

@@ -1,5 +1,5 @@
-//! Makes a program's object of the target in another way, and keeps what the program does with it. An option that only
-//! one constructor sets is then tried on the input that has already come far.
+//! Builds a program's object of the target with another constructor or factory, and keeps the calls on it. That tries
+//! an option which only one constructor sets on an input that already covers much.
 
 use mockless_model::{Arg, OpKind, Program};
 
@@ -27,7 +27,7 @@ impl Composer<'_> {
             let returns = entry.returns;
             !entry.op.has_receiver()
                 && entry.op != old.op
-                && entry.record.economy() > 0.0
+                && entry.stats.efficiency() > 0.0
                 && entry.op.returns.class_name() == Some(&self.catalog.subject.target)
                 && self.catalog.fits(ty, returns)
         });
@@ -37,11 +37,11 @@ impl Composer<'_> {
         let new = edit::insert(&mut swapped, var, |head| self.try_call(head, op, None, 1))?;
         let old_var = var + swapped.len() - program.len();
         let mut spare: Vec<usize> = (0..old.args.len()).collect();
-        for slot in 0..swapped.statements[new].args.len() {
-            let wanted = self.catalog.param_at(&swapped, (new, slot));
+        for arg_index in 0..swapped.statements[new].args.len() {
+            let wanted = self.catalog.param_at(&swapped, (new, arg_index));
             let is_alike = |&other: &usize| self.catalog.param_at(&swapped, (old_var, other)) == wanted;
             if let Some(at) = spare.iter().position(is_alike) {
-                swapped.statements[new].args[slot] = old.args[spare.remove(at)].clone();
+                swapped.statements[new].args[arg_index] = old.args[spare.remove(at)].clone();
             }
         }
         self.widen_uses(&mut swapped, old_var, self.catalog.op(op).returns)?;
@@ -50,16 +50,16 @@ impl Composer<'_> {
         Some(())
     }
 
-    /// Lets the users of a variable take a value of this wider type. Nothing if one of them needs the narrower.
+    /// Rebinds the calls on a variable to a wider type. `None` if some statement needs the narrower one.
     fn widen_uses(&mut self, program: &mut Program, var: usize, wider: TypeId) -> Option<()> {
         for position in var + 1..program.len() {
-            for slot in 0..program.statements[position].args.len() {
-                let wanted = self.catalog.param_at(program, (position, slot));
-                if program.statements[position].args[slot] != Arg::Var(var) || self.catalog.fits(wider, wanted) {
+            for arg_index in 0..program.statements[position].args.len() {
+                let wanted = self.catalog.param_at(program, (position, arg_index));
+                if program.statements[position].args[arg_index] != Arg::Var(var) || self.catalog.fits(wider, wanted) {
                     continue;
                 }
                 let call = program.statements[position].op.clone();
-                let name = &call.member().filter(|_| slot == 0 && call.has_receiver())?.name;
+                let name = &call.member().filter(|_| arg_index == 0 && call.has_receiver())?.name;
                 let is_same = |op: &OpId, this: &Self| {
                     let other = &this.catalog.op(*op).op;
                     other.params[1..] == call.params[1..] && other.returns == call.returns

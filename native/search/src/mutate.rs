@@ -5,16 +5,17 @@ use std::sync::Arc;
 use mockless_model::{Arg, Literal, OpKind, Program};
 
 use crate::catalog::OpId;
-use crate::compose::{Composer, LONGEST_PROGRAM, Need, length_of};
-use crate::sample_files::has_wild_cut;
+use crate::compose::{Composer, Need, length_of};
+use crate::sample_files::has_absurd_cut;
+use crate::tuning::*;
 use crate::{edit, values};
 
 /// What a change is meant to reach.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Aim<'a> {
-    /// A method of the layout.
+    /// The position of a method in the layout.
     pub method: Option<usize>,
-    /// The fields that it reads.
+    /// The fields that this method reads.
     pub fields: &'a [Arc<str>],
 }
 
@@ -22,14 +23,14 @@ impl Composer<'_> {
     /// A new program that ends in a call of the target.
     pub fn fresh(&mut self, aim: Aim, indirectly: bool) -> Option<Program> {
         let mut program = Program::default();
-        while self.chance.odds(0.25) && self.enter(&mut program, Aim::default(), false).is_some() {}
-        self.dimension = self.chance.odds(0.4).then(|| self.chance.of([2, 2, 3, 3, 4, 5]));
+        while self.chance.odds(EARLIER_TARGET_CALL_ODDS) && self.enter(&mut program, Aim::default(), false).is_some() {}
+        self.dimension = self.chance.odds(SQUARE_ARRAYS_ODDS).then(|| self.chance.of(SQUARE_ARRAY_LENGTHS));
         let entered = self.enter(&mut program, aim, indirectly);
         self.dimension = None;
         entered?;
         let result = program.len() - 1;
         if self.walk(&mut program, result, 0).is_none() {
-            while self.chance.odds(0.4) && self.act_on(&mut program, result, 0).is_some() {}
+            while self.chance.odds(CALL_RESULT_ODDS) && self.act_on(&mut program, result, 0).is_some() {}
         }
         Some(self.tidy(program))
     }
@@ -40,36 +41,36 @@ impl Composer<'_> {
         self.enter(&mut program, aim, false).map(|()| program)
     }
 
-    /// The program with other methods, which have something left to cover, in the place of its last call.
-    pub fn siblings(&mut self, model: &Program, most: usize) -> Vec<Program> {
+    /// Copies of the program whose last call is replaced by other methods that have something left to cover.
+    pub fn with_other_last_calls(&mut self, model: &Program, most: usize) -> Vec<Program> {
         let Some(receiver) = model.statements.last().and_then(|last| last.receiver()) else { return Vec::new() };
-        let head = edit::keep(model, edit::first(model.len() - 1));
+        let head = edit::prefix(model, model.len() - 1);
         let calls = self.catalog.calls(self.catalog.type_of(model, receiver));
         let mut open: Vec<OpId> = calls.actions.iter().map(|(op, _)| *op).collect();
-        let mut siblings = Vec::new();
+        let mut programs = Vec::new();
         for _ in 0..most {
-            let weight = |op: &OpId| self.catalog.op(*op).appeal * self.catalog.op(*op).record.economy();
+            let weight = |op: &OpId| self.catalog.op(*op).uncovered_reach * self.catalog.op(*op).stats.efficiency();
             let Some(&op) = self.chance.weighted(&open, weight) else { break };
             open.retain(|other| *other != op);
             let mut program = head.clone();
             if self.call(&mut program, op, Some(receiver), 0).is_some() {
-                siblings.push(self.tidy(program));
+                programs.push(self.tidy(program));
             }
         }
-        siblings
+        programs
     }
 
     /// Applies one change, and sometimes a few.
     pub fn mutate(&mut self, parent: &Program, aim: Aim) -> Program {
         let mut program = parent.clone();
-        let mut left = self.chance.of([1, 1, 1, 1, 2, 2, 3]);
-        for _ in 0..8 {
+        let mut left = self.chance.of(CHANGE_COUNTS);
+        for _ in 0..MOST_CHANGE_ATTEMPTS {
             if left > 0 && self.change(&mut program, aim).is_some() {
                 left -= 1;
             }
         }
         let program = self.tidy(program);
-        if program.is_empty() || program.len() > LONGEST_PROGRAM || has_wild_cut(&program) {
+        if program.is_empty() || program.len() > LONGEST_PROGRAM || has_absurd_cut(&program) {
             parent.clone()
         } else {
             program
@@ -77,10 +78,10 @@ impl Composer<'_> {
     }
 
     /// Changes a literal or drops a call, which unlike other changes seldom makes a slow program slower.
-    pub fn retouch(&mut self, parent: &Program) -> Program {
+    pub fn mutate_cheaply(&mut self, parent: &Program) -> Program {
         let mut program = parent.clone();
-        let is_shorter = self.chance.odds(0.25) && self.delete(&mut program).is_some();
-        if is_shorter || self.vary_literal(&mut program).is_some() && !has_wild_cut(&program) {
+        let is_shorter = self.chance.odds(SHORTEN_SLOW_PROGRAM_ODDS) && self.delete(&mut program).is_some();
+        if is_shorter || self.vary_literal(&mut program).is_some() && !has_absurd_cut(&program) {
             self.tidy(program)
         } else {
             parent.clone()
@@ -112,71 +113,72 @@ impl Composer<'_> {
 
     fn enter(&mut self, program: &mut Program, aim: Aim, indirectly: bool) -> Option<()> {
         let catalog = &self.catalog;
-        let ops = if indirectly || catalog.entries.is_empty() { &catalog.drivers } else { &catalog.entries };
+        let ops = if indirectly || catalog.entries.is_empty() { &catalog.indirect_entries } else { &catalog.entries };
         let weight = |op: &OpId| {
             let entry = catalog.op(*op);
-            entry.record.economy() * aim.method.map_or(0.15 + entry.appeal, |method| entry.reach.nearness(method))
+            entry.stats.efficiency()
+                * aim.method.map_or(COVERED_ENTRY_WEIGHT + entry.uncovered_reach, |method| entry.reach.nearness(method))
         };
         let op = *self.chance.weighted(ops, weight)?;
         self.try_call(program, op, None, 0).map(drop)
     }
 
     fn vary_literal(&mut self, program: &mut Program) -> Option<()> {
-        // Longer texts have more to vary.
+        // Favour long texts, since they have more to vary.
         let places: Vec<_> = edit::literals(program).map(|(place, literal)| (place, values::length(literal))).collect();
-        let &(place, length) = self
-            .chance
-            .weighted(&places, |(_, length)| length.map_or(1.0, |length| 2.0 + (length as f32).sqrt() / 2.0))?;
+        let weight = |length: Option<usize>| length.map_or(1.0, |length| 2.0 + (length as f32).sqrt() / 2.0);
+        let &(place, length) = self.chance.weighted(&places, |(_, length)| weight(*length))?;
         let Arg::Literal(literal) = &program.statements[place.0].args[place.1] else { return None };
         let examples = self.catalog.entry_at(program, place.0).examples.get(place.1);
         let has_others = examples.is_some_and(|examples| examples.len() > 1);
         if self.catalog.takes_file(self.catalog.entry_at(program, place.0), place.1) {
-            if self.chance.odds(0.6) && self.damage(program, None).is_some() {
+            if self.chance.odds(DAMAGE_FILE_ODDS) && self.damage(program, None).is_some() {
                 return Some(());
             }
             let other = self.other_file(program, place)?;
             edit::set_literal(program, place, other);
             return Some(());
         }
-        if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(0.6)) {
+        if matches!(literal, Literal::Null | Literal::Class(_)) || (has_others && self.chance.odds(OTHER_EXAMPLE_ODDS))
+        {
             return self.renew(program, place);
         }
         let op = OpId::of(&program.statements[place.0].op);
-        if let Some(passed) = self.passed(op, place.1, 0.2) {
+        if let Some(passed) = self.passed(op, place.1, CHANGE_TO_PROJECT_CONSTANT_ODDS) {
             edit::set_literal(program, place, passed);
             return Some(());
         }
         let name = self.name_of(op, place.1);
         let charset = values::charset_for(&mut self.chance, name.as_deref());
-        let varied = match charset.filter(|_| matches!(literal, Literal::String(_))) {
-            Some(charset) => Literal::string(charset),
-            None => self.dictionary.vary(&mut self.chance, literal),
+        let varied = match (charset, literal) {
+            (Some(charset), Literal::String(_)) => Literal::string(charset),
+            _ => self.dictionary.vary(&mut self.chance, literal),
         };
         let new_length = values::length(&varied);
         edit::set_literal(program, place, varied);
-        if let Some((old, new)) = length.zip(new_length).filter(|_| self.chance.odds(0.8)) {
+        if let Some((old, new)) = length.zip(new_length)
+            && self.chance.odds(ADJUST_LENGTH_ARGUMENT_ODDS)
+        {
             keep_length_in_step(program, place, old, new);
         }
         Some(())
     }
 
     fn replace_argument(&mut self, program: &mut Program) -> Option<()> {
-        let places = program
-            .statements
-            .iter()
-            .enumerate()
-            .flat_map(|(position, statement)| (0..statement.args.len()).map(move |slot| (position, slot)));
-        let place = self.chance.among(places)?;
+        let places_of =
+            |position: usize| (0..program.statements[position].args.len()).map(move |arg_index| (position, arg_index));
+        let place = self.chance.among((0..program.len()).flat_map(places_of))?;
         self.renew(program, place)
     }
 
     /// Gives one argument a new value. An object is sometimes replaced wherever it is used.
-    fn renew(&mut self, program: &mut Program, (position, slot): (usize, usize)) -> Option<()> {
+    fn renew(&mut self, program: &mut Program, (position, arg_index): (usize, usize)) -> Option<()> {
         let statement = program.statements[position].clone();
-        let ty = self.catalog.param_at(program, (position, slot));
+        let ty = self.catalog.param_at(program, (position, arg_index));
         let op = OpId::of(&statement.op);
-        let is_receiver = slot == 0 && (statement.op.has_receiver() || statement.op.kind == OpKind::Cast);
-        if let Some(old) = statement.args[slot].var().filter(|_| self.chance.odds(if is_receiver { 0.8 } else { 0.3 }))
+        let is_receiver = arg_index == 0 && (statement.op.has_receiver() || statement.op.kind == OpKind::Cast);
+        if let Some(old) = statement.args[arg_index].var()
+            && self.chance.odds(if is_receiver { REPLACE_RECEIVER_EVERYWHERE_ODDS } else { REPLACE_EVERYWHERE_ODDS })
         {
             let need = Need { ty: self.catalog.type_of(program, old), taker: None, depth: 0 };
             let before = program.len();
@@ -184,24 +186,25 @@ impl Composer<'_> {
             edit::replace_uses(program, old + program.len() - before, &Arg::Var(new));
             return Some(());
         }
-        let need = Need { ty, taker: Some((op, if statement.op.takes_any_number() { 0 } else { slot })), depth: 0 };
+        let need =
+            Need { ty, taker: Some((op, if statement.op.takes_any_number() { 0 } else { arg_index })), depth: 0 };
         let before = program.len();
-        let new = edit::insert(program, position, |head| self.argument(head, need, &statement.args[..slot]));
+        let new = edit::insert(program, position, |head| self.argument(head, need, &statement.args[..arg_index]));
         let moved = position + program.len() - before;
-        (!is_receiver || new.var().is_some()).then(|| program.statements[moved].args[slot] = new)
+        if is_receiver && new.var().is_none() {
+            return None;
+        }
+        program.statements[moved].args[arg_index] = new;
+        Some(())
     }
 
     /// Calls a method on some variable while it can still matter: before its last use.
     fn insert_action(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
-        let uses = program
-            .statements
-            .iter()
-            .enumerate()
-            .flat_map(|(position, statement)| statement.vars().map(move |var| (position, var)));
-        let (used_at, var) = self.chance.among(uses)?;
+        let uses = |position: usize| program.statements[position].vars().map(move |var| (position, var));
+        let (used_at, var) = self.chance.among((0..program.len()).flat_map(uses))?;
         let ty = self.catalog.type_of(program, var);
-        let mut op = self.action(ty, 0.1)?;
-        for _ in 0..if aim.fields.is_empty() { 0 } else { self.chance.of([0, 3, 8]) } {
+        let mut op = self.action(ty, INSERTED_CALL_COVERAGE_WEIGHT)?;
+        for _ in 0..if aim.fields.is_empty() { 0 } else { self.chance.of(DRAWS_FOR_FIELD_WRITER) } {
             if !self.catalog.op(op).reach.writes.iter().any(|field| aim.fields.contains(field)) {
                 op = self.action(ty, 0.0)?;
             }
@@ -212,10 +215,10 @@ impl Composer<'_> {
 
     /// Where a call on a variable may go to affect a later use of it: mostly just before that.
     pub fn place_before(&mut self, var: usize, used_at: usize) -> usize {
-        if self.chance.odds(0.7) { used_at } else { var + 1 + self.chance.below(used_at - var) }
+        if self.chance.odds(INSERT_JUST_BEFORE_USE_ODDS) { used_at } else { var + 1 + self.chance.below(used_at - var) }
     }
 
-    /// Goes on with what the last statement gave, or with what it was called on.
+    /// Appends calls on the result of the last statement, on its receiver, or now and then on any variable.
     fn follow_up(&mut self, program: &mut Program) -> Option<()> {
         let last = program.len() - 1;
         let receiver = program.statements[last].receiver();
@@ -225,32 +228,32 @@ impl Composer<'_> {
             1 | 2 => [receiver, Some(last)],
             _ => [Some(last), receiver],
         };
-        order
-            .into_iter()
-            .flatten()
-            .find_map(|var| self.walk(program, var, 0).or_else(|| self.act_on(program, var, 0).map(drop)))
+        let mut vars = order.into_iter().flatten();
+        vars.find_map(|var| self.walk(program, var, 0).or_else(|| self.act_on(program, var, 0).map(drop)))
     }
 
     /// Calls another method in the place of one whose result is not used.
     fn swap_call(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
-        let position = if self.chance.odds(0.6) { program.len() - 1 } else { self.chance.below(program.len()) };
+        let is_last = self.chance.odds(SWAP_LAST_CALL_ODDS);
+        let position = if is_last { program.len() - 1 } else { self.chance.below(program.len()) };
         if program.is_used(position) {
             return None;
         }
         let old = program.statements[position].clone();
         let new = edit::insert(program, position, |head| {
-            match old.receiver().filter(|_| self.chance.odds(0.6)) {
-                Some(receiver) => self.act_on(head, receiver, 0).map(drop),
-                None => self.enter(head, aim, false),
+            match old.receiver() {
+                Some(receiver) if self.chance.odds(KEEP_RECEIVER_ODDS) => self.act_on(head, receiver, 0).map(drop)?,
+                _ => self.enter(head, aim, false)?,
             }
-            .map(|()| head.len() - 1)
+            Some(head.len() - 1)
         })?;
-        // Overloads and their kin usually want the same arguments.
-        for slot in 0..old.args.len().min(program.statements[new].args.len()) {
-            let alike = self.catalog.param_at(program, (new, slot)) == self.catalog.param_at(program, (new + 1, slot));
-            let may_be_literal = slot > 0 || !program.statements[new].op.has_receiver();
-            if alike && may_be_literal && self.chance.odds(0.8) {
-                program.statements[new].args[slot] = old.args[slot].clone();
+        // Keep the old arguments where the types agree, since overloads and related methods usually want the same ones.
+        for arg_index in 0..old.args.len().min(program.statements[new].args.len()) {
+            let alike = self.catalog.param_at(program, (new, arg_index))
+                == self.catalog.param_at(program, (new + 1, arg_index));
+            let may_be_literal = arg_index > 0 || !program.statements[new].op.has_receiver();
+            if alike && may_be_literal && self.chance.odds(KEEP_ARGUMENT_ODDS) {
+                program.statements[new].args[arg_index] = old.args[arg_index].clone();
             }
         }
         *program = edit::remove(program, 1 << (new + 1));
@@ -275,8 +278,8 @@ impl Composer<'_> {
         let calls = (0..program.len()).filter(|&position| program.statements[position].op.has_receiver());
         let position = self.chance.among(calls)?;
         let statement = program.statements[position].clone();
-        let times = self.chance.of([1, 1, 1, 2, 3]);
-        let at = if self.chance.odds(0.7) { position } else { program.len() };
+        let times = self.chance.of(REPEAT_COUNTS);
+        let at = if self.chance.odds(REPEAT_IN_PLACE_ODDS) { position } else { program.len() };
         edit::insert(program, at, |head| head.statements.extend(std::iter::repeat_n(statement, times)));
         Some(())
     }
@@ -285,18 +288,18 @@ impl Composer<'_> {
         let arrays = (0..program.len()).filter(|&position| program.statements[position].op.takes_any_number());
         let position = self.chance.among(arrays)?;
         let length = length_of(program, &Arg::Var(position))? as usize;
-        let slot = self.chance.below(length + 1);
-        if length >= 24 || (slot < length && self.chance.odds(0.35)) {
-            program.statements[position].args.remove(slot.min(length - 1));
+        let arg_index = self.chance.below(length + 1);
+        if length >= LONGEST_ARRAY || (arg_index < length && self.chance.odds(REMOVE_ELEMENT_ODDS)) {
+            program.statements[position].args.remove(arg_index.min(length - 1));
             return Some(());
         }
-        let copy = self.chance.pick(&program.statements[position].args).cloned().filter(|_| self.chance.odds(0.4));
+        let copy = self.chance.sometimes_pick(&program.statements[position].args, COPY_ELEMENT_ODDS).cloned();
         let op = OpId::of(&program.statements[position].op);
         let need = Need { ty: self.catalog.op(op).params[0], taker: Some((op, 0)), depth: 1 };
         let before = program.len();
         let item = copy.unwrap_or_else(|| edit::insert(program, position, |head| self.argument(head, need, &[])));
         let moved = position + program.len() - before;
-        program.statements[moved].args.insert(slot, item);
+        program.statements[moved].args.insert(arg_index, item);
         Some(())
     }
 
@@ -323,13 +326,13 @@ impl Composer<'_> {
     }
 }
 
-/// In `read(buffer, 0, 5)`, the 5 has to follow the buffer.
-fn keep_length_in_step(program: &mut Program, (position, slot): (usize, usize), old: usize, new: usize) {
-    let later = program.statements[position].args[slot + 1..].iter_mut().rev();
+/// Updates a length argument after its buffer changed in length, as the 5 in `read(buffer, 0, 5)`.
+fn keep_length_in_step(program: &mut Program, (position, arg_index): (usize, usize), old: usize, new: usize) {
+    let later = program.statements[position].args[arg_index + 1..].iter_mut().rev();
     if let Some(count) = later.into_iter().find(|arg| **arg == Arg::Literal(Literal::Int(old as i32))) {
         *count = Arg::Literal(Literal::Int(new as i32));
     } else if matches!(program.statements[position].op.kind, OpKind::Block(_)) {
-        // So has the size that goes with an object which a block has filled.
+        // If a block put the bytes into an object, update the sizes that are passed along with that object.
         let users = program.statements.iter_mut().filter(|user| user.vars().any(|var| var == position));
         for arg in users.flat_map(|user| &mut user.args) {
             if let Arg::Literal(Literal::Int(size)) = arg

@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use mockless_model::{Bindings, ClassInfo, Origin, Type};
 
-use crate::catalog::{is_offered, jdk_supplies};
+use crate::catalog::{is_offered, jdk_supplies, without_wildcard};
+use crate::tuning::*;
 use crate::{Subject, wiring};
-
-const MOST_NEEDS: usize = 16;
-const MOST_CLASSES: usize = 80;
-const IMPLEMENTATIONS_FOLLOWED: usize = 2;
 
 pub struct Collaborator {
     pub ty: Type,
     pub class: Arc<ClassInfo>,
-    /// Whether an object is given it to keep, through a constructor or by injection.
+    /// Whether another object receives it through a constructor or by injection, and so keeps it.
     pub is_kept: bool,
 }
 
@@ -25,7 +22,8 @@ pub fn collaborators(subject: &Subject) -> Vec<Collaborator> {
     let mut found =
         vec![Collaborator { ty: with_strings(&target.generic_type(), &target), class: target, is_kept: false }];
     let mut next = 0;
-    while let Some(class) = found.get(next).filter(|_| next < MOST_CLASSES).map(|it| it.class.clone()) {
+    while next < found.len().min(MOST_COLLABORATORS) {
+        let class = found[next].class.clone();
         next += 1;
         if class.origin == Origin::Jdk {
             continue;
@@ -50,11 +48,11 @@ pub fn collaborators(subject: &Subject) -> Vec<Collaborator> {
             }
         }
     }
-    found.truncate(MOST_CLASSES);
+    found.truncate(MOST_COLLABORATORS);
     found
 }
 
-/// The abstract ones among the collaborators, the target included. Where a lambda will do, the type is not among them.
+/// The abstract collaborators, the target included, that no class implements and for which a lambda will not do.
 pub fn unimplemented_types(subject: &Subject) -> Vec<Type> {
     let is_missing = |it: &Collaborator| {
         it.class.flags.is_abstract()
@@ -62,7 +60,7 @@ pub fn unimplemented_types(subject: &Subject) -> Vec<Type> {
             && subject.index.is_accessible(&it.class.name, subject.target.package())
             && !is_implemented(subject, it)
     };
-    collaborators(subject).into_iter().filter(is_missing).map(|it| it.ty).take(MOST_NEEDS).collect()
+    collaborators(subject).into_iter().filter(is_missing).map(|it| it.ty).take(MOST_UNIMPLEMENTED_TYPES).collect()
 }
 
 fn is_makeable(subject: &Subject, class: &ClassInfo) -> bool {
@@ -82,7 +80,7 @@ fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Colla
     }
     let subtypes = index.subtypes(&class.name);
     let real = subtypes.iter().filter_map(|name| index.class(name)).any(|subtype| is_makeable(subject, &subtype));
-    // A getter that hands back what it was given proves nothing; there has to be a class behind it.
+    // A method that returns the type is not enough, since it may only return its argument. A concrete class must exist.
     let handed_out = || {
         let exists = subtypes
             .iter()
@@ -90,32 +88,28 @@ fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Colla
             .any(|subtype| !subtype.flags.is_abstract() && subtype.origin != Origin::Test);
         exists && index.suppliers(&class.name).iter().any(|supplier| is_offered(index, &supplier.owner))
     };
-    // A lambda neither fails nor shows what it was given, which is what a test wants of a gateway with one method.
+    // An injected one-method interface gets a fake and not a lambda, because a fake can fail and records its calls.
     let is_gateway = *is_kept && !class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
     real || (class.name != subject.target && (handed_out() || (!is_gateway && index.functional_method(ty).is_some())))
 }
 
-/// The search prefers `String` for an open variable and the bound for a bounded one, so the same is chosen here.
+/// Fills in type variables as the search does: `String` for an unbounded one, and the bound for any other.
 fn with_strings(ty: &Type, class: &ClassInfo) -> Type {
     let choose = |bound: &Type| {
         if bound.is_class("java/lang/Object") || bound.has_variables() { Type::string() } else { bound.clone() }
     };
     let bindings: Bindings =
         class.type_params.iter().map(|param| (param.name.clone(), choose(&param.bounds[0]))).collect();
-    let exact = |argument: &Type| match argument {
-        Type::Extends(bound) | Type::Super(bound) => (**bound).clone(),
-        Type::Wildcard => Type::object(),
-        exact => exact.clone(),
-    };
+
     match ty.substitute(&bindings) {
-        Type::Class(name, arguments) => Type::Class(name, arguments.iter().map(exact).collect()),
+        Type::Class(name, arguments) => Type::Class(name, arguments.iter().map(without_wildcard).collect()),
         other => other,
     }
 }
 
 /// Of `File` and `Path`, those that a method or constructor of the target takes.
 pub fn file_types(subject: &Subject) -> Vec<Type> {
-    let classes: Vec<_> = subject.nest.iter().filter_map(|name| subject.index.class(name)).collect();
+    let classes: Vec<_> = subject.target_classes.iter().filter_map(|name| subject.index.class(name)).collect();
     let methods = || classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
     let is_taken =
         |ty: &Type| methods().flat_map(|method| &method.params).any(|param| param.ty.any(&mut |part| part == ty));

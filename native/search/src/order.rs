@@ -9,43 +9,42 @@ use rustc_hash::FxHashMap;
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::executor::{Ending, Run};
-
-/// Inferring a protocol reads source, so only so many classes get one.
-const MOST_PROTOCOLS: usize = 8;
+use crate::tuning::*;
 
 #[derive(Default)]
 pub(crate) struct CallOrders(FxHashMap<ClassName, Protocol>);
 
 impl Composer<'_> {
-    /// Usually makes the calls that `op` needs before it. Leaving them out now and then tests the guard itself.
+    /// Usually appends a call that `op` requires before it. It is sometimes left out, so that the refusal is tested
+    /// too.
     pub fn prepare(&mut self, program: &mut Program, receiver: usize, op: OpId, depth: u32) {
         let Some(next) = self.catalog.op(op).op.member().map(|member| member.name.clone()) else { return };
         let Some(protocol) = self.protocol(program, receiver) else { return };
-        let mut lifting = protocol.required_before(&next);
-        if lifting.is_empty() {
+        let mut required = protocol.required_before(&next);
+        if required.is_empty() {
             return;
         }
-        lifting.retain(|method| *method != next);
+        required.retain(|method| *method != next);
         let prepared =
-            calls_on(program, receiver, program.len()).any(|call| lifting.iter().any(|method| **method == *call));
-        if prepared || lifting.is_empty() || !self.chance.odds(0.75) {
+            calls_on(program, receiver, program.len()).any(|call| required.iter().any(|method| **method == *call));
+        if prepared || required.is_empty() || !self.chance.odds(REQUIRED_CALL_ODDS) {
             return;
         }
-        if let Some(first) = self.call_among(program, receiver, &lifting) {
+        if let Some(first) = self.call_among(program, receiver, &required) {
             self.call(program, first, Some(receiver), depth);
         }
     }
 
-    /// One of these methods of a variable, the earlier ones more often.
+    /// Picks one of these methods of a variable, and favours those that are listed first.
     pub fn call_among(&mut self, program: &Program, var: usize, methods: &[Arc<str>]) -> Option<OpId> {
         let pick = self.chance.below(methods.len()).min(self.chance.below(methods.len()));
         let ops = self.catalog.calls_named(self.catalog.type_of(program, var), methods.get(pick)?);
         self.chance.pick(&ops).copied()
     }
 
-    /// Sometimes, a call that has been seen to follow the last one on this variable.
+    /// Sometimes picks a call that has been seen to follow the last one on this variable.
     pub fn usual_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
-        if self.catalog.subject.protocols.is_none() || !self.chance.odds(0.15) {
+        if self.catalog.subject.protocols.is_none() || !self.chance.odds(USUAL_NEXT_CALL_ODDS) {
             return None;
         }
         self.seen_next(program, var)
@@ -54,11 +53,11 @@ impl Composer<'_> {
     /// Sometimes appends several calls on a variable, each one that has been seen to follow the one before: an object
     /// is then taken through its life, as in `putEntry`, `write`, `closeEntry`, `finish`.
     pub fn walk(&mut self, program: &mut Program, var: usize, depth: u32) -> Option<()> {
-        if self.catalog.subject.protocols.is_none() || !self.chance.odds(0.3) {
+        if self.catalog.subject.protocols.is_none() || !self.chance.odds(CALL_SEQUENCE_ODDS) {
             return None;
         }
         let start = program.len();
-        for _ in 0..self.chance.of([2, 3, 3, 4, 6, 9]) {
+        for _ in 0..self.chance.of(CALL_SEQUENCE_LENGTHS) {
             if self.seen_next(program, var).and_then(|op| self.try_call(program, op, Some(var), depth)).is_none() {
                 break;
             }
@@ -76,7 +75,8 @@ impl Composer<'_> {
         self.chance.pick(&ops).copied()
     }
 
-    /// Sequences that found something reinforce their edges, and an `IllegalStateException` blocks one.
+    /// Teaches the protocol from a run that did something new: the order of calls is good if it returned, and forbidden
+    /// if it threw an `IllegalStateException`.
     pub fn learn_order(&mut self, program: &Program, run: &Run) {
         if run.novelty == 0 || self.catalog.subject.protocols.is_none() {
             return;

@@ -8,23 +8,22 @@ use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
 use rustc_hash::FxHashSet;
 
 use crate::executor::Mutant;
+use crate::tuning::*;
 use crate::{Pool, SampleFile};
-
-const MOST_NEIGHBOURS: usize = 16;
 
 /// A class to write tests for, and what is known about it beforehand.
 pub struct Subject<'a> {
     pub index: &'a ClassIndex,
     pub target: ClassName,
     /// The target first, then every class nested in it.
-    pub nest: Vec<ClassName>,
+    pub target_classes: Vec<ClassName>,
     /// The names of the methods to test; all of them when empty.
     pub only_methods: Vec<String>,
     /// The names of methods to leave alone.
     pub except_methods: Vec<String>,
-    /// Compiled, and known to the executor.
+    /// The helper methods that programs may call. The executor has already loaded them.
     pub blocks: Vec<Arc<Block>>,
-    /// For a mined block, by parameter, the values that its callers pass.
+    /// For each block mined from source, and each of its parameters, the values that its callers pass.
     pub block_values: Vec<(Block, Vec<Vec<Literal>>)>,
     /// Values from existing tests and documentation.
     pub seeds: Vec<Literal>,
@@ -34,23 +33,23 @@ pub struct Subject<'a> {
     pub resources: &'a [Literal],
     /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
     pub file_names: FxHashSet<Literal>,
-    /// The files that its tests read, and others of their kinds.
+    /// The files that the target's tests read, and others with the same extensions.
     pub sample_files: Vec<SampleFile>,
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
-    /// The call order of a class, unless that is switched off.
+    /// Infers the order in which a class's methods must be called. `None` if that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
     /// The target's conditions that depend on earlier calls.
     pub forks: Vec<Fork>,
-    /// Objects that the searches of other classes have built, and the place for this one's.
+    /// Ways to build objects, which the searches of a module's classes share.
     pub pool: Option<&'a Pool>,
-    /// The mutants, with their numbers, that the existing tests leave alive. None if those tests have not met them.
+    /// The mutants that the existing tests leave alive, with their numbers. `None` if those tests have not been tried.
     pub survivors: Option<Vec<(usize, Mutant)>>,
     /// Programs that an earlier search found worth keeping. They may no longer fit the code.
     pub corpus: Vec<Program>,
     /// The lines of the target's source that are to be covered first.
     pub changed_lines: Vec<RangeInclusive<u32>>,
-    /// The nest and its supertypes and subtypes.
+    /// The target, its nested classes, their supertypes, and the target's subtypes.
     pub(crate) family: BTreeSet<ClassName>,
     /// Project classes that use the target.
     pub(crate) neighbours: Vec<ClassName>,
@@ -58,12 +57,12 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(index: &'a ClassIndex, target: &ClassName) -> Self {
-        let nest = Subject::nest_of(index, target);
-        let mut family: BTreeSet<ClassName> = nest.iter().flat_map(|name| index.supertypes(name)).collect();
-        family.extend(nest.iter().cloned().chain(index.subtypes(target)));
+        let target_classes = Subject::with_nested(index, target);
+        let mut family: BTreeSet<ClassName> = target_classes.iter().flat_map(|name| index.supertypes(name)).collect();
+        family.extend(target_classes.iter().cloned().chain(index.subtypes(target)));
         let mut neighbours = index.users(target);
         neighbours.retain(|name| {
-            !nest.contains(name)
+            !target_classes.contains(name)
                 && index.is_accessible(name, target.package())
                 && index.class(name).is_some_and(|class| class.origin == Origin::Project)
         });
@@ -72,7 +71,7 @@ impl<'a> Subject<'a> {
         Subject {
             index,
             target: target.clone(),
-            nest,
+            target_classes,
             only_methods: Vec::new(),
             except_methods: Vec::new(),
             blocks: Vec::new(),
@@ -95,16 +94,18 @@ impl<'a> Subject<'a> {
     }
 
     /// A class, then every class nested in it.
-    pub fn nest_of(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
-        let mut nest = vec![target.clone()];
+    pub fn with_nested(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
+        let mut target_classes = vec![target.clone()];
         let mut next = 0;
-        while let Some(name) = nest.get(next) {
+        while let Some(name) = target_classes.get(next) {
             let nested = index.class(name).map(|class| class.nested.clone()).unwrap_or_default();
-            let fresh: Vec<ClassName> =
-                nested.into_iter().filter(|name| !nest.contains(name) && index.class(name).is_some()).collect();
-            nest.extend(fresh);
+            let fresh: Vec<ClassName> = nested
+                .into_iter()
+                .filter(|name| !target_classes.contains(name) && index.class(name).is_some())
+                .collect();
+            target_classes.extend(fresh);
             next += 1;
         }
-        nest
+        target_classes
     }
 }

@@ -1,6 +1,6 @@
-//! Whether the way that a program ended may stand in a test.
+//! Decides whether a test may expect the way that a program ended.
 
-use mockless_model::{ClassName, OpKind, Program};
+use mockless_model::{ClassName, Member, OpKind, Program};
 
 use crate::catalog::Catalog;
 use crate::executor::Ending;
@@ -9,29 +9,23 @@ use crate::executor::Ending;
 const CATCH_ALLS: [&str; 3] = ["java/lang/Throwable", "java/lang/Exception", "java/lang/RuntimeException"];
 
 impl Catalog<'_> {
-    /// It ran to its end, or the target threw an exception that it meant to throw.
+    /// Whether the program ran to its end, or the target threw an exception that it meant to throw.
     pub fn is_expectable(&self, program: &Program, ending: &Ending, at: usize) -> bool {
-        match ending {
-            Ending::Returned => true,
-            Ending::Threw { class, deliberate, .. } if at < program.len() => {
-                let entry = self.entry_at(program, at);
-                let is_a = |ancestor: &ClassName| self.index.is_subclass(class, ancestor);
-                let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.as_str());
-                let documented =
-                    || {
-                        self.subject.documented.iter().any(|(method, thrown)| {
-                            entry.op.member().is_some_and(|called| {
-                                called.name == method.name && called.descriptor == method.descriptor
-                            }) && names_it(thrown)
-                        })
-                    };
-                !matches!(entry.op.kind, OpKind::Block(_))
-                    && entry.reaches_target()
-                    && is_a(&ClassName::new("java/lang/Exception"))
-                    && (*deliberate || entry.throws.iter().any(names_it) || documented())
-            }
-            _ => false,
+        let Ending::Threw { class, deliberate, .. } = ending else { return *ending == Ending::Returned };
+        if at >= program.len() {
+            return false;
         }
+        let entry = self.entry_at(program, at);
+        let is_a = |ancestor: &ClassName| self.index.is_subclass(class, ancestor);
+        let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.as_str());
+        let is_called = |method: &Member| {
+            entry.op.member().is_some_and(|called| called.name == method.name && called.descriptor == method.descriptor)
+        };
+        let is_documented = || self.subject.documented.iter().any(|(method, it)| is_called(method) && names_it(it));
+        !matches!(entry.op.kind, OpKind::Block(_))
+            && entry.reaches_target()
+            && is_a(&ClassName::new("java/lang/Exception"))
+            && (*deliberate || entry.throws.iter().any(names_it) || is_documented())
     }
 }
 

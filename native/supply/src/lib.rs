@@ -122,7 +122,7 @@ impl<'a> Supply<'a> {
     /// The target's building blocks that compile and, under the guard, give an object.
     pub fn working_blocks(&self, worker: &mut Worker, subject: &mut Subject) -> Result<Vec<Block>, EngineError> {
         let class = &subject.target.clone();
-        let mut session = Session::new(worker, subject.nest.clone());
+        let mut session = Session::new(worker, subject.target_classes.clone());
         let layout = match session.load() {
             Ok(Loaded { initializer_hangs: true, .. }) => return Ok(Vec::new()),
             Ok(loaded) => loaded.layout,

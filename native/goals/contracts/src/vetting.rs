@@ -8,7 +8,7 @@ use mockless_jvm::worker::{Failure, Session, Worker};
 use mockless_model::contract::Oracle;
 use mockless_model::{Arg, ClassName, Literal, Op, OpKind, Program, Type};
 use mockless_project::EngineError;
-use mockless_search::executor::{Detail, Executor, How, Realm, Value};
+use mockless_search::executor::{Detail, Executor, LoaderScope, RunOptions, Value};
 
 const STEPS: u32 = 20_000_000;
 
@@ -51,7 +51,8 @@ pub(super) fn verdicts(
         let op = Arc::new(Op { id, kind, params, returns: Type::string(), type_args: Vec::new() });
         let mut program = Program::default();
         program.push(&op, trial::arguments(oracle, &probe.class).map(Arg::Literal).into());
-        let runs = session.run(&[program.into()], How { realm: Realm::Search, detail: Detail::Values, steps: STEPS });
+        let runs = session
+            .run(&[program.into()], RunOptions { scope: LoaderScope::Search, detail: Detail::Values, steps: STEPS });
         if let Some(Failure::Fatal(error)) = session.failure.take() {
             return Err(error);
         }

@@ -54,13 +54,13 @@ pub(crate) fn search(
             let before = before
                 .filter(|it| !it.mutants.is_empty())
                 .unwrap_or_else(|| Standing::untried(outcome.mutants, has_baseline));
-            let is_met = |mutant: &usize| !outcome.has_unmet_mutants && is_selected(target, &before.mutants[*mutant]);
+            let is_met = |mutant: &usize| !outcome.has_untried_mutants && is_selected(target, &before.mutants[*mutant]);
             kills = Kills {
                 met: (0..before.mutants.len()).filter(is_met).collect(),
                 before,
                 by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
                 by_written: Vec::new(),
-                is_partial: target.is_partial() || outcome.has_unmet_mutants,
+                is_partial: target.is_partial() || outcome.has_untried_mutants,
             };
             result.mutation_before = kills.score_before();
             result.mutation = result.mutation_before.clone();
@@ -109,7 +109,7 @@ fn explore(
     subject.changed_lines = target.changed_lines.clone();
     // A search that goes on from the model's tests looks only at what they left.
     let keeps_corpus = standing.is_none();
-    let mut session = Session::new(worker, subject.nest.clone());
+    let mut session = Session::new(worker, subject.target_classes.clone());
     let layout = match session.load() {
         Ok(loaded) => match loaded.skip() {
             Some(skip) => return Ok(Err(skip)),
@@ -177,7 +177,7 @@ fn explore(
             if keeps_corpus {
                 notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.settings, &target.class));
             }
-            if is_covered && outcome.tests.is_empty() && !outcome.was_starved {
+            if is_covered && outcome.tests.is_empty() && !outcome.was_short_of_time {
                 notes.extend(hunt.remember_in_vain());
             }
             Ok(Ok((outcome, before)))

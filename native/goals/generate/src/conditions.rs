@@ -3,7 +3,7 @@
 use mockless_analysis::Knowledge;
 use mockless_model::ClassName;
 use mockless_search::Outcome;
-use mockless_search::executor::{Layout, Slot};
+use mockless_search::executor::{BranchOutcome, Layout};
 
 const MOST_CONDITIONS: usize = 3;
 
@@ -12,21 +12,21 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
         return;
     }
     let branches = knowledge.branches(class);
-    let decision = |slot: usize| {
-        let Slot { place, site, .. } = layout.slots[slot];
-        let sites: Vec<(usize, &Slot)> = layout
-            .slots
+    let decision = |branch: usize| {
+        let BranchOutcome { place, decision: first, .. } = layout.branches[branch];
+        let sites: Vec<(usize, &BranchOutcome)> = layout
+            .branches
             .iter()
             .enumerate()
-            .filter(|(at, it)| it.site == *at && it.place.method == place.method)
+            .filter(|(at, it)| it.decision == *at && it.place.method == place.method)
             .collect();
         let lines: Vec<u32> = sites.iter().map(|(_, it)| it.place.line).collect();
-        Some((place.method, branches.decision(&lines, sites.iter().position(|(at, _)| *at == site)?, slot - site)?))
+        Some((place.method, branches.decision(&lines, sites.iter().position(|(at, _)| *at == first)?, branch - first)?))
     };
     let region = |probe: usize| Some((layout.probes[probe].method, branches.region(layout.probes[probe].line)?));
     for (test, own) in outcome.tests.iter_mut().zip(&outcome.own_branches) {
         let called = test.program.statements[test.focus].op.member().map(|member| &member.name);
-        let decisions = own.slots.iter().rev().filter_map(|&slot| decision(slot));
+        let decisions = own.branches.iter().rev().filter_map(|&branch| decision(branch));
         let mut found: Vec<(usize, &str)> =
             decisions.chain(own.probes.iter().filter_map(|&probe| region(probe))).collect();
         // A reader knows the names in the method that the test calls, and what is so says more than what is not.

@@ -11,7 +11,7 @@ use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Feature, files};
 use mockless_results::generation::Skip;
-use mockless_search::attack;
+use mockless_search::contract_search;
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -45,14 +45,15 @@ pub(crate) fn beside(
     searched.result.notes.append(&mut checked.notes);
     searched.result.findings = checked.findings.iter().map(|finding| json!(finding)).collect();
 
-    let breaks_a_promise = |test: &TestCase| dossier.promises.iter().any(|it| attack::breaks(&module.index, test, it));
+    let breaks_a_promise =
+        |test: &TestCase| dossier.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
     searched.kills.by_test.retain(|(test, _)| !breaks_a_promise(test));
     let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
     let written = fs::read(module.settings.output.dir.join(written)).unwrap_or_default();
     // Otherwise each run would add the same check on other values.
     let written = String::from_utf8_lossy(&written);
     if dossier.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
-        searched.kills.by_test.extend(checked.upheld.into_iter().map(|test| (test, Vec::new())));
+        searched.kills.by_test.extend(checked.passing_tests.into_iter().map(|test| (test, Vec::new())));
     }
     unpin(module, searched);
     explain_if_bare(searched);

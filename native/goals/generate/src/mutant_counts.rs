@@ -48,7 +48,7 @@ pub(crate) fn fill_in<'r>(
     deadline.cut_off(module.cancel, |halt| {
         let mut worker = Worker::new(module.settings, halt, 1);
         for (result, class, code) in uncounted {
-            match worker.count_mutants(&Subject::nest_of(&module.index, &class)) {
+            match worker.count_mutants(&Subject::with_nested(&module.index, &class)) {
                 Ok(count) => {
                     result.unmet_mutants = Some(count);
                     counts.0.insert(class, (code, count));

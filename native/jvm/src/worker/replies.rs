@@ -1,7 +1,8 @@
 //! Turns a worker's replies into the facts that the search works with.
 
 use mockless_search::executor::{
-    Comparison, Dependence, Detail, Ending, How, Infection, Layout, Mutant, Operands, Place, Realm, Run, Slot, Trial,
+    BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mutant, MutantRun, Operands,
+    Place, Run, RunOptions,
 };
 
 use super::Loaded;
@@ -23,14 +24,14 @@ impl Reader<'_> {
     pub fn loaded(&mut self) -> Option<Loaded> {
         let methods = self.list(Reader::member)?;
         let probes = self.list(Reader::place)?;
-        let slots = self.list(|reader| {
-            Some(Slot { place: reader.place()?, site: reader.count()?, is_boundary: reader.u8()? == 1 })
+        let branches = self.list(|reader| {
+            Some(BranchOutcome { place: reader.place()?, decision: reader.count()?, is_boundary: reader.u8()? == 1 })
         })?;
         let baseline = self.probes(probes.len())?;
         let problem = Some(self.string()?).filter(|problem| !problem.is_empty());
         let initializer_hangs = self.u8()? != 0;
         Some(Loaded {
-            layout: Layout { methods, probes, slots, baseline },
+            layout: Layout { methods, probes, branches, baseline },
             initializer_problem: problem,
             initializer_hangs,
         })
@@ -59,7 +60,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn run(&mut self, probe_count: usize, How { realm, detail, .. }: How) -> Option<Run> {
+    pub fn run(&mut self, probe_count: usize, RunOptions { scope, detail, .. }: RunOptions) -> Option<Run> {
         let (ending, at) = self.ending()?;
         Some(Run {
             ending,
@@ -74,7 +75,7 @@ impl Reader<'_> {
             reads_clock_or_chance: self.u8()? == 1,
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
             values: if detail == Detail::Values { self.list(Reader::value)? } else { Vec::new() },
-            dependence: if realm == Realm::Varied {
+            dependence: if scope == LoaderScope::Varied {
                 Some(self.dependence()?).filter(|it| !it.read.is_empty())
             } else {
                 None
@@ -87,14 +88,14 @@ impl Reader<'_> {
         Some(Dependence { read, decides, moving: self.u128()?, sometimes_absent: self.u128()? })
     }
 
-    pub fn trial(&mut self) -> Option<Trial> {
+    pub fn trial(&mut self) -> Option<MutantRun> {
         let (ending, at) = self.ending()?;
         let steps = self.i32()? as u32;
         let infected = self.list(|reader| {
-            let (mutant, tells, breaks) = (reader.count()?, reader.u128()?, reader.u128()?);
-            Some(Infection { mutant, tells, breaks, crashed: reader.u8()? == 1 })
+            let (mutant, changed, broken) = (reader.count()?, reader.u128()?, reader.u128()?);
+            Some(Infection { mutant, changed, broken, crashed: reader.u8()? == 1 })
         })?;
-        Some(Trial { ending, at, steps, infected })
+        Some(MutantRun { ending, at, steps, infected })
     }
 
     fn ending(&mut self) -> Option<(Ending, usize)> {
@@ -120,7 +121,7 @@ impl Reader<'_> {
     }
 
     fn comparison(&mut self) -> Option<Comparison> {
-        let site = usize::try_from(self.i32()?).ok();
+        let decision = usize::try_from(self.i32()?).ok();
         let operands = match self.u8()? {
             0 => Operands::Integers(self.i64()?, self.i64()?),
             1 => Operands::Reals(f64::from_bits(self.i64()? as u64), f64::from_bits(self.i64()? as u64)),
@@ -128,6 +129,6 @@ impl Reader<'_> {
             3 => Operands::Part { whole: self.text()?, part: self.text()? },
             _ => Operands::Pattern { input: self.text()?, regex: self.string()? },
         };
-        Some(Comparison { site, operands })
+        Some(Comparison { decision, operands })
     }
 }

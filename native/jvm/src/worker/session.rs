@@ -11,7 +11,7 @@ use mockless_model::{Block, ClassName, OpKind};
 use mockless_results::generation::Skip;
 use mockless_results::skips;
 use mockless_search::executor::{
-    Ending, Executor, How, Infection, Layout, Mutant, Observed, Realm, Run, Stopped, Trial,
+    Ending, Executor, Infection, Layout, LoaderScope, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
 };
 
 use super::replies::Closing;
@@ -33,7 +33,7 @@ const BATCHES_PER_RENEWAL: u32 = 200;
 
 pub struct Session<'w, 'a> {
     worker: &'w mut Worker<'a>,
-    nest: Vec<ClassName>,
+    target_classes: Vec<ClassName>,
     blocks: Vec<(Arc<Block>, CompiledBlock)>,
     sent_blocks: bool,
     probe_count: usize,
@@ -73,10 +73,10 @@ impl Loaded {
 }
 
 impl<'w, 'a> Session<'w, 'a> {
-    pub fn new(worker: &'w mut Worker<'a>, nest: Vec<ClassName>) -> Self {
+    pub fn new(worker: &'w mut Worker<'a>, target_classes: Vec<ClassName>) -> Self {
         Session {
             worker,
-            nest,
+            target_classes,
             blocks: Vec::new(),
             sent_blocks: false,
             probe_count: 0,
@@ -100,7 +100,7 @@ impl<'w, 'a> Session<'w, 'a> {
         let (least, most) = INITIALIZER_SECONDS;
         let seconds = (self.worker.settings.search.seconds_per_class * INITIALIZER_SHARE).clamp(least, most);
         let patience = Duration::from_secs_f64(seconds);
-        frame.texts(self.nest.iter().map(ClassName::as_str));
+        frame.texts(self.target_classes.iter().map(ClassName::as_str));
         frame.count(patience.as_millis() as usize);
         let mut loaded = self.worker.call_within(CALL_TIMEOUT + patience, &frame, |reader| reader.loaded())?;
         if loaded.initializer_hangs {
@@ -189,7 +189,7 @@ impl<'w, 'a> Session<'w, 'a> {
     fn batch<T>(
         &mut self,
         programs: &[Observed],
-        realm: u8,
+        scope: u8,
         head: impl FnOnce(&mut Self, &[&Observed]) -> Frame,
         read: impl FnMut(&mut Reader) -> Option<T>,
         hung: impl FnOnce(usize, Option<usize>) -> T,
@@ -217,10 +217,10 @@ impl<'w, 'a> Session<'w, 'a> {
         self.since_renewal += 1;
         match closing {
             Some(Closing::Finished { polluted: true })
-                if matches!(realm, 1 | 2) || self.since_renewal > BATCHES_PER_RENEWAL =>
+                if matches!(scope, 1 | 2) || self.since_renewal > BATCHES_PER_RENEWAL =>
             {
                 self.since_renewal = 0;
-                self.call(|_| Frame(vec![Command::Discard as u8, realm]), |_| Some(()))?;
+                self.call(|_| Frame(vec![Command::Discard as u8, scope]), |_| Some(()))?;
             }
             Some(Closing::Hung { at, mutant }) => {
                 let culprit = sent.get(results.len()).and_then(|observed| observed.program.statements.get(at));
@@ -242,26 +242,29 @@ impl<'w, 'a> Session<'w, 'a> {
 }
 
 impl Executor for Session<'_, '_> {
-    fn run(&mut self, programs: &[Observed], how: How) -> Result<Vec<Run>, Stopped> {
-        let realm = match how.realm {
-            Realm::Search => 0,
-            Realm::Confirm => 1,
-            Realm::Varied => 2,
+    fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped> {
+        let scope = match options.scope {
+            LoaderScope::Search => 0,
+            LoaderScope::Confirm => 1,
+            LoaderScope::Varied => 2,
         };
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::Run, sent);
             frame.count(session.bars.len());
-            session.bars.drain(..).fold(&mut frame, |frame, (slot, bar)| frame.count(slot).raw(&bar.to_be_bytes()));
-            frame.u8(realm).u8(how.detail as u8).count(how.steps as usize);
+            session
+                .bars
+                .drain(..)
+                .fold(&mut frame, |frame, (branch, threshold)| frame.count(branch).raw(&threshold.to_be_bytes()));
+            frame.u8(scope).u8(options.detail as u8).count(options.steps as usize);
             frame
         };
         let (probe_count, deaths) = (self.probe_count, self.deaths);
         let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
         let runs = self.batch(
             programs,
-            realm,
+            scope,
             head,
-            |reader| reader.run(probe_count, how),
+            |reader| reader.run(probe_count, options),
             |at, _| empty(Ending::KilledWorker, at),
         )?;
         let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
@@ -273,7 +276,7 @@ impl Executor for Session<'_, '_> {
         }
         // The JVM died without a word. Only one program at a time can show which of them did it.
         for (run, program) in runs.iter_mut().zip(programs) {
-            *run = self.run(std::slice::from_ref(program), how)?.pop().ok_or(Stopped)?;
+            *run = self.run(std::slice::from_ref(program), options)?.pop().ok_or(Stopped)?;
             if run.ending == Ending::KilledWorker {
                 break;
             }
@@ -281,8 +284,8 @@ impl Executor for Session<'_, '_> {
         Ok(runs)
     }
 
-    fn set_bar(&mut self, slot: usize, bar: f32) {
-        self.bars.push((slot, bar));
+    fn set_threshold(&mut self, branch: usize, threshold: f32) {
+        self.bars.push((branch, threshold));
     }
 
     fn score(&mut self, probes: &FixedBitSet) -> Result<u32, Stopped> {
@@ -311,7 +314,7 @@ impl Executor for Session<'_, '_> {
         Ok(mutants)
     }
 
-    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<Trial>, Stopped> {
+    fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped> {
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::TryMutants, sent);
             let live: Vec<usize> =
@@ -321,15 +324,16 @@ impl Executor for Session<'_, '_> {
         };
         // A mutant that hangs the JVM has been noticed, as it would be by a test's time limit.
         let hung = |at, mutant: Option<usize>| match mutant {
-            Some(mutant) => {
-                Trial { infected: vec![Infection { mutant, tells: 0, breaks: 0, crashed: true }], ..Trial::default() }
-            }
-            None => Trial { ending: Ending::KilledWorker, at, ..Trial::default() },
+            Some(mutant) => MutantRun {
+                infected: vec![Infection { mutant, changed: 0, broken: 0, crashed: true }],
+                ..MutantRun::default()
+            },
+            None => MutantRun { ending: Ending::KilledWorker, at, ..MutantRun::default() },
         };
         let trials = self.batch(programs, MUTANT_REALM, head, |reader| reader.trial(), hung)?;
         Ok(trials
             .into_iter()
-            .map(|trial| trial.unwrap_or(Trial { ending: Ending::NotRun, ..Trial::default() }))
+            .map(|trial| trial.unwrap_or(MutantRun { ending: Ending::NotRun, ..MutantRun::default() }))
             .collect())
     }
 }

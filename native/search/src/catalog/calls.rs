@@ -1,4 +1,4 @@
-//! What can be done with a variable of a type.
+//! Lists the methods and fields that a test can use on a variable of a type.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use mockless_index::Inherited;
 use mockless_model::{Bindings, Block, BlockKind, ClassName, MethodInfo, OpKind, Origin, Type};
 
 use super::{Catalog, OpId, TypeId, jdk};
+use crate::tuning::*;
 
 const GETTER_PREFIXES: [&str; 9] = ["get", "is", "has", "can", "size", "length", "count", "to", "as"];
 const ACTION_PREFIXES: [&str; 14] = [
@@ -15,11 +16,11 @@ const ACTION_PREFIXES: [&str; 14] = [
 
 #[derive(Default)]
 pub(crate) struct Calls {
-    /// Each with a weight: high for what changes the object.
+    /// The calls to try, each with a weight that is high if it changes the object.
     pub actions: Vec<(OpId, f32)>,
-    /// Those that give another value of the type, such as `withName`.
+    /// The calls that return another value of the type, such as `withName`.
     pub fluent: Vec<OpId>,
-    /// Those that show state and leave it alone, the most telling first.
+    /// The calls that show the object's state and do not change it.
     pub observers: Vec<OpId>,
     pub flush: Option<OpId>,
 }
@@ -74,7 +75,7 @@ impl Catalog<'_> {
     fn add_method(&mut self, ty: &Type, method: &Inherited<MethodInfo>, calls: &mut Calls) {
         let (info, name) = (&method.info, &*method.info.name);
         let from_jdk = self.index.class(&method.declarer).is_none_or(|class| class.origin == Origin::Jdk);
-        let is_ours = self.subject.nest.contains(&method.declarer);
+        let is_ours = self.subject.target_classes.contains(&method.declarer);
         let overridden = !ty.is_class("java/lang/Object")
             && self.layout.methods.iter().any(|own| {
                 own.name == info.name
@@ -97,17 +98,17 @@ impl Catalog<'_> {
             let returns = &self.op(op).op.returns;
             let fluent = returns.class_name().is_some() && returns.class_name() == ty.class_name();
             let weight = match name {
-                "add" | "put" if from_jdk => 6.0 / info.params.len().max(1) as f32,
-                "close" | "clear" | "remove" if from_jdk => 0.2,
+                "add" | "put" if from_jdk => ADD_TO_COLLECTION_WEIGHT / info.params.len().max(1) as f32,
+                "close" | "clear" | "remove" if from_jdk => CLEAR_OR_CLOSE_WEIGHT,
                 _ if *returns == Type::Void || fluent || writes || from_jdk => 1.0,
-                _ if observes && self.shape(self.op(op).returns).is_some() => 0.05,
-                _ => 0.3,
+                _ if observes && self.shape(self.op(op).returns).is_some() => PLAIN_GETTER_WEIGHT,
+                _ => OTHER_QUERY_WEIGHT,
             };
             calls.actions.extend(acts.then_some((op, weight / ops.len() as f32)));
             calls.fluent.extend((fluent && !from_jdk).then_some(op));
         }
-        // A getter may fill a cache, but one that writes much is doing work, like reading the rest of a stream.
-        let does_work = ops.first().is_some_and(|op| self.op(*op).reach.writes.len() > 3);
+        // A getter may fill a cache, but one that writes many fields is no observer: it may read the rest of a stream.
+        let does_work = ops.first().is_some_and(|op| self.op(*op).reach.writes.len() > MOST_FIELDS_A_GETTER_WRITES);
         if observes && !does_work && !info.deprecated {
             calls.observers.extend(ops.first());
         }
@@ -116,7 +117,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// A generic method is tried with a few choices, and with more if it takes a `Class<T>`.
+    /// One operation for each choice of the method's type variables. It has more choices if it takes a `Class<T>`.
     fn call_variants(&mut self, receiver: &Type, method: &MethodInfo) -> Vec<OpId> {
         let choices = self.choices(method);
         let mut ops: Vec<OpId> = choices.iter().filter_map(|choice| self.call_op(receiver, method, choice)).collect();
@@ -127,7 +128,7 @@ impl Catalog<'_> {
 
     pub(super) fn choices(&self, method: &MethodInfo) -> Vec<Type> {
         if method.params.iter().any(|param| param.ty.is_class("java/lang/Class") && param.ty.has_variables()) {
-            self.usual_classes().into_iter().filter(Type::is_reference).take(14).collect()
+            self.usual_classes().into_iter().filter(Type::is_reference).take(MOST_CLASS_ARGUMENTS).collect()
         } else if method.type_params.is_empty() && !method.is_constructor() {
             vec![Type::string()]
         } else {
@@ -147,10 +148,8 @@ impl Catalog<'_> {
             };
         }
         let starts = |prefixes: &[&str]| {
-            prefixes
-                .iter()
-                .filter_map(|prefix| name.strip_prefix(prefix))
-                .any(|rest| !rest.starts_with(char::is_lowercase))
+            let mut rests = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix));
+            rests.any(|rest| !rest.starts_with(char::is_lowercase))
         };
         if name == "hashCode" || name.starts_with("getAnd") || name.starts_with("getNext") || starts(&ACTION_PREFIXES) {
             return false;
@@ -166,7 +165,7 @@ impl Catalog<'_> {
         let code = self.index.code(&self.subject.target);
         let used = || code.iter().flat_map(|code| &code.methods).flat_map(|it| it.reads.iter().chain(&it.writes));
         let mut fields = self.index.fields(ty);
-        // Those that the target works on are the ones to look at.
+        // Put first the fields that the target reads or writes.
         fields.sort_by_cached_key(|field| !used().any(|it| it.owner == *owner && it.name == field.info.name));
         for Inherited { declarer, info } in fields {
             let from_jdk = self.index.class(&declarer).is_none_or(|class| class.origin == Origin::Jdk);
@@ -180,25 +179,22 @@ impl Catalog<'_> {
             {
                 continue;
             }
-            // A protected field is a matter for subclasses, though Java lets the package see it too.
+            // Leave protected fields to subclasses, though Java lets the test's package see them too.
             if !info.flags.is_protected() {
                 let member = info.member_of(owner);
-                calls.observers.push(self.plain_op(
-                    OpKind::GetField(member.clone()),
-                    vec![ty.clone()],
-                    info.ty.clone(),
-                ));
+                let read = self.plain_op(OpKind::GetField(member.clone()), vec![ty.clone()], info.ty.clone());
+                calls.observers.push(read);
                 if !info.flags.is_final() {
                     let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);
                     self.ops[op.0].reach.writes = vec![info.name.clone()];
-                    calls.actions.push((op, if info.flags.is_public() { 1.0 } else { 0.2 }));
+                    calls.actions.push((op, if info.flags.is_public() { 1.0 } else { PACKAGE_FIELD_WEIGHT }));
                 }
             }
         }
     }
 }
 
-/// A method as seen through wildcards. Nothing fits a parameter of an unknown type, and a result is known only by its bound.
+/// The method as seen through a receiver with wildcards. `None` if a parameter's type is unknown, so that nothing fits.
 fn captured(mut method: MethodInfo, bindings: &Bindings) -> Option<MethodInfo> {
     let unknown = |ty: &Type| {
         ty.any(&mut |part| matches!(part, Type::Variable(name) if bindings.get(name).is_some_and(Type::is_wildcard)))

@@ -8,10 +8,9 @@ use mockless_model::{ClassInfo, ClassName, Literal, Nesting, Origin, Primitive, 
 
 use super::{Catalog, TypeId};
 use crate::Subject;
+use crate::tuning::*;
 
-const MOST_SUBTYPES: usize = 28;
-
-/// A test must not lean on these, though they are on its classpath.
+/// A generated test must not use these packages, though they are on its classpath.
 const TEST_TOOLS: [&str; 17] = [
     "org/mockito/",
     "org/easymock/",
@@ -32,7 +31,7 @@ const TEST_TOOLS: [&str; 17] = [
     "org/springframework/test/util/",
 ];
 
-/// What reflective code is most often shown.
+/// The classes to try for a `Class` parameter.
 const USUAL_CLASSES: [&str; 8] = [
     "java/lang/String",
     "java/lang/Integer",
@@ -44,7 +43,7 @@ const USUAL_CLASSES: [&str; 8] = [
     "java/time/DayOfWeek",
 ];
 
-/// Neither a test, nor part of a test or mocking framework.
+/// Whether a generated test may use the class: it is neither a test, nor part of a test or mocking framework.
 pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
     let Some(class) = index.class(name) else { return false };
     match class.origin {
@@ -57,7 +56,7 @@ pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
             let mocks = index.code(name).is_some_and(|code| {
                 code.methods.iter().flat_map(|method| &method.calls).any(|call| is_test_tool(&call.owner))
             });
-            // A fake is often nested in the first test that needed it.
+            // Allow a nested class if it is a fake, since people often nest one in the first test that needs it.
             let is_fake = || {
                 let is_own = |name: &ClassName| index.class(name).is_some_and(|it| it.origin == Origin::Project);
                 class.flags.is_static() && class.interfaces.iter().filter_map(Type::class_name).any(is_own)
@@ -79,7 +78,7 @@ fn is_test_tool(name: &ClassName) -> bool {
 /// The types that the target's code casts to, tests for, names in a class literal or makes.
 pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
     let mut types: Vec<Type> = Vec::new();
-    for code in subject.nest.iter().filter_map(|name| subject.index.code(name)) {
+    for code in subject.target_classes.iter().filter_map(|name| subject.index.code(name)) {
         for method in &code.methods {
             let literals = method.constants.iter().filter_map(|constant| match constant {
                 Literal::Class(ty) => Some(ty.clone()),
@@ -87,13 +86,8 @@ pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
             });
             let made = method.calls.iter().filter(|call| &*call.name == "<init>");
             let made = made.filter(|call| !call.owner.as_str().starts_with("java/"));
-            for ty in method
-                .casts
-                .iter()
-                .cloned()
-                .chain(literals)
-                .chain(made.map(|call| Type::Class(call.owner.clone(), vec![])))
-            {
+            let made = made.map(|call| Type::Class(call.owner.clone(), Vec::new()));
+            for ty in method.casts.iter().cloned().chain(literals).chain(made) {
                 if !types.contains(&ty) {
                     types.push(ty);
                 }
@@ -112,7 +106,7 @@ impl Catalog<'_> {
         let from_jdk = self.index.class(name).is_some_and(|class| class.origin == Origin::Jdk);
         let mut found: Vec<Arc<ClassInfo>> = (self.index.subtypes(name).iter())
             .filter(|subtype| !is_test_tool(subtype) && !subtype.as_str().starts_with("sun/"))
-            .take(600)
+            .take(MOST_SUBTYPES_READ)
             .filter(|subtype| self.index.is_accessible(subtype, self.package) && is_offered(self.index, subtype))
             .filter_map(|subtype| self.index.class(subtype))
             .filter(|class| {
@@ -121,15 +115,10 @@ impl Catalog<'_> {
             })
             .collect();
         found.sort_by_key(|class| {
-            let known = self.subject.nest.contains(&class.name)
+            let known = self.subject.target_classes.contains(&class.name)
                 || self.mentioned.iter().any(|ty| ty.class_name() == Some(&class.name));
-            (
-                !known,
-                class.deprecated,
-                class.origin,
-                class.flags.is_abstract(),
-                std::cmp::Reverse(self.shared_packages(&class.name)),
-            )
+            let distance = std::cmp::Reverse(self.shared_packages(&class.name));
+            (!known, class.deprecated, class.origin, class.flags.is_abstract(), distance)
         });
         found.truncate(MOST_SUBTYPES);
         found

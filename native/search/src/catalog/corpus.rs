@@ -1,4 +1,4 @@
-//! Programs from an earlier run, whose code may have changed since.
+//! Takes in programs that an earlier run stored. The project's code may have changed since.
 
 use mockless_model::{Arg, Literal, Op, OpKind, Program, Statement};
 
@@ -12,9 +12,7 @@ impl Catalog<'_> {
             if !self.still_fits(&program, statement) {
                 break;
             }
-            let method = statement.op.member().and_then(|member| self.index.resolve_method(member));
-            let op = self.add_op((*statement.op).clone(), method.as_ref().map(|method| &method.info));
-            program.push(&self.op(op).op, statement.args.clone());
+            program.push(&self.import_op(&statement.op), statement.args.clone());
         }
         (!program.is_empty()).then_some(program)
     }

@@ -3,13 +3,12 @@
 use mockless_model::{ClassInfo, OpKind, Type};
 
 use super::{Catalog, OpId, TypeId, is_offered};
-
-const MOST_DRIVERS: usize = 80;
+use crate::tuning::*;
 
 impl Catalog<'_> {
     pub(super) fn find_entries(&mut self) {
         let subject = self.subject;
-        for class in subject.nest.iter().filter_map(|name| self.index.class(name)) {
+        for class in subject.target_classes.iter().filter_map(|name| self.index.class(name)) {
             for op in self.members_of(&class) {
                 if self.op(op).reaches_target() && !self.entries.contains(&op) {
                     self.entries.push(op);
@@ -17,10 +16,10 @@ impl Catalog<'_> {
             }
         }
         for class in subject.neighbours.iter().filter_map(|name| self.index.class(name)) {
-            if self.drivers.len() < MOST_DRIVERS && is_offered(self.index, &class.name) {
+            if self.indirect_entries.len() < MOST_INDIRECT_ENTRIES && is_offered(self.index, &class.name) {
                 let mut leading = self.members_of(&class);
                 leading.retain(|op| self.op(*op).reaches_target());
-                self.drivers.extend(leading);
+                self.indirect_entries.extend(leading);
             }
         }
     }
@@ -50,20 +49,14 @@ impl Catalog<'_> {
         ops.dedup();
         ops
     }
-}
-
-impl Catalog<'_> {
     /// Of the target's own type and its constructors' parameter types, those that the search knew no way to make.
     pub fn unmakeable(&mut self) -> Vec<Type> {
         let constructors =
             self.entries.iter().map(|op| self.op(*op)).filter(|entry| matches!(entry.op.kind, OpKind::Construct(_)));
         let mut params: Vec<TypeId> = constructors.flat_map(|entry| entry.params.to_vec()).collect();
         let calls = self.entries.iter().map(|op| self.op(*op)).filter(|entry| entry.op.has_receiver());
-        params.extend(
-            calls
-                .map(|entry| entry.params[0])
-                .filter(|receiver| self.ty(*receiver).class_name() == Some(&self.subject.target)),
-        );
+        let receivers = calls.map(|entry| entry.params[0]);
+        params.extend(receivers.filter(|receiver| self.ty(*receiver).class_name() == Some(&self.subject.target)));
         params.sort_by_key(|param| param.0);
         params.dedup();
         params.retain(|&param| self.shape(param).is_none() && self.producers(param).is_empty());

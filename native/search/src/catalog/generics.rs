@@ -17,18 +17,16 @@ impl Catalog<'_> {
         let instance = (!method.flags.is_static()).then(|| class.generic_type());
         let class_params = if instance.is_some() { class.type_params.as_slice() } else { &[] };
         if method.is_constructor() {
-            let unmakeable = class.flags.is_abstract() || class.flags.is_enum();
+            if class.flags.is_abstract() || class.flags.is_enum() {
+                return None;
+            }
             let method = MethodInfo { returns: class.generic_type(), ..method.clone() };
-            return if unmakeable {
-                None
-            } else {
-                self.instantiate(&class.name, None, class_params, &method, wanted, preferred)
-            };
+            return self.instantiate(&class.name, None, class_params, &method, wanted, preferred);
         }
         self.instantiate(&class.name, instance.as_ref(), class_params, method, wanted, preferred)
     }
 
-    /// A method whose class variables are already substituted for `receiver`.
+    /// The operation for a method in whose signature the receiver's type arguments are already filled in.
     pub fn call_op(&mut self, receiver: &Type, method: &MethodInfo, preferred: &Type) -> Option<OpId> {
         self.instantiate(receiver.class_name()?, Some(receiver), &[], method, None, preferred)
     }
@@ -133,6 +131,15 @@ impl Catalog<'_> {
     fn plain_subtypes(&self, bound: &Type) -> Vec<Type> {
         let subtypes = bound.class_name().map(|name| self.near_subtypes(name)).unwrap_or_default();
         subtypes.iter().filter(|class| class.type_params.is_empty()).map(|class| class.generic_type()).collect()
+    }
+}
+
+/// The type to use for a type argument: the bound of a wildcard, or `Object` if it has none.
+pub(crate) fn without_wildcard(argument: &Type) -> Type {
+    match argument {
+        Type::Extends(bound) | Type::Super(bound) => (**bound).clone(),
+        Type::Wildcard => Type::object(),
+        exact => exact.clone(),
     }
 }
 

@@ -1,4 +1,5 @@
-//! The parts of the JDK that tests may use. Left to itself, a search would wander off into threads, files and desktops.
+//! The parts of the JDK that tests may use. Without this list, the search would start threads and open files or
+//! windows.
 
 use std::sync::LazyLock;
 
@@ -75,7 +76,7 @@ pub(super) const PRINTABLE: [&str; 16] = [
     "javax/xml/namespace/QName",
 ];
 
-/// Packages whose classes are plain values, so that one with no row can be made through its own members.
+/// Packages of plain value classes. One of those that `jdk.txt` does not list may be made through its own members.
 const PLAIN_PACKAGES: [&str; 9] = [
     "java/math",
     "java/text",
@@ -92,7 +93,7 @@ pub(super) struct Row {
     pub weight: f32,
     pub class: ClassName,
     pub name: &'static str,
-    /// Simple names, joined by commas; a constant has none.
+    /// The simple names of the parameter types, joined by commas. `None` for a constant.
     pub params: Option<&'static str>,
     pub examples: Vec<Literal>,
 }
@@ -116,7 +117,7 @@ impl Row {
             && self.params == Some(&method.params.iter().map(|param| simple(&param.ty)).collect::<Vec<_>>().join(","))
     }
 
-    /// The erased type of what it gives.
+    /// The erased type of the value that the row makes.
     pub fn result(&self, index: &ClassIndex) -> Option<Type> {
         let class = index.class(&self.class)?;
         match (self.name, self.params) {

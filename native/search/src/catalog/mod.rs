@@ -10,7 +10,7 @@ mod passed;
 mod pool;
 mod producers;
 mod reach;
-mod record;
+mod stats;
 mod writers;
 
 use std::rc::Rc;
@@ -24,11 +24,12 @@ use crate::Subject;
 use crate::executor::Layout;
 pub(crate) use calls::Calls;
 pub(crate) use classes::is_offered;
+pub(crate) use generics::without_wildcard;
 pub(crate) use jdk::supplies as jdk_supplies;
 pub use pool::Pool;
 pub(crate) use producers::{Producer, Source};
 use reach::Reach;
-pub(crate) use record::Record;
+pub(crate) use stats::OpStats;
 
 const ARRAYS: &str = "java/util/Arrays";
 
@@ -66,19 +67,19 @@ pub(crate) struct Catalog<'a> {
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<OpEntry>,
     op_ids: FxHashMap<(OpKind, Vec<TypeId>, TypeId), OpId>,
-    /// How much is left to find in each method of the layout.
+    /// For each method of the layout, how much of it is still to be covered.
     open: Vec<f32>,
     /// The operations that call the target.
     pub entries: Vec<OpId>,
-    /// Operations of other classes that lead to it.
-    pub drivers: Vec<OpId>,
+    /// The operations of other classes that lead to the target.
+    pub indirect_entries: Vec<OpId>,
     pub writers: Vec<writers::Writer>,
 }
 
 struct TypeEntry {
     ty: Type,
     shape: Option<Shape>,
-    /// By wanted type.
+    /// For each other type, whether a value of this one can be assigned to it. Filled in on demand.
     fits: Vec<Option<bool>>,
     producers: Option<Rc<[Producer]>>,
     calls: Option<Rc<Calls>>,
@@ -89,19 +90,19 @@ pub(crate) struct OpEntry {
     pub op: Arc<Op>,
     pub params: Rc<[TypeId]>,
     pub returns: TypeId,
-    /// By parameter, where known.
+    /// The name of each parameter, where it is known.
     pub names: Vec<Option<Arc<str>>>,
-    /// By parameter, values that are known to suit it.
+    /// For each parameter, values that are known to suit it.
     pub examples: Vec<Vec<Literal>>,
-    /// By parameter, the constants that the project passes.
+    /// For each parameter, the constants that the project passes to it.
     pub passed: Vec<Vec<Literal>>,
     pub throws: Vec<ClassName>,
     pub reach: Reach,
     /// The types that its code casts to, which its arguments may have to be.
     pub casts: Rc<[TypeId]>,
-    /// How much that is still uncovered lies behind it.
-    pub appeal: f32,
-    pub record: Record,
+    /// How much uncovered code a call of it can lead to.
+    pub uncovered_reach: f32,
+    pub stats: OpStats,
 }
 
 impl OpEntry {
@@ -124,7 +125,7 @@ impl<'a> Catalog<'a> {
             op_ids: FxHashMap::default(),
             open: vec![1.0; layout.methods.len()],
             entries: Vec::new(),
-            drivers: Vec::new(),
+            indirect_entries: Vec::new(),
             writers: Vec::new(),
         };
         catalog.find_entries();
@@ -137,15 +138,8 @@ impl<'a> Catalog<'a> {
             return id;
         }
         let id = TypeId(self.types.len());
-        let entry = TypeEntry {
-            ty: ty.clone(),
-            shape: shape(ty),
-            fits: Vec::new(),
-            producers: None,
-            calls: None,
-            classes: None,
-        };
-        self.types.push(entry);
+        let (fits, producers, calls, classes) = Default::default();
+        self.types.push(TypeEntry { ty: ty.clone(), shape: shape(ty), fits, producers, calls, classes });
         self.type_ids.insert(ty.clone(), id);
         id
     }
@@ -174,8 +168,8 @@ impl<'a> Catalog<'a> {
         &self.ops[id.0]
     }
 
-    pub fn record(&mut self, id: OpId) -> &mut Record {
-        &mut self.ops[id.0].record
+    pub fn stats(&mut self, id: OpId) -> &mut OpStats {
+        &mut self.ops[id.0].stats
     }
 
     pub fn entry_at(&self, program: &Program, position: usize) -> &OpEntry {
@@ -187,25 +181,22 @@ impl<'a> Catalog<'a> {
     }
 
     /// The type that one argument of a statement must have.
-    pub fn param_at(&self, program: &Program, (position, slot): (usize, usize)) -> TypeId {
+    pub fn param_at(&self, program: &Program, (position, arg_index): (usize, usize)) -> TypeId {
         let entry = self.entry_at(program, position);
-        entry.params[if entry.op.takes_any_number() { 0 } else { slot }]
+        entry.params[if entry.op.takes_any_number() { 0 } else { arg_index }]
     }
 
     /// Whether a parameter takes the name of a test resource. Its examples are then all that it can take.
-    pub fn takes_file(&self, entry: &OpEntry, slot: usize) -> bool {
-        entry
-            .examples
-            .get(slot)
-            .and_then(|values| values.first())
-            .is_some_and(|it| self.subject.file_names.contains(it))
+    pub fn takes_file(&self, entry: &OpEntry, arg_index: usize) -> bool {
+        let first = entry.examples.get(arg_index).and_then(|values| values.first());
+        first.is_some_and(|it| self.subject.file_names.contains(it))
     }
 
     /// Tells the catalogue how much is left in each method, so that operations which lead there are chosen more.
     pub fn set_open(&mut self, open: Vec<f32>) {
         self.open = open;
         for entry in &mut self.ops {
-            entry.appeal = entry.reach.appeal(&self.open);
+            entry.uncovered_reach = entry.reach.uncovered_reach(&self.open);
         }
     }
 
@@ -221,6 +212,13 @@ impl<'a> Catalog<'a> {
         }
         let (arrays, array) = (self.index.class(&ClassName::new(ARRAYS))?, array.descriptor());
         self.member_op(&arrays, arrays.method("copyOf", &format!("({array}I){array}"))?, None, &Type::object())
+    }
+
+    /// This catalogue's copy of an operation from another search.
+    fn import_op(&mut self, op: &Op) -> Arc<Op> {
+        let method = op.member().and_then(|member| self.index.resolve_method(member));
+        let id = self.add_op(op.clone(), method.as_ref().map(|method| &method.info));
+        self.op(id).op.clone()
     }
 
     fn add_op(&mut self, mut op: Op, method: Option<&MethodInfo>) -> OpId {
@@ -253,10 +251,10 @@ impl<'a> Catalog<'a> {
             names,
             examples,
             throws,
-            appeal: reach.appeal(&self.open),
+            uncovered_reach: reach.uncovered_reach(&self.open),
             reach,
             casts,
-            record: Record::default(),
+            stats: OpStats::default(),
         });
         self.op_ids.insert(key, id);
         id

@@ -3,10 +3,11 @@
 use mockless_model::{Literal, Member, Op, Type};
 
 use super::Catalog;
+use crate::tuning::*;
 use crate::values;
 
 impl Catalog<'_> {
-    /// By parameter of the operation, its receiver included.
+    /// The constants for each parameter of the operation, where a receiver counts as the first.
     pub(super) fn passed_to(&self, op: &Op) -> Vec<Vec<Literal>> {
         let mut passed = vec![Vec::new(); op.params.len()];
         let Some(member) = op.member() else { return passed };
@@ -18,7 +19,7 @@ impl Catalog<'_> {
         passed
     }
 
-    /// A call through a supertype may run the override.
+    /// Whether one method is, or overrides, the other. A call through a supertype may run the override.
     fn is_same_method(&self, one: &Member, other: &Member) -> bool {
         let is_related =
             || self.index.is_subclass(&one.owner, &other.owner) || self.index.is_subclass(&other.owner, &one.owner);
@@ -26,7 +27,8 @@ impl Catalog<'_> {
             || (one.name == other.name && one.descriptor == other.descriptor && &*one.name != "<init>" && is_related())
     }
 
-    /// Source code widens an `int` to a `long` or a `double` without saying so.
+    /// The value as a literal of the parameter's type, if it fits. Java silently widens an `int` to a `long` or a
+    /// `double`.
     fn suited(&self, value: &Literal, ty: &Type) -> Option<Literal> {
         if let Some((kind, number)) = ty.unboxed().zip(values::integer_of(value)) {
             return Some(values::number(kind, number));
@@ -34,7 +36,7 @@ impl Catalog<'_> {
         let is_offered = !matches!(value, Literal::Class(class) if !self.can_offer(class));
         let own = value.ty()?;
         let fits = ty.unboxed().map_or_else(|| self.index.is_assignable(&own, ty), |kind| own == Type::Primitive(kind));
-        let is_short = values::length(value).is_none_or(|length| length <= values::LONGEST);
+        let is_short = values::length(value).is_none_or(|length| length <= LONGEST_TEXT);
         (is_offered && fits && is_short && !self.subject.file_names.contains(value)).then(|| value.clone())
     }
 }

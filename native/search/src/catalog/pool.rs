@@ -1,4 +1,4 @@
-//! Objects that were hard to build, handed on from one class's search to the next.
+//! Hands the recipes for objects that were hard to build on from one class's search to the next.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,18 +7,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use mockless_model::{ClassName, Member, Op, OpKind, Origin, Program, Statement, Type};
 
 use super::{Catalog, OpId, Source};
+use crate::tuning::*;
 
-/// Anything shorter is found again at once, unless its arguments are hard to get right.
-const SHORTEST: usize = 3;
-const MOST_OF_A_CLASS: usize = 6;
-const MOST_CLASSES: usize = 2_000;
-const MOST_ADOPTED: usize = 12;
-
-/// Shared by the searches of one module.
+/// Recipes by the class that they make. The searches of one module share it.
 #[derive(Default)]
 pub struct Pool(Mutex<BTreeMap<ClassName, Vec<Recipe>>>);
 
-/// Its operations have the ids of the catalogue that it came from.
+/// A program that makes an object in `var`. Its operations have the ids of the catalogue that it came from.
 #[derive(Clone)]
 struct Recipe {
     program: Program,
@@ -26,7 +21,7 @@ struct Recipe {
 }
 
 impl Pool {
-    fn shelves(&self) -> MutexGuard<'_, BTreeMap<ClassName, Vec<Recipe>>> {
+    fn by_class(&self) -> MutexGuard<'_, BTreeMap<ClassName, Vec<Recipe>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -38,53 +33,57 @@ impl Recipe {
 }
 
 impl Catalog<'_> {
-    /// Leaves the shortest way found to use each hard operation.
-    pub fn stock_pool(&self) {
-        let Some(mut shelves) = self.subject.pool.map(Pool::shelves) else { return };
-        // A block is compiled for one test class, and a lambda's signature may not be nameable in another.
-        let travels = |statement: &Statement| !matches!(statement.op.kind, OpKind::Block(_) | OpKind::Lambda { .. });
+    /// Adds to the pool the shortest recipe for each operation that needs several statements or often fails.
+    pub fn add_to_pool(&self) {
+        let Some(mut by_class) = self.subject.pool.map(Pool::by_class) else { return };
+        // Leave out blocks, which are compiled for one test class, and lambdas, whose types another may not see.
+        let is_portable =
+            |statement: &Statement| !matches!(statement.op.kind, OpKind::Block(_) | OpKind::Lambda { .. });
         for entry in &self.ops {
-            let portable = entry.record.recipes.iter().filter(|(program, _)| program.statements.iter().all(travels));
+            let portable = entry.stats.recipes.iter().filter(|(program, _)| program.statements.iter().all(is_portable));
             let Some((program, var)) = portable.min_by_key(|(program, _)| program.len()) else { continue };
             let Some(class) = entry.op.returns.class_name().and_then(|name| self.index.class(name)) else { continue };
-            let is_expensive = program.len() >= SHORTEST || entry.record.often_fails();
-            if !is_expensive || class.origin == Origin::Jdk || shelves.len() >= MOST_CLASSES {
+            let is_expensive = program.len() >= SHORTEST_POOLED_RECIPE || entry.stats.often_fails();
+            if !is_expensive || class.origin == Origin::Jdk || by_class.len() >= MOST_POOLED_CLASSES {
                 continue;
             }
-            let shelf = shelves.entry(class.name.clone()).or_default();
-            if shelf.iter().all(|known| known.maker().kind != entry.op.kind) {
-                shelf.push(Recipe { program: (**program).clone(), var: *var });
-                shelf.sort_by_key(|recipe| recipe.program.len());
-                shelf.truncate(MOST_OF_A_CLASS);
+            let recipes = by_class.entry(class.name.clone()).or_default();
+            if recipes.iter().all(|known| known.maker().kind != entry.op.kind) {
+                recipes.push(Recipe { program: (**program).clone(), var: *var });
+                recipes.sort_by_key(|recipe| recipe.program.len());
+                recipes.truncate(MOST_POOLED_PER_CLASS);
             }
         }
     }
 
-    /// The operations that the pool shows how to use, each given its recipe.
+    /// The operations for which the pool has a recipe that makes this type. Each is given that recipe.
     pub(super) fn pooled(&mut self, wanted: &Type) -> Vec<Source> {
         let (Some(pool), Some(name)) = (self.subject.pool, wanted.class_name()) else { return Vec::new() };
-        let mut recipes: Vec<Recipe> = (pool.shelves().iter())
+        let mut recipes: Vec<Recipe> = (pool.by_class().iter())
             .filter(|(class, _)| self.index.is_subclass(class, name))
-            .flat_map(|(_, shelf)| shelf)
+            .flat_map(|(_, recipes)| recipes)
             .filter(|recipe| self.index.is_assignable(&recipe.maker().returns, wanted))
             .cloned()
             .collect();
         recipes.sort_by_key(|recipe| recipe.program.len());
-        recipes.into_iter().filter_map(|recipe| self.adopt(recipe)).take(MOST_ADOPTED).map(Source::Op).collect()
+        recipes
+            .into_iter()
+            .filter_map(|recipe| self.adopt(recipe))
+            .take(MOST_RECIPES_FROM_POOL)
+            .map(Source::Op)
+            .collect()
     }
 
-    /// Nothing if a test in this package could not write it.
+    /// Takes a recipe into this catalogue. `None` if a test in this package could not write it.
     fn adopt(&mut self, Recipe { mut program, var }: Recipe) -> Option<OpId> {
         if !program.statements.iter().all(|statement| self.can_use(&statement.op)) {
             return None;
         }
         for statement in &mut program.statements {
-            let method = statement.op.member().and_then(|member| self.index.resolve_method(member));
-            let own = self.add_op((*statement.op).clone(), method.as_ref().map(|method| &method.info));
-            statement.op = self.op(own).op.clone();
+            statement.op = self.import_op(&statement.op);
         }
         let op = OpId::of(&program.statements[var].op);
-        let recipes = &mut self.record(op).recipes;
+        let recipes = &mut self.stats(op).recipes;
         if recipes.is_empty() {
             recipes.push((Rc::new(program), var));
         }

@@ -7,9 +7,8 @@ use mockless_model::{
     Block, BlockKind, ClassInfo, ClassName, FieldInfo, LambdaBody, Member, MethodInfo, OpKind, Origin, Type,
 };
 
-use super::{Catalog, OpId, TypeId, is_offered, jdk};
-
-const MOST_SUPPLIERS: usize = 40;
+use super::{Catalog, OpId, TypeId, is_offered, jdk, without_wildcard};
+use crate::tuning::*;
 
 /// What `Object`, `Comparable` and their like are given, with weights.
 const PLAIN_VALUES: [(&str, f32); 9] = [
@@ -59,8 +58,9 @@ impl Catalog<'_> {
         let array = Type::array(element.clone());
         let filled = self.plain_op(OpKind::ArrayOf, vec![element.clone()], array.clone());
         let blank = self.plain_op(OpKind::ArrayOfLength, vec![Type::INT], array);
-        found.push(Producer { source: Source::Op(filled), weight: 8.0 });
-        found.push(Producer { source: Source::Op(blank), weight: if element.is_reference() { 0.3 } else { 1.0 } });
+        found.push(Producer { source: Source::Op(filled), weight: FILLED_ARRAY_WEIGHT });
+        let weight = if element.is_reference() { ARRAY_OF_NULLS_WEIGHT } else { 1.0 };
+        found.push(Producer { source: Source::Op(blank), weight });
     }
 
     fn objects(&mut self, wanted: &Type, found: &mut Vec<Producer>) {
@@ -70,54 +70,51 @@ impl Catalog<'_> {
         }
         let blocks = self.blocks(wanted);
         if class.name.is("java/lang/Object") || class.name.is("java/io/Serializable") {
-            self.share(2.5, blocks, found);
+            self.share(SAMPLE_BEAN_WEIGHT, blocks, found);
             return self.anything(wanted, found);
         }
-        let is_of = |kind: BlockKind| {
-            self.subject
-                .blocks
-                .iter()
-                .any(|block| block.kind == kind && block.returns.class_name() == Some(&class.name))
-        };
+        let makes_it = |block: &Block| block.returns.class_name() == Some(&class.name);
+        let is_of = |kind: BlockKind| self.subject.blocks.iter().any(|block| block.kind == kind && makes_it(block));
         let (is_database, is_wired) = (is_of(BlockKind::Database), is_of(BlockKind::Wiring));
         if is_database {
-            // Any other connection or pool wants a server.
+            // Offer only the embedded database, since any other connection or pool needs a server.
             return self.share(1.0, blocks, found);
         }
         let from_jdk = class.origin == Origin::Jdk;
         let is_file = wanted.is_class("java/io/File") || wanted.is_class("java/nio/file/Path");
-        self.share(if from_jdk && !is_file { 1.5 } else { 5.0 }, blocks, found);
+        self.share(if from_jdk && !is_file { JDK_BLOCK_WEIGHT } else { BLOCK_WEIGHT }, blocks, found);
         if from_jdk {
             self.jdk_objects(wanted, found);
         }
-        let alone = found.is_empty();
-        if !from_jdk || class.flags.is_enum() || (alone && jdk::is_plain(self.index, &class.name)) {
+        let is_only_way = found.is_empty();
+        let is_usual_jdk_type = from_jdk && !is_only_way;
+        if !from_jdk || class.flags.is_enum() || (is_only_way && jdk::is_plain(self.index, &class.name)) {
             let own = self.own_members(&class, wanted);
-            self.share(if is_wired { 0.5 } else { 6.0 }, own, found);
+            self.share(if is_wired { UNWIRED_CONSTRUCTOR_WEIGHT } else { CONSTRUCTOR_WEIGHT }, own, found);
         }
-        // The project's own readers and lists are worth trying, but less so than the JDK's.
-        let scale = if from_jdk && !alone { 0.15 } else { 1.0 };
+        // Try the project's own subtypes of a JDK type, such as its readers and lists, less often than the JDK's.
+        let scale = if is_usual_jdk_type { SUBTYPE_OF_JDK_FACTOR } else { 1.0 };
         let subtypes = self.near_subtypes(&class.name);
         for (rank, subtype) in subtypes.iter().enumerate() {
             let mut members = self.own_members(subtype, wanted);
-            members.extend(self.supplied(subtype, wanted, 3));
-            // A test of a concrete class should be about that class.
+            members.extend(self.supplied(subtype, wanted, MOST_SUPPLIERS_OF_SUBTYPE));
+            // Seldom use a subclass of a concrete target, because the test should be about the target itself.
             let own =
                 class.name == self.subject.target && (!class.flags.is_abstract() || subtype.origin != Origin::Project);
-            let weight =
-                if own { 0.5 } else { 2.5 } * scale / (1.0 + rank as f32 / 4.0) / (subtypes.len() as f32).powf(0.25);
-            self.share(weight, members, found);
+            let weight = if own { SUBCLASS_OF_TARGET_WEIGHT } else { SUBTYPE_WEIGHT } * scale;
+            // The weight falls with the subtype's rank, and slowly with the number of subtypes.
+            self.share(weight / (1.0 + rank as f32 / 4.0) / (subtypes.len() as f32).powf(0.25), members, found);
         }
-        if !from_jdk || alone {
+        if !from_jdk || is_only_way {
             let supplied = self.supplied(&class, wanted, MOST_SUPPLIERS);
-            self.share(3.0, supplied, found);
-            let hidden = self.hidden(&class, wanted);
-            self.share(3.0, hidden, found);
+            self.share(SUPPLIER_WEIGHT, supplied, found);
+            let downcasts = self.downcasts(&class, wanted);
+            self.share(SUPPLIER_WEIGHT, downcasts, found);
         }
         let pooled = self.pooled(wanted);
-        self.share(if from_jdk && !alone { 0.2 } else { 1.5 }, pooled, found);
-        let lambdas = self.lambdas(wanted, &class, alone);
-        self.share(if from_jdk && !alone { 1.0 } else { 3.0 }, lambdas, found);
+        self.share(if is_usual_jdk_type { POOLED_JDK_WEIGHT } else { POOLED_WEIGHT }, pooled, found);
+        let lambdas = self.lambdas(wanted, &class, is_only_way);
+        self.share(if is_usual_jdk_type { JDK_LAMBDA_WEIGHT } else { LAMBDA_WEIGHT }, lambdas, found);
     }
 
     fn anything(&mut self, wanted: &Type, found: &mut Vec<Producer>) {
@@ -133,7 +130,7 @@ impl Catalog<'_> {
             (of("java/lang/Class", &[Type::Wildcard]), 0.1),
         ];
         let mentioned: Vec<Type> = self.mentioned.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
-        let each = 3.0 / (mentioned.len() as f32 + 2.0);
+        let each = MENTIONED_TYPES_WEIGHT / (mentioned.len() as f32 + 2.0);
         for (ty, weight) in usual.into_iter().chain(mentioned.into_iter().map(|ty| (ty, each))) {
             self.narrower(&ty, wanted, weight, found);
         }
@@ -145,7 +142,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// Splits a weight over a group, the simple members first, so that a large group does not swamp a small one.
+    /// Divides one weight among a group, so that a large group does not swamp a small one. Simple members get more.
     fn share(&self, weight: f32, group: Vec<Source>, found: &mut Vec<Producer>) {
         let simplicity = |source: &Source| match source {
             Source::Op(op) | Source::Downcast(op, _) => {
@@ -178,40 +175,32 @@ impl Catalog<'_> {
     }
 
     fn jdk_objects(&mut self, wanted: &Type, found: &mut Vec<Producer>) {
-        let element = match wanted.arguments().first() {
-            Some(Type::Extends(bound) | Type::Super(bound)) => (**bound).clone(),
-            Some(Type::Wildcard) | None => Type::object(),
-            Some(exact) => exact.clone(),
-        };
-        for (kind, class, weight) in [(OpKind::ListOf, "java/util/List", 6.0), (OpKind::SetOf, "java/util/Set", 1.5)] {
+        let element = wanted.arguments().first().map_or_else(Type::object, without_wildcard);
+        for (kind, class, weight) in
+            [(OpKind::ListOf, "java/util/List", LIST_WEIGHT), (OpKind::SetOf, "java/util/Set", SET_WEIGHT)]
+        {
             let returns = Type::Class(ClassName::new(class), vec![element.clone()]);
             if self.index.is_assignable(&returns, wanted) {
-                found
-                    .push(Producer { source: Source::Op(self.plain_op(kind, vec![element.clone()], returns)), weight });
+                let op = self.plain_op(kind, vec![element.clone()], returns);
+                found.push(Producer { source: Source::Op(op), weight });
             }
         }
         let broad = found.iter().any(|producer| matches!(producer.source, Source::Narrower(_)));
         for row in jdk::ROWS.iter() {
             let fits = row.result(self.index).is_some_and(|result| self.index.is_assignable(&result, &wanted.erased()));
-            let Some(class) = self.index.class(&row.class).filter(|_| fits) else { continue };
+            if !fits {
+                continue;
+            }
+            let Some(class) = self.index.class(&row.class) else { continue };
             let ops = match class.methods.iter().find(|method| row.is(method)) {
                 Some(method) => self.variants(&class, method, wanted),
-                None => class
-                    .fields
-                    .iter()
-                    .filter(|field| &*field.name == row.name)
-                    .filter_map(|field| self.field_op(&class, field, wanted))
-                    .collect(),
+                None => Vec::from_iter(self.named_field_op(&class, row.name, wanted)),
             };
             for &op in &ops {
-                let takes_text = |param: &TypeId| self.index.is_assignable(&Type::string(), self.ty(*param));
-                let examples = self
-                    .op(op)
-                    .params
-                    .iter()
-                    .map(|param| if takes_text(param) { row.examples.clone() } else { Vec::new() });
-                self.ops[op.0].examples = examples.collect();
-                let weight = row.weight / ops.len() as f32 * if broad { 0.05 } else { 1.0 };
+                let takes_text = |param: &Type| self.index.is_assignable(&Type::string(), param);
+                let examples = |param: &Type| if takes_text(param) { row.examples.clone() } else { Vec::new() };
+                self.ops[op.0].examples = self.op(op).op.params.iter().map(examples).collect();
+                let weight = row.weight / ops.len() as f32 * if broad { JDK_ROW_FOR_BROAD_TYPE_FACTOR } else { 1.0 };
                 found.push(Producer { source: Source::Op(op), weight });
             }
         }
@@ -241,18 +230,11 @@ impl Catalog<'_> {
             .filter_map(|member| Some((self.index.class(&member.owner)?, member)))
             .collect();
         suppliers.sort_by_key(|(owner, member)| {
-            let takes_one = member
-                .descriptor
-                .split(')')
-                .next()
-                .is_some_and(|params| params.contains(&class.generic_type().descriptor()));
-            let circular = takes_one || self.index.is_subclass(&owner.name, &class.name);
-            (
-                circular,
-                owner.origin,
-                std::cmp::Reverse(self.shared_packages(&owner.name)),
-                member.descriptor.matches(';').count(),
-            )
+            let params = member.descriptor.split(')').next().unwrap_or_default();
+            let is_circular =
+                params.contains(&class.generic_type().descriptor()) || self.index.is_subclass(&owner.name, &class.name);
+            let distance = std::cmp::Reverse(self.shared_packages(&owner.name));
+            (is_circular, owner.origin, distance, member.descriptor.matches(';').count())
         });
         let mut ops = Vec::new();
         for (owner, member) in suppliers {
@@ -261,26 +243,23 @@ impl Catalog<'_> {
             }
             match owner.method(&member.name, &member.descriptor) {
                 Some(method) => ops.extend(self.variants(&owner, method, wanted)),
-                None => ops.extend(
-                    owner
-                        .fields
-                        .iter()
-                        .find(|field| field.name == member.name)
-                        .and_then(|field| self.field_op(&owner, field, wanted)),
-                ),
+                None => ops.extend(self.named_field_op(&owner, &member.name, wanted)),
             }
         }
         ops.into_iter().map(Source::Op).collect()
     }
 
     /// Methods that make this class but are declared to return a supertype of it.
-    fn hidden(&mut self, class: &ClassInfo, wanted: &Type) -> Vec<Source> {
+    fn downcasts(&mut self, class: &ClassInfo, wanted: &Type) -> Vec<Source> {
         let mut found = Vec::new();
-        // A cast to a generic type would be unchecked.
-        for user in self.index.users(&class.name).iter().filter(|_| wanted.arguments().is_empty()).take(60) {
+        if !wanted.arguments().is_empty() {
+            // A cast to a generic type would be unchecked.
+            return found;
+        }
+        for user in self.index.users(&class.name).iter().take(MOST_USERS_READ) {
             let (Some(owner), Some(code)) = (self.index.class(user), self.index.code(user)) else { continue };
             let mut makers: Vec<&Member> = Vec::new();
-            for _ in 0..4 {
+            for _ in 0..FACTORY_CALL_DEPTH {
                 for method in &code.methods {
                     let makes =
                         |call: &Member| (&*call.name == "<init>" && call.owner == class.name) || makers.contains(&call);
@@ -290,10 +269,8 @@ impl Catalog<'_> {
                 }
             }
             for maker in makers.iter().filter_map(|maker| owner.method(&maker.name, &maker.descriptor)) {
-                let wider = maker
-                    .returns
-                    .class_name()
-                    .is_some_and(|name| *name != class.name && self.index.is_subclass(&class.name, name));
+                let is_wider = |name: &ClassName| *name != class.name && self.index.is_subclass(&class.name, name);
+                let wider = maker.returns.class_name().is_some_and(is_wider);
                 if wider && is_offered(self.index, user) && maker.flags.is_visible(user, self.package) {
                     let Some(op) = self.member_op(&owner, maker, None, &Type::object()) else { continue };
                     let cast = self.plain_op(OpKind::Cast, vec![self.op(op).op.returns.clone()], wanted.clone());
@@ -305,19 +282,17 @@ impl Catalog<'_> {
         found
     }
 
-    fn lambdas(&mut self, wanted: &Type, class: &ClassInfo, alone: bool) -> Vec<Source> {
+    fn lambdas(&mut self, wanted: &Type, class: &ClassInfo, is_only_way: bool) -> Vec<Source> {
         // `Comparable` or `Closeable` happen to have one method, but nobody writes them as lambdas.
         let meant = class.origin != Origin::Jdk
-            || alone
+            || is_only_way
             || class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
-        let exact = |argument: &Type| match argument {
-            Type::Extends(bound) | Type::Super(bound) => (**bound).clone(),
-            Type::Wildcard => Type::object(),
-            exact => exact.clone(),
-        };
-        let ty = Type::Class(class.name.clone(), wanted.arguments().iter().map(exact).collect());
-        let usable = meant && class.permitted.is_empty() && !class.flags.is_annotation();
-        let Some(found) = self.index.functional_method(&ty).filter(|_| usable) else { return Vec::new() };
+
+        let ty = Type::Class(class.name.clone(), wanted.arguments().iter().map(without_wildcard).collect());
+        if !meant || !class.permitted.is_empty() || class.flags.is_annotation() {
+            return Vec::new();
+        }
+        let Some(found) = self.index.functional_method(&ty) else { return Vec::new() };
         let method = found.info;
         let written = method.params.iter().map(|param| &param.ty).chain([&method.returns]);
         if !method.type_params.is_empty() || !written.into_iter().all(|ty| self.can_write(ty)) {
@@ -338,18 +313,17 @@ impl Catalog<'_> {
     }
 
     fn may_fit(&self, returns: &Type, wanted: &Type) -> bool {
-        returns
-            .class_name()
-            .zip(wanted.class_name())
-            .is_some_and(|(given, wanted)| self.index.is_subclass(given, wanted))
+        let classes = returns.class_name().zip(wanted.class_name());
+        classes.is_some_and(|(given, wanted)| self.index.is_subclass(given, wanted))
     }
 
-    /// A member, with its open variables as `String` and as `Object`.
+    /// The operations for a member, with its open type variables as `String` and as `Object`.
     fn variants(&mut self, class: &ClassInfo, method: &MethodInfo, wanted: &Type) -> Vec<OpId> {
-        let shunned = method.deprecated && !self.subject.nest.contains(&class.name) && class.origin != Origin::Project;
-        // An enum constant is written by its name.
+        let is_avoided =
+            method.deprecated && !self.subject.target_classes.contains(&class.name) && class.origin != Origin::Project;
+        // Leave out an enum's `valueOf`, because a test should name the constant.
         let by_text = class.flags.is_enum() && &*method.name == "valueOf";
-        if shunned || by_text || !method.flags.is_visible(&class.name, self.package) {
+        if is_avoided || by_text || !method.flags.is_visible(&class.name, self.package) {
             return Vec::new();
         }
         let mut ops: Vec<OpId> = [Type::string(), Type::object()]
@@ -358,6 +332,10 @@ impl Catalog<'_> {
             .collect();
         ops.dedup();
         ops
+    }
+
+    fn named_field_op(&mut self, class: &ClassInfo, name: &str, wanted: &Type) -> Option<OpId> {
+        self.field_op(class, class.fields.iter().find(|field| &*field.name == name)?, wanted)
     }
 
     fn field_op(&mut self, class: &ClassInfo, field: &FieldInfo, wanted: &Type) -> Option<OpId> {

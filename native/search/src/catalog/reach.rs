@@ -7,10 +7,7 @@ use mockless_model::{ClassName, Member, Origin, Type};
 use rustc_hash::FxHashSet;
 
 use super::Catalog;
-
-const MOST_VISITS: usize = 250;
-const MOST_FOREIGN_HOPS: u32 = 3;
-const MOST_CASTS: usize = 40;
+use crate::tuning::*;
 
 #[derive(Default)]
 pub(crate) struct Reach {
@@ -32,9 +29,9 @@ impl Reach {
             for body in catalog.bodies(&call) {
                 let Some(class) = catalog.index.code(&body.owner) else { continue };
                 let Some(code) = class.method(&body.name, &body.descriptor) else { continue };
-                let inside = catalog.subject.nest.contains(&body.owner);
-                if let Some(method) = inside.then(|| catalog.layout.methods.iter().position(|m| *m == body)).flatten() {
-                    reach.methods.push((method, 0.6f32.powi(depth).max(0.1)));
+                let inside = catalog.subject.target_classes.contains(&body.owner);
+                if inside && let Some(method) = catalog.layout.methods.iter().position(|m| *m == body) {
+                    reach.methods.push((method, NEARNESS_PER_CALL.powi(depth).max(LEAST_NEARNESS)));
                 }
                 for field in &code.writes {
                     if !reach.writes.contains(&field.name) {
@@ -47,9 +44,13 @@ impl Reach {
                     }
                 }
                 let hops = hops + u32::from(!inside);
-                for callee in code.calls.iter().filter(|_| leads_there && seen.len() < MOST_VISITS).collect::<Vec<_>>()
-                {
-                    if (hops < MOST_FOREIGN_HOPS || catalog.is_related(&callee.owner)) && seen.insert(callee.clone()) {
+                if !leads_there || seen.len() >= MOST_CALL_GRAPH_METHODS {
+                    continue;
+                }
+                for callee in &code.calls {
+                    if (hops < MOST_CALLS_OUTSIDE_TARGET || catalog.is_related(&callee.owner))
+                        && seen.insert(callee.clone())
+                    {
                         queue.push_back((callee.clone(), depth + 1, hops));
                     }
                 }
@@ -58,7 +59,7 @@ impl Reach {
         reach
     }
 
-    pub(super) fn appeal(&self, open: &[f32]) -> f32 {
+    pub(super) fn uncovered_reach(&self, open: &[f32]) -> f32 {
         self.methods.iter().map(|&(method, nearness)| nearness * nearness * open[method]).sum::<f32>().sqrt()
     }
 

@@ -1,4 +1,4 @@
-//! The writers whose output the target may be meant to read.
+//! Finds the writer that goes with a reader, such as `FooWriter` for `FooReader`. Its output is well-formed input.
 
 use std::collections::BTreeSet;
 
@@ -24,9 +24,9 @@ const SINKS: [(&str, &str); 2] =
 #[derive(Clone, Copy)]
 pub(crate) struct Writer {
     pub new_sink: OpId,
-    /// Makes the writer; `slot` is the argument that takes the sink.
+    /// Makes the writer. The argument at `arg_index` takes the sink.
     pub new_writer: OpId,
-    pub slot: usize,
+    pub arg_index: usize,
     pub content: OpId,
 }
 
@@ -70,10 +70,11 @@ impl Catalog<'_> {
             let super::Source::Op(new_writer) = producer.source else { continue };
             let entry = self.op(new_writer);
             let (params, is_block) = (entry.params.clone(), matches!(entry.op.kind, OpKind::Block(_)));
-            let takes_sink =
-                |slot: &usize| !self.ty(params[*slot]).is_class("java/lang/Object") && self.fits(sink, params[*slot]);
-            if let Some(slot) = (0..params.len()).find(takes_sink).filter(|_| !is_block) {
-                self.writers.push(Writer { new_sink, new_writer, slot, content });
+            let takes_sink = |arg_index: &usize| {
+                !self.ty(params[*arg_index]).is_class("java/lang/Object") && self.fits(sink, params[*arg_index])
+            };
+            if !is_block && let Some(arg_index) = (0..params.len()).find(takes_sink) {
+                self.writers.push(Writer { new_sink, new_writer, arg_index, content });
             }
         }
         Some(())

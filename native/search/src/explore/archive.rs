@@ -8,141 +8,145 @@ use mockless_model::Program;
 
 use super::locate::Located;
 use crate::executor::{Comparison, Ending, Layout, Run};
+use crate::tuning::*;
 
-const MOST_IN_CORPUS: usize = 4000;
-
-const MOST_STORED: usize = 600;
-const MOST_RIVALS: usize = 8;
-const MOST_SECOND_RUNS: u8 = 8;
-
-/// A program that cannot stand in a test has not reached a slot, but it is very near.
-const STUMBLED: f32 = 0.5;
-
-pub(crate) struct Entry {
+pub(crate) struct KeptProgram {
     pub program: Program,
     pub size: u32,
-    /// In about microseconds.
+    /// What a run of it costs, in about microseconds.
     pub cost: f32,
     pub steps: u32,
-    pub is_sound: bool,
+    /// Whether a test may expect the way that it ends.
+    pub is_usable: bool,
     pub picks: Cell<u32>,
     pub comparisons: OnceCell<Vec<Comparison>>,
 }
 
-impl Entry {
-    /// The best for a goal that is reached becomes a test, and should be short. Until then it is a parent, and each of
-    /// its children will take about as long as it does.
-    pub fn burden(&self, is_reached: bool) -> u32 {
-        self.size + if is_reached { 0 } else { (self.cost / 3.0) as u32 }
+impl KeptProgram {
+    /// How bad the program is as a goal's best. Until the goal is reached it is a parent, so its running time counts
+    /// too. After that it is a future test, and only its size counts.
+    pub fn penalty(&self, is_reached: bool) -> u32 {
+        self.size + if is_reached { 0 } else { (self.cost / PARENT_COST_PER_SIZE) as u32 }
     }
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Goal {
-    pub best: Option<Rc<Entry>>,
-    /// For a probe, the shortest sound program that reads neither the clock nor chance, in case the best is not steady.
-    pub steady: Option<Rc<Entry>>,
-    /// For a slot, the latest programs that came as near and did something new. The shortest is often a dead end, with
-    /// no input left to change.
-    pub rivals: Vec<Rc<Entry>>,
-    /// What has been spent on it since it last came nearer.
+pub(crate) struct GoalState {
+    pub best: Option<Rc<KeptProgram>>,
+    /// For a probe, the shortest usable program that reads neither the clock nor chance. It stands in for a flaky best.
+    pub steady: Option<Rc<KeptProgram>>,
+    /// For a branch, the latest programs that came as near as the best and did something new. They are kept because the
+    /// shortest often has no input left to change.
+    pub ties: Vec<Rc<KeptProgram>>,
+    /// The cost of the programs that were bred for it. It falls when one comes nearer.
     pub effort: f32,
-    /// How many of the kinds of damage that are tried in turn a sample file has had for it since then.
-    pub turn: usize,
-    /// Where the decision reads a sample file.
+    /// How far the fixed list of damage to a sample file has been tried since a program last came nearer.
+    pub next_damage: usize,
+    /// The place in a sample file that the decision depends on.
     pub located: Option<Located>,
     /// How many programs that reached it have had a second run, with more steps.
     pub second_runs: u8,
-    /// How often the search has turned to it.
+    /// How often the search has bred programs for it.
     pub visits: u32,
 }
 
 pub(crate) struct Archive {
-    /// By probe: the shortest sound program that hits it, or else any that does.
-    pub probes: Vec<Goal>,
+    /// For each probe, the shortest usable program that hits it, or else any that does.
+    pub probes: Vec<GoalState>,
     pub covered: FixedBitSet,
-    /// By slot: the nearest program.
-    pub slots: Vec<Goal>,
+    /// For each branch, the program that came nearest to taking it.
+    pub branches: Vec<GoalState>,
     pub distances: Vec<f32>,
     /// Every program that did something new.
-    pub corpus: Vec<Rc<Entry>>,
-    /// The slots whose distances have fallen since the executor was last told.
-    pub fallen: Vec<usize>,
+    pub corpus: Vec<Rc<KeptProgram>>,
+    /// The branches whose distances have fallen since the executor's thresholds were last set.
+    pub nearer: Vec<usize>,
 }
 
 impl Archive {
     pub fn new(layout: &Layout) -> Self {
         Archive {
-            probes: vec![Goal::default(); layout.probes.len()],
+            probes: vec![GoalState::default(); layout.probes.len()],
             covered: FixedBitSet::with_capacity(layout.probes.len()),
-            slots: vec![Goal::default(); layout.slots.len()],
-            distances: vec![f32::INFINITY; layout.slots.len()],
+            branches: vec![GoalState::default(); layout.branches.len()],
+            distances: vec![f32::INFINITY; layout.branches.len()],
             corpus: Vec::new(),
-            fallen: Vec::new(),
+            nearer: Vec::new(),
         }
     }
 
     /// Keeps the program wherever it is the best. `drift` lets it replace an equal, to get off a plateau.
     /// Returns it if it reached or came nearer to anything.
-    pub fn offer(&mut self, program: Program, run: &Run, is_sound: bool, cost: f32, drift: bool) -> Option<Rc<Entry>> {
+    pub fn offer(
+        &mut self,
+        program: Program,
+        run: &Run,
+        is_usable: bool,
+        cost: f32,
+        drift: bool,
+    ) -> Option<Rc<KeptProgram>> {
         let throws = run.ending != Ending::Returned;
-        let size = crate::edit::size(&program) + if throws { 60 } else { 0 } + (cost / 30.0) as u32;
-        let entry = Rc::new(Entry {
+        let size = crate::edit::size(&program)
+            + if throws { THROWING_EXTRA_SIZE } else { 0 }
+            + (cost / TEST_COST_PER_SIZE) as u32;
+        let entry = Rc::new(KeptProgram {
             program,
             size,
             cost,
             steps: run.steps,
-            is_sound,
+            is_usable,
             picks: Cell::new(0),
             comparisons: OnceCell::new(),
         });
-        let mut is_news = false;
+        let mut is_novel = false;
         for probe in run.probes.ones() {
             let goal = &mut self.probes[probe];
             let (first, shorter) = goal.best.as_ref().map_or((true, true), |best| {
-                (is_sound && !best.is_sound, is_sound == best.is_sound && size < best.size)
+                (is_usable && !best.is_usable, is_usable == best.is_usable && size < best.size)
             });
             if first || shorter {
                 goal.best = Some(entry.clone());
             }
-            if is_sound && !run.reads_clock_or_chance && goal.steady.as_ref().is_none_or(|steady| size < steady.size) {
+            if is_usable && !run.reads_clock_or_chance && goal.steady.as_ref().is_none_or(|steady| size < steady.size) {
                 goal.steady = Some(entry.clone());
             }
-            is_news |= first;
+            is_novel |= first;
         }
-        if is_sound {
+        if is_usable {
             self.covered.union_with(&run.probes);
         }
-        for &(slot, distance) in &run.distances {
-            let distance = if is_sound || distance > 0.0 { distance } else { STUMBLED };
-            let goal = &mut self.slots[slot];
-            if distance < self.distances[slot] {
-                // A distance that creeps down for ever must not hold the search's attention for ever.
-                goal.effort *= if distance < self.distances[slot] * 0.9 { 0.3 } else { 0.9 };
-                is_news |= distance == 0.0 || self.distances[slot].is_infinite();
-                self.distances[slot] = distance;
-                self.fallen.push(slot);
-                goal.turn = 0;
-                goal.rivals.clear();
+        for &(branch, distance) in &run.distances {
+            let distance = if is_usable || distance > 0.0 { distance } else { UNUSABLE_DISTANCE };
+            let goal = &mut self.branches[branch];
+            if distance < self.distances[branch] {
+                // Forget little effort for a small gain, or a distance that creeps down would hold the search for ever.
+                let is_much_nearer = distance < self.distances[branch] * MUCH_NEARER;
+                goal.effort *= if is_much_nearer { EFFORT_KEPT_IF_MUCH_NEARER } else { EFFORT_KEPT_IF_NEARER };
+                is_novel |= distance == 0.0 || self.distances[branch].is_infinite();
+                self.distances[branch] = distance;
+                self.nearer.push(branch);
+                goal.next_damage = 0;
+                goal.ties.clear();
                 goal.best = Some(entry.clone());
-            } else if distance == self.distances[slot]
+            } else if distance == self.distances[branch]
                 && goal.best.as_ref().is_none_or(|best| {
-                    let (own, other) = (entry.burden(distance == 0.0), best.burden(distance == 0.0));
-                    (is_sound || !best.is_sound)
-                        && (own < other || (drift && own < other + 50 && cost < 3.0 * best.cost))
+                    let (own, other) = (entry.penalty(distance == 0.0), best.penalty(distance == 0.0));
+                    (is_usable || !best.is_usable)
+                        && (own < other
+                            || (drift && own < other + DRIFT_EXTRA_SIZE && cost < DRIFT_COST_FACTOR * best.cost))
                 })
             {
                 goal.best = Some(entry.clone());
             }
         }
-        if !is_news && run.novelty == 0 {
+        if !is_novel && run.novelty == 0 {
             return None;
         }
-        for &(slot, distance) in &run.distances {
-            if distance > 0.0 && distance == self.distances[slot] {
-                let rivals = &mut self.slots[slot].rivals;
-                rivals.drain(..(rivals.len() + 1).saturating_sub(MOST_RIVALS));
-                rivals.push(entry.clone());
+        for &(branch, distance) in &run.distances {
+            if distance > 0.0 && distance == self.distances[branch] {
+                let ties = &mut self.branches[branch].ties;
+                ties.drain(..(ties.len() + 1).saturating_sub(MOST_TIES));
+                ties.push(entry.clone());
             }
         }
         if self.corpus.len() >= MOST_IN_CORPUS {
@@ -153,31 +157,32 @@ impl Archive {
         Some(entry)
     }
 
-    /// Whether a run that was cut short had taken a new way, for which not many have been tried again.
+    /// Whether to repeat a run that used up its steps: it took a new branch, for which few runs have been repeated.
     pub fn earns_second_run(&mut self, run: &Run) -> bool {
-        let is_earned = |&&(slot, distance): &&(usize, f32)| {
-            distance == 0.0 && self.distances[slot] > 0.0 && self.slots[slot].second_runs < MOST_SECOND_RUNS
+        let is_earned = |&&(branch, distance): &&(usize, f32)| {
+            distance == 0.0 && self.distances[branch] > 0.0 && self.branches[branch].second_runs < MOST_SECOND_RUNS
         };
-        let earned: Vec<usize> = run.distances.iter().filter(is_earned).map(|&(slot, _)| slot).collect();
-        earned.iter().for_each(|&slot| self.slots[slot].second_runs += 1);
+        let earned: Vec<usize> = run.distances.iter().filter(is_earned).map(|&(branch, _)| branch).collect();
+        earned.iter().for_each(|&branch| self.branches[branch].second_runs += 1);
         !earned.is_empty()
     }
 
-    /// The best for each probe, then the nearest to each slot, each once.
+    /// The programs to store for the next run: the best for each probe and branch, without repeats.
     pub fn worth_keeping(&self) -> Vec<Program> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let best = self.probes.iter().chain(&self.slots).filter_map(|goal| goal.best.as_ref());
+        let best = self.probes.iter().chain(&self.branches).filter_map(|goal| goal.best.as_ref());
         best.filter(|entry| seen.insert(Rc::as_ptr(entry))).take(MOST_STORED).map(|it| it.program.clone()).collect()
     }
 
-    /// The sound programs that are the best for some goal, each once.
-    pub fn champions(&self, wanted: &FixedBitSet, with_slots: bool) -> Vec<Rc<Entry>> {
-        let reached = self.slots.iter().zip(&self.distances).filter(|(_, distance)| with_slots && **distance == 0.0);
+    /// The usable programs that are the best for some goal, without repeats.
+    pub fn best_programs(&self, wanted: &FixedBitSet, with_branches: bool) -> Vec<Rc<KeptProgram>> {
+        let reached =
+            self.branches.iter().zip(&self.distances).filter(|(_, distance)| with_branches && **distance == 0.0);
         let goals = wanted.ones().map(|probe| &self.probes[probe]).chain(reached.map(|(goal, _)| goal));
         let mut seen = rustc_hash::FxHashSet::default();
         goals
             .filter_map(|goal| goal.best.clone())
-            .filter(|entry| entry.is_sound && seen.insert(Rc::as_ptr(entry)))
+            .filter(|entry| entry.is_usable && seen.insert(Rc::as_ptr(entry)))
             .collect()
     }
 }
@@ -185,11 +190,11 @@ impl Archive {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::executor::{Place, Slot};
+    use crate::executor::{BranchOutcome, Place};
 
     fn archive() -> Archive {
-        let slot = Slot { place: Place { method: 0, line: 1 }, site: 0, is_boundary: false };
-        Archive::new(&Layout { slots: vec![slot], ..Layout::default() })
+        let branch = BranchOutcome { place: Place { method: 0, line: 1 }, decision: 0, is_boundary: false };
+        Archive::new(&Layout { branches: vec![branch], ..Layout::default() })
     }
 
     /// The program is known by its steps. One that throws counts as longer.
@@ -205,19 +210,19 @@ mod tests {
             let mut archive = archive();
             offer(&mut archive, 1, distance, false, 600.0);
             offer(&mut archive, 2, distance, true, 30.0);
-            archive.slots[0].best.as_ref().unwrap().steps
+            archive.branches[0].best.as_ref().unwrap().steps
         };
         assert_eq!((best_at(1.0), best_at(0.0)), (2, 1));
     }
 
     #[test]
-    fn a_goal_keeps_the_latest_equally_near_programs_and_its_turn_until_one_comes_nearer() {
+    fn a_goal_keeps_the_latest_equally_near_programs_and_its_next_damage_until_one_comes_nearer() {
         let mut archive = archive();
         let state = |archive: &Archive| {
-            (archive.slots[0].rivals.iter().map(|it| it.steps).collect::<Vec<_>>(), archive.slots[0].turn)
+            (archive.branches[0].ties.iter().map(|it| it.steps).collect::<Vec<_>>(), archive.branches[0].next_damage)
         };
         offer(&mut archive, 0, 5.0, true, 10.0);
-        archive.slots[0].turn = 40;
+        archive.branches[0].next_damage = 40;
         (1..=10).for_each(|steps| offer(&mut archive, steps, 5.0, false, 10.0));
         offer(&mut archive, 11, 6.0, false, 10.0);
         assert_eq!(state(&archive), ((3..=10).collect(), 40));

@@ -1,85 +1,80 @@
-//! Runs each building block before the search leans on it, and opens the search with those that work.
+//! Tries each block before the search relies on it, and writes the first programs from those that work.
 
 use std::sync::Arc;
 
 use mockless_model::{Arg, Block, BlockKind, Program};
 
-use super::{MANY_STEPS, Obstacles};
+use super::Obstacles;
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{Detail, Ending, How, Realm, Stopped};
+use crate::executor::{Ending, LoaderScope, Stopped};
+use crate::tuning::*;
 
-const TRIES: usize = 40;
-const MOST_OPENINGS: usize = 96;
-const OPENINGS_A_PAIR: usize = 4;
-
-/// Returns the blocks that gave an object. One that never does, though it has no open input to blame, is not offered again.
+/// Returns the blocks that gave an object. A block that fails with the very arguments of its source is banned.
 pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64) -> Result<Vec<Arc<Block>>, Stopped> {
     let deadline = meter.spent() + share;
     let mut working = Vec::new();
     for block in &composer.catalog.subject.blocks {
         let op = composer.catalog.block_op(block);
-        if composer.catalog.op(op).record.is_resting
+        if composer.catalog.op(op).stats.is_disabled
             || matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite)
         {
             continue;
         }
         let is_closed = block.params.iter().all(|param| param.original.is_some());
         let mut works = false;
-        for _ in 0..if is_closed { 1 } else { TRIES } {
+        for _ in 0..if is_closed { 1 } else { BLOCK_TRIES } {
             if meter.is_late(deadline) {
                 break;
             }
             let mut program = Program::default();
             let Some(var) = composer.call(&mut program, op, None, 1) else { continue };
-            // The values that stood in the source are the ones known to go together.
+            // Use the arguments that the source had, because they are known to work together.
             for (arg, values) in program.statements[var].args.iter_mut().zip(&composer.catalog.op(op).examples) {
                 *arg = values.first().cloned().map_or(arg.clone(), Arg::Literal);
             }
-            let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };
-            let run = meter.run_one(program.clone().into(), how)?;
+            let run = meter.coverage_of(&program, LoaderScope::Search, MANY_STEPS)?;
             composer.learn(&program, &run, &mut Obstacles::default());
             works = run.ending == Ending::Returned && run.present >> var & 1 == 1;
             if works {
-                composer.harvest(&program, &run, true, None);
+                composer.remember_recipes(&program, &run, true, None);
                 working.push(block.clone());
                 break;
             }
         }
-        // Its other values may still work: the first file that a test opens may be one that is meant to be broken.
+        // Spare a block that has other arguments to try. The first file that a test opens may be broken on purpose.
         let has_others = composer.catalog.op(op).examples.iter().any(|values| values.len() > 1);
         if is_closed && !works && !has_others && !meter.is_late(deadline) {
-            composer.catalog.record(op).ban();
+            composer.catalog.stats(op).ban();
         }
     }
     Ok(working)
 }
 
-/// Programs that hand a mined object to a method of the target that takes one. Chance alone is slow to pair them where
-/// each call is costly.
-pub(crate) fn openings(composer: &mut Composer, working: &[Arc<Block>]) -> Vec<Program> {
+/// Programs that pass a mined object to a method of the target. Random search is slow to pair them if calls are costly.
+pub(crate) fn seed_programs(composer: &mut Composer, working: &[Arc<Block>]) -> Vec<Program> {
     let mut pairs = Vec::new();
     for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
         let catalog = &mut composer.catalog;
         let maker = catalog.block_op(block);
         for entry in catalog.entries.clone() {
             let (made, params) = (catalog.op(maker).returns, catalog.op(entry).params.clone());
-            let takes = |slot: &usize| {
-                !catalog.ty(params[*slot]).is_class("java/lang/Object") && catalog.fits(made, params[*slot])
+            let takes = |arg_index: &usize| {
+                !catalog.ty(params[*arg_index]).is_class("java/lang/Object") && catalog.fits(made, params[*arg_index])
             };
-            pairs.extend(
-                (0..params.len()).find(takes).into_iter().flat_map(|slot| [(maker, entry, slot); OPENINGS_A_PAIR]),
-            );
+            if let Some(arg_index) = (0..params.len()).find(takes) {
+                pairs.extend([(maker, entry, arg_index); SEED_PROGRAMS_PER_PAIR]);
+            }
         }
     }
     let mut programs = Vec::new();
-    while !pairs.is_empty() && programs.len() < MOST_OPENINGS {
-        let (maker, entry, slot) = pairs.swap_remove(composer.chance.below(pairs.len()));
-        let Some((recipe, var)) = composer.catalog.op(maker).record.recipes.first().cloned() else { continue };
+    while !pairs.is_empty() && programs.len() < MOST_SEED_PROGRAMS {
+        let (maker, entry, arg_index) = pairs.swap_remove(composer.chance.below(pairs.len()));
+        let Some((recipe, var)) = composer.catalog.op(maker).stats.recipes.first().cloned() else { continue };
         let mut program = Program::clone(&recipe);
-        let receiver = (slot == 0 && composer.catalog.op(entry).op.has_receiver()).then_some(var);
+        let receiver = (arg_index == 0 && composer.catalog.op(entry).op.has_receiver()).then_some(var);
         if let Some(call) = composer.call(&mut program, entry, receiver, 0) {
-            program.statements[call].args[slot] = Arg::Var(var);
+            program.statements[call].args[arg_index] = Arg::Var(var);
             programs.push(composer.tidy(program));
         }
     }

@@ -10,8 +10,11 @@ pub(super) struct Changes(Vec<(FixedBitSet, FixedBitSet)>);
 
 impl Changes {
     pub fn new(subject: &Subject, layout: &Layout, wanted: &FixedBitSet) -> Changes {
+        if subject.changed_lines.is_empty() {
+            return Changes(Vec::new());
+        }
         let mut methods = Vec::new();
-        for (at, method) in layout.methods.iter().enumerate().filter(|_| !subject.changed_lines.is_empty()) {
+        for (at, method) in layout.methods.iter().enumerate() {
             let code = subject.index.code(&method.owner);
             let Some((first, last)) = code.and_then(|code| code.method(&method.name, &method.descriptor)?.lines) else {
                 continue;
@@ -19,14 +22,16 @@ impl Changes {
             let probes = || layout.probes.iter().enumerate().filter(|(_, place)| place.method == at);
             let mut changed = FixedBitSet::with_capacity(wanted.len());
             for lines in subject.changed_lines.iter().filter(|lines| *lines.start() <= last && *lines.end() >= first) {
-                // JaCoCo's probe comes after the code that it stands for.
+                // Include the next probe after the change, because JaCoCo puts a probe after the code that it counts.
                 let later = probes().map(|(_, place)| place.line).filter(|line| line >= lines.end());
                 let reach = *lines.start()..=later.min().unwrap_or(last);
                 changed.extend(probes().filter(|(_, place)| reach.contains(&place.line)).map(|(probe, _)| probe));
             }
             changed.intersect_with(wanted);
             let all = probes().map(|(probe, _)| probe).filter(|probe| wanted.contains(*probe));
-            methods.extend((!changed.is_clear()).then(|| (changed, all.collect())));
+            if !changed.is_clear() {
+                methods.push((changed, all.collect()));
+            }
         }
         Changes(methods)
     }

@@ -3,41 +3,37 @@
 use mockless_model::Program;
 
 use super::locate::Located;
-use super::{Entry, Explorer, FEW_STEPS, MANY_STEPS, MOST_STEPS};
-use crate::executor::{Detail, How, Realm, Stopped};
+use super::{Explorer, KeptProgram};
+use crate::executor::{Detail, LoaderScope, RunOptions, Stopped};
 use crate::mutate::Aim;
-use crate::sample_files::has_wild_cut;
+use crate::sample_files::has_absurd_cut;
+use crate::tuning::*;
 use crate::values;
 
-pub(super) const CHILDREN: usize = 8;
-/// The further children of a program with a sample file, in which a compared byte is replaced.
-const ANSWERS: usize = 2;
-/// By then the decision may have another parent, with another file.
-const VISITS_TO_LOCATE: u32 = 40;
-
 impl Explorer<'_, '_> {
-    /// `site` is the decision that should go another way.
+    /// Adds changed copies of the parent to the batch. `decision` is the one that should go another way.
     pub(super) fn children(
         &mut self,
-        parent: &Entry,
-        site: Option<usize>,
+        parent: &KeptProgram,
+        decision: Option<usize>,
         aim: Aim,
         batch: &mut Vec<Program>,
     ) -> Result<(), Stopped> {
         parent.picks.set(parent.picks.get() + 1);
         if parent.comparisons.get().is_none() {
-            let how = How { realm: Realm::Search, detail: Detail::Operands, steps: MOST_STEPS };
-            let comparisons = self.meter.run_one(parent.program.clone().into(), how)?.comparisons;
+            let options = RunOptions { scope: LoaderScope::Search, detail: Detail::Operands, steps: MOST_STEPS };
+            let comparisons = self.meter.run_one(parent.program.clone().into(), options)?.comparisons;
             parent.comparisons.get_or_init(|| comparisons);
         }
         let all = parent.comparisons.get().map_or(&[][..], Vec::as_slice);
-        let own: Vec<_> = all.iter().filter(|comparison| site.is_some() && comparison.site == site).collect();
-        for comparison in own.iter().rev().cycle().take(ANSWERS) {
-            if let Some(child) = self.composer.answer(&parent.program, &comparison.operands) {
-                self.enlist(child, parent.steps, batch);
+        let own: Vec<_> =
+            all.iter().filter(|comparison| decision.is_some() && comparison.decision == decision).collect();
+        for comparison in own.iter().rev().cycle().take(COMPARED_BYTE_CHILDREN) {
+            if let Some(child) = self.composer.patch_compared_byte(&parent.program, &comparison.operands) {
+                self.enqueue(child, parent.steps, batch);
             }
         }
-        let is_slow = parent.steps > MANY_STEPS / 4;
+        let is_slow = parent.steps > SLOW_PROGRAM_STEPS;
         for _ in 0..CHILDREN {
             let chance = &mut self.composer.chance;
             let comparison = match chance.below(100) {
@@ -48,54 +44,62 @@ impl Explorer<'_, '_> {
             let patched = comparison.and_then(|comparison| {
                 let mut child = parent.program.clone();
                 let composer = &mut *self.composer;
-                let is_patched = (composer.chance.odds(0.7)
+                let is_patched = (composer.chance.odds(PATCH_FILE_FIRST_ODDS)
                     && composer.damage(&mut child, Some(&comparison.operands)).is_some())
                     || values::patch(&mut child, &comparison.operands, &mut composer.chance);
-                (is_patched && !has_wild_cut(&child)).then_some(child)
+                (is_patched && !has_absurd_cut(&child)).then_some(child)
             });
-            let child = patched.unwrap_or_else(|| match is_slow && self.composer.chance.odds(0.5) {
-                true => self.composer.retouch(&parent.program),
-                false => self.composer.mutate(&parent.program, aim),
+            let child = patched.unwrap_or_else(|| {
+                match is_slow && self.composer.chance.odds(CHEAP_CHANGE_OF_SLOW_PARENT_ODDS) {
+                    true => self.composer.mutate_cheaply(&parent.program),
+                    false => self.composer.mutate(&parent.program, aim),
+                }
             });
-            self.enlist(child, parent.steps, batch);
+            self.enqueue(child, parent.steps, batch);
         }
         Ok(())
     }
 
-    /// A test of a flag does not show where the flag comes from. So the likely places are tried in turn: what was
-    /// last read of a sample file, its header, and the constructor. The turn is the slot's, since a shorter parent may
-    /// take over at any time.
-    pub(super) fn children_in_turn(&mut self, slot: usize, batch: &mut Vec<Program>) -> Result<(), Stopped> {
-        let Some(parent) = self.archive.slots[slot].best.clone() else { return Ok(()) };
-        let goal = &mut self.archive.slots[slot];
+    /// Adds children for a branch whose condition is a flag, which has no distance to follow. They change the likely
+    /// sources of the flag: the last bytes read of a sample file, its header, and the constructor. The progress is kept
+    /// with the branch, because a shorter parent may take over at any time.
+    pub(super) fn children_for_flag(&mut self, branch: usize, batch: &mut Vec<Program>) -> Result<(), Stopped> {
+        let Some(parent) = self.archive.branches[branch].best.clone() else { return Ok(()) };
+        let goal = &mut self.archive.branches[branch];
         goal.visits += 1;
-        if goal.visits % VISITS_TO_LOCATE == 2 && !self.layout.slots[slot].is_boundary {
-            self.archive.slots[slot].located = self.locate(slot, &parent)?;
+        if goal.visits % VISITS_BETWEEN_LOCATING == 2 && !self.layout.branches[branch].is_boundary {
+            self.archive.branches[branch].located = self.locate(branch, &parent)?;
         }
         let mut located = Vec::new();
-        if let Some(Located { parent, file, damage }) = &mut self.archive.slots[slot].located {
+        if let Some(Located { parent, file, damage }) = &mut self.archive.branches[branch].located {
             let children = damage.take(CHILDREN).filter_map(|it| self.composer.with_damage(&parent.program, *file, it));
             located.extend(children.map(|child| (child, parent.steps)));
         }
         let room = CHILDREN - located.len();
-        located.into_iter().for_each(|(child, steps)| self.enlist(child, steps, batch));
+        located.into_iter().for_each(|(child, steps)| self.enqueue(child, steps, batch));
         for _ in 0..room {
-            let Some(child) = self.composer.damage_in_turn(&parent.program, &mut self.archive.slots[slot].turn) else {
+            let Some(child) =
+                self.composer.next_listed_damage(&parent.program, &mut self.archive.branches[branch].next_damage)
+            else {
                 break;
             };
-            self.enlist(child, parent.steps, batch);
+            self.enqueue(child, parent.steps, batch);
         }
-        if self.archive.distances[slot] == 1.0 && self.composer.chance.odds(0.5) {
+        if self.archive.distances[branch] == 1.0 && self.composer.chance.odds(OTHER_CONSTRUCTOR_ODDS) {
             let mut child = parent.program.clone();
             if self.composer.swap_maker(&mut child).is_some() {
                 let child = self.composer.tidy(child);
-                self.enlist(child, parent.steps, batch);
+                self.enqueue(child, parent.steps, batch);
             }
         }
         Ok(())
     }
 
-    pub(super) fn enlist(&mut self, child: Program, parent_steps: u32, batch: &mut Vec<Program>) {
-        if parent_steps > FEW_STEPS * 3 / 4 { self.heavy.push((child, parent_steps)) } else { batch.push(child) }
+    pub(super) fn enqueue(&mut self, child: Program, parent_steps: u32, batch: &mut Vec<Program>) {
+        if parent_steps > FEW_STEPS * 3 / 4 {
+            self.slow_programs.push((child, parent_steps))
+        } else {
+            batch.push(child)
+        }
     }
 }

@@ -1,25 +1,25 @@
-//! A change to static state, and a blocked effect that user code caught, show only once the program has ended.
-//! The call to name to the user is the last of the shortest start of the program that ends the same way.
+//! Finds the call to report for a change to static state, or for a blocked effect that user code caught. Both show only
+//! once the program has ended, so this bisects for the shortest prefix that ends the same way.
 
 use std::mem::discriminant;
 
 use mockless_model::Program;
 
-use super::{Explorer, MANY_STEPS};
+use super::Explorer;
 use crate::catalog::OpId;
 use crate::edit;
-use crate::executor::{Detail, Ending, How, Realm, Run, Stopped};
+use crate::executor::{Ending, LoaderScope, Run, Stopped};
+use crate::tuning::*;
 
-/// Each costs a few runs, and perhaps a new class loader.
-const MOST_TRACED: usize = 96;
-/// How the guard starts its word on a read of a file that is not part of the checkout.
+/// How the guard's message starts when it blocks the read of a file that is not part of the checkout.
 const BLOCKED_READ: &str = "reads: ";
 
 impl Explorer<'_, '_> {
-    /// A program that makes the call of a known culprit would only lead to that one again.
+    /// Adds the run's obstacle to the report. It skips a program that calls a known culprit, which it would only find
+    /// again.
     pub(super) fn name_culprit(&mut self, program: &Program, run: &Run) -> Result<(), Stopped> {
         let is_obstacle = matches!(run.ending, Ending::Blocked(_) | Ending::ChangedStaticState(_));
-        if !is_obstacle || self.traces >= MOST_TRACED {
+        if !is_obstacle || self.bisections >= MOST_BISECTED_OBSTACLES {
             return Ok(());
         }
         if self.composer.suspects(program, run).iter().all(|op| self.culprits.contains(op)) {
@@ -28,12 +28,11 @@ impl Explorer<'_, '_> {
         if run.at >= program.len() && program.statements.iter().any(|it| self.culprits.contains(&OpId::of(&it.op))) {
             return Ok(());
         }
-        self.traces += 1;
+        self.bisections += 1;
         let (mut too_short, mut enough, mut ending) = (0, program.len().min(run.at + 1), run.ending.clone());
         while too_short + 1 < enough {
             let length = too_short.midpoint(enough);
-            let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS };
-            let start = self.meter.run_one(edit::keep(program, edit::first(length)).into(), how)?;
+            let start = self.meter.coverage_of(&edit::prefix(program, length), LoaderScope::Search, MANY_STEPS)?;
             if discriminant(&start.ending) == discriminant(&ending) {
                 (enough, ending) = (length, start.ending);
             } else {

@@ -1,36 +1,36 @@
-//! Finds the place in a sample file that a decision depends on. It lies just before the shortest cut that still lets
-//! the program come as near.
+//! Finds the place in a sample file that a decision depends on. It bisects for the shortest prefix of the file with
+//! which the program comes as near to the branch; the place is at the end of that prefix.
 
 use std::rc::Rc;
 
-use super::{Entry, Explorer, MOST_STEPS};
-use crate::executor::{Detail, How, Realm, Stopped};
+use super::{Explorer, KeptProgram};
+use crate::executor::{LoaderScope, Stopped};
 use crate::sample_files::Damage;
+use crate::tuning::*;
 
 /// The damage that is still to be tried on a parent's file, the likeliest first.
 #[derive(Clone)]
 pub(crate) struct Located {
-    pub parent: Rc<Entry>,
+    pub parent: Rc<KeptProgram>,
     pub file: usize,
     pub damage: std::vec::IntoIter<Damage>,
 }
 
 impl Explorer<'_, '_> {
-    /// Nothing if the parent reads no sample file.
-    pub(super) fn locate(&mut self, slot: usize, parent: &Rc<Entry>) -> Result<Option<Located>, Stopped> {
+    /// `None` if the parent reads no sample file.
+    pub(super) fn locate(&mut self, branch: usize, parent: &Rc<KeptProgram>) -> Result<Option<Located>, Stopped> {
         let Some((var, content)) = self.composer.file_in(&parent.program) else { return Ok(None) };
-        let nearest = self.archive.distances[slot];
+        let nearest = self.archive.distances[branch];
         let (mut too_short, mut enough) = (0, content.len());
-        while too_short + 1 < enough && self.archive.distances[slot] == nearest {
+        while too_short + 1 < enough && self.archive.distances[branch] == nearest {
             let (length, mut cut) = (too_short.midpoint(enough), parent.program.clone());
             if self.composer.cut(&mut cut, var, length).is_none() {
                 return Ok(None);
             }
-            let how = How { realm: Realm::Search, detail: Detail::Coverage, steps: MOST_STEPS };
-            let run = self.meter.run_one(cut.clone().into(), how)?;
-            let is_as_near = run.distances.iter().any(|&(other, distance)| other == slot && distance <= nearest);
+            let run = self.meter.coverage_of(&cut, LoaderScope::Search, MOST_STEPS)?;
+            let is_as_near = run.distances.iter().any(|&(other, distance)| other == branch && distance <= nearest);
             *(if is_as_near { &mut enough } else { &mut too_short }) = length;
-            self.absorb(cut, &run);
+            self.learn_from(cut, &run);
         }
         Ok(Some(Located { parent: parent.clone(), file: var, damage: Damage::around(enough, &content).into_iter() }))
     }

@@ -1,70 +1,72 @@
-//! A decision that tests a field is settled by the calls that came before. The typestate says which those may be.
+//! Breeds programs for a decision that tests a field, by changing the earlier calls that the typestate says may set it.
 
 use mockless_analysis::{Fork, Key};
 use mockless_model::{Arg, Literal, OpKind, Program, Type};
 
 use super::Explorer;
-use crate::compose::{Composer, LONGEST_PROGRAM};
+use crate::compose::Composer;
 use crate::executor::Layout;
+use crate::tuning::*;
 use crate::{edit, values};
 
-/// How many of each kind of child a decision gets in one turn.
-const CHILDREN: usize = 2;
-/// How many slots are looked at for one whose program has the object in the state that is wanted.
-const DRAWS: usize = 16;
-
 pub(super) struct Forks<'a> {
-    /// Each with the slots of the other forks that test one of its fields.
+    /// Each condition, with the branches of the other conditions that test one of its fields.
     all: Vec<(&'a Fork, Vec<usize>)>,
-    by_slot: Vec<Option<usize>>,
+    by_branch: Vec<Option<usize>>,
 }
 
 impl<'a> Forks<'a> {
     pub fn new(all: &'a [Fork], layout: &Layout) -> Self {
         // Where one condition lies within another, the inner one comes later.
         let fork_at = |line| all.iter().rposition(|fork| fork.lines.contains(&line));
-        let by_slot: Vec<_> = layout.slots.iter().map(|slot| fork_at(slot.place.line)).collect();
-        let with_kin = |(at, fork): (usize, &'a Fork)| {
-            let mut is_kin: Vec<bool> = all.iter().map(|other| !other.fields.is_disjoint(&fork.fields)).collect();
-            is_kin[at] = false;
-            (fork, (0..by_slot.len()).filter(|&slot| by_slot[slot].is_some_and(|other| is_kin[other])).collect())
+        let by_branch: Vec<_> = layout.branches.iter().map(|branch| fork_at(branch.place.line)).collect();
+        let with_related = |(at, fork): (usize, &'a Fork)| {
+            let mut is_related: Vec<bool> = all.iter().map(|other| !other.fields.is_disjoint(&fork.fields)).collect();
+            is_related[at] = false;
+            (
+                fork,
+                (0..by_branch.len())
+                    .filter(|&branch| by_branch[branch].is_some_and(|other| is_related[other]))
+                    .collect(),
+            )
         };
-        Forks { all: all.iter().enumerate().map(with_kin).collect(), by_slot }
+        Forks { all: all.iter().enumerate().map(with_related).collect(), by_branch }
     }
 
-    fn of(&self, slot: usize) -> Option<&(&'a Fork, Vec<usize>)> {
-        self.by_slot[slot].map(|fork| &self.all[fork])
+    fn of(&self, branch: usize) -> Option<&(&'a Fork, Vec<usize>)> {
+        self.by_branch[branch].map(|fork| &self.all[fork])
     }
 }
 
 impl Explorer<'_, '_> {
-    /// Children of the program that is nearest to the slot, in which the object is in another state.
-    pub(super) fn children_by_state(&mut self, slot: usize, batch: &mut Vec<Program>) {
-        let Some(((fork, kin), parent)) = self.forks.of(slot).zip(self.archive.slots[slot].best.clone()) else {
+    /// Adds children of the program that is nearest to the branch, in which the object is in another state.
+    pub(super) fn children_by_state(&mut self, branch: usize, batch: &mut Vec<Program>) {
+        let Some(((fork, related), parent)) = self.forks.of(branch).zip(self.archive.branches[branch].best.clone())
+        else {
             return;
         };
         let (layout, archive, forks) = (self.layout, &self.archive, &self.forks);
-        let way = |slot: usize| slot - layout.slots[slot].site;
-        let unlikeness = |&other: &usize| match forks.of(other) {
+        let way = |branch: usize| branch - layout.branches[branch].decision;
+        let difference = |&other: &usize| match forks.of(other) {
             Some((its, _)) if archive.distances[other] == 0.0 => {
-                f32::from(u8::from(its.fields != fork.fields) + u8::from(way(other) != way(slot)))
+                f32::from(u8::from(its.fields != fork.fields) + u8::from(way(other) != way(branch)))
             }
             _ => f32::INFINITY,
         };
         let mut children = Vec::new();
-        for _ in 0..CHILDREN {
+        for _ in 0..STATE_CHILDREN {
             children.extend(self.composer.with_change_of_state(&parent.program, fork).map(|it| (it, parent.steps)));
             if let Some(key) = self.composer.chance.pick(&fork.keys) {
                 children.extend(self.composer.with_key(&parent.program, key).map(|it| (it, parent.steps)));
             }
-            let other = self.composer.chance.cheapest(kin, DRAWS, unlikeness);
-            if let Some(donor) = other.and_then(|&other| archive.slots[other].best.as_ref()) {
+            let other = self.composer.chance.cheapest(related, STATE_DONOR_DRAWS, difference);
+            if let Some(donor) = other.and_then(|&other| archive.branches[other].best.as_ref()) {
                 let child = self.composer.on_state_of(&donor.program, &parent.program);
                 children.extend(child.map(|it| (it, parent.steps.max(donor.steps))));
             }
         }
         for (child, steps) in children.into_iter().filter(|(child, _)| child.len() <= LONGEST_PROGRAM) {
-            self.enlist(self.composer.tidy(child), steps, batch);
+            self.enqueue(self.composer.tidy(child), steps, batch);
         }
     }
 }
@@ -90,11 +92,11 @@ impl Composer<'_> {
         let mut takers = Vec::new();
         for var in parent.statements[last].vars() {
             for &(op, weight) in &self.catalog.calls(self.catalog.type_of(parent, var)).actions {
-                let slot = self.catalog.op(op).op.params.iter().skip(1).position(|param| *param == ty);
-                takers.extend(slot.map(|slot| (var, op, slot + 1, weight * self.catalog.op(op).record.economy())));
+                let arg_index = self.catalog.op(op).op.params.iter().skip(1).position(|param| *param == ty);
+                takers.extend(arg_index.map(|at| (var, op, at + 1, weight * self.catalog.op(op).stats.efficiency())));
             }
         }
-        let &(var, op, slot, _) = self.chance.weighted(&takers, |taker| taker.3)?;
+        let &(var, op, arg_index, _) = self.chance.weighted(&takers, |taker| taker.3)?;
         let mut child = parent.clone();
         let call = edit::insert(&mut child, last, |head| {
             let arg = match key {
@@ -105,18 +107,21 @@ impl Composer<'_> {
                 }
             };
             let call = self.try_call(head, op, Some(var), 1)?;
-            head.statements[call].args[slot] = arg;
-            // The key says what its value is, as a parameter's name does.
+            head.statements[call].args[arg_index] = arg;
+            // Give the key a value that suits its name, such as a URL for "url".
             if let (Key::Text(name), Some(value @ Arg::Literal(Literal::String(_)))) =
-                (key, head.statements[call].args.get_mut(slot + 1))
-                && let Some(fitting) = values::by_name(&name.to_string()).filter(|_| self.chance.odds(0.5))
+                (key, head.statements[call].args.get_mut(arg_index + 1))
+                && let Some(fitting) = values::by_name(&name.to_string())
+                && self.chance.odds(VALUE_FOR_KEY_ODDS)
             {
                 *value = Arg::Literal(Literal::string(fitting));
             }
             Some(call)
         })?;
-        // An object that cannot change gives another one that has.
-        if self.catalog.calls(self.catalog.type_of(parent, var)).fluent.contains(&op) && self.chance.odds(0.7) {
+        // An immutable object returns a changed copy, so the later statements should use that.
+        if self.catalog.calls(self.catalog.type_of(parent, var)).fluent.contains(&op)
+            && self.chance.odds(USE_FLUENT_RESULT_ODDS)
+        {
             let (returns, wanted) = (self.catalog.op(op).returns, self.catalog.type_of(parent, var));
             if self.catalog.fits(returns, wanted) {
                 edit::replace_later_uses(&mut child, var, call);
@@ -125,13 +130,13 @@ impl Composer<'_> {
         Some(child)
     }
 
-    /// The parent's last call of the target, made in the place of the donor's.
+    /// The donor, with the parent's last call of the target in the place of its own.
     fn on_state_of(&mut self, donor: &Program, parent: &Program) -> Option<Program> {
         let ((replaced, receiver), (last, _)) = (self.last_call(donor)?, self.last_call(parent)?);
         let call = &parent.statements[last];
         let mut ops = self.catalog.calls_named(self.catalog.type_of(donor, receiver), &call.op.member()?.name);
         ops.retain(|&op| self.catalog.op(op).op.params[1..] == call.op.params[1..]);
-        let mut child = edit::keep(donor, edit::first(replaced));
+        let mut child = edit::prefix(donor, replaced);
         let new = self.try_call(&mut child, *ops.first()?, Some(receiver), 0)?;
         for (arg, old) in child.statements[new].args.iter_mut().zip(&call.args) {
             if matches!(old, Arg::Literal(_)) {

@@ -1,5 +1,5 @@
-//! Changes a sample file by a further statement. A stretch of the file is changed as a literal would be, and the
-//! bytes that came out different are what the statement overwrites.
+//! Damages a sample file by adding a statement that cuts it off or overwrites some bytes. To choose those bytes, a
+//! stretch of the file is changed as a literal would be.
 
 use std::borrow::Cow;
 
@@ -7,20 +7,13 @@ use mockless_model::{Arg, BlockKind, Literal, OpKind, Program};
 
 use super::{bytes, is_block};
 use crate::catalog::{Catalog, OpId};
-use crate::compose::{Composer, LONGEST_PROGRAM};
+use crate::compose::Composer;
 use crate::executor::Operands;
+use crate::tuning::*;
 use crate::{edit, values};
 
-/// More than this is no longer a field that a reader of the test could tell.
-const LONGEST_PATCH: usize = 16;
-const LONGEST_CUT: i32 = 1 << 17;
-const HEADER: usize = 32;
-/// Some formats have a header of a whole block.
-const BLOCK: usize = 512;
-const TRAILER: usize = 32;
-const TURNS: usize = TRAILER + 8 * HEADER + BLOCK - HEADER;
-const NEAR: usize = 16;
-const TRIES: usize = 4;
+/// The length of the fixed list of damage that `Damage::listed` counts through.
+const LISTED_DAMAGES: usize = TRAILER_BYTES + 8 * HEADER_BYTES + HEADER_BLOCK_BYTES - HEADER_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Damage {
@@ -29,20 +22,22 @@ pub(crate) enum Damage {
 }
 
 impl Damage {
-    /// Cuts within the trailer, then each bit of the header flipped, then the lowest of each byte of the first block.
-    fn in_turn(turn: usize, content: &[u8]) -> Option<Damage> {
-        let (offset, bit) = match turn.checked_sub(TRAILER) {
-            None => return content.len().checked_sub(turn + 1).map(Damage::Cut),
-            Some(bit) if bit < 8 * HEADER => (bit / 8, bit % 8),
-            Some(later) => (later - 7 * HEADER, 0),
+    /// An item of a fixed list: cuts within the trailer, then each bit of the header flipped, then the lowest bit of
+    /// each byte in the rest of the first block.
+    fn listed(position: usize, content: &[u8]) -> Option<Damage> {
+        let (offset, bit) = match position.checked_sub(TRAILER_BYTES) {
+            None => return content.len().checked_sub(position + 1).map(Damage::Cut),
+            Some(bit) if bit < 8 * HEADER_BYTES => (bit / 8, bit % 8),
+            Some(later) => (later - 7 * HEADER_BYTES, 0),
         };
         Some(Damage::Byte(offset, content.get(offset)? ^ (1 << bit)))
     }
 
-    /// For a decision that needs the file up to `end`, nearest first: each byte on either side becomes the end of the
-    /// file, zero, one, and what came before it, and has its highest bit flipped.
+    /// The damage to try around `end`, nearest first. Each byte becomes zero, one or its predecessor, has its highest
+    /// bit flipped, and has the file cut off before it.
     pub fn around(end: usize, content: &[u8]) -> Vec<Damage> {
-        let mut offsets: Vec<usize> = (end.saturating_sub(NEAR)..content.len().min(end + NEAR / 4)).collect();
+        let mut offsets: Vec<usize> =
+            (end.saturating_sub(NEARBY_BYTES)..content.len().min(end + NEARBY_BYTES / 4)).collect();
         offsets.sort_by_key(|offset| offset.abs_diff(end));
         let at = |offset: usize| {
             let mut bytes = vec![0, 1, content[offset] ^ 0x80, content[offset.saturating_sub(1)]];
@@ -56,23 +51,27 @@ impl Damage {
 }
 
 impl<'a> Composer<'a> {
-    /// `operands` are those of a comparison that should go the other way. Nothing if the program reads no sample file.
+    /// Damages the program's sample file, if it has one. `operands` are those of a comparison that should go the other
+    /// way.
     pub(crate) fn damage(&mut self, program: &mut Program, operands: Option<&Operands>) -> Option<()> {
         let (var, content) = self.file_in(program)?;
-        if operands.is_none() && self.chance.odds(0.3) {
+        if operands.is_none() && self.chance.odds(CUT_FILE_ODDS) {
             let length = self.place_in(&content);
             return self.cut(program, var, length);
         }
-        let (offset, patch) = (0..TRIES).find_map(|_| self.patch_for(&content, operands))?;
+        let (offset, patch) = (0..PATCH_TRIES).find_map(|_| self.patch_for(&content, operands))?;
         self.overwrite(program, var, offset, &patch)
     }
 
-    /// The program with the damage whose turn it is. Nothing once all has been tried.
-    pub(crate) fn damage_in_turn(&mut self, program: &Program, turn: &mut usize) -> Option<Program> {
-        let (var, content) = (*turn < TURNS).then(|| self.file_in(program))??;
-        let damage = (*turn..TURNS).find_map(|next| {
-            *turn = next + 1;
-            Damage::in_turn(next, &content)
+    /// The program with the next damage of the fixed list, or `None` once all of it has been tried.
+    pub(crate) fn next_listed_damage(&mut self, program: &Program, position: &mut usize) -> Option<Program> {
+        if *position >= LISTED_DAMAGES {
+            return None;
+        }
+        let (var, content) = self.file_in(program)?;
+        let damage = (*position..LISTED_DAMAGES).find_map(|next| {
+            *position = next + 1;
+            Damage::listed(next, &content)
         })?;
         self.with_damage(program, var, damage)
     }
@@ -86,28 +85,28 @@ impl<'a> Composer<'a> {
         Some(damaged)
     }
 
-    /// Takes one side of a comparison for a byte of the file. Writes the other side over it, or, if that stands for the
-    /// end of input, cuts the file off there.
-    pub(crate) fn answer(&mut self, program: &Program, operands: &Operands) -> Option<Program> {
+    /// Finds one operand of a comparison among the bytes of the file, and overwrites it with the other. If the other is
+    /// -1, which stands for the end of input, it cuts the file off there.
+    pub(crate) fn patch_compared_byte(&mut self, program: &Program, operands: &Operands) -> Option<Program> {
         let &Operands::Integers(seen, wanted) = operands else { return None };
         let (var, content) = self.file_in(program)?;
-        let mut answered = program.clone();
-        // A patch that has brought the comparison nearer lies where the code reads.
+        let mut patched_program = program.clone();
+        // Consider the offset of the last patch too. It brought the comparison nearer, so the code reads there.
         let patched = match &program.statements[var].args[..] {
             [_, Arg::Literal(Literal::Int(offset)), _] => usize::try_from(*offset).ok(),
             _ => None,
         };
-        let reach = self.chance.of([HEADER, HEADER, BLOCK, content.len()]).min(content.len());
+        let reach = self.chance.of([HEADER_BYTES, HEADER_BYTES, HEADER_BLOCK_BYTES, content.len()]).min(content.len());
         let found =
             self.chance.among((0..reach).filter(|&at| (-128..256).contains(&seen) && content[at] == seen as u8));
-        let offset = patched.filter(|&at| at < content.len() && self.chance.odds(0.3)).or(found)?;
+        let offset = patched.filter(|&at| at < content.len() && self.chance.odds(SAME_OFFSET_ODDS)).or(found)?;
         if wanted == -1 {
-            self.cut(&mut answered, var, offset)?;
+            self.cut(&mut patched_program, var, offset)?;
         } else {
             let byte = if seen == wanted { wanted + 1 } else { wanted };
-            self.overwrite(&mut answered, var, offset, &[u8::try_from(byte).ok()?])?;
+            self.overwrite(&mut patched_program, var, offset, &[u8::try_from(byte).ok()?])?;
         }
-        Some(answered)
+        Some(patched_program)
     }
 
     /// A variable that holds a sample file after its last edit, and its content.
@@ -138,22 +137,22 @@ impl<'a> Composer<'a> {
         edit::replace_later_uses(program, var, damaged);
     }
 
-    /// Headers are at the start, and now and then the end of a file matters.
+    /// Picks an offset, mostly near the start, where headers are, and sometimes near the end.
     fn place_in(&mut self, content: &[u8]) -> usize {
-        let reach = self.chance.of([16, 64, 512, 2048, usize::MAX]).min(content.len());
+        let reach = self.chance.of(DAMAGE_RANGES).min(content.len());
         let distance = self.chance.below(reach);
-        if self.chance.odds(0.15) { content.len().saturating_sub(distance + 1) } else { distance }
+        if self.chance.odds(DAMAGE_NEAR_END_ODDS) { content.len().saturating_sub(distance + 1) } else { distance }
     }
 
     fn patch_for(&mut self, content: &[u8], operands: Option<&Operands>) -> Option<(usize, Vec<u8>)> {
-        if operands.is_none() && self.chance.odds(0.4) {
-            // A flag, or a code with few values.
+        if operands.is_none() && self.chance.odds(SINGLE_BYTE_ODDS) {
+            // Change one byte, in case it is a flag or a code with few values.
             let offset = self.place_in(content);
             let (flipped, code) = (content.get(offset)? ^ (1 << self.chance.below(8)), self.chance.below(16) as u8);
             return Some((offset, vec![self.chance.of([flipped, flipped, code, 0, 0xff])]));
         }
-        let start = if self.chance.odds(0.4) { 0 } else { self.place_in(content) };
-        let before = &content[start..content.len().min(start + self.chance.of([8, 32, 128, 512]))];
+        let start = if self.chance.odds(PATCH_HEADER_ODDS) { 0 } else { self.place_in(content) };
+        let before = &content[start..content.len().min(start + self.chance.of(PATCH_WINDOWS))];
         let stretch = Literal::Bytes(before.into());
         let changed = match operands {
             None => self.dictionary.vary(&mut self.chance, &stretch),
@@ -212,8 +211,8 @@ pub(crate) fn with_shorter_patch(program: &Program, position: usize) -> Vec<Prog
     parts.into_iter().map(shorter).collect()
 }
 
-/// A change to the length of a cut file could make it an array of gigabytes, which costs a second to clear.
-pub(crate) fn has_wild_cut(program: &Program) -> bool {
+/// Whether a cut has a negative or huge length. A changed length can ask for gigabytes, which take a second to clear.
+pub(crate) fn has_absurd_cut(program: &Program) -> bool {
     let mut cuts = program.statements.iter().filter(|it| it.args.len() == 2 && is_edit(&it.op.kind));
     cuts.any(|cut| !matches!(cut.args[1], Arg::Literal(Literal::Int(0..=LONGEST_CUT))))
 }
@@ -222,8 +221,8 @@ fn is_edit(op: &OpKind) -> bool {
     is_block(op, &BlockKind::Overwrite) || op.is_copy_of()
 }
 
-/// Where `after` departs from `before`, and its bytes from there on, less what the two end with alike.
-/// What was inserted thus overwrites, since everything behind it has to stay in its place.
+/// The offset and bytes of the stretch in which `after` differs from `before`. Inserted bytes overwrite what follows,
+/// because the rest of the file must keep its offsets.
 fn difference<'t>(before: &[u8], after: &'t [u8]) -> Option<(usize, &'t [u8])> {
     let start = before.iter().zip(after).position(|(old, new)| old != new)?;
     let alike = before[start..].iter().rev().zip(after[start..].iter().rev()).take_while(|(old, new)| old == new);
@@ -233,11 +232,11 @@ fn difference<'t>(before: &[u8], after: &'t [u8]) -> Option<(usize, &'t [u8])> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Damage, TURNS, difference};
+    use super::{Damage, LISTED_DAMAGES, difference};
 
     #[test]
-    fn the_turns_cut_the_trailer_and_flip_each_bit_of_the_header_and_one_of_each_byte_of_the_block() {
-        let all: Vec<_> = (0..TURNS).filter_map(|turn| Damage::in_turn(turn, &[0; 2000])).collect();
+    fn listed_damage_cuts_the_trailer_and_flips_each_bit_of_the_header_and_one_of_each_byte_of_the_block() {
+        let all: Vec<_> = (0..LISTED_DAMAGES).filter_map(|position| Damage::listed(position, &[0; 2000])).collect();
 
         let cuts = (1968..2000).rev().map(Damage::Cut);
         let header = (0..32).flat_map(|offset| (0..8).map(move |bit| Damage::Byte(offset, 1 << bit)));
@@ -246,8 +245,9 @@ mod tests {
     }
 
     #[test]
-    fn the_turns_stay_within_a_short_file() {
-        let count = |content: &[u8]| (0..TURNS).filter_map(|turn| Damage::in_turn(turn, content)).count();
+    fn listed_damage_stays_within_a_short_file() {
+        let count =
+            |content: &[u8]| (0..LISTED_DAMAGES).filter_map(|position| Damage::listed(position, content)).count();
         assert_eq!((count(&[]), count(&[7, 7])), (0, 2 + 16));
     }
 

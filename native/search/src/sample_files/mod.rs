@@ -10,24 +10,25 @@ use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, OpKind, P
 use crate::Subject;
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
-pub(crate) use damage::{Damage, has_wild_cut, with_shorter_patch};
+use crate::tuning::*;
+pub(crate) use damage::{Damage, has_absurd_cut, with_shorter_patch};
 
-const CARRIERS: [&str; 4] =
+const BYTE_SOURCES: [&str; 4] =
     ["java/io/InputStream", "java/io/DataInput", "java/nio/ByteBuffer", "java/nio/channels/ReadableByteChannel"];
 
 #[derive(Clone)]
 pub struct SampleFile {
-    /// From the root of the classpath, with no slash in front.
+    /// The path from the root of the classpath, with no slash in front.
     pub name: String,
     pub content: Arc<[u8]>,
 }
 
 /// Whether a test can hand the target bytes, bare or in a stream.
 pub fn takes_bytes(subject: &Subject) -> bool {
-    let classes: Vec<_> = subject.nest.iter().filter_map(|name| subject.index.class(name)).collect();
+    let classes: Vec<_> = subject.target_classes.iter().filter_map(|name| subject.index.class(name)).collect();
     let methods = classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
     let mut params = methods.flat_map(|method| &method.params);
-    params.any(|param| param.ty == bytes() || CARRIERS.iter().any(|carrier| param.ty.is_class(carrier)))
+    params.any(|param| param.ty == bytes() || BYTE_SOURCES.iter().any(|source| param.ty.is_class(source)))
 }
 
 /// Gives the subject these files, and returns the blocks that read and damage them.
@@ -63,7 +64,7 @@ pub fn offer_files(subject: &mut Subject, files: Vec<SampleFile>) -> Vec<Block> 
 }
 
 impl Composer<'_> {
-    /// Sometimes, a sample file for bytes that go to the target or into a stream.
+    /// Sometimes reads a sample file for a `byte[]` that goes to the target or into a stream.
     pub(crate) fn sample_file(&mut self, program: &mut Program, need: Need) -> Option<usize> {
         if self.catalog.subject.sample_files.is_empty() || *self.catalog.ty(need.ty) != bytes() {
             return None;
@@ -72,19 +73,19 @@ impl Composer<'_> {
         let member = taker.op.member()?;
         let is_buffer = taker.op.has_receiver() && member.name.starts_with("read");
         let odds = match member.owner.package() {
-            "java/io" | "java/nio" if !taker.op.has_receiver() => 0.5,
-            _ if taker.reaches_target() && !is_buffer => 0.15,
+            "java/io" | "java/nio" if !taker.op.has_receiver() => FILE_FOR_STREAM_ODDS,
+            _ if taker.reaches_target() && !is_buffer => FILE_FOR_TARGET_ODDS,
             _ => return None,
         };
-        let resource = self.catalog.block_of_kind(&BlockKind::Resource).filter(|_| self.chance.odds(odds))?;
-        self.call(program, resource, None, need.depth + 1)
+        let resource = self.catalog.block_of_kind(&BlockKind::Resource)?;
+        if self.chance.odds(odds) { self.call(program, resource, None, need.depth + 1) } else { None }
     }
 
     /// Another file for this parameter, mostly one of the same kind.
-    pub(crate) fn other_file(&mut self, program: &Program, (position, slot): (usize, usize)) -> Option<Literal> {
-        let Arg::Literal(present) = &program.statements[position].args[slot] else { return None };
-        let any_kind = self.chance.odds(0.2);
-        let names = self.catalog.entry_at(program, position).examples[slot].iter();
+    pub(crate) fn other_file(&mut self, program: &Program, (position, arg_index): (usize, usize)) -> Option<Literal> {
+        let Arg::Literal(present) = &program.statements[position].args[arg_index] else { return None };
+        let any_kind = self.chance.odds(OTHER_EXTENSION_ODDS);
+        let names = self.catalog.entry_at(program, position).examples[arg_index].iter();
         self.chance.among(names.filter(|name| any_kind || is_same_kind(name, present))).cloned()
     }
 }
@@ -92,11 +93,11 @@ impl Composer<'_> {
 impl Catalog<'_> {
     /// Whether a sample file has gone into an object of the target that did something new.
     pub(crate) fn has_used_sample_files(&self) -> bool {
-        let makers = self.entries.iter().flat_map(|op| &self.op(*op).record.recipes);
+        let makers = self.entries.iter().flat_map(|op| &self.op(*op).stats.recipes);
         makers.flat_map(|(recipe, _)| &recipe.statements).any(|it| is_block(&it.op.kind, &BlockKind::Resource))
     }
 
-    /// Nothing if it did not compile.
+    /// `None` if the subject has no such block, as when it did not compile.
     fn block_of_kind(&mut self, kind: &BlockKind) -> Option<OpId> {
         let block = self.subject.blocks.iter().find(|block| block.kind == *kind)?;
         Some(self.block_op(block))

@@ -8,8 +8,11 @@ const MOST_CLASSES: usize = 60;
 
 /// A bean and annotated holders, if the target or its near callees use reflection.
 pub fn samples(subject: &Subject) -> Vec<Block> {
-    let methods =
-        subject.nest.iter().filter_map(|name| subject.index.class(name)).flat_map(|class| class.methods.clone());
+    let methods = subject
+        .target_classes
+        .iter()
+        .filter_map(|name| subject.index.class(name))
+        .flat_map(|class| class.methods.clone());
     let takes_annotations =
         methods.flat_map(|method| method.params).any(|param| param.ty.is_class("java/lang/annotation/Annotation"));
     let mut blocks = Vec::new();
@@ -23,7 +26,7 @@ pub fn samples(subject: &Subject) -> Vec<Block> {
 }
 
 fn reflects(subject: &Subject) -> bool {
-    let mut classes = subject.nest.clone();
+    let mut classes = subject.target_classes.clone();
     let mut next = 0;
     while let Some(name) = classes.get(next).filter(|_| next < MOST_CLASSES).cloned() {
         next += 1;

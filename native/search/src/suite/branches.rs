@@ -1,60 +1,52 @@
-//! Which branches each test alone takes, for its name.
+//! Finds the branches that only one test takes, from which that test gets its name.
 
 use fixedbitset::FixedBitSet;
 use mockless_model::TestCase;
 
-use super::Finisher;
-use super::draft::CONFIRM_STEPS;
-use crate::executor::{Detail, How, Observed, Realm, Run, Stopped};
-use crate::verdict;
+use super::SuiteBuilder;
+use crate::tuning::*;
 
-/// What a test's focus reaches, and neither its own set-up nor another test's focus.
+use crate::edit;
+use crate::executor::{LoaderScope, Run, Stopped};
+
+/// What the call under test reaches, and neither the test's own set-up nor the call of another test does.
 #[derive(Clone, Debug, Default)]
 pub struct OwnBranches {
-    /// Those whose decision it takes one way only come last.
-    pub slots: Vec<usize>,
+    /// The branches of decisions that the call takes both ways come first.
+    pub branches: Vec<usize>,
     pub probes: Vec<usize>,
 }
 
-impl Finisher<'_, '_> {
+impl SuiteBuilder<'_, '_> {
     pub fn own_branches(&mut self, tests: &[TestCase]) -> Result<Vec<OwnBranches>, Stopped> {
         let layout = self.composer.catalog.layout;
         if tests.is_empty() {
             return Ok(Vec::new());
         }
-        (0..layout.slots.len()).for_each(|slot| self.meter.executor.set_bar(slot, 0.0));
-        let mut reached: Vec<[FixedBitSet; 2]> = Vec::new();
+        (0..layout.branches.len()).for_each(|branch| self.meter.executor.set_threshold(branch, 0.0));
+        let taken = |run: &Run| -> FixedBitSet {
+            let reached = run.distances.iter().filter(|(_, distance)| *distance == 0.0);
+            reached.map(|(branch, _)| *branch).filter(|&branch| !layout.branches[branch].is_boundary).collect()
+        };
+        let (mut branches, mut probes): (Vec<FixedBitSet>, Vec<FixedBitSet>) = Default::default();
         for test in tests {
-            let ends = [test.focus].into_iter().chain(test.focus.checked_sub(1));
-            let programs: Vec<Observed> = ends.map(|end| verdict::as_run(test.program.clone(), end).into()).collect();
-            let runs = self
-                .meter
-                .run(&programs, How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS })?;
-            let taken = |run: &Run| -> FixedBitSet {
-                run.distances
-                    .iter()
-                    .filter(|(slot, distance)| *distance == 0.0 && !layout.slots[*slot].is_boundary)
-                    .map(|(slot, _)| *slot)
-                    .collect()
-            };
-            let (whole, set_up) = (runs.first().cloned().unwrap_or_default(), runs.get(1).cloned().unwrap_or_default());
-            reached.push([
-                taken(&whole).difference(&taken(&set_up)).collect(),
-                whole.probes.difference(&set_up.probes).collect(),
-            ]);
+            let lengths = [test.focus + 1, test.focus].into_iter().filter(|&length| length > 0);
+            let programs: Vec<_> = lengths.map(|length| edit::prefix(&test.program, length)).collect();
+            let mut runs = self.meter.coverage(&programs, LoaderScope::Confirm, CONFIRM_STEPS)?.into_iter();
+            let (whole, set_up) = (runs.next().unwrap_or_default(), runs.next().unwrap_or_default());
+            branches.push(taken(&whole).difference(&taken(&set_up)).collect());
+            probes.push(whole.probes.difference(&set_up.probes).collect());
         }
-        let own = |test: usize, kind: usize| -> Vec<usize> {
-            let is_shared =
-                |goal: usize| reached.iter().enumerate().any(|(other, it)| other != test && it[kind].contains(goal));
-            reached[test][kind].ones().filter(|&goal| !is_shared(goal)).collect()
+        let own = |test: usize, reached: &[FixedBitSet]| -> Vec<usize> {
+            reached[test].ones().filter(|&goal| reached.iter().filter(|it| it.contains(goal)).count() == 1).collect()
         };
         let of = |test: usize| {
-            let mut slots = own(test, 0);
-            let ways = |slot: usize| {
-                reached[test][0].ones().filter(|&it| layout.slots[it].site == layout.slots[slot].site).count()
-            };
-            slots.sort_by_key(|&slot| ways(slot) == 1);
-            OwnBranches { slots, probes: own(test, 1) }
+            let mut own_branches = own(test, &branches);
+            let decision = |branch: usize| layout.branches[branch].decision;
+            own_branches.sort_by_key(|&branch| {
+                branches[test].ones().filter(|&it| decision(it) == decision(branch)).count() == 1
+            });
+            OwnBranches { branches: own_branches, probes: own(test, &probes) }
         };
         Ok((0..tests.len()).map(of).collect())
     }

@@ -1,22 +1,21 @@
-//! A program that has been tried as a test would run it: in a realm of its own, and again under other surroundings.
+//! Runs a program as a test would be run, in a fresh class loader and again under another date, zone and locale. What
+//! comes out the same both times may be asserted.
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{BlockKind, ClassName, Expected, Literal, OpKind, Program, Statement, Text, Type};
+use tracing::debug;
 
-use super::Finisher;
+use super::SuiteBuilder;
 use super::observe::is_hash;
-use super::reads::Moved;
+use super::reads::FlakyRead;
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
-use crate::executor::{Dependence, Detail, Ending, How, Infection, Observed, Realm, Run, Stopped, Value};
-use crate::explore::MANY_STEPS;
-
-/// A fresh realm has lazy initialisation still to do.
-pub(super) const CONFIRM_STEPS: u32 = 10 * MANY_STEPS;
+use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run, Stopped, Value};
+use crate::tuning::*;
 
 #[derive(Clone)]
 pub(super) struct Draft {
-    /// Without observers.
+    /// The program without its observers.
     pub base: Program,
     pub observed: Observed,
     /// What can be asserted of each statement, as far as it came out the same both times.
@@ -26,17 +25,16 @@ pub(super) struct Draft {
     pub kills: Vec<Infection>,
 }
 
-impl Finisher<'_, '_> {
-    /// Nothing for a program that cannot be a test: it ends badly, ends differently, or shows nothing.
+impl SuiteBuilder<'_, '_> {
+    /// One draft for each program. `None` if it ends badly, ends differently each time, or has nothing to assert.
     pub(super) fn drafts(&mut self, programs: &[Program]) -> Result<Vec<Option<Draft>>, Stopped> {
-        let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
-        let plain: Vec<Observed> = programs.iter().cloned().map(Observed::from).collect();
-        let coverage = self.meter.run(&plain, how)?;
+        let coverage = self.meter.coverage(programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
         let mut drafts = Vec::new();
         for (base, run) in programs.iter().zip(coverage) {
             let draft = if self.composer.catalog.is_expectable(base, &run.ending, run.at) {
                 self.draft(crate::verdict::as_run(base.clone(), run.at), run)?
             } else {
+                debug!(ending = ?run.ending, program = edit::brief(base), "refused a draft: no test may end so");
                 None
             };
             drafts.push(draft);
@@ -45,14 +43,15 @@ impl Finisher<'_, '_> {
     }
 
     fn draft(&mut self, base: Program, run: Run) -> Result<Option<Draft>, Stopped> {
-        // The worker's lambda gives the same array each time, which one in Java does only from a variable.
+        // Put a lambda's array in a variable. The worker returns the same array on each call, and so must the Java
+        // code.
         let is_lambda = |position: usize| matches!(base.statements[position].op.kind, OpKind::Lambda { .. });
         let base = self.composer.catalog.with_buffers_named(&base, is_lambda);
         let mut observed =
             if run.ending == Ending::Returned { self.composer.catalog.observed(&base) } else { base.clone().into() };
         let mut expected = self.expectations(&observed)?;
         if expected.is_none() && observed.first_observer < observed.program.len() {
-            // One of the observers loops or trips the guard.
+            // Do without the observers, since one of them loops or is blocked by the guard.
             observed = base.clone().into();
             expected = self.expectations(&observed)?;
         }
@@ -64,24 +63,29 @@ impl Finisher<'_, '_> {
             (observed, expected) = (longer, more);
         }
         for (statement, value) in observed.program.statements.iter().zip(&expected) {
-            value.iter().for_each(|value| self.composer.catalog.record(OpId::of(&statement.op)).showed(value));
+            value.iter().for_each(|value| self.composer.catalog.stats(OpId::of(&statement.op)).showed(value));
         }
         let draft = Draft { base, observed, expected, probes: run.probes, steps: run.steps, kills: Vec::new() };
-        Ok((!self.composer.catalog.telling(&draft).is_empty()).then_some(draft))
+        if self.composer.catalog.assertable(&draft).is_empty() {
+            debug!(program = edit::brief(&draft.base), "refused a draft: nothing to assert");
+            return Ok(None);
+        }
+        Ok(Some(draft))
     }
 
-    /// What holds for each statement under both surroundings; nothing if the program does not end alike in them.
+    /// What can be asserted of each statement. `None` if the program ends differently under another date, zone or
+    /// locale.
     pub(super) fn expectations(&mut self, observed: &Observed) -> Result<Option<Vec<Option<Expected>>>, Stopped> {
-        let mut run =
-            |realm| self.meter.run_one(observed.clone(), How { realm, detail: Detail::Values, steps: CONFIRM_STEPS });
-        let (first, mut second) = (run(Realm::Confirm)?, run(Realm::Varied)?);
+        let mut run = |scope| self.meter.values_of(observed.clone(), scope, CONFIRM_STEPS);
+        let (first, mut second) = (run(LoaderScope::Confirm)?, run(LoaderScope::Varied)?);
         if let Some(dependence) = second.dependence.take() {
             let focus = self.composer.catalog.focus(&observed.program, observed.first_observer);
             if dependence.decides || edit::has(dependence.moving, focus) {
                 let call = OpId::of(&observed.program.statements[focus].op);
-                self.moved.push(Moved { call, read: dependence.read.clone(), probes: first.probes.clone() });
+                self.flaky_reads.push(FlakyRead { call, read: dependence.read.clone(), probes: first.probes.clone() });
             }
             if dependence.decides {
+                debug!(read = dependence.read, "refused a draft: its path depends on a read");
                 return Ok(None);
             }
             forget_moving_results(&mut second, &dependence);
@@ -91,6 +95,7 @@ impl Finisher<'_, '_> {
             || first.at + 1 < program.len()
             || [&first, &second].iter().any(|run| !catalog.is_expectable(program, &run.ending, run.at))
         {
+            debug!(first = ?first.ending, second = ?second.ending, "refused a draft: it does not end well twice");
             return Ok(None);
         }
         let mut expected: Vec<_> = (0..first.values.len().min(second.values.len()))
@@ -125,7 +130,7 @@ impl Catalog<'_> {
             return None;
         }
         let [value, again] = runs.map(|values| &values[position]);
-        // The classes that a sample declares are renamed in the test, which shows in hash codes and long texts.
+        // Sample classes get other names in the test, which would change hash codes and long texts.
         let is_sample = |statement: &Statement| matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Sample);
         let may_show_names =
             (is_hash(op) || matches!(value, Value::LongText { .. })) && program.statements.iter().any(is_sample);
@@ -164,7 +169,7 @@ impl Catalog<'_> {
             _ if !says_something => return None,
             Value::Nothing | Value::Failed => return None,
             Value::Literal(Literal::String(text)) if names_our_class(text) => return None,
-            // Decoded with the platform's charset.
+            // The stream decodes with the platform's charset, so text beyond ASCII differs between machines.
             Value::Literal(Literal::String(text)) if decodes && text.units().iter().any(|unit| *unit > 0x7f) => {
                 return None;
             }
@@ -187,46 +192,39 @@ impl Catalog<'_> {
         })
     }
 
-    /// The statements whose assertions would say something about the target, the most telling first.
-    pub(super) fn telling(&self, draft: &Draft) -> Vec<usize> {
+    /// The statements whose assertions would say something about the target, the most relevant first.
+    pub(super) fn assertable(&self, draft: &Draft) -> Vec<usize> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         let focus = self.focus(program, end);
-        // Only what the target has had in its hands can show what it did.
+        // Only the objects that were passed to the target, or came from it, can show what it did.
         let calls = (0..focus).filter(|&position| self.entry_at(program, position).reaches_target());
-        let mut touched = edit::with_inputs(program, calls.fold(1 << focus, |mask, position| mask | 1 << position));
+        let mut touched = edit::with_inputs(program, edit::mask(calls.chain([focus])));
         for (position, statement) in program.statements.iter().enumerate().skip(focus) {
             touched |= u128::from(statement.vars().any(|var| edit::has(touched, var))) << position;
         }
-        let mut found: Vec<(u32, usize)> = Vec::new();
+        let mut found: Vec<(Relevance, usize)> = Vec::new();
         for (position, expected) in draft.expected.iter().enumerate().skip(focus) {
-            let Some(expected) = expected
-                .as_ref()
-                .filter(|expected| edit::has(touched, position) || **expected == Expected::EqualTo(focus))
-            else {
+            let Some(expected) = expected else { continue };
+            if !edit::has(touched, position) && *expected != Expected::EqualTo(focus) {
                 continue;
-            };
+            }
             let statement = &program.statements[position];
-            let echoes_input = matches!(expected, Expected::Equals(value) if edit::literals(program).any(|((at, _), literal)| at < end && literal == value));
+            let is_input = |value| edit::literals(program).any(|((at, _), literal)| at < end && literal == value);
             let unchanged =
                 statement.op.kind == OpKind::Value && statement.vars().all(|var| is_as_written(program, var, expected));
             let rank = match expected {
                 _ if unchanged => continue,
-                Expected::Throws { .. } | Expected::EqualTo(_) => 0,
+                Expected::Throws { .. } | Expected::EqualTo(_) => Relevance::ExceptionOrAgreement,
                 Expected::NotNull if position != focus => continue,
-                Expected::NotNull => 9,
-                Expected::Same(_) | Expected::InstanceOf(_) => {
-                    if position == focus {
-                        5
-                    } else {
-                        7
-                    }
-                }
-                _ if position == focus || position + 1 == end => 1,
-                _ if !self.entry_at(program, position).record.varies => 8,
-                _ if is_default(expected) => 6,
-                _ if echoes_input => 2,
-                _ if statement.receiver() == Some(focus) => 3,
-                _ => 4,
+                Expected::NotNull => Relevance::ResultNotNull,
+                Expected::Same(_) | Expected::InstanceOf(_) if position == focus => Relevance::TypeOrIdentityOfResult,
+                Expected::Same(_) | Expected::InstanceOf(_) => Relevance::OtherTypeOrIdentity,
+                _ if position == focus || position + 1 == end => Relevance::Result,
+                _ if !self.entry_at(program, position).stats.varies => Relevance::GetterThatNeverVaries,
+                _ if is_default(expected) => Relevance::DefaultValue,
+                Expected::Equals(value) if is_input(value) => Relevance::StoredInput,
+                _ if statement.receiver() == Some(focus) => Relevance::GetterOfResult,
+                _ => Relevance::OtherGetter,
             };
             found.push((rank, position));
         }
@@ -235,7 +233,7 @@ impl Catalog<'_> {
     }
 }
 
-/// Leaves of each result that moves only whether it is always there.
+/// Erases the results that depend on the clock or the like. Of each, only whether it is always non-null is kept.
 fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
     for (position, value) in run.values.iter_mut().enumerate() {
         if edit::has(dependence.moving, position) {
@@ -248,7 +246,7 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
     }
 }
 
-/// Lambdas and building blocks will have other names in the test than they have in the worker.
+/// Whether the text names one of the worker's lambdas or blocks, which will have another name in the test.
 fn names_our_class(text: &Text) -> bool {
     text.to_string().contains("Mockless")
 }

@@ -1,15 +1,15 @@
-//! From an archive of programs to a small suite in which every test earns its place.
+//! Turns an archive of programs into a small suite, in which each test covers or kills something that no other does.
 
 mod assertions;
 mod branches;
 mod draft;
-mod habits;
-mod hunt;
+mod killers;
 mod line_ends;
 mod observe;
 mod reads;
 mod remake;
 mod scenario;
+mod shared_setup;
 mod shrink;
 mod split;
 
@@ -19,34 +19,26 @@ use mockless_model::{Program, TestCase};
 use crate::budget::Meter;
 use crate::compose::Composer;
 use crate::edit;
-use crate::executor::{Detail, How, Mutant, Observed, Realm, Stopped};
-use crate::explore::{Archive, MANY_STEPS};
+use crate::executor::{Infection, LoaderScope, Mutant, Stopped};
+use crate::explore::Archive;
 use crate::mutate::Aim;
+use crate::tuning::*;
 pub use branches::OwnBranches;
-use draft::{CONFIRM_STEPS, Draft};
+use draft::Draft;
 use shrink::Job;
 
-/// Shares of the budget by which each step should be over.
-const HUNT_ENDS: f64 = 0.86;
-const SHRINKING_HURRIES: f64 = 0.96;
-const SHRINKING_ENDS: f64 = 1.15;
-/// From here on, a test of many steps meets no more mutants: each takes it milliseconds, and there are hundreds.
-const LONG_TESTS_END: f64 = 1.05;
-const LONG_TEST: u32 = MANY_STEPS / 4;
-const MUTANTS_AT_ONCE: usize = 32;
-
-pub(crate) struct Finisher<'a, 'b> {
+pub(crate) struct SuiteBuilder<'a, 'b> {
     pub composer: &'b mut Composer<'a>,
     pub meter: &'b mut Meter<'a>,
     /// The probes that the user asked for and the existing tests leave uncovered.
     pub wanted: &'b FixedBitSet,
     pub mutants: Vec<Mutant>,
-    /// By mutant, its method in the layout.
-    pub homes: Vec<Option<usize>>,
-    pub habits: habits::Habits,
-    /// Whether time ran out before some test had met its mutants.
+    /// For each mutant, the position of its method in the layout.
+    pub mutant_methods: Vec<Option<usize>>,
+    pub common_recipes: shared_setup::CommonRecipes,
+    /// Whether time ran out before some test had run against all of its mutants.
     pub is_cut_short: bool,
-    moved: Vec<reads::Moved>,
+    flaky_reads: Vec<reads::FlakyRead>,
     /// The probes that the finished tests hit.
     covered: FixedBitSet,
 }
@@ -57,18 +49,28 @@ pub(crate) struct Suite {
     pub kills: Vec<Vec<usize>>,
 }
 
-impl<'a, 'b> Finisher<'a, 'b> {
+impl<'a, 'b> SuiteBuilder<'a, 'b> {
     pub fn new(composer: &'b mut Composer<'a>, meter: &'b mut Meter<'a>, wanted: &'b FixedBitSet) -> Self {
-        let (mutants, homes, habits, moved, covered) = Default::default();
-        Finisher { composer, meter, wanted, mutants, homes, habits, is_cut_short: false, moved, covered }
+        let (mutants, mutant_methods, common_recipes, flaky_reads, covered) = Default::default();
+        SuiteBuilder {
+            composer,
+            meter,
+            wanted,
+            mutants,
+            mutant_methods,
+            common_recipes,
+            is_cut_short: false,
+            flaky_reads,
+            covered,
+        }
     }
 
     pub fn finish(&mut self, archive: &Archive) -> Result<Suite, Stopped> {
-        let champions: Vec<Program> =
-            archive.champions(self.wanted, false).iter().map(|entry| entry.program.clone()).collect();
-        let mut drafts: Vec<Draft> = self.drafts(&champions)?.into_iter().flatten().collect();
-        drafts.extend(self.understudies(archive, &drafts)?);
-        let mut drafts = self.distil(drafts, self.wanted.clone(), FixedBitSet::new())?;
+        let best: Vec<Program> =
+            archive.best_programs(self.wanted, false).iter().map(|entry| entry.program.clone()).collect();
+        let mut drafts: Vec<Draft> = self.drafts(&best)?.into_iter().flatten().collect();
+        drafts.extend(self.spare_drafts(archive, &drafts)?);
+        let mut drafts = self.select_and_shrink(drafts, self.wanted.clone(), FixedBitSet::new())?;
         let survivors = crate::survivors::open(self.composer.catalog.subject, self.composer.catalog.layout);
         if drafts.is_empty() && survivors.as_ref().is_none_or(Vec::is_empty) {
             return Ok(Suite::default());
@@ -76,60 +78,59 @@ impl<'a, 'b> Finisher<'a, 'b> {
 
         self.mutants = self.meter.executor.find_mutants()?;
         let methods = &self.composer.catalog.layout.methods;
-        self.homes =
+        self.mutant_methods =
             self.mutants.iter().map(|mutant| methods.iter().position(|method| *method == mutant.method)).collect();
         let mut live = survivors.unwrap_or_else(|| self.open_mutants());
         live.retain(|&mutant| mutant < self.mutants.len());
         drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
         for draft in &mut drafts {
-            self.meet(draft, &self.within(draft, &live))?;
-            draft.strike_off(&mut live);
+            self.run_mutants(draft, &self.reached_mutants(draft, &live))?;
+            draft.remove_killed(&mut live);
         }
-        let killers = self.hunt(archive, live.clone(), HUNT_ENDS)?;
-        let hunters = self.hunters(&killers, &live)?;
+        let killers = self.find_killers(archive, live.clone(), MUTANT_SEARCH_ENDS)?;
+        let killer_drafts = self.killer_drafts(&killers, &live)?;
         let mut uncovered = self.wanted.clone();
         drafts.iter().for_each(|draft| uncovered.difference_with(&draft.probes));
-        let mut hunters = self.distil(hunters, uncovered, live.iter().copied().collect())?;
+        let mut killer_drafts = self.select_and_shrink(killer_drafts, uncovered, live.iter().copied().collect())?;
 
-        // A test that was found for a mutant may do the whole job of a coverage test.
+        // A test that was found for one mutant may also kill all that a coverage test does, and so replace it.
         let earlier: Vec<usize> = drafts.iter().flat_map(Draft::killed).collect();
-        for draft in &mut hunters {
+        for draft in &mut killer_drafts {
             if !self.meter.is_late(SHRINKING_HURRIES) {
-                self.meet(draft, &self.within(draft, &earlier))?;
+                self.run_mutants(draft, &self.reached_mutants(draft, &earlier))?;
             }
         }
-        drafts.extend(hunters);
+        drafts.extend(killer_drafts);
         let mut suite = self.write(&drafts)?;
         if !self.is_cut_short {
-            self.tell_scenarios(&mut suite)?;
+            self.add_scenarios(&mut suite)?;
         }
         Ok(suite)
     }
 
-    /// Other programs for the probes whose shortest program cannot be a test, say because it shows nothing.
-    fn understudies(&mut self, archive: &Archive, drafts: &[Draft]) -> Result<Vec<Draft>, Stopped> {
+    /// Finds other drafts for the probes whose shortest program cannot be a test, say because it has nothing to assert.
+    fn spare_drafts(&mut self, archive: &Archive, drafts: &[Draft]) -> Result<Vec<Draft>, Stopped> {
         let mut missing = &archive.covered & self.wanted;
         drafts.iter().for_each(|draft| missing.difference_with(&draft.probes));
         let mut found = Vec::new();
-        let deadline = self.meter.spent() + 0.04;
+        let deadline = self.meter.spent() + SPARE_PROGRAMS_SHARE;
         let mut pool: Vec<Program> =
-            archive.corpus.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
-        for _ in 0..8 {
-            let leads = missing.ones().filter_map(|probe| archive.probes[probe].best.as_ref()).take(40);
-            for lead in leads {
-                pool.push(self.composer.mutate(&lead.program, Aim::default()));
-                pool.extend(self.composer.extend(&lead.program, Aim::default()));
+            archive.corpus.iter().filter(|entry| entry.is_usable).map(|entry| entry.program.clone()).collect();
+        for _ in 0..SPARE_PROGRAM_ROUNDS {
+            let parents =
+                missing.ones().filter_map(|probe| archive.probes[probe].best.as_ref()).take(SPARE_PROGRAM_PARENTS);
+            for parent in parents {
+                pool.push(self.composer.mutate(&parent.program, Aim::default()));
+                pool.extend(self.composer.extend(&parent.program, Aim::default()));
             }
         }
         let steady = missing.ones().filter_map(|probe| archive.probes[probe].steady.as_ref());
         pool.extend(steady.map(|entry| entry.program.clone()));
-        for chunk in pool.rchunks(64) {
+        for chunk in pool.rchunks(SPARE_PROGRAM_BATCH) {
             if missing.is_clear() || self.meter.is_late(deadline) {
                 break;
             }
-            let plain: Vec<Observed> = chunk.iter().cloned().map(Observed::from).collect();
-            let runs =
-                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MANY_STEPS })?;
+            let runs = self.meter.coverage(chunk, LoaderScope::Search, MANY_STEPS)?;
             for (program, run) in chunk.iter().zip(runs) {
                 if !run.probes.is_disjoint(&missing)
                     && let Some(draft) = self.drafts(std::slice::from_ref(program))?.pop().flatten()
@@ -143,33 +144,35 @@ impl<'a, 'b> Finisher<'a, 'b> {
         Ok(found)
     }
 
-    /// The mutants whose kills would be news, if no existing test has met them: those in methods that none reaches.
+    /// The mutants to aim at if the existing tests have not been tried on them: those in methods that no test reaches.
     fn open_mutants(&self) -> Vec<usize> {
         let layout = self.composer.catalog.layout;
         let mut open = vec![false; layout.methods.len()];
         self.wanted.ones().for_each(|probe| open[layout.probes[probe].method] = true);
         layout.baseline.ones().for_each(|probe| open[layout.probes[probe].method] = false);
-        (0..self.mutants.len()).filter(|&mutant| self.method_of(mutant).is_some_and(|method| open[method])).collect()
+        (0..self.mutants.len())
+            .filter(|&mutant| self.mutant_methods[mutant].is_some_and(|method| open[method]))
+            .collect()
     }
 
     /// Adds to the draft's kills those of these mutants that it kills.
-    fn meet(&mut self, draft: &mut Draft, mutants: &[usize]) -> Result<(), Stopped> {
-        let is_long = draft.steps > LONG_TEST;
-        for mutants in mutants.chunks(if is_long { MUTANTS_AT_ONCE } else { usize::MAX }) {
-            if is_long && self.meter.is_late(LONG_TESTS_END) {
+    fn run_mutants(&mut self, draft: &mut Draft, mutants: &[usize]) -> Result<(), Stopped> {
+        let is_long = draft.steps > SLOW_PROGRAM_STEPS;
+        for mutants in mutants.chunks(if is_long { MUTANTS_PER_SLOW_RUN } else { usize::MAX }) {
+            if is_long && self.meter.is_late(SLOW_TESTS_END) {
                 self.is_cut_short = true;
                 break;
             }
-            let trials = self.meter.try_mutants(std::slice::from_ref(&draft.observed), mutants, CONFIRM_STEPS)?;
+            let mutant_runs = self.meter.try_mutants(std::slice::from_ref(&draft.observed), mutants, CONFIRM_STEPS)?;
             draft
                 .kills
-                .extend(trials.into_iter().flat_map(|trial| trial.infected).filter(|infection| infection.is_kill()));
+                .extend(mutant_runs.into_iter().flat_map(|mutant_run| mutant_run.infected).filter(Infection::is_kill));
         }
         Ok(())
     }
 
-    /// Picks few drafts that between them reach these goals, and shrinks each to its part.
-    fn distil(
+    /// Picks few drafts that together reach these goals, and shrinks each as far as its own goals allow.
+    fn select_and_shrink(
         &mut self,
         mut drafts: Vec<Draft>,
         mut probes: FixedBitSet,
@@ -182,8 +185,8 @@ impl<'a, 'b> Finisher<'a, 'b> {
             if job.probes.is_clear() && job.mutants.is_empty() {
                 continue;
             }
-            self.tighten(draft, &job)?;
-            for part in self.parts(draft, &job)? {
+            self.shrink_draft(draft, &job)?;
+            for part in self.split_draft(draft, &job)? {
                 probes.difference_with(&part.probes);
                 chosen.push(part);
             }
@@ -192,8 +195,9 @@ impl<'a, 'b> Finisher<'a, 'b> {
         Ok(chosen)
     }
 
-    /// Shrinking may drop the very call that made a test of the program. Then only its values are made plain.
-    fn tighten(&mut self, draft: &mut Draft, job: &Job) -> Result<(), Stopped> {
+    /// Shrinks the draft. If the result has nothing left to assert, the draft keeps its calls and only gets plainer
+    /// values.
+    fn shrink_draft(&mut self, draft: &mut Draft, job: &Job) -> Result<(), Stopped> {
         if self.meter.is_late(SHRINKING_ENDS) {
             return Ok(());
         }
@@ -206,13 +210,13 @@ impl<'a, 'b> Finisher<'a, 'b> {
         Ok(())
     }
 
-    /// Puts the program in the draft's place, unless it cannot be a test that does the job.
+    /// Replaces the draft with the program, if that can be a test and does the same job. Returns whether it can.
     fn adopt(&mut self, draft: &mut Draft, program: Program, job: &Job) -> Result<bool, Stopped> {
         if program == draft.base {
             return Ok(true);
         }
         let Some(mut other) = self.drafts(&[program])?.pop().flatten() else { return Ok(false) };
-        self.meet(&mut other, &job.mutants)?;
+        self.run_mutants(&mut other, &job.mutants)?;
         let does_job = job.probes.is_subset(&other.probes) && other.killed().count() == job.mutants.len();
         if does_job {
             *draft = other;
@@ -220,23 +224,23 @@ impl<'a, 'b> Finisher<'a, 'b> {
         Ok(does_job)
     }
 
-    /// One test for each thing that the draft tests, if together they still do its job.
-    fn parts(&mut self, draft: &Draft, job: &Job) -> Result<Vec<Draft>, Stopped> {
-        let programs =
-            if self.meter.is_late(SHRINKING_ENDS) { Vec::new() } else { self.composer.catalog.split(&draft.base) };
-        let mut parts: Vec<Draft> =
-            if programs.is_empty() { Vec::new() } else { self.drafts(&programs)?.into_iter().flatten().collect() };
+    /// Splits the draft into one for each unrelated thing that it tests, if together they still do its job.
+    fn split_draft(&mut self, draft: &Draft, job: &Job) -> Result<Vec<Draft>, Stopped> {
+        let programs = self.composer.catalog.split(&draft.base);
+        if programs.is_empty() || self.meter.is_late(SHRINKING_ENDS) {
+            return Ok(vec![draft.clone()]);
+        }
+        let mut parts: Vec<Draft> = self.drafts(&programs)?.into_iter().flatten().collect();
         let (mut probes, mut mutants) = (job.probes.clone(), job.mutants.clone());
         for part in &mut parts {
-            self.meet(part, &mutants)?;
+            self.run_mutants(part, &mutants)?;
             probes.difference_with(&part.probes);
-            part.strike_off(&mut mutants);
+            part.remove_killed(&mut mutants);
         }
         if parts.len() < programs.len() {
-            // A call that shows nothing may not hide behind an unrelated assertion; its coverage is given up.
-            let plain: Vec<Observed> = programs.into_iter().map(Observed::from).collect();
-            let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
-            self.meter.run(&plain, how)?.iter().for_each(|run| probes.difference_with(&run.probes));
+            // Give up the coverage of a part that has nothing to assert. It may not hide behind an unrelated assertion.
+            let runs = self.meter.coverage(&programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
+            runs.iter().for_each(|run| probes.difference_with(&run.probes));
             mutants.clear();
         }
         Ok(if probes.is_clear() && mutants.is_empty() { parts } else { vec![draft.clone()] })
@@ -244,14 +248,19 @@ impl<'a, 'b> Finisher<'a, 'b> {
 
     /// Those of the mutants that lie in methods which the draft calls for their own sake, not just to observe.
     /// Any test could kill a getter's mutant, but it should be the getter's test that does.
-    fn within(&self, draft: &Draft, mutants: &[usize]) -> Vec<usize> {
+    fn reached_mutants(&self, draft: &Draft, mutants: &[usize]) -> Vec<usize> {
         let layout = self.composer.catalog.layout;
         let mut reached = vec![false; layout.methods.len()];
         draft.probes.ones().for_each(|probe| reached[layout.probes[probe].method] = true);
-        mutants.iter().copied().filter(|&mutant| self.method_of(mutant).is_some_and(|method| reached[method])).collect()
+        mutants
+            .iter()
+            .copied()
+            .filter(|&mutant| self.mutant_methods[mutant].is_some_and(|method| reached[method]))
+            .collect()
     }
 
-    /// An observer that the test has lost may have been what brought a mutant to light, so the test meets them again.
+    /// The mutants that the finished test still kills. It is run again, because a dropped observer may have exposed
+    /// one.
     fn confirmed(&mut self, test: &TestCase, draft: &Draft, mutants: Vec<usize>) -> Result<Vec<usize>, Stopped> {
         let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
         let (mut kills, by_assertion): (Vec<usize>, Vec<usize>) = mutants.into_iter().partition(crashes);
@@ -260,19 +269,20 @@ impl<'a, 'b> Finisher<'a, 'b> {
         Ok(kills)
     }
 
+    /// Gives assertions to the fewest drafts that keep all the coverage and kills.
     fn write(&mut self, drafts: &[Draft]) -> Result<Suite, Stopped> {
         let mut mutants = FixedBitSet::with_capacity(self.mutants.len());
         mutants.extend(drafts.iter().flat_map(Draft::killed));
         let mut written: Vec<(TestCase, FixedBitSet, Vec<usize>)> = Vec::new();
         for (position, job) in cover(drafts, self.wanted, &mutants) {
             if let Some(test) = self.assert(&drafts[position], &job.mutants)? {
-                let how = How { realm: Realm::Confirm, detail: Detail::Coverage, steps: CONFIRM_STEPS };
-                let probes = self.meter.run_one(test.program.clone().into(), how)?.probes;
+                let probes = self.meter.coverage_of(&test.program, LoaderScope::Confirm, CONFIRM_STEPS)?.probes;
                 let kills = self.confirmed(&test, &drafts[position], job.mutants)?;
                 written.push((test, probes, kills));
             }
         }
-        // Assertions cover getters, and JaCoCo does not count all that it probes; either can leave a test with no job.
+        // Drop the tests that have become redundant: other tests' assertions cover getters, and JaCoCo does not count
+        // every probe.
         let baseline = &self.composer.catalog.layout.baseline;
         let union = |tests: &[(TestCase, FixedBitSet, Vec<usize>)], without: usize| {
             let others = tests.iter().enumerate().filter(|(position, _)| *position != without);
@@ -282,7 +292,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
         for position in (0..written.len()).rev() {
             let (_, probes, kills) = &written[position];
             let rest = union(&written, position);
-            let few = probes.difference_count(&rest) <= 2 || written.len() == 1;
+            let few = probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;
             if kills.is_empty() && (probes.is_subset(&rest) || (few && self.meter.executor.score(&rest)? == score)) {
                 written.remove(position);
             }
@@ -293,6 +303,7 @@ impl<'a, 'b> Finisher<'a, 'b> {
     }
 }
 
+/// The part of these goals that the draft reaches.
 fn job(draft: &Draft, probes: &FixedBitSet, mutants: &FixedBitSet) -> Job {
     let mut killed: Vec<usize> = draft.killed().filter(|&mutant| mutants.contains(mutant)).collect();
     killed.sort_unstable();
@@ -311,7 +322,7 @@ fn cover(drafts: &[Draft], probes: &FixedBitSet, mutants: &FixedBitSet) -> Vec<(
         goals
     };
     let goals: Vec<FixedBitSet> = drafts.iter().map(goals).collect();
-    let weights: Vec<f32> = drafts.iter().map(|draft| edit::size(&draft.base) as f32 + 100.0).collect();
+    let weights: Vec<f32> = drafts.iter().map(|draft| edit::size(&draft.base) as f32 + TEST_OVERHEAD_SIZE).collect();
     let mut reached = FixedBitSet::with_capacity(offset + mutants.len());
     let mut chosen: Vec<usize> = Vec::new();
     loop {
@@ -325,7 +336,9 @@ fn cover(drafts: &[Draft], probes: &FixedBitSet, mutants: &FixedBitSet) -> Vec<(
     chosen.iter().flat_map(|&position| goals[position].ones()).for_each(|goal| counts[goal] += 1);
     chosen.retain(|&position| {
         let needed = goals[position].ones().any(|goal| counts[goal] == 1);
-        goals[position].ones().filter(|_| !needed).for_each(|goal| counts[goal] -= 1);
+        if !needed {
+            goals[position].ones().for_each(|goal| counts[goal] -= 1);
+        }
         needed
     });
     let (mut probes, mut mutants) = (probes.clone(), mutants.clone());

@@ -5,11 +5,7 @@ use mockless_model::{Arg, Literal, Op, OpKind, Program, Type};
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
 use crate::executor::{MOST_STATEMENTS, Observed};
-
-const MOST_OBSERVERS: usize = 64;
-const MOST_ON_THE_SUBJECT: usize = 32;
-const MOST_ON_ANOTHER: usize = 6;
-const START_OF_ARRAY: i32 = 12;
+use crate::tuning::*;
 
 impl Catalog<'_> {
     /// The statement that a test is about: the last that calls the target.
@@ -18,15 +14,16 @@ impl Catalog<'_> {
         (0..end).rev().find(calls_target).unwrap_or(end - 1)
     }
 
+    /// The program, followed by the statements that read the state of its objects.
     pub fn observed(&mut self, base: &Program) -> Observed {
-        // What the focus writes into a buffer can be seen only through a variable.
+        // Put the buffers of the call under test in variables, so that what it writes into them can be read.
         let focus = self.focus(base, base.len());
         let mut program = self.with_buffers_named(base, |position| position == focus);
         let first_observer = program.len();
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
         if is_hash(&program.statements[first_observer - 1].op) && 2 * first_observer <= limit {
-            // A hash code often differs from run to run, but never between two objects that were built alike.
+            // Build a second object alike and compare the hash codes, since the value itself may differ between runs.
             let twin = program.clone();
             edit::append(&mut program, &twin);
         }
@@ -43,7 +40,11 @@ impl Catalog<'_> {
         for &(var, is_near) in &subjects {
             let calls = self.calls(self.type_of(&program, var));
             let is_ours = program.type_of(var).class_name().is_some_and(|class| self.subject.family.contains(class));
-            let most = if is_near && (is_ours || var == focus) { MOST_ON_THE_SUBJECT } else { MOST_ON_ANOTHER };
+            let most = if is_near && (is_ours || var == focus) {
+                MOST_GETTERS_OF_SUBJECT
+            } else {
+                MOST_GETTERS_OF_OTHER_OBJECT
+            };
             let start = program.len();
             if matches!(program.type_of(var), Type::Array(_)) || program.type_of(var).is_class("java/util/List") {
                 let ty = program.type_of(var).clone();
@@ -51,33 +52,43 @@ impl Catalog<'_> {
                 let may_have_changed = program.is_used(var);
                 self.observe(&mut program, may_have_changed.then_some(again).as_slice(), var, limit);
             }
-            // Leave room for the other objects, among which is the writer that a generator wrote to.
-            let room = if is_near { limit - subjects.len().min(8) } else { limit };
+            // Leave room for the other objects. One of them may be the writer that holds the target's output.
+            let room = if is_near { limit - subjects.len().min(ROOM_FOR_OTHER_OBJECTS) } else { limit };
             self.observe(&mut program, &calls.observers[..most.min(calls.observers.len())], var, room);
             self.observe(&mut program, calls.flush.as_slice(), var, limit);
-            deeper.extend((start..program.len()).filter(|_| is_near));
+            if is_near {
+                deeper.extend(start..program.len());
+            }
         }
         for var in deeper {
             let calls = self.calls(self.type_of(&program, var));
             if program.statements[var].op.kind != OpKind::Value {
-                self.observe(&mut program, &calls.observers[..calls.observers.len().min(3)], var, limit);
+                self.observe(
+                    &mut program,
+                    &calls.observers[..calls.observers.len().min(MOST_GETTERS_OF_GETTER)],
+                    var,
+                    limit,
+                );
                 self.observe_start(&mut program, var, limit);
             }
         }
         Observed { program, first_observer }
     }
 
-    /// An array of numbers that an object holds may be a work area, too long to be compared as a whole.
+    /// Observes the first elements of an array in a field, which may be a work area too long to compare as a whole.
     fn observe_start(&mut self, program: &mut Program, var: usize, limit: usize) {
         let is_field = matches!(program.statements[var].op.kind, OpKind::GetField(_));
-        if let Some(op) = self.copy_of(program.type_of(var)).filter(|_| is_field && program.len() < limit) {
-            program.push(&self.op(op).op, vec![Arg::Var(var), Arg::Literal(Literal::Int(START_OF_ARRAY))]);
+        if let Some(op) = self.copy_of(program.type_of(var))
+            && is_field
+            && program.len() < limit
+        {
+            program.push(&self.op(op).op, vec![Arg::Var(var), Arg::Literal(Literal::Int(ASSERTED_START_OF_ARRAY))]);
         }
     }
 
     fn observe(&self, program: &mut Program, observers: &[OpId], var: usize, limit: usize) {
         for entry in observers.iter().map(|op| self.op(*op)) {
-            if program.len() < limit && entry.record.economy() > 0.2 {
+            if program.len() < limit && entry.stats.efficiency() > LEAST_OBSERVER_EFFICIENCY {
                 program.push(&entry.op, vec![Arg::Var(var)]);
             }
         }
@@ -88,7 +99,7 @@ impl Catalog<'_> {
         let mut program = base.clone();
         for original in (0..base.len()).rev().filter(|&position| takes(position)) {
             let mut position = original;
-            for (slot, arg) in base.statements[original].args.iter().enumerate() {
+            for (arg_index, arg) in base.statements[original].args.iter().enumerate() {
                 if let Arg::Literal(buffer @ (Literal::Bytes(_) | Literal::Chars(_))) = arg
                     && let Some(ty) = buffer.ty()
                     && base.statements[original].op.kind != OpKind::Value
@@ -97,7 +108,7 @@ impl Catalog<'_> {
                     let var =
                         edit::insert(&mut program, position, |head| head.push(&self.op(name).op, vec![arg.clone()]));
                     position += 1;
-                    program.statements[position].args[slot] = Arg::Var(var);
+                    program.statements[position].args[arg_index] = Arg::Var(var);
                 }
             }
         }

@@ -1,27 +1,27 @@
-//! Which reads of the clock and the like have cost the suite something, for the user to read.
+//! Reports the reads of the clock, chance or the machine that kept some code from getting a test.
 
 use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::Finisher;
+use super::SuiteBuilder;
 use crate::catalog::OpId;
 
-/// A program whose decisions, or whose result, moved with a read.
-pub(super) struct Moved {
+/// A program whose decisions or result depended on such a read.
+pub(super) struct FlakyRead {
     pub call: OpId,
     pub read: String,
     pub probes: FixedBitSet,
 }
 
-impl Finisher<'_, '_> {
-    /// By method. A read costs nothing if other tests cover all that its program did.
+impl SuiteBuilder<'_, '_> {
+    /// The reads by the name of the called method. One is left out if other tests cover all that its program did.
     pub fn costly_reads(&self) -> BTreeMap<String, String> {
         let mut uncovered = self.wanted.clone();
         uncovered.difference_with(&self.covered);
         let mut reads = BTreeMap::new();
-        for moved in self.moved.iter().filter(|moved| !moved.probes.is_disjoint(&uncovered)) {
-            self.composer.report(moved.call, &moved.read, &mut reads);
+        for flaky in self.flaky_reads.iter().filter(|flaky| !flaky.probes.is_disjoint(&uncovered)) {
+            self.composer.report(flaky.call, &flaky.read, &mut reads);
         }
         reads
     }

@@ -4,37 +4,32 @@ use std::collections::BTreeMap;
 
 use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
 
-use super::{Finisher, Suite};
+use super::{Suite, SuiteBuilder};
 use crate::catalog::OpId;
 use crate::edit;
 use crate::executor::{MOST_STATEMENTS, Observed, Stopped};
+use crate::tuning::*;
 
-/// Each check ties a test to more of the code, so a class gets few of these.
-const MOST_SCENARIOS: usize = 2;
-const MOST_TRIED: usize = 6;
-const MOST_STEPS: usize = 5;
-const MOST_GETTERS: usize = 8;
-
-impl Finisher<'_, '_> {
-    pub(super) fn tell_scenarios(&mut self, suite: &mut Suite) -> Result<(), Stopped> {
-        let mut stories: Vec<(usize, Vec<usize>)> =
+impl SuiteBuilder<'_, '_> {
+    pub(super) fn add_scenarios(&mut self, suite: &mut Suite) -> Result<(), Stopped> {
+        let mut candidates: Vec<(usize, Vec<usize>)> =
             suite.tests.iter().map(|test| self.steps(test)).enumerate().collect();
-        stories.retain(|(_, steps)| (1..=MOST_STEPS).contains(&steps.len()));
-        stories.sort_by_key(|(at, steps)| (std::cmp::Reverse(steps.len()), suite.tests[*at].program.len()));
-        let mut told = 0;
-        for (at, steps) in stories.into_iter().take(MOST_TRIED) {
-            if told < MOST_SCENARIOS
+        candidates.retain(|(_, steps)| (1..=MOST_SCENARIO_STEPS).contains(&steps.len()));
+        candidates.sort_by_key(|(at, steps)| (std::cmp::Reverse(steps.len()), suite.tests[*at].program.len()));
+        let mut made = 0;
+        for (at, steps) in candidates.into_iter().take(MOST_SCENARIOS_TRIED) {
+            if made < MOST_SCENARIOS
                 && let Some(scenario) = self.scenario(&suite.tests[at], &steps)?
                 && self.still_kills(&scenario, &suite.kills[at])?
             {
                 suite.tests[at] = scenario;
-                told += 1;
+                made += 1;
             }
         }
         Ok(())
     }
 
-    /// The earlier calls that change the focus's receiver, and are not checked yet.
+    /// The earlier calls that change the object under test, and have no assertion yet.
     fn steps(&self, test: &TestCase) -> Vec<usize> {
         let (catalog, program) = (&self.composer.catalog, &test.program);
         let Some(subject) = program.statements[test.focus].receiver() else { return Vec::new() };
@@ -48,7 +43,7 @@ impl Finisher<'_, '_> {
         (0..test.focus).filter(is_step).collect()
     }
 
-    /// Each step is checked by its result, or else by a getter whose value it changes.
+    /// The test with an assertion after each step: of its result, or else of a getter whose value it changes.
     fn scenario(&mut self, test: &TestCase, steps: &[usize]) -> Result<Option<TestCase>, Stopped> {
         let Some(subject) = test.program.statements[test.focus].receiver() else { return Ok(None) };
         let catalog = &mut self.composer.catalog;
@@ -58,10 +53,10 @@ impl Finisher<'_, '_> {
             let is_enum =
                 ty.class_name().and_then(|name| catalog.index.class(name)).is_some_and(|it| it.flags.is_enum());
             (ty.unboxed().is_some() || *ty == Type::string() || is_enum)
-                && entry.record.has_worked()
-                && entry.record.economy() > 0.8
+                && entry.stats.has_worked()
+                && entry.stats.efficiency() > LEAST_SCENARIO_GETTER_EFFICIENCY
         };
-        let getters: Vec<OpId> = calls.observers.iter().copied().filter(is_plain).take(MOST_GETTERS).collect();
+        let getters: Vec<OpId> = calls.observers.iter().copied().filter(is_plain).take(MOST_SCENARIO_GETTERS).collect();
         let is_value =
             |it: &&Expected| matches!(it, Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_));
 
@@ -102,14 +97,14 @@ impl Finisher<'_, '_> {
     }
 
     fn with_getters(&self, program: &Program, end: usize, subject: usize, getters: &[OpId]) -> Observed {
-        let mut program = edit::keep(program, edit::first(end));
+        let mut program = edit::prefix(program, end);
         for getter in getters {
             program.push(&self.composer.catalog.op(*getter).op, vec![Arg::Var(subject)]);
         }
         Observed { program, first_observer: end }
     }
 
-    /// A getter may fill a cache, and so hide a mutant from what follows.
+    /// Whether the scenario kills what the test did. An added getter may fill a cache, and so hide a mutant.
     fn still_kills(&mut self, test: &TestCase, mutants: &[usize]) -> Result<bool, Stopped> {
         Ok(self.kills_of(test, mutants)?.len() == mutants.len())
     }

@@ -2,25 +2,19 @@
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Type};
+use tracing::debug;
 
-use super::Finisher;
+use super::SuiteBuilder;
 use crate::budget::Meter;
 use crate::catalog::{OpId, Shape};
 use crate::compose::Composer;
-use crate::executor::{Detail, Ending, How, Observed, Realm, Stopped, Value};
-use crate::explore::{MANY_STEPS, MOST_STEPS};
+use crate::executor::{Ending, LoaderScope, Stopped, Value};
+use crate::tuning::*;
+
 use crate::sample_files::{is_block, with_shorter_patch};
 use crate::{edit, values};
 
-/// Candidates are tried a few at a time: a call to the executor costs more than a run.
-const AT_ONCE: usize = 6;
-const MOST_TRIES: usize = 500;
-/// A long run counts as several tries.
-const STEPS_A_TRY: u32 = 100_000;
-const SET_VALUE: i32 = 5;
-const LONGEST_RESULT: usize = 40;
-
-/// What a test was chosen for.
+/// The probes that a test was chosen to hit, and the mutants that it was chosen to kill.
 pub(super) struct Job {
     pub probes: FixedBitSet,
     pub mutants: Vec<usize>,
@@ -41,7 +35,7 @@ struct Shrinking<'j> {
     tries: usize,
 }
 
-impl Finisher<'_, '_> {
+impl SuiteBuilder<'_, '_> {
     pub(super) fn shrink(&mut self, program: &Program, job: &Job, hurry: bool) -> Result<Program, Stopped> {
         self.shrink_for(program, Purpose::Job(job), hurry)
     }
@@ -49,7 +43,7 @@ impl Finisher<'_, '_> {
     /// The same calls, with plainer arguments.
     pub(super) fn with_plain_values(&mut self, program: &Program, job: &Job) -> Result<Program, Stopped> {
         let mut state = Shrinking { program: program.clone(), purpose: Purpose::Job(job), tries: 0 };
-        self.name_results(&mut state)?;
+        self.inline_results(&mut state)?;
         self.simplify_arguments(&mut state)?;
         Ok(state.program)
     }
@@ -59,17 +53,17 @@ impl Finisher<'_, '_> {
     }
 
     fn shrink_for(&mut self, program: &Program, purpose: Purpose, hurry: bool) -> Result<Program, Stopped> {
-        let tries = if hurry { MOST_TRIES - 60 } else { 0 };
+        let tries = if hurry { MOST_SHRINK_TRIES - HURRIED_SHRINK_TRIES } else { 0 };
         let mut state = Shrinking { program: program.clone(), purpose, tries };
         self.drop_statements(&mut state)?;
         let before = state.program.clone();
         if !hurry {
-            self.name_results(&mut state)?;
+            self.inline_results(&mut state)?;
             let unbuilt = state.program.clone();
-            self.follow_habits(&mut state, true)?;
+            self.use_common_recipes(&mut state, true)?;
             if state.program != unbuilt {
-                // A builder that has just come in may have a factory of its own.
-                self.follow_habits(&mut state, true)?;
+                // Go round once more, because a builder that was just brought in may itself come from a factory.
+                self.use_common_recipes(&mut state, true)?;
             }
             self.simplify_objects(&mut state)?;
         }
@@ -77,13 +71,14 @@ impl Finisher<'_, '_> {
         if state.program != before && !hurry {
             self.drop_statements(&mut state)?;
         }
-        self.follow_habits(&mut state, false)?;
-        self.habits.learn(&self.composer.catalog, &state.program);
+        self.use_common_recipes(&mut state, false)?;
+        debug!(from = edit::brief(program), to = edit::brief(&state.program), state.tries, "shrank a program");
+        self.common_recipes.learn(&self.composer.catalog, &state.program);
         Ok(state.program)
     }
 
-    /// Puts the value that a call gave in the place of that call, where it served only as an argument.
-    fn name_results(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
+    /// Replaces a call with the literal that it returned, where that served only as an argument.
+    fn inline_results(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
         let is_operand = |program: &Program, var: usize| {
             let is_plain = program.type_of(var).unboxed().is_some() || *program.type_of(var) == Type::string();
             is_plain
@@ -95,10 +90,10 @@ impl Finisher<'_, '_> {
         let mut var = state.program.len();
         while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&state.program, var)) {
             var = operand;
-            let how = How { realm: Realm::Search, detail: Detail::Values, steps: MANY_STEPS };
-            if let Some(Value::Literal(value)) = self.meter.run_one(state.program.clone().into(), how)?.values.get(var)
+            let run = self.meter.values_of(state.program.clone().into(), LoaderScope::Search, MANY_STEPS)?;
+            if let Some(Value::Literal(value)) = run.values.get(var)
                 && *value != Literal::Null
-                && values::length(value).is_none_or(|length| length <= LONGEST_RESULT)
+                && values::length(value).is_none_or(|length| length <= LONGEST_INLINED_RESULT)
             {
                 let mut without = state.program.clone();
                 edit::replace_uses(&mut without, var, &Arg::Literal(value.clone()));
@@ -109,17 +104,17 @@ impl Finisher<'_, '_> {
     }
 
     /// Makes objects as the project's test builders do, or else as its fixtures and the tests so far do.
-    fn follow_habits(&mut self, state: &mut Shrinking, of_builders: bool) -> Result<(), Stopped> {
+    fn use_common_recipes(&mut self, state: &mut Shrinking, of_builders: bool) -> Result<(), Stopped> {
         let mut var = state.program.len();
         while var > 0 {
             var = (var - 1).min(state.program.len() - 1);
             let catalog = &mut self.composer.catalog;
             let candidates = match of_builders {
                 true => catalog.made_by_builders(&state.program, var),
-                false => self.habits.applied(catalog, &state.program, var),
+                false => self.common_recipes.applied(catalog, &state.program, var),
             };
-            // Otherwise the tests that took longest to shrink would keep their own set-up.
-            state.tries = state.tries.min(MOST_TRIES - 1);
+            // Always allow one try, or the tests that took longest to shrink would never share their set-up.
+            state.tries = state.tries.min(MOST_SHRINK_TRIES - 1);
             self.take_first(state, candidates)?;
         }
         Ok(())
@@ -148,36 +143,32 @@ impl Finisher<'_, '_> {
             return Vec::new();
         }
         let ty = catalog.type_of(program, var);
-        let mut found: Vec<Arg> = (0..var)
-            .rev()
-            .filter(|&earlier| catalog.fits(catalog.type_of(program, earlier), ty))
-            .take(3)
-            .map(Arg::Var)
-            .collect();
+        let fitting = (0..var).rev().filter(|&earlier| catalog.fits(catalog.type_of(program, earlier), ty));
+        let mut found: Vec<Arg> = fitting.take(MOST_STAND_IN_VARIABLES).map(Arg::Var).collect();
         let is_receiver = program.statements.iter().any(|statement| statement.receiver() == Some(var));
         let only_objects = program.statements.iter().all(|statement| {
-            (0..statement.args.len()).all(|slot| {
-                statement.args[slot] != Arg::Var(var) || statement.op.param(slot).is_class("java/lang/Object")
+            (0..statement.args.len()).all(|arg_index| {
+                statement.args[arg_index] != Arg::Var(var) || statement.op.param(arg_index).is_class("java/lang/Object")
             })
         });
         match catalog.shape(ty) {
             _ if is_receiver => {}
             Some(Shape::Number(kind)) => found.extend([1, 0].map(|value| Arg::Literal(values::number(kind, value)))),
             Some(Shape::String) => {
-                found.push(Arg::Literal(Literal::string("abc")));
-                // Where it is passed, it has a parameter's name to go by.
+                found.push(Arg::Literal(Literal::string(PLAIN_TEXT)));
+                // Try the text itself too. As a direct argument, it can later be made to suit the parameter's name.
                 let statement = &program.statements[var];
-                let is_short =
-                    |arg: &&Arg| matches!(arg, Arg::Literal(text) if values::length(text) <= Some(LONGEST_RESULT));
-                found.extend(
-                    statement.args.first().filter(is_short).filter(|_| statement.op.kind == OpKind::Value).cloned(),
-                );
+                if let (OpKind::Value, [Arg::Literal(text)]) = (&statement.op.kind, &statement.args[..])
+                    && values::length(text) <= Some(LONGEST_INLINED_RESULT)
+                {
+                    found.push(Arg::Literal(text.clone()));
+                }
             }
-            // A sample file may be there only as a buffer.
+            // Try blank bytes for a sample file, which may serve only as a buffer.
             Some(Shape::Bytes) if catalog.content(program, var).is_some() => {
                 found.extend([8, 1024].map(|length| Arg::Literal(Literal::Bytes(vec![0; length].into()))));
             }
-            _ if only_objects => found.push(Arg::Literal(Literal::string("abc"))),
+            _ if only_objects => found.push(Arg::Literal(Literal::string(PLAIN_TEXT))),
             _ => {}
         }
         found
@@ -188,13 +179,13 @@ impl Finisher<'_, '_> {
         while var > 0 {
             var = (var - 1).min(state.program.len() - 1);
             let mut candidates = self.composer.catalog.remade(&state.program, var);
-            candidates.truncate(2 * AT_ONCE);
+            candidates.truncate(2 * SHRINK_BATCH);
             self.take_first(state, candidates)?;
         }
-        // A null should be in a test only where the test is about it.
+        // Replace each null with an object, so that a null stays only where the test is about it.
         for from_end in 1..=state.program.len() {
-            for slot in 0..state.program.statements[state.program.len() - from_end].args.len() {
-                let place = (state.program.len() - from_end, slot);
+            for arg_index in 0..state.program.statements[state.program.len() - from_end].args.len() {
+                let place = (state.program.len() - from_end, arg_index);
                 let candidates = self.composer.catalog.without_null(&state.program, place);
                 self.take_first(state, candidates)?;
             }
@@ -204,30 +195,30 @@ impl Finisher<'_, '_> {
 
     fn simplify_arguments(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
         for position in 0..state.program.len() {
-            let mut slot = 0;
-            while slot < state.program.statements[position].args.len() {
-                let candidates = self.simpler_argument(state, (position, slot));
+            let mut arg_index = 0;
+            while arg_index < state.program.statements[position].args.len() {
+                let candidates = self.simpler_argument(state, (position, arg_index));
                 if !self.take_first(state, candidates)? {
-                    slot += 1;
+                    arg_index += 1;
                 }
             }
         }
         Ok(())
     }
 
-    fn simpler_argument(&self, state: &Shrinking, (position, slot): (usize, usize)) -> Vec<Program> {
+    fn simpler_argument(&self, state: &Shrinking, (position, arg_index): (usize, usize)) -> Vec<Program> {
         let program = &state.program;
-        // Two objects that are compared may have to agree in their numbers too.
+        // In a contract's test, equal numbers change together too, since two compared objects may have to stay equal.
         let is_judged = matches!(state.purpose, Purpose::Judged(_));
         let statement = &program.statements[position];
         if is_block(&statement.op.kind, &BlockKind::Overwrite) {
-            return if slot == 0 { with_shorter_patch(program, position) } else { Vec::new() };
+            return if arg_index == 0 { with_shorter_patch(program, position) } else { Vec::new() };
         }
         let mut candidates = Vec::new();
         if statement.op.takes_any_number() {
             let mut shorter = program.clone();
-            shorter.statements[position].args.remove(slot);
-            // An element may be there only so that a later one has the number that the test asks for.
+            shorter.statements[position].args.remove(arg_index);
+            // Also try lowering the later numbers by one, since they may be indexes of the elements after this one.
             let numbers = edit::literals(&shorter).filter(|((at, _), _)| *at > position);
             let lowered = numbers.filter_map(|(place, literal)| match literal.bits()? {
                 (kind @ (Primitive::Int | Primitive::Long), number)
@@ -242,39 +233,34 @@ impl Finisher<'_, '_> {
             candidates.extend([shorter, renumbered]);
             candidates.dedup();
         }
-        let Arg::Literal(literal) = &statement.args[slot] else { return candidates };
+        let Arg::Literal(literal) = &statement.args[arg_index] else { return candidates };
         let op = OpId::of(&statement.op);
-        let examples = self.composer.catalog.op(op).examples.get(slot).map_or(&[][..], Vec::as_slice);
-        let name = self.composer.name_of(op, slot);
+        let examples = self.composer.catalog.op(op).examples.get(arg_index).map_or(&[][..], Vec::as_slice);
+        let name = self.composer.name_of(op, arg_index);
         let is_setter = statement.args.len() == 2 && statement.op.member().is_some_and(|it| it.name.starts_with("set"));
+        if examples.contains(literal) {
+            return candidates;
+        }
+        let takes_text = [Type::string(), Type::object()].contains(statement.op.param(arg_index));
         let plainer = match literal {
-            _ if examples.contains(literal) => Vec::new(),
-            Literal::Null
-                if statement.op.param(slot).is_class("java/lang/String")
-                    || statement.op.param(slot).is_class("java/lang/Object") =>
-            {
-                vec![Literal::string("abc")]
-            }
+            Literal::Null if takes_text => vec![Literal::string(PLAIN_TEXT)],
             _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
-            // 0 and 1 are what a field holds before any setter is called.
-            Literal::Int(SET_VALUE) if is_setter => Vec::new(),
-            Literal::Int(_) if is_setter => [vec![Literal::Int(SET_VALUE)], values::plainer(literal, None)].concat(),
+            Literal::Int(SETTER_VALUE) if is_setter => Vec::new(),
+            Literal::Int(_) if is_setter => [vec![Literal::Int(SETTER_VALUE)], values::plainer(literal, None)].concat(),
             _ => values::plainer(literal, name.as_deref()),
         };
         let twins: Vec<_> = edit::literals(program)
             .filter(|(_, other)| *other == literal && (is_judged || values::length(other).is_some()))
             .map(|(place, _)| place)
             .collect();
-        // A value may have to stay equal everywhere, only where the same parameter gets it, or nowhere.
-        let alike = twins
-            .iter()
-            .copied()
-            .filter(|(at, other)| program.statements[*at].op == statement.op && *other == slot)
-            .collect();
-        let mut groups: Vec<Vec<(usize, usize)>> = vec![twins, alike, vec![(position, slot)]];
+        // Change all equal literals at once, then those given to the same parameter, and then this one alone.
+        let is_same_param =
+            |&(at, other): &(usize, usize)| program.statements[at].op == statement.op && other == arg_index;
+        let alike = twins.iter().copied().filter(is_same_param).collect();
+        let mut groups: Vec<Vec<(usize, usize)>> = vec![twins, alike, vec![(position, arg_index)]];
         groups.retain(|places| !places.is_empty());
         groups.dedup();
-        for plain in examples.iter().take(1).filter(|_| !examples.contains(literal)).chain(&plainer) {
+        for plain in examples.iter().take(1).chain(&plainer) {
             for places in &groups {
                 let mut candidate = program.clone();
                 places.iter().for_each(|&place| edit::set_literal(&mut candidate, place, plain.clone()));
@@ -290,7 +276,7 @@ impl Finisher<'_, '_> {
         let job = match state.purpose {
             Purpose::Job(job) => job,
             Purpose::Judged(judge) => {
-                for candidate in candidates.into_iter().take(MOST_TRIES.saturating_sub(state.tries)) {
+                for candidate in candidates.into_iter().take(MOST_SHRINK_TRIES.saturating_sub(state.tries)) {
                     state.tries += 1;
                     if judge(self.composer, self.meter, &candidate)? {
                         state.program = candidate;
@@ -300,15 +286,13 @@ impl Finisher<'_, '_> {
                 return Ok(false);
             }
         };
-        for chunk in candidates.chunks(if job.mutants.is_empty() { AT_ONCE } else { 2 }) {
-            if state.tries >= MOST_TRIES {
+        for chunk in candidates.chunks(if job.mutants.is_empty() { SHRINK_BATCH } else { SHRINK_BATCH_WITH_MUTANTS }) {
+            if state.tries >= MOST_SHRINK_TRIES {
                 break;
             }
             state.tries += chunk.len();
-            let plain: Vec<Observed> = chunk.iter().cloned().map(Observed::from).collect();
-            let runs =
-                self.meter.run(&plain, How { realm: Realm::Search, detail: Detail::Coverage, steps: MOST_STEPS })?;
-            state.tries += runs.iter().map(|run| (run.steps / STEPS_A_TRY) as usize).sum::<usize>();
+            let runs = self.meter.coverage(chunk, LoaderScope::Search, MOST_STEPS)?;
+            state.tries += runs.iter().map(|run| (run.steps / STEPS_PER_SHRINK_TRY) as usize).sum::<usize>();
             for (candidate, run) in chunk.iter().zip(runs) {
                 let whole = run.ending == Ending::Returned || run.at + 1 == candidate.len();
                 if whole
@@ -329,8 +313,9 @@ impl Finisher<'_, '_> {
             return Ok(true);
         }
         let observed = self.composer.catalog.observed(program);
-        let trials = self.meter.try_mutants(&[observed], mutants, MANY_STEPS)?;
-        Ok(trials.iter().flat_map(|trial| &trial.infected).filter(|infection| infection.is_kill()).count()
-            == mutants.len())
+        let mutant_runs = self.meter.try_mutants(&[observed], mutants, MANY_STEPS)?;
+        let kills =
+            mutant_runs.iter().flat_map(|mutant_run| &mutant_run.infected).filter(|infection| infection.is_kill());
+        Ok(kills.count() == mutants.len())
     }
 }

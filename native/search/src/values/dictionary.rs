@@ -4,10 +4,8 @@ use mockless_model::{ClassName, Literal, Origin, Program, Text};
 use rustc_hash::FxHashSet;
 
 use crate::Subject;
-use crate::chance::Chance;
-
-const MOST_CLASSES: usize = 40;
-const MOST_LEARNED: usize = 400;
+use crate::chance::{Chance, odds_for_few};
+use crate::tuning::*;
 
 /// The constants of the target and its callees, and the inputs that have proved interesting.
 #[derive(Default)]
@@ -21,7 +19,7 @@ pub(crate) struct Dictionary {
     known: FxHashSet<Literal>,
 }
 
-/// What is near the target is drawn more often than what is far from it.
+/// Values in two groups. Those from the target itself are drawn more often than those from elsewhere.
 #[derive(Default)]
 pub(super) struct Tiers<T> {
     near: Vec<T>,
@@ -30,7 +28,7 @@ pub(super) struct Tiers<T> {
 
 impl<T> Tiers<T> {
     pub fn pick(&self, chance: &mut Chance) -> Option<&T> {
-        let near = self.far.is_empty() || chance.odds(0.65 * self.near.len() as f32 / (self.near.len() as f32 + 2.0));
+        let near = self.far.is_empty() || chance.odds(odds_for_few(OWN_CONSTANT_ODDS, self.near.len()));
         chance.pick(if near { &self.near } else { &self.far })
     }
 
@@ -42,26 +40,20 @@ impl<T> Tiers<T> {
 impl Dictionary {
     pub fn new(subject: &Subject) -> Self {
         let mut dictionary = Dictionary::default();
-        let mut seen: Vec<ClassName> = subject.nest.clone();
+        let mut seen: Vec<ClassName> = subject.target_classes.clone();
         let mut queue: VecDeque<ClassName> = seen.iter().cloned().collect();
         while let Some(name) = queue.pop_front() {
             let (Some(class), Some(code)) = (subject.index.class(&name), subject.index.code(&name)) else { continue };
-            let near = subject.nest.contains(&name);
-            let constants = class
-                .fields
-                .iter()
-                .filter(|field| &*field.name != "serialVersionUID")
-                .filter_map(|field| field.constant.as_ref());
+            let near = subject.target_classes.contains(&name);
+            let fields = class.fields.iter().filter(|field| &*field.name != "serialVersionUID");
+            let constants = fields.filter_map(|field| field.constant.as_ref());
             for constant in constants.chain(code.methods.iter().flat_map(|method| &method.constants)) {
                 dictionary.add(constant, near);
             }
-            let used = code
-                .methods
-                .iter()
-                .flat_map(|method| method.calls.iter().chain(&method.reads))
-                .map(|member| &member.owner);
+            let members = code.methods.iter().flat_map(|method| method.calls.iter().chain(&method.reads));
+            let used = members.map(|member| &member.owner);
             for owner in class.superclass.iter().filter_map(|ty| ty.class_name()).chain(used) {
-                let room = seen.len() < subject.nest.len() + MOST_CLASSES;
+                let room = seen.len() < subject.target_classes.len() + MOST_DICTIONARY_CLASSES;
                 if room
                     && !seen.contains(owner)
                     && subject.index.class(owner).is_some_and(|class| class.origin != Origin::Jdk)
@@ -92,8 +84,8 @@ impl Dictionary {
         let texts = literals.filter(|literal| !file_names.contains(literal)).filter_map(super::units);
         let Some(longest) = texts.max_by_key(Vec::len).filter(|units| units.len() > 1) else { return };
         let learned = &mut self.inputs.far;
-        if learned.len() >= MOST_LEARNED {
-            learned.swap_remove(chance.below(MOST_LEARNED));
+        if learned.len() >= MOST_LEARNED_INPUTS {
+            learned.swap_remove(chance.below(MOST_LEARNED_INPUTS));
         }
         learned.push(longest.into());
     }
@@ -122,7 +114,7 @@ impl Dictionary {
     }
 }
 
-/// Prose is written by the code, not read by it.
+/// Whether the text looks like a message. Code writes those and does not compare them, so they make poor inputs.
 fn is_message(text: &Text) -> bool {
     let units = text.units();
     let spaces = units.iter().filter(|&&unit| unit == u16::from(b' ')).count();

@@ -1,4 +1,4 @@
-//! Literals: invented, changed, patched from what the code compared, and made plain again.
+//! Invents literals, changes them, patches them with what the code compared, and makes them plain again.
 
 mod dictionary;
 mod numbers;
@@ -11,14 +11,15 @@ use mockless_model::{Literal, Text};
 
 use crate::catalog::Shape;
 use crate::chance::Chance;
+use crate::tuning::*;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use numbers::{integer_of, number};
 pub(crate) use patches::patch;
 pub(crate) use plain::{is_ordinary, plainer};
-pub(crate) use texts::{LONGEST, by_name, charset_for};
+pub(crate) use texts::{by_name, charset_for};
 
 impl Dictionary {
-    /// Any shape but a class, whose literals depend on the wanted type.
+    /// A new literal for a parameter of this name. Not for `Shape::Class`, whose literals depend on the wanted type.
     pub fn invent(&self, chance: &mut Chance, shape: Shape, name: Option<&str>) -> Literal {
         match shape {
             Shape::Number(kind) => numbers::invent(self, chance, kind),
@@ -28,7 +29,7 @@ impl Dictionary {
         }
     }
 
-    /// A neighbour of the same type.
+    /// A slightly different literal of the same type.
     pub fn vary(&self, chance: &mut Chance, literal: &Literal) -> Literal {
         match units(literal) {
             Some(units) => with_units(literal, texts::vary(self, chance, units, matches!(literal, Literal::Bytes(_)))),
@@ -55,7 +56,7 @@ fn units(literal: &Literal) -> Option<Vec<u16>> {
 }
 
 fn with_units(like: &Literal, mut units: Vec<u16>) -> Literal {
-    units.truncate(texts::LONGEST);
+    units.truncate(LONGEST_TEXT);
     match like {
         Literal::Bytes(_) => {
             let encoded = |unit: u16| match (u8::try_from(unit), char::from_u32(unit.into())) {

@@ -2,6 +2,7 @@ use mockless_model::{Literal, Primitive};
 
 use super::{Dictionary, texts};
 use crate::chance::Chance;
+use crate::tuning::*;
 
 const EDGES: [i64; 16] = [
     127,
@@ -36,21 +37,19 @@ pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, literal: &Liter
     if kind == Primitive::Boolean {
         return Literal::Boolean(bits == 0);
     }
-    if chance.odds(0.35) {
+    if chance.odds(NEW_NUMBER_ODDS) {
         return invent(dictionary, chance, kind);
     }
     let sign = chance.of([-1, 1]);
     if let Some(value) = real_of(literal) {
-        return real(
-            kind,
-            match chance.below(6) {
-                0 => -value,
-                1 => value.round(),
-                2 => value * chance.of([0.1, 0.5, 2.0, 10.0]),
-                3 => value + sign as f64,
-                _ => value + (sign * chance.between(1, 9)) as f64 * 10f64.powi(chance.between(-3, 2) as i32),
-            },
-        );
+        let varied = match chance.below(6) {
+            0 => -value,
+            1 => value.round(),
+            2 => value * chance.of([0.1, 0.5, 2.0, 10.0]),
+            3 => value + sign as f64,
+            _ => value + (sign * chance.between(1, 9)) as f64 * 10f64.powi(chance.between(-3, 2) as i32),
+        };
+        return real(kind, varied);
     }
     let value = match chance.below(10) {
         0 => bits.wrapping_neg(),
@@ -90,7 +89,7 @@ fn any_real(dictionary: &Dictionary, chance: &mut Chance) -> f64 {
     }
 }
 
-/// The nearest value of the kind.
+/// The value as a literal of this primitive type, clamped or cut to fit.
 pub(crate) fn number(kind: Primitive, value: i64) -> Literal {
     match kind {
         Primitive::Boolean => Literal::Boolean(value != 0),
@@ -104,7 +103,7 @@ pub(crate) fn number(kind: Primitive, value: i64) -> Literal {
 }
 
 pub(super) fn real(kind: Primitive, value: f64) -> Literal {
-    // Java has one NaN that can be written.
+    // Use the standard NaN, since Java source can write no other.
     let value = if value.is_nan() { f64::NAN } else { value };
     if kind == Primitive::Float { Literal::Float(value as f32) } else { Literal::Double(value) }
 }

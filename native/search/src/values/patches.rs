@@ -3,16 +3,17 @@
 use mockless_model::{Arg, Literal, Program};
 
 use super::numbers::{real, real_of};
-use super::{integer_of, length, number, patterns, texts, units, utf16, with_units};
+use super::{integer_of, length, number, patterns, units, utf16, with_units};
 use crate::chance::Chance;
 use crate::edit;
 use crate::executor::Operands;
+use crate::tuning::*;
 
 type Place = (usize, usize);
 
-/// Says whether it changed anything.
+/// Changes a literal so that the comparison may go the other way. Returns whether it found one to change.
 pub(crate) fn patch(program: &mut Program, operands: &Operands, chance: &mut Chance) -> bool {
-    let swap = chance.odds(0.25);
+    let swap = chance.odds(PATCH_RIGHT_OPERAND_ODDS);
     let patched = match operands {
         Operands::Integers(left, right) => {
             let (seen, wanted) = if swap { (*right, *left) } else { (*left, *right) };
@@ -39,10 +40,10 @@ pub(crate) fn patch(program: &mut Program, operands: &Operands, chance: &mut Cha
         }
     };
     let Some((place, literal)) = patched else { return false };
-    // A key or a name must often stay equal to its other uses.
+    // Sometimes change every equal string too, because a key or a name must match its other uses.
     if let Arg::Literal(old) = program.statements[place.0].args[place.1].clone()
         && matches!(old, Literal::String(_))
-        && chance.odds(0.2)
+        && chance.odds(PATCH_EQUAL_STRINGS_ODDS)
     {
         let twins: Vec<Place> =
             edit::literals(program).filter(|(_, other)| **other == old).map(|(place, _)| place).collect();
@@ -65,10 +66,11 @@ fn integers(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> O
         _ => replace(program, &utf16(&seen.to_string()), &utf16(&wanted.to_string()), chance)
             .or_else(|| packed(program, seen, wanted, chance)),
     });
-    if exact.is_some() && chance.odds(0.85) {
+    if exact.is_some() && chance.odds(EXACT_PATCH_ODDS) {
         return exact;
     }
-    // The operand was computed. If it depends linearly on a number or a length, shifting that by the difference works.
+    // No literal equals the operand, so it was computed. Shift a number or a length by the difference, in case it is
+    // linear.
     let shift = wanted.wrapping_sub(seen).wrapping_mul(chance.of([1, 1, -1]));
     let (place, literal) = chance.among(
         edit::literals(program).filter(|(_, literal)| integer_of(literal).is_some() || length(literal).is_some()),
@@ -88,19 +90,19 @@ fn character(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> 
     let seen_unit = (seen & mask) as u16;
     let found = chance.among((0..text.len()).filter(|&at| text[at] == seen_unit));
     match found.or_else(|| chance.among((0..text.len()).filter(|&at| folded(text[at]) == folded(seen_unit)))) {
-        Some(at) if wanted == -1 && chance.odds(0.7) => text.truncate(at),
-        Some(at) if chance.odds(0.3) => text.insert(at, unit),
+        Some(at) if wanted == -1 && chance.odds(END_OF_INPUT_ODDS) => text.truncate(at),
+        Some(at) if chance.odds(INSERT_CHARACTER_ODDS) => text.insert(at, unit),
         Some(at) => text[at] = unit,
-        // Readers stand for the end of their input with one of these.
+        // The code saw the end of its input, which readers report as one of these values. So append the character.
         None if matches!(seen, -1 | 0 | 0xffff) => text.push(unit),
         None => return None,
     }
     Some((place, with_units(literal, text)))
 }
 
-/// A number that was read from two or four bytes, in either order.
+/// Patches a number that was read from two or four bytes, in either byte order.
 fn packed(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> Option<(Place, Literal)> {
-    let width = if (0..=0xffff).contains(&wanted) && chance.odds(0.6) { 2 } else { 4 };
+    let width = if (0..=0xffff).contains(&wanted) && chance.odds(TWO_BYTE_NUMBER_ODDS) { 2 } else { 4 };
     let big_endian = chance.odds(0.5);
     let bytes = |value: i64| -> Vec<u16> {
         let shifts = (0..width).map(|at| if big_endian { width - 1 - at } else { at });
@@ -118,7 +120,7 @@ fn resize(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> Opt
 fn resized(literal: &Literal, length: i64) -> Option<Literal> {
     let mut text = units(literal)?;
     let filler = text.last().copied().unwrap_or(u16::from(b'a'));
-    text.resize(usize::try_from(length).ok().filter(|&length| length <= texts::LONGEST)?, filler);
+    text.resize(usize::try_from(length).ok().filter(|&length| length <= LONGEST_TEXT)?, filler);
     Some(with_units(literal, text))
 }
 
@@ -155,7 +157,7 @@ fn replace(program: &Program, seen: &[u16], wanted: &[u16], chance: &mut Chance)
 
 fn insert(program: &Program, wanted: &[u16], chance: &mut Chance) -> Option<(Place, Literal)> {
     let (place, literal) = chance.among(edit::literals(program).filter(|(_, literal)| length(literal).is_some()))?;
-    let mut text = if chance.odds(0.5) { Vec::new() } else { units(literal)? };
+    let mut text = if chance.odds(REPLACE_WHOLE_TEXT_ODDS) { Vec::new() } else { units(literal)? };
     let at = chance.below(text.len() + 1);
     text.splice(at..at, wanted.iter().copied());
     Some((place, with_units(literal, text)))

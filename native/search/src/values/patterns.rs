@@ -2,6 +2,7 @@ use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::chance::Chance;
+use crate::tuning::*;
 
 /// A text that a Java regular expression matches, as far as its syntax is also Rust's.
 pub(super) fn sample(regex: &str, chance: &mut Chance) -> Option<String> {
@@ -22,7 +23,7 @@ pub(super) fn sample(regex: &str, chance: &mut Chance) -> Option<String> {
 }
 
 fn write(node: &Hir, chance: &mut Chance, text: &mut String) {
-    if text.len() > super::texts::LONGEST {
+    if text.len() > LONGEST_TEXT {
         return;
     }
     match node.kind() {
@@ -30,12 +31,11 @@ fn write(node: &Hir, chance: &mut Chance, text: &mut String) {
         HirKind::Literal(literal) => text.push_str(&String::from_utf8_lossy(&literal.0)),
         HirKind::Class(Class::Unicode(class)) => {
             let has = |c: &char| class.ranges().iter().any(|range| (range.start()..=range.end()).contains(c));
-            let plain = chance.among(('0'..='9').chain('a'..='z').filter(has)).filter(|_| chance.odds(0.8));
-            text.extend(
-                plain
-                    .or_else(|| chance.among((' '..='~').filter(has)))
-                    .or(class.ranges().first().map(|range| range.start())),
-            );
+            let chosen = match chance.among(('0'..='9').chain('a'..='z').filter(has)) {
+                Some(plain) if chance.odds(PLAIN_REGEX_CHARACTER_ODDS) => Some(plain),
+                _ => chance.among((' '..='~').filter(has)),
+            };
+            text.extend(chosen.or(class.ranges().first().map(|range| range.start())));
         }
         HirKind::Repetition(repeat) => {
             let most = repeat.max.unwrap_or(u32::MAX).min(repeat.min.saturating_add(2));

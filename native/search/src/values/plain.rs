@@ -1,9 +1,10 @@
-//! What a person would rather have written than the value that the search stumbled on.
+//! Offers values that a person would write, in the place of those that the search happened to find.
 
 use mockless_model::Literal;
 
 use super::numbers::{real, real_of};
 use super::{integer_of, number, texts, units, utf16, with_units};
+use crate::tuning::*;
 
 /// Plainer values of the same type, the plainest first. Repeating it always comes to an end.
 pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
@@ -13,10 +14,8 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
             (Literal::Char(unit), ..) if !is_plain(*unit) => plainer_units(*unit).map(Literal::Char).collect(),
             (Literal::Char(_), ..) => Vec::new(),
             (_, Some(value), _) => {
-                integers_for(value, name.filter(|_| matches!(literal, Literal::Int(_) | Literal::Long(_))))
-                    .into_iter()
-                    .map(|value| number(kind, value))
-                    .collect()
+                let name = if matches!(literal, Literal::Int(_) | Literal::Long(_)) { name } else { None };
+                integers_for(value, name).into_iter().map(|value| number(kind, value)).collect()
             }
             (_, _, Some(value)) => plainer_reals(value).into_iter().map(|value| real(kind, value)).collect(),
             _ => Vec::new(),
@@ -28,7 +27,7 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
     found
 }
 
-/// A usual value for the name comes first, and is final.
+/// Plainer integers. The usual value for the parameter's name comes first, and is never replaced.
 fn integers_for(value: i64, name: Option<&str>) -> Vec<i64> {
     const USUAL: [(&str, i64); 4] = [("year", 2020), ("age", 36), ("port", 8080), ("percent", 10)];
     match USUAL.into_iter().find(|(known, _)| Some(*known) == name).map(|(_, usual)| usual) {
@@ -60,24 +59,24 @@ fn plainer_reals(value: f64) -> Vec<f64> {
 
 fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
     let word = name.and_then(texts::by_name).or(name.filter(|name| (3..=12).contains(&name.len()) && name.is_ascii()));
-    let word = utf16(word.unwrap_or("abc"));
+    let word = utf16(word.unwrap_or(PLAIN_TEXT));
     if text == word {
         return Vec::new();
     }
-    if text == utf16("abc") {
+    if text == utf16(PLAIN_TEXT) {
         return name.and_then(texts::by_name).map(utf16).into_iter().collect();
     }
-    let mut found = vec![word, utf16("abc")];
+    let mut found = vec![word, utf16(PLAIN_TEXT)];
     let alphabet = (b'a'..=b'z').cycle().take(text.len()).map(u16::from);
     found.extend((text.len() > 3).then(|| alphabet.collect()));
     let mut width = text.len() / 2;
-    while width > 0 && found.len() < 48 {
+    while width > 0 && found.len() < MOST_SHORTER_TEXTS {
         found.extend(
             (0..text.len()).step_by(width).map(|at| [&text[..at], &text[(at + width).min(text.len())..]].concat()),
         );
         width /= 2;
     }
-    // Where only the punctuation matters, the letters between it count up.
+    // In case only the punctuation matters, replace each long word with "abcd" and so on.
     let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_alphabetic());
     let runs = text.chunk_by(|a, b| is_letter(a) && is_letter(b));
     let counted = |run: &[u16]| match run.len() > 3 {
@@ -85,20 +84,20 @@ fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
         false => run.to_vec(),
     };
     found.push(runs.flat_map(counted).collect());
-    let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(12);
+    let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(MOST_ODD_CHARACTERS_TRIED);
     found.extend(
         odd.flat_map(|at| plainer_units(text[at]).map(move |unit| [&text[..at], &[unit], &text[at + 1..]].concat())),
     );
     found
 }
 
-/// A letter, or for one beyond ASCII the best-known character of two bytes in UTF-8, and then of three.
+/// Plainer characters: `a`, and for one beyond ASCII also `é` and `€`, which take two and three bytes in UTF-8.
 fn plainer_units(unit: u16) -> impl Iterator<Item = u16> {
     let usual = ['a', 'é', '€'].map(|usual| usual as u16);
     usual.into_iter().take(if unit < 0x80 { 1 } else { 3 }).take_while(move |usual| *usual != unit)
 }
 
-/// Whether a reader would pass over it: words, an address, a path.
+/// Whether the literal looks unremarkable: a number, words, an address or a path.
 pub(crate) fn is_ordinary(literal: &Literal) -> bool {
     units(literal)
         .is_none_or(|text| text.iter().all(|&unit| is_plain(unit) || " @./:-".encode_utf16().any(|it| it == unit)))

@@ -137,7 +137,7 @@ fn a_broken_pattern_has_no_sample_and_a_huge_one_a_bounded_one() {
     let sample = |regex| patterns::sample(regex, &mut Chance::new(1));
 
     assert_eq!(sample("(a"), None);
-    assert!(sample("(((a{999}){999}){999}){999}").unwrap().len() < 2 * texts::LONGEST);
+    assert!(sample("(((a{999}){999}){999}){999}").unwrap().len() < 2 * LONGEST_TEXT);
 }
 
 /// A patch is a guess, so it need only be right for some seeds.

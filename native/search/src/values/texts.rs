@@ -4,8 +4,7 @@ use mockless_model::Primitive;
 
 use super::{Dictionary, numbers, utf16};
 use crate::chance::Chance;
-
-pub(crate) const LONGEST: usize = 1200;
+use crate::tuning::*;
 
 const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
 
@@ -88,7 +87,7 @@ const BY_NAME: [(&str, &str); 38] = [
     ("uuid", "00000000-0000-0000-0000-000000000001"),
 ];
 
-/// The last words of the name must be one of the table's, so `update` is no date. `urlString` is a URL.
+/// A plausible value for a parameter's name. Whole words must match: `urlString` is a URL, but `update` is no date.
 pub(crate) fn by_name(name: &str) -> Option<&'static str> {
     let name = ["String", "Str", "Text"].iter().find_map(|kind| name.strip_suffix(kind)).unwrap_or(name);
     let starts = name.char_indices().filter(|(at, next)| *at == 0 || next.is_uppercase()).map(|(at, _)| at);
@@ -102,9 +101,9 @@ pub(super) fn formats_for(class: &str) -> impl Iterator<Item = &'static str> {
     FORMATS.into_iter().filter(move |(word, _)| word.is_some_and(|word| class.contains(word))).map(|(_, text)| text)
 }
 
-/// Mostly a charset that exists, if the name asks for one: the JDK searches the whole classpath for any other.
+/// Usually a real charset, if the name asks for one. The JDK is slow to refuse any other: it searches the classpath.
 pub(crate) fn charset_for(chance: &mut Chance, name: Option<&str>) -> Option<&'static str> {
-    (name.and_then(by_name) == Some(CHARSETS[0]) && chance.odds(0.85)).then(|| chance.of(CHARSETS))
+    (name.and_then(by_name) == Some(CHARSETS[0]) && chance.odds(REAL_CHARSET_ODDS)).then(|| chance.of(CHARSETS))
 }
 
 pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<&str>) -> Vec<u16> {
@@ -126,33 +125,34 @@ pub(super) fn invent_binary(dictionary: &Dictionary, chance: &mut Chance) -> Vec
     match chance.below(10) {
         0 => vec![0; chance.of([1, 2, 4, 8, 16, 32, 64, 512])],
         1 | 2 => (0..chance.between(1, 20)).map(|_| byte(dictionary, chance)).collect(),
-        3 => monotonous(chance),
+        3 => repetitive(chance),
         _ => invent(dictionary, chance, None),
     }
 }
 
-/// A long text of few letters, full of near repeats: what sorting, matching and compressing have to work hard on.
-fn monotonous(chance: &mut Chance) -> Vec<u16> {
+/// A long text of few letters with many near repeats. Such input reaches the hard cases of sorting and compressing.
+fn repetitive(chance: &mut Chance) -> Vec<u16> {
     let letters = chance.of([*b"aabb", *b"aaab", *b"abcd"]).map(u16::from);
     let (length, period, noise) =
         (chance.of([24, 60, 150, 400]), chance.between(1, 12) as usize, chance.of([0.05, 0.2, 1.0]));
     let mut text: Vec<u16> = Vec::new();
     for at in 0..length {
-        let repeated = usize::checked_sub(at, period).filter(|_| !chance.odds(noise));
-        text.push(repeated.map_or_else(|| chance.of(letters), |earlier| text[earlier]));
+        let repeats = at >= period && !chance.odds(noise);
+        text.push(if repeats { text[at - period] } else { chance.of(letters) });
     }
     text
 }
 
 pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u16>, binary: bool) -> Vec<u16> {
-    if text.is_empty() || chance.odds(0.12) {
+    if text.is_empty() || chance.odds(NEW_TEXT_ODDS) {
         return if binary { invent_binary(dictionary, chance) } else { invent(dictionary, chance, None) };
     }
     let start = chance.below(text.len());
     let longest = chance.of([1, 3, 8, 32]);
     let end = (start + 1 + chance.below(longest)).min(text.len());
-    let gap = if chance.odds(0.3) { chance.of([0, text.len(), text.len()]) } else { start };
-    let unit = if binary && chance.odds(0.5) { byte(dictionary, chance) } else { character(dictionary, chance) };
+    let gap = if chance.odds(INSERT_AT_EDGE_ODDS) { chance.of([0, text.len(), text.len()]) } else { start };
+    let unit =
+        if binary && chance.odds(RAW_BYTE_ODDS) { byte(dictionary, chance) } else { character(dictionary, chance) };
     match chance.below(100) {
         0..14 => text[start] = unit,
         14..26 => text.insert(gap, unit),
@@ -168,7 +168,7 @@ pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u
         86..88 => drop(text.splice(start..start, text[start..end].repeat(chance.of([2, 4, 10, 20, 70])))),
         _ => {
             let other = input(dictionary, chance);
-            let from = if chance.odds(0.5) { 0 } else { chance.below(other.len()) };
+            let from = if chance.odds(SPLICE_FROM_START_ODDS) { 0 } else { chance.below(other.len()) };
             drop(text.splice(gap..gap, other[from..].iter().copied().take(chance.of([4, 16, 200]))));
         }
     }
@@ -188,12 +188,10 @@ pub(super) fn character(dictionary: &Dictionary, chance: &mut Chance) -> u16 {
 }
 
 fn byte(dictionary: &Dictionary, chance: &mut Chance) -> u16 {
-    let value = if chance.odds(0.5) {
-        chance.between(0, 255)
-    } else {
-        numbers::any_integer(dictionary, chance, Primitive::Byte)
-    };
-    (value & 0xff) as u16
+    if chance.odds(UNIFORM_BYTE_ODDS) {
+        return chance.between(0, 255) as u16;
+    }
+    (numbers::any_integer(dictionary, chance, Primitive::Byte) & 0xff) as u16
 }
 
 fn token(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {

@@ -27,7 +27,7 @@ impl<'a> Documents<'a> {
         let index = &self.module.index;
         let mut wanted: BTreeMap<ClassName, BTreeSet<Member>> = BTreeMap::new();
         for target in targets {
-            for class in Subject::nest_of(index, &target.class).iter().filter_map(|name| index.class(name)) {
+            for class in Subject::with_nested(index, &target.class).iter().filter_map(|name| index.class(name)) {
                 let is_nameable = index.is_accessible(&class.name, class.name.package());
                 let family = index.supertypes(&class.name).into_iter().chain(is_nameable.then(|| class.name.clone()));
                 for owner in family {

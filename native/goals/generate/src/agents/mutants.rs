@@ -22,7 +22,7 @@ pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip
     let subject = Subject::new(&lab.module.index, class);
     let mut worker = lab.workers.borrow();
     worker.warm_up()?;
-    let mut session = Session::new(&mut worker, subject.nest.clone());
+    let mut session = Session::new(&mut worker, subject.target_classes.clone());
     match session.load() {
         Ok(loaded) => {
             if let Some(skip) = loaded.skip() {
@@ -89,7 +89,7 @@ pub(super) fn kills(
 
     let mut worker = lab.workers.borrow();
     worker.warm_up()?;
-    let mut session = Session::new(&mut worker, Subject::nest_of(&lab.module.index, class));
+    let mut session = Session::new(&mut worker, Subject::with_nested(&lab.module.index, class));
     session.add_blocks(blocks);
     if session.find_mutants().is_ok_and(|mutants| mutants.len() == count) {
         let mut live = live.to_vec();

@@ -25,7 +25,7 @@ pub(super) struct Scope {
 
 impl Scope {
     pub fn of(module: &Module, target: &Target) -> Scope {
-        let nest = Subject::nest_of(&module.index, &target.class);
+        let target_classes = Subject::with_nested(&module.index, &target.class);
         let file = |class: &ClassName| {
             let dirs = module.settings.project.class_dirs.iter();
             dirs.map(|dir| dir.join(format!("{}.class", class.as_str()))).find(|path| path.is_file())
@@ -38,14 +38,14 @@ impl Scope {
         let lines = |members: BTreeSet<Member>| -> Vec<_> {
             methods.iter().filter(|it| members.contains(&it.member)).map(|it| it.lines.clone()).collect()
         };
-        let calls = calls(&module.index, &nest, &module.index.supertypes(&target.class));
+        let calls = calls(&module.index, &target_classes, &module.index.supertypes(&target.class));
         // The private helpers of a selected method are part of it.
         let is_private = |callee: &Member| methods.iter().any(|it| it.is_private && it.member == *callee);
         let helpers = calls.iter().filter(|(_, callee)| is_private(callee)).map(|(caller, callee)| (caller, callee));
         let only = (!target.only_methods.is_empty()).then(|| lines(closure(named(&target.only_methods), helpers)));
         let except = lines(named(&target.except_methods));
         let dead_ends = context::dead_ends(&module.knowledge, &target.class);
-        Scope { dead_ends, class_files: nest.iter().filter_map(file).collect(), only, except, calls }
+        Scope { dead_ends, class_files: target_classes.iter().filter_map(file).collect(), only, except, calls }
     }
 
     /// What some execution data covers together, of the lines that count.
@@ -68,8 +68,9 @@ impl Scope {
     }
 }
 
-fn calls(index: &ClassIndex, nest: &[ClassName], supertypes: &[ClassName]) -> Vec<(Member, Member)> {
-    let family: BTreeSet<&ClassName> = nest.iter().chain(supertypes).filter(|it| !it.is("java/lang/Object")).collect();
+fn calls(index: &ClassIndex, target_classes: &[ClassName], supertypes: &[ClassName]) -> Vec<(Member, Member)> {
+    let family: BTreeSet<&ClassName> =
+        target_classes.iter().chain(supertypes).filter(|it| !it.is("java/lang/Object")).collect();
     let mut calls = Vec::new();
     for class in &family {
         for method in index.code(class).iter().flat_map(|code| &code.methods) {

@@ -80,7 +80,7 @@ impl Fingerprints {
         Fingerprint {
             own_code: own_code(&self.index, class),
             inputs: hash((self.options, methods, self.reach.of(class), self.tests.naming(class.local()))),
-            covered: self.probes.of(&Subject::nest_of(&self.index, class)).0,
+            covered: self.probes.of(&Subject::with_nested(&self.index, class)).0,
             test_files: test_files.collect(),
             module: self.module,
         }
@@ -95,7 +95,7 @@ impl Fingerprints {
     }
 
     pub fn uncovered_share(&self, class: &ClassName) -> f64 {
-        match self.probes.of(&Subject::nest_of(&self.index, class)) {
+        match self.probes.of(&Subject::with_nested(&self.index, class)) {
             (_, 0) => 1.0,
             (covered, all) => 1.0 - covered as f64 / all as f64,
         }
@@ -104,9 +104,9 @@ impl Fingerprints {
 
 /// Of a class and those nested in it.
 pub(crate) fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
-    let nest = Subject::nest_of(index, class);
+    let target_classes = Subject::with_nested(index, class);
     // One at a time, which starts no thread.
-    hash(nest.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
+    hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
 }
 
 /// Not those that only say how fast, or on which classes, the work is done.

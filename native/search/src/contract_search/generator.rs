@@ -1,4 +1,4 @@
-//! Makes cases: an object, the operations that it goes through, the views that it gives, and the oracle's other arguments.
+//! Generates cases: an object, calls that change it, views of it such as `keySet()`, and the oracle's other arguments.
 
 use std::rc::Rc;
 
@@ -11,49 +11,46 @@ use super::{Claims, blame, fairness};
 use crate::catalog::{Catalog, OpId, TypeId};
 use crate::compose::{Composer, Need};
 use crate::executor::Run;
-use crate::{edit, values};
+use crate::tuning::*;
+use crate::{Subject, edit, values};
 
-const MOST_KEPT: usize = 400;
-const MOST_RELATIVES: usize = 24;
-const LONGEST_SCENE: usize = 28;
+/// A program, and the variable in it that holds the object to check.
+type Instance = (Program, usize);
 
-/// A program, and the variable of it that is meant.
-type Specimen = (Program, usize);
-
-pub(super) struct Specimens {
+pub(super) struct CaseGenerator {
     /// The target's types, and those of its subclasses.
     own: Vec<TypeId>,
-    /// Those, and its superclasses in the project.
+    /// The types in `own`, and the target's superclasses in the project.
     relatives: Vec<TypeId>,
-    /// Those that ran something new.
-    kept: Vec<Specimen>,
-    /// By static type, the oracles that suit it, each as an operation.
+    /// The objects whose cases did something new.
+    kept: Vec<Instance>,
+    /// For each static type, the oracles that apply to it, each with the operation that calls it.
     checks: FxHashMap<TypeId, Rc<[(usize, OpId)]>>,
-    /// The operations that call a promising method.
+    /// For each promise, the operations that call its method.
     promising: Vec<(usize, OpId)>,
 }
 
-impl Specimens {
-    pub fn new(composer: &mut Composer, claims: &Claims) -> Specimens {
+impl CaseGenerator {
+    pub fn new(composer: &mut Composer, claims: &Claims) -> CaseGenerator {
         let catalog = &mut composer.catalog;
         let (subject, index) = (catalog.subject, catalog.index);
         let mut types = |classes: Vec<ClassName>| -> Vec<TypeId> {
             let usable = classes.iter().filter(|class| index.is_accessible(class, subject.target.package()));
             let ours = usable.filter_map(|class| index.class(class)).filter(|class| class.origin == Origin::Project);
             let mut found = Vec::new();
-            for class in ours.take(MOST_RELATIVES) {
+            for class in ours.take(MOST_RELATED_CLASSES) {
                 for element in [Type::string(), Type::string(), Type::class("java/lang/Integer")] {
                     found.push(catalog.type_id(&catalog.applied(&class, &element)));
                 }
             }
             found
         };
-        let own = [types(subject.nest.clone()), types(index.subtypes(&subject.target))].concat();
+        let own = [types(subject.target_classes.clone()), types(index.subtypes(&subject.target))].concat();
         let relatives = [own.clone(), types(index.supertypes(&subject.target))].concat();
         let mut promising = Vec::new();
         for (at, promise) in claims.promises.iter().enumerate() {
             let method = &promise.method;
-            // A subclass that overrides the method has a Javadoc of its own.
+            // Skip instance calls if a subclass overrides the method, since the override may promise something else.
             let overrides =
                 |class: &ClassName| blame::implementation(index, class, method).as_ref() != Some(&method.owner);
             let is_overridden = index.subtypes(&method.owner).iter().any(overrides);
@@ -64,46 +61,50 @@ impl Specimens {
             promising.extend(catalog.entries.iter().filter(runs_it).map(|op| (at, *op)));
         }
         promising.retain(|(_, op)| fairness::is_api(catalog, *op));
-        Specimens { own, relatives, kept: Vec::new(), checks: FxHashMap::default(), promising }
+        CaseGenerator { own, relatives, kept: Vec::new(), checks: FxHashMap::default(), promising }
     }
 
     pub fn case(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Case> {
-        let share = self.promising.len().min(40) as f32
-            / (self.promising.len().min(40) + 3 * claims.oracles.len()).max(1) as f32;
+        let promises = self.promising.len().min(MOST_WEIGHT_OF_PROMISES);
+        let share = promises as f32 / (promises + ORACLE_WEIGHT * claims.oracles.len()).max(1) as f32;
         let mut program = Program::default();
-        let claim = match composer.chance.pick(&self.promising).copied().filter(|_| composer.chance.odds(share)) {
+        let claim = match composer.chance.sometimes_pick(&self.promising, share).copied() {
             Some((promise, op)) => {
                 let receiver = self.used_receiver(composer, claims, op, &mut program);
                 composer.call(&mut program, op, receiver, 1).map(|_| Claim::Promise(promise))?
             }
-            None => self.put_to_an_oracle(composer, claims, &mut program)?,
+            None => self.oracle_case(composer, claims, &mut program)?,
         };
         let case = Case { claim, program };
-        let is_fair = fairness::is_fair(&composer.catalog, claims, &case);
-        let scene = &case.program.statements[..case.program.len() - 1];
-        for op in scene.iter().map(|statement| OpId::of(&statement.op)).filter(|_| !is_fair) {
+        if fairness::is_fair(&composer.catalog, claims, &case) {
+            return Some(case);
+        }
+        for op in case.program.statements[..case.program.len() - 1].iter().map(|statement| OpId::of(&statement.op)) {
             if !fairness::is_api(&composer.catalog, op) {
-                composer.catalog.record(op).ban();
+                composer.catalog.stats(op).ban();
             }
         }
-        is_fair.then_some(case)
+        None
     }
 
-    pub fn learn(&mut self, composer: &mut Composer, case: &Case, run: &Run, is_news: bool) {
+    pub fn learn(&mut self, composer: &mut Composer, case: &Case, run: &Run, is_novel: bool) {
         let end = case.program.len() - 1;
         let Some(var) = case.last().args.first().and_then(Arg::var) else { return };
         let is_made = run.at >= end && run.present >> var & 1 == 1 && !run.probes.is_clear();
-        if is_made && matches!(case.claim, Claim::Oracle(_)) && (is_news || composer.chance.odds(0.003)) {
+        if is_made
+            && matches!(case.claim, Claim::Oracle(_))
+            && (is_novel || composer.chance.odds(KEEP_ORDINARY_OBJECT_ODDS))
+        {
             let recipe = case::making(&case.program, var, end);
-            if self.kept.len() >= MOST_KEPT {
-                self.kept.swap_remove(composer.chance.below(MOST_KEPT));
+            if self.kept.len() >= MOST_KEPT_OBJECTS {
+                self.kept.swap_remove(composer.chance.below(MOST_KEPT_OBJECTS));
             }
             self.kept.push((edit::keep(&case.program, recipe), edit::rank(recipe, var)));
         }
     }
 
-    /// Cases that would explain this one: the objects that went into its subject before the same oracle, and the
-    /// subject before each earlier one. Only oracles that need no further value take part.
+    /// The cases whose failure would explain this one's: its object checked by each earlier oracle, and that object's
+    /// parts checked by the same oracle. Only oracles that need no further argument are used.
     pub fn earlier_cases(&mut self, composer: &mut Composer, claims: &Claims, case: &Case) -> Vec<Case> {
         let (Claim::Oracle(failed), Some(subject)) = (case.claim, case.last().args.first().and_then(Arg::var)) else {
             return Vec::new();
@@ -136,7 +137,7 @@ impl Specimens {
         cases
     }
 
-    /// Half of the time: a new, empty object may never look at its argument.
+    /// Sometimes makes a receiver that has had calls already, because a new, empty object may ignore its argument.
     fn used_receiver(
         &mut self,
         composer: &mut Composer,
@@ -144,8 +145,10 @@ impl Specimens {
         op: OpId,
         program: &mut Program,
     ) -> Option<usize> {
-        let is_wanted = composer.catalog.op(op).op.has_receiver() && composer.chance.odds(0.5);
-        let (used, var) = is_wanted.then(|| self.specimen(composer, claims))??;
+        if !composer.catalog.op(op).op.has_receiver() || !composer.chance.odds(USED_RECEIVER_ODDS) {
+            return None;
+        }
+        let (used, var) = self.instance(composer, claims)?;
         let (ty, wanted) = (composer.catalog.type_of(&used, var), composer.catalog.op(op).params[0]);
         composer.catalog.fits(ty, wanted).then(|| {
             *program = used;
@@ -153,7 +156,7 @@ impl Specimens {
         })
     }
 
-    fn put_to_an_oracle(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
+    fn oracle_case(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
         let any = composer.chance.below(claims.oracles.len());
         if let Some(oracle) =
             claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject))
@@ -162,82 +165,86 @@ impl Specimens {
             return composer.call(program, op, None, 1).map(|_| Claim::Oracle(any));
         }
         let var;
-        (*program, var) = self.specimen(composer, claims)?;
+        (*program, var) = self.instance(composer, claims)?;
         let ty = composer.catalog.type_of(program, var);
         let checks = self.checks(&mut composer.catalog, claims, ty);
-        // One with more parameters has more ways to fail.
+        // Favour the oracles with more parameters, since they have more ways to fail.
         let weight = |(oracle, _): &(usize, OpId)| claims.oracles[*oracle].params.len().pow(2) as f32;
         let &(oracle, op) = composer.chance.weighted(&checks, weight)?;
         let mut args = vec![Arg::Var(var)];
-        for (slot, (_, role)) in claims.oracles[oracle].params.iter().enumerate().skip(1) {
-            let need = Need { ty: composer.catalog.op(op).params[slot], taker: Some((op, slot)), depth: 1 };
+        for (arg_index, (_, role)) in claims.oracles[oracle].params.iter().enumerate().skip(1) {
+            let need = Need { ty: composer.catalog.op(op).params[arg_index], taker: Some((op, arg_index)), depth: 1 };
             let like = |other: &usize| composer.catalog.op(op).params[*other] == need.ty;
-            let model = composer.chance.among((usize::from(*role == Role::Value)..slot).filter(like));
+            let model = composer.chance.among((usize::from(*role == Role::Value)..arg_index).filter(like));
             args.push(match (role, model.map(|model| &args[model])) {
                 (Role::Twin | Role::Clone, _) => Arg::Var(var),
                 (Role::Peer, model) => {
                     Arg::Var(self.peer(composer, program, model.and_then(Arg::var).unwrap_or(var), need)?)
                 }
                 (_, Some(Arg::Var(model))) => Arg::Var(self.peer(composer, program, *model, need)?),
-                (_, Some(Arg::Literal(model))) if composer.chance.odds(0.4) => Arg::Literal(composer.near(model)),
+                (_, Some(Arg::Literal(model))) if composer.chance.odds(NEAR_VALUE_ODDS) => {
+                    Arg::Literal(composer.near(model))
+                }
                 _ => value(composer, program, need)?,
             });
         }
-        let op = self.turned_round(composer, claims, (program, oracle), &mut args).unwrap_or(op);
+        let op = self.swap_operands(composer, claims, (program, oracle), &mut args).unwrap_or(op);
         program.push(&composer.catalog.op(op).op, args);
-        (program.len() <= 2 * LONGEST_SCENE).then_some(Claim::Oracle(oracle))
+        (program.len() <= 2 * LONGEST_SETUP).then_some(Claim::Oracle(oracle))
     }
 
-    /// Now and then a peer takes the subject's place: it may be the superclass that answers wrongly about the target.
-    fn turned_round(
+    /// Sometimes swaps the object with one that it is compared with, since a superclass may answer wrongly about the
+    /// target.
+    fn swap_operands(
         &mut self,
         composer: &mut Composer,
         claims: &Claims,
         (program, oracle): (&Program, usize),
         args: &mut [Arg],
     ) -> Option<OpId> {
-        let peers = (0..args.len()).filter(|slot| claims.oracles[oracle].params[*slot].1 == Role::Peer);
-        let slot = composer.chance.among(peers).filter(|_| composer.chance.odds(0.4))?;
-        let checks = self.checks_of(composer, claims, program, args[slot].var()?);
+        let peers = (0..args.len()).filter(|arg_index| claims.oracles[oracle].params[*arg_index].1 == Role::Peer);
+        let arg_index = composer.chance.among(peers)?;
+        if !composer.chance.odds(SWAP_OPERANDS_ODDS) {
+            return None;
+        }
+        let checks = self.checks_of(composer, claims, program, args[arg_index].var()?);
         let (_, op) = *checks.iter().find(|(own, _)| *own == oracle)?;
         let params = composer.catalog.op(op).params.clone();
-        let mut turned = args.to_vec();
-        turned.swap(0, slot);
-        let mut typed = turned.iter().zip(params.iter()).filter_map(|(arg, param)| Some((arg.var()?, *param)));
+        let mut swapped = args.to_vec();
+        swapped.swap(0, arg_index);
+        let mut typed = swapped.iter().zip(params.iter()).filter_map(|(arg, param)| Some((arg.var()?, *param)));
         typed.all(|(var, param)| composer.catalog.fits(composer.catalog.type_of(program, var), param)).then(|| {
-            args.swap(0, slot);
+            args.swap(0, arg_index);
             op
         })
     }
 
-    fn specimen(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Specimen> {
-        let (mut program, mut var) = match composer.chance.pick(&self.kept).filter(|_| composer.chance.odds(0.55)) {
-            Some((program, var)) if composer.chance.odds(0.5) => (composer.near_twin(program, *var), *var),
+    fn instance(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Instance> {
+        let (mut program, mut var) = match composer.chance.sometimes_pick(&self.kept, KEPT_OBJECT_ODDS) {
+            Some((program, var)) if composer.chance.odds(NEAR_COPY_ODDS) => (composer.near_copy(program, *var), *var),
             Some(kept) => kept.clone(),
             None => self.fresh(composer, claims)?,
         };
-        for depth in 0..3 {
+        for depth in 0..MOST_NESTED_VIEWS {
             let is_checked = !self.checks_of(composer, claims, &program, var).is_empty();
-            for _ in 0..composer.chance.of(if depth == 0 { [0, 0, 0, 1, 1, 2, 3, 5] } else { [0, 0, 0, 0, 0, 1, 1, 2] })
-            {
+            for _ in 0..composer.chance.of(if depth == 0 { CALLS_ON_OBJECT } else { CALLS_ON_VIEW }) {
                 act(composer, &mut program, var);
             }
             let calls = composer.catalog.calls(composer.catalog.type_of(&program, var));
-            let Some(view) = (!is_checked || composer.chance.odds(0.3))
-                .then(|| self.giver(composer, claims, calls.actions.iter().map(|(op, _)| *op).collect()))
-                .flatten()
-            else {
+            if is_checked && !composer.chance.odds(VIEW_ODDS) {
                 break;
-            };
+            }
+            let ops = calls.actions.iter().map(|(op, _)| *op).collect();
+            let Some(view) = self.pick_checkable(composer, claims, ops) else { break };
             var = composer.call(&mut program, view, Some(var), 2)?;
         }
-        (program.len() <= LONGEST_SCENE).then_some((program, var))
+        (program.len() <= LONGEST_SETUP).then_some((program, var))
     }
 
-    fn fresh(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Specimen> {
+    fn fresh(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Instance> {
         let mut program = Program::default();
-        let entries = composer.chance.odds(0.4).then(|| composer.catalog.entries.clone());
-        let var = match entries.and_then(|entries| self.giver(composer, claims, entries)) {
+        let entries = composer.chance.odds(OBJECT_FROM_ENTRY_ODDS).then(|| composer.catalog.entries.clone());
+        let var = match entries.and_then(|entries| self.pick_checkable(composer, claims, entries)) {
             Some(op) => composer.call(&mut program, op, None, 1)?,
             None => {
                 let ty = *composer.chance.pick(&self.own)?;
@@ -247,24 +254,24 @@ impl Specimens {
         Some((program, var))
     }
 
-    /// One of the operations that gives something with a contract.
-    fn giver(&mut self, composer: &mut Composer, claims: &Claims, mut ops: Vec<OpId>) -> Option<OpId> {
+    /// Picks one of these operations whose result some oracle applies to.
+    fn pick_checkable(&mut self, composer: &mut Composer, claims: &Claims, mut ops: Vec<OpId>) -> Option<OpId> {
         ops.retain(|op| {
             let returns = composer.catalog.op(*op).returns;
             !self.checks(&mut composer.catalog, claims, returns).is_empty()
         });
-        composer.chance.weighted(&ops, |op| composer.catalog.op(*op).record.reliability()).copied()
+        composer.chance.weighted(&ops, |op| composer.catalog.op(*op).stats.reliability()).copied()
     }
 
-    /// Appends what makes a peer of `model`, unless that is a twin, for which the model itself stands.
+    /// Appends an object to compare with `model`. For an equal copy it returns `model` itself, which is copied later.
     fn peer(&mut self, composer: &mut Composer, program: &mut Program, model: usize, need: Need) -> Option<usize> {
         let making = case::making(program, model, program.len());
         let (recipe, var) = (edit::keep(program, making), edit::rank(making, model));
         let (peer, var) = match composer.chance.below(10) {
             0..2 => return Some(model),
-            2..6 => (composer.near_twin(&recipe, var), var),
+            2..6 => (composer.near_copy(&recipe, var), var),
             way => {
-                let kept = composer.chance.pick(&self.kept).filter(|_| composer.chance.odds(0.4)).cloned();
+                let kept = composer.chance.sometimes_pick(&self.kept, KEPT_PEER_ODDS).cloned();
                 let (mut other, var) = kept.or_else(|| {
                     let relative = *composer.chance.pick(&self.relatives)?;
                     let ty = if composer.catalog.fits(relative, need.ty) { relative } else { need.ty };
@@ -279,7 +286,7 @@ impl Specimens {
             }
         };
         let fits = composer.catalog.fits(composer.catalog.type_of(&peer, var), need.ty);
-        (fits && program.len() + peer.len() < 2 * LONGEST_SCENE).then(|| edit::append(program, &peer) + var)
+        (fits && program.len() + peer.len() < 2 * LONGEST_SETUP).then(|| edit::append(program, &peer) + var)
     }
 
     fn checks_of(
@@ -299,11 +306,8 @@ impl Specimens {
             let Some(class) = ty.class_name().filter(|class| !class.is("java/lang/Object")) else {
                 return Rc::from([]);
             };
-            let family = catalog
-                .subject
-                .nest
-                .iter()
-                .chain(catalog.subject.family.iter().filter(|it| index.is_subclass(it, &catalog.subject.target)));
+            let Subject { target, target_classes, family, .. } = catalog.subject;
+            let family = target_classes.iter().chain(family.iter().filter(|it| index.is_subclass(it, target)));
             let family: Vec<&ClassName> = family.filter(|own| index.is_subclass(own, class)).collect();
             let suits = |oracle: &&Oracle| family.iter().any(|own| blame::applies(index, oracle, own));
             let suiting = claims.oracles.iter().enumerate().filter(|(_, oracle)| suits(oracle));
@@ -313,7 +317,7 @@ impl Specimens {
     }
 }
 
-/// An operation on the variable, in the fair way: with arguments of its own.
+/// Appends a call on the variable, unless the call would be given a null or another existing object.
 fn act(composer: &mut Composer, program: &mut Program, var: usize) {
     let start = program.len();
     if composer.act_on(program, var, 2).is_some() {
@@ -325,16 +329,16 @@ fn act(composer: &mut Composer, program: &mut Program, var: usize) {
     }
 }
 
-/// Mostly an index that a small collection has, or an element that it may hold.
+/// An argument for an oracle: mostly an index that a small collection has, or an element that it may hold.
 fn value(composer: &mut Composer, program: &mut Program, need: Need) -> Option<Arg> {
-    if *composer.catalog.ty(need.ty) == Type::INT && composer.chance.odds(0.9) {
+    if *composer.catalog.ty(need.ty) == Type::INT && composer.chance.odds(SMALL_INDEX_ODDS) {
         return Some(Arg::Literal(values::number(Primitive::Int, composer.chance.of([0, 0, 0, 1, 1, 2, 3]))));
     }
     let (index, wanted) = (composer.catalog.index, composer.catalog.ty(need.ty));
     let fitting = edit::literals(program).filter(|(_, it)| it.ty().is_some_and(|ty| index.is_assignable(&ty, wanted)));
-    match composer.chance.among(fitting).filter(|_| composer.chance.odds(0.65)) {
-        Some((_, literal)) => Some(Arg::Literal(literal.clone())),
-        None => composer.make(program, need),
+    match composer.chance.among(fitting) {
+        Some((_, literal)) if composer.chance.odds(PRESENT_ELEMENT_ODDS) => Some(Arg::Literal(literal.clone())),
+        _ => composer.make(program, need),
     }
 }
 
@@ -346,13 +350,11 @@ fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> 
         let (declared, Role::Subject) = oracle.params.first()? else { return None };
         let viewed = index.as_super(subject, oracle.shown.params[0].ty.class_name()?)?;
         match declared {
-            // As in `T extends Comparable<? super T>`: its peers are whatever it compares itself with.
+            // For `T extends Comparable<? super T>`, bind `T` to the type that the object compares itself with.
             Type::Variable(name) => {
                 let peers = viewed.arguments().first().filter(|peers| index.is_assignable(peers, &viewed));
-                bindings.insert(
-                    name.clone(),
-                    peers.filter(|it| index.is_assignable(subject, it)).unwrap_or(subject).clone(),
-                );
+                let peers = peers.filter(|it| index.is_assignable(subject, it));
+                bindings.insert(name.clone(), peers.unwrap_or(subject).clone());
             }
             _ => {
                 for (at, own) in declared.arguments().iter().enumerate() {

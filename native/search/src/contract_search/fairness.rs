@@ -1,4 +1,4 @@
-//! A class answers for its contracts only when it is used as its makers meant. These rules keep out the rest.
+//! Rejects the cases that use a class in a way its authors did not intend, since its contracts do not cover those.
 
 use mockless_model::contract::Role;
 use mockless_model::{
@@ -11,32 +11,33 @@ use crate::catalog::{Catalog, OpId};
 use crate::edit;
 
 const CONTAINERS: [&str; 3] = ["java/util/Collection", "java/util/Map", "java/util/Map$Entry"];
-/// They have one method, yet do not stand for a piece of behaviour.
-const NO_STRATEGIES: [&str; 3] = ["java/lang/Iterable", "java/lang/Comparable", "java/io/Closeable"];
+/// These have one abstract method, but are not callbacks.
+const NOT_CALLBACKS: [&str; 3] = ["java/lang/Iterable", "java/lang/Comparable", "java/io/Closeable"];
 
 pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
     let program = &case.program;
     let is_oracle = matches!(case.claim, Claim::Oracle(_));
-    let scene = &program.statements[..program.len() - usize::from(is_oracle)];
-    let is_sound = scene.iter().all(|statement| is_api(catalog, OpId::of(&statement.op)))
+    let setup = &program.statements[..program.len() - usize::from(is_oracle)];
+    let is_usable = setup.iter().all(|statement| is_api(catalog, OpId::of(&statement.op)))
         && edit::literals(program).all(|(_, literal)| *literal != Literal::Null)
         && is_unshared(catalog, program, is_oracle);
-    let Claim::Oracle(oracle) = case.claim else { return is_sound };
+    let Claim::Oracle(oracle) = case.claim else { return is_usable };
     let (oracle, last) = (&claims.oracles[oracle], case.last());
     let is_copied = oracle.contract.is("java/io/Serializable");
     let is_object = |(arg, (_, role)): (&Arg, &(Type, Role))| *role == Role::Value || arg.var().is_some();
-    // A value that is the subject itself would make a collection contain itself.
+    // Do not pass the object as its own element, or a collection would contain itself.
     let is_apart = |(arg, (_, role)): (&Arg, &(Type, Role))| {
         *role != Role::Value || oracle.params[0].1 != Role::Subject || *arg != last.args[0]
     };
-    is_sound
+    is_usable
         && last.args.iter().zip(&oracle.params).all(|pair| is_object(pair) && is_apart(pair))
-        && !lends_behaviour_to_a_container(catalog, program)
-        && !(oracle.params.iter().any(|(_, role)| *role == Role::Twin) && gives_an_identity(catalog, scene, is_copied))
+        && !gives_a_container_a_callback(catalog, program)
+        && !(oracle.params.iter().any(|(_, role)| *role == Role::Twin)
+            && passes_an_identity_object(catalog, setup, is_copied))
         && (!is_copied || gives_only_serializable_parts(catalog, program))
 }
 
-/// Whether the block gives real objects, and does not write the behaviour of one itself.
+/// Whether the block only builds real objects, with no lambda or anonymous class of its own.
 pub fn is_real(block: &Block) -> bool {
     let pieces = block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0);
     let text: String = pieces.map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
@@ -53,7 +54,7 @@ pub fn is_real(block: &Block) -> bool {
         && !text.match_indices("new ").any(|(at, _)| has_a_body(&text[at..]))
 }
 
-/// Whether a user of the class could do this. Fakes and lambdas keep no contract themselves.
+/// Whether a user of the class could do this. Fakes and lambdas are left out, because they keep no contracts.
 pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
     let op = &catalog.op(op).op;
     let Some(member) = op.member() else {
@@ -68,7 +69,7 @@ pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
     let Some(owner) = index.class(&member.owner).filter(|owner| owner.origin != Origin::Test) else { return false };
     let field = || index.fields(&owner.generic_type()).into_iter().find(|it| it.info.name == member.name);
     let flags = index.resolve_method(member).map(|it| it.info.flags).or_else(|| field().map(|it| it.info.flags));
-    // A class that is hidden in another is built only by that, which knows what it may pass.
+    // Leave the construction of a non-public nested class to its outer class, which knows the valid arguments.
     let is_for_its_package = !owner.flags.is_public() && owner.nesting == Nesting::TopLevel;
     let is_built_by_its_host =
         !owner.flags.is_public() && !is_for_its_package && matches!(op.kind, OpKind::Construct(_));
@@ -76,7 +77,7 @@ pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
         && !is_built_by_its_host
 }
 
-/// Whether nothing touches an object once it has been handed to another, or has given a view that is used.
+/// Whether no statement uses a mutable object after it was passed to another, or after a view of it is in use.
 fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bool {
     let is_mutable = |var: usize| {
         let ty = program.type_of(var);
@@ -85,12 +86,14 @@ fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bo
     let mut given_away = 0u128;
     for (at, statement) in program.statements.iter().enumerate() {
         let before = given_away;
-        for (slot, var) in statement.args.iter().enumerate().filter_map(|(slot, arg)| Some((slot, arg.var()?))) {
+        for (arg_index, var) in
+            statement.args.iter().enumerate().filter_map(|(arg_index, arg)| Some((arg_index, arg.var()?)))
+        {
             let earlier = if ends_in_oracle && at + 1 == program.len() { before } else { given_away };
             if edit::has(earlier, var) {
                 return false;
             }
-            let is_receiver = slot == 0 && statement.op.has_receiver();
+            let is_receiver = arg_index == 0 && statement.op.has_receiver();
             given_away |=
                 u128::from(is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at)))) << var;
         }
@@ -98,23 +101,23 @@ fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bo
     true
 }
 
-/// A collection that is given a comparator, a transformer or a factory does what that says, and not what its interface does.
-fn lends_behaviour_to_a_container(catalog: &Catalog, program: &Program) -> bool {
+/// Whether a collection is given a comparator, transformer or factory, which can make it depart from its interface.
+fn gives_a_container_a_callback(catalog: &Catalog, program: &Program) -> bool {
     let index = catalog.index;
-    let is_strategy = |ty: &Type| {
-        ty.class_name().is_some_and(|name| !NO_STRATEGIES.contains(&name.as_str()))
+    let is_callback = |ty: &Type| {
+        ty.class_name().is_some_and(|name| !NOT_CALLBACKS.contains(&name.as_str()))
             && index.functional_method(&ty.erased()).is_some()
     };
     program.statements.iter().any(|statement| {
         let involved = statement.op.params.iter().take(usize::from(statement.op.has_receiver()));
         involved.chain([&statement.op.returns]).any(|ty| CONTAINERS.iter().any(|it| is_a(catalog, ty, it)))
-            && statement.op.params.iter().any(is_strategy)
+            && statement.op.params.iter().any(is_callback)
     })
 }
 
-/// Twins are not alike if each has taken the text of an object that has only an identity, and a serialized copy cannot
-/// equal an original that holds one.
-fn gives_an_identity(catalog: &Catalog, scene: &[Statement], is_copied: bool) -> bool {
+/// Whether an argument's class lacks its own `toString`, or its own `equals` if the object is to be serialized. Copies
+/// that hold such an argument differ through no fault of the target.
+fn passes_an_identity_object(catalog: &Catalog, setup: &[Statement], is_copied: bool) -> bool {
     let object = ClassName::new("java/lang/Object");
     let (name, descriptor) =
         if is_copied { ("equals", "(Ljava/lang/Object;)Z") } else { ("toString", "()Ljava/lang/String;") };
@@ -124,14 +127,14 @@ fn gives_an_identity(catalog: &Catalog, scene: &[Statement], is_copied: bool) ->
         Some(class) => blame::implementation(catalog.index, class, &method).is_none_or(|owner| owner == object),
         None => matches!(ty, Type::Array(_)) && !is_copied,
     };
-    scene.iter().any(|statement| {
+    setup.iter().any(|statement| {
         let given = statement.args.iter().zip(&statement.op.params).skip(usize::from(statement.op.has_receiver()));
         let kept = given.filter(|(_, ty)| is_copied || ty.is_class(object.as_str()));
-        kept.filter_map(|(arg, _)| arg.var()).any(|var| has_only_an_identity(&scene[var].op.returns))
+        kept.filter_map(|(arg, _)| arg.var()).any(|var| has_only_an_identity(&setup[var].op.returns))
     })
 }
 
-/// What a mined usage gives its object cannot be seen.
+/// Whether every argument is serializable. A block counts as not, because what it puts into its object is unknown.
 fn gives_only_serializable_parts(catalog: &Catalog, program: &Program) -> bool {
     program.statements.iter().flat_map(|statement| statement.vars()).all(|var| {
         let statement = &program.statements[var];

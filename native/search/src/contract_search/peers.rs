@@ -1,33 +1,34 @@
-//! Objects to set beside a given one: nearly its twin, or of a related class and built from the same values.
+//! Makes objects to compare with a given one: a near copy, or one of a related class built from the same values.
 
 use mockless_model::{Arg, Literal, Primitive, Program, Text};
 
 use crate::compose::{Composer, shape_of};
+use crate::tuning::*;
 use crate::{edit, values};
 
 impl Composer<'_> {
     /// The same recipe with one small difference.
-    pub(super) fn near_twin(&mut self, recipe: &Program, var: usize) -> Program {
+    pub(super) fn near_copy(&mut self, recipe: &Program, var: usize) -> Program {
         let mut program = recipe.clone();
         let chosen = self.chance.among(edit::literals(recipe));
-        match chosen.filter(|_| self.chance.odds(0.8)) {
-            Some((place, literal)) => {
+        match chosen {
+            Some((place, literal)) if self.chance.odds(CHANGE_LITERAL_OF_COPY_ODDS) => {
                 let alike =
                     edit::literals(recipe).filter(|(_, it)| *it != literal && shape_of(it) == shape_of(literal));
-                match self.chance.among(alike).filter(|_| self.chance.odds(0.15)) {
-                    Some((other_place, other)) => {
+                match self.chance.among(alike) {
+                    Some((other_place, other)) if self.chance.odds(SWAP_LITERALS_OF_COPY_ODDS) => {
                         edit::set_literal(&mut program, place, other.clone());
                         edit::set_literal(&mut program, other_place, literal.clone());
                     }
-                    None => edit::set_literal(&mut program, place, self.near(literal)),
+                    _ => edit::set_literal(&mut program, place, self.near(literal)),
                 }
             }
-            None => drop(self.act_on(&mut program, var, 2)),
+            _ => drop(self.act_on(&mut program, var, 2)),
         }
         program
     }
 
-    /// A value that code may or may not take for the same.
+    /// A value that careless code may treat as equal, such as the same text in upper case.
     pub(super) fn near(&mut self, literal: &Literal) -> Literal {
         let text = |text: &Text| String::from_utf16_lossy(text.units());
         match (literal, self.chance.below(6)) {
@@ -41,7 +42,7 @@ impl Composer<'_> {
                 (Some((kind @ (Primitive::Int | Primitive::Long), own)), 0 | 1) => {
                     values::number(kind, own.wrapping_add(self.chance.of([1, -1])))
                 }
-                // A difference between these overflows.
+                // Pick a value whose difference from this one overflows, which breaks a `compareTo` that subtracts.
                 (Some((Primitive::Int, own)), 2) => {
                     Literal::Int(self.chance.of([i32::MIN, i32::MAX, (own as i32).wrapping_add(i32::MIN)]))
                 }

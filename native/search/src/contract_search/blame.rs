@@ -10,30 +10,30 @@ use super::case::{Case, Claim, Verdict};
 use super::{Breach, Claims};
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{Detail, How, Realm, Stopped, Value};
-use crate::explore::MANY_STEPS;
+use crate::executor::{LoaderScope, Stopped, Value};
+use crate::tuning::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Culprit {
     pub class: ClassName,
-    /// `serialization` if the clause is about no one method.
+    /// The method's name, or `serialization` if the clause is about no single method.
     pub method: Arc<str>,
-    /// Empty in that case.
+    /// The method's descriptor, which is empty for `serialization`.
     pub descriptor: Arc<str>,
 }
 
-/// The culprit, and the class of a peer whose own method could as well be the one at fault.
+/// The culprit, and another class whose own method could just as well be the one at fault.
 pub(super) type Blame = (Culprit, Option<ClassName>);
 
-/// Nothing unless the case breaks its claim, the fault is the project's, and its documentation does not excuse it.
+/// The method at fault. `None` if the claim holds, the fault is not the project's, or its Javadoc allows it.
 pub(super) fn find(
     composer: &mut Composer,
     meter: &mut Meter,
     claims: &Claims,
     case: &Case,
-    realm: Realm,
+    scope: LoaderScope,
 ) -> Result<Option<Blame>, Stopped> {
-    if case.try_out(composer, meter, claims, realm)?.0 != Verdict::Broken {
+    if case.try_out(composer, meter, claims, scope)?.0 != Verdict::Broken {
         return Ok(None);
     }
     let oracle = match case.claim {
@@ -41,7 +41,7 @@ pub(super) fn find(
         Claim::Promise(promise) => return Ok(Some((Culprit::of(&claims.promises[promise].method), None))),
     };
     let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
-    let run = meter.run_one(program.clone().into(), How { realm, detail: Detail::Values, steps: MANY_STEPS })?;
+    let run = meter.values_of(program.clone().into(), scope, MANY_STEPS)?;
     let Some(Value::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
     let class = |name: &Literal| match name {
         Literal::String(text) => Some(ClassName::new(&String::from_utf16_lossy(text.units()))),
@@ -50,10 +50,10 @@ pub(super) fn find(
     let mut classes: Vec<ClassName> = names.iter().filter_map(class).collect();
     let culprit = culprit(composer.catalog.index, oracle, &classes);
     classes.extend(program.statements.iter().filter_map(|statement| statement.op.returns.class_name()).cloned());
-    Ok(culprit.filter(|_| !(claims.excuses)(oracle, &classes)))
+    Ok(if culprit.is_some() && (claims.excuses)(oracle, &classes) { None } else { culprit })
 }
 
-/// `classes` are those of the subject and its peers. Of two related ones, the subclass has broken what held without it.
+/// Picks the culprit among the classes of the compared objects. A subclass is blamed before its superclass.
 fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option<Blame> {
     let is_ours = |class: &ClassName| index.class(class).is_some_and(|info| info.origin == Origin::Project);
     let Some(subject) = classes.first() else { return Some((Culprit::of(oracle.methods.first()?), None)) };
@@ -62,32 +62,32 @@ fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option
         if let Some(class) =
             declarers.clone().reduce(|one, other| if index.is_subclass(&other, &one) { other } else { one })
         {
-            let rival = declarers.into_iter().find(|other| !index.is_subclass(&class, other));
-            return Some((Culprit { class, ..Culprit::of(method) }, rival));
+            let other_suspect = declarers.into_iter().find(|other| !index.is_subclass(&class, other));
+            return Some((Culprit { class, ..Culprit::of(method) }, other_suspect));
         }
     }
     let named = oracle.methods.first().map(Culprit::of);
     let unnamed = || Culprit { class: subject.clone(), method: "serialization".into(), descriptor: "".into() };
-    // What a class inherits from Object holds, whatever else the class does.
+    // Do not blame a class for a method that it inherits from `Object`, which keeps its own contract.
     let is_at_fault = is_ours(subject) && !oracle.contract.is("java/lang/Object");
     is_at_fault.then(|| (Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) }, None))
 }
 
-/// One fault breaks many clauses. A breach is taken for the echo of another in its class if that has a method of its
-/// own to blame and it has none, or if its objects were made with the other's method.
-pub(super) fn without_echoes(index: &ClassIndex, mut breaches: Vec<Breach>) -> Vec<Breach> {
+/// Drops the violations that only follow from another in the same class, since one fault breaks many clauses. One
+/// follows if its objects were made with the other's method, or if it has no method of its own to blame.
+pub(super) fn without_consequences(index: &ClassIndex, mut breaches: Vec<Breach>) -> Vec<Breach> {
     let is_declared = |Culprit { class, method, descriptor }: &Culprit| {
         descriptor.is_empty() || index.class(class).is_some_and(|info| info.method(method, descriptor).is_some())
     };
-    let echoes = |breach: &Breach, other: &Breach| {
-        let scene = &breach.test.program.statements[..breach.test.focus];
-        let uses_it = scene.iter().filter_map(|it| it.op.member()).any(|called| called.name == other.culprit.method);
+    let follows_from = |breach: &Breach, other: &Breach| {
+        let setup = &breach.test.program.statements[..breach.test.focus];
+        let uses_it = setup.iter().filter_map(|it| it.op.member()).any(|called| called.name == other.culprit.method);
         let are_oracles = matches!((breach.claim, other.claim), (Claim::Oracle(_), Claim::Oracle(_)));
         are_oracles && other.culprit.class == breach.culprit.class && (uses_it || !is_declared(&breach.culprit))
     };
     breaches.sort_by_key(|breach| (!is_declared(&breach.culprit), breach.claim));
     for at in (0..breaches.len()).rev() {
-        if (0..breaches.len()).any(|other| other != at && echoes(&breaches[at], &breaches[other])) {
+        if (0..breaches.len()).any(|other| other != at && follows_from(&breaches[at], &breaches[other])) {
             breaches.remove(at);
         }
     }

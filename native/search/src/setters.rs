@@ -1,17 +1,14 @@
-//! Gives a new object its first state, where its constructor gives it none.
+//! Calls setters on a new object whose constructor leaves it empty.
 
 use mockless_model::{OpKind, Origin, Program};
 
 use crate::catalog::OpId;
-use crate::compose::{Composer, LONGEST_PROGRAM};
-
-/// Filling in takes statements that the rest of the program needs too.
-const ROOM: usize = 10;
-const MOST_PROPERTIES: usize = 10;
+use crate::compose::Composer;
+use crate::tuning::*;
 
 impl Composer<'_> {
-    /// Tells a test's fake or builder what to answer, and sets most properties of an entity or a form at once.
-    pub fn furnish(&mut self, program: &mut Program, var: usize, depth: u32) {
+    /// Configures a fake or builder from the project's tests, or sets most properties of a bean at once.
+    pub fn call_setters(&mut self, program: &mut Program, var: usize, depth: u32) {
         let op = program.statements[var].op.clone();
         let Some(class) = op.returns.class_name().and_then(|name| self.catalog.index.class(name)) else { return };
         let is_new = matches!(op.kind, OpKind::Construct(_) | OpKind::CallStatic(_));
@@ -19,8 +16,8 @@ impl Composer<'_> {
             return;
         }
         let (odds, is_test_helper) = match class.origin {
-            Origin::Test => (0.5, true),
-            Origin::Project if op.params.is_empty() && self.chance.odds(0.4) => (0.75, false),
+            Origin::Test => (TEST_HELPER_SETTER_ODDS, true),
+            Origin::Project if op.params.is_empty() && self.chance.odds(FILL_BEAN_ODDS) => (BEAN_SETTER_ODDS, false),
             _ => return,
         };
         let calls = self.catalog.calls(self.catalog.type_of(program, var));
@@ -33,12 +30,12 @@ impl Composer<'_> {
             true => calls.fluent.clone(),
             false => calls.actions.iter().map(|(op, _)| *op).filter(sets_property).collect(),
         };
-        if setters.len() > MOST_PROPERTIES && !is_test_helper {
+        if setters.len() > MOST_BEAN_PROPERTIES && !is_test_helper {
             return;
         }
         for setter in setters {
-            if program.len() + ROOM < LONGEST_PROGRAM
-                && self.chance.odds(odds * self.catalog.op(setter).record.reliability())
+            if program.len() + ROOM_AFTER_SETTERS < LONGEST_PROGRAM
+                && self.chance.odds(odds * self.catalog.op(setter).stats.reliability())
             {
                 self.try_call(program, setter, Some(var), depth);
             }

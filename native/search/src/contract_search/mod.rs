@@ -1,10 +1,11 @@
-//! Attacks a class's contracts: builds objects, twins and near twins, puts them to the oracles, and shrinks what fails.
+//! Searches for broken contracts. It builds objects, equal copies and near copies, checks them with the oracles, and
+//! shrinks what fails.
 
 mod blame;
 mod case;
 mod fairness;
+mod generator;
 mod peers;
-mod specimens;
 
 use std::collections::BTreeMap;
 
@@ -14,39 +15,31 @@ use mockless_model::{ClassName, Member, Program, TestCase};
 
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{Detail, How, Layout, Observed, Realm, Run, Stopped};
-use crate::explore::{MANY_STEPS, Obstacles};
-use crate::suite::Finisher;
+use crate::executor::{Layout, LoaderScope, Run, Stopped};
+use crate::explore::Obstacles;
+use crate::suite::SuiteBuilder;
+use crate::tuning::*;
 use crate::{Budget, Executor, Seed, Subject, edit};
 pub use blame::{Culprit, applies, implementation};
 use case::{Case, Verdict};
 pub use case::{Claim, breaks};
 pub use fairness::is_real;
-use specimens::Specimens;
-
-const BATCH: usize = 64;
-const STEPS: u32 = 30_000;
-/// The rest of the budget is for shrinking.
-const SEEKING: f64 = 0.8;
-/// The attack ends when this many cases in a row, for each claim, have shown nothing new.
-const PATIENCE: u64 = 1_500;
-/// How often the failures of one oracle on objects of one origin are looked into.
-const INQUIRIES: u32 = 4;
+use generator::CaseGenerator;
 
 /// What a class should do.
 pub struct Claims<'a> {
     pub oracles: &'a [Oracle],
     pub promises: &'a [Promise],
-    /// Whether the documentation of one of these classes lifts the oracle's clause.
+    /// Whether the Javadoc of one of these classes says that it departs from the oracle's clause.
     pub excuses: &'a dyn Fn(&Oracle, &[ClassName]) -> bool,
 }
 
-/// A test that fails, though it should not.
+/// A broken claim, with the test that shows it.
 pub struct Breach {
     pub claim: Claim,
     pub culprit: Culprit,
     /// A class whose method of that name disagrees with the culprit's, and may be the one that is wrong.
-    pub rival: Option<ClassName>,
+    pub other_suspect: Option<ClassName>,
     pub test: TestCase,
     /// Whether some of the culprit's code was never run.
     pub is_partly_seen: bool,
@@ -55,14 +48,14 @@ pub struct Breach {
 #[derive(Default)]
 pub struct Outcome {
     pub breaches: Vec<Breach>,
-    /// For oracles that never failed, a test that runs much of the target. The most telling come first.
-    pub upheld: Vec<TestCase>,
+    /// For oracles that never failed, a test that runs much of the target. Those that relate most methods come first.
+    pub passing_tests: Vec<TestCase>,
     /// The claims that held at least once.
     pub held: Vec<Claim>,
     pub executions: u64,
 }
 
-/// The subject's executor must know the probes of the oracles.
+/// Tries to break the claims. The executor must have loaded the oracles' blocks.
 pub fn run(
     subject: &Subject,
     layout: &Layout,
@@ -72,91 +65,96 @@ pub fn run(
 ) -> Result<Outcome, Stopped> {
     let mut meter = Meter::new(executor, budget);
     let mut composer = Composer::new(subject, layout, seed);
-    let specimens = Specimens::new(&mut composer, claims);
-    let (suspects, best, inquiries) = Default::default();
+    let generator = CaseGenerator::new(&mut composer, claims);
+    let (suspects, best, investigations) = Default::default();
     let covered = FixedBitSet::with_capacity(layout.probes.len());
-    let mut attack = Attack { composer, meter: &mut meter, claims, specimens, suspects, best, inquiries, covered };
-    attack.seek()?;
-    let breaches = attack.breaches()?;
-    let upheld = attack.upheld(&breaches)?;
-    let held = attack.best.into_keys().collect();
-    Ok(Outcome { breaches, upheld, held, executions: meter.executions })
+    let mut search =
+        ContractSearch { composer, meter: &mut meter, claims, generator, suspects, best, investigations, covered };
+    search.search_cases()?;
+    let breaches = search.breaches()?;
+    let passing_tests = search.passing_tests(&breaches)?;
+    let held = search.best.into_keys().collect();
+    Ok(Outcome { breaches, passing_tests, held, executions: meter.executions })
 }
 
-struct Attack<'a, 'b> {
+struct ContractSearch<'a, 'b> {
     composer: Composer<'a>,
     meter: &'b mut Meter<'a>,
     claims: &'b Claims<'b>,
-    specimens: Specimens,
+    generator: CaseGenerator,
     /// For each method at fault, the earliest claim that it breaks, with the smallest case.
     suspects: BTreeMap<Culprit, Case>,
     /// For each claim, the case that held and ran most of the target.
     best: BTreeMap<Claim, (Case, FixedBitSet)>,
-    inquiries: BTreeMap<(Claim, Vec<u32>), u32>,
+    investigations: BTreeMap<(Claim, Vec<u32>), u32>,
     covered: FixedBitSet,
 }
 
-impl Attack<'_, '_> {
-    fn seek(&mut self) -> Result<(), Stopped> {
-        let patience = PATIENCE * (self.claims.oracles.len() + self.claims.promises.len() / 4 + 2) as u64;
-        let (mut last_news, mut barren) = (0, 0);
+impl ContractSearch<'_, '_> {
+    fn search_cases(&mut self) -> Result<(), Stopped> {
+        let patience = PATIENCE_PER_CLAIM * (self.claims.oracles.len() + self.claims.promises.len() / 4 + 2) as u64;
+        let (mut last_novelty, mut empty_rounds) = (0, 0);
         for round in 0.. {
-            // On a slow machine, loading classes can use up a short budget before anything has been tried.
-            let is_over = self.meter.spent() >= SEEKING && (round >= 8 || !self.meter.is_timed());
-            if is_over || barren > 10 || self.meter.executions - last_news > patience {
+            // Always run a few rounds. On a slow machine, loading classes alone can use up a short budget.
+            let is_over = self.meter.spent() >= CONTRACT_SEARCH_SHARE
+                && (round >= FEWEST_CONTRACT_ROUNDS || !self.meter.is_timed());
+            if is_over || empty_rounds > MOST_EMPTY_CONTRACT_ROUNDS || self.meter.executions - last_novelty > patience {
                 break;
             }
             let cases: Vec<Case> =
-                (0..BATCH).filter_map(|_| self.specimens.case(&mut self.composer, self.claims)).collect();
-            barren = if cases.is_empty() { barren + 1 } else { 0 };
+                (0..CONTRACT_BATCH).filter_map(|_| self.generator.case(&mut self.composer, self.claims)).collect();
+            empty_rounds = if cases.is_empty() { empty_rounds + 1 } else { 0 };
             let plans: Vec<Vec<Program>> =
                 cases.iter().map(|case| case.programs(&mut self.composer, self.claims)).collect();
-            let batch: Vec<Observed> = plans.iter().flatten().cloned().map(Observed::from).collect();
-            let runs = self.meter.run(&batch, How { realm: Realm::Search, detail: Detail::Coverage, steps: STEPS })?;
+            let runs = self.meter.coverage(&plans.concat(), LoaderScope::Search, CONTRACT_STEPS)?;
             let mut runs = runs.as_slice();
             for (case, programs) in cases.into_iter().zip(plans) {
                 let own;
                 (own, runs) = runs.split_at(programs.len());
-                if !own.is_empty() && self.absorb(case, &programs, own)? {
-                    last_news = self.meter.executions;
+                if !own.is_empty() && self.learn_from(case, &programs, own)? {
+                    last_novelty = self.meter.executions;
                 }
             }
         }
         Ok(())
     }
 
-    /// Says whether the case showed something new.
-    fn absorb(&mut self, case: Case, programs: &[Program], runs: &[Run]) -> Result<bool, Stopped> {
-        let is_news = runs[0].novelty > 0 || !runs[0].probes.is_subset(&self.covered);
+    /// Learns from the runs of one case, and returns whether they did something new.
+    fn learn_from(&mut self, case: Case, programs: &[Program], runs: &[Run]) -> Result<bool, Stopped> {
+        let is_novel = runs[0].novelty > 0 || !runs[0].probes.is_subset(&self.covered);
         runs.iter().for_each(|run| self.covered.union_with(&run.probes));
         self.composer.learn(&programs[0], &runs[0], &mut Obstacles::default());
-        let scene = edit::keep(&case.program, edit::first(case.program.len() - 1));
-        self.composer.harvest(&scene, &runs[0], is_news, None);
-        self.specimens.learn(&mut self.composer, &case, &runs[0], is_news);
+        let setup = edit::prefix(&case.program, case.program.len() - 1);
+        self.composer.remember_recipes(&setup, &runs[0], is_novel, None);
+        self.generator.learn(&mut self.composer, &case, &runs[0], is_novel);
         match case.verdict(&self.composer.catalog, self.claims, programs, runs) {
             Verdict::Open => {}
             Verdict::Holds => {
                 let worth = |case: &Case, probes: &FixedBitSet| {
-                    probes.count_ones(..) as i64 * 40 - i64::from(edit::size(&case.program))
+                    probes.count_ones(..) as i64 * SIZE_WORTH_A_PROBE - i64::from(edit::size(&case.program))
                 };
                 let known = self.best.get(&case.claim);
                 if known.is_none_or(|(other, probes)| worth(other, probes) < worth(&case, &runs[0].probes)) {
                     self.best.insert(case.claim, (case, runs[0].probes.clone()));
                 }
             }
-            Verdict::Broken => self.inquire(case)?,
+            Verdict::Broken => self.investigate(case)?,
         }
-        Ok(is_news)
+        Ok(is_novel)
     }
 
-    fn inquire(&mut self, case: Case) -> Result<(), Stopped> {
-        let asked = self.inquiries.entry((case.claim, case.origins())).or_default();
+    /// Finds the method at fault. That costs runs, so failures of one claim on objects of one origin get it ever less
+    /// often.
+    fn investigate(&mut self, case: Case) -> Result<(), Stopped> {
+        let asked = self.investigations.entry((case.claim, case.origins())).or_default();
         *asked += 1;
-        if *asked > INQUIRIES && !asked.is_power_of_two() {
+        if *asked > INVESTIGATIONS_PER_ORIGIN && !asked.is_power_of_two() {
             return Ok(());
         }
         let case = self.root_cause(case)?;
-        if let Some((culprit, _)) = blame::find(&mut self.composer, self.meter, self.claims, &case, Realm::Search)? {
+        if let Some((culprit, _)) =
+            blame::find(&mut self.composer, self.meter, self.claims, &case, LoaderScope::Search)?
+        {
             let rank = |case: &Case| (case.claim, edit::size(&case.program));
             if self.suspects.get(&culprit).is_none_or(|known| rank(&case) < rank(known)) {
                 self.suspects.insert(culprit, case);
@@ -165,10 +163,11 @@ impl Attack<'_, '_> {
         Ok(())
     }
 
-    /// A collection whose size is wrong fails most oracles. Only the first that it fails is news.
+    /// The case for the earliest oracle that the objects fail. A collection with a wrong size, say, fails most later
+    /// ones too.
     fn root_cause(&mut self, case: Case) -> Result<Case, Stopped> {
-        for earlier in self.specimens.earlier_cases(&mut self.composer, self.claims, &case) {
-            if earlier.try_out(&mut self.composer, self.meter, self.claims, Realm::Search)?.0 == Verdict::Broken {
+        for earlier in self.generator.earlier_cases(&mut self.composer, self.claims, &case) {
+            if earlier.try_out(&mut self.composer, self.meter, self.claims, LoaderScope::Search)?.0 == Verdict::Broken {
                 return Ok(earlier);
             }
         }
@@ -180,25 +179,27 @@ impl Attack<'_, '_> {
         let mut breaches: BTreeMap<Culprit, Breach> = BTreeMap::new();
         for case in std::mem::take(&mut self.suspects).into_values() {
             let shrunk = self.shrink(&case, &|composer, meter, case| {
-                Ok(blame::find(composer, meter, claims, case, Realm::Search)?.is_some())
+                Ok(blame::find(composer, meter, claims, case, LoaderScope::Search)?.is_some())
             })?;
             let shrunk = self.root_cause(shrunk)?;
-            let culprit = blame::find(&mut self.composer, self.meter, claims, &shrunk, Realm::Confirm)?;
-            if let Some(((culprit, rival), test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
+            let culprit = blame::find(&mut self.composer, self.meter, claims, &shrunk, LoaderScope::Confirm)?;
+            if let Some(((culprit, other_suspect), test)) = culprit.zip(shrunk.test(&mut self.composer, claims))
                 && breaches.get(&culprit).is_none_or(|known| shrunk.claim < known.claim)
             {
                 let layout = self.composer.catalog.layout;
                 let mut unseen =
                     self.covered.zeroes().filter_map(|probe| Some(&layout.methods[layout.probes.get(probe)?.method]));
                 let is_partly_seen = unseen.any(|method| Culprit::of(method) == culprit);
-                breaches.insert(culprit.clone(), Breach { claim: shrunk.claim, culprit, rival, test, is_partly_seen });
+                breaches.insert(
+                    culprit.clone(),
+                    Breach { claim: shrunk.claim, culprit, other_suspect, test, is_partly_seen },
+                );
             }
         }
-        Ok(blame::without_echoes(self.composer.catalog.index, breaches.into_values().collect()))
+        Ok(blame::without_consequences(self.composer.catalog.index, breaches.into_values().collect()))
     }
 
-    fn upheld(&mut self, breaches: &[Breach]) -> Result<Vec<TestCase>, Stopped> {
-        const MOST: usize = 2;
+    fn passing_tests(&mut self, breaches: &[Breach]) -> Result<Vec<TestCase>, Stopped> {
         let (claims, subject) = (self.claims, self.composer.catalog.subject);
         let mut candidates: Vec<(usize, Case, FixedBitSet)> = Vec::new();
         for (claim, (case, probes)) in &self.best {
@@ -207,30 +208,34 @@ impl Attack<'_, '_> {
             let is_own = |method: &Member| {
                 implementation(subject.index, &subject.target, method) == Some(subject.target.clone())
             };
-            let is_doubted = self.inquiries.keys().any(|(other, _)| other == claim)
+            let is_doubted = self.investigations.keys().any(|(other, _)| other == claim)
                 || breaches.iter().any(|breach| methods.iter().any(|method| method.name == breach.culprit.method));
             if methods.first().is_some_and(is_own) && !is_doubted {
                 candidates.push((oracle, case.clone(), probes.clone()));
             }
         }
-        // What relates two methods says more than what one of them does alone.
+        // Prefer an oracle that relates several methods, such as `equals` and `hashCode`, to one about a single method.
         candidates.sort_by_key(|(oracle, _, probes)| {
             std::cmp::Reverse((claims.oracles[*oracle].methods.len(), probes.count_ones(..)))
         });
-        let mut upheld = Vec::new();
-        for (oracle, case, probes) in candidates.into_iter().take(MOST) {
+        let mut passing_tests = Vec::new();
+        for (oracle, case, probes) in candidates.into_iter().take(MOST_PASSING_CONTRACT_TESTS) {
             let about = |probe: &usize| {
                 let method = &self.composer.catalog.layout.methods[self.composer.catalog.layout.probes[*probe].method];
                 claims.oracles[oracle].methods.iter().any(|own| own.name == method.name)
             };
             let probes: FixedBitSet = probes.ones().filter(about).collect();
             let shrunk = self.shrink(&case, &|composer, meter, case| {
-                let (verdict, runs) = case.try_out(composer, meter, claims, Realm::Search)?;
+                let (verdict, runs) = case.try_out(composer, meter, claims, LoaderScope::Search)?;
                 Ok(verdict == Verdict::Holds && probes.is_subset(&runs[0].probes))
             })?;
-            upheld.extend(shrunk.test(&mut self.composer, claims).filter(|_| !probes.is_clear()));
+            if let Some(test) = shrunk.test(&mut self.composer, claims)
+                && !probes.is_clear()
+            {
+                passing_tests.push(test);
+            }
         }
-        Ok(upheld)
+        Ok(passing_tests)
     }
 
     fn shrink(&mut self, case: &Case, shows: Shows) -> Result<Case, Stopped> {
@@ -243,7 +248,7 @@ impl Attack<'_, '_> {
         };
         let nothing = FixedBitSet::new();
         let mut program =
-            Finisher::new(&mut self.composer, self.meter, &nothing).shrink_while(&case.program, &judge)?;
+            SuiteBuilder::new(&mut self.composer, self.meter, &nothing).shrink_while(&case.program, &judge)?;
         let length = program.len();
         let mut smaller = without_a_pair(&program);
         while let Some(candidate) = smaller.pop() {
@@ -253,13 +258,13 @@ impl Attack<'_, '_> {
             }
         }
         if program.len() < length {
-            program = Finisher::new(&mut self.composer, self.meter, &nothing).shrink_while(&program, &judge)?;
+            program = SuiteBuilder::new(&mut self.composer, self.meter, &nothing).shrink_while(&program, &judge)?;
         }
         Ok(Case { program, ..*case })
     }
 }
 
-/// Near twins stay equal only if a call is taken from both at once.
+/// Copies of the program that lack the same call on two objects. Equal objects stay equal only if both lose it.
 fn without_a_pair(program: &Program) -> Vec<Program> {
     let calls = &program.statements;
     let idle: Vec<usize> = (0..program.len() - 1).filter(|at| !program.is_used(*at)).collect();
@@ -280,11 +285,10 @@ impl Case {
         composer: &mut Composer,
         meter: &mut Meter,
         claims: &Claims,
-        realm: Realm,
+        scope: LoaderScope,
     ) -> Result<(Verdict, Vec<Run>), Stopped> {
         let programs = self.programs(composer, claims);
-        let batch: Vec<Observed> = programs.iter().cloned().map(Observed::from).collect();
-        let runs = meter.run(&batch, How { realm, detail: Detail::Coverage, steps: MANY_STEPS })?;
+        let runs = meter.coverage(&programs, scope, MANY_STEPS)?;
         Ok((self.verdict(&composer.catalog, claims, &programs, &runs), runs))
     }
 }

@@ -1,19 +1,15 @@
-//! What each run teaches about the operations in it.
+//! Learns from each run which operations work, which waste time, and how objects can be made.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use mockless_model::{Member, OpKind, Origin, Program};
 
-use super::MANY_STEPS;
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::edit;
 use crate::executor::{Ending, Run};
-
-const RECIPES_PER_OP: usize = 10;
-const LONGEST_RECIPE: u32 = 14;
-const MOST_OBSTACLES: usize = 12;
+use crate::tuning::*;
 
 /// Why programs could not be used, for the user to read.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +20,7 @@ pub struct Obstacles {
     pub unlinkable: BTreeMap<String, String>,
     /// Methods that had to be stopped by force, or that never came to an end.
     pub runaway: BTreeMap<String, String>,
-    /// The reads of the clock and the like that a method's decisions or results move with.
+    /// The reads of the clock, chance or the machine on which a method's decisions or results depend.
     pub reads: BTreeMap<String, String>,
 }
 
@@ -38,13 +34,13 @@ impl Composer<'_> {
         }
         let mut failed = 0u128;
         for (position, statement) in program.statements.iter().enumerate() {
-            let record = self.catalog.record(OpId::of(&statement.op));
-            let starved = statement.vars().any(|var| edit::has(failed, var));
+            let stats = self.catalog.stats(OpId::of(&statement.op));
+            let lacks_input = statement.vars().any(|var| edit::has(failed, var));
             if position < run.at && (run.present >> position & 1 == 1 || !statement.op.returns.is_reference()) {
-                record.succeeded();
-            } else if position <= run.at || starved {
+                stats.succeeded();
+            } else if position <= run.at || lacks_input {
                 failed |= u128::from(position >= run.at) << position;
-                record.failed();
+                stats.failed();
             }
         }
         self.learn_order(program, run);
@@ -53,21 +49,23 @@ impl Composer<'_> {
     fn blame(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
         let suspects = self.suspects(program, run);
         let (list, what, waste) = match &run.ending {
-            // `culprits` reports these two.
-            Ending::Blocked(_) => (None, "", 30.0),
-            Ending::ChangedStaticState(_) => (None, "", 5.0),
-            Ending::Unlinkable(what) => (Some(&mut obstacles.unlinkable), what.as_str(), 30.0),
-            Ending::KilledWorker => (Some(&mut obstacles.runaway), "it hung or crashed its JVM", 200.0),
-            _ if run.micros > 1_000_000 => (Some(&mut obstacles.runaway), "it had to be interrupted", 50_000.0),
-            _ if run.steps >= MANY_STEPS && suspects.iter().all(|op| !self.catalog.op(*op).record.has_worked()) => {
-                (Some(&mut obstacles.runaway), "it used up its steps", 10.0)
+            // These two are reported by `name_culprit`, which finds the exact call.
+            Ending::Blocked(_) => (None, "", BLOCKED_WASTE),
+            Ending::ChangedStaticState(_) => (None, "", STATIC_STATE_WASTE),
+            Ending::Unlinkable(what) => (Some(&mut obstacles.unlinkable), what.as_str(), BLOCKED_WASTE),
+            Ending::KilledWorker => (Some(&mut obstacles.runaway), "it hung or crashed its JVM", KILLED_WORKER_WASTE),
+            _ if run.micros > INTERRUPTED_MICROS => {
+                (Some(&mut obstacles.runaway), "it had to be interrupted", INTERRUPTED_WASTE)
             }
-            _ => (None, "", 10.0),
+            _ if run.steps >= MANY_STEPS && suspects.iter().all(|op| !self.catalog.op(*op).stats.has_worked()) => {
+                (Some(&mut obstacles.runaway), "it used up its steps", OUT_OF_STEPS_WASTE)
+            }
+            _ => (None, "", OUT_OF_STEPS_WASTE),
         };
-        suspects.iter().for_each(|op| self.catalog.record(*op).wasted(waste));
+        suspects.iter().for_each(|op| self.catalog.stats(*op).wasted(waste));
         let ([culprit], Some(list)) = (suspects.as_slice(), list) else { return };
         if run.ending == Ending::KilledWorker {
-            self.catalog.record(*culprit).ban();
+            self.catalog.stats(*culprit).ban();
         }
         self.report(*culprit, what, list);
     }
@@ -79,43 +77,42 @@ impl Composer<'_> {
         }
         let calls = program.statements.iter().filter(|statement| statement.op.member().is_some());
         let mut suspects: Vec<OpId> = calls.map(|call| OpId::of(&call.op)).collect();
-        suspects.retain(|op| !self.catalog.op(*op).record.has_worked());
+        suspects.retain(|op| !self.catalog.op(*op).stats.has_worked());
         suspects.dedup();
         suspects
     }
 
     pub(crate) fn report(&self, culprit: OpId, what: &str, list: &mut BTreeMap<String, String>) {
-        // The user can do nothing about the corners of a library that the search strays into.
+        // Leave out methods of dependencies. The search strayed into them, and the user can do nothing about it.
         let is_library =
             |member: &Member| self.catalog.index.class(&member.owner).is_some_and(|it| it.origin == Origin::Dependency);
-        if let Some(member) =
-            self.catalog.op(culprit).op.member().filter(|it| list.len() < MOST_OBSTACLES && !is_library(it))
-        {
+        let Some(member) = self.catalog.op(culprit).op.member() else { return };
+        if list.len() < MOST_REPORTED_OBSTACLES && !is_library(member) {
             list.entry(format!("{}#{}", member.owner.local(), member.name)).or_insert_with(|| what.to_owned());
         }
     }
 
-    /// Remembers how the program made its objects: always the first way, and later ones when they did something new.
-    /// `slow` is a statement that took longer than it has to.
-    pub(crate) fn harvest(&mut self, program: &Program, run: &Run, is_news: bool, slow: Option<usize>) {
+    /// Stores how the program made its objects: always the first way, and later ways mostly if the run was novel. Later
+    /// ways that include the statement `slow`, which took needlessly long, are left out.
+    pub(crate) fn remember_recipes(&mut self, program: &Program, run: &Run, is_novel: bool, slow: Option<usize>) {
         let end = run.at.min(program.len());
         for var in (0..end).filter(|&var| run.present >> var & 1 == 1) {
             let entry = self.catalog.entry_at(program, var);
-            let known = entry.record.recipes.len();
-            if entry.params.is_empty() && !is_news && known > 0
+            let known = entry.stats.recipes.len();
+            if entry.params.is_empty() && !is_novel && known > 0
                 || self.catalog.shape(entry.returns).is_some()
                 || entry.op.kind == OpKind::Cast
             {
                 continue;
             }
-            if known > 0 && !self.chance.odds(if is_news { 0.5 } else { 0.002 }) {
+            if known > 0 && !self.chance.odds(if is_novel { KEEP_NOVEL_RECIPE_ODDS } else { KEEP_RECIPE_ODDS }) {
                 continue;
             }
             let until = if known == 0 { var } else { var + self.chance.below(end - var + 1) };
             let recipe = edit::recipe(program, var, until);
             let is_needlessly_slow = slow.is_some_and(|slow| edit::has(recipe, slow));
             if known == 0 || recipe.count_ones() <= LONGEST_RECIPE && !is_needlessly_slow {
-                let recipes = &mut self.catalog.record(OpId::of(&program.statements[var].op)).recipes;
+                let recipes = &mut self.catalog.stats(OpId::of(&program.statements[var].op)).recipes;
                 if known >= RECIPES_PER_OP {
                     let (a, b) = (self.chance.below(known), self.chance.below(known));
                     recipes.swap_remove(if recipes[a].0.len() > recipes[b].0.len() { a } else { b });

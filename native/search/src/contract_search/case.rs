@@ -1,4 +1,4 @@
-//! One attempt on one claim: what is run for it, how the runs are read, and the test that it would become.
+//! One try at one claim: the programs to run, how to judge the runs, and the test that it would become.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::compose::Composer;
 use crate::executor::{Ending, Run};
 use crate::{edit, values};
 
-/// A run tells only of its first 64 statements whether they gave null.
+/// A run reports only for its first 64 statements whether they gave null.
 const LONGEST: usize = 64;
 
 /// A position among the oracles or the promises.
@@ -23,8 +23,8 @@ pub enum Claim {
     Promise(usize),
 }
 
-/// Its program ends in the oracle, or in a sound call of the promising method. Where an oracle is given one variable
-/// twice, the second stands for a twin, so that the two shrink as one.
+/// A program that ends in the oracle, or in a valid call of the method that makes the promise. If the oracle is given
+/// one variable twice, the second stands for an equal copy, so that the two shrink together.
 #[derive(Clone)]
 pub(super) struct Case {
     pub claim: Claim,
@@ -48,12 +48,13 @@ impl Case {
         self.last().vars().take(2).map(|var| self.program.statements[var].op.id).collect()
     }
 
-    /// None if the case cannot be written out. A rejection counts only beside a call that succeeds, which comes first.
+    /// The programs to run, or none if they would be too long. For a promise to reject an argument, the valid call
+    /// comes first, and then the same call with the bad argument.
     pub fn programs(&self, composer: &mut Composer, claims: &Claims) -> Vec<Program> {
         let programs = match self.claim {
-            Claim::Oracle(oracle) => Vec::from_iter(self.unfolded(composer, &claims.oracles[oracle].params)),
+            Claim::Oracle(oracle) => Vec::from_iter(self.with_copies(composer, &claims.oracles[oracle].params)),
             Claim::Promise(promise) => {
-                [self.program.clone()].into_iter().chain(self.spoilt(&claims.promises[promise])).collect()
+                [self.program.clone()].into_iter().chain(self.with_bad_argument(&claims.promises[promise])).collect()
             }
         };
         if programs.iter().all(|program| program.len() <= LONGEST) { programs } else { Vec::new() }
@@ -69,23 +70,21 @@ impl Case {
         let holds = match self.claim {
             Claim::Oracle(_) => !is_present(first.len() - 1),
             Claim::Promise(promise) => {
-                match (&claims.promises[promise].kind, runs.get(1).map(|run| (&run.ending, run.at))) {
+                let Promise { method, kind, .. } = &claims.promises[promise];
+                match (kind, runs.get(1).map(|run| (&run.ending, run.at))) {
                     (PromiseKind::NeverNull, _) => is_present(first.len() - 1),
                     (_, Some((Ending::Returned, _))) => false,
                     (PromiseKind::Rejects { exception, .. }, Some((Ending::Threw { class, .. }, at)))
                         if at + 1 == first.len() =>
                     {
-                        // Another reason to refuse the call may have come first.
-                        let is_named = |(_, named): &(_, _)| catalog.index.is_subclass(class, named);
-                        let mut documented = catalog
-                            .subject
-                            .documented
-                            .iter()
-                            .filter(|(own, _)| *own == claims.promises[promise].method);
-                        if !catalog.index.is_subclass(class, exception) && documented.any(is_named) {
+                        let is_a = |named| catalog.index.is_subclass(class, named);
+                        // Another documented exception proves nothing: its check may simply have come first.
+                        if !is_a(exception)
+                            && catalog.subject.documented.iter().any(|(own, it)| own == method && is_a(it))
+                        {
                             return Verdict::Open;
                         }
-                        catalog.index.is_subclass(class, exception)
+                        is_a(exception)
                     }
                     _ => return Verdict::Open,
                 }
@@ -94,14 +93,14 @@ impl Case {
         if holds { Verdict::Holds } else { Verdict::Broken }
     }
 
-    /// It expects what the claim says.
+    /// The case as a test that expects what the claim says.
     pub fn test(&self, composer: &mut Composer, claims: &Claims) -> Option<TestCase> {
         let mut program = self.programs(composer, claims).pop()?;
         let expected = match self.claim {
             Claim::Oracle(oracle) => {
                 let last = &mut program.statements.last_mut()?.op;
                 let kind = OpKind::Block(claims.oracles[oracle].shown.clone());
-                // Its id must differ from that of any operation in the tests that it will stand among.
+                // Give it an id that no operation of the other tests in its file has.
                 let id = u32::MAX - 1 - oracle as u32;
                 *last = Arc::new(Op { id, kind, returns: Type::BOOLEAN, ..(**last).clone() });
                 Expected::Equals(Literal::Boolean(true))
@@ -109,7 +108,7 @@ impl Case {
             Claim::Promise(promise) => match &claims.promises[promise].kind {
                 PromiseKind::NeverNull => Expected::NotNull,
                 PromiseKind::Rejects { exception, .. } => {
-                    // What was made only for the argument that is now spoilt is of no use.
+                    // Drop the statements that only made the argument which the bad value has replaced.
                     let needed = program.statements.last()?.vars().fold(1 << (program.len() - 1), |needed, var| {
                         needed | edit::recipe(&program, var, program.len() - 1)
                     });
@@ -122,16 +121,17 @@ impl Case {
         Some(TestCase::new(program, focus, BTreeMap::from([(focus, expected)])))
     }
 
-    /// With the twins and the clone built.
-    fn unfolded(&self, composer: &mut Composer, params: &[(Type, Role)]) -> Option<Program> {
+    /// The program, with the statements that build the oracle's equal copies and clones.
+    fn with_copies(&self, composer: &mut Composer, params: &[(Type, Role)]) -> Option<Program> {
         let (end, last) = (self.program.len() - 1, self.last());
-        let mut program = edit::keep(&self.program, edit::first(end));
+        let mut program = edit::prefix(&self.program, end);
         let mut args = last.args.clone();
-        for (slot, (_, role)) in params.iter().enumerate() {
-            let repeated = last.args[slot].var().filter(|_| last.args[..slot].contains(&last.args[slot]));
+        for (arg_index, (_, role)) in params.iter().enumerate() {
+            let repeated =
+                if last.args[..arg_index].contains(&last.args[arg_index]) { last.args[arg_index].var() } else { None };
             let original = if matches!(role, Role::Twin | Role::Clone) { Some(last.args[0].var()?) } else { repeated };
             let Some(original) = original else { continue };
-            args[slot] = Arg::Var(if *role == Role::Clone {
+            args[arg_index] = Arg::Var(if *role == Role::Clone {
                 let op = clone_op(&mut composer.catalog, &self.program, original)?;
                 program.push(&composer.catalog.op(op).op, vec![Arg::Var(original)])
             } else {
@@ -146,14 +146,14 @@ impl Case {
         Some(program)
     }
 
-    fn spoilt(&self, promise: &Promise) -> Option<Program> {
+    fn with_bad_argument(&self, promise: &Promise) -> Option<Program> {
         let PromiseKind::Rejects { param, value, .. } = promise.kind else { return None };
         let mut program = self.program.clone();
         let last = program.statements.last_mut()?;
-        let slot = param + usize::from(last.op.has_receiver());
-        *last.args.get_mut(slot)? = Arg::Literal(match value {
+        let arg_index = param + usize::from(last.op.has_receiver());
+        *last.args.get_mut(arg_index)? = Arg::Literal(match value {
             BadValue::Null => Literal::Null,
-            BadValue::Negative => values::number(last.op.param(slot).unboxed()?, -1),
+            BadValue::Negative => values::number(last.op.param(arg_index).unboxed()?, -1),
         });
         Some(program)
     }
@@ -164,7 +164,7 @@ pub(super) fn making(program: &Program, var: usize, end: usize) -> u128 {
     let mut needed = 1 << var;
     loop {
         let acts = (0..end).filter(|&at| program.statements[at].receiver().is_some_and(|it| edit::has(needed, it)));
-        let more = edit::with_inputs(program, acts.fold(needed, |needed, at| needed | 1 << at));
+        let more = edit::with_inputs(program, needed | edit::mask(acts));
         if more == std::mem::replace(&mut needed, more) {
             return needed;
         }

@@ -2,19 +2,19 @@ use std::rc::Rc;
 
 use mockless_model::{Expected, Program};
 
-const SLOW_MICROS: u32 = 150;
+use crate::tuning::*;
 
 /// How an operation has fared so far.
 #[derive(Default)]
-pub(crate) struct Record {
+pub(crate) struct OpStats {
     successes: f32,
     failures: f32,
     /// What it wasted by looping, or by being stopped, in units of an ordinary run.
     waste: f32,
     slow_calls: u32,
     banned: bool,
-    /// Set aside for now.
-    pub is_resting: bool,
+    /// Whether it is left out for now. Unlike a ban, this can be undone.
+    pub is_disabled: bool,
     first_shown: Option<Expected>,
     /// Whether it has shown two different values. One that never does says little about any test.
     pub varies: bool,
@@ -22,7 +22,7 @@ pub(crate) struct Record {
     pub recipes: Vec<(Rc<Program>, usize)>,
 }
 
-impl Record {
+impl OpStats {
     pub fn succeeded(&mut self) {
         self.successes += 1.0;
     }
@@ -35,17 +35,19 @@ impl Record {
         self.waste += runs;
     }
 
-    /// Its first slow calls are forgiven: they load and link classes.
+    /// Notes how long a call took. The first slow calls are not counted as waste, because they load and link classes.
     pub fn took(&mut self, micros: u32) {
         if micros > SLOW_MICROS {
             self.slow_calls += 1;
-            self.waste += if self.slow_calls > 4 { (micros as f32 / SLOW_MICROS as f32).min(300.0) } else { 0.0 };
+            if self.slow_calls > FORGIVEN_SLOW_CALLS {
+                self.waste += (micros as f32 / SLOW_MICROS as f32).min(MOST_SLOW_CALL_WASTE);
+            }
         }
     }
 
     /// Whether a call that took this long is slow by the fault of its arguments, since many others were quick.
     pub fn is_needlessly_slow(&self, micros: u32) -> bool {
-        micros > SLOW_MICROS && self.successes > 4.0 + 1.25 * self.slow_calls as f32
+        micros > SLOW_MICROS && self.successes > QUICK_CALLS_TO_JUDGE + CALLS_PER_SLOW_CALL * self.slow_calls as f32
     }
 
     /// Notes what it gave as an observer.
@@ -62,22 +64,21 @@ impl Record {
     }
 
     pub fn often_fails(&self) -> bool {
-        // Most of its successes are repeats of a recipe, and say nothing of how hard that was to find.
-        5.0 * self.failures > self.successes
+        // Weigh failures more, because most successes only repeat a recipe and do not show how hard that was to find.
+        SUCCESSES_PER_FAILURE_IF_HARD * self.failures > self.successes
     }
 
     /// From 0 to 1: how far it can be relied on to give a value.
     pub fn reliability(&self) -> f32 {
-        let rate = (self.successes + 1.0) / (self.successes + self.failures / 4.0 + 1.0);
-        self.economy() * if self.recipes.is_empty() { rate } else { rate.max(0.5) }
+        let rate = (self.successes + 1.0) / (self.successes + self.failures / FAILURES_THAT_UNDO_A_SUCCESS + 1.0);
+        self.efficiency() * if self.recipes.is_empty() { rate } else { rate.max(RELIABILITY_WITH_RECIPE) }
     }
 
     /// From 0 to 1: how little time it wastes.
-    pub fn economy(&self) -> f32 {
-        if self.banned || self.is_resting {
-            0.0
-        } else {
-            1.0 / (1.0 + self.waste / (self.successes + self.failures + 20.0))
+    pub fn efficiency(&self) -> f32 {
+        if self.banned || self.is_disabled {
+            return 0.0;
         }
+        1.0 / (1.0 + self.waste / (self.successes + self.failures + ASSUMED_CLEAN_RUNS))
     }
 }

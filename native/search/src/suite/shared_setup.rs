@@ -1,19 +1,16 @@
-//! How the tests so far make their objects. A test that can do the same will share its set-up with them.
+//! Remembers how the tests so far make their objects, so that later tests do the same and can share one set-up.
 
 use mockless_model::{Arg, BlockKind, OpKind, Origin, Program};
 
 use crate::catalog::Catalog;
 use crate::edit;
-
-/// In the units of [`edit::size`], about one word: how much longer the usual way may be than a test's own.
-const PRICE_OF_SHARING: u32 = 12;
-const MOST_TRIED: usize = 2;
+use crate::tuning::*;
 
 /// Programs that make one object with their last statement, each with the number of tests that do so.
 #[derive(Default)]
-pub(crate) struct Habits(Vec<(Program, usize)>);
+pub(crate) struct CommonRecipes(Vec<(Program, usize)>);
 
-impl Habits {
+impl CommonRecipes {
     pub(super) fn learn(&mut self, catalog: &Catalog, program: &Program) {
         for recipe in (0..program.len()).filter_map(|var| recipe(catalog, program, var)) {
             match self.0.iter_mut().find(|(known, _)| *known == recipe) {
@@ -28,20 +25,24 @@ impl Habits {
     pub(super) fn applied(&self, catalog: &mut Catalog, program: &Program, var: usize) -> Vec<Program> {
         let Some(own) = recipe(catalog, program, var) else { return Vec::new() };
         let fixtures = fixtures(catalog);
+        if fixtures.contains(&own) {
+            return Vec::new();
+        }
         let is_alike = |other: &&Program| other.type_of(other.len() - 1) == program.type_of(var);
-        // Two objects that differ are not made the same.
+        // Do not use a recipe that the program already has, or two different objects would become equal.
         let is_unused =
             |other: &&Program| (0..program.len()).all(|var| recipe(catalog, program, var).as_ref() != Some(other));
         let commoner = self.0.iter().map(|(recipe, _)| recipe).take_while(|recipe| **recipe != own).filter(|other| {
-            // A plain `new Foo()` is not given up for values that would mean nothing in this test.
+            // Do not replace a plain `new Foo()` with a call whose values would mean nothing in this test.
             let has_values = |recipe: &Program| edit::literals(recipe).next().is_some();
-            edit::size(other) <= edit::size(&own) + PRICE_OF_SHARING
+            edit::size(other) <= edit::size(&own) + SHARED_SETUP_EXTRA_SIZE
                 && has_values(other) <= has_values(&own)
                 && edit::literals(other).all(|(_, value)| crate::values::is_ordinary(value))
                 && catalog.is_from_builder(other, other.len() - 1) >= catalog.is_from_builder(program, var)
         });
-        let usual = fixtures.iter().chain(commoner).filter(|_| !fixtures.contains(&own));
-        let usual: Vec<Program> = usual.filter(is_alike).filter(is_unused).take(MOST_TRIED).cloned().collect();
+        let usual = fixtures.iter().chain(commoner);
+        let usual: Vec<Program> =
+            usual.filter(is_alike).filter(is_unused).take(MOST_SHARED_SETUPS_TRIED).cloned().collect();
         usual.iter().filter_map(|recipe| catalog.with_recipe(program, var, recipe, recipe.len() - 1)).collect()
     }
 }

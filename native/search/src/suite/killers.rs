@@ -1,0 +1,166 @@
+//! The search for programs that kill the mutants which the coverage tests leave alive.
+
+use std::rc::Rc;
+
+use mockless_model::Program;
+
+use super::SuiteBuilder;
+use super::draft::Draft;
+use crate::edit;
+use crate::executor::{Ending, MutantRun, Observed, Stopped};
+use crate::explore::Archive;
+use crate::mutate::Aim;
+use crate::tuning::*;
+use crate::verdict::as_run;
+
+/// How far the search has come with one mutant.
+#[derive(Clone, Default)]
+pub(super) struct MutantState {
+    /// The shortest program that kills it.
+    pub killer: Option<Rc<Program>>,
+    /// Programs under which it changes a value without being noticed, or else that reach its line.
+    parents: Vec<Rc<Program>>,
+    is_infected: bool,
+    tries: u32,
+}
+
+impl SuiteBuilder<'_, '_> {
+    /// Returns a killer for as many of the `live` mutants as it can find one for before `share` of the budget is spent.
+    pub(super) fn find_killers(
+        &mut self,
+        archive: &Archive,
+        mut live: Vec<usize>,
+        share: f64,
+    ) -> Result<Vec<Program>, Stopped> {
+        let mut states = vec![MutantState::default(); self.mutants.len()];
+        let all = live.clone();
+        let mut known = archive.best_programs(self.wanted, true);
+        let mut corpus: Vec<_> = archive.corpus.iter().filter(|entry| entry.is_usable).cloned().collect();
+        corpus.sort_by_key(|entry| entry.size);
+        known.extend(corpus);
+        let halfway = (self.meter.spent() + share) / 2.0;
+        for chunk in known.chunks(CHILDREN) {
+            if self.meter.spent() > halfway || live.is_empty() {
+                break;
+            }
+            self.try_on(chunk.iter().map(|entry| entry.program.clone()).collect(), &live, &mut states)?;
+            live.retain(|&mutant| states[mutant].killer.is_none());
+        }
+        for &mutant in &live {
+            let parent = self.nearest_probe(mutant).and_then(|probe| archive.probes[probe].best.as_ref());
+            states[mutant].parents.extend(parent.map(|entry| Rc::new(entry.program.clone())));
+        }
+        while self.meter.spent() < share {
+            live.retain(|&mutant| {
+                let state = &states[mutant];
+                state.killer.is_none() && state.tries < TRIES_PER_MUTANT && !state.parents.is_empty()
+            });
+            let chance = &mut self.composer.chance;
+            let Some(&mutant) = chance.cheapest(&live, MUTANT_TOURNAMENT_SIZE, |&mutant| states[mutant].tries as f32)
+            else {
+                break;
+            };
+            let Some(parent) = chance.pick(&states[mutant].parents).cloned() else { break };
+            // Try the nearby mutants too, because much the same programs reach them.
+            let middle = live.binary_search(&mutant).unwrap_or(0);
+            let reach = NEARBY_MUTANTS / 2;
+            let around = &live[middle.saturating_sub(reach)..live.len().min(middle + reach + 1)];
+            let aim = Aim { method: self.mutant_methods[mutant], fields: &[] };
+            let children = (0..CHILDREN).map(|_| self.composer.mutate(&parent, aim)).collect();
+            let steps = self.try_on(children, around, &mut states)?;
+            states[mutant].tries += CHILDREN as u32 + steps / STEPS_PER_MUTANT_TRY;
+        }
+        tracing::debug!(aimed_at = all.len(), still_open = live.len(), "stopped looking for mutant killers");
+        let mut seen = rustc_hash::FxHashSet::default();
+        let killers = all.iter().filter_map(|&mutant| states[mutant].killer.as_ref());
+        Ok(killers.filter(|killer| seen.insert(Rc::as_ptr(killer))).map(|killer| (**killer).clone()).collect())
+    }
+
+    /// Makes drafts of the killers. One with nothing to assert, such as a bare constructor call, gets a further call.
+    pub(super) fn killer_drafts(&mut self, killers: &[Program], live: &[usize]) -> Result<Vec<Draft>, Stopped> {
+        let (mut killer_drafts, mut unassertable) = (Vec::new(), Vec::new());
+        for (killer, draft) in killers.iter().zip(self.drafts(killers)?) {
+            match draft {
+                Some(draft) => killer_drafts.push(draft),
+                None => unassertable.push(killer),
+            }
+        }
+        let mut missing = live.to_vec();
+        for draft in &mut killer_drafts {
+            self.run_mutants(draft, live)?;
+            draft.remove_killed(&mut missing);
+        }
+        let deadline = self.meter.spent() + EXTRA_CALLS_SHARE;
+        for killer in unassertable {
+            for _ in 0..EXTRA_CALL_TRIES {
+                if missing.is_empty() || self.meter.is_late(deadline) {
+                    return Ok(killer_drafts);
+                }
+                // Skip a call that is unrelated to the killer, because it would be split off again.
+                let extended = self.composer.extend(killer, Aim::default());
+                let Some(extended) = extended.filter(|it| self.composer.catalog.split(it).is_empty()) else { continue };
+                let Some(mut draft) = self.drafts(&[extended])?.pop().flatten() else { continue };
+                self.run_mutants(&mut draft, live)?;
+                if draft.killed().any(|killed| missing.contains(&killed)) {
+                    draft.remove_killed(&mut missing);
+                    killer_drafts.push(draft);
+                    break;
+                }
+            }
+        }
+        Ok(killer_drafts)
+    }
+
+    /// Runs the programs against the mutants and notes the results. Returns the steps that the programs took.
+    fn try_on(&mut self, programs: Vec<Program>, live: &[usize], states: &mut [MutantState]) -> Result<u32, Stopped> {
+        let observed: Vec<Observed> = programs.iter().map(|program| self.composer.catalog.observed(program)).collect();
+        let mutant_runs = self.meter.try_mutants(&observed, live, MUTANT_SEARCH_STEPS)?;
+        for ((program, observed), mutant_run) in programs.into_iter().zip(&observed).zip(&mutant_runs) {
+            if !mutant_run.infected.is_empty()
+                && self.composer.catalog.is_expectable(&observed.program, &mutant_run.ending, mutant_run.at)
+            {
+                // Variables for buffers may have been put before the statement that threw, which shifts its position.
+                let shift = observed.first_observer - program.len();
+                let program = if mutant_run.ending == Ending::Returned {
+                    program
+                } else {
+                    as_run(program, mutant_run.at.max(shift))
+                };
+                self.note(&Rc::new(program), mutant_run, states);
+            }
+        }
+        Ok(mutant_runs.iter().map(|mutant_run| mutant_run.steps).sum())
+    }
+
+    fn note(&mut self, program: &Rc<Program>, mutant_run: &MutantRun, states: &mut [MutantState]) {
+        let size = edit::size(program);
+        for infection in &mutant_run.infected {
+            let state = &mut states[infection.mutant];
+            if infection.is_kill() {
+                if state.killer.as_ref().is_none_or(|killer| size < edit::size(killer)) {
+                    state.killer = Some(program.clone());
+                }
+                continue;
+            }
+            if !std::mem::replace(&mut state.is_infected, true) {
+                state.parents.clear();
+            }
+            let other = self.composer.chance.below(MOST_PARENTS_PER_MUTANT);
+            if state.parents.len() < MOST_PARENTS_PER_MUTANT {
+                state.parents.push(program.clone());
+            } else if size <= edit::size(&state.parents[other]) + NEW_PARENT_EXTRA_SIZE
+                && self.composer.chance.odds(REPLACE_PARENT_ODDS)
+            {
+                state.parents[other] = program.clone();
+            }
+        }
+    }
+
+    /// The first probe on or after the mutant's line, because JaCoCo puts a probe after the code that it counts.
+    fn nearest_probe(&self, mutant: usize) -> Option<usize> {
+        let (method, line) = (self.mutant_methods[mutant]?, self.mutants[mutant].line);
+        let probes = self.composer.catalog.layout.probes.iter().enumerate();
+        let own = probes.filter(|(_, place)| place.method == method);
+        own.min_by_key(|(_, place)| (place.line < line, place.line.abs_diff(line))).map(|(probe, _)| probe)
+    }
+}

@@ -1,0 +1,415 @@
+//! The numbers that steer the search. A change to any of them changes the generated tests. `_ODDS` is a probability,
+//! `_WEIGHT` counts against the other weights of one choice, and `_SHARE` is a part of a class's budget. One item of an
+//! array is drawn at random, so repeats make it likelier. A size is in the units of [`crate::edit::size`], and a cost
+//! is in about microseconds. Where a `match` on a drawn number picks one of many changes or values, the percentages
+//! stand beside its arms.
+
+// How the budget is divided.
+pub const BLOCK_TRIAL_SHARE: f64 = 0.05;
+pub const EXPLORATION_SHARE: f64 = 0.56;
+/// Exploring goes on for this much longer while its last gain is recent.
+pub const OVERTIME_SHARE: f64 = 0.12;
+pub const RECENT_GAIN_SHARE: f64 = 0.06;
+/// The parts of exploring that go to changed lines alone, and that pass before the tests' files are brought in.
+pub const CHANGED_LINES_PART: f64 = 0.6;
+pub const BEFORE_TEST_FILES_PART: f64 = 0.75;
+/// Shares of the budget by which each later step should be over.
+pub const MUTANT_SEARCH_ENDS: f64 = 0.86;
+pub const SHRINKING_HURRIES: f64 = 0.96;
+pub const SHRINKING_ENDS: f64 = 1.15;
+/// After this, slow tests run against no more mutants: each takes milliseconds, and there are hundreds.
+pub const SLOW_TESTS_END: f64 = 1.05;
+pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
+pub const EXTRA_CALLS_SHARE: f64 = 0.03;
+
+// Steps that a program may take: calls, turns of loops and array elements.
+/// Most programs get few steps, so that endless loops are cheap.
+pub const FEW_STEPS: u32 = 20_000;
+pub const MANY_STEPS: u32 = 400_000;
+pub const MOST_STEPS: u32 = 3 * MANY_STEPS;
+/// The child of a slow program gets this many times its parent's steps.
+pub const CHILD_STEPS_FACTOR: u32 = 3;
+pub const SLOW_PROGRAM_STEPS: u32 = MANY_STEPS / 4;
+/// A run in a fresh class loader gets more, because lazy initialisation is still to do there.
+pub const CONFIRM_STEPS: u32 = 10 * MANY_STEPS;
+pub const MUTANT_SEARCH_STEPS: u32 = MANY_STEPS / 8;
+
+// Sizes of programs.
+pub const LITERAL_SIZE: usize = 2;
+pub const STATEMENT_SIZE: usize = 24;
+pub const HELPER_EXTRA_SIZE: usize = 40;
+/// The most statements before the observers.
+pub const LONGEST_PROGRAM: usize = 48;
+/// How far the making of arguments for arguments may nest. The test's own calls have depth 0.
+pub const DEEPEST_ARGUMENT: u32 = 8;
+
+// Exploring: when to stop.
+/// A search that the clock ends after fewer runs than this is reported as short of time.
+pub const FEW_EXECUTIONS: u64 = 1_000;
+pub const FEWEST_ROUNDS: u64 = 12;
+/// Patience is the number of runs without a gain after which exploring ends.
+pub const PATIENCE: u64 = 400_000;
+pub const PATIENCE_PER_PROBE: u64 = 3_000;
+pub const PATIENCE_PER_RUN_SO_FAR: u64 = 3;
+pub const PATIENCE_ONCE_COVERED: u64 = 2_000;
+pub const MOST_EMPTY_ROUNDS: usize = 20;
+
+// Exploring: which programs to run next.
+pub const BATCH: usize = 96;
+pub const GOAL_LISTING_PERIOD: u64 = 16;
+pub const MANY_STEPS_PERIOD: u64 = 16;
+pub const EFFORT_THAT_HALVES_INTEREST: f32 = 300_000.0;
+pub const SMALL_BATCH_ROUNDS: u64 = 8;
+pub const EARLY_ROUNDS: u64 = 12;
+pub const EARLY_NEW_PROGRAM_ODDS: f32 = 0.8;
+pub const NEW_PROGRAM_ODDS: f32 = 0.12;
+/// An indirect program reaches the target through another class.
+pub const ROUNDS_BEFORE_INDIRECT: u64 = 60;
+pub const INDIRECT_ODDS: f32 = 0.2;
+pub const AIMED_INDIRECT_ODDS: f32 = 0.25;
+pub const AIM_AT_GOAL_ODDS: f32 = 0.6;
+pub const UNUSABLE_PARENT_PENALTY: f32 = 3.0;
+/// A parent or a goal is the cheapest of this many that are drawn at random.
+pub const TOURNAMENT_SIZE: usize = 4;
+pub const BASE_EFFORT: f32 = 100.0;
+pub const PROBE_GOAL_PENALTY: f32 = 2.0;
+pub const BOUNDARY_GOAL_PENALTY: f32 = 8.0;
+pub const TIED_PARENT_ODDS: f32 = 0.4;
+pub const NEW_PROGRAM_COST: f32 = 40.0;
+pub const LEAST_CHILD_COST: f32 = 30.0;
+pub const NEAREST_PARENT_ODDS: f32 = 0.85;
+pub const BLOCK_TRIES: usize = 40;
+pub const MOST_SEED_PROGRAMS: usize = 96;
+pub const SEED_PROGRAMS_PER_PAIR: usize = 4;
+pub const CHILDREN: usize = 8;
+pub const CHEAP_CHANGE_OF_SLOW_PARENT_ODDS: f32 = 0.5;
+pub const OTHER_CONSTRUCTOR_ODDS: f32 = 0.5;
+pub const MOST_BISECTED_OBSTACLES: usize = 96;
+pub const STATE_CHILDREN: usize = 2;
+pub const STATE_DONOR_DRAWS: usize = 16;
+pub const VALUE_FOR_KEY_ODDS: f32 = 0.5;
+pub const USE_FLUENT_RESULT_ODDS: f32 = 0.7;
+
+// Exploring: which programs to keep.
+pub const STEPS_PER_MICROSECOND: f32 = 20.0;
+pub const RUN_OVERHEAD_COST: f32 = 10.0;
+pub const MOST_COST_FACTOR: f32 = 10.0;
+pub const MOST_EXTRA_COST: f32 = 2000.0;
+/// Drift lets a program replace one that is only as near, which gets the search off a plateau.
+pub const DRIFT_ODDS: f32 = 0.02;
+pub const DRIFT_EXTRA_SIZE: u32 = 50;
+pub const DRIFT_COST_FACTOR: f32 = 3.0;
+pub const MOST_IN_CORPUS: usize = 4000;
+pub const MOST_STORED: usize = 600;
+pub const MOST_TIES: usize = 8;
+pub const MOST_SECOND_RUNS: u8 = 8;
+/// The distance of a program that takes a branch but cannot be a test. It is near, but leaves the goal open.
+pub const UNUSABLE_DISTANCE: f32 = 0.5;
+pub const PARENT_COST_PER_SIZE: f32 = 3.0;
+pub const THROWING_EXTRA_SIZE: u32 = 60;
+pub const TEST_COST_PER_SIZE: f32 = 30.0;
+pub const MUCH_NEARER: f32 = 0.9;
+pub const EFFORT_KEPT_IF_MUCH_NEARER: f32 = 0.3;
+pub const EFFORT_KEPT_IF_NEARER: f32 = 0.9;
+
+// Learning from runs how far to trust each operation.
+pub const QUICK_CALL_EFFICIENCY: f32 = 0.3;
+pub const RECIPES_PER_OP: usize = 10;
+pub const LONGEST_RECIPE: u32 = 14;
+pub const MOST_REPORTED_OBSTACLES: usize = 12;
+pub const KEEP_NOVEL_RECIPE_ODDS: f32 = 0.5;
+pub const KEEP_RECIPE_ODDS: f32 = 0.002;
+/// Waste is counted in ordinary runs, and makes an operation less likely to be chosen.
+pub const BLOCKED_WASTE: f32 = 30.0;
+pub const STATIC_STATE_WASTE: f32 = 5.0;
+pub const KILLED_WORKER_WASTE: f32 = 200.0;
+pub const INTERRUPTED_MICROS: u32 = 1_000_000;
+pub const INTERRUPTED_WASTE: f32 = 50_000.0;
+pub const OUT_OF_STEPS_WASTE: f32 = 10.0;
+pub const SHORTEST_POOLED_RECIPE: usize = 3;
+pub const MOST_POOLED_PER_CLASS: usize = 6;
+pub const MOST_POOLED_CLASSES: usize = 2_000;
+pub const MOST_RECIPES_FROM_POOL: usize = 12;
+pub const SLOW_MICROS: u32 = 150;
+pub const FORGIVEN_SLOW_CALLS: u32 = 4;
+pub const MOST_SLOW_CALL_WASTE: f32 = 300.0;
+pub const QUICK_CALLS_TO_JUDGE: f32 = 4.0;
+pub const CALLS_PER_SLOW_CALL: f32 = 1.25;
+pub const SUCCESSES_PER_FAILURE_IF_HARD: f32 = 5.0;
+pub const FAILURES_THAT_UNDO_A_SUCCESS: f32 = 4.0;
+pub const RELIABILITY_WITH_RECIPE: f32 = 0.5;
+pub const ASSUMED_CLEAN_RUNS: f32 = 20.0;
+
+// Writing a call and its arguments.
+pub const REQUIRED_CALL_ODDS: f32 = 0.75;
+pub const USUAL_NEXT_CALL_ODDS: f32 = 0.15;
+pub const CALL_SEQUENCE_ODDS: f32 = 0.3;
+pub const CALL_SEQUENCE_LENGTHS: [usize; 6] = [2, 3, 3, 4, 6, 9];
+pub const ROOM_AFTER_SETTERS: usize = 10;
+pub const MOST_BEAN_PROPERTIES: usize = 10;
+pub const FILL_BEAN_ODDS: f32 = 0.4;
+pub const BEAN_SETTER_ODDS: f32 = 0.75;
+pub const TEST_HELPER_SETTER_ODDS: f32 = 0.5;
+pub const ASCENDING_ARRAY_ODDS: f32 = 0.3;
+pub const REPEAT_ARRAY_LENGTH_ODDS: f32 = 0.6;
+pub const ARRAY_LENGTHS: [usize; 9] = [0, 1, 1, 2, 2, 2, 3, 3, 4];
+pub const BLANK_ARRAY_LENGTHS: [i32; 6] = [1, 2, 4, 8, 16, 64];
+pub const REUSE_RECEIVER_ODDS: f32 = 0.9;
+pub const NESTED_REUSE_RECEIVER_ODDS: f32 = 0.6;
+pub const NULL_ODDS: f32 = 0.04;
+pub const NESTED_NULL_ODDS: f32 = 0.015;
+pub const REUSE_VALUE_ODDS: f32 = 0.1;
+pub const REUSE_OBJECT_ODDS: f32 = 0.35;
+pub const LATER_VARIABLE_ODDS: f32 = 0.6;
+pub const FIRST_EXAMPLE_ODDS: f32 = 0.4;
+pub const BYTES_EXAMPLE_ODDS: f32 = 0.4;
+pub const EXAMPLE_ODDS: f32 = 0.9;
+pub const PROJECT_CONSTANT_ODDS: f32 = 0.5;
+pub const INDEX_INTO_SIBLING_ODDS: f32 = 0.7;
+pub const REPEAT_LITERAL_ODDS: f32 = 0.2;
+/// Below this depth, ways that need yet more objects lose weight.
+pub const DEEP_ARGUMENT: u32 = 2;
+pub const DEEP_SUBTYPE_FACTOR: f32 = 0.1;
+pub const DEEP_UNTRIED_FACTOR: f32 = 0.15;
+pub const INPUT_FROM_WRITER_ODDS: f32 = 0.5;
+pub const WRITER_CALL_COUNTS: [usize; 5] = [1, 1, 2, 3, 4];
+pub const CAST_HINT_ODDS: f32 = 0.45;
+/// A recipe is a piece of an earlier program that is known to make an object.
+pub const NESTED_REUSE_RECIPE_ODDS: f32 = 0.85;
+pub const REUSE_RECIPE_ODDS: f32 = 0.55;
+pub const FILL_COLLECTION_ODDS: f32 = 0.75;
+pub const CALL_NEW_OBJECT_ODDS: f32 = 0.3;
+pub const FURTHER_CALL_FACTOR: f32 = 0.7;
+
+// Changing a program.
+pub const EARLIER_TARGET_CALL_ODDS: f32 = 0.25;
+pub const SQUARE_ARRAYS_ODDS: f32 = 0.4;
+pub const SQUARE_ARRAY_LENGTHS: [usize; 6] = [2, 2, 3, 3, 4, 5];
+pub const CALL_RESULT_ODDS: f32 = 0.4;
+pub const CHANGE_COUNTS: [usize; 7] = [1, 1, 1, 1, 2, 2, 3];
+pub const MOST_CHANGE_ATTEMPTS: usize = 8;
+pub const SHORTEN_SLOW_PROGRAM_ODDS: f32 = 0.25;
+pub const COVERED_ENTRY_WEIGHT: f32 = 0.15;
+pub const DAMAGE_FILE_ODDS: f32 = 0.6;
+pub const OTHER_EXAMPLE_ODDS: f32 = 0.6;
+pub const CHANGE_TO_PROJECT_CONSTANT_ODDS: f32 = 0.2;
+pub const ADJUST_LENGTH_ARGUMENT_ODDS: f32 = 0.8;
+pub const REPLACE_RECEIVER_EVERYWHERE_ODDS: f32 = 0.8;
+pub const REPLACE_EVERYWHERE_ODDS: f32 = 0.3;
+pub const INSERTED_CALL_COVERAGE_WEIGHT: f32 = 0.1;
+pub const DRAWS_FOR_FIELD_WRITER: [usize; 3] = [0, 3, 8];
+pub const INSERT_JUST_BEFORE_USE_ODDS: f32 = 0.7;
+pub const SWAP_LAST_CALL_ODDS: f32 = 0.6;
+pub const KEEP_RECEIVER_ODDS: f32 = 0.6;
+pub const KEEP_ARGUMENT_ODDS: f32 = 0.8;
+pub const REPEAT_COUNTS: [usize; 5] = [1, 1, 1, 2, 3];
+pub const REPEAT_IN_PLACE_ODDS: f32 = 0.7;
+pub const LONGEST_ARRAY: usize = 24;
+pub const REMOVE_ELEMENT_ODDS: f32 = 0.35;
+pub const COPY_ELEMENT_ODDS: f32 = 0.4;
+
+// Weights of the ways to make an object.
+pub const FILLED_ARRAY_WEIGHT: f32 = 8.0;
+pub const ARRAY_OF_NULLS_WEIGHT: f32 = 0.3;
+pub const SAMPLE_BEAN_WEIGHT: f32 = 2.5;
+pub const JDK_BLOCK_WEIGHT: f32 = 1.5;
+pub const BLOCK_WEIGHT: f32 = 5.0;
+pub const UNWIRED_CONSTRUCTOR_WEIGHT: f32 = 0.5;
+pub const CONSTRUCTOR_WEIGHT: f32 = 6.0;
+pub const SUBCLASS_OF_TARGET_WEIGHT: f32 = 0.5;
+pub const SUBTYPE_WEIGHT: f32 = 2.5;
+pub const SUBTYPE_OF_JDK_FACTOR: f32 = 0.15;
+/// A supplier is a method or field of another class that gives the object.
+pub const SUPPLIER_WEIGHT: f32 = 3.0;
+pub const MOST_SUPPLIERS_OF_SUBTYPE: usize = 3;
+pub const MOST_SUPPLIERS: usize = 40;
+pub const POOLED_JDK_WEIGHT: f32 = 0.2;
+pub const POOLED_WEIGHT: f32 = 1.5;
+pub const JDK_LAMBDA_WEIGHT: f32 = 1.0;
+pub const LAMBDA_WEIGHT: f32 = 3.0;
+pub const MENTIONED_TYPES_WEIGHT: f32 = 3.0;
+pub const LIST_WEIGHT: f32 = 6.0;
+pub const SET_WEIGHT: f32 = 1.5;
+pub const JDK_ROW_FOR_BROAD_TYPE_FACTOR: f32 = 0.05;
+
+// Weights of the calls on an object.
+pub const UNCOVERED_CODE_WEIGHT: f32 = 0.5;
+pub const LEAST_RELIABILITY: f32 = 0.1;
+pub const ADD_TO_COLLECTION_WEIGHT: f32 = 6.0;
+pub const CLEAR_OR_CLOSE_WEIGHT: f32 = 0.2;
+/// A method that changes its object has weight 1.
+pub const PLAIN_GETTER_WEIGHT: f32 = 0.05;
+pub const OTHER_QUERY_WEIGHT: f32 = 0.3;
+pub const PACKAGE_FIELD_WEIGHT: f32 = 0.2;
+pub const NEARNESS_PER_CALL: f32 = 0.6;
+pub const LEAST_NEARNESS: f32 = 0.1;
+
+// Limits on what is read of the project's classes.
+pub const PRIVATE_HELPER_DEPTH: usize = 8;
+pub const MOST_CALLEES_READ: usize = 20;
+pub const MOST_NEIGHBOURS: usize = 16;
+pub const MOST_PROTOCOLS: usize = 8;
+pub const MOST_UNIMPLEMENTED_TYPES: usize = 16;
+pub const MOST_COLLABORATORS: usize = 80;
+pub const IMPLEMENTATIONS_FOLLOWED: usize = 2;
+pub const MOST_CLASS_ARGUMENTS: usize = 14;
+pub const MOST_SUBTYPES_READ: usize = 600;
+pub const MOST_SUBTYPES: usize = 28;
+pub const MOST_INDIRECT_ENTRIES: usize = 80;
+pub const MOST_USERS_READ: usize = 60;
+pub const FACTORY_CALL_DEPTH: usize = 4;
+pub const MOST_CALL_GRAPH_METHODS: usize = 250;
+pub const MOST_CALLS_OUTSIDE_TARGET: u32 = 3;
+pub const MOST_CASTS: usize = 40;
+
+// Literals.
+pub const LONGEST_TEXT: usize = 1200;
+pub const REAL_CHARSET_ODDS: f32 = 0.85;
+pub const NEW_TEXT_ODDS: f32 = 0.12;
+pub const INSERT_AT_EDGE_ODDS: f32 = 0.3;
+pub const RAW_BYTE_ODDS: f32 = 0.5;
+pub const SPLICE_FROM_START_ODDS: f32 = 0.5;
+pub const UNIFORM_BYTE_ODDS: f32 = 0.5;
+pub const NEW_NUMBER_ODDS: f32 = 0.35;
+pub const PATCH_RIGHT_OPERAND_ODDS: f32 = 0.25;
+pub const PATCH_EQUAL_STRINGS_ODDS: f32 = 0.2;
+pub const EXACT_PATCH_ODDS: f32 = 0.85;
+pub const END_OF_INPUT_ODDS: f32 = 0.7;
+pub const INSERT_CHARACTER_ODDS: f32 = 0.3;
+pub const TWO_BYTE_NUMBER_ODDS: f32 = 0.6;
+pub const REPLACE_WHOLE_TEXT_ODDS: f32 = 0.5;
+pub const PLAIN_REGEX_CHARACTER_ODDS: f32 = 0.8;
+pub const MOST_DICTIONARY_CLASSES: usize = 40;
+pub const MOST_LEARNED_INPUTS: usize = 400;
+pub const OWN_CONSTANT_ODDS: f32 = 0.65;
+
+// Sample files.
+pub const COMPARED_BYTE_CHILDREN: usize = 2;
+pub const VISITS_BETWEEN_LOCATING: u32 = 40;
+pub const PATCH_FILE_FIRST_ODDS: f32 = 0.7;
+/// A sweep tries one program on other files. The wide ones take every file, and later ones those of the same extension.
+pub const MOST_SWEEPS: usize = 60;
+pub const WIDE_SWEEPS: usize = 8;
+pub const PROGRAMS_PER_FILE_READER: usize = 16;
+pub const FILE_READER_CALL_COUNTS: [usize; 4] = [1, 2, 3, 4];
+pub const FILE_FOR_STREAM_ODDS: f32 = 0.5;
+pub const FILE_FOR_TARGET_ODDS: f32 = 0.15;
+pub const OTHER_EXTENSION_ODDS: f32 = 0.2;
+pub const LONGEST_PATCH: usize = 16;
+pub const LONGEST_CUT: i32 = 1 << 17;
+pub const HEADER_BYTES: usize = 32;
+pub const HEADER_BLOCK_BYTES: usize = 512;
+pub const TRAILER_BYTES: usize = 32;
+pub const NEARBY_BYTES: usize = 16;
+pub const PATCH_TRIES: usize = 4;
+pub const CUT_FILE_ODDS: f32 = 0.3;
+pub const SAME_OFFSET_ODDS: f32 = 0.3;
+pub const DAMAGE_RANGES: [usize; 5] = [16, 64, 512, 2048, usize::MAX];
+pub const DAMAGE_NEAR_END_ODDS: f32 = 0.15;
+pub const SINGLE_BYTE_ODDS: f32 = 0.4;
+pub const PATCH_HEADER_ODDS: f32 = 0.4;
+pub const PATCH_WINDOWS: [usize; 4] = [8, 32, 128, 512];
+
+// Killing mutants.
+pub const MUTANTS_PER_SLOW_RUN: usize = 32;
+pub const MOST_PARENTS_PER_MUTANT: usize = 6;
+pub const NEW_PARENT_EXTRA_SIZE: u32 = 30;
+pub const REPLACE_PARENT_ODDS: f32 = 0.3;
+pub const NEARBY_MUTANTS: usize = 10;
+pub const EXTRA_CALL_TRIES: usize = 24;
+/// After this many tries without a kill, a mutant is probably equivalent.
+pub const TRIES_PER_MUTANT: u32 = 4_000;
+pub const STEPS_PER_MUTANT_TRY: u32 = 2_000;
+pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
+
+// Choosing and shrinking tests.
+pub const SPARE_PROGRAM_ROUNDS: usize = 8;
+pub const SPARE_PROGRAM_PARENTS: usize = 40;
+pub const SPARE_PROGRAM_BATCH: usize = 64;
+pub const TEST_OVERHEAD_SIZE: f32 = 100.0;
+/// A test with no more probes of its own than this is dropped if JaCoCo's count stays the same without it.
+pub const FEW_OWN_PROBES: usize = 2;
+pub const SHARED_SETUP_EXTRA_SIZE: u32 = 12;
+pub const MOST_SHARED_SETUPS_TRIED: usize = 2;
+pub const MOST_MAKERS: usize = 40;
+pub const SUBCLASS_EXTRA_SIZE: u32 = 40;
+pub const LEAST_SAVED_SIZE: u32 = 8;
+pub const PLAIN_OBJECT_SIZE: u32 = 70;
+pub const MOST_BUILDER_RECIPES: usize = 6;
+pub const MOST_SHRINK_TRIES: usize = 500;
+pub const STEPS_PER_SHRINK_TRY: u32 = 100_000;
+pub const HURRIED_SHRINK_TRIES: usize = 60;
+/// Candidates are run a few at a time, because a call to the executor costs more than a run.
+pub const SHRINK_BATCH: usize = 6;
+pub const SHRINK_BATCH_WITH_MUTANTS: usize = 2;
+pub const MOST_STAND_IN_VARIABLES: usize = 3;
+pub const LONGEST_INLINED_RESULT: usize = 40;
+/// What a setter is given. 0 and 1 are too often what the field holds anyway.
+pub const SETTER_VALUE: i32 = 5;
+pub const PLAIN_TEXT: &str = "abc";
+pub const MOST_SHORTER_TEXTS: usize = 48;
+pub const MOST_ODD_CHARACTERS_TRIED: usize = 12;
+
+// Observing and asserting.
+pub const ASSERTED_GETTERS_OF_NEW_OBJECT: usize = 2;
+pub const MOST_OBSERVERS: usize = 64;
+pub const MOST_GETTERS_OF_SUBJECT: usize = 32;
+pub const MOST_GETTERS_OF_OTHER_OBJECT: usize = 6;
+pub const MOST_GETTERS_OF_GETTER: usize = 3;
+pub const ROOM_FOR_OTHER_OBJECTS: usize = 8;
+pub const ASSERTED_START_OF_ARRAY: i32 = 12;
+pub const LEAST_OBSERVER_EFFICIENCY: f32 = 0.2;
+/// A scenario asserts after each step, which ties it to more of the code, so a class gets few.
+pub const MOST_SCENARIOS: usize = 2;
+pub const MOST_SCENARIOS_TRIED: usize = 6;
+pub const MOST_SCENARIO_STEPS: usize = 5;
+pub const MOST_SCENARIO_GETTERS: usize = 8;
+pub const LEAST_SCENARIO_GETTER_EFFICIENCY: f32 = 0.8;
+pub const MOST_FIELDS_A_GETTER_WRITES: usize = 3;
+
+/// How much an assertion says about the call under test, from most to least. Assertions are chosen in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relevance {
+    ExceptionOrAgreement,
+    Result,
+    StoredInput,
+    GetterOfResult,
+    OtherGetter,
+    TypeOrIdentityOfResult,
+    DefaultValue,
+    OtherTypeOrIdentity,
+    GetterThatNeverVaries,
+    ResultNotNull,
+}
+
+// Searching for broken contracts.
+pub const CONTRACT_SEARCH_SHARE: f64 = 0.8;
+pub const CONTRACT_BATCH: usize = 64;
+pub const CONTRACT_STEPS: u32 = 30_000;
+pub const PATIENCE_PER_CLAIM: u64 = 1_500;
+pub const INVESTIGATIONS_PER_ORIGIN: u32 = 4;
+pub const MOST_PASSING_CONTRACT_TESTS: usize = 2;
+pub const FEWEST_CONTRACT_ROUNDS: usize = 8;
+pub const MOST_EMPTY_CONTRACT_ROUNDS: usize = 10;
+pub const SIZE_WORTH_A_PROBE: i64 = 40;
+pub const CHANGE_LITERAL_OF_COPY_ODDS: f32 = 0.8;
+pub const SWAP_LITERALS_OF_COPY_ODDS: f32 = 0.15;
+pub const MOST_KEPT_OBJECTS: usize = 400;
+pub const MOST_RELATED_CLASSES: usize = 24;
+pub const LONGEST_SETUP: usize = 28;
+pub const MOST_WEIGHT_OF_PROMISES: usize = 40;
+pub const ORACLE_WEIGHT: usize = 3;
+pub const KEEP_ORDINARY_OBJECT_ODDS: f32 = 0.003;
+pub const USED_RECEIVER_ODDS: f32 = 0.5;
+pub const NEAR_VALUE_ODDS: f32 = 0.4;
+pub const SWAP_OPERANDS_ODDS: f32 = 0.4;
+pub const KEPT_OBJECT_ODDS: f32 = 0.55;
+pub const NEAR_COPY_ODDS: f32 = 0.5;
+pub const MOST_NESTED_VIEWS: usize = 3;
+pub const CALLS_ON_OBJECT: [usize; 8] = [0, 0, 0, 1, 1, 2, 3, 5];
+pub const CALLS_ON_VIEW: [usize; 8] = [0, 0, 0, 0, 0, 1, 1, 2];
+pub const VIEW_ODDS: f32 = 0.3;
+pub const OBJECT_FROM_ENTRY_ODDS: f32 = 0.4;
+pub const KEPT_PEER_ODDS: f32 = 0.4;
+pub const SMALL_INDEX_ODDS: f32 = 0.9;
+pub const PRESENT_ELEMENT_ODDS: f32 = 0.65;
