@@ -1,6 +1,7 @@
 //! The loop for one class: choose targets, plan, generate and repair, slice what stays uncovered, and know when to stop.
 
 use mockless_model::{Member, WrittenTest};
+use mockless_threads::map_at_once;
 
 use crate::check::Disagreement;
 use crate::context::{self, Method, TargetPath};
@@ -10,7 +11,7 @@ use crate::initializer::Skeleton;
 use crate::jvm::{Halted, Passed, Survivor};
 use crate::measures::{ComplexMethod, Measures, Stop};
 use crate::planner::Targets;
-use crate::team::{Team, side_by_side};
+use crate::team::Team;
 use crate::{Assignment, Jvm, Model};
 
 /// A path that has resisted this many plans is most likely infeasible.
@@ -128,7 +129,7 @@ impl Rounds<'_> {
         let team = self.team();
         let plans = team.plan(&targets, &self.setbacks)?;
         let anti_patterns = team.anti_patterns();
-        let settled = side_by_side(&plans, |plan| team.generate(plan, &anti_patterns));
+        let settled = map_at_once(&plans, |plan| team.generate(plan, &anti_patterns));
         self.tried_paths.extend(targets.paths);
         self.tried_mutants.extend(targets.mutants);
         self.take(settled.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
@@ -150,7 +151,7 @@ impl Rounds<'_> {
         due.truncate(SLICED_PER_ITERATION);
         let team = self.team();
         let anti_patterns = team.anti_patterns();
-        let settled = side_by_side(&due, |method| team.test_slices(method, &anti_patterns));
+        let settled = map_at_once(&due, |method| team.test_slices(method, &anti_patterns));
         self.sliced.extend(due.iter().map(|method| method.member.clone()));
         self.take(settled.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }

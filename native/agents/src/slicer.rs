@@ -1,5 +1,6 @@
 //! Takes a complex method slice by slice, so that the model has only a few conditions to meet at a time.
 
+use mockless_threads::map_at_once;
 use serde_json::{Value, json};
 
 use crate::context::{self, Method, ProposedSlice, Slice};
@@ -7,7 +8,7 @@ use crate::conversation::{Request, merged};
 use crate::fixer::Settled;
 use crate::jvm::Halted;
 use crate::reply;
-use crate::team::{Team, View, side_by_side};
+use crate::team::{Team, View};
 
 const MOST_SLICES: usize = 6;
 const MOST_TESTS_FOR_A_SLICE: usize = 5;
@@ -22,7 +23,7 @@ impl Team<'_> {
         slices.truncate(MOST_SLICES);
         let briefing = self.briefing(std::slice::from_ref(&method.member), "", self.jvm.nearest(method)?);
         let known = merged(briefing, json!({ "antiPatterns": anti_patterns, "maxTests": MOST_TESTS_FOR_A_SLICE }));
-        let settled = side_by_side(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
+        let settled = map_at_once(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
         settled.into_iter().flatten().collect()
     }
 
@@ -51,6 +52,6 @@ impl Team<'_> {
             .unwrap_or_default();
         drafts.truncate(MOST_TESTS_FOR_A_SLICE);
         let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
-        side_by_side(&drafts, |draft| self.settle(draft.clone(), &goal, view))
+        map_at_once(&drafts, |draft| self.settle(draft.clone(), &goal, view))
     }
 }

@@ -1,7 +1,5 @@
 //! What the agents of one class share. Each agent adds its methods in a file of its own.
 
-use std::{panic, thread};
-
 use mockless_index::ClassIndex;
 use mockless_model::Member;
 
@@ -9,9 +7,6 @@ use crate::context::Method;
 use crate::conversation::Conversation;
 use crate::initializer::Skeleton;
 use crate::{Assignment, Jvm};
-
-/// The checks recurse over generic types.
-const STACK_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Team<'a> {
@@ -43,18 +38,4 @@ impl Team<'_> {
     pub fn method_at(&self, line: u32) -> Option<&Method> {
         self.methods.iter().filter(|method| method.lines.contains(&line)).max_by_key(|method| method.lines.start())
     }
-}
-
-/// Works on all jobs at once, since each mostly waits for the model, and gives the results in the order of the jobs.
-pub(crate) fn side_by_side<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R> {
-    let work = &work;
-    thread::scope(|scope| {
-        let start = |job| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(job));
-        let threads: Vec<_> = jobs.iter().map(start).collect();
-        let results = threads.into_iter().zip(jobs).map(|(thread, job)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
-            Err(_) => work(job),
-        });
-        results.collect()
-    })
 }

@@ -1,5 +1,6 @@
 //! Turns a plugin's request into settings, and hands them to a goal. It has never heard of Maven or Gradle.
 
+mod logging;
 mod preflight;
 pub mod request;
 
@@ -7,14 +8,22 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_module::Module;
-use mockless_project::{EngineError, Events};
+use mockless_project::{EngineError, Events, Settings};
 
 use request::{Goal, Request};
 
 /// Runs one goal, which leaves its results in the work folder.
 pub fn run(request: &Request, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
-    let (start, settings) = (Instant::now(), request.settings());
+    let settings = request.settings();
     std::fs::create_dir_all(&settings.work_dir).map_err(EngineError::io("create", &settings.work_dir))?;
+    tracing::dispatcher::with_default(&logging::open(&settings.work_dir)?, || {
+        tracing::info!(goal = ?request.goal, module = settings.project.name, "starting");
+        dispatch(request, settings, events, cancel)
+    })
+}
+
+fn dispatch(request: &Request, settings: Settings, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
+    let start = Instant::now();
     let module = || Module::open(&settings, cancel);
     match request.goal {
         Goal::Preflight => preflight::check(&module()?, events),

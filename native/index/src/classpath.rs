@@ -5,12 +5,13 @@ use std::io;
 use std::path::PathBuf;
 
 use mockless_model::{ClassName, Origin};
+use mockless_threads::map_on_cores;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::IndexError;
 use crate::classfile::{ClassFile, Module};
 use crate::modules::{Declared, Exports};
 use crate::store::{self, Jdk, Listing, Location, Versions};
-use crate::{IndexError, parallel};
 
 /// Where the classes of one module of a build come from.
 #[derive(Clone, Debug)]
@@ -52,7 +53,7 @@ impl Classpath {
         let jdk = Jdk::open(&self.java_home, self.release)?;
         let versions = Versions { runtime: jdk.version, release: self.release };
         let mut containers = self.containers();
-        let mut listings = parallel::map(&containers, |container| store::list(&container.path, versions));
+        let mut listings = map_on_cores(&containers, |container| store::list(&container.path, versions));
         containers.insert(JDK, Container { path: self.java_home.clone(), origin: Origin::Jdk });
         listings.insert(JDK, Ok(jdk.listing));
 

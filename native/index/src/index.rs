@@ -89,7 +89,7 @@ impl ClassIndex {
 
     /// For each class, a hash of its file and the classes that it mentions. `None` for the JDK's.
     pub fn traces(&self, names: &[ClassName]) -> Vec<Option<(u64, Vec<ClassName>)>> {
-        crate::parallel::map(names, |name| {
+        mockless_threads::map_on_cores(names, |name| {
             let slot = self.slot(name).filter(|slot| self.origin(slot) != Origin::Jdk)?;
             let bytes = slot.found.location.read().ok()?;
             let mentioned = ClassFile::parse(&bytes).map(|file| file.mentioned_classes()).unwrap_or_default();

@@ -14,7 +14,6 @@ mod hierarchy;
 mod index;
 mod members;
 mod modules;
-mod parallel;
 mod ranking;
 mod store;
 mod subtyping;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use mockless_model::{ClassName, Member, Nesting, Origin};
+use mockless_threads::map_on_cores;
 use rustc_hash::FxHashMap;
 
-use crate::{ClassIndex, parallel};
+use crate::ClassIndex;
 
 #[derive(Default)]
 pub(crate) struct Tables {
@@ -51,7 +52,7 @@ impl ClassIndex {
             return Vec::new();
         };
         let members_of = |&owner: &usize| self.read(&self.slots[owner], |file| Ok(file.suppliers_of(class)));
-        let members = || parallel::map(&suppliers.owners, members_of).into_iter().flatten().flatten().collect();
+        let members = || map_on_cores(&suppliers.owners, members_of).into_iter().flatten().flatten().collect();
         suppliers.members.get_or_init(members).clone()
     }
 
@@ -85,7 +86,7 @@ impl ClassIndex {
             let mut round: Vec<usize> = (0..self.slots.len()).filter(|&position| queued[position]).collect();
             // Later rounds read the internal classes of the JDK that stand between two exported ones.
             while !round.is_empty() {
-                let scanned = parallel::map(&round, |&position| self.scan(position).unwrap_or_default());
+                let scanned = map_on_cores(&round, |&position| self.scan(position).unwrap_or_default());
                 for (position, (supertypes, supplied)) in std::mem::take(&mut round).into_iter().zip(scanned) {
                     for supertype in supertypes {
                         links.direct_subtypes.entry(supertype).or_default().push(position);
@@ -114,7 +115,7 @@ impl ClassIndex {
     fn find_users(&self) -> Table {
         let own = &self.slots[..self.slots.partition_point(|slot| self.origin(slot) <= Origin::Test)];
         let mentions =
-            parallel::map(own, |slot| self.read(slot, |file| Ok(self.positions_of(&file.mentioned_classes()))));
+            map_on_cores(own, |slot| self.read(slot, |file| Ok(self.positions_of(&file.mentioned_classes()))));
         let mut users = Table::default();
         for (user, mentioned) in mentions.into_iter().enumerate() {
             for class in mentioned.unwrap_or_default() {
