@@ -16,6 +16,7 @@ import catalog
 import contracts
 import pipeline
 import reading
+import recorded
 import steady
 import subjects
 import suites
@@ -34,6 +35,8 @@ def main() -> int:
         return suites.main(scratch)
     if arguments.command == "steady":
         return steady.main(scratch, arguments.jdks, dict(arguments.options))
+    if arguments.command == "recorded":
+        return recorded.main(Run(scratch, f"recorded/{arguments.name}"), arguments.update)
     targets = catalog.select(arguments.quick, arguments.projects, arguments.classes)
     if arguments.weakest_of:
         targets = ablation.weakest(Run(scratch, arguments.weakest_of), targets, arguments.weakest)
@@ -68,7 +71,8 @@ def parser() -> argparse.ArgumentParser:
     scratch = os.environ.get("MOCKLESS_BENCH_DIR", Path(tempfile.gettempdir(), "mocklesstester-bench"))
     parser = argparse.ArgumentParser(prog="python3 it/bench", description=__doc__)
     add = parser.add_argument
-    add("command", choices=["run", "table", "prepare", "ablate", "profile", "reading", "contracts", "steady"])
+    commands = ["run", "table", "prepare", "ablate", "profile", "reading", "contracts", "steady", "recorded"]
+    add("command", choices=commands)
     add("--scratch", type=Path, default=scratch, help="for subjects and runs (MOCKLESS_BENCH_DIR, or %(default)s)")
     add("--name", type=run_name, default="default", help="a run resumes under the same name")
     add("--fresh", action="store_true", help="delete what is saved under that name first")
@@ -82,6 +86,7 @@ def parser() -> argparse.ArgumentParser:
     add("--green", action="store_true", help="also run `mvn test` three times in random order")
     add("--seeds", type=commas, default="1,2,3", metavar="1,2,3", help="for ablate")
     add("--jdks", type=commas, default=[], metavar="DIR,DIR", help="for steady: the JDKs to run the tests on")
+    add("--update", action="store_true", help="for recorded: record what is written now")
     add("-D", dest="options", type=option, action="append", default=[], metavar="mockless.NAME=VALUE")
     return parser
 

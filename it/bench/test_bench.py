@@ -10,6 +10,7 @@ import ablation
 import catalog
 import generation
 import maven
+import recorded
 import scoring
 import subjects
 import tables
@@ -129,3 +130,9 @@ class Inputs(WithFolder):
         cases = "".join(f'<testcase classname="{kind}"><{kind}/></testcase>' for kind in ("failure", "skipped", "out"))
         (self.folder / "TEST-a.xml").write_text(f"<testsuite>{cases}</testsuite>")
         self.assertEqual(scoring.passed_tests(self.folder), ["out"])
+
+
+class RecordedBytes(unittest.TestCase):
+    def test_a_missing_a_new_and_a_changed_file_are_each_named(self) -> None:
+        changes = recorded.differences({"a": "1", "b": "2", "c": "3"}, {"b": "2", "c": "4", "d": "5"})
+        self.assertEqual(changes, ["missing a", "new d", "changed c"])
