@@ -7,38 +7,16 @@ use mockless_agents::jvm::Fault;
 use mockless_contracts::simple_params;
 use mockless_emit::{Polish, Style, Suite};
 use mockless_jvm::source::Audition;
-use mockless_model::contract::Source;
+use mockless_model::contract::{Finding, Source};
 use mockless_model::{ClassInfo, ClassName, Member, MethodInfo};
 use mockless_module::Module;
 use mockless_module::house::House;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
-use serde::{Deserialize, Serialize};
 
 const TEST_LIMIT: Duration = Duration::from_secs(60);
 /// Keeps the names of our JVMs apart from those of the agents'.
 static AUDITIONS: AtomicUsize = AtomicUsize::new(1_000);
-
-/// `docs/contracts.md` describes the fields.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Finding {
-    pub id: String,
-    pub class: String,
-    pub method: String,
-    pub disagrees_with: Option<String>,
-    pub contract: String,
-    pub rule: String,
-    pub clause: String,
-    pub source: String,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub message: String,
-    /// Below the work folder, with slashes.
-    pub test: String,
-    pub test_source: String,
-    pub suppressed: bool,
-}
 
 /// The error is a note on why the breach is not reported.
 pub(super) fn reproduce(
@@ -120,7 +98,7 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
         contract,
         rule,
         clause,
-        source: source.name().to_owned(),
+        source,
         file: unit.map(|unit| unit.path.replace('\\', "/")),
         line,
         test: format!("findings/{}.java", test_class.as_str()),

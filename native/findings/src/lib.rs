@@ -12,9 +12,8 @@ use mockless_model::contract::Oracle;
 use mockless_module::Module;
 use mockless_search::Subject;
 
-pub use finding::Finding;
 pub use probes::Contracts;
-pub use publish::{Summary, publish, write};
+pub use publish::{OracleCounts, Summary, publish, write};
 pub use turn::{Checked, Dossier};
 
 /// The oracles that some class in the target's file could break.

@@ -3,42 +3,65 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use mockless_model::contract::Finding;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::ClassResult;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::finding::Finding;
 use super::sarif;
 use super::suppressions::Suppressions;
 use crate::Checked;
 
-/// `findings/findings.json`, beside its findings.
+const FORMAT_VERSION: u32 = 1;
+
+/// What `findings.json` says about the run, beside its findings.
 #[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub classes: Vec<Checked>,
-    /// The classes that the time did not reach.
+    /// The classes that there was no time for.
     pub left: Vec<String>,
     pub notes: Vec<String>,
-    /// How the oracles that a model wrote have fared.
-    pub oracles: Option<Value>,
+    pub oracles: Option<OracleCounts>,
     pub llm: Option<mockless_llm::Totals>,
 }
 
-/// For `generate`, whose findings may have come from the state folder or from shards.
+/// How many oracles a model wrote, and how many of them came through each check.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OracleCounts {
+    pub methods: usize,
+    pub written: usize,
+    pub compiled_at_once: usize,
+    pub compiled: usize,
+    /// This count and those below are of the oracles for the JDK's types, which can be tried on the JDK's classes.
+    pub tried: usize,
+    pub refuted: usize,
+    pub failed_on_a_broken_one: usize,
+    pub trusted: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct FindingsFile<'a> {
+    format_version: u32,
+    findings: &'a [&'a Finding],
+    #[serde(flatten)]
+    summary: &'a Summary,
+}
+
+/// Writes the findings of `generate`, and leaves each one with the first class that met it.
 pub fn publish(settings: &Settings, classes: &mut [ClassResult]) -> Result<(), EngineError> {
-    let read = |value: &Value| serde_json::from_value::<Finding>(value.clone()).ok();
-    let all = classes.iter().flat_map(|class| &class.findings).filter_map(read).collect();
+    let all = classes.iter().flat_map(|class| class.findings.clone()).collect();
     let mut findings = write(settings, all, &Summary::default())?;
     for class in classes {
-        let ids: Vec<String> = class.findings.iter().filter_map(read).map(|finding| finding.id).collect();
-        class.findings = ids.iter().filter_map(|id| findings.remove(id)).map(|finding| json!(finding)).collect();
+        class.findings = class.findings.iter().filter_map(|finding| findings.remove(&finding.id)).collect();
     }
     Ok(())
 }
 
-/// Gives each finding once, by its id. A fault in a superclass is met from several classes; the shortest test stays.
+/// Writes each finding once, and returns them by id. A fault in a superclass is met from several classes, and then the
+/// finding with the shortest test stays.
 pub fn write(
     settings: &Settings,
     mut all: Vec<Finding>,
@@ -48,7 +71,7 @@ pub fn write(
     all.sort_by_key(|finding| std::cmp::Reverse(finding.test_source.len()));
     let marked = all.into_iter().map(|it| (it.id.clone(), Finding { suppressed: suppressions.cover(&it.id), ..it }));
     let mut findings: BTreeMap<String, Finding> = marked.collect();
-    settle_quarrels(&mut findings);
+    blame_one_of_each_pair(&mut findings);
 
     let folder = settings.work_dir.join("findings");
     if folder.exists() {
@@ -58,15 +81,15 @@ pub fn write(
         files::write(&settings.work_dir.join(&finding.test), finding.test_source.as_bytes())?;
     }
     let listed: Vec<&Finding> = findings.values().collect();
-    let mut json = json!(summary);
-    (json["formatVersion"], json["findings"]) = (json!(1), json!(listed));
+    let json = json!(FindingsFile { format_version: FORMAT_VERSION, findings: &listed, summary });
     files::write(&folder.join("findings.json"), format!("{json:#}\n").as_bytes())?;
     files::write(&folder.join("findings.sarif"), format!("{:#}\n", sarif::log(settings, &listed)).as_bytes())?;
     Ok(findings)
 }
 
-/// Two classes that disagree are each found at fault. The one that more classes disagree with keeps the finding.
-fn settle_quarrels(findings: &mut BTreeMap<String, Finding>) {
+/// When two classes disagree, as over `equals`, each gets a finding. This keeps only the finding of the class that more
+/// classes disagree with.
+fn blame_one_of_each_pair(findings: &mut BTreeMap<String, Finding>) {
     let all: Vec<Finding> = findings.values().filter(|finding| finding.disagrees_with.is_some()).cloned().collect();
     let accuses = |one: &Finding, other: &Finding| {
         one.method == other.method && one.disagrees_with.as_ref() == Some(&other.class)

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mockless_model::contract::{Finding, Source};
 use mockless_project::Settings;
 use serde_json::{Value, json};
-
-use super::finding::Finding;
 
 const BUILD_FILES: [&str; 5] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
@@ -39,7 +38,7 @@ fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
 }
 
 fn description(finding: &Finding) -> &str {
-    if finding.source == "javadoc" { "A method does what its Javadoc says." } else { &finding.clause }
+    if finding.source == Source::Javadoc { "A method does what its Javadoc says." } else { &finding.clause }
 }
 
 fn result(places: &Places, finding: &Finding) -> Value {

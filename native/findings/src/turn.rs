@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker, first_line};
-use mockless_model::contract::{Oracle, Promise, PromiseKind, Source};
+use mockless_model::contract::{Finding, Oracle, Promise, PromiseKind, Source};
 use mockless_model::{ClassName, Origin, TestCase};
 use mockless_module::Module;
 use mockless_module::targets::Target;
@@ -15,7 +15,7 @@ use mockless_search::{Budget, Subject};
 use mockless_supply::Supply;
 use serde::Serialize;
 
-use super::finding::{self, Finding};
+use super::finding;
 use crate::Contracts;
 
 /// What a class, with those nested in it, should do.

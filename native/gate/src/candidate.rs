@@ -8,9 +8,8 @@ use mockless_analysis::syntax::{Kind, Tree};
 use mockless_emit::{EmitError, Polish, Rendered, Suite};
 use mockless_index::ClassIndex;
 use mockless_jvm::source::wire::{ClassFiles, Problem};
+use mockless_model::Skip;
 use mockless_project::{EngineError, Settings};
-use mockless_results::generation::Skip;
-use mockless_results::skips;
 
 use super::amend::{Flaw, amend};
 use super::charge::{self, Charge};
@@ -68,14 +67,7 @@ impl Candidate {
             candidate.skip_existing_file(&format!("cannot be read: {why}"));
         }
         if let Some(annotation) = candidate.file.text().and_then(|text| switched_off_by(text, &candidate.suite)) {
-            candidate.skip(
-                "disabled",
-                format!(
-                    "its test class {} is marked {annotation}, so no new test would run.",
-                    candidate.suite.test_class
-                ),
-                "Remove that annotation from the class, or choose another {option:testSuffix}.",
-            );
+            candidate.skip(Skip::disabled(&candidate.suite.test_class, &annotation));
         }
         candidate
     }
@@ -89,33 +81,16 @@ impl Candidate {
         match self.rendered(index) {
             Ok(rendered) if !rendered.methods.is_empty() => return Some(rendered),
             Ok(_) if self.own_fault.is_some() => {
-                self.outcome = self.own_fault.as_deref().map(skips::own_fault).map(Err)
+                self.outcome = self.own_fault.as_deref().map(Skip::internal_error).map(Err)
             }
             Ok(_) => match self.notes.last() {
-                Some(last) if self.steady.is_empty() => self.skip(
-                    "no-stable-test",
-                    format!("none of its tests held up when it was compiled and run again. {last}"),
-                    "If the class reads the clock, chance or static state, let a caller pass that in. \
-                     The class's notes in the report name each test that was dropped.",
-                ),
-                last => self.skip(
-                    "nothing-new",
-                    format!(
-                        "every test that was found is in {} already, or was deleted from it{}",
-                        self.suite.test_class,
-                        last.map_or(".".to_owned(), |last| format!(", or did not hold up. {last}"))
-                    ),
-                    "Raise {option:secondsPerClass} to search for longer.",
-                ),
+                Some(last) if self.steady.is_empty() => self.skip(Skip::no_stable_test(last)),
+                last => self.skip(Skip::already_written(&self.suite.test_class, last.map(String::as_str))),
             },
             Err(error @ EmitError::UnknownCategory(_)) => {
-                self.skip("bad-tag", error.to_string(), "Or leave out {option:tag}.");
+                self.skip(Skip::bad_tag(error.to_string()));
             }
-            Err(error) => self.skip(
-                "existing-file",
-                error.to_string(),
-                "To leave that file as it is, choose another {option:testSuffix}.",
-            ),
+            Err(error) => self.skip(Skip::file_not_ours(error.to_string())),
         }
         None
     }
@@ -163,7 +138,7 @@ impl Candidate {
             if self.file.text().is_some() {
                 self.skip_existing_file(&format!("does not compile once tests are added: line {line}: {message}"));
             } else {
-                self.skip_uncompilable(&format!("line {line}: {message}"));
+                self.skip(Skip::not_compiled(&format!("line {line}: {message}")));
             }
         }
         self.drop_charged(&rendered, charges);
@@ -190,7 +165,7 @@ impl Candidate {
     pub fn accept(&mut self, bytes: Option<Vec<u8>>, exec: Vec<u8>) {
         let Some(Build { rendered, .. }) = self.build.take() else { return };
         let Some(bytes) = bytes else {
-            return self.skip_uncompilable("it holds a character that the project's source encoding lacks");
+            return self.skip(Skip::not_compiled("it holds a character that the project's source encoding lacks"));
         };
         let positions: Vec<usize> = rendered.methods.iter().flat_map(|method| method.tests()).collect();
         let rows = rendered.methods.iter().map(|method| self.part(&method.tests().collect::<Vec<_>>())).collect();
@@ -277,17 +252,11 @@ impl Candidate {
 
     fn skip_existing_file(&mut self, problem: &str) {
         let reason = format!("{} exists and {problem}.", self.file.path.display());
-        self.skip("existing-file", reason, "Mend or delete that file, or choose another {option:testSuffix}.");
+        self.skip(Skip::file_unusable(reason));
     }
 
-    fn skip_uncompilable(&mut self, problem: &str) {
-        let next_step = "Check that the test framework is on the test compile classpath. If it is, this is a fault in MocklessTester: \
-                         report it with the class's log from the logs folder.";
-        self.skip("not-compiled", format!("its test class did not compile: {problem}."), next_step);
-    }
-
-    fn skip(&mut self, code: &'static str, reason: String, next_step: &str) {
-        self.outcome = Some(Err(Skip { code, reason, next_step: next_step.to_owned() }));
+    fn skip(&mut self, skip: Skip) {
+        self.outcome = Some(Err(skip));
     }
 }
 

@@ -17,11 +17,10 @@ use std::sync::atomic::AtomicBool;
 use mockless_emit::Suite;
 use mockless_index::ClassIndex;
 use mockless_jvm::source::Compiler;
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Skip, SkipCode};
 use mockless_module::house::House;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Settings};
-use mockless_results::generation::Skip;
 
 pub use remeasure::remeasure;
 pub use stage::stage;
@@ -79,7 +78,7 @@ pub fn judge_or_relocate(
     for (at, (verdict, suite)) in verdicts.iter().zip(suites).enumerate() {
         let test_class = destination::own_class(module.settings, &suite.target);
         if let Err(skip) = &verdict.outcome
-            && skip.code != "nothing-new"
+            && skip.code != SkipCode::NothingNew
             && suite.test_class != test_class
         {
             notes.push((at, format!("The tests were not appended to {}: {}", suite.test_class.local(), skip.reason)));

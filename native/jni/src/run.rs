@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use mockless_project::{EngineError, Events};
+use mockless_project::{EngineError, Event, Events};
 use serde_json::json;
 
 /// A stack overflow cannot be caught, and would take the build's JVM with it. Untouched pages cost nothing.
@@ -36,8 +36,8 @@ impl Run {
             // Sending fails only once the run is closed, when nobody wants the event.
             let forward = |event| drop(sender.send(Ok(json!(event).to_string())));
             let last = match catch_unwind(AssertUnwindSafe(|| work(&forward, &cancelled))) {
-                Ok(Ok(())) => Ok(json!({ "event": "finished" }).to_string()),
-                Ok(Err(error)) => Ok(json!({ "event": "failed", "message": error.to_string() }).to_string()),
+                Ok(Ok(())) => Ok(json!(Event::Finished).to_string()),
+                Ok(Err(error)) => Ok(json!(Event::Failed { message: error.to_string() }).to_string()),
                 Err(payload) => Err(Panic::from_payload(&*payload)),
             };
             drop(sender.send(last));
@@ -74,8 +74,6 @@ impl Panic {
 
 #[cfg(test)]
 mod tests {
-    use mockless_project::Event;
-
     use super::*;
 
     fn next(run: &Run) -> Result<String, Panic> {

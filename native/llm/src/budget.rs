@@ -3,7 +3,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::halt::{Halt, POLL};
-use crate::{Budget, Stop, Usage, lock};
+use crate::{Budget, Stop, StopCode, Usage, lock};
 
 pub(crate) struct Ledger {
     budget: Budget,
@@ -71,7 +71,7 @@ impl Ledger {
         let message = format!(
             "What is left of the {kind} budget may not pay for another call. Raise {{option:llm.{option}}} to go further."
         );
-        Err(Stop { code: "budget", message })
+        Err(Stop { code: StopCode::Budget, message })
     }
 }
 

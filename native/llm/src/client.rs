@@ -14,7 +14,9 @@ use crate::failure::Failure;
 use crate::halt::Halt;
 use crate::http::Http;
 use crate::transcript::{Page, Transcript};
-use crate::{Answer, LlmError, Prompt, Provider, Reply, Settings, Stop, Totals, command, lock, reasoning, tokens};
+use crate::{
+    Answer, LlmError, Prompt, Provider, Reply, Settings, Stop, StopCode, Totals, command, lock, reasoning, tokens,
+};
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
@@ -237,12 +239,12 @@ impl<'a> Client<'a> {
             Failure::Overflow(message) => LlmError::Overflow(message),
             Failure::Fatal(stop) => self.stop(stop),
             Failure::Unreachable(message) if may_retry => return Attempt::Again { message, wait: backoff },
-            Failure::Unreachable(message) => self.stop(Stop { code: "failed", message: unreachable(&message) }),
+            Failure::Unreachable(message) => self.stop(Stop { code: StopCode::Failed, message: unreachable(&message) }),
             Failure::Passing { message, wait, .. } | Failure::RateLimited { message, wait } => match wait {
                 Some(wait) if wait > LONGEST_ASKED_WAIT => {
                     let message =
                         format!("The server asks for a pause of {} s ({message}). Run again later.", wait.as_secs());
-                    self.stop(Stop { code: "quota", message })
+                    self.stop(Stop { code: StopCode::Quota, message })
                 }
                 _ if may_retry => return Attempt::Again { message, wait: wait.unwrap_or(backoff) },
                 _ => LlmError::Failed(message),
@@ -279,7 +281,7 @@ impl<'a> Client<'a> {
         drop(state);
         if is_hopeless {
             let message = format!("{MOST_FAILURES_IN_A_ROW} calls to the model failed in a row. The last: {message}");
-            return Err(self.stop(Stop { code: "failed", message }));
+            return Err(self.stop(Stop { code: StopCode::Failed, message }));
         }
         (self.warn)(format!("A call to the model failed. {message}"));
         outcome
@@ -322,7 +324,7 @@ impl<'a> Client<'a> {
             return LlmError::Cancelled;
         }
         let message = "The time ran out before the model was done. Raise {option:maxMinutes}.".to_owned();
-        self.stop(Stop { code: "out-of-time", message })
+        self.stop(Stop { code: StopCode::OutOfTime, message })
     }
 
     /// The first reason stands.

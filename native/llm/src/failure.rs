@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Stop, Usage};
+use crate::{Stop, StopCode, Usage};
 
 const LONGEST_MESSAGE: usize = 500;
 
@@ -87,7 +87,7 @@ impl Complaint<'_> {
         let passing = |message| Failure::Passing { message, wait, may_be_billed: LOST_REPLY.contains(&status) };
         match status {
             _ if status == 402 || says(&QUOTA) => Failure::Fatal(Stop {
-                code: "quota",
+                code: StopCode::Quota,
                 message: format!("The provider's quota is spent ({message}). Raise it, and run again."),
             }),
             429 => Failure::RateLimited { message, wait },
@@ -117,7 +117,7 @@ impl Complaint<'_> {
 
 impl Failure {
     pub fn fatal(message: String) -> Failure {
-        Failure::Fatal(Stop { code: "failed", message })
+        Failure::Fatal(Stop { code: StopCode::Failed, message })
     }
 }
 

@@ -89,17 +89,26 @@ pub enum LlmError {
     Cancelled,
 }
 
-#[derive(Clone, Debug, Serialize, thiserror::Error)]
+/// Why a client makes no more calls.
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Stop {
-    /// `budget`, `quota`, `out-of-time` or `failed`
-    pub code: &'static str,
+    pub code: StopCode,
     /// The cause and the next step. Options appear as `{option:NAME}`.
     pub message: String,
 }
 
-/// What a client has used. Tokens and cost are those paid for.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StopCode {
+    Budget,
+    Quota,
+    OutOfTime,
+    Failed,
+}
+
+/// What a client has used. Tokens and cost are those paid for. Java's `ModelUsage` is its twin.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Totals {
     pub provider: Provider,
@@ -126,6 +135,22 @@ struct Answer {
     text: String,
     cut_short: bool,
     usage: Usage,
+}
+
+impl Totals {
+    /// Adds what another client of the same model has used, such as that of another shard.
+    pub fn add(&mut self, other: Totals) {
+        self.calls += other.calls;
+        self.cached_calls += other.cached_calls;
+        self.failed_calls += other.failed_calls;
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+        self.cached_tokens = self.cached_tokens.saturating_add(other.cached_tokens);
+        self.estimated |= other.estimated;
+        self.cost = self.cost.into_iter().chain(other.cost).reduce(|one, other| one + other);
+        self.seconds += other.seconds;
+        self.stopped = self.stopped.take().or(other.stopped);
+    }
 }
 
 impl Prompt {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Block, ClassName, Member, Type};
 
 /// A Java method that returns whether its arguments keep one clause of a contract. An exception is no verdict.
@@ -23,7 +25,9 @@ pub struct Oracle {
     pub probe: Arc<Block>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a clause of a contract comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Source {
     Catalogue,
     Javadoc,
@@ -69,14 +73,25 @@ pub enum BadValue {
     Negative,
 }
 
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
-            Source::Catalogue => "catalogue",
-            Source::Javadoc => "javadoc",
-            Source::Model => "model",
-        }
-    }
+/// A broken contract, with a test that fails because of it. `docs/contracts.md` describes the fields.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub id: String,
+    pub class: String,
+    pub method: String,
+    pub disagrees_with: Option<String>,
+    pub contract: String,
+    pub rule: String,
+    pub clause: String,
+    pub source: Source,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+    /// The path of the failing test below the work folder, with slashes.
+    pub test: String,
+    pub test_source: String,
+    pub suppressed: bool,
 }
 
 impl Oracle {

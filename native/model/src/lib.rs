@@ -10,6 +10,7 @@ mod framework;
 mod literal;
 mod name;
 mod program;
+mod skip;
 mod test_case;
 mod types;
 
@@ -21,5 +22,6 @@ pub use framework::Framework;
 pub use literal::{Literal, Text};
 pub use name::ClassName;
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};
+pub use skip::{Retry, Skip, SkipCode};
 pub use test_case::{TestCase, WrittenTest};
 pub use types::{Bindings, Primitive, Type, TypeParam};

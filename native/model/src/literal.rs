@@ -16,8 +16,8 @@ pub enum Literal {
     Short(i16),
     Int(i32),
     Long(i64),
-    Float(f32),
-    Double(f64),
+    Float(#[serde(with = "as_text")] f32),
+    Double(#[serde(with = "as_text")] f64),
     String(Text),
     /// `Foo.class`, of an erased type.
     Class(Type),
@@ -30,6 +30,23 @@ pub enum Literal {
 /// A Java string: UTF-16, in which lone surrogates are legal.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Text(pub Arc<[u16]>);
+
+/// Stores a floating-point number as text, because JSON has no NaN and no infinity.
+mod as_text {
+    use std::fmt::LowerExp;
+    use std::num::ParseFloatError;
+    use std::str::FromStr;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(number: &impl LowerExp, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&format_args!("{number:e}"))
+    }
+
+    pub fn deserialize<'de, T: FromStr<Err = ParseFloatError>, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
+}
 
 impl Literal {
     pub fn string(text: &str) -> Literal {

@@ -7,11 +7,9 @@ use std::path::PathBuf;
 
 use globset::{Glob, GlobMatcher};
 use mockless_index::ClassIndex;
-use mockless_model::{ClassInfo, ClassName, MethodCode, Nesting, Origin};
+use mockless_model::{ClassInfo, ClassName, MethodCode, Nesting, Origin, Skip};
 use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, ProjectModel, Selectors, git};
-use mockless_results::generation::Skip;
-use mockless_results::skips;
 use mockless_search::Subject;
 
 use elsewhere::OtherModules;
@@ -83,7 +81,7 @@ pub fn select(
         let by_name = chosen.iter().any(|(selector, _)| !selector.text.contains(['*', '?']));
         let is_ignored = |root: &PathBuf| checkout.is_ignored_below(root, &root.join(&source));
         if project.source_roots.iter().any(is_ignored) {
-            selection.passed_over.push((class.name.clone(), skips::ignored_source()));
+            selection.passed_over.push((class.name.clone(), Skip::ignored_source()));
             continue;
         }
         if let Some(skip) = reason_to_pass_over(project, index, class, &methods, by_name) {
@@ -137,17 +135,17 @@ fn reason_to_pass_over(
 ) -> Option<Skip> {
     let source = class.source_file.as_deref();
     if let Some(file) = source.filter(|file| !file.ends_with(".java")) {
-        return Some(skips::not_java(file));
+        return Some(Skip::not_java(file));
     }
     let is_generated = class.annotations.iter().any(|annotation| annotation.local() == "Generated")
         || source.is_some_and(|file| {
             project.generated_source_roots.iter().any(|root| root.join(class.name.package()).join(file).is_file())
         });
     match () {
-        () if methods.is_empty() => Some(skips::no_code()),
+        () if methods.is_empty() => Some(Skip::no_code()),
         () if by_name => None,
-        () if is_generated => Some(skips::generated(&class.name)),
-        () if methods.iter().all(|method| is_bare(index, method)) => Some(skips::bare(&class.name)),
+        () if is_generated => Some(Skip::generated(&class.name)),
+        () if methods.iter().all(|method| is_bare(index, method)) => Some(Skip::bare_accessors(&class.name)),
         () => None,
     }
 }

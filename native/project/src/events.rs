@@ -1,8 +1,10 @@
 //! What a plugin hears while a run goes on.
 
-use serde::Serialize;
+use mockless_model::SkipCode;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize)]
+/// Java's `Event` is its twin, and `wire/events.json` the sample that both are checked against.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     Planned {
@@ -13,11 +15,11 @@ pub enum Event {
     ClassStarted {
         class: String,
     },
-    /// Its tests have still to pass the gate.
+    /// The search of a class has ended. Its tests still have to pass the gate.
     ClassFinished {
         class: String,
         candidates: usize,
-        skipped: Option<&'static str>,
+        skipped: Option<SkipCode>,
         done: usize,
         total: usize,
         seconds_left: u64,
@@ -27,6 +29,11 @@ pub enum Event {
         message: String,
     },
     Warning {
+        message: String,
+    },
+    /// The last event of a run is this one or `Failed`.
+    Finished,
+    Failed {
         message: String,
     },
 }

@@ -1,21 +1,25 @@
-//! `generation.json`: all that the verify and apply steps learn from the generate step, beside the staged files.
+//! `generation.json`: all that the later steps learn from the generate step, beside the staged files.
+//! Java's `Generation` is its twin, and `wire/generation.json` the sample that both are checked against.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use mockless_llm::Totals;
+use mockless_model::contract::Finding;
+use mockless_model::{Skip, SkipCode};
+use mockless_project::Engine;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Generation {
+    pub engine: Engine,
     /// Of `agent`, `landlock` and `seccomp`, those that were active.
     pub guard_layers: Vec<String>,
     pub classes: Vec<ClassResult>,
     pub notes: Vec<String>,
     pub index_millis: u64,
-    /// What the run spent on a model, if it had one: [`mockless_llm::Totals`], or their sum over shards.
-    pub llm: Option<serde_json::Value>,
+    /// What the run, or all of its shards, spent on a model, if it had one.
+    pub llm: Option<Totals>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,12 +40,17 @@ pub struct ClassResult {
     /// How many mutants it has, if no test met them and so `mutation` does not say.
     pub unmet_mutants: Option<usize>,
     pub stats: Stats,
-    /// The typestate graph, if the class has a call order.
-    pub call_order: Option<serde_json::Value>,
+    pub call_order: Option<CallOrder>,
     /// The breaches of contracts that the search met.
-    pub findings: Vec<serde_json::Value>,
+    pub findings: Vec<Finding>,
     /// Set if the agents had the class.
     pub llm: Option<LlmResult>,
+}
+
+impl ClassResult {
+    pub fn skip_code(&self) -> Option<SkipCode> {
+        self.skipped.as_ref().map(|skip| skip.code)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,27 +71,31 @@ pub struct Disagreement {
     pub actual: String,
 }
 
+/// A class's typestate graph, which says in what order its methods may be called.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Skip {
-    /// Such as `no-instance`; `docs/report.md` lists them.
-    #[serde(deserialize_with = "code")]
-    pub code: Code,
-    pub reason: String,
-    /// Options appear as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
-    pub next_step: String,
+pub struct CallOrder {
+    pub edges: Vec<Edge>,
+    pub methods_left_out: usize,
 }
 
-/// The alias keeps serde from borrowing it.
-type Code = &'static str;
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edge {
+    /// The method that was called last, or `None` for a new object.
+    pub from: Option<String>,
+    pub to: String,
+    pub kind: EdgeKind,
+    pub probability: f64,
+}
 
-/// There are few codes, so each is kept for good.
-fn code<'de, D: Deserializer<'de>>(from: D) -> Result<Code, D::Error> {
-    static KNOWN: Mutex<BTreeSet<Code>> = Mutex::new(BTreeSet::new());
-    let (text, mut known) = (String::deserialize(from)?, mockless_project::lock(&KNOWN));
-    let code = known.get(text.as_str()).copied().unwrap_or_else(|| text.leak());
-    known.insert(code);
-    Ok(code)
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum EdgeKind {
+    Seen,
+    /// The project never makes this call, but it is the way into a required order.
+    Allowed,
+    Required,
+    Blocked,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,4 +1,3 @@
 //! What `generate` says about each class: its staged file and figures, or why it was skipped.
 
 pub mod generation;
-pub mod skips;

@@ -10,12 +10,10 @@ use std::sync::atomic::AtomicBool;
 
 use mockless_jvm::source::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
-use mockless_model::{Block, BlockKind, ClassName, Piece, Type};
+use mockless_model::{Block, BlockKind, ClassName, Piece, Skip, Type};
 use mockless_module::{Module, destination};
 use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, Feature, Settings};
-use mockless_results::generation::Skip;
-use mockless_results::skips;
 use mockless_search::{Subject, wiring};
 
 use database::Database;
@@ -153,7 +151,7 @@ pub fn may_inject(module: &Module) -> bool {
 pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> {
     let (class, fields) = wiring::hidden_fields(subject).filter(|_| !may_inject(module))?;
     let has_spring_test = module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some();
-    let skip = skips::injected_fields((class != subject.target).then_some(&class), &fields, has_spring_test);
+    let skip = Skip::injected_fields((class != subject.target).then_some(&class), &fields, has_spring_test);
     Some((class, skip))
 }
 

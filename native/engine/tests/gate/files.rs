@@ -1,5 +1,7 @@
 use std::fs;
 
+use mockless_model::SkipCode;
+
 use crate::bench::{Bench, kept, suite, text};
 
 #[test]
@@ -30,7 +32,7 @@ fn a_second_run_adds_to_the_users_edits_in_their_encoding_and_runs_only_its_own_
     assert!(latin1(&bytes).contains(&theirs.replace('\n', "\r\n")));
     assert!(!latin1(&bytes).replace("\r\n", "").contains('\n'));
     assert_eq!(second.replaces.map(|hash| hash.len()), Some(64));
-    assert_eq!(bench.judge(vec![price]).outcome.unwrap_err().code, "nothing-new");
+    assert_eq!(bench.judge(vec![price]).outcome.unwrap_err().code, SkipCode::NothingNew);
 }
 
 #[test]
@@ -45,7 +47,7 @@ fn a_file_that_is_not_ours_or_not_readable_is_left_alone_and_costs_only_its_suit
     let verdicts = bench.judge_all(names.map(|name| suite(name, bench.each_gives_one(&["one"]))).to_vec());
 
     let skips: Vec<_> = verdicts.iter().map(|verdict| verdict.outcome.as_ref().err().map(|skip| skip.code)).collect();
-    assert_eq!(skips, [Some("existing-file"), Some("existing-file"), None]);
+    assert_eq!(skips, [Some(SkipCode::ExistingFile), Some(SkipCode::ExistingFile), None]);
     assert!(verdicts[1].outcome.as_ref().unwrap_err().reason.contains("not valid UTF-8"));
 }
 
@@ -60,7 +62,7 @@ fn a_test_class_that_is_switched_off_is_named_as_the_reason() {
 
     let skip = bench.judge(bench.each_gives_one(&["one", "other"])).outcome.unwrap_err();
 
-    assert_eq!(skip.code, "disabled");
+    assert_eq!(skip.code, SkipCode::Disabled);
     assert!(skip.reason.contains("shop.SubjectMocklessTest is marked @Disabled"), "{}", skip.reason);
 }
 
@@ -72,6 +74,6 @@ fn a_driver_that_cannot_start_is_not_blamed_on_the_class() {
 
     let skip = bench.judge(bench.each_gives_one(&["one"])).outcome.unwrap_err();
 
-    assert_eq!(skip.code, "internal-error");
+    assert_eq!(skip.code, SkipCode::InternalError);
     assert!(skip.reason.contains("NoClassDefFoundError: org/junit/platform/launcher"), "{}", skip.reason);
 }

@@ -1,5 +1,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use mockless_model::SkipCode;
+
 use crate::bench::{Bench, assert_noted, int, kept, suite, text, throws};
 
 fn check_junit(junit: &str) {
@@ -157,7 +159,7 @@ fn a_suite_with_nothing_left_is_skipped_with_the_reason() {
 
     let skip = bench.judge(bench.each_gives_one(&["two"])).outcome.unwrap_err();
 
-    assert_eq!(skip.code, "no-stable-test");
+    assert_eq!(skip.code, SkipCode::NoStableTest);
     assert!(skip.reason.contains("expected: <1> but was: <2>"), "{}", skip.reason);
 }
 

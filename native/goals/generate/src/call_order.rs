@@ -6,57 +6,34 @@ use mockless_analysis::Protocol;
 use mockless_model::ClassName;
 use mockless_module::Module;
 use mockless_project::Feature;
-use serde::Serialize;
+use mockless_results::generation::{CallOrder, Edge, EdgeKind};
 
 /// More cannot be read in one picture. `inspect` draws them all.
 const MOST_METHODS: usize = 10;
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Graph {
-    edges: Vec<Edge>,
-    methods_left_out: usize,
-}
-
-#[derive(Debug, Serialize)]
-struct Edge {
-    /// `None` is a new object.
-    from: Option<String>,
-    to: String,
-    kind: Kind,
-    probability: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-enum Kind {
-    Seen,
-    /// Never seen, but the way into a required order.
-    Allowed,
-    Required,
-    Blocked,
-}
-
-pub(crate) fn of(module: &Module, class: &ClassName) -> Option<serde_json::Value> {
-    let graph = module.uses(Feature::Protocols).then(|| graph(&module.knowledge.protocol(class)))?;
-    serde_json::to_value(&graph).ok().filter(|_| !graph.edges.is_empty())
+pub(crate) fn of(module: &Module, class: &ClassName) -> Option<CallOrder> {
+    if !module.settings.search.uses(Feature::Protocols) {
+        return None;
+    }
+    let graph = graph(&module.knowledge.protocol(class));
+    if graph.edges.is_empty() { None } else { Some(graph) }
 }
 
 /// Keeps the methods that the most rules are about, and then those that are called most.
-fn graph(protocol: &Protocol) -> Graph {
+fn graph(protocol: &Protocol) -> CallOrder {
     let mut edges = edges(protocol);
     let mut weights: BTreeMap<String, (usize, usize)> = BTreeMap::new();
     for edge in &edges {
         for method in edge.from.iter().chain([&edge.to]) {
             let (rules, calls) = weights.entry(method.clone()).or_default();
-            *(if edge.kind == Kind::Seen { calls } else { rules }) += 1;
+            *(if edge.kind == EdgeKind::Seen { calls } else { rules }) += 1;
         }
     }
     let mut ranked: Vec<&String> = weights.keys().collect();
     ranked.sort_by_key(|method| std::cmp::Reverse(weights[*method]));
     let left_out = ranked.split_off(ranked.len().min(MOST_METHODS));
     edges.retain(|edge| edge.from.iter().chain([&edge.to]).all(|method| ranked.contains(&method)));
-    Graph { edges, methods_left_out: left_out.len() }
+    CallOrder { edges, methods_left_out: left_out.len() }
 }
 
 fn edges(protocol: &Protocol) -> Vec<Edge> {
@@ -73,15 +50,15 @@ fn edges(protocol: &Protocol) -> Vec<Edge> {
         };
         for (next, probability) in protocol.successors(last) {
             if protocol.required_before(&next).first().is_some_and(|first| Some(&**first) == last) {
-                edges.push(edge(&next, Kind::Required, probability));
+                edges.push(edge(&next, EdgeKind::Required, probability));
             } else if protocol.count(last, &next) > 0 {
-                edges.push(edge(&next, Kind::Seen, probability));
+                edges.push(edge(&next, EdgeKind::Seen, probability));
             } else if last.is_none() && openers.contains(&next) {
-                edges.push(edge(&next, Kind::Allowed, probability));
+                edges.push(edge(&next, EdgeKind::Allowed, probability));
             }
         }
         let blocked = protocol.methods().filter(|next| protocol.is_blocked(last, next));
-        edges.extend(blocked.map(|next| edge(next, Kind::Blocked, 0.0)));
+        edges.extend(blocked.map(|next| edge(next, EdgeKind::Blocked, 0.0)));
     }
     edges
 }
@@ -93,7 +70,7 @@ mod tests {
 
     use super::*;
 
-    fn graph_of(members: &str) -> Graph {
+    fn graph_of(members: &str) -> CallOrder {
         let fixture = Fixture::compile(&[&format!("public class Pen {{ {members} }}")]);
         let sources = Sources { main_roots: vec![fixture.source_root.clone()], ..Sources::default() };
         graph(&Knowledge::new(fixture.index.clone(), sources).protocol(&ClassName::new("Pen")))
@@ -109,7 +86,7 @@ mod tests {
 
         let into_first = graph.edges.iter().filter(|edge| edge.to == "write00");
         let into_first: Vec<_> = into_first.map(|edge| (edge.from.as_deref(), edge.kind)).collect();
-        assert_eq!(into_first, [(None, Kind::Blocked), (Some("name"), Kind::Required)]);
+        assert_eq!(into_first, [(None, EdgeKind::Blocked), (Some("name"), EdgeKind::Required)]);
         assert_eq!(graph.methods_left_out, 2);
     }
 }

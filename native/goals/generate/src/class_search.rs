@@ -3,20 +3,19 @@
 use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Skip};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, Standing};
 use mockless_project::{Engine, EngineError, Feature};
-use mockless_results::generation::{ClassResult, Skip, Stats};
-use mockless_results::skips;
+use mockless_results::generation::{ClassResult, Stats};
 use mockless_search::executor::Mutant;
 use mockless_search::{Budget, Outcome, Subject};
 
-use crate::conditions;
 use crate::context::Context;
 use crate::incremental::Corpus;
 use crate::searched::Searched;
+use crate::{conditions, diagnosis};
 
 const LEAST_SEARCH: f64 = 0.7;
 
@@ -36,11 +35,11 @@ pub(crate) fn search(
         Err(skip) => result.skipped = Some(skip),
         Ok((outcome, before)) => {
             let has_baseline = before.is_some();
-            result.notes.extend(skips::notes(&outcome.obstacles));
+            result.notes.extend(diagnosis::notes(&outcome.obstacles));
             result.skipped = outcome
                 .tests
                 .is_empty()
-                .then(|| skips::fruitless(&target.class, &outcome, settings.search.fakes, has_baseline));
+                .then(|| diagnosis::why_no_tests(&target.class, &outcome, settings.search.fakes, has_baseline));
             if !outcome.wanted.is_subset(&outcome.reached) {
                 explain_unwired(module, target, &mut result);
             }
@@ -115,9 +114,9 @@ fn explore(
             Some(skip) => return Ok(Err(skip)),
             None => loaded.layout,
         },
-        Err(Failure::Refused(trace)) => return Ok(Err(skips::not_instrumented(root_cause(&trace)))),
+        Err(Failure::Refused(trace)) => return Ok(Err(Skip::not_instrumented(root_cause(&trace)))),
         Err(Failure::Lost(problem)) => {
-            return Ok(Err(skips::initializer_failed(&format!("it took the worker down ({})", first_line(&problem)))));
+            return Ok(Err(Skip::initializer_failed(&format!("it took the worker down ({})", first_line(&problem)))));
         }
         Err(Failure::Fatal(error)) => return Err(error),
     };
@@ -189,9 +188,9 @@ fn explore(
 fn stopped(failure: Option<Failure>) -> Result<Skip, EngineError> {
     match failure {
         Some(Failure::Fatal(error)) => Err(error),
-        Some(Failure::Lost(problem)) => Ok(skips::worker_lost(first_line(&problem))),
-        Some(Failure::Refused(trace)) => Ok(skips::worker_threw(first_line(&trace))),
-        None => Ok(skips::worker_lost("it gave no result")),
+        Some(Failure::Lost(problem)) => Ok(Skip::worker_lost(first_line(&problem))),
+        Some(Failure::Refused(trace)) => Ok(Skip::worker_threw(first_line(&trace))),
+        None => Ok(Skip::worker_lost("it gave no result")),
     }
 }
 

@@ -6,13 +6,12 @@ use std::time::Duration;
 use mockless_agents::check::Checker;
 use mockless_findings::Dossier;
 use mockless_jvm::worker::Worker;
-use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Statement, TestCase};
+use mockless_model::contract::Source;
+use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, Statement, TestCase};
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Feature, files};
-use mockless_results::generation::Skip;
 use mockless_search::contract_search;
-use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::searched::Searched;
@@ -43,7 +42,7 @@ pub(crate) fn beside(
         module.settings.search.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
     let mut checked = dossier.check(&context.contracts, &context.supply, worker, time.mul_f64(SHARE), executions)?;
     searched.result.notes.append(&mut checked.notes);
-    searched.result.findings = checked.findings.iter().map(|finding| json!(finding)).collect();
+    searched.result.findings = checked.findings;
 
     let breaks_a_promise =
         |test: &TestCase| dossier.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
@@ -63,12 +62,12 @@ pub(crate) fn beside(
 /// Drops the tests that expect anything of a method with a finding: nobody knows which of its results are right.
 pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
     let (index, before) = (&module.index, searched.candidates());
-    let text = |finding: &Value, field: &str| finding[field].as_str().unwrap_or_default().to_owned();
     for finding in &searched.result.findings {
-        let (class, method) = (ClassName::new(&text(finding, "class")), text(finding, "method"));
+        let (class, method) = (ClassName::new(&finding.class), finding.method.as_str());
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
-        let is_its = |call: &&Statement| call.op.member().is_some_and(|it| *it.name == method && is_related(&it.owner));
-        let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| text(finding, "rule").ends_with(rule));
+        let is_its =
+            |call: &&Statement| call.op.member().is_some_and(|it| *it.name == *method && is_related(&it.owner));
+        let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| finding.rule.ends_with(rule));
         let pins = |test: &TestCase| match about_length {
             Some(&(_, least)) => {
                 test.program.statements.iter().filter(is_its).any(|read| least_length(&test.program, read) < least)
@@ -76,12 +75,12 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
             None => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
-        if text(finding, "source") != "javadoc" {
+        if finding.source != Source::Javadoc {
             searched.kills.by_test.retain(|(test, _)| !pins(test));
         }
         let checker =
             Checker { knowledge: &module.knowledge, target: &class, symbols: true, protocols: None, memory: None };
-        searched.kills.by_written.retain(|(test, _)| !checker.may_call(&test.source, &method));
+        searched.kills.by_written.retain(|(test, _)| !checker.may_call(&test.source, method));
     }
     let dropped = before - searched.candidates();
     if dropped > 0 {
@@ -108,10 +107,6 @@ fn least_length(program: &Program, read: &Statement) -> i32 {
 
 fn explain_if_bare(searched: &mut Searched) {
     if searched.candidates() == 0 && searched.result.skipped.is_none() {
-        searched.result.skipped = Some(Skip {
-            code: "breaks-contract",
-            reason: "each new test would expect behaviour that breaks a contract.".to_owned(),
-            next_step: "Mend the class or its Javadoc, and run again.".to_owned(),
-        });
+        searched.result.skipped = Some(Skip::breaks_contract());
     }
 }

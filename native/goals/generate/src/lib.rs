@@ -6,6 +6,7 @@ mod class_search;
 mod conditions;
 mod context;
 mod contracts;
+mod diagnosis;
 mod incremental;
 mod mutant_counts;
 mod output;
@@ -19,14 +20,13 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_emit::Suite;
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Retry, Skip, SkipCode};
 use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events, Settings, schedule};
-use mockless_results::generation::{ClassResult, Generation, Skip, StagedFile};
-use mockless_results::skips;
+use mockless_results::generation::{ClassResult, Generation, StagedFile};
 use mockless_supply::Fakes;
 
 use agents::{HandOver, Summary};
@@ -66,12 +66,13 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
     let results = classes.iter().map(|finished| finished.result.clone()).collect();
     let generation = Generation {
+        engine: settings.search.engine,
         guard_layers: ledger.layers(),
         classes: Vec::new(),
         notes: [module.index.notes(), module.classpath_notes(), module.knowledge.notes(), model.notes, count_notes]
             .concat(),
         index_millis: module.indexing.as_millis() as u64,
-        llm: model.totals.map(|totals| serde_json::json!(totals)),
+        llm: model.totals,
     };
     if let Some(part) = part {
         let file = part.hand_on(settings, generation.clone(), classes)?;
@@ -156,7 +157,7 @@ impl Work {
                 Some(searched) => _ = self.for_gate.insert(class, searched),
                 None => {
                     let call_order = call_order::of(context.module, &class);
-                    let result = ClassResult { call_order, ..skipped(&class, skips::out_of_time()) };
+                    let result = ClassResult { call_order, ..skipped(&class, Skip::out_of_time()) };
                     self.finished.insert(class, Finished::without_files(result));
                 }
             }
@@ -196,15 +197,14 @@ impl Work {
             let mut verdicts = verdicts.into_iter().flatten().peekable();
             for (class, searched) in wave {
                 if is_late && searched.candidates() > 0 {
-                    let result = ClassResult { skipped: Some(skips::unchecked()), ..searched.result };
+                    let result = ClassResult { skipped: Some(Skip::unchecked()), ..searched.result };
                     self.finished.insert(class, Finished::without_files(result));
                     continue;
                 }
                 let awaits_model = searched.awaits_model;
                 let result =
                     settle(module, fakes, &class, searched, verdicts.next_if(|verdict| verdict.target == class))?;
-                // The class that a tag lacks is in no fingerprint, so that verdict may not be remembered.
-                let is_final = !awaits_model && result.skipped.as_ref().is_none_or(|skip| skip.code != "bad-tag");
+                let is_final = !awaits_model && result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun);
                 let finished = Finished::gather(module.settings, result)?;
                 if is_final {
                     ledger.store_finished(&class, &finished);

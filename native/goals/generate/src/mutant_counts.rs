@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mockless_jvm::worker::{Failure, Worker};
-use mockless_model::ClassName;
+use mockless_model::{ClassName, SkipCode};
 use mockless_module::Module;
 use mockless_project::EngineError;
 use mockless_project::deadline::Deadline;
@@ -38,7 +38,7 @@ pub(crate) fn fill_in<'r>(
     for result in results.filter(|result| result.mutation.is_none()) {
         let class = ClassName::new(&result.class);
         let code = incremental::own_code(&module.index, &class);
-        let has_no_code = result.skipped.as_ref().is_some_and(|skip| skip.code == "no-code");
+        let has_no_code = result.skip_code() == Some(SkipCode::NoCode);
         match counts.0.get(&class) {
             _ if has_no_code => result.unmet_mutants = Some(0),
             Some(&(counted_code, count)) if counted_code == code => result.unmet_mutants = Some(count),

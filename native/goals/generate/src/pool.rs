@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use mockless_jvm::worker::Worker;
+use mockless_model::Skip;
 use mockless_module::targets::Target;
 use mockless_project::deadline::Deadline;
 use mockless_project::schedule::Schedule;
 use mockless_project::{EngineError, Event, Events, lock};
 use mockless_results::generation::ClassResult;
-use mockless_results::skips;
 
 use crate::agents::HandOver;
 use crate::class_search;
@@ -116,7 +116,7 @@ impl<'a> Pool<'a> {
             {
                 // The turn counts, or the same class would use up the time of every run.
                 Err(EngineError::Cancelled) if !self.context.module.cancel.load(Ordering::SeqCst) => {
-                    let (class, skipped) = (target.class.binary(), Some(skips::cut_off()));
+                    let (class, skipped) = (target.class.binary(), Some(Skip::cut_off()));
                     Searched { result: ClassResult { class, skipped, ..ClassResult::default() }, ..Searched::default() }
                 }
                 searched => searched?,
@@ -129,7 +129,7 @@ impl<'a> Pool<'a> {
             (self.events)(Event::ClassFinished {
                 class: searched.result.class.clone(),
                 candidates: searched.kills.by_test.len(),
-                skipped: searched.result.skipped.as_ref().map(|skip| skip.code),
+                skipped: searched.result.skip_code(),
                 done: schedule.done,
                 total: self.targets.len(),
                 seconds_left: schedule.seconds_left(),

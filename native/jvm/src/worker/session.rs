@@ -7,9 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, ClassName, OpKind};
-use mockless_results::generation::Skip;
-use mockless_results::skips;
+use mockless_model::{Block, ClassName, OpKind, Skip};
 use mockless_search::executor::{
     Ending, Executor, Infection, Layout, LoaderScope, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
 };
@@ -64,11 +62,7 @@ impl Loaded {
     /// Why the class cannot be tested, if its static initialiser did not get through.
     pub fn skip(&self) -> Option<Skip> {
         let problem = self.initializer_problem.as_ref()?;
-        Some(if self.initializer_hangs {
-            skips::initializer_hangs(problem)
-        } else {
-            skips::initializer_failed(problem)
-        })
+        Some(if self.initializer_hangs { Skip::initializer_hangs(problem) } else { Skip::initializer_failed(problem) })
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::{Arc, Barrier};
 use std::thread;
 
 use mockless_llm::scripted::{Response, Server};
-use mockless_llm::{Budget, Client, LlmError, Prices, Provider, Reply};
+use mockless_llm::{Budget, Client, LlmError, Prices, Provider, Reply, StopCode};
 
 use crate::{Bench, prompt, stop};
 
@@ -73,7 +73,7 @@ fn a_budget_too_small_for_one_call_sends_nothing() {
     let mut bench = Bench::new(Provider::OpenAi, []);
     bench.settings.budget.tokens = Some(100);
 
-    assert_eq!(stop(bench.ask()).code, "budget");
+    assert_eq!(stop(bench.ask()).code, StopCode::Budget);
     assert!(bench.server.calls().is_empty());
 }
 
@@ -86,7 +86,7 @@ fn an_attempt_whose_reply_was_lost_is_paid_for_and_its_retry_needs_room_in_the_b
         bench.settings.budget.tokens = Some(400);
         let client = bench.client();
 
-        assert_eq!(stop(client.ask(&prompt("a"))).code, "budget");
+        assert_eq!(stop(client.ask(&prompt("a"))).code, StopCode::Budget);
         assert_eq!(bench.server.calls().len(), 2);
         assert_eq!((client.totals().input_tokens, client.totals().output_tokens), (138, 200));
     }

@@ -1,5 +1,5 @@
 use mockless_llm::scripted::Response;
-use mockless_llm::{LlmError, Provider};
+use mockless_llm::{LlmError, Provider, StopCode};
 
 use crate::{Bench, KEY, failure, prompt, recorded, stop};
 
@@ -99,13 +99,25 @@ fn json_that_llama_cpp_cannot_read_is_not_sent_again() {
 #[test]
 fn spent_quota_a_wrong_key_and_an_unknown_model_end_all_calls() {
     for (response, code, words) in [
-        (Response::status(429, r#"{"error":{"message":"m","code":"insufficient_quota"}}"#), "quota", "quota is spent"),
-        (Response::status(400, r#"{"error":{"message":"Your credit balance is too low"}}"#), "quota", "too low"),
-        (Response::status(429, r#"{"error":{"message":"You have reached your spend limit"}}"#), "quota", "spend limit"),
-        (Response::status(402, "pay"), "quota", "HTTP 402"),
-        (Response::status(429, "tomorrow").header("Retry-After", "86400"), "quota", "pause of 86400 s"),
-        (recorded("llamacpp-wrong-key"), "failed", "Invalid API Key). Check the key"),
-        (recorded("ollama-unknown-model"), "failed", "model 'nope' not found). Check {option:llm.model}"),
+        (
+            Response::status(429, r#"{"error":{"message":"m","code":"insufficient_quota"}}"#),
+            StopCode::Quota,
+            "quota is spent",
+        ),
+        (
+            Response::status(400, r#"{"error":{"message":"Your credit balance is too low"}}"#),
+            StopCode::Quota,
+            "too low",
+        ),
+        (
+            Response::status(429, r#"{"error":{"message":"You have reached your spend limit"}}"#),
+            StopCode::Quota,
+            "spend limit",
+        ),
+        (Response::status(402, "pay"), StopCode::Quota, "HTTP 402"),
+        (Response::status(429, "tomorrow").header("Retry-After", "86400"), StopCode::Quota, "pause of 86400 s"),
+        (recorded("llamacpp-wrong-key"), StopCode::Failed, "Invalid API Key). Check the key"),
+        (recorded("ollama-unknown-model"), StopCode::Failed, "model 'nope' not found). Check {option:llm.model}"),
     ] {
         let bench = Bench::new(Provider::OpenAi, [response, Response::text("never asked for")]);
         let client = bench.client();

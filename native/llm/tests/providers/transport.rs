@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use mockless_llm::scripted::{Response, Server};
-use mockless_llm::{ApiKey, Client, LlmError, Provider, Settings};
+use mockless_llm::{ApiKey, Client, LlmError, Provider, Settings, StopCode};
 
 use crate::{Bench, failure, prompt, stop, wait_until};
 
@@ -42,7 +42,7 @@ fn the_deadline_ends_a_call_in_flight() {
     let mut bench = Bench::new(Provider::OpenAi, [Response::silence()]);
     bench.settings.deadline = Some(Instant::now() + Duration::from_millis(300));
 
-    assert_eq!(stop(bench.ask()).code, "out-of-time");
+    assert_eq!(stop(bench.ask()).code, StopCode::OutOfTime);
 }
 
 #[test]

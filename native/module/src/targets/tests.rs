@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
 use mockless_index::fixtures::Fixture;
+use mockless_model::SkipCode;
 use serde_json::json;
 
 use super::*;
@@ -36,10 +37,16 @@ fn the_other_classes_are_passed_over_with_a_code() {
 
     let codes: Vec<_> = selection.passed_over.iter().map(|(class, skip)| (class.local(), skip.code)).collect();
 
-    let bare = "bare-accessors";
+    let bare = SkipCode::BareAccessors;
     assert_eq!(
         codes,
-        [("Bean", bare), ("Colour", bare), ("Generated", "no-code"), ("Port", "no-code"), ("Stub", "generated")]
+        [
+            ("Bean", bare),
+            ("Colour", bare),
+            ("Generated", SkipCode::NoCode),
+            ("Port", SkipCode::NoCode),
+            ("Stub", SkipCode::Generated)
+        ]
     );
 }
 

@@ -12,14 +12,13 @@ use mockless_agents::jvm::Halted;
 use mockless_contracts::trial::Verdict;
 use mockless_contracts::writing::{self, Writer};
 use mockless_contracts::{Part, read_oracles};
-use mockless_findings::{Contracts, Summary};
+use mockless_findings::{Contracts, OracleCounts, Summary};
 use mockless_llm::Client;
 use mockless_model::contract::{Oracle, Source};
 use mockless_model::{ClassName, Origin};
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
 use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
-use serde::Serialize;
 
 use super::{in_threads, vetting};
 use documents::Documents;
@@ -27,20 +26,6 @@ use shelf::Entry;
 
 /// Of the time limit. The rest is for the attack.
 const MODELS_SHARE: f64 = 0.6;
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Tally {
-    methods: usize,
-    written: usize,
-    compiled_at_once: usize,
-    compiled: usize,
-    /// Those for the JDK's types, and how they fared.
-    tried: usize,
-    refuted: usize,
-    failed_on_a_broken_one: usize,
-    trusted: usize,
-}
 
 /// Nothing without a model.
 pub(super) fn write_for(
@@ -60,7 +45,7 @@ pub(super) fn write_for(
     events(Event::Info { message: format!("Writing oracles for {} documented methods", parts.len()) });
     let entries = settle(contracts, &client, &parts)?;
     summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
-    (summary.oracles, summary.llm) = (Some(serde_json::json!(tally(&entries))), Some(client.totals()));
+    (summary.oracles, summary.llm) = (Some(tally(&entries)), Some(client.totals()));
     let trusted =
         entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
     Ok(trusted.flatten().collect())
@@ -178,11 +163,11 @@ fn read(module: &Module, part: &Part, source: &str) -> Option<Oracle> {
     read_oracles(&module.index, source, Source::Model, Some(&part.method)).into_iter().next()
 }
 
-fn tally(entries: &[(&Part, Entry)]) -> Tally {
+fn tally(entries: &[(&Part, Entry)]) -> OracleCounts {
     let all = || entries.iter().flat_map(|(_, entry)| &entry.oracles);
     let judged =
         |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();
-    Tally {
+    OracleCounts {
         methods: entries.len(),
         written: all().count(),
         compiled_at_once: all().filter(|(written, _)| written.compiled_at_once).count(),

@@ -142,7 +142,7 @@ impl Desk<'_, '_> {
                 (self.events)(Event::ClassFinished {
                     class: target.class.binary(),
                     candidates: searched.kills.by_written.len(),
-                    skipped: searched.result.skipped.as_ref().map(|skip| skip.code),
+                    skipped: searched.result.skip_code(),
                     done: finished.len() + 1,
                     total: self.targets.len(),
                     seconds_left: self.lab.seconds_left(finished.len() + 1, self.targets.len()),

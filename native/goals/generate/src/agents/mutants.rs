@@ -4,11 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mockless_jvm::worker::{Failure, Session, first_line};
-use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Type, WrittenTest};
+use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Skip, Type, WrittenTest};
 use mockless_mutants::Standing;
 use mockless_project::EngineError;
-use mockless_results::generation::Skip;
-use mockless_results::skips;
 use mockless_search::Subject;
 use mockless_search::executor::{Ending, Executor, Observed};
 
@@ -46,8 +44,8 @@ pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip
             });
             unless_fatal(session.failure, Ok(standing))
         }
-        Err(Failure::Refused(trace)) => Ok(Err(skips::not_instrumented(first_line(&trace)))),
-        Err(Failure::Lost(problem)) => Ok(Err(skips::worker_lost(first_line(&problem)))),
+        Err(Failure::Refused(trace)) => Ok(Err(Skip::not_instrumented(first_line(&trace)))),
+        Err(Failure::Lost(problem)) => Ok(Err(Skip::worker_lost(first_line(&problem)))),
         Err(Failure::Fatal(error)) => Err(error),
     }
 }

@@ -10,22 +10,18 @@ use mockless_agents::model::{Answer, Question, Silence};
 use mockless_agents::{Assignment, Jvm, Model, Outcome, Usage};
 use mockless_emit::Suite;
 use mockless_llm::Client;
-use mockless_model::{BlockKind, ClassName};
+use mockless_model::{BlockKind, ClassName, Skip};
 use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, destination};
 use mockless_mutants::Kills;
 use mockless_project::{EngineError, Feature};
-use mockless_results::generation::{ClassResult, Skip};
-use mockless_results::skips;
+use mockless_results::generation::ClassResult;
 
 use super::lab::Lab;
 use super::mutants;
 use super::tally::Tally;
 use crate::searched::{Record, Searched};
-
-/// What stopped the search here would stop the model's tests too.
-const HOPELESS: [&str; 5] = ["already-covered", "init-failed", "internal-error", "not-instrumented", "worker-lost"];
 
 /// `searched` is what the search found, if there is one.
 pub(super) fn take(
@@ -40,7 +36,7 @@ pub(super) fn take(
         result: ClassResult { class: class.binary(), ..ClassResult::default() },
         ..Searched::default()
     });
-    if result.skipped.as_ref().is_some_and(|skip| HOPELESS.contains(&skip.code)) {
+    if result.skipped.as_ref().is_some_and(|skip| skip.code.rules_out_a_model()) {
         return Ok(Searched { result, kills, ..Searched::default() });
     }
     if kills.before.mutants.is_empty() {
@@ -88,7 +84,7 @@ pub(super) fn take(
     result.notes.append(&mut outcome.notes);
     result.skipped = match result.skipped {
         _ if !kills.by_test.is_empty() || !kills.by_written.is_empty() => None,
-        None if before.total > 0 && before.covered == before.total => Some(skips::already_covered()),
+        None if before.total > 0 && before.covered == before.total => Some(Skip::already_covered()),
         skip => skip.or_else(|| Some(gave_nothing(&outcome, client))),
     };
     // A build that is killed later keeps what this class taught.
@@ -143,17 +139,6 @@ fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
 }
 
 fn gave_nothing(outcome: &Outcome, client: &Client) -> Skip {
-    let measures = &outcome.measures;
-    let reason = match (measures.tests_written, measures.tests_written - measures.unrepaired) {
-        (0, _) => "the model wrote no test for it.".to_owned(),
-        (written, passed) => {
-            format!("of {written} tests that the model wrote, {passed} passed, and none added anything.")
-        }
-    };
-    let next_step = client.stopped().map(|stop| stop.to_string()).unwrap_or_else(|| {
-        "Read its notes in the report and the replies in the llm folder, or let the search go first with \
-         {option:engine=hybrid}."
-            .to_owned()
-    });
-    Skip { code: "model-gave-nothing", reason, next_step }
+    let written = outcome.measures.tests_written;
+    Skip::model_gave_nothing(written, written - outcome.measures.unrepaired, client.stopped().map(|stop| stop.message))
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Skip};
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::{ClassResult, Stats};
-use mockless_results::skips;
 use serde::{Deserialize, Serialize};
 
 use super::hand_written;
@@ -56,7 +55,7 @@ impl Finished {
     pub fn into_unchanged(self) -> Finished {
         let earlier = self.result;
         Finished::without_files(ClassResult {
-            skipped: Some(skips::unchanged(earlier.skipped.as_ref())),
+            skipped: Some(Skip::unchanged(earlier.skipped.as_ref())),
             staged: None,
             mutation_before: earlier.mutation.clone(),
             stats: Stats { reused: true, ..Stats::default() },

@@ -15,7 +15,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use mockless_model::{ClassName, Origin};
+use mockless_model::{ClassName, Origin, Retry, SkipCode};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::state::{self, Stored};
@@ -30,12 +30,6 @@ pub(crate) use finished::Finished;
 
 /// A search that never got going may only have met a busy machine.
 const TURNS_IF_STARVED: u32 = 3;
-
-/// These may come of the machine or the shell, which are in no fingerprint: a lack of memory, a variable that is not set.
-const PASSING_SKIPS: [&str; 4] = ["worker-lost", "internal-error", "init-failed", "missing-class"];
-
-/// The gate drops a test whose JVM was lost, so a class of which it kept nothing gets a second turn.
-const TURNS_IF_UNSTABLE: u32 = 2;
 
 /// What a class needs in this run.
 pub(crate) enum Need {
@@ -76,9 +70,11 @@ impl Entry {
             Stage::Searched(searched) => &searched.result,
             Stage::Finished { finished, .. } => &finished.result,
         };
-        result.skipped.as_ref().is_some_and(|skip| {
-            PASSING_SKIPS.contains(&skip.code) || (skip.code == "no-stable-test" && self.head.turns < TURNS_IF_UNSTABLE)
-        })
+        match result.skip_code().map(SkipCode::retry) {
+            Some(Retry::SearchEachRun) => true,
+            Some(Retry::SearchOnceMore) => self.head.turns < 2,
+            Some(Retry::GateEachRun | Retry::Never) | None => false,
+        }
     }
 }
 
@@ -167,7 +163,7 @@ impl<'a> Ledger<'a> {
                 || mockless_mutants::is_as_good(seconds, settings.search.seconds_per_class)
                 // A search that has nothing left to find ends well within its time.
                 || searched.result.stats.seconds < time.as_secs_f64() / 2.0;
-            let was_starved = searched.result.skipped.as_ref().is_some_and(|skip| skip.code == "out-of-time");
+            let was_starved = searched.result.skip_code() == Some(SkipCode::OutOfTime);
             head.turns += 1;
             head.hurried_seconds = (!is_enough || (was_starved && head.turns < TURNS_IF_STARVED)).then_some(seconds);
         });

@@ -7,7 +7,6 @@ use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;
-use serde_json::Value;
 
 use super::{MEMORY, Results};
 use crate::incremental;
@@ -43,40 +42,33 @@ pub(super) fn figures(whole: &mut Generation, part: Generation) {
     }
     whole.notes.extend(part.notes);
     whole.index_millis = whole.index_millis.max(part.index_millis);
-    if let Some(usage) = part.llm {
-        add(whole.llm.get_or_insert_default(), usage);
-    }
-}
-
-/// Sums the numbers of two records of a model's use, and otherwise keeps what is set.
-fn add(sum: &mut Value, more: Value) {
-    match (&mut *sum, more) {
-        (Value::Object(fields), Value::Object(more)) => {
-            more.into_iter().for_each(|(name, value)| add(fields.entry(name).or_insert(Value::Null), value));
-        }
-        (Value::Number(one), Value::Number(other)) => {
-            *sum = match one.as_u64().zip(other.as_u64()) {
-                Some((one, other)) => one.saturating_add(other).into(),
-                None => one.as_f64().zip(other.as_f64()).map(|(one, other)| one + other).into(),
-            };
-        }
-        (Value::Null | Value::Bool(false), more) => *sum = more,
-        _ => {}
+    whole.engine = part.engine;
+    match (&mut whole.llm, part.llm) {
+        (Some(sum), Some(usage)) => sum.add(usage),
+        (sum @ None, usage) => *sum = usage,
+        (Some(_), None) => {}
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use mockless_llm::{Stop, StopCode, Totals};
 
     use super::*;
 
     #[test]
     fn tokens_and_costs_add_up_and_one_estimate_makes_the_whole_one() {
-        let mut sum = json!({ "name": "m", "calls": 2, "cost": 0.5, "estimated": false, "stopped": null });
+        let first = Totals { name: Some("m".to_owned()), calls: 2, cost: Some(0.5), ..Totals::default() };
+        let stopped = Some(Stop { code: StopCode::Budget, message: "x".to_owned() });
+        let second = Totals { calls: 3, cost: Some(0.25), estimated: true, stopped, ..first.clone() };
+        let mut whole = Generation::default();
 
-        add(&mut sum, json!({ "name": "m", "calls": 3, "cost": 0.25, "estimated": true, "stopped": { "why": "x" } }));
+        for llm in [Some(first), None, Some(second)] {
+            figures(&mut whole, Generation { llm, ..Generation::default() });
+        }
 
-        assert_eq!(sum, json!({ "name": "m", "calls": 5, "cost": 0.75, "estimated": true, "stopped": { "why": "x" } }));
+        let sum = whole.llm.unwrap();
+        assert_eq!((sum.name.as_deref(), sum.calls, sum.cost, sum.estimated), (Some("m"), 5, Some(0.75), true));
+        assert_eq!(sum.stopped.unwrap().message, "x");
     }
 }

@@ -1,0 +1,60 @@
+//! Says why a search found no tests for a class, or none for a part of it.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{ClassName, Skip};
+use mockless_search::{Obstacles, Outcome};
+
+/// Gives the likeliest cause. The checks run from the most certain cause to the least.
+pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: bool, has_baseline: bool) -> Skip {
+    let Obstacles { blocked, static_state, unlinkable, runaway, reads } = &outcome.obstacles;
+    let example = |obstacles: &BTreeMap<String, String>| {
+        obstacles.first_key_value().map(|(method, what)| format!("{method}: {what}"))
+    };
+    if outcome.wanted.is_clear() {
+        Skip::already_covered()
+    } else if outcome.was_short_of_time {
+        Skip::search_not_started()
+    } else if let Some((method, read)) = reads.first_key_value() {
+        Skip::unsteady_read(method, read)
+    } else if has_baseline && outcome.reached.is_clear() {
+        Skip::nothing_new()
+    } else if !outcome.has_entries {
+        Skip::no_entry()
+    } else if outcome.unmakeable.iter().any(|ty| ty.class_name() == Some(class)) {
+        Skip::no_constructor()
+    } else if let Some(ty) = outcome.unmakeable.first() {
+        Skip::no_argument(ty, allows_fakes)
+    } else if let Some(example) = example(blocked) {
+        Skip::blocked(&example)
+    } else if let Some(example) = example(static_state) {
+        Skip::static_state(&example)
+    } else if let Some(example) = example(unlinkable) {
+        Skip::missing_class(&example)
+    } else if let Some(example) = example(runaway) {
+        Skip::runaway(&example)
+    } else if outcome.reached.is_clear() {
+        Skip::every_call_failed()
+    } else {
+        Skip::nothing_to_assert(has_baseline)
+    }
+}
+
+/// Gives a note for each method that something kept from being tested in full.
+pub(crate) fn notes(obstacles: &Obstacles) -> Vec<String> {
+    let reads =
+        obstacles.reads.iter().map(|(method, read)| format!("Part of {method} has no test: it depends on {read}."));
+    let kinds = [
+        (&obstacles.blocked, "was blocked by the guard"),
+        (&obstacles.static_state, "changes static state"),
+        (&obstacles.unlinkable, "needs a class that could not be loaded"),
+        (&obstacles.runaway, "had to be stopped"),
+    ];
+    kinds
+        .into_iter()
+        .flat_map(|(methods, verb)| {
+            methods.iter().map(move |(method, what)| format!("A call of {method} {verb} ({what})."))
+        })
+        .chain(reads)
+        .collect()
+}

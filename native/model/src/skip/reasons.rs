@@ -1,0 +1,335 @@
+//! The reason and the next step that go with each skip code.
+
+use super::{Skip, SkipCode};
+use crate::{ClassName, Type};
+
+impl Skip {
+    pub fn not_java(file: &str) -> Skip {
+        skip(
+            SkipCode::NotJava,
+            format!("it was compiled from {file}, which is not Java."),
+            "Write its tests by hand; it still serves as a collaborator of Java classes.",
+        )
+    }
+
+    pub fn no_code() -> Skip {
+        skip(
+            SkipCode::NoCode,
+            "it has no method with a body.",
+            "Nothing to do: the classes that implement it get the tests.",
+        )
+    }
+
+    pub fn generated(class: &ClassName) -> Skip {
+        skip(SkipCode::Generated, "a tool wrote its source.", name_it(class))
+    }
+
+    pub fn ignored_source() -> Skip {
+        skip(
+            SkipCode::IgnoredSource,
+            "git ignores its source, which may hold secrets, and which another checkout may lack.",
+            "To have it tested, commit the file.",
+        )
+    }
+
+    pub fn bare_accessors(class: &ClassName) -> Skip {
+        skip(SkipCode::BareAccessors, "it only stores and returns values.", name_it(class))
+    }
+
+    /// `collaborator` is the class that has the fields, unless that is the target itself.
+    pub fn injected_fields(collaborator: Option<&ClassName>, fields: &[String], has_spring_test: bool) -> Skip {
+        let holder = collaborator.map_or("it".to_owned(), |class| format!("its collaborator {class}"));
+        let dependency = if has_spring_test { "" } else { "add spring-test to the test dependencies and " };
+        skip(
+            SkipCode::InjectedFields,
+            format!("{holder} has injected fields that a test cannot see: {}.", fields.join(", ")),
+            format!(
+                "Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."
+            ),
+        )
+    }
+
+    pub fn out_of_time() -> Skip {
+        skip(
+            SkipCode::OutOfTime,
+            "the run's time was up before its turn.",
+            "Run again to go on from here, or allow more time with {option:maxMinutes=0}.",
+        )
+    }
+
+    /// The class was still being searched at the deadline.
+    pub fn cut_off() -> Skip {
+        Skip { reason: "the run's time was up during its turn.".to_owned(), ..Skip::out_of_time() }
+    }
+
+    /// The class was searched, but the deadline came before the gate. The next run goes on from there.
+    pub fn unchecked() -> Skip {
+        Skip { reason: "the run's time was up before its tests had been checked.".to_owned(), ..Skip::out_of_time() }
+    }
+
+    /// `earlier` is why the run that finished the class wrote no tests, if it wrote none.
+    pub fn unchanged(earlier: Option<&Skip>) -> Skip {
+        let reason = "it, what it reaches, its tests and the settings are as they were in an earlier run";
+        match earlier {
+            Some(it) => skip(
+                SkipCode::Unchanged,
+                format!("{reason}, which skipped it [{}]: {}", it.code, it.reason),
+                &it.next_step,
+            ),
+            None => skip(
+                SkipCode::Unchanged,
+                format!("{reason}."),
+                "Nothing to do; another {option:seed} searches it again.",
+            ),
+        }
+    }
+
+    pub fn already_covered() -> Skip {
+        skip(
+            SkipCode::AlreadyCovered,
+            "the existing tests cover all of it.",
+            "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
+        )
+    }
+
+    pub fn initializer_failed(problem: &str) -> Skip {
+        skip(
+            SkipCode::InitFailed,
+            format!("its static initialiser failed: {problem}."),
+            "Give the test JVM what it needs (a variable or property with a value that the build file states, a resource, a \
+         dependency), or move that work out of the initialiser.",
+        )
+    }
+
+    pub fn initializer_hangs(problem: &str) -> Skip {
+        skip(
+            SkipCode::InitFailed,
+            format!("its static initialiser hangs: {problem}."),
+            "Move the loop or the wait out of the initialiser. If it is only slow, allow more time with {option:secondsPerClass}.",
+        )
+    }
+
+    pub fn not_instrumented(problem: &str) -> Skip {
+        skip(
+            SkipCode::NotInstrumented,
+            format!("it could not be loaded with coverage probes: {problem}."),
+            "If one of its methods is near the JVM's limit of 64 KB, split it; JaCoCo cannot measure it either.",
+        )
+    }
+
+    pub fn worker_lost(problem: &str) -> Skip {
+        skip(
+            SkipCode::WorkerLost,
+            format!("its code kept taking the worker JVM down: {problem}."),
+            "See the worker's log. Keep tests away from the method with {option:neverCall=Class#method}, or raise {option:workerHeap}.",
+        )
+    }
+
+    /// Our own code threw an exception, in a worker or at the gate.
+    pub fn internal_error(problem: &str) -> Skip {
+        skip(
+            SkipCode::InternalError,
+            format!("MocklessTester itself failed while it worked on the class: {problem}."),
+            "The class is not at fault. Report this with the logs folder and the versions of the JDK and the test framework.",
+        )
+    }
+
+    /// A worker answered with an exception. The class is blamed only if the worker ran out of heap or stack.
+    pub fn worker_threw(first_line: &str) -> Skip {
+        let is_exhausted = ["java.lang.OutOfMemoryError", "java.lang.StackOverflowError"];
+        if is_exhausted.iter().any(|error| first_line.starts_with(error)) {
+            Skip::worker_lost(first_line)
+        } else {
+            Skip::internal_error(first_line)
+        }
+    }
+
+    pub fn search_not_started() -> Skip {
+        skip(
+            SkipCode::OutOfTime,
+            "its time was up before the search had got going.",
+            "Allow more time with {option:secondsPerClass}, or run on a machine that is less busy.",
+        )
+    }
+
+    pub fn unsteady_read(method: &str, read: &str) -> Skip {
+        skip(
+            SkipCode::UnsteadyRead,
+            format!("what {method} does depends on {read}, so a test of it could fail on another day or machine."),
+            "Let a caller pass in the value, a Clock or a Random, or test it by hand.",
+        )
+    }
+
+    pub fn nothing_new() -> Skip {
+        skip(
+            SkipCode::NothingNew,
+            "no test was found that adds to the existing ones.",
+            "Nothing to do, unless the JaCoCo report shows lines that matter; then allow more time with \
+             {option:secondsPerClass}.",
+        )
+    }
+
+    pub fn no_entry() -> Skip {
+        skip(
+            SkipCode::NoEntry,
+            "a test in its package cannot call anything that leads into it.",
+            "Give it a method or constructor that is not private, or test the class that uses it.",
+        )
+    }
+
+    pub fn no_constructor() -> Skip {
+        skip(
+            SkipCode::NoInstance,
+            "a test cannot make one: it has no constructor, factory or constant that its package can see.",
+            "Make a constructor package-private, or add a factory method.",
+        )
+    }
+
+    pub fn no_argument(ty: &Type, allows_fakes: bool) -> Skip {
+        let or_fake = if allows_fakes { "" } else { ", or remove {option:fakes=false} to allow a small fake" };
+        skip(
+            SkipCode::NoInstance,
+            format!("its constructor needs a {ty}, and nothing on the test classpath makes one."),
+            format!("Add an implementation or a factory to the test sources{or_fake}."),
+        )
+    }
+
+    pub fn every_call_failed() -> Skip {
+        skip(
+            SkipCode::NoInstance,
+            "every call that was tried failed before it got anywhere, and not with an exception that the class means \
+             to throw.",
+            "Allow more time with {option:secondsPerClass}, or write one test that sets it up; later runs learn from it.",
+        )
+    }
+
+    pub fn blocked(example: &str) -> Skip {
+        skip(
+            SkipCode::Blocked,
+            format!("its methods have effects that generated code may not have ({example})."),
+            "Put the effect behind an interface that a test can implement, or test it by hand.",
+        )
+    }
+
+    pub fn static_state(example: &str) -> Skip {
+        skip(
+            SkipCode::StaticState,
+            format!("its methods change static state, which could break other tests ({example})."),
+            "Keep that state in an instance, or test it by hand and restore it afterwards.",
+        )
+    }
+
+    pub fn missing_class(example: &str) -> Skip {
+        skip(
+            SkipCode::MissingClass,
+            format!("a class that it needs could not be loaded ({example})."),
+            "Add the missing dependency to the test classpath, or mend that class's static initialiser.",
+        )
+    }
+
+    pub fn runaway(example: &str) -> Skip {
+        skip(
+            SkipCode::Runaway,
+            format!("its methods do not come back ({example})."),
+            "Test it by hand, with a time limit.",
+        )
+    }
+
+    pub fn nothing_to_assert(has_existing_tests: bool) -> Skip {
+        skip(
+            if has_existing_tests { SkipCode::NothingNew } else { SkipCode::NothingToAssert },
+            "what it does cannot be seen from a test, or changes from run to run.",
+            "Return the result or expose it through a getter, and take clocks and random sources as parameters.",
+        )
+    }
+
+    pub fn breaks_contract() -> Skip {
+        skip(
+            SkipCode::BreaksContract,
+            "each new test would expect behaviour that breaks a contract.",
+            "Mend the class or its Javadoc, and run again.",
+        )
+    }
+
+    /// `why_stopped` is the message of the model's client, if that has given up.
+    pub fn model_gave_nothing(written: usize, passed: usize, why_stopped: Option<String>) -> Skip {
+        let reason = match written {
+            0 => "the model wrote no test for it.".to_owned(),
+            _ => format!("of {written} tests that the model wrote, {passed} passed, and none added anything."),
+        };
+        let advice = "Read its notes in the report and the replies in the llm folder, or let the search go first with \
+                      {option:engine=hybrid}.";
+        skip(SkipCode::ModelGaveNothing, reason, why_stopped.as_deref().unwrap_or(advice))
+    }
+
+    /// `last_note` says why the gate dropped the last of its tests.
+    pub fn no_stable_test(last_note: &str) -> Skip {
+        skip(
+            SkipCode::NoStableTest,
+            format!("none of its tests held up when it was compiled and run again. {last_note}"),
+            "If the class reads the clock, chance or static state, let a caller pass that in. The class's notes in the \
+             report name each test that was dropped.",
+        )
+    }
+
+    /// `last_note` says why the gate dropped a test, if it dropped any.
+    pub fn already_written(test_class: &ClassName, last_note: Option<&str>) -> Skip {
+        let ending = last_note.map_or(".".to_owned(), |note| format!(", or did not hold up. {note}"));
+        skip(
+            SkipCode::NothingNew,
+            format!("every test that was found is in {test_class} already, or was deleted from it{ending}"),
+            "Raise {option:secondsPerClass} to search for longer.",
+        )
+    }
+
+    pub fn not_compiled(problem: &str) -> Skip {
+        skip(
+            SkipCode::NotCompiled,
+            format!("its test class did not compile: {problem}."),
+            "Check that the test framework is on the test compile classpath. If it is, this is a fault in \
+             MocklessTester: report it with the class's log from the logs folder.",
+        )
+    }
+
+    pub fn bad_tag(reason: String) -> Skip {
+        skip(SkipCode::BadTag, reason, "Or leave out {option:tag}.")
+    }
+
+    pub fn file_not_ours(reason: String) -> Skip {
+        skip(SkipCode::ExistingFile, reason, "To leave that file as it is, choose another {option:testSuffix}.")
+    }
+
+    pub fn file_unusable(reason: String) -> Skip {
+        skip(SkipCode::ExistingFile, reason, "Mend or delete that file, or choose another {option:testSuffix}.")
+    }
+
+    pub fn disabled(test_class: &ClassName, annotation: &str) -> Skip {
+        skip(
+            SkipCode::Disabled,
+            format!("its test class {test_class} is marked {annotation}, so no new test would run."),
+            "Remove that annotation from the class, or choose another {option:testSuffix}.",
+        )
+    }
+}
+
+fn skip(code: SkipCode, reason: impl Into<String>, next_step: impl Into<String>) -> Skip {
+    Skip { code, reason: reason.into(), next_step: next_step.into() }
+}
+
+fn name_it(class: &ClassName) -> String {
+    format!("To test it all the same, name it: {{option:classes={class}}}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_exception_of_the_workers_own_is_not_blamed_on_the_class() {
+        assert_eq!(
+            Skip::worker_threw("java.lang.NoSuchMethodError: org.testng.TestNG.addListener").code,
+            SkipCode::InternalError
+        );
+        assert_eq!(Skip::worker_threw("java.lang.OutOfMemoryError: Java heap space").code, SkipCode::WorkerLost);
+    }
+}
