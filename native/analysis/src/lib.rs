@@ -58,6 +58,12 @@ impl Knowledge {
         Knowledge { library: Library::new(index, sources) }
     }
 
+    /// Returns what would be known if this file, with these classes, were the project's only test. The classes must
+    /// have names of their own. The main sources are shared with `self`, and are not read again.
+    pub fn with_only_test(&self, source: String, class_files: Vec<(ClassName, Vec<u8>)>) -> Knowledge {
+        Knowledge { library: self.library.with_only_test(source, class_files) }
+    }
+
     pub fn index(&self) -> &ClassIndex {
         &self.library.index
     }

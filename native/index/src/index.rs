@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use elsa::sync::FrozenMap;
 use mockless_model::{ClassCode, ClassInfo, ClassName, Nesting, Origin};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +10,7 @@ use crate::classfile::{ClassFile, Malformed};
 use crate::classpath::{Classpath, Container, Found};
 use crate::members::MethodRef;
 use crate::modules::Exports;
+use crate::store::Location;
 use crate::tables::Tables;
 
 /// Java source nests far less deeply; a broken class file may nest for ever.
@@ -19,6 +21,9 @@ pub struct ClassIndex {
     /// By origin, nearest first, and then by name. Sorting positions therefore sorts classes.
     pub(crate) slots: Vec<Slot>,
     positions: FxHashMap<ClassName, usize>,
+    /// The classes of [`Self::add_test_class`]. They have no position, so no table or list holds them.
+    added: FrozenMap<ClassName, Box<Slot>>,
+    /// The last one stands for the added classes.
     containers: Vec<Container>,
     exports: Exports,
     jdk_version: u32,
@@ -39,16 +44,25 @@ pub(crate) struct Slot {
 impl ClassIndex {
     /// Fails only for want of a JDK. Any other entry that cannot be read becomes a note.
     pub fn build(classpath: &Classpath) -> Result<ClassIndex, IndexError> {
-        let survey = classpath.survey()?;
+        let mut survey = classpath.survey()?;
+        survey.containers.push(Container { path: "memory".into(), origin: Origin::Test });
         Ok(ClassIndex {
             positions: survey.classes.iter().enumerate().map(|(at, found)| (found.name.clone(), at)).collect(),
             slots: survey.classes.into_iter().map(Slot::new).collect(),
+            added: FrozenMap::new(),
             containers: survey.containers,
             exports: survey.exports,
             jdk_version: survey.jdk_version,
             notes: survey.notes,
             tables: Tables::default(),
         })
+    }
+
+    /// Adds a test class that exists only in memory, under a name that no other class has. Only a question about that
+    /// name finds it, so the answers that other threads get stay the same.
+    pub fn add_test_class(&self, name: ClassName, class_file: Vec<u8>) {
+        let (container, location) = (self.containers.len() - 1, Location::Memory(class_file));
+        self.added.insert(name.clone(), Box::new(Slot::new(Found { name, container, location })));
     }
 
     /// What could not be read so far: one note for each entry of the classpath.
@@ -126,7 +140,7 @@ impl ClassIndex {
     }
 
     pub(crate) fn slot(&self, name: &ClassName) -> Option<&Slot> {
-        self.position(name).map(|position| &self.slots[position])
+        self.position(name).map(|position| &self.slots[position]).or_else(|| self.added.get(name))
     }
 
     pub(crate) fn origin(&self, slot: &Slot) -> Origin {

@@ -26,9 +26,11 @@ pub(crate) struct Library {
     pub index: Arc<ClassIndex>,
     pub sources: Sources,
     /// By file name, as a file's folder need not match its package.
-    project: OnceCell<BTreeMap<String, Vec<Slot>>>,
+    project: Arc<OnceCell<BTreeMap<String, Vec<Slot>>>>,
     /// By path in the jar.
-    dependencies: OnceCell<BTreeMap<String, Slot>>,
+    dependencies: Arc<OnceCell<BTreeMap<String, Slot>>>,
+    /// A test in memory with the classes that it declares. If it is set, the tests on disk are not read.
+    only_test: Option<(Slot, Vec<ClassName>)>,
     notes: Mutex<BTreeSet<String>>,
     parsed: AtomicUsize,
 }
@@ -42,6 +44,7 @@ struct Slot {
 enum Location {
     File(PathBuf),
     Jar(Arc<SourceJar>, String),
+    Memory(String),
 }
 
 /// A node, with the file that gives it meaning.
@@ -61,7 +64,21 @@ impl<'k> Spot<'k> {
 impl Library {
     pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Library {
         let (project, dependencies, notes, parsed) = Default::default();
-        Library { index, sources, project, dependencies, notes, parsed }
+        Library { index, sources, project, dependencies, only_test: None, notes, parsed }
+    }
+
+    pub fn with_only_test(&self, source: String, class_files: Vec<(ClassName, Vec<u8>)>) -> Library {
+        let classes = class_files.iter().map(|(class, _)| class.clone()).collect();
+        for (class, bytes) in class_files {
+            self.index.add_test_class(class, bytes);
+        }
+        let slot = Slot { location: Location::Memory(source), origin: Origin::Test, unit: OnceCell::new() };
+        Library {
+            project: self.project.clone(),
+            dependencies: self.dependencies.clone(),
+            only_test: Some((slot, classes)),
+            ..Library::new(self.index.clone(), self.sources.clone())
+        }
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -86,6 +103,9 @@ impl Library {
     /// The file that a class, an anonymous one too, was compiled from.
     pub fn unit(&self, class: &ClassName) -> Option<&Unit> {
         let (origin, name, path) = self.file_of(class)?;
+        if let (Origin::Test, Some((slot, classes))) = (origin, &self.only_test) {
+            return if classes.contains(class) { self.load(slot) } else { None };
+        }
         if origin == Origin::Dependency {
             return self.load(self.dependencies.get_or_init(|| self.list_jars()).get(&path)?);
         }
@@ -99,6 +119,9 @@ impl Library {
 
     /// Where a class's source is, as a place gives it, without reading the file.
     pub fn path(&self, class: &ClassName) -> String {
+        if let Some((slot, _)) = self.only_test.as_ref().filter(|(_, classes)| classes.contains(class)) {
+            return self.display(&slot.location);
+        }
         let Some((_, name, path)) = self.file_of(class) else { return class.binary() };
         let slots = self.project.get_or_init(|| self.list_roots()).get(&name);
         let slot = slots.and_then(|slots| slots.iter().find(|slot| slot.is_at(&path)));
@@ -114,6 +137,13 @@ impl Library {
     /// The classes that mention `class`: its own tests, other tests, then production code, the nearest first.
     pub fn users(&self, class: &ClassName) -> Vec<ClassName> {
         let mut users = self.index.users(class);
+        if let Some((_, classes)) = &self.only_test {
+            let mentions = |test: &&ClassName| {
+                let traces = self.index.traces(std::slice::from_ref(test));
+                traces.iter().flatten().any(|(_, mentioned)| mentioned.contains(class))
+            };
+            users.splice(0..0, classes.iter().filter(mentions).cloned());
+        }
         users.sort_by_cached_key(|user| {
             let is_test = self.index.class(user).is_some_and(|info| info.origin == Origin::Test);
             (!is_test, !user.local().contains(class.local()), user.package() != class.package())
@@ -200,6 +230,7 @@ impl Library {
                 })
             }
             Location::Jar(jar, file) => jar.read(file)?,
+            Location::Memory(source) => return Tree::parse(source.clone()).map_err(io::Error::other),
         };
         let entry = self.sources.cache_dir.as_ref().map(|folder| cache::Entry::new(folder, path, &text));
         if let Some(shape) = entry.as_ref().and_then(cache::Entry::load) {
@@ -222,6 +253,7 @@ impl Library {
                 file.strip_prefix(&self.sources.base_dir).unwrap_or(file).to_string_lossy().replace('\\', "/")
             }
             Location::Jar(jar, file) => format!("{}!/{file}", jar.name()),
+            Location::Memory(_) => "the new tests".to_owned(),
         }
     }
 

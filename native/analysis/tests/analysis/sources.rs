@@ -8,6 +8,32 @@ use mockless_model::{ClassName, Literal, Type};
 use crate::project::{class, compile, knowledge, sources};
 
 #[test]
+fn a_test_in_memory_teaches_what_one_on_disk_would_and_changes_no_other_answer() {
+    let main = "public class A { public A(Runnable first, String word) {} public void go() {} }";
+    let on_disk = r#"class ATest { @Test void t() { new A(null, "from disk").go(); } }"#;
+    let in_memory = r#"class NewTest {
+        static class Idle implements Runnable { public void run() {} }
+        private A make() { return new A(new Idle(), "from memory"); }
+        @Test void t() { make().go(); }
+    }"#;
+    let (project, other) = (compile(&[main], &[on_disk]), compile(&[main], &[in_memory]));
+    let source = fs::read_to_string(other.test_source_root.join("p/NewTest.java")).unwrap();
+    let class_file = |name| (class(name), fs::read(other.test_class_dir.join(format!("p/{name}.class"))).unwrap());
+    let (usual, target) = (knowledge(&project), class("A"));
+
+    let taught = usual.with_only_test(source, ["NewTest", "NewTest$Idle"].map(class_file).into());
+
+    assert_eq!(taught.seeds(&target), [Literal::string("from memory")]);
+    assert!(taught.usages(&target).iter().any(|block| !block.declarations.is_empty()), "no usage has a copy of Idle");
+    let code = |knowledge: &Knowledge| {
+        Vec::from_iter(knowledge.usages(&target).into_iter().map(|it| (it.body, it.declarations)))
+    };
+    assert_eq!(code(&taught), code(&knowledge(&other)));
+    assert_eq!(usual.seeds(&target), [Literal::string("from disk")]);
+    assert!(!project.index.subtypes(&ClassName::new("java/lang/Runnable")).contains(&class("NewTest$Idle")));
+}
+
+#[test]
 fn seeds_come_from_tests_and_javadoc_examples() {
     let main = "class A {\n/** Such as {@code parse(\"1h30m\", -2)}. <pre>\n * &lt;a/&gt;\n * </pre> Not \"prose\". */ void parse(Object o) {} }";
     let test = r#"class ATest { @Test void t() { assertEquals("result", 0x10); new A().parse(new byte[] {1, (byte) 0xff}); } }"#;

@@ -27,6 +27,7 @@ pub(crate) enum Location {
     File(PathBuf),
     Archive(Arc<archive::Archive>, archive::Entry),
     Image(Arc<image::Image>, image::Resource),
+    Memory(Vec<u8>),
 }
 
 /// The versions of Java that decide which copy of a class counts.
@@ -72,6 +73,7 @@ impl Location {
             }
             Location::Archive(archive, entry) => archive.read(*entry),
             Location::Image(image, resource) => image.read(*resource),
+            Location::Memory(bytes) => Ok(bytes.clone()),
         }
     }
 }
