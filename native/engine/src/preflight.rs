@@ -1,4 +1,4 @@
-//! What can be known to go wrong before any test is run: the selectors, and the way to the model.
+//! Checks the selectors and the connection to the model, so that a mistake shows before the existing tests are run.
 
 use mockless_module::{Module, llm_client};
 use mockless_project::{Engine, EngineError, Event, Events, files};

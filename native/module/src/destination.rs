@@ -7,7 +7,7 @@ use mockless_emit::Suite;
 use mockless_model::ClassName;
 use mockless_project::{Settings, files};
 
-/// Any other annotation on a class may bring a runner, a container, mocks or shared state.
+/// The annotations that a class may have if we are to append to it. Others may bring a runner, a container or mocks.
 const INERT_ANNOTATIONS: [&str; 9] = [
     "Category",
     "DisplayName",
@@ -20,7 +20,7 @@ const INERT_ANNOTATIONS: [&str; 9] = [
     "Timeout",
 ];
 
-/// Test runners take a name with a dollar sign for that of a nested class, and do not run it.
+/// Returns the name of our own test class for a target. A `$` becomes `_`, or runners would skip it as a nested class.
 pub fn own_class(settings: &Settings, target: &ClassName) -> ClassName {
     let (package, name) = target.as_str().split_at(target.as_str().len() - target.local().len());
     ClassName::new(&format!("{package}{}{}", name.replace('$', "_"), settings.output.test_suffix))
@@ -35,7 +35,7 @@ pub fn is_appended(settings: &Settings, suite: &Suite) -> bool {
     existing_test(settings, &suite.target).and_then(Result::ok).as_ref() == Some(&suite.test_class)
 }
 
-/// With `append`: the target's test class if it has one, or why that cannot take more tests.
+/// Returns the target's hand-written test class if `append` is on and there is one, or why that cannot take more tests.
 pub fn existing_test(settings: &Settings, target: &ClassName) -> Option<Result<ClassName, String>> {
     let (package, name) = target.as_str().split_at(target.as_str().len() - target.local().len());
     let names = [format!("{name}Test"), format!("{name}Tests"), format!("{name}TestCase"), format!("Test{name}")];

@@ -1,4 +1,4 @@
-//! From the `llm.*` options to a client.
+//! Makes the model's client from the `llm.*` options.
 
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use mockless_llm::{Budget, Client, Prices};
 use mockless_project::{Engine, EngineError, Event, Events, Settings};
 
-/// None for the `search` engine. Nothing is sent until the client is asked.
+/// Returns a client for the model, or None for the `search` engine. Nothing is sent until the client is asked.
 pub fn open<'a>(
     settings: &Settings,
     deadline: Option<Instant>,

@@ -17,13 +17,13 @@ use elsewhere::OtherModules;
 #[derive(Clone)]
 pub struct Target {
     pub class: ClassName,
-    /// All of its methods when empty.
+    /// The names of the selected methods. If there are none, all methods are selected.
     pub only_methods: Vec<String>,
     pub except_methods: Vec<String>,
     pub complexity: u32,
-    /// Below its source root, with slashes.
+    /// The path of its source file below the source root, with slashes.
     pub source: String,
-    /// Empty without `since`.
+    /// The lines that have changed since the revision of the `since` option, if that is set.
     pub changed_lines: Vec<RangeInclusive<u32>>,
 }
 
@@ -35,7 +35,7 @@ impl Target {
 }
 
 pub struct Selection {
-    /// The most complex first.
+    /// The classes to write tests for, the most complex first.
     pub targets: Vec<Target>,
     pub passed_over: Vec<(ClassName, Skip)>,
 }
@@ -121,7 +121,7 @@ fn changed_lines(project: &ProjectModel, changes: &git::Changes, source: &str) -
     if project.source_roots.iter().any(|root| root.join(source).is_file()) {
         return Vec::new();
     }
-    // javac does not insist that a file lies in its package's folder.
+    // Look for the file by its name alone, since javac does not insist that it lies in its package's folder.
     let namesakes = changes.iter().filter(|(file, _)| file.rsplit('/').next() == source.rsplit('/').next());
     namesakes.flat_map(|(_, lines)| lines.clone()).collect()
 }
@@ -150,7 +150,7 @@ fn reason_to_pass_over(
     }
 }
 
-/// A getter, a setter, a constructor that only stores its arguments, or what javac writes for a record or an enum.
+/// Whether a method has no logic: it is a getter, a setter, a constructor that only stores its arguments, or generated.
 fn is_bare(index: &ClassIndex, method: &MethodCode) -> bool {
     let Some(class) = index.class(&method.member.owner) else { return true };
     let name = &*method.member.name;
@@ -169,7 +169,7 @@ fn is_bare(index: &ClassIndex, method: &MethodCode) -> bool {
     }
 }
 
-/// `Foo`, `com.acme.*`, `Foo#bar` and the like.
+/// One pattern of the `classes` or `exclude` option, such as `Foo`, `com.acme.*` or `Foo#bar`.
 struct Selector {
     text: String,
     class: GlobMatcher,
@@ -179,7 +179,7 @@ struct Selector {
 impl Selector {
     fn parse(text: &str, option: &str) -> Result<Selector, EngineError> {
         let glob = |pattern: &str| {
-            // A name has no folders, so `**` can mean nothing more than `*`.
+            // A class name has no folders, so `**` means the same as `*`.
             Glob::new(&pattern.trim().replace("**", "*").replace('$', ".")).map(|glob| glob.compile_matcher()).map_err(
                 |error| {
                     EngineError::Input(format!(
@@ -194,7 +194,7 @@ impl Selector {
         Ok(Selector { text: text.to_owned(), class: glob(class)?, method })
     }
 
-    /// The methods that it names in a top-level class: none if it names the whole class.
+    /// Returns the methods that the selector names in a top-level class, or an empty list if it names the whole class.
     fn matches(&self, index: &ClassIndex, class: &ClassInfo) -> Option<Vec<String>> {
         let target_classes: Vec<_> = self.named_in(index, class).collect();
         let Some(pattern) = &self.method else { return (!target_classes.is_empty()).then(Vec::new) };
@@ -206,7 +206,8 @@ impl Selector {
         (!names.is_empty()).then_some(names)
     }
 
-    /// A nested class is tested with the class around it, and only a selector with no wildcard reaches for one.
+    /// Returns those of a top-level class and its nested classes that the selector names. Wildcards match no nested
+    /// class.
     fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = std::sync::Arc<ClassInfo>> {
         let exact = !self.class.glob().glob().contains(['*', '?']);
         let target_classes = if exact { Subject::with_nested(index, &class.name) } else { vec![class.name.clone()] };

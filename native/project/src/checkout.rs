@@ -1,4 +1,4 @@
-//! Which files another checkout of the project would have too. The rest may hold secrets, and no test may need them.
+//! Finds the files that git ignores. They may hold secrets, and another checkout lacks them, so no test may use them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::{ProjectModel, Settings, git, lock};
 
-/// What marks the top of a build that is in no repository.
+/// These files mark the top folder of a build that is in no git repository.
 const BUILD_FILES: [&str; 3] = ["pom.xml", "settings.gradle", "settings.gradle.kts"];
 /// How many folders, its own included, may lie between a module and the top of its build.
 const MOST_MODULE_DEPTH: usize = 4;
@@ -24,7 +24,7 @@ pub struct Checkout {
     ignored_resources: BTreeSet<String>,
 }
 
-/// A run starts many JVMs, and walks the checkout once.
+/// Holds the checkout once it has been read, so that a run walks it only once for all of its JVMs.
 #[derive(Clone, Debug, Default)]
 pub struct CheckoutCache(Arc<Mutex<Option<Arc<Checkout>>>>);
 
@@ -36,7 +36,7 @@ impl Checkout {
     fn read(project: &ProjectModel) -> Checkout {
         let folders: Vec<&PathBuf> = project.test_runtime_classpath.iter().filter(|entry| entry.is_dir()).collect();
         let mut checkout = Checkout::at(root_of(&project.base_dir), &folders);
-        // The build has filled these with values that its files do not state.
+        // Treat filtered resources as ignored, because the build has filled in values that its files do not state.
         for (file, name) in &project.withheld_resources {
             checkout.ignored.insert(file.clone());
             if !folders.iter().any(|folder| file.starts_with(folder)) {
@@ -64,7 +64,8 @@ impl Checkout {
         checkout
     }
 
-    /// The build copies a resource from any of the folders above it, under the rest of its path.
+    /// Also ignores the copies that the build has made of an ignored resource. Any folder above it may be the resource
+    /// root, so each is tried.
     fn add_copies(&mut self, ignored: &Path, classpath_folders: &[&PathBuf], shared: &BTreeSet<PathBuf>) {
         let root = self.root.clone();
         for above in ignored.ancestors().skip(1).take_while(|above| above.starts_with(&root)) {
@@ -83,7 +84,8 @@ impl Checkout {
                 for copy in copies {
                     let is_of = |source: &Path| fs::read(source).ok() == fs::read(&copy).ok();
                     let is_of_twin = twins.iter().any(|twin| is_of(twin));
-                    // The build may have filled in placeholders, and then the copy equals neither.
+                    // A copy that equals no source may have had its placeholders filled in, so it counts as ignored
+                    // too.
                     if !is_of_twin && (twins.is_empty() || holds_resources || is_of(file.path())) {
                         self.ignored.insert(copy);
                     }
@@ -92,7 +94,7 @@ impl Checkout {
         }
     }
 
-    /// The topmost files and folders that are ignored, and the copies on the classpath.
+    /// Returns the topmost files and folders that are ignored, and their copies on the classpath.
     pub fn ignored(&self) -> &BTreeSet<PathBuf> {
         &self.ignored
     }
@@ -123,7 +125,8 @@ impl Checkout {
         verdicts.next().unwrap_or(false)
     }
 
-    /// The text that `FileReads.java` takes its rules from. Of two rules for one path, the later holds.
+    /// Returns the rules that tell the guard's `FileReads.java` which files a test may read. A later rule for a path
+    /// wins.
     pub fn rules_for_guard(&self, settings: &Settings) -> String {
         let project = &settings.project;
         let classpath = project.test_runtime_classpath.iter().chain(&project.runner_classpath);
@@ -137,7 +140,7 @@ impl Checkout {
     }
 }
 
-/// The top of the repository. A project that the repository around it ignores, or that is in none, stands by itself.
+/// Returns the top of the git repository, or that of the build if there is no repository or it ignores the project.
 fn root_of(base_dir: &Path) -> PathBuf {
     let repository = base_dir.ancestors().find(|folder| folder.join(".git").exists());
     if let Some(root) = repository {
@@ -146,7 +149,7 @@ fn root_of(base_dir: &Path) -> PathBuf {
             return around.root;
         }
     }
-    // A build file that merely lies in a folder above, such as the home folder, does not make that the checkout.
+    // A build file above counts only if it names the module. A stray one in the home folder must not make that the top.
     let is_build = |folder: &&Path| {
         let Some(module) = base_dir.strip_prefix(folder).ok().and_then(|path| path.iter().next()) else { return true };
         let mut texts = BUILD_FILES.iter().filter_map(|file| fs::read(folder.join(file)).ok());
@@ -156,7 +159,7 @@ fn root_of(base_dir: &Path) -> PathBuf {
     builds.filter(is_build).last().unwrap_or(base_dir).to_owned()
 }
 
-/// The files that are not ignored, and the topmost files and folders that are.
+/// Returns the files that are not ignored, and the topmost files and folders that are.
 fn walk(root: &Path) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
     let mut walker = WalkBuilder::new(root);
     walker.hidden(false).ignore(false).parents(false).require_git(false).current_dir(root);

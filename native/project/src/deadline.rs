@@ -1,4 +1,5 @@
-//! The points at which work is cut off. The schedule plans to be done before them, but cannot know what user code does.
+//! Hard deadlines that cut work off. The schedule plans to finish earlier, but cannot know how long user code will
+//! take.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,7 +10,7 @@ use crate::{EngineError, Limits};
 
 const POLL: Duration = Duration::from_millis(50);
 
-/// Of the time until the run must stop, the share after which a search that has overrun its plan is cut off.
+/// A search that overruns its plan is cut off after this share of the time until the run must stop.
 const SEARCH_SHARE: f64 = 0.6;
 
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ impl Deadline {
         Deadline::after(start, limits.stop_seconds)
     }
 
-    /// It leaves the gate time for what the other classes gave.
+    /// Returns the search's deadline, which comes early enough to leave the gate time for the tests found so far.
     pub fn of_search(limits: &Limits, start: Instant) -> Deadline {
         let planned = limits.max_seconds.unwrap_or(0.0);
         Deadline::after(start, limits.stop_seconds.map(|stop| (stop * SEARCH_SHARE).max(planned).min(stop)))
@@ -38,7 +39,8 @@ impl Deadline {
         self.seconds_left() == 0.0
     }
 
-    /// Hands the work a flag that is set at the deadline, or when `cancel` is. None if the deadline came first.
+    /// Runs the work with a flag that is set at the deadline or on cancellation. Returns None if the deadline stopped
+    /// it.
     pub fn cut_off<T>(
         self,
         cancel: &AtomicBool,

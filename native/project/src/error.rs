@@ -5,7 +5,7 @@ use std::path::Path;
 /// Options appear in messages as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
-    /// The user can mend it, and the message says how.
+    /// The user can fix the cause, and the message says how.
     #[error("{0}")]
     Input(String),
     /// A JVM of ours did not start, or broke its protocol.

@@ -1,4 +1,4 @@
-//! What a plugin hears while a run goes on.
+//! The progress events that a plugin receives during a run.
 
 use mockless_model::SkipCode;
 use serde::{Deserialize, Serialize};

@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 
 use crate::{EngineError, ProjectModel};
 
-/// Older changes would count for next to nothing.
+/// Limits how much history is read, since older changes hardly affect the order of the classes.
 const COMMITS_READ: &str = "--max-count=500";
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
-/// Whatever the user's configuration says, these give the format that is parsed.
+/// The arguments that make `git diff` print the format that we parse, whatever the user has configured.
 const DIFF: [&str; 11] = [
     "diff",
     "--unified=0",
@@ -28,7 +28,7 @@ const DIFF: [&str; 11] = [
 
 pub type Changes = BTreeMap<String, Vec<RangeInclusive<u32>>>;
 
-/// The lines that differ from where `HEAD` and the revision part, committed or not.
+/// Returns the lines that have changed since `HEAD` and the revision diverged, committed or not.
 pub fn changes_since(project: &ProjectModel, revision: &str) -> Result<Changes, EngineError> {
     let base = git(&project.base_dir, &["merge-base", "--end-of-options", revision, "HEAD"]).map_err(|why| {
         EngineError::Input(format!(
@@ -46,7 +46,7 @@ pub fn changes_since(project: &ProjectModel, revision: &str) -> Result<Changes, 
     Ok(changes)
 }
 
-/// The days from each file's last change to the newest commit. It holds nothing without git, and no old file.
+/// Returns the days from each file's last change to the newest commit. Old files are left out, and without git all are.
 pub fn ages(project: &ProjectModel) -> BTreeMap<String, f64> {
     let mut ages = BTreeMap::new();
     let newest = git(&project.base_dir, &["log", "--max-count=1", "--no-show-signature", "--format=%ct"]);
@@ -65,7 +65,7 @@ pub fn ages(project: &ProjectModel) -> BTreeMap<String, f64> {
     ages
 }
 
-/// The files below the folder that are committed although a rule ignores them. There are none without git.
+/// Returns the files below the folder that are committed although a rule ignores them. There are none without git.
 pub fn committed_but_ignored(folder: &Path) -> Vec<PathBuf> {
     let listed = git(folder, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default();
     listed.split_terminator('\0').map(|file| folder.join(file)).collect()
@@ -95,7 +95,7 @@ fn parse(diff: &str) -> Changes {
     changes
 }
 
-/// From `-3,2 +4,5 @@`. Where lines were only deleted, those around the gap.
+/// Reads the new lines from a hunk header such as `-3,2 +4,5 @@`. For a deletion, it returns the lines around the gap.
 fn new_lines(hunk: &str) -> Option<RangeInclusive<u32>> {
     let range = hunk.split(' ').nth(1)?.strip_prefix('+')?;
     let (start, count) = range.split_once(',').unwrap_or((range, "1"));

@@ -24,16 +24,16 @@ pub struct ProjectModel {
     /// Where the build puts the test resources, which may be among the classes.
     #[serde(default)]
     pub test_resource_dirs: Vec<PathBuf>,
-    /// What test sources compile against, in order, the module's own class folders included.
+    /// The classpath that test sources compile against, in order, with the module's own class folders.
     pub test_compile_classpath: Vec<PathBuf>,
-    /// What the test JVM loads from, in order, the module's own class folders included.
+    /// The classpath of the test JVM, in order, with the module's own class folders.
     pub test_runtime_classpath: Vec<PathBuf>,
     /// Sources jars of dependencies, as far as they are already on this machine.
     pub dependency_sources: Vec<PathBuf>,
     pub encoding: String,
     /// The language and API level of the tests: 8, 11, 17 and so on.
     pub release: u32,
-    /// For javac on test sources: level, lint and preview flags, without paths, encoding or processors.
+    /// javac's level, lint and preview flags for test sources, without paths, encoding or processors.
     pub compiler_args: Vec<String>,
     pub java_home: PathBuf,
     pub test_jvm: TestJvm,
@@ -43,7 +43,7 @@ pub struct ProjectModel {
     /// Output files that the build has filled in with values from outside its own files, each with its resource name.
     #[serde(default)]
     pub withheld_resources: BTreeMap<PathBuf, String>,
-    /// Changes with the withheld settings. Only the build's own run of the existing tests depends on those.
+    /// A checksum of the withheld values. Only the build's own run of the existing tests depends on those.
     #[serde(default)]
     pub withheld_checksum: u16,
 }
@@ -51,10 +51,11 @@ pub struct ProjectModel {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TestJvm {
-    /// With placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo agent.
+    /// The test JVM's arguments, with placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo
+    /// agent.
     pub args: Vec<String>,
     pub system_properties: BTreeMap<String, String>,
-    /// Added to the build's own environment.
+    /// The variables that the build adds to its own environment for the tests.
     pub environment: BTreeMap<String, String>,
     pub working_dir: PathBuf,
 }

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-/// Less than this buys no tests worth having.
+/// The fewest seconds that a class gets, since a shorter search finds no tests worth having.
 const SHORTEST_TURN: f64 = 3.0;
 
-/// What the gate needs at the end: once, for each class and for each test.
+/// The seconds that the gate takes to start, for each class and for each test.
 const GATE_SECONDS: f64 = 4.0;
 const GATE_SECONDS_PER_CLASS: f64 = 0.4;
 const GATE_SECONDS_PER_TEST: f64 = 0.02;
 
-/// What the gate takes on a usual machine.
+/// Estimates how long the gate takes on a usual machine.
 pub fn gate_seconds(classes: usize, tests: usize) -> f64 {
     GATE_SECONDS + GATE_SECONDS_PER_CLASS * classes as f64 + GATE_SECONDS_PER_TEST * tests as f64
 }
@@ -24,14 +24,14 @@ pub struct Schedule {
     started: usize,
     pub done: usize,
     spent: f64,
-    /// Left over by classes that stopped early, and not yet handed out.
+    /// The seconds that classes have left by finishing early, and that have not been given to others yet.
     saved: f64,
-    /// The candidate tests that wait for the gate.
+    /// How many candidate tests wait for the gate, for which time has to be kept back.
     pub tests: usize,
 }
 
 pub struct Turn {
-    /// Among the targets.
+    /// The position of the class among the targets.
     pub position: usize,
     pub time: Duration,
 }
@@ -54,7 +54,7 @@ impl Schedule {
 
     pub fn next(&mut self) -> Option<Turn> {
         let (waiting, left) = (self.total - self.started, self.searching_time_left());
-        // However short the limit, a run that was asked for does something.
+        // Each worker gets one class however short the limit is, so that a run always does something.
         if waiting == 0 || (self.started >= self.workers && left < SHORTEST_TURN.min(self.seconds_per_class)) {
             return None;
         }

@@ -8,7 +8,7 @@ use mockless_module::Module;
 use mockless_project::Feature;
 use mockless_results::generation::{CallOrder, Edge, EdgeKind};
 
-/// More cannot be read in one picture. `inspect` draws them all.
+/// The most methods in the graph, since more cannot be read in one picture. `inspect` draws them all.
 const MOST_METHODS: usize = 10;
 
 pub(crate) fn of(module: &Module, class: &ClassName) -> Option<CallOrder> {
@@ -19,7 +19,7 @@ pub(crate) fn of(module: &Module, class: &ClassName) -> Option<CallOrder> {
     if graph.edges.is_empty() { None } else { Some(graph) }
 }
 
-/// Keeps the methods that the most rules are about, and then those that are called most.
+/// Builds the graph from the methods that have the most ordering rules, and then from those that are called most.
 fn graph(protocol: &Protocol) -> CallOrder {
     let mut edges = edges(protocol);
     let mut weights: BTreeMap<String, (usize, usize)> = BTreeMap::new();

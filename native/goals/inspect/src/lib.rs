@@ -1,4 +1,4 @@
-//! The text of the `inspect` goal: what is known about one class.
+//! The `inspect` goal: prints how a class can be built, its paths and its call order.
 
 use std::fs;
 use std::sync::atomic::AtomicBool;
@@ -12,7 +12,7 @@ use mockless_project::{EngineError, Event, Events, Settings};
 use mockless_search::{SampleFile, Subject};
 use mockless_supply::{Fakes, Supply};
 
-/// Longer lists end in a count of the rest.
+/// The most items in a list. A longer one ends in a count of the rest.
 const MAX_LISTED: usize = 8;
 
 /// Prints what is known about each selected class.
@@ -32,7 +32,8 @@ pub fn run(mut settings: Settings, events: Events, cancel: &AtomicBool) -> Resul
     Ok(())
 }
 
-/// `confirmed` are the slices that compiled and ran. Also writes the typestate graph to `inspect/CLASS.dot`.
+/// Returns the text for one class, and writes its typestate graph to `inspect/CLASS.dot`. `confirmed` are the blocks
+/// that compiled and ran.
 fn report(
     settings: &Settings,
     knowledge: &Knowledge,

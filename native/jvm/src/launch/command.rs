@@ -1,4 +1,4 @@
-//! The `java` command line: the test JVM's settings, less what conflicts with ours, in argument files.
+//! Builds the `java` command line from the test JVM's settings, without those that conflict with ours.
 
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +10,7 @@ use mockless_project::checkout::Checkout;
 use super::environment::Environment;
 use super::{Launch, logging};
 
-/// Workers share few cores and keep loading fresh classes, which the optimising compiler never repays.
+/// Our own JVM options. The optimising compiler is off, because workers keep loading fresh classes and it never pays.
 const DEFAULTS: [&str; 6] = [
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
@@ -20,7 +20,7 @@ const DEFAULTS: [&str; 6] = [
     "-XX:-CreateCoredumpOnCrash",
 ];
 
-/// On Linux it is enough to have no `DISPLAY`. Elsewhere it takes a property, which code may notice.
+/// Keeps a JVM from opening windows. On Linux it is enough to unset `DISPLAY`, which code is less likely to notice.
 const HEADLESS: Option<&str> = if cfg!(target_os = "linux") { None } else { Some("-Djava.awt.headless=true") };
 
 const NATIVE_ACCESS: &str = "--enable-native-access=ALL-UNNAMED";
@@ -35,7 +35,7 @@ pub(super) fn build(launch: &Launch<'_>, scratch: &Path, private: &Path) -> Resu
         )));
     }
 
-    // Test runners create a missing working directory too.
+    // Create the working directory if it is missing, as the build's test runner would.
     let working_dir = &project.test_jvm.working_dir;
     fs::create_dir_all(working_dir).map_err(EngineError::io("create", working_dir))?;
     let environment = Environment::of(launch);
@@ -49,8 +49,8 @@ pub(super) fn build(launch: &Launch<'_>, scratch: &Path, private: &Path) -> Resu
     Ok(command)
 }
 
-/// Files keep the command line short. The launcher reads them in the system's code page, which on Windows is not
-/// UTF-8, so an argument that is not ASCII stays on the command line, where the system converts it.
+/// Moves the arguments into `@` files, to keep the command line short. One that is not ASCII stays on the command line,
+/// because the launcher reads files in the system's code page, which on Windows is not UTF-8.
 fn in_files(arguments: &[String], folder: &Path) -> Result<Vec<String>, EngineError> {
     let mut command_line = Vec::new();
     for (index, run) in arguments.chunk_by(|one, next| one.is_ascii() == next.is_ascii()).enumerate() {
@@ -73,7 +73,7 @@ fn arguments(launch: &Launch<'_>, scratch: &Path, environment: &Environment) -> 
         vec![format!("-Xbootclasspath/a:{}", guard.display()), format!("-javaagent:{}", guard.display())];
     arguments.extend(DEFAULTS.map(str::to_owned));
     arguments.extend(HEADLESS.map(str::to_owned));
-    // Without it the JDK warns of each library that user code loads.
+    // Allow native access, or JDK 22 and later warn about each native library that user code loads.
     arguments
         .extend(java_version(&settings.project.java_home).filter(|it| *it >= 22).map(|_| NATIVE_ACCESS.to_owned()));
 
@@ -99,7 +99,7 @@ fn java_version(java_home: &Path) -> Option<u32> {
     release.split_once("JAVA_VERSION=\"")?.1.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
-/// Sizes the heap, picks a collector, or makes the JVM listen, write files or quit by itself.
+/// Whether an argument sizes the heap, picks a collector, or makes the JVM listen, write files or quit by itself.
 fn conflicts(argument: &str) -> bool {
     const PREFIXES: &str =
         "-Xmx -Xms -Xmn -Xlog -verbose -Xdebug -Xrunjdwp -agentlib:jdwp -Xshare -Dcom.sun.management.";

@@ -9,19 +9,19 @@ use mockless_project::LlmOptions;
 
 use super::Launch;
 
-/// What the plugins leave in place of a value that the build file does not state.
+/// The plugins put this in place of a value that the build file does not state.
 const WITHHELD: &str = "withheld";
 
-/// What the plugins give as the value of an inherited variable that the build keeps from its tests.
+/// The plugins give this value to an inherited variable that the build hides from its tests.
 const REMOVED: &str = "\0";
 
-/// The JVM adds these to its arguments by itself, so they pass the same filter.
+/// The JVM would read further arguments from these variables, so we filter those arguments and pass them ourselves.
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
-/// Without these a JVM on Linux opens no window.
+/// These variables are left out, so that a JVM on Linux cannot open a window.
 const DISPLAY_VARIABLES: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
 
-/// What a JVM takes its libraries, locale, zone and home folder from. A `*` ends a prefix.
+/// The variables that keep their values, because a JVM finds its libraries, locale, zone and home folder by them.
 const NEEDED_VARIABLES: &str = if cfg!(windows) {
     "SYSTEMROOT SYSTEMDRIVE WINDIR PATH TEMP TMP USERPROFILE TZ"
 } else {
@@ -29,23 +29,23 @@ const NEEDED_VARIABLES: &str = if cfg!(windows) {
      TZDIR LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH __CF_USER_TEXT_ENCODING"
 };
 
-/// The dynamic linker, the C library or the launcher would act on a stand-in for these, so they are left out.
+/// These variables are left out, because the linker, the C library or the launcher would act on a stand-in value.
 const SYSTEM_VARIABLES: &str = "LD_* DYLD_* MALLOC_* GLIBC_* GCONV_PATH _JAVA_* JDK_* CLASSPATH FONTCONFIG_*";
 
-/// These say how the JDK is to work, and keep their values. `TestJvm.java` has the same list.
+/// These properties configure the JDK, and so keep their values. `TestJvm.java` has the same list.
 const JDK_SETTINGS: &str = "file.encoding sun.jnu.encoding line.separator user.language user.country user.region \
     user.script user.variant user.timezone java.awt.headless java.locale.providers java.library.path";
 
-/// The JDK would act on a stand-in for these, so they are left out.
+/// These properties are left out, because the JDK would act on a stand-in value.
 const JDK_PROPERTIES: &str = "java.* javax.* jdk.* sun.* com.sun.* user.* os.* file.* path.separator native.encoding \
     stdout.encoding stderr.encoding stdin.encoding";
 
-/// The other arguments that can carry any text, after a `=`.
+/// Inherited arguments of these kinds are dropped, because they can carry any text, even a secret, after a `=`.
 const FREE_TEXT_ARGUMENTS: &str = "-javaagent:* -agentlib:* -agentpath:* -XX:Flags* -XX:VMOptionsFile*";
 
 #[derive(Default)]
 pub(super) struct Environment {
-    /// All that the JVM has: it inherits nothing.
+    /// All of the JVM's environment variables. It inherits none.
     pub variables: BTreeMap<OsString, OsString>,
     /// The test JVM's arguments and properties.
     pub arguments: Vec<String>,
@@ -90,7 +90,7 @@ impl Environment {
         environment
     }
 
-    /// Tell the guard which reads a test may depend on.
+    /// Returns the arguments that tell the guard which variables and properties a test may depend on.
     pub fn guard_settings(&self) -> [String; 2] {
         let joined = |names: &BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join(",");
         [
@@ -99,7 +99,8 @@ impl Environment {
         ]
     }
 
-    /// A withheld variable is still set, so that code which only asks whether it is acts as in the build.
+    /// Sets a variable, to the stand-in if its value is withheld. Code that only asks whether it is set then acts as it
+    /// does in the build.
     fn add_variable(&mut self, name: OsString, value: Option<OsString>, stand_in: &str) {
         let known_as = comparable(&name);
         let is_ours = OPTION_VARIABLES.contains(&&*known_as) || DISPLAY_VARIABLES.contains(&&*known_as);
@@ -129,7 +130,7 @@ impl Environment {
     }
 }
 
-/// What may be kept of an inherited argument.
+/// Returns an inherited argument without any value that could be a secret, or nothing if none of it can stay.
 fn withhold(argument: String) -> Option<String> {
     match property_in(&argument) {
         Some((name, _)) if !is_listed(name, JDK_SETTINGS) => Some(format!("-D{name}={WITHHELD}")),
@@ -142,7 +143,7 @@ fn property_in(argument: &str) -> Option<(&str, &str)> {
     argument.strip_prefix("-D")?.split_once('=')
 }
 
-/// Windows ignores the case of a variable's name.
+/// Returns a variable's name in the form in which to compare it, since Windows ignores its case.
 fn comparable(name: &OsString) -> String {
     let name = name.to_string_lossy();
     if cfg!(windows) { name.to_uppercase() } else { name.into_owned() }
@@ -152,7 +153,7 @@ fn is_listed(name: &str, list: &str) -> bool {
     list.split_whitespace().any(|entry| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start)))
 }
 
-/// As the JVM splits an options variable: at white space outside quotes, with no escapes.
+/// Splits an options variable as the JVM does: at white space outside quotes, with no escapes.
 fn split_options(options: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut quote = None;

@@ -13,12 +13,12 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-/// Stands in the filter for the JVM's process id, which is known only after the fork. No real id is this large.
+/// A placeholder in the filter for the JVM's process id, which is known only after the fork. No real id is this large.
 const OWN_PID: u32 = 0x7ead_beef;
 
-/// Makes `command` confine itself between fork and exec, and names the layers that it will have.
-/// Each layer is first tried on a thread of its own, which is all that it binds. One that works there must work in the
-/// child, or the launch fails; so the names are never more than the truth.
+/// Makes `command` confine itself between fork and exec, and returns the names of the layers that it will have. Each
+/// layer is first tried on a throwaway thread. If it works there but not in the child, the launch fails, so a layer is
+/// never reported without being in force.
 pub(super) fn confine(command: &mut Command, scratch: &Path) -> Vec<String> {
     let mut ruleset = file_rules(scratch).filter(|_| works(|| file_rules(scratch).is_some_and(restrict)));
     let mut filters = call_filters().filter(|filters| works(|| install(filters)));
@@ -44,7 +44,7 @@ fn works(layer: impl FnOnce() -> bool + Send) -> bool {
     thread::scope(|scope| scope.spawn(layer).join().unwrap_or(false))
 }
 
-/// Reading stays free. An older kernel enforces as much of this as it knows.
+/// Allows writes only in the scratch folder, and reads anywhere. An older kernel enforces as much of this as it knows.
 fn file_rules(scratch: &Path) -> Option<RulesetCreated> {
     let writes = AccessFs::from_write(ABI::V3);
     let ruleset = Ruleset::default().handle_access(writes).ok()?.scope(Scope::Signal).ok()?.create().ok()?;
@@ -69,7 +69,7 @@ fn call_filters() -> Option<Vec<BpfProgram>> {
         libc::SYS_process_vm_writev,
         libc::SYS_tkill,
         libc::SYS_pidfd_send_signal,
-        // Landlock covers it only from Linux 6.2, and the JDK truncates through descriptors.
+        // Landlock stops `truncate` only from Linux 6.2. The JDK does not need it, as it truncates through descriptors.
         libc::SYS_truncate,
         #[cfg(target_arch = "x86_64")]
         libc::SYS_fork,
@@ -78,12 +78,12 @@ fn call_filters() -> Option<Vec<BpfProgram>> {
     ];
     let mut denied: BTreeMap<_, _> = always.into_iter().map(|call| (call, Vec::new())).collect();
     denied.insert(libc::SYS_clone, when(0, SeccompCmpOp::MaskedEq(libc::CLONE_THREAD as u64), 0)?);
-    // The JDK's file channels need a stream pair. A datagram pair could send to any local socket.
+    // Deny datagram socket pairs, which could send to any local socket. The JDK's file channels need stream pairs.
     denied.insert(libc::SYS_socketpair, when(1, SeccompCmpOp::MaskedEq(0xf), libc::SOCK_DGRAM as u64)?);
     for call in [libc::SYS_kill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo] {
         denied.insert(call, when(0, SeccompCmpOp::Ne, OWN_PID.into())?);
     }
-    // A filter cannot read clone3's flags. Told that it is missing, the C library uses clone.
+    // Pretend that `clone3` is missing, because a filter cannot read its flags. The C library then uses `clone`.
     let missing = BTreeMap::from([(libc::SYS_clone3, Vec::new())]);
     Some(vec![failing_with(libc::EPERM, denied)?, failing_with(libc::ENOSYS, missing)?])
 }

@@ -23,13 +23,13 @@ use pipes::Pipes;
 use process::Process;
 pub use surroundings::Surroundings;
 
-/// What `Channel.open` sends once the agent is in place.
+/// The first frame, which `Channel.open` sends once the guard's agent is in place.
 const GREETING: &[u8] = b"mockless-guard 1";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 const SEND_TIMEOUT: Duration = Duration::from_secs(60);
 
 const CANCEL_CHECK: Duration = Duration::from_millis(50);
-/// A longer frame means that the stream is corrupt.
+/// The most bytes in a frame. A greater length means that the stream is corrupt.
 const MAX_FRAME: usize = 1 << 30;
 
 /// Why the channel gave no frame.
@@ -44,9 +44,9 @@ pub struct Launch<'a> {
     /// The whole class path: a file in the request's tools folder, such as `worker.jar`.
     pub jar: &'a str,
     pub main_class: &'a str,
-    /// Names the scratch folder and the log.
+    /// The name of the JVM's scratch folder and log file.
     pub name: &'a str,
-    /// Come last, so they override our defaults and the test JVM's arguments.
+    /// These arguments come last, so they override our defaults and the test JVM's arguments.
     pub jvm_args: Vec<String>,
     pub surroundings: Surroundings,
 }
@@ -56,7 +56,7 @@ pub struct Launch<'a> {
 pub enum Lost {
     #[error("it did not answer in time")]
     TimedOut,
-    /// With its exit status and last output.
+    /// The process ended. The text gives its exit status and its last output.
     #[error("{0}")]
     Died(String),
     #[error("the run was cancelled")]
@@ -76,7 +76,8 @@ impl Jvm {
     pub fn start(launch: &Launch<'_>) -> Result<Jvm, EngineError> {
         let work_dir = &launch.settings.work_dir;
         let scratch = scratch_for(launch)?;
-        // Outside the scratch folder, which user code sees, and gone once the launcher has read it.
+        // The argument files get a folder of their own, which user code does not see and which is deleted after the
+        // start.
         let private = new_folder(&work_dir.join("scratch"), "arguments-")?;
         let mut command = command::build(launch, scratch.path(), private.path())?;
         let pipes = Pipes::attach(&mut command)?;
@@ -97,7 +98,7 @@ impl Jvm {
         )))
     }
 
-    /// One frame each way, within one `timeout`.
+    /// Sends a frame and waits for the reply, both within `timeout`.
     pub fn call(&mut self, frame: &[u8], timeout: Duration, cancel: &AtomicBool) -> Result<Vec<u8>, Lost> {
         let deadline = Instant::now().checked_add(timeout);
         let reply = self.pipes.send(frame, deadline, cancel).and_then(|()| self.pipes.receive(deadline, cancel));
@@ -113,7 +114,7 @@ impl Jvm {
         self.pipes.receive(Instant::now().checked_add(timeout), cancel).map_err(|broken| self.lose(broken))
     }
 
-    /// `agent`, then `landlock` and `seccomp` as far as this kernel enforces them.
+    /// Returns the guard's active layers: `agent`, then `landlock` and `seccomp` if this kernel enforces them.
     pub fn layers(&self) -> Vec<String> {
         self.layers.clone()
     }
@@ -138,7 +139,8 @@ impl Jvm {
     }
 }
 
-/// The work folder stands in for a system folder that cannot be written.
+/// Makes the JVM's scratch folder, in the work folder unless its surroundings ask for the system's temporary folder and
+/// that can be written.
 fn scratch_for(launch: &Launch<'_>) -> Result<TempDir, EngineError> {
     let prefix = format!("{}-{}", launch.name, launch.surroundings.scratch_infix());
     let in_system = || new_folder(&std::env::temp_dir(), &format!("mockless-{prefix}")).ok();

@@ -20,12 +20,12 @@ use super::{Broken, CANCEL_CHECK, MAX_FRAME};
 
 const BUFFER_BYTES: u32 = 1 << 16;
 
-/// A pipe cannot be waited for with a time limit, so each direction has a thread.
+/// Each direction has a thread, because a named pipe cannot be waited for with a time limit.
 pub(super) struct Pipes {
     requests: Sender<Vec<u8>>,
     replies: Receiver<Vec<u8>>,
     names: [String; 3],
-    /// Never written. The JVM halts when it closes, which it also does when this process is killed.
+    /// Nothing is written to this pipe. The JVM halts when it closes, and so does not outlive a build that is killed.
     _lifeline: File,
 }
 
@@ -54,7 +54,8 @@ impl Pipes {
         Ok(Pipes { requests, replies, names, _lifeline: lifeline })
     }
 
-    /// For when the JVM has ended. If it never connected, this does so in its place, which ends the threads' wait.
+    /// Returns what to do when the JVM has ended: connect to the pipes in its place, in case the threads still wait for
+    /// it.
     pub(super) fn release(&self) -> impl FnOnce() + Send + 'static {
         let names = self.names.clone();
         move || names.iter().for_each(|name| drop(File::open(name)))
@@ -103,7 +104,8 @@ fn create(name: &str) -> io::Result<File> {
     }
 }
 
-/// It fails if the client came first, which is as good; any other failure shows in the first read or write.
+/// Waits until the JVM connects. The result is ignored: the call fails if the JVM is connected already, and any other
+/// failure shows in the first read or write.
 fn await_client(pipe: &File) {
     // SAFETY: the handle is open, and was not made for overlapped use.
     unsafe { ConnectNamedPipe(pipe.as_raw_handle(), ptr::null_mut()) };

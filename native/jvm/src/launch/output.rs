@@ -13,7 +13,8 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// Appends, so that a JVM's last words outlive its replacement; a log that is half full starts afresh.
+    /// Opens the log for appending, so that a crashed JVM's output survives its replacement. A half-full log is
+    /// emptied.
     pub(super) fn open(path: &Path) -> io::Result<Log> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let file = File::options().create(true).append(true).open(path)?;
@@ -24,7 +25,8 @@ impl Log {
         Ok(Log { file, room })
     }
 
-    /// Reads to the end, so that the writer never blocks, and returns the last of what was read.
+    /// Copies the output to the log and returns its end. It reads on when the log is full, so that the JVM never
+    /// blocks.
     pub(super) fn drain(mut self, mut output: impl Read) -> String {
         let mut buffer = vec![0; 1 << 16];
         let mut tail = Vec::new();
@@ -36,7 +38,7 @@ impl Log {
             };
             let kept = chunk.len().min(self.room);
             self.room -= kept;
-            // A full disk costs the log, not the run.
+            // Ignore a failed write, since the run can go on without its log.
             let _ = self.file.write_all(&chunk[..kept]);
             tail.extend_from_slice(chunk);
             tail.drain(..tail.len().saturating_sub(TAIL_BYTES));

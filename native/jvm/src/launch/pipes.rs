@@ -15,14 +15,14 @@ use super::{Broken, CANCEL_CHECK, MAX_FRAME};
 pub(super) struct Pipes {
     requests: PipeWriter,
     replies: PipeReader,
-    /// Never written. The JVM halts when it closes, which it also does when this process is killed.
+    /// Nothing is written to this pipe. The JVM halts when it closes, and so does not outlive a build that is killed.
     _lifeline: PipeWriter,
-    /// With a reader of our own, a write to a dead JVM cannot raise SIGPIPE in the host process.
+    /// We keep the reading end open too, so that a write to a dead JVM cannot raise SIGPIPE in the build's process.
     _requests_reader: PipeReader,
 }
 
 impl Pipes {
-    /// Hands the far ends to `command`, and names them in its arguments for `Channel.open`.
+    /// Gives `command` the JVM's ends of the pipes, and names them in its arguments for `Channel.open`.
     pub(super) fn attach(command: &mut Command) -> Result<Pipes, EngineError> {
         Self::open(command).map_err(|source| EngineError::Io { action: "open pipes to a JVM".to_owned(), source })
     }
@@ -40,14 +40,14 @@ impl Pipes {
         Ok(Pipes { requests, replies, _lifeline: lifeline, _requests_reader: far_requests })
     }
 
-    /// For when the JVM has ended, which these pipes notice by themselves.
+    /// Returns what to do when the JVM has ended. That is nothing here, since these pipes close by themselves.
     pub(super) fn release(&self) -> impl FnOnce() + Send + 'static {
         || {}
     }
 
     pub(super) fn send(&mut self, frame: &[u8], deadline: Option<Instant>, cancel: &AtomicBool) -> Result<(), Broken> {
         let length = u32::try_from(frame.len()).map_err(|_| Broken::Closed)?;
-        // In one write, so that the JVM wakes once.
+        // Send the length and the content in one write, so that the JVM wakes only once.
         let bytes = [&length.to_be_bytes(), frame].concat();
         let mut rest = bytes.as_slice();
         while !rest.is_empty() {
@@ -87,7 +87,7 @@ impl Pipes {
         Ok(())
     }
 
-    /// Returns when it is worth trying again. A writer learns of the JVM's death from the other pipe.
+    /// Waits until a read or write is worth trying again. A writer notices the JVM's death by the reply pipe closing.
     fn wait(&self, to_write: bool, deadline: Option<Instant>, cancel: &AtomicBool) -> Result<(), Broken> {
         if cancel.load(Ordering::Relaxed) {
             return Err(Broken::Cancelled);

@@ -1,4 +1,4 @@
-//! The life of a child process: it ends with its handle, and can say why it ended sooner.
+//! A child process that is killed when its handle is dropped, and that can say why it ended by itself.
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -10,7 +10,7 @@ use mockless_project::EngineError;
 
 use super::output::Log;
 
-/// How long a process that has closed its channel gets to finish dying.
+/// How long a process that has closed its channel gets to exit before it is killed.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct Process {
@@ -34,13 +34,15 @@ impl Process {
         let start = || {
             let (output, far_output) = io::pipe()?;
             command.stdin(Stdio::null()).stdout(far_output.try_clone()?).stderr(far_output);
-            // Ctrl-C signals a whole group. A JVM that died of it would be blamed on its class, and that be stored.
+            // Put the JVM in a process group of its own. Otherwise Ctrl-C would kill it, and its class would be stored
+            // as having crashed.
             #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
             // Linux kills the child when the thread that forked it ends, so that thread lives as long as the handle.
             thread::Builder::new().name("mockless-jvm-output".to_owned()).spawn(move || {
                 let _ = spawned.send(command.spawn());
-                // It holds the child's ends of every pipe.
+                // The command holds copies of the child's ends of the pipes, which would keep them open after the child
+                // ends.
                 drop(command);
                 let _ = ended.send(log.drain(output));
                 on_end();
@@ -57,12 +59,12 @@ impl Process {
     }
 
     pub(super) fn kill(&mut self) {
-        // Both fail only when the process is gone already.
+        // Errors are ignored, since both calls fail only if the process is gone already.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 
-    /// The exit status and the end of the output, of a process that has closed its channel.
+    /// Returns the exit status and the last output of a process that has closed its channel.
     pub(super) fn last_words(&mut self) -> String {
         let deadline = Instant::now() + GRACE;
         while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {

@@ -7,7 +7,8 @@ use mockless_emit::Constant;
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Origin, Type};
 
-/// Those that the class has, and those that its source names as `Other.NAME`. javac leaves no trace of the latter.
+/// Returns the class's own constants, and those that its source names as `Other.NAME`. The latter are read from the
+/// source, because javac inlines their values.
 pub(super) fn of(index: &ClassIndex, class: &ClassName, source: &str) -> Vec<Constant> {
     let words: Vec<&str> = tokens(source).map(|(_, word)| word).collect();
     let is_named = |three: &&[&str]| {

@@ -1,4 +1,4 @@
-//! How the project wants a new file to look.
+//! Learns how the project's test files look: their header, line endings, layout and assertion library.
 
 mod constants;
 
@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 const LEGAL_WORDS: [&str; 4] = ["copyright", "license", "licence", "spdx-"];
 const NEIGHBOURS_READ: usize = 5;
-/// Habits show in far fewer files than a project has.
+/// How many test files are read to learn the conventions, which show in far fewer files than a project has.
 const FILES_SAMPLED: usize = 40;
 
 pub struct House<'a> {
@@ -27,13 +27,15 @@ impl<'a> House<'a> {
         House { settings, conventions: OnceLock::new() }
     }
 
-    /// A file for `class` ends its lines as that class's source does, and has the header of the tests beside it or its own.
+    /// Returns the style of a test file for `class`, with the line endings of its source and the header of its
+    /// neighbours.
     pub fn style(&self, index: &ClassIndex, class: Option<&ClassName>) -> Style {
         let conventions = self.conventions.get_or_init(|| available(index, self.learn())).clone();
         Style { conventions, ..style(self.settings, index, class) }
     }
 
-    /// From the hand-written tests. Without any, the layout is that of the main code.
+    /// Learns the conventions from the hand-written tests. If there are none, it takes the indentation of the main
+    /// code.
     fn learn(&self) -> Conventions {
         let project = &self.settings.project;
         let tests = self.sample(&project.test_source_roots, &|text| {
@@ -50,7 +52,7 @@ impl<'a> House<'a> {
         Conventions { indent: main.indent, ..Conventions::default() }
     }
 
-    /// Files from all over the tree.
+    /// Reads files at even intervals from the whole tree, and keeps those for which `counts` holds.
     fn sample(&self, roots: &[PathBuf], counts: &dyn Fn(&str) -> bool) -> Vec<String> {
         let entries = roots.iter().flat_map(|root| WalkDir::new(root).sort_by_file_name()).flatten();
         let ours = format!("{}.java", self.settings.output.test_suffix);
@@ -68,7 +70,7 @@ impl<'a> House<'a> {
     }
 }
 
-/// For tests that join a hand-written file, its own habits count.
+/// Returns the style for tests that are appended to a hand-written file, which follows that file's own conventions.
 pub fn for_appending(index: &ClassIndex, style: Style, file: &str) -> Style {
     Style { appends: true, conventions: available(index, mockless_profile::conventions(&[file])), ..style }
 }
@@ -105,7 +107,7 @@ fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> 
         sources_in(roots, class.package()).iter().filter_map(read).filter_map(|text| header(&text)).collect()
     };
     let (of_tests, of_main) = (headers(&project.test_source_roots), headers(&project.source_roots));
-    // Any other comment up there is about its own file.
+    // A header is copied only if it is a licence or several files share it. Any other is about its own file.
     let is_house_rule = |header: &&String| {
         let lower = header.to_lowercase();
         LEGAL_WORDS.iter().any(|word| lower.contains(word))
@@ -129,7 +131,7 @@ fn sources_in(roots: &[PathBuf], package: &str) -> Vec<PathBuf> {
     files
 }
 
-/// The comments before the package or the imports, with the space after them.
+/// Returns the comments before the package or the imports, with the space after them.
 fn header(source: &str) -> Option<String> {
     let source = source.trim_start_matches('\u{feff}');
     let (start, first) = mockless_analysis::syntax::tokens(source).next()?;

@@ -1,4 +1,4 @@
-//! The classes of the run's other modules. Those may not be compiled yet, so only their sources can say.
+//! Finds the classes of the run's other modules by their sources, since those modules may not be compiled yet.
 
 use std::fs;
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ impl OtherModules {
         self.0.iter().map(|(name, _)| name.clone())
     }
 
-    /// The module that has the class checks the rest of the selector when its turn comes.
+    /// Whether another module may have the class. That module checks the rest of the selector when it is run.
     pub fn may_match(&self, class: &GlobMatcher) -> bool {
         let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
         let wanted = simple(class.glob().glob());

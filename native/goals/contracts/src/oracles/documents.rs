@@ -22,7 +22,7 @@ impl<'a> Documents<'a> {
         Documents { module, jdk: None, notes: Vec::new() }
     }
 
-    /// For the methods that the targets declare: their own Javadoc, and that of each method that they override.
+    /// Returns the Javadoc of the targets' methods, and that of each method that they override.
     pub fn parts_for(&mut self, targets: &[Target]) -> Vec<Part> {
         let index = &self.module.index;
         let mut wanted: BTreeMap<ClassName, BTreeSet<Member>> = BTreeMap::new();
@@ -82,7 +82,7 @@ impl<'a> Documents<'a> {
             }
             found
         });
-        // Each file lies below the folder of its module.
+        // In `src.zip`, each file lies below a folder that is named after its JDK module.
         let path = format!("{}.java", class.name.as_str().split('$').next()?);
         let sources = sources.as_ref()?;
         sources.read(sources.files().find(|file| file.split_once('/').is_some_and(|(_, below)| below == path))?).ok()
