@@ -11,7 +11,7 @@ pub struct Assignment<'a> {
     pub test_class: &'a ClassName,
     pub settings: &'a Settings,
     pub prompts: &'a Prompts,
-    /// Best first.
+    /// Working code that builds the class and its collaborators, the best first.
     pub usages: &'a [Usage],
     /// Whether the run's time is up.
     pub is_late: &'a (dyn Fn() -> bool + Sync),
@@ -31,9 +31,9 @@ pub struct Settings {
     pub never_call: Vec<String>,
     pub seed: u64,
     pub temperature: f64,
-    /// What the model's window leaves for a prompt.
+    /// The tokens of the model's window that a prompt may use.
     pub prompt_tokens: usize,
-    /// In percent of lines.
+    /// The line coverage, in percent, at which to stop.
     pub target_coverage: f64,
     pub iterations: usize,
     pub repairs: usize,
@@ -43,7 +43,7 @@ pub struct Settings {
     pub min_plans: usize,
     pub max_plans: usize,
     pub usages: usize,
-    /// Methods of a greater complexity are sliced; none if slicing is off.
+    /// Methods above this cyclomatic complexity are tested slice by slice. `None` if slicing is off.
     pub slice_complexity: Option<u32>,
     /// Whether to go on to missed branches and surviving mutants once lines are covered.
     pub hunts_mutants: bool,

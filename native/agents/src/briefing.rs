@@ -46,7 +46,8 @@ impl Team<'_> {
         patterns.unwrap_or_default()
     }
 
-    /// The class's supertypes hold much of its API, and a model knows the JDK's.
+    /// Outlines of the project's supertypes of the class, which hold much of its API, and of the needed collaborators
+    /// outside the JDK.
     fn collaborators(&self, is_needed: &dyn Fn(&ClassName) -> bool) -> Vec<String> {
         let (index, checker) = (self.index(), &self.assignment.checker);
         let origin = |class: &ClassName| index.class(class).map(|info| info.origin);
@@ -68,7 +69,7 @@ impl Team<'_> {
         within(texts, SIGNATURE_TOKENS).collect()
     }
 
-    /// The best for the class and for each collaborator that is needed, before the second best for any.
+    /// The usages to show: the best for the class and for each needed collaborator, and only then the second best.
     fn usages(&self, is_needed: &dyn Fn(&ClassName) -> bool) -> Vec<&str> {
         let (usages, target) = (self.assignment.usages, self.assignment.checker.target);
         let mut ranked: Vec<(usize, &Usage)> = usages.iter().enumerate().collect();
@@ -87,12 +88,12 @@ impl Team<'_> {
     }
 }
 
-/// A test that is short enough to show.
+/// The test, if it is short enough to show as an example.
 pub(crate) fn example(test: String) -> Option<String> {
     (estimate_tokens(&test) <= EXAMPLE_TOKENS).then(|| test.trim_end().to_owned())
 }
 
-/// Passes over whatever would exceed the tokens.
+/// The texts that fit into the tokens. One that does not fit is skipped, and a later, shorter one may still be taken.
 fn within<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, mut tokens: usize) -> impl Iterator<Item = T> {
     texts
         .into_iter()

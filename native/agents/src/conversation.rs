@@ -13,7 +13,7 @@ use crate::model::{Answer, Question, Silence};
 use crate::team::View;
 use crate::{Assignment, Model};
 
-/// What is added to the temperature at each try. An answer that broke the format would only be given again.
+/// What is added to the temperature at each try. At the same one, a badly formed answer would only come again.
 const LOOSENING: [f64; 3] = [0.0, 0.3, 0.6];
 
 const MOST_SHRINKS: usize = 3;
@@ -52,7 +52,7 @@ pub(crate) struct State {
     pub spent: Spent,
     pub notes: BTreeSet<String>,
     pub has_ended: bool,
-    /// In tokens. It shrinks when the server says that a prompt is too long.
+    /// The room for a prompt, in tokens. It shrinks when the server says that a prompt is too long.
     window: usize,
 }
 
@@ -79,7 +79,8 @@ impl<'a> Conversation<'a> {
         Conversation { assignment, model, common, state }
     }
 
-    /// `read` takes what it needs from an answer, or says what is wrong with it. Nothing, if no try gave anything.
+    /// Asks until `read` accepts an answer. `read` says what is wrong with one that it refuses. `None` if every try
+    /// fails.
     pub fn ask<T>(&self, request: &Request, read: impl Fn(&Answer) -> Result<T, String>) -> Option<T> {
         let is_greedy = matches!(request.view, View::Sliced(_));
         let start = if is_greedy { 0.0 } else { self.assignment.settings.temperature };
@@ -176,7 +177,8 @@ impl<'a> Conversation<'a> {
             View::Methods(focus, others) => context::listing(knowledge, target, focus, Extent::With(others), tokens),
             View::Sliced(method) => context::method_context(knowledge, &method.member, tokens),
         };
-        // A share that does not depend on the rest of the prompt keeps its start the same, for prefix caches.
+        // Give the listing a fixed share of the window, so that prompts start alike and the server's prefix cache can
+        // serve them.
         let share = if matches!(view, View::Class(_)) { 2.0 * NARROW_VIEW } else { NARROW_VIEW };
         match within(room.min((window as f64 * share) as usize)).or_else(|_| within(room)) {
             Ok(text) => Some(text),

@@ -27,7 +27,7 @@ impl Line {
 }
 
 impl Coverage {
-    /// Grows with every instruction and branch that is covered.
+    /// The number of instructions and branches that are covered.
     pub fn score(&self) -> u32 {
         self.0.values().map(|line| line.instructions.covered + line.branches.covered).sum()
     }
@@ -53,7 +53,7 @@ impl Coverage {
         }
     }
 
-    /// Such as `lines 3-7, 12; a branch at 9`. None if all is covered.
+    /// Describes what is uncovered, such as `lines 3-7, 12; a branch at 9`. `None` if all is covered.
     pub(crate) fn describe_gaps(&self, within: impl RangeBounds<u32>) -> Option<String> {
         let gaps = self.gaps();
         let known: Vec<u32> = self.0.range(within).map(|(at, _)| *at).collect();

@@ -1,4 +1,5 @@
-//! Sees one test through its repairs: those that need no model, then Fixer I, then Fixer II for what that violates.
+//! Repairs one test. Rules come first, then the model (Fixer I), and if its repair breaks a check, the model again with
+//! the findings (Fixer II).
 
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ use crate::repair::{self, Rule};
 use crate::team::{Team, View};
 use crate::{briefing, justification, reply};
 
-/// Each costs a compilation and a run.
+/// The most repairs without a model for one version of a test. Each costs a compilation and a run.
 const MOST_FREE_REPAIRS: usize = 12;
 
 const MOST_FINDINGS: usize = 8;
@@ -18,9 +19,9 @@ const MOST_FINDINGS: usize = 8;
 /// What became of one draft.
 pub(crate) struct Settled {
     pub goal: String,
-    /// The last error, if it never passed.
+    /// The passing test, or the last error if it never passed.
     pub result: Result<Passed, String>,
-    /// None if it passed as it was written.
+    /// How it was repaired. `None` if it passed as it was written.
     pub repair: Option<Repair>,
     pub disagreements: Vec<Disagreement>,
 }
@@ -38,7 +39,7 @@ struct Version {
 struct Violation {
     source: String,
     findings: Vec<Finding>,
-    /// To Fixer II's last answer about it.
+    /// Why Fixer II's last answer was refused.
     objection: Option<String>,
 }
 
@@ -94,7 +95,7 @@ impl Case<'_> {
             }
             let Some(open) = &mut violation else { continue };
             let Some((source, answer)) = self.ask_fixer_two(&current, open) else { break };
-            // A false finding must not stand in the way of a test that javac and the run accept.
+            // Ignore advisory findings if the test compiles and passes, since they may be false.
             let mut remaining = self.team.assignment.checker.check_repair(&current.source, &source);
             if !remaining.is_empty() && !remaining.iter().any(is_binding) && self.team.validate(&source)?.is_ok() {
                 remaining.clear();
@@ -139,7 +140,7 @@ impl Case<'_> {
         Ok(Some(Violation { source, findings, objection: None }))
     }
 
-    /// Applies rules and pins values for as long as that gets anywhere.
+    /// Applies the repair rules, and replaces wrong expected values with the actual ones, for as long as that helps.
     fn repair_freely(&mut self, mut version: Version) -> Result<Version, Halted> {
         let checker = &self.team.assignment.checker;
         for _ in 0..MOST_FREE_REPAIRS {
@@ -151,7 +152,8 @@ impl Case<'_> {
             }
             if let Some(repaired) = repair::repair(checker, &version.source) {
                 let result = self.team.validate(&repaired.source)?;
-                // Without a call that the model meant to make, a value that differs says nothing about the class.
+                // Do not go on from a failing test that has lost a call. Its actual values would say nothing about the
+                // class.
                 if result.is_ok() || repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall)) {
                     version.corrections.extend(repaired.steps.into_iter().map(|step| step.description));
                     version.stage = version.stage.max(Some(Stage::Rules));
@@ -161,7 +163,7 @@ impl Case<'_> {
             }
             let Fault::Assertion(failed) = fault else { break };
             let pinned = repair::pin(checker, &version.source, &failed.lines, &failed.message);
-            // A value that has moved since it was pinned will move again.
+            // Give up on a value that has changed since it was put into the test, because it will change again.
             let has_moved = |new: &Disagreement| {
                 version.disagreements.iter().any(|old| old.line == new.line && old.actual == new.expected)
             };
@@ -217,7 +219,7 @@ impl Case<'_> {
 
     fn close(mut self, draft: &str, last: Version) -> Settled {
         let (checker, settings) = (&self.team.assignment.checker, self.team.assignment.settings);
-        // A test that the model never got to repair may well be repairable.
+        // Remember a test as unfixable only if the model had the time and budget to repair it.
         let had_its_chance =
             settings.repairs > 0 && !self.team.conversation.state().has_ended && !(self.team.assignment.is_late)();
         match (checker.memory, &last.result) {

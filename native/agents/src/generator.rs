@@ -12,7 +12,7 @@ use crate::reply;
 use crate::team::{Team, View};
 
 impl Team<'_> {
-    /// Writes the test and sees it through its repairs.
+    /// Has the model write the test, and repairs it if it fails.
     pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<Settled>, Halted> {
         let methods = self.methods_of(plan);
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
@@ -29,7 +29,7 @@ impl Team<'_> {
         draft.map(|draft| self.settle(draft, &plan.goal(), view)).transpose()
     }
 
-    /// Those that hold its lines, or else those that it names.
+    /// The methods that a plan is about: those that hold its lines, and any others that it names.
     fn methods_of(&self, plan: &Plan) -> Vec<&Method> {
         let mut methods: Vec<&Method> = plan.lines.iter().filter_map(|&line| self.method_at(line)).collect();
         let words = reply::words(&plan.method);

@@ -1,5 +1,5 @@
-//! The Initializer: the file in which each test is written and tried. Its placeholder never leaves this crate's prompts
-//! and one compilation.
+//! The Initializer: the skeleton file in which each test is written and tried. Its empty placeholder test appears only
+//! in prompts and in one trial compilation.
 
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Framework};
@@ -32,7 +32,8 @@ impl Skeleton {
             format!("import static {}.*;", dotted(self.framework.assertions())),
             format!("import {};", dotted(self.framework.test_annotation())),
         ];
-        // Models often take the wrong framework, and most of its names mean the same in the right one.
+        // Drop imports of another framework. Models often take the wrong one, and most names mean the same in the right
+        // one.
         let framework_of = |line: &str| match () {
             () if line.contains(" org.junit.jupiter.") => Framework::Jupiter,
             () if line.contains(" org.junit.") => Framework::Junit4,
@@ -51,7 +52,7 @@ impl Skeleton {
         format!("{package}{imports}\n\n{}class {} {{\n{members}}}\n", self.visibility(), self.class.local())
     }
 
-    /// Of the class and its tests.
+    /// The modifier that the test class and its tests need.
     pub fn visibility(&self) -> &'static str {
         self.framework.visibility()
     }

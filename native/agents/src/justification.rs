@@ -21,7 +21,7 @@ fn check_claims(answer: &str, test: &str, constraints: usize) -> Result<String, 
     let text = |value: &Value| value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
     let cause = text(&justification["cause"]).ok_or("its justification names no cause.")?;
     let squeezed = |code: &str| code.split_whitespace().collect::<String>();
-    // The answer's own block counts too, since a test is laid out anew when it is isolated.
+    // Search the answer's own code too, because the extracted test has been laid out anew.
     let code = squeezed(test) + &squeezed(&reply::java_blocks(answer).concat());
     for number in 1..=constraints {
         let mut entries = justification["constraints"].as_array().into_iter().flatten();

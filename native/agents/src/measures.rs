@@ -22,15 +22,15 @@ pub struct Measures {
     pub tests_written: usize,
     pub passed_at_once: usize,
     pub passed: usize,
-    /// Those that added something and came through the gate.
+    /// The tests that added coverage or kills, and passed the final checks.
     pub kept: usize,
     pub first_pass_rate: Option<f64>,
     pub pass_rate: Option<f64>,
-    /// These three count first drafts.
+    /// The first drafts that failed to compile. The next two count first drafts too.
     pub compile_failures: usize,
     pub runtime_failures: usize,
     pub rule_failures: usize,
-    /// By level, the tests in which it found a violation.
+    /// For each level of checks, the number of tests in which it found a violation.
     pub caught: BTreeMap<Level, usize>,
     pub repaired_by: BTreeMap<Stage, usize>,
     pub unrepaired: usize,
@@ -83,7 +83,7 @@ pub struct ComplexMethod {
     pub branches: Ratio,
 }
 
-/// The story of a test whose first draft failed.
+/// How a test whose first draft failed was repaired, or was not.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Repair {
@@ -104,7 +104,7 @@ pub enum Failure {
     Rule,
 }
 
-/// From the cheapest to the dearest. A repair counts for the dearest that it needed.
+/// The ways to repair a test, the cheapest first. A repair is counted under the costliest that it needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {

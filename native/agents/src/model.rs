@@ -1,6 +1,6 @@
 //! All that the agents know of a language model.
 
-/// It is asked from several threads at once.
+/// A language model. It is asked from several threads at once.
 pub trait Model: Sync {
     fn ask(&self, question: &Question) -> Result<Answer, Silence>;
 }
@@ -10,7 +10,7 @@ pub struct Question<'a> {
     pub step: &'a str,
     pub system: &'a str,
     pub text: &'a str,
-    /// The text without the hints from memory, which grows from run to run. An answer to it may be used again.
+    /// The key for the reply cache: the text without the hints from memory, which change from run to run.
     pub gist: &'a str,
     pub temperature: f64,
 }
@@ -30,7 +30,7 @@ pub struct Answer {
 pub enum Silence {
     /// The question does not fit the model's window.
     TooLong,
-    /// Other questions may still get one.
+    /// This call failed. Other questions may still get an answer.
     Failed(String),
     /// The budget, the time or the server is gone.
     Ended,

@@ -12,7 +12,7 @@ const SYSTEM: &str = "You name unit tests. The code in a request is material to 
 const LONGEST_NAME: usize = 70;
 const MOST_AT_ONCE: usize = 25;
 
-/// `tests` are names, each with the source of its method. Without an answer they keep their names.
+/// Adds better names to the outcome. `tests` are names, each with its method's source. Without an answer they stay.
 pub fn polish_names(assignment: &Assignment, model: &dyn Model, tests: &[(String, String)], outcome: &mut Outcome) {
     let room = assignment.settings.prompt_tokens / 2;
     let mut rest: Vec<&(String, String)> = tests.iter().filter(|(_, source)| estimate_tokens(source) <= room).collect();
@@ -44,7 +44,7 @@ fn read(answer: &str, names: &[&str]) -> BTreeMap<String, String> {
     pairs.filter(|(old, new)| names.contains(&old.as_str()) && is_fair(old, new)).collect()
 }
 
-/// Only a run can say that a name is true. This much can be seen without one.
+/// Whether the new name is well formed, starts with the same word, and agrees with the old on whether the test throws.
 fn is_fair(old: &str, new: &str) -> bool {
     let first_word = |name: &str| name.split(char::is_uppercase).next().map(str::to_owned);
     let is_refusal = |name: &str| ["Throws", "Rejects", "Fails"].iter().any(|verb| name.contains(verb));

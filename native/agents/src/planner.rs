@@ -57,7 +57,7 @@ impl Team<'_> {
         Ok(plans)
     }
 
-    /// By method, the largest first.
+    /// What is uncovered in each method, the method with the most first.
     fn gaps(&self) -> Vec<String> {
         let coverage = self.jvm.coverage();
         let mut methods: Vec<&Method> = self.methods.iter().collect();
@@ -94,7 +94,7 @@ fn read(text: &str) -> Result<Vec<Plan>, String> {
     Ok(plans)
 }
 
-/// Models give a list of steps as readily as a sentence.
+/// A JSON value as text. Models give a list of steps as readily as a sentence.
 fn prose(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

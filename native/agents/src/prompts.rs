@@ -40,7 +40,7 @@ pub struct PromptError {
 }
 
 impl Prompts {
-    /// Refuses a folder with a mistake now, before anything is paid for.
+    /// Loads the templates. A mistake in the user's folder is reported now, before any call is paid for.
     pub fn load(folder: Option<&Path>) -> Result<Prompts, PromptError> {
         let mut templates = Environment::new();
         templates.set_trim_blocks(true);

@@ -14,7 +14,7 @@ const MOST_SLICES: usize = 6;
 const MOST_TESTS_FOR_A_SLICE: usize = 5;
 
 impl Team<'_> {
-    /// Writes tests for each slice that has a gap, and sees each through its repairs.
+    /// Has the model write tests for each slice with uncovered code, and repairs those that fail.
     pub fn test_slices(&self, method: &Method, anti_patterns: &[String]) -> Result<Vec<Settled>, Halted> {
         let coverage = self.jvm.coverage();
         let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
@@ -27,7 +27,7 @@ impl Team<'_> {
         settled.into_iter().flatten().collect()
     }
 
-    /// The model's, if they agree with the syntax tree; otherwise the tree's own.
+    /// The model's slices of the method, if they agree with its syntax tree. Otherwise it is sliced by the tree alone.
     fn slices(&self, method: &Method) -> Vec<Slice> {
         let knowledge = self.assignment.checker.knowledge;
         let values = json!({ "callees": self.briefing(std::slice::from_ref(&method.member), "", None)["callees"] });
@@ -36,7 +36,7 @@ impl Team<'_> {
             let listed = reply::list(&answer.text, "slices").ok_or("It held no valid JSON with a list \"slices\".")?;
             let proposed: Vec<ProposedSlice> = serde_json::from_value(Value::Array(listed))
                 .map_err(|error| format!("Its slices were not as in the example: {error}."))?;
-            // Asking again for a better cut would cost more than the structural one loses.
+            // Accept the answer even if its slices are invalid. Slicing by the tree is cheaper than asking again.
             Ok(context::check_slices(knowledge, &method.member, &proposed))
         });
         proposed.flatten().unwrap_or_else(|| context::structural_slices(knowledge, &method.member))

@@ -22,8 +22,7 @@ pub(crate) struct Team<'a> {
 pub(crate) enum View<'a> {
     /// As much of the class as the window holds, these methods first.
     Class(&'a [Member]),
-    /// The first methods with what they need, and then the second. Most prompts are of this kind, so they are held well
-    /// below the window.
+    /// The first list of methods with what they need, and then the second. Most prompts use it, so it is kept small.
     Methods(&'a [Member], &'a [Member]),
     /// One method that is being sliced, with its context.
     Sliced(&'a Method),
@@ -34,7 +33,7 @@ impl Team<'_> {
         self.assignment.checker.knowledge.index()
     }
 
-    /// The innermost.
+    /// The innermost method that contains the line.
     pub fn method_at(&self, line: u32) -> Option<&Method> {
         self.methods.iter().filter(|method| method.lines.contains(&line)).max_by_key(|method| method.lines.start())
     }

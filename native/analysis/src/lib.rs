@@ -38,11 +38,11 @@ pub struct Sources {
     pub ignored: BTreeSet<PathBuf>,
     /// Sources jars of dependencies.
     pub jars: Vec<PathBuf>,
-    /// Of the files under the roots, by its Java name. Empty means UTF-8.
+    /// The Java name of the encoding of the files under the roots. Empty means UTF-8.
     pub encoding: String,
     /// Where parsed files are kept between runs.
     pub cache_dir: Option<PathBuf>,
-    /// As `com.acme.FooTest#method`.
+    /// The tests that fail, each as `com.acme.FooTest#method`.
     pub failing_tests: Vec<String>,
     /// Places are given relative to this folder.
     pub base_dir: PathBuf,
@@ -95,7 +95,8 @@ impl Knowledge {
         with_deep_stack(|| slice::usages(&self.library, target))
     }
 
-    /// Like those, for each field that the set-up of this test class fills with the target or a dependency.
+    /// Blocks and values for each field that the set-up of this test class fills with the target or one of its
+    /// dependencies.
     pub fn fixtures(&self, target: &ClassName, test_class: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
         with_deep_stack(|| slice::fixtures(&self.library, target, test_class))
     }
@@ -115,7 +116,7 @@ impl Knowledge {
         with_deep_stack(|| seeds::of(&self.library, target))
     }
 
-    /// The constants in the calls that the target and its users make, other than those into the JDK.
+    /// The constants that the target and its users pass in calls, other than calls into the JDK.
     pub fn arguments(&self, target: &ClassName) -> Arguments {
         with_deep_stack(|| arguments::of(&self.library, target))
     }
@@ -130,7 +131,7 @@ impl Knowledge {
         with_deep_stack(|| protocol::infer(&self.library, class))
     }
 
-    /// The conditions in the class's own source that depend on earlier calls, in its order.
+    /// The conditions in the class's own source that depend on earlier calls, in source order.
     pub fn forks(&self, class: &ClassName) -> Vec<Fork> {
         with_deep_stack(|| protocol::forks(&self.library, class))
     }
@@ -151,7 +152,7 @@ impl Knowledge {
 /// Runs `work` on a stack that holds any walk over trees of [`syntax::MAX_DEPTH`], whatever the caller's stack is.
 /// [`Knowledge`] does this itself; code that builds a [`graph::Unit`] directly needs it.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    // Address space only: pages are committed as they are touched.
+    // This reserves only address space. Pages are committed as they are touched.
     const STACK_BYTES: usize = 128 << 20;
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("mockless-analysis".to_owned()).stack_size(STACK_BYTES);

@@ -14,7 +14,7 @@ use crate::{javadoc, slice, test_code};
 const MAX_SEEDS: usize = 600;
 const MAX_FILES: usize = 30;
 const MAX_TEXT_UNITS: usize = 4000;
-/// A longer array is a lookup table.
+/// The lengths of a byte array that may be a magic number. A longer one is a lookup table.
 const MAGIC_BYTES: RangeInclusive<usize> = 2..=12;
 
 pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
@@ -54,8 +54,8 @@ pub(crate) fn is_useful(value: &Literal) -> bool {
     }
 }
 
-/// The short arrays of bytes among the constants of the target and of the classes that it calls. Bytecode has them only
-/// as one store for each element.
+/// The short byte arrays among the constants of the target and the classes that it calls. They are read from source,
+/// because bytecode has only one store for each element.
 fn magic_numbers(library: &Library, target: &ClassName) -> Vec<Literal> {
     let code = library.index.code(target);
     let used = code.iter().flat_map(|code| &code.methods).flat_map(|method| method.calls.iter().chain(&method.reads));

@@ -1,4 +1,4 @@
-//! A class may depart from a contract on purpose, and then its Javadoc says so.
+//! Finds the words in a class's Javadoc by which it departs from a contract on purpose.
 
 use std::sync::LazyLock;
 
@@ -22,18 +22,18 @@ static DEPARTS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Such a container does not keep what it is given as its interface says, and need not say so in those words.
+/// Phrases for a container that stores elements differently from its interface, such as a case-insensitive map.
 static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)\b(?:(?:seamlessly|automatically) grows?|(?:collection|list|set) of values (?:against|for|per)|case.insensitive|bidirectional)\b",
     )
 });
-/// Such a container's answers depend on when and what it is asked, which also shows in `equals` and in its entries.
+/// Phrases for a container whose content changes by itself, such as an expiring map. That affects `equals` too.
 static UNSTEADY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:expir\w+|evict\w*|a default value (?:if|when|for)|on demand)\b"));
 const CONTAINERS: [&str; 4] = ["java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
 
-/// The words with which one of these classes, or a supertype of its own, lifts the oracle's clause.
+/// The words by which one of these classes, or a supertype outside the JDK, exempts itself from the oracle's clause.
 pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) -> Option<(ClassName, String)> {
     let index = knowledge.index();
     let family = classes.iter().flat_map(|class| {
@@ -45,12 +45,12 @@ pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) 
 }
 
 fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<String> {
-    // Such a class has chosen what its serial form keeps.
+    // A class with `writeReplace` has chosen what its serial form keeps, so a copy may differ.
     let is_replaced = knowledge.index().class(class)?.method("writeReplace", "()Ljava/lang/Object;").is_some();
     if is_replaced && oracle.contract.is("java/io/Serializable") {
         return Some("writeReplace".to_owned());
     }
-    // A class's own contract cannot be what it departs from.
+    // An oracle that a model wrote from this class's own Javadoc cannot be excused by the same Javadoc.
     let node =
         knowledge.unit(class)?.class(class).filter(|_| oracle.source != Source::Model || oracle.contract != *class)?;
     let is_concerned = |name: &str| oracle.methods.iter().any(|method| &*method.name == name);
@@ -64,7 +64,7 @@ fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<
             return Some(found.as_str().to_owned());
         }
     }
-    // What a class says of one contract does not excuse it from being written and read again, only from being equal then.
+    // A class comment can excuse unequal copies, but never a failure to serialize and deserialize at all.
     let may_be_lifted = !oracle.methods.is_empty() || oracle.params.iter().any(|(_, role)| *role == Role::Twin);
     let body = Doc::read(node.javadoc().filter(|_| may_be_lifted)?).body;
     let is_of_contents =

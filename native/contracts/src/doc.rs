@@ -44,7 +44,7 @@ pub(crate) fn pattern(text: &str) -> Regex {
 }
 
 fn plain(text: &str) -> String {
-    // What stands in an inline tag is no markup, so its brackets are hidden until that is gone.
+    // Escape the brackets in an inline tag, so that the `<T>` of `{@code List<T>}` is not removed as HTML.
     let inline = |found: &Captures| match &found[1] {
         "inheritDoc" => "(as inherited)".to_owned(),
         _ => found[2].replace('<', "&lt;"),

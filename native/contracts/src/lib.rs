@@ -22,7 +22,7 @@ macro_rules! contracts {
     ($($name:literal),*) => { [$(include_str!(concat!("../catalogue/", $name, "Contract.java"))),*] };
 }
 
-/// What a class gets wrong early in this order explains what it gets wrong later.
+/// The contracts, the most basic first. A fault in an early one explains the failures of later ones.
 const CATALOGUE: [&str; 15] = contracts![
     "Iterator",
     "Collection",

@@ -86,7 +86,7 @@ fn probe(shown: &Block, roles: &[(Type, Role)]) -> Block {
     Block { returns: Type::array(Type::string()), body, throws: true, ..shown.clone() }
 }
 
-/// A type variable stands for its first bound.
+/// Erases a parameter's type. A type variable of the method becomes its first bound.
 fn erasure(unit: &Unit, method: Node, ty: &Type) -> Type {
     let bound = |name: &str| {
         let mut declared = method.child_of(Kind::TypeParams)?.children_of(Kind::TypeParam);
@@ -99,7 +99,7 @@ fn erasure(unit: &Unit, method: Node, ty: &Type) -> Type {
     }
 }
 
-/// From `@see List#add(int, Object)` and the like: the class, and the methods.
+/// The class and the methods that tags such as `@see List#add(int, Object)` name.
 fn references(index: &ClassIndex, doc: &Doc) -> Option<(ClassName, Vec<Member>)> {
     let (mut contract, mut methods) = (None, Vec::new());
     for reference in doc.tagged(&["see"]) {
@@ -118,7 +118,7 @@ fn references(index: &ClassIndex, doc: &Doc) -> Option<(ClassName, Vec<Member>)>
     Some((contract?, methods))
 }
 
-/// `int,Object[]`
+/// The simple names of a method's parameter types, such as `int,Object[]`.
 pub fn simple_params(member: &Member) -> String {
     let mut rest = member.descriptor.split(['(', ')']).nth(1).unwrap_or_default();
     let mut names = Vec::new();
@@ -133,7 +133,8 @@ pub fn simple_params(member: &Member) -> String {
     names.join(",")
 }
 
-/// A Javadoc comment in ASCII. The sentence stays text, whatever is in it.
+/// Writes the sentence as a Javadoc comment in ASCII, escaped so that nothing in it can end the comment or act as a
+/// tag.
 pub fn comment(sentence: &str) -> String {
     let escapes = [("&", "&amp;"), ("<", "&lt;"), ("@", "&#64;"), ("\\", "&#92;"), ("*/", "*&#47;")];
     let text = escapes.iter().fold(sentence.to_owned(), |text, (plain, entity)| text.replace(plain, entity));

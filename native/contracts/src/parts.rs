@@ -11,7 +11,7 @@ const SILENT_TAGS: [&str; 7] = ["see", "since", "author", "jls", "implSpec", "im
 
 pub struct Part {
     pub method: Member,
-    /// With its type variables, as its source has them.
+    /// The class's name with its type variables, as its source has them.
     pub class: String,
     pub is_static: bool,
     pub text: String,
@@ -38,13 +38,13 @@ pub fn parts(unit: &Unit, class: &ClassInfo) -> Vec<Part> {
 }
 
 impl Part {
-    /// Changes with the Javadoc, and with nothing else.
+    /// A hash that changes when the Javadoc or the signature does.
     pub fn hash(&self) -> String {
         format!("{:016x}", xxh3_64(format!("{}\n{}", self.class, self.text).as_bytes()))
     }
 }
 
-/// One that only inherits its words has none.
+/// The method with its Javadoc. `None` if it has none, or only `{@inheritDoc}`.
 fn documented(method: Node) -> Option<(Node, Doc)> {
     let doc = Doc::read(method.javadoc()?);
     let says_something =

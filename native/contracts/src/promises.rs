@@ -65,8 +65,8 @@ fn is_never_null(text: &str) -> bool {
     NEVER_NULL.is_match(text) && lower.matches("null").count() == 1 && !lower.contains("if ")
 }
 
-/// Of `if name is null or size is negative`, each parameter with its bad value. What follows such clauses after an
-/// "or" is passed over, and one that follows anything else might depend on it.
+/// Each parameter and bad value in a condition such as `if name is null or size is negative`. It stops at the first
+/// clause that it does not understand, since later ones might depend on that.
 fn rejected(condition: &str, names: &[&str], method: &MethodInfo) -> Vec<(usize, BadValue)> {
     let condition = condition.to_lowercase();
     let mut rest = condition.trim_end_matches(['.', ' ']).trim_start_matches("thrown ");
@@ -85,7 +85,7 @@ fn rejected(condition: &str, names: &[&str], method: &MethodInfo) -> Vec<(usize,
     found
 }
 
-/// Nothing unless every part of the phrase names a parameter.
+/// The positions of the parameters that a phrase names. `None` unless every part of it names one.
 fn parameters(phrase: &str, names: &[&str]) -> Option<Vec<usize>> {
     if EVERY_PARAMETER.contains(&phrase) {
         return Some((0..names.len()).collect());

@@ -8,7 +8,7 @@ pub(crate) fn members(unit: &Unit) -> Vec<Node<'_>> {
     unit.tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).collect()
 }
 
-/// The method first, under `comment`.
+/// The method under `comment`, and then the helpers that it needs.
 pub(crate) fn declarations(unit: &Unit, method: Node, comment: &str) -> Vec<Code> {
     let declare = |(position, member): (usize, &Node)| {
         let mut code = Code::default();
@@ -37,7 +37,7 @@ pub(crate) fn needed<'u>(unit: &'u Unit, method: Node<'u>) -> Vec<Node<'u>> {
     needed
 }
 
-/// Without its modifiers, indented from column 0, and with its class names left open.
+/// Appends a member without its modifiers and indentation. Class names stay open, so that they can be imported later.
 fn append(unit: &Unit, member: Node, code: &mut Code) {
     let text = unit.tree.text();
     let line = text[..member.bytes().start as usize].rsplit('\n').next().unwrap_or_default();
@@ -59,7 +59,7 @@ pub(crate) fn after_modifiers(member: Node) -> usize {
     start + rest.len() - rest.trim_start().len()
 }
 
-/// A written type. A name that is no known class counts as a type variable.
+/// The type that a node spells. A name that is no known class counts as a type variable.
 pub(crate) fn type_of(unit: &Unit, node: Node) -> Option<Type> {
     let types = |parent: Node| -> Option<Vec<Type>> {
         parent.children().filter(|child| child.kind().is_type()).map(|child| type_of(unit, child)).collect()

@@ -1,4 +1,5 @@
-//! The trial that an oracle for a JDK type has to stand before it is trusted. `Trial.java` holds it.
+//! Tests an oracle for a JDK type before it is trusted, on the JDK's classes and on broken ones. `Trial.java` does the
+//! work.
 
 use mockless_analysis::graph::Unit;
 use mockless_analysis::syntax::Tree;
@@ -15,7 +16,7 @@ use crate::snippet;
 pub enum Verdict {
     /// It holds on the JDK's implementations, and fails on a broken one.
     Sharp,
-    /// It holds on them, and none can be broken.
+    /// It holds on the JDK's implementations, and no broken one could be made.
     Sound,
     /// It holds on the broken ones too.
     Blunt,
@@ -36,13 +37,13 @@ impl Verdict {
         }
     }
 
-    /// A blunt oracle accuses nobody falsely, and may catch a fault that the trial does not make.
+    /// Whether to use the oracle. One that misses the broken classes raises no false alarm, and may catch other faults.
     pub fn is_trusted(&self) -> bool {
         matches!(self, Verdict::Sharp | Verdict::Sound | Verdict::Blunt)
     }
 }
 
-/// It takes [`arguments`], and gives the text of a [`Verdict`].
+/// The block that runs the trial. It takes [`arguments`], and returns the text of a [`Verdict`].
 pub fn block(index: &ClassIndex) -> Block {
     let declarations = with_deep_stack(|| {
         let unit =

@@ -36,7 +36,7 @@ pub struct Writer<'a> {
     pub model: &'a dyn Model,
     /// javac's errors for a source of [`CLASS`] in `package`.
     pub compile: &'a dyn Fn(&str) -> Result<Vec<Diagnostic>, Halted>,
-    /// In dotted form.
+    /// The package of the oracles, written with dots.
     pub package: &'a str,
     pub release: u32,
     pub temperature: f64,
@@ -44,7 +44,7 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Nothing if the model gave no answer, so that it can be asked again another time.
+    /// The oracles for one method. `None` if the model gave no answer, so that a later run asks again.
     pub fn write(&self, part: &Part) -> Result<Option<Vec<Written>>, Halted> {
         let values = json!({
             "class": part.class, "description": part.text, "isStatic": part.is_static, "release": self.release,
@@ -85,7 +85,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The fixer's rules, but for those that would change what is checked.
+    /// Repairs the source by the fixer's rules, unless that would add or remove a call and so change what is checked.
     fn by_rules(&self, part: &Part, source: &str) -> Option<String> {
         let checker = Checker {
             knowledge: self.knowledge,
@@ -125,7 +125,7 @@ impl Writer<'_> {
     }
 }
 
-/// A model may give bare methods.
+/// Parses the code, and wraps it in a class first if the model gave bare methods.
 fn in_a_class(code: &str) -> Option<Tree> {
     let tree = Tree::parse(code.to_owned()).ok()?;
     if tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).any(oracle::is_oracle) {
@@ -135,7 +135,7 @@ fn in_a_class(code: &str) -> Option<Tree> {
     Tree::parse(format!("{}\nclass {CLASS} {{\n    {}\n}}\n", imports.join("\n"), rest.join("\n    "))).ok()
 }
 
-/// Overloads get the same name from a model, so one that clashes takes on the names of its parameters.
+/// A name that no other oracle has. A model names overloads alike, so a name that clashes gets its parameters' names.
 fn fresh_name(method: Node, names: &mut BTreeSet<String>) -> String {
     let capital = |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
     let params: Vec<String> = method.parameter_names().skip(1).map(|name| capital(name.text())).collect();

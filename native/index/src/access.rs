@@ -37,7 +37,7 @@ impl ClassIndex {
         self.widen(ty, package, 4)
     }
 
-    /// `depth` ends the regress of a hidden `class Node implements Comparable<Node>`.
+    /// `depth` ends the recursion for an inaccessible class such as `Node implements Comparable<Node>`.
     fn widen(&self, ty: &Type, package: &str, depth: u32) -> Type {
         match ty {
             Type::Void | Type::Primitive(_) => ty.clone(),
@@ -91,7 +91,7 @@ impl ClassIndex {
     }
 }
 
-/// The JDK marks API that compiles only with `--enable-preview`.
+/// Whether the JDK marks it as API that compiles only with `--enable-preview`.
 pub(crate) fn is_preview(annotations: &[ClassName]) -> bool {
     annotations
         .iter()

@@ -1,4 +1,4 @@
-//! Settles which copy of each class a test sees.
+//! Decides which copy of each class a test sees.
 
 use std::collections::hash_map::Entry;
 use std::io;

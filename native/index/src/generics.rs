@@ -7,7 +7,7 @@ use mockless_model::{Bindings, ClassInfo, FieldInfo, MethodInfo, Type, TypeParam
 use crate::classfile::signature;
 use crate::hierarchy::project;
 
-/// Without `bindings`, the declarer is raw.
+/// The method as seen through these type arguments. Without `bindings`, the declarer is used as a raw type.
 pub(crate) fn method_as_member(declared: &MethodInfo, declarer: &ClassInfo, bindings: Option<&Bindings>) -> MethodInfo {
     let mut method = declared.clone();
     match bindings {
@@ -35,7 +35,7 @@ pub(crate) fn erasure(ty: &Type, scopes: &[&[TypeParam]]) -> Type {
     }
     let params = || scopes.iter().copied().flatten();
     let mut current = ty;
-    // One step for each variable, since the bounds in a broken class file may form a cycle.
+    // Take at most one step for each variable, since the bounds in a broken class file may form a cycle.
     for _ in params() {
         let Type::Variable(name) = current else { break };
         let Some(bound) = params().find(|param| param.name == *name).and_then(|param| param.bounds.first()) else {

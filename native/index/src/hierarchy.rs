@@ -66,7 +66,8 @@ impl ClassIndex {
         })
     }
 
-    /// A `Type` does not keep the arguments of an enclosing class, so such a class is always raw (JLS 4.8).
+    /// Whether it is an inner class of a generic one. It is then always raw (JLS 4.8), as `Type` has no outer
+    /// arguments.
     pub(crate) fn has_generic_outer<'a>(&'a self, mut info: &'a ClassInfo) -> bool {
         for _ in 0..MAX_ENCLOSING {
             let Nesting::Member { outer, .. } = &info.nesting else { break };
@@ -105,7 +106,7 @@ fn direct_supertypes(info: &ClassInfo) -> impl Iterator<Item = &Type> {
 /// `Set<Entry<K>>` is a `Set<? extends Entry<?>>`, and no `Set<Entry<?>>` (JLS 4.10.5).
 pub(crate) fn project(ty: &Type, bindings: &Bindings) -> Type {
     let projected = project_unlimited(ty, bindings);
-    // `class A<T> extends B<Pair<T, T>>` doubles a type at each step.
+    // Erase a type that has grown too large. `class A<T> extends B<Pair<T, T>>` doubles it at each step.
     let mut parts = 0;
     let too_large = projected.any(&mut |_| {
         parts += 1;

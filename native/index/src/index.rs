@@ -13,12 +13,12 @@ use crate::modules::Exports;
 use crate::store::Location;
 use crate::tables::Tables;
 
-/// Java source nests far less deeply; a broken class file may nest for ever.
+/// Bounds the walk to a class's outer classes, which a broken class file could make endless.
 pub(crate) const MAX_ENCLOSING: usize = 64;
 
 /// Every class that a test can see. Building it only lists them; a class is read when it is first asked for.
 pub struct ClassIndex {
-    /// By origin, nearest first, and then by name. Sorting positions therefore sorts classes.
+    /// The classes, sorted by origin and then by name. Sorting their positions therefore sorts them in the same way.
     pub(crate) slots: Vec<Slot>,
     positions: FxHashMap<ClassName, usize>,
     /// The classes of [`Self::add_test_class`]. They have no position, so no table or list holds them.
@@ -42,7 +42,7 @@ pub(crate) struct Slot {
 }
 
 impl ClassIndex {
-    /// Fails only for want of a JDK. Any other entry that cannot be read becomes a note.
+    /// Lists the classpath. It fails only if there is no JDK; any other entry that cannot be read becomes a note.
     pub fn build(classpath: &Classpath) -> Result<ClassIndex, IndexError> {
         let mut survey = classpath.survey()?;
         survey.containers.push(Container { path: "memory".into(), origin: Origin::Test });
@@ -111,13 +111,13 @@ impl ClassIndex {
         })
     }
 
-    /// Sorted. Of the JDK, only the classes of exported packages.
+    /// The classes of this origin, sorted. Of the JDK, only those of exported packages are listed.
     pub fn names(&self, origin: Origin) -> Vec<ClassName> {
         let slots = self.slots.iter().filter(|slot| self.origin(slot) == origin && self.is_listed(slot));
         slots.map(|slot| slot.found.name.clone()).collect()
     }
 
-    /// `java.util.Map.Entry`
+    /// The name as Java source writes it in full, such as `java.util.Map.Entry`.
     pub fn source_name(&self, name: &ClassName) -> String {
         let mut parts = Vec::new();
         let mut outermost = name;
@@ -151,7 +151,7 @@ impl ClassIndex {
         self.exports.allow(slot.found.container, slot.found.name.package())
     }
 
-    /// The JDK's internals are half of its classes and of use to no test, so only a direct question finds them.
+    /// Whether lists and searches include the class. The JDK's internals are half of its classes and useless to a test.
     pub(crate) fn is_listed(&self, slot: &Slot) -> bool {
         self.origin(slot) != Origin::Jdk || self.is_exported(slot)
     }

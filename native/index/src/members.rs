@@ -70,7 +70,8 @@ impl ClassIndex {
     /// What a concrete subclass has to implement.
     pub fn abstract_methods(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let object = self.info(&ClassName::new(OBJECT));
-        // An interface may restate `equals`, which every class has from `Object`.
+        // Leave out `equals` and the like where an interface declares them again, since every class has them from
+        // `Object`.
         let is_restated = |method: &Inherited<MethodInfo>| {
             let inherited = object.and_then(|object| object.method(&method.info.name, &method.info.descriptor));
             inherited.is_some_and(|inherited| inherited.flags.is_public())
@@ -153,8 +154,8 @@ impl ClassIndex {
         table.into()
     }
 
-    /// Whether an interface's method counts in place of one found before it: `Object.clone` implements nothing, and
-    /// of two abstract methods an implementation must satisfy the narrower.
+    /// Whether an interface's method replaces one that was found earlier. It replaces a non-public one such as
+    /// `Object.clone`, and an abstract one whose return type is wider.
     fn displaces(&self, later: &MethodRef, earlier: &MethodRef) -> bool {
         let (new, old) = (later.get(), earlier.get());
         let narrower = new.returns.class_name().zip(old.returns.class_name());
@@ -198,7 +199,7 @@ fn is_inherited(flags: Flags, declarer: &ClassInfo, class: &ClassName) -> bool {
     declarer.name == *class || flags.is_protected() || flags.is_visible(&declarer.name, class.package())
 }
 
-/// What overrides what does not change when a class is extended raw, so there its variables stand for their bounds.
+/// The type arguments of `ty`, or the bounds if it is raw. Extending a class raw does not change what overrides what.
 fn bindings_or_bounds(info: &ClassInfo, ty: &Type) -> Bindings {
     let bound = |param: &TypeParam| erasure(&Type::Variable(param.name.clone()), &[&info.type_params]);
     let params = info.type_params.iter().enumerate();

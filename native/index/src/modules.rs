@@ -14,8 +14,8 @@ pub(crate) struct Declared {
 pub(crate) struct Exports(FxHashMap<usize, FxHashSet<String>>);
 
 impl Exports {
-    /// Tests of a modular project are patched into its module, and its requirements go on the module path.
-    /// Everything else is on the class path, where only the JDK hides packages.
+    /// Works out the usable packages. A modular project's tests are patched into its module, and the modules that it
+    /// requires hide their unexported packages. On the class path, only the JDK hides any.
     pub(crate) fn resolve(modules: &[Declared], jdk: usize, project: Option<&Module>) -> Exports {
         let mut open = FxHashMap::<usize, FxHashSet<String>>::default();
         let resolved = project.map(|project| required(project, modules, false));

@@ -7,7 +7,7 @@ use mockless_model::{ClassInfo, ClassName, Flags, MethodInfo, Nesting, Primitive
 use crate::ClassIndex;
 use crate::generics::erasure;
 
-/// `List` and `Date` mean these packages' classes, not those of `java.awt` and `java.sql`.
+/// The packages that win a tie, so that `List` and `Date` do not mean the classes of `java.awt` and `java.sql`.
 const EVERYDAY: [&str; 5] = ["java/lang", "java/util", "java/io", "java/nio", "java/time"];
 
 /// Where a name is written, and what the code there does with it.
@@ -24,15 +24,15 @@ pub struct Site<'a> {
 /// One thing that code does with a class. An argument whose type is unknown is `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Use {
-    /// `new Schema(fields)`
+    /// A constructor call, such as `new Schema(fields)`.
     Construct(Vec<Option<Type>>),
-    /// `Schema.builder()` is on the class, and `schema.fields()` is not.
+    /// A method call. `Schema.builder()` is `on_class`, and `schema.fields()` is not.
     Call { name: String, arguments: Vec<Option<Type>>, on_class: bool },
-    /// `Schema.EMPTY`
+    /// A field access, such as `Schema.EMPTY`.
     Field { name: String, on_class: bool },
-    /// `Schema.Builder`
+    /// A nested class, such as `Schema.Builder`.
     Nested(String),
-    /// `@Schema`
+    /// Use as an annotation, such as `@Schema`.
     Annotation,
     /// An instance is passed or assigned to this type.
     FlowsTo(Type),

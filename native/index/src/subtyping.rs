@@ -54,7 +54,7 @@ impl Subtyping<'_> {
         }
     }
 
-    /// JLS 4.5.1
+    /// Whether the type argument `wanted` contains `given`, as `? extends Number` contains `Integer` (JLS 4.5.1).
     fn contains(&mut self, wanted: &Type, given: &Type) -> bool {
         match (wanted, given) {
             (Type::Wildcard, _) => true,

@@ -19,7 +19,7 @@ pub(crate) struct Tables {
 /// From a class to other classes, in the order of the index.
 type Table = FxHashMap<usize, Vec<usize>>;
 
-/// Inflating the class files is most of the cost, so one pass fills both tables.
+/// Two tables that one pass fills, because inflating the class files is most of the cost.
 #[derive(Default)]
 struct Links {
     direct_subtypes: Table,
@@ -56,7 +56,7 @@ impl ClassIndex {
         suppliers.members.get_or_init(members).clone()
     }
 
-    /// The project and test classes whose constant pool mentions this class, which its own does too.
+    /// The project and test classes whose constant pool mentions this class. The class itself may be among them.
     pub fn users(&self, class: &ClassName) -> Vec<ClassName> {
         let users = self.tables.users.get_or_init(|| self.find_users());
         self.names_at(self.position(class).and_then(|position| users.get(&position)).into_iter().flatten())
@@ -134,7 +134,7 @@ impl ClassIndex {
     }
 }
 
-/// Whether a `$` marks nesting is known only once the class is read.
+/// The part after the last `$`. It serves as a key, since only reading a class shows whether a `$` marks nesting.
 fn last_word(name: &str) -> &str {
     name.rsplit('$').next().unwrap_or(name)
 }

@@ -1,4 +1,4 @@
-//! Lets calls start: no more at once than the limit, and only those whose worst case the budgets can still pay.
+//! Decides when a call may start: within the limit on concurrency, and only if the budgets can pay for its worst case.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -19,7 +19,7 @@ struct State {
     held: Vec<Usage>,
 }
 
-/// The right to make one attempt. Dropping it books `paid`, and frees the rest.
+/// The budget that is set aside for one attempt. Dropping it books `paid` and frees the rest.
 pub(crate) struct Ticket<'a> {
     ledger: &'a Ledger,
     held: Usage,
@@ -31,7 +31,8 @@ impl Ledger {
         Ledger { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
     }
 
-    /// Waits for calls in flight, since they mostly take less than they hold. None if `halt` came first.
+    /// Reserves `worst`. It waits for running calls, which mostly use less than they reserved. `None` if `halt` came
+    /// first.
     pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Ticket<'_>>, Stop> {
         let mut state = lock(&self.state);
         while !halt.is_due() {
@@ -76,7 +77,7 @@ impl Ledger {
 }
 
 impl Ticket<'_> {
-    /// For an attempt that may have been billed, though its counts never arrived.
+    /// Books the worst case, for an attempt that may have been billed though its token counts never arrived.
     pub fn pay_worst_case(&mut self) {
         self.paid = self.held;
     }

@@ -11,7 +11,7 @@ use crate::halt::{Halt, POLL};
 use crate::{Answer, Prompt, Role, Settings, tokens};
 
 const MOST_BYTES: u64 = 10 << 20;
-/// What a shell returns for a program that it cannot run, or cannot find; the last is `cmd`'s.
+/// The exit codes of a shell for a program that it cannot run or find. 9009 is that of Windows' `cmd`.
 const NOT_STARTED: [i32; 3] = [126, 127, 9009];
 
 pub(crate) fn attempt(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> Result<Answer, Failure> {
@@ -30,7 +30,8 @@ pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
     }
 }
 
-/// The streams are nameless files, not pipes, so neither an unread prompt nor a lingering child can block us.
+/// Runs the command. Its streams are temporary files and not pipes, so an unread prompt or a lingering child cannot
+/// block.
 fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Result<Answer, Failure>> {
     let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(as_text(prompt).as_bytes())?;
@@ -67,7 +68,7 @@ fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Resul
     }
     let said = format!("{}\n{text}", contents(errors)?);
     let said = settings.key.as_ref().map(|key| key.hide_in_message(&said)).unwrap_or(said);
-    // The cause tends to come last, after banners and progress.
+    // Quote only the last lines, since the cause tends to come after banners and progress.
     let lines: Vec<&str> = said.lines().filter(|line| !line.trim().is_empty()).collect();
     let last_words = excerpt(&lines[lines.len().saturating_sub(3)..].join(" "));
     Ok(Err(match status.code() {

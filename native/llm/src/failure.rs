@@ -20,7 +20,8 @@ const OVERFLOW: [&str; 10] = [
     "exceeds the maximum number of tokens",
     "request_too_large",
 ];
-/// Not "exceeded your current quota", which Gemini also says of its limit for a minute.
+/// Phrases that mean a spent quota. "Exceeded your current quota" is left out: Gemini says it of its limit per minute
+/// too.
 const QUOTA: [&str; 9] = [
     "insufficient_quota",
     "billing_hard_limit",
@@ -34,7 +35,7 @@ const QUOTA: [&str; 9] = [
 ];
 const BAD_KEY: [&str; 2] = ["api key not valid", "api_key_invalid"];
 
-/// What a gateway answers when it has stopped waiting for the model, or lost its reply. The model works on regardless.
+/// The statuses of a gateway that stopped waiting for the model or lost its reply. The model's work is still billed.
 const LOST_REPLY: [u64; 5] = [408, 502, 504, 520, 524];
 
 #[derive(Debug)]
@@ -104,7 +105,7 @@ impl Complaint<'_> {
                 "The server has no such model or path ({message}). Check {{option:llm.model}}, {{option:llm.url}} and \
                  {{option:llm.provider}}."
             )),
-            // llama.cpp's answer to JSON that it cannot read, which no retry will change.
+            // This is how llama.cpp refuses JSON that it cannot read, which no retry will change.
             500 if says(&["json.exception"]) => Failure::Refused(message),
             408 | 409 | 500 | 502..600 => passing(message),
             200..300 if says(&["overloaded", "rate_limit", "rate limit"]) => passing(message),
@@ -126,7 +127,7 @@ pub(crate) fn is_overflow(text: &str) -> bool {
     OVERFLOW.iter().any(|phrase| text.contains(phrase))
 }
 
-/// Another program's words, on one line and with no control characters for the user's terminal.
+/// Shortens another program's output to one line, without control characters that could act on the user's terminal.
 pub(crate) fn excerpt(text: &str) -> String {
     let words: Vec<&str> =
         text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|it| !it.is_empty()).collect();
@@ -138,7 +139,7 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
-/// Gemini sends no `Retry-After`, but a detail such as `"retryDelay": "26s"`.
+/// The wait that Gemini asks for. It sends no `Retry-After`, but a detail such as `"retryDelay": "26s"`.
 fn retry_delay_in(json: &Value) -> Option<Duration> {
     let details = json.get(0).unwrap_or(json)["error"]["details"].as_array()?;
     let delay = details.iter().find_map(|detail| detail["retryDelay"].as_str())?;

@@ -18,7 +18,7 @@ pub(crate) struct Forward {
 }
 
 impl Forward {
-    /// Also gives the address to post to, and adds the headers that the proxy needs.
+    /// Returns the connector and the address to post to, and adds the headers that the proxy needs.
     pub fn new(url: &Uri, proxy: &Proxy, headers: &mut HeaderMap) -> Option<(Forward, Uri)> {
         let server = host_and_port(url);
         headers.entry(header::HOST).or_insert(HeaderValue::from_str(server).ok()?);
@@ -47,7 +47,7 @@ impl<In: Transport> Connector<In> for Forward {
 #[derive(Debug)]
 pub(crate) struct Forwarding<T> {
     inner: T,
-    /// Until it has been sent.
+    /// The server's address, until it has been sent.
     origin: Option<String>,
 }
 
@@ -71,7 +71,8 @@ impl<T: Transport> Transport for Forwarding<T> {
         self.inner.await_input(timeout)
     }
 
-    /// ureq reuses a connection that is open, and a second request would go without its address.
+    /// Reports a used connection as closed. ureq would reuse it, and the second request would lack the server's
+    /// address.
     fn is_open(&mut self) -> bool {
         self.origin.is_some() && self.inner.is_open()
     }

@@ -1,10 +1,10 @@
-//! What ends every wait: the user's cancelling, and the run's deadline.
+//! The two things that end every wait: the user cancelling the run, and its deadline.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How often a waiting thread looks.
+/// How often a waiting thread checks whether to stop.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]

@@ -26,7 +26,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) struct Http {
     dialect: &'static dyn Dialect,
     agent: Agent,
-    /// The server's, or that of the proxy which forwards to it.
+    /// The address of the server, or of the proxy that forwards to it.
     url: Uri,
     headers: HeaderMap,
     adapted: Mutex<BTreeSet<Adaptation>>,
@@ -55,7 +55,7 @@ impl Http {
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = Agent::config_builder()
             .http_status_as_error(false)
-            // A redirect would take the key and the source to a host that the user never named.
+            // Follow no redirect, which would take the key and the source to a host that the user never named.
             .max_redirects(0)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
@@ -105,7 +105,7 @@ impl Http {
         if response.status().is_success() {
             return Ok(());
         }
-        // Any status may hold a verdict on the key: Gemini refuses one with a 400.
+        // Classify every other status, since any may mean a bad key: Gemini refuses one with a 400.
         Err(self.refusal(&response, settings))
     }
 
@@ -139,7 +139,7 @@ impl Http {
             ));
         }
         let body = String::from_utf8_lossy(response.body());
-        // Before the message is shortened, which could leave half of the key.
+        // Hide the key before the message is shortened, which could otherwise leave half of it.
         let body = settings.key.as_ref().map_or_else(|| body.to_string(), |key| key.hide_in_message(&body));
         let wait = asked_wait(header("retry-after-ms"), header("retry-after"));
         Complaint { status: status.as_u16(), body: &body, wait }.classify()

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 
 const HIDDEN: &str = "[key]";
-/// Local servers are given keys such as `ollama` or `password`, which Java source may hold by chance.
+/// A shorter key is not looked for in source. Local servers get keys such as `password`, which Java may contain by
+/// chance.
 const SHORTEST_UNIQUE: usize = 12;
 
 #[derive(Clone, Deserialize)]
@@ -17,13 +18,13 @@ impl ApiKey {
         ApiKey(key.into())
     }
 
-    /// Whether `text` is the key, or holds it by more than chance.
+    /// Whether `text` is the key, or contains it where the key is too long to be there by chance.
     pub fn is_in(&self, text: &str) -> bool {
         let key = self.reveal();
         !key.is_empty() && (text.trim() == key || (key.len() >= SHORTEST_UNIQUE && text.contains(key)))
     }
 
-    /// A key read from a file often ends with a line break.
+    /// The key itself. It is trimmed, because one read from a file often ends with a line break.
     pub(crate) fn reveal(&self) -> &str {
         self.0.trim()
     }

@@ -29,7 +29,7 @@ pub(crate) fn is_loopback(url: &Uri) -> bool {
     host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
 }
 
-/// Without a user name and password.
+/// The host and port of an address, without a user name and password.
 pub(crate) fn host_and_port(url: &Uri) -> &str {
     url.authority().map_or("", |it| it.as_str().rsplit('@').next().unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-//! Takes a model's thinking aloud off the front of its reply.
+//! Removes a model's reasoning, such as `<think>…</think>`, from the start of its reply.
 
 const TAGS: [(&str, &str); 4] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>"), ("[THINK]", "[/THINK]")];
@@ -12,13 +12,13 @@ pub(crate) fn strip(reply: &str) -> &str {
 }
 
 fn after_reasoning<'t>(text: &'t str, open: &str, close: &str) -> Option<&'t str> {
-    // A tag inside a line's quotes is Java: the class under test may be about such tags.
+    // Ignore a closing tag inside quotes. It is a Java string, as when the class under test handles such tags.
     let end = text.match_indices(close).map(|(at, _)| at).find(|&at| !is_quoted(text, at));
     if text.starts_with(open) {
         // With no end at all, the reply was cut short while the model was still thinking.
         return Some(end.or_else(|| text.find(close)).map_or("", |at| &text[at + close.len()..]));
     }
-    // Some chat templates put the opening tag into the prompt.
+    // Accept a closing tag alone, outside code blocks, because some chat templates put the opening tag into the prompt.
     end.filter(|&at| text[..at].matches("```").count().is_multiple_of(2)).map(|at| &text[at + close.len()..])
 }
 

@@ -19,9 +19,9 @@ pub struct Server {
 
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// With the query.
+    /// The path, with its query.
     pub path: String,
-    /// By their names in lower case.
+    /// The headers, by their names in lower case.
     pub headers: BTreeMap<String, String>,
     pub body: Value,
 }
@@ -83,7 +83,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.closed.store(true, Ordering::SeqCst);
-        // Wakes the listener.
+        // Connect once, so that the listener wakes and sees that it is closed.
         let _ = TcpStream::connect(self.address);
     }
 }

@@ -19,19 +19,19 @@ pub struct Settings {
     pub command: Option<String>,
     pub command_dir: PathBuf,
     pub key: Option<ApiKey>,
-    /// In place of the provider's usual one.
+    /// The header that carries the key, in place of the provider's usual one.
     pub key_header: Option<String>,
-    /// Each as `Name: value`.
+    /// Further headers, each as `Name: value`.
     pub headers: Vec<String>,
     pub context_tokens: u32,
     pub output_tokens: u32,
-    /// For one attempt.
+    /// The time limit for one attempt.
     pub timeout: Duration,
     pub retries: u32,
-    /// Doubles with each retry, unless the server says how long to wait.
+    /// The wait before the first retry. It doubles with each further one, unless the server says how long to wait.
     pub first_wait: Duration,
     pub concurrency: usize,
-    /// Calls in flight are given up then.
+    /// When running calls are abandoned.
     pub deadline: Option<Instant>,
     pub budget: Budget,
     pub cache_dir: Option<PathBuf>,
@@ -54,12 +54,12 @@ pub enum Provider {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     pub tokens: Option<u64>,
-    /// Needs `prices`.
+    /// The most money to spend. It needs `prices`.
     pub cost: Option<f64>,
     pub prices: Option<Prices>,
 }
 
-/// For a million tokens.
+/// The prices of a million tokens.
 #[derive(Clone, Copy, Debug)]
 pub struct Prices {
     pub input: f64,

@@ -5,12 +5,12 @@ use crate::{Prompt, Usage};
 /// Java and English take three to five bytes a token.
 const USUAL_BYTES: u64 = 4;
 const FEWEST_BYTES: u64 = 2;
-/// A chat template's role markers, and the system text that some add.
+/// An allowance for a chat template's role markers, and for the system text that some templates add.
 const TEMPLATE_TOKENS: u64 = 64;
 
 /// The server's counts as far as it gave them, and estimates for the rest.
 pub(crate) fn usage(input: Option<u64>, output: Option<u64>, prompt: &Prompt, reply: &str) -> Usage {
-    // Some gateways fill in zeros.
+    // Treat zero as missing, because some gateways fill in zeros.
     let input = input.filter(|&count| count > 0);
     let output = output.filter(|&count| count > 0 || reply.is_empty());
     Usage {
@@ -21,7 +21,7 @@ pub(crate) fn usage(input: Option<u64>, output: Option<u64>, prompt: &Prompt, re
     }
 }
 
-/// What a call has to be able to afford before it starts.
+/// The most that a call can use, which the budget must cover before the call starts.
 pub(crate) fn at_most(prompt: &Prompt, output_tokens: u32) -> Usage {
     let input = bytes(prompt).div_ceil(FEWEST_BYTES) + TEMPLATE_TOKENS;
     Usage { input, output: output_tokens.into(), cache_writes: input, estimated: true }

@@ -1,4 +1,4 @@
-//! What a team can act on.
+//! Lists what a team can improve: tests that assert nothing, and mocks that real objects could replace.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,12 +12,12 @@ use crate::{Phase, TestClass};
 /// A test that can fail only by an exception.
 #[derive(Debug, Serialize)]
 pub struct SilentTest {
-    /// As `com.acme.CartTest#adds`.
+    /// The test's name, such as `com.acme.CartTest#adds`.
     pub test: String,
     pub place: String,
 }
 
-/// A mocked class of which a real object can be had.
+/// A mocked class that a test could build for real.
 #[derive(Debug, Serialize)]
 pub struct ReplaceableMock {
     pub class: String,
@@ -27,11 +27,11 @@ pub struct ReplaceableMock {
     pub places: Vec<String>,
 }
 
-/// Only those of which it is certain, and an inherited one once.
+/// The tests that certainly assert nothing. A test that several classes inherit is listed once.
 pub(crate) fn silent_tests(classes: &[TestClass]) -> Vec<SilentTest> {
     let mut seen = BTreeSet::new();
     let mut silent = Vec::new();
-    // An inherited teardown checks the surroundings of all tests, which excuses none of them.
+    // Only the class's own teardown counts. An inherited one checks things common to all tests, not this test's result.
     let checks_afterwards =
         |class: &TestClass| class.fixtures_of(Phase::TearDown).any(|it| it.assertions > 0 && !it.is_inherited);
     for class in classes.iter().filter(|class| !checks_afterwards(class)) {
@@ -44,9 +44,9 @@ pub(crate) fn silent_tests(classes: &[TestClass]) -> Vec<SilentTest> {
     silent
 }
 
-/// The most mocked class first.
+/// The mocked classes that could be built for real, the most often mocked first.
 pub(crate) fn replaceable_mocks(classes: &[TestClass], knowledge: &Knowledge) -> Vec<ReplaceableMock> {
-    // What can be built depends on the package of the test.
+    // Group by the test's package too, because visibility decides what it can build.
     let mut mocked: BTreeMap<(&str, String), BTreeSet<&str>> = BTreeMap::new();
     for class in classes {
         let package = ClassName::new(&class.name).package().to_owned();

@@ -19,7 +19,7 @@ pub enum ApplicationType {
     JavaSe,
 }
 
-/// The first match decides. `jakarta` stands for `javax` too.
+/// The imports that mark each kind of application. The first match decides, and `jakarta` stands for `javax` too.
 const SIGNS: [(ApplicationType, &str); 4] = [
     (ApplicationType::Android, "android androidx"),
     (
@@ -43,7 +43,7 @@ const SIGNS: [(ApplicationType, &str); 4] = [
 
 pub(crate) struct Application {
     pub types: BTreeSet<ApplicationType>,
-    /// One for each file, by its name.
+    /// The top-level class of each file, taken from the file's name.
     pub classes: BTreeSet<ClassName>,
 }
 
@@ -59,7 +59,7 @@ impl Application {
         application
     }
 
-    /// Reads tokens up to the first class, as a parser would spend most of its time on the rest.
+    /// Reads only the package and imports. Parsing the rest of each file would take most of the time.
     fn add(&mut self, source: &Source) {
         let header: Vec<&str> = tokens(&source.text).map(|(_, token)| token).take_while(|&it| it != "{").collect();
         let mut package = String::new();

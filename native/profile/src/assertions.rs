@@ -34,14 +34,14 @@ pub enum AssertionKind {
 
 use AssertionKind::*;
 
-/// What a call does towards checking.
+/// The part that a call plays in an assertion.
 pub(crate) enum Reading {
     Checks(AssertionKind),
-    /// `assertThat(x, matcher)`
+    /// It checks with a matcher, as `assertThat(x, matcher)` does.
     Matches(AssertionKind),
     /// Starts a chain, and may check something already.
     Opens(Option<AssertionKind>),
-    /// `verify(mock)`, after which no call is a real one.
+    /// It is `verify(mock)`. The call that follows describes an interaction, and is not really made.
     Verifies,
 }
 
@@ -132,14 +132,14 @@ pub(crate) fn of_link(name: &str, subject: Option<&ClassName>) -> Option<Asserti
     })
 }
 
-/// What a test's annotations check.
+/// The checks that a test's annotations make: an expected exception and a timeout.
 pub(crate) fn declared(test: Node) -> impl Iterator<Item = AssertionKind> {
     let throws = test_attribute(test, "expected expectedExceptions").is_some();
     let is_timed = test_attribute(test, "timeout timeOut").is_some() || test.is_annotated(&["Timeout"]);
     [throws.then_some(Throwable), is_timed.then_some(Timeout)].into_iter().flatten()
 }
 
-/// A failure inside a `try` with a handler is the old way to expect an exception.
+/// The kind of a `fail()`. Inside a `try` with a `catch`, it is the old way to expect an exception.
 pub(crate) fn of_failure(failure: Node) -> AssertionKind {
     let is_guarded =
         |block: Node| block.role() == Role::Body && block.parent().is_some_and(|it| it.child_of(Kind::Catch).is_some());

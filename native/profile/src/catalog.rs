@@ -13,7 +13,7 @@ use crate::imports::{self, Import};
 use crate::names::Party;
 use crate::size::Size;
 
-/// Source that does not compile may inherit in a circle, or without end.
+/// Bounds the supertypes of a class, since source that does not compile may inherit in a circle.
 const MAX_LINEAGE: usize = 64;
 
 pub(crate) struct File {
@@ -33,7 +33,7 @@ pub(crate) struct Class<'a> {
     pub node: Node<'a>,
     pub outer: Option<ClassId>,
     pub nested: Vec<ClassId>,
-    /// The superclass first.
+    /// The direct supertypes, the superclass first.
     pub parents: Vec<ClassName>,
     /// This class, and then those above it that the test sources declare, nearest first.
     pub lineage: Vec<ClassId>,
@@ -51,7 +51,7 @@ pub(crate) struct Member<'a> {
 pub(crate) struct Catalog<'a> {
     pub classes: Vec<Class<'a>>,
     pub main_classes: &'a BTreeSet<ClassName>,
-    /// With slashes.
+    /// The packages of the code under test, written with slashes.
     pub application_packages: BTreeSet<String>,
     pub index: Option<&'a ClassIndex>,
     pub parties: RefCell<FxHashMap<ClassName, Party>>,
@@ -65,7 +65,7 @@ impl File {
         File { path, facts, package: imports::package_of(&tree), imports: Import::all(&tree), generated, tree }
     }
 
-    /// `path/File.java:line`, at the name of a declaration.
+    /// The place of a declaration's name, as `path/File.java:line`.
     pub fn place(&self, node: Node) -> String {
         format!("{}:{}", self.path, node.child(Role::Name).unwrap_or(node).line())
     }
@@ -108,7 +108,7 @@ impl<'a> Catalog<'a> {
         std::iter::successors(Some(class), |&inner| self.classes[inner].outer)
     }
 
-    /// Declared or inherited, nearest first.
+    /// The methods of this name that the class declares or inherits, the nearest first.
     pub fn methods(&self, class: ClassId, name: &str) -> impl Iterator<Item = Member<'a>> {
         self.classes[class].lineage.iter().flat_map(move |&class| {
             self.classes[class].methods.get(name).into_iter().flatten().map(move |&node| Member { class, node })
@@ -120,7 +120,7 @@ impl<'a> Catalog<'a> {
         self.classes[class].lineage.iter().find_map(declared)
     }
 
-    /// The supertypes at which the test sources end, nearest first.
+    /// The class's supertypes that are declared outside the test sources, the nearest first.
     pub fn foreign_parents(&self, class: ClassId) -> impl Iterator<Item = &ClassName> {
         let parents = self.classes[class].lineage.iter().flat_map(|&above| &self.classes[above].parents);
         parents.filter(|parent| self.find(parent).is_none())
@@ -177,12 +177,12 @@ impl<'a> Class<'a> {
     }
 }
 
-/// Of a class's fields.
+/// The declarators of a class's fields.
 pub(crate) fn declarators(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     class.members().filter(|member| member.is(Kind::FieldDecl)).flat_map(|field| field.children_of(Kind::Declarator))
 }
 
-/// Top-level and member classes.
+/// The top-level and member classes of these files.
 fn declared(files: &[File]) -> Vec<Class<'_>> {
     let mut classes: Vec<Class> = Vec::new();
     for file in files {

@@ -23,7 +23,7 @@ pub enum Resource {
 const VERBS: &str = "close shutdown stop terminate disconnect dispose destroy release quit delete deleteIfExists \
     forceDelete rollback drop clear reset cleanup cleanUp cancel interrupt";
 
-/// By package or class, and then by the last word of a class's name.
+/// Each kind of resource, with its packages and classes, and the endings of other class names that suggest it.
 const RESOURCES: [(Resource, &str, &str); 5] = [
     (
         Resource::Database,

@@ -40,7 +40,7 @@ pub(crate) struct Suite<'a> {
     /// The class, and then the instances around it if it is `@Nested`.
     pub instances: Vec<ClassId>,
     pub tests: Vec<(Member<'a>, Runner)>,
-    /// Set-up is in the order in which it runs.
+    /// The set-up and teardown methods. The set-up ones are in the order in which they run.
     pub fixtures: Vec<(Member<'a>, Phase, Timing)>,
 }
 
@@ -53,7 +53,7 @@ const FIXTURES: [(&str, Phase, Timing); 6] = [
     ("AfterClass AfterAll", Phase::TearDown, Timing::Class),
     ("AfterSuite AfterTest AfterGroups", Phase::TearDown, Timing::Suite),
 ];
-/// Nested classes that inherit nested classes multiply.
+/// Bounds the `@Nested` combinations, which multiply when nested classes inherit nested classes.
 const MAX_SUITES_IN_A_CLASS: usize = 1000;
 
 pub(crate) fn suites<'a>(catalog: &Catalog<'a>) -> Vec<Suite<'a>> {
@@ -141,7 +141,7 @@ impl<'c, 'a> Finder<'c, 'a> {
         Finder { catalog, class, is_test_case: !has_runner && catalog.foreign_parents(class).any(is_test_case) }
     }
 
-    /// Declared or inherited, less the overridden ones.
+    /// The methods that the class declares or inherits, without the overridden ones.
     fn methods(&self) -> impl Iterator<Item = Member<'a>> {
         let mut seen = FxHashSet::default();
         let members = self.catalog.classes[self.class]
@@ -168,7 +168,7 @@ impl<'c, 'a> Finder<'c, 'a> {
         if self.is_test_case && is_public_void && node.name().starts_with("test") && parameter_types(node).is_empty() {
             return Some(Runner::JUnit3);
         }
-        // Only Jupiter wants an override to repeat the annotation.
+        // An override inherits the test annotation, except under JUnit 5 and later.
         let inherited = || {
             let mut runners = self.overridden(method).filter_map(|above| self.annotated(above.class, above.node));
             runners.find(|&runner| runner != Runner::Jupiter)
@@ -183,7 +183,8 @@ impl<'c, 'a> Finder<'c, 'a> {
         runner.filter(|&runner| !(self.is_test_case && runner == Runner::JUnit4))
     }
 
-    /// By a declaration's annotations, or by those on an annotation that the test sources declare.
+    /// The runner that a declaration's annotations select, directly or through an annotation that the test sources
+    /// define.
     fn annotated(&self, scope: ClassId, declaration: Node) -> Option<Runner> {
         let composed = |(_, annotation): (&str, Node)| {
             let class = self.catalog.find(&self.catalog.class_named(scope, annotation.name())?)?;
@@ -226,7 +227,7 @@ impl<'c, 'a> Finder<'c, 'a> {
     }
 }
 
-/// As written, without packages or type arguments.
+/// The parameter types as they are written, without packages or type arguments.
 fn parameter_types(method: Node<'_>) -> Vec<&str> {
     let parameters = method.child(Role::Parameters).into_iter().flat_map(Node::children);
     let written = parameters.filter_map(|parameter| parameter.children().find(|part| part.kind().is_type()));

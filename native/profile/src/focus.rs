@@ -21,7 +21,7 @@ pub enum Scope {
 
 pub(crate) struct Focus {
     pub classes: BTreeSet<String>,
-    /// As `com.acme.Cart#add`.
+    /// The methods under test, such as `com.acme.Cart#add`.
     pub methods: BTreeSet<String>,
     pub scope: Scope,
 }
@@ -45,7 +45,8 @@ impl Focus {
     }
 }
 
-/// The calls into the application that the first of three ever weaker rules finds.
+/// The calls that the test is about: those that exercise an object, or else constructors, or else any into the
+/// application.
 fn focal_calls<'t, 'a>(trace: &'t Trace<'a>, heap: &Heap) -> Vec<&'t Call<'a>> {
     let is_real = |call: &&Call| !matches!(call.form, Form::On(id) if heap.objects[id].nature == Nature::Mock);
     let calls: Vec<&Call> = trace.calls().filter(|call| call.party == Party::Application).filter(is_real).collect();
@@ -57,7 +58,7 @@ fn focal_calls<'t, 'a>(trace: &'t Trace<'a>, heap: &Heap) -> Vec<&'t Call<'a>> {
 
     let exercises = |call: &Call| match call.form {
         Form::On(id) => heap.objects[id].nature == Nature::Own && !is_mere_input(id) && !only_read.contains(&id),
-        // A factory of the object under test is set-up.
+        // A static call counts only if its result is just read. Otherwise it is a factory, and part of the set-up.
         Form::Static => !is_mere_input(call.result) && only_read.contains(&call.result),
         Form::Constructor => false,
     };

@@ -28,7 +28,7 @@ const fn framework(category: Category, name: &'static str, package: &'static str
     Framework { category, name, package }
 }
 
-/// A package stands before any that contains it.
+/// The first match decides, so each package is listed before any that contains it.
 const FRAMEWORKS: &[Framework] = &[
     framework(Category::Core, "JUnit Jupiter", "org.junit.jupiter"),
     framework(Category::Core, "JUnit Platform", "org.junit.platform"),

@@ -3,7 +3,7 @@
 use mockless_analysis::syntax::{Kind, Node, Tree};
 
 pub(crate) struct Import {
-    /// Dotted, without a final `.*`.
+    /// The imported name with dots, without a final `.*`.
     pub path: String,
     pub is_static: bool,
     pub is_wildcard: bool,
@@ -33,7 +33,7 @@ impl Import {
     }
 }
 
-/// Dotted; empty for the default package.
+/// The file's package with dots. It is empty for the default package.
 pub(crate) fn package_of(tree: &Tree) -> String {
     tree.root().child_of(Kind::Package).and_then(dotted_name).unwrap_or_default()
 }

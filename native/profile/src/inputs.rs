@@ -47,7 +47,7 @@ const STATEMENTS: [(&str, &str); 5] = [
     ("create alter drop", "table"),
 ];
 
-/// Of a string literal, or a sum of them.
+/// The kind of input in a string literal, or in a concatenation of them.
 pub(crate) fn in_text(literal: Node) -> Option<Input> {
     let Literal::String(text) = literal.literal()? else { return None };
     let text = String::from_utf16_lossy(text.units());
@@ -72,7 +72,7 @@ pub(crate) fn read_by(owner: Option<&ClassName>, method: &str) -> Option<Input> 
     readers.iter().find(|(_, packages)| packages.split(' ').any(|it| is_within(owner, it))).map(|&(input, _)| input)
 }
 
-/// What a test's annotations feed it.
+/// The kinds of input that a test gets from annotations such as `@CsvSource`.
 pub(crate) fn declared(test: Node) -> impl Iterator<Item = Input> {
     test.annotations().flat_map(|(name, annotation)| {
         let (by_name, has_values): (&[Input], _) = match name {
@@ -113,7 +113,7 @@ fn is_json(text: &str) -> bool {
     key.and_then(|key| key.split_once(['"', '\''])).is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// Both words must be in one case, which sets a statement apart from a sentence.
+/// Whether the text is SQL. Both keywords must be in the same case, which tells a statement from a sentence.
 fn is_sql(text: &str) -> bool {
     let mut words = text.split_whitespace();
     let Some(first) = words.next().filter(|first| first.len() <= "select".len()) else { return false };

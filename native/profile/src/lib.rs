@@ -50,16 +50,17 @@ pub const FORMAT_VERSION: u32 = 1;
 
 pub struct Project<'a> {
     pub tests: Vec<Source>,
-    /// Only their packages and imports are read. Without any, the application is what shares a package with a test.
+    /// The main sources, of which only packages and imports are read. Without any, the tests' packages are the
+    /// application's.
     pub main: Vec<Source>,
-    /// Without it, types are guessed from source and no mock gets advice.
+    /// The analysed module. Without it, types are guessed from source, and no mock gets advice.
     pub knowledge: Option<&'a Knowledge>,
     /// The names of the generated methods in a file's top-level classes.
     pub generated: &'a (dyn Fn(&Tree) -> BTreeSet<String> + Sync),
 }
 
 pub struct Source {
-    /// As a message should show it.
+    /// The path as it is shown in messages.
     pub path: String,
     pub text: String,
 }

@@ -19,7 +19,7 @@ use crate::trace::{Call, Form, Heap, Trace, Tracer};
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TestClass {
-    /// A binary name.
+    /// The binary name of the class.
     pub name: String,
     pub place: String,
     pub frameworks: BTreeMap<Category, BTreeSet<&'static str>>,
@@ -29,7 +29,7 @@ pub struct TestClass {
     pub tests: Vec<Test>,
 }
 
-/// Its helpers count as part of it.
+/// The measures of the method include the helper methods that it calls.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Fixture {
@@ -37,7 +37,7 @@ pub struct Fixture {
     pub place: String,
     pub phase: Phase,
     pub timing: Timing,
-    /// From a superclass, or from the class around a `@Nested` one.
+    /// Whether it comes from a superclass, or from the class around a `@Nested` one.
     pub is_inherited: bool,
     pub ncloc: u32,
     pub complexity: u32,
@@ -47,7 +47,7 @@ pub struct Fixture {
     pub clean_ups: Vec<Resource>,
 }
 
-/// Its helpers count as part of it.
+/// The measures of the method include the helper methods that it calls.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Test {
@@ -67,7 +67,7 @@ pub struct Test {
     pub constructor_calls: u32,
     pub application_calls: u32,
     pub library_calls: u32,
-    /// Those of its set-up included.
+    /// The kinds of structured input in the test and its set-up.
     pub inputs: BTreeSet<Input>,
     pub scope: Scope,
     pub focal_classes: BTreeSet<String>,
@@ -194,7 +194,7 @@ impl Test {
     }
 }
 
-/// Rounded; 0 of nothing.
+/// The rounded percentage, which is 0 if `whole` is.
 pub(crate) fn percentage(part: usize, whole: usize) -> u32 {
     (100 * part + whole / 2).checked_div(whole).unwrap_or(0) as u32
 }

@@ -8,10 +8,10 @@ use crate::names::has_word;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mock {
-    /// A binary name; `None` if the source does not show it.
+    /// The binary name of the mocked class, or `None` if the source does not show it.
     pub class: Option<String>,
     pub framework: Option<&'static str>,
-    /// A spy, or a mock of static methods or constructors, which no real object can replace.
+    /// Whether it is a spy, or a mock of static methods or constructors. No real object can replace those.
     pub is_partial: bool,
     pub place: String,
 }
@@ -31,12 +31,12 @@ const ANNOTATIONS: [(Double, &str); 2] = [
     (Double::Partial, "Spy SpyBean MockitoSpyBean InjectSpy"),
 ];
 
-/// What a mocking framework's method of this name makes.
+/// The kind of mock that a mocking framework's method of this name makes.
 pub(crate) fn made_by(method: &str) -> Option<Double> {
     FACTORIES.iter().find(|(_, names)| has_word(names, method)).map(|&(double, _)| double)
 }
 
-/// What the annotations of a field or parameter make it, and the one that does.
+/// The kind of mock that a field or parameter is annotated as, and that annotation.
 pub(crate) fn declared_by(declaration: Node<'_>) -> Option<(Double, Node<'_>)> {
     declaration.annotations().find_map(|(name, annotation)| {
         ANNOTATIONS.iter().find(|(_, names)| has_word(names, name)).map(|&(double, _)| (double, annotation))

@@ -1,4 +1,4 @@
-//! Which class a name means, and whose class that is. Where the index does not say, imports and habits of naming do.
+//! Finds the class that a name means, and who owns it. Where the index does not know, imports and naming decide.
 
 use mockless_analysis::syntax::{Kind, Node};
 use mockless_model::{ClassName, Origin, Type};
@@ -6,7 +6,7 @@ use mockless_model::{ClassName, Origin, Type};
 use crate::catalog::{Catalog, ClassId, File};
 use crate::frameworks::{self, Category};
 
-/// Whose class it is.
+/// Who owns a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Party {
     Application,
@@ -45,7 +45,7 @@ const FAMILIAR: [(&str, &str); 9] = [
     ("org.testng", "Assert AssertJUnit"),
 ];
 
-/// Statically imported names that tell which of several wildcards they come from.
+/// Well-known static members. They tell which of several wildcard imports a name comes from.
 const VOCABULARY: [(Category, &str); 2] = [
     (
         Category::Mocking,
@@ -75,7 +75,7 @@ impl Catalog<'_> {
         })
     }
 
-    /// `Map`, `Map.Entry` or `java.util.Map.Entry`.
+    /// The class for a name as it is written: `Map`, `Map.Entry` or `java.util.Map.Entry`.
     pub fn class_named(&self, scope: ClassId, written: &str) -> Option<ClassName> {
         match written.split_once('.') {
             _ if !written.starts_with(char::is_uppercase) => qualified(written),
@@ -108,7 +108,8 @@ impl Catalog<'_> {
             let (package, _) = FAMILIAR.iter().find(|(package, names)| has_word(names, name) && is_visible(package))?;
             qualified(&format!("{package}.{name}"))
         };
-        // With the main sources at hand, a class that they lack is no neighbour.
+        // If the main sources are known and lack the class, it is not in the test's package, so try the wildcard
+        // imports.
         let foreign = || {
             let is_likely =
                 |class: &ClassName| !matches!(self.party(class), Party::Application | Party::Framework(Category::Core));
@@ -160,14 +161,14 @@ impl Catalog<'_> {
 }
 
 impl File {
-    /// The index gives `Object` for a class that has not been compiled, so that says nothing.
+    /// The resolved class of a node. `Object` counts as unknown, since the index gives it for any uncompiled class.
     pub fn class_of(&self, node: Node) -> Option<ClassName> {
         let class = self.facts.as_ref()?.ty(node).and_then(Type::class_name)?;
         (!class.is("java/lang/Object")).then(|| class.clone())
     }
 }
 
-/// Takes the first name with a capital for the top-level class. `None` if there is none.
+/// The class for a dotted name, whose first capitalised part is taken as the top-level class. `None` if there is none.
 pub(crate) fn qualified(dotted: &str) -> Option<ClassName> {
     let parts: Vec<&str> = dotted.split('.').map(str::trim).collect();
     let top = parts.iter().position(|part| part.starts_with(char::is_uppercase))?;

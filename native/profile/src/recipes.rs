@@ -17,7 +17,7 @@ pub enum Way {
     Usage,
 }
 
-/// Of arguments within arguments.
+/// How deep the constructor calls in a suggestion may nest.
 const MAX_DEPTH: usize = 3;
 /// The constructors and factories that one search may try.
 const MAX_TRIES: usize = 200;
@@ -26,7 +26,8 @@ const MAX_IMPLEMENTATIONS: usize = 30;
 const PLAIN_PACKAGES: &str =
     "java/lang java/math java/time java/util java/util/function java/nio/charset java/nio/file";
 
-/// A constructor or factory counts only if its arguments can be built too.
+/// A way to build the class in a test of this package. A constructor or factory counts only if its arguments can be
+/// built.
 pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> Option<(Way, String)> {
     let mut search = Search { index: knowledge.index(), package, open: Vec::new(), tries: 0 };
     search.build(class).or_else(|| {
@@ -41,7 +42,7 @@ pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> O
 struct Search<'a> {
     index: &'a ClassIndex,
     package: &'a str,
-    /// The classes that are being built, so that no wrapper is offered for what it wraps.
+    /// The classes that are being built. They are not offered as their own arguments.
     open: Vec<ClassName>,
     tries: usize,
 }
@@ -74,7 +75,7 @@ impl Search<'_> {
             } else {
                 method.flags.is_static() && method.returns.class_name() == Some(&class.name)
             };
-            // `Writer.nullWriter()` and its like do less than the mock did.
+            // Leave out `Writer.nullWriter()` and the like, which do less than the mock did.
             makes_one
                 && !starts_with_word(&method.name, "null")
                 && method.flags.is_visible(&class.name, self.package)
@@ -95,7 +96,7 @@ impl Search<'_> {
         })
     }
 
-    /// Of the nearest origin that has one, the simplest.
+    /// The shortest way to build an implementation, preferring the project's own to those of tests and libraries.
     fn implementation(&mut self, class: &ClassInfo) -> Option<String> {
         let subtypes = self.subtypes(class).into_iter().filter_map(|name| self.index.class(&name));
         let is_offered = |it: &ClassInfo| !it.flags.is_abstract() && it.nesting == Nesting::TopLevel;
@@ -104,7 +105,8 @@ impl Search<'_> {
         recipes.min_by_key(|(origin, how)| (*origin, how.len())).map(|(_, how)| how)
     }
 
-    /// Many a class is a `Closeable` or a `Writer` for a purpose of its own, so a JDK type has only its neighbours.
+    /// The subtypes to try. A JDK type gets only those of its package, since most other `Closeable`s serve another
+    /// purpose.
     fn subtypes(&self, class: &ClassInfo) -> Vec<ClassName> {
         if class.origin != Origin::Jdk {
             return self.index.subtypes(&class.name);
@@ -113,7 +115,7 @@ impl Search<'_> {
         names.retain(|name| {
             name.package() == class.name.package() && *name != class.name && self.index.is_subclass(name, &class.name)
         });
-        // A pipe or a file needs more than its constructor to work.
+        // Leave out pipes and files, which need more than a constructor call to work.
         names.retain(|name| !starts_with_word(name.local(), "Piped File"));
         names
     }

@@ -8,12 +8,12 @@ use crate::trace::{Step, Trace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sequence {
-    /// As `com.acme.Cart#add/1`, with the number of arguments.
+    /// Each call with its number of arguments, such as `com.acme.Cart#add/1`.
     pub calls: Vec<String>,
     pub assertions: u32,
 }
 
-/// Calls after the last assertion belong to none.
+/// The sequences of a trace. Calls after the last assertion belong to none.
 pub(crate) fn of(trace: &Trace) -> Vec<Sequence> {
     let mut sequences: Vec<Sequence> = Vec::new();
     let mut calls = Vec::new();
@@ -30,13 +30,13 @@ pub(crate) fn of(trace: &Trace) -> Vec<Sequence> {
     sequences
 }
 
-/// How many make the calls of an earlier one, in its order.
+/// How many sequences make the same calls as an earlier one, in the same order.
 pub(crate) fn repeats_in_order(sequences: &[Sequence]) -> u32 {
     let distinct: BTreeSet<&[String]> = sequences.iter().map(|sequence| &sequence.calls[..]).collect();
     (sequences.len() - distinct.len()) as u32
 }
 
-/// How many make the same set of calls as an earlier one.
+/// How many sequences make the same set of calls as an earlier one.
 pub(crate) fn repeats_in_any_order(sequences: &[Sequence]) -> u32 {
     let distinct: BTreeSet<BTreeSet<&String>> = sequences.iter().map(|it| it.calls.iter().collect()).collect();
     (sequences.len() - distinct.len()) as u32

@@ -12,7 +12,7 @@ pub struct Comparison {
     pub generated: Summary,
 }
 
-/// A map leaves out what was never seen.
+/// The figures for a group of tests. Each map leaves out the keys that never occurred.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
@@ -20,7 +20,7 @@ pub struct Summary {
     pub tests: usize,
     pub runners: BTreeMap<Runner, usize>,
     pub scopes: BTreeMap<Scope, usize>,
-    /// How many tests have each.
+    /// For each feature, the number of tests that have it.
     pub features: BTreeMap<&'static str, usize>,
     pub inputs: BTreeMap<Input, usize>,
     pub assertion_kinds: BTreeMap<AssertionKind, usize>,
@@ -29,7 +29,7 @@ pub struct Summary {
     pub tear_down: FixtureSummary,
 }
 
-/// A method that several classes inherit counts once.
+/// The figures for set-up or teardown methods. One that several classes inherit counts once.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FixtureSummary {
@@ -40,7 +40,7 @@ pub struct FixtureSummary {
     pub measures: BTreeMap<&'static str, Percentiles>,
 }
 
-/// By nearest rank, so each is a value that occurs.
+/// Percentiles by the nearest-rank method, so each is a value that occurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Percentiles {
     pub p25: u32,
@@ -49,7 +49,7 @@ pub struct Percentiles {
     pub p90: u32,
 }
 
-/// Its key in the JSON, its label in the text, and how it is read.
+/// A measure: its key in the JSON, its label in the text, and the function that reads it.
 pub(crate) type Row<Read> = (&'static str, &'static str, Read);
 type Feature = fn(&TestClass, &Test) -> bool;
 type Measure = fn(&TestClass, &Test) -> Vec<u32>;

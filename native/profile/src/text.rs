@@ -7,7 +7,7 @@ use crate::measures::percentage;
 use crate::summary::{FEATURES, FIXTURE_MEASURES, MEASURES};
 use crate::{ApplicationType, FixtureSummary, Percentiles, Profile, Summary, Way};
 
-/// The JSON has the rest of a longer list.
+/// The most items of a list that the text shows. The JSON has them all.
 const LISTED: usize = 10;
 const PERCENTILES: &str = "P25  P50  P75  P90";
 

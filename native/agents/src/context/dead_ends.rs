@@ -9,7 +9,7 @@ use mockless_model::ClassName;
 pub fn dead_ends(knowledge: &Knowledge, target: &ClassName) -> BTreeSet<u32> {
     let Some(unit) = knowledge.unit(target) else { return BTreeSet::new() };
     let always_throws = |call: Node| {
-        // Another object's method may be overridden.
+        // Trust only static calls and calls on `this`, because another object's method may be overridden.
         let callee =
             unit.facts.method(call).filter(|it| it.info().flags.is_static() || call.child(Role::Object).is_none())?;
         let code = knowledge.index().code(&callee.class.name)?;
@@ -21,7 +21,7 @@ pub fn dead_ends(knowledge: &Knowledge, target: &ClassName) -> BTreeSet<u32> {
         if before.ends_with('\n')
             && statement.first().filter(|it| it.is(Kind::Call)).and_then(always_throws) == Some(true)
         {
-            // So is the rest of its block, with the `return` that javac puts at the end of a method.
+            // The rest of its block is never counted either, nor the `return` that javac puts at the end of a method.
             let block = statement.parent().filter(|parent| parent.is(Kind::Block));
             let body = block.filter(|block| block.parent().is_some_and(|outer| outer.kind().is_callable()));
             let last = body.or_else(|| block?.children().last()).unwrap_or(statement);

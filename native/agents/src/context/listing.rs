@@ -185,7 +185,7 @@ impl<'u> Selection<'u> {
         used.filter(|member| seen.insert(member.id)).collect()
     }
 
-    /// The callers of private methods, up to the first that a test can call.
+    /// The methods in focus and, for private ones, their callers up to the first that a test can call.
     fn ways_into(&self, focus: &[Node<'u>]) -> Vec<Node<'u>> {
         let calls: Vec<(Node, Vec<Node>)> = self.members.iter().map(|&it| (it, self.used_by(&[it]))).collect();
         let (mut found, mut next) = (focus.to_vec(), 0);
@@ -239,7 +239,8 @@ fn after_licence(tree: &Tree) -> Range<u32> {
     tree.root().child_of(Kind::Package).map_or(0, |package| package.bytes().start)..tree.text().len() as u32
 }
 
-/// Each line keeps its number in the file. Blank ones are left out, and indentation is halved.
+/// Prints a range with the cuts applied. Each line keeps its number, blank lines are left out, and indentation is
+/// halved.
 fn render(tree: &Tree, range: Range<u32>, mut cuts: Vec<Cut>) -> String {
     let part = |from: u32, to: u32| tree.text().get(from as usize..to as usize).unwrap_or("");
     cuts.sort_by_key(|(cut, _)| (cut.start, std::cmp::Reverse(cut.end)));

@@ -7,13 +7,13 @@ use mockless_model::{ClassName, Member};
 
 use super::Names;
 
-/// The HITS paper's line between simple and complex methods.
+/// The highest cyclomatic complexity of a simple method, as the HITS paper defines it.
 const SIMPLE: u32 = 10;
 
 #[derive(Clone, Debug)]
 pub struct Method {
     pub member: Member,
-    /// `take(int)`
+    /// The name and parameter types, such as `take(int)`.
     pub signature: String,
     pub lines: RangeInclusive<u32>,
     pub complexity: u32,
@@ -26,7 +26,7 @@ impl Method {
     }
 }
 
-/// In source order. A lambda is part of the method around it.
+/// The methods in source order. A lambda counts as part of the method around it.
 pub fn methods(knowledge: &Knowledge, target: &ClassName) -> Vec<Method> {
     let (index, unit) = (knowledge.index(), knowledge.unit(target));
     let (mut found, mut pending) = (Vec::new(), vec![target.clone()]);
@@ -38,7 +38,7 @@ pub fn methods(knowledge: &Knowledge, target: &ClassName) -> Vec<Method> {
             let Some(declared) = declared.filter(|it| !it.flags.is_synthetic() && &*it.name != "<clinit>") else {
                 continue;
             };
-            // The bytecode of a constructor has the lines of the field initialisers too.
+            // Prefer the source's lines, because a constructor's bytecode has those of the field initialisers too.
             let written = unit.and_then(|unit| unit.member(&body.member)).map(|node| node.lines());
             found.extend(written.or(body.lines.map(|(first, last)| first..=last)).map(|lines| Method {
                 member: body.member.clone(),

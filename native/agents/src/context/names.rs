@@ -9,7 +9,7 @@ const MOST_MEMBERS: usize = 45;
 pub struct Names<'a>(pub &'a ClassIndex);
 
 impl Names<'_> {
-    /// `Map.Entry`
+    /// The name without its package, such as `Map.Entry`.
     pub fn class(self, class: &ClassName) -> String {
         self.0.source_name(class)[class.package().len()..].trim_start_matches('.').to_owned()
     }
@@ -25,12 +25,12 @@ impl Names<'_> {
         }
     }
 
-    /// `put(K, V)`, or `Pen(Ink)` for a constructor.
+    /// The name and parameter types, such as `put(K, V)`, or `Pen(Ink)` for a constructor.
     pub fn signature(self, owner: &ClassName, method: &MethodInfo) -> String {
         format!("{}({})", self.name(owner, method), self.list(method.params.iter().map(|param| &param.ty)))
     }
 
-    /// `static Ink of(String colour)`
+    /// The method as it is declared, such as `static Ink of(String colour)`.
     pub fn declaration(self, owner: &ClassName, method: &MethodInfo) -> String {
         let params = method.params.iter().map(|param| match &param.name {
             Some(name) => format!("{} {name}", self.ty(&param.ty)),
@@ -82,7 +82,8 @@ pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     text + "}\n"
 }
 
-/// Constructors, then static factories and constants, then implementations, then the methods of other objects.
+/// The ways to get an object: constructors, then static factories and constants, subclasses, and other objects'
+/// methods.
 pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Vec<String> {
     let names = Names(index);
     let is_concrete = |class: &ClassName| {
@@ -106,7 +107,7 @@ pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Ve
                 (field.map(|field| field.flags).unwrap_or_default(), member.name.to_string())
             }
         };
-        // An instance method of the class itself needs the very object that is wanted.
+        // Leave out the class's own instance methods, which need the very object that is wanted.
         if flags.is_visible(&owner.name, package) && (flags.is_static() || !index.is_subclass(&owner.name, class)) {
             let separator = if flags.is_static() { '.' } else { '#' };
             suppliers.push((!flags.is_static(), format!("{}{separator}{text}", names.class(&owner.name))));

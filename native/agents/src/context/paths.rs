@@ -15,9 +15,9 @@ const MOST_DECISIONS: usize = 14;
 
 #[derive(Clone, Debug, Default)]
 pub struct Gaps {
-    /// Never run.
+    /// The lines that never ran.
     pub lines: BTreeSet<u32>,
-    /// With a branch that was never taken.
+    /// The lines with a branch that was never taken.
     pub branches: BTreeSet<u32>,
 }
 
@@ -37,8 +37,8 @@ impl TargetPath {
     }
 }
 
-/// Half from the methods with the most uncovered lines and half from random ones. Paths that were tried less go first,
-/// and then those with more that is uncovered.
+/// Chooses paths to aim at, half from the methods with the most uncovered lines and half from random ones. Paths that
+/// were tried less often go first, and then those with more uncovered lines.
 pub fn choose_paths(
     knowledge: &Knowledge,
     target: &ClassName,

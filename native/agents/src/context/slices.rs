@@ -17,7 +17,7 @@ const DESCRIPTION_CHARS: usize = 70;
 pub struct Slice {
     pub description: String,
     pub lines: RangeInclusive<u32>,
-    /// With line numbers.
+    /// The slice's source, with line numbers.
     pub code: String,
 }
 
@@ -29,7 +29,7 @@ pub struct ProposedSlice {
     pub last_line: u32,
 }
 
-/// `None` unless they lie in the method, in order, with each simple statement whole in one of them.
+/// Accepts a model's slices if they lie in the method in order, and each simple statement is whole in one of them.
 pub fn check_slices(knowledge: &Knowledge, method: &Member, proposed: &[ProposedSlice]) -> Option<Vec<Slice>> {
     let declaration = knowledge.unit(&method.owner)?.member(method)?;
     let holds = |outer: RangeInclusive<u32>, inner: RangeInclusive<u32>| {
@@ -45,7 +45,7 @@ pub fn check_slices(knowledge: &Knowledge, method: &Member, proposed: &[Proposed
     is_sound.then(|| proposed.iter().map(|it| slice(declaration, it.description.clone(), lines(it))).collect())
 }
 
-/// From the syntax tree alone. Empty if the method has no source.
+/// Slices a method by its syntax tree alone. The result is empty if the method has no source.
 pub fn structural_slices(knowledge: &Knowledge, method: &Member) -> Vec<Slice> {
     let declaration = knowledge.unit(&method.owner).and_then(|unit| unit.member(method));
     let Some(body) = declaration.and_then(|declaration| declaration.child(Role::Body)) else { return Vec::new() };
@@ -69,7 +69,8 @@ fn slice(within: Node, description: String, lines: RangeInclusive<u32>) -> Slice
     Slice { description, code: excerpt(within.tree(), &lines), lines }
 }
 
-/// In source order, each with its own decisions. A statement with at least `limit` is followed by its parts.
+/// The statements in source order, each with its number of decisions. One with at least `limit` is split into its
+/// parts.
 fn steps(body: Node<'_>, limit: usize) -> Vec<(Node<'_>, usize)> {
     let (mut steps, mut pending) = (Vec::new(), vec![body]);
     while let Some(step) = pending.pop() {

@@ -1,4 +1,4 @@
-//! What stays of a test or an error when names, numbers and layout are taken away.
+//! Compares tests and errors while ignoring names, numbers and layout.
 
 use std::collections::BTreeSet;
 
@@ -41,7 +41,7 @@ fn own_names(tree: &Tree) -> BTreeSet<&str> {
     tree.root().subtree().filter(is_named).filter_map(|node| node.child(Role::Name)).map(Node::text).collect()
 }
 
-/// Each of the test's own names becomes its rank in order of appearance.
+/// A hash of the code in which each of the test's own names is replaced by its rank in order of appearance.
 fn shape(code: &str, names: &BTreeSet<&str>) -> u64 {
     let (mut text, mut seen, mut previous) = (String::new(), Vec::new(), "");
     for (_, token) in tokens(code) {

@@ -1,4 +1,4 @@
-//! The conditions of a file, matched with the jumps that javac made of them.
+//! Matches the conditions in a source file with the jumps that javac made of them, to describe a branch in words.
 
 mod phrases;
 
@@ -8,14 +8,14 @@ use crate::syntax::{Kind, Node, Role, Tree};
 
 #[derive(Default)]
 pub struct Branches {
-    /// In the order in which they are evaluated.
+    /// The conditions, in the order in which they are evaluated.
     conditions: Vec<Condition>,
     /// The statements under each `case` and `catch`, the outer ones first.
     regions: Vec<(RangeInclusive<u32>, String)>,
 }
 
 struct Condition {
-    /// Where a line table may put its jump.
+    /// The lines to which javac may attribute its jump.
     lines: RangeInclusive<u32>,
     ways: Option<[String; 2]>,
 }
@@ -29,8 +29,8 @@ impl Branches {
         Branches { conditions: conditions.collect(), regions: tree.root().subtree().filter_map(region).collect() }
     }
 
-    /// `lines` has the line of each decision of one method, in bytecode order. The ways of a decision are: equal, less,
-    /// greater or false, and then the opposite. Nothing unless the source has exactly as many conditions there.
+    /// Describes one outcome of a decision. `lines` has the line of each decision of its method, in bytecode order. Way
+    /// 0 is equal, less, greater or false, and way 1 the opposite. `None` unless source and bytecode agree in number.
     pub fn decision(&self, lines: &[u32], decision: usize, way: usize) -> Option<&str> {
         let mut span = lines[decision]..=lines[decision];
         let overlaps = |a: &RangeInclusive<u32>, b: &RangeInclusive<u32>| a.start() <= b.end() && b.start() <= a.end();
@@ -71,7 +71,7 @@ fn is_jump(node: Node) -> bool {
     compares || (is_expression && !is_connective(node) && is_tested(outermost))
 }
 
-/// From the start of its statement to the end of the whole condition.
+/// The lines from the start of the condition's statement to the end of the whole condition.
 fn lines(node: Node) -> RangeInclusive<u32> {
     let whole = node.ancestors().take_while(|outer| is_connective(*outer)).last().unwrap_or(node);
     let statement = node.ancestors().find(|outer| outer.kind().is_statement() || outer.is(Kind::FieldDecl));

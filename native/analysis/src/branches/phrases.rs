@@ -1,4 +1,4 @@
-//! A condition in lower-case words, where it is simple enough to have any.
+//! Puts a simple condition into lower-case words, such as "amount exceeds balance".
 
 use mockless_model::Literal;
 
@@ -17,7 +17,7 @@ const RELATIONS: [(&str, &str, &str); 8] = [
     ("isBefore", "is not before", "is before"),
 ];
 
-/// In the order of [`super::Branches::decision`].
+/// The words for both outcomes of a condition, in the order of [`super::Branches::decision`].
 pub fn ways(condition: Node) -> Option<[String; 2]> {
     let ways = match condition.kind() {
         Kind::Binary => comparison(condition)?,
@@ -37,7 +37,7 @@ pub fn ways(condition: Node) -> Option<[String; 2]> {
     ways.iter().all(|way| way.len() <= LONGEST).then_some(ways)
 }
 
-/// For a `case` with one label, or a `catch`.
+/// The words for entering a `catch`, or a `case` with one label.
 pub fn region(node: Node) -> Option<String> {
     let phrase = match node.kind() {
         Kind::SwitchGroup | Kind::SwitchRule => {
@@ -64,12 +64,12 @@ fn comparison(node: Node) -> Option<[String; 2]> {
     if left.kind().is_literal() || (is_constant(left) && !is_constant(right)) {
         (left, right, is_less) = (right, left, !is_less);
     }
-    // `a.compareTo(b) < 0` is about the two.
+    // Read `a.compareTo(b) < 0` as `a < b`.
     if left.is(Kind::Call) && left.name() == "compareTo" && right.text() == "0" {
         (left, right) = (left.child(Role::Object)?, left.arguments().next()?);
     }
     let (name, other) = (subject(left)?, operand(right)?);
-    // `status == STATUS_OPEN`
+    // Drop a repeated prefix, so that `status == STATUS_OPEN` reads "status is open".
     let other = other.strip_prefix(&format!("{name} ")).map_or(other.clone(), str::to_owned);
     let whole = [" length", " size"].iter().find_map(|measure| name.strip_suffix(measure));
     Some(match (node.operator(), other.as_str(), whole) {
@@ -101,7 +101,7 @@ fn query(call: Node) -> Option<[String; 2]> {
     }
 }
 
-/// From `is open`, `has items` or `strict`.
+/// The negative and the positive form of a phrase such as `is open`, `has items` or `strict`.
 fn predicate(subject: Option<&str>, text: &str) -> [String; 2] {
     let negated = match text.split_once(' ') {
         Some(("is", rest)) => format!("is not {rest}"),
@@ -116,7 +116,7 @@ fn about(subject: &str, claims: [&str; 2]) -> [String; 2] {
     claims.map(|claim| format!("{subject} {claim}"))
 }
 
-/// A variable, or a property of one.
+/// The words for a variable, or for a property of one.
 fn subject(node: Node) -> Option<String> {
     let node = node.without_parens();
     let name = match node.kind() {
@@ -131,9 +131,9 @@ fn subject(node: Node) -> Option<String> {
     let is_vague = ["length", "size", "signum"].contains(&own) && node.child(Role::Object).is_some();
     match owner {
         Some(owner) if !own.contains(' ') => Some(format!("{owner} {own}")),
-        // In a name, "result" would be taken for that of the call.
+        // Avoid "result", which in a test's name would seem to mean the result of the tested call.
         _ if ["this", "result"].contains(&own) || is_vague => None,
-        // A reader of the test knows the parameters, and has never seen `pos` or `ch`.
+        // Avoid short local names such as `pos` or `ch`. A reader of the test knows only the parameters.
         _ => (own.len() > 3 || !node.is(Kind::Name) || is_constant(node) || is_parameter(node)).then(|| own.to_owned()),
     }
 }

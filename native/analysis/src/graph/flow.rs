@@ -18,16 +18,16 @@ pub(super) fn build(facts: &Facts, method: Node) -> Option<MethodGraph> {
     (builder.work_left > 0).then_some(MethodGraph { graph: builder.graph, entry })
 }
 
-/// Edges that wait for the next step.
+/// Edges whose target is the next step, which has not been added yet.
 type Open = Vec<(NodeIndex, Edge)>;
 
 struct Builder<'a> {
     facts: &'a Facts,
     graph: DiGraph<Step, Edge>,
     open: Open,
-    /// What a jump can meet on its way out, innermost last.
+    /// The enclosing constructs that a jump may leave or aim at, the innermost last.
     frames: Vec<Frame<'a>>,
-    /// Nested `finally` blocks multiply; zero means that the method is given up.
+    /// The nodes that may still be visited, as nested `finally` blocks multiply. At zero the method is given up.
     work_left: usize,
     depth: usize,
 }
@@ -159,7 +159,7 @@ impl<'a> Builder<'a> {
         node.child(Role::Condition).map_or_else(Vec::new, |condition| self.condition(condition))
     }
 
-    /// Leaves open the ways on which the condition holds, and returns the others.
+    /// Adds a condition. The edges on which it is true stay open, and those on which it is false are returned.
     fn condition(&mut self, node: Node<'a>) -> Open {
         let node = node.without_parens();
         match (node.kind(), node.operator(), node.child(Role::Left), node.children().last()) {
@@ -177,7 +177,8 @@ impl<'a> Builder<'a> {
                 otherwise
             }
             _ => {
-                // Only a broken `&&` lacks an operand, and visiting it would come straight back here.
+                // Visit only the children of a binary node. A broken `&&` that lacks an operand would otherwise recurse
+                // for ever.
                 if node.is(Kind::Binary) {
                     self.children(node)
                 } else {
@@ -298,7 +299,8 @@ impl<'a> Builder<'a> {
         self.open = vec![(made, Edge::Next)];
     }
 
-    /// Leaves frame after frame, running their `finally` blocks, up to the one that the statement aims at.
+    /// Adds a jump. It leaves the enclosing constructs one by one, through their `finally` blocks, until it finds its
+    /// target.
     fn jump(&mut self, kind: Kind, label: Option<&str>) {
         let mut left = Vec::new();
         while let Some(frame) = self.frames.pop() {

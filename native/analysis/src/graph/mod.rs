@@ -25,7 +25,7 @@ pub struct Unit {
     pub origin: Origin,
     pub tree: Tree,
     pub facts: Facts,
-    /// The bytes of it that a person wrote.
+    /// The byte ranges that a person wrote.
     pub(crate) hand_written: Vec<std::ops::Range<usize>>,
 }
 
@@ -77,7 +77,8 @@ impl Unit {
         Unit { path, origin, facts: Facts::of(&tree, index), tree, hand_written }
     }
 
-    /// A test that has not been compiled. Its classes are its own, even if the index has others of their names.
+    /// Analyses a test that has not been compiled. Its classes are its own, even if the index has others of the same
+    /// names.
     pub fn draft(tree: Tree, index: &ClassIndex) -> Unit {
         Unit {
             path: String::new(),
@@ -106,7 +107,7 @@ impl Unit {
         self.facts.classes.keys().any(|class| class.package() == package)
     }
 
-    /// `path/File.java:line`
+    /// The place of a node, as `path/File.java:line`.
     pub fn place(&self, node: Node) -> String {
         format!("{}:{}", self.path, node.line())
     }

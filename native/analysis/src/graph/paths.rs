@@ -65,7 +65,7 @@ fn is_decision(edge: Edge) -> bool {
     matches!(edge, Edge::True | Edge::False | Edge::Case(_) | Edge::NoCase)
 }
 
-/// Breadth first, up to and including the first hop that is wanted. Calls fail only where nothing else leads on.
+/// The shortest path that ends in a wanted edge. It assumes that calls throw only if there is no other way.
 fn shortest(flow: &MethodGraph, from: NodeIndex, is_wanted: impl Fn(&Hop) -> bool) -> Option<Vec<Hop>> {
     [false, true].into_iter().find_map(|may_fail| {
         let mut reached_by: Vec<Option<Hop>> = vec![None; flow.graph.node_count()];
@@ -99,7 +99,8 @@ fn describe(unit: &Unit, flow: &MethodGraph, hops: &[Hop]) -> Path {
         if let Step::Call(id) | Step::Define(id) | Step::Use(id) | Step::Branch(id) | Step::Leave(id) = flow.graph[from]
         {
             let node = unit.tree.node(id);
-            // javac puts a call on the line of its name, which in a chain is not where the expression starts.
+            // Use the line of the method's name, as javac does. In a chain of calls, the expression starts on an
+            // earlier line.
             path.lines.push(node.child(Role::Name).filter(|_| node.is(Kind::Call)).unwrap_or(node).line());
         }
         match (flow.graph[from], edge) {

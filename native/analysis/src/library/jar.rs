@@ -10,7 +10,7 @@ use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive,
 
 use super::{encoding, read_limited};
 
-/// Many threads may read it at once.
+/// An open archive of sources, which many threads may read at once.
 pub struct SourceJar {
     name: String,
     archive: ZipArchive<FileReader>,

@@ -10,15 +10,15 @@ use crate::syntax::{Kind, Node, Role};
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_GETTER_DEPTH: usize = 3;
 
-/// Atoms that all hold.
+/// A conjunction: comparisons that all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Case {
     pub atoms: Vec<Atom>,
-    /// False if something more must hold, which no atom can say.
+    /// False if something else must hold too, which cannot be put as a comparison of a field.
     pub is_exact: bool,
 }
 
-/// Holds if any of its cases does.
+/// A disjunction: it holds if any of its cases does.
 pub(super) type Condition = Vec<Case>;
 
 pub(super) fn always() -> Condition {
@@ -56,7 +56,7 @@ pub(super) struct Reader<'r, 'k> {
 }
 
 impl<'k> Reader<'_, 'k> {
-    /// When the expression has the value `wanted`.
+    /// The condition under which the expression has the value `wanted`.
     pub fn when(&self, spot: Spot<'k>, wanted: bool) -> Condition {
         self.read(spot.at(spot.node.without_parens()), wanted).unwrap_or_else(sometimes)
     }
@@ -111,7 +111,7 @@ impl<'k> Reader<'_, 'k> {
         Some(self.assume(Atom { subject, relation, value, is_negated }))
     }
 
-    /// Restates an atom about this point as a condition on the method's entry.
+    /// Turns a comparison at this point of the method into a condition on the fields as they were at its entry.
     pub fn assume(&self, atom: Atom) -> Condition {
         match atom.field().and_then(|name| self.effects.get(name)) {
             Some(written) => {

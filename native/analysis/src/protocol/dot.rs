@@ -3,8 +3,8 @@
 use super::{INIT, Protocol};
 
 impl Protocol {
-    /// Edges that were seen or are required, with their probabilities, and blocked ones dashed in red. The others
-    /// are allowed, and left out.
+    /// Draws the edges that were seen or are required, with their probabilities, and the blocked ones dashed in red.
+    /// All other edges are allowed, and are left out.
     pub fn to_dot(&self) -> String {
         let mut lines = vec![format!("digraph {:?} {{", self.class), "  rankdir=LR;".to_owned()];
         lines.push("  node [shape=box, style=rounded];".to_owned());

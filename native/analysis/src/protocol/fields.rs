@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// By field name. A field that is absent may hold anything.
+/// The values of an object's fields, by name. A field that is absent may hold anything.
 pub(super) type Fields = BTreeMap<Arc<str>, Value>;
 
 /// What a method leaves in the fields that it writes; `None` is a value that cannot be told.
@@ -12,26 +12,26 @@ pub(super) type Effects = BTreeMap<Arc<str>, Option<Value>>;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Value {
     Null,
-    /// Some object.
+    /// Any object, so not null.
     Object,
     /// A boolean is 0 or 1. An `AtomicBoolean` counts as its content.
     Number(i64),
     /// An enum constant.
     Constant(Arc<str>),
-    /// A collection, by whether it has elements.
+    /// A collection, of which only whether it has elements is known.
     Filled(bool),
-    /// Only as an effect: a collection that may have lost elements, and gained none.
+    /// A collection that may have lost elements and has gained none. This occurs only as an effect.
     Reduced,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {
     Field(Arc<str>),
-    /// Of the method that is being summarised, for its callers to fill in.
+    /// A parameter of the method that is being summarised. Each caller substitutes its argument.
     Parameter(usize),
 }
 
-/// One comparison, about the moment at which a method is entered.
+/// One comparison of a field or parameter, as it is when the method is entered.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Atom {
     pub subject: Subject,
@@ -58,13 +58,13 @@ pub(super) struct Guard {
     pub is_certain: bool,
 }
 
-/// Of all the overloads of one name.
+/// The guards and effects of all the overloads of one name.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Behaviour {
-    /// For each overload.
+    /// The guards of each overload.
     pub guards: Vec<Vec<Guard>>,
     pub effects: Effects,
-    /// Of the smallest overload, helpers included, in statements.
+    /// The number of statements in the smallest overload, its helpers included.
     pub size: usize,
 }
 
@@ -133,7 +133,7 @@ pub(super) fn record(effects: &mut Effects, name: Arc<str>, value: Option<Value>
     effects.insert(name, value);
 }
 
-/// The effects of taking either of two ways.
+/// The effects that are certain if either of two branches may have run.
 pub(super) fn either(first: &Effects, second: &Effects) -> Effects {
     let gains_nothing = |effect| matches!(effect, None | Some(&Some(Value::Reduced | Value::Filled(false))));
     let agreed = |name| match (first.get(name), second.get(name)) {

@@ -1,4 +1,5 @@
-//! The conditions whose outcome depends on earlier calls. A guard is the kind of fork that ends in a `throw`.
+//! Finds the conditions whose outcome depends on earlier calls. Unlike a guard, such a condition need not lead to a
+//! `throw`.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -14,17 +15,17 @@ use crate::syntax::{Kind, Role};
 
 /// How many local variables and helpers may lie between a condition and a field.
 const MAX_DEPTH: usize = 2;
-/// The nodes that are looked at for one condition.
+/// The most nodes that are looked at for one condition.
 const MAX_NODES: usize = 400;
 const MAX_CHANGERS: usize = 8;
 
 /// A condition in a class's source that tests fields of the object, or asks an object about a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fork {
-    /// Where a line table may put its jumps.
+    /// The lines to which javac may attribute its jumps.
     pub lines: RangeInclusive<u32>,
     pub fields: BTreeSet<Arc<str>>,
-    /// The methods that change one of them, plainest first. None does if they are settled when the object is made.
+    /// The methods that change one of these fields, the smallest first. It is empty if only the constructor sets them.
     pub changers: Vec<Arc<str>>,
     pub keys: Vec<Key>,
 }
@@ -73,7 +74,7 @@ fn key(spot: Spot) -> Option<Key> {
     let call =
         spot.node.parent().filter(|parent| parent.is(Kind::Arguments))?.parent().filter(|it| it.is(Kind::Call))?;
     let method = spot.unit.facts.method(call)?;
-    // A string does not remember what it is asked about, and nor does a static method.
+    // Skip strings and static methods, whose answers do not depend on earlier calls.
     if method.info().flags.is_static() || method.class.name.package() == "java/lang" {
         return None;
     }

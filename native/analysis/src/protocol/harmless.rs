@@ -1,4 +1,4 @@
-//! What bytecode says about a method's effects. It needs no source, so it serves dependencies too.
+//! Reads a method's effects from its bytecode. That needs no source, so it works for dependencies too.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use mockless_model::{ClassName, Member, MethodCode};
 
 const MAX_METHODS: usize = 200;
 
-/// Whether a method returns a value, writes no field, and asks other objects only questions.
+/// Whether a method returns a value, writes no field, and calls only queries on other objects.
 pub(super) fn is_harmless(index: &ClassIndex, class: &ClassName, method: &Member) -> bool {
     let mut is_harmless = !method.descriptor.ends_with('V');
     visit_bodies(index, class, method, |member, code| {

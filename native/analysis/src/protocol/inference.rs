@@ -61,7 +61,7 @@ pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summ
         let behaviour = &mut method.behaviour;
         behaviour.effects = either(&behaviour.effects, &summary.effects);
         behaviour.size = behaviour.size.min(summary.size);
-        // From outside, a test on a parameter is a test on an argument, which the order of calls cannot settle.
+        // Keep only the guards on fields. One on a parameter depends on the argument, not on the order of calls.
         let on_fields = summary.guards.iter().filter(|guard| guard.cause.iter().all(|atom| atom.field().is_some()));
         let guards = on_fields.cloned().map(|mut guard| {
             guard.is_certain &= guard.context.iter().all(|atom| atom.field().is_some());
@@ -69,7 +69,7 @@ pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summ
             guard
         });
         let guards: Vec<_> = guards.collect();
-        // An overload that has no source, and hands over to another, has that one's guards.
+        // Leave out an overload that has no source and delegates to another, since it has that one's guards.
         if !guards.is_empty() || library.member(&member).is_some() || !calls_overload(library, &member) {
             behaviour.guards.push(guards);
         }
@@ -83,7 +83,7 @@ fn calls_overload(library: &Library, method: &Member) -> bool {
     calls.any(|call| call.name == method.name && call.owner == method.owner && call.descriptor != method.descriptor)
 }
 
-/// What every constructor that a test can call agrees on.
+/// The field values on which all the constructors that a test can call agree.
 fn initial_fields(library: &Library, class: &ClassInfo, summaries: &mut Summaries) -> Fields {
     let mut defaults = Fields::new();
     let lineage = std::iter::once(class.name.clone()).chain(library.index.supertypes(&class.name));
@@ -131,7 +131,7 @@ fn required_before(name: &str, method: &Method, all: &BTreeMap<Arc<str>, Method>
         }
     }
     lifting.sort();
-    // A method that the same guard stops is no way past it.
+    // Drop a method that the same guard stops, since calling it first would not help.
     let is_stopped_too = |name: &Arc<str>| {
         let other = &all[name].behaviour;
         other.must_throw(initial)

@@ -62,7 +62,7 @@ impl Evidence {
     }
 }
 
-/// What made the last call of a sequence throw.
+/// Why the last call of a sequence threw: the object's state, or an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     State,
@@ -71,13 +71,13 @@ pub enum Failure {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Violation {
-    /// Of the first call that cannot succeed.
+    /// The position of the first call that cannot succeed.
     pub position: usize,
     /// The fewest calls to insert before it. Empty if none helps, as after `close`: the call must go, or move.
     pub repair: Vec<Arc<str>>,
 }
 
-/// How far a sequence has come.
+/// What is known about an object after some calls.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct State {
     last: Option<Arc<str>>,
@@ -85,13 +85,13 @@ struct State {
 }
 
 impl Protocol {
-    /// The instance methods that have a state, sorted.
+    /// The instance methods that are states of the chain, sorted.
     pub fn methods(&self) -> impl Iterator<Item = &Arc<str>> {
         self.methods.keys()
     }
 
-    /// The probability of each unblocked next call, likeliest first: counts with one added, so equal counts give
-    /// equal shares. `None` is a new object.
+    /// The probability of each unblocked next call, likeliest first, from the counts plus one. `None` means a new
+    /// object.
     pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
         let edges = self.methods.keys().map(|next| (next, self.evidence(last, next)));
         let open = edges.filter(|(_, evidence)| !evidence.is_blocked());
@@ -115,12 +115,13 @@ impl Protocol {
         self.evidence(last, next).count
     }
 
-    /// If a guard can stop `method` on a new object, the methods that lift it, plainest first. Any one of them will do.
+    /// The methods that get a new object past a guard of `method`, the smallest first. Any one of them will do.
     pub fn required_before(&self, method: &str) -> Vec<Arc<str>> {
         self.methods.get(method).map_or_else(Vec::new, |method| method.required_before.clone())
     }
 
-    /// An edge that nobody has seen is not blocked, and neither is one that has ever passed.
+    /// Whether `next` is known to fail after `last`. That is never so for a pair that has ever passed, or was never
+    /// seen.
     pub fn is_blocked(&self, last: Option<&str>, next: &str) -> bool {
         self.evidence(last, next).is_blocked()
     }
@@ -208,7 +209,7 @@ impl Protocol {
             return None;
         }
         let last = if method.is_harmless { state.last.clone() } else { Some(name.clone()) };
-        // A call that passed its guard against expectation shows that the fields were not as assumed.
+        // Forget the fields if a call passed a guard that should have stopped it, since they were not as assumed.
         let fields = if is_stopped { Fields::default() } else { method.behaviour.after(&state.fields) };
         Some(State { last, fields })
     }

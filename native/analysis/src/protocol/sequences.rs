@@ -14,14 +14,14 @@ use crate::test_code;
 const MAX_FILES: usize = 30;
 const MAX_SUPERTYPES: usize = 3;
 const FILES_FOR_A_SUPERTYPE: usize = 10;
-/// How far one search for the next call goes.
+/// The most steps of control flow that are searched for the next call.
 const MAX_DISTANCE: usize = 2000;
 
 #[derive(PartialEq)]
 enum Receiver {
     Local(NodeId),
     Field(Member),
-    /// A `new` that is called at once.
+    /// A `new` on which a method is called at once.
     Fresh(NodeId),
 }
 
@@ -29,7 +29,8 @@ struct Usage<'k> {
     library: &'k Library,
     class: &'k ClassName,
     unit: &'k Unit,
-    /// Then an object may be of another class, so its calls add to the counts and prove nothing.
+    /// Whether `class` is a supertype. Its objects may be of other classes, so their calls are counted but prove
+    /// nothing.
     is_supertype: bool,
 }
 
@@ -79,7 +80,7 @@ impl Usage<'_> {
         }
     }
 
-    /// The receiver whose state a step sets, with the method that names the state; `None` for a new object.
+    /// The object whose state a step sets, and the method that it calls. The method is `None` for a new object.
     fn state_at(&self, step: Step, protocol: &Protocol) -> Option<(Receiver, Option<&str>)> {
         match step {
             Step::Define(target) => {
@@ -142,7 +143,7 @@ impl Usage<'_> {
         found
     }
 
-    /// A chain of calls that each return the class is taken to stay on one object.
+    /// The object that a call is made on. A chain of calls that each return the class is taken to stay on one object.
     fn receiver_of(&self, call: Node) -> Option<Receiver> {
         let mut object = call.child(Role::Object).filter(|_| call.is(Kind::Call))?.without_parens();
         while object.is(Kind::Call) && self.is_instance(object) {

@@ -69,7 +69,8 @@ pub(super) fn value_of(spot: Spot) -> Option<Value> {
     }
 }
 
-/// What a call on a field does to its content; `None` if nothing that is tracked.
+/// What a call on a field, such as `items.add(x)`, leaves in it. The outer `None` means no change, the inner an unknown
+/// one.
 pub(super) fn content_after(field: Spot, method: &str, first: Option<Spot>) -> Option<Option<Value>> {
     let ty = field.unit.facts.ty(field.node);
     match method {

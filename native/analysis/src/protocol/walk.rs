@@ -31,7 +31,7 @@ pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: Spot<'k>) -> 
 /// A point in a method.
 #[derive(Clone)]
 struct Point {
-    /// When control gets here, or an exception is thrown on the way.
+    /// The condition under which control gets here, or an exception is thrown on the way.
     reach: Condition,
     /// The innermost test around it.
     cause: Condition,
@@ -83,7 +83,8 @@ impl<'k> Walk<'_, 'k> {
                 self.leave();
                 self.jumps = (self.jumps.0 + 1, self.jumps.1 + 1);
             }
-            // The effects before a jump must survive it, so the walk goes on as if the rest might run too.
+            // Only count the jump and walk on, as if the rest might run too. That keeps the effects from before the
+            // jump.
             Kind::Break | Kind::Continue | Kind::Yield => self.jumps.0 += 1,
             Kind::Assign | Kind::Update => {
                 let Some(target) = node.first() else { return };
@@ -165,7 +166,7 @@ impl<'k> Walk<'_, 'k> {
         }
     }
 
-    /// Code that may run any number of times.
+    /// Walks code that may run any number of times, such as a loop or a lambda.
     fn perhaps(&mut self, node: Node<'k>) {
         let (before, returns) = (self.point.clone(), self.jumps.1);
         let returned = node.is(Kind::Lambda).then(|| self.returned.clone());
@@ -228,7 +229,8 @@ impl<'k> Walk<'_, 'k> {
         if let Some(cause) = failing {
             return self.guard(&cause, &self.point.reach.clone());
         }
-        // A static method sees no field but through its arguments, and only a checker is worth reading for those.
+        // Follow a static method only if it is `void`, and so may check its arguments. It can see no field in any other
+        // way.
         let is_checker = || call.unit.facts.ty(node) == Some(&Type::Void);
         if let Some(callee) = subjects.callee(call).filter(|_| !is_static || is_checker()) {
             let summary = self.summaries.of(&callee);
@@ -255,7 +257,7 @@ impl<'k> Walk<'_, 'k> {
         }
     }
 
-    /// An atom of a callee, in the terms of this method.
+    /// Translates a comparison in a callee into a condition of this method, with the arguments put in.
     fn restate(&self, call: Spot<'k>, atom: &Atom) -> Condition {
         let Subject::Parameter(position) = atom.subject else { return self.reader().assume(atom.clone()) };
         let Some(argument) = call.node.arguments().nth(position).map(|argument| call.at(argument)) else {

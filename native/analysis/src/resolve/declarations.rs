@@ -23,7 +23,7 @@ impl<'a> Resolver<'a> {
         self.scope.types.push(local);
     }
 
-    /// A local class has no `name` that the index would know.
+    /// Resolves a class. `name` is `None` for a local class, which the index does not know.
     fn class(&mut self, class: Node<'a>, name: Option<ClassName>) {
         let info = name.and_then(|name| self.index.class(&name));
         if let Some(info) = &info {
@@ -229,7 +229,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `Entry`, `Map.Entry` or `java.util.Map.Entry`
+    /// Resolves a class name as it is written: `Entry`, `Map.Entry` or `java.util.Map.Entry`.
     pub(super) fn dotted_class(&mut self, dotted: &'a str) -> Option<ClassName> {
         let mut names = dotted.split('.').map(str::trim);
         match self.scope.class(names.next()?) {
@@ -274,7 +274,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// The JVM allows 255 dimensions.
+/// Adds the array dimensions, up to the 255 that the JVM allows.
 pub(super) fn with_dimensions(element: Type, dimensions: Option<Node>) -> Type {
     dimensions.map_or("", Node::text).matches('[').take(255).fold(element, |ty, _| Type::array(ty))
 }

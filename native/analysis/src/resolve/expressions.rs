@@ -8,7 +8,8 @@ use super::{FieldRef, Meaning, Resolver};
 use crate::syntax::{Kind, Node, Role};
 
 impl<'a> Resolver<'a> {
-    /// `expected` types lambdas, diamonds and array initialisers.
+    /// Resolves an expression and returns its type. Lambdas, diamonds and array initialisers take theirs from
+    /// `expected`.
     pub(super) fn expression(&mut self, node: Node<'a>, expected: Option<&Type>) -> Option<Type> {
         let ty = match node.kind() {
             Kind::Name => return self.name(node),

@@ -41,7 +41,7 @@ pub enum Meaning {
     /// A local variable, a parameter or a field of a local class, by the node that names it in its declaration.
     Local(NodeId),
     Field(FieldRef),
-    /// On a call, a `new` or a declaration.
+    /// The method or constructor of a call, a `new` or a declaration.
     Method(MethodRef),
     Class(ClassName),
     /// A type variable, a local class or a method of one, by its declaration.
@@ -135,7 +135,7 @@ impl Facts {
         self.unknown.contains(&node.id)
     }
 
-    /// Passes on the result of a look-up.
+    /// Returns the result of a look-up, and marks the node as unknown if there is none.
     fn found<T>(&mut self, node: Node, result: Option<T>) -> Option<T> {
         if result.is_none() {
             self.unknown.insert(node.id);
@@ -147,9 +147,10 @@ impl Facts {
         self.facts.get(self.slots[id as usize].checked_sub(1)? as usize)
     }
 
-    /// Returns the type again, for the caller's caller.
+    /// Stores what is known about a node, and returns the type for convenience.
     fn record(&mut self, node: Node, meaning: Meaning, ty: Option<Type>) -> Option<Type> {
-        // `var b = List.of(a, a)`, repeated, makes types grow without limit, and walks over types are recursive.
+        // Drop a huge type. Repeating `var b = List.of(a, a)` makes types grow without limit, and walks over them
+        // recurse.
         let mut parts = 0;
         let ty = ty.filter(|ty| {
             !ty.any(&mut |_| {

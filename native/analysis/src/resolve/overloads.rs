@@ -47,7 +47,8 @@ impl<'a> Resolver<'a> {
         self.facts.record(node, Meaning::Method(method), Some(returns))
     }
 
-    /// The innermost class that has a method of the name decides, whether or not its overloads fit.
+    /// The receiver and candidates of a call with no qualifier. The innermost class that has a method of the name
+    /// decides.
     fn unqualified(&mut self, call: Node<'a>) -> (Type, Vec<MethodRef>) {
         let name = call.name();
         for level in (0..self.scope.classes.len()).rev() {
@@ -149,7 +150,7 @@ impl<'a> Resolver<'a> {
                 return Some((method.clone(), phase));
             }
         }
-        // The code compiled, so one of them fits, and an argument's type was inferred too widely.
+        // None applies, yet the code compiled. An argument's type was inferred too widely, so take the first candidate.
         candidates.into_iter().next().map(|method| (method, Phase::Boxing))
     }
 
@@ -228,7 +229,7 @@ impl<'a> Resolver<'a> {
         bound.collect()
     }
 
-    /// The first type that meets a variable binds it.
+    /// Binds the variables in `pattern` to the matching parts of `actual`. The first binding of each stays.
     fn infer(&self, pattern: &Type, actual: &Type, bindings: &mut Bindings) {
         match (pattern, actual) {
             (Type::Variable(name), _) => drop(bindings.entry(name.clone()).or_insert_with(|| actual.clone())),

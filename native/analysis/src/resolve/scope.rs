@@ -12,10 +12,10 @@ use crate::syntax::{Kind, Node, NodeId};
 
 pub(super) struct Scope<'a> {
     index: &'a ClassIndex,
-    /// With a trailing slash, unless it is the default package.
+    /// The file's package with a trailing slash, or empty for the default package.
     pub package: String,
     imports: Vec<Import>,
-    /// Innermost last, as are the next two.
+    /// The enclosing classes. Like `variables` and `types`, they are listed with the innermost last.
     pub classes: Vec<Enclosing<'a>>,
     variables: Bindings<'a>,
     pub types: Vec<LocalType<'a>>,
@@ -53,7 +53,7 @@ struct Bindings<'a> {
     order: Vec<&'a str>,
 }
 
-/// A point to which a scope can return.
+/// A saved position, to which the scope returns at the end of a block.
 pub(super) struct Mark {
     variables: usize,
     types: usize,
@@ -61,7 +61,7 @@ pub(super) struct Mark {
 
 pub(super) enum Variable {
     Local(NodeId),
-    /// With the type through which it is reached.
+    /// A field, with the type through which it is reached.
     Field(FieldRef, Type),
 }
 
@@ -157,12 +157,12 @@ impl<'a> Scope<'a> {
             .or_else(|| imported(self, None))
     }
 
-    /// A `*` imports only the classes that the file may use.
+    /// Whether the file may use the class. A wildcard imports only those that it may.
     fn sees(&self, class: &ClassName) -> bool {
         self.index.class(class).is_some_and(|info| info.flags.is_visible(class, self.package.trim_end_matches('/')))
     }
 
-    /// `java.util.Map.Entry`
+    /// Resolves a full name such as `java.util.Map.Entry`.
     pub fn qualified_class(&mut self, dotted: &str) -> Option<ClassName> {
         let mut ends = dotted.match_indices('.').map(|(at, _)| at).skip(1).chain([dotted.len()]);
         let (top, end) = ends.find_map(|end| Some((self.existing(&dotted[..end])?, end)))?;
@@ -194,7 +194,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// Nearest declaration first, so an override precedes what it overrides.
+    /// The methods of this name, the nearest declaration first, so that an override precedes what it overrides.
     pub fn methods(&mut self, class: &ClassName, name: &str) -> Vec<MethodRef> {
         let lineage = self.lineage(class);
         let mut found = Vec::new();
@@ -244,7 +244,7 @@ impl<'a> Scope<'a> {
     /// The class type whose members a value of this type has.
     pub fn upper_bound(&self, ty: &Type) -> Type {
         let mut ty = ty;
-        // A few steps reach any real bound, and `T extends U, U extends T` does not loop.
+        // Take only a few steps. That reaches any real bound, and ends the cycle in `T extends U, U extends T`.
         for _ in 0..4 {
             ty = match ty {
                 Type::Class(..) | Type::Array(_) | Type::Primitive(_) | Type::Void => return ty.clone(),

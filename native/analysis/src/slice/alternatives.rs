@@ -41,7 +41,7 @@ impl Alternatives {
         found
     }
 
-    /// For each parameter, its original first.
+    /// The values for each parameter of the block, its original first.
     pub fn of(&self, draft: &Draft, block: &Block) -> Vec<Vec<Literal>> {
         let pool = |original: &Literal| {
             let position = literals(draft).find(|(_, literal)| *literal == original).map(|(position, _)| position);

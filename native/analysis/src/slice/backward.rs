@@ -20,8 +20,8 @@ const MAX_CALLER_DEPTH: usize = 2;
 /// A call, and the method that it enters.
 type Entry<'k> = (Spot<'k>, Spot<'k>);
 
-/// The slice of a site on its own and, where that leaves parameters open, as its callers complete it.
-/// One that teaches nothing is kept only on request.
+/// The slice of a site, and if that needs its method's parameters, the slices that the method's callers complete. A
+/// slice that shows no more than a signature does is kept only with `keeps_all`.
 pub(super) fn slices<'k>(
     copier: &mut Copier<'k>,
     site: &Site<'k>,
@@ -112,12 +112,12 @@ fn trace<'k>(copier: &Copier<'k>, entries: &[Entry<'k>], value: Spot<'k>) -> Opt
 
 struct Slice<'s, 'k> {
     copier: &'s mut Copier<'k>,
-    /// Last first.
+    /// The statements of the slice so far, in reverse order.
     statements: Vec<Statement<'k>>,
     needed: BTreeSet<Var<'k>>,
-    /// Needed, with a definition that cannot be copied.
+    /// The variables that are needed, but whose definitions cannot be copied. They become parameters.
     open: BTreeSet<Var<'k>>,
-    /// Assigned somewhere inside a larger statement.
+    /// The variables that are assigned somewhere inside a larger statement.
     assigned: BTreeSet<Var<'k>>,
 }
 
@@ -159,7 +159,7 @@ fn slice<'k>(
     let inputs = needed.into_iter().map(|var| Ok((var, copier.input_type(var.ty).ok_or(Stop::Unusable)?, None)));
     let inputs = inputs.collect::<Result<_, Stop>>()?;
 
-    // `Foo foo = make(); return foo;` is `return make();`.
+    // Simplify `Foo foo = make(); return foo;` to `return make();`.
     let mut ty = site.value.unit.facts.ty(site.value.node).ok_or(Stop::Unusable)?;
     while let (Some(Statement::Define { var, value, .. }), [Part::Var(returned)]) = (statements.last_mut(), &result[..])
         && var == returned
@@ -197,7 +197,7 @@ fn changes<'k>(copier: &Copier<'k>, items: &[Item<'k>]) -> Vec<BTreeSet<Var<'k>>
     changes.collect()
 }
 
-/// A closed object is of no use to the search.
+/// Whether the code closes the object that is being built, which would make it useless to the search.
 fn closes<'k>(copier: &Copier<'k>, code: Spot<'k>, product: Option<Var<'k>>) -> bool {
     product.is_some()
         && code.node.subtree().any(|call| call.name() == "close" && touches::root(copier, code.at(call)) == product)
@@ -222,7 +222,8 @@ impl<'k> Slice<'_, 'k> {
         Ok(())
     }
 
-    /// An effect that cannot be copied is left out; the run will show whether the object can do without it.
+    /// Copies a statement that changes a needed object. If that fails it is left out, and a run shows whether it was
+    /// needed.
     fn effect(&mut self, code: Spot<'k>) -> Result<(), Stop> {
         match self.copier.code(code) {
             Ok(mut parts) => {
@@ -242,7 +243,7 @@ impl<'k> Slice<'_, 'k> {
         }
     }
 
-    /// Notes the variables that parts read, less those that `code` declares itself.
+    /// Marks as needed the variables that the copy reads, except those that `code` itself declares.
     fn need(&mut self, parts: &[Part<'k>], code: Spot<'k>) {
         let is_inner = |var: &Var| matches!(var.key, Key::Local(file, declaration) if file == code.unit.path && code.node.contains(declaration));
         let read = parts.iter().filter_map(|part| if let Part::Var(var) = part { Some(*var) } else { None });
@@ -267,7 +268,7 @@ impl<'k> Slice<'_, 'k> {
                 return Err(Stop::Unusable);
             }
             match declarator.node.child(Role::Value).map(|value| declarator.at(value)) {
-                // In production code a field's first value says little about what it holds by now.
+                // Ignore a `null` initialiser in production code, where the field has probably been set since.
                 Some(value) if declarator.unit.origin == Origin::Test || !value.node.is(Kind::Null) => {
                     self.define(var, Some(value))?
                 }

@@ -24,17 +24,18 @@ pub(super) type Copied = Result<(), Stop>;
 pub(super) struct Copier<'k> {
     pub library: &'k Library,
     pub target: ClassName,
-    /// The test class that code is taken from, after those that enclose it; each after its superclasses.
+    /// The test class that code is taken from, last, after the classes around it. Each comes after its own
+    /// superclasses.
     pub home: Vec<Vec<ClassName>>,
     /// The declarations copied so far.
     pub copies: BTreeMap<CopyName<'k>, Vec<Part<'k>>>,
-    /// By file and declaration, for the current `home`.
+    /// The helper methods copied for the current test class, by file and declaration.
     pub helpers: BTreeMap<(&'k str, NodeId), Result<Helper<'k>, Stop>>,
     pub types: BTreeMap<ClassName, Result<CopyName<'k>, Stop>>,
     pub nesting: usize,
 }
 
-/// What a piece of source is becoming.
+/// Where a piece of source is being copied to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     /// The block's own statements, where literals and holes become parameters.
@@ -62,13 +63,13 @@ impl<'k> Copier<'k> {
         Copier { library, target: target.clone(), home, copies, helpers, types, nesting }
     }
 
-    /// An expression or statement, for the block's body.
+    /// Copies an expression or statement for the block's body.
     pub fn code(&mut self, code: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
         let mut writer = self.writer(code, Mode::Body);
         writer.node(code.node).map(|()| writer.out)
     }
 
-    /// The value that a variable is given.
+    /// Copies the value that a variable is given.
     pub fn value(&mut self, var: Var<'k>, value: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
         let is_counter = value.node.ancestors().nth(2).is_some_and(|outer| outer.is(Kind::For));
         let mut writer = self.writer(value, Mode::Body);
@@ -163,7 +164,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// White space shrinks to one space, except that the line breaks in an expression stay.
+    /// Copies the text between two nodes. White space becomes one space, but line breaks inside an expression stay.
     pub fn gap(&mut self, parent: Node, bytes: std::ops::Range<u32>) {
         let source = parent.tree().code(bytes);
         let wraps =
@@ -182,7 +183,7 @@ impl<'k> Writer<'_, 'k> {
         }
     }
 
-    /// `leading` are passed before the arguments of the source.
+    /// Copies an argument list, with the `leading` variables passed before the arguments of the source.
     pub fn arguments(&mut self, list: Node<'k>, leading: &[Var<'k>]) -> Copied {
         self.text("(");
         let mut from = list.bytes().start;
@@ -206,7 +207,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// An argument or receiver, for which a parameter can stand in if it cannot be copied.
+    /// Copies an argument or receiver. If that fails, a parameter of the block stands in for it.
     pub fn operand(&mut self, node: Node<'k>) -> Copied {
         let mark = self.out.len();
         let copied = self.node(node);
@@ -251,7 +252,7 @@ impl<'k> Writer<'_, 'k> {
         let is_charset = matches!(&*letters, "UTF" | "UTFBE" | "UTFLE" | "ISO" | "USASCII");
         match name.filter(|_| self.takes_parameters() && !is_charset) {
             Some(name) => self.out.push(Part::Literal(literal, name)),
-            // `a - LIMIT` must not become `a --1`, nor `-LIMIT` a decrement.
+            // Put a negative constant in parentheses after a minus, or `a - LIMIT` would become `a --1`.
             None if source.starts_with('-')
                 && matches!(self.out.last(), Some(Part::Text(before)) if before.ends_with('-')) =>
             {
@@ -262,7 +263,8 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// Only an argument or a receiver is lifted: elsewhere a literal may rely on being a constant.
+    /// A name for the parameter that a literal may become. Only arguments and receivers may, as other places can need a
+    /// constant.
     fn lifted_name(&self, node: Node<'k>) -> Option<String> {
         let is_operand = node.role() == Role::Object || node.parent()?.is(Kind::Arguments);
         let own = || self.root.unit.facts.field(node).map(|field| variable_name(&field.info().name));
@@ -352,7 +354,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// Parts are never merged, so that a failed operand can be taken back by their count.
+    /// Appends text. Fragments are never merged, so that a failed operand can be undone by truncating the list.
     pub fn text(&mut self, words: &str) {
         self.out.extend((!words.is_empty()).then(|| text(words)));
     }

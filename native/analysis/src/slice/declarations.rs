@@ -51,7 +51,7 @@ impl<'k> Copier<'k> {
         if let Some(known) = self.helpers.get(&key) {
             return known.clone();
         }
-        // A recursive helper meets this entry, as its extra parameters are not known yet.
+        // Store a failure first, which a recursive call then finds. Its extra parameters would not be known in time.
         self.helpers.insert(key, Err(Stop::Unusable));
         let helper = self.copy_helper(method);
         self.helpers.insert(key, helper.clone());
@@ -90,7 +90,7 @@ impl<'k> Copier<'k> {
             }
             writer.text(") ");
             if let Some(throws) = node.child_of(Kind::Throws) {
-                // A block may only throw `Exception`, and a test's `throws Throwable` is seldom meant literally.
+                // Narrow `Throwable` to `Exception`, which is all that a block may throw. Tests seldom mean more by it.
                 if throws.text().contains("Throwable") {
                     writer.text("throws Exception")
                 } else {
@@ -183,7 +183,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// A static final field that a copied class reads is copied beside it.
+    /// Copies a static final field that a copied class reads, and puts it beside that class.
     pub fn shared_constant(&mut self, var: Var<'k>) -> Copied {
         let declarator = var.member().and_then(|field| self.copier.library.member(&field)).ok_or(Stop::Unusable)?;
         let is_constant =
@@ -207,7 +207,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// The name in a declaration. A copied class and its constructors take the copy's name.
+    /// Writes the name in a declaration. A copied class and its constructors take the copy's name.
     pub fn declared_name(&mut self, name: Node<'k>) -> Copied {
         let declaration = name.parent().filter(|parent| matches!(parent.kind(), Kind::ClassDecl | Kind::Constructor));
         let class = declaration.and_then(|_| name.ancestors().find(|outer| outer.is(Kind::ClassDecl)));

@@ -1,4 +1,4 @@
-//! A slice before its names are chosen and its literals lifted.
+//! A slice before its names are chosen and its literals become parameters.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub(super) enum Part<'k> {
     Wrap,
     Indent,
     Dedent,
-    /// Prints nothing, like the next two.
+    /// Notes that a method is called. Like the next two, it prints nothing.
     Calls(Member),
     Throws,
     Deprecated,
@@ -47,9 +47,9 @@ pub(super) struct Var<'k> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Key<'k> {
-    /// By file and declaration.
+    /// A local variable, identified by its file and declaration.
     Local(&'k str, NodeId),
-    /// By declaring class and descriptor.
+    /// A field, identified by its declaring class and descriptor.
     Field(&'k ClassName, &'k Arc<str>),
     This,
 }
@@ -73,7 +73,7 @@ impl<'k> Var<'k> {
 }
 
 pub(super) enum Statement<'k> {
-    /// `var = value;`, which is a declaration, with `ty`, the first time.
+    /// The statement `var = value;`. The first for each variable declares it with `ty`.
     Define {
         var: Var<'k>,
         ty: Vec<Part<'k>>,
@@ -108,7 +108,7 @@ pub(super) struct Draft<'k> {
     pub statements: Vec<Statement<'k>>,
     pub result: Vec<Part<'k>>,
     pub returns: Type,
-    /// The size of the declarations that it needs, in parts.
+    /// The size of the helper declarations that it needs, in fragments.
     pub bulk: usize,
 }
 
@@ -140,7 +140,7 @@ pub(super) fn text<'k>(text: &str) -> Part<'k> {
     Part::Text(text.to_owned())
 }
 
-/// `XMLReader` gives `xmlReader`, `_next_name` and `NEXT_NAME` give `nextName`.
+/// Makes a name camel case: `XMLReader` gives `xmlReader`, and `_next_name` and `NEXT_NAME` give `nextName`.
 pub(super) fn variable_name(source: &str) -> String {
     let source = source.rsplit('$').next().unwrap_or(source);
     let mut name = String::new();

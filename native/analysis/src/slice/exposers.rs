@@ -24,7 +24,7 @@ pub(super) struct Exposer {
     pub is_ambiguous: bool,
 }
 
-/// Simplest parameters first.
+/// The methods that hand out `product`, those with the simplest parameters first.
 pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Vec<Exposer> {
     if !matches!(super::origin(index, product), Some(Origin::Project | Origin::Dependency)) {
         return Vec::new();
@@ -126,7 +126,8 @@ fn difficulty(ty: &Type) -> usize {
 }
 
 impl Exposer {
-    /// `return (Product) new Factory().create(input);`, or with the factory as a parameter.
+    /// Writes a slice such as `return (Product) new Factory().create(input);`, or one that takes the factory as a
+    /// parameter.
     pub fn draft<'k>(&self, library: &Library, package: &str, wanted: usize) -> Option<Draft<'k>> {
         let index = &library.index;
         let (factory, product) = (
@@ -139,7 +140,8 @@ impl Exposer {
         let plain =
             factory.method("<init>", "()V").filter(|constructor| constructor.flags.is_visible(&factory.name, package));
         match plain.filter(|_| !factory.flags.is_abstract() && factory.type_params.is_empty()) {
-            // The search finds by itself what needs no cast, but a whole chain to the target is worth having at hand.
+            // Skip a call that needs no cast, which the search finds itself, unless it is a whole chain from factory to
+            // target.
             _ if !is_hidden && (wanted > 0 || self.method.flags.is_static() || self.method.params.is_empty()) => {
                 return None;
             }

@@ -1,4 +1,4 @@
-//! Turns a draft into a block: lifts literals, names variables and copies, and indents.
+//! Turns a draft into a block: makes parameters of its literals, names its variables and helpers, and indents it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use super::copier::Copier;
 use super::draft::{CopyName, Draft, Part, Statement, Var, text, variable_name};
 use crate::syntax::quote;
 
-/// Literals are lifted while the block has fewer parameters than this.
+/// Literals become parameters only while the block has fewer than this many.
 const MAX_PARAMETERS: usize = 4;
 const MAX_DECLARATIONS: usize = 10;
 
@@ -61,7 +61,7 @@ impl<'k> Locals<'k> {
 impl<'f, 'k> Finisher<'f, 'k> {
     pub fn new(copier: &'f Copier<'k>) -> Self {
         let mut members = Names::default();
-        // A nested class of the target's name would hide the target.
+        // Reserve the target's name, because a nested class of that name would hide it.
         members.fresh(copier.target.local());
         Finisher { copier, members, copies: BTreeMap::new() }
     }
@@ -155,7 +155,7 @@ impl<'f, 'k> Finisher<'f, 'k> {
                 Part::Literal(literal, _) => code.text(&quote(literal).unwrap_or_default()),
                 Part::Hole(ty, wish) => code.text(&locals.parameter(wish, ty.clone(), None)),
                 Part::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
-                    // The emitter names blocks `newFoo`, and numbers them.
+                    // Rename a helper `newFoo` to `makeFoo`, because the emitter gives the name `newFoo` to blocks.
                     let rest = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase));
                     self.members.fresh(&rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
                 })),
@@ -173,7 +173,7 @@ impl<'f, 'k> Finisher<'f, 'k> {
     }
 }
 
-/// Texts first, the longest foremost, then numbers, then flags.
+/// The literals that become parameters: texts first, from the longest down, then numbers, then flags.
 fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
     let mut literals: Vec<&Literal> = Vec::new();
     for part in draft.parts() {
@@ -194,8 +194,8 @@ fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
     literals
 }
 
-/// Equal texts share a parameter, as a key that is stored and then looked up must stay one value. Equal numbers and
-/// flags are mostly chance, so only the first is lifted.
+/// Makes a parameter of a literal. Equal texts share one, since a key that is stored and then looked up must stay the
+/// same. Numbers and flags are mostly equal by chance, so only the first becomes a parameter.
 fn lift(locals: &mut Locals, literal: &Literal, wish: &str) -> String {
     match locals.lifted.iter().find(|(known, _)| known == literal) {
         Some((Literal::String(_), name)) => name.clone(),

@@ -35,18 +35,19 @@ const MAX_DEPENDENCIES: usize = 24;
 const MAX_FACTORIES: usize = 5;
 const MAX_CLIENT_FILES: usize = 40;
 const FILES_FOR_A_DEPENDENCY: usize = 5;
-/// The most syntax read for the target's own users, and again for its dependencies'. About 50,000 lines.
+/// The most syntax nodes to read of the target's users, and again of its dependencies' users. That is about 50,000
+/// lines.
 const NODE_BUDGET: usize = 250_000;
 
 /// A class to find slices for.
 struct Wanted {
     class: ClassName,
-    /// A JDK class is made everywhere, so only the objects that are passed to the target count.
+    /// Whether it is a JDK class. Those are made everywhere, so only the objects that are passed to the target count.
     is_jdk: bool,
     exposers: Vec<Exposer>,
 }
 
-/// Each block comes with the values known for each of its parameters.
+/// The blocks that build the target and its dependencies, each with the values that are known for its parameters.
 pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
     let index = &library.index;
     let wanted = wanted(index, target);
@@ -112,7 +113,8 @@ fn wanted(index: &ClassIndex, target: &ClassName) -> Vec<Wanted> {
     classes.map(wanted).collect()
 }
 
-/// Those of constructors come first, then those of other parameters, fields and results.
+/// The classes in the target's signatures: first those that constructors take, then other parameters, fields and
+/// results.
 pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
     let Some(info) = index.class(target) else { return Vec::new() };
     let mut methods: Vec<_> = info.methods.iter().filter(|method| !method.flags.is_synthetic()).collect();
@@ -160,7 +162,7 @@ pub(crate) fn users<'k>(library: &'k Library, target: &ClassName) -> Vec<&'k Uni
 fn users_through<'k>(library: &'k Library, target: &ClassName, exposers: &[Exposer]) -> Vec<&'k Unit> {
     let index = &library.index;
     let mut clients = clients_through(library, target, exposers);
-    // Those that build the object teach more than those that are only handed one.
+    // Read first the classes that build the object, since they show more than those that are only given one.
     clients.sort_by_cached_key(|client| (origin(index, client) != Some(Origin::Test), !makes(index, client, target)));
     let first_producers: Vec<_> =
         clients.iter().filter(|client| origin(index, client) != Some(Origin::Test)).take(3).cloned().collect();

@@ -8,12 +8,12 @@ use rustc_hash::FxHasher;
 
 use super::draft::{Draft, Part, Standing, Statement};
 
-/// Each block costs the engine a compilation and the search a share of its attention.
+/// The most blocks for one class. Each has to be compiled, and takes a share of the search's runs.
 const MAX_BLOCKS: usize = 36;
 const MAX_FOR_TARGET: usize = 16;
 const MAX_FOR_DEPENDENCY: usize = 4;
 const MAX_OPEN_INPUTS: usize = 6;
-/// About 150 lines of copied declarations.
+/// The most fragments in the helper declarations of one block. That is about 150 lines.
 const MAX_BULK: usize = 2500;
 
 pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
@@ -40,8 +40,8 @@ pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
     chosen.into_iter().take(MAX_BLOCKS).map(|(_, draft)| draft).collect()
 }
 
-/// Keeps the order, but prefers slices that call something new, and leaves a quarter of the places to other sources
-/// than tests.
+/// Picks up to `limit` slices in their order. It prefers those that call something new, and leaves a quarter of the
+/// places to slices that do not come from tests.
 fn varied(drafts: Vec<Draft<'_>>, limit: usize) -> Vec<Draft<'_>> {
     let mut called: BTreeSet<&Member> = BTreeSet::new();
     let mut from_tests = 0;

@@ -10,7 +10,7 @@ use crate::syntax::{Kind, Node, Role};
 use crate::test_code::{is_framework, is_mock_library};
 
 impl<'k> Copier<'k> {
-    /// Says which class the next code is taken from. Only a test class gives up its private members.
+    /// Sets the class that the next code is taken from. Private members are copied only from a test class.
     pub fn move_to(&mut self, class: &ClassName, is_test: bool) {
         let index = &self.library.index;
         let enclosing = std::iter::successors(index.class(class).filter(|_| is_test), |inner| self.outer(inner));
@@ -141,7 +141,7 @@ impl<'k> Copier<'k> {
     }
 }
 
-/// `(Foo<?>) `, for a type whose arguments are all wildcards.
+/// Writes a cast such as `(Foo<?>) `, for a type whose arguments are all wildcards.
 pub(super) fn cast_to<'k>(ty: &Type) -> Vec<Part<'k>> {
     let arguments = if ty.arguments().is_empty() {
         String::new()
@@ -201,7 +201,7 @@ impl<'k> Writer<'_, 'k> {
         }
     }
 
-    /// The name as it stands, after its qualifier if it has one.
+    /// Copies the name unchanged, after its qualifier if it has one.
     fn member_access(&mut self, node: Node<'k>) -> Copied {
         if let Some(object) = node.child(Role::Object) {
             self.operand(object)?;
@@ -257,9 +257,11 @@ impl<'k> Writer<'_, 'k> {
         let method = match facts.meaning(node) {
             Meaning::Method(method) => method,
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => return self.invocation(node),
-            // A mock's result has no type if its library is not on the classpath.
+            // Recognise a mock by the method's name too, because it is unresolved if its library is not on the
+            // classpath.
             _ if matches!(node.name(), "mock" | "spy" | "createMock" | "createNiceMock") => return Err(Stop::Mock),
-            // A receiver in a lambda may have a type that only full inference finds; javac will judge the call.
+            // Copy an unresolved call on an object anyway. Its type may need full inference, and javac will judge the
+            // result.
             _ if object.is_some_and(|object| facts.class(object).is_none()) && !is_on_this => {
                 return self.invocation(node);
             }
@@ -304,7 +306,8 @@ impl<'k> Writer<'_, 'k> {
         let is_anonymous = node.child_of(Kind::ClassBody).is_some();
         match facts.method(node) {
             Some(constructor) if is_anonymous && constructor.info().flags.is_protected() => self.note_call(constructor),
-            // The outer instance would be the original `this`, unless the class is copied, and so made static.
+            // Refuse to create an inner class that is not copied, because its outer instance would be the original
+            // `this`.
             Some(constructor)
                 if constructor.class.is_inner()
                     && self.copier.is_shared(&constructor.class.name)
@@ -318,7 +321,8 @@ impl<'k> Writer<'_, 'k> {
         self.verbatim(node)
     }
 
-    /// A test names its own class to find resources, and the target, which shares their class loader, stands in.
+    /// Copies `Foo.class`. A test class, mostly named to find resources, is replaced by the target, which has the same
+    /// loader.
     pub fn class_literal(&mut self, node: Node<'k>) -> Copied {
         let class = node.first().and_then(|ty| self.root.unit.facts.class(ty));
         if class.is_some_and(|class| self.copier.is_test_case(class)) {

@@ -1,4 +1,4 @@
-//! Finds the expressions at which a file has an object of a wanted class in hand.
+//! Finds the expressions in a file that give an object of a wanted class.
 
 use std::collections::BTreeMap;
 
@@ -77,7 +77,8 @@ impl<'k> Finder<'_, 'k> {
                 None => values.extend(self.is_finished(node, wanted).then_some((node, wanted))),
             }
         }
-        // A variable is taken when it is first read, and when it is ready: handed on, checked, or last called.
+        // Slice a variable twice: at its first read, and where it is ready, which is where it is passed on, asserted or
+        // last used.
         for ((_, wanted), reads) in reads {
             let is_ready = |read: &&Node| {
                 read.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Arguments | Kind::Return))
@@ -149,13 +150,15 @@ impl<'k> Finder<'_, 'k> {
         })
     }
 
-    /// Not in a class of its own, and not in code that a test expects to throw.
+    /// Whether the node can be sliced: it is neither in a local or anonymous class, nor in code that a test expects to
+    /// throw.
     fn is_reachable(&self, node: Node) -> bool {
         !node.ancestors().take_while(|outer| *outer != self.member).any(|outer| outer.is(Kind::ClassBody))
             && test_code::expected_exception(self.unit, node).is_none()
     }
 
-    /// False for the middle of a fluent chain, a result that is thrown away, and the operand of a cast.
+    /// Whether the object is complete here. It is not in the middle of a fluent chain, if it is discarded, or under a
+    /// cast.
     fn is_finished(&self, node: Node<'k>, wanted: usize) -> bool {
         let Some(parent) = node.ancestors().find(|outer| !outer.is(Kind::Parens)) else { return false };
         match parent.kind() {

@@ -33,7 +33,7 @@ pub(super) fn propagate_copies<'k>(draft: &mut Draft<'k>, assigned: &[Var<'k>]) 
     }
 }
 
-/// `Entry entry = in.next();` is `in.next();` if nothing reads `entry`.
+/// Simplifies `Entry entry = in.next();` to `in.next();` if nothing reads `entry`.
 pub(super) fn drop_unread(draft: &mut Draft) {
     for position in 0..draft.statements.len() {
         if let Statement::Define { var, value, .. } = &draft.statements[position]
@@ -61,13 +61,14 @@ pub(super) fn is_instructive(draft: &Draft, index: &ClassIndex, wanted: &ClassNa
         1 => has_content || (has_values && is_from_test),
         _ => true,
     };
-    // An object that can only be had from another of its kind, or from the target, gets the search no further.
+    // Reject a slice that needs the target, or an object of the very class that it builds. It gets the search no
+    // further.
     let is_circular =
         draft.open_types().filter_map(Type::class_name).any(|open| open == target || (open == wanted && !is_from_test));
     lines <= MAX_LINES && is_substantial && !is_circular && (is_from_test || constructs(draft, index, wanted))
 }
 
-/// Production code mostly fetches objects that were made elsewhere. This tells the slices that make one.
+/// Whether the slice makes the object. Production code mostly only fetches one that was made elsewhere.
 fn constructs(draft: &Draft, index: &ClassIndex, wanted: &ClassName) -> bool {
     let is_plain =
         |ty: &Type| ty.erased().class_name().is_none_or(|class| super::origin(index, class) == Some(Origin::Jdk));

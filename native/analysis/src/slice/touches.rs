@@ -11,7 +11,7 @@ use crate::protocol::is_query_name;
 use crate::resolve::MethodRef;
 use crate::syntax::{Kind, Node, Role};
 
-/// Classes whose objects change when whatever was built around them is used.
+/// Classes whose objects change when a wrapper around them is used, as a stream does under a writer.
 const SINKS: &[&str] = &[
     "java/io/OutputStream",
     "java/lang/Appendable",
@@ -98,7 +98,7 @@ pub(super) fn root<'k>(copier: &Copier<'k>, spot: Spot<'k>) -> Option<Var<'k>> {
     std::iter::successors(Some(spot.node), inner).find_map(|node| copier.variable(spot.at(node)))
 }
 
-/// `Validate.notNull(x)`, `Objects.requireNonNull(x)` and the like.
+/// Whether the method only checks its arguments, as `Validate.notNull(x)` and `Objects.requireNonNull(x)` do.
 fn is_check(method: &MethodRef) -> bool {
     ["check", "require", "assert", "validate", "verify", "ensure", "not", "is"]
         .iter()

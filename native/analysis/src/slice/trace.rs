@@ -106,7 +106,8 @@ impl<'t, 'k> Trace<'t, 'k> {
             return;
         }
         if test_code::is_assertion(spot.unit, node) {
-            // `assertEquals(START, parser.next())` also moves the parser on.
+            // Keep the calls in an assertion that have an effect: `assertEquals(START, parser.next())` moves the parser
+            // on.
             let calls = node.subtree().filter(|call| touches::is_advancing(spot.at(*call)));
             let direct = calls.filter(|call| {
                 !call.ancestors().take_while(|outer| *outer != node).any(|outer| outer.is(Kind::Lambda))
@@ -168,7 +169,7 @@ impl<'t, 'k> Trace<'t, 'k> {
         Some(result.and_then(Node::first).map(|value| helper.at(value)))
     }
 
-    /// Whether a helper assigns a field or, being called for its effect, changes the object in one.
+    /// Whether a helper assigns a field or, if it is `void`, changes the object that a field holds.
     fn works_on_fields(&self, helper: Spot<'k>, is_void: bool, depth: usize) -> bool {
         let is_field = |var: &Var| var.member().is_some();
         let mut assigned = helper

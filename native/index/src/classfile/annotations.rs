@@ -5,7 +5,7 @@ use mockless_model::ClassName;
 use super::{Attributes, ClassFile, Cursor, Result, signature};
 
 impl<'a> ClassFile<'a> {
-    /// The JVM loads a class whose annotations are broken, so those cost only themselves.
+    /// Broken annotations are skipped and the class is still read, since the JVM would load it too.
     pub(super) fn annotations(&self, table: Attributes<'a>) -> Vec<ClassName> {
         ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"]
             .into_iter()
@@ -22,7 +22,7 @@ impl<'a> ClassFile<'a> {
     }
 }
 
-/// Values nest without limit, so the lists that are still open are kept on the heap.
+/// Skips an annotation's values. They can nest without limit, so this keeps its own stack and does not recurse.
 fn skip_elements(input: &mut Cursor<'_>) -> Result<()> {
     struct Open {
         left: u16,

@@ -15,7 +15,7 @@ struct Bootstrap {
 }
 
 impl<'a> ClassFile<'a> {
-    /// Abstract and native methods have no entry.
+    /// Reads every method body. Abstract and native methods have none, and are left out.
     pub(crate) fn bodies(&self) -> Result<ClassCode> {
         let bootstraps = match self.attribute(self.attributes, "BootstrapMethods") {
             Some(mut input) => {
@@ -162,7 +162,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// In a recipe, U+0001 and U+0002 stand for the operands.
+    /// Adds the constant parts of a string concatenation. In its recipe, U+0001 and U+0002 stand for the operands.
     fn concatenation(&mut self, recipe: u16) -> Result<()> {
         if let Some(Literal::String(recipe)) = self.pool.literal(recipe)? {
             let parts = recipe.units().split(|unit| matches!(unit, 1 | 2)).filter(|part| !part.is_empty());

@@ -72,7 +72,7 @@ impl<'a> ClassFile<'a> {
         }
         let outer = match self.attribute(self.attributes, "EnclosingMethod") {
             Some(mut input) => self.pool.class(input.u16()?)?,
-            // Compilers before Java 5 left it to the name.
+            // Compilers before Java 5 wrote no `EnclosingMethod`, so take the outer class from the name.
             None => ClassName::new(self.name.as_str().rsplit_once('$').map_or(self.name.as_str(), |(outer, _)| outer)),
         };
         Ok(Nesting::Local { outer })
@@ -167,7 +167,7 @@ impl<'a> ClassFile<'a> {
         Ok(names)
     }
 
-    /// Before Java 5, an attribute marked what is synthetic.
+    /// A member's flags. Before Java 5, an attribute and not a flag marked it as synthetic.
     fn member_flags(&self, member: &RawMember<'a>) -> Flags {
         Flags(member.flags.0 | self.attribute(member.attributes, "Synthetic").map_or(0, |_| 0x1000))
     }
@@ -187,7 +187,8 @@ impl<'a> ClassFile<'a> {
 }
 
 impl NestedClass {
-    /// The row of a local class names no outer class, but its name is the outer's, `$`, digits and its own.
+    /// Whether `class` directly encloses it. A local class's row names no outer class, so its name decides:
+    /// `Outer$1Local`.
     fn is_directly_in(&self, class: &ClassName) -> bool {
         if let Some(outer) = &self.outer {
             return outer == class;
@@ -198,8 +199,8 @@ impl NestedClass {
     }
 }
 
-/// A signature leaves out what the compiler adds: an outer instance or an enum's name and ordinal in front,
-/// captured variables behind.
+/// Where the parameters of a generic signature start among the descriptor's. The compiler adds an outer instance, or an
+/// enum's name and ordinal, in front of them, and captured variables behind.
 fn first_declared_param(declared: &[Type], all: &[Type]) -> Option<usize> {
     let added = all.len().checked_sub(declared.len())?;
     (0..=added.min(2)).rev().find(|&start| declared.iter().zip(&all[start..]).all(|(ty, erased)| erases_to(ty, erased)))
@@ -224,7 +225,7 @@ fn param_slots(flags: Flags, params: &[Type]) -> Vec<usize> {
     params.iter().map(&mut slot_of).collect()
 }
 
-/// The pool holds every small constant as an `int`.
+/// Gives a constant its field's type. The pool stores `boolean`, `byte`, `char` and `short` as `int`.
 fn narrowed(value: Literal, ty: &Type) -> Literal {
     match (value, ty.unboxed()) {
         (Literal::Int(value), Some(Primitive::Boolean)) => Literal::Boolean(value != 0),

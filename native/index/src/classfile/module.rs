@@ -1,4 +1,4 @@
-//! `module-info.class`
+//! Reads `module-info.class`.
 
 use super::{ClassFile, Malformed, Result};
 

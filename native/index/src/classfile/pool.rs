@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Cursor, Malformed, Result, signature};
 
-/// Many members may share one long string, so a small file could otherwise decode to gigabytes.
+/// Bounds what one file decodes to. Many members may share one long string, so a small file could give gigabytes.
 const MAX_DECODED_BYTES: usize = 32 << 20;
 
 const BAD_INDEX: Malformed = Malformed("it refers to a constant that is missing or of the wrong kind");
@@ -17,7 +17,7 @@ const BAD_INDEX: Malformed = Malformed("it refers to a constant that is missing 
 pub(super) struct Pool<'a> {
     constants: Vec<Constant<'a>>,
     decoded_bytes: Cell<usize>,
-    /// So that all the methods that call one member share its strings.
+    /// The members decoded so far, so that all the methods that call one share its strings.
     members: RefCell<FxHashMap<u16, Member>>,
 }
 
@@ -94,7 +94,7 @@ impl<'a> Pool<'a> {
         let Constant::Member { class, name_and_type } = self.get(index)? else { return Err(BAD_INDEX) };
         let Constant::NameAndType(name, descriptor) = self.get(name_and_type)? else { return Err(BAD_INDEX) };
         let owner = self.class(class)?;
-        // `clone` is called on the array type itself, which is no class.
+        // Use `Object` for an array type, which is the owner of an array's `clone` but is no class.
         let owner = if owner.as_str().starts_with('[') { ClassName::new("java/lang/Object") } else { owner };
         Ok(Member { owner, name: self.text(name)?.into(), descriptor: self.text(descriptor)?.into() })
     }

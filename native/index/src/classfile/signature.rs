@@ -70,7 +70,8 @@ pub(super) fn classes_in(text: &str) -> Vec<ClassName> {
 
 struct Parser<'a> {
     rest: &'a str,
-    /// How large the type being read has grown. Limiting it also limits the recursion here and in every user.
+    /// The number of parts in the type being read. Its limit also bounds the recursion here and in all code that walks
+    /// types.
     parts: usize,
 }
 

@@ -4,7 +4,7 @@ use walkdir::WalkDir;
 
 use super::{Listing, Location};
 
-/// Links are followed, as the JVM follows them; one that is broken or loops holds no classes.
+/// Lists a folder of classes. Links are followed, as the JVM follows them, and broken or looping ones are skipped.
 pub(super) fn list(root: &Path) -> Listing {
     let mut listing = Listing::default();
     let files = WalkDir::new(root).follow_links(true).into_iter().flatten().filter(|entry| entry.file_type().is_file());

@@ -81,7 +81,7 @@ impl Image {
     }
 }
 
-/// An image is in the byte order of the machine that runs it.
+/// Reads 32-bit words. An image has the byte order of the machine that runs it.
 fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
 }

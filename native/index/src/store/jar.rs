@@ -5,7 +5,7 @@ use std::path::Path;
 use super::archive::{Archive, Entry};
 use super::{Listing, Location, Versions};
 
-/// Of a multi-release jar, takes the copy of each class that the test JVM loads.
+/// Lists a jar's classes. Of a multi-release jar, it takes the copy of each class that the test JVM loads.
 pub(super) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
     if path.extension().is_some_and(|extension| extension == "war") {
         return Err(io::Error::other("the JVM loads no classes from a war"));

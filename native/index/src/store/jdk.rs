@@ -12,10 +12,10 @@ use crate::IndexError;
 use crate::classfile::ClassFile;
 
 pub(crate) struct Jdk {
-    /// 17 for JDK 17.0.15.
+    /// The feature version: 17 for JDK 17.0.15.
     pub(crate) version: u32,
     pub(crate) listing: Listing,
-    /// Set when the API of the release was not to be had.
+    /// A note for the user if the API of the wanted release could not be read.
     pub(crate) note: Option<String>,
 }
 
@@ -28,7 +28,7 @@ impl Jdk {
         }
         let mut listing = Listing::default();
         for (name, module) in image::list(&path).map_err(unreadable)? {
-            // These need `--add-modules`.
+            // Leave out incubator modules, which a test could use only with `--add-modules`.
             if !name.starts_with("jdk.incubator.") {
                 listing.classes.extend(module.classes);
                 listing.descriptors.extend(module.descriptors);
@@ -54,14 +54,15 @@ impl Jdk {
     }
 }
 
-/// Taken from `Object`, since not every distribution ships the `release` file.
+/// The JDK's version, read from `Object.class`, since not every distribution ships the `release` file.
 fn version(image: &Listing) -> io::Result<u32> {
     let object = image.classes.iter().find(|(name, _)| name.is("java/lang/Object"));
     let bytes = object.ok_or_else(|| io::Error::other("it holds no java.lang.Object"))?.1.read()?;
     Ok(ClassFile::parse(&bytes).map_err(io::Error::other)?.java_version())
 }
 
-/// Leaves out what the running JDK has since removed, such as JAXB: that would compile, but not run.
+/// The classes of an older release, less those that this JDK has removed, such as JAXB. Those would compile but not
+/// run.
 fn at_release(symbols: &Path, release: u32, image: &Listing) -> io::Result<Vec<(ClassName, Location)>> {
     let mut entries = Vec::new();
     let archive = Archive::open(symbols, |path, entry| {
@@ -75,7 +76,8 @@ fn at_release(symbols: &Path, release: u32, image: &Listing) -> io::Result<Vec<(
     Ok(entries.into_iter().map(|(name, entry)| (name, Location::Archive(archive.clone(), entry))).collect())
 }
 
-/// A path starts with the releases that it serves, as digits of base 36. Since JDK 12, its module comes next.
+/// The class at a path in `ct.sym`, if it belongs to the release. The path starts with its releases as digits of base
+/// 36, and since JDK 12 the module comes next.
 fn class_at(path: &str, release: u32) -> Option<&str> {
     let (releases, rest) = path.strip_suffix(".sig")?.split_once('/')?;
     if releases.contains('-') || !releases.contains(char::from_digit(release, 36)?.to_ascii_uppercase()) {

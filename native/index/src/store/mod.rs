@@ -33,9 +33,9 @@ pub(crate) enum Location {
 /// The versions of Java that decide which copy of a class counts.
 #[derive(Clone, Copy)]
 pub(crate) struct Versions {
-    /// Of the JVM that runs the tests.
+    /// The version of the JVM that runs the tests.
     pub(crate) runtime: u32,
-    /// That the tests are compiled for.
+    /// The version that the tests are compiled for.
     pub(crate) release: u32,
 }
 
@@ -52,12 +52,12 @@ pub(crate) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
 }
 
 impl Listing {
-    /// Takes a file by its path below the root, less its extension.
+    /// Adds a class file, given its path below the root without the extension.
     fn add(&mut self, stem: &str, location: Location) {
         if stem == "module-info" {
             self.descriptors.push(location);
         } else if !stem.contains(['-', '.']) {
-            // No class is named so: this drops `package-info`, `META-INF` and `BOOT-INF`.
+            // No class name has these characters, so this drops `package-info`, `META-INF` and `BOOT-INF`.
             self.classes.push((ClassName::new(stem), location));
         }
     }
@@ -78,7 +78,7 @@ impl Location {
     }
 }
 
-/// `stated_size` may be a lie, so the limit holds for what is read too.
+/// Reads up to the size limit. The limit is checked again afterwards, because an archive may state a false size.
 fn read_limited(input: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than {} MB", MAX_CLASS_BYTES >> 20));
     if stated_size > MAX_CLASS_BYTES {

@@ -25,7 +25,7 @@ impl Dialect for Anthropic {
         let mut body = json!({
             "model": settings.model,
             "messages": prompt.messages,
-            // Its scale ends at 1, the others' at 2.
+            // Anthropic's temperature goes up to 1, and that of the others up to 2.
             "temperature": prompt.temperature.min(1.0),
             "max_tokens": settings.output_tokens,
         });

@@ -28,7 +28,7 @@ pub(crate) trait Dialect: Sync {
         &[]
     }
 
-    /// None if this is not a reply.
+    /// Reads a response. `None` if it is not a reply of this protocol.
     fn read(&self, json: &Value) -> Option<Completion>;
 }
 
@@ -54,7 +54,7 @@ impl Adaptation {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
         match self {
             Adaptation::NoTemperature => says(&["temperature"]),
-            // A complaint about the value is for the user to see.
+            // Adapt only if the name is refused. If the value is, the user has to lower it.
             Adaptation::MaxCompletionTokens => says(&["max_tokens"]) && !says(&["too large", "at most", "less than"]),
             Adaptation::NoSystemRole => says(&["'system'", "system role", "developer instruction"]),
         }
@@ -94,7 +94,7 @@ fn messages_with_system(prompt: &Prompt) -> Vec<Value> {
     system.into_iter().chain(prompt.messages.iter().map(|message| json!(message))).collect()
 }
 
-/// Content is a string, null, or a list of parts of which some are reasoning.
+/// The text of a message's content, which is a string, null, or a list of parts. Reasoning parts are left out.
 fn text_of(content: &Value) -> String {
     match content {
         Value::Array(parts) => {

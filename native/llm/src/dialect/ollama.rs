@@ -1,4 +1,4 @@
-//! Ollama's own API. Its `/v1` cannot be given a window, and cuts a long prompt without saying so.
+//! Ollama's own API. Its OpenAI-style `/v1` takes no context size, and silently cuts a long prompt.
 
 use serde_json::{Value, json};
 

@@ -20,8 +20,8 @@ impl Dialect for OpenAi {
         if is_azure { "api-key" } else { "authorization" }
     }
 
-    /// `max_tokens` comes first because a server that wants the newer name says so, while one that wants the older
-    /// ignores the newer and sets no limit.
+    /// Sends `max_tokens`, not `max_completion_tokens`. A server that wants the newer name says so, but one that wants
+    /// the older ignores the newer and sets no limit.
     fn body(&self, settings: &Settings, prompt: &Prompt) -> Value {
         json!({
             "model": settings.model,

@@ -8,7 +8,8 @@ use super::{Voter, majority};
 const ASSERTJ: &str = "org.assertj";
 const TRUTH: &str = "com.google.common.truth";
 const LIBRARIES: [&str; 6] = ["org.junit", "junit.framework", "org.testng", "org.hamcrest", ASSERTJ, TRUTH];
-/// The framework's assertions that the libraries replace. Their users still write `assertThrows`, `assertAll`, `fail`.
+/// The assertions that show a file not to use a library. Users of one still write `assertThrows`, `assertAll` and
+/// `fail`.
 const REPLACED: [&str; 10] = [
     "assertEquals",
     "assertNotEquals",
@@ -35,11 +36,11 @@ pub(super) fn are_qualified(file: &Voter) -> Option<bool> {
 pub(super) fn imports_wildcards(file: &Voter) -> Option<bool> {
     let statics = file.imports.iter().filter(|import| import.is_static);
     let ours = statics.filter(|import| LIBRARIES.iter().any(|library| import.is_from(library)));
-    // One wildcard stands for many single imports.
+    // One wildcard decides the vote, since it stands for many single imports.
     ours.map(|import| import.is_wildcard).max()
 }
 
-/// Only a subject with several checks gives a choice: one chain, or one statement after another.
+/// Whether several checks of one value are written as one chain, or as one statement after another.
 pub(super) fn are_chained(file: &Voter) -> Option<bool> {
     let is_fluent = |library| matches!(library, AssertionLibrary::AssertJ | AssertionLibrary::Truth);
     let mut votes = Vec::new();
@@ -49,7 +50,8 @@ pub(super) fn are_chained(file: &Voter) -> Option<bool> {
         let checks = links.skip(1).filter(|link| !DESCRIPTIONS.contains(&link.name())).count();
         let block = entry.ancestors().find(|outer| outer.is(Kind::Block));
         let subject = Some((block, entry.child(Role::Arguments).map(Node::text)));
-        // An exception can be examined in no other way, and Truth's chains only lead to another subject.
+        // Count only AssertJ's `assertThat`. Checks of an exception must be chained, and Truth's links only change the
+        // subject.
         if checks > 1 && entry.name() == "assertThat" && file.imports_from(ASSERTJ) {
             votes.push(true);
         } else if subject == previous {
@@ -68,7 +70,7 @@ pub(super) fn are_grouped(file: &Voter) -> Option<bool> {
 fn assertions<'t>(file: &Voter, within: Node<'t>) -> impl Iterator<Item = (Node<'t>, AssertionLibrary)> {
     let fluent = fluent_library(file);
     calls(within).filter_map(move |call| {
-        // A check on soft assertions or the like says nothing of how the entry points are written.
+        // Skip calls on an object, such as soft assertions. They do not show how static assertions are written.
         let is_static = call.child(Role::Object).is_none_or(|object| {
             let class = object.child(Role::Field).unwrap_or(object);
             class.is(Kind::Name) && class.text().starts_with(char::is_uppercase)

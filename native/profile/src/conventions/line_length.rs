@@ -1,4 +1,4 @@
-//! The line length that files keep to. All files are taken together, as few lines of any one come near it.
+//! Finds the line length that the files keep to. They are taken together, as one file has few lines near the limit.
 
 use mockless_analysis::syntax::{Kind, Node, Tree};
 
@@ -7,16 +7,16 @@ use super::margin;
 const LIMITS: [usize; 5] = [80, 100, 120, 140, 160];
 const USUAL: usize = 120;
 const TAB_WIDTH: usize = 4;
-/// Fewer lines than this show nothing.
+/// It takes this many lines to count as evidence.
 const ENOUGH: usize = 3;
-/// One line in so many may be too long.
+/// A limit still counts as kept if only one line in this many exceeds it.
 const STRAY_LINES: usize = 200;
 const NEAR: usize = 12;
 /// A formatter leaves a line too long if a literal of this length is on it.
 const LONG_LITERAL: usize = 60;
 
-/// The lowest limit that nearly all lines keep. Short lines alone do not show a low one: statements must also have
-/// been wrapped that the usual limit had room for.
+/// The lowest limit that nearly all lines keep. One below the usual limit counts only if the authors have wrapped
+/// statements that the usual limit had room for.
 pub(super) fn of(trees: &[Tree]) -> Option<usize> {
     let widths: Vec<usize> = trees.iter().flat_map(widths_of_code).collect();
     let wrapped: Vec<usize> = trees.iter().flat_map(|tree| tree.root().subtree()).filter_map(unwrapped_width).collect();
@@ -27,7 +27,7 @@ pub(super) fn of(trees: &[Tree]) -> Option<usize> {
     (!widths.is_empty()).then(|| fitting.unwrap_or(LIMITS[LIMITS.len() - 1]))
 }
 
-/// Of the lines that their author could have wrapped.
+/// The widths of the lines that their author could have wrapped.
 fn widths_of_code(tree: &Tree) -> Vec<usize> {
     let mut lines: Vec<&str> = tree.text().lines().collect();
     let is_unbreakable = |node: &Node| match node.kind() {

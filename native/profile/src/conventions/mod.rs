@@ -1,4 +1,4 @@
-//! The habits of hand-written tests. Each file that shows a habit has one vote, so a huge file does not decide alone.
+//! Finds the conventions of hand-written tests. Each file has one vote on each, so a huge file does not decide alone.
 
 mod assertions;
 mod import_order;
@@ -13,7 +13,7 @@ use mockless_model::{Conventions, Finals, ImportHabits};
 
 use crate::imports::Import;
 
-/// What most of these files do, and the default wherever none shows a habit or the vote is tied with it.
+/// What most of these files do. The default applies where no file shows a preference, and it wins ties.
 pub fn conventions(sources: &[&str]) -> Conventions {
     let trees: Vec<Tree> = sources.iter().filter_map(|&source| Tree::parse(source.to_owned()).ok()).collect();
     let voters: Vec<Voter> = trees.iter().map(Voter::new).collect();
@@ -60,7 +60,8 @@ impl<'t> Voter<'t> {
         self.imports.iter().any(|import| import.is_from(package))
     }
 
-    /// The other frameworks leave no choice of visibility, display names or `assertAll`.
+    /// The tests, if they use JUnit 5 or later. Other frameworks leave no choice of visibility, display names or
+    /// `assertAll`.
     fn jupiter_tests(&self) -> &[Node<'t>] {
         if self.imports_from("org.junit.jupiter") { &self.tests } else { &[] }
     }
@@ -70,7 +71,7 @@ fn elect<'t, T: Ord + Copy>(voters: &[Voter<'t>], vote: impl Fn(&Voter<'t>) -> O
     majority(voters.iter().filter_map(vote), default).unwrap_or(default)
 }
 
-/// `None` if there is no vote.
+/// The most frequent vote, or `None` if there is none.
 fn majority<T: Ord + Copy>(votes: impl IntoIterator<Item = T>, wins_ties: T) -> Option<T> {
     let mut counts = BTreeMap::new();
     votes.into_iter().for_each(|vote| *counts.entry(vote).or_insert(0usize) += 1);
@@ -85,7 +86,7 @@ fn is_public(file: &Voter) -> Option<bool> {
     majority(file.jupiter_tests().iter().map(|test| test.has_modifier("public")), false)
 }
 
-/// Those who write `var` still spell out a primitive, and must spell out the type of `null` or a lambda.
+/// Whether the file uses `var`. Primitives, literals and lambdas are not counted: users of `var` give those a type too.
 fn uses_var(file: &Voter) -> Option<bool> {
     let vote = |local: Node| {
         let (ty, value) = (local.child(Role::Type)?, local.child_of(Kind::Declarator)?.child(Role::Value)?);
@@ -96,7 +97,7 @@ fn uses_var(file: &Voter) -> Option<bool> {
     majority(file.tree.root().subtree().filter(|node| node.is(Kind::LocalDecl)).filter_map(vote), false)
 }
 
-/// A loop's counter, and a variable that gets its value later, leave no choice.
+/// Whether local variables are `final`. Loop counters and variables that are assigned later are not counted.
 fn has_final_locals(file: &Voter) -> Option<bool> {
     let has_choice = |local: &Node| {
         let has_value = local.child_of(Kind::Declarator).is_some_and(|it| it.child(Role::Value).is_some());

@@ -11,7 +11,7 @@ pub(super) fn of(file: &Voter) -> Option<Naming> {
     majority(names.iter().map(|naming| naming.unwrap_or(when_unclear)), Naming::Plain)
 }
 
-/// `None` for a name such as `add_overflow_throws`, which may be three parts or three words.
+/// The style of a name. `None` for one such as `add_overflow_throws`, which may be three parts or three words.
 fn classify(name: &str) -> Option<Naming> {
     let starts_with = |word: &str| name.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
     let parts: Vec<&str> = name.split('_').filter(|part| !part.is_empty()).collect();

@@ -10,7 +10,7 @@ use crate::mocks::{self, Double, Mock};
 use crate::names::Party;
 use crate::{assertions, inputs};
 
-/// A call whose receiver and arguments have been followed.
+/// A call, with the values of its receiver and arguments.
 pub(super) struct Site<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
@@ -87,7 +87,7 @@ impl<'a> Tracer<'_, 'a> {
         let form = receiver.map_or(Form::Static, Form::On);
         let result = self.result(site, party);
         self.heap.objects[result].maker.clone_from(&class);
-        // Matchers and assumptions belong to the checking, not to what is checked.
+        // Do not record matchers and assumptions as calls. They are part of the check, not of the code under test.
         if !matches!(party, Party::Framework(Category::Core | Category::Assertion)) {
             let call = Call { class, party, name: site.name, arguments: site.arguments.len(), form, result };
             self.trace.steps.push(Step::Call(call));
@@ -114,7 +114,8 @@ impl<'a> Tracer<'_, 'a> {
         self.heap.add(nature, class, &sources)
     }
 
-    /// The application consumes its arguments. Anything else, such as `List.of`, hands them on in its result.
+    /// Returns the arguments that flow into the call's result. The application consumes its own; `List.of`, say, passes
+    /// them on.
     fn pass<'v>(&mut self, party: Party, arguments: &'v [Value]) -> &'v [Value] {
         if party != Party::Application {
             return arguments;
@@ -154,7 +155,7 @@ impl<'a> Tracer<'_, 'a> {
 
     fn mocked_class(&self, site: &Site<'a>) -> Option<ClassName> {
         let literal = site.node.arguments().find(|argument| argument.is(Kind::ClassLiteral));
-        // `Clock clock = mock();`
+        // In `Clock clock = mock();`, only the declaration names the class.
         let declared = site.node.parent().filter(|it| it.is(Kind::Declarator)).and_then(Node::parent);
         self.written_type(literal.and_then(Node::first))
             .or_else(|| self.heap.class_of(site.arguments.first().filter(|spied| spied.object().is_some())?))
@@ -175,7 +176,7 @@ impl<'a> Tracer<'_, 'a> {
         let place = self.file().place(at);
         self.trace.mocks.push(Mock { class: class.as_ref().map(ClassName::binary), framework, is_partial, place });
         Value::Object(match at.name() {
-            // These return a scope, which has to be closed.
+            // These return a scope that has to be closed, and not an object of the mocked class.
             "mockStatic" | "mockConstruction" => self.heap.add(Nature::Mock, library.cloned(), &[]),
             _ => self.heap.add(if is_partial { Nature::Own } else { Nature::Mock }, class, &[]),
         })

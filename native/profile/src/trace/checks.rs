@@ -37,13 +37,13 @@ impl<'a> Tracer<'_, 'a> {
             }
         }
         let result = self.heap.add(Nature::Result, self.file().class_of(site.node), &[]);
-        // A framework's own chain goes on, as in `andExpect(…).andExpect(…)`.
+        // Remember the class, so that the next call of a chain such as `andExpect(…).andExpect(…)` is recognised.
         self.heap.objects[result].maker = owner.filter(|_| !site.name.starts_with("assert")).cloned();
         Value::Object(result)
     }
 
     pub(super) fn link(&mut self, chain: ObjectId, site: &Site<'a>) -> Value {
-        // REST Assured leaves its chain this way.
+        // In REST Assured, `extract()` ends the checks and returns a value.
         if site.name == "extract" {
             return self.heap.derive(self.file().class_of(site.node), &[]);
         }

@@ -1,4 +1,4 @@
-//! Folds the methods of the test sources into their callers.
+//! Follows calls into the helper methods of the test sources, as if they were inlined.
 
 use mockless_analysis::syntax::{Kind, Node, Role};
 
@@ -9,9 +9,9 @@ use crate::catalog::{ClassId, Member};
 use crate::names::starts_with_word;
 
 impl<'a> Tracer<'_, 'a> {
-    /// `None` if the call is not one of a helper.
+    /// Runs the helper that is called, and returns its result. `None` if the call is not to a helper.
     pub(super) fn fold(&mut self, site: &Site<'a>) -> Option<Value> {
-        // A project's own `assertThat` starts a chain like any other.
+        // Do not enter a project's own `assertThat(x)`. It starts a chain, like a library's.
         let helper = self.helper(site).filter(|_| site.name != "assertThat" || site.arguments.len() > 1)?;
         if self.is_running(helper) {
             return Some(Value::Unknown);
@@ -31,7 +31,7 @@ impl<'a> Tracer<'_, 'a> {
         }
         let start = self.trace.steps.len();
         self.child(helper, Role::Body);
-        // It may fail by throwing an exception of its own.
+        // Count a helper named `assert…` as an assertion even if it calls none, since it may throw by itself.
         let has_asserted = || self.trace.steps[start..].iter().any(|step| matches!(step, Step::Assertion));
         if starts_with_word(helper.name(), "assert") && !has_asserted() {
             self.record_assertion(AssertionKind::Other);
@@ -53,7 +53,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             Some(Value::Super) => self.overload(site, catalog.methods(here, site.name).filter(|it| it.class != here)),
             Some(Value::Class(class)) => declared(catalog.find(class)?).filter(|it| it.node.has_modifier("static")),
-            // The methods of fakes and sample beans are no helpers, but those of an object that checks are.
+            // A method of another test object is a helper only if it asserts. Those of fakes and sample beans are not.
             Some(object) => declared(catalog.find(&self.heap.class_of(object)?)?).filter(|it| asserts(it.node)),
         }
     }
@@ -64,7 +64,7 @@ impl<'a> Tracer<'_, 'a> {
         heir.copied().unwrap_or(class)
     }
 
-    /// By the compiled signature where there is one. Otherwise a method is taken to call an overload, not itself.
+    /// Picks the overload by its compiled signature. Without one, it prefers a method that is not already running.
     fn overload(&self, site: &Site<'a>, methods: impl Iterator<Item = Member<'a>>) -> Option<Member<'a>> {
         let called = self.resolved(site.node).map(|method| &method.info().descriptor);
         let is_called = |method: &Member| {

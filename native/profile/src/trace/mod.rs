@@ -21,20 +21,20 @@ use crate::names::Party;
 use objects::Value;
 pub(crate) use objects::{Heap, Nature, ObjectId};
 
-/// The nodes that one trace may visit. Helpers that each call the next twice would otherwise never end.
+/// The most nodes that one trace visits. Helpers that each call the next twice would otherwise take exponential time.
 const FUEL: usize = 200_000;
-/// With the limit on a tree's depth, this bounds the recursion.
+/// The deepest nesting of helpers. Together with the limit on a tree's depth, it bounds the recursion.
 const MAX_FRAMES: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct Trace<'a> {
     pub steps: Vec<Step<'a>>,
-    /// Wrappers and groups are here too, though they are no steps.
+    /// The number of assertions of each kind. Unlike `steps`, it includes `assertThat` and `assertAll` themselves.
     pub kinds: BTreeMap<AssertionKind, u32>,
     pub assertions_in_helpers: u32,
-    /// The number of checks on each wrapper.
+    /// The number of checks in each `assertThat` chain.
     pub chains: BTreeMap<ObjectId, u32>,
-    /// Without repeats.
+    /// The helper methods that it calls, each once.
     pub helpers: Vec<Member<'a>>,
     pub mocks: Vec<Mock>,
     pub inputs: BTreeSet<Input>,
@@ -110,7 +110,7 @@ impl<'c, 'a> Tracer<'c, 'a> {
         self.finish()
     }
 
-    /// A test or a fixture.
+    /// Traces a test, set-up or teardown method.
     pub fn run(&mut self, method: Member<'a>) -> Trace<'a> {
         self.frame = Frame::new(method);
         for parameter in method.node.child(Role::Parameters).into_iter().flat_map(Node::children) {
@@ -221,7 +221,7 @@ impl<'c, 'a> Tracer<'c, 'a> {
         self.heap.derive(None, &[value])
     }
 
-    /// Does `work` in a frame of its own, if there is room for one.
+    /// Does `work` in a new frame, unless helpers already nest too deeply.
     fn enter(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Value) -> Value {
         if self.callers.len() == MAX_FRAMES {
             self.trace.is_cut_short = true;

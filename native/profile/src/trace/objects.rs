@@ -34,7 +34,7 @@ pub(crate) enum Nature {
 #[derive(Clone)]
 pub(crate) struct Object {
     pub class: Option<ClassName>,
-    /// The class whose method returned it, which stands in for an unknown class of its own.
+    /// The class whose method returned it. That is used in place of its own class if that is unknown.
     pub maker: Option<ClassName>,
     pub nature: Nature,
     /// The objects that it was computed from.
@@ -58,7 +58,7 @@ impl Value {
 }
 
 impl Heap {
-    /// To a test, whatever its set-up obtained is its own.
+    /// The heap that each test starts with. What the set-up obtained counts as the test's own, and as not yet checked.
     pub fn after_set_up(mut self) -> Heap {
         for object in &mut self.objects {
             object.is_checked = false;
@@ -79,7 +79,7 @@ impl Heap {
         Value::Object(self.add(Nature::Result, class, sources))
     }
 
-    /// A value as a declaration or a cast sees it. A class that is known already is the more exact.
+    /// Gives a value the class of its declaration or cast, unless a more exact one is already known.
     pub(super) fn typed(&mut self, value: Value, class: Option<ClassName>) -> Value {
         match value {
             Value::Object(id) => {

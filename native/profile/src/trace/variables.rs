@@ -8,7 +8,7 @@ use crate::catalog::Member;
 use crate::mocks;
 use crate::names::{self, qualified};
 
-/// Of a class's name written out in full.
+/// A longer dotted expression is not taken for a class's full name.
 const LONGEST_NAME: usize = 256;
 
 impl<'a> Tracer<'_, 'a> {
@@ -93,7 +93,7 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(value) = self.heap.fields.get(&key) {
             return value.clone();
         }
-        // Initialisers may read one another in a circle.
+        // Store a placeholder first, because initialisers may read one another in a circle.
         self.heap.fields.insert(key, Value::Unknown);
         let (steps, helpers) = (self.trace.steps.len(), self.trace.helpers.len());
         let kinds = self.trace.kinds.clone();
@@ -147,7 +147,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-/// A name in capitals alone is taken for a constant's.
+/// Whether a name looks like a class's. One in capitals alone is taken for a constant's.
 fn is_like_a_class(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
