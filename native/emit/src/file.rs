@@ -9,12 +9,13 @@ use crate::body::Spans;
 use crate::helpers::{self, Members};
 use crate::literal::escape_source;
 use crate::method::{self, Name};
-use crate::names::{house, title, words};
+use crate::names::{conventions, title, words};
 use crate::novelty::{self, History};
 use crate::scope::{Import, Scope};
 use crate::source::insertion::{self, Addition, Place, line_count};
 use crate::source::marker::{self, Marker};
 use crate::source::outline::{self, Outline};
+use crate::source::imports::package_line;
 use crate::source::{finals, fixtures, margins};
 use crate::structure::{self, Existing, Structure, Unit};
 use crate::{EmitError, LineEnding, Polish, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
@@ -95,11 +96,6 @@ pub fn render_with(
     Ok(rendered)
 }
 
-/// With the blank line after it; nothing for the default package.
-pub fn package_line(package: &str) -> String {
-    if package.is_empty() { String::new() } else { format!("package {};\n\n", package.replace('/', ".")) }
-}
-
 /// One or more new members.
 struct Part {
     addition: Addition,
@@ -125,16 +121,14 @@ fn write(scope: &mut Scope, suite: &Suite, Structure { mut units, helpers, fixtu
         let tests: Vec<usize> = users(&|unit| {
             helpers::calls(&unit.case).any(|(block, _)| *block == helper.block) || calls_it(&suite.tests[unit.tests[0]])
         });
-        for text in &helper.members {
-            let place = if helpers::files::is_folder(text) { Place::Fields } else { Place::Helpers };
-            parts.push(Part::new(place, text.clone(), tests.clone()));
-        }
+        parts.extend(helper.members.iter().map(|text| Part::new(Place::Helpers, text.clone(), tests.clone())));
+        parts.extend(helper.folder.iter().map(|text| Part::new(Place::Fields, text.clone(), tests.clone())));
     }
     parts.extend(fixture.into_iter().map(|it| Part::new(it.place, it.text, users(&|unit| unit.uses_fixture))));
 
     let names = names(scope, suite, &units, helpers.members.keys().cloned().collect());
     for (unit, name) in units.iter_mut().zip(names) {
-        let method = method::write(scope, &helpers, unit, &name);
+        let method = method::write(scope, unit, &name);
         let test = Some((name.styled, unit.closes, method.spans));
         parts.push(Part { test, ..Part::new(Place::Tests, method.text, unit.tests.clone()) });
         parts.extend(method.provider.map(|text| Part::new(Place::Tests, text, unit.tests.clone())));
@@ -147,7 +141,7 @@ fn names(scope: &Scope, suite: &Suite, units: &[Unit], mut taken: BTreeSet<Strin
     let name = |own: &String| {
         let better = suite.better_names.get(own);
         let mut choices = better.into_iter().chain([own]).cloned().chain(words::variants(own));
-        let styled = |plain: String| Name { styled: house::styled(&plain, scope.style.conventions.naming), plain };
+        let styled = |plain: String| Name { styled: conventions::styled(&plain, scope.style.conventions.naming), plain };
         choices.find_map(|plain| Some(styled(plain)).filter(|name| taken.insert(name.styled.clone())))
     };
     own.iter().filter_map(name).collect()

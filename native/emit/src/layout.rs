@@ -2,6 +2,8 @@
 
 /// Where no house style says otherwise.
 pub const WIDTH: usize = 120;
+/// The indentation of the statements in a method of the test class.
+pub const BODY_INDENT: usize = 8;
 const CONTINUATION: usize = 8;
 
 #[derive(Clone, Debug)]

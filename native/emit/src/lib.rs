@@ -1,7 +1,12 @@
 //! Test programs to Java source. Nothing here does IO or runs anything.
 
-mod assertions;
+mod assertion;
 mod body;
+mod callee;
+mod fixture;
+mod resources;
+mod restatement;
+mod typed;
 mod fakes;
 mod file;
 mod helpers;
@@ -26,8 +31,8 @@ pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
 pub use source::finals::with_finals;
-pub use source::restatement::{Restater, Seen};
-pub use source::retitling::{Rewording, retitled};
+pub use restatement::Restater;
+pub use names::retitling::{Rewording, retitled};
 pub use source::revision;
 pub use style::{Constant, LineEnding, Repertoire, Style};
 pub use suite::{EmitError, Polish, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -1,9 +1,8 @@
 //! A test method, from its annotations to its closing brace.
 
 use crate::body::{Spans, Statements};
-use crate::helpers::Helpers;
 use crate::layout::Expr;
-use crate::names::house;
+use crate::names::conventions;
 use crate::scope::Scope;
 use crate::structure::{self, Unit};
 use crate::{Framework, Polish, junit, literal};
@@ -21,7 +20,7 @@ pub struct Name {
     pub styled: String,
 }
 
-pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name) -> Method {
+pub fn write(scope: &mut Scope, unit: &mut Unit, name: &Name) -> Method {
     let (mut annotations, provider) = match &unit.table {
         Some(table) => table.source(scope, &provider_name(&name.plain)),
         None => (vec![junit::test_annotation(scope)], None),
@@ -29,7 +28,7 @@ pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name)
     annotations.splice(1..1, beside_test(scope, &name.plain));
     let parameters = unit.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
     structure::name_expected_values(scope, unit);
-    let statements = Statements::write(scope, helpers, &unit.case, &unit.form);
+    let statements = Statements::write(scope, &unit.case, &unit.form);
     annotations.extend(scope.take_suppression());
 
     let mut lines: Vec<String> = annotations.iter().map(|annotation| format!("    {annotation}")).collect();
@@ -53,7 +52,7 @@ pub fn write(scope: &mut Scope, helpers: &Helpers, unit: &mut Unit, name: &Name)
 pub fn beside_test(scope: &mut Scope, plain: &str) -> Vec<String> {
     let (style, mut annotations) = (scope.style, Vec::new());
     if style.conventions.display_names && style.framework == Framework::Jupiter {
-        let text = literal::quoted(scope, &house::sentence(plain));
+        let text = literal::quoted(scope, &conventions::sentence(plain));
         annotations.push(format!("@{}({text})", scope.named("org/junit/jupiter/api/DisplayName")));
     }
     let tag = style.tag.as_deref().filter(|_| style.appends && style.framework != Framework::TestNg);

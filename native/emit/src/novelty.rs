@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::method::{self, Name};
-use crate::names::house;
+use crate::names::conventions;
 use crate::names::title::{self, Title};
 use crate::scope::Scope;
 use crate::source::marker::Entry;
@@ -34,7 +34,7 @@ impl History {
     }
 
     pub fn was_deleted(&self, scope: &Scope, name: &str) -> bool {
-        let forms = [name.to_owned(), house::styled(name, scope.style.conventions.naming)];
+        let forms = [name.to_owned(), conventions::styled(name, scope.style.conventions.naming)];
         forms.iter().any(|name| self.deleted.contains(&Entry::hash_of_name(name)))
     }
 }
@@ -67,13 +67,13 @@ pub fn new_tests(
         // A scope of its own, so that a test that is left out leaves no import behind.
         let (draft, mut known) = (&mut scope.clone(), history.known.clone());
         let units = titled.iter().map(|(at, title)| Unit::new(*at, title.clone(), &suite.tests[*at], polish)).collect();
-        let Structure { mut units, helpers, .. } = structure::arrange(draft, &suite.tests, units, existing);
+        let Structure { mut units, .. } = structure::arrange(draft, &suite.tests, units, existing);
         let names = match history.known.is_empty() {
             true => vec!["draft".to_owned(); units.len()],
             false => title::unique_names(units.iter().map(|unit| unit.title.clone()).collect(), &BTreeSet::new()),
         };
         for (unit, name) in units.iter_mut().zip(names) {
-            let text = method::write(draft, &helpers, unit, &Name { styled: name.clone(), plain: name }).text;
+            let text = method::write(draft, unit, &Name { styled: name.clone(), plain: name }).text;
             let is_new = outline::members(&text).iter().all(|member| known.insert(member.entry.code))
                 && !history.has_held(&text);
             let was_deleted = !history.deleted.is_empty()

@@ -1,13 +1,14 @@
 //! What each simple name means in one file, and which warnings the code written so far would raise.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{AssertionLibrary, ClassName, Nesting, Origin, Type};
+pub use mockless_java::outline::Import;
+use mockless_java::outline::Outline;
+use mockless_model::{AssertionLibrary, Block, ClassName, Nesting, Origin, Type};
 
 use crate::Style;
-pub use crate::source::outline::Import;
-use crate::source::outline::Outline;
 
 #[derive(Clone)]
 pub struct Scope<'a> {
@@ -24,6 +25,15 @@ pub struct Scope<'a> {
     words: BTreeSet<String>,
     imports: BTreeSet<Import>,
     warnings: BTreeSet<&'static str>,
+    helpers: Vec<(Arc<Block>, HelperCall)>,
+}
+
+/// How tests call the helper method that a block has become.
+#[derive(Clone)]
+pub struct HelperCall {
+    pub name: String,
+    /// The positions of the block's parameters that callers still pass.
+    pub parameters: Vec<usize>,
 }
 
 impl<'a> Scope<'a> {
@@ -38,6 +48,7 @@ impl<'a> Scope<'a> {
             words: BTreeSet::new(),
             imports: BTreeSet::new(),
             warnings: BTreeSet::new(),
+            helpers: Vec::new(),
         }
     }
 
@@ -64,6 +75,14 @@ impl<'a> Scope<'a> {
     pub fn declare(&mut self, name: &str) {
         self.types.insert(name.to_owned(), String::new());
         self.statics.insert(name.to_owned(), String::new());
+    }
+
+    pub fn declare_helper(&mut self, block: &Arc<Block>, call: HelperCall) {
+        self.helpers.push((block.clone(), call));
+    }
+
+    pub fn helper(&self, block: &Arc<Block>) -> &HelperCall {
+        &self.helpers.iter().find(|(known, _)| known == block).expect("every block of a test has a helper").1
     }
 
     pub fn is_imported(&self, name: &str) -> bool {

@@ -43,8 +43,6 @@ pub enum BlockKind {
     Oracle,
     /// Set-up that the emitter has moved out of the tests.
     Extracted,
-    /// No code, but a field or parameter that the emitter has put in the place of a value.
-    Name,
     /// The bytes of a test resource, by its name.
     Resource,
     /// A copy of some bytes, with a few of them replaced.

@@ -67,6 +67,8 @@ pub enum OpKind {
     },
     /// A call to a helper method of the test class.
     Block(Arc<Block>),
+    /// Reads a field or a parameter of the test. Only the emitter makes these, so a worker never runs one.
+    Name(Arc<str>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -87,6 +89,15 @@ impl OpKind {
 }
 
 impl Op {
+    /// An operation that belongs to no search, and so has no id of its own.
+    pub fn new(kind: OpKind, params: Vec<Type>, returns: &Type) -> Arc<Op> {
+        Arc::new(Op { id: u32::MAX, kind, params, returns: returns.clone(), type_args: Vec::new() })
+    }
+
+    pub fn named(name: &str, ty: &Type) -> Arc<Op> {
+        Op::new(OpKind::Name(name.into()), Vec::new(), ty)
+    }
+
     pub fn member(&self) -> Option<&Member> {
         match &self.kind {
             OpKind::Construct(member)
@@ -125,7 +136,12 @@ impl Statement {
     }
 
     pub fn receiver(&self) -> Option<usize> {
-        self.args.first().filter(|_| self.op.has_receiver()).and_then(Arg::var)
+        if self.op.has_receiver() { self.args.first()?.var() } else { None }
+    }
+
+    /// The field or parameter that the statement reads, if that is all that it does.
+    pub fn name(&self) -> Option<&str> {
+        if let OpKind::Name(name) = &self.op.kind { Some(name) } else { None }
     }
 }
 
@@ -135,6 +151,11 @@ impl Arg {
             Arg::Var(var) => Some(*var),
             Arg::Literal(_) => None,
         }
+    }
+
+    /// The same argument in a program whose statements have moved.
+    pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Arg {
+        self.var().map_or_else(|| self.clone(), |var| Arg::Var(new(var)))
     }
 }
 
@@ -151,6 +172,14 @@ impl Program {
     pub fn push(&mut self, op: &Arc<Op>, args: Vec<Arg>) -> usize {
         self.statements.push(Statement { op: op.clone(), args });
         self.len() - 1
+    }
+
+    /// Appends the statements of another program, with their variables renumbered.
+    pub fn append(&mut self, other: &Program) {
+        let shift = self.len();
+        for statement in &other.statements {
+            self.push(&statement.op, statement.args.iter().map(|arg| arg.renumbered(|var| var + shift)).collect());
+        }
     }
 
     /// The static type of a variable.

@@ -3,8 +3,9 @@
 use mockless_model::{Arg, Member, OpKind, Type};
 
 use super::Body;
-use super::callee::{Callee, receiver_type};
-use super::expression::{Context, Value, is_reifiable};
+use crate::callee::{Callee, receiver_type};
+use super::expression::Context;
+use crate::typed::{TypedExpr, is_reifiable};
 use super::plan::Place;
 use crate::layout::Expr;
 
@@ -57,7 +58,7 @@ impl Body<'_, '_> {
         if result_is_erased && (self.places[at] != Place::Line || context == Context::Open) {
             let untyped =
                 if op.returns.arguments().is_empty() { expr } else { expr.cast(&self.scope.ty(&Type::object())) };
-            return self.convert(Value { expr: untyped, ty: Some(Type::object()) }, &op.returns).expr;
+            return TypedExpr { expr: untyped, ty: Some(Type::object()) }.convert(self.scope, &op.returns).expr;
         }
         expr
     }
@@ -71,7 +72,7 @@ impl Body<'_, '_> {
             callee.method.flags.is_varargs() && is_listed && self.places[var] == Place::Inline
         });
         let fixed = &args[..args.len() - usize::from(listed.is_some())];
-        let mut values: Vec<Value> = fixed.iter().map(|arg| self.argument(arg, context)).collect();
+        let mut values: Vec<TypedExpr> = fixed.iter().map(|arg| self.argument(arg, context)).collect();
         if let Some(array) = listed {
             let elements = self.elements(array);
             if self.may_spread(callee, &values, array, &elements) {
@@ -84,13 +85,13 @@ impl Body<'_, '_> {
 
         let (casts, is_erased) = self.casts(callee, &types_of(&values), params);
         let cast =
-            |(value, to): (Value, Option<Type>)| if let Some(to) = to { self.convert(value, &to) } else { value };
-        let values: Vec<Value> = values.into_iter().zip(casts).map(cast).collect();
+            |(value, to): (TypedExpr, Option<Type>)| if let Some(to) = to { value.convert(self.scope, &to) } else { value };
+        let values: Vec<TypedExpr> = values.into_iter().zip(casts).map(cast).collect();
         Arguments { types: types_of(&values), exprs: values.into_iter().map(|value| value.expr).collect(), is_erased }
     }
 
     /// Spreading must select the same overload, and make javac build an array of the same class.
-    fn may_spread(&self, callee: &Callee, fixed: &[Value], array: usize, elements: &[Value]) -> bool {
+    fn may_spread(&self, callee: &Callee, fixed: &[TypedExpr], array: usize, elements: &[TypedExpr]) -> bool {
         let Type::Array(element) = self.test.program.type_of(array) else { return false };
         let Some(Type::Array(declared)) = callee.method.params.last().map(|param| &param.ty) else { return false };
         let is_safe = callee.method.annotations.iter().any(|annotation| annotation.is("java/lang/SafeVarargs"));
@@ -169,6 +170,6 @@ impl Body<'_, '_> {
     }
 }
 
-fn types_of(values: &[Value]) -> Vec<Option<Type>> {
+fn types_of(values: &[TypedExpr]) -> Vec<Option<Type>> {
     values.iter().map(|value| value.ty.clone()).collect()
 }

@@ -3,9 +3,8 @@
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, ClassName, Member, OpKind, TestCase};
 
-use super::callee::Callee;
+use crate::callee::Callee;
 use super::plan::{self, Needs, Place};
-use crate::structure::is_name;
 
 const DEEPEST_DELEGATION: usize = 3;
 
@@ -26,7 +25,7 @@ pub fn chain_builders(
         if statement.op.returns != *best.program.type_of(receiver)
             || best.expected.contains_key(&at)
             || needs.named.contains(&receiver)
-            || is_name(&best.program.statements[receiver])
+            || best.program.statements[receiver].name().is_some()
             || !returns_receiver(index, method, DEEPEST_DELEGATION)
         {
             continue;

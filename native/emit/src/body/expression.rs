@@ -1,18 +1,12 @@
 //! One statement of a program as a Java expression.
 
-use mockless_model::{Arg, BlockKind, ClassName, LambdaBody, Literal, Member, OpKind, Type};
+use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
 
 use super::Body;
 use super::plan::{self, Place};
 use crate::layout::Expr;
 use crate::literal;
-
-/// An expression and its static type, which `null` and a lambda lack.
-#[derive(Clone)]
-pub struct Value {
-    pub expr: Expr,
-    pub ty: Option<Type>,
-}
+use crate::typed::{self, TypedExpr, with_wildcards};
 
 /// What the place of an expression tells javac about its type.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +18,7 @@ pub enum Context {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn expression(&mut self, at: usize, context: Context) -> Value {
+    pub(super) fn expression(&mut self, at: usize, context: Context) -> TypedExpr {
         let statement = &self.test.program.statements[at];
         let (op, args) = (&statement.op, &statement.args);
         let expr = match &op.kind {
@@ -36,7 +30,7 @@ impl Body<'_, '_> {
             OpKind::Value => return self.argument(&args[0], context),
             OpKind::Cast => {
                 let operand = self.argument(&args[0], Context::Open);
-                return self.convert(operand, &op.returns);
+                return operand.convert(self.scope, &op.returns);
             }
             OpKind::ArrayOf => {
                 let elements = self.elements(at);
@@ -48,71 +42,43 @@ impl Body<'_, '_> {
             }
             OpKind::ListOf => return self.collection(at, "java/util/ArrayList", context),
             OpKind::SetOf => return self.collection(at, "java/util/LinkedHashSet", context),
-            OpKind::Lambda { method, body } => return Value { expr: self.lambda(method, *body, args), ty: None },
-            OpKind::Block(block) if block.kind == BlockKind::Name => Expr::text(&block.name),
+            OpKind::Lambda { method, body } => return TypedExpr { expr: self.lambda(method, *body, args), ty: None },
+            OpKind::Name(name) => Expr::text(&**name),
             OpKind::Block(block) => {
                 if block.throws {
                     self.may_throw(&Type::class("java/lang/Exception"));
                 }
-                let helper = self.helpers.of(block);
+                let helper = self.scope.helper(block).clone();
                 let passed =
                     helper.parameters.iter().map(|&position| self.argument(&args[position], Context::Typed).expr);
                 Expr::call(&helper.name, passed.collect())
             }
         };
-        Value { expr, ty: Some(op.returns.clone()) }
+        TypedExpr { expr, ty: Some(op.returns.clone()) }
     }
 
-    pub(super) fn argument(&mut self, arg: &Arg, context: Context) -> Value {
+    pub(super) fn argument(&mut self, arg: &Arg, context: Context) -> TypedExpr {
         match arg {
             Arg::Var(var) => self.variable(*var, context),
-            Arg::Literal(literal) => self.literal(literal),
+            Arg::Literal(literal) => TypedExpr::literal(self.scope, literal),
         }
     }
 
-    pub(super) fn variable(&mut self, var: usize, context: Context) -> Value {
+    pub(super) fn variable(&mut self, var: usize, context: Context) -> TypedExpr {
         match self.places[var] {
             Place::Inline => self.expression(var, context),
-            _ => Value { expr: Expr::text(self.variables.name(var)), ty: Some(self.test.program.type_of(var).clone()) },
+            _ => TypedExpr { expr: Expr::text(self.variables.name(var)), ty: Some(self.test.program.type_of(var).clone()) },
         }
-    }
-
-    pub(super) fn literal(&mut self, literal: &Literal) -> Value {
-        Value { expr: literal::write(self.scope, literal), ty: literal.ty() }
     }
 
     /// The first argument of a statement, fit to stand before a dot.
-    pub(super) fn receiver(&mut self, at: usize) -> Value {
+    pub(super) fn receiver(&mut self, at: usize) -> TypedExpr {
         let statement = &self.test.program.statements[at];
         let value = self.argument(&statement.args[0], Context::Open);
         match &value.ty {
             Some(ty) if ty.is_reference() => value,
-            _ => self.convert(value, &statement.op.params[0]),
+            _ => value.convert(self.scope, &statement.op.params[0]),
         }
-    }
-
-    /// The value with exactly this static type, and no cast that javac would call redundant.
-    pub(super) fn convert(&mut self, value: Value, to: &Type) -> Value {
-        match &value.ty {
-            Some(from) if from == to => value,
-            Some(from @ Type::Primitive(_)) if from.boxed() == *to => {
-                Value { expr: Expr::call(self.scope.ty(to) + ".valueOf", vec![value.expr]), ty: Some(to.clone()) }
-            }
-            from => {
-                if from.as_ref().is_some_and(|from| self.is_unchecked_cast(from, to)) {
-                    self.scope.warn("unchecked");
-                }
-                // Unlike a declaration, a cast to a raw type raises no warning.
-                let ty = if self.scope.is_raw(to) { self.scope.erasure(to) } else { self.scope.ty(to) };
-                Value { expr: value.expr.cast(&ty), ty: Some(to.clone()) }
-            }
-        }
-    }
-
-    fn is_unchecked_cast(&self, from: &Type, to: &Type) -> bool {
-        let index = self.scope.index;
-        let keeps_arguments = !from.arguments().is_empty() && from.arguments() == to.arguments();
-        !is_reifiable(to) && !index.is_assignable(from, to) && !keeps_arguments
     }
 
     fn field(&mut self, at: usize, member: &Member) -> Expr {
@@ -129,11 +95,11 @@ impl Body<'_, '_> {
         self.receiver(at).expr.dot(Expr::text(&*member.name))
     }
 
-    pub(super) fn elements(&mut self, at: usize) -> Vec<Value> {
+    pub(super) fn elements(&mut self, at: usize) -> Vec<TypedExpr> {
         self.test.program.statements[at].args.iter().map(|arg| self.argument(arg, Context::Open)).collect()
     }
 
-    pub(super) fn array(&mut self, at: usize, elements: Vec<Value>) -> Value {
+    pub(super) fn array(&mut self, at: usize, elements: Vec<TypedExpr>) -> TypedExpr {
         let statement = &self.test.program.statements[at];
         let mut items = Vec::new();
         for (arg, element) in statement.args.iter().zip(elements) {
@@ -151,13 +117,13 @@ impl Body<'_, '_> {
     }
 
     /// Java makes no arrays of parameterised types, so those are made with wildcards and cast.
-    fn new_array(&mut self, ty: &Type, create: impl FnOnce(&str) -> Expr) -> Value {
+    fn new_array(&mut self, ty: &Type, create: impl FnOnce(&str) -> Expr) -> TypedExpr {
         let created = with_wildcards(ty);
         let expr = create(&self.scope.ty(&created));
-        self.convert(Value { expr, ty: Some(created) }, ty)
+        TypedExpr { expr, ty: Some(created) }.convert(self.scope, ty)
     }
 
-    fn collection(&mut self, at: usize, class: &str, context: Context) -> Value {
+    fn collection(&mut self, at: usize, class: &str, context: Context) -> TypedExpr {
         let element = self.test.program.statements[at].op.param(0).boxed();
         let args = &self.test.program.statements[at].args;
         let has_no_null = args.iter().all(|arg| matches!(arg, Arg::Literal(literal) if *literal != Literal::Null));
@@ -169,20 +135,10 @@ impl Body<'_, '_> {
             true => "<>".to_owned(),
             false => self.scope.type_arguments(std::slice::from_ref(&element)),
         };
-        let content = if elements.is_empty() { vec![] } else { vec![self.list(elements, has_no_null)] };
+        let items: Vec<Expr> = elements.into_iter().map(|element| element.expr).collect();
+        let content = if items.is_empty() { vec![] } else { vec![typed::list(self.scope, items, has_no_null)] };
         let expr = Expr::call(format!("new {}{arguments}", self.scope.named(class)), content);
-        Value { expr, ty: Some(Type::Class(ClassName::new(class), vec![element])) }
-    }
-
-    /// `Arrays.asList` would take a lone `null` or array for the array of its elements.
-    pub(super) fn list(&mut self, elements: Vec<Value>, has_no_null: bool) -> Expr {
-        let factory = match elements.len() {
-            _ if has_no_null && self.scope.style.release >= 9 => self.scope.named("java/util/List") + ".of",
-            0 => self.scope.named("java/util/Collections") + ".emptyList",
-            1 => self.scope.named("java/util/Collections") + ".singletonList",
-            _ => self.scope.named("java/util/Arrays") + ".asList",
-        };
-        Expr::call(factory, elements.into_iter().map(|element| element.expr).collect())
+        TypedExpr { expr, ty: Some(Type::Class(ClassName::new(class), vec![element])) }
     }
 
     fn lambda(&mut self, method: &Member, body: LambdaBody, args: &[Arg]) -> Expr {
@@ -202,16 +158,4 @@ impl Body<'_, '_> {
 fn sized(array: &str, length: &str) -> String {
     let element = array.trim_end_matches("[]");
     format!("new {element}[{length}]{}", array.get(element.len() + 2..).unwrap_or_default())
-}
-
-pub fn is_reifiable(ty: &Type) -> bool {
-    with_wildcards(ty) == *ty
-}
-
-fn with_wildcards(ty: &Type) -> Type {
-    match ty {
-        Type::Array(element) => Type::array(with_wildcards(element)),
-        Type::Class(name, arguments) => Type::Class(name.clone(), vec![Type::Wildcard; arguments.len()]),
-        other => other.clone(),
-    }
 }

@@ -6,7 +6,8 @@ use super::Body;
 use super::plan::Place;
 use super::steps::{Action, Section};
 use crate::layout::Expr;
-use crate::{Framework, Polish, assertions};
+use crate::assertion::library;
+use crate::{Framework, Polish};
 
 /// AssertJ has assertions of its own for these, which cannot look at getters.
 const SPECIAL_SUBJECTS: [&str; 5] =
@@ -46,7 +47,7 @@ impl Body<'_, '_> {
         for (at, statement) in program.statements.iter().enumerate() {
             let name = match self.places[at] {
                 Place::Variable => Some(self.variables.name(at)),
-                _ => crate::structure::name_of(statement),
+                _ => statement.name(),
             };
             let class = statement.op.returns.class_name().filter(|class| is_plain(class));
             classes.extend(name.map(str::to_owned).zip(class));
@@ -61,7 +62,7 @@ impl Body<'_, '_> {
             let type_of = |variable: &str| {
                 classes.iter().find(|(name, _)| name == variable).map(|(_, class)| draft.borrow_mut().class(class))
             };
-            if let Some(chain) = assertions::chained(first, second, &type_of) {
+            if let Some(chain) = library::chained(first, second, &type_of) {
                 *self.scope = draft.into_inner();
                 self.steps[at - 1].action = Action::Assert(chain);
                 self.steps.remove(at);

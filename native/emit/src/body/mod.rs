@@ -1,9 +1,8 @@
 //! One test case as the statements of a method.
 
-pub mod assertion;
 mod call;
-pub mod callee;
 mod chaining;
+mod checks;
 mod expression;
 mod grouping;
 mod plan;
@@ -14,16 +13,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, TestCase, Type};
 
 use crate::Polish;
-use crate::helpers::Helpers;
+use crate::callee::Callee;
+use crate::typed::is_reifiable;
 use crate::layout::Expr;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
-use callee::Callee;
 use expression::Context;
-pub use expression::is_reifiable;
 use plan::{Needs, Place};
 use steps::{Action, Section, Step};
-pub use steps::{INDENT, Spans};
+pub use steps::Spans;
 
 /// What surrounds the statements.
 #[derive(Clone)]
@@ -57,7 +55,7 @@ pub struct Statements {
 }
 
 impl Statements {
-    pub fn write(scope: &mut Scope, helpers: &Helpers, test: &TestCase, form: &Form) -> Statements {
+    pub fn write(scope: &mut Scope, test: &TestCase, form: &Form) -> Statements {
         let (index, package, width) = (scope.index, scope.package, scope.width());
         let callees: Vec<_> = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
         let needs = Needs { named: form.fields.keys().chain(&form.resources).copied().collect(), result: form.result };
@@ -73,7 +71,7 @@ impl Statements {
         };
         let (thrown, steps) = Default::default();
         let mut body =
-            Body { scope, helpers, test, form, library, callees: &callees, places, variables, thrown, steps };
+            Body { scope, test, form, library, callees: &callees, places, variables, thrown, steps };
         for at in 0..test.program.len() {
             body.statement(at);
         }
@@ -89,7 +87,6 @@ impl Statements {
 
 struct Body<'a, 's> {
     scope: &'a mut Scope<'s>,
-    helpers: &'a Helpers,
     test: &'a TestCase,
     form: &'a Form,
     library: AssertionLibrary,
@@ -152,7 +149,7 @@ impl Body<'_, '_> {
         if !self.form.resources.contains(&at) {
             return self.add(at, section, Action::Run(declaration));
         }
-        for exception in crate::structure::resources::close_throws(self.scope.index, ty) {
+        for exception in crate::resources::close_throws(self.scope.index, ty) {
             if exception.is_class("java/lang/Exception") {
                 self.scope.warn("try");
             }

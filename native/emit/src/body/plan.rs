@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, BlockKind, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
+use mockless_model::{Arg, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
 
-use super::callee::{Callee, receiver_type};
+use crate::callee::{Callee, receiver_type};
 
 /// An argument that takes more calls than this to build reads better under a name.
 const MOST_NESTED_CALLS: usize = 3;
@@ -117,11 +117,7 @@ impl Facts<'_> {
 
     fn has_effect(&self, at: usize) -> bool {
         use OpKind::{Block, Call, CallStatic, Construct, SetField};
-        matches!(self.kind(at), Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_)) && !self.is_name(at)
-    }
-
-    fn is_name(&self, at: usize) -> bool {
-        matches!(self.kind(at), OpKind::Block(block) if block.kind == BlockKind::Name)
+        matches!(self.kind(at), Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_))
     }
 
     /// Whether it matters when the statement runs.
@@ -146,7 +142,7 @@ impl Facts<'_> {
                 Literal::Null | Literal::Class(_) => true,
                 _ => !statement.op.returns.is_reference(),
             },
-            _ => self.is_name(at),
+            (kind, _) => matches!(kind, OpKind::Name(_)),
         }
     }
 
@@ -162,14 +158,14 @@ impl Facts<'_> {
             None | Some(Expected::Throws { .. }) => false,
             Some(expected) => {
                 let is_act = at == self.test.focus && self.test.expected.range(at + 1..).next().is_some();
-                is_act || !self.has_its_declared_type(at) || super::assertion::reads_twice(expected)
+                is_act || !self.has_its_declared_type(at) || crate::assertion::reads_twice(expected)
             }
         }
     }
 
     fn may_inline(&self, at: usize) -> bool {
         let is_constant = self.is_constant(at);
-        let is_named_already = is_constant && matches!(self.kind(at), OpKind::GetStatic(_) | OpKind::Block(_));
+        let is_named_already = is_constant && matches!(self.kind(at), OpKind::GetStatic(_) | OpKind::Name(_));
         at != self.test.focus
             && self.needs.result != Some(at)
             && !self.test.expected.contains_key(&at)

@@ -1,8 +1,6 @@
 //! The statements of a method, in sections, and their lines.
 
-use crate::layout::Expr;
-
-pub const INDENT: usize = 8;
+use crate::layout::{BODY_INDENT, Expr};
 
 pub struct Step {
     /// The program's statement behind it.
@@ -23,7 +21,7 @@ pub enum Action {
     Assert(Expr),
     /// The declaration of a resource, which stays open to the end of the method.
     Open(Expr),
-    /// Laid out already, from [`INDENT`].
+    /// Laid out already, from [`BODY_INDENT`].
     Lines(Vec<String>),
 }
 
@@ -32,7 +30,7 @@ pub type Spans = Vec<(u32, u32, usize)>;
 
 /// Appends the steps to `lines`.
 pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
-    let (mut spans, mut indent) = (Vec::new(), INDENT);
+    let (mut spans, mut indent) = (Vec::new(), BODY_INDENT);
     for (position, step) in steps.iter().enumerate() {
         let previous = position.checked_sub(1).map(|before| &steps[before]);
         if previous.is_some_and(|previous| previous.ends_block_before(step)) {
@@ -41,7 +39,7 @@ pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
         let first = lines.len() as u32;
         match &step.action {
             Action::Run(expr) | Action::Assert(expr) => lines.extend(expr.statement(indent, width)),
-            Action::Lines(own) => lines.extend(own.iter().map(|line| " ".repeat(indent - INDENT) + line)),
+            Action::Lines(own) => lines.extend(own.iter().map(|line| " ".repeat(indent - BODY_INDENT) + line)),
             Action::Open(declaration) => {
                 let is_last = !steps.get(position + 1).is_some_and(Step::opens);
                 let tail = if is_last { ") {" } else { ";" };
@@ -56,7 +54,7 @@ pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
         }
         spans.push((first, lines.len() as u32 - 1, step.statement));
     }
-    lines.extend((INDENT..indent).step_by(4).rev().map(|indent| " ".repeat(indent) + "}"));
+    lines.extend((BODY_INDENT..indent).step_by(4).rev().map(|indent| " ".repeat(indent) + "}"));
     spans
 }
 

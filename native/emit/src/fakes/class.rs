@@ -10,8 +10,8 @@ use crate::literal::escape_source;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::margins::fitted;
-use crate::source::{imports, seal};
-use crate::{Style, file};
+use crate::source::{finals, imports, seal};
+use crate::Style;
 
 pub struct Class<'a> {
     pub scope: Scope<'a>,
@@ -63,7 +63,7 @@ impl<'a> Class<'a> {
         for (at, (param, name)) in method.params.iter().zip(names).enumerate() {
             parameters.push(match &param.ty {
                 Type::Array(element) if method.flags.is_varargs() && at + 1 == names.len() => {
-                    if !crate::body::is_reifiable(element) || element.has_variables() {
+                    if !crate::typed::is_reifiable(element) || element.has_variables() {
                         self.scope.warn("unchecked");
                     }
                     format!("{}... {name}", self.scope.ty(element))
@@ -109,9 +109,9 @@ impl<'a> Class<'a> {
         let style = self.scope.style;
         let class = format!(
             "{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
-            fitted(&crate::with_finals(&members.join("\n"), style.conventions.finals), &style.conventions)
+            fitted(&finals::with_finals(&members.join("\n"), style.conventions.finals), &style.conventions)
         );
-        let (package, mark) = (file::package_line(self.name.package()), seal::comment(&class, self.name.local()));
+        let (package, mark) = (imports::package_line(self.name.package()), seal::comment(&class, self.name.local()));
         let source = format!("{}{package}{imports}{mark}\n{class}", style.header);
         Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.repertoire)) }
     }

@@ -2,12 +2,12 @@
 //! in its scratch folder.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Framework, Literal, Piece, Primitive, Type};
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece, Primitive, Type};
 
+use crate::fixture::TEMP_DIR;
 use crate::scope::Scope;
 
-pub const FOLDER: &str = "tempDir";
-const TEMP_DIR: &str = "org/junit/jupiter/api/io/TempDir";
+const FOLDER: &str = "tempDir";
 const FILES: &str = "#java/nio/file/Files#";
 const UTF_8: &str = "#java/nio/charset/StandardCharsets#.UTF_8";
 
@@ -52,21 +52,21 @@ pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> V
     ]
 }
 
-/// The field that a block needs in a test class, if any, and its body there.
-pub(super) fn in_test(scope: &Scope, block: &Block) -> (Option<Code>, Code) {
+/// The fixture that a block needs in a test class, if any, and its body there.
+pub(super) fn in_test(scope: &Scope, block: &Block) -> (Option<Fixture>, Code) {
     if !matches!(block.kind, BlockKind::TempFile { .. }) {
         return (None, block.body.clone());
     }
+    let field = FixtureField { name: FOLDER.to_owned(), value: FieldValue::TempFolder };
+    let fixture = Fixture { fields: vec![field], ..Fixture::default() };
     if scope.style.framework == Framework::Jupiter {
-        return (Some(Code::template(&format!("@#{TEMP_DIR}#\n#java/nio/file/Path# {FOLDER};"))), block.body.clone());
+        return (Some(fixture), block.body.clone());
     }
-    let rule = "#org/junit/rules/TemporaryFolder#";
-    let field = Code::template(&format!("@#org/junit/Rule#\npublic final {rule} {FOLDER} = new {rule}();"));
     let through_root = |piece: &Piece| match piece {
         Piece::Text(text) => Piece::Text(text.replace(FOLDER, &format!("{FOLDER}.getRoot().toPath()"))),
         other => other.clone(),
     };
-    (Some(field), Code(block.body.0.iter().map(through_root).collect()))
+    (Some(fixture), Code(block.body.0.iter().map(through_root).collect()))
 }
 
 /// A block's body for the search, which first removes what an earlier program left under that name.
@@ -81,9 +81,4 @@ pub(super) fn in_worker(block: &Block) -> Code {
     ));
     code.text("\n").0.extend(block.body.0.iter().cloned());
     code
-}
-
-/// Whether a member is the field of [`in_test`].
-pub fn is_folder(member: &str) -> bool {
-    member.trim_end().ends_with(';') && ["TempDir\n", "Rule\n"].iter().any(|annotation| member.contains(annotation))
 }

@@ -2,13 +2,12 @@
 
 use mockless_model::{Arg, Block, Literal};
 
-use crate::layout::WIDTH;
+use crate::layout::{BODY_INDENT, WIDTH};
 use crate::literal;
 use crate::scope::Scope;
 use crate::source::tokens::{self, Token, text_at};
 
 const MOST_COPIES: usize = 2;
-const BODY_INDENT: usize = 8;
 
 /// Returns the positions of the parameters that stay.
 pub fn fold(scope: &mut Scope, block: &Block, callers: &[&[Arg]], body: &mut String) -> Vec<usize> {

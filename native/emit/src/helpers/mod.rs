@@ -13,10 +13,10 @@ use mockless_model::{Arg, Block, BlockKind, OpKind, TestCase};
 
 use crate::layout::signature;
 use crate::names::words;
-use crate::scope::Scope;
+use crate::scope::{HelperCall, Scope};
 use crate::source::marker::Entry;
 use crate::source::{finals, outline, tokens};
-use crate::{Framework, Style};
+use crate::{Framework, Style, fixture};
 
 /// Members of `Object` and what tests import statically: a helper of such a name would clash with them or hide them.
 const RESERVED: [&str; 12] = [
@@ -45,11 +45,10 @@ pub struct Helpers {
 
 pub struct Helper {
     pub block: Arc<Block>,
-    pub name: String,
-    /// The positions of the block's parameters that callers still pass.
-    pub parameters: Vec<usize>,
     /// The source of each member that the file lacks.
     pub members: Vec<String>,
+    /// The field for the temporary folder, if the block needs it and the file lacks it.
+    pub folder: Option<String>,
 }
 
 /// The members of the test class so far, by name.
@@ -84,10 +83,6 @@ impl Helpers {
         self.all.push(Helper::write(scope, block, callers, &mut self.members, &self.recorded));
     }
 
-    pub fn of(&self, block: &Arc<Block>) -> &Helper {
-        self.all.iter().find(|helper| helper.block == *block).expect("every block of a test has a helper")
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &Helper> {
         self.all.iter()
     }
@@ -95,7 +90,7 @@ impl Helpers {
 
 pub fn calls(test: &TestCase) -> impl Iterator<Item = (&Arc<Block>, &[Arg])> {
     test.program.statements.iter().filter_map(|statement| match &statement.op.kind {
-        OpKind::Block(block) if block.kind != BlockKind::Name => Some((block, statement.args.as_slice())),
+        OpKind::Block(block) => Some((block, statement.args.as_slice())),
         _ => None,
     })
 }
@@ -124,9 +119,9 @@ impl Helper {
             }
             lacking
         };
-        let (folder, code) = files::in_test(scope, block);
-        let mut declarations: Vec<String> =
-            block.declarations.iter().chain(&folder).map(|code| text::declaration(scope, code)).collect();
+        let (fixture, code) = files::in_test(scope, block);
+        let mut declarations: Vec<String> = block.declarations.iter().map(|it| text::declaration(scope, it)).collect();
+        declarations.extend(fixture.as_ref().map(|fixture| fixture::fields(scope, fixture)));
         let is_oracle = block.kind == BlockKind::Oracle;
         let mut body = if is_oracle { block.name.clone() } else { text::print(scope, &code, block) };
         // A test should show which file it reads, and where that is changed.
@@ -156,8 +151,11 @@ impl Helper {
         for own in declared(&declarations) {
             members.entry(own.name).or_default().push(own.entry);
         }
+        // A block that has a fixture declares nothing else, so the one declaration is the fixture's field.
+        let folder = if fixture.is_some() { declarations.pop() } else { None };
         if is_oracle {
-            return Helper { block: block.clone(), name: body, parameters, members: declarations };
+            scope.declare_helper(block, HelperCall { name: body, parameters });
+            return Helper { block: block.clone(), members: declarations, folder };
         }
 
         let throws =
@@ -166,7 +164,7 @@ impl Helper {
             scope,
             block,
             &parameters,
-            if folder.is_some() { "private" } else { "private static" },
+            if fixture.is_some() { "private" } else { "private static" },
             throws,
         );
         let entry_as = |name: &str| outline::members(&method.print(name, &body)).first().map(|member| member.entry);
@@ -184,7 +182,8 @@ impl Helper {
             declarations.insert(0, method.print(&name, &body));
         }
         scope.declare(&name);
-        Helper { block: block.clone(), name, parameters, members: declarations }
+        scope.declare_helper(block, HelperCall { name, parameters });
+        Helper { block: block.clone(), members: declarations, folder }
     }
 }
 
@@ -241,7 +240,7 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", throws)
         .print("build", &body);
     let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
-    let header = crate::file::package_line(package);
+    let header = crate::source::imports::package_line(package);
     let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{declarations}}}\n");
     crate::literal::escape_source(&source, style.repertoire)
 }

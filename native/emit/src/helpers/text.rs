@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mockless_model::{Block, ClassName, Code, Piece, Type};
 
-use crate::body::is_reifiable;
+use crate::typed::is_reifiable;
 use crate::layout::WIDTH;
 use crate::scope::Scope;
 use crate::source::margins::wrapped;

@@ -1,7 +1,8 @@
 //! Names for tests and their variables.
 
 mod conditions;
-pub mod house;
+pub mod conventions;
+pub mod retitling;
 mod outcome;
 pub mod title;
 pub mod values;

@@ -70,7 +70,7 @@ fn returned(subject: &Subject, expected: &Expected) -> String {
         },
         Expected::EqualTo(_) => "EqualValueForEqualInput".to_owned(),
         Expected::InstanceOf(class) => words::of_type(&Type::Class(class.clone(), Vec::new())),
-        Expected::NotNull | Expected::Throws { .. } => noun,
+        _ => noun,
     }
 }
 

@@ -6,7 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassName, OpKind, TestCase};
 
 use super::{conditions, outcome, words};
-use crate::body::callee::Callee;
+use crate::callee::Callee;
 
 /// Nothing is added to a name beyond this length unless it is needed to make it unique.
 const COMFORTABLE_LENGTH: usize = 64;

@@ -6,7 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{Arg, OpKind, Origin, Param, Primitive, TestCase, Type};
 
 use super::words;
-use crate::body::callee::Callee;
+use crate::callee::Callee;
 
 /// A variable of such a name would hide the package in a qualified name.
 const PACKAGE_ROOTS: [&str; 8] = ["java", "javax", "jakarta", "org", "com", "net", "io", "dev"];

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use mockless_model::{ImportHabits, JavaImports};
 
 use super::insertion::next_line;
-use super::outline::Outline;
-use crate::scope::Import;
+use super::outline::{Import, Outline};
 
 /// Each insertion with its place. An import goes to its sorted place among those of its kind, or else starts a block.
 /// `top` is where the imports of a file with no package line go.
@@ -50,6 +49,11 @@ pub fn insertions(
         }
     }
     insertions
+}
+
+/// The package declaration with the blank line after it, or nothing for the default package.
+pub fn package_line(package: &str) -> String {
+    if package.is_empty() { String::new() } else { format!("package {};\n\n", package.replace('/', ".")) }
 }
 
 /// Sorted, with a blank line between groups.

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use mockless_model::Conventions;
 
 use super::marker::Marker;
-use super::outline::{self, Outline};
+use super::outline::{self, Import, Outline};
 use super::{imports, margins, tokens};
 use crate::LineEnding;
-use crate::scope::Import;
 
 /// Whole lines, indented and ending in `\n`.
 pub struct Addition {

@@ -5,8 +5,6 @@ pub mod fixtures;
 pub mod imports;
 pub mod insertion;
 pub mod margins;
-pub mod restatement;
-pub mod retitling;
 pub mod revision;
 
 pub use mockless_java::{marker, outline, seal, tokens};

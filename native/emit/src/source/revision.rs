@@ -7,10 +7,9 @@ pub use mockless_java::authorship::{Author, Listing, Part, hashes, list};
 use mockless_model::ImportHabits;
 
 use super::marker::Marker;
-use super::outline::Outline;
+use super::outline::{Import, Outline};
 use super::{imports, tokens};
 use crate::LineEnding;
-use crate::scope::Import;
 
 pub fn has_marker(source: &str) -> bool {
     source.contains("mocklesstester") && Marker::find(source).is_some()

@@ -1,9 +1,9 @@
 //! Writes `Limits.MAX_ITEMS` for 250, where that is what the number means.
 
-use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
+use mockless_model::{Arg, Expected, Literal, Op, OpKind, Program, Type};
 
 use super::pattern::{self, Pattern};
-use super::{Unit, op};
+use super::Unit;
 use crate::Constant;
 use crate::names::{values, words};
 use crate::scope::Scope;
@@ -25,7 +25,7 @@ pub fn name_arguments(scope: &Scope, unit: &mut Unit) {
         let purpose = &hole.names(scope.index, scope.package, &from)[0];
         // A place in a file is any number at all, so its value alone says nothing.
         let constant = meant(scope, value, purpose, !pattern::is_damage(&from, place.0))?;
-        Some(op(OpKind::GetStatic(constant.field.clone()), Vec::new(), &hole.ty))
+        Some(Op::new(OpKind::GetStatic(constant.field.clone()), Vec::new(), &hole.ty))
     });
 }
 

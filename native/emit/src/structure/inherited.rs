@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, BlockKind, OpKind, Statement, TestCase};
+use mockless_model::{Arg, BlockKind, Op, OpKind, Statement, TestCase};
 
 use super::pattern::{self, Pattern};
-use super::{Unit, is_name, name_of, name_op};
+use super::Unit;
 use crate::Polish;
 use crate::body::{Form, Statements};
-use crate::helpers::Helpers;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::fixtures::Field;
@@ -21,7 +20,7 @@ pub fn by_origin(unit: &mut Unit, fields: &[Field]) {
     unit.rewrite(|program, at, statement, _| {
         let field = origin(&statement).filter(|_| at < focus && !expected.contains_key(&at));
         Some(match field.and_then(|field| free.iter().position(|name| *name == field)) {
-            Some(position) => program.push(&name_op(free.remove(position), &statement.op.returns), Vec::new()),
+            Some(position) => program.push(&Op::named(free.remove(position), &statement.op.returns), Vec::new()),
             None => program.push(&statement.op, statement.args),
         })
     });
@@ -37,20 +36,20 @@ fn origin(statement: &Statement) -> Option<&str> {
 }
 
 /// For objects whose expression is, token for token, the one that a field is assigned.
-pub fn by_value(scope: &Scope, helpers: &Helpers, unit: &mut Unit, fields: &[Field]) {
+pub fn by_value(scope: &Scope, unit: &mut Unit, fields: &[Field]) {
     for field in fields {
         let Some(value) = &field.value else { continue };
         let case = &unit.case;
-        if case.program.statements.iter().any(|statement| name_of(statement) == Some(&field.name)) {
+        if case.program.statements.iter().any(|statement| statement.name() == Some(&field.name)) {
             continue;
         }
-        let is_it = |pattern: &Pattern| assigned(scope, helpers, case, pattern) == *value;
+        let is_it = |pattern: &Pattern| assigned(scope, case, pattern) == *value;
         let Some(pattern) = (0..case.focus).filter_map(|root| expression(scope, case, root)).find(is_it) else {
             continue;
         };
         unit.rewrite(|program, at, statement, _| match pattern.members.contains(&at) {
             true => (pattern.members.last() == Some(&at))
-                .then(|| program.push(&name_op(&field.name, &statement.op.returns), Vec::new())),
+                .then(|| program.push(&Op::named(&field.name, &statement.op.returns), Vec::new())),
             false => Some(program.push(&statement.op, statement.args)),
         });
     }
@@ -59,7 +58,7 @@ pub fn by_value(scope: &Scope, helpers: &Helpers, unit: &mut Unit, fields: &[Fie
 /// The statements that make an object, if they serve nothing else and start from constants and untouched fields.
 fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
     let program = &case.program;
-    let is_leaf = |at: usize| is_name(&program.statements[at]) || pattern::constant(scope.index, program, at).is_some();
+    let is_leaf = |at: usize| program.statements[at].name().is_some() || pattern::constant(scope.index, program, at).is_some();
     let mut members = std::collections::BTreeSet::from([root]);
     for at in (0..=root).rev() {
         if members.contains(&at) {
@@ -71,7 +70,7 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
         let mut vars = program.statements[at].vars();
         vars.any(|var| {
             (var != root && members.contains(&var))
-                || (at < root && is_name(&program.statements[var]) && is_operand(var))
+                || (at < root && program.statements[var].name().is_some() && is_operand(var))
         })
     };
     let is_plain = |at: &usize| !case.expected.contains_key(at) && (*at == root || !case.compares_with(*at));
@@ -81,13 +80,13 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
 }
 
 /// The tokens after the `=` that would assign it to a field.
-fn assigned(scope: &Scope, helpers: &Helpers, case: &TestCase, pattern: &Pattern) -> Vec<String> {
+fn assigned(scope: &Scope, case: &TestCase, pattern: &Pattern) -> Vec<String> {
     let (program, _) = pattern.lifted(&case.program, |_| None);
     let fields = BTreeMap::from([(program.len() - 1, "it".to_owned())]);
     let form = Form { fields, ..Form::new(Polish::Plain, Variables::default()) };
     let case = TestCase::new(program.clone(), program.len(), BTreeMap::new());
     let mut lines = Vec::new();
-    Statements::write(&mut scope.clone(), helpers, &case, &form).print(&mut lines);
+    Statements::write(&mut scope.clone(), &case, &form).print(&mut lines);
     let text = lines.join("\n");
     tokens::code(&text).iter().skip(2).map(|token| token.text.to_owned()).filter(|text| text != ";").collect()
 }

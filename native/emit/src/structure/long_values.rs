@@ -1,9 +1,9 @@
 //! A long input that no text block can hold moves out of its test, into a helper that names it.
 
-use mockless_model::{Arg, Literal, OpKind, Program};
+use mockless_model::{Arg, Literal, Op, OpKind, Program};
 
 use super::pattern::Pattern;
-use super::{Unit, block_op, op, shared};
+use super::{Unit, block_op, shared};
 use crate::body::Form;
 use crate::helpers::Helpers;
 use crate::layout::Expr;
@@ -24,7 +24,7 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, unit: &mut Unit) {
         let hole = holes.iter().find(|hole| hole.place == place).filter(|_| is_long(scope, value))?;
         let mut program = Program::default();
         let result =
-            program.push(&op(OpKind::Value, vec![hole.ty.clone()], &hole.ty), vec![Arg::Literal(value.clone())]);
+            program.push(&Op::new(OpKind::Value, vec![hole.ty.clone()], &hole.ty), vec![Arg::Literal(value.clone())]);
         let name = format!("{}For{method}", hole.names(scope.index, scope.package, &from)[0]);
         let form = Form { result: Some(result), ..Form::new(Polish::Styled, Variables::default()) };
         Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &form)))

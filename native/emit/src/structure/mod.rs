@@ -6,16 +6,15 @@ mod fixture;
 mod inherited;
 mod long_values;
 mod pattern;
-pub mod resources;
 mod set_up;
 mod shared;
 pub mod table;
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, Code, Op, OpKind, Program, Statement, TestCase, Type};
+use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, TestCase, Type};
 
-use crate::Polish;
+use crate::{Polish, resources};
 use crate::body::Form;
 use crate::helpers::{Helpers, Members};
 use crate::names::title::Title;
@@ -73,16 +72,17 @@ pub fn arrange(scope: &mut Scope, suite: &[TestCase], mut units: Vec<Unit>, exis
     let mut helpers = Helpers::write(scope, suite, &cases, existing.members.clone(), &existing.recorded);
     for unit in units.iter_mut().filter(|unit| unit.shares()) {
         constants::name_arguments(scope, unit);
-        inherited::by_value(scope, &helpers, unit, &existing.fields);
+        inherited::by_value(scope, unit, &existing.fields);
     }
     let mut units = table::gather(scope, units);
     let mut taken = Variables::default();
     taken.reserve(existing.fields.iter().map(|field| field.name.as_str()));
-    // A second fixture would run before the tests that are there, too.
-    let fixture = match existing.members.is_empty() {
-        true => fixture::extract(scope, &helpers, &mut units, &mut taken),
-        false => Vec::new(),
-    };
+    // Only a new class gets a fixture. In one that has members, its set-up would also run before the existing tests.
+    let mut fixture = Vec::new();
+    if existing.members.is_empty() {
+        let shared = fixture::extract(scope, &mut units, &mut taken);
+        fixture = crate::fixture::write(scope, &shared);
+    }
     shared::extract(scope, &mut helpers, &mut units);
     for unit in &mut units {
         if unit.shares() {
@@ -105,32 +105,9 @@ pub fn name_expected_values(scope: &mut Scope, unit: &mut Unit) {
     }
 }
 
-pub fn is_name(statement: &Statement) -> bool {
-    name_of(statement).is_some()
-}
-
-/// The field or parameter that a statement stands for.
-pub fn name_of(statement: &Statement) -> Option<&str> {
-    match &statement.op.kind {
-        OpKind::Block(block) if block.kind == BlockKind::Name => Some(&block.name),
-        _ => None,
-    }
-}
-
-fn name_op(name: &str, ty: &Type) -> Arc<Op> {
-    let (name, returns, body) = (name.to_owned(), ty.clone(), Code::default());
-    let (params, declarations) = Default::default();
-    block_op(&Arc::new(Block { name, kind: BlockKind::Name, params, returns, body, throws: false, declarations }))
-}
-
 fn block_op(block: &Arc<Block>) -> Arc<Op> {
     let params = block.params.iter().map(|param| param.ty.clone()).collect();
-    op(OpKind::Block(block.clone()), params, &block.returns)
-}
-
-/// Operations that are made here all have one id, so they are told apart by kind.
-fn op(kind: OpKind, params: Vec<Type>, returns: &Type) -> Arc<Op> {
-    Arc::new(Op { id: u32::MAX, kind, params, returns: returns.clone(), type_args: Vec::new() })
+    Op::new(OpKind::Block(block.clone()), params, &block.returns)
 }
 
 impl Unit {
@@ -140,7 +117,7 @@ impl Unit {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for (at, statement) in self.case.program.statements.iter().enumerate() {
             let args =
-                statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved[var])));
+                statement.args.iter().map(|arg| arg.renumbered(|var| moved[var]));
             let statement = Statement { op: statement.op.clone(), args: args.collect() };
             let new = write(&mut program, at, statement, &moved);
             moved.push(new.unwrap_or(usize::MAX));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, BlockKind, Literal, Member, Op, OpKind, Program, TestCase, Type};
 
-use crate::body::callee::Callee;
+use crate::callee::Callee;
 use crate::names::variables;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

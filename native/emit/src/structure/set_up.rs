@@ -6,7 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, OpKind, TestCase};
 
 use super::pattern::{self, Pattern};
-use super::{is_name, resources};
+use crate::resources;
 
 #[derive(Clone)]
 pub struct SetUp {
@@ -34,7 +34,7 @@ pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -
     let mut found = Vec::new();
     for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference())
     {
-        let is_root = finder.can_move(root) || (to == Destination::Helper && is_name(&test.program.statements[root]));
+        let is_root = finder.can_move(root) || (to == Destination::Helper && test.program.statements[root].name().is_some());
         if !is_root || finder.is_passing_builder(root) {
             continue;
         }
@@ -129,7 +129,8 @@ impl Finder<'_> {
             _ if self.to == Destination::Helper && pattern::is_damage(&self.test.program, at) => true,
             // A static helper cannot reach the temporary folder.
             OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }) => self.to == Destination::Helper,
-            OpKind::Block(block) => matches!(block.kind, BlockKind::Name | BlockKind::Extracted),
+            OpKind::Block(block) => block.kind == BlockKind::Extracted,
+            OpKind::Name(_) => true,
             _ => pattern::constant(self.index, &self.test.program, at).is_some(),
         };
         at < self.test.focus && !stays && !self.test.expected.contains_key(&at)

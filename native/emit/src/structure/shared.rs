@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Op, OpKind, Program, TestCase, Type};
 
 use super::pattern::{self, Value, grouped};
 use super::set_up::{self, Destination, SetUp};
-use super::{Unit, block_op, name_op, op};
+use super::{Unit, block_op};
 use crate::Polish;
-use crate::body::{Form, INDENT, Statements};
+use crate::body::{Form, Statements};
+use crate::layout::BODY_INDENT;
 use crate::helpers::Helpers;
 use crate::names::variables::{self, Variables};
 use crate::names::words;
@@ -76,12 +77,12 @@ fn write(
     let params: Vec<BlockParam> = heads.iter().map(param).collect();
     let (mut program, moved) = pattern.lifted(from, |hole| {
         let param = &params[heads.binary_search(&columns[hole]?).ok()?];
-        Some(name_op(&param.name, &param.ty))
+        Some(Op::named(&param.name, &param.ty))
     });
     let result = pattern.members.binary_search(&set_up.root).ok().map(|position| moved[position]);
     let returns = result.map_or(Type::Void, |var| program.type_of(var).clone());
     let result =
-        result.map(|var| program.push(&op(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
+        result.map(|var| program.push(&Op::new(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
     let name = name(from, set_up, result.is_some());
     add(scope, helpers, (name, params, returns), &program, &Form { result, ..Form::new(Polish::Styled, taken) })
 }
@@ -95,10 +96,10 @@ pub fn add(
     form: &Form,
 ) -> Arc<Block> {
     let statements =
-        Statements::write(scope, helpers, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
+        Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
     let (mut lines, mut body) = (Vec::new(), Code::default());
     statements.print(&mut lines);
-    body.text(&lines.iter().map(|line| line.get(INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
+    body.text(&lines.iter().map(|line| line.get(BODY_INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
     let (kind, throws) = (BlockKind::Extracted, !statements.throws.is_empty());
     let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new() });
     if helpers.iter().all(|helper| helper.block != block) {
@@ -135,7 +136,7 @@ fn call(unit: &mut Unit, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
     let mut made = None;
     unit.rewrite(|program, at, mut statement, moved| {
         if members.last() == Some(&at) {
-            let args = args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved[var])));
+            let args = args.iter().map(|arg| arg.renumbered(|var| moved[var]));
             made = Some(program.push(&block_op(block), args.collect()));
             return made;
         }

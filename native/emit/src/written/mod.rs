@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mockless_model::{ClassName, WrittenTest};
 
 use crate::helpers::Members;
-use crate::names::{house, words};
+use crate::names::{conventions, words};
 use crate::novelty::History;
 use crate::scope::{Import, Scope};
 use crate::source::finals;
@@ -39,7 +39,7 @@ impl Adoption {
             return None;
         }
         self.history.known.extend(codes);
-        let is_free = |name: &String| !self.members.contains_key(&house::styled(name, scope.style.conventions.naming));
+        let is_free = |name: &String| !self.members.contains_key(&conventions::styled(name, scope.style.conventions.naming));
         let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
         let adopted = self.draft(scope, test, polish, &name)?;
         for member in adopted.helpers.iter().chain([&adopted.text]).filter_map(|text| member_of(text)) {
@@ -80,7 +80,7 @@ impl Adoption {
             texts.iter_mut().for_each(|text| *text = respelled(text, &renamed));
             originals.insert(other, (original, tried + 1));
         }
-        let styled = house::styled(name, scope.style.conventions.naming);
+        let styled = conventions::styled(name, scope.style.conventions.naming);
         let text = with_head(scope, &texts.remove(position), name, &styled)?;
         texts.retain(|text| member_of(text).is_some_and(|helper| !self.members.contains_key(&helper.name)));
         Some(Adopted { name: styled, text, helpers: texts })

@@ -5,7 +5,7 @@ use mockless_model::AssertionLibrary;
 use crate::layout::Expr;
 use crate::scope::Scope;
 use crate::source::tokens::{self, Kind, Token, text_at};
-use crate::{Framework, assertions};
+use crate::{Framework, assertion};
 
 /// Rewrites the assertions that are whole statements and have no message, and declarations that repeat their type.
 pub fn restyled(scope: &mut Scope, text: &str) -> String {
@@ -41,7 +41,7 @@ fn assertion(scope: &mut Scope, text: &str, code: &[Token]) -> Option<(usize, St
         arguments.swap(0, 1);
     }
     let indent = text[..code[0].start].rsplit('\n').next().map_or(0, str::len);
-    let lines = assertions::translate(scope, library, name, &arguments)?.statement(indent, scope.width());
+    let lines = assertion::library::translate(scope, library, name, &arguments)?.statement(indent, scope.width());
     Some((code[close + 1].range().end, lines.join("\n").trim_start().to_owned()))
 }
 

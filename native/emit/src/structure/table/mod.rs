@@ -1,11 +1,11 @@
 //! Tests that differ only in values become one parameterised test.
 
-use mockless_model::{ClassName, Expected, Literal, Member, Primitive, TestCase, Type};
+use mockless_model::{ClassName, Expected, Literal, Member, Op, Primitive, Statement, TestCase, Type};
 
 use super::pattern::{self, Pattern, Shape, Value, grouped};
-use super::{Unit, long_values, name_op};
+use super::{Unit, long_values};
 use crate::Framework;
-use crate::body::assertion::{rounded, tolerance};
+use crate::assertion::{rounded, tolerance};
 use crate::names::title::Title;
 use crate::names::variables::Variables;
 use crate::names::{values, words};
@@ -103,7 +103,7 @@ impl Row {
 fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Option<(Claim, Option<(Type, Value)>)> {
     let (claim, ty, value) = match expected {
         Expected::Equals(Literal::Boolean(_) | Literal::Class(_)) => return None,
-        Expected::Equals(value) if crate::body::assertion::reads_twice(expected) || value.ty().is_none() => {
+        Expected::Equals(value) if crate::assertion::reads_twice(expected) || value.ty().is_none() => {
             return None;
         }
         Expected::Equals(value) => {
@@ -146,7 +146,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
 
     let case = &first.unit.case;
     let mut taken = Variables::default();
-    taken.reserve(case.program.statements.iter().filter_map(super::name_of));
+    taken.reserve(case.program.statements.iter().filter_map(Statement::name));
     let property = |at: usize| {
         case.program.statements[at]
             .op
@@ -185,7 +185,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
     unit.form.expected.extend(cells);
     unit.replace_arguments(|place| {
         let (ty, name) = column(pattern.holes.iter().position(|hole| hole.place == place)?)?;
-        Some(name_op(name, ty))
+        Some(Op::named(name, ty))
     });
     let rows = values.iter().map(|row| heads.iter().map(|&head| row[head].clone()).collect()).collect();
     Ok(Box::new(Unit { tests, title, table: Some(Table { columns: named, rows }), ..unit }))

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use mockless_model::Literal;
+use mockless_java::tokens::{self, Kind};
+use mockless_model::{Expected, Literal};
 
-use super::restatement::Seen;
-use super::tokens::{self, Kind};
-use crate::names::{values, words};
+use super::{values, words};
 
 const RESULT_VERBS: [&str; 4] = ["Returns", "Return", "Throws", "Throw"];
 const EFFECT_VERBS: [&str; 9] =
@@ -18,9 +17,10 @@ const AFTER_A_RESULT: [&str; 6] = ["When", "After", "For", "On", "With", "Given"
 pub enum Rewording {
     /// A class or member was renamed.
     Name { old: String, new: String },
-    /// `old` is the value that was asserted, if it was a literal or a constant. `is_main` if the name is about it.
-    Result { old: Option<Seen>, new: Seen, is_main: bool },
-    /// The exception's message, which the name may give as the reason.
+    /// An assertion changed. `old` is known if it was a literal or a constant, and `new` is `None` for a void call that
+    /// now returns. `is_main` says that it is the result which the test is named for.
+    Result { old: Option<Expected>, new: Option<Expected>, is_main: bool },
+    /// The exception's message changed, which the name may give as the reason.
     Message,
 }
 
@@ -47,7 +47,7 @@ pub fn retitled(
     Some((new, source))
 }
 
-/// In words, what the test passes to the method that it is named for. That tells it from a test with the same name.
+/// Spells the value that the test passes to the method under test, to tell it from a test with the same name.
 fn first_argument(test: &[tokens::Token], name: &str) -> Option<String> {
     let is_act = |five: &&[tokens::Token]| {
         [five[0].text, five[2].text] == [".", "("]
@@ -83,23 +83,23 @@ fn reworded(text: &str, change: &Rewording) -> String {
         Rewording::Result { old, new, is_main } => {
             let said = old.as_ref().and_then(value_words).unwrap_or_default();
             let named = find(&said).into_iter().find(|&at| at > 0 && BEFORE_A_VALUE.contains(&&*all[at - 1]));
-            let value = value_words(new).unwrap_or_else(|| words::split("ExpectedValue"));
-            let verb = all.iter().position(|word| RESULT_VERBS.contains(&&**word)).filter(|_| *is_main);
+            let value = new.as_ref().and_then(value_words).unwrap_or_else(|| words::split("ExpectedValue"));
+            let throws = matches!(new, Some(Expected::Throws { .. }));
+            let verb = all.iter().position(|word| *is_main && RESULT_VERBS.contains(&&**word));
             let is_effect = |word: &String| word.strip_suffix('s').is_some_and(|stem| EFFECT_VERBS.contains(&stem));
-            let effect = (1..all.len()).find(|&at| is_effect(&all[at])).filter(|_| matches!(new, Seen::Thrown { .. }));
-            let verb = verb.or(effect);
-            match (named, verb, new) {
-                (Some(at), ..) if !matches!(new, Seen::Thrown { .. }) => Some((at..at + said.len(), value)),
-                (_, Some(at), _) => {
+            let effect = (1..all.len()).find(|&at| throws && is_effect(&all[at]));
+            match (named, verb.or(effect)) {
+                (Some(at), _) if !throws => Some((at..at + said.len(), value)),
+                (_, Some(at)) => {
                     let end = if all[at..].iter().any(|word| word == "Because") { all.len() } else { clause_end(at) };
                     let is_about_a_part = all.get(end).is_some_and(|word| word == "With") && all[at].starts_with('R');
                     let verb = |stem: &str| format!("{stem}{}", if all[at].ends_with('s') { "s" } else { "" });
                     match new {
-                        Seen::Thrown { .. } => {
+                        _ if throws => {
                             Some((at..if is_about_a_part { clause_end(end + 1) } else { end }, vec![verb("Throw")]))
                         }
                         _ if is_about_a_part => None,
-                        Seen::Nothing => Some((at..end, vec![verb("Succeed")])),
+                        None => Some((at..end, vec![verb("Succeed")])),
                         _ => Some((at..end, [vec![verb("Return")], value].concat())),
                     }
                 }
@@ -110,17 +110,17 @@ fn reworded(text: &str, change: &Rewording) -> String {
     replacement.map_or(text.to_owned(), |(positions, new)| with_words(text, &all, positions, &new))
 }
 
-fn value_words(seen: &Seen) -> Option<Vec<String>> {
-    match seen {
-        Seen::Value { value: Literal::Class(_), .. } => None,
-        Seen::Value { value, .. } => values::plain(value).map(|it| words::split(&it)),
-        Seen::Constant(_, name) => Some(words::split(name)),
-        Seen::List(items) if items.is_empty() => Some(words::split("EmptyList")),
+fn value_words(expected: &Expected) -> Option<Vec<String>> {
+    match expected {
+        Expected::Equals(Literal::Class(_)) => None,
+        Expected::Equals(value) => values::plain(value).map(|it| words::split(&it)),
+        Expected::EnumConstant(_, name) => Some(words::split(name)),
+        Expected::Elements(items) if items.is_empty() => Some(words::split("EmptyList")),
         _ => None,
     }
 }
 
-/// In the case, and with the separator, that the text has at that place.
+/// Replaces the words at `positions`, in the letter case and with the separator that the text has there.
 fn with_words(text: &str, all: &[String], positions: Range<usize>, new: &[String]) -> String {
     let lower = text.to_ascii_lowercase();
     let mut from = 0;
@@ -151,18 +151,18 @@ mod tests {
 
     use super::*;
 
-    fn check(name: &str, old: Option<i32>, new: Seen, expected: &str) {
-        let change = Rewording::Result { old: old.map(int), new, is_main: true };
+    fn check(name: &str, old: Option<i32>, new: Expected, expected: &str) {
+        let change = Rewording::Result { old: old.map(int), new: Some(new), is_main: true };
         assert_eq!(reworded(name, &change), expected);
     }
 
-    fn int(value: i32) -> Seen {
-        Seen::Value { value: Literal::Int(value), is_boxed: false }
+    fn int(value: i32) -> Expected {
+        Expected::Equals(Literal::Int(value))
     }
 
     #[test]
     fn the_result_changes_and_the_condition_stays_in_every_naming_style() {
-        let thrown = Seen::Thrown { class: ClassName::new("E"), message: None };
+        let thrown = Expected::Throws { class: ClassName::new("E"), message: None };
         check("feeReturnsZeroWhenAgeIsZero", Some(0), int(2), "feeReturnsTwoWhenAgeIsZero");
         check("fee_returns_zero_when_free", Some(0), int(-1), "fee_returns_minus_one_when_free");
         check("givenZero_whenFee_thenReturnsZero", Some(0), int(2), "givenZero_whenFee_thenReturnsTwo");
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn a_true_name_that_is_taken_gets_an_ending() {
-        let change = [Rewording::Result { old: Some(int(0)), new: int(2), is_main: true }];
+        let change = [Rewording::Result { old: Some(int(0)), new: Some(int(2)), is_main: true }];
         let renamed = |name: &str, call: &str| {
             let test = format!("@Test void {name}() {{ assertEquals(2, till.{call}); }}");
             retitled(&test, name, &change, &|new| !new.to_lowercase().ends_with("two")).unwrap().0

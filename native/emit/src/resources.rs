@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, OpKind, Origin, TestCase, Type};
 
-use super::is_name;
-
 /// An argument that is built in place goes to an object that then owns it. Only a connection stays the caller's.
 pub fn opened(index: &ClassIndex, test: &TestCase) -> BTreeSet<usize> {
     let statements = &test.program.statements;
@@ -14,8 +12,7 @@ pub fn opened(index: &ClassIndex, test: &TestCase) -> BTreeSet<usize> {
         let (statement, ty) = (&statements[at], test.program.type_of(at));
         let users = || statements[at + 1..].iter().filter(move |user| user.vars().any(|var| var == at));
         let is_made = match &statement.op.kind {
-            OpKind::Construct(_) | OpKind::Cast => true,
-            OpKind::Block(_) => !is_name(statement),
+            OpKind::Construct(_) | OpKind::Cast | OpKind::Block(_) => true,
             OpKind::CallStatic(method) | OpKind::Call(method) => {
                 let is_fluent =
                     statement.receiver().is_some_and(|var| index.is_assignable(test.program.type_of(var), ty));

@@ -1,0 +1,88 @@
+//! Asserts that a call throws, with `assertThrows` or, before JUnit 4.13, with `try` and `catch`.
+
+use mockless_java::marker::STOCK_COMMENT;
+use mockless_model::{AssertionLibrary, ClassName, Literal, Text};
+
+use super::{Asserter, LONGEST_EXPECTED, start_of};
+use crate::layout::{BODY_INDENT, Expr};
+use crate::{junit, literal};
+
+pub enum ExceptionCheck {
+    Assertion(Expr),
+    /// `call` returns the exception. The caller declares `variable` with it, and `check` then asserts its message.
+    Caught { variable: String, call: Expr, check: Expr },
+    /// A `try` statement, indented for a method's body.
+    TryCatch(Vec<String>),
+}
+
+impl Asserter<'_, '_> {
+    /// `reference` is `action` as a method reference, if it can be one. `free_name` turns a wish for a variable's name
+    /// into one that is not taken.
+    pub fn throws(
+        &mut self,
+        class: &ClassName,
+        message: Option<&Text>,
+        action: Expr,
+        reference: Option<Expr>,
+        free_name: impl FnOnce(&str) -> String,
+    ) -> ExceptionCheck {
+        if self.library != AssertionLibrary::AssertJ && !junit::has_assert_throws(self.scope) {
+            return ExceptionCheck::TryCatch(self.try_catch(class, message, &action, &free_name("expected")));
+        }
+        let executable = reference.unwrap_or(Expr::Prefixed("() -> ".to_owned(), Box::new(action)));
+        let arguments = [Expr::Text(self.scope.class(class) + ".class"), executable];
+        let Some(message) = message else {
+            return ExceptionCheck::Assertion(self.assert("assertThrows", arguments));
+        };
+        if self.library == AssertionLibrary::AssertJ {
+            let (is_whole, text) = self.message(message);
+            let check = if is_whole { "hasMessage" } else { "hasMessageStartingWith" };
+            return ExceptionCheck::Assertion(self.assert("assertThrows", arguments).invoke(check, vec![text]));
+        }
+        let call = self.assert(junit::catching_assertion(self.scope), arguments);
+        let variable = free_name("thrown");
+        ExceptionCheck::Caught { check: self.has_message(&variable, message), variable, call }
+    }
+
+    fn try_catch(&mut self, class: &ClassName, message: Option<&Text>, action: &Expr, caught: &str) -> Vec<String> {
+        let (exception, width, inner) = (self.scope.class(class), self.scope.width(), BODY_INDENT + 4);
+        let line = |indent: usize, text: &str| vec![" ".repeat(indent) + text];
+        let complaint = literal::write(self.scope, &Literal::string(&format!("Expected {exception}")));
+        let mut checks = Vec::new();
+        if self.scope.index.is_subclass(&ClassName::new("java/lang/AssertionError"), class) {
+            // This `catch` would also swallow the error that `fail` throws, so check that it did not.
+            let is_ours = complaint.clone().invoke("equals", vec![Expr::text(caught).invoke("getMessage", vec![])]);
+            checks.extend(self.assert("assertFalse", [complaint.clone(), is_ours]).statement(inner, width));
+        }
+        if let Some(message) = message {
+            checks.extend(self.has_message(caught, message).statement(inner, width));
+        }
+        if checks.is_empty() {
+            checks = line(inner, STOCK_COMMENT);
+        }
+        [
+            line(BODY_INDENT, "try {"),
+            action.statement(inner, width),
+            self.assert("fail", [complaint]).statement(inner, width),
+            line(BODY_INDENT, &format!("}} catch ({exception} {caught}) {{")),
+            checks,
+            line(BODY_INDENT, "}"),
+        ]
+        .concat()
+    }
+
+    fn has_message(&mut self, exception: &str, message: &Text) -> Expr {
+        let actual = Expr::text(exception).invoke("getMessage", vec![]);
+        match self.message(message) {
+            (true, whole) => self.assert("assertEquals", [whole, actual]),
+            (false, start) => self.assert("assertTrue", [actual.invoke("startsWith", vec![start])]),
+        }
+    }
+
+    /// Whether the whole message is asserted, and the part of it that is.
+    fn message(&mut self, message: &Text) -> (bool, Expr) {
+        let is_whole = message.units().len() <= LONGEST_EXPECTED;
+        let asserted = if is_whole { message.clone() } else { start_of(message) };
+        (is_whole, self.expected(&Literal::String(asserted)).expr)
+    }
+}

@@ -1,0 +1,61 @@
+//! Adds a statement's assertions to the steps of its method.
+
+use mockless_model::{ClassName, Expected, Text};
+
+use super::Body;
+use super::expression::Context;
+use super::steps::{Action, Section};
+use crate::assertion::{Asserter, ExceptionCheck};
+use crate::layout::Expr;
+use crate::typed::TypedExpr;
+
+impl Body<'_, '_> {
+    pub(super) fn expect(&mut self, at: usize, section: Section, expected: &Expected, actual: TypedExpr) {
+        let other = expected.other().map(|var| self.variable(var, Context::Open).expr);
+        let value_name = self.form.expected.get(&at).map(String::as_str);
+        let mut asserter = Asserter { scope: self.scope, library: self.library, value_name };
+        for assertion in asserter.value(expected, actual, other) {
+            self.add(at, section, Action::Assert(assertion));
+        }
+    }
+
+    pub(super) fn expect_exception(&mut self, at: usize, section: Section, class: &ClassName, message: Option<&Text>) {
+        let exception = self.scope.class(class);
+        let thrown_before = self.thrown.len();
+        let action = if self.stands_alone(at) {
+            self.expression(at, Context::Typed).expr
+        } else {
+            let value = self.expression(at, Context::Open).expr;
+            Expr::call(self.scope.named("java/util/Objects") + ".hashCode", vec![value])
+        };
+        let thrown_inside = self.thrown.split_off(thrown_before);
+        let reference = self.method_reference(at, &action);
+
+        let value_name = self.form.expected.get(&at).map(String::as_str);
+        let mut asserter = Asserter { scope: self.scope, library: self.library, value_name };
+        match asserter.throws(class, message, action, reference, |name| self.variables.fresh(name)) {
+            ExceptionCheck::Assertion(assertion) => self.add(at, section, Action::Assert(assertion)),
+            ExceptionCheck::Caught { variable, call, check } => {
+                let ty = if self.uses_var() { "var" } else { &exception };
+                self.add(at, section, Action::Run(Expr::Text(format!("{ty} {variable}")).assign(call)));
+                self.add(at, section.checking(), Action::Assert(check));
+            }
+            ExceptionCheck::TryCatch(lines) => {
+                let index = self.scope.index;
+                self.thrown.extend(thrown_inside.into_iter().filter(|other| !index.is_subclass(other, class)));
+                self.add(at, section, Action::Lines(lines));
+            }
+        }
+    }
+
+    /// `account::close` for `account.close()`, unless the method is overloaded.
+    fn method_reference(&self, at: usize, action: &Expr) -> Option<Expr> {
+        let Expr::Dot(receiver, call) = action else { return None };
+        let (Expr::Text(receiver), Expr::List { head, items, .. }) = (&**receiver, &**call) else { return None };
+        let is_plain_call = items.is_empty() && !head.starts_with('<') && !head.starts_with("new ");
+        if !is_plain_call || self.callees[at].as_ref()?.is_overloaded() {
+            return None;
+        }
+        Some(Expr::Text(format!("{receiver}::{head}")))
+    }
+}

@@ -1,0 +1,84 @@
+//! The one printer of fixtures: their fields, and their set-up and tear-down methods, for every framework.
+
+use std::collections::BTreeMap;
+
+use mockless_model::{FieldValue, Fixture, FixtureScope, Framework, Program, TestCase};
+
+use crate::Polish;
+use crate::body::{Form, Statements};
+use crate::names::variables::Variables;
+use crate::scope::Scope;
+use crate::source::insertion::{Addition, Place};
+
+pub const TEMP_DIR: &str = "org/junit/jupiter/api/io/TempDir";
+
+/// The members that a test class needs for the fixture.
+pub fn write(scope: &mut Scope, fixture: &Fixture) -> Vec<Addition> {
+    let mut members = Vec::new();
+    if !fixture.fields.is_empty() {
+        members.push(Addition { place: Place::Fields, text: fields(scope, fixture) });
+    }
+    let [before, after] = scope.style.framework.fixture_annotations(fixture.scope);
+    let mut assigned = BTreeMap::new();
+    for field in &fixture.fields {
+        if let FieldValue::SetUp(statement) = field.value {
+            assigned.insert(statement, field.name.clone());
+        }
+    }
+    let methods = [("setUp", before, &fixture.set_up, assigned), ("tearDown", after, &fixture.tear_down, BTreeMap::new())];
+    for (name, annotation, program, assigned) in methods {
+        if !program.is_empty() {
+            let text = method(scope, fixture.scope, name, &annotation, program, assigned);
+            members.push(Addition { place: Place::SetUp, text });
+        }
+    }
+    members
+}
+
+/// The declarations of the fixture's fields, indented for the class body.
+pub fn fields(scope: &mut Scope, fixture: &Fixture) -> String {
+    let is_shared = fixture.scope == FixtureScope::Class;
+    let modifier = if is_shared { "static " } else { "" };
+    let mut lines = Vec::new();
+    for field in &fixture.fields {
+        let name = &field.name;
+        match field.value {
+            FieldValue::SetUp(statement) => {
+                let ty = scope.ty(fixture.set_up.type_of(statement));
+                lines.extend(scope.take_suppression());
+                lines.push(format!("private {modifier}{ty} {name};"));
+            }
+            FieldValue::TempFolder if scope.style.framework == Framework::Jupiter => {
+                lines.push(format!("@{}", scope.named(TEMP_DIR)));
+                lines.push(format!("{modifier}{} {name};", scope.named("java/nio/file/Path")));
+            }
+            FieldValue::TempFolder => {
+                lines.push(format!("@{}", scope.named(if is_shared { "org/junit/ClassRule" } else { "org/junit/Rule" })));
+                let rule = scope.named("org/junit/rules/TemporaryFolder");
+                lines.push(format!("public {modifier}final {rule} {name} = new {rule}();"));
+            }
+        }
+    }
+    lines.iter().map(|line| format!("    {line}\n")).collect()
+}
+
+/// `assigned` names the field that takes the result of a statement.
+fn method(
+    scope: &mut Scope,
+    lifetime: FixtureScope,
+    name: &str,
+    annotation: &str,
+    program: &Program,
+    assigned: BTreeMap<usize, String>,
+) -> String {
+    let form = Form { fields: assigned, ..Form::new(Polish::Styled, Variables::default()) };
+    let statements = Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), &form);
+    let (modifier, suffix) = if lifetime == FixtureScope::Class { ("static ", "Class") } else { ("", "") };
+    // Without `alwaysRun`, TestNG skips a method that is not in the groups which it runs.
+    let always = if scope.style.framework == Framework::TestNg { "(alwaysRun = true)" } else { "" };
+    let mut lines = vec![format!("    @{}{always}", scope.named(annotation))];
+    lines.extend(scope.take_suppression().map(|suppression| format!("    {suppression}")));
+    lines.push(format!("    {}{modifier}void {name}{suffix}(){} {{", scope.style.visibility(), statements.throws));
+    statements.print(&mut lines);
+    lines.join("\n") + "\n    }\n"
+}

@@ -1,0 +1,48 @@
+use crate::{Arg, Member, Op, OpKind, Program, Type};
+
+/// The objects that a test class prepares for its tests, and how it cleans up after them.
+#[derive(Clone, Debug, Default)]
+pub struct Fixture {
+    pub scope: FixtureScope,
+    pub fields: Vec<FixtureField>,
+    pub set_up: Program,
+    /// It reads the fields through [`OpKind::Name`].
+    pub tear_down: Program,
+}
+
+/// How often a fixture is set up and torn down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FixtureScope {
+    /// Around each test.
+    #[default]
+    Test,
+    /// Once, around all tests of the class.
+    Class,
+}
+
+#[derive(Clone, Debug)]
+pub struct FixtureField {
+    pub name: String,
+    pub value: FieldValue,
+}
+
+#[derive(Clone, Debug)]
+pub enum FieldValue {
+    /// The result of this statement of the set-up.
+    SetUp(usize),
+    /// A folder that the test framework creates and deletes.
+    TempFolder,
+}
+
+impl Fixture {
+    /// Makes the tear-down start by closing this field, so that what was opened last is closed first.
+    pub fn close_first(&mut self, field: &str, ty: &Type) {
+        let Some(owner) = ty.class_name().cloned() else { return };
+        let close = OpKind::Call(Member { owner, name: "close".into(), descriptor: "()V".into() });
+        let mut program = Program::default();
+        let resource = program.push(&Op::named(field, ty), Vec::new());
+        program.push(&Op::new(close, vec![ty.clone()], &Type::Void), vec![Arg::Var(resource)]);
+        program.append(&self.tear_down);
+        self.tear_down = program;
+    }
+}
