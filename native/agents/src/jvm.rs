@@ -1,6 +1,6 @@
 //! All that the agents know of a JVM: it runs a test, and keeps the score of the tests so far.
 
-use mockless_model::WrittenTest;
+use mockless_model::SourceTest;
 
 use crate::Coverage;
 use crate::context::Method;
@@ -10,7 +10,7 @@ pub trait Jvm: Sync {
     fn compile(&self, source: &str) -> Result<Vec<Diagnostic>, Halted>;
 
     /// Compiles one test and runs it alone, under the guard and a time limit. Gives its execution data if it passes.
-    fn run(&self, test: &WrittenTest) -> Result<Result<Vec<u8>, Fault>, Halted>;
+    fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted>;
 
     /// Takes, in their order, the tests that add coverage or kill a mutant, and says which those were.
     fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted>;
@@ -35,7 +35,7 @@ pub trait Jvm: Sync {
 pub struct Halted;
 
 pub struct Passed {
-    pub test: WrittenTest,
+    pub test: SourceTest,
     pub exec: Vec<u8>,
 }
 

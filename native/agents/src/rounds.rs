@@ -1,6 +1,6 @@
 //! The loop for one class: choose targets, plan, generate and repair, slice what stays uncovered, and know when to stop.
 
-use mockless_model::{Member, WrittenTest};
+use mockless_model::{Member, SourceTest};
 use mockless_threads::map_at_once;
 
 use crate::check::Disagreement;
@@ -26,7 +26,7 @@ pub struct Outcome {
     pub better_names: std::collections::BTreeMap<String, String>,
     pub measures: Measures,
     /// Each with the passing test that now expects the actual value.
-    pub disagreements: Vec<(WrittenTest, Disagreement)>,
+    pub disagreements: Vec<(SourceTest, Disagreement)>,
     pub notes: Vec<String>,
 }
 

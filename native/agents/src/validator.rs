@@ -1,7 +1,7 @@
 //! The Validator: the rules for generated tests, then javac, then a run alone.
 
 use mockless_analysis::syntax::{Kind, Node, Role, Tree};
-use mockless_model::WrittenTest;
+use mockless_model::SourceTest;
 
 use crate::jvm::{Diagnostic, Fault, Halted, Passed};
 use crate::measures::Failure;
@@ -33,7 +33,7 @@ impl Team<'_> {
         Ok(result.map(|exec| Passed { test, exec }))
     }
 
-    fn admit(&self, source: &str) -> Result<WrittenTest, Fault> {
+    fn admit(&self, source: &str) -> Result<SourceTest, Fault> {
         let at = |line, message: &str| Diagnostic { lines: vec![line], message: message.to_owned(), trace: Vec::new() };
         let tree = Tree::parse(source.to_owned()).ok();
         let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| reply::is_test(*node)))
@@ -54,7 +54,7 @@ impl Team<'_> {
         if !broken.is_empty() {
             return Err(Fault::Rule(broken));
         }
-        Ok(WrittenTest { name: method.name().to_owned(), source: source.to_owned(), fakes: fakes.len() })
+        Ok(SourceTest { name: method.name().to_owned(), source: source.to_owned(), fakes: fakes.len() })
     }
 
     /// A class that extends or implements anything but the class under test.

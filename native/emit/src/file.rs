@@ -12,26 +12,28 @@ use crate::method::{self, Name};
 use crate::names::{conventions, title, words};
 use crate::novelty::{self, History};
 use crate::scope::{Import, Scope};
+use crate::source::imports::package_line;
 use crate::source::insertion::{self, Addition, Place, line_count};
 use crate::source::marker::{self, Marker};
 use crate::source::outline::{self, Outline};
-use crate::source::imports::package_line;
 use crate::source::{finals, fixtures, margins};
-use crate::structure::{self, Existing, Structure, Unit};
-use crate::{EmitError, LineEnding, Polish, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
+use crate::structure::{self, Existing, Structure, TestPlan};
+use crate::{
+    EmitError, LineEnding, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written,
+};
 
 /// Writes the suite's tests as a new file, or adds to `existing` those that it neither holds nor has held.
 pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option<&str>) -> Result<Rendered, EmitError> {
-    render_with(index, style, suite, existing, &|_| Polish::Closing)
+    render_with(index, style, suite, existing, &|_| Refactoring::Closing)
 }
 
-/// Like [`render`], with the polish of each test given. That has no bearing on which tests are written.
+/// Like [`render`], with the level of each test given. That has no bearing on which tests are written.
 pub fn render_with(
     index: &ClassIndex,
     style: &Style,
     suite: &Suite,
     existing: Option<&str>,
-    polish: &dyn Fn(usize) -> Polish,
+    level: &dyn Fn(usize) -> Refactoring,
 ) -> Result<Rendered, EmitError> {
     let class = &suite.test_class;
     let blank = Scope::new(index, style, class.package(), class.local());
@@ -50,26 +52,27 @@ pub fn render_with(
         Existing { members: by_name(outline.members.clone()), fields: fixtures::fields(&source, &outline), recorded };
 
     let new = novelty::new_tests(&scope, &blank, suite, &held, &history);
-    let units = new.into_iter().map(|(at, title)| Unit::new(at, title, &suite.tests[at], polish(at))).collect();
-    let structure = structure::arrange(&mut scope, &suite.tests, units, &held);
+    let plans = new.into_iter().map(|(at, case, title)| TestPlan::new(at, title, case, level(at))).collect();
+    let structure = structure::arrange(&mut scope, &suite.tests, plans, &held);
     let mut parts = write(&mut scope, suite, structure);
     let mut members = held.members;
     members.extend(by_name(parts.iter().flat_map(|part| outline::members(&part.addition.text)).collect()));
     let mut adoption = written::Adoption { members, history };
-    for (at, test) in (suite.tests.len()..).zip(&suite.written) {
-        let Some(adopted) = adoption.adopt(&mut scope, test, polish(at)) else { continue };
-        parts.push(Part {
+    for (at, test) in suite.tests.iter().enumerate() {
+        let Some(test) = test.source() else { continue };
+        let Some(adopted) = adoption.adopt(&mut scope, test, level(at)) else { continue };
+        parts.push(NewMember {
             test: Some((adopted.name, false, Spans::new())),
-            ..Part::new(Place::Tests, adopted.text, vec![at])
+            ..NewMember::new(Place::Tests, adopted.text, vec![at])
         });
-        parts.extend(adopted.helpers.into_iter().map(|text| Part::new(Place::Helpers, text, vec![at])));
+        parts.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::Helpers, text, vec![at])));
     }
 
     let escape = |text: &str| escape_source(text, style.repertoire);
     let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
-    let fitted = |Part { addition, tests, .. }: &Part| {
+    let fitted = |NewMember { addition, tests, .. }: &NewMember| {
         // A plain test has to keep its lines, by which a failure is traced to a statement.
-        let is_styled = tests.iter().any(|&test| polish(test) > Polish::Plain);
+        let is_styled = tests.iter().any(|&test| level(test) > Refactoring::Plain);
         let text =
             finals::with_finals(&addition.text, if is_styled { style.conventions.finals } else { Finals::default() });
         Addition { place: addition.place, text: escape(&margins::fitted(&text, &style.conventions)) }
@@ -97,7 +100,7 @@ pub fn render_with(
 }
 
 /// One or more new members.
-struct Part {
+struct NewMember {
     addition: Addition,
     /// The suite's tests that it runs, or that need it.
     tests: Vec<usize>,
@@ -105,43 +108,45 @@ struct Part {
     test: Option<(String, bool, Spans)>,
 }
 
-impl Part {
-    fn new(place: Place, text: String, tests: Vec<usize>) -> Part {
-        Part { addition: Addition { place, text }, tests, test: None }
+impl NewMember {
+    fn new(place: Place, text: String, tests: Vec<usize>) -> NewMember {
+        NewMember { addition: Addition { place, text }, tests, test: None }
     }
 }
 
-fn write(scope: &mut Scope, suite: &Suite, Structure { mut units, helpers, fixture }: Structure) -> Vec<Part> {
-    let users = |needs: &dyn Fn(&Unit) -> bool| {
-        units.iter().filter(|unit| needs(unit)).flat_map(|unit| unit.tests.clone()).collect()
+fn write(scope: &mut Scope, suite: &Suite, Structure { mut plans, helpers, fixture }: Structure) -> Vec<NewMember> {
+    let users = |needs: &dyn Fn(&TestPlan) -> bool| {
+        plans.iter().filter(|plan| needs(plan)).flat_map(|plan| plan.tests.clone()).collect()
     };
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts: Vec<NewMember> = Vec::new();
     for helper in helpers.iter() {
         let calls_it = |case| helpers::calls(case).any(|(block, _)| *block == helper.block);
-        let tests: Vec<usize> = users(&|unit| {
-            helpers::calls(&unit.case).any(|(block, _)| *block == helper.block) || calls_it(&suite.tests[unit.tests[0]])
+        let tests: Vec<usize> = users(&|plan| {
+            helpers::calls(&plan.case).any(|(block, _)| *block == helper.block)
+                || suite.tests[plan.tests[0]].case().is_some_and(calls_it)
         });
-        parts.extend(helper.members.iter().map(|text| Part::new(Place::Helpers, text.clone(), tests.clone())));
-        parts.extend(helper.folder.iter().map(|text| Part::new(Place::Fields, text.clone(), tests.clone())));
+        parts.extend(helper.members.iter().map(|text| NewMember::new(Place::Helpers, text.clone(), tests.clone())));
+        parts.extend(helper.folder.iter().map(|text| NewMember::new(Place::Fields, text.clone(), tests.clone())));
     }
-    parts.extend(fixture.into_iter().map(|it| Part::new(it.place, it.text, users(&|unit| unit.uses_fixture))));
+    parts.extend(fixture.into_iter().map(|it| NewMember::new(it.place, it.text, users(&|plan| plan.uses_fixture))));
 
-    let names = names(scope, suite, &units, helpers.members.keys().cloned().collect());
-    for (unit, name) in units.iter_mut().zip(names) {
-        let method = method::write(scope, unit, &name);
-        let test = Some((name.styled, unit.closes, method.spans));
-        parts.push(Part { test, ..Part::new(Place::Tests, method.text, unit.tests.clone()) });
-        parts.extend(method.provider.map(|text| Part::new(Place::Tests, text, unit.tests.clone())));
+    let names = names(scope, suite, &plans, helpers.members.keys().cloned().collect());
+    for (plan, name) in plans.iter_mut().zip(names) {
+        let method = method::write(scope, plan, &name);
+        let test = Some((name.styled, plan.closes, method.spans));
+        parts.push(NewMember { test, ..NewMember::new(Place::Tests, method.text, plan.tests.clone()) });
+        parts.extend(method.provider.map(|text| NewMember::new(Place::Tests, text, plan.tests.clone())));
     }
     parts
 }
 
-fn names(scope: &Scope, suite: &Suite, units: &[Unit], mut taken: BTreeSet<String>) -> Vec<Name> {
-    let own = title::unique_names(units.iter().map(|unit| unit.title.clone()).collect(), &taken);
+fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<String>) -> Vec<Name> {
+    let own = title::unique_names(plans.iter().map(|plan| plan.title.clone()).collect(), &taken);
     let name = |own: &String| {
         let better = suite.better_names.get(own);
         let mut choices = better.into_iter().chain([own]).cloned().chain(words::variants(own));
-        let styled = |plain: String| Name { styled: conventions::styled(&plain, scope.style.conventions.naming), plain };
+        let styled =
+            |plain: String| Name { styled: conventions::styled(&plain, scope.style.conventions.naming), plain };
         choices.find_map(|plain| Some(styled(plain)).filter(|name| taken.insert(name.styled.clone())))
     };
     own.iter().filter_map(name).collect()

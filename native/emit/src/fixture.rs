@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use mockless_model::{FieldValue, Fixture, FixtureScope, Framework, Program, TestCase};
 
-use crate::Polish;
-use crate::body::{Form, Statements};
+use crate::Refactoring;
+use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::insertion::{Addition, Place};
@@ -25,7 +25,8 @@ pub fn write(scope: &mut Scope, fixture: &Fixture) -> Vec<Addition> {
             assigned.insert(statement, field.name.clone());
         }
     }
-    let methods = [("setUp", before, &fixture.set_up, assigned), ("tearDown", after, &fixture.tear_down, BTreeMap::new())];
+    let methods =
+        [("setUp", before, &fixture.set_up, assigned), ("tearDown", after, &fixture.tear_down, BTreeMap::new())];
     for (name, annotation, program, assigned) in methods {
         if !program.is_empty() {
             let text = method(scope, fixture.scope, name, &annotation, program, assigned);
@@ -53,7 +54,10 @@ pub fn fields(scope: &mut Scope, fixture: &Fixture) -> String {
                 lines.push(format!("{modifier}{} {name};", scope.named("java/nio/file/Path")));
             }
             FieldValue::TempFolder => {
-                lines.push(format!("@{}", scope.named(if is_shared { "org/junit/ClassRule" } else { "org/junit/Rule" })));
+                lines.push(format!(
+                    "@{}",
+                    scope.named(if is_shared { "org/junit/ClassRule" } else { "org/junit/Rule" })
+                ));
                 let rule = scope.named("org/junit/rules/TemporaryFolder");
                 lines.push(format!("public {modifier}final {rule} {name} = new {rule}();"));
             }
@@ -71,8 +75,9 @@ fn method(
     program: &Program,
     assigned: BTreeMap<usize, String>,
 ) -> String {
-    let form = Form { fields: assigned, ..Form::new(Polish::Styled, Variables::default()) };
-    let statements = Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), &form);
+    let options = BodyOptions { fields: assigned, ..BodyOptions::new(Refactoring::Styled, Variables::default()) };
+    let statements =
+        Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), &options);
     let (modifier, suffix) = if lifetime == FixtureScope::Class { ("static ", "Class") } else { ("", "") };
     // Without `alwaysRun`, TestNG skips a method that is not in the groups which it runs.
     let always = if scope.style.framework == Framework::TestNg { "(alwaysRun = true)" } else { "" };

@@ -4,8 +4,8 @@ use crate::body::{Spans, Statements};
 use crate::layout::Expr;
 use crate::names::conventions;
 use crate::scope::Scope;
-use crate::structure::{self, Unit};
-use crate::{Framework, Polish, junit, literal};
+use crate::structure::{self, TestPlan};
+use crate::{Framework, Refactoring, junit, literal};
 
 pub struct Method {
     pub text: String,
@@ -14,21 +14,21 @@ pub struct Method {
     pub provider: Option<String>,
 }
 
-/// A test's name in our own form, from which its display name is made, and in the project's.
+/// A test's name in our own options, from which its display name is made, and in the project's.
 pub struct Name {
     pub plain: String,
     pub styled: String,
 }
 
-pub fn write(scope: &mut Scope, unit: &mut Unit, name: &Name) -> Method {
-    let (mut annotations, provider) = match &unit.table {
+pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
+    let (mut annotations, provider) = match &plan.table {
         Some(table) => table.source(scope, &provider_name(&name.plain)),
         None => (vec![junit::test_annotation(scope)], None),
     };
     annotations.splice(1..1, beside_test(scope, &name.plain));
-    let parameters = unit.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
-    structure::name_expected_values(scope, unit);
-    let statements = Statements::write(scope, &unit.case, &unit.form);
+    let parameters = plan.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
+    structure::name_expected_values(scope, plan);
+    let statements = Statements::write(scope, &plan.case, &plan.options);
     annotations.extend(scope.take_suppression());
 
     let mut lines: Vec<String> = annotations.iter().map(|annotation| format!("    {annotation}")).collect();
@@ -44,7 +44,7 @@ pub fn write(scope: &mut Scope, unit: &mut Unit, name: &Name) -> Method {
         }
     }
     let spans = statements.print(&mut lines);
-    let spans = if unit.form.polish < Polish::Shared { spans } else { Spans::new() };
+    let spans = if plan.options.level < Refactoring::Shared { spans } else { Spans::new() };
     Method { text: lines.join("\n") + "\n    }\n", spans, provider }
 }
 

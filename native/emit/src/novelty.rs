@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use mockless_model::TestCase;
+
 use crate::method::{self, Name};
 use crate::names::conventions;
 use crate::names::title::{self, Title};
 use crate::scope::Scope;
 use crate::source::marker::Entry;
 use crate::source::{finals, outline};
-use crate::structure::{self, Existing, Structure, Unit};
-use crate::{Polish, Suite};
+use crate::structure::{self, Existing, Structure, TestPlan};
+use crate::{Refactoring, Suite};
 
 /// What a file holds or has held.
 #[derive(Clone, Default)]
@@ -41,46 +43,47 @@ impl History {
 
 /// Each with its title, in the order of the methods that they are about. None repeats another.
 /// `blank` is the scope of a new file.
-pub fn new_tests(
+pub fn new_tests<'s>(
     scope: &Scope,
     blank: &Scope,
-    suite: &Suite,
+    suite: &'s Suite,
     existing: &Existing,
     history: &History,
-) -> Vec<(usize, Title)> {
+) -> Vec<(usize, &'s TestCase, Title)> {
     let title = |test| Title::of(scope.index, scope.package, &suite.target, test);
-    let mut titled: Vec<(usize, Title)> = suite.tests.iter().map(title).enumerate().collect();
-    titled.sort_by_key(|(_, title)| (title.method != "constructor", title.method.clone()));
+    let cases = suite.tests.iter().enumerate().filter_map(|(at, test)| Some((at, test.case()?)));
+    let mut titled: Vec<_> = cases.map(|(at, case)| (at, case, title(case))).collect();
+    titled.sort_by_key(|(.., title)| (title.method != "constructor", title.method.clone()));
 
     // How a test reads depends on the others and on the file, so each way in which it may have been written is tried.
-    let mut ways = vec![(scope, existing, Polish::Plain)];
+    let mut ways = vec![(scope, existing, Refactoring::Plain)];
     let nothing = Existing::default();
     if !history.known.is_empty() {
         ways.extend([
-            (scope, existing, Polish::Closing),
-            (blank, &nothing, Polish::Closing),
-            (scope, existing, Polish::Styled),
+            (scope, existing, Refactoring::Closing),
+            (blank, &nothing, Refactoring::Closing),
+            (scope, existing, Refactoring::Styled),
         ]);
     }
     let mut old = BTreeSet::new();
-    for (scope, existing, polish) in ways {
+    for (scope, existing, level) in ways {
         // A scope of its own, so that a test that is left out leaves no import behind.
         let (draft, mut known) = (&mut scope.clone(), history.known.clone());
-        let units = titled.iter().map(|(at, title)| Unit::new(*at, title.clone(), &suite.tests[*at], polish)).collect();
-        let Structure { mut units, .. } = structure::arrange(draft, &suite.tests, units, existing);
+        let plans = titled.iter().map(|(at, case, title)| TestPlan::new(*at, title.clone(), case, level)).collect();
+        let Structure { mut plans, .. } = structure::arrange(draft, &suite.tests, plans, existing);
         let names = match history.known.is_empty() {
-            true => vec!["draft".to_owned(); units.len()],
-            false => title::unique_names(units.iter().map(|unit| unit.title.clone()).collect(), &BTreeSet::new()),
+            true => vec!["draft".to_owned(); plans.len()],
+            false => title::unique_names(plans.iter().map(|plan| plan.title.clone()).collect(), &BTreeSet::new()),
         };
-        for (unit, name) in units.iter_mut().zip(names) {
-            let text = method::write(draft, unit, &Name { styled: name.clone(), plain: name }).text;
+        for (plan, name) in plans.iter_mut().zip(names) {
+            let text = method::write(draft, plan, &Name { styled: name.clone(), plain: name }).text;
             let is_new = outline::members(&text).iter().all(|member| known.insert(member.entry.code))
                 && !history.has_held(&text);
             let was_deleted = !history.deleted.is_empty()
-                && unit.title.possible_names().any(|name| history.was_deleted(scope, &name));
-            old.extend(unit.tests.iter().filter(|_| !is_new || was_deleted).copied());
+                && plan.title.possible_names().any(|name| history.was_deleted(scope, &name));
+            old.extend(plan.tests.iter().filter(|_| !is_new || was_deleted).copied());
         }
     }
-    titled.retain(|(at, _)| !old.contains(at));
+    titled.retain(|(at, ..)| !old.contains(at));
     titled
 }

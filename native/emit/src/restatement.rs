@@ -92,7 +92,8 @@ impl<'a> Restater<'a> {
             ExceptionCheck::Caught { variable, call, check } => {
                 let modifier = if self.scope.style.conventions.finals.locals { "final " } else { "" };
                 let declaration = Expr::Text(format!("{modifier}{} {variable}", self.scope.class(&class))).assign(call);
-                [declaration.statement(BODY_INDENT, width), vec![String::new()], check.statement(BODY_INDENT, width)].concat()
+                [declaration.statement(BODY_INDENT, width), vec![String::new()], check.statement(BODY_INDENT, width)]
+                    .concat()
             }
         }
     }

@@ -3,29 +3,27 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use mockless_model::{ClassName, TestCase, WrittenTest};
+use mockless_model::{ClassName, Test};
 
 /// The tests of one class.
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub target: ClassName,
     pub test_class: ClassName,
-    pub tests: Vec<TestCase>,
-    /// Wherever tests are counted, these follow `tests`.
-    pub written: Vec<WrittenTest>,
+    pub tests: Vec<Test>,
     /// Better names for some test methods, by those that they would get. Both are in plain camel case.
     pub better_names: BTreeMap<String, String>,
 }
 
 impl Suite {
-    pub fn new(target: &ClassName, test_class: &ClassName, tests: Vec<TestCase>, written: Vec<WrittenTest>) -> Suite {
-        Suite { target: target.clone(), test_class: test_class.clone(), tests, written, better_names: BTreeMap::new() }
+    pub fn new(target: &ClassName, test_class: &ClassName, tests: Vec<Test>) -> Suite {
+        Suite { target: target.clone(), test_class: test_class.clone(), tests, better_names: BTreeMap::new() }
     }
 }
 
 /// How far a test is taken from the program that was tried. Each step can fail in ways that only a run shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Polish {
+pub enum Refactoring {
     /// A method of its own, statement by statement, with the framework's assertions.
     Plain,
     /// With the project's assertion library and `var`.
@@ -58,7 +56,7 @@ pub struct RenderedMethod {
     /// From its first annotation to its closing brace.
     pub lines: RangeInclusive<u32>,
     /// The program's statement behind each Java statement: the one asserted on, or else the outermost one. Empty
-    /// from [`Polish::Shared`] on.
+    /// from [`Refactoring::Shared`] on.
     pub statement_lines: Vec<(RangeInclusive<u32>, usize)>,
 }
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use mockless_agents::jvm::Fault;
 use mockless_contracts::simple_params;
-use mockless_emit::{Polish, Style, Suite};
+use mockless_emit::{Refactoring, Style, Suite};
 use mockless_jvm::source::Audition;
 use mockless_model::contract::{Finding, Source};
-use mockless_model::{ClassInfo, ClassName, Member, MethodInfo};
+use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Test};
 use mockless_module::Module;
 use mockless_module::house::House;
 use mockless_project::EngineError;
@@ -30,8 +30,8 @@ pub(super) fn reproduce(
     // In ASCII the file is right under any encoding.
     let style = House::new(module.settings).style(&module.index, Some(target));
     let style = Style { repertoire: mockless_emit::Repertoire::Ascii, tag: None, ..style };
-    let suite = Suite::new(target, &test_class, vec![breach.test.clone()], Vec::new());
-    let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Polish::Styled).ok();
+    let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
+    let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
     let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {
         return dropped("its test could not be written");
     };

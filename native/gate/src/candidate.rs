@@ -5,10 +5,11 @@ use std::fmt::Write;
 use std::mem;
 
 use mockless_analysis::syntax::{Kind, Tree};
-use mockless_emit::{EmitError, Polish, Rendered, Suite};
+use mockless_emit::{EmitError, Refactoring, Rendered, Suite};
 use mockless_index::ClassIndex;
 use mockless_jvm::source::wire::{ClassFiles, Problem};
 use mockless_model::Skip;
+use mockless_model::{Test, TestBody};
 use mockless_project::{EngineError, Settings};
 
 use super::amend::{Flaw, amend};
@@ -49,7 +50,7 @@ pub struct Build {
 
 impl Candidate {
     pub fn new(suite: Suite, file: TestFile, is_polished: bool) -> Candidate {
-        let steady = vec![false; suite.tests.len() + suite.written.len()];
+        let steady = vec![false; suite.tests.len()];
         let mut candidate = Candidate {
             suite,
             file,
@@ -96,7 +97,7 @@ impl Candidate {
     }
 
     fn rendered(&self, index: &ClassIndex) -> Result<Rendered, EmitError> {
-        let polish = |test: usize| self.polishing.as_ref().map_or(Polish::Plain, |polishing| polishing.of(test));
+        let polish = |test: usize| self.polishing.as_ref().map_or(Refactoring::Plain, |polishing| polishing.of(test));
         mockless_emit::render_with(index, &self.file.style, &self.suite, self.file.text(), &polish)
     }
 
@@ -181,12 +182,10 @@ impl Candidate {
         }));
     }
 
-    /// The suite's tests at these positions, where the written ones follow the others.
+    /// The suite's tests at these positions.
     fn part(&self, positions: &[usize]) -> Suite {
-        let tests = positions.iter().filter_map(|&at| self.suite.tests.get(at).cloned()).collect();
-        let written = positions.iter().filter_map(|at| at.checked_sub(self.suite.tests.len()));
-        let written = written.map(|at| self.suite.written[at].clone()).collect();
-        Suite::new(&self.suite.target, &self.suite.test_class, tests, written)
+        let tests = positions.iter().map(|&at| self.suite.tests[at].clone()).collect();
+        Suite::new(&self.suite.target, &self.suite.test_class, tests)
     }
 
     /// `None` while the case is open. It leaves a log if anything was dropped.
@@ -214,8 +213,6 @@ impl Candidate {
             self.own_fault = self.own_fault.take().or(charge.own_fault.take());
             by_test.entry(charge.test).or_default().push(charge);
         }
-        let programs = self.suite.tests.len();
-        let written = mem::take(&mut self.suite.written).into_iter().zip(self.steady.split_off(programs));
         let tests = mem::take(&mut self.suite.tests).into_iter().zip(mem::take(&mut self.steady));
         for (at, (test, steady)) in tests.enumerate() {
             let Some(charges) = by_test.get(&at) else {
@@ -224,28 +221,20 @@ impl Candidate {
                 continue;
             };
             let name = rendered.methods.iter().find(|method| method.test == at).map_or("", |method| &method.name);
-            match flaws(charges).and_then(|flaws| amend(&test, &flaws)) {
+            // A test that is source cannot lose one assertion, so it is dropped whole.
+            match test.case().zip(flaws(charges)).and_then(|(case, flaws)| amend(case, &flaws)) {
                 Some(amended) => {
                     let firsts: BTreeMap<_, _> =
                         charges.iter().rev().map(|charge| (charge.statement, charge)).collect();
                     let notes = firsts.values().map(|charge| format!("Dropped an assertion of {name}: {}", charge.why));
                     self.notes.extend(notes);
-                    self.suite.tests.push(amended);
+                    self.suite.tests.push(Test { body: TestBody::Program(amended), ..test });
                     self.steady.push(false);
                 }
                 None => {
                     let gravest = charges.iter().find(|charge| charge.statement.is_none()).unwrap_or(&charges[0]);
                     self.notes.push(format!("Dropped the test {name}: {}", gravest.why));
                 }
-            }
-        }
-        // A written test stands or falls whole.
-        for (at, (test, steady)) in (programs..).zip(written) {
-            if let Some(charges) = by_test.get(&at) {
-                self.notes.push(format!("Dropped the test {}: {}", test.name, charges[0].why));
-            } else {
-                self.suite.written.push(test);
-                self.steady.push(steady);
             }
         }
     }

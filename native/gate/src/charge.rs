@@ -6,7 +6,7 @@ use std::path::Path;
 use mockless_emit::{Rendered, RenderedMethod};
 use mockless_jvm::source::runner::Run;
 use mockless_jvm::source::wire::{Failure, Outcome, Problem};
-use mockless_model::{Expected, Literal, TestCase, Text};
+use mockless_model::{Expected, Literal, Test, Text};
 
 use super::amend::Flaw;
 
@@ -51,14 +51,14 @@ pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Charge> {
 }
 
 /// An expected text that names a folder of this machine holds in every run here, and nowhere else.
-pub fn for_local_paths(rendered: &Rendered, tests: &[TestCase], folders: &[&Path]) -> Vec<Charge> {
+pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -> Vec<Charge> {
     let folders = folders.iter().filter(|folder| folder.parent().is_some());
     let folders: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();
     let is_local = |text: &Text| folders.iter().any(|folder| text.to_string().replace("%20", " ").contains(folder));
     let holds_local = |literal: &Literal| matches!(literal, Literal::String(text) if is_local(text));
     let mut charges = Vec::new();
     for method in &rendered.methods {
-        let Some(test) = tests.get(method.test) else {
+        let Some(test) = tests[method.test].case() else {
             if method.lines.clone().any(|line| is_local(&Text::from(line_text(rendered, line)))) {
                 charges.push(Charge::whole(method.test, "it names a path of this machine".to_owned()));
             }

@@ -1,6 +1,7 @@
 //! How much polish each test of a steady suite still gets. What fails because of it is written more plainly, not dropped.
 
-use mockless_emit::{Polish, Rendered, Suite};
+use mockless_emit::{Refactoring, Rendered, Suite};
+use mockless_model::{Test, TestBody};
 
 use super::charge::Charge;
 
@@ -8,20 +9,21 @@ use super::charge::Charge;
 const MOST_RETREATS: usize = 5;
 
 pub struct Polishing {
-    levels: Vec<Polish>,
+    levels: Vec<Refactoring>,
     retreats: usize,
 }
 
 impl Polishing {
     pub fn new(suite: &Suite, is_wanted: bool) -> Polishing {
-        let levels = [vec![Polish::Closing; suite.tests.len()], vec![Polish::Styled; suite.written.len()]].concat();
-        Polishing {
-            levels: levels.into_iter().map(|level| if is_wanted { level } else { Polish::Plain }).collect(),
-            retreats: 0,
-        }
+        let level = |test: &Test| match test.body {
+            _ if !is_wanted => Refactoring::Plain,
+            TestBody::Program(_) => Refactoring::Closing,
+            TestBody::Source(_) => Refactoring::Styled,
+        };
+        Polishing { levels: suite.tests.iter().map(level).collect(), retreats: 0 }
     }
 
-    pub fn of(&self, test: usize) -> Polish {
+    pub fn of(&self, test: usize) -> Refactoring {
         self.levels[test]
     }
 
@@ -34,10 +36,10 @@ impl Polishing {
         // A clean-up that throws fails every test of the class, so closing is ruled out before anything else is.
         let closing: Vec<usize> =
             charged().filter(|method| method.closes && has_run).flat_map(|it| it.tests()).collect();
-        closing.iter().for_each(|&test| self.levels[test] = Polish::Shared);
+        closing.iter().for_each(|&test| self.levels[test] = Refactoring::Shared);
         // Each regrouping gives other tests something to close, so a class gets two chances.
         if !closing.is_empty() && (self.retreats > 0 || charged().any(|method| !method.closes)) {
-            self.levels.iter_mut().for_each(|level| *level = Polish::Shared.min(*level));
+            self.levels.iter_mut().for_each(|level| *level = Refactoring::Shared.min(*level));
         }
         if closing.is_empty() {
             charged().flat_map(|method| method.tests()).for_each(|test| self.levels[test] = unshared(before[test]));
@@ -50,6 +52,6 @@ impl Polishing {
     }
 }
 
-fn unshared(level: Polish) -> Polish {
-    if level >= Polish::Shared { Polish::Styled } else { Polish::Plain }
+fn unshared(level: Refactoring) -> Refactoring {
+    if level >= Refactoring::Shared { Refactoring::Styled } else { Refactoring::Plain }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mockless_model::{BlockKind, OpKind, TestCase};
+use mockless_model::{BlockKind, OpKind, Test};
 use mockless_project::files::{exec_path, write};
 use mockless_project::{EngineError, Settings};
 use mockless_results::generation::StagedFile;
@@ -20,19 +20,19 @@ pub fn stage(accepted: &Accepted, settings: &Settings) -> Result<StagedFile, Eng
         path: accepted.path.clone(),
         replaces: accepted.replaces.clone(),
         new_tests: accepted.new_tests.clone(),
-        cases: accepted.suite.tests.len() + accepted.suite.written.len(),
+        cases: accepted.suite.tests.len(),
         exec,
         shared: Vec::new(),
         shares: Vec::new(),
-        fakes: count_fakes(&accepted.suite.tests) + accepted.suite.written.iter().map(|test| test.fakes).sum::<usize>(),
+        fakes: count_fakes(&accepted.suite.tests),
     })
 }
 
-fn count_fakes(tests: &[TestCase]) -> usize {
-    let statements = tests.iter().flat_map(|test| &test.program.statements);
+fn count_fakes(tests: &[Test]) -> usize {
+    let statements = tests.iter().filter_map(Test::case).flat_map(|case| &case.program.statements);
     let fakes = statements.filter_map(|statement| match &statement.op.kind {
         OpKind::Block(block) if block.kind == BlockKind::Fake => Some(block),
         _ => None,
     });
-    fakes.collect::<HashSet<_>>().len()
+    fakes.collect::<HashSet<_>>().len() + tests.iter().filter_map(Test::source).map(|test| test.fakes).sum::<usize>()
 }

@@ -1,4 +1,4 @@
-//! The plain data that every other crate speaks: JVM types and classes, test programs and what they were seen to do.
+//! The plain data that all other crates share: JVM types and classes, tests, their programs and their fixtures.
 //! Nothing here does IO or knows where its data came from.
 
 mod block;
@@ -6,22 +6,26 @@ mod class;
 pub mod contract;
 mod conventions;
 mod expected;
+mod fixture;
 mod framework;
 mod literal;
 mod name;
 mod program;
 mod skip;
-mod test_case;
+mod test;
+mod test_id;
 mod types;
 
 pub use block::{Block, BlockKind, BlockParam, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
 pub use conventions::{AssertionLibrary, Conventions, Finals, ImportHabits, JavaImports, Naming};
 pub use expected::{Expected, Strength};
+pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope};
 pub use framework::Framework;
 pub use literal::{Literal, Text};
 pub use name::ClassName;
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};
 pub use skip::{Retry, Skip, SkipCode};
-pub use test_case::{TestCase, WrittenTest};
+pub use test::{SourceTest, Test, TestBody, TestCase, TestOrigin};
+pub use test_id::{Decision, TestId};
 pub use types::{Bindings, Primitive, Type, TypeParam};

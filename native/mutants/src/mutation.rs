@@ -1,7 +1,7 @@
 //! A class's mutation score, from the kills of the existing tests and of those that came through the gate.
 
 use mockless_emit::Suite;
-use mockless_model::{TestCase, WrittenTest};
+use mockless_model::Test;
 use mockless_results::generation::{Kill, Mutation, Share, Survivor, SurvivorStatus};
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,7 @@ use crate::{Fate, Standing};
 pub struct Kills {
     pub before: Standing,
     /// Each candidate test, and the mutants that it is there to kill.
-    pub by_test: Vec<(TestCase, Vec<usize>)>,
-    pub by_written: Vec<(WrittenTest, Vec<usize>)>,
+    pub tests: Vec<(Test, Vec<usize>)>,
     /// The new tests have not met all the mutants: only some of the class's methods were selected, or time ran out.
     pub is_partial: bool,
     /// Those that they have met all the same, in order.
@@ -21,30 +20,46 @@ pub struct Kills {
 }
 
 impl Kills {
+    /// Adds a candidate. If another has its identity, it gets the next free one, so that no two tests share one.
+    pub fn add(&mut self, mut test: Test, mutants: Vec<usize>) {
+        while self.candidates().any(|other| other.id == test.id) {
+            test.id.variant = test.id.variant.wrapping_add(1);
+        }
+        self.tests.push((test, mutants));
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().map(|(test, _)| test)
+    }
+
+    /// Describes mutants for a test's identity: by method and change, since their lines move.
+    pub fn describe(&self, mutants: &[usize]) -> Vec<String> {
+        let known = mutants.iter().filter_map(|&id| self.before.mutants.get(id));
+        known.map(|mutant| format!("{} {}", mutant.method.name, mutant.description)).collect()
+    }
+
     pub fn score_before(&self) -> Option<Mutation> {
-        self.score_of(&[], &[])
+        self.score_of(&[])
     }
 
     /// Nothing for a class with no mutants, whose score is not measured rather than perfect.
     /// A test that lost an assertion at the gate counts for nothing, since that may have been the one that killed.
     pub fn score(&self, accepted: &Suite) -> Option<Mutation> {
-        self.score_of(&accepted.tests, &accepted.written)
+        self.score_of(&accepted.tests)
     }
 
     /// Of one test method, which runs these `rows`.
     pub fn share(&self, test: &str, rows: &Suite) -> Share {
         let mut kills = Vec::new();
-        for id in self.killed_by(&rows.tests, &rows.written).filter(|&id| self.before.fates[id] != Fate::Killed) {
+        for id in self.killed_by(&rows.tests).filter(|&id| self.before.fates[id] != Fate::Killed) {
             // The other new tests have not all met it.
             kills.push(Kill { mutant: id, survivor: self.survivor(id, SurvivorStatus::Untried) });
         }
-        Share { test: test.to_owned(), cases: rows.tests.len() + rows.written.len(), kills }
+        Share { test: test.to_owned(), cases: rows.tests.len(), kills }
     }
 
-    fn killed_by(&self, tests: &[TestCase], written: &[WrittenTest]) -> impl Iterator<Item = usize> {
-        let by_search = self.by_test.iter().filter(|(test, _)| tests.contains(test)).map(|(_, kills)| kills);
-        let by_model = self.by_written.iter().filter(|(test, _)| written.contains(test)).map(|(_, kills)| kills);
-        by_search.chain(by_model).flatten().copied()
+    fn killed_by(&self, tests: &[Test]) -> impl Iterator<Item = usize> {
+        self.tests.iter().filter(|(test, _)| tests.contains(test)).flat_map(|(_, kills)| kills).copied()
     }
 
     fn survivor(&self, id: usize, status: SurvivorStatus) -> Survivor {
@@ -58,10 +73,10 @@ impl Kills {
         }
     }
 
-    fn score_of(&self, tests: &[TestCase], written: &[WrittenTest]) -> Option<Mutation> {
+    fn score_of(&self, tests: &[Test]) -> Option<Mutation> {
         let mut alive = self.before.fates.iter().map(|fate| *fate != Fate::Killed).collect::<Vec<_>>();
-        self.killed_by(tests, written).for_each(|mutant| alive[mutant] = false);
-        let is_partial = self.is_partial && !(tests.is_empty() && written.is_empty());
+        self.killed_by(tests).for_each(|mutant| alive[mutant] = false);
+        let is_partial = self.is_partial && !tests.is_empty();
         let mut survivors = Vec::new();
         for id in (0..alive.len()).filter(|&id| alive[id]) {
             let is_in_doubt =

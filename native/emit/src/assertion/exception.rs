@@ -10,7 +10,11 @@ use crate::{junit, literal};
 pub enum ExceptionCheck {
     Assertion(Expr),
     /// `call` returns the exception. The caller declares `variable` with it, and `check` then asserts its message.
-    Caught { variable: String, call: Expr, check: Expr },
+    Caught {
+        variable: String,
+        call: Expr,
+        check: Expr,
+    },
     /// A `try` statement, indented for a method's body.
     TryCatch(Vec<String>),
 }

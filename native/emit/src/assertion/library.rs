@@ -12,7 +12,7 @@ const MATCHERS: &str = "org/hamcrest/Matchers";
 const CORE_MATCHERS: &str = "org/hamcrest/CoreMatchers";
 
 /// What an assertion says of its subject.
-enum Claim {
+enum Check {
     True,
     False,
     Null,
@@ -34,12 +34,12 @@ pub fn write(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments
 }
 
 pub fn translate(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: &[Expr]) -> Option<Expr> {
-    let (actual, claim) = read(name, arguments)?;
+    let (actual, kind) = read(name, arguments)?;
     match library {
         AssertionLibrary::Framework => None,
-        AssertionLibrary::AssertJ => Some(assertj(scope, actual, claim)),
-        AssertionLibrary::Hamcrest => hamcrest(scope, actual, claim),
-        AssertionLibrary::Truth => truth(scope, actual, claim),
+        AssertionLibrary::AssertJ => Some(assertj(scope, actual, kind)),
+        AssertionLibrary::Hamcrest => hamcrest(scope, actual, kind),
+        AssertionLibrary::Truth => truth(scope, actual, kind),
     }
 }
 
@@ -83,55 +83,55 @@ pub fn chained(first: &Expr, second: &Expr, type_of: &dyn Fn(&str) -> Option<Str
     (variable == other).then(|| links.into_iter().chain(more).fold(start, Expr::dot))
 }
 
-fn read(name: &str, arguments: &[Expr]) -> Option<(Expr, Claim)> {
+fn read(name: &str, arguments: &[Expr]) -> Option<(Expr, Check)> {
     let mut arguments = arguments.iter().cloned();
     Some(match (name, arguments.next()?, arguments.next(), arguments.next()) {
         _ if arguments.next().is_some() => return None,
-        ("assertTrue", actual, None, _) => starts_with(&actual).unwrap_or((actual, Claim::True)),
-        ("assertFalse", actual, None, _) => (actual, Claim::False),
-        ("assertNull", actual, None, _) => (actual, Claim::Null),
-        ("assertNotNull", actual, None, _) => (actual, Claim::NotNull),
-        ("assertEquals" | "assertArrayEquals", value, Some(actual), None) => (actual, Claim::Equal(value)),
-        ("assertNotEquals", value, Some(actual), None) => (actual, Claim::Unequal(value)),
-        ("assertEquals", value, Some(actual), Some(tolerance)) => (actual, Claim::Near(value, tolerance)),
+        ("assertTrue", actual, None, _) => starts_with(&actual).unwrap_or((actual, Check::True)),
+        ("assertFalse", actual, None, _) => (actual, Check::False),
+        ("assertNull", actual, None, _) => (actual, Check::Null),
+        ("assertNotNull", actual, None, _) => (actual, Check::NotNull),
+        ("assertEquals" | "assertArrayEquals", value, Some(actual), None) => (actual, Check::Equal(value)),
+        ("assertNotEquals", value, Some(actual), None) => (actual, Check::Unequal(value)),
+        ("assertEquals", value, Some(actual), Some(tolerance)) => (actual, Check::Near(value, tolerance)),
         ("assertArrayEquals", value, Some(actual), Some(tolerance)) => match tolerance.flat().as_str() {
-            "0" => (actual, Claim::Equal(value)),
-            _ => (actual, Claim::AllNear(value, tolerance)),
+            "0" => (actual, Check::Equal(value)),
+            _ => (actual, Check::AllNear(value, tolerance)),
         },
-        ("assertSame", value, Some(actual), None) => (actual, Claim::Same(value)),
-        ("assertInstanceOf", class, Some(actual), None) => (actual, Claim::InstanceOf(class)),
-        ("assertThrows", class, Some(action), None) => (action, Claim::Throws(class)),
+        ("assertSame", value, Some(actual), None) => (actual, Check::Same(value)),
+        ("assertInstanceOf", class, Some(actual), None) => (actual, Check::InstanceOf(class)),
+        ("assertThrows", class, Some(action), None) => (action, Check::Throws(class)),
         _ => return None,
     })
 }
 
-fn starts_with(check: &Expr) -> Option<(Expr, Claim)> {
+fn starts_with(check: &Expr) -> Option<(Expr, Check)> {
     let Expr::Dot(text, call) = check else { return None };
     let Expr::List { head, items, .. } = &**call else { return None };
     let [start @ Expr::Quoted(_)] = items.as_slice() else { return None };
-    (head == "startsWith").then(|| ((**text).clone(), Claim::StartsWith(start.clone())))
+    (head == "startsWith").then(|| ((**text).clone(), Check::StartsWith(start.clone())))
 }
 
 fn assert_that(scope: &mut Scope, class: &str, actual: Expr) -> Expr {
     Expr::call(scope.assertion(&[class], "assertThat"), vec![actual])
 }
 
-fn assertj(scope: &mut Scope, actual: Expr, claim: Claim) -> Expr {
+fn assertj(scope: &mut Scope, actual: Expr, kind: Check) -> Expr {
     let mut within = |tolerance| Expr::call(scope.assertion(&[ASSERTJ], "within"), vec![tolerance]);
-    let (check, arguments) = match claim {
-        Claim::True => ("isTrue", vec![]),
-        Claim::False => ("isFalse", vec![]),
-        Claim::Null => ("isNull", vec![]),
-        Claim::NotNull => ("isNotNull", vec![]),
-        Claim::Equal(value) if ["Double.NaN", "Float.NaN"].contains(&value.flat().as_str()) => ("isNaN", vec![]),
-        Claim::Equal(value) => ("isEqualTo", vec![value]),
-        Claim::Unequal(value) => ("isNotEqualTo", vec![value]),
-        Claim::Same(value) => ("isSameAs", vec![value]),
-        Claim::InstanceOf(class) => ("isInstanceOf", vec![class]),
-        Claim::Near(value, tolerance) => ("isCloseTo", vec![value, within(tolerance)]),
-        Claim::AllNear(values, tolerance) => ("containsExactly", vec![values, within(tolerance)]),
-        Claim::StartsWith(start) => ("startsWith", vec![start]),
-        Claim::Throws(class) => {
+    let (check, arguments) = match kind {
+        Check::True => ("isTrue", vec![]),
+        Check::False => ("isFalse", vec![]),
+        Check::Null => ("isNull", vec![]),
+        Check::NotNull => ("isNotNull", vec![]),
+        Check::Equal(value) if ["Double.NaN", "Float.NaN"].contains(&value.flat().as_str()) => ("isNaN", vec![]),
+        Check::Equal(value) => ("isEqualTo", vec![value]),
+        Check::Unequal(value) => ("isNotEqualTo", vec![value]),
+        Check::Same(value) => ("isSameAs", vec![value]),
+        Check::InstanceOf(class) => ("isInstanceOf", vec![class]),
+        Check::Near(value, tolerance) => ("isCloseTo", vec![value, within(tolerance)]),
+        Check::AllNear(values, tolerance) => ("containsExactly", vec![values, within(tolerance)]),
+        Check::StartsWith(start) => ("startsWith", vec![start]),
+        Check::Throws(class) => {
             let thrown = Expr::call(scope.assertion(&[ASSERTJ], "assertThatThrownBy"), vec![actual]);
             return thrown.invoke("isInstanceOf", vec![class]);
         }
@@ -139,57 +139,57 @@ fn assertj(scope: &mut Scope, actual: Expr, claim: Claim) -> Expr {
     assert_that(scope, ASSERTJ, actual).invoke(check, arguments)
 }
 
-fn truth(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
-    let (check, arguments) = match claim {
-        Claim::True => ("isTrue", vec![]),
-        Claim::False => ("isFalse", vec![]),
-        Claim::Null => ("isNull", vec![]),
-        Claim::NotNull => ("isNotNull", vec![]),
-        Claim::Equal(value) => ("isEqualTo", vec![value]),
-        Claim::Unequal(value) => ("isNotEqualTo", vec![value]),
-        Claim::Same(value) => ("isSameInstanceAs", vec![value]),
-        Claim::InstanceOf(class) => ("isInstanceOf", vec![class]),
-        Claim::StartsWith(start) => ("startsWith", vec![start]),
-        Claim::Near(value, tolerance) => {
+fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
+    let (check, arguments) = match kind {
+        Check::True => ("isTrue", vec![]),
+        Check::False => ("isFalse", vec![]),
+        Check::Null => ("isNull", vec![]),
+        Check::NotNull => ("isNotNull", vec![]),
+        Check::Equal(value) => ("isEqualTo", vec![value]),
+        Check::Unequal(value) => ("isNotEqualTo", vec![value]),
+        Check::Same(value) => ("isSameInstanceAs", vec![value]),
+        Check::InstanceOf(class) => ("isInstanceOf", vec![class]),
+        Check::StartsWith(start) => ("startsWith", vec![start]),
+        Check::Near(value, tolerance) => {
             return Some(
                 assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]),
             );
         }
         // For Truth, nothing is near NaN or an infinity.
-        Claim::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => {
+        Check::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => {
             return None;
         }
-        Claim::AllNear(values, tolerance) => {
+        Check::AllNear(values, tolerance) => {
             let near = assert_that(scope, TRUTH, actual).invoke("usingTolerance", vec![tolerance]);
             return Some(near.invoke("containsExactly", vec![values]).invoke("inOrder", vec![]));
         }
-        Claim::Throws(_) => return None,
+        Check::Throws(_) => return None,
     };
     Some(assert_that(scope, TRUTH, actual).invoke(check, arguments))
 }
 
 /// JUnit 4 brings only `CoreMatchers`, which has nothing for numbers.
-fn hamcrest(scope: &mut Scope, actual: Expr, claim: Claim) -> Option<Expr> {
+fn hamcrest(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
     let has_all = scope.has_class(MATCHERS);
     let classes: &[&str] = if has_all { &[MATCHERS, CORE_MATCHERS] } else { &[CORE_MATCHERS] };
     let mut matcher = |name: &str, arguments: Vec<Expr>| {
         Expr::call(scope.assertion(if name == "closeTo" { &classes[..1] } else { classes }, name), arguments)
     };
-    let check = match claim {
-        Claim::True => matcher("is", vec![Expr::text("true")]),
-        Claim::False => matcher("is", vec![Expr::text("false")]),
-        Claim::Null => matcher("nullValue", vec![]),
-        Claim::NotNull => matcher("notNullValue", vec![]),
+    let check = match kind {
+        Check::True => matcher("is", vec![Expr::text("true")]),
+        Check::False => matcher("is", vec![Expr::text("false")]),
+        Check::Null => matcher("nullValue", vec![]),
+        Check::NotNull => matcher("notNullValue", vec![]),
         // In Hamcrest 1, `is(Foo.class)` means an instance of it.
-        Claim::Equal(value) => matcher(if value.flat().ends_with(".class") { "equalTo" } else { "is" }, vec![value]),
-        Claim::Unequal(value) => matcher("not", vec![value]),
-        Claim::Same(value) => matcher("sameInstance", vec![value]),
-        Claim::InstanceOf(class) => matcher("instanceOf", vec![class]),
-        Claim::StartsWith(start) => matcher("startsWith", vec![start]),
-        Claim::Near(value, tolerance) if has_all && !tolerance.flat().ends_with('f') => {
+        Check::Equal(value) => matcher(if value.flat().ends_with(".class") { "equalTo" } else { "is" }, vec![value]),
+        Check::Unequal(value) => matcher("not", vec![value]),
+        Check::Same(value) => matcher("sameInstance", vec![value]),
+        Check::InstanceOf(class) => matcher("instanceOf", vec![class]),
+        Check::StartsWith(start) => matcher("startsWith", vec![start]),
+        Check::Near(value, tolerance) if has_all && !tolerance.flat().ends_with('f') => {
             matcher("closeTo", vec![value, tolerance])
         }
-        Claim::Near(..) | Claim::AllNear(..) | Claim::Throws(_) => return None,
+        Check::Near(..) | Check::AllNear(..) | Check::Throws(_) => return None,
     };
     let name = scope.assertion(&["org/hamcrest/MatcherAssert", "org/junit/Assert"], "assertThat");
     Some(Expr::call(name, vec![actual, check]))

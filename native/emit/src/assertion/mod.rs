@@ -117,9 +117,7 @@ impl Asserter<'_, '_> {
         let wrapper = value.ty.as_ref().map_or(Type::object(), Type::boxed);
         let compares_exactly = match self.library {
             AssertionLibrary::Framework => self.scope.style.framework == Framework::Jupiter,
-            AssertionLibrary::AssertJ => {
-                literal::named_constant(expected).is_some() && self.value_name.is_none()
-            }
+            AssertionLibrary::AssertJ => literal::named_constant(expected).is_some() && self.value_name.is_none(),
             AssertionLibrary::Hamcrest | AssertionLibrary::Truth => true,
         };
         if compares_exactly && actual.ty == value.ty {
@@ -196,4 +194,3 @@ impl Asserter<'_, '_> {
 fn start_of(text: &Text) -> Text {
     Text::from(text.units()[..ASSERTED_START].to_vec())
 }
-

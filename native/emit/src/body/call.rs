@@ -3,11 +3,11 @@
 use mockless_model::{Arg, Member, OpKind, Type};
 
 use super::Body;
-use crate::callee::{Callee, receiver_type};
 use super::expression::Context;
-use crate::typed::{TypedExpr, is_reifiable};
-use super::plan::Place;
+use super::plan::Placement;
+use crate::callee::{Callee, receiver_type};
 use crate::layout::Expr;
+use crate::typed::{TypedExpr, is_reifiable};
 
 struct Arguments {
     exprs: Vec<Expr>,
@@ -55,7 +55,7 @@ impl Body<'_, '_> {
         };
         let call = Expr::call(head, arguments);
         let expr = if let Some(receiver) = receiver { receiver.dot(call) } else { call };
-        if result_is_erased && (self.places[at] != Place::Line || context == Context::Open) {
+        if result_is_erased && (self.places[at] != Placement::Line || context == Context::Open) {
             let untyped =
                 if op.returns.arguments().is_empty() { expr } else { expr.cast(&self.scope.ty(&Type::object())) };
             return TypedExpr { expr: untyped, ty: Some(Type::object()) }.convert(self.scope, &op.returns).expr;
@@ -69,7 +69,7 @@ impl Body<'_, '_> {
         let context = if callee.has_rivals() || !callee.variables.is_empty() { Context::Open } else { Context::Typed };
         let listed = args.last().and_then(Arg::var).filter(|&var| {
             let is_listed = self.test.program.statements[var].op.kind == OpKind::ArrayOf;
-            callee.method.flags.is_varargs() && is_listed && self.places[var] == Place::Inline
+            callee.method.flags.is_varargs() && is_listed && self.places[var] == Placement::Inline
         });
         let fixed = &args[..args.len() - usize::from(listed.is_some())];
         let mut values: Vec<TypedExpr> = fixed.iter().map(|arg| self.argument(arg, context)).collect();
@@ -84,8 +84,9 @@ impl Body<'_, '_> {
         }
 
         let (casts, is_erased) = self.casts(callee, &types_of(&values), params);
-        let cast =
-            |(value, to): (TypedExpr, Option<Type>)| if let Some(to) = to { value.convert(self.scope, &to) } else { value };
+        let cast = |(value, to): (TypedExpr, Option<Type>)| {
+            if let Some(to) = to { value.convert(self.scope, &to) } else { value }
+        };
         let values: Vec<TypedExpr> = values.into_iter().zip(casts).map(cast).collect();
         Arguments { types: types_of(&values), exprs: values.into_iter().map(|value| value.expr).collect(), is_erased }
     }

@@ -3,8 +3,8 @@
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, ClassName, Member, OpKind, TestCase};
 
+use super::plan::{self, Needs, Placement};
 use crate::callee::Callee;
-use super::plan::{self, Needs, Place};
 
 const DEEPEST_DELEGATION: usize = 3;
 
@@ -16,7 +16,10 @@ pub fn chain_builders(
     needs: &Needs,
 ) -> TestCase {
     let variables = |test: &TestCase| {
-        plan::places(index, package, test, callees, needs).into_iter().filter(|&place| place == Place::Variable).count()
+        plan::places(index, package, test, callees, needs)
+            .into_iter()
+            .filter(|&place| place == Placement::Variable)
+            .count()
     };
     let mut best = test.clone();
     for at in 0..test.focus {

@@ -12,7 +12,7 @@ use crate::typed::TypedExpr;
 impl Body<'_, '_> {
     pub(super) fn expect(&mut self, at: usize, section: Section, expected: &Expected, actual: TypedExpr) {
         let other = expected.other().map(|var| self.variable(var, Context::Open).expr);
-        let value_name = self.form.expected.get(&at).map(String::as_str);
+        let value_name = self.options.expected.get(&at).map(String::as_str);
         let mut asserter = Asserter { scope: self.scope, library: self.library, value_name };
         for assertion in asserter.value(expected, actual, other) {
             self.add(at, section, Action::Assert(assertion));
@@ -31,7 +31,7 @@ impl Body<'_, '_> {
         let thrown_inside = self.thrown.split_off(thrown_before);
         let reference = self.method_reference(at, &action);
 
-        let value_name = self.form.expected.get(&at).map(String::as_str);
+        let value_name = self.options.expected.get(&at).map(String::as_str);
         let mut asserter = Asserter { scope: self.scope, library: self.library, value_name };
         match asserter.throws(class, message, action, reference, |name| self.variables.fresh(name)) {
             ExceptionCheck::Assertion(assertion) => self.add(at, section, Action::Assert(assertion)),

@@ -3,7 +3,7 @@
 use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
 
 use super::Body;
-use super::plan::{self, Place};
+use super::plan::{self, Placement};
 use crate::layout::Expr;
 use crate::literal;
 use crate::typed::{self, TypedExpr, with_wildcards};
@@ -66,8 +66,11 @@ impl Body<'_, '_> {
 
     pub(super) fn variable(&mut self, var: usize, context: Context) -> TypedExpr {
         match self.places[var] {
-            Place::Inline => self.expression(var, context),
-            _ => TypedExpr { expr: Expr::text(self.variables.name(var)), ty: Some(self.test.program.type_of(var).clone()) },
+            Placement::Inline => self.expression(var, context),
+            _ => TypedExpr {
+                expr: Expr::text(self.variables.name(var)),
+                ty: Some(self.test.program.type_of(var).clone()),
+            },
         }
     }
 

@@ -3,11 +3,11 @@
 use mockless_model::{AssertionLibrary, ClassName, Origin};
 
 use super::Body;
-use super::plan::Place;
+use super::plan::Placement;
 use super::steps::{Action, Section};
-use crate::layout::Expr;
 use crate::assertion::library;
-use crate::{Framework, Polish};
+use crate::layout::Expr;
+use crate::{Framework, Refactoring};
 
 /// AssertJ has assertions of its own for these, which cannot look at getters.
 const SPECIAL_SUBJECTS: [&str; 5] =
@@ -16,7 +16,7 @@ const SPECIAL_SUBJECTS: [&str; 5] =
 impl Body<'_, '_> {
     pub(super) fn group_assertions(&mut self) {
         let style = self.scope.style;
-        if self.form.polish == Polish::Plain {
+        if self.options.level == Refactoring::Plain {
             return;
         }
         if style.conventions.chains_assertions && self.library == AssertionLibrary::AssertJ {
@@ -46,7 +46,7 @@ impl Body<'_, '_> {
         let mut classes = Vec::new();
         for (at, statement) in program.statements.iter().enumerate() {
             let name = match self.places[at] {
-                Place::Variable => Some(self.variables.name(at)),
+                Placement::Variable => Some(self.variables.name(at)),
                 _ => statement.name(),
             };
             let class = statement.op.returns.class_name().filter(|class| is_plain(class));

@@ -12,21 +12,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, TestCase, Type};
 
-use crate::Polish;
+use crate::Refactoring;
 use crate::callee::Callee;
-use crate::typed::is_reifiable;
 use crate::layout::Expr;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
+use crate::typed::is_reifiable;
 use expression::Context;
-use plan::{Needs, Place};
-use steps::{Action, Section, Step};
+use plan::{Needs, Placement};
 pub use steps::Spans;
+use steps::{Action, Section, Step};
 
 /// What surrounds the statements.
 #[derive(Clone)]
-pub struct Form {
-    pub polish: Polish,
+pub struct BodyOptions {
+    pub level: Refactoring,
     /// The names that fields and parameters have taken.
     pub taken: Variables,
     /// The statements whose results go to fields.
@@ -39,10 +39,10 @@ pub struct Form {
     pub result: Option<usize>,
 }
 
-impl Form {
-    pub fn new(polish: Polish, taken: Variables) -> Form {
+impl BodyOptions {
+    pub fn new(level: Refactoring, taken: Variables) -> BodyOptions {
         let (fields, resources, expected) = Default::default();
-        Form { polish, taken, fields, resources, expected, result: None }
+        BodyOptions { level, taken, fields, resources, expected, result: None }
     }
 }
 
@@ -55,23 +55,23 @@ pub struct Statements {
 }
 
 impl Statements {
-    pub fn write(scope: &mut Scope, test: &TestCase, form: &Form) -> Statements {
+    pub fn write(scope: &mut Scope, test: &TestCase, options: &BodyOptions) -> Statements {
         let (index, package, width) = (scope.index, scope.package, scope.width());
         let callees: Vec<_> = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
-        let needs = Needs { named: form.fields.keys().chain(&form.resources).copied().collect(), result: form.result };
+        let needs =
+            Needs { named: options.fields.keys().chain(&options.resources).copied().collect(), result: options.result };
         let test = &chaining::chain_builders(index, package, test, &callees, &needs);
         let places = plan::places(index, package, test, &callees, &needs);
-        let mut given = form.taken.clone();
-        form.fields.iter().for_each(|(&at, name)| given.give(at, name));
-        let named = (0..places.len()).filter(|&at| places[at] == Place::Variable);
+        let mut given = options.taken.clone();
+        options.fields.iter().for_each(|(&at, name)| given.give(at, name));
+        let named = (0..places.len()).filter(|&at| places[at] == Placement::Variable);
         let variables = Variables::choose(index, package, test, &callees, named.collect(), given);
-        let library = match form.polish {
-            Polish::Plain => AssertionLibrary::Framework,
+        let library = match options.level {
+            Refactoring::Plain => AssertionLibrary::Framework,
             _ => scope.style.conventions.assertions,
         };
         let (thrown, steps) = Default::default();
-        let mut body =
-            Body { scope, test, form, library, callees: &callees, places, variables, thrown, steps };
+        let mut body = Body { scope, test, options, library, callees: &callees, places, variables, thrown, steps };
         for at in 0..test.program.len() {
             body.statement(at);
         }
@@ -88,10 +88,10 @@ impl Statements {
 struct Body<'a, 's> {
     scope: &'a mut Scope<'s>,
     test: &'a TestCase,
-    form: &'a Form,
+    options: &'a BodyOptions,
     library: AssertionLibrary,
     callees: &'a [Option<Callee>],
-    places: Vec<Place>,
+    places: Vec<Placement>,
     variables: Variables,
     /// The checked exceptions that what was written so far lets out.
     thrown: Vec<ClassName>,
@@ -106,22 +106,22 @@ impl Body<'_, '_> {
             std::cmp::Ordering::Greater => Section::Assert,
         };
         match (self.places[at], self.test.expected.get(&at)) {
-            (Place::Nowhere | Place::Inline, _) => {}
+            (Placement::Nowhere | Placement::Inline, _) => {}
             (_, Some(Expected::Throws { class, message })) => {
                 self.expect_exception(at, section, class, message.as_ref())
             }
-            (Place::Line, None) => {
+            (Placement::Line, None) => {
                 let mut expr = self.expression(at, Context::Typed).expr;
-                if self.form.result == Some(at) {
+                if self.options.result == Some(at) {
                     expr = Expr::Prefixed("return ".to_owned(), Box::new(expr));
                 }
                 self.add(at, section, Action::Run(expr));
             }
-            (Place::Line, Some(expected)) => {
+            (Placement::Line, Some(expected)) => {
                 let actual = self.expression(at, Context::Open);
                 self.expect(at, section, expected, actual);
             }
-            (Place::Variable, expected) => {
+            (Placement::Variable, expected) => {
                 self.declare(at, section);
                 if let Some(expected) = expected {
                     let actual = self.variable(at, Context::Open);
@@ -133,7 +133,7 @@ impl Body<'_, '_> {
 
     fn declare(&mut self, at: usize, section: Section) {
         let (ty, name) = (self.test.program.type_of(at), self.variables.name(at).to_owned());
-        let declaration = if self.form.fields.contains_key(&at) {
+        let declaration = if self.options.fields.contains_key(&at) {
             Expr::Text(name).assign(self.expression(at, Context::Typed).expr)
         } else if self.uses_var() && self.shows_its_type(at) {
             Expr::Text(format!("var {name}")).assign(self.expression(at, Context::Open).expr)
@@ -146,7 +146,7 @@ impl Body<'_, '_> {
                 value
             })
         };
-        if !self.form.resources.contains(&at) {
+        if !self.options.resources.contains(&at) {
             return self.add(at, section, Action::Run(declaration));
         }
         for exception in crate::resources::close_throws(self.scope.index, ty) {
@@ -159,7 +159,9 @@ impl Body<'_, '_> {
     }
 
     fn uses_var(&self) -> bool {
-        self.form.polish > Polish::Plain && self.scope.style.conventions.uses_var && self.scope.style.release >= 10
+        self.options.level > Refactoring::Plain
+            && self.scope.style.conventions.uses_var
+            && self.scope.style.release >= 10
     }
 
     /// Whether `var` would give the variable the type that the program has for it.

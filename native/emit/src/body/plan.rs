@@ -12,7 +12,7 @@ const MOST_NESTED_CALLS: usize = 3;
 const LONGEST_REPEATED_STRING: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Placement {
     /// It has no effect, and nothing needs its value.
     Nowhere,
     /// Inside each statement that uses it.
@@ -38,10 +38,10 @@ pub fn places(
     test: &TestCase,
     callees: &[Option<Callee>],
     needs: &Needs,
-) -> Vec<Place> {
+) -> Vec<Placement> {
     let statements = &test.program.statements;
     let mut facts = Facts { index, package, test, callees, needs, uses: vec![Vec::new(); statements.len()] };
-    let mut places = vec![Place::Nowhere; statements.len()];
+    let mut places = vec![Placement::Nowhere; statements.len()];
     for at in (0..statements.len()).rev() {
         if facts.has_effect(at)
             || test.expected.contains_key(&at)
@@ -49,7 +49,7 @@ pub fn places(
             || facts.is_compared(at)
             || needs.result == Some(at)
         {
-            places[at] = if facts.needs_name(at) { Place::Variable } else { Place::Line };
+            places[at] = if facts.needs_name(at) { Placement::Variable } else { Placement::Line };
             for (position, var) in statements[at].args.iter().enumerate().filter_map(|(n, arg)| Some((n, arg.var()?))) {
                 facts.uses[var].push(Use { statement: at, position });
             }
@@ -59,7 +59,7 @@ pub fn places(
     let mut lines: Vec<usize> = Vec::new();
     let mut calls = vec![0; statements.len()];
     for at in 0..statements.len() {
-        if places[at] == Place::Nowhere {
+        if places[at] == Placement::Nowhere {
             continue;
         }
         let mut is_ordered = facts.is_ordered(at);
@@ -72,13 +72,13 @@ pub fn places(
                 && (continues_chain || calls[var] <= MOST_NESTED_CALLS)
             {
                 lines.pop();
-                places[var] = Place::Inline;
+                places[var] = Placement::Inline;
                 calls[at] += calls[var];
                 is_ordered = true;
             }
         }
         if !is_ordered && facts.may_inline(at) {
-            places[at] = Place::Inline;
+            places[at] = Placement::Inline;
         } else {
             lines.push(at);
         }

@@ -4,6 +4,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
 
 use super::Fake;
+use crate::Style;
 use crate::helpers::text::indented;
 use crate::layout::{WIDTH, signature};
 use crate::literal::escape_source;
@@ -11,7 +12,6 @@ use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::margins::fitted;
 use crate::source::{finals, imports, seal};
-use crate::Style;
 
 pub struct Class<'a> {
     pub scope: Scope<'a>,

@@ -2,7 +2,10 @@
 //! in its scratch folder.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece, Primitive, Type};
+use mockless_model::{
+    Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece,
+    Primitive, Type,
+};
 
 use crate::fixture::TEMP_DIR;
 use crate::scope::Scope;

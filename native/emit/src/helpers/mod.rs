@@ -9,7 +9,7 @@ pub mod text;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, OpKind, TestCase};
+use mockless_model::{Arg, Block, BlockKind, OpKind, Test, TestCase};
 
 use crate::layout::signature;
 use crate::names::words;
@@ -59,7 +59,7 @@ impl Helpers {
     /// `recorded` holds members that are to count as present, though the user may have changed them since.
     pub fn write(
         scope: &mut Scope,
-        suite: &[TestCase],
+        suite: &[Test],
         tests: &[&TestCase],
         members: Members,
         recorded: &[Entry],
@@ -71,7 +71,12 @@ impl Helpers {
         }
         for block in blocks {
             if helpers.iter().all(|helper| helper.block != *block) {
-                let callers = suite.iter().flat_map(calls).filter(|(other, _)| *other == block).map(|(_, args)| args);
+                let callers = suite
+                    .iter()
+                    .filter_map(Test::case)
+                    .flat_map(calls)
+                    .filter(|(other, _)| *other == block)
+                    .map(|(_, args)| args);
                 helpers.add(scope, block, &callers.collect::<Vec<_>>());
             }
         }

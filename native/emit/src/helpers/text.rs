@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use mockless_model::{Block, ClassName, Code, Piece, Type};
 
-use crate::typed::is_reifiable;
 use crate::layout::WIDTH;
 use crate::scope::Scope;
 use crate::source::margins::wrapped;
 use crate::source::outline;
 use crate::source::tokens::{self, Kind, Token, text_at};
+use crate::typed::is_reifiable;
 
 /// Keeps imports from taking the names that the block declares.
 pub fn reserve_names(scope: &mut Scope, block: &Block) {

@@ -2,13 +2,13 @@
 
 use mockless_model::{Arg, Expected, Literal, OpKind, Type};
 
-use super::title::{Fact, Part, Subject};
+use super::title::{Clause, Fact, TestView};
 use super::{values, variables, words};
 
 const MOST_MESSAGE_WORDS: usize = 7;
 
 /// The most telling first.
-pub fn facts(subject: &Subject) -> Vec<Fact> {
+pub fn facts(subject: &TestView) -> Vec<Fact> {
     let test = subject.test;
     let focus = &test.program.statements[test.focus];
     let message = match test.expected.get(&test.focus) {
@@ -33,7 +33,9 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
         facts.extend(news.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
     }
     let is_explained = facts.iter().any(|fact| fact.is_notable);
-    facts.extend(reason(&message).map(|reason| Fact::new(Part::Because, "message", "", reason).notable(!is_explained)));
+    facts.extend(
+        reason(&message).map(|reason| Fact::new(Clause::Because, "message", "", reason).notable(!is_explained)),
+    );
 
     let has_reason = !test.conditions.is_empty() || (!is_explained && reason(&message).is_some());
 
@@ -45,19 +47,19 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
             .filter(|&&other| test.program.statements[other].op == test.program.statements[at].op)
             .count();
         let topic = format!("call {call}");
-        facts.push(Fact::new(Part::After, &topic, "", call.clone()).notable(distance == 0 && !has_reason));
+        facts.push(Fact::new(Clause::After, &topic, "", call.clone()).notable(distance == 0 && !has_reason));
         if times > 1 {
             let times = if times == 2 { "Twice".to_owned() } else { values::count(times, "Time") };
-            facts.push(Fact::new(Part::After, &topic, "times", call + &times));
+            facts.push(Fact::new(Clause::After, &topic, "times", call + &times));
         }
     }
     let types: Vec<String> = positions.iter().map(|&position| words::of_type(focus.op.param(position))).collect();
     if subject.callees[test.focus].as_ref().is_some_and(|callee| callee.is_overloaded()) {
         let count = if types.is_empty() { "NoArguments".to_owned() } else { values::count(types.len(), "Argument") };
         if (1..=3).contains(&types.len()) {
-            facts.push(Fact::new(Part::With, "overload", "types", types.join("And")));
+            facts.push(Fact::new(Clause::With, "overload", "types", types.join("And")));
         }
-        facts.push(Fact::new(Part::With, "overload", "count", count));
+        facts.push(Fact::new(Clause::With, "overload", "count", count));
     }
     for &at in history.iter().chain(&origin) {
         let prefix = if Some(at) == origin { "Initial" } else { "Earlier" };
@@ -66,10 +68,10 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
     for at in (0..test.focus).rev().filter(|at| !history.contains(at)) {
         let statement = &test.program.statements[at];
         let fact = match &statement.op.kind {
-            OpKind::Call(member) | OpKind::CallStatic(member) => (Part::After, words::upper_camel(&member.name)),
-            OpKind::GetStatic(member) => (Part::With, words::upper_camel(&member.name)),
+            OpKind::Call(member) | OpKind::CallStatic(member) => (Clause::After, words::upper_camel(&member.name)),
+            OpKind::GetStatic(member) => (Clause::With, words::upper_camel(&member.name)),
             OpKind::Construct(_) | OpKind::Block(_) | OpKind::Value => {
-                (Part::With, words::of_type(&statement.op.returns))
+                (Clause::With, words::of_type(&statement.op.returns))
             }
             _ => continue,
         };
@@ -79,7 +81,7 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
 }
 
 /// One topic for all, since each would do as the reason for the test.
-fn branches(subject: &Subject) -> Vec<Fact> {
+fn branches(subject: &TestView) -> Vec<Fact> {
     let word = |word: &str| match word.strip_prefix('#') {
         Some(unit) => values::spelled(&Literal::Char(unit.parse().ok()?)),
         None => Some(word.parse().map_or_else(|_| words::upper_camel(word), words::number)),
@@ -87,12 +89,12 @@ fn branches(subject: &Subject) -> Vec<Fact> {
     let texts = subject.test.conditions.iter().filter_map(|condition| condition.split(' ').map(word).collect());
     texts
         .enumerate()
-        .map(|(rank, text)| Fact::new(Part::When, "branch", &rank.to_string(), text).notable(rank == 0))
+        .map(|(rank, text)| Fact::new(Clause::When, "branch", &rank.to_string(), text).notable(rank == 0))
         .collect()
 }
 
 /// What to call the parameter at a position of a statement's arguments.
-pub fn parameter(subject: &Subject, at: usize, position: usize) -> String {
+pub fn parameter(subject: &TestView, at: usize, position: usize) -> String {
     let statement = &subject.test.program.statements[at];
     let Some(own) = position.checked_sub(leading(subject, at)) else { return "Receiver".to_owned() };
     let declared = match (&statement.op.kind, &subject.callees[at]) {
@@ -101,7 +103,7 @@ pub fn parameter(subject: &Subject, at: usize, position: usize) -> String {
         _ => None,
     };
     let letter = declared.clone().filter(|name| name.len() == 1 && name.starts_with(char::is_alphabetic));
-    let is_usable = |name: &String| variables::is_telling(name) || name == "id";
+    let is_usable = |name: &String| variables::is_descriptive(name) || name == "id";
     match declared.filter(is_usable).map(|name| words::upper_camel(&name)).filter(|name| !name.is_empty()) {
         Some(name) => name,
         None if statement.args.len() - leading(subject, at) == 1 => "Input".to_owned(),
@@ -118,7 +120,7 @@ pub fn parameter(subject: &Subject, at: usize, position: usize) -> String {
     }
 }
 
-pub fn literal_of<'a>(subject: &'a Subject, arg: &'a Arg) -> Option<&'a Literal> {
+pub fn literal_of<'a>(subject: &'a TestView, arg: &'a Arg) -> Option<&'a Literal> {
     match arg {
         Arg::Literal(literal) => Some(literal),
         Arg::Var(var) => {
@@ -132,17 +134,17 @@ pub fn literal_of<'a>(subject: &'a Subject, arg: &'a Arg) -> Option<&'a Literal>
     }
 }
 
-fn leading(subject: &Subject, at: usize) -> usize {
+fn leading(subject: &TestView, at: usize) -> usize {
     let has_receiver = subject.test.program.statements[at].op.has_receiver();
     subject.callees[at].as_ref().map_or(usize::from(has_receiver), |callee| callee.leading)
 }
 
-fn label(subject: &Subject, at: usize) -> String {
+fn label(subject: &TestView, at: usize) -> String {
     subject.test.program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
 }
 
 /// The calls that prepared the focus's receiver, the latest first, and the statement that made it.
-fn history(subject: &Subject) -> (Vec<usize>, Option<usize>) {
+fn history(subject: &TestView) -> (Vec<usize>, Option<usize>) {
     let (test, statements) = (subject.test, &subject.test.program.statements);
     let Some(mut object) = statements[test.focus].receiver() else { return (Vec::new(), None) };
     let mut calls = Vec::new();
@@ -161,7 +163,7 @@ fn history(subject: &Subject) -> (Vec<usize>, Option<usize>) {
     (calls, Some(object))
 }
 
-fn arguments_of(subject: &Subject, at: usize, topic: &str, prefix: &str, depth: usize) -> Vec<Fact> {
+fn arguments_of(subject: &TestView, at: usize, topic: &str, prefix: &str, depth: usize) -> Vec<Fact> {
     let args = &subject.test.program.statements[at].args;
     let one = |position: usize| {
         let name = parameter(subject, at, position);
@@ -172,9 +174,9 @@ fn arguments_of(subject: &Subject, at: usize, topic: &str, prefix: &str, depth: 
 }
 
 /// Facts about one argument of statement `user`, from the coarsest to the finest.
-fn describe(subject: &Subject, user: usize, arg: &Arg, topic: &str, name: &str, depth: usize) -> Vec<Fact> {
+fn describe(subject: &TestView, user: usize, arg: &Arg, topic: &str, name: &str, depth: usize) -> Vec<Fact> {
     let program = &subject.test.program;
-    let fact = |aspect: &str, predicate: String| Fact::new(Part::When, topic, aspect, format!("{name}{predicate}"));
+    let fact = |aspect: &str, predicate: String| Fact::new(Clause::When, topic, aspect, format!("{name}{predicate}"));
     // An object that was used before may no longer be as it was made.
     let is_untouched =
         arg.var().is_none_or(|var| !program.statements[var + 1..user].iter().any(|s| s.args.contains(arg)));

@@ -38,7 +38,7 @@ struct Parts {
     condition: String,
 }
 
-/// A name that is not of our form, as a model may give, keeps its order.
+/// A name that is not of our options, as a model may give, keeps its order.
 pub fn styled(name: &str, naming: Naming) -> String {
     let snake = || humps(name).iter().map(|word| word.to_lowercase()).collect::<Vec<_>>().join("_");
     let prefixed = |prefix: &str| match humps(name)[0] == prefix && Parts::of(name).is_none() {

@@ -2,8 +2,8 @@
 
 mod conditions;
 pub mod conventions;
-pub mod retitling;
 mod outcome;
+pub mod retitling;
 pub mod title;
 pub mod values;
 pub mod variables;

@@ -2,13 +2,13 @@
 
 use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
 
-use super::title::{Fact, Part, Subject};
+use super::title::{Clause, Fact, TestView};
 use super::{conditions, values, words};
 
 /// The first is the result in its shortest wording.
-pub fn facts(subject: &Subject) -> Vec<Fact> {
+pub fn facts(subject: &TestView) -> Vec<Fact> {
     let test = subject.test;
-    let result = |aspect: &str, text: String| Fact::new(Part::Result, "result", aspect, text);
+    let result = |aspect: &str, text: String| Fact::new(Clause::Result, "result", aspect, text);
     let mut observers: Vec<(usize, &Expected)> =
         test.expected.range(test.focus + 1..).map(|(at, e)| (*at, e)).collect();
     observers.sort_by_key(|&(at, expected)| interest(subject, at, expected));
@@ -38,11 +38,11 @@ pub fn facts(subject: &Subject) -> Vec<Fact> {
             facts.push(result("plain", effects.next().map_or(fallback, |(_, text)| text)));
         }
     }
-    facts.extend(effects.map(|(property, text)| Fact::new(Part::Result, &format!("effect {property}"), "", text)));
+    facts.extend(effects.map(|(property, text)| Fact::new(Clause::Result, &format!("effect {property}"), "", text)));
     facts
 }
 
-fn returned(subject: &Subject, expected: &Expected) -> String {
+fn returned(subject: &TestView, expected: &Expected) -> String {
     let focus = &subject.test.program.statements[subject.test.focus];
     let noun = values::noun(&focus.op.returns);
     match expected {
@@ -79,7 +79,7 @@ fn sized(length: usize, container: &str, element: &str) -> String {
 }
 
 /// The name of the focus's parameter that was given this value.
-fn passed_as(subject: &Subject, literal: &Literal) -> Option<String> {
+fn passed_as(subject: &TestView, literal: &Literal) -> Option<String> {
     let focus = subject.test.focus;
     let args = &subject.test.program.statements[focus].args;
     let position = args.iter().position(|arg| conditions::literal_of(subject, arg) == Some(literal))?;
@@ -87,7 +87,7 @@ fn passed_as(subject: &Subject, literal: &Literal) -> Option<String> {
 }
 
 /// Whether the observed value is one that the focus was given. Small values are equal by chance too often.
-fn echoes_argument(subject: &Subject, expected: &Expected) -> bool {
+fn echoes_argument(subject: &TestView, expected: &Expected) -> bool {
     match expected {
         Expected::Equals(Literal::Boolean(_)) => false,
         Expected::Equals(literal) => values::edge(literal).is_none() && passed_as(subject, literal).is_some(),
@@ -97,7 +97,7 @@ fn echoes_argument(subject: &Subject, expected: &Expected) -> bool {
 }
 
 /// Lower for an observation that says more about the focus.
-fn interest(subject: &Subject, at: usize, expected: &Expected) -> u8 {
+fn interest(subject: &TestView, at: usize, expected: &Expected) -> u8 {
     let name = |at: usize| subject.test.program.statements[at].op.member().map(|member| words::split(&member.name));
     let shares_a_noun = name(at)
         .zip(name(subject.test.focus))
@@ -114,7 +114,7 @@ fn interest(subject: &Subject, at: usize, expected: &Expected) -> u8 {
 }
 
 /// How the value differs from what the same getter gave just before the focus.
-fn change(subject: &Subject, at: usize, expected: &Expected) -> Option<&'static str> {
+fn change(subject: &TestView, at: usize, expected: &Expected) -> Option<&'static str> {
     let test = subject.test;
     let before =
         test.focus.checked_sub(1).filter(|&before| test.program.statements[before] == test.program.statements[at])?;
@@ -137,7 +137,7 @@ fn without_line_ends(program: &Program, at: usize) -> usize {
 }
 
 /// The property that a later statement looks at, and what its value says about the focus.
-fn effect(subject: &Subject, at: usize, expected: &Expected) -> Option<(String, String)> {
+fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String, String)> {
     let (test, program) = (subject.test, &subject.test.program);
     let at = without_line_ends(program, at);
     if at == test.focus {

@@ -23,15 +23,15 @@ pub struct Fact {
     pub key: String,
     /// A name holds one fact for each topic: a later one replaces the earlier.
     pub topic: String,
-    pub part: Part,
+    pub clause: Clause,
     pub text: String,
     /// Whether it is worth saying even when no other test has the name.
     pub is_notable: bool,
 }
 
-/// The parts of a name, in their order.
+/// The clauses of a name, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Clause {
     Result,
     Because,
     With,
@@ -49,15 +49,15 @@ pub struct Title {
 }
 
 /// A test, as the modules that describe it see it.
-pub struct Subject<'a> {
+pub struct TestView<'a> {
     pub index: &'a ClassIndex,
     pub test: &'a TestCase,
     pub callees: Vec<Option<Callee>>,
 }
 
 impl Fact {
-    pub fn new(part: Part, topic: &str, aspect: &str, text: String) -> Fact {
-        Fact { key: format!("{topic}/{aspect}"), topic: topic.to_owned(), part, text, is_notable: false }
+    pub fn new(clause: Clause, topic: &str, aspect: &str, text: String) -> Fact {
+        Fact { key: format!("{topic}/{aspect}"), topic: topic.to_owned(), clause, text, is_notable: false }
     }
 
     pub fn notable(self, is_notable: bool) -> Fact {
@@ -68,7 +68,7 @@ impl Fact {
 impl Title {
     pub fn of(index: &ClassIndex, package: &str, target: &ClassName, test: &TestCase) -> Title {
         let callees = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
-        let subject = Subject { index, test, callees };
+        let subject = TestView { index, test, callees };
         let op = &test.program.statements[test.focus].op;
         let method = match &op.kind {
             OpKind::Construct(member) if member.owner == *target => "constructor".to_owned(),
@@ -77,7 +77,7 @@ impl Title {
                 member.name.to_string()
             }
             OpKind::Block(block) if block.kind == mockless_model::BlockKind::Oracle => {
-                let facts = vec![Fact::new(Part::Result, "result", "plain", String::new())];
+                let facts = vec![Fact::new(Clause::Result, "result", "plain", String::new())];
                 let method = format!("{}ByContract", block.name);
                 return Title { method, facts, said: vec![0] };
             }
@@ -95,12 +95,12 @@ impl Title {
         let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
         if !is_common(&rows[0].facts[0]) || rows[0].facts[0].text == "ReturnsText" {
             facts.retain(|fact| fact.topic != "result");
-            facts.insert(0, Fact::new(Part::Result, "result", "plain", rows[0].general_result(result)));
+            facts.insert(0, Fact::new(Clause::Result, "result", "plain", rows[0].general_result(result)));
         }
-        let has_condition = facts.iter().any(|fact| fact.is_notable && fact.part != Part::After);
+        let has_condition = facts.iter().any(|fact| fact.is_notable && fact.clause != Clause::After);
         facts.insert(
             1,
-            Fact::new(Part::For, "column", "", format!("Each{}", if column == "Text" { "Input" } else { column }))
+            Fact::new(Clause::For, "column", "", format!("Each{}", if column == "Text" { "Input" } else { column }))
                 .notable(!has_condition),
         );
         Title::saying_the_notable(rows[0].method.clone(), facts)
@@ -115,7 +115,7 @@ impl Title {
         let mut title = Title { method, facts, said: vec![0] };
         for at in 1..title.facts.len() {
             let fact = &title.facts[at];
-            let is_said = title.said.iter().any(|&said| title.facts[said].part == fact.part);
+            let is_said = title.said.iter().any(|&said| title.facts[said].clause == fact.clause);
             if fact.is_notable
                 && !is_said
                 && title.with(at).name().len() <= if title.said.len() == 1 { LONGEST } else { COMFORTABLE_LENGTH }
@@ -129,16 +129,16 @@ impl Title {
 
     pub fn name(&self) -> String {
         let mut name = self.method.clone();
-        let parts = [
-            (Part::Result, ""),
-            (Part::Because, "Because"),
-            (Part::With, "With"),
-            (Part::When, "When"),
-            (Part::After, "After"),
-            (Part::For, "For"),
+        let clauses = [
+            (Clause::Result, ""),
+            (Clause::Because, "Because"),
+            (Clause::With, "With"),
+            (Clause::When, "When"),
+            (Clause::After, "After"),
+            (Clause::For, "For"),
         ];
-        for (part, word) in parts {
-            let facts = self.said.iter().map(|&at| &self.facts[at]).filter(|fact| fact.part == part);
+        for (clause, word) in clauses {
+            let facts = self.said.iter().map(|&at| &self.facts[at]).filter(|fact| fact.clause == clause);
             let texts: Vec<&str> = facts.map(|fact| fact.text.as_str()).collect();
             if !texts.is_empty() {
                 name = name + word + &texts.join("And");

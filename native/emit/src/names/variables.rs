@@ -68,7 +68,7 @@ impl Variables {
     pub fn parameters(&self, params: &[Param]) -> Vec<String> {
         let mut inner = Variables { names: BTreeMap::new(), ..self.clone() };
         let name = |param: &Param| {
-            let declared = param.name.iter().filter(|name| is_telling(name)).map(|name| name.to_string());
+            let declared = param.name.iter().filter(|name| is_descriptive(name)).map(|name| name.to_string());
             inner.first_free(&declared.chain([for_type(&param.ty)]).collect::<Vec<_>>())
         };
         params.iter().map(name).collect()
@@ -120,7 +120,7 @@ fn candidates(
             }
             _ => return None,
         };
-        is_telling(&name).then_some(name)
+        is_descriptive(&name).then_some(name)
     });
     let from_type = Some(for_type(ty));
     let result = (var == test.focus).then(|| "result".to_owned());
@@ -142,7 +142,7 @@ fn candidates(
 }
 
 /// Whether a parameter's name says more than its type would.
-pub fn is_telling(name: &str) -> bool {
+pub fn is_descriptive(name: &str) -> bool {
     name.len() > 2 && !name.contains('$') && !name.ends_with(|last: char| last.is_ascii_digit()) && name != "obj"
 }
 

@@ -2,8 +2,8 @@
 
 use mockless_model::{Arg, Expected, Literal, Op, OpKind, Program, Type};
 
+use super::TestPlan;
 use super::pattern::{self, Pattern};
-use super::Unit;
 use crate::Constant;
 use crate::names::{values, words};
 use crate::scope::Scope;
@@ -13,13 +13,13 @@ const SMALL: f64 = 16.0;
 /// Words of a name that say nothing about what it is for.
 const IDLE_WORDS: [&str; 9] = ["Get", "Set", "Is", "To", "Of", "Value", "Default", "Max", "Min"];
 
-pub fn name_arguments(scope: &Scope, unit: &mut Unit) {
+pub fn name_arguments(scope: &Scope, plan: &mut TestPlan) {
     if scope.style.constants.is_empty() {
         return;
     }
-    let from = unit.case.program.clone();
+    let from = plan.case.program.clone();
     let holes = Pattern::of(scope.index, &from, &(0..from.len()).collect()).holes;
-    unit.replace_arguments(|place| {
+    plan.replace_arguments(|place| {
         let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
         let hole = holes.iter().find(|hole| hole.place == place)?;
         let purpose = &hole.names(scope.index, scope.package, &from)[0];
@@ -29,14 +29,14 @@ pub fn name_arguments(scope: &Scope, unit: &mut Unit) {
     });
 }
 
-pub fn name_expected(scope: &mut Scope, unit: &mut Unit) {
-    for (&at, expected) in &unit.case.expected {
+pub fn name_expected(scope: &mut Scope, plan: &mut TestPlan) {
+    for (&at, expected) in &plan.case.expected {
         let Expected::Equals(value) = expected else { continue };
-        let is_exact = value.ty().as_ref() == Some(unit.case.program.type_of(at));
-        if let Some(constant) = meant(scope, value, &getter(&unit.case.program, at), true).filter(|_| is_exact).cloned()
+        let is_exact = value.ty().as_ref() == Some(plan.case.program.type_of(at));
+        if let Some(constant) = meant(scope, value, &getter(&plan.case.program, at), true).filter(|_| is_exact).cloned()
         {
             let name = || format!("{}.{}", scope.class(&constant.field.owner), constant.field.name);
-            unit.form.expected.entry(at).or_insert_with(name);
+            plan.options.expected.entry(at).or_insert_with(name);
         }
     }
 }

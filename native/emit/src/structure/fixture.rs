@@ -4,66 +4,67 @@ use std::collections::BTreeSet;
 
 use mockless_model::{FieldValue, Fixture, FixtureField, Op, Origin};
 
-use super::Unit;
+use super::TestPlan;
 use super::pattern::grouped;
 use super::set_up::{self, Destination, SetUp};
 use crate::names::variables::{self, Variables};
 use crate::scope::Scope;
-use crate::{Polish, resources};
+use crate::{Refactoring, resources};
 
 /// The fixture stays small, since every test runs all of its set-up and a reader has to keep it in mind.
 const MOST_OBJECTS: usize = 3;
 
 /// Moves common set-up out of the tests. The names of the fixture's fields are added to `taken`.
-pub fn extract(scope: &Scope, units: &mut [Unit], taken: &mut Variables) -> Fixture {
+pub fn extract(scope: &Scope, plans: &mut [TestPlan], taken: &mut Variables) -> Fixture {
     let mut fixture = Fixture::default();
     for _ in 0..MOST_OBJECTS {
-        let Some(users) = commonest(scope, units, &fixture) else { break };
-        move_into(&mut fixture, scope, units, &users, taken);
+        let Some(users) = commonest(scope, plans, &fixture) else { break };
+        move_into(&mut fixture, scope, plans, &users, taken);
     }
     fixture
 }
 
 /// Finds the set-up whose extraction saves most lines, and returns each test's copy of it. It must be the usual way to
 /// build its type, or the field would mislead. Set-up with several results is exempt, since no helper can return those.
-fn commonest(scope: &Scope, units: &[Unit], fixture: &Fixture) -> Option<Vec<SetUp>> {
-    let sharing = units.iter().enumerate().filter(|(_, unit)| unit.shares());
-    let found = sharing.flat_map(|(at, unit)| set_up::find(scope.index, at, &unit.case, Destination::Fixture));
+fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec<SetUp>> {
+    let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
+    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Fixture));
     let key = |it: &SetUp| {
-        let unit = &units[it.unit];
-        let opened = resources::opened(scope.index, &unit.case);
-        let closes = unit.form.polish == Polish::Closing && it.pattern.members.iter().any(|at| opened.contains(at));
+        let plan = &plans[it.plan];
+        let opened = resources::opened(scope.index, &plan.case);
+        let closes =
+            plan.options.level == Refactoring::Closing && it.pattern.members.iter().any(|at| opened.contains(at));
         (it.pattern.shape.clone(), it.pattern.values(), it.pattern.members.binary_search(&it.root).ok(), closes)
     };
     let mut groups = grouped(found, key);
-    groups.iter_mut().for_each(|users| users.dedup_by_key(|it| it.unit));
+    groups.iter_mut().for_each(|users| users.dedup_by_key(|it| it.plan));
     let is_worth_it = |users: &Vec<SetUp>| {
-        let ty = units[users[0].unit].case.program.type_of(users[0].root);
-        let has_one = |unit: &&Unit| (0..unit.case.focus).any(|at| unit.case.program.type_of(at) == ty);
+        let ty = plans[users[0].plan].case.program.type_of(users[0].root);
+        let has_one = |plan: &&TestPlan| (0..plan.case.focus).any(|at| plan.case.program.type_of(at) == ty);
         let is_own =
             ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
-        let is_usual = 5 * users.len() >= units.len() && 2 * users.len() >= units.iter().filter(has_one).count();
+        let is_usual = 5 * users.len() >= plans.len() && 2 * users.len() >= plans.iter().filter(has_one).count();
         // Count only tests that pass the object to the call under test. Deeper collaborators belong in a helper.
         let uses_it_directly = |user: &&SetUp| {
-            let case = &units[user.unit].case;
+            let case = &plans[user.plan].case;
             case.program.statements[case.focus].vars().any(|var| var == user.root)
         };
         let holds_this_type =
             |field: &FixtureField| matches!(field.value, FieldValue::SetUp(at) if fixture.set_up.type_of(at) == ty);
         (is_own || users[0].calls > 1)
-            && users.iter().filter(uses_it_directly).count() >= if units.len() > 4 { 3 } else { 2 }
+            && users.iter().filter(uses_it_directly).count() >= if plans.len() > 4 { 3 } else { 2 }
             && (is_usual || users.iter().filter(|user| user.needed.len() > 1).count() >= 3)
             && !fixture.fields.iter().any(holds_this_type)
     };
     groups.into_iter().filter(is_worth_it).rev().max_by_key(|users| users.len() * users[0].calls)
 }
 
-fn move_into(fixture: &mut Fixture, scope: &Scope, units: &mut [Unit], users: &[SetUp], taken: &mut Variables) {
-    let (first, from) = (&users[0], units[users[0].unit].case.clone());
+fn move_into(fixture: &mut Fixture, scope: &Scope, plans: &mut [TestPlan], users: &[SetUp], taken: &mut Variables) {
+    let (first, from) = (&users[0], plans[users[0].plan].case.clone());
     let (program, moved) = first.pattern.lifted(&from.program, |_| None);
     let shift = fixture.set_up.len();
     fixture.set_up.append(&program);
-    let closes = units[first.unit].form.polish == Polish::Closing;
+    let closes = plans[first.plan].options.level == Refactoring::Closing;
     let opened = if closes { resources::opened(scope.index, &from) } else { BTreeSet::new() };
     // Names are chosen from the last statement back, so that the object itself gets the best one.
     let mut names = vec![None; moved.len()];
@@ -80,11 +81,13 @@ fn move_into(fixture: &mut Fixture, scope: &Scope, units: &mut [Unit], users: &[
         }
     }
     for user in users {
-        let unit = &mut units[user.unit];
-        unit.uses_fixture = true;
-        unit.closes |= first.pattern.members.iter().any(|at| opened.contains(at));
-        unit.rewrite(|program, at, statement, _| match user.pattern.members.binary_search(&at) {
-            Ok(position) => Some(program.push(&Op::named(names[position].as_ref()?, &statement.op.returns), Vec::new())),
+        let plan = &mut plans[user.plan];
+        plan.uses_fixture = true;
+        plan.closes |= first.pattern.members.iter().any(|at| opened.contains(at));
+        plan.rewrite(|program, at, statement, _| match user.pattern.members.binary_search(&at) {
+            Ok(position) => {
+                Some(program.push(&Op::named(names[position].as_ref()?, &statement.op.returns), Vec::new()))
+            }
             Err(_) => Some(program.push(&statement.op, statement.args)),
         });
     }

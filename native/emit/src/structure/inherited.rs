@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use mockless_model::{Arg, BlockKind, Op, OpKind, Statement, TestCase};
 
+use super::TestPlan;
 use super::pattern::{self, Pattern};
-use super::Unit;
-use crate::Polish;
-use crate::body::{Form, Statements};
+use crate::Refactoring;
+use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::fixtures::Field;
 use crate::source::tokens;
 
 /// For blocks that were cut from that set-up, and are given its values.
-pub fn by_origin(unit: &mut Unit, fields: &[Field]) {
+pub fn by_origin(plan: &mut TestPlan, fields: &[Field]) {
     let mut free: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
-    let (focus, expected) = (unit.case.focus, unit.case.expected.clone());
-    unit.rewrite(|program, at, statement, _| {
+    let (focus, expected) = (plan.case.focus, plan.case.expected.clone());
+    plan.rewrite(|program, at, statement, _| {
         let field = origin(&statement).filter(|_| at < focus && !expected.contains_key(&at));
         Some(match field.and_then(|field| free.iter().position(|name| *name == field)) {
             Some(position) => program.push(&Op::named(free.remove(position), &statement.op.returns), Vec::new()),
@@ -36,10 +36,10 @@ fn origin(statement: &Statement) -> Option<&str> {
 }
 
 /// For objects whose expression is, token for token, the one that a field is assigned.
-pub fn by_value(scope: &Scope, unit: &mut Unit, fields: &[Field]) {
+pub fn by_value(scope: &Scope, plan: &mut TestPlan, fields: &[Field]) {
     for field in fields {
         let Some(value) = &field.value else { continue };
-        let case = &unit.case;
+        let case = &plan.case;
         if case.program.statements.iter().any(|statement| statement.name() == Some(&field.name)) {
             continue;
         }
@@ -47,7 +47,7 @@ pub fn by_value(scope: &Scope, unit: &mut Unit, fields: &[Field]) {
         let Some(pattern) = (0..case.focus).filter_map(|root| expression(scope, case, root)).find(is_it) else {
             continue;
         };
-        unit.rewrite(|program, at, statement, _| match pattern.members.contains(&at) {
+        plan.rewrite(|program, at, statement, _| match pattern.members.contains(&at) {
             true => (pattern.members.last() == Some(&at))
                 .then(|| program.push(&Op::named(&field.name, &statement.op.returns), Vec::new())),
             false => Some(program.push(&statement.op, statement.args)),
@@ -58,7 +58,8 @@ pub fn by_value(scope: &Scope, unit: &mut Unit, fields: &[Field]) {
 /// The statements that make an object, if they serve nothing else and start from constants and untouched fields.
 fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
     let program = &case.program;
-    let is_leaf = |at: usize| program.statements[at].name().is_some() || pattern::constant(scope.index, program, at).is_some();
+    let is_leaf =
+        |at: usize| program.statements[at].name().is_some() || pattern::constant(scope.index, program, at).is_some();
     let mut members = std::collections::BTreeSet::from([root]);
     for at in (0..=root).rev() {
         if members.contains(&at) {
@@ -83,10 +84,10 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
 fn assigned(scope: &Scope, case: &TestCase, pattern: &Pattern) -> Vec<String> {
     let (program, _) = pattern.lifted(&case.program, |_| None);
     let fields = BTreeMap::from([(program.len() - 1, "it".to_owned())]);
-    let form = Form { fields, ..Form::new(Polish::Plain, Variables::default()) };
+    let options = BodyOptions { fields, ..BodyOptions::new(Refactoring::Plain, Variables::default()) };
     let case = TestCase::new(program.clone(), program.len(), BTreeMap::new());
     let mut lines = Vec::new();
-    Statements::write(&mut scope.clone(), &case, &form).print(&mut lines);
+    Statements::write(&mut scope.clone(), &case, &options).print(&mut lines);
     let text = lines.join("\n");
     tokens::code(&text).iter().skip(2).map(|token| token.text.to_owned()).filter(|text| text != ";").collect()
 }

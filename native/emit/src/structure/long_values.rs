@@ -3,31 +3,32 @@
 use mockless_model::{Arg, Literal, Op, OpKind, Program};
 
 use super::pattern::Pattern;
-use super::{Unit, block_op, shared};
-use crate::body::Form;
+use super::{TestPlan, block_op, shared};
+use crate::body::BodyOptions;
 use crate::helpers::Helpers;
 use crate::layout::Expr;
 use crate::names::variables::Variables;
 use crate::names::words;
 use crate::scope::Scope;
-use crate::{Polish, literal};
+use crate::{Refactoring, literal};
 
 /// About three lines.
 const LONGEST_IN_PLACE: usize = 280;
 
-pub fn extract(scope: &mut Scope, helpers: &mut Helpers, unit: &mut Unit) {
-    let from = unit.case.program.clone();
+pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plan: &mut TestPlan) {
+    let from = plan.case.program.clone();
     let holes = Pattern::of(scope.index, &from, &(0..from.len()).collect()).holes;
-    let method = words::upper_camel(&unit.title.method);
-    unit.replace_arguments(|place| {
+    let method = words::upper_camel(&plan.title.method);
+    plan.replace_arguments(|place| {
         let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
         let hole = holes.iter().find(|hole| hole.place == place).filter(|_| is_long(scope, value))?;
         let mut program = Program::default();
         let result =
             program.push(&Op::new(OpKind::Value, vec![hole.ty.clone()], &hole.ty), vec![Arg::Literal(value.clone())]);
         let name = format!("{}For{method}", hole.names(scope.index, scope.package, &from)[0]);
-        let form = Form { result: Some(result), ..Form::new(Polish::Styled, Variables::default()) };
-        Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &form)))
+        let options =
+            BodyOptions { result: Some(result), ..BodyOptions::new(Refactoring::Styled, Variables::default()) };
+        Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &options)))
     });
 }
 

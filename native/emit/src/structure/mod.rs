@@ -12,10 +12,9 @@ pub mod table;
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, TestCase, Type};
+use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, Test, TestCase};
 
-use crate::{Polish, resources};
-use crate::body::Form;
+use crate::body::BodyOptions;
 use crate::helpers::{Helpers, Members};
 use crate::names::title::Title;
 use crate::names::variables::Variables;
@@ -23,15 +22,16 @@ use crate::scope::Scope;
 use crate::source::fixtures::Field;
 use crate::source::insertion::Addition;
 use crate::source::marker::Entry;
+use crate::{Refactoring, resources};
 use table::Table;
 
 /// One test method.
-pub struct Unit {
+pub struct TestPlan {
     /// The suite's tests that it runs.
     pub tests: Vec<usize>,
     pub title: Title,
     pub case: TestCase,
-    pub form: Form,
+    pub options: BodyOptions,
     pub table: Option<Table>,
     pub uses_fixture: bool,
     /// Whether it, or the fixture that it uses, closes something.
@@ -39,7 +39,7 @@ pub struct Unit {
 }
 
 pub struct Structure {
-    pub units: Vec<Unit>,
+    pub plans: Vec<TestPlan>,
     pub helpers: Helpers,
     /// Fields, set-up and clean-up.
     pub fixture: Vec<Addition>,
@@ -54,54 +54,62 @@ pub struct Existing {
     pub recorded: Vec<Entry>,
 }
 
-impl Unit {
-    pub fn new(test: usize, title: Title, case: &TestCase, polish: Polish) -> Unit {
-        let form = Form::new(polish, Variables::default());
-        Unit { tests: vec![test], title, case: case.clone(), form, table: None, uses_fixture: false, closes: false }
+impl TestPlan {
+    pub fn new(test: usize, title: Title, case: &TestCase, level: Refactoring) -> TestPlan {
+        let options = BodyOptions::new(level, Variables::default());
+        TestPlan {
+            tests: vec![test],
+            title,
+            case: case.clone(),
+            options,
+            table: None,
+            uses_fixture: false,
+            closes: false,
+        }
     }
 
     fn shares(&self) -> bool {
-        self.form.polish >= Polish::Shared
+        self.options.level >= Refactoring::Shared
     }
 }
 
 /// `suite` has all tests, new or not.
-pub fn arrange(scope: &mut Scope, suite: &[TestCase], mut units: Vec<Unit>, existing: &Existing) -> Structure {
-    units.iter_mut().filter(|unit| unit.shares()).for_each(|unit| inherited::by_origin(unit, &existing.fields));
-    let cases: Vec<&TestCase> = units.iter().map(|unit| &unit.case).collect();
+pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, existing: &Existing) -> Structure {
+    plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &existing.fields));
+    let cases: Vec<&TestCase> = plans.iter().map(|plan| &plan.case).collect();
     let mut helpers = Helpers::write(scope, suite, &cases, existing.members.clone(), &existing.recorded);
-    for unit in units.iter_mut().filter(|unit| unit.shares()) {
-        constants::name_arguments(scope, unit);
-        inherited::by_value(scope, unit, &existing.fields);
+    for plan in plans.iter_mut().filter(|plan| plan.shares()) {
+        constants::name_arguments(scope, plan);
+        inherited::by_value(scope, plan, &existing.fields);
     }
-    let mut units = table::gather(scope, units);
+    let mut plans = table::gather(scope, plans);
     let mut taken = Variables::default();
     taken.reserve(existing.fields.iter().map(|field| field.name.as_str()));
     // Only a new class gets a fixture. In one that has members, its set-up would also run before the existing tests.
     let mut fixture = Vec::new();
     if existing.members.is_empty() {
-        let shared = fixture::extract(scope, &mut units, &mut taken);
+        let shared = fixture::extract(scope, &mut plans, &mut taken);
         fixture = crate::fixture::write(scope, &shared);
     }
-    shared::extract(scope, &mut helpers, &mut units);
-    for unit in &mut units {
-        if unit.shares() {
-            long_values::extract(scope, &mut helpers, unit);
+    shared::extract(scope, &mut helpers, &mut plans);
+    for plan in &mut plans {
+        if plan.shares() {
+            long_values::extract(scope, &mut helpers, plan);
         }
-        if unit.form.polish == Polish::Closing {
-            unit.form.resources = resources::opened(scope.index, &unit.case);
-            unit.closes |= !unit.form.resources.is_empty();
+        if plan.options.level == Refactoring::Closing {
+            plan.options.resources = resources::opened(scope.index, &plan.case);
+            plan.closes |= !plan.options.resources.is_empty();
         }
-        unit.form.taken = taken.clone().of_fields();
-        unit.form.taken.reserve(unit.table.iter().flat_map(Table::names));
+        plan.options.taken = taken.clone().of_fields();
+        plan.options.taken.reserve(plan.table.iter().flat_map(Table::names));
     }
-    Structure { units, helpers, fixture }
+    Structure { plans, helpers, fixture }
 }
 
-/// Finishes a unit's form. This comes last, as it may add an import.
-pub fn name_expected_values(scope: &mut Scope, unit: &mut Unit) {
-    if unit.shares() {
-        constants::name_expected(scope, unit);
+/// Finishes a plan's form. This comes last, as it may add an import.
+pub fn name_expected_values(scope: &mut Scope, plan: &mut TestPlan) {
+    if plan.shares() {
+        constants::name_expected(scope, plan);
     }
 }
 
@@ -110,21 +118,20 @@ fn block_op(block: &Arc<Block>) -> Arc<Op> {
     Op::new(OpKind::Block(block.clone()), params, &block.returns)
 }
 
-impl Unit {
+impl TestPlan {
     /// Makes the program anew. `write` gets each statement with its variables renumbered, appends what stands for it,
     /// and returns the new variable, or nothing for one that is gone and that only gone ones use.
     fn rewrite(&mut self, mut write: impl FnMut(&mut Program, usize, Statement, &[usize]) -> Option<usize>) {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for (at, statement) in self.case.program.statements.iter().enumerate() {
-            let args =
-                statement.args.iter().map(|arg| arg.renumbered(|var| moved[var]));
+            let args = statement.args.iter().map(|arg| arg.renumbered(|var| moved[var]));
             let statement = Statement { op: statement.op.clone(), args: args.collect() };
             let new = write(&mut program, at, statement, &moved);
             moved.push(new.unwrap_or(usize::MAX));
         }
         let expected = self.case.expected.iter().map(|(&at, it)| (moved[at], it.renumbered(|var| moved[var])));
         self.case = TestCase::new(program, moved[self.case.focus], expected.collect());
-        self.form.expected = self.form.expected.iter().map(|(&at, name)| (moved[at], name.clone())).collect();
+        self.options.expected = self.options.expected.iter().map(|(&at, name)| (moved[at], name.clone())).collect();
     }
 
     /// Puts an operation without arguments in the place of each argument for which `with` gives one.

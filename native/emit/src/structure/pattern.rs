@@ -11,10 +11,10 @@ use crate::callee::Callee;
 use crate::names::variables;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Shape(Vec<(OpKind, Type, Vec<Type>, Vec<Slot>)>);
+pub struct Shape(Vec<(OpKind, Type, Vec<Type>, Vec<ShapeArg>)>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Slot {
+enum ShapeArg {
     /// By its position among the statements.
     Result(usize),
     Hole(Type),
@@ -23,7 +23,7 @@ enum Slot {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub enum HoleValue {
     Literal(Literal),
     Constant(Member),
     /// A variable from outside the statements.
@@ -43,7 +43,7 @@ pub struct Hole {
     /// The statement and the argument.
     pub place: (usize, usize),
     pub ty: Type,
-    pub value: Value,
+    pub value: HoleValue,
 }
 
 impl Pattern {
@@ -56,22 +56,23 @@ impl Pattern {
             for (slot, arg) in statement.args.iter().enumerate() {
                 let (ty, value) = match arg {
                     Arg::Literal(fixed @ (Literal::Null | Literal::Class(_))) => {
-                        slots.push(Slot::Fixed(fixed.clone()));
+                        slots.push(ShapeArg::Fixed(fixed.clone()));
                         continue;
                     }
                     Arg::Literal(literal) => {
-                        (literal.ty().unwrap_or_else(Type::object), Value::Literal(literal.clone()))
+                        (literal.ty().unwrap_or_else(Type::object), HoleValue::Literal(literal.clone()))
                     }
                     Arg::Var(var) => {
                         if let Ok(position) = members.binary_search(var) {
-                            slots.push(Slot::Result(position));
+                            slots.push(ShapeArg::Result(position));
                             continue;
                         }
-                        let value = constant(index, program, *var).cloned().map_or(Value::Input(*var), Value::Constant);
+                        let value =
+                            constant(index, program, *var).cloned().map_or(HoleValue::Input(*var), HoleValue::Constant);
                         (program.type_of(*var).clone(), value)
                     }
                 };
-                slots.push(Slot::Hole(ty.clone()));
+                slots.push(ShapeArg::Hole(ty.clone()));
                 holes.push(Hole { place: (at, slot), ty, value });
             }
             let op = &statement.op;
@@ -80,7 +81,7 @@ impl Pattern {
         Pattern { members, shape: Shape(shape), holes }
     }
 
-    pub fn values(&self) -> Vec<Value> {
+    pub fn values(&self) -> Vec<HoleValue> {
         self.holes.iter().map(|hole| hole.value.clone()).collect()
     }
 
@@ -125,7 +126,8 @@ impl Hole {
                 }
             };
             let declared = declared.filter(|name| !name.contains('$') && !name.starts_with("arg"));
-            let (telling, short): (Vec<_>, Vec<_>) = declared.into_iter().partition(|name| variables::is_telling(name));
+            let (telling, short): (Vec<_>, Vec<_>) =
+                declared.into_iter().partition(|name| variables::is_descriptive(name));
             let is_number = self.ty.unboxed().is_some();
             let of_type = vec![variables::for_type(&self.ty)];
             return if is_number { [telling, short, of_type].concat() } else { [telling, of_type, short].concat() };
@@ -175,12 +177,13 @@ pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn
 
 /// For each position in the rows, the column that fills it, if it differs between them or is an input. Positions that
 /// agree in every row share a column, which is known by the first of them.
-pub fn columns(rows: &[Vec<Value>], types: &[Type]) -> Vec<Option<usize>> {
-    let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], Value::Input(_)));
+pub fn columns(rows: &[Vec<HoleValue>], types: &[Type]) -> Vec<Option<usize>> {
+    let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], HoleValue::Input(_)));
     let agree = |a: usize, b: usize| types[a] == types[b] && rows.iter().all(|row| row[a] == row[b]);
     // Each array literal is an object of its own.
-    let is_array =
-        |at: usize| matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], Value::Input(_)));
+    let is_array = |at: usize| {
+        matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], HoleValue::Input(_)))
+    };
     let column = |at: usize| (0..at).find(|&first| !is_array(at) && agree(first, at)).unwrap_or(at);
     (0..types.len()).map(|at| varies(at).then(|| column(at))).collect()
 }

@@ -10,7 +10,7 @@ use crate::resources;
 
 #[derive(Clone)]
 pub struct SetUp {
-    pub unit: usize,
+    pub plan: usize,
     /// The object. It is no member if it is a field that the members only call.
     pub root: usize,
     pub pattern: Pattern,
@@ -29,19 +29,20 @@ pub enum Destination {
 }
 
 /// For each object of the set-up, with none, one and more of the calls that prepare it.
-pub fn find(index: &ClassIndex, unit: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
+pub fn find(index: &ClassIndex, plan: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
     let finder = Finder { index, test, to };
     let mut found = Vec::new();
     for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference())
     {
-        let is_root = finder.can_move(root) || (to == Destination::Helper && test.program.statements[root].name().is_some());
+        let is_root =
+            finder.can_move(root) || (to == Destination::Helper && test.program.statements[root].name().is_some());
         if !is_root || finder.is_passing_builder(root) {
             continue;
         }
         let users = (root + 1..test.focus).filter(|&at| test.program.statements[at].vars().any(|var| var == root));
         let preparations = users.take_while(|&at| finder.prepares(at, root));
         for last in [root].into_iter().filter(|&root| finder.can_move(root)).chain(preparations) {
-            found.extend(finder.set_up(unit, root, last));
+            found.extend(finder.set_up(plan, root, last));
         }
     }
     found
@@ -54,7 +55,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn set_up(&self, unit: usize, root: usize, last: usize) -> Option<SetUp> {
+    fn set_up(&self, plan: usize, root: usize, last: usize) -> Option<SetUp> {
         let program = &self.test.program;
         let mut inputs = BTreeSet::new();
         let (members, needed) = loop {
@@ -73,14 +74,14 @@ impl Finder<'_> {
             }
         };
         let pattern = Pattern::of(self.index, program, &members);
-        let is_given = |var: usize| pattern.holes.iter().any(|hole| hole.value == pattern::Value::Input(var));
+        let is_given = |var: usize| pattern.holes.iter().any(|hole| hole.value == pattern::HoleValue::Input(var));
         let touches = |at: usize| program.statements[at].vars().any(|var| members.contains(&var) || is_given(var));
         let passed_over = (*members.first()?..last).filter(|at| !members.contains(at));
         let is_in_order = !passed_over.into_iter().any(touches);
-        let is_closed = pattern.holes.iter().all(|hole| !matches!(hole.value, pattern::Value::Input(_)));
+        let is_closed = pattern.holes.iter().all(|hole| !matches!(hole.value, pattern::HoleValue::Input(_)));
         let calls = members.iter().filter(|&&at| is_call(&program.statements[at].op.kind)).count();
         (is_in_order && (is_closed || self.to == Destination::Helper)).then_some(SetUp {
-            unit,
+            plan,
             root,
             pattern,
             needed,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Op, OpKind, Program, TestCase, Type};
 
-use super::pattern::{self, Value, grouped};
+use super::pattern::{self, HoleValue, grouped};
 use super::set_up::{self, Destination, SetUp};
-use super::{Unit, block_op};
-use crate::Polish;
-use crate::body::{Form, Statements};
-use crate::layout::BODY_INDENT;
+use super::{TestPlan, block_op};
+use crate::Refactoring;
+use crate::body::{BodyOptions, Statements};
 use crate::helpers::Helpers;
+use crate::layout::BODY_INDENT;
 use crate::names::variables::{self, Variables};
 use crate::names::words;
 use crate::scope::Scope;
@@ -19,37 +19,37 @@ use crate::scope::Scope;
 const MOST_HELPERS: usize = 16;
 const MOST_PARAMETERS: usize = 3;
 
-pub fn extract(scope: &mut Scope, helpers: &mut Helpers, units: &mut [Unit]) {
+pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plans: &mut [TestPlan]) {
     for _ in 0..MOST_HELPERS {
-        let Some(users) = most_saving(scope, units) else { break };
+        let Some(users) = most_saving(scope, plans) else { break };
         let columns = columns(&users);
-        let block = write(scope, helpers, &units[users[0].unit].case.program, &users[0], &columns);
+        let block = write(scope, helpers, &plans[users[0].plan].case.program, &users[0], &columns);
         for user in &users {
-            call(&mut units[user.unit], user, &block, &pattern::heads(&columns));
+            call(&mut plans[user.plan], user, &block, &pattern::heads(&columns));
         }
     }
 }
 
 fn columns(users: &[SetUp]) -> Vec<Option<usize>> {
-    let rows: Vec<Vec<Value>> = users.iter().map(|user| user.pattern.values()).collect();
+    let rows: Vec<Vec<HoleValue>> = users.iter().map(|user| user.pattern.values()).collect();
     pattern::columns(&rows, &users[0].pattern.holes.iter().map(|hole| hole.ty.clone()).collect::<Vec<_>>())
 }
 
-fn most_saving(scope: &Scope, units: &[Unit]) -> Option<Vec<SetUp>> {
-    let sharing = units.iter().enumerate().filter(|(_, unit)| unit.shares());
-    let found = sharing.flat_map(|(at, unit)| set_up::find(scope.index, at, &unit.case, Destination::Helper));
+fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
+    let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
+    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Helper));
     let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
     let alike = grouped(found.filter(|it| it.calls > 1), key);
     let constants = |it: &SetUp| {
         it.pattern
             .values()
             .into_iter()
-            .map(|value| Some(value).filter(|it| !matches!(it, Value::Input(_))))
+            .map(|value| Some(value).filter(|it| !matches!(it, HoleValue::Input(_))))
             .collect::<Vec<_>>()
     };
     let equal: Vec<Vec<SetUp>> = alike.iter().flat_map(|users| grouped(users.iter().cloned(), constants)).collect();
     let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
-        users.dedup_by_key(|it| it.unit);
+        users.dedup_by_key(|it| it.plan);
         let (parameters, calls) = (pattern::heads(&columns(&users)).len(), users[0].calls);
         let is_worth_it = parameters <= MOST_PARAMETERS && calls >= [7, 4].get(users.len() - 1).copied().unwrap_or(2);
         is_worth_it.then(|| (users.len() * (4 * calls).saturating_sub(4 + parameters), users))
@@ -84,7 +84,13 @@ fn write(
     let result =
         result.map(|var| program.push(&Op::new(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
     let name = name(from, set_up, result.is_some());
-    add(scope, helpers, (name, params, returns), &program, &Form { result, ..Form::new(Polish::Styled, taken) })
+    add(
+        scope,
+        helpers,
+        (name, params, returns),
+        &program,
+        &BodyOptions { result, ..BodyOptions::new(Refactoring::Styled, taken) },
+    )
 }
 
 /// Writes a program as a helper with this name, these parameters and this result.
@@ -93,10 +99,9 @@ pub fn add(
     helpers: &mut Helpers,
     (name, params, returns): (String, Vec<BlockParam>, Type),
     program: &Program,
-    form: &Form,
+    options: &BodyOptions,
 ) -> Arc<Block> {
-    let statements =
-        Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), form);
+    let statements = Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), options);
     let (mut lines, mut body) = (Vec::new(), Code::default());
     statements.print(&mut lines);
     body.text(&lines.iter().map(|line| line.get(BODY_INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
@@ -126,15 +131,15 @@ fn name(from: &Program, set_up: &SetUp, makes_it: bool) -> String {
     }
 }
 
-fn call(unit: &mut Unit, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
-    let (members, from) = (&set_up.pattern.members, unit.case.program.clone());
+fn call(plan: &mut TestPlan, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
+    let (members, from) = (&set_up.pattern.members, plan.case.program.clone());
     let given = |&head: &usize| {
         let (at, slot) = set_up.pattern.holes[head].place;
         from.statements[at].args[slot].clone()
     };
     let args: Vec<Arg> = heads.iter().map(given).collect();
     let mut made = None;
-    unit.rewrite(|program, at, mut statement, moved| {
+    plan.rewrite(|program, at, mut statement, moved| {
         if members.last() == Some(&at) {
             let args = args.iter().map(|arg| arg.renumbered(|var| moved[var]));
             made = Some(program.push(&block_op(block), args.collect()));
@@ -151,7 +156,7 @@ fn call(unit: &mut Unit, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {
         }
         Some(program.push(&statement.op, statement.args))
     });
-    for expected in unit.case.expected.values_mut().filter(|expected| expected.other() == Some(usize::MAX)) {
+    for expected in plan.case.expected.values_mut().filter(|expected| expected.other() == Some(usize::MAX)) {
         *expected = expected.renumbered(|gone| made.unwrap_or(gone));
     }
 }

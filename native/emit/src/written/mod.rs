@@ -5,7 +5,7 @@ mod restyle;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_model::{ClassName, WrittenTest};
+use mockless_model::{ClassName, SourceTest};
 
 use crate::helpers::Members;
 use crate::names::{conventions, words};
@@ -14,7 +14,7 @@ use crate::scope::{Import, Scope};
 use crate::source::finals;
 use crate::source::outline::{self, Outline};
 use crate::source::tokens::{self, Kind};
-use crate::{Polish, method};
+use crate::{Refactoring, method};
 
 pub struct Adopted {
     pub name: String,
@@ -31,17 +31,18 @@ pub struct Adoption {
 
 impl Adoption {
     /// Nothing if the file holds or has held the test, or it cannot be read. The scope is then left as it was.
-    pub fn adopt(&mut self, scope: &mut Scope, test: &WrittenTest, polish: Polish) -> Option<Adopted> {
-        let text = |polish| Some(self.draft(&mut scope.clone(), test, polish, &test.name)?.text);
-        let texts = [text(Polish::Plain)?, text(Polish::Styled)?];
+    pub fn adopt(&mut self, scope: &mut Scope, test: &SourceTest, level: Refactoring) -> Option<Adopted> {
+        let text = |level| Some(self.draft(&mut scope.clone(), test, level, &test.name)?.text);
+        let texts = [text(Refactoring::Plain)?, text(Refactoring::Styled)?];
         let codes = [member_of(&texts[0])?.entry.code, member_of(&texts[1])?.entry.code];
         if self.history.was_deleted(scope, &test.name) || texts.iter().any(|text| self.history.has_held(text)) {
             return None;
         }
         self.history.known.extend(codes);
-        let is_free = |name: &String| !self.members.contains_key(&conventions::styled(name, scope.style.conventions.naming));
+        let is_free =
+            |name: &String| !self.members.contains_key(&conventions::styled(name, scope.style.conventions.naming));
         let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
-        let adopted = self.draft(scope, test, polish, &name)?;
+        let adopted = self.draft(scope, test, level, &name)?;
         for member in adopted.helpers.iter().chain([&adopted.text]).filter_map(|text| member_of(text)) {
             scope.declare(&member.name);
             self.members.entry(member.name).or_default().push(member.entry);
@@ -49,13 +50,13 @@ impl Adoption {
         Some(adopted)
     }
 
-    fn draft(&self, scope: &mut Scope, test: &WrittenTest, polish: Polish, name: &str) -> Option<Adopted> {
+    fn draft(&self, scope: &mut Scope, test: &SourceTest, level: Refactoring, name: &str) -> Option<Adopted> {
         let class = outline::class_name(&test.source)?;
         let file = Outline::read(&test.source, class).ok()?;
         let position = file.members.iter().position(|member| member.is_test && member.name == test.name)?;
         let mut texts: Vec<String> =
             file.members.iter().map(|it| format!("    {}\n", &test.source[it.start..it.end])).collect();
-        if polish > Polish::Plain {
+        if level > Refactoring::Plain {
             texts.iter_mut().for_each(|text| *text = restyle::restyled(scope, text));
         }
         let own: BTreeSet<&str> = file.members.iter().map(|member| member.name.as_str()).chain([class]).collect();

@@ -1,7 +1,7 @@
 //! The same tests in the styles of different projects.
 
 use mockless_emit::{Suite, render};
-use mockless_model::{AssertionLibrary, Conventions, ImportHabits, JavaImports, Naming, WrittenTest};
+use mockless_model::{AssertionLibrary, Conventions, ImportHabits, JavaImports, Naming};
 
 use crate::java::{OVERLOADS, overload_tests};
 use crate::style::{BANK, account_tests};
@@ -106,8 +106,8 @@ class AccountMocklessTest {
         assertThrows(IllegalStateException.class, () -> account.withdraw(1));
     }
 }"#;
-    let written = WrittenTest { name: "withdrawThrowsWhenClosed".to_owned(), source: source.to_owned(), fakes: 0 };
-    let suite = Suite { written: vec![written], ..project.suite(&[]) };
+    let written = crate::support::source_test("withdrawThrowsWhenClosed", source);
+    let suite = Suite { tests: vec![written], ..project.suite(&[]) };
 
     let source = render(&project.fixture.index, &project.style, &suite, None).unwrap().source;
 

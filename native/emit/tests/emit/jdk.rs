@@ -1,6 +1,6 @@
 //! The JDK as a supply of hard signatures. These files are compiled and read back, never run.
 
-use mockless_emit::{Polish, render, render_with, subclass_blocks};
+use mockless_emit::{Refactoring, render, render_with, subclass_blocks};
 use mockless_index::ClassIndex;
 use mockless_model::{
     Arg, Bindings, ClassName, Expected, Literal, MethodInfo, OpKind, Primitive, TestCase, Type, TypeParam,
@@ -95,7 +95,7 @@ fn javac_links_each_call_to_the_overload_of_the_program() {
         }
     }
     let suite = project.suite(&tests);
-    let rendered = render_with(index, &project.style, &suite, None, &|_| Polish::Plain).unwrap();
+    let rendered = render_with(index, &project.style, &suite, None, &|_| Refactoring::Plain).unwrap();
     project.compile(suite.test_class.local(), &rendered.source);
 
     assert!(rendered.methods.len() > 1_500, "only {} calls", rendered.methods.len());

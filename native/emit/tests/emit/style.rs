@@ -1,6 +1,6 @@
 //! How an ordinary class's tests read, under each JUnit.
 
-use mockless_emit::{EmitError, LineEnding, Polish, render, render_with};
+use mockless_emit::{EmitError, LineEnding, Refactoring, render, render_with};
 use mockless_model::{ClassName, Expected, Literal, TestCase};
 
 use crate::args;
@@ -167,7 +167,7 @@ fn junit_4_13_uses_assert_throws_and_needs_a_class_for_a_tag() {
 fn reported_lines_hold_the_method_and_its_statements() {
     let project = bank(Junit::Jupiter, 11);
     let suite = project.suite(&account_tests(&project));
-    let rendered = render_with(&project.fixture.index, &project.style, &suite, None, &|_| Polish::Plain).unwrap();
+    let rendered = render_with(&project.fixture.index, &project.style, &suite, None, &|_| Refactoring::Plain).unwrap();
     let line = |number: &u32| rendered.source.lines().nth(*number as usize - 1).unwrap().trim();
     for method in &rendered.methods {
         assert_eq!([line(method.lines.start()), line(method.lines.end())], ["@Test", "}"]);

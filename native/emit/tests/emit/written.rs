@@ -3,25 +3,25 @@
 use std::sync::LazyLock;
 
 use mockless_emit::{Rendered, Suite, render};
-use mockless_model::WrittenTest;
+use mockless_model::Test;
 
-use crate::support::{Junit, Project};
+use crate::support::{Junit, Project, source_test};
 
 static PROJECT: LazyLock<Project> = LazyLock::new(|| {
     let sources = ["package p; public class Door { public enum State { SHUT } }", "package q; public class List {}"];
     Project::new(Junit::Jupiter, 11, "p.Door", &sources)
 });
 
-fn written(imports: &str, name: &str, body: &str, helpers: &str) -> WrittenTest {
+fn written(imports: &str, name: &str, body: &str, helpers: &str) -> Test {
     let source = format!(
         "package p; import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.Test; {imports}
          class DoorMocklessTest {{ @Test void {name}() {{ {body} }} {helpers} }}"
     );
-    WrittenTest { name: name.to_owned(), source, fakes: 0 }
+    source_test(name, &source)
 }
 
-fn rendered(written: &[WrittenTest], existing: Option<&str>) -> Rendered {
-    let suite = Suite { written: written.to_vec(), ..PROJECT.suite(&[]) };
+fn rendered(written: &[Test], existing: Option<&str>) -> Rendered {
+    let suite = Suite { tests: written.to_vec(), ..PROJECT.suite(&[]) };
     render(&PROJECT.fixture.index, &PROJECT.style, &suite, existing).unwrap()
 }
 

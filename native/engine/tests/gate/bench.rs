@@ -9,7 +9,8 @@ use mockless_gate::Verdict;
 use mockless_index::{ClassIndex, Classpath};
 use mockless_jvm::source::Compiler;
 use mockless_model::{
-    Arg, Block, BlockKind, ClassName, Code, Expected, Framework, Literal, Op, OpKind, TestCase, Type,
+    Arg, Block, BlockKind, ClassName, Code, Expected, Framework, Literal, Op, OpKind, Test, TestBody, TestCase, TestId,
+    TestOrigin, Type,
 };
 use mockless_results::generation::StagedFile;
 
@@ -91,8 +92,17 @@ impl Bench {
     }
 }
 
+fn identified((position, case): (usize, TestCase)) -> Test {
+    let id = TestId::of_program(&case, &[], &[position.to_string()]);
+    Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }
+}
+
 pub fn suite(test_class: &str, tests: Vec<TestCase>) -> Suite {
-    Suite::new(&ClassName::new(SUBJECT), &ClassName::new(test_class), tests, Vec::new())
+    Suite::new(
+        &ClassName::new(SUBJECT),
+        &ClassName::new(test_class),
+        tests.into_iter().enumerate().map(identified).collect(),
+    )
 }
 
 /// For each accepted test, the methods that it calls; one that has lost its assertion is in brackets.
@@ -105,7 +115,7 @@ pub fn kept(verdict: &Verdict) -> Vec<String> {
         });
         names.collect::<Vec<_>>().join(" ")
     };
-    let mut tests: Vec<String> = accepted.suite().tests.iter().map(calls).collect();
+    let mut tests: Vec<String> = accepted.suite().tests.iter().filter_map(Test::case).map(calls).collect();
     tests.sort();
     tests
 }

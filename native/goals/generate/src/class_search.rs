@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
 use mockless_model::{ClassName, Skip};
+use mockless_model::{Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, Standing};
@@ -57,10 +58,13 @@ pub(crate) fn search(
             kills = Kills {
                 met: (0..before.mutants.len()).filter(is_met).collect(),
                 before,
-                by_test: outcome.tests.into_iter().zip(outcome.kills).collect(),
-                by_written: Vec::new(),
+                tests: Vec::new(),
                 is_partial: target.is_partial() || outcome.has_untried_mutants,
             };
+            for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {
+                let id = TestId::of_program(&case, &branches.decisions, &kills.describe(&mutants));
+                kills.add(Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }, mutants);
+            }
             result.mutation_before = kills.score_before();
             result.mutation = result.mutation_before.clone();
         }

@@ -7,7 +7,7 @@ use mockless_agents::check::Checker;
 use mockless_findings::Dossier;
 use mockless_jvm::worker::Worker;
 use mockless_model::contract::Source;
-use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, Statement, TestCase};
+use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, Statement, Test, TestCase};
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Feature, files};
@@ -31,7 +31,7 @@ pub(crate) fn beside(
     searched: &mut Searched,
 ) -> Result<(), EngineError> {
     let module = context.module;
-    if searched.kills.by_test.is_empty() || !module.uses(Feature::Contracts) {
+    if searched.kills.tests.is_empty() || !module.uses(Feature::Contracts) {
         return Ok(());
     }
     let dossier = Dossier::of(&context.contracts, target, &[]);
@@ -46,13 +46,15 @@ pub(crate) fn beside(
 
     let breaks_a_promise =
         |test: &TestCase| dossier.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
-    searched.kills.by_test.retain(|(test, _)| !breaks_a_promise(test));
+    searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(breaks_a_promise));
     let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
     let written = fs::read(module.settings.output.dir.join(written)).unwrap_or_default();
     // Otherwise each run would add the same check on other values.
     let written = String::from_utf8_lossy(&written);
     if dossier.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
-        searched.kills.by_test.extend(checked.passing_tests.into_iter().map(|test| (test, Vec::new())));
+        for case in checked.passing_tests {
+            searched.kills.add(Test::of_contract(case), Vec::new());
+        }
     }
     unpin(module, searched);
     explain_if_bare(searched);
@@ -76,11 +78,14 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
         if finding.source != Source::Javadoc {
-            searched.kills.by_test.retain(|(test, _)| !pins(test));
+            searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(pins));
         }
         let checker =
             Checker { knowledge: &module.knowledge, target: &class, symbols: true, protocols: None, memory: None };
-        searched.kills.by_written.retain(|(test, _)| !checker.may_call(&test.source, method));
+        searched
+            .kills
+            .tests
+            .retain(|(test, _)| test.source().is_none_or(|test| !checker.may_call(&test.source, method)));
     }
     let dropped = before - searched.candidates();
     if dropped > 0 {

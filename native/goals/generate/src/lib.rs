@@ -236,11 +236,10 @@ fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<
     if searched.candidates() == 0 {
         return None;
     }
-    let tests = searched.kills.by_test.iter().map(|(test, _)| test.clone()).collect();
-    let written = searched.kills.by_written.iter().map(|(test, _)| test.clone()).collect();
+    let tests = searched.kills.candidates().cloned().collect();
     let test_class = destination::choose(module.settings, class, &mut searched.result.notes);
     let better_names = searched.record.as_ref().map(Record::better_names).unwrap_or_default();
-    Some(Suite { better_names, ..Suite::new(class, &test_class, tests, written) })
+    Some(Suite { better_names, ..Suite::new(class, &test_class, tests) })
 }
 
 /// Stages what the gate accepted, and completes the class's result.
@@ -259,7 +258,10 @@ fn settle(
         match verdict.outcome {
             Ok(accepted) => {
                 result.mutation = kills.score(accepted.suite());
-                kept = accepted.suite().written.clone();
+                kept = accepted
+                    .methods()
+                    .filter_map(|(name, rows)| Some((name.to_owned(), rows.tests[0].source()?.clone())))
+                    .collect();
                 let shared = fakes.stage_for(module.settings, accepted.source())?;
                 let staged = mockless_gate::stage(&accepted, module.settings)?;
                 let shares = accepted.methods().map(|(test, rows)| kills.share(test, rows)).collect();

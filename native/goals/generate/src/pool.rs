@@ -128,7 +128,7 @@ impl<'a> Pool<'a> {
             schedule.tests += searched.candidates();
             (self.events)(Event::ClassFinished {
                 class: searched.result.class.clone(),
-                candidates: searched.kills.by_test.len(),
+                candidates: searched.candidates(),
                 skipped: searched.result.skip_code(),
                 done: schedule.done,
                 total: self.targets.len(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mockless_agents::Outcome;
-use mockless_model::{ClassName, WrittenTest};
+use mockless_model::{ClassName, SourceTest};
 use mockless_mutants::Kills;
 use mockless_results::generation::{ClassResult, Disagreement, LlmResult};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub(crate) struct Searched {
 
 impl Searched {
     pub fn candidates(&self) -> usize {
-        self.kills.by_test.len() + self.kills.by_written.len()
+        self.kills.tests.len()
     }
 
     pub fn reused(mut self) -> Searched {
@@ -56,15 +56,12 @@ impl Record {
         })
     }
 
-    /// `kept` are the model's tests that came through the gate.
-    pub fn report(self, kept: &[WrittenTest], result: &mut ClassResult) {
+    /// `kept` are the model's tests that came through the gate, each with the name that it has in the file.
+    pub fn report(self, kept: &[(String, SourceTest)], result: &mut ClassResult) {
         let Outcome { mut measures, disagreements, .. } = self.0;
         measures.conclude(kept.len());
-        // The gate may have renamed them. They come last in the file.
-        let names = result.staged.as_ref().map_or(&[][..], |staged| &staged.new_tests);
-        let names = &names[names.len().saturating_sub(kept.len())..];
         let listed = disagreements.into_iter().map(|(test, found)| {
-            let name = kept.iter().zip(names).find(|(kept, _)| **kept == test).map(|(_, name)| name.clone());
+            let name = kept.iter().find(|(_, kept)| *kept == test).map(|(name, _)| name.clone());
             Disagreement {
                 kept: name.is_some(),
                 test: name.unwrap_or(test.name),

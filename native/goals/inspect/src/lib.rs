@@ -123,7 +123,7 @@ impl Page<'_> {
             BlockKind::Fixture { field } => format!("The fixture {field}"),
             BlockKind::TempFile { .. } | BlockKind::FileContent => "In a temporary folder".to_owned(),
             BlockKind::Resource => "A test resource".to_owned(),
-            BlockKind::Extracted | BlockKind::Name | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
+            BlockKind::Extracted | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
         };
         let params = block.params.iter().map(|param| {
             let original = param.original.as_ref().map_or_else(String::new, |value| format!(" = {}", show(value)));

@@ -3,10 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::probe::Seen;
 use mockless_agents::repair::{Guesses, is_named_for};
 use mockless_analysis::syntax::{Kind, Node, Tree};
 use mockless_emit::revision::mentions;
-use mockless_emit::{LineEnding, Restater, Rewording, Seen, Style};
+use mockless_emit::{LineEnding, Restater, Rewording, Style};
 use mockless_jvm::source::wire::Failure;
 use mockless_model::Literal;
 use mockless_project::EngineError;
@@ -189,7 +190,11 @@ impl Round<'_> {
                 let calls = calls_in(subject);
                 let is_main =
                     is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
-                Rewording::Result { old: case.site.claim.value(), new: seen.clone(), is_main }
+                Rewording::Result {
+                    old: case.site.claim.value().and_then(|it| it.expected()),
+                    new: seen.expected(),
+                    is_main,
+                }
             }
         };
         self.file.rewordings.entry(test.clone()).or_default().push(rewording);
@@ -219,7 +224,14 @@ impl Round<'_> {
         }
         let variable =
             variable.or(["thrown", "exception", "failure"].into_iter().find(|it| !names(case.method, it)))?;
-        let text = self.restater.statements(subject, &seen, margin(*statement), variable)?;
+        let (subject, seen) = match seen {
+            Seen::Object { text, .. } if !text.is_empty() => {
+                (format!("{subject}.toString()"), Seen::Value { value: Literal::string(&text), is_boxed: true })
+            }
+            other => (subject.clone(), other),
+        };
+        let text =
+            self.restater.statements(&subject, &seen.ty(), seen.expected().as_ref(), margin(*statement), variable);
         Some(
             obsolete
                 .into_iter()

@@ -4,8 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_analysis::syntax::quote;
-use mockless_emit::Seen;
-use mockless_model::{ClassName, Literal, Primitive, Text, Type};
+use mockless_model::{ClassName, Expected, Literal, Primitive, Text, Type};
 use mockless_module::Module;
 use mockless_project::EngineError;
 
@@ -15,6 +14,56 @@ use super::revision::{Lines, Revision};
 
 const PROBE: &str = include_str!("Probe.java");
 const PREFIX: &str = "java.lang.Error: mockless saw ";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Seen {
+    /// `is_boxed` if the expression's type is not primitive.
+    Value {
+        value: Literal,
+        is_boxed: bool,
+    },
+    /// Of a string that is too long to write out.
+    Start(Text),
+    Constant(ClassName, String),
+    /// With the type of the elements.
+    Array(Type, Vec<Literal>),
+    List(Vec<Literal>),
+    /// No literal can stand for it. `text` is its `toString`, or empty if that says nothing.
+    Object {
+        class: ClassName,
+        text: String,
+    },
+    /// A void call returned.
+    Nothing,
+    Thrown {
+        class: ClassName,
+        message: Option<Text>,
+    },
+}
+
+impl Seen {
+    pub fn expected(&self) -> Option<Expected> {
+        Some(match self.clone() {
+            Seen::Value { value, .. } => Expected::Equals(value),
+            Seen::Start(start) => Expected::StartsWith(start),
+            Seen::Constant(class, name) => Expected::EnumConstant(class, name.into()),
+            Seen::Array(_, items) | Seen::List(items) => Expected::Elements(items),
+            Seen::Object { class, .. } => Expected::InstanceOf(class),
+            Seen::Nothing => return None,
+            Seen::Thrown { class, message } => Expected::Throws { class, message },
+        })
+    }
+
+    pub fn ty(&self) -> Type {
+        match self {
+            Seen::Value { value, is_boxed: false } => value.ty().unwrap_or_else(Type::object),
+            Seen::Value { value, is_boxed: true } => value.ty().map_or_else(Type::object, |ty| ty.boxed()),
+            Seen::Start(_) => Type::string(),
+            Seen::Array(element, _) => Type::array(element.clone()),
+            _ => Type::object(),
+        }
+    }
+}
 
 pub(super) struct Question<'a> {
     pub test: &'a str,

@@ -1,7 +1,7 @@
 //! The statement at which a test fails: what it looks at, and what it expects of that, in any assertion library's words.
 
+use super::probe::Seen;
 use mockless_analysis::syntax::{Kind, Node, Role};
-use mockless_emit::Seen;
 use mockless_model::{ClassName, Framework, Literal};
 
 /// Links of a fluent assertion that mean nothing without the one beside them.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::probe::Seen;
 use mockless_analysis::syntax::{Kind, Node};
-use mockless_emit::{Restater, Seen};
+use mockless_emit::Restater;
 use mockless_model::Literal;
 
 use super::revision::Edit;
@@ -48,11 +49,14 @@ impl<'t> Table<'t> {
         if self.is_csv {
             let mut cells = csv_cells(row)?;
             *cells.get_mut(column)? = csv(value)?;
-            return restater.expression(&Seen::Value { value: Literal::string(&cells.join(", ")), is_boxed: true });
+            return restater.expression(&mockless_model::Expected::Equals(Literal::string(&cells.join(", "))));
         }
         let (cell, start) = (items_of(row).get(column)?.bytes(), row.bytes().start);
         let mut text = row.text().to_owned();
-        text.replace_range((cell.start - start) as usize..(cell.end - start) as usize, &restater.expression(value)?);
+        text.replace_range(
+            (cell.start - start) as usize..(cell.end - start) as usize,
+            &restater.expression(&value.expected()?)?,
+        );
         Some(text)
     }
 

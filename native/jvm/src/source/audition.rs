@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use mockless_agents::jvm::{Diagnostic, Fault};
 use mockless_agents::{Coverage, Line};
-use mockless_emit::{Polish, Rendered, Style, Suite};
+use mockless_emit::{Refactoring, Rendered, Style, Suite};
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 use mockless_project::{EngineError, Settings};
@@ -144,5 +144,5 @@ pub struct Counters {
 /// A suite as a new file with a plain method for each test, whatever is in the source tree.
 pub fn draft(settings: &Settings, index: &ClassIndex, suite: &Suite) -> Option<Rendered> {
     let style = Style::new(settings.project.framework, settings.project.release);
-    mockless_emit::render_with(index, &style, suite, None, &|_| Polish::Plain).ok()
+    mockless_emit::render_with(index, &style, suite, None, &|_| Refactoring::Plain).ok()
 }

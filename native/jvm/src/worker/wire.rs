@@ -101,6 +101,7 @@ impl Frame {
             OpKind::ArrayOfLength => (9, None),
             OpKind::ListOf => (10, None),
             OpKind::SetOf => (11, None),
+            OpKind::Name(_) => unreachable!("only the emitter makes names"),
             OpKind::Lambda { method, body: LambdaBody::Nothing } => (12, Some(method)),
             OpKind::Lambda { method, body: LambdaBody::Constant } => (13, Some(method)),
             OpKind::Lambda { method, body: LambdaBody::FirstParameter } => (14, Some(method)),

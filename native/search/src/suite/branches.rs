@@ -1,13 +1,13 @@
 //! Finds the branches that only one test takes, from which that test gets its name.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::TestCase;
+use mockless_model::{Decision, TestCase};
 
 use super::SuiteBuilder;
 use crate::tuning::*;
 
 use crate::edit;
-use crate::executor::{LoaderScope, Run, Stopped};
+use crate::executor::{Layout, LoaderScope, Run, Stopped};
 
 /// What the call under test reaches, and neither the test's own set-up nor the call of another test does.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct OwnBranches {
     /// The branches of decisions that the call takes both ways come first.
     pub branches: Vec<usize>,
     pub probes: Vec<usize>,
+    /// All that the call decides, whether or not another test does so too. The test's identity comes from these.
+    pub decisions: Vec<Decision>,
 }
 
 impl SuiteBuilder<'_, '_> {
@@ -46,8 +48,17 @@ impl SuiteBuilder<'_, '_> {
             own_branches.sort_by_key(|&branch| {
                 branches[test].ones().filter(|&it| decision(it) == decision(branch)).count() == 1
             });
-            OwnBranches { branches: own_branches, probes: own(test, &probes) }
+            let decisions = branches[test].ones().map(|branch| decision_of(layout, branch)).collect();
+            OwnBranches { branches: own_branches, probes: own(test, &probes), decisions }
         };
         Ok((0..tests.len()).map(of).collect())
     }
+}
+
+fn decision_of(layout: &Layout, branch: usize) -> Decision {
+    let (first, method) = (layout.branches[branch].decision, layout.branches[branch].place.method);
+    let starts_a_decision =
+        |at: &usize| layout.branches[*at].decision == *at && layout.branches[*at].place.method == method;
+    let position = (0..first).filter(starts_a_decision).count();
+    Decision { method: layout.methods[method].clone(), position, way: branch - first }
 }

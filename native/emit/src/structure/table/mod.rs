@@ -2,8 +2,8 @@
 
 use mockless_model::{ClassName, Expected, Literal, Member, Op, Primitive, Statement, TestCase, Type};
 
-use super::pattern::{self, Pattern, Shape, Value, grouped};
-use super::{Unit, long_values};
+use super::pattern::{self, HoleValue, Pattern, Shape, grouped};
+use super::{TestPlan, long_values};
 use crate::Framework;
 use crate::assertion::{rounded, tolerance};
 use crate::names::title::Title;
@@ -20,21 +20,21 @@ const PARAMETERIZED: &str = "org/junit/jupiter/params/ParameterizedTest";
 
 pub struct Table {
     columns: Vec<(Type, String)>,
-    rows: Vec<Vec<Value>>,
+    rows: Vec<Vec<HoleValue>>,
 }
 
 /// A test, taken apart.
 struct Row {
-    unit: Unit,
+    plan: TestPlan,
     pattern: Pattern,
     /// What is expected, without the values that a column could hold.
-    claims: Vec<(usize, Claim)>,
+    claims: Vec<(usize, RowCheck)>,
     /// Each with its statement.
-    expected: Vec<(usize, Type, Value)>,
+    expected: Vec<(usize, Type, HoleValue)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Claim {
+enum RowCheck {
     Fixed(Expected),
     /// With its tolerance.
     Equals(Type, Option<String>),
@@ -42,25 +42,25 @@ enum Claim {
 }
 
 /// A table stands where its first row stood.
-pub fn gather(scope: &Scope, units: Vec<Unit>) -> Vec<Unit> {
+pub fn gather(scope: &Scope, plans: Vec<TestPlan>) -> Vec<TestPlan> {
     let can_run = match scope.style.framework {
         Framework::Jupiter => scope.has_class(PARAMETERIZED),
         other => other == Framework::TestNg,
     };
     if !can_run {
-        return units;
+        return plans;
     }
-    let rows = units.into_iter().map(|unit| Row::of(scope, unit)).enumerate();
-    let mut gathered: Vec<(usize, Unit)> = Vec::new();
+    let rows = plans.into_iter().map(|plan| Row::of(scope, plan)).enumerate();
+    let mut gathered: Vec<(usize, TestPlan)> = Vec::new();
     for group in grouped(rows, |(at, row)| row.key(scope).ok_or(*at)) {
         let (positions, rows): (Vec<usize>, Vec<Row>) = group.into_iter().unzip();
         match joined(scope, rows) {
             Ok(table) => gathered.push((positions[0], *table)),
-            Err(rows) => gathered.extend(positions.into_iter().zip(rows.into_iter().map(|row| row.unit))),
+            Err(rows) => gathered.extend(positions.into_iter().zip(rows.into_iter().map(|row| row.plan))),
         }
     }
     gathered.sort_by_key(|(position, _)| *position);
-    gathered.into_iter().map(|(_, unit)| unit).collect()
+    gathered.into_iter().map(|(_, plan)| plan).collect()
 }
 
 impl Table {
@@ -69,38 +69,43 @@ impl Table {
     }
 }
 
-type Key = (Shape, Vec<(usize, Claim)>, Option<usize>, crate::Polish);
+type Key = (Shape, Vec<(usize, RowCheck)>, Option<usize>, crate::Refactoring);
 
 impl Row {
-    fn of(scope: &Scope, unit: Unit) -> Row {
-        let case = &unit.case;
+    fn of(scope: &Scope, plan: TestPlan) -> Row {
+        let case = &plan.case;
         let members = (0..case.program.len()).filter(|&at| !pattern::is_passed_constant(scope.index, case, at));
         let pattern = Pattern::of(scope.index, &case.program, &members.collect());
         let position = |at: usize| pattern.members.binary_search(&at).unwrap_or(usize::MAX);
         let (mut claims, mut expected) = (Vec::new(), Vec::new());
         for (&at, claim) in &case.expected {
             let (claim, cell) =
-                split(scope, case, at, claim).unwrap_or_else(|| (Claim::Fixed(claim.renumbered(position)), None));
+                split(scope, case, at, claim).unwrap_or_else(|| (RowCheck::Fixed(claim.renumbered(position)), None));
             claims.push((position(at), claim));
             expected.extend(cell.map(|(ty, value)| (at, ty, value)));
         }
-        Row { unit, pattern, claims, expected }
+        Row { plan, pattern, claims, expected }
     }
 
     fn key(&self, scope: &Scope) -> Option<Key> {
-        let is_long = |value: &Value| matches!(value, Value::Literal(it) if long_values::is_long(scope, it));
-        let focus = self.pattern.members.binary_search(&self.unit.case.focus).ok();
-        let fits = self.unit.shares() && !self.values().iter().any(is_long);
-        fits.then(|| (self.pattern.shape.clone(), self.claims.clone(), focus, self.unit.form.polish))
+        let is_long = |value: &HoleValue| matches!(value, HoleValue::Literal(it) if long_values::is_long(scope, it));
+        let focus = self.pattern.members.binary_search(&self.plan.case.focus).ok();
+        let fits = self.plan.shares() && !self.values().iter().any(is_long);
+        fits.then(|| (self.pattern.shape.clone(), self.claims.clone(), focus, self.plan.options.level))
     }
 
-    fn values(&self) -> Vec<Value> {
+    fn values(&self) -> Vec<HoleValue> {
         self.pattern.values().into_iter().chain(self.expected.iter().map(|(.., value)| value.clone())).collect()
     }
 }
 
 /// A claim and the cell that completes it. `true`, `false` and `null` are the result itself, and stay in the name.
-fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Option<(Claim, Option<(Type, Value)>)> {
+fn split(
+    scope: &Scope,
+    case: &TestCase,
+    at: usize,
+    expected: &Expected,
+) -> Option<(RowCheck, Option<(Type, HoleValue)>)> {
     let (claim, ty, value) = match expected {
         Expected::Equals(Literal::Boolean(_) | Literal::Class(_)) => return None,
         Expected::Equals(value) if crate::assertion::reads_twice(expected) || value.ty().is_none() => {
@@ -110,7 +115,7 @@ fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Opti
             let is_number = matches!(case.program.type_of(at).unboxed(), Some(Primitive::Float | Primitive::Double));
             let tolerance = tolerance(std::slice::from_ref(value)).filter(|_| is_number);
             let value = if tolerance.is_some() { rounded(value) } else { value.clone() };
-            (Claim::Equals(value.ty()?, tolerance), value.ty()?, Value::Literal(value))
+            (RowCheck::Equals(value.ty()?, tolerance), value.ty()?, HoleValue::Literal(value))
         }
         Expected::EnumConstant(class, name) if case.program.type_of(at).class_name() == Some(class) => {
             let ty = case.program.type_of(at).clone();
@@ -118,19 +123,21 @@ fn split(scope: &Scope, case: &TestCase, at: usize, expected: &Expected) -> Opti
             scope
                 .index
                 .is_accessible(class, scope.package)
-                .then(|| (Claim::Equals(ty.clone(), None), ty, Value::Constant(field)))?
+                .then(|| (RowCheck::Equals(ty.clone(), None), ty, HoleValue::Constant(field)))?
         }
-        Expected::Throws { class, message: Some(message) } => {
-            (Claim::ThrowsSaying(class.clone()), Type::string(), Value::Literal(Literal::String(message.clone())))
-        }
+        Expected::Throws { class, message: Some(message) } => (
+            RowCheck::ThrowsSaying(class.clone()),
+            Type::string(),
+            HoleValue::Literal(Literal::String(message.clone())),
+        ),
         _ => return None,
     };
     Some((claim, Some((ty, value))))
 }
 
-fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
+fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> {
     let (first, holes) = (&rows[0], rows[0].pattern.holes.len());
-    let values: Vec<Vec<Value>> = rows.iter().map(Row::values).collect();
+    let values: Vec<Vec<HoleValue>> = rows.iter().map(Row::values).collect();
     let types: Vec<Type> = first
         .pattern
         .holes
@@ -144,7 +151,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
         return Err(rows);
     }
 
-    let case = &first.unit.case;
+    let case = &first.plan.case;
     let mut taken = Variables::default();
     taken.reserve(case.program.statements.iter().filter_map(Statement::name));
     let property = |at: usize| {
@@ -170,23 +177,23 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<Unit>, Vec<Row>> {
         true => Some(values::noun(case.program.type_of(case.focus))),
         false => case.expected.keys().last().and_then(|&at| property(at)),
     };
-    let titles: Vec<&Title> = rows.iter().map(|row| &row.unit.title).collect();
+    let titles: Vec<&Title> = rows.iter().map(|row| &row.plan.title).collect();
     let varied = if heads.get(1).is_some_and(|&head| head < holes) {
         "Case".to_owned()
     } else {
         words::upper_camel(&named[0].1)
     };
     let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
-    let tests = rows.iter().map(|row| row.unit.tests[0]).collect();
+    let tests = rows.iter().map(|row| row.plan.tests[0]).collect();
 
-    let Row { mut unit, pattern, expected, .. } = rows.swap_remove(0);
+    let Row { mut plan, pattern, expected, .. } = rows.swap_remove(0);
     let cells =
         expected.iter().enumerate().filter_map(|(position, (at, ..))| Some((*at, column(holes + position)?.1.clone())));
-    unit.form.expected.extend(cells);
-    unit.replace_arguments(|place| {
+    plan.options.expected.extend(cells);
+    plan.replace_arguments(|place| {
         let (ty, name) = column(pattern.holes.iter().position(|hole| hole.place == place)?)?;
         Some(Op::named(name, ty))
     });
     let rows = values.iter().map(|row| heads.iter().map(|&head| row[head].clone()).collect()).collect();
-    Ok(Box::new(Unit { tests, title, table: Some(Table { columns: named, rows }), ..unit }))
+    Ok(Box::new(TestPlan { tests, title, table: Some(Table { columns: named, rows }), ..plan }))
 }

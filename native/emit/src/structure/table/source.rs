@@ -5,7 +5,7 @@ use mockless_model::{Literal, Type};
 use super::{PARAMETERIZED, Table};
 use crate::layout::Expr;
 use crate::scope::Scope;
-use crate::structure::pattern::Value;
+use crate::structure::pattern::HoleValue;
 use crate::{Framework, junit, literal};
 
 const PROVIDERS: &str = "org/junit/jupiter/params/provider";
@@ -44,9 +44,10 @@ impl Table {
     }
 
     fn in_annotation(&self, scope: &mut Scope) -> Option<Vec<String>> {
-        let cell = |(value, (ty, _)): (&Value, &(Type, String))| csv(scope, value, ty);
-        let row =
-            |row: &Vec<Value>| Some(row.iter().zip(&self.columns).map(cell).collect::<Option<Vec<_>>>()?.join(", "));
+        let cell = |(value, (ty, _)): (&HoleValue, &(Type, String))| csv(scope, value, ty);
+        let row = |row: &Vec<HoleValue>| {
+            Some(row.iter().zip(&self.columns).map(cell).collect::<Option<Vec<_>>>()?.join(", "))
+        };
         let rows: Vec<String> = self.rows.iter().map(row).collect::<Option<_>>()?;
         if rows.iter().any(|row| row.len() > LONGEST_CSV_ROW) {
             return None;
@@ -75,16 +76,16 @@ impl Table {
     }
 
     fn written(&self, scope: &mut Scope, row: impl Fn(Vec<Expr>) -> Expr) -> Vec<Expr> {
-        let mut cell = |value: &Value| match value {
-            Value::Literal(value) => literal::write(scope, value),
-            Value::Constant(field) => {
+        let mut cell = |value: &HoleValue| match value {
+            HoleValue::Literal(value) => literal::write(scope, value),
+            HoleValue::Constant(field) => {
                 let declared = scope.index.class(&field.owner);
                 if declared.is_some_and(|class| class.fields.iter().any(|it| it.name == field.name && it.deprecated)) {
                     scope.warn_deprecated();
                 }
                 Expr::Text(format!("{}.{}", scope.class(&field.owner), field.name))
             }
-            Value::Input(_) => unreachable!("a row holds all of its test's statements"),
+            HoleValue::Input(_) => unreachable!("a row holds all of its test's statements"),
         };
         self.rows.iter().map(|values| row(values.iter().map(&mut cell).collect())).collect()
     }
@@ -102,9 +103,9 @@ fn method(scope: &mut Scope, head: &str, opening: &str, rows: &[Expr], closing: 
 }
 
 /// Nothing for a value that JUnit would not convert back exactly, or that reads better by its name.
-fn csv(scope: &Scope, value: &Value, ty: &Type) -> Option<String> {
+fn csv(scope: &Scope, value: &HoleValue, ty: &Type) -> Option<String> {
     let text = match value {
-        Value::Constant(field) if ty.class_name() == Some(&field.owner) => {
+        HoleValue::Constant(field) if ty.class_name() == Some(&field.owner) => {
             let class = scope.index.class(&field.owner)?;
             return class
                 .fields
@@ -112,7 +113,7 @@ fn csv(scope: &Scope, value: &Value, ty: &Type) -> Option<String> {
                 .any(|it| it.name == field.name && it.flags.is_enum())
                 .then(|| field.name.to_string());
         }
-        Value::Literal(value) if literal::named_constant(value).is_none() => match value {
+        HoleValue::Literal(value) if literal::named_constant(value).is_none() => match value {
             Literal::String(text) => String::from_utf16(text.units()).ok()?,
             Literal::Char(unit) => char::from_u32((*unit).into())?.to_string(),
             Literal::Boolean(value) => return Some(value.to_string()),

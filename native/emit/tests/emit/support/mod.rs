@@ -9,7 +9,7 @@ use std::{env, fs};
 pub use junit::Junit;
 use mockless_emit::{Framework, Style, Suite, render};
 use mockless_index::fixtures::Fixture;
-use mockless_model::{ClassName, TestCase};
+use mockless_model::{ClassName, SourceTest, Test, TestBody, TestCase, TestId, TestOrigin};
 pub use program::{Case, IntoArg, NULL, equals, throws, ty};
 
 const CONSOLE: &str = "org.junit.platform.console.ConsoleLauncher";
@@ -18,6 +18,19 @@ pub struct Project {
     pub fixture: Fixture,
     pub style: Style,
     target: ClassName,
+}
+
+/// No search has run these programs, so the calls that each makes stand in for the path that it takes.
+pub fn identified(case: &TestCase) -> Test {
+    let calls: Vec<String> = case.program.statements.iter().map(|it| format!("{:?}", it.op.member())).collect();
+    let path = TestId::of_program(case, &[], &calls).variant;
+    let id = TestId { path, ..TestId::of_program(case, &[], &[format!("{case:?}")]) };
+    Test { id, origin: TestOrigin::Search, body: TestBody::Program(case.clone()) }
+}
+
+pub fn source_test(name: &str, source: &str) -> Test {
+    let body = TestBody::Source(SourceTest { name: name.to_owned(), source: source.to_owned(), fakes: 0 });
+    Test { id: TestId::new(name, "", "", &[], &[source.to_owned()]), origin: TestOrigin::Model, body }
 }
 
 impl Project {
@@ -39,7 +52,7 @@ impl Project {
 
     pub fn suite(&self, tests: &[TestCase]) -> Suite {
         let test_class = ClassName::new(&format!("{}MocklessTest", self.target));
-        Suite::new(&self.target, &test_class, tests.to_vec(), Vec::new())
+        Suite::new(&self.target, &test_class, tests.iter().map(identified).collect())
     }
 
     /// The source of a new file, which has compiled and passed.

@@ -1,5 +1,6 @@
 //! Gives classes to the agents, on threads of their own, so that no worker waits for the model.
 
+mod identity;
 mod lab;
 mod mutants;
 mod nearest;
@@ -141,7 +142,7 @@ impl Desk<'_, '_> {
             if is_alone {
                 (self.events)(Event::ClassFinished {
                     class: target.class.binary(),
-                    candidates: searched.kills.by_written.len(),
+                    candidates: searched.kills.candidates().filter_map(mockless_model::Test::source).count(),
                     skipped: searched.result.skip_code(),
                     done: finished.len() + 1,
                     total: self.targets.len(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mockless_jvm::worker::{Failure, Session, first_line};
-use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Skip, Type, WrittenTest};
+use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Skip, SourceTest, Type};
 use mockless_mutants::Standing;
 use mockless_project::EngineError;
 use mockless_search::Subject;
@@ -54,7 +54,7 @@ pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip
 pub(super) fn kills(
     lab: &Lab,
     (class, test_class): (&ClassName, &ClassName),
-    tests: &[&WrittenTest],
+    tests: &[&SourceTest],
     live: &[usize],
     count: usize,
 ) -> Result<Vec<Vec<usize>>, EngineError> {
@@ -102,7 +102,7 @@ pub(super) fn kills(
 }
 
 /// The test's file under another name, with the `build` method of a block.
-fn launcher_source(test: &WrittenTest, test_class: &ClassName, launcher: &ClassName) -> String {
+fn launcher_source(test: &SourceTest, test_class: &ClassName, launcher: &ClassName) -> String {
     let source = test.source.replace(test_class.local(), launcher.local());
     let members = source.trim_end().strip_suffix('}').unwrap_or(&source);
     let call = format!("new {}().{}();", launcher.local(), test.name);

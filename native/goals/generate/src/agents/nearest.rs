@@ -7,7 +7,7 @@ use mockless_agents::Coverage;
 use mockless_agents::context::Method;
 use mockless_emit::Suite;
 use mockless_jvm::source::{self, Compiled};
-use mockless_model::{ClassName, TestCase};
+use mockless_model::{ClassName, Test};
 use mockless_project::{EngineError, lock};
 
 use super::lab::Lab;
@@ -31,10 +31,10 @@ impl Programs {
     pub fn compile(
         lab: &Lab,
         (target, test_class): (&ClassName, &ClassName),
-        tests: Vec<TestCase>,
+        tests: Vec<Test>,
     ) -> Result<Option<Programs>, EngineError> {
         let module = lab.module;
-        let mut suite = Suite::new(target, test_class, tests, Vec::new());
+        let mut suite = Suite::new(target, test_class, tests);
         while let Some(draft) =
             source::draft(module.settings, &module.index, &suite).filter(|it| !it.methods.is_empty())
         {
@@ -68,8 +68,8 @@ impl Programs {
     }
 
     /// Nothing for a test that was left out.
-    pub fn exec_of(&self, lab: &Lab, test: &TestCase) -> Result<Option<Vec<u8>>, EngineError> {
-        let Some((at, name)) = self.names.iter().find(|(at, _)| self.suite.tests[**at] == *test) else {
+    pub fn exec_of(&self, lab: &Lab, test: &Test) -> Result<Option<Vec<u8>>, EngineError> {
+        let Some((at, name)) = self.names.iter().find(|(at, _)| self.suite.tests[**at].body == test.body) else {
             return Ok(None);
         };
         let mut alone = lock(&self.alone);
@@ -82,17 +82,18 @@ impl Programs {
     /// A few that may lead into the method, or else any one, each as a file and with what it covers.
     pub fn examples(&self, lab: &Lab, scope: &Scope, method: &Method) -> Result<Vec<(String, Coverage)>, EngineError> {
         let ways = scope.ways_into(&method.member);
-        let distance = |test: &TestCase| match test.program.statements[test.focus].op.member() {
+        let distance = |test: &Test| match test.case().and_then(|case| case.program.statements[case.focus].op.member())
+        {
             Some(called) if called.name == method.member.name => 0,
             Some(called) if ways.contains(&*called.name) => 1,
             _ => 2,
         };
-        let mut tests: Vec<&TestCase> = self.names.keys().map(|at| &self.suite.tests[*at]).collect();
-        tests.sort_by_key(|test| (distance(test), std::cmp::Reverse(test.focus)));
+        let mut tests: Vec<&Test> = self.names.keys().map(|at| &self.suite.tests[*at]).collect();
+        tests.sort_by_key(|test| (distance(test), std::cmp::Reverse(test.case().map(|case| case.focus))));
         let promising = tests.iter().filter(|test| distance(test) < 2).count();
         let mut examples = Vec::new();
         for test in tests.into_iter().take(promising.clamp(1, MOST_TRIED)) {
-            let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()], Vec::new());
+            let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()]);
             let draft = source::draft(lab.module.settings, &lab.module.index, &alone);
             if let (Some(draft), Some(exec)) = (draft, self.exec_of(lab, test)?) {
                 examples.push((without_marker(&draft.source), scope.measure(lab.module, &[&exec])?.coverage));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use mockless_emit::Suite;
 use mockless_jvm::source;
 use mockless_jvm::worker::Worker;
-use mockless_model::{ClassName, WrittenTest};
+use mockless_model::{ClassName, Test};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, Standing};
@@ -27,13 +27,13 @@ const SHORTEST_TURN: Duration = Duration::from_secs(3);
 pub(super) fn search(
     lab: &Lab,
     target: &Target,
-    tests: Vec<WrittenTest>,
+    tests: Vec<Test>,
     test_class: &ClassName,
     covered: &[u8],
     standing: Standing,
 ) -> Result<Kills, EngineError> {
     let (module, work_dir) = (lab.module, &lab.module.settings.work_dir);
-    let suite = Suite::new(&target.class, test_class, Vec::new(), tests);
+    let suite = Suite::new(&target.class, test_class, tests);
     let Some(draft) = source::draft(module.settings, &module.index, &suite) else { return Ok(Kills::default()) };
     // With its marker it would count as ours, and nothing is learned from those.
     let source = without_marker(&draft.source);

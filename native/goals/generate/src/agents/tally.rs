@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::sync::Mutex;
 
-use mockless_agents::context::Method;
+use mockless_agents::context::{self, Method};
 use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor};
 use mockless_agents::{Coverage, Jvm};
 use mockless_jvm::source::Measured;
-use mockless_model::{ClassName, WrittenTest};
+use mockless_model::{ClassName, SourceTest, Test, TestBody, TestOrigin};
 use mockless_module::targets::Target;
 use mockless_mutants::{Fate, Kills};
 use mockless_project::{EngineError, lock};
 
+use super::identity;
 use super::lab::Lab;
 use super::nearest::Programs;
 use super::scope::Scope;
@@ -31,7 +32,7 @@ pub(super) struct Tally<'t, 'a> {
     /// The lines that the project's tests cover in full. A mutant there that has not met them may well be dead.
     theirs: BTreeSet<u32>,
     programs: Vec<Programs>,
-    /// What each of `kills.by_written` covers alone.
+    /// What each of the model's tests covers alone.
     written: Vec<Coverage>,
     resumptions_left: usize,
     failure: Mutex<Option<EngineError>>,
@@ -55,7 +56,7 @@ impl<'t, 'a> Tally<'t, 'a> {
         let theirs = measured.coverage.0.keys().copied().filter(is_whole).collect();
         kills.is_partial |= target.is_partial();
 
-        let tests = kills.by_test.iter().map(|(test, _)| test.clone()).collect();
+        let tests = kills.candidates().filter(|test| test.case().is_some()).cloned().collect();
         let programs = Vec::from_iter(Programs::compile(lab, (&target.class, test_class), tests)?);
         for found in &programs {
             measured = scope.measure(module, &[&measured.exec, &found.exec_of_all(lab)?])?;
@@ -91,8 +92,7 @@ impl<'t, 'a> Tally<'t, 'a> {
     }
 
     fn live_mutants(&self) -> Vec<usize> {
-        let by_written = self.kills.by_written.iter().flat_map(|(_, kills)| kills);
-        let dead: BTreeSet<&usize> = self.kills.by_test.iter().flat_map(|(_, kills)| kills).chain(by_written).collect();
+        let dead: BTreeSet<&usize> = self.kills.tests.iter().flat_map(|(_, kills)| kills).collect();
         (0..self.kills.before.mutants.len())
             .filter(|mutant| !dead.contains(mutant) && self.kills.before.fates[*mutant] != Fate::Killed)
             .collect()
@@ -117,15 +117,18 @@ impl<'t, 'a> Tally<'t, 'a> {
     }
 
     fn take(&mut self, passed: &[&Passed]) -> Result<Vec<bool>, EngineError> {
-        let tests: Vec<&WrittenTest> = passed.iter().map(|passed| &passed.test).collect();
+        let tests: Vec<&SourceTest> = passed.iter().map(|passed| &passed.test).collect();
         let classes = (&self.target.class, self.test_class);
         let kills = mutants::kills(self.lab, classes, &tests, &self.live_mutants(), self.kills.before.mutants.len())?;
         let mut taken = Vec::new();
         for (Passed { test, exec }, kills) in passed.iter().zip(kills) {
             taken.push(self.earns(exec, &kills)?);
             if taken.last() == Some(&true) {
-                self.written.push(self.scope.measure(self.lab.module, &[exec])?.coverage);
-                self.kills.by_written.push((test.clone(), kills));
+                let coverage = self.scope.measure(self.lab.module, &[exec])?.coverage;
+                let methods = context::methods(&self.lab.module.knowledge, &self.target.class);
+                let id = identity::of_source(&methods, &coverage, &self.kills.describe(&kills));
+                self.kills.add(Test { id, origin: TestOrigin::Model, body: TestBody::Source(test.clone()) }, kills);
+                self.written.push(coverage);
             }
         }
         Ok(taken)
@@ -137,29 +140,29 @@ impl<'t, 'a> Tally<'t, 'a> {
             return Ok(0);
         }
         self.resumptions_left -= 1;
-        let written = self.kills.by_written.iter().map(|(test, _)| test.clone()).collect();
+        let written = self.kills.candidates().filter(|test| test.origin == TestOrigin::Model).cloned().collect();
         let mut standing = self.kills.before.clone();
         standing.fates.fill(Fate::Killed);
         for mutant in self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant)) {
             standing.fates[mutant] = Fate::Alive;
         }
         let found = resume::search(self.lab, self.target, written, self.test_class, &self.measured.exec, standing)?;
-        let tests = found.by_test.iter().map(|(test, _)| test.clone()).collect();
+        let tests = found.candidates().cloned().collect();
         let Some(programs) = Programs::compile(self.lab, (&self.target.class, self.test_class), tests)? else {
             return Ok(0);
         };
-        let before = self.kills.by_test.len();
-        for (test, mut kills) in found.by_test {
+        let before = self.kills.tests.len();
+        for (test, mut kills) in found.tests {
             kills.retain(|mutant| *mutant < self.kills.before.mutants.len());
             if let Some(exec) = programs.exec_of(self.lab, &test)?
                 && self.earns(&exec, &kills)?
             {
-                self.kills.by_test.push((test, kills));
+                self.kills.add(test, kills);
             }
         }
-        let added = self.kills.by_test[before..].iter().map(|(test, _)| test.clone()).collect();
+        let added = self.kills.tests[before..].iter().map(|(test, _)| test.clone()).collect();
         self.programs.extend(Programs::compile(self.lab, (&self.target.class, self.test_class), added)?);
-        Ok(self.kills.by_test.len() - before)
+        Ok(self.kills.tests.len() - before)
     }
 }
 
@@ -169,7 +172,7 @@ impl Jvm for Tally<'_, '_> {
         Ok(self.halt(module.compiler.compile_test(self.test_class, source, module.cancel))?.err().unwrap_or_default())
     }
 
-    fn run(&self, test: &WrittenTest) -> Result<Result<Vec<u8>, Fault>, Halted> {
+    fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted> {
         let module = self.lab.module;
         match self.halt(module.compiler.compile_test(self.test_class, &test.source, module.cancel))? {
             Ok(compiled) => self.halt(self.lab.auditions.borrow().hear(&compiled, &test.name)),
@@ -202,12 +205,12 @@ impl Jvm for Tally<'_, '_> {
     }
 
     fn test_names(&self) -> Vec<String> {
-        let written = self.kills.by_written.iter().map(|(test, _)| test.name.as_str());
+        let written = self.kills.candidates().filter_map(Test::source).map(|test| test.name.as_str());
         self.programs.iter().flat_map(Programs::names).chain(written).map(str::to_owned).collect()
     }
 
     fn nearest(&self, method: &Method) -> Result<Option<String>, Halted> {
-        let written = self.kills.by_written.iter().map(|(test, _)| test.source.clone());
+        let written = self.kills.candidates().filter_map(Test::source).map(|test| test.source.clone());
         let mut examples: Vec<(String, Coverage)> = written.zip(self.written.iter().cloned()).collect();
         for programs in &self.programs {
             examples.extend(self.halt(programs.examples(self.lab, &self.scope, method))?);

@@ -83,7 +83,7 @@ pub(super) fn take(
     outcome.measures.seconds = start.elapsed().as_secs_f64();
     result.notes.append(&mut outcome.notes);
     result.skipped = match result.skipped {
-        _ if !kills.by_test.is_empty() || !kills.by_written.is_empty() => None,
+        _ if !kills.tests.is_empty() => None,
         None if before.total > 0 && before.covered == before.total => Some(Skip::already_covered()),
         skip => skip.or_else(|| Some(gave_nothing(&outcome, client))),
     };
@@ -109,10 +109,11 @@ impl Model for Watched<'_, '_> {
 
 /// The search's tests as they will be written, each with its name in our own form.
 fn methods_of(lab: &Lab, class: &ClassName, test_class: &ClassName, kills: &Kills) -> Vec<(String, String)> {
-    let (index, tests) = (&lab.module.index, kills.by_test.iter().map(|(test, _)| test.clone()).collect());
+    let (index, tests) =
+        (&lab.module.index, kills.candidates().filter(|test| test.case().is_some()).cloned().collect());
     let mut style = House::new(lab.module.settings).style(index, Some(class));
     style.conventions = Default::default();
-    let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests, Vec::new()), None) else {
+    let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests), None) else {
         return Vec::new();
     };
     let lines: Vec<&str> = file.source.lines().collect();

@@ -1,0 +1,21 @@
+//! Gives a model's test its identity, from what it covers.
+
+use mockless_agents::Coverage;
+use mockless_agents::context::Method;
+use mockless_model::{Decision, TestId};
+
+/// A test that is source has no probes of ours, so the lines that it covers stand for its decisions. The method under
+/// test is taken to be the accessible one in which it runs the most instructions.
+pub(super) fn of_source(methods: &[Method], coverage: &Coverage, mutants: &[String]) -> TestId {
+    let lines = |method: &Method| coverage.0.range(method.lines.clone()).map(|(_, line)| line);
+    let mut decisions = Vec::new();
+    for method in methods {
+        for (position, line) in lines(method).enumerate().filter(|(_, line)| line.instructions.covered > 0) {
+            decisions.push(Decision { method: method.member.clone(), position, way: line.branches.covered as usize });
+        }
+    }
+    let instructions = |method: &&Method| lines(method).map(|line| line.instructions.covered).sum::<u32>();
+    let subject = methods.iter().filter(|method| !method.is_private).max_by_key(instructions);
+    let (name, descriptor) = subject.map_or(("class", ""), |it| (&*it.member.name, &*it.member.descriptor));
+    TestId::new(name, descriptor, "", &decisions, mutants)
+}
