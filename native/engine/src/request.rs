@@ -1,11 +1,13 @@
 //! What a plugin asks for, as it arrives in JSON. Paths are absolute, and every default has been filled in.
 //! No other crate sees these types: the fields are described where they end up, in [`Settings`].
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mockless_model::ClassName;
 use mockless_project::{
-    Baseline, Engine, Feature, GuardSettings, Limits, LlmOptions, OutputSettings, ProjectModel, SearchSettings,
-    Selectors, Settings, Shard,
+    Baseline, Engine, Feature, GuardSettings, Limits, LlmOptions, OutputSettings, ProbeCount, ProjectModel,
+    SearchSettings, Selectors, Settings, Shard,
 };
 use serde::Deserialize;
 
@@ -18,6 +20,8 @@ pub struct Request {
     pub tools_dir: PathBuf,
     pub work_dir: PathBuf,
     pub baseline_exec: Option<PathBuf>,
+    #[serde(default)]
+    pub baseline_probes: BTreeMap<ClassName, ProbeCount>,
     pub failing_tests: Vec<String>,
     #[serde(default)]
     pub tests_not_run: Vec<String>,
@@ -94,6 +98,7 @@ impl Request {
             tools_dir,
             work_dir,
             baseline_exec,
+            baseline_probes,
             failing_tests,
             tests_not_run,
             existing_tests,
@@ -128,7 +133,13 @@ impl Request {
             llm,
         } = options;
         Settings {
-            baseline: Baseline { exec: baseline_exec, failing_tests, tests_not_run, test_classes: existing_tests },
+            baseline: Baseline {
+                exec: baseline_exec,
+                probes: baseline_probes,
+                failing_tests,
+                tests_not_run,
+                test_classes: existing_tests,
+            },
             selectors: Selectors { classes, exclude, since, shard },
             limits: Limits { max_seconds, stop_seconds, workers: workers.max(1) },
             search: SearchSettings {

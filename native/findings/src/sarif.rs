@@ -103,7 +103,7 @@ mod tests {
         let repository = tempfile::tempdir().unwrap();
         let build = repository.path().join("back end");
         for file in [".git/HEAD", "back end/settings.gradle", "back end/core/src/A.java"] {
-            mockless_disk::write_atomically(&repository.path().join(file), b"").unwrap();
+            mockless_store::write_atomically(&repository.path().join(file), b"").unwrap();
         }
         let findings = [finding(Some("src/A.java"), false), finding(Some("src/A.java"), true), finding(None, false)];
 

@@ -8,27 +8,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use mockless_store::Stored;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::{Answer, Prompt, Settings, lock};
 
-const FORMAT_VERSION: u32 = 1;
 const MOST_BYTES: u64 = 100 << 20;
 
 pub(crate) struct Cache {
     dir: PathBuf,
-    asked: Mutex<BTreeMap<String, u32>>,
+    /// How often each call has been made in this run, by its hash.
+    asked: Mutex<BTreeMap<u64, u32>>,
 }
 
-pub(crate) struct Slot(PathBuf);
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    format_version: u32,
-    reply: Answer,
+impl Stored for Answer {
+    const KIND: &str = "reply";
+    const VERSION: u32 = 1;
+    const IS_CACHE: bool = false;
 }
 
 impl Cache {
@@ -37,51 +33,23 @@ impl Cache {
         Cache { dir: dir.to_owned(), asked: Mutex::default() }
     }
 
-    /// Whoever asks the same again within a run wants another answer, so each repeat has a slot of its own.
-    pub fn slot(&self, settings: &Settings, prompt: &Prompt) -> Slot {
+    /// Returns the file for the reply to a prompt. A caller that asks the same again within a run wants another
+    /// answer, so each repeat has a file of its own.
+    pub fn next_file(&self, settings: &Settings, prompt: &Prompt) -> PathBuf {
         let asked = prompt.cache_text.as_ref().map_or_else(|| json!(prompt.messages), |text| json!(text));
-        let call = json!([
-            [settings.provider],
-            [settings.url, settings.model, settings.command],
-            [settings.context_tokens, settings.output_tokens],
-            [prompt.temperature, prompt.system, asked],
-        ]);
-        let hash = format!("{:x}", Sha256::digest(call.to_string()));
-        let repeat = *lock(&self.asked).entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
-        Slot(self.dir.join(format!("{hash}-{repeat}.json")))
+        let model = (settings.provider, &settings.url, &settings.model, &settings.command);
+        let limits = (settings.context_tokens, settings.output_tokens);
+        let hash = mockless_store::hash((model, limits, prompt.temperature, &prompt.system, asked));
+        let repeat = *lock(&self.asked).entry(hash).and_modify(|count| *count += 1).or_insert(1);
+        self.dir.join(format!("{hash:016x}-{repeat}.{}", Answer::KIND))
     }
 }
 
-impl Slot {
-    /// The error is a warning for the user: the entry was damaged or is from a newer version, and is as good as none.
-    pub fn read(&self) -> Result<Option<Answer>, String> {
-        let Ok(bytes) = fs::read(&self.0) else { return Ok(None) };
-        if is_newer(&bytes) {
-            let path = self.0.display();
-            return Err(format!("{path} is from a newer MocklessTester, and was left alone. Upgrade to use it."));
-        }
-        let entry: Entry = serde_json::from_slice(&bytes).map_err(|_| mockless_disk::set_aside(&self.0))?;
-        // The order of pruning depends on it, and which replies a shard hands on.
-        let _ = File::options().write(true).open(&self.0).and_then(|file| file.set_modified(SystemTime::now()));
-        Ok((entry.format_version == FORMAT_VERSION).then_some(entry.reply))
-    }
-
-    pub fn write(&self, reply: &Answer) -> io::Result<()> {
-        if fs::read(&self.0).is_ok_and(|bytes| is_newer(&bytes)) {
-            return Ok(());
-        }
-        write_atomically(&self.0, &serde_json::to_vec(&Entry { format_version: FORMAT_VERSION, reply: reply.clone() })?)
-    }
-}
-
-fn is_newer(entry: &[u8]) -> bool {
-    let entry = serde_json::from_slice::<serde_json::Value>(entry);
-    entry.is_ok_and(|entry| entry["formatVersion"].as_u64() > Some(FORMAT_VERSION.into()))
-}
-
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    mockless_disk::write_atomically(path, bytes).map_err(named)
+pub(crate) fn load(file: &Path, warn: impl FnOnce(String)) -> Option<Answer> {
+    let answer = mockless_store::load(file, warn)?;
+    // Mark the reply as used. Pruning goes by this time, and so does a shard's choice of replies to hand on.
+    let _ = File::options().write(true).open(file).and_then(|file| file.set_modified(SystemTime::now()));
+    Some(answer)
 }
 
 /// Drops the entries that were used longest ago.

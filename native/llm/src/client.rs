@@ -1,12 +1,11 @@
 //! A call from start to end: the cache, the budgets, retries, and the record.
 
-use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use crate::budget::{Ledger, Ticket};
-use crate::cache::{Cache, write_atomically};
+use crate::cache::{self, Cache};
 use crate::dialect::anthropic::Anthropic;
 use crate::dialect::ollama::Ollama;
 use crate::dialect::openai::OpenAi;
@@ -93,8 +92,8 @@ impl<'a> Client<'a> {
         self.hide_key(&mut prompt.system);
         prompt.messages.iter_mut().for_each(|message| self.hide_key(&mut message.text));
 
-        let slot = self.cache.as_ref().map(|cache| cache.slot(&self.settings, &prompt));
-        let known = slot.as_ref().and_then(|slot| slot.read().map_err(|why| self.warn_once("cache", &why)).ok()?);
+        let file = self.cache.as_ref().map(|cache| cache.next_file(&self.settings, &prompt));
+        let known = file.as_ref().and_then(|file| cache::load(file, |warning| self.warn_once("cache", &warning)));
         let (answer, cached) = match known {
             Some(answer) => {
                 self.stored(self.transcript.page(&prompt).write_reply(&answer, true));
@@ -107,9 +106,9 @@ impl<'a> Client<'a> {
                 let answer = self.pay_for(&prompt)?;
                 // An answer to part of the prompt must not outlive the mending of the server's settings.
                 if self.saw_it_all(&prompt, &answer)
-                    && let Some(slot) = slot
+                    && let Some(file) = file
                 {
-                    self.stored(slot.write(&answer));
+                    self.stored(mockless_store::save(&file, &answer));
                 }
                 (answer, false)
             }
@@ -259,8 +258,8 @@ impl<'a> Client<'a> {
         let state = lock(&self.state);
         let usage = self.ledger.at_stake();
         let cost = self.settings.budget.cost_of(usage);
-        let entry = serde_json::json!({ "inputTokens": usage.input, "outputTokens": usage.output, "cost": cost });
-        let written = write_atomically(path, entry.to_string().as_bytes());
+        let at_stake = Totals { input_tokens: usage.input, output_tokens: usage.output, cost, ..Totals::default() };
+        let written = mockless_store::save(path, &at_stake);
         drop(state);
         self.stored(written);
     }
@@ -339,9 +338,9 @@ impl<'a> Client<'a> {
     }
 
     /// A reply that has been paid for is used even if it cannot be kept.
-    fn stored(&self, result: io::Result<()>) {
+    fn stored(&self, result: Result<(), String>) {
         if let Err(error) = result {
-            self.warn_once("disk", &format!("Could not write {error}. Check its permissions and the free disk space."));
+            self.warn_once("disk", &error);
         }
     }
 

@@ -137,6 +137,13 @@ struct Answer {
     usage: Usage,
 }
 
+/// The journal of a run's spending, which Java's `Spending` reads if the run is killed.
+impl mockless_store::Stored for Totals {
+    const KIND: &str = "spending";
+    const VERSION: u32 = 1;
+    const IS_CACHE: bool = false;
+}
+
 impl Totals {
     /// Adds what another client of the same model has used, such as that of another shard.
     pub fn add(&mut self, other: Totals) {

@@ -1,11 +1,9 @@
 //! Each prompt and its reply, as a Markdown file for the user to read.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::cache::write_atomically;
 use crate::{Answer, LlmError, Prompt, Role, Totals, lock};
 
 pub(crate) struct Transcript {
@@ -37,18 +35,18 @@ impl Transcript {
     }
 
     /// From this the plugin learns what a module took from the build's budgets, even if the run then fails.
-    pub fn write_totals(&self, totals: &Totals) -> io::Result<()> {
-        write_atomically(&self.dir.join("usage.json"), &serde_json::to_vec_pretty(totals)?)
+    pub fn write_totals(&self, totals: &Totals) -> Result<(), String> {
+        write_atomically(&self.dir.join("usage.json"), format!("{:#}", serde_json::json!(totals)).as_bytes())
     }
 }
 
 impl Page {
     /// Before the prompt is sent, so that it is on record even if the build is killed.
-    pub fn write_prompt(&self) -> io::Result<()> {
+    pub fn write_prompt(&self) -> Result<(), String> {
         write_atomically(&self.path, self.prompt.as_bytes())
     }
 
-    pub fn write_reply(&self, answer: &Answer, cached: bool) -> io::Result<()> {
+    pub fn write_reply(&self, answer: &Answer, cached: bool) -> Result<(), String> {
         let usage = answer.usage;
         let remarks =
             [(usage.estimated, ", estimated"), (answer.cut_short, "; cut short"), (cached, "; from the cache")];
@@ -57,13 +55,19 @@ impl Page {
         self.write_with(&(section("Reply", &answer.text) + &counts))
     }
 
-    pub fn write_error(&self, error: &LlmError) -> io::Result<()> {
+    pub fn write_error(&self, error: &LlmError) -> Result<(), String> {
         self.write_with(&section("No reply", &error.to_string().replace("{option:", "{")))
     }
 
-    fn write_with(&self, ending: &str) -> io::Result<()> {
+    fn write_with(&self, ending: &str) -> Result<(), String> {
         write_atomically(&self.path, (self.prompt.clone() + ending).as_bytes())
     }
+}
+
+fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    mockless_store::write_atomically(path, bytes).map_err(|error| {
+        format!("Could not write {}: {error}. Check its permissions and the free disk space.", path.display())
+    })
 }
 
 /// Fenced with more backticks than the text has in a row, so a viewer shows a model's links and images as text.

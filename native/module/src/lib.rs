@@ -6,10 +6,12 @@ pub mod llm_client;
 mod model_for;
 pub mod targets;
 
+use std::hash::Hasher;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use fnv::FnvHasher;
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_jvm::source::Compiler;
@@ -75,9 +77,10 @@ impl<'a> Module<'a> {
 
     /// Returns the seed of a class's search. Each class has its own, so its tests do not depend on the other classes.
     pub fn seed(&self, class: &ClassName) -> Seed {
-        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let bytes = self.settings.search.seed.to_be_bytes().into_iter().chain(class.as_str().bytes());
-        Seed(bytes.fold(0xcbf2_9ce4_8422_2325, fnv))
+        let mut hasher = FnvHasher::default();
+        hasher.write(&self.settings.search.seed.to_be_bytes());
+        hasher.write(class.as_str().as_bytes());
+        Seed(hasher.finish())
     }
 }
 

@@ -1,27 +1,30 @@
 //! The project's own tests against a target's mutants, so that the search neither repeats their kills nor overlooks
 //! what they miss.
 
+mod cache;
 mod candidates;
 mod contest;
 mod mutation;
 mod standing;
-mod store;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use mockless_index::ClassIndex;
 use mockless_jvm::worker::Session;
 use mockless_model::ClassName;
-use mockless_project::Settings;
+use mockless_project::{SearchSettings, Settings};
 use mockless_search::Subject;
 use mockless_search::executor::{Executor, Layout, Stopped};
+use mockless_store::hash;
+use serde::Serialize;
 
+use cache::{FailedSearch, StoredKills};
 use contest::{Allowance, Contest};
 pub use mutation::Kills;
 pub use standing::{Fate, Standing};
-use store::Entry;
 
 /// Of a class's time or executions.
 const SHARE: f64 = 0.25;
@@ -34,19 +37,19 @@ pub struct ExistingTests {
     classes: Vec<ClassName>,
     /// The tests that failed in the build, or that it did not run.
     left_out: BTreeSet<String>,
-    content: OnceLock<u128>,
+    inputs_hash: OnceLock<u64>,
 }
 
 impl ExistingTests {
     pub fn new(settings: &Settings, index: &ClassIndex) -> Self {
         let left_out =
             settings.baseline.failing_tests.iter().chain(&settings.baseline.tests_not_run).cloned().collect();
-        ExistingTests { classes: candidates::test_classes(settings, index), left_out, content: OnceLock::new() }
+        ExistingTests { classes: candidates::test_classes(settings, index), left_out, inputs_hash: OnceLock::new() }
     }
 
-    fn entry(&self, settings: &Settings, kind: &str, target: &ClassName, key: &str) -> Entry {
-        let content = *self.content.get_or_init(|| store::content(settings, &self.classes));
-        Entry::new(settings, kind, target, content, key)
+    /// Hashes the inputs of the tests, together with whatever else a stored result depends on.
+    fn hash_inputs(&self, settings: &Settings, more: impl Serialize) -> u64 {
+        hash((self.inputs_hash.get_or_init(|| cache::hash_test_inputs(settings, &self.classes)), more))
     }
 }
 
@@ -64,11 +67,14 @@ pub fn meet_mutants(
         return Ok((!layout.baseline.is_clear()).then(Standing::default));
     }
     let (executions, seconds) = (settings.search.executions_per_class, seconds(settings, time));
-    let entry = existing.entry(settings, "kills", &subject.target, &format!("{executions:?} {}", layout.baseline));
-    let is_enough = |(had, standing): &(f64, Standing)| !standing.was_cut_short || is_as_good(*had, seconds);
+    let inputs = existing.hash_inputs(settings, (executions, layout.baseline.to_string()));
+    let path = settings.class_state::<StoredKills>(cache::FOLDER, &subject.target);
     let mut notes = Vec::new();
-    if let Some((_, standing)) = entry.load(&mut notes).filter(is_enough) {
-        return Ok(Some(standing));
+    if let Some(stored) = mockless_store::load::<StoredKills>(&path, |warning| notes.push(warning))
+        && stored.inputs == inputs
+        && (!stored.kills.was_cut_short || is_as_good(stored.seconds, seconds))
+    {
+        return Ok(Some(stored.kills));
     }
 
     let mutants = session.find_mutants()?;
@@ -84,8 +90,11 @@ pub fn meet_mutants(
     let (mut standing, lost_a_worker) = contest.hold(&order)?;
     standing.notes.append(&mut session.notes);
     // A worker may be lost to a busy machine, so the test that it ran gets another chance next time.
-    let problem = if lost_a_worker { None } else { entry.store(&(seconds, &standing)) };
-    standing.notes.extend(notes.into_iter().chain(problem));
+    if !lost_a_worker {
+        notes.extend(mockless_store::save(&path, &StoredKills { inputs, seconds, kills: standing.clone() }).err());
+    }
+    notes.dedup();
+    standing.notes.extend(notes);
     Ok(Some(standing))
 }
 
@@ -94,38 +103,33 @@ pub fn meet_mutants(
 pub struct Hunt<'a> {
     settings: &'a Settings,
     existing: &'a ExistingTests,
-    target: ClassName,
-    key: String,
+    path: PathBuf,
+    goals_hash: u64,
     seconds: f64,
 }
 
 impl<'a> Hunt<'a> {
     pub fn new(settings: &'a Settings, existing: &'a ExistingTests, subject: &Subject, time: Duration) -> Self {
         let survivors: Vec<usize> = subject.survivors.iter().flatten().map(|(id, _)| *id).collect();
-        let methods = (&subject.only_methods, &subject.except_methods);
-        let key = (
-            settings.search.seed,
-            settings.search.executions_per_class,
-            settings.search.fakes,
-            &settings.search.without,
-            methods,
-            survivors,
-        );
-        let seconds = seconds(settings, time);
-        Hunt { settings, existing, target: subject.target.clone(), key: format!("{key:?}"), seconds }
+        let goals_hash = hash((&subject.only_methods, &subject.except_methods, survivors));
+        let path = settings.class_state::<FailedSearch>(cache::FOLDER, &subject.target);
+        Hunt { settings, existing, path, goals_hash, seconds: seconds(settings, time) }
     }
 
     pub fn was_in_vain(&self, notes: &mut Vec<String>) -> bool {
-        self.entry().load(notes).is_some_and(|had| is_as_good(had, self.seconds))
+        let earlier = mockless_store::load::<FailedSearch>(&self.path, |warning| notes.push(warning));
+        earlier.is_some_and(|earlier| earlier.inputs == self.inputs() && is_as_good(earlier.seconds, self.seconds))
     }
 
-    /// Gives a note if that fails.
+    /// Returns a note for the user if the record could not be written.
     pub fn remember_in_vain(&self) -> Option<String> {
-        self.entry().store(&self.seconds)
+        mockless_store::save(&self.path, &FailedSearch { inputs: self.inputs(), seconds: self.seconds }).err()
     }
 
-    fn entry(&self) -> Entry {
-        self.existing.entry(self.settings, "hunts", &self.target, &self.key)
+    fn inputs(&self) -> u64 {
+        // The time is compared apart from the hash, because a search with less time than before need not be made.
+        let search = SearchSettings { seconds_per_class: 0.0, ..self.settings.search.clone() };
+        self.existing.hash_inputs(self.settings, (search, self.goals_hash))
     }
 }
 

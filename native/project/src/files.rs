@@ -12,7 +12,7 @@ pub fn exec_path(settings: &Settings, test_class: &str) -> PathBuf {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), EngineError> {
-    mockless_disk::write_atomically(path, bytes).map_err(EngineError::io("write", path))
+    mockless_store::write_atomically(path, bytes).map_err(EngineError::io("write", path))
 }
 
 /// Of a top-level class's source, below a source root.

@@ -10,7 +10,6 @@ mod llm_options;
 mod project_model;
 pub mod schedule;
 mod settings;
-pub mod state;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,7 +18,8 @@ pub use events::{Event, Events};
 pub use llm_options::LlmOptions;
 pub use project_model::{ProjectModel, TestJvm};
 pub use settings::{
-    Baseline, Engine, Feature, GuardSettings, Limits, OutputSettings, SearchSettings, Selectors, Settings, Shard,
+    Baseline, Engine, Feature, GuardSettings, Limits, OutputSettings, ProbeCount, SearchSettings, Selectors, Settings,
+    Shard,
 };
 
 /// What our locks guard stays consistent when another thread panics.

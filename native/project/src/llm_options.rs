@@ -4,10 +4,11 @@ use std::env;
 use std::path::PathBuf;
 
 use mockless_llm::{ApiKey, Provider};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-/// The `llm.*` options; `docs/configuration.md` gives their meanings.
-#[derive(Clone, Debug, Deserialize)]
+/// The `llm.*` options; `docs/configuration.md` gives their meanings. They are serialised only for a class's
+/// fingerprint, so `skip_serializing` marks those whose change is no reason to work on a class again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct LlmOptions {
     pub provider: Provider,
@@ -15,30 +16,47 @@ pub struct LlmOptions {
     pub model: Option<String>,
     pub command: Option<String>,
     /// Where `command` runs: the root of the build.
+    #[serde(skip_serializing)]
     pub command_dir: PathBuf,
     /// As the plugin found it. Without it the engine reads `api_key_env`, so a request in a file need not hold a key.
+    #[serde(skip_serializing)]
     pub api_key: Option<ApiKey>,
+    #[serde(skip_serializing)]
     pub api_key_env: Option<String>,
+    #[serde(skip_serializing)]
     pub api_key_header: Option<String>,
     /// Each as `Name: value`.
+    #[serde(skip_serializing)]
     pub headers: Vec<String>,
+    #[serde(skip_serializing)]
     pub timeout_seconds: f64,
+    #[serde(skip_serializing)]
     pub retries: u32,
+    #[serde(skip_serializing)]
     pub concurrency: usize,
+    #[serde(skip_serializing)]
     pub cache: bool,
+    #[serde(skip_serializing)]
     pub token_budget: Option<u64>,
+    #[serde(skip_serializing)]
     pub cost_budget: Option<f64>,
+    #[serde(skip_serializing)]
     pub input_price: Option<f64>,
+    #[serde(skip_serializing)]
     pub output_price: Option<f64>,
     /// What the build's earlier modules took from the budgets.
+    #[serde(skip_serializing)]
     pub tokens_spent: u64,
+    #[serde(skip_serializing)]
     pub cost_spent: f64,
     /// Where the spending is noted for a run that takes over from this one.
+    #[serde(skip_serializing)]
     pub journal: Option<PathBuf>,
 
     pub temperature: f64,
     pub context_tokens: u32,
     pub output_tokens: u32,
+    #[serde(skip_serializing)]
     pub prompt_dir: Option<PathBuf>,
     /// A percentage of lines.
     pub target_coverage: f64,

@@ -1,8 +1,11 @@
 //! The settings of one run, in the form that the work needs. The engine makes them from a plugin's request.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use mockless_model::ClassName;
+use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
 use crate::checkout::CheckoutCache;
@@ -37,6 +40,19 @@ pub struct Settings {
     pub checkout: CheckoutCache,
 }
 
+impl Settings {
+    /// Returns the module's own folder within one of the folders of the state folder, such as `classes`.
+    pub fn module_state(&self, folder: &str) -> PathBuf {
+        self.state_dir.join(folder).join(&self.module_id)
+    }
+
+    /// Returns the path of a class's stored `T`. A hash names the file, because some file systems cannot tell `Url`
+    /// from `URL`, or cannot hold every name.
+    pub fn class_state<T: Stored>(&self, folder: &str, class: &ClassName) -> PathBuf {
+        self.module_state(folder).join(format!("{:016x}.{}", mockless_store::hash(class), T::KIND))
+    }
+}
+
 /// What the build learned by running the project's existing tests.
 #[derive(Clone, Debug)]
 pub struct Baseline {
@@ -48,6 +64,16 @@ pub struct Baseline {
     pub tests_not_run: Vec<String>,
     /// The top-level test classes that the build runs. None if that is not known, and empty if they are to be ignored.
     pub test_classes: Option<Vec<String>>,
+    /// The probe counts from `exec`. A class that no test loaded has no entry.
+    pub probes: BTreeMap<ClassName, ProbeCount>,
+}
+
+/// How many of JaCoCo's probes in a class the existing tests hit, and how many there are.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProbeCount {
+    pub covered: usize,
+    pub total: usize,
 }
 
 /// Which classes a run works on.

@@ -125,7 +125,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let migrations = ["V10__c.sql", "V2_1__b.sql", "V2__a.sql", "V3__\"quoted\".sql", "R__view.sql"];
         for name in migrations.map(|name| format!("db/migration/{name}")).into_iter().chain(["data.sql".to_owned()]) {
-            mockless_disk::write_atomically(&folder.path().join(name), b"").unwrap();
+            mockless_store::write_atomically(&folder.path().join(name), b"").unwrap();
         }
 
         let found = scripts(&[folder.path().to_owned()], "h2");

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::context::Names;
 use crate::memory::forget_oldest;
-use crate::memory::store::{State, Store};
+use crate::memory::shared_list::{ListEntry, SharedList};
 
 const MOST_OUTCOMES: usize = 4000;
 const MOST_OUTCOMES_OF_A_CLASS: usize = 100;
@@ -21,14 +21,10 @@ const MOST_RULES: usize = 12;
 /// One for a run, shared by its threads. The default stores nothing.
 #[derive(Default)]
 pub struct Protocols {
-    store: Store<Outcomes>,
+    outcomes: SharedList<Outcome>,
     /// As the source alone gives them.
     inferred: Mutex<BTreeMap<ClassName, Arc<Protocol>>>,
 }
-
-/// Oldest first.
-#[derive(Default, Serialize, Deserialize)]
-struct Outcomes(Vec<Outcome>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Outcome {
@@ -41,22 +37,25 @@ struct Outcome {
 }
 
 impl Protocols {
+    /// The name of its file in the state folder.
+    pub const FILE: &str = "agents.call-order";
+
     pub fn open(state_dir: &Path) -> Protocols {
-        Protocols { store: Store::open(state_dir), inferred: Mutex::default() }
+        Protocols { outcomes: SharedList::open(state_dir.join(Self::FILE)), inferred: Mutex::default() }
     }
 
     pub fn save(&self) {
-        self.store.save();
+        self.outcomes.save();
     }
 
-    /// Takes in, and saves, what another state folder holds.
-    pub fn join(&self, other_dir: &Path) {
-        self.store.join(other_dir);
+    /// Adds what a shard's copy of the file holds.
+    pub fn add_file(&self, bytes: &[u8]) {
+        self.outcomes.add_file(bytes);
     }
 
     /// What went wrong with the stored file so far.
     pub fn notes(&self) -> Vec<String> {
-        self.store.notes()
+        self.outcomes.notes()
     }
 
     pub fn of(&self, knowledge: &Knowledge, class: &ClassName) -> Protocol {
@@ -66,8 +65,8 @@ impl Protocols {
         let mut protocol = Protocol::clone(&known);
         inferred().insert(class.clone(), known);
         let version = version(knowledge, class);
-        self.store.read(|outcomes| {
-            for outcome in outcomes.0.iter().filter(|outcome| outcome.class == *class && outcome.version == version) {
+        self.outcomes.read(|outcomes| {
+            for outcome in outcomes.iter().filter(|outcome| outcome.class == *class && outcome.version == version) {
                 let calls: Vec<&str> = outcome.calls.iter().map(String::as_str).collect();
                 if outcome.passed {
                     protocol.reinforce(&calls)
@@ -82,7 +81,7 @@ impl Protocols {
     pub(super) fn learn(&self, knowledge: &Knowledge, class: &ClassName, calls: &[&str], passed: bool) {
         if passed || calls.len() <= MOST_CALLS {
             let calls = calls.iter().take(MOST_CALLS).map(|&call| call.to_owned()).collect();
-            self.store.change(Outcome { class: class.clone(), version: version(knowledge, class), calls, passed });
+            self.outcomes.add(Outcome { class: class.clone(), version: version(knowledge, class), calls, passed });
         }
     }
 
@@ -126,24 +125,14 @@ fn version(knowledge: &Knowledge, class: &ClassName) -> u64 {
     }
 }
 
-impl IntoIterator for Outcomes {
-    type Item = Outcome;
-    type IntoIter = std::vec::IntoIter<Outcome>;
+impl ListEntry for Outcome {
+    const KIND: &str = "call-order";
 
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
-    }
-}
-
-impl State for Outcomes {
-    const FILE: &str = "call-order.json";
-    type Change = Outcome;
-
-    fn apply(&mut self, new: &Outcome) {
-        let is_of_class = |old: &Outcome| old.class == new.class;
-        self.0.retain(|old| old != new && (!is_of_class(old) || old.version == new.version));
-        self.0.push(new.clone());
-        forget_oldest(&mut self.0, is_of_class, MOST_OUTCOMES_OF_A_CLASS);
-        forget_oldest(&mut self.0, |_| true, MOST_OUTCOMES);
+    fn add_to(&self, list: &mut Vec<Outcome>) {
+        let is_of_class = |old: &Outcome| old.class == self.class;
+        list.retain(|old| old != self && (!is_of_class(old) || old.version == self.version));
+        list.push(self.clone());
+        forget_oldest(list, is_of_class, MOST_OUTCOMES_OF_A_CLASS);
+        forget_oldest(list, |_| true, MOST_OUTCOMES);
     }
 }

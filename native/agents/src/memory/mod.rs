@@ -1,7 +1,7 @@
 //! Experience memory: tests that passed, repairs that worked, code that failed and plans that could not be saved.
 
 mod shape;
-pub(crate) mod store;
+pub(crate) mod shared_list;
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
 use crate::check::{Finding, Level};
-use store::{State, Store};
+use shared_list::{ListEntry, SharedList};
 
 /// Of each kind of entry.
 const MOST_OF_A_CLASS: usize = 30;
@@ -25,7 +25,7 @@ const SAME_CLASS_BONUS: f64 = 0.1;
 
 /// One for a run, shared by its threads. The default stores nothing.
 #[derive(Default)]
-pub struct Memory(Store<Experience>);
+pub struct Memory(SharedList<Entry>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
@@ -34,10 +34,6 @@ pub struct Recipe {
     pub correction: String,
     pub diff: String,
 }
-
-/// Oldest first.
-#[derive(Default, Serialize, Deserialize)]
-struct Experience(Vec<Entry>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Entry {
@@ -71,17 +67,20 @@ enum Lesson {
 }
 
 impl Memory {
+    /// The name of its file in the state folder.
+    pub const FILE: &str = "agents.memory";
+
     pub fn open(state_dir: &Path) -> Memory {
-        Memory(Store::open(state_dir))
+        Memory(SharedList::open(state_dir.join(Self::FILE)))
     }
 
     pub fn save(&self) {
         self.0.save();
     }
 
-    /// Takes in, and saves, what another state folder holds.
-    pub fn join(&self, other_dir: &Path) {
-        self.0.join(other_dir);
+    /// Adds what a shard's copy of the file holds.
+    pub fn add_file(&self, bytes: &[u8]) {
+        self.0.add_file(bytes);
     }
 
     /// What went wrong with the stored file so far.
@@ -163,19 +162,19 @@ impl Memory {
     }
 
     fn record(&self, class: &ClassName, lesson: Lesson) {
-        self.0.change(Entry { class: class.clone(), lesson });
+        self.0.add(Entry { class: class.clone(), lesson });
     }
 
     fn latest<T>(&self, class: &ClassName, most: usize, pick: impl Fn(&Lesson) -> Option<T>) -> Vec<T> {
         self.0.read(|all| {
-            let of_class = all.0.iter().rev().filter(|entry| entry.class == *class);
+            let of_class = all.iter().rev().filter(|entry| entry.class == *class);
             of_class.filter_map(|entry| pick(&entry.lesson)).take(most).collect()
         })
     }
 
     fn nearest<T>(&self, class: &ClassName, score: impl Fn(&Lesson) -> Option<(f64, T)>) -> Option<T> {
         self.0.read(|all| {
-            let scored = all.0.iter().filter_map(|entry| {
+            let scored = all.iter().filter_map(|entry| {
                 let (likeness, found) = score(&entry.lesson).filter(|(likeness, _)| *likeness >= ALIKE)?;
                 Some((likeness + if entry.class == *class { SAME_CLASS_BONUS } else { 0.0 }, found))
             });
@@ -184,30 +183,20 @@ impl Memory {
     }
 }
 
-impl IntoIterator for Experience {
-    type Item = Entry;
-    type IntoIter = std::vec::IntoIter<Entry>;
+impl ListEntry for Entry {
+    const KIND: &str = "memory";
 
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
-    }
-}
-
-impl State for Experience {
-    const FILE: &str = "memory.json";
-    type Change = Entry;
-
-    fn apply(&mut self, new: &Entry) {
+    fn add_to(&self, list: &mut Vec<Entry>) {
         let refutes =
             |first: &Entry, second: &Entry| first.class == second.class && first.lesson.refutes(&second.lesson);
-        if self.0.iter().any(|old| refutes(old, new)) {
+        if list.iter().any(|old| refutes(old, self)) {
             return;
         }
-        self.0.retain(|old| old != new && !refutes(new, old));
-        let is_of_kind = |old: &Entry| std::mem::discriminant(&old.lesson) == std::mem::discriminant(&new.lesson);
-        self.0.push(new.clone());
-        forget_oldest(&mut self.0, |old| is_of_kind(old) && old.class == new.class, MOST_OF_A_CLASS);
-        forget_oldest(&mut self.0, is_of_kind, MOST);
+        list.retain(|old| old != self && !refutes(self, old));
+        let is_of_kind = |old: &Entry| std::mem::discriminant(&old.lesson) == std::mem::discriminant(&self.lesson);
+        list.push(self.clone());
+        forget_oldest(list, |old| is_of_kind(old) && old.class == self.class, MOST_OF_A_CLASS);
+        forget_oldest(list, is_of_kind, MOST);
     }
 }
 

@@ -59,7 +59,7 @@ fn the_oldest_entries_make_room() {
 #[test]
 fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("memory.json");
+    let file = folder.path().join(Memory::FILE);
     let notes_after_a_run = |content: &str| {
         fs::write(&file, content).unwrap();
         let memory = Memory::open(folder.path());
@@ -68,10 +68,10 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
         memory.notes().concat()
     };
 
-    assert!(notes_after_a_run("{\"format\": 1, \"da").contains("is damaged"));
-    assert_eq!(fs::read_to_string(file.with_extension("json.damaged")).unwrap(), "{\"format\": 1, \"da");
+    assert!(notes_after_a_run("mocklesstester memory 1\n?").contains("is damaged"));
+    assert_eq!(fs::read_to_string(file.with_extension("memory.damaged")).unwrap(), "mocklesstester memory 1\n?");
     assert_eq!(Memory::open(folder.path()).unfixable(&door(), 1).len(), 1);
 
-    assert!(notes_after_a_run("{\"format\": 2}").contains("newer"));
-    assert_eq!(fs::read_to_string(&file).unwrap(), "{\"format\": 2}");
+    assert!(notes_after_a_run("mocklesstester memory 2\n").contains("newer"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "mocklesstester memory 2\n");
 }

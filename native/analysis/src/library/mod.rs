@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Member, Origin};
@@ -32,6 +32,7 @@ pub(crate) struct Library {
     /// A test in memory with the classes that it declares. If it is set, the tests on disk are not read.
     only_test: Option<(Slot, Vec<ClassName>)>,
     notes: Mutex<BTreeSet<String>>,
+    cache_problem: Once,
     parsed: AtomicUsize,
 }
 
@@ -64,7 +65,7 @@ impl<'k> Spot<'k> {
 impl Library {
     pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Library {
         let (project, dependencies, notes, parsed) = Default::default();
-        Library { index, sources, project, dependencies, only_test: None, notes, parsed }
+        Library { index, sources, project, dependencies, only_test: None, notes, cache_problem: Once::new(), parsed }
     }
 
     pub fn with_only_test(&self, source: String, class_files: Vec<(ClassName, Vec<u8>)>) -> Library {
@@ -232,19 +233,21 @@ impl Library {
             Location::Jar(jar, file) => jar.read(file)?,
             Location::Memory(source) => return Tree::parse(source.clone()).map_err(io::Error::other),
         };
-        let entry = self.sources.cache_dir.as_ref().map(|folder| cache::Entry::new(folder, path, &text));
-        if let Some(shape) = entry.as_ref().and_then(cache::Entry::load) {
+        let entry = self.sources.cache_dir.as_ref().map(|folder| cache::CacheEntry::new(folder, path, &text));
+        if let Some(shape) = entry.as_ref().and_then(|entry| entry.load(|warning| self.note_cache_problem(warning))) {
             return Ok(Tree::assemble(text, shape));
         }
         self.parsed.fetch_add(1, Ordering::Relaxed);
         let tree = Tree::parse(text).map_err(io::Error::other)?;
-        if let (Some(Err(error)), Some(folder)) =
-            (entry.map(|entry| entry.store(tree.shape())), &self.sources.cache_dir)
-        {
-            let (folder, reason) = (folder.display(), error.kind());
-            self.note(format!("Could not write to {folder}: {reason}. Sources will be parsed again on the next run."));
+        if let Some(Err(problem)) = entry.map(|entry| entry.save(tree.shape())) {
+            self.note_cache_problem(problem);
         }
         Ok(tree)
+    }
+
+    /// Notes only the first problem, because a full disk or another version's cache gives one for every source.
+    fn note_cache_problem(&self, problem: String) {
+        self.cache_problem.call_once(|| self.note(problem));
     }
 
     fn display(&self, location: &Location) -> String {

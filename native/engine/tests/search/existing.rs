@@ -94,9 +94,12 @@ fn tests_run_again_only_when_content_changes_or_the_entry_is_damaged() {
     assert_eq!(killed(), 0);
 
     fs::remove_file(project.dir().join("off")).unwrap();
-    for entry in fs::read_dir(project.request.options.state_dir.join("mutants")).unwrap() {
+    for entry in fs::read_dir(project.request.options.state_dir.join("mutants/module")).unwrap() {
         let path = entry.unwrap().path();
-        fs::write(&path, fs::read_to_string(&path).unwrap().replacen("Untried", "Killed", 1)).unwrap();
+        let mut bytes = fs::read(&path).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(&path, bytes).unwrap();
     }
     assert_eq!(killed(), 5);
 }

@@ -6,7 +6,9 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
+use mockless_agents::memory::Memory;
 use mockless_engine::request::Goal;
+use mockless_model::ClassName;
 use mockless_project::{Event, Shard};
 use serde_json::json;
 
@@ -178,7 +180,7 @@ fn a_damaged_result_is_set_aside_and_one_from_a_newer_version_stops_the_run() {
 
     fs::write(&file, &fs::read(&file).unwrap()[..99]).unwrap();
 
-    assert!(events_of_a_run(&project).contains("was damaged"));
+    assert!(events_of_a_run(&project).contains("is damaged"));
     assert!(file.with_extension("result.damaged").exists());
     assert_eq!(Generated::from(&project).sources, found.sources);
 
@@ -199,11 +201,9 @@ fn aggregate_joins_tests_and_memory_and_names_a_shard_that_does_not_fit() {
         let mut project = with_shards(shop(&[]), Goal::Generate);
         project.request.options.shard = Some(Shard { number, count: 2 });
         project.request.options.exclude = exclude.iter().map(|it| it.to_string()).collect();
-        let lesson =
-            json!({ "class": "Tax", "lesson": { "kind": "unfixable", "goal": format!("goal {number}"), "error": "" } });
-        fs::create_dir_all(&project.request.options.state_dir).unwrap();
-        let memory = json!({ "format": 1, "data": [lesson] }).to_string();
-        fs::write(project.request.options.state_dir.join("memory.json"), memory).unwrap();
+        let memory = Memory::open(&project.request.options.state_dir);
+        memory.record_unfixable(&ClassName::new("Tax"), &format!("goal {number}"), "");
+        memory.save();
         Generated::from(&project).sources.len()
     };
     let mut joined = with_shards(shop(&[]), Goal::Aggregate);
@@ -213,14 +213,14 @@ fn aggregate_joins_tests_and_memory_and_names_a_shard_that_does_not_fit() {
     assert!(failure(&joined).contains("Shard 1/2 of sample is missing"));
     run_shard(1, &["Till"]);
     assert!(failure(&joined).contains("split different sets of classes"));
-    fs::write(folder.path().join("module/1-of-2.shard"), "mocklesstester shard 2\n").unwrap();
+    fs::write(folder.path().join("module/1-of-2.shard"), "mocklesstester shard 3\n").unwrap();
     assert!(failure(&joined).contains("is damaged"));
     assert_eq!(run_shard(1, &[]), 2);
     let edited = with_shards(shop(&[("n > 9", "n > 8")]), Goal::Aggregate);
     assert!(failure(&edited).contains("is from another version of Tax"));
 
     assert_eq!(Generated::from(&joined).sources, Generated::from(&shop(&[])).sources);
-    let memory = fs::read_to_string(joined.request.options.state_dir.join("memory.json")).unwrap();
+    let memory = Memory::open(&joined.request.options.state_dir).unfixable(&ClassName::new("Tax"), 9).concat();
     assert!(memory.contains("goal 1") && memory.contains("goal 2"), "{memory}");
     joined.request.goal = Goal::Generate;
     assert_eq!(searched(&Generated::from(&joined)), [""; 0]);

@@ -78,5 +78,5 @@ fn text_of(file: &Path, encoding: &str) -> io::Result<String> {
 
 fn save(path: &Path, value: &impl Serialize) -> Result<(), EngineError> {
     let json = serde_json::to_vec_pretty(value).map_err(io::Error::from);
-    json.and_then(|json| mockless_disk::write_atomically(path, &json)).map_err(EngineError::io("write", path))
+    json.and_then(|json| mockless_store::write_atomically(path, &json)).map_err(EngineError::io("write", path))
 }

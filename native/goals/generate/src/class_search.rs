@@ -154,7 +154,7 @@ fn explore(
     session.add_blocks(context.supply.add_blocks(&mut subject, blocks)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
     if keeps_corpus {
-        subject.corpus = Corpus::load(module.settings, &target.class, notes)?.0;
+        subject.corpus = Corpus::load(module.settings, &target.class, notes).0;
     }
     subject.resources = &context.supply.resources.seeds;
     // A repeatable run may not depend on which classes came first.

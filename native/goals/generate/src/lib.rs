@@ -51,7 +51,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     }
     let all_targets = selection.targets.clone();
     let part = settings.selectors.shard.map(|shard| Part::take(settings, &module.index, shard, &mut selection));
-    let ledger = Ledger::open(&module, events)?;
+    let ledger = Ledger::open(&module, events);
     let mut work = Work::plan(settings, &ledger, &selection.targets, events)?;
 
     // The fakes are those of all targets, so that a class's tests do not depend on which others need a search.

@@ -7,9 +7,9 @@ use mockless_model::{ClassName, SkipCode};
 use mockless_module::Module;
 use mockless_project::EngineError;
 use mockless_project::deadline::Deadline;
-use mockless_project::state::{self, Stored};
 use mockless_results::generation::ClassResult;
 use mockless_search::Subject;
+use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
 use crate::incremental;
@@ -20,7 +20,7 @@ struct Counts(BTreeMap<ClassName, (u64, usize)>);
 
 impl Stored for Counts {
     const KIND: &str = "counts";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 /// A class stays without a count if the deadline comes first, or PIT cannot read it. Returns notes for the user.
@@ -29,9 +29,9 @@ pub(crate) fn fill_in<'r>(
     results: impl Iterator<Item = &'r mut ClassResult>,
     deadline: Deadline,
 ) -> Result<Vec<String>, EngineError> {
-    let path = state::classes_dir(module.settings).join(format!("mutants.{}", Counts::KIND));
+    let path = module.settings.module_state(incremental::FOLDER).join(format!("mutants.{}", Counts::KIND));
     let mut notes = Vec::new();
-    let stored: Counts = state::load(&path, |note| notes.push(note))?.unwrap_or_default();
+    let stored: Counts = mockless_store::load(&path, |note| notes.push(note)).unwrap_or_default();
     let mut counts = stored.clone();
     counts.0.retain(|class, _| module.index.class(class).is_some());
     let mut uncounted = Vec::new();
@@ -60,7 +60,7 @@ pub(crate) fn fill_in<'r>(
         Ok(())
     })?;
     if counts != stored {
-        notes.extend(state::keep(&path, &counts));
+        notes.extend(mockless_store::save(&path, &counts).err());
     }
     Ok(notes)
 }

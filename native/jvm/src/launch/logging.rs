@@ -28,7 +28,8 @@ pub(super) fn arguments(settings: &Settings) -> Result<Vec<String>, EngineError>
     if has_jar(LOGBACK) {
         let file = settings.work_dir.join("logback.xml");
         if !file.is_file() {
-            mockless_disk::write_atomically(&file, NO_APPENDERS.as_bytes()).map_err(EngineError::io("write", &file))?;
+            mockless_store::write_atomically(&file, NO_APPENDERS.as_bytes())
+                .map_err(EngineError::io("write", &file))?;
         }
         arguments.push(format!("-Dlogback.configurationFile={}", file.display()));
         if classpath.iter().any(|entry| names_logback(entry)) {

@@ -119,16 +119,17 @@ fn tokens_that_the_provider_writes_to_its_cache_cost_a_quarter_more() {
 #[test]
 fn the_journal_holds_the_worst_case_while_a_call_is_in_flight_and_the_true_count_afterwards() {
     let folder = tempfile::tempdir().unwrap();
-    let journal = folder.path().join("spending/run.json");
+    let journal = folder.path().join("spending/run.spending");
     let seen_by_server = journal.clone();
-    let server =
-        Server::answering(move |_| Response::text(std::fs::read_to_string(&seen_by_server).unwrap()).usage(5, 1));
+    let output_tokens = |path: &std::path::Path| {
+        mockless_store::load::<mockless_llm::Totals>(path, |warning| panic!("{warning}")).unwrap().output_tokens
+    };
+    let server = Server::answering(move |_| Response::text(output_tokens(&seen_by_server).to_string()).usage(5, 1));
     let mut bench = Bench::on(Provider::OpenAi, server);
     bench.settings.journal = Some(journal.clone());
-    let output_tokens = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap()["outputTokens"].clone();
 
     let in_flight = bench.client().ask(&prompt("a")).unwrap().text;
 
-    assert_eq!(output_tokens(&in_flight), 100);
-    assert_eq!(output_tokens(&std::fs::read_to_string(journal).unwrap()), 1);
+    assert_eq!(in_flight, "100");
+    assert_eq!(output_tokens(&journal), 1);
 }

@@ -49,15 +49,16 @@ fn hints_that_the_cache_text_leaves_out_do_not_cost_a_call() {
 }
 
 #[test]
-fn a_damaged_entry_or_another_format_is_replaced() {
+fn a_damaged_entry_is_replaced_and_a_newer_one_is_not() {
     let bench = caching(&["1", "2", "3"]);
     bench.ask().unwrap();
     let entry = fs::read_dir(bench.dir.path().join("replies")).unwrap().next().unwrap().unwrap().path();
-    let text = fs::read_to_string(&entry).unwrap();
+    let bytes = fs::read(&entry).unwrap();
 
-    fs::write(&entry, text.replace(r#""formatVersion":1"#, r#""formatVersion":2"#)).unwrap();
+    fs::write(&entry, "mocklesstester reply 2\n").unwrap();
     assert_eq!(bench.ask().unwrap().text, "2");
-    fs::write(&entry, &text[..20]).unwrap();
+    assert_eq!(fs::read(&entry).unwrap(), b"mocklesstester reply 2\n");
+    fs::write(&entry, &bytes[..30]).unwrap();
     assert_eq!(bench.ask().unwrap().text, "3");
     assert!(bench.ask().unwrap().cached);
 }

@@ -43,7 +43,7 @@ pub(super) fn write_for(
     let parts = documents.parts_for(targets);
     summary.notes.extend(documents.notes);
     events(Event::Info { message: format!("Writing oracles for {} documented methods", parts.len()) });
-    let entries = settle(contracts, &client, &parts)?;
+    let entries = settle(contracts, &client, &parts, events)?;
     summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
     (summary.oracles, summary.llm) = (Some(tally(&entries)), Some(client.totals()));
     let trusted =
@@ -69,7 +69,7 @@ pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result
         parts
             .extend(documents.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
     }
-    Ok(serde_json::json!({ "notes": documents.notes, "oracles": tally(&settle(contracts, &client, &parts)?) }))
+    Ok(serde_json::json!({ "notes": documents.notes, "oracles": tally(&settle(contracts, &client, &parts, events)?) }))
 }
 
 /// The oracles of each part that has any, from the state folder or the model, with their verdicts.
@@ -77,6 +77,7 @@ fn settle<'p>(
     contracts: &Contracts,
     client: &Client,
     parts: &'p [Part],
+    events: Events,
 ) -> Result<Vec<(&'p Part, Entry)>, EngineError> {
     let (module, settings) = (contracts.module, contracts.module.settings);
     let Some(llm) = &settings.llm else { return Ok(Vec::new()) };
@@ -85,7 +86,7 @@ fn settle<'p>(
     let (waiting, done) = (Mutex::new(parts.iter().enumerate()), Mutex::new(Vec::new()));
     in_threads(llm.concurrency.min(parts.len()), |_| {
         while let Some((position, part)) = { lock(&waiting).next() } {
-            let entry = match shelf::load(settings, part) {
+            let entry = match shelf::load(settings, part, events) {
                 Ok(None) => ask(module, (client, &prompts, llm), part),
                 stored => stored,
             };

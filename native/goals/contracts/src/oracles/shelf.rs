@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use mockless_contracts::trial::Verdict;
 use mockless_contracts::writing::Written;
 use mockless_contracts::{Part, simple_params};
-use mockless_project::state::{self, Found, Stored};
-use mockless_project::{EngineError, Settings, files};
+use mockless_project::{EngineError, Event, Events, Settings, files};
+use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -18,7 +18,8 @@ pub(super) struct Entry {
 
 impl Stored for Entry {
     const KIND: &str = "oracles";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+    const IS_CACHE: bool = false;
 }
 
 impl Entry {
@@ -30,14 +31,15 @@ impl Entry {
     }
 }
 
-/// A damaged entry is simply written again.
-pub(super) fn load(settings: &Settings, part: &Part) -> Result<Option<Entry>, EngineError> {
-    Ok(if let Found::Whole(entry) = state::read(&path(settings, part))? { Some(entry) } else { None })
+/// Fails if a newer version has stored the oracles, so that a model is not paid for ones that could not be kept.
+pub(super) fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<Entry>, EngineError> {
+    let path = path(settings, part);
+    mockless_store::check_replaceable::<Entry>(&path).map_err(EngineError::Input)?;
+    Ok(mockless_store::load(&path, |message| events(Event::Warning { message })))
 }
 
 pub(super) fn store(settings: &Settings, part: &Part, entry: &Entry) -> Result<(), EngineError> {
-    let path = path(settings, part);
-    state::write(&path, entry).map_err(EngineError::io("write", &path))
+    mockless_store::save(&path(settings, part), entry).map_err(EngineError::Input)
 }
 
 fn path(settings: &Settings, part: &Part) -> PathBuf {

@@ -1,27 +1,33 @@
 //! The programs that got furthest in a class's last search. The next one starts from them.
 
 use mockless_model::{ClassName, Program};
-use mockless_project::state::{self, Stored};
-use mockless_project::{EngineError, Settings};
+use mockless_project::Settings;
+use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
+
+use super::FOLDER;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Corpus(pub Vec<Program>);
 
 impl Stored for Corpus {
     const KIND: &str = "corpus";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Corpus {
-    pub fn load(settings: &Settings, class: &ClassName, notes: &mut Vec<String>) -> Result<Corpus, EngineError> {
-        let stored = state::load(&state::path_of::<Corpus>(settings, class), |why| notes.push(why))?;
+    pub fn load(settings: &Settings, class: &ClassName, notes: &mut Vec<String>) -> Corpus {
+        let stored =
+            mockless_store::load(&settings.class_state::<Corpus>(FOLDER, class), |warning| notes.push(warning));
         // A repeatable run may not depend on what earlier ones found.
-        Ok(stored.filter(|_| settings.search.executions_per_class.is_none()).unwrap_or_default())
+        if settings.search.executions_per_class.is_some() { Corpus::default() } else { stored.unwrap_or_default() }
     }
 
-    /// Gives a note if that fails.
+    /// Returns a note for the user if the file could not be written.
     pub fn store(&self, settings: &Settings, class: &ClassName) -> Option<String> {
-        (!self.0.is_empty()).then(|| state::keep(&state::path_of::<Corpus>(settings, class), self)).flatten()
+        if self.0.is_empty() {
+            return None;
+        }
+        mockless_store::save(&settings.class_state::<Corpus>(FOLDER, class), self).err()
     }
 }

@@ -1,8 +1,8 @@
 //! Hashes of all that decides a class's result, and not of time stamps or of where the checkout is.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Debug;
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mockless_analysis::syntax::tokens;
@@ -10,15 +10,13 @@ use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
-use mockless_project::{Engine, EngineError, LlmOptions, Settings, files};
+use mockless_project::{Engine, ProbeCount, Settings, files};
 use mockless_search::Subject;
+use mockless_store::{hash, hash_files, hash_without};
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Finished;
 use super::hand_written::{self, HandWritten};
-use super::probes::Probes;
 use super::reach::Reach;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,25 +46,22 @@ pub(super) struct Fingerprints {
     module: u64,
     reach: Reach,
     tests: HandWritten,
-    probes: Probes,
 }
 
 impl Fingerprints {
-    pub fn new(module: &Module) -> Result<Self, EngineError> {
+    pub fn new(module: &Module) -> Self {
         let settings = module.settings;
         let tests = HandWritten::read(settings);
         let reach = Reach::trace(settings, &module.index, &tests);
-        let jars = settings.project.test_compile_classpath.iter().filter(|entry| entry.is_file());
-        let jars = hash(jars.map(|jar| jar.file_name()).collect::<Vec<_>>());
-        Ok(Fingerprints {
+        let jars = hash(jar_names(settings.project.test_compile_classpath.iter()));
+        Fingerprints {
             index: module.index.clone(),
             options: options_hash(settings),
             jars,
             module: hash((jars, reach.of_all(), tests.all)),
             reach,
             tests,
-            probes: Probes::read(settings.baseline.exec.as_deref())?,
-        })
+        }
     }
 
     pub fn of(&self, settings: &Settings, target: &Target) -> Fingerprint {
@@ -80,7 +75,7 @@ impl Fingerprints {
         Fingerprint {
             own_code: own_code(&self.index, class),
             inputs: hash((self.options, methods, self.reach.of(class), self.tests.naming(class.local()))),
-            covered: self.probes.of(&Subject::with_nested(&self.index, class)).0,
+            covered: self.probes(settings, class).covered,
             test_files: test_files.collect(),
             module: self.module,
         }
@@ -94,11 +89,16 @@ impl Fingerprints {
         hash((self.jars, named.collect::<Vec<_>>()))
     }
 
-    pub fn uncovered_share(&self, class: &ClassName) -> f64 {
-        match self.probes.of(&Subject::with_nested(&self.index, class)) {
-            (_, 0) => 1.0,
-            (covered, all) => 1.0 - covered as f64 / all as f64,
-        }
+    pub fn uncovered_share(&self, settings: &Settings, class: &ClassName) -> f64 {
+        let ProbeCount { covered, total } = self.probes(settings, class);
+        if total == 0 { 1.0 } else { 1.0 - covered as f64 / total as f64 }
+    }
+
+    /// Counts the probes of a class together with those of the classes nested in it.
+    fn probes(&self, settings: &Settings, class: &ClassName) -> ProbeCount {
+        let classes = Subject::with_nested(&self.index, class);
+        let counts = || classes.iter().filter_map(|class| settings.baseline.probes.get(class));
+        ProbeCount { covered: counts().map(|it| it.covered).sum(), total: counts().map(|it| it.total).sum() }
     }
 }
 
@@ -109,54 +109,27 @@ pub(crate) fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
     hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
 }
 
-/// Not those that only say how fast, or on which classes, the work is done.
+/// Hashes the settings that shape a class's tests. Each group of options is hashed whole, so a new option counts
+/// without a change here. The limits and selectors are left out, as they only say how fast and where work is done.
 fn options_hash(settings: &Settings) -> u64 {
+    let mut search = settings.search.clone();
+    if search.executions_per_class.is_some() {
+        search.seconds_per_class = 0.0;
+    }
+    let model = if search.engine == Engine::Search { None } else { settings.llm.as_ref() };
+    let prompts = model.and_then(|llm| llm.prompt_dir.as_deref()).map(hash_files).map(Vec::from_iter);
+    let options = (search, &settings.guard, &settings.output, model, prompts);
+
     let project = &settings.project;
     let release = fs::read_to_string(project.java_home.join("release")).unwrap_or_default();
     let jdk = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")?.split('.').next());
-    // The code that a class reaches there is not in the index.
+    // A jar that is only on the runtime classpath is not in the index, so its name has to stand for its code.
     let runtime_only = project.test_runtime_classpath.iter().filter(|it| !project.test_compile_classpath.contains(it));
-    let runtime_only: Vec<_> = runtime_only.filter(|entry| entry.is_file()).map(|jar| jar.file_name()).collect();
-    let seconds = settings.search.executions_per_class.is_none().then_some(settings.search.seconds_per_class);
-    let model = settings.llm.as_ref().filter(|_| settings.search.engine != Engine::Search).map(model_settings);
-    let inputs = (
-        (env!("CARGO_PKG_VERSION"), jdk, runtime_only, &project.test_jvm),
-        (&project.encoding, project.release, &project.compiler_args, project.framework),
-        (
-            seconds,
-            settings.search.executions_per_class,
-            settings.search.seed,
-            settings.guard.heap_mb,
-            settings.search.engine,
-            model,
-        ),
-        (
-            &settings.output.test_suffix,
-            &settings.output.dir,
-            &settings.output.tag,
-            settings.output.append,
-            settings.search.ignore_existing_tests,
-        ),
-        (settings.search.fakes, settings.search.inject_fields, &settings.guard.never_call, &settings.search.without),
-    );
-    let folders = [&project.base_dir, &settings.build_root];
-    let without = |text: String, folder| text.replace(format!("{folder:?}").trim_matches('"'), "");
-    hash(folders.into_iter().fold(format!("{inputs:?}"), without))
+    let compiler = (&project.encoding, project.release, &project.compiler_args);
+    let build = (jdk, jar_names(runtime_only), &project.test_jvm, compiler, project.framework);
+    hash_without((env!("CARGO_PKG_VERSION"), options, build), &[&project.base_dir, &settings.build_root])
 }
 
-fn model_settings(llm: &LlmOptions) -> u64 {
-    let templates = llm.prompt_dir.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
-    let templates: Vec<_> =
-        templates.filter_map(|it| Some((it.file_name().to_owned(), xxh3_64(&fs::read(it.path()).ok()?)))).collect();
-    hash((
-        (llm.provider, &llm.url, &llm.model, &llm.command, templates),
-        (llm.temperature, llm.context_tokens, llm.output_tokens, llm.target_coverage, llm.test_seconds),
-        (llm.iterations, llm.repairs, llm.patience, llm.paths, llm.min_plans, llm.max_plans, llm.usages),
-        (llm.slice_complexity, llm.polish_names),
-    ))
-}
-
-/// By its text, which unlike `Hash` is the same on every platform.
-pub(super) fn hash(value: impl Debug) -> u64 {
-    xxh3_64(format!("{value:?}").as_bytes())
+fn jar_names<'a>(classpath: impl Iterator<Item = &'a PathBuf>) -> Vec<&'a Path> {
+    classpath.filter(|entry| entry.is_file()).filter_map(|jar| jar.file_name()).map(Path::new).collect()
 }

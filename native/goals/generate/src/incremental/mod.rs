@@ -5,7 +5,6 @@ mod corpus;
 mod fingerprint;
 mod finished;
 mod hand_written;
-mod probes;
 mod reach;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +17,8 @@ use std::time::Duration;
 use mockless_model::{ClassName, Origin, Retry, SkipCode};
 use mockless_module::Module;
 use mockless_module::targets::Target;
-use mockless_project::state::{self, Stored};
 use mockless_project::{EngineError, Event, Events, Settings, lock};
+use mockless_store::{Stored, check_replaceable};
 use serde::{Deserialize, Serialize};
 
 use crate::searched::Searched;
@@ -27,6 +26,9 @@ pub(crate) use corpus::Corpus;
 pub(crate) use fingerprint::own_code;
 use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use finished::Finished;
+
+/// The folder within the state folder that holds the results and corpora.
+pub(crate) const FOLDER: &str = "classes";
 
 /// A search that never got going may only have met a busy machine.
 const TURNS_IF_STARVED: u32 = 3;
@@ -61,7 +63,7 @@ struct Entry {
 
 impl Stored for Entry {
     const KIND: &str = "result";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Entry {
@@ -98,22 +100,23 @@ enum Stage {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn open(module: &Module<'a>, events: Events<'a>) -> Result<Self, EngineError> {
+    pub fn open(module: &Module<'a>, events: Events<'a>) -> Self {
         forget_deleted_classes(module);
-        Ok(Ledger {
+        Ledger {
             settings: module.settings,
             cancel: module.cancel,
             events,
-            fingerprints: Fingerprints::new(module)?,
+            fingerprints: Fingerprints::new(module),
             heads: Mutex::default(),
             layers: Mutex::default(),
             has_warned: AtomicBool::new(false),
-        })
+        }
     }
 
     pub fn need_of(&self, target: &Target) -> Result<Need, EngineError> {
         let now = self.fingerprints.of(self.settings, target);
-        let entry = state::load::<Entry>(&self.path_of(&target.class), |why| self.warn(why))?;
+        refuse_newer(self.settings, &target.class)?;
+        let entry = mockless_store::load::<Entry>(&self.path_of(&target.class), |warning| self.warn(warning));
         let mut head = Head { fingerprint: now.clone(), turns: 0, hurried_seconds: None };
         let mut need = Need::Search;
         if let Some(entry) = entry.filter(|entry| entry.head.fingerprint.own_code == now.own_code) {
@@ -150,7 +153,7 @@ impl<'a> Ledger<'a> {
 
     /// How many turns a class has had since its own code changed, and the share of it that no test covers.
     pub fn standing_of(&self, class: &ClassName) -> (u32, f64) {
-        (lock(&self.heads)[class].turns, self.fingerprints.uncovered_share(class))
+        (lock(&self.heads)[class].turns, self.fingerprints.uncovered_share(self.settings, class))
     }
 
     /// `time` is what the turn was given.
@@ -195,14 +198,16 @@ impl<'a> Ledger<'a> {
             return;
         }
         let head = lock(&self.heads)[class].clone();
-        let problem = state::keep(&self.path_of(class), &Entry { head, guard_layers: self.layers(), stage });
-        if let Some(problem) = problem.filter(|_| !self.has_warned.swap(true, Ordering::Relaxed)) {
+        let saved = mockless_store::save(&self.path_of(class), &Entry { head, guard_layers: self.layers(), stage });
+        if let Err(problem) = saved
+            && !self.has_warned.swap(true, Ordering::Relaxed)
+        {
             self.warn(problem);
         }
     }
 
     fn path_of(&self, class: &ClassName) -> PathBuf {
-        state::path_of::<Entry>(self.settings, class)
+        self.settings.class_state::<Entry>(FOLDER, class)
     }
 
     fn warn(&self, message: String) {
@@ -212,19 +217,19 @@ impl<'a> Ledger<'a> {
 
 /// Where all that is stored of a class lies.
 pub(crate) fn files_of(settings: &Settings, class: &ClassName) -> [PathBuf; 2] {
-    [state::path_of::<Entry>(settings, class), state::path_of::<Corpus>(settings, class)]
+    [settings.class_state::<Entry>(FOLDER, class), settings.class_state::<Corpus>(FOLDER, class)]
 }
 
 /// Stops a run that would replace what a newer version has stored of a class.
 pub(crate) fn refuse_newer(settings: &Settings, class: &ClassName) -> Result<(), EngineError> {
     let [entry, corpus] = files_of(settings, class);
-    state::read::<Entry>(&entry).and(state::read::<Corpus>(&corpus)).map(drop)
+    check_replaceable::<Entry>(&entry).and(check_replaceable::<Corpus>(&corpus)).map_err(EngineError::Input)
 }
 
 fn forget_deleted_classes(module: &Module) {
     let classes = module.index.names(Origin::Project);
     let known: BTreeSet<PathBuf> = classes.iter().flat_map(|class| files_of(module.settings, class)).collect();
-    let files = fs::read_dir(state::classes_dir(module.settings)).into_iter().flatten().flatten().map(|it| it.path());
+    let files = fs::read_dir(module.settings.module_state(FOLDER)).into_iter().flatten().flatten().map(|it| it.path());
     for file in files.filter(|file| file.extension().is_some_and(|kind| kind == Entry::KIND || kind == Corpus::KIND)) {
         if !known.contains(&file) {
             // It only takes up room, and the next run tries again.

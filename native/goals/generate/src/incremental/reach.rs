@@ -7,12 +7,12 @@ use std::fs;
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Literal, Nesting, Origin};
 use mockless_project::Settings;
+use mockless_store::hash;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::fingerprint::hash;
 use super::hand_written::HandWritten;
 
 pub(super) struct Reach {

@@ -1,11 +1,12 @@
 //! Stages the tests of all shards, as if one run had found them. The build then verifies them together.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use mockless_module::Module;
-use mockless_project::state::{self, Found};
 use mockless_project::{EngineError, Event, Events, Settings, Shard};
 use mockless_results::generation::Generation;
+use mockless_store::ReadError;
 
 use super::{Results, folder, join, path_of, present};
 use crate::{incremental, output};
@@ -81,11 +82,11 @@ fn read(module: &Module, shard: Shard) -> Result<Results, EngineError> {
             "Shard {shard} of {name} ({path}) {why}. Run it again with {{option:shard={shard}}}."
         ))
     };
-    let results: Results = match state::read(&path)? {
-        Found::Whole(results) => results,
-        Found::Absent => return Err(unfit("is from an older MocklessTester".to_owned())),
-        Found::Damaged => return Err(unfit("is damaged".to_owned())),
-    };
+    let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
+    let results: Results = mockless_store::decode(&bytes[..]).map_err(|problem| match problem {
+        ReadError::Newer => EngineError::Input(format!("{} {problem}. Aggregate with that version.", path.display())),
+        _ => unfit(problem.to_string()),
+    })?;
     match results.code.iter().find(|(class, code)| incremental::own_code(&module.index, class) != **code) {
         Some((class, _)) => Err(unfit(format!("is from another version of {class}, or another compiler"))),
         None => Ok(results),

@@ -8,28 +8,29 @@ use mockless_agents::memory::Memory;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;
 
-use super::{MEMORY, Results};
+use super::Results;
 use crate::incremental;
 
 /// Returns notes for the user.
 pub(super) fn state(settings: &Settings, results: &Results) -> Result<Vec<String>, EngineError> {
     let state_dir = &settings.state_dir;
-    let theirs = tempfile::tempdir_in(&settings.work_dir).map_err(EngineError::io("write in", &settings.work_dir))?;
+    let (memory, protocols) = (Memory::open(state_dir), Protocols::open(state_dir));
     results.code.keys().try_for_each(|class| incremental::refuse_newer(settings, class))?;
     let of_classes: BTreeSet<PathBuf> =
         results.code.keys().flat_map(|it| incremental::files_of(settings, it)).collect();
     for (name, bytes) in &results.state {
         let path = state_dir.join(name);
         let is_reply = name.strip_prefix("replies/").is_some_and(|file| !file.contains(['/', '\\']));
-        if MEMORY.contains(&name.as_str()) {
-            files::write(&theirs.path().join(name), bytes)?;
+        if name == Memory::FILE {
+            memory.add_file(bytes);
+        } else if name == Protocols::FILE {
+            protocols.add_file(bytes);
         } else if of_classes.contains(&path) || (is_reply && !path.exists()) {
             files::write(&path, bytes)?;
         }
     }
-    let (memory, protocols) = (Memory::open(state_dir), Protocols::open(state_dir));
-    memory.join(theirs.path());
-    protocols.join(theirs.path());
+    memory.save();
+    protocols.save();
     Ok([memory.notes(), protocols.notes()].concat())
 }
 

@@ -8,12 +8,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use mockless_agents::check::Protocols;
+use mockless_agents::memory::Memory;
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 use mockless_module::targets::{Selection, Target};
-use mockless_project::state::{self, Stored};
-use mockless_project::{EngineError, Settings, Shard};
+use mockless_project::{EngineError, Settings, Shard, files};
 use mockless_results::generation::Generation;
+use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -22,9 +24,6 @@ pub use aggregate::aggregate;
 
 /// What even the simplest class costs, in units of complexity.
 const OVERHEAD: u64 = 5;
-
-/// The files of the agents in the state folder, which are merged and not replaced.
-const MEMORY: [&str; 2] = ["memory.json", "call-order.json"];
 
 #[derive(Serialize, Deserialize)]
 struct Results {
@@ -41,7 +40,7 @@ struct Results {
 
 impl Stored for Results {
     const KIND: &str = "shard";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 /// The part of the work that this run does.
@@ -58,7 +57,7 @@ impl Part {
     pub fn take(settings: &Settings, index: &ClassIndex, shard: Shard, selection: &mut Selection) -> Part {
         let code_of = |target: &Target| (target.class.clone(), incremental::own_code(index, &target.class));
         let mut code: BTreeMap<ClassName, u64> = selection.targets.iter().map(code_of).collect();
-        let plan = xxh3_64(format!("{code:?}").as_bytes());
+        let plan = mockless_store::hash(&code);
         // Or the first shard would get the largest class of every module.
         let first = xxh3_64(settings.module_id.as_bytes()) as usize % shard.count;
         let weights: Vec<u32> = selection.targets.iter().map(|target| target.complexity).collect();
@@ -80,7 +79,7 @@ impl Part {
         let state = self.state_files(settings);
         let path = path_of(settings, self.shard);
         let results = Results { plan: self.plan, code: self.code, generation, classes, state };
-        state::write(&path, &results).map_err(EngineError::io("write", &path))?;
+        files::write(&path, &mockless_store::encode(&results).map_err(EngineError::io("write", &path))?)?;
         for earlier in present(settings).into_iter().filter(|other| other.count != self.shard.count) {
             // If it stays, `aggregate` says so.
             let _ = fs::remove_file(path_of(settings, earlier));
@@ -94,8 +93,8 @@ impl Part {
         let replies = fs::read_dir(state_dir.join("replies")).into_iter().flatten().flatten();
         let used = replies.filter(|it| it.metadata().and_then(|it| it.modified()).is_ok_and(|at| at >= self.start));
         let files = (self.code.keys().flat_map(|class| incremental::files_of(settings, class)))
-            .chain(used.map(|reply| reply.path()).filter(|path| path.extension().is_some_and(|it| it == "json")))
-            .chain(MEMORY.map(|name| state_dir.join(name)));
+            .chain(used.map(|reply| reply.path()).filter(|path| path.extension().is_some_and(|it| it == "reply")))
+            .chain([Memory::FILE, Protocols::FILE].map(|name| state_dir.join(name)));
         let name = |file: &Path| Some(file.strip_prefix(state_dir).ok()?.to_str()?.replace('\\', "/"));
         files.filter_map(|file| Some((name(&file)?, fs::read(file).ok()?))).collect()
     }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.engine;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Spending;
@@ -14,6 +15,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jacoco.core.data.ExecutionData;
 
 /** What the engine is asked to do: {@code Request} in {@code native/engine/src/request.rs}. */
 public final class Request {
@@ -46,6 +50,7 @@ public final class Request {
      */
     public Request withBaseline(Path exec, Collection<String> failing, Collection<String> notRun) {
         fields.put("baselineExec", exec);
+        fields.put("baselineProbes", exec == null ? Map.of() : countProbes(exec));
         fields.put("failingTests", failing);
         fields.put("testsNotRun", notRun);
         return this;
@@ -102,6 +107,20 @@ public final class Request {
 
     private static Request withoutTests(String goal, Job job) {
         return new Request(goal, job, options(job, TimeShare.UNLIMITED, Spending.nothing()));
+    }
+
+    /** Counts the probes that were hit in each class, which goes by its internal name. */
+    private static Map<String, Ratio> countProbes(Path exec) {
+        Map<String, Ratio> counts = new TreeMap<>();
+        for (ExecutionData each :
+                ClassFiles.coverageIn(List.of(exec)).getExecutionDataStore().getContents()) {
+            boolean[] probes = each.getProbes();
+            long hit = IntStream.range(0, probes.length)
+                    .filter(probe -> probes[probe])
+                    .count();
+            counts.merge(each.getName(), new Ratio((int) hit, probes.length), Ratio::plus);
+        }
+        return counts;
     }
 
     /** They hold the key, so they go to the engine and nowhere else. */

@@ -1,10 +1,14 @@
 package dev.mocklesstester.core.io;
 
+import dev.mocklesstester.core.MocklessException;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jacoco.core.tools.ExecFileLoader;
 
 /** Between class names and the files in class folders. */
 public final class ClassFiles {
@@ -40,5 +44,18 @@ public final class ClassFiles {
         // A dollar sign that starts the simple name is part of it.
         int nested = binaryName.indexOf('$', binaryName.lastIndexOf('.') + 2);
         return nested < 0 ? binaryName : binaryName.substring(0, nested);
+    }
+
+    /** Merges JaCoCo's files of execution data. */
+    public static ExecFileLoader coverageIn(Collection<Path> execs) {
+        ExecFileLoader data = new ExecFileLoader();
+        for (Path exec : execs) {
+            try {
+                data.load(exec.toFile());
+            } catch (IOException e) {
+                throw MocklessException.io("read the JaCoCo execution data in " + exec, e);
+            }
+        }
+        return data;
     }
 }

@@ -115,17 +115,6 @@ public final class Disk {
         return file.getFileName().toString().matches("\\.[\\p{XDigit}-]{36}\\.tmp");
     }
 
-    /** Moves a damaged file out of the way, and says so in words for the user. */
-    public static String setAside(Path file) {
-        Path aside = file.resolveSibling(file.getFileName() + ".damaged");
-        try {
-            Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
-            return file + " was damaged, so its work is done again. It is now " + aside + ".";
-        } catch (IOException e) {
-            return file + " is damaged, and could not be set aside: " + e + ". Delete it.";
-        }
-    }
-
     public static void copy(Path from, Path to) {
         try {
             Files.createDirectories(to.getParent());

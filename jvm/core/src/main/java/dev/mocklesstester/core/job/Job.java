@@ -141,6 +141,11 @@ public final class Job {
                 .normalize();
     }
 
+    /** The module's own place within one of the folders of the state folder, such as {@code baseline}. */
+    public Path moduleState(String folder) {
+        return stateDir().resolve(folder).resolve(moduleId());
+    }
+
     public Optional<Path> shardDir() {
         return options()
                 .find(Option.SHARD_DIR)

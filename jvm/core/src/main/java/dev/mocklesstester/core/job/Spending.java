@@ -1,8 +1,8 @@
 package dev.mocklesstester.core.job;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import java.nio.file.Files;
@@ -20,7 +20,10 @@ import java.util.UUID;
 public final class Spending {
     private static final long DEFAULT_TOKEN_BUDGET = 1_000_000;
 
-    /** A later run is no restart but the next night's. */
+    /** The engine writes these files. */
+    static final Store<ModelUsage> JOURNALS = Store.ofRecord("spending", 1, ModelUsage.class);
+
+    /** A run that starts this long after another is the next night's run and not a restart, so it gets a new budget. */
     private static final Duration JOURNAL_LIFE = Duration.ofHours(12);
 
     private static final String TOKENS = "tokens";
@@ -45,12 +48,12 @@ public final class Spending {
         return spending;
     }
 
-    /** The build has ended, so the next one is no restart. */
+    /** Deletes the journals once the build has ended, so that the next build is not taken for a restart. */
     public static void settle(Job job) {
         Disk.delete(journals(job));
     }
 
-    /** A shard's part of it. There is always a cap: the user's in tokens or in money, or else the default. */
+    /** Gives this shard's part of the token budget. The default applies if the user has set no budget of either kind. */
     public static Optional<Long> tokenBudget(Options options) {
         Optional<Long> budget = options.find(Option.TOKEN_BUDGET);
         if (budget.isEmpty() && options.find(Option.COST_BUDGET).isEmpty()) {
@@ -59,14 +62,14 @@ public final class Spending {
         return budget.map(tokens -> tokens / shards(options));
     }
 
-    /** A shard's part of it. */
+    /** Gives this shard's part of the cost budget. */
     public static Optional<Double> costBudget(Options options) {
         return options.find(Option.COST_BUDGET).map(cost -> cost / shards(options));
     }
 
     /** A new file for the engine to keep a search's spending in. */
     public static Path newJournal(Job job) {
-        return journals(job).resolve(UUID.randomUUID() + ".json");
+        return journals(job).resolve(UUID.randomUUID() + ".spending");
     }
 
     public long tokens() {
@@ -94,12 +97,8 @@ public final class Spending {
         for (Path name : Disk.filesBelow(folder)) {
             Path file = folder.resolve(name);
             long age = System.currentTimeMillis() - file.toFile().lastModified();
-            if (name.toString().endsWith(".json") && age < JOURNAL_LIFE.toMillis()) {
-                try {
-                    add(Json.read(file, ModelUsage.class));
-                } catch (MocklessException damaged) {
-                    job.console().warn(Disk.setAside(file));
-                }
+            if (name.toString().endsWith(".spending") && age < JOURNAL_LIFE.toMillis()) {
+                JOURNALS.load(file, job.console()::warn).ifPresent(this::add);
             }
         }
         if (tokens() > 0) {
@@ -109,7 +108,7 @@ public final class Spending {
         }
     }
 
-    /** Shards may share a state folder, and each has a budget of its own. */
+    /** Each shard has its own folder of journals, because shards may share a state folder but not a budget. */
     private static Path journals(Job job) {
         String shard = job.options().find(Option.SHARD).orElse("1/1");
         return job.stateDir().resolve("spending").resolve(shard.replace("/", "-of-"));

@@ -3,6 +3,7 @@ package dev.mocklesstester.core.job;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Store;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,15 +11,25 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The folder that outlives {@code clean}. */
+/** The folder in which runs leave their work to later runs. It lies outside the build folder, so {@code clean} spares it. */
 public final class StateFolder {
     private static final String FORMAT = "mocklesstester state 2";
 
     /** Under this format, workers could read the build's variables, so what they found may hold a secret. */
     private static final String FIRST_FORMAT = "mocklesstester state 1";
 
-    private static final List<String> FROM_WORKERS =
-            List.of("classes", "mutants", "oracles", "replies", "memory.json", "call-order.json");
+    /** What the first format holds beside the history and the shards. It may quote a secret, or is an outdated cache. */
+    private static final List<String> DISCARDED = List.of(
+            "classes",
+            "mutants",
+            "oracles",
+            "replies",
+            "baseline",
+            "analysis",
+            "memory.json",
+            "memory.json.damaged",
+            "call-order.json",
+            "call-order.json.damaged");
 
     private static final byte[] FIRST_SHARD_FORMAT = "mocklesstester shard 1\n".getBytes(StandardCharsets.UTF_8);
     private static final String IGNORE_ALL = "*";
@@ -40,13 +51,13 @@ public final class StateFolder {
                         + "', but this version reads '" + FORMAT + "'. It was left as it is. Upgrade MocklessTester,"
                         + " or pass {option:stateDir=FOLDER} to keep this version's state apart.");
             }
-            // Our .gitignore would hide the user's files from git.
+            // Refuse a folder of the user's, because our .gitignore would hide their files from git.
             if (!isOurs(folder)) {
                 throw new MocklessException(folder + " holds other files than MocklessTester's state. Give"
                         + " {option:stateDir} a folder of its own.");
             }
             if (!text(marker).equals(FORMAT) && Files.exists(marker)) {
-                console.warn(Disk.setAside(marker));
+                console.warn(Store.setAsideDamaged(marker));
             }
             Disk.writeAtomically(marker, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
         }
@@ -56,22 +67,23 @@ public final class StateFolder {
     }
 
     private static void discardValues(Path folder) {
-        FROM_WORKERS.forEach(name -> Disk.delete(folder.resolve(name)));
-        for (Path file : Disk.filesBelow(folder)) {
-            // The build's rejections quote the messages of tests.
-            boolean mayQuote = file.endsWith("withheld.json") || file.toString().endsWith(".damaged");
-            if (mayQuote || (file.startsWith("shards") && isOfFirstFormat(folder.resolve(file)))) {
-                Disk.delete(folder.resolve(file));
-            }
-        }
+        DISCARDED.forEach(name -> Disk.delete(folder.resolve(name)));
+        Path shards = folder.resolve("shards");
+        Disk.filesBelow(shards).stream()
+                .map(shards::resolve)
+                .filter(StateFolder::isOfFirstFormat)
+                .forEach(Disk::delete);
     }
 
-    /** CI may already have brought this version's shards into the folder that it kept. */
+    /** Tells the old shards from this version's, which CI may already have brought into the folder. */
     private static boolean isOfFirstFormat(Path shard) {
         return Arrays.equals(Arrays.copyOf(Disk.read(shard), FIRST_SHARD_FORMAT.length), FIRST_SHARD_FORMAT);
     }
 
-    /** Without a sound marker. CI may have brought the shards' files first, or a run been killed as it began. */
+    /**
+     * Whether a folder without a valid marker is a state folder all the same. CI may have copied the shards' files into
+     * it first, or a run may have been killed just as it began.
+     */
     private static boolean isOurs(Path folder) {
         boolean wasUsed = text(folder.resolve(".gitignore")).equals(IGNORE_ALL)
                 && Stream.of("classes", "baseline", "analysis").anyMatch(it -> Files.isDirectory(folder.resolve(it)));

@@ -51,12 +51,7 @@ public final class BuildReport {
         Job first = jobs.stream()
                 .min(Comparator.comparing(job -> job.project().name))
                 .orElseThrow();
-        // Figures over time compare only if they are of the same modules.
-        String members =
-                reports.stream().map(report -> report.module).sorted().collect(Collectors.joining("\n", "\n", ""));
-        List<String> notes = new ArrayList<>();
-        History history = History.extend(first, members, reports, notes);
-        notes.forEach(first.console()::warn);
+        History history = History.ofBuild(first, jobs, reports);
         List<Path> parts =
                 jobs.stream().map(job -> new ReportFiles(job.work()).pageData()).collect(Collectors.toList());
         Page.write(whole.page(), String.valueOf(top.getFileName()), history, parts);

@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.report;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
@@ -31,7 +30,7 @@ import org.jacoco.core.tools.ExecFileLoader;
 
 /** What some JaCoCo execution files cover of a module's classes, by JaCoCo's own analysis. */
 final class Coverage {
-    final ExecFileLoader data = new ExecFileLoader();
+    final ExecFileLoader data;
     final SortedSet<String> unreadable = new TreeSet<>();
 
     /** Classes that the data saw in another version, and that therefore count as uncovered. */
@@ -46,13 +45,7 @@ final class Coverage {
     private final SortedMap<String, ISourceFileCoverage> sources = new TreeMap<>();
 
     private Coverage(Collection<Path> execs) {
-        for (Path exec : execs) {
-            try {
-                data.load(exec.toFile());
-            } catch (IOException e) {
-                throw MocklessException.io("read the JaCoCo execution data in " + exec, e);
-            }
-        }
+        data = ClassFiles.coverageIn(execs);
     }
 
     static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs, Headline headline) {

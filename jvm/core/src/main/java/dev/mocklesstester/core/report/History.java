@@ -1,11 +1,10 @@
 package dev.mocklesstester.core.report;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import java.nio.charset.StandardCharsets;
@@ -15,72 +14,74 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The figures of the runs so far, oldest first, as the state folder keeps them. */
 final class History {
-    private static final int FORMAT = 1;
+    private static final Store<History> STORE = Store.ofRecord("history", 2, History.class);
     private static final int MOST_RUNS = 400;
 
-    private int formatVersion = FORMAT;
     private List<Run> runs = new ArrayList<>();
 
-    /** The stored history of a module or a build, with this run added. What goes wrong with it costs only a note. */
-    static History extend(Job job, String name, List<Report> modules, List<String> notes) {
-        String hash = Digest.of(name.getBytes(StandardCharsets.UTF_8)).substring(0, 16);
-        Path file = job.stateDir().resolve("history").resolve(hash + ".json");
-        History history = new History();
-        boolean isKept = job.options().find(Option.SHARD).isEmpty();
-        try {
-            history = read(file, notes);
-        } catch (MocklessException e) {
-            notes.add(e.getMessage());
-            isKept = false;
-        }
+    /** Adds this run to the module's history. A problem with the stored file costs only a note in the report. */
+    static History ofModule(Job job, Report report) {
+        return extend(job, job.moduleId(), report.module, List.of(report), report.notes::add);
+    }
+
+    /** Adds this run to the history of exactly these modules, since sums over other modules would not compare. */
+    static History ofBuild(Job first, List<Job> jobs, List<Report> reports) {
+        Digest ids = new Digest();
+        jobs.stream().map(Job::moduleId).sorted().forEach(ids::add);
+        String oldName =
+                reports.stream().map(report -> "\n" + report.module).sorted().collect(Collectors.joining());
+        return extend(first, "build-" + ids.hex(), oldName, reports, first.console()::warn);
+    }
+
+    /** @param oldName what release 0.1.0 called this history */
+    private static History extend(Job job, String id, String oldName, List<Report> modules, Consumer<String> warn) {
+        Path file = job.stateDir().resolve("history").resolve(id + ".history");
+        Path oldFile = file.resolveSibling(
+                Digest.of(oldName.getBytes(StandardCharsets.UTF_8)).substring(0, 16) + ".json");
+        boolean migrates = Files.exists(oldFile) && !Files.exists(file);
+        History history = (migrates ? readFirstFormat(oldFile, warn) : STORE.load(file, warn)).orElseGet(History::new);
         history.runs.add(new Run(modules));
         history.runs.subList(0, Math.max(0, history.runs.size() - MOST_RUNS)).clear();
-        if (isKept) {
-            Json.write(file, history);
+        // A shard has only a part of the figures, so it is aggregate that stores the run.
+        if (job.options().find(Option.SHARD).isEmpty()) {
+            try {
+                STORE.save(file, history);
+                if (migrates) {
+                    Disk.delete(oldFile);
+                }
+            } catch (MocklessException e) {
+                warn.accept("This run is not added to the history: " + e.getMessage());
+            }
         }
         return history;
     }
 
-    private static History read(Path file, List<String> notes) {
-        if (!Files.exists(file)) {
-            return new History();
-        }
-        byte[] bytes = Disk.read(file);
+    /** Release 0.1.0 wrote plain JSON with no checksum, so each run has to be checked for missing parts. */
+    private static Optional<History> readFirstFormat(Path file, Consumer<String> warn) {
         try {
-            JsonObject json = Json.GSON.fromJson(new String(bytes, StandardCharsets.UTF_8), JsonObject.class);
-            Version version = Json.GSON.fromJson(json, Version.class);
-            if (version != null && version.formatVersion > FORMAT) {
-                throw new MocklessException("The history in " + file + " is from a newer version of MocklessTester, so"
-                        + " it is neither shown nor added to. Upgrade, or delete it.");
+            History history = Json.read(file, History.class);
+            if (history.runs != null && history.runs.stream().allMatch(History::isWhole)) {
+                return Optional.of(history);
             }
-            History history = Json.GSON.fromJson(json, History.class);
-            if (version == null || version.formatVersion != FORMAT || !history.isWhole()) {
-                throw new JsonParseException("parts are missing");
-            }
-            return history;
-        } catch (JsonParseException damaged) {
-            Path aside = file.resolveSibling(file.getFileName() + ".damaged");
-            Disk.writeAtomically(aside, bytes);
-            notes.add("The history of coverage was damaged, and starts afresh. The old one is " + aside + ".");
-            return new History();
+        } catch (MocklessException notJson) {
+            // It is set aside below, like one with missing parts.
         }
+        warn.accept(Store.setAsideDamaged(file));
+        return Optional.empty();
     }
 
-    private boolean isWhole() {
-        return runs != null && runs.stream().allMatch(run -> run != null && run.time != null && hasFigures(run));
-    }
-
-    private static boolean hasFigures(Run run) {
-        return Stream.of(run.before, run.after)
-                .allMatch(figures -> figures != null && figures.line != null && figures.branch != null);
-    }
-
-    private static final class Version {
-        int formatVersion;
+    private static boolean isWhole(Run run) {
+        return run != null
+                && run.time != null
+                && Stream.of(run.before, run.after)
+                        .allMatch(figures -> figures != null && figures.line != null && figures.branch != null);
     }
 
     private static final class Run extends Totals {

@@ -3,6 +3,8 @@ package dev.mocklesstester.core.report;
 import com.google.gson.JsonObject;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Digest;
+import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.project.ProjectModel;
 import java.io.BufferedOutputStream;
@@ -19,27 +21,29 @@ import org.jacoco.report.MultiSourceFileLocator;
 import org.jacoco.report.html.HTMLFormatter;
 import org.jacoco.report.xml.XMLFormatter;
 
-/** JaCoCo's own XML and HTML. */
+/** Writes JaCoCo's own XML and HTML reports. */
 final class JacocoReports {
     private static final int TAB_WIDTH = 4;
 
     private JacocoReports() {}
 
-    /** Takes back the last run's if they would come out the same. */
-    static void write(Coverage coverage, ProjectModel project, WorkFolder work) {
-        Digest inputs = new Digest().add(coverage.fingerprint()).add(project.name + project.encoding);
+    /** Writes the reports, or restores the last run's if they would come out the same. */
+    static void write(Job job, Coverage coverage) {
+        ProjectModel project = job.project();
+        Digest digest = new Digest().add(coverage.fingerprint()).add(project.name + project.encoding);
         for (String path : coverage.sourcePaths()) {
-            project.sourceRoots.forEach(root -> inputs.addClasspathEntry(root.resolve(path), file -> true));
+            project.sourceRoots.forEach(root -> digest.addClasspathEntry(root.resolve(path), file -> true));
         }
-        ReportFiles files = new ReportFiles(work);
-        Memo memo = new Memo(files.kept("jacoco.json"), inputs.hex());
-        if (memo.recall().isPresent() && files.takeBackJacoco()) {
+        String inputs = digest.hex();
+        ReportFiles files = new ReportFiles(job.work());
+        Path cache = files.cached("jacoco.report-part");
+        if (CachedResult.load(job, cache, inputs).isPresent() && files.restoreJacoco()) {
             return;
         }
-        memo.forget();
-        files.dropJacoco();
-        format(coverage, project, work);
-        memo.keep(new JsonObject());
+        Disk.delete(cache);
+        files.deleteJacoco();
+        format(coverage, project, job.work());
+        CachedResult.save(cache, inputs, new JsonObject());
     }
 
     private static void format(Coverage coverage, ProjectModel project, WorkFolder work) {

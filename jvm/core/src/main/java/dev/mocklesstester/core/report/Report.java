@@ -101,10 +101,10 @@ public final class Report {
                     + " run: " + Wording.some(report.classesWithUncountedMutants));
         }
         Threshold.apply(job.options(), report, after);
-        History history = History.extend(job, report.module, List.of(report), report.notes);
+        History history = History.ofModule(job, report);
 
         Json.write(job.work().report(), Json.spelling(job.tool()).toJsonTree(report));
-        JacocoReports.write(after, job.project(), job.work());
+        JacocoReports.write(job, after);
         ReportFiles files = new ReportFiles(job.work());
         if (report.dryRun) {
             Patch patch = new Patch(job.buildRoot());

@@ -35,16 +35,16 @@ public final class ReportFiles {
         return work.root().resolve("tests.patch");
     }
 
-    /** The module's part of any page. */
+    /** The file with the module's data, which both its own page and the whole build's page include. */
     Path pageData() {
-        return kept("page-data.html");
+        return cached("page-data.html");
     }
 
-    Path kept(String name) {
+    Path cached(String name) {
         return work.root().resolve("report-parts").resolve(name);
     }
 
-    boolean takeBackJacoco() {
+    boolean restoreJacoco() {
         if (!jacoco().stream().map(this::aside).allMatch(Files::exists)) {
             return false;
         }
@@ -52,7 +52,7 @@ public final class ReportFiles {
         return true;
     }
 
-    void dropJacoco() {
+    void deleteJacoco() {
         jacoco().forEach(report -> List.of(report, aside(report)).forEach(Disk::delete));
     }
 
@@ -60,9 +60,9 @@ public final class ReportFiles {
         return List.of(work.jacocoXml(), work.jacocoHtml());
     }
 
-    /** Under another name, which a search for reports will not find. */
+    /** Gives the place where a report waits for the next run. Its name differs, so CI does not publish it by mistake. */
     private Path aside(Path report) {
-        return kept(report.getFileName() + ".old");
+        return cached(report.getFileName() + ".old");
     }
 
     private static void move(Path from, Path to) {

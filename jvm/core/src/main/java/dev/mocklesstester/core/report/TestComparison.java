@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 final class TestComparison {
     private TestComparison() {}
 
-    /** Null, with a note, if it cannot be had: the tests have been written by now, and the run has succeeded. */
+    /** Gives null and adds a note if that fails. The tests have been written by now, so the run should not fail. */
     static JsonObject measure(Job job, Generation generation, Verdicts verdicts, List<String> notes) {
         List<Path> accepted = generation.stagedFiles().stream()
                 .filter(file -> verdicts.objectionTo(file).isEmpty())
@@ -32,8 +32,9 @@ final class TestComparison {
                 .map(source -> source.path)
                 .collect(Collectors.toList());
         try {
-            Memo memo = new Memo(new ReportFiles(job.work()).kept("tests.json"), inputs(job, accepted));
-            Optional<JsonObject> known = memo.recall();
+            Path cache = new ReportFiles(job.work()).cached("tests.report-part");
+            String inputs = inputs(job, accepted);
+            Optional<JsonObject> known = CachedResult.load(job, cache, inputs);
             if (known.isPresent()) {
                 return known.get();
             }
@@ -41,7 +42,7 @@ final class TestComparison {
             Engine.run(job, Request.compareTests(job, accepted));
             JsonObject comparison = Json.read(job.work().testComparison(), JsonObject.class);
             Disk.delete(job.work().testComparison());
-            memo.keep(comparison);
+            CachedResult.save(cache, inputs, comparison);
             return comparison;
         } catch (MocklessException e) {
             notes.add("The report has no testProfile: "
@@ -50,7 +51,7 @@ final class TestComparison {
         }
     }
 
-    /** A staged file counts as it will once it is in the source tree. */
+    /** Hashes what the profile depends on. A staged file counts under the path that it will have in the source tree. */
     private static String inputs(Job job, List<Path> staged) {
         List<Path> roots = new ArrayList<>(job.project().testSourceRoots);
         roots.add(job.outputDir());

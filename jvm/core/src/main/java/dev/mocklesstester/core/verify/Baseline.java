@@ -24,7 +24,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jacoco.core.data.ExecutionDataWriter;
-import org.jacoco.core.tools.ExecFileLoader;
 
 /** What the existing tests cover, and which of them fail without any help from ours. */
 public final class Baseline {
@@ -153,7 +152,7 @@ public final class Baseline {
             entry.secondsByClass = baseline.secondsByClass;
             entry.failing = baseline.failing;
             entry.notRun = baseline.notRun;
-            entry.exec = Files.exists(exec) ? Disk.read(exec) : new byte[0];
+            entry.setExec(Files.exists(exec) ? Disk.read(exec) : new byte[0]);
             baseline.cacheEntry = cache.store(entry, null);
         }
         baseline.exec = Files.exists(exec) ? exec : null;
@@ -214,21 +213,17 @@ public final class Baseline {
             entry.added.add(file.testClass);
             file.shared.forEach(fake -> entry.added.add(fake.className()));
         }
-        entry.exec = merged(execs);
+        entry.setExec(merged(execs));
         // Where the new tests go into a pull request, the next checkout may well be without them.
         return new BaselineCache(job, baseline.selectionSettings).store(entry, baseline.cacheEntry);
     }
 
     private static byte[] merged(List<Path> execs) {
-        ExecFileLoader data = new ExecFileLoader();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
-            for (Path exec : execs) {
-                data.load(exec.toFile());
-            }
-            data.getExecutionDataStore().accept(new ExecutionDataWriter(bytes));
+            ClassFiles.coverageIn(execs).getExecutionDataStore().accept(new ExecutionDataWriter(bytes));
         } catch (IOException e) {
-            throw MocklessException.io("read the tests' JaCoCo execution data", e);
+            throw MocklessException.io("merge the tests' JaCoCo execution data", e);
         }
         return bytes.toByteArray();
     }

@@ -4,11 +4,12 @@ import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.ProjectModel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -19,11 +20,8 @@ import java.util.stream.Collectors;
 
 /** Baselines in the state folder, each in a folder that is named by a hash of all that the tests depend on. */
 final class BaselineCache {
-    private static final String RESULTS = "results.json";
-    private static final String EXEC = "jacoco.exec";
-
-    /** Changes with what an entry holds, so that an older one is not found. */
-    private static final String CONTENT = "coverage, failures and tests not run";
+    private static final Store<Entry> STORE = Store.ofCache("baseline", 2, Entry.class);
+    private static final String RESULTS = "results.baseline";
 
     private final Job job;
     private final String selectionSettings;
@@ -32,19 +30,20 @@ final class BaselineCache {
     BaselineCache(Job job, String selectionSettings) {
         this.job = job;
         this.selectionSettings = selectionSettings;
-        this.module =
-                job.stateDir().resolve("baseline").resolve(job.project().name.replaceAll("[^\\w-]", "_"));
+        this.module = job.moduleState("baseline");
     }
 
-    /** The entry that fits the project as it is now. Its execution data goes to {@code exec}. */
+    /** Finds the entry that fits the project as it is now, and writes its execution data to {@code exec}. */
     Optional<Entry> find(Path exec) {
         for (Path folder : folders()) {
-            Optional<Entry> found = read(folder).filter(entry -> folder.endsWith(key(entry.added)));
-            if (found.isPresent()) {
-                if (found.get().exec.length > 0) {
-                    Disk.writeAtomically(exec, found.get().exec);
+            Entry entry =
+                    STORE.load(folder.resolve(RESULTS), job.console()::warn).orElse(null);
+            if (entry != null && folder.endsWith(key(entry.added))) {
+                entry.folder = folder;
+                if (!entry.exec.isEmpty()) {
+                    Disk.writeAtomically(exec, Base64.getDecoder().decode(entry.exec));
                 }
-                return found;
+                return Optional.of(entry);
             }
         }
         return Optional.empty();
@@ -58,11 +57,7 @@ final class BaselineCache {
     Path store(Entry entry, Path keep) {
         Path place = module.resolve(key(entry.added));
         try {
-            if (entry.exec.length > 0) {
-                entry.execDigest = Digest.of(entry.exec);
-                Disk.writeAtomically(place.resolve(EXEC), entry.exec);
-            }
-            Json.write(place.resolve(RESULTS), entry);
+            STORE.save(place.resolve(RESULTS), entry);
             folders().stream()
                     .filter(folder -> !folder.equals(place) && !folder.equals(keep))
                     .forEach(Disk::delete);
@@ -79,32 +74,12 @@ final class BaselineCache {
                 .collect(Collectors.toList());
     }
 
-    private Optional<Entry> read(Path folder) {
-        try {
-            Entry entry = Json.read(folder.resolve(RESULTS), Entry.class);
-            entry.folder = folder;
-            entry.exec = Files.exists(folder.resolve(EXEC)) ? Disk.read(folder.resolve(EXEC)) : new byte[0];
-            boolean isWhole = entry.execDigest == null || entry.execDigest.equals(Digest.of(entry.exec));
-            if (isWhole
-                    && entry.secondsByClass != null
-                    && entry.added != null
-                    && entry.failing != null
-                    && entry.notRun != null) {
-                return Optional.of(entry);
-            }
-        } catch (MocklessException unreadable) {
-            // As good as damaged.
-        }
-        job.console().warn(Disk.setAside(folder.resolve(RESULTS)));
-        return Optional.empty();
-    }
-
     private String key(SortedSet<String> added) {
         ProjectModel project = job.project();
         String settings = project.javaHome + "\n" + project.testJvm.args + project.testJvm.systemProperties
                 + project.testJvm.environment + project.withheldChecksum + selectionSettings;
-        // CI restores the state folder into checkouts at other paths.
-        Digest digest = new Digest().add(CONTENT).add(settings.replace(project.baseDir.toString(), ""));
+        // Leave the checkout's path out of the key, because CI restores the state folder into checkouts at other paths.
+        Digest digest = new Digest().add(settings.replace(project.baseDir.toString(), ""));
         for (Path entry : project.testRuntimeClasspath) {
             digest.addClasspathEntry(
                     entry,
@@ -123,11 +98,16 @@ final class BaselineCache {
         SortedSet<String> failing = new TreeSet<>();
         SortedSet<String> notRun = new TreeSet<>();
 
-        /** Classes that count by their source, as they had been written but not yet compiled. */
+        /** The generated classes that the build had not compiled yet. The key has their sources in place of class files. */
         SortedSet<String> added = new TreeSet<>();
 
-        String execDigest;
+        /** JaCoCo's execution data in Base64. It is empty if the tests recorded none. */
+        private String exec = "";
+
         transient Path folder;
-        transient byte[] exec = new byte[0];
+
+        void setExec(byte[] bytes) {
+            exec = Base64.getEncoder().encodeToString(bytes);
+        }
     }
 }

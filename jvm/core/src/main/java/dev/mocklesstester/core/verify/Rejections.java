@@ -1,11 +1,10 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import java.nio.file.Files;
@@ -19,7 +18,8 @@ import java.util.TreeMap;
  * and so are tried again after any change to the code, the tests or the runner's settings.
  */
 final class Rejections {
-    private static final String FILE = "withheld.json";
+    private static final Store<Rejections> STORE = Store.ofCache("rejections", 1, Rejections.class);
+    private static final String FILE = "withheld.rejections";
 
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
 
@@ -29,20 +29,10 @@ final class Rejections {
     static void recall(Job job, Verdicts verdicts) {
         List<StagedFile> files = verdicts.candidates(job.work());
         files.forEach(file -> verdicts.digests.put(file.testClass, digest(job, file)));
-        Path path = Baseline.read(job.work())
+        Rejections known = Baseline.read(job.work())
                 .cacheEntry()
-                .map(entry -> entry.resolve(FILE))
-                .orElse(null);
-        if (path == null || !Files.exists(path)) {
-            return;
-        }
-        Rejections known;
-        try {
-            known = Json.read(path, Rejections.class);
-        } catch (MocklessException damaged) {
-            job.console().warn(Disk.setAside(path));
-            return;
-        }
+                .flatMap(entry -> STORE.load(entry.resolve(FILE), job.console()::warn))
+                .orElseGet(Rejections::new);
         for (StagedFile file : files) {
             Skip why = known.byDigest.get(verdicts.digests.get(file.testClass));
             if (why != null) {
@@ -67,7 +57,7 @@ final class Rejections {
                     });
         }
         if (!now.byDigest.isEmpty()) {
-            Json.write(path, now);
+            STORE.save(path, now);
         }
     }
 

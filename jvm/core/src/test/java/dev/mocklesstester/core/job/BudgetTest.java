@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.run.SampleBuild;
 import java.nio.file.Path;
@@ -94,9 +95,9 @@ class BudgetTest {
     void aRestartIsChargedWhatTheKilledRunSpentUntilABuildEnds() {
         SampleBuild build = withModel();
         build.options.put("shard", "1/2");
-        build.write(Spending.newJournal(build.job()).toString(), USAGE);
-        build.write(Spending.newJournal(build.job()).toString(), USAGE);
-        Path lastNights = build.write(Spending.newJournal(build.job()).toString(), USAGE);
+        writeJournal(build);
+        writeJournal(build);
+        Path lastNights = writeJournal(build);
         assertTrue(lastNights.toFile().setLastModified(1_000_000));
 
         assertEquals(30, tokensAtTheStartOf(build));
@@ -107,6 +108,12 @@ class BudgetTest {
         Spending.settle(build.job());
         assertEquals(0, tokensAtTheStartOf(build));
         assertEquals(List.of(), Disk.filesBelow(root.resolve(".mocklesstester/spending")));
+    }
+
+    private static Path writeJournal(SampleBuild build) {
+        Path journal = Spending.newJournal(build.job());
+        Spending.JOURNALS.save(journal, Json.GSON.fromJson(USAGE, ModelUsage.class));
+        return journal;
     }
 
     private long tokensAtTheStartOf(SampleBuild build) {

@@ -90,7 +90,7 @@ class BaselineAndStateTest {
         measure();
 
         assertEquals(2, build.runs);
-        assertTrue(Files.exists(results.resolveSibling("results.json.damaged")));
+        assertTrue(Files.exists(results.resolveSibling("results.baseline.damaged")));
     }
 
     @Test

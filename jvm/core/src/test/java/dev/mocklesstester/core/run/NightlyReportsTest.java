@@ -7,11 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -119,20 +121,20 @@ class NightlyReportsTest {
         build.generate();
         Path folder = root.resolve(".mocklesstester/history");
         Path file = folder.resolve(Disk.filesBelow(folder).get(0));
-        assertEquals(2, Json.read(file, JsonObject.class).getAsJsonArray("runs").size());
+        assertEquals(2, runsIn(file).size());
 
-        String damaged = "{\"formatVersion\": 1, \"runs\": [{}]}";
+        String damaged = "mocklesstester history 2\n{}";
         Files.writeString(file, damaged);
         build.generate();
-        assertEquals(1, Json.read(file, JsonObject.class).getAsJsonArray("runs").size());
+        assertEquals(1, runsIn(file).size());
         assertEquals(damaged, Files.readString(Path.of(file + ".damaged")));
-        assertTrue(build.console.text().contains("was damaged, and starts afresh"));
+        assertTrue(build.console.text().contains("is damaged, so it starts afresh"));
 
-        String newer = "{\"formatVersion\": 2, \"runs\": 7}";
+        String newer = "mocklesstester history 3\n";
         Files.writeString(file, newer);
         build.generate();
         assertEquals(newer, Files.readString(file));
-        assertTrue(build.console.text().contains("is from a newer version"));
+        assertTrue(build.console.text().contains("is from a newer MocklessTester"));
     }
 
     @Test
@@ -152,6 +154,13 @@ class NightlyReportsTest {
         build.classes.remove(0);
         build.generate();
         assertNotEquals("the first", Files.readString(work.jacocoXml()));
+    }
+
+    static JsonArray runsIn(Path history) {
+        return Store.ofRecord("history", 2, JsonObject.class)
+                .load(history, Assertions::fail)
+                .orElseThrow()
+                .getAsJsonArray("runs");
     }
 
     private void finish(SampleBuild build) {

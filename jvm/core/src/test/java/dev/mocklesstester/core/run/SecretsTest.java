@@ -75,7 +75,7 @@ class SecretsTest {
             build.write("state/" + file, SECRET);
         }
         build.write("state/shards/m/1-of-2.shard", "mocklesstester shard 1\n" + SECRET);
-        Set<String> kept = Set.of("history/4.json", "baseline/m/3/results.json", "shards/m/2-of-2.shard");
+        Set<String> kept = Set.of("history/4.json", "history/6.json.damaged", "shards/m/2-of-2.shard");
         kept.forEach(file -> build.write("state/" + file, "mocklesstester shard 2\n"));
         Path state = build.root.resolve("state");
 

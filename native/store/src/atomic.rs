@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// As many as Linux follows.
+/// A longer chain of symbolic links counts as a loop, as it does on Linux.
 const MOST_LINKS: usize = 40;
 
-/// A reader, or a run that is killed, sees the old content or the new and never a part. It creates missing folders.
-/// A symbolic link is written through, and a file keeps its mode. One with a second hard link is written in place.
+/// Replaces a file so that a reader, or a run that is killed, sees the old content or the new and never a part.
+/// It creates missing folders, writes through a symbolic link, and keeps the file's mode. A file with a second hard
+/// link is written in place, because a rename would cut that link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = end_of_links(path)?;
     let old = fs::metadata(&path).ok().filter(fs::Metadata::is_file);
@@ -17,7 +18,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    // Not `NamedTempFile::new_in`, whose owner-only mode is unfit for a source tree or a CI cache.
+    // `NamedTempFile::new_in` would make a file that only its owner can read, which is unfit for a source tree.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
@@ -26,7 +27,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
-/// Not `canonicalize`, since the file at the end need not exist yet.
+/// Follows symbolic links to their end. Unlike `canonicalize`, it works when the file there does not exist yet.
 fn end_of_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
@@ -45,17 +46,6 @@ fn has_other_names(file: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn has_other_names(_: &fs::Metadata) -> bool {
     false
-}
-
-/// Moves a damaged file out of the way, and says so in words for the user.
-pub fn set_aside(path: &Path) -> String {
-    let mut aside = path.as_os_str().to_owned();
-    aside.push(".damaged");
-    let aside = PathBuf::from(aside);
-    match fs::rename(path, &aside) {
-        Ok(()) => format!("{} was damaged, so its work is done again. It is now {}.", path.display(), aside.display()),
-        Err(error) => format!("{} is damaged, and could not be set aside: {error}. Delete it.", path.display()),
-    }
 }
 
 #[cfg(test)]
