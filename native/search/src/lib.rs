@@ -221,3 +221,6 @@ fn fields_read(subject: &Subject, method: &Member) -> Vec<Arc<str>> {
     names.dedup();
     names
 }
+
+#[cfg(test)]
+mod tests;

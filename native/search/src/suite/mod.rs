@@ -350,3 +350,6 @@ fn cover(drafts: &[Draft], probes: &FixedBitSet, mutants: &FixedBitSet) -> Vec<(
     };
     chosen.into_iter().map(with_job).collect()
 }
+
+#[cfg(test)]
+mod tests;
