@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jacoco.core.tools.ExecFileLoader;
 
-/** Between class names and the files in class folders. */
+/** Finds class files by name, and reads the coverage that JaCoCo recorded for them. */
 public final class ClassFiles {
     private static final String SUFFIX = ".class";
 
@@ -39,7 +39,7 @@ public final class ClassFiles {
         return binaryName.replace('.', '/') + SUFFIX;
     }
 
-    /** {@code a.Outer} for {@code a.Outer$Inner}. */
+    /** Gives the name of the top-level class, such as {@code a.Outer} for {@code a.Outer$Inner}. */
     public static String topLevel(String binaryName) {
         // A dollar sign that starts the simple name is part of it.
         int nested = binaryName.indexOf('$', binaryName.lastIndexOf('.') + 2);

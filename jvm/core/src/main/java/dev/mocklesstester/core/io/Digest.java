@@ -32,7 +32,7 @@ public final class Digest {
         return add(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Adds a jar, or those of a folder's files that count by their path below it. */
+    /** Adds a jar, or the files of a folder. {@code counts} chooses among those by their relative paths. */
     public Digest addClasspathEntry(Path entry, Predicate<Path> counts) {
         if (Files.isRegularFile(entry)) {
             // Jars can add up to gigabytes, and a checksum is many times faster than SHA-256.

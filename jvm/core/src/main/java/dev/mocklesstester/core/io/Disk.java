@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** File operations whose failures name the path and the next step. */
 public final class Disk {
-    /** As many as Linux follows. */
+    /** A longer chain of symbolic links counts as a loop, as it does on Linux. */
     private static final int MOST_LINKS = 40;
 
     private Disk() {}
@@ -42,7 +42,7 @@ public final class Disk {
         writeAtomically(file, content, file.getParent());
     }
 
-    /** Writes in {@code scratch} first, so that a build that is killed leaves nothing beside the file either. */
+    /** Puts the temporary file in {@code scratch}, so that a build that is killed leaves nothing in the source tree. */
     public static void writeAtomically(Path file, byte[] content, Path scratch) {
         try {
             Path target = endOfLinks(file);
@@ -53,7 +53,7 @@ public final class Disk {
             try {
                 replace(target, content, scratch);
             } catch (AtomicMoveNotSupportedException e) {
-                // The two are on different file systems.
+                // The scratch folder is on another file system, so the temporary file has to go beside the target.
                 replace(target, content, target.getParent());
             }
         } catch (IOException e) {
@@ -62,7 +62,7 @@ public final class Disk {
     }
 
     private static void replace(Path file, byte[] content, Path scratch) throws IOException {
-        // Not createTempFile, whose owner-only permissions would end up on the destination.
+        // Files.createTempFile would make a file that only its owner can read, and the move would keep that mode.
         Path partial = scratch.resolve("." + UUID.randomUUID() + ".tmp");
         Files.createDirectories(scratch);
         try {
@@ -75,7 +75,9 @@ public final class Disk {
         }
     }
 
-    /** Not {@code toRealPath}, since the file at the end need not exist yet. */
+    /**
+     * Follows symbolic links to their end. Unlike {@code toRealPath}, it works when the file there does not exist yet.
+     */
     private static Path endOfLinks(Path file) throws IOException {
         Path path = file;
         for (int followed = 0; Files.isSymbolicLink(path); followed++) {
@@ -106,11 +108,12 @@ public final class Disk {
             view.setGroup(old.group());
             view.setOwner(old.owner());
         } catch (FileSystemException notPermitted) {
-            // Only root may give a file away, as a build in a container does.
+            // Only root may change a file's owner. This is for builds that run as root in a container, so others can
+            // ignore it.
         }
     }
 
-    /** Whether it is what a {@link #writeAtomically} that was killed has left. */
+    /** Whether this is a temporary file that {@link #writeAtomically} left behind when it was killed. */
     public static boolean isPartial(Path file) {
         return file.getFileName().toString().matches("\\.[\\p{XDigit}-]{36}\\.tmp");
     }
@@ -124,7 +127,7 @@ public final class Disk {
         }
     }
 
-    /** Fails if there is a file at the new place. */
+    /** Moves a file, and fails if there is one at the new place already. */
     public static void move(Path from, Path to) {
         try {
             Files.move(from, to);
@@ -146,7 +149,7 @@ public final class Disk {
         } catch (IOException e) {
             throw MocklessException.io("list " + folder, e);
         } catch (UncheckedIOException e) {
-            // Another run that shares the folder has just renamed or deleted something in it.
+            // Another run that shares the folder has just renamed or deleted something in it, so list it again.
             if (e.getCause() instanceof NoSuchFileException) {
                 return filesBelow(folder);
             }

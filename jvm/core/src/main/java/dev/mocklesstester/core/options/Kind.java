@@ -32,7 +32,7 @@ final class Kind<T> {
         this.valid = valid;
     }
 
-    /** Empty if the text is not a value of this kind. */
+    /** Parses the text, and gives nothing if it is not a value of this kind. */
     Optional<T> read(String text) {
         try {
             return Optional.ofNullable(reader.apply(text.strip())).filter(valid);
@@ -45,7 +45,7 @@ final class Kind<T> {
         return expected;
     }
 
-    /** Why the text will not do, as the end of a sentence that starts with the option. */
+    /** Says why the text is not a valid value, in words that follow the option's name in a sentence. */
     Optional<String> objectionTo(String text) {
         if (read(text).isPresent() || (mayBeBlank && text.isBlank())) {
             return Optional.empty();
@@ -53,13 +53,13 @@ final class Kind<T> {
         return Optional.of((mayHoldKey ? "" : "is '" + text + "', but ") + "must be " + expected + ".");
     }
 
-    /** A wrong value is not repeated in the log, as it may be a key in the wrong place. */
+    /** Keeps a wrong value out of the log, because it may be a key that was put into the wrong option. */
     Kind<T> unquoted() {
         mayHoldKey = true;
         return this;
     }
 
-    /** A blank value is no value, so that the command line can take back what the build file says. */
+    /** Lets a blank value count as unset, so that the command line can undo what the build file says. */
     Kind<T> orBlank() {
         mayBeBlank = true;
         return this;
@@ -139,7 +139,7 @@ final class Kind<T> {
     }
 
     private static Double readNumber(String text) {
-        // Double.valueOf would take "NaN", and "1d" as 1.
+        // Use BigDecimal, because Double.valueOf would accept "NaN", and read "1d" as 1.
         return new BigDecimal(text).doubleValue();
     }
 

@@ -3,7 +3,7 @@ package dev.mocklesstester.core.options;
 import dev.mocklesstester.core.BuildTool;
 import org.apache.commons.text.WordUtils;
 
-/** The option table as text for people. */
+/** Prints the table of options, for the help goal and for the manual. */
 public final class Manual {
     private static final String INDENT = "      ";
 

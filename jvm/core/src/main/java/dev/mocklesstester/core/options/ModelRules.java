@@ -3,7 +3,7 @@ package dev.mocklesstester.core.options;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Which of the {@code llm.*} options need, or exclude, which others. */
+/** Checks the {@code llm.*} options that need, or exclude, one another. */
 final class ModelRules {
     private final Options options;
     private final List<String> mistakes = new ArrayList<>();
@@ -28,7 +28,7 @@ final class ModelRules {
             List.of(Option.URL, Option.MODEL, Option.COMMAND, Option.API_KEY_ENV, Option.SERVER_ID).stream()
                     .filter(this::has)
                     .findFirst()
-                    .ifPresent(option -> mistakes.add(spelt(option) + advice));
+                    .ifPresent(option -> mistakes.add(nameOf(option) + advice));
         }
     }
 
@@ -37,12 +37,12 @@ final class ModelRules {
         String chosen = "{option:llm.provider=" + provider + "}";
         for (Option<?> needed : isCommand ? List.of(Option.COMMAND) : List.of(Option.URL, Option.MODEL)) {
             if (!has(needed)) {
-                mistakes.add(chosen + " needs " + spelt(needed) + ", which has no default.");
+                mistakes.add(chosen + " needs " + nameOf(needed) + ", which has no default.");
             }
         }
         for (Option<?> unused : isCommand ? List.of(Option.URL, Option.SERVER_ID) : List.of(Option.COMMAND)) {
             if (has(unused)) {
-                mistakes.add(chosen + " has no use for " + spelt(unused) + ". Remove it, or give it an empty value.");
+                mistakes.add(chosen + " has no use for " + nameOf(unused) + ". Remove it, or give it an empty value.");
             }
         }
         if (has(Option.API_KEY_ENV) && has(Option.SERVER_ID)) {
@@ -58,11 +58,11 @@ final class ModelRules {
             mistakes.add("{option:llm.inputPrice} and {option:llm.outputPrice} go together. Give both.");
         }
         if (options.get(Option.OUTPUT_TOKENS) >= options.get(Option.CONTEXT_TOKENS)) {
-            mistakes.add(valued(Option.OUTPUT_TOKENS) + " leaves no room for a prompt in "
-                    + valued(Option.CONTEXT_TOKENS) + ". Lower the first, or raise the second.");
+            mistakes.add(withValue(Option.OUTPUT_TOKENS) + " leaves no room for a prompt in "
+                    + withValue(Option.CONTEXT_TOKENS) + ". Lower the first, or raise the second.");
         }
         if (options.get(Option.MIN_PLANS) > options.get(Option.MAX_PLANS)) {
-            mistakes.add(valued(Option.MIN_PLANS) + " is above " + valued(Option.MAX_PLANS) + ". Change one.");
+            mistakes.add(withValue(Option.MIN_PLANS) + " is above " + withValue(Option.MAX_PLANS) + ". Change one.");
         }
     }
 
@@ -70,11 +70,11 @@ final class ModelRules {
         return options.find(option).isPresent();
     }
 
-    private String valued(Option<?> option) {
+    private String withValue(Option<?> option) {
         return "{option:" + option.name() + "=" + options.get(option) + "}";
     }
 
-    private static String spelt(Option<?> option) {
+    private static String nameOf(Option<?> option) {
         return "{option:" + option.name() + "}";
     }
 }

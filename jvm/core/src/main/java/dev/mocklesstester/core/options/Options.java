@@ -41,13 +41,13 @@ public final class Options {
             throw new MocklessException(String.join("\n", mistakes));
         }
         if (options.find(Option.SHARD).isPresent()) {
-            // Only aggregate sees the tests together, so only it writes them.
+            // A shard always makes a dry run, because only aggregate verifies the tests of all shards together.
             options.texts.put(Option.DRY_RUN.name(), "true");
         }
         return options;
     }
 
-    /** Those of a tool's properties that start with {@link #PREFIX}, without it. */
+    /** Picks the build tool's properties that start with {@link #PREFIX}, and takes the prefix off their names. */
     public static Map<String, String> fromProperties(Map<?, ?> properties) {
         Map<String, String> texts = new TreeMap<>();
         properties.forEach((key, value) -> {
@@ -69,7 +69,7 @@ public final class Options {
                 .flatMap(option.kind()::read);
     }
 
-    /** As it is spelt in the option. */
+    /** Gives {@code search}, {@code llm} or {@code hybrid}. The default is hybrid once a model is configured. */
     public String engine() {
         return find(Option.ENGINE).orElse(find(Option.PROVIDER).isPresent() ? "hybrid" : "search");
     }

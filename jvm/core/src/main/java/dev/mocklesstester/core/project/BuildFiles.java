@@ -18,12 +18,12 @@ import java.util.stream.Stream;
 public final class BuildFiles {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
-    /** What stands between a name and its literal value in a POM, a Groovy or Kotlin script, or a properties file. */
+    /** Matches the text between a name and its value in a POM, a Groovy or Kotlin script, or a properties file. */
     private static final String ASSIGNMENT = "(?:</name>\\s*<value>|[\"']\\s+to\\s+[\"']?|[\\s\"'\\]>=:,]+)";
 
     private static final String VALUE_END = "(?=[\\s\"'<,;)\\]]|$)";
 
-    /** Both tools supply these by default, as in {@code target/test-classes} and {@code build/resources/main}. */
+    /** These folder names count as stated, because Maven and Gradle use them without a word in the build file. */
     private static final String DEFAULT_FOLDERS = "src main test java resources target build classes tmp libs";
 
     private final String text;
@@ -41,7 +41,10 @@ public final class BuildFiles {
                 .collect(Collectors.toList());
     }
 
-    /** The texts of those files that exist and that git does not ignore, as it may a {@code gradle.properties}. */
+    /**
+     * Reads the files that exist. One that git ignores is left out, since a local {@code gradle.properties} may hold
+     * secrets.
+     */
     public static List<String> read(Collection<Path> files, Path buildRoot) {
         List<Path> present = files.stream().filter(Files::isRegularFile).collect(Collectors.toList());
         Set<Path> ignored = ignoredAmong(present, buildRoot);
@@ -77,7 +80,7 @@ public final class BuildFiles {
                         .find();
     }
 
-    /** Whether the text can have been put together from the files' own words. */
+    /** Whether each word of the value also occurs in the build files. */
     boolean hasEveryWordOf(String value) {
         return wordsOf(value).allMatch(words::contains);
     }
@@ -95,7 +98,7 @@ public final class BuildFiles {
     }
 
     static Set<Path> ignoredAmong(Collection<Path> files, Path buildRoot) {
-        // Git stops at the first path that is outside its work tree.
+        // Pass only paths below the root, because git stops at the first one that is outside its work tree.
         String names = files.stream()
                 .filter(file -> file.startsWith(buildRoot))
                 .map(file -> file + "\0")
@@ -104,7 +107,7 @@ public final class BuildFiles {
             return Set.of();
         }
         try {
-            // From a file, since git answers while it reads, and two full pipes would wait for each other.
+            // Give git its input in a file. It answers while it reads, so with two pipes both could fill up and block.
             Path input = Files.writeString(Files.createTempFile("mockless-", ".paths"), names);
             try {
                 Process git = new ProcessBuilder("git", "check-ignore", "--stdin", "-z")
@@ -121,7 +124,7 @@ public final class BuildFiles {
                 input.toFile().delete();
             }
         } catch (IOException noGit) {
-            // Without git, nothing is ignored.
+            // Git could not be run, so no file counts as ignored.
             return Set.of();
         }
     }

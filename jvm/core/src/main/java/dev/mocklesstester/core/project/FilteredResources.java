@@ -15,14 +15,14 @@ import java.util.stream.Stream;
 
 /** Finds the resources into which the build has put a value that its own files do not state. */
 final class FilteredResources {
-    /** Builds filter settings, not data. */
+    /** Larger resources are not examined, because builds fill values into settings files and not into data files. */
     private static final long MOST_BYTES = 1 << 20;
 
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
 
     private FilteredResources() {}
 
-    /** The path of each such file in a folder of the build's output, with the name that it has as a resource. */
+    /** Maps the path of each such file in the build's output folders to its name as a resource. */
     static SortedMap<String, String> in(List<Path> classpath, Path buildRoot, OutsideValues outside) {
         SortedMap<String, String> found = new TreeMap<>();
         Secrets secrets = outside.secrets();
@@ -41,7 +41,8 @@ final class FilteredResources {
                 List<String> sources = texts(sourceFolders.stream().map(it -> it.resolve(name)));
                 boolean isFromOutside;
                 if (sources.isEmpty()) {
-                    // A plugin made it, so its words say nothing.
+                    // The file has no source to compare it with, as a plugin made it. So look for the outside values
+                    // themselves.
                     isFromOutside =
                             !secrets.foundIn(output).notStatedIn(buildFiles).isEmpty();
                 } else {
@@ -56,7 +57,7 @@ final class FilteredResources {
         return found;
     }
 
-    /** Another module may come as a jar, whose resources are also beside it. */
+    /** Lists the build's own output folders. For a module that comes as a jar, these are the folders beside it. */
     private static List<Path> outputFolders(List<Path> classpath, Path buildRoot) {
         List<Path> folders = new ArrayList<>();
         for (Path entry : classpath) {

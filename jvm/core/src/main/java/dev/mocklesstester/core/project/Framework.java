@@ -25,15 +25,15 @@ public enum Framework {
     private static final String JUPITER_ENGINE = "org.junit.jupiter:junit-jupiter-engine";
     private static final String PLATFORM = "org.junit.platform:junit-platform-";
 
-    /** The first of these wins where the project's tests do not decide. */
+    /** The order of preference, for a project whose tests do not favour one framework. */
     private static final List<Framework> PREFERENCE = List.of(JUPITER, JUNIT4, TESTNG);
 
-    /** The launcher's API that the gate's driver needs came with 5.3. */
+    /** Matches Jupiter 5.0 to 5.2, which lack the launcher API that we run tests with. */
     private static final Pattern TOO_OLD_JUPITER = Pattern.compile("5\\.[0-2](\\D.*)?");
 
     /**
-     * Of the frameworks that the project has and that its runner runs, the one that most of its tests use. Tests that
-     * were generated earlier come first, since later ones are added to the same files.
+     * Chooses the framework that most of the project's tests use, among those that it has and that its runner runs.
+     * Tests that were generated earlier decide first, because new ones are added to the same files.
      *
      * @param runnable those whose tests the build's runner finds
      * @throws UnsuitableModule if there is none
@@ -52,7 +52,7 @@ public enum Framework {
         return usable.get(0);
     }
 
-    /** Those that the JUnit Platform runs with these libraries. */
+    /** Gives the frameworks that the JUnit Platform can run with these libraries. */
     public static Set<Framework> onThePlatform(Set<String> libraries) {
         Set<Framework> frameworks = EnumSet.of(JUPITER);
         if (libraries.contains("org.junit.vintage:junit-vintage-engine")) {
@@ -104,7 +104,7 @@ public enum Framework {
     }
 
     /**
-     * What is needed beside the project's libraries to launch its Jupiter tests, as {@code group:artifact:version}. The
+     * Lists what the project's libraries lack to launch its Jupiter tests, as {@code group:artifact:version}. The
      * Platform refuses to start when its parts differ in version. JUnit 4 brings its own runner.
      */
     public static List<String> missingRunnerParts(Map<String, String> libraries) {

@@ -9,13 +9,13 @@ import org.jacoco.core.runtime.WildcardMatcher;
 public final class JacocoPatterns {
     private JacocoPatterns() {}
 
-    /** The agent's are over class names, with dots or slashes. In them {@code *} also matches across packages. */
+    /** Matches class names as JaCoCo's agent does: with dots or slashes, and with {@code *} across packages. */
     public static Predicate<String> ofAgent(List<String> patterns) {
         WildcardMatcher matcher = new WildcardMatcher(String.join(":", patterns).replace('/', '.'));
         return matcher::matches;
     }
 
-    /** The report's are Ant's, over the paths of class files. */
+    /** Matches classes as JaCoCo's report goal does: by Ant patterns over the paths of their class files. */
     public static Predicate<String> ofReport(List<String> patterns) {
         Predicate<String> any = path -> false;
         for (String pattern : patterns) {

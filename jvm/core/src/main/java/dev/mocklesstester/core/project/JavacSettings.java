@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What of a build's javac command line decides whether a test compiles: level, lint and preview flags. */
+/** The parts of a build's javac command line that decide whether a test compiles: level, lint and preview flags. */
 public final class JavacSettings {
     private static final Pattern KEPT_FLAG = Pattern.compile("-Xlint.*|-Xdoclint.*|-Werror|-nowarn|-deprecation"
             + "|-parameters|--enable-preview|--add-exports=.*ALL-UNNAMED|--add-modules=(java|jdk)\\..*");
@@ -86,7 +86,7 @@ public final class JavacSettings {
     private static int levelToWriteAt(ProjectModel project) {
         int main = 0;
         for (Map.Entry<String, Path> file : ClassFiles.in(project.classDirs).entrySet()) {
-            // A library for level 8 compiles its module descriptor at 9.
+            // Skip module-info, because a library for Java 8 compiles that one file for Java 9.
             if (!file.getKey().equals("module-info")) {
                 main = Math.max(main, levelOf(file.getValue()));
             }
@@ -94,13 +94,13 @@ public final class JavacSettings {
         if (main == 0 || main >= project.release) {
             return project.release;
         }
-        // A further root may itself belong to such a profile.
+        // Look only at the first test root, because a profile for newer JDKs may have added the others.
         List<Path> ownRoot = project.testSourceRoots.subList(0, Math.min(1, project.testSourceRoots.size()));
         int needed = Math.max(main, new TestSources(ownRoot).levelShown());
         return Math.min(project.release, Math.max(OLDEST_LEVEL, needed));
     }
 
-    /** 0 for a file that is cut short or is no class file. The engine names those. */
+    /** Gives the Java release of a class file, or 0 if the file is damaged. The engine reports such files. */
     private static int levelOf(Path classFile) {
         try (DataInputStream in = new DataInputStream(Files.newInputStream(classFile))) {
             boolean isClass = in.readInt() == CLASS_FILE_MAGIC;

@@ -19,17 +19,19 @@ import java.util.stream.Stream;
  * settings. Any of them may be a secret, so this object is never saved.
  */
 public final class OutsideValues {
-    /** A shorter value is part of many others by chance. */
+    /**
+     * A value that is shorter than this counts only as a whole setting, since it occurs inside many others by chance.
+     */
     private static final int SHORTEST_PART = 4;
 
     /** Gradle takes a project property from a variable or a system property with such a name. */
     private static final String GRADLE_PREFIX = "^(ORG_GRADLE_PROJECT_|org\\.gradle\\.project\\.|systemProp\\.)";
 
-    /** The JVM and the build tools describe themselves in these. */
+    /** Matches the properties in which the JVM and the build tools describe themselves. They are no secrets. */
     private static final Pattern OF_THE_PLATFORM =
             Pattern.compile("(?!.*[pP]assword)(java|jdk|sun|os|user|file|native|std\\w+|maven|library|guice)\\..*");
 
-    /** A line of a properties, {@code .env}, YAML or JSON file. */
+    /** Matches a value in a properties, {@code .env}, YAML or JSON file. */
     private static final Pattern SETTING = Pattern.compile("(?m)[\\w\"]\\h*[=:]\\h*[\"']?([^\\s\"']+)");
 
     private static final long MOST_SETTINGS_BYTES = 1 << 16;
@@ -41,7 +43,7 @@ public final class OutsideValues {
         this.files = files;
     }
 
-    /** For a step that does not have the build's files. */
+    /** Gives only what this JVM has inherited, for a step that does not have the build's files. */
     public static OutsideValues inherited() {
         return new OutsideValues(new BuildFiles(List.of(), List.of())).addInherited();
     }
@@ -67,7 +69,10 @@ public final class OutsideValues {
         return Secrets.of(candidates, value -> files.contains(value) || isPath(value));
     }
 
-    /** With the settings in the files that git ignores, at the top of the build or the module, or among its sources. */
+    /**
+     * Gives the secrets together with the values in files that git ignores, such as {@code .env}. It looks in the top
+     * folders of the build and the module, and below {@code src}.
+     */
     public Secrets secretsWithIgnoredFiles(Path module, Path buildRoot) {
         Set<Path> nearby = new TreeSet<>();
         for (Path folder : List.of(module, buildRoot)) {
@@ -122,7 +127,8 @@ public final class OutsideValues {
             return true;
         }
         boolean isIn = setting.equals(value) || (value.length() >= SHORTEST_PART && setting.contains(value));
-        // A value such as "true" is in most build files, so it counts only if they also name its source.
+        // A value such as "true" is in most build files. It counts as from outside only if they also name the variable
+        // or property that has it.
         return isIn
                 && !files.assigns(outside.getKey(), value)
                 && (!files.contains(value) || files.mentions(outside.getKey()));

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /**
  * One module of the user's build, as plain data with absolute paths. It is the wire form of {@code ProjectModel} in
- * {@code native/engine/src/request.rs}, which describes the fields and refuses unknown ones.
+ * {@code native/project}, which describes the fields and refuses unknown ones.
  */
 public final class ProjectModel {
     public String name;
@@ -45,7 +45,7 @@ public final class ProjectModel {
         withheldResources = FilteredResources.in(testRuntimeClasspath, buildRoot, values);
     }
 
-    /** A model that was saved and read again knows only those that its JVM has inherited. */
+    /** Gives the outside values. They are never saved, so a model that was read from a file has only this JVM's. */
     public OutsideValues outside() {
         return outside != null ? outside : OutsideValues.inherited();
     }
@@ -57,7 +57,10 @@ public final class ProjectModel {
         return paths;
     }
 
-    /** A module without resources or tests has no output folder for them, and that deserves no warning. */
+    /**
+     * Takes output folders that do not exist off the classpaths. A module without resources or tests has none for them,
+     * and the engine would warn of a missing entry.
+     */
     public void dropUnwrittenOutputs(Path buildDir) {
         testCompileClasspath = written(testCompileClasspath, buildDir);
         testRuntimeClasspath = written(testRuntimeClasspath, buildDir);

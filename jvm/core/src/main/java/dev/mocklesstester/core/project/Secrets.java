@@ -15,12 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Outside values in the forms in which code is likely to pass them on, for text that was made with the real ones. */
+/**
+ * Finds and hides outside values in a text, also where code has escaped them or encoded them for a URL or in Base64.
+ */
 public final class Secrets {
-    /** A shorter value is found in too many texts by chance. */
+    /** A value that is shorter than this is not treated as a secret, because it is in too many texts by chance. */
     private static final int SHORTEST = 6;
 
-    /** The password in a URL, and the values in a list of arguments or of a URL's parameters. */
+    /** Matches the password in a URL, and each value in a list of arguments or of URL parameters. */
     private static final Pattern PART = Pattern.compile("://[^:/@\\s]*:([^@\\s]+)@|(?:-D|[?&;])[\\w.-]+=([^\\s&;]+)");
 
     /** The longest come first, so that no part of one is left when a shorter one has been hidden. */
@@ -63,13 +65,13 @@ public final class Secrets {
         return hidden;
     }
 
-    /** Those that are in the text. */
+    /** Keeps only the secrets that occur in the text. */
     public Secrets foundIn(String text) {
         return new Secrets(
                 forms.stream().filter(form -> text.contains(form.text)).collect(Collectors.toList()));
     }
 
-    /** Less those that a text states which anyone with the checkout can read. */
+    /** Drops the values that occur in a committed text, since anyone with the checkout can read those. */
     public Secrets notStatedIn(String text) {
         return new Secrets(
                 forms.stream().filter(form -> !text.contains(form.value)).collect(Collectors.toList()));
@@ -85,7 +87,8 @@ public final class Secrets {
                 value,
                 value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"),
                 URLEncoder.encode(value, StandardCharsets.UTF_8)));
-        // Base64 takes three bytes at a time, so the value is spelt in three ways, by what comes before it.
+        // Base64 encodes three bytes at a time, so a value has three encodings, depending on the length of what
+        // precedes it.
         for (int start = 0; start < 3; start++) {
             byte[] whole = Arrays.copyOfRange(bytes, start, bytes.length - (bytes.length - start) % 3);
             if (whole.length >= SHORTEST) {

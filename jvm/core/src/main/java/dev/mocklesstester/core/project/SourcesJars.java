@@ -25,7 +25,10 @@ public final class SourcesJars {
         return found;
     }
 
-    /** Maven keeps a version's files in one folder. Gradle gives each a folder that is named for its SHA-1. */
+    /**
+     * Gives the folders in which a jar's sources may lie. Maven keeps a version's files in one folder, and Gradle gives
+     * each file a folder that is named for its SHA-1.
+     */
     private static List<Path> foldersFor(Path jar) {
         File own = jar.toAbsolutePath().getParent().toFile();
         File[] siblings = own.getName().matches("\\p{XDigit}{32,40}")

@@ -15,7 +15,10 @@ import java.util.stream.Collectors;
 /** How the build starts the JVM that runs its tests. */
 public final class TestJvm {
     private static final Pattern JACOCO_AGENT = Pattern.compile("-javaagent:[^=]*jacoco[^=/\\\\]*\\.jar(=.*)?");
-    /** Local servers are given keys such as "test", which other settings hold by chance. */
+    /**
+     * A shorter key is hidden only where it is a whole setting. Local servers have keys such as "test", which other
+     * settings contain by chance.
+     */
     private static final int SHORTEST_UNIQUE_KEY = 12;
 
     /** The engine gives a stand-in to each variable and property with this value. */
@@ -23,16 +26,19 @@ public final class TestJvm {
 
     private static final int CHECKSUM_DIGITS = 3;
 
-    /** No variable can have this value. The engine does not pass on one that does. */
+    /** Marks a variable that the engine must not pass on. No real variable can have this value. */
     private static final String REMOVED = "\0";
 
     private static final Pattern PROPERTY = Pattern.compile("(?s)-D([^=]+)=(.*)");
 
-    /** The other arguments that can carry any text: an agent's options, and a file of further arguments. */
+    /** Matches the other JVM arguments that can carry any text: an agent's options, and a file of further arguments. */
     private static final Pattern FREE_TEXT =
             Pattern.compile("(?s)(?:-javaagent:|-agentlib:|-agentpath:|-XX:Flags|-XX:VMOptionsFile)[^=]*=(.*)");
 
-    /** The JDK acts on these, so a stand-in would not do. {@code launch/environment.rs} has the same list. */
+    /**
+     * Matches the properties that keep their real values, because the JDK acts on them. {@code launch/environment.rs}
+     * has the same list.
+     */
     private static final Pattern JDK_SETTING = Pattern.compile("file\\.encoding|sun\\.jnu\\.encoding|line\\.separator"
             + "|user\\.(language|country|region|script|variant|timezone)"
             + "|java\\.(awt\\.headless|locale\\.providers|library\\.path)");
@@ -42,12 +48,15 @@ public final class TestJvm {
     public SortedMap<String, String> environment = new TreeMap<>();
     public Path workingDir;
 
-    /** For the inherited variables that the build keeps from its tests. */
+    /** Marks the inherited variables that the build keeps from its tests. */
     public void removeVariables(Collection<String> names) {
         names.forEach(name -> environment.putIfAbsent(name, REMOVED));
     }
 
-    /** Shows that a setting has changed, and has too few bits to confirm a guess at a secret. */
+    /**
+     * Gives a short checksum of the settings. It shows when one changes, but has too few bits to confirm a guess at a
+     * secret.
+     */
     int checksum(Path baseDir) {
         String settings = (args + "" + systemProperties + environment).replace(baseDir.toString(), "");
         return Integer.parseInt(new Digest().add(settings).hex().substring(0, CHECKSUM_DIGITS), 16);
@@ -76,7 +85,7 @@ public final class TestJvm {
         return JDK_SETTING.matcher(name).matches() || outside.isStated(name, value) ? value : WITHHELD;
     }
 
-    /** For a build that hands the model's key to its own tests. */
+    /** Hides the model's key in every setting, for a build that passes the key to its own tests. */
     public void withhold(String key) {
         UnaryOperator<String> hide =
                 text -> text.equals(key) || key.length() >= SHORTEST_UNIQUE_KEY ? text.replace(key, WITHHELD) : text;
@@ -85,7 +94,7 @@ public final class TestJvm {
         environment.replaceAll((name, value) -> hide.apply(value));
     }
 
-    /** A second JaCoCo agent would stop the JVM, and the user's would add our runs to their coverage file. */
+    /** Drops the build's JaCoCo agent. It would clash with ours, and would add our runs to the user's coverage file. */
     public static List<String> withoutJacoco(List<String> args) {
         return args.stream().filter(arg -> !JACOCO_AGENT.matcher(arg).matches()).collect(Collectors.toList());
     }

@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the text of a module's tests shows. Their class files would not do, as {@code refresh} has none. */
+/**
+ * Tells from a module's test sources which frameworks and language level they use. It reads text, because {@code
+ * refresh} runs when the tests may not compile.
+ */
 final class TestSources {
     private static final Pattern SOURCE_FILE = Pattern.compile(".*\\.(java|kt|groovy)");
     private static final Pattern OUR_MARKER = Pattern.compile("mocklesstester[\\s*/]+format[\\s*/]+\\d+");
@@ -25,7 +28,10 @@ final class TestSources {
             Pattern.compile("@(?:[\\w.]+\\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory)\\b");
     private static final Pattern JUNIT3_TEST = Pattern.compile("void\\s+test\\w*\\s*\\(\\s*\\)");
 
-    /** Signs that a file needs a level. One that is missed only makes the generated tests plainer than they could be. */
+    /**
+     * Matches syntax and APIs that need each Java release. If one is missed, the generated tests are only plainer than
+     * they could be.
+     */
     private static final Map<Integer, Pattern> SIGNS_OF_LEVELS = Map.of(
             9, Pattern.compile("\\b(List|Set|Map)\\.of(Entries)?\\("),
             10, Pattern.compile("\\bvar\\s+\\w+\\s*[=:]|\\b(List|Set|Map)\\.copyOf\\("),
@@ -45,7 +51,7 @@ final class TestSources {
         for (Path root : roots) {
             for (Path file : Disk.filesBelow(root)) {
                 if (SOURCE_FILE.matcher(file.toString()).matches()) {
-                    // All that is looked for is ASCII, which any source encoding in use leaves as it is.
+                    // Any encoding will do here, because everything that is looked for is ASCII.
                     add(file, new String(Disk.read(root.resolve(file)), StandardCharsets.ISO_8859_1));
                 }
             }
@@ -57,7 +63,7 @@ final class TestSources {
         return count(handWritten);
     }
 
-    /** The same for the files that hold generated tests. */
+    /** The number of tests for each framework in the files that hold generated tests. */
     Map<Framework, Integer> generatedTests() {
         return count(generated);
     }

@@ -3,7 +3,9 @@ package dev.mocklesstester.core.project;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
 
-/** A module cannot take tests as it is set up. That stops a build of one module, and costs a larger one only this. */
+/**
+ * Says that a module cannot take tests as it is set up. A build of one module fails, and a larger one skips the module.
+ */
 public final class UnsuitableModule extends MocklessException {
     private static final long serialVersionUID = 1L;
 

@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What follows the last module: the reports for the whole build, and then its verdict. */
+/** Writes the reports for the whole build after its last module, and then fails the build if a threshold was missed. */
 public final class BuildReport {
     private BuildReport() {}
 

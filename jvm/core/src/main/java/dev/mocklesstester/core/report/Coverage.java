@@ -33,7 +33,7 @@ final class Coverage {
     final ExecFileLoader data;
     final SortedSet<String> unreadable = new TreeSet<>();
 
-    /** Classes that the data saw in another version, and that therefore count as uncovered. */
+    /** The classes that have changed since their coverage was recorded, and that therefore count as uncovered. */
     final SortedSet<String> stale = new TreeSet<>();
 
     /** Classes that have figures of their own, but are in no total. */
@@ -48,14 +48,14 @@ final class Coverage {
         data = ClassFiles.coverageIn(execs);
     }
 
-    static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs, Headline headline) {
+    static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs, CountedClasses countedClasses) {
         Coverage coverage = new Coverage(execs);
-        coverage.analyze(classes, headline::counts);
-        coverage.unreadable.removeIf(headline::excludes);
+        coverage.analyze(classes, countedClasses::counts);
+        coverage.unreadable.removeIf(countedClasses::excludes);
         return coverage;
     }
 
-    /** Leaves out the classes that never ran, so that the cost follows the test and not the module. */
+    /** Analyses only the classes that the tests ran, which is much faster for one test class in a large module. */
     static Coverage ofClassesRun(SortedMap<String, Path> classes, Path exec) {
         Coverage coverage = new Coverage(List.of(exec));
         SortedMap<String, Path> run = new TreeMap<>();
@@ -70,7 +70,7 @@ final class Coverage {
         return counted.getBundle(name);
     }
 
-    /** Equal for the same classes and probes, whichever runs reached them. */
+    /** Hashes the classes and the probes that were hit. It does not matter which test run hit them. */
     String fingerprint() {
         Digest digest = new Digest().add(leftOut.toString());
         parts.forEach((name, part) -> {
@@ -85,7 +85,7 @@ final class Coverage {
         return sources.keySet();
     }
 
-    /** Empty for a class without code or debug information. */
+    /** Gives the coverage of a class's source file, or nothing if the class has no code or no debug information. */
     Optional<ISourceFileCoverage> sourceOf(String binaryName) {
         return partsOf(binaryName).stream()
                 .map(part -> sources.get(pathOf(part.getPackageName(), part.getSourceFileName())))
@@ -121,7 +121,9 @@ final class Coverage {
                         all.getBranchCounter().getTotalCount()));
     }
 
-    /** A class with those nested in it. A line that they share counts once, as on JaCoCo's page for the file. */
+    /**
+     * Gives the coverage of a class with those nested in it. A line that they share counts once, as in JaCoCo's report.
+     */
     Figures of(String binaryName) {
         SortedSet<Integer> lines = new TreeSet<>();
         SortedSet<Integer> covered = new TreeSet<>();
@@ -143,7 +145,10 @@ final class Coverage {
         return new Figures(new Ratio(covered.size(), lines.size()), new Ratio(coveredBranches, branches));
     }
 
-    /** {@code Price$Tag} looks nested in {@code Price}, but is a class of its own if it has a source file of that name. */
+    /**
+     * Gives a class with those nested in it. {@code Price$Tag} is left out of {@code Price} if it has a source file of
+     * its own, since it is then a top-level class.
+     */
     private Collection<IClassCoverage> partsOf(String binaryName) {
         SortedMap<String, IClassCoverage> family = family(parts, binaryName);
         String simpleName = binaryName.substring(binaryName.lastIndexOf('.') + 1);

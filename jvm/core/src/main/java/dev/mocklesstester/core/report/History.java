@@ -71,7 +71,7 @@ final class History {
                 return Optional.of(history);
             }
         } catch (MocklessException notJson) {
-            // It is set aside below, like one with missing parts.
+            // The file is set aside below, like one with missing parts.
         }
         warn.accept(Store.setAsideDamaged(file));
         return Optional.empty();

@@ -22,14 +22,17 @@ public final class MarkdownText {
         return fence + margin + line + margin + fence;
     }
 
-    /** For the middle of a line. */
+    /** Makes a sentence safe for the middle of a line, by putting each word that is not plain into a code span. */
     public static String prose(String text) {
         return Stream.of(Wording.excerpt(text).split(" "))
                 .map(MarkdownText::word)
                 .collect(Collectors.joining(" "));
     }
 
-    /** A backslash of the text's own must not cancel the one that keeps a bar from ending the cell. */
+    /**
+     * Makes a text safe for a table cell. A bar is escaped, and a backslash before it is moved away so that it cannot
+     * cancel the escape.
+     */
     static String cell(String text) {
         return code(text.replace("\\|", "\\ |")).replace("|", "\\|");
     }

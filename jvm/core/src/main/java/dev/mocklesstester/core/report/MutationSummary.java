@@ -7,7 +7,7 @@ import dev.mocklesstester.core.engine.Mutation.Survivor;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the closing lines say of mutants. */
+/** Prints the mutation score and the first surviving mutants in the closing summary. */
 final class MutationSummary {
     private static final int MOST_SURVIVORS = 5;
 
@@ -41,7 +41,7 @@ final class MutationSummary {
         }
     }
 
-    /** A cell of the table. */
+    /** Gives a class's score before and after the run, for the closing table. */
     static String change(ClassReport entry) {
         return entry.mutation == null
                 ? "-"

@@ -110,7 +110,10 @@ final class PageData {
         return lines;
     }
 
-    /** Gives a file's path and text, or null if there is no such file. It is JSON already, so no option is spelt in it. */
+    /**
+     * Gives a file's path and text, or null if there is no such file. Gson copies a {@code JsonObject} as it is, so an
+     * {@code {option:NAME}} in the user's source is not rewritten.
+     */
     private JsonObject listing(Path file) {
         if (!Files.isRegularFile(file)) {
             return null;

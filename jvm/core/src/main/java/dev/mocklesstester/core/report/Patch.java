@@ -17,7 +17,7 @@ public final class Patch {
 
     private final Path root;
 
-    /** One character a byte. */
+    /** Each character stands for one byte, so that files in any encoding pass through unchanged. */
     private final StringBuilder text = new StringBuilder();
 
     /** @param root the folder in which it is to be applied */
@@ -25,7 +25,10 @@ public final class Patch {
         this.root = root;
     }
 
-    /** Turns {@code file} into what {@code replacement} holds. Either may be missing, and the second null. */
+    /**
+     * Adds the change from {@code file} to {@code replacement}. A missing file is created, and one whose replacement is
+     * missing or null is deleted.
+     */
     public void add(Path file, Path replacement) {
         List<String> before = lines(file);
         List<String> after = replacement == null ? List.of() : lines(replacement);
@@ -56,7 +59,10 @@ public final class Patch {
         text.append(line).append(line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
     }
 
-    /** The tab tells a name with spaces from a date. */
+    /**
+     * Gives a file's name for a diff header. A tab ends it, so that {@code patch} does not take what follows a space
+     * for a date.
+     */
     private String name(String side, Path file) {
         String path = side + root.relativize(file).toString().replace(File.separatorChar, '/');
         return new String(path.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1)
@@ -67,7 +73,7 @@ public final class Patch {
         return lines.isEmpty() ? "0,0" : "1," + lines.size();
     }
 
-    /** Each with its line end. */
+    /** Gives a file's lines, each with its line end. */
     private static List<String> lines(Path file) {
         String text = Files.exists(file) ? new String(Disk.read(file), StandardCharsets.ISO_8859_1) : "";
         return text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)"));

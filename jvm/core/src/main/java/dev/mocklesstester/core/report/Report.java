@@ -65,13 +65,13 @@ public final class Report {
         SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
         List<Path> execs = new ArrayList<>();
         baseline.exec().ifPresent(execs::add);
-        Headline headline = new Headline(job);
-        Coverage before = Coverage.ofModule(classFiles, execs, headline);
+        CountedClasses countedClasses = new CountedClasses(job);
+        Coverage before = Coverage.ofModule(classFiles, execs, countedClasses);
         List<StagedFile> accepted = generation.stagedFiles().stream()
                 .filter(file -> verdicts.objectionTo(file).isEmpty())
                 .collect(Collectors.toList());
         accepted.forEach(file -> execs.add(job.work().root().resolve(file.exec)));
-        Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs, headline);
+        Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs, countedClasses);
 
         Report report = new Report();
         report.module = job.project().name;

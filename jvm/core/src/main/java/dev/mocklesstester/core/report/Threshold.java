@@ -13,21 +13,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A least percentage that the user has set, and how the module fared. */
+/** A minimum percentage that the user has set, and whether the module reached it. */
 final class Threshold {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
     String option;
     BigDecimal minimum;
 
-    /** Null if there was nothing to measure, or it could not be measured. */
+    /** The percentage that was reached, or null if there was nothing to measure or it could not be measured. */
     BigDecimal actual;
 
     boolean met;
 
     /** Fills in the report's thresholds, and the failures that are to end the build. */
     static void apply(Options options, Report report, Coverage coverage) {
-        // A shard has only some of the tests; `aggregate` has them all.
+        // A shard has only some of the tests, so the thresholds are left to aggregate.
         if (options.find(Option.SHARD).isPresent()) {
             return;
         }
@@ -91,7 +91,7 @@ final class Threshold {
             return;
         }
         BigDecimal reached = HUNDRED.multiply(BigDecimal.valueOf(ratio.covered));
-        // Rounded down, and to no fewer digits than the minimum has, so that it compares as the exact figure does.
+        // Round down, and keep at least as many digits as the minimum has, so that rounding cannot change the verdict.
         int digits = Math.max(1, threshold.minimum.scale());
         threshold.actual = plain(reached.divide(BigDecimal.valueOf(ratio.total), digits, RoundingMode.DOWN));
         threshold.met = threshold.actual.compareTo(threshold.minimum) >= 0;

@@ -15,7 +15,7 @@ class Totals {
     Score mutation = mutationBefore;
     long tokens;
 
-    /** Null without prices. */
+    /** The cost is null unless the user has configured prices. */
     Double cost;
 
     Totals(List<Report> modules) {

@@ -37,13 +37,16 @@ public final class Baseline {
     /** Methods of test classes that the run never entered, as {@code Class#method}. */
     private SortedSet<String> notRun = new TreeSet<>();
 
-    /** When it was measured, from and to, in epoch milliseconds. */
+    /** The start and end of the measurement, in epoch milliseconds. That time does not count against the budget. */
     private long[] interval = new long[2];
 
-    /** Null unless it is that of the build's own run of all tests. */
+    /**
+     * The runner's settings that select tests. They are null unless the baseline comes from the build's own run of all
+     * tests.
+     */
     private String selectionSettings;
 
-    /** Its folder in the state folder, if it has one. */
+    /** The baseline's folder in the state folder, or null if it is not cached. */
     private Path cacheEntry;
 
     /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
@@ -65,7 +68,8 @@ public final class Baseline {
             if (!ClassFiles.in(job.project().testClassDirs).isEmpty()) {
                 baseline = cachedOrRun(job, runner);
             }
-            // A suite file may not name the tests that this run writes, so the next run has to see for itself.
+            // A TestNG suite file may not name the tests that this run writes, so their coverage cannot be carried over
+            // to the next baseline.
             baseline.selectionSettings = runner.suites().isEmpty() ? runner.selectionSettings() : null;
         }
         if (!baseline.failing.isEmpty()) {
@@ -79,8 +83,8 @@ public final class Baseline {
     }
 
     /**
-     * The next run's baseline is this one's and the files that were just written, so it need not run any test. Nor
-     * need it verify again what was withheld.
+     * Stores the next run's baseline, which is this one plus the files that were just written, so that the next run
+     * need not run any test. It also stores which files were withheld, so that they are not verified again.
      */
     public static void carryOver(Job job, List<StagedFile> written, Verdicts verdicts) {
         Baseline baseline = read(job.work());
@@ -98,7 +102,7 @@ public final class Baseline {
         }
     }
 
-    /** Empty if the step was skipped, as Gradle does for a project without tests. */
+    /** Gives an empty baseline if the step was skipped, as Gradle does for a project without tests. */
     public static Baseline read(WorkFolder work) {
         Path file = work.baseline().resolve(RESULTS);
         return Files.exists(file) ? Json.read(file, Baseline.class) : new Baseline();
@@ -120,7 +124,9 @@ public final class Baseline {
         return interval.clone();
     }
 
-    /** The top-level classes that the build's runner ran. Not known if their coverage was given in a file. */
+    /**
+     * Gives the top-level classes that the build's runner ran, or nothing if the user supplied the coverage in a file.
+     */
     public Optional<Set<String>> testClasses(Job job) {
         boolean known = isSwitchedOff
                 || job.options().get(Option.IGNORE_EXISTING_TESTS)
@@ -159,7 +165,10 @@ public final class Baseline {
         return baseline;
     }
 
-    /** A test may fail for a passing reason, such as a server that is down, so a failure is never taken on trust. */
+    /**
+     * Runs the tests that failed last time again, since they may have failed for a temporary reason such as a server
+     * that was down.
+     */
     private static boolean stillFail(Job job, TestRunner runner, SortedSet<String> failing) {
         if (failing.isEmpty()) {
             return true;
@@ -176,7 +185,7 @@ public final class Baseline {
 
     private static Baseline run(Job job, TestRunner runner) {
         job.console().info("Running the existing tests to see what they cover");
-        // The agent would add to what an entry that turned out stale has left there.
+        // Delete what a stale cache entry has left there, because JaCoCo's agent appends to the file.
         Disk.delete(job.work().baselineExec());
         Path reports = job.work().baseline().resolve("reports");
         TestResults results = resultsOf(job, reports, () -> runner.runExisting(reports));
@@ -184,7 +193,8 @@ public final class Baseline {
         baseline.failing.addAll(results.failures.keySet());
         baseline.secondsByClass.putAll(results.seconds);
         baseline.notRun = TestsNotRun.in(job.work().baselineExec(), job.project().testClassDirs);
-        // JaCoCo has no trace of a test whose first line throws the exception that it expects.
+        // A test that passed was run, even if JaCoCo has no trace of it. That happens when its first line throws the
+        // exception that it expects.
         baseline.notRun.removeIf(results::passed);
         return baseline;
     }
@@ -192,7 +202,7 @@ public final class Baseline {
     private static TestResults resultsOf(Job job, Path reports, Supplier<Optional<String>> run) {
         Tools.unpackJacocoAgent(job.work().jacocoAgent());
         Watched.existingTests(job, run).ifPresent(breakdown -> {
-            // The runner's files hold messages and system properties.
+            // Delete the runner's result files, because their messages and system properties may hold secrets.
             Disk.delete(reports);
             throw new MocklessException("The existing tests could not be run, before any test was generated: "
                     + Wording.excerpt(breakdown) + "\nMend that first, or pass {option:ignoreExistingTests=true}.");
@@ -214,7 +224,7 @@ public final class Baseline {
             file.shared.forEach(fake -> entry.added.add(fake.className()));
         }
         entry.setExec(merged(execs));
-        // Where the new tests go into a pull request, the next checkout may well be without them.
+        // Keep the old entry too. If the new tests go into a pull request, the next checkout may well be without them.
         return new BaselineCache(job, baseline.selectionSettings).store(entry, baseline.cacheEntry);
     }
 

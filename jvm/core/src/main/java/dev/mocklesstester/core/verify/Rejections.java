@@ -25,7 +25,7 @@ final class Rejections {
 
     private final SortedMap<String, Skip> byDigest = new TreeMap<>();
 
-    /** Withholds the staged files that were rejected as these very bytes. */
+    /** Withholds each staged file that an earlier run saw the build reject with exactly the same content. */
     static void recall(Job job, Verdicts verdicts) {
         List<StagedFile> files = verdicts.candidates(job.work());
         files.forEach(file -> verdicts.digests.put(file.testClass, digest(job, file)));

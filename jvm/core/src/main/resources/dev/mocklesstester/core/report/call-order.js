@@ -47,7 +47,7 @@ function callOrderGraph({ edges, methodsLeftOut }) {
   );
 }
 
-/** Breadth first from a new object, so that the usual order runs clockwise. */
+/** Orders the states breadth first from a new object, so that the usual order of calls runs clockwise. */
 function inCallingOrder(edges) {
   const order = new Set([null]);
   const open = edges.filter((edge) => edge.kind !== "blocked");
@@ -64,7 +64,7 @@ function arrow(edge, from, to, height) {
     path = `M${x - 10},${y} C${x - 34},${y + side * 42} ${x + 34},${y + side * 42} ${x + 10},${y}`;
     middle = { x, y: y + side * 41 };
   } else {
-    // Bent to one side, which keeps an arrow apart from the one that comes back.
+    // Bend the arrow to one side, which keeps it apart from an arrow in the other direction.
     const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * 0.1, y: (from.y + to.y) / 2 - (to.x - from.x) * 0.1 };
     const [start, end] = [rim(from, bend), rim(to, bend)];
     path = `M${start.x},${start.y} Q${bend.x},${bend.y} ${end.x},${end.y}`;

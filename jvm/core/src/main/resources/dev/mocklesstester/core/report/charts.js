@@ -1,6 +1,6 @@
 // Scores as cards and bars, and coverage over time.
 
-/** Rounded down as in JaCoCo's reports, so that 100% means all. */
+/** Formats a percentage. It is rounded down as in JaCoCo's reports, so that 100% means all. */
 function percent(part, total, isBound) {
   return total ? `${isBound ? "≥" : ""}${Math.floor((100 * part) / total)}%` : "–";
 }
@@ -44,7 +44,7 @@ function legend(...keys) {
   return el("p.legend", keys.map(([kind, meaning]) => el("span", el(`i.${kind}`), meaning)));
 }
 
-/** One step a run. It starts with what the tests covered before the first. */
+/** Draws coverage over time, with one point for each run. The first point is the coverage before the first run. */
 function historyChart(runs) {
   const [width, height, left, right, top, bottom] = [640, 210, 52, 34, 10, 26];
   const points = [

@@ -14,7 +14,7 @@ const TOKEN = new RegExp(TOKEN_KINDS.map(([, pattern]) => `(${pattern})`).join("
 const SHORTEST_FOLD = 12;
 const CONTEXT_LINES = 4;
 
-/** For each line, its pieces of text with their kinds. */
+/** Splits a source into lines, and each line into tokens with their kinds, for highlighting. */
 function tokenized(source) {
   const text = source.replace(/\r\n?/g, "\n").replace(/\n$/, "");
   const lines = [[]];
@@ -77,7 +77,7 @@ function coverageMarks(details) {
   return marks;
 }
 
-/** A method runs from its annotations to the brace that is indented as it is. */
+/** Marks the lines of the new tests, each from its annotations to the closing brace at the same indentation. */
 function newTestMarks(file, names) {
   const lines = file.text.split(/\r\n?|\n/);
   const marks = new Map();

@@ -12,7 +12,7 @@ const modules = [...document.querySelectorAll(".module-data")].map((holder, posi
 
 const classes = modules.flatMap((module) => module.classes);
 
-/** Everything about a class, its sources included. */
+/** Unpacks a class's full entry and its sources from its bundle. */
 async function detailsOf(entry) {
   const packed = Uint8Array.from(atob(entry.module.bundles[entry.bundle].textContent), (char) => char.charCodeAt(0));
   const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -20,7 +20,7 @@ async function detailsOf(entry) {
   return { ...details.entry, ...details };
 }
 
-/** The three scores of a run, a module or a class, in one form. */
+/** Gives the line, branch and mutation scores of a run, a module or a class, all in one form. */
 function scoresOf({ before, after, mutationBefore, mutation }) {
   const coverage = (kind) => ({ before: before[kind].covered, after: after[kind].covered, total: after[kind].total });
   const mutants = {

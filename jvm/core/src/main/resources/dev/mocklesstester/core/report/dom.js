@@ -31,7 +31,7 @@ function section(id, title, ...content) {
   return el("section", { id }, el("h2", title), content);
 }
 
-/** A heading or cell of a column other than the first is set to the right. */
+/** Makes a table in which every column but the first is aligned to the right. */
 function table(headings, rows) {
   const cells = (tag, row) => el("tr", row.map((cell, at) => el(at ? `${tag}.number` : tag, cell)));
   return el("div.scroll", el("table", el("thead", cells("th", headings)), el("tbody", rows.map((row) => cells("td", row)))));

@@ -8,7 +8,7 @@ const missedLines = (entry) => entry.after.line.total - entry.after.line.covered
 const aliveMutants = (entry) => (entry.mutation ? entry.mutation.total - entry.mutation.killed : 0);
 const gainedLines = (entry) => entry.after.line.covered - entry.before.line.covered;
 
-/** Each with its heading, what it sorts by, and its cell. */
+/** Each column has a heading, a function that gives its sort key, and one that gives its cell. */
 const CLASS_COLUMNS = [
   ["Class", (entry) => entry.class, (entry) => [linkTo(entry), tagsOf(entry)]],
   ["New tests", (entry) => entry.tests, (entry) => entry.tests || "–"],
@@ -91,7 +91,7 @@ function reason(skip) {
   return [el("p", skip.reason.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1))), el("p.step", el("b", "Next step "), skip.nextStep)];
 }
 
-/** One group for each code. What needs no action stays closed. */
+/** Groups the skipped classes by code. A group that needs no action from the user starts closed. */
 function skipGroups(entries) {
   const groups = new Map();
   for (const entry of entries) {

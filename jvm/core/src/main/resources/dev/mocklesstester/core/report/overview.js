@@ -61,7 +61,7 @@ function moduleTable() {
   return el("div.card", table(["Module", "New tests", "Lines", "Branches", "Mutants killed", "DepLC"], modules.map(row)));
 }
 
-/** Percentiles cannot be added up, so a build shows one module's at a time. */
+/** Shows the test profile of one module at a time, because percentiles cannot be added up. */
 function profiles(profiled) {
   const holder = el("div", comparison(profiled[0].testProfile));
   const show = (event) => holder.replaceChildren(comparison(profiled[event.target.selectedIndex].testProfile));

@@ -4,11 +4,11 @@ import dev.mocklesstester.core.job.Job;
 import java.nio.file.Files;
 import org.jacoco.core.analysis.IClassCoverage;
 
-/** Which classes count in a module's figures: not those that a tool writes, nor those that the project's JaCoCo omits. */
-final class Headline {
+/** Says which classes count in a module's figures. Generated classes do not, nor do those that its JaCoCo omits. */
+final class CountedClasses {
     private final Job job;
 
-    Headline(Job job) {
+    CountedClasses(Job job) {
         this.job = job;
     }
 
