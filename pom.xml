@@ -20,8 +20,7 @@
 
   <modules>
     <module>jvm/guard</module>
-    <module>jvm/worker</module>
-    <module>jvm/gate</module>
+    <module>jvm/fork</module>
     <module>jvm/core</module>
     <module>maven-plugin</module>
     <module>gradle-plugin</module>

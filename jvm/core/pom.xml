@@ -64,13 +64,8 @@
         <targetPath>dev/mocklesstester/tools</targetPath>
       </resource>
       <resource>
-        <directory>../worker/target</directory>
-        <includes><include>worker.jar</include></includes>
-        <targetPath>dev/mocklesstester/tools</targetPath>
-      </resource>
-      <resource>
-        <directory>../gate/target</directory>
-        <includes><include>gate.jar</include></includes>
+        <directory>../fork/target</directory>
+        <includes><include>fork.jar</include></includes>
         <targetPath>dev/mocklesstester/tools</targetPath>
       </resource>
     </resources>

@@ -51,6 +51,17 @@ pub enum Strength {
 }
 
 impl Expected {
+    /// Reads a snapshot that one assertion states in full. `Snapshots.java` chooses the kind's name and its parts.
+    pub(crate) fn from_parts(kind: &str, parts: Vec<Literal>) -> Option<Expected> {
+        let class = |name: &Literal| Some(ClassName::new(&name.text()?.to_string()));
+        Some(match (kind, &parts[..]) {
+            ("enum", [owner, name]) => Expected::EnumConstant(class(owner)?, name.text()?.to_string().into()),
+            ("list", _) => Expected::Elements(parts),
+            ("thrown", [name, message]) => Expected::Throws { class: class(name)?, message: message.text() },
+            _ => return None,
+        })
+    }
+
     pub fn strength(&self) -> Strength {
         match self {
             Expected::Throws { .. } => Strength::Exception,
@@ -60,6 +71,11 @@ impl Expected {
             Expected::Same(_) | Expected::InstanceOf(_) => Strength::Identity,
             Expected::NotNull => Strength::Presence,
         }
+    }
+
+    /// Whether it says nothing of the result's content.
+    pub fn is_vague(&self) -> bool {
+        matches!(self.strength(), Strength::Identity | Strength::Presence)
     }
 
     /// The values that the assertion spells out. The gate looks in them for paths of this machine.

@@ -53,6 +53,11 @@ impl Literal {
         Literal::String(Text::from(text))
     }
 
+    /// The content of a string.
+    pub fn text(&self) -> Option<Text> {
+        if let Literal::String(text) = self { Some(text.clone()) } else { None }
+    }
+
     /// The type of the expression; `null` has none.
     pub fn ty(&self) -> Option<Type> {
         Some(match self {

@@ -40,7 +40,7 @@ impl Stored for FailedSearch {
 pub(crate) fn hash_test_inputs(settings: &Settings, test_classes: &[ClassName]) -> u64 {
     let (project, baseline) = (&settings.project, &settings.baseline);
     let tests = (test_classes, &baseline.failing_tests, &baseline.tests_not_run);
-    let ours = ["guard.jar", "worker.jar"].map(|jar| settings.tools_dir.join(jar));
+    let ours = ["guard.jar", "fork.jar"].map(|jar| settings.tools_dir.join(jar));
     let jdk = project.java_home.join("release");
     let roots = project.test_runtime_classpath.iter().chain(&project.runner_classpath).chain(&ours).chain([&jdk]);
     let files: Vec<u64> = roots.flat_map(|root| hash_files(root)).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::Session;
-use mockless_jvm::worker::junit::{Ending, Limits, Run, Test};
+use mockless_jvm::worker::test_methods::{Ending, Limits, Run, TestMethod};
 use mockless_model::{ClassName, Member};
 use mockless_search::executor::{Layout, Mutant, Stopped};
 
@@ -65,7 +65,7 @@ struct State {
 
 /// A test that passed and infected a mutant.
 struct Entrant {
-    test: Test,
+    test: TestMethod,
     /// The realm in which it was last seen to pass repeatedly, and what it may then spend on a mutant.
     steady: Option<(u32, Limits)>,
     is_excused: bool,
@@ -130,7 +130,7 @@ impl<'s, 'w, 'a> Contest<'s, 'w, 'a> {
         if self.is_spent() {
             return Ok(false);
         }
-        let (listing, tests) = self.session.list_tests(class, PLAIN)?;
+        let (listing, tests) = self.session.list_tests(class, &[], PLAIN)?;
         self.charge(&listing);
         if listing.ending != Ending::Passed || tests.is_empty() {
             self.excuse(&class.binary(), &listing.ending);
@@ -147,7 +147,7 @@ impl<'s, 'w, 'a> Contest<'s, 'w, 'a> {
         Ok(true)
     }
 
-    fn enter(&mut self, test: Test) -> Result<(), Stopped> {
+    fn enter(&mut self, test: TestMethod) -> Result<(), Stopped> {
         let mut run = self.session.run_test(&test, None, PLAIN)?;
         self.charge(&run);
         if matches!(run.ending, Ending::Failed(_)) {

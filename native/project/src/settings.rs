@@ -25,7 +25,7 @@ pub struct Settings {
     pub llm: Option<LlmOptions>,
     /// Whether `refresh` may make tests expect the code's new behaviour.
     pub accept: bool,
-    /// The folder that holds `guard.jar`, `worker.jar` and `gate.jar`.
+    /// The folder that holds `guard.jar` and `fork.jar`.
     pub tools_dir: PathBuf,
     /// The folder for this run's results and logs, such as `target/mocklesstester`.
     pub work_dir: PathBuf,

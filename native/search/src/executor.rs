@@ -1,9 +1,7 @@
 //! All that the search knows of a JVM: it runs programs and reports facts.
 
-use std::sync::Arc;
-
 use fixedbitset::FixedBitSet;
-use mockless_model::{ClassName, Expected, Literal, Member, Program, Text};
+use mockless_model::{ClassName, Expected, Member, Program, Snapshot, Text};
 
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
@@ -112,7 +110,7 @@ pub struct Run {
     pub reads_clock_or_chance: bool,
     pub comparisons: Vec<Comparison>,
     /// One for each statement before `at`.
-    pub values: Vec<Value>,
+    pub values: Vec<Snapshot>,
     /// Reported only in [`LoaderScope::Varied`].
     pub dependence: Option<Dependence>,
 }
@@ -165,27 +163,6 @@ pub enum Operands {
     Texts(Text, Text),
     Part { whole: Text, part: Text },
     Pattern { input: Text, regex: String },
-}
-
-/// As much of a result as an assertion could check.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    Nothing,
-    Failed,
-    Literal(Literal),
-    Enum(ClassName, Arc<str>),
-    Array(Vec<Literal>),
-    List(Vec<Literal>),
-    ArrayLength(usize),
-    /// Too long to write out, or else of length 0 here: it holds an identity hash, and only its start is steady.
-    LongText {
-        length: usize,
-        start: Text,
-    },
-    Object {
-        same_as: Option<usize>,
-        class: Option<ClassName>,
-    },
 }
 
 #[derive(Clone, Debug)]

@@ -51,8 +51,7 @@ public class XmlWriter {
 ];
 
 pub fn project(class: &str, sources: &[(&str, &str)]) -> Project {
-    support::tool_jar("worker");
-    let jars = fs::read_dir(support::tool_jar("gate").with_file_name("junit5")).unwrap();
+    let jars = fs::read_dir(support::tool_jar("fork").with_file_name("junit5")).unwrap();
     let mut jars: Vec<_> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
     let builder =

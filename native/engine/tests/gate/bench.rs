@@ -31,7 +31,7 @@ impl Bench {
 
     /// `junit` is one of the folders of jars that the gate's POM fills.
     pub fn with_junit(junit: &str, members: &str) -> Bench {
-        let jars = fs::read_dir(support::tool_jar("gate").with_file_name(junit)).unwrap();
+        let jars = fs::read_dir(support::tool_jar("fork").with_file_name(junit)).unwrap();
         let source = format!("package shop;\nimport java.util.*;\npublic class Subject {{\n{members}\n}}");
         let builder = Project::builder().main("shop/Subject.java", &source).jars(jars.map(|jar| jar.unwrap().path()));
         let mut project = builder.build();

@@ -11,7 +11,7 @@ fn check_junit(junit: &str) {
          public int two() { return 2; }
          public void refuse() { throw new IllegalStateException(\"closed\"); }
          public int ours() {
-             try { return getClass().getClassLoader().loadClass(\"dev.mocklesstester.gate.GateMain\").hashCode(); }
+             try { return getClass().getClassLoader().loadClass(\"dev.mocklesstester.fork.gate.Gate\").hashCode(); }
              catch (ClassNotFoundException e) { return 1; }
          }",
     );

@@ -243,7 +243,7 @@ public class Launch {
 
 /// A project of `Fee` and `FeeTest`, with the coverage that JaCoCo's agent records for them.
 fn covered(junit: &str, main: &str, test: &str) -> Project {
-    let jars = fs::read_dir(support::tool_jar("gate").with_file_name(junit)).unwrap();
+    let jars = fs::read_dir(support::tool_jar("fork").with_file_name(junit)).unwrap();
     let mut jars: Vec<PathBuf> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
     let builder = Project::builder().jars(jars).main("fee/Fee.java", main).test("fee/FeeTest.java", test);
@@ -251,7 +251,7 @@ fn covered(junit: &str, main: &str, test: &str) -> Project {
         "junit4" => (builder.build(), "org.junit.runner.JUnitCore"),
         _ => (builder.test("fee/Launch.java", JUPITER_MAIN).build(), "fee.Launch"),
     };
-    let agent = support::tool_jar("worker").with_file_name("jacoco-agent.jar");
+    let agent = support::tool_jar("fork").with_file_name("jacoco-agent.jar");
     let run = Command::new(support::java_home().join("bin/java"))
         .args(["-XX:TieredStopAtLevel=1", &format!("-javaagent:{}=includes=fee.*", agent.display()), "-cp"])
         .arg(std::env::join_paths(&project.request.project.test_runtime_classpath).unwrap())

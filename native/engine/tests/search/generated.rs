@@ -18,8 +18,7 @@ pub fn project(sources: &[(&str, &str)]) -> Project {
 }
 
 pub fn junit_jars() -> Vec<PathBuf> {
-    support::tool_jar("worker");
-    let jars = fs::read_dir(support::tool_jar("gate").with_file_name("junit5")).unwrap();
+    let jars = fs::read_dir(support::tool_jar("fork").with_file_name("junit5")).unwrap();
     let mut jars: Vec<_> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
     jars

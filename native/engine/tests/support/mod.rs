@@ -23,14 +23,14 @@ pub fn tool_jar(name: &str) -> PathBuf {
     jar
 }
 
-/// Holds `guard.jar`, and `worker.jar` and `gate.jar` if built; call [`tool_jar`] to insist on one of those.
+/// Holds `guard.jar`, and `fork.jar` if that has been built; call [`tool_jar`] to insist on it.
 pub fn tools_dir() -> PathBuf {
     static DIR: OnceLock<PathBuf> = OnceLock::new();
     let fill = || {
         tool_jar("guard");
         let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tools");
         fs::create_dir_all(&dir).unwrap();
-        for name in ["guard", "worker", "gate"] {
+        for name in ["guard", "fork"] {
             let jar = repository().join(format!("jvm/{name}/target/{name}.jar"));
             if jar.is_file() {
                 // Renamed into place, since a JVM of another test binary may be reading the old copy.

@@ -6,9 +6,9 @@ use mockless_contracts::trial::{self, Verdict};
 use mockless_findings::Contracts;
 use mockless_jvm::worker::{Failure, Session, Worker};
 use mockless_model::contract::Oracle;
-use mockless_model::{Arg, ClassName, Literal, Op, OpKind, Program, Type};
+use mockless_model::{Arg, ClassName, Literal, Op, OpKind, Program, Snapshot, Type};
 use mockless_project::EngineError;
-use mockless_search::executor::{Detail, Executor, LoaderScope, RunOptions, Value};
+use mockless_search::executor::{Detail, Executor, LoaderScope, RunOptions};
 
 const STEPS: u32 = 20_000_000;
 
@@ -58,7 +58,7 @@ pub(super) fn verdicts(
         }
         let run = runs.ok().and_then(|mut runs| runs.pop()).filter(|run| run.ending == Default::default());
         verdicts.push(match run.as_ref().and_then(|run| run.values.first()) {
-            Some(Value::Literal(Literal::String(text))) => Verdict::read(&String::from_utf16_lossy(text.units())),
+            Some(Snapshot::Literal(Literal::String(text))) => Verdict::read(&String::from_utf16_lossy(text.units())),
             _ => Verdict::Untried,
         });
     }

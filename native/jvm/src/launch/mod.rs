@@ -41,7 +41,7 @@ enum Broken {
 
 pub struct Launch<'a> {
     pub settings: &'a Settings,
-    /// The whole class path: a file in the request's tools folder, such as `worker.jar`.
+    /// The whole class path: a file in the request's tools folder, such as `fork.jar`.
     pub jar: &'a str,
     pub main_class: &'a str,
     /// The name of the JVM's scratch folder and log file.

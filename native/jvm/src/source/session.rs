@@ -1,4 +1,4 @@
-//! One JVM that runs `gate.jar`, spoken to in commands and replies.
+//! Starts one of the gate's JVMs, sends it commands and reads its replies.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -8,14 +8,14 @@ use mockless_project::{EngineError, Settings};
 use super::wire::{self, Command, Reply};
 use crate::launch::{Jvm, Launch, Lost, Surroundings};
 
-/// For steps that run no user code. It is there to end a hang, and must not trip on a slow machine.
+/// The time limit for steps that run no user code. It only ends a hang, so it is long enough for a slow machine.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
 pub struct Session {
     jvm: Jvm,
 }
 
-/// A reply, or how the JVM was lost; it cannot be asked again after that.
+/// Either a reply, or the way in which the JVM was lost. A lost JVM cannot be asked again.
 pub enum Heard {
     Reply(Reply),
     TimedOut,
@@ -34,8 +34,8 @@ impl Session {
     ) -> Result<Session, EngineError> {
         let jvm = Jvm::start(&Launch {
             settings,
-            jar: "gate.jar",
-            main_class: "dev.mocklesstester.gate.GateMain",
+            jar: "fork.jar",
+            main_class: "dev.mocklesstester.fork.gate.Gate",
             name,
             jvm_args,
             surroundings,

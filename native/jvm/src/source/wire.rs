@@ -1,4 +1,5 @@
-//! The frames that pass between the gate and `gate.jar`, as JSON. `Command.java` and `Reply.java` mirror them.
+//! The JSON frames between the engine and the gate's JVMs. `Command.java` and `Reply.java` are their twins, and a test
+//! on each side checks them against `wire/gate.json`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -95,6 +96,8 @@ pub struct Failure {
     /// On one short line.
     pub message: String,
     pub full_message: String,
+    /// The encoded answer of a probe that ended the test. Read it with [`Failure::actual`].
+    pub actual: Option<String>,
     /// The frames above the test's, and the root cause.
     pub trace: Vec<String>,
 }

@@ -1,8 +1,9 @@
 //! A warm, guarded JVM in which the search's programs run. It is replaced whenever user code takes it down.
 
+mod codes;
 mod replies;
 mod session;
-mod wire;
+pub(crate) mod wire;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -11,10 +12,11 @@ use mockless_model::ClassName;
 use mockless_project::{EngineError, Settings};
 
 use crate::launch::{Jvm, Launch, Lost, Surroundings};
-pub use session::{Loaded, Session, junit};
-use wire::{Command, Frame, Reader};
+use codes::{Command, Status};
+pub use session::{Loaded, Session, test_methods};
+use wire::{Frame, Reader};
 
-/// The worker's own watchdog answers for a stuck program long before this.
+/// A JVM that is silent for this long is given up. Its own watchdog reports a stuck program much sooner.
 const CALL_TIMEOUT: Duration = Duration::from_secs(45);
 
 /// Woven classes and generated code pile up, so a JVM serves only so many targets.
@@ -23,8 +25,9 @@ const TARGETS_PER_JVM: u32 = 25;
 const JVM_ARGS: [&str; 3] = [
     // Probes make big methods bigger, past the size at which the JVM stops compiling them.
     "-XX:-DontCompileHugeMethods",
+    // Programs throw very often, and filling in a deep stack trace would cost more than the rest of a run.
     "-XX:MaxJavaStackTraceDepth=32",
-    // Or the JVM writes and compiles a class for each operation in each loader.
+    // Without this, the JVM writes and compiles a class for each operation in each loader.
     "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
 ];
 
@@ -38,7 +41,7 @@ pub struct Worker<'a> {
     pub layers: Vec<String>,
 }
 
-/// Why a call gave no answer.
+/// Says why a call gave no answer.
 pub enum Failure {
     /// The JVM died or hung, and is gone.
     Lost(String),
@@ -69,11 +72,11 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// How many mutants PIT has for a class and those nested in it. None of their code runs.
-    pub fn count_mutants(&mut self, nest: &[ClassName]) -> Result<usize, Failure> {
+    /// Counts the mutants that PIT has for a class and those nested in it. None of their code runs.
+    pub fn count_mutants(&mut self, classes: &[ClassName]) -> Result<usize, Failure> {
         self.start()?;
         let mut frame = Frame::new(Command::CountMutants);
-        frame.texts(nest.iter().map(ClassName::as_str));
+        frame.texts(classes.iter().map(ClassName::as_str));
         self.call(&frame, |reader| reader.count())
     }
 
@@ -83,8 +86,8 @@ impl<'a> Worker<'a> {
         }
         let launch = Launch {
             settings: self.settings,
-            jar: "worker.jar",
-            main_class: "dev.mocklesstester.worker.Main",
+            jar: "fork.jar",
+            main_class: "dev.mocklesstester.fork.worker.Worker",
             name: &self.name,
             jvm_args: JVM_ARGS.map(str::to_owned).into(),
             surroundings: Surroundings::default(),
@@ -93,9 +96,10 @@ impl<'a> Worker<'a> {
         self.layers = jvm.layers();
         self.jvm = Some(jvm);
         let mut frame = Frame::new(Command::Open);
-        frame.texts(self.settings.project.test_runtime_classpath.iter().map(|entry| entry.to_string_lossy()));
+        let project = &self.settings.project;
+        let classpath: Vec<_> = project.test_runtime_classpath.iter().chain(&project.runner_classpath).collect();
+        frame.texts(classpath.iter().map(|entry| entry.to_string_lossy()));
         frame.text(&self.settings.baseline.exec.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default());
-        frame.texts(self.settings.project.runner_classpath.iter().map(|entry| entry.to_string_lossy()));
         self.call(&frame, |_| Some(()))
     }
 
@@ -117,8 +121,8 @@ impl<'a> Worker<'a> {
         let failure = match jvm.call(&frame.0, timeout, self.cancel) {
             Ok(reply) => {
                 let mut reader = Reader(&reply);
-                match reader.u8() {
-                    Some(0) => match read(&mut reader) {
+                match reader.code() {
+                    Some(Status::Done) => match read(&mut reader) {
                         Some(answer) => return Ok(answer),
                         None => Failure::Lost("its reply was garbled".to_owned()),
                     },

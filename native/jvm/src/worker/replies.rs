@@ -1,23 +1,21 @@
 //! Turns a worker's replies into the facts that the search works with.
 
+use mockless_model::ClassName;
 use mockless_search::executor::{
     BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mutant, MutantRun, Operands,
     Place, Run, RunOptions,
 };
 
 use super::Loaded;
+use super::codes::{self, OperandKind, Progress};
 use super::wire::Reader;
 
 /// How a batch's reply ended.
 pub(super) enum Closing {
-    Finished {
-        polluted: bool,
-    },
-    /// The program after the last result never came back.
-    Hung {
-        at: usize,
-        mutant: Option<usize>,
-    },
+    /// `polluted` is set if a program changed static state in a way that could not be undone.
+    Finished { polluted: bool },
+    /// The program after the last result never came back from statement `at`, with this mutant switched on.
+    Hung { at: usize, mutant: Option<usize> },
 }
 
 impl Reader<'_> {
@@ -25,11 +23,11 @@ impl Reader<'_> {
         let methods = self.list(Reader::member)?;
         let probes = self.list(Reader::place)?;
         let branches = self.list(|reader| {
-            Some(BranchOutcome { place: reader.place()?, decision: reader.count()?, is_boundary: reader.u8()? == 1 })
+            Some(BranchOutcome { place: reader.place()?, decision: reader.count()?, is_boundary: reader.flag()? })
         })?;
         let baseline = self.probes(probes.len())?;
         let problem = Some(self.string()?).filter(|problem| !problem.is_empty());
-        let initializer_hangs = self.u8()? != 0;
+        let initializer_hangs = self.code::<Progress>()? == Progress::Hung;
         Some(Loaded {
             layout: Layout { methods, probes, branches, baseline },
             initializer_problem: problem,
@@ -44,19 +42,18 @@ impl Reader<'_> {
         Some((mutants, self.list(Reader::string)?))
     }
 
-    pub fn batch<T>(&mut self, mut result: impl FnMut(&mut Self) -> Option<T>) -> Option<(Vec<T>, Closing)> {
+    pub(super) fn batch<T>(&mut self, mut result: impl FnMut(&mut Self) -> Option<T>) -> Option<(Vec<T>, Closing)> {
         let mut results = Vec::new();
         loop {
-            match self.u8()? {
-                1 => results.push(result(self)?),
-                0 => return Some((results, Closing::Finished { polluted: self.u8()? == 1 })),
-                _ => {
-                    return Some((
-                        results,
-                        Closing::Hung { at: self.u8()?.into(), mutant: usize::try_from(self.i32()?).ok() },
-                    ));
+            let closing = match self.code()? {
+                Progress::Result => {
+                    results.push(result(self)?);
+                    continue;
                 }
-            }
+                Progress::Finished => Closing::Finished { polluted: self.flag()? },
+                Progress::Hung => Closing::Hung { at: self.u8()?.into(), mutant: usize::try_from(self.i32()?).ok() },
+            };
+            return Some((results, closing));
         }
     }
 
@@ -72,9 +69,9 @@ impl Reader<'_> {
             probes: self.probes(probe_count)?,
             distances: self.list(|reader| Some((reader.count()?, reader.f32()?)))?,
             novelty: self.i32()? as u32,
-            reads_clock_or_chance: self.u8()? == 1,
+            reads_clock_or_chance: self.flag()?,
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
-            values: if detail == Detail::Values { self.list(Reader::value)? } else { Vec::new() },
+            values: if detail == Detail::Values { self.list(Reader::snapshot)? } else { Vec::new() },
             dependence: if scope == LoaderScope::Varied {
                 Some(self.dependence()?).filter(|it| !it.read.is_empty())
             } else {
@@ -84,34 +81,34 @@ impl Reader<'_> {
     }
 
     fn dependence(&mut self) -> Option<Dependence> {
-        let (read, decides) = (self.string()?, self.u8()? == 1);
+        let (read, decides) = (self.string()?, self.flag()?);
         Some(Dependence { read, decides, moving: self.u128()?, sometimes_absent: self.u128()? })
     }
 
-    pub fn trial(&mut self) -> Option<MutantRun> {
+    pub fn mutant_run(&mut self) -> Option<MutantRun> {
         let (ending, at) = self.ending()?;
         let steps = self.i32()? as u32;
         let infected = self.list(|reader| {
             let (mutant, changed, broken) = (reader.count()?, reader.u128()?, reader.u128()?);
-            Some(Infection { mutant, changed, broken, crashed: reader.u8()? == 1 })
+            Some(Infection { mutant, changed, broken, crashed: reader.flag()? })
         })?;
         Some(MutantRun { ending, at, steps, infected })
     }
 
     fn ending(&mut self) -> Option<(Ending, usize)> {
-        let (code, at) = (self.u8()?, self.u8()?.into());
-        if code == 0 {
-            return Some((Ending::Returned, at));
-        }
-        let (detail, flags) = (self.string()?, self.u8()?);
-        let message = if flags & 2 != 0 { Some(self.text()?) } else { None };
+        let (code, at) = (self.code()?, self.u8()?.into());
+        let (detail, deliberate, message) = match code {
+            codes::Ending::Returned => Default::default(),
+            _ => (self.string()?, self.flag()?, self.literal()?.text()),
+        };
         let ending = match code {
-            1 => Ending::Threw { class: mockless_model::ClassName::new(&detail), deliberate: flags & 1 != 0, message },
-            2 => Ending::Invalid,
-            3 => Ending::OverBudget,
-            4 => Ending::Blocked(detail),
-            5 => Ending::ChangedStaticState(detail),
-            _ => Ending::Unlinkable(detail),
+            codes::Ending::Returned => Ending::Returned,
+            codes::Ending::Threw => Ending::Threw { class: ClassName::new(&detail), deliberate, message },
+            codes::Ending::Invalid => Ending::Invalid,
+            codes::Ending::OverBudget => Ending::OverBudget,
+            codes::Ending::Blocked => Ending::Blocked(detail),
+            codes::Ending::ChangedStaticState => Ending::ChangedStaticState(detail),
+            codes::Ending::Unlinkable => Ending::Unlinkable(detail),
         };
         Some((ending, at))
     }
@@ -122,12 +119,14 @@ impl Reader<'_> {
 
     fn comparison(&mut self) -> Option<Comparison> {
         let decision = usize::try_from(self.i32()?).ok();
-        let operands = match self.u8()? {
-            0 => Operands::Integers(self.i64()?, self.i64()?),
-            1 => Operands::Reals(f64::from_bits(self.i64()? as u64), f64::from_bits(self.i64()? as u64)),
-            2 => Operands::Texts(self.text()?, self.text()?),
-            3 => Operands::Part { whole: self.text()?, part: self.text()? },
-            _ => Operands::Pattern { input: self.text()?, regex: self.string()? },
+        let operands = match self.code()? {
+            OperandKind::Integers => Operands::Integers(self.i64()?, self.i64()?),
+            OperandKind::Reals => {
+                Operands::Reals(f64::from_bits(self.i64()? as u64), f64::from_bits(self.i64()? as u64))
+            }
+            OperandKind::Texts => Operands::Texts(self.text()?, self.text()?),
+            OperandKind::Part => Operands::Part { whole: self.text()?, part: self.text()? },
+            OperandKind::Pattern => Operands::Pattern { input: self.text()?, regex: self.string()? },
         };
         Some(Comparison { decision, operands })
     }

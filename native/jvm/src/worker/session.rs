@@ -1,6 +1,6 @@
-//! One target in one worker: the search's [`Executor`].
+//! Implements the search's [`Executor`] for one target in one worker, and replaces the JVM when user code takes it down.
 
-pub mod junit;
+pub mod test_methods;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,24 +9,27 @@ use std::time::Duration;
 use fixedbitset::FixedBitSet;
 use mockless_model::{Block, ClassName, OpKind, Skip};
 use mockless_search::executor::{
-    Ending, Executor, Infection, Layout, LoaderScope, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
+    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
 };
 
+use super::codes::{self, Command, Scope};
 use super::replies::Closing;
-use super::wire::{Command, Frame, Reader};
+use super::wire::{Frame, Reader};
 use super::{CALL_TIMEOUT, Failure, Worker};
 use crate::source::CompiledBlock;
 
+/// The search of a class is stopped once it has lost this many JVMs with no program to blame.
 const MOST_DEATHS: u32 = 12;
 
-/// A static initialiser may take this share of a class's time, within these bounds. It runs again in each realm.
+/// An operation that has hung this many JVMs is not run again.
+const MOST_HANGS_PER_OPERATION: u32 = 2;
+
+/// A static initialiser may take this share of a class's time, within these bounds. It runs again in each loader.
 const INITIALIZER_SHARE: f64 = 0.5;
 const INITIALIZER_SECONDS: (f64, f64) = (3.0, 600.0);
 
-/// The worker's code for the realm that holds the mutants.
-const MUTANT_REALM: u8 = 3;
-
-/// A new realm has to be compiled all over again, so the search's is renewed only once in so many batches.
+/// The JIT has to compile a new loader's classes all over again. So the search's and the mutants' loaders, which run
+/// most programs, are replaced for polluted static state only once in this many batches.
 const BATCHES_PER_RENEWAL: u32 = 200;
 
 pub struct Session<'w, 'a> {
@@ -37,15 +40,18 @@ pub struct Session<'w, 'a> {
     probe_count: usize,
     is_loaded: bool,
     mutants: Option<Vec<Mutant>>,
-    /// By id, whether this JVM knows the operation.
+    /// The ids of the operations that this JVM has been sent.
     defined: FixedBitSet,
-    bars: Vec<(usize, f32)>,
-    /// By id, how often an operation has taken a JVM down.
-    killers: BTreeMap<u32, u32>,
-    deadly_mutants: BTreeSet<usize>,
+    /// The thresholds that have changed since the last batch, each with its branch.
+    new_thresholds: Vec<(usize, f32)>,
+    /// How often each operation, by id, has hung a JVM.
+    hangs: BTreeMap<u32, u32>,
+    hanging_mutants: BTreeSet<usize>,
     /// How often the JVM was lost without the watchdog having named a program.
     deaths: u32,
     since_renewal: u32,
+    /// JaCoCo's execution data of further tests, which count as existing ones. Set it before [`Session::load`].
+    pub covered: Vec<u8>,
     pub notes: Vec<String>,
     /// Why the search was stopped.
     pub failure: Option<Failure>,
@@ -54,7 +60,7 @@ pub struct Session<'w, 'a> {
 pub struct Loaded {
     pub layout: Layout,
     pub initializer_problem: Option<String>,
-    /// The problem is that it did not end, and the JVM is gone.
+    /// The static initialiser did not end, so the JVM has been killed.
     pub initializer_hangs: bool,
 }
 
@@ -77,11 +83,12 @@ impl<'w, 'a> Session<'w, 'a> {
             is_loaded: false,
             mutants: None,
             defined: FixedBitSet::new(),
-            bars: Vec::new(),
-            killers: BTreeMap::new(),
-            deadly_mutants: BTreeSet::new(),
+            new_thresholds: Vec::new(),
+            hangs: BTreeMap::new(),
+            hanging_mutants: BTreeSet::new(),
             deaths: 0,
             since_renewal: 0,
+            covered: Vec::new(),
             notes: Vec::new(),
             failure: None,
         }
@@ -93,10 +100,10 @@ impl<'w, 'a> Session<'w, 'a> {
         let mut frame = Frame::new(Command::Load);
         let (least, most) = INITIALIZER_SECONDS;
         let seconds = (self.worker.settings.search.seconds_per_class * INITIALIZER_SHARE).clamp(least, most);
-        let patience = Duration::from_secs_f64(seconds);
+        let time_limit = Duration::from_secs_f64(seconds);
         frame.texts(self.target_classes.iter().map(ClassName::as_str));
-        frame.count(patience.as_millis() as usize);
-        let mut loaded = self.worker.call_within(CALL_TIMEOUT + patience, &frame, |reader| reader.loaded())?;
+        frame.count(time_limit.as_millis() as usize).bytes(&self.covered);
+        let mut loaded = self.worker.call_within(CALL_TIMEOUT + time_limit, &frame, |reader| reader.loaded())?;
         if loaded.initializer_hangs {
             self.restart();
             let place = loaded.initializer_problem.unwrap_or_default();
@@ -122,15 +129,14 @@ impl<'w, 'a> Session<'w, 'a> {
             self.load()?;
         }
         if !std::mem::replace(&mut self.sent_blocks, true) {
-            let files: Vec<_> = self.blocks.iter().flat_map(|(_, compiled)| &compiled.files).collect();
             let mut frame = Frame::new(Command::AddClasses);
-            files.iter().fold(frame.count(files.len()), |frame, (name, bytes)| frame.text(name.as_str()).bytes(bytes));
+            frame.class_files(self.blocks.iter().flat_map(|(_, compiled)| &compiled.files));
             self.worker.call(&frame, |_| Some(()))?;
         }
         Ok(())
     }
 
-    /// Gives nothing if the JVM was lost on the way; the next call gets a new one.
+    /// Sends one command. It gives `None` if the JVM was lost on the way, and then the next call starts a new one.
     fn call<T>(
         &mut self,
         write: impl FnOnce(&mut Self) -> Frame,
@@ -179,22 +185,18 @@ impl<'w, 'a> Session<'w, 'a> {
         frame
     }
 
-    /// Runs a batch. A program that was not run, because it or one before it is deadly, gets no result.
+    /// Runs a batch. A program that was not run, because it is known to hang or one before it hung, gets `None`.
     fn batch<T>(
         &mut self,
         programs: &[Observed],
-        scope: u8,
+        scope: Scope,
         head: impl FnOnce(&mut Self, &[&Observed]) -> Frame,
-        read: impl FnMut(&mut Reader) -> Option<T>,
+        mut read: impl FnMut(&mut Reader) -> Option<T>,
         hung: impl FnOnce(usize, Option<usize>) -> T,
     ) -> Result<Vec<Option<T>>, Stopped> {
         let is_safe = |observed: &Observed| {
-            self.killers.is_empty()
-                || observed
-                    .program
-                    .statements
-                    .iter()
-                    .all(|statement| self.killers.get(&statement.op.id).is_none_or(|kills| *kills < 2))
+            let mut hangs = observed.program.statements.iter().filter_map(|statement| self.hangs.get(&statement.op.id));
+            hangs.all(|count| *count < MOST_HANGS_PER_OPERATION)
         };
         let safe: Vec<usize> = (0..programs.len()).filter(|&position| is_safe(&programs[position])).collect();
         let sent: Vec<&Observed> = safe.iter().map(|&position| &programs[position]).collect();
@@ -203,7 +205,6 @@ impl<'w, 'a> Session<'w, 'a> {
             sent.iter().fold(frame.count(sent.len()), |frame, observed| frame.program(observed));
             frame
         };
-        let mut read = read;
         let (mut results, closing) = match self.call(write, |reader| reader.batch(&mut read))? {
             Some((results, closing)) => (results, Some(closing)),
             None => (Vec::new(), None),
@@ -211,18 +212,19 @@ impl<'w, 'a> Session<'w, 'a> {
         self.since_renewal += 1;
         match closing {
             Some(Closing::Finished { polluted: true })
-                if matches!(scope, 1 | 2) || self.since_renewal > BATCHES_PER_RENEWAL =>
+                if matches!(scope, Scope::Confirm | Scope::Varied) || self.since_renewal > BATCHES_PER_RENEWAL =>
             {
                 self.since_renewal = 0;
-                self.call(|_| Frame(vec![Command::Discard as u8, scope]), |_| Some(()))?;
+                let mut frame = Frame::new(Command::Discard);
+                frame.code(scope);
+                self.call(|_| frame, |_| Some(()))?;
             }
             Some(Closing::Hung { at, mutant }) => {
                 let culprit = sent.get(results.len()).and_then(|observed| observed.program.statements.get(at));
-                match mutant {
-                    Some(mutant) => drop(self.deadly_mutants.insert(mutant)),
-                    None => {
-                        culprit.into_iter().for_each(|statement| *self.killers.entry(statement.op.id).or_default() += 1)
-                    }
+                if let Some(mutant) = mutant {
+                    self.hanging_mutants.insert(mutant);
+                } else if let Some(statement) = culprit {
+                    *self.hangs.entry(statement.op.id).or_default() += 1;
                 }
                 results.push(hung(at, mutant));
                 self.restart();
@@ -238,18 +240,22 @@ impl<'w, 'a> Session<'w, 'a> {
 impl Executor for Session<'_, '_> {
     fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped> {
         let scope = match options.scope {
-            LoaderScope::Search => 0,
-            LoaderScope::Confirm => 1,
-            LoaderScope::Varied => 2,
+            LoaderScope::Search => Scope::Search,
+            LoaderScope::Confirm => Scope::Confirm,
+            LoaderScope::Varied => Scope::Varied,
+        };
+        let detail = match options.detail {
+            Detail::Coverage => codes::Detail::Coverage,
+            Detail::Operands => codes::Detail::Operands,
+            Detail::Values => codes::Detail::Values,
         };
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::Run, sent);
-            frame.count(session.bars.len());
-            session
-                .bars
-                .drain(..)
-                .fold(&mut frame, |frame, (branch, threshold)| frame.count(branch).raw(&threshold.to_be_bytes()));
-            frame.u8(scope).u8(options.detail as u8).count(options.steps as usize);
+            frame.count(session.new_thresholds.len());
+            for (branch, threshold) in session.new_thresholds.drain(..) {
+                frame.count(branch).raw(&threshold.to_be_bytes());
+            }
+            frame.code(scope).code(detail).count(options.steps as usize);
             frame
         };
         let (probe_count, deaths) = (self.probe_count, self.deaths);
@@ -268,7 +274,7 @@ impl Executor for Session<'_, '_> {
         if let [only] = programs {
             return Ok(vec![empty(Ending::KilledWorker, only.program.len())]);
         }
-        // The JVM died without a word. Only one program at a time can show which of them did it.
+        // The JVM died without naming a program, so the programs are run one at a time to find the one that killed it.
         for (run, program) in runs.iter_mut().zip(programs) {
             *run = self.run(std::slice::from_ref(program), options)?.pop().ok_or(Stopped)?;
             if run.ending == Ending::KilledWorker {
@@ -279,7 +285,7 @@ impl Executor for Session<'_, '_> {
     }
 
     fn set_threshold(&mut self, branch: usize, threshold: f32) {
-        self.bars.push((branch, threshold));
+        self.new_thresholds.push((branch, threshold));
     }
 
     fn score(&mut self, probes: &FixedBitSet) -> Result<u32, Stopped> {
@@ -312,11 +318,11 @@ impl Executor for Session<'_, '_> {
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::TryMutants, sent);
             let live: Vec<usize> =
-                live.iter().copied().filter(|mutant| !session.deadly_mutants.contains(mutant)).collect();
+                live.iter().copied().filter(|mutant| !session.hanging_mutants.contains(mutant)).collect();
             live.iter().fold(frame.count(live.len()), |frame, mutant| frame.count(*mutant)).count(steps as usize);
             frame
         };
-        // A mutant that hangs the JVM has been noticed, as it would be by a test's time limit.
+        // A mutant that hangs the JVM counts as killed, as it would be by a test's time limit.
         let hung = |at, mutant: Option<usize>| match mutant {
             Some(mutant) => MutantRun {
                 infected: vec![Infection { mutant, changed: 0, broken: 0, crashed: true }],
@@ -324,10 +330,8 @@ impl Executor for Session<'_, '_> {
             },
             None => MutantRun { ending: Ending::KilledWorker, at, ..MutantRun::default() },
         };
-        let trials = self.batch(programs, MUTANT_REALM, head, |reader| reader.trial(), hung)?;
-        Ok(trials
-            .into_iter()
-            .map(|trial| trial.unwrap_or(MutantRun { ending: Ending::NotRun, ..MutantRun::default() }))
-            .collect())
+        let runs = self.batch(programs, Scope::Mutants, head, |reader| reader.mutant_run(), hung)?;
+        let not_run = || MutantRun { ending: Ending::NotRun, ..MutantRun::default() };
+        Ok(runs.into_iter().map(|run| run.unwrap_or_else(not_run)).collect())
     }
 }

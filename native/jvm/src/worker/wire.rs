@@ -1,51 +1,31 @@
-//! The frames between the engine and a worker. The worker's `wire` package is the other side.
+//! Writes and reads the binary frames between the engine and a worker. The `wire` package in `jvm/fork` is the other
+//! side. Numbers are big-endian, and a text is its length followed by its UTF-16 units.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, Op, OpKind, Primitive, Text, Type};
-use mockless_search::executor::{Observed, Value};
+use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, Op, OpKind, Primitive, Snapshot, Text, Type};
+use mockless_search::executor::Observed;
 
-const NULL: u8 = 0;
-/// The primitives follow in the order of [`Primitive::ALL`].
-const FIRST_PRIMITIVE: u8 = 1;
-const STRING: u8 = 9;
-const CLASS: u8 = 10;
-const BYTES: u8 = 11;
-const CHARS: u8 = 12;
-const VARIABLE: u8 = 13;
-const ENUM: u8 = 14;
-const ARRAY: u8 = 15;
-const LENGTH: u8 = 16;
-const LONG_TEXT: u8 = 17;
-const OBJECT: u8 = 18;
-const NOTHING: u8 = 19;
-const FAILED: u8 = 20;
-const LIST: u8 = 21;
-const NO_VARIABLE: u8 = 255;
-
-#[derive(Clone, Copy)]
-pub(super) enum Command {
-    Open,
-    Load,
-    AddClasses,
-    Run,
-    Discard,
-    Score,
-    FindMutants,
-    TryMutants,
-    ExistingTests,
-    CountMutants,
-}
+use super::codes::{Code, Command, OperationKind, Tag};
 
 pub(super) struct Frame(pub Vec<u8>);
 
 impl Frame {
     pub fn new(command: Command) -> Frame {
-        Frame(vec![command as u8])
+        Frame(vec![command.byte()])
     }
 
     pub fn u8(&mut self, value: u8) -> &mut Self {
         self.0.push(value);
         self
+    }
+
+    pub fn code(&mut self, code: impl Code) -> &mut Self {
+        self.u8(code.byte())
+    }
+
+    /// `None` is written as -1.
+    pub fn optional_index(&mut self, index: Option<usize>) -> &mut Self {
+        self.raw(&index.map_or(-1, |index| index as i32).to_be_bytes())
     }
 
     pub fn count(&mut self, value: usize) -> &mut Self {
@@ -70,13 +50,18 @@ impl Frame {
         texts.fold(self, |frame, text| frame.text(text.as_ref()))
     }
 
+    pub fn class_files<'f>(&mut self, files: impl Iterator<Item = &'f (ClassName, Vec<u8>)> + Clone) -> &mut Self {
+        self.count(files.clone().count());
+        files.fold(self, |frame, (name, bytes)| frame.text(name.as_str()).bytes(bytes))
+    }
+
     pub fn probes(&mut self, probes: &FixedBitSet, count: usize) -> &mut Self {
         let mut words = vec![0u64; count.div_ceil(64)];
         probes.ones().for_each(|probe| words[probe / 64] |= 1 << (probe % 64));
         words.iter().fold(self, |frame, word| frame.raw(&word.to_be_bytes()))
     }
 
-    /// `block` is the method that a building block was compiled to.
+    /// Describes an operation. If it is a block, `block` is the class whose `build` method it was compiled to.
     pub fn op(&mut self, op: &Op, block: Option<&ClassName>) -> &mut Self {
         let describe = |params: String| format!("({params}){}", op.returns.descriptor());
         let signature = describe(op.params.iter().map(Type::descriptor).collect());
@@ -88,26 +73,28 @@ impl Frame {
         let built =
             block.map(|class| Member { owner: class.clone(), name: "build".into(), descriptor: descriptor.into() });
         let (kind, member) = match &op.kind {
-            OpKind::Construct(member) => (0, Some(member)),
-            OpKind::CallStatic(member) => (1, Some(member)),
-            OpKind::Block(_) => (1, built.as_ref()),
-            OpKind::Call(member) => (2, Some(member)),
-            OpKind::GetStatic(member) => (3, Some(member)),
-            OpKind::GetField(member) => (4, Some(member)),
-            OpKind::SetField(member) => (5, Some(member)),
-            OpKind::Value => (6, None),
-            OpKind::Cast => (7, None),
-            OpKind::ArrayOf => (8, None),
-            OpKind::ArrayOfLength => (9, None),
-            OpKind::ListOf => (10, None),
-            OpKind::SetOf => (11, None),
+            OpKind::Construct(member) => (OperationKind::Construct, Some(member)),
+            OpKind::CallStatic(member) => (OperationKind::CallStatic, Some(member)),
+            OpKind::Block(_) => (OperationKind::CallStatic, built.as_ref()),
+            OpKind::Call(member) => (OperationKind::Call, Some(member)),
+            OpKind::GetStatic(member) => (OperationKind::GetStatic, Some(member)),
+            OpKind::GetField(member) => (OperationKind::GetField, Some(member)),
+            OpKind::SetField(member) => (OperationKind::SetField, Some(member)),
+            OpKind::Value => (OperationKind::Value, None),
+            OpKind::Cast => (OperationKind::Cast, None),
+            OpKind::ArrayOf => (OperationKind::ArrayOf, None),
+            OpKind::ArrayOfLength => (OperationKind::ArrayOfLength, None),
+            OpKind::ListOf => (OperationKind::ListOf, None),
+            OpKind::SetOf => (OperationKind::SetOf, None),
+            OpKind::Lambda { method, body: LambdaBody::Nothing } => (OperationKind::LambdaNothing, Some(method)),
+            OpKind::Lambda { method, body: LambdaBody::Constant } => (OperationKind::LambdaConstant, Some(method)),
+            OpKind::Lambda { method, body: LambdaBody::FirstParameter } => {
+                (OperationKind::LambdaFirstParameter, Some(method))
+            }
             OpKind::Name(_) => unreachable!("only the emitter makes names"),
-            OpKind::Lambda { method, body: LambdaBody::Nothing } => (12, Some(method)),
-            OpKind::Lambda { method, body: LambdaBody::Constant } => (13, Some(method)),
-            OpKind::Lambda { method, body: LambdaBody::FirstParameter } => (14, Some(method)),
         };
         let parts = member.map_or([""; 3], |member| [member.owner.as_str(), &member.name, &member.descriptor]);
-        self.count(op.id as usize).u8(kind);
+        self.count(op.id as usize).code(kind);
         parts.into_iter().fold(self, Frame::text).text(&signature)
     }
 
@@ -117,7 +104,7 @@ impl Frame {
             self.count(statement.op.id as usize).u8(statement.args.len() as u8);
             for arg in &statement.args {
                 match arg {
-                    Arg::Var(var) => self.u8(VARIABLE).u8(*var as u8),
+                    Arg::Var(var) => self.code(Tag::Variable).u8(*var as u8),
                     Arg::Literal(literal) => self.literal(literal),
                 };
             }
@@ -126,14 +113,22 @@ impl Frame {
     }
 
     fn literal(&mut self, literal: &Literal) -> &mut Self {
-        match (literal, literal.bits()) {
-            (_, Some((kind, bits))) => self.u8(FIRST_PRIMITIVE + kind as u8).raw(&bits.to_be_bytes()),
-            (Literal::String(text), _) => self.u8(STRING).units(text.units()),
-            (Literal::Chars(text), _) => self.u8(CHARS).units(text.units()),
-            (Literal::Bytes(bytes), _) => self.u8(BYTES).bytes(bytes),
-            (Literal::Class(ty), _) => self.u8(CLASS).text(&ty.descriptor()),
-            _ => self.u8(NULL),
-        }
+        let tag = match literal {
+            Literal::Null => return self.code(Tag::Null),
+            Literal::String(text) => return self.code(Tag::String).units(text.units()),
+            Literal::Chars(text) => return self.code(Tag::Chars).units(text.units()),
+            Literal::Bytes(bytes) => return self.code(Tag::Bytes).bytes(bytes),
+            Literal::Class(ty) => return self.code(Tag::Class).text(&ty.descriptor()),
+            Literal::Boolean(_) => Tag::Boolean,
+            Literal::Byte(_) => Tag::Byte,
+            Literal::Char(_) => Tag::Char,
+            Literal::Short(_) => Tag::Short,
+            Literal::Int(_) => Tag::Int,
+            Literal::Long(_) => Tag::Long,
+            Literal::Float(_) => Tag::Float,
+            Literal::Double(_) => Tag::Double,
+        };
+        self.code(tag).raw(&literal.bits().map_or(0, |(_, bits)| bits).to_be_bytes())
     }
 
     fn units(&mut self, units: &[u16]) -> &mut Self {
@@ -142,12 +137,20 @@ impl Frame {
     }
 }
 
-/// Each method gives nothing once the frame runs out, which only a broken worker lets happen.
-pub(super) struct Reader<'a>(pub &'a [u8]);
+/// Each method gives `None` if the frame runs out or holds an unknown code, which only a broken worker lets happen.
+pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
     pub fn u8(&mut self) -> Option<u8> {
         self.take().map(u8::from_be_bytes)
+    }
+
+    pub fn flag(&mut self) -> Option<bool> {
+        Some(self.u8()? == 1)
+    }
+
+    pub fn code<C: Code>(&mut self) -> Option<C> {
+        C::ALL.get(usize::from(self.u8()?)).copied()
     }
 
     pub fn i32(&mut self) -> Option<i32> {
@@ -195,55 +198,37 @@ impl Reader<'_> {
         for first in (0..count).step_by(64) {
             let mut word = self.i64()? as u64;
             while word != 0 {
-                probes.insert(Some(first + word.trailing_zeros() as usize).filter(|probe| *probe < count)?);
+                let probe = first + word.trailing_zeros() as usize;
+                if probe >= count {
+                    return None;
+                }
+                probes.insert(probe);
                 word &= word - 1;
             }
         }
         Some(probes)
     }
 
-    pub fn value(&mut self) -> Option<Value> {
-        Some(match self.u8()? {
-            NOTHING => Value::Nothing,
-            FAILED => Value::Failed,
-            ENUM => Value::Enum(self.class()?, self.string()?.into()),
-            ARRAY => Value::Array(self.list(Reader::element)?),
-            LIST => Value::List(self.list(Reader::element)?),
-            LENGTH => Value::ArrayLength(self.count()?),
-            LONG_TEXT => Value::LongText { length: self.count()?, start: self.text()? },
-            OBJECT => Value::Object {
-                same_as: Some(self.u8()?).filter(|var| *var != NO_VARIABLE).map(usize::from),
-                class: Some(self.class()?).filter(|class| !class.as_str().is_empty()),
-            },
-            tag => Value::Literal(self.literal(tag)?),
-        })
+    pub fn snapshot(&mut self) -> Option<Snapshot> {
+        Snapshot::from_parts(&self.string()?, self.list(Reader::literal)?)
     }
 
-    fn element(&mut self) -> Option<Literal> {
-        let tag = self.u8()?;
-        self.literal(tag)
-    }
-
-    fn literal(&mut self, tag: u8) -> Option<Literal> {
-        Some(match tag {
-            NULL => Literal::Null,
-            STRING => Literal::String(self.text()?),
-            CHARS => Literal::Chars(self.text()?),
-            BYTES => Literal::Bytes(self.list(Reader::u8)?.into()),
-            CLASS => Literal::Class(parse_descriptor(&self.string()?)?),
-            _ => {
-                let (kind, bits) = (*Primitive::ALL.get(usize::from(tag - FIRST_PRIMITIVE))?, self.i64()?);
-                match kind {
-                    Primitive::Boolean => Literal::Boolean(bits != 0),
-                    Primitive::Byte => Literal::Byte(bits as i8),
-                    Primitive::Char => Literal::Char(bits as u16),
-                    Primitive::Short => Literal::Short(bits as i16),
-                    Primitive::Int => Literal::Int(bits as i32),
-                    Primitive::Long => Literal::Long(bits),
-                    Primitive::Float => Literal::Float(f32::from_bits(bits as u32)),
-                    Primitive::Double => Literal::Double(f64::from_bits(bits as u64)),
-                }
-            }
+    pub fn literal(&mut self) -> Option<Literal> {
+        Some(match self.code()? {
+            Tag::Null => Literal::Null,
+            Tag::Boolean => Literal::Boolean(self.i64()? != 0),
+            Tag::Byte => Literal::Byte(self.i64()? as i8),
+            Tag::Char => Literal::Char(self.i64()? as u16),
+            Tag::Short => Literal::Short(self.i64()? as i16),
+            Tag::Int => Literal::Int(self.i64()? as i32),
+            Tag::Long => Literal::Long(self.i64()?),
+            Tag::Float => Literal::Float(f32::from_bits(self.i64()? as u32)),
+            Tag::Double => Literal::Double(f64::from_bits(self.i64()? as u64)),
+            Tag::String => Literal::String(self.text()?),
+            Tag::Class => Literal::Class(parse_descriptor(&self.string()?)?),
+            Tag::Bytes => Literal::Bytes(self.list(Reader::u8)?.into()),
+            Tag::Chars => Literal::Chars(self.text()?),
+            Tag::Variable => return None,
         })
     }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use mockless_index::ClassIndex;
 use mockless_model::contract::{Oracle, Role};
-use mockless_model::{ClassName, Literal, Member, Op, Origin, Type};
+use mockless_model::{ClassName, Literal, Member, Op, Origin, Snapshot, Type};
 
 use super::case::{Case, Claim, Verdict};
 use super::{Breach, Claims};
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{LoaderScope, Stopped, Value};
+use crate::executor::{LoaderScope, Stopped};
 use crate::tuning::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ pub(super) fn find(
     };
     let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
     let run = meter.values_of(program.clone().into(), scope, MANY_STEPS)?;
-    let Some(Value::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
+    let Some(Snapshot::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
     let class = |name: &Literal| match name {
         Literal::String(text) => Some(ClassName::new(&String::from_utf16_lossy(text.units()))),
         _ => None,

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use mockless_model::{Expected, OpKind, TestCase, Type};
+use mockless_model::{Expected, OpKind, Snapshot, TestCase, Type};
 use tracing::debug;
 
 use super::SuiteBuilder;
 use super::draft::Draft;
 use crate::edit;
-use crate::executor::{Detail, Infection, LoaderScope, Observed, RunOptions, Stopped, Value};
+use crate::executor::{Detail, Infection, LoaderScope, Observed, RunOptions, Stopped};
 use crate::tuning::*;
 
 impl Draft {
@@ -92,7 +92,9 @@ impl SuiteBuilder<'_, '_> {
         let runs = self.meter.run(&[draft.observed.clone(), without], options)?;
         let (with, without) = (&runs[0].values, &runs[1].values);
         let differs = |&position: &usize| match (with.get(position), without.get(edit::rank(!gone, position))) {
-            (Some(Value::Object { class: with, .. }), Some(Value::Object { class: without, .. })) => with != without,
+            (Some(Snapshot::Object { class: with, .. }), Some(Snapshot::Object { class: without, .. })) => {
+                with != without
+            }
             (with, without) => with != without,
         };
         Ok(gone | edit::mask((end..program.len()).filter(differs)))
@@ -102,9 +104,7 @@ impl SuiteBuilder<'_, '_> {
 /// The statements to assert: the result, then the fewest that notice the mutants, then some that show what changed.
 fn choose(draft: &Draft, focus: usize, assertable: &[usize], changed: u128, mutants: &[usize]) -> u128 {
     let (program, end) = (&draft.observed.program, draft.observed.first_observer);
-    let is_vague = |position: usize| {
-        matches!(draft.expected[position], Some(Expected::NotNull | Expected::Same(_) | Expected::InstanceOf(_)) | None)
-    };
+    let is_vague = |position: usize| draft.expected[position].as_ref().is_none_or(Expected::is_vague);
     let mut asserted = edit::mask([focus, end - 1].into_iter().filter(|&position| !is_vague(position)));
     // After a setter, assert its own getter.
     let property = |position: usize, verbs: &[&str]| {

@@ -2,7 +2,9 @@
 //! comes out the same both times may be asserted.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{BlockKind, ClassName, Expected, Literal, OpKind, Program, Statement, Text, Type};
+use mockless_model::{
+    BlockKind, ClassName, Expected, Literal, OpKind, Program, Snapshot, Statement, Strength, Text, Type,
+};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -10,7 +12,7 @@ use super::observe::is_hash;
 use super::reads::FlakyRead;
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
-use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run, Stopped, Value};
+use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run, Stopped};
 use crate::tuning::*;
 
 #[derive(Clone)]
@@ -119,11 +121,11 @@ impl SuiteBuilder<'_, '_> {
 
 impl Catalog<'_> {
     /// What holds for a statement in both runs.
-    fn steady(&self, program: &Program, position: usize, runs: [&[Value]; 2]) -> Option<Expected> {
+    fn steady(&self, program: &Program, position: usize, runs: [&[Snapshot]; 2]) -> Option<Expected> {
         let op = &program.statements[position].op;
         let has_short_source = || {
             let source = program.statements[position].args[0].var();
-            source.is_none_or(|source| !matches!(runs[0][source], Value::ArrayLength(_)))
+            source.is_none_or(|source| !matches!(runs[0][source], Snapshot::ArrayLength(_)))
         };
         // The start of an array is worth asserting only if the whole is too long for that.
         if op.kind.is_copy_of() && has_short_source() {
@@ -133,11 +135,11 @@ impl Catalog<'_> {
         // Sample classes get other names in the test, which would change hash codes and long texts.
         let is_sample = |statement: &Statement| matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Sample);
         let may_show_names =
-            (is_hash(op) || matches!(value, Value::LongText { .. })) && program.statements.iter().any(is_sample);
+            (is_hash(op) || matches!(value, Snapshot::LongText { .. })) && program.statements.iter().any(is_sample);
         if value == again && !may_show_names {
             let expected = self.expectation(program, position, value);
             if expected.is_some()
-                || !matches!(value, Value::Literal(Literal::String(_)) | Value::LongText { length: 0, .. })
+                || !matches!(value, Snapshot::Literal(Literal::String(_)) | Snapshot::LongText { length: 0, .. })
             {
                 return expected;
             }
@@ -146,50 +148,43 @@ impl Catalog<'_> {
             let is_twin = |&earlier: &usize| {
                 program.statements[earlier].op == *op && runs.iter().all(|values| values[earlier] == values[position])
             };
-            return (0..position).rev().find(is_twin).filter(|_| *value != Value::Failed).map(Expected::EqualTo);
+            return (0..position).rev().find(is_twin).filter(|_| *value != Snapshot::Failed).map(Expected::EqualTo);
         }
-        let is_present =
-            |value: &Value| !matches!(value, Value::Nothing | Value::Failed | Value::Literal(Literal::Null));
+        let is_present = |value: &Snapshot| {
+            !matches!(value, Snapshot::Nothing | Snapshot::Failed | Snapshot::Literal(Literal::Null))
+        };
         let is_call = matches!(op.kind, OpKind::Call(_) | OpKind::CallStatic(_));
         (is_call && op.returns.is_reference() && is_present(value) && is_present(again)).then_some(Expected::NotNull)
     }
 
-    fn expectation(&self, program: &Program, position: usize, value: &Value) -> Option<Expected> {
+    fn expectation(&self, program: &Program, position: usize, value: &Snapshot) -> Option<Expected> {
         let statement = &program.statements[position];
-        let ty = &statement.op.returns;
         let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
         let reads_file = matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::FileContent);
         let says_something = looks_again
             || reads_file
             || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
         let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
-        let is_array = matches!(ty, Type::Array(_));
-        let can_name = |class: &ClassName| self.can_write(&Type::Class(class.clone(), Vec::new()));
-        Some(match value {
-            _ if !says_something => return None,
-            Value::Nothing | Value::Failed => return None,
-            Value::Literal(Literal::String(text)) if names_our_class(text) => return None,
+        let is_unfit = match value {
             // The stream decodes with the platform's charset, so text beyond ASCII differs between machines.
-            Value::Literal(Literal::String(text)) if decodes && text.units().iter().any(|unit| *unit > 0x7f) => {
-                return None;
+            Snapshot::Literal(Literal::String(text)) => {
+                names_our_class(text) || (decodes && text.units().iter().any(|unit| *unit > 0x7f))
             }
-            Value::LongText { .. } if decodes => return None,
-            Value::Literal(Literal::Class(class)) if !self.can_write(class) => Expected::NotNull,
-            Value::Literal(literal) => Expected::Equals(literal.clone()),
-            Value::Enum(class, name) if can_name(class) => Expected::EnumConstant(class.clone(), name.clone()),
-            Value::Array(items) if is_array => Expected::Elements(items.clone()),
-            Value::List(items) => Expected::Elements(items.clone()),
-            Value::ArrayLength(length) if is_array && !looks_again => Expected::Length(*length),
-            Value::LongText { length: 0, start } if names_our_class(start) => return None,
-            Value::LongText { length: length @ 1.., .. } if *ty == Type::string() => Expected::Length(*length),
-            Value::LongText { start, .. } => Expected::StartsWith(start.clone()),
-            _ if looks_again => return None,
-            Value::Object { same_as: Some(var), .. } => Expected::Same(*var),
-            Value::Object { class: Some(class), .. } if Some(class) != ty.class_name() && can_name(class) => {
-                Expected::InstanceOf(class.clone())
-            }
-            _ => Expected::NotNull,
-        })
+            Snapshot::LongText { length, start } => decodes || (*length == 0 && names_our_class(start)),
+            Snapshot::ArrayLength(_) => looks_again,
+            _ => false,
+        };
+        if !says_something || is_unfit {
+            return None;
+        }
+        let can_name = |class: &ClassName| self.can_write(&Type::Class(class.clone(), Vec::new()));
+        let expected = match value.expected(&statement.op.returns)? {
+            Expected::Equals(Literal::Class(class)) if !self.can_write(&class) => Expected::NotNull,
+            Expected::EnumConstant(class, _) | Expected::InstanceOf(class) if !can_name(&class) => Expected::NotNull,
+            expected => expected,
+        };
+        // A second look at an array or a list is there only to show its content.
+        if looks_again && expected.is_vague() { None } else { Some(expected) }
     }
 
     /// The statements whose assertions would say something about the target, the most relevant first.
@@ -212,17 +207,17 @@ impl Catalog<'_> {
             let is_input = |value| edit::literals(program).any(|((at, _), literal)| at < end && literal == value);
             let unchanged =
                 statement.op.kind == OpKind::Value && statement.vars().all(|var| is_as_written(program, var, expected));
-            let rank = match expected {
+            let rank = match expected.strength() {
                 _ if unchanged => continue,
-                Expected::Throws { .. } | Expected::EqualTo(_) => Relevance::ExceptionOrAgreement,
-                Expected::NotNull if position != focus => continue,
-                Expected::NotNull => Relevance::ResultNotNull,
-                Expected::Same(_) | Expected::InstanceOf(_) if position == focus => Relevance::TypeOrIdentityOfResult,
-                Expected::Same(_) | Expected::InstanceOf(_) => Relevance::OtherTypeOrIdentity,
+                Strength::Exception | Strength::Relation => Relevance::ExceptionOrAgreement,
+                Strength::Presence if position != focus => continue,
+                Strength::Presence => Relevance::ResultNotNull,
+                Strength::Identity if position == focus => Relevance::TypeOrIdentityOfResult,
+                Strength::Identity => Relevance::OtherTypeOrIdentity,
                 _ if position == focus || position + 1 == end => Relevance::Result,
                 _ if !self.entry_at(program, position).stats.varies => Relevance::GetterThatNeverVaries,
-                _ if is_default(expected) => Relevance::DefaultValue,
-                Expected::Equals(value) if is_input(value) => Relevance::StoredInput,
+                _ if expected.is_default() => Relevance::DefaultValue,
+                _ if matches!(expected, Expected::Equals(value) if is_input(value)) => Relevance::StoredInput,
                 _ if statement.receiver() == Some(focus) => Relevance::GetterOfResult,
                 _ => Relevance::OtherGetter,
             };
@@ -238,7 +233,7 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
     for (position, value) in run.values.iter_mut().enumerate() {
         if edit::has(dependence.moving, position) {
             let is_there = !edit::has(dependence.sometimes_absent, position);
-            *value = if is_there { Value::Object { same_as: None, class: None } } else { Value::Failed };
+            *value = if is_there { Snapshot::Object { same_as: None, class: None } } else { Snapshot::Failed };
         }
     }
     if let (Ending::Threw { message, .. }, true) = (&mut run.ending, edit::has(dependence.moving, run.at)) {
@@ -261,17 +256,6 @@ fn is_as_written(program: &Program, var: usize, expected: &Expected) -> bool {
     match expected {
         Expected::Equals(content) => are(std::slice::from_ref(content)),
         Expected::Elements(items) => are(items),
-        _ => false,
-    }
-}
-
-fn is_default(expected: &Expected) -> bool {
-    match expected {
-        Expected::Equals(Literal::Null) => true,
-        Expected::Equals(value) => {
-            value.bits().is_some_and(|(_, bits)| bits == 0) || crate::values::length(value) == Some(0)
-        }
-        Expected::Elements(items) => items.is_empty(),
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Expected, OpKind, Program, Strength, TestCase, Type};
 
 use super::{Suite, SuiteBuilder};
 use crate::catalog::OpId;
@@ -57,8 +57,7 @@ impl SuiteBuilder<'_, '_> {
                 && entry.stats.efficiency() > LEAST_SCENARIO_GETTER_EFFICIENCY
         };
         let getters: Vec<OpId> = calls.observers.iter().copied().filter(is_plain).take(MOST_SCENARIO_GETTERS).collect();
-        let is_value =
-            |it: &&Expected| matches!(it, Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_));
+        let is_value = |it: &&Expected| it.strength() == Strength::Exact;
 
         let mut checks: BTreeMap<usize, Option<OpId>> = BTreeMap::new();
         for &step in steps {

@@ -1,14 +1,14 @@
 //! Makes a program as short and plain as it can be while it still does its job.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Snapshot, Type};
 use tracing::debug;
 
 use super::SuiteBuilder;
 use crate::budget::Meter;
 use crate::catalog::{OpId, Shape};
 use crate::compose::Composer;
-use crate::executor::{Ending, LoaderScope, Stopped, Value};
+use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::tuning::*;
 
 use crate::sample_files::{is_block, with_shorter_patch};
@@ -91,7 +91,7 @@ impl SuiteBuilder<'_, '_> {
         while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&state.program, var)) {
             var = operand;
             let run = self.meter.values_of(state.program.clone().into(), LoaderScope::Search, MANY_STEPS)?;
-            if let Some(Value::Literal(value)) = run.values.get(var)
+            if let Some(Snapshot::Literal(value)) = run.values.get(var)
                 && *value != Literal::Null
                 && values::length(value).is_none_or(|length| length <= LONGEST_INLINED_RESULT)
             {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Literal, Member, OpKind, Statement};
+use mockless_model::{Arg, Literal, Member, OpKind, Snapshot, Statement};
 
 use super::account::{self, Account, DECISIONS, MUTANTS, PROBES};
 use super::{id, subject};
@@ -107,16 +107,18 @@ impl Machine {
         for (position, statement) in observed.program.statements.iter().enumerate() {
             let result = machine.execute(statement, &mut vars);
             let value = match &result {
-                Ok(Object::Void) => Value::Nothing,
-                Ok(Object::Literal(literal)) => Value::Literal(literal.clone()),
-                Ok(Object::Account(_)) => Value::Object { same_as: None, class: None },
-                Err(_) if position >= observed.first_observer => Value::Failed,
+                Ok(Object::Void) => Snapshot::Nothing,
+                Ok(Object::Literal(literal)) => Snapshot::Literal(literal.clone()),
+                Ok(Object::Account(_)) => Snapshot::Object { same_as: None, class: None },
+                Err(_) if position >= observed.first_observer => Snapshot::Failed,
                 Err(ending) => {
                     machine.run.ending = ending.clone();
                     break;
                 }
             };
-            if position < 64 && !matches!(value, Value::Nothing | Value::Failed | Value::Literal(Literal::Null)) {
+            if position < 64
+                && !matches!(value, Snapshot::Nothing | Snapshot::Failed | Snapshot::Literal(Literal::Null))
+            {
                 machine.run.present |= 1 << position;
             }
             machine.run.values.push(value);

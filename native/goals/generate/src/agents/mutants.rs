@@ -1,19 +1,20 @@
-//! Runs written tests against a class's mutants. To the worker, each is a block that throws when the test fails.
+//! Runs a model's tests against a class's mutants, under the project's test framework as its own tests are.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use mockless_jvm::source::CompiledBlock;
+use mockless_jvm::worker::test_methods::{Ending, Limits};
 use mockless_jvm::worker::{Failure, Session, first_line};
-use mockless_model::{Block, BlockKind, ClassName, Code, Op, OpKind, Program, Skip, SourceTest, Type};
+use mockless_model::{ClassName, Skip, SourceTest};
 use mockless_mutants::Standing;
 use mockless_project::EngineError;
 use mockless_search::Subject;
-use mockless_search::executor::{Ending, Executor, Observed};
+use mockless_search::executor::{Executor, Stopped};
 
 use super::lab::Lab;
 
-/// A written test sets up more than a program of the search does, and JUnit's own steps count too.
-const STEPS: u32 = 5_000_000;
+/// A test that has passed alone may spend this much on one run. A mutant that needs more is taken to loop for ever.
+const LIMITS: Limits = Limits { steps: 5_000_000, time: Duration::from_secs(20) };
 
 /// The class's mutants, once the existing tests have met them. The skip says why no test of the class can run.
 pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip>, EngineError> {
@@ -62,51 +63,39 @@ pub(super) fn kills(
     if live.is_empty() || tests.is_empty() {
         return Ok(kills);
     }
-    let (mut blocks, mut programs, mut positions) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, test) in tests.iter().enumerate() {
-        let launcher = ClassName::new(&format!("{}Trial{at}", test_class.as_str()));
-        let source = launcher_source(test, test_class, &launcher);
-        let Ok(compiled) = lab.module.compiler.compile_test(&launcher, &source, lab.module.cancel)? else { continue };
-        let block = Arc::new(Block {
-            name: launcher.local().to_owned(),
-            kind: BlockKind::Sample,
-            params: Vec::new(),
-            returns: Type::object(),
-            body: Code::default(),
-            throws: true,
-            declarations: Vec::new(),
-        });
-        let kind = OpKind::Block(block.clone());
-        let op = Op { id: at as u32, kind, params: Vec::new(), returns: Type::object(), type_args: Vec::new() };
-        let mut program = Program::default();
-        program.push(&Arc::new(op), Vec::new());
-        blocks.push((block, compiled.into_block()?));
-        programs.push(Observed::from(program));
-        positions.push(at);
-    }
-
     let mut worker = lab.workers.borrow();
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, Subject::with_nested(&lab.module.index, class));
-    session.add_blocks(blocks);
     if session.find_mutants().is_ok_and(|mutants| mutants.len() == count) {
         let mut live = live.to_vec();
-        for (at, program) in positions.into_iter().zip(programs) {
-            let trials = session.try_mutants(&[program], &live, STEPS).unwrap_or_default();
-            let infected = trials.iter().filter(|trial| trial.ending == Ending::Returned).flat_map(|it| &it.infected);
-            kills[at] = infected.filter(|infection| infection.is_kill()).map(|infection| infection.mutant).collect();
-            live.retain(|mutant| !kills[at].contains(mutant));
+        for (test, killed) in tests.iter().zip(&mut kills) {
+            let compiled = lab.module.compiler.compile_classes(&[(test_class, &test.source)], lab.module.cancel)?;
+            if let [Ok(compiled)] = &compiled[..] {
+                *killed = killed_by(&mut session, compiled, &live).unwrap_or_default();
+                live.retain(|mutant| !killed.contains(mutant));
+            }
         }
     }
     unless_fatal(session.failure, kills)
 }
 
-/// The test's file under another name, with the `build` method of a block.
-fn launcher_source(test: &SourceTest, test_class: &ClassName, launcher: &ClassName) -> String {
-    let source = test.source.replace(test_class.local(), launcher.local());
-    let members = source.trim_end().strip_suffix('}').unwrap_or(&source);
-    let call = format!("new {}().{}();", launcher.local(), test.name);
-    format!("{members}\n    public static Object build() throws Throwable {{ {call} return null; }}\n}}\n")
+/// Runs a class with one test against each of the `live` mutants that the test infects.
+fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) -> Result<Vec<usize>, Stopped> {
+    let mut killed = Vec::new();
+    for test in session.list_tests(&compiled.class, &compiled.files, LIMITS)?.1 {
+        let plain = session.run_test(&test, None, LIMITS)?;
+        if plain.ending != Ending::Passed {
+            continue;
+        }
+        for mutant in plain.infected.into_iter().filter(|mutant| live.contains(mutant)) {
+            // A blocked effect is no kill: outside the guard it would take place, and the test might well pass.
+            if !matches!(session.run_test(&test, Some(mutant), LIMITS)?.ending, Ending::Passed | Ending::Blocked(_)) {
+                killed.push(mutant);
+            }
+        }
+    }
+    session.discard_tests()?;
+    Ok(killed)
 }
 
 fn unless_fatal<T>(failure: Option<Failure>, result: T) -> Result<T, EngineError> {

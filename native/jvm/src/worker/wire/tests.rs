@@ -10,7 +10,7 @@ fn every_kind_of_literal_is_read_as_it_was_written() {
         let bytes = written(|frame| frame.literal(&literal));
         let mut reader = Reader(&bytes);
 
-        assert_eq!(reader.value(), Some(Value::Literal(literal)));
+        assert_eq!(reader.literal(), Some(literal));
         assert!(reader.0.is_empty());
     }
 }
@@ -20,24 +20,33 @@ fn a_value_that_is_cut_short_is_no_value() {
     for literal in literals() {
         let bytes = written(|frame| frame.literal(&literal));
         for end in 0..bytes.len() {
-            assert_eq!(Reader(&bytes[..end]).value(), None, "{literal:?} cut at {end}");
+            assert_eq!(Reader(&bytes[..end]).literal(), None, "{literal:?} cut at {end}");
         }
     }
 }
 
 #[test]
 fn an_unknown_tag_or_an_impossible_length_is_no_value() {
-    assert_eq!(Reader(&[LIST + 1, 0, 0, 0, 0, 0, 0, 0, 0]).value(), None);
-    assert_eq!(Reader(&[STRING, 0x7f, 0xff, 0xff, 0xff, 0, 0]).value(), None);
-    assert_eq!(Reader(&[BYTES, 0xff, 0xff, 0xff, 0xff]).value(), None);
+    assert_eq!(Reader(&[Tag::ALL.len() as u8, 0, 0, 0, 0, 0, 0, 0, 0]).literal(), None);
+    assert_eq!(Reader(&[Tag::String.byte(), 0x7f, 0xff, 0xff, 0xff, 0, 0]).literal(), None);
+    assert_eq!(Reader(&[Tag::Bytes.byte(), 0xff, 0xff, 0xff, 0xff]).literal(), None);
 }
 
 #[test]
 fn an_object_may_have_neither_a_twin_nor_a_class() {
-    let read = |var, class| Reader(&written(|frame| frame.u8(OBJECT).u8(var).text(class))).value();
+    let read = |var, class| snapshot("object", &[var, class]);
 
-    assert_eq!(read(NO_VARIABLE, ""), Some(Value::Object { same_as: None, class: None }));
-    assert_eq!(read(2, "a.B"), Some(Value::Object { same_as: Some(2), class: Some(ClassName::new("a/B")) }));
+    assert_eq!(read(Literal::Null, Literal::Null), Some(Snapshot::Object { same_as: None, class: None }));
+    assert_eq!(
+        read(Literal::Int(2), Literal::string("a.B")),
+        Some(Snapshot::Object { same_as: Some(2), class: Some(ClassName::new("a/B")) })
+    );
+}
+
+#[test]
+fn a_snapshot_of_an_unknown_kind_or_with_the_wrong_parts_is_refused() {
+    assert_eq!(snapshot("novelty", &[]), None);
+    assert_eq!(snapshot("enum", &[Literal::Int(1), Literal::Int(2)]), None);
 }
 
 #[test]
@@ -64,20 +73,14 @@ fn a_program_is_its_operations_by_number_with_their_arguments() {
 
     let bytes = written(|frame| frame.program(&Observed { program, first_observer: 1 }));
 
-    assert_eq!(bytes, [&[2, 1][..], &[0, 0, 1, 2, 1, NULL], &[0, 0, 1, 2, 1, VARIABLE, 0]].concat());
+    assert_eq!(
+        bytes,
+        [&[2, 1][..], &[0, 0, 1, 2, 1, Tag::Null.byte()], &[0, 0, 1, 2, 1, Tag::Variable.byte(), 0]].concat()
+    );
 }
 
-#[test]
-fn the_tags_are_those_of_the_worker() {
-    let java = include_str!("../../../../../jvm/worker/src/main/java/dev/mocklesstester/worker/wire/Tag.java");
-    let primitives = Primitive::ALL.map(|kind| (kind.keyword().to_uppercase(), FIRST_PRIMITIVE + kind as u8));
-    let names = "NULL STRING CLASS BYTES CHARS VARIABLE ENUM ARRAY LENGTH LONG_TEXT OBJECT NOTHING FAILED LIST";
-    let tags =
-        [NULL, STRING, CLASS, BYTES, CHARS, VARIABLE, ENUM, ARRAY, LENGTH, LONG_TEXT, OBJECT, NOTHING, FAILED, LIST];
-
-    for (name, tag) in names.split(' ').map(String::from).zip(tags).chain(primitives) {
-        assert!(java.contains(&format!(" {name} = {tag};")), "{name} is not {tag} in Tag.java");
-    }
+fn snapshot(kind: &str, parts: &[Literal]) -> Option<Snapshot> {
+    Reader(&written(|frame| parts.iter().fold(frame.text(kind).count(parts.len()), Frame::literal))).snapshot()
 }
 
 fn written(write: impl FnOnce(&mut Frame) -> &mut Frame) -> Vec<u8> {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** What the names of members say about their purpose. Bytecode alone cannot tell a cache from a registry. */
+/** Guesses the purpose of a member from its name, since bytecode alone cannot tell a cache from a registry. */
 final class Names {
     private static final Set<String> CACHE_WORDS = words("cache caches cached memo memos memoized intern interned"
             + " interner pool pools recycler lru buffer buffers buf scratch");
@@ -59,17 +59,23 @@ final class Names {
         return INITIALISER_WORDS.contains(split(method).get(0));
     }
 
-    /** Such as {@code $jacocoData}, {@code $VALUES}, {@code $SwitchMap$...} and {@code class$0}. */
+    /**
+     * Whether a compiler or a tool added the field, such as {@code $jacocoData}, {@code $VALUES} or {@code class$0}.
+     */
     static boolean isGenerated(String field) {
         return field.startsWith("$") || field.startsWith("class$") || field.startsWith("array$");
     }
 
-    /** Classes whose state is no test's business: ours, the test framework, loggers, and Spring's caches. */
+    /**
+     * Whether changes to a class's state are ignored, as for ours, the test framework's, loggers and Spring's caches.
+     */
     static boolean isInfrastructure(String internalName) {
         return startsWithAny(internalName, INFRASTRUCTURE) || isBystander(internalName);
     }
 
-    /** Classes whose reads of the clock and the machine are no test's business: ours, the test framework and loggers. */
+    /**
+     * Whether a class's reads of the clock and the machine are ignored, as for ours, the test framework's and loggers.
+     */
     static boolean isBystander(String internalName) {
         return startsWithAny(internalName, BYSTANDERS) || isOurs(internalName);
     }
@@ -83,14 +89,13 @@ final class Names {
         return false;
     }
 
-    /** The probes and switches that were woven into a user class call these. */
+    /** Whether a class is one of ours, such as the probes and switches that woven user code calls. */
     static boolean isOurs(String internalName) {
         return internalName.startsWith("dev/mocklesstester/guard/")
-                || internalName.startsWith("dev/mocklesstester/worker/")
-                || internalName.startsWith("dev/mocklesstester/gate/");
+                || internalName.startsWith("dev/mocklesstester/fork/");
     }
 
-    /** In lower case, at humps, underscores and digits; never empty. */
+    /** Splits a name into lower-case words at humps, underscores and digits. The list is never empty. */
     private static List<String> split(String name) {
         List<String> words = new ArrayList<>();
         int start = 0;
@@ -112,7 +117,7 @@ final class Names {
                         || i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1)));
     }
 
-    private static Set<String> words(String text) {
+    static Set<String> words(String text) {
         return Set.of(text.split(" "));
     }
 }

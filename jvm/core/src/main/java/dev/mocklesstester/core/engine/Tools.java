@@ -13,7 +13,7 @@ public final class Tools {
     private Tools() {}
 
     static void unpackEngineTools(Path folder) {
-        for (String jar : List.of("guard.jar", "worker.jar", "gate.jar")) {
+        for (String jar : List.of("guard.jar", "fork.jar")) {
             InputStream content = Tools.class.getResourceAsStream("/dev/mocklesstester/tools/" + jar);
             if (content == null) {
                 throw new MocklessException("This build of MocklessTester lacks " + jar

@@ -1,0 +1,23 @@
+package dev.mocklesstester.fork.driver;
+
+import java.util.List;
+
+/** The test frameworks that have a driver. The constants are spelt as in the engine's JSON. */
+public enum Framework {
+    jupiter("JupiterDriver", "org.junit.jupiter.engine.JupiterTestEngine", "org.junit.platform.launcher.Launcher"),
+    junit4("Junit4Driver", "org.junit.runner.Request"),
+    testng("TestNgDriver", "org.testng.TestNG");
+
+    /** The drivers are named in text, since only the loader of the project's framework may load them. */
+    public static final String DRIVERS = "dev.mocklesstester.fork.driver.framework.";
+
+    public final String driverClass;
+
+    /** The driver can be loaded only if the project's classpath has all of these. */
+    public final List<String> requiredClasses;
+
+    Framework(String driver, String... requiredClasses) {
+        this.driverClass = DRIVERS + driver;
+        this.requiredClasses = List.of(requiredClasses);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.mocklesstester.fork.gate.run;
+
+import dev.mocklesstester.fork.driver.Driver;
+import dev.mocklesstester.fork.driver.Framework;
+import dev.mocklesstester.fork.driver.PlainDriver;
+import dev.mocklesstester.fork.gate.Command;
+import dev.mocklesstester.fork.gate.Reply;
+import dev.mocklesstester.fork.gate.run.ClassFiles.Reporting;
+import dev.mocklesstester.fork.load.ClassPath;
+import dev.mocklesstester.guard.Rewriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Runs the methods of one test class at a time. It announces each test before it starts, so that the engine, which
+ * keeps the time and can kill this process, knows which one hung.
+ */
+public final class TestRunner {
+    /** A quick test is run up to this many times, since a value that is left to chance differs only in some runs. */
+    private static final int REPEATS = 24;
+
+    /** Even a slow test runs twice, so that it sees {@code Set.of} iterate in both directions. */
+    private static final int MIN_REPEATS = 2;
+
+    private static final long REPEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
+
+    /** Once a run has defined this many bytes of classes, its remaining tests share one loader. */
+    private static final long BYTES_FOR_OWN_LOADERS = 1 << 20;
+
+    private final Consumer<Reply> engine;
+    private final Framework framework;
+    private final Coverage coverage = new Coverage();
+    private final RunnerStreams streams = new RunnerStreams();
+    private final SetOrder setOrder = new SetOrder();
+    private final ClassFiles classFiles;
+
+    public TestRunner(Command.RunnerSettings settings, Consumer<Reply> engine) throws IOException {
+        this.engine = engine;
+        framework = settings.framework;
+        List<Path> classDirs = settings.classDirs.stream().map(Path::of).collect(Collectors.toList());
+        classFiles = new ClassFiles(new ClassPath(settings.classpath), classDirs, coverage);
+    }
+
+    public Reply.End run(Command.Run run) throws IOException, ReflectiveOperationException {
+        Map<String, byte[]> classes = new HashMap<>();
+        run.classes.forEach((name, base64) -> {
+            byte[] bytes = Base64.getDecoder().decode(base64);
+            boolean soften = run.mode != Command.Mode.junit && name.equals(run.testClass);
+            classes.put(name.replace('.', '/'), Rewriter.rewrite(soften ? SoftAssertions.apply(bytes) : bytes));
+        });
+        switch (run.mode) {
+            case junit:
+                return runTogether(run, classes);
+            case scenarios:
+                return runInScenarios(run, classes);
+            default:
+                return runOneByOne(run, classes);
+        }
+    }
+
+    private Reply.End runInScenarios(Command.Run run, Map<String, byte[]> classes) throws ReflectiveOperationException {
+        Supplier<TestLoader> loaders = () -> new TestLoader(classFiles, classes, Reporting.COMPARISONS);
+        Driver driver = driverFor(loaders.get().loadClass(run.testClass));
+        ScenarioCheck check = new ScenarioCheck(run.testClass, driver, loaders, streams, this::announce, this::report);
+        check.check(run.methods);
+        Reply.End end = new Reply.End();
+        end.spoiled = check.jvmSpoiled;
+        return end;
+    }
+
+    private Driver driverFor(Class<?> testClass) throws ReflectiveOperationException {
+        return PlainDriver.canRun(testClass) ? new PlainDriver() : classFiles.classPath.driver(framework);
+    }
+
+    private Reply.End runTogether(Command.Run run, Map<String, byte[]> classes)
+            throws IOException, ReflectiveOperationException {
+        Driver driver = classFiles.classPath.driver(framework);
+        TestLoader loader = new TestLoader(classFiles, classes, Reporting.COVERAGE);
+        Reply.End end = new Reply.End();
+        try {
+            GuardedRun guarded = new GuardedRun(loader.loadClass(run.testClass), streams, this::announce, this::report);
+            guarded.run(driver, run.methods);
+            end.problem = guarded.problem;
+            end.spoiled = guarded.jvmSpoiled;
+        } finally {
+            end.exec = Base64.getEncoder().encodeToString(coverage.take());
+            loader.discard();
+        }
+        return end;
+    }
+
+    private Reply.End runOneByOne(Command.Run run, Map<String, byte[]> classes) throws ReflectiveOperationException {
+        Reply.End end = new Reply.End();
+        TestLoader loader = new TestLoader(classFiles, classes, Reporting.NOTHING);
+        boolean alone = run.mode == Command.Mode.alone;
+        long spent = 0;
+        try {
+            Driver driver = driverFor(loader.loadClass(run.testClass));
+            for (String method : run.methods) {
+                GuardedRun guarded = runOne(driver, loader.loadClass(run.testClass), method, alone ? 1 : REPEATS);
+                end.problem = end.problem != null ? end.problem : guarded.problem;
+                if (guarded.jvmSpoiled) {
+                    end.spoiled = true;
+                    break;
+                }
+                if (guarded.loaderSpoiled || alone && spent < BYTES_FOR_OWN_LOADERS) {
+                    spent += loader.bytesDefined();
+                    loader.discard();
+                    loader = new TestLoader(classFiles, classes, Reporting.NOTHING);
+                }
+            }
+        } finally {
+            loader.discard();
+        }
+        return end;
+    }
+
+    /** Reports one outcome, with what went wrong in any of the repeats. */
+    private GuardedRun runOne(Driver driver, Class<?> testClass, String method, int repeats)
+            throws ReflectiveOperationException {
+        Repeats outcomes = new Repeats();
+        GuardedRun guarded = new GuardedRun(testClass, streams, started -> {}, outcomes::add);
+        announce(method);
+        guarded.run(driver, List.of(method));
+        // The first run pays for loading classes, and says little about the cost of the next.
+        long deadline = System.nanoTime() + REPEAT_NANOS;
+        for (int done = 1; done < repeats && (done < MIN_REPEATS || System.nanoTime() - deadline < 0); done++) {
+            if (!outcomes.areWorthAnother() || guarded.loaderSpoiled) {
+                break;
+            }
+            setOrder.change();
+            long before = Allocations.soFar();
+            guarded.run(driver, List.of(method));
+            outcomes.allocated(Allocations.soFar() - before);
+        }
+        outcomes.merged().ifPresent(this::report);
+        return guarded;
+    }
+
+    private void announce(String method) {
+        Reply reply = new Reply();
+        reply.started = method;
+        engine.accept(reply);
+    }
+
+    private void report(Reply.Outcome outcome) {
+        Reply reply = new Reply();
+        reply.finished = outcome;
+        engine.accept(reply);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.mocklesstester.fork.load;
+
+import dev.mocklesstester.fork.weave.CalleeSites;
+import dev.mocklesstester.fork.weave.Weaver;
+import dev.mocklesstester.guard.ComparisonCalls;
+import dev.mocklesstester.guard.Rewriter;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The user's classes with the search's probes. They are woven once and outlive every loader, so a new one is cheap. */
+public final class WovenClasses {
+    public final ClassPath classPath;
+    private final Map<String, byte[]> added = new ConcurrentHashMap<>();
+    private final Map<String, byte[]> woven = new ConcurrentHashMap<>();
+
+    public WovenClasses(ClassPath classPath) {
+        this.classPath = classPath;
+    }
+
+    /** Adds a class that the engine has compiled, such as a usage slice or a minimal subclass. */
+    public void add(String internalName, byte[] bytes) {
+        added.put(internalName, bytes);
+        woven.remove(internalName);
+    }
+
+    /** Returns a class as it was compiled, or null if there is no such class. */
+    public byte[] original(String internalName) {
+        byte[] bytes = added.get(internalName);
+        return bytes != null ? bytes : classPath.read(internalName);
+    }
+
+    /** Adds the step budget and the guard's checks to a class that is not under test. */
+    public static byte[] weave(byte[] original, boolean withDecisions) {
+        return Rewriter.rewrite(Weaver.weave(original, new CalleeSites(withDecisions)));
+    }
+
+    /** Returns a class that the target may call, or null if there is no such class. */
+    byte[] asCallee(String internalName) {
+        byte[] bytes = woven.get(internalName);
+        if (bytes == null) {
+            byte[] original = original(internalName);
+            if (original == null) {
+                return null;
+            }
+            bytes = weave(original, true);
+            woven.put(internalName, bytes);
+        }
+        return bytes;
+    }
+
+    /** Is like {@link #asCallee}, but a class of the project's own also records what it compares. */
+    byte[] asRecording(String internalName) {
+        if (!classPath.isInFolder(internalName)) {
+            return asCallee(internalName);
+        }
+        return ComparisonCalls.weave(weave(original(internalName), false));
+    }
+}

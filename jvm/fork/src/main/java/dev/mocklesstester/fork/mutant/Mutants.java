@@ -1,0 +1,90 @@
+package dev.mocklesstester.fork.mutant;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.objectweb.asm.MethodTooLargeException;
+
+/**
+ * PIT's mutants of some classes, and those classes with every mutant built in behind {@link MutantSwitch}, so that
+ * going from one mutant to the next loads nothing.
+ */
+public final class Mutants {
+    private final List<Mutant> list = new ArrayList<>();
+    private final Map<String, byte[]> woven = new HashMap<>();
+    private final List<String> notes = new ArrayList<>();
+    private final Function<String, byte[]> classBytes;
+
+    private Mutants(Function<String, byte[]> classBytes) {
+        this.classBytes = classBytes;
+    }
+
+    /**
+     * Finds the mutants that PIT reports when nothing is configured. A class that cannot be mutated costs a note.
+     *
+     * @param classNames internal names
+     * @param classBytes from an internal name to the original bytes on the user's classpath, or null
+     */
+    public static Mutants find(List<String> classNames, Function<String, byte[]> classBytes) {
+        Mutants mutants = new Mutants(classBytes);
+        Pit pit = new Pit(classBytes);
+        for (String name : classNames) {
+            try {
+                mutants.add(name, pit);
+            } catch (RuntimeException e) {
+                mutants.notes.add(name.replace('/', '.') + " is left out of the mutation score: " + e);
+            }
+        }
+        return mutants;
+    }
+
+    /** Counts the mutants that PIT reports for these classes. None of them is loaded, so this works for any class. */
+    public static int count(List<String> classNames, Function<String, byte[]> classBytes) {
+        Pit pit = new Pit(classBytes);
+        return classNames.stream()
+                .mapToInt(name -> pit.mutantsOf(name, classBytes.apply(name)).size())
+                .sum();
+    }
+
+    /** A mutant's id is its position. */
+    public List<Mutant> list() {
+        return List.copyOf(list);
+    }
+
+    /** Returns the class with all of its mutants built in, or the original bytes if it has none. */
+    public byte[] weave(String className) {
+        byte[] bytes = woven.get(className);
+        return bytes == null ? classBytes.apply(className) : bytes;
+    }
+
+    /** Says what was left out of {@link #list()}, and why. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** Weaves at once, because only weaving shows which mutants fit and so which ids they get. */
+    private void add(String name, Pit pit) {
+        byte[] original = classBytes.apply(name);
+        if (original == null) {
+            throw new IllegalArgumentException("its class file is not on the test classpath");
+        }
+        List<Mutant> found = new ArrayList<>(pit.mutantsOf(name, original));
+        while (!found.isEmpty()) {
+            try {
+                woven.put(name, Schemata.weave(original, found, list.size()));
+                list.addAll(found);
+                return;
+            } catch (MethodTooLargeException e) {
+                int before = found.size();
+                if (!found.removeIf(mutant -> mutant.isIn(e.getMethodName(), e.getDescriptor()))) {
+                    throw e;
+                }
+                notes.add(name.replace('/', '.') + '#' + e.getMethodName() + " is too large to hold its "
+                        + (before - found.size()) + " mutants, so the mutation score leaves them out."
+                        + " Split the method to have them counted.");
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+package dev.mocklesstester.fork.program;
+
+import dev.mocklesstester.fork.probe.Steps;
+import dev.mocklesstester.fork.probe.Throws;
+import dev.mocklesstester.fork.wire.Codes.Ending;
+import dev.mocklesstester.fork.wire.Codes.OperationKind;
+import dev.mocklesstester.fork.wire.Output;
+import dev.mocklesstester.guard.Guard;
+import dev.mocklesstester.guard.StaticState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Runs one program under the guard, and keeps the facts of how it ended until the next. */
+public final class Interpreter {
+    /** Sees each statement's result straight after it ran, while the guard is still armed. */
+    interface Observer {
+        void returned(int statement, Object[] values, boolean isVoid);
+
+        void failed(int statement);
+    }
+
+    private static final int LONGEST_MESSAGE = 200;
+
+    private final Object[] values = new Object[Program.MOST_STATEMENTS];
+    private final List<AutoCloseable> databases = new ArrayList<>();
+
+    Ending ending;
+
+    /** Is the statement that ended the program, or the program's length if it ran to its end. */
+    public int at;
+
+    /** Names the exception's class, or holds what the guard or the linker said. */
+    String detail;
+
+    /** Holds the exception's message if there was an observer and a test can assert it, and is null otherwise. */
+    String message;
+
+    boolean deliberate;
+
+    /** Has a bit for each of the first 64 statements that gave something other than null. */
+    long present;
+
+    /** Is the position of the statement that took longest. */
+    int slowest;
+
+    long slowestNanos;
+
+    /** Is set when static state has changed in a way that could not be undone. */
+    public boolean polluted;
+
+    void run(Program program, Linker linker, long steps, Observer observer) {
+        ending = Ending.RETURNED;
+        detail = "";
+        message = null;
+        deliberate = false;
+        present = 0;
+        Steps.grant(steps);
+        StaticState.begin();
+        Guard.arm();
+        try {
+            statements(program, linker, observer);
+        } finally {
+            closeDatabases();
+            Guard.disarm();
+            Thread.interrupted();
+            Arrays.fill(values, 0, program.operations.length, null);
+        }
+        String changed = StaticState.end();
+        String blocked = Guard.takeTrip();
+        polluted |= StaticState.isPolluted();
+        if (blocked != null) {
+            end(Ending.BLOCKED, blocked);
+            // A class whose initialiser was stopped would fail from now on without tripping the guard again.
+            polluted |= Steps.isInInitializer();
+        } else if (Steps.isExhausted()) {
+            end(Ending.OVER_BUDGET, "");
+        } else if (changed != null) {
+            end(Ending.CHANGED_STATIC_STATE, changed);
+        }
+    }
+
+    void writeEnding(Output out) {
+        out.code(ending).u8(at);
+        if (ending != Ending.RETURNED) {
+            out.text(detail).flag(deliberate).literal(message);
+        }
+    }
+
+    private void statements(Program program, Linker linker, Observer observer) {
+        long before = System.nanoTime();
+        slowestNanos = 0;
+        for (at = 0; at < program.operations.length; at++) {
+            statement(program, linker, observer);
+            long now = System.nanoTime();
+            if (now - before > slowestNanos) {
+                slowest = at;
+                slowestNanos = now - before;
+            }
+            before = now;
+            if (ending == Ending.RETURNED && !Steps.isExhausted()) {
+                continue;
+            }
+            if (at < program.firstObserver || ending == Ending.OVER_BUDGET || Steps.isExhausted()) {
+                return;
+            }
+            values[at] = null;
+            end(Ending.RETURNED, "");
+            if (observer != null) {
+                observer.failed(at);
+            }
+        }
+    }
+
+    private void statement(Program program, Linker linker, Observer observer) {
+        Linker.Linked linked;
+        Object[] arguments;
+        try {
+            linked = linker.link(program.operations[at]);
+            arguments = arguments(program.arguments[at], linked.notNull, linker);
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError | VirtualMachineError e) {
+            end(Ending.UNLINKABLE, rootCause(e));
+            return;
+        }
+        if (arguments == null) {
+            end(Ending.INVALID, "");
+            return;
+        }
+        if (linked.operation.isForbidden) {
+            end(Ending.BLOCKED, "never-call: " + linked.operation.name);
+            return;
+        }
+        try {
+            Throws.reset();
+            Object value = linked.action.apply(arguments);
+            if (value != null && !linked.result.isInstance(value)) {
+                end(Ending.INVALID, "");
+                return;
+            }
+            values[at] = value;
+            if (linked.operation.opensDatabase && value != null) {
+                databases.add((AutoCloseable) value);
+            }
+            if (linked.operation.kind == OperationKind.GET_STATIC) {
+                StaticState.touch(value);
+            }
+            present |= value != null && at < Long.SIZE ? 1L << at : 0;
+            if (observer != null) {
+                observer.returned(at, values, linked.operation.isVoid);
+            }
+        } catch (VirtualMachineError e) {
+            end(Ending.OVER_BUDGET, e.getClass().getName());
+        } catch (LinkageError e) {
+            end(Ending.UNLINKABLE, rootCause(e));
+        } catch (Throwable thrown) {
+            threw(thrown, observer != null);
+        }
+    }
+
+    private void closeDatabases() {
+        while (!databases.isEmpty()) {
+            try {
+                databases.remove(databases.size() - 1).close();
+            } catch (Exception | Error e) {
+                // A failure to close is ignored, since the test that comes of this program will not make that call.
+            }
+        }
+    }
+
+    private void threw(Throwable thrown, boolean observed) {
+        end(Ending.THREW, thrown.getClass().getName());
+        try {
+            deliberate = Throws.isDeliberate(thrown);
+            // Only the user's own messages are kept, since the JDK words its own differently in each release.
+            String text = observed && deliberate && thrown.getCause() == null ? thrown.getMessage() : null;
+            message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
+        } catch (Throwable overridden) {
+            message = null;
+        }
+    }
+
+    /** Returns null if the test itself would throw a NullPointerException on these arguments. */
+    private Object[] arguments(Object[] written, long notNull, Linker linker) {
+        Object[] arguments = new Object[written.length];
+        for (int i = 0; i < written.length; i++) {
+            Object argument = written[i];
+            if (argument instanceof Program.Variable) {
+                argument = values[((Program.Variable) argument).statement];
+            } else if (argument instanceof byte[]) {
+                argument = ((byte[]) argument).clone();
+            } else if (argument instanceof char[]) {
+                argument = ((char[]) argument).clone();
+            } else if (argument instanceof Program.ClassLiteral) {
+                argument = linker.type(((Program.ClassLiteral) argument).descriptor);
+            }
+            if (argument == null && (notNull >>> i & 1) != 0) {
+                return null;
+            }
+            arguments[i] = argument;
+        }
+        return arguments;
+    }
+
+    private void end(Ending how, String what) {
+        ending = how;
+        detail = what;
+        message = null;
+        deliberate = false;
+    }
+
+    /** Initialises a class under the guard. Returns what went wrong, or null if nothing did. */
+    public static String initialize(String binaryName, ClassLoader loader) {
+        String problem = null;
+        Steps.grant(Long.MAX_VALUE / 2);
+        Guard.arm();
+        try {
+            Class.forName(binaryName, true, loader);
+        } catch (Throwable e) {
+            problem = rootCause(e);
+        } finally {
+            Guard.disarm();
+        }
+        String blocked = Guard.takeTrip();
+        return blocked == null ? problem : "the guard stopped it (" + blocked + ")";
+    }
+
+    private static String rootCause(Throwable thrown) {
+        Throwable root = thrown;
+        try {
+            for (int depth = 0; depth < 16 && root.getCause() != null; depth++) {
+                root = root.getCause();
+            }
+            return root.toString();
+        } catch (Throwable overridden) {
+            return root.getClass().getName();
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.mocklesstester.fork.program;
+
+import dev.mocklesstester.fork.load.ScopeLoader;
+import dev.mocklesstester.fork.wire.Codes.OperationKind;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+
+/** Makes operations callable in one copy of the user's classes, each on first use. */
+public final class Linker {
+    interface Action {
+        Object apply(Object[] arguments) throws Throwable;
+    }
+
+    static final class Linked {
+        final Operation operation;
+        final Action action;
+
+        /** Marks the arguments that Java would dereference or unbox, one bit each. */
+        final long notNull;
+
+        /** A reference result must be an instance of this, since javac inserts a cast where generics were erased. */
+        final Class<?> result;
+
+        Linked(Operation operation, Action action, long notNull, Class<?> result) {
+            this.operation = operation;
+            this.action = action;
+            this.notNull = notNull;
+            this.result = result;
+        }
+    }
+
+    private final ScopeLoader loader;
+    private final List<Operation> operations;
+    private final MethodHandles.Lookup lookup;
+    private final Map<String, Class<?>> types = new HashMap<>();
+    private Linked[] linked = new Linked[256];
+
+    public Linker(ScopeLoader loader, List<Operation> operations) throws ReflectiveOperationException {
+        this.loader = loader;
+        this.operations = operations;
+        this.lookup = loader.testLookup();
+    }
+
+    public ScopeLoader loader() {
+        return loader;
+    }
+
+    Operation operation(int id) {
+        return operations.get(id);
+    }
+
+    String testPackage() {
+        return lookup.lookupClass().getPackageName();
+    }
+
+    Class<?> type(String descriptor) {
+        return types.computeIfAbsent(descriptor, key -> methodType("()" + key).returnType());
+    }
+
+    Linked link(int id) throws ReflectiveOperationException {
+        if (id >= linked.length) {
+            linked = Arrays.copyOf(linked, 2 * id);
+        }
+        if (linked[id] == null) {
+            linked[id] = link(operations.get(id));
+        }
+        return linked[id];
+    }
+
+    private Linked link(Operation operation) throws ReflectiveOperationException {
+        MethodType signature = methodType(operation.signature);
+        OperationKind kind = operation.kind;
+        long notNull = kind == OperationKind.CALL || kind == OperationKind.GET_FIELD || kind == OperationKind.SET_FIELD
+                ? 1
+                : 0;
+        if (kind == OperationKind.CONSTRUCT && isInner(signature.returnType())) {
+            notNull = 1;
+        }
+        for (int i = 0; i < Math.min(Long.SIZE, signature.parameterCount()); i++) {
+            notNull |= signature.parameterType(i).isPrimitive() ? 1L << i : 0;
+        }
+        if (kind == OperationKind.ARRAY_OF && notNull != 0) {
+            notNull = -1;
+        }
+        Class<?> result = signature.returnType();
+        return new Linked(operation, action(operation, result), notNull, result.isPrimitive() ? Object.class : result);
+    }
+
+    private static boolean isInner(Class<?> type) {
+        return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+    }
+
+    private Action action(Operation operation, Class<?> result) throws ReflectiveOperationException {
+        switch (operation.kind) {
+            case VALUE:
+            case CAST:
+                return arguments -> arguments[0];
+            case ARRAY_OF:
+                return arguments -> arrayOf(result.getComponentType(), arguments);
+            case ARRAY_OF_LENGTH:
+                return arguments -> Array.newInstance(result.getComponentType(), (Integer) arguments[0]);
+            case LIST_OF:
+                return arguments -> new ArrayList<>(Arrays.asList(arguments));
+            case SET_OF:
+                return arguments -> new LinkedHashSet<>(Arrays.asList(arguments));
+            case LAMBDA_NOTHING:
+            case LAMBDA_CONSTANT:
+            case LAMBDA_FIRST_PARAMETER:
+                return Lambdas.implement(loader, result, operation);
+            default:
+                MethodHandle handle = handle(operation).asFixedArity();
+                // With every type erased, all operations of one arity share their adapters' code.
+                MethodHandle spread = handle.asType(handle.type().generic())
+                        .asSpreader(Object[].class, handle.type().parameterCount());
+                return arguments -> (Object) spread.invokeExact(arguments);
+        }
+    }
+
+    private MethodHandle handle(Operation operation) throws ReflectiveOperationException {
+        Class<?> owner = type("L" + operation.owner + ";");
+        switch (operation.kind) {
+            case CONSTRUCT:
+                return lookup.findConstructor(owner, methodType(operation.descriptor));
+            case CALL_STATIC:
+                return lookup.findStatic(owner, operation.name, methodType(operation.descriptor));
+            case CALL:
+                return lookup.findVirtual(owner, operation.name, methodType(operation.descriptor));
+            case GET_STATIC:
+                return lookup.findStaticGetter(owner, operation.name, type(operation.descriptor));
+            case GET_FIELD:
+                return lookup.findGetter(owner, operation.name, type(operation.descriptor));
+            case SET_FIELD:
+                return lookup.findSetter(owner, operation.name, type(operation.descriptor));
+            default:
+                throw new IllegalArgumentException(operation.kind + " has no member");
+        }
+    }
+
+    private MethodType methodType(String descriptor) {
+        return MethodType.fromMethodDescriptorString(descriptor, loader);
+    }
+
+    private static Object arrayOf(Class<?> element, Object[] items) {
+        Object array = Array.newInstance(element, items.length);
+        for (int i = 0; i < items.length; i++) {
+            Array.set(array, i, items[i]);
+        }
+        return array;
+    }
+}

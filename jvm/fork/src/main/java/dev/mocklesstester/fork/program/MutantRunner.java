@@ -1,0 +1,215 @@
+package dev.mocklesstester.fork.program;
+
+import dev.mocklesstester.fork.mutant.MutantSwitch;
+import dev.mocklesstester.fork.probe.Steps;
+import dev.mocklesstester.fork.snapshot.Snapshot;
+import dev.mocklesstester.fork.snapshot.Snapshots;
+import dev.mocklesstester.fork.snapshot.Tolerance;
+import dev.mocklesstester.fork.wire.Codes.Ending;
+import dev.mocklesstester.fork.wire.Output;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+
+/** Runs a program against each mutant that it infects, and reports the statements whose results the mutant changes. */
+public final class MutantRunner implements Interpreter.Observer {
+    /** A mutant that needs this many times the original's steps, plus the margin, is taken to loop for ever. */
+    private static final long STEP_FACTOR = 20;
+
+    private static final long STEP_MARGIN = 50_000;
+
+    /** The first time that a mutant runs out of steps it gets this many more, since a merely slow one survives PIT. */
+    private static final long STEPS_TO_PROVE_A_LOOP = 2_000_000;
+
+    /** These two stand in for the hash of a statement that gave no result. */
+    private static final long FAILED = 1;
+
+    private static final long NOT_RUN = 2;
+
+    private final Interpreter interpreter;
+    private final Surroundings surroundings;
+    private final Output scratch = new Output();
+    private final int[] infected;
+    private final BitSet endlessMutants = new BitSet();
+
+    /** Says for each statement which other results its assertion would accept, judged by the run with no mutant. */
+    private final Tolerance[] tolerances = new Tolerance[Program.MOST_STATEMENTS];
+
+    private Snapshots snapshots;
+    private Program program;
+    private Linker linker;
+
+    /** Is the run with no mutant, or null while that is under way. */
+    private Results original;
+
+    private Results current;
+
+    /** Is the mutant that is switched on, which the watchdog blames for a hang. */
+    private volatile int active = MutantSwitch.NONE;
+
+    public MutantRunner(Interpreter interpreter, Surroundings surroundings, int mutantCount) {
+        this.interpreter = interpreter;
+        this.surroundings = surroundings;
+        this.infected = new int[mutantCount];
+    }
+
+    public int active() {
+        return active;
+    }
+
+    public void run(Program program, Linker linker, long steps, BitSet live, Output out) {
+        this.program = program;
+        this.linker = linker;
+        snapshots = Snapshots.forNewTests(linker.testPackage());
+        original = null;
+        Arrays.fill(tolerances, Tolerance.NONE);
+        MutantSwitch.drainInfected(infected);
+        original = runOnce(steps, MutantSwitch.NONE);
+        long used = Steps.used();
+        int[] suspects = Arrays.stream(infected, 0, MutantSwitch.drainInfected(infected))
+                .filter(live::get)
+                .sorted()
+                .toArray();
+        interpreter.writeEnding(out);
+        out.i32((int) used);
+        if (original.ending != Ending.RETURNED && original.ending != Ending.THREW) {
+            out.i32(0);
+            return;
+        }
+        out.i32(suspects.length);
+        BitSet unsteady = null;
+        for (int mutant : suspects) {
+            Results mutated = runWithMutant(used * STEP_FACTOR + STEP_MARGIN, mutant);
+            // A blocked effect is no kill: outside the guard it would take place, and the test might well pass.
+            BitSet changed = mutated.ending == Ending.BLOCKED ? new BitSet() : original.differences(mutated);
+            if (!changed.isEmpty()) {
+                unsteady = unsteady == null ? unsteadyStatements(steps) : unsteady;
+                changed.andNot(unsteady);
+            }
+            BitSet broken = changed.isEmpty() ? changed : brokenStatements(changed, mutated);
+            boolean crashed = mutated.at < original.at && mutated.at < program.firstObserver && changed.get(mutated.at);
+            out.i32(mutant).statements(changed).statements(broken).flag(crashed);
+        }
+    }
+
+    private Results runWithMutant(long steps, int mutant) {
+        Results results = runOnce(steps, mutant);
+        if (results.ending == Ending.OVER_BUDGET && !endlessMutants.get(mutant)) {
+            results = runOnce(steps + STEPS_TO_PROVE_A_LOOP, mutant);
+            endlessMutants.set(mutant, results.ending == Ending.OVER_BUDGET);
+        }
+        return results;
+    }
+
+    /**
+     * Returns the changed statements at which even the weakest assertion would fail: not null, or the class of an
+     * exception. It also takes an exception out of {@code changed} if the test would catch it with the same message.
+     */
+    private BitSet brokenStatements(BitSet changed, Results mutated) {
+        BitSet broken = new BitSet();
+        changed.stream()
+                .filter(at -> mutated.nulls.get(at) || mutated.hashes[at] == FAILED || at == mutated.at)
+                .forEach(broken::set);
+        if (original.ending == Ending.THREW && changed.get(original.at)) {
+            boolean threwThere = mutated.ending == Ending.THREW && mutated.at == original.at;
+            boolean isCaught = threwThere && isCaughtAs(mutated.thrown, original.thrown);
+            broken.set(original.at, !isCaught);
+            changed.set(original.at, !isCaught || !Objects.equals(original.message, mutated.message));
+        }
+        return broken;
+    }
+
+    /** A test expects the nearest class that it can name, and any subclass of that satisfies it. */
+    private boolean isCaughtAs(String thrown, String expected) {
+        try {
+            Class<?> named = Class.forName(expected, false, linker.loader());
+            while (!snapshots.isAccessible(named)) {
+                named = named.getSuperclass();
+            }
+            return named.isAssignableFrom(Class.forName(thrown, false, linker.loader()));
+        } catch (ClassNotFoundException | LinkageError ofAnotherLoader) {
+            // The classes cannot be compared, so no kill is claimed.
+            return true;
+        }
+    }
+
+    /** Returns the statements whose results change with no mutant at all, by an identity hash, the clock or the locale. */
+    private BitSet unsteadyStatements(long steps) {
+        // The platform stays, because a text that only ends its lines in another way can still be asserted.
+        surroundings.vary(false);
+        try {
+            return original.differences(runOnce(steps, MutantSwitch.NONE));
+        } finally {
+            surroundings.restore();
+        }
+    }
+
+    private Results runOnce(long steps, int mutant) {
+        int length = program.operations.length;
+        current = new Results(length);
+        active = mutant;
+        MutantSwitch.activate(mutant);
+        interpreter.run(program, linker, steps, this);
+        MutantSwitch.activate(MutantSwitch.NONE);
+        active = MutantSwitch.NONE;
+        current.ending = interpreter.ending;
+        current.at = interpreter.at;
+        current.thrown = interpreter.detail;
+        current.message = interpreter.message;
+        if (current.ending != Ending.RETURNED && current.ending != Ending.CHANGED_STATIC_STATE) {
+            current.hashes[Math.min(current.at, length - 1)] =
+                    Objects.hash(current.ending.name(), current.thrown, current.message);
+        }
+        return current;
+    }
+
+    @Override
+    public void returned(int statement, Object[] values, boolean isVoid) {
+        Snapshot snapshot = isVoid ? Snapshot.NOTHING : snapshots.of(values, statement);
+        current.hashes[statement] = snapshot.hash(scratch);
+        if (isVoid) {
+            return;
+        }
+        if (original == null) {
+            boolean isDeclaredString =
+                    linker.operation(program.operations[statement]).returnsString();
+            tolerances[statement] = Tolerance.of(snapshot, values[statement], isDeclaredString);
+        } else if (current.hashes[statement] != original.hashes[statement]) {
+            current.tolerated.set(statement, tolerances[statement].accepts(values[statement], values));
+            current.nulls.set(statement, values[statement] == null);
+        }
+    }
+
+    @Override
+    public void failed(int statement) {
+        current.hashes[statement] = FAILED;
+    }
+
+    /** What the statements gave in one run, and how that run ended. */
+    private static final class Results {
+        final long[] hashes;
+
+        /** Holds the statements whose results differ from the original's by less than an assertion would notice. */
+        final BitSet tolerated = new BitSet();
+
+        final BitSet nulls = new BitSet();
+        Ending ending;
+        int at;
+        String thrown;
+        String message;
+
+        Results(int length) {
+            hashes = new long[length];
+            Arrays.fill(hashes, NOT_RUN);
+        }
+
+        BitSet differences(Results other) {
+            BitSet differences = new BitSet();
+            for (int i = 0; i < hashes.length; i++) {
+                boolean comparable = hashes[i] != FAILED && hashes[i] != NOT_RUN && other.hashes[i] != NOT_RUN;
+                differences.set(i, comparable && hashes[i] != other.hashes[i] && !other.tolerated.get(i));
+            }
+            return differences;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.mocklesstester.fork.program;
+
+import dev.mocklesstester.fork.wire.Codes.OperationKind;
+import dev.mocklesstester.fork.wire.Input;
+import dev.mocklesstester.guard.NeverCall;
+
+/** The engine's description of something that a statement can do. {@link Linker} makes it callable. */
+public final class Operation {
+    final OperationKind kind;
+    final String owner;
+    final String name;
+    final String descriptor;
+
+    /** Holds the erased parameter and result types that the test's source will have, as a method descriptor. */
+    final String signature;
+
+    final boolean isVoid;
+
+    /**
+     * Is set if {@code neverCall} names the method. The guard has no hook in a native method, so the interpreter
+     * refuses a direct call.
+     */
+    final boolean isForbidden;
+
+    /** The interpreter closes such a result, since an in-memory database lasts while a connection to it is open. */
+    final boolean opensDatabase;
+
+    public Operation(Input in) {
+        kind = in.code(OperationKind.values());
+        owner = in.text();
+        name = in.text();
+        descriptor = in.text();
+        signature = in.text();
+        isVoid = signature.endsWith(")V");
+        opensDatabase = kind == OperationKind.CALL_STATIC && signature.equals("()Ljava/sql/Connection;");
+        isForbidden = (kind == OperationKind.CALL || kind == OperationKind.CALL_STATIC) && NeverCall.names(owner, name);
+    }
+
+    boolean returnsString() {
+        return signature.endsWith(")Ljava/lang/String;");
+    }
+}

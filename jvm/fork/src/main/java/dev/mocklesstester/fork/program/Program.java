@@ -1,0 +1,96 @@
+package dev.mocklesstester.fork.program;
+
+import dev.mocklesstester.fork.wire.Codes.Tag;
+import dev.mocklesstester.fork.wire.Input;
+import java.util.Arrays;
+
+/** A decoded test program, which can be run any number of times. */
+public final class Program {
+    /** A program has at most this many statements, since the engine's masks have one bit for each. */
+    static final int MOST_STATEMENTS = 128;
+
+    private static final Tag[] TAGS = Tag.values();
+    private static final Variable[] VARIABLES = new Variable[MOST_STATEMENTS];
+
+    static {
+        Arrays.setAll(VARIABLES, Variable::new);
+    }
+
+    final int[] operations;
+    final Object[][] arguments;
+
+    /** Statements from this one on only observe state. When one of them fails, the program goes on. */
+    final int firstObserver;
+
+    public Program(Input in) {
+        operations = new int[in.u8()];
+        arguments = new Object[operations.length][];
+        firstObserver = in.u8();
+        for (int i = 0; i < operations.length; i++) {
+            operations[i] = in.i32();
+            arguments[i] = new Object[in.u8()];
+            for (int j = 0; j < arguments[i].length; j++) {
+                arguments[i][j] = argument(in);
+            }
+        }
+    }
+
+    private static Object argument(Input in) {
+        Tag tag = in.code(TAGS);
+        switch (tag) {
+            case VARIABLE:
+                return VARIABLES[in.u8()];
+            case NULL:
+                return null;
+            case STRING:
+                return StringLiterals.intern(in.text());
+            case CLASS:
+                return new ClassLiteral(in.text());
+            case BYTES:
+                return in.bytes();
+            case CHARS:
+                return in.chars();
+            default:
+                return primitive(tag, in.i64());
+        }
+    }
+
+    private static Object primitive(Tag tag, long bits) {
+        switch (tag) {
+            case BOOLEAN:
+                return bits != 0;
+            case BYTE:
+                return (byte) bits;
+            case CHAR:
+                return (char) bits;
+            case SHORT:
+                return (short) bits;
+            case INT:
+                return (int) bits;
+            case LONG:
+                return bits;
+            case FLOAT:
+                return Float.intBitsToFloat((int) bits);
+            case DOUBLE:
+                return Double.longBitsToDouble(bits);
+            default:
+                throw new IllegalArgumentException("unknown tag " + tag);
+        }
+    }
+
+    static final class Variable {
+        final int statement;
+
+        Variable(int statement) {
+            this.statement = statement;
+        }
+    }
+
+    static final class ClassLiteral {
+        final String descriptor;
+
+        ClassLiteral(String descriptor) {
+            this.descriptor = descriptor;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.mocklesstester.fork.snapshot;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Takes the snapshot of a value. The search, refresh and the repair of a model's test all learn values from here. */
+public final class Snapshots {
+    private static final int ASSERTED_START = 60;
+    private static final int MOST_BYTES = 40;
+
+    private final String testPackage;
+    private final int longestText;
+    private final int mostElements;
+    private final boolean readsUsersContainers;
+
+    private Snapshots(String testPackage, int longestText, int mostElements, boolean readsUsersContainers) {
+        this.testPackage = testPackage;
+        this.longestText = longestText;
+        this.mostElements = mostElements;
+        this.readsUsersContainers = readsUsersContainers;
+    }
+
+    /** A new test spells out only short values. Reading a user's own list would run code that the test does not. */
+    public static Snapshots forNewTests(String testPackage) {
+        return new Snapshots(testPackage, 240, 12, false);
+    }
+
+    /** An assertion that exists already should keep its form when its value grows, so these limits are wider. */
+    public static Snapshots forRepairs(String testPackage) {
+        return new Snapshots(testPackage, 800, 40, true);
+    }
+
+    /** Takes the snapshot of one statement's result. The earlier results show whether it is one of them. */
+    public Snapshot of(Object[] results, int statement) {
+        Object value = results[statement];
+        if (isLiteral(value) || isShortBuffer(value)) {
+            return new Snapshot("literal", new Object[] {value});
+        }
+        if (value instanceof Enum && isAccessible(((Enum<?>) value).getDeclaringClass())) {
+            Enum<?> constant = (Enum<?>) value;
+            return new Snapshot("enum", constant.getDeclaringClass().getName(), constant.name());
+        }
+        if (value.getClass().isArray()) {
+            int length = Array.getLength(value);
+            Snapshot elements = ofElements("array", length, i -> Array.get(value, i));
+            return elements != null ? elements : new Snapshot("arrayLength", length);
+        }
+        Snapshot content = value instanceof String ? ofLongText((String) value) : ofContainer(value);
+        return content != null ? content : ofObject(results, statement);
+    }
+
+    public Snapshot ofException(Throwable thrown) {
+        String message = thrown.getMessage();
+        boolean isShort = message != null && message.length() <= longestText;
+        return new Snapshot("thrown", thrown.getClass().getName(), isShort ? message : null);
+    }
+
+    /** Returns null unless one assertion can state the whole content. Each kind is a row of {@code Expected::from_parts}. */
+    private Snapshot ofContainer(Object value) {
+        boolean isJdks = value.getClass().getClassLoader() == null;
+        if (!isJdks && !readsUsersContainers) {
+            return null;
+        }
+        try {
+            if (value instanceof List) {
+                List<?> list = (List<?>) value;
+                return ofElements("list", list.size(), list::get);
+            }
+            return null;
+        } catch (RuntimeException staleView) {
+            // A sublist throws once the list behind it has changed.
+            return null;
+        }
+    }
+
+    /** Returns null if there are too many elements, or one of them is no null, primitive or short string. */
+    private Snapshot ofElements(String kind, int length, IntFunction<Object> element) {
+        if (length > mostElements) {
+            return null;
+        }
+        Object[] elements = new Object[length];
+        for (int i = 0; i < length; i++) {
+            elements[i] = element.apply(i);
+            if (elements[i] instanceof Class || !isLiteral(elements[i])) {
+                return null;
+            }
+        }
+        return new Snapshot(kind, elements);
+    }
+
+    /** The length is 0 if the text holds an identity hash, since only the text before that is the same in each run. */
+    private static Snapshot ofLongText(String text) {
+        int identity = Identities.firstIn(text);
+        if (identity < 0) {
+            return new Snapshot("longText", text.length(), text.substring(0, ASSERTED_START));
+        }
+        return identity == 0
+                ? null
+                : new Snapshot("longText", 0, text.substring(0, Math.min(ASSERTED_START, identity)));
+    }
+
+    private Snapshot ofObject(Object[] results, int statement) {
+        int firstHolder = 0;
+        while (results[firstHolder] != results[statement]) {
+            firstHolder++;
+        }
+        Class<?> type = results[statement].getClass();
+        // A test should not depend on which of its classes the JDK hands out.
+        boolean isNamed = type.getClassLoader() != null && isAccessible(type);
+        return new Snapshot("object", firstHolder < statement ? firstHolder : null, isNamed ? type.getName() : null);
+    }
+
+    private boolean isLiteral(Object value) {
+        if (value instanceof String) {
+            String text = (String) value;
+            return text.length() <= longestText && Identities.firstIn(text) < 0;
+        }
+        return value == null
+                || value instanceof Boolean
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Character
+                || value instanceof Byte
+                || value instanceof Short
+                || value instanceof Float
+                || value instanceof Double
+                || value instanceof Class && isAccessible((Class<?>) value);
+    }
+
+    private boolean isShortBuffer(Object value) {
+        return value instanceof byte[] && ((byte[]) value).length <= MOST_BYTES
+                || value instanceof char[] && ((char[]) value).length <= longestText;
+    }
+
+    /** Whether a test in its package can write the name of a class. */
+    public boolean isAccessible(Class<?> type) {
+        if (type.isArray()) {
+            return isAccessible(type.getComponentType());
+        }
+        if (type.isSynthetic() || Proxy.isProxyClass(type) || type.getCanonicalName() == null) {
+            return false;
+        }
+        for (Class<?> level = type; level != null; level = level.getEnclosingClass()) {
+            int flags = level.getModifiers();
+            if (Modifier.isPrivate(flags)
+                    || !(Modifier.isPublic(flags) || level.getPackageName().equals(testPackage))) {
+                return false;
+            }
+        }
+        return type.getModule().isExported(type.getPackageName());
+    }
+}

@@ -1,0 +1,89 @@
+package dev.mocklesstester.fork.snapshot;
+
+import java.lang.reflect.Array;
+import java.util.stream.IntStream;
+
+/** Says which other results would pass the assertion of a result. A mutant that gives one of them is not killed. */
+public interface Tolerance {
+    Tolerance NONE = (other, values) -> false;
+
+    /** The expected value is rounded when it is written, which moves the edge of its tolerance a little. */
+    double ROUNDING_MARGIN = 1.2;
+
+    /** @param values the results of the run that gave {@code other}, by statement */
+    boolean accepts(Object other, Object[] values);
+
+    /** A kind of snapshot that is not named here is asserted exactly. */
+    static Tolerance of(Snapshot snapshot, Object value, boolean isDeclaredString) {
+        Object[] parts = snapshot.parts;
+        switch (snapshot.kind) {
+            case "literal":
+            case "array":
+                return ofNumbers(value);
+            case "arrayLength":
+                int length = (Integer) parts[0];
+                return (other, all) -> other != null && other.getClass().isArray() && Array.getLength(other) == length;
+            case "longText":
+                return ofLongText((Integer) parts[0], (String) parts[1], isDeclaredString);
+            case "object":
+                if (parts[0] != null) {
+                    return (other, all) -> other == all[(Integer) parts[0]];
+                }
+                Class<?> type = parts[1] != null ? value.getClass() : Object.class;
+                return (other, all) -> type.isInstance(other);
+            default:
+                return NONE;
+        }
+    }
+
+    private static Tolerance ofLongText(int length, String start, boolean isDeclaredString) {
+        if (isDeclaredString && length > 0) {
+            return (other, all) -> other instanceof String && ((String) other).length() == length;
+        }
+        return (other, all) -> other instanceof String && ((String) other).startsWith(start);
+    }
+
+    private static Tolerance ofNumbers(Object value) {
+        double[] expected = numbersIn(value);
+        if (expected == null) {
+            return NONE;
+        }
+        Class<?> type = value.getClass();
+        return (other, all) -> {
+            double[] actual = type.isInstance(other) ? numbersIn(other) : null;
+            if (actual == null || actual.length != expected.length) {
+                return false;
+            }
+            double delta = ROUNDING_MARGIN * delta(expected, type == Float.class || type == float[].class);
+            return IntStream.range(0, expected.length)
+                    .allMatch(i ->
+                            Double.compare(expected[i], actual[i]) == 0 || Math.abs(expected[i] - actual[i]) <= delta);
+        };
+    }
+
+    /** Returns the delta that the test will be printed with. It must agree with {@code tolerance} in {@code native/emit}. */
+    private static double delta(double[] expected, boolean isFloat) {
+        double largest = 0;
+        for (double number : expected) {
+            largest = Double.isFinite(number) ? Math.max(largest, Math.abs(number)) : largest;
+        }
+        int exponent = largest == 0 ? 0 : (int) Math.floor(Math.log10(largest));
+        if (isFloat) {
+            return Math.pow(10, exponent - 5);
+        }
+        return Math.pow(10, Math.abs(exponent) <= 3 ? -9 : exponent - 9);
+    }
+
+    /** Copies the numbers, as a later statement may change an array. Returns null for a value that is compared exactly. */
+    private static double[] numbersIn(Object value) {
+        if (value instanceof Float || value instanceof Double) {
+            return new double[] {((Number) value).doubleValue()};
+        }
+        if (value instanceof float[] || value instanceof double[]) {
+            return IntStream.range(0, Array.getLength(value))
+                    .mapToDouble(i -> Array.getDouble(value, i))
+                    .toArray();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.mocklesstester.fork.weave;
+
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Numbers the decisions of a class that is not under test. The numbers are negative, and do not depend on the order in
+ * which classes load.
+ */
+public final class CalleeSites implements Sites {
+    private final boolean wantsDecisions;
+    private int next;
+
+    public CalleeSites(boolean wantsDecisions) {
+        this.wantsDecisions = wantsDecisions;
+    }
+
+    @Override
+    public void beginClass(String name) {
+        next = Integer.MIN_VALUE + ((name.hashCode() * 0x9e3779b1) >>> 2);
+    }
+
+    @Override
+    public void beginMethod(MethodNode method) {}
+
+    @Override
+    public boolean wantsDecisions() {
+        return wantsDecisions;
+    }
+
+    @Override
+    public int decision(int ways, boolean endsInBoundary, int line) {
+        next += ways;
+        return next - ways;
+    }
+
+    @Override
+    public int upcoming() {
+        return next;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mocklesstester.fork.weave;
+
+import dev.mocklesstester.fork.wire.Output;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Records where each of JaCoCo's probes and each of our branches lies in the classes under test. */
+public final class Layout implements Sites {
+    private final List<List<String>> methods = new ArrayList<>();
+
+    /** Holds the method and the line of each probe. */
+    private final TreeMap<Integer, int[]> probes = new TreeMap<>();
+
+    /** Holds the method, line and site of each branch, and 1 if it is the boundary of an ordering. */
+    private final List<int[]> branches = new ArrayList<>();
+
+    private String owner;
+    private int firstProbe;
+    private int firstBranch;
+    private int firstMethod;
+
+    /** The next class's probes are numbered from here. */
+    public void nextClass(int firstProbe) {
+        this.firstProbe = firstProbe;
+        firstBranch = branches.size();
+        firstMethod = methods.size();
+    }
+
+    public int branchCount() {
+        return branches.size();
+    }
+
+    @Override
+    public void beginClass(String name) {
+        owner = name;
+        branches.subList(firstBranch, branches.size()).clear();
+        methods.subList(firstMethod, methods.size()).clear();
+    }
+
+    @Override
+    public void beginMethod(MethodNode method) {
+        methods.add(List.of(owner, method.name, method.desc));
+        int array = -1;
+        int line = 0;
+        for (AbstractInsnNode node : method.instructions) {
+            if (node instanceof LineNumberNode) {
+                line = ((LineNumberNode) node).line;
+            } else if (array < 0 && node.getOpcode() == Opcodes.ASTORE) {
+                // JaCoCo starts each method by storing its array in a variable that nothing else uses.
+                array = ((VarInsnNode) node).var;
+            } else if (node.getOpcode() == Opcodes.ALOAD && ((VarInsnNode) node).var == array) {
+                Integer probe = Instructions.constant(node.getNext());
+                if (probe != null) {
+                    probes.put(firstProbe + probe, new int[] {methods.size() - 1, line});
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean wantsDecisions() {
+        return true;
+    }
+
+    @Override
+    public int decision(int ways, boolean endsInBoundary, int line) {
+        int site = branches.size();
+        for (int way = 1; way <= ways; way++) {
+            branches.add(new int[] {methods.size() - 1, line, site, endsInBoundary && way == ways ? 1 : 0});
+        }
+        return site;
+    }
+
+    @Override
+    public int upcoming() {
+        return branches.size();
+    }
+
+    public void write(Output out, int probeCount) {
+        out.i32(methods.size());
+        methods.forEach(method -> method.forEach(out::text));
+        out.i32(probeCount);
+        for (int probe = 0; probe < probeCount; probe++) {
+            int[] place = probes.getOrDefault(probe, new int[2]);
+            out.i32(place[0]).i32(place[1]);
+        }
+        out.i32(branches.size());
+        branches.forEach(
+                branch -> out.i32(branch[0]).i32(branch[1]).i32(branch[2]).u8(branch[3]));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.mocklesstester.fork.wire;
+
+/**
+ * Every code in the frames between the engine and a worker. A code is one byte, the position of its constant. The
+ * engine has the same enums in {@code worker/codes.rs}, where a test compares them with this file.
+ */
+public final class Codes {
+    private Codes() {}
+
+    /** Starts each frame from the engine. */
+    public enum Command {
+        OPEN,
+        LOAD,
+        ADD_CLASSES,
+        RUN,
+        DISCARD,
+        SCORE,
+        FIND_MUTANTS,
+        TRY_MUTANTS,
+        COUNT_MUTANTS,
+        LIST_TESTS,
+        RUN_TEST,
+        DISCARD_TESTS
+    }
+
+    /** Starts each reply. A failure is followed by its stack trace. */
+    public enum Status {
+        DONE,
+        FAILED
+    }
+
+    /** Starts each result of a batch of programs, and then says how the batch ended. */
+    public enum Progress {
+        RESULT,
+        FINISHED,
+        HUNG
+    }
+
+    /** Names one of the copies of the user's classes. Each has its own class loader, and so its own static state. */
+    public enum Scope {
+        SEARCH,
+        /** It has not run the search's programs, so it shows what a test will do in the user's build. */
+        CONFIRM,
+        /** It is initialised and runs under another date, zone and locale. */
+        VARIED,
+        MUTANTS,
+        /** Its classes record the operands of their comparisons. */
+        RECORDING
+    }
+
+    /** Says what to report of a run besides its coverage. */
+    public enum Detail {
+        COVERAGE,
+        OPERANDS,
+        VALUES
+    }
+
+    /** Says how a program ended. */
+    public enum Ending {
+        RETURNED,
+        THREW,
+        /** The test itself would have failed, on a null receiver or a cast. */
+        INVALID,
+        OVER_BUDGET,
+        BLOCKED,
+        CHANGED_STATIC_STATE,
+        /** A class could not be loaded or initialised. */
+        UNLINKABLE
+    }
+
+    /** Says how a test method ended. One that is disabled, or whose assumption does not hold, has passed. */
+    public enum TestEnding {
+        PASSED,
+        FAILED,
+        OVER_BUDGET,
+        BLOCKED
+    }
+
+    /** Says what a statement does. */
+    public enum OperationKind {
+        CONSTRUCT,
+        CALL_STATIC,
+        CALL,
+        GET_STATIC,
+        GET_FIELD,
+        SET_FIELD,
+        VALUE,
+        CAST,
+        ARRAY_OF,
+        ARRAY_OF_LENGTH,
+        LIST_OF,
+        SET_OF,
+        LAMBDA_NOTHING,
+        LAMBDA_CONSTANT,
+        LAMBDA_FIRST_PARAMETER
+    }
+
+    /** Says what a comparison in user code compared. */
+    public enum OperandKind {
+        INTEGERS,
+        REALS,
+        TEXTS,
+        PART,
+        PATTERN
+    }
+
+    /** Gives the type of the literal that follows. A statement's argument may be a variable instead. */
+    public enum Tag {
+        NULL,
+        BOOLEAN,
+        BYTE,
+        CHAR,
+        SHORT,
+        INT,
+        LONG,
+        FLOAT,
+        DOUBLE,
+        STRING,
+        CLASS,
+        BYTES,
+        CHARS,
+        VARIABLE
+    }
+}

@@ -1,0 +1,152 @@
+package dev.mocklesstester.fork.worker;
+
+import dev.mocklesstester.fork.driver.Driver;
+import dev.mocklesstester.fork.driver.Framework;
+import dev.mocklesstester.fork.driver.FrameworkDriver;
+import dev.mocklesstester.fork.load.ScopeLoader;
+import dev.mocklesstester.fork.load.WovenClasses;
+import dev.mocklesstester.fork.mutant.MutantSwitch;
+import dev.mocklesstester.fork.probe.Novelty;
+import dev.mocklesstester.fork.probe.Steps;
+import dev.mocklesstester.fork.wire.Codes.TestEnding;
+import dev.mocklesstester.fork.wire.Input;
+import dev.mocklesstester.fork.wire.Output;
+import dev.mocklesstester.guard.Guard;
+import dev.mocklesstester.guard.StaticState;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * Runs test methods one at a time, under the guard, in a copy of the user's classes that holds the target's mutants.
+ * The tests are the project's own, or ones that a model wrote, whose class files come with each command.
+ */
+final class TestsOnMutants {
+    private final WovenClasses classes;
+    private ScopeLoader loader;
+
+    TestsOnMutants(WovenClasses classes) {
+        this.classes = classes;
+    }
+
+    /** Asks each framework that the project has for the tests of a class. */
+    void list(LoaderScopes scopes, Input in, Output out) throws ReflectiveOperationException {
+        Map<Framework, FrameworkDriver> drivers = new EnumMap<>(Framework.class);
+        for (Framework framework : Framework.values()) {
+            if (classes.classPath.has(framework)) {
+                drivers.put(framework, classes.classPath.driver(framework));
+            }
+        }
+        Map<Framework, Map<String, String>> found = new EnumMap<>(Framework.class);
+        runGuarded(scopes, in, out, (testClass, listener) -> {
+            drivers.forEach((framework, driver) -> found.put(framework, driver.list(testClass)));
+        });
+        out.i32(found.values().stream().mapToInt(Map::size).sum());
+        found.forEach((framework, tests) ->
+                tests.forEach((id, name) -> out.code(framework).text(id).text(name)));
+    }
+
+    void run(LoaderScopes scopes, Input in, Output out) throws ReflectiveOperationException {
+        FrameworkDriver driver = classes.classPath.driver(in.code(Framework.values()));
+        String id = in.text();
+        runGuarded(scopes, in, out, (testClass, listener) -> driver.runListed(testClass, id, listener));
+    }
+
+    void discard() {
+        if (loader != null) {
+            loader.discard();
+            loader = null;
+        }
+        // What these tests did in callees must still count as new when a program of the search does it.
+        Novelty.forget();
+    }
+
+    /** Reads which class to use, its step budget and the mutant to switch on, and reports how the action ended. */
+    private void runGuarded(LoaderScopes scopes, Input in, Output out, BiConsumer<Class<?>, FirstFailure> action) {
+        String testClass = in.text();
+        enterLoader(scopes, in.classFiles());
+        int steps = in.i32();
+        FirstFailure failure = new FirstFailure();
+        takeInfected();
+        MutantSwitch.activate(in.i32());
+        Steps.grant(steps);
+        StaticState.begin();
+        Guard.arm();
+        try {
+            action.accept(Class.forName(testClass, false, loader), failure);
+        } catch (ClassNotFoundException | RuntimeException | Error e) {
+            failure.failed(null, e);
+        } finally {
+            // JUnit's runners clear the flag too, so an existing test may well leave it set.
+            Thread.interrupted();
+            Guard.disarm();
+            MutantSwitch.activate(MutantSwitch.NONE);
+        }
+        boolean isOverBudget = Steps.isExhausted() && !failure.hasRevokedSteps;
+        long used = Steps.used();
+        // The user's tests may change static state. Undoing that takes steps too, and lets each run start alike.
+        Steps.grant(steps);
+        StaticState.end();
+        String blocked = Guard.takeTrip();
+        if (blocked != null) {
+            out.code(TestEnding.BLOCKED).text(blocked);
+        } else if (isOverBudget) {
+            out.code(TestEnding.OVER_BUDGET).text("");
+        } else if (failure.thrownClass != null) {
+            out.code(TestEnding.FAILED).text(failure.thrownClass);
+        } else {
+            out.code(TestEnding.PASSED).text("");
+        }
+        out.i32((int) used).flag(Guard.hasRunawayThreads());
+        List<Integer> infected = takeInfected();
+        out.i32(infected.size());
+        infected.forEach(out::i32);
+    }
+
+    private void enterLoader(LoaderScopes scopes, Map<String, byte[]> testClasses) {
+        if (loader == null) {
+            Map<String, byte[]> underTest = new HashMap<>(scopes.mutated);
+            testClasses.forEach((name, bytes) -> underTest.put(name, WovenClasses.weave(bytes, false)));
+            loader = new ScopeLoader(classes, underTest, scopes.target.names().get(0), true);
+        }
+        Thread.currentThread().setContextClassLoader(loader);
+    }
+
+    private static List<Integer> takeInfected() {
+        List<Integer> infected = new ArrayList<>();
+        int[] some = new int[256];
+        for (int count = MutantSwitch.drainInfected(some); count > 0; count = MutantSwitch.drainInfected(some)) {
+            for (int i = 0; i < count; i++) {
+                infected.add(some[i]);
+            }
+        }
+        infected.sort(null);
+        return infected;
+    }
+
+    private static final class FirstFailure implements Driver.Listener {
+        /** Only the class of the exception is kept, since asking for its message could run user code. */
+        volatile String thrownClass;
+
+        volatile boolean hasRevokedSteps;
+
+        /** One failure decides the run, so the remaining rows of a parameterised test get no steps. */
+        @Override
+        public void started(String method) {
+            if (thrownClass != null && !Steps.isExhausted()) {
+                hasRevokedSteps = true;
+                Steps.revoke();
+            }
+        }
+
+        @Override
+        public void failed(String method, Throwable thrown) {
+            if (thrownClass == null) {
+                thrownClass = thrown.getClass().getName();
+            }
+        }
+    }
+}

@@ -1,2 +1,0 @@
-/** Drivers that are defined in the loader of the project's own JUnit, and so link against its version. */
-package dev.mocklesstester.gate.junit;

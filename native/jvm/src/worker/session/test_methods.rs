@@ -1,0 +1,132 @@
+//! Runs test methods in a worker against the target's mutants. They are the project's own tests, or ones that a model
+//! wrote. `TestsOnMutants.java` is the other side.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mockless_model::ClassName;
+use mockless_search::executor::Stopped;
+
+use super::Session;
+use crate::worker::codes::{Command, TestEnding};
+use crate::worker::wire::{Frame, Reader};
+use crate::worker::{Failure, first_line};
+
+/// A test method, with all of its rows if it is parameterised.
+pub struct TestMethod {
+    /// Such as `com.acme.FooTest#method`.
+    pub name: String,
+    /// The name that its framework knows it by.
+    pub id: String,
+    class: Arc<TestClass>,
+    /// The worker's own code for the framework that found it.
+    framework: u8,
+}
+
+struct TestClass {
+    name: ClassName,
+    /// Its class files, if it is not on the classpath.
+    files: Vec<(ClassName, Vec<u8>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub steps: u32,
+    /// This ends a test that is stuck where no steps are counted, inside the JDK or on a lock.
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// A test that is disabled, or whose assumption does not hold, has passed too.
+    Passed,
+    /// It threw an exception of this class.
+    Failed(String),
+    OverBudget,
+    Blocked(String),
+    /// The JVM died or hung.
+    Lost(String),
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub steps: u32,
+    /// The mutants that would have changed a value or a branch. It is empty if one of them was switched on.
+    pub infected: Vec<usize>,
+    /// The JVM had to be ended, so the next run starts with fresh classes.
+    pub ended_jvm: bool,
+}
+
+/// Call `find_mutants` before any of these.
+impl Session<'_, '_> {
+    /// Finds the tests of a class. That runs user code too, such as the source of a test's parameters.
+    ///
+    /// `files` are the class files of a test that is not on the classpath. They hide any of the same name until
+    /// [`Session::discard_tests`], and take effect only in the first call after it.
+    pub fn list_tests(
+        &mut self,
+        class: &ClassName,
+        files: &[(ClassName, Vec<u8>)],
+        limits: Limits,
+    ) -> Result<(Run, Vec<TestMethod>), Stopped> {
+        let class = Arc::new(TestClass { name: class.clone(), files: files.to_vec() });
+        let test = |reader: &mut Reader| {
+            let (framework, id, name) = (reader.u8()?, reader.string()?, reader.string()?);
+            Some(TestMethod { name, id, class: class.clone(), framework })
+        };
+        self.ask(Frame::new(Command::ListTests), &class, None, limits, |reader| reader.list(test))
+    }
+
+    pub fn run_test(&mut self, test: &TestMethod, mutant: Option<usize>, limits: Limits) -> Result<Run, Stopped> {
+        let mut frame = Frame::new(Command::RunTest);
+        frame.u8(test.framework).text(&test.id);
+        self.ask(frame, &test.class, mutant, limits, |_| Some(())).map(|(run, ())| run)
+    }
+
+    /// Drops the classes that the tests ran in, and their static state.
+    pub fn discard_tests(&mut self) -> Result<(), Stopped> {
+        if self.is_loaded {
+            self.call(|_| Frame::new(Command::DiscardTests), |_| Some(()))?;
+        }
+        Ok(())
+    }
+
+    /// If the JVM is lost, that is how this test ended. It does not count towards the losses that stop a search.
+    fn ask<T: Default>(
+        &mut self,
+        mut frame: Frame,
+        class: &TestClass,
+        mutant: Option<usize>,
+        limits: Limits,
+        read_rest: impl FnOnce(&mut Reader) -> Option<T>,
+    ) -> Result<(Run, T), Stopped> {
+        frame.text(&class.name.binary()).class_files(class.files.iter()).count(limits.steps as usize);
+        frame.optional_index(mutant);
+        let read = |reader: &mut Reader| Some((read_run(reader)?, read_rest(reader)?));
+        let (run, rest) = match self.make_ready().map(|()| self.worker.call_within(limits.time, &frame, read)) {
+            Ok(Ok(answer)) => answer,
+            Ok(Err(Failure::Lost(problem) | Failure::Refused(problem))) => {
+                let ending = Ending::Lost(first_line(&problem).to_owned());
+                (Run { ending, steps: limits.steps, infected: Vec::new(), ended_jvm: true }, T::default())
+            }
+            Ok(Err(failure)) | Err(failure) => {
+                self.failure = Some(failure);
+                return Err(Stopped);
+            }
+        };
+        if run.ended_jvm {
+            self.restart();
+        }
+        Ok((run, rest))
+    }
+}
+
+fn read_run(reader: &mut Reader) -> Option<Run> {
+    let ending = match (reader.code()?, reader.string()?) {
+        (TestEnding::Passed, _) => Ending::Passed,
+        (TestEnding::Failed, thrown) => Ending::Failed(thrown),
+        (TestEnding::OverBudget, _) => Ending::OverBudget,
+        (TestEnding::Blocked, effect) => Ending::Blocked(effect),
+    };
+    Some(Run { ending, steps: reader.i32()? as u32, ended_jvm: reader.flag()?, infected: reader.list(Reader::count)? })
+}
