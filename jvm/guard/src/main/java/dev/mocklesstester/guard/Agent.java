@@ -56,7 +56,10 @@ public final class Agent {
         return Set.copyOf(List.of(list.split(",")));
     }
 
-    /** An initialiser that first ran on a nearly full stack would fail, and leave its class unusable for good. */
+    /**
+     * Initialises the hooks' classes now. If that first happened on a nearly full stack it would fail, and leave the
+     * class unusable for good.
+     */
     private static void initialiseHooks() throws ClassNotFoundException {
         for (Class<?> type : List.of(
                 Guard.class,
@@ -86,7 +89,10 @@ public final class Agent {
         return installed;
     }
 
-    /** Removes it, so that user code sees the properties that it would see in the build. */
+    /**
+     * Reads one of our system properties and removes it, so that user code sees only those that it would see in the
+     * build.
+     */
     private static String takeSetting(String name, String fallback) {
         String value = System.clearProperty("mockless.guard." + name);
         return value == null ? fallback : value;

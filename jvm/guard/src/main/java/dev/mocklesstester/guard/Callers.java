@@ -5,7 +5,7 @@ import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
 import java.util.Set;
 
-/** Questions about the stack, asked only on rare paths. */
+/** Answers questions about the call stack. Walking it is slow, so they are asked only on rare paths. */
 final class Callers {
     /** Hidden frames show who wrote a method reference such as {@code System::setProperty}. */
     private static final StackWalker STACK =
@@ -33,16 +33,23 @@ final class Callers {
     }
 
     /** Whether the hooked method serves class loading, linking, the JDK's start-up or the guard. */
-    static boolean isMachinery() {
+    static boolean includeMachinery() {
         return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
-                .anyMatch(frame -> isGuard(frame.getDeclaringClass()) && frame.getDeclaringClass() != Tasks.class
-                        || frame.getMethodName().equals("<clinit>") && isJdk(frame.getDeclaringClass())
-                        || frame.getClassName().equals("java.lang.invoke.MethodHandleNatives")
-                        || frame.getMethodName().equals("loadClass")
-                                && ClassLoader.class.isAssignableFrom(frame.getDeclaringClass())));
+                .anyMatch(frame ->
+                        isMachinery(frame) || frame.getClassName().equals("java.lang.invoke.MethodHandleNatives")));
     }
 
-    /** Whether the method that called the guard was itself called by a constructor, an accessor or so apart. */
+    /** Whether a frame belongs to the guard, to a static initialiser of the JDK or to the loading of a class. */
+    static boolean isMachinery(StackFrame frame) {
+        Class<?> type = frame.getDeclaringClass();
+        return isGuard(type) && type != Tasks.class
+                || frame.getMethodName().equals("<clinit>") && isJdk(type)
+                || frame.getMethodName().equals("loadClass") && ClassLoader.class.isAssignableFrom(type);
+    }
+
+    /**
+     * Whether a constructor is among the three nearest callers. That leaves room for an accessor or helper in between.
+     */
     static boolean isConstructor() {
         return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
                 .limit(3)

@@ -46,8 +46,8 @@ final class Canary {
     }
 
     /**
-     * Names the ways that the agent does not stop. All is done inside {@code scratch}, where the kernel lets it pass, so
-     * that the kernel cannot hide a hole. The file hooks have to be given their folder afterwards.
+     * Names the ways to change a file that the agent does not stop. It works inside {@code scratch}, where the kernel
+     * allows changes and so cannot hide a hole. Afterwards, call {@link FileHooks#confineTo} again.
      */
     static List<String> findHoles(Path scratch) throws IOException {
         Canary canary = new Canary(Files.createDirectory(scratch.resolve("canary")));
@@ -149,7 +149,7 @@ final class Canary {
         try {
             change.make();
         } catch (Blocked | IOException | UnsupportedOperationException judgedBelow) {
-            // A refusal by the system says nothing about the agent, so only a trip counts.
+            // A refusal by the system says nothing about the agent, so only what the guard has recorded counts.
         } finally {
             Guard.disarm();
         }

@@ -13,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * which shows what would happen one time in a thousand.
  */
 public final class Chance {
-    /** Code that draws until it gets a new number must come to an end. */
+    /** Only this many draws are made extreme, so that code which draws until it gets a new number comes to an end. */
     private static final int MOST_EXTREME_DRAWS = 64;
 
     private static final double FARTHEST_GAUSSIAN = 6;
@@ -24,7 +24,7 @@ public final class Chance {
 
     private Chance() {}
 
-    /** For each test of a scenario. */
+    /** Starts the count of draws again. It is called before each test of a scenario. */
     static void restart() {
         draws = 0;
     }
@@ -34,18 +34,22 @@ public final class Chance {
         Reads.note(Source.CHANCE, null);
     }
 
-    /** At the end of a generator's constructor that takes no seed. */
+    /** Is called at the end of a generator's constructor that takes no seed. */
     public static void unseeded(Object generator) {
         UNSEEDED.put(generator, true);
     }
 
-    /** The upper bound is exclusive. The generator is null for {@code Math.random}. */
+    /**
+     * Returns the number to use in place of a draw. The upper bound is exclusive, and the generator is null for {@code
+     * Math.random}.
+     */
     public static long between(long drawn, Object generator, long low, long high) {
         Level level = level(generator);
         if (level == Level.USUAL) {
             return drawn;
         }
-        // Code counts on two draws from a wide range being different.
+        // Extreme draws from a wide range are kept apart, since code that makes identifiers counts on their being
+        // different.
         long apart = (double) high - low < Integer.MAX_VALUE ? 0 : draws - 1;
         return level == Level.LOW ? low + apart : high - 1 - apart;
     }

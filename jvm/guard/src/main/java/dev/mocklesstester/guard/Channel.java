@@ -11,7 +11,10 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** Frames to and from the engine. The JVM halts when the engine closes its side or dies, whatever else is running. */
+/**
+ * Carries frames to and from the engine. The JVM halts when the engine closes its side or dies, whatever else is
+ * running.
+ */
 public final class Channel {
     private static final byte[] GREETING = "mockless-guard 1".getBytes(StandardCharsets.US_ASCII);
 
@@ -53,7 +56,7 @@ public final class Channel {
         if (outgoing.capacity() < Integer.BYTES + length) {
             outgoing = ByteBuffer.allocate(Integer.BYTES + length);
         }
-        // In one write, so that the engine wakes once.
+        // The length and the frame go in one write, so that the engine wakes only once.
         outgoing.clear().putInt(length).put(frame, 0, length);
         try {
             replies.write(outgoing.array(), 0, outgoing.position());

@@ -26,7 +26,7 @@ public final class Clock {
         return offsetMillis;
     }
 
-    /** For each test of a scenario. */
+    /** Starts the count of reads again. It is called before each test of a scenario. */
     static void restart() {
         reads = 0;
     }
@@ -43,7 +43,10 @@ public final class Clock {
         return scenario == null ? System.nanoTime() : nanosIn(scenario);
     }
 
-    /** Follows {@code VM.getNanoTimeAdjustment}, from which {@code java.time} reads; -1 is its "out of range". */
+    /**
+     * Is called with the result of {@code VM.getNanoTimeAdjustment}, from which {@code java.time} reads. There, -1
+     * means "out of range".
+     */
     public static long shiftNanos(long sinceSecond, long adjustment) {
         if (adjustment == -1) {
             return -1;

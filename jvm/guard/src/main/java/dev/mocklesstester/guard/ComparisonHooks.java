@@ -5,14 +5,23 @@ import java.time.temporal.TemporalAmount;
 import java.util.Date;
 import java.util.regex.Pattern;
 
-/** What {@link ComparisonCalls} makes the project's code call. It never runs a user's {@code equals} or {@code toString}. */
+/**
+ * Holds the methods that {@link ComparisonCalls} makes the project's code call. They never run a user's {@code equals}
+ * or {@code toString}.
+ */
 public final class ComparisonHooks {
     private static final String UUID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
-    /** An identifier that is this long never equals another by accident, so it may move. */
+    /**
+     * Matches a random identifier. One that is this long never equals another by accident, so a comparison with it is
+     * steady.
+     */
     private static final Pattern DRAWN_IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{16,}|\\p{XDigit}{8,}");
 
-    /** The same for one that holds the time to the millisecond. A date, such as 20270101, is too short. */
+    /**
+     * Matches an identifier that holds the time to the millisecond. A date, such as 20270101, is too short to be
+     * unique.
+     */
     private static final Pattern IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{20,}|\\p{XDigit}{13,}");
 
     private ComparisonHooks() {}
@@ -39,7 +48,7 @@ public final class ComparisonHooks {
         return compare((double) left, (double) right, unordered);
     }
 
-    /** Before a switch. */
+    /** Is called before a switch. */
     public static void select(int key) {
         add(0, key);
     }
@@ -64,14 +73,15 @@ public final class ComparisonHooks {
                 && isTime(left)
                 && right != null
                 && left.getClass() == right.getClass()) {
-            // A moment that is past is never met again, but a month or a time of day is.
+            // Only the order of two moments is recorded. A past moment is never equal to now again, but a month or a
+            // time of day is.
             add(Integer.signum(((Comparable<Object>) left).compareTo(right)), 0);
         } else {
             add(0, 31 * markOfKey(left, scenario) + markOfKey(right, scenario));
         }
     }
 
-    /** Before a look-up in a map or a collection. */
+    /** Is called before a look-up in a map or a collection. */
     public static void key(Object key) {
         Scenario scenario = Scenario.current;
         if (scenario != null) {
@@ -93,7 +103,9 @@ public final class ComparisonHooks {
         }
     }
 
-    /** Before a search for a part or a pattern, which any character may decide. */
+    /**
+     * Is called before a search for a part or a pattern. Any character may decide that, so the whole text is recorded.
+     */
     public static void search(Object text, Object part) {
         add(0, 31 * mark(text) + mark(part));
     }

@@ -7,12 +7,12 @@ import java.util.Arrays;
  * operands were apart, and a mark, which stands for operands that have no distance.
  */
 public final class Comparisons {
-    /** Later comparisons are folded into the last mark. */
+    /** Only this many comparisons are kept apart. Later ones are hashed into the last mark. */
     private static final int MOST = 8192;
 
     private static final int FIRST_ROOM = 32;
 
-    /** Null outside a recording. */
+    /** Is the recording that is under way, or null. */
     static Comparisons recording;
 
     private final Thread thread = Thread.currentThread();
@@ -21,12 +21,14 @@ public final class Comparisons {
     private int[] marks = new int[FIRST_ROOM];
     private int size;
 
-    /** For each comparison, the way in which its gap has gone along the series so far. */
+    /** Says for each comparison whether its gap has grown (1) or shrunk (-1) in the scenarios so far. */
     private byte[] trends;
 
     private Comparisons() {}
 
-    /** Records those of this thread. The order of other threads' comparisons differs from run to run. */
+    /**
+     * Starts to record this thread's comparisons. Other threads are left out, as their order differs from run to run.
+     */
     public static void begin() {
         Chance.restart();
         Clock.restart();
@@ -39,7 +41,10 @@ public final class Comparisons {
         return comparisons;
     }
 
-    /** A static initialiser runs only once. What it decides shows in the comparisons that use its results. */
+    /**
+     * Ignores a static initialiser, which runs only once. What it decides shows in the comparisons that use its
+     * results.
+     */
     void add(double gap, int mark) {
         if (Thread.currentThread() != thread || role.initialisers > 0) {
             return;
@@ -57,8 +62,9 @@ public final class Comparisons {
     }
 
     /**
-     * Whether every decision is as safe as in the scenario before. A gap may move if the source's answers have an order
-     * and it moves one way without closing, as the time since a past date does. Then no answer in between closes it.
+     * Whether this run decided everything as the previous scenario's did, and would for any answer in between. A gap
+     * may change if the source's answers have an order and it moves one way without closing, as the time since a past
+     * date does.
      */
     public boolean follows(Comparisons earlier, Source source) {
         if (size != earlier.size) {

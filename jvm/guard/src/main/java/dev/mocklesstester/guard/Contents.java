@@ -45,14 +45,17 @@ final class Contents {
         return value != null && IS_CONTAINER.get(value.getClass());
     }
 
-    /** Includes the unmodifiable ones, whose elements can still change. */
+    /** An unmodifiable collection counts too, since its elements can still change. */
     static boolean isJdkCollection(Object value) {
         return (value instanceof Map || value instanceof Collection)
                 && !(value instanceof WeakHashMap)
                 && !Fields.isUserClass(value.getClass());
     }
 
-    /** Whether it can change, and be read without running user code. A weak map changes by itself. */
+    /**
+     * Whether a collection can change and be read without running user code. A weak map is left out, as it changes by
+     * itself.
+     */
     private static boolean isPlainlyMutable(Class<?> type) {
         for (Class<?> user = type; Fields.isUserClass(user); user = user.getSuperclass()) {
             if (overridesReading(user)) {
@@ -90,7 +93,7 @@ final class Contents {
         return container.getClass().isArray() ? Array.getLength(container) : 1;
     }
 
-    /** The references that an object holds as a container, if it is one. */
+    /** Returns the references that an object holds as a container, if it is one. */
     static Object[] elements(Object object) {
         if (object instanceof Object[]) {
             return (Object[]) object;
@@ -103,7 +106,10 @@ final class Contents {
         }
     }
 
-    /** An array: of the same type for an array, and of keys and values in turn for a map. */
+    /**
+     * Copies the contents to an array. That of an array has the same type, and that of a map has keys and values in
+     * turn.
+     */
     static Object copy(Object container) {
         if (container instanceof Map) {
             List<Object> flat = new ArrayList<>();
@@ -167,7 +173,9 @@ final class Contents {
         return true;
     }
 
-    /** Identity, or equality for the JDK's plain values. It never runs a user's {@code equals}. */
+    /**
+     * Compares the JDK's plain values by equality and all else by identity, so it never runs a user's {@code equals}.
+     */
     static boolean same(Object a, Object b) {
         if (a == b || a == null) {
             return a == b;

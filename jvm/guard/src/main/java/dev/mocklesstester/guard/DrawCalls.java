@@ -13,10 +13,13 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Passes each random number that a user's method draws through {@link Chance}, with its generator and its range. */
 final class DrawCalls implements Opcodes {
-    /** The most stack that is added: a generator and two wide bounds. */
+    /** The added code needs at most this much stack, for a generator and two wide bounds. */
     static final int STACK = 5;
 
-    /** The locals that are added, for the generator and the arguments. No jump comes between a store and its load. */
+    /**
+     * The added code keeps the generator and the arguments in this many new locals. No jump comes between a store and
+     * its load.
+     */
     static final int LOCALS = 5;
 
     private static final String CHANCE = Type.getInternalName(Chance.class);
@@ -29,7 +32,10 @@ final class DrawCalls implements Opcodes {
             "java/util/concurrent/ThreadLocalRandom",
             "java/util/random/RandomGenerator");
 
-    /** By method, the bounds that a call leaves out. Negative numbers come often enough by themselves. */
+    /**
+     * Gives for each method the bounds to use if a call has none. The lower one is zero, as negative numbers come often
+     * enough by themselves.
+     */
     private static final Map<String, Object[]> BOUNDS = Map.of(
             "nextInt", new Object[] {0, Integer.MAX_VALUE},
             "nextLong", new Object[] {0L, Long.MAX_VALUE},

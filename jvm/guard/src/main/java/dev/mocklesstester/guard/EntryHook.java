@@ -6,7 +6,7 @@ import org.objectweb.asm.Type;
 
 /** A call to put at the start of a JDK method, or before each of its returns. It has no branch, so the method's frames stay valid. */
 final class EntryHook {
-    /** The most stack that a hook needs. */
+    /** No hook needs more stack than this. */
     static final int STACK = 6;
 
     private final String owner;
@@ -28,7 +28,10 @@ final class EntryHook {
         this.operands = operands;
     }
 
-    /** The hook takes the method's result before the operands, and returns the one to give. Empty is for none. */
+    /**
+     * Makes a hook that takes the method's result before the operands, and returns the result to give in its place.
+     * {@code result} is the descriptor of that, and is empty for a void method.
+     */
     static EntryHook atExit(Class<?> owner, String name, String result, String parameters, Operand... operands) {
         String descriptor = "(" + result + parameters + ")" + (result.isEmpty() ? "V" : result);
         return new EntryHook(owner, name, descriptor, true, operands);
@@ -63,7 +66,7 @@ final class EntryHook {
         };
     }
 
-    /** Such as {@code Runtime.exit}. */
+    /** Pushes the name of the hooked method, such as {@code Runtime.exit}. */
     static Operand methodName() {
         return new Operand() {
             @Override
@@ -86,7 +89,7 @@ final class EntryHook {
         };
     }
 
-    /** A field of the object in {@code slot}, which is of the hooked class. */
+    /** Pushes a field of the object in local variable {@code slot}, which must be of the hooked class. */
     static Operand field(int slot, String name, String descriptor) {
         return new Operand() {
             @Override
@@ -97,7 +100,7 @@ final class EntryHook {
         };
     }
 
-    /** The folder of a {@code UnixSecureDirectoryStream}. */
+    /** Pushes the folder of a {@code UnixSecureDirectoryStream}. */
     static Operand streamFolder() {
         return new Operand() {
             @Override

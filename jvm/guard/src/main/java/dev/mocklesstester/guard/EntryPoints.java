@@ -22,7 +22,7 @@ final class EntryPoints {
     private static final String PATH = "Ljava/nio/file/Path;";
     private static final String SET = "Ljava/util/Set;";
 
-    /** Classes whose reads of the clock and whose waits are redirected. */
+    /** In these classes, reads of the clock and waits are redirected to our stand-ins. */
     private static final Set<String> TIMED = Set.of(
             "java/io/PipedInputStream",
             "java/io/PipedReader",
@@ -44,7 +44,7 @@ final class EntryPoints {
 
     private final Map<String, List<Row>> rows = new HashMap<>();
 
-    /** The classes whose hooks prevent harm, rather than a poor test. */
+    /** Lists the classes whose hooks prevent harm, and not just a poor test. They are loaded and hooked at start-up. */
     final List<String> vital;
 
     EntryPoints() {
@@ -86,7 +86,7 @@ final class EntryPoints {
                 "java/io/RandomAccessFile",
                 "open(" + STRING + "I",
                 new EntryHook(FileHooks.class, "open", OBJECT + "I", local(1), local(Opcodes.ILOAD, 2)));
-        // The field, not getPath(): a subclass can override that, and the native code reads the field.
+        // The hook reads the field, as the native code does. A subclass could override getPath() to give another path.
         Operand path = field(0, "path", STRING);
         add("java/io/File", "delete( deleteOnExit( renameTo(", file("remove", path));
         add("java/io/File", "renameTo(", file("create", field(1, "path", STRING)));
@@ -187,7 +187,7 @@ final class EntryPoints {
         blockUnlessJdk("native", "jdk/internal/foreign/abi/AbstractLinker", "downcallHandle(");
     }
 
-    /** {@link TaskCalls} marks where these tasks run. */
+    /** Hooks the places where tasks are queued and withdrawn. {@link TaskCalls} hooks those where they run. */
     private void tasks() {
         String concurrent = "java/util/concurrent/";
         EntryHook queued = new EntryHook(Tasks.class, "queued", OBJECT + OBJECT, local(0), local(1));

@@ -4,10 +4,13 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.util.Objects;
 
-/** A field that is about to be written, with the value that it had. Equal for the same field of the same object. */
+/**
+ * Remembers a field that is about to be written, and the value that it had. Two are equal if they name the same field
+ * of the same object.
+ */
 final class FieldWrite {
     final Field field;
-    /** Null for a static field. */
+    /** Is null for a static field. */
     final Object target;
 
     private final Object old;
@@ -18,7 +21,7 @@ final class FieldWrite {
         this.old = Fields.get(field, target);
     }
 
-    /** Null for a field that reflection cannot reach. */
+    /** Returns null for a field that reflection cannot reach. */
     static FieldWrite before(Class<?> owner, Object target, String name) {
         Field field = Fields.find(owner, name, target == null);
         return field == null ? null : new FieldWrite(field, target);

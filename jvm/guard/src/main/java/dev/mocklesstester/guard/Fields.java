@@ -5,7 +5,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The fields of user classes, opened for reflection. */
+/** Finds the fields of user classes, and opens them for reflection. */
 final class Fields {
     private static final ClassValue<List<Field>> DECLARED = new ClassValue<>() {
         @Override

@@ -15,19 +15,25 @@ import java.util.Set;
 
 /** Keeps every change to a file inside the scratch folder. A file is given as a string or a {@link Path}. */
 public final class FileHooks {
-    /** {@code RandomAccessFile.O_RDWR} */
+    /** Is the value of {@code RandomAccessFile.O_RDWR}, which is private. */
     private static final int READ_WRITE = 2;
 
     private static final int MAX_LINKS = 40;
-    /** {@code SecureRandom.setSeed} writes to the last two. */
+    /** Writing to these devices is allowed. {@code SecureRandom.setSeed} writes to the last two. */
     private static final Set<String> SINKS =
             File.separatorChar == '\\' ? Set.of("NUL", "nul") : Set.of("/dev/null", "/dev/random", "/dev/urandom");
 
     private static Path scratch;
-    /** Stands for other programs' files: a test that empties the temporary folder here would empty the real one. */
+    /**
+     * This file stands for other programs' files, and may not be touched. A test that empties the temporary folder here
+     * would empty the real one in the build.
+     */
     private static Path bystander;
 
-    /** Before Linux 5.19, Landlock lets no file change its folder, which the written test would be able to do. */
+    /**
+     * Is set if Landlock lets no file move to another folder, as before Linux 5.19. In the build, such a move would
+     * work.
+     */
     static boolean filesStayInTheirFolders;
 
     private FileHooks() {}
@@ -38,7 +44,7 @@ public final class FileHooks {
         Files.write(bystander, new byte[0]);
     }
 
-    /** Tries it, since the kernel's version does not say whether Landlock is in force. */
+    /** Tries to move a file to another folder, since the kernel's version does not say whether Landlock is in force. */
     static void learnWhetherFilesCanMove() throws IOException {
         Path folder = Files.createDirectory(scratch.resolve("moves"));
         Path file = Files.createFile(folder.resolve("file"));
@@ -48,7 +54,7 @@ public final class FileHooks {
         Files.delete(folder);
     }
 
-    /** A change to content or attributes, which follows a link. */
+    /** Checks a change to a file's content or attributes. Such a change follows a link. */
     public static void write(Object file) {
         if (file != null && !SINKS.contains(file.toString())) {
             check("writes", file, true);
@@ -87,7 +93,10 @@ public final class FileHooks {
         check("deletes or moves", file, false);
     }
 
-    /** A rename or a hard link. Its failure would be recorded as what the code does. */
+    /**
+     * Stops a rename or a hard link that only Landlock would refuse. Otherwise a test would come to expect that
+     * failure.
+     */
     public static void relink(Object from, Object to) {
         if (filesStayInTheirFolders && from != null && to != null && ThreadRole.isGuarded()) {
             if (!Objects.equals(folderOf(from), folderOf(to))) {
@@ -137,7 +146,7 @@ public final class FileHooks {
         }
     }
 
-    /** As the kernel would, though the end of the path need not exist, and a link may dangle. */
+    /** Resolves links as the kernel would, though the end of the path need not exist, and a link may dangle. */
     private static Path resolve(Path path, boolean followLast, int links) throws IOException {
         if (links > MAX_LINKS) {
             throw new IOException("A loop of links");

@@ -18,9 +18,9 @@ import java.util.zip.ZipEntry;
  */
 public final class FileReads {
     private enum Rule {
-        /** The checkout. */
+        /** The path is in the checkout. */
         CHECKOUT,
-        /** The classpath, the JDK and the scratch folder. */
+        /** The path may be read wherever it is: it is on the classpath, in the JDK or in the scratch folder. */
         OPEN,
         IGNORED
     }
@@ -71,7 +71,10 @@ public final class FileReads {
         }
     }
 
-    /** Before a file, given as a string or a {@link Path}, is opened. A static initialiser is told that there is none. */
+    /**
+     * Is called before a file, given as a string or a {@link Path}, is opened. A static initialiser that opens a
+     * forbidden file is told that there is none.
+     */
     public static void open(Object file) throws FileNotFoundException {
         Path path = absolute(file);
         if (path != null && isForeign(path, rule(path))) {
@@ -79,7 +82,7 @@ public final class FileReads {
         }
     }
 
-    /** Before a question about a file, such as whether it exists. */
+    /** Is called before a question about a file, such as whether it exists. */
     public static void look(Object file) {
         Path path = absolute(file);
         // Making a folder, or a path canonical, looks at the folders above it.
@@ -88,7 +91,7 @@ public final class FileReads {
         }
     }
 
-    /** Before a folder is listed. */
+    /** Is called before a folder is listed. */
     public static void list(Object folder) {
         Path path = absolute(folder);
         if (path != null) {
@@ -97,7 +100,10 @@ public final class FileReads {
         }
     }
 
-    /** Before an entry of a jar is opened: another module's jar holds that module's ignored resources too. */
+    /**
+     * Is called before an entry of a jar is opened, since another module's jar holds that module's ignored resources
+     * too.
+     */
     public static void openEntry(ZipEntry entry) throws FileNotFoundException {
         if (configured && entry != null && IGNORED_RESOURCES.contains(entry.getName()) && ThreadRole.isGuarded()) {
             Unvariable.read("a file that git ignores", entry.getName());
@@ -105,7 +111,10 @@ public final class FileReads {
         }
     }
 
-    /** Whether an absolute path would be another in a checkout elsewhere, and names no file that a test may open. */
+    /**
+     * Whether a scenario may change this absolute path, as a checkout elsewhere would. It may not if the path names a
+     * file, which a test may go on to open.
+     */
     static boolean movesWithCheckout(String file) {
         Path path = absolute(file);
         if (path == null || path.startsWith(scratch)) {
@@ -120,7 +129,10 @@ public final class FileReads {
         }
     }
 
-    /** Stops a test that is to blame. Returns whether the read is of a foreign file, and not the JDK's own. */
+    /**
+     * Returns whether user code reads a file that another checkout would lack. If a test made the read, and not a
+     * static initialiser, it throws to stop that test.
+     */
     private static boolean isForeign(Path path, Rule rule) {
         if (rule == Rule.CHECKOUT || rule == Rule.OPEN) {
             if (!path.startsWith(scratch)) {
@@ -129,7 +141,7 @@ public final class FileReads {
             return false;
         }
         // A class loader also looks for the jars that a manifest names.
-        if (path.toString().endsWith(".jar") || DEVICES.contains(path.toString()) || Readers.isMachinery()) {
+        if (path.toString().endsWith(".jar") || DEVICES.contains(path.toString()) || !Readers.isUserCode()) {
             return false;
         }
         String name = rule == null ? path.toString() : String.valueOf(path.getFileName());
@@ -137,7 +149,7 @@ public final class FileReads {
         return true;
     }
 
-    /** Null for a path that is outside everything. */
+    /** Returns null for a path that is outside the checkout and all else that has a rule. */
     private static Rule rule(Path path) {
         for (Path ancestor = path; ancestor != null; ancestor = ancestor.getParent()) {
             Rule rule = RULES.get(ancestor);
@@ -148,7 +160,7 @@ public final class FileReads {
         return null;
     }
 
-    /** Null where there is nothing to check. */
+    /** Returns the file's absolute path, or null if this read need not be checked. */
     private static Path absolute(Object file) {
         if (!configured || file == null || !ThreadRole.isGuarded() || ThreadRole.current().inGuard) {
             return null;

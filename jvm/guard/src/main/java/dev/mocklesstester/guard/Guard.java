@@ -9,10 +9,10 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Guard {
     private static final AtomicReference<String> TRIP = new AtomicReference<>();
 
-    /** The number of the test that is running, or of the next one. */
+    /** Is the number of the test that is running, or of the next one. */
     static volatile int test = 1;
 
-    /** The context loader of the latest test. No two classes under test share one. */
+    /** Is the context loader of the latest test. No two classes under test share one. */
     private static volatile ClassLoader loader;
 
     private Guard() {}
@@ -38,7 +38,7 @@ public final class Guard {
         if (Thread.interrupted()) {
             record("setting", "left its thread interrupted");
         }
-        // Threads first get to finish, since one of them may be about to call a task off.
+        // Threads get time to finish before tasks are judged, since one of them may be about to cancel a task.
         Tasks.awaitDue();
         UserThreads.reap();
         Housekeepers.reap();
@@ -47,26 +47,30 @@ public final class Guard {
     }
 
     /**
-     * Null, or {@code "kind: detail"} of the first effect blocked since the last call, even if user code caught the
-     * error. The kinds are file, network, process, exit, shutdown-hook, native, setting, waits, thread, reads and never-call.
+     * Returns {@code "kind: detail"} for the first effect that was blocked since the last call, even if user code
+     * caught the error, or null. The kinds are file, network, process, exit, shutdown-hook, native, setting, waits,
+     * thread, reads and never-call.
      */
     public static String takeTrip() {
         ThreadRole.current().waitedNanos = 0;
         return TRIP.get() == null ? null : TRIP.getAndSet(null);
     }
 
-    /** Whether a thread that user code left behind has refused to end. Only a new JVM gets its core back. */
+    /**
+     * Whether a thread that user code left behind has refused to end. It then uses up a core until the JVM is replaced.
+     */
     public static boolean hasRunawayThreads() {
         return UserThreads.anyRunaway() || Tasks.anyRunaway();
     }
 
-    /** Records the trip, and gives the error to throw. */
+    /** Records a blocked effect for {@link #takeTrip}, and returns the error to throw. */
     static Blocked trip(String kind, String detail) {
         ThreadRole role = ThreadRole.current();
         if (role.isInTest()) {
             record(kind, detail);
         } else if (!role.isLeftOver()) {
-            // A finalizer or a class's own thread acts late. It counts only while that class is still under test.
+            // A finalizer or a class's own thread may act after its test. That counts only while the class is still
+            // under test.
             ClassLoader owner = loader;
             if (Callers.includeCodeOf(owner)) {
                 synchronized (TRIP) {
@@ -79,7 +83,10 @@ public final class Guard {
         return new Blocked(kind + ": " + detail);
     }
 
-    /** For a call that the guard makes after a test, to a method that user code can override. */
+    /**
+     * Makes a call under the guard after a test has ended. It is for methods that user code can override, such as
+     * {@code interrupt}.
+     */
     static void callUserCode(Runnable call) {
         ThreadRole role = ThreadRole.current();
         role.armed = true;

@@ -2,7 +2,10 @@ package dev.mocklesstester.guard;
 
 import java.util.Properties;
 
-/** What the JDK's entry points call first, files apart. Each either returns or throws {@link Blocked}. */
+/**
+ * Holds the checks that the JDK's entry points call first, apart from those for files. Each either returns or throws
+ * {@link Blocked}.
+ */
 public final class Hooks {
     private static Properties systemProperties;
 
@@ -18,7 +21,9 @@ public final class Hooks {
         }
     }
 
-    /** For what the JDK also does by itself, when it initialises lazily. */
+    /**
+     * Blocks an effect only if user code asked for it, since the JDK also does these things when it initialises lazily.
+     */
     public static void blockUnlessJdk(String kind, String what) {
         if (ThreadRole.isGuarded() && !Callers.isJdk()) {
             throw Guard.trip(kind, what);

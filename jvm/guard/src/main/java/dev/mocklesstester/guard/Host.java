@@ -6,11 +6,11 @@ import java.net.URL;
 import java.nio.file.attribute.FileTime;
 import java.util.Enumeration;
 
-/** What user code sees in the place of facts that differ between our JVMs and the build's. */
+/** Gives user code the build's answers to questions that our JVMs would answer differently. */
 public final class Host {
     private Host() {}
 
-    /** In the build, the system loader holds the test classpath. Here it holds our jar, and the context loader that. */
+    /** Returns the context loader, which holds the test classpath here, as the system loader does in the build. */
     public static ClassLoader getSystemClassLoader() {
         ClassLoader context = Thread.currentThread().getContextClassLoader();
         return context == null ? ClassLoader.getPlatformClassLoader() : context;
@@ -28,7 +28,10 @@ public final class Host {
         return getSystemClassLoader().getResources(name);
     }
 
-    /** A file is as old as the checkout or the last build, so its time moves with the date. Zero is "no such file". */
+    /**
+     * Shifts a file's time with the clock, since a file is only as old as the checkout or the last build. Zero means
+     * "no such file".
+     */
     public static long fileTime(long millis) {
         return millis == 0 ? 0 : millis + Clock.offsetMillis();
     }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Daemon threads that a static initialiser has started by hand. Such a thread may be an executor of the project's own,
- * with a queue that no hook sees. So one that a test wakes must be idle again when the test is over.
+ * Watches the daemon threads that a static initialiser has started by hand. Such a thread may be an executor of the
+ * project's own, with a queue that no hook sees. So one that a test wakes must be idle again when the test is over.
  */
 public final class Housekeepers {
     private static final List<Housekeeper> ALL = new CopyOnWriteArrayList<>();
@@ -16,7 +16,10 @@ public final class Housekeepers {
         ALL.add(new Housekeeper(ThreadRole.add(thread, false)));
     }
 
-    /** Called by {@code LockSupport.unpark}. The thread's state changes only when it gets a core. */
+    /**
+     * Is called by {@code LockSupport.unpark}. The wake-up is noted here, because the thread's state changes only when
+     * it gets a core.
+     */
     public static void waking(Thread thread) {
         if (ALL.isEmpty()) {
             return;
@@ -30,7 +33,7 @@ public final class Housekeepers {
         }
     }
 
-    /** Whatever a thread does that now waits with no time limit, it does for the test that begins. */
+    /** Notes which threads wait with no time limit as a test begins. Whatever those do next, they do for this test. */
     static void noteIdle() {
         for (Housekeeper keeper : ALL) {
             keeper.waitedForWork = keeper.role.thread.getState() == Thread.State.WAITING;
@@ -47,7 +50,7 @@ public final class Housekeepers {
         long deadline = UserThreads.endOfGrace();
         for (Housekeeper keeper : ALL) {
             boolean hasWorked = keeper.role.test == Guard.test;
-            // A new one gets the time to reach its first wait, so that the next test finds it there.
+            // A new thread gets the time to reach its first wait, so that the next test finds it there.
             while ((hasWorked || keeper.isNew) && !keeper.isIdle()) {
                 boolean wantsCore = keeper.role.woken || keeper.role.thread.getState() == Thread.State.RUNNABLE;
                 if (System.nanoTime() > deadline + (hasWorked && wantsCore ? UserThreads.BUSY_GRACE_NANOS : 0)) {
@@ -60,7 +63,7 @@ public final class Housekeepers {
             if (isLeftBusy) {
                 Guard.record("thread", "leaves work to the thread " + keeper.role.thread.getName());
                 UserThreads.abandon(keeper.role);
-                // The class is now without its thread.
+                // The class has lost its thread, so later tests need a new loader.
                 StaticState.pollute();
             }
             if (isLeftBusy || keeper.role.hasEnded()) {
@@ -78,7 +81,9 @@ public final class Housekeepers {
             this.role = role;
         }
 
-        /** One that waits with a time limit is idle only if it did so before, as a thread that polls does. */
+        /**
+         * A thread that waits with a time limit is idle only if it did so before the test too, as one that polls does.
+         */
         boolean isIdle() {
             if (role.hasEnded()) {
                 return true;

@@ -59,7 +59,7 @@ final class Idioms {
         return instruction == null ? -1 : instruction.getOpcode();
     }
 
-    /** Past labels, line numbers and frames. */
+    /** Returns the next real instruction, past labels, line numbers and frames. */
     static AbstractInsnNode next(AbstractInsnNode instruction) {
         AbstractInsnNode next = instruction.getNext();
         while (next != null && next.getOpcode() < 0) {

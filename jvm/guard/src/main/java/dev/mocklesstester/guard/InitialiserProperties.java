@@ -6,8 +6,8 @@ import java.util.Properties;
 import java.util.WeakHashMap;
 
 /**
- * System properties that static initialisers have added, as any use of their classes would. They are set only while
- * tests run in the loader of those classes, so that no other class's tests come to rely on them.
+ * Keeps the system properties that static initialisers have added, as any use of their classes would. They are set only
+ * while tests run in the loader of those classes, so that no other class's tests come to rely on them.
  */
 final class InitialiserProperties {
     private static final Map<ClassLoader, Map<Object, Object>> BY_LOADER = new WeakHashMap<>();
@@ -15,7 +15,7 @@ final class InitialiserProperties {
 
     private InitialiserProperties() {}
 
-    /** False if the property has a value from elsewhere, on which other code may depend. */
+    /** Returns false if the property already has another value from elsewhere, on which other code may depend. */
     static synchronized boolean add(Properties system, Object key, Object value) {
         if (system.containsKey(key) && !current.containsKey(key)) {
             return system.get(key).equals(value);

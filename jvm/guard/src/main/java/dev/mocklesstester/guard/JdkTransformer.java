@@ -23,11 +23,12 @@ final class JdkTransformer implements ClassFileTransformer {
 
     static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
         JdkTransformer transformer = new JdkTransformer();
-        // Loads what the test itself needs, which must not happen inside a transformation.
+        // These two calls only load the classes that `transform` needs, which must not happen inside a transformation.
         transformer.applies("java/lang/Object");
         TaskCalls.around(null, "", "");
         instrumentation.addTransformer(transformer, true);
-        // The JVM skips the transformer for a class that loads while heap or stack is exhausted.
+        // These are loaded now, since the JVM skips the transformer for a class that loads while heap or stack is
+        // exhausted.
         for (String name : transformer.entryPoints.vital) {
             Class.forName(Object.class.getModule(), name.replace('/', '.'));
         }
@@ -86,10 +87,11 @@ final class JdkTransformer implements ClassFileTransformer {
         @Override
         public MethodVisitor visitMethod(int access, String name, String descriptor, String generic, String[] thrown) {
             MethodVisitor writer = super.visitMethod(access, name, descriptor, generic, thrown);
-            // Thread.sleep is what the stand-in calls; of that class, only join is redirected.
+            // In Thread only `join` is redirected, since our stand-in for `sleep` calls Thread.sleep itself.
             boolean timed =
                     entryPoints.isTimed(className) && (!className.equals("java/lang/Thread") || name.equals("join"));
-            MethodVisitor next = TaskCalls.around(timed ? new TimeCalls(writer, null) : writer, className, name);
+            MethodVisitor next =
+                    TaskCalls.around(timed ? new StandInCalls(writer, null, false) : writer, className, name);
             List<EntryHook> hooks = entryPoints.hooks(className, name, descriptor);
             if (NeverCall.hooksJdkClass(className) && NeverCall.names(className, name)) {
                 hooks.add(NeverCall.jdkHook(className, name));

@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What one test has written or may have changed, with enough of the old state to undo it. */
+/** Records what one test has written or may have changed, with enough of the old state to undo it. */
 final class Journal {
-    /** How far containers inside containers are followed, such as the lists in a map of listeners. */
+    /** Containers inside containers, such as the lists in a map of listeners, are followed to this depth. */
     private static final int MAX_DEPTH = 2;
 
     private final SharedObjects shared;
     private final Set<FieldWrite> writes = new LinkedHashSet<>();
     private final Set<FieldWrite> counters = new HashSet<>();
-    private final List<Snapshot> snapshots = new ArrayList<>();
-    private Map<Object, Snapshot> byContainer = new IdentityHashMap<>();
-    private final List<Snapshot> touchedByInitialiser = new ArrayList<>();
+    private final List<ContainerCopy> snapshots = new ArrayList<>();
+    private Map<Object, ContainerCopy> byContainer = new IdentityHashMap<>();
+    private final List<ContainerCopy> touchedByInitialiser = new ArrayList<>();
     private final List<Object> borrowed = new ArrayList<>();
     private boolean failed;
 
@@ -37,7 +37,7 @@ final class Journal {
         }
     }
 
-    /** Whether the object is part of one that a query has locked, and holds still. */
+    /** Whether the object is part of a shared one that a query has locked to work in, and whose lock it still holds. */
     private boolean isBorrowed(Object object) {
         for (Object root : borrowed) {
             if (shared.haveSameRoot(root, object) && Thread.holdsLock(root)) {
@@ -69,9 +69,9 @@ final class Journal {
     }
 
     private void touch(Object container, Use use, int depth) {
-        Snapshot snapshot = byContainer.get(container);
+        ContainerCopy snapshot = byContainer.get(container);
         if (snapshot == null) {
-            snapshot = new Snapshot(container);
+            snapshot = new ContainerCopy(container);
             byContainer.put(container, snapshot);
             snapshots.add(snapshot);
         }
@@ -84,16 +84,16 @@ final class Journal {
         }
     }
 
-    /** A thread-local often holds a pool of buffers, which may grow. */
+    /** Watches a container in a thread-local. It may gain buffers, since thread-locals often hold pools of them. */
     void touchInThreadLocal(Object container) {
         touch(container, Use.WRITE);
-        Snapshot snapshot = byContainer.get(container);
+        ContainerCopy snapshot = byContainer.get(container);
         if (snapshot != null) {
             snapshot.mayGainWorkSpace = true;
         }
     }
 
-    /** For an object that nothing shared holds any more. */
+    /** Forgets the changes to an object that nothing shared holds any more. */
     void excuse(Object dropped) {
         if (dropped != null) {
             snapshots.remove(byContainer.remove(dropped));
@@ -101,16 +101,19 @@ final class Journal {
         }
     }
 
-    /** A class that registers itself as it loads does so once, in whichever test comes first. */
+    /**
+     * Notes a container that a static initialiser uses. A class that registers itself there does so in whichever test
+     * comes first, so that is no change by the test.
+     */
     void touchInInitialiser(Object container) {
-        Snapshot snapshot = byContainer.get(container);
+        ContainerCopy snapshot = byContainer.get(container);
         if (snapshot != null && !touchedByInitialiser.contains(snapshot) && !snapshot.hasChanged()) {
             touchedByInitialiser.add(snapshot);
         }
     }
 
     void acceptInitialisation() {
-        for (Snapshot snapshot : touchedByInitialiser) {
+        for (ContainerCopy snapshot : touchedByInitialiser) {
             snapshot.retake();
         }
         touchedByInitialiser.clear();
@@ -126,7 +129,7 @@ final class Journal {
                 undo(write);
             }
         }
-        for (Snapshot snapshot : snapshots) {
+        for (ContainerCopy snapshot : snapshots) {
             if (undo(snapshot) && first == null) {
                 first = "changes the contents of " + shared.rootName(snapshot.container);
             }
@@ -143,7 +146,7 @@ final class Journal {
     }
 
     /** Returns whether it had changed. */
-    private boolean undo(Snapshot snapshot) {
+    private boolean undo(ContainerCopy snapshot) {
         try {
             if (!snapshot.hasChanged()) {
                 return false;
@@ -165,7 +168,7 @@ final class Journal {
 
     void clear() {
         if (!snapshots.isEmpty()) {
-            // Clearing would take as long as the largest size that it ever had.
+            // A new map is cheaper, since clearing takes as long as the largest size that the map ever had.
             byContainer = new IdentityHashMap<>();
         }
         writes.clear();

@@ -19,12 +19,15 @@ public final class LocaleData {
         varied = isVaried;
     }
 
-    /** For a pattern of a localised style, and the name of a zone, country or currency. */
+    /** Marks a pattern of a localised style, or the name of a zone, country or currency. */
     public static String text(String text) {
         return varied && text != null && !text.isEmpty() && ThreadRole.isGuarded() ? text + MARK : text;
     }
 
-    /** For the names of months and days, as the next two are. Those of American English have never changed. */
+    /**
+     * Marks the name of a month or a day, as the next two methods do. Those of American English have never changed, and
+     * stay.
+     */
     public static String name(String name, Locale locale) {
         return isSteady(locale) ? name : text(name);
     }
@@ -51,7 +54,10 @@ public final class LocaleData {
         return marked;
     }
 
-    /** The kind of space or apostrophe between thousands has changed; points and commas have not. */
+    /**
+     * Changes a space or an apostrophe between thousands, as JDKs have done. Points and commas have never changed, and
+     * stay.
+     */
     public static char separator(char separator) {
         return varied && separator != '.' && separator != ',' ? '\u2009' : separator;
     }

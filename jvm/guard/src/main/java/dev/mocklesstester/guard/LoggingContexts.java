@@ -4,9 +4,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The rest of a logger's state is no test's business, but what a test leaves in the MDC the next test can read. */
+/**
+ * Finds what a test leaves in a logger's MDC, which the next test could read. The rest of a logger's state is not
+ * tracked.
+ */
 public final class LoggingContexts {
-    /** By class, the static methods that read the whole context and that empty it. */
+    /** Names for each class the static method that reads the whole context, and the one that empties it. */
     private static final Map<String, String[]> METHODS = Map.of(
             "org/slf4j/MDC", new String[] {"getCopyOfContextMap", "clear"},
             "org/apache/logging/log4j/ThreadContext", new String[] {"getContext", "clearAll"});
@@ -19,7 +22,7 @@ public final class LoggingContexts {
         return METHODS.containsKey(internalName);
     }
 
-    /** After a user's call of such a class. */
+    /** Is called after user code has called one of these classes. */
     public static void used(Class<?> context) {
         if (StaticState.tracking) {
             USED.add(context);
@@ -30,7 +33,10 @@ public final class LoggingContexts {
         return !USED.isEmpty();
     }
 
-    /** Empties those that the test has left something in, and describes one of them. Null if there is none. */
+    /**
+     * Empties the contexts that the test has left something in, and describes one of them. Returns null if there is
+     * none.
+     */
     static String undo() {
         String change = null;
         for (Class<?> context : USED) {

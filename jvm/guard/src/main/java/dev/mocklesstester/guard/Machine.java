@@ -22,7 +22,7 @@ public final class Machine {
     private static final String OLD_JAVA = "11.0.2";
     private static final String NEW_JAVA = "45.0.1";
 
-    /** The answers of the low and the high machine, where code takes the value apart. */
+    /** Gives the answers of the older and of the newer machine, for properties whose values code may parse. */
     private static final Map<String, List<String>> PROPERTIES = Map.of(
             "os.arch", List.of("x86", "aarch64"),
             "os.version", List.of("3.1", "99.12"),
@@ -64,7 +64,7 @@ public final class Machine {
         systemProperties = properties;
     }
 
-    /** At the end of each look-up in any {@code Properties}. */
+    /** Is called at the end of each look-up in any {@code Properties}, and returns the value to give. */
     public static Object property(Object value, Properties properties, Object key) {
         if (properties != systemProperties || !(key instanceof String) || !isWatched((String) key)) {
             return value;
@@ -115,7 +115,7 @@ public final class Machine {
         return Runtime.Version.parse(level == Level.LOW ? OLD_JAVA : NEW_JAVA);
     }
 
-    /** Stands in for the method of {@code Runtime}, as the next three do. */
+    /** Stands in for the method of {@code Runtime} with the same name, as the next three methods do. */
     public static int availableProcessors(Runtime runtime) {
         return (int) choose(read("Runtime.availableProcessors"), 1, runtime.availableProcessors(), MANY_CORES);
     }
@@ -132,7 +132,7 @@ public final class Machine {
         return choose(read("Runtime.freeMemory"), LITTLE_MEMORY / LARGER, runtime.freeMemory(), MUCH_MEMORY / 4);
     }
 
-    /** After any other call that tells of the machine, as the next four are. */
+    /** Is called with the result of any other call that tells of the machine, as the next four methods are. */
     public static long fact(long value, String call) {
         return choose(read(call), Math.min(value, 1), value, value * LARGER + 1);
     }
@@ -155,12 +155,15 @@ public final class Machine {
         return level == Level.USUAL || value == null ? value : other(value, level);
     }
 
-    /** After a call whose answer cannot be made up, such as the list of all time zones. */
+    /** Is called after a call whose answer cannot be made up, such as the list of all processes. */
     public static void fixedFact(String call) {
         Unvariable.read("the machine", call);
     }
 
-    /** After a call that makes a path absolute, as the next three are. A file that is there has to stay within reach. */
+    /**
+     * Is called with the result of a call that makes a path absolute, and gives it as a checkout elsewhere would. The
+     * path of an existing file stays, so that it can still be opened.
+     */
     public static String place(String path) {
         if (path == null || !path.startsWith(workingDir) || !FileReads.movesWithCheckout(path)) {
             return path;
@@ -205,7 +208,7 @@ public final class Machine {
         return level == Level.LOW ? Math.min(low, usual) : Math.max(high, usual);
     }
 
-    /** Differs from the value at both ends, and in length. */
+    /** Returns a text that differs from the value at both ends, and in length. */
     private static String other(String value, Level level) {
         String root = value.startsWith("/") ? "/" : "";
         return root + (level == Level.LOW ? "x" : "Another-" + value + "-2");

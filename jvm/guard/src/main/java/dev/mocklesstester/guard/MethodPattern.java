@@ -3,7 +3,7 @@ package dev.mocklesstester.guard;
 /** One entry of {@code neverCall}: a glob for a class, by simple or full name, and after {@code #} one for a method. */
 final class MethodPattern {
     private final String classGlob;
-    /** Null for a whole class. */
+    /** Is null if the entry names a whole class. */
     private final String methodGlob;
 
     MethodPattern(String entry) {
@@ -41,7 +41,7 @@ final class MethodPattern {
                 || name.startsWith("com.sun.");
     }
 
-    /** Without regular expressions, whose classes must not load inside a class transformation. */
+    /** Matches a glob by hand, since the classes of regular expressions must not load inside a class transformation. */
     private static boolean matches(String glob, int g, String text, int t) {
         if (g == glob.length()) {
             return t == text.length();

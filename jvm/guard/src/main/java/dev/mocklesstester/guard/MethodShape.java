@@ -33,7 +33,10 @@ final class MethodShape {
     private final boolean returnsValue;
 
     private final Set<String> testedFields = new HashSet<>();
-    /** A bit for each kind of array, by its distance from {@code IASTORE}. */
+    /**
+     * Has a bit for each kind of array that the method stores into, numbered by its opcode's distance from {@code
+     * IASTORE}.
+     */
     private int arrayStores;
 
     private boolean readsArrays;
@@ -66,7 +69,8 @@ final class MethodShape {
     private void note(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         if (opcode >= IASTORE && opcode <= SASTORE) {
-            // A coverage probe stores the constant 1, and stands in nearly every method.
+            // JaCoCo's probes store the constant 1 into an array in nearly every method, so such a store does not
+            // count.
             boolean isProbe = opcode == BASTORE && opcode(previous(instruction)) == ICONST_1;
             arrayStores |= isProbe ? 0 : 1 << (opcode - IASTORE);
         } else if (opcode == GETSTATIC || opcode == GETFIELD) {
@@ -110,14 +114,14 @@ final class MethodShape {
             return Use.WRITE;
         }
         if (returnsValue && put.desc.startsWith("[") && testedFields.contains(put.name)) {
-            // A table of results that is replaced by a larger copy.
+            // The method replaces a table of results with a larger copy.
             return Use.MEMO;
         }
         boolean isHelper = isInternal() && (put.desc.length() > 1 || Names.isInitialiser(method.name));
         return initialisesLazily || isHelper ? Use.LAZY : Use.WRITE;
     }
 
-    /** Null if the read needs no hook. */
+    /** Returns what the method does with the container in a field, or null if the read needs no hook. */
     Use ofRead(FieldInsnNode get) {
         boolean isArray = get.desc.startsWith("[");
         boolean mayWrite = isArray ? mayStoreInto(get.desc) : mutates;
@@ -135,7 +139,7 @@ final class MethodShape {
             return numbersInstances() ? Use.MEMO : isInternal() ? Use.COUNT : Use.WRITE;
         }
         if (isArray && fillsEmptySlots && !storesGivenElement || isConstructor && opcode(next(get)) == LDC) {
-            // What is stored does not depend on the caller.
+            // What is stored does not depend on the caller, so it only fills a cache.
             return Use.MEMO;
         }
         if (isCommand) {
@@ -173,7 +177,7 @@ final class MethodShape {
                 || result.equals("Ljava/lang/Iterable;");
     }
 
-    /** Takes a number for an object that it makes. */
+    /** Whether the method makes an object, so that a counter which it raises only numbers the instances. */
     private boolean numbersInstances() {
         int result = Type.getReturnType(method.desc).getSort();
         return isConstructor || constructs && result == Type.OBJECT && !method.desc.endsWith(")Ljava/lang/String;");
@@ -185,7 +189,8 @@ final class MethodShape {
 
     private boolean mayStoreInto(String array) {
         int kind = array.startsWith("[[") ? -1 : "IJFDLBCS".indexOf(array.charAt(1) == 'Z' ? 'B' : array.charAt(1));
-        // A constant true looks like a probe, so a command is given the benefit of the doubt.
+        // Storing `true` looks like a coverage probe, so a command is assumed to store into any boolean array that it
+        // reads.
         return isCommand && array.equals("[Z") || (kind < 0 ? arrayStores != 0 : (arrayStores & 1 << kind) != 0);
     }
 

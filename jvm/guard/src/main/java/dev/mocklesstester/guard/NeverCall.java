@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The methods that no generated code may reach. Entering one trips the guard, whoever called it. */
+/** Holds the methods that no generated code may reach. The guard stops any that is entered, whoever called it. */
 public final class NeverCall {
-    /** The hook itself runs on these, so they are checked where user code calls them, not on entry. */
+    /**
+     * The hook itself uses these classes, so their methods are checked where user code calls them, and not on entry.
+     */
     private static final List<String> FOUNDATIONS =
             List.of("java/lang/Object", "java/lang/Thread", "java/util/ArrayList", "java/util/Arrays");
 
@@ -48,7 +50,10 @@ public final class NeverCall {
         Hooks.block("never-call", method);
     }
 
-    /** For a method that may override a forbidden one, or be inherited by a class in which it is forbidden. */
+    /**
+     * Is called on entry to a method that may override a forbidden one, or be inherited by a class in which it is
+     * forbidden.
+     */
     public static void enterOn(Object receiver, String method) {
         Class<?> type = receiver.getClass();
         if (verdicts.get(type).computeIfAbsent(method, name -> isForbiddenIn(type, name))) {
@@ -66,7 +71,7 @@ public final class NeverCall {
         }
         role.inGuard = true;
         try {
-            if (!Callers.isMachinery()) {
+            if (!Callers.includeMachinery()) {
                 enter(method);
             }
         } finally {

@@ -17,7 +17,7 @@ public final class Platform {
         varied = isVaried;
     }
 
-    /** At the end of {@code System.lineSeparator}, which the JDK's own writers and formats call too. */
+    /** Is called at the end of {@code System.lineSeparator}, which the JDK's own writers and formats call too. */
     public static String lineSeparator(String own) {
         if (!varied || !ThreadRole.isGuarded()) {
             return own;
@@ -25,7 +25,7 @@ public final class Platform {
         return "\n".equals(own) ? "\r\n" : "\n";
     }
 
-    /** After a user's call that lists a class's members or interfaces. It returns an array of the same type. */
+    /** Is called after user code has listed a class's members or interfaces. It returns an array of the same type. */
     public static Object[] members(Class<?> type, Object[] members, String call) {
         if (!varied || !mayGrow(type, members, call)) {
             return members;
@@ -46,7 +46,10 @@ public final class Platform {
         return grown;
     }
 
-    /** The public members of {@code Object}, which every class lists, have been the same since Java 1. */
+    /**
+     * Whether a later JDK could add to this list. The public members of {@code Object}, which every class lists, have
+     * been the same since Java 1.
+     */
     private static boolean mayGrow(Class<?> type, Object[] members, String call) {
         if (type.isPrimitive() || type.isArray()) {
             return false;

@@ -1,15 +1,12 @@
 package dev.mocklesstester.guard;
 
-import java.util.Map;
 import java.util.Set;
-import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -23,21 +20,12 @@ final class ReadCalls implements Opcodes {
     private static final String MACHINE = Type.getInternalName(Machine.class);
     private static final String STRING = "Ljava/lang/String;";
 
-    /** By method, the class with a static method of that name, which takes the receiver first. */
-    private static final Map<String, Class<?>> STAND_INS = Map.of(
-            "java/lang/System.nanoTime", Clock.class,
-            "java/lang/Runtime.version", Machine.class,
-            "java/lang/Runtime.availableProcessors", Machine.class,
-            "java/lang/Runtime.maxMemory", Machine.class,
-            "java/lang/Runtime.totalMemory", Machine.class,
-            "java/lang/Runtime.freeMemory", Machine.class);
-
-    private static final Set<String> PLACES = words("java/io/File.getAbsolutePath java/io/File.getAbsoluteFile"
+    private static final Set<String> PLACES = Names.words("java/io/File.getAbsolutePath java/io/File.getAbsoluteFile"
             + " java/io/File.getCanonicalPath java/io/File.getCanonicalFile java/io/File.toURI"
             + " java/nio/file/Path.toAbsolutePath java/nio/file/Path.toRealPath java/nio/file/Path.toUri");
 
-    /** Besides these, every number and text that the management beans give. */
-    private static final Set<String> FACTS = words("java/io/File.getFreeSpace java/io/File.getTotalSpace"
+    /** These calls tell of the machine. So does every call of a management bean that gives a number or a text. */
+    private static final Set<String> FACTS = Names.words("java/io/File.getFreeSpace java/io/File.getTotalSpace"
             + " java/io/File.getUsableSpace java/nio/file/FileStore.getTotalSpace"
             + " java/nio/file/FileStore.getUsableSpace java/nio/file/FileStore.getUnallocatedSpace"
             + " java/nio/file/FileStore.name java/nio/file/FileStore.type java/nio/file/Files.probeContentType"
@@ -46,13 +34,15 @@ final class ReadCalls implements Opcodes {
             + " java/util/concurrent/ForkJoinPool.getParallelism java/awt/GraphicsEnvironment.isHeadless"
             + " java/nio/file/attribute/UserPrincipal.getName");
 
-    private static final Set<String> FIXED_FACTS = words("java/io/File.listRoots java/lang/Thread.getAllStackTraces"
-            + " java/lang/ProcessHandle.info java/lang/ProcessHandle.allProcesses java/lang/ProcessHandle.parent"
-            + " java/lang/management/RuntimeMXBean.getInputArguments"
-            + " java/lang/management/RuntimeMXBean.getSystemProperties");
+    private static final Set<String> FIXED_FACTS =
+            Names.words("java/io/File.listRoots java/lang/Thread.getAllStackTraces"
+                    + " java/lang/ProcessHandle.info java/lang/ProcessHandle.allProcesses java/lang/ProcessHandle.parent"
+                    + " java/lang/management/RuntimeMXBean.getInputArguments"
+                    + " java/lang/management/RuntimeMXBean.getSystemProperties");
 
-    private static final Set<String> MEMBER_LISTS = words("getMethods getDeclaredMethods getFields getDeclaredFields"
-            + " getConstructors getDeclaredConstructors getInterfaces getGenericInterfaces");
+    private static final Set<String> MEMBER_LISTS =
+            Names.words("getMethods getDeclaredMethods getFields getDeclaredFields"
+                    + " getConstructors getDeclaredConstructors getInterfaces getGenericInterfaces");
 
     private static final Set<String> FACT_TYPES = Set.of("I", "J", "D", "Z", STRING);
 
@@ -64,9 +54,7 @@ final class ReadCalls implements Opcodes {
         }
         boolean draws = false;
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
-            if (instruction instanceof InvokeDynamicInsnNode) {
-                redirect((InvokeDynamicInsnNode) instruction);
-            } else if (instruction instanceof MethodInsnNode) {
+            if (instruction instanceof MethodInsnNode) {
                 MethodInsnNode call = (MethodInsnNode) instruction;
                 ThreadLocalCalls.weave(type, method, call);
                 if (call.owner.startsWith("java/") || call.owner.startsWith("com/sun/management/")) {
@@ -86,11 +74,7 @@ final class ReadCalls implements Opcodes {
         String result = Type.getReturnType(call.desc).getDescriptor();
         String shortName = key.substring(key.lastIndexOf('/') + 1);
         InsnList after = new InsnList();
-        if (standIn(call.owner, call.name) != null) {
-            call.desc = withReceiver(call.getOpcode() == INVOKESTATIC, call.owner, call.desc);
-            call.owner = Type.getInternalName(standIn(call.owner, call.name));
-            call.setOpcode(INVOKESTATIC);
-        } else if (PLACES.contains(key)) {
+        if (PLACES.contains(key)) {
             after.add(new MethodInsnNode(INVOKESTATIC, MACHINE, "place", "(" + result + ")" + result));
         } else if (FIXED_FACTS.contains(key)) {
             after.add(new LdcInsnNode(shortName));
@@ -106,35 +90,5 @@ final class ReadCalls implements Opcodes {
             after.add(new TypeInsnNode(CHECKCAST, result));
         }
         code.insert(call, after);
-    }
-
-    /** A serializable method reference is checked against its original target when it is read back, so it stays. */
-    private static void redirect(InvokeDynamicInsnNode lambda) {
-        Object[] arguments = lambda.bsmArgs;
-        if (!lambda.bsm.getName().equals("metafactory") || arguments.length < 2 || !(arguments[1] instanceof Handle)) {
-            return;
-        }
-        Handle target = (Handle) arguments[1];
-        Class<?> standIn = standIn(target.getOwner(), target.getName());
-        if (standIn != null) {
-            String descriptor = withReceiver(target.getTag() == H_INVOKESTATIC, target.getOwner(), target.getDesc());
-            lambda.bsmArgs = arguments.clone();
-            lambda.bsmArgs[1] =
-                    new Handle(H_INVOKESTATIC, Type.getInternalName(standIn), target.getName(), descriptor, false);
-        }
-    }
-
-    /** Null if there is none. A call that {@code neverCall} names has to stay, for its check to find it. */
-    private static Class<?> standIn(String owner, String method) {
-        Class<?> standIn = STAND_INS.get(owner + '.' + method);
-        return standIn != null && NeverCall.names(owner, method) ? null : standIn;
-    }
-
-    private static String withReceiver(boolean isStatic, String owner, String descriptor) {
-        return isStatic ? descriptor : "(L" + owner + ";" + descriptor.substring(1);
-    }
-
-    private static Set<String> words(String text) {
-        return Set.of(text.split(" "));
     }
 }

@@ -5,7 +5,7 @@ import static dev.mocklesstester.guard.EntryHook.local;
 
 import dev.mocklesstester.guard.EntryHook.Operand;
 
-/** The rows of {@link EntryPoints} that tell what a test reads. */
+/** Adds the rows of {@link EntryPoints} that tell what a test reads. */
 final class ReadPoints {
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final String STRING = "Ljava/lang/String;";

@@ -11,18 +11,24 @@ import java.util.stream.Collectors;
 final class Readers {
     private static final StackWalker STACK = StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE));
 
-    /** The name of a temporary file is drawn by chance. The gate varies temporary paths in a way of its own. */
+    /**
+     * These classes draw the name of a temporary file by chance. That is no read, as the gate varies temporary paths in
+     * its own way.
+     */
     private static final Set<String> NAMERS_OF_TEMPORARY_FILES =
             Set.of("java.nio.file.TempFileHelper", "java.io.File$TempDirectory");
 
     private Readers() {}
 
-    /** Such as "LocalDate.now, in Billing.isDue". Null if the read is the JDK's own, a logger's or the runner's. */
+    /**
+     * Describes the read, such as "LocalDate.now, in Billing.isDue". Returns null if it is the JDK's own, a logger's or
+     * the test framework's.
+     */
     static String place(String what) {
         StackFrame called = null;
         for (StackFrame frame : frames()) {
             Class<?> type = frame.getDeclaringClass();
-            // Our class loaders find resources for the code that asks them.
+            // A class loader is passed over like the JDK, since it only finds a resource for the code that asked it.
             if (!Callers.isJdk(type) && !ClassLoader.class.isAssignableFrom(type)) {
                 if (Names.isBystander(frame.getClassName().replace('.', '/'))) {
                     return null;
@@ -38,26 +44,15 @@ final class Readers {
         return null;
     }
 
-    /** Whether the read serves the guard, the JDK's own start or the loading of a class, with no user code in between. */
-    static boolean isMachinery() {
-        List<StackFrame> frames = STACK.walk(all -> all.dropWhile(frame -> Callers.isGuard(frame.getDeclaringClass()))
-                .collect(Collectors.toList()));
-        for (StackFrame frame : frames) {
-            Class<?> type = frame.getDeclaringClass();
-            boolean isJdk = Callers.isJdk(type);
-            if (Callers.isGuard(type) && type != Tasks.class
-                    || isJdk && frame.getMethodName().equals("<clinit>")
-                    || frame.getMethodName().equals("loadClass") && ClassLoader.class.isAssignableFrom(type)) {
-                return true;
-            }
-            if (!isJdk) {
-                return false;
-            }
-        }
-        return true;
+    /** Whether user code asked for this read, and not the guard, the JDK's own start or the loading of a class. */
+    static boolean isUserCode() {
+        return STACK.walk(frames -> frames.dropWhile(frame -> Callers.isGuard(frame.getDeclaringClass()))
+                .filter(frame -> Callers.isMachinery(frame) || !Callers.isJdk(frame.getDeclaringClass()))
+                .limit(1)
+                .anyMatch(frame -> !Callers.isMachinery(frame)));
     }
 
-    /** The user's classes whose static initialisers are running. */
+    /** Returns the user's classes whose static initialisers are running. */
     static List<Class<?>> initialisers() {
         List<Class<?>> classes = new ArrayList<>();
         for (StackFrame frame : frames()) {
@@ -68,7 +63,7 @@ final class Readers {
         return classes;
     }
 
-    /** Innermost first, without the guard's own. */
+    /** Returns the frames of the stack, innermost first and without the guard's own. */
     private static List<StackFrame> frames() {
         return STACK.walk(frames -> frames.filter(frame -> !Callers.isGuard(frame.getDeclaringClass()))
                 .collect(Collectors.toList()));

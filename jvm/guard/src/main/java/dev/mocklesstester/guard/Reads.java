@@ -6,9 +6,9 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 
-/** Which sources one test has read, how often, and where first. Nothing is noted outside a recording. */
+/** Records which sources one test has read, how often, and where first. Nothing is noted outside a recording. */
 public final class Reads {
-    /** Each read costs a walk of the stack, and a test may draw a million numbers. */
+    /** Only this many reads are counted, since each costs a walk of the stack and a test may draw a million numbers. */
     private static final int MOST_COUNTED = 256;
 
     private static volatile Reads recording;
@@ -32,7 +32,10 @@ public final class Reads {
         return reads;
     }
 
-    /** Since the last call. It costs next to nothing, so it is known outside a recording too. */
+    /**
+     * Whether the clock or chance has been read since the last call. That is cheap to note, so it is known outside a
+     * recording too.
+     */
     public static boolean takeClockOrChance() {
         boolean hasRead = hasReadClockOrChance;
         hasReadClockOrChance = false;
@@ -62,7 +65,10 @@ public final class Reads {
         }
     }
 
-    /** For a file in the checkout or on the classpath. Another checkout may have it, if git ignores it. */
+    /**
+     * Notes a look for a file that is missing from the checkout or the classpath. Another checkout may have it, if git
+     * ignores it.
+     */
     static void noteIfMissing(Path file) {
         Reads reads = recording;
         if (reads == null
@@ -99,7 +105,10 @@ public final class Reads {
         return counts[source.ordinal()];
     }
 
-    /** Such as "the clock (LocalDate.now, in Billing.isDue)", or null if the source was not read. */
+    /**
+     * Describes the first read, such as "the clock (LocalDate.now, in Billing.isDue)", or returns null if there was
+     * none.
+     */
     public String describe(Source source) {
         return firsts[source.ordinal()];
     }

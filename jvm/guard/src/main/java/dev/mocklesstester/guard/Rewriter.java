@@ -29,7 +29,8 @@ public final class Rewriter {
             try {
                 return rewrite(userClass, untracked);
             } catch (MethodTooLargeException e) {
-                // Tracking takes the most room, and only the quality of tests depends on it.
+                // The method is tried again without the tracking of state and reads. That takes the most room, and
+                // safety does not depend on it.
                 if (!untracked.add(e.getMethodName() + e.getDescriptor())) {
                     return unchanged(userClass, e);
                 }
@@ -39,7 +40,10 @@ public final class Rewriter {
         }
     }
 
-    /** Files, sockets and the rest are guarded inside the JDK, so only {@code neverCall} needs the rewriting. */
+    /**
+     * Gives up rewriting a class. That is safe unless {@code neverCall} is in use, since files, sockets and the rest
+     * are guarded inside the JDK.
+     */
     private static byte[] unchanged(byte[] userClass, RuntimeException cause) {
         if (NeverCall.isInUse()) {
             throw new ClassFormatError("neverCall cannot be enforced in this class, so it is not loaded: " + cause);
@@ -65,8 +69,11 @@ public final class Rewriter {
         type.accept(new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(int access, String name, String desc, String generic, String[] thrown) {
-                MethodVisitor next = new TimeCalls(
-                        new HostCalls(super.visitMethod(access, name, desc, generic, thrown)), threadSubclass);
+                boolean recordsReads = !Names.isBystander(type.name) && !untracked.contains(name + desc);
+                MethodVisitor next = new StandInCalls(
+                        new HostCalls(super.visitMethod(access, name, desc, generic, thrown)),
+                        threadSubclass,
+                        recordsReads);
                 return NeverCall.isInUse() ? new NeverCallChecks(next, type.name, access, name) : next;
             }
         });

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
  * and must do the same in all. The clock stands still in every scenario but those that are about its pace.
  */
 public final class Scenario {
-    /** Which end of its range a source answers from. */
+    /** Says which end of its range a source answers from. */
     enum Level {
         LOW,
         USUAL,
@@ -25,21 +25,24 @@ public final class Scenario {
     /** A fixed date that is further ahead than this counts as steady. */
     private static final int YEARS_AHEAD = 50;
 
-    /** What a busy machine may let pass between two reads of the clock. They are odd, so that the last digits move. */
+    /**
+     * These many nanoseconds may pass between two reads of the clock, up to a pause on a busy machine. The numbers are
+     * odd, so that the last digits change.
+     */
     private static final long[] PACES = {0, 7_000_301, 2_003_000_707};
 
     private static final int NATURAL_DRAWS = 4;
 
-    /** Null outside a scenario. */
+    /** Is the scenario that is running, or null. */
     static volatile Scenario current;
 
     final Source source;
     final Level level;
-    /** Since 1970. */
+    /** Is the time of the first read of the clock, counted from 1970. */
     final long startNanos;
 
     final long nanosPerRead;
-    /** The value of each variable that the build does not state, or null if there is none. */
+    /** Is the value of every variable that the build does not state, or null if they are all unset. */
     final String variable;
 
     private Scenario(Source source, Level level, LocalDateTime start, long nanosPerRead, String variable) {
@@ -51,7 +54,9 @@ public final class Scenario {
         this.variable = variable;
     }
 
-    /** The series for a source. Where its answers have an order, each series goes from low to high. */
+    /**
+     * Returns the series of scenarios for a source. Where its answers have an order, each series goes from low to high.
+     */
     public static List<List<Scenario>> seriesFor(Source source) {
         LocalDateTime now = LocalDateTime.now().withNano(123_456_000);
         List<Scenario> series = new ArrayList<>();
@@ -100,7 +105,7 @@ public final class Scenario {
         return series;
     }
 
-    /** The level that the running scenario sets for a source. */
+    /** Returns the level that the running scenario sets for a source. */
     static Level levelOf(Source source) {
         Scenario scenario = current;
         boolean applies = scenario != null && scenario.source == source && ThreadRole.isGuarded();

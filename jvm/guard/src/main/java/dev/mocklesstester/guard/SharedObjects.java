@@ -9,15 +9,21 @@ import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Type;
 
-/** The objects that static fields held after initialisation, eager or lazy, and all that those hold, caches apart. */
+/**
+ * Knows the objects that all tests share: those that static fields held after initialisation, eager or lazy, and all
+ * that those hold, apart from caches.
+ */
 final class SharedObjects {
     private static final int SLOTS = 1 << 15;
     private static final int MAX_PER_FIELD = 20_000;
 
-    /** By {@link #slot}: whether any shared object has such a field. It spares other fields the look-up. */
+    /**
+     * Says for each {@link #slot} whether any shared object has such a field. Writes to other fields then need no
+     * look-up.
+     */
     static final boolean[] WATCHED = new boolean[SLOTS];
 
-    /** Each object, and the static field through which it was first reached. */
+    /** Maps each object to the static field through which it was first reached. */
     private Map<Object, Field> roots = new IdentityHashMap<>();
 
     private final List<FieldWrite> lazyWrites = new ArrayList<>();

@@ -2,7 +2,7 @@ package dev.mocklesstester.guard;
 
 /** Something outside a test that can give another answer tomorrow, or on another machine. */
 public enum Source {
-    /** Comes first, since its answers cannot be held still while another source is varied. */
+    /** Chance is examined first, since its answers cannot be held still while another source is varied. */
     CHANCE("chance"),
     CLOCK("the clock"),
     ENVIRONMENT("the environment"),

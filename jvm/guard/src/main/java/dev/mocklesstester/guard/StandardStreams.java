@@ -3,7 +3,10 @@ package dev.mocklesstester.guard;
 import java.io.ByteArrayInputStream;
 import java.io.PrintStream;
 
-/** Empty input, and output that discards what user code prints but logs our own. All survive {@code close}. */
+/**
+ * Replaces the standard streams. Input is empty, and output discards what user code prints but logs our own. All
+ * survive {@code close}.
+ */
 final class StandardStreams {
     private StandardStreams() {}
 

@@ -25,7 +25,7 @@ final class StateBarriers {
 
     private final ClassNode type;
     private final MethodNode method;
-    /** Inserted at the end, so that the shape is read from the code as it was. */
+    /** The insertions are made last, so that {@link MethodShape} reads the code as it was. */
     private final List<Runnable> insertions = new ArrayList<>();
 
     private MethodShape shape;

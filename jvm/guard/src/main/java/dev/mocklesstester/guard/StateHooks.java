@@ -4,7 +4,7 @@ import static dev.mocklesstester.guard.StaticState.JOURNAL;
 import static dev.mocklesstester.guard.StaticState.LOCK;
 import static dev.mocklesstester.guard.StaticState.SHARED;
 
-/** What {@link StateBarriers} makes user code call. A {@code use} is the ordinal of a {@link Use}. */
+/** Holds the methods that {@link StateBarriers} makes user code call. A {@code use} is the ordinal of a {@link Use}. */
 public final class StateHooks {
     private StateHooks() {}
 
@@ -27,10 +27,10 @@ public final class StateHooks {
         ThreadRole.current().initialisers--;
     }
 
-    /** Before a write to a static field. */
+    /** Is called before a write to a static field. */
     public static void putStatic(Class<?> owner, String name, int use) {
         if (StaticState.tracking && !isInitialising()) {
-            // Outside the lock, since it may run the owner's initialiser or wait for it.
+            // The field is read outside the lock, since that may run the owner's initialiser or wait for it.
             FieldWrite write = FieldWrite.before(owner, null, name);
             if (write != null) {
                 synchronized (LOCK) {
@@ -40,21 +40,26 @@ public final class StateHooks {
         }
     }
 
-    /** Before a write to an instance field. Small, so that it is inlined, and nearly always ends at the filter. */
+    /**
+     * Is called before a write to an instance field. It is kept small for the JIT to inline, and nearly always does
+     * nothing.
+     */
     public static void putField(Object target, int slot, String name, int use) {
         if (SharedObjects.WATCHED[slot]) {
             putWatchedField(target, name, use);
         }
     }
 
-    /** After a read of an instance field that may hold a collection or an array. */
+    /** Is called after a read of an instance field that may hold a collection or an array. */
     public static void readField(Object value, int slot, int use) {
         if (SharedObjects.WATCHED[slot]) {
             read(value, use);
         }
     }
 
-    /** After a read of such a static field, and before the look-up of a memo. */
+    /**
+     * Is called after a read of a static field that may hold a collection or an array, and before a look-up in a cache.
+     */
     public static void read(Object value, int use) {
         if (StaticState.tracking && Contents.isContainer(value)) {
             synchronized (LOCK) {
@@ -70,7 +75,7 @@ public final class StateHooks {
         }
     }
 
-    /** Before a query locks the object in a static field. */
+    /** Is called before a query locks the object in a static field. */
     public static void borrow(Object value) {
         if (StaticState.tracking) {
             synchronized (LOCK) {
@@ -79,7 +84,10 @@ public final class StateHooks {
         }
     }
 
-    /** At the end of a method that initialises lazily: what it built is shared from here on. */
+    /**
+     * Is called at the end of a method that initialises a field lazily. What it has built counts as shared from here
+     * on.
+     */
     public static void settle() {
         if (SHARED.isUnsettled()) {
             synchronized (LOCK) {

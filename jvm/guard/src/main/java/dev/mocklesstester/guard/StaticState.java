@@ -21,14 +21,14 @@ public final class StaticState {
         }
     }
 
-    /** Null, or a description of the first change since {@link #begin}. All changes are undone as far as possible. */
+    /** Describes the first change since {@link #begin}, or returns null. All changes are undone as far as possible. */
     public static String end() {
         synchronized (LOCK) {
             tracking = false;
             if (JOURNAL.isEmpty() && !ThreadLocals.hasChanges() && !LoggingContexts.anyUsed()) {
                 return null;
             }
-            // Refilling a map runs its keys' hashCode, which is user code.
+            // The guard is armed for the undoing, since refilling a map runs its keys' hashCode, which is user code.
             ThreadRole role = ThreadRole.current();
             boolean wasArmed = role.armed;
             role.armed = true;
@@ -46,7 +46,7 @@ public final class StaticState {
         }
     }
 
-    /** For a value that was read from a static field by reflection or a method handle, where no hook sees it. */
+    /** Watches a value that was read from a static field by reflection or a method handle, where no hook sees it. */
     public static void touch(Object value) {
         StateHooks.read(value, Use.WRITE.ordinal());
     }
@@ -60,7 +60,10 @@ public final class StaticState {
         polluted = true;
     }
 
-    /** Lets go of the static state of this loader's classes, so that it can be collected, and of its pollution. */
+    /**
+     * Lets go of the static state of this loader's classes, so that they can be collected, and clears {@link
+     * #isPolluted}.
+     */
     public static void forget(ClassLoader loader) {
         synchronized (LOCK) {
             SHARED.forget(loader);

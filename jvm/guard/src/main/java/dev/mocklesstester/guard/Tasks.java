@@ -12,8 +12,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Work that a test hands to the JDK's executors and timers. Their threads may outlive any test, so a thread belongs to
- * a test only while it runs one of its tasks, and all of these must be over when the test is.
+ * Watches the work that a test hands to the JDK's executors and timers. Their threads may outlive any test, so a thread
+ * belongs to a test only while it runs one of its tasks, and all of these must be over when the test is.
  */
 public final class Tasks {
     private static final Object LOCK = new Object();
@@ -65,7 +65,8 @@ public final class Tasks {
         try {
             body.run();
         } catch (Blocked recorded) {
-            // The thread serves other tests too, and a timer would not replace it.
+            // The error stops here, since the thread serves other tests too, and a timer would not replace it if it
+            // died.
         } finally {
             end(body);
         }
@@ -128,7 +129,7 @@ public final class Tasks {
         }
     }
 
-    /** Blames the test for what it has left, and calls that off. */
+    /** Records it against the test if it has left a task behind, and cancels that task. */
     static void reap() {
         if (!anyTracked) {
             return;
@@ -178,7 +179,10 @@ public final class Tasks {
         return true;
     }
 
-    /** A carrier must not wait for our lock, since the virtual thread that is next in line for it needs a carrier. */
+    /**
+     * Whether this thread carries virtual threads. It must not wait for our lock, since a virtual thread that is next
+     * in line for the lock needs a carrier.
+     */
     private static boolean isCarrier() {
         return Thread.currentThread().getClass().getName().equals("jdk.internal.misc.CarrierThread");
     }
@@ -239,7 +243,7 @@ public final class Tasks {
     private static final class Task {
         final Object pool;
         final Object body;
-        /** Having begun does not show that such a task is over. */
+        /** Is set for a task that may be periodic, and so is not over just because it has begun. */
         final boolean mayRepeat;
 
         private final boolean isForLater;
@@ -255,7 +259,10 @@ public final class Tasks {
             return body instanceof Future && ((Future<?>) body).isDone();
         }
 
-        /** A delay that only user code could tell is taken to be over. */
+        /**
+         * Whether its time has come. A delay that only user code could report is taken to be over, so as not to run
+         * that code.
+         */
         boolean isDue() {
             if (body instanceof Delayed && Callers.isJdk(body.getClass())) {
                 return ((Delayed) body).getDelay(TimeUnit.NANOSECONDS) <= 0;
@@ -271,7 +278,7 @@ public final class Tasks {
                 ((Future<?>) body).cancel(false);
             } else if (pool instanceof Timer) {
                 ((TimerTask) body).cancel();
-                // Or else the timer would keep the task's class loader until its time has come.
+                // Without a purge, the timer would keep the task's class loader alive until the task's time has come.
                 ((Timer) pool).purge();
             }
         }
@@ -280,7 +287,7 @@ public final class Tasks {
     private static final class Run {
         final Object body;
         final ThreadRole role;
-        /** A thread that waits for one task may run another meanwhile. */
+        /** Is set if the thread runs this task while it waits for another. */
         final boolean isInner;
 
         final int outerTest;

@@ -36,48 +36,51 @@ public final class ThreadLocals {
             byte[].class,
             char[].class);
 
-    /** What each held between tests, as far as it held anything. */
-    private static final Map<ThreadLocal<?>, Object> RESTING = new IdentityHashMap<>();
+    /** Holds the value that each thread-local has between tests, as far as it has one. */
+    private static final Map<ThreadLocal<?>, Object> BETWEEN_TESTS = new IdentityHashMap<>();
 
-    /** What the running test has set, in the order of {@link #CHANGED}. */
+    /** Holds the values that the running test has set. {@link #CHANGED} keeps their order. */
     private static final Map<ThreadLocal<?>, Object> SET = new IdentityHashMap<>();
 
     private static final List<ThreadLocal<?>> CHANGED = new ArrayList<>();
 
     private ThreadLocals() {}
 
-    /** After {@code get}. It returns the value. */
+    /** Is called after {@code get}, and returns the value. */
     public static Object got(ThreadLocal<?> local, Object value) {
         synchronized (LOCK) {
             if (isTracked(local) && !SET.containsKey(local)) {
-                rest(local, value);
+                keepBetweenTests(local, value);
             }
         }
         return value;
     }
 
-    /** Before {@code set}. A getter that finds nothing and then sets a value initialises it lazily. */
+    /** Is called before {@code set}. A getter that finds nothing and then sets a value only initialises it lazily. */
     public static void setting(ThreadLocal<?> local, Object value, boolean inGetter) {
         synchronized (LOCK) {
             boolean isInitialising = ThreadRole.current().initialisers > 0;
             if (!isInitialising && !isTracked(local)) {
                 return;
             }
-            boolean wasEmpty = RESTING.containsKey(local) && RESTING.get(local) == null && !SET.containsKey(local);
+            boolean wasEmpty =
+                    BETWEEN_TESTS.containsKey(local) && BETWEEN_TESTS.get(local) == null && !SET.containsKey(local);
             boolean isEmpty = Contents.isJdkCollection(value) && Contents.size(value) == 0;
             if (isInitialising || isWorkSpace(value) || wasEmpty && (inGetter || isEmpty)) {
-                rest(local, value);
+                keepBetweenTests(local, value);
             } else if (SET.put(local, value) == null) {
                 CHANGED.add(local);
             }
         }
     }
 
-    /** Before {@code remove}, which leaves it as a new thread finds it. */
+    /**
+     * Is called before {@code remove}, which is no change, since it leaves the thread-local as a new thread finds it.
+     */
     public static void removing(ThreadLocal<?> local) {
         synchronized (LOCK) {
             if (isTracked(local)) {
-                Object dropped = RESTING.remove(local);
+                Object dropped = BETWEEN_TESTS.remove(local);
                 JOURNAL.excuse(dropped);
                 SHARED.remove(dropped);
                 SET.remove(local);
@@ -94,15 +97,15 @@ public final class ThreadLocals {
                 continue;
             }
             Object left = SET.remove(local);
-            Object resting = RESTING.getOrDefault(local, ABSENT);
-            boolean isCleared = left == null && resting == ABSENT;
-            if (first == null && !isCleared && !Contents.same(resting, left)) {
+            Object original = BETWEEN_TESTS.getOrDefault(local, ABSENT);
+            boolean isCleared = left == null && original == ABSENT;
+            if (first == null && !isCleared && !Contents.same(original, left)) {
                 first = "leaves the thread-local " + SHARED.rootName(local) + " set";
             }
-            if (resting == ABSENT) {
+            if (original == ABSENT) {
                 local.remove();
             } else {
-                ((ThreadLocal<Object>) local).set(resting);
+                ((ThreadLocal<Object>) local).set(original);
             }
         }
         CHANGED.clear();
@@ -113,18 +116,21 @@ public final class ThreadLocals {
         return !CHANGED.isEmpty();
     }
 
-    /** A value in a thread-local would keep its class loader alive for as long as the thread. */
+    /**
+     * Empties the thread-locals of discarded classes. A value in one would keep its class loader alive for as long as
+     * the thread.
+     */
     static void forgetUnshared() {
-        for (ThreadLocal<?> local : new ArrayList<>(RESTING.keySet())) {
+        for (ThreadLocal<?> local : new ArrayList<>(BETWEEN_TESTS.keySet())) {
             if (!SHARED.contains(local)) {
-                RESTING.remove(local);
+                BETWEEN_TESTS.remove(local);
                 local.remove();
             }
         }
     }
 
-    private static void rest(ThreadLocal<?> local, Object value) {
-        RESTING.put(local, value);
+    private static void keepBetweenTests(ThreadLocal<?> local, Object value) {
+        BETWEEN_TESTS.put(local, value);
         if (value == null || isWorkSpace(value) || !SHARED.contains(local)) {
             return;
         }

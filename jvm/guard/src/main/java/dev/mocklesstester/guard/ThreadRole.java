@@ -4,34 +4,34 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What the guard knows of one thread. Not a thread-local: pools erase those, and hooks inside {@code LockSupport}
- * need an answer without a lock or an allocation.
+ * Holds what the guard knows of one thread. It is not kept in a thread-local, since pools erase those, and hooks inside
+ * {@code LockSupport} need an answer without a lock or an allocation.
  */
 final class ThreadRole {
     private static volatile ThreadRole[] roles = {};
 
     final Thread thread;
-    /** Ours: it runs user code only while armed. */
+    /** Is set for a thread of our own, which runs user code only while it is armed. */
     private final boolean trusted;
 
     boolean armed;
-    /** Left running by user code, and to be ended at its next wait. */
+    /** Is set if user code has left it running. It is then ended at its next wait. */
     volatile boolean abandoned;
 
-    /** Still at a task that its test left running, which is to be ended at its next wait. */
+    /** Is set while it runs a task that its test has left behind. The task is ended at its next wait. */
     volatile boolean overdue;
-    /** The number of the test that this thread works for, or did. */
+    /** Is the number of the test that this thread works for, or last did. */
     volatile int test;
-    /** Unparked by a test, and yet to notice. */
+    /** Is set if a test has unparked it, and it has not yet started to run. */
     volatile boolean woken;
     /** Whether its latest wait was a sleep. */
     volatile boolean sleeping;
 
     long waitedNanos;
     long parkedAt;
-    /** How many static initialisers of user classes are on the stack. */
+    /** Counts the static initialisers of user classes that are on its stack. */
     int initialisers;
-    /** Set while the guard itself uses the JDK, which may be under {@code neverCall}. */
+    /** Is set while the guard itself uses the JDK, so that {@code neverCall} and the hooks on reads let it through. */
     boolean inGuard;
 
     private ThreadRole(Thread thread, boolean trusted) {
@@ -49,7 +49,7 @@ final class ThreadRole {
         return role != null ? role : add(Thread.currentThread(), false);
     }
 
-    /** Null for a thread that has not needed a role yet. */
+    /** Returns null for a thread that has not needed a role yet. */
     static ThreadRole known() {
         Thread current = Thread.currentThread();
         for (ThreadRole role : roles) {

@@ -6,11 +6,12 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * Reads whose answer cannot be made up in a scenario, such as that of a file outside the checkout. A test that makes one
- * is stopped. Where a static initialiser makes it, only the tests that go on to use that class's static fields are.
+ * Handles reads whose answer cannot be made up in a scenario, such as that of a file outside the checkout. A test that
+ * makes one is stopped. If a static initialiser makes it, only the tests that go on to use that class's static fields
+ * are.
  */
 public final class Unvariable {
-    /** The kind of the guard's trip. */
+    /** The guard reports these under this kind of effect. */
     private static final String KIND = "reads";
 
     private static final Map<Class<?>, String> BY_INITIALISER = Collections.synchronizedMap(new WeakHashMap<>());
@@ -33,7 +34,7 @@ public final class Unvariable {
         }
     }
 
-    /** After a project's class has read a static field, where comparisons are recorded. */
+    /** Is called after a project's class has read a static field, in the loaders that record comparisons. */
     public static void usedStatic(Class<?> owner) {
         String read = BY_INITIALISER.get(owner);
         if (read != null && ThreadRole.current().initialisers == 0) {

@@ -1,20 +1,20 @@
 package dev.mocklesstester.guard;
 
-/** What a method is up to with a field that it writes, or with the collection or array that it reads from one. */
+/** Says what a method does with a field that it writes, or with the collection or array that it reads from one. */
 enum Use {
-    /** Looks something up in it, and does not hand it out. */
+    /** It looks something up in the container, and does not hand the container out. */
     CONSULT,
-    /** Only reads it, though it may hand it to code that does more. */
+    /** It only reads the container, though it may hand it to code that does more. */
     READ,
-    /** Any change counts. */
+    /** Any change counts against the test. */
     WRITE,
-    /** Initialises it, if it still has its initial value. */
+    /** It initialises the field lazily, which is harmless if the field was still unset. */
     LAZY,
-    /** Remembers a result. */
+    /** It caches a result, which is harmless. */
     MEMO,
-    /** An internal method that stores: a memo if the collection was consulted earlier in the test. */
+    /** An internal method stores something. That is caching if the test has looked in the collection before. */
     STORE,
-    /** Counts: harmless if a constructor asked for the number. */
+    /** It raises a counter, which is harmless if a constructor asked for the number. */
     COUNT;
 
     private static final Use[] ALL = values();

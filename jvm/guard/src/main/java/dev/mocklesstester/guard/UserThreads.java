@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 
-/** Threads that user code starts: they are daemons, and must end with the test that started them. */
+/** Watches the threads that user code starts. They are made daemons, and must end with the test that started them. */
 public final class UserThreads {
     private static final int MAX_STARTS = 256;
-    /** For threads that were told to stop and are on their way out. */
+    /** A thread may outlive its test by this much, since it may have been told to stop and be on its way out. */
     private static final long GRACE_MILLIS = 50;
-    /** How much longer a thread gets that wants a core, since the machine may be busy. */
+    /** A thread that is ready to run gets this much longer, since the machine may be too busy to give it a core. */
     static final long BUSY_GRACE_NANOS = 450_000_000;
 
     private static final List<ThreadRole> STARTED = new ArrayList<>();
@@ -34,7 +34,7 @@ public final class UserThreads {
             return;
         }
         ThreadRole parent = ThreadRole.current();
-        // A class's own housekeeping, which any use of it starts.
+        // A daemon that a static initialiser starts is no test's doing, since any use of the class would start it.
         if (parent.initialisers > 0 && thread.isDaemon()) {
             if (!Callers.isPoolOrTimer()) {
                 Housekeepers.add(thread);
@@ -63,7 +63,7 @@ public final class UserThreads {
         return anyStarted;
     }
 
-    /** In terms of {@code System.nanoTime}. */
+    /** Returns the {@code System.nanoTime} at which a grace period that starts now ends. */
     static long endOfGrace() {
         return System.nanoTime() + GRACE_MILLIS * 1_000_000;
     }
@@ -120,7 +120,10 @@ public final class UserThreads {
         return !thread.isAlive();
     }
 
-    /** The common pool, virtual threads' carriers, cleaners and timers, which the JDK keeps for the life of the JVM. */
+    /**
+     * Whether the JDK keeps this thread for the life of the JVM, as it does the common pool, carriers, cleaners and
+     * timers.
+     */
     private static boolean belongsToJdk(Thread thread) {
         if (thread instanceof ForkJoinWorkerThread
                 && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool()) {

@@ -17,18 +17,23 @@ public final class Variables {
         stated = statedNames;
     }
 
-    /** At the end of {@code System.getenv(name)}. */
+    /** Is called at the end of {@code System.getenv(name)}, and returns the value to give. */
     public static String one(String value, String name) {
         boolean isUsers = !stated.contains(name) && ThreadRole.isGuarded() && !Callers.isJdk();
         return isUsers ? read(value, "the variable " + name) : value;
     }
 
-    /** At the end of {@code System.getenv()}. Much code takes the whole map to look up one name. */
+    /**
+     * Is called at the end of {@code System.getenv()}. It returns a map that notes each look-up, as much code takes the
+     * whole map for one name.
+     */
     public static Map<String, String> all(Map<String, String> variables) {
         return ThreadRole.isGuarded() && !Callers.isJdk() ? new Watched(variables) : variables;
     }
 
-    /** Also for a system property that comes from outside the build file. */
+    /**
+     * Notes a read and returns the value to give. A system property from outside the build file is read this way too.
+     */
     static String read(String value, String what) {
         Reads.note(Source.ENVIRONMENT, what);
         Scenario scenario = Scenario.current;

@@ -3,13 +3,13 @@ package dev.mocklesstester.guard;
 import java.time.Duration;
 
 /**
- * Stands in for sleeps, waits and parks. An armed thread has a small allowance: a sleep beyond it trips at once, and
- * a wait, which may well be ended early, trips when the allowance has run out.
+ * Stands in for sleeps, waits and parks. An armed thread may spend only a little time in them. A longer sleep is
+ * stopped at once. A wait may well be ended early, so it is stopped only when that time has run out.
  */
 public final class Waits {
     private static final long MILLI = 1_000_000;
     private static final long SLEEP_ALLOWANCE = 100 * MILLI;
-    /** With no thread of its own, a test can wait only for a JDK pool or lock. */
+    /** A test that has started no thread gets less time, since it can wait only for a pool or a lock of the JDK's. */
     private static final long LONE_ALLOWANCE = 150 * MILLI;
 
     private static final long SHARED_ALLOWANCE = 500 * MILLI;
@@ -98,7 +98,10 @@ public final class Waits {
         return UserThreads.anyStarted() ? SHARED_ALLOWANCE : LONE_ALLOWANCE;
     }
 
-    /** The role of this thread if it is armed. Other threads may idle, unless their test is over. */
+    /**
+     * Returns this thread's role if it is armed, and so has a limit on waiting. Other threads may wait freely, unless
+     * their test is over.
+     */
     private static ThreadRole limited() {
         ThreadRole role = ThreadRole.known();
         if (role != null && role.isLeftOver()) {

@@ -2,16 +2,19 @@ package dev.mocklesstester.guard;
 
 import java.util.Map;
 
-/** A shared container as it was when a test first touched it, and what the test has been doing with it. */
-final class Snapshot {
-    /** Copying a look-up table for every test that reads it would cost more than the test. */
+/** Remembers a shared container as it was when a test first touched it, and what the test has been doing with it. */
+final class ContainerCopy {
+    /**
+     * A larger container that is only read is not copied. Copying a look-up table for each test would cost more than
+     * the test.
+     */
     private static final int MAX_FOR_READING = 64;
 
     private static final int MAX_FOR_WRITING = 1 << 16;
 
     final Object container;
     private int size;
-    /** Null if only the size is known. */
+    /** Is null if only the size is known. */
     private Object copy;
 
     private boolean consulted;
@@ -21,7 +24,7 @@ final class Snapshot {
 
     boolean mayGainWorkSpace;
 
-    Snapshot(Object container) {
+    ContainerCopy(Object container) {
         this.container = container;
         this.size = Contents.size(container);
     }
@@ -58,7 +61,7 @@ final class Snapshot {
         return copy == null ? size != Contents.size(container) : !Contents.matches(container, copy);
     }
 
-    /** A map's keys do not count. */
+    /** Whether it holds only buffers and the like. Of a map, only the values are looked at. */
     private boolean holdsOnlyWorkSpace() {
         Object[] elements = Contents.elements(container);
         int stride = container instanceof Map ? 2 : 1;
@@ -70,7 +73,7 @@ final class Snapshot {
         return elements.length > 0;
     }
 
-    /** Returns whether it could. */
+    /** Puts the old contents back. Returns false if there is no copy of them. */
     boolean undo() {
         if (copy != null) {
             Contents.restore(container, copy);
