@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::tokens::names_in_text;
 use mockless_model::{ClassName, Member, Origin};
 use serde_json::{Value, json};
 
+use crate::Usage;
 use crate::context::{self, Names, estimate_tokens};
 use crate::team::Team;
-use crate::{Usage, reply};
 
 const SIGNATURE_TOKENS: usize = 1500;
 const CALLEE_TOKENS: usize = 700;
@@ -23,7 +24,7 @@ impl Team<'_> {
     /// The values of `knowledge.md`, for work on these methods. `topic` is a plan or a test, which may name classes.
     pub fn briefing(&self, focus: &[Member], topic: &str, nearest: Option<String>) -> Value {
         let checker = &self.assignment.checker;
-        let words = reply::words(topic);
+        let words: BTreeSet<&str> = names_in_text(topic).collect();
         let is_needed = |class: &ClassName| {
             let descriptor = format!("L{};", class.as_str());
             class.local().rsplit('$').next().is_some_and(|name| words.contains(name))

@@ -7,9 +7,10 @@ use crate::check::{self, Disagreement, Finding, Level};
 use crate::conversation::{Request, merged};
 use crate::jvm::{Fault, Halted, Passed};
 use crate::measures::{Repair, Stage};
-use crate::repair::{self, Rule};
+use crate::repair;
 use crate::team::{Team, View};
 use crate::{briefing, justification, reply};
+use mockless_repair::Rule;
 
 /// The most repairs without a model for one version of a test. Each costs a compilation and a run.
 const MOST_FREE_REPAIRS: usize = 12;

@@ -1,5 +1,8 @@
 //! The Generator: one test for one plan.
 
+use std::collections::BTreeSet;
+
+use mockless_java::tokens::names_in_text;
 use mockless_model::Member;
 use serde_json::json;
 
@@ -18,7 +21,7 @@ impl Team<'_> {
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
         let nearest = methods.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
         let topic = format!("{} {}", plan.setup, plan.strategy);
-        let words = reply::words(&topic);
+        let words: BTreeSet<&str> = names_in_text(&topic).collect();
         let named = self.methods.iter().filter(|method| words.contains(&*method.member.name));
         let named: Vec<Member> = named.map(|method| method.member.clone()).collect();
         let briefing = self.briefing(&focus, &topic, nearest);
@@ -32,7 +35,7 @@ impl Team<'_> {
     /// The methods that a plan is about: those that hold its lines, and any others that it names.
     fn methods_of(&self, plan: &Plan) -> Vec<&Method> {
         let mut methods: Vec<&Method> = plan.lines.iter().filter_map(|&line| self.method_at(line)).collect();
-        let words = reply::words(&plan.method);
+        let words: BTreeSet<&str> = names_in_text(&plan.method).collect();
         let name = |method: &Method| method.signature.split('(').next().unwrap_or_default().to_owned();
         let mut named: Vec<&Method> = self.methods.iter().filter(|method| words.contains(&*name(method))).collect();
         named.retain(|named| methods.iter().all(|method| name(method) != name(named)));

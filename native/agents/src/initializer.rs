@@ -2,6 +2,8 @@
 //! in prompts and in one trial compilation.
 
 use mockless_index::ClassIndex;
+use mockless_java::Import;
+use mockless_java::frameworks::framework_of;
 use mockless_model::{ClassName, Framework};
 
 pub(crate) const PLACEHOLDER: &str = "placeholder";
@@ -22,28 +24,18 @@ impl Skeleton {
     pub fn with_placeholder(&self) -> String {
         let placeholder =
             format!("    @Test\n    {}void {PLACEHOLDER}() throws Exception {{\n    }}\n", self.visibility());
-        self.file(&[], &[placeholder])
+        self.file(Vec::new(), &[placeholder])
     }
 
-    /// `imports` are whole declarations; `members` are indented and end their last line.
-    pub fn file(&self, imports: &[&str], members: &[String]) -> String {
-        let dotted = |class: &str| class.replace('/', ".");
-        let own = [
-            format!("import static {}.*;", dotted(self.framework.assertions())),
-            format!("import {};", dotted(self.framework.test_annotation())),
-        ];
-        // Drop imports of another framework. Models often take the wrong one, and most names mean the same in the right
-        // one.
-        let framework_of = |line: &str| match () {
-            () if line.contains(" org.junit.jupiter.") => Framework::Jupiter,
-            () if line.contains(" org.junit.") => Framework::Junit4,
-            () if line.contains(" org.testng.") => Framework::TestNg,
-            () => self.framework,
-        };
-        let right = imports.iter().copied().filter(|line| framework_of(line) == self.framework);
-        let mut imports: Vec<&str> = right.chain(own.iter().map(String::as_str)).collect();
-        imports.sort_by_key(|line| (!line.starts_with("import static "), *line));
+    /// `members` are indented and end their last line.
+    pub fn file(&self, mut imports: Vec<Import>, members: &[String]) -> String {
+        // Models often take the wrong framework, and most of its names mean the same in the right one.
+        imports.retain(|import| framework_of(&import.path).is_none_or(|framework| framework == self.framework));
+        imports.push(Import { is_static: true, path: self.framework.assertions().replace('/', ".") + ".*" });
+        imports.push(Import::of_class(self.framework.test_annotation().replace('/', ".")));
+        imports.sort_by(|a, b| (!a.is_static, &a.path).cmp(&(!b.is_static, &b.path)));
         imports.dedup();
+        let imports: Vec<String> = imports.iter().map(|import| format!("import {import};")).collect();
         let package = match self.class.package() {
             "" => String::new(),
             package => format!("package {};\n\n", package.replace('/', ".")),

@@ -1,11 +1,11 @@
 //! The Validator: the rules for generated tests, then javac, then a run alone.
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
+use mockless_java::frameworks::is_plain_test;
+use mockless_java::syntax::{Kind, Node, Role, Tree};
 use mockless_model::SourceTest;
 
 use crate::jvm::{Diagnostic, Fault, Halted, Passed};
 use crate::measures::Failure;
-use crate::reply;
 use crate::team::Team;
 
 const MOST_ERRORS: usize = 6;
@@ -36,7 +36,7 @@ impl Team<'_> {
     fn admit(&self, source: &str) -> Result<SourceTest, Fault> {
         let at = |line, message: &str| Diagnostic { lines: vec![line], message: message.to_owned(), trace: Vec::new() };
         let tree = Tree::parse(source.to_owned()).ok();
-        let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| reply::is_test(*node)))
+        let Some(method) = tree.as_ref().and_then(|tree| tree.root().subtree().find(|node| is_plain_test(*node)))
         else {
             return Err(Fault::Compile(vec![at(0, "No @Test method can be read in this file.")]));
         };
@@ -57,16 +57,15 @@ impl Team<'_> {
         Ok(SourceTest { name: method.name().to_owned(), source: source.to_owned(), fakes: fakes.len() })
     }
 
-    /// A class that extends or implements anything but the class under test.
+    /// Whether the node is a class that extends or implements anything but the class under test.
     fn is_fake(&self, node: Node) -> bool {
-        let Some(body) = node.child_of(Kind::ClassBody) else { return false };
-        let header = node.tree().code(node.bytes().start..body.bytes().start);
-        let supertype = match node.kind() {
-            Kind::New => node.child(Role::Type).map(Node::text),
-            Kind::ClassDecl => header.split_once(" extends ").or(header.split_once(" implements ")).map(|it| it.1),
-            _ => None,
+        let supertypes: Vec<Node> = match node.kind() {
+            Kind::New if node.child_of(Kind::ClassBody).is_some() => Vec::from_iter(node.child(Role::Type)),
+            Kind::ClassDecl => node.supertypes().collect(),
+            _ => return false,
         };
-        supertype.is_some_and(|name| !reply::words(name).contains(self.assignment.checker.target.local()))
+        let target = self.assignment.checker.target.local();
+        !supertypes.is_empty() && !supertypes.iter().flat_map(|ty| ty.subtree()).any(|part| part.text() == target)
     }
 }
 

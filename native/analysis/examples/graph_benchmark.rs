@@ -12,9 +12,9 @@ use std::time::Instant;
 use std::{env, fs, thread};
 
 use mockless_analysis::graph::{MethodGraph, Unit};
-use mockless_analysis::syntax::{Kind, Tree};
 use mockless_analysis::{SourceJar, with_deep_stack};
 use mockless_index::{ClassIndex, Classpath};
+use mockless_java::syntax::{Kind, Tree};
 use mockless_model::Origin;
 
 type Analysed = (Unit, Vec<MethodGraph>);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Literal, Member, Origin};
 
 use crate::graph::Unit;
 use crate::library::Library;
-use crate::syntax::{Kind, Node};
 use crate::{seeds, slice, test_code};
 
 const MAX_VALUES: usize = 48;

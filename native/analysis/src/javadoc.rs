@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::syntax::{parse_number, unescape};
 use mockless_model::{ClassName, Literal, Member, MethodInfo, Type};
 
 use crate::library::Library;
-use crate::syntax::{parse_number, unescape};
 
 pub(crate) fn documented_exceptions(library: &Library, target: &ClassName) -> Vec<(Member, ClassName)> {
     let index = &library.index;

@@ -13,7 +13,6 @@ mod protocol;
 pub mod resolve;
 mod seeds;
 mod slice;
-pub mod syntax;
 pub mod test_code;
 
 use std::collections::BTreeSet;
@@ -21,6 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax;
 use mockless_model::{Block, ClassName, Literal, Member};
 
 pub use arguments::Arguments;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Literal, Origin};
 use rustc_hash::FxHashSet;
 
 use crate::graph::Unit;
 use crate::library::Library;
-use crate::syntax::{Kind, Node, Role};
 use crate::{javadoc, slice, test_code};
 
 const MAX_SEEDS: usize = 600;

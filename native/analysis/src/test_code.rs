@@ -1,74 +1,25 @@
 //! Recognises the parts of test code: tests, set-up, assertions, mocks, and what we generated ourselves.
 
-use mockless_model::{ClassName, Origin};
+use mockless_java::assertion::{self, CHECKING_PREFIXES, Check};
+use mockless_java::frameworks::{self, DISABLING_ANNOTATIONS, Phase, Timing, is_framework, is_mock_library};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{ClassName, Framework, Origin};
 
 use crate::graph::Unit;
-use crate::syntax::{Kind, Node, Role};
 
-const FRAMEWORKS: &[&str] =
-    &["org/junit/", "junit/", "org/testng/", "org/hamcrest/", "org/assertj/", "com/google/common/truth/"];
-const MOCK_LIBRARIES: &[&str] = &["org/mockito/", "org/easymock/", "org/jmock/", "org/powermock/", "mockit/"];
-pub const MOCK_ANNOTATIONS: &[&str] = &[
-    "Mock",
-    "Spy",
-    "InjectMocks",
-    "Captor",
-    "MockBean",
-    "SpyBean",
-    "MockitoBean",
-    "MockitoSpyBean",
-    "Mocked",
-    "Injectable",
-    "InjectMock",
-    "TestSubject",
-];
-/// The JDK's methods that open a private member.
-pub const UNLOCKING_CALLS: &[&str] = &["setAccessible", "trySetAccessible", "privateLookupIn"];
-/// Libraries that call those on a test's behalf.
-pub const UNLOCKING_CLASSES: &[&str] = &[
-    "ReflectionTestUtils",
-    "ReflectionUtils",
-    "ReflectionSupport",
-    "FieldUtils",
-    "MethodUtils",
-    "FieldSetter",
-    "Whitebox",
-    "Deencapsulation",
-];
-/// What the JVM throws when code trips. A test expects one only where the code throws or documents it.
-pub const RAISED_BY_THE_JVM: &[&str] = &[
-    "NullPointerException",
-    "ClassCastException",
-    "ArrayIndexOutOfBoundsException",
-    "StringIndexOutOfBoundsException",
-    "NegativeArraySizeException",
-    "ArrayStoreException",
-    "ArithmeticException",
-];
-/// Like errors, they are too broad to say anything.
-pub const CATCH_ALLS: &[&str] = &["RuntimeException", "Exception", "Throwable"];
-
-pub fn is_framework(class: &ClassName) -> bool {
-    FRAMEWORKS.iter().any(|prefix| class.as_str().starts_with(prefix))
-}
-
-pub fn is_mock_library(class: &ClassName) -> bool {
-    MOCK_LIBRARIES.iter().any(|prefix| class.as_str().starts_with(prefix))
-}
-
+/// Unlike [`frameworks::is_test`], this counts the tests of JUnit 3, which have no annotation.
 pub fn is_test(method: Node) -> bool {
     let is_junit3 = || method.name().starts_with("test") && method.parameter_names().next().is_none();
-    method.is(Kind::Method)
-        && (method.is_annotated(&["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "Theory"]) || is_junit3())
+    frameworks::is_test(method) || (method.is(Kind::Method) && is_junit3())
 }
 
 pub(crate) fn is_class_set_up(method: Node) -> bool {
-    method.is(Kind::StaticInit) || method.is_annotated(&["BeforeAll", "BeforeClass"])
+    method.is(Kind::StaticInit) || frameworks::fixture(method) == Some((Phase::SetUp, Timing::Class))
 }
 
 pub(crate) fn is_set_up(method: Node) -> bool {
     let is_junit3 = || method.name() == "setUp" && method.parameter_names().next().is_none();
-    method.is(Kind::Method) && (method.is_annotated(&["BeforeEach", "Before", "BeforeMethod"]) || is_junit3())
+    method.is(Kind::Method) && (frameworks::fixture(method) == Some((Phase::SetUp, Timing::EachTest)) || is_junit3())
 }
 
 /// Whether a member of a test class runs, and is not among the tests that fail.
@@ -79,7 +30,7 @@ pub(crate) fn is_passing(unit: &Unit, member: Node, failing: &[String]) -> bool 
         let (owner, method) = test.split_once('#').unwrap_or((test, member.name()));
         class.as_deref() == Some(owner) && method.split(['(', '[']).next() == Some(member.name())
     };
-    !enclosing.any(|declaration| declaration.is_annotated(&["Disabled", "Ignore"])) && !failing.iter().any(is_this)
+    !enclosing.any(|declaration| declaration.is_annotated(DISABLING_ANNOTATIONS)) && !failing.iter().any(is_this)
 }
 
 /// The members of a file's named classes that hold code, less those that are broken or generated. Learning from our
@@ -98,7 +49,7 @@ pub fn is_assertion(unit: &Unit, node: Node) -> bool {
     let expression = if node.is(Kind::ExprStmt) { node.first() } else { Some(node) };
     let chain = std::iter::successors(expression, |call| call.child(Role::Object));
     chain.take_while(|link| link.is(Kind::Call)).any(|call| {
-        let is_check = ["assert", "fail", "verify", "assume"].iter().any(|prefix| call.name().starts_with(prefix));
+        let is_check = CHECKING_PREFIXES.iter().any(|prefix| call.name().starts_with(prefix));
         let is_print =
             call.child(Role::Object).is_some_and(|stream| matches!(stream.text(), "System.out" | "System.err"));
         is_print
@@ -115,24 +66,23 @@ pub fn expected_exception<'t>(unit: &Unit, node: Node<'t>) -> Option<&'t str> {
     if unit.origin != Origin::Test {
         return None;
     }
-    let named = |within: Node<'t>| {
-        let literal = within.subtree().find(|part| part.is(Kind::ClassLiteral));
-        literal.and_then(Node::first).map_or("", Node::text)
-    };
+    // The order of the arguments does not matter for an exception, so any framework will do.
+    let read = |start: Node<'t>| assertion::read_call(start, Framework::Jupiter);
     node.ancestors().find_map(|outer| match outer.kind() {
         Kind::Lambda => {
             let call = outer.parent()?.parent().filter(|call| is_assertion(unit, *call))?;
-            (call.name() != "assertDoesNotThrow" && call.name() != "assertAll").then(|| named(call))
+            match read(call) {
+                Some(found) if matches!(found.check, Check::DoesNotThrow | Check::Group) => None,
+                found => Some(found.and_then(|it| it.exception()).unwrap_or("")),
+            }
         }
         Kind::Try => {
             let body = outer.child(Role::Body).filter(|body| body.contains(node.id))?;
-            body.children().filter_map(Node::first).find(|call| call.name() == "fail")?;
-            Some(outer.child_of(Kind::Catch)?.first()?.child_of(Kind::CatchType)?.text())
+            read(body.children().filter_map(Node::first).find(|call| call.name() == "fail")?)?.exception()
         }
         Kind::Method => {
-            let (_, test) =
-                outer.annotations().find(|(name, test)| *name == "Test" && test.text().contains("expected"))?;
-            outer.child(Role::Body)?.children().last().filter(|last| last.contains(node.id)).map(|_| named(test))
+            outer.child(Role::Body)?.children().last().filter(|last| last.contains(node.id))?;
+            outer.annotations().find_map(|(_, it)| assertion::read(it, Framework::Jupiter)?.exception())
         }
         _ => None,
     })

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{self, Kind, Node, Tree};
 use mockless_analysis::with_deep_stack;
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{self, Kind, Node, Tree};
 use mockless_model::contract::{Oracle, Role, Source};
 use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Member, Type};
 

@@ -1,7 +1,7 @@
 //! Cuts a class's Javadoc into one part for each method, together with the methods under its "See Also".
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{Node, Role};
+use mockless_java::syntax::{Node, Role};
 use mockless_model::{ClassInfo, Member, Nesting};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,7 +19,7 @@ pub struct Part {
 
 pub fn parts(unit: &Unit, class: &ClassInfo) -> Vec<Part> {
     let Some(node) = unit.class(&class.name) else { return Vec::new() };
-    let variables = node.child_of(mockless_analysis::syntax::Kind::TypeParams).map(Node::one_line).unwrap_or_default();
+    let variables = node.child_of(mockless_java::syntax::Kind::TypeParams).map(Node::one_line).unwrap_or_default();
     let binary = class.name.binary();
     let in_source = if class.nesting == Nesting::TopLevel { binary } else { binary.replace('$', ".") };
     let name = format!("{in_source}{variables}");

@@ -1,7 +1,7 @@
 //! A static method of a source file, with the helpers that it needs, as the declarations of a block.
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Code, Primitive, Type};
 
 pub(crate) fn members(unit: &Unit) -> Vec<Node<'_>> {

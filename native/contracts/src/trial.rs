@@ -2,9 +2,9 @@
 //! work.
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::Tree;
 use mockless_analysis::with_deep_stack;
 use mockless_index::ClassIndex;
+use mockless_java::syntax::Tree;
 use mockless_model::contract::{Oracle, Role};
 use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Literal, Type};
 use serde::{Deserialize, Serialize};

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use mockless_agents::check::Checker;
 use mockless_agents::jvm::{Diagnostic, Halted};
 use mockless_agents::model::Question;
-use mockless_agents::repair::{self, Rule};
+use mockless_agents::repair;
 use mockless_agents::{Model, Prompts};
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{self, Kind, Node, Tree};
 use mockless_analysis::{Knowledge, with_deep_stack};
+use mockless_java::syntax::{self, Kind, Node, Tree};
+use mockless_repair::Rule;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -3,6 +3,11 @@
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
+use mockless_java::LineEnding;
+use mockless_java::TestFile;
+use mockless_java::finals;
+use mockless_java::imports::package_line;
+use mockless_java::marker::{self, Marker};
 use mockless_model::{ClassName, Finals};
 
 use crate::body::Spans;
@@ -12,15 +17,10 @@ use crate::method::{self, Name};
 use crate::names::{conventions, title, words};
 use crate::novelty::{self, History};
 use crate::scope::{Import, Scope};
-use crate::source::imports::package_line;
 use crate::source::insertion::{self, Addition, Place, line_count};
-use crate::source::marker::{self, Marker};
-use crate::source::outline::{self, Outline};
-use crate::source::{finals, fixtures, margins};
+use crate::source::{fixtures, margins};
 use crate::structure::{self, Existing, Structure, TestPlan};
-use crate::{
-    EmitError, LineEnding, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written,
-};
+use crate::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
 
 /// Writes the suite's tests as a new file, or adds to `existing` those that it neither holds nor has held.
 pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option<&str>) -> Result<Rendered, EmitError> {
@@ -42,21 +42,20 @@ pub fn render_with(
         Some(source) => source.to_owned(),
         None => empty_class(&mut scope, class)?,
     };
-    let (outline, marker) = read(&source, class, style)?;
+    let file = read(&source, class, style)?;
     if existing.is_some() {
-        scope.adopt(&outline);
+        scope.adopt(&file);
     }
-    let recorded = marker.as_ref().map(|marker| marker.entries.clone()).unwrap_or_default();
-    let history = History::of(&outline.members.iter().map(|member| member.entry).collect::<Vec<_>>(), &recorded);
-    let held =
-        Existing { members: by_name(outline.members.clone()), fields: fixtures::fields(&source, &outline), recorded };
+    let recorded = file.marker.as_ref().map(|marker| marker.entries.clone()).unwrap_or_default();
+    let history = History::of(&file.members.iter().map(|member| member.entry).collect::<Vec<_>>(), &recorded);
+    let held = Existing { members: by_name(file.members.clone()), fields: fixtures::fields(&file), recorded };
 
     let new = novelty::new_tests(&scope, &blank, suite, &held, &history);
     let plans = new.into_iter().map(|(at, case, title)| TestPlan::new(at, title, case, level(at))).collect();
     let structure = structure::arrange(&mut scope, &suite.tests, plans, &held);
     let mut parts = write(&mut scope, suite, structure);
     let mut members = held.members;
-    members.extend(by_name(parts.iter().flat_map(|part| outline::members(&part.addition.text)).collect()));
+    members.extend(by_name(parts.iter().flat_map(|part| mockless_java::members(&part.addition.text)).collect()));
     let mut adoption = written::Adoption { members, history };
     for (at, test) in suite.tests.iter().enumerate() {
         let Some(test) = test.source() else { continue };
@@ -79,8 +78,7 @@ pub fn render_with(
     };
     let additions: Vec<Addition> = parts.iter().map(fitted).collect();
     let ending = existing.map_or(style.line_ending, LineEnding::of);
-    let (source, starts) =
-        insertion::insert(&source, &outline, marker.as_ref(), (&imports, &additions), &style.conventions, ending);
+    let (source, starts) = insertion::insert(&file, (&imports, &additions), &style.conventions, ending);
 
     let mut rendered = Rendered { source, methods: Vec::new(), helpers: Vec::new() };
     for ((part, addition), start) in parts.into_iter().zip(&additions).zip(starts) {
@@ -152,7 +150,7 @@ fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<S
     own.iter().filter_map(name).collect()
 }
 
-fn by_name(members: Vec<outline::Member>) -> Members {
+fn by_name(members: Vec<mockless_java::Member>) -> Members {
     let mut by_name = Members::new();
     members.into_iter().for_each(|member| by_name.entry(member.name).or_default().push(member.entry));
     by_name
@@ -167,8 +165,8 @@ fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError
     Ok(style.line_ending.apply(&escape_source(&source, style.repertoire)))
 }
 
-fn read(source: &str, class: &ClassName, style: &Style) -> Result<(Outline, Option<Marker>), EmitError> {
-    let marker = Marker::find(source);
+fn read(source: &str, class: &ClassName, style: &Style) -> Result<TestFile, EmitError> {
+    let marker = Marker::find(source, &mockless_java::tokens::all(source));
     match &marker {
         None if !style.appends => return Err(EmitError::NoMarker(class.clone())),
         Some(marker) if marker.format > marker::FORMAT => {
@@ -177,6 +175,6 @@ fn read(source: &str, class: &ClassName, style: &Style) -> Result<(Outline, Opti
         _ => {}
     }
     let escaped = escape_source(class.local(), style.repertoire);
-    let outline = Outline::read(source, class.local()).or_else(|_| Outline::read(source, &escaped));
-    Ok((outline.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })?, marker))
+    let file = TestFile::parse(source, class.local()).or_else(|_| TestFile::parse(source, &escaped));
+    file.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::frameworks::fixture_annotations;
 use mockless_model::{FieldValue, Fixture, FixtureScope, Framework, Program, TestCase};
 
 use crate::Refactoring;
@@ -18,7 +19,7 @@ pub fn write(scope: &mut Scope, fixture: &Fixture) -> Vec<Addition> {
     if !fixture.fields.is_empty() {
         members.push(Addition { place: Place::Fields, text: fields(scope, fixture) });
     }
-    let [before, after] = scope.style.framework.fixture_annotations(fixture.scope);
+    let [before, after] = fixture_annotations(scope.style.framework, fixture.scope);
     let mut assigned = BTreeMap::new();
     for field in &fixture.fields {
         if let FieldValue::SetUp(statement) = field.value {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::finals;
+use mockless_java::marker::Entry;
 use mockless_model::TestCase;
 
 use crate::method::{self, Name};
 use crate::names::conventions;
 use crate::names::title::{self, Title};
 use crate::scope::Scope;
-use crate::source::marker::Entry;
-use crate::source::{finals, outline};
 use crate::structure::{self, Existing, Structure, TestPlan};
 use crate::{Refactoring, Suite};
 
@@ -31,7 +31,8 @@ impl History {
 
     /// Whether the file holds or has held the code of this member, with or without `final`.
     pub fn has_held(&self, member: &str) -> bool {
-        let is_known = |text: String| outline::members(&text).iter().any(|it| self.known.contains(&it.entry.code));
+        let is_known =
+            |text: String| mockless_java::members(&text).iter().any(|it| self.known.contains(&it.entry.code));
         !self.known.is_empty() && finals::spellings(member).any(is_known)
     }
 
@@ -77,7 +78,7 @@ pub fn new_tests<'s>(
         };
         for (plan, name) in plans.iter_mut().zip(names) {
             let text = method::write(draft, plan, &Name { styled: name.clone(), plain: name }).text;
-            let is_new = outline::members(&text).iter().all(|member| known.insert(member.entry.code))
+            let is_new = mockless_java::members(&text).iter().all(|member| known.insert(member.entry.code))
                 && !history.has_held(&text);
             let was_deleted = !history.deleted.is_empty()
                 && plan.title.possible_names().any(|name| history.was_deleted(scope, &name));

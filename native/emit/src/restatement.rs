@@ -1,7 +1,9 @@
 //! Writes an assertion anew for a file that exists, once `refresh` has seen what its expression now gives.
 
 use mockless_index::ClassIndex;
-use mockless_java::outline::Outline;
+use mockless_java::Import;
+use mockless_java::LineEnding;
+use mockless_java::TestFile;
 use mockless_java::tokens;
 use mockless_model::{ClassName, Expected, Literal, Text, Type};
 
@@ -10,7 +12,7 @@ use crate::layout::{BODY_INDENT, Expr};
 use crate::scope::Scope;
 use crate::source::margins;
 use crate::typed::TypedExpr;
-use crate::{LineEnding, Style, literal};
+use crate::{Style, literal};
 
 /// Writes for one file, and collects the imports that this takes.
 pub struct Restater<'a> {
@@ -21,13 +23,13 @@ pub struct Restater<'a> {
 impl<'a> Restater<'a> {
     pub fn new(index: &'a ClassIndex, style: &'a Style, class: &'a ClassName, source: &str) -> Self {
         let mut scope = Scope::new(index, style, class.package(), class.local());
-        Outline::read(source, class.local()).iter().for_each(|outline| scope.adopt(outline));
+        TestFile::parse(source, class.local()).iter().for_each(|file| scope.adopt(file));
         Restater { scope, ending: LineEnding::of(source) }
     }
 
     /// The imports that the file lacks, each as the text that follows `import`.
-    pub fn imports(&self) -> Vec<String> {
-        self.scope.imports().iter().map(ToString::to_string).collect()
+    pub fn imports(&self) -> Vec<Import> {
+        self.scope.imports().iter().cloned().collect()
     }
 
     /// The statements that assert `expected` of `subject`, or only run it, for a line that starts with `margin`.

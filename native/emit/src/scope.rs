@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-pub use mockless_java::outline::Import;
-use mockless_java::outline::Outline;
+pub use mockless_java::Import;
+use mockless_java::TestFile;
 use mockless_model::{AssertionLibrary, Block, ClassName, Nesting, Origin, Type};
 
 use crate::Style;
@@ -53,9 +53,9 @@ impl<'a> Scope<'a> {
     }
 
     /// Takes on the imports and declarations of a file that exists.
-    pub fn adopt(&mut self, outline: &Outline) {
-        for (import, _) in &outline.imports {
-            let Some((owner, name)) = import.path.rsplit_once('.') else { continue };
+    pub fn adopt(&mut self, file: &TestFile) {
+        for (import, _) in &file.imports {
+            let (owner, name) = (import.owner(), import.name());
             if name == "*" {
                 self.on_demand.insert(owner.to_owned());
                 continue;
@@ -65,10 +65,10 @@ impl<'a> Scope<'a> {
             }
             self.types.insert(name.to_owned(), import.path.clone());
         }
-        for member in &outline.members {
+        for member in &file.members {
             self.declare(&member.name);
         }
-        self.words.clone_from(&outline.words);
+        self.words = file.unqualified_names();
     }
 
     /// Records a member of the test class, which hides any import of its name.

@@ -1,3 +1,4 @@
+use mockless_java::LineEnding;
 use mockless_model::{Conventions, Framework, Literal, Member};
 
 /// How a project wants its tests written.
@@ -23,12 +24,6 @@ pub struct Style {
 pub struct Constant {
     pub field: Member,
     pub value: Literal,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineEnding {
-    Lf,
-    CrLf,
 }
 
 /// The characters that the source encoding can hold. Any other is written as a Unicode escape.
@@ -58,21 +53,6 @@ impl Style {
     /// The modifier of test classes and methods, with its space.
     pub(crate) fn visibility(&self) -> &'static str {
         if self.conventions.is_public { "public " } else { self.framework.visibility() }
-    }
-}
-
-impl LineEnding {
-    /// Of a text whose lines end in `\n`.
-    pub fn apply(self, text: &str) -> String {
-        if self == LineEnding::CrLf { text.replace('\n', "\r\n") } else { text.to_owned() }
-    }
-
-    /// That of the first line of `text`.
-    pub fn of(text: &str) -> LineEnding {
-        match text.split_once('\n') {
-            Some((first, _)) if first.ends_with('\r') => LineEnding::CrLf,
-            _ => LineEnding::Lf,
-        }
     }
 }
 

@@ -75,7 +75,7 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
     let unit = module.knowledge.unit(class);
     let line = unit
         .and_then(|unit| unit.member(&member).or_else(|| unit.class(class)))
-        .map(|node| node.child(mockless_analysis::syntax::Role::Name).unwrap_or(node).line());
+        .map(|node| node.child(mockless_java::syntax::Role::Name).unwrap_or(node).line());
     let in_class_file = || Some(module.index.code(class)?.method(&member.name, &member.descriptor)?.lines?.0);
     let line = line.or_else(in_class_file);
     let name = if &**method == "<init>" { class.local().rsplit('$').next().unwrap_or_default() } else { method };

@@ -5,10 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Range;
 
-use mockless_emit::revision::{self, Listing, Part};
-use mockless_emit::with_finals;
-use mockless_java::outline::Outline;
-use mockless_java::seal;
+use mockless_java::finals::with_finals;
+use mockless_java::{Member, MemberKind, TestFile, authorship, edit, seal};
 use mockless_model::Finals;
 use mockless_project::{EngineError, Settings, files};
 use serde::{Deserialize, Serialize};
@@ -29,7 +27,7 @@ struct Edit {
 #[derive(Default, Deserialize)]
 struct Cause {
     test: Option<String>,
-    line: Option<usize>,
+    line: Option<u32>,
     /// The name of a fake.
     word: Option<String>,
 }
@@ -52,35 +50,30 @@ pub fn run(settings: &Settings) -> Result<(), EngineError> {
 
 fn apply(edit: &Edit) -> Edited {
     let (class, finals) = (&edit.class_name, Finals { locals: edit.final_locals, parameters: edit.final_parameters });
-    let Ok(listing) = revision::list(&edit.text, class) else {
+    let Ok(staged) = authorship::read(&edit.text, class) else {
         let tests_by_cause = vec![BTreeSet::new(); edit.causes.len()];
         return Edited { text: fake_with_finals(&edit.text, class, finals), tests_by_cause };
     };
-    let file = File::new(edit, &listing);
+    let file = File::new(edit, &staged);
     let tests_by_cause: Vec<_> = edit.causes.iter().map(|cause| file.tests_at_fault(cause)).collect();
     let unneeded = file.needed_only_by(&tests_by_cause.iter().flatten().map(String::as_str).collect());
-    let mut text = edit.text.clone();
-    for part in listing.parts.iter().rev().filter(|part| file.is_new(part)) {
-        if unneeded.contains(part.name.as_str()) {
-            text = revision::without(&text, part.extent.clone());
-        } else {
-            text.replace_range(part.range.clone(), &with_finals(&edit.text[part.range.clone()], finals));
-        }
-    }
-    let text = file.without_unused_imports(text);
-    Edited { text: revision::resealed(&text, class, &listing, &BTreeMap::new()), tests_by_cause }
+    let change = |member: &Member| match unneeded.contains(member.name.as_str()) {
+        true => edit::removal(&member.extent),
+        false => (member.range.clone(), with_finals(staged.code(member), finals)),
+    };
+    let text = edit::apply(&edit.text, staged.members.iter().filter(|member| file.is_new(member)).map(change));
+    let read = |text: &str| TestFile::parse(text, class).expect("edits of whole members keep the class");
+    let now = read(&file.without_unused_imports(&read(&text)));
+    Edited { text: authorship::with_edits_recorded(&now, &staged, &BTreeMap::new()), tests_by_cause }
 }
 
 fn fake_with_finals(text: &str, class: &str, finals: Finals) -> String {
-    let Ok(outline) = Outline::read(text, class) else { return text.to_owned() };
-    let body = outline.opening_brace + 1..outline.closing_brace;
-    let changed = [&text[..body.start], &with_finals(&text[body.clone()], finals), &text[body.end..]].concat();
-    seal::resealed(&changed, class)
+    let Ok(body) = TestFile::parse(text, class).map(|file| file.body()) else { return text.to_owned() };
+    seal::resealed(&edit::apply(text, [(body.clone(), with_finals(&text[body], finals))]), class)
 }
 
 struct File<'a> {
-    edit: &'a Edit,
-    listing: &'a Listing,
+    staged: &'a TestFile,
     /// The members and the imported names that were there before this run.
     old_names: BTreeSet<String>,
     /// For each member, the names in its code.
@@ -88,40 +81,41 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn new(edit: &'a Edit, listing: &'a Listing) -> Self {
-        let earlier = edit.earlier.as_ref().and_then(|text| Outline::read(text, &edit.class_name).ok());
-        let Outline { members, imports, .. } = earlier.unwrap_or_default();
-        let imported = imports.iter().map(|(import, _)| last_name(&import.path).to_owned());
-        let old_names = members.into_iter().map(|member| member.name).chain(imported).collect();
+    fn new(edit: &Edit, staged: &'a TestFile) -> Self {
+        let earlier = edit.earlier.as_ref().and_then(|text| TestFile::parse(text, &edit.class_name).ok());
+        let imported = earlier.iter().flat_map(|it| &it.imports).map(|(import, _)| import.name().to_owned());
+        let old_names = earlier.iter().flat_map(|it| &it.members).map(|it| it.name.clone()).chain(imported).collect();
         let mut mentions: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for part in &listing.parts {
-            mentions.entry(&part.name).or_default().extend(revision::mentions(&edit.text[part.range.clone()]));
+        for member in &staged.members {
+            mentions.entry(&member.name).or_default().extend(member.used_names.iter().map(String::as_str));
         }
-        File { edit, listing, old_names, mentions }
+        File { staged, old_names, mentions }
     }
 
-    fn is_new(&self, part: &Part) -> bool {
-        !self.old_names.contains(&part.name)
+    fn is_new(&self, member: &Member) -> bool {
+        !self.old_names.contains(&member.name)
     }
 
     fn tests_at_fault(&self, cause: &Cause) -> BTreeSet<String> {
         let mut names = BTreeSet::from_iter(cause.test.as_deref().or(cause.word.as_deref()));
         if let Some(line) = cause.line {
-            let is_there = |range: &Range<usize>| (self.line_at(range.start)..=self.line_at(range.end)).contains(&line);
-            names.extend(self.listing.parts.iter().filter(|part| is_there(&part.extent)).map(|it| it.name.as_str()));
-            names.extend(self.listing.imports.iter().filter(|(_, range)| is_there(range)).map(|it| last_name(&it.0)));
+            let is_there = |range: &Range<usize>| edit::lines_of(self.staged.text(), range).contains(&line);
+            names.extend(
+                self.staged.members.iter().filter(|member| is_there(&member.extent)).map(|it| it.name.as_str()),
+            );
+            names.extend(self.staged.imports.iter().filter(|(_, range)| is_there(range)).map(|it| it.0.name()));
             names.retain(|name| !self.old_names.contains(*name));
         }
-        let tests = self.listing.parts.iter().filter(|part| part.is_test && self.is_new(part));
+        let tests = self.staged.members.iter().filter(|member| member.is_test() && self.is_new(member));
         tests.filter(|test| !self.needs_of(&test.name).is_disjoint(&names)).map(|test| test.name.clone()).collect()
     }
 
     /// These tests, and the new members that no other has a use for.
     fn needed_only_by(&self, tests: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
         let mut names: BTreeSet<&str> = tests.iter().flat_map(|test| self.needs_of(test)).collect();
-        for part in &self.listing.parts {
-            if !tests.contains(part.name.as_str()) && (part.is_test || !self.is_new(part)) {
-                let needs = self.needs_of(&part.name);
+        for member in &self.staged.members {
+            if !tests.contains(member.name.as_str()) && (member.is_test() || !self.is_new(member)) {
+                let needs = self.needs_of(&member.name);
                 names.retain(|name| !needs.contains(name));
             }
         }
@@ -140,7 +134,7 @@ impl<'a> File<'a> {
             // Another test's name can only be that of a variable here.
             pending.extend(mentioned.iter().filter(|other| !self.is_test(other)));
             if self.is_field(name) {
-                let fixtures = self.listing.parts.iter().filter(|part| self.is_fixture(part));
+                let fixtures = self.staged.members.iter().filter(|member| member.is_fixture());
                 pending.extend(fixtures.map(|it| it.name.as_str()).filter(|it| self.mentions[it].contains(name)));
             }
         }
@@ -148,42 +142,24 @@ impl<'a> File<'a> {
     }
 
     fn is_test(&self, name: &str) -> bool {
-        self.listing.parts.iter().any(|part| part.is_test && part.name == name)
+        self.staged.members.iter().any(|member| member.is_test() && member.name == name)
     }
 
     fn is_field(&self, name: &str) -> bool {
-        self.listing.parts.iter().any(|part| part.name == name && self.edit.text[part.range.clone()].ends_with(';'))
+        self.staged.members.iter().any(|member| member.name == name && member.kind == MemberKind::Field)
     }
 
-    fn is_fixture(&self, part: &Part) -> bool {
-        let head = self.edit.text[part.range.clone()].split('{').next().unwrap_or_default();
-        !part.is_test && (head.contains("@Before") || head.contains("@After"))
+    fn without_unused_imports(&self, now: &TestFile) -> String {
+        let used = now.used_names();
+        let is_unused = |name: &str| name != "*" && !used.contains(name) && !self.old_names.contains(name);
+        let unused = now.imports.iter().filter(|(import, _)| is_unused(import.name()));
+        edit::apply(now.text(), unused.map(|(_, range)| edit::removal(range)))
     }
-
-    fn without_unused_imports(&self, mut text: String) -> String {
-        let below = self.listing.imports.last().map_or(0, |(_, range)| range.end);
-        let used: BTreeSet<String> = revision::mentions(&text[below..]).into_iter().map(str::to_owned).collect();
-        for (import, range) in self.listing.imports.iter().rev() {
-            let name = last_name(import);
-            if name != "*" && !used.contains(name) && !self.old_names.contains(name) {
-                text = revision::without(&text, range.clone());
-            }
-        }
-        text
-    }
-
-    fn line_at(&self, offset: usize) -> usize {
-        self.edit.text[..offset].matches('\n').count() + 1
-    }
-}
-
-fn last_name(import: &str) -> &str {
-    import.rsplit('.').next().unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
-    use mockless_emit::revision::Author;
+    use mockless_java::Author;
 
     use super::*;
 
@@ -212,14 +188,17 @@ mod tests {
 
     fn staged() -> Edit {
         let class = format!("class T {{{MEMBERS}}}\n");
-        let hashes = revision::hashes(&class, "T").join(" ");
+        let hashes = authorship::hashes(&class, "T").join(" ");
         let imports = "import java.util.List;\nimport org.junit.BeforeEach;\nimport org.junit.Test;\n";
         let text = format!("{imports}\n/* mocklesstester format 1. {hashes} */\n{class}");
         Edit { class_name: "T".to_owned(), text, ..Edit::default() }
     }
 
     fn at(code: &str) -> Cause {
-        Cause { line: staged().text.lines().position(|line| line.contains(code)).map(|at| at + 1), ..Cause::default() }
+        Cause {
+            line: staged().text.lines().position(|line| line.contains(code)).map(|at| at as u32 + 1),
+            ..Cause::default()
+        }
     }
 
     #[track_caller]
@@ -243,7 +222,7 @@ mod tests {
         let edited = apply(&Edit { causes: vec![at("tank.fill")], ..staged() });
 
         let class = "class T {\n    @Test\n    void leaks() {\n        FakePipe pipe = new FakePipe();\n    }\n}\n";
-        let hash = revision::hashes(class, "T").concat();
+        let hash = authorship::hashes(class, "T").concat();
         assert_eq!(edited.text, format!("import org.junit.Test;\n\n/* mocklesstester format 1. {hash} */\n{class}"));
     }
 
@@ -263,6 +242,12 @@ mod tests {
         let edited = apply(&Edit { final_locals: true, ..staged() });
 
         assert!(edited.text.contains("final FakePipe pipe"));
-        assert!(revision::list(&edited.text, "T").unwrap().parts.iter().all(|part| part.author == Author::Generator));
+        assert!(
+            authorship::read(&edited.text, "T")
+                .unwrap()
+                .members
+                .iter()
+                .all(|member| member.author == Author::Generator)
+        );
     }
 }

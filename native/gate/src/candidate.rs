@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::mem;
 
-use mockless_analysis::syntax::{Kind, Tree};
 use mockless_emit::{EmitError, Refactoring, Rendered, Suite};
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Kind, Tree};
 use mockless_jvm::source::wire::{ClassFiles, Problem};
 use mockless_model::Skip;
 use mockless_model::{Test, TestBody};

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use mockless_emit::{Rendered, RenderedMethod};
+use mockless_java::syntax::Tree;
+use mockless_java::{imports, tokens};
 use mockless_jvm::source::runner::Run;
 use mockless_jvm::source::wire::{Failure, Outcome, Problem};
 use mockless_model::{Expected, Literal, Test, Text};
@@ -38,9 +40,10 @@ pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Charge> {
         let statement = statement_at(method, error.line).map(|at| (at, Flaw::Assertion));
         return vec![Charge { test: method.test, statement, why, own_fault: None }];
     }
-    let imported = line.strip_prefix("import ").and_then(|name| name.trim_end_matches(';').rsplit('.').next());
+    let tree = Tree::parse(line.to_owned()).ok();
+    let import = tree.iter().flat_map(imports::of).next();
     let needs_line = |lines: &RangeInclusive<u32>| {
-        lines.contains(&error.line) || imported.is_some_and(|name| mentions(rendered, lines, name))
+        lines.contains(&error.line) || import.as_ref().is_some_and(|(it, _)| mentions(rendered, lines, it.name()))
     };
     let methods = rendered.methods.iter().filter(|method| needs_line(&method.lines)).map(|method| method.test);
     let helpers = rendered.helpers.iter().filter(|helper| needs_line(&helper.lines));
@@ -147,6 +150,5 @@ fn line_text(rendered: &Rendered, line: u32) -> &str {
 
 fn mentions(rendered: &Rendered, lines: &RangeInclusive<u32>, name: &str) -> bool {
     let text = (1..).zip(rendered.source.lines()).filter(|(number, _)| lines.contains(number));
-    text.flat_map(|(_, line)| line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$'))
-        .any(|word| word == name)
+    tokens::words(&text.map(|(_, line)| line).collect::<Vec<_>>().join("\n")).contains(name)
 }

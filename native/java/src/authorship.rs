@@ -1,101 +1,121 @@
 //! Who wrote which member of a test source. Whatever is not as we recorded it is a person's.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::marker::{self, Entry, Marker};
-use crate::outline::{self, Outline};
-use crate::seal;
-
-/// What a file with a marker holds. Ranges are of bytes.
-#[derive(Debug)]
-pub struct Listing {
-    /// As what follows `import`: `java.util.List`, `static org.junit.Assert.*`.
-    pub imports: Vec<(String, Range<usize>)>,
-    pub parts: Vec<Part>,
-    /// The file's other top-level declarations.
-    pub others: Vec<Range<usize>>,
-    /// The class is a person's, and only some members were generated.
-    pub is_appended: bool,
-}
-
-#[derive(Debug)]
-pub struct Part {
-    pub name: String,
-    pub range: Range<usize>,
-    /// With the comments that belong to it.
-    pub extent: Range<usize>,
-    pub is_test: bool,
-    pub author: Author,
-    pub entries: Vec<Entry>,
-}
+use crate::syntax::Tree;
+use crate::{Member, TestFile, seal, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
     Generator,
-    /// It has the name or the code of a generated member, but not all of it.
+    /// The member has the name or the code of a generated one, but not all of it.
     Editor,
     Person,
 }
 
-/// The error says why the file must be left alone.
-pub fn list(source: &str, class: &str) -> Result<Listing, String> {
-    let marker = Marker::find(source).ok_or("it has no mocklesstester comment")?;
+/// Reads a file that has a marker, with the author of each member. The error says why the file must be left alone.
+pub fn read(source: &str, class: &str) -> Result<TestFile, String> {
+    let mut file = TestFile::parse(source, class)?;
+    let marker = file.marker.clone().ok_or("it has no mocklesstester comment")?;
     if marker.format > marker::FORMAT {
         return Err(format!("a newer version of MocklessTester wrote it, in format {}", marker.format));
     }
-    let outline = Outline::read(source, class)?;
-    let mut parts = Vec::new();
-    for (member, extent) in outline.members.iter().zip(outline.extents(source, Some(&marker))) {
-        let entries = member.entries(&source[extent.clone()]);
-        let author = if entries.iter().all(|entry| marker.entries.contains(entry)) {
+    attribute(&mut file, &marker.entries);
+    Ok(file)
+}
+
+/// Sets the author of each member, from the record of what was generated for the file.
+pub fn attribute(file: &mut TestFile, record: &[Entry]) {
+    for member in &mut file.members {
+        member.author = if member.entries.iter().all(|entry| record.contains(entry)) {
             Author::Generator
-        } else if marker.entries.iter().any(|it| it.name == member.entry.name || it.code == member.entry.code) {
+        } else if record.iter().any(|it| it.name == member.entry.name || it.code == member.entry.code) {
             Author::Editor
         } else {
             Author::Person
         };
-        let (name, range) = (member.name.clone(), member.start..member.end);
-        parts.push(Part { name, range, extent, is_test: member.is_test, author, entries });
     }
-    Ok(Listing {
-        parts,
-        imports: outline.imports.iter().map(|(import, range)| (import.to_string(), range.clone())).collect(),
-        is_appended: marker.start > outline.opening_brace,
-        others: outline.others,
-    })
+}
+
+/// Whether the class is a person's, to which generated members were only added.
+pub fn is_appended(file: &TestFile) -> bool {
+    file.marker.as_ref().is_some_and(|marker| marker.start >= file.body().start)
+}
+
+pub fn has_marker(source: &str) -> bool {
+    source.contains("mocklesstester") && Marker::find(source, &tokens::all(source)).is_some()
+}
+
+/// Whether we made the file, as a test class or as a fake whose members nobody has edited.
+pub fn is_made_by_us(source: &str, class: &str) -> bool {
+    source.contains("mocklesstester")
+        && (seal::has_its_members(source, class) || read(source, class).is_ok_and(|file| !is_appended(&file)))
+}
+
+/// Returns the text of `now`, with a marker that lists the generated members of `before` as they now stand. One that is
+/// gone is forgotten, so that a later run may write it anew; those that a person deleted stay listed.
+pub fn with_edits_recorded(now: &TestFile, before: &TestFile, new_names: &BTreeMap<String, String>) -> String {
+    let Some(marker) = &now.marker else { return now.text().to_owned() };
+    let mut comment = now.text()[marker.range()].to_owned();
+    for old in before.members.iter().filter(|member| member.author == Author::Generator) {
+        let name = new_names.get(&old.name).unwrap_or(&old.name);
+        let namesakes: Vec<&Member> = now.members.iter().filter(|member| member.name == *name).collect();
+        if namesakes.iter().any(|member| member.entries == old.entries) {
+            continue;
+        }
+        let new = namesakes.first().map_or(&[][..], |member| &member.entries);
+        for (at, entry) in old.entries.iter().enumerate() {
+            comment = match new.get(at) {
+                Some(new) => comment.replacen(&entry.to_string(), &new.to_string(), 1),
+                None => without_word(&comment, &entry.to_string()),
+            };
+        }
+    }
+    crate::edit::apply(now.text(), [(marker.range(), comment)])
+}
+
+fn without_word(comment: &str, word: &str) -> String {
+    let lines = comment.split_inclusive('\n').filter_map(|line| {
+        let shorter = line.replacen(&format!(" {word}"), "", 1).replacen(word, "", 1);
+        let is_emptied = shorter != line && ["*", "//"].contains(&shorter.trim()) && line.ends_with('\n');
+        (!is_emptied).then_some(shorter)
+    });
+    lines.collect()
 }
 
 /// Where the code that a person wrote stands in any test source, in ascending order. The bare class of a file that we
-/// made does not count; [`crate::frame`] finds what was added to that.
+/// made does not count; [`crate::additions`] finds what was added to that.
 pub fn hand_written(source: &str) -> Vec<Range<usize>> {
     let whole = || std::iter::once(0..source.len()).collect();
     if !source.contains("mocklesstester") {
         return whole();
     }
-    let classes = outline::class_names(source);
-    if let Some(fake) = classes.iter().find(|class| seal::has_its_members(source, class)) {
-        return Outline::read(source, fake).map_or_else(|_| whole(), |outline| outline.others);
+    let Ok(tree) = Tree::parse(source.to_owned()) else { return whole() };
+    if let Some(fake) = tree.classes().find(|class| seal::has_its_members(source, class.name())) {
+        return TestFile::parse(source, fake.name()).map_or_else(|_| whole(), |file| file.others);
     }
-    let listings: Vec<Listing> = classes.iter().filter_map(|class| list(source, class).ok()).collect();
-    let generated = |listing: &Listing| listing.parts.iter().filter(|part| part.author == Author::Generator).count();
-    // Of equals the first counts, and `max_by_key` gives the last.
-    let Some(listing) = listings.into_iter().rev().max_by_key(generated) else { return whole() };
-    let (ours, theirs): (Vec<Part>, Vec<Part>) =
-        listing.parts.into_iter().partition(|it| it.author == Author::Generator);
-    if listing.is_appended {
-        let starts = std::iter::once(0).chain(ours.iter().map(|part| part.extent.end));
-        let ends = ours.iter().map(|part| part.extent.start).chain([source.len()]);
+    let files: Vec<TestFile> = tree.classes().filter_map(|class| read(source, class.name()).ok()).collect();
+    let generated = |file: &TestFile| file.members.iter().filter(|it| it.author == Author::Generator).count();
+    // `max_by_key` gives the last of equals, and the first is wanted.
+    let Some(file) = files.into_iter().rev().max_by_key(generated) else { return whole() };
+    let (ours, theirs): (Vec<&Member>, Vec<&Member>) =
+        file.members.iter().partition(|it| it.author == Author::Generator);
+    if is_appended(&file) {
+        let starts = std::iter::once(0).chain(ours.iter().map(|member| member.extent.end));
+        let ends = ours.iter().map(|member| member.extent.start).chain([source.len()]);
         return starts.zip(ends).map(|(start, end)| start..end).collect();
     }
-    let mut ranges: Vec<Range<usize>> = theirs.into_iter().map(|part| part.extent).chain(listing.others).collect();
+    let mut ranges: Vec<Range<usize>> = theirs.iter().map(|it| &it.extent).chain(&file.others).cloned().collect();
     ranges.sort_by_key(|range| range.start);
     ranges
 }
 
 /// The words that a marker would hold if every member of the class were generated.
 pub fn hashes(source: &str, class: &str) -> Vec<String> {
-    let body = Outline::read(source, class).map(|it| &source[it.opening_brace + 1..it.closing_brace]);
-    outline::entries(body.unwrap_or_default()).iter().map(Entry::to_string).collect()
+    let members = TestFile::parse(source, class).map(|file| file.members).unwrap_or_default();
+    members.iter().flat_map(|member| &member.entries).map(Entry::to_string).collect()
 }
 
 #[cfg(test)]
@@ -133,6 +153,6 @@ mod tests {
     fn a_renamed_test_counts_as_edited() {
         let source = format!("{} class T {{ {} }}", marker(""), OURS.replace("ours", "renamed"));
 
-        assert_eq!(list(&source, "T").unwrap().parts[0].author, Author::Editor);
+        assert_eq!(read(&source, "T").unwrap().members[0].author, Author::Editor);
     }
 }

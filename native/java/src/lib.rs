@@ -1,8 +1,24 @@
-//! A Java file as text, whether or not it compiles: its tokens, its members, and who wrote each part of it.
+//! Reads and edits Java source, whether or not it compiles. tree-sitter is the only parser, and [`TestFile`] is the only
+//! model of a test file. This crate does no IO and knows no types: it goes by names and by syntax.
 
+pub mod additions;
+pub mod assertion;
 pub mod authorship;
-pub mod frame;
+mod brackets;
+pub mod edit;
+pub mod exceptions;
+pub mod finals;
+pub mod frameworks;
+pub mod imports;
 pub mod marker;
-pub mod outline;
+pub mod reflection;
 pub mod seal;
+pub mod syntax;
+mod test_file;
 pub mod tokens;
+
+pub use authorship::Author;
+pub use brackets::balance_brackets;
+pub use edit::{Edit, LineEnding};
+pub use imports::Import;
+pub use test_file::{Member, MemberKind, TestFile, members};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use crate::tokens::{self, Kind, Token, text_at};
+use crate::tokens::{self, Token, TokenKind, text_at};
 
 pub const FORMAT: u32 = 1;
 /// The one comment that the search's tests have.
@@ -20,7 +20,7 @@ pub struct Entry {
     pub code: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Marker {
     pub format: u32,
     pub entries: Vec<Entry>,
@@ -52,11 +52,10 @@ impl Marker {
     }
 
     /// Reads words only, so a formatter may wrap the comment anew or turn it into line comments.
-    pub fn find(source: &str) -> Option<Marker> {
-        let tokens = tokens::all(source);
-        let is_line_comment = |token: &Token| token.kind == Kind::Comment && token.text.starts_with("//");
+    pub fn find(source: &str, tokens: &[Token]) -> Option<Marker> {
+        let is_line_comment = |token: &Token| token.kind == TokenKind::Comment && token.text.starts_with("//");
         let comments = tokens.chunk_by(|a, b| is_line_comment(a) && is_line_comment(b));
-        comments.filter(|run| run[0].kind == Kind::Comment).find_map(|run| {
+        comments.filter(|run| run[0].kind == TokenKind::Comment).find_map(|run| {
             let words = run.iter().flat_map(|comment| comment.text.split(|next: char| !next.is_ascii_alphanumeric()));
             let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
             let start = words.windows(3).position(|three| three[..2] == ["mocklesstester", "format"])?;
@@ -94,7 +93,11 @@ impl Marker {
 
 /// Those of a file's member names that its marker lists.
 pub fn generated_among<'n>(source: &str, names: impl Iterator<Item = &'n str>) -> impl Iterator<Item = &'n str> {
-    let entries = source.contains("mocklesstester").then(|| Marker::find(source)).flatten().map(|it| it.entries);
+    let entries = source
+        .contains("mocklesstester")
+        .then(|| Marker::find(source, &tokens::all(source)))
+        .flatten()
+        .map(|it| it.entries);
     names.filter(move |name| entries.iter().flatten().any(|entry| entry.name == Entry::hash_of_name(name)))
 }
 
@@ -118,9 +121,8 @@ impl Entry {
     }
 
     /// For the words of a member's comments, if it has any. By it `refresh` tells a model's remarks from a person's.
-    pub fn of_comments(name: &str, source: &str) -> Option<Entry> {
-        let all = tokens::all(source);
-        let comments = all.iter().filter(|token| token.kind == Kind::Comment && token.text != STOCK_COMMENT);
+    pub fn of_comments(name: &str, all: &[Token]) -> Option<Entry> {
+        let comments = all.iter().filter(|token| token.kind == TokenKind::Comment && token.text != STOCK_COMMENT);
         let text: String =
             comments.flat_map(|token| token.text.chars()).filter(|next| next.is_alphanumeric()).collect();
         (!text.is_empty()).then(|| Entry { name: Entry::hash_of_name(name), code: hash(&text, CODE_DIGITS) })

@@ -2,7 +2,7 @@
 
 use crate::authorship;
 use crate::marker::Entry;
-use crate::tokens::{self, Kind};
+use crate::tokens::{self, TokenKind};
 
 /// What a fake does, as its Javadoc says it.
 pub const ANSWERS: &str = "answers as told, and remembers its calls";
@@ -61,10 +61,10 @@ fn link_in(comment: &str) -> Option<&str> {
 }
 
 fn comments(source: &str) -> impl Iterator<Item = &str> {
-    tokens::all(source).into_iter().filter(|token| token.kind == Kind::Comment).map(|token| token.text)
+    tokens::all(source).into_iter().filter(|token| token.kind == TokenKind::Comment).map(|token| token.text)
 }
 
 fn hash(source: &str, name: &str) -> String {
     let members = authorship::hashes(source, name).concat();
-    Entry::of_comments(name, &format!("//{members}")).unwrap_or(Entry { name: 0, code: 0 }).to_string()
+    Entry::of_comments(name, &tokens::all(&format!("//{members}"))).unwrap_or(Entry { name: 0, code: 0 }).to_string()
 }

@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use crate::FixtureScope;
-
 /// What tests are written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,19 +27,6 @@ impl Framework {
             Framework::Jupiter => "org/junit/jupiter/api/Test",
             Framework::TestNg => "org/testng/annotations/Test",
         }
-    }
-
-    /// The internal names of the annotations for a fixture's set-up and tear-down.
-    pub fn fixture_annotations(self, scope: FixtureScope) -> [String; 2] {
-        let suffix = match (self, scope) {
-            (Framework::Junit4, FixtureScope::Test) => "",
-            (Framework::Jupiter, FixtureScope::Test) => "Each",
-            (Framework::TestNg, FixtureScope::Test) => "Method",
-            (Framework::Jupiter, FixtureScope::Class) => "All",
-            (_, FixtureScope::Class) => "Class",
-        };
-        let package = self.test_annotation().trim_end_matches("Test");
-        [format!("{package}Before{suffix}"), format!("{package}After{suffix}")]
     }
 
     /// The modifier that test classes and methods need, with its space.

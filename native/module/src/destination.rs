@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use mockless_analysis::syntax::{Kind, Node, Tree};
 use mockless_emit::Suite;
+use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_model::ClassName;
 use mockless_project::{Settings, files};
 

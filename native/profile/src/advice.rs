@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_analysis::Knowledge;
+use mockless_java::frameworks::Phase;
 use mockless_model::ClassName;
 use serde::Serialize;
 
+use crate::TestClass;
 use crate::recipes::{self, Way};
-use crate::{Phase, TestClass};
 
 /// A test that can fail only by an exception.
 #[derive(Debug, Serialize)]

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::tokens;
+use mockless_java::frameworks::is_within;
+use mockless_java::imports;
+use mockless_java::syntax::Tree;
 use mockless_model::ClassName;
 use serde::Serialize;
 
 use crate::Source;
-use crate::imports::is_within;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,21 +60,15 @@ impl Application {
         application
     }
 
-    /// Reads only the package and imports. Parsing the rest of each file would take most of the time.
+    /// A file that the parser refuses still counts as a class, in the default package.
     fn add(&mut self, source: &Source) {
-        let header: Vec<&str> = tokens(&source.text).map(|(_, token)| token).take_while(|&it| it != "{").collect();
-        let mut package = String::new();
-        for declaration in header.split(|&token| token == ";") {
-            match declaration {
-                ["package", name @ ..] => package = name.concat() + ".",
-                ["import", "static", name @ ..] | ["import", name @ ..] => self.types.extend(sign(&name.concat())),
-                _ => {}
-            }
-        }
+        let tree = Tree::parse(source.text.clone()).ok();
         let name = source.path.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".java");
-        self.classes.insert(ClassName::new(&format!("{package}{name}")));
+        let package = tree.as_ref().map(Tree::package).unwrap_or_default();
+        self.classes.insert(ClassName::new(format!("{package}.{name}").trim_start_matches('.')));
+        self.types.extend(tree.iter().flat_map(imports::of).filter_map(|(import, _)| sign(&import.path)));
         // With a wildcard import, only the annotation tells a REST controller from any other.
-        if header.windows(2).any(|pair| pair == ["@", "RestController"]) {
+        if tree.iter().flat_map(Tree::classes).any(|class| class.is_annotated(&["RestController"])) {
             self.types.insert(ApplicationType::WebApi);
         }
     }

@@ -1,13 +1,14 @@
-//! Which calls are assertions, and of what kind.
+//! Sorts assertions into the kinds that the profile counts. The kinds are those of the Hamster model, and go by the
+//! start of a name, so that they also cover libraries and helpers that [`mockless_java::assertion`] does not know.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
-use mockless_model::ClassName;
+use mockless_java::assertion;
+use mockless_java::frameworks::{Category, framework_of, has_word, is_within};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{ClassName, Framework};
 use serde::Serialize;
 
 use crate::discovery::test_attribute;
-use crate::frameworks::Category;
-use crate::imports::is_within;
-use crate::names::{Party, has_word, starts_with_word};
+use crate::names::{Party, starts_with_word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,7 +91,11 @@ pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Par
             Reading::Verifies
         }
         "assertAll" | "assertSoftly" => Reading::Checks(Grouped),
-        "assertEquals" | "assertNotEquals" | "assertArrayEquals" if has_delta(&arguments) => Reading::Checks(Tolerance),
+        "assertEquals" | "assertNotEquals" | "assertArrayEquals"
+            if operands(call, owner).is_some_and(|it| it.tolerance.is_some()) =>
+        {
+            Reading::Checks(Tolerance)
+        }
         "assertIsSatisfied" => Reading::Checks(Interaction),
         _ if starts_with_word(name, "assert") => Reading::Checks(by_stem(&name["assert".len()..]).unwrap_or(Other)),
         _ if may_be_ours && has_word("fail failBecauseExceptionWasNotThrown", name) => {
@@ -148,10 +153,17 @@ pub(crate) fn of_failure(failure: Node) -> AssertionKind {
 
 /// The position of the value that a framework's assertion expects.
 pub(crate) fn expected_position(call: Node, kind: AssertionKind, owner: Option<&ClassName>) -> Option<usize> {
-    let is_of = |package| owner.is_some_and(|owner| is_within(owner.as_str(), package));
-    let starts_with_message = || call.arguments().count() > 2 && call.arguments().next().is_some_and(is_message);
-    let is_second = is_of("org.testng.Assert") || (!is_of("org.junit.jupiter") && starts_with_message());
-    matches!(kind, Equality | Identity | Tolerance | Collection).then_some(usize::from(is_second))
+    if !matches!(kind, Equality | Identity | Tolerance | Collection) {
+        return None;
+    }
+    let expected = operands(call, owner)?.expected?;
+    call.arguments().position(|argument| argument == expected)
+}
+
+/// Reads the arguments in the order that `owner` has them. Any class but Jupiter's and TestNG's has JUnit 4's order.
+fn operands<'t>(call: Node<'t>, owner: Option<&ClassName>) -> Option<assertion::Assertion<'t>> {
+    let owner = owner.filter(|owner| owner.local() != "AssertJUnit");
+    assertion::read_call(call, owner.and_then(|owner| framework_of(owner.as_str())).unwrap_or(Framework::Junit4))
 }
 
 fn of_matcher(matcher: Node) -> AssertionKind {
@@ -172,20 +184,4 @@ fn by_stem(name: &str) -> Option<AssertionKind> {
     let mut letters = strip(strip(name, ["is", "Is"]), ["not", "Not"]).chars();
     let stem = format!("{}{}", letters.next()?.to_ascii_lowercase(), letters.as_str());
     STEMS.iter().find(|(_, stems)| starts_with_word(&stem, stems)).map(|&(kind, _)| kind)
-}
-
-fn has_delta(arguments: &[Node]) -> bool {
-    let values = if arguments.first().copied().is_some_and(is_message) { &arguments[1..] } else { arguments };
-    values.get(2).is_some_and(|delta| match delta.kind() {
-        Kind::Floating | Kind::Integer => true,
-        Kind::Name | Kind::FieldAccess => {
-            let name = delta.text().to_lowercase();
-            ["delta", "eps", "tol", "precision"].iter().any(|word| name.contains(word))
-        }
-        _ => false,
-    })
-}
-
-fn is_message(argument: Node) -> bool {
-    argument.text().starts_with('"')
 }

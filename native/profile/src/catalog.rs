@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use mockless_analysis::resolve::Facts;
-use mockless_analysis::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
+use mockless_java::{Import, imports};
 use mockless_model::ClassName;
 use rustc_hash::FxHashMap;
 
-use crate::imports::{self, Import};
 use crate::names::Party;
 use crate::size::Size;
 
@@ -62,7 +62,8 @@ pub(crate) struct Catalog<'a> {
 impl File {
     pub fn new(path: String, generated: BTreeSet<String>, tree: Tree, index: Option<&ClassIndex>) -> File {
         let facts = index.map(|index| Facts::of(&tree, index));
-        File { path, facts, package: imports::package_of(&tree), imports: Import::all(&tree), generated, tree }
+        let imports = imports::of(&tree).map(|(import, _)| import).collect();
+        File { path, facts, package: tree.package(), imports, generated, tree }
     }
 
     /// The place of a declaration's name, as `path/File.java:line`.
@@ -136,12 +137,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn parents(&self, class: ClassId) -> Vec<ClassName> {
-        let clauses = self.classes[class].node.children().filter(|child| child.is(Kind::Other));
-        let listed = clauses
-            .flat_map(Node::children)
-            .flat_map(|part| if part.kind().is_type() { vec![part] } else { part.children().collect() });
-        let is_permitted = |ty: &Node| ty.ancestors().take(2).any(|clause| clause.text().starts_with("permits"));
-        listed.filter(|ty| !is_permitted(ty)).filter_map(|ty| self.written_type(class, ty)).collect()
+        self.classes[class].node.supertypes().filter_map(|ty| self.written_type(class, ty)).collect()
     }
 
     fn lineage(&self, class: ClassId) -> Vec<ClassId> {
@@ -167,13 +163,6 @@ impl<'a> Class<'a> {
         }
         let fields = declarators(node).map(|field| (field.name(), field)).collect();
         Class { name, file, node, outer, nested: Vec::new(), parents: Vec::new(), lineage: vec![id], methods, fields }
-    }
-
-    /// The keyword that declares it: `class`, `interface`, `enum` or `record`.
-    pub fn keyword(&self) -> String {
-        let from = self.node.child_of(Kind::Modifiers).map_or(self.node.bytes().start, |list| list.bytes().end);
-        let to = self.node.child(Role::Name).map_or(from, |name| name.bytes().start);
-        self.file.tree.code(from..to.max(from)).trim().to_owned()
     }
 }
 

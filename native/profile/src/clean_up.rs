@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::frameworks::Category;
-use crate::imports::is_within;
 use crate::names::{Party, starts_with_word};
 use crate::trace::Call;
+use mockless_java::frameworks::Category;
+use mockless_java::frameworks::is_within;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,13 +1,12 @@
 //! The tests that a runner would find in each class, and the fixtures that it would run around them.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
-use mockless_model::ClassName;
+use mockless_java::frameworks::{self, DISABLING_ANNOTATIONS, Phase, Timing, has_word};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{ClassName, Framework};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::catalog::{Catalog, ClassId, Member};
-use crate::imports::is_within;
-use crate::names::has_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,20 +18,14 @@ pub enum Runner {
     TestNg,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Phase {
-    SetUp,
-    TearDown,
-}
-
-/// How often a fixture runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Timing {
-    Suite,
-    Class,
-    EachTest,
+impl From<Framework> for Runner {
+    fn from(framework: Framework) -> Runner {
+        match framework {
+            Framework::Junit4 => Runner::JUnit4,
+            Framework::Jupiter => Runner::Jupiter,
+            Framework::TestNg => Runner::TestNg,
+        }
+    }
 }
 
 /// A class that a runner instantiates.
@@ -44,15 +37,6 @@ pub(crate) struct Suite<'a> {
     pub fixtures: Vec<(Member<'a>, Phase, Timing)>,
 }
 
-const JUPITER_TESTS: &str = "ParameterizedTest RepeatedTest TestFactory TestTemplate CartesianTest RetryingTest";
-const FIXTURES: [(&str, Phase, Timing); 6] = [
-    ("Before BeforeEach BeforeMethod", Phase::SetUp, Timing::EachTest),
-    ("BeforeClass BeforeAll", Phase::SetUp, Timing::Class),
-    ("BeforeSuite BeforeTest BeforeGroups", Phase::SetUp, Timing::Suite),
-    ("After AfterEach AfterMethod", Phase::TearDown, Timing::EachTest),
-    ("AfterClass AfterAll", Phase::TearDown, Timing::Class),
-    ("AfterSuite AfterTest AfterGroups", Phase::TearDown, Timing::Suite),
-];
 /// Bounds the `@Nested` combinations, which multiply when nested classes inherit nested classes.
 const MAX_SUITES_IN_A_CLASS: usize = 1000;
 
@@ -80,13 +64,13 @@ pub(crate) fn suites<'a>(catalog: &Catalog<'a>) -> Vec<Suite<'a>> {
 fn is_concrete(catalog: &Catalog, class: ClassId) -> bool {
     let class = &catalog.classes[class];
     let is_ruled_out = class.node.has_modifier("abstract") || class.node.has_modifier("private");
-    !is_ruled_out && matches!(class.keyword().as_str(), "class" | "record")
+    !is_ruled_out && matches!(class.node.keyword().as_str(), "class" | "record")
 }
 
 fn is_inner(catalog: &Catalog, class: ClassId) -> bool {
     let class = &catalog.classes[class];
-    let is_in_class = class.outer.is_some_and(|outer| catalog.classes[outer].keyword() != "interface");
-    is_in_class && !class.node.has_modifier("static") && class.keyword() == "class"
+    let is_in_class = class.outer.is_some_and(|outer| catalog.classes[outer].node.keyword() != "interface");
+    is_in_class && !class.node.has_modifier("static") && class.node.keyword() == "class"
 }
 
 impl<'a> Suite<'a> {
@@ -109,7 +93,7 @@ impl<'a> Suite<'a> {
 
     pub fn is_disabled(&self, catalog: &Catalog, test: Member) -> bool {
         let is_off = |declaration: Node| {
-            declaration.is_annotated(&["Disabled", "Ignore"])
+            declaration.is_annotated(DISABLING_ANNOTATIONS)
                 || test_attribute(declaration, "enabled").is_some_and(|value| value.is(Kind::False))
         };
         is_off(test.node) || self.instances.iter().any(|&class| is_off(catalog.classes[class].node))
@@ -196,20 +180,16 @@ impl<'c, 'a> Finder<'c, 'a> {
     fn directly_annotated(&self, scope: ClassId, declaration: Node) -> Option<Runner> {
         declaration.annotations().find_map(|(name, annotation)| match name {
             "Test" => Some(self.runner_of_test(scope, annotation.name())),
-            "Theory" => Some(Runner::JUnit4),
-            _ => has_word(JUPITER_TESTS, name).then_some(Runner::Jupiter),
+            _ => frameworks::framework_of_test_annotation(name).map(Runner::from),
         })
     }
 
     fn runner_of_test(&self, scope: ClassId, written: &str) -> Runner {
         let imports = &self.catalog.file(scope).imports;
-        let singles = imports.iter().filter(|import| import.single().is_some_and(|(name, _)| name == "Test"));
-        let wildcards = imports.iter().filter(|import| import.is_wildcard && !import.is_static);
+        let singles = imports.iter().filter(|import| import.name() == "Test");
+        let wildcards = imports.iter().filter(|import| import.is_wildcard() && !import.is_static);
         let mut origins = std::iter::once(written).chain(singles.chain(wildcards).map(|import| import.path.as_str()));
-        let known =
-            [("org.junit.jupiter", Runner::Jupiter), ("org.junit", Runner::JUnit4), ("org.testng", Runner::TestNg)];
-        let runner = origins.find_map(|origin| known.iter().find(|(package, _)| is_within(origin, package)));
-        runner.map_or(Runner::Jupiter, |&(_, runner)| runner)
+        origins.find_map(frameworks::framework_of).map_or(Runner::Jupiter, Runner::from)
     }
 
     fn fixture(&self, method: Member<'a>) -> Option<(Phase, Timing)> {
@@ -221,9 +201,7 @@ impl<'c, 'a> Finder<'c, 'a> {
         }
         let above = self.overridden(method).filter(|_| !method.node.has_modifier("static"));
         let inherited = above.flat_map(|above| above.node.annotations()).filter(|(name, _)| !name.ends_with("Each"));
-        let mut names = method.node.annotations().chain(inherited);
-        let found = names.find_map(|(name, _)| FIXTURES.iter().find(|(annotations, ..)| has_word(annotations, name)));
-        found.map(|&(_, phase, timing)| (phase, timing))
+        method.node.annotations().chain(inherited).find_map(|(name, _)| frameworks::fixture_named(name))
     }
 }
 
@@ -231,5 +209,5 @@ impl<'c, 'a> Finder<'c, 'a> {
 fn parameter_types(method: Node<'_>) -> Vec<&str> {
     let parameters = method.child(Role::Parameters).into_iter().flat_map(Node::children);
     let written = parameters.filter_map(|parameter| parameter.children().find(|part| part.kind().is_type()));
-    written.filter_map(|ty| ty.text().split('<').next()?.rsplit('.').next()).collect()
+    written.map(Node::simple_name).collect()
 }

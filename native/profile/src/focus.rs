@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::frameworks::Category;
 use crate::names::{Party, starts_with_word};
 use crate::trace::{Call, Form, Heap, Nature, ObjectId, Trace};
+use mockless_java::frameworks::Category;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,11 +1,12 @@
 //! Structured inputs, known by the text of literals, the names of files and the libraries that read them.
 
-use mockless_analysis::syntax::{Kind, Node};
+use mockless_java::frameworks::has_word;
+use mockless_java::frameworks::is_within;
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Literal};
 use serde::Serialize;
 
-use crate::imports::is_within;
-use crate::names::{has_word, starts_with_word};
+use crate::names::starts_with_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

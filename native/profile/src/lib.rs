@@ -11,8 +11,6 @@ mod clean_up;
 mod conventions;
 mod discovery;
 mod focus;
-mod frameworks;
-mod imports;
 mod inputs;
 mod measures;
 mod mocks;
@@ -26,8 +24,9 @@ mod trace;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_analysis::syntax::Tree;
 use mockless_analysis::{Knowledge, with_deep_stack};
+use mockless_java::frameworks::Category;
+use mockless_java::syntax::Tree;
 use serde::Serialize;
 
 pub use advice::{ReplaceableMock, SilentTest};
@@ -36,9 +35,8 @@ pub use assertions::AssertionKind;
 use catalog::{Catalog, File};
 pub use clean_up::Resource;
 pub use conventions::conventions;
-pub use discovery::{Phase, Runner, Timing};
+pub use discovery::Runner;
 pub use focus::Scope;
-pub use frameworks::Category;
 pub use inputs::Input;
 pub use measures::{Fixture, Test, TestClass};
 pub use mocks::Mock;
@@ -121,7 +119,7 @@ fn measure(project: Project) -> Profile {
     Profile {
         format_version: FORMAT_VERSION,
         application_types: application.types,
-        frameworks: frameworks::imported(files.iter().flat_map(|file| &file.imports)),
+        frameworks: measures::libraries(files.iter().flat_map(|file| &file.imports)),
         files: files.len(),
         lines: files.iter().map(|file| file.tree.text().lines().count()).sum(),
         summary: Comparison::of(&classes),

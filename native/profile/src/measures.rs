@@ -7,14 +7,15 @@ use serde::Serialize;
 use crate::assertions::AssertionKind;
 use crate::catalog::{Catalog, Member};
 use crate::clean_up::{self, Resource};
-use crate::discovery::{Phase, Runner, Suite, Timing};
+use crate::discovery::{Runner, Suite};
 use crate::focus::{Focus, Scope};
-use crate::frameworks::{self, Category};
 use crate::inputs::Input;
 use crate::mocks::Mock;
 use crate::names::Party;
 use crate::sequences::{self, Sequence};
 use crate::trace::{Call, Form, Heap, Trace, Tracer};
+use mockless_java::Import;
+use mockless_java::frameworks::{Category, Phase, Timing, library_of};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -112,7 +113,7 @@ impl TestClass {
         TestClass {
             name: class.name.binary(),
             place: class.file.place(class.node),
-            frameworks: frameworks::imported(class.lineage.iter().flat_map(|&above| &catalog.file(above).imports)),
+            frameworks: libraries(class.lineage.iter().flat_map(|&above| &catalog.file(above).imports)),
             field_mocks,
             fixtures,
             tests: suite.tests.iter().map(test).collect(),
@@ -216,4 +217,13 @@ fn creates_object(call: &Call) -> bool {
 
 fn count(trace: &Trace, is_counted: impl Fn(&Call) -> bool) -> u32 {
     trace.calls().filter(|call| is_counted(call)).count() as u32
+}
+
+/// The names of the testing libraries that these imports use.
+pub(crate) fn libraries<'a>(imports: impl Iterator<Item = &'a Import>) -> BTreeMap<Category, BTreeSet<&'static str>> {
+    let mut found: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for library in imports.filter_map(|import| library_of(&import.path)) {
+        found.entry(library.category).or_default().insert(library.name);
+    }
+    found
 }

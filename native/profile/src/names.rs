@@ -1,10 +1,11 @@
 //! Finds the class that a name means, and who owns it. Where the index does not know, imports and naming decide.
 
-use mockless_analysis::syntax::{Kind, Node};
+use mockless_java::frameworks::has_word;
+use mockless_java::frameworks::{self, Category};
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Origin, Type};
 
 use crate::catalog::{Catalog, ClassId, File};
-use crate::frameworks::{self, Category};
 
 /// Who owns a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,12 +92,12 @@ impl Catalog<'_> {
             return member.name.clone();
         }
         let file = self.file(scope);
-        let import = file.imports.iter().find(|import| import.single().is_some_and(|(single, _)| single == name));
+        let import = file.imports.iter().find(|import| import.name() == name);
         if let Some(class) = import.and_then(|import| qualified(&import.path)) {
             return class;
         }
-        let wildcards = || file.imports.iter().filter(|import| import.is_wildcard && !import.is_static);
-        let imported = || wildcards().filter_map(|import| qualified(&format!("{}.{name}", import.path)));
+        let wildcards = || file.imports.iter().filter(|import| import.is_wildcard() && !import.is_static);
+        let imported = || wildcards().filter_map(|import| qualified(&format!("{}.{name}", import.owner())));
         let neighbour = file.in_package(name);
         let is_known = |class: &ClassName| {
             self.find(class).is_some()
@@ -104,7 +105,8 @@ impl Catalog<'_> {
                 || self.index.is_some_and(|index| index.class(class).is_some())
         };
         let familiar = || {
-            let is_visible = |package: &str| package == "java.lang" || wildcards().any(|import| import.path == package);
+            let is_visible =
+                |package: &str| package == "java.lang" || wildcards().any(|import| import.owner() == package);
             let (package, _) = FAMILIAR.iter().find(|(package, names)| has_word(names, name) && is_visible(package))?;
             qualified(&format!("{package}.{name}"))
         };
@@ -122,7 +124,7 @@ impl Catalog<'_> {
     /// The class from which a file imports a static method or field.
     pub fn static_source(&self, file: &File, member: &str) -> Option<ClassName> {
         let statics = || file.imports.iter().filter(|import| import.is_static);
-        if let Some((_, class)) = statics().filter_map(|import| import.single()).find(|&(name, _)| name == member) {
+        if let Some(class) = statics().find(|import| import.name() == member).map(|import| import.owner()) {
             return qualified(class);
         }
         let expected = VOCABULARY.iter().find(|(_, names)| has_word(names, member)).map(|&(category, _)| category);
@@ -137,7 +139,7 @@ impl Catalog<'_> {
             (Party::Framework(Category::Assertion | Category::Mocking), _) => Some(1),
             _ => Some(2),
         };
-        let classes = statics().filter(|import| import.is_wildcard).filter_map(|import| qualified(&import.path));
+        let classes = statics().filter(|import| import.is_wildcard()).filter_map(|import| qualified(import.owner()));
         let ranked = classes.filter_map(|class| Some((likelihood(&class)?, class)));
         ranked.rev().max_by_key(|&(likelihood, _)| likelihood).map(|(_, class)| class)
     }
@@ -147,7 +149,7 @@ impl Catalog<'_> {
             return party;
         }
         let origin = self.index.and_then(|index| index.class(class)).map(|info| info.origin);
-        let party = match (origin, frameworks::of(class.as_str())) {
+        let party = match (origin, frameworks::library_of(class.as_str())) {
             _ if self.find(class).is_some() => Party::Tests,
             (Some(Origin::Project), _) => Party::Application,
             (Some(Origin::Test), _) => Party::Tests,
@@ -178,11 +180,6 @@ pub(crate) fn qualified(dotted: &str) -> Option<ClassName> {
 
 pub(crate) fn nested(outer: &ClassName, name: &str) -> ClassName {
     ClassName::new(&format!("{}${name}", outer.as_str()))
-}
-
-/// Whether a list with spaces between its words holds this one.
-pub(crate) fn has_word(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 /// Whether a name in camel case is one of these words, or starts with one.

@@ -2,10 +2,11 @@
 
 use mockless_analysis::Knowledge;
 use mockless_index::ClassIndex;
+use mockless_java::frameworks::has_word;
 use mockless_model::{BlockKind, ClassInfo, ClassName, MethodInfo, Nesting, Origin, Type};
 use serde::Serialize;
 
-use crate::names::{has_word, starts_with_word};
+use crate::names::starts_with_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

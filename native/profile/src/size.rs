@@ -1,6 +1,6 @@
 //! The size of one method.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Size {

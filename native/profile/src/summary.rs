@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_java::frameworks::{Phase, Timing};
 use serde::Serialize;
 
-use crate::{AssertionKind, Fixture, Input, Phase, Resource, Runner, Scope, Test, TestClass, Timing};
+use crate::{AssertionKind, Fixture, Input, Resource, Runner, Scope, Test, TestClass};
 
 #[derive(Debug, Serialize)]
 pub struct Comparison {

@@ -1,12 +1,10 @@
 //! Decides whether a test may expect the way that a program ended.
 
+use mockless_java::exceptions::CATCH_ALLS;
 use mockless_model::{ClassName, Member, OpKind, Program};
 
 use crate::catalog::Catalog;
 use crate::executor::Ending;
-
-/// Declaring one of these says nothing about any particular exception.
-const CATCH_ALLS: [&str; 3] = ["java/lang/Throwable", "java/lang/Exception", "java/lang/RuntimeException"];
 
 impl Catalog<'_> {
     /// Whether the program ran to its end, or the target threw an exception that it meant to throw.
@@ -17,7 +15,7 @@ impl Catalog<'_> {
         }
         let entry = self.entry_at(program, at);
         let is_a = |ancestor: &ClassName| self.index.is_subclass(class, ancestor);
-        let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.as_str());
+        let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.local());
         let is_called = |method: &Member| {
             entry.op.member().is_some_and(|called| called.name == method.name && called.descriptor == method.descriptor)
         };

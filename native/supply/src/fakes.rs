@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use mockless_analysis::syntax::tokens;
 use mockless_emit::{Fake, Places};
+use mockless_java::tokens;
 use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
@@ -127,7 +127,7 @@ impl Fakes {
     pub fn stage_for(&self, settings: &Settings, test: &str) -> Result<Vec<SharedFile>, EngineError> {
         let (mut pending, mut needed) = (vec![test], BTreeSet::new());
         while let Some(source) = pending.pop() {
-            let words: BTreeSet<&str> = tokens(source).map(|(_, word)| word).collect();
+            let words = tokens::words(source);
             for (at, fake) in self.0.iter().enumerate() {
                 if words.contains(fake.class.local()) && needed.insert(at) {
                     pending.push(&fake.source);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::test_code::{UNLOCKING_CALLS, UNLOCKING_CLASSES};
 use mockless_index::ClassIndex;
+use mockless_java::reflection::{UNLOCKING_CALLS, UNLOCKING_CLASSES};
 use mockless_java::tokens;
 use mockless_model::{Block, ClassName, Member, Origin, Piece};
 use mockless_search::wiring;
@@ -13,7 +13,7 @@ pub(super) fn opens_private_members(index: &ClassIndex, block: &Block, may_injec
     let (mut words, mut classes) = (BTreeSet::new(), Vec::new());
     for piece in block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0) {
         match piece {
-            Piece::Text(text) => words.extend(tokens::code(text).into_iter().map(|token| token.text)),
+            Piece::Text(text) => words.extend(tokens::words(text)),
             Piece::Type(ty) => classes.extend(ty.class_name()),
         }
     }

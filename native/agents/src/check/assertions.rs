@@ -1,49 +1,19 @@
-//! The assertions of a test, and how much each says.
+//! Finds the assertions of a model's test, and judges whether each can fail.
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
 use mockless_analysis::test_code::is_test;
+use mockless_java::assertion::{self, Assertion, Check, Strength};
+use mockless_java::exceptions::CATCH_ALLS;
+use mockless_java::frameworks::DISABLING_ANNOTATIONS;
+use mockless_java::syntax::{Kind, Node, Role, Tree};
 
+/// The methods that check only a part of a value.
 const PARTIAL: &[&str] = &["contains", "startsWith", "endsWith", "matches", "isInstance"];
-const BROAD: &[&str] = &["Throwable", "Exception", "RuntimeException"];
 
-pub(crate) struct Assertion<'t> {
-    /// A call, an `assert` statement or a `@Test` annotation.
-    pub node: Node<'t>,
-    /// What is judged.
-    pub subject: Option<Node<'t>>,
-    pub claim: Claim<'t>,
-    pub strength: Strength,
-    /// Whether a branch, a loop or a `catch` can keep it from running.
-    pub is_avoidable: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Claim<'t> {
-    Equals {
-        value: Node<'t>,
-        tolerance: f64,
-    },
-    /// `true`, `null`, `not null` and the like.
-    Is(&'t str),
-    /// By its simple name.
-    Throws(&'t str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Strength {
-    /// It holds whatever the code does, or its failure is swallowed.
-    Vacuous,
-    /// It rules out few outcomes.
-    Weak,
-    Partial,
-    Exact,
-}
-
-/// Those of the test methods and of the helpers that they reach, in source order.
+/// The assertions of the test methods and of the helpers that they reach, in source order.
 pub(crate) fn of(tree: &Tree) -> Vec<Assertion<'_>> {
-    let has_message_first = !tree.text().contains("org.junit.jupiter") && tree.text().contains("org.junit.");
+    let framework = assertion::framework_of(tree);
     let methods: Vec<Node> = tree.root().subtree().filter(|node| node.is(Kind::Method)).collect();
     let mut pending: Vec<Node> = methods.iter().copied().filter(|method| is_test(*method)).collect();
     let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
@@ -52,7 +22,7 @@ pub(crate) fn of(tree: &Tree) -> Vec<Assertion<'_>> {
             let is_own = node.is(Kind::Call) && node.child(Role::Object).is_none_or(|object| object.is(Kind::This));
             let helpers: Vec<&Node> = methods.iter().filter(|helper| is_own && helper.name() == node.name()).collect();
             if helpers.is_empty() {
-                found.extend(read(node, has_message_first));
+                found.extend(assertion::read(node, framework).filter(|it| it.check != Check::Group).map(judged));
             }
             pending.extend(helpers);
         }
@@ -61,97 +31,43 @@ pub(crate) fn of(tree: &Tree) -> Vec<Assertion<'_>> {
     found
 }
 
-impl<'t> Assertion<'t> {
-    pub fn can_fail(&self) -> bool {
-        self.strength > Strength::Vacuous
-    }
-
-    pub fn exception(&self) -> Option<&'t str> {
-        match self.claim {
-            Claim::Throws(exception) => Some(exception),
-            _ => None,
-        }
-    }
-
-    /// As Java text.
-    pub fn expected(&self) -> String {
-        match self.claim {
-            Claim::Equals { value, .. } => value.one_line(),
-            Claim::Is(text) | Claim::Throws(text) => text.to_owned(),
-        }
-    }
-
-    pub fn expression(&self) -> String {
-        self.subject.map(Node::one_line).unwrap_or_default()
+/// What an assertion expects, as Java text where it has an operand.
+pub(crate) fn expected_text(assertion: &Assertion) -> String {
+    match (assertion.exception(), assertion.expected) {
+        (Some(exception), _) => exception.to_owned(),
+        (None, Some(value)) if assertion.check == Check::Equals => value.one_line(),
+        _ => assertion.expectation.clone(),
     }
 }
 
-fn read(node: Node<'_>, has_message_first: bool) -> Option<Assertion<'_>> {
-    let (subject, claim, strength) = match node.kind() {
-        Kind::Assert => (node.first(), Claim::Is("true"), condition(node.first()?, true)),
-        Kind::Annotation if node.name().ends_with("Test") => throws(node.subtree().find(is_class_literal)?, None),
-        Kind::Call if node.child(Role::Object).is_none_or(is_class_name) => call(node, has_message_first)?,
-        _ => return None,
-    };
-    let is_fail = node.name() == "fail";
-    let is_swallowed = handlers(node).any(|(caught, is_quiet)| {
+pub(crate) fn actual_text(assertion: &Assertion) -> String {
+    assertion.actual.map(Node::one_line).unwrap_or_default()
+}
+
+/// Corrects the operands and the strength of an assertion by what stands in it and around it.
+fn judged(mut it: Assertion) -> Assertion {
+    // Models often swap the operands. A literal is the expected one, wherever it stands.
+    if it.check == Check::Equals && it.actual.is_some_and(|actual| actual.literal().is_some()) {
+        std::mem::swap(&mut it.actual, &mut it.expected);
+    }
+    let is_given = it.actual.is_some_and(|actual| {
+        // A variable that is compared with itself is a check of its `equals`.
+        let is_own_value = it.expected.is_some_and(|value| value.one_line() == actual.one_line());
+        actual.literal().is_some()
+            || (is_own_value && !actual.is(Kind::Name))
+            || (actual.is(Kind::New) && it.expectation == "not null")
+    });
+    let is_swallowed = handlers(it.node).any(|(caught, is_quiet)| {
         is_quiet && caught.split('|').any(|ty| ty.trim().ends_with("Error") || ty.trim() == "Throwable")
     });
-    let is_skipped = node.ancestors().any(|outer| outer.is_annotated(&["Disabled", "Ignore"]));
-    let strength = if is_swallowed || is_skipped { Strength::Vacuous } else { strength };
-    Some(Assertion { node, subject, claim, strength, is_avoidable: !is_fail && is_avoidable(node) })
-}
-
-type Reading<'t> = (Option<Node<'t>>, Claim<'t>, Strength);
-
-fn call(node: Node<'_>, has_message_first: bool) -> Option<Reading<'_>> {
-    let all: Vec<Node> = node.arguments().collect();
-    let is_text = |argument: &Node| {
-        argument.subtree().find(|part| !part.is(Kind::Binary)).is_some_and(|first| first.is(Kind::Str))
+    let is_skipped = it.node.ancestors().any(|outer| outer.is_annotated(DISABLING_ANNOTATIONS));
+    it.strength = match (it.check, it.actual) {
+        _ if is_given || is_swallowed || is_skipped => Strength::Vacuous,
+        (Check::True | Check::False, Some(actual)) => condition(actual, it.check == Check::True),
+        (Check::Throws, _) if it.exception().is_none_or(|name| CATCH_ALLS.contains(&name)) => Strength::Weak,
+        _ => it.strength,
     };
-    let operands = |count: usize| {
-        // Of three operands, the odd one is a message in front or a tolerance behind.
-        let has_message = has_message_first && all.len() > count && (count == 1 || all.len() > 3 || is_text(&all[0]));
-        &all[usize::from(has_message)..]
-    };
-    let single = |text, strength| {
-        let subject = *operands(1).first()?;
-        let is_given = subject.literal().is_some() || (subject.is(Kind::New) && text == "not null");
-        Some((Some(subject), Claim::Is(text), if is_given { Strength::Vacuous } else { strength }))
-    };
-    match node.name() {
-        "assertTrue" => single("true", condition(*operands(1).first()?, true)),
-        "assertFalse" => single("false", condition(*operands(1).first()?, false)),
-        "assertNull" => single("null", Strength::Exact),
-        "assertNotNull" => single("not null", Strength::Weak),
-        "assertDoesNotThrow" => {
-            Some((all.first().map(|code| executed(*code)), Claim::Is("no exception"), Strength::Weak))
-        }
-        "assertThrows" | "assertThrowsExactly" | "expectThrows" => {
-            let at = all.iter().position(is_class_literal)?;
-            Some(throws(all[at], all.get(at + 1).map(|code| executed(*code))))
-        }
-        "assertEquals" | "assertArrayEquals" | "assertSame" | "assertIterableEquals" | "assertLinesMatch" => {
-            equality(operands(2), Strength::Exact)
-        }
-        "assertNotEquals" | "assertNotSame" => equality(operands(2), Strength::Weak),
-        "assertInstanceOf" => equality(&all, Strength::Partial),
-        "fail" => Some(failure(node)),
-        "assertAll" => None,
-        name if name.starts_with("assertThat") => Some(fluent(node, &all)),
-        name if name.starts_with("assert") => Some((all.last().copied(), Claim::Is(name), Strength::Partial)),
-        _ => None,
-    }
-}
-
-fn equality<'t>(operands: &[Node<'t>], strength: Strength) -> Option<Reading<'t>> {
-    let [first, second, rest @ ..] = operands else { return None };
-    let (value, subject) = if second.literal().is_some() { (*second, *first) } else { (*first, *second) };
-    let tolerance = rest.first().and_then(|delta| delta.text().trim_end_matches(['f', 'F', 'd', 'D']).parse().ok());
-    // A variable that equals itself is a check of `equals`.
-    let is_given = subject.literal().is_some() || (value.one_line() == subject.one_line() && !subject.is(Kind::Name));
-    let claim = Claim::Equals { value: value_of(value), tolerance: tolerance.unwrap_or(0.0) };
-    Some((Some(subject), claim, if is_given { Strength::Vacuous } else { strength }))
+    Assertion { expected: it.expected.map(value_of), ..it }
 }
 
 /// The literal behind a variable that is given one and then mentioned once; else the expression itself.
@@ -167,47 +83,7 @@ fn value_of(expression: Node<'_>) -> Node<'_> {
         .unwrap_or(expression)
 }
 
-fn throws<'t>(exception: Node<'t>, subject: Option<Node<'t>>) -> Reading<'t> {
-    let name = exception.text().trim_end_matches(".class").rsplit('.').next().unwrap_or("");
-    (subject, Claim::Throws(name), if BROAD.contains(&name) { Strength::Weak } else { Strength::Exact })
-}
-
-/// What `fail()` claims depends on where it stands.
-fn failure(call: Node<'_>) -> Reading<'_> {
-    let statement = call.parent().unwrap_or(call);
-    let block = statement.parent().unwrap_or(statement);
-    let owner = block.parent().unwrap_or(block);
-    let caught = owner.child_of(Kind::Catch).and_then(|clause| clause.first()?.child_of(Kind::CatchType));
-    match caught.filter(|_| owner.is(Kind::Try)) {
-        Some(exception) => {
-            throws(exception, block.children().take_while(|before| *before != statement).last().map(executed))
-        }
-        None if owner.is(Kind::Catch) => (None, Claim::Is("no exception"), Strength::Weak),
-        None => (None, Claim::Is("not reached"), Strength::Partial),
-    }
-}
-
-/// Hamcrest's form has a matcher, and AssertJ's a chain of calls.
-fn fluent<'t>(call: Node<'t>, arguments: &[Node<'t>]) -> Reading<'t> {
-    let chain = std::iter::successors(Some(call), |link| link.parent().filter(|_| link.role() == Role::Object));
-    let (subject, matcher) = match (chain.skip(1).last(), arguments) {
-        (Some(last), _) => (arguments.first().copied(), last),
-        (None, [.., subject, matcher]) => (Some(*subject), *matcher),
-        (None, _) => return (None, Claim::Is("anything"), Strength::Vacuous),
-    };
-    match (matcher.name(), matcher.arguments().next()) {
-        ("isEqualTo" | "is" | "equalTo", Some(value)) => {
-            (subject, Claim::Equals { value, tolerance: 0.0 }, Strength::Exact)
-        }
-        (name @ ("isTrue" | "isFalse" | "isNull" | "isEmpty" | "containsExactly"), _) => {
-            (subject, Claim::Is(name), Strength::Exact)
-        }
-        (name, _) if name.starts_with("isNot") || name.starts_with("not") => (subject, Claim::Is(name), Strength::Weak),
-        (name, _) => (subject, Claim::Is(name), Strength::Partial),
-    }
-}
-
-/// How much it says that a condition has this value.
+/// How strong an assertion is which says that this condition is true, or that it is false.
 fn condition(node: Node, is_true: bool) -> Strength {
     let node = node.without_parens();
     let sides = || [Role::Left, Role::Right].into_iter().filter_map(|role| node.child(role));
@@ -227,12 +103,6 @@ fn condition(node: Node, is_true: bool) -> Strength {
     }
 }
 
-/// The expression that a lambda or a statement ends with.
-fn executed(code: Node<'_>) -> Node<'_> {
-    let inner = |node: &Node<'_>| matches!(node.kind(), Kind::Lambda | Kind::Block | Kind::ExprStmt);
-    std::iter::successors(Some(code), |node| node.children().last().filter(|_| inner(node))).last().unwrap_or(code)
-}
-
 /// What each `catch` around a node takes, and whether it lets the test go on to pass.
 fn handlers(node: Node<'_>) -> impl Iterator<Item = (&str, bool)> {
     let bodies = node.ancestors().filter(|outer| outer.role() == Role::Body);
@@ -243,7 +113,11 @@ fn handlers(node: Node<'_>) -> impl Iterator<Item = (&str, bool)> {
     })
 }
 
-fn is_avoidable(node: Node) -> bool {
+/// Whether a branch, a loop or a `catch` can keep an assertion from running. `fail()` is meant to be avoided.
+pub(crate) fn is_avoidable(node: Node) -> bool {
+    if node.name() == "fail" {
+        return false;
+    }
     let Some(method) = node.ancestors().find(|outer| outer.is(Kind::Method)) else { return false };
     let is_branch = |outer: Node| match outer.kind() {
         Kind::Catch => !outer.parent().is_some_and(|statement| statement.subtree().any(|part| part.name() == "fail")),
@@ -258,13 +132,4 @@ fn is_avoidable(node: Node) -> bool {
     node.ancestors().any(is_branch)
         || handlers(node).any(|(_, is_quiet)| is_quiet)
         || method.subtree().take_while(|earlier| earlier.id < node.id).any(is_exit)
-}
-
-fn is_class_literal(node: &Node) -> bool {
-    node.is(Kind::ClassLiteral)
-}
-
-fn is_class_name(object: Node) -> bool {
-    let last = object.child(Role::Field).unwrap_or(object);
-    last.is(Kind::Name) && last.text().starts_with(char::is_uppercase) && last.text().contains("Assert")
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mockless_analysis::Knowledge;
-use mockless_analysis::syntax::{Kind, Node, Role};
 use mockless_analysis::test_code::{expected_exception, is_assertion};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Member, Origin};
+use mockless_repair::ResolvedFile;
 
-use super::draft::Draft;
 use super::{Finding, Level, Protocols};
 use crate::context::Names;
 
@@ -35,9 +35,9 @@ struct Life<'t> {
     lost_at: Option<Node<'t>>,
 }
 
-pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, draft: &'t Draft) -> Vec<Breach<'t>> {
+pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &'t ResolvedFile) -> Vec<Breach<'t>> {
     let mut breaches: Vec<Breach> = Vec::new();
-    for life in lives(draft) {
+    for life in lives(file) {
         let (protocol, names) = (protocols.of(knowledge, &life.class), life.names());
         let Some(violation) = protocol.check(&names) else { continue };
         let call = life.calls[violation.position];
@@ -49,40 +49,40 @@ pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, draft: 
     breaches
 }
 
-pub(super) fn learn_pass(knowledge: &Knowledge, protocols: &Protocols, draft: &Draft) {
-    let reached = |life: &Life| life.calls.iter().all(|call| is_reached(draft, *call));
-    for life in lives(draft).into_iter().filter(|life| !life.calls.is_empty() && reached(life)) {
+pub(super) fn learn_pass(knowledge: &Knowledge, protocols: &Protocols, file: &ResolvedFile) {
+    let reached = |life: &Life| life.calls.iter().all(|call| is_reached(file, *call));
+    for life in lives(file).into_iter().filter(|life| !life.calls.is_empty() && reached(life)) {
         protocols.learn(knowledge, &life.class, &life.names(), true);
     }
 }
 
-pub(super) fn learn_failure(knowledge: &Knowledge, protocols: &Protocols, draft: &Draft, lines: &[u32]) {
+pub(super) fn learn_failure(knowledge: &Knowledge, protocols: &Protocols, file: &ResolvedFile, lines: &[u32]) {
     let is_there = |call: &Node| call.child(Role::Name).is_some_and(|name| lines.first() == Some(&name.line()));
-    let mut suspects = draft.code().filter(|node| node.is(Kind::Call) && is_there(node)).filter(|call| {
-        draft.unit.facts.method(*call).is_none_or(|method| method.class.origin != Origin::Jdk)
-            && !is_assertion(&draft.unit, *call)
+    let mut suspects = file.code().filter(|node| node.is(Kind::Call) && is_there(node)).filter(|call| {
+        file.unit.facts.method(*call).is_none_or(|method| method.class.origin != Origin::Jdk)
+            && !is_assertion(&file.unit, *call)
     });
     // With two calls on the line, either may have thrown.
     let (Some(culprit), None) = (suspects.next(), suspects.next()) else { return };
-    for life in lives(draft) {
+    for life in lives(file) {
         if let Some(position) = life.calls.iter().position(|call| *call == culprit) {
             protocols.learn(knowledge, &life.class, &life.names()[..=position], false);
         }
     }
 }
 
-pub(super) fn classes(draft: &Draft) -> BTreeSet<ClassName> {
-    lives(draft).into_iter().map(|life| life.class).collect()
+pub(super) fn classes(file: &ResolvedFile) -> BTreeSet<ClassName> {
+    lives(file).into_iter().map(|life| life.class).collect()
 }
 
 impl Breach<'_> {
-    pub(super) fn finding(&self, draft: &Draft) -> Finding {
-        let (names, name) = (Names(draft.index), self.call.name());
+    pub(super) fn finding(&self, file: &ResolvedFile) -> Finding {
+        let (names, name) = (Names(file.index), self.call.name());
         let when = self.last.map_or_else(|| "on a new object".to_owned(), |last| format!("after {last}"));
         let signatures = self.repair.iter().map(|method| {
-            let overloads = draft.methods_named(&self.class, method);
+            let overloads = file.methods_named(&self.class, method);
             let simplest =
-                overloads.iter().filter(|method| draft.sees(method)).min_by_key(|method| method.info.params.len());
+                overloads.iter().filter(|method| file.sees(method)).min_by_key(|method| method.info.params.len());
             simplest.map_or_else(|| method.to_string(), |found| names.signature(&found.declarer, &found.info))
         });
         let remedy = match signatures.collect::<Vec<_>>().join(", then ") {
@@ -102,24 +102,24 @@ impl<'t> Life<'t> {
     }
 }
 
-fn lives<'t>(draft: &'t Draft) -> Vec<Life<'t>> {
+fn lives<'t>(file: &'t ResolvedFile) -> Vec<Life<'t>> {
     let is_local =
         |node: &Node| node.is(Kind::Resource) || node.parent().is_some_and(|parent| parent.is(Kind::LocalDecl));
-    draft.code().filter(is_local).filter_map(|declarator| life(draft, declarator, MAX_DEPTH)).collect()
+    file.code().filter(is_local).filter_map(|declarator| life(file, declarator, MAX_DEPTH)).collect()
 }
 
-fn life<'t>(draft: &'t Draft, declarator: Node<'t>, depth: usize) -> Option<Life<'t>> {
+fn life<'t>(file: &'t ResolvedFile, declarator: Node<'t>, depth: usize) -> Option<Life<'t>> {
     let name = declarator.child(Role::Name)?;
-    let (class, calls) = birth(draft, declarator.child(Role::Value)?, depth)?;
-    draft.index.class(&class).filter(|info| info.origin != Origin::Jdk)?;
+    let (class, calls) = birth(file, declarator.child(Role::Value)?, depth)?;
+    file.index.class(&class).filter(|info| info.origin != Origin::Jdk)?;
     let scope = declarator.parent()?.parent()?;
     let mut life = Life { class, variable: name.text(), calls, lost_at: None };
     let mut mentions: Vec<Node> =
-        scope.subtree().filter(|node| node.id > name.id && draft.unit.facts.local(*node) == Some(name.id)).collect();
+        scope.subtree().filter(|node| node.id > name.id && file.unit.facts.local(*node) == Some(name.id)).collect();
     // Arguments are evaluated before the call that takes them.
     mentions.sort_by_key(|mention| mention.parent().map(|call| call.bytes().end));
     for mention in mentions {
-        if follow(draft, &mut life, mention, scope).is_none() {
+        if follow(file, &mut life, mention, scope).is_none() {
             life.lost_at = Some(mention);
             break;
         }
@@ -128,23 +128,23 @@ fn life<'t>(draft: &'t Draft, declarator: Node<'t>, depth: usize) -> Option<Life
 }
 
 /// Adds the calls on one mention of the variable. `None` once anything else may have changed the object.
-fn follow<'t>(draft: &Draft, life: &mut Life<'t>, mention: Node<'t>, scope: Node) -> Option<()> {
+fn follow<'t>(file: &ResolvedFile, life: &mut Life<'t>, mention: Node<'t>, scope: Node) -> Option<()> {
     let mut object = mention;
     while let Some(call) = object.parent().filter(|call| call.is(Kind::Call) && object.role() == Role::Object) {
-        is_certain(draft, call, scope).then(|| life.calls.push(call))?;
-        let returned = draft.unit.facts.ty(call).and_then(|ty| ty.class_name());
-        if returned.is_none_or(|class| class.is("java/lang/Object") || !draft.index.is_subclass(&life.class, class)) {
+        is_certain(file, call, scope).then(|| life.calls.push(call))?;
+        let returned = file.unit.facts.ty(call).and_then(|ty| ty.class_name());
+        if returned.is_none_or(|class| class.is("java/lang/Object") || !file.index.is_subclass(&life.class, class)) {
             return Some(());
         }
         object = call;
     }
     let parent = object.parent()?;
-    let is_judged = parent.is(Kind::Arguments) && is_assertion(&draft.unit, parent.parent()?);
+    let is_judged = parent.is(Kind::Arguments) && is_assertion(&file.unit, parent.parent()?);
     (parent.is(Kind::ExprStmt) || is_judged).then_some(())
 }
 
 /// Whether a call runs exactly once when its scope does, and must return for the test to pass.
-fn is_certain(draft: &Draft, call: Node, scope: Node) -> bool {
+fn is_certain(file: &ResolvedFile, call: Node, scope: Node) -> bool {
     let is_open = |outer: Node| match outer.kind() {
         Kind::If | Kind::Switch | Kind::Ternary | Kind::Lambda | Kind::ClassBody | Kind::Catch => true,
         Kind::Binary => matches!(outer.operator(), "&&" | "||"),
@@ -153,38 +153,38 @@ fn is_certain(draft: &Draft, call: Node, scope: Node) -> bool {
     let is_caught = call.ancestors().any(|outer| outer.child_of(Kind::Catch).is_some());
     !call.ancestors().take_while(|outer| *outer != scope).any(is_open)
         && !is_caught
-        && expected_exception(&draft.unit, call).is_none()
+        && expected_exception(&file.unit, call).is_none()
 }
 
 /// Whether a pass shows that a call ran: it is in the test itself, or in a helper that is called.
-fn is_reached(draft: &Draft, call: Node) -> bool {
+fn is_reached(file: &ResolvedFile, call: Node) -> bool {
     let Some(method) = call.ancestors().find(|outer| outer.is(Kind::Method)) else { return false };
     let is_called = |node: Node| node.is(Kind::Call) && node.name() == method.name();
-    let runs = mockless_analysis::test_code::is_test(method) || draft.code().any(is_called);
-    runs && is_certain(draft, call, method) && !method.annotations().any(|(_, test)| test.text().contains("expected"))
+    let runs = mockless_analysis::test_code::is_test(method) || file.code().any(is_called);
+    runs && is_certain(file, call, method) && !method.annotations().any(|(_, test)| test.text().contains("expected"))
 }
 
 /// The class of the new object that an expression gives, and the calls that it has had by then.
-fn birth<'t>(draft: &'t Draft, value: Node<'t>, depth: usize) -> Option<(ClassName, Vec<Node<'t>>)> {
-    let (value, facts, depth) = (value.without_parens(), &draft.unit.facts, depth.checked_sub(1)?);
+fn birth<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(ClassName, Vec<Node<'t>>)> {
+    let (value, facts, depth) = (value.without_parens(), &file.unit.facts, depth.checked_sub(1)?);
     match value.kind() {
-        Kind::Cast => birth(draft, value.child(Role::Value)?, depth + 1),
+        Kind::Cast => birth(file, value.child(Role::Value)?, depth + 1),
         Kind::New if value.child_of(Kind::ClassBody).is_none() => {
             Some((facts.ty(value)?.class_name()?.clone(), Vec::new()))
         }
         Kind::Call => match facts.method(value) {
             Some(factory) => {
-                Some((product(draft, &factory.member(), factory.info().returns.class_name()?)?, Vec::new()))
+                Some((product(file, &factory.member(), factory.info().returns.class_name()?)?, Vec::new()))
             }
             None => {
-                let mut helpers = draft.code().filter(|node| node.is(Kind::Method) && node.name() == value.name());
+                let mut helpers = file.code().filter(|node| node.is(Kind::Method) && node.name() == value.name());
                 let (Some(helper), None, None) = (helpers.next(), helpers.next(), value.child(Role::Object)) else {
                     return None;
                 };
                 let result = helper.subtree().find(|node| node.is(Kind::Return))?;
                 let result = result.first().filter(|_| result.parent() == helper.child(Role::Body))?;
-                let Some(variable) = facts.local(result) else { return birth(draft, result, depth) };
-                let made = life(draft, value.tree().node(variable).parent()?, depth)?;
+                let Some(variable) = facts.local(result) else { return birth(file, result, depth) };
+                let made = life(file, value.tree().node(variable).parent()?, depth)?;
                 (made.lost_at == Some(result)).then_some((made.class, made.calls))
             }
         },
@@ -193,17 +193,17 @@ fn birth<'t>(draft: &'t Draft, value: Node<'t>, depth: usize) -> Option<(ClassNa
 }
 
 /// The one class that a factory constructs, if its bytecode does nothing else to an object of that class.
-fn product(draft: &Draft, factory: &Member, returns: &ClassName) -> Option<ClassName> {
+fn product(file: &ResolvedFile, factory: &Member, returns: &ClassName) -> Option<ClassName> {
     let (mut made, mut used) = (BTreeSet::new(), BTreeSet::new());
     let mut round = vec![factory.clone()];
     for _ in 0..MAX_DEPTH {
         for method in std::mem::take(&mut round) {
-            let Some(code) = draft.index.code(&method.owner) else { continue };
+            let Some(code) = file.index.code(&method.owner) else { continue };
             let Some(body) = code.method(&method.name, &method.descriptor) else { continue };
             used.extend(body.writes.iter().map(|field| field.owner.clone()));
             for call in &body.calls {
                 if &*call.name == "<init>" {
-                    made.extend(draft.index.is_subclass(&call.owner, returns).then(|| call.owner.clone()));
+                    made.extend(file.index.is_subclass(&call.owner, returns).then(|| call.owner.clone()));
                 } else if call.owner == factory.owner && call.descriptor.contains(returns.as_str()) {
                     round.push(call.clone());
                 } else {
@@ -213,8 +213,8 @@ fn product(draft: &Draft, factory: &Member, returns: &ClassName) -> Option<Class
         }
     }
     let class = made.pop_first().filter(|_| made.is_empty() && round.is_empty())?;
-    let is_touched = used.iter().any(|owner| !owner.is("java/lang/Object") && draft.index.is_subclass(&class, owner));
+    let is_touched = used.iter().any(|owner| !owner.is("java/lang/Object") && file.index.is_subclass(&class, owner));
     // A method of the class that returns a new one, such as `copy`, hands its state on.
-    let is_static = draft.index.resolve_method(factory)?.info.flags.is_static();
-    (!is_touched && (is_static || !draft.index.is_subclass(&class, &factory.owner))).then_some(class)
+    let is_static = file.index.resolve_method(factory)?.info.flags.is_static();
+    (!is_touched && (is_static || !file.index.is_subclass(&class, &factory.owner))).then_some(class)
 }

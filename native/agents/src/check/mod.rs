@@ -3,23 +3,20 @@
 mod advice;
 pub(crate) mod assertions;
 pub(crate) mod call_order;
-pub(crate) mod draft;
-pub(crate) mod members;
 mod protocols;
 mod rules;
-pub(crate) mod symbols;
-mod types;
 mod uses;
 mod weakening;
 
 use std::fmt;
 
-use mockless_analysis::{Knowledge, with_deep_stack};
+use mockless_analysis::Knowledge;
+use mockless_java::assertion::Strength;
 use mockless_model::ClassName;
+use mockless_repair::{ResolvedFile, Unparsed, symbols};
 use serde::Serialize;
 
 use crate::memory::Memory;
-use draft::Draft;
 pub use protocols::Protocols;
 pub use weakening::{Disagreement, disagreements};
 
@@ -56,7 +53,7 @@ pub enum Level {
 
 impl Checker<'_> {
     pub fn check(&self, test: &str) -> Vec<Finding> {
-        let mut findings = self.with_draft(test, |draft| self.findings(draft)).unwrap_or_else(|broken| vec![broken]);
+        let mut findings = self.with_resolved(test, |file| self.findings(file)).unwrap_or_else(|broken| vec![broken]);
         findings.extend(self.memory.into_iter().flat_map(|memory| memory.repetitions(self.target, test)));
         sorted(findings)
     }
@@ -76,7 +73,7 @@ impl Checker<'_> {
     /// Tells the typestate that every call in the test was legal.
     pub fn passed(&self, test: &str) {
         if let Some(protocols) = self.protocols {
-            drop(self.with_draft(test, |draft| call_order::learn_pass(self.knowledge, protocols, draft)));
+            drop(self.with_resolved(test, |file| call_order::learn_pass(self.knowledge, protocols, file)));
         }
     }
 
@@ -87,37 +84,47 @@ impl Checker<'_> {
         let is_of_state =
             self.knowledge.index().is_subclass(&thrown, &ClassName::new("java/lang/IllegalStateException"));
         if let Some(protocols) = self.protocols.filter(|_| is_of_state) {
-            drop(self.with_draft(test, |draft| call_order::learn_failure(self.knowledge, protocols, draft, lines)));
+            drop(self.with_resolved(test, |file| call_order::learn_failure(self.knowledge, protocols, file, lines)));
         }
     }
 
     /// What is known about the order of calls on the target, and on the objects that the test makes.
     pub fn call_order(&self, test: &str) -> Vec<String> {
         let Some(protocols) = self.protocols else { return Vec::new() };
-        let mut others = self.with_draft(test, call_order::classes).unwrap_or_default();
+        let mut others = self.with_resolved(test, call_order::classes).unwrap_or_default();
         others.remove(self.target);
         let classes = std::iter::once(self.target).chain(&others);
         classes.flat_map(|class| protocols.rules(self.knowledge, class)).collect()
     }
 
     /// The error says why the text cannot be analysed.
-    pub(crate) fn with_draft<T: Send>(&self, test: &str, work: impl FnOnce(&Draft) -> T + Send) -> Result<T, Finding> {
-        with_deep_stack(|| Draft::parse(test, self.knowledge.index()).map(|draft| work(&draft)))
+    pub(crate) fn with_resolved<T: Send>(
+        &self,
+        test: &str,
+        work: impl FnOnce(&ResolvedFile) -> T + Send,
+    ) -> Result<T, Finding> {
+        ResolvedFile::with(self.knowledge, self.target, test, work).map_err(|unparsed| {
+            let (line, problem) = match unparsed {
+                Unparsed::Refused(why) => (0, format!("The test cannot be read: {why}.")),
+                Unparsed::ErrorAt { line } => (line, "The declaration that starts here does not parse.".to_owned()),
+            };
+            Finding::new(Level::Syntax, line, problem, "Write plain, complete Java; check brackets and semicolons.")
+        })
     }
 
-    fn findings(&self, draft: &Draft) -> Vec<Finding> {
-        let mut findings = rules::findings(self, draft);
+    fn findings(&self, file: &ResolvedFile) -> Vec<Finding> {
+        let mut findings = rules::findings(file);
         if self.symbols {
             // Advice on how to spell a forbidden call would only mislead.
             let forbidden: Vec<u32> = findings.iter().map(|finding| finding.line).collect();
-            let flaws = symbols::flaws(draft).into_iter().filter(|flaw| !forbidden.contains(&flaw.node.line()));
-            findings.extend(flaws.map(|flaw| advice::finding(draft, &flaw)));
+            let flaws = symbols::flaws(file).into_iter().filter(|flaw| !forbidden.contains(&flaw.node.line()));
+            findings.extend(flaws.map(|flaw| advice::finding(file, &flaw)));
         }
         if let Some(protocols) = self.protocols {
-            let breaches = call_order::breaches(self.knowledge, protocols, draft);
-            findings.extend(breaches.iter().map(|breach| breach.finding(draft)));
+            let breaches = call_order::breaches(self.knowledge, protocols, file);
+            findings.extend(breaches.iter().map(|breach| breach.finding(file)));
         }
-        if !assertions::of(&draft.unit.tree).iter().any(|assertion| assertion.can_fail()) {
+        if !assertions::of(&file.unit.tree).iter().any(|assertion| assertion.strength > Strength::Vacuous) {
             let remedy = "Assert on a result, on the state after a call, or on an exception.";
             findings.push(Finding::new(Level::Assertion, 0, "The test has no assertion that can fail.", remedy));
         }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::{Kind, Node, Tree, tokens};
 use mockless_analysis::with_deep_stack;
+use mockless_java::assertion::{Assertion, Check, Strength};
+use mockless_java::syntax::{Kind, Node, Tree};
+use mockless_java::{balance_brackets, tokens};
 use serde::Serialize;
 
-use super::assertions::{self, Assertion, Claim, Strength};
+use super::assertions::{self, actual_text, expected_text, is_avoidable};
 use super::{Finding, Level};
-use crate::repair::balance_brackets;
 
 /// JUnit 4 refuses to compare doubles without a tolerance, so a repair may add one up to this.
 const ROUNDING: f64 = 1e-4;
@@ -34,9 +35,9 @@ pub fn disagreements(before: &str, after: &str) -> Vec<Disagreement> {
         let changed = pairs.filter(|(old, new)| has_same_subject(old, new) && !has_same_value(old, new));
         let listed = changed.map(|(old, new)| Disagreement {
             line: new.node.line(),
-            expression: new.expression(),
-            expected: old.expected(),
-            actual: new.expected(),
+            expression: actual_text(new),
+            expected: expected_text(old),
+            actual: expected_text(new),
         });
         listed.collect()
     })
@@ -52,7 +53,7 @@ pub(super) fn findings(before: &str, after: &str) -> Vec<Finding> {
     };
     with_deep_stack(|| {
         let (old, new) = (assertions::of(&old), assertions::of(&new));
-        let pairs = old.iter().zip(successors(&old, &new)).filter(|(old, _)| old.can_fail());
+        let pairs = old.iter().zip(successors(&old, &new)).filter(|(old, _)| old.strength > Strength::Vacuous);
         let findings = pairs.filter_map(|(old, new)| {
             let text = old.node.one_line();
             let Some(new) = new else { return Some(finding(0, format!("The repair deleted `{text}`."))) };
@@ -64,7 +65,7 @@ pub(super) fn findings(before: &str, after: &str) -> Vec<Finding> {
 
 type Likeness<'f> = &'f dyn Fn(&Assertion, &Assertion) -> bool;
 
-/// For each old assertion, the new one that took its place. Closer likeness has the first pick.
+/// For each old assertion, the new one that took its place. The pairs that are most alike are matched first.
 fn successors<'a, 't>(old: &[Assertion], new: &'a [Assertion<'t>]) -> Vec<Option<&'a Assertion<'t>>> {
     let is_copy = |candidate: &Assertion| old.iter().any(|old| old.node.one_line() == candidate.node.one_line());
     let likenesses: [Likeness; 5] = [
@@ -85,20 +86,19 @@ fn successors<'a, 't>(old: &[Assertion], new: &'a [Assertion<'t>]) -> Vec<Option
 }
 
 fn weakness(old: &Assertion, new: &Assertion) -> Option<&'static str> {
-    // The opposite claim about the same thing is the actual value, however little it says.
+    // The opposite assertion about the same expression states the actual value, however little it says.
     let is_opposite = has_same_subject(old, new)
-        && matches!(
-            (old.claim, new.claim),
-            (Claim::Is("null"), Claim::Is("not null"))
-                | (Claim::Is("true"), Claim::Is("false"))
-                | (Claim::Is("false"), Claim::Is("true"))
-                | (Claim::Throws(_), Claim::Is("no exception"))
-        );
-    match (old.claim, new.claim) {
+        && match (old.check, new.check) {
+            (Check::Null, _) => new.expectation == "not null",
+            (Check::True, Check::False) | (Check::False, Check::True) | (Check::Throws, Check::DoesNotThrow) => true,
+            _ => false,
+        };
+    let tolerance = |it: &Assertion| it.tolerance.and_then(|delta| number(delta.text())).unwrap_or(0.0);
+    match (old.check, new.check) {
         _ if new.strength == Strength::Vacuous => Some("it can no longer fail"),
-        _ if new.is_avoidable && !old.is_avoidable => Some("the test can now pass without running it"),
+        _ if is_avoidable(new.node) && !is_avoidable(old.node) => Some("the test can now pass without running it"),
         _ if new.strength < old.strength && !is_opposite => Some("it now accepts more outcomes"),
-        (Claim::Equals { tolerance: old, .. }, Claim::Equals { tolerance: new, .. }) if new > old.max(ROUNDING) => {
+        (Check::Equals, Check::Equals) if tolerance(new) > tolerance(old).max(ROUNDING) => {
             Some("its tolerance is wider")
         }
         _ => None,
@@ -106,25 +106,27 @@ fn weakness(old: &Assertion, new: &Assertion) -> Option<&'static str> {
 }
 
 fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
-    old.expression().replace(' ', "") == new.expression().replace(' ', "")
+    actual_text(old).replace(' ', "") == actual_text(new).replace(' ', "")
 }
 
-/// `1` and `1L` are one value, of which one does not compile or has the wrong box.
+/// `1` and `1L` count as one value, since a repair may change the type only to make the test compile or box it right.
 fn has_same_value(old: &Assertion, new: &Assertion) -> bool {
-    let number = |assertion: &Assertion| {
-        let text = assertion.expected();
-        text.rsplit(')').next()?.trim().trim_end_matches(['L', 'l', 'f', 'F', 'd', 'D']).parse::<f64>().ok()
-    };
-    old.expected() == new.expected() || number(old).is_some_and(|value| number(new) == Some(value))
+    let (old, new) = (expected_text(old), expected_text(new));
+    old == new || number(&old).is_some_and(|value| number(&new) == Some(value))
+}
+
+/// The value of a numeric literal, which may follow a cast.
+fn number(text: &str) -> Option<f64> {
+    text.rsplit(')').next()?.trim().trim_end_matches(['L', 'l', 'f', 'F', 'd', 'D']).parse().ok()
 }
 
 fn shares_a_name(old: &Assertion, new: &Assertion) -> bool {
     let names = |assertion: &Assertion| -> BTreeSet<String> {
-        let parts = assertion.subject.into_iter().flat_map(Node::subtree);
+        let parts = assertion.actual.into_iter().flat_map(Node::subtree);
         parts.filter(|part| part.is(Kind::Name)).map(|name| name.text().to_owned()).collect()
     };
     // `@Test(expected = ...)` and `fail()` name no subject.
-    old.subject.is_none() || new.subject.is_none() || !names(old).is_disjoint(&names(new))
+    old.actual.is_none() || new.actual.is_none() || !names(old).is_disjoint(&names(new))
 }
 
 fn parse(text: &str) -> Option<Tree> {
@@ -132,8 +134,8 @@ fn parse(text: &str) -> Option<Tree> {
     whole(text.to_owned()).or_else(|| whole(balance_brackets(text)?))
 }
 
-/// For text that does not parse.
+/// Counts the assertions in a text that does not parse.
 fn count(text: &str) -> usize {
-    let words: Vec<&str> = tokens(text).map(|(_, token)| token).collect();
+    let words = tokens::texts(text);
     words.windows(2).filter(|pair| pair[1] == "(" && (pair[0].starts_with("assert") || pair[0] == "fail")).count()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_analysis::Knowledge;
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
 pub fn dead_ends(knowledge: &Knowledge, target: &ClassName) -> BTreeSet<u32> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use mockless_analysis::Knowledge;
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{Kind, Node, NodeId, Role, Tree};
+use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_model::{ClassName, Member, Origin};
 
 use super::{Names, estimate_tokens};

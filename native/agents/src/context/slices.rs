@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use mockless_analysis::Knowledge;
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::Member;
 use serde::Deserialize;
 

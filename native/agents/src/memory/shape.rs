@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree, tokens};
+use mockless_java::frameworks::is_plain_test;
+use mockless_java::syntax::{Kind, Node, Role, Tree};
+use mockless_java::tokens;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A statement that holds no other.
@@ -29,22 +31,21 @@ pub(super) fn statements(source: &str) -> Vec<Statement> {
 /// The share of their words that two texts have in common.
 pub(super) fn similarity(first: &str, second: &str) -> f64 {
     let words = |text| -> BTreeSet<&str> {
-        crate::reply::words(text).into_iter().filter(|word| word.starts_with(char::is_alphabetic)).collect()
+        tokens::names_in_text(text).filter(|word| word.starts_with(char::is_alphabetic)).collect()
     };
     let (first, second) = (words(first), words(second));
     first.intersection(&second).count() as f64 / first.union(&second).count().max(1) as f64
 }
 
 fn own_names(tree: &Tree) -> BTreeSet<&str> {
-    let is_named =
-        |node: &Node| matches!(node.kind(), Kind::Declarator | Kind::Resource) || crate::reply::is_test(*node);
+    let is_named = |node: &Node| matches!(node.kind(), Kind::Declarator | Kind::Resource) || is_plain_test(*node);
     tree.root().subtree().filter(is_named).filter_map(|node| node.child(Role::Name)).map(Node::text).collect()
 }
 
 /// A hash of the code in which each of the test's own names is replaced by its rank in order of appearance.
 fn shape(code: &str, names: &BTreeSet<&str>) -> u64 {
     let (mut text, mut seen, mut previous) = (String::new(), Vec::new(), "");
-    for (_, token) in tokens(code) {
+    for token in tokens::texts(code) {
         if previous != "." && names.contains(token) {
             let rank = seen.iter().position(|name| *name == token).unwrap_or(seen.len());
             seen.push(token);

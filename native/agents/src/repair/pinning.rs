@@ -2,80 +2,79 @@
 
 use std::ops::Range;
 
-use mockless_analysis::syntax::{Kind, Node, Role, quote};
+use mockless_java::Import;
+use mockless_java::assertion::{Assertion, Strength};
+use mockless_java::syntax::{Kind, Node, Role, quote};
 use mockless_model::{ClassName, Literal, Primitive, Type};
+use mockless_repair::{Fix, ResolvedFile, Rule};
 
-use super::{Edit, Rule, spell};
-use crate::check::assertions::{self, Assertion, Claim, Strength};
-use crate::check::draft::Draft;
+use crate::check::assertions::{self, actual_text, expected_text, is_avoidable};
 use crate::check::{Checker, Disagreement};
 
 /// `lines` are the test's on the stack, innermost first, and `message` is JUnit's. `None` if the actual value cannot be
 /// read from it or written as a literal, or if the test would then break a rule.
 pub fn pin(checker: &Checker, test: &str, lines: &[u32], message: &str) -> Option<(String, Disagreement)> {
-    let pinned = checker.with_draft(test, |draft| {
-        let all = assertions::of(&draft.unit.tree);
+    let pinned = checker.with_resolved(test, |file| {
+        let all = assertions::of(&file.unit.tree);
         let mut there = all.iter().filter(|it| lines.first().is_some_and(|line| it.node.lines().contains(line)));
         // In a loop, one assertion stands for several values.
-        let failed = there.next().filter(|failed| !failed.is_avoidable && there.next().is_none())?;
+        let failed = there.next().filter(|failed| !is_avoidable(failed.node) && there.next().is_none())?;
         let mut imports = Vec::new();
-        let (range, text, actual) = replacement(draft, failed, message, &mut imports)?;
-        let (expression, expected) = (failed.expression(), failed.expected());
-        let edit = Edit { imports, ..Edit::new(Rule::NearMiss, String::new(), range, text) };
+        let (range, text, actual) = replacement(file, failed, message, &mut imports)?;
+        let (expression, expected) = (actual_text(failed), expected_text(failed));
+        let edit = Fix { imports, ..Fix::new(Rule::NearMiss, String::new(), range, text) };
         (actual != expected)
-            .then(|| (edit.applied(draft), Disagreement { line: failed.node.line(), expression, expected, actual }))
+            .then(|| (edit.applied(file), Disagreement { line: failed.node.line(), expression, expected, actual }))
     });
     pinned.ok()?.filter(|(source, _)| !checker.check(source).iter().any(|finding| finding.level.is_binding()))
 }
 
 /// What to replace, with what, and the actual value as the report shows it.
 fn replacement(
-    draft: &Draft,
+    file: &ResolvedFile,
     failed: &Assertion,
     message: &str,
-    imports: &mut Vec<String>,
-) -> Option<(Range<u32>, String, String)> {
-    let (call, subject) = (failed.node, failed.subject?);
+    imports: &mut Vec<Import>,
+) -> Option<(Range<usize>, String, String)> {
+    let (call, subject) = (failed.node, failed.actual?);
     let name = call.child(Role::Name)?;
-    let renamed = |to: &str, actual: &str| Some((name.bytes(), to.to_owned(), actual.to_owned()));
-    let rewritten = |to: String, actual: String| Some((name.bytes().start..call.bytes().end, to, actual));
+    let renamed = |to: &str, actual: &str| Some((name.range(), to.to_owned(), actual.to_owned()));
+    let rewritten = |to: String, actual: String| Some((name.range().start..call.range().end, to, actual));
     // The opposite of `a.equals(b)` or `n == 3` would say next to nothing.
     let is_plain_flag = failed.strength == Strength::Exact && subject.is(Kind::Call) && subject.name() != "equals";
-    match (name.text(), failed.claim) {
+    match (name.text(), failed.expected) {
         ("assertTrue", _) if is_plain_flag => renamed("assertFalse", "false"),
         ("assertFalse", _) if is_plain_flag => renamed("assertTrue", "true"),
         ("assertNotNull", _) => renamed("assertNull", "null"),
         ("assertNull", _) => {
-            let ty = draft.type_of(subject).filter(|ty| ty.is_class("java/lang/String"))?;
-            let actual = written(draft, &ty, actual_in(message)?, imports)?;
+            let ty = file.type_of(subject).filter(|ty| ty.is_class("java/lang/String"))?;
+            let actual = written(file, &ty, actual_in(message)?, imports)?;
             let mut pair = [actual.as_str(), subject.text()];
             pair.rotate_left(usize::from(message.contains(TESTNG_FOUND)));
             rewritten(format!("assertEquals({})", pair.join(", ")), actual.clone())
         }
-        ("assertEquals", Claim::Equals { value, .. }) => {
-            let ty = draft
-                .type_of(subject)
-                .filter(|ty| !ty.is_class("java/lang/Object"))
-                .or_else(|| draft.type_of(value))?;
+        ("assertEquals", Some(value)) => {
+            let ty =
+                file.type_of(subject).filter(|ty| !ty.is_class("java/lang/Object")).or_else(|| file.type_of(value))?;
             let text = uncompacted(message, value).or_else(|| actual_in(message).map(str::to_owned))?;
             if text == "null" && ty.is_reference() {
                 return rewritten(format!("assertNull({})", subject.text()), text);
             }
-            let actual = written(draft, &ty, &text, imports).filter(|_| is_constant(draft, value))?;
-            Some((value.bytes(), actual.clone(), actual))
+            let actual = written(file, &ty, &text, imports).filter(|_| is_constant(file, value))?;
+            Some((value.range(), actual.clone(), actual))
         }
         ("assertThrows" | "assertThrowsExactly", _) => {
             let thrown = ClassName::new(actual_in(message)?);
             let literal = call.arguments().find(|argument| argument.is(Kind::ClassLiteral))?;
-            let actual = draft.index.is_accessible(&thrown, &draft.package).then(|| spell(draft, &thrown, imports))?;
-            Some((literal.bytes(), format!("{actual}.class"), actual))
+            let actual = file.index.is_accessible(&thrown, &file.package).then(|| file.spell(&thrown, imports))?;
+            Some((literal.range(), format!("{actual}.class"), actual))
         }
         _ => None,
     }
 }
 
-fn is_constant(draft: &Draft, value: Node) -> bool {
-    value.literal().is_some() || draft.unit.facts.field(value).is_some_and(|field| field.info().flags.is_static())
+fn is_constant(file: &ResolvedFile, value: Node) -> bool {
+    value.literal().is_some() || file.unit.facts.field(value).is_some_and(|field| field.info().flags.is_static())
 }
 
 const TESTNG_FOUND: &str = "] but found [";
@@ -108,7 +107,7 @@ fn uncompacted(message: &str, expected: Node) -> Option<String> {
     Some(expected.replacen(&old, &new, 1))
 }
 
-fn written(draft: &Draft, ty: &Type, text: &str, imports: &mut Vec<String>) -> Option<String> {
+fn written(file: &ResolvedFile, ty: &Type, text: &str, imports: &mut Vec<Import>) -> Option<String> {
     let literal = match ty.unboxed() {
         Some(Primitive::Boolean) => Literal::Boolean(text.parse().ok()?),
         Some(Primitive::Byte) => Literal::Byte(text.parse().ok()?),
@@ -124,9 +123,9 @@ fn written(draft: &Draft, ty: &Type, text: &str, imports: &mut Vec<String>) -> O
         },
         None if ty.is_class("java/lang/String") => Literal::string(text),
         None => {
-            let class = draft.index.class(ty.class_name()?)?;
+            let class = file.index.class(ty.class_name()?)?;
             let constant = class.fields.iter().find(|field| field.flags.is_enum() && &*field.name == text)?;
-            return Some(format!("{}.{}", spell(draft, &class.name, imports), constant.name));
+            return Some(format!("{}.{}", file.spell(&class.name, imports), constant.name));
         }
     };
     quote(&literal)

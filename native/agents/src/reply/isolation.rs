@@ -3,28 +3,29 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
+use mockless_java::frameworks::{self, Phase, is_plain_test};
+use mockless_java::syntax::{Kind, Node, Role, Tree};
+use mockless_java::{Import, balance_brackets, edit, imports, tokens};
 
-use super::{is_test, words};
 use crate::initializer::{PLACEHOLDER, Skeleton};
-use crate::repair::balance_brackets;
 
-const SET_UPS: [&str; 4] = ["BeforeAll", "BeforeClass", "BeforeEach", "Before"];
+/// How many closing braces from the end of an answer that was cut short are tried as the end of its last whole test.
+const MOST_ENDS_TRIED: usize = 40;
 
 pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton) -> Vec<String> {
-    let is_import = |line: &&str| line.starts_with("import ") && line.contains(';');
-    let lines = blocks.iter().flat_map(|block| block.lines()).map(str::trim);
-    let imports: Vec<&str> = lines.filter(is_import).filter_map(|line| line.split_inclusive(';').next()).collect();
+    let lines = blocks.iter().flat_map(|block| block.lines()).filter(|line| is_header(line) && line.contains(';'));
+    let headers: Vec<Tree> = lines.filter_map(|line| Tree::parse(line.to_owned()).ok()).collect();
+    let imports: Vec<Import> = headers.iter().flat_map(imports::of).map(|(import, _)| import).collect();
     let parse = |(at, block): (usize, &String)| parse(block, is_cut_short && at + 1 == blocks.len());
     let trees: Vec<Tree> = blocks.iter().enumerate().filter_map(parse).collect();
 
     let mut tests: Vec<(&str, String)> = Vec::new();
     for tree in &trees {
         let (homes, others): (Vec<Node>, Vec<Node>) =
-            tree.root().children_of(Kind::ClassDecl).partition(|class| class.members().any(is_test));
+            tree.classes().partition(|class| class.members().any(is_plain_test));
         for class in homes {
             let members: Vec<Node> = class.members().chain(others.iter().copied()).collect();
-            for test in class.members().filter(|member| is_test(*member)) {
+            for test in class.members().filter(|member| is_plain_test(*member)) {
                 if test.name() != PLACEHOLDER {
                     // A model that writes a test twice has corrected itself.
                     tests.retain(|(name, _)| *name != test.name());
@@ -36,14 +37,19 @@ pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton
     tests.into_iter().map(|(_, source)| source).collect()
 }
 
+/// Models put imports anywhere, even among the members, so these lines are read apart from the rest.
+fn is_header(line: &str) -> bool {
+    ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start))
+}
+
 /// A block may be a file or only members, and may lack brackets or its end.
 fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
-    let is_header = |line: &&str| ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start));
     let code: String = block.lines().filter(|line| !is_header(line)).map(|line| format!("{line}\n")).collect();
-    let before_tests = &code[..code.find("@Test").or(code.find(".Test"))?];
-    let has_class =
-        before_tests.lines().any(|line| line.trim_start().trim_start_matches("public ").starts_with("class "))
-            || before_tests.contains("final class ");
+    let words = tokens::texts(&code);
+    let first_test = words.windows(2).position(|pair| matches!(pair, ["@" | ".", "Test"]))?;
+    // If the first test stands in no braces, the block holds only members.
+    let count = |brace: &str| words[..first_test].iter().filter(|word| **word == brace).count();
+    let has_class = count("{") > count("}");
     let mut code = if has_class { code } else { format!("class Members {{\n{code}") };
     let whole = |code: &str| {
         let closed = [code.to_owned(), format!("{code}\n}}")].into_iter();
@@ -54,7 +60,7 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
     }
     if is_cut_short {
         // Closing the brackets of half a test would make it one that checks less than was meant.
-        let ends = code.rmatch_indices('}').map(|(at, _)| at).take(40).collect::<Vec<_>>();
+        let ends = code.rmatch_indices('}').map(|(at, _)| at).take(MOST_ENDS_TRIED).collect::<Vec<_>>();
         return ends.into_iter().find_map(|end| whole(&code[..=end]));
     }
     if !has_class {
@@ -63,17 +69,19 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
     Tree::parse(balance_brackets(&code).unwrap_or(code)).ok()
 }
 
-fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> String {
-    let set_ups: Vec<Node> = members.iter().copied().filter(|member| member.is_annotated(&SET_UPS)).collect();
+fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -> String {
+    let is_set_up = |member: &Node| matches!(frameworks::fixture(*member), Some((Phase::SetUp, _)));
+    let set_ups: Vec<Node> = members.iter().copied().filter(is_set_up).collect();
     let mut needed: Vec<Node> = Vec::new();
-    let mut mentioned: BTreeSet<&str> = set_ups.iter().chain([&test]).flat_map(|node| words(node.text())).collect();
-    let is_helper = |member: &Node| !is_test(*member) && !set_ups.contains(member);
+    let mut mentioned: BTreeSet<&str> =
+        set_ups.iter().chain([&test]).flat_map(|node| tokens::words(node.text())).collect();
+    let is_helper = |member: &Node| !is_plain_test(*member) && !set_ups.contains(member);
     while let Some(next) =
         members.iter().copied().filter(is_helper).find(|member| {
             !needed.contains(member) && declared_names(*member).iter().any(|name| mentioned.contains(name))
         })
     {
-        mentioned.extend(words(next.text()));
+        mentioned.extend(tokens::words(next.text()));
         needed.push(next);
     }
     needed.sort_by_key(|member| member.id);
@@ -82,7 +90,7 @@ fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> 
         member.is(Kind::FieldDecl) && member.annotations().next().is_none() && !member.has_modifier("static")
     };
     let shared: BTreeSet<&str> =
-        needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| words(it.text())).collect();
+        needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| tokens::words(it.text())).collect();
     let fields_stay =
         needed.iter().filter(|it| is_plain_field(it)).flat_map(|it| declared_names(*it)).any(|it| shared.contains(it));
     let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);
@@ -90,7 +98,7 @@ fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> 
     let locals = locals.iter().filter_map(|field| Some(laid_out(field.child(Role::Type)?, *field, 8)));
     let statements = set_ups.iter().filter_map(|method| method.child(Role::Body)).flat_map(Node::children);
     let prelude: String = locals.chain(statements.map(|statement| laid_out(statement, statement, 8))).collect();
-    let prelude = if fields_stay { prelude } else { prelude.replace("this.", "") };
+    let prelude = if fields_stay { prelude } else { without_this(&prelude) };
     let must_throw = set_ups.iter().any(|method| method.child_of(Kind::Throws).is_some());
 
     let mut texts = vec![test_method(test, &prelude, must_throw, skeleton)];
@@ -99,12 +107,16 @@ fn file(test: Node, members: &[Node], imports: &[&str], skeleton: &Skeleton) -> 
         text => text,
     }));
     let all = texts.concat();
-    let used = words(&all);
-    let is_used = |line: &&str| {
-        let name = line.trim_end_matches([';', ' ']).rsplit('.').next().unwrap_or_default();
-        name == "*" || used.contains(name)
-    };
-    skeleton.file(&imports.iter().copied().filter(is_used).collect::<Vec<_>>(), &texts)
+    let used = tokens::words(&all);
+    let imports = imports.iter().filter(|import| import.is_wildcard() || used.contains(import.name()));
+    skeleton.file(imports.cloned().collect(), &texts)
+}
+
+/// Fields that have become local variables can no longer be written as `this.name`.
+fn without_this(statements: &str) -> String {
+    let code = tokens::code(statements);
+    let qualifiers = code.windows(2).filter(|pair| [pair[0].text, pair[1].text] == ["this", "."]);
+    edit::apply(statements, qualifiers.map(|pair| edit::removal(&(pair[0].start..pair[1].range().end))))
 }
 
 /// With the visibility that JUnit needs, and without annotations that would skip, order or time it.
@@ -141,10 +153,7 @@ fn declared_names<'t>(member: Node<'t>) -> Vec<&'t str> {
 
 /// The text from the start of `first` to the end of `whole`, as lines with this indent.
 fn laid_out(first: Node, whole: Node, indent: usize) -> String {
-    let root = whole.tree().root();
-    let before = &root.text()[..(whole.bytes().start - root.bytes().start) as usize];
-    let margin = margin_of(before.rsplit('\n').next().unwrap_or_default());
-    shifted(&whole.text()[(first.bytes().start - whole.bytes().start) as usize..], margin, indent)
+    shifted(&whole.tree().text()[first.range().start..whole.range().end], margin_of(whole.margin()), indent)
 }
 
 /// All lines move alike, so a text block keeps its value.

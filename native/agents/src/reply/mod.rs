@@ -2,9 +2,8 @@
 
 mod isolation;
 
-use std::collections::BTreeSet;
-
-use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_java::frameworks::is_plain_test;
+use mockless_java::syntax::Tree;
 use serde_json::Value;
 
 use crate::initializer::Skeleton;
@@ -88,16 +87,8 @@ pub(crate) fn list(text: &str, key: &str) -> Option<Vec<Value>> {
         .or_else(entries)
 }
 
-pub(crate) fn words(text: &str) -> BTreeSet<&str> {
-    text.split(|next: char| !next.is_alphanumeric() && next != '_' && next != '$').collect()
-}
-
-pub(crate) fn is_test(member: Node) -> bool {
-    member.is(Kind::Method) && member.is_annotated(&["Test"])
-}
-
 pub(crate) fn test_name(source: &str) -> String {
-    let name = |tree: Tree| Some(tree.root().subtree().find(|node| is_test(*node))?.name().to_owned());
+    let name = |tree: Tree| Some(tree.root().subtree().find(|node| is_plain_test(*node))?.name().to_owned());
     Tree::parse(source.to_owned()).ok().and_then(name).unwrap_or_default()
 }
 

@@ -1,5 +1,6 @@
 use mockless_agents::check::Protocols;
-use mockless_agents::repair::{Rule, pin, repair};
+use mockless_agents::repair::{pin, repair};
+use mockless_repair::Rule;
 
 use crate::{checker, test};
 

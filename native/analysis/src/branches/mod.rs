@@ -1,10 +1,9 @@
 //! Matches the conditions in a source file with the jumps that javac made of them, to describe a branch in words.
 
+use mockless_java::syntax::{Kind, Node, Role, Tree};
 mod phrases;
 
 use std::ops::RangeInclusive;
-
-use crate::syntax::{Kind, Node, Role, Tree};
 
 #[derive(Default)]
 pub struct Branches {

@@ -1,8 +1,7 @@
 //! Puts a simple condition into lower-case words, such as "amount exceeds balance".
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::Literal;
-
-use crate::syntax::{Kind, Node, Role};
 
 const LONGEST: usize = 44;
 /// A method's name, and how its result reads when false and when true.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::syntax::NodeId;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::{Edge, MAX_STEPS, MethodGraph, Step, Unit};
-use crate::syntax::NodeId;
 
 /// Adds the edges from definitions to reads. `None` if the method is too tangled to finish within the limit.
 pub(super) fn connect(unit: &Unit, method: &mut MethodGraph) -> Option<()> {

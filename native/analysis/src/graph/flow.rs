@@ -1,11 +1,11 @@
 //! Builds a method's control flow. A `finally` block is copied for each way through it, as javac does, so that no
 //! path enters it by one way and leaves by another.
 
+use mockless_java::syntax::{Kind, MAX_DEPTH, Node, Role};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Edge, MAX_STEPS, MethodGraph, Step};
 use crate::resolve::Facts;
-use crate::syntax::{Kind, MAX_DEPTH, Node, Role};
 
 pub(super) fn build(facts: &Facts, method: Node) -> Option<MethodGraph> {
     let body = method.child(Role::Body).filter(|body| !body.is_broken())?;

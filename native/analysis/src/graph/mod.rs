@@ -6,13 +6,13 @@ mod flow;
 mod paths;
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Node, NodeId, Tree};
 use mockless_model::{ClassName, Member, Origin};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use crate::resolve::Facts;
-use crate::syntax::{Node, NodeId, Tree};
 pub use paths::{MethodPaths, Path};
 
 /// The most steps in one method's graph. The JVM's own limit of 64 KB of code is of the same order.

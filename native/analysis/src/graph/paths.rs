@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::Member;
 use petgraph::graph::NodeIndex;
 
 use super::{Edge, MethodGraph, Step, Unit};
-use crate::syntax::{Kind, Node, Role};
 
 const MAX_PATHS: usize = 64;
 

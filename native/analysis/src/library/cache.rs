@@ -3,10 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
+use mockless_java::syntax::Shape;
 use mockless_store::{Stored, hash};
 use serde::{Deserialize, Serialize};
-
-use crate::syntax::Shape;
 
 /// The cache's place for one source file.
 pub(super) struct CacheEntry {
@@ -24,7 +23,7 @@ struct ParsedFile<S> {
 impl<S> Stored for ParsedFile<S> {
     const KIND: &str = "syntax";
     /// Raise it when the grammar or the kinds of node change, too.
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 }
 
 impl CacheEntry {

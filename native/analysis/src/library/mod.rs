@@ -12,13 +12,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{MAX_BYTES, Node, Refusal, Tree};
 use mockless_model::{ClassName, Member, Origin};
 use once_cell::sync::OnceCell;
 use walkdir::WalkDir;
 
 use crate::Sources;
 use crate::graph::Unit;
-use crate::syntax::{MAX_BYTES, Node, Refusal, Tree};
 pub use encoding::decode;
 pub use jar::SourceJar;
 

@@ -1,11 +1,11 @@
 //! Reads Java conditions as tests on the fields of `this`.
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Literal, Type};
 
 use super::fields::{Atom, Effects, Relation, Subject, Value};
 use super::subjects::Subjects;
 use crate::library::Spot;
-use crate::syntax::{Kind, Node, Role};
 
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_GETTER_DEPTH: usize = 3;

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use mockless_java::syntax::{Kind, Role};
 use mockless_model::{ClassName, Literal, Member, Text};
 
 use super::subjects::Subjects;
 use super::summaries::Summaries;
 use super::{Method, inference};
 use crate::library::{Library, Spot};
-use crate::syntax::{Kind, Role};
 
 /// How many local variables and helpers may lie between a condition and a field.
 const MAX_DEPTH: usize = 2;

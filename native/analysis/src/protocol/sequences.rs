@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::syntax::{Kind, Node, NodeId, Role};
 use mockless_model::{ClassName, Member, Origin};
 use petgraph::graph::NodeIndex;
 
 use super::Protocol;
 use crate::graph::{Edge, MethodGraph, Step, Unit};
 use crate::library::Library;
-use crate::syntax::{Kind, Node, NodeId, Role};
 use crate::test_code;
 
 const MAX_FILES: usize = 30;

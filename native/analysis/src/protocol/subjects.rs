@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Member, Type};
 
 use super::conditions::{constant, is_atomic_flag};
 use super::fields::Value;
 use super::harmless;
 use crate::library::{Library, Spot};
-use crate::syntax::{Kind, Node, Role};
 
 /// Tells which expressions stand for the state of an object of one class.
 pub(super) struct Subjects<'k> {

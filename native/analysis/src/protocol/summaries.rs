@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use mockless_java::syntax::Role;
 use mockless_model::{ClassName, Member};
 
 use super::fields::{Effects, Guard};
 use super::subjects::Subjects;
 use super::{harmless, walk};
 use crate::library::{Library, Spot};
-use crate::syntax::Role;
 
 const MAX_HELPER_DEPTH: usize = 8;
 /// The size of a method without source. Its effects are guesses, so it ranks behind any that was read.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Member, Type};
 
 use super::conditions::{Condition, Reader, always, and, constant, or, sometimes};
@@ -9,7 +10,6 @@ use super::fields::{Atom, Effects, Guard, Relation, Subject, Value, either, reco
 use super::subjects::{content_after, value_of};
 use super::summaries::{Summaries, Summary};
 use crate::library::Spot;
-use crate::syntax::{Kind, Node, Role};
 
 const MAX_GUARDS: usize = 32;
 

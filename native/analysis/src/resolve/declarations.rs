@@ -1,11 +1,11 @@
 //! Resolves declarations, statements and written types.
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Primitive, Type};
 
 use super::scope::{Enclosing, LocalType};
 use super::{Meaning, Resolver};
 use crate::javadoc;
-use crate::syntax::{Kind, Node, Role};
 
 impl<'a> Resolver<'a> {
     pub(super) fn file(&mut self, root: Node<'a>, is_compiled: bool) {

@@ -1,11 +1,11 @@
 //! Types expressions and resolves the variables in them.
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Primitive, Type};
 
 use super::declarations::with_dimensions;
 use super::scope::Variable;
 use super::{FieldRef, Meaning, Resolver};
-use crate::syntax::{Kind, Node, Role};
 
 impl<'a> Resolver<'a> {
     /// Resolves an expression and returns its type. Lambdas, diamonds and array initialisers take theirs from

@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_model::{ClassInfo, ClassName, FieldInfo, Literal, Member, MethodInfo, Type};
 
-use crate::syntax::{Kind, Node, NodeId, Role, Tree};
 pub use overloads::widens;
 use scope::Scope;
 

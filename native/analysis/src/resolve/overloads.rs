@@ -1,9 +1,9 @@
 //! Resolves calls: the overload (JLS 15.12.2, on erased types) and enough inference to type the result.
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Bindings, ClassInfo, ClassName, Primitive, Type};
 
 use super::{Meaning, MethodRef, Resolver};
-use crate::syntax::{Kind, Node, Role};
 
 enum Argument {
     Typed(Type),

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Kind, Node, NodeId};
 use mockless_model::{ClassInfo, ClassName, Type};
 use rustc_hash::FxHashMap;
 
 use super::{FieldRef, MethodRef};
-use crate::syntax::{Kind, Node, NodeId};
 
 pub(super) struct Scope<'a> {
     index: &'a ClassIndex,

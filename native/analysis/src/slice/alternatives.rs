@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::syntax::Node;
 use mockless_model::{Block, Literal, Member, Type};
 
 use super::draft::{Draft, Part, Standing};
 use crate::graph::Unit;
-use crate::syntax::Node;
 use crate::test_code;
 
 const MAX_ALTERNATIVES: usize = 64;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_java::frameworks::is_mock_annotation;
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Literal, Origin, Primitive, Type};
 
 use super::copier::{Copier, Stop};
@@ -10,7 +12,6 @@ use super::sites::{self, Site};
 use super::trace::{Item, Trace, member_around};
 use super::{tidy, touches};
 use crate::library::Spot;
-use crate::syntax::{Kind, Node, Role};
 use crate::test_code;
 
 const MAX_STATEMENTS: usize = 40;
@@ -64,7 +65,7 @@ pub(super) fn slices<'k>(
 
 fn is_mock_parameter(method: Node, var: Var) -> bool {
     let declaration = method.parameter_names().find(|name| name.text() == var.name).and_then(Node::parent);
-    declaration.is_some_and(|parameter| parameter.is_annotated(test_code::MOCK_ANNOTATIONS))
+    declaration.is_some_and(|parameter| parameter.annotations().any(|(name, _)| is_mock_annotation(name)))
 }
 
 /// The first value of a parameterised test's `@ValueSource`.
@@ -261,7 +262,11 @@ impl<'k> Slice<'_, 'k> {
                 (!is_static, var.member().map(|field| library.index.supertypes(&field.owner).len()), declarator.node.id)
             };
             let Some((var, declarator)) = declared.max_by_key(order) else { return Ok(()) };
-            if declarator.node.parent().is_some_and(|field| field.is_annotated(test_code::MOCK_ANNOTATIONS)) {
+            if declarator
+                .node
+                .parent()
+                .is_some_and(|field| field.annotations().any(|(name, _)| is_mock_annotation(name)))
+            {
                 return Err(Stop::Mock);
             }
             if self.statements.len() > MAX_STATEMENTS {

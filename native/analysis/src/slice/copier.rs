@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::syntax::{Kind, Node, NodeId, Role, quote};
 use mockless_model::{ClassName, Literal, Type};
 
 use super::declarations::Helper;
 use super::draft::{CopyName, Part, Var, name_for, text, variable_name};
 use crate::library::{Library, Spot};
-use crate::syntax::{Kind, Node, NodeId, Role, quote};
 use crate::test_code;
 
 /// Why code cannot be copied.

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
+use mockless_java::frameworks::is_framework;
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Nesting, Origin};
 use rustc_hash::FxHasher;
 
 use super::copier::{Copied, Copier, Mode, Stop, Writer};
 use super::draft::{CopyName, Part, Var};
 use crate::library::Spot;
-use crate::syntax::{Kind, Node, Role};
-use crate::test_code;
 
 /// How many declarations deep copying goes, and the most parts that one may have.
 const MAX_NESTING: usize = 6;
@@ -29,8 +29,8 @@ impl<'k> Copier<'k> {
         let Some(info) = self.library.index.class(class).filter(|info| info.origin == Origin::Test) else {
             return false;
         };
-        let is_runner = self.library.index.supertypes(class).iter().any(test_code::is_framework);
-        let has_tests = info.methods.iter().flat_map(|method| &method.annotations).any(test_code::is_framework);
+        let is_runner = self.library.index.supertypes(class).iter().any(is_framework);
+        let has_tests = info.methods.iter().flat_map(|method| &method.annotations).any(is_framework);
         let is_named_so = ["Test", "Tests", "TestCase"].iter().any(|suffix| class.local().ends_with(suffix));
         has_tests || is_runner || (info.nesting == Nesting::TopLevel && is_named_so)
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use mockless_java::syntax::NodeId;
 use mockless_model::{ClassName, Literal, Member, Type};
 
 use crate::library::Spot;
 use crate::resolve::FieldRef;
-use crate::syntax::NodeId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Part<'k> {

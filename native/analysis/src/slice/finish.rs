@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_java::syntax::quote;
 use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Type};
 
 use super::copier::Copier;
 use super::draft::{CopyName, Draft, Part, Statement, Var, text, variable_name};
-use crate::syntax::quote;
 
 /// Literals become parameters only while the block has fewer than this many.
 const MAX_PARAMETERS: usize = 4;

@@ -21,11 +21,11 @@ mod trace;
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
+use mockless_java::syntax::Role;
 use mockless_model::{Block, BlockKind, ClassName, Literal, Origin, Type};
 
 use crate::graph::Unit;
 use crate::library::Library;
-use crate::syntax::Role;
 use alternatives::Alternatives;
 use copier::Copier;
 use exposers::Exposer;

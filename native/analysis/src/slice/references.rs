@@ -1,13 +1,13 @@
 //! Decides what becomes of each name in copied code: kept, qualified, turned into a variable, or out of reach.
 
+use mockless_java::frameworks::{is_framework, is_mock_library};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassInfo, ClassName, Flags, Member, Nesting, Origin, Type};
 
 use super::copier::{Copied, Copier, Mode, Stop, Writer};
 use super::draft::{Key, Part, Var, text};
 use crate::library::Spot;
 use crate::resolve::{Meaning, MethodRef};
-use crate::syntax::{Kind, Node, Role};
-use crate::test_code::{is_framework, is_mock_library};
 
 impl<'k> Copier<'k> {
     /// Sets the class that the next code is taken from. Private members are copied only from a test class.

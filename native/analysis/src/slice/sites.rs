@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Origin, Type};
 use once_cell::unsync::OnceCell;
 
@@ -9,7 +10,6 @@ use super::Wanted;
 use super::draft::{Standing, Var};
 use crate::graph::{MethodGraph, Unit};
 use crate::library::{Library, Spot};
-use crate::syntax::{Kind, Node, Role};
 use crate::test_code;
 
 const MAX_SITES_FOR_TARGET: usize = 120;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Type};
 
 use super::copier::Copier;
@@ -9,7 +10,6 @@ use super::draft::Var;
 use crate::library::Spot;
 use crate::protocol::is_query_name;
 use crate::resolve::MethodRef;
-use crate::syntax::{Kind, Node, Role};
 
 /// Classes whose objects change when a wrapper around them is used, as a stream does under a writer.
 const SINKS: &[&str] = &[

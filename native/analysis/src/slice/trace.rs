@@ -1,12 +1,12 @@
 //! Lists, in order, what runs before an expression: a test's set-up, then the statements above it.
 
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Origin};
 
 use super::copier::Copier;
 use super::draft::Var;
 use super::touches;
 use crate::library::Spot;
-use crate::syntax::{Kind, Node, Role};
 use crate::test_code;
 
 const MAX_INLINING: usize = 3;

@@ -1,5 +1,5 @@
 use mockless_analysis::graph::MethodGraph;
-use mockless_analysis::syntax::Kind;
+use mockless_java::syntax::Kind;
 
 use crate::project::{class, compile, knowledge, unit};
 

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::Tree;
 use mockless_analysis::{Knowledge, Sources};
 use mockless_index::fixtures::Fixture;
+use mockless_java::syntax::Tree;
 use mockless_model::{ClassName, Origin};
 
 /// As much of JUnit and Mockito as the samples use.

@@ -1,4 +1,4 @@
-use mockless_analysis::syntax::Kind;
+use mockless_java::syntax::Kind;
 
 use crate::project::{compile, unit};
 

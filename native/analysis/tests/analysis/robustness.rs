@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use mockless_analysis::syntax::{MAX_BYTES, MAX_DEPTH};
 use mockless_index::fixtures::Fixture;
+use mockless_java::syntax::{MAX_BYTES, MAX_DEPTH};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};

@@ -1,6 +1,9 @@
 //! The file of a fake, as it is put together.
 
 use mockless_index::ClassIndex;
+use mockless_java::finals;
+use mockless_java::imports;
+use mockless_java::seal;
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
 
 use super::Fake;
@@ -11,7 +14,6 @@ use crate::literal::escape_source;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::margins::fitted;
-use crate::source::{finals, imports, seal};
 
 pub struct Class<'a> {
     pub scope: Scope<'a>,

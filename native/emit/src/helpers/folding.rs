@@ -1,11 +1,11 @@
 //! Puts a literal that every caller passes back into the helper's body.
 
+use mockless_java::tokens::{self, Token, text_at};
 use mockless_model::{Arg, Block, Literal};
 
 use crate::layout::{BODY_INDENT, WIDTH};
 use crate::literal;
 use crate::scope::Scope;
-use crate::source::tokens::{self, Token, text_at};
 
 const MOST_COPIES: usize = 2;
 

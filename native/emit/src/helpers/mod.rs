@@ -9,13 +9,14 @@ pub mod text;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mockless_java::finals;
+use mockless_java::marker::Entry;
+use mockless_java::tokens;
 use mockless_model::{Arg, Block, BlockKind, OpKind, Test, TestCase};
 
 use crate::layout::signature;
 use crate::names::words;
 use crate::scope::{HelperCall, Scope};
-use crate::source::marker::Entry;
-use crate::source::{finals, outline, tokens};
 use crate::{Framework, Style, fixture};
 
 /// Members of `Object` and what tests import statically: a helper of such a name would clash with them or hide them.
@@ -110,15 +111,15 @@ impl Helper {
     ) -> Helper {
         // Those of the members in a text that the file lacks, with or without `final`.
         let lacking = |members: &Members, text: &str| {
-            let is_present = |own: &outline::Member| {
+            let is_present = |own: &mockless_java::Member| {
                 recorded.contains(&own.entry) || members.get(&own.name).is_some_and(|it| it.contains(&own.entry))
             };
-            let mut lacking = outline::members(text);
-            let is_known = |own: &outline::Member| {
+            let mut lacking = mockless_java::members(text);
+            let is_known = |own: &mockless_java::Member| {
                 members.contains_key(&own.name) || recorded.iter().any(|entry| entry.name == own.entry.name)
             };
             if lacking.iter().any(is_known) {
-                for present in finals::spellings(text).flat_map(|it| outline::members(&it)).filter(is_present) {
+                for present in finals::spellings(text).flat_map(|it| mockless_java::members(&it)).filter(is_present) {
                     lacking.retain(|own| own.name != present.name);
                 }
             }
@@ -136,8 +137,9 @@ impl Helper {
         };
 
         // Renaming one declaration changes those that mention it, which may then clash in their turn.
-        let declared =
-            |declarations: &[String]| declarations.iter().flat_map(|text| outline::members(text)).collect::<Vec<_>>();
+        let declared = |declarations: &[String]| {
+            declarations.iter().flat_map(|text| mockless_java::members(text)).collect::<Vec<_>>()
+        };
         let mut original_names = BTreeMap::new();
         while let Some(clash) =
             (declarations.iter().flat_map(|text| lacking(members, text)).collect::<Vec<_>>().into_iter())
@@ -146,8 +148,7 @@ impl Helper {
             let (original, tried) = original_names.remove(&clash.name).unwrap_or((clash.name.clone(), 0));
             let other = words::alternatives(&original).nth(tried).unwrap_or_default();
             for text in declarations.iter_mut().chain([&mut body]) {
-                let tokens = tokens::code(text);
-                *text = tokens::replace(text, &tokens, &tokens::mentions(&tokens, &clash.name), &other);
+                *text = tokens::renamed(text, &clash.name, &other);
             }
             scope.declare(&other);
             original_names.insert(other, (original, tried + 1));
@@ -172,7 +173,8 @@ impl Helper {
             if fixture.is_some() { "private" } else { "private static" },
             throws,
         );
-        let entry_as = |name: &str| outline::members(&method.print(name, &body)).first().map(|member| member.entry);
+        let entry_as =
+            |name: &str| mockless_java::members(&method.print(name, &body)).first().map(|member| member.entry);
         let is_reusable = |members: &Members, name: &str| {
             entry_as(name).is_some() && lacking(members, &method.print(name, &body)).is_empty()
         };
@@ -245,7 +247,7 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", throws)
         .print("build", &body);
     let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
-    let header = crate::source::imports::package_line(package);
+    let header = mockless_java::imports::package_line(package);
     let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{declarations}}}\n");
     crate::literal::escape_source(&source, style.repertoire)
 }

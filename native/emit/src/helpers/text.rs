@@ -2,27 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::tokens::{self, Token, TokenKind, text_at};
 use mockless_model::{Block, ClassName, Code, Piece, Type};
 
 use crate::layout::WIDTH;
 use crate::scope::Scope;
-use crate::source::margins::wrapped;
-use crate::source::outline;
-use crate::source::tokens::{self, Kind, Token, text_at};
+use crate::source::margins::with_long_lines_broken;
 use crate::typed::is_reifiable;
 
 /// Keeps imports from taking the names that the block declares.
 pub fn reserve_names(scope: &mut Scope, block: &Block) {
     for code in &block.declarations {
         let text: String = code.0.iter().map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
-        outline::members(&text).iter().for_each(|member| scope.declare(&member.name));
+        mockless_java::members(&text).iter().for_each(|member| scope.declare(&member.name));
     }
 }
 
 /// A static member, indented for the class body and with the suppression that it needs.
 pub fn declaration(scope: &mut Scope, code: &Code) -> String {
     let text = with_types(scope, code, Vec::new());
-    let is_annotatable = outline::members(&text).first().is_some_and(|member| !member.name.is_empty());
+    let is_annotatable = mockless_java::members(&text).first().is_some_and(|member| !member.name.is_empty());
     let suppression = scope.take_suppression().filter(|_| is_annotatable && !text.contains("SuppressWarnings"));
     indented(&suppression.map_or(text.clone(), |annotation| format!("{annotation}\n{text}")), 4)
 }
@@ -37,14 +36,8 @@ pub fn print(scope: &mut Scope, code: &Code, block: &Block) -> String {
 }
 
 pub fn indented(text: &str, indent: usize) -> String {
-    // Line by line, the inside of a text block or a comment would pass for code.
-    let may_wrap = tokens::all(text).iter().all(|token| !token.text.contains('\n'));
-    let line = |line: &str| match format!("{:indent$}{line}\n", "") {
-        _ if line.trim().is_empty() => "\n".to_owned(),
-        line if may_wrap => wrapped(&line, indent + line[indent..].len() - line.trim_start().len() + 8, WIDTH),
-        line => line,
-    };
-    text.trim_end().lines().map(line).collect()
+    let line = |line: &str| if line.trim().is_empty() { "\n".to_owned() } else { format!("{:indent$}{line}\n", "") };
+    with_long_lines_broken(&text.trim_end().lines().map(line).collect::<String>(), WIDTH)
 }
 
 pub fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -> String {
@@ -84,7 +77,7 @@ pub fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -
 /// Text has no types, so this goes by name and argument count, among the classes that it mentions or is handed.
 fn uses_deprecated(scope: &Scope, tokens: &[Token], classes: Vec<ClassName>) -> bool {
     let mut classes: BTreeSet<ClassName> = classes.into_iter().collect();
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
         let count = argument_count(tokens, at + 1);
         for class in classes.clone() {
             let Some(info) = scope.index.class(&class) else { continue };

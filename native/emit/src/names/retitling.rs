@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mockless_java::tokens::{self, Kind};
+use mockless_java::tokens::{self, TokenKind};
 use mockless_model::{Expected, Literal};
 
 use super::{values, words};
@@ -40,7 +40,8 @@ pub fn retitled(
         std::iter::once(true_name.clone()).chain(endings.map(|it| extended(&true_name, &it))).find(|it| is_free(it))?;
     let at = (0..all.len()).find(|&at| all[at].text == name && tokens::text_at(&all, at + 1) == "(")?;
     let mut source = tokens::replace(test, &all, &[at], &new);
-    let titles = all[..at].windows(3).filter(|three| three[0].text == "DisplayName" && three[2].kind == Kind::Quoted);
+    let titles =
+        all[..at].windows(3).filter(|three| three[0].text == "DisplayName" && three[2].kind == TokenKind::Quoted);
     if let Some(title) = titles.map(|three| three[2]).next() {
         source.replace_range(title.range(), &reword(title.text));
     }

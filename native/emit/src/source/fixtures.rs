@@ -1,9 +1,8 @@
-//! The fields that an existing test class fills before each test.
+//! Finds the fields that an existing test class fills before each test, so that new tests can use them.
 
-use super::outline::Outline;
-use super::tokens::{self, Token, text_at};
-
-const SET_UP: [&str; 3] = ["BeforeEach", "Before", "BeforeMethod"];
+use mockless_java::frameworks::{Phase, Timing};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_java::{MemberKind, TestFile, tokens};
 
 pub struct Field {
     pub name: String,
@@ -11,32 +10,28 @@ pub struct Field {
     pub value: Option<Vec<String>>,
 }
 
-/// Static fields are left out: the tests that came before may have changed them.
-pub fn fields(source: &str, outline: &Outline) -> Vec<Field> {
-    let members: Vec<(&str, Vec<Token>)> =
-        outline.members.iter().map(|it| (it.name.as_str(), tokens::code(&source[it.start..it.end]))).collect();
-    let head = |(name, code): &(&str, Vec<Token>)| code.iter().position(|token| token.text == *name).unwrap_or(0);
-    let has = |member: &(&str, Vec<Token>), words: &[&str]| {
-        member.1[..head(member)].iter().any(|it| words.contains(&it.text))
-    };
-    let set_up: Vec<Token> = members.iter().filter(|it| has(it, &SET_UP)).flat_map(|(_, code)| code.clone()).collect();
+/// Static fields are left out, because the tests that came before may have changed them.
+pub fn fields(file: &TestFile) -> Vec<Field> {
+    let of_kind = |kind| file.members.iter().filter(move |member| member.kind == kind);
+    let set_up = of_kind(MemberKind::Fixture(Phase::SetUp, Timing::EachTest));
+    let set_up: Vec<Node> = set_up.flat_map(|method| file.node(method).subtree()).collect();
+    let fields = of_kind(MemberKind::Field).filter(|field| !file.node(field).has_modifier("static"));
+    fields.map(|it| Field { name: it.name.clone(), value: value(file.node(it), &it.name, &set_up) }).collect()
+}
 
-    let is_field = |member: &&(&str, Vec<Token>)| ["=", ";"].contains(&text_at(&member.1, head(member) + 1));
-    let fields = members.iter().filter(is_field).filter(|member| !has(member, &["static"]));
-    let field = |member: &(&str, Vec<Token>)| {
-        let code = [&member.1[head(member)..], &set_up[..]].concat();
-        let mentions = || (0..code.len()).filter(|&at| code[at].text == member.0);
-        let assignments: Vec<usize> = mentions().filter(|&at| text_at(&code, at + 1) == "=").collect();
-        let is_called = |at: usize| {
-            text_at(&code, at + 1) == "." && [";", "{", "}", "."].contains(&text_at(&code, at.wrapping_sub(1)))
-        };
-        let value = match assignments[..] {
-            [at] if !mentions().any(is_called) => {
-                Some(code[at + 2..].iter().take_while(|it| it.text != ";").map(|it| it.text.to_owned()).collect())
-            }
-            _ => None,
-        };
-        Field { name: member.0.to_owned(), value }
-    };
-    fields.map(field).collect()
+fn value(field: Node, name: &str, set_up: &[Node]) -> Option<Vec<String>> {
+    let is_the_field = |node: Node| node.child(Role::Field).unwrap_or(node).text() == name;
+    let mut values = Vec::new();
+    for node in field.children().chain(set_up.iter().copied()) {
+        let starts_a_statement =
+            || node.ancestors().any(|it| it.is(Kind::ExprStmt) && it.range().start == node.range().start);
+        match node.kind() {
+            Kind::Declarator if node.name() == name => values.extend(node.child(Role::Value)),
+            Kind::Assign if node.child(Role::Left).is_some_and(is_the_field) => values.extend(node.child(Role::Right)),
+            _ if node.child(Role::Object).is_some_and(is_the_field) && starts_a_statement() => return None,
+            _ => {}
+        }
+    }
+    let [value] = values[..] else { return None };
+    Some(tokens::texts(value.text()).into_iter().map(str::to_owned).collect())
 }

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::Import;
+use mockless_java::LineEnding;
+use mockless_java::TestFile;
+use mockless_java::edit::next_line;
+use mockless_java::imports;
+use mockless_java::marker::Marker;
 use mockless_model::Conventions;
 
-use super::marker::Marker;
-use super::outline::{self, Import, Outline};
-use super::{imports, margins, tokens};
-use crate::LineEnding;
+use super::margins;
 
 /// Whole lines, indented and ending in `\n`.
 pub struct Addition {
@@ -26,25 +29,24 @@ pub enum Place {
 
 /// The new text, and the first line of each addition. A file without a marker gets one.
 pub fn insert(
-    source: &str,
-    outline: &Outline,
-    marker: Option<&Marker>,
+    file: &TestFile,
     (imports, additions): (&BTreeSet<Import>, &[Addition]),
     conventions: &Conventions,
     ending: LineEnding,
 ) -> (String, Vec<u32>) {
-    let entries: Vec<_> = additions.iter().flat_map(|it| outline::entries(&it.text)).collect();
-    let top = marker.map_or(outline.start, |marker| marker.start.min(outline.start));
+    let (source, marker, body) = (file.text(), file.marker.as_ref(), file.body());
+    let entries: Vec<_> =
+        additions.iter().flat_map(|it| mockless_java::members(&it.text)).flat_map(|it| it.entries).collect();
     let plain = |(at, text)| Edit { at, text, addition: None };
     let mut edits: Vec<Edit> =
-        imports::insertions(source, outline, top, imports, conventions.imports).into_iter().map(plain).collect();
+        imports::insertions(&file.tree, imports, conventions.imports).into_iter().map(plain).collect();
     edits.extend(marker.map(|marker| plain(marker.addition(&entries, conventions.line_length))));
 
-    let before_brace = source[..outline.closing_brace].trim_end_matches([' ', '\t']);
-    let class_end = if before_brace.ends_with('\n') { before_brace.len() } else { outline.closing_brace };
-    let class_start = next_line(source, outline.opening_brace + 1).unwrap_or(class_end);
-    let last_test = outline.members.iter().rfind(|member| member.is_test);
-    let tests_end = last_test.and_then(|test| next_line(source, test.end)).unwrap_or(class_end);
+    let before_brace = source[..body.end].trim_end_matches([' ', '\t']);
+    let class_end = if before_brace.ends_with('\n') { before_brace.len() } else { body.end };
+    let class_start = next_line(source, body.start).unwrap_or(class_end);
+    let last_test = file.members.iter().rfind(|member| member.is_test());
+    let tests_end = last_test.and_then(|test| next_line(source, test.range.end)).unwrap_or(class_end);
     let mut order: Vec<usize> = (0..additions.len()).collect();
     order.sort_by_key(|&position| additions[position].place);
     let mut lacks_marker = marker.is_none();
@@ -86,10 +88,4 @@ struct Edit {
     at: usize,
     text: String,
     addition: Option<usize>,
-}
-
-/// The start of the line after `end`, unless code or an open comment follows on its own.
-pub fn next_line(source: &str, end: usize) -> Option<usize> {
-    let length = source[end..].find('\n')?;
-    tokens::all(&source[end..end + length]).iter().all(|token| token.text.starts_with("//")).then_some(end + length + 1)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mockless_java::tokens;
 use mockless_model::{Arg, BlockKind, Op, OpKind, Statement, TestCase};
 
 use super::TestPlan;
@@ -11,7 +12,6 @@ use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::fixtures::Field;
-use crate::source::tokens;
 
 /// For blocks that were cut from that set-up, and are given its values.
 pub fn by_origin(plan: &mut TestPlan, fields: &[Field]) {

@@ -12,6 +12,7 @@ pub mod table;
 
 use std::sync::Arc;
 
+use mockless_java::marker::Entry;
 use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, Test, TestCase};
 
 use crate::body::BodyOptions;
@@ -21,7 +22,6 @@ use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::source::fixtures::Field;
 use crate::source::insertion::Addition;
-use crate::source::marker::Entry;
 use crate::{Refactoring, resources};
 use table::Table;
 

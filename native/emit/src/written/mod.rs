@@ -5,15 +5,16 @@ mod restyle;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_java::TestFile;
+use mockless_java::finals;
+use mockless_java::syntax::Tree;
+use mockless_java::{edit, tokens};
 use mockless_model::{ClassName, SourceTest};
 
 use crate::helpers::Members;
 use crate::names::{conventions, words};
 use crate::novelty::History;
-use crate::scope::{Import, Scope};
-use crate::source::finals;
-use crate::source::outline::{self, Outline};
-use crate::source::tokens::{self, Kind};
+use crate::scope::Scope;
 use crate::{Refactoring, method};
 
 pub struct Adopted {
@@ -51,11 +52,11 @@ impl Adoption {
     }
 
     fn draft(&self, scope: &mut Scope, test: &SourceTest, level: Refactoring, name: &str) -> Option<Adopted> {
-        let class = outline::class_name(&test.source)?;
-        let file = Outline::read(&test.source, class).ok()?;
-        let position = file.members.iter().position(|member| member.is_test && member.name == test.name)?;
-        let mut texts: Vec<String> =
-            file.members.iter().map(|it| format!("    {}\n", &test.source[it.start..it.end])).collect();
+        let tree = Tree::parse(test.source.clone()).ok()?;
+        let class = tree.classes().next()?.name();
+        let file = TestFile::parse(&test.source, class).ok()?;
+        let position = file.members.iter().position(|member| member.is_test() && member.name == test.name)?;
+        let mut texts: Vec<String> = file.members.iter().map(|it| format!("    {}\n", file.code(it))).collect();
         if level > Refactoring::Plain {
             texts.iter_mut().for_each(|text| *text = restyle::restyled(scope, text));
         }
@@ -63,8 +64,10 @@ impl Adoption {
         let all = texts.concat();
         let code = tokens::code(&all);
         let mut spellings = BTreeMap::new();
-        for word in
-            file.words.iter().filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty())
+        for word in file
+            .unqualified_names()
+            .iter()
+            .filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty())
         {
             spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
         }
@@ -102,12 +105,11 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
 }
 
 /// How the shared file says what a simple name meant in the test's own. Nothing for a local name.
-fn spelling(scope: &mut Scope, file: &Outline, word: &str) -> Option<String> {
+fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     let index = scope.index;
     let owners = |name: &str| -> Vec<(bool, &str)> {
-        let owner = |import: &'_ Import| import.path.strip_suffix(name)?.strip_suffix('.').map(str::len);
-        let imports = file.imports.iter().map(|(import, _)| import);
-        imports.filter_map(|import| Some((import.is_static, &import.path[..owner(import)?]))).collect()
+        let imports = file.imports.iter().filter(|(import, _)| import.name() == name);
+        imports.map(|(import, _)| (import.is_static, import.owner())).collect()
     };
     let package = scope.package.replace('/', ".");
     let places = [owners(word), vec![(false, package.as_str())], owners("*"), vec![(false, "java.lang")]].concat();
@@ -152,18 +154,14 @@ fn first_clash(scope: &Scope, members: &Members, texts: &[String], test: usize) 
     texts.iter().enumerate().filter(|(at, _)| *at != test).find_map(|(_, text)| clash(text))
 }
 
-fn member_of(text: &str) -> Option<outline::Member> {
-    outline::members(text).pop()
+fn member_of(text: &str) -> Option<mockless_java::Member> {
+    mockless_java::members(text).pop()
 }
 
 fn respelled(text: &str, spellings: &BTreeMap<String, String>) -> String {
-    let tokens = tokens::code(text);
-    let mut changes: Vec<(usize, &String)> = (spellings.iter().filter(|(word, spelling)| word != spelling))
-        .flat_map(|(word, spelling)| tokens::mentions(&tokens, word).into_iter().map(move |at| (at, spelling)))
-        .filter(|(at, _)| tokens[*at].kind == Kind::Word)
-        .collect();
-    changes.sort();
-    let mut result = text.to_owned();
-    changes.into_iter().rev().for_each(|(at, spelling)| result.replace_range(tokens[at].range(), spelling));
-    result
+    let code = &tokens::code(text);
+    let edits = spellings.iter().flat_map(|(word, spelling)| {
+        tokens::mentions(code, word).into_iter().map(|at| (code[at].range(), spelling.clone()))
+    });
+    edit::apply(text, edits)
 }

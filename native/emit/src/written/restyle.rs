@@ -1,80 +1,50 @@
-//! Brings a test that came as source into the house style, by its tokens.
+//! Brings a test that came as source into the project's style.
 
+use mockless_java::syntax::{Kind, Node, Role, Tree};
+use mockless_java::{Edit, assertion, edit};
 use mockless_model::AssertionLibrary;
 
+use crate::assertion::library::translate;
 use crate::layout::Expr;
 use crate::scope::Scope;
-use crate::source::tokens::{self, Kind, Token, text_at};
-use crate::{Framework, assertion};
 
 /// Rewrites the assertions that are whole statements and have no message, and declarations that repeat their type.
-pub fn restyled(scope: &mut Scope, text: &str) -> String {
-    let (code, mut result) = (tokens::code(text), text.to_owned());
-    let starts_statement = |&at: &usize| [";", "{", "}"].contains(&text_at(&code, at.wrapping_sub(1)));
-    let mut limit = text.len();
-    for at in (0..code.len()).rev().filter(starts_statement) {
-        let edit = assertion(scope, text, &code[at..]).or_else(|| declaration(scope, &code[at..]));
-        // An assertion inside another's lambda has been rewritten already, so the outer one stays.
-        if let Some((end, new)) = edit.filter(|(end, _)| *end <= limit) {
-            result.replace_range(code[at].start..end, &new);
-            limit = code[at].start;
-        }
+pub fn restyled(scope: &mut Scope, member: &str) -> String {
+    let Ok(tree) = Tree::parse(member.to_owned()) else { return member.to_owned() };
+    let statements = tree.root().subtree().filter(|node| node.parent().is_some_and(|it| it.is(Kind::Block)));
+    let mut edits: Vec<Edit> = Vec::new();
+    for statement in Vec::from_iter(statements).into_iter().rev() {
+        let edit = in_projects_library(scope, statement).or_else(|| with_var(scope, statement));
+        // If an assertion inside this one's lambda has been rewritten already, this one stays.
+        edits.extend(edit.filter(|(range, _)| edits.last().is_none_or(|(later, _)| range.end <= later.start)));
     }
-    result
+    edit::apply(member, edits)
 }
 
-/// Where it ends, and its new text.
-fn assertion(scope: &mut Scope, text: &str, code: &[Token]) -> Option<(usize, String)> {
+/// Rewrites one of the framework's assertions in the words of the project's assertion library.
+fn in_projects_library(scope: &mut Scope, statement: Node) -> Option<Edit> {
     let library = scope.style.conventions.assertions;
-    let name = code[0].text;
-    if library == AssertionLibrary::Framework || !name.starts_with("assert") || text_at(code, 1) != "(" {
+    let call = statement.first().filter(|call| statement.is(Kind::ExprStmt) && call.child(Role::Object).is_none())?;
+    let found = assertion::read(call, scope.style.framework)?;
+    let mut arguments: Vec<Node> = call.arguments().collect();
+    let is_simple = found.message.is_none() && arguments.iter().all(|argument| !argument.text().contains('\n'));
+    if library == AssertionLibrary::Framework || !is_simple {
         return None;
     }
-    let (arguments, close) = arguments(code).filter(|(_, close)| text_at(code, close + 1) == ";")?;
-    let source = |argument: &&[Token]| &text[argument[0].start..argument[argument.len() - 1].range().end];
-    let is_tolerance = |argument: &&[Token]| argument[0].text.starts_with(|first: char| first.is_ascii_digit());
-    if arguments.iter().any(|argument| source(argument).contains('\n')) || !arguments.get(2).is_none_or(is_tolerance) {
-        return None;
-    }
-    let mut arguments: Vec<Expr> = arguments.iter().map(|argument| Expr::text(source(argument))).collect();
-    if scope.style.framework == Framework::TestNg && arguments.len() > 1 && name != "assertThrows" {
+    // `translate` takes JUnit's order, in which the expected value comes first. TestNG has it second.
+    if arguments.len() > 1 && found.expected == Some(arguments[1]) {
         arguments.swap(0, 1);
     }
-    let indent = text[..code[0].start].rsplit('\n').next().map_or(0, str::len);
-    let lines = assertion::library::translate(scope, library, name, &arguments)?.statement(indent, scope.width());
-    Some((code[close + 1].range().end, lines.join("\n").trim_start().to_owned()))
+    let arguments: Vec<Expr> = arguments.iter().map(|argument| Expr::text(argument.text())).collect();
+    let indent = statement.tree().text()[..statement.range().start].rsplit('\n').next().map_or(0, str::len);
+    let lines = translate(scope, library, call.name(), &arguments)?.statement(indent, scope.width());
+    Some((statement.range(), lines.join("\n").trim_start().to_owned()))
 }
 
-/// Those of the call that `code` starts with, and the position of its closing parenthesis.
-fn arguments<'t, 'a>(code: &'t [Token<'a>]) -> Option<(Vec<&'t [Token<'a>]>, usize)> {
-    let (mut arguments, mut start, mut depth, mut angles) = (Vec::new(), 2, 0usize, 0usize);
-    for (at, token) in code.iter().enumerate().skip(2) {
-        match token.text {
-            "," | ")" if depth == 0 && (angles == 0 || token.text == ")") => {
-                arguments.push(Some(&code[start..at]).filter(|argument| !argument.is_empty())?);
-                start = at + 1;
-                if token.text == ")" {
-                    return Some((arguments, at));
-                }
-            }
-            "(" | "{" | "[" => depth += 1,
-            ")" | "}" | "]" => depth = depth.checked_sub(1)?,
-            "<" if code[at - 1].text == "." || is_type(&code[at - 1]) => angles += 1,
-            ">" => angles = angles.saturating_sub(1),
-            _ => {}
-        }
-    }
-    None
-}
-
-/// `Foo foo = new Foo(` can do with `var`.
-fn declaration(scope: &Scope, code: &[Token]) -> Option<(usize, String)> {
-    let rest = [2, 3, 4, 5].map(|at| text_at(code, at));
-    let repeats = is_type(&code[0]) && rest == ["=", "new", code[0].text, "("];
-    (repeats && scope.style.conventions.uses_var && scope.style.release >= 10)
-        .then(|| (code[0].range().end, "var".to_owned()))
-}
-
-fn is_type(token: &Token) -> bool {
-    token.kind == Kind::Word && token.text.starts_with(char::is_uppercase) && token.text.contains(char::is_lowercase)
+/// Rewrites `Foo foo = new Foo(…)` as `var foo = new Foo(…)`, if the project does so.
+fn with_var(scope: &Scope, statement: Node) -> Option<Edit> {
+    let [ty, variable] = statement.children().collect::<Vec<_>>()[..] else { return None };
+    let made = variable.child(Role::Value).filter(|value| value.is(Kind::New))?.child(Role::Type)?;
+    let is_wanted = scope.style.conventions.uses_var && scope.style.release >= 10;
+    (is_wanted && ty.is(Kind::TypeName) && made.text() == ty.text()).then(|| (ty.range(), "var".to_owned()))
 }

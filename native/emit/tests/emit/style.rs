@@ -1,6 +1,7 @@
 //! How an ordinary class's tests read, under each JUnit.
 
-use mockless_emit::{EmitError, LineEnding, Refactoring, render, render_with};
+use mockless_emit::{EmitError, Refactoring, render, render_with};
+use mockless_java::LineEnding;
 use mockless_model::{ClassName, Expected, Literal, TestCase};
 
 use crate::args;

@@ -14,10 +14,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use mockless_emit::revision::{self, Author};
 use mockless_emit::{Framework, Places, Style, render_fakes};
 use mockless_engine::request::Goal;
 use mockless_index::fixtures::Fixture;
+use mockless_java::{Author, authorship};
 use mockless_model::ClassName;
 use serde_json::Value;
 
@@ -108,7 +108,7 @@ impl Shop {
     /// All tests pass, all members still count as generated, and another refresh has nothing to do.
     fn assert_settled(&mut self) {
         let text = self.text();
-        let parts = revision::list(&text, "TillMocklessTest").unwrap().parts;
+        let parts = authorship::read(&text, "TillMocklessTest").unwrap().members;
         assert!(parts.iter().all(|part| part.author == Author::Generator), "{text}");
         self.refresh(true);
         assert_eq!(self.text(), text);
@@ -121,7 +121,7 @@ impl Shop {
 /// In the released format.
 fn generated_file(name: &str, imports: &str, members: &str) -> String {
     let class = format!("public class {name} {{\n{}\n}}\n", members.trim_end());
-    let hashes = revision::hashes(&class, name).join(" ");
+    let hashes = authorship::hashes(&class, name).join(" ");
     let marker = "mocklesstester format 1. Edit or delete any test: later runs leave it that way.";
     format!("package shop;\n\n{imports}\n\n/*\n * {marker}\n * {hashes}\n */\n{class}")
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_java::syntax::{Kind, Node, Tree};
 
 /// By name alone, so a generated test still counts as one after an edit to its body.
 pub(super) fn generated(tree: &Tree) -> BTreeSet<String> {

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use mockless_analysis::syntax::MAX_BYTES;
+use mockless_java::syntax::MAX_BYTES;
 use mockless_module::Module;
 use mockless_profile::{Problem, Project, Source};
 use mockless_project::{EngineError, Event, Events, ProjectModel, Settings};
@@ -71,7 +71,7 @@ fn text_of(file: &Path, encoding: &str) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_BYTES {
-        return Err(io::Error::other(mockless_analysis::syntax::Refusal::TooLarge));
+        return Err(io::Error::other(mockless_java::syntax::Refusal::TooLarge));
     }
     Ok(mockless_analysis::decode(&bytes, encoding).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
 }

@@ -1,13 +1,10 @@
 //! Tells an exception that the code means to throw from one that happens to it, by the rule that the search follows:
 //! a `throw` statement, one of the JDK's precondition helpers, or a declaration or Javadoc that names it.
 
-use mockless_analysis::test_code::{CATCH_ALLS, RAISED_BY_THE_JVM};
+use mockless_java::exceptions::{CATCH_ALLS, PRECONDITIONS, RAISED_BY_THE_JVM};
 use mockless_model::{ClassName, Origin, Text};
 use mockless_module::Module;
 
-/// In `java.util`. `ThrowWeaver.java` has the same list.
-const PRECONDITIONS: [&str; 5] =
-    ["checkIndex", "checkFromToIndex", "checkFromIndexSize", "requireNonNull", "orElseThrow"];
 /// How the JVM's own message on a null starts.
 const HELPFUL_MESSAGE: &str = "Cannot ";
 

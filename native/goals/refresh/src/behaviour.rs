@@ -3,21 +3,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::probe::Seen;
-use mockless_agents::repair::{Guesses, is_named_for};
-use mockless_analysis::syntax::{Kind, Node, Tree};
-use mockless_emit::revision::mentions;
-use mockless_emit::{LineEnding, Restater, Rewording, Style};
+use mockless_emit::{Restater, Rewording, Style};
+use mockless_java::assertion::Check;
+use mockless_java::syntax::{Kind, Node, Tree};
+use mockless_java::{Edit, LineEnding, tokens};
 use mockless_jvm::source::wire::Failure;
 use mockless_model::Literal;
 use mockless_project::EngineError;
+use mockless_repair::{Guesses, is_named_for};
 
 use super::bench::{Bench, Verdict, Verdicts};
+use super::failing_statement::{self, FailingStatement, Reading};
 use super::mending;
-use super::probe::{self, Answer, Question};
+use super::probe::{self, Answer, Question, Seen};
 use super::record::{Change, Remark};
-use super::revision::{Edit, Revision};
-use super::site::{self, Claim, Reading, Site};
+use super::revision::Revision;
 use super::table::Table;
 
 pub(super) fn follow(
@@ -86,7 +86,7 @@ struct Round<'a> {
 /// A failing test whose statement could be read.
 struct Case<'t> {
     method: Node<'t>,
-    site: Site<'t>,
+    failing: FailingStatement<'t>,
     failure: &'t Failure,
     /// Those that fail at this statement.
     rows: Vec<usize>,
@@ -94,14 +94,14 @@ struct Case<'t> {
 
 impl Round<'_> {
     fn hold(&mut self, bench: &mut Bench, tree: &Tree, verdicts: &Verdicts) -> Result<(), EngineError> {
-        let class = tree.root().children_of(Kind::ClassDecl).find(|it| it.name() == self.file.class.local());
+        let class = tree.classes().find(|it| it.name() == self.file.class.local());
         let members: Vec<Node> = class.into_iter().flat_map(Node::members).collect();
         let cases: Vec<Case> =
             verdicts.iter().filter_map(|(test, verdict)| self.read(&members, test, verdict)).collect();
         let questions = cases.iter().map(|case| Question {
             test: case.method.name(),
-            offset: case.site.statement.bytes().start as usize,
-            expression: &case.site.subject,
+            offset: case.failing.statement.range().start,
+            expression: &case.failing.subject,
         });
         let answers = probe::ask(bench, self.file, questions.collect())?;
         for case in &cases {
@@ -134,28 +134,29 @@ impl Round<'_> {
             self.file.left.push(Remark::new(test, why));
             return None;
         }
-        let reading =
-            method.zip(own_line(failure)).and_then(|(method, line)| site::at(method, line, self.style.framework));
-        let (method, site) = match method.zip(reading) {
-            Some((method, Reading::One(site))) => (method, site),
+        let reading = method
+            .zip(own_line(failure))
+            .and_then(|(method, line)| failing_statement::at(method, line, self.style.framework));
+        let (method, failing) = match method.zip(reading) {
+            Some((method, Reading::One(failing))) => (method, failing),
             Some((_, Reading::Several(statement, apart))) if !apart.is_empty() => {
-                let between = LineEnding::of(&self.file.text).apply(&format!("\n{}", margin(statement)));
-                self.edits.push((range_of(statement), apart.join(&between)));
+                let between = LineEnding::of(self.file.text()).apply(&format!("\n{}", statement.margin()));
+                self.edits.push((statement.range(), apart.join(&between)));
                 self.again.push(test.to_owned());
                 return None;
             }
             _ => return self.ended(test, format!("fails: {}", failure.message)),
         };
-        let position = method.subtree().filter(|it| it.kind().is_statement() && it.id < site.statement.id).count();
+        let position = method.subtree().filter(|it| it.kind().is_statement() && it.id < failing.statement.id).count();
         if self.reached.insert(test.to_owned(), position).is_some_and(|last| position <= last) {
             // The new value did not hold, as it differs from run to run.
             self.doomed.insert(test.to_owned(), None);
             return None;
         }
         let fails_here = |row: &usize| {
-            rows[*row].as_ref().and_then(own_line).is_some_and(|line| site.statement.lines().contains(&line))
+            rows[*row].as_ref().and_then(own_line).is_some_and(|line| failing.statement.lines().contains(&line))
         };
-        Some(Case { method, rows: (0..rows.len()).filter(fails_here).collect(), site, failure })
+        Some(Case { method, rows: (0..rows.len()).filter(fails_here).collect(), failing, failure })
     }
 
     fn ended<T>(&mut self, test: &str, how: String) -> Option<T> {
@@ -170,28 +171,28 @@ impl Round<'_> {
     }
 
     fn note(&mut self, case: &Case, row: Option<String>, before: String, seen: &Seen, can_be_updated: bool) {
-        let (test, expression) = (case.method.name().to_owned(), Some(case.site.subject.clone()));
+        let (test, expression) = (case.method.name().to_owned(), Some(case.failing.subject.clone()));
         self.changes.push(Change { test, expression, row, before, after: probe::shown(seen), can_be_updated });
     }
 
     fn update(&mut self, case: &Case, answer: &Answer) {
         let (test, seen) = (case.method.name().to_owned(), &answer.seen);
-        self.note(case, None, case.site.claim.shown(), seen, true);
+        self.note(case, None, case.failing.expectation.clone(), seen, true);
         let Some(edits) = self.rewrite(case, answer) else {
             self.doomed.insert(test, None);
             return;
         };
         self.edits.extend(edits);
-        let subject = &case.site.subject;
+        let subject = &case.failing.subject;
         let rewording = match subject.ends_with(".getMessage()") {
             true => Rewording::Message,
             false => {
-                let is_outcome = matches!(seen, Seen::Thrown { .. }) || matches!(case.site.claim, Claim::Throws { .. });
+                let is_outcome = matches!(seen, Seen::Thrown { .. }) || case.failing.check == Check::Throws;
                 let calls = calls_in(subject);
                 let is_main =
                     is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
                 Rewording::Result {
-                    old: case.site.claim.value().and_then(|it| it.expected()),
+                    old: case.failing.value().and_then(|it| it.expected()),
                     new: seen.expected(),
                     is_main,
                 }
@@ -203,20 +204,20 @@ impl Round<'_> {
 
     /// Nothing if no sound test of the new behaviour can be made of this one.
     fn rewrite(&mut self, case: &Case, answer: &Answer) -> Option<Vec<Edit>> {
-        let Site { statement, subject, claim } = &case.site;
+        let FailingStatement { statement, subject, check, .. } = &case.failing;
         let (mut seen, mut variable) = (answer.seen.clone(), None);
-        let mut obsolete: Vec<Node> = site::later(*statement).collect();
-        match (claim, &mut seen) {
-            (Claim::Throws { message: checked, variable: name, .. }, seen) => {
-                variable = *name;
-                obsolete.retain(|later| statement.is(Kind::LocalDecl) && name.is_some_and(|name| names(*later, name)));
-                if let (Seen::Thrown { message, .. }, None) = (seen, checked) {
+        let mut obsolete: Vec<Node> = failing_statement::later(*statement).collect();
+        match (check, &mut seen) {
+            (Check::Throws, seen) => {
+                variable = case.failing.variable;
+                obsolete.retain(|later| statement.is(Kind::LocalDecl) && variable.is_some_and(|it| names(*later, it)));
+                if let (Seen::Thrown { message, .. }, false) = (seen, case.failing.checks_message) {
                     *message = None;
                 }
             }
             (_, Seen::Thrown { .. }) => {}
-            // It was about the class, and is so again.
-            (Claim::Loosely(_), Seen::Object { text, .. }) => (*text, obsolete) = Default::default(),
+            // The old assertion only described the object, so the new one asserts its class and not its text.
+            (Check::Describes, Seen::Object { text, .. }) => (*text, obsolete) = Default::default(),
             _ => obsolete.clear(),
         }
         if !self.is_sound(case, &seen, answer.is_accident, &obsolete) {
@@ -231,41 +232,38 @@ impl Round<'_> {
             other => (subject.clone(), other),
         };
         let text =
-            self.restater.statements(&subject, &seen.ty(), seen.expected().as_ref(), margin(*statement), variable);
-        Some(
-            obsolete
-                .into_iter()
-                .map(|it| (range_of(it), String::new()))
-                .chain([(range_of(*statement), text)])
-                .collect(),
-        )
+            self.restater.statements(&subject, &seen.ty(), seen.expected().as_ref(), statement.margin(), variable);
+        Some(obsolete.into_iter().map(|it| (it.range(), String::new())).chain([(statement.range(), text)]).collect())
     }
 
-    /// Whether the test, with this in place of its claim, would still be one that `generate` might write.
+    /// Whether the test, with this in place of its assertion, would still be one that `generate` might write.
     fn is_sound(&self, case: &Case, seen: &Seen, is_accident: bool, obsolete: &[Node]) -> bool {
-        let Site { statement, subject, claim } = &case.site;
+        let FailingStatement { statement, subject, check, .. } = &case.failing;
         let (title, is_construction) =
             (case.method.name(), subject.starts_with("new ") && calls_in(subject).is_empty());
         let stays = |node: &Node| obsolete.iter().chain([statement]).all(|gone| !gone.contains(node.id));
         let asserts_more = || case.method.subtree().any(|node| node.name().starts_with("assert") && stays(&node));
-        match (claim, seen) {
-            (Claim::Throws { class: old, .. }, Seen::Thrown { class, .. }) => class.local() == old || !is_accident,
-            (Claim::Throws { .. }, Seen::Nothing) => asserts_more(),
-            (Claim::Throws { .. }, Seen::Object { text, .. }) if text.is_empty() && is_construction => asserts_more(),
-            (Claim::Throws { .. }, _) => true,
+        match (check, seen) {
+            (Check::Throws, Seen::Thrown { class, .. }) => {
+                !is_accident || case.failing.expected.is_some_and(|old| old.text() == class.local())
+            }
+            (Check::Throws, Seen::Nothing) => asserts_more(),
+            (Check::Throws, Seen::Object { text, .. }) if text.is_empty() && is_construction => asserts_more(),
+            (Check::Throws, _) => true,
             // An exception from the set-up is not what the test is about.
             (_, Seen::Thrown { .. }) => {
                 let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
                 let is_last = |act: &str| !obsolete.iter().any(|later| calls_in(later.text()).contains(&act));
                 !is_accident && (act.is_some_and(is_last) || (is_construction && is_named_for(title, "constructor")))
             }
-            (Claim::Equals(_) | Claim::Is(Literal::Boolean(_)), Seen::Object { .. })
-            | (Claim::Relates(_) | Claim::Returns, _) => false,
-            // Two results that were equal and are no longer: a literal would hide that.
-            (Claim::Equals(expected), _) => {
-                !case.method.tree().root().subtree().any(|it| it.is(Kind::Declarator) && names(*expected, it.name()))
+            (Check::Equals | Check::True | Check::False, Seen::Object { .. }) => false,
+            // If the test compared two results, and they are no longer equal, a literal in place of one would hide that.
+            (Check::Equals, _) => {
+                let is_compared = |variable: Node| case.failing.expected.is_some_and(|it| names(it, variable.name()));
+                !case.method.tree().root().subtree().any(|it| it.is(Kind::Declarator) && is_compared(it))
             }
-            (Claim::Is(_) | Claim::Loosely(_), _) => true,
+            (Check::True | Check::False | Check::Null | Check::Describes, _) => true,
+            _ => false,
         }
     }
 
@@ -280,8 +278,8 @@ impl Round<'_> {
         };
         let is_used_once =
             |name: &str| case.method.subtree().filter(|it| it.is(Kind::Name) && it.text() == name).count() == 2;
-        let column = match case.site.claim {
-            Claim::Equals(expected) => case
+        let column = match (case.failing.check, case.failing.expected) {
+            (Check::Equals, Some(expected)) => case
                 .method
                 .parameter_names()
                 .position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
@@ -293,7 +291,8 @@ impl Round<'_> {
         let mut changed = BTreeMap::new();
         for (&row, Answer { seen, .. }) in case.rows.iter().zip(seen) {
             let new = column.and_then(|column| table.with_cell(row, column, seen, &mut self.restater));
-            let before = column.and_then(|column| table.cell(row, column)).unwrap_or_else(|| case.site.claim.shown());
+            let before =
+                column.and_then(|column| table.cell(row, column)).unwrap_or_else(|| case.failing.expectation.clone());
             self.note(case, Some(table.rows[row].text().to_owned()), before, seen, new.is_some());
             changed.insert(row, new);
         }
@@ -309,7 +308,7 @@ impl Round<'_> {
 
 /// The names of the methods that are called outside any brackets, in order.
 fn calls_in(code: &str) -> Vec<&str> {
-    let words: Vec<&str> = mockless_analysis::syntax::tokens(code).map(|(_, word)| word).collect();
+    let words = tokens::texts(code);
     let mut depth = 0;
     let outermost = words.windows(2).filter(|pair| {
         depth += i32::from(pair[0] == "(") - i32::from(pair[0] == ")");
@@ -319,14 +318,5 @@ fn calls_in(code: &str) -> Vec<&str> {
 }
 
 fn names(code: Node, name: &str) -> bool {
-    mentions(code.text()).contains(name)
-}
-
-fn margin(statement: Node<'_>) -> &str {
-    let line = statement.tree().text()[..statement.bytes().start as usize].rsplit('\n').next().unwrap_or_default();
-    &line[..line.len() - line.trim_start().len()]
-}
-
-fn range_of(node: Node) -> std::ops::Range<usize> {
-    node.bytes().start as usize..node.bytes().end as usize
+    tokens::used_names(&tokens::code(code.text())).contains(name)
 }

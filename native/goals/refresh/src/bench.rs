@@ -81,10 +81,8 @@ impl<'a> Bench<'a> {
                 verdicts.extend(left.drain(..).map(|test| (test.to_owned(), Verdict::NotRun(why.clone()))));
             }
         }
-        let is_theirs = |part: &mockless_emit::revision::Part| file.is_fixture(part) && !file.ours.contains(&part.name);
-        if verdicts.values().any(|it| matches!(it, Verdict::Misbehaved(_)))
-            && file.listing().parts.iter().any(is_theirs)
-        {
+        let is_theirs = |member: &mockless_java::Member| member.is_fixture() && !file.ours.contains(&member.name);
+        if verdicts.values().any(|it| matches!(it, Verdict::Misbehaved(_))) && file.members().iter().any(is_theirs) {
             // A person's set-up may well need what the guard forbids.
             for verdict in verdicts.values_mut() {
                 if let Verdict::Misbehaved(how) = verdict {

@@ -2,20 +2,18 @@
 //! and a fake whose members were edited is a person's.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use mockless_agents::repair::OldCode;
-use mockless_emit::{LineEnding, Places, Style, render_fakes, revision};
-use mockless_java::outline::Outline;
-use mockless_java::{frame, seal, tokens};
+use mockless_emit::{Places, Style, render_fakes};
+use mockless_java::{Import, LineEnding, TestFile, additions, edit, seal, tokens};
 use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
+use mockless_repair::OldCode;
 
 use super::bench::Bench;
 use super::record::{Action, FileRecord, Remark};
 use super::sources::{Sources, TestSource};
 
-/// For a fake that does not compile. Gives its new bytes, if it is to have any.
+/// Writes a fake anew that no longer compiles. Returns its new bytes, or `None` if it is deleted or left to a person.
 pub(super) fn renew(
     bench: &Bench,
     sources: &mut Sources,
@@ -66,7 +64,7 @@ pub(super) fn renew(
     Ok(bytes)
 }
 
-/// With the name and the line ends of the old one.
+/// The source of a fake for the interface as it is now, with the name and the line ends of the old fake.
 fn written_anew(
     bench: &Bench,
     fake: &TestSource,
@@ -79,27 +77,26 @@ fn written_anew(
     let package = fake.class.package();
     let places = Places { package, shared_package: needs.first().map_or(package, |base| base.class.package()) };
     let mut namesakes = index.named(named);
-    // Of two interfaces with one name, the fake names the package of its own.
+    // Of two interfaces with one simple name, take the one whose package the fake imports or shares.
     namesakes.sort_by_key(|class| !fake.text.contains(&index.source_name(class)) && class.package() != package);
     let is_base = fake.class.local().starts_with("InMemory");
     let interface = namesakes.into_iter().next().or_else(|| successor(bench, fake, named, old)).filter(|_| !is_base)?;
     let new = render_fakes(index, style, &interface, places).pop()?;
-    let code = tokens::code(&new.source);
-    let text = tokens::replace(&new.source, &code, &tokens::mentions(&code, new.class.local()), fake.class.local());
+    let text = tokens::renamed(&new.source, new.class.local(), fake.class.local());
     Some(LineEnding::of(&fake.text).apply(&text.replace("\r\n", "\n")))
 }
 
-/// The one new interface that has most of the methods that the fake implements.
+/// Finds the interface after a rename: the one new interface that has most of the methods that the fake implements.
 fn successor(bench: &Bench, fake: &TestSource, named: &str, old: &dyn OldCode) -> Option<ClassName> {
     let index = &bench.module.index;
-    let members = Outline::read(&fake.text, fake.class.local()).ok()?.members.into_iter();
-    let methods: BTreeSet<String> =
-        members.filter(|it| fake.text[it.start..].starts_with("@Override")).map(|it| it.name).collect();
+    let file = TestFile::parse(&fake.text, fake.class.local()).ok()?;
+    let overriding = file.class().members().filter(|member| member.is_annotated(&["Override"]));
+    let methods: BTreeSet<&str> = overriding.map(|method| method.name()).collect();
     let others = old.gone_class(named).others;
     let mut found = index.names(Origin::Project).into_iter().filter(|name| {
         index.class(name).is_some_and(|class| {
             let is_new = class.flags.is_interface() && !others.contains(class.simple_name());
-            let kept = methods.iter().filter(|method| class.methods.iter().any(|it| *it.name == **method)).count();
+            let kept = methods.iter().filter(|method| class.methods.iter().any(|it| &*it.name == **method)).count();
             is_new && kept > 0 && 2 * kept >= methods.len()
         })
     });
@@ -108,37 +105,32 @@ fn successor(bench: &Bench, fake: &TestSource, named: &str, old: &dyn OldCode) -
 }
 
 fn with_header_of(fake: &TestSource, new: &str) -> String {
-    let header = &fake.text[..frame::header(&fake.text).end];
+    let header = &fake.text[..additions::header(&fake.text).end];
     let gap = &fake.text[header.len()..fake.text.len() - fake.text[header.len()..].trim_start().len()];
-    [header, gap, new[frame::header(new).end..].trim_start()].concat()
+    [header, gap, new[additions::header(new).end..].trim_start()].concat()
 }
 
 /// The old file, with only its members and the imports that these take from the new one.
 fn with_members_of(fake: &TestSource, new: &str, style: &Style) -> Option<String> {
     let name = fake.class.local();
-    let (before, after) = (Outline::read(&fake.text, name).ok()?, Outline::read(new, name).ok()?);
-    let span = |outline: &Outline, text: &str| -> Option<Range<usize>> {
-        let extents = outline.extents(text, None);
-        Some(extents.first()?.start..extents.last()?.end)
-    };
-    let mut text = fake.text.clone();
-    let members = span(&before, &fake.text)?;
-    text.replace_range(members.clone(), &new[span(&after, new)?]);
+    let (before, after) = (TestFile::parse(&fake.text, name).ok()?, TestFile::parse(new, name).ok()?);
+    let span = |file: &TestFile| Some(file.members.first()?.extent.start..file.members.last()?.extent.end);
+    let members = span(&before)?;
+    let text = edit::apply(&fake.text, [(members.clone(), new[span(&after)?].to_owned())]);
+
     let below_imports = before.imports.last().map_or(0, |(_, range)| range.end);
-    let used: BTreeSet<String> = tokens::prose(&text[below_imports..]).map(str::to_owned).collect();
-    let was_used = revision::words(&fake.text[members]);
-    let simple = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
-    for (import, range) in before.imports.iter().rev() {
-        let has_moved = after.imports.iter().any(|(it, _)| it != import && simple(&it.path) == simple(&import.path));
-        if has_moved || (was_used.contains(&*simple(&import.path)) && !used.contains(&simple(&import.path))) {
-            text = revision::without(&text, range.clone());
-        }
-    }
-    let wanted = after.imports.iter().filter(|(import, _)| used.contains(&simple(&import.path)));
-    let wanted: Vec<String> = wanted.map(|(import, _)| import.to_string()).collect();
-    Some(revision::with_imports(&text, name, &wanted, style.conventions.imports))
+    let used: BTreeSet<&str> = tokens::names_in_text(&text[below_imports..]).collect();
+    let was_used = tokens::words(&fake.text[members]);
+    let is_needless = |import: &Import| {
+        let has_moved = after.imports.iter().any(|(it, _)| it != import && it.name() == import.name());
+        has_moved || (was_used.contains(import.name()) && !used.contains(import.name()))
+    };
+    let removals = before.imports.iter().filter(|(import, _)| is_needless(import)).map(|(_, at)| edit::removal(at));
+    let wanted: Vec<Import> =
+        after.imports.iter().map(|(it, _)| it.clone()).filter(|it| used.contains(it.name())).collect();
+    Some(edit::with_imports(edit::apply(&text, removals), &wanted, style.conventions.imports))
 }
 
 fn member_names(source: &str, class: &str) -> BTreeSet<String> {
-    Outline::read(source, class).into_iter().flat_map(|it| it.members).map(|member| member.name).collect()
+    TestFile::parse(source, class).into_iter().flat_map(|file| file.members).map(|member| member.name).collect()
 }

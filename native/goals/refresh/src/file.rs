@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use mockless_agents::repair::OldCode;
 use mockless_emit::Style;
-use mockless_emit::revision::Author;
+use mockless_java::Author;
 use mockless_jvm::source::wire::Unit;
 use mockless_model::ClassName;
 use mockless_project::EngineError;
+use mockless_repair::OldCode;
 
 use super::bench::{Bench, Verdict, Verdicts};
 use super::record::{Action, FileRecord, Remark};
@@ -28,7 +28,7 @@ pub(super) struct File<'a, 'm> {
 #[derive(Default)]
 pub(super) struct Texts {
     pub new: Option<Vec<u8>>,
-    /// For the build's compiler and runner, if a part of the file does not compile or is not safe to run.
+    /// For the build's compiler and runner, if a member of the file does not compile or is not safe to run.
     pub checked: Option<Vec<u8>>,
 }
 
@@ -67,16 +67,16 @@ impl<'a> File<'a, '_> {
                 revision = updated;
             }
         }
-        if revision.masked_text() == original.text && revision.text == original.text {
+        if revision.masked_text() == original.text() && revision.text() == original.text() {
             self.record.compiles = true;
             return Ok(Texts::default());
         }
         tidying::finish(&mut revision, &original, accepts, &(self.style)());
         self.record.describe(&revision, self.source());
-        if revision.text == original.text {
+        if revision.text() == original.text() {
             return Ok(Texts { new: None, checked: self.bench.encode(self.source(), &revision.masked_text())? });
         }
-        if accepts && self.source().is_made_by_us() && revision.listing().parts.is_empty() {
+        if accepts && self.source().is_made_by_us() && revision.members().is_empty() {
             let Some(why) = self.sources.reason_to_keep(self.at) else {
                 self.record.action = Action::Delete;
                 return Ok(Texts::default());
@@ -120,12 +120,11 @@ impl<'a> File<'a, '_> {
         };
         let name = format!("{new}{suffix}");
         let path = source.path.with_file_name(format!("{name}.java"));
-        let is_relied_on = revision.text.matches(old).count() > 1 || !self.sources.users(self.at).is_empty();
+        let is_relied_on = revision.text().matches(old).count() > 1 || !self.sources.users(self.at).is_empty();
         if !source.is_made_by_us() || is_relied_on || source.path.is_symlink() || path.symlink_metadata().is_ok() {
             return;
         }
-        revision.text = revision.text.replacen(old, &name, 1);
-        revision.class = ClassName::new(format!("{}/{name}", source.class.package()).trim_start_matches('/'));
+        revision.rename_class(&name);
         self.record.repaired.push(Remark { member: None, text: format!("It is now {name}.") });
         self.record.moves_to = Some(path);
     }
@@ -137,11 +136,11 @@ impl<'a> File<'a, '_> {
             return Ok(self.give_up(format!("its new text does not compile ({})", error.message)));
         }
         let verdicts = self.bench.run(&revision, &unit.classes, &revision.tests())?;
-        let compiles = revision.masked_text() == revision.text;
+        let compiles = revision.masked_text() == revision.text();
         let harmful = verdicts.iter().filter(|(_, verdict)| !verdict.is_harmless());
         revision.masked.extend(harmful.map(|(test, _)| (test.clone(), None)));
         let (source, masked) = (self.source(), revision.masked_text());
-        let Some((new, checked)) = self.bench.encode(source, &revision.text)?.zip(self.bench.encode(source, &masked)?)
+        let Some((new, checked)) = self.bench.encode(source, revision.text())?.zip(self.bench.encode(source, &masked)?)
         else {
             return Ok(self.give_up("the project's encoding cannot hold its new text".to_owned()));
         };
@@ -157,14 +156,14 @@ impl<'a> File<'a, '_> {
     fn note_what_is_left(&mut self, revision: &Revision, verdicts: &Verdicts, of_theirs: &Verdicts) {
         let left = &mut self.record.left;
         left.extend(revision.masked.iter().filter_map(|(member, why)| Some(Remark::new(member, why.as_ref()?))));
-        for part in revision.listing().parts {
-            let Some(failure) = of_theirs.get(&part.name).and_then(Verdict::failure) else { continue };
-            let whose = match part.author {
+        for member in revision.members() {
+            let Some(failure) = of_theirs.get(&member.name).and_then(Verdict::failure) else { continue };
+            let whose = match member.author {
                 Author::Generator => "A person's code needs it",
                 Author::Editor => "It was edited",
                 Author::Person => "A person wrote it",
             };
-            left.push(Remark::new(&part.name, format!("{whose}, and it fails: {}", failure.message)));
+            left.push(Remark::new(&member.name, format!("{whose}, and it fails: {}", failure.message)));
         }
         let not_run =
             verdicts.values().filter_map(|verdict| if let Verdict::NotRun(why) = verdict { Some(why) } else { None });

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use mockless_agents::repair::{Adaptation, Guesses, OldCode, Renames, Trust};
-use mockless_emit::{Style, revision};
+use mockless_emit::Style;
+use mockless_java::tokens;
 use mockless_jvm::source::wire::ClassFiles;
 use mockless_project::EngineError;
+use mockless_repair::{Adaptation, Guesses, OldCode, Renames, Trust};
 
 use super::bench::{Bench, Verdict, Verdicts};
 use super::mending;
@@ -35,7 +36,7 @@ pub(super) fn settle(
     old: &dyn OldCode,
     style: &Style,
 ) -> Result<Mended, EngineError> {
-    let renames = Renames::new(old, revision::words(&original.text).into_iter().map(str::to_owned).collect());
+    let renames = Renames::new(old, tokens::words(original.text()).into_iter().map(str::to_owned).collect());
     let mut attempt = |choices: &Choices, otherwise: usize| {
         let choice = |question: &str| choices.get(question).copied().unwrap_or(otherwise);
         attempt(bench, original, &Guesses { choice: &choice, renames: Some(&renames) }, style)

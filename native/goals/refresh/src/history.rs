@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use mockless_agents::repair::{GoneClass, OldCode};
-use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_model::ClassName;
 use mockless_project::ProjectModel;
 use mockless_project::git::git;
+use mockless_repair::{GoneClass, OldCode};
 
 /// A member that has been gone for more changes of its file than these is not looked for.
 const VERSIONS_READ: &str = "--max-count=20";

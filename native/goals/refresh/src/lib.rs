@@ -4,6 +4,7 @@
 mod accidents;
 mod behaviour;
 mod bench;
+mod failing_statement;
 mod fakes;
 mod file;
 mod guesses;
@@ -13,7 +14,6 @@ mod ownership;
 mod probe;
 mod record;
 mod revision;
-mod site;
 mod sources;
 mod table;
 mod tidying;

@@ -5,8 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use mockless_emit::revision::{self, references};
-use mockless_java::{authorship, frame, seal, tokens};
+use mockless_java::{TestFile, additions, authorship, tokens};
 use mockless_project::Settings;
 use walkdir::WalkDir;
 
@@ -15,25 +14,25 @@ use super::sources::{Sources, TestSource};
 /// Tests in other languages can extend a class of ours, and a TestNG suite or a POM can list it.
 const OTHER_LANGUAGES: [&str; 4] = ["kt", "groovy", "scala", "xml"];
 
-/// A file that is no Java source.
+/// A file that cannot be read as Java, with the words that it holds.
 pub(super) struct ForeignFile {
     name: String,
     words: BTreeSet<String>,
 }
 
 impl TestSource {
-    /// It has a marker or a seal, and is no class of a person's that we only added to.
+    /// Whether we made the file, rather than only added to a person's class.
     pub fn is_made_by_us(&self) -> bool {
-        let name = self.class.local();
-        self.text.contains("mocklesstester")
-            && (seal::has_its_members(&self.text, name)
-                || revision::list(&self.text, name).is_ok_and(|it| !it.is_appended))
+        authorship::is_made_by_us(&self.text, self.class.local())
     }
 
     /// What a person has put outside the members of a file that we made.
     pub fn additions(&self) -> Vec<Range<usize>> {
-        let added = self.is_made_by_us().then(|| frame::additions(&self.text, self.class.local(), self.tag.as_deref()));
-        added.and_then(Result::ok).unwrap_or_default()
+        if !self.is_made_by_us() {
+            return Vec::new();
+        }
+        let file = TestFile::parse(&self.text, self.class.local());
+        file.map(|file| additions::of(&file, self.tag.as_deref())).unwrap_or_default()
     }
 
     fn words_of_a_person(&self) -> BTreeSet<&str> {
@@ -79,10 +78,11 @@ impl Sources {
         users
     }
 
-    /// We copy the licence that the project's files have, and a formatter may give it another year.
+    /// Whether the file starts with a comment that no file of the project's has, so that we cannot have copied it.
+    /// Numbers do not count, because a formatter may give a licence another year.
     fn has_its_own_header(&self, at: usize) -> bool {
         let words = |text: &str| {
-            let prose = tokens::prose(&text[frame::header(text)]);
+            let prose = tokens::prose(&text[additions::header(text)]);
             prose.filter(|word| word.parse::<u32>().is_err()).map(str::to_owned).collect::<Vec<_>>()
         };
         let header = words(&self.all[at].text);
@@ -94,7 +94,7 @@ impl Sources {
     }
 }
 
-/// Those that name one of our classes, in the folder that holds a test root or at the top of the module.
+/// The files in other languages that name one of our classes, in the folder that holds a test root or at the top of the module.
 pub(super) fn foreign_files(settings: &Settings, sources: &[TestSource]) -> Vec<ForeignFile> {
     let project = &settings.project;
     let beside = |root| Path::parent(root).filter(|it| it.starts_with(&project.base_dir) && *it != project.base_dir);
@@ -104,7 +104,7 @@ pub(super) fn foreign_files(settings: &Settings, sources: &[TestSource]) -> Vec<
     let mut files = Vec::new();
     for entry in walks.flatten().flatten().filter(|it| has_extension(it.path(), &OTHER_LANGUAGES)) {
         let text = String::from_utf8_lossy(&fs::read(entry.path()).unwrap_or_default()).into_owned();
-        let words: BTreeSet<&str> = text.split(|next: char| !next.is_alphanumeric() && next != '_').collect();
+        let words: BTreeSet<&str> = tokens::prose(&text).chain(tokens::names_in_text(&text)).collect();
         if ours.iter().any(|class| words.contains(class)) {
             let name = entry.file_name().to_string_lossy().into_owned();
             files.push(ForeignFile { name, words: words.into_iter().map(str::to_owned).collect() });
@@ -117,7 +117,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted))
 }
 
-/// Whatever qualifies them, and with those that a string or a link in Javadoc names.
+/// All names in some code, qualified or not, and those that a string or a link in Javadoc holds.
 fn words_in(code: &str) -> BTreeSet<&str> {
-    revision::words(code).into_iter().chain(references(code, "")).collect()
+    tokens::words(code).into_iter().chain(tokens::references(code, "")).collect()
 }

@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_analysis::syntax::quote;
+use mockless_java::edit::lines_of;
+use mockless_java::syntax::quote;
 use mockless_model::{ClassName, Expected, Literal, Primitive, Text, Type};
 use mockless_module::Module;
 use mockless_project::EngineError;
 
 use super::accidents::{self, Frame};
 use super::bench::{Bench, Verdict};
-use super::revision::{Lines, Revision};
+use super::revision::Revision;
 
 const PROBE: &str = include_str!("Probe.java");
 const PREFIX: &str = "java.lang.Error: mockless saw ";
@@ -103,9 +104,8 @@ pub(super) fn ask(
             });
             return Ok(answers.collect());
         }
-        let lines = Lines::of(&text);
         let mut is_refused =
-            ranges.iter().map(|range| unit.errors.iter().any(|error| lines.touches(range, error.line)));
+            ranges.iter().map(|range| unit.errors.iter().any(|error| lines_of(&text, range).contains(&error.line)));
         if !is_refused.clone().any(|refused| refused) {
             break;
         }

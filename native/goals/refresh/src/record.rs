@@ -105,8 +105,8 @@ impl FileRecord {
             lost.push(Remark::new(&cut.member, format!("The statement `{}`: {}", plain(&cut.statement), cut.why)));
         }
         *(if revision.is_pruned { &mut self.removed } else { &mut self.to_remove }) = lost;
-        let members = revision.listing().parts.into_iter().filter(|part| !revision.ours.contains(&part.name));
-        let members = members.map(|part| revision.text[part.extent].to_owned());
+        let members = revision.members().iter().filter(|member| !revision.ours.contains(&member.name));
+        let members = members.map(|member| revision.text()[member.extent.clone()].to_owned());
         self.hand_written =
             members.chain(source.additions().into_iter().map(|it| source.text[it].to_owned())).collect();
     }

@@ -1,37 +1,39 @@
-//! A test file as it is being changed. Members are known by name, and only those in `ours` are ever edited.
-//! What cannot be made to compile stays in the text, hidden from javac, until it is known whether it may go.
+//! A test file while `refresh` changes it. Members are known by name, and only those in `ours` are ever edited.
+//! Code that cannot be made to compile stays in the text, hidden from javac, until it is known whether it may go.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use mockless_agents::repair::Adaptation;
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
-use mockless_emit::revision::{self, Author, Listing, Part, mentions, references};
 use mockless_emit::{Rewording, Style};
+use mockless_java::syntax::Node;
+use mockless_java::{Author, Edit, Import, Member, TestFile, authorship, edit, tokens};
 use mockless_model::ClassName;
+use mockless_repair::Adaptation;
 
 use super::record::Remark;
 use super::sources::TestSource;
 
-const SET_UP: [&str; 5] = ["BeforeEach", "BeforeAll", "Before", "BeforeClass", "BeforeMethod"];
-const TEAR_DOWN: [&str; 5] = ["AfterEach", "AfterAll", "After", "AfterClass", "AfterMethod"];
-
 #[derive(Clone)]
 pub(super) struct Revision {
     pub class: ClassName,
-    pub text: String,
+    /// The file as it stands after the edits so far.
+    pub current: TestFile,
+    /// The names of the members that were generated and that nobody has edited.
     pub ours: BTreeSet<String>,
     /// The words of a person's code that names the class from outside its members, as a subclass does.
     pub used_outside: BTreeSet<String>,
-    /// The members and other classes that only a person can mend, each with the reason, and the members that need them.
+    /// The members and other classes that only a person can fix, each with the reason, and the members that need them.
     pub masked: BTreeMap<String, Option<String>>,
-    pub broken_imports: BTreeSet<String>,
+    pub broken_imports: BTreeSet<Import>,
     pub removed: Vec<Removed>,
     pub cuts: Vec<Cut>,
-    /// Whether `removed` and `cuts` have left the text.
+    /// Whether `removed` and `cuts` have been taken out of the text, and not only hidden.
     pub is_pruned: bool,
+    /// Each repair that was made, with the name of its member.
     pub repairs: Vec<(String, Adaptation)>,
+    /// For each test, the changes that its name may have to follow.
     pub rewordings: BTreeMap<String, Vec<Rewording>>,
+    /// The problems that are left for a person.
     pub left: Vec<Remark>,
 }
 
@@ -39,7 +41,7 @@ pub(super) struct Revision {
 pub(super) struct Removed {
     pub name: String,
     pub is_test: bool,
-    /// `None` if a behaviour change says why.
+    /// This is `None` if the report gives a change in behaviour as the reason.
     pub why: Option<String>,
 }
 
@@ -51,18 +53,17 @@ pub(super) struct Cut {
     pub why: String,
 }
 
-/// An empty text takes the range's lines too.
-pub(super) type Edit = (Range<usize>, String);
-
 impl Revision {
     pub fn of(source: &TestSource, used_outside: BTreeSet<String>) -> Result<Revision, String> {
-        let parts = revision::list(&source.text, source.class.local())?.parts;
-        let mut ours: BTreeSet<String> = parts.iter().map(|part| part.name.clone()).collect();
-        parts.iter().filter(|part| part.author != Author::Generator).for_each(|part| _ = ours.remove(&part.name));
+        let current = authorship::read(&source.text, source.class.local())?;
+        let names = |is_wanted: &dyn Fn(&Member) -> bool| -> BTreeSet<String> {
+            current.members.iter().filter(|member| is_wanted(member)).map(|member| member.name.clone()).collect()
+        };
+        let tests = names(&Member::is_test);
         let mut file = Revision {
             class: source.class.clone(),
-            text: source.text.clone(),
-            ours,
+            ours: &names(&|_| true) - &names(&|member| member.author != Author::Generator),
+            current,
             used_outside,
             masked: BTreeMap::new(),
             broken_imports: BTreeSet::new(),
@@ -74,118 +75,101 @@ impl Revision {
             left: Vec::new(),
         };
         // A test that a person's code calls, overrides or depends on can be neither renamed nor given another meaning.
-        let named = file.named_by_a_person();
-        parts.iter().filter(|it| it.is_test && named.contains(&it.name)).for_each(|it| _ = file.ours.remove(&it.name));
+        file.ours = &file.ours - &(&tests & &file.named_by_a_person());
         Ok(file)
     }
 
-    pub fn listing(&self) -> Listing {
-        revision::list(&self.text, self.class.local()).expect("edits keep the marker, and brackets in pairs")
+    pub fn text(&self) -> &str {
+        self.current.text()
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.current.members
     }
 
     /// The generated tests that can be run.
     pub fn tests(&self) -> Vec<String> {
-        self.tests_where(|part| self.ours.contains(&part.name))
+        self.tests_where(|test| self.ours.contains(&test.name))
     }
 
-    /// Those of a person's that can be run, but for the ones that their own class had before we added to it.
+    /// A person's tests that can be run, except those that their own class had before we added to it.
     pub fn their_tests(&self) -> Vec<String> {
-        let is_appended = self.listing().is_appended;
-        self.tests_where(|part| !self.ours.contains(&part.name) && (part.author != Author::Person || !is_appended))
+        let is_appended = authorship::is_appended(&self.current);
+        self.tests_where(|test| !self.ours.contains(&test.name) && (test.author != Author::Person || !is_appended))
     }
 
-    fn tests_where(&self, is_wanted: impl Fn(&Part) -> bool) -> Vec<String> {
-        let parts = self.listing().parts.into_iter();
-        parts.filter(|it| it.is_test && !self.is_hidden(&it.name) && is_wanted(it)).map(|it| it.name).collect()
+    fn tests_where(&self, is_wanted: impl Fn(&Member) -> bool) -> Vec<String> {
+        let tests = self.members().iter().filter(|it| it.is_test() && !self.is_hidden(&it.name) && is_wanted(it));
+        tests.map(|test| test.name.clone()).collect()
     }
 
     pub fn is_hidden(&self, member: &str) -> bool {
         self.masked.contains_key(member) || (self.is_removed(member) && !self.is_pruned)
     }
 
-    /// The text that javac gets. Every other byte is where it is in the whole text.
-    pub fn masked_text(&self) -> String {
-        let imports = self.listing().imports.into_iter().filter(|(import, _)| self.broken_imports.contains(import));
-        let mut text = self.text.clone();
-        for range in self.hidden_code().into_iter().chain(imports.map(|(_, range)| range)) {
-            let blanks = self.text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
-            text.replace_range(range, &blanks.collect::<String>());
-        }
-        text
-    }
-
-    pub fn hidden_code(&self) -> Vec<Range<usize>> {
-        let members = self.listing().parts.into_iter().filter(|it| self.is_hidden(&it.name)).map(|it| it.range);
-        let classes = self.other_classes().into_iter().filter(|(name, _)| self.masked.contains_key(name));
-        members.chain(classes.map(|(_, range)| range)).chain(self.cut_statements()).collect()
-    }
-
-    /// Each with its name.
-    pub fn other_classes(&self) -> Vec<(String, Range<usize>)> {
-        let name = |range: &Range<usize>| mockless_java::outline::class_name(&self.text[range.clone()]);
-        self.listing().others.into_iter().filter_map(|range| Some((name(&range)?.to_owned(), range))).collect()
-    }
-
-    fn cut_statements(&self) -> Vec<Range<usize>> {
-        if self.cuts.is_empty() || self.is_pruned {
-            return Vec::new();
-        }
-        let mut ranges = Vec::new();
-        for part in self.listing().parts.iter().filter(|part| !self.is_hidden(&part.name)) {
-            let cuts: Vec<&str> =
-                self.cuts.iter().filter(|it| it.member == part.name).map(|it| &*it.statement).collect();
-            if !cuts.is_empty() {
-                ranges.extend(
-                    statements(&self.text, part).into_iter().filter(|it| cuts.contains(&&self.text[it.clone()])),
-                );
-            }
-        }
-        ranges
-    }
-
-    pub fn is_set_up(&self, part: &Part) -> bool {
-        self.is_annotated(part, &SET_UP)
-    }
-
-    pub fn is_fixture(&self, part: &Part) -> bool {
-        self.is_set_up(part) || self.is_annotated(part, &TEAR_DOWN)
-    }
-
-    fn is_annotated(&self, part: &Part, names: &[&str]) -> bool {
-        let member = mockless_java::tokens::code(&self.text[part.range.clone()]);
-        let mut head = member.iter().map(|token| token.text).take_while(|word| *word != part.name);
-        !part.is_test && member[0].text == "@" && head.any(|word| names.contains(&word))
-    }
-
     pub fn is_removed(&self, member: &str) -> bool {
         self.removed.iter().any(|it| it.name == member)
     }
 
-    /// For each member, those that it names and so on, itself included. `with_fixtures` has each test name those.
+    /// The text that javac gets, with blanks in place of hidden code and broken imports, so that no offset changes.
+    pub fn masked_text(&self) -> String {
+        let imports = self.current.imports.iter().filter(|(import, _)| self.broken_imports.contains(import));
+        let blanked = |range: Range<usize>| {
+            let blanks = self.text()[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+            (range, blanks.collect())
+        };
+        let hidden = self.hidden_code().into_iter().chain(imports.map(|(_, range)| range.clone()));
+        edit::apply(self.text(), hidden.map(blanked))
+    }
+
+    pub fn hidden_code(&self) -> Vec<Range<usize>> {
+        let members = self.members().iter().filter(|it| self.is_hidden(&it.name)).map(|it| it.range.clone());
+        let classes = self.other_classes().filter(|class| self.masked.contains_key(class.name()));
+        members.chain(classes.map(Node::range)).chain(self.cut_statements()).collect()
+    }
+
+    pub fn other_classes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.current.tree.classes().filter(|class| *class != self.current.class())
+    }
+
+    fn cut_statements(&self) -> Vec<Range<usize>> {
+        let mut ranges = Vec::new();
+        for member in self.members().iter().filter(|member| !self.is_pruned && !self.is_hidden(&member.name)) {
+            let statements = self.current.statements(member);
+            ranges.extend(statements.filter(|it| self.is_cut(&member.name, it.text())).map(Node::range));
+        }
+        ranges
+    }
+
+    pub fn is_cut(&self, member: &str, statement: &str) -> bool {
+        self.cuts.iter().any(|cut| cut.member == member && cut.statement == statement)
+    }
+
+    /// For each member, itself and the members that it uses, directly or through others. If `with_fixtures`, each test
+    /// uses all fixtures.
     pub fn needs(&self, with_fixtures: bool) -> BTreeMap<String, BTreeSet<String>> {
-        let parts = self.listing().parts;
-        let fixtures = parts.iter().filter(|part| with_fixtures && self.is_fixture(part));
-        let fixtures: Vec<&str> = fixtures.map(|part| &*part.name).collect();
-        let mut named: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for part in &parts {
-            let (words, code) = (named.entry(&part.name).or_default(), &self.text[part.range.clone()]);
-            if self.ours.contains(&part.name) {
-                words.extend(mentions(code));
-            } else {
-                words.extend(references(code, self.class.local()));
+        let fixtures = self.members().iter().filter(|member| with_fixtures && member.is_fixture());
+        let mut uses: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for member in self.members() {
+            let names = uses.entry(&member.name).or_default();
+            names.extend(member.used_names.iter().map(String::as_str));
+            if !self.ours.contains(&member.name) {
+                names.extend(tokens::references(self.current.code(member), self.class.local()));
             }
-            words.extend(fixtures.iter().filter(|_| part.is_test));
+            if member.is_test() {
+                names.extend(fixtures.clone().map(|fixture| fixture.name.as_str()));
+            }
         }
         let closure = |name: &str| {
             let (mut reached, mut pending) = (BTreeSet::new(), vec![name]);
             while let Some(next) = pending.pop() {
-                if named.contains_key(next) && reached.insert(next.to_owned()) {
-                    pending.extend(&named[next]);
+                if uses.contains_key(next) && reached.insert(next.to_owned()) {
+                    pending.extend(&uses[next]);
                 }
             }
             (name.to_owned(), reached)
         };
-        named.keys().copied().map(closure).collect()
+        uses.keys().copied().map(closure).collect()
     }
 
     /// The members that a person's code names, directly or through ours.
@@ -194,16 +178,15 @@ impl Revision {
         self.needs(false).into_iter().filter(|(name, _)| is_theirs(name)).flat_map(|(_, it)| it).collect()
     }
 
-    /// The fixtures run before a person's tests too, be they in the class, nested in it or in a subclass.
+    /// Whether a person has code in the class or in a subclass. If so, the fixtures may run for their tests too.
     pub fn has_code_of_a_person(&self) -> bool {
-        !self.used_outside.is_empty() || self.listing().parts.iter().any(|part| !self.ours.contains(&part.name))
+        !self.used_outside.is_empty() || self.members().iter().any(|member| !self.ours.contains(&member.name))
     }
 
-    /// For a member, or for another class of the file.
+    /// Hides a member or another class of the file from javac, together with the members that need it.
     pub fn mask(&mut self, name: &str, why: String) {
-        let parts = self.listing().parts;
-        let naming = parts.iter().filter(|it| it.name == name || mentions(&self.text[it.range.clone()]).contains(name));
-        let naming: BTreeSet<String> = naming.map(|part| part.name.clone()).collect();
+        let naming = self.members().iter().filter(|it| it.name == name || it.used_names.contains(name));
+        let naming: BTreeSet<String> = naming.map(|member| member.name.clone()).collect();
         for (user, _) in self.needs(true).into_iter().filter(|(_, needs)| !needs.is_disjoint(&naming)) {
             if !self.is_removed(&user) {
                 self.masked.entry(user).or_default();
@@ -212,56 +195,39 @@ impl Revision {
         self.masked.insert(name.to_owned(), Some(why));
     }
 
-    /// The ranges must not overlap.
-    pub fn edit(&mut self, mut edits: Vec<Edit>, imports: &[String], style: &Style) {
-        edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-        for (range, text) in edits {
-            if text.is_empty() {
-                self.text = revision::without(&self.text, range);
-            } else {
-                self.text.replace_range(range, &text);
-            }
-        }
-        if !imports.is_empty() {
-            self.text = revision::with_imports(&self.text, self.class.local(), imports, style.conventions.imports);
+    /// Makes edits whose ranges do not overlap, and adds the imports that the file lacks.
+    pub fn edit(&mut self, edits: Vec<Edit>, imports: &[Import], style: &Style) {
+        if !edits.is_empty() || !imports.is_empty() {
+            self.set_text(&edit::with_imports(edit::apply(self.text(), edits), imports, style.conventions.imports));
         }
     }
 
-    /// Hides those of the members that are ours, for [`Self::prune`] to take out.
+    pub fn set_text(&mut self, text: &str) {
+        self.current =
+            authorship::read(text, self.class.local()).expect("edits keep the marker, and brackets in pairs");
+    }
+
+    pub fn rename_class(&mut self, name: &str) {
+        let text = tokens::renamed(self.text(), self.class.local(), name);
+        self.class = ClassName::new(format!("{}/{name}", self.class.package()).trim_start_matches('/'));
+        self.set_text(&text);
+    }
+
+    /// Hides those of the members that are ours, for [`Self::prune`] to take out. Each comes with the reason.
     pub fn remove(&mut self, members: &BTreeMap<String, Option<String>>) {
-        for part in self.listing().parts.into_iter().filter(|it| self.ours.contains(&it.name)) {
-            if let Some(why) = members.get(&part.name).filter(|_| !self.is_removed(&part.name)) {
-                self.removed.push(Removed { why: why.clone(), name: part.name, is_test: part.is_test });
+        for member in &self.current.members {
+            let Some(why) = members.get(&member.name) else { continue };
+            if self.ours.contains(&member.name) && !self.is_removed(&member.name) {
+                self.removed.push(Removed { why: why.clone(), name: member.name.clone(), is_test: member.is_test() });
             }
         }
     }
 
+    /// Takes the removed members and the cut statements out of the text.
     pub fn prune(&mut self, style: &Style) {
-        let members = self.listing().parts.into_iter().filter(|it| self.is_removed(&it.name)).map(|it| it.extent);
-        let edits = members.chain(self.cut_statements()).map(|range| (range, String::new())).collect();
+        let members = self.members().iter().filter(|it| self.is_removed(&it.name)).map(|it| it.extent.clone());
+        let edits = members.chain(self.cut_statements()).map(|range| edit::removal(&range)).collect();
         self.edit(edits, &[], style);
         self.is_pruned = true;
-    }
-}
-
-/// Those that stand directly in a method's body.
-pub(super) fn statements(text: &str, method: &Part) -> Vec<Range<usize>> {
-    let Ok(tree) = Tree::parse(text.to_owned()) else { return Vec::new() };
-    let is_it = |node: &Node| node.is(Kind::Method) && node.bytes().end as usize == method.range.end;
-    let body = tree.root().subtree().find(is_it).and_then(|method| method.child(Role::Body));
-    body.into_iter().flat_map(Node::children).map(|it| it.bytes().start as usize..it.bytes().end as usize).collect()
-}
-
-/// Finds what stands on a line.
-pub(super) struct Lines(Vec<usize>);
-
-impl Lines {
-    pub fn of(text: &str) -> Lines {
-        Lines(std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect())
-    }
-
-    pub fn touches(&self, range: &Range<usize>, line: u32) -> bool {
-        let line_at = |offset: usize| self.0.partition_point(|&start| start <= offset) as u32;
-        (line_at(range.start)..=line_at(range.end - 1)).contains(&line)
     }
 }

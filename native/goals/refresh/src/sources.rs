@@ -3,12 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use globset::{Glob, GlobMatcher};
-use mockless_analysis::syntax::tokens;
-use mockless_emit::revision::has_marker;
+use mockless_java::syntax::Tree;
+use mockless_java::{Import, authorship, imports, tokens};
 use mockless_jvm::source::Compiler;
 use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
 use mockless_model::{ClassName, Framework};
@@ -24,10 +24,13 @@ pub(super) struct TestSource {
     pub class: ClassName,
     pub text: String,
     pub sha256: String,
-    /// The one that the run gives to test classes.
+    /// The tag that the run gives to test classes.
     pub tag: Option<String>,
     is_selected: bool,
-    /// Positions of the other sources that it names.
+    imports: Vec<Import>,
+    /// The simple names of its top-level classes.
+    declares: Vec<String>,
+    /// The positions in [`Sources::all`] of the other sources that it names.
     names: Vec<usize>,
 }
 
@@ -40,6 +43,12 @@ pub(super) struct Sources {
     is_whole: bool,
 }
 
+impl TestSource {
+    fn imports_from(&self, package: &str) -> bool {
+        self.imports.iter().any(|import| import.is_from(package))
+    }
+}
+
 impl Sources {
     /// `classes` is a folder for their class files.
     pub fn read(settings: &Settings, classes: PathBuf) -> Result<Sources, EngineError> {
@@ -49,10 +58,15 @@ impl Sources {
             let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
             let text = mockless_analysis::decode(&bytes, &settings.project.encoding);
             let text = text.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
-            let class = class_of(&path, &text);
-            let is_selected = has_marker(&text) && is_wanted(&class);
+            let tree = Tree::parse(text.clone()).ok();
+            let package = tree.as_ref().map(Tree::package).unwrap_or_default();
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let class = ClassName::new(format!("{package}.{name}").trim_start_matches('.'));
+            let imports = tree.iter().flat_map(imports::of).map(|(import, _)| import).collect();
+            let declares = tree.iter().flat_map(Tree::classes).map(|class| class.name().to_owned()).collect();
+            let is_selected = authorship::has_marker(&text) && is_wanted(&class);
             let (sha256, tag) = (files::sha256(&bytes), settings.output.tag.clone());
-            all.push(TestSource { path, class, text, sha256, tag, is_selected, names: Vec::new() });
+            all.push(TestSource { path, class, text, sha256, tag, is_selected, imports, declares, names: Vec::new() });
         }
         link(&mut all);
         let (foreign, main_roots) = (ownership::foreign_files(settings, &all), settings.project.source_roots.clone());
@@ -67,7 +81,7 @@ impl Sources {
         selected
     }
 
-    /// Those whose members nobody has edited.
+    /// The fakes whose members nobody has edited.
     pub fn fakes(&self) -> Vec<usize> {
         let is_fake = |source: &TestSource| mockless_java::seal::has_its_members(&source.text, source.class.local());
         let needed = self.reach(&self.selected());
@@ -77,10 +91,10 @@ impl Sources {
     /// Every word in the files that we made.
     pub fn generated_words(&self) -> BTreeSet<String> {
         let ours = self.all.iter().filter(|source| source.is_made_by_us());
-        ours.flat_map(|source| mockless_emit::revision::words(&source.text)).map(str::to_owned).collect()
+        ours.flat_map(|source| tokens::words(&source.text)).map(str::to_owned).collect()
     }
 
-    /// For a file that is to be deleted.
+    /// Makes the other files stop depending on one that is to be deleted.
     pub fn forget(&mut self, at: usize) {
         self.all.iter_mut().for_each(|source| source.names.retain(|&other| other != at));
     }
@@ -102,8 +116,8 @@ impl Sources {
         project.test_runtime_classpath.insert(0, self.classes.clone());
         project.test_class_dirs = vec![self.classes.clone()];
         // The plugin chooses between these two by the compiled tests, of which there may be none.
-        let uses = |package: &str| self.all.iter().filter(|it| it.is_selected && it.text.contains(package)).count();
-        if project.framework == Framework::Junit4 && uses("import org.testng.") > uses("import org.junit.") {
+        let uses = |package: &str| self.all.iter().filter(|it| it.is_selected && it.imports_from(package)).count();
+        if project.framework == Framework::Junit4 && uses("org.testng") > uses("org.junit") {
             project.framework = Framework::TestNg;
         }
         Ok(())
@@ -203,7 +217,7 @@ impl Sources {
 }
 
 fn needs_a_processor(source: &TestSource) -> bool {
-    source.text.contains("import lombok.")
+    source.imports_from("lombok")
 }
 
 fn java_files(settings: &Settings) -> BTreeSet<PathBuf> {
@@ -213,25 +227,13 @@ fn java_files(settings: &Settings) -> BTreeSet<PathBuf> {
     files.filter(|path| path.extension().is_some_and(|it| it == "java")).collect()
 }
 
-fn class_of(path: &Path, text: &str) -> ClassName {
-    let words = tokens(text).map(|(_, word)| word).take_while(|word| ![";", "{"].contains(word));
-    let package: String = words.skip_while(|word| *word != "package").skip(1).collect();
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    ClassName::new(format!("{package}.{name}").trim_start_matches('.'))
-}
-
-/// By words, since a file that does not compile has no types. A name counts if its package is the file's, or is spelt there.
+/// Finds the other sources that each one names. It goes by words, since a file that does not compile has no types.
+/// A simple name counts if its class is in the file's package, or if the file spells that package.
 fn link(all: &mut [TestSource]) {
     let mut declared: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, source) in all.iter().enumerate() {
-        let (mut depth, mut last) = (0, "");
-        declared.entry(source.class.local().to_owned()).or_default().push(at);
-        for (_, word) in tokens(&source.text) {
-            depth += i32::from(word == "{") - i32::from(word == "}");
-            if depth == 0 && ["class", "interface", "enum", "record"].contains(&last) {
-                declared.entry(word.to_owned()).or_default().push(at);
-            }
-            last = word;
+        for name in source.declares.iter().map(String::as_str).chain([source.class.local()]) {
+            declared.entry(name.to_owned()).or_default().push(at);
         }
     }
     for at in 0..all.len() {
@@ -241,7 +243,7 @@ fn link(all: &mut [TestSource]) {
             let is_spelt = |last: &str| source.text.contains(&format!("{}.{last}", package.replace('/', ".")));
             package == source.class.package() || is_spelt(word) || is_spelt("*")
         };
-        let named = mockless_emit::revision::words(&source.text).into_iter().flat_map(|word| {
+        let named = tokens::words(&source.text).into_iter().flat_map(|word| {
             declared
                 .get(word)
                 .into_iter()
@@ -253,7 +255,7 @@ fn link(all: &mut [TestSource]) {
     }
 }
 
-/// By the name of the test class, as the class under test may be gone.
+/// Matches the selectors against the name of a test class, because the class under test may be gone.
 fn selection(settings: &Settings) -> Result<impl Fn(&ClassName) -> bool, EngineError> {
     let glob = |text: &String| {
         let pattern = text.split('#').next().unwrap_or_default().trim().replace("**", "*").replace('$', "_");

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::probe::Seen;
-use mockless_analysis::syntax::{Kind, Node};
 use mockless_emit::Restater;
+use mockless_java::Edit;
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::Literal;
-
-use super::revision::Edit;
 
 pub(super) struct Table<'t> {
     pub rows: Vec<Node<'t>>,
@@ -51,12 +50,9 @@ impl<'t> Table<'t> {
             *cells.get_mut(column)? = csv(value)?;
             return restater.expression(&mockless_model::Expected::Equals(Literal::string(&cells.join(", "))));
         }
-        let (cell, start) = (items_of(row).get(column)?.bytes(), row.bytes().start);
+        let (cell, start) = (items_of(row).get(column)?.range(), row.range().start);
         let mut text = row.text().to_owned();
-        text.replace_range(
-            (cell.start - start) as usize..(cell.end - start) as usize,
-            &restater.expression(&value.expected()?)?,
-        );
+        text.replace_range(cell.start - start..cell.end - start, &restater.expression(&value.expected()?)?);
         Some(text)
     }
 
@@ -65,11 +61,9 @@ impl<'t> Table<'t> {
         let text = |at: usize| changed.get(&at).cloned().unwrap_or_else(|| Some(self.rows[at].text().to_owned()));
         let kept: Vec<String> = (0..self.rows.len()).filter_map(text).collect();
         let (first, last) = (self.rows[0], self.rows[self.rows.len() - 1]);
-        let between = self
-            .rows
-            .get(1)
-            .map_or("", |second| &first.tree().text()[first.bytes().end as usize..second.bytes().start as usize]);
-        (!kept.is_empty()).then(|| (first.bytes().start as usize..last.bytes().end as usize, kept.join(between)))
+        let between =
+            self.rows.get(1).map_or("", |second| &first.tree().text()[first.range().end..second.range().start]);
+        (!kept.is_empty()).then(|| (first.range().start..last.range().end, kept.join(between)))
     }
 }
 

@@ -1,24 +1,23 @@
-//! The last edits of a changed file: nothing unused stays behind, names stay true, and the marker fits.
+//! The last edits of a changed file: it keeps nothing unused, its test names stay true, and its record fits.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_emit::revision::{self, Listing, Part};
 use mockless_emit::{Style, retitled};
+use mockless_java::{Edit, Import, Member, TestFile, authorship, edit, tokens};
 
 use super::revision::Revision;
 
-/// Unless it `may_remove`, what does not compile stays as it was.
+/// Code that does not compile is taken out if `may_remove`, and otherwise stays as it was.
 pub(super) fn finish(file: &mut Revision, original: &Revision, may_remove: bool, style: &Style) {
     keep_what_masked_members_need(file);
-    if may_remove && !(file.removed.is_empty() && file.cuts.is_empty() && file.text == original.text) {
+    if may_remove && !(file.removed.is_empty() && file.cuts.is_empty() && file.text() == original.text()) {
         file.prune(style);
         while remove_unused(file, original, style) {}
     }
     restore_hidden(file, original, style);
     let new_names = rename_tests(file, style);
-    let before = original.listing();
-    fit_imports(file, original, &before, style);
-    file.text = revision::resealed(&file.text, file.class.local(), &before, &new_names);
+    file.edit(needless_imports(file, &original.current), &[], style);
+    file.set_text(&authorship::with_edits_recorded(&file.current, &original.current, &new_names));
 }
 
 fn keep_what_masked_members_need(file: &mut Revision) {
@@ -29,102 +28,88 @@ fn keep_what_masked_members_need(file: &mut Revision) {
     file.masked.extend(needed.into_iter().map(|name| (name, None)));
 }
 
+/// Removes our members that the edits have left unused, and fixtures that are now empty. Says whether there were any.
 fn remove_unused(file: &mut Revision, original: &Revision, style: &Style) -> bool {
     let (now, before, named) = (in_use(file), in_use(original), file.named_by_a_person());
-    let parts = file.listing().parts;
-    let has_tests = parts.iter().any(|part| part.is_test);
-    let is_empty_fixture = |part: &Part| {
-        file.is_fixture(part) && file.text[part.range.clone()].trim_end_matches('}').trim_end().ends_with('{')
-    };
-    let is_unused = |part: &Part| !now.contains(&part.name) && (before.contains(&part.name) || !has_tests);
-    let free = parts.iter().filter(|part| file.ours.contains(&part.name) && !named.contains(&part.name));
-    let edits: Vec<_> =
-        free.filter(|it| is_unused(it) || is_empty_fixture(it)).map(|it| (it.extent.clone(), String::new())).collect();
+    let has_tests = file.members().iter().any(Member::is_test);
+    let is_empty_fixture = |it: &Member| it.is_fixture() && file.current.statements(it).next().is_none();
+    let is_unused = |it: &Member| !now.contains(&it.name) && (before.contains(&it.name) || !has_tests);
+    let free = file.members().iter().filter(|it| file.ours.contains(&it.name) && !named.contains(&it.name));
+    let edits: Vec<Edit> =
+        free.filter(|it| is_unused(it) || is_empty_fixture(it)).map(|it| edit::removal(&it.extent)).collect();
     let any = !edits.is_empty();
     file.edit(edits, &[], style);
     any
 }
 
 fn in_use(file: &Revision) -> BTreeSet<String> {
-    let (parts, needs, has_a_person) = (file.listing().parts, file.needs(true), file.has_code_of_a_person());
-    let roots = parts
-        .iter()
-        .filter(|part| part.is_test || file.masked.contains_key(&part.name) || (has_a_person && file.is_fixture(part)));
-    roots.flat_map(|part| needs[&part.name].clone()).chain(file.named_by_a_person()).collect()
+    let (needs, has_a_person) = (file.needs(true), file.has_code_of_a_person());
+    let is_root =
+        |it: &&Member| it.is_test() || file.masked.contains_key(&it.name) || (has_a_person && it.is_fixture());
+    let roots = file.members().iter().filter(is_root);
+    roots.flat_map(|root| needs[&root.name].clone()).chain(file.named_by_a_person()).collect()
 }
 
-/// No run has borne out what was tried on a member that stays hidden.
+/// Undoes the repairs in members that stay hidden, since no run has confirmed them.
 fn restore_hidden(file: &mut Revision, original: &Revision, style: &Style) {
-    let hidden =
-        |of: &Revision| of.listing().parts.into_iter().filter(|part| file.is_hidden(&part.name)).collect::<Vec<_>>();
-    let mut before = hidden(original);
+    let mut before: Vec<&Member> = original.members().iter().collect();
     let mut edits = Vec::new();
-    for part in hidden(file) {
-        if let Some(at) = before.iter().position(|old| old.name == part.name) {
-            edits.push((part.range, original.text[before.remove(at).range].to_owned()));
+    for member in file.members().iter().filter(|member| file.is_hidden(&member.name)) {
+        if let Some(at) = before.iter().position(|old| old.name == member.name) {
+            edits.push((member.range.clone(), original.current.code(before.remove(at)).to_owned()));
         }
     }
     file.edit(edits, &[], style);
 }
 
-/// From each old name to its new one.
+/// Renames the tests whose names are no longer true. Returns a map from each old name to its new one.
 fn rename_tests(file: &mut Revision, style: &Style) -> BTreeMap<String, String> {
-    let mut taken: BTreeSet<String> = revision::words(&file.text).into_iter().map(str::to_owned).collect();
+    let mut taken: BTreeSet<String> = tokens::words(file.text()).into_iter().map(str::to_owned).collect();
     taken.extend(file.used_outside.iter().cloned().chain(file.removed.iter().map(|it| it.name.clone())));
     let (mut new_names, mut edits) = (BTreeMap::new(), Vec::new());
-    for part in file.listing().parts.into_iter().filter(|part| part.is_test) {
-        let Some(changes) = file.rewordings.get(&part.name).filter(|_| !file.is_hidden(&part.name)) else { continue };
-        if let Some((name, text)) =
-            retitled(&file.text[part.range.clone()], &part.name, changes, &|it| !taken.contains(it))
-        {
+    for test in file.members().iter().filter(|member| member.is_test() && !file.is_hidden(&member.name)) {
+        let Some(changes) = file.rewordings.get(&test.name) else { continue };
+        if let Some((name, text)) = retitled(file.current.code(test), &test.name, changes, &|it| !taken.contains(it)) {
             taken.insert(name.clone());
-            file.ours.insert(name.clone());
-            file.cuts.iter_mut().filter(|cut| cut.member == part.name).for_each(|cut| cut.member = name.clone());
-            new_names.insert(part.name, name);
-            edits.push((part.range, text));
+            new_names.insert(test.name.clone(), name);
+            edits.push((test.range.clone(), text));
         }
+    }
+    file.ours.extend(new_names.values().cloned());
+    for cut in &mut file.cuts {
+        cut.member = new_names.get(&cut.member).unwrap_or(&cut.member).clone();
     }
     file.edit(edits, &[], style);
     new_names
 }
 
-/// An import goes if our edits have left it unused. A broken one stays while hidden code may need it.
-fn fit_imports(file: &mut Revision, original: &Revision, before: &Listing, style: &Style) {
-    let words_below = |text: &str, listing: &Listing| {
-        let end = listing.imports.last().map_or(0, |(_, range)| range.end);
-        revision::mentions(&text[end..])
-            .into_iter()
-            .chain(javadoc_words(&text[end..]))
-            .map(str::to_owned)
-            .collect::<BTreeSet<_>>()
-    };
-    let name = |import: &str| import.rsplit('.').next().unwrap_or_default().to_owned();
-    let now = file.listing();
-    let is_new = |import: &String| before.imports.iter().all(|(known, _)| known != import);
-    let (used, was_used) = (words_below(&file.text, &now), words_below(&original.text, before));
-    let used_openly = words_below(&file.masked_text(), &now);
+/// Removes each import that our edits have left unused. A broken import stays while hidden code may need it.
+fn needless_imports(file: &Revision, before: &TestFile) -> Vec<Edit> {
+    let masked = TestFile::parse(&file.masked_text(), file.class.local());
+    let (used, was_used) = (names_used(&file.current), names_used(before));
+    let used_openly = names_used(masked.as_ref().unwrap_or(&file.current));
     let hidden: BTreeSet<&str> =
-        file.hidden_code().into_iter().flat_map(|it| revision::words(&file.text[it])).collect();
-    let is_unused = |import: &String| match name(import) {
-        name if name == "*" => false,
-        name if is_new(import) => !used_openly.contains(&name),
-        name => !used.contains(&name) && was_used.contains(&name),
+        file.hidden_code().into_iter().flat_map(|it| tokens::words(&file.text()[it])).collect();
+    let imports = || file.current.imports.iter();
+
+    let is_new = |import: &Import| before.imports.iter().all(|(known, _)| known != import);
+    let is_unused = |import: &Import| match import.name() {
+        "*" => false,
+        name if is_new(import) => !used_openly.contains(name),
+        name => !used.contains(name) && was_used.contains(name),
     };
-    let is_replaced =
-        |import: &String| now.imports.iter().any(|(it, _)| is_new(it) && name(it) == name(import) && !is_unused(it));
-    let is_spent = |import: &String| match name(import) {
-        name if name == "*" => hidden.is_empty(),
-        name => !hidden.contains(&*name) || is_replaced(import),
+    let is_replaced = |name: &str| imports().any(|(it, _)| is_new(it) && it.name() == name && !is_unused(it));
+    let is_needless = |import: &Import| match import.name() {
+        _ if !file.broken_imports.contains(import) => is_unused(import),
+        "*" => hidden.is_empty(),
+        name => !hidden.contains(name) || is_replaced(name),
     };
-    let goes =
-        |import: &String| if file.broken_imports.contains(import) { is_spent(import) } else { is_unused(import) };
-    let edits = now.imports.iter().filter(|(import, _)| goes(import)).map(|(_, range)| (range.clone(), String::new()));
-    file.edit(edits.collect(), &[], style);
+    imports().filter(|(import, _)| is_needless(import)).map(|(_, range)| edit::removal(range)).collect()
 }
 
-/// The words of comments by which Javadoc links to a class.
-fn javadoc_words(code: &str) -> impl Iterator<Item = &str> {
+/// The names that can refer to an import, in the code or in a link of its Javadoc.
+fn names_used(file: &TestFile) -> BTreeSet<&str> {
     let tags = ["{@link ", "{@linkplain ", "@see ", "@throws "].into_iter();
-    let links = tags.flat_map(|tag| code.split(tag).skip(1));
-    links.filter_map(|rest| rest.split(|next: char| !next.is_alphanumeric()).next())
+    let links = tags.flat_map(|tag| file.below_imports().split(tag).skip(1));
+    links.filter_map(|rest| tokens::names_in_text(rest).next()).chain(file.used_names()).collect()
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use mockless_analysis::syntax::tokens;
 use mockless_emit::Constant;
 use mockless_index::ClassIndex;
+use mockless_java::tokens;
 use mockless_model::{ClassName, Origin, Type};
 
 /// Returns the class's own constants, and those that its source names as `Other.NAME`. The latter are read from the
 /// source, because javac inlines their values.
 pub(super) fn of(index: &ClassIndex, class: &ClassName, source: &str) -> Vec<Constant> {
-    let words: Vec<&str> = tokens(source).map(|(_, word)| word).collect();
+    let words = tokens::texts(source);
     let is_named = |three: &&[&str]| {
         three[0].starts_with(char::is_uppercase) && three[1] == "." && !three[2].contains(char::is_lowercase)
     };

@@ -6,8 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use mockless_emit::{LineEnding, Repertoire, Style};
+use mockless_emit::{Repertoire, Style};
 use mockless_index::ClassIndex;
+use mockless_java::LineEnding;
 use mockless_model::{AssertionLibrary, ClassName, Conventions};
 use mockless_project::Settings;
 use walkdir::WalkDir;
@@ -134,9 +135,9 @@ fn sources_in(roots: &[PathBuf], package: &str) -> Vec<PathBuf> {
 /// Returns the comments before the package or the imports, with the space after them.
 fn header(source: &str) -> Option<String> {
     let source = source.trim_start_matches('\u{feff}');
-    let (start, first) = mockless_analysis::syntax::tokens(source).next()?;
-    let header = source[..start].replace("\r\n", "\n");
-    (matches!(first, "package" | "import") && !header.trim().is_empty()).then_some(header)
+    let first = *mockless_java::tokens::code(source).first()?;
+    let header = source[..first.start].replace("\r\n", "\n");
+    (matches!(first.text, "package" | "import") && !header.trim().is_empty()).then_some(header)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use globset::GlobMatcher;
-use mockless_analysis::syntax::tokens;
+use mockless_java::syntax::{Kind, Tree};
 use walkdir::WalkDir;
 
 /// Each source file, with the full name that its path suggests.
@@ -42,9 +42,6 @@ impl OtherModules {
 }
 
 fn declares(source: &str, name: &str) -> bool {
-    let words = || tokens(source).map(|(_, word)| word);
-    source.contains(name)
-        && words()
-            .zip(words().skip(1))
-            .any(|(kind, next)| next == name && ["class", "interface", "enum", "record"].contains(&kind))
+    let has_it = |tree: Tree| tree.root().subtree().any(|node| node.is(Kind::ClassDecl) && node.name() == name);
+    source.contains(name) && Tree::parse(source.to_owned()).is_ok_and(has_it)
 }

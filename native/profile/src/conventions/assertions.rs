@@ -1,13 +1,14 @@
 //! How a file writes its assertions.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
-use mockless_model::AssertionLibrary;
+use mockless_java::assertion::{SETTING_LINKS, links};
+use mockless_java::frameworks::{has_word, is_framework};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{AssertionLibrary, ClassName};
 
 use super::{Voter, majority};
 
 const ASSERTJ: &str = "org.assertj";
 const TRUTH: &str = "com.google.common.truth";
-const LIBRARIES: [&str; 6] = ["org.junit", "junit.framework", "org.testng", "org.hamcrest", ASSERTJ, TRUTH];
 /// The assertions that show a file not to use a library. Users of one still write `assertThrows`, `assertAll` and
 /// `fail`.
 const REPLACED: [&str; 10] = [
@@ -22,8 +23,6 @@ const REPLACED: [&str; 10] = [
     "assertNotSame",
     "assertInstanceOf",
 ];
-/// Links of a chain that check nothing.
-const DESCRIPTIONS: [&str; 5] = ["as", "describedAs", "withFailMessage", "extracting", "usingRecursiveComparison"];
 
 pub(super) fn library(file: &Voter) -> Option<AssertionLibrary> {
     majority(assertions(file, file.tree.root()).map(|(_, library)| library), AssertionLibrary::Framework)
@@ -35,9 +34,9 @@ pub(super) fn are_qualified(file: &Voter) -> Option<bool> {
 
 pub(super) fn imports_wildcards(file: &Voter) -> Option<bool> {
     let statics = file.imports.iter().filter(|import| import.is_static);
-    let ours = statics.filter(|import| LIBRARIES.iter().any(|library| import.is_from(library)));
+    let ours = statics.filter(|import| is_framework(&ClassName::new(&import.path)));
     // One wildcard decides the vote, since it stands for many single imports.
-    ours.map(|import| import.is_wildcard).max()
+    ours.map(|import| import.is_wildcard()).max()
 }
 
 /// Whether several checks of one value are written as one chain, or as one statement after another.
@@ -46,8 +45,7 @@ pub(super) fn are_chained(file: &Voter) -> Option<bool> {
     let mut votes = Vec::new();
     let mut previous = None;
     for (entry, _) in assertions(file, file.tree.root()).filter(|&(_, library)| is_fluent(library)) {
-        let links = std::iter::successors(Some(entry), |link| link.parent().filter(|_| link.role() == Role::Object));
-        let checks = links.skip(1).filter(|link| !DESCRIPTIONS.contains(&link.name())).count();
+        let checks = links(entry).iter().filter(|link| !has_word(SETTING_LINKS, link.name())).count();
         let block = entry.ancestors().find(|outer| outer.is(Kind::Block));
         let subject = Some((block, entry.child(Role::Arguments).map(Node::text)));
         // Count only AssertJ's `assertThat`. Checks of an exception must be chained, and Truth's links only change the

@@ -1,6 +1,6 @@
 //! Finds the line length that the files keep to. They are taken together, as one file has few lines near the limit.
 
-use mockless_analysis::syntax::{Kind, Node, Tree};
+use mockless_java::syntax::{Kind, Node, Tree};
 
 use super::margin;
 

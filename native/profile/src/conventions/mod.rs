@@ -7,11 +7,10 @@ mod naming;
 
 use std::collections::BTreeMap;
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
 use mockless_analysis::test_code;
+use mockless_java::syntax::{Kind, Node, Role, Tree};
+use mockless_java::{Import, imports};
 use mockless_model::{Conventions, Finals, ImportHabits};
-
-use crate::imports::Import;
 
 /// What most of these files do. The default applies where no file shows a preference, and it wins ties.
 pub fn conventions(sources: &[&str]) -> Conventions {
@@ -53,7 +52,7 @@ impl<'t> Voter<'t> {
         let can_run = |method: &Node| method.annotations().next().is_some() || method.has_modifier("public");
         let methods = tree.root().subtree().filter(|node| node.is(Kind::Method));
         let tests = methods.filter(|&method| test_code::is_test(method)).filter(can_run).collect();
-        Voter { tree, imports: Import::all(tree), tests }
+        Voter { tree, imports: imports::of(tree).map(|(import, _)| import).collect(), tests }
     }
 
     fn imports_from(&self, package: &str) -> bool {

@@ -1,12 +1,12 @@
 //! Calls, constructors and method references.
 
 use mockless_analysis::resolve::MethodRef;
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::frameworks::{self, Category, MockKind};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
 use super::{Call, Form, Nature, Step, Tracer, Value};
-use crate::frameworks::{self, Category};
-use crate::mocks::{self, Double, Mock};
+use crate::mocks::Mock;
 use crate::names::Party;
 use crate::{assertions, inputs};
 
@@ -80,7 +80,9 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(reading) = assertions::read(site.node, site.name, class.as_ref(), party) {
             return self.assertion(site, reading, class.as_ref());
         }
-        if let Some(double) = mocks::made_by(site.name).filter(|_| party == Party::Framework(Category::Mocking)) {
+        if let Some(double) =
+            frameworks::mock_made_by(site.name).filter(|_| party == Party::Framework(Category::Mocking))
+        {
             return self.record_mock(double, self.mocked_class(site), class.as_ref(), site.node);
         }
         self.trace.inputs.extend(inputs::read_by(class.as_ref(), site.name).filter(|_| party != Party::Application));
@@ -164,14 +166,14 @@ impl<'a> Tracer<'_, 'a> {
 
     pub(super) fn record_mock(
         &mut self,
-        double: Double,
+        double: MockKind,
         class: Option<ClassName>,
         library: Option<&ClassName>,
         at: Node,
     ) -> Value {
-        let is_partial = double == Double::Partial;
+        let is_partial = double == MockKind::Partial;
         let imported = self.file().imports.iter().map(|import| import.path.as_str());
-        let mut known = library.map(ClassName::as_str).into_iter().chain(imported).filter_map(frameworks::of);
+        let mut known = library.map(ClassName::as_str).into_iter().chain(imported).filter_map(frameworks::library_of);
         let framework = known.find(|framework| framework.category == Category::Mocking).map(|it| it.name);
         let place = self.file().place(at);
         self.trace.mocks.push(Mock { class: class.as_ref().map(ClassName::binary), framework, is_partial, place });

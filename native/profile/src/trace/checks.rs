@@ -1,6 +1,6 @@
 //! Records assertions, and marks the values that they look at.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
 use super::calls::Site;

@@ -1,6 +1,6 @@
 //! Follows calls into the helper methods of the test sources, as if they were inlined.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 
 use super::calls::Site;
 use super::{Frame, Step, Tracer, Value};

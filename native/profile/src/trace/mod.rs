@@ -9,7 +9,8 @@ mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::frameworks;
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 use rustc_hash::FxHashMap;
 
@@ -101,7 +102,7 @@ impl<'c, 'a> Tracer<'c, 'a> {
         let catalog = self.catalog;
         for &class in self.instances.iter().flat_map(|&instance| &catalog.classes[instance].lineage) {
             for node in declarators(catalog.classes[class].node) {
-                let is_factory = |part: Node| part.is(Kind::Call) && mocks::made_by(part.name()).is_some();
+                let is_factory = |part: Node| part.is(Kind::Call) && frameworks::mock_made_by(part.name()).is_some();
                 if node.parent().and_then(mocks::declared_by).is_some() || node.subtree().any(is_factory) {
                     self.read_field(Member { class, node });
                 }

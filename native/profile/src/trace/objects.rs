@@ -1,6 +1,6 @@
 //! The objects that a test handles, and where their values flow.
 
-use mockless_analysis::syntax::NodeId;
+use mockless_java::syntax::NodeId;
 use mockless_model::ClassName;
 use rustc_hash::FxHashMap;
 

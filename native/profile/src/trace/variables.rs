@@ -1,6 +1,6 @@
 //! Names, fields and declarations.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
 use super::{Frame, Nature, Tracer, Value};
@@ -130,10 +130,7 @@ impl<'a> Tracer<'_, 'a> {
 
     fn named_class(&self, node: Node, name: &str) -> Option<ClassName> {
         let resolved = self.file().facts.as_ref().and_then(|facts| facts.class(node)).cloned();
-        let is_imported = || {
-            let plain = self.file().imports.iter().filter(|import| !import.is_static);
-            plain.filter_map(|import| import.single()).any(|(imported, _)| imported == name)
-        };
+        let is_imported = || self.file().imports.iter().any(|import| !import.is_static && import.name() == name);
         let is_class = || is_like_a_class(name) || (name.starts_with(char::is_uppercase) && is_imported());
         resolved.or_else(|| is_class().then(|| self.catalog.class_named(self.frame.member.class, name))?)
     }

@@ -22,8 +22,8 @@ pub fn sources(files: &[&str]) -> Vec<Source> {
     files.iter().enumerate().map(source).collect()
 }
 
-pub fn generated(tree: &mockless_analysis::syntax::Tree) -> BTreeSet<String> {
-    let words = mockless_analysis::syntax::tokens(tree.text()).map(|(_, word)| word);
+pub fn generated(tree: &mockless_java::syntax::Tree) -> BTreeSet<String> {
+    let words = mockless_java::tokens::words(tree.text()).into_iter();
     words.filter(|word| word.starts_with("generated")).map(str::to_owned).collect()
 }
 

@@ -4,32 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
+use mockless_java::frameworks::is_test_tool;
 use mockless_model::{ClassInfo, ClassName, Literal, Nesting, Origin, Primitive, Type};
 
 use super::{Catalog, TypeId};
 use crate::Subject;
 use crate::tuning::*;
-
-/// A generated test must not use these packages, though they are on its classpath.
-const TEST_TOOLS: [&str; 17] = [
-    "org/mockito/",
-    "org/easymock/",
-    "org/powermock/",
-    "org/jmock/",
-    "mockit/",
-    "io/mockk/",
-    "net/bytebuddy/",
-    "org/junit/",
-    "junit/",
-    "org/testng/",
-    "org/opentest4j/",
-    "org/apiguardian/",
-    "org/hamcrest/",
-    "org/assertj/",
-    "org/springframework/boot/test/",
-    "org/springframework/test/context/",
-    "org/springframework/test/util/",
-];
 
 /// The classes to try for a `Class` parameter.
 const USUAL_CLASSES: [&str; 8] = [
@@ -69,10 +49,6 @@ pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
                     .any(|name| is_test_tool(name) || index.class(name).is_some_and(|c| is_test(&c)))
         }
     }
-}
-
-fn is_test_tool(name: &ClassName) -> bool {
-    TEST_TOOLS.iter().any(|prefix| name.as_str().starts_with(prefix))
 }
 
 /// The types that the target's code casts to, tests for, names in a class literal or makes.

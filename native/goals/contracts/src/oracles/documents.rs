@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::Tree;
 use mockless_analysis::{SourceJar, with_deep_stack};
 use mockless_contracts::Part;
+use mockless_java::syntax::Tree;
 use mockless_model::{ClassInfo, ClassName, Member, Origin};
 use mockless_module::Module;
 use mockless_module::targets::Target;

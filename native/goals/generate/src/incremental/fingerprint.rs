@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mockless_analysis::syntax::tokens;
 use mockless_index::ClassIndex;
+use mockless_java::tokens;
 use mockless_model::ClassName;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
@@ -84,7 +84,7 @@ impl Fingerprints {
     /// A test also calls classes that its target does not reach, to build arguments or to get at it.
     pub fn named_in(&self, finished: &Finished) -> u64 {
         let texts: Vec<_> = finished.sources().map(String::from_utf8_lossy).collect();
-        let words: BTreeSet<&str> = texts.iter().flat_map(|text| tokens(text)).map(|(_, word)| word).collect();
+        let words: BTreeSet<&str> = texts.iter().flat_map(|text| tokens::words(text)).collect();
         let named = words.into_iter().flat_map(|word| [self.reach.of_named(word), self.tests.of_named(word)]).flatten();
         hash((self.jars, named.collect::<Vec<_>>()))
     }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use mockless_analysis::syntax::tokens;
 use mockless_java::authorship;
+use mockless_java::tokens::{self, Token};
 use mockless_project::Settings;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
@@ -42,8 +42,8 @@ impl HandWritten {
 
     fn add(&mut self, name: &str, text: &str) {
         let ranges = authorship::hand_written(text);
-        let theirs = code(text).filter(|(at, _)| ranges.iter().any(|range| range.contains(at)));
-        let words: Vec<&str> = theirs.map(|(_, word)| word).collect();
+        let theirs = code(text).filter(|token| ranges.iter().any(|range| range.contains(&token.start)));
+        let words: Vec<&str> = theirs.map(|token| token.text).collect();
         if words.is_empty() {
             return;
         }
@@ -59,7 +59,7 @@ impl HandWritten {
 
 /// Of a source file, such that a formatter does not change it.
 pub(super) fn digest(source: &[u8]) -> u64 {
-    digest_of(code(&String::from_utf8_lossy(source)).map(|(_, word)| word))
+    digest_of(code(&String::from_utf8_lossy(source)).map(|token| token.text))
 }
 
 fn digest_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
@@ -73,11 +73,11 @@ fn digest_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
 }
 
 /// The tokens outside the imports.
-fn code(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut in_import = false;
-    tokens(text).filter(move |(_, word)| {
-        let was_in_import = in_import || *word == "import";
-        in_import = was_in_import && *word != ";";
+    tokens::code(text).into_iter().filter(move |token| {
+        let was_in_import = in_import || token.text == "import";
+        in_import = was_in_import && token.text != ";";
         !was_in_import
     })
 }

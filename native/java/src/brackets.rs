@@ -1,14 +1,14 @@
-//! Closes what a model left open, and drops what it closed twice.
+//! Closes the brackets that a model left open, and drops those that it closed twice.
 
-use mockless_analysis::syntax::tokens;
+use crate::tokens::{self, Token};
 
-/// `None` if the brackets match as they are.
-pub(crate) fn balance_brackets(code: &str) -> Option<String> {
+/// Returns `None` if the brackets match as they are.
+pub fn balance_brackets(code: &str) -> Option<String> {
     let (mut balanced, mut copied) = (String::new(), 0);
     // The closer that each open bracket awaits, and whether semicolons may stand inside it.
     let mut open: Vec<(&str, bool)> = Vec::new();
     let mut previous = "";
-    for (at, token) in tokens(code) {
+    for Token { start: at, text: token, .. } in tokens::code(code) {
         balanced += &code[copied..at];
         copied = at + token.len();
         match token {

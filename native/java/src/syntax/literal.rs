@@ -36,7 +36,7 @@ impl Node<'_> {
 }
 
 /// Hexadecimal floating point is left as source text.
-pub(crate) fn parse_number(text: &str) -> Option<Literal> {
+pub fn parse_number(text: &str) -> Option<Literal> {
     let text = text.replace('_', "").to_ascii_lowercase();
     if !text.starts_with("0x") && text.contains(['.', 'e', 'f', 'd']) {
         return match text.strip_suffix('f') {
@@ -55,7 +55,7 @@ pub(crate) fn parse_number(text: &str) -> Option<Literal> {
     Some(if text.ends_with('l') { Literal::Long(bits as i64) } else { Literal::Int(u32::try_from(bits).ok()? as i32) })
 }
 
-pub(crate) fn unescape(text: &str) -> Vec<u16> {
+pub fn unescape(text: &str) -> Vec<u16> {
     let mut units = Vec::with_capacity(text.len());
     let mut chars = text.chars().peekable();
     while let Some(next) = chars.next() {

@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use mockless_analysis::resolve::widens;
-use mockless_analysis::syntax::{Kind, Node};
 use mockless_index::Inherited;
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Flags, MethodInfo, Type};
 
-use super::draft::Draft;
+use crate::ResolvedFile;
 
 /// As it was declared, but with only the parameters that source code passes.
-pub(crate) type Callable = Inherited<MethodInfo>;
+pub type Callable = Inherited<MethodInfo>;
 
-pub(crate) enum Argument {
+pub enum Argument {
     Typed(Type),
     Null,
     /// A lambda or a method reference.
@@ -20,7 +20,7 @@ pub(crate) enum Argument {
     Unknown,
 }
 
-impl Draft<'_> {
+impl ResolvedFile<'_> {
     /// Declared and inherited, whether or not the test may call them.
     pub fn methods_of(&self, class: &ClassName) -> Rc<[Callable]> {
         let list = || {

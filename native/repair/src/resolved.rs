@@ -1,58 +1,65 @@
-//! A test that exists only as text, with its names resolved.
+//! A test file that has not been compiled, with its names resolved against the class index.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use mockless_analysis::graph::Unit;
-use mockless_analysis::syntax::{Kind, Node, NodeId, Role, Tree};
+use mockless_analysis::{Knowledge, with_deep_stack};
 use mockless_index::ClassIndex;
+use mockless_java::syntax::{Kind, Node, NodeId, Refusal, Role, Tree};
+use mockless_java::{Import, imports};
 use mockless_model::{ClassName, Nesting, Type};
 
-use super::members::Callable;
-use super::{Finding, Level};
+use crate::members::Callable;
 
-pub(crate) struct Draft<'a> {
+pub struct ResolvedFile<'a> {
+    pub knowledge: &'a Knowledge,
     pub index: &'a ClassIndex,
+    /// The class under test.
+    pub target: &'a ClassName,
     pub unit: Unit,
-    /// In slash form.
+    /// The file's package, with slashes.
     pub package: String,
     pub imports: Vec<Import>,
     /// Every name that the file declares, in whatever scope.
     declared: BTreeSet<String>,
-    pub(super) methods: RefCell<BTreeMap<ClassName, Rc<[Callable]>>>,
-    pub(super) types: RefCell<BTreeMap<NodeId, Option<Type>>>,
+    pub(crate) methods: RefCell<BTreeMap<ClassName, Rc<[Callable]>>>,
+    pub types: RefCell<BTreeMap<NodeId, Option<Type>>>,
 }
 
-pub(crate) struct Import {
-    pub node: NodeId,
-    /// What precedes the last name, or the `*`.
-    pub from: String,
-    /// `None` for `*`.
-    pub name: Option<String>,
-    pub is_static: bool,
+/// Why a text cannot be resolved.
+pub enum Unparsed {
+    Refused(Refusal),
+    ErrorAt { line: u32 },
 }
 
-impl<'a> Draft<'a> {
-    pub fn parse(text: &str, index: &'a ClassIndex) -> Result<Draft<'a>, Finding> {
-        let broken = |line, problem: String| {
-            Finding::new(Level::Syntax, line, problem, "Write plain, complete Java; check brackets and semicolons.")
-        };
-        let tree = Tree::parse(text.to_owned()).map_err(|why| broken(0, format!("The test cannot be read: {why}.")))?;
-        if let Some(line) = tree.first_error() {
-            return Err(broken(line, "The declaration that starts here does not parse.".to_owned()));
-        }
-        let unit = Unit::draft(tree, index);
-        let root = unit.tree.root();
-        let declared = root.subtree().filter(|node| is_declared_name(&unit, *node)).map(|name| name.text().to_owned());
-        Ok(Draft {
-            index,
-            package: root.child_of(Kind::Package).and_then(path_of).unwrap_or_default().replace('.', "/"),
-            imports: imports_of(root),
-            declared: declared.collect(),
-            methods: RefCell::default(),
-            types: RefCell::default(),
-            unit,
+impl ResolvedFile<'_> {
+    /// Resolves `text` and hands it to `work`, on a stack that is deep enough to walk its tree.
+    pub fn with<T: Send>(
+        knowledge: &Knowledge,
+        target: &ClassName,
+        text: &str,
+        work: impl FnOnce(&ResolvedFile) -> T + Send,
+    ) -> Result<T, Unparsed> {
+        with_deep_stack(|| {
+            let tree = Tree::parse(text.to_owned()).map_err(Unparsed::Refused)?;
+            if let Some(line) = tree.first_error() {
+                return Err(Unparsed::ErrorAt { line });
+            }
+            let unit = Unit::draft(tree, knowledge.index());
+            let declared = unit.tree.root().subtree().filter(|node| is_declared_name(&unit, *node));
+            Ok(work(&ResolvedFile {
+                knowledge,
+                index: knowledge.index(),
+                target,
+                package: unit.tree.package().replace('.', "/"),
+                imports: imports::of(&unit.tree).map(|(import, _)| import).collect(),
+                declared: declared.map(|name| name.text().to_owned()).collect(),
+                methods: RefCell::default(),
+                types: RefCell::default(),
+                unit,
+            }))
         })
     }
 
@@ -60,7 +67,7 @@ impl<'a> Draft<'a> {
         self.unit.tree.root()
     }
 
-    /// All that follows the imports.
+    /// Every node of the file's classes.
     pub fn code(&self) -> impl Iterator<Item = Node<'_>> {
         self.root().children_of(Kind::ClassDecl).flat_map(Node::subtree)
     }
@@ -70,10 +77,10 @@ impl<'a> Draft<'a> {
     }
 
     pub fn single_import(&self, name: &str) -> Option<&Import> {
-        self.imports.iter().find(|import| import.name.as_deref() == Some(name))
+        self.imports.iter().find(|import| import.name() == name)
     }
 
-    /// `java.util.Map.Entry`
+    /// The class that a name such as `java.util.Map.Entry` means.
     pub fn qualified(&self, dotted: &str) -> Option<ClassName> {
         let ends = dotted.match_indices('.').map(|(at, _)| at).skip(1).chain([dotted.len()]);
         let mut tops = ends.filter_map(|end| Some((self.index.class(&ClassName::new(&dotted[..end]))?, end)));
@@ -89,25 +96,33 @@ impl<'a> Draft<'a> {
 
     /// The classes that a simple name means at the top of the file. More than one is an ambiguity.
     pub fn in_scope(&self, simple: &str) -> BTreeSet<ClassName> {
-        let imported = self.single_import(simple).and_then(|import| self.qualified(&import.path()));
+        let imported = self.single_import(simple).and_then(|import| self.qualified(&import.path));
         let sibling = ClassName::new(format!("{}/{simple}", self.package).trim_start_matches('/'));
         if let Some(class) = imported.or_else(|| self.index.class(&sibling).map(|_| sibling)) {
             return BTreeSet::from([class]);
         }
-        let on_demand = self.imports.iter().filter(|import| import.name.is_none()).map(|import| &*import.from);
+        let on_demand = self.imports.iter().filter(|import| import.is_wildcard()).map(Import::owner);
         let found = on_demand.chain(["java.lang"]).filter_map(|from| self.qualified(&format!("{from}.{simple}")));
         found.filter(|class| self.index.is_accessible(class, &self.package)).collect()
     }
 
+    /// How the file can write a class's name. The import that this needs is added to `imports`.
+    pub fn spell(&self, class: &ClassName, imports: &mut Vec<Import>) -> String {
+        let import = Import::of_class(self.index.source_name(class));
+        let simple = import.name().to_owned();
+        let meant = self.in_scope(&simple);
+        if meant.is_empty() && !self.declares(&simple) && self.single_import(&simple).is_none() {
+            imports.push(import);
+        } else if meant.len() != 1 || !meant.contains(class) {
+            return import.path;
+        }
+        simple
+    }
+
     /// Whether the code at a node lies in a class with supertypes, from which a name may be inherited.
     pub fn may_inherit(&self, node: Node) -> bool {
-        let classes = node.ancestors().filter(|outer| outer.is(Kind::ClassBody)).filter_map(Node::parent);
-        classes.into_iter().any(|class| {
-            let is_plain =
-                |part: Node| matches!(part.kind(), Kind::Modifiers | Kind::Name | Kind::TypeParams | Kind::ClassBody);
-            let before_name = class.bytes().start..class.child(Role::Name).unwrap_or(class).bytes().start;
-            !class.children().all(is_plain) || !self.unit.tree.code(before_name).trim_end().ends_with("class")
-        })
+        let mut classes = node.ancestors().filter(|outer| outer.is(Kind::ClassBody)).filter_map(Node::parent);
+        classes.any(|it| !it.is(Kind::ClassDecl) || it.keyword() != "class" || it.supertypes().next().is_some())
     }
 
     /// Whether a supertype of any class in the file has a member class of this name.
@@ -130,34 +145,6 @@ impl<'a> Draft<'a> {
                 is_free && !info.flags.is_abstract() && !info.flags.is_enum()
             })
     }
-}
-
-impl Import {
-    pub fn path(&self) -> String {
-        format!("{}.{}", self.from, self.name.as_deref().unwrap_or("*"))
-    }
-}
-
-pub(crate) fn imports_of(root: Node) -> Vec<Import> {
-    let imports = root.children_of(Kind::Import).filter_map(|import| {
-        let path = path_of(import)?;
-        let is_static = import.one_line().split(' ').nth(1) == Some("static");
-        let (from, name) = match import.child_of(Kind::Asterisk) {
-            Some(_) => (&*path, None),
-            None => path.rsplit_once('.').map(|(from, name)| (from, Some(name.to_owned())))?,
-        };
-        Some(Import { node: import.id, from: from.to_owned(), name, is_static })
-    });
-    imports.collect()
-}
-
-fn path_of(declaration: Node) -> Option<String> {
-    declaration.children().find(|child| matches!(child.kind(), Kind::Name | Kind::ScopedName)).map(dotted)
-}
-
-/// A qualified name, without spaces or comments.
-pub(crate) fn dotted(name: Node) -> String {
-    name.one_line().replace(' ', "")
 }
 
 fn is_declared_name(unit: &Unit, node: Node) -> bool {

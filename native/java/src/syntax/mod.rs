@@ -2,7 +2,6 @@
 
 mod kind;
 mod literal;
-mod outline;
 mod parse;
 
 use std::ops::{Range, RangeInclusive};
@@ -10,32 +9,31 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 pub use kind::{Kind, Role};
-pub use literal::quote;
-pub(crate) use literal::{parse_number, unescape};
-pub use outline::tokens;
+pub use literal::{parse_number, quote, unescape};
+pub(crate) use parse::comments_and_quotes;
 pub use parse::{MAX_BYTES, MAX_DEPTH, Refusal};
 
 /// A node's position in its tree.
 pub type NodeId = u32;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tree {
     text: String,
     shape: Shape,
     line_starts: Vec<u32>,
 }
 
-/// All that parsing finds out; this is what the cache stores.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Shape {
-    nodes: Vec<Entry>,
+/// A tree without its text. The cache of parsed files stores this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Shape {
+    nodes: Vec<FlatNode>,
     comments: Vec<Range<u32>>,
     /// Where the parser gave up, as ascending byte offsets.
     errors: Vec<u32>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Entry {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct FlatNode {
     kind: Kind,
     role: Role,
     start: u32,
@@ -57,12 +55,12 @@ impl Tree {
         Ok(Tree::assemble(text, shape))
     }
 
-    pub(crate) fn assemble(text: String, shape: Shape) -> Tree {
+    pub fn assemble(text: String, shape: Shape) -> Tree {
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         Tree { line_starts: std::iter::once(0).chain(breaks).collect(), text, shape }
     }
 
-    pub(crate) fn shape(&self) -> &Shape {
+    pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
@@ -72,6 +70,17 @@ impl Tree {
 
     pub fn root(&self) -> Node<'_> {
         self.node(0)
+    }
+
+    /// The file's package, with dots. It is empty for the default package.
+    pub fn package(&self) -> String {
+        let name = self.root().child_of(Kind::Package).and_then(|it| it.children().last());
+        name.map(Node::dotted).unwrap_or_default()
+    }
+
+    /// The top-level classes, interfaces, enums and records.
+    pub fn classes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.root().children_of(Kind::ClassDecl)
     }
 
     pub fn node(&self, id: NodeId) -> Node<'_> {
@@ -124,7 +133,7 @@ impl Tree {
 }
 
 impl<'t> Node<'t> {
-    fn entry(self) -> &'t Entry {
+    fn entry(self) -> &'t FlatNode {
         &self.tree.shape.nodes[self.id as usize]
     }
 
@@ -149,6 +158,11 @@ impl<'t> Node<'t> {
         self.entry().start..self.entry().end
     }
 
+    /// Like [`Self::bytes`], for slicing the text.
+    pub fn range(self) -> Range<usize> {
+        self.entry().start as usize..self.entry().end as usize
+    }
+
     pub fn text(self) -> &'t str {
         self.tree.slice(self.bytes())
     }
@@ -156,6 +170,23 @@ impl<'t> Node<'t> {
     /// The text on one line, without comments.
     pub fn one_line(self) -> String {
         self.tree.code(self.bytes()).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// A qualified name, without spaces or comments.
+    pub fn dotted(self) -> String {
+        self.one_line().replace(' ', "")
+    }
+
+    /// A written type without its package, outer classes and type arguments.
+    pub fn simple_name(self) -> &'t str {
+        let raw = self.text().split('<').next().unwrap_or_default();
+        raw.rsplit('.').next().unwrap_or_default().trim()
+    }
+
+    /// The white space at the start of the line on which this node starts.
+    pub fn margin(self) -> &'t str {
+        let line = self.tree.text[..self.range().start].rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start().len()]
     }
 
     pub fn line(self) -> u32 {
@@ -170,7 +201,7 @@ impl<'t> Node<'t> {
         (self.id != 0).then(|| self.tree.node(self.entry().parent))
     }
 
-    /// Nearest first, without this node.
+    /// The nodes around this one, nearest first.
     pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
@@ -231,10 +262,24 @@ impl<'t> Node<'t> {
 
     /// The member declarations of a class.
     pub fn members(self) -> impl Iterator<Item = Node<'t>> {
-        self.child_of(Kind::ClassBody).into_iter().flat_map(Node::children).flat_map(|member| {
-            let nested = member.is(Kind::EnumMembers).then(|| member.children());
-            nested.is_none().then_some(member).into_iter().chain(nested.into_iter().flatten())
-        })
+        self.child_of(Kind::ClassBody)
+            .into_iter()
+            .flat_map(Node::children)
+            .flat_map(|member| if member.is(Kind::EnumMembers) { member.children().collect() } else { vec![member] })
+    }
+
+    /// The types that a class declaration extends and implements, the superclass first.
+    pub fn supertypes(self) -> impl Iterator<Item = Node<'t>> {
+        let clauses = self.children().filter(|child| child.is(Kind::Other) && !child.text().starts_with("permits"));
+        let parts = clauses.flat_map(Node::children);
+        parts.flat_map(|part| if part.kind().is_type() { vec![part] } else { part.children().collect() })
+    }
+
+    /// The keyword of a class declaration: `class`, `interface`, `enum` or `record`.
+    pub fn keyword(self) -> String {
+        let from = self.child_of(Kind::Modifiers).map_or(self.bytes().start, |list| list.bytes().end);
+        let to = self.child(Role::Name).map_or(from, |name| name.bytes().start);
+        self.tree.code(from..to.max(from)).trim().to_owned()
     }
 
     pub fn without_parens(self) -> Node<'t> {

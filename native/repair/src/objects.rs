@@ -1,12 +1,13 @@
 //! Real objects: in place of an abstract type, and as the arguments of a call that is added.
 
-use mockless_analysis::syntax::{Kind, Role};
+use mockless_java::Import;
+use mockless_java::syntax::{Kind, Role};
 use mockless_model::{ClassName, Origin, Param, Primitive};
 
-use super::{Edit, Rule, spell};
-use crate::check::draft::Draft;
-use crate::check::members::Callable;
-use crate::check::symbols::{Fault, Flaw};
+use crate::ResolvedFile;
+use crate::members::Callable;
+use crate::symbols::{Fault, Flaw};
+use crate::{Fix, Rule};
 
 /// How many constructors deep an argument may be.
 const MAX_DEPTH: usize = 2;
@@ -51,30 +52,30 @@ const STEADY: [(&str, &[&str]); 16] = [
 ];
 
 /// Only with a class that takes the very arguments that the model gave.
-pub(super) fn make_concrete(draft: &Draft, flaw: &Flaw) -> Option<Edit> {
+pub fn make_concrete(file: &ResolvedFile, flaw: &Flaw) -> Option<Fix> {
     let Fault::Abstract(wanted) = &flaw.fault else { return None };
-    let (written, arguments) = (flaw.node.child(Role::Type)?, draft.arguments_of(flaw.node));
-    let takes_them = |class: &ClassName| constructors(draft, class).iter().any(|it| draft.accepts(it, &arguments));
-    let class = implementations(draft, wanted).into_iter().find(takes_them)?;
+    let (written, arguments) = (flaw.node.child(Role::Type)?, file.arguments_of(flaw.node));
+    let takes_them = |class: &ClassName| constructors(file, class).iter().any(|it| file.accepts(it, &arguments));
+    let class = implementations(file, wanted).into_iter().find(takes_them)?;
     let description = format!("{} is abstract; used {}.", wanted.local(), class.local());
-    let mut edit = Edit::new(Rule::ConcreteType, description, written.bytes(), "");
-    let is_generic = written.is(Kind::GenericType) && !draft.index.class(&class)?.type_params.is_empty();
-    edit.text = spell(draft, &class, &mut edit.imports) + if is_generic { "<>" } else { "" };
+    let mut edit = Fix::new(Rule::ConcreteType, description, written.range(), "");
+    let is_generic = written.is(Kind::GenericType) && !file.index.class(&class)?.type_params.is_empty();
+    edit.text = file.spell(&class, &mut edit.imports) + if is_generic { "<>" } else { "" };
     Some(edit)
 }
 
 /// Plain values for a list of parameters, if each has one.
-pub(super) fn arguments(draft: &Draft, params: &[Param], depth: usize, imports: &mut Vec<String>) -> Option<String> {
+pub fn arguments(file: &ResolvedFile, params: &[Param], depth: usize, imports: &mut Vec<Import>) -> Option<String> {
     let mut needed = imports.clone();
     let values: Vec<String> =
-        params.iter().map(|param| value(draft, param, depth, &mut needed)).collect::<Option<_>>()?;
+        params.iter().map(|param| value(file, param, depth, &mut needed)).collect::<Option<_>>()?;
     needed.sort();
     needed.dedup();
     *imports = needed;
     Some(values.join(", "))
 }
 
-fn value(draft: &Draft, param: &Param, depth: usize, imports: &mut Vec<String>) -> Option<String> {
+fn value(file: &ResolvedFile, param: &Param, depth: usize, imports: &mut Vec<Import>) -> Option<String> {
     if let Some(primitive) = param.ty.unboxed() {
         let text = match primitive {
             Primitive::Boolean => "true",
@@ -89,45 +90,45 @@ fn value(draft: &Draft, param: &Param, depth: usize, imports: &mut Vec<String>) 
         return Some(text.to_owned());
     }
     let class = param.ty.class_name()?;
-    if draft.index.is_subclass(&ClassName::new("java/lang/String"), class) {
+    if file.index.is_subclass(&ClassName::new("java/lang/String"), class) {
         return Some(format!("\"{}\"", param.name.as_deref().filter(|name| name.is_ascii()).unwrap_or("name")));
     }
     if let Some((pattern, classes)) = STEADY.iter().find(|(_, classes)| class.is(classes[0])) {
-        let fill = |text: String, class: &&str| text.replacen("{}", &spell(draft, &ClassName::new(class), imports), 1);
+        let fill = |text: String, class: &&str| text.replacen("{}", &file.spell(&ClassName::new(class), imports), 1);
         return Some(classes.iter().fold((*pattern).to_owned(), fill));
     }
     let info =
-        draft.index.class(class).filter(|_| depth < MAX_DEPTH && draft.index.is_accessible(class, &draft.package))?;
+        file.index.class(class).filter(|_| depth < MAX_DEPTH && file.index.is_accessible(class, &file.package))?;
     if let Some(constant) = info.fields.iter().find(|field| field.flags.is_enum()) {
-        return Some(format!("{}.{}", spell(draft, class, imports), constant.name));
+        return Some(format!("{}.{}", file.spell(class, imports), constant.name));
     }
-    implementations(draft, class).iter().find_map(|class| {
+    implementations(file, class).iter().find_map(|class| {
         let given =
-            constructors(draft, class).iter().find_map(|it| arguments(draft, &it.info.params, depth + 1, imports))?;
-        let diamond = if draft.index.class(class)?.type_params.is_empty() { "" } else { "<>" };
-        Some(format!("new {}{diamond}({given})", spell(draft, class, imports)))
+            constructors(file, class).iter().find_map(|it| arguments(file, &it.info.params, depth + 1, imports))?;
+        let diamond = if file.index.class(class)?.type_params.is_empty() { "" } else { "<>" };
+        Some(format!("new {}{diamond}({given})", file.spell(class, imports)))
     })
 }
 
 /// The class itself if it is concrete; then the project's before those of libraries.
-fn implementations(draft: &Draft, class: &ClassName) -> Vec<ClassName> {
+fn implementations(file: &ResolvedFile, class: &ClassName) -> Vec<ClassName> {
     if let Some((_, usual)) = USUAL.iter().find(|(of, _)| class.is(of)) {
         return vec![ClassName::new(usual)];
     }
     let is_foreign =
-        |class: &ClassName| draft.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
-    let below = draft.index.subtypes(class).into_iter().filter(|subtype| !is_foreign(subtype));
+        |class: &ClassName| file.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
+    let below = file.index.subtypes(class).into_iter().filter(|subtype| !is_foreign(subtype));
     std::iter::once(class.clone())
         .chain(below)
-        .filter(|class| draft.is_instantiable(class))
+        .filter(|class| file.is_instantiable(class))
         .take(MOST_SUBTYPES)
         .collect()
 }
 
 /// The shortest first.
-fn constructors(draft: &Draft, class: &ClassName) -> Vec<Callable> {
-    let mut usable = draft.constructors_of(class);
-    usable.retain(|constructor| draft.sees(constructor));
+fn constructors(file: &ResolvedFile, class: &ClassName) -> Vec<Callable> {
+    let mut usable = file.constructors_of(class);
+    usable.retain(|constructor| file.sees(constructor));
     usable.sort_by_key(|constructor| constructor.info.params.len());
     usable
 }

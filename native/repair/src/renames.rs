@@ -4,12 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
-use mockless_analysis::syntax::{Kind, Node, Role};
-use mockless_model::{ClassName, Origin, Primitive, Type};
+use mockless_java::assertion::{self, Check};
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{ClassName, Framework, Origin, Primitive, Type};
 
-use super::adapting::Trust;
-use crate::check::draft::Draft;
-use crate::check::members::Callable;
+use crate::ResolvedFile;
+use crate::adapting::Trust;
+use crate::members::Callable;
 
 const MOST_NAMES_TRIED: usize = 4;
 const LEAST_LIKENESS: f64 = 0.5;
@@ -44,7 +45,7 @@ pub struct Renames<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     /// A member's name, or a class's in slash form.
     pub name: String,
     pub trust: Trust,
@@ -52,7 +53,7 @@ pub(super) struct Candidate {
 
 /// A use of a member that is gone.
 #[derive(Clone, Copy)]
-pub(super) struct Use<'t> {
+pub(crate) struct Use<'t> {
     pub node: Node<'t>,
     pub name: Node<'t>,
 }
@@ -63,13 +64,13 @@ impl<'a> Renames<'a> {
     }
 
     /// The members that fit every use, and that were not there before.
-    pub(super) fn of_member(&self, draft: &Draft, owner: &ClassName, uses: &[Use]) -> Vec<Candidate> {
+    pub(crate) fn of_member(&self, file: &ResolvedFile, owner: &ClassName, uses: &[Use]) -> Vec<Candidate> {
         let old = uses[0].name.text();
         self.once(format!("{}#{old}", owner.binary()), || {
-            let before = self.old.members_beside(owner, old).unwrap_or_else(|| self.used_on(draft, owner));
-            let mut names = fitting(draft, owner, uses[0]);
+            let before = self.old.members_beside(owner, old).unwrap_or_else(|| self.used_on(file, owner));
+            let mut names = fitting(file, owner, uses[0]);
             for other in &uses[1..] {
-                names = &names & &fitting(draft, owner, *other);
+                names = &names & &fitting(file, owner, *other);
             }
             let new: Vec<(String, f64)> =
                 (&names - &before).into_iter().map(|it| (it.clone(), likeness(old, &it))).collect();
@@ -79,21 +80,21 @@ impl<'a> Renames<'a> {
     }
 
     /// The project's classes that have most of the old one's members, and that were not there before.
-    pub(super) fn of_class(&self, draft: &Draft, old: &str) -> Vec<Candidate> {
+    pub(crate) fn of_class(&self, file: &ResolvedFile, old: &str) -> Vec<Candidate> {
         self.once(old.to_owned(), || {
             let GoneClass { mut members, others } = self.old.gone_class(old);
-            members.extend(members_used(draft, old));
+            members.extend(members_used(file, old));
             let mut found = Vec::new();
-            for class in draft.index.names(Origin::Project) {
+            for class in file.index.names(Origin::Project) {
                 let simple = class.local().rsplit('$').next().unwrap_or_default();
                 if self.words.contains(simple)
                     || others.contains(simple)
-                    || !draft.index.is_accessible(&class, &draft.package)
+                    || !file.index.is_accessible(&class, &file.package)
                 {
                     continue;
                 }
                 let likeness = likeness(old, simple);
-                if if members.is_empty() { likeness >= LEAST_LIKENESS } else { keeps_most(draft, &class, &members) } {
+                if if members.is_empty() { likeness >= LEAST_LIKENESS } else { keeps_most(file, &class, &members) } {
                     found.push((class.as_str().to_owned(), likeness));
                 }
             }
@@ -103,12 +104,12 @@ impl<'a> Renames<'a> {
     }
 
     /// The members of this class that the file used before any repair.
-    fn used_on(&self, draft: &Draft, owner: &ClassName) -> BTreeSet<String> {
+    fn used_on(&self, file: &ResolvedFile, owner: &ClassName) -> BTreeSet<String> {
         let is_related =
-            |class: &ClassName| draft.index.is_subclass(class, owner) || draft.index.is_subclass(owner, class);
+            |class: &ClassName| file.index.is_subclass(class, owner) || file.index.is_subclass(owner, class);
         let may_be_its =
-            |object: Node| draft.receiver(object).is_none_or(|(ty, _)| ty.class_name().is_none_or(is_related));
-        let names = draft.code().filter_map(selection).filter(|(object, _)| may_be_its(*object)).map(|(_, name)| name);
+            |object: Node| file.receiver(object).is_none_or(|(ty, _)| ty.class_name().is_none_or(is_related));
+        let names = file.code().filter_map(selection).filter(|(object, _)| may_be_its(*object)).map(|(_, name)| name);
         names.filter(|name| self.words.contains(*name)).map(str::to_owned).collect()
     }
 
@@ -132,32 +133,32 @@ fn likeness(old: &str, new: &str) -> f64 {
     strsim::sorensen_dice(&old.to_lowercase(), &new.to_lowercase())
 }
 
-pub(super) fn keeps_most(draft: &Draft, class: &ClassName, old_members: &BTreeSet<String>) -> bool {
-    let mut names: BTreeSet<String> = draft.methods_of(class).iter().map(|it| it.info.name.to_string()).collect();
-    names.extend(draft.index.fields(&Type::Class(class.clone(), Vec::new())).iter().map(|it| it.info.name.to_string()));
-    let kept = old_members.iter().filter(|it| names.contains(*it) || draft.member_class(class, it).is_some());
+pub(crate) fn keeps_most(file: &ResolvedFile, class: &ClassName, old_members: &BTreeSet<String>) -> bool {
+    let mut names: BTreeSet<String> = file.methods_of(class).iter().map(|it| it.info.name.to_string()).collect();
+    names.extend(file.index.fields(&Type::Class(class.clone(), Vec::new())).iter().map(|it| it.info.name.to_string()));
+    let kept = old_members.iter().filter(|it| names.contains(*it) || file.member_class(class, it).is_some());
     kept.count() as f64 >= LEAST_SHARE_KEPT * old_members.len() as f64
 }
 
 /// What the file calls or reads on a class that is gone. It goes by words, as that class has no type.
-pub(super) fn members_used(draft: &Draft, class: &str) -> BTreeSet<String> {
+pub(crate) fn members_used(file: &ResolvedFile, class: &str) -> BTreeSet<String> {
     let has_its_type =
         |node: &Node| node.child(Role::Type).is_some_and(|ty| ty.text().split('<').next() == Some(class));
     let mut givers = BTreeSet::from([class]);
-    for declaration in draft.code().filter(has_its_type) {
+    for declaration in file.code().filter(has_its_type) {
         givers.insert(declaration.name());
         givers.extend(declaration.children_of(Kind::Declarator).map(Node::name));
     }
     let is_made =
         |declarator: &Node| declarator.child(Role::Value).is_some_and(|it| it.is(Kind::New) && has_its_type(&it));
-    givers.extend(draft.code().filter(|node| node.is(Kind::Declarator)).filter(is_made).map(Node::name));
+    givers.extend(file.code().filter(|node| node.is(Kind::Declarator)).filter(is_made).map(Node::name));
     let is_one = |object: Node| match object.kind() {
         Kind::New => has_its_type(&object),
         Kind::Call => object.child(Role::Object).is_none() && givers.contains(object.name()),
         _ => givers.contains(object.text().trim_start_matches("this.")),
     };
-    let names = draft.code().filter_map(selection).filter(|(object, _)| is_one(*object)).map(|(_, name)| name);
-    names.filter(|name| !is_of_object(draft, name)).map(str::to_owned).collect()
+    let names = file.code().filter_map(selection).filter(|(object, _)| is_one(*object)).map(|(_, name)| name);
+    names.filter(|name| !is_of_object(file, name)).map(str::to_owned).collect()
 }
 
 /// The object and the name in `a.b()`, `a.b` and `a::b`.
@@ -171,41 +172,40 @@ fn selection(node: Node<'_>) -> Option<(Node<'_>, &str)> {
     }
 }
 
-fn is_of_object(draft: &Draft, method: &str) -> bool {
-    !draft.methods_named(&ClassName::new("java/lang/Object"), method).is_empty()
+fn is_of_object(file: &ResolvedFile, method: &str) -> bool {
+    !file.methods_named(&ClassName::new("java/lang/Object"), method).is_empty()
 }
 
 /// The names of the owner's members that could stand in a use. What it inherits from a library is not new.
-fn fitting(draft: &Draft, owner: &ClassName, Use { node, name }: Use) -> BTreeSet<String> {
-    let origin = |class: &ClassName| draft.index.class(class).map(|info| info.origin);
-    let is_on_class = node.child(Role::Object).and_then(|it| draft.receiver(it)).is_some_and(|(_, is_class)| is_class);
+fn fitting(file: &ResolvedFile, owner: &ClassName, Use { node, name }: Use) -> BTreeSet<String> {
+    let origin = |class: &ClassName| file.index.class(class).map(|info| info.origin);
+    let is_on_class = node.child(Role::Object).and_then(|it| file.receiver(it)).is_some_and(|(_, is_class)| is_class);
     if matches!(node.kind(), Kind::Call | Kind::MethodRef) {
-        let arguments = draft.arguments_of(node);
+        let arguments = file.arguments_of(node);
         let fits = |method: &Callable| {
             node.is(Kind::MethodRef)
                 || (method.info.flags.is_static() == is_on_class
-                    && draft.accepts(method, &arguments)
-                    && serves(draft, node, &method.info.returns))
+                    && file.accepts(method, &arguments)
+                    && serves(file, node, &method.info.returns))
         };
-        let methods = draft.methods_of(owner);
+        let methods = file.methods_of(owner);
         let own =
-            methods.iter().filter(|it| origin(&it.declarer) == origin(owner) && !is_of_object(draft, &it.info.name));
-        return own.filter(|it| draft.sees(it) && fits(it)).map(|it| it.info.name.to_string()).collect();
+            methods.iter().filter(|it| origin(&it.declarer) == origin(owner) && !is_of_object(file, &it.info.name));
+        return own.filter(|it| file.sees(it) && fits(it)).map(|it| it.info.name.to_string()).collect();
     }
     if name.text().starts_with(char::is_uppercase) && name.text().contains(char::is_lowercase) {
-        let nested = draft.index.class(owner).map(|info| info.nested.clone()).unwrap_or_default();
-        let visible = nested.iter().filter(|class| draft.index.is_accessible(class, &draft.package));
-        return visible.filter_map(|class| Some(draft.index.class(class)?.simple_name().to_owned())).collect();
+        let nested = file.index.class(owner).map(|info| info.nested.clone()).unwrap_or_default();
+        let visible = nested.iter().filter(|class| file.index.is_accessible(class, &file.package));
+        return visible.filter_map(|class| Some(file.index.class(class)?.simple_name().to_owned())).collect();
     }
-    let mut fields = draft.index.fields(&Type::Class(owner.clone(), Vec::new()));
-    fields.retain(|it| {
-        it.info.flags.is_visible(&it.declarer, &draft.package) && it.info.flags.is_static() == is_on_class
-    });
-    fields.iter().filter(|it| serves(draft, node, &it.info.ty)).map(|it| it.info.name.to_string()).collect()
+    let mut fields = file.index.fields(&Type::Class(owner.clone(), Vec::new()));
+    fields
+        .retain(|it| it.info.flags.is_visible(&it.declarer, &file.package) && it.info.flags.is_static() == is_on_class);
+    fields.iter().filter(|it| serves(file, node, &it.info.ty)).map(|it| it.info.name.to_string()).collect()
 }
 
 /// Whether a value of this type could do what the test does with that of the expression.
-fn serves(draft: &Draft, expression: Node, ty: &Type) -> bool {
+fn serves(file: &ResolvedFile, expression: Node, ty: &Type) -> bool {
     let Some(parent) = expression.parent() else { return true };
     if matches!(parent.kind(), Kind::ExprStmt | Kind::Lambda) {
         return true;
@@ -214,52 +214,50 @@ fn serves(draft: &Draft, expression: Node, ty: &Type) -> bool {
         return false;
     }
     if parent.is(Kind::Call) && expression.role() == Role::Object {
-        let has_it = |class: &ClassName| !draft.methods_named(class, parent.name()).is_empty();
+        let has_it = |class: &ClassName| !file.methods_named(class, parent.name()).is_empty();
         return ty.has_variables() || ty.class_name().is_some_and(has_it);
     }
-    match (expected_type(draft, expression).as_ref().and_then(Sort::of), Sort::of(ty)) {
+    match (expected_type(file, expression).as_ref().and_then(TypeFamily::of), TypeFamily::of(ty)) {
         (Some(expected), Some(given)) => expected == given,
         _ => true,
     }
 }
 
-/// That of the variable which takes the value, or of what an assertion compares it with.
-fn expected_type(draft: &Draft, expression: Node) -> Option<Type> {
+/// The type of the variable that takes the value, or of what an assertion compares it with.
+fn expected_type(file: &ResolvedFile, expression: Node) -> Option<Type> {
     let (parent, outer) = (expression.parent()?, expression.parent()?.parent()?);
     if parent.is(Kind::Declarator) {
         let written = outer.child(Role::Type).filter(|ty| ty.text() != "var")?;
-        return draft.unit.facts.ty(written).cloned();
+        return file.unit.facts.ty(written).cloned();
     }
-    let is_fluent = outer.name() == "assertThat" && outer.role() == Role::Object;
-    let check = if is_fluent { outer.parent()? } else { outer };
-    match check.name() {
-        "assertTrue" | "assertFalse" | "isTrue" | "isFalse" if parent.is(Kind::Arguments) => Some(Type::BOOLEAN),
-        "assertEquals" | "isEqualTo" if parent.is(Kind::Arguments) => {
-            draft.type_of(check.arguments().find(|other| *other != expression)?)
-        }
+    // Only the other operand is wanted, so the framework's order of the two does not matter.
+    let found = assertion::read(outer, Framework::Jupiter)?;
+    match (found.check, found.actual?, found.expected) {
+        (Check::True | Check::False, actual, _) if actual == expression => Some(Type::BOOLEAN),
+        (Check::Equals, actual, Some(expected)) => file.type_of(if actual == expression { expected } else { actual }),
         _ => None,
     }
 }
 
-/// Coarser than a type, since a rename may come with `long` for `int`.
+/// A class of types that can stand in for each other, since a renamed member may also give `long` for `int`.
 #[derive(PartialEq)]
-enum Sort {
+enum TypeFamily {
     Truth,
     Number,
     Text,
     Object,
 }
 
-impl Sort {
-    /// Nothing for a type that could hold any.
-    fn of(ty: &Type) -> Option<Sort> {
+impl TypeFamily {
+    /// Returns `None` for a type that could hold a value of any family, such as `Object`.
+    fn of(ty: &Type) -> Option<TypeFamily> {
         match (ty.unboxed(), ty) {
-            (Some(Primitive::Boolean), _) => Some(Sort::Truth),
-            (Some(_), _) => Some(Sort::Number),
+            (Some(Primitive::Boolean), _) => Some(TypeFamily::Truth),
+            (Some(_), _) => Some(TypeFamily::Number),
             (_, Type::Variable(_)) => None,
-            _ if ty.is_class("java/lang/String") => Some(Sort::Text),
+            _ if ty.is_class("java/lang/String") => Some(TypeFamily::Text),
             _ if ty.class_name().is_some_and(|class| class.package() == "java/lang") => None,
-            _ => Some(Sort::Object),
+            _ => Some(TypeFamily::Object),
         }
     }
 }

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_analysis::Knowledge;
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_java::{Edit, Import};
 use mockless_model::{ClassName, Origin, Param, Primitive, Type};
 
-use super::renames::{self, Candidate, Renames, Use};
-use super::{Edit, Rule, names, objects, spell};
-use crate::check::Checker;
-use crate::check::draft::Draft;
-use crate::check::members::{Argument, Callable};
-use crate::check::symbols::{self, Fault, Flaw};
+use crate::ResolvedFile;
+use crate::members::{Argument, Callable};
+use crate::renames::{self, Candidate, Renames, Use};
+use crate::symbols::{self, Fault, Flaw};
+use crate::{Fix, Rule, names, objects};
 
 /// Words of javac's warnings, which `-Werror` makes errors, each with the name that silences it. The first that fits counts.
 const WARNINGS: [(&str, &str); 7] = [
@@ -24,7 +25,7 @@ const WARNINGS: [(&str, &str); 7] = [
 ];
 
 /// A member of the test class that javac refuses.
-pub struct Trouble {
+pub struct BrokenMember {
     pub name: String,
     pub range: Range<usize>,
     /// Each with its line.
@@ -36,10 +37,8 @@ pub struct Trouble {
 /// One change to one member.
 #[derive(Clone, Debug)]
 pub struct Adaptation {
-    /// Each range with its new text.
-    pub edits: Vec<(Range<usize>, String)>,
-    /// As what follows `import`.
-    pub imports: Vec<String>,
+    pub edits: Vec<Edit>,
+    pub imports: Vec<Import>,
     pub description: String,
     /// What it is about, if it is one of several guesses at what has changed.
     pub question: Option<String>,
@@ -67,25 +66,31 @@ pub struct Guesses<'a> {
     pub renames: Option<&'a Renames<'a>>,
 }
 
-/// For each trouble the next edit, if a rule has one.
-pub fn adapt(checker: &Checker, source: &str, troubles: &[Trouble], guesses: &Guesses) -> Vec<Option<Adaptation>> {
-    let edits = checker.with_draft(source, |draft| {
-        let flaws = symbols::flaws(draft);
-        let one = |trouble: &Trouble| {
+/// For each broken the next edit, if a rule has one.
+pub fn adapt(
+    knowledge: &Knowledge,
+    target: &ClassName,
+    source: &str,
+    members: &[BrokenMember],
+    guesses: &Guesses,
+) -> Vec<Option<Adaptation>> {
+    let edits = ResolvedFile::with(knowledge, target, source, |file| {
+        let flaws = symbols::flaws(file);
+        let one = |broken: &BrokenMember| {
             let is_blamed = |node: Node| {
-                trouble.range.contains(&(node.bytes().start as usize))
-                    && trouble.errors.iter().any(|(line, _)| node.lines().contains(line))
+                broken.range.contains(&node.range().start)
+                    && broken.errors.iter().any(|(line, _)| node.lines().contains(line))
             };
-            let adapter = Adapter { checker, draft, flaws: &flaws, trouble, guesses };
+            let adapter = Adapter { file, flaws: &flaws, broken, guesses };
             let by_flaw = flaws.iter().filter(|flaw| is_blamed(flaw.node)).find_map(|flaw| adapter.for_flaw(flaw));
             by_flaw.or_else(|| {
-                let edit = retype(draft, &is_blamed).or_else(|| declare_exception(draft, trouble));
-                edit.or_else(|| suppress_warning(draft, trouble)).map(Adaptation::sure)
+                let edit = retype(file, &is_blamed).or_else(|| declare_exception(file, broken));
+                edit.or_else(|| suppress_warning(file, broken)).map(Adaptation::sure)
             })
         };
-        troubles.iter().map(one).collect()
+        members.iter().map(one).collect()
     });
-    edits.unwrap_or_else(|_| troubles.iter().map(|_| None).collect())
+    edits.unwrap_or_else(|_| members.iter().map(|_| None).collect())
 }
 
 /// Whether a test's name speaks of the method, or of the property that this gets.
@@ -96,19 +101,18 @@ pub fn is_named_for(test: &str, method: &str) -> bool {
 }
 
 struct Adapter<'a, 't> {
-    checker: &'a Checker<'a>,
-    draft: &'t Draft<'t>,
+    file: &'t ResolvedFile<'t>,
     /// Those of the whole file.
     flaws: &'a [Flaw<'t>],
-    trouble: &'a Trouble,
+    broken: &'a BrokenMember,
     guesses: &'a Guesses<'a>,
 }
 
 impl<'t> Adapter<'_, 't> {
     fn for_flaw(&self, flaw: &Flaw<'t>) -> Option<Adaptation> {
-        let Adapter { checker, draft, .. } = *self;
+        let file = self.file;
         let is_method = matches!(flaw.node.kind(), Kind::Call | Kind::MethodRef);
-        let slip = || names::mend(checker, draft, flaw).map(Adaptation::sure);
+        let slip = || names::mend(file, flaw).map(Adaptation::sure);
         let (question, mut answers) = match &flaw.fault {
             Fault::Package => return slip(),
             Fault::Class { .. } => match self.other_classes(flaw.node.text()) {
@@ -116,19 +120,19 @@ impl<'t> Adapter<'_, 't> {
                 answers => (flaw.node.text().to_owned(), answers),
             },
             Fault::Abstract(class) => {
-                (class.binary(), Vec::from_iter(objects::make_concrete(draft, flaw).map(Adaptation::sure)))
+                (class.binary(), Vec::from_iter(objects::make_concrete(file, flaw).map(Adaptation::sure)))
             }
             Fault::Missing { .. } if !is_method && slip().is_some() => return slip(),
             Fault::Missing { owner, name, .. } | Fault::Hidden { owner, name } => {
                 let mut answers = self.other_members(owner, name.text());
-                let dropped = drop_statement(flaw.node, name.text(), self.trouble).filter(|_| is_method);
+                let dropped = drop_statement(flaw.node, name.text(), self.broken).filter(|_| is_method);
                 answers.extend(dropped.map(|edit| Adaptation { trust: Trust::Doubtful, ..Adaptation::sure(edit) }));
                 (format!("{}#{}", owner.binary(), name.text()), answers)
             }
             Fault::Arguments(candidates) => {
                 let (first, count) = (candidates.first()?, flaw.node.arguments().count());
                 let question = format!("{}#{}/{count}", first.declarer.binary(), first.info.name);
-                (question, other_arguments(draft, flaw.node, candidates))
+                (question, other_arguments(file, flaw.node, candidates))
             }
             _ => return None,
         };
@@ -149,7 +153,7 @@ impl<'t> Adapter<'_, 't> {
             _ => None,
         };
         let uses: Vec<Use> = self.flaws.iter().filter_map(use_of).collect();
-        let candidates = self.guesses.renames.map(|it| it.of_member(self.draft, owner, &uses)).unwrap_or_default();
+        let candidates = self.guesses.renames.map(|it| it.of_member(self.file, owner, &uses)).unwrap_or_default();
         let verb = if matches!(uses[0].node.kind(), Kind::Call | Kind::MethodRef) { "Calls" } else { "Uses" };
         let answer = |Candidate { name, trust }| Adaptation {
             trust,
@@ -160,70 +164,66 @@ impl<'t> Adapter<'_, 't> {
 
     /// None if the class has only moved.
     fn other_classes(&self, old: &str) -> Vec<Adaptation> {
-        let draft = self.draft;
-        let namesake = names::best_class(self.checker, draft, old);
-        let is_own = |class: &ClassName| draft.index.class(class).is_some_and(|info| info.origin <= Origin::Test);
-        if namesake.is_some_and(|class| {
-            is_own(&class) || renames::keeps_most(draft, &class, &renames::members_used(draft, old))
-        }) {
+        let file = self.file;
+        let namesake = names::best_class(file, old);
+        let is_own = |class: &ClassName| file.index.class(class).is_some_and(|info| info.origin <= Origin::Test);
+        if namesake
+            .is_some_and(|class| is_own(&class) || renames::keeps_most(file, &class, &renames::members_used(file, old)))
+        {
             return Vec::new();
         }
         let is_mention = |flaw: &&Flaw| matches!(flaw.fault, Fault::Class { .. }) && flaw.node.text() == old;
         let answer = |Candidate { name, trust }| {
             let mut imports = Vec::new();
-            let new = spell(draft, &ClassName::new(&name), &mut imports);
+            let new = file.spell(&ClassName::new(&name), &mut imports);
             let mentions = self.flaws.iter().filter(is_mention).map(|flaw| flaw.node);
-            Adaptation {
-                trust,
-                imports: imports.iter().map(bare).collect(),
-                ..self.renaming("Uses", old, &new, mentions)
-            }
+            Adaptation { trust, imports, ..self.renaming("Uses", old, &new, mentions) }
         };
-        self.guesses.renames.map(|it| it.of_class(draft, old)).unwrap_or_default().into_iter().map(answer).collect()
+        self.guesses.renames.map(|it| it.of_class(file, old)).unwrap_or_default().into_iter().map(answer).collect()
     }
 
     /// At those of the mentions that stand in the member.
     fn renaming(&self, verb: &str, old: &str, new: &str, mentions: impl Iterator<Item = Node<'t>>) -> Adaptation {
-        let ranges = mentions.map(|node| node.bytes().start as usize..node.bytes().end as usize);
+        let ranges = mentions.map(Node::range);
         let mut edits: Vec<_> =
-            ranges.filter(|it| self.trouble.range.contains(&it.start)).map(|it| (it, new.to_owned())).collect();
+            ranges.filter(|it| self.broken.range.contains(&it.start)).map(|it| (it, new.to_owned())).collect();
         edits.dedup();
         Adaptation {
             edits,
             renaming: Some((old.to_owned(), new.rsplit('.').next().unwrap_or(new).to_owned())),
-            ..Adaptation::sure(Edit::new(Rule::NearMiss, format!("{verb} {new} in place of {old}."), 0..0, ""))
+            ..Adaptation::sure(Fix::new(Rule::NearMiss, format!("{verb} {new} in place of {old}."), 0..0, ""))
         }
     }
 }
 
 /// Never an assertion, nor the call that a test is named for.
-fn drop_statement(call: Node, name: &str, trouble: &Trouble) -> Option<Edit> {
+fn drop_statement(call: Node, name: &str, broken: &BrokenMember) -> Option<Fix> {
     let statement = call.ancestors().find(|outer| outer.kind().is_statement())?;
-    let matters = |node: Node| node.name().starts_with("assert") || is_named_for(&trouble.name, node.name());
-    let is_spare = !trouble.serves_a_person
-        && !is_named_for(&trouble.name, name)
+    let matters = |node: Node| node.name().starts_with("assert") || is_named_for(&broken.name, node.name());
+    let is_spare = !broken.serves_a_person
+        && !is_named_for(&broken.name, name)
         && !statement.subtree().any(|node| node.is(Kind::Call) && matters(node))
         && !statement.ancestors().any(|outer| matches!(outer.kind(), Kind::Lambda | Kind::Try));
     let description = format!("Dropped `{}`, as {name} is gone.", statement.one_line());
     (statement.is(Kind::ExprStmt) && statement.parent()?.is(Kind::Block) && is_spare)
-        .then(|| Edit::new(Rule::RemovedCall, description, statement.bytes(), ""))
+        .then(|| Fix::new(Rule::RemovedCall, description, statement.range(), ""))
 }
 
 /// The call with more arguments, one less, or two swapped.
-fn other_arguments(draft: &Draft, call: Node, candidates: &[Callable]) -> Vec<Adaptation> {
+fn other_arguments(file: &ResolvedFile, call: Node, candidates: &[Callable]) -> Vec<Adaptation> {
     let Some(list) = call.child(Role::Arguments) else { return Vec::new() };
     let given: Vec<&str> = call.arguments().map(Node::text).collect();
     let callee = if call.is(Kind::New) { call.child(Role::Type).map_or("", Node::text) } else { call.name() };
     // `order` gives for each parameter the position of its argument, or none for a new one.
     let fits = |method: &Callable, order: &[Option<usize>]| {
-        let mut types: Vec<_> = draft.arguments_of(call).into_iter().map(Some).collect();
+        let mut types: Vec<_> = file.arguments_of(call).into_iter().map(Some).collect();
         let arranged = order.iter().map(|at| at.and_then(|at| types[at].take()).unwrap_or(Argument::Unknown));
-        draft.accepts(method, &arranged.collect::<Vec<_>>())
+        file.accepts(method, &arranged.collect::<Vec<_>>())
     };
-    let edit = |order: &[Option<usize>], new: &str, imports: Vec<String>, description: String| {
+    let edit = |order: &[Option<usize>], new: &str, imports: Vec<Import>, description: String| {
         let texts: Vec<&str> = order.iter().map(|at| at.map_or(new, |at| given[at])).collect();
         let text = format!("({})", texts.join(", "));
-        Adaptation::sure(Edit { imports, ..Edit::new(Rule::NearMiss, description, list.bytes(), text) })
+        Adaptation::sure(Fix { imports, ..Fix::new(Rule::NearMiss, description, list.range(), text) })
     };
     let same = || (0..given.len()).map(Some).collect::<Vec<_>>();
     let mut answers = Vec::new();
@@ -231,7 +231,7 @@ fn other_arguments(draft: &Draft, call: Node, candidates: &[Callable]) -> Vec<Ad
         let params = &method.info.params;
         let mut imports = Vec::new();
         let added = params.get(given.len()..).filter(|added| added.len() > 1);
-        if let Some(values) = added.and_then(|added| objects::arguments(draft, added, 0, &mut imports)) {
+        if let Some(values) = added.and_then(|added| objects::arguments(file, added, 0, &mut imports)) {
             let mut order = same();
             order.resize(params.len(), None);
             let description = format!("Passes {values} to {callee} too.");
@@ -241,7 +241,7 @@ fn other_arguments(draft: &Draft, call: Node, candidates: &[Callable]) -> Vec<Ad
             let mut order = same();
             if params.len() == given.len() + 1 {
                 order.insert(at, None);
-                for (value, imports) in values_for(draft, &params[at]).into_iter().filter(|_| fits(method, &order)) {
+                for (value, imports) in values_for(file, &params[at]).into_iter().filter(|_| fits(method, &order)) {
                     answers.push(edit(&order, &value, imports, format!("Passes {value} to {callee} too.")));
                 }
             } else if params.len() + 1 == given.len() {
@@ -259,7 +259,7 @@ fn other_arguments(draft: &Draft, call: Node, candidates: &[Callable]) -> Vec<Ad
 }
 
 /// The value that is likeliest to change nothing comes first.
-fn values_for(draft: &Draft, param: &Param) -> Vec<(String, Vec<String>)> {
+fn values_for(file: &ResolvedFile, param: &Param) -> Vec<(String, Vec<Import>)> {
     let neutral = match param.ty.unboxed() {
         Some(Primitive::Boolean) => Some("false"),
         Some(Primitive::Int) => Some("0"),
@@ -269,77 +269,71 @@ fn values_for(draft: &Draft, param: &Param) -> Vec<(String, Vec<String>)> {
         _ => param.ty.is_class("java/lang/String").then_some("\"\""),
     };
     let mut imports = Vec::new();
-    let plain = objects::arguments(draft, std::slice::from_ref(param), 0, &mut imports);
+    let plain = objects::arguments(file, std::slice::from_ref(param), 0, &mut imports);
     neutral.map(|text| (text.to_owned(), Vec::new())).into_iter().chain(plain.map(|text| (text, imports))).collect()
 }
 
 /// A variable takes the type that its value now has.
-fn retype(draft: &Draft, is_blamed: &dyn Fn(Node) -> bool) -> Option<Edit> {
-    draft.code().filter(|node| node.is(Kind::LocalDecl) && is_blamed(*node)).find_map(|declaration| {
+fn retype(file: &ResolvedFile, is_blamed: &dyn Fn(Node) -> bool) -> Option<Fix> {
+    file.code().filter(|node| node.is(Kind::LocalDecl) && is_blamed(*node)).find_map(|declaration| {
         let (written, declarator) = (declaration.child(Role::Type)?, declaration.child_of(Kind::Declarator)?);
         let mut imports = Vec::new();
-        let text = spell_type(draft, &draft.type_of(declarator.child(Role::Value)?)?, &mut imports)?;
+        let text = spell_type(file, &file.type_of(declarator.child(Role::Value)?)?, &mut imports)?;
         let description = format!("Declares {} as {text}.", declarator.name());
         let is_new = ![&*text, "var"].contains(&&*written.one_line());
-        is_new.then(|| Edit { imports, ..Edit::new(Rule::ConcreteType, description, written.bytes(), text) })
+        is_new.then(|| Fix { imports, ..Fix::new(Rule::ConcreteType, description, written.range(), text) })
     })
 }
 
-fn spell_type(draft: &Draft, ty: &Type, imports: &mut Vec<String>) -> Option<String> {
+fn spell_type(file: &ResolvedFile, ty: &Type, imports: &mut Vec<Import>) -> Option<String> {
     match ty {
         Type::Primitive(primitive) => Some(primitive.keyword().to_owned()),
-        Type::Array(element) => Some(spell_type(draft, element, imports)? + "[]"),
-        Type::Class(class, arguments) if draft.index.is_accessible(class, &draft.package) => {
-            let inner: Vec<String> =
-                arguments.iter().map(|it| spell_type(draft, it, imports)).collect::<Option<_>>()?;
-            let name = spell(draft, class, imports);
-            let is_complete = draft.index.class(class)?.type_params.len() == inner.len();
+        Type::Array(element) => Some(spell_type(file, element, imports)? + "[]"),
+        Type::Class(class, arguments) if file.index.is_accessible(class, &file.package) => {
+            let inner: Vec<String> = arguments.iter().map(|it| spell_type(file, it, imports)).collect::<Option<_>>()?;
+            let name = file.spell(class, imports);
+            let is_complete = file.index.class(class)?.type_params.len() == inner.len();
             is_complete.then(|| if inner.is_empty() { name } else { format!("{name}<{}>", inner.join(", ")) })
         }
         _ => None,
     }
 }
 
-fn declare_exception(draft: &Draft, trouble: &Trouble) -> Option<Edit> {
-    trouble.errors.iter().find(|(_, message)| message.starts_with("unreported exception"))?;
-    let method = draft.code().find(|node| node.is(Kind::Method) && node.bytes().end as usize == trouble.range.end)?;
-    let (end, description) = (method.child(Role::Parameters)?.bytes().end, "Declares a checked exception.".to_owned());
+fn declare_exception(file: &ResolvedFile, broken: &BrokenMember) -> Option<Fix> {
+    broken.errors.iter().find(|(_, message)| message.starts_with("unreported exception"))?;
+    let method = file.code().find(|node| node.is(Kind::Method) && node.range().end == broken.range.end)?;
+    let (end, description) = (method.child(Role::Parameters)?.range().end, "Declares a checked exception.".to_owned());
     match method.child_of(Kind::Throws) {
         Some(clause) if clause.one_line() == "throws Exception" => None,
-        Some(clause) => Some(Edit::new(Rule::Throws, description, clause.bytes(), "throws Exception")),
-        None => Some(Edit::new(Rule::Throws, description, end..end, " throws Exception")),
+        Some(clause) => Some(Fix::new(Rule::Throws, description, clause.range(), "throws Exception")),
+        None => Some(Fix::new(Rule::Throws, description, end..end, " throws Exception")),
     }
 }
 
 /// The emitter silences the same warnings when it writes a test.
-fn suppress_warning(draft: &Draft, trouble: &Trouble) -> Option<Edit> {
+fn suppress_warning(file: &ResolvedFile, broken: &BrokenMember) -> Option<Fix> {
     let name_of = |message: &str| WARNINGS.iter().find(|(words, _)| message.contains(words)).map(|(_, name)| *name);
-    let warning = trouble.errors.iter().find_map(|(_, message)| name_of(message))?;
+    let warning = broken.errors.iter().find_map(|(_, message)| name_of(message))?;
     let is_member = |node: &Node| matches!(node.kind(), Kind::Method | Kind::FieldDecl | Kind::ClassDecl);
-    let member = draft.code().filter(is_member).find(|node| node.bytes().end as usize == trouble.range.end)?;
+    let member = file.code().filter(is_member).find(|node| node.range().end == broken.range.end)?;
     let (description, quoted) = (format!("Silences the new {warning} warning."), format!("\"{warning}\""));
     if let Some((_, annotation)) = member.annotations().find(|(name, _)| *name == "SuppressWarnings") {
         let known: Vec<&str> = annotation.subtree().filter(|node| node.is(Kind::Str)).map(Node::text).collect();
         let text = format!("@SuppressWarnings({{{}, {quoted}}})", known.join(", "));
-        return (!known.contains(&&*quoted)).then(|| Edit::new(Rule::NearMiss, description, annotation.bytes(), text));
+        return (!known.contains(&&*quoted)).then(|| Fix::new(Rule::NearMiss, description, annotation.range(), text));
     }
-    let (source, start) = (draft.unit.tree.text(), member.bytes().start);
-    let before = &source[..start as usize];
+    let (source, start) = (file.unit.tree.text(), member.range().start);
+    let before = &source[..start];
     let gap = &before[before.trim_end().len()..];
     let line_start = gap.rfind("\r\n").or(gap.rfind('\n')).map_or(" ", |at| &gap[at..]);
-    Some(Edit::new(Rule::NearMiss, description, start..start, format!("@SuppressWarnings({quoted}){line_start}")))
-}
-
-/// `java.util.List` for `import java.util.List;`.
-fn bare(import: impl AsRef<str>) -> String {
-    import.as_ref().trim_start_matches("import ").trim_end_matches(';').to_owned()
+    Some(Fix::new(Rule::NearMiss, description, start..start, format!("@SuppressWarnings({quoted}){line_start}")))
 }
 
 impl Adaptation {
-    fn sure(edit: Edit) -> Adaptation {
+    fn sure(edit: Fix) -> Adaptation {
         Adaptation {
-            edits: vec![(edit.range.start as usize..edit.range.end as usize, edit.text)],
-            imports: edit.imports.iter().map(bare).collect(),
+            edits: vec![(edit.range, edit.text)],
+            imports: edit.imports,
             description: edit.step.description,
             question: None,
             has_alternative: false,

@@ -1,13 +1,13 @@
 //! The type of an expression, where it is certain. The resolver's own types are guesses that suit code which
 //! compiles; a wrong guess here would condemn a valid test.
 
-use mockless_analysis::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Bindings, ClassName, Primitive, Type};
 
-use super::draft::Draft;
-use super::members::Callable;
+use crate::ResolvedFile;
+use crate::members::Callable;
 
-impl Draft<'_> {
+impl ResolvedFile<'_> {
     /// The erasure is exact. A type argument is either exact or a wildcard, or all are missing.
     pub fn type_of(&self, node: Node) -> Option<Type> {
         if let Some(known) = self.types.borrow().get(&node.id) {
@@ -122,7 +122,7 @@ impl Draft<'_> {
 }
 
 /// The class whose members a value of this type has.
-pub(super) fn class_of(ty: &Type) -> Option<ClassName> {
+pub(crate) fn class_of(ty: &Type) -> Option<ClassName> {
     match ty {
         Type::Array(_) => Some(ClassName::new("java/lang/Object")),
         other => other.class_name().cloned(),

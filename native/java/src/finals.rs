@@ -1,28 +1,23 @@
 //! Declares locals and parameters `final`, for projects that want that wherever it is possible.
 
-use mockless_analysis::syntax::{Kind, Node, Role, Tree};
 use mockless_model::Finals;
+
+use crate::edit;
+use crate::syntax::{Kind, Node, Role, Tree};
 
 const CLASS_START: &str = "class Members {\n";
 
-/// `members` is a piece of a class body. One that cannot be parsed stays as it is.
+/// Adds `final` in `members`, which is a piece of a class body. A piece that cannot be parsed stays as it is.
 pub fn with_finals(members: &str, finals: Finals) -> String {
     if finals == Finals::default() {
         return members.to_owned();
     }
-    let Ok(tree) = Tree::parse(format!("{CLASS_START}{members}\n}}")) else { return members.to_owned() };
-    let mut result = members.to_owned();
-    if tree.first_error().is_some() {
-        return result;
-    }
+    let tree = Tree::parse(format!("{CLASS_START}{members}\n}}")).ok().filter(|tree| tree.first_error().is_none());
+    let Some(tree) = tree else { return members.to_owned() };
     let declarations = tree.root().subtree().filter(|node| !node.has_modifier("final") && is_wanted(*node, finals));
     let types = declarations.filter_map(|node| node.children().find(|child| child.kind().is_type()));
-    let mut starts: Vec<usize> = types.map(|ty| ty.bytes().start as usize - CLASS_START.len()).collect();
-    starts.sort_unstable();
-    for start in starts.into_iter().rev() {
-        result.insert_str(start, "final ");
-    }
-    result
+    let starts = types.map(|ty| ty.range().start - CLASS_START.len());
+    edit::apply(members, starts.map(|start| (start..start, "final ".to_owned())))
 }
 
 /// Each way in which an earlier run may have written these members. A style check can have added a `final` that the

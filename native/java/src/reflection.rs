@@ -1,0 +1,18 @@
+//! The tables of ways to reach a private member by reflection, which no generated test may use.
+
+/// The JDK's methods that open a private member.
+pub const UNLOCKING_CALLS: &[&str] = &["setAccessible", "trySetAccessible", "privateLookupIn"];
+/// The library classes that call those methods on a test's behalf.
+pub const UNLOCKING_CLASSES: &[&str] = &[
+    "ReflectionTestUtils",
+    "ReflectionUtils",
+    "ReflectionSupport",
+    "FieldUtils",
+    "MethodUtils",
+    "FieldSetter",
+    "Whitebox",
+    "Deencapsulation",
+];
+/// How the names begin of the methods with which those classes do so.
+pub const UNLOCKING_VERBS: &[&str] =
+    &["read", "write", "invoke", "set", "getField", "getInternal", "make", "tryTo", "new"];
