@@ -62,7 +62,7 @@ fn a_class_takes_its_test_class_along_and_an_interface_its_fake() {
     let text = shop.class("RegisterMocklessTest").unwrap();
     assert_has(&text, &["class RegisterMocklessTest", "Register till = new Register();", "new Register().size()"]);
     assert_eq!(shop.class("TillMocklessTest"), None);
-    let parts = revision::list(&text, "RegisterMocklessTest").unwrap().parts;
+    let parts = authorship::read(&text, "RegisterMocklessTest").unwrap().members;
     assert!(parts.iter().all(|part| part.author == Author::Generator), "{text}");
 }
 
