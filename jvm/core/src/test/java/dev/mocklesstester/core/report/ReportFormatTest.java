@@ -61,7 +61,7 @@ class ReportFormatTest {
     }
 
     /** Every field of {@code expected} has the same value in {@code actual}, which may have more fields. */
-    private static void assertHolds(JsonElement expected, JsonElement actual, String path) {
+    static void assertHolds(JsonElement expected, JsonElement actual, String path) {
         assertTrue(actual != null, path + " is missing");
         if (expected.isJsonObject()) {
             expected.getAsJsonObject()
