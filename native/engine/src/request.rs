@@ -38,14 +38,14 @@ pub enum Goal {
     Generate,
     Inspect,
     AnalyzeTests,
-    /// The summary of `AnalyzeTests`, for the report of `Generate`.
+    /// Compares the generated tests with the hand-written ones, for the report of `Generate`.
     CompareTests,
     Contracts,
     Refresh,
     Aggregate,
     /// Takes tests out of a staged file that the build has found fault with, or adds `final` to it.
     EditStaged,
-    /// Records anew what the files of `staged_tests` cover.
+    /// Measures the coverage of the files in `staged_tests` again, after the build has changed them.
     MeasureStaged,
 }
 

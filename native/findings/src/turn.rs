@@ -85,7 +85,7 @@ impl Dossier {
             Err(Failure::Lost(problem) | Failure::Refused(problem)) => return Ok(checked.given_up(&problem)),
             Err(Failure::Fatal(error)) => return Err(error),
         };
-        let mut blocks = supply.blocks(&mut subject);
+        let mut blocks = supply.blocks(&module.knowledge, &mut subject);
         blocks.retain(contract_search::is_real);
         let mut compiled = supply.add_blocks(&mut subject, blocks)?;
         let wanted: Vec<_> = self.oracles.iter().map(|oracle| (&oracle.probe, &oracle.contract)).collect();

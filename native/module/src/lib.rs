@@ -4,6 +4,7 @@ pub mod destination;
 pub mod house;
 pub mod llm_client;
 mod model_for;
+pub mod pool;
 pub mod targets;
 
 use std::hash::Hasher;
@@ -36,10 +37,11 @@ pub struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub fn open(settings: &'a Settings, cancel: &'a AtomicBool) -> Result<Self, EngineError> {
-        let project = &settings.project;
-        let start = Instant::now();
-        let index = ClassIndex::build(&classpath(project)).map_err(|error| EngineError::Input(error.to_string()))?;
-        let (index, indexing) = (Arc::new(index), start.elapsed());
+        Ok(Module::new(settings, build_index(&settings.project)?, cancel))
+    }
+
+    pub fn new(settings: &'a Settings, (index, indexing): (ClassIndex, Duration), cancel: &'a AtomicBool) -> Self {
+        let (project, index) = (&settings.project, Arc::new(index));
         let sources = Sources {
             main_roots: project.source_roots.clone(),
             test_roots: project.test_source_roots.clone(),
@@ -51,7 +53,7 @@ impl<'a> Module<'a> {
             base_dir: project.base_dir.clone(),
         };
         let knowledge = Knowledge::new(index.clone(), sources);
-        Ok(Module { settings, cancel, index, knowledge, compiler: Compiler::new(settings), indexing })
+        Module { settings, cancel, index, knowledge, compiler: Compiler::new(settings), indexing }
     }
 
     /// Reads the classpath again after classes have been added to it. The compiler stays warm.
@@ -82,6 +84,13 @@ impl<'a> Module<'a> {
         hasher.write(class.as_str().as_bytes());
         Seed(hasher.finish())
     }
+}
+
+/// Lists the classes that the module's tests can name, and says how long that took.
+pub fn build_index(project: &ProjectModel) -> Result<(ClassIndex, Duration), EngineError> {
+    let start = Instant::now();
+    let index = ClassIndex::build(&classpath(project)).map_err(|error| EngineError::Input(error.to_string()))?;
+    Ok((index, start.elapsed()))
 }
 
 /// Returns what the module's tests compile against, which is all that they can name.

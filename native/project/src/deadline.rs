@@ -17,6 +17,8 @@ const SEARCH_SHARE: f64 = 0.6;
 pub struct Deadline(Option<Instant>);
 
 impl Deadline {
+    pub const NONE: Deadline = Deadline(None);
+
     pub fn of_run(limits: &Limits, start: Instant) -> Deadline {
         Deadline::after(start, limits.stop_seconds)
     }

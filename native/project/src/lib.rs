@@ -22,7 +22,7 @@ pub use settings::{
     Shard,
 };
 
-/// What our locks guard stays consistent when another thread panics.
+/// Locks a mutex even if another thread has panicked with it. What our locks guard stays consistent in that case.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,17 +15,18 @@ pub struct LlmOptions {
     pub url: Option<String>,
     pub model: Option<String>,
     pub command: Option<String>,
-    /// Where `command` runs: the root of the build.
+    /// The folder in which `command` runs, which is the root of the build.
     #[serde(skip_serializing)]
     pub command_dir: PathBuf,
-    /// As the plugin found it. Without it the engine reads `api_key_env`, so a request in a file need not hold a key.
+    /// The key that the plugin found. Without it the engine reads `api_key_env`, so a request in a file need not hold
+    /// one.
     #[serde(skip_serializing)]
     pub api_key: Option<ApiKey>,
     #[serde(skip_serializing)]
     pub api_key_env: Option<String>,
     #[serde(skip_serializing)]
     pub api_key_header: Option<String>,
-    /// Each as `Name: value`.
+    /// Further HTTP headers, each as `Name: value`.
     #[serde(skip_serializing)]
     pub headers: Vec<String>,
     #[serde(skip_serializing)]
@@ -49,7 +50,7 @@ pub struct LlmOptions {
     pub tokens_spent: u64,
     #[serde(skip_serializing)]
     pub cost_spent: f64,
-    /// Where the spending is noted for a run that takes over from this one.
+    /// The file in which spending is noted, so that a run that takes over from this one keeps within the same budget.
     #[serde(skip_serializing)]
     pub journal: Option<PathBuf>,
 
@@ -58,7 +59,7 @@ pub struct LlmOptions {
     pub output_tokens: u32,
     #[serde(skip_serializing)]
     pub prompt_dir: Option<PathBuf>,
-    /// A percentage of lines.
+    /// The percentage of lines at which the model stops working on a class.
     pub target_coverage: f64,
     pub iterations: u32,
     pub repairs: u32,

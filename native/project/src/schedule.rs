@@ -3,7 +3,16 @@
 use std::time::{Duration, Instant};
 
 /// The fewest seconds that a class gets, since a shorter search finds no tests worth having.
-const SHORTEST_TURN: f64 = 3.0;
+const FEWEST_SECONDS: f64 = 3.0;
+
+/// A class gets at most this many times its even share of the seconds that others have saved.
+const SAVINGS_FACTOR: f64 = 2.0;
+
+/// When time is short, a class gets up to this many times its even share of it, as most classes finish early.
+const SHORTAGE_FACTOR: f64 = 3.0;
+
+/// However many classes wait, one gets this share of `secondsPerClass` if that much time is left.
+const LEAST_SHARE: f64 = 0.25;
 
 /// The seconds that the gate takes to start, for each class and for each test.
 const GATE_SECONDS: f64 = 4.0;
@@ -19,8 +28,8 @@ pub struct Schedule {
     start: Instant,
     limit: Option<f64>,
     seconds_per_class: f64,
-    workers: usize,
-    total: usize,
+    pub workers: usize,
+    pub total: usize,
     started: usize,
     pub done: usize,
     spent: f64,
@@ -30,7 +39,8 @@ pub struct Schedule {
     pub tests: usize,
 }
 
-pub struct Turn {
+/// The time that one class may take.
+pub struct TimeSlice {
     /// The position of the class among the targets.
     pub position: usize,
     pub time: Duration,
@@ -52,27 +62,38 @@ impl Schedule {
         }
     }
 
-    pub fn next(&mut self) -> Option<Turn> {
+    /// Returns the next class with its time, or None if there is no class or no time left.
+    #[expect(clippy::should_implement_trait, reason = "what it returns depends on the clock and on `finish`")]
+    pub fn next(&mut self) -> Option<TimeSlice> {
         let (waiting, left) = (self.total - self.started, self.searching_time_left());
         // Each worker gets one class however short the limit is, so that a run always does something.
-        if waiting == 0 || (self.started >= self.workers && left < SHORTEST_TURN.min(self.seconds_per_class)) {
+        if waiting == 0 || (self.started >= self.workers && left < FEWEST_SECONDS.min(self.seconds_per_class)) {
+            tracing::debug!(waiting, seconds_left = left, "no further class is started");
             return None;
         }
-        let bonus = (2.0 * self.saved / waiting as f64).min(self.saved).min(self.seconds_per_class);
-        // When not every class can have its full time, many shorter turns find more than a few long ones.
-        let fair = (3.0 * left * self.workers as f64 / waiting as f64).max(self.seconds_per_class / 4.0).min(left);
-        let seconds = (self.seconds_per_class + bonus).min(fair.max(SHORTEST_TURN));
+        let bonus = (SAVINGS_FACTOR * self.saved / waiting as f64).min(self.saved).min(self.seconds_per_class);
+        // When not every class can have its full time, many shorter searches find more than a few long ones.
+        let share = SHORTAGE_FACTOR * left * self.workers as f64 / waiting as f64;
+        let fair = share.max(self.seconds_per_class * LEAST_SHARE).min(left);
+        let seconds = (self.seconds_per_class + bonus).min(fair.max(FEWEST_SECONDS));
         self.saved -= (seconds - self.seconds_per_class).max(0.0);
+        tracing::debug!(position = self.started, seconds, bonus, seconds_left = left, "gave a class its time");
         self.started += 1;
-        Some(Turn { position: self.started - 1, time: Duration::from_secs_f64(seconds) })
+        Some(TimeSlice { position: self.started - 1, time: Duration::from_secs_f64(seconds) })
     }
 
-    pub fn finish(&mut self, turn: &Turn, took: Duration) {
+    pub fn finish(&mut self, slice: &TimeSlice, took: Duration) {
         self.done += 1;
         self.spent += took.as_secs_f64();
-        self.saved += turn.time.saturating_sub(took).as_secs_f64();
+        self.saved += slice.time.saturating_sub(took).as_secs_f64();
     }
 
+    /// Hands out no more classes, because the run has failed.
+    pub fn abandon(&mut self) {
+        self.started = self.total;
+    }
+
+    /// Estimates how long the classes that are not done will take.
     pub fn seconds_left(&self) -> u64 {
         let mean = (self.spent + self.seconds_per_class) / (self.done + 1) as f64;
         let rounds = (self.total - self.done).div_ceil(self.workers);

@@ -6,27 +6,41 @@ use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Type};
 use mockless_project::ProjectModel;
 use mockless_search::Subject;
 
+use crate::{ObjectSource, SourceContext};
+
 const CONNECTION: &str = "java/sql/Connection";
 const DATA_SOURCE: &str = "javax/sql/DataSource";
 const SPRING_SOURCE: &str = "org/springframework/jdbc/datasource/SingleConnectionDataSource";
 const H2_POOL: &str = "org/h2/jdbcx/JdbcConnectionPool";
 
-/// How its jar is named, its name in Spring Boot's script names, and the Java for an address that no other test has.
+/// For each engine: the start of its jar's name, its name in Spring Boot's scripts, and Java for a private URL.
 const ENGINES: [(&str, &str, &str); 2] = [
     ("h2-", "h2", "\"jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE\""),
     ("hsqldb-", "hsqldb", "\"jdbc:hsqldb:mem:\" + #java/util/UUID#.randomUUID() + \";shutdown=true\""),
 ];
 
-pub struct Database {
+pub(crate) struct InMemoryDatabase;
+
+impl ObjectSource for InMemoryDatabase {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        let Some(database) = Database::find(&context.module.settings.project) else { return Vec::new() };
+        let uses_jdbc = mockless_search::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
+            name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
+        });
+        if uses_jdbc { database.blocks(subject) } else { Vec::new() }
+    }
+}
+
+struct Database {
     engine: &'static str,
     address: &'static str,
-    /// Classpath resources, in the order in which they run.
+    /// The SQL scripts among the classpath resources, in the order in which they run.
     scripts: Vec<String>,
 }
 
 impl Database {
-    /// The driver need only be there when tests run.
-    pub fn find(project: &ProjectModel) -> Option<Database> {
+    /// Looks for a driver on the runtime classpath, since no test names it in its source.
+    fn find(project: &ProjectModel) -> Option<Database> {
         let classpath = &project.test_runtime_classpath;
         let is_there = |jar: &str| {
             let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str()?.strip_prefix(jar));
@@ -36,19 +50,7 @@ impl Database {
         Some(Database { engine, address, scripts: scripts(classpath, engine) })
     }
 
-    /// Whether it makes a fake of this type needless.
-    pub fn supplies(blocks: &[Block], ty: &Type) -> bool {
-        blocks.iter().any(|block| block.kind == BlockKind::Database && block.returns == *ty)
-    }
-
-    /// None for a target that has nothing to do with JDBC.
-    pub fn blocks(&self, subject: &Subject) -> Vec<Block> {
-        let uses_jdbc = mockless_search::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
-            name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
-        });
-        if !uses_jdbc {
-            return Vec::new();
-        }
+    fn blocks(&self, subject: &Subject) -> Vec<Block> {
         let block = |name: &str, returns: &str, params: Vec<BlockParam>, body: String| Block {
             name: name.to_owned(),
             kind: BlockKind::Database,
@@ -68,7 +70,7 @@ impl Database {
             let body = format!("return new #{SPRING_SOURCE}#(connection, true);");
             blocks.push(Block { throws: false, ..block("dataSourceOf", DATA_SOURCE, vec![param], body) });
         } else if has(H2_POOL) && self.engine == "h2" {
-            // The pool keeps its one connection open, and the database with it.
+            // The pool keeps the connection open after `close`, so the in-memory database lives on.
             let body = format!(
                 "#{DATA_SOURCE}# pool = #{H2_POOL}#.create({address}, \"\", \"\");\n\
                  #{CONNECTION}# connection = pool.getConnection();\n{schema}connection.close();\nreturn pool;"
@@ -95,7 +97,7 @@ impl Database {
     }
 }
 
-/// Those that Flyway and Spring Boot would run.
+/// Returns the SQL scripts that Flyway and Spring Boot would run, in their order.
 fn scripts(classpath: &[PathBuf], engine: &str) -> Vec<String> {
     let folders: Vec<&PathBuf> = classpath.iter().filter(|entry| entry.is_dir()).collect();
     let listed = folders.iter().filter_map(|folder| folder.join("db/migration").read_dir().ok()).flatten().flatten();
@@ -109,7 +111,7 @@ fn scripts(classpath: &[PathBuf], engine: &str) -> Vec<String> {
     migrations.into_iter().map(|(_, name)| format!("db/migration/{name}")).chain(present).collect()
 }
 
-/// Of `V1_2__orders.sql`. A name that would need escaping in Java is none.
+/// Reads the version from a name such as `V1_2__orders.sql`. A name that would need escaping in Java is refused.
 fn version(name: &str) -> Option<Vec<u64>> {
     let (version, _) = name.strip_prefix('V')?.strip_suffix(".sql")?.split_once("__")?;
     let is_plain = name.chars().all(|next| next.is_ascii_alphanumeric() || "._- ".contains(next));

@@ -1,100 +1,99 @@
-//! What an application's classes need around them in a test: fakes, wiring and a database, and no container.
+//! Where the objects in a test come from when no constructor will do: the project's own usages, wiring, a database,
+//! subclasses, fakes, samples and files.
 
 mod database;
 mod fakes;
 mod reflection;
 mod resources;
+mod subclasses;
+mod temp_files;
+mod usages;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use mockless_analysis::Knowledge;
 use mockless_jvm::source::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
-use mockless_model::{Block, BlockKind, ClassName, Piece, Skip, Type};
-use mockless_module::{Module, destination};
+use mockless_model::{Block, ClassName, Piece, Skip, Type};
+use mockless_module::Module;
 use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, Feature, Settings};
 use mockless_search::{Subject, wiring};
 
-use database::Database;
 pub use fakes::Fakes;
 use resources::Resources;
 
-/// Each starts a Spring context, which takes seconds and wants the network.
-pub const CONTAINER_STARTS: [&str; 2] = [
-    "org.springframework.boot.SpringApplication#run",
-    "org.springframework.context.support.AbstractApplicationContext#refresh",
+/// The guard stops these methods, because they start a Spring context, which takes seconds and wants the network.
+const CONTAINER_STARTS: [(&str, &str); 2] = [
+    ("org.springframework.boot.SpringApplication", "run"),
+    ("org.springframework.context.support.AbstractApplicationContext", "refresh"),
 ];
 
-/// Enough to try each of a class's slices many times over.
+/// How many programs may run to find out which blocks work. It is enough to try each block many times over.
 const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
+
+/// The order decides which tests a seed gives, so a new source goes last unless a later one must see its blocks.
+const SOURCES: &[&dyn ObjectSource] = &[
+    &usages::Usages,
+    &SampleFiles,
+    &Wiring,
+    &database::InMemoryDatabase,
+    &subclasses::Subclasses,
+    &Samples,
+    &temp_files::TempFiles,
+];
+
+/// One way to get objects that the search cannot build by calling constructors and factories.
+trait ObjectSource: Sync {
+    /// Returns blocks of Java that each give one object, and may give the subject values to go with them.
+    /// A block that does not compile is dropped later.
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block>;
+}
+
+/// What a source of objects may look at.
+struct SourceContext<'a> {
+    module: &'a Module<'a>,
+    /// What the sources say. When the search goes on from a model's tests, those replace the project's own.
+    knowledge: &'a Knowledge,
+    resources: &'a Resources,
+    /// The blocks of the sources that come before this one.
+    earlier: &'a [Block],
+}
 
 /// Opens a module in which tests can be searched for: its classpath has a folder for fakes, and no container can start.
 pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Result<Module<'a>, EngineError> {
-    settings.guard.never_call.extend(CONTAINER_STARTS.map(str::to_owned));
     if settings.search.fakes {
         fakes::add_folder_to_classpath(settings)?;
     }
-    Module::open(settings, cancel)
+    let (index, indexing) = mockless_module::build_index(&settings.project)?;
+    for (class, method) in CONTAINER_STARTS {
+        if index.class(&ClassName::new(class)).is_some() {
+            settings.guard.never_call.push(format!("{class}#{method}"));
+        }
+    }
+    Ok(Module::new(settings, (index, indexing), cancel))
 }
 
-/// The sources of objects that a module has.
+/// Gets the objects of a module's classes from all sources.
 pub struct Supply<'a> {
-    pub module: &'a Module<'a>,
+    module: &'a Module<'a>,
     pub resources: Resources,
-    database: Option<Database>,
 }
 
 impl<'a> Supply<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        let project = &module.settings.project;
-        let resources = Resources::read(&project.test_resource_dirs, &Checkout::of(module.settings));
-        Supply { module, resources, database: Database::find(project) }
+        let resources = Resources::read(&module.settings.project.test_resource_dirs, &Checkout::of(module.settings));
+        Supply { module, resources }
     }
 
-    /// The source snippets that the subject's search may call. The subject is given the values that go with them.
-    pub fn blocks(&self, subject: &mut Subject) -> Vec<Block> {
-        let module = self.module;
-        let package = &subject.target.package().to_owned();
-        if module.uses(Feature::Usages) {
-            subject.block_values = module.knowledge.usages_with_values(&subject.target);
-            subject.block_values.retain(|(block, _)| !picks_locks(module, block));
-        }
-        for values in subject.block_values.iter_mut().flat_map(|(_, values)| values) {
-            if let Some(names) = self.resources.names_like(values) {
-                subject.file_names.extend(names.iter().cloned());
-                *values = names;
-            }
-        }
-        if let Some(test_class) = destination::existing_test(module.settings, &subject.target).and_then(Result::ok) {
-            subject.block_values.extend(module.knowledge.fixtures(&subject.target, &test_class));
-        }
-        let mut blocks: Vec<Block> = subject.block_values.iter().map(|(block, _)| block.clone()).collect();
-        if module.uses(Feature::Usages) {
-            subject.arguments = module.knowledge.arguments(&subject.target);
-            let file_names: Vec<_>;
-            (file_names, subject.seeds) =
-                module.knowledge.seeds(&subject.target).into_iter().partition(|seed| self.resources.is_name(seed));
-            if mockless_search::takes_bytes(subject) {
-                blocks.extend(mockless_search::offer_files(subject, self.resources.samples(&file_names)));
-            }
-        }
-        blocks.extend(wiring::blocks(subject, may_inject(module)));
-        blocks.extend(self.database.iter().flat_map(|database| database.blocks(subject)));
-        let mut missing = mockless_search::unimplemented_types(subject);
-        missing.retain(|ty| !Database::supplies(&blocks, ty));
-        for ty in missing {
-            let is_target = ty.class_name() == Some(&subject.target);
-            let mut stand_ins = mockless_emit::subclass_blocks(&module.index, &ty, package);
-            // Anything but a minimal subclass of the target stands in for a collaborator.
-            stand_ins
-                .iter_mut()
-                .for_each(|block| block.kind = if is_target { BlockKind::Subclass } else { BlockKind::Fake });
-            blocks.extend(stand_ins.into_iter().filter(|_| is_target || module.settings.search.fakes));
-        }
-        blocks.extend(mockless_search::samples(subject));
-        for ty in mockless_search::file_types(subject) {
-            blocks.extend(mockless_emit::file_blocks(&module.index, module.settings.project.framework, &ty));
+    /// Returns the blocks that the subject's search may call, and gives the subject the values that go with them.
+    pub fn blocks(&self, knowledge: &Knowledge, subject: &mut Subject) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for source in SOURCES {
+            let context =
+                SourceContext { module: self.module, knowledge, resources: &self.resources, earlier: &blocks };
+            blocks.extend(source.blocks(&context, subject));
         }
         blocks
     }
@@ -108,16 +107,18 @@ impl<'a> Supply<'a> {
         let module = self.module;
         let compiled =
             module.compiler.compile_blocks(&module.index, subject.target.package(), &blocks, module.cancel)?;
+        let offered = blocks.len();
         let compiled: Vec<_> = blocks
             .into_iter()
             .zip(compiled)
             .filter_map(|(block, compiled)| Some((Arc::new(block), compiled?)))
             .collect();
+        tracing::debug!(offered, compiled = compiled.len(), "compiled the blocks");
         subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
         Ok(compiled)
     }
 
-    /// The target's building blocks that compile and, under the guard, give an object.
+    /// Returns those of the subject's blocks that compile and that give an object when they run under the guard.
     pub fn working_blocks(&self, worker: &mut Worker, subject: &mut Subject) -> Result<Vec<Block>, EngineError> {
         let class = &subject.target.clone();
         let mut session = Session::new(worker, subject.target_classes.clone());
@@ -127,7 +128,7 @@ impl<'a> Supply<'a> {
             Err(Failure::Fatal(error)) => return Err(error),
             Err(_) => return Ok(Vec::new()),
         };
-        let blocks = self.blocks(subject);
+        let blocks = self.blocks(&self.module.knowledge, subject);
         session.add_blocks(self.add_blocks(subject, blocks)?);
         let blocks = mockless_search::working_blocks(
             subject,
@@ -143,11 +144,12 @@ impl<'a> Supply<'a> {
     }
 }
 
-pub fn may_inject(module: &Module) -> bool {
+/// Whether tests may inject private fields, which takes the `injectFields` option and Spring's test library.
+fn may_inject(module: &Module) -> bool {
     module.settings.search.inject_fields && module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some()
 }
 
-/// Why some collaborator, and which, stays without what a container would have given it.
+/// Returns a class whose private fields only a container would fill, if there is one, with the skip that explains it.
 pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> {
     let (class, fields) = wiring::hidden_fields(subject).filter(|_| !may_inject(module))?;
     let has_spring_test = module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some();
@@ -155,12 +157,36 @@ pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> 
     Some((class, skip))
 }
 
-/// Whether a block from the project's tests reflects into private members in a way that the user has not allowed.
-pub fn picks_locks(module: &Module, block: &Block) -> bool {
-    reflection::opens_private_members(&module.index, block, may_inject(module))
-}
-
-/// A model may not, whatever the search is allowed.
+/// Whether a block injects private fields. The model is not shown such blocks, since its tests may not do that.
 pub fn reflects(block: &Block) -> bool {
     block.body.0.contains(&Piece::Type(Type::class(wiring::SPRING_TEST)))
+}
+
+struct SampleFiles;
+
+impl ObjectSource for SampleFiles {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        if !context.module.uses(Feature::Usages) || !mockless_search::takes_bytes(subject) {
+            return Vec::new();
+        }
+        let mut names = context.knowledge.seeds(&subject.target);
+        names.retain(|seed| context.resources.is_name(seed));
+        mockless_search::offer_files(subject, context.resources.samples(&names))
+    }
+}
+
+struct Wiring;
+
+impl ObjectSource for Wiring {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        wiring::blocks(subject, may_inject(context.module))
+    }
+}
+
+struct Samples;
+
+impl ObjectSource for Samples {
+    fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        mockless_search::samples(subject)
+    }
 }

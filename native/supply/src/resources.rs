@@ -9,20 +9,20 @@ use mockless_project::checkout::Checkout;
 use mockless_search::SampleFile;
 use walkdir::WalkDir;
 
-/// A seed may end up as a literal in a test, so it has to be short.
+/// The most bytes in a file whose content becomes a seed. It may end up as a literal in a test, so it must be short.
 const LARGEST_SEED: u64 = 1024;
 const MOST_SEEDS: usize = 100;
-/// Reading a larger one costs the search hundreds of other programs.
+/// Larger files are not used, because reading one takes the search as long as hundreds of other programs.
 const LARGEST_FILE: u64 = 128 << 10;
 const MOST_NAMES: usize = 80;
 const MOST_SAMPLES: usize = 120;
-/// Settings may hold secrets, which must not be copied into a test.
-const SETTINGS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
+/// Files with these extensions are never used. They are code, or settings that may hold secrets.
+const EXCLUDED_EXTENSIONS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
 
 pub struct Resources {
-    /// The contents of the small ones.
+    /// The contents of the small files.
     pub seeds: Vec<Literal>,
-    /// Each with its size, by its path below its folder.
+    /// Each file's path below its resource folder, with its size.
     files: Vec<(String, u64)>,
     folders: Vec<PathBuf>,
 }
@@ -32,7 +32,8 @@ impl Resources {
         let mut resources = Resources { seeds: Vec::new(), files: Vec::new(), folders: folders.to_vec() };
         for folder in folders {
             for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
-                let is_sample = entry.path().extension().is_some_and(|it| SETTINGS.iter().all(|other| it != *other));
+                let is_sample =
+                    entry.path().extension().is_some_and(|it| EXCLUDED_EXTENSIONS.iter().all(|other| it != *other));
                 let is_sample = is_sample && !checkout.is_ignored_below(folder, entry.path());
                 let Some(file) = entry.metadata().ok().filter(|file| file.is_file() && is_sample) else { continue };
                 let name = entry.path().strip_prefix(folder).ok().and_then(Path::to_str);
@@ -49,18 +50,19 @@ impl Resources {
         self.split(value).is_some()
     }
 
-    /// For the values of a parameter whose first names a file: all the quick files of their kinds, spelt as it is.
+    /// If the first of a parameter's values names a resource, returns the names of all resources with the extensions
+    /// that the values have, spelt with the same prefix as that first one.
     pub fn names_like(&self, values: &[Literal]) -> Option<Vec<Literal>> {
         let (prefix, _) = self.split(values.first()?)?;
-        let (named, mut files) = self.kin(values);
+        let (named, mut files) = self.of_same_kinds(values);
         files.sort_by_key(|(name, size)| (name != named[0], extension(name) != extension(named[0]), *size));
         let names = files.iter().take(MOST_NAMES).map(|(name, _)| Literal::string(&format!("{prefix}{name}")));
         Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
     }
 
-    /// The quick files of the kinds that these values name: the named ones first, and then the smaller.
+    /// Reads the resources with the extensions that these values name: the named ones first, and then by size.
     pub fn samples(&self, values: &[Literal]) -> Vec<SampleFile> {
-        let (named, mut files) = self.kin(values);
+        let (named, mut files) = self.of_same_kinds(values);
         files.sort_by_key(|(name, size)| (!named.contains(&name.as_str()), *size));
         let read = |(name, _): &(String, u64)| {
             let content = self.folders.iter().find_map(|folder| fs::read(folder.join(name)).ok())?;
@@ -69,15 +71,15 @@ impl Resources {
         files.into_iter().filter_map(read).take(MOST_SAMPLES).collect()
     }
 
-    /// The files that these values name, and all the quick files of their kinds.
-    fn kin(&self, values: &[Literal]) -> (Vec<&str>, Vec<&(String, u64)>) {
+    /// Returns the resources that these values name, and all that have one of their extensions and are not too large.
+    fn of_same_kinds(&self, values: &[Literal]) -> (Vec<&str>, Vec<&(String, u64)>) {
         let named: Vec<&str> = values.iter().filter_map(|value| self.split(value)).map(|(_, name)| name).collect();
         let kinds: BTreeSet<&str> = named.iter().map(|name| extension(name)).collect();
         let files = self.files.iter().filter(|(name, size)| *size <= LARGEST_FILE && kinds.contains(extension(name)));
         (named, files.collect())
     }
 
-    /// What a value puts before a file's name, such as `/` or `src/test/resources/`, and that name.
+    /// Splits a value that names a resource into a prefix, such as `/` or `src/test/resources/`, and the name.
     fn split(&self, value: &Literal) -> Option<(String, &str)> {
         let Literal::String(text) = value else { return None };
         let text = text.to_string();

@@ -1,4 +1,5 @@
-//! `analyze-tests`, and the part of it that the report of `generate` holds.
+//! The `analyze-tests` goal, and the comparison of generated with hand-written tests that goes into `generate`'s
+//! report.
 
 mod authorship;
 
@@ -38,7 +39,7 @@ fn read_tests<'a>(module: &'a Module, staged: &[PathBuf]) -> (Project<'a>, Vec<P
     (Project { tests, main: Vec::new(), knowledge, generated: &authorship::generated }, unreadable)
 }
 
-/// From the place of each file in the source tree to where its text is.
+/// Maps each file's place in the source tree to the file that holds its text, which for a staged file is elsewhere.
 type Files = BTreeMap<PathBuf, PathBuf>;
 
 fn test_files(settings: &Settings, staged_tests: &[PathBuf]) -> Files {

@@ -147,7 +147,7 @@ fn explore(
         return Ok(Ok((Outcome::default(), before)));
     }
 
-    let blocks = context.supply.blocks(&mut subject);
+    let blocks = context.supply.blocks(knowledge, &mut subject);
     // Like a worker, javac starts once for the run, so no class pays for that.
     let deadline =
         deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };

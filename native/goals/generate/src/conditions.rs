@@ -1,4 +1,5 @@
-//! Gives each test, in the words of the source, the branches that it alone takes.
+//! Describes the branches that only one test takes in the words of the source, so that the test can be named after
+//! them.
 
 use mockless_analysis::Knowledge;
 use mockless_model::ClassName;
@@ -29,7 +30,7 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
         let decisions = own.branches.iter().rev().filter_map(|&branch| decision(branch));
         let mut found: Vec<(usize, &str)> =
             decisions.chain(own.probes.iter().filter_map(|&probe| region(probe))).collect();
-        // A reader knows the names in the method that the test calls, and what is so says more than what is not.
+        // Prefer conditions in the method that the test calls, whose names a reader knows, and then positive ones.
         let is_negative = |phrase: &str| phrase.split(' ').any(|word| ["not", "no", "most", "lacks"].contains(&word));
         found.sort_by_key(|(method, phrase)| (Some(&layout.methods[*method].name) != called, is_negative(phrase)));
         found.dedup_by_key(|(_, phrase)| *phrase);

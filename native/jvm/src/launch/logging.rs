@@ -6,16 +6,17 @@ use std::path::Path;
 use mockless_project::{EngineError, Settings};
 use walkdir::WalkDir;
 
-/// A real provider takes long to start in each new class loader. SLF4J obeys this from 2.0.9.
+/// Turns SLF4J 2.0.9 and later off, because a real provider takes long to start in each new class loader.
 const SILENT_PROVIDER: &str = "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider";
 
-/// The jars of providers that keep what is put into the MDC. The silent one does so only if the guard is told to.
+/// The jars of the SLF4J providers that remember MDC values. With one of them, the guard makes the silent provider
+/// remember them too.
 const PROVIDERS_WITH_MDC: [&str; 6] =
     [LOGBACK, "log4j-slf4j2-impl", "slf4j-reload4j", "slf4j-jdk14", "slf4j-tinylog", "slf4j-jboss-logmanager"];
 
 const LOGBACK: &str = "logback-classic";
 
-/// Code that names one of these may cast what SLF4J gives it.
+/// Code that names one of these classes may cast SLF4J's objects to it, so it needs the real Logback.
 const LOGBACK_TYPES: [&str; 2] = ["ch/qos/logback/classic/Logger", "ch/qos/logback/classic/util/LogbackMDCAdapter"];
 
 const NO_APPENDERS: &str = "<configuration/>\n";
@@ -41,7 +42,7 @@ pub(super) fn arguments(settings: &Settings) -> Result<Vec<String>, EngineError>
     Ok(arguments)
 }
 
-/// Looks only into class folders, which hold the project's own code.
+/// Whether a class folder holds code that names Logback's own classes. Jars are not searched.
 fn names_logback(entry: &Path) -> bool {
     let files = WalkDir::new(entry).into_iter().flatten();
     files.filter(|file| file.path().extension().is_some_and(|it| it == "class")).any(|file| {

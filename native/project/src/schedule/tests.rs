@@ -50,7 +50,7 @@ fn when_time_is_already_up_each_worker_still_gets_one_short_turn() {
 
     let times: Vec<_> = std::iter::from_fn(|| schedule.next()).map(|turn| turn.time.as_secs_f64()).collect();
 
-    assert_eq!(times, [SHORTEST_TURN; 2]);
+    assert_eq!(times, [FEWEST_SECONDS; 2]);
     assert_eq!(schedule.seconds_left(), 0);
 }
 
@@ -70,6 +70,6 @@ fn schedule(limit: Option<f64>, total: usize, workers: usize) -> Schedule {
     Schedule::new(Instant::now(), limit, 6000.0, total, workers)
 }
 
-fn seconds(turn: &Turn) -> u64 {
+fn seconds(turn: &TimeSlice) -> u64 {
     turn.time.as_secs()
 }

@@ -20,7 +20,7 @@ use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
 use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
 
-use super::{in_threads, vetting};
+use super::vetting;
 use documents::Documents;
 use shelf::Entry;
 
@@ -83,21 +83,13 @@ fn settle<'p>(
     let Some(llm) = &settings.llm else { return Ok(Vec::new()) };
     let prompts = Prompts::load(llm.prompt_dir.as_deref())
         .map_err(|error| EngineError::Input(format!("{error} Mend it, or leave {{option:llm.promptDir}} unset.")))?;
-    let (waiting, done) = (Mutex::new(parts.iter().enumerate()), Mutex::new(Vec::new()));
-    in_threads(llm.concurrency.min(parts.len()), |_| {
-        while let Some((position, part)) = { lock(&waiting).next() } {
-            let entry = match shelf::load(settings, part, events) {
-                Ok(None) => ask(module, (client, &prompts, llm), part),
-                stored => stored,
-            };
-            lock(&done).push((position, entry));
-        }
-    })?;
-    let mut done = std::mem::take(&mut *lock(&done));
-    done.sort_by_key(|(position, _)| *position);
+    let found = mockless_threads::map(parts, llm.concurrency, |part| match shelf::load(settings, part, events) {
+        Ok(None) => ask(module, (client, &prompts, llm), part),
+        stored => stored,
+    });
     let mut entries = Vec::new();
-    for (position, entry) in done {
-        entries.extend(entry?.map(|entry| (&parts[position], entry)));
+    for (part, entry) in parts.iter().zip(found) {
+        entries.extend(entry?.map(|entry| (part, entry)));
     }
     vet(contracts, &mut entries)?;
     shelf::write_out(settings, &entries)?;

@@ -9,7 +9,6 @@ use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_jvm::source::Audition;
 use mockless_jvm::worker::Worker;
-use mockless_model::ClassName;
 use mockless_module::Module;
 use mockless_project::{Engine, EngineError, Feature, LlmOptions, lock};
 
@@ -101,16 +100,11 @@ impl<T> Shelf<T> {
 
 fn agent_settings(module: &Module, llm: &LlmOptions) -> mockless_agents::Settings {
     let (project, settings) = (&module.settings.project, module.settings);
-    // The model need not hear of a container that the project does not have.
-    let is_absent_container = |rule: &str| {
-        let class = ClassName::new(rule.split('#').next().unwrap_or_default());
-        mockless_supply::CONTAINER_STARTS.contains(&rule) && module.index.class(&class).is_none()
-    };
     mockless_agents::Settings {
         framework: project.framework,
         release: project.release,
         fakes: settings.search.fakes,
-        never_call: settings.guard.never_call.iter().filter(|rule| !is_absent_container(rule)).cloned().collect(),
+        never_call: settings.guard.never_call.clone(),
         seed: settings.search.seed as u64,
         temperature: llm.temperature,
         prompt_tokens: llm.context_tokens.saturating_sub(llm.output_tokens) as usize,

@@ -1,0 +1,16 @@
+//! Files and folders in the test's temporary folder, for code that takes a `File` or a `Path`.
+
+use mockless_model::Block;
+use mockless_search::Subject;
+
+use crate::{ObjectSource, SourceContext};
+
+pub(crate) struct TempFiles;
+
+impl ObjectSource for TempFiles {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        let framework = context.module.settings.project.framework;
+        let types = mockless_search::file_types(subject);
+        types.iter().flat_map(|ty| mockless_emit::file_blocks(subject.index, framework, ty)).collect()
+    }
+}

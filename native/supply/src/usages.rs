@@ -1,0 +1,38 @@
+//! Objects that are built as the project's own code and tests build them.
+
+use mockless_model::Block;
+use mockless_module::destination;
+use mockless_project::Feature;
+use mockless_search::Subject;
+
+use crate::{ObjectSource, SourceContext, may_inject, reflection};
+
+pub(crate) struct Usages;
+
+impl ObjectSource for Usages {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        let SourceContext { module, knowledge, resources, .. } = context;
+        if module.uses(Feature::Usages) {
+            subject.block_values = knowledge.usages_with_values(&subject.target);
+            let may_inject = may_inject(module);
+            subject
+                .block_values
+                .retain(|(block, _)| !reflection::opens_private_members(&module.index, block, may_inject));
+            subject.arguments = knowledge.arguments(&subject.target);
+            subject.seeds = knowledge.seeds(&subject.target);
+            subject.seeds.retain(|seed| !resources.is_name(seed));
+        }
+        // Where a usage names a test resource, the search may try all resources of that kind.
+        for values in subject.block_values.iter_mut().flat_map(|(_, values)| values) {
+            if let Some(names) = resources.names_like(values) {
+                subject.file_names.extend(names.iter().cloned());
+                *values = names;
+            }
+        }
+        // Tests that are appended to a class may use the fields that its set-up fills.
+        if let Some(Ok(test_class)) = destination::existing_test(module.settings, &subject.target) {
+            subject.block_values.extend(knowledge.fixtures(&subject.target, &test_class));
+        }
+        subject.block_values.iter().map(|(block, _)| block.clone()).collect()
+    }
+}
