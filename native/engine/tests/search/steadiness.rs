@@ -72,6 +72,13 @@ fn no_test_depends_on_the_clock() {
 
 #[test]
 #[ignore = "slow"]
+fn a_read_in_a_getter_is_not_blamed_on_the_call_before_it() {
+    assert!(GENERATED.notes("Payday").any(|note| note.starts_with("Part of Payday#isToday")));
+    assert!(GENERATED.notes("Payday").all(|note| !note.contains("<init>")), "{:#}", GENERATED.classes["Payday"]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn no_test_depends_on_chance() {
     let classes = [
         ("Audit", "isChosen"),

@@ -82,7 +82,10 @@ impl SuiteBuilder<'_, '_> {
         let (first, mut second) = (run(LoaderScope::Confirm)?, run(LoaderScope::Varied)?);
         if let Some(dependence) = second.dependence.take() {
             let focus = self.composer.catalog.focus(&observed.program, observed.first_observer);
-            if dependence.decides || edit::has(dependence.moving, focus) {
+            // A decision may be an observer's, such as a getter that reads the clock. The call is then tried alone.
+            let has_observers = observed.first_observer < observed.program.len();
+            let is_to_blame = if dependence.decides { !has_observers } else { edit::has(dependence.moving, focus) };
+            if is_to_blame {
                 let call = OpId::of(&observed.program.statements[focus].op);
                 self.flaky_reads.push(FlakyRead { call, read: dependence.read.clone(), probes: first.probes.clone() });
             }

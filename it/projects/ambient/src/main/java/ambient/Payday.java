@@ -10,4 +10,8 @@ public class Payday {
         }
         return LocalDate.now().getDayOfMonth() == 27 ? wage : 0;
     }
+
+    public boolean isToday() {
+        return LocalDate.now().getDayOfMonth() == 27;
+    }
 }
