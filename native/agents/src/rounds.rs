@@ -19,13 +19,13 @@ const TRIES_FOR_A_PATH: usize = 2;
 
 const SLICED_PER_ITERATION: usize = 2;
 
-/// The tests themselves are with the [`Jvm`], which took them.
+/// What the loop reports. The tests themselves stay with the [`Jvm`] that accepted them.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Outcome {
-    /// For the search's tests, by the names that they would get.
+    /// The model's names for the search's tests, by the names that those would otherwise get.
     pub better_names: std::collections::BTreeMap<String, String>,
     pub measures: Measures,
-    /// Each with the passing test that now expects the actual value.
+    /// The values that the model expected wrongly, each with the passing test that now expects the actual value.
     pub disagreements: Vec<(SourceTest, Disagreement)>,
     pub notes: Vec<String>,
 }
@@ -111,7 +111,7 @@ impl Rounds<'_> {
             (true, false) => 0,
         };
         paths.retain(|path| self.tried_paths.iter().filter(|tried| tried.is_same(path)).count() < tries);
-        // Lines that cannot be reached would otherwise keep the mutants waiting for ever.
+        // Turn to mutants as soon as coverage stalls, or unreachable lines would hold them up for ever.
         let is_time_for_mutants = settings.hunts_mutants && (is_covered || paths.is_empty() || self.fruitless > 0);
         let mut mutants = if is_time_for_mutants { self.jvm.survivors() } else { Vec::new() };
         mutants.retain(|mutant| !self.tried_mutants.contains(mutant));
@@ -135,7 +135,8 @@ impl Rounds<'_> {
         self.take(settled.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
-    /// Each complex method once, when a plan has had its chance at it and lines are still uncovered.
+    /// Tests complex methods slice by slice. Each is sliced once, after a plan has aimed at it and left lines
+    /// uncovered.
     fn slice(&mut self) -> Result<usize, Halted> {
         let Some(complexity) = self.assignment.settings.slice_complexity else { return Ok(0) };
         if self.is_covered() || self.conversation.state().has_ended || (self.assignment.is_late)() {
@@ -156,7 +157,7 @@ impl Rounds<'_> {
         self.take(settled.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
-    /// Says how many of the tests earned their place.
+    /// Offers the passing tests to the JVM, and returns how many it kept for new coverage or kills.
     fn take(&mut self, settled: Vec<Settled>) -> Result<usize, Halted> {
         let checker = &self.assignment.checker;
         let passed: Vec<&Passed> = settled.iter().filter_map(|one| one.result.as_ref().ok()).collect();

@@ -12,12 +12,12 @@ const MOST_ERRORS: usize = 6;
 const MESSAGE_CHARS: usize = 500;
 
 impl Team<'_> {
-    /// Also tells the typestate how the calls of the test fared.
+    /// Checks, compiles and runs a test, and tells the typestate how its calls fared.
     pub fn validate(&self, source: &str) -> Result<Result<Passed, Fault>, Halted> {
         let checker = &self.assignment.checker;
         let test = match self.admit(source) {
             Ok(test) => test,
-            // javac says best what is wrong with the syntax.
+            // For a syntax error, prefer javac's messages, which say best what is wrong.
             Err(fault) if Tree::parse(source.to_owned()).is_ok_and(|tree| tree.first_error().is_some()) => {
                 let errors = self.jvm.compile(source)?;
                 return Ok(Err(if errors.is_empty() { fault } else { Fault::Compile(errors) }));
@@ -78,7 +78,7 @@ impl Fault {
         }
     }
 
-    /// The first error alone, by which memory knows it.
+    /// The first error alone. Memory uses it to recognise the fault.
     pub(crate) fn headline(&self) -> String {
         match self {
             Fault::Conduct(what) => format!("The test {what}"),
@@ -86,14 +86,14 @@ impl Fault {
         }
     }
 
-    /// 0 if no one statement is wrong wherever it stands.
+    /// The line of the statement that is wrong in itself, as one that does not compile is, or else 0.
     pub(crate) fn guilty_line(&self) -> u32 {
         let is_of_statement = matches!(self, Fault::Compile(_) | Fault::Exception(_));
         let line = self.diagnostics().first().and_then(|first| first.lines.first());
         line.copied().filter(|_| is_of_statement).unwrap_or(0)
     }
 
-    /// For a prompt.
+    /// Describes the fault for a prompt.
     pub(crate) fn report(&self) -> String {
         let mut text = match self {
             Fault::Compile(_) => "It does not compile.".to_owned(),

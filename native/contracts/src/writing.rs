@@ -55,13 +55,13 @@ impl Writer<'_> {
         let mut all = Vec::new();
         for (name, source) in self.isolate(&answer, &mut names) {
             let mut written = Written { name, source, compiled_at_once: false, compiles: false };
-            self.mend(part, &mut written)?;
+            self.repair(part, &mut written)?;
             all.push(written);
         }
         Ok(Some(all))
     }
 
-    fn mend(&self, part: &Part, written: &mut Written) -> Result<(), Halted> {
+    fn repair(&self, part: &Part, written: &mut Written) -> Result<(), Halted> {
         let mut errors = (self.compile)(&written.source)?;
         written.compiled_at_once = errors.is_empty();
         for attempt in 0..=self.repairs {
@@ -96,8 +96,9 @@ impl Writer<'_> {
             memory: None,
         };
         let repaired = repair::repair(&checker, source)?;
-        let is_fair = repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall | Rule::MissingCall));
-        is_fair.then_some(repaired.source)
+        let keeps_the_checks =
+            repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall | Rule::MissingCall));
+        keeps_the_checks.then_some(repaired.source)
     }
 
     fn ask(&self, step: &str, values: &Value) -> Option<String> {

@@ -14,7 +14,7 @@ impl ClassIndex {
     /// exports it.
     pub fn is_accessible(&self, class: &ClassName, package: &str) -> bool {
         let importable = !class.package().is_empty() || package.is_empty();
-        if !importable || !self.slot(class).is_some_and(|slot| self.is_exported(slot)) {
+        if !importable || !self.entry(class).is_some_and(|entry| self.is_exported(entry)) {
             return false;
         }
         let mut current = class;

@@ -31,16 +31,16 @@ pub(crate) struct Container {
     pub(crate) origin: Origin,
 }
 
-pub(crate) struct Found {
+pub(crate) struct ClassLocation {
     pub(crate) name: ClassName,
     pub(crate) container: usize,
     pub(crate) location: Location,
 }
 
-pub(crate) struct Survey {
+pub(crate) struct Inventory {
     pub(crate) jdk_version: u32,
     pub(crate) containers: Vec<Container>,
-    pub(crate) classes: Vec<Found>,
+    pub(crate) classes: Vec<ClassLocation>,
     pub(crate) exports: Exports,
     pub(crate) notes: Vec<String>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Survey {
 const JDK: usize = 0;
 
 impl Classpath {
-    pub(crate) fn survey(&self) -> Result<Survey, IndexError> {
+    pub(crate) fn inventory(&self) -> Result<Inventory, IndexError> {
         let jdk = Jdk::open(&self.java_home, self.release)?;
         let versions = Versions { runtime: jdk.version, release: self.release };
         let mut containers = self.containers();
@@ -68,18 +68,18 @@ impl Classpath {
             modules.extend(descriptors.iter().filter_map(read_module).map(|module| Declared { container, module }));
             for (name, location) in listed {
                 if let Entry::Vacant(vacant) = classes.entry(name.clone()) {
-                    vacant.insert(Found { name, container, location });
+                    vacant.insert(ClassLocation { name, container, location });
                 }
             }
         }
 
         let project = modules.iter().find(|declared| containers[declared.container].origin == Origin::Project);
         let exports = Exports::resolve(&modules, JDK, project.map(|declared| &declared.module));
-        let mut classes: Vec<Found> = classes.into_values().collect();
+        let mut classes: Vec<ClassLocation> = classes.into_values().collect();
         classes.sort_unstable_by(|a, b| {
             (containers[a.container].origin, &a.name).cmp(&(containers[b.container].origin, &b.name))
         });
-        Ok(Survey { jdk_version: jdk.version, containers, classes, exports, notes })
+        Ok(Inventory { jdk_version: jdk.version, containers, classes, exports, notes })
     }
 
     /// A note for each of these further entries that cannot be read.

@@ -81,7 +81,7 @@ impl ClassIndex {
     }
 
     pub(crate) fn ancestors(&self, class: &ClassName) -> &[ClassName] {
-        self.slot(class).map_or(&[], |slot| slot.supertypes.get_or_init(|| self.find_ancestors(class)))
+        self.entry(class).map_or(&[], |entry| entry.supertypes.get_or_init(|| self.find_ancestors(class)))
     }
 
     fn find_ancestors(&self, class: &ClassName) -> Box<[ClassName]> {

@@ -27,6 +27,7 @@ pub use classpath::Classpath;
 pub use index::ClassIndex;
 pub use members::Inherited;
 pub use ranking::{Site, Use};
+pub use store::{Archive, ZipEntry};
 
 /// A larger class file is refused, with a note that names it.
 pub const MAX_CLASS_BYTES: u64 = 16 << 20;

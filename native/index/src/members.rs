@@ -30,8 +30,8 @@ impl ClassIndex {
     /// overridden ones are left out.
     pub fn methods(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let ty = class_type(ty);
-        let Some(slot) = ty.class_name().and_then(|name| self.slot(name)) else { return Vec::new() };
-        let table = slot.methods.get_or_init(|| self.method_table(&slot.found.name));
+        let Some(entry) = ty.class_name().and_then(|name| self.entry(name)) else { return Vec::new() };
+        let table = entry.methods.get_or_init(|| self.method_table(&entry.found.name));
         let mut methods = Vec::with_capacity(table.len());
         for group in table.chunk_by(|a, b| a.0.name == b.0.name) {
             let declarer = &group[0].0;
@@ -53,14 +53,10 @@ impl ClassIndex {
         for declarer in self.lineage(class) {
             let bindings = self.bindings_of(declarer, &ty);
             for field in declarer.fields.iter().filter(|field| !field.flags.is_synthetic()) {
-                if names.insert(&field.name)
-                    && is_inherited(field.flags, declarer, class)
-                    && !is_preview(&field.annotations)
-                {
-                    fields.push(Inherited {
-                        declarer: declarer.name.clone(),
-                        info: field_as_member(field, bindings.as_ref()),
-                    });
+                let is_hidden = !names.insert(&field.name);
+                if !is_hidden && is_inherited(field.flags, declarer, class) && !is_preview(&field.annotations) {
+                    let info = field_as_member(field, bindings.as_ref());
+                    fields.push(Inherited { declarer: declarer.name.clone(), info });
                 }
             }
         }
@@ -139,9 +135,11 @@ impl ClassIndex {
                 // A method overrides one whose parameters it matches as inherited, or erased (JLS 8.4.2).
                 let inherited = method_as_member(method, declarer, Some(&bindings));
                 let signatures = [signature(&inherited, &own.type_params), signature(method, &declarer.type_params)];
-                let rival = signatures.iter().filter_map(|signature| taken.get(signature).copied());
-                match rival.into_iter().find(|&rival| table[rival].0.name != declarer.name) {
-                    Some(rival) if self.displaces(&candidate, &table[rival]) => table[rival] = candidate,
+                let found_before = signatures.iter().filter_map(|signature| taken.get(signature).copied());
+                match found_before.into_iter().find(|&found_before| table[found_before].0.name != declarer.name) {
+                    Some(found_before) if self.displaces(&candidate, &table[found_before]) => {
+                        table[found_before] = candidate
+                    }
                     Some(_) => {}
                     None => {
                         let [as_inherited, _] = signatures;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mockless_model::{ClassInfo, ClassName, Flags, MethodInfo, Nesting, Primitive, Type};
+use mockless_model::{ClassInfo, ClassName, Flags, MethodInfo, Nesting, Type};
 
 use crate::ClassIndex;
 use crate::generics::erasure;
@@ -83,10 +83,7 @@ impl ClassIndex {
                     && is_usable(method.info.flags, &method.declarer, *on_class)
                     && self.accepts(class, &method.info, 0, arguments)
             }),
-            Use::Field { name, on_class } => self
-                .fields(&raw)
-                .iter()
-                .any(|field| *field.info.name == **name && is_usable(field.info.flags, &field.declarer, *on_class)),
+            Use::Field { name, on_class } => self.fields(&raw).iter().any(|field| { *field.info.name == **name && is_usable(field.info.flags, &field.declarer, *on_class) }),
             Use::Nested(name) => self.named(name).iter().filter_map(|nested| self.info(nested)).any(|nested| {
                 matches!(&nested.nesting, Nesting::Member { outer, .. } if self.is_subclass(&class.name, outer))
             }),
@@ -101,7 +98,9 @@ impl ClassIndex {
         let scopes = [&method.type_params[..], &class.type_params];
         let params: Vec<Type> = method.params.iter().skip(hidden).map(|param| erasure(&param.ty, &scopes)).collect();
         let passes = |(argument, param): (&Option<Type>, &Type)| {
-            argument.as_ref().is_none_or(|given| self.is_assignable(&given.erased(), param) || widens(given, param))
+            let Some(given) = argument else { return true };
+            self.is_assignable(&given.erased(), param)
+                || matches!((given.unboxed(), param), (Some(from), Type::Primitive(to)) if from.widens_to(*to))
         };
         if arguments.len() == params.len() && arguments.iter().zip(&params).all(passes) {
             return true;
@@ -144,14 +143,4 @@ fn scope(class: &ClassInfo, site: &Site<'_>) -> Scope {
 
 fn shared_segments(a: &str, b: &str) -> usize {
     a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
-}
-
-/// JLS 5.1.2. `Primitive` lists the numeric types from narrow to wide.
-fn widens(from: &Type, to: &Type) -> bool {
-    match (from.unboxed(), to) {
-        (Some(Primitive::Boolean) | None, _) | (_, Type::Primitive(Primitive::Char)) => false,
-        (Some(Primitive::Char), Type::Primitive(Primitive::Short)) => false,
-        (Some(from), Type::Primitive(to)) => from < *to,
-        _ => false,
-    }
 }

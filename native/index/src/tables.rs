@@ -43,7 +43,7 @@ impl ClassIndex {
             pending.extend(below.filter(|&&subtype| found.insert(subtype)));
         }
         found.remove(&root);
-        self.names_at(found.iter().filter(|&&position| self.is_listed(&self.slots[position])))
+        self.names_at(found.iter().filter(|&&position| self.is_listed(&self.entries[position])))
     }
 
     /// The non-private fields and methods outside the JDK whose erased type or return type is exactly this class.
@@ -51,7 +51,7 @@ impl ClassIndex {
         let Some(suppliers) = self.position(class).and_then(|position| self.links().suppliers.get(&position)) else {
             return Vec::new();
         };
-        let members_of = |&owner: &usize| self.read(&self.slots[owner], |file| Ok(file.suppliers_of(class)));
+        let members_of = |&owner: &usize| self.read(&self.entries[owner], |file| Ok(file.suppliers_of(class)));
         let members = || map_on_cores(&suppliers.owners, members_of).into_iter().flatten().flatten().collect();
         suppliers.members.get_or_init(members).clone()
     }
@@ -66,8 +66,8 @@ impl ClassIndex {
     pub fn named(&self, simple: &str) -> Vec<ClassName> {
         let table = self.tables.by_last_word.get_or_init(|| {
             let mut table = FxHashMap::<Box<str>, Vec<usize>>::default();
-            for (position, slot) in self.slots.iter().enumerate().filter(|(_, slot)| self.is_listed(slot)) {
-                table.entry(last_word(slot.found.name.local()).into()).or_default().push(position);
+            for (position, entry) in self.entries.iter().enumerate().filter(|(_, entry)| self.is_listed(entry)) {
+                table.entry(last_word(entry.found.name.local()).into()).or_default().push(position);
             }
             table
         });
@@ -82,8 +82,8 @@ impl ClassIndex {
     fn links(&self) -> &Links {
         self.tables.links.get_or_init(|| {
             let mut links = Links::default();
-            let mut queued: Vec<bool> = self.slots.iter().map(|slot| self.is_listed(slot)).collect();
-            let mut round: Vec<usize> = (0..self.slots.len()).filter(|&position| queued[position]).collect();
+            let mut queued: Vec<bool> = self.entries.iter().map(|entry| self.is_listed(entry)).collect();
+            let mut round: Vec<usize> = (0..self.entries.len()).filter(|&position| queued[position]).collect();
             // Later rounds read the internal classes of the JDK that stand between two exported ones.
             while !round.is_empty() {
                 let scanned = map_on_cores(&round, |&position| self.scan(position).unwrap_or_default());
@@ -105,17 +105,17 @@ impl ClassIndex {
 
     /// The direct supertypes of a class, and the classes that it supplies.
     fn scan(&self, position: usize) -> Option<(Vec<usize>, Vec<usize>)> {
-        let slot = &self.slots[position];
-        self.read(slot, |file| {
-            let supplied = if self.origin(slot) == Origin::Jdk { Vec::new() } else { file.supplied_classes() };
+        let entry = &self.entries[position];
+        self.read(entry, |file| {
+            let supplied = if self.origin(entry) == Origin::Jdk { Vec::new() } else { file.supplied_classes() };
             Ok((self.positions_of(file.direct_supertypes()), self.positions_of(&supplied)))
         })
     }
 
     fn find_users(&self) -> Table {
-        let own = &self.slots[..self.slots.partition_point(|slot| self.origin(slot) <= Origin::Test)];
+        let own = &self.entries[..self.entries.partition_point(|entry| self.origin(entry) <= Origin::Test)];
         let mentions =
-            map_on_cores(own, |slot| self.read(slot, |file| Ok(self.positions_of(&file.mentioned_classes()))));
+            map_on_cores(own, |entry| self.read(entry, |file| Ok(self.positions_of(&file.mentioned_classes()))));
         let mut users = Table::default();
         for (user, mentioned) in mentions.into_iter().enumerate() {
             for class in mentioned.unwrap_or_default() {
@@ -130,7 +130,7 @@ impl ClassIndex {
     }
 
     fn names_at<'a>(&self, positions: impl Iterator<Item = &'a usize>) -> Vec<ClassName> {
-        positions.map(|&position| self.slots[position].found.name.clone()).collect()
+        positions.map(|&position| self.entries[position].found.name.clone()).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use crate::halt::{Halt, POLL};
 use crate::{Budget, Stop, StopCode, Usage, lock};
 
-pub(crate) struct Ledger {
+pub(crate) struct Spending {
     budget: Budget,
     concurrency: usize,
     state: Mutex<State>,
@@ -20,20 +20,20 @@ struct State {
 }
 
 /// The budget that is set aside for one attempt. Dropping it books `paid` and frees the rest.
-pub(crate) struct Ticket<'a> {
-    ledger: &'a Ledger,
+pub(crate) struct Reservation<'a> {
+    spending: &'a Spending,
     held: Usage,
     pub paid: Usage,
 }
 
-impl Ledger {
-    pub fn new(budget: Budget, concurrency: usize) -> Ledger {
-        Ledger { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
+impl Spending {
+    pub fn new(budget: Budget, concurrency: usize) -> Spending {
+        Spending { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
     }
 
     /// Reserves `worst`. It waits for running calls, which mostly use less than they reserved. `None` if `halt` came
     /// first.
-    pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Ticket<'_>>, Stop> {
+    pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Reservation<'_>>, Stop> {
         let mut state = lock(&self.state);
         while !halt.is_due() {
             let mut total = state.spent;
@@ -42,7 +42,7 @@ impl Ledger {
             state.held.iter().for_each(|&held| total += held);
             if state.held.len() < self.concurrency && self.check(total).is_ok() {
                 state.held.push(worst);
-                return Ok(Some(Ticket { ledger: self, held: worst, paid: Usage::default() }));
+                return Ok(Some(Reservation { spending: self, held: worst, paid: Usage::default() }));
             }
             state = self.settled.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
         }
@@ -54,7 +54,7 @@ impl Ledger {
     }
 
     /// What has been spent, with the worst case of each call in flight.
-    pub fn at_stake(&self) -> Usage {
+    pub fn committed(&self) -> Usage {
         let state = lock(&self.state);
         let mut total = state.spent;
         state.held.iter().for_each(|&held| total += held);
@@ -76,20 +76,20 @@ impl Ledger {
     }
 }
 
-impl Ticket<'_> {
+impl Reservation<'_> {
     /// Books the worst case, for an attempt that may have been billed though its token counts never arrived.
     pub fn pay_worst_case(&mut self) {
         self.paid = self.held;
     }
 }
 
-impl Drop for Ticket<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        let mut state = lock(&self.ledger.state);
+        let mut state = lock(&self.spending.state);
         state.spent += self.paid;
         if let Some(index) = state.held.iter().position(|&held| held == self.held) {
             state.held.swap_remove(index);
         }
-        self.ledger.settled.notify_all();
+        self.spending.settled.notify_all();
     }
 }

@@ -1,10 +1,10 @@
-//! A call from start to end: the cache, the budgets, retries, and the record.
+//! Makes one call to the model: the cache, the budgets, retries and the transcript.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use crate::budget::{Ledger, Ticket};
+use crate::budget::{Reservation, Spending};
 use crate::cache::{self, Cache};
 use crate::dialect::anthropic::Anthropic;
 use crate::dialect::ollama::Ollama;
@@ -12,27 +12,29 @@ use crate::dialect::openai::OpenAi;
 use crate::failure::Failure;
 use crate::halt::Halt;
 use crate::http::Http;
-use crate::transcript::{Page, Transcript};
+use crate::transcript::{Transcript, TranscriptFile};
 use crate::{
     Answer, LlmError, Prompt, Provider, Reply, Settings, Stop, StopCode, Totals, command, lock, reasoning, tokens,
 };
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-/// A rate limit that names no wait mostly counts by the minute, which the usual retries then have to outlast.
+/// Lengthens the waits after a rate limit that names none. Such limits mostly last a minute, which the retries must
+/// outlast.
 const RATE_LIMIT_PATIENCE: u32 = 5;
-/// A server that asks for more is speaking of a quota for the hour or the day.
+/// A server that asks for a longer wait means an hourly or daily quota, so the client gives up.
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(120);
 
-/// Longer than it takes to give up connecting. A server that is slower is loading the model.
+/// How long the probe waits. It outlasts the connect timeout, so a server that is slower still is only loading the
+/// model.
 const PROBE_TIME: Duration = Duration::from_secs(12);
 
-/// One for a run, shared by its threads.
+/// The connection to a model. A run has one, which its threads share.
 pub struct Client<'a> {
     settings: Settings,
-    /// None for a command.
+    /// `None` if the model is a command line.
     http: Option<Http>,
-    ledger: Ledger,
+    spending: Spending,
     cache: Option<Cache>,
     transcript: Transcript,
     halt: Halt<'a>,
@@ -53,7 +55,7 @@ enum Attempt {
 }
 
 impl<'a> Client<'a> {
-    /// Makes no call. The error says which setting is wrong.
+    /// Checks the settings, and makes no call. The error says which setting is wrong.
     pub fn new(
         settings: Settings,
         cancel: &'a AtomicBool,
@@ -73,7 +75,7 @@ impl<'a> Client<'a> {
         };
         Ok(Client {
             http,
-            ledger: Ledger::new(settings.budget, settings.concurrency),
+            spending: Spending::new(settings.budget, settings.concurrency),
             cache: settings.cache_dir.as_deref().map(Cache::open),
             transcript: Transcript::new(&settings.transcript_dir),
             halt: Halt { cancel, deadline: settings.deadline },
@@ -104,8 +106,9 @@ impl<'a> Client<'a> {
             }
             None => {
                 let answer = self.pay_for(&prompt)?;
-                // An answer to part of the prompt must not outlive the mending of the server's settings.
-                if self.saw_it_all(&prompt, &answer)
+                // Do not cache the answer to a truncated prompt, or it would be used after the user has widened the
+                // window.
+                if self.read_whole_prompt(&prompt, &answer)
                     && let Some(file) = file
                 {
                     self.stored(mockless_store::save(&file, &answer));
@@ -137,7 +140,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Set once no further call will be paid for.
+    /// Why the client makes no more paid calls, once that is so.
     pub fn stopped(&self) -> Option<Stop> {
         lock(&self.state).totals.stopped.clone()
     }
@@ -147,7 +150,7 @@ impl<'a> Client<'a> {
     }
 
     fn totals_of(&self, state: &State) -> Totals {
-        let spent = self.ledger.spent();
+        let spent = self.spending.spent();
         Totals {
             provider: self.settings.provider,
             name: self.settings.model.clone(),
@@ -160,53 +163,54 @@ impl<'a> Client<'a> {
     }
 
     fn pay_for(&self, prompt: &Prompt) -> Result<Answer, LlmError> {
-        let ticket = self.admit(prompt)?;
+        let reservation = self.admit(prompt)?;
         let page = self.transcript.page(prompt);
         self.stored(page.write_prompt());
         let start = Instant::now();
-        let (outcome, ticket) = self.with_retries(prompt, ticket);
+        let (outcome, reservation) = self.with_retries(prompt, reservation);
         let outcome = self.judge(outcome, start.elapsed());
-        drop(ticket);
+        drop(reservation);
         self.write_journal();
         self.record(&page, &outcome);
         outcome
     }
 
-    fn admit(&self, prompt: &Prompt) -> Result<Ticket<'_>, LlmError> {
-        self.may_go_on()?;
-        let admitted = self.ledger.admit(tokens::at_most(prompt, self.settings.output_tokens), self.halt);
-        let ticket = admitted.map_err(|stop| self.stop(stop))?.ok_or_else(|| self.halted())?;
-        self.may_go_on()?;
+    fn admit(&self, prompt: &Prompt) -> Result<Reservation<'_>, LlmError> {
+        self.check_not_stopped()?;
+        let admitted = self.spending.admit(tokens::at_most(prompt, self.settings.output_tokens), self.halt);
+        let reservation = admitted.map_err(|stop| self.stop(stop))?.ok_or_else(|| self.halted())?;
+        self.check_not_stopped()?;
         self.write_journal();
-        Ok(ticket)
+        Ok(reservation)
     }
 
-    /// Each attempt may be billed, so each needs a ticket of its own. The last is handed back.
+    /// Tries until there is a final outcome. Each attempt may be billed, so each has its own reservation. The last is
+    /// returned.
     fn with_retries<'t>(
         &'t self,
         prompt: &Prompt,
-        mut ticket: Ticket<'t>,
-    ) -> (Result<Answer, LlmError>, Option<Ticket<'t>>) {
+        mut reservation: Reservation<'t>,
+    ) -> (Result<Answer, LlmError>, Option<Reservation<'t>>) {
         let mut retry = 0;
         loop {
-            let (message, wait) = match self.attempt(prompt, &mut ticket, retry) {
-                Attempt::Last(outcome) => return (outcome, Some(ticket)),
+            let (message, wait) = match self.attempt(prompt, &mut reservation, retry) {
+                Attempt::Last(outcome) => return (outcome, Some(reservation)),
                 Attempt::Again { message, wait } => (message, wait),
             };
             retry += 1;
             let (most, seconds) = (self.settings.retries, wait.as_secs_f64());
             (self.warn)(format!("The model did not answer ({message}). Retry {retry} of {most} in {seconds:.1} s."));
-            // The ticket is kept through the wait, so that a server which asks for less gets less.
+            // Keep the reservation while waiting, so that no other thread takes its place at an overloaded server.
             self.halt.sleep(wait);
-            drop(ticket);
-            ticket = match self.admit(prompt) {
+            drop(reservation);
+            reservation = match self.admit(prompt) {
                 Ok(next) => next,
                 Err(error) => return (Err(error), None),
             };
         }
     }
 
-    fn attempt(&self, prompt: &Prompt, ticket: &mut Ticket<'_>, retry: u32) -> Attempt {
+    fn attempt(&self, prompt: &Prompt, reservation: &mut Reservation<'_>, retry: u32) -> Attempt {
         let settings = &self.settings;
         let outcome = match &self.http {
             Some(http) => http.attempt(settings, prompt, self.halt, &self.warn),
@@ -214,21 +218,21 @@ impl<'a> Client<'a> {
         };
         let failure = match outcome {
             Ok(mut answer) => {
-                ticket.paid = answer.usage;
+                reservation.paid = answer.usage;
                 self.hide_key(&mut answer.text);
                 return Attempt::Last(Ok(answer));
             }
             Err(failure) => failure,
         };
-        if matches!(failure, Failure::Abandoned(_) | Failure::Passing { may_be_billed: true, .. }) {
-            ticket.pay_worst_case();
+        if matches!(failure, Failure::Abandoned(_) | Failure::Transient { may_be_billed: true, .. }) {
+            reservation.pay_worst_case();
         }
         let patience = if matches!(failure, Failure::RateLimited { .. }) { RATE_LIMIT_PATIENCE } else { 1 };
         let backoff = settings.first_wait.saturating_mul(patience << retry.min(16)).min(LONGEST_BACKOFF);
         let may_retry = retry < settings.retries;
         Attempt::Last(Err(match failure {
             Failure::Filtered(usage) => {
-                ticket.paid = usage;
+                reservation.paid = usage;
                 LlmError::Failed("The provider's content filter withheld the reply.".to_owned())
             }
             Failure::Abandoned(_) if self.halt.is_due() => self.halted(),
@@ -239,7 +243,7 @@ impl<'a> Client<'a> {
             Failure::Fatal(stop) => self.stop(stop),
             Failure::Unreachable(message) if may_retry => return Attempt::Again { message, wait: backoff },
             Failure::Unreachable(message) => self.stop(Stop { code: StopCode::Failed, message: unreachable(&message) }),
-            Failure::Passing { message, wait, .. } | Failure::RateLimited { message, wait } => match wait {
+            Failure::Transient { message, wait, .. } | Failure::RateLimited { message, wait } => match wait {
                 Some(wait) if wait > LONGEST_ASKED_WAIT => {
                     let message =
                         format!("The server asks for a pause of {} s ({message}). Run again later.", wait.as_secs());
@@ -251,15 +255,16 @@ impl<'a> Client<'a> {
         }))
     }
 
-    /// Comes before each attempt, since a run that is killed cannot book the calls that it had in flight.
+    /// Stores the most that may have been spent. It runs before each attempt, since a killed run cannot book its open
+    /// calls.
     fn write_journal(&self) {
         let Some(path) = &self.settings.journal else { return };
-        // Under the lock, so that an older figure never replaces a newer one.
+        // Write under the lock, so that an older figure never replaces a newer one.
         let state = lock(&self.state);
-        let usage = self.ledger.at_stake();
+        let usage = self.spending.committed();
         let cost = self.settings.budget.cost_of(usage);
-        let at_stake = Totals { input_tokens: usage.input, output_tokens: usage.output, cost, ..Totals::default() };
-        let written = mockless_store::save(path, &at_stake);
+        let committed = Totals { input_tokens: usage.input, output_tokens: usage.output, cost, ..Totals::default() };
+        let written = mockless_store::save(path, &committed);
         drop(state);
         self.stored(written);
     }
@@ -286,19 +291,19 @@ impl<'a> Client<'a> {
         outcome
     }
 
-    fn record(&self, page: &Page, outcome: &Result<Answer, LlmError>) {
+    fn record(&self, page: &TranscriptFile, outcome: &Result<Answer, LlmError>) {
         self.stored(match outcome {
             Ok(answer) => page.write_reply(answer, false),
             Err(error) => page.write_error(error),
         });
-        // Under the lock, so that older totals never replace newer ones.
+        // Write under the lock, so that older totals never replace newer ones.
         let state = lock(&self.state);
         let written = self.transcript.write_totals(&self.totals_of(&state));
         drop(state);
         self.stored(written);
     }
 
-    fn saw_it_all(&self, prompt: &Prompt, answer: &Answer) -> bool {
+    fn read_whole_prompt(&self, prompt: &Prompt, answer: &Answer) -> bool {
         let truncated = !answer.usage.estimated && tokens::looks_truncated(prompt, answer.usage.input);
         if truncated {
             let message = format!(
@@ -311,7 +316,7 @@ impl<'a> Client<'a> {
         !truncated
     }
 
-    fn may_go_on(&self) -> Result<(), LlmError> {
+    fn check_not_stopped(&self) -> Result<(), LlmError> {
         if self.halt.is_due() {
             return Err(self.halted());
         }
@@ -326,7 +331,7 @@ impl<'a> Client<'a> {
         self.stop(Stop { code: StopCode::OutOfTime, message })
     }
 
-    /// The first reason stands.
+    /// Ends paid calls. If they have ended already, the first reason is kept.
     fn stop(&self, stop: Stop) -> LlmError {
         LlmError::Stopped(lock(&self.state).totals.stopped.get_or_insert(stop).clone())
     }
@@ -337,7 +342,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// A reply that has been paid for is used even if it cannot be kept.
+    /// Warns of a failed write and goes on, so that a reply which has been paid for is still used.
     fn stored(&self, result: Result<(), String>) {
         if let Err(error) = result {
             self.warn_once("disk", &error);

@@ -53,7 +53,7 @@ pub(crate) enum Failure {
         wait: Option<Duration>,
     },
     /// The same call may succeed later.
-    Passing {
+    Transient {
         message: String,
         wait: Option<Duration>,
         /// The model may have done its work, and only the reply been lost.
@@ -66,13 +66,13 @@ pub(crate) enum Failure {
 }
 
 /// An error as a server sent it.
-pub(crate) struct Complaint<'a> {
+pub(crate) struct ErrorResponse<'a> {
     pub status: u16,
     pub body: &'a str,
     pub wait: Option<Duration>,
 }
 
-impl Complaint<'_> {
+impl ErrorResponse<'_> {
     pub fn classify(&self) -> Failure {
         let json: Value = serde_json::from_str(self.body).unwrap_or_default();
         // Gateways send their 200 before the model fails, and put the real status inside.
@@ -85,7 +85,7 @@ impl Complaint<'_> {
         let body = self.body.to_ascii_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| body.contains(phrase));
         let wait = self.wait.or_else(|| retry_delay_in(&json));
-        let passing = |message| Failure::Passing { message, wait, may_be_billed: LOST_REPLY.contains(&status) };
+        let transient = |message| Failure::Transient { message, wait, may_be_billed: LOST_REPLY.contains(&status) };
         match status {
             _ if status == 402 || says(&QUOTA) => Failure::Fatal(Stop {
                 code: StopCode::Quota,
@@ -107,8 +107,8 @@ impl Complaint<'_> {
             )),
             // This is how llama.cpp refuses JSON that it cannot read, which no retry will change.
             500 if says(&["json.exception"]) => Failure::Refused(message),
-            408 | 409 | 500 | 502..600 => passing(message),
-            200..300 if says(&["overloaded", "rate_limit", "rate limit"]) => passing(message),
+            408 | 409 | 500 | 502..600 => transient(message),
+            200..300 if says(&["overloaded", "rate_limit", "rate limit"]) => transient(message),
             200..300 => Failure::Abandoned(message),
             400 | 422 => Failure::BadRequest(message),
             _ => Failure::Refused(message),

@@ -14,7 +14,7 @@ use ureq::unversioned::transport::{Connector, DefaultConnector};
 use ureq::{Agent, Timeout};
 
 use crate::dialect::{Adaptation, Dialect};
-use crate::failure::{Complaint, Failure, excerpt};
+use crate::failure::{ErrorResponse, Failure, excerpt};
 use crate::forward::Forward;
 use crate::halt::{Halt, POLL};
 use crate::lookup::Lookup;
@@ -142,7 +142,7 @@ impl Http {
         // Hide the key before the message is shortened, which could otherwise leave half of it.
         let body = settings.key.as_ref().map_or_else(|| body.to_string(), |key| key.hide_in_message(&body));
         let wait = asked_wait(header("retry-after-ms"), header("retry-after"));
-        Complaint { status: status.as_u16(), body: &body, wait }.classify()
+        ErrorResponse { status: status.as_u16(), body: &body, wait }.classify()
     }
 
     fn read(&self, response: &Response<Vec<u8>>, settings: &Settings, prompt: &Prompt) -> Result<Answer, Failure> {
@@ -178,7 +178,7 @@ impl Http {
             {
                 Failure::Unreachable(message)
             }
-            ureq::Error::Io(cause) if !in_tls(cause) => Failure::Passing { message, wait: None, may_be_billed: true },
+            ureq::Error::Io(cause) if !in_tls(cause) => Failure::Transient { message, wait: None, may_be_billed: true },
             ureq::Error::Io(_) | ureq::Error::Rustls(_) | ureq::Error::Tls(_) => Failure::fatal(format!(
                 "No secure connection to {message}. If a company's authority signed the certificate, add it to the \
                  system's trust store (on Linux, SSL_CERT_FILE does too); otherwise check {{option:llm.url}}."

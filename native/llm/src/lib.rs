@@ -28,13 +28,13 @@ pub use settings::{Budget, Prices, Provider, Settings};
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
-    /// With `step`, names the file in which the call is kept. Neither is sent.
+    /// Together with `step`, it names the call's transcript file. Neither is sent to the model.
     pub subject: String,
     pub step: String,
     pub system: String,
     pub messages: Vec<Message>,
     pub temperature: f64,
-    /// Stands for `messages` in the cache, when they hold hints that differ from run to run.
+    /// Replaces `messages` in the cache key, for when they hold hints that differ from run to run.
     pub cache_text: Option<String>,
 }
 
@@ -70,7 +70,7 @@ pub struct Usage {
     /// The part of the input that the provider wrote to its own prompt cache, which costs more.
     #[serde(default, rename = "cacheWrites")]
     pub cache_writes: u64,
-    /// Some of it was not counted by a server.
+    /// Whether some of the figures are our estimates, and not a server's counts.
     pub estimated: bool,
 }
 
@@ -79,10 +79,10 @@ pub enum LlmError {
     /// The server finds the prompt too long. A shorter one may do.
     #[error("The prompt is too long for the model: {0}")]
     Overflow(String),
-    /// Other prompts may still be answered.
+    /// This call failed. Other prompts may still be answered.
     #[error("{0}")]
     Failed(String),
-    /// From now on only the cache answers.
+    /// No more calls are paid for. From now on only the cache answers.
     #[error("{0}")]
     Stopped(Stop),
     #[error("The run was cancelled.")]
@@ -113,17 +113,17 @@ pub enum StopCode {
 pub struct Totals {
     pub provider: Provider,
     pub name: Option<String>,
-    /// Those that the provider answered.
+    /// The number of calls that the provider answered.
     pub calls: u64,
     pub cached_calls: u64,
     pub failed_calls: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// What the cached replies took when they were new.
+    /// The tokens that the cached replies cost when they were first made.
     pub cached_tokens: u64,
     pub estimated: bool,
     pub cost: Option<f64>,
-    /// Summed over calls, which may overlap.
+    /// The time of all calls added up, though they may have overlapped.
     pub seconds: f64,
     pub stopped: Option<Stop>,
 }
@@ -191,7 +191,7 @@ impl AddAssign for Usage {
     }
 }
 
-/// What our locks guard stays consistent when another thread panics.
+/// Locks even a poisoned mutex. The data behind this crate's locks stays consistent when a thread panics.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

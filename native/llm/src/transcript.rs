@@ -11,7 +11,7 @@ pub(crate) struct Transcript {
     calls: Mutex<BTreeMap<String, u32>>,
 }
 
-pub(crate) struct Page {
+pub(crate) struct TranscriptFile {
     path: PathBuf,
     prompt: String,
 }
@@ -21,7 +21,7 @@ impl Transcript {
         Transcript { dir: dir.to_owned(), calls: Mutex::default() }
     }
 
-    pub fn page(&self, prompt: &Prompt) -> Page {
+    pub fn page(&self, prompt: &Prompt) -> TranscriptFile {
         let subject = file_name(&prompt.subject);
         let number = *lock(&self.calls).entry(subject.clone()).and_modify(|count| *count += 1).or_insert(1);
         let mut text = format!("# {}: {}\n\nTemperature {}.\n", prompt.subject, prompt.step, prompt.temperature);
@@ -31,17 +31,20 @@ impl Transcript {
         for message in &prompt.messages {
             text += &section(if message.role == Role::User { "User" } else { "Assistant" }, &message.text);
         }
-        Page { path: self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step))), prompt: text }
+        TranscriptFile {
+            path: self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step))),
+            prompt: text,
+        }
     }
 
-    /// From this the plugin learns what a module took from the build's budgets, even if the run then fails.
+    /// Writes the totals so far. The plugin reads them to charge the build's budgets, even if the run then fails.
     pub fn write_totals(&self, totals: &Totals) -> Result<(), String> {
         write_atomically(&self.dir.join("usage.json"), format!("{:#}", serde_json::json!(totals)).as_bytes())
     }
 }
 
-impl Page {
-    /// Before the prompt is sent, so that it is on record even if the build is killed.
+impl TranscriptFile {
+    /// Call this before the prompt is sent, so that it is on record even if the build is killed.
     pub fn write_prompt(&self) -> Result<(), String> {
         write_atomically(&self.path, self.prompt.as_bytes())
     }
@@ -70,14 +73,14 @@ fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
     })
 }
 
-/// Fenced with more backticks than the text has in a row, so a viewer shows a model's links and images as text.
+/// A Markdown section. Its fence is longer than any in the text, so a viewer shows a model's links and images as text.
 fn section(title: &str, text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(3) + 1);
     format!("\n## {title}\n\n{fence}text\n{}\n{fence}\n", text.trim_end())
 }
 
-/// Keeps the end, where a class's own name is.
+/// Makes a safe file name. A long one keeps its end, which is where a class's simple name is.
 fn file_name(name: &str) -> String {
     let mut safe: String =
         name.chars().map(|c| if c.is_alphanumeric() || "._-".contains(c) { c } else { '_' }).collect();

@@ -192,6 +192,12 @@ impl Primitive {
     pub const ALL: [Primitive; 8] =
         [Self::Boolean, Self::Byte, Self::Char, Self::Short, Self::Int, Self::Long, Self::Float, Self::Double];
 
+    /// Whether a value of this type may be passed as `other` without a cast (JLS 5.1.2).
+    pub fn widens_to(self, other: Primitive) -> bool {
+        let is_wider = self < other && self != Primitive::Boolean && other != Primitive::Char;
+        self == other || (is_wider && (self, other) != (Primitive::Char, Primitive::Short))
+    }
+
     pub fn keyword(self) -> &'static str {
         self.spellings().0
     }

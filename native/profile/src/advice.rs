@@ -64,12 +64,8 @@ pub(crate) fn replaceable_mocks(classes: &[TestClass], knowledge: &Knowledge) ->
     }
     let mut advice = Vec::new();
     for ((class, way, how), places) in replaceable {
-        advice.push(ReplaceableMock {
-            class: class.to_owned(),
-            way,
-            how,
-            places: places.into_iter().map(str::to_owned).collect(),
-        });
+        let places = places.into_iter().map(str::to_owned).collect();
+        advice.push(ReplaceableMock { class: class.to_owned(), way, how, places });
     }
     advice.sort_by_key(|mock| std::cmp::Reverse(mock.places.len()));
     advice

@@ -36,7 +36,7 @@ pub enum AssertionKind {
 use AssertionKind::*;
 
 /// The part that a call plays in an assertion.
-pub(crate) enum Reading {
+pub(crate) enum CheckRole {
     Checks(AssertionKind),
     /// It checks with a matcher, as `assertThat(x, matcher)` does.
     Matches(AssertionKind),
@@ -75,40 +75,40 @@ const PASSIVE_LINKS: &str = "as describedAs with overridingErrorMessage using ig
     size isThrownBy isWithin";
 
 /// `None` if the call asserts nothing. `owner` is the class that it is made on.
-pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Party) -> Option<Reading> {
+pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Party) -> Option<CheckRole> {
     let arguments: Vec<Node> = call.arguments().collect();
     let category = if let Party::Framework(category) = party { Some(category) } else { None };
     let is_of = |package| owner.is_some_and(|owner| is_within(owner.as_str(), package));
     let may_be_ours = category.is_some() || matches!(party, Party::Unknown | Party::Tests);
     Some(match name {
         _ if party == Party::Application => return None,
-        "assertThat" | "checkThat" if arguments.len() > 1 => Reading::Matches(of_matcher(*arguments.last()?)),
-        "assertWithMessage" | "assertAbout" => Reading::Opens(None),
-        "thenThrownBy" | "assertThatThrownBy" => Reading::Opens(Some(Throwable)),
-        _ if name.starts_with("assertThat") => Reading::Opens(name.contains("Exception").then_some(Throwable)),
-        "then" if category == Some(Category::Api) || is_of("org.assertj") => Reading::Opens(None),
+        "assertThat" | "checkThat" if arguments.len() > 1 => CheckRole::Matches(of_matcher(*arguments.last()?)),
+        "assertWithMessage" | "assertAbout" => CheckRole::Opens(None),
+        "thenThrownBy" | "assertThatThrownBy" => CheckRole::Opens(Some(Throwable)),
+        _ if name.starts_with("assertThat") => CheckRole::Opens(name.contains("Exception").then_some(Throwable)),
+        "then" if category == Some(Category::Api) || is_of("org.assertj") => CheckRole::Opens(None),
         "then" if is_of("org.mockito.BDDMockito") && call.child(Role::Object).is_none_or(|it| !it.is(Kind::Call)) => {
-            Reading::Verifies
+            CheckRole::Verifies
         }
-        "assertAll" | "assertSoftly" => Reading::Checks(Grouped),
+        "assertAll" | "assertSoftly" => CheckRole::Checks(Grouped),
         "assertEquals" | "assertNotEquals" | "assertArrayEquals"
             if operands(call, owner).is_some_and(|it| it.tolerance.is_some()) =>
         {
-            Reading::Checks(Tolerance)
+            CheckRole::Checks(Tolerance)
         }
-        "assertIsSatisfied" => Reading::Checks(Interaction),
-        _ if starts_with_word(name, "assert") => Reading::Checks(by_stem(&name["assert".len()..]).unwrap_or(Other)),
+        "assertIsSatisfied" => CheckRole::Checks(Interaction),
+        _ if starts_with_word(name, "assert") => CheckRole::Checks(by_stem(&name["assert".len()..]).unwrap_or(Other)),
         _ if may_be_ours && has_word("fail failBecauseExceptionWasNotThrown", name) => {
-            Reading::Checks(of_failure(call))
+            CheckRole::Checks(of_failure(call))
         }
-        "expectThrows" => Reading::Checks(Throwable),
-        _ if is_of("org.junit.rules.ExpectedException") && name.starts_with("expect") => Reading::Checks(Throwable),
+        "expectThrows" => CheckRole::Checks(Throwable),
+        _ if is_of("org.junit.rules.ExpectedException") && name.starts_with("expect") => CheckRole::Checks(Throwable),
         _ if starts_with_word(name, "verify")
             && matches!(party, Party::Framework(Category::Mocking) | Party::Unknown) =>
         {
-            Reading::Verifies
+            CheckRole::Verifies
         }
-        _ if starts_with_word(name, checking_words(category?)?) => Reading::Checks(Other),
+        _ if starts_with_word(name, checking_words(category?)?) => CheckRole::Checks(Other),
         _ => return None,
     })
 }

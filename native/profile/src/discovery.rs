@@ -45,7 +45,8 @@ pub(crate) fn suites<'a>(catalog: &Catalog<'a>) -> Vec<Suite<'a>> {
     for root in (0..catalog.classes.len()).filter(|&class| is_concrete(catalog, class) && !is_inner(catalog, class)) {
         let mut chains = vec![vec![root]];
         let mut next = 0;
-        while let Some(instances) = chains.get(next).filter(|_| next < MAX_SUITES_IN_A_CLASS).cloned() {
+        while next < chains.len().min(MAX_SUITES_IN_A_CLASS) {
+            let instances = chains[next].clone();
             let members = catalog.classes[instances[0]].lineage.iter().flat_map(|&it| &catalog.classes[it].nested);
             let is_nested = |&&class: &&ClassId| {
                 catalog.classes[class].node.is_annotated(&["Nested"])
@@ -128,10 +129,9 @@ impl<'c, 'a> Finder<'c, 'a> {
     /// The methods that the class declares or inherits, without the overridden ones.
     fn methods(&self) -> impl Iterator<Item = Member<'a>> {
         let mut seen = FxHashSet::default();
-        let members = self.catalog.classes[self.class]
-            .lineage
-            .iter()
-            .flat_map(|&class| self.catalog.classes[class].node.members().map(move |node| Member { class, node }));
+        let classes = &self.catalog.classes;
+        let members_of = |&class: &ClassId| classes[class].node.members().map(move |node| Member { class, node });
+        let members = classes[self.class].lineage.iter().flat_map(members_of);
         members.filter(|method| method.node.is(Kind::Method)).filter(move |method| {
             seen.insert((method.node.name(), parameter_types(method.node))) && method.node.child(Role::Body).is_some()
         })

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::names::{Party, starts_with_word};
-use crate::trace::{Call, Form, Heap, Nature, ObjectId, Trace};
+use crate::trace::{Call, Form, Heap, ObjectId, ObjectKind, Trace};
 use mockless_java::frameworks::Category;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -48,7 +48,7 @@ impl Focus {
 /// The calls that the test is about: those that exercise an object, or else constructors, or else any into the
 /// application.
 fn focal_calls<'t, 'a>(trace: &'t Trace<'a>, heap: &Heap) -> Vec<&'t Call<'a>> {
-    let is_real = |call: &&Call| !matches!(call.form, Form::On(id) if heap.objects[id].nature == Nature::Mock);
+    let is_real = |call: &&Call| !matches!(call.form, Form::On(id) if heap.objects[id].kind == ObjectKind::Mock);
     let calls: Vec<&Call> = trace.calls().filter(|call| call.party == Party::Application).filter(is_real).collect();
     let receiver = |call: &&Call| if let Form::On(id) = call.form { Some(id) } else { None };
     let operated: BTreeSet<ObjectId> = calls.iter().filter(|call| !is_accessor(call)).filter_map(receiver).collect();
@@ -57,7 +57,7 @@ fn focal_calls<'t, 'a>(trace: &'t Trace<'a>, heap: &Heap) -> Vec<&'t Call<'a>> {
     let is_mere_input = |id: ObjectId| heap.objects[id].is_input && !heap.objects[id].is_checked;
 
     let exercises = |call: &Call| match call.form {
-        Form::On(id) => heap.objects[id].nature == Nature::Own && !is_mere_input(id) && !only_read.contains(&id),
+        Form::On(id) => heap.objects[id].kind == ObjectKind::Own && !is_mere_input(id) && !only_read.contains(&id),
         // A static call counts only if its result is just read. Otherwise it is a factory, and part of the set-up.
         Form::Static => !is_mere_input(call.result) && only_read.contains(&call.result),
         Form::Constructor => false,

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use mockless_analysis::resolve::widens;
 use mockless_index::Inherited;
 use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Flags, MethodInfo, Type};
@@ -87,7 +86,7 @@ impl ResolvedFile<'_> {
                 self.index.class(class).is_none_or(|info| info.flags.is_interface())
             }
             (Argument::Function, _) => false,
-            (Argument::Typed(ty), Type::Primitive(to)) => ty.unboxed().is_some_and(|from| widens(from, *to)),
+            (Argument::Typed(ty), Type::Primitive(to)) => ty.unboxed().is_some_and(|from| from.widens_to(*to)),
             (Argument::Typed(ty), _) => self.may_be_subtype(&ty.boxed(), param),
         }
     }

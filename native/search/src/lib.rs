@@ -174,7 +174,7 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     // The private helpers of a selected method are part of it.
     for _ in 0..if subject.only_methods.is_empty() { 0 } else { PRIVATE_HELPER_DEPTH } {
         for caller in (0..selected.len()).filter(|&method| selected[method]).collect::<Vec<_>>() {
-            for callee in callees(subject, &layout.methods[caller]) {
+            for callee in subject.index.calls(&layout.methods[caller]) {
                 let private = subject.index.resolve_method(&callee).is_some_and(|found| found.info.flags.is_private());
                 if private && let Some(method) = layout.methods.iter().position(|method| *method == callee) {
                     selected[method] = true;
@@ -203,15 +203,10 @@ pub fn is_generated(index: &ClassIndex, method: &Member) -> bool {
     })
 }
 
-fn callees(subject: &Subject, method: &Member) -> Vec<Member> {
-    let Some(class) = subject.index.code(&method.owner) else { return Vec::new() };
-    class.method(&method.name, &method.descriptor).map(|code| code.calls.clone()).unwrap_or_default()
-}
-
 /// The fields that a method and its direct callees read.
 fn fields_read(subject: &Subject, method: &Member) -> Vec<Arc<str>> {
     let mut names = Vec::new();
-    for reader in callees(subject, method).iter().take(MOST_CALLEES_READ).chain([method]) {
+    for reader in subject.index.calls(method).iter().take(MOST_CALLEES_READ).chain([method]) {
         let code = subject.index.code(&reader.owner);
         let reads =
             code.iter().filter_map(|code| code.method(&reader.name, &reader.descriptor)).flat_map(|code| &code.reads);

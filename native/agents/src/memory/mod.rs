@@ -12,18 +12,18 @@ use similar::TextDiff;
 use crate::check::{Finding, Level};
 use shared_list::{ListEntry, SharedList};
 
-/// Of each kind of entry.
+/// The most entries of each kind: for one class, and in all.
 const MOST_OF_A_CLASS: usize = 30;
 const MOST: usize = 400;
 /// A longer test or diff is of no use as an example.
 const EXAMPLE_BYTES: usize = 2500;
 const NOTE_CHARS: usize = 300;
 
-/// An error or a test that is less alike than this teaches nothing.
+/// The least similarity at which a remembered error or test is worth showing.
 const ALIKE: f64 = 0.3;
 const SAME_CLASS_BONUS: f64 = 0.1;
 
-/// One for a run, shared by its threads. The default stores nothing.
+/// The memory of a run, which its threads share. The default one stores nothing on disk.
 #[derive(Default)]
 pub struct Memory(SharedList<Entry>);
 
@@ -44,7 +44,8 @@ struct Entry {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum Lesson {
-    /// `statements` and the other numbers are hashes of shapes. `source` is empty if the test is too long to show.
+    /// A test that passed. The numbers are hashes that ignore names and layout. `source` is empty if it is too long to
+    /// show.
     Gold {
         source: String,
         test: u64,
@@ -88,7 +89,7 @@ impl Memory {
         self.0.notes()
     }
 
-    /// Also withdraws what was held against its statements.
+    /// Remembers a passing test, and forgets the failures that were blamed on its statements.
     pub fn record_gold(&self, class: &ClassName, source: &str) {
         let statements = shape::statements(source).iter().map(|statement| statement.shape).collect();
         let shown = if source.len() <= EXAMPLE_BYTES { source } else { "" };
@@ -102,7 +103,7 @@ impl Memory {
         }
     }
 
-    /// `line` is that of the statement to blame, or 0.
+    /// Remembers a failing test. `line` is that of the statement to blame, or 0.
     pub fn record_failure(&self, class: &ClassName, error: &str, source: &str, line: u32) {
         self.record(class, Lesson::FailedTest { test: shape::of_test(source), error: note(error) });
         if let Some(guilty) = shape::statements(source).iter().rfind(|statement| statement.lines.contains(&line)) {
@@ -115,7 +116,7 @@ impl Memory {
         self.record(class, Lesson::Unfixable { goal: note(goal), error: note(error) });
     }
 
-    /// The latest first.
+    /// The statements that have failed in tests of the class, the latest first.
     pub fn anti_patterns(&self, class: &ClassName, most: usize) -> Vec<String> {
         self.latest(class, most, |lesson| match lesson {
             Lesson::AntiPattern { code, error, .. } => Some(format!("`{code}` gave: {error}")),
@@ -123,7 +124,7 @@ impl Memory {
         })
     }
 
-    /// The latest first.
+    /// The plans for the class that no repair could save, the latest first.
     pub fn unfixable(&self, class: &ClassName, most: usize) -> Vec<String> {
         self.latest(class, most, |lesson| match lesson {
             Lesson::Unfixable { goal, error } => Some(format!("{goal} (it failed: {error})")),
@@ -201,7 +202,7 @@ impl ListEntry for Entry {
 }
 
 impl Lesson {
-    /// What is in a passing test failed only because of its surroundings.
+    /// Whether this is a passing test that contains what `other` blames. The fault then lay elsewhere.
     fn refutes(&self, other: &Lesson) -> bool {
         match (self, other) {
             (Lesson::Gold { statements, .. }, Lesson::AntiPattern { statement, .. }) => statements.contains(statement),
@@ -216,7 +217,7 @@ pub(crate) fn is_same_test(first: &str, second: &str) -> bool {
     shape::of_test(first) == shape::of_test(second)
 }
 
-/// Leaves the last `most` of those that count.
+/// Of the entries for which `counts` holds, removes all but the last `most`.
 pub(crate) fn forget_oldest<T>(entries: &mut Vec<T>, counts: impl Fn(&T) -> bool, most: usize) {
     let mut excess = entries.iter().filter(|entry| counts(entry)).count().saturating_sub(most);
     entries.retain(|entry| {

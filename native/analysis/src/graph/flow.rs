@@ -19,12 +19,12 @@ pub(super) fn build(facts: &Facts, method: Node) -> Option<MethodGraph> {
 }
 
 /// Edges whose target is the next step, which has not been added yet.
-type Open = Vec<(NodeIndex, Edge)>;
+type OpenEdges = Vec<(NodeIndex, Edge)>;
 
 struct Builder<'a> {
     facts: &'a Facts,
     graph: DiGraph<Step, Edge>,
-    open: Open,
+    open: OpenEdges,
     /// The enclosing constructs that a jump may leave or aim at, the innermost last.
     frames: Vec<Frame<'a>>,
     /// The nodes that may still be visited, as nested `finally` blocks multiply. At zero the method is given up.
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
                 self.part(node, Role::Alternative);
                 self.open.extend(after_first);
             }
-            Kind::While | Kind::Do | Kind::For | Kind::ForEach => self.repetition(node),
+            Kind::While | Kind::Do | Kind::For | Kind::ForEach => self.loop_statement(node),
             Kind::Labeled => {
                 let end = self.graph.add_node(Step::Join);
                 self.frames.push(Frame::Label { name: node.first().map_or("", Node::text), end });
@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
                 self.pass(end);
             }
             Kind::Switch => self.switch(node),
-            Kind::Try => self.attempt(node),
+            Kind::Try => self.try_statement(node),
             Kind::Lambda => self.lambda(node),
             Kind::Return | Kind::Throw => {
                 self.children(node);
@@ -155,12 +155,12 @@ impl<'a> Builder<'a> {
         self.step(Step::Define(target.id));
     }
 
-    fn condition_of(&mut self, node: Node<'a>) -> Open {
+    fn condition_of(&mut self, node: Node<'a>) -> OpenEdges {
         node.child(Role::Condition).map_or_else(Vec::new, |condition| self.condition(condition))
     }
 
     /// Adds a condition. The edges on which it is true stay open, and those on which it is false are returned.
-    fn condition(&mut self, node: Node<'a>) -> Open {
+    fn condition(&mut self, node: Node<'a>) -> OpenEdges {
         let node = node.without_parens();
         match (node.kind(), node.operator(), node.child(Role::Left), node.children().last()) {
             (Kind::True, ..) => Vec::new(),
@@ -189,13 +189,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn branch(&mut self, node: Node) -> Open {
+    fn branch(&mut self, node: Node) -> OpenEdges {
         let branch = self.step(Step::Branch(node.id));
         self.open = vec![(branch, Edge::True)];
         vec![(branch, Edge::False)]
     }
 
-    fn repetition(&mut self, node: Node<'a>) {
+    fn loop_statement(&mut self, node: Node<'a>) {
         self.part(node, Role::Init);
         self.part(node, Role::Value);
         let head = self.step(Step::Join);
@@ -257,7 +257,7 @@ impl<'a> Builder<'a> {
         self.pass(end);
     }
 
-    fn attempt(&mut self, node: Node<'a>) {
+    fn try_statement(&mut self, node: Node<'a>) {
         let finally = node.child_of(Kind::Finally).map(|block| (block, self.graph.add_node(Step::Join)));
         if let Some((block, failed)) = finally {
             self.frames.extend([Frame::Finally(block), Frame::Handler(failed)]);

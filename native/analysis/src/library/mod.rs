@@ -25,18 +25,18 @@ pub use jar::SourceJar;
 pub(crate) struct Library {
     pub index: Arc<ClassIndex>,
     pub sources: Sources,
-    /// By file name, as a file's folder need not match its package.
-    project: Arc<OnceCell<BTreeMap<String, Vec<Slot>>>>,
-    /// By path in the jar.
-    dependencies: Arc<OnceCell<BTreeMap<String, Slot>>>,
+    /// The project's files by their names alone, since a file's folder need not match its package.
+    project: Arc<OnceCell<BTreeMap<String, Vec<SourceFile>>>>,
+    /// The files of the dependencies, by their paths in the sources jars.
+    dependencies: Arc<OnceCell<BTreeMap<String, SourceFile>>>,
     /// A test in memory with the classes that it declares. If it is set, the tests on disk are not read.
-    only_test: Option<(Slot, Vec<ClassName>)>,
+    only_test: Option<(SourceFile, Vec<ClassName>)>,
     notes: Mutex<BTreeSet<String>>,
     cache_problem: Once,
     parsed: AtomicUsize,
 }
 
-struct Slot {
+struct SourceFile {
     location: Location,
     origin: Origin,
     unit: OnceCell<Option<Box<Unit>>>,
@@ -48,17 +48,17 @@ enum Location {
     Memory(String),
 }
 
-/// A node, with the file that gives it meaning.
+/// A syntax node, together with the analysed file that it is in.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot<'k> {
+pub(crate) struct FileNode<'k> {
     pub unit: &'k Unit,
     pub node: Node<'k>,
 }
 
-impl<'k> Spot<'k> {
+impl<'k> FileNode<'k> {
     /// Another node of the same file.
-    pub fn at(self, node: Node<'k>) -> Spot<'k> {
-        Spot { unit: self.unit, node }
+    pub fn at(self, node: Node<'k>) -> FileNode<'k> {
+        FileNode { unit: self.unit, node }
     }
 }
 
@@ -73,11 +73,11 @@ impl Library {
         for (class, bytes) in class_files {
             self.index.add_test_class(class, bytes);
         }
-        let slot = Slot { location: Location::Memory(source), origin: Origin::Test, unit: OnceCell::new() };
+        let source = SourceFile { location: Location::Memory(source), origin: Origin::Test, unit: OnceCell::new() };
         Library {
             project: self.project.clone(),
             dependencies: self.dependencies.clone(),
-            only_test: Some((slot, classes)),
+            only_test: Some((source, classes)),
             ..Library::new(self.index.clone(), self.sources.clone())
         }
     }
@@ -90,43 +90,43 @@ impl Library {
         self.parsed.load(Ordering::Relaxed)
     }
 
-    pub fn class(&self, class: &ClassName) -> Option<Spot<'_>> {
+    pub fn class(&self, class: &ClassName) -> Option<FileNode<'_>> {
         let unit = self.unit(class)?;
-        Some(Spot { unit, node: unit.class(class)? })
+        Some(FileNode { unit, node: unit.class(class)? })
     }
 
     /// A method's declaration or a field's declarator, unless it has a syntax error.
-    pub fn member(&self, member: &Member) -> Option<Spot<'_>> {
+    pub fn member(&self, member: &Member) -> Option<FileNode<'_>> {
         let unit = self.unit(&member.owner)?;
-        Some(Spot { unit, node: unit.member(member).filter(|node| !node.is_broken())? })
+        Some(FileNode { unit, node: unit.member(member).filter(|node| !node.is_broken())? })
     }
 
     /// The file that a class, an anonymous one too, was compiled from.
     pub fn unit(&self, class: &ClassName) -> Option<&Unit> {
         let (origin, name, path) = self.file_of(class)?;
-        if let (Origin::Test, Some((slot, classes))) = (origin, &self.only_test) {
-            return if classes.contains(class) { self.load(slot) } else { None };
+        if let (Origin::Test, Some((source, classes))) = (origin, &self.only_test) {
+            return if classes.contains(class) { self.load(source) } else { None };
         }
         if origin == Origin::Dependency {
             return self.load(self.dependencies.get_or_init(|| self.list_jars()).get(&path)?);
         }
-        let slots = self.project.get_or_init(|| self.list_roots()).get(&name)?;
-        let slots = || slots.iter().filter(|slot| slot.origin == origin);
-        match slots().find(|slot| slot.is_at(&path)).and_then(|slot| self.load(slot)) {
+        let files = self.project.get_or_init(|| self.list_roots()).get(&name)?;
+        let files = || files.iter().filter(|source| source.origin == origin);
+        match files().find(|source| source.is_at(&path)).and_then(|source| self.load(source)) {
             Some(unit) if unit.is_in_package(class.package()) => Some(unit),
-            _ => slots().filter_map(|slot| self.load(slot)).find(|unit| unit.is_in_package(class.package())),
+            _ => files().filter_map(|source| self.load(source)).find(|unit| unit.is_in_package(class.package())),
         }
     }
 
-    /// Where a class's source is, as a place gives it, without reading the file.
+    /// The path of a class's source as messages show it. The file is not read.
     pub fn path(&self, class: &ClassName) -> String {
-        if let Some((slot, _)) = self.only_test.as_ref().filter(|(_, classes)| classes.contains(class)) {
-            return self.display(&slot.location);
+        if let Some((source, _)) = self.only_test.as_ref().filter(|(_, classes)| classes.contains(class)) {
+            return self.display(&source.location);
         }
         let Some((_, name, path)) = self.file_of(class) else { return class.binary() };
-        let slots = self.project.get_or_init(|| self.list_roots()).get(&name);
-        let slot = slots.and_then(|slots| slots.iter().find(|slot| slot.is_at(&path)));
-        slot.map_or(path, |slot| self.display(&slot.location))
+        let files = self.project.get_or_init(|| self.list_roots()).get(&name);
+        let source = files.and_then(|files| files.iter().find(|source| source.is_at(&path)));
+        source.map_or(path, |source| self.display(&source.location))
     }
 
     /// The distinct files of some classes, in their order, each analysed only when the iterator reaches it.
@@ -163,8 +163,8 @@ impl Library {
         Some((info.origin, name, path))
     }
 
-    fn list_roots(&self) -> BTreeMap<String, Vec<Slot>> {
-        let mut slots: BTreeMap<String, Vec<Slot>> = BTreeMap::new();
+    fn list_roots(&self) -> BTreeMap<String, Vec<SourceFile>> {
+        let mut files: BTreeMap<String, Vec<SourceFile>> = BTreeMap::new();
         for (roots, origin) in [(&self.sources.main_roots, Origin::Project), (&self.sources.test_roots, Origin::Test)] {
             let is_read =
                 |entry: &walkdir::DirEntry| entry.depth() == 0 || !self.sources.ignored.contains(entry.path());
@@ -173,22 +173,23 @@ impl Library {
             for file in entries.flatten().filter(|entry| entry.file_type().is_file()) {
                 let name = file.file_name().to_string_lossy().into_owned();
                 if name.ends_with(".java") {
-                    let slot = Slot { location: Location::File(file.into_path()), origin, unit: OnceCell::new() };
-                    slots.entry(name).or_default().push(slot);
+                    let source =
+                        SourceFile { location: Location::File(file.into_path()), origin, unit: OnceCell::new() };
+                    files.entry(name).or_default().push(source);
                 }
             }
         }
-        slots
+        files
     }
 
-    fn list_jars(&self) -> BTreeMap<String, Slot> {
-        let mut slots = BTreeMap::new();
+    fn list_jars(&self) -> BTreeMap<String, SourceFile> {
+        let mut files = BTreeMap::new();
         for path in &self.sources.jars {
             match SourceJar::open(path).map(Arc::new) {
                 Ok(jar) => jar.files().for_each(|file| {
                     let location = Location::Jar(jar.clone(), file.to_owned());
-                    let slot = Slot { location, origin: Origin::Dependency, unit: OnceCell::new() };
-                    slots.entry(file.to_owned()).or_insert(slot);
+                    let source = SourceFile { location, origin: Origin::Dependency, unit: OnceCell::new() };
+                    files.entry(file.to_owned()).or_insert(source);
                 }),
                 Err(error) => self.note(format!(
                     "Did not read the sources in {}: {error}. Delete the file so that the build downloads it again.",
@@ -196,26 +197,26 @@ impl Library {
                 )),
             }
         }
-        slots
+        files
     }
 
-    fn load<'k>(&self, slot: &'k Slot) -> Option<&'k Unit> {
+    fn load<'k>(&self, source: &'k SourceFile) -> Option<&'k Unit> {
         let analyse = || {
-            let path = self.display(&slot.location);
+            let path = self.display(&source.location);
             let refuse = |reason| {
                 self.note(format!(
                     "Did not analyse {path}: {reason}. Its classes still get tests, without help from this source."
                 ));
             };
-            let tree = self.tree(&slot.location, &path).map_err(refuse).ok()?;
+            let tree = self.tree(&source.location, &path).map_err(refuse).ok()?;
             if let Some(line) = tree.first_error() {
                 self.note(format!(
                     "Could not parse all of {path}:{line}. The declarations concerned are left out of source analysis."
                 ));
             }
-            Some(Box::new(Unit::new(path, slot.origin, tree, &self.index)))
+            Some(Box::new(Unit::new(path, source.origin, tree, &self.index)))
         };
-        slot.unit.get_or_init(analyse).as_deref()
+        source.unit.get_or_init(analyse).as_deref()
     }
 
     fn tree(&self, location: &Location, path: &str) -> io::Result<Tree> {
@@ -265,7 +266,7 @@ impl Library {
     }
 }
 
-impl Slot {
+impl SourceFile {
     fn is_at(&self, path: &str) -> bool {
         matches!(&self.location, Location::File(file) if file.ends_with(Path::new(path)))
     }

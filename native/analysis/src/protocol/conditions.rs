@@ -4,8 +4,8 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Literal, Type};
 
 use super::fields::{Atom, Effects, Relation, Subject, Value};
-use super::subjects::Subjects;
-use crate::library::Spot;
+use super::this::ThisObject;
+use crate::library::FileNode;
 
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_GETTER_DEPTH: usize = 3;
@@ -49,7 +49,7 @@ pub(super) fn or(mut first: Condition, second: Condition) -> Condition {
 
 /// Reads conditions at one point of a method, where `effects` have already happened.
 pub(super) struct Reader<'r, 'k> {
-    pub subjects: &'r Subjects<'k>,
+    pub this: &'r ThisObject<'k>,
     pub effects: &'r Effects,
     pub parameters: &'r [Node<'k>],
     pub depth: usize,
@@ -57,11 +57,11 @@ pub(super) struct Reader<'r, 'k> {
 
 impl<'k> Reader<'_, 'k> {
     /// The condition under which the expression has the value `wanted`.
-    pub fn when(&self, spot: Spot<'k>, wanted: bool) -> Condition {
+    pub fn when(&self, spot: FileNode<'k>, wanted: bool) -> Condition {
         self.read(spot.at(spot.node.without_parens()), wanted).unwrap_or_else(sometimes)
     }
 
-    fn read(&self, spot: Spot<'k>, wanted: bool) -> Option<Condition> {
+    fn read(&self, spot: FileNode<'k>, wanted: bool) -> Option<Condition> {
         let node = spot.node;
         let part = |role| node.child(role).map(|child| spot.at(child));
         let is = |operand, value| self.compare(operand, Relation::Equals, value, !wanted);
@@ -90,7 +90,7 @@ impl<'k> Reader<'_, 'k> {
                 ("get", Some(flag)) if is_atomic_flag(spot.unit.facts.ty(flag.node)) => is(flag, Value::Number(1)),
                 ("equals", Some(operand)) => is(operand, constant(spot.at(node.arguments().next()?))?),
                 _ => {
-                    let result = self.subjects.getter_result(spot).filter(|_| self.depth < MAX_GETTER_DEPTH)?;
+                    let result = self.this.getter_result(spot).filter(|_| self.depth < MAX_GETTER_DEPTH)?;
                     Some(Reader { parameters: &[], depth: self.depth + 1, ..*self }.when(result, wanted))
                 }
             },
@@ -98,7 +98,13 @@ impl<'k> Reader<'_, 'k> {
         }
     }
 
-    pub fn compare(&self, operand: Spot<'k>, relation: Relation, value: Value, is_negated: bool) -> Option<Condition> {
+    pub fn compare(
+        &self,
+        operand: FileNode<'k>,
+        relation: Relation,
+        value: Value,
+        is_negated: bool,
+    ) -> Option<Condition> {
         let operand = operand.at(operand.node.without_parens());
         if let Some(known) = constant(operand) {
             return decided(Atom { subject: Subject::Parameter(0), relation, value, is_negated }.holds_for(&known));
@@ -106,7 +112,7 @@ impl<'k> Reader<'_, 'k> {
         let position = |local| self.parameters.iter().position(|parameter| parameter.id == local);
         let subject = match operand.unit.facts.local(operand.node).and_then(position) {
             Some(position) => Subject::Parameter(position),
-            None => Subject::Field(self.subjects.field_read(operand)?),
+            None => Subject::Field(self.this.field_read(operand)?),
         };
         Some(self.assume(Atom { subject, relation, value, is_negated }))
     }
@@ -131,7 +137,7 @@ pub(super) fn is_atomic_flag(ty: Option<&Type>) -> bool {
 }
 
 /// The value of a literal, a named constant or an enum constant.
-pub(super) fn constant(spot: Spot) -> Option<Value> {
+pub(super) fn constant(spot: FileNode) -> Option<Value> {
     let node = spot.node.without_parens();
     let field = spot.unit.facts.field(node).map(|field| field.info()).filter(|field| field.flags.is_static());
     if let Some(field) = field.filter(|field| field.flags.is_enum()) {

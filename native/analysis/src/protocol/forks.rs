@@ -8,10 +8,10 @@ use std::sync::Arc;
 use mockless_java::syntax::{Kind, Role};
 use mockless_model::{ClassName, Literal, Member, Text};
 
-use super::subjects::Subjects;
 use super::summaries::Summaries;
+use super::this::ThisObject;
 use super::{Method, inference};
-use crate::library::{Library, Spot};
+use crate::library::{FileNode, Library};
 
 /// How many local variables and helpers may lie between a condition and a field.
 const MAX_DEPTH: usize = 2;
@@ -42,13 +42,13 @@ pub(crate) fn forks(library: &Library, name: &ClassName) -> Vec<Fork> {
     let Some((class, info)) = library.class(name).zip(library.index.class(name)) else { return Vec::new() };
     let mut summaries = Summaries::new(library, name);
     let methods = inference::methods(library, &info, &mut summaries);
-    let subjects = &summaries.subjects;
+    let this = &summaries.this;
     let mut plainest_first: Vec<_> = methods.iter().collect();
     plainest_first.sort_by_key(|(_, method)| method.behaviour.size);
     let conditions = class.node.subtree().filter(|node| node.role() == Role::Condition);
     let forks = conditions.map(|condition| {
-        let code = code_behind(subjects, class.at(condition));
-        let fields: BTreeSet<_> = code.iter().filter_map(|&spot| subjects.field(spot)).collect();
+        let code = code_behind(this, class.at(condition));
+        let fields: BTreeSet<_> = code.iter().filter_map(|&spot| this.field(spot)).collect();
         let keys = code.into_iter().filter_map(key).collect();
         let changes = |method: &Method| fields.iter().any(|field| method.behaviour.effects.contains_key(field));
         let changers = plainest_first.iter().filter(|(_, method)| changes(method)).take(MAX_CHANGERS);
@@ -58,19 +58,19 @@ pub(crate) fn forks(library: &Library, name: &ClassName) -> Vec<Fork> {
 }
 
 /// The nodes of an expression, of the first values of its variables, and of the helpers that it calls on `this`.
-fn code_behind<'k>(subjects: &Subjects<'k>, expression: Spot<'k>) -> Vec<Spot<'k>> {
+fn code_behind<'k>(this: &ThisObject<'k>, expression: FileNode<'k>) -> Vec<FileNode<'k>> {
     let (mut found, mut pending) = (Vec::new(), vec![(expression, 0)]);
     while let Some((code, depth)) = pending.pop() {
         for node in code.node.subtree().take(MAX_NODES - found.len()) {
             found.push(code.at(node));
-            let further = (depth < MAX_DEPTH).then(|| source_of(subjects, code.at(node))).flatten();
+            let further = (depth < MAX_DEPTH).then(|| source_of(this, code.at(node))).flatten();
             pending.extend(further.map(|source| (source, depth + 1)));
         }
     }
     found
 }
 
-fn key(spot: Spot) -> Option<Key> {
+fn key(spot: FileNode) -> Option<Key> {
     let call =
         spot.node.parent().filter(|parent| parent.is(Kind::Arguments))?.parent().filter(|it| it.is(Kind::Call))?;
     let method = spot.unit.facts.method(call)?;
@@ -87,10 +87,10 @@ fn key(spot: Spot) -> Option<Key> {
     }
 }
 
-fn source_of<'k>(subjects: &Subjects<'k>, spot: Spot<'k>) -> Option<Spot<'k>> {
+fn source_of<'k>(this: &ThisObject<'k>, spot: FileNode<'k>) -> Option<FileNode<'k>> {
     if spot.node.is(Kind::Call) {
         let is_static = spot.unit.facts.method(spot.node)?.info().flags.is_static();
-        let helper = subjects.library.member(&subjects.callee(spot).filter(|_| !is_static)?)?;
+        let helper = this.library.member(&this.callee(spot).filter(|_| !is_static)?)?;
         return Some(helper.at(helper.node.child(Role::Body)?));
     }
     Some(spot.at(spot.unit.facts.first_value(spot.node)?))

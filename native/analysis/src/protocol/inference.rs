@@ -78,9 +78,8 @@ pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summ
 }
 
 fn calls_overload(library: &Library, method: &Member) -> bool {
-    let Some(code) = library.index.code(&method.owner) else { return false };
-    let mut calls = code.method(&method.name, &method.descriptor).into_iter().flat_map(|body| &body.calls);
-    calls.any(|call| call.name == method.name && call.owner == method.owner && call.descriptor != method.descriptor)
+    let is_namesake = |call: &Member| call.name == method.name && call.owner == method.owner;
+    library.index.calls(method).iter().any(|call| is_namesake(call) && call != method)
 }
 
 /// The field values on which all the constructors that a test can call agree.
@@ -115,27 +114,22 @@ fn initial_fields(library: &Library, class: &ClassInfo, summaries: &mut Summarie
 /// The methods that change the cause of a guard which a new object would run into.
 fn required_before(name: &str, method: &Method, all: &BTreeMap<Arc<str>, Method>, initial: &Fields) -> Vec<Arc<str>> {
     let guards: Vec<_> = method.behaviour.guards.iter().flatten().filter(|guard| guard.applies_in(initial)).collect();
-    let mut lifting = Vec::new();
+    let mut candidates = Vec::new();
     for (other_name, other) in all.iter().filter(|(other, _)| &***other != name) {
         let after = other.behaviour.after(initial);
-        let lifted = guards.iter().filter(|guard| !guard.cause.iter().all(|atom| atom.holds_in(&after))).count();
-        if lifted > 0 {
-            let remaining = guards.len() - lifted;
-            lifting.push((
-                remaining,
-                other.behaviour.size >= UNKNOWN_SIZE,
-                other.behaviour.must_throw(initial),
-                other.behaviour.size,
-                other_name.clone(),
-            ));
+        let passed = guards.iter().filter(|guard| !guard.cause.iter().all(|atom| atom.holds_in(&after))).count();
+        if passed > 0 {
+            let remaining = guards.len() - passed;
+            let (size, throws) = (other.behaviour.size, other.behaviour.must_throw(initial));
+            candidates.push((remaining, size >= UNKNOWN_SIZE, throws, size, other_name.clone()));
         }
     }
-    lifting.sort();
+    candidates.sort();
     // Drop a method that the same guard stops, since calling it first would not help.
     let is_stopped_too = |name: &Arc<str>| {
         let other = &all[name].behaviour;
         other.must_throw(initial)
             && other.guards.iter().flatten().any(|own| guards.iter().any(|guard| guard.cause == own.cause))
     };
-    lifting.into_iter().map(|(.., name)| name).filter(|name| !is_stopped_too(name)).take(MAX_REQUIRED).collect()
+    candidates.into_iter().map(|(.., name)| name).filter(|name| !is_stopped_too(name)).take(MAX_REQUIRED).collect()
 }

@@ -10,8 +10,8 @@ mod forks;
 mod harmless;
 mod inference;
 mod sequences;
-mod subjects;
 mod summaries;
+mod this;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -79,7 +79,7 @@ pub struct Violation {
 
 /// What is known about an object after some calls.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct State {
+struct SequenceState {
     last: Option<Arc<str>>,
     fields: Fields,
 }
@@ -137,11 +137,6 @@ impl Protocol {
         Some(Violation { position, repair: self.repair(state, calls[position]) })
     }
 
-    /// For a test that expects the protocol's exception from its last call, which is therefore no violation.
-    pub fn check_expecting_failure(&self, calls: &[&str]) -> Option<Violation> {
-        self.check(calls.split_last()?.1)
-    }
-
     /// Records the calls on one object, all of which returned.
     pub fn reinforce(&mut self, calls: &[&str]) {
         self.observe(true, calls, true);
@@ -188,8 +183,8 @@ impl Protocol {
         self.edges.get(last.unwrap_or(INIT)).and_then(|edges| edges.get(next)).copied().unwrap_or_default()
     }
 
-    fn first_violation(&self, calls: &[&str]) -> Option<(usize, State)> {
-        let mut state = State { last: None, fields: Fields::clone(&self.initial) };
+    fn first_violation(&self, calls: &[&str]) -> Option<(usize, SequenceState)> {
+        let mut state = SequenceState { last: None, fields: Fields::clone(&self.initial) };
         for (position, call) in calls.iter().enumerate() {
             match self.advance(&state, call) {
                 Some(next) => state = next,
@@ -200,7 +195,7 @@ impl Protocol {
     }
 
     /// `None` if the call is a violation.
-    fn advance(&self, state: &State, call: &str) -> Option<State> {
+    fn advance(&self, state: &SequenceState, call: &str) -> Option<SequenceState> {
         let Some((name, method)) = self.methods.get_key_value(call) else { return Some(state.clone()) };
         let evidence = self.evidence(state.last.as_deref(), call);
         let is_refuted = evidence.is_guarded && evidence.has_passed;
@@ -211,10 +206,10 @@ impl Protocol {
         let last = if method.is_harmless { state.last.clone() } else { Some(name.clone()) };
         // Forget the fields if a call passed a guard that should have stopped it, since they were not as assumed.
         let fields = if is_stopped { Fields::default() } else { method.behaviour.after(&state.fields) };
-        Some(State { last, fields })
+        Some(SequenceState { last, fields })
     }
 
-    fn repair(&self, from: State, call: &str) -> Vec<Arc<str>> {
+    fn repair(&self, from: SequenceState, call: &str) -> Vec<Arc<str>> {
         let mut candidates = self.required_before(call);
         let mut others: Vec<_> = self.methods.iter().filter(|(_, method)| !method.is_harmless).collect();
         others.sort_by_key(|(name, method)| (std::cmp::Reverse(self.count(Some(name), call)), method.behaviour.size));

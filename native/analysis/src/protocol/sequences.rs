@@ -150,16 +150,16 @@ impl Usage<'_> {
             object = object.child(Role::Object)?.without_parens();
         }
         let fresh = || self.is_creation(object).then_some(Receiver::Fresh(object.id));
-        self.is_instance(object).then(|| self.variable(object).or_else(fresh))?
+        if self.is_instance(object) { self.variable(object).or_else(fresh) } else { None }
     }
 
     fn variable(&self, node: Node) -> Option<Receiver> {
         let facts = &self.unit.facts;
+        if let Some(local) = facts.local(node) {
+            return Some(Receiver::Local(local));
+        }
         let is_own = node.child(Role::Object).is_none_or(|object| object.is(Kind::This));
-        facts
-            .local(node)
-            .map(Receiver::Local)
-            .or_else(|| Some(Receiver::Field(facts.field(node).filter(|_| is_own)?.member())))
+        if is_own { Some(Receiver::Field(facts.field(node)?.member())) } else { None }
     }
 
     fn is_creation(&self, node: Node) -> bool {

@@ -8,9 +8,9 @@ use mockless_java::syntax::Role;
 use mockless_model::{ClassName, Member};
 
 use super::fields::{Effects, Guard};
-use super::subjects::Subjects;
+use super::this::ThisObject;
 use super::{harmless, walk};
-use crate::library::{Library, Spot};
+use crate::library::{FileNode, Library};
 
 const MAX_HELPER_DEPTH: usize = 8;
 /// The size of a method without source. Its effects are guesses, so it ranks behind any that was read.
@@ -25,7 +25,7 @@ pub(super) struct Summary {
 }
 
 pub(super) struct Summaries<'k> {
-    pub subjects: Subjects<'k>,
+    pub this: ThisObject<'k>,
     /// `None` while a method is being walked.
     known: BTreeMap<Member, Option<Rc<Summary>>>,
     depth: usize,
@@ -33,11 +33,11 @@ pub(super) struct Summaries<'k> {
 
 impl<'k> Summaries<'k> {
     pub fn new(library: &'k Library, class: &ClassName) -> Self {
-        Summaries { subjects: Subjects { library, class: class.clone() }, known: BTreeMap::new(), depth: 0 }
+        Summaries { this: ThisObject { library, class: class.clone() }, known: BTreeMap::new(), depth: 0 }
     }
 
     pub fn of(&mut self, member: &Member) -> Rc<Summary> {
-        let library = self.subjects.library;
+        let library = self.this.library;
         let source = match self.known.get(member) {
             Some(Some(summary)) => return summary.clone(),
             Some(None) => None,
@@ -49,12 +49,9 @@ impl<'k> Summaries<'k> {
                 self.walk(method)
             }
             None => {
-                let written = harmless::written_fields(&library.index, &self.subjects.class, member);
-                Summary {
-                    size: UNKNOWN_SIZE,
-                    effects: written.into_iter().map(|name| (name, None)).collect(),
-                    ..Summary::default()
-                }
+                let written = harmless::written_fields(&library.index, &self.this.class, member);
+                let effects = written.into_iter().map(|name| (name, None)).collect();
+                Summary { size: UNKNOWN_SIZE, effects, ..Summary::default() }
             }
         };
         let summary = Rc::new(summary);
@@ -62,7 +59,7 @@ impl<'k> Summaries<'k> {
         summary
     }
 
-    fn walk(&mut self, code: Spot<'k>) -> Summary {
+    fn walk(&mut self, code: FileNode<'k>) -> Summary {
         self.depth += 1;
         let summary = walk::summarise(self, code);
         self.depth -= 1;
@@ -72,7 +69,7 @@ impl<'k> Summaries<'k> {
     /// The effects of running the superclass's plain constructor and the class's own initialisers.
     pub fn of_implicit_constructor(&mut self, class: &ClassName) -> Rc<Summary> {
         let member = Member { owner: class.clone(), name: "<init>".into(), descriptor: "()V".into() };
-        let source = self.subjects.library.class(class).filter(|source| source.unit.member(&member).is_none());
+        let source = self.this.library.class(class).filter(|source| source.unit.member(&member).is_none());
         let Some(source) = source.filter(|_| self.depth < MAX_HELPER_DEPTH) else { return self.of(&member) };
         Rc::new(self.walk(source))
     }

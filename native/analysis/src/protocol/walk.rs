@@ -7,14 +7,14 @@ use mockless_model::{Member, Type};
 
 use super::conditions::{Condition, Reader, always, and, constant, or, sometimes};
 use super::fields::{Atom, Effects, Guard, Relation, Subject, Value, either, record};
-use super::subjects::{content_after, value_of};
 use super::summaries::{Summaries, Summary};
-use crate::library::Spot;
+use super::this::{content_after, value_of};
+use crate::library::FileNode;
 
 const MAX_GUARDS: usize = 32;
 
 /// `method` may also be a class, which stands for its implicit constructor.
-pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: Spot<'k>) -> Summary {
+pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: FileNode<'k>) -> Summary {
     let point = Point { reach: always(), cause: always(), effects: Effects::new(), is_live: true };
     let parameters = method.node.parameter_names().collect();
     let summary = Summary::default();
@@ -26,6 +26,11 @@ pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: Spot<'k>) -> 
     body.into_iter().for_each(|body| walk.visit(body));
     walk.leave();
     Summary { always_throws: walk.returned.is_none(), effects: walk.returned.unwrap_or_default(), ..walk.summary }
+}
+
+/// The effects of either path, where `earlier` is `None` if `effects` is the first.
+fn merged(earlier: Option<&Effects>, effects: &Effects) -> Effects {
+    earlier.map_or_else(|| effects.clone(), |earlier| either(earlier, effects))
 }
 
 /// A point in a method.
@@ -41,7 +46,7 @@ struct Point {
 
 struct Walk<'w, 'k> {
     summaries: &'w mut Summaries<'k>,
-    method: Spot<'k>,
+    method: FileNode<'k>,
     parameters: Vec<Node<'k>>,
     point: Point,
     /// The effects at each `return` so far, merged.
@@ -63,9 +68,9 @@ impl<'k> Walk<'_, 'k> {
             Kind::If | Kind::Ternary => self.choice(node),
             Kind::Switch => self.switch(node),
             Kind::While | Kind::For | Kind::ForEach | Kind::Do | Kind::Labeled | Kind::Catch | Kind::Lambda => {
-                self.perhaps(node)
+                self.optional(node)
             }
-            Kind::Try => self.attempt(node),
+            Kind::Try => self.try_statement(node),
             _ => {
                 node.children().for_each(|child| self.visit(child));
                 self.complete(node);
@@ -88,17 +93,15 @@ impl<'k> Walk<'_, 'k> {
             Kind::Break | Kind::Continue | Kind::Yield => self.jumps.0 += 1,
             Kind::Assign | Kind::Update => {
                 let Some(target) = node.first() else { return };
-                self.parameters
-                    .iter_mut()
-                    .filter(|name| spot.unit.facts.local(target) == Some(name.id))
-                    .for_each(|name| *name = node);
-                if let Some(name) = self.summaries.subjects.field(spot.at(target)) {
+                let is_assigned = |name: &&mut Node| spot.unit.facts.local(target) == Some(name.id);
+                self.parameters.iter_mut().filter(is_assigned).for_each(|name| *name = node);
+                if let Some(name) = self.summaries.this.field(spot.at(target)) {
                     let assigned = node.child(Role::Right).filter(|_| node.operator() == "=");
                     self.point.effects.insert(name, assigned.and_then(|value| value_of(spot.at(value))));
                 }
             }
             Kind::ConstructorCall if node.child(Role::Constructor).is_some_and(|word| word.is(Kind::Super)) => {
-                self.initialise(self.summaries.subjects.callee(spot));
+                self.initialise(self.summaries.this.callee(spot));
             }
             Kind::Call | Kind::ConstructorCall => self.call(spot),
             _ => {}
@@ -118,9 +121,8 @@ impl<'k> Walk<'_, 'k> {
         self.visit(selector);
         let matches = |label: Node<'k>, is_negated| {
             let value = constant(self.method.at(label)).unwrap_or_else(|| Value::Constant(label.text().into()));
-            self.reader()
-                .compare(self.method.at(selector), Relation::Equals, value, is_negated)
-                .unwrap_or_else(sometimes)
+            let selector = self.method.at(selector);
+            self.reader().compare(selector, Relation::Equals, value, is_negated).unwrap_or_else(sometimes)
         };
         let labels = |arm: Node<'k>| arm.children_of(Kind::SwitchLabel).flat_map(Node::children);
         let no_label =
@@ -153,9 +155,7 @@ impl<'k> Walk<'_, 'k> {
             if self.point.is_live {
                 let may_leave = self.jumps.1 != jumps.1;
                 continuing = or(continuing, if may_leave { and(&condition, &sometimes()) } else { condition });
-                effects = Some(
-                    effects.map_or_else(|| self.point.effects.clone(), |other| either(&other, &self.point.effects)),
-                );
+                effects = Some(merged(effects.as_ref(), &self.point.effects));
             }
         }
         self.point = Point { is_live: effects.is_some(), effects: effects.unwrap_or_default(), ..before };
@@ -167,7 +167,7 @@ impl<'k> Walk<'_, 'k> {
     }
 
     /// Walks code that may run any number of times, such as a loop or a lambda.
-    fn perhaps(&mut self, node: Node<'k>) {
+    fn optional(&mut self, node: Node<'k>) {
         let (before, returns) = (self.point.clone(), self.jumps.1);
         let returned = node.is(Kind::Lambda).then(|| self.returned.clone());
         self.point.reach = and(&before.reach, &sometimes());
@@ -182,11 +182,10 @@ impl<'k> Walk<'_, 'k> {
         }
     }
 
-    fn attempt(&mut self, node: Node<'k>) {
+    fn try_statement(&mut self, node: Node<'k>) {
         let (before, guards) = (self.point.clone(), self.summary.guards.len());
-        node.children()
-            .filter(|part| !matches!(part.kind(), Kind::Catch | Kind::Finally))
-            .for_each(|part| self.visit(part));
+        let body = node.children().filter(|part| !matches!(part.kind(), Kind::Catch | Kind::Finally));
+        body.for_each(|part| self.visit(part));
         let swallows = |clause: Node| !clause.subtree().any(|inner| inner.is(Kind::Throw));
         if node.children_of(Kind::Catch).any(swallows) {
             self.summary.guards.truncate(guards);
@@ -205,11 +204,11 @@ impl<'k> Walk<'_, 'k> {
         }
     }
 
-    fn call(&mut self, call: Spot<'k>) {
-        let (node, subjects) = (call.node, &self.summaries.subjects);
+    fn call(&mut self, call: FileNode<'k>) {
+        let (node, this) = (call.node, &self.summaries.this);
         let first = node.arguments().next().map(|argument| call.at(argument));
         let receiver = node.child(Role::Object).map(|object| call.at(object));
-        if let Some((receiver, name)) = receiver.and_then(|receiver| Some((receiver, subjects.field(receiver)?))) {
+        if let Some((receiver, name)) = receiver.and_then(|receiver| Some((receiver, this.field(receiver)?))) {
             if let Some(value) = content_after(receiver, node.name(), first) {
                 record(&mut self.point.effects, name, value);
             }
@@ -232,13 +231,13 @@ impl<'k> Walk<'_, 'k> {
         // Follow a static method only if it is `void`, and so may check its arguments. It can see no field in any other
         // way.
         let is_checker = || call.unit.facts.ty(node) == Some(&Type::Void);
-        if let Some(callee) = subjects.callee(call).filter(|_| !is_static || is_checker()) {
+        if let Some(callee) = this.callee(call).filter(|_| !is_static || is_checker()) {
             let summary = self.summaries.of(&callee);
             self.inline(call, &summary, is_static);
         }
     }
 
-    fn inline(&mut self, call: Spot<'k>, callee: &Summary, is_static: bool) {
+    fn inline(&mut self, call: FileNode<'k>, callee: &Summary, is_static: bool) {
         for guard in &callee.guards {
             let restate =
                 |atoms: &[Atom]| atoms.iter().fold(always(), |all, atom| and(&all, &self.restate(call, atom)));
@@ -250,15 +249,14 @@ impl<'k> Walk<'_, 'k> {
         if callee.always_throws {
             self.throw();
         } else if !is_static {
-            callee
-                .effects
-                .iter()
-                .for_each(|(name, value)| record(&mut self.point.effects, name.clone(), value.clone()));
+            for (name, value) in &callee.effects {
+                record(&mut self.point.effects, name.clone(), value.clone());
+            }
         }
     }
 
     /// Translates a comparison in a callee into a condition of this method, with the arguments put in.
-    fn restate(&self, call: Spot<'k>, atom: &Atom) -> Condition {
+    fn restate(&self, call: FileNode<'k>, atom: &Atom) -> Condition {
         let Subject::Parameter(position) = atom.subject else { return self.reader().assume(atom.clone()) };
         let Some(argument) = call.node.arguments().nth(position).map(|argument| call.at(argument)) else {
             return sometimes();
@@ -274,11 +272,9 @@ impl<'k> Walk<'_, 'k> {
         let facts = &self.method.unit.facts;
         let mut enclosing = std::iter::once(self.method.node).chain(self.method.node.ancestors());
         let Some((class, name)) = enclosing.find_map(|node| Some((node, facts.class(node)?))) else { return };
-        let superclass = self.summaries.subjects.library.index.class(name).and_then(|info| info.superclass.clone());
-        let inherited = match (
-            super_constructor.filter(|member| &*member.descriptor != "()V"),
-            superclass.as_ref().and_then(|ty| ty.class_name()),
-        ) {
+        let superclass = self.summaries.this.library.index.class(name).and_then(|info| info.superclass.clone());
+        let with_arguments = super_constructor.filter(|member| &*member.descriptor != "()V");
+        let inherited = match (with_arguments, superclass.as_ref().and_then(|ty| ty.class_name())) {
             (Some(constructor), _) => self.summaries.of(&constructor),
             (None, Some(superclass)) => self.summaries.of_implicit_constructor(superclass),
             (None, None) => Rc::default(),
@@ -315,18 +311,12 @@ impl<'k> Walk<'_, 'k> {
 
     fn leave(&mut self) {
         if std::mem::take(&mut self.point.is_live) {
-            let effects = &self.point.effects;
-            self.returned =
-                Some(self.returned.as_ref().map_or_else(|| effects.clone(), |other| either(other, effects)));
+            self.returned = Some(merged(self.returned.as_ref(), &self.point.effects));
         }
     }
 
     fn reader(&self) -> Reader<'_, 'k> {
-        Reader {
-            subjects: &self.summaries.subjects,
-            effects: &self.point.effects,
-            parameters: &self.parameters,
-            depth: 0,
-        }
+        let (this, effects) = (&self.summaries.this, &self.point.effects);
+        Reader { this, effects, parameters: &self.parameters, depth: 0 }
     }
 }

@@ -132,13 +132,8 @@ impl<'a> Resolver<'a> {
         let parameters =
             || list.children().filter_map(|parameter| Some((parameter, parameter.child_of(Kind::TypeName)?)));
         for (parameter, name) in parameters() {
-            let declaration = parameter.id;
-            self.scope.types.push(LocalType {
-                name: name.text(),
-                declaration,
-                bound: Type::object(),
-                is_variable: true,
-            });
+            let (declaration, bound) = (parameter.id, Type::object());
+            self.scope.types.push(LocalType { name: name.text(), declaration, bound, is_variable: true });
             self.written_type(name);
         }
         for (position, (parameter, _)) in parameters().enumerate() {
@@ -168,10 +163,8 @@ impl<'a> Resolver<'a> {
             Kind::CatchParam => {
                 let types = node.child_of(Kind::CatchType).into_iter().flat_map(Node::children);
                 let mut types: Vec<_> = types.filter_map(|ty| self.written_type(ty)).collect();
-                self.variable(
-                    node,
-                    if types.len() == 1 { types.pop() } else { Some(Type::class("java/lang/Throwable")) },
-                );
+                let ty = if types.len() == 1 { types.pop() } else { Some(Type::class("java/lang/Throwable")) };
+                self.variable(node, ty);
             }
             Kind::TypePattern => {
                 let ty = node.first().and_then(|ty| self.written_type(ty));

@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
         let Some(owner) = self.expression(object, None) else {
             let is_dotted = object.subtree().take(32).all(|part| matches!(part.kind(), Kind::Name | Kind::FieldAccess));
             let is_class = is_dotted && node.text().len() < 256 && name.text().starts_with(char::is_uppercase);
-            let class = is_class.then(|| self.scope.qualified_class(node.text()))??;
+            let class = if is_class { self.scope.qualified_class(node.text())? } else { return None };
             return self.record_class(node, class);
         };
         if name.is(Kind::This) {

@@ -13,7 +13,6 @@ use mockless_index::ClassIndex;
 use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_model::{ClassInfo, ClassName, FieldInfo, Literal, Member, MethodInfo, Type};
 
-pub use overloads::widens;
 use scope::Scope;
 
 /// What is known about the nodes of one tree.

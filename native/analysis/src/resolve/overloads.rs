@@ -1,7 +1,7 @@
 //! Resolves calls: the overload (JLS 15.12.2, on erased types) and enough inference to type the result.
 
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Bindings, ClassInfo, ClassName, Primitive, Type};
+use mockless_model::{Bindings, ClassInfo, ClassName, Type};
 
 use super::{Meaning, MethodRef, Resolver};
 
@@ -159,18 +159,17 @@ impl<'a> Resolver<'a> {
             Phase::Varargs => method.info().flags.is_varargs(),
             _ => method.written_params().len() == arguments.len(),
         };
-        has_arity
-            && arguments.iter().enumerate().all(|(position, argument)| {
-                parameter(method, position, phase).is_some_and(|param| match argument {
-                    Argument::Typed(ty) => self.converts(&self.scope.upper_bound(ty), param, phase != Phase::Strict),
-                    Argument::Null => param.is_reference(),
-                    Argument::Function(arity) => self
-                        .index
-                        .functional_method(&param.erased())
-                        .is_some_and(|function| arity.is_none_or(|arity| arity == function.info.params.len())),
-                    Argument::Unknown => true,
-                })
-            })
+        let accepts = |param: &Type, argument: &Argument| match argument {
+            Argument::Typed(ty) => self.converts(&self.scope.upper_bound(ty), param, phase != Phase::Strict),
+            Argument::Null => param.is_reference(),
+            Argument::Function(arity) => {
+                let function = self.index.functional_method(&param.erased());
+                function.is_some_and(|function| arity.is_none_or(|arity| arity == function.info.params.len()))
+            }
+            Argument::Unknown => true,
+        };
+        let fits = |at: usize| parameter(method, at, phase).is_some_and(|param| accepts(param, &arguments[at]));
+        has_arity && (0..arguments.len()).all(fits)
     }
 
     fn is_as_specific(&self, first: &MethodRef, second: &MethodRef, arity: usize, phase: Phase) -> bool {
@@ -182,9 +181,9 @@ impl<'a> Resolver<'a> {
 
     fn converts(&self, from: &Type, to: &Type, may_box: bool) -> bool {
         match (from, to) {
-            (Type::Primitive(from), Type::Primitive(to)) => widens(*from, *to),
+            (Type::Primitive(from), Type::Primitive(to)) => from.widens_to(*to),
             (Type::Primitive(_), _) => may_box && self.converts(&from.boxed(), to, false),
-            (_, Type::Primitive(to)) => may_box && from.unboxed().is_some_and(|from| widens(from, *to)),
+            (_, Type::Primitive(to)) => may_box && from.unboxed().is_some_and(|from| from.widens_to(*to)),
             (_, Type::Variable(_)) => true,
             (Type::Array(from), Type::Array(to)) if from.is_reference() => self.converts(&from.erased(), to, false),
             (Type::Array(from), Type::Array(to)) => from == to,
@@ -204,7 +203,10 @@ impl<'a> Resolver<'a> {
         }
         let mut bindings = self.class_bindings(receiver, &method.class);
         let mut inferred = Bindings::new();
-        for (position, argument) in arguments.iter().enumerate().filter(|_| !info.type_params.is_empty()) {
+        if info.type_params.is_empty() {
+            return bindings;
+        }
+        for (position, argument) in arguments.iter().enumerate() {
             if let (Argument::Typed(ty), Some(param)) = (argument, parameter(method, position, phase)) {
                 self.infer(param, &ty.boxed(), &mut inferred);
             }
@@ -252,10 +254,4 @@ fn parameter(method: &MethodRef, position: usize, phase: Phase) -> Option<&Type>
         Type::Array(element) if phase == Phase::Varargs && position + 1 >= params.len() => Some(element),
         _ => params.get(position).map(|param| &param.ty),
     }
-}
-
-/// Whether a primitive may be passed as another (JLS 5.1.2).
-pub fn widens(from: Primitive, to: Primitive) -> bool {
-    let is_widening = from < to && from != Primitive::Boolean && to != Primitive::Char;
-    from == to || (is_widening && (from, to) != (Primitive::Char, Primitive::Short))
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use mockless_java::syntax::Node;
 use mockless_model::{Block, Literal, Member, Type};
 
-use super::draft::{Draft, Part, Standing};
+use super::draft::{Chunk, Draft, FoundIn};
 use crate::graph::Unit;
 use crate::test_code;
 
@@ -25,7 +25,7 @@ pub(super) struct Alternatives {
 impl Alternatives {
     pub fn collect<'k>(drafts: &[Draft], tests: impl Iterator<Item = &'k Unit>) -> Alternatives {
         let mut found = Alternatives::default();
-        let trusted = drafts.iter().filter(|draft| draft.standing != Standing::FailingTest);
+        let trusted = drafts.iter().filter(|draft| draft.found_in != FoundIn::FailingTest);
         for (position, literal) in trusted.flat_map(literals) {
             add(found.in_slices.entry(position).or_default(), literal);
         }
@@ -65,8 +65,8 @@ fn add(pool: &mut Vec<Literal>, literal: &Literal) {
 fn literals<'d>(draft: &'d Draft) -> impl Iterator<Item = (Position, &'d Literal)> {
     let mut call: Option<&Member> = None;
     draft.parts().filter_map(move |part| match part {
-        Part::Literal(literal, name) => Some(((call.cloned(), name.clone(), literal.ty()), literal)),
-        Part::Calls(member) => {
+        Chunk::Literal(literal, name) => Some(((call.cloned(), name.clone(), literal.ty()), literal)),
+        Chunk::Calls(member) => {
             call = Some(member);
             None
         }

@@ -6,12 +6,12 @@ use mockless_java::frameworks::is_mock_annotation;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Literal, Origin, Primitive, Type};
 
-use super::copier::{Copier, Stop};
-use super::draft::{Draft, Key, Part, Statement, Var, text};
+use super::copier::{Copier, CopyError};
+use super::draft::{Chunk, Draft, Key, Statement, Var, text};
 use super::sites::{self, Site};
 use super::trace::{Item, Trace, member_around};
 use super::{tidy, touches};
-use crate::library::Spot;
+use crate::library::FileNode;
 use crate::test_code;
 
 const MAX_STATEMENTS: usize = 40;
@@ -19,7 +19,7 @@ const MAX_CALLERS: usize = 4;
 const MAX_CALLER_DEPTH: usize = 2;
 
 /// A call, and the method that it enters.
-type Entry<'k> = (Spot<'k>, Spot<'k>);
+type Invocation<'k> = (FileNode<'k>, FileNode<'k>);
 
 /// The slice of a site, and if that needs its method's parameters, the slices that the method's callers complete. A
 /// slice that shows no more than a signature does is kept only with `keeps_all`.
@@ -30,14 +30,14 @@ pub(super) fn slices<'k>(
     keeps_all: bool,
 ) -> Vec<Draft<'k>> {
     let mut drafts = Vec::new();
-    let mut pending: Vec<Vec<Entry>> = vec![Vec::new()];
+    let mut pending: Vec<Vec<Invocation>> = vec![Vec::new()];
     while let Some(entries) = pending.pop() {
         let start = entries.first().map_or(site.value, |(call, _)| *call);
         let Some((member, class)) = member_around(start) else { continue };
         copier.move_to(class, start.unit.origin == Origin::Test);
         let Some(items) = trace(copier, &entries, site.value) else { continue };
         let Ok(mut draft) = slice(copier, site, &items, wanted) else { continue };
-        draft.standing = sites::standing(copier.library, start.at(member));
+        draft.found_in = sites::found_in(copier.library, start.at(member));
 
         let parameters: Vec<Var> = member.parameter_names().filter_map(|name| Var::local(start.at(name))).collect();
         let mut has_open_parameter = false;
@@ -55,7 +55,7 @@ pub(super) fn slices<'k>(
         }
         if has_open_parameter && entries.len() < MAX_CALLER_DEPTH {
             let method = start.at(member);
-            let is_fresh = |call: &Spot| !member.contains(call.node.id) || !std::ptr::eq(call.unit, method.unit);
+            let is_fresh = |call: &FileNode| !member.contains(call.node.id) || !std::ptr::eq(call.unit, method.unit);
             let calls = callers(copier, method).into_iter().filter(is_fresh);
             pending.extend(calls.take(MAX_CALLERS).map(|call| [&[(call, method)], &entries[..]].concat()));
         }
@@ -74,7 +74,7 @@ fn first_value(method: Node) -> Option<Literal> {
     source.subtree().find_map(Node::literal)
 }
 
-fn callers<'k>(copier: &Copier<'k>, method: Spot<'k>) -> Vec<Spot<'k>> {
+fn callers<'k>(copier: &Copier<'k>, method: FileNode<'k>) -> Vec<FileNode<'k>> {
     let library = copier.library;
     let Some(callee) = method.unit.facts.method(method.node).map(|callee| callee.member()) else { return Vec::new() };
     let is_caller = |user: &ClassName| {
@@ -82,22 +82,18 @@ fn callers<'k>(copier: &Copier<'k>, method: Spot<'k>) -> Vec<Spot<'k>> {
     };
     let others = library.users(&callee.owner).into_iter().filter(is_caller).take(2);
     let calls_in = |unit: &'k crate::graph::Unit| {
-        let nodes = test_code::hand_written(unit)
-            .flat_map(Node::subtree)
-            .filter(|node| matches!(node.kind(), Kind::Call | Kind::New));
-        let calls = nodes.filter(|call| {
-            unit.facts.method(*call).is_some_and(|found| found.info().name == callee.name && found.member() == callee)
-        });
-        calls
-            .filter(|call| test_code::expected_exception(unit, *call).is_none())
-            .take(MAX_CALLERS)
-            .map(move |node| Spot { unit, node })
-            .collect::<Vec<_>>()
+        let is_call = |node: &Node| {
+            matches!(node.kind(), Kind::Call | Kind::New)
+                && unit.facts.method(*node).is_some_and(|it| it.info().name == callee.name && it.member() == callee)
+                && test_code::expected_exception(unit, *node).is_none()
+        };
+        let calls = test_code::hand_written(unit).flat_map(Node::subtree).filter(is_call);
+        calls.take(MAX_CALLERS).map(|node| FileNode { unit, node }).collect::<Vec<_>>()
     };
     library.units(std::iter::once(callee.owner.clone()).chain(others)).flat_map(calls_in).collect()
 }
 
-fn trace<'k>(copier: &Copier<'k>, entries: &[Entry<'k>], value: Spot<'k>) -> Option<Vec<Item<'k>>> {
+fn trace<'k>(copier: &Copier<'k>, entries: &[Invocation<'k>], value: FileNode<'k>) -> Option<Vec<Item<'k>>> {
     let mut trace = Trace::new(copier);
     let (first, _) = member_around(entries.first().map_or(value, |(call, _)| *call))?;
     if !first.is(Kind::FieldDecl) || value.node.role() == Role::Name {
@@ -127,16 +123,11 @@ fn slice<'k>(
     site: &Site<'k>,
     items: &[Item<'k>],
     wanted: &ClassName,
-) -> Result<Draft<'k>, Stop> {
+) -> Result<Draft<'k>, CopyError> {
     let product = touches::root(copier, site.value).filter(|_| !site.value.node.is(Kind::Call));
     let changes = changes(copier, items);
-    let mut slice = Slice {
-        copier,
-        statements: Vec::new(),
-        needed: BTreeSet::new(),
-        open: BTreeSet::new(),
-        assigned: BTreeSet::new(),
-    };
+    let (statements, needed, open, assigned) = Default::default();
+    let mut slice = Slice { copier, statements, needed, open, assigned };
     let mut result = slice.copier.code(site.value)?;
     slice.need(&result, site.value);
     for (item, changed) in items.iter().zip(&changes).rev() {
@@ -155,25 +146,26 @@ fn slice<'k>(
     let is_given = |var: &Var| Some(*var) == product;
     let is_null = |statement: &Statement| matches!(statement, Statement::Define { var, value, .. } if is_given(var) && *value == [text("null")]);
     if needed.iter().any(is_given) || statements.len() > MAX_STATEMENTS || statements.last().is_some_and(is_null) {
-        return Err(Stop::Unusable);
+        return Err(CopyError::Unusable);
     }
-    let inputs = needed.into_iter().map(|var| Ok((var, copier.input_type(var.ty).ok_or(Stop::Unusable)?, None)));
-    let inputs = inputs.collect::<Result<_, Stop>>()?;
+    let inputs = needed.into_iter().map(|var| Ok((var, copier.input_type(var.ty).ok_or(CopyError::Unusable)?, None)));
+    let inputs = inputs.collect::<Result<_, CopyError>>()?;
 
     // Simplify `Foo foo = make(); return foo;` to `return make();`.
-    let mut ty = site.value.unit.facts.ty(site.value.node).ok_or(Stop::Unusable)?;
-    while let (Some(Statement::Define { var, value, .. }), [Part::Var(returned)]) = (statements.last_mut(), &result[..])
+    let mut ty = site.value.unit.facts.ty(site.value.node).ok_or(CopyError::Unusable)?;
+    while let (Some(Statement::Define { var, value, .. }), [Chunk::Var(returned)]) =
+        (statements.last_mut(), &result[..])
         && var == returned
-        && !value.contains(&Part::Var(*var))
+        && !value.contains(&Chunk::Var(*var))
         && ty.class_name().is_some_and(|class| copier.library.index.is_subclass(class, wanted))
     {
         ty = var.ty.unwrap_or(ty);
         result = std::mem::take(value);
         statements.pop();
     }
-    let returns = copier.result_type(ty, wanted, &mut result).ok_or(Stop::Unusable)?;
-    let (wanted, standing, place) = (site.wanted, site.standing, site.value.unit.place(site.value.node));
-    let mut draft = Draft { wanted, standing, place, inputs, statements, result, returns, bulk: 0 };
+    let returns = copier.result_type(ty, wanted, &mut result).ok_or(CopyError::Unusable)?;
+    let (wanted, found_in, place) = (site.wanted, site.found_in, site.value.unit.place(site.value.node));
+    let mut draft = Draft { wanted, found_in, place, inputs, statements, result, returns, helper_size: 0 };
     tidy::propagate_copies(&mut draft, &Vec::from_iter(assigned));
     tidy::drop_unread(&mut draft);
     Ok(draft)
@@ -199,13 +191,13 @@ fn changes<'k>(copier: &Copier<'k>, items: &[Item<'k>]) -> Vec<BTreeSet<Var<'k>>
 }
 
 /// Whether the code closes the object that is being built, which would make it useless to the search.
-fn closes<'k>(copier: &Copier<'k>, code: Spot<'k>, product: Option<Var<'k>>) -> bool {
+fn closes<'k>(copier: &Copier<'k>, code: FileNode<'k>, product: Option<Var<'k>>) -> bool {
     product.is_some()
         && code.node.subtree().any(|call| call.name() == "close" && touches::root(copier, code.at(call)) == product)
 }
 
 impl<'k> Slice<'_, 'k> {
-    fn define(&mut self, var: Var<'k>, value: Option<Spot<'k>>) -> Result<(), Stop> {
+    fn define(&mut self, var: Var<'k>, value: Option<FileNode<'k>>) -> Result<(), CopyError> {
         let ty = self.copier.declared_type(var, value);
         let parts = match value {
             Some(value) => self.copier.value(var, value),
@@ -217,7 +209,7 @@ impl<'k> Slice<'_, 'k> {
                 value.into_iter().for_each(|value| self.need(&parts, value));
                 self.statements.push(Statement::Define { var, ty, value: parts });
             }
-            (Err(Stop::Mock), _) | (_, Err(Stop::Mock)) => return Err(Stop::Mock),
+            (Err(CopyError::Mock), _) | (_, Err(CopyError::Mock)) => return Err(CopyError::Mock),
             _ => self.open.extend(was_needed.then_some(var)),
         }
         Ok(())
@@ -225,39 +217,34 @@ impl<'k> Slice<'_, 'k> {
 
     /// Copies a statement that changes a needed object. If that fails it is left out, and a run shows whether it was
     /// needed.
-    fn effect(&mut self, code: Spot<'k>) -> Result<(), Stop> {
+    fn effect(&mut self, code: FileNode<'k>) -> Result<(), CopyError> {
         match self.copier.code(code) {
             Ok(mut parts) => {
                 parts.extend(code.node.is(Kind::Call).then(|| text(";")));
                 self.need(&parts, code);
-                let targets = code
-                    .node
-                    .subtree()
-                    .filter(|node| matches!(node.kind(), Kind::Assign | Kind::Update))
-                    .filter_map(Node::first);
-                self.assigned.extend(targets.filter_map(|target| self.copier.variable(code.at(target))));
+                self.assigned.extend(touches::assigned(self.copier, code));
                 self.statements.push(Statement::Other(parts));
                 Ok(())
             }
-            Err(Stop::Mock) => Err(Stop::Mock),
-            Err(Stop::Unusable) => Ok(()),
+            Err(CopyError::Mock) => Err(CopyError::Mock),
+            Err(CopyError::Unusable) => Ok(()),
         }
     }
 
     /// Marks as needed the variables that the copy reads, except those that `code` itself declares.
-    fn need(&mut self, parts: &[Part<'k>], code: Spot<'k>) {
+    fn need(&mut self, parts: &[Chunk<'k>], code: FileNode<'k>) {
         let is_inner = |var: &Var| matches!(var.key, Key::Local(file, declaration) if file == code.unit.path && code.node.contains(declaration));
-        let read = parts.iter().filter_map(|part| if let Part::Var(var) = part { Some(*var) } else { None });
+        let read = parts.iter().filter_map(|part| if let Chunk::Var(var) = part { Some(*var) } else { None });
         self.needed.extend(read.filter(|var| !is_inner(var)));
     }
 
     /// Defines the fields that are still needed by their initialisers. A field can only use those above it, so the
     /// lowest is taken first.
-    fn initialise_fields(&mut self) -> Result<(), Stop> {
+    fn initialise_fields(&mut self) -> Result<(), CopyError> {
         let library = self.copier.library;
         loop {
             let declared = self.needed.iter().filter_map(|var| Some((*var, library.member(&var.member()?)?)));
-            let order = |(var, declarator): &(Var, Spot)| {
+            let order = |(var, declarator): &(Var, FileNode)| {
                 let is_static = declarator.node.parent().is_some_and(|field| field.has_modifier("static"));
                 (!is_static, var.member().map(|field| library.index.supertypes(&field.owner).len()), declarator.node.id)
             };
@@ -267,10 +254,10 @@ impl<'k> Slice<'_, 'k> {
                 .parent()
                 .is_some_and(|field| field.annotations().any(|(name, _)| is_mock_annotation(name)))
             {
-                return Err(Stop::Mock);
+                return Err(CopyError::Mock);
             }
             if self.statements.len() > MAX_STATEMENTS {
-                return Err(Stop::Unusable);
+                return Err(CopyError::Unusable);
             }
             match declarator.node.child(Role::Value).map(|value| declarator.at(value)) {
                 // Ignore a `null` initialiser in production code, where the field has probably been set since.

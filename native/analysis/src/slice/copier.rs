@@ -6,32 +6,32 @@ use mockless_java::syntax::{Kind, Node, NodeId, Role, quote};
 use mockless_model::{ClassName, Literal, Type};
 
 use super::declarations::Helper;
-use super::draft::{CopyName, Part, Var, name_for, text, variable_name};
-use crate::library::{Library, Spot};
+use super::draft::{Chunk, CopyName, Var, name_for, text, variable_name};
+use crate::library::{FileNode, Library};
 use crate::test_code;
 
 /// Why code cannot be copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum CopyError {
     /// It is inaccessible, unresolved or part of the test framework.
     Unusable,
     /// It uses a mock, which rules out the whole slice.
     Mock,
 }
 
-pub(super) type Copied = Result<(), Stop>;
+pub(super) type Copied = Result<(), CopyError>;
 
 pub(super) struct Copier<'k> {
     pub library: &'k Library,
     pub target: ClassName,
     /// The test class that code is taken from, last, after the classes around it. Each comes after its own
     /// superclasses.
-    pub home: Vec<Vec<ClassName>>,
+    pub test_classes: Vec<Vec<ClassName>>,
     /// The declarations copied so far.
-    pub copies: BTreeMap<CopyName<'k>, Vec<Part<'k>>>,
+    pub copies: BTreeMap<CopyName<'k>, Vec<Chunk<'k>>>,
     /// The helper methods copied for the current test class, by file and declaration.
-    pub helpers: BTreeMap<(&'k str, NodeId), Result<Helper<'k>, Stop>>,
-    pub types: BTreeMap<ClassName, Result<CopyName<'k>, Stop>>,
+    pub helpers: BTreeMap<(&'k str, NodeId), Result<Helper<'k>, CopyError>>,
+    pub types: BTreeMap<ClassName, Result<CopyName<'k>, CopyError>>,
     pub nesting: usize,
 }
 
@@ -49,9 +49,9 @@ pub(super) enum Mode {
 /// Writes one piece of source.
 pub(super) struct Writer<'w, 'k> {
     pub copier: &'w mut Copier<'k>,
-    pub root: Spot<'k>,
+    pub root: FileNode<'k>,
     pub mode: Mode,
-    pub out: Vec<Part<'k>>,
+    pub out: Vec<Chunk<'k>>,
     /// The types of the classes inside `root` that surround the current node.
     pub inner: Vec<Option<&'k ClassName>>,
     lambdas: usize,
@@ -59,29 +59,26 @@ pub(super) struct Writer<'w, 'k> {
 
 impl<'k> Copier<'k> {
     pub fn new(library: &'k Library, target: &ClassName) -> Self {
-        let (home, copies, helpers, types, nesting) = Default::default();
-        Copier { library, target: target.clone(), home, copies, helpers, types, nesting }
+        let (test_classes, copies, helpers, types, nesting) = Default::default();
+        Copier { library, target: target.clone(), test_classes, copies, helpers, types, nesting }
     }
 
     /// Copies an expression or statement for the block's body.
-    pub fn code(&mut self, code: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
+    pub fn code(&mut self, code: FileNode<'k>) -> Result<Vec<Chunk<'k>>, CopyError> {
         let mut writer = self.writer(code, Mode::Body);
         writer.node(code.node).map(|()| writer.out)
     }
 
     /// Copies the value that a variable is given.
-    pub fn value(&mut self, var: Var<'k>, value: Spot<'k>) -> Result<Vec<Part<'k>>, Stop> {
+    pub fn value(&mut self, var: Var<'k>, value: FileNode<'k>) -> Result<Vec<Chunk<'k>>, CopyError> {
         let is_counter = value.node.ancestors().nth(2).is_some_and(|outer| outer.is(Kind::For));
         let mut writer = self.writer(value, Mode::Body);
-        match writer
-            .constant(value.node)
-            .or_else(|| writer.bytes(value.node))
-            .filter(|literal| literal.ty().as_ref() == var.ty && !is_counter)
-        {
+        let literal = writer.constant(value.node).or_else(|| writer.bytes(value.node));
+        match literal.filter(|literal| literal.ty().as_ref() == var.ty && !is_counter) {
             Some(literal) => writer.literal(literal, Some(variable_name(var.name)))?,
             None if value.node.is(Kind::ArrayInit) => {
                 writer.text("new ");
-                writer.ty(var.ty.ok_or(Stop::Unusable)?)?;
+                writer.ty(var.ty.ok_or(CopyError::Unusable)?)?;
                 writer.text(" ");
                 writer.node(value.node)?;
             }
@@ -90,7 +87,7 @@ impl<'k> Copier<'k> {
         Ok(writer.out)
     }
 
-    pub fn writer(&mut self, root: Spot<'k>, mode: Mode) -> Writer<'_, 'k> {
+    pub fn writer(&mut self, root: FileNode<'k>, mode: Mode) -> Writer<'_, 'k> {
         Writer { copier: self, root, mode, out: Vec::new(), inner: Vec::new(), lambdas: 0 }
     }
 }
@@ -118,7 +115,7 @@ impl<'k> Writer<'_, 'k> {
             }
             Kind::Block | Kind::SwitchBlock => self.braces(node),
             Kind::ClassBody => self.class_body(node),
-            Kind::Opaque => Err(Stop::Unusable),
+            Kind::Opaque => Err(CopyError::Unusable),
             Kind::SwitchGroup => self.switch_group(node),
             Kind::SwitchLabel
                 if node.children().all(|label| {
@@ -135,17 +132,17 @@ impl<'k> Writer<'_, 'k> {
                 self.lambdas -= 1;
                 copied
             }
-            Kind::Return | Kind::Break | Kind::Continue if self.leaves_root(node) => Err(Stop::Unusable),
+            Kind::Return | Kind::Break | Kind::Continue if self.leaves_root(node) => Err(CopyError::Unusable),
             Kind::ExprStmt | Kind::Assert if test_code::is_assertion(self.root.unit, node) => {
                 self.text("{ }");
                 Ok(())
             }
             Kind::Assign | Kind::Update if !self.takes_parameters() && self.assigns_outer_field(node) => {
-                Err(Stop::Unusable)
+                Err(CopyError::Unusable)
             }
 
             Kind::Throw | Kind::Resources => {
-                self.out.push(Part::Throws);
+                self.out.push(Chunk::Throws);
                 self.verbatim(node)
             }
             _ => self.verbatim(node),
@@ -176,7 +173,7 @@ impl<'k> Writer<'_, 'k> {
             self.text(word);
             match &after[..after.len() - rest.len()] {
                 "" => {}
-                space if wraps && space.contains('\n') && !rest.starts_with([')', '}']) => self.out.push(Part::Wrap),
+                space if wraps && space.contains('\n') && !rest.starts_with([')', '}']) => self.out.push(Chunk::Wrap),
                 _ if word.ends_with('(') || rest.starts_with(')') => {}
                 _ => self.text(" "),
             }
@@ -189,7 +186,7 @@ impl<'k> Writer<'_, 'k> {
         let mut from = list.bytes().start;
         for (position, var) in leading.iter().enumerate() {
             self.text(if position > 0 { ", " } else { "" });
-            self.out.push(Part::Var(*var));
+            self.out.push(Chunk::Var(*var));
         }
         for (position, argument) in list.children().enumerate() {
             let is_wrapped = list.tree().code(from..argument.bytes().start).contains('\n');
@@ -199,7 +196,7 @@ impl<'k> Writer<'_, 'k> {
                 (false, true) => ",",
                 (false, false) => ", ",
             });
-            self.out.extend(is_wrapped.then_some(Part::Wrap));
+            self.out.extend(is_wrapped.then_some(Chunk::Wrap));
             self.operand(argument)?;
             from = argument.bytes().end;
         }
@@ -212,16 +209,14 @@ impl<'k> Writer<'_, 'k> {
         let mark = self.out.len();
         let copied = self.node(node);
         let may_be_open =
-            copied == Err(Stop::Unusable) && self.takes_parameters() && self.root.unit.facts.class(node).is_none();
-        match self.copier.input_type(self.root.unit.facts.ty(node)).filter(|_| may_be_open) {
-            Some(ty) => {
-                self.out.truncate(mark);
-                let name = self.parameter_name(node).unwrap_or_else(|| name_for(&ty));
-                self.out.push(Part::Hole(ty, name));
-                Ok(())
-            }
-            None => copied,
+            copied == Err(CopyError::Unusable) && self.takes_parameters() && self.root.unit.facts.class(node).is_none();
+        if may_be_open && let Some(ty) = self.copier.input_type(self.root.unit.facts.ty(node)) {
+            self.out.truncate(mark);
+            let name = self.parameter_name(node).unwrap_or_else(|| name_for(&ty));
+            self.out.push(Chunk::Hole(ty, name));
+            return Ok(());
         }
+        copied
     }
 
     fn takes_parameters(&self) -> bool {
@@ -247,14 +242,14 @@ impl<'k> Writer<'_, 'k> {
     }
 
     pub fn literal(&mut self, literal: Literal, name: Option<String>) -> Copied {
-        let source = quote(&literal).ok_or(Stop::Unusable)?;
+        let source = quote(&literal).ok_or(CopyError::Unusable)?;
         let letters = source.to_uppercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
         let is_charset = matches!(&*letters, "UTF" | "UTFBE" | "UTFLE" | "ISO" | "USASCII");
         match name.filter(|_| self.takes_parameters() && !is_charset) {
-            Some(name) => self.out.push(Part::Literal(literal, name)),
+            Some(name) => self.out.push(Chunk::Literal(literal, name)),
             // Put a negative constant in parentheses after a minus, or `a - LIMIT` would become `a --1`.
             None if source.starts_with('-')
-                && matches!(self.out.last(), Some(Part::Text(before)) if before.ends_with('-')) =>
+                && matches!(self.out.last(), Some(Chunk::Text(before)) if before.ends_with('-')) =>
             {
                 self.text(&format!("({source})"))
             }
@@ -269,7 +264,7 @@ impl<'k> Writer<'_, 'k> {
         let is_operand = node.role() == Role::Object || node.parent()?.is(Kind::Arguments);
         let own = || self.root.unit.facts.field(node).map(|field| variable_name(&field.info().name));
         let by_type = || self.root.unit.facts.ty(node).map(name_for);
-        is_operand.then(|| self.parameter_name(node).or_else(own).or_else(by_type))?
+        if is_operand { self.parameter_name(node).or_else(own).or_else(by_type) } else { None }
     }
 
     /// What the callee calls the parameter that an argument is for.
@@ -286,16 +281,16 @@ impl<'k> Writer<'_, 'k> {
 
     pub fn braces(&mut self, node: Node<'k>) -> Copied {
         self.text("{");
-        self.out.push(Part::Indent);
+        self.out.push(Chunk::Indent);
         self.lines(node.children())?;
-        self.out.extend([Part::Dedent, Part::Line, text("}")]);
+        self.out.extend([Chunk::Dedent, Chunk::Line, text("}")]);
         Ok(())
     }
 
     pub fn lines(&mut self, nodes: impl Iterator<Item = Node<'k>>) -> Copied {
         let unit = self.root.unit;
         for node in nodes.filter(|node| !test_code::is_assertion(unit, *node)) {
-            self.out.push(Part::Line);
+            self.out.push(Chunk::Line);
             self.node(node)?;
         }
         Ok(())
@@ -303,13 +298,13 @@ impl<'k> Writer<'_, 'k> {
 
     fn switch_group(&mut self, group: Node<'k>) -> Copied {
         for (position, label) in group.children_of(Kind::SwitchLabel).enumerate() {
-            self.out.extend((position > 0).then_some(Part::Line));
+            self.out.extend((position > 0).then_some(Chunk::Line));
             self.node(label)?;
             self.text(":");
         }
-        self.out.push(Part::Indent);
+        self.out.push(Chunk::Indent);
         self.lines(group.children().filter(|child| !child.is(Kind::SwitchLabel)))?;
-        self.out.push(Part::Dedent);
+        self.out.push(Chunk::Dedent);
         Ok(())
     }
 
@@ -348,13 +343,13 @@ impl<'k> Writer<'_, 'k> {
                 self.text(if matches!(ty, Type::Extends(_)) { "? extends " } else { "? super " });
                 self.ty(bound)?;
             }
-            Type::Variable(_) => return Err(Stop::Unusable),
+            Type::Variable(_) => return Err(CopyError::Unusable),
             Type::Void | Type::Primitive(_) | Type::Wildcard => self.text(&ty.to_string()),
         }
         Ok(())
     }
 
-    /// Appends text. Fragments are never merged, so that a failed operand can be undone by truncating the list.
+    /// Appends text. Chunks are never merged, so that a failed operand can be undone by truncating the list.
     pub fn text(&mut self, words: &str) {
         self.out.extend((!words.is_empty()).then(|| text(words)));
     }

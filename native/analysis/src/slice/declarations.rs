@@ -8,9 +8,9 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Nesting, Origin};
 use rustc_hash::FxHasher;
 
-use super::copier::{Copied, Copier, Mode, Stop, Writer};
-use super::draft::{CopyName, Part, Var};
-use crate::library::Spot;
+use super::copier::{Copied, Copier, CopyError, Mode, Writer};
+use super::draft::{Chunk, CopyName, Var};
+use crate::library::FileNode;
 
 /// How many declarations deep copying goes, and the most parts that one may have.
 const MAX_NESTING: usize = 6;
@@ -38,51 +38,47 @@ impl<'k> Copier<'k> {
     /// Whether a generated test must not depend on a class, as it is a test, lies in one, or is test code out of reach.
     pub fn belongs_to_a_test(&self, class: &ClassName) -> bool {
         let index = &self.library.index;
-        let info = index.class(class).filter(|info| info.origin == Origin::Test);
-        info.is_some()
-            && (!index.is_accessible(class, self.target.package())
-                || std::iter::successors(info, |inner| self.outer(inner))
-                    .take(8)
-                    .any(|outer| self.is_test_case(&outer.name)))
+        let Some(info) = index.class(class).filter(|info| info.origin == Origin::Test) else { return false };
+        !index.is_accessible(class, self.target.package()) || self.enclosing(info).any(|it| self.is_test_case(&it.name))
     }
 
-    fn helper(&mut self, method: Spot<'k>) -> Result<Helper<'k>, Stop> {
+    fn helper(&mut self, method: FileNode<'k>) -> Result<Helper<'k>, CopyError> {
         let key = (method.unit.path.as_str(), method.node.id);
         if let Some(known) = self.helpers.get(&key) {
             return known.clone();
         }
         // Store a failure first, which a recursive call then finds. Its extra parameters would not be known in time.
-        self.helpers.insert(key, Err(Stop::Unusable));
+        self.helpers.insert(key, Err(CopyError::Unusable));
         let helper = self.copy_helper(method);
         self.helpers.insert(key, helper.clone());
         helper
     }
 
-    fn copy_helper(&mut self, method: Spot<'k>) -> Result<Helper<'k>, Stop> {
+    fn copy_helper(&mut self, method: FileNode<'k>) -> Result<Helper<'k>, CopyError> {
         let node = method.node;
-        let part = |role| node.child(role).ok_or(Stop::Unusable);
+        let part = |role| node.child(role).ok_or(CopyError::Unusable);
         let body = self.declare(method, Mode::Helper, |writer| writer.node(part(Role::Body)?))?;
-        let read = body.iter().filter_map(|part| if let Part::Var(var) = part { Some(*var) } else { None });
+        let read = body.iter().filter_map(|part| if let Chunk::Var(var) = part { Some(*var) } else { None });
         let fields = Vec::from_iter(read.filter(|var| var.member().is_some()).collect::<BTreeSet<_>>());
         let name = CopyName { name: node.name(), digest: digest(&(&method.unit.path, node.id, &body)) };
         let header = self.declare(method, Mode::Helper, |writer| {
             if node.is_annotated(&["SafeVarargs"]) {
                 writer.text("@SafeVarargs");
-                writer.out.push(Part::Line);
+                writer.out.push(Chunk::Line);
             }
             writer.text("private static ");
             for before in node.child_of(Kind::TypeParams).into_iter().chain([part(Role::Type)?]) {
                 writer.node(before)?;
                 writer.text(" ");
             }
-            writer.out.push(Part::Copy(name));
+            writer.out.push(Chunk::Copy(name));
             writer.text("(");
             let mut separator = "";
             for field in &fields {
                 writer.text(std::mem::replace(&mut separator, ", "));
-                writer.ty(field.ty.ok_or(Stop::Unusable)?)?;
+                writer.ty(field.ty.ok_or(CopyError::Unusable)?)?;
                 writer.text(" ");
-                writer.out.push(Part::Var(*field));
+                writer.out.push(Chunk::Var(*field));
             }
             for parameter in part(Role::Parameters)?.children() {
                 writer.text(std::mem::replace(&mut separator, ", "));
@@ -104,11 +100,11 @@ impl<'k> Copier<'k> {
         Ok(Helper { name, fields })
     }
 
-    fn copy_class(&mut self, class: &ClassName) -> Result<CopyName<'k>, Stop> {
+    fn copy_class(&mut self, class: &ClassName) -> Result<CopyName<'k>, CopyError> {
         if let Some(known) = self.types.get(class) {
             return *known;
         }
-        let source = self.library.class(class).filter(|source| !source.node.is_broken()).ok_or(Stop::Unusable)?;
+        let source = self.library.class(class).filter(|source| !source.node.is_broken()).ok_or(CopyError::Unusable)?;
         let name = CopyName { name: source.node.name(), digest: digest(class) };
         self.types.insert(class.clone(), Ok(name));
         let copied = self.declare(source, Mode::Class, |writer| {
@@ -116,7 +112,7 @@ impl<'k> Copier<'k> {
             let modifiers = node.child_of(Kind::Modifiers);
             for (_, annotation) in node.annotations() {
                 writer.node(annotation)?;
-                writer.out.push(Part::Line);
+                writer.out.push(Chunk::Line);
             }
             let keywords = ["public", "private", "abstract", "static", "final"];
             let kept = keywords.into_iter().filter(|&word| word == "static" || node.has_modifier(word));
@@ -137,12 +133,12 @@ impl<'k> Copier<'k> {
 
     fn declare(
         &mut self,
-        root: Spot<'k>,
+        root: FileNode<'k>,
         mode: Mode,
         write: impl FnOnce(&mut Writer<'_, 'k>) -> Copied,
-    ) -> Result<Vec<Part<'k>>, Stop> {
+    ) -> Result<Vec<Chunk<'k>>, CopyError> {
         if self.nesting == MAX_NESTING || root.node.subtree().count() > MAX_PARTS {
-            return Err(Stop::Unusable);
+            return Err(CopyError::Unusable);
         }
         self.nesting += 1;
         let mut writer = self.writer(root, mode);
@@ -153,14 +149,14 @@ impl<'k> Copier<'k> {
 }
 
 impl<'k> Writer<'_, 'k> {
-    pub fn helper_call(&mut self, method: Spot<'k>, arguments: Node<'k>) -> Copied {
+    pub fn helper_call(&mut self, method: FileNode<'k>, arguments: Node<'k>) -> Copied {
         let helper = self.copier.helper(method)?;
         if self.mode == Mode::Class && !helper.fields.is_empty() {
-            return Err(Stop::Unusable);
+            return Err(CopyError::Unusable);
         }
-        self.out.extend(method.node.child_of(Kind::Throws).map(|_| Part::Throws));
-        self.out.extend(method.unit.facts.method(method.node).map(|method| Part::Calls(method.member())));
-        self.out.push(Part::Copy(helper.name));
+        self.out.extend(method.node.child_of(Kind::Throws).map(|_| Chunk::Throws));
+        self.out.extend(method.unit.facts.method(method.node).map(|method| Chunk::Calls(method.member())));
+        self.out.push(Chunk::Copy(helper.name));
         self.arguments(arguments, &helper.fields)
     }
 
@@ -169,7 +165,7 @@ impl<'k> Writer<'_, 'k> {
         let copier = &*self.copier;
         let info =
             copier.library.index.class(class).filter(|info| info.origin == Origin::Test && !copier.is_test_case(class));
-        let info = info.ok_or(Stop::Unusable)?;
+        let info = info.ok_or(CopyError::Unusable)?;
         match copier.outer(&info).filter(|outer| !copier.is_test_case(&outer.name) && !copier.is_shared(&outer.name)) {
             Some(outer) if outer.name.as_str().len() < class.as_str().len() => {
                 self.copied_class(&outer.name)?;
@@ -177,7 +173,7 @@ impl<'k> Writer<'_, 'k> {
             }
             _ => {
                 let name = self.copier.copy_class(class)?;
-                self.out.push(Part::Copy(name));
+                self.out.push(Chunk::Copy(name));
             }
         }
         Ok(())
@@ -185,17 +181,18 @@ impl<'k> Writer<'_, 'k> {
 
     /// Copies a static final field that a copied class reads, and puts it beside that class.
     pub fn shared_constant(&mut self, var: Var<'k>) -> Copied {
-        let declarator = var.member().and_then(|field| self.copier.library.member(&field)).ok_or(Stop::Unusable)?;
+        let declarator =
+            var.member().and_then(|field| self.copier.library.member(&field)).ok_or(CopyError::Unusable)?;
         let is_constant =
             declarator.node.parent().is_some_and(|field| field.has_modifier("static") && field.has_modifier("final"));
-        let value = declarator.node.child(Role::Value).filter(|_| is_constant).ok_or(Stop::Unusable)?;
+        let value = declarator.node.child(Role::Value).filter(|_| is_constant).ok_or(CopyError::Unusable)?;
         let name = CopyName { name: var.name, digest: digest(&var) };
         if !self.copier.copies.contains_key(&name) {
             let parts = self.copier.declare(declarator, Mode::Class, |writer| {
                 writer.text("private static final ");
-                writer.ty(var.ty.ok_or(Stop::Unusable)?)?;
+                writer.ty(var.ty.ok_or(CopyError::Unusable)?)?;
                 writer.text(" ");
-                writer.out.push(Part::Copy(name));
+                writer.out.push(Chunk::Copy(name));
                 writer.text(" = ");
                 writer.node(value)?;
                 writer.text(";");
@@ -203,7 +200,7 @@ impl<'k> Writer<'_, 'k> {
             })?;
             self.copier.copies.insert(name, parts);
         }
-        self.out.push(Part::Copy(name));
+        self.out.push(Chunk::Copy(name));
         Ok(())
     }
 
@@ -230,7 +227,7 @@ impl<'k> Writer<'_, 'k> {
 
     fn members(&mut self, body: Node<'k>) -> Copied {
         self.text("{");
-        self.out.push(Part::Indent);
+        self.out.push(Chunk::Indent);
         let mut previous: Option<Node> = None;
         for member in body.children() {
             let follows_constant = previous.is_some_and(|previous| previous.is(Kind::EnumConstant));
@@ -241,11 +238,11 @@ impl<'k> Writer<'_, 'k> {
             }
             self.text(if follows_constant { "," } else { "" });
             let is_set_apart = previous.is_some() && !follows_constant && !member.is(Kind::FieldDecl);
-            self.out.extend(is_set_apart.then_some(Part::Line).into_iter().chain([Part::Line]));
+            self.out.extend(is_set_apart.then_some(Chunk::Line).into_iter().chain([Chunk::Line]));
             self.node(member)?;
             previous = Some(member);
         }
-        self.out.extend([Part::Dedent, Part::Line]);
+        self.out.extend([Chunk::Dedent, Chunk::Line]);
         self.text("}");
         Ok(())
     }

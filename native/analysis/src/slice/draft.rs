@@ -5,11 +5,11 @@ use std::sync::Arc;
 use mockless_java::syntax::NodeId;
 use mockless_model::{ClassName, Literal, Member, Type};
 
-use crate::library::Spot;
+use crate::library::FileNode;
 use crate::resolve::FieldRef;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Part<'k> {
+pub(super) enum Chunk<'k> {
     Text(String),
     Class(ClassName),
     Var(Var<'k>),
@@ -55,7 +55,7 @@ pub(super) enum Key<'k> {
 }
 
 impl<'k> Var<'k> {
-    pub fn local(name: Spot<'k>) -> Option<Var<'k>> {
+    pub fn local(name: FileNode<'k>) -> Option<Var<'k>> {
         let declaration = name.unit.tree.node(name.unit.facts.local(name.node)?);
         let key = Key::Local(&name.unit.path, declaration.id);
         Some(Var { key, name: declaration.text(), ty: name.unit.facts.ty(declaration) })
@@ -76,14 +76,14 @@ pub(super) enum Statement<'k> {
     /// The statement `var = value;`. The first for each variable declares it with `ty`.
     Define {
         var: Var<'k>,
-        ty: Vec<Part<'k>>,
-        value: Vec<Part<'k>>,
+        ty: Vec<Chunk<'k>>,
+        value: Vec<Chunk<'k>>,
     },
-    Other(Vec<Part<'k>>),
+    Other(Vec<Chunk<'k>>),
 }
 
 impl<'k> Statement<'k> {
-    pub fn code_mut(&mut self) -> &mut Vec<Part<'k>> {
+    pub fn code_mut(&mut self) -> &mut Vec<Chunk<'k>> {
         let (Statement::Define { value: code, .. } | Statement::Other(code)) = self;
         code
     }
@@ -91,7 +91,7 @@ impl<'k> Statement<'k> {
 
 /// Where a slice was found, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(super) enum FoundIn {
     PassingTest,
     Production,
     Dependency,
@@ -101,19 +101,19 @@ pub(super) enum Standing {
 pub(super) struct Draft<'k> {
     /// The position of the wanted class; the target's is zero.
     pub wanted: usize,
-    pub standing: Standing,
+    pub found_in: FoundIn,
     pub place: String,
     /// Variables that nothing in the slice defines, each with its type and any value that a test's annotation gives.
     pub inputs: Vec<(Var<'k>, Type, Option<Literal>)>,
     pub statements: Vec<Statement<'k>>,
-    pub result: Vec<Part<'k>>,
+    pub result: Vec<Chunk<'k>>,
     pub returns: Type,
-    /// The size of the helper declarations that it needs, in fragments.
-    pub bulk: usize,
+    /// The size of the helper declarations that it needs, in chunks.
+    pub helper_size: usize,
 }
 
 impl<'k> Draft<'k> {
-    pub fn parts(&self) -> impl Iterator<Item = &Part<'k>> {
+    pub fn parts(&self) -> impl Iterator<Item = &Chunk<'k>> {
         let statements = self.statements.iter().flat_map(|statement| match statement {
             Statement::Define { ty, value, .. } => ty.iter().chain(value),
             Statement::Other(parts) => parts.iter().chain(&[]),
@@ -122,13 +122,13 @@ impl<'k> Draft<'k> {
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Member> {
-        self.parts().filter_map(|part| if let Part::Calls(member) = part { Some(member) } else { None })
+        self.parts().filter_map(|part| if let Chunk::Calls(member) = part { Some(member) } else { None })
     }
 
     /// The types of the parameters that have no value from the source.
     pub fn open_types(&self) -> impl Iterator<Item = &Type> {
         let inputs = self.inputs.iter().filter(|(.., original)| original.is_none()).map(|(_, ty, _)| ty);
-        inputs.chain(self.parts().filter_map(|part| if let Part::Hole(ty, _) = part { Some(ty) } else { None }))
+        inputs.chain(self.parts().filter_map(|part| if let Chunk::Hole(ty, _) = part { Some(ty) } else { None }))
     }
 
     pub fn open_count(&self) -> usize {
@@ -136,8 +136,8 @@ impl<'k> Draft<'k> {
     }
 }
 
-pub(super) fn text<'k>(text: &str) -> Part<'k> {
-    Part::Text(text.to_owned())
+pub(super) fn text<'k>(text: &str) -> Chunk<'k> {
+    Chunk::Text(text.to_owned())
 }
 
 /// Makes a name camel case: `XMLReader` gives `xmlReader`, and `_next_name` and `NEXT_NAME` give `nextName`.

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, VecDeque};
 use mockless_index::{ClassIndex, Inherited};
 use mockless_model::{ClassName, Member, MethodInfo, Origin, Type};
 
-use super::draft::{Draft, Part, Standing, name_for, text, variable_name};
+use super::draft::{Chunk, Draft, FoundIn, name_for, text, variable_name};
 use super::references::cast_to;
 use crate::library::Library;
 
@@ -36,9 +36,9 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
     };
     let mut pending = VecDeque::new();
     for class in producers(product).chain([product.clone()]).filter(|class| super::calls(index, class, creates)) {
-        pending.extend(
-            callers(index, &class, product, creates).into_iter().map(|method| (class.clone(), method, 0, false)),
-        );
+        for method in callers(index, &class, product, creates) {
+            pending.push_back((class.clone(), method, 0, false));
+        }
     }
 
     let mut seen = BTreeSet::new();
@@ -57,25 +57,19 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
                     && call.descriptor.split(')').next() == method.info.descriptor.split(')').next()
                     && index.is_subclass(&receiver, &call.owner)
             };
-            let others = (!is_visible).then(|| producers(&receiver)).into_iter().flatten();
-            for class in
-                std::iter::once(receiver.clone()).chain(others.filter(|class| super::calls(index, class, is_call)))
-            {
-                pending.extend(
-                    callers(index, &class, product, is_call)
-                        .into_iter()
-                        .map(|caller| (class.clone(), caller, distance + 1, is_ambiguous)),
-                );
+            let mut classes = vec![receiver.clone()];
+            if !is_visible {
+                classes.extend(producers(&receiver).filter(|class| super::calls(index, class, is_call)));
+            }
+            for class in classes {
+                for caller in callers(index, &class, product, is_call) {
+                    pending.push_back((class.clone(), caller, distance + 1, is_ambiguous));
+                }
             }
         }
         if is_visible && !method.info.deprecated {
-            found.push(Exposer {
-                product: product.clone(),
-                receiver,
-                method: method.info,
-                declarer: method.declarer,
-                is_ambiguous,
-            });
+            let Inherited { info: method, declarer } = method;
+            found.push(Exposer { product: product.clone(), receiver, method, declarer, is_ambiguous });
         }
     }
     found.sort_by_key(|exposer| {
@@ -97,20 +91,14 @@ fn callers(
     methods.retain(|method| {
         let result = method.info.returns.class_name().filter(|result| !result.is("java/lang/Object"));
         result.is_some_and(|result| index.is_subclass(product, result) || index.is_subclass(result, product))
-            && index.code(&method.declarer).is_some_and(|code| {
-                code.method(&method.info.name, &method.info.descriptor)
-                    .is_some_and(|body| body.calls.iter().any(&is_call))
-            })
+            && index.calls(&method.info.member_of(&method.declarer)).iter().any(&is_call)
     });
     methods
 }
 
 fn makes_others(index: &ClassIndex, method: &Inherited<MethodInfo>, product: &ClassName) -> bool {
-    let (Some(code), Some(result)) = (index.code(&method.declarer), method.info.returns.class_name()) else {
-        return false;
-    };
-    let mut calls = code.method(&method.info.name, &method.info.descriptor).into_iter().flat_map(|body| &body.calls);
-    calls.any(|call| {
+    let Some(result) = method.info.returns.class_name() else { return false };
+    index.calls(&method.info.member_of(&method.declarer)).iter().any(|call| {
         &*call.name == "<init>" && index.is_subclass(&call.owner, result) && !index.is_subclass(&call.owner, product)
     })
 }
@@ -130,10 +118,10 @@ impl Exposer {
     /// parameter.
     pub fn draft<'k>(&self, library: &Library, package: &str, wanted: usize) -> Option<Draft<'k>> {
         let index = &library.index;
-        let (factory, product) = (
-            index.class(&self.receiver)?,
-            index.class(&self.product).filter(|_| index.is_accessible(&self.product, package))?,
-        );
+        let (factory, product) = (index.class(&self.receiver)?, index.class(&self.product)?);
+        if !index.is_accessible(&self.product, package) {
+            return None;
+        }
         let returns = Type::Class(product.name.clone(), vec![Type::Wildcard; product.type_params.len()]);
         let is_hidden = !self.method.returns.class_name().is_some_and(|class| index.is_subclass(class, &product.name));
         let mut result = if is_hidden { cast_to(&returns) } else { Vec::new() };
@@ -148,12 +136,12 @@ impl Exposer {
             _ if index.is_subclass(&factory.name, &product.name) && !self.method.flags.is_static() => return None,
             _ if self.is_ambiguous && wanted > 0 => return None,
             None if !is_hidden => return None,
-            _ if self.method.flags.is_static() => result.push(Part::Class(factory.name.clone())),
+            _ if self.method.flags.is_static() => result.push(Chunk::Class(factory.name.clone())),
             Some(constructor) => {
-                result.extend([text("new "), Part::Class(factory.name.clone()), text("()")]);
-                result.extend((!constructor.throws.is_empty()).then_some(Part::Throws));
+                result.extend([text("new "), Chunk::Class(factory.name.clone()), text("()")]);
+                result.extend((!constructor.throws.is_empty()).then_some(Chunk::Throws));
             }
-            None => result.push(Part::Hole(
+            None => result.push(Chunk::Hole(
                 index.nameable(&factory.generic_type(), package),
                 variable_name(factory.simple_name()),
             )),
@@ -162,15 +150,24 @@ impl Exposer {
         for (position, param) in self.method.params.iter().enumerate() {
             let ty = Some(index.nameable(&param.ty, package)).filter(|ty| ty.erased() == param.ty.erased())?;
             let name = param.name.as_deref().map_or_else(|| name_for(&ty), variable_name);
-            result.extend((position > 0).then(|| text(", ")).into_iter().chain([Part::Hole(ty, name)]));
+            result.extend((position > 0).then(|| text(", ")).into_iter().chain([Chunk::Hole(ty, name)]));
         }
-        result.extend([text(")"), Part::Calls(self.method.member_of(&self.declarer))]);
-        result.extend((!self.method.throws.is_empty()).then_some(Part::Throws));
+        result.extend([text(")"), Chunk::Calls(self.method.member_of(&self.declarer))]);
+        result.extend((!self.method.throws.is_empty()).then_some(Chunk::Throws));
 
         let code = index.code(&self.declarer)?;
         let line = code.method(&self.method.name, &self.method.descriptor)?.lines.map_or(1, |(first, _)| first);
         let place = format!("{}:{line}", library.path(&self.declarer));
         let (inputs, statements) = Default::default();
-        Some(Draft { wanted, standing: Standing::Production, place, inputs, statements, result, returns, bulk: 0 })
+        Some(Draft {
+            wanted,
+            found_in: FoundIn::Production,
+            place,
+            inputs,
+            statements,
+            result,
+            returns,
+            helper_size: 0,
+        })
     }
 }

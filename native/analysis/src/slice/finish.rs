@@ -6,7 +6,7 @@ use mockless_java::syntax::quote;
 use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Type};
 
 use super::copier::Copier;
-use super::draft::{CopyName, Draft, Part, Statement, Var, text, variable_name};
+use super::draft::{Chunk, CopyName, Draft, Statement, Var, text, variable_name};
 
 /// Literals become parameters only while the block has fewer than this many.
 const MAX_PARAMETERS: usize = 4;
@@ -19,7 +19,7 @@ const RESERVED: &str = "abstract assert boolean break byte case catch char class
     true try void volatile while clone equals finalize getClass hashCode notify notifyAll toString wait build";
 
 /// Gives each copied declaration one name across all the blocks of a target, which may share a test class.
-pub(super) struct Finisher<'f, 'k> {
+pub(super) struct BlockWriter<'f, 'k> {
     copier: &'f Copier<'k>,
     members: Names,
     copies: BTreeMap<CopyName<'k>, String>,
@@ -38,9 +38,9 @@ struct Locals<'k> {
 }
 
 impl Names {
-    fn fresh(&mut self, wish: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wish}{number}"));
-        let mut candidates = std::iter::once(wish.to_owned()).chain(numbered);
+    fn fresh(&mut self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
         let is_free = |name: &String| !RESERVED.split(' ').any(|word| word == name) && self.0.insert(name.clone());
         candidates.find(is_free).unwrap_or_default()
     }
@@ -51,29 +51,29 @@ impl<'k> Locals<'k> {
         self.variables.entry(var).or_insert_with(|| self.taken.fresh(&variable_name(var.name)))
     }
 
-    fn parameter(&mut self, wish: &str, ty: Type, original: Option<Literal>) -> String {
-        let name = self.taken.fresh(wish);
+    fn parameter(&mut self, wanted: &str, ty: Type, original: Option<Literal>) -> String {
+        let name = self.taken.fresh(wanted);
         self.params.push(BlockParam { name: name.clone(), ty, original });
         name
     }
 }
 
-impl<'f, 'k> Finisher<'f, 'k> {
+impl<'f, 'k> BlockWriter<'f, 'k> {
     pub fn new(copier: &'f Copier<'k>) -> Self {
         let mut members = Names::default();
         // Reserve the target's name, because a nested class of that name would hide it.
         members.fresh(copier.target.local());
-        Finisher { copier, members, copies: BTreeMap::new() }
+        BlockWriter { copier, members, copies: BTreeMap::new() }
     }
 
     /// The size of the declarations that a draft needs; `None` if one of them could not be copied.
-    pub fn bulk(&self, draft: &Draft<'k>) -> Option<usize> {
+    pub fn helper_size(&self, draft: &Draft<'k>) -> Option<usize> {
         Some(self.declarations(draft)?.iter().map(|parts| parts.len()).sum())
     }
 
     /// The copies that a draft needs, each after those that it uses where they form no cycle.
-    fn declarations(&self, draft: &Draft<'k>) -> Option<Vec<&'f [Part<'k>]>> {
-        let copy_name = |part: &Part<'k>| if let Part::Copy(name) = part { Some(*name) } else { None };
+    fn declarations(&self, draft: &Draft<'k>) -> Option<Vec<&'f [Chunk<'k>]>> {
+        let copy_name = |part: &Chunk<'k>| if let Chunk::Copy(name) = part { Some(*name) } else { None };
         let mut pending: Vec<CopyName> = draft.parts().filter_map(copy_name).collect();
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         while let Some(name) = pending.pop() {
@@ -101,12 +101,12 @@ impl<'f, 'k> Finisher<'f, 'k> {
                 Statement::Define { var, ty, value } => {
                     let is_first = declared.insert(*var);
                     // `String xml = "<a/>";` becomes the parameter `xml`.
-                    if let [Part::Literal(literal, wish)] = &value[..]
+                    if let [Chunk::Literal(literal, wanted)] = &value[..]
                         && is_first
                         && lifted.contains(&literal)
                         && !locals.lifted.iter().any(|(known, _)| known == literal)
                     {
-                        let name = lift(&mut locals, literal, wish);
+                        let name = lift(&mut locals, literal, wanted);
                         locals.variables.insert(*var, name);
                         continue;
                     }
@@ -114,12 +114,10 @@ impl<'f, 'k> Finisher<'f, 'k> {
                         locals.name(*var);
                         body.extend(ty.iter().cloned().chain([text(" ")]));
                     }
-                    body.extend(
-                        [Part::Var(*var), text(" = ")].into_iter().chain(value.iter().cloned()).chain([text(";")]),
-                    );
+                    body.extend([&[Chunk::Var(*var), text(" = ")], &value[..], &[text(";")]].concat());
                 }
             }
-            body.push(Part::Line);
+            body.push(Chunk::Line);
         }
         body.extend([text("return ")].into_iter().chain(draft.result.iter().cloned()).chain([text(";")]));
 
@@ -128,7 +126,7 @@ impl<'f, 'k> Finisher<'f, 'k> {
             declarations.into_iter().map(|parts| self.code(parts, &mut Locals::default(), &[])).collect();
         let code = self.code(&body, &mut locals, &lifted);
         let position = |original: &Literal| {
-            draft.parts().position(|part| matches!(part, Part::Literal(value, _) if value == original))
+            draft.parts().position(|part| matches!(part, Chunk::Literal(value, _) if value == original))
         };
         locals.params.sort_by_key(|param| param.original.as_ref().and_then(position));
         let class = draft.returns.class_name().map_or("", |class| class.local().rsplit('$').next().unwrap_or(""));
@@ -138,35 +136,37 @@ impl<'f, 'k> Finisher<'f, 'k> {
             params: locals.params,
             returns: draft.returns.clone(),
             body: code,
-            throws: body.contains(&Part::Throws),
+            throws: body.contains(&Chunk::Throws),
             declarations,
         }
     }
 
-    fn code(&mut self, parts: &[Part<'k>], locals: &mut Locals<'k>, lifted: &[&Literal]) -> Code {
+    fn code(&mut self, parts: &[Chunk<'k>], locals: &mut Locals<'k>, lifted: &[&Literal]) -> Code {
         let mut code = Code::default();
         let mut indent = 0;
         for (position, part) in parts.iter().enumerate() {
             match part {
-                Part::Text(words) => code.text(words),
-                Part::Class(class) => code.class(class),
-                Part::Var(var) => code.text(locals.name(*var)),
-                Part::Literal(literal, wish) if lifted.contains(&literal) => code.text(&lift(locals, literal, wish)),
-                Part::Literal(literal, _) => code.text(&quote(literal).unwrap_or_default()),
-                Part::Hole(ty, wish) => code.text(&locals.parameter(wish, ty.clone(), None)),
-                Part::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
+                Chunk::Text(words) => code.text(words),
+                Chunk::Class(class) => code.class(class),
+                Chunk::Var(var) => code.text(locals.name(*var)),
+                Chunk::Literal(literal, wanted) if lifted.contains(&literal) => {
+                    code.text(&lift(locals, literal, wanted))
+                }
+                Chunk::Literal(literal, _) => code.text(&quote(literal).unwrap_or_default()),
+                Chunk::Hole(ty, wanted) => code.text(&locals.parameter(wanted, ty.clone(), None)),
+                Chunk::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
                     // Rename a helper `newFoo` to `makeFoo`, because the emitter gives the name `newFoo` to blocks.
                     let rest = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase));
                     self.members.fresh(&rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
                 })),
-                Part::Line if parts.get(position + 1) == Some(&Part::Line) => code.text("\n"),
-                Part::Line => code.text("\n").text(&"    ".repeat(indent)),
-                Part::Wrap => code.text("\n").text(&"    ".repeat(indent + 2)),
-                Part::Indent | Part::Dedent => {
-                    indent = if *part == Part::Indent { indent + 1 } else { indent.saturating_sub(1) };
+                Chunk::Line if parts.get(position + 1) == Some(&Chunk::Line) => code.text("\n"),
+                Chunk::Line => code.text("\n").text(&"    ".repeat(indent)),
+                Chunk::Wrap => code.text("\n").text(&"    ".repeat(indent + 2)),
+                Chunk::Indent | Chunk::Dedent => {
+                    indent = if *part == Chunk::Indent { indent + 1 } else { indent.saturating_sub(1) };
                     continue;
                 }
-                Part::Calls(_) | Part::Throws | Part::Deprecated => continue,
+                Chunk::Calls(_) | Chunk::Throws | Chunk::Deprecated => continue,
             };
         }
         code
@@ -177,7 +177,7 @@ impl<'f, 'k> Finisher<'f, 'k> {
 fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
     let mut literals: Vec<&Literal> = Vec::new();
     for part in draft.parts() {
-        if let Part::Literal(literal, _) = part
+        if let Chunk::Literal(literal, _) = part
             && !literals.contains(&literal)
         {
             literals.push(literal);
@@ -189,19 +189,19 @@ fn literals_to_lift<'d>(draft: &'d Draft) -> Vec<&'d Literal> {
         Literal::Boolean(_) => (2, 0),
         _ => (1, 0),
     });
-    let holes = draft.parts().filter(|part| matches!(part, Part::Hole(..))).count();
+    let holes = draft.parts().filter(|part| matches!(part, Chunk::Hole(..))).count();
     literals.truncate(MAX_PARAMETERS.saturating_sub(draft.inputs.len() + holes));
     literals
 }
 
 /// Makes a parameter of a literal. Equal texts share one, since a key that is stored and then looked up must stay the
 /// same. Numbers and flags are mostly equal by chance, so only the first becomes a parameter.
-fn lift(locals: &mut Locals, literal: &Literal, wish: &str) -> String {
+fn lift(locals: &mut Locals, literal: &Literal, wanted: &str) -> String {
     match locals.lifted.iter().find(|(known, _)| known == literal) {
         Some((Literal::String(_), name)) => name.clone(),
         Some(_) => quote(literal).unwrap_or_default(),
         None => {
-            let name = locals.parameter(wish, literal.ty().unwrap_or_else(Type::object), Some(literal.clone()));
+            let name = locals.parameter(wanted, literal.ty().unwrap_or_else(Type::object), Some(literal.clone()));
             locals.lifted.push((literal.clone(), name.clone()));
             name
         }

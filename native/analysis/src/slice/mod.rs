@@ -29,7 +29,7 @@ use crate::library::Library;
 use alternatives::Alternatives;
 use copier::Copier;
 use exposers::Exposer;
-use finish::Finisher;
+use finish::BlockWriter;
 
 const MAX_DEPENDENCIES: usize = 24;
 const MAX_FACTORIES: usize = 5;
@@ -60,20 +60,19 @@ pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<V
         }
     }
     for (position, wanted) in wanted.iter().enumerate() {
-        let factories = wanted
-            .exposers
-            .iter()
-            .filter(|exposer| !index.is_subclass(&exposer.receiver, target) || position == 0)
-            .filter_map(|exposer| exposer.draft(library, target.package(), position));
+        let usable = wanted.exposers.iter().filter(|it| position == 0 || !index.is_subclass(&it.receiver, target));
+        let factories = usable.filter_map(|exposer| exposer.draft(library, target.package(), position));
         drafts.extend(factories.take(MAX_FACTORIES));
     }
-    let mut finisher = Finisher::new(&copier);
-    drafts.retain_mut(|draft| finisher.bulk(draft).map(|bulk| draft.bulk = bulk).is_some());
+    let mut block_writer = BlockWriter::new(&copier);
+    drafts.retain_mut(|draft| {
+        block_writer.helper_size(draft).map(|helper_size| draft.helper_size = helper_size).is_some()
+    });
     let own_tests = library.users(target).iter().map(|user| library.path(user)).collect::<BTreeSet<_>>();
     let tests = units.iter().filter(|unit| unit.origin == Origin::Test && own_tests.contains(&unit.path));
     let alternatives = Alternatives::collect(&drafts, tests.copied());
     let finish = |draft| {
-        let block = finisher.block(draft);
+        let block = block_writer.block(draft);
         let values = alternatives.of(draft, &block);
         (block, values)
     };
@@ -92,10 +91,10 @@ pub(crate) fn fixtures(
         let slices = backward::slices(&mut copier, site, &wanted[site.wanted].class, true);
         drafts.extend(slices.into_iter().find(|draft| draft.open_count() == 0).map(|it| (site.value.node.text(), it)));
     }
-    let mut finisher = Finisher::new(&copier);
-    drafts.retain(|(_, draft)| finisher.bulk(draft).is_some());
+    let mut block_writer = BlockWriter::new(&copier);
+    drafts.retain(|(_, draft)| block_writer.helper_size(draft).is_some());
     let finish = |(field, draft): &(&str, _)| {
-        let block = Block { kind: BlockKind::Fixture { field: (*field).to_owned() }, ..finisher.block(draft) };
+        let block = Block { kind: BlockKind::Fixture { field: (*field).to_owned() }, ..block_writer.block(draft) };
         let values = block.params.iter().map(|param| param.original.iter().cloned().collect()).collect();
         (block, values)
     };
@@ -125,14 +124,14 @@ pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassN
     let mut found = Vec::new();
     for ty in params.chain(fields).chain(methods.iter().map(|method| &method.returns)) {
         ty.any(&mut |part: &Type| {
-            let class = part
-                .class_name()
-                .filter(|class| !matches!(class.package(), "java/lang" | "java/util" | "java/util/function"));
-            let is_buildable = |class: &&ClassName| {
-                index.is_accessible(class, target.package())
-                    && index.class(class).is_some_and(|info| !info.flags.is_enum())
-            };
-            found.extend(class.filter(is_buildable).filter(|&class| seen.insert(class.clone())).cloned());
+            if let Some(class) = part.class_name()
+                && !matches!(class.package(), "java/lang" | "java/util" | "java/util/function")
+                && index.is_accessible(class, target.package())
+                && index.class(class).is_some_and(|info| !info.flags.is_enum())
+                && seen.insert(class.clone())
+            {
+                found.push(class.clone());
+            }
             false
         });
     }
@@ -184,12 +183,12 @@ fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
 
 fn within_budget<'k>(units: impl Iterator<Item = &'k Unit>) -> Vec<&'k Unit> {
     let mut spent = 0;
-    units
-        .take_while(|unit| {
-            spent += unit.tree.node_count();
-            spent - unit.tree.node_count() < NODE_BUDGET
-        })
-        .collect()
+    let is_affordable = |unit: &&Unit| {
+        let has_room = spent < NODE_BUDGET;
+        spent += unit.tree.node_count();
+        has_room
+    };
+    units.take_while(is_affordable).collect()
 }
 
 /// Whether a class's bytecode calls a constructor of `product` or of a subclass, or a method that returns one.

@@ -6,22 +6,22 @@ use std::hash::{Hash, Hasher};
 use mockless_model::Member;
 use rustc_hash::FxHasher;
 
-use super::draft::{Draft, Part, Standing, Statement};
+use super::draft::{Chunk, Draft, FoundIn, Statement};
 
 /// The most blocks for one class. Each has to be compiled, and takes a share of the search's runs.
 const MAX_BLOCKS: usize = 36;
 const MAX_FOR_TARGET: usize = 16;
 const MAX_FOR_DEPENDENCY: usize = 4;
 const MAX_OPEN_INPUTS: usize = 6;
-/// The most fragments in the helper declarations of one block. That is about 150 lines.
-const MAX_BULK: usize = 2500;
+/// The most chunks in the helper declarations of one block. That is about 150 lines.
+const MAX_HELPER_SIZE: usize = 2500;
 
 pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
-    drafts.retain(|draft| draft.bulk <= MAX_BULK && draft.open_count() <= MAX_OPEN_INPUTS);
+    drafts.retain(|draft| draft.helper_size <= MAX_HELPER_SIZE && draft.open_count() <= MAX_OPEN_INPUTS);
     drafts.sort_by_cached_key(|draft| {
-        let is_deprecated = draft.parts().any(|part| *part == Part::Deprecated);
-        let length = draft.statements.len() + draft.calls().count() + 3 * draft.open_count() + draft.bulk / 50;
-        (draft.wanted, is_deprecated, draft.standing, length)
+        let is_deprecated = draft.parts().any(|part| *part == Chunk::Deprecated);
+        let length = draft.statements.len() + draft.calls().count() + 3 * draft.open_count() + draft.helper_size / 50;
+        (draft.wanted, is_deprecated, draft.found_in, length)
     });
     let mut structures = BTreeSet::new();
     let mut by_class: BTreeMap<usize, Vec<Draft>> = BTreeMap::new();
@@ -48,9 +48,9 @@ fn varied(drafts: Vec<Draft<'_>>, limit: usize) -> Vec<Draft<'_>> {
     let mut preference: Vec<(u8, usize)> = Vec::new();
     for (position, draft) in drafts.iter().enumerate() {
         let is_novel = draft.calls().filter(|call| called.insert(call)).count() > 0;
-        from_tests += usize::from(is_novel && draft.standing == Standing::PassingTest);
-        let is_surplus = draft.standing == Standing::PassingTest && from_tests > limit * 3 / 4;
-        if is_novel || (draft.standing == Standing::PassingTest && draft.wanted == 0) {
+        from_tests += usize::from(is_novel && draft.found_in == FoundIn::PassingTest);
+        let is_surplus = draft.found_in == FoundIn::PassingTest && from_tests > limit * 3 / 4;
+        if is_novel || (draft.found_in == FoundIn::PassingTest && draft.wanted == 0) {
             preference.push((if is_novel { u8::from(is_surplus) } else { 2 }, position));
         }
     }
@@ -72,15 +72,15 @@ fn structure(draft: &Draft) -> u64 {
     }
     for part in draft.parts() {
         match part {
-            Part::Text(text) => text.bytes().filter(|byte| *byte != b' ').for_each(|byte| hasher.write_u8(byte)),
-            Part::Var(var) => {
+            Chunk::Text(text) => text.bytes().filter(|byte| *byte != b' ').for_each(|byte| hasher.write_u8(byte)),
+            Chunk::Var(var) => {
                 let next = numbers.len();
                 numbers.entry(var).or_insert(next).hash(&mut hasher);
             }
-            Part::Literal(value, _) => value.ty().hash(&mut hasher),
-            Part::Hole(ty, _) => (0u8, ty).hash(&mut hasher),
-            Part::Class(_) | Part::Copy(_) | Part::Calls(_) => part.hash(&mut hasher),
-            Part::Line | Part::Wrap | Part::Indent | Part::Dedent | Part::Throws | Part::Deprecated => {}
+            Chunk::Literal(value, _) => value.ty().hash(&mut hasher),
+            Chunk::Hole(ty, _) => (0u8, ty).hash(&mut hasher),
+            Chunk::Class(_) | Chunk::Copy(_) | Chunk::Calls(_) => part.hash(&mut hasher),
+            Chunk::Line | Chunk::Wrap | Chunk::Indent | Chunk::Dedent | Chunk::Throws | Chunk::Deprecated => {}
         }
     }
     hasher.finish()

@@ -1,57 +1,66 @@
 //! Decides what becomes of each name in copied code: kept, qualified, turned into a variable, or out of reach.
 
+use std::sync::Arc;
+
 use mockless_java::frameworks::{is_framework, is_mock_library};
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassInfo, ClassName, Flags, Member, Nesting, Origin, Type};
 
-use super::copier::{Copied, Copier, Mode, Stop, Writer};
-use super::draft::{Key, Part, Var, text};
-use crate::library::Spot;
+use super::copier::{Copied, Copier, CopyError, Mode, Writer};
+use super::draft::{Chunk, Key, Var, text};
+use crate::library::FileNode;
 use crate::resolve::{Meaning, MethodRef};
 
 impl<'k> Copier<'k> {
     /// Sets the class that the next code is taken from. Private members are copied only from a test class.
     pub fn move_to(&mut self, class: &ClassName, is_test: bool) {
         let index = &self.library.index;
-        let enclosing = std::iter::successors(index.class(class).filter(|_| is_test), |inner| self.outer(inner));
-        let lineage = |class: std::sync::Arc<ClassInfo>| {
-            let supers = index
-                .supertypes(&class.name)
-                .into_iter()
-                .filter(|name| super::origin(index, name) == Some(Origin::Test));
-            supers.rev().chain([class.name.clone()]).collect()
+        let lineage = |class: Arc<ClassInfo>| {
+            let is_test_class = |name: &ClassName| super::origin(index, name) == Some(Origin::Test);
+            index.supertypes(&class.name).into_iter().filter(is_test_class).rev().chain([class.name.clone()]).collect()
         };
-        let mut home: Vec<Vec<ClassName>> = enclosing.take(8).map(lineage).collect();
-        home.reverse();
-        if home != self.home {
-            self.home = home;
+        let mut test_classes: Vec<Vec<ClassName>> = match index.class(class) {
+            Some(class) if is_test => self.enclosing(class).map(lineage).collect(),
+            _ => Vec::new(),
+        };
+        test_classes.reverse();
+        if test_classes != self.test_classes {
+            self.test_classes = test_classes;
             self.helpers.clear();
         }
     }
 
-    pub fn outer(&self, class: &ClassInfo) -> Option<std::sync::Arc<ClassInfo>> {
+    /// The class and those around it, innermost first. The limit ends a cycle in broken class files.
+    pub fn enclosing(&self, class: Arc<ClassInfo>) -> impl Iterator<Item = Arc<ClassInfo>> {
+        std::iter::successors(Some(class), |inner| self.outer(inner)).take(8)
+    }
+
+    pub fn outer(&self, class: &ClassInfo) -> Option<Arc<ClassInfo>> {
         match &class.nesting {
             Nesting::Member { outer, .. } => self.library.index.class(outer),
             _ => None,
         }
     }
 
-    pub fn is_home(&self, class: &ClassName) -> bool {
-        self.home.iter().flatten().any(|home| home == class)
+    pub fn is_in_test(&self, class: &ClassName) -> bool {
+        self.test_classes.iter().flatten().any(|known| known == class)
     }
 
     pub fn can_see(&self, class: &ClassName, flags: Flags) -> bool {
         flags.is_visible(class, self.target.package())
     }
 
+    /// Whether the generated test can write the name of a static member with these flags.
+    fn can_name(&self, owner: &ClassName, flags: Flags) -> bool {
+        self.can_see(owner, flags) && self.library.index.is_accessible(owner, self.target.package())
+    }
+
     /// The variable that a name stands for: a local, a field of `this`, or a static field that the copy cannot share.
-    pub fn variable(&self, name: Spot<'k>) -> Option<Var<'k>> {
+    pub fn variable(&self, name: FileNode<'k>) -> Option<Var<'k>> {
         let Meaning::Field(field) = name.unit.facts.meaning(name.node) else { return Var::local(name) };
         let (owner, flags) = (&field.class.name, field.info().flags);
         let is_variable = if flags.is_static() {
-            let is_reachable =
-                self.can_see(owner, flags) && self.library.index.is_accessible(owner, self.target.package());
-            !flags.is_enum() && (self.is_home(owner) || !is_reachable)
+            !flags.is_enum() && (self.is_in_test(owner) || !self.can_name(owner, flags))
         } else {
             name.node.child(Role::Object).is_none_or(|object| matches!(object.kind(), Kind::This | Kind::Super))
         };
@@ -59,34 +68,32 @@ impl<'k> Copier<'k> {
     }
 
     /// The source of the test's own method that a call runs, or of a static test helper that is out of reach.
-    pub fn own_helper(&self, call: Spot<'k>) -> Option<Spot<'k>> {
-        let method = call
-            .unit
-            .facts
-            .method(call.node)
-            .filter(|method| call.node.is(Kind::Call) && method.class.origin == Origin::Test)?;
+    pub fn own_helper(&self, call: FileNode<'k>) -> Option<FileNode<'k>> {
+        let method = call.unit.facts.method(call.node)?;
+        if !call.node.is(Kind::Call) || method.class.origin != Origin::Test {
+            return None;
+        }
         let (owner, flags) = (&method.class.name, method.info().flags);
         let object = call.node.child(Role::Object).map(Node::kind);
         if flags.is_static() {
-            let is_reachable =
-                self.can_see(owner, flags) && self.library.index.is_accessible(owner, self.target.package());
-            let is_nested = method.class.nesting != Nesting::TopLevel;
-            return (self.is_home(owner) || (!is_reachable && !is_nested))
-                .then(|| self.library.member(&method.member()))?;
+            let is_out_of_reach = !self.can_name(owner, flags) && method.class.nesting == Nesting::TopLevel;
+            return if self.is_in_test(owner) || is_out_of_reach {
+                self.library.member(&method.member())
+            } else {
+                None
+            };
         }
-        let lineage = self.home.iter().rfind(|lineage| lineage.contains(owner))?;
+        let lineage = self.test_classes.iter().rfind(|lineage| lineage.contains(owner))?;
         let is_virtual = match object {
             None | Some(Kind::This) => !flags.is_private(),
             Some(Kind::Super) => false,
             _ => return None,
         };
-        let overriding =
-            self.library.index.resolve_method(&Member { owner: lineage.last()?.clone(), ..method.member() });
-        self.library.member(
-            &overriding
-                .filter(|_| is_virtual)
-                .map_or_else(|| method.member(), |found| found.info.member_of(&found.declarer)),
-        )
+        let on_test_class = Member { owner: lineage.last()?.clone(), ..method.member() };
+        match self.library.index.resolve_method(&on_test_class) {
+            Some(found) if is_virtual => self.library.member(&found.info.member_of(&found.declarer)),
+            _ => self.library.member(&method.member()),
+        }
     }
 
     /// The type of a parameter that stands in for a value, if the search could supply one.
@@ -107,31 +114,26 @@ impl<'k> Copier<'k> {
     }
 
     /// The block's return type. If the result has only a supertype of the wanted class, a cast is added.
-    pub fn result_type(&self, ty: &Type, wanted: &ClassName, result: &mut Vec<Part<'k>>) -> Option<Type> {
+    pub fn result_type(&self, ty: &Type, wanted: &ClassName, result: &mut Vec<Chunk<'k>>) -> Option<Type> {
         let index = &self.library.index;
         if index.is_subclass(ty.class_name()?, wanted) {
-            let without_arguments = |ty: Type| Type::Class(wanted.clone(), vec![Type::Wildcard; ty.arguments().len()]);
             let viewed = index.as_super(ty, wanted)?;
-            return self
-                .input_type(Some(ty))
-                .or_else(|| self.input_type(Some(&viewed)))
-                .or_else(|| self.input_type(Some(&without_arguments(viewed))));
+            let with_wildcards = Type::Class(wanted.clone(), vec![Type::Wildcard; viewed.arguments().len()]);
+            return [ty, &viewed, &with_wildcards].into_iter().find_map(|ty| self.input_type(Some(ty)));
         }
-        let cast = self.input_type(Some(&Type::Class(
-            wanted.clone(),
-            vec![Type::Wildcard; index.class(wanted)?.type_params.len()],
-        )))?;
+        let wildcards = vec![Type::Wildcard; index.class(wanted)?.type_params.len()];
+        let cast = self.input_type(Some(&Type::Class(wanted.clone(), wildcards)))?;
         result.splice(0..0, cast_to(&cast));
         Some(cast)
     }
 
-    pub fn declared_type(&mut self, var: Var<'k>, value: Option<Spot<'k>>) -> Result<Vec<Part<'k>>, Stop> {
-        let ty = var.ty.ok_or(Stop::Unusable)?;
-        let anywhere = value.or_else(|| self.library.class(&self.target)).ok_or(Stop::Unusable)?;
+    pub fn declared_type(&mut self, var: Var<'k>, value: Option<FileNode<'k>>) -> Result<Vec<Chunk<'k>>, CopyError> {
+        let ty = var.ty.ok_or(CopyError::Unusable)?;
+        let anywhere = value.or_else(|| self.library.class(&self.target)).ok_or(CopyError::Unusable)?;
         let nameable = self.library.index.nameable(ty, self.target.package());
         let mut writer = self.writer(anywhere, Mode::Body);
         match writer.ty(ty) {
-            Err(Stop::Unusable) if nameable.erased() == ty.erased() => {
+            Err(CopyError::Unusable) if nameable.erased() == ty.erased() => {
                 writer.out.clear();
                 writer.ty(&nameable)?;
             }
@@ -142,17 +144,10 @@ impl<'k> Copier<'k> {
 }
 
 /// Writes a cast such as `(Foo<?>) `, for a type whose arguments are all wildcards.
-pub(super) fn cast_to<'k>(ty: &Type) -> Vec<Part<'k>> {
-    let arguments = if ty.arguments().is_empty() {
-        String::new()
-    } else {
-        format!("<{}>", vec!["?"; ty.arguments().len()].join(", "))
-    };
-    [text("(")]
-        .into_iter()
-        .chain(ty.class_name().cloned().map(Part::Class))
-        .chain([text(&format!("{arguments}) "))])
-        .collect()
+pub(super) fn cast_to<'k>(ty: &Type) -> Vec<Chunk<'k>> {
+    let wildcards = vec!["?"; ty.arguments().len()].join(", ");
+    let end = if wildcards.is_empty() { ") ".to_owned() } else { format!("<{wildcards}>) ") };
+    [text("(")].into_iter().chain(ty.class_name().cloned().map(Chunk::Class)).chain([text(&end)]).collect()
 }
 
 impl<'k> Writer<'_, 'k> {
@@ -161,22 +156,25 @@ impl<'k> Writer<'_, 'k> {
         if matches!(node.kind(), Kind::This | Kind::Super) {
             return self.this(node);
         }
+        let is_label =
+            node.parent().is_some_and(|it| matches!(it.kind(), Kind::Labeled | Kind::Break | Kind::Continue));
+        let is_length = node.is(Kind::FieldAccess) && node.child(Role::Field).is_some_and(|it| it.text() == "length");
         match facts.meaning(node) {
             Meaning::Class(class) => self.class(class),
             Meaning::Field(field) if self.is_inner(&field.class.name) => self.member_access(node),
             Meaning::Local(_) if self.mode == Mode::Class => self.member_access(node),
             Meaning::Local(_) | Meaning::Field(_) if self.copier.variable(self.root.at(node)).is_some() => {
-                let var = self.copier.variable(self.root.at(node)).ok_or(Stop::Unusable)?;
+                let var = self.copier.variable(self.root.at(node)).ok_or(CopyError::Unusable)?;
                 if self.mode == Mode::Class {
                     return self.shared_constant(var);
                 }
                 self.text(if node.is(Kind::FieldAccess) && var.member().is_none() { "this." } else { "" });
-                self.out.push(Part::Var(var));
+                self.out.push(Chunk::Var(var));
                 Ok(())
             }
             Meaning::Field(field) => {
                 self.check_access(&field.class, field.info().flags)?;
-                self.out.extend(field.info().deprecated.then_some(Part::Deprecated));
+                self.out.extend(field.info().deprecated.then_some(Chunk::Deprecated));
                 if node.is(Kind::Name) {
                     self.class(&field.class.name)?;
                     self.text(".");
@@ -184,20 +182,10 @@ impl<'k> Writer<'_, 'k> {
                 self.member_access(node)
             }
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => self.member_access(node),
-            _ if node.is(Kind::FieldAccess)
-                && node.child(Role::Field).is_some_and(|field| field.text() == "length") =>
-            {
-                self.member_access(node)
-            }
+            _ if is_length => self.member_access(node),
             // A label, the key of an annotation's value, or the name in a declaration.
-            _ if matches!(node.role(), Role::Name | Role::Key)
-                || node
-                    .parent()
-                    .is_some_and(|parent| matches!(parent.kind(), Kind::Labeled | Kind::Break | Kind::Continue)) =>
-            {
-                self.declared_name(node)
-            }
-            _ => Err(Stop::Unusable),
+            _ if matches!(node.role(), Role::Name | Role::Key) || is_label => self.declared_name(node),
+            _ => Err(CopyError::Unusable),
         }
     }
 
@@ -216,15 +204,13 @@ impl<'k> Writer<'_, 'k> {
             self.text(node.text());
             return Ok(());
         }
-        let class = node
-            .ancestors()
-            .find(|outer| outer.is(Kind::ClassDecl))
-            .filter(|_| self.mode == Mode::Body && !node.is(Kind::Super));
-        let ty = class
-            .and_then(|class| self.root.unit.facts.ty(class))
-            .filter(|ty| self.copier.input_type(Some(ty)).is_some());
-        let name = class.ok_or(Stop::Unusable)?.name();
-        self.out.push(Part::Var(Var { key: Key::This, name, ty: Some(ty.ok_or(Stop::Unusable)?) }));
+        if self.mode != Mode::Body || node.is(Kind::Super) {
+            return Err(CopyError::Unusable);
+        }
+        let class = node.ancestors().find(|outer| outer.is(Kind::ClassDecl)).ok_or(CopyError::Unusable)?;
+        let ty = self.root.unit.facts.ty(class);
+        self.copier.input_type(ty).ok_or(CopyError::Unusable)?;
+        self.out.push(Chunk::Var(Var { key: Key::This, name: class.name(), ty }));
         Ok(())
     }
 
@@ -233,39 +219,41 @@ impl<'k> Writer<'_, 'k> {
             Meaning::Class(class) => self.class(class),
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => self.member_access(node),
             _ if node.text() == "var" => self.member_access(node),
-            _ => Err(Stop::Unusable),
+            _ => Err(CopyError::Unusable),
         }
     }
 
     pub fn class(&mut self, class: &ClassName) -> Copied {
         if is_mock_library(class) {
-            return Err(Stop::Mock);
+            return Err(CopyError::Mock);
         }
         if !self.copier.is_shared(class) {
             return self.copied_class(class);
         }
         self.out
-            .extend(self.copier.library.index.class(class).filter(|info| info.deprecated).map(|_| Part::Deprecated));
-        self.out.push(Part::Class(class.clone()));
+            .extend(self.copier.library.index.class(class).filter(|info| info.deprecated).map(|_| Chunk::Deprecated));
+        self.out.push(Chunk::Class(class.clone()));
         Ok(())
     }
 
     pub fn call(&mut self, node: Node<'k>) -> Copied {
         let (facts, object) = (&self.root.unit.facts, node.child(Role::Object));
-        let arguments = node.child(Role::Arguments).ok_or(Stop::Unusable)?;
+        let arguments = node.child(Role::Arguments).ok_or(CopyError::Unusable)?;
         let is_on_this = object.is_none_or(|object| matches!(object.kind(), Kind::This | Kind::Super));
         let method = match facts.meaning(node) {
             Meaning::Method(method) => method,
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => return self.invocation(node),
             // Recognise a mock by the method's name too, because it is unresolved if its library is not on the
             // classpath.
-            _ if matches!(node.name(), "mock" | "spy" | "createMock" | "createNiceMock") => return Err(Stop::Mock),
+            _ if matches!(node.name(), "mock" | "spy" | "createMock" | "createNiceMock") => {
+                return Err(CopyError::Mock);
+            }
             // Copy an unresolved call on an object anyway. Its type may need full inference, and javac will judge the
             // result.
             _ if object.is_some_and(|object| facts.class(object).is_none()) && !is_on_this => {
                 return self.invocation(node);
             }
-            _ => return Err(Stop::Unusable),
+            _ => return Err(CopyError::Unusable),
         };
         if is_on_this && self.is_inner(&method.class.name) {
             return self.invocation(node);
@@ -274,7 +262,7 @@ impl<'k> Writer<'_, 'k> {
         {
             return self.helper_call(helper, arguments);
         }
-        if is_on_this && node.name() == "getClass" && !self.copier.home.is_empty() {
+        if is_on_this && node.name() == "getClass" && !self.copier.test_classes.is_empty() {
             return self.own_class_literal();
         }
         self.check_call(method)?;
@@ -313,7 +301,7 @@ impl<'k> Writer<'_, 'k> {
                     && self.copier.is_shared(&constructor.class.name)
                     && self.inner.is_empty() =>
             {
-                return Err(Stop::Unusable);
+                return Err(CopyError::Unusable);
             }
             Some(constructor) => self.check_call(constructor)?,
             None => {}
@@ -339,7 +327,7 @@ impl<'k> Writer<'_, 'k> {
     }
 
     pub fn method_reference(&mut self, node: Node<'k>) -> Copied {
-        let qualifier = node.first().ok_or(Stop::Unusable)?;
+        let qualifier = node.first().ok_or(CopyError::Unusable)?;
         self.node(qualifier)?;
         self.text(&node.tree().code(qualifier.bytes().end..node.bytes().end));
         Ok(())
@@ -347,7 +335,7 @@ impl<'k> Writer<'_, 'k> {
 
     pub fn annotation(&mut self, node: Node<'k>) -> Copied {
         self.text("@");
-        self.class(self.root.unit.facts.class(node).ok_or(Stop::Unusable)?)?;
+        self.class(self.root.unit.facts.class(node).ok_or(CopyError::Unusable)?)?;
         node.child(Role::Arguments).map_or(Ok(()), |values| self.verbatim(values))
     }
 
@@ -363,18 +351,18 @@ impl<'k> Writer<'_, 'k> {
         let is_checked = |ty: &Type| {
             !ty.class_name().is_some_and(|class| unchecked.iter().any(|root| index.is_subclass(class, root)))
         };
-        self.out.extend(method.info().throws.iter().any(is_checked).then_some(Part::Throws));
-        self.out.extend(method.info().deprecated.then_some(Part::Deprecated));
-        self.out.push(Part::Calls(method.member()));
+        self.out.extend(method.info().throws.iter().any(is_checked).then_some(Chunk::Throws));
+        self.out.extend(method.info().deprecated.then_some(Chunk::Deprecated));
+        self.out.push(Chunk::Calls(method.member()));
     }
 
     fn check_access(&self, owner: &ClassInfo, flags: Flags) -> Copied {
         if is_mock_library(&owner.name) {
-            return Err(Stop::Mock);
+            return Err(CopyError::Mock);
         }
         let is_copied = self.copier.belongs_to_a_test(&owner.name) && !self.copier.is_test_case(&owner.name);
         let is_visible = is_copied || (self.copier.can_see(&owner.name, flags) && !is_framework(&owner.name));
-        if is_visible { Ok(()) } else { Err(Stop::Unusable) }
+        if is_visible { Ok(()) } else { Err(CopyError::Unusable) }
     }
 
     /// Whether a class inside the copied code declares or inherits the members of `owner`.

@@ -7,9 +7,9 @@ use mockless_model::{ClassName, Origin, Type};
 use once_cell::unsync::OnceCell;
 
 use super::Wanted;
-use super::draft::{Standing, Var};
+use super::draft::{FoundIn, Var};
 use crate::graph::{MethodGraph, Unit};
-use crate::library::{Library, Spot};
+use crate::library::{FileNode, Library};
 use crate::test_code;
 
 const MAX_SITES_FOR_TARGET: usize = 120;
@@ -17,9 +17,9 @@ const MAX_SITES_FOR_DEPENDENCY: usize = 20;
 
 pub(super) struct Site<'k> {
     /// The expression. The name in a field's declaration stands for the field once the test's set-up has run.
-    pub value: Spot<'k>,
+    pub value: FileNode<'k>,
     pub wanted: usize,
-    pub standing: Standing,
+    pub found_in: FoundIn,
 }
 
 struct Finder<'f, 'k> {
@@ -38,22 +38,22 @@ pub(super) fn find<'k>(library: &'k Library, unit: &'k Unit, wanted: &[Wanted]) 
         for (node, wanted) in finder.values() {
             counts[wanted] += 1;
             if counts[wanted] <= if wanted == 0 { MAX_SITES_FOR_TARGET } else { MAX_SITES_FOR_DEPENDENCY } {
-                let value = Spot { unit, node };
-                sites.push(Site { value, wanted, standing: standing(library, value.at(member)) });
+                let value = FileNode { unit, node };
+                sites.push(Site { value, wanted, found_in: found_in(library, value.at(member)) });
             }
         }
     }
     sites
 }
 
-pub(super) fn standing(library: &Library, member: Spot) -> Standing {
+pub(super) fn found_in(library: &Library, member: FileNode) -> FoundIn {
     match member.unit.origin {
         Origin::Test if test_code::is_passing(member.unit, member.node, &library.sources.failing_tests) => {
-            Standing::PassingTest
+            FoundIn::PassingTest
         }
-        Origin::Test => Standing::FailingTest,
-        Origin::Project => Standing::Production,
-        Origin::Dependency | Origin::Jdk => Standing::Dependency,
+        Origin::Test => FoundIn::FailingTest,
+        Origin::Project => FoundIn::Production,
+        Origin::Dependency | Origin::Jdk => FoundIn::Dependency,
     }
 }
 
@@ -69,7 +69,7 @@ impl<'k> Finder<'_, 'k> {
             }
             let facts = &self.unit.facts;
             let field = || facts.field(node).filter(|_| self.unit.origin == Origin::Test).map(Var::field);
-            match Var::local(Spot { unit: self.unit, node }).or_else(field) {
+            match Var::local(FileNode { unit: self.unit, node }).or_else(field) {
                 Some(var) if node.role() == Role::Name && var.member().is_some() => values.push((node, wanted)),
                 Some(_) if matches!(node.role(), Role::Name | Role::Left) => {}
                 Some(var) => reads.entry((var, wanted)).or_default().push(node),
@@ -80,12 +80,9 @@ impl<'k> Finder<'_, 'k> {
         // Slice a variable twice: at its first read, and where it is ready, which is where it is passed on, asserted or
         // last used.
         for ((_, wanted), reads) in reads {
-            let is_ready = |read: &&Node| {
-                read.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Arguments | Kind::Return))
-                    || read
-                        .ancestors()
-                        .any(|outer| outer.is(Kind::ExprStmt) && test_code::is_assertion(self.unit, outer))
-            };
+            let is_passed_on = |parent: Node| matches!(parent.kind(), Kind::Arguments | Kind::Return);
+            let asserts = |outer: Node| outer.is(Kind::ExprStmt) && test_code::is_assertion(self.unit, outer);
+            let is_ready = |read: &&Node| read.parent().is_some_and(is_passed_on) || read.ancestors().any(asserts);
             let ready = reads.iter().find(is_ready).or(reads.last()).filter(|ready| **ready != reads[0]);
             values.extend(std::iter::once(&reads[0]).chain(ready).map(|read| (*read, wanted)));
         }
@@ -138,10 +135,8 @@ impl<'k> Finder<'_, 'k> {
 
     fn hides_directly(&self, call: Node, wanted: &Wanted) -> bool {
         let Some(method) = self.unit.facts.method(call) else { return false };
-        let receiver = call
-            .child(Role::Object)
-            .and_then(|object| self.unit.facts.ty(object)?.class_name())
-            .unwrap_or(&method.class.name);
+        let qualifier = call.child(Role::Object).and_then(|object| self.unit.facts.ty(object)?.class_name());
+        let receiver = qualifier.unwrap_or(&method.class.name);
         wanted.exposers.iter().any(|exposer| {
             !exposer.is_ambiguous
                 && exposer.method.name == method.info().name

@@ -3,7 +3,7 @@
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Literal, Origin, Type};
 
-use super::draft::{Draft, Part, Standing, Statement, Var, text};
+use super::draft::{Chunk, Draft, FoundIn, Statement, Var, text};
 
 /// The most lines in a block's own body.
 const MAX_LINES: usize = 30;
@@ -17,16 +17,16 @@ pub(super) fn propagate_copies<'k>(draft: &mut Draft<'k>, assigned: &[Var<'k>]) 
             statements.iter().any(|other| matches!(other, Statement::Define { var, .. } if var == wanted))
         };
         if let Statement::Define { var, value, .. } = statement
-            && let [Part::Var(original)] = value[..]
+            && let [Chunk::Var(original)] = value[..]
             && var.ty == original.ty
             && !is_defined(earlier, var)
             && !draft.inputs.iter().any(|(input, ..)| input == var)
             && [*var, original].iter().all(|either| !assigned.contains(either) && !is_defined(later, either))
         {
-            let copy = Part::Var(*var);
+            let copy = Chunk::Var(*var);
             draft.statements.remove(position);
             let bodies = draft.statements.iter_mut().map(Statement::code_mut).chain([&mut draft.result]);
-            bodies.flatten().filter(|part| **part == copy).for_each(|part| *part = Part::Var(original));
+            bodies.flatten().filter(|part| **part == copy).for_each(|part| *part = Chunk::Var(original));
         } else {
             position += 1;
         }
@@ -39,7 +39,7 @@ pub(super) fn drop_unread(draft: &mut Draft) {
         if let Statement::Define { var, value, .. } = &draft.statements[position]
             && value.last() == Some(&text(")"))
             && value.first() != Some(&text("("))
-            && !draft.parts().any(|part| *part == Part::Var(*var))
+            && !draft.parts().any(|part| *part == Chunk::Var(*var))
         {
             draft.statements[position] = Statement::Other([&value[..], &[text(";")]].concat());
         }
@@ -48,14 +48,14 @@ pub(super) fn drop_unread(draft: &mut Draft) {
 
 /// Whether a slice shows the search something that signatures do not.
 pub(super) fn is_instructive(draft: &Draft, index: &ClassIndex, wanted: &ClassName, target: &ClassName) -> bool {
-    let lines = draft.statements.len() + draft.parts().filter(|part| matches!(part, Part::Line | Part::Wrap)).count();
+    let lines = draft.statements.len() + draft.parts().filter(|part| matches!(part, Chunk::Line | Chunk::Wrap)).count();
     let has_content = draft.parts().any(|part| match part {
-        Part::Literal(Literal::String(text), _) => text.units().len() > 1,
-        Part::Literal(Literal::Bytes(bytes), _) => bytes.len() > 1,
-        other => matches!(other, Part::Copy(_) | Part::Indent),
+        Chunk::Literal(Literal::String(text), _) => text.units().len() > 1,
+        Chunk::Literal(Literal::Bytes(bytes), _) => bytes.len() > 1,
+        other => matches!(other, Chunk::Copy(_) | Chunk::Indent),
     });
-    let has_values = draft.open_count() == 0 && draft.parts().any(|part| matches!(part, Part::Literal(..)));
-    let is_from_test = matches!(draft.standing, Standing::PassingTest | Standing::FailingTest);
+    let has_values = draft.open_count() == 0 && draft.parts().any(|part| matches!(part, Chunk::Literal(..)));
+    let is_from_test = matches!(draft.found_in, FoundIn::PassingTest | FoundIn::FailingTest);
     let is_substantial = match draft.calls().count() {
         0 => false,
         1 => has_content || (has_values && is_from_test),

@@ -7,7 +7,7 @@ use mockless_model::{ClassName, Type};
 
 use super::copier::Copier;
 use super::draft::Var;
-use crate::library::Spot;
+use crate::library::FileNode;
 use crate::protocol::is_query_name;
 use crate::resolve::MethodRef;
 
@@ -22,7 +22,7 @@ const SINKS: &[&str] = &[
 ];
 
 /// The variables that code assigns, or whose objects it may change.
-pub(super) fn changed<'k>(copier: &Copier<'k>, code: Spot<'k>) -> BTreeSet<Var<'k>> {
+pub(super) fn changed<'k>(copier: &Copier<'k>, code: FileNode<'k>) -> BTreeSet<Var<'k>> {
     let mut changed = BTreeSet::new();
     for node in code.node.subtree() {
         let spot = code.at(node);
@@ -35,12 +35,9 @@ pub(super) fn changed<'k>(copier: &Copier<'k>, code: Spot<'k>) -> BTreeSet<Var<'
                 if (is_statement && !is_query_name(node.name())) || is_advancing(spot) {
                     changed.extend(root(copier, spot).filter(|var| is_mutable(var.ty)));
                 }
-                let is_procedure = copier.own_helper(spot).is_some()
-                    || spot
-                        .unit
-                        .facts
-                        .method(node)
-                        .is_some_and(|method| method.info().flags.is_static() && !is_check(method));
+                let is_static_action = |method: &MethodRef| method.info().flags.is_static() && !is_check(method);
+                let is_procedure =
+                    copier.own_helper(spot).is_some() || spot.unit.facts.method(node).is_some_and(is_static_action);
                 let fills = |var: &Var| match var.ty {
                     Some(Type::Array(_)) => node.name().starts_with("read") || node.name() == "nextBytes",
                     _ => is_sink(copier, var) && !is_reader(spot),
@@ -61,9 +58,15 @@ pub(super) fn changed<'k>(copier: &Copier<'k>, code: Spot<'k>) -> BTreeSet<Var<'
     changed
 }
 
+/// The variables that the code assigns, increments or decrements.
+pub(super) fn assigned<'k>(copier: &Copier<'k>, code: FileNode<'k>) -> Vec<Var<'k>> {
+    let assignments = code.node.subtree().filter(|node| matches!(node.kind(), Kind::Assign | Kind::Update));
+    assignments.filter_map(|assignment| copier.variable(code.at(assignment.first()?))).collect()
+}
+
 /// The variables whose objects change when the object that `value` gives does: a sink that it wraps, or the whole
 /// of which it is a part.
-pub(super) fn aliased<'k>(copier: &Copier<'k>, value: Spot<'k>) -> Vec<Var<'k>> {
+pub(super) fn aliased<'k>(copier: &Copier<'k>, value: FileNode<'k>) -> Vec<Var<'k>> {
     let variables = value.node.subtree().filter_map(|node| copier.variable(value.at(node)));
     let mut aliased: Vec<Var> = variables.filter(|var| is_sink(copier, var) && !is_reader(value)).collect();
     let name = value.node.name();
@@ -74,21 +77,19 @@ pub(super) fn aliased<'k>(copier: &Copier<'k>, value: Spot<'k>) -> Vec<Var<'k>> 
 }
 
 /// Whether a call changes its receiver although its result is used, as `next` and `read` do.
-pub(super) fn is_advancing(call: Spot) -> bool {
+pub(super) fn is_advancing(call: FileNode) -> bool {
     let verbs =
         ["next", "getNext", "read", "skip", "consume", "add", "append", "put", "register", "remove", "poll", "pop"];
     let has_verb =
         |verb| call.node.name().strip_prefix(verb).is_some_and(|rest: &str| !rest.starts_with(char::is_lowercase));
-    let is_on_variable = || {
-        call.node
-            .child(Role::Object)
-            .is_some_and(|object| object.is(Kind::Name) && call.unit.facts.class(object).is_none())
-    };
-    call.node.is(Kind::Call) && verbs.into_iter().any(has_verb) && is_on_variable()
+    let is_variable = |object: Node| object.is(Kind::Name) && call.unit.facts.class(object).is_none();
+    call.node.is(Kind::Call)
+        && verbs.into_iter().any(has_verb)
+        && call.node.child(Role::Object).is_some_and(is_variable)
 }
 
 /// The variable at the start of `a.b().c[0]`.
-pub(super) fn root<'k>(copier: &Copier<'k>, spot: Spot<'k>) -> Option<Var<'k>> {
+pub(super) fn root<'k>(copier: &Copier<'k>, spot: FileNode<'k>) -> Option<Var<'k>> {
     let inner = |node: &Node<'k>| match node.kind() {
         Kind::Call | Kind::FieldAccess => node.child(Role::Object),
         Kind::ArrayAccess | Kind::Parens => node.first(),
@@ -100,9 +101,8 @@ pub(super) fn root<'k>(copier: &Copier<'k>, spot: Spot<'k>) -> Option<Var<'k>> {
 
 /// Whether the method only checks its arguments, as `Validate.notNull(x)` and `Objects.requireNonNull(x)` do.
 fn is_check(method: &MethodRef) -> bool {
-    ["check", "require", "assert", "validate", "verify", "ensure", "not", "is"]
-        .iter()
-        .any(|verb| method.info().name.starts_with(verb))
+    let verbs = ["check", "require", "assert", "validate", "verify", "ensure", "not", "is"];
+    verbs.iter().any(|verb| method.info().name.starts_with(verb))
 }
 
 fn is_mutable(ty: Option<&Type>) -> bool {
@@ -115,7 +115,7 @@ fn is_sink(copier: &Copier, var: &Var) -> bool {
 }
 
 /// Whether an expression gives something that only reads what it was given.
-fn is_reader(spot: Spot) -> bool {
+fn is_reader(spot: FileNode) -> bool {
     let class = spot.unit.facts.ty(spot.node).and_then(Type::class_name);
     class.is_some_and(|class| ["InputStream", "Reader", "String"].iter().any(|suffix| class.local().ends_with(suffix)))
 }

@@ -6,18 +6,19 @@ use mockless_model::{ClassName, Origin};
 use super::copier::Copier;
 use super::draft::Var;
 use super::touches;
-use crate::library::Spot;
+use crate::library::FileNode;
 use crate::test_code;
 
 const MAX_INLINING: usize = 3;
+const MAX_HELPERS: usize = 8;
 const MAX_ITEMS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(super) enum Item<'k> {
     /// A declaration or a plain assignment.
-    Define(Var<'k>, Option<Spot<'k>>),
+    Define(Var<'k>, Option<FileNode<'k>>),
     /// Any other statement, however large, or a call taken out of an assertion.
-    Effect(Spot<'k>),
+    Effect(FileNode<'k>),
 }
 
 pub(super) struct Trace<'t, 'k> {
@@ -27,7 +28,7 @@ pub(super) struct Trace<'t, 'k> {
 }
 
 /// The member of a named class that a node is in.
-pub(super) fn member_around(spot: Spot<'_>) -> Option<(Node<'_>, &ClassName)> {
+pub(super) fn member_around(spot: FileNode<'_>) -> Option<(Node<'_>, &ClassName)> {
     let mut outward = std::iter::once(spot.node).chain(spot.node.ancestors());
     let member = outward.find(|node| {
         node.parent().is_some_and(|parent| matches!(parent.kind(), Kind::ClassBody | Kind::EnumMembers))
@@ -44,11 +45,11 @@ impl<'t, 'k> Trace<'t, 'k> {
     /// What JUnit runs before `member` of the copier's test class: static set-up, then for each enclosing class its
     /// constructors and its set-up methods, inherited ones first.
     pub fn set_up(&mut self, member: Node<'k>) {
-        let classes = &self.copier.home;
+        let classes = &self.copier.test_classes;
         let sources = |lineage: &[ClassName]| {
             lineage.iter().filter_map(|class| self.copier.library.class(class)).collect::<Vec<_>>()
         };
-        let members = |sources: &[Spot<'k>], keep: &dyn Fn(Node) -> bool| {
+        let members = |sources: &[FileNode<'k>], keep: &dyn Fn(Node) -> bool| {
             let all = sources.iter().flat_map(|class| class.node.members().map(|member| class.at(member)));
             all.filter(|member| keep(member.node) && !member.node.is_broken()).collect::<Vec<_>>()
         };
@@ -70,7 +71,7 @@ impl<'t, 'k> Trace<'t, 'k> {
     }
 
     /// The statements of `member` that are complete when `value` is evaluated.
-    pub fn lead_up(&mut self, member: Node<'k>, value: Spot<'k>) {
+    pub fn lead_up(&mut self, member: Node<'k>, value: FileNode<'k>) {
         let mut path: Vec<Node> = value.node.ancestors().take_while(|outer| *outer != member).collect();
         path.reverse();
         for outer in path {
@@ -91,16 +92,17 @@ impl<'t, 'k> Trace<'t, 'k> {
     }
 
     /// Gives a method's parameters the arguments of a call. `None` for a call with a variable number of them.
-    pub fn bind(&mut self, method: Spot<'k>, call: Spot<'k>) -> Option<()> {
-        let is_varargs = call.unit.facts.method(call.node)?.info().flags.is_varargs();
-        (!is_varargs).then(|| {
-            for (name, argument) in method.node.parameter_names().zip(call.node.arguments()) {
-                self.items.extend(Var::local(method.at(name)).map(|var| Item::Define(var, Some(call.at(argument)))));
-            }
-        })
+    pub fn bind(&mut self, method: FileNode<'k>, call: FileNode<'k>) -> Option<()> {
+        if call.unit.facts.method(call.node)?.info().flags.is_varargs() {
+            return None;
+        }
+        for (name, argument) in method.node.parameter_names().zip(call.node.arguments()) {
+            self.items.extend(Var::local(method.at(name)).map(|var| Item::Define(var, Some(call.at(argument)))));
+        }
+        Some(())
     }
 
-    fn statement(&mut self, spot: Spot<'k>) {
+    fn statement(&mut self, spot: FileNode<'k>) {
         let node = spot.node;
         if self.items.len() > MAX_ITEMS {
             return;
@@ -121,10 +123,8 @@ impl<'t, 'k> Trace<'t, 'k> {
             (Kind::Resource, _) => self.declaration(spot),
             (Kind::ClassDecl | Kind::ConstructorCall | Kind::SwitchLabel | Kind::Return | Kind::Throw, _) => {}
             (Kind::ExprStmt, Some(assignment)) if assignment.is(Kind::Assign) && assignment.operator() == "=" => {
-                match (
-                    assignment.first().and_then(|left| self.copier.variable(spot.at(left))),
-                    assignment.child(Role::Right),
-                ) {
+                let target = assignment.first().and_then(|left| self.copier.variable(spot.at(left)));
+                match (target, assignment.child(Role::Right)) {
                     (Some(var), Some(value)) => self.define(var, spot.at(value)),
                     _ => self.items.push(Item::Effect(spot)),
                 }
@@ -134,7 +134,7 @@ impl<'t, 'k> Trace<'t, 'k> {
         }
     }
 
-    fn declaration(&mut self, declarator: Spot<'k>) {
+    fn declaration(&mut self, declarator: FileNode<'k>) {
         let Some(var) = declarator.node.child(Role::Name).and_then(|name| Var::local(declarator.at(name))) else {
             return;
         };
@@ -144,14 +144,14 @@ impl<'t, 'k> Trace<'t, 'k> {
         }
     }
 
-    fn define(&mut self, var: Var<'k>, value: Spot<'k>) {
+    fn define(&mut self, var: Var<'k>, value: FileNode<'k>) {
         let value = self.inline(value).flatten().unwrap_or(value);
         self.items.push(Item::Define(var, Some(value)));
     }
 
     /// Replaces a call to a test's own helper by its statements, if it works on the test's fields, and gives the
     /// expression that it returns. Any other helper is copied whole.
-    fn inline(&mut self, call: Spot<'k>) -> Option<Option<Spot<'k>>> {
+    fn inline(&mut self, call: FileNode<'k>) -> Option<Option<FileNode<'k>>> {
         let helper =
             self.copier.own_helper(call).filter(|_| self.depth < MAX_INLINING && call.unit.origin == Origin::Test)?;
         let body = helper.node.child(Role::Body)?;
@@ -170,20 +170,11 @@ impl<'t, 'k> Trace<'t, 'k> {
     }
 
     /// Whether a helper assigns a field or, if it is `void`, changes the object that a field holds.
-    fn works_on_fields(&self, helper: Spot<'k>, is_void: bool, depth: usize) -> bool {
+    fn works_on_fields(&self, helper: FileNode<'k>, is_void: bool, depth: usize) -> bool {
         let is_field = |var: &Var| var.member().is_some();
-        let mut assigned = helper
-            .node
-            .subtree()
-            .filter(|node| matches!(node.kind(), Kind::Assign | Kind::Update))
-            .filter_map(Node::first);
-        let mut helpers = helper
-            .node
-            .subtree()
-            .filter_map(|call| self.copier.own_helper(helper.at(call)))
-            .take(if depth > 0 { 8 } else { 0 });
-        assigned.any(|target| self.copier.variable(helper.at(target)).as_ref().is_some_and(is_field))
+        let helpers = helper.node.subtree().filter_map(|call| self.copier.own_helper(helper.at(call)));
+        touches::assigned(self.copier, helper).iter().any(is_field)
             || (is_void && touches::changed(self.copier, helper).iter().any(is_field))
-            || helpers.any(|inner| self.works_on_fields(inner, is_void, depth - 1))
+            || (depth > 0 && helpers.take(MAX_HELPERS).any(|inner| self.works_on_fields(inner, is_void, depth - 1)))
     }
 }

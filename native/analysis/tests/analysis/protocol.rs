@@ -105,7 +105,7 @@ fn closed_flag_blocks_for_good() {
         protocol.check(&["name", "close", "flush", "write"]),
         Some(Violation { position: 3, repair: Vec::new() })
     );
-    assert_eq!(protocol.check_expecting_failure(&["name", "close", "write"]), None);
+    assert_eq!(protocol.check(&["name", "close"]), None);
     assert!(protocol.to_dot().contains(r#""close" -> "write" [label="blocked", style=dashed, color=red];"#));
 }
 

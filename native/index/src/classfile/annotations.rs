@@ -7,12 +7,9 @@ use super::{Attributes, ClassFile, Cursor, Result, signature};
 impl<'a> ClassFile<'a> {
     /// Broken annotations are skipped and the class is still read, since the JVM would load it too.
     pub(super) fn annotations(&self, table: Attributes<'a>) -> Vec<ClassName> {
-        ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"]
-            .into_iter()
-            .filter_map(|name| self.attribute(table, name)?.list(|input| self.annotation(input)).ok())
-            .flatten()
-            .flatten()
-            .collect()
+        let read = |name| self.attribute(table, name)?.list(|input| self.annotation(input)).ok();
+        let lists = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"].into_iter().filter_map(read);
+        lists.flatten().flatten().collect()
     }
 
     fn annotation(&self, input: &mut Cursor<'_>) -> Result<Option<ClassName>> {

@@ -117,11 +117,8 @@ impl<'a> Parser<'a> {
             self.expect(';')?;
             Ok(Type::Variable(name.into()))
         } else {
-            Primitive::ALL
-                .into_iter()
-                .find(|primitive| self.eat(primitive.descriptor()))
-                .map(Type::Primitive)
-                .ok_or(BROKEN)
+            let primitive = Primitive::ALL.into_iter().find(|primitive| self.eat(primitive.descriptor()));
+            primitive.map(Type::Primitive).ok_or(BROKEN)
         }
     }
 
@@ -172,10 +169,10 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, expected: char) -> Result<()> {
-        self.eat(expected).then_some(()).ok_or(BROKEN)
+        if self.eat(expected) { Ok(()) } else { Err(BROKEN) }
     }
 
     fn finish<T>(self, value: T) -> Result<T> {
-        self.rest.is_empty().then_some(value).ok_or(BROKEN)
+        if self.rest.is_empty() { Ok(value) } else { Err(BROKEN) }
     }
 }

@@ -10,17 +10,17 @@ use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive,
 
 use super::read_limited;
 
-pub(crate) struct Archive(ZipArchive<FileReader>);
+pub struct Archive(ZipArchive<FileReader>);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub struct ZipEntry {
     position: ZipArchiveEntryWayfinder,
     deflated: bool,
 }
 
 impl Archive {
     /// Calls `visit` with each file's path, in the order of the archive's directory.
-    pub(super) fn open(path: &Path, mut visit: impl FnMut(&str, Entry)) -> io::Result<Arc<Archive>> {
+    pub fn open(path: &Path, mut visit: impl FnMut(&str, ZipEntry)) -> io::Result<Arc<Archive>> {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
         let zip = ZipArchive::from_file(File::open(path)?, &mut buffer)
             .map_err(|error| io::Error::other(format!("it is not a readable jar ({error})")))?;
@@ -28,13 +28,13 @@ impl Archive {
         while let Some(header) = entries.next_entry().map_err(io::Error::other)? {
             let deflated = header.compression_method() == CompressionMethod::DEFLATE;
             if let Ok(name) = str::from_utf8(header.file_path().as_ref()) {
-                visit(name, Entry { position: header.wayfinder(), deflated });
+                visit(name, ZipEntry { position: header.wayfinder(), deflated });
             }
         }
         Ok(Arc::new(Archive(zip)))
     }
 
-    pub(super) fn read(&self, entry: Entry) -> io::Result<Vec<u8>> {
+    pub fn read(&self, entry: ZipEntry) -> io::Result<Vec<u8>> {
         let size = entry.position.uncompressed_size_hint();
         let file = self.0.get_entry(entry.position).map_err(io::Error::other)?;
         if entry.deflated {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use super::archive::{Archive, Entry};
+use super::archive::{Archive, ZipEntry};
 use super::{Listing, Location, Versions};
 
 /// Lists a jar's classes. Of a multi-release jar, it takes the copy of each class that the test JVM loads.
@@ -12,7 +12,7 @@ pub(super) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
     }
     let mut manifest = None;
     let mut classes = BTreeMap::new();
-    let mut versioned: Vec<(u32, String, Entry)> = Vec::new();
+    let mut versioned: Vec<(u32, String, ZipEntry)> = Vec::new();
     let archive = Archive::open(path, |name, entry| {
         if let Some(stem) = name.strip_suffix(".class") {
             match split_version(stem) {

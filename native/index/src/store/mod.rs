@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use archive::{Archive, ZipEntry};
 pub(crate) use jdk::Jdk;
 use mockless_model::ClassName;
 
@@ -25,7 +26,7 @@ pub(crate) struct Listing {
 
 pub(crate) enum Location {
     File(PathBuf),
-    Archive(Arc<archive::Archive>, archive::Entry),
+    Archive(Arc<Archive>, ZipEntry),
     Image(Arc<image::Image>, image::Resource),
     Memory(Vec<u8>),
 }

@@ -5,7 +5,7 @@ use mockless_java::frameworks::{has_word, is_framework};
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{AssertionLibrary, ClassName};
 
-use super::{Voter, majority};
+use super::{TestSource, majority};
 
 const ASSERTJ: &str = "org.assertj";
 const TRUTH: &str = "com.google.common.truth";
@@ -24,15 +24,15 @@ const REPLACED: [&str; 10] = [
     "assertInstanceOf",
 ];
 
-pub(super) fn library(file: &Voter) -> Option<AssertionLibrary> {
+pub(super) fn library(file: &TestSource) -> Option<AssertionLibrary> {
     majority(assertions(file, file.tree.root()).map(|(_, library)| library), AssertionLibrary::Framework)
 }
 
-pub(super) fn are_qualified(file: &Voter) -> Option<bool> {
+pub(super) fn are_qualified(file: &TestSource) -> Option<bool> {
     majority(assertions(file, file.tree.root()).map(|(call, _)| call.child(Role::Object).is_some()), false)
 }
 
-pub(super) fn imports_wildcards(file: &Voter) -> Option<bool> {
+pub(super) fn imports_wildcards(file: &TestSource) -> Option<bool> {
     let statics = file.imports.iter().filter(|import| import.is_static);
     let ours = statics.filter(|import| is_framework(&ClassName::new(&import.path)));
     // One wildcard decides the vote, since it stands for many single imports.
@@ -40,7 +40,7 @@ pub(super) fn imports_wildcards(file: &Voter) -> Option<bool> {
 }
 
 /// Whether several checks of one value are written as one chain, or as one statement after another.
-pub(super) fn are_chained(file: &Voter) -> Option<bool> {
+pub(super) fn are_chained(file: &TestSource) -> Option<bool> {
     let is_fluent = |library| matches!(library, AssertionLibrary::AssertJ | AssertionLibrary::Truth);
     let mut votes = Vec::new();
     let mut previous = None;
@@ -60,12 +60,12 @@ pub(super) fn are_chained(file: &Voter) -> Option<bool> {
     majority(votes, false)
 }
 
-pub(super) fn are_grouped(file: &Voter) -> Option<bool> {
+pub(super) fn are_grouped(file: &TestSource) -> Option<bool> {
     let with_several = file.jupiter_tests().iter().filter(|&&test| assertions(file, test).nth(1).is_some());
     majority(with_several.map(|test| calls(*test).any(|call| call.name() == "assertAll")), false)
 }
 
-fn assertions<'t>(file: &Voter, within: Node<'t>) -> impl Iterator<Item = (Node<'t>, AssertionLibrary)> {
+fn assertions<'t>(file: &TestSource, within: Node<'t>) -> impl Iterator<Item = (Node<'t>, AssertionLibrary)> {
     let fluent = fluent_library(file);
     calls(within).filter_map(move |call| {
         // Skip calls on an object, such as soft assertions. They do not show how static assertions are written.
@@ -84,7 +84,7 @@ fn assertions<'t>(file: &Voter, within: Node<'t>) -> impl Iterator<Item = (Node<
     })
 }
 
-fn fluent_library(file: &Voter) -> Option<AssertionLibrary> {
+fn fluent_library(file: &TestSource) -> Option<AssertionLibrary> {
     let known = [(ASSERTJ, AssertionLibrary::AssertJ), (TRUTH, AssertionLibrary::Truth)];
     known.into_iter().find(|(package, _)| file.imports_from(package)).map(|(_, library)| library)
 }

@@ -15,7 +15,7 @@ use mockless_model::{Conventions, Finals, ImportHabits};
 /// What most of these files do. The default applies where no file shows a preference, and it wins ties.
 pub fn conventions(sources: &[&str]) -> Conventions {
     let trees: Vec<Tree> = sources.iter().filter_map(|&source| Tree::parse(source.to_owned()).ok()).collect();
-    let voters: Vec<Voter> = trees.iter().map(Voter::new).collect();
+    let voters: Vec<TestSource> = trees.iter().map(TestSource::new).collect();
     let usual = Conventions::default();
     Conventions {
         assertions: elect(&voters, assertions::library, usual.assertions),
@@ -40,19 +40,19 @@ pub fn conventions(sources: &[&str]) -> Conventions {
     }
 }
 
-struct Voter<'t> {
+struct TestSource<'t> {
     tree: &'t Tree,
     imports: Vec<Import>,
     tests: Vec<Node<'t>>,
 }
 
-impl<'t> Voter<'t> {
+impl<'t> TestSource<'t> {
     fn new(tree: &'t Tree) -> Self {
         // Without an annotation only a public method is a test, whatever its name.
         let can_run = |method: &Node| method.annotations().next().is_some() || method.has_modifier("public");
         let methods = tree.root().subtree().filter(|node| node.is(Kind::Method));
         let tests = methods.filter(|&method| test_code::is_test(method)).filter(can_run).collect();
-        Voter { tree, imports: imports::of(tree).map(|(import, _)| import).collect(), tests }
+        TestSource { tree, imports: imports::of(tree).map(|(import, _)| import).collect(), tests }
     }
 
     fn imports_from(&self, package: &str) -> bool {
@@ -66,7 +66,7 @@ impl<'t> Voter<'t> {
     }
 }
 
-fn elect<'t, T: Ord + Copy>(voters: &[Voter<'t>], vote: impl Fn(&Voter<'t>) -> Option<T>, default: T) -> T {
+fn elect<'t, T: Ord + Copy>(voters: &[TestSource<'t>], vote: impl Fn(&TestSource<'t>) -> Option<T>, default: T) -> T {
     majority(voters.iter().filter_map(vote), default).unwrap_or(default)
 }
 
@@ -77,16 +77,16 @@ fn majority<T: Ord + Copy>(votes: impl IntoIterator<Item = T>, wins_ties: T) -> 
     counts.into_iter().rev().max_by_key(|&(vote, count)| (count, vote == wins_ties)).map(|(vote, _)| vote)
 }
 
-fn has_display_names(file: &Voter) -> Option<bool> {
+fn has_display_names(file: &TestSource) -> Option<bool> {
     majority(file.jupiter_tests().iter().map(|test| test.is_annotated(&["DisplayName"])), false)
 }
 
-fn is_public(file: &Voter) -> Option<bool> {
+fn is_public(file: &TestSource) -> Option<bool> {
     majority(file.jupiter_tests().iter().map(|test| test.has_modifier("public")), false)
 }
 
 /// Whether the file uses `var`. Primitives, literals and lambdas are not counted: users of `var` give those a type too.
-fn uses_var(file: &Voter) -> Option<bool> {
+fn uses_var(file: &TestSource) -> Option<bool> {
     let vote = |local: Node| {
         let (ty, value) = (local.child(Role::Type)?, local.child_of(Kind::Declarator)?.child(Role::Value)?);
         let had_no_choice = matches!(value.kind(), Kind::Lambda | Kind::MethodRef | Kind::ArrayInit);
@@ -97,7 +97,7 @@ fn uses_var(file: &Voter) -> Option<bool> {
 }
 
 /// Whether local variables are `final`. Loop counters and variables that are assigned later are not counted.
-fn has_final_locals(file: &Voter) -> Option<bool> {
+fn has_final_locals(file: &TestSource) -> Option<bool> {
     let has_choice = |local: &Node| {
         let has_value = local.child_of(Kind::Declarator).is_some_and(|it| it.child(Role::Value).is_some());
         local.is(Kind::LocalDecl) && has_value && local.parent().is_some_and(|parent| !parent.is(Kind::For))
@@ -105,13 +105,13 @@ fn has_final_locals(file: &Voter) -> Option<bool> {
     majority(file.tree.root().subtree().filter(has_choice).map(|local| local.has_modifier("final")), false)
 }
 
-fn has_final_parameters(file: &Voter) -> Option<bool> {
+fn has_final_parameters(file: &TestSource) -> Option<bool> {
     let methods = file.tree.root().subtree().filter(|it| it.kind().is_callable() && it.child(Role::Body).is_some());
     let parameters = methods.filter_map(|method| method.child(Role::Parameters)).flat_map(Node::children);
     majority(parameters.filter(|it| it.is(Kind::Param)).map(|it| it.has_modifier("final")), false)
 }
 
-fn indent<'t>(file: &Voter<'t>) -> Option<&'t str> {
+fn indent<'t>(file: &TestSource<'t>) -> Option<&'t str> {
     let members = file.tree.root().children_of(Kind::ClassDecl).flat_map(Node::members);
     let is_one_level =
         |margin: &&str| *margin == "\t" || ((1..=8).contains(&margin.len()) && margin.bytes().all(|byte| byte == b' '));

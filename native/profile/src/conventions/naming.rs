@@ -2,9 +2,9 @@
 
 use mockless_model::Naming;
 
-use super::{Voter, majority};
+use super::{TestSource, majority};
 
-pub(super) fn of(file: &Voter) -> Option<Naming> {
+pub(super) fn of(file: &TestSource) -> Option<Naming> {
     let names: Vec<Option<Naming>> = file.tests.iter().map(|test| classify(test.name())).collect();
     let underscored = names.iter().flatten().filter(|naming| matches!(naming, Naming::Parts | Naming::SnakeCase));
     let when_unclear = majority(underscored.copied(), Naming::Parts).unwrap_or(Naming::SnakeCase);

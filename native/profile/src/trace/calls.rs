@@ -5,13 +5,13 @@ use mockless_java::frameworks::{self, Category, MockKind};
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
-use super::{Call, Form, Nature, Step, Tracer, Value};
+use super::{Call, Form, ObjectKind, Step, Tracer, Value};
 use crate::mocks::Mock;
 use crate::names::Party;
 use crate::{assertions, inputs};
 
 /// A call, with the values of its receiver and arguments.
-pub(super) struct Site<'a> {
+pub(super) struct CallSite<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
     /// `None` if the call is unqualified.
@@ -23,7 +23,7 @@ impl<'a> Tracer<'_, 'a> {
     pub(super) fn call(&mut self, node: Node<'a>) -> Value {
         let receiver = node.child(Role::Object).map(|object| self.visit(object));
         let arguments = self.visit_all(node.arguments());
-        self.invoke(&Site { node, name: node.name(), receiver, arguments })
+        self.invoke(&CallSite { node, name: node.name(), receiver, arguments })
     }
 
     pub(super) fn reference(&mut self, node: Node<'a>) -> Value {
@@ -35,7 +35,7 @@ impl<'a> Tracer<'_, 'a> {
         };
         let result = match node.children().skip(1).find(|part| part.is(Kind::Name)) {
             Some(name) => {
-                self.invoke(&Site { node, name: name.text(), receiver: Some(receiver), arguments: Vec::new() })
+                self.invoke(&CallSite { node, name: name.text(), receiver: Some(receiver), arguments: Vec::new() })
             }
             None => self.construct(self.heap.class_of(&receiver), &[]),
         };
@@ -59,17 +59,17 @@ impl<'a> Tracer<'_, 'a> {
         let party = self.party(class.as_ref());
         self.trace.inputs.extend(inputs::read_by(class.as_ref(), "new").filter(|_| party != Party::Application));
         let sources = self.pass(party, arguments);
-        let result = self.heap.add(Nature::Own, class.clone(), sources);
+        let result = self.heap.add(ObjectKind::Own, class.clone(), sources);
         let call = Call { class, party, name: "new", arguments: arguments.len(), form: Form::Constructor, result };
         self.trace.steps.push(Step::Call(call));
         Value::Object(result)
     }
 
-    fn invoke(&mut self, site: &Site<'a>) -> Value {
+    fn invoke(&mut self, site: &CallSite<'a>) -> Value {
         let receiver = site.receiver.as_ref().and_then(Value::object);
-        match receiver.map(|id| (id, self.heap.objects[id].nature)) {
-            Some((chain, Nature::Chain)) => return self.link(chain, site),
-            Some((id, Nature::Verification)) => return Value::Object(id),
+        match receiver.map(|id| (id, self.heap.objects[id].kind)) {
+            Some((chain, ObjectKind::Chain)) => return self.link(chain, site),
+            Some((id, ObjectKind::Verification)) => return Value::Object(id),
             _ => {}
         }
         if let Some(value) = self.fold(site) {
@@ -97,23 +97,23 @@ impl<'a> Tracer<'_, 'a> {
         Value::Object(result)
     }
 
-    fn result(&mut self, site: &Site<'a>, party: Party) -> super::ObjectId {
+    fn result(&mut self, site: &CallSite<'a>, party: Party) -> super::ObjectId {
         let class = self.file().class_of(site.node);
         let mut sources = self.pass(party, &site.arguments).to_vec();
         let receiver = site.receiver.clone().filter(|receiver| receiver.object().is_some());
-        let nature = match receiver {
-            _ if party == Party::Framework(Category::Mocking) => Nature::Mock,
+        let kind = match receiver {
+            _ if party == Party::Framework(Category::Mocking) => ObjectKind::Mock,
             Some(builder) if site.name == "build" => {
                 self.heap.mark_input(&[builder]);
-                Nature::Own
+                ObjectKind::Own
             }
             Some(receiver) => {
                 sources.push(receiver);
-                Nature::Result
+                ObjectKind::Result
             }
-            None => Nature::Own,
+            None => ObjectKind::Own,
         };
-        self.heap.add(nature, class, &sources)
+        self.heap.add(kind, class, &sources)
     }
 
     /// Returns the arguments that flow into the call's result. The application consumes its own; `List.of`, say, passes
@@ -127,7 +127,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// The class that a call is counted for: that of the object if it is the application's, or else the declaring one.
-    fn owner(&self, site: &Site<'a>) -> Option<ClassName> {
+    fn owner(&self, site: &CallSite<'a>) -> Option<ClassName> {
         let known = site.receiver.as_ref().and_then(|receiver| self.heap.class_of(receiver));
         if matches!(self.party(known.as_ref()), Party::Application | Party::Framework(_)) {
             return known;
@@ -155,7 +155,7 @@ impl<'a> Tracer<'_, 'a> {
         class.map_or(Party::Unknown, |class| self.catalog.party(class))
     }
 
-    fn mocked_class(&self, site: &Site<'a>) -> Option<ClassName> {
+    fn mocked_class(&self, site: &CallSite<'a>) -> Option<ClassName> {
         let literal = site.node.arguments().find(|argument| argument.is(Kind::ClassLiteral));
         // In `Clock clock = mock();`, only the declaration names the class.
         let declared = site.node.parent().filter(|it| it.is(Kind::Declarator)).and_then(Node::parent);
@@ -179,8 +179,8 @@ impl<'a> Tracer<'_, 'a> {
         self.trace.mocks.push(Mock { class: class.as_ref().map(ClassName::binary), framework, is_partial, place });
         Value::Object(match at.name() {
             // These return a scope that has to be closed, and not an object of the mocked class.
-            "mockStatic" | "mockConstruction" => self.heap.add(Nature::Mock, library.cloned(), &[]),
-            _ => self.heap.add(if is_partial { Nature::Own } else { Nature::Mock }, class, &[]),
+            "mockStatic" | "mockConstruction" => self.heap.add(ObjectKind::Mock, library.cloned(), &[]),
+            _ => self.heap.add(if is_partial { ObjectKind::Own } else { ObjectKind::Mock }, class, &[]),
         })
     }
 }

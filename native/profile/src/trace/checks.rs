@@ -3,16 +3,16 @@
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
-use super::calls::Site;
-use super::{Nature, ObjectId, Step, Tracer, Value};
-use crate::assertions::{self, AssertionKind, Reading};
+use super::calls::CallSite;
+use super::{ObjectId, ObjectKind, Step, Tracer, Value};
+use crate::assertions::{self, AssertionKind, CheckRole};
 
 impl<'a> Tracer<'_, 'a> {
-    pub(super) fn assertion(&mut self, site: &Site<'a>, reading: Reading, owner: Option<&ClassName>) -> Value {
+    pub(super) fn assertion(&mut self, site: &CallSite<'a>, reading: CheckRole, owner: Option<&ClassName>) -> Value {
         let expected = match reading {
-            Reading::Checks(kind) => assertions::expected_position(site.node, kind, owner),
-            Reading::Matches(_) => site.arguments.len().checked_sub(1),
-            Reading::Opens(_) | Reading::Verifies => None,
+            CheckRole::Checks(kind) => assertions::expected_position(site.node, kind, owner),
+            CheckRole::Matches(_) => site.arguments.len().checked_sub(1),
+            CheckRole::Opens(_) | CheckRole::Verifies => None,
         };
         let mut actual = site.arguments.clone();
         if let Some(position) = expected.filter(|_| actual.len() > 1) {
@@ -20,29 +20,29 @@ impl<'a> Tracer<'_, 'a> {
         }
         self.heap.mark_checked(&actual);
         match reading {
-            Reading::Checks(kind) => self.record_assertion(kind),
-            Reading::Matches(kind) => {
+            CheckRole::Checks(kind) => self.record_assertion(kind),
+            CheckRole::Matches(kind) => {
                 [AssertionKind::Wrapper, kind].into_iter().for_each(|it| self.record_assertion(it))
             }
-            Reading::Opens(first) => {
+            CheckRole::Opens(first) => {
                 self.record_assertion(AssertionKind::Wrapper);
                 let subject = actual.first().and_then(|subject| self.heap.class_of(subject));
-                let chain = self.heap.add(Nature::Chain, subject, &[]);
+                let chain = self.heap.add(ObjectKind::Chain, subject, &[]);
                 first.into_iter().for_each(|kind| self.extend_chain(chain, kind));
                 return Value::Object(chain);
             }
-            Reading::Verifies => {
+            CheckRole::Verifies => {
                 self.record_assertion(AssertionKind::Interaction);
-                return Value::Object(self.heap.add(Nature::Verification, None, &[]));
+                return Value::Object(self.heap.add(ObjectKind::Verification, None, &[]));
             }
         }
-        let result = self.heap.add(Nature::Result, self.file().class_of(site.node), &[]);
+        let result = self.heap.add(ObjectKind::Result, self.file().class_of(site.node), &[]);
         // Remember the class, so that the next call of a chain such as `andExpect(…).andExpect(…)` is recognised.
         self.heap.objects[result].maker = owner.filter(|_| !site.name.starts_with("assert")).cloned();
         Value::Object(result)
     }
 
-    pub(super) fn link(&mut self, chain: ObjectId, site: &Site<'a>) -> Value {
+    pub(super) fn link(&mut self, chain: ObjectId, site: &CallSite<'a>) -> Value {
         // In REST Assured, `extract()` ends the checks and returns a value.
         if site.name == "extract" {
             return self.heap.derive(self.file().class_of(site.node), &[]);

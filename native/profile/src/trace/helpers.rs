@@ -2,7 +2,7 @@
 
 use mockless_java::syntax::{Kind, Node, Role};
 
-use super::calls::Site;
+use super::calls::CallSite;
 use super::{Frame, Step, Tracer, Value};
 use crate::assertions::AssertionKind;
 use crate::catalog::{ClassId, Member};
@@ -10,7 +10,7 @@ use crate::names::starts_with_word;
 
 impl<'a> Tracer<'_, 'a> {
     /// Runs the helper that is called, and returns its result. `None` if the call is not to a helper.
-    pub(super) fn fold(&mut self, site: &Site<'a>) -> Option<Value> {
+    pub(super) fn fold(&mut self, site: &CallSite<'a>) -> Option<Value> {
         // Do not enter a project's own `assertThat(x)`. It starts a chain, like a library's.
         let helper = self.helper(site).filter(|_| site.name != "assertThat" || site.arguments.len() > 1)?;
         if self.is_running(helper) {
@@ -39,7 +39,7 @@ impl<'a> Tracer<'_, 'a> {
         self.heap.typed(self.frame.returned.clone(), self.written_type(helper.child(Role::Type)))
     }
 
-    fn helper(&self, site: &Site<'a>) -> Option<Member<'a>> {
+    fn helper(&self, site: &CallSite<'a>) -> Option<Member<'a>> {
         let (catalog, here) = (self.catalog, self.frame.member.class);
         let declared = |class: ClassId| self.overload(site, catalog.methods(class, site.name));
         match &site.receiver {
@@ -65,7 +65,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// Picks the overload by its compiled signature. Without one, it prefers a method that is not already running.
-    fn overload(&self, site: &Site<'a>, methods: impl Iterator<Item = Member<'a>>) -> Option<Member<'a>> {
+    fn overload(&self, site: &CallSite<'a>, methods: impl Iterator<Item = Member<'a>>) -> Option<Member<'a>> {
         let called = self.resolved(site.node).map(|method| &method.info().descriptor);
         let is_called = |method: &Member| {
             let compiled = self.catalog.file(method.class).facts.as_ref().and_then(|facts| facts.method(method.node));
@@ -80,7 +80,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-fn takes(method: Node, site: &Site) -> bool {
+fn takes(method: Node, site: &CallSite) -> bool {
     let parameters = method.parameter_names().count();
     let is_varargs = method.child(Role::Parameters).is_some_and(|list| list.child_of(Kind::Spread).is_some());
     site.node.is(Kind::MethodRef)

@@ -20,7 +20,7 @@ use crate::inputs::{self, Input};
 use crate::mocks::{self, Mock};
 use crate::names::Party;
 use objects::Value;
-pub(crate) use objects::{Heap, Nature, ObjectId};
+pub(crate) use objects::{Heap, ObjectId, ObjectKind};
 
 /// The most nodes that one trace visits. Helpers that each call the next twice would otherwise take exponential time.
 const FUEL: usize = 200_000;

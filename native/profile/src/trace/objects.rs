@@ -20,7 +20,7 @@ pub(super) enum Value {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Nature {
+pub(crate) enum ObjectKind {
     /// The test made it or was given it.
     Own,
     /// Another object returned it.
@@ -36,7 +36,7 @@ pub(crate) struct Object {
     pub class: Option<ClassName>,
     /// The class whose method returned it. That is used in place of its own class if that is unknown.
     pub maker: Option<ClassName>,
-    pub nature: Nature,
+    pub kind: ObjectKind,
     /// The objects that it was computed from.
     pub sources: Vec<ObjectId>,
     /// It, or a value computed from it, went into the application or was the expected side of an assertion.
@@ -57,26 +57,33 @@ impl Value {
     }
 }
 
+impl Object {
+    /// Treats a result that was obtained before the test as an object that the test made itself.
+    pub(super) fn adopt(&mut self) {
+        if self.kind == ObjectKind::Result {
+            (self.kind, self.sources) = (ObjectKind::Own, Vec::new());
+        }
+    }
+}
+
 impl Heap {
     /// The heap that each test starts with. What the set-up obtained counts as the test's own, and as not yet checked.
     pub fn after_set_up(mut self) -> Heap {
         for object in &mut self.objects {
             object.is_checked = false;
-            if object.nature == Nature::Result {
-                (object.nature, object.sources) = (Nature::Own, Vec::new());
-            }
+            object.adopt();
         }
         self
     }
 
-    pub(super) fn add(&mut self, nature: Nature, class: Option<ClassName>, sources: &[Value]) -> ObjectId {
+    pub(super) fn add(&mut self, kind: ObjectKind, class: Option<ClassName>, sources: &[Value]) -> ObjectId {
         let sources = sources.iter().filter_map(Value::object).collect();
-        self.objects.push(Object { class, maker: None, nature, sources, is_input: false, is_checked: false });
+        self.objects.push(Object { class, maker: None, kind, sources, is_input: false, is_checked: false });
         self.objects.len() - 1
     }
 
     pub(super) fn derive(&mut self, class: Option<ClassName>, sources: &[Value]) -> Value {
-        Value::Object(self.add(Nature::Result, class, sources))
+        Value::Object(self.add(ObjectKind::Result, class, sources))
     }
 
     /// Gives a value the class of its declaration or cast, unless a more exact one is already known.

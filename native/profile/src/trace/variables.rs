@@ -3,7 +3,7 @@
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::ClassName;
 
-use super::{Frame, Nature, Tracer, Value};
+use super::{Frame, ObjectKind, Tracer, Value};
 use crate::catalog::Member;
 use crate::mocks;
 use crate::names::{self, qualified};
@@ -33,7 +33,7 @@ impl<'a> Tracer<'_, 'a> {
                 let library = self.catalog.class_named(self.frame.member.class, annotation.name());
                 self.record_mock(double, class, library.as_ref(), annotation)
             }
-            None => Value::Object(self.heap.add(Nature::Own, class, &[])),
+            None => Value::Object(self.heap.add(ObjectKind::Own, class, &[])),
         }
     }
 
@@ -110,10 +110,8 @@ impl<'a> Tracer<'_, 'a> {
         self.trace.helpers.truncate(helpers);
         self.trace.kinds = kinds;
         let value = self.heap.typed(value, self.type_of_field(field));
-        if let Some(object) =
-            value.object().map(|id| &mut self.heap.objects[id]).filter(|it| it.nature == Nature::Result)
-        {
-            (object.nature, object.sources) = (Nature::Own, Vec::new());
+        if let Some(id) = value.object() {
+            self.heap.objects[id].adopt();
         }
         self.heap.fields.insert(key, value.clone());
         value
@@ -123,7 +121,7 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(field) = class.as_ref().and_then(|class| self.catalog.field(self.catalog.find(class)?, name)) {
             return self.read_field(field);
         }
-        let id = self.heap.add(Nature::Own, self.file().class_of(node), &[]);
+        let id = self.heap.add(ObjectKind::Own, self.file().class_of(node), &[]);
         self.heap.objects[id].maker = class;
         Value::Object(id)
     }
@@ -132,7 +130,11 @@ impl<'a> Tracer<'_, 'a> {
         let resolved = self.file().facts.as_ref().and_then(|facts| facts.class(node)).cloned();
         let is_imported = || self.file().imports.iter().any(|import| !import.is_static && import.name() == name);
         let is_class = || is_like_a_class(name) || (name.starts_with(char::is_uppercase) && is_imported());
-        resolved.or_else(|| is_class().then(|| self.catalog.class_named(self.frame.member.class, name))?)
+        if resolved.is_none() && is_class() {
+            self.catalog.class_named(self.frame.member.class, name)
+        } else {
+            resolved
+        }
     }
 
     fn visible_field(&self, name: &str) -> Option<Member<'a>> {

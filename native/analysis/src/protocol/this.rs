@@ -8,35 +8,35 @@ use mockless_model::{ClassName, Member, Type};
 use super::conditions::{constant, is_atomic_flag};
 use super::fields::Value;
 use super::harmless;
-use crate::library::{Library, Spot};
+use crate::library::{FileNode, Library};
 
 /// Tells which expressions stand for the state of an object of one class.
-pub(super) struct Subjects<'k> {
+pub(super) struct ThisObject<'k> {
     pub library: &'k Library,
     pub class: ClassName,
 }
 
-impl<'k> Subjects<'k> {
+impl<'k> ThisObject<'k> {
     /// The field that `name`, `this.name` or a plain getter reads.
-    pub fn field_read(&self, spot: Spot<'k>) -> Option<Arc<str>> {
+    pub fn field_read(&self, spot: FileNode<'k>) -> Option<Arc<str>> {
         self.field(spot).or_else(|| self.field(self.getter_result(spot)?))
     }
 
-    pub fn field(&self, spot: Spot) -> Option<Arc<str>> {
+    pub fn field(&self, spot: FileNode) -> Option<Arc<str>> {
         let field = spot.unit.facts.field(spot.node).filter(|_| is_on_this(spot.node))?;
         let is_own = !field.info().flags.is_static() && self.library.index.is_subclass(&self.class, &field.class.name);
         is_own.then(|| field.info().name.clone())
     }
 
     /// What a call on `this` returns, if the method does nothing else.
-    pub fn getter_result(&self, call: Spot<'k>) -> Option<Spot<'k>> {
+    pub fn getter_result(&self, call: FileNode<'k>) -> Option<FileNode<'k>> {
         let getter = self.library.member(&self.callee(call).filter(|_| call.node.arguments().next().is_none())?)?;
         let statement = getter.node.child(Role::Body)?.first().filter(|first| first.is(Kind::Return))?;
         Some(getter.at(statement.first()?))
     }
 
     /// The method that runs for a call on `this`, a constructor call or a static call.
-    pub fn callee(&self, call: Spot) -> Option<Member> {
+    pub fn callee(&self, call: FileNode) -> Option<Member> {
         let method = call.unit.facts.method(call.node).filter(|_| !call.node.is(Kind::New))?;
         let flags = method.info().flags;
         let is_super = call.node.child(Role::Object).is_some_and(|object| object.is(Kind::Super));
@@ -57,7 +57,7 @@ fn is_on_this(node: Node) -> bool {
 }
 
 /// What a field holds once this expression is assigned to it.
-pub(super) fn value_of(spot: Spot) -> Option<Value> {
+pub(super) fn value_of(spot: FileNode) -> Option<Value> {
     if !spot.node.is(Kind::New) {
         return constant(spot).or_else(|| spot.node.is(Kind::NewArray).then_some(Value::Object));
     }
@@ -71,7 +71,7 @@ pub(super) fn value_of(spot: Spot) -> Option<Value> {
 
 /// What a call on a field, such as `items.add(x)`, leaves in it. The outer `None` means no change, the inner an unknown
 /// one.
-pub(super) fn content_after(field: Spot, method: &str, first: Option<Spot>) -> Option<Option<Value>> {
+pub(super) fn content_after(field: FileNode, method: &str, first: Option<FileNode>) -> Option<Option<Value>> {
     let ty = field.unit.facts.ty(field.node);
     match method {
         "set" | "getAndSet" if is_atomic_flag(ty) => Some(first.and_then(constant)),
