@@ -1,22 +1,14 @@
 //! From a breach that a worker saw to a finding: a place, and a JUnit test that has failed in a fresh JVM.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-
-use mockless_agents::jvm::Fault;
 use mockless_contracts::simple_params;
 use mockless_emit::{Refactoring, Style, Suite};
-use mockless_jvm::source::Audition;
+use mockless_gate::{Change, ChangeSet, FailingTest, Gate};
 use mockless_model::contract::{Finding, Source};
 use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Test};
 use mockless_module::Module;
 use mockless_module::house::House;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
-
-const TEST_LIMIT: Duration = Duration::from_secs(60);
-/// Keeps the names of our JVMs apart from those of the agents'.
-static AUDITIONS: AtomicUsize = AtomicUsize::new(1_000);
 
 /// The error is a note on why the breach is not reported.
 pub(super) fn reproduce(
@@ -28,26 +20,22 @@ pub(super) fn reproduce(
     let (mut finding, test_class) = describe(module, target, claims, breach);
     let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
     // In ASCII the file is right under any encoding.
-    let style = House::new(module.settings).style(&module.index, Some(target));
+    let house = House::new(module.settings);
+    let style = house.style(&module.index, Some(target));
     let style = Style { repertoire: mockless_emit::Repertoire::Ascii, tag: None, ..style };
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
     let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {
         return dropped("its test could not be written");
     };
-    let source = with_heading(&source, &finding);
-    let compiled = match module.compiler.compile_test(&test_class, &source, module.cancel)? {
-        Ok(compiled) => compiled,
-        Err(errors) => return dropped(&format!("its test does not compile ({})", errors[0].message)),
-    };
-    let number = AUDITIONS.fetch_add(1, Ordering::Relaxed);
-    match Audition::new(module.settings, number, TEST_LIMIT, module.cancel).hear(&compiled, &name)? {
-        Err(Fault::Assertion(_)) => {
-            finding.test_source = source;
-            Ok(Ok(finding))
-        }
-        _ => dropped("its test does not fail that way in a fresh JVM"),
+    let (text, file) = (with_heading(&source, &finding), module.settings.work_dir.join(&finding.test));
+    let test = FailingTest { class: test_class, method: name, text: text.clone(), file };
+    let change_set = ChangeSet { changes: vec![Change::Demonstrate(test)], fakes: &[] };
+    if let Err(skip) = Gate::new(module, &house).check(&change_set)?.swap_remove(0).outcome {
+        return dropped(&skip.reason);
     }
+    finding.test_source = text;
+    Ok(Ok(finding))
 }
 
 fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breach) -> (Finding, ClassName) {

@@ -1,132 +1,145 @@
-//! The gate: tests come in as programs, and leave as the bytes of a source file that compiled with the project's
-//! compiler and passed under the guard, in several surroundings and orders. Whatever fails is dropped, with a note.
+//! The gate checks each change that a goal wants to make to the user's tests, before the build sees it.
+//!
+//! A goal hands a [`ChangeSet`] to [`Gate::check`], which compiles each new text with the project's compiler and runs its
+//! tests under the guard. What passes comes back as an [`Accepted`], and only that can be given to [`stage`].
 
-mod amend;
+mod accepted;
 pub mod amending;
+mod batch;
+mod blame;
 mod candidate;
-mod charge;
-mod polishing;
+mod change;
+mod existing;
+mod failing;
+mod jvms;
+mod refactoring;
 mod remeasure;
+mod results;
+mod rewrite;
 mod stage;
-mod test_file;
-mod trial;
+mod tester;
+mod weaken;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::Suite;
 use mockless_index::ClassIndex;
-use mockless_jvm::source::Compiler;
-use mockless_model::{ClassName, Skip, SkipCode};
+use mockless_model::{BlockKind, OpKind, Skip, SkipCode, Test};
 use mockless_module::house::House;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Settings};
 
+pub use accepted::{Accepted, FileEdit};
+use batch::Batch;
+pub use change::{Change, ChangeSet, FailingTest, Need, Original, Rewrite, SharedFake};
+pub use jvms::{TestJvm, TestJvms};
 pub use remeasure::remeasure;
-pub use stage::stage;
-use trial::Trial;
+pub use results::{Misconduct, Results, TestResult};
+pub use stage::{Action, StagedChange, StagedChanges, StagedEdit, stage};
+pub use tester::{Tester, Tests};
 
-/// The suites that share one run of javac and one set of JVMs.
-const SUITES_PER_TRIAL: usize = 32;
+/// At most this many suites share one run of javac and one set of JVMs.
+const MOST_SUITES_PER_BATCH: usize = 32;
+/// A further set of JVMs is worth starting only for this many more suites.
+const SUITES_PER_EXTRA_BATCH: usize = 4;
 
-/// Gives a verdict for each suite, in their order. At most `options.workers` JVMs are at work at once.
-pub fn judge(
-    settings: &Settings,
-    index: &ClassIndex,
-    compiler: &Compiler,
-    suites: Vec<Suite>,
-    cancel: &AtomicBool,
-) -> Result<Vec<Verdict>, EngineError> {
-    judge_for(&House::new(settings), settings, index, compiler, suites, cancel)
+/// What the gate needs to know of the module. It keeps at most `settings.limits.workers` JVMs at work at once.
+pub struct Gate<'a> {
+    pub settings: &'a Settings,
+    pub index: &'a ClassIndex,
+    pub house: &'a House<'a>,
+    pub jvms: &'a dyn TestJvms,
+    pub cancel: &'a AtomicBool,
 }
 
-/// How many suites keep the gate busy for one round of trials.
-pub fn capacity(settings: &Settings) -> usize {
-    SUITES_PER_TRIAL * (settings.limits.workers / trial::SURROUNDINGS).max(1)
-}
-
-/// For a caller who comes again, and need not have the project's style learned each time.
-pub fn judge_for(
-    house: &House,
-    settings: &Settings,
-    index: &ClassIndex,
-    compiler: &Compiler,
-    suites: Vec<Suite>,
-    cancel: &AtomicBool,
-) -> Result<Vec<Verdict>, EngineError> {
-    let workers = settings.limits.workers;
-    // A trial can keep a JVM busy for each of its surroundings, so only a large machine holds several at once.
-    let lanes = (workers / trial::SURROUNDINGS).clamp(1, suites.len().div_ceil(4).max(1));
-    let size = suites.len().div_ceil(lanes).clamp(1, SUITES_PER_TRIAL);
-    let verdicts = trial::in_parallel(suites.chunks(size).enumerate(), lanes, |(number, suites)| {
-        Trial { settings, house, index, compiler, cancel, number, workers: workers / lanes }.hold(suites)
-    })?;
-    Ok(verdicts.into_iter().flatten().collect())
-}
-
-/// The gate's verdicts. Tests that cannot run in the hand-written class, say because the guard stops its set-up, are
-/// tried again in one of their own.
-pub fn judge_or_relocate(
-    module: &Module,
-    house: &House,
-    suites: Vec<Suite>,
-    cancel: &AtomicBool,
-) -> Result<Vec<Verdict>, EngineError> {
-    let judge = |suites| judge_for(house, module.settings, &module.index, &module.compiler, suites, cancel);
-    let mut verdicts = judge(suites.clone())?;
-    let (mut again, mut notes) = (Vec::new(), Vec::new());
-    for (at, (verdict, suite)) in verdicts.iter().zip(suites).enumerate() {
-        let test_class = destination::own_class(module.settings, &suite.target);
-        if let Err(skip) = &verdict.outcome
-            && skip.code != SkipCode::NothingNew
-            && suite.test_class != test_class
-        {
-            notes.push((at, format!("The tests were not appended to {}: {}", suite.test_class.local(), skip.reason)));
-            again.push(Suite { test_class, ..suite });
-        }
-    }
-    for ((at, note), mut verdict) in notes.into_iter().zip(judge(again)?) {
-        verdict.notes.insert(0, note);
-        verdicts[at] = verdict;
-    }
-    Ok(verdicts)
-}
-
-/// What became of one suite.
+/// What became of one change.
 #[derive(Debug)]
 pub struct Verdict {
-    pub target: ClassName,
     pub outcome: Result<Accepted, Skip>,
+    /// Each test method that the accepted change adds, with the tests that it runs: one, or the rows of a table.
+    pub added: Vec<(String, Vec<Test>)>,
     /// What was dropped, and why. A long list ends with the name of the log that holds the rest.
     pub notes: Vec<String>,
 }
 
-/// A source file whose new tests have all passed under the guard, as these very bytes. Only the gate can make one.
-#[derive(Debug)]
-pub struct Accepted {
-    suite: Suite,
-    path: PathBuf,
-    source: String,
-    bytes: Vec<u8>,
-    replaces: Option<String>,
-    new_tests: Vec<String>,
-    /// For each of `new_tests`, its rows.
-    rows: Vec<Suite>,
-    exec: Vec<u8>,
+impl Verdict {
+    /// Counts the fakes that the added tests use, be they declared in the test file or in files of their own.
+    pub fn count_fakes(&self) -> usize {
+        let tests = || self.added.iter().flat_map(|(_, rows)| rows);
+        let statements = tests().filter_map(Test::case).flat_map(|case| &case.program.statements);
+        let in_programs = statements.filter_map(|statement| match &statement.op.kind {
+            OpKind::Block(block) if block.kind == BlockKind::Fake => Some(block),
+            _ => None,
+        });
+        let in_sources: usize = tests().filter_map(Test::source).map(|test| test.fakes).sum();
+        let in_files = self.outcome.as_ref().map_or(0, |accepted| accepted.fakes.len());
+        in_programs.collect::<HashSet<_>>().len() + in_sources + in_files
+    }
 }
 
-impl Accepted {
-    pub fn source(&self) -> &str {
-        &self.source
+impl<'a> Gate<'a> {
+    /// Returns a gate that works with the module's real compiler and JVMs.
+    pub fn new(module: &'a Module, house: &'a House) -> Self {
+        Gate { settings: module.settings, index: &module.index, house, jvms: &module.compiler, cancel: module.cancel }
     }
 
-    /// Each new method's name, with the tests that it runs.
-    pub fn methods(&self) -> impl Iterator<Item = (&String, &Suite)> {
-        self.new_tests.iter().zip(&self.rows)
+    /// Returns a verdict for each change, in their order.
+    pub fn check(&self, change_set: &ChangeSet) -> Result<Vec<Verdict>, EngineError> {
+        let suites = change_set.changes.iter().filter_map(Change::suite).cloned().collect();
+        let mut of_suites = self.check_or_relocate(suites, change_set.fakes)?.into_iter();
+        let mut tester = Tester::new(self.jvms, "gate", None, self.cancel);
+        let mut verdicts = Vec::new();
+        for change in &change_set.changes {
+            let outcome = match change {
+                Change::Add(_) => {
+                    verdicts.extend(of_suites.next());
+                    continue;
+                }
+                Change::Rewrite(rewrite) => rewrite::check(self, &mut tester, rewrite)?,
+                Change::Delete(original) => Ok(Accepted::deletion(original)),
+                Change::Demonstrate(test) => failing::check(self, test)?,
+            };
+            verdicts.push(Verdict { outcome, added: Vec::new(), notes: Vec::new() });
+        }
+        Ok(verdicts)
     }
 
-    /// The new tests, less the assertions that were dropped.
-    pub fn suite(&self) -> &Suite {
-        &self.suite
+    /// Returns how many suites keep all of the gate's JVMs busy for one batch each.
+    pub fn capacity(settings: &Settings) -> usize {
+        MOST_SUITES_PER_BATCH * (settings.limits.workers / tester::SURROUNDINGS).max(1)
+    }
+
+    /// Tests that cannot be appended to a hand-written class, say because the guard stops its set-up, are tried again in
+    /// a class of their own.
+    fn check_or_relocate(&self, suites: Vec<Suite>, fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
+        let mut verdicts = self.check_in_batches(&suites, fakes)?;
+        let (mut relocated, mut notes) = (Vec::new(), Vec::new());
+        for (at, (verdict, suite)) in verdicts.iter().zip(suites).enumerate() {
+            if let Err(skip) = &verdict.outcome
+                && skip.code != SkipCode::NothingNew
+                && destination::is_appended(self.settings, &suite)
+            {
+                let note = format!("The tests were not appended to {}: {}", suite.test_class.local(), skip.reason);
+                notes.push((at, note));
+                relocated.push(Suite { test_class: destination::own_class(self.settings, &suite.target), ..suite });
+            }
+        }
+        for ((at, note), mut verdict) in notes.into_iter().zip(self.check_in_batches(&relocated, fakes)?) {
+            verdict.notes.insert(0, note);
+            verdicts[at] = verdict;
+        }
+        Ok(verdicts)
+    }
+
+    fn check_in_batches(&self, suites: &[Suite], fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
+        let workers = self.settings.limits.workers;
+        // One batch keeps a JVM busy in each of the surroundings, so only a large machine runs several at once.
+        let at_once = (workers / tester::SURROUNDINGS).clamp(1, suites.len().div_ceil(SUITES_PER_EXTRA_BATCH).max(1));
+        let size = suites.len().div_ceil(at_once).clamp(1, MOST_SUITES_PER_BATCH);
+        let batches = mockless_threads::map(suites.chunks(size).enumerate(), at_once, |(number, suites)| {
+            Batch { gate: self, fakes, number, workers: workers / at_once }.check(suites)
+        });
+        Ok(batches.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }

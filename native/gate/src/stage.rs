@@ -1,38 +1,119 @@
-//! Accepted files go to the work folder, where the build verifies them.
+//! Writes accepted changes into the work folder, and lists them in `change-set.json` for the build to verify and apply.
 
-use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use mockless_model::{BlockKind, OpKind, Test};
-use mockless_project::files::{exec_path, write};
-use mockless_project::{EngineError, Settings};
-use mockless_results::generation::StagedFile;
+use mockless_project::{EngineError, Settings, files};
+use serde::{Deserialize, Serialize};
 
-use super::Accepted;
+use crate::{Accepted, FileEdit, Need};
 
-/// Writes the source below `staged/`, and the coverage of its new tests below `exec/`.
-pub fn stage(accepted: &Accepted, settings: &Settings) -> Result<StagedFile, EngineError> {
-    let test_class = accepted.suite.test_class.binary();
-    let exec = exec_path(settings, &test_class);
-    write(&exec, &accepted.exec)?;
-    write(&settings.work_dir.join("staged").join(&accepted.path), &accepted.bytes)?;
-    Ok(StagedFile {
+const FILE_NAME: &str = "change-set.json";
+
+/// `change-set.json`. `ChangeSet.java` is its twin.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StagedChanges {
+    pub changes: Vec<StagedChange>,
+}
+
+/// The change to one test class. The build applies or withholds all of its edits together.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StagedChange {
+    pub action: Action,
+    /// The binary name of the class that the new text declares.
+    pub test_class: String,
+    #[serde(flatten)]
+    pub edit: StagedEdit,
+    /// The test methods that have passed under the guard, and must pass under the build's runner too.
+    pub tests: Vec<String>,
+    /// For added tests, the JaCoCo execution data of those tests alone.
+    pub exec: Option<PathBuf>,
+    /// Where the file goes once it is written, if its class has been renamed.
+    pub moves_to: Option<PathBuf>,
+    /// What the build is to compile and run in place of the new text, if parts of that do not compile or trip the guard.
+    pub runnable: Option<PathBuf>,
+    /// The lines that may be a person's, in their order. The build's formatter must not change any of them.
+    pub kept_lines: Vec<String>,
+    pub fakes: Vec<StagedEdit>,
+    pub needs: Vec<Need>,
+}
+
+/// A [`FileEdit`] with absolute paths, whose new content is in the file `staged`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StagedEdit {
+    pub file: PathBuf,
+    pub path: PathBuf,
+    pub replaces: Option<String>,
+    pub staged: Option<PathBuf>,
+    pub companions: Vec<StagedEdit>,
+}
+
+/// Which kind of [`Change`](crate::Change) it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Add,
+    Rewrite,
+    Delete,
+}
+
+/// Replaces `staged/` in the goal's `folder` by the new texts.
+pub fn stage(settings: &Settings, folder: &Path, accepted: &[&Accepted]) -> Result<StagedChanges, EngineError> {
+    let staged = folder.join("staged");
+    if staged.exists() {
+        fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged))?;
+    }
+    let mut changes: Vec<_> = accepted.iter().map(|it| stage_one(settings, folder, it)).collect::<Result<_, _>>()?;
+    let new_texts: Vec<_> =
+        changes.iter().map(|it| (it.edit.file.clone(), it.runnable.clone().or(it.edit.staged.clone()))).collect();
+    for need in changes.iter_mut().flat_map(|change| &mut change.needs) {
+        if let Some((_, text)) = new_texts.iter().find(|(file, _)| *file == need.file) {
+            need.text.clone_from(text);
+        }
+    }
+    let staged = StagedChanges { changes };
+    files::write_json(&settings.work_dir.join(FILE_NAME), &staged)?;
+    Ok(staged)
+}
+
+fn stage_one(settings: &Settings, folder: &Path, accepted: &Accepted) -> Result<StagedChange, EngineError> {
+    let (test_class, edit) = (accepted.class.binary(), stage_edit(settings, folder, &accepted.edit)?);
+    let new_place = edit.file.with_file_name(edit.path.file_name().unwrap_or_default());
+    Ok(StagedChange {
+        action: accepted.action,
+        tests: accepted.tests.clone(),
+        exec: write(folder.join("exec").join(format!("{test_class}.exec")), accepted.exec.as_deref())?,
+        moves_to: (new_place != edit.file).then_some(new_place),
+        runnable: write(folder.join("runnable").join(&edit.path), accepted.runnable.as_deref())?,
+        kept_lines: accepted.kept_lines.clone(),
+        fakes: accepted.fakes.iter().map(|fake| stage_edit(settings, folder, fake)).collect::<Result<_, _>>()?,
+        needs: accepted.needs.clone(),
         test_class,
-        path: accepted.path.clone(),
-        replaces: accepted.replaces.clone(),
-        new_tests: accepted.new_tests.clone(),
-        cases: accepted.suite.tests.len(),
-        exec,
-        shared: Vec::new(),
-        shares: Vec::new(),
-        fakes: count_fakes(&accepted.suite.tests),
+        edit,
     })
 }
 
-fn count_fakes(tests: &[Test]) -> usize {
-    let statements = tests.iter().filter_map(Test::case).flat_map(|case| &case.program.statements);
-    let fakes = statements.filter_map(|statement| match &statement.op.kind {
-        OpKind::Block(block) if block.kind == BlockKind::Fake => Some(block),
-        _ => None,
-    });
-    fakes.collect::<HashSet<_>>().len() + tests.iter().filter_map(Test::source).map(|test| test.fakes).sum::<usize>()
+fn stage_edit(settings: &Settings, folder: &Path, edit: &FileEdit) -> Result<StagedEdit, EngineError> {
+    Ok(StagedEdit {
+        file: settings.output.dir.join(&edit.file),
+        path: edit.path.clone(),
+        replaces: edit.replaces.clone(),
+        staged: write(folder.join("staged").join(&edit.path), edit.bytes.as_deref())?,
+        companions: edit.companions.iter().map(|it| stage_edit(settings, folder, it)).collect::<Result<_, _>>()?,
+    })
+}
+
+/// Writes the file if there are bytes for it, and then returns its path.
+fn write(path: PathBuf, bytes: Option<&[u8]>) -> Result<Option<PathBuf>, EngineError> {
+    let Some(bytes) = bytes else { return Ok(None) };
+    files::write(&path, bytes)?;
+    Ok(Some(path))
+}
+
+impl StagedChanges {
+    pub fn read(settings: &Settings) -> Result<StagedChanges, EngineError> {
+        let path = settings.work_dir.join(FILE_NAME);
+        fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).map_err(EngineError::io("read", &path))
+    }
 }

@@ -1,6 +1,5 @@
 //! A class's mutation score, from the kills of the existing tests and of those that came through the gate.
 
-use mockless_emit::Suite;
 use mockless_model::Test;
 use mockless_results::generation::{Kill, Mutation, Share, Survivor, SurvivorStatus};
 use serde::{Deserialize, Serialize};
@@ -44,18 +43,18 @@ impl Kills {
 
     /// Nothing for a class with no mutants, whose score is not measured rather than perfect.
     /// A test that lost an assertion at the gate counts for nothing, since that may have been the one that killed.
-    pub fn score(&self, accepted: &Suite) -> Option<Mutation> {
-        self.score_of(&accepted.tests)
+    pub fn score(&self, accepted: &[Test]) -> Option<Mutation> {
+        self.score_of(accepted)
     }
 
     /// Of one test method, which runs these `rows`.
-    pub fn share(&self, test: &str, rows: &Suite) -> Share {
+    pub fn share(&self, test: &str, rows: &[Test]) -> Share {
         let mut kills = Vec::new();
-        for id in self.killed_by(&rows.tests).filter(|&id| self.before.fates[id] != Fate::Killed) {
+        for id in self.killed_by(rows).filter(|&id| self.before.fates[id] != Fate::Killed) {
             // The other new tests have not all met it.
             kills.push(Kill { mutant: id, survivor: self.survivor(id, SurvivorStatus::Untried) });
         }
-        Share { test: test.to_owned(), cases: rows.tests.len(), kills }
+        Share { test: test.to_owned(), cases: rows.len(), kills }
     }
 
     fn killed_by(&self, tests: &[Test]) -> impl Iterator<Item = usize> {

@@ -1,8 +1,6 @@
 //! `generation.json`: all that the later steps learn from the generate step, beside the staged files.
 //! Java's `Generation` is its twin, and `wire/generation.json` the sample that both are checked against.
 
-use std::path::PathBuf;
-
 use mockless_llm::Totals;
 use mockless_model::contract::Finding;
 use mockless_model::{Skip, SkipCode};
@@ -102,20 +100,10 @@ pub enum EdgeKind {
 #[serde(rename_all = "camelCase")]
 pub struct StagedFile {
     pub test_class: String,
-    /// Below `staged/` in the work folder, and later below the output folder.
-    pub path: PathBuf,
-    /// The SHA-256, in hex, of the file that this one replaces, as it was read.
-    pub replaces: Option<String>,
-    /// The test methods that this run adds.
-    pub new_tests: Vec<String>,
     /// As a runner counts them: each row of a table is one.
     pub cases: usize,
-    /// JaCoCo execution data of this test class run alone, for all of the module's classes.
-    pub exec: PathBuf,
     pub fakes: usize,
-    pub shared: Vec<SharedFile>,
-    /// In the order of `new_tests`.
-    #[serde(default)]
+    /// One for each test method that this run adds.
     pub shares: Vec<Share>,
 }
 
@@ -133,13 +121,6 @@ pub struct Kill {
     pub mutant: usize,
     /// How the mutant is reported if no test that kills it is left.
     pub survivor: Survivor,
-}
-
-/// A fake that a test file needs, and others may. Its fields are those of [`StagedFile`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SharedFile {
-    pub path: PathBuf,
-    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

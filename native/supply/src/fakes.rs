@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::{Fake, Places};
-use mockless_java::tokens;
+use mockless_gate::{FileEdit, SharedFake};
 use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
 use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings, files};
-use mockless_results::generation::SharedFile;
 use mockless_search::Subject;
 
 /// A fake, after the superclass that it needs.
@@ -21,14 +20,7 @@ struct Draft(Vec<Fake>);
 
 /// Those that compiled. The search gives an interface whose fake did not an anonymous class.
 #[derive(Default)]
-pub struct Fakes(Vec<Written>);
-
-struct Written {
-    class: ClassName,
-    source: String,
-    bytes: Vec<u8>,
-    replaces: Option<String>,
-}
+pub struct Fakes(Vec<SharedFake>);
 
 /// Puts an empty folder on the test classpath, for the fakes that will be compiled.
 pub(super) fn add_folder_to_classpath(settings: &mut Settings) -> Result<(), EngineError> {
@@ -101,7 +93,7 @@ impl Fakes {
         for wave in [superclasses, drafts.iter().filter_map(|draft| draft.0.last()).collect()] {
             let mut files = Vec::new();
             for fake in wave {
-                files.extend(Written::of(settings, compiler, fake, cancel)?);
+                files.extend(shared_fake(settings, compiler, fake, cancel)?);
             }
             let sources: Vec<_> = files.iter().map(|file| (&file.class, file.source.as_str())).collect();
             let results = compiler.compile_classes(&sources, cancel)?;
@@ -123,44 +115,22 @@ impl Fakes {
         Ok(fakes)
     }
 
-    /// Stages the fakes that a test's source names, and those that they name in turn.
-    pub fn stage_for(&self, settings: &Settings, test: &str) -> Result<Vec<SharedFile>, EngineError> {
-        let (mut pending, mut needed) = (vec![test], BTreeSet::new());
-        while let Some(source) = pending.pop() {
-            let words = tokens::words(source);
-            for (at, fake) in self.0.iter().enumerate() {
-                if words.contains(fake.class.local()) && needed.insert(at) {
-                    pending.push(&fake.source);
-                }
-            }
-        }
-        let stage = |at: usize| {
-            let Written { class, bytes, replaces, .. } = &self.0[at];
-            files::write(&settings.work_dir.join("staged").join(files::path_of(class)), bytes)?;
-            Ok(SharedFile { path: files::path_of(class), replaces: replaces.clone() })
-        };
-        needed.into_iter().map(stage).collect()
+    pub fn files(&self) -> &[SharedFake] {
+        &self.0
     }
 }
 
-impl Written {
-    /// A file that is there already, in a folder that the build does not compile, is the user's by now.
-    fn of(
-        settings: &Settings,
-        compiler: &Compiler,
-        fake: &Fake,
-        cancel: &AtomicBool,
-    ) -> Result<Option<Written>, EngineError> {
-        let class = fake.class.clone();
-        Ok(match fs::read(settings.output.dir.join(files::path_of(&class))) {
-            Ok(bytes) => {
-                let replaces = Some(files::sha256(&bytes));
-                compiler.decode(&bytes, cancel)?.map(|source| Written { class, source, bytes, replaces })
-            }
-            Err(_) => {
-                let source = fake.source.clone();
-                compiler.encode(&source, cancel)?.map(|bytes| Written { class, source, bytes, replaces: None })
-            }
-        })
-    }
+/// If the fake's file exists already, in a folder that the build does not compile, it is the user's and stays as it is.
+fn shared_fake(
+    settings: &Settings,
+    compiler: &Compiler,
+    fake: &Fake,
+    cancel: &AtomicBool,
+) -> Result<Option<SharedFake>, EngineError> {
+    let (source, replaces, bytes) = match fs::read(settings.output.dir.join(files::path_of(&fake.class))) {
+        Ok(bytes) => (compiler.decode(&bytes, cancel)?, Some(files::sha256(&bytes)), Some(bytes)),
+        Err(_) => (Some(fake.source.clone()), None, compiler.encode(&fake.source, cancel)?),
+    };
+    let Some((source, bytes)) = source.zip(bytes) else { return Ok(None) };
+    Ok(Some(SharedFake { class: fake.class.clone(), source, edit: FileEdit::of_class(&fake.class, replaces, bytes) }))
 }

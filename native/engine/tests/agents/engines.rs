@@ -104,7 +104,7 @@ fn without_slices_patience_ends_the_loop_and_an_overflow_shrinks_the_prompt() {
 
     assert!(run.prompts("slicer").is_empty());
     assert!(run.prompts("planner")[0].len() > 8000 && run.prompts("planner")[1].contains("return cents;"));
-    assert_eq!(run.class["staged"]["newTests"], json!(["adultsPayInFull"]));
+    assert_eq!(run.new_tests(), json!(["adultsPayInFull"]));
     assert_eq!(json!([run.class["llm"]["iterations"], run.class["llm"]["stoppedBecause"]]), json!([2, "patience"]));
 }
 

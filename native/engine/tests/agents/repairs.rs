@@ -134,7 +134,7 @@ fn a_test_that_breaks_the_promise_is_not_kept() {
         },
     );
 
-    assert_eq!(run.class["staged"]["newTests"], json!(["good"]), "{:#}", run.class);
+    assert_eq!(run.new_tests(), json!(["good"]), "{:#}", run.class);
     assert_eq!(run.story("silent")[0], "rule");
     assert_eq!(run.story("reflects")[0], "rule");
     assert_eq!(run.story("weakened"), json!(["runtime", ["assertion"], null]));

@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::atomic::AtomicBool;
 
+use mockless_gate::StagedChanges;
 use mockless_llm::scripted::{Call, Response, Server};
 use mockless_project::{Engine, LlmOptions};
 use serde_json::{Value, json};
@@ -117,9 +118,13 @@ impl Run {
         let generation: Value =
             serde_json::from_slice(&fs::read(request.work_dir.join("generation.json")).unwrap()).unwrap();
         let class = generation["classes"][0].clone();
-        let staged = class["staged"]["path"].as_str().map(|path| request.work_dir.join("staged").join(path));
+        let staged = StagedChanges::read(&request.settings()).unwrap().changes.pop().and_then(|it| it.edit.staged);
         let source = staged.map(|path| fs::read_to_string(path).unwrap()).unwrap_or_default();
         Run { generation, class, source, calls: server.calls() }
+    }
+
+    pub fn new_tests(&self) -> Value {
+        self.class["staged"]["shares"].as_array().into_iter().flatten().map(|share| share["test"].clone()).collect()
     }
 
     pub fn prompts(&self, of_step: &str) -> Vec<&str> {

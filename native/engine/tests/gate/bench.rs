@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::Suite;
-use mockless_gate::Verdict;
+use mockless_gate::{Change, ChangeSet, Gate, StagedChange, TestJvms, Verdict};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_jvm::source::Compiler;
 use mockless_model::{
     Arg, Block, BlockKind, ClassName, Code, Expected, Framework, Literal, Op, OpKind, Test, TestBody, TestCase, TestId,
     TestOrigin, Type,
 };
-use mockless_results::generation::StagedFile;
+use mockless_module::house::House;
+use mockless_project::EngineError;
 
 use crate::support::{self, Project};
 
@@ -79,15 +80,35 @@ impl Bench {
     }
 
     pub fn judge_all(&self, suites: Vec<Suite>) -> Vec<Verdict> {
-        let settings = &self.project.request.settings();
-        mockless_gate::judge(settings, &self.index, &Compiler::new(settings), suites, &AtomicBool::new(false)).unwrap()
+        self.try_judge(suites, false).unwrap()
+    }
+
+    pub fn try_judge(&self, suites: Vec<Suite>, is_cancelled: bool) -> Result<Vec<Verdict>, EngineError> {
+        let changes = suites.into_iter().map(Change::Add).collect();
+        self.try_check(&Compiler::new(&self.project.request.settings()), changes, is_cancelled)
+    }
+
+    pub fn check_on(&self, jvms: &dyn TestJvms, changes: Vec<Change>) -> Vec<Verdict> {
+        self.try_check(jvms, changes, false).unwrap()
+    }
+
+    fn try_check(
+        &self,
+        jvms: &dyn TestJvms,
+        changes: Vec<Change>,
+        is_cancelled: bool,
+    ) -> Result<Vec<Verdict>, EngineError> {
+        let (settings, cancel) = (&self.project.request.settings(), &AtomicBool::new(is_cancelled));
+        let gate = Gate { settings, index: &self.index, house: &House::new(settings), jvms, cancel };
+        gate.check(&ChangeSet { changes, fakes: &[] })
     }
 
     /// The staged file, and its bytes.
-    pub fn stage(&self, verdict: &Verdict) -> (StagedFile, Vec<u8>) {
+    pub fn stage(&self, verdict: &Verdict) -> (StagedChange, Vec<u8>) {
         let accepted = verdict.outcome.as_ref().unwrap_or_else(|skip| panic!("{skip:?} {:#?}", verdict.notes));
-        let staged = mockless_gate::stage(accepted, &self.project.request.settings()).unwrap();
-        let bytes = fs::read(self.project.request.work_dir.join("staged").join(&staged.path)).unwrap();
+        let settings = self.project.request.settings();
+        let staged = mockless_gate::stage(&settings, &settings.work_dir, &[accepted]).unwrap().changes.remove(0);
+        let bytes = fs::read(staged.edit.staged.as_ref().unwrap()).unwrap();
         (staged, bytes)
     }
 }
@@ -107,7 +128,7 @@ pub fn suite(test_class: &str, tests: Vec<TestCase>) -> Suite {
 
 /// For each accepted test, the methods that it calls; one that has lost its assertion is in brackets.
 pub fn kept(verdict: &Verdict) -> Vec<String> {
-    let accepted = verdict.outcome.as_ref().unwrap_or_else(|skip| panic!("{skip:?} {:#?}", verdict.notes));
+    assert!(verdict.outcome.is_ok(), "{verdict:#?}");
     let calls = |test: &TestCase| {
         let names = test.program.statements.iter().enumerate().skip(1).map(|(at, statement)| {
             let name = &statement.op.member().unwrap().name;
@@ -115,7 +136,8 @@ pub fn kept(verdict: &Verdict) -> Vec<String> {
         });
         names.collect::<Vec<_>>().join(" ")
     };
-    let mut tests: Vec<String> = accepted.suite().tests.iter().filter_map(Test::case).map(calls).collect();
+    let mut tests: Vec<String> =
+        verdict.added.iter().flat_map(|(_, rows)| rows).filter_map(Test::case).map(calls).collect();
     tests.sort();
     tests
 }

@@ -46,7 +46,7 @@ fn a_test_or_helper_that_does_not_compile_costs_only_itself() {
     let verdict = bench.judge(tests);
 
     assert_eq!(kept(&verdict), ["one", "two"]);
-    assert_eq!(bench.stage(&verdict).0.fakes, 1);
+    assert_eq!(verdict.count_fakes(), 1);
     assert_noted(&verdict, &["Dropped the test", "hidden() has private access"]);
     assert_noted(&verdict, &["Dropped the test", "redundant cast"]);
     let log = fs::read_to_string(bench.project.request.work_dir.join("logs/gate-shop.SubjectMocklessTest.log"));
@@ -57,11 +57,9 @@ fn a_test_or_helper_that_does_not_compile_costs_only_itself() {
 fn an_argument_that_javac_refuses_stops_the_run_and_is_named() {
     let mut bench = Bench::new("public int one() { return 1; }");
     bench.project.request.project.compiler_args.push("--no-such-flag".to_owned());
-    let settings = &bench.project.request.settings();
     let suites = vec![suite("shop/SubjectTest", bench.each_gives_one(&["one"]))];
 
-    let result =
-        mockless_gate::judge(settings, &bench.index, &Compiler::new(settings), suites, &AtomicBool::new(false));
+    let result = bench.try_judge(suites, false);
 
     assert!(matches!(&result, Err(EngineError::Input(message)) if message.contains("--no-such-flag")), "{result:?}");
 }
@@ -69,10 +67,9 @@ fn an_argument_that_javac_refuses_stops_the_run_and_is_named() {
 #[test]
 fn a_cancelled_run_gives_no_verdicts() {
     let bench = Bench::new("public int one() { return 1; }");
-    let settings = &bench.project.request.settings();
     let suites = vec![suite("shop/SubjectTest", bench.each_gives_one(&["one"]))];
 
-    let result = mockless_gate::judge(settings, &bench.index, &Compiler::new(settings), suites, &AtomicBool::new(true));
+    let result = bench.try_judge(suites, true);
 
     assert!(matches!(result, Err(EngineError::Cancelled)), "{result:?}");
 }

@@ -14,12 +14,12 @@ fn a_second_run_adds_to_the_users_edits_in_their_encoding_and_runs_only_its_own_
     let (first, bytes) = bench.stage(&bench.judge(vec![price.clone()]));
     let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
     assert!(latin1(&bytes).contains("\u{a3}1 \\u20"), "{}", latin1(&bytes));
-    assert_eq!(first.replaces, None);
+    assert_eq!(first.edit.replaces, None);
 
     let theirs = "    // caf\u{e9}\n    @org.junit.jupiter.api.BeforeEach void prepare() {}\n    \
                   @Test void theirs() { throw new IllegalStateException(); }\n";
     let edited = format!("{}{theirs}}}\n", latin1(&bytes).trim_end().strip_suffix('}').unwrap()).replace('\n', "\r\n");
-    let file = bench.project.request.options.output_dir.join(&first.path);
+    let file = bench.project.request.options.output_dir.join(&first.edit.path);
     fs::create_dir_all(file.parent().unwrap()).unwrap();
     fs::write(&file, edited.chars().map(|c| c as u8).collect::<Vec<_>>()).unwrap();
     let mut tests = bench.each_gives_one(&["level"]);
@@ -31,7 +31,7 @@ fn a_second_run_adds_to_the_users_edits_in_their_encoding_and_runs_only_its_own_
     let (second, bytes) = bench.stage(&verdict);
     assert!(latin1(&bytes).contains(&theirs.replace('\n', "\r\n")));
     assert!(!latin1(&bytes).replace("\r\n", "").contains('\n'));
-    assert_eq!(second.replaces.map(|hash| hash.len()), Some(64));
+    assert_eq!(second.edit.replaces.map(|hash| hash.len()), Some(64));
     assert_eq!(bench.judge(vec![price]).outcome.unwrap_err().code, SkipCode::NothingNew);
 }
 
@@ -55,7 +55,7 @@ fn a_file_that_is_not_ours_or_not_readable_is_left_alone_and_costs_only_its_suit
 fn a_test_class_that_is_switched_off_is_named_as_the_reason() {
     let bench = Bench::new("public int one() { return 1; } public int other() { return 1; }");
     let (staged, bytes) = bench.stage(&bench.judge(bench.each_gives_one(&["one"])));
-    let file = bench.project.request.options.output_dir.join(&staged.path);
+    let file = bench.project.request.options.output_dir.join(&staged.edit.path);
     fs::create_dir_all(file.parent().unwrap()).unwrap();
     let disabled = "@org.junit.jupiter.api.Disabled(\"for now\")\nclass SubjectMocklessTest";
     fs::write(&file, String::from_utf8(bytes).unwrap().replace("class SubjectMocklessTest", disabled)).unwrap();

@@ -2,7 +2,10 @@
 
 mod bench;
 mod compiling;
+mod decisions;
 mod files;
 mod running;
+#[path = "../support/scripted.rs"]
+mod scripted;
 #[path = "../support/mod.rs"]
 mod support;

@@ -23,8 +23,8 @@ fn check_junit(junit: &str) {
     assert_eq!(kept(&verdict), ["one", "ours", "refuse"]);
     assert_noted(&verdict, &["Dropped the test", "two()", "<1> but was:"]);
     let (staged, _) = bench.stage(&verdict);
-    assert_eq!(staged.new_tests.len(), 3);
-    let exec = std::fs::read(staged.exec).unwrap();
+    assert_eq!(staged.tests.len(), 3);
+    let exec = std::fs::read(staged.exec.unwrap()).unwrap();
     assert!(exec.starts_with(b"\x01\xc0\xc0\x10\x07") && String::from_utf8_lossy(&exec).contains("shop/Subject"));
 }
 

@@ -121,7 +121,7 @@ fn moved_classes_new_parameters_types_and_exceptions_are_followed_under_werror()
     let mut listed = shop.said("toRemove", &["member"]);
     listed.dedup();
     assert_eq!(listed, ["weighs", "setUp", "addReturnsFive"]);
-    assert_lacks(&fs::read_to_string(shop.records[0]["checked"].as_str().unwrap()).unwrap(), &["scale", "size"]);
+    assert_lacks(&fs::read_to_string(shop.changes[0].runnable.as_ref().unwrap()).unwrap(), &["scale", "size"]);
 
     shop.refresh(true);
 

@@ -5,12 +5,12 @@ use super::*;
 const SET_UP: &str = "\n    private TYPE it;\n\n    @BeforeEach\n    void setUp() {\n        it = new TYPE();\n    }\n";
 
 /// The tests of a class that has no method `half`, if it exists at all.
-fn outdated(subject: &str) -> String {
+pub fn outdated(subject: &str) -> String {
     let members = SET_UP.replace("TYPE", subject) + &tests(&[("halfReturnsOne", "assertEquals(1, it.half(2));")]);
     generated_file(&format!("{subject}MocklessTest"), JUPITER, &members)
 }
 
-fn with_last_member(file: &str, member: &str) -> String {
+pub fn with_last_member(file: &str, member: &str) -> String {
     format!("{}\n{member}\n}}\n", file.trim_end().trim_end_matches('}'))
 }
 

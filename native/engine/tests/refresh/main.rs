@@ -1,24 +1,28 @@
-//! `refresh` against real JVMs. Each test has code as it is now, and tests that were generated for it as it was.
+//! Tests of `refresh`. Each test has code as it is now, and tests that were generated for it as it was.
 
 mod behaviour;
 mod compiling;
+mod decisions;
 #[path = "../../../emit/tests/emit/support/junit.rs"]
 #[allow(dead_code, reason = "the emitter's tests use the rest")]
 mod junit;
 mod keeping;
 mod renames;
+#[path = "../support/scripted.rs"]
+mod scripted;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::fs;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use mockless_emit::{Framework, Places, Style, render_fakes};
 use mockless_engine::request::Goal;
+use mockless_gate::{StagedChange, StagedChanges};
 use mockless_index::fixtures::Fixture;
 use mockless_java::{Author, authorship};
 use mockless_model::ClassName;
+use scripted::ScriptedJvms;
 use serde_json::Value;
 
 use junit::Junit;
@@ -31,6 +35,9 @@ struct Shop {
     project: Project,
     /// One for each file, of the last refresh.
     records: Vec<Value>,
+    changes: Vec<StagedChange>,
+    /// What answers in place of real JVMs, if anything.
+    script: Option<ScriptedJvms>,
 }
 
 impl Shop {
@@ -46,7 +53,7 @@ impl Shop {
         }
         let mut project = builder.build();
         (project.request.goal, project.request.project.framework) = (Goal::Refresh, junit.framework());
-        Shop { project, records: Vec::new() }
+        Shop { project, records: Vec::new(), changes: Vec::new(), script: None }
     }
 
     /// Writes `TillMocklessTest`, with a marker that lists all of these members.
@@ -81,20 +88,23 @@ impl Shop {
     /// Runs it, and does to the source tree what the plugin would.
     fn refresh(&mut self, accept: bool) {
         self.project.request.options.accept = accept;
-        mockless_engine::run(&self.project.request, &|_| {}, &AtomicBool::new(false)).unwrap();
+        let (request, cancel) = (&self.project.request, &AtomicBool::new(false));
+        match &self.script {
+            Some(script) => {
+                mockless_goal_refresh::run_with(request.settings(), &drop, cancel, |_| script.clone()).unwrap()
+            }
+            None => mockless_engine::run(request, &drop, cancel).unwrap(),
+        }
         let result = fs::read(self.project.request.work_dir.join("refresh/result.json")).unwrap();
         self.records = serde_json::from_slice::<Value>(&result).unwrap()["files"].as_array().unwrap().clone();
-        for record in &self.records {
-            let path = |field: &str| PathBuf::from(record[field].as_str().unwrap());
-            if record["movesTo"].is_string() {
-                fs::rename(path("staged"), path("movesTo")).and_then(|()| fs::remove_file(path("file"))).unwrap();
-                continue;
+        self.changes = StagedChanges::read(&self.project.request.settings()).unwrap().changes;
+        for change in &self.changes {
+            let file = &change.edit.file;
+            match &change.edit.staged {
+                Some(staged) => _ = fs::copy(staged, file).unwrap(),
+                None => fs::remove_file(file).unwrap(),
             }
-            match record["action"].as_str().unwrap() {
-                "write" => _ = fs::copy(path("staged"), path("file")).unwrap(),
-                "delete" => fs::remove_file(path("file")).unwrap(),
-                _ => {}
-            }
+            change.moves_to.iter().for_each(|place| fs::rename(file, place).unwrap());
         }
     }
 

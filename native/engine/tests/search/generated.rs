@@ -40,7 +40,8 @@ impl Generated {
         let mut generated = Generated { classes: BTreeMap::new(), sources: BTreeMap::new() };
         for class in generation["classes"].as_array().unwrap() {
             let name = class["class"].as_str().unwrap().rsplit('.').next().unwrap();
-            if let Some(path) = class["staged"]["path"].as_str() {
+            if let Some(test_class) = class["staged"]["testClass"].as_str() {
+                let path = format!("{}.java", test_class.replace('.', "/"));
                 let source = fs::read_to_string(request.work_dir.join("staged").join(path)).unwrap();
                 generated.sources.insert(name.to_owned(), source);
             }

@@ -20,6 +20,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_emit::Suite;
+use mockless_gate::{Change, ChangeSet, Gate, Verdict};
+use mockless_model::Test;
 use mockless_model::{ClassName, Retry, Skip, SkipCode};
 use mockless_module::house::House;
 use mockless_module::targets::Target;
@@ -44,7 +46,6 @@ const WAVE_SHARE: f64 = 0.5;
 pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
     let module = mockless_supply::open_module(&mut settings, cancel)?;
     let (settings, mut selection) = (module.settings, module.select()?);
-    output::clear_staged(settings)?;
     if let Some(revision) = &settings.selectors.since {
         let changed = selection.targets.len() + selection.passed_over.len();
         events(Event::Info { message: format!("Classes that changed since {revision}: {changed}") });
@@ -64,7 +65,6 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     let classes = selection.targets.iter().filter_map(|target| work.finished.remove(&target.class));
     let mut classes: Vec<Finished> = classes.chain(passed_over.map(Finished::without_files)).collect();
     let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
-    let results = classes.iter().map(|finished| finished.result.clone()).collect();
     let generation = Generation {
         engine: settings.search.engine,
         guard_layers: ledger.layers(),
@@ -75,10 +75,10 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
         llm: model.totals,
     };
     if let Some(part) = part {
-        let file = part.hand_on(settings, generation.clone(), classes)?;
+        let file = part.hand_on(settings, generation.clone(), classes.clone())?;
         events(Event::Info { message: format!("Left this shard's results for aggregate in {}", file.display()) });
     }
-    output::conclude(module, Generation { classes: results, ..generation })
+    output::conclude(settings, generation, classes)
 }
 
 fn skipped(class: &ClassName, skip: Skip) -> ClassResult {
@@ -104,7 +104,7 @@ impl Work {
                 Need::Search => work.to_search.push(target.clone()),
                 Need::Rest(searched) if searched.awaits_model => work.for_model.push((target.clone(), *searched)),
                 Need::Rest(searched) => _ = work.for_gate.insert(class, searched.reused()),
-                Need::Staging(finished) => _ = work.finished.insert(class, finished.restage(settings)?),
+                Need::Staging(finished) => _ = work.finished.insert(class, finished.reused(settings)),
                 Need::Nothing(finished) => {
                     unchanged += 1;
                     work.finished.insert(class, finished.into_unchanged());
@@ -186,15 +186,16 @@ impl Work {
             if 0 < checked && checked < tests && !deadline.has_passed() {
                 events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
             }
-            let (start, capacity) = (Instant::now(), mockless_gate::capacity(module.settings));
+            let (start, capacity) = (Instant::now(), Gate::capacity(module.settings));
             let (mut wave, planned) = self.next_wave(capacity, deadline.seconds_left() * WAVE_SHARE / slowness);
             checked += wave.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
-            let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched)).collect();
+            let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
+            let change_set = ChangeSet { changes: suites.map(Change::Add).collect(), fakes: fakes.files() };
             let verdicts = deadline
-                .cut_off(module.cancel, |halt| mockless_gate::judge_or_relocate(module, &house, suites, halt))?;
+                .cut_off(module.cancel, |halt| Gate { cancel: halt, ..Gate::new(module, &house) }.check(&change_set))?;
             slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
             let is_late = verdicts.is_none();
-            let mut verdicts = verdicts.into_iter().flatten().peekable();
+            let mut verdicts = verdicts.into_iter().flatten();
             for (class, searched) in wave {
                 if is_late && searched.candidates() > 0 {
                     let result = ClassResult { skipped: Some(Skip::unchecked()), ..searched.result };
@@ -202,10 +203,10 @@ impl Work {
                     continue;
                 }
                 let awaits_model = searched.awaits_model;
-                let result =
-                    settle(module, fakes, &class, searched, verdicts.next_if(|verdict| verdict.target == class))?;
-                let is_final = !awaits_model && result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun);
-                let finished = Finished::gather(module.settings, result)?;
+                let verdict = if searched.candidates() > 0 { verdicts.next() } else { None };
+                let finished = finish(module, &class, searched, verdict);
+                let is_final =
+                    !awaits_model && finished.result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun);
                 if is_final {
                     ledger.store_finished(&class, &finished);
                 }
@@ -242,34 +243,30 @@ fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<
     Some(Suite { better_names, ..Suite::new(class, &test_class, tests) })
 }
 
-/// Stages what the gate accepted, and completes the class's result.
-fn settle(
-    module: &Module,
-    fakes: &Fakes,
-    class: &ClassName,
-    searched: Searched,
-    verdict: Option<mockless_gate::Verdict>,
-) -> Result<ClassResult, EngineError> {
+/// Completes the class's result with the gate's verdict, if it had any test to check.
+fn finish(module: &Module, class: &ClassName, searched: Searched, verdict: Option<Verdict>) -> Finished {
     let Searched { mut result, kills, record, .. } = searched;
     result.call_order = call_order::of(module, class);
-    let mut kept = Vec::new();
+    let (mut change, mut kept) = (None, Vec::new());
     if let Some(verdict) = verdict {
-        result.notes.extend(verdict.notes);
-        match verdict.outcome {
+        let (fakes, Verdict { outcome, added, notes }) = (verdict.count_fakes(), verdict);
+        result.notes.extend(notes);
+        match outcome {
             Ok(accepted) => {
-                result.mutation = kills.score(accepted.suite());
-                kept = accepted
-                    .methods()
-                    .filter_map(|(name, rows)| Some((name.to_owned(), rows.tests[0].source()?.clone())))
-                    .collect();
-                let shared = fakes.stage_for(module.settings, accepted.source())?;
-                let staged = mockless_gate::stage(&accepted, module.settings)?;
-                let shares = accepted.methods().map(|(test, rows)| kills.share(test, rows)).collect();
-                result.staged = Some(StagedFile { fakes: staged.fakes + shared.len(), shared, shares, ..staged });
+                let tests: Vec<Test> = added.iter().flat_map(|(_, rows)| rows.clone()).collect();
+                result.mutation = kills.score(&tests);
+                result.staged = Some(StagedFile {
+                    test_class: accepted.class().binary(),
+                    cases: tests.len(),
+                    fakes,
+                    shares: added.iter().map(|(name, rows)| kills.share(name, rows)).collect(),
+                });
+                kept = added.into_iter().filter_map(|(name, rows)| Some((name, rows[0].source()?.clone()))).collect();
+                change = Some(accepted);
             }
             Err(skip) => result.skipped = Some(skip),
         }
     }
     record.into_iter().for_each(|record| record.report(&kept, &mut result));
-    Ok(result)
+    Finished { result, change }
 }

@@ -1,20 +1,19 @@
-//! The work folder at the start and at the end of `generate` and `aggregate`.
+//! The end of `generate` and of `aggregate`.
 
-use std::fs;
-
-use mockless_module::Module;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;
 
-pub(crate) fn clear_staged(settings: &Settings) -> Result<(), EngineError> {
-    let staged = settings.work_dir.join("staged");
-    if staged.exists() { fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged)) } else { Ok(()) }
-}
+use crate::incremental::Finished;
 
-/// The end of `generate` and of `aggregate`.
-pub(crate) fn conclude(module: &Module, mut generation: Generation) -> Result<(), EngineError> {
-    mockless_findings::publish(module.settings, &mut generation.classes)?;
-    let path = module.settings.work_dir.join("generation.json");
-    let json = serde_json::to_vec_pretty(&generation).map_err(std::io::Error::from);
-    files::write(&path, &json.map_err(EngineError::io("write", &path))?)
+/// Stages the classes' changes, and writes the findings and `generation.json` with their results.
+pub(crate) fn conclude(
+    settings: &Settings,
+    mut generation: Generation,
+    classes: Vec<Finished>,
+) -> Result<(), EngineError> {
+    let accepted: Vec<_> = classes.iter().filter_map(|finished| finished.change.as_ref()).collect();
+    mockless_gate::stage(settings, &settings.work_dir, &accepted)?;
+    generation.classes = classes.into_iter().map(|finished| finished.result).collect();
+    mockless_findings::publish(settings, &mut generation.classes)?;
+    files::write_json(&settings.work_dir.join("generation.json"), &generation)
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_emit::{Restater, Rewording, Style};
+use mockless_gate::{TestResult, Tests};
 use mockless_java::assertion::Check;
 use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_java::{Edit, LineEnding, tokens};
@@ -12,27 +13,27 @@ use mockless_model::Literal;
 use mockless_project::EngineError;
 use mockless_repair::{Guesses, is_named_for};
 
-use super::bench::{Bench, Verdict, Verdicts};
 use super::failing_statement::{self, FailingStatement, Reading};
-use super::mending;
 use super::probe::{self, Answer, Question, Seen};
 use super::record::{Change, Remark};
+use super::repairs;
 use super::revision::Revision;
+use super::sandbox::{Sandbox, TestResults};
 use super::table::Table;
 
 pub(super) fn follow(
-    bench: &mut Bench,
+    sandbox: &mut Sandbox,
     file: &mut Revision,
-    mut verdicts: Verdicts,
+    mut results: TestResults,
     style: &Style,
 ) -> Result<Vec<Change>, EngineError> {
     let no_guesses = Guesses { choice: &|_| usize::MAX, renames: None };
     let (mut changes, mut reached) = (Vec::new(), BTreeMap::new());
     let (start, mut followed) = (file.clone(), BTreeSet::new());
     loop {
-        verdicts.retain(|_, verdict| verdict.shows_a_change());
+        results.retain(|_, result| result.went_wrong());
         let Ok(tree) = Tree::parse(file.masked_text()) else { break };
-        let index = &bench.module.index.clone();
+        let index = &sandbox.module.index.clone();
         let mut round = Round {
             restater: Restater::new(index, style, &start.class, tree.text()),
             style,
@@ -40,16 +41,16 @@ pub(super) fn follow(
             changes: &mut changes,
             reached: &mut reached,
             edits: Vec::new(),
-            doomed: BTreeMap::new(),
+            to_remove: BTreeMap::new(),
             again: Vec::new(),
         };
-        round.hold(bench, &tree, &verdicts)?;
+        round.advance(sandbox, &tree, &results)?;
         let imports = round.restater.imports();
-        let Round { edits, doomed, mut again, .. } = round;
+        let Round { edits, to_remove, mut again, .. } = round;
         file.edit(edits, &imports, style);
-        file.remove(&doomed);
+        file.remove(&to_remove);
         let known = file.removed.len();
-        let Ok(classes) = mending::mend(bench, file, &no_guesses, style)? else {
+        let Ok(classes) = repairs::make_compile(sandbox, file, &no_guesses, style)? else {
             *file = start;
             changes.iter_mut().for_each(|change| change.can_be_updated = false);
             break;
@@ -59,11 +60,11 @@ pub(super) fn follow(
         followed.extend(again.iter().cloned());
         if again.is_empty() {
             let updated: Vec<String> = followed.iter().filter(|test| !file.is_removed(test)).cloned().collect();
-            let unsteady = bench.unsteady(file, &classes, &updated)?;
-            file.remove(&unsteady.into_iter().map(|test| (test, None)).collect());
+            let flaky = sandbox.tester.find_flaky(Tests::new(&file.class, &classes, &updated))?;
+            file.remove(&flaky.into_keys().map(|test| (test, None)).collect());
             break;
         }
-        verdicts = bench.run(file, &classes, &again)?;
+        results = sandbox.run(file, &classes, &again)?;
     }
     changes.iter_mut().for_each(|change| change.can_be_updated &= !file.is_removed(&change.test));
     changes.sort_by(|a, b| a.test.cmp(&b.test));
@@ -79,7 +80,7 @@ struct Round<'a> {
     /// For each test, how many statements precede the one that was rewritten last.
     reached: &'a mut BTreeMap<String, usize>,
     edits: Vec<Edit>,
-    doomed: BTreeMap<String, Option<String>>,
+    to_remove: BTreeMap<String, Option<String>>,
     again: Vec<String>,
 }
 
@@ -93,17 +94,16 @@ struct Case<'t> {
 }
 
 impl Round<'_> {
-    fn hold(&mut self, bench: &mut Bench, tree: &Tree, verdicts: &Verdicts) -> Result<(), EngineError> {
+    fn advance(&mut self, sandbox: &mut Sandbox, tree: &Tree, results: &TestResults) -> Result<(), EngineError> {
         let class = tree.classes().find(|it| it.name() == self.file.class.local());
         let members: Vec<Node> = class.into_iter().flat_map(Node::members).collect();
-        let cases: Vec<Case> =
-            verdicts.iter().filter_map(|(test, verdict)| self.read(&members, test, verdict)).collect();
+        let cases: Vec<Case> = results.iter().filter_map(|(test, result)| self.read(&members, test, result)).collect();
         let questions = cases.iter().map(|case| Question {
             test: case.method.name(),
             offset: case.failing.statement.range().start,
             expression: &case.failing.subject,
         });
-        let answers = probe::ask(bench, self.file, questions.collect())?;
+        let answers = probe::ask(sandbox, self.file, questions.collect())?;
         for case in &cases {
             let test = case.method.name();
             let seen =
@@ -117,17 +117,17 @@ impl Round<'_> {
         Ok(())
     }
 
-    fn read<'t>(&mut self, members: &[Node<'t>], test: &str, verdict: &'t Verdict) -> Option<Case<'t>> {
+    fn read<'t>(&mut self, members: &[Node<'t>], test: &str, result: &'t TestResult) -> Option<Case<'t>> {
         let method = members.iter().copied().find(|it| it.is(Kind::Method) && it.name() == test);
         let own_line = |failure: &Failure| {
             failure.lines.iter().copied().find(|line| method.is_some_and(|it| it.lines().contains(line)))
         };
-        let rows = match verdict {
-            Verdict::Failed(rows) => rows,
-            Verdict::Misbehaved(how) => return self.ended(test, how.clone()),
+        let rows = match result {
+            TestResult::Failed(rows) => rows,
+            TestResult::Misbehaved(how) => return self.ended(test, how.to_string()),
             _ => return None,
         };
-        let failure = rows.iter().flatten().min_by_key(|failure| own_line(failure))?;
+        let failure = rows.iter().filter_map(|row| row.first()).min_by_key(|failure| own_line(failure))?;
         let is_on_stack = |member: &&Node| failure.lines.iter().any(|line| member.lines().contains(line));
         if let Some(theirs) = members.iter().filter(is_on_stack).find(|it| !self.file.ours.contains(it.name())) {
             let why = format!("It fails in {}, which is a person's: {}", theirs.name(), failure.message);
@@ -150,11 +150,11 @@ impl Round<'_> {
         let position = method.subtree().filter(|it| it.kind().is_statement() && it.id < failing.statement.id).count();
         if self.reached.insert(test.to_owned(), position).is_some_and(|last| position <= last) {
             // The new value did not hold, as it differs from run to run.
-            self.doomed.insert(test.to_owned(), None);
+            self.to_remove.insert(test.to_owned(), None);
             return None;
         }
         let fails_here = |row: &usize| {
-            rows[*row].as_ref().and_then(own_line).is_some_and(|line| failing.statement.lines().contains(&line))
+            rows[*row].first().and_then(own_line).is_some_and(|line| failing.statement.lines().contains(&line))
         };
         Some(Case { method, rows: (0..rows.len()).filter(fails_here).collect(), failing, failure })
     }
@@ -166,7 +166,7 @@ impl Round<'_> {
 
     fn give_up(&mut self, test: &str, after: String) {
         let (test, before) = (test.to_owned(), "passes".to_owned());
-        self.doomed.insert(test.clone(), None);
+        self.to_remove.insert(test.clone(), None);
         self.changes.push(Change { test, expression: None, row: None, before, after, can_be_updated: false });
     }
 
@@ -179,7 +179,7 @@ impl Round<'_> {
         let (test, seen) = (case.method.name().to_owned(), &answer.seen);
         self.note(case, None, case.failing.expectation.clone(), seen, true);
         let Some(edits) = self.rewrite(case, answer) else {
-            self.doomed.insert(test, None);
+            self.to_remove.insert(test, None);
             return;
         };
         self.edits.extend(edits);
@@ -301,7 +301,7 @@ impl Round<'_> {
                 self.edits.push(edit);
                 self.again.push(test.to_owned());
             }
-            None => _ = self.doomed.insert(test.to_owned(), None),
+            None => _ = self.to_remove.insert(test.to_owned(), None),
         }
     }
 }

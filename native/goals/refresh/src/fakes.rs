@@ -4,39 +4,42 @@
 use std::collections::BTreeSet;
 
 use mockless_emit::{Places, Style, render_fakes};
+use mockless_gate::{Change, Rewrite};
 use mockless_java::{Import, LineEnding, TestFile, additions, edit, seal, tokens};
 use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
 use mockless_repair::OldCode;
 
-use super::bench::Bench;
-use super::record::{Action, FileRecord, Remark};
+use super::file::Plan;
+use super::record::{FileRecord, Remark};
+use super::sandbox::Sandbox;
 use super::sources::{Sources, TestSource};
 
-/// Writes a fake anew that no longer compiles. Returns its new bytes, or `None` if it is deleted or left to a person.
+/// Decides whether a fake that no longer compiles is written anew, deleted or left to a person.
 pub(super) fn renew(
-    bench: &Bench,
+    sandbox: &Sandbox,
     sources: &mut Sources,
     at: usize,
     old: &dyn OldCode,
     style: &Style,
     record: &mut FileRecord,
-) -> Result<Option<Vec<u8>>, EngineError> {
+) -> Result<Plan, EngineError> {
     let remark = |text: &str| vec![Remark { member: None, text: text.to_owned() }];
     let fake = &sources.all[at];
-    let Some(new) = written_anew(bench, fake, &sources.needs_of(at), old, style) else {
+    let Some(new) = written_anew(sandbox, fake, &sources.needs_of(at), old, style) else {
         let why = "Its interface is gone, or can no longer have a fake.";
         if let Some(keeper) = sources.reason_to_keep(at) {
-            record.leave(format!("no new fake can be written, and {keeper}. Mend it by hand"));
-            return Ok(None);
+            record.leave(format!("no new fake can be written, and {keeper}. Fix it by hand"));
+            return Ok(Plan::Keep);
         }
+        let original = fake.original();
         sources.forget(at);
-        if bench.module.settings.accept {
-            (record.action, record.removed) = (Action::Delete, remark(why));
-        } else {
+        if !sandbox.module.settings.accept {
             record.to_remove = remark(why);
+            return Ok(Plan::Keep);
         }
-        return Ok(None);
+        record.removed = remark(why);
+        return Ok(Plan::Change(Change::Delete(original)));
     };
     let name = fake.class.local();
     let added = fake.additions();
@@ -44,35 +47,41 @@ pub(super) fn renew(
     let text = seal::resealed(&text.unwrap_or_default(), name);
     let (before, now) = (member_names(&fake.text, name), member_names(&text, name));
     if let Some(needed) = (&before - &now).intersection(&sources.used_outside(at)).next() {
-        record.leave(format!("a person's code uses its {needed}, which a new fake would lack. Mend it by hand"));
-        return Ok(None);
+        record.leave(format!("a person's code uses its {needed}, which a new fake would lack. Fix it by hand"));
+        return Ok(Plan::Keep);
     }
-    let unit = bench.compile(&fake.class, &text)?;
-    let bytes = bench.encode(fake, &text)?.filter(|_| unit.errors.is_empty() && !now.is_empty());
-    if bytes.is_none() {
+    let unit = sandbox.tester.compile(&fake.class, &text)?;
+    if !unit.errors.is_empty() || now.is_empty() {
         let why = unit
             .errors
             .first()
-            .map_or("it cannot be written to this file".to_owned(), |it| super::mending::plain(&it.message));
-        record.leave(format!("a new fake would not do either ({why}). Mend it by hand"));
-        return Ok(None);
+            .map_or("it cannot be written to this file".to_owned(), |it| super::repairs::plain(&it.message));
+        record.leave(format!("a new fake would not do either ({why}). Fix it by hand"));
+        return Ok(Plan::Keep);
     }
     sources.keep_classes(&unit.classes)?;
-    (record.action, record.compiles, record.is_safe_to_run) = (Action::Write, true, true);
     record.repaired = remark("The fake was written anew, for its interface as it is now.");
-    record.hand_written = added.into_iter().map(|range| fake.text[range].to_owned()).collect();
-    Ok(bytes)
+    Ok(Plan::Change(Change::Rewrite(Rewrite {
+        original: fake.original(),
+        class: fake.class.clone(),
+        compilable: text.clone(),
+        text,
+        tests: Vec::new(),
+        hand_written: added.into_iter().map(|range| fake.text[range].to_owned()).collect(),
+        has_hand_written_fixture: false,
+        needs: sources.needs_for_gate(at),
+    })))
 }
 
 /// The source of a fake for the interface as it is now, with the name and the line ends of the old fake.
 fn written_anew(
-    bench: &Bench,
+    sandbox: &Sandbox,
     fake: &TestSource,
     needs: &[&TestSource],
     old: &dyn OldCode,
     style: &Style,
 ) -> Option<String> {
-    let index = &bench.module.index;
+    let index = &sandbox.module.index;
     let named = seal::interface(&fake.text)?;
     let package = fake.class.package();
     let places = Places { package, shared_package: needs.first().map_or(package, |base| base.class.package()) };
@@ -80,15 +89,16 @@ fn written_anew(
     // Of two interfaces with one simple name, take the one whose package the fake imports or shares.
     namesakes.sort_by_key(|class| !fake.text.contains(&index.source_name(class)) && class.package() != package);
     let is_base = fake.class.local().starts_with("InMemory");
-    let interface = namesakes.into_iter().next().or_else(|| successor(bench, fake, named, old)).filter(|_| !is_base)?;
+    let interface =
+        namesakes.into_iter().next().or_else(|| successor(sandbox, fake, named, old)).filter(|_| !is_base)?;
     let new = render_fakes(index, style, &interface, places).pop()?;
     let text = tokens::renamed(&new.source, new.class.local(), fake.class.local());
     Some(LineEnding::of(&fake.text).apply(&text.replace("\r\n", "\n")))
 }
 
 /// Finds the interface after a rename: the one new interface that has most of the methods that the fake implements.
-fn successor(bench: &Bench, fake: &TestSource, named: &str, old: &dyn OldCode) -> Option<ClassName> {
-    let index = &bench.module.index;
+fn successor(sandbox: &Sandbox, fake: &TestSource, named: &str, old: &dyn OldCode) -> Option<ClassName> {
+    let index = &sandbox.module.index;
     let file = TestFile::parse(&fake.text, fake.class.local()).ok()?;
     let overriding = file.class().members().filter(|member| member.is_annotated(&["Override"]));
     let methods: BTreeSet<&str> = overriding.map(|method| method.name()).collect();

@@ -3,21 +3,22 @@
 use std::collections::BTreeMap;
 
 use mockless_emit::Style;
+use mockless_gate::TestResult;
 use mockless_java::tokens;
 use mockless_jvm::source::wire::ClassFiles;
 use mockless_project::EngineError;
 use mockless_repair::{Adaptation, Guesses, OldCode, Renames, Trust};
 
-use super::bench::{Bench, Verdict, Verdicts};
-use super::mending;
+use super::repairs;
 use super::revision::Revision;
+use super::sandbox::{Sandbox, TestResults};
 
 const MOST_ATTEMPTS: usize = 6;
 const NO_ANSWER: usize = usize::MAX;
 
 /// For each question, the number of an answer.
 type Choices = BTreeMap<String, usize>;
-type Mended = Result<(Verdicts, Revision, ClassFiles), String>;
+type Repaired = Result<(TestResults, Revision, ClassFiles), String>;
 
 /// How the tests fared that rest on one answer.
 #[derive(Clone, Copy)]
@@ -30,24 +31,24 @@ struct Score {
     has_alternative: bool,
 }
 
-pub(super) fn settle(
-    bench: &mut Bench,
+pub(super) fn choose(
+    sandbox: &mut Sandbox,
     original: &Revision,
     old: &dyn OldCode,
     style: &Style,
-) -> Result<Mended, EngineError> {
+) -> Result<Repaired, EngineError> {
     let renames = Renames::new(old, tokens::words(original.text()).into_iter().map(str::to_owned).collect());
     let mut attempt = |choices: &Choices, otherwise: usize| {
         let choice = |question: &str| choices.get(question).copied().unwrap_or(otherwise);
-        attempt(bench, original, &Guesses { choice: &choice, renames: Some(&renames) }, style)
+        attempt(sandbox, original, &Guesses { choice: &choice, renames: Some(&renames) }, style)
     };
     let mut choices = Choices::new();
     let mut tried: BTreeMap<String, BTreeMap<usize, Score>> = BTreeMap::new();
     for _ in 0..MOST_ATTEMPTS {
-        let mended = attempt(&choices, 0)?;
-        let Ok((verdicts, file, _)) = &mended else { return Ok(mended) };
+        let repaired = attempt(&choices, 0)?;
+        let Ok((results, file, _)) = &repaired else { return Ok(repaired) };
         let mut is_open = false;
-        for (question, score) in scores(file, verdicts) {
+        for (question, score) in scores(file, results) {
             let choice = choices.entry(question.clone()).or_default();
             tried.entry(question).or_default().insert(*choice, score);
             if score.has_alternative && (score.passed < score.all || score.trust == Trust::Blind) {
@@ -56,7 +57,7 @@ pub(super) fn settle(
             }
         }
         if !is_open && tried.iter().all(|(question, scores)| choices[question] == best(scores)) {
-            return Ok(mended);
+            return Ok(repaired);
         }
         if !is_open {
             break;
@@ -65,10 +66,15 @@ pub(super) fn settle(
     attempt(&tried.iter().map(|(question, scores)| (question.clone(), best(scores))).collect(), NO_ANSWER)
 }
 
-fn attempt(bench: &mut Bench, original: &Revision, guesses: &Guesses, style: &Style) -> Result<Mended, EngineError> {
+fn attempt(
+    sandbox: &mut Sandbox,
+    original: &Revision,
+    guesses: &Guesses,
+    style: &Style,
+) -> Result<Repaired, EngineError> {
     let mut file = original.clone();
-    Ok(match mending::mend(bench, &mut file, guesses, style)? {
-        Ok(classes) => Ok((bench.run(&file, &classes, &file.tests())?, file, classes)),
+    Ok(match repairs::make_compile(sandbox, &mut file, guesses, style)? {
+        Ok(classes) => Ok((sandbox.run(&file, &classes, &file.tests())?, file, classes)),
         Err(why) => Err(why),
     })
 }
@@ -89,7 +95,7 @@ impl Score {
     }
 }
 
-fn scores(file: &Revision, verdicts: &Verdicts) -> BTreeMap<String, Score> {
+fn scores(file: &Revision, results: &TestResults) -> BTreeMap<String, Score> {
     let needs = file.needs(true);
     let mut repairs: BTreeMap<&String, Vec<(&String, &Adaptation)>> = BTreeMap::new();
     for (member, repair) in &file.repairs {
@@ -101,13 +107,13 @@ fn scores(file: &Revision, verdicts: &Verdicts) -> BTreeMap<String, Score> {
         // A guess in a statement that had to go all the same was never tried.
         let live: Vec<&String> =
             repairs.iter().filter(|(member, it)| !is_cut(file, member, it)).map(|it| it.0).collect();
-        let resting = verdicts.iter().filter(|(test, _)| live.iter().any(|member| needs[*test].contains(*member)));
-        let resting: Vec<&Verdict> = resting.map(|(_, verdict)| verdict).collect();
+        let relying = results.iter().filter(|(test, _)| live.iter().any(|member| needs[*test].contains(*member)));
+        let relying: Vec<&TestResult> = relying.map(|(_, result)| result).collect();
         Score {
-            passed: resting.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count(),
+            passed: relying.iter().filter(|result| matches!(result, TestResult::Passed)).count(),
             // An answer that no test lived to try, as it did not even compile, counts as one that failed.
-            all: resting.len().max(1),
-            is_harmful: resting.iter().any(|verdict| matches!(verdict, Verdict::Misbehaved(_))),
+            all: relying.len().max(1),
+            is_harmful: relying.iter().any(|result| matches!(result, TestResult::Misbehaved(_))),
             trust: repairs[0].1.trust,
             has_alternative: repairs.iter().any(|(_, repair)| repair.has_alternative),
         }

@@ -1,19 +1,19 @@
-//! Brings generated tests up to date with changed code. It needs nothing but the main classes and the test sources, and
-//! leaves `refresh/result.json` and the new files in the work folder.
+//! Brings generated tests up to date with changed code. It needs nothing but the main classes and the test sources.
+//! It stages its changes like any goal, and says what it found in `refresh/result.json`.
 
 mod accidents;
 mod behaviour;
-mod bench;
 mod failing_statement;
 mod fakes;
 mod file;
 mod guesses;
 mod history;
-mod mending;
 mod ownership;
 mod probe;
 mod record;
+mod repairs;
 mod revision;
+mod sandbox;
 mod sources;
 mod table;
 mod tidying;
@@ -21,77 +21,123 @@ mod tidying;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use mockless_gate::{Accepted, Change, ChangeSet, Gate, TestJvms};
 use mockless_jvm::source::Compiler;
-use mockless_model::ClassName;
 use mockless_module::Module;
 use mockless_module::house::{self, House};
 use mockless_project::{EngineError, Event, Events, Settings, files};
 
-use bench::Bench;
-use file::{File, Texts};
+use file::{File, Plan};
 use history::History;
 use record::FileRecord;
+use sandbox::Sandbox;
 use sources::Sources;
 
-pub fn run(mut settings: Settings, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
+pub fn run(settings: Settings, events: Events<'_>, cancel: &AtomicBool) -> Result<(), EngineError> {
+    run_with(settings, events, cancel, Compiler::new)
+}
+
+/// Like [`run`], with the JVMs that `open_jvms` gives for the settings, once refresh's own classes are on their path.
+pub fn run_with<J: TestJvms>(
+    mut settings: Settings,
+    events: Events<'_>,
+    cancel: &AtomicBool,
+    open_jvms: impl FnOnce(&Settings) -> J,
+) -> Result<(), EngineError> {
     let folder = settings.work_dir.join("refresh");
     let mut sources = Sources::read(&settings, folder.join("classes"))?;
     let count = sources.selected().len();
-    let mut files = Vec::new();
+    let (mut files, mut accepted) = (Vec::new(), Vec::new());
     if count + sources.fakes().len() > 0 {
         events(Event::Info { message: format!("Checking the generated tests in {count} of the module's files") });
         sources.put_on_classpath(&mut settings)?;
-        files = refresh_all(&settings, &mut sources, &folder, cancel)?;
+        let (jvms, house) = (open_jvms(&settings), House::new(&settings));
+        let (module, plans) = plan(&settings, &house, &jvms, &mut sources, cancel)?;
+        let gate = Gate { settings: &settings, index: &module.index, house: &house, jvms: &jvms, cancel };
+        (files, accepted) = pass_gate(&gate, plans, &folder)?;
     }
-    let path = folder.join("result.json");
-    let json = serde_json::to_vec_pretty(&record::Record { format_version: 1, files }).map_err(std::io::Error::from);
-    files::write(&path, &json.map_err(EngineError::io("write", &path))?)
+    mockless_gate::stage(&settings, &folder, &Vec::from_iter(&accepted))?;
+    files::write_json(&folder.join("result.json"), &record::Record { format_version: 1, files })
 }
 
-fn refresh_all(
-    settings: &Settings,
+/// What refresh has found in each file, and what it means to do with it.
+type Plans = Vec<(FileRecord, Plan)>;
+
+/// Works out the fakes first, so that the tests can be repaired against their new members.
+fn plan<'a>(
+    settings: &'a Settings,
+    house: &House,
+    jvms: &dyn TestJvms,
     sources: &mut Sources,
-    folder: &Path,
-    cancel: &AtomicBool,
-) -> Result<Vec<FileRecord>, EngineError> {
-    let compiler = Compiler::new(settings);
-    let mut units = sources.compile(&[sources.fakes(), sources.selected()].concat(), &compiler, cancel)?;
-    let (house, old) =
-        (House::new(settings), History { project: &settings.project, tested: sources.generated_words() });
+    cancel: &'a AtomicBool,
+) -> Result<(Module<'a>, Plans), EngineError> {
+    let mut units = sources.compile(&[sources.fakes(), sources.selected()].concat(), jvms, cancel)?;
     let mut module = Module::open(settings, cancel)?;
-    let mut files = Vec::new();
+    let old = History { project: &settings.project, tested: sources.generated_words() };
+    let mut plans = Plans::new();
     for at in sources.fakes().into_iter().filter(|at| !units.contains_key(at)) {
-        let mut record = FileRecord::new(&sources.all[at], sources.needs_of(at));
-        let (bench, style) = (Bench::new(&module, &compiler), house.style(&module.index, None));
-        let new = fakes::renew(&bench, sources, at, &old, &style, &mut record)?;
-        files.push(stage(record, Texts { new, checked: None }, folder)?);
+        let (mut record, style) = (FileRecord::new(&sources.all[at]), house.style(&module.index, None));
+        let plan = fakes::renew(&Sandbox::new(&module, jvms), sources, at, &old, &style, &mut record)?;
+        plans.push((record, plan));
     }
-    if files.iter().any(|fake| fake.staged.is_some()) {
-        // The tests are repaired against the new fakes, which the index lacks.
-        module = Module::open(settings, cancel)?;
+    if plans.iter().any(|(_, plan)| matches!(plan, Plan::Change(Change::Rewrite(_)))) {
+        module = module.reindex()?;
     }
-    let mut bench = Bench::new(&module, &compiler);
+    let mut sandbox = Sandbox::new(&module, jvms);
     for at in sources.selected() {
         let (source, unit) = (&sources.all[at], units.remove(&at));
-        let obstacle = if unit.is_some() { None } else { sources.build_needs_of(at, &compiler, cancel)? };
-        let mut record = FileRecord::new(source, sources.needs_of(at));
+        let obstacle = if unit.is_some() { None } else { sources.build_needs_of(at, jvms, cancel)? };
+        let mut record = FileRecord::new(source);
         let style = || house::for_appending(&module.index, house.style(&module.index, None), &source.text);
-        let mut file = File { bench: &mut bench, sources, at, old: &old, style: &style, record: &mut record };
-        let texts = match obstacle {
+        let mut file = File { sandbox: &mut sandbox, sources, at, old: &old, style: &style, record: &mut record };
+        let plan = match obstacle {
             None => file.refresh(unit)?,
             Some(why) => file.give_up(why),
         };
-        files.push(stage(record, texts, folder)?);
+        plans.push((record, plan));
     }
-    Ok(files)
+    drop(sandbox);
+    Ok((module, plans))
 }
 
-fn stage(mut record: FileRecord, texts: Texts, folder: &Path) -> Result<FileRecord, EngineError> {
-    let relative = files::path_of(&ClassName::new(record.new_class.as_ref().unwrap_or(&record.test_class)));
-    let write = |kind: &str, bytes: Option<Vec<u8>>| {
-        let path = folder.join(kind).join(&relative);
-        bytes.map(|bytes| files::write(&path, &bytes).map(|()| path)).transpose()
-    };
-    (record.staged, record.checked) = (write("staged", texts.new)?, write("checked", texts.checked)?);
-    Ok(record)
+/// Hands all planned changes to the gate, and notes in each file's record what became of its change.
+fn pass_gate(gate: &Gate, plans: Plans, folder: &Path) -> Result<(Vec<FileRecord>, Vec<Accepted>), EngineError> {
+    let (mut records, mut changed, mut changes, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (at, (record, plan)) in plans.into_iter().enumerate() {
+        match plan {
+            Plan::Keep => {}
+            Plan::KeepBroken { original, compilable } => {
+                if let Some(bytes) = gate.encode_like(&original, &compilable)? {
+                    let path = folder.join("runnable").join(files::path_of(&original.class));
+                    files::write(&path, &bytes)?;
+                    stand_ins.push((original.file, path));
+                }
+            }
+            Plan::Change(change) => {
+                changed.push(at);
+                changes.push(change);
+            }
+        }
+        records.push(record);
+    }
+    for change in &mut changes {
+        let Change::Rewrite(rewrite) = change else { continue };
+        for need in &mut rewrite.needs {
+            if let Some((_, stand_in)) = stand_ins.iter().find(|(file, _)| *file == need.file) {
+                need.text = Some(stand_in.clone());
+            }
+        }
+    }
+    let mut accepted = Vec::new();
+    for (at, verdict) in changed.into_iter().zip(gate.check(&ChangeSet { changes, fakes: &[] })?) {
+        match verdict.outcome {
+            Ok(change) => {
+                records[at].action =
+                    if change.edit().bytes.is_some() { record::Action::Write } else { record::Action::Delete };
+                accepted.push(change);
+            }
+            Err(skip) => records[at].leave(format!("{} {}", skip.reason, skip.next_step)),
+        }
+    }
+    Ok((records, accepted))
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_gate::TestResult;
 use mockless_java::edit::lines_of;
 use mockless_java::syntax::quote;
 use mockless_model::{ClassName, Expected, Literal, Primitive, Text, Type};
@@ -10,8 +11,8 @@ use mockless_module::Module;
 use mockless_project::EngineError;
 
 use super::accidents::{self, Frame};
-use super::bench::{Bench, Verdict};
 use super::revision::Revision;
+use super::sandbox::Sandbox;
 
 const PROBE: &str = include_str!("Probe.java");
 const PREFIX: &str = "java.lang.Error: mockless saw ";
@@ -82,7 +83,7 @@ pub(super) struct Answer {
 
 /// For each test that could be asked, an answer for each row.
 pub(super) fn ask(
-    bench: &mut Bench,
+    sandbox: &mut Sandbox,
     file: &Revision,
     mut questions: Vec<Question>,
 ) -> Result<BTreeMap<String, Vec<Option<Answer>>>, EngineError> {
@@ -91,15 +92,15 @@ pub(super) fn ask(
     let mut void = BTreeSet::new();
     while !questions.is_empty() {
         let (text, ranges) = with_probes(&file.masked_text(), &questions, &void);
-        let unit = bench.compile(&file.class, &text)?;
+        let unit = sandbox.tester.compile(&file.class, &text)?;
         if unit.errors.is_empty() {
             let tests: Vec<String> = questions.iter().map(|question| question.test.to_owned()).collect();
-            let module = bench.module;
-            let answers = bench.run(file, &unit.classes, &tests)?.into_iter().filter_map(|(test, verdict)| {
-                let Verdict::Failed(rows) = verdict else { return None };
+            let module = sandbox.module;
+            let answers = sandbox.run(file, &unit.classes, &tests)?.into_iter().filter_map(|(test, result)| {
+                let TestResult::Failed(rows) = result else { return None };
                 Some((
                     test,
-                    rows.iter().map(|row| answer(module, row.as_ref()?.full_message.strip_prefix(PREFIX)?)).collect(),
+                    rows.iter().map(|row| answer(module, row.first()?.full_message.strip_prefix(PREFIX)?)).collect(),
                 ))
             });
             return Ok(answers.collect());

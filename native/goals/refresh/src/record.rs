@@ -1,11 +1,10 @@
-//! `refresh/result.json`, which `Refreshed.java` reads.
+//! `refresh/result.json`, which says what refresh found in each file. `Refreshed.java` is its twin.
 
 use std::path::PathBuf;
 
-use mockless_project::files;
 use serde::Serialize;
 
-use super::mending::plain;
+use super::repairs::plain;
 use super::revision::Revision;
 use super::sources::TestSource;
 
@@ -21,32 +20,17 @@ pub(super) struct Record {
 pub(super) struct FileRecord {
     pub test_class: String,
     pub file: PathBuf,
-    /// The SHA-256 of the file as it was read.
-    pub replaces: String,
     pub action: Action,
-    pub staged: Option<PathBuf>,
-    /// What the build is to compile and run in its place: the text without what does not compile or trips the guard.
-    pub checked: Option<PathBuf>,
-    /// Its new path and class, if it follows a class that was renamed.
+    /// Its new path, if it follows a class that was renamed.
     pub moves_to: Option<PathBuf>,
-    pub new_class: Option<String>,
-    /// The other test sources that it takes to compile it, each with its path below its root.
-    pub needs: Vec<(PathBuf, PathBuf)>,
-    /// The generated tests that it had.
+    /// How many generated tests it had.
     pub tests: usize,
-    pub compiles: bool,
-    /// Every generated test that compiles could be tried under the guard.
-    pub is_safe_to_run: bool,
-    /// The generated tests of the staged file that passed under the guard.
-    pub passing: Vec<String>,
-    /// Each piece of the file that is a person's.
-    pub hand_written: Vec<String>,
     pub repaired: Vec<Remark>,
     pub removed: Vec<Remark>,
     /// What `accept` would remove, as it no longer compiles.
     pub to_remove: Vec<Remark>,
     pub changes: Vec<Change>,
-    /// What only a person can mend.
+    /// What only a person can fix.
     pub left: Vec<Remark>,
 }
 
@@ -61,7 +45,7 @@ pub(super) enum Action {
 
 #[derive(Clone, Serialize)]
 pub(super) struct Remark {
-    /// `None` if it is about the whole file.
+    /// The member that the remark is about, or `None` if it is about the whole file.
     pub member: Option<String>,
     pub text: String,
 }
@@ -75,29 +59,24 @@ pub(super) struct Change {
     pub row: Option<String>,
     pub before: String,
     pub after: String,
-    /// Otherwise `accept` removes the test, or its row.
+    /// Whether `accept` can make the test expect the new behaviour. If not, it removes the test or its row.
     pub can_be_updated: bool,
 }
 
 impl FileRecord {
-    pub fn new(source: &TestSource, needs: Vec<&TestSource>) -> FileRecord {
-        FileRecord {
-            test_class: source.class.binary(),
-            file: source.path.clone(),
-            replaces: source.sha256.clone(),
-            needs: needs.iter().map(|it| (it.path.clone(), files::path_of(&it.class))).collect(),
-            ..FileRecord::default()
-        }
+    pub fn new(source: &TestSource) -> FileRecord {
+        FileRecord { test_class: source.class.binary(), file: source.path.clone(), ..FileRecord::default() }
     }
 
-    pub fn describe(&mut self, revision: &Revision, source: &TestSource) {
+    /// Lists what the revision has repaired and removed.
+    pub fn describe(&mut self, revision: &Revision) {
         let stays = |member: &str| !revision.is_removed(member) && !revision.is_hidden(member);
         for (member, repair) in revision.repairs.iter().filter(|(member, _)| stays(member)) {
             if !self.repaired.iter().any(|it| it.member.as_ref() == Some(member) && it.text == repair.description) {
                 self.repaired.push(Remark::new(member, &repair.description));
             }
         }
-        // A helper goes without saying with the tests that used it.
+        // Do not list a removed helper if tests were removed too, since it only went with them.
         let has_tests = revision.removed.iter().any(|it| it.is_test);
         let tests = revision.removed.iter().filter(|it| it.is_test || !has_tests);
         let mut lost: Vec<Remark> = tests.filter_map(|it| Some(Remark::new(&it.name, it.why.as_ref()?))).collect();
@@ -105,16 +84,15 @@ impl FileRecord {
             lost.push(Remark::new(&cut.member, format!("The statement `{}`: {}", plain(&cut.statement), cut.why)));
         }
         *(if revision.is_pruned { &mut self.removed } else { &mut self.to_remove }) = lost;
-        let members = revision.members().iter().filter(|member| !revision.ours.contains(&member.name));
-        let members = members.map(|member| revision.text()[member.extent.clone()].to_owned());
-        self.hand_written =
-            members.chain(source.additions().into_iter().map(|it| source.text[it].to_owned())).collect();
     }
 
-    /// `why` completes "The file was left as it is, since".
+    /// Notes that the file is not changed. `why` completes "The file was left as it is, since".
     pub fn leave(&mut self, why: String) {
         (self.repaired, self.removed, self.moves_to) = Default::default();
-        self.left.push(Remark { member: None, text: format!("The file was left as it is, since {why}.") });
+        self.left.push(Remark {
+            member: None,
+            text: format!("The file was left as it is, since {}.", why.trim_end_matches([' ', '.'])),
+        });
     }
 }
 

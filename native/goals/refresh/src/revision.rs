@@ -111,6 +111,10 @@ impl Revision {
         self.removed.iter().any(|it| it.name == member)
     }
 
+    pub fn has_hand_written_fixture(&self) -> bool {
+        self.members().iter().any(|member| member.is_fixture() && !self.ours.contains(&member.name))
+    }
+
     /// The text that javac gets, with blanks in place of hidden code and broken imports, so that no offset changes.
     pub fn masked_text(&self) -> String {
         let imports = self.current.imports.iter().filter(|(import, _)| self.broken_imports.contains(import));

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use globset::{Glob, GlobMatcher};
+use mockless_gate::{Need, Original, TestJvms};
 use mockless_java::syntax::Tree;
 use mockless_java::{Import, authorship, imports, tokens};
-use mockless_jvm::source::Compiler;
 use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
-use mockless_model::{ClassName, Framework};
+use mockless_model::ClassName;
 use mockless_project::{EngineError, Settings, files};
 use walkdir::WalkDir;
 
@@ -32,6 +32,17 @@ pub(super) struct TestSource {
     declares: Vec<String>,
     /// The positions in [`Sources::all`] of the other sources that it names.
     names: Vec<usize>,
+}
+
+impl TestSource {
+    pub fn original(&self) -> Original {
+        Original {
+            file: self.path.clone(),
+            class: self.class.clone(),
+            text: self.text.clone(),
+            sha256: self.sha256.clone(),
+        }
+    }
 }
 
 pub(super) struct Sources {
@@ -99,6 +110,16 @@ impl Sources {
         self.all.iter_mut().for_each(|source| source.names.retain(|&other| other != at));
     }
 
+    /// Returns the other sources that the build must compile together with a file.
+    pub fn needs_for_gate(&self, at: usize) -> Vec<Need> {
+        let need = |it: &TestSource| Need {
+            file: it.path.clone(),
+            path: files::path_of(&it.class),
+            text: Some(it.path.clone()),
+        };
+        self.needs_of(at).into_iter().map(need).collect()
+    }
+
     pub fn needs_of(&self, at: usize) -> Vec<&TestSource> {
         self.reach(&[at]).into_iter().filter(|&other| other != at).map(|other| &self.all[other]).collect()
     }
@@ -115,11 +136,6 @@ impl Sources {
         project.test_compile_classpath.insert(0, self.classes.clone());
         project.test_runtime_classpath.insert(0, self.classes.clone());
         project.test_class_dirs = vec![self.classes.clone()];
-        // The plugin chooses between these two by the compiled tests, of which there may be none.
-        let uses = |package: &str| self.all.iter().filter(|it| it.is_selected && it.imports_from(package)).count();
-        if project.framework == Framework::Junit4 && uses("org.testng") > uses("org.junit") {
-            project.framework = Framework::TestNg;
-        }
         Ok(())
     }
 
@@ -127,13 +143,13 @@ impl Sources {
     pub fn compile(
         &self,
         files: &[usize],
-        compiler: &Compiler,
+        jvms: &dyn TestJvms,
         cancel: &AtomicBool,
     ) -> Result<BTreeMap<usize, Unit>, EngineError> {
         let mut units = BTreeMap::new();
         for some in files.chunks(FILES_PER_COMPILATION) {
             let batch = self.unbuilt(some);
-            for (at, unit) in batch.iter().zip(self.build(&batch, compiler, cancel)?) {
+            for (at, unit) in batch.iter().zip(self.build(&batch, jvms, cancel)?) {
                 units.extend(unit.errors.is_empty().then_some((*at, unit)));
             }
         }
@@ -144,23 +160,23 @@ impl Sources {
     pub fn build_needs_of(
         &self,
         at: usize,
-        compiler: &Compiler,
+        jvms: &dyn TestJvms,
         cancel: &AtomicBool,
     ) -> Result<Option<String>, EngineError> {
         let mut batch = self.unbuilt(&[at]);
         batch.retain(|&other| other != at);
-        let units = self.build(&batch, compiler, cancel)?;
+        let units = self.build(&batch, jvms, cancel)?;
         let mut failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
         let first = failed.by_ref().min_by_key(|(other, _)| self.reach(&[*other]).len());
         let broken = first
-            .map(|(other, error)| (other, format!("line {}: {}", error.line, super::mending::plain(&error.message))));
+            .map(|(other, error)| (other, format!("line {}: {}", error.line, super::repairs::plain(&error.message))));
         let unprocessed =
             self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
         let unprocessed =
             unprocessed.map(|other| (other, "it takes Lombok, and the build has left no class of it".to_owned()));
         Ok(unprocessed.or(broken).map(|(other, why)| {
             format!(
-                "it needs {}.java, which does not compile ({why}). Mend that, and refresh again",
+                "it needs {}.java, which does not compile ({why}). Fix that, and refresh again",
                 self.all[other].class.local()
             )
         }))
@@ -171,9 +187,9 @@ impl Sources {
         classes.iter().try_for_each(|(name, bytes)| files::write(&file(name), &wire::from_base64(bytes)?))
     }
 
-    fn build(&self, batch: &[usize], compiler: &Compiler, cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
+    fn build(&self, batch: &[usize], jvms: &dyn TestJvms, cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
         let source = |&at: &usize| Source { name: self.all[at].class.as_str(), text: &self.all[at].text };
-        let units = compiler.compile(&batch.iter().map(source).collect::<Vec<_>>(), cancel)?;
+        let units = jvms.compile(&batch.iter().map(source).collect::<Vec<_>>(), cancel)?;
         units.iter().try_for_each(|unit| self.keep_classes(&unit.classes))?;
         Ok(units)
     }

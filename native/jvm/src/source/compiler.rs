@@ -32,6 +32,10 @@ impl Compiler {
         Compiler { settings: settings.clone(), session: Mutex::new(None), blocks: AtomicUsize::new(0) }
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Compiles each block into a class of `package` (in slash form) whose name no other block of this compiler has.
     /// A block that the project's compiler would refuse gives `None`.
     pub fn compile_blocks(

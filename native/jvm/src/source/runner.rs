@@ -49,12 +49,14 @@ pub struct Run {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(settings: &'a Settings, name: String, surroundings: Surroundings, cancel: &'a AtomicBool) -> Self {
-        Runner { settings, cancel, name, surroundings, session: None, limit: None }
-    }
-
-    pub fn with_limit(self, limit: Duration) -> Self {
-        Runner { limit: Some(limit), ..self }
+    pub fn new(
+        settings: &'a Settings,
+        name: String,
+        surroundings: Surroundings,
+        limit: Option<Duration>,
+        cancel: &'a AtomicBool,
+    ) -> Self {
+        Runner { settings, cancel, name, surroundings, session: None, limit }
     }
 
     pub fn start(&mut self) -> Result<(), EngineError> {
@@ -70,6 +72,9 @@ impl<'a> Runner<'a> {
         methods: &[&str],
         mode: Mode,
     ) -> Result<Run, EngineError> {
+        if mode == Mode::Scenarios {
+            return self.run_in_scenarios(test_class, classes, methods);
+        }
         let mut run = Run::default();
         let mut left = methods.to_vec();
         while !left.is_empty() {
@@ -84,7 +89,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Gives only the outcomes that speak against a test. If one takes the JVM down, the others start over.
-    pub fn run_in_scenarios(
+    fn run_in_scenarios(
         &mut self,
         test_class: &str,
         classes: &ClassFiles,
@@ -177,7 +182,7 @@ impl<'a> Runner<'a> {
 }
 
 impl Run {
-    pub fn mentions(&self, method: &str) -> bool {
+    fn mentions(&self, method: &str) -> bool {
         self.outcomes.iter().any(|outcome| outcome.method == method) || self.lost.iter().any(|(lost, _)| lost == method)
     }
 }

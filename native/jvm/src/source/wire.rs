@@ -52,7 +52,7 @@ pub enum Reply {
     Refused(String),
     Compiled(Vec<Unit>),
     Converted(String),
-    Measured(super::audition::Counters),
+    Measured(super::drafts::Counters),
     Started(String),
     Finished(Outcome),
     Ended(End),

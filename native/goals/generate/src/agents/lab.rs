@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use mockless_agents::Prompts;
 use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
-use mockless_jvm::source::Audition;
+use mockless_gate::Tester;
 use mockless_jvm::worker::Worker;
 use mockless_module::Module;
 use mockless_project::{Engine, EngineError, Feature, LlmOptions, lock};
@@ -24,7 +24,7 @@ pub(super) struct Lab<'a> {
     pub prompts: Prompts,
     pub memory: Option<Memory>,
     pub protocols: Option<Protocols>,
-    pub auditions: Shelf<Audition<'a>>,
+    pub testers: Shelf<Tester<'a>>,
     pub workers: Shelf<Worker<'a>>,
     /// Its slot is held while a search is resumed, which takes JVMs of its own.
     pub searches: Shelf<usize>,
@@ -53,7 +53,9 @@ impl<'a> Lab<'a> {
             prompts,
             memory: module.uses(Feature::Memory).then(|| Memory::open(&settings.state_dir)),
             protocols: module.uses(Feature::Protocols).then(|| Protocols::open(&settings.state_dir)),
-            auditions: Shelf::new(sets, |at| Audition::new(settings, at, limit, module.cancel)),
+            testers: Shelf::new(sets, |at| {
+                Tester::new(&module.compiler, &format!("model-{at}"), Some(limit), module.cancel)
+            }),
             workers: Shelf::new(sets, |at| Worker::new(settings, module.cancel, settings.limits.workers + 1 + at)),
             searches: Shelf::new(sets, |at| settings.limits.workers + sets + 1 + at),
             start: Instant::now(),

@@ -7,6 +7,7 @@ mod nearest;
 mod resume;
 mod scope;
 mod tally;
+mod try_test;
 mod turn;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use mockless_agents::Coverage;
 use mockless_agents::context::Method;
 use mockless_emit::Suite;
+use mockless_gate::Tests;
 use mockless_jvm::source::{self, Compiled};
 use mockless_model::{ClassName, Test};
 use mockless_project::{EngineError, lock};
@@ -64,7 +65,13 @@ impl Programs {
     }
 
     pub fn exec_of_all(&self, lab: &Lab) -> Result<Vec<u8>, EngineError> {
-        lab.auditions.borrow().record(&self.compiled, &self.names().collect::<Vec<_>>())
+        self.record(lab, self.names().collect())
+    }
+
+    /// Returns the execution data of some tests, whether or not they pass.
+    fn record(&self, lab: &Lab, methods: Vec<&str>) -> Result<Vec<u8>, EngineError> {
+        let Compiled { class, files } = &self.compiled;
+        Ok(lab.testers.borrow().run(&Tests { class, classes: files, methods })?.exec)
     }
 
     /// Nothing for a test that was left out.
@@ -74,7 +81,7 @@ impl Programs {
         };
         let mut alone = lock(&self.alone);
         if !alone.contains_key(at) {
-            alone.insert(*at, lab.auditions.borrow().record(&self.compiled, &[name])?);
+            alone.insert(*at, self.record(lab, vec![name])?);
         }
         Ok(alone.get(at).cloned())
     }

@@ -175,7 +175,7 @@ impl Jvm for Tally<'_, '_> {
     fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted> {
         let module = self.lab.module;
         match self.halt(module.compiler.compile_test(self.test_class, &test.source, module.cancel))? {
-            Ok(compiled) => self.halt(self.lab.auditions.borrow().hear(&compiled, &test.name)),
+            Ok(compiled) => self.halt(super::try_test::try_test(&mut self.lab.testers.borrow(), &compiled, &test.name)),
             Err(errors) => Ok(Err(Fault::Compile(errors))),
         }
     }

@@ -1,11 +1,11 @@
-//! A class's result together with its files, so that another run can stage them without a JVM.
+//! A class's result together with its accepted change, so that another run can stage that without a JVM.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
 
+use mockless_gate::Accepted;
 use mockless_model::{ClassName, Skip};
-use mockless_project::{EngineError, Settings, files};
+use mockless_project::{Settings, files};
 use mockless_results::generation::{ClassResult, Stats};
 use serde::{Deserialize, Serialize};
 
@@ -14,41 +14,21 @@ use super::hand_written;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Finished {
     pub result: ClassResult,
-    /// These three are empty if nothing was staged.
-    test: Vec<u8>,
-    exec: Vec<u8>,
-    /// In the order of the result's shared files.
-    fakes: Vec<Vec<u8>>,
+    pub change: Option<Accepted>,
 }
 
 impl Finished {
-    /// Takes in the files that were staged for the result.
-    pub fn gather(settings: &Settings, result: ClassResult) -> Result<Finished, EngineError> {
-        let read = |path: &Path| fs::read(path).map_err(EngineError::io("read", path));
-        let Some(staged) = &result.staged else { return Ok(Finished::without_files(result)) };
-        let fakes = staged.shared.iter().map(|fake| read(&staged_path(settings, &fake.path)));
-        let fakes = fakes.collect::<Result<_, _>>()?;
-        Ok(Finished { test: read(&staged_path(settings, &staged.path))?, exec: read(&staged.exec)?, fakes, result })
-    }
-
     pub fn without_files(result: ClassResult) -> Finished {
-        Finished { result, test: Vec::new(), exec: Vec::new(), fakes: Vec::new() }
+        Finished { result, change: None }
     }
 
-    /// Stages its files again.
-    pub fn restage(mut self, settings: &Settings) -> Result<Finished, EngineError> {
+    /// Prepares a result of an earlier run, or of a shard, for staging in this checkout.
+    pub fn reused(mut self, settings: &Settings) -> Finished {
         self.result.stats.reused = true;
-        let Some(staged) = &mut self.result.staged else { return Ok(self) };
-        staged.exec = files::exec_path(settings, &staged.test_class);
-        files::write(&staged.exec, &self.exec)?;
-        files::write(&staged_path(settings, &staged.path), &self.test)?;
-        for (fake, bytes) in staged.shared.iter_mut().zip(&self.fakes) {
-            // One that has reached the source tree meanwhile is the user's.
-            let present = fs::read(settings.output.dir.join(&fake.path)).ok();
-            fake.replaces = present.as_deref().map(files::sha256);
-            files::write(&staged_path(settings, &fake.path), present.as_ref().unwrap_or(bytes))?;
+        if let Some(change) = &mut self.change {
+            change.keep_present_fakes(settings);
         }
-        Ok(self)
+        self
     }
 
     /// What a run says of the class when there is nothing to do for it.
@@ -66,31 +46,32 @@ impl Finished {
 
     /// Whether it has a test file, and the source tree holds that already, however it has been formatted.
     pub fn is_in_source_tree(&self, settings: &Settings) -> bool {
-        self.present(settings).is_some_and(|bytes| hand_written::digest(&bytes) == hand_written::digest(&self.test))
+        self.present(settings).is_some_and(|bytes| hand_written::digest(&bytes) == hand_written::digest(self.test()))
     }
 
     /// Whether the file that its own is to replace is still as it was read.
     pub(super) fn fits_source_tree(&self, settings: &Settings) -> bool {
         let present = self.present(settings).as_deref().map(files::sha256);
-        self.result.staged.as_ref().is_some_and(|staged| staged.replaces == present)
+        self.change.as_ref().is_some_and(|change| change.edit().replaces == present)
     }
 
     /// The digests of the class's test files once its own is among them.
     pub(super) fn applied_to(&self, before: &BTreeMap<ClassName, u64>) -> BTreeMap<ClassName, u64> {
-        let staged = self.result.staged.iter();
-        let own = staged.map(|staged| (ClassName::new(&staged.test_class), hand_written::digest(&self.test)));
+        let own = self.change.iter().map(|change| (change.class().clone(), hand_written::digest(self.test())));
         before.clone().into_iter().chain(own).collect()
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &[u8]> {
-        self.fakes.iter().chain([&self.test]).map(Vec::as_slice)
+        let fakes = self.change.iter().flat_map(Accepted::fakes).filter_map(|fake| fake.bytes.as_deref());
+        fakes.chain([self.test()])
+    }
+
+    /// Returns the new content of its test file, which is empty if it has no change.
+    fn test(&self) -> &[u8] {
+        self.change.as_ref().and_then(|change| change.edit().bytes.as_deref()).unwrap_or_default()
     }
 
     fn present(&self, settings: &Settings) -> Option<Vec<u8>> {
-        fs::read(settings.output.dir.join(&self.result.staged.as_ref()?.path)).ok()
+        fs::read(settings.output.dir.join(&self.change.as_ref()?.edit().file)).ok()
     }
-}
-
-fn staged_path(settings: &Settings, path: &Path) -> PathBuf {
-    settings.work_dir.join("staged").join(path)
 }

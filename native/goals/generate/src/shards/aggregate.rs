@@ -28,20 +28,19 @@ pub fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
             shards[0], settings.project.name
         )));
     }
-    output::clear_staged(settings)?;
+    let mut classes = Vec::new();
     for results in all {
         join::figures(&mut generation, results.generation);
         for finished in results.classes {
             let is_applied = finished.is_in_source_tree(settings);
-            let finished = if is_applied { finished.into_unchanged() } else { finished.restage(settings)? };
-            generation.classes.push(finished.result);
+            classes.push(if is_applied { finished.into_unchanged() } else { finished.reused(settings) });
         }
     }
-    generation.classes.sort_by(|one, other| one.class.cmp(&other.class));
+    classes.sort_by(|one, other| one.result.class.cmp(&other.result.class));
     let mut seen = BTreeSet::new();
     generation.notes.retain(|note| seen.insert(note.clone()));
     events(Event::Info { message: format!("Joined the results of all {} shards", shards.len()) });
-    output::conclude(module, generation)
+    output::conclude(settings, generation, classes)
 }
 
 /// All shards of the split, provided that each has left its file.

@@ -16,7 +16,7 @@ final class AnalysisReport {
     final List<String> errors = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
 
-    /** A task that had no source leaves no report. */
+    /** Reads a report. A missing one is empty, since a task that had no sources writes none. */
     static AnalysisReport read(File file) {
         AnalysisReport report = new AnalysisReport();
         if (!file.exists()) {

@@ -84,7 +84,9 @@ final class CheckTasks {
         analyse(to, to.getReports().getXml(), complaint, from.getMaxFailures().get(), Integer.MAX_VALUE);
     }
 
-    /** These two do their work after the task's action has returned, so it is their report that is read. */
+    /**
+     * Sets up Checkstyle or PMD. Their reports are read, since they finish only after the task's action has returned.
+     */
     private void analyse(SourceTask task, SingleFileReport xml, File complaint, int maxErrors, int maxWarnings) {
         if (isOfOffered) {
             tasks.offerTo(task, (SourceTask) original);
@@ -98,7 +100,7 @@ final class CheckTasks {
         task.doLast(new Weighing(report, complaint, allowance(maxErrors), allowance(maxWarnings)));
     }
 
-    /** An allowance is for the violations that the project has, and not for ours. */
+    /** Returns how many violations to allow. The project's allowance is for its own files, so ours get none. */
     private int allowance(int stated) {
         return isOfOffered && stated != Integer.MAX_VALUE ? 0 : stated;
     }
@@ -122,7 +124,7 @@ final class CheckTasks {
         return tasks.project.files(tasks.work.verifyClasses().toFile());
     }
 
-    /** With no task behind them, since a refresh has to work while the tests do not compile. */
+    /** Returns the test classes without depending on their task, since refresh must work while they do not compile. */
     private FileCollection testClasses() {
         Project project = tasks.project;
         FileCollection classes = tasks.tests.getOutput().getClassesDirs();

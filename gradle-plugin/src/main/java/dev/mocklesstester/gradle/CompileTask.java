@@ -1,10 +1,8 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.run.Steps;
 import dev.mocklesstester.core.verify.ExcludedPaths;
-import dev.mocklesstester.core.verify.TestCompiler;
+import dev.mocklesstester.core.verify.Verification;
 import java.util.ArrayList;
 import java.util.List;
 import org.gradle.api.tasks.TaskAction;
@@ -18,19 +16,16 @@ public abstract class CompileTask extends JavaCompile implements Step {
     @Override
     @TaskAction
     protected void compile(InputChanges inputs) {
-        Step.run(this, job -> Steps.compile(job, compiler(this, job, () -> super.compile(inputs))));
-    }
-
-    /** @param javac the action of {@code JavaCompile} itself */
-    static TestCompiler compiler(JavaCompile task, Job job, Runnable javac) {
-        List<String> stated = task.getOptions().getAllCompilerArgs();
-        return () -> {
-            List<String> fitted = new ArrayList<>(stated);
-            fitted.replaceAll(argument -> ExcludedPaths.fitted(job, argument));
-            task.getOptions().getCompilerArgumentProviders().clear();
-            task.getOptions().setCompilerArgs(fitted);
-            Disk.emptyFolder(job.work().verifyClasses());
-            return TaskOutput.ofFailure(task, javac);
-        };
+        List<String> stated = getOptions().getAllCompilerArgs();
+        Step.run(
+                this,
+                job -> Verification.compile(job, () -> {
+                    List<String> fitted = new ArrayList<>(stated);
+                    fitted.replaceAll(argument -> ExcludedPaths.fitted(job, argument));
+                    getOptions().getCompilerArgumentProviders().clear();
+                    getOptions().setCompilerArgs(fitted);
+                    Disk.emptyFolder(job.work().verifyClasses());
+                    return TaskOutput.ofFailure(this, () -> super.compile(inputs));
+                }));
     }
 }

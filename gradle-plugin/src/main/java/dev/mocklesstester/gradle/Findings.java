@@ -3,8 +3,8 @@ package dev.mocklesstester.gradle;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
-import dev.mocklesstester.core.verify.Formatting;
 import dev.mocklesstester.core.verify.StyleCheck;
+import dev.mocklesstester.core.verify.Verdicts;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -12,8 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** Where the tasks that copy the project's checks leave their complaints for the step that weighs them. */
+/** The files in which the copies of the project's check tasks leave their complaints for {@link StyleTask}. */
 final class Findings {
     private static final String RATCHET = "ratchet";
 
@@ -38,7 +39,7 @@ final class Findings {
         Disk.writeAtomically(file.toPath(), complaint.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** The checks that have complained. Their files are removed, so that the next round starts with none. */
+    /** Returns the checks that have complained, and removes their files, so that the next round starts with none. */
     static List<StyleCheck> take(Job job) {
         WorkFolder work = job.work();
         List<StyleCheck> checks = new ArrayList<>();
@@ -47,11 +48,12 @@ final class Findings {
             String complaint = new String(Disk.read(ofOffered(work, name).toPath()), StandardCharsets.UTF_8);
             checks.add(new Complaint(name, complaint, ofProject(work, name).exists()));
         }
-        // Under a ratchet, a file that was let off until now has to be formatted as soon as a test is added to it.
-        List<String> unformatted = Formatting.refusedIn(job);
+        // With ratchetFrom, Spotless skips unchanged files, but wants a file formatted whole once a test is added.
+        String unformatted = Verdicts.read(work).unformatted.stream()
+                .map(file -> file + " would have to be formatted whole, with the lines that it has now.\n")
+                .collect(Collectors.joining());
         if (Files.exists(ofRatchet(work).toPath()) && !unformatted.isEmpty()) {
-            String rest = " would have to be formatted whole, with the lines that it has now.\n";
-            checks.add(new Complaint("spotless", String.join(rest, unformatted) + rest, false));
+            checks.add(new Complaint("spotless", unformatted, false));
         }
         Disk.delete(folder(work));
         return checks;

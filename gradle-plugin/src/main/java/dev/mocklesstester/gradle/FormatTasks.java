@@ -35,7 +35,7 @@ final class FormatTasks {
         }
     }
 
-    /** It writes the header that the plugin's check asks for. */
+    /** Appends a copy of the license plugin's format task, which writes the header that its check asks for. */
     private static void appendLicense(TaskCopies tasks, String name) {
         Task format = tasks.original("licenseFormat");
         Task check = tasks.original("license");
@@ -52,7 +52,7 @@ final class FormatTasks {
         });
     }
 
-    /** Spotless is reached by reflection, since it may be in any class loader and of any version. */
+    /** Appends a copy of Spotless's Java format, by reflection, as Spotless may be of any version and class loader. */
     private static void appendSpotless(TaskCopies tasks, String name) {
         Project project = tasks.project;
         Object spotless = project.getExtensions().findByName("spotless");
@@ -80,12 +80,14 @@ final class FormatTasks {
         tasks.beforeConfiguring(() -> project.getTasks().getByName(SPOTLESS_JAVA));
     }
 
-    /** If this fails, so does the build: as it is, the task would format the project's own files. */
+    /**
+     * Points the copy at the offered files. A failure must fail the build, or it would format the project's own files.
+     */
     private static void retarget(TaskCopies tasks, Task helper, boolean hasRatchet) {
         Object offered = tasks.project.fileTree(tasks.work.verifySources().toFile());
         TaskCopies.call(helper, "setTarget", Iterable.class, offered);
         if (hasRatchet) {
-            // To a ratchet, a file that git ignores has not changed.
+            // Turn the ratchet off, since it would skip the offered files, which git ignores, as unchanged.
             TaskCopies.call(helper, "setupRatchet", String.class, "");
             File flag = Findings.ofRatchet(tasks.work);
             helper.doLast(self -> Findings.write(flag, ""));

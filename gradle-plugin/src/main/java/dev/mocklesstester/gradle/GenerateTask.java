@@ -8,7 +8,7 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 import org.gradle.api.tasks.options.Option;
 
-/** The last step, and the one that users name: moves the verified tests into the source tree, and reports. */
+/** The last step of generating, and the task that users name. It writes the verified tests, and reports. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class GenerateTask extends DefaultTask implements Step {
     @Internal

@@ -24,7 +24,7 @@ final class GradleInputs {
     private static final String PROPERTIES = "gradle.properties";
     private static final Pattern SCRIPT = Pattern.compile(".*\\.gradle(\\.kts)?|gradle\\.properties");
 
-    /** The end of a quoted path, after any expression such as {@code $rootDir/}. */
+    /** Matches the path in {@code apply from}, without any leading expression such as {@code $rootDir/}. */
     private static final Pattern APPLIED_SCRIPT =
             Pattern.compile("[\"'](?:\\$[^/\"']*/)?([\\w./-]+\\.gradle(?:\\.kts)?)[\"']");
 
@@ -55,7 +55,7 @@ final class GradleInputs {
         return new OutsideValues(new BuildFiles(BuildFiles.read(files, root), model.knownPaths(root)))
                 .addInherited()
                 .add(properties(userHome.resolve(PROPERTIES)))
-                // This one is outside too if git ignores it.
+                // The build's own gradle.properties also counts as outside the checkout if git ignores it.
                 .add(properties(root.resolve(PROPERTIES)));
     }
 

@@ -20,7 +20,7 @@ import org.gradle.testing.jacoco.tasks.JacocoReportBase;
 
 /** A task that knows which classes the project's own JaCoCo measures. */
 public interface JacocoScope extends Task {
-    /** Those of the project's report. Gradle has no patterns for it: a build narrows this collection. */
+    /** The class files of the project's JaCoCo report. A build excludes classes by narrowing this collection. */
     @Internal
     ConfigurableFileCollection getReportedClasses();
 
@@ -55,7 +55,7 @@ public interface JacocoScope extends Task {
         if (!includes.isEmpty()) {
             excluded = excluded.or(JacocoPatterns.ofAgent(includes).negate());
         }
-        // A report on none of these files is about other ones, such as copies, or there is no report.
+        // Ignore a report that has none of these classes: it is about other files, such as copies, or does not exist.
         if (classes.keySet().stream().anyMatch(isReported)) {
             excluded = excluded.or(isReported.negate());
         }

@@ -4,8 +4,6 @@ import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.options.Manual;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
-import dev.mocklesstester.core.run.Steps;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +13,6 @@ import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
-import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.TaskProvider;
 
@@ -60,12 +57,13 @@ public final class MocklessPlugin implements Plugin<Project> {
                 describe(task, "Joins the results of the shards, verifies them together and writes the tests.");
                 Step.wire(task);
             });
-            // Later than the user's withType(Test).configureEach blocks, so that ours copy the result and not both.
+            // Register the steps after evaluation, so that they copy the test task with the user's settings applied
+            // once.
             project.afterEvaluate(evaluated -> registerSteps(project, extension, generate, aggregate));
         });
     }
 
-    /** Android's variants are no source sets of the Java plugin. Without these tasks, nothing would say so. */
+    /** Registers tasks that only explain why an Android module gets no tests: its variants are not Java source sets. */
     private static void explainAndroid(Project project) {
         String message = "Skipped " + project.getName() + ". It is an Android module, and only those with the java"
                 + " plugin get tests. Move its plain Java code into a java-library module.";
@@ -88,15 +86,13 @@ public final class MocklessPlugin implements Plugin<Project> {
                 .getSharedServices()
                 .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
                         .set(1));
-        Provider<ModuleLocks> locks = ModuleLocks.of(project);
         TaskProvider<PrepareTask> prepare = tasks.register("mocklessPrepare", PrepareTask.class, task -> {
             wiring(project, extension).describeProject(task);
             task.getOptions().set(options(project, extension, generate.get().getClasses()));
             task.getTurns().set(turns);
             task.usesService(turns);
             JacocoScope.wire(task);
-            task.getLocks().set(locks);
-            task.usesService(locks);
+            ModuleLocks.wire(task);
         });
         TaskProvider<BaselineTask> baseline = tasks.register("mocklessBaseline", BaselineTask.class, task -> {
             Step.wire(task).dependsOn(prepare);
@@ -107,22 +103,8 @@ public final class MocklessPlugin implements Plugin<Project> {
             task.getTurns().set(turns);
             task.usesService(turns);
         });
-        TaskCopies chain = chainAfter(project, extension, search);
-        for (int round = 1; round <= Steps.ROUNDS_BEFORE_THE_RUN; round++) {
-            appendRound(chain, extension, round == 1 ? "mockless" : "mocklessRound" + round);
-        }
-        TaskProvider<?> checked = chain.last();
-        chain.chain.add(tasks.register("mocklessVerify", VerifyTask.class, task -> {
-            Step.wire(task).dependsOn(checked);
-            wiring(project, extension).copyTestSettings(task);
-            wiring(project, extension).addStagedClasses(task);
-        }));
-        appendRound(chain, extension, "mocklessLastRound");
-        for (TaskProvider<?> end : List.of(generate, aggregate)) {
-            end.configure(task -> task.dependsOn(chain.last()).usesService(locks));
-        }
-        List<TaskProvider<?>> steps = new ArrayList<>(List.of(prepare, baseline));
-        steps.addAll(chain.chain);
+        new VerificationTasks(project, extension, search, true)
+                .register("mockless", List.of(prepare, baseline), List.of(generate, aggregate));
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
             if (graph.hasTask(pathOf(project, INSPECT))) {
@@ -138,41 +120,15 @@ public final class MocklessPlugin implements Plugin<Project> {
                 }
                 prepare.get().getAggregates().set(true);
                 search.get().getAggregates().set(true);
-                return;
-            }
-            if (graph.hasTask(pathOf(project, GENERATE))) {
+            } else if (graph.hasTask(pathOf(project, GENERATE))) {
                 Participants modules = withSources(project, GENERATE);
                 prepare.get().getOtherSourceRoots().from(modules.foldersOfOthers());
                 search.get().getModules().set(modules.count());
-                return;
-            }
-            // Builds often say dependsOn(tasks.withType(Test)), which must not set off a search.
-            for (TaskProvider<? extends Task> step : steps) {
-                if (graph.hasTask(pathOf(project, step.getName()))) {
-                    step.get().setEnabled(false);
-                }
             }
         });
     }
 
-    /** Formats, compiles and checks the staged files. Its tasks are skipped unless a file is new or has changed. */
-    private static void appendRound(TaskCopies chain, MocklessExtension extension, String prefix) {
-        TaskContainer tasks = chain.project.getTasks();
-        FormatTasks.append(chain, prefix);
-        chain.append(tasks.register(prefix + "Compile", CompileTask.class, task -> {
-            Step.wire(task);
-            wiring(chain.project, extension).copyCompileSettings(task);
-        }));
-        CheckTasks.append(chain, prefix);
-        chain.append(tasks.register(prefix + "Style", StyleTask.class, Step::wire));
-    }
-
-    static TaskCopies chainAfter(Project project, MocklessExtension extension, TaskProvider<?> first) {
-        SourceSetContainer sourceSets = project.getExtensions().getByType(SourceSetContainer.class);
-        return new TaskCopies(project, sourceSets.findByName(suite(project, extension)), first);
-    }
-
-    /** The task's {@code --classes} wins over properties, and those over the build script. */
+    /** Collects the options. The task's {@code --classes} wins over properties, and those over the build script. */
     static Provider<Map<String, String>> options(
             Project project, MocklessExtension extension, Provider<String> classes) {
         return project.provider(() -> {
@@ -194,7 +150,7 @@ public final class MocklessPlugin implements Plugin<Project> {
         return new ProjectWiring(project, suite(project, extension));
     }
 
-    private static String suite(Project project, MocklessExtension extension) {
+    static String suite(Project project, MocklessExtension extension) {
         String property = Options.PREFIX + Option.TEST_SUITE.name();
         Provider<String> suite = project.getProviders()
                 .gradleProperty(property)
@@ -203,7 +159,7 @@ public final class MocklessPlugin implements Plugin<Project> {
         return suite.getOrElse(JavaPlugin.TEST_TASK_NAME);
     }
 
-    /** Enters the project, with its source folders, among those in which this build runs the task. */
+    /** Adds the project and its source folders to the list of projects in which this build runs the task. */
     static Participants withSources(Project project, String task) {
         return Participants.join(project, task, ProjectWiring.mainSources(project));
     }

@@ -114,12 +114,12 @@ public abstract class ModelTask extends DefaultTask implements Step {
     @Internal
     public abstract Property<Boolean> getHasSiblings();
 
-    /** Such a task also suits a project that holds nothing but tests, or only those of JUnit 3. */
+    /** Returns true for a task that also works in a project with nothing but tests, or with only JUnit 3 tests. */
     boolean onlyReadsTests() {
         return false;
     }
 
-    /** Empty, with a line that says why, if there is nothing to do in this project. */
+    /** Returns the job for this project. If there is nothing to do here, it prints why and returns none. */
     final Optional<Job> job() {
         Options options = Options.parse(getOptions().get());
         if (options.get(Option.SKIP)) {

@@ -1,20 +1,35 @@
 package dev.mocklesstester.gradle;
 
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.ModuleLock;
+import dev.mocklesstester.core.job.WorkFolder;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.gradle.api.Project;
+import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.services.BuildServiceParameters;
+import org.gradle.api.tasks.Internal;
 
 /**
- * Holds the projects' locks until the build ends, since a run spans several tasks and the daemon outlives it. Like
- * {@link SearchTurns}, it is reached only through JDK types.
+ * Holds the projects' locks from a goal's first task on, since a run spans several tasks. It releases them when the build
+ * ends, since the daemon lives on. Like {@link SearchTurns}, it is reached only through JDK types.
  */
 public abstract class ModuleLocks
-        implements BuildService<BuildServiceParameters.None>, Consumer<Runnable>, AutoCloseable {
-    private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
+        implements BuildService<BuildServiceParameters.None>, Supplier<Map<Path, Runnable>>, AutoCloseable {
+    /** For each work folder that is locked, the action that releases it. */
+    private final Map<Path, Runnable> releases = new ConcurrentHashMap<>();
+
+    /** A task that takes or releases the lock of its project. */
+    public interface User extends Step {
+        @Internal
+        Property<BuildService<?>> getLocks();
+    }
 
     static Provider<ModuleLocks> of(Project project) {
         return project.getGradle()
@@ -22,18 +37,45 @@ public abstract class ModuleLocks
                 .registerIfAbsent("mocklessModuleLocks", ModuleLocks.class, spec -> {});
     }
 
-    @SuppressWarnings("unchecked") // It is this class, though perhaps from another loader.
-    static void releaseAtEnd(BuildService<?> service, Runnable release) {
-        ((Consumer<Runnable>) service).accept(release);
+    static void wire(User task) {
+        task.getLocks().set(of(task.getProject()));
+        task.usesService(of(task.getProject()));
+    }
+
+    /** Runs a goal's first step with the lock taken, after removing the job that an earlier run has left. */
+    static <T extends ModelTask & User> void begin(T task, Consumer<Job> step) {
+        Step.reporting(() -> {
+            WorkFolder work = Step.workFolder(task);
+            Runnable lock = () -> releases(task).computeIfAbsent(work.root(), root -> ModuleLock.take(work)::close);
+            // Do not lock before there is a reason, or a project that is skipped would get a work folder.
+            if (work.hasJob()) {
+                lock.run();
+                work.dropJob();
+            }
+            task.job().ifPresent(job -> {
+                lock.run();
+                step.accept(job);
+            });
+        });
+    }
+
+    /** Releases the lock before the build ends, so that another goal in the same build can take it. */
+    static void release(User task) {
+        Optional.ofNullable(releases(task).remove(Step.workFolder(task).root())).ifPresent(Runnable::run);
+    }
+
+    @SuppressWarnings("unchecked") // The service is of this class, though perhaps from another class loader.
+    private static Map<Path, Runnable> releases(User task) {
+        return ((Supplier<Map<Path, Runnable>>) task.getLocks().get()).get();
     }
 
     @Override
-    public void accept(Runnable release) {
-        releases.add(release);
+    public Map<Path, Runnable> get() {
+        return releases;
     }
 
     @Override
     public void close() {
-        releases.forEach(Runnable::run);
+        releases.values().forEach(Runnable::run);
     }
 }

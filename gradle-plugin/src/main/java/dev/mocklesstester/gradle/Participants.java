@@ -57,7 +57,9 @@ final class Participants {
                 .collect(Collectors.toList()));
     }
 
-    /** One list for each task's name. Projects reach it through JDK types, as they do {@link SearchTurns}. */
+    /**
+     * Holds one list of projects for each task name. Like {@link SearchTurns}, it is reached only through JDK types.
+     */
     public abstract static class Lists
             implements BuildService<BuildServiceParameters.None>, Supplier<Map<String, Map<String, List<File>>>> {
         private final Map<String, Map<String, List<File>>> byTask = new ConcurrentHashMap<>();

@@ -66,7 +66,7 @@ final class ProjectWiring {
         describe(task);
     }
 
-    /** For a task that has to work while the tests do not compile. */
+    /** Describes the project without depending on its test classes, for a task that must work while they are broken. */
     void describeProjectWithoutTestClasses(ModelTask task) {
         task.dependsOn(tests().getProcessResourcesTaskName());
         for (String name : List.of(
@@ -76,8 +76,8 @@ final class ProjectWiring {
         describe(task);
     }
 
-    /** The same files less the project's test classes, and with no task behind them. */
-    FileCollection withoutTestClasses(FileCollection files) {
+    /** Returns the same files without the project's test classes, and without depending on the tasks that make them. */
+    private FileCollection withoutTestClasses(FileCollection files) {
         FileCollection classes = tests().getOutput().getClassesDirs();
         return project.files((Callable<Object>) () -> files.minus(classes).getFiles());
     }
@@ -129,12 +129,13 @@ final class ProjectWiring {
         task.getRunnerClasspath().from((Callable<Object>) () -> runnerParts(project, libraries(project, tests)));
     }
 
-    <T extends JavaCompile & Step> void copyCompileSettings(T task) {
+    void copyCompileSettings(CompileTask task, boolean usesTestClasses) {
         JavaCompile from = compileTestJava();
         WorkFolder work = Step.workFolder(task);
         task.setSource(work.verifySources().toFile());
         task.getDestinationDirectory().set(work.verifyClasses().toFile());
-        task.setClasspath(tests().getOutput().plus(from.getClasspath()));
+        FileCollection classpath = tests().getOutput().plus(from.getClasspath());
+        task.setClasspath(usesTestClasses ? classpath : withoutTestClasses(classpath));
         task.getJavaCompiler().set(from.getJavaCompiler());
         task.setSourceCompatibility(from.getSourceCompatibility());
         task.setTargetCompatibility(from.getTargetCompatibility());
@@ -162,9 +163,19 @@ final class ProjectWiring {
         copyTestSettings(task, Optional.empty());
     }
 
-    /** For a task that has to work while the tests do not compile. */
-    void copyTestSettingsWithoutTestClasses(RunnerTask task) {
-        copyTestSettings(task, Optional.of(compileTestJava()));
+    /** Puts the staged classes first, and all tests into one JVM, so that it shows if ours disturb the others. */
+    void copyTestSettingsForStagedClasses(VerifyTask task, boolean usesTestClasses) {
+        File staged = Step.workFolder(task).verifyClasses().toFile();
+        if (usesTestClasses) {
+            copyTestSettings(task);
+            task.setTestClassesDirs(project.files(staged, task.getTestClassesDirs()));
+            task.setClasspath(project.files(staged, task.getClasspath()));
+        } else {
+            copyTestSettings(task, Optional.of(compileTestJava()));
+            task.setTestClassesDirs(project.files(staged));
+            task.setClasspath(project.files(staged, withoutTestClasses(task.getClasspath())));
+        }
+        task.setMaxParallelForks(1);
     }
 
     private void copyTestSettings(RunnerTask task, Optional<Task> unwanted) {
@@ -186,20 +197,12 @@ final class ProjectWiring {
         if (jacoco != null) {
             jacoco.setEnabled(false);
         }
-        // Not under build/test-results, where CI would collect them as the build's own.
+        // Keep the results out of build/test-results, where CI would collect them as the build's own.
         File results = Step.workFolder(task).root().resolve(task.getName()).toFile();
         task.getBinaryResultsDirectory().set(new File(results, "binary"));
         task.getReports().getJunitXml().getOutputLocation().set(new File(results, "xml"));
         task.getReports().getJunitXml().getRequired().set(true);
         task.getReports().getHtml().getRequired().set(false);
-    }
-
-    /** Puts the staged classes first, and all tests into one JVM, where ours can disturb the others. */
-    void addStagedClasses(VerifyTask task) {
-        File staged = Step.workFolder(task).verifyClasses().toFile();
-        task.setTestClassesDirs(project.files(staged, task.getTestClassesDirs()));
-        task.setClasspath(project.files(staged, task.getClasspath()));
-        task.setMaxParallelForks(1);
     }
 
     private static void copyJvmSettings(Test from, RunnerTask to) {
@@ -273,7 +276,7 @@ final class ProjectWiring {
 
     private static Map<String, String> addedEnvironment(Test test) {
         Map<String, String> added = asText(test.getEnvironment());
-        // System.getenv() would make every variable an input of the configuration cache.
+        // Read the variables through ProcessBuilder, as System.getenv() makes each an input of the configuration cache.
         new ProcessBuilder().environment().forEach(added::remove);
         return added;
     }

@@ -23,7 +23,7 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.UntrackedTask;
 
-/** Follows each project's last step. The last of these to run reports on the whole build, and applies the thresholds. */
+/** Runs after each project's last step. The last one to run reports on the whole build, and applies the thresholds. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class ReportTask extends DefaultTask {
     private static final String NAME = "mocklessReport";
@@ -65,7 +65,7 @@ public abstract class ReportTask extends DefaultTask {
     @Internal
     public abstract DirectoryProperty getRootBuildDirectory();
 
-    /** Of every project in which this build runs the task. */
+    /** The build folders of all projects in which this build runs the task. */
     @Internal
     public abstract ListProperty<File> getBuildDirectories();
 
@@ -86,7 +86,7 @@ public abstract class ReportTask extends DefaultTask {
         }
     }
 
-    /** Counts the projects that are done. They reach it through a JDK type, as they do {@link SearchTurns}. */
+    /** Counts the projects that are done. Like {@link SearchTurns}, it is reached only through JDK types. */
     public abstract static class Arrivals implements BuildService<BuildServiceParameters.None>, IntSupplier {
         private final AtomicInteger count = new AtomicInteger();
 

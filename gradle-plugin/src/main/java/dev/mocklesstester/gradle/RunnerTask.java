@@ -44,7 +44,7 @@ public abstract class RunnerTask extends Test implements Step {
 
     abstract void step(Job job, TestRunner runner);
 
-    /** Added only when the task runs, or the configuration cache would store every variable, a model's key included. */
+    /** The variables to add when the task runs. Any earlier, the configuration cache would store them all, keys too. */
     @Internal
     public abstract MapProperty<String, String> getAddedEnvironment();
 
@@ -82,7 +82,7 @@ public abstract class RunnerTask extends Test implements Step {
         });
     }
 
-    /** Not an input, as Gradle would skip the task when the include patterns match nothing, which we want to report. */
+    /** Returns the classes to run. They are no input, or Gradle would silently skip the task if no pattern matches. */
     @Override
     @Internal
     public FileTree getCandidateClassFiles() {
@@ -90,7 +90,7 @@ public abstract class RunnerTask extends Test implements Step {
         return order == null ? included : inOrder(included, order);
     }
 
-    /** Gradle runs classes as it meets them, and it meets the parts of a sum of trees one after the other. */
+    /** Orders the classes by adding up one file tree for each, since Gradle runs the parts of such a sum in turn. */
     private FileTree inOrder(FileTree included, List<String> classes) {
         if (classes.isEmpty()) {
             return included.matching(patterns -> patterns.exclude("**"));
@@ -103,7 +103,7 @@ public abstract class RunnerTask extends Test implements Step {
         String path = classes.get(0).replace('.', '/');
         boolean isStaged = staged.contains(classes.get(0));
         Path stagedClasses = Step.workFolder(this).verifyClasses();
-        // The test classes may hold an earlier version of a staged class.
+        // Take a staged class only from our folder, since the build's test classes may hold an earlier version.
         return included.matching(patterns -> patterns.include(path + ".class", path + "$*.class")
                 .exclude(file -> !file.isDirectory() && file.getFile().toPath().startsWith(stagedClasses) != isStaged));
     }
@@ -112,7 +112,7 @@ public abstract class RunnerTask extends Test implements Step {
         Path xml =
                 getReports().getJunitXml().getOutputLocation().get().getAsFile().toPath();
         Disk.emptyFolder(xml);
-        // Gradle starts with the classes that failed last time, which would put a disturbed test before ours.
+        // Forget earlier results, or Gradle would run the classes that failed first and upset our order.
         Disk.emptyFolder(getBinaryResultsDirectory().get().getAsFile().toPath());
         for (LogLevel level : LogLevel.values()) {
             getTestLogging().get(level).setEvents(Set.of());
@@ -135,7 +135,7 @@ public abstract class RunnerTask extends Test implements Step {
         } finally {
             removeTestListener(recorder);
             recorder.write(reports);
-            // Gradle's own files have each test's messages and output, which may hold a secret.
+            // Delete Gradle's own result files, since their messages and output may hold a secret.
             Disk.emptyFolder(xml);
             Disk.emptyFolder(getBinaryResultsDirectory().get().getAsFile().toPath());
         }
@@ -154,7 +154,7 @@ public abstract class RunnerTask extends Test implements Step {
         }
     }
 
-    /** With suite files, Gradle runs what they name, whichever classes it is offered. */
+    /** Narrows the TestNG suite files, since Gradle runs what they name, whichever classes it is given. */
     private void narrowSuites(List<String> classes, Set<String> generated) {
         Path folder = Step.workFolder(this).verify().resolve("suites");
         TestNGOptions options = (TestNGOptions) getOptions();
@@ -212,7 +212,7 @@ public abstract class RunnerTask extends Test implements Step {
 
         @Override
         public Optional<String> runTogether(Set<String> generated, Set<String> existing, Path reports) {
-            // Side by side, a test and the one that it disturbs may not meet.
+            // Run tests one after another. In parallel, a test could miss the one that it disturbs.
             systemProperty(JUPITER_IN_PARALLEL, false);
             if (getOptions() instanceof TestNGOptions) {
                 ((TestNGOptions) getOptions()).setParallel(null);

@@ -1,6 +1,7 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Verification;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.provider.Property;
 import org.gradle.api.services.BuildService;
@@ -25,7 +26,7 @@ public abstract class SearchTask extends DefaultTask implements Step {
     @TaskAction
     public void search() {
         if (getAggregates().getOrElse(false)) {
-            Step.run(this, Steps::offer);
+            Step.run(this, Verification::begin);
             return;
         }
         Step.run(

@@ -9,8 +9,8 @@ import org.gradle.api.services.BuildService;
 import org.gradle.api.services.BuildServiceParameters;
 
 /**
- * The build's clock, its count of searches, and what they spent on a model. Sibling projects may load the plugin in different class loaders, so they
- * reach the one instance only through JDK types.
+ * Holds the build's start time, its count of searches and what they spent on a model. Sibling projects may load the
+ * plugin in different class loaders, so they reach the one instance only through JDK types.
  */
 public abstract class SearchTurns implements BuildService<BuildServiceParameters.None>, Supplier<List<Object>> {
     private final Instant start = Instant.now();
@@ -22,7 +22,7 @@ public abstract class SearchTurns implements BuildService<BuildServiceParameters
         return new Budget((Instant) turn.get(0), () -> modules - (Integer) turn.get(1), turn.get(2));
     }
 
-    /** When the build started, how many searches came before this one, and their spending. */
+    /** Returns when the build started, how many searches came before this one, and what they have spent. */
     @Override
     public List<Object> get() {
         return List.of(start, taken.getAndIncrement(), spent);

@@ -16,7 +16,7 @@ public interface Step extends Task {
     @Internal
     DirectoryProperty getBuildDirectory();
 
-    /** Makes a task run whenever {@code mocklessPrepare} left a job, and never come from a cache. */
+    /** Makes a task run whenever the goal's first task has left a job, and never come from a cache. */
     static Step wire(Step task) {
         task.getBuildDirectory().set(task.getProject().getLayout().getBuildDirectory());
         task.getOutputs().upToDateWhen(self -> false);

@@ -1,6 +1,6 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Verification;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
@@ -10,6 +10,6 @@ import org.gradle.api.tasks.UntrackedTask;
 public abstract class StyleTask extends DefaultTask implements Step {
     @TaskAction
     public void review() {
-        Step.run(this, job -> Steps.checkStyle(job, Findings.take(job)));
+        Step.run(this, job -> Verification.checkStyle(job, Findings.take(job)));
     }
 }

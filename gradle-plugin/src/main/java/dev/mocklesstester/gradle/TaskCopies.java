@@ -1,6 +1,5 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.Verdicts;
 import java.io.File;
@@ -22,7 +21,7 @@ final class TaskCopies {
     final SourceSet tests;
     final WorkFolder work;
 
-    /** All that were registered, in the order in which they run. */
+    /** The tasks that have been registered, in the order in which they run. */
     final List<TaskProvider<?>> chain = new ArrayList<>();
 
     private Runnable preparation = () -> {};
@@ -54,25 +53,28 @@ final class TaskCopies {
         chain.add(task);
     }
 
-    /** Has this run before Gradle configures any task that is in the chain so far, as it works from the end. */
+    /**
+     * Runs this work when the next appended task is configured, which Gradle does before it configures earlier ones.
+     */
     void beforeConfiguring(Runnable work) {
         preparation = work;
     }
 
     <T extends Task> void register(String name, Class<T> type, Action<? super T> configuration) {
         append(project.getTasks().register(name, type, task -> {
-            // Gradle would take the offered files for stale output of a formatter, and delete them.
+            // Do not track state, or Gradle would take the offered files for a formatter's stale output and delete
+            // them.
             task.doNotTrackState("its results belong to one run");
             configuration.execute(task);
         }));
     }
 
-    /** The project's task for the tests' source set, such as {@code checkstyleTest}, or null. */
+    /** Returns the project's task for the test source set, such as {@code checkstyleTest}, or null. */
     Task original(String verb) {
         return tests == null ? null : project.getTasks().findByName(tests.getTaskName(verb, null));
     }
 
-    /** Gradle runs a generated subclass of a task's type. */
+    /** Returns the declared type of a task. The object itself is of a subclass that Gradle has generated. */
     static Class<? extends Task> typeOf(Task task) {
         return task.getClass().getSuperclass().asSubclass(Task.class);
     }
@@ -113,7 +115,7 @@ final class TaskCopies {
         }
     }
 
-    /** Makes a task's failure a complaint in this file, and no failure of the build. */
+    /** Makes the task write its failure to this file instead of failing the build. */
     static void recordFailure(Task task, File complaint) {
         List<Action<? super Task>> actions = new ArrayList<>(task.getActions());
         task.setActions(List.of(new Recording(actions, complaint)));
@@ -121,7 +123,7 @@ final class TaskCopies {
 
     private static boolean hasWork(File buildFolder) {
         WorkFolder work = new WorkFolder(buildFolder.toPath());
-        return work.hasJob() && !Disk.filesBelow(work.verifySources()).isEmpty() && !Verdicts.areSettled(work);
+        return work.hasJob() && Verdicts.needRound(work);
     }
 
     private static final class Recording implements Action<Task> {

@@ -4,11 +4,11 @@ import java.util.Optional;
 import org.gradle.api.Task;
 import org.gradle.api.logging.StandardOutputListener;
 
-/** Compilers and checks print the lines at fault, and throw an exception that names none. */
+/** Captures what a failing task prints. Compilers and checks print the lines at fault, but throw without them. */
 final class TaskOutput {
     private TaskOutput() {}
 
-    /** What the task printed during this work, with the exception's message, if the work failed. */
+    /** Runs the work. If it fails, returns what the task printed meanwhile, and the exception's message. */
     static Optional<String> ofFailure(Task task, Runnable work) {
         StringBuffer printed = new StringBuffer();
         StandardOutputListener listener = printed::append;

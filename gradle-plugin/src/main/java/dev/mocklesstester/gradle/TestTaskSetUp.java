@@ -20,7 +20,7 @@ import org.gradle.testing.jacoco.tasks.JacocoReportBase;
  * and {@code doLast}. Without them, tests that are meant for a scratch database would run against their default one.
  */
 final class TestTaskSetUp {
-    /** Of the actions that call a task's {@code @TaskAction} method. */
+    /** The class names of the actions that call a task's {@code @TaskAction} method start with this. */
     private static final String MAIN_ACTIONS = "org.gradle.api.internal.project.taskfactory.";
 
     private final Test original;
@@ -41,11 +41,11 @@ final class TestTaskSetUp {
             to.finalizedBy(
                     (Callable<Object>) () -> usable(from, from.getFinalizedBy().getDependencies(from), barred));
         } else if (unwanted.isEmpty() && !TestTaskSettings.isLeftOut(from)) {
-            // An isolated project may not see what a task depends on, so it is all or none.
+            // An isolated project may not list a task's dependencies, so take all of them or none.
             to.dependsOn(from.getDependsOn());
             to.finalizedBy(from.getFinalizedBy());
         }
-        // Those that the build adds to every Test task are on ours already.
+        // Our task already has the actions that the build adds to every Test task, so look for further ones.
         if (actionsBefore(from).size() > actionsBefore(to).size()) {
             to.getActions().removeIf(action -> !isMain(action));
             to.surroundWith(new TestTaskSetUp(from));
@@ -53,7 +53,7 @@ final class TestTaskSetUp {
         }
     }
 
-    /** The actions run on the task that they were written for, and what they set there is passed on. */
+    /** Runs the tests between the original task's doFirst and doLast actions, and passes on what those set there. */
     void around(Test ours, Runnable tests) {
         List<String> arguments = argumentsOf(original);
         execute(actionsBefore(original));
@@ -80,7 +80,7 @@ final class TestTaskSetUp {
         try {
             execute(after);
         } catch (RuntimeException e) {
-            // Many a doLast reads that task's own results, which do not exist.
+            // Do not fail on this, since a doLast action often reads the original task's results, which do not exist.
             ours.getLogger()
                     .warn("The doLast of " + original.getPath() + " failed with "
                             + e.getClass().getName() + ". If it stops what its doFirst starts, stop that by hand.");
@@ -89,7 +89,7 @@ final class TestTaskSetUp {
 
     private void execute(List<Action<? super Task>> actions) {
         boolean hasCoverage = jacoco != null && jacoco.isEnabled();
-        // JaCoCo's own doFirst would delete the user's coverage file.
+        // Turn JaCoCo off meanwhile, since its own doFirst action would delete the user's coverage file.
         if (hasCoverage) {
             jacoco.setEnabled(false);
         }
@@ -114,7 +114,7 @@ final class TestTaskSetUp {
         return action.getClass().getName().startsWith(MAIN_ACTIONS);
     }
 
-    /** Those of {@code dependsOn} and of its inputs. */
+    /** Returns the tasks that a task depends on, through {@code dependsOn} or through its inputs. */
     private static Set<? extends Task> dependenciesOf(Task task) {
         return task.getTaskDependencies().getDependencies(task);
     }

@@ -20,7 +20,7 @@ final class TestTaskSettings {
      */
     static Map<String, Object> systemProperties(Test test) {
         Map<String, Object> properties = new TreeMap<>();
-        // A provider may need the output of a task that has not run yet.
+        // Leave out the argument providers meanwhile, since one may need the output of a task that has not run yet.
         List<CommandLineArgumentProvider> providers = new ArrayList<>(test.getJvmArgumentProviders());
         test.getJvmArgumentProviders().clear();
         try {
@@ -33,27 +33,27 @@ final class TestTaskSettings {
         } finally {
             test.getJvmArgumentProviders().addAll(providers);
         }
-        // As objects, since a build may pass one whose text is made later.
+        // Keep the values as objects, since a build may pass one whose text is only computed later.
         properties.putAll(test.getSystemProperties());
         return properties;
     }
 
-    /** The names of the build's variables that the task keeps from its tests. */
+    /** Returns the names of the build's environment variables that the task hides from its tests. */
     static Set<String> removedVariables(Test test) {
-        // System.getenv() would make every variable an input of the configuration cache.
+        // Read the variables through ProcessBuilder, as System.getenv() makes each an input of the configuration cache.
         Set<String> removed = new TreeSet<>(new ProcessBuilder().environment().keySet());
         removed.removeAll(test.getEnvironment().keySet());
         return removed;
     }
 
-    /** Whether it is left out, or has an {@code onlyIf} that does not hold. */
+    /** Returns whether the task is left out of the build, or has an {@code onlyIf} condition that does not hold. */
     static Provider<Boolean> switchedOff(Test test) {
-        // The provider may be read while a task runs, when it may no longer ask for the project.
+        // Work this out now, since the provider may be read during execution, when the project is out of reach.
         boolean isLeftOut = isLeftOut(test);
         return test.getProject().provider(() -> isLeftOut || !test.getOnlyIf().isSatisfiedBy(test));
     }
 
-    /** Whether it is disabled, or excluded with {@code -x}. */
+    /** Returns whether the task is disabled, or excluded with {@code -x}. */
     static boolean isLeftOut(Test test) {
         Set<String> excluded = test.getProject().getGradle().getStartParameter().getExcludedTaskNames();
         return !test.getEnabled() || excluded.contains(test.getName()) || excluded.contains(test.getPath());

@@ -1,8 +1,8 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.run.Steps;
 import dev.mocklesstester.core.verify.TestRunner;
+import dev.mocklesstester.core.verify.Verification;
 import org.gradle.work.DisableCachingByDefault;
 
 /** Runs the staged tests together with existing ones. */
@@ -10,6 +10,6 @@ import org.gradle.work.DisableCachingByDefault;
 public abstract class VerifyTask extends RunnerTask {
     @Override
     void step(Job job, TestRunner runner) {
-        Steps.test(job, runner);
+        Verification.test(job, runner);
     }
 }

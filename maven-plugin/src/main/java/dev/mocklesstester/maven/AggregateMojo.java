@@ -3,6 +3,7 @@ package dev.mocklesstester.maven;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Verification;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -17,7 +18,11 @@ public final class AggregateMojo extends ModuleMojo {
         job.excludeFromCoverage(JacocoSettings.exclusions(build.project()));
         ModuleLock.during(job.work(), () -> {
             Steps.joinShards(job);
-            GenerateMojo.verifyAndApply(job, build, () -> Steps.offer(job));
+            Surefire surefire = new Surefire(build, job);
+            Steps.baseline(job, surefire);
+            Verification.begin(job);
+            verify(job, build, surefire);
+            Steps.apply(job);
         });
     }
 }

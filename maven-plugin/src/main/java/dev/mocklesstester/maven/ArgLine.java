@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.codehaus.plexus.util.cli.CommandLineUtils;
 
-/** Surefire's {@code argLine}. */
+/** Splits and joins the JVM arguments in Surefire's {@code argLine}. */
 final class ArgLine {
-    /** Those that Surefire fills in for each fork stay. */
+    /** Matches a property placeholder, except those for the fork and thread numbers, which Surefire fills in. */
     private static final Pattern PLACEHOLDER = Pattern.compile("[@$]\\{(?!surefire\\.(?:fork|thread)Number)([^}]+)}");
 
     private ArgLine() {}
 
-    /** The arguments, less any JaCoCo agent. A placeholder is empty if the plugin that defines it has not run. */
+    /** Returns the arguments without any JaCoCo agent. A placeholder is empty if its plugin has not run. */
     static List<String> split(String argLine, Properties properties) {
         String expanded = PLACEHOLDER
                 .matcher(argLine)
@@ -35,7 +35,7 @@ final class ArgLine {
                 .collect(Collectors.joining(" "));
     }
 
-    /** A setting as Surefire's first fork would get it. */
+    /** Fills in a setting's placeholders as Surefire would for its first fork. */
     static String forFirstFork(String text) {
         return text.replaceAll("\\$\\{surefire\\.(fork|thread)Number}", "1");
     }

@@ -15,7 +15,7 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.SessionData;
 
-/** Has the last module to finish report on the whole build, so that a missed threshold keeps no module from its turn. */
+/** Reports on the whole build after the last module, so that a missed threshold does not stop later modules. */
 final class BuildEnd {
     private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate");
 
@@ -47,7 +47,7 @@ final class BuildEnd {
         BuildReport.finish(top.getBasedir().toPath(), workFolder(top), worked, console);
     }
 
-    /** A goal that is bound to a phase runs only in the modules that declare it. */
+    /** Returns whether the goal runs in this module. A goal bound to a phase runs only where it is declared. */
     private static boolean runs(MavenProject module, MojoExecution execution) {
         if (execution.getSource() == MojoExecution.Source.CLI) {
             return true;
@@ -59,7 +59,7 @@ final class BuildEnd {
                 && Objects.equals(declared.getPhase(), execution.getLifecyclePhase());
     }
 
-    /** Made of JDK types, since sibling modules may load this class through different loaders. */
+    /** Returns the state that all modules share. It has only JDK types, as modules may use different class loaders. */
     @SuppressWarnings("unchecked")
     private static Map<String, Boolean> arrivals(MavenSession session, MojoExecution execution) {
         SessionData data = session.getRepositorySession().getData();

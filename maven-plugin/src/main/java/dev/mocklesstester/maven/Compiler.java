@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** The module's own {@code compiler:testCompile}, pointed at the staged files and a copy of the test classes. */
+/** Runs the module's own {@code compiler:testCompile} on the staged files, against a copy of the test classes. */
 final class Compiler implements TestCompiler {
     private final ModuleBuild build;
     private final Job job;
@@ -37,7 +37,7 @@ final class Compiler implements TestCompiler {
                 .set("generatedTestSourcesDirectory", work.verify().resolve("generated-sources"))
                 .setList("compileSourceRoots", sourceRoots());
         fitExcludedPaths(settings.tree());
-        // The warnings that -Werror makes fatal are only in the log.
+        // Record the log, since the exception leaves out the warnings that -Werror makes fatal.
         RecordingLog log = new RecordingLog();
         settings.logTo(log);
         try {
@@ -74,7 +74,9 @@ final class Compiler implements TestCompiler {
         List.of(setting.getChildren()).forEach(this::fitExcludedPaths);
     }
 
-    /** One folder holds both, as it will in the real build; a module is patched with only that one. */
+    /**
+     * Copies the existing test classes to where the new ones go, since a Java module is patched with only one folder.
+     */
     private void copyExistingTestClasses() {
         Path existing = Path.of(build.project().getBuild().getTestOutputDirectory());
         Path copy = Disk.emptyFolder(work.verifyClasses());

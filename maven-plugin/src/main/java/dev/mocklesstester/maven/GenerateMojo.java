@@ -21,19 +21,13 @@ public final class GenerateMojo extends ModuleMojo {
         job.excludeFromCoverage(JacocoSettings.exclusions(build.project()));
         ModuleLock.during(job.work(), () -> {
             if (Steps.prepare(job)) {
-                verifyAndApply(job, build, () -> Steps.search(job, () -> budget(build.session())));
+                Surefire surefire = new Surefire(build, job);
+                Steps.baseline(job, surefire);
+                Steps.search(job, () -> budget(build.session()));
+                verify(job, build, surefire);
+                Steps.apply(job);
             }
         });
-    }
-
-    /** The steps after the first. {@code stage} leaves the files that are to be verified. */
-    static void verifyAndApply(Job job, ModuleBuild build, Runnable stage) {
-        Surefire surefire = new Surefire(build, job);
-        StylePlugins style = new StylePlugins(build, job);
-        Steps.baseline(job, surefire);
-        stage.run();
-        Steps.verify(job, style::formatStagedFiles, new Compiler(build, job), style.checks(), surefire);
-        Steps.apply(job);
     }
 
     static Budget budget(MavenSession session) {
@@ -43,7 +37,9 @@ public final class GenerateMojo extends ModuleMojo {
         return new Budget(session.getStartTime().toInstant(), modulesLeft, shared(session));
     }
 
-    /** The session's data is the one place that all modules share and that ends with the build. */
+    /**
+     * Returns the build's shared budget from the session's data, which all modules see and which ends with the build.
+     */
     private static Object shared(MavenSession session) {
         SessionData data = session.getRepositorySession().getData();
         data.set(Budget.class.getName(), null, Budget.untouched());

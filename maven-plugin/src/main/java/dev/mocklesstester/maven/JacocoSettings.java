@@ -9,14 +9,14 @@ import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** What the project's own JaCoCo plugin is told not to measure. It is read from the POM, so JaCoCo is not resolved. */
+/** Reads which classes the project's JaCoCo plugin leaves out. It reads only the POM, so JaCoCo is not downloaded. */
 final class JacocoSettings {
     private static final String PLUGIN = "org.jacoco:jacoco-maven-plugin";
     private static final List<String> GOALS = List.of("prepare-agent", "report", "check");
 
     private JacocoSettings() {}
 
-    /** Over binary names. */
+    /** Returns a predicate that says whether the class with a given binary name is left out. */
     static Predicate<String> exclusions(MavenProject project) {
         Plugin plugin = project.getPlugin(PLUGIN);
         if (plugin == null && project.getPluginManagement() != null) {
@@ -43,7 +43,9 @@ final class JacocoSettings {
                 : excluded.or(matcher(includes, hasAgent).negate());
     }
 
-    /** The goals share the parameters' names, and each reads the patterns in its own way. */
+    /**
+     * Matches class names as the agent or the report would. Both have these parameters, but read patterns differently.
+     */
     private static Predicate<String> matcher(List<String> patterns, boolean hasAgent) {
         Predicate<String> ofReport = JacocoPatterns.ofReport(patterns);
         return hasAgent ? ofReport.or(JacocoPatterns.ofAgent(patterns)) : ofReport;

@@ -6,7 +6,7 @@ import org.apache.maven.plugin.logging.Log;
 
 /** Maven's log, with a status line on a terminal. */
 final class MavenConsole implements Console {
-    /** A line that wraps cannot be overwritten. */
+    /** The status line is cut to this width, because a line that wraps cannot be overwritten. */
     private static final int WIDTH = 79;
 
     private final Log log;

@@ -53,7 +53,7 @@ final class MavenInputs {
         return new BuildFiles(texts, paths);
     }
 
-    /** From the model and not the file, which a parent from a repository does not have. */
+    /** Returns the POM's own text. It is written from the model, since a parent from a repository has no file here. */
     private static String asWritten(MavenProject pom) {
         StringWriter xml = new StringWriter();
         try {

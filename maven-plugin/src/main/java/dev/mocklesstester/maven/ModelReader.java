@@ -56,7 +56,7 @@ final class ModelReader {
         this.repositories = repositories;
     }
 
-    /** With no regard to the framework that tests would be written for, which the module may lack. */
+    /** Reads the model without choosing a test framework, since the module may have none. */
     ProjectModel readLayout() {
         ProjectModel model = new ProjectModel();
         model.name = project.getArtifactId();
@@ -80,7 +80,7 @@ final class ModelReader {
         project.getArtifacts().forEach(artifact -> libraries.put(keyOf(artifact), artifact.getBaseVersion()));
         Set<Framework> runnable = runnable(libraries);
         model.framework = Framework.choose(libraries, runnable, model.testSourceRoots, BuildTool.MAVEN);
-        // Existing Jupiter tests need the launcher to meet the mutants, whichever framework the new ones are for.
+        // Add the launcher even if new tests use another framework, to run existing Jupiter tests against mutants.
         if (runnable.contains(Framework.JUPITER)) {
             model.runnerClasspath = Framework.missingRunnerParts(libraries).stream()
                     .map(this::resolve)
@@ -178,7 +178,8 @@ final class ModelReader {
         boolean promotes =
                 !surefire.text("promoteUserPropertiesToSystemProperties").equals(Optional.of("false"));
         build.session().getUserProperties().forEach((key, value) -> {
-            // Surefire passes these on too. Our own would only make the baseline look stale.
+            // Surefire passes -D properties to the tests. Leave out ours, which would only make the baseline look
+            // stale.
             if (promotes && !key.toString().startsWith(Options.PREFIX)) {
                 jvm.systemProperties.put(key.toString(), value.toString());
             }
@@ -193,7 +194,7 @@ final class ModelReader {
 
     private Properties propertiesFromFile() {
         Properties properties = new Properties();
-        // Surefire only warns of a file that is missing.
+        // Skip a properties file that is missing, as Surefire only warns of it.
         Optional<Path> file =
                 surefire.text("systemPropertiesFile").map(this::path).filter(Files::isRegularFile);
         if (file.isPresent()) {
@@ -206,7 +207,7 @@ final class ModelReader {
         return properties;
     }
 
-    /** What Surefire's provider runs: one that is among the plugin's dependencies, or else the one that it picks. */
+    /** Returns the frameworks that Surefire's provider runs, be that one among its dependencies or the one it picks. */
     private Set<Framework> runnable(Map<String, String> libraries) {
         Set<String> all = new TreeSet<>(libraries.keySet());
         surefire.plugin().getDependencies().forEach(added -> all.add(added.getGroupId() + ":" + added.getArtifactId()));
@@ -230,7 +231,7 @@ final class ModelReader {
             return EnumSet.of(Framework.JUNIT4, Framework.TESTNG);
         }
         Set<Framework> onThePlatform = Framework.onThePlatform(all);
-        // When Surefire has to fetch Jupiter's engine, it fetches that for JUnit 4 too.
+        // When Surefire has to fetch Jupiter's engine, it also fetches the engine for JUnit 4.
         if (!all.contains("org.junit.jupiter:junit-jupiter-engine") && isSurefireAtLeast("3.0.0")) {
             onThePlatform.add(Framework.JUNIT4);
         }

@@ -108,7 +108,7 @@ final class ModuleBuild {
         }
     }
 
-    /** The project with its resolved dependencies, plus the source roots and properties that compiling it added. */
+    /** Returns the project with its resolved dependencies, and the source roots and properties that compiling added. */
     private static MavenProject asCompiled(MavenProject project) {
         MavenProject fork = project.getExecutionProject();
         MavenProject compiled = project.clone();
@@ -118,7 +118,7 @@ final class ModuleBuild {
         return compiled;
     }
 
-    /** The Surefire executions that run tests in this build. None if it has switched its tests off. */
+    /** Returns the Surefire executions that run tests in this build, which are none if its tests are switched off. */
     List<MojoSettings> runningSurefires() {
         if (suite.isPresent()) {
             return isSkipped(surefire()) ? List.of() : List.of(surefire());
@@ -142,7 +142,7 @@ final class ModuleBuild {
         return found;
     }
 
-    /** Of several executions the first, unless it is turned off and a later one is not. */
+    /** Returns the settings of the goal's first execution that is not turned off, or else of its first. */
     private MojoSettings find(String plugin, String goal) {
         return all(plugin, goal).stream()
                 .min(Comparator.comparing(ModuleBuild::isSkipped))

@@ -3,7 +3,7 @@ package dev.mocklesstester.maven;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.verify.OfferedClasses;
+import dev.mocklesstester.core.verify.OfferedFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import org.apache.maven.model.Build;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** A folder that is laid out like the module but holds only the offered files, and how a plugin is pointed at it. */
+/** Points a style plugin at a folder that is laid out like the module, but holds only the offered files. */
 final class ModuleCopy {
     /** The parameters by which any {@link StyleTool} is given folders. */
     private static final List<String> FOLDERS = List.of(
@@ -50,7 +50,7 @@ final class ModuleCopy {
         this.baseDir = job.project().baseDir;
     }
 
-    /** For the parameters that default to the project's folders. */
+    /** Moves the cloned project's folders into the copy, for the parameters that default to them. */
     void adjust(MavenProject clone) {
         Path scratch = job.work().verify().resolve("style");
         removeAll(clone, clone.getCompileSourceRoots(), "removeCompileSourceRoot")
@@ -70,7 +70,7 @@ final class ModuleCopy {
         build.setDirectory(scratch.toString());
         build.setOutputDirectory(Disk.emptyFolder(scratch.resolve("classes")).toString());
         build.setTestOutputDirectory(
-                OfferedClasses.copyTo(job, scratch.resolve("test-classes")).toString());
+                OfferedFiles.copyClassesTo(job, scratch.resolve("test-classes")).toString());
         if (clone.getModel().getReporting() != null) {
             clone.getModel()
                     .getReporting()
@@ -78,7 +78,7 @@ final class ModuleCopy {
         }
     }
 
-    /** For the parameters that the POM or the command line sets. */
+    /** Moves the folders that the POM or the command line gives the tool into the copy. */
     void confine(StyleTool tool, MojoSettings settings) {
         Xpp3Dom tree = settings.tree();
         FOLDERS.forEach(name -> move(settings, tree.getChild(name)));
@@ -97,12 +97,12 @@ final class ModuleCopy {
         }
     }
 
-    /** Whether it could be confined: Spotless finds its files by patterns, below the module's folder. */
+    /** Returns whether Spotless can be confined to the copy. It finds files by patterns below the module's folder. */
     boolean suitsSpotless(MojoSettings settings) {
         return settings.tree().getChild("java") != null && root.startsWith(baseDir);
     }
 
-    /** Keeps the Java format alone. Every other format, and the index of files that are up to date, has children. */
+    /** Removes all but the Java format. The other formats and the up-to-date index are the elements with children. */
     private void confineSpotless(MojoSettings settings) {
         Xpp3Dom spotless = settings.tree();
         for (int i = spotless.getChildCount() - 1; i >= 0; i--) {
@@ -132,7 +132,7 @@ final class ModuleCopy {
         }
     }
 
-    /** A parameter is one folder, folders with commas between them, or a list. */
+    /** Points a parameter into the copy. It may hold one folder, folders separated by commas, or a list. */
     private void move(MojoSettings settings, Xpp3Dom parameter) {
         if (parameter == null) {
             return;
@@ -151,7 +151,7 @@ final class ModuleCopy {
         }
     }
 
-    /** Headers and lists of exclusions are looked for in the folder that is scanned, which is about to change. */
+    /** Makes the paths of header and exclusion files absolute, since a tool looks for them in the folder it scans. */
     private void anchorFiles(Xpp3Dom element) {
         if (List.of("includes", "excludes").contains(element.getName())) {
             return;
@@ -162,11 +162,11 @@ final class ModuleCopy {
                 element.setValue(baseDir.resolve(element.getValue()).toString());
             }
         } catch (InvalidPathException notAFile) {
-            // It is some other text, such as the header itself.
+            // The value is no path but some other text, such as the header itself.
         }
     }
 
-    /** It exists afterwards, since fmt can be set to fail on a folder that does not. */
+    /** Returns the copy's counterpart of a folder, and creates it, since fmt can be set to fail on a missing one. */
     private String folderFor(String original) {
         Path folder = baseDir.resolve(original).normalize();
         Path copy = root.resolve("elsewhere");
@@ -203,7 +203,9 @@ final class ModuleCopy {
         return element;
     }
 
-    /** Returns what was removed. Newer Mavens have a method for this, and warn of each change to the list itself. */
+    /**
+     * Removes and returns the source roots. It uses Maven's method where there is one, as newer Mavens warn otherwise.
+     */
     private static List<String> removeAll(MavenProject clone, List<String> roots, String method) {
         List<String> removed = List.copyOf(roots);
         try {

@@ -9,6 +9,7 @@ import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.UnsuitableModule;
+import dev.mocklesstester.core.verify.Verification;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -52,12 +53,18 @@ abstract class ModuleMojo extends OptionParameters {
 
     abstract void run(Job job, ModuleBuild build);
 
-    /** Such a goal also suits a module that holds nothing but tests, or only those of JUnit 3. */
+    /** Verifies the changes that a goal has staged, with the module's own plugins. */
+    static void verify(Job job, ModuleBuild build, Surefire surefire) {
+        StylePlugins style = new StylePlugins(build, job);
+        Verification.run(job, style::formatStagedFiles, new Compiler(build, job), style.checks(), surefire);
+    }
+
+    /** Returns true for a goal that also works in a module with nothing but tests, or with only JUnit 3 tests. */
     boolean onlyReadsTests() {
         return false;
     }
 
-    /** Follows {@link #run}, and also a module that is skipped. */
+    /** Is called after {@link #run}, and also for a module that is skipped. */
     void leave(MavenSession session, MavenProject module, Supplier<ModuleBuild> build) {}
 
     @Override
@@ -89,7 +96,7 @@ abstract class ModuleMojo extends OptionParameters {
         }
     }
 
-    /** Only a fork of the project was compiled. This lets later modules take its class folders as after {@code mvn test}. */
+    /** Lets later modules use this one's class folders, as after {@code mvn test}. Maven compiled only a fork of it. */
     private void offerClassesToTheReactor() {
         project.addLifecyclePhase("compile");
         project.addLifecyclePhase("test-compile");
@@ -128,7 +135,7 @@ abstract class ModuleMojo extends OptionParameters {
                 .isEmpty();
     }
 
-    /** The outermost parent whose folder holds this module, so that it is the same wherever Maven is started. */
+    /** Returns the outermost parent whose folder holds this module, which is the same wherever Maven is started. */
     static MavenProject topOf(MavenProject module) {
         MavenProject top = module;
         for (MavenProject parent = module.getParent(); parent != null; parent = parent.getParent()) {

@@ -36,7 +36,7 @@ final class MojoSettings {
         return execution.getPlugin();
     }
 
-    /** The items of a list whose items have parts, such as dependencies. */
+    /** Returns the items of a list whose items are themselves trees, such as dependencies. */
     List<MojoSettings> items(String name) {
         List<MojoSettings> items = new ArrayList<>();
         for (Xpp3Dom item : childrenOf(name)) {
@@ -62,7 +62,7 @@ final class MojoSettings {
         return items;
     }
 
-    /** Entries are written as {@code <key>value</key>}, or as {@code <property>} with a name and a value. */
+    /** Reads a map, whose entries are {@code <key>value</key>} or a {@code <property>} with a name and a value. */
     SortedMap<String, String> map(String name) {
         SortedMap<String, String> entries = new TreeMap<>();
         for (Xpp3Dom entry : childrenOf(name)) {
@@ -77,7 +77,7 @@ final class MojoSettings {
         return entries;
     }
 
-    /** Does nothing if this version of the plugin has no such parameter. */
+    /** Sets a parameter, unless this version of the plugin does not have it. */
     MojoSettings set(String name, Object value) {
         replace(name).ifPresent(element -> element.setValue(value.toString()));
         return this;
@@ -103,7 +103,7 @@ final class MojoSettings {
         return this;
     }
 
-    /** For the parameters that are themselves trees. */
+    /** Returns the configuration itself, for editing the parameters that have nested elements. */
     Xpp3Dom tree() {
         return configuration;
     }
@@ -112,13 +112,13 @@ final class MojoSettings {
         return new MojoSettings(execution, configuration, evaluator);
     }
 
-    /** Has the mojo write here, in place of the console. */
+    /** Makes the mojo write to this log instead of the console. */
     MojoSettings logTo(Log ours) {
         log = ours;
         return this;
     }
 
-    /** The text or path that the POM or a property gives an element of the {@link #tree}. A default does not count. */
+    /** Returns the text that the POM or a property gives an element of the {@link #tree}, but not its default. */
     Optional<String> statedText(Xpp3Dom element) {
         return objectOf(element.getValue())
                 .filter(value -> value instanceof String || value instanceof File)

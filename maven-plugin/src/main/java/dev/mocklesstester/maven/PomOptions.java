@@ -21,7 +21,7 @@ final class PomOptions {
 
     static Options read(MavenSession session, MavenProject project, MojoExecution execution) {
         Map<String, String> texts = new TreeMap<>(Options.fromProperties(project.getProperties()));
-        // As written in the POM: by the time a mojo runs, Maven has dropped the elements that are misspelt.
+        // Read the configuration as the POM has it, since Maven drops misspelt elements before a mojo runs.
         Plugin plugin = declarationIn(project, execution.getPlugin());
         texts.putAll(flatten((Xpp3Dom) plugin.getConfiguration(), ""));
         for (PluginExecution declared : plugin.getExecutions()) {
@@ -34,7 +34,7 @@ final class PomOptions {
         return Options.parse(texts);
     }
 
-    /** A goal named on the command line comes with a plugin that has no configuration. */
+    /** Finds our plugin in the POM. The one that Maven passes for a goal on the command line has no configuration. */
     private static Plugin declarationIn(MavenProject project, Plugin running) {
         return Optional.ofNullable(project.getPlugin(running.getKey()))
                 .or(() -> Optional.ofNullable(project.getPluginManagement())
@@ -42,7 +42,9 @@ final class PomOptions {
                 .orElse(running);
     }
 
-    /** Nested elements give dotted names, and the children of a list are joined with commas. */
+    /**
+     * Turns a configuration into options. Nested elements give dotted names, and a list's items are joined by commas.
+     */
     static Map<String, String> flatten(Xpp3Dom configuration, String prefix) {
         Map<String, String> texts = new TreeMap<>();
         for (Xpp3Dom element : configuration == null ? new Xpp3Dom[0] : configuration.getChildren()) {

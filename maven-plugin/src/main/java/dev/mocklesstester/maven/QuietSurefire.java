@@ -25,7 +25,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 public final class QuietSurefire extends MojoExecution {
     private static final String LOGGER = "consoleLogger";
 
-    /** Other modules of a parallel build keep their output. */
+    /** Marks the threads whose output is dropped, so that the other modules of a parallel build keep theirs. */
     private static final InheritableThreadLocal<Boolean> IS_QUIET = new InheritableThreadLocal<>();
 
     private final Class<?> loggerType;
@@ -60,7 +60,7 @@ public final class QuietSurefire extends MojoExecution {
         }
     }
 
-    /** Public for Maven's expression evaluator. It wraps a logger of Plexus or, from Surefire 3.6, of SLF4J. */
+    /** Returns a logger of Plexus or, from Surefire 3.6, of SLF4J. It is public for Maven's expression evaluator. */
     public Object getSilentLogger() throws ReflectiveOperationException {
         Constructor<?> wrapper = loggerType.getConstructors()[0];
         return wrapper.newInstance(silent(wrapper.getParameterTypes()[0]));

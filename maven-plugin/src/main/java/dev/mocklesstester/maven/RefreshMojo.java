@@ -22,16 +22,12 @@ public final class RefreshMojo extends ModuleMojo {
     void run(Job job, ModuleBuild build) {
         ModuleLock.during(job.work(), () -> {
             Refresh.stage(job);
-            StylePlugins style = new StylePlugins(build, job);
-            style.formatStagedFiles();
-            Refresh.compile(job, new Compiler(build, job));
-            Refresh.checkStyle(job, style.checks());
-            Refresh.test(job, new Surefire(build, job));
+            verify(job, build, new Surefire(build, job));
             Refresh.apply(job);
         });
     }
 
-    /** Without this module's test classes, a later one's tests would seem not to compile. */
+    /** Compiles this module's tests if another module depends on them, whose tests would otherwise seem not to compile. */
     @Override
     void leave(MavenSession session, MavenProject module, Supplier<ModuleBuild> builds) {
         boolean isNeeded = session.getProjects().stream()
@@ -49,7 +45,7 @@ public final class RefreshMojo extends ModuleMojo {
             throw new MocklessException(
                     "Other modules need the test classes of " + module.getArtifactId()
                             + ", which do not compile: " + Wording.excerpt(String.valueOf(e.getMessage()))
-                            + "\nMend them, or in a dry run apply the patch, and refresh again.",
+                            + "\nFix them, or in a dry run apply the patch, and refresh again.",
                     e);
         }
     }

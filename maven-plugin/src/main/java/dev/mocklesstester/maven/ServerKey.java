@@ -8,7 +8,7 @@ import org.apache.maven.settings.crypto.DefaultSettingsDecryptionRequest;
 import org.apache.maven.settings.crypto.SettingsDecrypter;
 import org.apache.maven.settings.crypto.SettingsDecryptionResult;
 
-/** The model's key, as the password of a server in {@code settings.xml}. */
+/** Reads the model's API key from the password of a server in {@code settings.xml}. */
 final class ServerKey {
     private ServerKey() {}
 

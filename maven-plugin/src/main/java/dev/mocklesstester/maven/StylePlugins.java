@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.apache.maven.project.MavenProject;
 
-/** The module's formatters, and its checks of headers and style, at work on the offered files and on no other. */
+/** Runs the module's formatters and its checks of headers and style on the offered files, and on no others. */
 final class StylePlugins {
     private final ModuleBuild build;
     private final Job job;
@@ -28,7 +28,7 @@ final class StylePlugins {
         this.uses = StyleTool.usesIn(build.project());
     }
 
-    /** A formatter that fails is only named: if that matters to the build, its check rejects the files. */
+    /** Runs the formatters. A failure is only a warning, since the build's format check then rejects the files. */
     void formatStagedFiles() {
         Path offered = job.work().verifySources();
         if (Disk.filesBelow(offered).isEmpty()) {
@@ -53,13 +53,13 @@ final class StylePlugins {
     private Optional<String> runOnCopy(Use use, List<String> goals, Path root) {
         ModuleCopy copy = new ModuleCopy(job, root);
         return run(use, goals, copy::adjust, settings -> {
-            // The analyses take long, and most builds keep them to the main code.
+            // Skip an analysis that the build keeps to the main code, as most do. It would take long and find nothing.
             boolean skipsTests = settings.tree().getChild("includeTests") != null && !settings.flag("includeTests");
             if (skipsTests || (use.tool == StyleTool.SPOTLESS && !copy.suitsSpotless(settings))) {
                 return false;
             }
             copy.confine(use.tool, settings);
-            // An allowance is for the violations that the project has. Each one is to be named, with its line.
+            // Allow no violation, as the allowance is for the project's own, and have each one printed with its line.
             settings.set("maxAllowedViolations", 0)
                     .set("numUnapprovedLicenses", 0)
                     .set("logViolationsToConsole", true)
@@ -75,12 +75,12 @@ final class StylePlugins {
         });
     }
 
-    /** The complaint of the first goal that fails. */
+    /** Runs the goals in turn, and returns the message of the first one that fails. */
     private Optional<String> run(Use use, List<String> goals, Consumer<MavenProject> adjust, Preparation preparation) {
         for (String goal : goals) {
             RecordingLog log = new RecordingLog();
             try {
-                // With this setting RAT's check writes to the sources.
+                // Unset addLicenseHeaders, with which RAT's check would write to the sources.
                 MojoSettings settings = build.goal(use.plugin, goal).remove("addLicenseHeaders");
                 if (!preparation.isToRun(settings)) {
                     return Optional.empty();
@@ -123,7 +123,7 @@ final class StylePlugins {
             }
             Path temporary = temporaryFolder();
             try {
-                // Rules may name the module's folder.
+                // Give the copy the folder names of the build and the module, since a rule's pattern may name them.
                 Path root = temporary.resolve(job.buildRoot().getFileName() + "/" + moduleFolder());
                 Disk.filesBelow(offered).forEach(file -> Disk.copy(offered.resolve(file), root.resolve(file)));
                 return runOnCopy(use, goals, root.normalize());

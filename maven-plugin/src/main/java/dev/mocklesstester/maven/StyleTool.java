@@ -31,7 +31,7 @@ enum StyleTool {
     FORBIDDEN_APIS("de.thetaphi:forbiddenapis", null, "testCheck"),
     MODERNIZER("org.gaul:modernizer-maven-plugin", null, "modernizer");
 
-    /** A plugin has several checks, and its being there does not show that the project uses this one. */
+    /** These tools count only if an execution names their goal, since their plugins are mostly used for other goals. */
     private static final Set<StyleTool> ONLY_IF_NAMED = Set.of(CPD, MOJOHAUS_LICENSE);
 
     final String key;
@@ -52,7 +52,7 @@ enum StyleTool {
         this.analysisGoal = Optional.ofNullable(analysisGoal);
     }
 
-    /** Each way in which the project uses a tool, in the order of the POM. */
+    /** Returns each way in which the project uses a tool, in the order of the POM. */
     static List<Use> usesIn(MavenProject project) {
         List<Plugin> plugins = new ArrayList<>(project.getBuildPlugins());
         if (project.getPluginManagement() != null) {
@@ -71,17 +71,21 @@ enum StyleTool {
         return uses;
     }
 
-    /** Their rules exclude files by absolute path, and the build folder more often than not. */
+    /**
+     * Returns true for the tools whose rules exclude files by absolute path, since they often exclude the build folder.
+     */
     boolean needsCopyOutsideBuildFolder() {
         return this == CHECKSTYLE || this == PMD || this == CPD;
     }
 
-    /** They scan the module's folder, and not its source roots. */
+    /** Returns true for the tools that scan the module's whole folder instead of its source roots. */
     boolean scansModuleFolder() {
         return this == RAT || this == LICENSE;
     }
 
-    /** Each as a goal's suffix: {@code @id}, or nothing for a goal that is called by hand or by the default goal. */
+    /**
+     * Returns the suffix that selects each execution: {@code @id}, or an empty one for a goal that has no execution.
+     */
     private List<String> executionsIn(MavenProject project, Plugin plugin) {
         boolean isDeclared = project.getPlugin(key) != null;
         List<String> bound = new ArrayList<>();
@@ -101,7 +105,7 @@ enum StyleTool {
         if (!bound.isEmpty() || isSwitchedOff || ONLY_IF_NAMED.contains(this)) {
             return bound;
         }
-        // Parent POMs manage formatters that a project never took up. Trying a check costs nothing but time.
+        // Try a check that is merely configured, but not a formatter: parent POMs configure some that go unused.
         boolean isConfigured = formatGoal.isEmpty() && plugin.getConfiguration() != null;
         return isDeclared || isConfigured ? List.of("") : List.of();
     }

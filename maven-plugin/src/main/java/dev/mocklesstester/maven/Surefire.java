@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** The module's own executions of {@code surefire:test}, with report folders of ours. */
+/** Runs the module's own executions of {@code surefire:test}, with their reports sent to our folders. */
 final class Surefire implements TestRunner {
     private static final String DEFAULT_EXCLUDE = "**/*$*";
     private static final List<String> SELECTING =
@@ -69,7 +69,7 @@ final class Surefire implements TestRunner {
                         .ifPresent(file -> digest.add(Digest.of(Disk.read(file))));
             }
             suitesOf(execution).ifPresent(suites -> digest.add(suites.fingerprint()));
-            // The project's model has the JVM settings of only the first.
+            // The project model holds the JVM settings of the first execution only, so add those of the others.
             if (execution != executions.get(0)) {
                 digest.add(execution.tree().toString());
             }
@@ -130,7 +130,7 @@ final class Surefire implements TestRunner {
         return Optional.empty();
     }
 
-    /** Narrowing by -Dtest or includes would override the include patterns that are to be checked. */
+    /** Narrows a run by excludes, since -Dtest or includes would override the patterns that are to be checked. */
     private static MojoSettings exclude(MojoSettings settings, Set<String> topLevelClasses) {
         List<String> excludes = settings.list("excludes");
         if (excludes.isEmpty()) {
@@ -140,7 +140,7 @@ final class Surefire implements TestRunner {
         return settings.setList("excludes", excludes);
     }
 
-    /** The executions that would run a new test. With none switched on, the one that would be first. */
+    /** Returns the executions that would run a new test. If all are switched off, it returns the first one. */
     private List<MojoSettings> verifying() {
         List<MojoSettings> executions = build.runningSurefires();
         Optional<String> classes = build.surefire().text("testClassesDirectory");
@@ -160,7 +160,7 @@ final class Surefire implements TestRunner {
         return Optional.empty();
     }
 
-    /** With suite files, Surefire heeds neither excludes nor an order. */
+    /** Narrows and orders the TestNG suite files, since with them Surefire ignores excludes and the run order. */
     private void narrowSuites(MojoSettings settings, Set<String> generated, Set<String> existing, String order) {
         suitesOf(settings).ifPresent(suites -> {
             List<String> classes = new ArrayList<>(generated);
@@ -176,7 +176,7 @@ final class Surefire implements TestRunner {
     private Optional<TestNgSuites> suitesOf(MojoSettings execution) {
         List<Path> files =
                 execution.list("suiteXmlFiles").stream().map(this::path).collect(Collectors.toList());
-        // With -Dtest, Surefire ignores them.
+        // Surefire ignores the suite files if -Dtest is given.
         boolean counts = !files.isEmpty() && execution.text("test").isEmpty();
         return counts ? Optional.of(new TestNgSuites(files)) : Optional.empty();
     }
@@ -185,7 +185,7 @@ final class Surefire implements TestRunner {
         return build.project().getBasedir().toPath().resolve(name);
     }
 
-    /** In two forks, or side by side, a test and the one that it disturbs may not meet. */
+    /** Runs all tests one after another in one JVM. In parallel, a test could miss the one that it disturbs. */
     private static void runInTurn(MojoSettings settings) {
         settings.set("forkCount", 1).remove("parallel");
         if (settings.text("forkMode").orElse("").equalsIgnoreCase("perthread")) {
@@ -207,7 +207,9 @@ final class Surefire implements TestRunner {
         List.of(setting.getChildren()).forEach(Surefire::switchOffJupiterInParallel);
     }
 
-    /** Surefire takes no explicit order, but these two between them put any class after any other. */
+    /**
+     * Returns the run orders to try. Surefire takes no explicit order, but these two put each class after each other.
+     */
     static List<String> orders(Set<String> generated, Set<String> existing) {
         if (generated.size() + existing.size() < 2) {
             return List.of("alphabetical");
@@ -215,7 +217,7 @@ final class Surefire implements TestRunner {
         return List.of("alphabetical", "reversealphabetical");
     }
 
-    /** One pattern, as Surefire tries each on every class. A dot stands for either separator. */
+    /** Joins the classes into one pattern, since Surefire tries each pattern on every class. A dot matches / and \. */
     static String patternFor(Set<String> topLevelClasses) {
         String names = String.join("|", topLevelClasses).replace("$", "\\$");
         return "%regex[(" + names + ")(\\$.*)?\\.class]";
@@ -248,14 +250,14 @@ final class Surefire implements TestRunner {
                     settings, clone -> clone.getBuild().setTestOutputDirectory(testClasses), QuietSurefire::execute);
             return Optional.empty();
         } catch (AbstractMojoExecutionException e) {
-            // The command line has the real values of all properties.
+            // Remove the fork's command line from the message, since it has the real values of all properties.
             return breakdownIn(e)
                     .map(text -> text.replaceAll("(?m)^Command was.*", ""))
                     .map(job.project().outside().secrets()::hideIn);
         }
     }
 
-    /** Surefire throws both when tests fail and when its fork dies. Only the second has a cause. */
+    /** Returns the message if the fork died. Surefire also throws when tests fail, but that exception has no cause. */
     private static Optional<String> breakdownIn(AbstractMojoExecutionException e) {
         String message = String.valueOf(e.getMessage());
         if (e.getCause() == null && message.contains("for the individual test results")) {

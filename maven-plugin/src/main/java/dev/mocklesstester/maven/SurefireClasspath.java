@@ -18,7 +18,7 @@ import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
-/** What Surefire's settings take from the module's classpath, and add to it. */
+/** Applies the additions to and exclusions from the test classpath that Surefire's settings make. */
 final class SurefireClasspath {
     private final ModuleBuild build;
     private final MojoSettings surefire;
@@ -61,7 +61,7 @@ final class SurefireClasspath {
         return dependency;
     }
 
-    /** As in Surefire, each is resolved by itself, with what it needs at run time. */
+    /** Resolves one added dependency by itself, with what it needs at run time, as Surefire does. */
     private List<String> resolve(Dependency dependency) {
         RepositorySystemSession session = build.session().getRepositorySession();
         CollectRequest graph = new CollectRequest(

@@ -6,12 +6,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.ModelUsage;
 import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.WorkFolder;
-import java.io.File;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** {@code generation.json}. It is the twin of the engine's {@code Generation}, which explains the fields. */
 public final class Generation {
@@ -24,13 +19,6 @@ public final class Generation {
 
     public static Generation read(WorkFolder work) {
         return Json.read(work.generation(), Generation.class);
-    }
-
-    public List<StagedFile> stagedFiles() {
-        return classes.stream()
-                .map(result -> result.staged)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toList());
     }
 
     public static final class ClassResult {
@@ -72,49 +60,22 @@ public final class Generation {
     }
 
     /** What one new test adds to the figures. */
-    private static final class Share {
-        String test;
-        int cases;
-        List<Kill> kills;
-    }
-
-    private static final class Kill {
-        int mutant;
-        Survivor survivor;
-    }
-
-    /** A file below the staging folder. */
-    public static class Source {
-        public Path path;
-
-        /** The SHA-256 of the file in the source tree that it replaces. */
-        public String replaces;
-
-        public String className() {
-            return path.toString().replaceFirst("\\.java$", "").replace(File.separatorChar, '.');
-        }
-    }
-
-    public static final class StagedFile extends Source {
-        public String testClass;
-        public List<String> newTests;
-
-        /** As a runner counts the new tests: each row of a table is one. */
+    public static final class Share {
+        public String test;
         public int cases;
+        public List<Kill> kills;
+    }
 
-        public Path exec;
+    public static final class Kill {
+        public int mutant;
+        public Survivor survivor;
+    }
+
+    /** The figures of a class's new tests. The {@link ChangeSet} has their files. */
+    public static final class StagedFile {
+        public String testClass;
+        public int cases;
         public int fakes;
-
-        /** The fakes that it needs, and that other files may. */
-        public List<Source> shared = List.of();
-
-        private List<Share> shares = List.of();
-
-        /** This file last, so that the source tree compiles after each. */
-        public List<Source> withShared() {
-            List<Source> all = new ArrayList<>(shared);
-            all.add(this);
-            return all;
-        }
+        public List<Share> shares = List.of();
     }
 }

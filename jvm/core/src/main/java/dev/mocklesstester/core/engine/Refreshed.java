@@ -6,9 +6,8 @@ import dev.mocklesstester.core.job.WorkFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
-/** {@code refresh/result.json}; {@code native/engine/src/refresh/record.rs} describes it. The later steps add to it. */
+/** {@code refresh/result.json}: what {@code refresh} found in each file. Its twin is in {@code native/goals/refresh}. */
 public final class Refreshed {
     int formatVersion;
     public List<TestFile> files = List.of();
@@ -17,17 +16,16 @@ public final class Refreshed {
         return work.root().resolve("refresh");
     }
 
+    public static Path file(WorkFolder work) {
+        return folder(work).resolve("result.json");
+    }
+
     public static Refreshed read(WorkFolder work) {
-        return Json.read(folder(work).resolve("result.json"), Refreshed.class);
+        return Json.read(file(work), Refreshed.class);
     }
 
     public void save(WorkFolder work) {
-        Json.write(folder(work).resolve("result.json"), this);
-    }
-
-    /** The files that are to get a new text, none of which has been withheld so far. */
-    public List<TestFile> toWrite() {
-        return files.stream().filter(file -> file.action == Action.WRITE).collect(Collectors.toList());
+        Json.write(file(work), this);
     }
 
     public enum Action {
@@ -42,43 +40,18 @@ public final class Refreshed {
     public static final class TestFile {
         public String testClass;
         public Path file;
-        public String replaces;
         public Action action;
-        public Path staged;
-        public Path checked;
         public Path movesTo;
-        public String newClass;
-        public List<List<Path>> needs;
         public int tests;
-        public boolean compiles;
-        public boolean isSafeToRun;
-        public List<String> passing;
-        public List<String> handWritten;
         public List<Remark> repaired;
         public List<Remark> removed;
         public List<Remark> toRemove;
         public List<Change> changes;
         public List<Remark> left;
 
-        /** How many of the build's three checks it has come through: the compiler, the style checks and the runner. */
-        public int checksPassed;
-
-        public boolean isWithheld;
-
-        /** The one that its new text declares. */
-        public String className() {
-            return newClass == null ? testClass : newClass;
-        }
-
-        /** Of its new text, below a source root. */
-        public Path path() {
-            return Path.of(className().replace('.', '/') + ".java");
-        }
-
-        /** @param why completes "The file was left as it is, since" */
+        /** Notes that the change was not applied. {@code why} completes "The file was left as it is, since". */
         public void withhold(String why) {
             action = Action.KEEP;
-            isWithheld = true;
             repaired = List.of();
             removed = List.of();
             Remark remark = new Remark();

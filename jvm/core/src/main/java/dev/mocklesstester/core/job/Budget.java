@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.IntSupplier;
 
-/** A module's turn at what the whole build shares: the cores, {@code maxMinutes} and the model's budgets. */
+/** Gives each module in turn what the whole build shares: the cores, {@code maxMinutes} and the model's budgets. */
 public final class Budget {
-    /** Compiling is the build's own work, and on a large project must not leave the searches with nothing. */
+    /** At most this part of the limit is charged to compiling, so that a large project still has time to search. */
     private static final double MOST_FOR_COMPILING = 0.5;
 
     private static final String PAUSES = "pauses";
@@ -34,7 +34,7 @@ public final class Budget {
         this.shared = (Map<String, Object>) shared;
     }
 
-    /** Made of JDK types, since sibling modules may load this class through different loaders. */
+    /** Returns the state that all modules share. It has only JDK types, as modules may use different class loaders. */
     public static Object untouched() {
         return new HashMap<String, Object>();
     }
@@ -65,7 +65,7 @@ public final class Budget {
         pauses.add(existingTests);
         double spent = (now - start.toEpochMilli() - lengthOf(pauses)) / MILLIS_PER_SECOND;
         if (isFirst && spent > limit * MOST_FOR_COMPILING) {
-            // It is noted as a pause before the build's start, where it can overlap with no other.
+            // Count the excess as a pause before the build's start, where it cannot overlap with another pause.
             long excess = (long) ((spent - limit * MOST_FOR_COMPILING) * MILLIS_PER_SECOND);
             pauses.add(new long[] {start.toEpochMilli() - excess, start.toEpochMilli()});
             spent = limit * MOST_FOR_COMPILING;
@@ -73,7 +73,7 @@ public final class Budget {
         return new TimeShare(limit, spent, Math.max(1, modulesLeft.getAsInt()), isFirst);
     }
 
-    /** Tests that ran side by side in a parallel build held it up only once. */
+    /** Returns the total length of the pauses. Where two overlap, as in a parallel build, that time counts once. */
     private static long lengthOf(List<long[]> pauses) {
         pauses.sort(Comparator.comparingLong(pause -> pause[0]));
         long length = 0;

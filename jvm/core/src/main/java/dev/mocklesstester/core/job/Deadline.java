@@ -4,11 +4,11 @@ import dev.mocklesstester.core.io.Json;
 import java.nio.file.Files;
 import java.time.Instant;
 
-/** When verifying has to stop for the build to keep {@code maxMinutes}. It is saved, as Gradle's steps are separate. */
+/** The time at which verification must stop to keep {@code maxMinutes}. It is saved, as Gradle's steps are tasks. */
 public final class Deadline {
     private long epochMillis = Long.MAX_VALUE;
 
-    /** One that never passes, unless the module's search has set one. */
+    /** Returns the deadline that the module's search has set, or else one that never passes. */
     public static Deadline of(WorkFolder work) {
         return Files.exists(work.deadline()) ? Json.read(work.deadline(), Deadline.class) : new Deadline();
     }
@@ -19,7 +19,7 @@ public final class Deadline {
         Json.write(work.deadline(), deadline);
     }
 
-    /** Why a staged file is withheld if the deadline passes before it has been verified. */
+    /** Returns the reason for withholding a file that there was no time to verify. */
     public static Skip skip() {
         return new Skip(
                 SkipCode.OUT_OF_TIME,

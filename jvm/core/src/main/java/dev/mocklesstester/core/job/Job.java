@@ -62,7 +62,7 @@ public final class Job {
         keyFromTool = key;
     }
 
-    /** The model's key. It is read when a step runs, so that no cache of the build tool comes to hold it. */
+    /** Returns the model's key. It is read only when a step runs, so that no cache of the build tool holds it. */
     public Optional<String> key() {
         return Optional.ofNullable(keyFromTool)
                 .or(() -> options().find(Option.API_KEY_ENV).map(System::getenv))
@@ -118,7 +118,7 @@ public final class Job {
         return console;
     }
 
-    /** A path option, taken relative to the module. */
+    /** Returns the value of a path option, resolved against the module's folder. */
     public Optional<Path> path(Option<Path> option) {
         return options()
                 .find(option)
@@ -134,7 +134,7 @@ public final class Job {
         return work.offeredSources(project().baseDir, outputDir());
     }
 
-    /** One for the whole build, so it is taken relative to the build's root. */
+    /** Returns the state folder. The whole build has one, so a relative path is resolved against the build's root. */
     public Path stateDir() {
         return saved.buildRoot
                 .resolve(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")))
@@ -171,7 +171,7 @@ public final class Job {
         return saved.buildRoot;
     }
 
-    /** A path as it is shown to the user. */
+    /** Returns a path as it is shown to the user: relative to the build's root if it lies below that. */
     public String display(Path path) {
         return (path.startsWith(saved.buildRoot) ? saved.buildRoot.relativize(path) : path).toString();
     }

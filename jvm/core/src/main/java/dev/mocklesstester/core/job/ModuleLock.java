@@ -12,7 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps a second run out of a module's work folder. The system releases it when the process ends, however that is. */
 public final class ModuleLock implements AutoCloseable {
-    /** Closing any channel to a file drops the whole process's lock on it, so a second one must not be opened. */
+    /**
+     * The lock files that this process holds. Closing a second channel to one would drop the lock, so none is opened.
+     */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     private final Path file;
@@ -23,7 +25,7 @@ public final class ModuleLock implements AutoCloseable {
         this.channel = channel;
     }
 
-    /** A second run is refused rather than kept waiting: what it has compiled would be out of date by its turn. */
+    /** Takes the lock, or fails if it is held. Waiting is no use, since the classes would be out of date by then. */
     public static ModuleLock take(WorkFolder work) {
         Path file = work.root().resolve("lock");
         if (!HELD.add(file)) {
@@ -71,7 +73,7 @@ public final class ModuleLock implements AutoCloseable {
         } catch (OverlappingFileLockException heldThroughAnotherLoader) {
             return false;
         } catch (IOException withoutLocks) {
-            // Some network file systems have none, which is no reason not to work there.
+            // Go on without a lock, since some network file systems do not support them.
             return true;
         }
     }

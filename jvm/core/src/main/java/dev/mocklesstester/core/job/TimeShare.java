@@ -8,19 +8,19 @@ import java.util.Optional;
  * those after it. Work that overruns is stopped only when the whole build's time is up.
  */
 public final class TimeShare {
-    /** The build is stopped at this multiple of its limit. The rest of a fifth is for writing the tests and reports. */
+    /** The build is stopped at this multiple of its limit, which leaves time to write tests and reports within 1.2. */
     private static final double OVERRUN = 1.15;
 
     /** Starting the JVMs for one class and verifying its tests can take this long, so no run is stopped sooner. */
     private static final double EARLIEST_STOP = 60;
 
-    /** Verifying is given a tenth of the share, and at least these seconds unless that is over a third. */
+    /** Verification gets this part of the share, but at least the seconds below, unless those exceed a third of it. */
     private static final double VERIFYING_SHARE = 0.1;
 
     private static final double VERIFYING_SECONDS = 20;
     private static final double MOST_FOR_VERIFYING = 1 / 3.0;
 
-    /** With less than this left, a further module would overrun before it had one test. */
+    /** A further module starts only with this many seconds left, or it would overrun before it had one test. */
     private static final double LEAST_TO_BEGIN = 10;
 
     public static final TimeShare UNLIMITED = new TimeShare(0, 0, 1, true);
@@ -42,17 +42,17 @@ public final class TimeShare {
         searchStop = begins ? Math.max(search, stop - Math.max(verifying, VERIFYING_SECONDS)) : 0;
     }
 
-    /** What the search and the gate are planned for. Null without a limit. */
+    /** Returns the seconds that the search and the gate should plan for, or null without a limit. */
     public Double searchSeconds() {
         return isLimited ? search : null;
     }
 
-    /** When they are cut off. Null without a limit. */
+    /** Returns the seconds after which the search and the gate are cut off, or null without a limit. */
     public Double searchStopSeconds() {
         return isLimited ? searchStop : null;
     }
 
-    /** When verifying is. */
+    /** Returns the time at which verification is cut off, if there is a limit. */
     public Optional<Instant> deadline(Instant now) {
         return isLimited
                 ? Optional.of(now.plusMillis((long) Math.min(stop * 1000, Long.MAX_VALUE / 2.0)))

@@ -15,8 +15,14 @@ public final class WorkFolder {
 
     /** Removes an earlier run's results, so that a run that fails cannot be mistaken for it. */
     public void clear() {
-        List.of(baseline(), generation(), staged(), verify(), report(), modelCalls(), findings(), deadline())
+        List.of(baseline(), generation(), staged(), report(), modelCalls(), findings())
                 .forEach(Disk::delete);
+        clearVerification();
+    }
+
+    /** Removes all that the verification of an earlier run's changes went by. */
+    public void clearVerification() {
+        List.of(changeSet(), verify(), baselineResults(), deadline()).forEach(Disk::delete);
     }
 
     public Path root() {
@@ -48,6 +54,10 @@ public final class WorkFolder {
         return root.resolve("baseline");
     }
 
+    public Path baselineResults() {
+        return baseline().resolve("results.json");
+    }
+
     public Path baselineExec() {
         return baseline().resolve("jacoco.exec");
     }
@@ -60,11 +70,15 @@ public final class WorkFolder {
         return root.resolve("preflight.json");
     }
 
+    public Path changeSet() {
+        return root.resolve("change-set.json");
+    }
+
     public Path generation() {
         return root.resolve("generation.json");
     }
 
-    /** Each prompt and reply. */
+    /** The folder for each prompt to the model, and each reply. */
     public Path modelCalls() {
         return root.resolve("llm");
     }
@@ -90,7 +104,7 @@ public final class WorkFolder {
         return verify().resolve("sources");
     }
 
-    /** What stands for one of a module's source roots, below {@link #verifySources}. */
+    /** Returns the folder below {@link #verifySources} that stands in for one of the module's source roots. */
     public Path offeredSources(Path moduleDir, Path sourceRoot) {
         boolean isInside = sourceRoot.startsWith(moduleDir);
         return verifySources().resolve(isInside ? moduleDir.relativize(sourceRoot) : Path.of("src/test/java"));
@@ -100,7 +114,7 @@ public final class WorkFolder {
         return verify().resolve("test-classes");
     }
 
-    /** They are copies of the build's, with any resource that git ignores, and CI may upload this folder. */
+    /** Deletes the copied test classes. They include resources that git ignores, and CI may upload the work folder. */
     public void discardVerifyClasses() {
         Disk.delete(verifyClasses());
     }
@@ -113,7 +127,7 @@ public final class WorkFolder {
         return root.resolve("test-profile.json");
     }
 
-    /** What the engine hands over for the report's {@code testProfile}. */
+    /** The file in which the engine leaves the report's {@code testProfile}. */
     public Path testComparison() {
         return root.resolve("test-comparison.json");
     }

@@ -2,11 +2,14 @@ package dev.mocklesstester.core.report;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Spending;
 import dev.mocklesstester.core.job.WorkFolder;
+import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,11 +61,11 @@ public final class BuildReport {
         Markdown.write(whole.summary(), first.tool(), reports);
         Disk.delete(whole.patch());
         if (reports.stream().anyMatch(report -> report.dryRun)) {
-            Patch patch = new Patch(top);
-            for (int i = 0; i < jobs.size(); i++) {
-                reports.get(i).addStagedFiles(jobs.get(i), patch);
-            }
-            patch.write(whole.patch());
+            List<Change> staged = jobs.stream()
+                    .filter(job -> job.options().get(Option.DRY_RUN))
+                    .flatMap(job -> Verdicts.read(job.work()).verified().stream())
+                    .collect(Collectors.toList());
+            Patch.write(whole.patch(), top, staged);
         }
         first.console().info("Report for the whole build: " + first.display(whole.page()));
     }

@@ -3,12 +3,16 @@ package dev.mocklesstester.core.report;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
+import dev.mocklesstester.core.engine.ChangeSet.Edit;
 import dev.mocklesstester.core.io.Disk;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A unified diff for {@code git apply} or {@code patch -p1}. It keeps each file's bytes, whatever their encoding. */
 public final class Patch {
@@ -20,16 +24,30 @@ public final class Patch {
     /** Each character stands for one byte, so that files in any encoding pass through unchanged. */
     private final StringBuilder text = new StringBuilder();
 
-    /** @param root the folder in which it is to be applied */
-    public Patch(Path root) {
+    private Patch(Path root) {
         this.root = root;
     }
 
-    /**
-     * Adds the change from {@code file} to {@code replacement}. A missing file is created, and one whose replacement is
-     * missing or null is deleted.
-     */
-    public void add(Path file, Path replacement) {
+    /** Writes the patch that makes these changes when it is applied in the folder {@code root}. */
+    public static void write(Path file, Path root, List<Change> changes) {
+        Patch patch = new Patch(root);
+        // Several test files may bring the same fake.
+        Set<Path> added = new HashSet<>();
+        for (Change change : changes) {
+            for (Edit edit : change.edits()) {
+                if (edit == change && change.movesTo != null) {
+                    patch.add(edit.file, null);
+                    patch.add(change.movesTo, edit.staged);
+                } else if (added.add(edit.file)) {
+                    patch.add(edit.file, edit.staged);
+                }
+            }
+        }
+        Disk.writeAtomically(file, patch.text.toString().getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    /** Turns {@code file}, which need not exist, into what {@code replacement} holds. A null replacement deletes it. */
+    private void add(Path file, Path replacement) {
         List<String> before = lines(file);
         List<String> after = replacement == null ? List.of() : lines(replacement);
         if (before.equals(after)) {
@@ -49,10 +67,6 @@ public final class Patch {
         UnifiedDiffUtils.generateUnifiedDiff("a", "b", before, changes, CONTEXT_LINES).stream()
                 .skip(2)
                 .forEach(line -> append(line.startsWith("@@") ? line + "\n" : line));
-    }
-
-    public void write(Path file) {
-        Disk.writeAtomically(file, text.toString().getBytes(StandardCharsets.ISO_8859_1));
     }
 
     private void append(String line) {

@@ -5,6 +5,7 @@ import static dev.mocklesstester.core.report.MarkdownText.prose;
 
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.ChangeSet;
 import dev.mocklesstester.core.engine.Refreshed;
 import dev.mocklesstester.core.engine.Refreshed.Action;
 import dev.mocklesstester.core.engine.Refreshed.Change;
@@ -12,14 +13,16 @@ import dev.mocklesstester.core.engine.Refreshed.Remark;
 import dev.mocklesstester.core.engine.Refreshed.TestFile;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.Skip;
+import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** What {@code refresh} did and found: on the console, in Markdown, and in a dry run as a patch. */
 public final class RefreshReport {
@@ -36,7 +39,15 @@ public final class RefreshReport {
         this.files = result.files;
     }
 
-    public static void write(Job job, Refreshed result) {
+    public static void write(Job job, Verdicts verdicts) {
+        Refreshed result = Refreshed.read(job.work());
+        for (ChangeSet.Change change : verdicts.changes()) {
+            verdicts.objectionTo(change).ifPresent(why -> result.files.stream()
+                    .filter(file -> file.file.equals(change.file))
+                    .forEach(file -> file.withhold(why.reason + " " + nextStep(job, change, why))));
+        }
+        result.save(job.work());
+        verdicts.notes.forEach(job.console()::warn);
         RefreshReport report = new RefreshReport(job, result);
         Path folder = Refreshed.folder(job.work());
         report.remarks("Repaired", file -> file.repaired, job.console()::info);
@@ -54,8 +65,19 @@ public final class RefreshReport {
                 folder.resolve("summary.md"),
                 (String.join("\n", report.markdown) + "\n").getBytes(StandardCharsets.UTF_8));
         if (job.options().get(Option.DRY_RUN) && report.count(Action.KEEP) < result.files.size()) {
-            report.patch(folder.resolve("tests.patch"));
+            Path patch = folder.resolve("tests.patch");
+            Patch.write(patch, job.buildRoot(), verdicts.verified());
+            job.console()
+                    .info("To make these changes, run in " + job.buildRoot() + ": git apply " + job.display(patch));
         }
+    }
+
+    /** Where a check has rejected the new text, the skip's own advice is replaced, as that is about generating tests. */
+    private static String nextStep(Job job, ChangeSet.Change change, Skip why) {
+        if (why.code == SkipCode.NOT_VERIFIED || why.code == SkipCode.DESTINATION_CHANGED) {
+            return why.nextStep;
+        }
+        return "The new text is " + job.display(change.staged) + "; fix it and copy it over.";
     }
 
     private void remarks(String title, Function<TestFile, List<Remark>> part, Consumer<String> log) {
@@ -110,8 +132,7 @@ public final class RefreshReport {
         }
         if (items.size() > MOST_ITEMS) {
             String more = (items.size() - MOST_ITEMS) + " more in ";
-            log.accept("  ... and " + more
-                    + job.display(Refreshed.folder(job.work()).resolve("result.json")));
+            log.accept("  ... and " + more + job.display(Refreshed.file(job.work())));
             markdown.add("- and " + more + "`result.json`");
         }
     }
@@ -148,7 +169,7 @@ public final class RefreshReport {
             sentences.add("All are up to date.");
         }
         if (open > 0) {
-            sentences.add(Wording.count(open, "file") + (open == 1 ? " needs" : " need") + " mending by hand.");
+            sentences.add(Wording.count(open, "file") + (open == 1 ? " needs" : " need") + " fixing by hand.");
         }
         if (broken > 0) {
             sentences.add("\n" + Wording.count(broken, "file") + (broken == 1 ? " does" : " do")
@@ -158,24 +179,9 @@ public final class RefreshReport {
         if (failing > 0 && !isAccepting()) {
             sentences.add("\n" + Wording.count(failing, "test") + (failing == 1 ? " fails" : " fail")
                     + " on changed behaviour. If the"
-                    + " change is meant, run again with {option:accept=true}; otherwise mend the code.");
+                    + " change is meant, run again with {option:accept=true}; otherwise fix the code.");
         }
         return String.join(" ", sentences).replace(" \n", "\n");
-    }
-
-    private void patch(Path path) {
-        Patch patch = new Patch(job.buildRoot());
-        for (TestFile file :
-                files.stream().filter(it -> it.action != Action.KEEP).collect(Collectors.toList())) {
-            if (file.movesTo == null) {
-                patch.add(file.file, file.staged);
-            } else {
-                patch.add(file.file, null);
-                patch.add(file.movesTo, file.staged);
-            }
-        }
-        patch.write(path);
-        console.info("To make these changes, run in " + job.buildRoot() + ": git apply " + job.display(path));
     }
 
     private long count(Action action) {

@@ -2,6 +2,7 @@ package dev.mocklesstester.core.report;
 
 import com.google.gson.JsonObject;
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.engine.Finding;
 import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.engine.Generation.ClassResult;
@@ -27,7 +28,6 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Defines {@code report.json}, from which the page and the summaries are made. {@code docs/report.md} describes it. */
 public final class Report {
@@ -67,10 +67,8 @@ public final class Report {
         baseline.exec().ifPresent(execs::add);
         CountedClasses countedClasses = new CountedClasses(job);
         Coverage before = Coverage.ofModule(classFiles, execs, countedClasses);
-        List<StagedFile> accepted = generation.stagedFiles().stream()
-                .filter(file -> verdicts.objectionTo(file).isEmpty())
-                .collect(Collectors.toList());
-        accepted.forEach(file -> execs.add(job.work().root().resolve(file.exec)));
+        List<Change> accepted = verdicts.verified();
+        accepted.forEach(change -> execs.add(change.exec));
         Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs, countedClasses);
 
         Report report = new Report();
@@ -82,12 +80,12 @@ public final class Report {
         report.guardLayers = generation.guardLayers;
         report.failingExistingTests = baseline.failing();
         report.notes.addAll(generation.notes);
-        report.notes.addAll(verdicts.notes());
+        report.notes.addAll(verdicts.notes);
         report.noteGapsIn(before);
         report.engine = generation.engine;
         report.llm = generation.llm;
         report.indexMillis = generation.indexMillis;
-        report.testProfile = TestComparison.measure(job, generation, verdicts, report.notes);
+        report.testProfile = TestComparison.measure(job, accepted, report.notes);
         for (ClassResult result : generation.classes) {
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);
@@ -107,23 +105,12 @@ public final class Report {
         JacocoReports.write(job, after);
         ReportFiles files = new ReportFiles(job.work());
         if (report.dryRun) {
-            Patch patch = new Patch(job.buildRoot());
-            report.addStagedFiles(job, patch);
-            patch.write(files.patch());
+            Patch.write(files.patch(), job.buildRoot(), accepted);
         }
         new PageData(job, before, after).write(report, files.pageData());
         Page.write(files.page(), report.module, history, List.of(files.pageData()));
         Markdown.write(files.summary(), job.tool(), List.of(report));
         Summary.print(job, report);
-    }
-
-    void addStagedFiles(Job job, Patch patch) {
-        classes.stream()
-                .filter(entry -> entry.status == Status.STAGED)
-                .flatMap(entry -> Stream.concat(entry.fakeFiles.stream(), Stream.of(entry.file)))
-                .distinct()
-                .forEach(file ->
-                        patch.add(job.outputDir().resolve(job.work().staged().relativize(file)), file));
     }
 
     List<Finding> findings() {
@@ -178,8 +165,9 @@ public final class Report {
             return entry;
         }
         entry.testClass = file.testClass;
-        entry.file = job.work().staged().resolve(file.path);
-        Optional<Skip> objection = verdicts.objectionTo(file);
+        Change change = verdicts.changeTo(file.testClass);
+        entry.file = change.staged;
+        Optional<Skip> objection = verdicts.objectionTo(change);
         if (objection.isPresent()) {
             entry.status = Status.WITHHELD;
             entry.skipped = objection.get();
@@ -190,17 +178,17 @@ public final class Report {
             entry.status = Status.STAGED;
         } else {
             entry.status = Status.WRITTEN;
-            entry.file = job.outputDir().resolve(file.path);
+            entry.file = change.file;
         }
-        entry.newTests = file.newTests;
-        entry.tests = file.newTests.size();
+        entry.newTests = change.tests;
+        entry.tests = change.tests.size();
         entry.cases = file.cases;
         entry.fakes = file.fakes;
-        Path folder = entry.status == Status.STAGED ? job.work().staged() : job.outputDir();
-        entry.fakeFiles =
-                file.shared.stream().map(fake -> folder.resolve(fake.path)).collect(Collectors.toList());
+        entry.fakeFiles = change.fakes.stream()
+                .map(fake -> entry.status == Status.STAGED ? fake.staged : fake.file)
+                .collect(Collectors.toList());
         entry.limited = result.limited;
-        Coverage alone = Coverage.ofClassesRun(classFiles, job.work().root().resolve(file.exec));
+        Coverage alone = Coverage.ofClassesRun(classFiles, change.exec);
         entry.dlc = alone.of(result.name).line.covered;
         entry.tlc = alone.total().line.covered;
         entry.depLc = entry.tlc - entry.dlc;

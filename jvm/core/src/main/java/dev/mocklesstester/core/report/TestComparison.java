@@ -2,15 +2,14 @@ package dev.mocklesstester.core.report;
 
 import com.google.gson.JsonObject;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.engine.Engine;
-import dev.mocklesstester.core.engine.Generation;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.verify.Verdicts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,10 +24,9 @@ final class TestComparison {
     private TestComparison() {}
 
     /** Gives null and adds a note if that fails. The tests have been written by now, so the run should not fail. */
-    static JsonObject measure(Job job, Generation generation, Verdicts verdicts, List<String> notes) {
-        List<Path> accepted = generation.stagedFiles().stream()
-                .filter(file -> verdicts.objectionTo(file).isEmpty())
-                .flatMap(file -> file.withShared().stream())
+    static JsonObject measure(Job job, List<Change> changes, List<String> notes) {
+        List<Path> accepted = changes.stream()
+                .flatMap(change -> change.sources().stream())
                 .map(source -> source.path)
                 .collect(Collectors.toList());
         try {

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The whole of {@code contracts}. It leaves the source tree and the last run's report alone. */
+/** Runs the {@code contracts} goal. It leaves the source tree and the last run's report alone. */
 public final class Contracts {
     private Contracts() {}
 
@@ -34,13 +34,13 @@ public final class Contracts {
             Disk.delete(job.work().modelCalls());
             Engine.prepare(job);
             if (Preflight.findsClasses(job)) {
-                budget.get().inTurn(job, new long[2], (time, spending) -> attack(job, time, spending));
+                budget.get().inTurn(job, new long[2], (time, spending) -> search(job, time, spending));
                 report(job, job.work().findings());
             }
         });
     }
 
-    private static void attack(Job job, TimeShare time, Spending spending) {
+    private static void search(Job job, TimeShare time, Spending spending) {
         Engine.run(job, Request.contracts(job, time, spending));
         Spending.settle(job);
     }
@@ -69,7 +69,7 @@ public final class Contracts {
         if (open.isEmpty()) {
             return;
         }
-        String advice = "Mend the code or its Javadoc, or put a finding's id in mockless-suppressions.txt at the root"
+        String advice = "Fix the code or its Javadoc, or put a finding's id in mockless-suppressions.txt at the root"
                 + " of the build.";
         if (job.options().get(Option.FAIL_ON_FINDINGS)) {
             throw new MocklessException(job.project().name + " has " + Wording.count(open.size(), "finding")

@@ -21,11 +21,11 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Values from outside the checkout that version 0.1.0 wrote into tests, as its workers could read them. */
+/** Finds values from outside the checkout that version 0.1.0 wrote into tests, since its workers could read them. */
 final class LeakedValues {
     private static final Pattern MARKER = Pattern.compile("mocklesstester\\W+format\\W+\\d");
 
-    /** A method without a result, from its first annotation to the brace that stands below that. */
+    /** Matches a void method, from its first annotation to the closing brace at the same indentation. */
     private static final Pattern TEST = Pattern.compile("(?ms)^([ \\t]+)@.*?\\bvoid\\s+([^\\s(]+)\\s*\\(.*?^\\1}");
 
     /** The parts of a refreshed file's record that quote its tests. */
@@ -54,7 +54,7 @@ final class LeakedValues {
         leaked = notInSources(found.foundIn(String.join("\n", generated.values())));
     }
 
-    /** Warns of each generated test that holds one, by its name. */
+    /** Warns, by name, of each generated test that holds such a value. */
     static LeakedValues report(Job job) {
         LeakedValues values = new LeakedValues(job);
         if (!values.leaked.isEmpty()) {
@@ -63,7 +63,7 @@ final class LeakedValues {
         return values;
     }
 
-    /** Takes them out of what {@code refresh} is going to say. */
+    /** Hides the values in refresh's result file, from which its output is made. */
     void hideInRefreshResult(Path file) {
         if (leaked.isEmpty()) {
             return;
@@ -108,7 +108,9 @@ final class LeakedValues {
         }
     }
 
-    /** A variable may well be set to a word that the project's code has too. */
+    /**
+     * Leaves out the values that the project's sources also contain, since a variable may be set to an ordinary word.
+     */
     private Secrets notInSources(Secrets found) {
         Secrets rest = found;
         List<Path> files = new ArrayList<>();

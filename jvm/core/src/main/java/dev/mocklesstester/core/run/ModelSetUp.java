@@ -6,7 +6,7 @@ import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.options.Option;
 import java.nio.file.Files;
 
-/** What the model's options point at, checked before the existing tests are run. No server is asked. */
+/** Checks the key and folder that the model's options name, before the existing tests are run. It asks no server. */
 final class ModelSetUp {
     private ModelSetUp() {}
 
@@ -23,7 +23,7 @@ final class ModelSetUp {
                 .find(Option.API_KEY_ENV)
                 .filter(name -> job.key().isEmpty())
                 .ifPresent(name -> {
-                    // What does not look like a variable's name may be the key itself.
+                    // Do not print a value that does not look like a variable's name, since it may be the key itself.
                     String variable = name.matches("[A-Z0-9_]+") ? name : "a variable";
                     throw new MocklessException(
                             "{option:llm.apiKeyEnv} names " + variable + ", which is not set or is empty."

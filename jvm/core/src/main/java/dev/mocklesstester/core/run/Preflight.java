@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** What would stop a run, found before any test is run. The options and the test framework were checked on reading. */
+/** Finds what would stop a run, before any test is run. The options and the framework were checked on reading. */
 final class Preflight {
     private static final int NEWEST_JDK = 25;
 
@@ -53,7 +53,7 @@ final class Preflight {
         }
     }
 
-    /** Has the engine check the selectors and the way to the model. In a build of several modules, one may have none. */
+    /** Has the engine check the selectors and the model's connection. Returns false if the module can be skipped. */
     static boolean findsClasses(Job job) {
         Options options = job.options();
         boolean selects = !options.get(Option.CLASSES).isEmpty()

@@ -10,32 +10,20 @@ import dev.mocklesstester.core.job.StateFolder;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.Report;
 import dev.mocklesstester.core.report.ReportFiles;
-import dev.mocklesstester.core.verify.Amendments;
 import dev.mocklesstester.core.verify.Apply;
 import dev.mocklesstester.core.verify.Baseline;
-import dev.mocklesstester.core.verify.CompileCheck;
-import dev.mocklesstester.core.verify.Formatting;
-import dev.mocklesstester.core.verify.RunCheck;
-import dev.mocklesstester.core.verify.StyleCheck;
-import dev.mocklesstester.core.verify.StyleReview;
-import dev.mocklesstester.core.verify.TestCompiler;
+import dev.mocklesstester.core.verify.DroppedTests;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.verify.Verdicts;
+import dev.mocklesstester.core.verify.Verification;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * What a plugin calls, with the {@link ModuleLock} held. {@code generate} is the steps from {@link #prepare} to
- * {@link #apply}, in this order. {@code aggregate} has {@link #joinShards} for the first, and only offers for a search.
+ * The steps of {@code generate}, for a plugin to call in this order with the {@link ModuleLock} held. The plugin runs the
+ * {@link Verification} before {@link #apply}. {@code aggregate} starts with {@link #joinShards}, and has no search.
  */
 public final class Steps {
-    /**
-     * A round formats, compiles and checks the staged files. One that amends a file calls for another, and so does a
-     * run that drops a test. What the round after the run rejects is withheld whole.
-     */
-    public static final int ROUNDS_BEFORE_THE_RUN = 2;
-
     private Steps() {}
 
     /**
@@ -87,59 +75,19 @@ public final class Steps {
             baseline.testClasses(job).ifPresent(request::withExistingTests);
             Engine.run(job, request);
         });
-        offer(job);
-    }
-
-    /** Puts the staged files where the formatter and the compiler look for them. */
-    public static void offer(Job job) {
-        Verdicts.begin(job);
-    }
-
-    /** The steps between {@link #offer} and {@link #apply}, for a build tool that can do them all from one place. */
-    public static void verify(
-            Job job, Runnable formatter, TestCompiler compiler, List<StyleCheck> checks, TestRunner runner) {
-        for (int round = 0; round <= ROUNDS_BEFORE_THE_RUN; round++) {
-            if (round == ROUNDS_BEFORE_THE_RUN) {
-                test(job, runner);
-            }
-            if (!Verdicts.areSettled(job.work())) {
-                formatter.run();
-                compile(job, compiler);
-                checkStyle(job, checks);
-            }
-        }
-    }
-
-    /**
-     * Drops the staged tests that the build's compiler rejects. Before this step, a plugin may have the project's
-     * formatter work on the work folder's {@code verifySources}.
-     */
-    public static void compile(Job job, TestCompiler compiler) {
-        Formatting.adopt(job);
-        CompileCheck.run(job, compiler);
-    }
-
-    /** Ends a round. Mends or drops the staged tests that the build's style checks reject. */
-    public static void checkStyle(Job job, List<StyleCheck> checks) {
-        StyleReview.run(job, checks);
-    }
-
-    /** Drops the staged tests that do not pass under the build's runner, or that break an existing test. */
-    public static void test(Job job, TestRunner runner) {
-        RunCheck.run(job, runner);
-        runner.suites().ifPresent(suites -> suites.noteUnnamed(job));
+        Verification.begin(job);
     }
 
     /** Moves the verified files into the source tree, and reports. */
     public static void apply(Job job) {
         Verdicts verdicts = Verdicts.read(job.work());
-        Amendments.measureAgain(job, verdicts);
-        job.work().discardVerifyClasses();
+        DroppedTests.correctFigures(job, verdicts);
         Apply.run(job, verdicts);
+        Baseline.carryOver(job, verdicts);
         Report.write(job, verdicts);
     }
 
-    /** The whole of {@code inspect}. It leaves the last run's report alone. */
+    /** Runs the {@code inspect} goal. It leaves the last run's report alone. */
     public static void inspect(Job job) {
         job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir(), job.console());
@@ -148,7 +96,7 @@ public final class Steps {
         Engine.run(job, Request.inspect(job));
     }
 
-    /** The whole of {@code analyze-tests}. It leaves the last run's report alone. */
+    /** Runs the {@code analyze-tests} goal. It leaves the last run's report alone. */
     public static void analyzeTests(Job job) {
         StateFolder.open(job.stateDir(), job.console());
         Engine.load(job);

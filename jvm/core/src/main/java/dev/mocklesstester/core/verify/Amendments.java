@@ -1,9 +1,10 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.ChangeSet.Action;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
+import dev.mocklesstester.core.engine.ChangeSet.Edit;
 import dev.mocklesstester.core.engine.Engine;
-import dev.mocklesstester.core.engine.Generation.Source;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
 import dev.mocklesstester.core.engine.Request;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
@@ -20,8 +21,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Changes staged files so that the build may take them after all. The engine does the editing. */
-public final class Amendments {
+/** Edits staged files that the build has rejected, so that it may accept the rest. The engine does the editing. */
+final class Amendments {
     private final Job job;
     private final Verdicts verdicts;
 
@@ -30,39 +31,21 @@ public final class Amendments {
         this.verdicts = verdicts;
     }
 
-    /** Has the engine record anew what the files cover that have lost tests, so that the figures stay true. */
-    public static void measureAgain(Job job, Verdicts verdicts) {
-        List<StagedFile> files = verdicts.candidates(job.work());
-        files.removeIf(file -> verdicts.firstDropFrom(file).isEmpty()
-                || verdicts.objectionTo(file).isPresent());
-        if (files.isEmpty()) {
-            return;
-        }
-        Path root = job.work().root();
-        files.forEach(file -> Disk.delete(root.resolve(file.exec)));
-        Engine.prepare(job);
-        Engine.run(
-                job,
-                Request.measureStaged(job, files.stream().map(file -> file.path).collect(Collectors.toList())));
-        for (StagedFile file : files) {
-            if (!Files.exists(root.resolve(file.exec))) {
-                verdicts.withhold(file, verdicts.firstDropFrom(file).orElseThrow());
-            }
-        }
-    }
-
     /**
-     * Takes the tests at fault out of a file, with what only they need. The whole file is withheld if no new test is
-     * left, or if a cause lies outside the new tests.
+     * Takes the tests at fault out of a file, with what only they need. The whole file is withheld if it is a rewrite,
+     * if no new test is left, or if a cause lies outside the new tests.
      *
      * @return whether the file is still a candidate
      */
-    boolean drop(StagedFile file, List<Cause> causes) {
-        // Once the runner has had its turn, nothing would run the changed file.
-        if (verdicts.haveRun() || file.newTests.size() == 1) {
+    boolean drop(Change file, List<Cause> causes) {
+        if (causes.isEmpty()) {
+            return true;
+        }
+        // After the runner's step, nothing would run the edited file.
+        if (file.action != Action.ADD || verdicts.haveRun || file.tests.size() == 1) {
             return withhold(file, causes.get(0));
         }
-        Edit edit = editOf(file);
+        EditRequest edit = editOf(file);
         edit.causes = causes;
         Edited edited = apply(edit);
         Map<String, Skip> dropped = new LinkedHashMap<>();
@@ -74,17 +57,17 @@ public final class Amendments {
                 dropped.putIfAbsent(test, causes.get(i).why);
             }
         }
-        if (dropped.keySet().containsAll(file.newTests)) {
+        if (dropped.keySet().containsAll(file.tests)) {
             return withhold(file, causes.get(0));
         }
         write(file, edited.text);
         new CompiledTests(job.work(), file).leaveOut(dropped.keySet());
-        file.newTests = new ArrayList<>(file.newTests);
-        file.newTests.removeAll(dropped.keySet());
-        file.shared = fakesNamedBy(edited.text, file.shared);
-        DroppedTests.record(job.work(), file, dropped);
+        file.tests = new ArrayList<>(file.tests);
+        file.tests.removeAll(dropped.keySet());
+        file.fakes = fakesNamedBy(edited.text, file.fakes);
+        verdicts.of(file).dropped.putAll(dropped);
+        verdicts.of(file).noteAmended();
         Skip first = dropped.values().iterator().next();
-        verdicts.noteDrop(file, first);
         job.console()
                 .info("Dropped " + Wording.count(dropped.size(), "test") + " of " + file.testClass + " [" + first.code
                         + "]: " + first.reason);
@@ -92,45 +75,44 @@ public final class Amendments {
     }
 
     /** Declares the locals or parameters of a source's new members final, where nothing assigns to them. */
-    void makeFinal(Source source, Set<Finals> kinds) {
-        Edit edit = editOf(source);
+    void makeFinal(Edit source, Set<Finals> kinds) {
+        EditRequest edit = editOf(source);
         edit.finalLocals = kinds.contains(Finals.LOCALS);
         edit.finalParameters = kinds.contains(Finals.PARAMETERS);
         write(source, apply(edit).text);
     }
 
-    private boolean withhold(StagedFile file, Cause cause) {
+    private boolean withhold(Change file, Cause cause) {
         verdicts.withhold(file, cause.why);
         return false;
     }
 
-    private Edit editOf(Source source) {
-        Edit edit = new Edit();
+    private EditRequest editOf(Edit source) {
+        EditRequest edit = new EditRequest();
         edit.className = Violation.simpleNameOf(source.path);
-        edit.text = read(staged(source));
-        Path earlier = job.outputDir().resolve(source.path);
-        edit.earlier = Files.exists(earlier) ? read(earlier) : null;
+        edit.text = read(source.staged);
+        edit.earlier = Files.exists(source.file) ? read(source.file) : null;
         return edit;
     }
 
-    private Edited apply(Edit edit) {
+    private Edited apply(EditRequest edit) {
         Json.write(job.work().verify().resolve("edit.json"), edit);
         Engine.load(job);
         Engine.run(job, Request.editStaged(job));
         return Json.read(job.work().verify().resolve("edited.json"), Edited.class);
     }
 
-    /** Directly, or through another fake. */
-    private List<Source> fakesNamedBy(String text, List<Source> fakes) {
-        List<Source> unnamed = new ArrayList<>(fakes);
+    /** Returns the fakes that the text names, directly or through another fake. */
+    private List<Edit> fakesNamedBy(String text, List<Edit> fakes) {
+        List<Edit> unnamed = new ArrayList<>(fakes);
         List<String> pending = new ArrayList<>(List.of(text));
         while (!pending.isEmpty()) {
             String next = pending.remove(0);
-            for (Source fake : List.copyOf(unnamed)) {
+            for (Edit fake : List.copyOf(unnamed)) {
                 String name = Pattern.quote(Violation.simpleNameOf(fake.path));
                 if (Pattern.compile("\\b" + name + "\\b").matcher(next).find()) {
                     unnamed.remove(fake);
-                    pending.add(read(staged(fake)));
+                    pending.add(read(fake.staged));
                 }
             }
         }
@@ -141,12 +123,8 @@ public final class Amendments {
         return new String(Disk.read(file), Charset.forName(job.project().encoding));
     }
 
-    private void write(Source source, String text) {
-        Disk.writeAtomically(staged(source), text.getBytes(Charset.forName(job.project().encoding)));
-    }
-
-    private Path staged(Source source) {
-        return job.work().staged().resolve(source.path);
+    private void write(Edit source, String text) {
+        Disk.writeAtomically(source.staged, text.getBytes(Charset.forName(job.project().encoding)));
     }
 
     enum Finals {
@@ -154,7 +132,7 @@ public final class Amendments {
         PARAMETERS
     }
 
-    /** A test, a line of its file or a fake's name. With none of them, it is about the whole file. */
+    /** What the build has rejected: a test, a line of its file or a fake. If none is set, it is the whole file. */
     static final class Cause {
         private final transient Skip why;
         private String test;
@@ -172,7 +150,7 @@ public final class Amendments {
         }
 
         /** @param violation in the file, or in one of its fakes */
-        static Cause of(Violation violation, StagedFile file, Skip why) {
+        static Cause of(Violation violation, Change file, Skip why) {
             Cause cause = new Cause(why);
             if (!violation.source.equals(file.path)) {
                 cause.word = Violation.simpleNameOf(violation.source);
@@ -183,8 +161,8 @@ public final class Amendments {
         }
     }
 
-    /** As in {@code native/engine/src/amending.rs}. */
-    private static final class Edit {
+    /** The twin of the type of the same name in {@code native/gate}. */
+    private static final class EditRequest {
         String className;
         String text;
         String earlier;

@@ -1,8 +1,8 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.engine.Generation;
-import dev.mocklesstester.core.engine.Generation.Source;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Action;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
+import dev.mocklesstester.core.engine.ChangeSet.Edit;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
@@ -10,60 +10,70 @@ import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
-/** The only code that writes to the user's source tree. */
+/** Applies the verified changes. This is the only code that writes, moves or deletes in the user's source tree. */
 public final class Apply {
     private Apply() {}
 
+    /** Withholds each change whose files somebody has edited meanwhile, and applies the rest unless it is a dry run. */
     public static void run(Job job, Verdicts verdicts) {
-        List<StagedFile> files = Generation.read(job.work()).stagedFiles().stream()
-                .filter(file -> verdicts.objectionTo(file).isEmpty())
-                .collect(Collectors.toList());
-        boolean writes = !files.isEmpty() && !job.options().get(Option.DRY_RUN);
-        List<StagedFile> written = new ArrayList<>();
-        for (StagedFile file : files) {
-            file.withShared().stream()
-                    .filter(source -> hasChanged(job, source))
-                    .findFirst()
-                    .ifPresent(source -> verdicts.withhold(file, changed(job, source)));
-            if (writes && verdicts.objectionTo(file).isEmpty()) {
-                file.withShared().forEach(source -> write(job, source));
-                written.add(file);
+        job.work().discardVerifyClasses();
+        for (Change change : verdicts.changes()) {
+            verdicts.objectionTo(change).ifPresent(why -> verdicts.withhold(change, why));
+            for (Edit edit : change.edits()) {
+                if (hasChanged(edit)) {
+                    verdicts.withhold(change, changed(job, edit.file));
+                }
+            }
+            if (change.movesTo != null && Files.exists(change.movesTo, LinkOption.NOFOLLOW_LINKS)) {
+                verdicts.withhold(change, changed(job, change.movesTo));
             }
         }
-        Baseline.carryOver(job, written, verdicts);
+        verdicts.save();
+        if (!job.options().get(Option.DRY_RUN)) {
+            verdicts.verified().forEach(change -> apply(job, change));
+        }
     }
 
-    private static void write(Job job, Source source) {
-        Disk.writeAtomically(
-                destination(job, source), staged(job, source), job.work().root());
+    private static void apply(Job job, Change change) {
+        if (change.action == Action.DELETE || change.movesTo != null) {
+            deleteOldClass(job, change);
+        }
+        for (Edit edit : change.edits()) {
+            if (edit.staged == null) {
+                Disk.delete(edit.file);
+            } else {
+                Disk.writeAtomically(
+                        edit.file, Disk.read(edit.staged), job.work().root());
+            }
+        }
+        // The file is written before it moves, so that it keeps its mode and is never in two places.
+        if (change.movesTo != null) {
+            Disk.move(change.file, change.movesTo);
+        }
     }
 
-    /** A fake that an earlier test file has brought along is as it should be. */
-    private static boolean hasChanged(Job job, Source source) {
-        Path destination = destination(job, source);
-        String current = Files.exists(destination) ? Digest.of(Disk.read(destination)) : null;
-        return !Objects.equals(current, source.replaces)
-                && !Digest.of(staged(job, source)).equals(current);
+    /** A file that already holds its new text does not count as changed, since writing it loses nothing. */
+    private static boolean hasChanged(Edit edit) {
+        String current = Files.exists(edit.file) ? Digest.of(Disk.read(edit.file)) : null;
+        boolean hasNewText =
+                edit.staged != null && Digest.of(Disk.read(edit.staged)).equals(current);
+        return !Objects.equals(current, edit.replaces) && !hasNewText;
     }
 
-    private static Skip changed(Job job, Source source) {
+    /** If no test source is left, Maven's compiler does not clean up, and Surefire would run the old class. */
+    private static void deleteOldClass(Job job, Change change) {
+        Path classFile = change.path.resolveSibling(Violation.simpleNameOf(change.file) + ".class");
+        job.project().testClassDirs.forEach(folder -> Disk.delete(folder.resolve(classFile)));
+    }
+
+    private static Skip changed(Job job, Path file) {
         return new Skip(
                 SkipCode.DESTINATION_CHANGED,
-                job.display(destination(job, source)) + " changed while the tests were being generated.",
+                job.display(file) + " changed during the run.",
                 "Run again; your edits will be kept.");
-    }
-
-    private static Path destination(Job job, Source source) {
-        return job.outputDir().resolve(source.path);
-    }
-
-    private static byte[] staged(Job job, Source source) {
-        return Disk.read(job.work().staged().resolve(source.path));
     }
 }

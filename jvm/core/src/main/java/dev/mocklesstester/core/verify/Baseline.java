@@ -2,7 +2,7 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.engine.Tools;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
@@ -27,8 +27,6 @@ import org.jacoco.core.data.ExecutionDataWriter;
 
 /** What the existing tests cover, and which of them fail without any help from ours. */
 public final class Baseline {
-    private static final String RESULTS = "results.json";
-
     private Path exec;
     private boolean isSwitchedOff;
     private SortedSet<String> failing = new TreeSet<>();
@@ -79,14 +77,15 @@ public final class Baseline {
                             + ". The run goes on, and will not mend that.");
         }
         baseline.interval = new long[] {start, System.currentTimeMillis()};
-        Json.write(job.work().baseline().resolve(RESULTS), baseline);
+        Json.write(job.work().baselineResults(), baseline);
     }
 
     /**
      * Stores the next run's baseline, which is this one plus the files that were just written, so that the next run
      * need not run any test. It also stores which files were withheld, so that they are not verified again.
      */
-    public static void carryOver(Job job, List<StagedFile> written, Verdicts verdicts) {
+    public static void carryOver(Job job, Verdicts verdicts) {
+        List<Change> written = job.options().get(Option.DRY_RUN) ? List.of() : verdicts.verified();
         Baseline baseline = read(job.work());
         try {
             if (baseline.cacheEntry != null) {
@@ -104,7 +103,7 @@ public final class Baseline {
 
     /** Gives an empty baseline if the step was skipped, as Gradle does for a project without tests. */
     public static Baseline read(WorkFolder work) {
-        Path file = work.baseline().resolve(RESULTS);
+        Path file = work.baselineResults();
         return Files.exists(file) ? Json.read(file, Baseline.class) : new Baseline();
     }
 
@@ -210,18 +209,18 @@ public final class Baseline {
         return TestResults.read(job, reports);
     }
 
-    private static Path storeWith(Job job, Baseline baseline, List<StagedFile> written, Verdicts verdicts) {
+    private static Path storeWith(Job job, Baseline baseline, List<Change> written, Verdicts verdicts) {
         BaselineCache.Entry entry = new BaselineCache.Entry();
         entry.secondsByClass.putAll(baseline.secondsByClass);
         entry.failing = baseline.failing;
         entry.notRun = baseline.notRun;
         List<Path> execs = new ArrayList<>();
         baseline.exec().ifPresent(execs::add);
-        for (StagedFile file : written) {
-            execs.add(job.work().root().resolve(file.exec));
-            entry.secondsByClass.put(file.testClass, verdicts.secondsOf(file));
+        for (Change file : written) {
+            execs.add(file.exec);
+            entry.secondsByClass.put(file.testClass, verdicts.of(file).seconds);
             entry.added.add(file.testClass);
-            file.shared.forEach(fake -> entry.added.add(fake.className()));
+            file.fakes.forEach(fake -> entry.added.add(fake.className()));
         }
         entry.setExec(merged(execs));
         // Keep the old entry too. If the new tests go into a pull request, the next checkout may well be without them.

@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.WorkFolder;
@@ -20,15 +20,15 @@ import org.objectweb.asm.Opcodes;
 final class CompiledTests {
     private final Path file;
 
-    /** Null if the compiler left none. */
+    /** The class file as the compiler left it, or null if there is none. */
     private final byte[] original;
 
-    CompiledTests(WorkFolder work, StagedFile staged) {
+    CompiledTests(WorkFolder work, Change staged) {
         file = work.verifyClasses().resolve(ClassFiles.fileOf(staged.testClass));
         original = Files.exists(file) ? Disk.read(file) : null;
     }
 
-    /** Leaves the class as it was when this object was made, less these methods. */
+    /** Rewrites the class file as it was at first, but without these methods. */
     void leaveOut(Collection<String> tests) {
         if (original == null) {
             return;

@@ -1,93 +1,76 @@
 package dev.mocklesstester.core.verify;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.Generation.ClassResult;
+import dev.mocklesstester.core.engine.Generation.Share;
+import dev.mocklesstester.core.engine.Mutation.Survivor;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
-import dev.mocklesstester.core.job.WorkFolder;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
-/** Takes dropped tests out of {@code generation.json}, so that no count, kill or fake of theirs reaches the report. */
-final class DroppedTests {
+/** Corrects the figures of the files that lost tests in verification, so that the report credits none of those tests. */
+public final class DroppedTests {
     private DroppedTests() {}
 
-    /** @param file as it is without them */
-    static void record(WorkFolder work, StagedFile file, Map<String, Skip> dropped) {
-        JsonObject generation = Json.read(work.generation(), JsonObject.class);
-        for (JsonElement element : generation.getAsJsonArray("classes")) {
-            JsonObject result = element.getAsJsonObject();
-            JsonObject staged = objectIn(result, "staged");
-            if (staged != null && staged.get("testClass").getAsString().equals(file.testClass)) {
-                staged.add("newTests", Json.GSON.toJsonTree(file.newTests));
-                staged.add("shared", Json.GSON.toJsonTree(file.shared));
-                subtract(result, staged, dropped.keySet());
-                JsonArray notes = arrayIn(result, "notes");
-                dropped.forEach((test, why) -> notes.add("Dropped the test " + test + ": " + why.reason));
+    public static void correctFigures(Job job, Verdicts verdicts) {
+        Generation generation = Generation.read(job.work());
+        for (ClassResult result : generation.classes) {
+            if (result.staged != null) {
+                Map<String, Skip> dropped = verdicts.of(verdicts.changeTo(result.staged.testClass)).dropped;
+                dropped.forEach((test, why) -> result.notes.add("Dropped the test " + test + ": " + why.reason));
+                subtract(result, dropped.keySet());
             }
         }
-        Json.write(work.generation(), generation);
+        Json.write(job.work().generation(), generation);
+        measureAgain(job, verdicts);
     }
 
-    private static void subtract(JsonObject result, JsonObject staged, Set<String> dropped) {
-        List<JsonElement> shares = arrayIn(staged, "shares").asList();
-        if (shares.isEmpty()) {
-            // An earlier release stored this result, and did not say what each test adds.
-            staged.addProperty("cases", staged.getAsJsonArray("newTests").size());
-            result.add("mutation", result.get("mutationBefore"));
-            markLowerBound(objectIn(result, "mutation"));
+    private static void subtract(ClassResult result, Set<String> dropped) {
+        Map<Integer, Survivor> revived = new TreeMap<>();
+        for (Share share : result.staged.shares) {
+            if (dropped.contains(share.test)) {
+                result.staged.cases -= share.cases;
+                share.kills.forEach(kill -> revived.put(kill.mutant, kill.survivor));
+            }
+        }
+        result.staged.shares.stream()
+                .filter(share -> !dropped.contains(share.test))
+                .forEach(share -> share.kills.forEach(kill -> revived.remove(kill.mutant)));
+        if (result.mutation != null && !revived.isEmpty()) {
+            result.mutation.killed -= revived.size();
+            result.mutation.survivors.addAll(revived.values());
+            // Each test was run only against the mutants that it is there to kill, so another may kill these too.
+            result.mutation.isLowerBound = true;
+        }
+    }
+
+    /** Has the engine record their coverage anew. A file that no longer passes under the guard is withheld. */
+    private static void measureAgain(Job job, Verdicts verdicts) {
+        List<Change> changes = verdicts.verified();
+        changes.removeIf(change -> verdicts.of(change).dropped.isEmpty());
+        if (changes.isEmpty()) {
             return;
         }
-        Map<Integer, JsonElement> revived = new HashMap<>();
-        Set<Integer> stillKilled = new HashSet<>();
-        int cases = 0;
-        for (JsonElement element : List.copyOf(shares)) {
-            JsonObject share = element.getAsJsonObject();
-            boolean isDropped = dropped.contains(share.get("test").getAsString());
-            for (JsonElement kill : share.getAsJsonArray("kills")) {
-                int mutant = kill.getAsJsonObject().get("mutant").getAsInt();
-                if (isDropped) {
-                    revived.put(mutant, kill.getAsJsonObject().get("survivor"));
-                } else {
-                    stillKilled.add(mutant);
-                }
-            }
-            if (isDropped) {
-                shares.remove(element);
-            } else {
-                cases += share.get("cases").getAsInt();
+        changes.forEach(change -> Disk.delete(change.exec));
+        Engine.prepare(job);
+        Engine.run(
+                job,
+                Request.measureStaged(job, changes.stream().map(it -> it.path).collect(Collectors.toList())));
+        for (Change change : changes) {
+            if (!Files.exists(change.exec)) {
+                verdicts.withhold(
+                        change, verdicts.of(change).dropped.values().iterator().next());
             }
         }
-        staged.addProperty("cases", cases);
-        revived.keySet().removeAll(stillKilled);
-        JsonObject mutation = objectIn(result, "mutation");
-        if (mutation != null && !revived.isEmpty()) {
-            mutation.addProperty("killed", mutation.get("killed").getAsInt() - revived.size());
-            revived.values().forEach(arrayIn(mutation, "survivors")::add);
-            // Each test has met only the mutants that it is there to kill, so another may kill these too.
-            markLowerBound(mutation);
-        }
-    }
-
-    private static void markLowerBound(JsonObject mutation) {
-        if (mutation != null) {
-            mutation.addProperty("isLowerBound", true);
-        }
-    }
-
-    private static JsonObject objectIn(JsonObject owner, String name) {
-        return owner.has(name) && owner.get(name).isJsonObject() ? owner.getAsJsonObject(name) : null;
-    }
-
-    private static JsonArray arrayIn(JsonObject owner, String name) {
-        if (!owner.has(name)) {
-            owner.add(name, new JsonArray());
-        }
-        return owner.getAsJsonArray(name);
     }
 }

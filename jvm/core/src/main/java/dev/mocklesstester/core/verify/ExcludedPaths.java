@@ -18,7 +18,7 @@ public final class ExcludedPaths {
 
     private ExcludedPaths() {}
 
-    /** One of the compiler's arguments, as it must be for the work folder's {@code verifySources}. */
+    /** Returns a compiler argument, with any {@code -XepExcludedPaths} in it adapted to the offered files. */
     public static String fitted(Job job, String argument) {
         Matcher flag = FLAG.matcher(argument);
         List<Path> offered = flag.find() ? Disk.filesBelow(job.offeredSources()) : List.of();

@@ -24,7 +24,7 @@ final class Failure {
         this.frames = FRAME.matcher(stackTrace).results().collect(Collectors.toList());
     }
 
-    /** Such as {@code java.lang.AssertionError at FeeTest.java:12}. */
+    /** Returns the failure in one line, such as {@code java.lang.AssertionError at FeeTest.java:12}. */
     String summary() {
         String testClass = TestResults.topLevelClassOf(test);
         return type

@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,16 +17,18 @@ import java.util.TreeSet;
 final class Neighbours {
     private static final double SECONDS = 30;
 
-    /** They run twice in each round, and there must be time for a second round after a test has been dropped. */
+    /**
+     * The neighbours get this part of the time left. They run twice a round, and a dropped test needs a second round.
+     */
     private static final double SHARE_OF_TIME_LEFT = 0.2;
 
     private Neighbours() {}
 
-    static SortedSet<String> of(List<StagedFile> files, Map<String, Double> secondsByClass, double secondsLeft) {
+    static SortedSet<String> of(List<Change> files, Map<String, Double> secondsByClass, double secondsLeft) {
         NavigableSet<String> ours = new TreeSet<>();
         files.forEach(file -> ours.add(file.testClass));
         List<String> nearestFirst = new ArrayList<>(secondsByClass.keySet());
-        // An earlier version of a staged file is replaced by it.
+        // Leave out the earlier version of a staged class, since the staged one replaces it.
         nearestFirst.removeIf(ours::contains);
         Comparator<String> byNearness = Comparator.comparing(name -> nearness(name, ours));
         nearestFirst.sort(byNearness.reversed().thenComparing(secondsByClass::get));
@@ -41,10 +43,10 @@ final class Neighbours {
         return chosen;
     }
 
-    /** The longest start shared with one of our names: {@code FooTest} first, then its package, then the parent. */
+    /** Returns the longest prefix shared with one of our classes, so {@code FooTest} is nearest, then its package. */
     private static int nearness(String name, NavigableSet<String> ours) {
         int longest = 0;
-        // In sorted order, the name that shares most is next to it.
+        // The name with the longest shared prefix is always next to this one in sorted order.
         for (String other : Arrays.asList(ours.floor(name), ours.ceiling(name))) {
             while (other != null && longest < name.length() && other.regionMatches(0, name, 0, longest + 1)) {
                 longest++;

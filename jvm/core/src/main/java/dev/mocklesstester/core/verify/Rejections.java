@@ -1,7 +1,6 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.engine.Generation;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Store;
@@ -27,14 +26,14 @@ final class Rejections {
 
     /** Withholds each staged file that an earlier run saw the build reject with exactly the same content. */
     static void recall(Job job, Verdicts verdicts) {
-        List<StagedFile> files = verdicts.candidates(job.work());
-        files.forEach(file -> verdicts.digests.put(file.testClass, digest(job, file)));
+        List<Change> files = verdicts.candidates();
+        files.forEach(file -> verdicts.of(file).digest = digest(job, file));
         Rejections known = Baseline.read(job.work())
                 .cacheEntry()
                 .flatMap(entry -> STORE.load(entry.resolve(FILE), job.console()::warn))
                 .orElseGet(Rejections::new);
-        for (StagedFile file : files) {
-            Skip why = known.byDigest.get(verdicts.digests.get(file.testClass));
+        for (Change file : files) {
+            Skip why = known.byDigest.get(verdicts.of(file).digest);
             if (why != null) {
                 verdicts.withhold(file, why);
             }
@@ -45,15 +44,14 @@ final class Rejections {
         Path path = baselineEntry.resolve(FILE);
         String note = " Nothing has changed since a run found that; to try it again all the same, delete ";
         Rejections now = new Rejections();
-        for (StagedFile file : Generation.read(job.work()).stagedFiles()) {
+        for (Change file : verdicts.changes()) {
             verdicts.objectionTo(file)
                     .filter(why -> why.code.isLastingRejection())
                     .ifPresent(why -> {
                         String nextStep = why.nextStep.contains(note)
                                 ? why.nextStep
                                 : why.nextStep + note + job.display(path) + ".";
-                        now.byDigest.put(
-                                verdicts.digests.get(file.testClass), new Skip(why.code, why.reason, nextStep));
+                        now.byDigest.put(verdicts.of(file).digest, new Skip(why.code, why.reason, nextStep));
                     });
         }
         if (!now.byDigest.isEmpty()) {
@@ -61,11 +59,9 @@ final class Rejections {
         }
     }
 
-    private static String digest(Job job, StagedFile file) {
+    private static String digest(Job job, Change file) {
         Digest digest = new Digest().add(job.project().compilerArgs.toString());
-        file.withShared()
-                .forEach(source ->
-                        digest.add(Digest.of(Disk.read(job.work().staged().resolve(source.path)))));
+        file.sources().forEach(source -> digest.add(Digest.of(Disk.read(source.staged))));
         for (Path folder : List.of(job.buildRoot(), job.project().baseDir)) {
             BUILD_FILES.stream()
                     .map(folder::resolve)

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.commons.text.StringEscapeUtils;
 
-/** JUnit XML for a runner whose own files name tests by their display names, from which no method can be told. */
+/** Writes JUnit XML by method name, for a runner whose own files give only display names. */
 public final class ResultsFile {
     private final StringBuilder cases = new StringBuilder();
 
@@ -23,7 +23,7 @@ public final class ResultsFile {
         String type = "";
         StringBuilder trace = new StringBuilder();
         if (thrown != null) {
-            // A runner may wrap what it cannot load, and then only the text starts with the true class.
+            // Take the class from the text, since a runner wraps an exception whose class it cannot load.
             type = thrown.toString().split("[:\\s]", 2)[0];
             for (StackTraceElement frame : thrown.getStackTrace()) {
                 trace.append("\tat ").append(frame).append('\n');

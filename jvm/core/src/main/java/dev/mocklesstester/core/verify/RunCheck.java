@@ -2,7 +2,8 @@ package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet.Action;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.job.Deadline;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
@@ -23,18 +24,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Runs the staged files with the build's runner, together with existing tests. Usually that is one round. When an
- * existing test breaks or the runner dies, halving the files and then their tests finds the culprits, so that the others
- * are kept.
+ * Runs the staged files with the build's runner, together with existing tests. Usually one run is enough. When an existing
+ * test breaks or the runner dies, bisecting the files and then their tests finds the culprits, and the others are kept.
  */
-public final class RunCheck {
-    /** With this many files blamed for a breakdown, and no round finished, the runner itself is at fault. */
+final class RunCheck implements Bisection<Change> {
+    /** If the runner breaks down on this many files and has never finished a run, the runner itself is at fault. */
     private static final int BREAKDOWNS_BEFORE_GIVING_UP = 3;
 
-    /** Enough to find one harmful test among 128. A file that needs more is harmful throughout. */
-    private static final int MOST_PROBES_PER_FILE = 14;
+    /** This many runs find one harmful test among 128. A file that needs more is withheld whole. */
+    private static final int MOST_RUNS_PER_FILE = 14;
 
-    /** What the runners call a failure of a class's initialiser, or of its set-up for all tests. */
+    /** The method names under which runners report a failure of a class's initialiser or of its class-wide set-up. */
     private static final Set<String> WHOLE_CLASS = Set.of("", "initializationError", "executionError", "classMethod");
 
     private final Job job;
@@ -42,67 +42,69 @@ public final class RunCheck {
     private final Verdicts verdicts;
     private final Amendments amendments;
     private final Deadline deadline;
-    private final Map<String, Integer> probes = new HashMap<>();
-    private final Set<String> notOurFault;
+    private final Map<String, Integer> runsByClass = new HashMap<>();
+    private final Set<String> failingWithoutOurs;
     private final SortedSet<String> neighbours;
     private int rounds;
     private int breakdowns;
     private boolean anyRoundFinished;
-    private boolean controlled;
+    private boolean haveRunNeighboursAlone;
 
-    private RunCheck(Job job, TestRunner runner, Verdicts verdicts, List<StagedFile> files) {
+    RunCheck(Job job, Verdicts verdicts, TestRunner runner) {
         Baseline baseline = Baseline.read(job.work());
         this.job = job;
         this.runner = runner;
         this.verdicts = verdicts;
         this.amendments = new Amendments(job, verdicts);
         this.deadline = Deadline.of(job.work());
-        this.notOurFault = new TreeSet<>(baseline.failing());
-        this.neighbours = Neighbours.of(files, baseline.secondsByClass(), deadline.secondsLeft());
+        this.failingWithoutOurs = new TreeSet<>(baseline.failing());
+        this.neighbours = Neighbours.of(verdicts.candidates(), baseline.secondsByClass(), deadline.secondsLeft());
     }
 
-    public static void run(Job job, TestRunner runner) {
-        Verdicts verdicts = Verdicts.read(job.work());
-        List<StagedFile> files = verdicts.candidates(job.work());
-        verdicts.pass(new RunCheck(job, runner, verdicts, files).sift(List.of(), files));
-        verdicts.save(job.work());
-        CompileCheck.offer(job, verdicts.candidates(job.work()));
+    void run() {
+        List<Change> files = verdicts.candidates();
+        // A fake has no tests, and neither has a rewritten file whose tests are all known to fail.
+        files.removeIf(file -> file.tests.isEmpty());
+        passing(List.of(), files);
+        // Each file that did not pass has been withheld by now.
+        verdicts.candidates().forEach(file -> verdicts.of(file).hasPassed = true);
+        verdicts.haveRun = true;
     }
 
-    /** Those of {@code files} that pass, and do no harm, together with the ones already {@code kept}. */
-    private List<StagedFile> sift(List<StagedFile> kept, List<StagedFile> files) {
-        if (files.isEmpty() || isOutOfTime(files)) {
-            return List.of();
+    @Override
+    public Optional<List<Change>> check(List<Change> cleared, List<Change> suspects) {
+        if (withholdIfLate(suspects)) {
+            return Optional.of(List.of());
         }
-        Round round = new Round(joined(kept, files));
-        if (round.harm(files).isPresent() && !controlled && !neighbours.isEmpty() && !deadline.hasPassed()) {
+        Round round = new Round(Bisection.joined(cleared, suspects));
+        if (round.harm(suspects).isPresent()) {
             runNeighboursAlone();
         }
-        if (isOutOfTime(files)) {
-            return List.of();
+        if (withholdIfLate(suspects)) {
+            return Optional.of(List.of());
         }
-        Optional<Skip> harm = round.harm(files);
-        int tests = newTestsIn(files);
-        List<StagedFile> rest = new ArrayList<>(files);
-        rest.removeIf(file -> !round.dropFailures(file));
-        boolean anyFailed = newTestsIn(rest) < tests;
+        Optional<Skip> harm = round.harm(suspects);
+        int tests = testsIn(suspects);
+        List<Change> rest = new ArrayList<>(suspects);
+        rest.removeIf(file -> !amendments.drop(file, round.failuresOf(file)));
+        boolean anyFailed = testsIn(rest) < tests;
         // What is left of a file has to pass without the tests that it lost.
         if (anyFailed && (harm.isPresent() || rest.stream().anyMatch(round::hasFailures))) {
-            return sift(kept, rest);
+            return Optional.of(passing(cleared, rest));
         }
         if (harm.isEmpty()) {
-            rest.removeIf(file -> !round.dropAbsentees(file));
-            return rest;
+            rest.removeIf(file -> !amendments.drop(file, round.testsNotRun(file)));
+            return Optional.of(rest);
         }
-        if (files.size() == 1) {
-            return dropHarmfulTests(kept, files.get(0), harm.get(), round) ? sift(kept, files) : List.of();
+        if (suspects.size() > 1) {
+            return Optional.empty();
         }
-        List<StagedFile> first = sift(kept, files.subList(0, files.size() / 2));
-        return joined(first, sift(joined(kept, first), files.subList(files.size() / 2, files.size())));
+        boolean isLeft = dropHarmfulTests(cleared, suspects.get(0), harm.get(), round);
+        return Optional.of(isLeft ? passing(cleared, suspects) : List.of());
     }
 
-    /** A run that the deadline cut short says nothing of its files. */
-    private boolean isOutOfTime(List<StagedFile> files) {
+    /** Withholds the files if the deadline has passed, since a run that it cut short says nothing about them. */
+    private boolean withholdIfLate(List<Change> files) {
         if (!deadline.hasPassed()) {
             return false;
         }
@@ -110,95 +112,95 @@ public final class RunCheck {
         return true;
     }
 
-    /** Whether anything is left of the file. */
-    private boolean dropHarmfulTests(List<StagedFile> kept, StagedFile file, Skip harm, Round round) {
-        Suspects suspects = new Suspects(kept, file);
-        suspects.halve(List.of(), file.newTests, harm);
-        suspects.compiled.leaveOut(List.of());
-        if (isOutOfTime(List.of(file))) {
+    /** Returns whether anything is left of the file. */
+    private boolean dropHarmfulTests(List<Change> cleared, Change file, Skip harm, Round round) {
+        if (file.action != Action.ADD) {
+            verdicts.withhold(file, harm);
             return false;
         }
-        if (suspects.isSettled() && !suspects.culprits.isEmpty() && amendments.drop(file, suspects.culprits)) {
+        HarmfulTests search = new HarmfulTests(Bisection.joined(cleared, List.of(file)), file);
+        if (file.tests.size() > 1) {
+            search.passingByHalves(List.of(), file.tests);
+            search.compiled.leaveOut(List.of());
+        }
+        if (withholdIfLate(List.of(file))) {
+            return false;
+        }
+        if (!search.hasGivenUp() && !search.found.isEmpty() && amendments.drop(file, search.found)) {
             return true;
         }
         blame(file, harm, round);
         return false;
     }
 
-    /** An existing test that is flaky, or that needs a test we left out, fails without ours too. */
+    /** Finds, once, the existing tests that fail without ours too: they are flaky, or need a test that was left out. */
     private void runNeighboursAlone() {
-        controlled = true;
+        if (haveRunNeighboursAlone || neighbours.isEmpty() || deadline.hasPassed()) {
+            return;
+        }
+        haveRunNeighboursAlone = true;
         SortedMap<String, String> failing = new Round(List.of()).newFailures(test -> true);
         if (!failing.isEmpty() && !deadline.hasPassed()) {
-            notOurFault.addAll(failing.keySet());
-            verdicts.notes()
-                    .add("These existing tests passed at first, but failed when run again without any"
-                            + " generated test, so they may be flaky or depend on order: "
-                            + Wording.some(failing.keySet()));
+            failingWithoutOurs.addAll(failing.keySet());
+            verdicts.notes.add("These existing tests passed at first, but failed when run again without any"
+                    + " generated test, so they may be flaky or depend on order: "
+                    + Wording.some(failing.keySet()));
         }
     }
 
-    private void blame(StagedFile file, Skip harm, Round round) {
+    private void blame(Change file, Skip harm, Round round) {
         verdicts.withhold(file, harm);
         if (!anyRoundFinished && ++breakdowns == BREAKDOWNS_BEFORE_GIVING_UP) {
             throw new MocklessException("The build's test runner breaks down whichever test it is given: "
-                    + Wording.excerpt(round.breakdown.orElseThrow()) + "\nMend that and run again. The source tree is"
+                    + Wording.excerpt(round.breakdown.orElseThrow()) + "\nFix that and run again. The source tree is"
                     + " unchanged, and the unverified tests are in "
                     + job.display(job.work().staged()) + ".");
         }
     }
 
-    private static int newTestsIn(List<StagedFile> files) {
-        return files.stream().mapToInt(file -> file.newTests.size()).sum();
+    private static int testsIn(List<Change> files) {
+        return files.stream().mapToInt(file -> file.tests.size()).sum();
     }
 
-    private static <T> List<T> joined(List<T> first, List<T> second) {
-        List<T> all = new ArrayList<>(first);
-        all.addAll(second);
-        return all;
-    }
-
-    private static SortedSet<String> namesOf(List<StagedFile> files) {
+    private static SortedSet<String> namesOf(List<Change> files) {
         return files.stream().map(file -> file.testClass).collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Finds the tests of one file that do harm, by running its class with ever fewer of them. */
-    private final class Suspects {
-        final List<Cause> culprits = new ArrayList<>();
+    private final class HarmfulTests implements Bisection<String> {
+        final List<Cause> found = new ArrayList<>();
         final CompiledTests compiled;
-        private final List<StagedFile> kept;
-        private final StagedFile file;
+        private final List<Change> filesToRun;
+        private final Change file;
 
-        Suspects(List<StagedFile> kept, StagedFile file) {
-            this.kept = kept;
+        HarmfulTests(List<Change> filesToRun, Change file) {
+            this.filesToRun = filesToRun;
             this.file = file;
             this.compiled = new CompiledTests(job.work(), file);
         }
 
-        boolean isSettled() {
-            return probes.getOrDefault(file.testClass, 0) <= MOST_PROBES_PER_FILE;
+        boolean hasGivenUp() {
+            return runsByClass.getOrDefault(file.testClass, 0) > MOST_RUNS_PER_FILE;
         }
 
-        /** The harmless ones of {@code tests}, which together with the {@code cleared} ones do this harm. */
-        List<String> halve(List<String> cleared, List<String> tests, Skip harm) {
-            if (tests.size() == 1) {
-                culprits.add(Cause.test(tests.get(0), harm));
-                return List.of();
+        @Override
+        public Optional<List<String>> check(List<String> cleared, List<String> suspects) {
+            runsByClass.merge(file.testClass, 1, Integer::sum);
+            if (hasGivenUp() || deadline.hasPassed()) {
+                return Optional.of(List.of());
             }
-            List<String> first = probe(cleared, tests.subList(0, tests.size() / 2));
-            return joined(first, probe(joined(cleared, first), tests.subList(tests.size() / 2, tests.size())));
-        }
-
-        private List<String> probe(List<String> cleared, List<String> tests) {
-            probes.merge(file.testClass, 1, Integer::sum);
-            if (!isSettled() || deadline.hasPassed()) {
-                return List.of();
-            }
-            List<String> others = new ArrayList<>(file.newTests);
-            others.removeAll(joined(cleared, tests));
+            List<String> others = new ArrayList<>(file.tests);
+            others.removeAll(Bisection.joined(cleared, suspects));
             compiled.leaveOut(others);
-            Optional<Skip> harm = new Round(joined(kept, List.of(file))).harm(List.of(file));
-            return harm.isEmpty() ? tests : halve(cleared, tests, harm.get());
+            Optional<Skip> harm = new Round(filesToRun).harm(List.of(file));
+            if (harm.isEmpty()) {
+                return Optional.of(suspects);
+            }
+            if (suspects.size() > 1) {
+                return Optional.empty();
+            }
+            found.add(Cause.test(suspects.get(0), harm.get()));
+            return Optional.of(List.of());
         }
     }
 
@@ -208,20 +210,24 @@ public final class RunCheck {
         final Optional<String> breakdown;
         final TestResults results;
 
-        Round(List<StagedFile> files) {
+        Round(List<Change> files) {
             breakdown = Watched.verification(job, () -> runner.runTogether(namesOf(files), neighbours, reports));
             results = TestResults.read(job, reports);
-            verdicts.noteSeconds(results.seconds);
+            for (Change file : files) {
+                verdicts.of(file).seconds = results.seconds.getOrDefault(file.testClass, 0.0);
+                if (file.action == Action.REWRITE) {
+                    // Its other tests are a person's or are known to fail, and the goal reports them itself.
+                    results.failures.keySet().removeIf(test -> isIn(file, test) && !isOwn(file, test));
+                }
+            }
             anyRoundFinished |= breakdown.isEmpty();
         }
 
-        boolean hasFailures(StagedFile file) {
-            return !newFailures(test -> TestResults.topLevelClassOf(test).equals(file.testClass))
-                    .isEmpty();
+        boolean hasFailures(Change file) {
+            return !newFailures(test -> isIn(file, test)).isEmpty();
         }
 
-        /** Whether anything is left of the file. */
-        boolean dropFailures(StagedFile file) {
+        List<Cause> failuresOf(Change file) {
             List<Cause> causes = new ArrayList<>();
             newFailures(test -> isOwn(file, test)).forEach((test, message) -> {
                 Skip why = new Skip(
@@ -231,13 +237,12 @@ public final class RunCheck {
                                 + " existing test, that changes how the class behaves.");
                 causes.add(Cause.test(methodOf(test), why));
             });
-            return causes.isEmpty() || amendments.drop(file, causes);
+            return causes;
         }
 
-        /** Whether anything is left of the file. */
-        boolean dropAbsentees(StagedFile file) {
+        List<Cause> testsNotRun(Change file) {
             List<Cause> causes = new ArrayList<>();
-            for (String method : file.newTests) {
+            for (String method : file.tests) {
                 String test = file.testClass + "#" + method;
                 if (!results.passed(test)) {
                     Skip why = new Skip(
@@ -248,11 +253,11 @@ public final class RunCheck {
                     causes.add(Cause.test(method, why));
                 }
             }
-            return causes.isEmpty() || amendments.drop(file, causes);
+            return causes;
         }
 
-        /** What went wrong outside the new tests of these files. */
-        Optional<Skip> harm(List<StagedFile> suspects) {
+        /** Returns what went wrong outside the listed tests of these files: the runner broke down, or another test failed. */
+        Optional<Skip> harm(List<Change> suspects) {
             String nextStep = "The results are in " + job.display(reports) + ". If a method changes shared state,"
                     + " keep tests away from it with {option:neverCall=Class#method}.";
             if (breakdown.isPresent()) {
@@ -269,14 +274,18 @@ public final class RunCheck {
 
         SortedMap<String, String> newFailures(Predicate<String> counts) {
             SortedMap<String, String> failures = new TreeMap<>(results.failures);
-            failures.keySet().removeIf(test -> notOurFault.contains(test) || !counts.test(test));
+            failures.keySet().removeIf(test -> failingWithoutOurs.contains(test) || !counts.test(test));
             return failures;
         }
 
-        /** Whether it is one of the file's new tests, or stands for its whole class. */
-        private boolean isOwn(StagedFile file, String test) {
+        private boolean isIn(Change file, String test) {
+            return TestResults.topLevelClassOf(test).equals(file.testClass);
+        }
+
+        /** Returns whether it is one of the tests that the change lists, or stands for their whole class. */
+        private boolean isOwn(Change file, String test) {
             return test.startsWith(file.testClass + "#")
-                    && (file.newTests.contains(methodOf(test)) || WHOLE_CLASS.contains(methodOf(test)));
+                    && (file.tests.contains(methodOf(test)) || WHOLE_CLASS.contains(methodOf(test)));
         }
 
         private String methodOf(String test) {

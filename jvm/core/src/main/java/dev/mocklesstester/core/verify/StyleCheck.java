@@ -6,9 +6,9 @@ import java.util.Optional;
 public interface StyleCheck {
     String name();
 
-    /** What it says if it rejects the sources in the work folder's {@code verifySources}, or their classes. */
+    /** Runs the check on the offered sources or their classes, and returns its message if it rejects them. */
     Optional<String> complaint();
 
-    /** Whether it rejects the module as it is. A check that is red already is no reason to withhold a test. */
+    /** Returns whether it rejects the module without our files. Such a check is no reason to withhold a test. */
     boolean failsAlready();
 }

@@ -1,11 +1,10 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.MocklessException;
-import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.ChangeSet.Action;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.job.Job;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -47,7 +46,7 @@ public final class TestNgSuites {
         files.forEach(this::read);
     }
 
-    /** Changes with the text of any of the files. */
+    /** Returns a hash that changes with the text of any of the suite files. */
     public String fingerprint() {
         Digest digest = new Digest();
         suites.values().forEach(suite -> digest.add(new String(bytesOf(suite), StandardCharsets.UTF_8)));
@@ -81,14 +80,12 @@ public final class TestNgSuites {
     }
 
     /** Notes the verified classes that the build will not run until a suite names them. */
-    public void noteUnnamed(Job job) {
-        Verdicts verdicts = Verdicts.read(job.work());
-        Set<String> verified = Generation.read(job.work()).stagedFiles().stream()
-                .filter(file -> verdicts.objectionTo(file).isEmpty())
-                .map(file -> file.testClass)
+    void noteUnnamed(Verdicts verdicts) {
+        Set<String> verified = verdicts.candidates().stream()
+                .filter(change -> change.action == Action.ADD)
+                .map(change -> change.testClass)
                 .collect(Collectors.toSet());
-        adviceOn(verified).ifPresent(verdicts.notes()::add);
-        verdicts.save(job.work());
+        adviceOn(verified).ifPresent(verdicts.notes::add);
     }
 
     Optional<String> adviceOn(Set<String> generated) {
@@ -172,7 +169,7 @@ public final class TestNgSuites {
             DocumentBuilder parser = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder();
             // The parser would otherwise fetch the DTD from the web.
             parser.setEntityResolver((publicId, systemId) -> new InputSource(new StringReader("")));
-            // Its own handler prints each error before it throws.
+            // Replace the parser's error handler, which would print each error before it throws.
             parser.setErrorHandler(new DefaultHandler());
             suites.put(file, parser.parse(file.toFile()));
         } catch (IOException | SAXException | ParserConfigurationException e) {

@@ -28,19 +28,19 @@ import javax.xml.stream.XMLStreamReader;
  * rows of a table all count towards their method.
  */
 final class TestResults {
-    /** Surefire reports a test that passed only on a retry as flaky. That is not good enough for one of ours. */
+    /** The elements that count as a failure. A test that passed only on a retry is not good enough either. */
     private static final Set<String> FAILURES = Set.of("failure", "error", "flakyFailure", "flakyError");
 
     private static final Pattern FILE_NAME = Pattern.compile("TEST-(.*)\\.xml");
 
-    /** For each test that failed, what may be told of that. */
+    /** For each test that failed, the exception's class and place. Its message is left out, as it may hold a secret. */
     final SortedMap<String, String> failures = new TreeMap<>();
 
     /** The time of each top-level class that ran, in the run where it took longest. */
     final SortedMap<String, Double> seconds = new TreeMap<>();
 
     private final StringBuilder stackTraces = new StringBuilder();
-    /** Every test that is mentioned, whatever became of it. */
+    /** Every test that the files mention, whether it passed, failed or was skipped. */
     final Set<String> ran = new HashSet<>();
 
     private final Set<String> skipped = new HashSet<>();
@@ -50,7 +50,7 @@ final class TestResults {
         this.knownClasses = knownClasses;
     }
 
-    /** Leaves only the stack traces in the folder. The runner's files hold messages, output and system properties. */
+    /** Reads the results, and replaces the files by the stack traces alone, as their messages may hold secrets. */
     static TestResults read(Job job, Path reports) {
         List<Path> classFolders = new ArrayList<>(job.project().testClassDirs);
         classFolders.add(job.work().verifyClasses());
@@ -139,7 +139,7 @@ final class TestResults {
         }
     }
 
-    /** The file of an outer class also holds the tests of its nested classes, which only a stack trace names. */
+    /** Finds the nested class of a test from its stack trace, since the outer class's file lists it without one. */
     private static String declaringClass(String classOfFile, String method, CharSequence stackTrace) {
         Matcher frame = Pattern.compile(
                         "(" + Pattern.quote(classOfFile) + "\\$[^.\\s]+)\\." + Pattern.quote(method) + "\\(")

@@ -12,7 +12,7 @@ public interface TestRunner {
     /** The property that has Jupiter run tests side by side. */
     String JUPITER_IN_PARALLEL = "junit.jupiter.execution.parallel.enabled";
 
-    /** Whatever decides which tests run, such as include patterns and tags. A change makes the baseline stale. */
+    /** Returns the settings that select tests, such as include patterns and tags. A change makes the baseline stale. */
     String selectionSettings();
 
     /** Whether the build would not run its tests, say for {@code -DskipTests}. Then only generated ones are run. */

@@ -25,7 +25,7 @@ import org.jacoco.core.tools.ExecFileLoader;
 final class TestsNotRun {
     private TestsNotRun() {}
 
-    /** As {@code Class#method}, helpers included. None if the record leaves out the test classes. */
+    /** Returns the methods as {@code Class#method}, helpers included, or none if the test classes were not recorded. */
     static SortedSet<String> in(Path exec, List<Path> testClassDirs) {
         SortedSet<String> notRun = new TreeSet<>();
         if (!Files.isRegularFile(exec)) {
@@ -60,7 +60,7 @@ final class TestsNotRun {
             try {
                 analyzer.analyzeClass(Disk.read(file), name);
             } catch (IOException unreadable) {
-                // JaCoCo has no record of it either, so nothing is known against its tests.
+                // Skip a class that JaCoCo cannot read. It has no record of it either, so its tests count as run.
             }
         });
         return classes;

@@ -1,10 +1,9 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.Wording;
-import dev.mocklesstester.core.engine.Generation;
-import dev.mocklesstester.core.engine.Generation.StagedFile;
+import dev.mocklesstester.core.engine.ChangeSet;
+import dev.mocklesstester.core.engine.ChangeSet.Action;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.io.Json;
-import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.job.WorkFolder;
@@ -12,19 +11,20 @@ import dev.mocklesstester.core.verify.Amendments.Finals;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * What the build made of each staged file. A file counts as verified only once its tests have been seen to pass, and its
- * last text has come unchanged through a round of the formatter, the compiler and the style checks.
+ * What the build has made of each staged change so far. A new text counts as verified only once its tests have passed,
+ * and it has come unchanged through a round of the formatter, the compiler and the style checks.
  */
 public final class Verdicts {
     private static final Skip UNVERIFIED = new Skip(
@@ -32,132 +32,132 @@ public final class Verdicts {
             "the build skipped a step that verifies the generated tests.",
             "Run again without excluding or disabling any of MocklessTester's tasks.");
 
-    private final SortedSet<String> passed = new TreeSet<>();
-    private final SortedSet<String> checked = new TreeSet<>();
+    private transient WorkFolder work;
+    private transient ChangeSet changeSet;
+    private final Map<String, Verdict> byFile = new TreeMap<>();
+    private final Map<String, Set<Finals>> finalsBySource = new TreeMap<>();
 
-    /** The files that have changed since the formatter last saw them. */
-    private final SortedSet<String> amended = new TreeSet<>();
+    /** The sources whose formatted text was not taken in this round, as the formatter had changed a person's lines. */
+    public final List<Path> unformatted = new ArrayList<>();
 
-    private final SortedMap<String, Skip> withheld = new TreeMap<>();
-    private final SortedMap<String, Skip> firstDrops = new TreeMap<>();
-    private final SortedMap<String, SortedSet<Finals>> finalsBySource = new TreeMap<>();
+    /** What the user should be told that concerns no single file. */
+    public final Set<String> notes = new LinkedHashSet<>();
 
-    /** Of each file as the engine staged it, by which {@link Rejections} knows it again. */
-    final SortedMap<String, String> digests = new TreeMap<>();
+    /** Whether the runner's step is over. */
+    boolean haveRun;
 
-    private final SortedMap<String, Double> seconds = new TreeMap<>();
-    private final List<String> notes = new ArrayList<>();
-    private boolean haveRun;
-
-    /** Starts on freshly staged files, and offers them to the formatter and the compiler. */
-    public static void begin(Job job) {
-        Verdicts verdicts = new Verdicts();
-        Rejections.recall(job, verdicts);
-        verdicts.save(job.work());
-        List<StagedFile> files = verdicts.candidates(job.work());
-        if (!files.isEmpty()) {
-            job.console()
-                    .info("Verifying " + Wording.count(files.size(), "file") + " with the build's compiler and runner");
-        }
-        CompileCheck.offer(job, files);
+    static Verdicts empty(WorkFolder work) {
+        return new Verdicts().attachedTo(work);
     }
 
     public static Verdicts read(WorkFolder work) {
-        return Files.exists(file(work)) ? Json.read(file(work), Verdicts.class) : new Verdicts();
+        return Files.exists(file(work)) ? Json.read(file(work), Verdicts.class).attachedTo(work) : empty(work);
     }
 
-    /** Why this file must stay out of the source tree, if it must. */
-    public Optional<Skip> objectionTo(StagedFile file) {
-        Skip absent = passed.contains(file.testClass) && checked.contains(file.testClass) ? null : UNVERIFIED;
-        return Optional.ofNullable(withheld.getOrDefault(file.testClass, absent));
-    }
-
-    public void withhold(StagedFile file, Skip why) {
-        withheld.putIfAbsent(file.testClass, why);
-    }
-
-    public List<String> notes() {
-        return notes;
-    }
-
-    /** Whether each file that may still be written has come through a round unchanged. */
-    public static boolean areSettled(WorkFolder work) {
+    /** Returns whether some text has yet to come through a round unchanged. */
+    public static boolean needRound(WorkFolder work) {
+        if (!Files.exists(file(work))) {
+            return false;
+        }
         Verdicts verdicts = read(work);
-        return Files.exists(file(work))
-                && verdicts.candidates(work).stream().allMatch(file -> verdicts.checked.contains(file.testClass));
+        return verdicts.candidates().stream().anyMatch(change -> !verdicts.of(change).isChecked);
     }
 
-    /** The staged files that have not been withheld so far. */
-    public List<StagedFile> candidates(WorkFolder work) {
-        return Generation.read(work).stagedFiles().stream()
-                .filter(file -> !withheld.containsKey(file.testClass))
-                .collect(Collectors.toList());
+    /** Returns all changes, withheld ones included. */
+    public List<Change> changes() {
+        return changeSet.changes;
     }
 
-    void note(String note) {
-        if (!notes.contains(note)) {
-            notes.add(note);
+    /** Returns the changes that may be applied. */
+    public List<Change> verified() {
+        return those(change -> objectionTo(change).isEmpty());
+    }
+
+    /** Returns why this change must not be applied, if there is a reason. */
+    public Optional<Skip> objectionTo(Change change) {
+        Verdict verdict = of(change);
+        if (verdict.withheld != null) {
+            return Optional.of(verdict.withheld);
+        }
+        boolean isVerified = change.action == Action.DELETE || (verdict.hasPassed && verdict.isChecked);
+        return isVerified ? Optional.empty() : Optional.of(UNVERIFIED);
+    }
+
+    /** Returns the change to a test class that {@code generation.json} names. */
+    public Change changeTo(String testClass) {
+        return those(change -> change.testClass.equals(testClass)).get(0);
+    }
+
+    /** Returns the changes that have a new text to verify, and have not been withheld so far. */
+    List<Change> candidates() {
+        return those(change -> change.action != Action.DELETE && of(change).withheld == null);
+    }
+
+    /** Withholds a change, and with it each one that was compiled against its new text. The first reason stands. */
+    void withhold(Change change, Skip why) {
+        if (of(change).withheld != null) {
+            return;
+        }
+        of(change).withheld = why;
+        String reason = "it needs the new text of " + change.file.getFileName() + ".";
+        for (Change other : candidates()) {
+            if (other.needs.stream().anyMatch(need -> need.file.equals(change.file))) {
+                withhold(other, new Skip(why.code, reason, why.nextStep));
+            }
         }
     }
 
-    void beginRound() {
-        amended.clear();
+    void withholdUnchecked(List<Change> changes, Skip why) {
+        changes.stream().filter(change -> !of(change).isChecked).forEach(change -> withhold(change, why));
     }
 
-    void endRound(List<StagedFile> files) {
-        files.stream().filter(file -> !isAmended(file)).forEach(file -> checked.add(file.testClass));
+    Verdict of(Change change) {
+        return byFile.computeIfAbsent(change.file.toString(), file -> new Verdict());
     }
 
-    void withholdUnchecked(List<StagedFile> files, Skip why) {
-        files.stream().filter(file -> !checked.contains(file.testClass)).forEach(file -> withhold(file, why));
-    }
-
-    void noteAmended(StagedFile file) {
-        amended.add(file.testClass);
-        checked.remove(file.testClass);
-    }
-
-    boolean isAmended(StagedFile file) {
-        return amended.contains(file.testClass);
-    }
-
-    void noteDrop(StagedFile file, Skip why) {
-        firstDrops.putIfAbsent(file.testClass, why);
-        noteAmended(file);
-    }
-
-    Optional<Skip> firstDropFrom(StagedFile file) {
-        return Optional.ofNullable(firstDrops.get(file.testClass));
-    }
-
-    /** What has been made final in a source. The set may be added to. */
+    /** Returns what has been declared final in a source so far. The caller may add to the set. */
     Set<Finals> finalsOf(Path source) {
         return finalsBySource.computeIfAbsent(source.toString(), key -> new TreeSet<>());
     }
 
-    /** Ends the runner's turn. */
-    void pass(List<StagedFile> files) {
-        files.forEach(file -> passed.add(file.testClass));
-        haveRun = true;
-    }
-
-    boolean haveRun() {
-        return haveRun;
-    }
-
-    void noteSeconds(Map<String, Double> byTestClass) {
-        seconds.putAll(byTestClass);
-    }
-
-    double secondsOf(StagedFile file) {
-        return seconds.getOrDefault(file.testClass, 0.0);
-    }
-
-    void save(WorkFolder work) {
+    /** Saves the change set too, since its lists of tests and fakes shrink when tests are dropped. */
+    void save() {
         Json.write(file(work), this);
+        Json.write(work.changeSet(), changeSet);
+    }
+
+    private List<Change> those(Predicate<Change> condition) {
+        return changeSet.changes.stream().filter(condition).collect(Collectors.toList());
+    }
+
+    private Verdicts attachedTo(WorkFolder folder) {
+        work = folder;
+        changeSet = ChangeSet.read(folder);
+        return this;
     }
 
     private static Path file(WorkFolder work) {
         return work.verify().resolve("verdicts.json");
+    }
+
+    /** The state of one change. */
+    static final class Verdict {
+        Skip withheld;
+        boolean hasPassed;
+        /** Whether its present text has come through a whole round. */
+        boolean isChecked;
+        /** Whether it has been edited since the formatter last saw it. */
+        boolean isAmended;
+        /** The tests that were taken out of it, in order, each with the reason. */
+        final Map<String, Skip> dropped = new LinkedHashMap<>();
+        /** How long its test class took under the build's runner. */
+        double seconds;
+        /** The hash of its text as the engine staged it, by which {@link Rejections} recognises it. */
+        String digest;
+
+        void noteAmended() {
+            isAmended = true;
+            isChecked = false;
+        }
     }
 }

@@ -20,7 +20,7 @@ final class Violation {
      */
     private static final String LINE = "(?:\\$[\\w$]*)?(?:\\.java)?:\\[?(?:lines? |L)?(\\d{1,9})";
 
-    /** Relative to its source root. */
+    /** The path of the source file, relative to its source root. */
     final Path source;
 
     final int line;
@@ -41,13 +41,13 @@ final class Violation {
         if (sources.isEmpty()) {
             return all;
         }
-        // Of a/Foo and a/Foo/Bar, the longer must be tried first.
+        // Try longer paths first, so that a mention of a/Foo/Bar is not taken for one of a/Foo.
         List<Path> longestFirst = new ArrayList<>(sources);
         longestFirst.sort(Comparator.comparing(source -> -source.toString().length()));
         Pattern mention = Pattern.compile(longestFirst.stream()
                 .map(Violation::spellingsOf)
                 .collect(Collectors.joining("|", "(?<![\\w$])(?:", ")(?!\\w)")));
-        // forbiddenapis gives the place on a line of its own.
+        // Join lines first, since forbiddenapis gives the place of a violation on a line of its own.
         for (String message : output.replaceAll("\\R(\\[\\w+])?\\s+in ", " in ").split("\\R")) {
             Matcher found = mention.matcher(message);
             if (found.find()) {
@@ -76,12 +76,12 @@ final class Violation {
         String name = Pattern.quote(simpleNameOf(source));
         Matcher place = Pattern.compile(name + LINE).matcher(message);
         int line = place.find() ? Integer.parseInt(place.group(1)) : NO_LINE;
-        // The folder is a copy of ours, which means nothing to the reader.
+        // Cut off the log level and the folder, which is our temporary copy and means nothing to the reader.
         String text = message.replaceFirst("^\\[\\w+] ", "").replaceFirst("^[^(]*[/\\\\](?=" + name + ")", "");
         return new Violation(source, line, Wording.excerpt(text));
     }
 
-    /** One group, for its path with either separator and for its class's name. */
+    /** Returns a regex group that matches the source's path with either separator, and its qualified class name. */
     private static String spellingsOf(Path source) {
         List<String> parts = new ArrayList<>();
         source.resolveSibling(simpleNameOf(source)).forEach(part -> parts.add(Pattern.quote(part.toString())));

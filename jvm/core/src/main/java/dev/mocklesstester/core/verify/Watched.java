@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The limits under which the build's runner runs. Each method gives the run's breakdown, or names what it stopped. */
+/** Runs the build's runner under time limits. Each method returns why the run broke down or was stopped, if it was. */
 final class Watched {
     /** However short the run, a test may take this long. */
     private static final double LEAST_PATIENCE_SECONDS = 60;
@@ -22,7 +22,7 @@ final class Watched {
 
     private Watched() {}
 
-    /** Their time is not counted, but one test that needs as long as the whole run is taken to hang. */
+    /** Runs the existing tests with no overall limit, but stops a single test that takes all of {@code maxMinutes}. */
     static Optional<String> existingTests(Job job, Supplier<Optional<String>> run) {
         double limit = job.options().get(Option.MAX_MINUTES) * 60;
         double patience = limit == 0 ? Double.POSITIVE_INFINITY : Math.max(LEAST_PATIENCE_SECONDS, limit);

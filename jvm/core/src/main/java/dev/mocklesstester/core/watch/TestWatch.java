@@ -36,14 +36,18 @@ public final class TestWatch {
         this.deadlineMillis = deadlineMillis;
     }
 
-    /** For every test JVM that a plugin starts. It does nothing outside {@link #during}. */
+    /**
+     * Returns the agent's argument, for every test JVM that a plugin starts. It does nothing outside {@link #during}.
+     */
     public static String agentArgument(WorkFolder work) {
         Path jar = folderIn(work).resolve("watch.jar");
         Disk.writeAtomically(jar, agentJar());
         return "-javaagent:" + jar + "=" + folderIn(work);
     }
 
-    /** Gives the run's own breakdown, or which test was stopped. */
+    /**
+     * Runs the tests under the limits. Returns why the run broke down, or which test was stopped, if either happened.
+     */
     public Optional<String> during(Collection<String> testClasses, Supplier<Optional<String>> run) {
         Path settings = folder.resolve(WatchAgent.SETTINGS);
         Path stopped = folder.resolve(WatchAgent.STOPPED);

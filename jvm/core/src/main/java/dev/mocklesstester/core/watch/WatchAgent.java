@@ -22,7 +22,7 @@ public final class WatchAgent implements Runnable {
     static final String DEADLINE = "deadlineMillis";
     static final String TEST_CLASSES = "testClasses";
 
-    /** Left by the JVM that halts. It names the tests that were running. */
+    /** The file that a JVM leaves when the agent halts it. It names the tests that were running. */
     static final String STOPPED = "stopped";
 
     private static final long TICK_MILLIS = 250;
@@ -43,7 +43,7 @@ public final class WatchAgent implements Runnable {
                 new HashSet<>(Arrays.asList(settings.getProperty(TEST_CLASSES).split(",")));
     }
 
-    /** Without settings in the folder, nothing is watched. */
+    /** Starts the watching thread, unless the folder holds no settings. */
     public static void premain(String folder) throws IOException {
         Path file = Path.of(folder, SETTINGS);
         if (!Files.exists(file)) {
@@ -53,7 +53,7 @@ public final class WatchAgent implements Runnable {
         try (Reader reader = Files.newBufferedReader(file)) {
             settings.load(reader);
         }
-        // Tests that count the threads of their own group must not find this one.
+        // Use another thread group, since a test that counts the threads of its own group must not find this one.
         ThreadGroup system = Thread.currentThread().getThreadGroup().getParent();
         Thread thread = new Thread(system, new WatchAgent(Path.of(folder), settings), "mocklesstester-watch");
         thread.setDaemon(true);
@@ -63,7 +63,7 @@ public final class WatchAgent implements Runnable {
     @Override
     public void run() {
         long lastProgress = System.nanoTime();
-        // The runner may have other JVMs, or start new ones, and these end with the first.
+        // Halt as soon as any of the runner's JVMs has halted, since it may have several or start new ones.
         while (!Files.exists(stopped)) {
             if (hasProgressed(Thread.getAllStackTraces())) {
                 lastProgress = System.nanoTime();
@@ -75,14 +75,16 @@ public final class WatchAgent implements Runnable {
             try {
                 Thread.sleep(TICK_MILLIS);
             } catch (InterruptedException byATest) {
-                // A test that interrupts every thread does not mean this one.
+                // Keep watching. A test may interrupt every thread, and does not mean this one.
             }
         }
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
         Runtime.getRuntime().halt(1);
     }
 
-    /** Other tests are running than before. Between tests, as while a container starts, any new stack is progress. */
+    /**
+     * Returns whether other tests are running than before. Between tests, any change of the stacks counts as progress.
+     */
     private boolean hasProgressed(Map<Thread, StackTraceElement[]> stacks) {
         SortedSet<String> before = running;
         running = new TreeSet<>();
@@ -97,7 +99,9 @@ public final class WatchAgent implements Runnable {
         return isNew;
     }
 
-    /** A framework calls tests by reflection. Other threads that run a test's code, such as its server, are no tests. */
+    /**
+     * Finds the running tests by the reflective call to them, so that a test's server threads do not count as tests.
+     */
     private void noteTestIn(StackTraceElement[] stack, boolean isRunner) {
         for (int i = stack.length - 2; i >= 0; i--) {
             if (testClasses.contains(stack[i].getClassName())) {
@@ -114,7 +118,7 @@ public final class WatchAgent implements Runnable {
         try {
             Files.write(stopped, running);
         } catch (IOException e) {
-            // The runner then reports only that its JVM has ended.
+            // Halt all the same. The runner then reports only that its JVM has ended, and names no test.
         }
     }
 }

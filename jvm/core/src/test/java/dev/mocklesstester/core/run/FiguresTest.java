@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonParser;
-import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.SkipCode;
@@ -168,7 +167,7 @@ class FiguresTest {
         job.project().generatedSourceRoots = List.of(build.root.resolve("target/generated"));
         job.excludeFromCoverage("Config"::equals);
         Steps.baseline(job, build);
-        Json.write(job.work().generation(), build.engineFields);
+        build.endSearch();
         Report.write(job, new Verdicts());
     }
 }

@@ -11,6 +11,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
@@ -22,6 +23,7 @@ import dev.mocklesstester.core.report.ReportFiles;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Assertions;
@@ -86,7 +88,7 @@ class NightlyReportsTest {
                                 "1\r\n2\r\n3\r\n4\r\n5\r\n\u00e9\r\nend",
                                 "0\r\n1\r\n2\r\n3\r\n4\r\n5\r\n\u00e9\r\nend\r\nmore"),
                 "Gone.java", List.of("-- x\n", ""));
-        Patch patch = new Patch(root.resolve("tree"));
+        List<Change> changes = new ArrayList<>();
         files.forEach((name, texts) -> {
             List<Path> sides = List.of(
                     root.resolve("tree").resolve(name), root.resolve("new").resolve(name));
@@ -95,9 +97,12 @@ class NightlyReportsTest {
                     Disk.writeAtomically(sides.get(side), texts.get(side).getBytes(StandardCharsets.ISO_8859_1));
                 }
             }
-            patch.add(sides.get(0), sides.get(1));
+            Change change = new Change();
+            change.file = sides.get(0);
+            change.staged = texts.get(1).isEmpty() ? null : sides.get(1);
+            changes.add(change);
         });
-        patch.write(root.resolve("tests.patch"));
+        Patch.write(root.resolve("tests.patch"), root.resolve("tree"), changes);
 
         Process git = new ProcessBuilder("git", "-c", "core.autocrlf=false", "apply", "../tests.patch")
                 .directory(root.resolve("tree").toFile())

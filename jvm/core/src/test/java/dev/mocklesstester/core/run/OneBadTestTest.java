@@ -5,19 +5,20 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
-import dev.mocklesstester.core.engine.Generation;
+import dev.mocklesstester.core.engine.ChangeSet;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.verify.ResultsFile;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.verify.Verdicts;
+import dev.mocklesstester.core.verify.Verification;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,10 +64,10 @@ class OneBadTestTest {
                 "class Sign {\nstatic int of(int n) {\nif (n < 0)\nreturn -1;\nreturn n > 0 ? 1 : 0;\n}\n}\n");
         assertEquals(Optional.empty(), javac(root.resolve("classes"), List.of(sign)));
         build.addExistingTest("OldTest");
-        Map<String, Object> staged = build.stage("Sign");
+        build.stage("Sign").put("tests", TESTS);
         build.write("target/mocklesstester/staged/" + CLASS + ".java", SOURCE);
-        staged.put("newTests", TESTS);
-        staged.putAll(Map.of("cases", 6, "fakes", 0));
+        Map<String, Object> staged = new HashMap<>(Map.of("testClass", CLASS, "cases", 6));
+        build.classes.get(0).put("staged", staged);
         build.engineFields.putAll(Map.of("notes", List.of(), "indexMillis", 0));
         staged.put(
                 "shares",
@@ -141,7 +142,7 @@ class OneBadTestTest {
 
         assertEquals(SOURCE, staged());
         assertEquals(Optional.empty(), objection());
-        assertTrue(Verdicts.read(job.work()).notes().get(0).contains("NoZero fails without the new tests too"));
+        assertTrue(Verdicts.read(job.work()).notes.toString().contains("NoZero fails without the new tests too"));
     }
 
     @Test
@@ -174,17 +175,17 @@ class OneBadTestTest {
         assertEquals(Optional.empty(), objection(), build.console::text);
         List<String> rest = new ArrayList<>(TESTS);
         rest.remove(test);
-        assertEquals(rest, Generation.read(job.work()).stagedFiles().get(0).newTests);
+        assertEquals(rest, ChangeSet.read(job.work()).changes.get(0).tests);
         assertEquals(Set.copyOf(rest), compiledTests());
         assertFalse(staged().contains(test), this::staged);
     }
 
     private void verify() {
         Steps.baseline(job, build);
-        Json.write(job.work().generation(), build.engineFields);
-        Steps.offer(job);
+        build.endSearch();
+        Verification.begin(job);
         Path sources = job.work().verifySources();
-        Steps.verify(
+        Verification.run(
                 job,
                 () -> {},
                 () -> javac(
@@ -196,7 +197,7 @@ class OneBadTestTest {
 
     private Optional<String> objection() {
         return Verdicts.read(job.work())
-                .objectionTo(Generation.read(job.work()).stagedFiles().get(0))
+                .objectionTo(ChangeSet.read(job.work()).changes.get(0))
                 .map(skip -> skip.code.toString());
     }
 

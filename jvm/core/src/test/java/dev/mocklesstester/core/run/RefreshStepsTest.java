@@ -10,8 +10,8 @@ import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.verify.RefreshCheck;
 import dev.mocklesstester.core.verify.StyleCheck;
+import dev.mocklesstester.core.verify.Verification;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,8 +43,16 @@ class RefreshStepsTest {
         stage("Ugly", "ugly");
         stage("Failing", "new");
         stage("Unrun", "new");
-        stage("Untried", "new").put("isSafeToRun", false);
-        stage("Needy", "new").put("needs", List.of(List.of(path("Ugly"), Path.of("Ugly.java"))));
+        stage("Needy", "new")
+                .put(
+                        "needs",
+                        List.of(Map.of(
+                                "file",
+                                path("Ugly"),
+                                "path",
+                                "Ugly.java",
+                                "text",
+                                build.root.resolve("staged/Ugly.java"))));
         Map<String, String> outcomes = Map.of("Failing", SampleBuild.FAIL, "Unrun", SampleBuild.ABSENT);
         build.outcome = (name, all) -> outcomes.getOrDefault(name, SampleBuild.PASS);
 
@@ -54,9 +62,8 @@ class RefreshStepsTest {
         Map<String, String> reasons = Map.of(
                 "Broken", "compiler rejects",
                 "Ugly", "check taste rejects",
-                "Failing", "fails under the build's runner",
-                "Unrun", "does not run Unrun#works",
-                "Untried", "could not be tried under the guard",
+                "Failing", "under the build's runner, Failing#works fails",
+                "Unrun", "did not run Unrun#works",
                 "Needy", "needs the new text of Ugly.java");
         reasons.forEach(this::assertLeft);
     }
@@ -72,9 +79,8 @@ class RefreshStepsTest {
 
     @Test
     void theRestOfAFileThatStillHasABrokenTestIsCompiledAndRun() {
-        Map<String, Object> file = stage("Half", "repaired, broken");
-        file.put("checked", build.write("checked/Half.java", "repaired"));
-        file.put("toRemove", List.of(Map.of("member", "gone", "text", "cannot find symbol")));
+        stage("Half", "repaired, broken").put("runnable", build.write("checked/Half.java", "repaired"));
+        files.get(0).put("toRemove", List.of(Map.of("member", "gone", "text", "cannot find symbol")));
 
         refresh(true);
 
@@ -86,7 +92,8 @@ class RefreshStepsTest {
 
     @Test
     void aFileFollowsItsClassToTheNewName() {
-        stage("Till", "new").putAll(Map.of("movesTo", path("Register"), "newClass", "Register"));
+        stage("Till", "new")
+                .putAll(Map.of("movesTo", path("Register"), "testClass", "Register", "path", "Register.java"));
 
         refresh(true);
 
@@ -94,31 +101,64 @@ class RefreshStepsTest {
         assertFalse(Files.exists(path("Till")));
     }
 
+    @Test
+    void aTestThatIsKnownToFailDoesNotWithholdItsFile() {
+        stage("Half", "new");
+        build.outcome = (name, all) -> "</testcase><testcase classname='Half' name='outdated'>" + SampleBuild.FAIL;
+
+        refresh(true);
+
+        assertEquals("new", text(path("Half")));
+    }
+
+    @Test
+    void aFileIsDeletedWithItsClassUnlessItWasEditedMeanwhile() {
+        for (String name : List.of("Empty", "Edited")) {
+            stage(name, "").putAll(Map.of("action", "delete", "tests", List.of()));
+            build.changes.forEach(change -> change.remove("staged"));
+            build.write("test-classes/" + name + ".class", "");
+        }
+        build.changes.get(1).put("replaces", Digest.of("older".getBytes(UTF_8)));
+
+        refresh(true);
+
+        assertEquals(
+                "[Edited.java]", Disk.filesBelow(build.root.resolve("test")).toString());
+        assertEquals(
+                "[Edited.class]",
+                Disk.filesBelow(build.root.resolve("test-classes")).toString());
+        assertLeft("Edited", "changed during the run");
+    }
+
+    /** Returns the file's entry in the change set. */
     private Map<String, Object> stage(String name, String text) {
-        Map<String, Object> file = new HashMap<>(Map.of(
-                "testClass", name,
-                "file", build.write("test/" + name + ".java", "old"),
-                "replaces", Digest.of("old".getBytes(UTF_8)),
-                "action", "write",
-                "staged", build.write("staged/" + name + ".java", text),
-                "isSafeToRun", true,
-                "passing", List.of("works")));
-        for (String list : List.of("needs", "handWritten", "repaired", "removed", "toRemove", "changes", "left")) {
+        Map<String, Object> file = new HashMap<>(Map.of("testClass", name, "file", path(name), "action", "write"));
+        for (String list : List.of("repaired", "removed", "toRemove", "changes", "left")) {
             file.put(list, List.of());
         }
         files.add(file);
-        return file;
+        Map<String, Object> change = new HashMap<>(Map.of(
+                "action", "rewrite",
+                "testClass", name,
+                "path", name + ".java",
+                "file", build.write("test/" + name + ".java", "old"),
+                "replaces", Digest.of("old".getBytes(UTF_8)),
+                "staged", build.write("staged/" + name + ".java", text),
+                "tests", List.of("works")));
+        build.changes.add(change);
+        return change;
     }
 
     /** The compiler rejects a file that says "broken", and the style check one that says "ugly". */
     private void refresh(boolean checksStyle) {
-        Json.write(Refreshed.folder(job.work()).resolve("result.json"), Map.of("files", files));
-        RefreshCheck.offer(job, Refreshed.read(job.work()));
-        Refresh.compile(job, () -> offeredWith("broken"));
+        Json.write(Refreshed.file(job.work()), Map.of("files", files));
+        Json.write(job.work().changeSet(), Map.of("changes", build.changes));
+        Verification.begin(job);
+        Verification.compile(job, () -> offeredWith("broken"));
         if (checksStyle) {
-            Refresh.checkStyle(job, List.of(new Taste()));
+            Verification.checkStyle(job, List.of(new Taste()));
         }
-        Refresh.test(job, build);
+        Verification.test(job, build);
         Refresh.apply(job);
     }
 

@@ -11,6 +11,7 @@ import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.verify.TestCompiler;
 import dev.mocklesstester.core.verify.TestRunner;
+import dev.mocklesstester.core.verify.Verification;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ public final class SampleBuild implements TestRunner {
     public final Map<String, String> options = new HashMap<>();
     public final Set<String> existing = new TreeSet<>();
     public final List<Map<String, Object>> classes = new ArrayList<>();
+    public final List<Map<String, Object>> changes = new ArrayList<>();
     public final Map<String, Object> engineFields =
             new HashMap<>(Map.of("classes", classes, "guardLayers", List.of("agent", "landlock", "seccomp")));
 
@@ -74,34 +76,40 @@ public final class SampleBuild implements TestRunner {
         write("test-classes/" + name + ".class", name);
     }
 
-    /** Stages a test for a class in the default package, and returns the engine's description of the file. */
+    /** Stages a test for a class in the default package, and returns its entry in the change set. */
     public Map<String, Object> stage(String name) {
-        write("target/mocklesstester/staged/" + name + "MocklessTest.java", "// tests " + name);
-        Map<String, Object> staged = new HashMap<>(Map.of(
-                "testClass",
-                name + "MocklessTest",
-                "path",
-                name + "MocklessTest.java",
-                "newTests",
-                List.of("works"),
-                "exec",
-                write("target/" + name + ".exec", "")));
-        classes.add(new HashMap<>(Map.of("class", name, "staged", staged)));
-        return staged;
+        String file = name + "MocklessTest.java";
+        Map<String, Object> change = new HashMap<>(Map.of(
+                "action", "add",
+                "testClass", name + "MocklessTest",
+                "path", file,
+                "file", root.resolve(options.getOrDefault("outputDir", "test")).resolve(file),
+                "staged", write("target/mocklesstester/staged/" + file, "// tests " + name),
+                "tests", List.of("works"),
+                "exec", write("target/" + name + ".exec", "")));
+        changes.add(change);
+        classes.add(new HashMap<>(Map.of("class", name, "staged", Map.of("testClass", name + "MocklessTest"))));
+        return change;
+    }
+
+    /** Writes what the engine would leave at the end of a search. */
+    public void endSearch() {
+        Json.write(job().work().generation(), engineFields);
+        Json.write(job().work().changeSet(), Map.of("changes", changes));
     }
 
     /** Runs every step but the search. A staged file does not compile if it says "broken". */
     public void generate() {
         Job job = job();
         Steps.baseline(job, this);
-        Json.write(job.work().generation(), engineFields);
+        endSearch();
         Path sources = job.work().verifySources();
-        Steps.offer(job);
+        Verification.begin(job);
         TestCompiler compiler = () -> Disk.filesBelow(sources).stream()
                 .map(file -> new String(Disk.read(sources.resolve(file)), StandardCharsets.UTF_8))
                 .filter(text -> text.contains("broken"))
                 .findFirst();
-        Steps.verify(job, () -> {}, compiler, List.of(), this);
+        Verification.run(job, () -> {}, compiler, List.of(), this);
         Steps.apply(job);
     }
 

@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -153,7 +152,7 @@ class VerifyAndApplyTest {
 
     @Test
     void nothingIsWrittenIfTheRunnerStepWasLeftOut() {
-        Json.write(build.job().work().generation(), Map.of("classes", build.classes));
+        build.endSearch();
 
         Steps.apply(build.job());
 
@@ -191,6 +190,22 @@ class VerifyAndApplyTest {
 
         assertEquals(Map.of("A", "written", "B", "destination-changed", "C", "destination-changed"), build.results());
         assertEquals("mine", Files.readString(edited));
+    }
+
+    @Test
+    void aCompanionIsWrittenOrWithheldWithItsFile() {
+        for (Map<String, Object> change : build.changes) {
+            String name = change.get("testClass") + ".txt";
+            Path staged = build.write("target/" + name, "broken");
+            change.put("companions", List.of(Map.of("file", build.root.resolve("test/" + name), "staged", staged)));
+        }
+        whenBRuns(FAIL);
+        build.write("test/CMocklessTest.txt", "mine");
+
+        build.generate();
+
+        assertEquals(Map.of("A", "written", "B", "fails-in-build", "C", "destination-changed"), build.results());
+        assertEquals("[AMocklessTest.java, AMocklessTest.txt, CMocklessTest.txt]", written());
     }
 
     private void whenBRuns(String result) {

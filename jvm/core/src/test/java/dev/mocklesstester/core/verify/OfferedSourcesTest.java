@@ -1,26 +1,22 @@
 package dev.mocklesstester.core.verify;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.run.SampleBuild;
-import dev.mocklesstester.core.run.Steps;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OfferedSourcesTest {
     private static final String FLAG = "-Xplugin:ErrorProne -XepExcludedPaths:";
-    private static final String FILE =
-            "/*\n * mocklesstester format 1. Edit or delete any test: later runs leave it that way.\n"
-                    + " * 0123456789ab\n */\nclass T {\n  void mine() {}\n}\n";
 
     @ParameterizedTest
     @CsvSource({
@@ -35,8 +31,8 @@ class OfferedSourcesTest {
         build.options.put("outputDir", "src/test/java");
         build.stage("A");
         Job job = build.job();
-        Json.write(job.work().generation(), build.engineFields);
-        Steps.offer(job);
+        build.endSearch();
+        Verification.begin(job);
         Path offered = Path.of("src/test/java/AMocklessTest.java");
         assertEquals(List.of(offered), Disk.filesBelow(job.work().verifySources()));
 
@@ -46,13 +42,26 @@ class OfferedSourcesTest {
         assertEquals(isExcluded, path.matches(fitted), fitted);
     }
 
-    @Test
-    void aFormatterMayWrapTheMarkerButNotChangeAnyOtherLine() {
-        String wrapped = FILE.replace("leave it that way.\n *", "leave\n * it that way. ba9876543210");
+    @ParameterizedTest
+    @CsvSource({
+        "'// wrapped|class T {|  void mine() {}|}', true",
+        "'class T {|    void mine() {}|}', false",
+        "'  void mine() {}|class T {|}', false"
+    })
+    void aFormatterMayChangeAnyLineButThoseThatMustBeKept(String formatted, boolean isTaken, @TempDir Path root)
+            throws IOException {
+        SampleBuild build = new SampleBuild(root);
+        Map<String, Object> change = build.stage("A");
+        change.put("keptLines", List.of("class T {", "  void mine() {}"));
+        build.endSearch();
+        Job job = build.job();
+        Verification.begin(job);
+        String text = formatted.replace('|', '\n');
+        Files.writeString(job.offeredSources().resolve("AMocklessTest.java"), text);
 
-        assertTrue(Formatting.onlyAdds(FILE, wrapped));
-        assertTrue(Formatting.onlyAdds(wrapped, FILE));
-        assertFalse(Formatting.onlyAdds(FILE, wrapped.replace("  void", "\tvoid")));
-        assertFalse(Formatting.onlyAdds(FILE.replace("ab\n", "ab\n * My note.\n"), wrapped));
+        Verification.compile(job, Optional::empty);
+
+        assertEquals(isTaken ? text : "// tests A", Files.readString((Path) change.get("staged")));
+        assertEquals(isTaken, Verdicts.read(job.work()).unformatted.isEmpty());
     }
 }

@@ -1,44 +1,45 @@
 //! Traces what javac or a run reported back to the tests, and the statements, that are to blame.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use mockless_emit::{Rendered, RenderedMethod};
 use mockless_java::syntax::Tree;
 use mockless_java::{imports, tokens};
-use mockless_jvm::source::runner::Run;
-use mockless_jvm::source::wire::{Failure, Outcome, Problem};
+use mockless_jvm::source::wire::{Failure, Problem};
 use mockless_model::{Expected, Literal, Test, Text};
 
-use super::amend::Flaw;
+use crate::weaken::Flaw;
+use crate::{Misconduct, Results, TestResult};
 
-/// Something that is held against one test.
+/// One reason to drop a test, or one of its assertions.
 #[derive(Debug)]
-pub struct Charge {
-    /// An index into the suite's tests.
+pub struct Blame {
+    /// The position among the suite's tests.
     pub test: usize,
-    /// `None` if the whole test must go.
+    /// The statement at fault and what is wrong with it, or `None` if the whole test must go.
     pub statement: Option<(usize, Flaw)>,
     /// Completes "Dropped it, because ...".
     pub why: String,
-    /// Set if the test is lost to a fault of ours, and so proves nothing about the class.
+    /// The defect of MocklessTester itself that the test is lost to, if any. That proves nothing about the class.
     pub own_fault: Option<String>,
 }
 
-impl Charge {
-    fn whole(test: usize, why: String) -> Charge {
-        Charge { test, statement: None, why, own_fault: None }
+impl Blame {
+    fn whole(test: usize, why: String) -> Blame {
+        Blame { test, statement: None, why, own_fault: None }
     }
 }
 
-/// Nothing, if the error is in none of the code that this run adds.
-pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Charge> {
+/// Blames the tests that a compile error is in, or that need its line. There are none if this run did not add that line.
+pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Blame> {
     let line = line_text(rendered, error.line);
     let why = format!("`{line}` did not compile: {}", error.message);
     if let Some(method) = rendered.methods.iter().find(|method| method.lines.contains(&error.line)) {
-        // If it is the call that is wrong rather than the assertion, the next round will show that.
+        // Blame only the assertion for now. If the call itself is wrong, the next round will show that.
         let statement = statement_at(method, error.line).map(|at| (at, Flaw::Assertion));
-        return vec![Charge { test: method.test, statement, why, own_fault: None }];
+        return vec![Blame { test: method.test, statement, why, own_fault: None }];
     }
     let tree = Tree::parse(line.to_owned()).ok();
     let import = tree.iter().flat_map(imports::of).next();
@@ -49,21 +50,21 @@ pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Charge> {
     let helpers = rendered.helpers.iter().filter(|helper| needs_line(&helper.lines));
     methods
         .chain(helpers.flat_map(|helper| helper.tests.iter().copied()))
-        .map(|test| Charge::whole(test, why.clone()))
+        .map(|test| Blame::whole(test, why.clone()))
         .collect()
 }
 
-/// An expected text that names a folder of this machine holds in every run here, and nowhere else.
-pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -> Vec<Charge> {
+/// Blames each expected text that names one of these folders. It would hold in every run here, and on no other machine.
+pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -> Vec<Blame> {
     let folders = folders.iter().filter(|folder| folder.parent().is_some());
     let folders: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();
     let is_local = |text: &Text| folders.iter().any(|folder| text.to_string().replace("%20", " ").contains(folder));
     let holds_local = |literal: &Literal| matches!(literal, Literal::String(text) if is_local(text));
-    let mut charges = Vec::new();
+    let mut blames = Vec::new();
     for method in &rendered.methods {
         let Some(test) = tests[method.test].case() else {
             if method.lines.clone().any(|line| is_local(&Text::from(line_text(rendered, line)))) {
-                charges.push(Charge::whole(method.test, "it names a path of this machine".to_owned()));
+                blames.push(Blame::whole(method.test, "it names a path of this machine".to_owned()));
             }
             continue;
         };
@@ -73,63 +74,61 @@ pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -
             Expected::StartsWith(text) | Expected::Throws { message: Some(text), .. } => is_local(text),
             _ => false,
         });
-        charges.extend(local.map(|(&at, _)| Charge {
+        blames.extend(local.map(|(&at, _)| Blame {
             test: method.test,
             statement: Some((at, Flaw::Assertion)),
             why: "it expects a path of this machine".to_owned(),
             own_fault: None,
         }));
     }
-    charges
+    blames
 }
 
-/// `setting` says how the tests were run, such as "alone".
-pub fn for_run(rendered: &Rendered, asked: &[&str], run: &Run, setting: &str) -> Vec<Charge> {
-    let unfinished = |test, why| Charge { own_fault: run.own_fault.clone(), ..Charge::whole(test, why) };
-    let mut charges = Vec::new();
-    for method in rendered.methods.iter().filter(|method| asked.contains(&method.name.as_str())) {
-        // A table has an outcome for each row.
-        let outcomes = run.outcomes.iter().filter(|outcome| outcome.method == method.name);
-        charges.extend(outcomes.flat_map(|outcome| for_outcome(rendered, method, outcome, setting)));
-        if let Some((_, how)) = run.lost.iter().find(|(lost, _)| *lost == method.name) {
-            charges.push(unfinished(method.test, format!("it {how}")));
+/// Blames the tests that went wrong in a run.
+pub fn for_run(rendered: &Rendered, results: &Results) -> Vec<Blame> {
+    let unfinished = |test, why| Blame { own_fault: results.own_fault.clone(), ..Blame::whole(test, why) };
+    let asked = || rendered.methods.iter().filter_map(|method| Some((method, results.by_test.get(&method.name)?)));
+    let mut blames = Vec::new();
+    for (method, result) in asked() {
+        match result {
+            TestResult::Failed(rows) => {
+                blames.extend(rows.iter().flatten().map(|it| for_failure(rendered, method, it, results.setting)));
+            }
+            TestResult::Misbehaved(misconduct) => blames.push(match misconduct {
+                Misconduct::Blocked(effect) => Blame::whole(method.test, format!("the guard stopped it ({effect})")),
+                Misconduct::DependsOn(read) => Blame::whole(method.test, format!("what it does depends on {read}")),
+                Misconduct::LeftBehind(_) => Blame::whole(method.test, format!("it {misconduct}")),
+                Misconduct::LostJvm(_) => unfinished(method.test, format!("it {misconduct}")),
+            }),
+            TestResult::Passed | TestResult::NotRun(_) => {}
         }
     }
-    // After a charge, silence about other tests may be a mere consequence, and the next round will tell.
-    if charges.is_empty() {
-        let unproven = |name: &str| asked.contains(&name) && (run.problem.is_some() || !run.mentions(name));
-        let why = format!("it could not be checked: {}", run.problem.as_deref().unwrap_or("JUnit did not run it"));
-        let methods = rendered.methods.iter().filter(|method| unproven(&method.name));
-        charges.extend(methods.map(|method| unfinished(method.test, why.clone())));
+    // If a test went wrong, it may be the reason why others did not run, so leave those for the next round.
+    if blames.is_empty() {
+        for (method, result) in asked() {
+            let why = if let TestResult::NotRun(why) = result { Some(why) } else { results.problem.as_ref() };
+            blames.extend(why.map(|why| unfinished(method.test, format!("it could not be checked: {why}"))));
+        }
     }
-    charges
+    blames
 }
 
-/// For a run in scenarios, which mentions only the tests that did not hold in all.
-pub fn for_scenarios(rendered: &Rendered, asked: &[&str], run: &Run) -> Vec<Charge> {
-    let doubted: Vec<&str> = asked.iter().copied().filter(|name| run.problem.is_some() || run.mentions(name)).collect();
-    for_run(rendered, &doubted, run, "with other answers")
+/// Returns the worst flaw of each blamed statement, or `None` if a blame is on the whole test.
+pub fn flaws(blames: &[Blame]) -> Option<BTreeMap<usize, Flaw>> {
+    let mut flaws = BTreeMap::new();
+    for blame in blames {
+        let (at, flaw) = blame.statement?;
+        flaws.entry(at).and_modify(|known: &mut Flaw| *known = flaw.max(*known)).or_insert(flaw);
+    }
+    Some(flaws)
 }
 
-fn for_outcome(rendered: &Rendered, method: &RenderedMethod, outcome: &Outcome, setting: &str) -> Vec<Charge> {
-    if let Some(effect) = &outcome.blocked {
-        return vec![Charge::whole(method.test, format!("the guard stopped it ({effect})"))];
-    }
-    if let Some(read) = &outcome.depends_on {
-        return vec![Charge::whole(method.test, format!("what it does depends on {read}"))];
-    }
-    if let Some(trace) = &outcome.left_behind {
-        return vec![Charge::whole(method.test, format!("it could disturb other tests ({trace})"))];
-    }
-    outcome.failures.iter().map(|failure| for_failure(rendered, method, failure, setting)).collect()
-}
-
-fn for_failure(rendered: &Rendered, method: &RenderedMethod, failure: &Failure, setting: &str) -> Charge {
-    // The outermost frame is the test's own; those inside it may be of lambdas from earlier statements.
+fn for_failure(rendered: &Rendered, method: &RenderedMethod, failure: &Failure, setting: &str) -> Blame {
+    // Take the outermost frame in the method, since inner ones may be in lambdas that earlier statements made.
     let line = failure.lines.iter().rev().copied().find(|line| method.lines.contains(line));
     let flaw = if failure.assertion { Flaw::Assertion } else { Flaw::Statement };
     let culprit = line.map_or("it".to_owned(), |line| format!("`{}`", line_text(rendered, line)));
-    Charge {
+    Blame {
         test: method.test,
         statement: line.and_then(|line| statement_at(method, line)).map(|at| (at, flaw)),
         why: match &failure.moves_with {

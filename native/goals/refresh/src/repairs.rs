@@ -11,25 +11,25 @@ use mockless_model::ClassName;
 use mockless_project::EngineError;
 use mockless_repair::{BrokenMember, Guesses, adapt, is_named_for};
 
-use super::bench::Bench;
 use super::revision::{Cut, Revision};
+use super::sandbox::Sandbox;
 
 const MOST_REPAIRS_OF_A_MEMBER: usize = 16;
 
 /// Returns the compiled classes. The inner error says why the file cannot be made to compile.
-pub(super) fn mend(
-    bench: &Bench,
+pub(super) fn make_compile(
+    sandbox: &Sandbox,
     file: &mut Revision,
     guesses: &Guesses,
     style: &Style,
 ) -> Result<Result<ClassFiles, String>, EngineError> {
     loop {
         let text = file.masked_text();
-        let unit = bench.compile(&file.class, &text)?;
+        let unit = sandbox.tester.compile(&file.class, &text)?;
         let Some(first) = unit.errors.first() else { return Ok(Ok(unit.classes)) };
         if let Some(error) = unit.errors.iter().find(|error| error.message.starts_with("cannot access")) {
             let message = plain(&error.message);
-            return Ok(Err(format!("the test class path is not whole ({message}). Mend that, and refresh again")));
+            return Ok(Err(format!("the test class path is not whole ({message}). Fix that, and refresh again")));
         }
         let errors_in = |range: &Range<usize>| {
             let lines = edit::lines_of(&text, range);
@@ -59,7 +59,7 @@ pub(super) fn mend(
         let broken = members.chain(classes).filter(|it| !it.errors.is_empty() && !file.is_hidden(&it.name));
         let (ours, theirs): (Vec<_>, Vec<_>) = broken.partition(|it| file.ours.contains(&it.name));
         if !ours.is_empty() {
-            if !repair(bench, file, &text, &ours, guesses, style) {
+            if !repair(sandbox, file, &text, &ours, guesses, style) {
                 give_up(file, &ours);
             }
         } else if !theirs.is_empty() {
@@ -68,7 +68,7 @@ pub(super) fn mend(
             }
         } else {
             let message = plain(&first.message);
-            return Ok(Err(format!("line {} does not compile ({message}). Mend it, and refresh again", first.line)));
+            return Ok(Err(format!("line {} does not compile ({message}). Fix it, and refresh again", first.line)));
         }
     }
 }
@@ -87,21 +87,21 @@ fn obstacle_in(import: &Import, message: &str) -> Option<String> {
              tests and generate them anew"
         ));
     }
-    message.contains("has been deprecated").then(|| format!("javac refuses an import ({message}). Mend it by hand"))
+    message.contains("has been deprecated").then(|| format!("javac refuses an import ({message}). Fix it by hand"))
 }
 
 fn repair(
-    bench: &Bench,
+    sandbox: &Sandbox,
     file: &mut Revision,
     text: &str,
     broken: &[BrokenMember],
     guesses: &Guesses,
     style: &Style,
 ) -> bool {
-    let suffix = &bench.module.settings.output.test_suffix;
+    let suffix = &sandbox.module.settings.output.test_suffix;
     let target = ClassName::new(file.class.as_str().trim_end_matches(suffix.as_str()));
     let (mut edits, mut imports) = (Vec::new(), Vec::new());
-    for (member, adaptation) in broken.iter().zip(adapt(&bench.module.knowledge, &target, text, broken, guesses)) {
+    for (member, adaptation) in broken.iter().zip(adapt(&sandbox.module.knowledge, &target, text, broken, guesses)) {
         let so_far = file.repairs.iter().filter(|(name, _)| *name == member.name).count();
         let Some(adaptation) = adaptation.filter(|_| so_far < MOST_REPAIRS_OF_A_MEMBER) else { continue };
         edits.extend(adaptation.edits.clone());

@@ -1,4 +1,4 @@
-//! What is left of a test when some of its statements turn out not to hold.
+//! Works out what is left of a test when some of its statements turn out not to hold.
 
 use std::collections::BTreeMap;
 
@@ -14,37 +14,39 @@ pub enum Flaw {
 }
 
 /// Returns a test that claims strictly less, or `None` if it would lose its set-up, its focus or its last assertion.
-pub fn amend(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase> {
+pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase> {
     let mut test = test.clone();
-    let mut doomed = vec![false; test.program.len()];
+    let mut removed = vec![false; test.program.len()];
     for (&at, &flaw) in flaws {
         match (flaw, test.expected.get_mut(&at)) {
             (Flaw::Assertion, Some(Expected::Throws { message: message @ Some(_), .. })) => *message = None,
-            (Flaw::Statement, _) | (_, None | Some(Expected::Throws { .. })) => doomed[at] = true,
-            (Flaw::Assertion, Some(_)) => drop(test.expected.remove(&at)),
+            (Flaw::Statement, _) | (_, None | Some(Expected::Throws { .. })) => removed[at] = true,
+            (Flaw::Assertion, Some(_)) => {
+                test.expected.remove(&at);
+            }
         }
     }
     for (at, statement) in test.program.statements.iter().enumerate() {
-        doomed[at] |= statement.vars().any(|var| doomed[var]);
+        removed[at] |= statement.vars().any(|var| removed[var]);
     }
-    if doomed[..=test.focus].contains(&true) {
+    if removed[..=test.focus].contains(&true) {
         return None;
     }
-    test.expected.retain(|&at, expected| !doomed[at] && !expected.other().is_some_and(|other| doomed[other]));
-    doom_idle_observers(&test, &mut doomed);
-    Some(without(&test, &doomed)).filter(|test| !test.expected.is_empty())
+    test.expected.retain(|&at, expected| !removed[at] && !expected.other().is_some_and(|other| removed[other]));
+    remove_idle_observers(&test, &mut removed);
+    if test.expected.is_empty() { None } else { Some(without(&test, &removed)) }
 }
 
-/// A statement after the focus is there only for an assertion on it, or on what follows from it.
-fn doom_idle_observers(test: &TestCase, doomed: &mut [bool]) {
-    let mut needed = vec![false; doomed.len()];
-    for at in (test.focus + 1..doomed.len()).rev() {
+/// Removes the statements after the focus that no assertion needs any more, since they only observe.
+fn remove_idle_observers(test: &TestCase, removed: &mut [bool]) {
+    let mut needed = vec![false; removed.len()];
+    for at in (test.focus + 1..removed.len()).rev() {
         let statement = &test.program.statements[at];
         let expected = test.expected.get(&at);
-        // One with no result can only be there for its effect on later assertions.
+        // Keep a void call that an assertion follows, since it is there for its effect on that.
         let has_effect = statement.op.returns == Type::Void && test.expected.range(at..).next().is_some();
-        doomed[at] |= !needed[at] && expected.is_none() && !has_effect;
-        if !doomed[at] {
+        removed[at] |= !needed[at] && expected.is_none() && !has_effect;
+        if !removed[at] {
             statement.vars().for_each(|var| needed[var] = true);
         }
         if let Some(other) = expected.and_then(Expected::other) {
@@ -53,10 +55,10 @@ fn doom_idle_observers(test: &TestCase, doomed: &mut [bool]) {
     }
 }
 
-fn without(test: &TestCase, doomed: &[bool]) -> TestCase {
-    let moved = |at: usize| doomed[..at].iter().filter(|gone| !**gone).count();
+fn without(test: &TestCase, removed: &[bool]) -> TestCase {
+    let moved = |at: usize| removed[..at].iter().filter(|gone| !**gone).count();
     let mut program = Program::default();
-    for (statement, _) in test.program.statements.iter().zip(doomed).filter(|(_, gone)| !**gone) {
+    for (statement, _) in test.program.statements.iter().zip(removed).filter(|(_, gone)| !**gone) {
         let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved(var))));
         program.push(&statement.op, args.collect());
     }
@@ -83,34 +85,34 @@ mod tests {
         TestCase::new(program, 1, expected.iter().cloned().collect())
     }
 
-    fn amended(test: &TestCase, at: usize, flaw: Flaw) -> Option<TestCase> {
-        amend(test, &BTreeMap::from([(at, flaw)]))
+    fn weakened(test: &TestCase, at: usize, flaw: Flaw) -> Option<TestCase> {
+        weaken(test, &BTreeMap::from([(at, flaw)]))
     }
 
     #[test]
     fn an_observer_goes_with_its_assertion_and_later_variables_move_up() {
         let before = test(&[&[], &[0], &[0], &[2], &[1], &[4]], &[(3, Expected::NotNull), (5, Expected::Same(4))]);
         let after = test(&[&[], &[0], &[1], &[2]], &[(3, Expected::Same(2))]);
-        assert_eq!(amended(&before, 3, Flaw::Assertion), Some(after));
+        assert_eq!(weakened(&before, 3, Flaw::Assertion), Some(after));
     }
 
     #[test]
     fn the_focus_is_still_called_when_its_assertion_goes() {
         let before = test(&[&[], &[0], &[0]], &[(1, Expected::NotNull), (2, Expected::NotNull)]);
-        assert_eq!(amended(&before, 1, Flaw::Assertion), Some(test(&[&[], &[0], &[0]], &[(2, Expected::NotNull)])));
+        assert_eq!(weakened(&before, 1, Flaw::Assertion), Some(test(&[&[], &[0], &[0]], &[(2, Expected::NotNull)])));
     }
 
     #[test]
     fn an_observer_that_throws_takes_those_that_use_it() {
         let before = test(&[&[], &[0], &[0], &[2]], &[(1, Expected::NotNull), (3, Expected::NotNull)]);
-        assert_eq!(amended(&before, 2, Flaw::Statement), Some(test(&[&[], &[0]], &[(1, Expected::NotNull)])));
+        assert_eq!(weakened(&before, 2, Flaw::Statement), Some(test(&[&[], &[0]], &[(1, Expected::NotNull)])));
     }
 
     #[test]
     fn nothing_is_left_without_the_set_up_or_the_last_assertion() {
         let before = test(&[&[], &[0]], &[(1, Expected::NotNull)]);
-        assert_eq!(amended(&before, 0, Flaw::Statement), None);
-        assert_eq!(amended(&before, 1, Flaw::Assertion), None);
+        assert_eq!(weakened(&before, 0, Flaw::Statement), None);
+        assert_eq!(weakened(&before, 1, Flaw::Assertion), None);
     }
 
     #[test]
@@ -119,7 +121,7 @@ mod tests {
             let class = ClassName::new("java/lang/IllegalStateException");
             test(&[&[], &[0], &[0]], &[(1, Expected::Throws { class, message }), (2, Expected::NotNull)])
         };
-        assert_eq!(amended(&throwing(Some(Text::from("at 12:00"))), 1, Flaw::Assertion), Some(throwing(None)));
-        assert_eq!(amended(&throwing(None), 1, Flaw::Assertion), None);
+        assert_eq!(weakened(&throwing(Some(Text::from("at 12:00"))), 1, Flaw::Assertion), Some(throwing(None)));
+        assert_eq!(weakened(&throwing(None), 1, Flaw::Assertion), None);
     }
 }

@@ -1,0 +1,85 @@
+//! The changes that a goal may ask for. None of them has been checked yet.
+
+use std::path::PathBuf;
+
+use mockless_emit::Suite;
+use mockless_model::ClassName;
+use serde::{Deserialize, Serialize};
+
+use crate::FileEdit;
+
+/// All that one goal wants to change.
+#[derive(Default)]
+pub struct ChangeSet<'a> {
+    pub changes: Vec<Change>,
+    /// The fakes that new tests may use. Each goes into the source tree with the first test that names it.
+    pub fakes: &'a [SharedFake],
+}
+
+pub enum Change {
+    /// Adds tests to a class, which need not exist yet. A test that fails is dropped, and costs only itself.
+    Add(Suite),
+    /// Gives a file a new text, which is accepted or refused whole.
+    Rewrite(Rewrite),
+    Delete(Original),
+    /// Hands the user a test that fails on a defect. Its place is the work folder, never the source tree.
+    Demonstrate(FailingTest),
+}
+
+impl Change {
+    pub(crate) fn suite(&self) -> Option<&Suite> {
+        if let Change::Add(suite) = self { Some(suite) } else { None }
+    }
+}
+
+/// A source file as the goal read it.
+#[derive(Clone)]
+pub struct Original {
+    pub file: PathBuf,
+    pub class: ClassName,
+    pub text: String,
+    pub sha256: String,
+}
+
+pub struct Rewrite {
+    pub original: Original,
+    /// The class that the new text declares. If it has another name than before, the file moves.
+    pub class: ClassName,
+    pub text: String,
+    /// The new text without the parts that are known not to compile, which the user has yet to fix or to give up.
+    pub compilable: String,
+    /// The generated tests in the compilable text. They may fail, but must be safe to run without the guard.
+    pub tests: Vec<String>,
+    /// The pieces of the new text that a person wrote.
+    pub hand_written: Vec<String>,
+    /// Whether a person wrote one of its set-up or tear-down methods.
+    pub has_hand_written_fixture: bool,
+    pub needs: Vec<Need>,
+}
+
+/// Another test source that a rewritten file cannot be compiled without.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Need {
+    /// Its place in the source tree.
+    pub file: PathBuf,
+    /// Its path below its source root.
+    pub path: PathBuf,
+    /// The file with the text to compile. Staging sets it to the new text if there is one, and to `None` for a deletion.
+    pub text: Option<PathBuf>,
+}
+
+/// A class with one test method, which is meant to fail on an assertion.
+pub struct FailingTest {
+    pub class: ClassName,
+    pub method: String,
+    /// The source, which is in ASCII so that it is right under any encoding.
+    pub text: String,
+    pub file: PathBuf,
+}
+
+/// A fake that has a file of its own, since several test classes may use it.
+pub struct SharedFake {
+    pub class: ClassName,
+    pub source: String,
+    pub edit: FileEdit,
+}

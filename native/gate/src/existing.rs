@@ -1,0 +1,69 @@
+//! The file that a suite is to go into, as the source tree has it now.
+
+use std::fs;
+use std::io::ErrorKind;
+
+use mockless_emit::{Style, Suite};
+use mockless_java::marker::Marker;
+use mockless_java::syntax::{Kind, Tree};
+use mockless_model::Skip;
+use mockless_module::{destination, house};
+use mockless_project::EngineError;
+use mockless_project::files::{path_of, sha256};
+
+use crate::Gate;
+use crate::rewrite::{lines_where, overlaps};
+
+pub(crate) struct Destination {
+    pub style: Style,
+    /// The text and the SHA-256 of the file, if it exists and can be read.
+    pub text: Option<String>,
+    pub sha256: Option<String>,
+    /// Why no test can be added to it, if there is a reason.
+    pub obstacle: Option<Skip>,
+}
+
+impl Destination {
+    pub fn read(gate: &Gate, suite: &Suite) -> Result<Destination, EngineError> {
+        let (path, style) = (path_of(&suite.test_class), gate.house.style(gate.index, Some(&suite.target)));
+        let new = Destination { style, text: None, sha256: None, obstacle: None };
+        let unreadable =
+            |why: String| Some(Skip::file_unusable(format!("{} exists and cannot be read: {why}.", path.display())));
+        let bytes = match fs::read(gate.settings.output.dir.join(&path)) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(new),
+            Err(error) => return Ok(Destination { obstacle: unreadable(error.to_string()), ..new }),
+        };
+        let Some(text) = gate.jvms.decode(&bytes, gate.cancel)? else {
+            let obstacle = unreadable(format!("it is not valid {}", gate.settings.project.encoding));
+            return Ok(Destination { obstacle, ..new });
+        };
+        let is_appended = destination::is_appended(gate.settings, suite);
+        Ok(Destination {
+            style: if is_appended { house::for_appending(gate.index, new.style, &text) } else { new.style },
+            obstacle: switched_off_by(&text, suite).map(|annotation| Skip::disabled(&suite.test_class, &annotation)),
+            sha256: Some(sha256(&bytes)),
+            text: Some(text),
+        })
+    }
+
+    /// Returns the lines that a formatter must keep, which are all that the file has now except for our marker.
+    pub fn kept_lines(&self) -> Vec<String> {
+        let text = self.text.as_deref().unwrap_or_default();
+        let marker = Marker::find(text, &mockless_java::tokens::all(text)).map_or(0..0, |marker| marker.range());
+        lines_where(text, |line| !overlaps(line, &marker))
+    }
+}
+
+/// Returns the annotation on the test class that keeps the test framework from running it, if there is one.
+fn switched_off_by(source: &str, suite: &Suite) -> Option<String> {
+    let tree = Tree::parse(source.to_owned()).ok()?;
+    let class = tree.root().children_of(Kind::ClassDecl).find(|class| class.name() == suite.test_class.local())?;
+    class.annotations().find_map(|(name, annotation)| match name {
+        "Disabled" | "Ignore" => Some(format!("@{name}")),
+        "Test" if annotation.one_line().replace(' ', "").contains("enabled=false") => {
+            Some("@Test(enabled = false)".to_owned())
+        }
+        _ => None,
+    })
+}

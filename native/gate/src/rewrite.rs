@@ -1,0 +1,99 @@
+//! Checks the new text of a file. Its tests may fail, but only those that were harmless under the guard reach the build.
+
+use std::fs;
+use std::ops::Range;
+
+use mockless_java::{TestFile, edit};
+use mockless_model::{Skip, SkipCode};
+use mockless_project::{EngineError, files};
+
+use crate::{Accepted, Action, FileEdit, Gate, Original, Rewrite, TestResult, Tester, Tests};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The reason of a refusal completes "The file was left as it is, since".
+pub(crate) fn check(
+    gate: &Gate,
+    tester: &mut Tester,
+    rewrite: &Rewrite,
+) -> Result<Result<Accepted, Skip>, EngineError> {
+    let Rewrite { original, class, text, compilable, .. } = rewrite;
+    let refuse = |code, reason: &str, next_step| Ok(Err(Skip { code, reason: reason.to_owned(), next_step }));
+    let unit = tester.compile(class, compilable)?;
+    if let Some(error) = unit.errors.first() {
+        let reason = format!("its new text does not compile ({}).", error.message);
+        return refuse(SkipCode::NotCompiled, &reason, String::new());
+    }
+    let (mut passing, mut harmful, mut is_untried) = (Vec::new(), Vec::new(), false);
+    for (test, result) in tester.run_each(&Tests::new(class, &unit.classes, &rewrite.tests))? {
+        match result {
+            TestResult::Passed => passing.push(test),
+            TestResult::Failed(_) => {}
+            // With a person's fixture, it may be the fixture that trips the guard, and then no test was really tried.
+            TestResult::Misbehaved(_) if !rewrite.has_hand_written_fixture => harmful.push(test),
+            TestResult::Misbehaved(_) | TestResult::NotRun(_) => is_untried = true,
+        }
+    }
+    let runnable = without_members(compilable, class.local(), &harmful);
+    let Some((bytes, runnable)) = gate.encode_like(original, text)?.zip(gate.encode_like(original, &runnable)?) else {
+        return refuse(SkipCode::ExistingFile, "the project's encoding cannot hold its new text.", String::new());
+    };
+    if is_untried {
+        let file = gate.settings.work_dir.join("refused").join(files::path_of(class));
+        files::write(&file, &bytes)?;
+        let shown = file.strip_prefix(&gate.settings.build_root).unwrap_or(&file).display();
+        let next_step = format!("The new text is {shown}; fix it and copy it over.");
+        return refuse(SkipCode::Blocked, "some of its tests could not be tried under the guard.", next_step);
+    }
+    let runnable = (runnable != bytes).then_some(runnable);
+    let edit = FileEdit::of_class(class, Some(original.sha256.clone()), bytes);
+    Ok(Ok(Accepted {
+        tests: passing,
+        runnable,
+        kept_lines: lines_of(text, &rewrite.hand_written),
+        needs: rewrite.needs.clone(),
+        ..Accepted::new(Action::Rewrite, class, FileEdit { file: original.file.clone(), ..edit })
+    }))
+}
+
+impl Gate<'_> {
+    /// Encodes a new text for a file. Returns `None` if even the old text does not give the bytes that it was read from,
+    /// since writing would then change more than was meant.
+    pub fn encode_like(&self, original: &Original, text: &str) -> Result<Option<Vec<u8>>, EngineError> {
+        let has_mark = fs::read(&original.file).is_ok_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK.as_bytes()));
+        let mark = if has_mark { BYTE_ORDER_MARK } else { "" };
+        let encode = |text: &str| self.jvms.encode(&format!("{mark}{text}"), self.cancel);
+        if encode(&original.text)?.is_none_or(|bytes| files::sha256(&bytes) != original.sha256) {
+            return Ok(None);
+        }
+        encode(text)
+    }
+}
+
+fn without_members(text: &str, class: &str, names: &[String]) -> String {
+    let Ok(file) = TestFile::parse(text, class) else { return text.to_owned() };
+    edit::apply(text, file.members.iter().filter(|it| names.contains(&it.name)).map(|it| edit::removal(&it.range)))
+}
+
+/// Returns the lines of the text that any of the pieces touches, in their order.
+fn lines_of(text: &str, pieces: &[String]) -> Vec<String> {
+    let ranges = pieces.iter().filter_map(|piece| text.find(piece).map(|start| start..start + piece.len()));
+    let ranges: Vec<Range<usize>> = ranges.collect();
+    lines_where(text, |line| ranges.iter().any(|piece| overlaps(piece, line)))
+}
+
+/// Returns the lines, without their ends, whose byte ranges meet the condition.
+pub(crate) fn lines_where(text: &str, is_wanted: impl Fn(&Range<usize>) -> bool) -> Vec<String> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        if is_wanted(&(start..start + line.len())) {
+            lines.push(line.trim_end_matches(['\r', '\n']).to_owned());
+        }
+        start += line.len();
+    }
+    lines
+}
+
+pub(crate) fn overlaps(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}

@@ -1,0 +1,83 @@
+//! Compiles tests that are still being written, and measures what their execution data covers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use mockless_agents::jvm::Diagnostic;
+use mockless_agents::{Coverage, Line};
+use mockless_emit::{Refactoring, Rendered, Style, Suite};
+use mockless_index::ClassIndex;
+use mockless_model::ClassName;
+use mockless_project::{EngineError, Settings};
+
+use super::wire::{self, ClassFiles, Command, Reply, Source};
+use super::{CompiledBlock, Compiler};
+
+/// The classes of one test source.
+pub struct Compiled {
+    pub class: ClassName,
+    pub files: ClassFiles,
+}
+
+/// Execution data for some classes, and what it covers of their source file.
+#[derive(Clone, Default)]
+pub struct Measured {
+    pub exec: Vec<u8>,
+    pub coverage: Coverage,
+}
+
+impl Compiled {
+    pub fn into_block(self) -> Result<CompiledBlock, EngineError> {
+        let files = self.files.iter().map(|(name, bytes)| Ok((ClassName::new(name), wire::from_base64(bytes)?)));
+        Ok(CompiledBlock { files: files.collect::<Result<_, EngineError>>()?, class: self.class })
+    }
+}
+
+impl Compiler {
+    pub fn compile_test(
+        &self,
+        class: &ClassName,
+        text: &str,
+        cancel: &AtomicBool,
+    ) -> Result<Result<Compiled, Vec<Diagnostic>>, EngineError> {
+        let unit = self.compile(&[Source { name: class.as_str(), text }], cancel)?.swap_remove(0);
+        if unit.errors.is_empty() {
+            return Ok(Ok(Compiled { class: class.clone(), files: unit.classes }));
+        }
+        let errors = unit.errors.into_iter();
+        Ok(Err(errors.map(|it| Diagnostic { lines: vec![it.line], message: it.message, trace: Vec::new() }).collect()))
+    }
+
+    /// Merges execution data, as far as it is about these class files.
+    pub fn measure(
+        &self,
+        class_files: &[PathBuf],
+        execs: &[&[u8]],
+        cancel: &AtomicBool,
+    ) -> Result<Measured, EngineError> {
+        let execs = execs.iter().filter(|exec| !exec.is_empty()).map(|exec| wire::to_base64(exec)).collect();
+        match self.ask(&Command::Measure { class_files, execs }, cancel)? {
+            Reply::Measured(Counters { exec, lines }) => {
+                Ok(Measured { exec: wire::from_base64(&exec)?, coverage: Coverage(lines) })
+            }
+            Reply::Refused(why) => Err(EngineError::Input(format!(
+                "JaCoCo could not measure the class: {why}. If {{option:baselineExec}} is set, check that it names a \
+                 JaCoCo execution file."
+            ))),
+            other => Err(other.unexpected()),
+        }
+    }
+}
+
+#[derive(Debug, serde::Deserialize)]
+pub struct Counters {
+    exec: String,
+    lines: BTreeMap<u32, Line>,
+}
+
+/// A suite as a new file with a plain method for each test, whatever is in the source tree.
+pub fn draft(settings: &Settings, index: &ClassIndex, suite: &Suite) -> Option<Rendered> {
+    let style = Style::new(settings.project.framework, settings.project.release);
+    mockless_emit::render_with(index, &style, suite, None, &|_| Refactoring::Plain).ok()
+}
