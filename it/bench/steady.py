@@ -3,6 +3,7 @@
 import base64
 import gzip
 import os
+import re
 import shutil
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -92,7 +93,11 @@ def _unpacked(file: Path) -> bytes:
             return b"".join(archive.read(name) for name in archive.namelist())
     # A stored record has a header before its compressed part.
     start = content.find(b"\x1f\x8b\x08", 0, 256)
-    return content if start < 0 else content + gzip.decompress(content[start:])
+    if start < 0:
+        return content
+    record = gzip.decompress(content[start:])
+    # It holds the strings of programs, and the bytes of files, as JSON arrays of numbers.
+    return content + record + re.sub(rb"\b(\d{1,3})[,\]]", lambda unit: chr(int(unit[1])).encode(), record)
 
 
 def _run_elsewhere(project: Path, number: int, jdks: list[str], jars: list[Path]) -> list[str]:

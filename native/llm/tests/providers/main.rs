@@ -72,6 +72,11 @@ impl Bench {
         fn below(path: &Path) -> String {
             match fs::read_dir(path) {
                 Ok(entries) => entries.map(|entry| below(&entry.unwrap().path())).collect(),
+                Err(_) if path.extension().unwrap() == "reply" => {
+                    let bytes = fs::read(path).unwrap();
+                    let zipped = bytes.splitn(2, |byte| *byte == b'\n').nth(1).unwrap();
+                    std::io::read_to_string(flate2::read::GzDecoder::new(zipped)).unwrap()
+                }
                 Err(_) => fs::read_to_string(path).unwrap(),
             }
         }

@@ -4,16 +4,13 @@ import static dev.mocklesstester.it.Text.assertHas;
 import static dev.mocklesstester.it.Text.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SecretsTest {
     /** Part of each secret. It reads the same backwards, as the Gradle script turns one round. */
     private static final String MARK = "q7z4z7q";
-
-    private static final String GZIP_AFTER_A_LINE = "\n\u001f\u008b";
 
     @ParameterizedTest
     @EnumSource
@@ -75,22 +70,12 @@ class SecretsTest {
         for (Path root : roots) {
             try (Stream<Path> files = Files.walk(root)) {
                 for (Path file : files.filter(Files::isRegularFile).collect(Collectors.toList())) {
-                    if (unzipped(Files.readAllBytes(file)).contains(MARK)) {
+                    if (Text.readable(file).contains(MARK)) {
                         found.add(file);
                     }
                 }
             }
         }
         return found;
-    }
-
-    private static String unzipped(byte[] bytes) throws IOException {
-        String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        int start = text.indexOf(GZIP_AFTER_A_LINE) + 1;
-        if (start == 0 || !text.startsWith("mocklesstester ")) {
-            return text;
-        }
-        GZIPInputStream body = new GZIPInputStream(new ByteArrayInputStream(bytes, start, bytes.length - start));
-        return new String(body.readAllBytes(), StandardCharsets.ISO_8859_1);
     }
 }

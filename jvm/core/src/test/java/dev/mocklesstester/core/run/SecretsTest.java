@@ -11,6 +11,9 @@ import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.StateFolder;
 import dev.mocklesstester.core.project.BuildFiles;
 import dev.mocklesstester.core.project.OutsideValues;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,7 +158,21 @@ class SecretsTest {
 
     private List<Path> filesWith(String text) {
         return Disk.filesBelow(build.root).stream()
-                .filter(file -> new String(Disk.read(build.root.resolve(file)), StandardCharsets.UTF_8).contains(text))
+                .filter(file -> unzipped(Disk.read(build.root.resolve(file))).contains(text))
                 .collect(Collectors.toList());
+    }
+
+    /** A file of the state folder is zipped after its first line. */
+    private static String unzipped(byte[] bytes) {
+        String text = new String(bytes, StandardCharsets.ISO_8859_1);
+        int start = text.indexOf("\n\u001f\u008b") + 1;
+        if (start == 0 || !text.startsWith("mocklesstester ")) {
+            return text;
+        }
+        try (GZIPInputStream body = new GZIPInputStream(new ByteArrayInputStream(bytes, start, bytes.length - start))) {
+            return new String(body.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
