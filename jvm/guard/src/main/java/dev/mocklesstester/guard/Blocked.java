@@ -1,6 +1,6 @@
 package dev.mocklesstester.guard;
 
-/** Is thrown in place of an effect that the guard stops. It is an error, so that most handlers let it pass. */
+/** This is thrown in place of an effect that the guard stops. It is an error, so that most handlers let it pass. */
 public final class Blocked extends Error {
     private static final long serialVersionUID = 1L;
 

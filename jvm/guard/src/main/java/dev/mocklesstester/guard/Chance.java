@@ -34,7 +34,7 @@ public final class Chance {
         Reads.note(Source.CHANCE, null);
     }
 
-    /** Is called at the end of a generator's constructor that takes no seed. */
+    /** This is called at the end of a generator's constructor that takes no seed. */
     public static void unseeded(Object generator) {
         UNSEEDED.put(generator, true);
     }

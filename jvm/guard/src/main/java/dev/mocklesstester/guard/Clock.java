@@ -3,8 +3,8 @@ package dev.mocklesstester.guard;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The clock that the JDK's date classes and user code see. It notes each read, may be shifted, and in a {@link Scenario}
- * gives that scenario's time.
+ * The clock that the JDK's date classes and user code see. It notes each read, may be shifted, and in a {@link
+ * Scenario} gives that scenario's time.
  */
 public final class Clock {
     private static final long NANOS_PER_MILLI = TimeUnit.MILLISECONDS.toNanos(1);
@@ -44,7 +44,7 @@ public final class Clock {
     }
 
     /**
-     * Is called with the result of {@code VM.getNanoTimeAdjustment}, from which {@code java.time} reads. There, -1
+     * This is called with the result of {@code VM.getNanoTimeAdjustment}, from which {@code java.time} reads. There, -1
      * means "out of range".
      */
     public static long shiftNanos(long sinceSecond, long adjustment) {

@@ -48,7 +48,7 @@ public final class ComparisonHooks {
         return compare((double) left, (double) right, unordered);
     }
 
-    /** Is called before a switch. */
+    /** This is called before a switch. */
     public static void select(int key) {
         add(0, key);
     }
@@ -81,7 +81,7 @@ public final class ComparisonHooks {
         }
     }
 
-    /** Is called before a look-up in a map or a collection. */
+    /** This is called before a look-up in a map or a collection. */
     public static void key(Object key) {
         Scenario scenario = Scenario.current;
         if (scenario != null) {
@@ -104,7 +104,8 @@ public final class ComparisonHooks {
     }
 
     /**
-     * Is called before a search for a part or a pattern. Any character may decide that, so the whole text is recorded.
+     * This is called before a search for a part or a pattern. Any character may decide that, so the whole text is
+     * recorded.
      */
     public static void search(Object text, Object part) {
         add(0, 31 * mark(text) + mark(part));

@@ -12,7 +12,7 @@ public final class Comparisons {
 
     private static final int FIRST_ROOM = 32;
 
-    /** Is the recording that is under way, or null. */
+    /** This is the recording that is under way, or null. */
     static Comparisons recording;
 
     private final Thread thread = Thread.currentThread();

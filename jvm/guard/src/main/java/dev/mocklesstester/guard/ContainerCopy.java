@@ -14,7 +14,7 @@ final class ContainerCopy {
 
     final Object container;
     private int size;
-    /** Is null if only the size is known. */
+    /** This is null if only the size is known. */
     private Object copy;
 
     private boolean consulted;

@@ -10,7 +10,7 @@ import java.util.Objects;
  */
 final class FieldWrite {
     final Field field;
-    /** Is null for a static field. */
+    /** This is null for a static field. */
     final Object target;
 
     private final Object old;

@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Keeps every change to a file inside the scratch folder. A file is given as a string or a {@link Path}. */
 public final class FileHooks {
-    /** Is the value of {@code RandomAccessFile.O_RDWR}, which is private. */
+    /** This is the value of {@code RandomAccessFile.O_RDWR}, which is private. */
     private static final int READ_WRITE = 2;
 
     private static final int MAX_LINKS = 40;
@@ -31,8 +31,8 @@ public final class FileHooks {
     private static Path bystander;
 
     /**
-     * Is set if Landlock lets no file move to another folder, as before Linux 5.19. In the build, such a move would
-     * work.
+     * This is set if Landlock lets no file move to another folder, as before Linux 5.19. In the build, such a move
+     * would work.
      */
     static boolean filesStayInTheirFolders;
 

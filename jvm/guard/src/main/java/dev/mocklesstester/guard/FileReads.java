@@ -39,8 +39,8 @@ public final class FileReads {
     private FileReads() {}
 
     /**
-     * Each line of the file is a sign and a path: {@code =} for the checkout, {@code +} for what may be read wherever it
-     * is, {@code -} for what is ignored, and {@code !} for the name of an ignored resource in any jar.
+     * Each line of the file is a sign and a path: {@code =} for the checkout, {@code +} for what may be read wherever
+     * it is, {@code -} for what is ignored, and {@code !} for the name of an ignored resource in any jar.
      */
     static void configure(Path rules, Path scratchFolder) throws IOException {
         scratch = scratchFolder.toAbsolutePath().normalize();
@@ -72,7 +72,7 @@ public final class FileReads {
     }
 
     /**
-     * Is called before a file, given as a string or a {@link Path}, is opened. A static initialiser that opens a
+     * This is called before a file, given as a string or a {@link Path}, is opened. A static initialiser that opens a
      * forbidden file is told that there is none.
      */
     public static void open(Object file) throws FileNotFoundException {
@@ -82,7 +82,7 @@ public final class FileReads {
         }
     }
 
-    /** Is called before a question about a file, such as whether it exists. */
+    /** This is called before a question about a file, such as whether it exists. */
     public static void look(Object file) {
         Path path = absolute(file);
         // Making a folder, or a path canonical, looks at the folders above it.
@@ -91,7 +91,7 @@ public final class FileReads {
         }
     }
 
-    /** Is called before a folder is listed. */
+    /** This is called before a folder is listed. */
     public static void list(Object folder) {
         Path path = absolute(folder);
         if (path != null) {
@@ -101,8 +101,8 @@ public final class FileReads {
     }
 
     /**
-     * Is called before an entry of a jar is opened, since another module's jar holds that module's ignored resources
-     * too.
+     * This is called before an entry of a jar is opened, since another module's jar holds that module's ignored
+     * resources too.
      */
     public static void openEntry(ZipEntry entry) throws FileNotFoundException {
         if (configured && entry != null && IGNORED_RESOURCES.contains(entry.getName()) && ThreadRole.isGuarded()) {

@@ -9,15 +9,18 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Guard {
     private static final AtomicReference<String> TRIP = new AtomicReference<>();
 
-    /** Is the number of the test that is running, or of the next one. */
+    /** This is the number of the test that is running, or of the next one. */
     static volatile int test = 1;
 
-    /** Is the context loader of the latest test. No two classes under test share one. */
+    /** This is the context loader of the latest test. No two classes under test share one. */
     private static volatile ClassLoader loader;
 
     private Guard() {}
 
-    /** Guards this thread. Arm for a whole test, since the threads and tasks that it starts must end before {@link #disarm}. */
+    /**
+     * Guards this thread. Arm for a whole test, since the threads and tasks that it starts must end before {@link
+     * #disarm}.
+     */
     public static void arm() {
         ThreadRole role = ThreadRole.current();
         ClassLoader context = role.thread.getContextClassLoader();

@@ -17,8 +17,8 @@ public final class Housekeepers {
     }
 
     /**
-     * Is called by {@code LockSupport.unpark}. The wake-up is noted here, because the thread's state changes only when
-     * it gets a core.
+     * This is called by {@code LockSupport.unpark}. The wake-up is noted here, because the thread's state changes only
+     * when it gets a core.
      */
     public static void waking(Thread thread) {
         if (ALL.isEmpty()) {

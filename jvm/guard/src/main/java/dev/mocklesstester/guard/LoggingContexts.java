@@ -22,7 +22,7 @@ public final class LoggingContexts {
         return METHODS.containsKey(internalName);
     }
 
-    /** Is called after user code has called one of these classes. */
+    /** This is called after user code has called one of these classes. */
     public static void used(Class<?> context) {
         if (StaticState.tracking) {
             USED.add(context);

@@ -64,7 +64,7 @@ public final class Machine {
         systemProperties = properties;
     }
 
-    /** Is called at the end of each look-up in any {@code Properties}, and returns the value to give. */
+    /** This is called at the end of each look-up in any {@code Properties}, and returns the value to give. */
     public static Object property(Object value, Properties properties, Object key) {
         if (properties != systemProperties || !(key instanceof String) || !isWatched((String) key)) {
             return value;
@@ -132,7 +132,7 @@ public final class Machine {
         return choose(read("Runtime.freeMemory"), LITTLE_MEMORY / LARGER, runtime.freeMemory(), MUCH_MEMORY / 4);
     }
 
-    /** Is called with the result of any other call that tells of the machine, as the next four methods are. */
+    /** This is called with the result of any other call that tells of the machine, as the next four methods are. */
     public static long fact(long value, String call) {
         return choose(read(call), Math.min(value, 1), value, value * LARGER + 1);
     }
@@ -155,14 +155,14 @@ public final class Machine {
         return level == Level.USUAL || value == null ? value : other(value, level);
     }
 
-    /** Is called after a call whose answer cannot be made up, such as the list of all processes. */
+    /** This is called after a call whose answer cannot be made up, such as the list of all processes. */
     public static void fixedFact(String call) {
         Unvariable.read("the machine", call);
     }
 
     /**
-     * Is called with the result of a call that makes a path absolute, and gives it as a checkout elsewhere would. The
-     * path of an existing file stays, so that it can still be opened.
+     * This is called with the result of a call that makes a path absolute, and gives it as a checkout elsewhere would.
+     * The path of an existing file stays, so that it can still be opened.
      */
     public static String place(String path) {
         if (path == null || !path.startsWith(workingDir) || !FileReads.movesWithCheckout(path)) {

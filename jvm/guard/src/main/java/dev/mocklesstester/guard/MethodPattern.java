@@ -3,7 +3,7 @@ package dev.mocklesstester.guard;
 /** One entry of {@code neverCall}: a glob for a class, by simple or full name, and after {@code #} one for a method. */
 final class MethodPattern {
     private final String classGlob;
-    /** Is null if the entry names a whole class. */
+    /** This is null if the entry names a whole class. */
     private final String methodGlob;
 
     MethodPattern(String entry) {

@@ -51,7 +51,7 @@ public final class NeverCall {
     }
 
     /**
-     * Is called on entry to a method that may override a forbidden one, or be inherited by a class in which it is
+     * This is called on entry to a method that may override a forbidden one, or be inherited by a class in which it is
      * forbidden.
      */
     public static void enterOn(Object receiver, String method) {

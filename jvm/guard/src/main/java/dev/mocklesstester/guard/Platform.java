@@ -17,7 +17,7 @@ public final class Platform {
         varied = isVaried;
     }
 
-    /** Is called at the end of {@code System.lineSeparator}, which the JDK's own writers and formats call too. */
+    /** This is called at the end of {@code System.lineSeparator}, which the JDK's own writers and formats call too. */
     public static String lineSeparator(String own) {
         if (!varied || !ThreadRole.isGuarded()) {
             return own;
@@ -25,7 +25,9 @@ public final class Platform {
         return "\n".equals(own) ? "\r\n" : "\n";
     }
 
-    /** Is called after user code has listed a class's members or interfaces. It returns an array of the same type. */
+    /**
+     * This is called after user code has listed a class's members or interfaces. It returns an array of the same type.
+     */
     public static Object[] members(Class<?> type, Object[] members, String call) {
         if (!varied || !mayGrow(type, members, call)) {
             return members;

@@ -12,8 +12,9 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Prepares a user class for the guard: clock, waits, other reads, {@link Host}, {@code neverCall} and static state. It adds no member and loads
- * no class, and its result does not depend on the loader, so it can be cached and used to redefine a class.
+ * Prepares a user class for the guard: clock, waits, other reads, {@link Host}, {@code neverCall} and static state. It
+ * adds no member and loads no class, and its result does not depend on the loader, so it can be cached and used to
+ * redefine a class.
  */
 public final class Rewriter {
     private Rewriter() {}

@@ -33,16 +33,16 @@ public final class Scenario {
 
     private static final int NATURAL_DRAWS = 4;
 
-    /** Is the scenario that is running, or null. */
+    /** This is the scenario that is running, or null. */
     static volatile Scenario current;
 
     final Source source;
     final Level level;
-    /** Is the time of the first read of the clock, counted from 1970. */
+    /** This is the time of the first read of the clock, counted from 1970. */
     final long startNanos;
 
     final long nanosPerRead;
-    /** Is the value of every variable that the build does not state, or null if they are all unset. */
+    /** This is the value of every variable that the build does not state, or null if they are all unset. */
     final String variable;
 
     private Scenario(Source source, Level level, LocalDateTime start, long nanosPerRead, String variable) {

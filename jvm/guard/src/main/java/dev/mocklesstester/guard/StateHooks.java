@@ -27,7 +27,7 @@ public final class StateHooks {
         ThreadRole.current().initialisers--;
     }
 
-    /** Is called before a write to a static field. */
+    /** This is called before a write to a static field. */
     public static void putStatic(Class<?> owner, String name, int use) {
         if (StaticState.tracking && !isInitialising()) {
             // The field is read outside the lock, since that may run the owner's initialiser or wait for it.
@@ -41,8 +41,8 @@ public final class StateHooks {
     }
 
     /**
-     * Is called before a write to an instance field. It is kept small for the JIT to inline, and nearly always does
-     * nothing.
+     * This is called before a write to an instance field. It is kept small for the JIT to inline, and nearly always
+     * does nothing.
      */
     public static void putField(Object target, int slot, String name, int use) {
         if (SharedObjects.WATCHED[slot]) {
@@ -50,7 +50,7 @@ public final class StateHooks {
         }
     }
 
-    /** Is called after a read of an instance field that may hold a collection or an array. */
+    /** This is called after a read of an instance field that may hold a collection or an array. */
     public static void readField(Object value, int slot, int use) {
         if (SharedObjects.WATCHED[slot]) {
             read(value, use);
@@ -58,7 +58,8 @@ public final class StateHooks {
     }
 
     /**
-     * Is called after a read of a static field that may hold a collection or an array, and before a look-up in a cache.
+     * This is called after a read of a static field that may hold a collection or an array, and before a look-up in a
+     * cache.
      */
     public static void read(Object value, int use) {
         if (StaticState.tracking && Contents.isContainer(value)) {
@@ -75,7 +76,7 @@ public final class StateHooks {
         }
     }
 
-    /** Is called before a query locks the object in a static field. */
+    /** This is called before a query locks the object in a static field. */
     public static void borrow(Object value) {
         if (StaticState.tracking) {
             synchronized (LOCK) {
@@ -85,8 +86,8 @@ public final class StateHooks {
     }
 
     /**
-     * Is called at the end of a method that initialises a field lazily. What it has built counts as shared from here
-     * on.
+     * This is called at the end of a method that initialises a field lazily. What it has built counts as shared from
+     * here on.
      */
     public static void settle() {
         if (SHARED.isUnsettled()) {

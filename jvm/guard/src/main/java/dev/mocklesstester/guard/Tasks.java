@@ -243,7 +243,7 @@ public final class Tasks {
     private static final class Task {
         final Object pool;
         final Object body;
-        /** Is set for a task that may be periodic, and so is not over just because it has begun. */
+        /** This is set for a task that may be periodic, and so is not over just because it has begun. */
         final boolean mayRepeat;
 
         private final boolean isForLater;
@@ -287,7 +287,7 @@ public final class Tasks {
     private static final class Run {
         final Object body;
         final ThreadRole role;
-        /** Is set if the thread runs this task while it waits for another. */
+        /** This is set if the thread runs this task while it waits for another. */
         final boolean isInner;
 
         final int outerTest;

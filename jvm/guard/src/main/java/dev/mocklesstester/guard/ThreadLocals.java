@@ -18,8 +18,8 @@ import java.util.Map;
 
 /**
  * Tracks the thread-locals that static fields hold as static state, since a build runs its tests one after another on
- * one thread. Only the test's own thread counts. The value that a thread-local starts with is shared like the value of a
- * static field, so a change inside it is seen too. Work space, such as a buffer, is no state.
+ * one thread. Only the test's own thread counts. The value that a thread-local starts with is shared like the value of
+ * a static field, so a change inside it is seen too. Work space, such as a buffer, is no state.
  */
 public final class ThreadLocals {
     private static final Object ABSENT = new Object();
@@ -46,7 +46,7 @@ public final class ThreadLocals {
 
     private ThreadLocals() {}
 
-    /** Is called after {@code get}, and returns the value. */
+    /** This is called after {@code get}, and returns the value. */
     public static Object got(ThreadLocal<?> local, Object value) {
         synchronized (LOCK) {
             if (isTracked(local) && !SET.containsKey(local)) {
@@ -56,7 +56,9 @@ public final class ThreadLocals {
         return value;
     }
 
-    /** Is called before {@code set}. A getter that finds nothing and then sets a value only initialises it lazily. */
+    /**
+     * This is called before {@code set}. A getter that finds nothing and then sets a value only initialises it lazily.
+     */
     public static void setting(ThreadLocal<?> local, Object value, boolean inGetter) {
         synchronized (LOCK) {
             boolean isInitialising = ThreadRole.current().initialisers > 0;
@@ -75,7 +77,8 @@ public final class ThreadLocals {
     }
 
     /**
-     * Is called before {@code remove}, which is no change, since it leaves the thread-local as a new thread finds it.
+     * This is called before {@code remove}, which is no change, since it leaves the thread-local as a new thread finds
+     * it.
      */
     public static void removing(ThreadLocal<?> local) {
         synchronized (LOCK) {

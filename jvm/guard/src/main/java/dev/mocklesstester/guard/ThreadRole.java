@@ -11,18 +11,18 @@ final class ThreadRole {
     private static volatile ThreadRole[] roles = {};
 
     final Thread thread;
-    /** Is set for a thread of our own, which runs user code only while it is armed. */
+    /** This is set for a thread of our own, which runs user code only while it is armed. */
     private final boolean trusted;
 
     boolean armed;
-    /** Is set if user code has left it running. It is then ended at its next wait. */
+    /** This is set if user code has left it running. It is then ended at its next wait. */
     volatile boolean abandoned;
 
-    /** Is set while it runs a task that its test has left behind. The task is ended at its next wait. */
+    /** This is set while it runs a task that its test has left behind. The task is ended at its next wait. */
     volatile boolean overdue;
-    /** Is the number of the test that this thread works for, or last did. */
+    /** This is the number of the test that this thread works for, or last did. */
     volatile int test;
-    /** Is set if a test has unparked it, and it has not yet started to run. */
+    /** This is set if a test has unparked it, and it has not yet started to run. */
     volatile boolean woken;
     /** Whether its latest wait was a sleep. */
     volatile boolean sleeping;
@@ -31,7 +31,9 @@ final class ThreadRole {
     long parkedAt;
     /** Counts the static initialisers of user classes that are on its stack. */
     int initialisers;
-    /** Is set while the guard itself uses the JDK, so that {@code neverCall} and the hooks on reads let it through. */
+    /**
+     * This is set while the guard itself uses the JDK, so that {@code neverCall} and the hooks on reads let it through.
+     */
     boolean inGuard;
 
     private ThreadRole(Thread thread, boolean trusted) {

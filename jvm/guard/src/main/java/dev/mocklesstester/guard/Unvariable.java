@@ -34,7 +34,7 @@ public final class Unvariable {
         }
     }
 
-    /** Is called after a project's class has read a static field, in the loaders that record comparisons. */
+    /** This is called after a project's class has read a static field, in the loaders that record comparisons. */
     public static void usedStatic(Class<?> owner) {
         String read = BY_INITIALISER.get(owner);
         if (read != null && ThreadRole.current().initialisers == 0) {

@@ -17,15 +17,15 @@ public final class Variables {
         stated = statedNames;
     }
 
-    /** Is called at the end of {@code System.getenv(name)}, and returns the value to give. */
+    /** This is called at the end of {@code System.getenv(name)}, and returns the value to give. */
     public static String one(String value, String name) {
         boolean isUsers = !stated.contains(name) && ThreadRole.isGuarded() && !Callers.isJdk();
         return isUsers ? read(value, "the variable " + name) : value;
     }
 
     /**
-     * Is called at the end of {@code System.getenv()}. It returns a map that notes each look-up, as much code takes the
-     * whole map for one name.
+     * This is called at the end of {@code System.getenv()}. It returns a map that notes each look-up, as much code
+     * takes the whole map for one name.
      */
     public static Map<String, String> all(Map<String, String> variables) {
         return ThreadRole.isGuarded() && !Callers.isJdk() ? new Watched(variables) : variables;

@@ -4,7 +4,9 @@ import dev.mocklesstester.fork.driver.Framework;
 import java.util.List;
 import java.util.Map;
 
-/** A frame from the engine, with exactly one field set. Bytes travel as Base64. Its twin is in {@code source/wire.rs}. */
+/**
+ * A frame from the engine, with exactly one field set. Bytes travel as Base64. Its twin is in {@code source/wire.rs}.
+ */
 public final class Command {
     public CompilerSettings openCompiler;
     public List<Source> compile;
@@ -23,7 +25,7 @@ public final class Command {
 
     /** One compilation unit, which needs none of the others that come with it. */
     public static final class Source {
-        /** Is the internal name of its top-level class. */
+        /** This is the internal name of its top-level class. */
         public String name;
 
         public String text;
@@ -62,7 +64,10 @@ public final class Command {
         alone,
         /** Runs all the tests in one run of the project's framework, in its order, and measures their coverage. */
         junit,
-        /** Runs each test many times, with other answers from the clock and whatever else it reads, and reports each run. */
+        /**
+         * Runs each test many times, with other answers from the clock and whatever else it reads, and reports each
+         * run.
+         */
         scenarios
     }
 }

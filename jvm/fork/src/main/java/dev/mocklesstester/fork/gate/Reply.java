@@ -80,7 +80,7 @@ public final class Reply {
         /** Names the read whose answer was changed in the run that failed, if it was a scenario. */
         public String movesWith;
 
-        /** Is the start of the full message, on one line. */
+        /** This is the start of the full message, on one line. */
         public String message;
 
         public String fullMessage;

@@ -48,7 +48,7 @@ public final class WovenClasses {
         return bytes;
     }
 
-    /** Is like {@link #asCallee}, but a class of the project's own also records what it compares. */
+    /** This is like {@link #asCallee}, but a class of the project's own also records what it compares. */
     byte[] asRecording(String internalName) {
         if (!classPath.isInFolder(internalName)) {
             return asCallee(internalName);

@@ -22,7 +22,7 @@ final class Frames {
     private final InsnList code;
     private final Map<Label, LabelNode> labels = new HashMap<>();
 
-    /** Is null for an old class file, in which the JVM infers types instead of reading frames. */
+    /** This is null for an old class file, in which the JVM infers types instead of reading frames. */
     private final AnalyzerAdapter types;
 
     Frames(ClassNode owner, MethodNode method) {

@@ -47,7 +47,9 @@ public final class MutantSwitch {
         }
     }
 
-    /** Tells whether a mutant is on. Call it only where the mutant would make a difference, as it records an infection. */
+    /**
+     * Tells whether a mutant is on. Call it only where the mutant would make a difference, as it records an infection.
+     */
     public static boolean fires(int id) {
         int current = active;
         if (current != NONE) {

@@ -55,12 +55,12 @@ public final class Actual {
         stop(value, value == null ? Object.class : value.getClass());
     }
 
-    /** Is called after a void call has returned. */
+    /** This is called after a void call has returned. */
     public void stop() {
         throw new Stop(Snapshot.NOTHING, void.class, "", new StackTraceElement[0]);
     }
 
-    /** Is called with whatever the expression threw, which is a {@link Stop} if it gave a value. */
+    /** This is called with whatever the expression threw, which is a {@link Stop} if it gave a value. */
     public void stopAfter(Throwable thrown) {
         if (thrown instanceof Stop) {
             throw (Stop) thrown;
@@ -84,7 +84,7 @@ public final class Actual {
     public static final class Stop extends Error {
         private static final long serialVersionUID = 1L;
 
-        /** Is encoded at once, since a fixture may yet change the value. */
+        /** This is encoded at once, since a fixture may yet change the value. */
         public final byte[] answer;
 
         private Stop(Snapshot snapshot, Class<?> type, String text, StackTraceElement[] stack) {

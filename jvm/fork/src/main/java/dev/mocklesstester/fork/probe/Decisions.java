@@ -4,7 +4,8 @@ import java.util.Arrays;
 
 /**
  * Woven code calls these just before each conditional jump and switch. A site of zero or more is the number of the
- * first branch of a decision in the class under test. A negative one is a hash that names a decision in any other class.
+ * first branch of a decision in the class under test. A negative one is a hash that names a decision in any other
+ * class.
  */
 public final class Decisions {
     /** Says how far the latest comparison, in whatever method, was from going the other way. */
@@ -37,7 +38,9 @@ public final class Decisions {
         either(left == right, site);
     }
 
-    /** Its branches are: zero, not zero. The value came from a call or a comparison that has already set {@link #gap}. */
+    /**
+     * Its branches are: zero, not zero. The value came from a call or a comparison that has already set {@link #gap}.
+     */
     public static void resultIsZero(int result, int site) {
         Operands.creditLatest(site);
         gap = gap == 0 ? 1 : gap;

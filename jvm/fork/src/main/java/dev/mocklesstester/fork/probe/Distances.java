@@ -71,8 +71,8 @@ public final class Distances {
     }
 
     /**
-     * Is the fast path for a hot loop. It returns false and does nothing until this program has taken the branch often.
-     * From then on it keeps only the distances, and the caller notes neither operands nor pairs of branches.
+     * This is the fast path for a hot loop. It returns false and does nothing until this program has taken the branch
+     * often. From then on it keeps only the distances, and the caller notes neither operands nor pairs of branches.
      */
     static boolean tookAgain(int site, boolean first, float gap) {
         int branch = first ? site : site + 1;

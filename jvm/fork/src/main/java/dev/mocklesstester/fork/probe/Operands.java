@@ -86,7 +86,9 @@ public final class Operands {
         addPlain(site, OperandKind.PATTERN, input, pattern, MOST_AT_A_SITE);
     }
 
-    /** Credits the latest comparison, which may be a callee's, to the jump at this site, since its result decides that. */
+    /**
+     * Credits the latest comparison, which may be a callee's, to the jump at this site, since its result decides that.
+     */
     static void creditLatest(int site) {
         Pair pair = latest;
         if (tracing && site >= 0 && pair != null) {

@@ -42,7 +42,7 @@ public final class Steps {
     }
 
     /**
-     * Is called with the value of a static field that the running method also sets. Null suggests a lazy
+     * This is called with the value of a static field that the running method also sets. Null suggests a lazy
      * initialisation.
      */
     public static void mayInitialise(Object value) {

@@ -12,7 +12,7 @@ public final class Texts {
 
     private Texts() {}
 
-    /** Is called before {@code equals}, {@code compareTo} and their variants. */
+    /** This is called before {@code equals}, {@code compareTo} and their variants. */
     public static void equal(Object left, Object right, int site) {
         Operands.objects(site, left, right);
         boolean texts = left instanceof String && right instanceof String;
@@ -21,7 +21,7 @@ public final class Texts {
         Decisions.gap = site >= 0 && texts ? distance((String) left, (String) right) : untried;
     }
 
-    /** Is called before {@code contains}, {@code startsWith}, {@code endsWith} and {@code indexOf} of a string. */
+    /** This is called before {@code contains}, {@code startsWith}, {@code endsWith} and {@code indexOf} of a string. */
     public static void part(Object whole, Object part, int site) {
         Operands.parts(site, whole, part);
         Decisions.gap = 1;
@@ -36,7 +36,7 @@ public final class Texts {
         Decisions.gap = 1;
     }
 
-    /** Is called before {@code Map.get}, {@code Set.contains} and similar look-ups. */
+    /** This is called before {@code Map.get}, {@code Set.contains} and similar look-ups. */
     public static void member(Object container, Object key, int site) {
         Decisions.gap = 1;
         // Only the JDK's collections are walked, since walking one of the user's own would run their code.
@@ -60,7 +60,7 @@ public final class Texts {
         }
     }
 
-    /** Is called before {@code Pattern.matcher} and {@code Pattern.matches}. */
+    /** This is called before {@code Pattern.matcher} and {@code Pattern.matches}. */
     public static void pattern(Object pattern, Object input, int site) {
         if (Operands.tracing && input instanceof String && (pattern instanceof Pattern || pattern instanceof String)) {
             Operands.pattern(site, (String) input, pattern.toString());
@@ -68,7 +68,7 @@ public final class Texts {
         Decisions.gap = 1;
     }
 
-    /** Is called before {@code String.matches}. */
+    /** This is called before {@code String.matches}. */
     public static void matches(Object input, Object pattern, int site) {
         pattern(pattern, input, site);
     }
@@ -80,8 +80,8 @@ public final class Texts {
     }
 
     /**
-     * Is called before a switch on a string. It reports the labels, since the hash codes that the switch compares help
-     * no search.
+     * This is called before a switch on a string. It reports the labels, since the hash codes that the switch compares
+     * help no search.
      */
     public static void select(Object text, int table, int site) {
         if (Operands.tracing) {

@@ -30,7 +30,7 @@ public final class Dependence implements Interpreter.Observer {
     /** Describes the first read that anything depends on, and is empty if there is none. */
     private String read = "";
 
-    /** Is set if another answer to that read could make the program take another path. */
+    /** This is set if another answer to that read could make the program take another path. */
     private boolean decides;
 
     /** Runs the program in each scenario of what it has read. The linker's classes must record their comparisons. */

@@ -27,7 +27,7 @@ public final class Interpreter {
 
     Ending ending;
 
-    /** Is the statement that ended the program, or the program's length if it ran to its end. */
+    /** This is the statement that ended the program, or the program's length if it ran to its end. */
     public int at;
 
     /** Names the exception's class, or holds what the guard or the linker said. */
@@ -41,12 +41,12 @@ public final class Interpreter {
     /** Has a bit for each of the first 64 statements that gave something other than null. */
     long present;
 
-    /** Is the position of the statement that took longest. */
+    /** This is the position of the statement that took longest. */
     int slowest;
 
     long slowestNanos;
 
-    /** Is set when static state has changed in a way that could not be undone. */
+    /** This is set when static state has changed in a way that could not be undone. */
     public boolean polluted;
 
     void run(Program program, Linker linker, long steps, Observer observer) {

@@ -39,12 +39,12 @@ public final class MutantRunner implements Interpreter.Observer {
     private Program program;
     private Linker linker;
 
-    /** Is the run with no mutant, or null while that is under way. */
+    /** This is the run with no mutant, or null while that is under way. */
     private Results original;
 
     private Results current;
 
-    /** Is the mutant that is switched on, which the watchdog blames for a hang. */
+    /** This is the mutant that is switched on, which the watchdog blames for a hang. */
     private volatile int active = MutantSwitch.NONE;
 
     public MutantRunner(Interpreter interpreter, Surroundings surroundings, int mutantCount) {
@@ -133,7 +133,9 @@ public final class MutantRunner implements Interpreter.Observer {
         }
     }
 
-    /** Returns the statements whose results change with no mutant at all, by an identity hash, the clock or the locale. */
+    /**
+     * Returns the statements whose results change with no mutant at all, by an identity hash, the clock or the locale.
+     */
     private BitSet unsteadyStatements(long steps) {
         // The platform stays, because a text that only ends its lines in another way can still be asserted.
         surroundings.vary(false);

@@ -17,7 +17,7 @@ public final class Operation {
     final boolean isVoid;
 
     /**
-     * Is set if {@code neverCall} names the method. The guard has no hook in a native method, so the interpreter
+     * This is set if {@code neverCall} names the method. The guard has no hook in a native method, so the interpreter
      * refuses a direct call.
      */
     final boolean isForbidden;

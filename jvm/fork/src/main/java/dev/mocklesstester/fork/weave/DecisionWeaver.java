@@ -25,7 +25,8 @@ final class DecisionWeaver implements Opcodes {
     private int line;
 
     /**
-     * Is set if the previous instruction was a comparison or a call that records how near it came to another result.
+     * This is set if the previous instruction was a comparison or a call that records how near it came to another
+     * result.
      */
     private boolean leftGap;
 

@@ -4,7 +4,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Numbers the decisions of a class as it is woven. */
 public interface Sites {
-    /** Is called before each class, and again if weaving that class has to start over. */
+    /** This is called before each class, and again if weaving that class has to start over. */
     void beginClass(String name);
 
     /** Sees the method before any of our probes are in it. */

@@ -65,7 +65,9 @@ public final class JupiterDriver implements FrameworkDriver {
         launcher.execute(request.build(), new Relay(listener));
     }
 
-    /** An effect or a step can be blamed on a test only if no other runs beside it. We set the time limits ourselves. */
+    /**
+     * An effect or a step can be blamed on a test only if no other runs beside it. We set the time limits ourselves.
+     */
     private static LauncherDiscoveryRequestBuilder request() {
         return LauncherDiscoveryRequestBuilder.request()
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")

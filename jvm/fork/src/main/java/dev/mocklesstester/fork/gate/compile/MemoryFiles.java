@@ -47,7 +47,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     /** A source, and what javac has made of it so far. */
     static final class SourceFile extends SimpleJavaFileObject {
         final Reply.Unit unit = new Reply.Unit();
-        /** Is set at the first syntax error. Later errors are dropped, since they may be about sound code. */
+        /** This is set at the first syntax error. Later errors are dropped, since they may be about sound code. */
         boolean misparsed;
 
         private final String text;

@@ -26,16 +26,18 @@ final class GuardedRun implements Driver.Listener {
 
     private List<String> methods;
 
-    /** Is the first exception of the test that is running. */
+    /** This is the first exception of the test that is running. */
     private Throwable thrown;
 
     /** Says what went wrong outside any test, or is null. */
     String problem;
-    /** Is set if a test failed because a class could not be loaded or initialised. */
+    /** This is set if a test failed because a class could not be loaded or initialised. */
     boolean failedToLink;
-    /** Is set once the user's classes are no longer as a test expects to find them. */
+    /** This is set once the user's classes are no longer as a test expects to find them. */
     boolean loaderSpoiled;
-    /** Is set if a thread will not stop or a standard stream is closed. Only a new JVM can judge another test then. */
+    /**
+     * This is set if a thread will not stop or a standard stream is closed. Only a new JVM can judge another test then.
+     */
     boolean jvmSpoiled;
 
     GuardedRun(Class<?> testClass, RunnerStreams streams, Consumer<String> onStart, Consumer<Reply.Outcome> onOutcome) {

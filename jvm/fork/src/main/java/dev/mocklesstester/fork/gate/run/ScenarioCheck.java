@@ -108,7 +108,10 @@ final class ScenarioCheck {
         return byMethod;
     }
 
-    /** A file that was looked for only in the first run is reported for every test, as a static field may hold the answer. */
+    /**
+     * A file that was looked for only in the first run is reported for every test, as a static field may hold the
+     * answer.
+     */
     private void reportMissingFiles(Map<String, Reads> first, Map<String, Reads> again) {
         Set<String> remembered = new HashSet<>();
         first.values().forEach(reads -> remembered.addAll(reads.missingFiles()));
