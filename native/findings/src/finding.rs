@@ -1,4 +1,4 @@
-//! From a breach that a worker saw to a finding: a place, and a JUnit test that has failed in a fresh JVM.
+//! Turns a breach that a worker saw into a finding: a place in the source, and a test that fails in a fresh JVM.
 
 use mockless_contracts::simple_params;
 use mockless_emit::{Refactoring, Style, Suite};
@@ -10,7 +10,7 @@ use mockless_module::house::House;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
 
-/// The error is a note on why the breach is not reported.
+/// Writes and runs a test for the breach. If that does not fail as it should, a note says why nothing is reported.
 pub(super) fn reproduce(
     module: &Module,
     target: &ClassName,
@@ -19,7 +19,7 @@ pub(super) fn reproduce(
 ) -> Result<Result<Finding, String>, EngineError> {
     let (mut finding, test_class) = describe(module, target, claims, breach);
     let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
-    // In ASCII the file is right under any encoding.
+    // The test is written in ASCII, so that the file is right under any encoding.
     let house = House::new(module.settings);
     let style = house.style(&module.index, Some(target));
     let style = Style { repertoire: mockless_emit::Repertoire::Ascii, tag: None, ..style };
@@ -96,7 +96,7 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
     (finding, test_class)
 }
 
-/// The method, or the one that it is a bridge to.
+/// Returns the method as the source declares it, which for a bridge method is the one that it calls.
 fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<&'c MethodInfo> {
     let method = class.method(name, descriptor)?;
     let is_bridged =

@@ -1,20 +1,20 @@
 //! Checks a class against its contracts, and reports the breaches. The goals `generate` and `contracts` share it.
 
+mod check;
+mod contracts;
 mod finding;
-mod probes;
 mod publish;
 mod sarif;
 mod suppressions;
-mod turn;
 
 use mockless_model::ClassName;
 use mockless_model::contract::Oracle;
 use mockless_module::Module;
 use mockless_search::Subject;
 
-pub use probes::Contracts;
+pub use check::{Checked, Specification};
+pub use contracts::Contracts;
 pub use publish::{OracleCounts, Summary, publish, write};
-pub use turn::{Checked, Dossier};
 
 /// The oracles that some class in the target's file could break.
 fn applying(module: &Module, target: &ClassName, oracles: &[Oracle]) -> Vec<Oracle> {

@@ -8,7 +8,8 @@ use mockless_java::tokens;
 use mockless_model::{Block, ClassName, Member, Origin, Piece};
 use mockless_search::wiring;
 
-/// Directly, through a library, or through a helper among the project's tests. `may_inject` allows Spring's own way.
+/// Whether a block reflects into private members: directly, through a library, or through a helper among the project's
+/// tests. `may_inject` allows Spring's `ReflectionTestUtils`.
 pub(super) fn opens_private_members(index: &ClassIndex, block: &Block, may_inject: bool) -> bool {
     let (mut words, mut classes) = (BTreeSet::new(), Vec::new());
     for piece in block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0) {

@@ -1,11 +1,11 @@
 //! The `contracts` goal: looks for breaches of contracts in the selected classes.
 
 mod oracles;
-mod vetting;
+mod validation;
 
 use std::time::Instant;
 
-use mockless_findings::{Contracts, Dossier, Summary};
+use mockless_findings::{Contracts, Specification, Summary};
 use mockless_module::{Module, pool};
 use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events};
@@ -19,7 +19,8 @@ pub fn run(module: &Module, start: Instant, events: Events) -> Result<(), Engine
     let (contracts, supply) = (&Contracts::new(module), &Supply::new(module));
     let mut summary = Summary::default();
     let written = oracles::write_for(contracts, &targets, start, events, &mut summary)?;
-    let mut classes: Vec<Dossier> = targets.iter().map(|target| Dossier::of(contracts, target, &written)).collect();
+    let mut classes: Vec<Specification> =
+        targets.iter().map(|target| Specification::of(contracts, target, &written)).collect();
     classes.retain(|class| !class.is_empty());
 
     let executions = module.settings.search.executions_per_class;

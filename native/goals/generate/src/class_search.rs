@@ -1,88 +1,107 @@
-//! One class's turn in a worker, from what is known about it to candidate tests.
+//! Searches one class in a worker: gathers what is known about it, runs the search, and collects the candidate tests.
 
 use std::time::{Duration, Instant};
 
+use mockless_analysis::Knowledge;
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
-use mockless_model::{ClassName, Skip};
-use mockless_model::{Test, TestBody, TestId, TestOrigin};
+use mockless_model::{ClassName, Skip, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, Standing};
 use mockless_project::{Engine, EngineError, Feature};
 use mockless_results::generation::{ClassResult, Stats};
-use mockless_search::executor::Mutant;
 use mockless_search::{Budget, Outcome, Subject};
 
 use crate::context::Context;
 use crate::incremental::Corpus;
 use crate::searched::Searched;
-use crate::{conditions, diagnosis};
+use crate::{conditions, contracts, diagnosis};
 
+/// The search gets at least this share of a class's time, however long reading sources and compiling blocks took.
 const LEAST_SEARCH: f64 = 0.7;
 
-/// `standing` says which mutants are alive, if that is known without the existing tests.
+/// What a search starts from when it goes on from a model's tests.
+pub(crate) struct Resumption {
+    /// What the sources say if the model's tests are taken for the project's only ones.
+    pub knowledge: Knowledge,
+    /// The JaCoCo execution data of all tests so far. The search aims only at what they leave.
+    pub covered: Vec<u8>,
+    /// The class's mutants, of which the search aims only at the live ones.
+    pub standing: Standing,
+    /// The budget that replaces `executionsPerClass`.
+    pub executions: Option<u64>,
+}
+
+/// Finds candidate tests for one class within `time`, or the reason why there are none.
 pub(crate) fn search(
     context: &Context,
     worker: &mut Worker,
     target: &Target,
     time: Duration,
-    standing: Option<Standing>,
+    resumption: Option<&Resumption>,
 ) -> Result<Searched, EngineError> {
+    let _span = tracing::info_span!("class", name = %target.class, is_resumed = resumption.is_some()).entered();
     let (module, start) = (context.module, Instant::now());
-    let settings = module.settings;
-    let mut result = ClassResult { class: target.class.binary(), ..ClassResult::default() };
-    let (mut kills, is_first_search) = (Kills::default(), standing.is_none());
-    match explore(context, worker, target, start + time, standing, &mut result.notes)? {
-        Err(skip) => result.skipped = Some(skip),
-        Ok((outcome, before)) => {
-            let has_baseline = before.is_some();
-            result.notes.extend(diagnosis::notes(&outcome.obstacles));
-            result.skipped = outcome
-                .tests
-                .is_empty()
-                .then(|| diagnosis::why_no_tests(&target.class, &outcome, settings.search.fakes, has_baseline));
-            if !outcome.wanted.is_subset(&outcome.reached) {
-                explain_unwired(module, target, &mut result);
-            }
-            result.stats = Stats {
-                search_seconds: outcome.exploration.as_secs_f64(),
-                executions: outcome.executions,
-                statements: outcome.statements,
-                corpus: outcome.replayed,
-                ..Stats::default()
-            };
-            let before = before
-                .filter(|it| !it.mutants.is_empty())
-                .unwrap_or_else(|| Standing::untried(outcome.mutants, has_baseline));
-            let is_met = |mutant: &usize| !outcome.has_untried_mutants && is_selected(target, &before.mutants[*mutant]);
-            kills = Kills {
-                met: (0..before.mutants.len()).filter(is_met).collect(),
-                before,
-                tests: Vec::new(),
-                is_partial: target.is_partial() || outcome.has_untried_mutants,
-            };
-            for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {
-                let id = TestId::of_program(&case, &branches.decisions, &kills.describe(&mutants));
-                kills.add(Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }, mutants);
-            }
-            result.mutation_before = kills.score_before();
-            result.mutation = result.mutation_before.clone();
-        }
+    let mut searched = Searched::empty(&target.class, None);
+    searched.awaits_model = module.settings.search.engine != Engine::Search;
+    match explore(context, worker, target, time, resumption, &mut searched.result.notes)? {
+        Ok((outcome, before)) => searched.kills = collect_tests(module, target, outcome, before, &mut searched.result),
+        Err(skip) => searched.result.skipped = Some(skip),
     }
-    let mut searched = Searched { result, kills, record: None, awaits_model: settings.search.engine != Engine::Search };
-    if is_first_search {
-        crate::contracts::beside(context, worker, target, time, &mut searched)?;
+    if resumption.is_none() {
+        contracts::check_class(context, worker, target, time, &mut searched)?;
     }
     searched.result.stats.seconds = start.elapsed().as_secs_f64();
+    tracing::debug!(tests = searched.candidates(), skipped = ?searched.result.skip_code(), "searched the class");
     Ok(searched)
 }
 
-fn is_selected(target: &Target, mutant: &Mutant) -> bool {
-    let is_among = |methods: &[String]| methods.iter().any(|method| **method == *mutant.method.name);
-    (target.only_methods.is_empty() || is_among(&target.only_methods)) && !is_among(&target.except_methods)
+/// Returns the search's tests with their kills, and puts its figures and notes into the result.
+fn collect_tests(
+    module: &Module,
+    target: &Target,
+    outcome: Outcome,
+    before: Option<Standing>,
+    result: &mut ClassResult,
+) -> Kills {
+    let has_baseline = before.is_some();
+    result.notes.extend(diagnosis::notes(&outcome.obstacles));
+    if outcome.tests.is_empty() {
+        let allows_fakes = module.settings.search.fakes;
+        result.skipped = Some(diagnosis::why_no_tests(&target.class, &outcome, allows_fakes, has_baseline));
+    }
+    if !outcome.wanted.is_subset(&outcome.reached) {
+        explain_unwired(module, target, result);
+    }
+    result.stats = Stats {
+        search_seconds: outcome.exploration.as_secs_f64(),
+        executions: outcome.executions,
+        statements: outcome.statements,
+        corpus: outcome.replayed,
+        ..Stats::default()
+    };
+    let before = match before {
+        Some(before) if !before.mutants.is_empty() => before,
+        _ => Standing::untried(outcome.mutants, has_baseline),
+    };
+    let is_met = |mutant: &usize| !outcome.has_untried_mutants && target.selects(&before.mutants[*mutant].method.name);
+    let mut kills = Kills {
+        met: (0..before.mutants.len()).filter(is_met).collect(),
+        before,
+        tests: Vec::new(),
+        is_partial: target.is_partial() || outcome.has_untried_mutants,
+    };
+    for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {
+        let id = TestId::of_program(&case, &branches.decisions, &kills.describe(&mutants));
+        kills.add(Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }, mutants);
+    }
+    result.mutation_before = kills.score_before();
+    result.mutation = result.mutation_before.clone();
+    kills
 }
 
-/// Fields that nothing could fill are the likeliest reason for a gap, so they come before any other.
+/// Blames private fields that only a container would fill, if there are any, since they are the likeliest cause of a
+/// gap.
 fn explain_unwired(module: &Module, target: &Target, result: &mut ClassResult) {
     let Some((class, skip)) = mockless_supply::unwired(module, &Subject::new(&module.index, &target.class)) else {
         return;
@@ -94,25 +113,26 @@ fn explain_unwired(module: &Module, target: &Target, result: &mut ClassResult) {
     }
 }
 
-/// Also says how the existing tests fare against the mutants, if they reach the class.
+/// Loads the class and runs the search. Also returns which mutants the existing tests kill, if they reach the class.
 fn explore(
     context: &Context,
     worker: &mut Worker,
     target: &Target,
-    deadline: Instant,
-    standing: Option<Standing>,
+    time: Duration,
+    resumption: Option<&Resumption>,
     notes: &mut Vec<String>,
 ) -> Result<Result<(Outcome, Option<Standing>), Skip>, EngineError> {
-    let module = context.module;
-    let (knowledge, time) = (&module.knowledge, deadline.saturating_duration_since(Instant::now()));
-    let settings = module.settings;
+    let (module, settings, mut deadline) = (context.module, context.module.settings, Instant::now() + time);
+    let knowledge = resumption.map_or(&module.knowledge, |it| &it.knowledge);
+    let executions = resumption.map_or(settings.search.executions_per_class, |it| it.executions);
     let mut subject = Subject::new(&module.index, &target.class);
     subject.only_methods = target.only_methods.clone();
     subject.except_methods = target.except_methods.clone();
     subject.changed_lines = target.changed_lines.clone();
-    // A search that goes on from the model's tests looks only at what they left.
-    let keeps_corpus = standing.is_none();
+    // Only the first search of a class uses what other runs and classes have stored, and adds to it.
+    let is_first = resumption.is_none();
     let mut session = Session::new(worker, subject.target_classes.clone());
+    session.covered = resumption.map(|it| it.covered.clone()).unwrap_or_default();
     let layout = match session.load() {
         Ok(loaded) => match loaded.skip() {
             Some(skip) => return Ok(Err(skip)),
@@ -124,17 +144,9 @@ fn explore(
         }
         Err(Failure::Fatal(error)) => return Err(error),
     };
-    let before = match standing {
-        None => mockless_mutants::meet_mutants(
-            settings,
-            &module.index,
-            &context.existing,
-            &mut session,
-            &subject,
-            &layout,
-            time,
-        ),
-        known => Ok(known),
+    let before = match resumption {
+        None => context.run_existing_tests(&mut session, &subject, &layout, time),
+        Some(resumption) => Ok(Some(resumption.standing.clone())),
     };
     let Ok(before) = before else {
         return Ok(Err(stopped(session.failure)?));
@@ -143,44 +155,45 @@ fn explore(
     subject.survivors = before.as_ref().and_then(Standing::survivors);
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
     let hunt = mockless_mutants::Hunt::new(settings, &context.existing, &subject, time);
-    if mockless_search::goals(&subject, &layout).is_clear() || (is_covered && hunt.was_in_vain(notes)) {
+    if mockless_search::goals(&subject, &layout).is_clear() || (is_first && is_covered && hunt.was_in_vain(notes)) {
         return Ok(Ok((Outcome::default(), before)));
     }
 
     let blocks = context.supply.blocks(knowledge, &mut subject);
-    // Like a worker, javac starts once for the run, so no class pays for that.
-    let deadline =
-        deadline + if blocks.is_empty() { Duration::ZERO } else { module.compiler.warm_up(module.cancel)? };
+    if !blocks.is_empty() {
+        // javac starts once for the whole run, so the class that happens to be first gets that time back.
+        deadline += module.compiler.warm_up(module.cancel)?;
+    }
     session.add_blocks(context.supply.add_blocks(&mut subject, blocks)?);
     subject.documented = knowledge.documented_exceptions(&target.class);
-    if keeps_corpus {
+    if is_first {
         subject.corpus = Corpus::load(module.settings, &target.class, notes).0;
     }
     subject.resources = &context.supply.resources.seeds;
-    // A repeatable run may not depend on which classes came first.
-    subject.pool = settings.search.executions_per_class.is_none().then_some(&context.pool);
+    // A repeatable run does not share objects between classes, or its tests would depend on which came first.
+    if is_first && executions.is_none() {
+        subject.pool = Some(&context.pool);
+    }
     let protocols = |class: &ClassName| knowledge.protocol(class);
     if module.uses(Feature::Protocols) {
         subject.protocols = Some(&protocols);
         subject.forks = knowledge.forks(&target.class);
     }
 
-    // Reading sources and compiling blocks is paid from the class's time, but may not leave the search with none.
     let start = Instant::now();
-    let (limit, elapsed) =
-        (deadline.saturating_duration_since(start).max(time.mul_f64(LEAST_SEARCH)), || start.elapsed());
-    let budget =
-        settings.search.executions_per_class.map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
+    let limit = deadline.saturating_duration_since(start).max(time.mul_f64(LEAST_SEARCH));
+    let elapsed = || start.elapsed();
+    let budget = executions.map_or(Budget::Time { limit, elapsed: &elapsed }, Budget::Executions);
     let outcome = mockless_search::run(&subject, &layout, &mut session, module.seed(&target.class), budget);
     session.notes.retain(|note| !notes.contains(note));
     notes.append(&mut session.notes);
     match outcome {
         Ok(mut outcome) => {
             conditions::attach(knowledge, &target.class, &layout, &mut outcome);
-            if keeps_corpus {
+            if is_first {
                 notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.settings, &target.class));
             }
-            if is_covered && outcome.tests.is_empty() && !outcome.was_short_of_time {
+            if is_first && is_covered && outcome.tests.is_empty() && !outcome.was_short_of_time {
                 notes.extend(hunt.remember_in_vain());
             }
             Ok(Ok((outcome, before)))

@@ -1,9 +1,13 @@
 //! What the searches of all classes share.
 
+use std::time::Duration;
+
 use mockless_findings::Contracts;
+use mockless_jvm::worker::Session;
 use mockless_module::Module;
-use mockless_mutants::ExistingTests;
-use mockless_search::Pool;
+use mockless_mutants::{ExistingTests, Standing};
+use mockless_search::executor::{Layout, Stopped};
+use mockless_search::{Pool, Subject};
 use mockless_supply::Supply;
 
 pub(crate) struct Context<'a> {
@@ -24,5 +28,17 @@ impl<'a> Context<'a> {
             contracts: Contracts::new(module),
             pool: Pool::default(),
         }
+    }
+
+    /// Runs the project's own tests against the subject's mutants. Returns None if they do not reach the class.
+    pub fn run_existing_tests(
+        &self,
+        session: &mut Session,
+        subject: &Subject,
+        layout: &Layout,
+        time: Duration,
+    ) -> Result<Option<Standing>, Stopped> {
+        let Module { settings, index, .. } = self.module;
+        mockless_mutants::meet_mutants(settings, index, &self.existing, session, subject, layout, time)
     }
 }

@@ -1,10 +1,10 @@
-//! What `generate` does about contracts: a short attack after each search, whose outcome changes the tests.
+//! Checks a class's contracts briefly after its search, so that no generated test expects behaviour that breaks one.
 
 use std::fs;
 use std::time::Duration;
 
 use mockless_agents::check::Checker;
-use mockless_findings::Dossier;
+use mockless_findings::Specification;
 use mockless_jvm::worker::Worker;
 use mockless_model::contract::Source;
 use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, Statement, Test, TestCase};
@@ -16,14 +16,14 @@ use mockless_search::contract_search;
 use crate::context::Context;
 use crate::searched::Searched;
 
-/// Of the class's budget, and on top of it.
+/// The check gets this share of the class's budget, on top of what the search took.
 const SHARE: f64 = 0.05;
 const FEWEST_EXECUTIONS: u64 = 400;
-/// The last clauses on their method, which are reported only if the others hold. Each has the least length that is then
-/// not in doubt.
+/// The rules about odd lengths passed to `read`, each with the least length that is not in doubt. They are reported
+/// only if the method's other rules hold, so tests with ordinary lengths can stay.
 const ABOUT_LENGTH: [(&str, i32); 2] = [(".emptyReadReturnsZero", 1), (".readRejectsANegativeLength", 0)];
 
-pub(crate) fn beside(
+pub(crate) fn check_class(
     context: &Context,
     worker: &mut Worker,
     target: &Target,
@@ -34,51 +34,52 @@ pub(crate) fn beside(
     if searched.kills.tests.is_empty() || !module.uses(Feature::Contracts) {
         return Ok(());
     }
-    let dossier = Dossier::of(&context.contracts, target, &[]);
-    if dossier.is_empty() {
+    let specification = Specification::of(&context.contracts, target, &[]);
+    if specification.is_empty() {
         return Ok(());
     }
     let executions =
         module.settings.search.executions_per_class.map(|all| FEWEST_EXECUTIONS.max((all as f64 * SHARE) as u64));
-    let mut checked = dossier.check(&context.contracts, &context.supply, worker, time.mul_f64(SHARE), executions)?;
+    let mut checked =
+        specification.check(&context.contracts, &context.supply, worker, time.mul_f64(SHARE), executions)?;
     searched.result.notes.append(&mut checked.notes);
     searched.result.findings = checked.findings;
 
     let breaks_a_promise =
-        |test: &TestCase| dossier.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
+        |test: &TestCase| specification.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
     searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(breaks_a_promise));
     let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
     let written = fs::read(module.settings.output.dir.join(written)).unwrap_or_default();
-    // Otherwise each run would add the same check on other values.
     let written = String::from_utf8_lossy(&written);
-    if dossier.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
+    // Add contract tests only if the file has none yet, or each run would add the same check on other values.
+    if specification.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
         for case in checked.passing_tests {
             searched.kills.add(Test::of_contract(case), Vec::new());
         }
     }
-    unpin(module, searched);
-    explain_if_bare(searched);
+    drop_tests_of_findings(module, searched);
+    skip_if_no_test_is_left(searched);
     Ok(())
 }
 
-/// Drops the tests that expect anything of a method with a finding: nobody knows which of its results are right.
-pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
+/// Drops the tests that expect anything of a method with a finding, since nobody knows which of its results are right.
+pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
     let (index, before) = (&module.index, searched.candidates());
     for finding in &searched.result.findings {
         let (class, method) = (ClassName::new(&finding.class), finding.method.as_str());
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
-        let is_its =
+        let calls_it =
             |call: &&Statement| call.op.member().is_some_and(|it| *it.name == *method && is_related(&it.owner));
         let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| finding.rule.ends_with(rule));
-        let pins = |test: &TestCase| match about_length {
+        let expects_it = |test: &TestCase| match about_length {
             Some(&(_, least)) => {
-                test.program.statements.iter().filter(is_its).any(|read| least_length(&test.program, read) < least)
+                test.program.statements.iter().filter(calls_it).any(|read| least_length(&test.program, read) < least)
             }
-            None => test.expected.keys().chain([&test.focus]).any(|&at| is_its(&&test.program.statements[at])),
+            None => test.expected.keys().chain([&test.focus]).any(|&at| calls_it(&&test.program.statements[at])),
         };
         // A broken promise concerns only some arguments, and the tests that use those are gone already.
         if finding.source != Source::Javadoc {
-            searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(pins));
+            searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(expects_it));
         }
         let checker =
             Checker { knowledge: &module.knowledge, target: &class, symbols: true, protocols: None, memory: None };
@@ -93,11 +94,11 @@ pub(crate) fn unpin(module: &Module, searched: &mut Searched) {
             .result
             .notes
             .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
-        explain_if_bare(searched);
+        skip_if_no_test_is_left(searched);
     }
 }
 
-/// The fewest bytes or characters that a call of `read` may be asking for.
+/// Returns the fewest bytes or characters that a call of `read` may be asking for.
 fn least_length(program: &Program, read: &Statement) -> i32 {
     let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
     match read.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
@@ -110,7 +111,7 @@ fn least_length(program: &Program, read: &Statement) -> i32 {
     }
 }
 
-fn explain_if_bare(searched: &mut Searched) {
+fn skip_if_no_test_is_left(searched: &mut Searched) {
     if searched.candidates() == 0 && searched.result.skipped.is_none() {
         searched.result.skipped = Some(Skip::breaks_contract());
     }

@@ -1,4 +1,4 @@
-//! The generate step: search each class that needs it, put what was found through the gate, and stage it.
+//! The `generate` goal: searches each class that needs it, takes the tests through the gate, and stages them.
 
 mod agents;
 mod call_order;
@@ -10,9 +10,9 @@ mod diagnosis;
 mod incremental;
 mod mutant_counts;
 mod output;
-mod pool;
 mod priority;
 mod searched;
+mod searches;
 mod shards;
 
 use std::collections::BTreeMap;
@@ -21,8 +21,7 @@ use std::time::Instant;
 
 use mockless_emit::Suite;
 use mockless_gate::{Change, ChangeSet, Gate, Verdict};
-use mockless_model::Test;
-use mockless_model::{ClassName, Retry, Skip, SkipCode};
+use mockless_model::{ClassName, Retry, Skip, SkipCode, Test};
 use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
@@ -34,13 +33,12 @@ use mockless_supply::Fakes;
 use agents::{HandOver, Summary};
 use context::Context;
 use incremental::{Finished, Ledger, Need};
-use pool::Pool;
-use searched::{Record, Searched};
+use searched::{AgentOutcome, Searched};
 use shards::Part;
 pub use shards::aggregate;
 
-/// A wave of the gate is planned to take no more than this share of the time that is left, as a late one is lost whole.
-const WAVE_SHARE: f64 = 0.5;
+/// A batch for the gate may take this share of the time that is left, since one that misses the deadline is lost whole.
+const BATCH_SHARE: f64 = 0.5;
 
 /// Ends with `generation.json` and `staged/` in the work folder. The time limits count from `start`.
 pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
@@ -53,16 +51,16 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     let all_targets = selection.targets.clone();
     let part = settings.selectors.shard.map(|shard| Part::take(settings, &module.index, shard, &mut selection));
     let ledger = Ledger::open(&module, events);
-    let mut work = Work::plan(settings, &ledger, &selection.targets, events)?;
+    let mut progress = Progress::plan(settings, &ledger, &selection.targets, events)?;
 
-    // The fakes are those of all targets, so that a class's tests do not depend on which others need a search.
-    let (module, fakes) = &Fakes::add_to(module, if work.is_done() { &[] } else { &all_targets })?;
-    let model = work.search(&Context::new(module), &ledger, start, events)?;
+    // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
+    let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
+    let model = progress.search(&Context::new(module), &ledger, start, events)?;
     let deadline = Deadline::of_run(&settings.limits, start);
-    work.pass_gate(module, fakes, &ledger, deadline, events)?;
+    progress.pass_gate(module, fakes, &ledger, deadline, events)?;
 
     let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
-    let classes = selection.targets.iter().filter_map(|target| work.finished.remove(&target.class));
+    let classes = selection.targets.iter().filter_map(|target| progress.finished.remove(&target.class));
     let mut classes: Vec<Finished> = classes.chain(passed_over.map(Finished::without_files)).collect();
     let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
     let generation = Generation {
@@ -85,40 +83,40 @@ fn skipped(class: &ClassName, skip: Skip) -> ClassResult {
     ClassResult { class: class.binary(), skipped: Some(skip), ..ClassResult::default() }
 }
 
-/// The targets, by how far each has come.
+/// The targets, grouped by how far each has come.
 #[derive(Default)]
-struct Work {
+struct Progress {
     to_search: Vec<Target>,
-    /// Searched by an earlier run.
+    /// The classes that an earlier run has searched, and that the model has yet to work on.
     for_model: Vec<(Target, Searched)>,
     for_gate: BTreeMap<ClassName, Searched>,
     finished: BTreeMap<ClassName, Finished>,
 }
 
-impl Work {
-    fn plan(settings: &Settings, ledger: &Ledger, targets: &[Target], events: Events) -> Result<Work, EngineError> {
-        let (mut work, mut unchanged) = (Work::default(), 0);
+impl Progress {
+    fn plan(settings: &Settings, ledger: &Ledger, targets: &[Target], events: Events) -> Result<Progress, EngineError> {
+        let (mut progress, mut unchanged) = (Progress::default(), 0);
         for target in targets {
             let class = target.class.clone();
             match ledger.need_of(target)? {
-                Need::Search => work.to_search.push(target.clone()),
-                Need::Rest(searched) if searched.awaits_model => work.for_model.push((target.clone(), *searched)),
-                Need::Rest(searched) => _ = work.for_gate.insert(class, searched.reused()),
-                Need::Staging(finished) => _ = work.finished.insert(class, finished.reused(settings)),
+                Need::Search => progress.to_search.push(target.clone()),
+                Need::Rest(searched) if searched.awaits_model => progress.for_model.push((target.clone(), *searched)),
+                Need::Rest(searched) => _ = progress.for_gate.insert(class, searched.reused()),
+                Need::Staging(finished) => _ = progress.finished.insert(class, finished.reused(settings)),
                 Need::Nothing(finished) => {
                     unchanged += 1;
-                    work.finished.insert(class, finished.into_unchanged());
+                    progress.finished.insert(class, finished.into_unchanged());
                 }
             }
         }
-        priority::order(settings, ledger, &mut work.to_search);
-        let (all, left) = (targets.len(), work.to_search.len());
+        priority::order(settings, ledger, &mut progress.to_search);
+        let (all, left) = (targets.len(), progress.to_search.len());
         if left < all {
             let resumed = all - left - unchanged;
             let message = format!("Classes: {unchanged} unchanged, {resumed} resumed, {left} to search");
             events(Event::Info { message });
         }
-        Ok(work)
+        Ok(progress)
     }
 
     fn is_done(&self) -> bool {
@@ -145,13 +143,20 @@ impl Work {
                 found.push(Some(searched));
             }
             if first < targets.len() {
-                let pool = Pool::new(context, ledger, &targets[first..], start, events);
-                pool.reserve_for(waiting_tests);
-                found.extend(pool.run(&|position, searched| hand_over(first + position, searched))?);
+                let hand_over = |position, searched: &Searched| hand_over(first + position, searched);
+                found.extend(searches::run(
+                    context,
+                    ledger,
+                    &targets[first..],
+                    waiting_tests,
+                    start,
+                    events,
+                    &hand_over,
+                )?);
             }
             Ok(found)
         };
-        let (found, model) = agents::beside(context, ledger, &targets, start, events, search)?;
+        let (found, model) = agents::run_with_search(context, ledger, &targets, start, events, search)?;
         for (Target { class, .. }, searched) in targets.into_iter().zip(found) {
             match searched {
                 Some(searched) => _ = self.for_gate.insert(class, searched),
@@ -165,7 +170,7 @@ impl Work {
         Ok(model)
     }
 
-    /// In waves, each of which is stored, so that an interruption costs only one.
+    /// Takes the tests through the gate in batches, and stores each, so that an interruption costs only one batch.
     fn pass_gate(
         &mut self,
         module: &Module,
@@ -180,23 +185,24 @@ impl Work {
         }
         let house = House::new(module.settings);
         let mut checked = 0;
-        // How many times as long as planned the last wave took.
+        // The last batch took this many times as long as planned, so the next is made that much smaller.
         let mut slowness = 1.0;
         while !self.for_gate.is_empty() {
             if 0 < checked && checked < tests && !deadline.has_passed() {
                 events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
             }
             let (start, capacity) = (Instant::now(), Gate::capacity(module.settings));
-            let (mut wave, planned) = self.next_wave(capacity, deadline.seconds_left() * WAVE_SHARE / slowness);
-            checked += wave.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
-            let suites = wave.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
+            let (mut batch, planned) = self.next_batch(capacity, deadline.seconds_left() * BATCH_SHARE / slowness);
+            checked += batch.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
+            let suites = batch.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
             let change_set = ChangeSet { changes: suites.map(Change::Add).collect(), fakes: fakes.files() };
             let verdicts = deadline
                 .cut_off(module.cancel, |halt| Gate { cancel: halt, ..Gate::new(module, &house) }.check(&change_set))?;
             slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
             let is_late = verdicts.is_none();
+            tracing::debug!(classes = batch.len(), planned, slowness, is_late, "the gate has checked a batch");
             let mut verdicts = verdicts.into_iter().flatten();
-            for (class, searched) in wave {
+            for (class, searched) in batch {
                 if is_late && searched.candidates() > 0 {
                     let result = ClassResult { skipped: Some(Skip::unchecked()), ..searched.result };
                     self.finished.insert(class, Finished::without_files(result));
@@ -216,9 +222,9 @@ impl Work {
         Ok(())
     }
 
-    /// At least one class, and as many more as should fit into the seconds. Also gives the seconds that they should take.
-    fn next_wave(&mut self, capacity: usize, seconds: f64) -> (Vec<(ClassName, Searched)>, f64) {
-        let (mut wave, mut classes, mut tests) = (Vec::new(), 0, 0);
+    /// Takes at least one class, and as many more as should fit into `seconds`. Also returns how long they should take.
+    fn next_batch(&mut self, capacity: usize, seconds: f64) -> (Vec<(ClassName, Searched)>, f64) {
+        let (mut batch, mut classes, mut tests) = (Vec::new(), 0, 0);
         while let Some(next) = self.for_gate.first_entry() {
             let more = next.get().candidates();
             if classes == capacity || (classes > 0 && schedule::gate_seconds(classes + 1, tests + more) > seconds) {
@@ -226,20 +232,20 @@ impl Work {
             }
             classes += usize::from(more > 0);
             tests += more;
-            wave.push(next.remove_entry());
+            batch.push(next.remove_entry());
         }
-        (wave, schedule::gate_seconds(classes, tests))
+        (batch, schedule::gate_seconds(classes, tests))
     }
 }
 
 fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<Suite> {
-    contracts::unpin(module, searched);
+    contracts::drop_tests_of_findings(module, searched);
     if searched.candidates() == 0 {
         return None;
     }
     let tests = searched.kills.candidates().cloned().collect();
     let test_class = destination::choose(module.settings, class, &mut searched.result.notes);
-    let better_names = searched.record.as_ref().map(Record::better_names).unwrap_or_default();
+    let better_names = searched.record.as_ref().map(AgentOutcome::better_names).unwrap_or_default();
     Some(Suite { better_names, ..Suite::new(class, &test_class, tests) })
 }
 
@@ -267,6 +273,8 @@ fn finish(module: &Module, class: &ClassName, searched: Searched, verdict: Optio
             Err(skip) => result.skipped = Some(skip),
         }
     }
-    record.into_iter().for_each(|record| record.report(&kept, &mut result));
+    if let Some(record) = record {
+        record.report(&kept, &mut result);
+    }
     Finished { result, change }
 }

@@ -1,19 +1,19 @@
-//! The order of the turns, when the time may not do for all.
+//! Decides which classes are searched first when the time may not do for all.
 
 use mockless_module::targets::Target;
 use mockless_project::{Settings, git};
 
 use crate::incremental::Ledger;
 
-/// A class that has just changed is worth this many times more than its like, and half as much more after each half-life.
+/// A class that has just changed gains this many times its value. The gain halves with each half-life.
 const FRESHNESS: f64 = 3.0;
 const HALF_LIFE_DAYS: f64 = 14.0;
 
-/// A covered class may still have live mutants.
+/// Even a covered class counts as this share uncovered, since it may still have live mutants.
 const LEAST_UNCOVERED: f64 = 0.05;
 
-/// Those that have had the fewest turns come first, so each run goes on where the last one stopped, and no class that
-/// is hard to cover keeps the others waiting. Among equals, the most valuable.
+/// Puts the classes with the fewest searches so far first, so that each run goes on where the last one stopped and no
+/// hard class keeps the others waiting. Among equals, the most valuable comes first.
 pub(crate) fn order(settings: &Settings, ledger: &Ledger, targets: &mut [Target]) {
     if settings.limits.max_seconds.is_none() || targets.len() < 2 {
         return;
@@ -22,7 +22,7 @@ pub(crate) fn order(settings: &Settings, ledger: &Ledger, targets: &mut [Target]
     targets.sort_by_cached_key(|target| {
         let (turns, uncovered) = ledger.standing_of(&target.class);
         let value = value(target.complexity, uncovered, ages.get(&target.source).copied());
-        // Positive floats are in the order of their bits.
+        // Sort by the value's bits, which for positive floats gives their numeric order.
         (turns, std::cmp::Reverse(value.to_bits()))
     });
 }

@@ -1,7 +1,7 @@
 //! Has a model write oracles for the targets and their documented supertypes, and keeps those that can be trusted.
 
-mod documents;
-mod shelf;
+mod javadoc;
+mod stored;
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -20,14 +20,14 @@ use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
 use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
 
-use super::vetting;
-use documents::Documents;
-use shelf::Entry;
+use super::validation;
+use javadoc::Javadoc;
+use stored::StoredOracles;
 
-/// Of the time limit. The rest is for the attack.
+/// The share of the time limit in which the model may write oracles. The rest is for checking the classes.
 const MODELS_SHARE: f64 = 0.6;
 
-/// Nothing without a model.
+/// Returns the trusted oracles that the model has written for the targets, or none if there is no model.
 pub(super) fn write_for(
     contracts: &Contracts,
     targets: &[Target],
@@ -39,20 +39,20 @@ pub(super) fn write_for(
     let limit = module.settings.limits.max_seconds.and_then(|all| Duration::try_from_secs_f64(all * MODELS_SHARE).ok());
     let client = llm_client::open(module.settings, limit.and_then(|it| start.checked_add(it)), events, module.cancel)?;
     let Some(client) = client.filter(|_| !targets.is_empty()) else { return Ok(Vec::new()) };
-    let mut documents = Documents::new(module);
-    let parts = documents.parts_for(targets);
-    summary.notes.extend(documents.notes);
+    let mut javadoc = Javadoc::new(module);
+    let parts = javadoc.parts_for(targets);
+    summary.notes.extend(javadoc.notes);
     events(Event::Info { message: format!("Writing oracles for {} documented methods", parts.len()) });
-    let entries = settle(contracts, &client, &parts, events)?;
+    let entries = load_or_write(contracts, &client, &parts, events)?;
     summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
-    (summary.oracles, summary.llm) = (Some(tally(&entries)), Some(client.totals()));
+    (summary.oracles, summary.llm) = (Some(count(&entries)), Some(client.totals()));
     let trusted =
         entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
     Ok(trusted.flatten().collect())
 }
 
-/// For measuring, with no target: the verdict on each oracle of the catalogue, or with a model what it writes for
-/// methods such as `java.util.List#add`.
+/// Measures oracles for `docs/benchmarks.md`. Without a model it validates the built-in ones; with one it counts what
+/// the model writes for methods such as `java.util.List#add`.
 pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result<serde_json::Value, EngineError> {
     let cancel = AtomicBool::new(false);
     let module = &Module::open(settings, &cancel)?;
@@ -60,30 +60,31 @@ pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result
     let Some(client) = llm_client::open(settings, None, events, &cancel)? else {
         let oracles = contracts.catalogue();
         let names = oracles.iter().map(|oracle| format!("{}.{}", oracle.contract.local(), oracle.name()));
-        let verdicts = vetting::verdicts(contracts, &host(module)?, oracles)?;
+        let verdicts = validation::verdicts(contracts, &host(module)?, oracles)?;
         return Ok(names.zip(verdicts).map(|(name, verdict)| (name, serde_json::json!(verdict))).collect());
     };
-    let mut documents = Documents::new(module);
+    let mut javadoc = Javadoc::new(module);
     let mut parts = Vec::new();
     for (class, method) in methods.iter().filter_map(|named| named.split_once('#')) {
-        parts
-            .extend(documents.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
+        parts.extend(javadoc.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
     }
-    Ok(serde_json::json!({ "notes": documents.notes, "oracles": tally(&settle(contracts, &client, &parts, events)?) }))
+    Ok(
+        serde_json::json!({ "notes": javadoc.notes, "oracles": count(&load_or_write(contracts, &client, &parts, events)?) }),
+    )
 }
 
-/// The oracles of each part that has any, from the state folder or the model, with their verdicts.
-fn settle<'p>(
+/// Returns the oracles for each piece of Javadoc with their verdicts. The model is asked only for those not stored yet.
+fn load_or_write<'p>(
     contracts: &Contracts,
     client: &Client,
     parts: &'p [Part],
     events: Events,
-) -> Result<Vec<(&'p Part, Entry)>, EngineError> {
+) -> Result<Vec<(&'p Part, StoredOracles)>, EngineError> {
     let (module, settings) = (contracts.module, contracts.module.settings);
     let Some(llm) = &settings.llm else { return Ok(Vec::new()) };
     let prompts = Prompts::load(llm.prompt_dir.as_deref())
-        .map_err(|error| EngineError::Input(format!("{error} Mend it, or leave {{option:llm.promptDir}} unset.")))?;
-    let found = mockless_threads::map(parts, llm.concurrency, |part| match shelf::load(settings, part, events) {
+        .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))?;
+    let found = mockless_threads::map(parts, llm.concurrency, |part| match stored::load(settings, part, events) {
         Ok(None) => ask(module, (client, &prompts, llm), part),
         stored => stored,
     });
@@ -91,8 +92,8 @@ fn settle<'p>(
     for (part, entry) in parts.iter().zip(found) {
         entries.extend(entry?.map(|entry| (part, entry)));
     }
-    vet(contracts, &mut entries)?;
-    shelf::write_out(settings, &entries)?;
+    validate(contracts, &mut entries)?;
+    stored::write_out(settings, &entries)?;
     Ok(entries)
 }
 
@@ -100,7 +101,7 @@ fn ask(
     module: &Module,
     (client, prompts, llm): (&Client, &Prompts, &LlmOptions),
     part: &Part,
-) -> Result<Option<Entry>, EngineError> {
+) -> Result<Option<StoredOracles>, EngineError> {
     let owner = &part.method.owner;
     let package = if origin(module, owner) == Some(Origin::Project) { owner.package() } else { "" };
     let class = ClassName::new(format!("{package}/{}", writing::CLASS).trim_start_matches('/'));
@@ -123,13 +124,13 @@ fn ask(
         repairs: llm.repairs as usize,
     };
     let written = writer.write(part).map_err(|Halted| lock(&failure).take().unwrap_or(EngineError::Cancelled))?;
-    let entry = written.map(|written| Entry { oracles: written.into_iter().map(|it| (it, None)).collect() });
-    entry.iter().try_for_each(|entry| shelf::store(module.settings, part, entry))?;
+    let entry = written.map(|written| StoredOracles { oracles: written.into_iter().map(|it| (it, None)).collect() });
+    entry.iter().try_for_each(|entry| stored::store(module.settings, part, entry))?;
     Ok(entry)
 }
 
 /// Gives a verdict to each oracle for a JDK type that compiles and has none.
-fn vet(contracts: &Contracts, entries: &mut [(&Part, Entry)]) -> Result<(), EngineError> {
+fn validate(contracts: &Contracts, entries: &mut [(&Part, StoredOracles)]) -> Result<(), EngineError> {
     let module = contracts.module;
     let (mut places, mut oracles) = (Vec::new(), Vec::new());
     for (at, (part, entry)) in entries.iter_mut().enumerate() {
@@ -144,10 +145,10 @@ fn vet(contracts: &Contracts, entries: &mut [(&Part, Entry)]) -> Result<(), Engi
             }
         }
     }
-    for ((at, own), verdict) in places.into_iter().zip(vetting::verdicts(contracts, &host(module)?, &oracles)?) {
+    for ((at, own), verdict) in places.into_iter().zip(validation::verdicts(contracts, &host(module)?, &oracles)?) {
         let (part, entry) = &mut entries[at];
         entry.oracles[own].1 = Some(verdict);
-        shelf::store(module.settings, part, entry)?;
+        stored::store(module.settings, part, entry)?;
     }
     Ok(())
 }
@@ -156,7 +157,7 @@ fn read(module: &Module, part: &Part, source: &str) -> Option<Oracle> {
     read_oracles(&module.index, source, Source::Model, Some(&part.method)).into_iter().next()
 }
 
-fn tally(entries: &[(&Part, Entry)]) -> OracleCounts {
+fn count(entries: &[(&Part, StoredOracles)]) -> OracleCounts {
     let all = || entries.iter().flat_map(|(_, entry)| &entry.oracles);
     let judged =
         |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();

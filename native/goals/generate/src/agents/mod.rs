@@ -1,38 +1,36 @@
 //! Gives classes to the agents, on threads of their own, so that no worker waits for the model.
 
+mod class_run;
 mod identity;
-mod lab;
 mod mutants;
 mod nearest;
 mod resume;
 mod scope;
-mod tally;
+mod shared;
+mod tests_so_far;
 mod try_test;
-mod turn;
 
+use std::iter;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use mockless_llm::Totals;
 use mockless_module::llm_client;
 use mockless_module::targets::Target;
-use mockless_project::{Engine, EngineError, Event, Events};
+use mockless_project::{Engine, EngineError, Event, Events, lock};
 
 use crate::context::Context;
 use crate::incremental::Ledger;
 use crate::searched::Searched;
-use lab::Lab;
+use shared::SharedByAgents;
 
-const STACK_BYTES: usize = 32 << 20;
-
-/// The share of the time limit, and the most seconds, that are left for the gate.
+/// The agents stop early, to leave the gate this share of the time limit, but no more than these seconds.
 const GATE_SHARE: f64 = 0.1;
 const GATE_SECONDS: f64 = 60.0;
 
-/// By target, what was found if it had a turn.
+/// What was found for each target, or None if no time was left for it.
 pub(crate) type Found = Vec<Option<Searched>>;
 
 /// Takes a target, by its position, as soon as the search is done with it.
@@ -45,13 +43,13 @@ pub(crate) struct Summary {
 }
 
 /// Runs the search, the agents or both, as the engine option says.
-pub(crate) fn beside(
+pub(crate) fn run_with_search(
     context: &Context,
     ledger: &Ledger,
     targets: &[Target],
     start: Instant,
     events: Events,
-    search: impl FnOnce(HandOver) -> Result<Found, EngineError>,
+    search: impl FnOnce(HandOver) -> Result<Found, EngineError> + Send,
 ) -> Result<(Found, Summary), EngineError> {
     let module = context.module;
     let settings = module.settings;
@@ -62,99 +60,86 @@ pub(crate) fn beside(
     let (Some(client), Some(llm)) = (client, &settings.llm) else {
         return Ok((search(&|_, _| {})?, Summary::default()));
     };
-    let lab = Lab::open(context, llm, deadline)?;
+    let shared = SharedByAgents::open(context, llm, deadline)?;
     let (sender, receiver) = mpsc::channel();
-    let desk = Desk {
-        lab: &lab,
-        ledger,
-        client: &client,
-        targets,
-        events,
-        waiting: Mutex::new(receiver),
-        finished: Mutex::default(),
-        has_failed: AtomicBool::new(false),
-    };
-    let mut found: Found = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || desk.work());
-        let threads: Vec<_> = (0..llm.concurrency.min(targets.len()).max(1)).map(spawn).collect();
-        // The threads end when this goes, so it must go if the search fails or panics too.
-        let sender = sender;
-        let hand_over = |position, searched| drop(sender.send((position, searched)));
-        let found = if settings.search.engine == Engine::Llm {
-            let seconds_left = settings.limits.max_seconds.unwrap_or(0.0) as u64;
-            events(Event::Planned { classes: targets.len(), workers: threads.len(), seconds_left });
-            (0..targets.len()).for_each(|position| hand_over(position, None));
-            Ok(targets.iter().map(|_| None).collect())
-        } else {
-            search(&|position, searched| hand_over(position, Some(searched.clone())))
-        };
-        desk.has_failed.fetch_or(found.is_err(), Ordering::Relaxed);
-        drop(sender);
-        let join = |thread: std::io::Result<thread::ScopedJoinHandle<_>>| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
-            Err(error) => {
-                Err(EngineError::Input(format!("Could not start a thread: {error}. Lower {{option:llm.concurrency}}.")))
+    let (waiting, done, has_failed) = (Mutex::new(receiver), Mutex::new(0), AtomicBool::new(false));
+    let queue = Queue { shared: &shared, ledger, client: &client, targets, events, waiting, done, has_failed };
+    let agent_threads = llm.concurrency.min(targets.len()).max(1);
+
+    // The first job fills the queue. Its sender goes when it ends, in whatever way, and the agents then end too.
+    let jobs = iter::once(Some((search, sender))).chain((0..agent_threads).map(|_| None));
+    let results = mockless_threads::map_at_once(jobs, |job| {
+        let result = match job {
+            None => queue.work(),
+            Some((_, sender)) if settings.search.engine == Engine::Llm => {
+                let seconds_left = settings.limits.max_seconds.unwrap_or(0.0) as u64;
+                events(Event::Planned { classes: targets.len(), workers: agent_threads, seconds_left });
+                (0..targets.len()).for_each(|position| drop(sender.send((position, None))));
+                Ok(Vec::new())
+            }
+            Some((search, sender)) => {
+                search(&|position, searched| drop(sender.send((position, Some(searched.clone())))))
             }
         };
-        let ends: Vec<Result<(), EngineError>> = threads.into_iter().map(join).collect();
-        ends.into_iter().collect::<Result<(), _>>().and(found)
-    })?;
-    for (position, searched) in desk.finished.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        found[position] = Some(searched);
+        result.inspect_err(|_| queue.has_failed.store(true, Ordering::Relaxed))
+    });
+    // What the agents made of a class replaces what the search found.
+    let mut found: Found = vec![None; targets.len()];
+    for result in results {
+        for (slot, searched) in found.iter_mut().zip(result?) {
+            *slot = searched.or(slot.take());
+        }
     }
-    ledger.note_layers(&lab.layers());
-    let mut notes = lab.save();
+    ledger.note_layers(&shared.layers());
+    let mut notes = shared.save();
     notes.extend(client.stopped().map(|stop| stop.to_string()));
     Ok((found, Summary { totals: Some(client.totals()), notes }))
 }
 
-struct Desk<'a, 'm> {
-    lab: &'a Lab<'m>,
+/// The classes that wait for the agents, each by its position and with what the search found, if there was one.
+struct Queue<'a, 'm> {
+    shared: &'a SharedByAgents<'m>,
     ledger: &'a Ledger<'a>,
     client: &'a mockless_llm::Client<'m>,
     targets: &'a [Target],
     events: Events<'a>,
     waiting: Mutex<Receiver<(usize, Option<Searched>)>>,
-    finished: Mutex<Vec<(usize, Searched)>>,
+    done: Mutex<usize>,
     has_failed: AtomicBool,
 }
 
-impl Desk<'_, '_> {
-    fn work(&self) -> Result<(), EngineError> {
-        let next = || self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+impl Queue<'_, '_> {
+    /// Takes classes until the queue is closed and empty, and returns the results of those that it took.
+    fn work(&self) -> Result<Found, EngineError> {
+        let mut found: Found = vec![None; self.targets.len()];
+        let next = || lock(&self.waiting).recv().ok();
         while let Some((position, searched)) = next() {
-            if self.has_failed.load(Ordering::Relaxed) || self.lab.is_late() {
+            if self.has_failed.load(Ordering::Relaxed) || self.shared.is_late() {
                 continue;
             }
-            let (target, is_alone) = (&self.targets[position], searched.is_none());
-            if is_alone {
+            // Without a search, nobody else reports the class's progress or counts its attempt.
+            let (target, has_no_search) = (&self.targets[position], searched.is_none());
+            if has_no_search {
                 (self.events)(Event::ClassStarted { class: target.class.binary() });
             }
-            let searched = turn::take(self.lab, self.client, target, searched)
-                .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
-            // A turn that was cut short is taken again, and the replies that it got come from the cache.
+            let searched = class_run::run(self.shared, self.client, target, searched)?;
+            // Unfinished work is not stored. The next run repeats it, and gets the earlier replies from the cache.
             if !searched.awaits_model {
-                if is_alone {
-                    self.ledger.count_turn(&target.class, Duration::MAX, &searched, &self.lab.layers());
+                if has_no_search {
+                    self.ledger.count_turn(&target.class, Duration::MAX, &searched, &self.shared.layers());
                 }
                 self.ledger.store_searched(&target.class, &searched);
             }
-            let mut finished = self.finished.lock().unwrap_or_else(PoisonError::into_inner);
-            if is_alone {
-                (self.events)(Event::ClassFinished {
-                    class: target.class.binary(),
-                    candidates: searched.kills.candidates().filter_map(mockless_model::Test::source).count(),
-                    skipped: searched.result.skip_code(),
-                    done: finished.len() + 1,
-                    total: self.targets.len(),
-                    seconds_left: self.lab.seconds_left(finished.len() + 1, self.targets.len()),
-                });
+            let (mut done, total) = (lock(&self.done), self.targets.len());
+            *done += 1;
+            if has_no_search {
+                (self.events)(searched.finished_event(*done, total, self.shared.seconds_left(*done, total)));
             }
             if let Some(message) = searched.record.as_ref().and_then(|record| record.headline(&target.class)) {
                 (self.events)(Event::Info { message });
             }
-            finished.push((position, searched));
+            found[position] = Some(searched);
         }
-        Ok(())
+        Ok(found)
     }
 }

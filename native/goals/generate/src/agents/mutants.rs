@@ -11,15 +11,15 @@ use mockless_project::EngineError;
 use mockless_search::Subject;
 use mockless_search::executor::{Executor, Stopped};
 
-use super::lab::Lab;
+use super::shared::SharedByAgents;
 
 /// A test that has passed alone may spend this much on one run. A mutant that needs more is taken to loop for ever.
 const LIMITS: Limits = Limits { steps: 5_000_000, time: Duration::from_secs(20) };
 
-/// The class's mutants, once the existing tests have met them. The skip says why no test of the class can run.
-pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip>, EngineError> {
-    let subject = Subject::new(&lab.module.index, class);
-    let mut worker = lab.workers.borrow();
+/// Returns the class's mutants and which of them the existing tests kill, or the reason why no test of it can run.
+pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<Standing, Skip>, EngineError> {
+    let subject = Subject::new(&shared.module.index, class);
+    let mut worker = shared.workers.borrow();
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, subject.target_classes.clone());
     match session.load() {
@@ -28,18 +28,8 @@ pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip
                 return Ok(Err(skip));
             }
             let layout = loaded.layout;
-            let time = Duration::from_secs_f64(lab.module.settings.search.seconds_per_class).min(lab.time_left());
-            let met = mockless_mutants::meet_mutants(
-                lab.module.settings,
-                &lab.module.index,
-                &lab.context.existing,
-                &mut session,
-                &subject,
-                &layout,
-                time,
-            )
-            .ok()
-            .flatten();
+            let time = Duration::from_secs_f64(shared.module.settings.search.seconds_per_class).min(shared.time_left());
+            let met = shared.context.run_existing_tests(&mut session, &subject, &layout, time).ok().flatten();
             let standing = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
                 Standing::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())
             });
@@ -51,9 +41,9 @@ pub(super) fn list(lab: &Lab, class: &ClassName) -> Result<Result<Standing, Skip
     }
 }
 
-/// For each test, those of the `live` mutants that it kills. `count` is the length of the list that they index.
+/// Returns for each test the `live` mutants that it kills. `count` is how many mutants the class has in all.
 pub(super) fn kills(
-    lab: &Lab,
+    shared: &SharedByAgents,
     (class, test_class): (&ClassName, &ClassName),
     tests: &[&SourceTest],
     live: &[usize],
@@ -63,13 +53,14 @@ pub(super) fn kills(
     if live.is_empty() || tests.is_empty() {
         return Ok(kills);
     }
-    let mut worker = lab.workers.borrow();
+    let mut worker = shared.workers.borrow();
     worker.warm_up()?;
-    let mut session = Session::new(&mut worker, Subject::with_nested(&lab.module.index, class));
+    let mut session = Session::new(&mut worker, Subject::with_nested(&shared.module.index, class));
     if session.find_mutants().is_ok_and(|mutants| mutants.len() == count) {
         let mut live = live.to_vec();
         for (test, killed) in tests.iter().zip(&mut kills) {
-            let compiled = lab.module.compiler.compile_classes(&[(test_class, &test.source)], lab.module.cancel)?;
+            let compiled =
+                shared.module.compiler.compile_classes(&[(test_class, &test.source)], shared.module.cancel)?;
             if let [Ok(compiled)] = &compiled[..] {
                 *killed = killed_by(&mut session, compiled, &live).unwrap_or_default();
                 live.retain(|mutant| !killed.contains(mutant));

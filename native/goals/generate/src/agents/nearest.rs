@@ -1,4 +1,4 @@
-//! The tests so far as examples: which of them gets furthest into a method.
+//! Compiles the search's tests, and finds those that get furthest into a method, as examples for the model.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -11,14 +11,14 @@ use mockless_jvm::source::{self, Compiled};
 use mockless_model::{ClassName, Test};
 use mockless_project::{EngineError, lock};
 
-use super::lab::Lab;
-use super::scope::Scope;
+use super::scope::CoverageScope;
+use super::shared::SharedByAgents;
 
-/// Each costs a run in a new class loader.
+/// How many tests are tried as examples for one method. Each costs a run in a new class loader.
 const MOST_TRIED: usize = 6;
 
 /// Programs of the search, compiled as one test class.
-pub(super) struct Programs {
+pub(super) struct CompiledPrograms {
     suite: Suite,
     compiled: Compiled,
     /// The name of each test's method, by its position in the suite.
@@ -27,14 +27,14 @@ pub(super) struct Programs {
     alone: Mutex<BTreeMap<usize, Vec<u8>>>,
 }
 
-impl Programs {
-    /// Leaves out what javac refuses, as the gate will. Nothing if nothing is left.
+impl CompiledPrograms {
+    /// Compiles the tests without those that javac refuses, as the gate will. Returns None if no test is left.
     pub fn compile(
-        lab: &Lab,
+        shared: &SharedByAgents,
         (target, test_class): (&ClassName, &ClassName),
         tests: Vec<Test>,
-    ) -> Result<Option<Programs>, EngineError> {
-        let module = lab.module;
+    ) -> Result<Option<CompiledPrograms>, EngineError> {
+        let module = shared.module;
         let mut suite = Suite::new(target, test_class, tests);
         while let Some(draft) =
             source::draft(module.settings, &module.index, &suite).filter(|it| !it.methods.is_empty())
@@ -42,7 +42,7 @@ impl Programs {
             let errors = match module.compiler.compile_test(test_class, &draft.source, module.cancel)? {
                 Ok(compiled) => {
                     let names = draft.methods.into_iter().map(|method| (method.test, method.name)).collect();
-                    return Ok(Some(Programs { suite, compiled, names, alone: Mutex::default() }));
+                    return Ok(Some(CompiledPrograms { suite, compiled, names, alone: Mutex::default() }));
                 }
                 Err(errors) => errors,
             };
@@ -64,30 +64,35 @@ impl Programs {
         self.names.values().map(String::as_str)
     }
 
-    pub fn exec_of_all(&self, lab: &Lab) -> Result<Vec<u8>, EngineError> {
-        self.record(lab, self.names().collect())
+    pub fn exec_of_all(&self, shared: &SharedByAgents) -> Result<Vec<u8>, EngineError> {
+        self.record(shared, self.names().collect())
     }
 
     /// Returns the execution data of some tests, whether or not they pass.
-    fn record(&self, lab: &Lab, methods: Vec<&str>) -> Result<Vec<u8>, EngineError> {
+    fn record(&self, shared: &SharedByAgents, methods: Vec<&str>) -> Result<Vec<u8>, EngineError> {
         let Compiled { class, files } = &self.compiled;
-        Ok(lab.testers.borrow().run(&Tests { class, classes: files, methods })?.exec)
+        Ok(shared.testers.borrow().run(&Tests { class, classes: files, methods })?.exec)
     }
 
-    /// Nothing for a test that was left out.
-    pub fn exec_of(&self, lab: &Lab, test: &Test) -> Result<Option<Vec<u8>>, EngineError> {
+    /// Returns the execution data of one test run alone, or None if it did not compile.
+    pub fn exec_of(&self, shared: &SharedByAgents, test: &Test) -> Result<Option<Vec<u8>>, EngineError> {
         let Some((at, name)) = self.names.iter().find(|(at, _)| self.suite.tests[**at].body == test.body) else {
             return Ok(None);
         };
         let mut alone = lock(&self.alone);
         if !alone.contains_key(at) {
-            alone.insert(*at, self.record(lab, vec![name])?);
+            alone.insert(*at, self.record(shared, vec![name])?);
         }
         Ok(alone.get(at).cloned())
     }
 
-    /// A few that may lead into the method, or else any one, each as a file and with what it covers.
-    pub fn examples(&self, lab: &Lab, scope: &Scope, method: &Method) -> Result<Vec<(String, Coverage)>, EngineError> {
+    /// Returns a few tests that may lead into the method, or else any one, each as a file and with what it covers.
+    pub fn examples(
+        &self,
+        shared: &SharedByAgents,
+        scope: &CoverageScope,
+        method: &Method,
+    ) -> Result<Vec<(String, Coverage)>, EngineError> {
         let ways = scope.ways_into(&method.member);
         let distance = |test: &Test| match test.case().and_then(|case| case.program.statements[case.focus].op.member())
         {
@@ -101,9 +106,9 @@ impl Programs {
         let mut examples = Vec::new();
         for test in tests.into_iter().take(promising.clamp(1, MOST_TRIED)) {
             let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()]);
-            let draft = source::draft(lab.module.settings, &lab.module.index, &alone);
-            if let (Some(draft), Some(exec)) = (draft, self.exec_of(lab, test)?) {
-                examples.push((without_marker(&draft.source), scope.measure(lab.module, &[&exec])?.coverage));
+            let draft = source::draft(shared.module.settings, &shared.module.index, &alone);
+            if let (Some(draft), Some(exec)) = (draft, self.exec_of(shared, test)?) {
+                examples.push((without_marker(&draft.source), scope.measure(shared.module, &[&exec])?.coverage));
             }
         }
         Ok(examples)

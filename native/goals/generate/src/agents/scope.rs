@@ -1,4 +1,4 @@
-//! Which class files and lines of a target count, and which of its methods lead to which.
+//! Decides which class files and lines of a target count as coverage, and which of its methods lead to which.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -13,9 +13,9 @@ use mockless_module::targets::Target;
 use mockless_project::EngineError;
 use mockless_search::Subject;
 
-pub(super) struct Scope {
+pub(super) struct CoverageScope {
     class_files: Vec<PathBuf>,
-    /// All lines when there is no list.
+    /// The lines of the selected methods, or None if all methods are selected.
     only: Option<Vec<RangeInclusive<u32>>>,
     except: Vec<RangeInclusive<u32>>,
     dead_ends: BTreeSet<u32>,
@@ -23,8 +23,8 @@ pub(super) struct Scope {
     calls: Vec<(Member, Member)>,
 }
 
-impl Scope {
-    pub fn of(module: &Module, target: &Target) -> Scope {
+impl CoverageScope {
+    pub fn of(module: &Module, target: &Target) -> CoverageScope {
         let target_classes = Subject::with_nested(&module.index, &target.class);
         let file = |class: &ClassName| {
             let dirs = module.settings.project.class_dirs.iter();
@@ -45,10 +45,10 @@ impl Scope {
         let only = (!target.only_methods.is_empty()).then(|| lines(closure(named(&target.only_methods), helpers)));
         let except = lines(named(&target.except_methods));
         let dead_ends = context::dead_ends(&module.knowledge, &target.class);
-        Scope { dead_ends, class_files: target_classes.iter().filter_map(file).collect(), only, except, calls }
+        CoverageScope { dead_ends, class_files: target_classes.iter().filter_map(file).collect(), only, except, calls }
     }
 
-    /// What some execution data covers together, of the lines that count.
+    /// Returns what some execution data covers together, of the lines that count.
     pub fn measure(&self, module: &Module, execs: &[&[u8]]) -> Result<Measured, EngineError> {
         let mut measured = module.compiler.measure(&self.class_files, execs, module.cancel)?;
         let holds = |ranges: &[RangeInclusive<u32>], line| ranges.iter().any(|range| range.contains(line));
@@ -59,7 +59,7 @@ impl Scope {
         Ok(measured)
     }
 
-    /// The names of the method and of those that may lead to it. Names stand in for virtual calls.
+    /// Returns the names of the method and of those that may lead to it. Going by name covers virtual calls too.
     pub fn ways_into(&self, method: &Member) -> BTreeSet<&str> {
         let name = self.calls.iter().map(|(_, callee)| &*callee.name).find(|name| **name == *method.name);
         let edges = self.calls.iter().map(|(caller, callee)| (&*callee.name, &*caller.name));
@@ -81,7 +81,7 @@ fn calls(index: &ClassIndex, target_classes: &[ClassName], supertypes: &[ClassNa
     calls
 }
 
-/// All that the edges lead to from `reached`, and those themselves.
+/// Returns `reached` and all that the edges lead to from there.
 fn closure<'e, T: Ord + Clone + 'e>(
     mut reached: BTreeSet<T>,
     edges: impl Iterator<Item = (&'e T, &'e T)> + Clone,

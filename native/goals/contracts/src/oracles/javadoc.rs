@@ -11,15 +11,15 @@ use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_search::Subject;
 
-pub(super) struct Documents<'a> {
+pub(super) struct Javadoc<'a> {
     module: &'a Module<'a>,
     jdk: Option<Option<SourceJar>>,
     pub notes: Vec<String>,
 }
 
-impl<'a> Documents<'a> {
+impl<'a> Javadoc<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Documents { module, jdk: None, notes: Vec::new() }
+        Javadoc { module, jdk: None, notes: Vec::new() }
     }
 
     /// Returns the Javadoc of the targets' methods, and that of each method that they override.

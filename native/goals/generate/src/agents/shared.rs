@@ -14,50 +14,50 @@ use mockless_project::{Engine, EngineError, Feature, LlmOptions, lock};
 
 use crate::context::Context;
 
-/// The agents mostly wait, so one set of their JVMs serves as many workers.
+/// The agents get one set of JVMs for every so many workers, since they mostly wait for the model.
 const WORKERS_PER_SET: usize = 4;
 
-pub(super) struct Lab<'a> {
+pub(super) struct SharedByAgents<'a> {
     pub module: &'a Module<'a>,
     pub context: &'a Context<'a>,
     pub agent_settings: mockless_agents::Settings,
     pub prompts: Prompts,
     pub memory: Option<Memory>,
     pub protocols: Option<Protocols>,
-    pub testers: Shelf<Tester<'a>>,
-    pub workers: Shelf<Worker<'a>>,
-    /// Its slot is held while a search is resumed, which takes JVMs of its own.
-    pub searches: Shelf<usize>,
+    pub testers: JvmPool<Tester<'a>>,
+    pub workers: JvmPool<Worker<'a>>,
+    /// The workers for resumed searches, which would keep the others from their short jobs for too long.
+    pub search_workers: JvmPool<Worker<'a>>,
     start: Instant,
     deadline: Option<Instant>,
 }
 
-/// Things that serve one thread at a time.
-pub(super) struct Shelf<T> {
-    things: Vec<Mutex<T>>,
-    turn: AtomicUsize,
+/// A few JVMs of one kind, each of which serves one thread at a time.
+pub(super) struct JvmPool<T> {
+    jvms: Vec<Mutex<T>>,
+    next: AtomicUsize,
 }
 
-impl<'a> Lab<'a> {
+impl<'a> SharedByAgents<'a> {
     pub fn open(context: &'a Context<'a>, llm: &LlmOptions, deadline: Option<Instant>) -> Result<Self, EngineError> {
         let (module, settings) = (context.module, context.module.settings);
-        let prompts = Prompts::load(llm.prompt_dir.as_deref()).map_err(|error| {
-            EngineError::Input(format!("{error} Mend it, or leave {{option:llm.promptDir}} unset."))
-        })?;
+        let prompts = Prompts::load(llm.prompt_dir.as_deref())
+            .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))?;
         let sets = settings.limits.workers.div_ceil(WORKERS_PER_SET).max(1);
         let limit = Duration::try_from_secs_f64(llm.test_seconds).unwrap_or(Duration::MAX);
-        Ok(Lab {
+        let worker = |at| Worker::new(settings, module.cancel, settings.limits.workers + 1 + at);
+        Ok(SharedByAgents {
             module,
             context,
             agent_settings: agent_settings(module, llm),
             prompts,
             memory: module.uses(Feature::Memory).then(|| Memory::open(&settings.state_dir)),
             protocols: module.uses(Feature::Protocols).then(|| Protocols::open(&settings.state_dir)),
-            testers: Shelf::new(sets, |at| {
+            testers: JvmPool::new(sets, |at| {
                 Tester::new(&module.compiler, &format!("model-{at}"), Some(limit), module.cancel)
             }),
-            workers: Shelf::new(sets, |at| Worker::new(settings, module.cancel, settings.limits.workers + 1 + at)),
-            searches: Shelf::new(sets, |at| settings.limits.workers + sets + 1 + at),
+            workers: JvmPool::new(sets, worker),
+            search_workers: JvmPool::new(sets, |at| worker(sets + at)),
             start: Instant::now(),
             deadline,
         })
@@ -71,13 +71,13 @@ impl<'a> Lab<'a> {
         self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// If the other classes take as long as those that are done.
+    /// Estimates the time left, supposing that the other classes take as long as those that are done.
     pub fn seconds_left(&self, done: usize, total: usize) -> u64 {
         self.start.elapsed().mul_f64((total - done) as f64 / done as f64).min(self.time_left()).as_secs()
     }
 
     pub fn layers(&self) -> Vec<String> {
-        self.workers.things.iter().map(|worker| lock(worker).layers.clone()).max().unwrap_or_default()
+        self.workers.jvms.iter().map(|worker| lock(worker).layers.clone()).max().unwrap_or_default()
     }
 
     /// Stores what was learned, and says what went wrong with that.
@@ -88,15 +88,15 @@ impl<'a> Lab<'a> {
     }
 }
 
-impl<T> Shelf<T> {
+impl<T> JvmPool<T> {
     fn new(count: usize, make: impl Fn(usize) -> T) -> Self {
-        Shelf { things: (0..count).map(make).map(Mutex::new).collect(), turn: AtomicUsize::new(0) }
+        JvmPool { jvms: (0..count).map(make).map(Mutex::new).collect(), next: AtomicUsize::new(0) }
     }
 
-    /// The first that is free, so that a JVM is started only when it is needed; or else a wait for one.
+    /// Returns the first free JVM, so that another starts only when it is needed. If all are busy, it waits for one.
     pub fn borrow(&self) -> MutexGuard<'_, T> {
-        let wait = || lock(&self.things[self.turn.fetch_add(1, Ordering::Relaxed) % self.things.len()]);
-        self.things.iter().find_map(|thing| thing.try_lock().ok()).unwrap_or_else(wait)
+        let wait = || lock(&self.jvms[self.next.fetch_add(1, Ordering::Relaxed) % self.jvms.len()]);
+        self.jvms.iter().find_map(|jvm| jvm.try_lock().ok()).unwrap_or_else(wait)
     }
 }
 

@@ -1,4 +1,4 @@
-//! One class's turn: what it should do, the attack on that, and the findings.
+//! Searches for programs in which one class breaks its contracts, and turns them into findings.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -18,8 +18,8 @@ use serde::Serialize;
 use super::finding;
 use crate::Contracts;
 
-/// What a class, with those nested in it, should do.
-pub struct Dossier {
+/// What a class and its nested classes should do: the oracles that apply to them, and the promises of their Javadoc.
+pub struct Specification {
     pub target: ClassName,
     pub oracles: Vec<Oracle>,
     pub promises: Vec<Promise>,
@@ -29,11 +29,11 @@ pub struct Dossier {
 #[serde(rename_all = "camelCase")]
 pub struct Checked {
     class: String,
-    /// How many apply to it, and how many of those were seen to hold or to fail.
+    /// How many clauses apply to the class, and how many of those were seen to hold or to fail.
     clauses: usize,
     clauses_tried: usize,
     executions: u64,
-    /// Where a clause failed and the Javadoc says that it would: the class, and its words.
+    /// The classes whose Javadoc admits to breaking a clause, each with the words that say so.
     deviations: BTreeMap<String, String>,
     pub notes: Vec<String>,
     #[serde(skip)]
@@ -43,23 +43,19 @@ pub struct Checked {
     pub passing_tests: Vec<TestCase>,
 }
 
-impl Dossier {
-    /// `written` are the model's oracles.
-    pub fn of(contracts: &Contracts, target: &Target, written: &[Oracle]) -> Dossier {
+impl Specification {
+    /// Gathers what the target should do. `written` are the oracles that a model wrote.
+    pub fn of(contracts: &Contracts, target: &Target, written: &[Oracle]) -> Specification {
         let module = contracts.module;
-        let is_selected = |name: &str| {
-            let names = |methods: &[String]| methods.iter().any(|method| method == name);
-            (target.only_methods.is_empty() || names(&target.only_methods)) && !names(&target.except_methods)
-        };
         let all = [contracts.catalogue(), written];
         let mut oracles: Vec<Oracle> = all.iter().flat_map(|it| super::applying(module, &target.class, it)).collect();
-        oracles.retain(|oracle| is_selected(oracle.methods.first().map_or("", |method| &method.name)));
+        oracles.retain(|oracle| target.selects(oracle.methods.first().map_or("", |method| &method.name)));
         let target_classes = Subject::with_nested(&module.index, &target.class);
         let nameable = target_classes.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
         let mut promises: Vec<Promise> =
             nameable.flat_map(|class| mockless_contracts::promises(&module.knowledge, class)).collect();
-        promises.retain(|promise| is_selected(&promise.method.name));
-        Dossier { target: target.class.clone(), oracles, promises }
+        promises.retain(|promise| target.selects(&promise.method.name));
+        Specification { target: target.class.clone(), oracles, promises }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -133,13 +129,15 @@ impl Dossier {
 
 fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]) -> bool {
     match breach.claim {
-        // One for a type outside the JDK has stood no trial. If it never holds, it is the likelier one to be wrong.
+        // A model's oracle for a type outside the JDK has not been validated. If it never held, it is probably wrong
+        // itself.
         Claim::Oracle(at) if claims.oracles[at].source == Source::Model => {
             let contract = module.index.class(&claims.oracles[at].contract);
             contract.is_some_and(|class| class.origin == Origin::Jdk) || held.contains(&breach.claim)
         }
         Claim::Oracle(_) => true,
-        // By custom, a method may leave that exception to its first use of the argument, which some calls never reach.
+        // A method may leave a promised NullPointerException to its first use of the argument, which not every call
+        // reaches.
         Claim::Promise(at) => match &claims.promises[at].kind {
             PromiseKind::Rejects { exception, .. } => {
                 !(exception.is("java/lang/NullPointerException")

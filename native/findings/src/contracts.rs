@@ -1,4 +1,4 @@
-//! The catalogue, and the compiled form of each oracle, made once for a module.
+//! Loads the catalogue of oracles and compiles each oracle, once for a module.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -9,7 +9,7 @@ use mockless_model::{Block, ClassName, Origin};
 use mockless_module::Module;
 use mockless_project::{EngineError, lock};
 
-/// For the oracles that name only the JDK's classes, and so suit any target.
+/// The package of the compiled oracles that name only the JDK's classes, and so suit any target.
 const SHARED_PACKAGE: &str = "mocklessoracles";
 
 pub struct Contracts<'a> {
@@ -27,7 +27,7 @@ impl<'a> Contracts<'a> {
         self.catalogue.get_or_init(|| mockless_contracts::catalogue(&self.module.index))
     }
 
-    /// Those of the blocks that compile, each given with the type whose contract it checks.
+    /// Compiles oracles, each given with the type whose contract it checks, and returns those that compile.
     pub fn compile(
         &self,
         blocks: &[(&Arc<Block>, &ClassName)],

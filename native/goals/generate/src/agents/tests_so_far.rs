@@ -1,4 +1,4 @@
-//! The tests of one class so far, and what they cover and kill: the agents' [`Jvm`].
+//! Keeps the tests of one class so far with what they cover and kill, and runs new ones. This is the agents' [`Jvm`].
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,71 +14,72 @@ use mockless_mutants::{Fate, Kills};
 use mockless_project::{EngineError, lock};
 
 use super::identity;
-use super::lab::Lab;
-use super::nearest::Programs;
-use super::scope::Scope;
+use super::nearest::CompiledPrograms;
+use super::scope::CoverageScope;
+use super::shared::SharedByAgents;
 use super::{mutants, resume};
 
-/// Each costs two new JVMs and a share of the class's budget.
+/// How often the search may go on from the model's tests for one class. Each time costs a share of the class's budget.
 const MOST_RESUMPTIONS: usize = 2;
 
-pub(super) struct Tally<'t, 'a> {
-    lab: &'t Lab<'a>,
+pub(super) struct TestsSoFar<'t, 'a> {
+    shared: &'t SharedByAgents<'a>,
     target: &'t Target,
     test_class: &'t ClassName,
-    scope: Scope,
+    scope: CoverageScope,
     kills: Kills,
     measured: Measured,
-    /// The lines that the project's tests cover in full. A mutant there that has not met them may well be dead.
-    theirs: BTreeSet<u32>,
-    programs: Vec<Programs>,
+    /// The lines that the project's tests cover in full. They may well kill a mutant there that they were not run
+    /// against.
+    covered_by_existing: BTreeSet<u32>,
+    programs: Vec<CompiledPrograms>,
     /// What each of the model's tests covers alone.
-    written: Vec<Coverage>,
+    model_coverage: Vec<Coverage>,
     resumptions_left: usize,
     failure: Mutex<Option<EngineError>>,
 }
 
-impl<'t, 'a> Tally<'t, 'a> {
-    /// `kills` holds the class's mutants and the search's tests.
+impl<'t, 'a> TestsSoFar<'t, 'a> {
+    /// Measures the tests that exist already. `kills` holds the class's mutants and the search's tests.
     pub fn open(
-        lab: &'t Lab<'a>,
+        shared: &'t SharedByAgents<'a>,
         target: &'t Target,
         test_class: &'t ClassName,
         mut kills: Kills,
         has_search: bool,
     ) -> Result<Self, EngineError> {
-        let (module, scope) = (lab.module, Scope::of(lab.module, target));
+        let (module, scope) = (shared.module, CoverageScope::of(shared.module, target));
         let read = |path| fs::read(path).map_err(EngineError::io("read", path));
         let baseline = module.settings.baseline.exec.as_deref().map(read).transpose()?.unwrap_or_default();
         let mut measured = scope.measure(module, &[&baseline])?;
         let gaps = measured.coverage.gaps();
         let is_whole = |line: &u32| !gaps.lines.contains(line) && !gaps.branches.contains(line);
-        let theirs = measured.coverage.0.keys().copied().filter(is_whole).collect();
+        let covered_by_existing = measured.coverage.0.keys().copied().filter(is_whole).collect();
         kills.is_partial |= target.is_partial();
 
         let tests = kills.candidates().filter(|test| test.case().is_some()).cloned().collect();
-        let programs = Vec::from_iter(Programs::compile(lab, (&target.class, test_class), tests)?);
+        let programs = Vec::from_iter(CompiledPrograms::compile(shared, (&target.class, test_class), tests)?);
         for found in &programs {
-            measured = scope.measure(module, &[&measured.exec, &found.exec_of_all(lab)?])?;
+            measured = scope.measure(module, &[&measured.exec, &found.exec_of_all(shared)?])?;
         }
         let resumptions_left = if has_search { MOST_RESUMPTIONS } else { 0 };
-        let (written, failure) = Default::default();
-        Ok(Tally {
-            lab,
+        let (model_coverage, failure) = Default::default();
+        Ok(TestsSoFar {
+            shared,
             target,
             test_class,
             scope,
             kills,
             measured,
-            theirs,
+            covered_by_existing,
             programs,
-            written,
+            model_coverage,
             resumptions_left,
             failure,
         })
     }
 
-    /// All tests, unless the machinery broke on the way.
+    /// Returns all tests, or the error that halted the agents.
     pub fn close(self) -> Result<Kills, EngineError> {
         let failure = lock(&self.failure).take();
         failure.map_or(Ok(self.kills), Err)
@@ -100,35 +101,37 @@ impl<'t, 'a> Tally<'t, 'a> {
 
     fn is_worth_a_test(&self, mutant: usize) -> bool {
         let line = self.kills.before.mutants[mutant].line;
-        let may_be_dead = self.kills.before.fates[mutant] == Fate::Untried && self.theirs.contains(&line);
+        let may_be_dead = self.kills.before.fates[mutant] == Fate::Untried && self.covered_by_existing.contains(&line);
         self.measured.coverage.0.contains_key(&line) && !may_be_dead
     }
 
-    /// Counts the test's coverage in if it earns its place.
-    fn earns(&mut self, exec: &[u8], kills: &[usize]) -> Result<bool, EngineError> {
-        let with = self.scope.measure(self.lab.module, &[&self.measured.exec, exec])?;
+    /// Adds a test's coverage if it covers or kills something new, and says whether it did.
+    fn keep_if_useful(&mut self, exec: &[u8], kills: &[usize]) -> Result<bool, EngineError> {
+        let merged = self.scope.measure(self.shared.module, &[&self.measured.exec, exec])?;
         let live = self.live_mutants();
-        let earns = with.coverage.score() > self.measured.coverage.score()
+        let is_useful = merged.coverage.score() > self.measured.coverage.score()
             || kills.iter().any(|mutant| live.contains(mutant) && self.is_worth_a_test(*mutant));
-        if earns {
-            self.measured = with;
+        if is_useful {
+            self.measured = merged;
         }
-        Ok(earns)
+        Ok(is_useful)
     }
 
     fn take(&mut self, passed: &[&Passed]) -> Result<Vec<bool>, EngineError> {
         let tests: Vec<&SourceTest> = passed.iter().map(|passed| &passed.test).collect();
         let classes = (&self.target.class, self.test_class);
-        let kills = mutants::kills(self.lab, classes, &tests, &self.live_mutants(), self.kills.before.mutants.len())?;
+        let kills =
+            mutants::kills(self.shared, classes, &tests, &self.live_mutants(), self.kills.before.mutants.len())?;
         let mut taken = Vec::new();
         for (Passed { test, exec }, kills) in passed.iter().zip(kills) {
-            taken.push(self.earns(exec, &kills)?);
-            if taken.last() == Some(&true) {
-                let coverage = self.scope.measure(self.lab.module, &[exec])?.coverage;
-                let methods = context::methods(&self.lab.module.knowledge, &self.target.class);
+            let is_useful = self.keep_if_useful(exec, &kills)?;
+            taken.push(is_useful);
+            if is_useful {
+                let coverage = self.scope.measure(self.shared.module, &[exec])?.coverage;
+                let methods = context::methods(&self.shared.module.knowledge, &self.target.class);
                 let id = identity::of_source(&methods, &coverage, &self.kills.describe(&kills));
                 self.kills.add(Test { id, origin: TestOrigin::Model, body: TestBody::Source(test.clone()) }, kills);
-                self.written.push(coverage);
+                self.model_coverage.push(coverage);
             }
         }
         Ok(taken)
@@ -146,36 +149,40 @@ impl<'t, 'a> Tally<'t, 'a> {
         for mutant in self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant)) {
             standing.fates[mutant] = Fate::Alive;
         }
-        let found = resume::search(self.lab, self.target, written, self.test_class, &self.measured.exec, standing)?;
+        let name = ClassName::new(&format!("{}Resumed{}Test", self.test_class.as_str(), self.resumptions_left));
+        let found = resume::search(self.shared, self.target, written, &name, self.measured.exec.clone(), standing)?;
         let tests = found.candidates().cloned().collect();
-        let Some(programs) = Programs::compile(self.lab, (&self.target.class, self.test_class), tests)? else {
+        let Some(programs) = CompiledPrograms::compile(self.shared, (&self.target.class, self.test_class), tests)?
+        else {
             return Ok(0);
         };
         let before = self.kills.tests.len();
         for (test, mut kills) in found.tests {
             kills.retain(|mutant| *mutant < self.kills.before.mutants.len());
-            if let Some(exec) = programs.exec_of(self.lab, &test)?
-                && self.earns(&exec, &kills)?
+            if let Some(exec) = programs.exec_of(self.shared, &test)?
+                && self.keep_if_useful(&exec, &kills)?
             {
                 self.kills.add(test, kills);
             }
         }
         let added = self.kills.tests[before..].iter().map(|(test, _)| test.clone()).collect();
-        self.programs.extend(Programs::compile(self.lab, (&self.target.class, self.test_class), added)?);
+        self.programs.extend(CompiledPrograms::compile(self.shared, (&self.target.class, self.test_class), added)?);
         Ok(self.kills.tests.len() - before)
     }
 }
 
-impl Jvm for Tally<'_, '_> {
+impl Jvm for TestsSoFar<'_, '_> {
     fn compile(&self, source: &str) -> Result<Vec<Diagnostic>, Halted> {
-        let module = self.lab.module;
+        let module = self.shared.module;
         Ok(self.halt(module.compiler.compile_test(self.test_class, source, module.cancel))?.err().unwrap_or_default())
     }
 
     fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted> {
-        let module = self.lab.module;
+        let module = self.shared.module;
         match self.halt(module.compiler.compile_test(self.test_class, &test.source, module.cancel))? {
-            Ok(compiled) => self.halt(super::try_test::try_test(&mut self.lab.testers.borrow(), &compiled, &test.name)),
+            Ok(compiled) => {
+                self.halt(super::try_test::try_test(&mut self.shared.testers.borrow(), &compiled, &test.name))
+            }
             Err(errors) => Ok(Err(Fault::Compile(errors))),
         }
     }
@@ -206,14 +213,14 @@ impl Jvm for Tally<'_, '_> {
 
     fn test_names(&self) -> Vec<String> {
         let written = self.kills.candidates().filter_map(Test::source).map(|test| test.name.as_str());
-        self.programs.iter().flat_map(Programs::names).chain(written).map(str::to_owned).collect()
+        self.programs.iter().flat_map(CompiledPrograms::names).chain(written).map(str::to_owned).collect()
     }
 
     fn nearest(&self, method: &Method) -> Result<Option<String>, Halted> {
         let written = self.kills.candidates().filter_map(Test::source).map(|test| test.source.clone());
-        let mut examples: Vec<(String, Coverage)> = written.zip(self.written.iter().cloned()).collect();
+        let mut examples: Vec<(String, Coverage)> = written.zip(self.model_coverage.iter().cloned()).collect();
         for programs in &self.programs {
-            examples.extend(self.halt(programs.examples(self.lab, &self.scope, method))?);
+            examples.extend(self.halt(programs.examples(self.shared, &self.scope, method))?);
         }
         let reach = |(source, coverage): &(String, Coverage)| {
             (coverage.lines(method.lines.clone()).covered, std::cmp::Reverse(source.len()))

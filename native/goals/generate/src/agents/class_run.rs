@@ -1,4 +1,4 @@
-//! One class's turn with the agents, from what the search left to candidate tests and their measures.
+//! Runs the agents on one class, from what the search left to candidate tests and their figures.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,68 +16,62 @@ use mockless_module::targets::Target;
 use mockless_module::{ModelFor, destination};
 use mockless_mutants::Kills;
 use mockless_project::{EngineError, Feature};
-use mockless_results::generation::ClassResult;
 
-use super::lab::Lab;
 use super::mutants;
-use super::tally::Tally;
-use crate::searched::{Record, Searched};
+use super::shared::SharedByAgents;
+use super::tests_so_far::TestsSoFar;
+use crate::searched::{AgentOutcome, Searched};
 
-/// `searched` is what the search found, if there is one.
-pub(super) fn take(
-    lab: &Lab,
+/// Returns the class's tests, the model's included. `searched` is what the search found, unless the engine is `llm`.
+pub(super) fn run(
+    shared: &SharedByAgents,
     client: &Client,
     target: &Target,
     searched: Option<Searched>,
 ) -> Result<Searched, EngineError> {
-    let (module, class, start) = (lab.module, &target.class, Instant::now());
+    let (module, class, start) = (shared.module, &target.class, Instant::now());
     let has_search = searched.is_some();
-    let Searched { mut result, mut kills, .. } = searched.unwrap_or_else(|| Searched {
-        result: ClassResult { class: class.binary(), ..ClassResult::default() },
-        ..Searched::default()
-    });
+    let Searched { mut result, mut kills, .. } = searched.unwrap_or_else(|| Searched::empty(class, None));
     if result.skipped.as_ref().is_some_and(|skip| skip.code.rules_out_a_model()) {
         return Ok(Searched { result, kills, ..Searched::default() });
     }
     if kills.before.mutants.is_empty() {
-        match mutants::list(lab, class)? {
+        match mutants::list(shared, class)? {
             Ok(standing) => {
-                result.notes.extend(standing.notes.iter().filter(|_| !has_search).cloned());
+                if !has_search {
+                    result.notes.extend(standing.notes.iter().cloned());
+                }
                 kills.before = standing;
                 result.mutation_before = kills.score_before();
                 result.mutation = result.mutation_before.clone();
             }
-            Err(skip) => {
-                result.skipped = result.skipped.or(Some(skip).filter(|_| !has_search));
-                if !has_search {
-                    return Ok(Searched { result, kills, ..Searched::default() });
-                }
-            }
+            Err(_) if has_search => {}
+            Err(skip) => return Ok(Searched::empty(class, Some(skip))),
         }
     }
     let test_class = destination::own_class(module.settings, class);
-    let mut tally = Tally::open(lab, target, &test_class, kills, has_search)?;
-    let before = tally.coverage().lines(..);
+    let mut tests_so_far = TestsSoFar::open(shared, target, &test_class, kills, has_search)?;
+    let before = tests_so_far.coverage().lines(..);
     let assignment = Assignment {
         checker: Checker {
             knowledge: &module.knowledge,
             target: class,
             symbols: module.uses(Feature::Symbols),
-            protocols: lab.protocols.as_ref(),
-            memory: lab.memory.as_ref(),
+            protocols: shared.protocols.as_ref(),
+            memory: shared.memory.as_ref(),
         },
         test_class: &test_class,
-        settings: &lab.agent_settings,
-        prompts: &lab.prompts,
-        usages: &usages(lab, class)?,
-        is_late: &|| lab.is_late(),
+        settings: &shared.agent_settings,
+        prompts: &shared.prompts,
+        usages: &usages(shared, class)?,
+        is_late: &|| shared.is_late(),
     };
-    let model = Watched { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
-    let outcome = mockless_agents::run(&assignment, &model, &mut tally);
-    let kills = tally.close()?;
+    let model = TrackedModel { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
+    let outcome = mockless_agents::run(&assignment, &model, &mut tests_so_far);
+    let kills = tests_so_far.close()?;
     let mut outcome = outcome.unwrap_or_default();
-    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !lab.is_late() {
-        let tests = methods_of(lab, class, &test_class, &kills);
+    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.is_late() {
+        let tests = methods_of(shared, class, &test_class, &kills);
         mockless_agents::polish_names(&assignment, &model, &tests, &mut outcome);
     }
     outcome.measures.seconds = start.elapsed().as_secs_f64();
@@ -87,19 +81,19 @@ pub(super) fn take(
         None if before.total > 0 && before.covered == before.total => Some(Skip::already_covered()),
         skip => skip.or_else(|| Some(gave_nothing(&outcome, client))),
     };
-    // A build that is killed later keeps what this class taught.
-    lab.save();
+    // Save the agents' memory now, so that it survives if the build is killed later.
+    shared.save();
     let awaits_model = model.went_unanswered.into_inner() || outcome.measures.stopped_because == Stop::Time;
-    Ok(Searched { result, kills, record: Some(Record(outcome)), awaits_model })
+    Ok(Searched { result, kills, record: Some(AgentOutcome(outcome)), awaits_model })
 }
 
-/// A class is not finished while a question about it lacks an answer that a later run may get.
-struct Watched<'a, 'c> {
+/// Notes whether a question went unanswered. The class then stays unfinished, since a later run may get the answer.
+struct TrackedModel<'a, 'c> {
     model: ModelFor<'a, 'c>,
     went_unanswered: AtomicBool,
 }
 
-impl Model for Watched<'_, '_> {
+impl Model for TrackedModel<'_, '_> {
     fn ask(&self, question: &Question) -> Result<Answer, Silence> {
         let answer = self.model.ask(question);
         self.went_unanswered.fetch_or(matches!(answer, Err(Silence::Failed(_) | Silence::Ended)), Ordering::Relaxed);
@@ -107,11 +101,16 @@ impl Model for Watched<'_, '_> {
     }
 }
 
-/// The search's tests as they will be written, each with its name in our own form.
-fn methods_of(lab: &Lab, class: &ClassName, test_class: &ClassName, kills: &Kills) -> Vec<(String, String)> {
+/// Returns the name and source of each of the search's tests, in our default style, for the model to suggest names.
+fn methods_of(
+    shared: &SharedByAgents,
+    class: &ClassName,
+    test_class: &ClassName,
+    kills: &Kills,
+) -> Vec<(String, String)> {
     let (index, tests) =
-        (&lab.module.index, kills.candidates().filter(|test| test.case().is_some()).cloned().collect());
-    let mut style = House::new(lab.module.settings).style(index, Some(class));
+        (&shared.module.index, kills.candidates().filter(|test| test.case().is_some()).cloned().collect());
+    let mut style = House::new(shared.module.settings).style(index, Some(class));
     style.conventions = Default::default();
     let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests), None) else {
         return Vec::new();
@@ -121,19 +120,19 @@ fn methods_of(lab: &Lab, class: &ClassName, test_class: &ClassName, kills: &Kill
     file.methods.iter().map(|method| (method.name.clone(), source(&method.lines))).collect()
 }
 
-/// Only those that compile and give an object.
-fn usages(lab: &Lab, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
-    if !lab.module.uses(Feature::Usages) || lab.agent_settings.usages == 0 {
+/// Returns examples of how the project builds objects, for the prompts. Each has compiled and given an object.
+fn usages(shared: &SharedByAgents, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
+    if !shared.module.uses(Feature::Usages) || shared.agent_settings.usages == 0 {
         return Ok(Vec::new());
     }
-    let mut subject = mockless_search::Subject::new(&lab.module.index, class);
-    let blocks = lab.context.supply.working_blocks(&mut lab.workers.borrow(), &mut subject)?;
+    let mut subject = mockless_search::Subject::new(&shared.module.index, class);
+    let blocks = shared.context.supply.working_blocks(&mut shared.workers.borrow(), &mut subject)?;
     let mined = blocks.iter().filter(|block| {
         !matches!(block.kind, BlockKind::Fake | BlockKind::Sample | BlockKind::TempFile { .. } | BlockKind::FileContent)
             && !mockless_supply::reflects(block)
     });
     let usages = mined.filter_map(|block| {
-        let code = mockless_emit::render_example(&lab.module.index, class.package(), block);
+        let code = mockless_emit::render_example(&shared.module.index, class.package(), block);
         Some(Usage { builds: block.returns.class_name()?.clone(), code })
     });
     Ok(usages.collect())

@@ -1,4 +1,4 @@
-//! Puts oracles for the JDK's types on trial, in a worker.
+//! Validates oracles for the JDK's types, by running them in a worker on the JDK's own classes and on broken ones.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use mockless_search::executor::{Detail, Executor, LoaderScope, RunOptions};
 
 const STEPS: u32 = 20_000_000;
 
-/// One verdict for each oracle. A worker needs some class of the project as its `host`.
+/// Returns a verdict for each oracle. `host` is any class of the project, since a worker must have one loaded.
 pub(super) fn verdicts(
     contracts: &Contracts,
     host: &ClassName,
@@ -46,7 +46,7 @@ pub(super) fn verdicts(
             verdicts.push(Verdict::Untried);
             continue;
         };
-        // An operation of its own, so that one oracle that hangs the worker does not bar the trial of the others.
+        // Each oracle gets an operation of its own, because the worker refuses an operation again once it has hung.
         let (kind, params) = (OpKind::Block(trial.clone()), vec![Type::string(); 3]);
         let op = Arc::new(Op { id, kind, params, returns: Type::string(), type_args: Vec::new() });
         let mut program = Program::default();

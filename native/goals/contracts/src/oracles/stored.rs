@@ -1,4 +1,5 @@
-//! The oracles of one part of a Javadoc: kept in the state folder by its hash, and written out for people to read.
+//! Keeps the oracles that a model wrote for a piece of Javadoc in the state folder, and writes copies for people to
+//! read.
 
 use std::fs;
 use std::path::PathBuf;
@@ -11,18 +12,18 @@ use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct StoredOracles {
     /// Only an oracle for a JDK type gets a verdict.
     pub oracles: Vec<(Written, Option<Verdict>)>,
 }
 
-impl Stored for Entry {
+impl Stored for StoredOracles {
     const KIND: &str = "oracles";
     const VERSION: u32 = 2;
     const IS_CACHE: bool = false;
 }
 
-impl Entry {
+impl StoredOracles {
     pub fn trusted(&self) -> impl Iterator<Item = &Written> {
         let is_trusted = |(written, verdict): &&(Written, Option<Verdict>)| {
             written.compiles && verdict.as_ref().is_none_or(Verdict::is_trusted)
@@ -32,13 +33,13 @@ impl Entry {
 }
 
 /// Fails if a newer version has stored the oracles, so that a model is not paid for ones that could not be kept.
-pub(super) fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<Entry>, EngineError> {
+pub(super) fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<StoredOracles>, EngineError> {
     let path = path(settings, part);
-    mockless_store::check_replaceable::<Entry>(&path).map_err(EngineError::Input)?;
+    mockless_store::check_replaceable::<StoredOracles>(&path).map_err(EngineError::Input)?;
     Ok(mockless_store::load(&path, |message| events(Event::Warning { message })))
 }
 
-pub(super) fn store(settings: &Settings, part: &Part, entry: &Entry) -> Result<(), EngineError> {
+pub(super) fn store(settings: &Settings, part: &Part, entry: &StoredOracles) -> Result<(), EngineError> {
     mockless_store::save(&path(settings, part), entry).map_err(EngineError::Input)
 }
 
@@ -46,8 +47,8 @@ fn path(settings: &Settings, part: &Part) -> PathBuf {
     settings.state_dir.join("oracles").join(format!("{}-{}.oracles", part.hash(), settings.project.release))
 }
 
-/// As `oracles/CLASS/METHOD/NAME.java` in the work folder, each with what became of it.
-pub(super) fn write_out(settings: &Settings, entries: &[(&Part, Entry)]) -> Result<(), EngineError> {
+/// Writes each oracle to `oracles/CLASS/METHOD/NAME.java` in the work folder, under a comment that says if it is used.
+pub(super) fn write_out(settings: &Settings, entries: &[(&Part, StoredOracles)]) -> Result<(), EngineError> {
     let root = settings.work_dir.join("oracles");
     if root.exists() {
         fs::remove_dir_all(&root).map_err(EngineError::io("clear", &root))?;
