@@ -67,7 +67,7 @@ pub fn render_with(
         parts.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::Helpers, text, vec![at])));
     }
 
-    let escape = |text: &str| escape_source(text, style.repertoire);
+    let escape = |text: &str| escape_source(text, style.encoding);
     let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
     let fitted = |NewMember { addition, tests, .. }: &NewMember| {
         // A plain test has to keep its lines, by which a failure is traced to a statement.
@@ -162,7 +162,7 @@ fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError
     let annotations: String = tag.into_iter().chain(scope.take_suppression()).map(|line| line + "\n").collect();
     let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), style.visibility());
     let source = format!("{}{package}{marker}{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
-    Ok(style.line_ending.apply(&escape_source(&source, style.repertoire)))
+    Ok(style.line_ending.apply(&escape_source(&source, style.encoding)))
 }
 
 fn read(source: &str, class: &ClassName, style: &Style) -> Result<TestFile, EmitError> {
@@ -174,7 +174,7 @@ fn read(source: &str, class: &ClassName, style: &Style) -> Result<TestFile, Emit
         }
         _ => {}
     }
-    let escaped = escape_source(class.local(), style.repertoire);
+    let escaped = escape_source(class.local(), style.encoding);
     let file = TestFile::parse(source, class.local()).or_else(|_| TestFile::parse(source, &escaped));
     file.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })
 }

@@ -32,5 +32,5 @@ pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
 pub use names::retitling::{Rewording, retitled};
 pub use restatement::Restater;
-pub use style::{Constant, Repertoire, Style};
+pub use style::{Constant, Style};
 pub use suite::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Suite};

@@ -3,9 +3,9 @@
 use base64::Engine;
 use mockless_model::Literal;
 
-use crate::Repertoire;
 use crate::layout::Expr;
 use crate::scope::Scope;
+use mockless_java::Encoding;
 
 /// A class file holds 65,535 bytes in one constant, and a character takes up to three.
 const LONGEST_CONSTANT: usize = 20_000;
@@ -23,7 +23,7 @@ pub fn write(scope: &mut Scope, literal: &Literal) -> Expr {
         Literal::Boolean(value) => value.to_string(),
         Literal::Byte(value) => return Expr::Prefixed("(byte) ".into(), Box::new(Expr::text(value.to_string()))),
         Literal::Short(value) => return Expr::Prefixed("(short) ".into(), Box::new(Expr::text(value.to_string()))),
-        Literal::Char(unit) => format!("'{}'", spell(&[*unit], '\'', scope.style.repertoire).concat()),
+        Literal::Char(unit) => format!("'{}'", spell(&[*unit], '\'', scope.style.encoding).concat()),
         Literal::Int(value) => grouped(i64::from(*value)),
         Literal::Long(value) => grouped(*value) + "L",
         Literal::Float(value) => format!("{value:?}f"),
@@ -74,8 +74,8 @@ pub fn named_constant(literal: &Literal) -> Option<(&'static str, &'static str)>
 }
 
 /// Replaces what the encoding cannot hold with Unicode escapes, which Java reads anywhere in a file.
-pub fn escape_source(source: &str, repertoire: Repertoire) -> String {
-    source.chars().map(|next| if repertoire.holds(next) { next.to_string() } else { unicode_escape(next) }).collect()
+pub fn escape_source(source: &str, encoding: Encoding) -> String {
+    source.chars().map(|next| if encoding.holds(next) { next.to_string() } else { unicode_escape(next) }).collect()
 }
 
 fn grouped(value: i64) -> String {
@@ -89,8 +89,8 @@ fn grouped(value: i64) -> String {
 }
 
 fn string(scope: &mut Scope, units: &[u16]) -> Expr {
-    let repertoire = scope.style.repertoire;
-    let quoted = |units: &[u16]| Expr::Quoted(spell(units, '"', repertoire));
+    let encoding = scope.style.encoding;
+    let quoted = |units: &[u16]| Expr::Quoted(spell(units, '"', encoding));
     let join = |scope: &mut Scope, parts: Vec<Expr>| {
         Expr::call(scope.named("java/lang/String") + ".join", [vec![quoted(&[])], parts].concat())
     };
@@ -106,7 +106,7 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
     if units.len() > LONGEST_CONSTANT {
         return join(scope, units.chunks(LONGEST_CONSTANT).map(quoted).collect());
     }
-    let block = (scope.style.release >= 15).then(|| text_block(&spell(units, '\\', repertoire))).flatten();
+    let block = (scope.style.release >= 15).then(|| text_block(&spell(units, '\\', encoding))).flatten();
     block.unwrap_or_else(|| quoted(units))
 }
 
@@ -150,7 +150,7 @@ fn bytes(scope: &mut Scope, content: &[u8]) -> Expr {
 }
 
 /// Line ends, quotes and backslashes never become Unicode escapes: javac would read those as the real thing.
-pub fn spell(units: &[u16], quote: char, repertoire: Repertoire) -> Vec<String> {
+pub fn spell(units: &[u16], quote: char, encoding: Encoding) -> Vec<String> {
     let one = |decoded: Result<char, std::char::DecodeUtf16Error>| match decoded {
         Ok('\n') => "\\n".to_owned(),
         Ok('\r') => "\\r".to_owned(),
@@ -158,7 +158,7 @@ pub fn spell(units: &[u16], quote: char, repertoire: Repertoire) -> Vec<String> 
         Ok('\u{8}') => "\\b".to_owned(),
         Ok('\u{c}') => "\\f".to_owned(),
         Ok(next) if next == quote || next == '\\' => format!("\\{next}"),
-        Ok(next) if is_visible(next) && repertoire.holds(next) => next.to_string(),
+        Ok(next) if is_visible(next) && encoding.holds(next) => next.to_string(),
         Ok(next) => unicode_escape(next),
         Err(lone) => format!("\\u{:04x}", lone.unpaired_surrogate()),
     };
@@ -183,5 +183,5 @@ fn unicode_escape(character: char) -> String {
 
 /// One string constant, as an annotation needs it.
 pub fn quoted(scope: &Scope, text: &str) -> String {
-    Expr::Quoted(spell(&text.encode_utf16().collect::<Vec<_>>(), '"', scope.style.repertoire)).flat()
+    Expr::Quoted(spell(&text.encode_utf16().collect::<Vec<_>>(), '"', scope.style.encoding)).flat()
 }

@@ -59,7 +59,7 @@ impl<'a> Restater<'a> {
     pub fn expression(&mut self, expected: &Expected) -> Option<String> {
         match expected {
             Expected::Equals(Literal::String(text)) => {
-                Some(format!("\"{}\"", literal::spell(text.units(), '"', self.scope.style.repertoire).concat()))
+                Some(format!("\"{}\"", literal::spell(text.units(), '"', self.scope.style.encoding).concat()))
             }
             Expected::Equals(value) => Some(literal::write(&mut self.scope, &rounded(value)).flat()),
             Expected::EnumConstant(class, name) if self.is_accessible(class) => {

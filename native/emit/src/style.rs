@@ -1,4 +1,4 @@
-use mockless_java::LineEnding;
+use mockless_java::{Encoding, LineEnding};
 use mockless_model::{Conventions, Framework, Literal, Member};
 
 /// How a project wants its tests written.
@@ -10,7 +10,8 @@ pub struct Style {
     pub tag: Option<String>,
     /// For a new file. One that exists keeps its own.
     pub line_ending: LineEnding,
-    pub repertoire: Repertoire,
+    /// A character that this does not hold is written as a Unicode escape.
+    pub encoding: Encoding,
     /// The comments that a new file starts with, such as a licence.
     pub header: String,
     pub conventions: Conventions,
@@ -26,14 +27,6 @@ pub struct Constant {
     pub value: Literal,
 }
 
-/// The characters that the source encoding can hold. Any other is written as a Unicode escape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Repertoire {
-    Ascii,
-    Latin1,
-    Unicode,
-}
-
 impl Style {
     /// No tag, LF, and nothing but ASCII, which is right under every encoding.
     pub fn new(framework: Framework, release: u32) -> Style {
@@ -42,7 +35,7 @@ impl Style {
             release,
             tag: None,
             line_ending: LineEnding::Lf,
-            repertoire: Repertoire::Ascii,
+            encoding: Encoding::ASCII,
             header: String::new(),
             conventions: Conventions::default(),
             constants: Vec::new(),
@@ -53,25 +46,5 @@ impl Style {
     /// The modifier of test classes and methods, with its space.
     pub(crate) fn visibility(&self) -> &'static str {
         if self.conventions.is_public { "public " } else { self.framework.visibility() }
-    }
-}
-
-impl Repertoire {
-    /// From a Java charset name. One that is not known here gets ASCII.
-    pub fn of_encoding(name: &str) -> Repertoire {
-        let name = name.to_ascii_uppercase().replace(['-', '_'], "");
-        match name.as_str() {
-            "ISO88591" | "LATIN1" | "WINDOWS1252" | "CP1252" => Repertoire::Latin1,
-            _ if name.starts_with("UTF") => Repertoire::Unicode,
-            _ => Repertoire::Ascii,
-        }
-    }
-
-    pub fn holds(self, character: char) -> bool {
-        match self {
-            Repertoire::Ascii => character.is_ascii(),
-            Repertoire::Latin1 => character.is_ascii() || ('\u{a0}'..='\u{ff}').contains(&character),
-            Repertoire::Unicode => true,
-        }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn reproduce(
     // The test is written in ASCII, so that the file is right under any encoding.
     let house = House::new(module.settings);
     let style = house.style(&module.index, Some(target));
-    let style = Style { repertoire: mockless_emit::Repertoire::Ascii, tag: None, ..style };
+    let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, ..style };
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
     let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {

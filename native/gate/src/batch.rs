@@ -30,7 +30,7 @@ impl Batch<'_> {
         let mut tester = Tester::new(jvms, &format!("gate-{}", self.number), None, cancel);
         let mut candidates = Vec::new();
         for suite in suites {
-            candidates.push(Candidate::new(suite.clone(), Destination::read(self.gate, suite)?));
+            candidates.push(Candidate::new(suite.clone(), Destination::read(self.gate, suite)));
         }
         // Start the runners while javac starts, if there is a second worker to do it.
         let start: [&mut (dyn FnMut() -> Result<(), EngineError> + Send); 2] =
@@ -102,7 +102,7 @@ impl Batch<'_> {
         let results = tester.run(&Tests { class: &candidate.suite.test_class, classes, methods })?;
         let blames = blame::for_run(rendered, &results);
         if blames.is_empty() {
-            candidate.accept(self.gate.jvms.encode(&rendered.source, self.gate.cancel)?, results.exec, self.fakes);
+            candidate.accept(results.exec, self.fakes);
         } else {
             candidate.handle_final_run(blames);
         }

@@ -151,12 +151,14 @@ impl Candidate {
     }
 
     /// Accepts the present build. `bytes` is its source in the project's encoding, if that can hold it.
-    pub fn accept(&mut self, bytes: Option<Vec<u8>>, exec: Vec<u8>, fakes: &[SharedFake]) {
+    pub fn accept(&mut self, exec: Vec<u8>, fakes: &[SharedFake]) {
         let Some(Build { rendered, .. }) = self.build.take() else { return };
-        let Some(bytes) = bytes else {
-            self.outcome =
-                Some(Err(Skip::not_compiled("it holds a character that the project's source encoding lacks")));
-            return;
+        let bytes = match self.destination.style.encoding.encode(&rendered.source) {
+            Ok(bytes) => bytes,
+            Err(why) => {
+                self.outcome = Some(Err(Skip::not_compiled(&why.to_string())));
+                return;
+            }
         };
         for method in &rendered.methods {
             self.added.push((method.name.clone(), method.tests().map(|at| self.suite.tests[at].clone()).collect()));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use mockless_emit::Suite;
+use mockless_java::{Encoding, EncodingError};
 use mockless_model::ClassName;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +38,16 @@ impl Change {
 pub struct Original {
     pub file: PathBuf,
     pub class: ClassName,
-    pub text: String,
+    /// The encoding that writes the file as it is, byte order mark included, or else why none does.
+    pub encoding: Result<Encoding, EncodingError>,
     pub sha256: String,
+}
+
+impl Original {
+    /// The bytes of a new text for this file.
+    pub fn encode(&self, text: &str) -> Result<Vec<u8>, EncodingError> {
+        self.encoding.clone()?.encode(text)
+    }
 }
 
 pub struct Rewrite {

@@ -8,7 +8,6 @@ use mockless_java::marker::Marker;
 use mockless_java::syntax::{Kind, Tree};
 use mockless_model::Skip;
 use mockless_module::{destination, house};
-use mockless_project::EngineError;
 use mockless_project::files::{path_of, sha256};
 
 use crate::Gate;
@@ -24,27 +23,31 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
-    pub fn read(gate: &Gate, suite: &Suite) -> Result<Destination, EngineError> {
+    pub fn read(gate: &Gate, suite: &Suite) -> Destination {
         let (path, style) = (path_of(&suite.test_class), gate.house.style(gate.index, Some(&suite.target)));
         let new = Destination { style, text: None, sha256: None, obstacle: None };
-        let unreadable =
-            |why: String| Some(Skip::file_unusable(format!("{} exists and cannot be read: {why}.", path.display())));
+        let unusable = |why: String| Some(Skip::file_unusable(format!("{} cannot be written: {why}.", path.display())));
+        let encoding = match gate.settings.project.source_encoding() {
+            Ok(encoding) => encoding,
+            Err(why) => return Destination { obstacle: unusable(why.to_string()), ..new },
+        };
         let bytes = match fs::read(gate.settings.output.dir.join(&path)) {
             Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(new),
-            Err(error) => return Ok(Destination { obstacle: unreadable(error.to_string()), ..new }),
+            Err(error) if error.kind() == ErrorKind::NotFound => return new,
+            Err(error) => return Destination { obstacle: unusable(error.to_string()), ..new },
         };
-        let Some(text) = gate.jvms.decode(&bytes, gate.cancel)? else {
-            let obstacle = unreadable(format!("it is not valid {}", gate.settings.project.encoding));
-            return Ok(Destination { obstacle, ..new });
+        let (text, encoding) = match encoding.decode_for_editing(&bytes) {
+            Ok(decoded) => decoded,
+            Err(why) => return Destination { obstacle: unusable(why.to_string()), ..new },
         };
+        let style = Style { encoding, ..new.style };
         let is_appended = destination::is_appended(gate.settings, suite);
-        Ok(Destination {
-            style: if is_appended { house::for_appending(gate.index, new.style, &text) } else { new.style },
+        Destination {
+            style: if is_appended { house::for_appending(gate.index, style, &text) } else { style },
             obstacle: switched_off_by(&text, suite).map(|annotation| Skip::disabled(&suite.test_class, &annotation)),
             sha256: Some(sha256(&bytes)),
             text: Some(text),
-        })
+        }
     }
 
     /// Returns the lines that a formatter must keep, which are all that the file has now except for our marker.

@@ -23,12 +23,6 @@ pub trait TestJvms: Sync {
         limit: Option<Duration>,
         cancel: &'a AtomicBool,
     ) -> Box<dyn TestJvm + 'a>;
-
-    /// Returns `None` if the bytes are no text in the project's encoding.
-    fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError>;
-
-    /// Returns `None` if the project's encoding cannot hold the text.
-    fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError>;
 }
 
 pub trait TestJvm: Send {
@@ -51,14 +45,6 @@ impl TestJvms for Compiler {
         cancel: &'a AtomicBool,
     ) -> Box<dyn TestJvm + 'a> {
         Box::new(Runner::new(self.settings(), name, surroundings, limit, cancel))
-    }
-
-    fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
-        Compiler::decode(self, bytes, cancel)
-    }
-
-    fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
-        Compiler::encode(self, text, cancel)
     }
 }
 

@@ -16,7 +16,9 @@ pub fn remeasure(settings: &Settings, paths: &[PathBuf], cancel: &AtomicBool) ->
     let compiler = Compiler::new(settings);
     let mut tester = Tester::new(&compiler, "remeasure", None, cancel);
     for change in StagedChanges::read(settings)?.changes.iter().filter(|change| paths.contains(&change.edit.path)) {
-        let Some((classes, exec)) = compile(&compiler, change, cancel)?.zip(change.exec.as_ref()) else { continue };
+        let Some((classes, exec)) = compile(settings, &compiler, change, cancel)?.zip(change.exec.as_ref()) else {
+            continue;
+        };
         let results = tester.run(&Tests::new(&ClassName::new(&change.test_class), &classes, &change.tests))?;
         if results.not_passed().next().is_none() {
             files::write(exec, &results.exec)?;
@@ -26,12 +28,17 @@ pub fn remeasure(settings: &Settings, paths: &[PathBuf], cancel: &AtomicBool) ->
 }
 
 /// Returns the classes of a staged file and of its fakes, if they all compile.
-fn compile(compiler: &Compiler, change: &StagedChange, cancel: &AtomicBool) -> Result<Option<ClassFiles>, EngineError> {
+fn compile(
+    settings: &Settings,
+    compiler: &Compiler,
+    change: &StagedChange,
+    cancel: &AtomicBool,
+) -> Result<Option<ClassFiles>, EngineError> {
     let mut texts = Vec::new();
     for edit in change.fakes.iter().chain([&change.edit]) {
         let Some(path) = &edit.staged else { continue };
         let bytes = fs::read(path).map_err(EngineError::io("read", path))?;
-        let Some(text) = compiler.decode(&bytes, cancel)? else { return Ok(None) };
+        let Ok(text) = settings.project.decode(&bytes) else { return Ok(None) };
         texts.push((edit.path.with_extension("").to_string_lossy().replace('\\', "/"), text));
     }
     let sources: Vec<Source> = texts.iter().map(|(name, text)| Source { name, text }).collect();

@@ -1,15 +1,12 @@
 //! Checks the new text of a file. Its tests may fail, but only those that were harmless under the guard reach the build.
 
-use std::fs;
 use std::ops::Range;
 
 use mockless_java::{TestFile, edit};
 use mockless_model::{Skip, SkipCode};
 use mockless_project::{EngineError, files};
 
-use crate::{Accepted, Action, FileEdit, Gate, Original, Rewrite, TestResult, Tester, Tests};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+use crate::{Accepted, Action, FileEdit, Gate, Rewrite, TestResult, Tester, Tests};
 
 /// The reason of a refusal completes "The file was left as it is, since".
 pub(crate) fn check(
@@ -35,8 +32,9 @@ pub(crate) fn check(
         }
     }
     let runnable = without_members(compilable, class.local(), &harmful);
-    let Some((bytes, runnable)) = gate.encode_like(original, text)?.zip(gate.encode_like(original, &runnable)?) else {
-        return refuse(SkipCode::ExistingFile, "the project's encoding cannot hold its new text.", String::new());
+    let (bytes, runnable) = match (original.encode(text), original.encode(&runnable)) {
+        (Ok(bytes), Ok(runnable)) => (bytes, runnable),
+        (Err(why), _) | (_, Err(why)) => return refuse(SkipCode::ExistingFile, &format!("{why}."), String::new()),
     };
     if is_untried {
         let file = gate.settings.work_dir.join("refused").join(files::path_of(class));
@@ -54,20 +52,6 @@ pub(crate) fn check(
         needs: rewrite.needs.clone(),
         ..Accepted::new(Action::Rewrite, class, FileEdit { file: original.file.clone(), ..edit })
     }))
-}
-
-impl Gate<'_> {
-    /// Encodes a new text for a file. Returns `None` if even the old text does not give the bytes that it was read from,
-    /// since writing would then change more than was meant.
-    pub fn encode_like(&self, original: &Original, text: &str) -> Result<Option<Vec<u8>>, EngineError> {
-        let has_mark = fs::read(&original.file).is_ok_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK.as_bytes()));
-        let mark = if has_mark { BYTE_ORDER_MARK } else { "" };
-        let encode = |text: &str| self.jvms.encode(&format!("{mark}{text}"), self.cancel);
-        if encode(&original.text)?.is_none_or(|bytes| files::sha256(&bytes) != original.sha256) {
-            return Ok(None);
-        }
-        encode(text)
-    }
 }
 
 fn without_members(text: &str, class: &str, names: &[String]) -> String {

@@ -199,7 +199,8 @@ fn plain<'t>(call: Node<'t>, arguments: &[Node<'t>], framework: Framework) -> Op
         }
         (name, _) => Assertion::new(call, name, Some(*actual), expected),
     };
-    let tolerance = after.first().copied().filter(|argument| is_binary && is_tolerance(*argument));
+    let may_be_inexact = expected.first().is_some_and(|value| !value.is(Kind::Str));
+    let tolerance = after.first().copied().filter(|argument| may_be_inexact && is_tolerance(*argument));
     let message = before.first().or(after.get(usize::from(tolerance.is_some()))).copied();
     Some(Assertion { tolerance, message, ..assertion })
 }

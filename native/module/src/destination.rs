@@ -3,7 +3,8 @@
 use std::fs;
 
 use mockless_emit::Suite;
-use mockless_java::syntax::{Kind, Node, Tree};
+use mockless_java::TestFile;
+use mockless_java::syntax::{Kind, Node};
 use mockless_model::ClassName;
 use mockless_project::{Settings, files};
 
@@ -43,10 +44,9 @@ pub fn existing_test(settings: &Settings, target: &ClassName) -> Option<Result<C
         let class = ClassName::new(&format!("{package}{name}"));
         fs::read(settings.output.dir.join(files::path_of(&class))).ok().map(|bytes| (class, bytes))
     })?;
-    let tree = mockless_analysis::decode(&bytes, &settings.project.encoding).and_then(|text| Tree::parse(text).ok());
-    let declared =
-        tree.as_ref().and_then(|tree| tree.root().children_of(Kind::ClassDecl).find(|it| it.name() == class.local()));
-    Some(match declared.map_or(Some("it cannot be read".to_owned()), |declared| obstacle(settings, declared)) {
+    let file = settings.project.decode(&bytes).map_err(|why| why.to_string());
+    let file = file.and_then(|text| TestFile::parse(&text, class.local()));
+    Some(match file.map_or_else(Some, |file| obstacle(settings, file.class())) {
         Some(why) => Err(format!("The tests were not appended to {}: {why}.", class.local())),
         None => Ok(class),
     })

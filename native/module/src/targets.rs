@@ -101,7 +101,7 @@ pub fn select(
     let mut unused = wanted.iter().zip(&used).filter(|(_, used)| !**used).map(|(selector, _)| selector).peekable();
     if unused.peek().is_some() {
         let elsewhere = OtherModules::list(&project.other_source_roots);
-        if let Some(selector) = unused.find(|selector| !elsewhere.may_match(&selector.class)) {
+        if let Some(selector) = unused.find(|selector| !elsewhere.may_match(&selector.class, project)) {
             return Err(selector.unmatched(index, &classes, &elsewhere));
         }
     }

@@ -1,8 +1,10 @@
 //! What the build tool knows about one module, as plain data.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use mockless_java::{Encoding, EncodingError};
 use mockless_model::Framework;
 use serde::{Deserialize, Serialize};
 
@@ -58,4 +60,19 @@ pub struct TestJvm {
     /// The variables that the build adds to its own environment for the tests.
     pub environment: BTreeMap<String, String>,
     pub working_dir: PathBuf,
+}
+
+impl ProjectModel {
+    pub fn source_encoding(&self) -> Result<Encoding, EncodingError> {
+        Encoding::named(&self.encoding)
+    }
+
+    /// The text of a source file, in the encoding that the build declares.
+    pub fn decode(&self, bytes: &[u8]) -> Result<String, EncodingError> {
+        self.source_encoding()?.decode(bytes)
+    }
+
+    pub fn read_source(&self, file: &Path) -> io::Result<String> {
+        self.decode(&fs::read(file)?).map_err(io::Error::other)
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use mockless_emit::{Fake, Places};
 use mockless_gate::{FileEdit, SharedFake};
+use mockless_java::EncodingError;
 use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
@@ -93,7 +94,10 @@ impl Fakes {
         for wave in [superclasses, drafts.iter().filter_map(|draft| draft.0.last()).collect()] {
             let mut files = Vec::new();
             for fake in wave {
-                files.extend(shared_fake(settings, compiler, fake, cancel)?);
+                match shared_fake(settings, fake) {
+                    Ok(file) => files.push(file),
+                    Err(why) => log += &format!("{} cannot be used: {why}.\n\n", fake.class),
+                }
             }
             let sources: Vec<_> = files.iter().map(|file| (&file.class, file.source.as_str())).collect();
             let results = compiler.compile_classes(&sources, cancel)?;
@@ -121,16 +125,11 @@ impl Fakes {
 }
 
 /// If the fake's file exists already, in a folder that the build does not compile, it is the user's and stays as it is.
-fn shared_fake(
-    settings: &Settings,
-    compiler: &Compiler,
-    fake: &Fake,
-    cancel: &AtomicBool,
-) -> Result<Option<SharedFake>, EngineError> {
+fn shared_fake(settings: &Settings, fake: &Fake) -> Result<SharedFake, EncodingError> {
+    let encoding = settings.project.source_encoding()?;
     let (source, replaces, bytes) = match fs::read(settings.output.dir.join(files::path_of(&fake.class))) {
-        Ok(bytes) => (compiler.decode(&bytes, cancel)?, Some(files::sha256(&bytes)), Some(bytes)),
-        Err(_) => (Some(fake.source.clone()), None, compiler.encode(&fake.source, cancel)?),
+        Ok(bytes) => (encoding.decode(&bytes)?, Some(files::sha256(&bytes)), bytes),
+        Err(_) => (fake.source.clone(), None, encoding.encode(&fake.source)?),
     };
-    let Some((source, bytes)) = source.zip(bytes) else { return Ok(None) };
-    Ok(Some(SharedFake { class: fake.class.clone(), source, edit: FileEdit::of_class(&fake.class, replaces, bytes) }))
+    Ok(SharedFake { class: fake.class.clone(), source, edit: FileEdit::of_class(&fake.class, replaces, bytes) })
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mockless_index::{Archive, ZipEntry};
+use mockless_java::Encoding;
 
-use super::{encoding, read_limited};
+use super::read_limited;
 
 /// An open archive of sources, which many threads may read at once.
 pub struct SourceJar {
@@ -39,6 +40,8 @@ impl SourceJar {
 
     pub fn read(&self, file: &str) -> io::Result<String> {
         let entry = *self.files.get(file).ok_or(io::ErrorKind::NotFound)?;
-        read_limited(&self.archive.read(entry)?[..]).map(encoding::guess)
+        let bytes = read_limited(&self.archive.read(entry)?[..])?;
+        // A jar does not declare the encoding of its sources, and UTF-8 is the convention.
+        Encoding::UTF_8.decode(&bytes).map_err(|_| io::Error::other("it is not valid UTF-8"))
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the source of a class, and analyses each file once.
 
 mod cache;
-mod encoding;
 mod jar;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use mockless_index::ClassIndex;
+use mockless_java::Encoding;
 use mockless_java::syntax::{MAX_BYTES, Node, Refusal, Tree};
 use mockless_model::{ClassName, Member, Origin};
 use once_cell::sync::OnceCell;
@@ -19,7 +19,6 @@ use walkdir::WalkDir;
 
 use crate::Sources;
 use crate::graph::Unit;
-pub use encoding::decode;
 pub use jar::SourceJar;
 
 pub(crate) struct Library {
@@ -223,13 +222,8 @@ impl Library {
         let text = match location {
             Location::File(file) => {
                 let bytes = read_limited(File::open(file)?)?;
-                encoding::decode(&bytes, &self.sources.encoding).unwrap_or_else(|| {
-                    self.note(format!(
-                        "Source analysis does not know the encoding {}, and reads UTF-8 or Latin-1 instead.",
-                        self.sources.encoding
-                    ));
-                    encoding::guess(bytes)
-                })
+                let name = if self.sources.encoding.is_empty() { "UTF-8" } else { &self.sources.encoding };
+                Encoding::named(name).and_then(|encoding| encoding.decode(&bytes)).map_err(io::Error::other)?
             }
             Location::Jar(jar, file) => jar.read(file)?,
             Location::Memory(source) => return Tree::parse(source.clone()).map_err(io::Error::other),

@@ -115,7 +115,7 @@ impl<'a> Class<'a> {
         );
         let (package, mark) = (imports::package_line(self.name.package()), seal::comment(&class, self.name.local()));
         let source = format!("{}{package}{imports}{mark}\n{class}", style.header);
-        Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.repertoire)) }
+        Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.encoding)) }
     }
 
     fn type_params(&mut self, params: &[TypeParam]) -> String {

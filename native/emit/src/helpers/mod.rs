@@ -249,5 +249,5 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
     let header = mockless_java::imports::package_line(package);
     let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{declarations}}}\n");
-    crate::literal::escape_source(&source, style.repertoire)
+    crate::literal::escape_source(&source, style.encoding)
 }

@@ -1,6 +1,6 @@
 //! The corners of the language. Each method returns what shows that the right thing ran.
 
-use mockless_emit::Repertoire;
+use mockless_java::Encoding;
 use mockless_model::{Arg, ClassName, Expected, LambdaBody, Literal, OpKind, TestCase, Text};
 
 use crate::args;
@@ -283,7 +283,7 @@ fn b7_text_survives_escaping_and_stays_readable_where_it_can() {
         bytes_test(&project, &[0, 255, 10]),
     ];
     assert!(project.check(&tests).is_ascii());
-    project.style.repertoire = Repertoire::Unicode;
+    project.style.encoding = Encoding::UTF_8;
     insta::assert_snapshot!(project.check(&tests));
 }
 

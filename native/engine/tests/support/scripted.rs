@@ -70,14 +70,6 @@ impl TestJvms for ScriptedJvms {
     ) -> Box<dyn TestJvm + 'a> {
         Box::new(ScriptedJvm { script: self, is_elsewhere: surroundings != Surroundings::default() })
     }
-
-    fn decode(&self, bytes: &[u8], _: &AtomicBool) -> Result<Option<String>, EngineError> {
-        Ok(String::from_utf8(bytes.to_vec()).ok())
-    }
-
-    fn encode(&self, text: &str, _: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
-        Ok(Some(text.as_bytes().to_vec()))
-    }
 }
 
 struct ScriptedJvm<'a> {

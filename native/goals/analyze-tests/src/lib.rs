@@ -60,7 +60,7 @@ fn read(project: &ProjectModel, files: Files) -> (Vec<Source>, Vec<Problem>) {
     let (mut sources, mut problems) = (Vec::new(), Vec::new());
     for (place, file) in files {
         let path = place.strip_prefix(&project.base_dir).unwrap_or(&place).to_string_lossy().replace('\\', "/");
-        match text_of(&file, &project.encoding) {
+        match text_of(&file, project) {
             Ok(text) => sources.push(Source { path, text }),
             Err(error) => problems.push(Problem { path, reason: format!("it cannot be read: {error}") }),
         }
@@ -68,13 +68,13 @@ fn read(project: &ProjectModel, files: Files) -> (Vec<Source>, Vec<Problem>) {
     (sources, problems)
 }
 
-fn text_of(file: &Path, encoding: &str) -> io::Result<String> {
+fn text_of(file: &Path, project: &ProjectModel) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_BYTES {
         return Err(io::Error::other(mockless_java::syntax::Refusal::TooLarge));
     }
-    Ok(mockless_analysis::decode(&bytes, encoding).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
+    project.decode(&bytes).map_err(io::Error::other)
 }
 
 fn save(path: &Path, value: &impl Serialize) -> Result<(), EngineError> {

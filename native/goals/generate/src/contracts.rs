@@ -1,6 +1,5 @@
 //! Checks a class's contracts briefly after its search, so that no generated test expects behaviour that breaks one.
 
-use std::fs;
 use std::time::Duration;
 
 use mockless_agents::check::Checker;
@@ -49,8 +48,8 @@ pub(crate) fn check_class(
         |test: &TestCase| specification.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
     searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(breaks_a_promise));
     let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
-    let written = fs::read(module.settings.output.dir.join(written)).unwrap_or_default();
-    let written = String::from_utf8_lossy(&written);
+    let written = module.settings.project.read_source(&module.settings.output.dir.join(written)).unwrap_or_default();
+    let written = mockless_java::tokens::words(&written);
     // Add contract tests only if the file has none yet, or each run would add the same check on other values.
     if specification.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
         for case in checked.passing_tests {

@@ -46,6 +46,9 @@ pub fn run_with<J: TestJvms>(
 ) -> Result<(), EngineError> {
     let folder = settings.work_dir.join("refresh");
     let mut sources = Sources::read(&settings, folder.join("classes"))?;
+    for (name, why) in &sources.undecodable {
+        events(Event::Warning { message: format!("Did not refresh {name}.java: {why}.") });
+    }
     let count = sources.selected().len();
     let (mut files, mut accepted) = (Vec::new(), Vec::new());
     if count + sources.fakes().len() > 0 {
@@ -107,7 +110,7 @@ fn pass_gate(gate: &Gate, plans: Plans, folder: &Path) -> Result<(Vec<FileRecord
         match plan {
             Plan::Keep => {}
             Plan::KeepBroken { original, compilable } => {
-                if let Some(bytes) = gate.encode_like(&original, &compilable)? {
+                if let Ok(bytes) = original.encode(&compilable) {
                     let path = folder.join("runnable").join(files::path_of(&original.class));
                     files::write(&path, &bytes)?;
                     stand_ins.push((original.file, path));

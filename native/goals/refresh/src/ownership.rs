@@ -20,6 +20,15 @@ pub(super) struct ForeignFile {
     words: BTreeSet<String>,
 }
 
+impl ForeignFile {
+    /// The file's encoding is not known, so its words are the runs of bytes that could be a name.
+    pub fn of(path: &Path, bytes: &[u8]) -> ForeignFile {
+        let runs = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_');
+        let words = runs.filter_map(|run| String::from_utf8(run.to_vec()).ok()).collect();
+        ForeignFile { name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), words }
+    }
+}
+
 impl TestSource {
     /// Whether we made the file, rather than only added to a person's class.
     pub fn is_made_by_us(&self) -> bool {
@@ -87,9 +96,14 @@ impl Sources {
         };
         let header = words(&self.all[at].text);
         let of_tests = self.all.iter().filter(|source| !source.is_made_by_us()).map(|source| words(&source.text));
-        let main =
-            self.main_roots.iter().flat_map(WalkDir::new).flatten().filter(|it| has_extension(it.path(), &["java"]));
-        let of_main = main.filter_map(|file| Some(words(&String::from_utf8_lossy(&fs::read(file.path()).ok()?))));
+        let main = self
+            .project
+            .source_roots
+            .iter()
+            .flat_map(WalkDir::new)
+            .flatten()
+            .filter(|it| has_extension(it.path(), &["java"]));
+        let of_main = main.filter_map(|file| Some(words(&self.project.read_source(file.path()).ok()?)));
         !header.is_empty() && !of_tests.chain(of_main).any(|other| other == header)
     }
 }
@@ -101,16 +115,9 @@ pub(super) fn foreign_files(settings: &Settings, sources: &[TestSource]) -> Vec<
     let folders: BTreeSet<&Path> = project.test_source_roots.iter().map(|root| beside(root).unwrap_or(root)).collect();
     let walks = folders.into_iter().map(WalkDir::new).chain([WalkDir::new(&project.base_dir).max_depth(1)]);
     let ours: Vec<&str> = sources.iter().filter(|it| it.is_made_by_us()).map(|it| it.class.local()).collect();
-    let mut files = Vec::new();
-    for entry in walks.flatten().flatten().filter(|it| has_extension(it.path(), &OTHER_LANGUAGES)) {
-        let text = String::from_utf8_lossy(&fs::read(entry.path()).unwrap_or_default()).into_owned();
-        let words: BTreeSet<&str> = tokens::prose(&text).chain(tokens::names_in_text(&text)).collect();
-        if ours.iter().any(|class| words.contains(class)) {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            files.push(ForeignFile { name, words: words.into_iter().map(str::to_owned).collect() });
-        }
-    }
-    files
+    let entries = walks.flatten().flatten().filter(|it| has_extension(it.path(), &OTHER_LANGUAGES));
+    let files = entries.map(|entry| ForeignFile::of(entry.path(), &fs::read(entry.path()).unwrap_or_default()));
+    files.filter(|file| ours.iter().any(|class| file.words.contains(*class))).collect()
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

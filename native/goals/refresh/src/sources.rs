@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 use globset::{Glob, GlobMatcher};
 use mockless_gate::{Need, Original, TestJvms};
 use mockless_java::syntax::Tree;
-use mockless_java::{Import, authorship, imports, tokens};
+use mockless_java::{Encoding, EncodingError, Import, authorship, imports, tokens};
 use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
 use mockless_model::ClassName;
-use mockless_project::{EngineError, Settings, files};
+use mockless_project::{EngineError, ProjectModel, Settings, files};
 use walkdir::WalkDir;
 
 use super::ownership::{self, ForeignFile};
@@ -27,6 +27,7 @@ pub(super) struct TestSource {
     /// The tag that the run gives to test classes.
     pub tag: Option<String>,
     is_selected: bool,
+    encoding: Result<Encoding, EncodingError>,
     imports: Vec<Import>,
     /// The simple names of its top-level classes.
     declares: Vec<String>,
@@ -39,50 +40,69 @@ impl TestSource {
         Original {
             file: self.path.clone(),
             class: self.class.clone(),
-            text: self.text.clone(),
+            encoding: self.encoding.clone(),
             sha256: self.sha256.clone(),
         }
+    }
+
+    fn imports_from(&self, package: &str) -> bool {
+        self.imports.iter().any(|import| import.is_from(package))
     }
 }
 
 pub(super) struct Sources {
     pub all: Vec<TestSource>,
+    /// The name of each file that is not in the build's encoding, and what is wrong with it.
+    pub undecodable: Vec<(String, EncodingError)>,
     pub foreign: Vec<ForeignFile>,
-    pub main_roots: Vec<PathBuf>,
+    pub project: ProjectModel,
     classes: PathBuf,
     /// No selector narrows the run.
     is_whole: bool,
-}
-
-impl TestSource {
-    fn imports_from(&self, package: &str) -> bool {
-        self.imports.iter().any(|import| import.is_from(package))
-    }
 }
 
 impl Sources {
     /// `classes` is a folder for their class files.
     pub fn read(settings: &Settings, classes: PathBuf) -> Result<Sources, EngineError> {
         let is_wanted = selection(settings)?;
-        let mut all = Vec::new();
+        let (mut all, mut undecodable, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
         for path in java_files(settings) {
             let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
-            let text = mockless_analysis::decode(&bytes, &settings.project.encoding);
-            let text = text.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let text = match settings.project.decode(&bytes) {
+                Ok(text) => text,
+                Err(why) => {
+                    // It may still use a member of ours, which then has to stay.
+                    foreign.push(ForeignFile::of(&path, &bytes));
+                    undecodable.push((name, why));
+                    continue;
+                }
+            };
+            let encoding = settings.project.source_encoding().and_then(|it| Ok(it.decode_for_editing(&bytes)?.1));
             let tree = Tree::parse(text.clone()).ok();
             let package = tree.as_ref().map(Tree::package).unwrap_or_default();
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
             let class = ClassName::new(format!("{package}.{name}").trim_start_matches('.'));
             let imports = tree.iter().flat_map(imports::of).map(|(import, _)| import).collect();
             let declares = tree.iter().flat_map(Tree::classes).map(|class| class.name().to_owned()).collect();
             let is_selected = authorship::has_marker(&text) && is_wanted(&class);
             let (sha256, tag) = (files::sha256(&bytes), settings.output.tag.clone());
-            all.push(TestSource { path, class, text, sha256, tag, is_selected, imports, declares, names: Vec::new() });
+            all.push(TestSource {
+                path,
+                class,
+                text,
+                sha256,
+                tag,
+                is_selected,
+                encoding,
+                imports,
+                declares,
+                names: Vec::new(),
+            });
         }
         link(&mut all);
-        let (foreign, main_roots) = (ownership::foreign_files(settings, &all), settings.project.source_roots.clone());
+        foreign.extend(ownership::foreign_files(settings, &all));
         let is_whole = settings.selectors.classes.is_empty() && settings.selectors.exclude.is_empty();
-        Ok(Sources { all, foreign, main_roots, classes, is_whole })
+        Ok(Sources { all, undecodable, foreign, project: settings.project.clone(), classes, is_whole })
     }
 
     /// The files to refresh, each after those that it needs.
@@ -163,6 +183,11 @@ impl Sources {
         jvms: &dyn TestJvms,
         cancel: &AtomicBool,
     ) -> Result<Option<String>, EngineError> {
+        let words: BTreeSet<&str> =
+            self.reach(&[at]).iter().flat_map(|&it| tokens::words(&self.all[it].text)).collect();
+        if let Some((name, why)) = self.undecodable.iter().find(|(name, _)| words.contains(name.as_str())) {
+            return Ok(Some(format!("it needs {name}.java, and {why}")));
+        }
         let mut batch = self.unbuilt(&[at]);
         batch.retain(|&other| other != at);
         let units = self.build(&batch, jvms, cancel)?;

@@ -42,7 +42,7 @@ pub(super) fn shape_of(text: &str) -> Result<Shape, Refusal> {
 
     // The parser's own recovery can swallow the rest of a class, so the bodies at fault are blanked instead.
     let mut errors = Vec::new();
-    for body in method_bodies(&tokens::code(text)) {
+    for body in method_bodies(&tokens::code(text))? {
         let alone = [b"class A { A() {", &bytes[body.clone()], b"} }"].concat();
         if run(&alone, 0).is_none_or(|tree| tree.root_node().has_error()) {
             errors.push(body.start as u32);
@@ -80,7 +80,7 @@ fn for_grammar(text: &str) -> Vec<u8> {
 }
 
 /// What lies between the braces of each outermost method. It goes by brackets alone, as the tree is not to be trusted.
-fn method_bodies(code: &[Token]) -> Vec<Range<usize>> {
+fn method_bodies(code: &[Token]) -> Result<Vec<Range<usize>>, Refusal> {
     let (mut bodies, mut open_body) = (Vec::new(), None);
     let (mut braces, mut parentheses) = (0usize, 0usize);
     let (mut saw_parameters, mut saw_type_keyword) = (false, false);
@@ -103,11 +103,14 @@ fn method_bodies(code: &[Token]) -> Vec<Range<usize>> {
             }
             _ => {}
         }
+        if braces + parentheses > MAX_DEPTH {
+            return Err(Refusal::TooDeep);
+        }
         if matches!(token.text, ";" | "{" | "}") {
             (saw_parameters, saw_type_keyword, parentheses) = (false, false, 0);
         }
     }
-    bodies
+    Ok(bodies)
 }
 
 /// Returns `None` once error recovery has used up `recovery_left` reports of progress.

@@ -98,24 +98,6 @@ impl Compiler {
         }
     }
 
-    /// `None` if the bytes are no text in the project's encoding.
-    pub fn decode(&self, bytes: &[u8], cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
-        self.convert(&Command::Decode(wire::to_base64(bytes)), cancel)
-    }
-
-    /// `None` if the project's encoding cannot hold the text.
-    pub fn encode(&self, text: &str, cancel: &AtomicBool) -> Result<Option<Vec<u8>>, EngineError> {
-        self.convert(&Command::Encode(text), cancel)?.as_deref().map(wire::from_base64).transpose()
-    }
-
-    fn convert(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Option<String>, EngineError> {
-        match self.ask(command, cancel)? {
-            Reply::Converted(converted) => Ok(Some(converted)),
-            Reply::Refused(_) => Ok(None),
-            other => Err(other.unexpected()),
-        }
-    }
-
     pub(super) fn ask(&self, command: &Command<'_>, cancel: &AtomicBool) -> Result<Reply, EngineError> {
         let mut slot = lock(&self.session);
         let mut session = match slot.take() {

@@ -18,8 +18,6 @@ pub type ClassFiles = BTreeMap<String, String>;
 pub enum Command<'a> {
     OpenCompiler { classpath: &'a [PathBuf], args: &'a [String], encoding: &'a str },
     Compile(&'a [Source<'a>]),
-    Decode(String),
-    Encode(&'a str),
     Measure { class_files: &'a [PathBuf], execs: Vec<String> },
     OpenRunner { classpath: Vec<&'a PathBuf>, class_dirs: &'a [PathBuf], framework: Framework },
     Run { test_class: &'a str, classes: &'a ClassFiles, methods: &'a [&'a str], mode: Mode },
@@ -51,7 +49,6 @@ pub enum Reply {
     Opened(bool),
     Refused(String),
     Compiled(Vec<Unit>),
-    Converted(String),
     Measured(super::drafts::Counters),
     Started(String),
     Finished(Outcome),

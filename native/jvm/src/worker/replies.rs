@@ -1,5 +1,6 @@
 //! Turns a worker's replies into the facts that the search works with.
 
+use mockless_java::exceptions::ThrowFacts;
 use mockless_model::ClassName;
 use mockless_search::executor::{
     BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mutant, MutantRun, Operands,
@@ -97,13 +98,17 @@ impl Reader<'_> {
 
     fn ending(&mut self) -> Option<(Ending, usize)> {
         let (code, at) = (self.code()?, self.u8()?.into());
-        let (detail, deliberate, message) = match code {
+        let (detail, message, deliberate) = match code {
             codes::Ending::Returned => Default::default(),
-            _ => (self.string()?, self.flag()?, self.literal()?.text()),
+            _ => (self.string()?, self.literal()?.text(), self.throw_facts()?.is_deliberate()),
         };
         let ending = match code {
             codes::Ending::Returned => Ending::Returned,
-            codes::Ending::Threw => Ending::Threw { class: ClassName::new(&detail), deliberate, message },
+            codes::Ending::Threw => Ending::Threw {
+                class: ClassName::new(&detail),
+                deliberate,
+                message: if deliberate { message } else { None },
+            },
             codes::Ending::Invalid => Ending::Invalid,
             codes::Ending::OverBudget => Ending::OverBudget,
             codes::Ending::Blocked => Ending::Blocked(detail),
@@ -111,6 +116,11 @@ impl Reader<'_> {
             codes::Ending::Unlinkable => Ending::Unlinkable(detail),
         };
         Some((ending, at))
+    }
+
+    fn throw_facts(&mut self) -> Option<ThrowFacts> {
+        let (by_statement, thrower) = (self.flag()?, self.string()?);
+        Some(ThrowFacts { by_statement, thrower, classes: self.string()?, cause_classes: self.string()? })
     }
 
     fn place(&mut self) -> Option<Place> {

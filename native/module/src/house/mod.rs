@@ -2,13 +2,12 @@
 
 mod constants;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use mockless_emit::{Repertoire, Style};
+use mockless_emit::Style;
 use mockless_index::ClassIndex;
-use mockless_java::LineEnding;
+use mockless_java::{Encoding, LineEnding};
 use mockless_model::{AssertionLibrary, ClassName, Conventions};
 use mockless_project::Settings;
 use walkdir::WalkDir;
@@ -61,7 +60,7 @@ impl<'a> House<'a> {
             path.to_str().is_some_and(|it| it.ends_with(".java") && (ours == "Test.java" || !it.ends_with(&ours)))
         };
         let files: Vec<PathBuf> = entries.map(|entry| entry.into_path()).filter(is_source).collect();
-        let read = |file: &PathBuf| mockless_analysis::decode(&fs::read(file).ok()?, &self.settings.project.encoding);
+        let read = |file: &PathBuf| self.settings.project.read_source(file).ok();
         files
             .iter()
             .step_by(files.len().div_ceil(FILES_SAMPLED).max(1))
@@ -94,11 +93,12 @@ fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> 
     let project = &settings.project;
     let mut style = Style {
         tag: settings.output.tag.clone(),
-        repertoire: Repertoire::of_encoding(&project.encoding),
+        // With an unknown encoding no file is written, and the gate says why.
+        encoding: project.source_encoding().unwrap_or(Encoding::ASCII),
         ..Style::new(project.framework, project.release)
     };
     let Some(class) = class else { return style };
-    let read = |file: &PathBuf| mockless_analysis::decode(&fs::read(file).ok()?, &project.encoding);
+    let read = |file: &PathBuf| project.read_source(file).ok();
     let file = index.class(class).and_then(|it| Some(Path::new(class.package()).join(it.source_file.as_deref()?)));
     let own = project.source_roots.iter().find_map(|root| read(&root.join(file.as_ref()?)));
     style.line_ending = own.as_deref().map_or(LineEnding::Lf, LineEnding::of);

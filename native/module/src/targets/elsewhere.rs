@@ -1,10 +1,10 @@
 //! Finds the classes of the run's other modules by their sources, since those modules may not be compiled yet.
 
-use std::fs;
 use std::path::PathBuf;
 
 use globset::GlobMatcher;
 use mockless_java::syntax::{Kind, Tree};
+use mockless_project::ProjectModel;
 use walkdir::WalkDir;
 
 /// Each source file, with the full name that its path suggests.
@@ -27,13 +27,13 @@ impl OtherModules {
     }
 
     /// Whether another module may have the class. That module checks the rest of the selector when it is run.
-    pub fn may_match(&self, class: &GlobMatcher) -> bool {
+    pub fn may_match(&self, class: &GlobMatcher, project: &ProjectModel) -> bool {
         let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
         let wanted = simple(class.glob().glob());
         let declares_it = |(name, file): &(String, PathBuf)| {
             let package = &name[..name.len() - simple(name).len()];
             let spellings = [package.to_owned(), format!("{name}."), format!("{}.", simple(name)), String::new()];
-            let text = || String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+            let text = || project.read_source(file).unwrap_or_default();
             spellings.iter().any(|outer| class.is_match(format!("{outer}{wanted}"))) && declares(&text(), &wanted)
         };
         self.names().any(|name| class.is_match(&name) || class.is_match(simple(&name)))

@@ -70,7 +70,7 @@ impl Fingerprints {
         let appended = destination::existing_test(settings, class).and_then(Result::ok);
         let test_files = appended.into_iter().chain([destination::own_class(settings, class)]).filter_map(|test| {
             let bytes = fs::read(settings.output.dir.join(files::path_of(&test))).ok()?;
-            Some((test, hand_written::digest(&bytes)))
+            Some((test, hand_written::digest(settings, &bytes)))
         });
         Fingerprint {
             own_code: own_code(&self.index, class),
@@ -82,8 +82,8 @@ impl Fingerprints {
     }
 
     /// A test also calls classes that its target does not reach, to build arguments or to get at it.
-    pub fn named_in(&self, finished: &Finished) -> u64 {
-        let texts: Vec<_> = finished.sources().map(String::from_utf8_lossy).collect();
+    pub fn named_in(&self, settings: &Settings, finished: &Finished) -> u64 {
+        let texts: Vec<_> = finished.sources().filter_map(|bytes| settings.project.decode(bytes).ok()).collect();
         let words: BTreeSet<&str> = texts.iter().flat_map(|text| tokens::words(text)).collect();
         let named = words.into_iter().flat_map(|word| [self.reach.of_named(word), self.tests.of_named(word)]).flatten();
         hash((self.jars, named.collect::<Vec<_>>()))

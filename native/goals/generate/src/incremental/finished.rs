@@ -46,7 +46,8 @@ impl Finished {
 
     /// Whether it has a test file, and the source tree holds that already, however it has been formatted.
     pub fn is_in_source_tree(&self, settings: &Settings) -> bool {
-        self.present(settings).is_some_and(|bytes| hand_written::digest(&bytes) == hand_written::digest(self.test()))
+        self.present(settings)
+            .is_some_and(|bytes| hand_written::digest(settings, &bytes) == hand_written::digest(settings, self.test()))
     }
 
     /// Whether the file that its own is to replace is still as it was read.
@@ -56,8 +57,13 @@ impl Finished {
     }
 
     /// The digests of the class's test files once its own is among them.
-    pub(super) fn applied_to(&self, before: &BTreeMap<ClassName, u64>) -> BTreeMap<ClassName, u64> {
-        let own = self.change.iter().map(|change| (change.class().clone(), hand_written::digest(self.test())));
+    pub(super) fn applied_to(
+        &self,
+        settings: &Settings,
+        before: &BTreeMap<ClassName, u64>,
+    ) -> BTreeMap<ClassName, u64> {
+        let own =
+            self.change.iter().map(|change| (change.class().clone(), hand_written::digest(settings, self.test())));
         before.clone().into_iter().chain(own).collect()
     }
 

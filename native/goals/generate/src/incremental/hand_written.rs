@@ -7,7 +7,7 @@ use mockless_java::authorship;
 use mockless_java::tokens::{self, Token};
 use mockless_project::Settings;
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 #[derive(Default)]
 pub(super) struct HandWritten {
@@ -24,8 +24,10 @@ impl HandWritten {
         for file in files.flatten() {
             let Some(name) = file.file_name().to_str().and_then(|name| name.strip_suffix(".java")) else { continue };
             let Ok(bytes) = fs::read(file.path()) else { continue };
-            let text = mockless_analysis::decode(&bytes, &settings.project.encoding);
-            tests.add(name, &text.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()));
+            match settings.project.decode(&bytes) {
+                Ok(text) => tests.add(name, &text),
+                Err(_) => tests.all = tests.all.wrapping_add(xxh3_64(&bytes)),
+            }
         }
         tests
     }
@@ -57,9 +59,13 @@ impl HandWritten {
     }
 }
 
-/// Of a source file, such that a formatter does not change it.
-pub(super) fn digest(source: &[u8]) -> u64 {
-    digest_of(code(&String::from_utf8_lossy(source)).map(|token| token.text))
+/// A digest of a source file that a formatter does not change. A file that does not decode counts by its bytes.
+pub(super) fn digest(settings: &Settings, source: &[u8]) -> u64 {
+    settings.project.decode(source).map_or_else(|_| xxh3_64(source), |text| digest_of_text(&text))
+}
+
+fn digest_of_text(text: &str) -> u64 {
+    digest_of(code(text).map(|token| token.text))
 }
 
 fn digest_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
@@ -94,10 +100,10 @@ mod tests {
 
     #[test]
     fn layout_comments_and_imports_do_not_count_but_a_value_does() {
-        let plain = digest(b"import a.B; import a.C; class T { int n = 1; }");
+        let plain = digest_of_text("import a.B; import a.C; class T { int n = 1; }");
 
-        assert_eq!(plain, digest(b"import a.*;\r\n/** T */\r\nclass T {\r\n\tint n = 1; // one\r\n}\r\n"));
-        assert_ne!(plain, digest(b"import a.B; import a.C; class T { int n = 2; }"));
+        assert_eq!(plain, digest_of_text("import a.*;\r\n/** T */\r\nclass T {\r\n\tint n = 1; // one\r\n}\r\n"));
+        assert_ne!(plain, digest_of_text("import a.B; import a.C; class T { int n = 2; }"));
     }
 
     #[test]

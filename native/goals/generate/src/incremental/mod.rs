@@ -139,13 +139,15 @@ impl<'a> Ledger<'a> {
                 Need::Rest(searched)
             }
             Stage::Searched(_) => Need::Search,
-            Stage::Finished { finished, .. } if finished.applied_to(&then.test_files) == now.test_files => {
+            Stage::Finished { finished, .. }
+                if finished.applied_to(self.settings, &then.test_files) == now.test_files =>
+            {
                 if entry.head.hurried_seconds.is_some() { Need::Search } else { Need::Nothing(finished) }
             }
             Stage::Finished { finished, named } => {
                 let fits = then.test_files == now.test_files
                     && finished.fits_source_tree(self.settings)
-                    && named == self.fingerprints.named_in(&finished);
+                    && named == self.fingerprints.named_in(self.settings, &finished);
                 if fits { Need::Staging(finished) } else { Need::Search }
             }
         }
@@ -177,7 +179,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn store_finished(&self, class: &ClassName, finished: &Finished) {
-        let named = self.fingerprints.named_in(finished);
+        let named = self.fingerprints.named_in(self.settings, finished);
         self.store(class, Stage::Finished { finished: Box::new(finished.clone()), named });
     }
 

@@ -10,8 +10,6 @@ import java.util.Map;
 public final class Command {
     public CompilerSettings openCompiler;
     public List<Source> compile;
-    public String decode;
-    public String encode;
     public Measure measure;
     public RunnerSettings openRunner;
     public Run run;

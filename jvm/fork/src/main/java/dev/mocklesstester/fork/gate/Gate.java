@@ -3,7 +3,6 @@ package dev.mocklesstester.fork.gate;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.mocklesstester.fork.gate.compile.Javac;
-import dev.mocklesstester.fork.gate.compile.SourceEncoding;
 import dev.mocklesstester.fork.gate.run.TestRunner;
 import dev.mocklesstester.guard.Channel;
 import java.io.IOException;
@@ -15,7 +14,6 @@ public final class Gate {
     private final Gson gson = new GsonBuilder().disableHtmlEscaping().create();
     private final Channel channel;
     private Javac javac;
-    private SourceEncoding encoding;
     private TestRunner runner;
 
     private Gate(Channel channel) {
@@ -45,15 +43,10 @@ public final class Gate {
     private Reply execute(Command command) throws IOException, ReflectiveOperationException {
         Reply reply = new Reply();
         if (command.openCompiler != null) {
-            encoding = new SourceEncoding(command.openCompiler.encoding);
             javac = new Javac(command.openCompiler);
             reply.opened = true;
         } else if (command.compile != null) {
             reply.compiled = javac.compile(command.compile);
-        } else if (command.decode != null) {
-            reply.converted = encoding.decode(command.decode);
-        } else if (command.encode != null) {
-            reply.converted = encoding.encode(command.encode);
         } else if (command.measure != null) {
             reply.measured = LineCounters.of(command.measure);
         } else if (command.openRunner != null) {

@@ -14,7 +14,6 @@ public final class Reply {
     public String refused;
 
     public List<Unit> compiled;
-    public String converted;
     public Measured measured;
     /** Names the test that is about to run, which the engine blames if nothing more is heard. */
     public String started;

@@ -1,7 +1,14 @@
 package dev.mocklesstester.fork.probe;
 
-/** Tells an exception that user code meant to throw from one that happened to it. Woven code calls it. */
+import dev.mocklesstester.fork.wire.Output;
+
+/**
+ * Notes how an exception came about. Woven code calls it. The engine judges from these facts whether the exception was
+ * meant ({@code exceptions.rs}).
+ */
 public final class Throws {
+    public static final Facts NO_FACTS = new Facts(false, "", "", "");
+
     private static Throwable explicit;
     private static boolean inPrecondition;
 
@@ -12,31 +19,23 @@ public final class Throws {
         inPrecondition = false;
     }
 
-    public static boolean isDeliberate(Throwable thrown) {
-        return (thrown == explicit || (inPrecondition && isFromHelper(thrown)))
-                && thrown instanceof Exception
-                && !wrapsAnAccident(thrown);
-    }
-
-    /**
-     * Checks that a precondition helper threw this very exception. User code may have caught the helper's, and then
-     * have had an accident.
-     */
-    private static boolean isFromHelper(Throwable thrown) {
-        if (!(thrown instanceof NullPointerException
-                || thrown instanceof IndexOutOfBoundsException
-                || thrown instanceof ClassCastException
-                || thrown instanceof ArithmeticException)) {
-            return true;
+    /** Returns {@link #NO_FACTS} unless the exception came from a {@code throw} statement or a precondition failed. */
+    public static Facts factsOf(Throwable thrown) {
+        if (thrown != explicit && !inPrecondition) {
+            return NO_FACTS;
         }
-        StackTraceElement[] trace = thrown.getStackTrace();
+        StackTraceElement[] trace = thrown == explicit ? new StackTraceElement[0] : thrown.getStackTrace();
         String thrower = trace.length == 0 ? "" : trace[0].getClassName();
-        return thrower.equals("java.util.Objects") || thrower.startsWith("jdk.internal.util.Preconditions");
+        return new Facts(thrown == explicit, thrower, classesOf(thrown), classesOf(thrown.getCause()));
     }
 
-    private static boolean wrapsAnAccident(Throwable thrown) {
-        Throwable cause = thrown.getCause();
-        return cause instanceof VirtualMachineError || cause instanceof LinkageError;
+    /** Returns the names of an exception's class and superclasses, each followed by a space. */
+    private static String classesOf(Throwable thrown) {
+        StringBuilder names = new StringBuilder();
+        for (Class<?> type = thrown == null ? null : thrown.getClass(); type != null; type = type.getSuperclass()) {
+            names.append(type.getName()).append(' ');
+        }
+        return names.toString();
     }
 
     public static void throwing(Throwable thrown) {
@@ -49,5 +48,24 @@ public final class Throws {
 
     public static void leavePrecondition() {
         inPrecondition = false;
+    }
+
+    /** The twin of {@code ThrowFacts} in the engine, which explains the fields. */
+    public static final class Facts {
+        public final boolean byStatement;
+        public final String thrower;
+        public final String classes;
+        public final String causeClasses;
+
+        private Facts(boolean byStatement, String thrower, String classes, String causeClasses) {
+            this.byStatement = byStatement;
+            this.thrower = thrower;
+            this.classes = classes;
+            this.causeClasses = causeClasses;
+        }
+
+        public void write(Output out) {
+            out.flag(byStatement).text(thrower).text(classes).text(causeClasses);
+        }
     }
 }

@@ -36,7 +36,7 @@ public final class Interpreter {
     /** Holds the exception's message if there was an observer and a test can assert it, and is null otherwise. */
     String message;
 
-    boolean deliberate;
+    Throws.Facts facts = Throws.NO_FACTS;
 
     /** Has a bit for each of the first 64 statements that gave something other than null. */
     long present;
@@ -53,7 +53,7 @@ public final class Interpreter {
         ending = Ending.RETURNED;
         detail = "";
         message = null;
-        deliberate = false;
+        facts = Throws.NO_FACTS;
         present = 0;
         Steps.grant(steps);
         StaticState.begin();
@@ -83,7 +83,7 @@ public final class Interpreter {
     void writeEnding(Output out) {
         out.code(ending).u8(at);
         if (ending != Ending.RETURNED) {
-            out.text(detail).flag(deliberate).literal(message);
+            facts.write(out.text(detail).literal(message));
         }
     }
 
@@ -170,9 +170,10 @@ public final class Interpreter {
     private void threw(Throwable thrown, boolean observed) {
         end(Ending.THREW, thrown.getClass().getName());
         try {
-            deliberate = Throws.isDeliberate(thrown);
+            facts = Throws.factsOf(thrown);
             // Only the user's own messages are kept, since the JDK words its own differently in each release.
-            String text = observed && deliberate && thrown.getCause() == null ? thrown.getMessage() : null;
+            String text =
+                    observed && facts != Throws.NO_FACTS && thrown.getCause() == null ? thrown.getMessage() : null;
             message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
         } catch (Throwable overridden) {
             message = null;
@@ -205,7 +206,7 @@ public final class Interpreter {
         ending = how;
         detail = what;
         message = null;
-        deliberate = false;
+        facts = Throws.NO_FACTS;
     }
 
     /** Initialises a class under the guard. Returns what went wrong, or null if nothing did. */

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.weave;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -14,48 +15,53 @@ class ThrowWeaverTest {
     private final Woven woven = new Woven(Sample.class);
 
     @Test
-    void aThrowStatementIsDeliberateEvenThroughAFinallyBlock() {
-        assertTrue(isDeliberate("refuse"));
-        assertTrue(isDeliberate("refuseThroughFinally"));
+    void aThrowStatementIsReportedEvenThroughAFinallyBlock() {
+        assertTrue(isReported("refuse"));
+        assertTrue(isReported("refuseThroughFinally"));
     }
 
     @Test
-    void aPreconditionOfTheJdkIsDeliberate() {
-        assertTrue(isDeliberate("require"));
+    void aPreconditionOfTheJdkIsReported() {
+        assertTrue(isReported("require"));
     }
 
     @Test
-    void aTranslatedAccidentIsDeliberate() {
-        assertTrue(isDeliberate("translate"));
+    void aTranslatedAccidentIsReported() {
+        assertTrue(isReported("translate"));
     }
 
     @Test
     void aNullDereferenceIsAnAccidentEvenAfterAPreconditionHeld() {
-        assertFalse(isDeliberate("dereference"));
-        assertFalse(isDeliberate("dereferenceAfterPrecondition"));
+        assertFalse(isReported("dereference"));
+        assertFalse(isReported("dereferenceAfterPrecondition"));
     }
 
     @Test
     void anAccidentThatIsPassedOnStaysOne() {
-        assertFalse(isDeliberate("rethrow"));
-        assertFalse(isDeliberate("dereferenceThroughFinally"));
+        assertFalse(isReported("rethrow"));
+        assertFalse(isReported("dereferenceThroughFinally"));
     }
 
     @Test
     void theNullCheckThatJavacWritesIsAnAccident() {
-        assertFalse(isDeliberate("reference"));
+        assertFalse(isReported("reference"));
     }
 
     @Test
-    void anErrorIsNeverDeliberate() {
-        assertFalse(isDeliberate("unreachable"));
+    void theFactsNameTheClassesOfWhatWasThrownAndWhereAPreconditionThrewIt() {
+        assertTrue(factsOf("unreachable").classes.contains("java.lang.Error "));
+        assertEquals("java.util.Objects", factsOf("require").thrower);
     }
 
-    /** Of what the method throws when it is given null. */
-    private boolean isDeliberate(String method) {
+    private boolean isReported(String method) {
+        return factsOf(method) != Throws.NO_FACTS;
+    }
+
+    /** Returns the facts about what the method throws when it is given null. */
+    private Throws.Facts factsOf(String method) {
         Steps.grant(Integer.MAX_VALUE);
         Throws.reset();
-        return Throws.isDeliberate(assertThrows(Throwable.class, () -> woven.call(method, (Object) null)));
+        return Throws.factsOf(assertThrows(Throwable.class, () -> woven.call(method, (Object) null)));
     }
 
     static final class Sample {
