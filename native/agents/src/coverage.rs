@@ -3,20 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeBounds;
 
-use serde::Deserialize;
-
 use crate::context::Gaps;
 use crate::measures::Ratio;
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage(pub BTreeMap<u32, Line>);
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Line {
     pub instructions: Ratio,
     pub branches: Ratio,
     /// JaCoCo would not count it even if it ran, so it is no gap.
-    #[serde(skip)]
     pub is_dead_end: bool,
 }
 

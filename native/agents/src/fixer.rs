@@ -1,11 +1,12 @@
 //! Repairs one test. Rules come first, then the model (Fixer I), and if its repair breaks a check, the model again with
 //! the findings (Fixer II).
 
+use mockless_model::SourceTest;
 use serde_json::{Value, json};
 
 use crate::check::{self, Disagreement, Finding, Level};
 use crate::conversation::{Request, merged};
-use crate::jvm::{Fault, Halted, Passed};
+use crate::jvm::{Diagnostic, Fault, Halted, Passed};
 use crate::measures::{Repair, Stage};
 use crate::repair;
 use crate::team::{Team, View};
@@ -163,7 +164,7 @@ impl Case<'_> {
                 }
             }
             let Fault::Assertion(failed) = fault else { break };
-            let pinned = repair::pin(checker, &version.source, &failed.lines, &failed.message);
+            let pinned = self.pinned(&version.source, failed)?;
             // Give up on a value that has changed since it was put into the test, because it will change again.
             let has_moved = |new: &Disagreement| {
                 version.disagreements.iter().any(|old| old.line == new.line && old.actual == new.expected)
@@ -176,6 +177,15 @@ impl Case<'_> {
             version.source = source;
         }
         Ok(version)
+    }
+
+    /// The test with the actual value in the assertion that failed, if that value can be learnt and written.
+    fn pinned(&self, source: &str, failed: &Diagnostic) -> Result<Option<(String, Disagreement)>, Halted> {
+        let line = failed.lines.first().copied().unwrap_or_default();
+        let Some((offset, expression)) = repair::subject_to_pin(source, line) else { return Ok(None) };
+        let test = SourceTest { name: reply::test_name(source), source: source.to_owned(), fakes: 0 };
+        let actual = self.team.jvm.actual(&test, offset, &expression)?;
+        Ok(actual.and_then(|actual| repair::pin(&self.team.assignment.checker, source, line, &actual)))
     }
 
     /// The new test, and what the model says that it changed.

@@ -1,6 +1,6 @@
 //! All that the agents know of a JVM: it runs a test, and keeps the score of the tests so far.
 
-use mockless_model::SourceTest;
+use mockless_model::{Actual, SourceTest};
 
 use crate::Coverage;
 use crate::context::Method;
@@ -12,13 +12,16 @@ pub trait Jvm: Sync {
     /// Compiles one test and runs it alone, under the guard and a time limit. Gives its execution data if it passes.
     fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted>;
 
+    /// Runs a test up to the statement that starts at `offset`, and says what `expression` gives there.
+    fn actual(&self, test: &SourceTest, offset: usize, expression: &str) -> Result<Option<Actual>, Halted>;
+
     /// Takes, in their order, the tests that add coverage or kill a mutant, and says which those were.
     fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted>;
 
     /// Lets the search go on from the tests that were taken, if there is a search. Says how many tests it added.
     fn resume_search(&mut self) -> Result<usize, Halted>;
 
-    /// Of the tests so far, the project's own included.
+    /// The coverage of the tests so far, the project's own included.
     fn coverage(&self) -> &Coverage;
 
     /// The mutants that are worth a test: on lines that are reached, and not killed so far.
@@ -30,7 +33,7 @@ pub trait Jvm: Sync {
     fn nearest(&self, method: &Method) -> Result<Option<String>, Halted>;
 }
 
-/// The JVM cannot go on, and knows why. What a test does is never this, but a [`Fault`].
+/// Our own machinery has broken, and the [`Jvm`] has kept the error. Whatever a test does is a [`Fault`] instead.
 #[derive(Debug)]
 pub struct Halted;
 
@@ -64,7 +67,7 @@ pub struct Diagnostic {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survivor {
-    /// Tells apart like changes to one line.
+    /// Tells apart two mutants that make the same change on the same line.
     pub id: usize,
     pub line: u32,
     pub change: String,

@@ -8,7 +8,7 @@ use mockless_emit::{Rendered, RenderedMethod};
 use mockless_java::syntax::Tree;
 use mockless_java::{imports, tokens};
 use mockless_jvm::source::wire::{Failure, Problem};
-use mockless_model::{Expected, Literal, Test, Text};
+use mockless_model::{Literal, Test, Text};
 
 use crate::weaken::Flaw;
 use crate::{Misconduct, Results, TestResult};
@@ -68,12 +68,7 @@ pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -
             }
             continue;
         };
-        let local = test.expected.iter().filter(|(_, expected)| match expected {
-            Expected::Equals(literal) => holds_local(literal),
-            Expected::Elements(literals) => literals.iter().any(holds_local),
-            Expected::StartsWith(text) | Expected::Throws { message: Some(text), .. } => is_local(text),
-            _ => false,
-        });
+        let local = test.expected.iter().filter(|(_, expected)| expected.literals().iter().any(holds_local));
         blames.extend(local.map(|(&at, _)| Blame {
             test: method.test,
             statement: Some((at, Flaw::Assertion)),

@@ -4,6 +4,7 @@
 //! tests under the guard. What passes comes back as an [`Accepted`], and only that can be given to [`stage`].
 
 mod accepted;
+mod actual;
 pub mod amending;
 mod batch;
 mod blame;
@@ -31,6 +32,7 @@ use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Settings};
 
 pub use accepted::{Accepted, FileEdit};
+pub use actual::Question;
 use batch::Batch;
 pub use change::{Change, ChangeSet, FailingTest, Need, Original, Rewrite, SharedFake};
 pub use jvms::{TestJvm, TestJvms};

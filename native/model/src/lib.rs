@@ -27,7 +27,7 @@ pub use literal::{Literal, Text};
 pub use name::ClassName;
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};
 pub use skip::{Retry, Skip, SkipCode};
-pub use snapshot::{Actual, Snapshot};
+pub use snapshot::{Actual, Snapshot, StackFrame};
 pub use test::{SourceTest, Test, TestBody, TestCase, TestOrigin};
 pub use test_id::{Decision, TestId};
 pub use types::{Bindings, Primitive, Type, TypeParam};

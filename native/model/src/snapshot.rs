@@ -35,8 +35,14 @@ pub struct Actual {
     pub ty: Type,
     /// The `toString` of a [`Snapshot::Object`]. It is empty if that is long, or says nothing of the object.
     pub text: Text,
-    /// The class and method of each frame on an exception's stack, innermost first.
-    pub stack: Vec<(ClassName, String)>,
+    /// The first frames of an exception's stack, innermost first.
+    pub stack: Vec<StackFrame>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StackFrame {
+    pub class: ClassName,
+    pub method: String,
 }
 
 impl Snapshot {

@@ -8,7 +8,7 @@ use mockless_java::syntax::Tree;
 use mockless_repair::{Fix, ResolvedFile, Rule, Step, names, objects, symbols};
 
 use crate::check::Checker;
-pub use pinning::pin;
+pub use pinning::{pin, subject_to_pin};
 
 const MOST_STEPS: usize = 30;
 

@@ -1,8 +1,10 @@
-//! The checks, repairs and listings, against compiled classes and without a JVM.
+//! The checks, repairs, listings and the whole loop, against compiled classes and without a JVM.
 
 mod checks;
 mod context;
+mod in_memory;
 mod repairs;
+mod rounds;
 
 use std::sync::LazyLock;
 

@@ -1,5 +1,6 @@
 use mockless_agents::check::Protocols;
-use mockless_agents::repair::{pin, repair};
+use mockless_agents::repair::{pin, repair, subject_to_pin};
+use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type};
 use mockless_repair::Rule;
 
 use crate::{checker, test};
@@ -43,44 +44,65 @@ fn a_call_that_an_assertion_or_a_variable_needs_is_left_to_the_model() {
 
 #[test]
 fn the_actual_value_is_pinned_as_a_literal_of_its_type() {
-    let protocols = Protocols::default();
-    let pinned = |assertion: &str, message: &str| {
-        pin(&checker(&protocols), &test(assertion), &[7], message)
-            .map(|(source, _)| source.lines().nth(6).unwrap().to_owned())
-    };
     let colour = |expected: &str| format!("assertEquals({expected}, pen.getColour());");
-    let cases = [
-        (colour("\"red\""), "expected: <red> but was: <a\"\\u0022\n>", Some(colour(r#""a\"\\u0022\n""#))),
-        (
-            colour("\"a long red ink\""),
-            "expected:<...ng [red] in...> but was:<...ng [blue] in...>",
-            Some(colour("\"a long blue ink\"")),
-        ),
-        (colour("\"red\""), "expected: <red> but was: <null>", Some("assertNull(pen.getColour());".to_owned())),
-        (colour("\"red\""), "expected: <red> but was: <cut sho", None),
-        (colour("pen.toString()"), "expected: <x> but was: <blue>", None),
-        (
-            "assertEquals(1, pen.stroke(2));".to_owned(),
-            "expected: <1> but was: <3>",
-            Some("assertEquals(3L, pen.stroke(2));".to_owned()),
-        ),
-        (
-            "assertEquals(Pen.Tip.BROAD, pen.tip());".to_owned(),
-            "expected: <BROAD> but was: <FINE>",
-            Some("assertEquals(Tip.FINE, pen.tip());".to_owned()),
-        ),
-        ("assertTrue(pen.isDry());".to_owned(), "", Some("assertFalse(pen.isDry());".to_owned())),
-        ("assertTrue(pen.getColour().equals(\"red\"));".to_owned(), "", None),
-    ];
-    for (assertion, message, expected) in cases {
-        let found = pin(&checker(&protocols), &test(&assertion), &[7], message).map(|(source, _)| source);
-        assert_eq!(found.is_some(), expected.is_some(), "{assertion}: {message}");
-        assert!(found.iter().zip(&expected).all(|(source, line)| source.contains(line)), "{found:?}");
-    }
-    let throwing = "assertThrows(IllegalArgumentException.class, () -> pen.write());";
-    let other = |thrown| {
-        pinned(throwing, &format!("Unexpected exception type thrown, expected: <x> but was: <java.lang.{thrown}>"))
+    let text = |text: &str| Snapshot::Literal(Literal::string(text));
+    let fine = Snapshot::Content(Expected::EnumConstant(ClassName::new("p/Pen$Tip"), "FINE".into()));
+
+    check_pinned(&colour("\"red\""), text("a\"\\u0022\n"), Some(&colour(r#""a\"\\u0022\n""#)));
+    check_pinned(&colour("\"a long red ink\""), text("a long blue ink"), Some(&colour("\"a long blue ink\"")));
+    check_pinned(&colour("\"red\""), Snapshot::Literal(Literal::Null), Some("assertNull(pen.getColour());"));
+    check_pinned("assertNull(pen.getColour());", text("blue"), Some(&colour("\"blue\"")));
+    check_pinned("assertEquals(Pen.Tip.BROAD, pen.tip());", fine, Some("assertEquals(Tip.FINE, pen.tip());"));
+    let three = Snapshot::Literal(Literal::Long(3));
+    check_pinned("assertEquals(1, pen.stroke(2));", three, Some("assertEquals(3L, pen.stroke(2));"));
+    let no = Snapshot::Literal(Literal::Boolean(false));
+    check_pinned("assertTrue(pen.isDry());", no, Some("assertFalse(pen.isDry());"));
+}
+
+#[test]
+fn nothing_is_pinned_that_would_say_less_than_the_model_meant() {
+    let long = Snapshot::LongText { length: 900, start: "cut sho".into() };
+    let blue = Snapshot::Literal(Literal::string("blue"));
+
+    check_pinned("assertEquals(\"red\", pen.getColour());", long, None);
+    check_pinned("assertEquals(pen.toString(), pen.getColour());", blue, None);
+    check_pinned("assertTrue(pen.getColour().equals(\"red\"));", Snapshot::Literal(Literal::Boolean(false)), None);
+}
+
+#[test]
+fn another_exception_is_pinned_unless_it_is_an_accident() {
+    let throwing = |class: &str| format!("assertThrows({class}.class, () -> pen.write());");
+    let thrown = |class: &str| {
+        Snapshot::Content(Expected::Throws { class: ClassName::new(&format!("java/lang/{class}")), message: None })
     };
-    assert!(other("IllegalStateException").unwrap().contains("IllegalStateException.class"));
-    assert_eq!(other("NullPointerException"), None);
+    let wrong = throwing("IllegalArgumentException");
+
+    check_pinned(&wrong, thrown("IllegalStateException"), Some(&throwing("IllegalStateException")));
+    check_pinned(&wrong, thrown("NullPointerException"), None);
+}
+
+#[test]
+fn the_jvm_is_asked_for_the_subject_in_front_of_its_statement() {
+    let asked = |statement: &str| {
+        let source = test(statement);
+        subject_to_pin(&source, 7).map(|(offset, expression)| {
+            assert!(source[offset..].starts_with(statement));
+            expression
+        })
+    };
+
+    assert_eq!(asked("assertEquals(pen.stroke(2), 1);").unwrap(), "pen.stroke(2)");
+    assert_eq!(
+        asked("Object thrown = assertThrows(Error.class, pen::write);").unwrap(),
+        "((java.lang.AutoCloseable) pen::write).close()"
+    );
+    assert_eq!(asked("for (int i = 0; i < 2; i++) { assertEquals(1, pen.stroke(i)); }"), None);
+}
+
+#[track_caller]
+fn check_pinned(assertion: &str, snapshot: Snapshot, expected: Option<&str>) {
+    let actual = Actual { snapshot, ty: Type::object(), text: Text::default(), stack: Vec::new() };
+    let pinned = pin(&checker(&Protocols::default()), &test(assertion), 7, &actual);
+    let line = pinned.as_ref().and_then(|(source, _)| source.lines().find(|line| line.starts_with("assert")));
+    assert_eq!(line, expected);
 }

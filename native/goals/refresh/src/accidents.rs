@@ -2,19 +2,19 @@
 //! a `throw` statement, one of the JDK's precondition helpers, or a declaration or Javadoc that names it.
 
 use mockless_java::exceptions::{CATCH_ALLS, PRECONDITIONS, RAISED_BY_THE_JVM};
-use mockless_model::{ClassName, Origin, Text};
+use mockless_model::{ClassName, Origin, StackFrame, Text};
 use mockless_module::Module;
 
 /// How the JVM's own message on a null starts.
 const HELPFUL_MESSAGE: &str = "Cannot ";
 
-pub(super) struct Frame {
-    pub class: ClassName,
-    pub method: String,
-}
-
 /// `stack` starts where the exception was made.
-pub(super) fn is_accident(module: &Module, exception: &ClassName, message: Option<&Text>, stack: &[Frame]) -> bool {
+pub(super) fn is_accident(
+    module: &Module,
+    exception: &ClassName,
+    message: Option<&Text>,
+    stack: &[StackFrame],
+) -> bool {
     let index = &module.index;
     let origin = |class: &ClassName| index.class(class).map_or(Origin::Jdk, |info| info.origin);
     if !index.is_subclass(exception, &ClassName::new("java/lang/Exception")) {
@@ -31,19 +31,19 @@ pub(super) fn is_accident(module: &Module, exception: &ClassName, message: Optio
             RAISED_BY_THE_JVM.contains(&exception.local()) && (is_the_jvms || !makes(module, &stack[0], exception))
         }
         Some(caller) => {
-            let Frame { class, method } = &stack[caller - 1];
+            let StackFrame { class, method } = &stack[caller - 1];
             class.package() != "java/util" || !PRECONDITIONS.contains(&&**method)
         }
     }
 }
 
-fn makes(module: &Module, frame: &Frame, exception: &ClassName) -> bool {
+fn makes(module: &Module, frame: &StackFrame, exception: &ClassName) -> bool {
     let code = module.index.code(&frame.class).unwrap_or_default();
     let mut calls = code.methods.iter().filter(|it| *it.member.name == frame.method).flat_map(|it| &it.calls);
     calls.any(|call| call.owner == *exception && &*call.name == "<init>")
 }
 
-fn announces(module: &Module, frame: &Frame, exception: &ClassName) -> bool {
+fn announces(module: &Module, frame: &StackFrame, exception: &ClassName) -> bool {
     let names_it =
         |named: &ClassName| module.index.is_subclass(exception, named) && !CATCH_ALLS.contains(&named.local());
     let documented = module.knowledge.documented_exceptions(&frame.class);

@@ -4,17 +4,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_emit::{Restater, Rewording, Style};
-use mockless_gate::{TestResult, Tests};
+use mockless_gate::{Question, TestResult, Tests};
 use mockless_java::assertion::Check;
 use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_java::{Edit, LineEnding, tokens};
 use mockless_jvm::source::wire::Failure;
-use mockless_model::Literal;
+use mockless_model::{Expected, Literal, Type};
 use mockless_project::EngineError;
 use mockless_repair::{Guesses, is_named_for};
 
+use super::answer::Answer;
 use super::failing_statement::{self, FailingStatement, Reading};
-use super::probe::{self, Answer, Question, Seen};
 use super::record::{Change, Remark};
 use super::repairs;
 use super::revision::Revision;
@@ -103,14 +103,14 @@ impl Round<'_> {
             offset: case.failing.statement.range().start,
             expression: &case.failing.subject,
         });
-        let answers = probe::ask(sandbox, self.file, questions.collect())?;
+        let actual = sandbox.tester.actual_values(&self.file.class, tree.text(), questions.collect())?;
         for case in &cases {
             let test = case.method.name();
-            let seen =
-                answers.get(test).and_then(|rows| case.rows.iter().map(|&row| rows.get(row)?.as_ref()).collect());
-            match (seen, case.method.parameter_names().next()) {
-                (Some::<Vec<&Answer>>(seen), None) => self.update(case, seen[0]),
-                (Some(seen), Some(_)) => self.update_rows(case, &seen),
+            let answer = |&row: &usize| Some(Answer::of(sandbox.module, actual.get(test)?.get(row)?.clone()?));
+            let answers: Option<Vec<Answer>> = case.rows.iter().map(answer).collect();
+            match (answers, case.method.parameter_names().next()) {
+                (Some(answers), None) => self.update(case, &answers[0]),
+                (Some(answers), Some(_)) => self.update_rows(case, &answers),
                 (None, _) => self.give_up(test, format!("fails: {}", case.failure.message)),
             }
         }
@@ -170,14 +170,14 @@ impl Round<'_> {
         self.changes.push(Change { test, expression: None, row: None, before, after, can_be_updated: false });
     }
 
-    fn note(&mut self, case: &Case, row: Option<String>, before: String, seen: &Seen, can_be_updated: bool) {
+    fn note(&mut self, case: &Case, row: Option<String>, before: String, answer: &Answer, can_be_updated: bool) {
         let (test, expression) = (case.method.name().to_owned(), Some(case.failing.subject.clone()));
-        self.changes.push(Change { test, expression, row, before, after: probe::shown(seen), can_be_updated });
+        self.changes.push(Change { test, expression, row, before, after: answer.shown(), can_be_updated });
     }
 
     fn update(&mut self, case: &Case, answer: &Answer) {
-        let (test, seen) = (case.method.name().to_owned(), &answer.seen);
-        self.note(case, None, case.failing.expectation.clone(), seen, true);
+        let test = case.method.name().to_owned();
+        self.note(case, None, case.failing.expectation.clone(), answer, true);
         let Some(edits) = self.rewrite(case, answer) else {
             self.to_remove.insert(test, None);
             return;
@@ -187,15 +187,11 @@ impl Round<'_> {
         let rewording = match subject.ends_with(".getMessage()") {
             true => Rewording::Message,
             false => {
-                let is_outcome = matches!(seen, Seen::Thrown { .. }) || case.failing.check == Check::Throws;
+                let is_outcome = answer.is_exception() || case.failing.check == Check::Throws;
                 let calls = calls_in(subject);
                 let is_main =
                     is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
-                Rewording::Result {
-                    old: case.failing.value().and_then(|it| it.expected()),
-                    new: seen.expected(),
-                    is_main,
-                }
+                Rewording::Result { old: case.failing.value(), new: answer.expected.clone(), is_main }
             }
         };
         self.file.rewordings.entry(test.clone()).or_default().push(rewording);
@@ -205,58 +201,60 @@ impl Round<'_> {
     /// Nothing if no sound test of the new behaviour can be made of this one.
     fn rewrite(&mut self, case: &Case, answer: &Answer) -> Option<Vec<Edit>> {
         let FailingStatement { statement, subject, check, .. } = &case.failing;
-        let (mut seen, mut variable) = (answer.seen.clone(), None);
+        let (mut answer, mut variable) = (answer.clone(), None);
         let mut obsolete: Vec<Node> = failing_statement::later(*statement).collect();
-        match (check, &mut seen) {
-            (Check::Throws, seen) => {
+        match check {
+            Check::Throws => {
                 variable = case.failing.variable;
                 obsolete.retain(|later| statement.is(Kind::LocalDecl) && variable.is_some_and(|it| names(*later, it)));
-                if let (Seen::Thrown { message, .. }, false) = (seen, case.failing.checks_message) {
+                if let Some(Expected::Throws { message, .. }) = &mut answer.expected
+                    && !case.failing.checks_message
+                {
                     *message = None;
                 }
             }
-            (_, Seen::Thrown { .. }) => {}
+            _ if answer.is_exception() => {}
             // The old assertion only described the object, so the new one asserts its class and not its text.
-            (Check::Describes, Seen::Object { text, .. }) => (*text, obsolete) = Default::default(),
+            Check::Describes if answer.is_object() => (answer.text, obsolete) = Default::default(),
             _ => obsolete.clear(),
         }
-        if !self.is_sound(case, &seen, answer.is_accident, &obsolete) {
+        if !self.is_sound(case, &answer, &obsolete) {
             return None;
         }
         let variable =
             variable.or(["thrown", "exception", "failure"].into_iter().find(|it| !names(case.method, it)))?;
-        let (subject, seen) = match seen {
-            Seen::Object { text, .. } if !text.is_empty() => {
-                (format!("{subject}.toString()"), Seen::Value { value: Literal::string(&text), is_boxed: true })
+        let (subject, ty, expected) = match answer.text {
+            Some(text) => {
+                (format!("{subject}.toString()"), Type::string(), Some(Expected::Equals(Literal::String(text))))
             }
-            other => (subject.clone(), other),
+            None => (subject.clone(), answer.ty, answer.expected),
         };
-        let text =
-            self.restater.statements(&subject, &seen.ty(), seen.expected().as_ref(), statement.margin(), variable);
+        let text = self.restater.statements(&subject, &ty, expected.as_ref(), statement.margin(), variable);
         Some(obsolete.into_iter().map(|it| (it.range(), String::new())).chain([(statement.range(), text)]).collect())
     }
 
     /// Whether the test, with this in place of its assertion, would still be one that `generate` might write.
-    fn is_sound(&self, case: &Case, seen: &Seen, is_accident: bool, obsolete: &[Node]) -> bool {
+    fn is_sound(&self, case: &Case, answer: &Answer, obsolete: &[Node]) -> bool {
         let FailingStatement { statement, subject, check, .. } = &case.failing;
         let (title, is_construction) =
             (case.method.name(), subject.starts_with("new ") && calls_in(subject).is_empty());
         let stays = |node: &Node| obsolete.iter().chain([statement]).all(|gone| !gone.contains(node.id));
         let asserts_more = || case.method.subtree().any(|node| node.name().starts_with("assert") && stays(&node));
-        match (check, seen) {
-            (Check::Throws, Seen::Thrown { class, .. }) => {
-                !is_accident || case.failing.expected.is_some_and(|old| old.text() == class.local())
+        match (check, &answer.expected) {
+            (Check::Throws, Some(Expected::Throws { class, .. })) => {
+                !answer.is_accident || case.failing.expected.is_some_and(|old| old.text() == class.local())
             }
-            (Check::Throws, Seen::Nothing) => asserts_more(),
-            (Check::Throws, Seen::Object { text, .. }) if text.is_empty() && is_construction => asserts_more(),
+            (Check::Throws, None) => asserts_more(),
+            (Check::Throws, _) if answer.is_object() && answer.text.is_none() && is_construction => asserts_more(),
             (Check::Throws, _) => true,
             // An exception from the set-up is not what the test is about.
-            (_, Seen::Thrown { .. }) => {
+            (_, Some(Expected::Throws { .. })) => {
                 let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
                 let is_last = |act: &str| !obsolete.iter().any(|later| calls_in(later.text()).contains(&act));
-                !is_accident && (act.is_some_and(is_last) || (is_construction && is_named_for(title, "constructor")))
+                !answer.is_accident
+                    && (act.is_some_and(is_last) || (is_construction && is_named_for(title, "constructor")))
             }
-            (Check::Equals | Check::True | Check::False, Seen::Object { .. }) => false,
+            (Check::Equals | Check::True | Check::False, _) if answer.is_object() => false,
             // If the test compared two results, and they are no longer equal, a literal in place of one would hide that.
             (Check::Equals, _) => {
                 let is_compared = |variable: Node| case.failing.expected.is_some_and(|it| names(it, variable.name()));
@@ -268,7 +266,7 @@ impl Round<'_> {
     }
 
     /// A row gets its new value if a column holds just that, and else it goes.
-    fn update_rows(&mut self, case: &Case, seen: &[&Answer]) {
+    fn update_rows(&mut self, case: &Case, answers: &[Answer]) {
         let (test, named) = (case.method.name(), self.file.named_by_a_person());
         let table = Table::of(case.method)
             .filter(|it| !named.contains(it.holder) && case.rows.iter().all(|&row| row < it.rows.len()));
@@ -285,15 +283,16 @@ impl Round<'_> {
                 .position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
             _ => None,
         };
-        if column.is_none() && case.rows.len() == table.rows.len() && seen.iter().all(|it| *it == seen[0]) {
-            return self.update(case, seen[0]);
+        if column.is_none() && case.rows.len() == table.rows.len() && answers.iter().all(|it| *it == answers[0]) {
+            return self.update(case, &answers[0]);
         }
         let mut changed = BTreeMap::new();
-        for (&row, Answer { seen, .. }) in case.rows.iter().zip(seen) {
-            let new = column.and_then(|column| table.with_cell(row, column, seen, &mut self.restater));
+        for (&row, answer) in case.rows.iter().zip(answers) {
+            let new =
+                column.and_then(|column| table.with_cell(row, column, answer.expected.as_ref()?, &mut self.restater));
             let before =
                 column.and_then(|column| table.cell(row, column)).unwrap_or_else(|| case.failing.expectation.clone());
-            self.note(case, Some(table.rows[row].text().to_owned()), before, seen, new.is_some());
+            self.note(case, Some(table.rows[row].text().to_owned()), before, answer, new.is_some());
             changed.insert(row, new);
         }
         match table.edit(&changed) {

@@ -3,9 +3,7 @@
 use mockless_java::assertion::{self, Assertion, Check, SETTING_LINKS};
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role, quote};
-use mockless_model::{ClassName, Framework, Literal};
-
-use super::probe::Seen;
+use mockless_model::{ClassName, Expected, Framework, Literal};
 
 pub(super) enum Reading<'t> {
     One(FailingStatement<'t>),
@@ -110,18 +108,18 @@ impl<'t> FailingStatement<'t> {
     }
 
     /// The expected value, if it is a literal or a constant. The test's name may spell it.
-    pub fn value(&self) -> Option<Seen> {
+    pub fn value(&self) -> Option<Expected> {
         let value = match (self.check, self.expected) {
             (Check::True | Check::False, _) => Literal::Boolean(self.check == Check::True),
             (Check::Null, _) => Literal::Null,
             (Check::Equals, Some(constant)) if constant.is(Kind::FieldAccess) => {
                 let class = ClassName::new(constant.child(Role::Object)?.text());
-                return Some(Seen::Constant(class, constant.child(Role::Field)?.text().to_owned()));
+                return Some(Expected::EnumConstant(class, constant.child(Role::Field)?.text().into()));
             }
             (Check::Equals, Some(value)) => value.literal()?,
             _ => return None,
         };
-        Some(Seen::Value { value, is_boxed: false })
+        Some(Expected::Equals(value))
     }
 }
 

@@ -2,6 +2,7 @@
 //! It stages its changes like any goal, and says what it found in `refresh/result.json`.
 
 mod accidents;
+mod answer;
 mod behaviour;
 mod failing_statement;
 mod fakes;
@@ -9,7 +10,6 @@ mod file;
 mod guesses;
 mod history;
 mod ownership;
-mod probe;
 mod record;
 mod repairs;
 mod revision;

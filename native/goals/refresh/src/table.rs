@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::probe::Seen;
 use mockless_emit::Restater;
 use mockless_java::Edit;
 use mockless_java::syntax::{Kind, Node};
-use mockless_model::Literal;
+use mockless_model::{Expected, Literal};
 
 pub(super) struct Table<'t> {
     pub rows: Vec<Node<'t>>,
@@ -43,16 +42,16 @@ impl<'t> Table<'t> {
     }
 
     /// The row's source with another value in one cell.
-    pub fn with_cell(&self, row: usize, column: usize, value: &Seen, restater: &mut Restater) -> Option<String> {
+    pub fn with_cell(&self, row: usize, column: usize, value: &Expected, restater: &mut Restater) -> Option<String> {
         let row = self.rows[row];
         if self.is_csv {
             let mut cells = csv_cells(row)?;
             *cells.get_mut(column)? = csv(value)?;
-            return restater.expression(&mockless_model::Expected::Equals(Literal::string(&cells.join(", "))));
+            return restater.expression(&Expected::Equals(Literal::string(&cells.join(", "))));
         }
         let (cell, start) = (items_of(row).get(column)?.range(), row.range().start);
         let mut text = row.text().to_owned();
-        text.replace_range(cell.start - start..cell.end - start, &restater.expression(&value.expected()?)?);
+        text.replace_range(cell.start - start..cell.end - start, &restater.expression(value)?);
         Some(text)
     }
 
@@ -83,10 +82,10 @@ fn csv_cells(row: Node) -> Option<Vec<String>> {
 }
 
 /// Nothing for a value that JUnit would not convert back exactly.
-fn csv(seen: &Seen) -> Option<String> {
-    let text = match seen {
-        Seen::Constant(_, name) => name.clone(),
-        Seen::Value { value, .. } => match value {
+fn csv(expected: &Expected) -> Option<String> {
+    let text = match expected {
+        Expected::EnumConstant(_, name) => name.to_string(),
+        Expected::Equals(value) => match value {
             Literal::String(text) => String::from_utf16(text.units()).ok()?,
             Literal::Char(unit) => char::from_u32((*unit).into())?.to_string(),
             Literal::Boolean(value) => value.to_string(),

@@ -1,10 +1,10 @@
 //! Compiles tests that are still being written, and measures what their execution data covers.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use mockless_agents::jvm::Diagnostic;
+use mockless_agents::measures::Ratio;
 use mockless_agents::{Coverage, Line};
 use mockless_emit::{Refactoring, Rendered, Style, Suite};
 use mockless_index::ClassIndex;
@@ -58,8 +58,15 @@ impl Compiler {
     ) -> Result<Measured, EngineError> {
         let execs = execs.iter().filter(|exec| !exec.is_empty()).map(|exec| wire::to_base64(exec)).collect();
         match self.ask(&Command::Measure { class_files, execs }, cancel)? {
-            Reply::Measured(Counters { exec, lines }) => {
-                Ok(Measured { exec: wire::from_base64(&exec)?, coverage: Coverage(lines) })
+            Reply::Measured(measured) => {
+                let ratio = |wire::Counter { covered, total }| Ratio { covered, total };
+                let line = |wire::LineCounters { instructions, branches }| Line {
+                    instructions: ratio(instructions),
+                    branches: ratio(branches),
+                    is_dead_end: false,
+                };
+                let lines = measured.lines.into_iter().map(|(number, counters)| (number, line(counters)));
+                Ok(Measured { exec: wire::from_base64(&measured.exec)?, coverage: Coverage(lines.collect()) })
             }
             Reply::Refused(why) => Err(EngineError::Input(format!(
                 "JaCoCo could not measure the class: {why}. If {{option:baselineExec}} is set, check that it names a \
@@ -68,12 +75,6 @@ impl Compiler {
             other => Err(other.unexpected()),
         }
     }
-}
-
-#[derive(Debug, serde::Deserialize)]
-pub struct Counters {
-    exec: String,
-    lines: BTreeMap<u32, Line>,
 }
 
 /// A suite as a new file with a plain method for each test, whatever is in the source tree.

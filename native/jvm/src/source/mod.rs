@@ -1,12 +1,10 @@
 //! The JVMs that compile test source with the project's javac, and run it under its test framework.
 
-mod actual;
 mod compiler;
 mod drafts;
 pub mod runner;
 mod session;
 pub mod wire;
 
-pub use actual::{Probed, Question};
 pub use compiler::{CompiledBlock, Compiler};
 pub use drafts::{Compiled, Measured, draft};

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use mockless_model::Framework;
+use mockless_model::{Actual, Framework, Literal, StackFrame};
 use mockless_project::EngineError;
 use serde::{Deserialize, Serialize};
+
+use crate::worker::wire::Reader;
 
 /// Class files in Base64, by binary name.
 pub type ClassFiles = BTreeMap<String, String>;
@@ -43,33 +45,53 @@ pub enum Mode {
     Scenarios,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Reply {
     Opened(bool),
     Refused(String),
     Compiled(Vec<Unit>),
-    Measured(super::drafts::Counters),
+    Measured(Measured),
     Started(String),
     Finished(Outcome),
     Ended(End),
 }
 
 /// What became of one source: its class files, or its errors.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Serialize)]
 pub struct Unit {
     pub classes: ClassFiles,
     pub errors: Vec<Problem>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Serialize)]
 pub struct Problem {
     /// 0 if it has no place.
     pub line: u32,
     pub message: String,
 }
 
-#[derive(Debug, Deserialize)]
+/// Merged execution data in Base64, and JaCoCo's counters for each line of one source file.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Measured {
+    pub exec: String,
+    pub lines: BTreeMap<u32, LineCounters>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct LineCounters {
+    pub instructions: Counter,
+    pub branches: Counter,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Counter {
+    pub covered: u32,
+    pub total: u32,
+}
+
+/// What one run of one test did.
+#[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub method: String,
@@ -82,7 +104,7 @@ pub struct Outcome {
     pub missing_files: Vec<PathBuf>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     /// The lines of the test's source that were on the stack, innermost first.
@@ -99,13 +121,26 @@ pub struct Failure {
     pub trace: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub struct End {
     /// Why methods have no outcome.
     pub problem: Option<String>,
     /// The last test left the JVM unfit for more.
     pub spoiled: bool,
     pub exec: Option<String>,
+}
+
+impl Failure {
+    /// Decodes the answer that a probe ended its test with. It is `None` if the test failed in any other way.
+    pub fn actual(&self) -> Option<Actual> {
+        let answer = from_base64(self.actual.as_ref()?).ok()?;
+        let mut reader = Reader(&answer);
+        let snapshot = reader.snapshot()?;
+        let Literal::Class(ty) = reader.literal()? else { return None };
+        let text = reader.text()?;
+        let stack = reader.list(|reader| Some(StackFrame { class: reader.class()?, method: reader.string()? }))?;
+        Some(Actual { snapshot, ty, text, stack })
+    }
 }
 
 impl Reply {
@@ -127,4 +162,47 @@ pub fn broken(detail: &str) -> EngineError {
     EngineError::Jvm(format!(
         "The gate's JVM gave an answer that makes no sense ({detail}). Install the plugin again, so that its parts match."
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn sample() -> Value {
+        serde_json::from_str(include_str!("../../../../wire/gate.json")).unwrap()
+    }
+
+    #[test]
+    fn commands_are_written_as_in_the_sample() {
+        let folders = [PathBuf::from("target/classes")];
+        let classes = ClassFiles::from([("shop.CartTest".to_owned(), "yv4=".to_owned())]);
+        let commands = [
+            Command::OpenCompiler { classpath: &folders, args: &["-Werror".to_owned()], encoding: "UTF-8" },
+            Command::Compile(&[Source { name: "shop/CartTest", text: "class CartTest {}" }]),
+            Command::Measure { class_files: &["Cart.class".into()], execs: vec!["AQ==".to_owned()] },
+            Command::OpenRunner { classpath: vec![&folders[0]], class_dirs: &folders, framework: Framework::Junit4 },
+            Command::Run { test_class: "shop.CartTest", classes: &classes, methods: &["adds"], mode: Mode::Alone },
+        ];
+
+        let written = commands.iter().flat_map(|command| json!(command).as_object().unwrap().clone());
+
+        assert_eq!(Value::Object(written.collect()), sample()["commands"]);
+    }
+
+    #[test]
+    fn replies_have_exactly_the_fields_of_the_sample() {
+        for (kind, content) in sample()["replies"].as_object().unwrap() {
+            let frame = json!({ kind: content });
+
+            assert_eq!(json!(serde_json::from_value::<Reply>(frame.clone()).unwrap()), frame);
+        }
+    }
+
+    #[test]
+    fn enums_have_the_names_of_the_sample() {
+        assert_eq!(json!([Mode::Ordered, Mode::Alone, Mode::Junit, Mode::Scenarios]), sample()["modes"]);
+        assert_eq!(json!([Framework::Jupiter, Framework::Junit4, Framework::TestNg]), sample()["frameworks"]);
+    }
 }

@@ -7,8 +7,9 @@ use std::sync::Mutex;
 use mockless_agents::context::{self, Method};
 use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor};
 use mockless_agents::{Coverage, Jvm};
+use mockless_gate::Question;
 use mockless_jvm::source::Measured;
-use mockless_model::{ClassName, SourceTest, Test, TestBody, TestOrigin};
+use mockless_model::{Actual, ClassName, SourceTest, Test, TestBody, TestOrigin};
 use mockless_module::targets::Target;
 use mockless_mutants::{Fate, Kills};
 use mockless_project::{EngineError, lock};
@@ -185,6 +186,13 @@ impl Jvm for TestsSoFar<'_, '_> {
             }
             Err(errors) => Ok(Err(Fault::Compile(errors))),
         }
+    }
+
+    fn actual(&self, test: &SourceTest, offset: usize, expression: &str) -> Result<Option<Actual>, Halted> {
+        let question = Question { test: &test.name, offset, expression };
+        let answers =
+            self.halt(self.shared.testers.borrow().actual_values(self.test_class, &test.source, vec![question]))?;
+        Ok(answers.into_values().flatten().next().flatten())
     }
 
     fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted> {

@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /**
  * Ends a test with a snapshot of what an expression gave. To learn the actual value of a failing assertion, the engine
- * runs a copy of the test that calls this ({@code source/actual.rs}). The overloads show whether the type is primitive.
+ * runs a copy of the test that calls this ({@code actual.rs in the gate}). The overloads show whether the type is primitive.
  */
 public final class Actual {
     private static final int LONGEST_TEXT = 800;

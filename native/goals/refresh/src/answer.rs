@@ -1,0 +1,80 @@
+//! What the expression of a failing assertion gives now: as an assertion to write, and in words for the report.
+
+use mockless_java::syntax::quote;
+use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type};
+use mockless_module::Module;
+
+use super::accidents;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Answer {
+    /// It is `None` if a void call returned.
+    pub expected: Option<Expected>,
+    /// A primitive if the expression's type is one, and otherwise the class of the value at run time.
+    pub ty: Type,
+    /// The `toString` of an object that no literal stands for, unless that says nothing of it.
+    pub text: Option<Text>,
+    /// It is an exception that no test is written to expect.
+    pub is_accident: bool,
+}
+
+impl Answer {
+    pub fn of(module: &Module, Actual { snapshot, ty, text, stack }: Actual) -> Answer {
+        let expected = match (&snapshot, ty.class_name()) {
+            (Snapshot::Object { .. }, Some(class)) => Some(Expected::InstanceOf(class.clone())),
+            (Snapshot::Array(_), _) => snapshot.expected(&ty),
+            // With no static type to rely on, a long text is asserted by its start and not by its length.
+            _ => snapshot.expected(&Type::object()),
+        };
+        let is_accident = match &expected {
+            Some(Expected::Throws { class, message }) => {
+                accidents::is_accident(module, class, message.as_ref(), &stack)
+            }
+            _ => false,
+        };
+        Answer { expected, ty, text: Some(text).filter(|text| !text.units().is_empty()), is_accident }
+    }
+
+    pub fn is_exception(&self) -> bool {
+        matches!(self.expected, Some(Expected::Throws { .. }))
+    }
+
+    /// Whether it is an object that no literal stands for.
+    pub fn is_object(&self) -> bool {
+        self.expected.as_ref().is_some_and(Expected::is_vague)
+    }
+
+    /// Describes it for a person.
+    pub fn shown(&self) -> String {
+        let Some(expected) = &self.expected else { return "no exception".to_owned() };
+        let values = expected.literals().iter().map(shown_literal).collect::<Vec<_>>().join(", ");
+        match (expected, &self.text) {
+            (Expected::Equals(Literal::Bytes(bytes)), _) => {
+                format!("{:?}", Vec::from_iter(bytes.iter().map(|it| *it as i8)))
+            }
+            (Expected::Equals(_), _) => values,
+            (Expected::StartsWith(_), _) => format!("{values}..."),
+            (Expected::EnumConstant(class, name), _) => format!("{}.{name}", class.local().replace('$', ".")),
+            (Expected::InstanceOf(class), None) => format!("a {}", class.local()),
+            (Expected::InstanceOf(class), Some(text)) => format!("{text} (a {})", class.local()),
+            (Expected::NotNull, _) => "an array".to_owned(),
+            (Expected::Throws { class, message: None }, _) => format!("throws {}", class.local()),
+            (Expected::Throws { class, .. }, _) => format!("throws {}: {values}", class.local()),
+            _ => format!("[{values}]"),
+        }
+    }
+}
+
+fn shown_literal(value: &Literal) -> String {
+    match value {
+        Literal::Null => "null".to_owned(),
+        Literal::Class(ty) => format!("{}.class", ty.class_name().map_or("", ClassName::local)),
+        Literal::Float(number) if !number.is_finite() => number.to_string(),
+        Literal::Double(number) if !number.is_finite() => number.to_string(),
+        Literal::Chars(text) => {
+            let chars: Vec<String> = text.units().iter().map(|unit| shown_literal(&Literal::Char(*unit))).collect();
+            format!("[{}]", chars.join(", "))
+        }
+        other => quote(other).unwrap_or_default(),
+    }
+}
