@@ -5,6 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use mockless_engine::request::{Goal, Options, Request};
+use mockless_gate::{Action, StagedChanges};
+use mockless_goal_refresh::record;
 use mockless_llm::Provider;
 use mockless_model::{Framework, Literal, SkipCode};
 use mockless_project::{Engine, Event, Feature, LlmOptions, ProbeCount, ProjectModel, TestJvm};
@@ -16,6 +18,8 @@ use serde_json::{Value, json};
 #[test]
 fn each_result_is_written_as_it_was_read() {
     check_round_trip::<Generation>("generation");
+    check_round_trip::<StagedChanges>("change-set");
+    check_round_trip::<record::Record>("refresh");
     check_round_trip::<Vec<Event>>("events");
 }
 
@@ -39,6 +43,8 @@ fn each_enum_has_exactly_the_constants_of_the_sample() {
     check_constants::<Framework>("Framework");
     check_constants::<Engine>("Engine");
     check_constants::<Provider>("Provider");
+    check_constants::<Action>("ChangeAction");
+    check_constants::<record::Action>("RefreshAction");
     check_constants::<SurvivorStatus>("SurvivorStatus");
     check_constants::<SkipCode>("SkipCode");
 }

@@ -97,3 +97,17 @@ fn blame_one_of_each_pair(findings: &mut BTreeMap<String, Finding>) {
     let weight = |finding: &Finding| (all.iter().filter(|other| accuses(other, finding)).count(), finding.id.clone());
     findings.retain(|_, finding| !all.iter().any(|other| accuses(finding, other) && weight(other) > weight(finding)));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_has_exactly_the_fields_of_the_sample_that_java_is_checked_against() {
+        let summary =
+            Summary { classes: vec![Default::default()], oracles: Some(Default::default()), ..Summary::default() };
+        let sample: serde_json::Value = serde_json::from_str(include_str!("../../../wire/findings.json")).unwrap();
+
+        assert_eq!(json!(FindingsFile { format_version: FORMAT_VERSION, findings: &[], summary: &summary }), sample);
+    }
+}

@@ -20,7 +20,8 @@ fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
     let places = Places { module, build_root, root: repository.unwrap_or(build_root) };
     // GitHub ignores SARIF's `suppressions`, and would open an alert for each.
     let findings: Vec<&Finding> = findings.iter().copied().filter(|finding| !finding.suppressed).collect();
-    // GitHub refuses two runs of one category, which is the id up to its last slash.
+    // Each module gets its own category, because GitHub refuses two runs with the same one. The category is the id up
+    // to its last slash.
     let category = format!("mocklesstester/{}", places.uri(module));
     let rules: BTreeMap<&str, &str> = findings.iter().map(|it| (it.rule.as_str(), description(it))).collect();
     let rules: Vec<Value> =
@@ -47,7 +48,7 @@ fn result(places: &Places, finding: &Finding) -> Value {
         "logicalLocations": [{ "fullyQualifiedName": finding.id, "kind": "member" }],
         "physicalLocation": { "artifactLocation": { "uri": places.uri(&file) }, "region": { "startLine": line } },
     });
-    // In a message, brackets make links and braces are placeholders.
+    // Escape brackets and braces, which SARIF reads as links and placeholders in a message.
     let escapes = [("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")];
     let text = escapes.iter().fold(finding.message.clone(), |text, (plain, escaped)| text.replace(plain, escaped));
     json!({
@@ -63,7 +64,7 @@ fn result(places: &Places, finding: &Finding) -> Value {
 struct Places<'a> {
     module: &'a Path,
     build_root: &'a Path,
-    /// That of the repository, or without one that of the build.
+    /// The root of the repository, or of the build if there is no repository.
     root: &'a Path,
 }
 

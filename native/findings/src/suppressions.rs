@@ -11,7 +11,7 @@ const FILE: &str = "mockless-suppressions.txt";
 pub(super) struct Suppressions(Vec<GlobMatcher>);
 
 impl Suppressions {
-    /// From the module's folder and from the root of the build.
+    /// Reads the file in the module's folder and the one at the root of the build.
     pub fn read(settings: &Settings) -> Result<Suppressions, EngineError> {
         let mut patterns = Vec::new();
         for path in [&settings.build_root, &settings.project.base_dir].map(|dir| dir.join(FILE)) {
@@ -30,7 +30,8 @@ impl Suppressions {
     }
 }
 
-/// An id has a `#` too, so a comment's starts the line or follows a space. Only `*` is a wildcard.
+/// Parses one line. A `#` starts a comment only at the start of a word, because ids contain one too. Only `*` is a
+/// wildcard.
 fn pattern(line: &str) -> Option<GlobMatcher> {
     let id: String = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
     let pieces: Vec<String> = id.split('*').map(globset::escape).collect();

@@ -6,7 +6,7 @@ use mockless_project::Settings;
 use mockless_store::{Stored, hash_files, hash_without};
 use serde::{Deserialize, Serialize};
 
-use crate::Standing;
+use crate::ExistingKills;
 
 pub(crate) const FOLDER: &str = "mutants";
 
@@ -16,7 +16,7 @@ pub(crate) struct StoredKills {
     pub inputs: u64,
     /// The time that the class had.
     pub seconds: f64,
-    pub kills: Standing,
+    pub kills: ExistingKills,
 }
 
 impl Stored for StoredKills {

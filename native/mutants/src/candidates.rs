@@ -6,14 +6,14 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Nesting, Origin};
 use mockless_project::Settings;
 
-pub(super) struct Order {
-    /// Those that mention the target, or a class that does, and so on.
+pub(super) struct TestOrder {
+    /// The test classes that mention the target, or a class that does, and so on.
     pub linked: Vec<ClassName>,
-    /// These could reach it only by reflection.
+    /// The other test classes, which could reach the target only by reflection.
     pub others: Vec<ClassName>,
 }
 
-/// Those that the build runs, or failing that knowledge, those that are named as Surefire expects.
+/// Returns the test classes that the build runs. If those are not known, it goes by the names that Surefire looks for.
 pub(super) fn test_classes(settings: &Settings, index: &ClassIndex) -> Vec<ClassName> {
     if settings.baseline.exec.is_none() {
         return Vec::new();
@@ -32,10 +32,11 @@ pub(super) fn test_classes(settings: &Settings, index: &ClassIndex) -> Vec<Class
     classes
 }
 
-/// A class's own tests kill most of its mutants, which the others then need not meet.
-pub(super) fn nearest_first(test_classes: &[ClassName], nest: &[ClassName], index: &ClassIndex) -> Order {
-    let mut distances: BTreeMap<ClassName, u32> = nest.iter().map(|class| (class.clone(), 0)).collect();
-    let mut queue: VecDeque<(ClassName, u32)> = nest.iter().map(|class| (class.clone(), 0)).collect();
+/// Sorts the test classes by their distance from the target. A class's own tests come first, because they kill most of
+/// its mutants, and the other tests then have fewer to run against.
+pub(super) fn nearest_first(test_classes: &[ClassName], target_classes: &[ClassName], index: &ClassIndex) -> TestOrder {
+    let mut distances: BTreeMap<ClassName, u32> = target_classes.iter().map(|class| (class.clone(), 0)).collect();
+    let mut queue: VecDeque<(ClassName, u32)> = target_classes.iter().map(|class| (class.clone(), 0)).collect();
     while let Some((class, distance)) = queue.pop_front() {
         for user in index.users(&class) {
             if !distances.contains_key(&user) {
@@ -46,7 +47,8 @@ pub(super) fn nearest_first(test_classes: &[ClassName], nest: &[ClassName], inde
     }
     let (mut linked, others): (Vec<_>, Vec<_>) =
         test_classes.iter().cloned().partition(|class| distances.contains_key(class));
-    let is_namesake = |class: &ClassName| nest.first().is_some_and(|target| class.local().contains(target.local()));
+    let is_namesake =
+        |class: &ClassName| target_classes.first().is_some_and(|target| class.local().contains(target.local()));
     linked.sort_by_key(|class| (!is_namesake(class), distances[class]));
-    Order { linked, others }
+    TestOrder { linked, others }
 }

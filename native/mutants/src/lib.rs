@@ -1,11 +1,11 @@
-//! The project's own tests against a target's mutants, so that the search neither repeats their kills nor overlooks
-//! what they miss.
+//! Runs the project's own tests against a target's mutants, so that the search neither repeats their kills nor
+//! overlooks what they miss.
 
 mod cache;
 mod candidates;
-mod contest;
-mod mutation;
-mod standing;
+mod existing_kills;
+mod runner;
+mod score;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -22,17 +22,21 @@ use mockless_store::hash;
 use serde::Serialize;
 
 use cache::{FailedSearch, StoredKills};
-use contest::{Allowance, Contest};
-pub use mutation::Kills;
-pub use standing::{Fate, Standing};
+pub use existing_kills::{ExistingKills, MutantStatus};
+use runner::{Budget, MutantRunner};
+pub use score::Kills;
 
-/// Of a class's time or executions.
-const SHARE: f64 = 0.25;
+/// The part of a class's time or executions that the existing tests may use.
+const SHARE_OF_BUDGET: f64 = 0.25;
 
-/// A budget of executions that is too small for any suite still lets one of a usual size through.
+/// The existing tests get at least this many runs, so that a small budget of executions still lets a usual suite
+/// finish.
 const FEWEST_RUNS: u64 = 3_000;
 
-/// What all targets share.
+/// A class's time varies a little from run to run. Stored work is redone only for this many times as much.
+const TIME_TOLERANCE: f64 = 1.4;
+
+/// The module's existing tests. One value serves all targets.
 pub struct ExistingTests {
     classes: Vec<ClassName>,
     /// The tests that failed in the build, or that it did not run.
@@ -53,8 +57,9 @@ impl ExistingTests {
     }
 }
 
-/// None if the existing tests do not reach the target. `time` is the whole of the class's.
-pub fn meet_mutants(
+/// Finds out which mutants the existing tests kill, or returns none if they do not reach the target. `time` is the
+/// whole time of the class.
+pub fn run_existing_tests(
     settings: &Settings,
     index: &ClassIndex,
     existing: &ExistingTests,
@@ -62,9 +67,12 @@ pub fn meet_mutants(
     subject: &Subject,
     layout: &Layout,
     time: Duration,
-) -> Result<Option<Standing>, Stopped> {
-    if layout.baseline.is_clear() || existing.classes.is_empty() {
-        return Ok((!layout.baseline.is_clear()).then(Standing::default));
+) -> Result<Option<ExistingKills>, Stopped> {
+    if layout.baseline.is_clear() {
+        return Ok(None);
+    }
+    if existing.classes.is_empty() {
+        return Ok(Some(ExistingKills::default()));
     }
     let (executions, seconds) = (settings.search.executions_per_class, seconds(settings, time));
     let inputs = existing.hash_inputs(settings, (executions, layout.baseline.to_string()));
@@ -79,28 +87,28 @@ pub fn meet_mutants(
 
     let mutants = session.find_mutants()?;
     if mutants.is_empty() {
-        return Ok(Some(Standing::default()));
+        return Ok(Some(ExistingKills::default()));
     }
-    let allowance = match executions {
-        Some(executions) => Allowance::Runs(FEWEST_RUNS.max((executions as f64 * SHARE) as u64)),
-        None => Allowance::Until(Instant::now() + time.mul_f64(SHARE)),
+    let budget = match executions {
+        Some(executions) => Budget::Runs(FEWEST_RUNS.max((executions as f64 * SHARE_OF_BUDGET) as u64)),
+        None => Budget::Until(Instant::now() + time.mul_f64(SHARE_OF_BUDGET)),
     };
     let order = candidates::nearest_first(&existing.classes, &subject.target_classes, index);
-    let contest = Contest::new(session, mutants, layout, &existing.left_out, allowance);
-    let (mut standing, lost_a_worker) = contest.hold(&order)?;
-    standing.notes.append(&mut session.notes);
+    let runner = MutantRunner::new(session, mutants, layout, &existing.left_out, budget);
+    let (mut kills, lost_a_worker) = runner.run_all(&order)?;
+    kills.notes.append(&mut session.notes);
     // A worker may be lost to a busy machine, so the test that it ran gets another chance next time.
     if !lost_a_worker {
-        notes.extend(mockless_store::save(&path, &StoredKills { inputs, seconds, kills: standing.clone() }).err());
+        notes.extend(mockless_store::save(&path, &StoredKills { inputs, seconds, kills: kills.clone() }).err());
     }
     notes.dedup();
-    standing.notes.extend(notes);
-    Ok(Some(standing))
+    kills.notes.extend(notes);
+    Ok(Some(kills))
 }
 
-/// A search of a class that is covered already, for its survivors alone. Some mutants change nothing that a test could
-/// see, and without a record each run would look for their killers again.
-pub struct Hunt<'a> {
+/// A search of a class that is fully covered already, only for tests that kill its surviving mutants. A search that
+/// finds none is recorded, because some mutants cannot be killed, and each run would otherwise try again.
+pub struct SurvivorSearch<'a> {
     settings: &'a Settings,
     existing: &'a ExistingTests,
     path: PathBuf,
@@ -108,21 +116,21 @@ pub struct Hunt<'a> {
     seconds: f64,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> SurvivorSearch<'a> {
     pub fn new(settings: &'a Settings, existing: &'a ExistingTests, subject: &Subject, time: Duration) -> Self {
         let survivors: Vec<usize> = subject.survivors.iter().flatten().map(|(id, _)| *id).collect();
         let goals_hash = hash((&subject.only_methods, &subject.except_methods, survivors));
         let path = settings.class_state::<FailedSearch>(cache::FOLDER, &subject.target);
-        Hunt { settings, existing, path, goals_hash, seconds: seconds(settings, time) }
+        SurvivorSearch { settings, existing, path, goals_hash, seconds: seconds(settings, time) }
     }
 
-    pub fn was_in_vain(&self, notes: &mut Vec<String>) -> bool {
+    pub fn has_failed_before(&self, notes: &mut Vec<String>) -> bool {
         let earlier = mockless_store::load::<FailedSearch>(&self.path, |warning| notes.push(warning));
         earlier.is_some_and(|earlier| earlier.inputs == self.inputs() && is_as_good(earlier.seconds, self.seconds))
     }
 
     /// Returns a note for the user if the record could not be written.
-    pub fn remember_in_vain(&self) -> Option<String> {
+    pub fn record_failure(&self) -> Option<String> {
         mockless_store::save(&self.path, &FailedSearch { inputs: self.inputs(), seconds: self.seconds }).err()
     }
 
@@ -133,12 +141,13 @@ impl<'a> Hunt<'a> {
     }
 }
 
-/// A class's time, without what others happened to leave it. None counts under a budget of executions.
+/// Returns the seconds that a stored result is compared by. Spare time from other classes does not count, and under a
+/// budget of executions no time does.
 fn seconds(settings: &Settings, time: Duration) -> f64 {
     settings.search.executions_per_class.map_or(time.as_secs_f64().min(settings.search.seconds_per_class), |_| 0.0)
 }
 
-/// Turns vary a little from run to run, which is no reason to start again.
+/// Says whether work that had `had_seconds` can stand for work that would have `seconds`.
 pub fn is_as_good(had_seconds: f64, seconds: f64) -> bool {
-    seconds <= 1.4 * had_seconds
+    seconds <= TIME_TOLERANCE * had_seconds
 }

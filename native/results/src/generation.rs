@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub struct Generation {
     pub engine: Engine,
-    /// Of `agent`, `landlock` and `seccomp`, those that were active.
+    /// The guard's layers that were active: any of `agent`, `landlock` and `seccomp`.
     pub guard_layers: Vec<String>,
     pub classes: Vec<ClassResult>,
     pub notes: Vec<String>,
@@ -23,25 +23,25 @@ pub struct Generation {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ClassResult {
-    /// A binary name.
+    /// The binary name of the class.
     pub class: String,
-    /// Set exactly when nothing was staged.
+    /// Why the class got no tests. It is set exactly when `staged` is not.
     pub skipped: Option<Skip>,
     pub staged: Option<StagedFile>,
     /// What kept a class that did get tests from getting more, if the user can change that.
     pub limited: Option<Skip>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
-    /// Of the existing tests alone.
+    /// The score of the existing tests alone.
     pub mutation_before: Option<Mutation>,
     pub mutation: Option<Mutation>,
-    /// How many mutants it has, if no test met them and so `mutation` does not say.
+    /// How many mutants the class has. It is set only if no test was run against them, so that `mutation` is missing.
     pub unmet_mutants: Option<usize>,
     pub stats: Stats,
     pub call_order: Option<CallOrder>,
     /// The breaches of contracts that the search met.
     pub findings: Vec<Finding>,
-    /// Set if the agents had the class.
+    /// What the model did for the class, if it worked on it.
     pub llm: Option<LlmResult>,
 }
 
@@ -100,19 +100,19 @@ pub enum EdgeKind {
 #[serde(rename_all = "camelCase")]
 pub struct StagedFile {
     pub test_class: String,
-    /// As a runner counts them: each row of a table is one.
+    /// How many new tests a runner will count. Each row of a parameterised test is one.
     pub cases: usize,
     pub fakes: usize,
     /// One for each test method that this run adds.
     pub shares: Vec<Share>,
 }
 
-/// What one new test adds to the figures, for when the build's verification drops it.
+/// What one new test adds to the figures. It is subtracted again if the build's verification drops the test.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Share {
     pub test: String,
     pub cases: usize,
-    /// Of the mutants that the existing tests leave alive.
+    /// The mutants that this test kills and the existing tests do not.
     pub kills: Vec<Kill>,
 }
 
@@ -124,13 +124,13 @@ pub struct Kill {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase")]
 pub struct Stats {
     pub seconds: f64,
     pub search_seconds: f64,
     pub executions: u64,
     pub statements: u64,
-    /// The stored programs that the search started from.
+    /// How many stored programs the search started from.
     pub corpus: usize,
     /// Whether the search was that of an earlier run, or of a shard.
     pub reused: bool,
@@ -142,7 +142,7 @@ pub struct Stats {
 pub struct Mutation {
     pub total: usize,
     pub killed: usize,
-    /// Other tests, which have not met the mutants, may kill more.
+    /// Whether the true score may be higher, because some tests were not run against some survivors.
     pub is_lower_bound: bool,
     pub survivors: Vec<Survivor>,
 }
@@ -153,15 +153,13 @@ pub struct Survivor {
     pub method: String,
     pub line: u32,
     pub change: String,
-    #[serde(default)]
     pub status: SurvivorStatus,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SurvivorStatus {
-    #[default]
     Alive,
-    /// It has not met every test that could kill it.
+    /// The mutant has not been run against every test that could kill it.
     Untried,
 }

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{ClassName, Expected, Member, Program, Snapshot, Text};
+use serde::{Deserialize, Serialize};
 
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
@@ -165,7 +166,7 @@ pub enum Operands {
     Pattern { input: Text, regex: String },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mutant {
     pub method: Member,
     pub line: u32,

@@ -7,7 +7,7 @@ use mockless_jvm::worker::{Failure, Session, Worker, first_line};
 use mockless_model::{ClassName, Skip, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
-use mockless_mutants::{Kills, Standing};
+use mockless_mutants::{ExistingKills, Kills};
 use mockless_project::{Engine, EngineError, Feature};
 use mockless_results::generation::{ClassResult, Stats};
 use mockless_search::{Budget, Outcome, Subject};
@@ -27,7 +27,7 @@ pub(crate) struct Resumption {
     /// The JaCoCo execution data of all tests so far. The search aims only at what they leave.
     pub covered: Vec<u8>,
     /// The class's mutants, of which the search aims only at the live ones.
-    pub standing: Standing,
+    pub existing_kills: ExistingKills,
     /// The budget that replaces `executionsPerClass`.
     pub executions: Option<u64>,
 }
@@ -61,7 +61,7 @@ fn collect_tests(
     module: &Module,
     target: &Target,
     outcome: Outcome,
-    before: Option<Standing>,
+    before: Option<ExistingKills>,
     result: &mut ClassResult,
 ) -> Kills {
     let has_baseline = before.is_some();
@@ -82,11 +82,12 @@ fn collect_tests(
     };
     let before = match before {
         Some(before) if !before.mutants.is_empty() => before,
-        _ => Standing::untried(outcome.mutants, has_baseline),
+        _ => ExistingKills::untried(outcome.mutants, has_baseline),
     };
-    let is_met = |mutant: &usize| !outcome.has_untried_mutants && target.selects(&before.mutants[*mutant].method.name);
+    let is_tried =
+        |mutant: &usize| !outcome.has_untried_mutants && target.selects(&before.mutants[*mutant].method.name);
     let mut kills = Kills {
-        met: (0..before.mutants.len()).filter(is_met).collect(),
+        tried: (0..before.mutants.len()).filter(is_tried).collect(),
         before,
         tests: Vec::new(),
         is_partial: target.is_partial() || outcome.has_untried_mutants,
@@ -121,7 +122,7 @@ fn explore(
     time: Duration,
     resumption: Option<&Resumption>,
     notes: &mut Vec<String>,
-) -> Result<Result<(Outcome, Option<Standing>), Skip>, EngineError> {
+) -> Result<Result<(Outcome, Option<ExistingKills>), Skip>, EngineError> {
     let (module, settings, mut deadline) = (context.module, context.module.settings, Instant::now() + time);
     let knowledge = resumption.map_or(&module.knowledge, |it| &it.knowledge);
     let executions = resumption.map_or(settings.search.executions_per_class, |it| it.executions);
@@ -146,16 +147,18 @@ fn explore(
     };
     let before = match resumption {
         None => context.run_existing_tests(&mut session, &subject, &layout, time),
-        Some(resumption) => Ok(Some(resumption.standing.clone())),
+        Some(resumption) => Ok(Some(resumption.existing_kills.clone())),
     };
     let Ok(before) = before else {
         return Ok(Err(stopped(session.failure)?));
     };
     notes.extend(before.iter().flat_map(|before| before.notes.clone()));
-    subject.survivors = before.as_ref().and_then(Standing::survivors);
+    subject.survivors = before.as_ref().and_then(ExistingKills::survivors);
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
-    let hunt = mockless_mutants::Hunt::new(settings, &context.existing, &subject, time);
-    if mockless_search::goals(&subject, &layout).is_clear() || (is_first && is_covered && hunt.was_in_vain(notes)) {
+    let survivor_search = mockless_mutants::SurvivorSearch::new(settings, &context.existing, &subject, time);
+    if mockless_search::goals(&subject, &layout).is_clear()
+        || (is_first && is_covered && survivor_search.has_failed_before(notes))
+    {
         return Ok(Ok((Outcome::default(), before)));
     }
 
@@ -194,7 +197,7 @@ fn explore(
                 notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.settings, &target.class));
             }
             if is_first && is_covered && outcome.tests.is_empty() && !outcome.was_short_of_time {
-                notes.extend(hunt.remember_in_vain());
+                notes.extend(survivor_search.record_failure());
             }
             Ok(Ok((outcome, before)))
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mockless_findings::Contracts;
 use mockless_jvm::worker::Session;
 use mockless_module::Module;
-use mockless_mutants::{ExistingTests, Standing};
+use mockless_mutants::{ExistingKills, ExistingTests};
 use mockless_search::executor::{Layout, Stopped};
 use mockless_search::{Pool, Subject};
 use mockless_supply::Supply;
@@ -37,8 +37,8 @@ impl<'a> Context<'a> {
         subject: &Subject,
         layout: &Layout,
         time: Duration,
-    ) -> Result<Option<Standing>, Stopped> {
+    ) -> Result<Option<ExistingKills>, Stopped> {
         let Module { settings, index, .. } = self.module;
-        mockless_mutants::meet_mutants(settings, index, &self.existing, session, subject, layout, time)
+        mockless_mutants::run_existing_tests(settings, index, &self.existing, session, subject, layout, time)
     }
 }

@@ -32,9 +32,9 @@ use mockless_supply::Fakes;
 
 use agents::{HandOver, Summary};
 use context::Context;
-use incremental::{Finished, Ledger, Need};
+use incremental::{Finished, Need, ResultCache};
 use searched::{AgentOutcome, Searched};
-use shards::Part;
+use shards::ShardWork;
 pub use shards::aggregate;
 
 /// A batch for the gate may take this share of the time that is left, since one that misses the deadline is lost whole.
@@ -49,15 +49,15 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
         events(Event::Info { message: format!("Classes that changed since {revision}: {changed}") });
     }
     let all_targets = selection.targets.clone();
-    let part = settings.selectors.shard.map(|shard| Part::take(settings, &module.index, shard, &mut selection));
-    let ledger = Ledger::open(&module, events);
-    let mut progress = Progress::plan(settings, &ledger, &selection.targets, events)?;
+    let part = settings.selectors.shard.map(|shard| ShardWork::take(settings, &module.index, shard, &mut selection));
+    let cache = ResultCache::open(&module, events);
+    let mut progress = Progress::plan(settings, &cache, &selection.targets, events)?;
 
     // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
     let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
-    let model = progress.search(&Context::new(module), &ledger, start, events)?;
+    let model = progress.search(&Context::new(module), &cache, start, events)?;
     let deadline = Deadline::of_run(&settings.limits, start);
-    progress.pass_gate(module, fakes, &ledger, deadline, events)?;
+    progress.pass_gate(module, fakes, &cache, deadline, events)?;
 
     let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
     let classes = selection.targets.iter().filter_map(|target| progress.finished.remove(&target.class));
@@ -65,7 +65,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
     let generation = Generation {
         engine: settings.search.engine,
-        guard_layers: ledger.layers(),
+        guard_layers: cache.layers(),
         classes: Vec::new(),
         notes: [module.index.notes(), module.classpath_notes(), module.knowledge.notes(), model.notes, count_notes]
             .concat(),
@@ -73,7 +73,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
         llm: model.totals,
     };
     if let Some(part) = part {
-        let file = part.hand_on(settings, generation.clone(), classes.clone())?;
+        let file = part.write_results(settings, generation.clone(), classes.clone())?;
         events(Event::Info { message: format!("Left this shard's results for aggregate in {}", file.display()) });
     }
     output::conclude(settings, generation, classes)
@@ -94,14 +94,21 @@ struct Progress {
 }
 
 impl Progress {
-    fn plan(settings: &Settings, ledger: &Ledger, targets: &[Target], events: Events) -> Result<Progress, EngineError> {
+    fn plan(
+        settings: &Settings,
+        cache: &ResultCache,
+        targets: &[Target],
+        events: Events,
+    ) -> Result<Progress, EngineError> {
         let (mut progress, mut unchanged) = (Progress::default(), 0);
         for target in targets {
             let class = target.class.clone();
-            match ledger.need_of(target)? {
+            match cache.need_of(target)? {
                 Need::Search => progress.to_search.push(target.clone()),
-                Need::Rest(searched) if searched.awaits_model => progress.for_model.push((target.clone(), *searched)),
-                Need::Rest(searched) => _ = progress.for_gate.insert(class, searched.reused()),
+                Need::ModelOrGate(searched) if searched.awaits_model => {
+                    progress.for_model.push((target.clone(), *searched))
+                }
+                Need::ModelOrGate(searched) => _ = progress.for_gate.insert(class, searched.reused()),
                 Need::Staging(finished) => _ = progress.finished.insert(class, finished.reused(settings)),
                 Need::Nothing(finished) => {
                     unchanged += 1;
@@ -109,7 +116,7 @@ impl Progress {
                 }
             }
         }
-        priority::order(settings, ledger, &mut progress.to_search);
+        priority::order(settings, cache, &mut progress.to_search);
         let (all, left) = (targets.len(), progress.to_search.len());
         if left < all {
             let resumed = all - left - unchanged;
@@ -126,7 +133,7 @@ impl Progress {
     fn search(
         &mut self,
         context: &Context,
-        ledger: &Ledger,
+        cache: &ResultCache,
         start: Instant,
         events: Events,
     ) -> Result<Summary, EngineError> {
@@ -146,7 +153,7 @@ impl Progress {
                 let hand_over = |position, searched: &Searched| hand_over(first + position, searched);
                 found.extend(searches::run(
                     context,
-                    ledger,
+                    cache,
                     &targets[first..],
                     waiting_tests,
                     start,
@@ -156,7 +163,7 @@ impl Progress {
             }
             Ok(found)
         };
-        let (found, model) = agents::run_with_search(context, ledger, &targets, start, events, search)?;
+        let (found, model) = agents::run_with_search(context, cache, &targets, start, events, search)?;
         for (Target { class, .. }, searched) in targets.into_iter().zip(found) {
             match searched {
                 Some(searched) => _ = self.for_gate.insert(class, searched),
@@ -175,7 +182,7 @@ impl Progress {
         &mut self,
         module: &Module,
         fakes: &Fakes,
-        ledger: &Ledger,
+        cache: &ResultCache,
         deadline: Deadline,
         events: Events,
     ) -> Result<(), EngineError> {
@@ -214,7 +221,7 @@ impl Progress {
                 let is_final =
                     !awaits_model && finished.result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun);
                 if is_final {
-                    ledger.store_finished(&class, &finished);
+                    cache.store_finished(&class, &finished);
                 }
                 self.finished.insert(class, finished);
             }

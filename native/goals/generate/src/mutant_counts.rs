@@ -1,4 +1,4 @@
-//! Counts the mutants of the classes that no test has met, which belong in the module's total as much as any others.
+//! Counts the mutants of the classes that no test was run against, since they too belong in the module's total.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::incremental;
 
-/// By class, a hash of its code and how many mutants that has.
+/// For each class, a hash of its code and the number of mutants in that code.
 #[derive(Default, PartialEq, Clone, Serialize, Deserialize)]
 struct Counts(BTreeMap<ClassName, (u64, usize)>);
 

@@ -3,9 +3,9 @@
 use mockless_module::targets::Target;
 use mockless_project::{Settings, git};
 
-use crate::incremental::Ledger;
+use crate::incremental::ResultCache;
 
-/// A class that has just changed gains this many times its value. The gain halves with each half-life.
+/// A class that has just changed has its value raised by this factor. The bonus halves every `HALF_LIFE_DAYS`.
 const FRESHNESS: f64 = 3.0;
 const HALF_LIFE_DAYS: f64 = 14.0;
 
@@ -14,13 +14,13 @@ const LEAST_UNCOVERED: f64 = 0.05;
 
 /// Puts the classes with the fewest searches so far first, so that each run goes on where the last one stopped and no
 /// hard class keeps the others waiting. Among equals, the most valuable comes first.
-pub(crate) fn order(settings: &Settings, ledger: &Ledger, targets: &mut [Target]) {
+pub(crate) fn order(settings: &Settings, cache: &ResultCache, targets: &mut [Target]) {
     if settings.limits.max_seconds.is_none() || targets.len() < 2 {
         return;
     }
     let ages = git::ages(&settings.project);
     targets.sort_by_cached_key(|target| {
-        let (turns, uncovered) = ledger.standing_of(&target.class);
+        let (turns, uncovered) = cache.turns_and_uncovered_share(&target.class);
         let value = value(target.complexity, uncovered, ages.get(&target.source).copied());
         // Sort by the value's bits, which for positive floats gives their numeric order.
         (turns, std::cmp::Reverse(value.to_bits()))

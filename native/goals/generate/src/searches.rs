@@ -14,14 +14,14 @@ use mockless_project::{EngineError, Event, Events};
 use crate::agents::HandOver;
 use crate::class_search;
 use crate::context::Context;
-use crate::incremental::Ledger;
+use crate::incremental::ResultCache;
 use crate::searched::Searched;
 
 /// Returns what was found for each target, or None if no time was left for it. `waiting_tests` is how many tests of
 /// earlier runs wait for the gate, which needs time for those too.
 pub(crate) fn run(
     context: &Context,
-    ledger: &Ledger,
+    cache: &ResultCache,
     targets: &[Target],
     waiting_tests: usize,
     start: Instant,
@@ -39,8 +39,8 @@ pub(crate) fn run(
             }
             searched => searched?,
         };
-        ledger.count_turn(&target.class, slice.time, &searched, &worker.layers);
-        ledger.store_searched(&target.class, &searched);
+        cache.count_turn(&target.class, slice.time, &searched, &worker.layers);
+        cache.store_searched(&target.class, &searched);
         Ok(searched)
     };
     let finished = |schedule: &mut Schedule, position: usize, searched: &Searched| {

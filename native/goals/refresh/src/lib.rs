@@ -10,7 +10,7 @@ mod file;
 mod guesses;
 mod history;
 mod ownership;
-mod record;
+pub mod record;
 mod repairs;
 mod revision;
 mod sandbox;

@@ -2,22 +2,22 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::repairs::plain;
 use super::revision::Revision;
 use super::sources::TestSource;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Record {
+pub struct Record {
     pub format_version: u32,
     pub files: Vec<FileRecord>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct FileRecord {
+pub struct FileRecord {
     pub test_class: String,
     pub file: PathBuf,
     pub action: Action,
@@ -34,25 +34,25 @@ pub(super) struct FileRecord {
     pub left: Vec<Remark>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Action {
+pub enum Action {
     #[default]
     Keep,
     Write,
     Delete,
 }
 
-#[derive(Clone, Serialize)]
-pub(super) struct Remark {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Remark {
     /// The member that the remark is about, or `None` if it is about the whole file.
     pub member: Option<String>,
     pub text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Change {
+pub struct Change {
     pub test: String,
     pub expression: Option<String>,
     /// The row of a table, as it is written.
@@ -64,12 +64,12 @@ pub(super) struct Change {
 }
 
 impl FileRecord {
-    pub fn new(source: &TestSource) -> FileRecord {
+    pub(super) fn new(source: &TestSource) -> FileRecord {
         FileRecord { test_class: source.class.binary(), file: source.path.clone(), ..FileRecord::default() }
     }
 
     /// Lists what the revision has repaired and removed.
-    pub fn describe(&mut self, revision: &Revision) {
+    pub(super) fn describe(&mut self, revision: &Revision) {
         let stays = |member: &str| !revision.is_removed(member) && !revision.is_hidden(member);
         for (member, repair) in revision.repairs.iter().filter(|(member, _)| stays(member)) {
             if !self.repaired.iter().any(|it| it.member.as_ref() == Some(member) && it.text == repair.description) {

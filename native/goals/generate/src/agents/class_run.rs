@@ -37,11 +37,11 @@ pub(super) fn run(
     }
     if kills.before.mutants.is_empty() {
         match mutants::list(shared, class)? {
-            Ok(standing) => {
+            Ok(existing_kills) => {
                 if !has_search {
-                    result.notes.extend(standing.notes.iter().cloned());
+                    result.notes.extend(existing_kills.notes.iter().cloned());
                 }
-                kills.before = standing;
+                kills.before = existing_kills;
                 result.mutation_before = kills.score_before();
                 result.mutation = result.mutation_before.clone();
             }

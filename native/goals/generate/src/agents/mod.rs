@@ -22,7 +22,7 @@ use mockless_module::targets::Target;
 use mockless_project::{Engine, EngineError, Event, Events, lock};
 
 use crate::context::Context;
-use crate::incremental::Ledger;
+use crate::incremental::ResultCache;
 use crate::searched::Searched;
 use shared::SharedByAgents;
 
@@ -45,7 +45,7 @@ pub(crate) struct Summary {
 /// Runs the search, the agents or both, as the engine option says.
 pub(crate) fn run_with_search(
     context: &Context,
-    ledger: &Ledger,
+    cache: &ResultCache,
     targets: &[Target],
     start: Instant,
     events: Events,
@@ -63,7 +63,7 @@ pub(crate) fn run_with_search(
     let shared = SharedByAgents::open(context, llm, deadline)?;
     let (sender, receiver) = mpsc::channel();
     let (waiting, done, has_failed) = (Mutex::new(receiver), Mutex::new(0), AtomicBool::new(false));
-    let queue = Queue { shared: &shared, ledger, client: &client, targets, events, waiting, done, has_failed };
+    let queue = Queue { shared: &shared, cache, client: &client, targets, events, waiting, done, has_failed };
     let agent_threads = llm.concurrency.min(targets.len()).max(1);
 
     // The first job fills the queue. Its sender goes when it ends, in whatever way, and the agents then end too.
@@ -90,7 +90,7 @@ pub(crate) fn run_with_search(
             *slot = searched.or(slot.take());
         }
     }
-    ledger.note_layers(&shared.layers());
+    cache.note_layers(&shared.layers());
     let mut notes = shared.save();
     notes.extend(client.stopped().map(|stop| stop.to_string()));
     Ok((found, Summary { totals: Some(client.totals()), notes }))
@@ -99,7 +99,7 @@ pub(crate) fn run_with_search(
 /// The classes that wait for the agents, each by its position and with what the search found, if there was one.
 struct Queue<'a, 'm> {
     shared: &'a SharedByAgents<'m>,
-    ledger: &'a Ledger<'a>,
+    cache: &'a ResultCache<'a>,
     client: &'a mockless_llm::Client<'m>,
     targets: &'a [Target],
     events: Events<'a>,
@@ -126,9 +126,9 @@ impl Queue<'_, '_> {
             // Unfinished work is not stored. The next run repeats it, and gets the earlier replies from the cache.
             if !searched.awaits_model {
                 if has_no_search {
-                    self.ledger.count_turn(&target.class, Duration::MAX, &searched, &self.shared.layers());
+                    self.cache.count_turn(&target.class, Duration::MAX, &searched, &self.shared.layers());
                 }
-                self.ledger.store_searched(&target.class, &searched);
+                self.cache.store_searched(&target.class, &searched);
             }
             let (mut done, total) = (lock(&self.done), self.targets.len());
             *done += 1;

@@ -6,7 +6,7 @@ use mockless_jvm::source::CompiledBlock;
 use mockless_jvm::worker::test_methods::{Ending, Limits};
 use mockless_jvm::worker::{Failure, Session, first_line};
 use mockless_model::{ClassName, Skip, SourceTest};
-use mockless_mutants::Standing;
+use mockless_mutants::ExistingKills;
 use mockless_project::EngineError;
 use mockless_search::Subject;
 use mockless_search::executor::{Executor, Stopped};
@@ -17,7 +17,7 @@ use super::shared::SharedByAgents;
 const LIMITS: Limits = Limits { steps: 5_000_000, time: Duration::from_secs(20) };
 
 /// Returns the class's mutants and which of them the existing tests kill, or the reason why no test of it can run.
-pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<Standing, Skip>, EngineError> {
+pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<ExistingKills, Skip>, EngineError> {
     let subject = Subject::new(&shared.module.index, class);
     let mut worker = shared.workers.borrow();
     worker.warm_up()?;
@@ -30,10 +30,10 @@ pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<
             let layout = loaded.layout;
             let time = Duration::from_secs_f64(shared.module.settings.search.seconds_per_class).min(shared.time_left());
             let met = shared.context.run_existing_tests(&mut session, &subject, &layout, time).ok().flatten();
-            let standing = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
-                Standing::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())
+            let existing_kills = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
+                ExistingKills::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())
             });
-            unless_fatal(session.failure, Ok(standing))
+            unless_fatal(session.failure, Ok(existing_kills))
         }
         Err(Failure::Refused(trace)) => Ok(Err(Skip::not_instrumented(first_line(&trace)))),
         Err(Failure::Lost(problem)) => Ok(Err(Skip::worker_lost(first_line(&problem)))),

@@ -7,7 +7,7 @@ use mockless_emit::Suite;
 use mockless_jvm::source;
 use mockless_model::{ClassName, Test};
 use mockless_module::targets::Target;
-use mockless_mutants::{Kills, Standing};
+use mockless_mutants::{ExistingKills, Kills};
 use mockless_project::EngineError;
 
 use super::shared::SharedByAgents;
@@ -19,14 +19,14 @@ const SHARE: f64 = 0.25;
 const SHORTEST_SEARCH: Duration = Duration::from_secs(3);
 
 /// Returns the tests that the search finds beyond `tests`, which are the model's. `class_name` is a name for their
-/// class that no other class has. `covered` and `standing` are as in [`Resumption`].
+/// class that no other class has. `covered` and `existing_kills` are as in [`Resumption`].
 pub(super) fn search(
     shared: &SharedByAgents,
     target: &Target,
     tests: Vec<Test>,
     class_name: &ClassName,
     covered: Vec<u8>,
-    standing: Standing,
+    existing_kills: ExistingKills,
 ) -> Result<Kills, EngineError> {
     let (module, budget) = (shared.module, &shared.module.settings.search);
     let suite = Suite::new(&target.class, class_name, tests);
@@ -44,6 +44,6 @@ pub(super) fn search(
         return Ok(Kills::default());
     }
     worker.warm_up()?;
-    let resumption = Resumption { knowledge, covered, standing, executions };
+    let resumption = Resumption { knowledge, covered, existing_kills, executions };
     Ok(class_search::search(shared.context, &mut worker, target, time, Some(&resumption))?.kills)
 }

@@ -11,7 +11,7 @@ use mockless_gate::Question;
 use mockless_jvm::source::Measured;
 use mockless_model::{Actual, ClassName, SourceTest, Test, TestBody, TestOrigin};
 use mockless_module::targets::Target;
-use mockless_mutants::{Fate, Kills};
+use mockless_mutants::{Kills, MutantStatus};
 use mockless_project::{EngineError, lock};
 
 use super::identity;
@@ -96,13 +96,14 @@ impl<'t, 'a> TestsSoFar<'t, 'a> {
     fn live_mutants(&self) -> Vec<usize> {
         let dead: BTreeSet<&usize> = self.kills.tests.iter().flat_map(|(_, kills)| kills).collect();
         (0..self.kills.before.mutants.len())
-            .filter(|mutant| !dead.contains(mutant) && self.kills.before.fates[*mutant] != Fate::Killed)
+            .filter(|mutant| !dead.contains(mutant) && self.kills.before.statuses[*mutant] != MutantStatus::Killed)
             .collect()
     }
 
     fn is_worth_a_test(&self, mutant: usize) -> bool {
         let line = self.kills.before.mutants[mutant].line;
-        let may_be_dead = self.kills.before.fates[mutant] == Fate::Untried && self.covered_by_existing.contains(&line);
+        let may_be_dead =
+            self.kills.before.statuses[mutant] == MutantStatus::Untried && self.covered_by_existing.contains(&line);
         self.measured.coverage.0.contains_key(&line) && !may_be_dead
     }
 
@@ -145,13 +146,14 @@ impl<'t, 'a> TestsSoFar<'t, 'a> {
         }
         self.resumptions_left -= 1;
         let written = self.kills.candidates().filter(|test| test.origin == TestOrigin::Model).cloned().collect();
-        let mut standing = self.kills.before.clone();
-        standing.fates.fill(Fate::Killed);
+        let mut existing_kills = self.kills.before.clone();
+        existing_kills.statuses.fill(MutantStatus::Killed);
         for mutant in self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant)) {
-            standing.fates[mutant] = Fate::Alive;
+            existing_kills.statuses[mutant] = MutantStatus::Alive;
         }
         let name = ClassName::new(&format!("{}Resumed{}Test", self.test_class.as_str(), self.resumptions_left));
-        let found = resume::search(self.shared, self.target, written, &name, self.measured.exec.clone(), standing)?;
+        let found =
+            resume::search(self.shared, self.target, written, &name, self.measured.exec.clone(), existing_kills)?;
         let tests = found.candidates().cloned().collect();
         let Some(programs) = CompiledPrograms::compile(self.shared, (&self.target.class, self.test_class), tests)?
         else {

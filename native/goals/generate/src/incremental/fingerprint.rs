@@ -1,4 +1,4 @@
-//! Hashes of all that decides a class's result, and not of time stamps or of where the checkout is.
+//! Hashes of everything that decides a class's result. Time stamps and the checkout's path do not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -22,18 +22,19 @@ use super::reach::Reach;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
     pub own_code: u64,
-    /// What it reaches, the hand-written tests that name it, and the settings.
+    /// A hash of the code that the class reaches, the hand-written tests that name it, and the settings.
     inputs: u64,
     /// How many of its probes the existing tests hit.
     covered: usize,
-    /// The files that its tests may go to, as far as they exist.
+    /// A hash of each existing file to which its tests may be written.
     pub test_files: BTreeMap<ClassName, u64>,
-    /// All of the module's code and hand-written tests.
+    /// A hash of all of the module's code and hand-written tests.
     pub module: u64,
 }
 
 impl Fingerprint {
-    /// Coverage may grow, as it does with every test that we write. If it falls, a test that reached the class is gone.
+    /// Says whether a result with this fingerprint is still valid. Coverage may grow, as it does with every test that
+    /// we write. If it falls, a test that reached the class is gone.
     pub fn holds_for(&self, now: &Fingerprint) -> bool {
         self.inputs == now.inputs && self.covered <= now.covered
     }
@@ -81,7 +82,8 @@ impl Fingerprints {
         }
     }
 
-    /// A test also calls classes that its target does not reach, to build arguments or to get at it.
+    /// Hashes the classes that a result's test files name. A test also uses classes that its target does not reach, for
+    /// example to build arguments.
     pub fn named_in(&self, settings: &Settings, finished: &Finished) -> u64 {
         let texts: Vec<_> = finished.sources().filter_map(|bytes| settings.project.decode(bytes).ok()).collect();
         let words: BTreeSet<&str> = texts.iter().flat_map(|text| tokens::words(text)).collect();
@@ -102,10 +104,10 @@ impl Fingerprints {
     }
 }
 
-/// Of a class and those nested in it.
+/// Hashes the class files of a class and of those nested in it.
 pub(crate) fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
     let target_classes = Subject::with_nested(index, class);
-    // One at a time, which starts no thread.
+    // Ask for one class at a time, because a larger batch would start threads.
     hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
 }
 

@@ -31,7 +31,7 @@ impl Finished {
         self
     }
 
-    /// What a run says of the class when there is nothing to do for it.
+    /// Turns a stored result into that of a run that has nothing to do for the class.
     pub fn into_unchanged(self) -> Finished {
         let earlier = self.result;
         Finished::without_files(ClassResult {
@@ -44,19 +44,19 @@ impl Finished {
         })
     }
 
-    /// Whether it has a test file, and the source tree holds that already, however it has been formatted.
+    /// Whether the source tree already has the new test file, however that has been formatted since.
     pub fn is_in_source_tree(&self, settings: &Settings) -> bool {
         self.present(settings)
             .is_some_and(|bytes| hand_written::digest(settings, &bytes) == hand_written::digest(settings, self.test()))
     }
 
-    /// Whether the file that its own is to replace is still as it was read.
+    /// Whether the file that the change replaces is still as it was when the change was made.
     pub(super) fn fits_source_tree(&self, settings: &Settings) -> bool {
         let present = self.present(settings).as_deref().map(files::sha256);
         self.change.as_ref().is_some_and(|change| change.edit().replaces == present)
     }
 
-    /// The digests of the class's test files once its own is among them.
+    /// Returns the hashes that the class's test files will have once the change is applied.
     pub(super) fn applied_to(
         &self,
         settings: &Settings,

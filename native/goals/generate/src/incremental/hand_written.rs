@@ -1,4 +1,5 @@
-//! The tests that people wrote, by the classes that they name. Ours are left out, or each run would outdate the next.
+//! Hashes of the hand-written tests, by the classes that they name. Generated tests are left out, because otherwise the
+//! tests that one run writes would make the next run search again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 #[derive(Default)]
 pub(super) struct HandWritten {
-    /// Each value is a sum of digests of files, so their order does not count.
+    /// This and each value below is a sum of the hashes of files, so the order of the files does not matter.
     pub all: u64,
     by_word: BTreeMap<String, u64>,
     by_name: BTreeMap<String, u64>,
@@ -32,12 +33,12 @@ impl HandWritten {
         tests
     }
 
-    /// Of the files that hold this simple name.
+    /// Returns the hash of the files that mention this simple name.
     pub fn naming(&self, class: &str) -> Option<u64> {
         self.by_word.get(class).copied()
     }
 
-    /// Of the files that declare a top-level class with this simple name.
+    /// Returns the hash of the files that declare a top-level class with this simple name.
     pub fn of_named(&self, class: &str) -> Option<u64> {
         self.by_name.get(class).copied()
     }

@@ -30,43 +30,44 @@ pub(crate) use finished::Finished;
 /// The folder within the state folder that holds the results and corpora.
 pub(crate) const FOLDER: &str = "classes";
 
-/// A search that never got going may only have met a busy machine.
-const TURNS_IF_STARVED: u32 = 3;
+/// A class whose search never got going gets this many turns, because the machine may only have been busy.
+const TURNS_IF_NEVER_STARTED: u32 = 3;
 
 /// What a class needs in this run.
 pub(crate) enum Need {
     Search,
-    /// It has been searched, and waits for the model or the gate.
-    Rest(Box<Searched>),
+    /// The class has been searched, and waits for the model or the gate.
+    ModelOrGate(Box<Searched>),
     /// Its tests have passed the gate, but are not in the source tree.
     Staging(Box<Finished>),
     Nothing(Box<Finished>),
 }
 
-pub(crate) struct Ledger<'a> {
+/// Reads and writes the stored results of one module's classes.
+pub(crate) struct ResultCache<'a> {
     settings: &'a Settings,
     cancel: &'a AtomicBool,
     events: Events<'a>,
     fingerprints: Fingerprints,
-    heads: Mutex<BTreeMap<ClassName, Head>>,
-    /// The layers of the guard that the stored work, and this run's, was done under.
+    progress: Mutex<BTreeMap<ClassName, Progress>>,
+    /// The guard's layers, under which the stored work and this run's was done.
     layers: Mutex<Vec<String>>,
     has_warned: AtomicBool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
-    head: Head,
+struct StoredResult {
+    progress: Progress,
     guard_layers: Vec<String>,
     stage: Stage,
 }
 
-impl Stored for Entry {
+impl Stored for StoredResult {
     const KIND: &str = "result";
     const VERSION: u32 = 2;
 }
 
-impl Entry {
+impl StoredResult {
     fn may_have_failed_by_chance(&self) -> bool {
         let result = match &self.stage {
             Stage::Searched(searched) => &searched.result,
@@ -74,19 +75,20 @@ impl Entry {
         };
         match result.skip_code().map(SkipCode::retry) {
             Some(Retry::SearchEachRun) => true,
-            Some(Retry::SearchOnceMore) => self.head.turns < 2,
+            Some(Retry::SearchOnceMore) => self.progress.turns < 2,
             Some(Retry::GateEachRun | Retry::Never) | None => false,
         }
     }
 }
 
+/// What a result was made from, and how much time went into it.
 #[derive(Clone, Serialize, Deserialize)]
-struct Head {
+struct Progress {
     fingerprint: Fingerprint,
-    /// Since the class's own code last changed.
+    /// How many turns the class has had since its own code last changed.
     turns: u32,
-    /// What its turns have been given since anything changed, if that has not been enough.
-    hurried_seconds: Option<f64>,
+    /// The seconds that its turns have had so far. It is set only while they fall short of `secondsPerClass`.
+    seconds_so_far: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,20 +96,21 @@ enum Stage {
     Searched(Box<Searched>),
     Finished {
         finished: Box<Finished>,
-        /// A hash of all that its test file names. The file passed under the guard only with that.
-        named: u64,
+        /// A hash of every class that the test file names. The file is known to be safe only with those versions of
+        /// them.
+        named_classes: u64,
     },
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ResultCache<'a> {
     pub fn open(module: &Module<'a>, events: Events<'a>) -> Self {
         forget_deleted_classes(module);
-        Ledger {
+        ResultCache {
             settings: module.settings,
             cancel: module.cancel,
             events,
             fingerprints: Fingerprints::new(module),
-            heads: Mutex::default(),
+            progress: Mutex::default(),
             layers: Mutex::default(),
             has_warned: AtomicBool::new(false),
         }
@@ -116,61 +119,62 @@ impl<'a> Ledger<'a> {
     pub fn need_of(&self, target: &Target) -> Result<Need, EngineError> {
         let now = self.fingerprints.of(self.settings, target);
         refuse_newer(self.settings, &target.class)?;
-        let entry = mockless_store::load::<Entry>(&self.path_of(&target.class), |warning| self.warn(warning));
-        let mut head = Head { fingerprint: now.clone(), turns: 0, hurried_seconds: None };
+        let stored = mockless_store::load::<StoredResult>(&self.path_of(&target.class), |warning| self.warn(warning));
+        let mut progress = Progress { fingerprint: now.clone(), turns: 0, seconds_so_far: None };
         let mut need = Need::Search;
-        if let Some(entry) = entry.filter(|entry| entry.head.fingerprint.own_code == now.own_code) {
-            head.turns = entry.head.turns;
-            if entry.head.fingerprint.holds_for(&now) && !entry.may_have_failed_by_chance() {
-                head.hurried_seconds = entry.head.hurried_seconds;
-                self.note_layers(&entry.guard_layers);
-                need = self.need_after(entry, &now);
+        if let Some(stored) = stored.filter(|stored| stored.progress.fingerprint.own_code == now.own_code) {
+            progress.turns = stored.progress.turns;
+            if stored.progress.fingerprint.holds_for(&now) && !stored.may_have_failed_by_chance() {
+                progress.seconds_so_far = stored.progress.seconds_so_far;
+                self.note_layers(&stored.guard_layers);
+                need = self.need_after(stored, &now);
             }
         }
-        lock(&self.heads).insert(target.class.clone(), head);
+        lock(&self.progress).insert(target.class.clone(), progress);
         Ok(need)
     }
 
-    fn need_after(&self, entry: Entry, now: &Fingerprint) -> Need {
-        let then = entry.head.fingerprint;
-        match entry.stage {
-            // A program may call any class, so only a module that is all the same is sure to fit it.
+    fn need_after(&self, stored: StoredResult, now: &Fingerprint) -> Need {
+        let then = stored.progress.fingerprint;
+        match stored.stage {
+            // A stored program may call any class, so it is reused only if nothing in the module has changed.
             Stage::Searched(searched) if then.module == now.module && then.test_files == now.test_files => {
-                Need::Rest(searched)
+                Need::ModelOrGate(searched)
             }
             Stage::Searched(_) => Need::Search,
             Stage::Finished { finished, .. }
                 if finished.applied_to(self.settings, &then.test_files) == now.test_files =>
             {
-                if entry.head.hurried_seconds.is_some() { Need::Search } else { Need::Nothing(finished) }
+                if stored.progress.seconds_so_far.is_some() { Need::Search } else { Need::Nothing(finished) }
             }
-            Stage::Finished { finished, named } => {
+            Stage::Finished { finished, named_classes } => {
                 let fits = then.test_files == now.test_files
                     && finished.fits_source_tree(self.settings)
-                    && named == self.fingerprints.named_in(self.settings, &finished);
+                    && named_classes == self.fingerprints.named_in(self.settings, &finished);
                 if fits { Need::Staging(finished) } else { Need::Search }
             }
         }
     }
 
-    /// How many turns a class has had since its own code changed, and the share of it that no test covers.
-    pub fn standing_of(&self, class: &ClassName) -> (u32, f64) {
-        (lock(&self.heads)[class].turns, self.fingerprints.uncovered_share(self.settings, class))
+    /// Returns how many turns a class has had since its own code changed, and the share of it that no test covers.
+    pub fn turns_and_uncovered_share(&self, class: &ClassName) -> (u32, f64) {
+        (lock(&self.progress)[class].turns, self.fingerprints.uncovered_share(self.settings, class))
     }
 
-    /// `time` is what the turn was given.
+    /// Counts a turn that was given `time`, and notes whether the class needs another one.
     pub fn count_turn(&self, class: &ClassName, time: Duration, searched: &Searched, layers: &[String]) {
         self.note_layers(layers);
         let settings = self.settings;
-        lock(&self.heads).entry(class.clone()).and_modify(|head| {
-            let seconds = head.hurried_seconds.unwrap_or(0.0) + time.as_secs_f64();
+        lock(&self.progress).entry(class.clone()).and_modify(|progress| {
+            let seconds = progress.seconds_so_far.unwrap_or(0.0) + time.as_secs_f64();
             let is_enough = settings.search.executions_per_class.is_some()
                 || mockless_mutants::is_as_good(seconds, settings.search.seconds_per_class)
-                // A search that has nothing left to find ends well within its time.
+                // A search that ended well within its time had nothing left to find.
                 || searched.result.stats.seconds < time.as_secs_f64() / 2.0;
-            let was_starved = searched.result.skip_code() == Some(SkipCode::OutOfTime);
-            head.turns += 1;
-            head.hurried_seconds = (!is_enough || (was_starved && head.turns < TURNS_IF_STARVED)).then_some(seconds);
+            let never_started = searched.result.skip_code() == Some(SkipCode::OutOfTime);
+            progress.turns += 1;
+            let needs_more = !is_enough || (never_started && progress.turns < TURNS_IF_NEVER_STARTED);
+            progress.seconds_so_far = if needs_more { Some(seconds) } else { None };
         });
     }
 
@@ -179,8 +183,8 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn store_finished(&self, class: &ClassName, finished: &Finished) {
-        let named = self.fingerprints.named_in(self.settings, finished);
-        self.store(class, Stage::Finished { finished: Box::new(finished.clone()), named });
+        let named_classes = self.fingerprints.named_in(self.settings, finished);
+        self.store(class, Stage::Finished { finished: Box::new(finished.clone()), named_classes });
     }
 
     pub fn note_layers(&self, layers: &[String]) {
@@ -195,12 +199,13 @@ impl<'a> Ledger<'a> {
     }
 
     fn store(&self, class: &ClassName, stage: Stage) {
-        // What ends while the run is being stopped may have been cut short by that.
+        // Store nothing while the run is being cancelled, because that may have cut the work short.
         if self.cancel.load(Ordering::SeqCst) {
             return;
         }
-        let head = lock(&self.heads)[class].clone();
-        let saved = mockless_store::save(&self.path_of(class), &Entry { head, guard_layers: self.layers(), stage });
+        let progress = lock(&self.progress)[class].clone();
+        let saved =
+            mockless_store::save(&self.path_of(class), &StoredResult { progress, guard_layers: self.layers(), stage });
         if let Err(problem) = saved
             && !self.has_warned.swap(true, Ordering::Relaxed)
         {
@@ -209,7 +214,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn path_of(&self, class: &ClassName) -> PathBuf {
-        self.settings.class_state::<Entry>(FOLDER, class)
+        self.settings.class_state::<StoredResult>(FOLDER, class)
     }
 
     fn warn(&self, message: String) {
@@ -217,24 +222,26 @@ impl<'a> Ledger<'a> {
     }
 }
 
-/// Where all that is stored of a class lies.
+/// Returns the paths of a class's result and corpus.
 pub(crate) fn files_of(settings: &Settings, class: &ClassName) -> [PathBuf; 2] {
-    [settings.class_state::<Entry>(FOLDER, class), settings.class_state::<Corpus>(FOLDER, class)]
+    [settings.class_state::<StoredResult>(FOLDER, class), settings.class_state::<Corpus>(FOLDER, class)]
 }
 
 /// Stops a run that would replace what a newer version has stored of a class.
 pub(crate) fn refuse_newer(settings: &Settings, class: &ClassName) -> Result<(), EngineError> {
-    let [entry, corpus] = files_of(settings, class);
-    check_replaceable::<Entry>(&entry).and(check_replaceable::<Corpus>(&corpus)).map_err(EngineError::Input)
+    let [stored, corpus] = files_of(settings, class);
+    check_replaceable::<StoredResult>(&stored).and(check_replaceable::<Corpus>(&corpus)).map_err(EngineError::Input)
 }
 
 fn forget_deleted_classes(module: &Module) {
     let classes = module.index.names(Origin::Project);
     let known: BTreeSet<PathBuf> = classes.iter().flat_map(|class| files_of(module.settings, class)).collect();
     let files = fs::read_dir(module.settings.module_state(FOLDER)).into_iter().flatten().flatten().map(|it| it.path());
-    for file in files.filter(|file| file.extension().is_some_and(|kind| kind == Entry::KIND || kind == Corpus::KIND)) {
+    for file in
+        files.filter(|file| file.extension().is_some_and(|kind| kind == StoredResult::KIND || kind == Corpus::KIND))
+    {
         if !known.contains(&file) {
-            // It only takes up room, and the next run tries again.
+            // A failure is harmless, since the file only takes up room and the next run tries again.
             let _ = fs::remove_file(file);
         }
     }

@@ -1,5 +1,5 @@
-//! For each of the module's classes, one hash of all the code and resources that it reaches. Classes that reach each
-//! other share one, and each such group's is made of those below it, so the cost is linear in the graph.
+//! For each of the module's classes, one hash of all the code and resources that it reaches. Classes in a cycle share a
+//! hash, which is made from their own content and the hashes of what they use. So the cost is linear in the graph.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,17 +17,17 @@ use super::hand_written::HandWritten;
 
 pub(super) struct Reach {
     by_class: BTreeMap<ClassName, u64>,
-    /// A sum for the classes of one simple name.
+    /// For each simple name, the sum of the hashes of the classes with that name.
     by_name: BTreeMap<String, u64>,
 }
 
-/// A node holds the hash of its own content.
+/// The graph of which class mentions which. Each node holds the hash of its own content.
 #[derive(Default)]
 struct Graph {
     graph: DiGraph<u64, ()>,
     classes: BTreeMap<ClassName, NodeIndex>,
-    /// For an interface or an abstract class: whatever can stand in for it. Apart from the type itself, or every
-    /// implementation would reach all the others.
+    /// For each interface or abstract class, a node that leads to all of its implementations. It is separate from the
+    /// node of the type itself, or else every implementation would reach all the others.
     implementations: BTreeMap<ClassName, NodeIndex>,
     unread: Vec<ClassName>,
 }
@@ -74,21 +74,21 @@ impl Graph {
     fn link_implementations(&mut self, index: &ClassIndex, own: &[ClassName], tests: &HandWritten) {
         for class in own {
             let node = self.class(class);
-            for stand_in in self.stood_in_for(index, class) {
-                self.graph.add_edge(stand_in, node, ());
+            for implementations in self.implemented_types(index, class) {
+                self.graph.add_edge(implementations, node, ());
             }
         }
         for class in index.names(Origin::Test) {
             let Some(source) = tests.of_named(class.local().split('$').next().unwrap_or_default()) else { continue };
             if index.class(&class).is_some_and(|it| !matches!(it.nesting, Nesting::Local { .. })) {
-                for stand_in in self.stood_in_for(index, &class) {
-                    self.graph[stand_in] = self.graph[stand_in].wrapping_add(source);
+                for implementations in self.implemented_types(index, &class) {
+                    self.graph[implementations] = self.graph[implementations].wrapping_add(source);
                 }
             }
         }
     }
 
-    fn stood_in_for(&mut self, index: &ClassIndex, class: &ClassName) -> Vec<NodeIndex> {
+    fn implemented_types(&mut self, index: &ClassIndex, class: &ClassName) -> Vec<NodeIndex> {
         let supertypes = index.supertypes(class).into_iter().filter_map(|name| index.class(&name));
         let open = supertypes.filter(|it| it.origin != Origin::Jdk && it.flags.is_abstract());
         open.map(|it| *self.implementations.entry(it.name.clone()).or_insert_with(|| self.graph.add_node(0))).collect()
@@ -102,9 +102,9 @@ impl Graph {
                 let is_own = index.class(class).is_some_and(|it| it.origin == Origin::Project);
                 self.graph[node] = hash((content, is_own.then(|| resources.named_by(index, class))));
                 for other in mentioned {
-                    let stand_in = self.implementations.get(&other).copied();
-                    let stand_in = stand_in.filter(|_| is_own && !index.is_subclass(class, &other));
-                    for reached in stand_in.into_iter().chain([self.class(&other)]) {
+                    let implementations = self.implementations.get(&other).copied();
+                    let implementations = implementations.filter(|_| is_own && !index.is_subclass(class, &other));
+                    for reached in implementations.into_iter().chain([self.class(&other)]) {
                         self.graph.add_edge(node, reached, ());
                     }
                 }
@@ -112,10 +112,10 @@ impl Graph {
         }
     }
 
-    /// By node.
+    /// Returns the hash of all that each node reaches, by the index of the node.
     fn digests(&self) -> Vec<u64> {
         let mut digests = vec![0; self.graph.node_count()];
-        // A group comes after those that it reaches. Its own members still have a 0, as what is empty does.
+        // Each cycle comes after those that it reaches. The hashes of its own members are still 0, and are left out.
         for group in kosaraju_scc(&self.graph) {
             let below = group.iter().flat_map(|node| self.graph.neighbors(*node)).map(|node| digests[node.index()]);
             let mut parts: Vec<u64> = group.iter().map(|node| self.graph[*node]).chain(below).collect();
@@ -129,8 +129,8 @@ impl Graph {
     }
 }
 
-/// By a file's name, and by the name of its bundle. A class counts only those that it names, since builds write files
-/// with the time or the commit in them.
+/// Hashes of the resources, by file name and by bundle name. A class's hash includes only those that it names, because
+/// builds also write resources with the time or the commit in them.
 struct Resources(BTreeMap<String, u64>);
 
 impl Resources {

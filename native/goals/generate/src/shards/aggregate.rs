@@ -8,14 +8,14 @@ use mockless_project::{EngineError, Event, Events, Settings, Shard};
 use mockless_results::generation::Generation;
 use mockless_store::ReadError;
 
-use super::{Results, folder, join, path_of, present};
+use super::{ShardResults, folder, join, path_of, present};
 use crate::{incremental, output};
 
 pub fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
     let settings = module.settings;
     let mut generation = Generation::default();
     let all: Vec<_> = present(settings).into_iter().map(|shard| read(module, shard)).collect();
-    // Before anything is refused, so that one shard's failure does not cost the work of the others.
+    // Take in the state of the usable shards first, so that one bad shard does not cost the work of the others.
     for results in all.iter().flatten() {
         generation.notes.extend(join::state(settings, results)?);
     }
@@ -43,7 +43,7 @@ pub fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
     output::conclude(settings, generation, classes)
 }
 
-/// All shards of the split, provided that each has left its file.
+/// Returns all shards of the split, or an error if the file of one is missing.
 fn expected(settings: &Settings) -> Result<Vec<Shard>, EngineError> {
     let (present, folder, module) = (present(settings), folder(settings), &settings.project.name);
     let folder = folder.display();
@@ -73,7 +73,7 @@ fn expected(settings: &Settings) -> Result<Vec<Shard>, EngineError> {
     )))
 }
 
-fn read(module: &Module, shard: Shard) -> Result<Results, EngineError> {
+fn read(module: &Module, shard: Shard) -> Result<ShardResults, EngineError> {
     let path = path_of(module.settings, shard);
     let unfit = |why: String| {
         let (name, path) = (&module.settings.project.name, path.display());
@@ -82,7 +82,7 @@ fn read(module: &Module, shard: Shard) -> Result<Results, EngineError> {
         ))
     };
     let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
-    let results: Results = mockless_store::decode(&bytes[..]).map_err(|problem| match problem {
+    let results: ShardResults = mockless_store::decode(&bytes[..]).map_err(|problem| match problem {
         ReadError::Newer => EngineError::Input(format!("{} {problem}. Aggregate with that version.", path.display())),
         _ => unfit(problem.to_string()),
     })?;

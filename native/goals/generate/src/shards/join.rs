@@ -8,11 +8,12 @@ use mockless_agents::memory::Memory;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;
 
-use super::Results;
+use super::ShardResults;
 use crate::incremental;
 
-/// Returns notes for the user.
-pub(super) fn state(settings: &Settings, results: &Results) -> Result<Vec<String>, EngineError> {
+/// Copies a shard's results, corpora and replies into the state folder, and merges its memory. Returns notes for the
+/// user.
+pub(super) fn state(settings: &Settings, results: &ShardResults) -> Result<Vec<String>, EngineError> {
     let state_dir = &settings.state_dir;
     let (memory, protocols) = (Memory::open(state_dir), Protocols::open(state_dir));
     results.code.keys().try_for_each(|class| incremental::refuse_newer(settings, class))?;

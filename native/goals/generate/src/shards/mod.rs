@@ -22,55 +22,55 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::incremental::{self, Finished};
 pub use aggregate::aggregate;
 
-/// What even the simplest class costs, in units of complexity.
+/// The fixed cost of any class, in units of cyclomatic complexity.
 const OVERHEAD: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
-struct Results {
-    /// A hash of the classes of all shards. Shards with another do not add up to the module.
+struct ShardResults {
+    /// A hash of the classes of all shards together. Shards whose hashes differ do not add up to the module.
     plan: u64,
-    /// The code that this shard's targets had.
+    /// A hash of the code of each of this shard's targets.
     code: BTreeMap<ClassName, u64>,
-    /// Without its classes.
+    /// Its list of classes is empty, as those are in `classes` together with their files.
     generation: Generation,
     classes: Vec<Finished>,
-    /// By path below the state folder, with slashes.
+    /// The shard's files from the state folder, by their relative paths with slashes.
     state: BTreeMap<String, Vec<u8>>,
 }
 
-impl Stored for Results {
+impl Stored for ShardResults {
     const KIND: &str = "shard";
     const VERSION: u32 = 3;
 }
 
-/// The part of the work that this run does.
-pub(crate) struct Part {
+/// The work of one shard.
+pub(crate) struct ShardWork {
     shard: Shard,
     plan: u64,
     code: BTreeMap<ClassName, u64>,
     start: SystemTime,
 }
 
-impl Part {
-    /// Leaves the shard's own classes in the selection. That depends on the code and the selectors alone, so machines
-    /// with different state agree on it.
-    pub fn take(settings: &Settings, index: &ClassIndex, shard: Shard, selection: &mut Selection) -> Part {
+impl ShardWork {
+    /// Leaves only the shard's own classes in the selection. The split depends on nothing but the code and the
+    /// selectors, so machines with different state folders agree on it.
+    pub fn take(settings: &Settings, index: &ClassIndex, shard: Shard, selection: &mut Selection) -> ShardWork {
         let code_of = |target: &Target| (target.class.clone(), incremental::own_code(index, &target.class));
         let mut code: BTreeMap<ClassName, u64> = selection.targets.iter().map(code_of).collect();
         let plan = mockless_store::hash(&code);
-        // Or the first shard would get the largest class of every module.
+        // Start at a shard that depends on the module, or else the first shard would get every module's largest class.
         let first = xxh3_64(settings.module_id.as_bytes()) as usize % shard.count;
         let weights: Vec<u32> = selection.targets.iter().map(|target| target.complexity).collect();
-        let mut homes = split(&weights, shard.count, first).into_iter();
-        selection.targets.retain(|_| homes.next() == Some(shard.number - 1));
+        let mut shards_of_targets = split(&weights, shard.count, first).into_iter();
+        selection.targets.retain(|_| shards_of_targets.next() == Some(shard.number - 1));
         selection.passed_over.retain(|_| shard.number == 1);
         let own: BTreeSet<&ClassName> = selection.targets.iter().map(|target| &target.class).collect();
         code.retain(|class, _| own.contains(class));
-        Part { shard, plan, code, start: SystemTime::now() }
+        ShardWork { shard, plan, code, start: SystemTime::now() }
     }
 
-    /// Returns the file.
-    pub fn hand_on(
+    /// Writes the shard's file, deletes those of a split into another number of shards, and returns its path.
+    pub fn write_results(
         self,
         settings: &Settings,
         generation: Generation,
@@ -78,16 +78,16 @@ impl Part {
     ) -> Result<PathBuf, EngineError> {
         let state = self.state_files(settings);
         let path = path_of(settings, self.shard);
-        let results = Results { plan: self.plan, code: self.code, generation, classes, state };
+        let results = ShardResults { plan: self.plan, code: self.code, generation, classes, state };
         files::write(&path, &mockless_store::encode(&results).map_err(EngineError::io("write", &path))?)?;
         for earlier in present(settings).into_iter().filter(|other| other.count != self.shard.count) {
-            // If it stays, `aggregate` says so.
+            // If the file cannot be deleted, `aggregate` tells the user to do so.
             let _ = fs::remove_file(path_of(settings, earlier));
         }
         Ok(path)
     }
 
-    /// What the next run needs of this one, whichever shard gets the classes then.
+    /// Collects the state that the next run needs, since another shard may get these classes then.
     fn state_files(&self, settings: &Settings) -> BTreeMap<String, Vec<u8>> {
         let state_dir = &settings.state_dir;
         let replies = fs::read_dir(state_dir.join("replies")).into_iter().flatten().flatten();
@@ -100,15 +100,15 @@ impl Part {
     }
 }
 
-/// For each weight, from the heaviest down, the shard that has the least so far.
+/// Gives each weight, from the heaviest down, to the shard that has the least so far. Returns the shard of each.
 fn split(weights: &[u32], shards: usize, first: usize) -> Vec<usize> {
     let mut loads: BTreeSet<(u64, usize)> = (0..shards).map(|place| (0, place)).collect();
-    let home = |weight: &u32| {
+    let assign = |weight: &u32| {
         let (load, place) = loads.pop_first()?;
         loads.insert((load + u64::from(*weight) + OVERHEAD, place));
         Some((first + place) % shards)
     };
-    weights.iter().filter_map(home).collect()
+    weights.iter().filter_map(assign).collect()
 }
 
 fn folder(settings: &Settings) -> PathBuf {
@@ -119,7 +119,7 @@ fn path_of(settings: &Settings, shard: Shard) -> PathBuf {
     folder(settings).join(format!("{}-of-{}.shard", shard.number, shard.count))
 }
 
-/// The shards whose files are there.
+/// Returns the shards whose files are in the shard folder.
 fn present(settings: &Settings) -> BTreeSet<Shard> {
     let parse = |name: &str| {
         let (number, count) = name.strip_suffix(".shard")?.split_once("-of-")?;
@@ -141,12 +141,14 @@ mod tests {
     fn no_shard_has_more_than_another_by_the_weight_of_its_own_lightest_class() {
         let weights: Vec<u32> = (1..=200).rev().map(|n| n * n / 40).collect();
         for shards in 1..=9 {
-            let homes = split(&weights, shards, 3 % shards);
+            let shards_of_targets = split(&weights, shards, 3 % shards);
 
-            let of = |shard| weights.iter().zip(&homes).filter(move |(_, home)| **home == shard).map(|(it, _)| *it);
+            let of = |shard| {
+                weights.iter().zip(&shards_of_targets).filter(move |(_, assign)| **assign == shard).map(|(it, _)| *it)
+            };
             let load = |shard| of(shard).map(|weight| u64::from(weight) + OVERHEAD).sum::<u64>();
             let least = (0..shards).map(load).min().unwrap();
-            assert_eq!(homes.len(), weights.len());
+            assert_eq!(shards_of_targets.len(), weights.len());
             assert!((0..shards).all(|it| load(it) - least <= u64::from(of(it).min().unwrap()) + OVERHEAD));
         }
     }

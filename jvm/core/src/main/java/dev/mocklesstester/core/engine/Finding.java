@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.engine;
 
 import com.google.gson.annotations.SerializedName;
+import java.util.List;
 
 /** A broken contract. {@code docs/contracts.md} describes the fields. */
 public final class Finding {
@@ -27,5 +28,20 @@ public final class Finding {
 
     public String place() {
         return className + "#" + method + (line == null ? "" : ":" + line);
+    }
+
+    /** The fields of {@code findings.json} that the console shows. */
+    public static final class File {
+        public List<Finding> findings;
+        public List<CheckedClass> classes;
+        public List<String> left;
+        public List<String> notes;
+    }
+
+    public static final class CheckedClass {
+        @SerializedName("class")
+        public String name;
+
+        public List<String> notes;
     }
 }

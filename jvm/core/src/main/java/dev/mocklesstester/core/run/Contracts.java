@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.run;
 
-import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
@@ -46,7 +45,7 @@ public final class Contracts {
     }
 
     private static void report(Job job, Path folder) {
-        Outcome outcome = Json.read(folder.resolve("findings.json"), Outcome.class);
+        Finding.File outcome = Json.read(folder.resolve("findings.json"), Finding.File.class);
         Console console = job.console();
         List<Finding> open =
                 outcome.findings.stream().filter(it -> !it.suppressed).collect(Collectors.toList());
@@ -76,20 +75,5 @@ public final class Contracts {
                     + ", and {option:failOnFindings} is set. " + advice);
         }
         console.info(advice);
-    }
-
-    /** The fields of {@code findings.json} that the console shows. */
-    private static final class Outcome {
-        List<Finding> findings;
-        List<Checked> classes;
-        List<String> left;
-        List<String> notes;
-    }
-
-    private static final class Checked {
-        @SerializedName("class")
-        String name;
-
-        List<String> notes;
     }
 }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.engine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.gson.JsonElement;
@@ -43,7 +44,16 @@ class WireTest {
     @Test
     void eachTypeIsWrittenAsItWasRead() {
         checkRoundTrip(sample("generation"), Generation.class);
+        checkRoundTrip(sample("change-set"), ChangeSet.class);
+        checkRoundTrip(sample("refresh"), Refreshed.class);
         checkRoundTrip(sample("request").getAsJsonObject().get("project"), ProjectModel.class);
+    }
+
+    @Test
+    void theFindingsFileHasEachFieldThatIsReadOfIt() {
+        String read = Json.GSON.toJson(Json.GSON.fromJson(sample("findings"), Finding.File.class));
+
+        assertFalse(read.contains("null"), read);
     }
 
     @Test
@@ -85,6 +95,8 @@ class WireTest {
     @Test
     void eachEnumHasExactlyTheConstantsOfTheSample() {
         assertEquals(constants("Framework"), namesOf(Framework.values()));
+        assertEquals(constants("ChangeAction"), namesOf(ChangeSet.Action.values()));
+        assertEquals(constants("RefreshAction"), namesOf(Refreshed.Action.values()));
         // Only the report tells the uncovered mutants from the others that are alive.
         assertEquals(constants("SurvivorStatus"), namesOf(EnumSet.complementOf(EnumSet.of(Mutation.Status.UNCOVERED))));
         assertEquals(constants("Engine"), choicesOf("engine"));

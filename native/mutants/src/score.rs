@@ -4,18 +4,18 @@ use mockless_model::Test;
 use mockless_results::generation::{Kill, Mutation, Share, Survivor, SurvivorStatus};
 use serde::{Deserialize, Serialize};
 
-use crate::{Fate, Standing};
+use crate::{ExistingKills, MutantStatus};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Kills {
-    pub before: Standing,
+    pub before: ExistingKills,
     /// Each candidate test, and the mutants that it is there to kill.
     pub tests: Vec<(Test, Vec<usize>)>,
-    /// The new tests have not met all the mutants: only some of the class's methods were selected, or time ran out.
+    /// Whether the new tests have been run against only some of the mutants, because only some methods were selected or
+    /// time ran out.
     pub is_partial: bool,
-    /// Those that they have met all the same, in order.
-    #[serde(default)]
-    pub met: Vec<usize>,
+    /// The sorted numbers of the mutants that the new tests have been run against, even if `is_partial`.
+    pub tried: Vec<usize>,
 }
 
 impl Kills {
@@ -41,17 +41,19 @@ impl Kills {
         self.score_of(&[])
     }
 
-    /// Nothing for a class with no mutants, whose score is not measured rather than perfect.
-    /// A test that lost an assertion at the gate counts for nothing, since that may have been the one that killed.
+    /// Returns the score with the accepted tests. A class with no mutants has none, since that would read as perfect. A
+    /// test that lost an assertion at the gate is credited with no kill, because that assertion may have been the one
+    /// that killed.
     pub fn score(&self, accepted: &[Test]) -> Option<Mutation> {
         self.score_of(accepted)
     }
 
-    /// Of one test method, which runs these `rows`.
+    /// Returns what one test method adds to the score. `rows` are the cases that it runs.
     pub fn share(&self, test: &str, rows: &[Test]) -> Share {
         let mut kills = Vec::new();
-        for id in self.killed_by(rows).filter(|&id| self.before.fates[id] != Fate::Killed) {
-            // The other new tests have not all met it.
+        for id in self.killed_by(rows).filter(|&id| self.before.statuses[id] != MutantStatus::Killed) {
+            // If this test is dropped the mutant is untried, since the other new tests have not all been run against
+            // it.
             kills.push(Kill { mutant: id, survivor: self.survivor(id, SurvivorStatus::Untried) });
         }
         Share { test: test.to_owned(), cases: rows.len(), kills }
@@ -73,18 +75,21 @@ impl Kills {
     }
 
     fn score_of(&self, tests: &[Test]) -> Option<Mutation> {
-        let mut alive = self.before.fates.iter().map(|fate| *fate != Fate::Killed).collect::<Vec<_>>();
+        if self.before.mutants.is_empty() {
+            return None;
+        }
+        let mut alive = self.before.statuses.iter().map(|status| *status != MutantStatus::Killed).collect::<Vec<_>>();
         self.killed_by(tests).for_each(|mutant| alive[mutant] = false);
         let is_partial = self.is_partial && !tests.is_empty();
         let mut survivors = Vec::new();
         for id in (0..alive.len()).filter(|&id| alive[id]) {
             let is_in_doubt =
-                self.before.fates[id].is_in_doubt() || (is_partial && self.met.binary_search(&id).is_err());
+                self.before.statuses[id].is_in_doubt() || (is_partial && self.tried.binary_search(&id).is_err());
             let status = if is_in_doubt { SurvivorStatus::Untried } else { SurvivorStatus::Alive };
             survivors.push(self.survivor(id, status));
         }
         let total = self.before.mutants.len();
         let is_lower_bound = survivors.iter().any(|survivor| survivor.status == SurvivorStatus::Untried);
-        (total > 0).then(|| Mutation { total, killed: total - survivors.len(), is_lower_bound, survivors })
+        Some(Mutation { total, killed: total - survivors.len(), is_lower_bound, survivors })
     }
 }

@@ -1,0 +1,50 @@
+//! Which of a target's mutants the existing tests kill, before any test is generated.
+
+use mockless_search::executor::Mutant;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct ExistingKills {
+    /// The list is empty if the existing tests have not been run against the mutants.
+    pub mutants: Vec<Mutant>,
+    /// One status for each of `mutants`.
+    pub statuses: Vec<MutantStatus>,
+    /// Whether the budget ran out, so that more time could decide more mutants.
+    pub was_cut_short: bool,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MutantStatus {
+    Killed,
+    Alive,
+    /// No usable test kills it, but one that counts for coverage only might.
+    Unproven,
+    /// Some tests that may kill it have not been run against it. It gets no new test, which might only repeat their
+    /// kill.
+    Untried,
+}
+
+impl MutantStatus {
+    pub fn is_in_doubt(self) -> bool {
+        matches!(self, MutantStatus::Unproven | MutantStatus::Untried)
+    }
+}
+
+impl ExistingKills {
+    /// Describes mutants that no existing test has been run against. They are alive for certain if no test reaches the
+    /// class.
+    pub fn untried(mutants: Vec<Mutant>, is_reached: bool) -> Self {
+        let statuses = vec![if is_reached { MutantStatus::Untried } else { MutantStatus::Alive }; mutants.len()];
+        ExistingKills { mutants, statuses, ..ExistingKills::default() }
+    }
+
+    /// Returns the mutants for which new tests are wanted, with their numbers, or none if the mutants are not known.
+    pub fn survivors(&self) -> Option<Vec<(usize, Mutant)>> {
+        if self.mutants.is_empty() {
+            return None;
+        }
+        let is_alive = |id: usize| matches!(self.statuses[id], MutantStatus::Alive | MutantStatus::Unproven);
+        Some(self.mutants.iter().cloned().enumerate().filter(|(id, _)| is_alive(*id)).collect())
+    }
+}
