@@ -27,7 +27,7 @@ pub use arguments::Arguments;
 pub use branches::Branches;
 use graph::{MethodPaths, Unit};
 use library::Library;
-pub use library::SourceJar;
+pub use library::{SourceJar, read_record};
 pub use protocol::{Failure, Fork, INIT, Key, Protocol, Violation};
 
 #[derive(Clone, Debug, Default)]

@@ -1,100 +1,80 @@
-//! A suite as a source file. A new file is an empty class to which everything is added, as to one that exists.
+//! Writes a suite as a source file. A new file starts as an empty class, to which everything is added as to one that exists.
 
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_java::LineEnding;
-use mockless_java::TestFile;
-use mockless_java::finals;
 use mockless_java::imports::package_line;
-use mockless_java::marker::{self, Marker};
-use mockless_model::{ClassName, Finals};
+use mockless_java::{FileKind, Import, LineEnding, Record, TestFile, authorship, finals, marker, migration};
+use mockless_model::{ClassName, Finals, TestCase};
 
 use crate::body::Spans;
-use crate::helpers::{self, Members};
+use crate::helpers::{self, Helper};
+use crate::insertion::{self, Addition, Insertion, Place, line_count};
 use crate::literal::escape_source;
 use crate::method::{self, Name};
-use crate::names::{conventions, title, words};
+use crate::names::title::{self, Title};
+use crate::names::{conventions, words};
 use crate::novelty::{self, History};
-use crate::scope::{Import, Scope};
-use crate::source::insertion::{self, Addition, Place, line_count};
-use crate::source::{fixtures, margins};
+use crate::placement::TestPlaces;
+use crate::scope::Scope;
+use crate::source_tests::Adoption;
 use crate::structure::{self, Existing, Structure, TestPlan};
-use crate::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, written};
+use crate::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, margins};
 
-/// Writes the suite's tests as a new file, or adds to `existing` those that it neither holds nor has held.
-pub fn render(index: &ClassIndex, style: &Style, suite: &Suite, existing: Option<&str>) -> Result<Rendered, EmitError> {
+/// Writes the suite's tests as a new file, or adds those that are new to an `existing` source with its record.
+pub fn render(
+    index: &ClassIndex,
+    style: &Style,
+    suite: &Suite,
+    existing: Option<(&str, &Record)>,
+) -> Result<Rendered, EmitError> {
     render_with(index, style, suite, existing, &|_| Refactoring::Closing)
 }
 
-/// Like [`render`], with the level of each test given. That has no bearing on which tests are written.
+/// Like [`render`], with the level of refactoring of each test given. The level never decides which tests are written.
 pub fn render_with(
     index: &ClassIndex,
     style: &Style,
     suite: &Suite,
-    existing: Option<&str>,
+    existing: Option<(&str, &Record)>,
     level: &dyn Fn(usize) -> Refactoring,
 ) -> Result<Rendered, EmitError> {
     let class = &suite.test_class;
-    let blank = Scope::new(index, style, class.package(), class.local());
-    let mut scope = blank.clone();
-    let source = match existing {
-        Some(source) => source.to_owned(),
-        None => empty_class(&mut scope, class)?,
+    let mut scope = Scope::new(index, style, class.package(), class.local());
+    let file = match existing {
+        Some((source, record)) => read(source, record, class, style)?,
+        None => read(&empty_class(&mut scope, class)?, &Record::default(), class, style)?,
     };
-    let file = read(&source, class, style)?;
     if existing.is_some() {
         scope.adopt(&file);
     }
-    let recorded = file.marker.as_ref().map(|marker| marker.entries.clone()).unwrap_or_default();
-    let history = History::of(&file.members.iter().map(|member| member.entry).collect::<Vec<_>>(), &recorded);
-    let held = Existing { members: by_name(file.members.clone()), fields: fixtures::fields(&file), recorded };
+    let (held, history) = (Existing::of(&file), History::of(&file));
+    let mut titles = titles(&scope, suite);
+    let known = novelty::known_by_text(scope.clone(), suite, &titles, &held, &history);
+    let mut new = novelty::unknown_identities(suite, &history);
+    new.retain(|at| !known.contains(at));
+    titles.retain(|(at, _)| new.contains(at));
 
-    let new = novelty::new_tests(&scope, &blank, suite, &held, &history);
-    let plans = new.into_iter().map(|(at, case, title)| TestPlan::new(at, title, case, level(at))).collect();
-    let structure = structure::arrange(&mut scope, &suite.tests, plans, &held);
-    let mut parts = write(&mut scope, suite, structure);
-    let mut members = held.members;
-    members.extend(by_name(parts.iter().flat_map(|part| mockless_java::members(&part.addition.text)).collect()));
-    let mut adoption = written::Adoption { members, history };
-    for (at, test) in suite.tests.iter().enumerate() {
-        let Some(test) = test.source() else { continue };
-        let Some(adopted) = adoption.adopt(&mut scope, test, level(at)) else { continue };
-        parts.push(NewMember {
-            test: Some((adopted.name, false, Spans::new())),
-            ..NewMember::new(Place::Tests, adopted.text, vec![at])
-        });
-        parts.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::Helpers, text, vec![at])));
+    let tested = new.iter().map(|&at| suite.tests[at].id.method.as_str()).collect();
+    let places = TestPlaces::new(&file, index, &suite.target, tested);
+    if places.has_new_method() && file.record.kind == FileKind::Tests {
+        scope.keep_mergeable(&file);
     }
-
-    let escape = |text: &str| escape_source(text, style.encoding);
-    let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
-    let fitted = |NewMember { addition, tests, .. }: &NewMember| {
-        // A plain test has to keep its lines, by which a failure is traced to a statement.
-        let is_styled = tests.iter().any(|&test| level(test) > Refactoring::Plain);
-        let text =
-            finals::with_finals(&addition.text, if is_styled { style.conventions.finals } else { Finals::default() });
-        Addition { place: addition.place, text: escape(&margins::fitted(&text, &style.conventions)) }
-    };
-    let additions: Vec<Addition> = parts.iter().map(fitted).collect();
-    let ending = existing.map_or(style.line_ending, LineEnding::of);
-    let (source, starts) = insertion::insert(&file, (&imports, &additions), &style.conventions, ending);
-
-    let mut rendered = Rendered { source, methods: Vec::new(), helpers: Vec::new() };
-    for ((part, addition), start) in parts.into_iter().zip(&additions).zip(starts) {
-        let lines = start..=start + line_count(&addition.text) - 1;
-        let Some((name, closes, spans)) = part.test else {
-            rendered.helpers.push(RenderedHelper { lines, tests: part.tests });
-            continue;
-        };
-        // Where a line had to be broken once more, the statements cannot be told by their lines.
-        let is_as_laid_out = line_count(&addition.text) == line_count(&part.addition.text);
-        let spans =
-            spans.into_iter().filter(|_| is_as_laid_out).map(|(first, last, at)| (start + first..=start + last, at));
-        let (test, rows) = (part.tests[0], part.tests[1..].to_vec());
-        rendered.methods.push(RenderedMethod { test, rows, name, closes, lines, statement_lines: spans.collect() });
+    let structure = structure::arrange(&mut scope, &suite.tests, structure::plan(suite, &titles, level), &held);
+    let mut adoption = Adoption { members: held.members, history };
+    let mut members = write_programs(&mut scope, suite, structure, &places);
+    for member in members.iter().flat_map(|member| mockless_java::members(&member.addition.text)) {
+        adoption.members.entry(member.name).or_default().push(member.hash);
     }
-    Ok(rendered)
+    for at in new {
+        let test = &suite.tests[at];
+        let Some(adopted) = test.source().and_then(|it| adoption.adopt(&mut scope, it, level(at))) else { continue };
+        let method = NewMember::new(places.of(&test.id.method), adopted.text, vec![at]);
+        members.push(NewMember { test: Some((adopted.name, false, Spans::new())), ..method });
+        members.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::End, text, vec![at])));
+    }
+    let ending = existing.map_or(style.line_ending, |(source, _)| LineEnding::of(source));
+    Ok(add_to(&file, &scope, suite, members, level, ending))
 }
 
 /// One or more new members.
@@ -102,40 +82,96 @@ struct NewMember {
     addition: Addition,
     /// The suite's tests that it runs, or that need it.
     tests: Vec<usize>,
-    /// For a test method: its name, whether it closes something, and its statements.
+    /// For a test method: its name, whether it closes something, and the lines of its statements.
     test: Option<(String, bool, Spans)>,
 }
 
 impl NewMember {
     fn new(place: Place, text: String, tests: Vec<usize>) -> NewMember {
-        NewMember { addition: Addition { place, text }, tests, test: None }
+        NewMember { addition: Addition::new(place, text), tests, test: None }
     }
 }
 
-fn write(scope: &mut Scope, suite: &Suite, Structure { mut plans, helpers, fixture }: Structure) -> Vec<NewMember> {
-    let users = |needs: &dyn Fn(&TestPlan) -> bool| {
-        plans.iter().filter(|plan| needs(plan)).flat_map(|plan| plan.tests.clone()).collect()
-    };
-    let mut parts: Vec<NewMember> = Vec::new();
-    for helper in helpers.iter() {
-        let calls_it = |case| helpers::calls(case).any(|(block, _)| *block == helper.block);
-        let tests: Vec<usize> = users(&|plan| {
-            helpers::calls(&plan.case).any(|(block, _)| *block == helper.block)
-                || suite.tests[plan.tests[0]].case().is_some_and(calls_it)
-        });
-        parts.extend(helper.members.iter().map(|text| NewMember::new(Place::Helpers, text.clone(), tests.clone())));
-        parts.extend(helper.folder.iter().map(|text| NewMember::new(Place::Fields, text.clone(), tests.clone())));
-    }
-    parts.extend(fixture.into_iter().map(|it| NewMember::new(it.place, it.text, users(&|plan| plan.uses_fixture))));
+/// The position and title of each program, in the order of the methods that they test, with constructors first.
+fn titles(scope: &Scope, suite: &Suite) -> Vec<(usize, Title)> {
+    let cases = suite.tests.iter().enumerate().filter_map(|(at, test)| Some((at, test.case()?)));
+    let mut titles: Vec<_> =
+        cases.map(|(at, case)| (at, Title::of(scope.index, scope.package, &suite.target, case))).collect();
+    titles.sort_by_key(|(_, title)| (title.method != "constructor", title.method.clone()));
+    titles
+}
 
+fn write_programs(scope: &mut Scope, suite: &Suite, structure: Structure, places: &TestPlaces) -> Vec<NewMember> {
+    let Structure { mut plans, helpers, fixture } = structure;
+    let place_of = |test: usize| places.of(&suite.tests[test].id.method);
+    let mut members = Vec::new();
     let names = names(scope, suite, &plans, helpers.members.keys().cloned().collect());
     for (plan, name) in plans.iter_mut().zip(names) {
-        let method = method::write(scope, plan, &name);
+        let (method, place) = (method::write(scope, plan, &name), place_of(plan.tests[0]));
         let test = Some((name.styled, plan.closes, method.spans));
-        parts.push(NewMember { test, ..NewMember::new(Place::Tests, method.text, plan.tests.clone()) });
-        parts.extend(method.provider.map(|text| NewMember::new(Place::Tests, text, plan.tests.clone())));
+        members.push(NewMember { test, ..NewMember::new(place, method.text, plan.tests.clone()) });
+        members.extend(method.provider.map(|text| NewMember::new(place, text, plan.tests.clone())));
     }
-    parts
+
+    let users = |needs: &dyn Fn(&TestPlan) -> bool| -> Vec<usize> {
+        plans.iter().filter(|plan| needs(plan)).flat_map(|plan| plan.tests.clone()).collect()
+    };
+    for Helper { block, method, declarations, folder } in helpers.iter() {
+        let calls_it = |case: &TestCase| helpers::calls(case).any(|(called, _)| called == block);
+        let tests = users(&|plan| calls_it(&plan.case) || suite.tests[plan.tests[0]].case().is_some_and(calls_it));
+        // At the end of the class, the helpers of two branches would conflict, so each stays with its tests.
+        let place = match tests.first() {
+            Some(&first) if scope.is_kept_mergeable() => place_of(first),
+            _ => Place::End,
+        };
+        members.extend(method.iter().map(|text| NewMember::new(place, text.clone(), tests.clone())));
+        members.extend(declarations.iter().map(|text| NewMember::new(Place::End, text.clone(), tests.clone())));
+        members.extend(folder.iter().map(|text| NewMember::new(Place::Fields, text.clone(), tests.clone())));
+    }
+    members.extend(fixture.into_iter().map(|it| NewMember::new(it.place, it.text, users(&|plan| plan.uses_fixture))));
+    members
+}
+
+/// Fits the members to the project's style, inserts them, and notes the lines that each has got.
+fn add_to(
+    file: &TestFile,
+    scope: &Scope,
+    suite: &Suite,
+    members: Vec<NewMember>,
+    level: &dyn Fn(usize) -> Refactoring,
+    ending: LineEnding,
+) -> Rendered {
+    let conventions = &scope.style.conventions;
+    let escape = |text: &str| escape_source(text, scope.style.encoding);
+    let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
+    let fitted = |NewMember { addition, tests, test }: &NewMember| {
+        // A plain test gets no `final`, since it has to keep the lines by which a failure is traced to a statement.
+        let is_styled = tests.iter().any(|&test| level(test) > Refactoring::Plain);
+        let text = finals::with_finals(&addition.text, if is_styled { conventions.finals } else { Finals::default() });
+        let rows = if test.is_some() { tests.as_slice() } else { &[] };
+        let tests = rows.iter().map(|&at| suite.tests[at].id.clone()).collect();
+        Addition { place: addition.place, text: escape(&margins::fitted(&text, conventions)), tests }
+    };
+    let additions: Vec<Addition> = members.iter().map(fitted).collect();
+    let Insertion { source, record, first_lines } =
+        insertion::insert(file, &imports, &additions, conventions.imports, ending);
+
+    let mut rendered = Rendered { source, record, methods: Vec::new(), helpers: Vec::new() };
+    for ((member, addition), start) in members.into_iter().zip(&additions).zip(first_lines) {
+        let lines = start..=start + line_count(&addition.text) - 1;
+        let Some((name, closes, mut spans)) = member.test else {
+            rendered.helpers.push(RenderedHelper { lines, tests: member.tests });
+            continue;
+        };
+        // If a line had to be broken once more, the statements are no longer on the lines that were noted.
+        if line_count(&addition.text) != line_count(&member.addition.text) {
+            spans.clear();
+        }
+        let statement_lines = spans.into_iter().map(|(first, last, at)| (start + first..=start + last, at)).collect();
+        let (test, rows) = (member.tests[0], member.tests[1..].to_vec());
+        rendered.methods.push(RenderedMethod { test, rows, name, closes, lines, statement_lines });
+    }
+    rendered
 }
 
 fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<String>) -> Vec<Name> {
@@ -150,31 +186,26 @@ fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<S
     own.iter().filter_map(name).collect()
 }
 
-fn by_name(members: Vec<mockless_java::Member>) -> Members {
-    let mut by_name = Members::new();
-    members.into_iter().for_each(|member| by_name.entry(member.name).or_default().push(member.entry));
-    by_name
-}
-
 fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError> {
     let style = scope.style;
     let tag = style.tag.as_deref().map(|tag| junit::tag_annotation(scope, tag)).transpose()?;
     let annotations: String = tag.into_iter().chain(scope.take_suppression()).map(|line| line + "\n").collect();
-    let (package, marker, visibility) = (package_line(class.package()), Marker::blank(), style.visibility());
-    let source = format!("{}{package}{marker}{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
+    let (package, marker, visibility) = (package_line(class.package()), marker::COMMENT, style.visibility());
+    let source =
+        format!("{}{package}{marker}\n{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
     Ok(style.line_ending.apply(&escape_source(&source, style.encoding)))
 }
 
-fn read(source: &str, class: &ClassName, style: &Style) -> Result<TestFile, EmitError> {
-    let marker = Marker::find(source, &mockless_java::tokens::all(source));
-    match &marker {
-        None if !style.appends => return Err(EmitError::NoMarker(class.clone())),
-        Some(marker) if marker.format > marker::FORMAT => {
-            return Err(EmitError::NewerFormat { class: class.clone(), version: marker.format });
-        }
-        _ => {}
-    }
-    let escaped = escape_source(class.local(), style.encoding);
-    let file = TestFile::parse(source, class.local()).or_else(|_| TestFile::parse(source, &escaped));
+/// Reads the file that is to be added to, in the present format and with the kind that it will then have.
+fn read(source: &str, record: &Record, class: &ClassName, style: &Style) -> Result<TestFile, EmitError> {
+    let (source, mut record) = (migration::upgraded(source), record.clone());
+    record.kind = match record.kind {
+        FileKind::Appended => FileKind::Appended,
+        _ if marker::Marker::of(&source).is_some() => FileKind::Tests,
+        _ if style.appends => FileKind::Appended,
+        _ => return Err(EmitError::NoMarker(class.clone())),
+    };
+    let read = |name: &str| authorship::read(&source, name, &record);
+    let file = read(class.local()).or_else(|_| read(&escape_source(class.local(), style.encoding)));
     file.map_err(|problem| EmitError::Unreadable { class: class.clone(), problem })
 }

@@ -7,9 +7,9 @@ use mockless_model::{FieldValue, Fixture, FixtureScope, Framework, Program, Test
 
 use crate::Refactoring;
 use crate::body::{BodyOptions, Statements};
+use crate::insertion::{Addition, Place};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
-use crate::source::insertion::{Addition, Place};
 
 pub const TEMP_DIR: &str = "org/junit/jupiter/api/io/TempDir";
 
@@ -17,7 +17,7 @@ pub const TEMP_DIR: &str = "org/junit/jupiter/api/io/TempDir";
 pub fn write(scope: &mut Scope, fixture: &Fixture) -> Vec<Addition> {
     let mut members = Vec::new();
     if !fixture.fields.is_empty() {
-        members.push(Addition { place: Place::Fields, text: fields(scope, fixture) });
+        members.push(Addition::new(Place::Fields, fields(scope, fixture)));
     }
     let [before, after] = fixture_annotations(scope.style.framework, fixture.scope);
     let mut assigned = BTreeMap::new();
@@ -31,7 +31,7 @@ pub fn write(scope: &mut Scope, fixture: &Fixture) -> Vec<Addition> {
     for (name, annotation, program, assigned) in methods {
         if !program.is_empty() {
             let text = method(scope, fixture.scope, name, &annotation, program, assigned);
-            members.push(Addition { place: Place::SetUp, text });
+            members.push(Addition::new(Place::SetUp, text));
         }
     }
     members

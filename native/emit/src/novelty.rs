@@ -1,90 +1,110 @@
-//! Which tests of a suite are new to a file: it does not hold them, and did not before the user changed or deleted them.
+//! Decides which tests of a suite are new to a file: it does not hold them, and no person has edited or deleted them.
 
 use std::collections::BTreeSet;
 
-use mockless_java::finals;
-use mockless_java::marker::Entry;
-use mockless_model::TestCase;
+use mockless_java::{Author, MemberHash, TestFile, finals};
+use mockless_model::{Test, TestId};
 
 use crate::method::{self, Name};
 use crate::names::conventions;
-use crate::names::title::{self, Title};
+use crate::names::title::Title;
 use crate::scope::Scope;
-use crate::structure::{self, Existing, Structure, TestPlan};
+use crate::structure::{self, Existing};
 use crate::{Refactoring, Suite};
 
 /// What a file holds or has held.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct History {
-    /// The hashes of its members' code.
-    pub known: BTreeSet<u32>,
-    /// The hashes of the names that were deleted from it.
-    pub deleted: BTreeSet<u32>,
+    /// The identities of the generated tests that are still as they were written.
+    intact: Vec<TestId>,
+    edited: Vec<TestId>,
+    deleted: Vec<TestId>,
+    /// The hashes of the names that rule out a new test which could get one of them: those of deleted members, and those of edited
+    /// members that have no identity.
+    retired_names: BTreeSet<u32>,
+    /// The hashes of the code of all members, past and present.
+    codes: BTreeSet<u32>,
 }
 
 impl History {
-    pub fn of(present: &[Entry], recorded: &[Entry]) -> History {
-        let is_gone = |entry: &&Entry| present.iter().all(|other| other.name != entry.name && other.code != entry.code);
-        let deleted = recorded.iter().filter(is_gone).map(|entry| entry.name).collect();
-        History { known: present.iter().chain(recorded).map(|entry| entry.code).collect(), deleted }
+    pub fn of(file: &TestFile) -> History {
+        let mut history = History::default();
+        history.codes.extend(file.members.iter().map(|member| member.hash.code));
+        for line in &file.record.members {
+            history.codes.insert(line.hash.code);
+            let is_intact =
+                file.members.iter().any(|it| it.author == Author::Generator && it.hashes.contains(&line.hash));
+            let is_present = file.members.iter().any(|member| member.hash.resembles(line.hash));
+            match (is_intact, is_present) {
+                (true, _) => history.intact.extend_from_slice(&line.tests),
+                (false, true) => history.edited.extend_from_slice(&line.tests),
+                (false, false) => history.deleted.extend_from_slice(&line.tests),
+            }
+            if !is_present || (!is_intact && line.tests.is_empty()) {
+                history.retired_names.insert(line.hash.name);
+            }
+        }
+        history
+    }
+
+    /// Whether the file has this very test, or a person has edited or deleted a test of the same behaviour.
+    pub fn has_identity(&self, id: &TestId) -> bool {
+        let is_alike = |other: &TestId| other.behaviour == id.behaviour;
+        let has_its_path = |other: &TestId| is_alike(other) && other.path == id.path;
+        // A method such as `parse` may leave all decisions to its helpers. While some of its tests are left, deleting
+        // one rules out only that path through the helpers, or the method could never get another test.
+        let is_none_left = !self.intact.iter().chain(&self.edited).any(is_alike);
+        self.intact.contains(id)
+            || self.edited.iter().chain(&self.deleted).any(has_its_path)
+            || (is_none_left && self.deleted.iter().any(is_alike))
     }
 
     /// Whether the file holds or has held the code of this member, with or without `final`.
-    pub fn has_held(&self, member: &str) -> bool {
-        let is_known =
-            |text: String| mockless_java::members(&text).iter().any(|it| self.known.contains(&it.entry.code));
-        !self.known.is_empty() && finals::spellings(member).any(is_known)
+    pub fn has_code(&self, member: &str) -> bool {
+        let is_known = |text: String| mockless_java::members(&text).iter().any(|it| self.codes.contains(&it.hash.code));
+        !self.codes.is_empty() && finals::spellings(member).any(is_known)
     }
 
-    pub fn was_deleted(&self, scope: &Scope, name: &str) -> bool {
+    pub fn has_retired(&self, scope: &Scope, name: &str) -> bool {
         let forms = [name.to_owned(), conventions::styled(name, scope.style.conventions.naming)];
-        forms.iter().any(|name| self.deleted.contains(&Entry::hash_of_name(name)))
+        forms.iter().any(|name| self.retired_names.contains(&MemberHash::hash_of_name(name)))
+    }
+
+    pub fn add_code(&mut self, member: &str) {
+        self.codes.extend(mockless_java::members(member).iter().map(|member| member.hash.code));
     }
 }
 
-/// Each with its title, in the order of the methods that they are about. None repeats another.
-/// `blank` is the scope of a new file.
-pub fn new_tests<'s>(
-    scope: &Scope,
-    blank: &Scope,
-    suite: &'s Suite,
+/// The positions of the suite's tests whose identities are new. Of two with one identity, only the first counts.
+pub fn unknown_identities(suite: &Suite, history: &History) -> Vec<usize> {
+    let mut seen = BTreeSet::new();
+    let is_new = |(_, test): &(usize, &Test)| seen.insert(test.id.clone()) && !history.has_identity(&test.id);
+    suite.tests.iter().enumerate().filter(is_new).map(|(at, _)| at).collect()
+}
+
+/// The programs that the file has had under no identity or another one, as tests from format 1 and those of a method that
+/// has changed since. They are recognised by the names and the code that they would get.
+/// `titles` has the position and title of each program. `scope` is a copy, so that this trial leaves no import behind.
+pub fn known_by_text(
+    mut scope: Scope,
+    suite: &Suite,
+    titles: &[(usize, Title)],
     existing: &Existing,
     history: &History,
-) -> Vec<(usize, &'s TestCase, Title)> {
-    let title = |test| Title::of(scope.index, scope.package, &suite.target, test);
-    let cases = suite.tests.iter().enumerate().filter_map(|(at, test)| Some((at, test.case()?)));
-    let mut titled: Vec<_> = cases.map(|(at, case)| (at, case, title(case))).collect();
-    titled.sort_by_key(|(.., title)| (title.method != "constructor", title.method.clone()));
-
-    // How a test reads depends on the others and on the file, so each way in which it may have been written is tried.
-    let mut ways = vec![(scope, existing, Refactoring::Plain)];
-    let nothing = Existing::default();
-    if !history.known.is_empty() {
-        ways.extend([
-            (scope, existing, Refactoring::Closing),
-            (blank, &nothing, Refactoring::Closing),
-            (scope, existing, Refactoring::Styled),
-        ]);
+) -> Vec<usize> {
+    if history.codes.is_empty() {
+        return Vec::new();
     }
-    let mut old = BTreeSet::new();
-    for (scope, existing, level) in ways {
-        // A scope of its own, so that a test that is left out leaves no import behind.
-        let (draft, mut known) = (&mut scope.clone(), history.known.clone());
-        let plans = titled.iter().map(|(at, case, title)| TestPlan::new(*at, title.clone(), case, level)).collect();
-        let Structure { mut plans, .. } = structure::arrange(draft, &suite.tests, plans, existing);
-        let names = match history.known.is_empty() {
-            true => vec!["draft".to_owned(); plans.len()],
-            false => title::unique_names(plans.iter().map(|plan| plan.title.clone()).collect(), &BTreeSet::new()),
-        };
-        for (plan, name) in plans.iter_mut().zip(names) {
-            let text = method::write(draft, plan, &Name { styled: name.clone(), plain: name }).text;
-            let is_new = mockless_java::members(&text).iter().all(|member| known.insert(member.entry.code))
-                && !history.has_held(&text);
-            let was_deleted = !history.deleted.is_empty()
-                && plan.title.possible_names().any(|name| history.was_deleted(scope, &name));
-            old.extend(plan.tests.iter().filter(|_| !is_new || was_deleted).copied());
+    let is_retired =
+        |scope: &Scope, title: &Title| title.possible_names().any(|name| history.has_retired(scope, &name));
+    let mut known: Vec<usize> =
+        titles.iter().filter(|(_, title)| is_retired(&scope, title)).map(|(at, _)| *at).collect();
+    let plans = structure::plan(suite, titles, &|_| Refactoring::Closing);
+    for mut plan in structure::arrange(&mut scope, &suite.tests, plans, existing).plans {
+        let name = Name { styled: plan.title.name(), plain: plan.title.name() };
+        if history.has_code(&method::write(&mut scope, &mut plan, &name).text) || is_retired(&scope, &plan.title) {
+            known.extend(plan.tests);
         }
     }
-    titled.retain(|(at, ..)| !old.contains(at));
-    titled
+    known
 }

@@ -9,8 +9,8 @@ use mockless_model::{ClassName, Expected, Literal, Text, Type};
 
 use crate::assertion::{Asserter, ExceptionCheck, rounded};
 use crate::layout::{BODY_INDENT, Expr};
+use crate::margins;
 use crate::scope::Scope;
-use crate::source::margins;
 use crate::typed::TypedExpr;
 use crate::{Style, literal};
 

@@ -26,6 +26,8 @@ pub struct Scope<'a> {
     imports: BTreeSet<Import>,
     warnings: BTreeSet<&'static str>,
     helpers: Vec<(Arc<Block>, HelperCall)>,
+    /// The classes that the file imported before this run. It is set only by [`Scope::keep_mergeable`].
+    earlier_imports: Option<Vec<String>>,
 }
 
 /// How tests call the helper method that a block has become.
@@ -49,6 +51,7 @@ impl<'a> Scope<'a> {
             imports: BTreeSet::new(),
             warnings: BTreeSet::new(),
             helpers: Vec::new(),
+            earlier_imports: None,
         }
     }
 
@@ -69,6 +72,24 @@ impl<'a> Scope<'a> {
             self.declare(&member.name);
         }
         self.words = file.unqualified_names();
+    }
+
+    /// Avoids the imports that would most likely conflict with those of another branch. An assertion that the file does
+    /// not import is called through its class, so that both branches add the same line.
+    pub fn keep_mergeable(&mut self, file: &TestFile) {
+        let classes = file.imports.iter().filter(|(import, _)| !import.is_static);
+        self.earlier_imports = Some(classes.map(|(import, _)| import.path.clone()).collect());
+    }
+
+    pub fn is_kept_mergeable(&self) -> bool {
+        self.earlier_imports.is_some()
+    }
+
+    /// Whether importing this class of the JDK would take the gap among the imports that the assertions' class needs.
+    fn would_conflict(&self, class: &str) -> bool {
+        let Some(imports) = &self.earlier_imports else { return false };
+        let assertions = self.style.framework.assertions().replace('/', ".");
+        class.starts_with("java.") && !imports.iter().any(|import| class < import.as_str() && *import < assertions)
     }
 
     /// Records a member of the test class, which hides any import of its name.
@@ -165,7 +186,8 @@ impl<'a> Scope<'a> {
                 name.package() == "java/lang" || self.on_demand.contains(&name.package().replace('/', "."));
             if !is_in_scope || self.is_ambiguous_on_demand(name) {
                 // At level 8 the import of a deprecated class warns, where no annotation can reach it.
-                if self.words.contains(simple) || (is_deprecated && self.style.release < 9) {
+                let would_warn = is_deprecated && self.style.release < 9;
+                if would_warn || self.words.contains(simple) || self.would_conflict(&qualified) {
                     return qualified;
                 }
                 self.imports.insert(Import { is_static: false, path: qualified.clone() });
@@ -210,7 +232,9 @@ impl<'a> Scope<'a> {
             return self.static_member(class, member);
         }
         let (habits, owner) = (self.style.conventions.imports, owner(classes[0]));
-        if habits.qualifies_assertions && member.starts_with(['a', 'e', 'f']) && member != "equalTo" {
+        if self.is_kept_mergeable()
+            || (habits.qualifies_assertions && member.starts_with(['a', 'e', 'f']) && member != "equalTo")
+        {
             return format!("{}.{member}", self.named(classes[0]));
         }
         // A wildcard could change what a name in an existing file means.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use mockless_java::Record;
 use mockless_model::{ClassName, Test};
 
 /// The tests of one class.
@@ -38,7 +39,9 @@ pub enum Refactoring {
 #[derive(Clone, Debug)]
 pub struct Rendered {
     pub source: String,
-    /// The test methods that this call added, in the order of the file.
+    /// The record to keep beside it, which lists the new members too.
+    pub record: Record,
+    /// The test methods that this call added.
     pub methods: Vec<RenderedMethod>,
     /// The helpers and declarations that this call added; a block may have several entries.
     pub helpers: Vec<RenderedHelper>,
@@ -81,10 +84,6 @@ pub enum EmitError {
          Rename or delete it, or choose another test suffix."
     )]
     NoMarker(ClassName),
-    #[error(
-        "{class} was written in format {version}, by a newer MocklessTester. Upgrade the plugin, or delete the file."
-    )]
-    NewerFormat { class: ClassName, version: u32 },
     #[error("{class} cannot be added to: {problem}. Mend the file, or delete it to have it written again.")]
     Unreadable { class: ClassName, problem: String },
     #[error(

@@ -104,13 +104,9 @@ fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<
     if method.flags.is_bridge() { class.methods.iter().find(is_bridged) } else { Some(method) }
 }
 
-/// In the place of the marker, which would let `refresh` turn the test into one that expects the fault.
+/// Puts the finding in the place of our comment, since the test is the user's to keep and no later run may change it.
 fn with_heading(source: &str, finding: &Finding) -> String {
-    let marker = source.find("mocklesstester format");
-    let span = marker.and_then(|at| Some((source[..at].rfind("/*")?, at + source[at..].find("*/")? + 2)));
-    let Some((start, end)) = span else { return source.to_owned() };
-    let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let comment =
         mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));
-    format!("{}{}{}", &source[..start], comment.trim_end().replace('\n', ending), &source[end..])
+    mockless_java::marker::replaced(source, comment.trim_end())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
+use mockless_java::Record;
 use mockless_model::ClassName;
 use mockless_project::Settings;
 use mockless_project::files::{path_of, sha256};
@@ -46,6 +47,29 @@ impl FileEdit {
     pub fn of_class(class: &ClassName, replaces: Option<String>, bytes: Vec<u8>) -> FileEdit {
         FileEdit { file: path_of(class), path: path_of(class), replaces, bytes: Some(bytes), companions: Vec::new() }
     }
+
+    /// Adds the edits that give the file this record beside it, or none. If the file moves, so does its record.
+    pub fn with_record(mut self, settings: &Settings, record: Option<String>) -> FileEdit {
+        let old_place = Record::path_beside(&self.file);
+        let path = Record::path_beside(&self.path);
+        let new_place = old_place.with_file_name(path.file_name().unwrap_or_default());
+        let edit = |file: PathBuf, bytes| {
+            let replaces = fs::read(settings.output.dir.join(&file)).ok().as_deref().map(sha256);
+            FileEdit { file, path: path.clone(), replaces, bytes, companions: Vec::new() }
+        };
+        if record.is_none() || old_place != new_place {
+            self.companions.extend(Some(edit(old_place, None)).filter(|deletion| deletion.replaces.is_some()));
+        }
+        self.companions.extend(record.map(|text| edit(new_place, Some(text.into_bytes()))));
+        self
+    }
+
+    /// Whether the file and its companions are still as they were read.
+    pub fn fits_source_tree(&self, settings: &Settings) -> bool {
+        let present = fs::read(settings.output.dir.join(&self.file)).ok();
+        present.as_deref().map(sha256) == self.replaces
+            && self.companions.iter().all(|it| it.fits_source_tree(settings))
+    }
 }
 
 impl Accepted {
@@ -54,9 +78,13 @@ impl Accepted {
         Accepted { action, class: class.clone(), edit, fakes, tests, exec: None, runnable: None, kept_lines, needs }
     }
 
-    pub(crate) fn deletion(original: &Original) -> Accepted {
+    pub(crate) fn deletion(settings: &Settings, original: &Original) -> Accepted {
         let edit = FileEdit::of_class(&original.class, Some(original.sha256.clone()), Vec::new());
-        Accepted::new(Action::Delete, &original.class, FileEdit { file: original.file.clone(), bytes: None, ..edit })
+        Accepted::new(
+            Action::Delete,
+            &original.class,
+            FileEdit { file: original.file.clone(), bytes: None, ..edit }.with_record(settings, None),
+        )
     }
 
     pub fn class(&self) -> &ClassName {
@@ -77,7 +105,9 @@ impl Accepted {
         for fake in &mut self.fakes {
             let present = fs::read(settings.output.dir.join(&fake.file)).ok();
             fake.replaces = present.as_deref().map(sha256);
-            fake.bytes = present.or(fake.bytes.take());
+            if present.is_some() {
+                (fake.bytes, fake.companions) = (present, Vec::new());
+            }
         }
     }
 }

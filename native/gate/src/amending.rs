@@ -6,7 +6,7 @@ use std::fs;
 use std::ops::Range;
 
 use mockless_java::finals::with_finals;
-use mockless_java::{Member, MemberKind, TestFile, authorship, edit, seal};
+use mockless_java::{Member, MemberKind, Record, TestFile, authorship, edit};
 use mockless_model::Finals;
 use mockless_project::{EngineError, Settings, files};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,8 @@ use serde::{Deserialize, Serialize};
 struct Edit {
     class_name: String,
     text: String,
+    /// The text of its staged record.
+    record: Option<String>,
     /// The file as the source tree has it.
     earlier: Option<String>,
     causes: Vec<Cause>,
@@ -36,6 +38,7 @@ struct Cause {
 #[serde(rename_all = "camelCase")]
 struct Edited {
     text: String,
+    record: Option<String>,
     /// The tests that were taken out for each cause. None if it lies outside the new tests and what they need.
     tests_by_cause: Vec<BTreeSet<String>>,
 }
@@ -50,9 +53,10 @@ pub fn run(settings: &Settings) -> Result<(), EngineError> {
 
 fn apply(edit: &Edit) -> Edited {
     let (class, finals) = (&edit.class_name, Finals { locals: edit.final_locals, parameters: edit.final_parameters });
-    let Ok(staged) = authorship::read(&edit.text, class) else {
+    let record = Record::read(edit.record.as_deref(), &edit.text);
+    let Ok(staged) = record.and_then(|record| authorship::read(&edit.text, class, &record)) else {
         let tests_by_cause = vec![BTreeSet::new(); edit.causes.len()];
-        return Edited { text: fake_with_finals(&edit.text, class, finals), tests_by_cause };
+        return Edited { text: edit.text.clone(), record: edit.record.clone(), tests_by_cause };
     };
     let file = File::new(edit, &staged);
     let tests_by_cause: Vec<_> = edit.causes.iter().map(|cause| file.tests_at_fault(cause)).collect();
@@ -64,12 +68,8 @@ fn apply(edit: &Edit) -> Edited {
     let text = edit::apply(&edit.text, staged.members.iter().filter(|member| file.is_new(member)).map(change));
     let read = |text: &str| TestFile::parse(text, class).expect("edits of whole members keep the class");
     let now = read(&file.without_unused_imports(&read(&text)));
-    Edited { text: authorship::with_edits_recorded(&now, &staged, &BTreeMap::new()), tests_by_cause }
-}
-
-fn fake_with_finals(text: &str, class: &str, finals: Finals) -> String {
-    let Ok(body) = TestFile::parse(text, class).map(|file| file.body()) else { return text.to_owned() };
-    seal::resealed(&edit::apply(text, [(body.clone(), with_finals(&text[body], finals))]), class)
+    let record = Record::after_edits(&staged, &now, &BTreeMap::new()).print(now.text());
+    Edited { text: now.text().to_owned(), record: Some(record), tests_by_cause }
 }
 
 struct File<'a> {
@@ -159,7 +159,8 @@ impl<'a> File<'a> {
 
 #[cfg(test)]
 mod tests {
-    use mockless_java::Author;
+    use mockless_java::FileKind;
+    use mockless_java::marker::COMMENT;
 
     use super::*;
 
@@ -186,12 +187,15 @@ mod tests {
     }
 ";
 
+    fn record_of(class: &str) -> Option<String> {
+        Some(Record::of_all(FileKind::Tests, class, "T").print(class))
+    }
+
     fn staged() -> Edit {
         let class = format!("class T {{{MEMBERS}}}\n");
-        let hashes = authorship::hashes(&class, "T").join(" ");
         let imports = "import java.util.List;\nimport org.junit.BeforeEach;\nimport org.junit.Test;\n";
-        let text = format!("{imports}\n/* mocklesstester format 1. {hashes} */\n{class}");
-        Edit { class_name: "T".to_owned(), text, ..Edit::default() }
+        let text = format!("{imports}\n{COMMENT}\n{class}");
+        Edit { class_name: "T".to_owned(), text, record: record_of(&class), ..Edit::default() }
     }
 
     fn at(code: &str) -> Cause {
@@ -222,8 +226,8 @@ mod tests {
         let edited = apply(&Edit { causes: vec![at("tank.fill")], ..staged() });
 
         let class = "class T {\n    @Test\n    void leaks() {\n        FakePipe pipe = new FakePipe();\n    }\n}\n";
-        let hash = authorship::hashes(class, "T").concat();
-        assert_eq!(edited.text, format!("import org.junit.Test;\n\n/* mocklesstester format 1. {hash} */\n{class}"));
+        assert_eq!(edited.record, record_of(class));
+        assert_eq!(edited.text, format!("import org.junit.Test;\n\n{COMMENT}\n{class}"));
     }
 
     #[test]
@@ -242,12 +246,6 @@ mod tests {
         let edited = apply(&Edit { final_locals: true, ..staged() });
 
         assert!(edited.text.contains("final FakePipe pipe"));
-        assert!(
-            authorship::read(&edited.text, "T")
-                .unwrap()
-                .members
-                .iter()
-                .all(|member| member.author == Author::Generator)
-        );
+        assert_eq!(edited.record, record_of(&edited.text));
     }
 }

@@ -102,7 +102,7 @@ impl Batch<'_> {
         let results = tester.run(&Tests { class: &candidate.suite.test_class, classes, methods })?;
         let blames = blame::for_run(rendered, &results);
         if blames.is_empty() {
-            candidate.accept(results.exec, self.fakes);
+            candidate.accept(self.gate.settings, results.exec, self.fakes);
         } else {
             candidate.handle_final_run(blames);
         }

@@ -88,7 +88,7 @@ impl Candidate {
             index,
             &self.destination.style,
             &self.suite,
-            self.destination.text.as_deref(),
+            self.destination.text.as_deref().map(|text| (text, &self.destination.record)),
             &level,
         )
     }
@@ -151,7 +151,7 @@ impl Candidate {
     }
 
     /// Accepts the present build. `bytes` is its source in the project's encoding, if that can hold it.
-    pub fn accept(&mut self, exec: Vec<u8>, fakes: &[SharedFake]) {
+    pub fn accept(&mut self, settings: &Settings, exec: Vec<u8>, fakes: &[SharedFake]) {
         let Some(Build { rendered, .. }) = self.build.take() else { return };
         let bytes = match self.destination.style.encoding.encode(&rendered.source) {
             Ok(bytes) => bytes,
@@ -163,7 +163,8 @@ impl Candidate {
         for method in &rendered.methods {
             self.added.push((method.name.clone(), method.tests().map(|at| self.suite.tests[at].clone()).collect()));
         }
-        let edit = FileEdit::of_class(&self.suite.test_class, self.destination.sha256.clone(), bytes);
+        let edit = FileEdit::of_class(&self.suite.test_class, self.destination.sha256.clone(), bytes)
+            .with_record(settings, Some(rendered.record.print(&rendered.source)));
         self.outcome = Some(Ok(Accepted {
             tests: rendered.methods.into_iter().map(|method| method.name).collect(),
             exec: Some(exec),

@@ -55,6 +55,8 @@ pub struct Rewrite {
     /// The class that the new text declares. If it has another name than before, the file moves.
     pub class: ClassName,
     pub text: String,
+    /// The record of what is generated in the new text.
+    pub record: mockless_java::Record,
     /// The new text without the parts that are known not to compile, which the user has yet to fix or to give up.
     pub compilable: String,
     /// The generated tests in the compilable text. They may fail, but must be safe to run without the guard.

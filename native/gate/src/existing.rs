@@ -4,20 +4,21 @@ use std::fs;
 use std::io::ErrorKind;
 
 use mockless_emit::{Style, Suite};
-use mockless_java::marker::Marker;
 use mockless_java::syntax::{Kind, Tree};
+use mockless_java::{Record, migration};
 use mockless_model::Skip;
 use mockless_module::{destination, house};
 use mockless_project::files::{path_of, sha256};
 
 use crate::Gate;
-use crate::rewrite::{lines_where, overlaps};
 
 pub(crate) struct Destination {
     pub style: Style,
     /// The text and the SHA-256 of the file, if it exists and can be read.
     pub text: Option<String>,
     pub sha256: Option<String>,
+    /// A record whose Java file is gone does not count, so that deleting the file starts afresh.
+    pub record: Record,
     /// Why no test can be added to it, if there is a reason.
     pub obstacle: Option<Skip>,
 }
@@ -25,7 +26,7 @@ pub(crate) struct Destination {
 impl Destination {
     pub fn read(gate: &Gate, suite: &Suite) -> Destination {
         let (path, style) = (path_of(&suite.test_class), gate.house.style(gate.index, Some(&suite.target)));
-        let new = Destination { style, text: None, sha256: None, obstacle: None };
+        let new = Destination { style, text: None, sha256: None, record: Record::default(), obstacle: None };
         let unusable = |why: String| Some(Skip::file_unusable(format!("{} cannot be written: {why}.", path.display())));
         let encoding = match gate.settings.project.source_encoding() {
             Ok(encoding) => encoding,
@@ -40,6 +41,15 @@ impl Destination {
             Ok(decoded) => decoded,
             Err(why) => return Destination { obstacle: unusable(why.to_string()), ..new },
         };
+        let record = match mockless_analysis::read_record(&gate.settings.output.dir.join(&path), &text) {
+            Ok(record) => record,
+            Err(why) => {
+                return Destination {
+                    obstacle: Some(Skip::file_not_ours(format!("{} is left alone, since {why}.", path.display()))),
+                    ..new
+                };
+            }
+        };
         let style = Style { encoding, ..new.style };
         let is_appended = destination::is_appended(gate.settings, suite);
         Destination {
@@ -47,14 +57,13 @@ impl Destination {
             obstacle: switched_off_by(&text, suite).map(|annotation| Skip::disabled(&suite.test_class, &annotation)),
             sha256: Some(sha256(&bytes)),
             text: Some(text),
+            record,
         }
     }
 
-    /// Returns the lines that a formatter must keep, which are all that the file has now except for our marker.
+    /// Returns the lines that a formatter must keep, which are all that the file has before any test is added.
     pub fn kept_lines(&self) -> Vec<String> {
-        let text = self.text.as_deref().unwrap_or_default();
-        let marker = Marker::find(text, &mockless_java::tokens::all(text)).map_or(0..0, |marker| marker.range());
-        lines_where(text, |line| !overlaps(line, &marker))
+        migration::upgraded(self.text.as_deref().unwrap_or_default()).lines().map(str::to_owned).collect()
     }
 }
 

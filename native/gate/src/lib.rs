@@ -99,7 +99,7 @@ impl<'a> Gate<'a> {
                     continue;
                 }
                 Change::Rewrite(rewrite) => rewrite::check(self, &mut tester, rewrite)?,
-                Change::Delete(original) => Ok(Accepted::deletion(original)),
+                Change::Delete(original) => Ok(Accepted::deletion(self.settings, original)),
                 Change::Demonstrate(test) => failing::check(self, test)?,
             };
             verdicts.push(Verdict { outcome, added: Vec::new(), notes: Vec::new() });

@@ -45,12 +45,14 @@ pub(crate) fn check(
     }
     let runnable = (runnable != bytes).then_some(runnable);
     let edit = FileEdit::of_class(class, Some(original.sha256.clone()), bytes);
+    let edit =
+        FileEdit { file: original.file.clone(), ..edit }.with_record(gate.settings, Some(rewrite.record.print(text)));
     Ok(Ok(Accepted {
         tests: passing,
         runnable,
         kept_lines: lines_of(text, &rewrite.hand_written),
         needs: rewrite.needs.clone(),
-        ..Accepted::new(Action::Rewrite, class, FileEdit { file: original.file.clone(), ..edit })
+        ..Accepted::new(Action::Rewrite, class, edit)
     }))
 }
 
@@ -67,7 +69,7 @@ fn lines_of(text: &str, pieces: &[String]) -> Vec<String> {
 }
 
 /// Returns the lines, without their ends, whose byte ranges meet the condition.
-pub(crate) fn lines_where(text: &str, is_wanted: impl Fn(&Range<usize>) -> bool) -> Vec<String> {
+fn lines_where(text: &str, is_wanted: impl Fn(&Range<usize>) -> bool) -> Vec<String> {
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         if is_wanted(&(start..start + line.len())) {
@@ -78,6 +80,6 @@ pub(crate) fn lines_where(text: &str, is_wanted: impl Fn(&Range<usize>) -> bool)
     lines
 }
 
-pub(crate) fn overlaps(one: &Range<usize>, other: &Range<usize>) -> bool {
+fn overlaps(one: &Range<usize>, other: &Range<usize>) -> bool {
     one.start < other.end && other.start < one.end
 }

@@ -3,10 +3,9 @@
 
 use std::ops::Range;
 
-use crate::marker::{Entry, Marker};
 use crate::syntax::{Kind, Node, Role};
 use crate::tokens::{self, Token, TokenKind};
-use crate::{TestFile, seal};
+use crate::{TestFile, fake};
 
 /// The warnings that we name in `@SuppressWarnings` on a class.
 const WARNINGS: [&str; 6] = ["auxiliaryclass", "deprecation", "rawtypes", "removal", "serial", "unchecked"];
@@ -18,15 +17,15 @@ const TAG_ANNOTATIONS: [&str; 3] = ["Tag", "Category", "Test"];
 pub fn of(file: &TestFile, tag: Option<&str>) -> Vec<Range<usize>> {
     let (source, class) = (file.text(), file.class());
     let mut added = file.others.clone();
-    if !is_plain_head(class, seal::interface(source), tag) {
+    if !is_plain_head(class, fake::interface(source), tag) {
         added.push(class.range().start..file.body().start - 1);
     }
 
     let mut accounted: Vec<Range<usize>> = file.members.iter().map(|member| member.extent.clone()).collect();
     accounted.extend(added.iter().cloned().chain([header(source)]));
-    accounted.extend(file.marker.as_ref().map(Marker::range).filter(|range| is_plain_marker(&source[range.clone()])));
+    accounted.extend(file.marker.iter().filter(|marker| marker.is_stock(source)).map(|marker| marker.range.clone()));
     for comment in tokens::all(source).into_iter().filter(|token| token.kind == TokenKind::Comment) {
-        if !accounted.iter().any(|range| range.contains(&comment.start)) && !seal::is_stock_comment(comment.text) {
+        if !accounted.iter().any(|range| range.contains(&comment.start)) && !fake::is_stock_javadoc(comment.text) {
             added.push(comment.range());
         }
     }
@@ -38,11 +37,6 @@ pub fn of(file: &TestFile, tag: Option<&str>) -> Vec<Range<usize>> {
 pub fn header(source: &str) -> Range<usize> {
     let is_header = |token: &Token| token.kind == TokenKind::Comment && !token.text.contains("mocklesstester");
     0..tokens::all(source).into_iter().take_while(is_header).last().map_or(0, |last| last.range().end)
-}
-
-fn is_plain_marker(comment: &str) -> bool {
-    let words = tokens::prose(comment).filter(|word| Entry::parse(word).is_none());
-    words.eq(tokens::prose(&Marker::blank()))
 }
 
 /// Whether the class is declared as we declare it. `interface` is the simple name of the one that a fake implements.
@@ -80,9 +74,10 @@ fn is_ours(name: &str, annotation: Node, tag: Option<&str>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::marker::COMMENT;
 
     fn check(source: &str, expected: &[&str]) {
-        let source = source.replace("MARKER", &Marker::blank());
+        let source = source.replace("MARKER", &format!("{COMMENT}\n"));
         let added = of(&TestFile::parse(&source, "T").unwrap(), Some("a.Slow"));
         assert_eq!(added.into_iter().map(|range| source[range].trim()).collect::<Vec<_>>(), expected);
     }
@@ -111,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_fake_has_one_interface_and_its_stock_comments() {
-        let comments = format!("{}\n{}", seal::comment("", "T"), seal::javadoc("a.Bank", seal::ANSWERS));
+        let comments = format!("{}\n{}", COMMENT, fake::javadoc("a.Bank", fake::ANSWERS));
 
         check(
             &format!("{comments} public final class T<K> extends InMemoryBase<K, Long> implements a.Bank<K> {{}}"),
@@ -125,7 +120,7 @@ mod tests {
             &format!("{comments} @Primary final class T implements Bank {{}}"),
             &["@Primary final class T implements Bank"],
         );
-        let noted = seal::javadoc("Bank", seal::ANSWERS).replace("*/", "See ticket 12. */");
-        check(&format!("{} {noted} final class T implements Bank {{}}", seal::comment("", "T")), &[&noted]);
+        let noted = fake::javadoc("Bank", fake::ANSWERS).replace("*/", "See ticket 12. */");
+        check(&format!("{COMMENT}\n{noted} final class T implements Bank {{}}"), &[&noted]);
     }
 }

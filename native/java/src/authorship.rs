@@ -1,11 +1,9 @@
 //! Who wrote which member of a test source. Whatever is not as we recorded it is a person's.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::marker::{self, Entry, Marker};
 use crate::syntax::Tree;
-use crate::{Member, TestFile, seal, tokens};
+use crate::{FileKind, Member, Record, TestFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
@@ -15,94 +13,35 @@ pub enum Author {
     Person,
 }
 
-/// Reads a file that has a marker, with the author of each member. The error says why the file must be left alone.
-pub fn read(source: &str, class: &str) -> Result<TestFile, String> {
+/// Reads a file with the author of each member. The `Err` is that of [`TestFile::parse`].
+pub fn read(source: &str, class: &str, record: &Record) -> Result<TestFile, String> {
     let mut file = TestFile::parse(source, class)?;
-    let marker = file.marker.clone().ok_or("it has no mocklesstester comment")?;
-    if marker.format > marker::FORMAT {
-        return Err(format!("a newer version of MocklessTester wrote it, in format {}", marker.format));
-    }
-    attribute(&mut file, &marker.entries);
-    Ok(file)
-}
-
-/// Sets the author of each member, from the record of what was generated for the file.
-pub fn attribute(file: &mut TestFile, record: &[Entry]) {
     for member in &mut file.members {
-        member.author = if member.entries.iter().all(|entry| record.contains(entry)) {
-            Author::Generator
-        } else if record.iter().any(|it| it.name == member.entry.name || it.code == member.entry.code) {
-            Author::Editor
-        } else {
-            Author::Person
-        };
-    }
-}
-
-/// Whether the class is a person's, to which generated members were only added.
-pub fn is_appended(file: &TestFile) -> bool {
-    file.marker.as_ref().is_some_and(|marker| marker.start >= file.body().start)
-}
-
-pub fn has_marker(source: &str) -> bool {
-    source.contains("mocklesstester") && Marker::find(source, &tokens::all(source)).is_some()
-}
-
-/// Whether we made the file, as a test class or as a fake whose members nobody has edited.
-pub fn is_made_by_us(source: &str, class: &str) -> bool {
-    source.contains("mocklesstester")
-        && (seal::has_its_members(source, class) || read(source, class).is_ok_and(|file| !is_appended(&file)))
-}
-
-/// Returns the text of `now`, with a marker that lists the generated members of `before` as they now stand. One that is
-/// gone is forgotten, so that a later run may write it anew; those that a person deleted stay listed.
-pub fn with_edits_recorded(now: &TestFile, before: &TestFile, new_names: &BTreeMap<String, String>) -> String {
-    let Some(marker) = &now.marker else { return now.text().to_owned() };
-    let mut comment = now.text()[marker.range()].to_owned();
-    for old in before.members.iter().filter(|member| member.author == Author::Generator) {
-        let name = new_names.get(&old.name).unwrap_or(&old.name);
-        let namesakes: Vec<&Member> = now.members.iter().filter(|member| member.name == *name).collect();
-        if namesakes.iter().any(|member| member.entries == old.entries) {
-            continue;
-        }
-        let new = namesakes.first().map_or(&[][..], |member| &member.entries);
-        for (at, entry) in old.entries.iter().enumerate() {
-            comment = match new.get(at) {
-                Some(new) => comment.replacen(&entry.to_string(), &new.to_string(), 1),
-                None => without_word(&comment, &entry.to_string()),
-            };
+        if member.hashes.iter().all(|hash| record.lists(*hash)) {
+            member.author = Author::Generator;
+        } else if record.members.iter().any(|recorded| recorded.hash.resembles(member.hash)) {
+            member.author = Author::Editor;
         }
     }
-    crate::edit::apply(now.text(), [(marker.range(), comment)])
-}
-
-fn without_word(comment: &str, word: &str) -> String {
-    let lines = comment.split_inclusive('\n').filter_map(|line| {
-        let shorter = line.replacen(&format!(" {word}"), "", 1).replacen(word, "", 1);
-        let is_emptied = shorter != line && ["*", "//"].contains(&shorter.trim()) && line.ends_with('\n');
-        (!is_emptied).then_some(shorter)
-    });
-    lines.collect()
+    file.record = record.clone();
+    Ok(file)
 }
 
 /// Where the code that a person wrote stands in any test source, in ascending order. The bare class of a file that we
 /// made does not count; [`crate::additions`] finds what was added to that.
-pub fn hand_written(source: &str) -> Vec<Range<usize>> {
+pub fn hand_written(source: &str, record: &Record) -> Vec<Range<usize>> {
     let whole = || std::iter::once(0..source.len()).collect();
-    if !source.contains("mocklesstester") {
+    if record.kind == FileKind::HandWritten {
         return whole();
     }
     let Ok(tree) = Tree::parse(source.to_owned()) else { return whole() };
-    if let Some(fake) = tree.classes().find(|class| seal::has_its_members(source, class.name())) {
-        return TestFile::parse(source, fake.name()).map_or_else(|_| whole(), |file| file.others);
-    }
-    let files: Vec<TestFile> = tree.classes().filter_map(|class| read(source, class.name()).ok()).collect();
+    let files: Vec<TestFile> = tree.classes().filter_map(|class| read(source, class.name(), record).ok()).collect();
     let generated = |file: &TestFile| file.members.iter().filter(|it| it.author == Author::Generator).count();
     // `max_by_key` gives the last of equals, and the first is wanted.
     let Some(file) = files.into_iter().rev().max_by_key(generated) else { return whole() };
     let (ours, theirs): (Vec<&Member>, Vec<&Member>) =
         file.members.iter().partition(|it| it.author == Author::Generator);
-    if is_appended(&file) {
+    if record.kind == FileKind::Appended {
         let starts = std::iter::once(0).chain(ours.iter().map(|member| member.extent.end));
         let ends = ours.iter().map(|member| member.extent.start).chain([source.len()]);
         return starts.zip(ends).map(|(start, end)| start..end).collect();
@@ -112,47 +51,42 @@ pub fn hand_written(source: &str) -> Vec<Range<usize>> {
     ranges
 }
 
-/// The words that a marker would hold if every member of the class were generated.
-pub fn hashes(source: &str, class: &str) -> Vec<String> {
-    let members = TestFile::parse(source, class).map(|file| file.members).unwrap_or_default();
-    members.iter().flat_map(|member| &member.entries).map(Entry::to_string).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const OURS: &str = "@Test void ours() { run(1); }";
 
-    fn marker(kind: &str) -> String {
-        format!("/* mocklesstester format 1{kind}. {} */", hashes(&format!("class T {{ {OURS} }}"), "T").join(" "))
+    fn record(kind: FileKind) -> Record {
+        Record::of_all(kind, &format!("class T {{ {OURS} }}"), "T")
     }
 
-    fn check(source: &str, expected: &[&str]) {
-        assert_eq!(hand_written(source).into_iter().map(|range| &source[range]).collect::<Vec<_>>(), expected);
+    fn check(kind: FileKind, source: &str, expected: &[&str]) {
+        let ranges = hand_written(source, &record(kind));
+        assert_eq!(ranges.into_iter().map(|range| &source[range]).collect::<Vec<_>>(), expected);
     }
 
     #[test]
     fn in_a_generated_file_added_members_edited_ones_and_other_classes_are_a_persons() {
-        let (marker, edited) = (marker(""), OURS.replace('1', "2"));
+        let edited = OURS.replace('1', "2");
 
-        check(&format!("{marker} class T {{ {OURS} }}"), &[]);
-        check(&format!("{marker} class T {{ {edited} }}"), &[&edited]);
-        check(&format!("class A {{}} {marker} class T {{ {OURS} int n; }}"), &["class A {}", "int n;"]);
+        check(FileKind::Tests, &format!("class T {{ {OURS} }}"), &[]);
+        check(FileKind::Tests, &format!("class T {{ {edited} }}"), &[&edited]);
+        check(FileKind::Tests, &format!("class A {{}} class T {{ {OURS} int n; }}"), &["class A {}", "int n;"]);
     }
 
     #[test]
     fn in_a_persons_file_only_the_listed_members_are_ours() {
-        let start = format!("class T {{ {} ", marker(", appended"));
+        let source = format!("class T {{ {OURS} @Test void mine() {{}} }}");
 
-        check(&format!("{start}{OURS} @Test void mine() {{}} }}"), &[&start, " @Test void mine() {} }"]);
-        check("class T { String s = \"mocklesstester\"; }", &["class T { String s = \"mocklesstester\"; }"]);
+        check(FileKind::Appended, &source, &["class T { ", " @Test void mine() {} }"]);
+        check(FileKind::HandWritten, &source, &[&source]);
     }
 
     #[test]
     fn a_renamed_test_counts_as_edited() {
-        let source = format!("{} class T {{ {} }}", marker(""), OURS.replace("ours", "renamed"));
+        let source = format!("class T {{ {} }}", OURS.replace("ours", "renamed"));
 
-        assert_eq!(read(&source, "T").unwrap().members[0].author, Author::Editor);
+        assert_eq!(read(&source, "T", &record(FileKind::Tests)).unwrap().members[0].author, Author::Editor);
     }
 }

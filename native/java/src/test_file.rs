@@ -6,9 +6,10 @@ use std::ops::Range;
 use crate::authorship::Author;
 use crate::frameworks::{self, Phase, Timing};
 use crate::imports::{self, Import};
-use crate::marker::{Entry, Marker};
+use crate::marker::Marker;
 use crate::syntax::{Kind, Node, NodeId, Role, Tree};
 use crate::tokens::{self, Token, TokenKind};
+use crate::{MemberHash, Record};
 
 /// A file as it was read. Ranges are of bytes in [`Self::text`], and [`crate::edit`] changes the text at such ranges.
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub struct TestFile {
     /// The file's other top-level declarations.
     pub others: Vec<Range<usize>>,
     pub marker: Option<Marker>,
+    /// It is empty unless [`crate::authorship::read`] has read the file.
+    pub record: Record,
 }
 
 /// A field, method, initialiser or nested class of the test class.
@@ -35,9 +38,9 @@ pub struct Member {
     /// The names by which its code can use other members and imports, as [`tokens::used_names`] finds them.
     pub used_names: BTreeSet<String>,
     /// The hashes of its name and of its code.
-    pub entry: Entry,
-    /// All that is recorded for it: [`Self::entry`], and then the hash of its comments if it has any.
-    pub entries: Vec<Entry>,
+    pub hash: MemberHash,
+    /// All that is recorded for it: [`Self::hash`], and then the hash of its comments if it has any.
+    pub hashes: Vec<MemberHash>,
     /// Every member is a person's until [`crate::authorship`] finds it in the record.
     pub author: Author,
 }
@@ -65,19 +68,19 @@ impl TestFile {
         }
         let tree = Tree::parse(source.to_owned()).map_err(|refusal| refusal.to_string())?;
         let class = tree.classes().find(|it| it.name() == class).ok_or(format!("it declares no class {class}"))?;
-        let marker = Marker::find(source, &tokens);
+        let marker = Marker::find(&tokens);
 
         let mut members: Vec<Member> = Vec::new();
         for node in class.members() {
             // A comment belongs to one member at most, and the marker to none.
-            let marker_end = marker.as_ref().map(|it| it.range().end).filter(|end| *end <= node.range().start);
+            let marker_end = marker.as_ref().map(|it| it.range.end).filter(|end| *end <= node.range().start);
             let free_from = members.last().map(|last| last.extent.end).max(marker_end).unwrap_or(0);
             members.push(Member::read(node, &tokens, free_from));
         }
         let is_other = |node: &Node| *node != class && !matches!(node.kind(), Kind::Package | Kind::Import);
         let others = tree.root().children().filter(is_other).map(Node::range).collect();
         let imports = imports::of(&tree).map(|(import, node)| (import, node.range())).collect();
-        Ok(TestFile { class: class.id, imports, members, others, marker, tree })
+        Ok(TestFile { class: class.id, imports, members, others, marker, record: Record::default(), tree })
     }
 
     pub fn text(&self) -> &str {
@@ -150,7 +153,7 @@ impl Member {
         let is_name = |token: &Token| name_node.is_some_and(|it| it.range().start == token.start);
         let code: Vec<Token> =
             tokens[first..end].iter().copied().filter(|it| !is_comment(it) && !is_name(it)).collect();
-        let entry = Entry::of(name, &code);
+        let hash = MemberHash::of(name, &code);
         let kind = match frameworks::fixture(node) {
             _ if frameworks::is_test(node) => MemberKind::Test,
             Some((phase, timing)) => MemberKind::Fixture(phase, timing),
@@ -165,8 +168,8 @@ impl Member {
             extent: start..with_comments.last().map_or(range.end, |token| token.range().end),
             range,
             used_names: tokens::used_names(&code).into_iter().map(str::to_owned).collect(),
-            entry,
-            entries: [entry].into_iter().chain(Entry::of_comments(name, with_comments)).collect(),
+            hash,
+            hashes: [hash].into_iter().chain(MemberHash::of_comments(name, with_comments)).collect(),
             author: Author::Person,
         }
     }

@@ -1,6 +1,6 @@
 //! Users' files hold hashes that version 0.1.0 wrote. Should one of these change, a generated test would count as edited.
 
-use mockless_java::TestFile;
+use mockless_java::{FileKind, Record, TestFile};
 
 const SOURCE: &str = include_str!("Released.java");
 const RECORDED: &str = "6d2b99dff138 16367f944a80 e3b0cc68ce76 b82a5d3b73b9 cbcb6d3c0a7b cbcb612fe55a 86e7c1231b53 \
@@ -8,7 +8,7 @@ const RECORDED: &str = "6d2b99dff138 16367f944a80 e3b0cc68ce76 b82a5d3b73b9 cbcb
 
 fn hashes(source: &str) -> String {
     let members = TestFile::parse(source, "Released").unwrap().members;
-    members.iter().flat_map(|member| &member.entries).map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    members.iter().flat_map(|member| &member.hashes).map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -30,5 +30,5 @@ fn a_syntax_error_changes_only_the_hash_of_its_member() {
 fn a_fake_has_the_seal_that_it_had_in_the_release() {
     let fake = format!("/* mocklesstester fake f33defad313b. Edit it freely. */ {SOURCE}");
 
-    assert!(mockless_java::seal::has_its_members(&fake, "Released"));
+    assert_eq!(Record::read(None, &fake).unwrap().kind, FileKind::Fake);
 }

@@ -28,6 +28,8 @@ pub struct Decision {
     pub method: Member,
     /// Counts the decisions of that method only, so that edits to other methods do not move it.
     pub position: usize,
+    /// How many decisions the method has. Without it, a new `if` would take on the identity of the one that it displaces.
+    pub count: usize,
     pub way: usize,
 }
 
@@ -35,13 +37,13 @@ impl TestId {
     /// `mutants` describes those that the test is there to kill, without their lines.
     pub fn new(method: &str, descriptor: &str, outcome: &str, decisions: &[Decision], mutants: &[String]) -> TestId {
         let (mut own, mut others) = (vec![format!("{method}{descriptor} {outcome}")], Vec::new());
-        for Decision { method: place, position, way } in decisions {
+        for Decision { method: place, position, count, way } in decisions {
             if *place.name == *method && *place.descriptor == *descriptor {
-                own.push(format!("{position} {way}"));
+                own.push(format!("{position}/{count} {way}"));
             } else {
                 // javac numbers lambdas throughout a class, as in `lambda$total$3`, so the number is left out.
                 let name = place.name.trim_end_matches(|last: char| last.is_ascii_digit());
-                others.push(format!("{name}{} {position} {way}", place.descriptor));
+                others.push(format!("{name}{} {position}/{count} {way}", place.descriptor));
             }
         }
         let (behaviour, path, variant) = (hash(own) as u32, hash(others) as u16, hash(mutants.to_vec()) as u16);
@@ -102,7 +104,7 @@ mod tests {
         let mut program = Program::default();
         let fee = Op::new(OpKind::CallStatic(method("fee")), vec![Type::INT], &Type::INT);
         program.push(&fee, vec![Arg::Literal(Literal::Int(argument))]);
-        let decision = |&(name, way): &(&str, usize)| Decision { method: method(name), position: 0, way };
+        let decision = |&(name, way): &(&str, usize)| Decision { method: method(name), position: 0, count: 1, way };
         let decisions: Vec<Decision> = ways.iter().map(decision).collect();
         TestId::of_program(&TestCase::new(program, 0, [(0, expected)].into()), &decisions, &[])
     }

@@ -31,7 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let jar = SourceJar::open(jar)?;
     let tests = jar.files().map(|path| jar.read(path).map(|text| Source { path: path.to_owned(), text }));
     let tests = tests.collect::<Result<_, _>>()?;
-    let project = Project { tests, main: Vec::new(), knowledge: knowledge.as_ref(), generated: &|_| BTreeSet::new() };
+    let project =
+        Project { tests, main: Vec::new(), knowledge: knowledge.as_ref(), generated: &|_, _| BTreeSet::new() };
     let profile = mockless_profile::profile(project);
     std::fs::write(output, serde_json::to_vec_pretty(&profile)?)?;
     print!("{profile}");

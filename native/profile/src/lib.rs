@@ -53,8 +53,8 @@ pub struct Project<'a> {
     pub main: Vec<Source>,
     /// The analysed module. Without it, types are guessed from source, and no mock gets advice.
     pub knowledge: Option<&'a Knowledge>,
-    /// The names of the generated methods in a file's top-level classes.
-    pub generated: &'a (dyn Fn(&Tree) -> BTreeSet<String> + Sync),
+    /// Given a test's path and its tree, returns the names of the generated methods in its top-level classes.
+    pub generated: &'a (dyn Fn(&str, &Tree) -> BTreeSet<String> + Sync),
 }
 
 pub struct Source {
@@ -107,7 +107,8 @@ fn measure(project: Project) -> Profile {
             Ok(tree) => {
                 let reason = |line| format!("the parser cannot read the declaration at line {line}");
                 problems.extend(tree.first_error().map(|line| Problem { path: path.clone(), reason: reason(line) }));
-                files.push(File::new(path, (project.generated)(&tree), tree, index));
+                let generated = (project.generated)(&path, &tree);
+                files.push(File::new(path, generated, tree, index));
             }
             Err(refusal) => problems.push(Problem { path, reason: refusal.to_string() }),
         }

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use mockless_emit::{Fake, Places};
 use mockless_gate::{FileEdit, SharedFake};
-use mockless_java::EncodingError;
+use mockless_java::{EncodingError, FileKind, Record};
 use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
@@ -131,5 +131,10 @@ fn shared_fake(settings: &Settings, fake: &Fake) -> Result<SharedFake, EncodingE
         Ok(bytes) => (encoding.decode(&bytes)?, Some(files::sha256(&bytes)), bytes),
         Err(_) => (fake.source.clone(), None, encoding.encode(&fake.source)?),
     };
-    Ok(SharedFake { class: fake.class.clone(), source, edit: FileEdit::of_class(&fake.class, replaces, bytes) })
+    let mut edit = FileEdit::of_class(&fake.class, replaces, bytes);
+    if edit.replaces.is_none() {
+        let record = Record::of_all(FileKind::Fake, &source, fake.class.local());
+        edit = edit.with_record(settings, Some(record.print(&source)));
+    }
+    Ok(SharedFake { class: fake.class.clone(), source, edit })
 }

@@ -73,7 +73,7 @@ pub enum Edge {
 
 impl Unit {
     pub fn new(path: String, origin: Origin, tree: Tree, index: &ClassIndex) -> Unit {
-        let hand_written = mockless_java::authorship::hand_written(tree.text());
+        let hand_written = std::iter::once(0..tree.text().len()).collect();
         Unit { path, origin, facts: Facts::of(&tree, index), tree, hand_written }
     }
 

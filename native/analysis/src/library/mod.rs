@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use mockless_index::ClassIndex;
-use mockless_java::Encoding;
 use mockless_java::syntax::{MAX_BYTES, Node, Refusal, Tree};
+use mockless_java::{Encoding, Record};
 use mockless_model::{ClassName, Member, Origin};
 use once_cell::sync::OnceCell;
 use walkdir::WalkDir;
@@ -213,7 +213,12 @@ impl Library {
                     "Could not parse all of {path}:{line}. The declarations concerned are left out of source analysis."
                 ));
             }
-            Some(Box::new(Unit::new(path, source.origin, tree, &self.index)))
+            let mut unit = Unit::new(path, source.origin, tree, &self.index);
+            if let Location::File(file) = &source.location {
+                let record = read_record(file, unit.tree.text()).unwrap_or_default();
+                unit.hand_written = mockless_java::authorship::hand_written(unit.tree.text(), &record);
+            }
+            Some(Box::new(unit))
         };
         source.unit.get_or_init(analyse).as_deref()
     }
@@ -270,4 +275,11 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_BYTES { Err(io::Error::other(Refusal::TooLarge)) } else { Ok(bytes) }
+}
+
+/// Reads the record of what was generated in a Java file. The `Err` says why that file must not be changed; to a caller
+/// that only reads, such a file is a person's.
+pub fn read_record(java_file: &std::path::Path, source: &str) -> Result<Record, String> {
+    let bytes = std::fs::read(Record::path_beside(java_file)).ok();
+    Record::read(bytes.as_deref().map(String::from_utf8_lossy).as_deref(), source)
 }

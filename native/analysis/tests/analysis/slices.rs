@@ -213,7 +213,7 @@ fn a_test_that_a_person_adds_to_a_generated_file_gives_a_slice() {
 
 fn generated_file(added: &str) -> String {
     let ours = r#"@Test void t() { new Shop(Vault.open("ours")).size(); }"#;
-    let hashes = mockless_java::authorship::hashes(&format!("class T {{ {ours} }}"), "T").join(" ");
+    let hashes = mockless_java::members(ours)[0].hash;
     format!("/* mocklesstester format 1. {hashes} */ class ShopMocklessTest {{ {ours} {added} }}")
 }
 

@@ -1,6 +1,6 @@
 //! Asserts that a call throws, with `assertThrows` or, before JUnit 4.13, with `try` and `catch`.
 
-use mockless_java::marker::STOCK_COMMENT;
+use mockless_java::member_hash::STOCK_COMMENT;
 use mockless_model::{AssertionLibrary, ClassName, Literal, Text};
 
 use super::{Asserter, LONGEST_EXPECTED, start_of};

@@ -1,9 +1,10 @@
 //! The file of a fake, as it is put together.
 
 use mockless_index::ClassIndex;
+use mockless_java::fake;
 use mockless_java::finals;
 use mockless_java::imports;
-use mockless_java::seal;
+use mockless_java::marker::COMMENT;
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
 
 use super::Fake;
@@ -11,9 +12,9 @@ use crate::Style;
 use crate::helpers::text::indented;
 use crate::layout::{WIDTH, signature};
 use crate::literal::escape_source;
+use crate::margins::fitted;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
-use crate::source::margins::fitted;
 
 pub struct Class<'a> {
     pub scope: Scope<'a>,
@@ -100,7 +101,7 @@ impl<'a> Class<'a> {
         let head = format!("{visibility}{modifier} class {}{variables}{extends}", self.name.local());
         let implements = format!("implements {} {{", self.scope.ty(&self.interface.generic_type()));
         let gap = if head.len() + implements.len() < WIDTH { " " } else { "\n        " };
-        let comment = seal::javadoc(&self.scope.class(&self.interface.name), purpose);
+        let comment = fake::javadoc(&self.scope.class(&self.interface.name), purpose);
         let suppression = self.scope.take_suppression().map(|line| line + "\n").unwrap_or_default();
 
         let fields = Some(indented(&self.fields.join("\n"), 4)).filter(|fields| !fields.is_empty());
@@ -113,8 +114,8 @@ impl<'a> Class<'a> {
             "{comment}\n{suppression}{head}{gap}{implements}\n{}}}\n",
             fitted(&finals::with_finals(&members.join("\n"), style.conventions.finals), &style.conventions)
         );
-        let (package, mark) = (imports::package_line(self.name.package()), seal::comment(&class, self.name.local()));
-        let source = format!("{}{package}{imports}{mark}\n{class}", style.header);
+        let package = imports::package_line(self.name.package());
+        let source = format!("{}{package}{imports}{COMMENT}\n{class}", style.header);
         Fake { class: self.name.clone(), source: style.line_ending.apply(&escape_source(&source, style.encoding)) }
     }
 

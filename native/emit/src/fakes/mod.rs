@@ -8,7 +8,7 @@ mod query;
 mod store;
 
 use mockless_index::{ClassIndex, Inherited};
-use mockless_java::seal;
+use mockless_java::fake;
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Origin, Type};
 
 use crate::Style;
@@ -72,7 +72,7 @@ pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, pl
         }
     }
     answers.finish(&mut class);
-    let purpose = if store.is_some() { seal::KEEPS_ROWS } else { seal::ANSWERS };
+    let purpose = if store.is_some() { fake::KEEPS_ROWS } else { fake::ANSWERS };
     fakes.push(class.finish("final", superclass.as_ref(), purpose));
     fakes
 }
@@ -107,7 +107,7 @@ fn shared_base(
         }
     }
     left_out.into_iter().for_each(|(method, names)| class.leave_out(method, &names));
-    let file = class.finish("abstract", None, seal::KEEPS_ROWS_IN_ORDER);
+    let file = class.finish("abstract", None, fake::KEEPS_ROWS_IN_ORDER);
     Some((name, Some(file)))
 }
 

@@ -9,8 +9,8 @@ pub mod text;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mockless_java::MemberHash;
 use mockless_java::finals;
-use mockless_java::marker::Entry;
 use mockless_java::tokens;
 use mockless_model::{Arg, Block, BlockKind, OpKind, Test, TestCase};
 
@@ -41,52 +41,53 @@ pub struct Helpers {
     all: Vec<Helper>,
     /// Of the test class, these helpers included.
     pub members: Members,
-    recorded: Vec<Entry>,
+    recorded: Vec<MemberHash>,
 }
 
 pub struct Helper {
     pub block: Arc<Block>,
-    /// The source of each member that the file lacks.
-    pub members: Vec<String>,
+    /// The source of its method, unless the file has it already.
+    pub method: Option<String>,
+    /// The nested classes, constants and further methods that it needs and the file lacks.
+    pub declarations: Vec<String>,
     /// The field for the temporary folder, if the block needs it and the file lacks it.
     pub folder: Option<String>,
 }
 
 /// The members of the test class so far, by name.
-pub type Members = BTreeMap<String, Vec<Entry>>;
+pub type Members = BTreeMap<String, Vec<MemberHash>>;
 
 impl Helpers {
-    /// A helper for each block that `tests` use. A parameter is folded if it is the same throughout `suite`.
+    /// Writes a helper for each block that `tests` use; each comes with the name of the method that it tests. A parameter
+    /// is replaced by its value if that is the same throughout `suite`.
     /// `recorded` holds members that are to count as present, though the user may have changed them since.
     pub fn write(
         scope: &mut Scope,
         suite: &[Test],
-        tests: &[&TestCase],
+        tests: &[(&TestCase, &str)],
         members: Members,
-        recorded: &[Entry],
+        recorded: &[MemberHash],
     ) -> Helpers {
         let mut helpers = Helpers { all: Vec::new(), members, recorded: recorded.to_vec() };
-        let blocks: Vec<&Arc<Block>> = tests.iter().flat_map(|test| calls(test)).map(|(block, _)| block).collect();
-        for block in &blocks {
+        for (block, _) in tests.iter().flat_map(|(test, _)| calls(test)) {
             text::reserve_names(scope, block);
         }
-        for block in blocks {
-            if helpers.iter().all(|helper| helper.block != *block) {
-                let callers = suite
-                    .iter()
-                    .filter_map(Test::case)
-                    .flat_map(calls)
-                    .filter(|(other, _)| *other == block)
-                    .map(|(_, args)| args);
-                helpers.add(scope, block, &callers.collect::<Vec<_>>());
+        let all_calls = || suite.iter().filter_map(Test::case).flat_map(calls);
+        for (test, method) in tests {
+            for (block, _) in calls(test) {
+                if helpers.iter().all(|helper| helper.block != *block) {
+                    let callers: Vec<_> =
+                        all_calls().filter(|(other, _)| *other == block).map(|(_, args)| args).collect();
+                    helpers.add(scope, block, &callers, method);
+                }
             }
         }
         helpers
     }
 
-    /// It takes the warnings that are open in the scope.
-    pub fn add(&mut self, scope: &mut Scope, block: &Arc<Block>, callers: &[&[Arg]]) {
-        self.all.push(Helper::write(scope, block, callers, &mut self.members, &self.recorded));
+    /// Adds a helper, first needed by a test of `method`. It suppresses the warnings that are pending in the scope.
+    pub fn add(&mut self, scope: &mut Scope, block: &Arc<Block>, callers: &[&[Arg]], method: &str) {
+        self.all.push(Helper::write(scope, block, callers, method, &mut self.members, &self.recorded));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Helper> {
@@ -106,17 +107,18 @@ impl Helper {
         scope: &mut Scope,
         block: &Arc<Block>,
         callers: &[&[Arg]],
+        tested: &str,
         members: &mut Members,
-        recorded: &[Entry],
+        recorded: &[MemberHash],
     ) -> Helper {
         // Those of the members in a text that the file lacks, with or without `final`.
         let lacking = |members: &Members, text: &str| {
             let is_present = |own: &mockless_java::Member| {
-                recorded.contains(&own.entry) || members.get(&own.name).is_some_and(|it| it.contains(&own.entry))
+                recorded.contains(&own.hash) || members.get(&own.name).is_some_and(|it| it.contains(&own.hash))
             };
             let mut lacking = mockless_java::members(text);
             let is_known = |own: &mockless_java::Member| {
-                members.contains_key(&own.name) || recorded.iter().any(|entry| entry.name == own.entry.name)
+                members.contains_key(&own.name) || recorded.iter().any(|entry| entry.name == own.hash.name)
             };
             if lacking.iter().any(is_known) {
                 for present in finals::spellings(text).flat_map(|it| mockless_java::members(&it)).filter(is_present) {
@@ -155,13 +157,13 @@ impl Helper {
         }
         declarations.retain(|text| !lacking(members, text).is_empty());
         for own in declared(&declarations) {
-            members.entry(own.name).or_default().push(own.entry);
+            members.entry(own.name).or_default().push(own.hash);
         }
         // A block that has a fixture declares nothing else, so the one declaration is the fixture's field.
         let folder = if fixture.is_some() { declarations.pop() } else { None };
         if is_oracle {
             scope.declare_helper(block, HelperCall { name: body, parameters });
-            return Helper { block: block.clone(), members: declarations, folder };
+            return Helper { block: block.clone(), method: None, declarations, folder };
         }
 
         let throws =
@@ -174,7 +176,7 @@ impl Helper {
             throws,
         );
         let entry_as =
-            |name: &str| mockless_java::members(&method.print(name, &body)).first().map(|member| member.entry);
+            |name: &str| mockless_java::members(&method.print(name, &body)).first().map(|member| member.hash);
         let is_reusable = |members: &Members, name: &str| {
             entry_as(name).is_some() && lacking(members, &method.print(name, &body)).is_empty()
         };
@@ -182,15 +184,24 @@ impl Helper {
             let is_reserved = RESERVED.contains(&name) || name.starts_with("assert") || words::is_keyword(name);
             !is_reserved && !members.contains_key(name) && !scope.is_imported(name)
         };
-        let name =
-            names(block, &parameters).find(|name| is_reusable(members, name) || is_free(name)).unwrap_or_default();
+        // Two branches may each need this helper, so it is named for the method that its branch has added.
+        let suffix =
+            if scope.is_kept_mergeable() { format!("For{}", words::upper_camel(tested)) } else { String::new() };
+        let suffixed = |name: String| if name.ends_with(&suffix) { name } else { name + &suffix };
+        let mut earlier = members.keys().filter(|name| name.starts_with(&format!("{}For", block.name)));
+        let name = earlier.find(|name| is_reusable(members, name)).cloned().or_else(|| {
+            let mut choices =
+                names(block, &parameters).map(|it| if is_reusable(members, &it) { it } else { suffixed(it) });
+            choices.find(|name| is_reusable(members, name) || is_free(name))
+        });
+        let (name, mut text) = (name.unwrap_or_default(), None);
         if !is_reusable(members, &name) {
             members.entry(name.clone()).or_default().extend(entry_as(&name));
-            declarations.insert(0, method.print(&name, &body));
+            text = Some(method.print(&name, &body));
         }
         scope.declare(&name);
         scope.declare_helper(block, HelperCall { name, parameters });
-        Helper { block: block.clone(), members: declarations, folder }
+        Helper { block: block.clone(), method: text, declarations, folder }
     }
 }
 

@@ -6,8 +6,8 @@ use mockless_java::tokens::{self, Token, TokenKind, text_at};
 use mockless_model::{Block, ClassName, Code, Piece, Type};
 
 use crate::layout::WIDTH;
+use crate::margins::with_long_lines_broken;
 use crate::scope::Scope;
-use crate::source::margins::with_long_lines_broken;
 use crate::typed::is_reifiable;
 
 /// Keeps imports from taking the names that the block declares.

@@ -6,12 +6,12 @@ use mockless_java::tokens;
 use mockless_model::{Arg, BlockKind, Op, OpKind, Statement, TestCase};
 
 use super::TestPlan;
+use super::existing_fields::Field;
 use super::pattern::{self, Pattern};
 use crate::Refactoring;
 use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
-use crate::source::fixtures::Field;
 
 /// For blocks that were cut from that set-up, and are given its values.
 pub fn by_origin(plan: &mut TestPlan, fields: &[Field]) {

@@ -28,7 +28,7 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plan: &mut TestPlan) {
         let name = format!("{}For{method}", hole.names(scope.index, scope.package, &from)[0]);
         let options =
             BodyOptions { result: Some(result), ..BodyOptions::new(Refactoring::Styled, Variables::default()) };
-        Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &options)))
+        Some(block_op(&shared::add(scope, helpers, (name, Vec::new(), hole.ty.clone()), &program, &options, &method)))
     });
 }
 

@@ -2,6 +2,7 @@
 //! differ only in values, a fixture, and helpers. Each step rewrites programs and keeps what they do.
 
 mod constants;
+mod existing_fields;
 mod fixture;
 mod inherited;
 mod long_values;
@@ -12,17 +13,17 @@ pub mod table;
 
 use std::sync::Arc;
 
-use mockless_java::marker::Entry;
+use mockless_java::{MemberHash, TestFile};
 use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, Test, TestCase};
 
 use crate::body::BodyOptions;
 use crate::helpers::{Helpers, Members};
+use crate::insertion::Addition;
 use crate::names::title::Title;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
-use crate::source::fixtures::Field;
-use crate::source::insertion::Addition;
-use crate::{Refactoring, resources};
+use crate::{Refactoring, Suite, resources};
+use existing_fields::Field;
 use table::Table;
 
 /// One test method.
@@ -46,37 +47,51 @@ pub struct Structure {
 }
 
 /// What the file holds already.
-#[derive(Default)]
 pub struct Existing {
     pub members: Members,
     pub fields: Vec<Field>,
     /// Members that are to count as present, though the user may have changed them since.
-    pub recorded: Vec<Entry>,
+    pub recorded: Vec<MemberHash>,
+}
+
+impl Existing {
+    pub fn of(file: &TestFile) -> Existing {
+        let mut members = Members::new();
+        for member in &file.members {
+            members.entry(member.name.clone()).or_default().push(member.hash);
+        }
+        let recorded = file.record.members.iter().map(|line| line.hash).collect();
+        Existing { members, fields: existing_fields::fields(file), recorded }
+    }
 }
 
 impl TestPlan {
-    pub fn new(test: usize, title: Title, case: &TestCase, level: Refactoring) -> TestPlan {
-        let options = BodyOptions::new(level, Variables::default());
-        TestPlan {
-            tests: vec![test],
-            title,
-            case: case.clone(),
-            options,
-            table: None,
-            uses_fixture: false,
-            closes: false,
-        }
-    }
-
     fn shares(&self) -> bool {
         self.options.level >= Refactoring::Shared
     }
 }
 
+/// Starts a plan for each of these programs of the suite, at the level of refactoring that it is to get.
+pub fn plan(suite: &Suite, titles: &[(usize, Title)], level: &dyn Fn(usize) -> Refactoring) -> Vec<TestPlan> {
+    let plan = |(at, title): &(usize, Title)| {
+        let (case, options) = (suite.tests[*at].case()?.clone(), BodyOptions::new(level(*at), Variables::default()));
+        Some(TestPlan {
+            tests: vec![*at],
+            title: title.clone(),
+            case,
+            options,
+            table: None,
+            uses_fixture: false,
+            closes: false,
+        })
+    };
+    titles.iter().filter_map(plan).collect()
+}
+
 /// `suite` has all tests, new or not.
 pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, existing: &Existing) -> Structure {
     plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &existing.fields));
-    let cases: Vec<&TestCase> = plans.iter().map(|plan| &plan.case).collect();
+    let cases: Vec<_> = plans.iter().map(|plan| (&plan.case, plan.title.method.as_str())).collect();
     let mut helpers = Helpers::write(scope, suite, &cases, existing.members.clone(), &existing.recorded);
     for plan in plans.iter_mut().filter(|plan| plan.shares()) {
         constants::name_arguments(scope, plan);

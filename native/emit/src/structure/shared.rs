@@ -23,7 +23,7 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plans: &mut [TestPlan])
     for _ in 0..MOST_HELPERS {
         let Some(users) = most_saving(scope, plans) else { break };
         let columns = columns(&users);
-        let block = write(scope, helpers, &plans[users[0].plan].case.program, &users[0], &columns);
+        let block = write(scope, helpers, &plans[users[0].plan], &users[0], &columns);
         for user in &users {
             call(&mut plans[user.plan], user, &block, &pattern::heads(&columns));
         }
@@ -60,11 +60,11 @@ fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
 fn write(
     scope: &mut Scope,
     helpers: &mut Helpers,
-    from: &Program,
+    plan: &TestPlan,
     set_up: &SetUp,
     columns: &[Option<usize>],
 ) -> Arc<Block> {
-    let (pattern, heads) = (&set_up.pattern, pattern::heads(columns));
+    let (from, pattern, heads) = (&plan.case.program, &set_up.pattern, pattern::heads(columns));
     let mut taken = Variables::default();
     let param = |&at: &usize| {
         let hole = &pattern.holes[at];
@@ -84,13 +84,8 @@ fn write(
     let result =
         result.map(|var| program.push(&Op::new(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
     let name = name(from, set_up, result.is_some());
-    add(
-        scope,
-        helpers,
-        (name, params, returns),
-        &program,
-        &BodyOptions { result, ..BodyOptions::new(Refactoring::Styled, taken) },
-    )
+    let options = BodyOptions { result, ..BodyOptions::new(Refactoring::Styled, taken) };
+    add(scope, helpers, (name, params, returns), &program, &options, &plan.title.method)
 }
 
 /// Writes a program as a helper with this name, these parameters and this result.
@@ -100,6 +95,7 @@ pub fn add(
     (name, params, returns): (String, Vec<BlockParam>, Type),
     program: &Program,
     options: &BodyOptions,
+    tested: &str,
 ) -> Arc<Block> {
     let statements = Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), options);
     let (mut lines, mut body) = (Vec::new(), Code::default());
@@ -108,7 +104,7 @@ pub fn add(
     let (kind, throws) = (BlockKind::Extracted, !statements.throws.is_empty());
     let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new() });
     if helpers.iter().all(|helper| helper.block != block) {
-        helpers.add(scope, &block, &[]);
+        helpers.add(scope, &block, &[], tested);
     }
     scope.take_suppression();
     block

@@ -1,7 +1,5 @@
 //! Adding to a hand-written test class.
 
-use mockless_emit::render;
-
 use crate::style::{account_tests, bank};
 use crate::support::Junit;
 
@@ -34,18 +32,15 @@ fn only_lines_are_added_the_fixture_is_used_and_a_second_run_adds_nothing() {
     let mut project = bank(Junit::Jupiter, 11);
     project.style.appends = true;
     let tests = account_tests(&project);
-    let append = |tests, to: &str| {
-        render(&project.fixture.index, &project.style, &project.suite(tests), Some(to)).unwrap().source
-    };
 
-    let first = append(&tests[..3], HAND_WRITTEN);
-    let second = append(&tests, &first);
+    let first = project.add_to(&tests[..3], HAND_WRITTEN);
+    let second = project.rerun(&tests, &first.source, &first).unwrap();
 
-    for (old, new) in [(HAND_WRITTEN, &first), (&first, &second)] {
+    for (old, new) in [(HAND_WRITTEN, &first.source), (&first.source, &second.source)] {
         let mut lines = new.split_inclusive('\n');
         assert!(old.split_inclusive('\n').all(|old| lines.any(|new| new == old)), "{new}");
     }
-    assert_eq!(project.run(&second), 1 + tests.len());
-    assert_eq!(append(&tests, &second), second);
-    insta::assert_snapshot!(second);
+    assert_eq!(project.run(&second.source), 1 + tests.len());
+    assert_eq!(project.rerun(&tests, &second.source, &second).unwrap().source, second.source);
+    insta::assert_snapshot!(second.source);
 }

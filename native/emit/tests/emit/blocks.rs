@@ -1,6 +1,6 @@
 //! Helpers: mined set-up, minimal subclasses and fakes.
 
-use mockless_emit::{Constant, render, render_blocks, subclass_blocks};
+use mockless_emit::{Constant, render_blocks, subclass_blocks};
 use mockless_model::{Arg, Block, BlockKind, BlockParam, ClassName, Code, Finals, Literal, Member, TestCase};
 
 use crate::args;
@@ -79,9 +79,8 @@ fn helpers_are_printed_once_with_unique_names_and_shared_literals_folded() {
     let source = project.check(&tests);
     insta::assert_snapshot!(source);
 
-    let rerun = |tests: &[TestCase], existing: &str| {
-        render(&project.fixture.index, &project.style, &project.suite(tests), Some(existing)).unwrap()
-    };
+    let first_run = project.first_run(&tests);
+    let rerun = |tests: &[TestCase], source: &str| project.rerun(tests, source, &first_run).unwrap();
     let edited = source.replace("rounds++;", "");
     assert_eq!(rerun(&tests, &edited).source, edited, "an edited helper brings no test back");
     let more = rerun(&[tests[0].clone(), calling(&project, &first, args!["w", 5, 0], "text", "éw5")], &source);
@@ -97,11 +96,10 @@ fn final_is_added_where_it_compiles_and_makes_no_test_or_helper_seem_new() {
     let source = project.check(&tests);
     assert!(source.contains("final Ledger ledger") && source.contains("prefixed(final String name)"), "{source}");
 
+    let first_run = project.first_run(&tests);
     // So it is when a style check asked for `final`, and the project's own tests do not show the habit.
     project.style.conventions.finals = Finals::default();
-    let rerun = |tests: &[TestCase]| {
-        render(&project.fixture.index, &project.style, &project.suite(tests), Some(&source)).unwrap()
-    };
+    let rerun = |tests: &[TestCase]| project.rerun(tests, &source, &first_run).unwrap();
     assert_eq!(rerun(&tests).source, source);
     let more = rerun(&[tests[0].clone(), calling(&project, &block, args!["w", 5, 0], "text", "aw5")]);
     assert_eq!((more.methods.len(), more.helpers.len()), (1, 0));

@@ -2,13 +2,15 @@
 
 mod appending;
 mod blocks;
+mod conventions;
 mod fakes;
-mod house;
 mod java;
 mod jdk;
+mod merges;
 mod names;
+mod records;
 mod reruns;
+mod source_tests;
 mod structure;
 mod style;
 mod support;
-mod written;

@@ -72,7 +72,7 @@ fn tests_that_differ_only_in_values_are_rows_of_a_table() {
     let project = project(Junit::Jupiter, 11);
     let source = project.check(&tables(&project));
 
-    let again = render(&project.fixture.index, &project.style, &project.suite(&tables(&project)), Some(&source));
+    let again = project.rerun(&tables(&project), &source, &project.first_run(&tables(&project)));
     assert_eq!(again.unwrap().source, source);
     insta::assert_snapshot!(source);
 }

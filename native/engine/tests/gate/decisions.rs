@@ -60,7 +60,7 @@ fn a_test_that_hangs_is_not_run_again_and_a_class_with_no_other_test_is_skipped(
 }
 
 #[test]
-fn a_formatter_must_keep_the_lines_that_a_file_had_but_not_its_marker() {
+fn a_formatter_must_keep_the_lines_that_a_file_had() {
     let (bench, jvms) = (Bench::new(MEMBERS), ScriptedJvms::default());
     let (first, bytes) = bench.stage(&check(&bench, &jvms, bench.each_gives_one(&["good"])));
     let text = String::from_utf8(bytes).unwrap();
@@ -69,12 +69,9 @@ fn a_formatter_must_keep_the_lines_that_a_file_had_but_not_its_marker() {
 
     let (second, _) = bench.stage(&check(&bench, &jvms, bench.each_gives_one(&["fine"])));
 
-    assert!(first.kept_lines.is_empty() && text.contains("mocklesstester"));
+    assert!(first.kept_lines.is_empty());
     let kept = second.kept_lines.join("\n");
-    assert!(
-        kept.contains(".good()") && kept.ends_with("}\n// My   note.") && !kept.contains("mocklesstester"),
-        "{kept}"
-    );
+    assert!(kept.contains(".good()") && kept.ends_with("}\n// My   note."), "{kept}");
 }
 
 #[test]

@@ -194,8 +194,9 @@ fn a_fake_follows_its_interface_unless_it_was_edited() {
             "public class Till { public int fee(Bank b) { return b.rate(); } }",
         ],
     );
+    shop.write_fake("FakeBank", &fakes[0]);
     shop.write_class("FakeBank", &fakes[0].replace("public int rate()", "public synchronized int rate()"));
-    shop.write_class("FakeMint", &fakes[1]);
+    shop.write_fake("FakeMint", &fakes[1]);
     shop.generated(
         JUPITER,
         "    @Test\n    void feeReturnsZero() {\n        assertEquals(0, new Till().fee(new FakeBank()));\n    }",
@@ -207,7 +208,7 @@ fn a_fake_follows_its_interface_unless_it_was_edited() {
     assert_has(&shop.said("toRemove", &["text"])[0], &["Its interface is gone"]);
     assert_has(&shop.said("left", &["text"])[0], &["it needs FakeBank.java"]);
 
-    shop.write_class("FakeBank", &fakes[0]);
+    shop.write_fake("FakeBank", &fakes[0]);
     shop.refresh(true);
 
     assert_eq!(shop.class("FakeMint"), None);

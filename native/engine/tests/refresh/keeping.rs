@@ -83,10 +83,10 @@ fn a_fake_gets_new_members_and_keeps_what_stands_around_them() {
         "See ticket 12. */\n@SuppressWarnings(\"mine\")",
         "class Banks { Bank dear = new FakeBank().rateReturns(9); }",
     ];
-    shop.write_class("FakeBank", &(fakes[0].replace("calls. */", &format!("calls. {}", theirs[0])) + theirs[1]));
+    shop.write_fake("FakeBank", &(fakes[0].replace("calls. */", &format!("calls. {}", theirs[0])) + theirs[1]));
     let mint = fakes[1].replace("public final class", "@Deprecated\npublic final class");
-    shop.write_class("FakeMint", &mint);
-    shop.write_class("FakeVault", &fakes[2]);
+    shop.write_fake("FakeMint", &mint);
+    shop.write_fake("FakeVault", &fakes[2]);
     shop.generated(JUPITER, "");
     shop.write(TEST_FILE, &with_last_member(&shop.text(), "    Object mine = new FakeVault().silverReturns(1);"));
 
@@ -94,7 +94,7 @@ fn a_fake_gets_new_members_and_keeps_what_stands_around_them() {
 
     let bank = shop.class("FakeBank").unwrap();
     assert_has(&bank, &[theirs[0], theirs[1], "void close()"]);
-    assert!(mockless_java::seal::has_its_members(&bank, "FakeBank"), "{bank}");
+    assert_eq!(shop.record("FakeBank").kind, FileKind::Fake, "{bank}");
     assert_eq!((shop.class("FakeMint"), shop.class("FakeVault")), (Some(mint), Some(fakes[2].clone())));
     assert_has(&shop.said("left", &["text"]).concat(), &["a person wrote its line", "uses its silverReturns"]);
 }

@@ -21,6 +21,7 @@ use mockless_engine::request::Goal;
 use mockless_gate::{StagedChange, StagedChanges};
 use mockless_index::fixtures::Fixture;
 use mockless_java::{Author, authorship};
+use mockless_java::{FileKind, Record};
 use mockless_model::ClassName;
 use scripted::ScriptedJvms;
 use serde_json::Value;
@@ -66,8 +67,20 @@ impl Shop {
         self.write(&format!("src/test/java/shop/{class}.java"), text);
     }
 
+    /// Writes a fake with the record that lists all of its members.
+    fn write_fake(&self, class: &str, text: &str) {
+        self.write_class(class, text);
+        let record = Record::of_all(FileKind::Fake, text, class).print(text);
+        self.write(&format!("src/test/java/shop/{class}.mockless"), &record);
+    }
+
     fn class(&self, class: &str) -> Option<String> {
         fs::read_to_string(self.project.dir().join(format!("src/test/java/shop/{class}.java"))).ok()
+    }
+
+    fn record(&self, class: &str) -> Record {
+        let file = self.project.dir().join(format!("src/test/java/shop/{class}.java"));
+        mockless_analysis::read_record(&file, &self.class(class).unwrap()).unwrap()
     }
 
     fn write(&self, path: &str, text: &str) {
@@ -100,9 +113,11 @@ impl Shop {
         self.changes = StagedChanges::read(&self.project.request.settings()).unwrap().changes;
         for change in &self.changes {
             let file = &change.edit.file;
-            match &change.edit.staged {
-                Some(staged) => _ = fs::copy(staged, file).unwrap(),
-                None => fs::remove_file(file).unwrap(),
+            for edit in [&change.edit].into_iter().chain(&change.edit.companions) {
+                match &edit.staged {
+                    Some(staged) => _ = fs::copy(staged, &edit.file).unwrap(),
+                    None => fs::remove_file(&edit.file).unwrap(),
+                }
             }
             change.moves_to.iter().for_each(|place| fs::rename(file, place).unwrap());
         }
@@ -118,7 +133,7 @@ impl Shop {
     /// All tests pass, all members still count as generated, and another refresh has nothing to do.
     fn assert_settled(&mut self) {
         let text = self.text();
-        let parts = authorship::read(&text, "TillMocklessTest").unwrap().members;
+        let parts = authorship::read(&text, "TillMocklessTest", &self.record("TillMocklessTest")).unwrap().members;
         assert!(parts.iter().all(|part| part.author == Author::Generator), "{text}");
         self.refresh(true);
         assert_eq!(self.text(), text);
@@ -131,7 +146,8 @@ impl Shop {
 /// In the released format.
 fn generated_file(name: &str, imports: &str, members: &str) -> String {
     let class = format!("public class {name} {{\n{}\n}}\n", members.trim_end());
-    let hashes = authorship::hashes(&class, name).join(" ");
+    let record = Record::of_all(FileKind::Tests, &class, name);
+    let hashes = record.members.iter().map(|member| member.hash.to_string()).collect::<Vec<_>>().join(" ");
     let marker = "mocklesstester format 1. Edit or delete any test: later runs leave it that way.";
     format!("package shop;\n\n{imports}\n\n/*\n * {marker}\n * {hashes}\n */\n{class}")
 }

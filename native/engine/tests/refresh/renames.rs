@@ -46,7 +46,7 @@ fn a_class_takes_its_test_class_along_and_an_interface_its_fake() {
     let code =
         [register, "public interface Lender { int rate(); }", "public class Bag { public int weight() { return 0; } }"];
     let mut shop = Shop::new(Junit::Jupiter, &[], &code);
-    shop.write_class("FakeBank", &fakes[0]);
+    shop.write_fake("FakeBank", &fakes[0]);
     let all = [
         (
             "feeReturnsThree",
@@ -62,7 +62,7 @@ fn a_class_takes_its_test_class_along_and_an_interface_its_fake() {
     let text = shop.class("RegisterMocklessTest").unwrap();
     assert_has(&text, &["class RegisterMocklessTest", "Register till = new Register();", "new Register().size()"]);
     assert_eq!(shop.class("TillMocklessTest"), None);
-    let parts = authorship::read(&text, "RegisterMocklessTest").unwrap().members;
+    let parts = authorship::read(&text, "RegisterMocklessTest", &shop.record("RegisterMocklessTest")).unwrap().members;
     assert!(parts.iter().all(|part| part.author == Author::Generator), "{text}");
 }
 

@@ -1,13 +1,15 @@
-//! Which methods of a test file its marker comment lists.
+//! Finds the methods of a test file that its record lists.
 
 use std::collections::BTreeSet;
 
 use mockless_java::syntax::{Kind, Node, Tree};
+use mockless_java::{MemberHash, Record};
 
-/// By name alone, so a generated test still counts as one after an edit to its body.
-pub(super) fn generated(tree: &Tree) -> BTreeSet<String> {
+/// It goes by name alone, so a generated test still counts as one after an edit to its body.
+pub(super) fn generated(tree: &Tree, record: &Record) -> BTreeSet<String> {
     let names = tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).map(Node::name);
-    mockless_java::marker::generated_among(tree.text(), names).map(str::to_owned).collect()
+    let is_listed = |name: &&str| record.members.iter().any(|it| it.hash.name == MemberHash::hash_of_name(name));
+    names.filter(is_listed).map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -15,7 +17,10 @@ mod tests {
     use super::*;
 
     fn check(source: &str, expected: &[&str]) {
-        assert_eq!(Vec::from_iter(generated(&Tree::parse(source.to_owned()).unwrap())), expected);
+        assert_eq!(
+            Vec::from_iter(generated(&Tree::parse(source.to_owned()).unwrap(), &Record::read(None, source).unwrap())),
+            expected
+        );
     }
 
     #[test]

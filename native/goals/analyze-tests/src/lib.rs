@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use mockless_java::syntax::MAX_BYTES;
+use mockless_java::syntax::Tree;
 use mockless_module::Module;
 use mockless_profile::{Problem, Project, Source};
 use mockless_project::{EngineError, Event, Events, ProjectModel, Settings};
@@ -18,9 +19,9 @@ use walkdir::WalkDir;
 /// Writes `test-profile.json`, and prints its summary.
 pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
     let settings = module.settings;
-    let (mut project, unreadable) = read_tests(module, &[]);
-    project.main = read(&settings.project, java_files(&settings.project.source_roots)).0;
-    let mut profile = mockless_profile::profile(project);
+    let main = read(&settings.project, java_files(&settings.project.source_roots)).0;
+    let (mut profile, unreadable) =
+        with_tests(module, &[], |project| mockless_profile::profile(Project { main, ..project }));
     profile.problems.extend(unreadable);
     save(&settings.work_dir.join("test-profile.json"), &profile)?;
     profile.to_string().lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
@@ -29,14 +30,28 @@ pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
 
 /// Writes `test-comparison.json`. The `staged` files count as if they were in the output folder.
 pub fn compare(module: &Module, staged: &[PathBuf]) -> Result<(), EngineError> {
-    let (project, _) = read_tests(module, staged);
-    save(&module.settings.work_dir.join("test-comparison.json"), &mockless_profile::compare(project))
+    let (comparison, _) = with_tests(module, staged, mockless_profile::compare);
+    save(&module.settings.work_dir.join("test-comparison.json"), &comparison)
 }
 
-fn read_tests<'a>(module: &'a Module, staged: &[PathBuf]) -> (Project<'a>, Vec<Problem>) {
-    let (tests, unreadable) = read(&module.settings.project, test_files(module.settings, staged));
+/// Measures the module's tests. It also returns the problem with each file that could not be read.
+fn with_tests<T>(module: &Module, staged: &[PathBuf], measure: impl FnOnce(Project) -> T) -> (T, Vec<Problem>) {
+    let (project, files) = (&module.settings.project, test_files(module.settings, staged));
+    let by_shown_path: BTreeMap<String, PathBuf> =
+        files.iter().map(|(place, file)| (shown(project, place), file.clone())).collect();
+    let generated = |path: &str, tree: &Tree| {
+        authorship::generated(
+            tree,
+            &mockless_analysis::read_record(&by_shown_path[path], tree.text()).unwrap_or_default(),
+        )
+    };
+    let (tests, unreadable) = read(project, files);
     let knowledge = Some(&module.knowledge);
-    (Project { tests, main: Vec::new(), knowledge, generated: &authorship::generated }, unreadable)
+    (measure(Project { tests, main: Vec::new(), knowledge, generated: &generated }), unreadable)
+}
+
+fn shown(project: &ProjectModel, place: &Path) -> String {
+    place.strip_prefix(&project.base_dir).unwrap_or(place).to_string_lossy().replace('\\', "/")
 }
 
 /// Maps each file's place in the source tree to the file that holds its text, which for a staged file is elsewhere.
@@ -59,7 +74,7 @@ fn java_files<'a>(roots: impl IntoIterator<Item = &'a PathBuf>) -> Files {
 fn read(project: &ProjectModel, files: Files) -> (Vec<Source>, Vec<Problem>) {
     let (mut sources, mut problems) = (Vec::new(), Vec::new());
     for (place, file) in files {
-        let path = place.strip_prefix(&project.base_dir).unwrap_or(&place).to_string_lossy().replace('\\', "/");
+        let path = shown(project, &place);
         match text_of(&file, project) {
             Ok(text) => sources.push(Source { path, text }),
             Err(error) => problems.push(Problem { path, reason: format!("it cannot be read: {error}") }),

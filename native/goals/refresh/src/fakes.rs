@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use mockless_emit::{Places, Style, render_fakes};
 use mockless_gate::{Change, Rewrite};
-use mockless_java::{Import, LineEnding, TestFile, additions, edit, seal, tokens};
+use mockless_java::{FileKind, Import, LineEnding, Record, TestFile, additions, edit, migration, tokens};
 use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
 use mockless_repair::OldCode;
@@ -44,7 +44,7 @@ pub(super) fn renew(
     let name = fake.class.local();
     let added = fake.additions();
     let text = if added.is_empty() { Some(with_header_of(fake, &new)) } else { with_members_of(fake, &new, style) };
-    let text = seal::resealed(&text.unwrap_or_default(), name);
+    let text = migration::upgraded(&text.unwrap_or_default());
     let (before, now) = (member_names(&fake.text, name), member_names(&text, name));
     if let Some(needed) = (&before - &now).intersection(&sources.used_outside(at)).next() {
         record.leave(format!("a person's code uses its {needed}, which a new fake would lack. Fix it by hand"));
@@ -65,6 +65,7 @@ pub(super) fn renew(
         original: fake.original(),
         class: fake.class.clone(),
         compilable: text.clone(),
+        record: Record::of_all(FileKind::Fake, &text, name),
         text,
         tests: Vec::new(),
         hand_written: added.into_iter().map(|range| fake.text[range].to_owned()).collect(),
@@ -82,7 +83,7 @@ fn written_anew(
     style: &Style,
 ) -> Option<String> {
     let index = &sandbox.module.index;
-    let named = seal::interface(&fake.text)?;
+    let named = mockless_java::fake::interface(&fake.text)?;
     let package = fake.class.package();
     let places = Places { package, shared_package: needs.first().map_or(package, |base| base.class.package()) };
     let mut namesakes = index.named(named);

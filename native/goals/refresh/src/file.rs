@@ -1,10 +1,10 @@
-//! Refreshes one file that has a marker.
+//! Refreshes one file that has generated tests.
 
 use std::collections::BTreeMap;
 
 use mockless_emit::Style;
 use mockless_gate::{Change, Original, Rewrite, TestResult};
-use mockless_java::Author;
+use mockless_java::{Author, migration};
 use mockless_jvm::source::wire::Unit;
 use mockless_model::ClassName;
 use mockless_project::EngineError;
@@ -139,12 +139,13 @@ impl<'a> File<'a, '_> {
         let members = members.map(|member| revision.text()[member.extent.clone()].to_owned());
         Rewrite {
             original: source.original(),
-            compilable: revision.masked_text(),
+            compilable: migration::upgraded(&revision.masked_text()),
+            record: revision.current.record.clone(),
             tests: revision.tests(),
             hand_written: members.chain(source.additions().into_iter().map(|it| source.text[it].to_owned())).collect(),
             has_hand_written_fixture: revision.has_hand_written_fixture(),
             needs: self.sources.needs_for_gate(self.at),
-            text: revision.text().to_owned(),
+            text: migration::upgraded(revision.text()),
             class: revision.class,
         }
     }

@@ -32,7 +32,7 @@ impl ForeignFile {
 impl TestSource {
     /// Whether we made the file, rather than only added to a person's class.
     pub fn is_made_by_us(&self) -> bool {
-        authorship::is_made_by_us(&self.text, self.class.local())
+        self.record.as_ref().is_ok_and(mockless_java::Record::is_our_file)
     }
 
     /// What a person has put outside the members of a file that we made.
@@ -45,7 +45,9 @@ impl TestSource {
     }
 
     fn words_of_a_person(&self) -> BTreeSet<&str> {
-        let ranges = authorship::hand_written(&self.text).into_iter().chain(self.additions());
+        let ranges = authorship::hand_written(&self.text, &self.record.clone().unwrap_or_default())
+            .into_iter()
+            .chain(self.additions());
         ranges.flat_map(|range| words_in(&self.text[range])).collect()
     }
 }

@@ -55,7 +55,7 @@ pub(super) struct Cut {
 
 impl Revision {
     pub fn of(source: &TestSource, used_outside: BTreeSet<String>) -> Result<Revision, String> {
-        let current = authorship::read(&source.text, source.class.local())?;
+        let current = authorship::read(&source.text, source.class.local(), source.record.as_ref()?)?;
         let names = |is_wanted: &dyn Fn(&Member) -> bool| -> BTreeSet<String> {
             current.members.iter().filter(|member| is_wanted(member)).map(|member| member.name.clone()).collect()
         };
@@ -94,7 +94,7 @@ impl Revision {
 
     /// A person's tests that can be run, except those that their own class had before we added to it.
     pub fn their_tests(&self) -> Vec<String> {
-        let is_appended = authorship::is_appended(&self.current);
+        let is_appended = self.current.record.kind == mockless_java::FileKind::Appended;
         self.tests_where(|test| !self.ours.contains(&test.name) && (test.author != Author::Person || !is_appended))
     }
 
@@ -207,8 +207,8 @@ impl Revision {
     }
 
     pub fn set_text(&mut self, text: &str) {
-        self.current =
-            authorship::read(text, self.class.local()).expect("edits keep the marker, and brackets in pairs");
+        self.current = authorship::read(text, self.class.local(), &self.current.record)
+            .expect("edits keep the class, and brackets in pairs");
     }
 
     pub fn rename_class(&mut self, name: &str) {

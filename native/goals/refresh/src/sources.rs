@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use globset::{Glob, GlobMatcher};
 use mockless_gate::{Need, Original, TestJvms};
 use mockless_java::syntax::Tree;
-use mockless_java::{Encoding, EncodingError, Import, authorship, imports, tokens};
+use mockless_java::{Encoding, EncodingError, FileKind, Import, Record, imports, tokens};
 use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
 use mockless_model::ClassName;
 use mockless_project::{EngineError, ProjectModel, Settings, files};
@@ -24,6 +24,8 @@ pub(super) struct TestSource {
     pub class: ClassName,
     pub text: String,
     pub sha256: String,
+    /// What was generated in it, or why it must be left alone.
+    pub record: Result<Record, String>,
     /// The tag that the run gives to test classes.
     pub tag: Option<String>,
     is_selected: bool,
@@ -84,9 +86,13 @@ impl Sources {
             let class = ClassName::new(format!("{package}.{name}").trim_start_matches('.'));
             let imports = tree.iter().flat_map(imports::of).map(|(import, _)| import).collect();
             let declares = tree.iter().flat_map(Tree::classes).map(|class| class.name().to_owned()).collect();
-            let is_selected = authorship::has_marker(&text) && is_wanted(&class);
+            let record = mockless_analysis::read_record(&path, &text);
+            // A file whose record cannot be read is selected too, so that the result says why it is left alone.
+            let has_tests = !record.as_ref().is_ok_and(|it| matches!(it.kind, FileKind::HandWritten | FileKind::Fake));
+            let is_selected = has_tests && is_wanted(&class);
             let (sha256, tag) = (files::sha256(&bytes), settings.output.tag.clone());
             all.push(TestSource {
+                record,
                 path,
                 class,
                 text,
@@ -114,7 +120,7 @@ impl Sources {
 
     /// The fakes whose members nobody has edited.
     pub fn fakes(&self) -> Vec<usize> {
-        let is_fake = |source: &TestSource| mockless_java::seal::has_its_members(&source.text, source.class.local());
+        let is_fake = |source: &TestSource| source.record.as_ref().is_ok_and(|it| it.kind == FileKind::Fake);
         let needed = self.reach(&self.selected());
         (0..self.all.len()).filter(|at| (self.is_whole || needed.contains(at)) && is_fake(&self.all[*at])).collect()
     }

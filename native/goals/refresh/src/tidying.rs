@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_emit::{Style, retitled};
-use mockless_java::{Edit, Import, Member, TestFile, authorship, edit, tokens};
+use mockless_java::{Edit, Import, Member, Record, TestFile, edit, tokens};
 
 use super::revision::Revision;
 
@@ -17,7 +17,14 @@ pub(super) fn finish(file: &mut Revision, original: &Revision, may_remove: bool,
     restore_hidden(file, original, style);
     let new_names = rename_tests(file, style);
     file.edit(needless_imports(file, &original.current), &[], style);
-    file.set_text(&authorship::with_edits_recorded(&file.current, &original.current, &new_names));
+    let mut record = Record::after_edits(&original.current, &file.current, &new_names);
+    // A test that has changed may now do something else, so its old identity must not keep a new test out.
+    for member in record.members.iter_mut().filter(|member| !original.current.record.lists(member.hash)) {
+        member.tests.clear();
+    }
+    file.current.record = record;
+    let text = file.text().to_owned();
+    file.set_text(&text);
 }
 
 fn keep_what_masked_members_need(file: &mut Revision) {

@@ -38,22 +38,20 @@ impl<'a> House<'a> {
     /// code.
     fn learn(&self) -> Conventions {
         let project = &self.settings.project;
-        let tests = self.sample(&project.test_source_roots, &|text| {
-            !text.contains("mocklesstester f") || text.contains(", appended.")
-        });
+        let tests = self.sample(&project.test_source_roots);
         if tests.iter().any(|text| text.contains("Test")) {
             return mockless_profile::conventions(&tests.iter().map(String::as_str).collect::<Vec<_>>());
         }
         let mut roots = project.source_roots.clone();
         roots.retain(|root| !project.generated_source_roots.contains(root));
-        let main = self.sample(&roots, &|_| true);
+        let main = self.sample(&roots);
         let main =
             mockless_profile::conventions(&main.iter().take(NEIGHBOURS_READ).map(String::as_str).collect::<Vec<_>>());
         Conventions { indent: main.indent, ..Conventions::default() }
     }
 
     /// Reads files at even intervals from the whole tree, and keeps those for which `counts` holds.
-    fn sample(&self, roots: &[PathBuf], counts: &dyn Fn(&str) -> bool) -> Vec<String> {
+    fn sample(&self, roots: &[PathBuf]) -> Vec<String> {
         let entries = roots.iter().flat_map(|root| WalkDir::new(root).sort_by_file_name()).flatten();
         let ours = format!("{}.java", self.settings.output.test_suffix);
         let is_source = |path: &PathBuf| {
@@ -61,11 +59,15 @@ impl<'a> House<'a> {
         };
         let files: Vec<PathBuf> = entries.map(|entry| entry.into_path()).filter(is_source).collect();
         let read = |file: &PathBuf| self.settings.project.read_source(file).ok();
+        let is_a_persons = |(file, text): &(&PathBuf, String)| {
+            !mockless_analysis::read_record(file, text).is_ok_and(|it| it.is_our_file())
+        };
         files
             .iter()
             .step_by(files.len().div_ceil(FILES_SAMPLED).max(1))
-            .filter_map(read)
-            .filter(|text| counts(text))
+            .filter_map(|file| Some((file, read(file)?)))
+            .filter(is_a_persons)
+            .map(|(_, text)| text)
             .collect()
     }
 }

@@ -73,7 +73,7 @@ fn the_imports_of_the_main_sources_give_the_application_types() {
     let types = |text: &str| {
         let main = vec![Source { path: "A.java".to_owned(), text: format!("package a; {text} class A {{}}") }];
         json!(
-            profile(Project { tests: Vec::new(), main, knowledge: None, generated: &|_| BTreeSet::new() })
+            profile(Project { tests: Vec::new(), main, knowledge: None, generated: &|_, _| BTreeSet::new() })
                 .application_types
         )
     };

@@ -22,7 +22,7 @@ pub fn sources(files: &[&str]) -> Vec<Source> {
     files.iter().enumerate().map(source).collect()
 }
 
-pub fn generated(tree: &mockless_java::syntax::Tree) -> BTreeSet<String> {
+pub fn generated(_path: &str, tree: &mockless_java::syntax::Tree) -> BTreeSet<String> {
     let words = mockless_java::tokens::words(tree.text()).into_iter();
     words.filter(|word| word.starts_with("generated")).map(str::to_owned).collect()
 }

@@ -60,5 +60,10 @@ fn decision_of(layout: &Layout, branch: usize) -> Decision {
     let starts_a_decision =
         |at: &usize| layout.branches[*at].decision == *at && layout.branches[*at].place.method == method;
     let position = (0..first).filter(starts_a_decision).count();
-    Decision { method: layout.methods[method].clone(), position, way: branch - first }
+    Decision {
+        method: layout.methods[method].clone(),
+        position,
+        count: (0..layout.branches.len()).filter(starts_a_decision).count(),
+        way: branch - first,
+    }
 }

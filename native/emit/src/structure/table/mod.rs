@@ -44,6 +44,8 @@ enum RowCheck {
 /// A table stands where its first row stood.
 pub fn gather(scope: &Scope, plans: Vec<TestPlan>) -> Vec<TestPlan> {
     let can_run = match scope.style.framework {
+        // The first table of a file takes several imports, which would collide with another branch's.
+        Framework::Jupiter if scope.is_kept_mergeable() => scope.is_imported("ParameterizedTest"),
         Framework::Jupiter => scope.has_class(PARAMETERIZED),
         other => other == Framework::TestNg,
     };

@@ -7,8 +7,9 @@ use std::process::Command;
 use std::{env, fs};
 
 pub use junit::Junit;
-use mockless_emit::{Framework, Style, Suite, render};
+use mockless_emit::{EmitError, Framework, Rendered, Style, Suite, render};
 use mockless_index::fixtures::Fixture;
+use mockless_java::Record;
 use mockless_model::{ClassName, SourceTest, Test, TestBody, TestCase, TestId, TestOrigin};
 pub use program::{Case, IntoArg, NULL, equals, throws, ty};
 
@@ -55,9 +56,25 @@ impl Project {
         Suite::new(&self.target, &test_class, tests.iter().map(identified).collect())
     }
 
+    pub fn first_run(&self, tests: &[TestCase]) -> Rendered {
+        render(&self.fixture.index, &self.style, &self.suite(tests), None).unwrap()
+    }
+
+    /// Adds to a source whose record is that of an `earlier` run, as it would be read from its file.
+    pub fn rerun(&self, tests: &[TestCase], source: &str, earlier: &Rendered) -> Result<Rendered, EmitError> {
+        let record = Record::read(Some(&earlier.record.print(&earlier.source)), source).unwrap();
+        render(&self.fixture.index, &self.style, &self.suite(tests), Some((source, &record)))
+    }
+
+    /// Adds to a source that has no record beside it.
+    pub fn add_to(&self, tests: &[TestCase], source: &str) -> Rendered {
+        let record = Record::read(None, source).unwrap();
+        render(&self.fixture.index, &self.style, &self.suite(tests), Some((source, &record))).unwrap()
+    }
+
     /// The source of a new file, which has compiled and passed.
     pub fn check(&self, tests: &[TestCase]) -> String {
-        let source = render(&self.fixture.index, &self.style, &self.suite(tests), None).unwrap().source;
+        let source = self.first_run(tests).source;
         assert_eq!(self.run(&source), tests.len(), "{source}");
         assert!(
             source.lines().all(|line| line.chars().count() <= self.style.conventions.line_length),

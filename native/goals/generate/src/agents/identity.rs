@@ -10,8 +10,10 @@ pub(super) fn of_source(methods: &[Method], coverage: &Coverage, mutants: &[Stri
     let lines = |method: &Method| coverage.0.range(method.lines.clone()).map(|(_, line)| line);
     let mut decisions = Vec::new();
     for method in methods {
+        let count = lines(method).count();
         for (position, line) in lines(method).enumerate().filter(|(_, line)| line.instructions.covered > 0) {
-            decisions.push(Decision { method: method.member.clone(), position, way: line.branches.covered as usize });
+            let way = line.branches.covered as usize;
+            decisions.push(Decision { method: method.member.clone(), position, count, way });
         }
     }
     let instructions = |method: &&Method| lines(method).map(|line| line.instructions.covered).sum::<u32>();

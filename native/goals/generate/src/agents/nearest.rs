@@ -108,15 +108,12 @@ impl CompiledPrograms {
             let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()]);
             let draft = source::draft(shared.module.settings, &shared.module.index, &alone);
             if let (Some(draft), Some(exec)) = (draft, self.exec_of(shared, test)?) {
-                examples.push((without_marker(&draft.source), scope.measure(shared.module, &[&exec])?.coverage));
+                examples.push((
+                    mockless_java::marker::replaced(&draft.source, ""),
+                    scope.measure(shared.module, &[&exec])?.coverage,
+                ));
             }
         }
         Ok(examples)
     }
-}
-
-/// The marker is the first block comment of a new file.
-pub(super) fn without_marker(source: &str) -> String {
-    let parts = source.split_once("/*").and_then(|(before, rest)| Some((before, rest.split_once("*/\n")?.1)));
-    parts.map_or(source.to_owned(), |(before, after)| format!("{before}{after}"))
 }

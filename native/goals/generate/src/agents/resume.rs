@@ -31,7 +31,7 @@ pub(super) fn search(
     let (module, budget) = (shared.module, &shared.module.settings.search);
     let suite = Suite::new(&target.class, class_name, tests);
     let Some(draft) = source::draft(module.settings, &module.index, &suite) else { return Ok(Kills::default()) };
-    let source = super::nearest::without_marker(&draft.source);
+    let source = draft.source;
     let Ok(compiled) = module.compiler.compile_test(class_name, &source, module.cancel)? else {
         return Ok(Kills::default());
     };

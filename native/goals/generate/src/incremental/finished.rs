@@ -5,7 +5,7 @@ use std::fs;
 
 use mockless_gate::Accepted;
 use mockless_model::{ClassName, Skip};
-use mockless_project::{Settings, files};
+use mockless_project::Settings;
 use mockless_results::generation::{ClassResult, Stats};
 use serde::{Deserialize, Serialize};
 
@@ -52,8 +52,7 @@ impl Finished {
 
     /// Whether the file that the change replaces is still as it was when the change was made.
     pub(super) fn fits_source_tree(&self, settings: &Settings) -> bool {
-        let present = self.present(settings).as_deref().map(files::sha256);
-        self.change.as_ref().is_some_and(|change| change.edit().replaces == present)
+        self.change.as_ref().is_some_and(|change| change.edit().fits_source_tree(settings))
     }
 
     /// Returns the hashes that the class's test files will have once the change is applied.

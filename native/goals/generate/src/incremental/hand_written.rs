@@ -4,6 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use mockless_analysis::read_record;
+use mockless_java::Record;
 use mockless_java::authorship;
 use mockless_java::tokens::{self, Token};
 use mockless_project::Settings;
@@ -26,7 +28,7 @@ impl HandWritten {
             let Some(name) = file.file_name().to_str().and_then(|name| name.strip_suffix(".java")) else { continue };
             let Ok(bytes) = fs::read(file.path()) else { continue };
             match settings.project.decode(&bytes) {
-                Ok(text) => tests.add(name, &text),
+                Ok(text) => tests.add(name, &text, &read_record(file.path(), &text).unwrap_or_default()),
                 Err(_) => tests.all = tests.all.wrapping_add(xxh3_64(&bytes)),
             }
         }
@@ -43,8 +45,8 @@ impl HandWritten {
         self.by_name.get(class).copied()
     }
 
-    fn add(&mut self, name: &str, text: &str) {
-        let ranges = authorship::hand_written(text);
+    fn add(&mut self, name: &str, text: &str, record: &Record) {
+        let ranges = authorship::hand_written(text, record);
         let theirs = code(text).filter(|token| ranges.iter().any(|range| range.contains(&token.start)));
         let words: Vec<&str> = theirs.map(|token| token.text).collect();
         if words.is_empty() {
@@ -95,7 +97,7 @@ mod tests {
 
     fn read(text: &str) -> HandWritten {
         let mut tests = HandWritten::default();
-        tests.add("CartTest", text);
+        tests.add("CartTest", text, &Record::read(None, text).unwrap());
         tests
     }
 
@@ -111,7 +113,7 @@ mod tests {
     fn what_we_wrote_is_no_test_of_the_classes_that_it_names() {
         let theirs = read("class CartTest { void mine() { new Cart(); } }");
         let ours = "void ours() { new Cart(new Tax()); }";
-        let hash = authorship::hashes(&format!("class T {{ {ours} }}"), "T").concat();
+        let hash = mockless_java::members(ours)[0].hash;
         let appended = read(&format!(
             "import shop.Tax; class CartTest {{ void mine() {{ new Cart(); }}
              // mocklesstester format 1, appended.

@@ -59,7 +59,7 @@ class HouseStyleTest {
         tool.generate(project, options(style, "append=true"));
 
         Map<String, String> after = project.contents("src/test/java");
-        assertEquals(Set.of(HAND_WRITTEN), after.keySet());
+        assertEquals(Set.of(HAND_WRITTEN, HAND_WRITTEN.replace(".java", ".mockless")), after.keySet());
         assertHas(tool.report(project).of("library.Member").assertCovered(), part);
         Iterator<String> lines = after.get(HAND_WRITTEN).lines().iterator();
         before.lines().forEach(line -> assertTrue(skipsTo(lines, line), line));

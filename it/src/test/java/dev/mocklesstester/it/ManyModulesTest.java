@@ -115,7 +115,7 @@ class ManyModulesTest {
 
         Tool.GRADLE.generate(project, BUDGET);
         assertHas(Tool.GRADLE.report(project).of("suites.Exchange").assertCovered(), "new EuroRates()", "\"usual\"");
-        assertEquals(1, project.contents("src/test").size());
+        assertEquals(2, project.contents("src/test").size(), "one test class and its record");
 
         Tool.GRADLE.generate(project, BUDGET, "testSuite=slowTest");
         assertHas(project.contents("src/slowTest/java").get("suites/ExchangeMocklessTest.java"), "\"slow\"");

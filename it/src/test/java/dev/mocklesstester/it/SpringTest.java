@@ -47,7 +47,7 @@ class SpringTest {
         assertEquals(
                 1,
                 project.contents("src/test").keySet().stream()
-                        .filter(it -> it.contains("FakeProduct"))
+                        .filter(it -> it.contains("FakeProduct") && it.endsWith(".java"))
                         .count());
         tool.assertGreen(project);
     }

@@ -2,6 +2,7 @@ package dev.mocklesstester.core.project;
 
 import dev.mocklesstester.core.io.Disk;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -14,7 +15,7 @@ import java.util.regex.Pattern;
  * Tells from a module's test sources which frameworks and language level they use. It reads text, because {@code
  * refresh} runs when the tests may not compile.
  */
-final class TestSources {
+public final class TestSources {
     private static final Pattern SOURCE_FILE = Pattern.compile(".*\\.(java|kt|groovy)");
     private static final Pattern OUR_MARKER = Pattern.compile("mocklesstester[\\s*/]+format[\\s*/]+\\d+");
     private static final Pattern COMMENT_OR_LITERAL = Pattern.compile(
@@ -52,7 +53,7 @@ final class TestSources {
             for (Path file : Disk.filesBelow(root)) {
                 if (SOURCE_FILE.matcher(file.toString()).matches()) {
                     // Any encoding will do here, because everything that is looked for is ASCII.
-                    add(file, new String(Disk.read(root.resolve(file)), StandardCharsets.ISO_8859_1));
+                    add(root.resolve(file), new String(Disk.read(root.resolve(file)), StandardCharsets.ISO_8859_1));
                 }
             }
         }
@@ -79,6 +80,12 @@ final class TestSources {
         return shown;
     }
 
+    /** Whether a source has our comment, or a record beside it as a class that was appended to has. */
+    public static boolean holdsGeneratedCode(Path file, String text) {
+        String record = file.getFileName().toString().replaceFirst("\\.\\w+$", ".mockless");
+        return OUR_MARKER.matcher(text).find() || Files.exists(file.resolveSibling(record));
+    }
+
     private void add(Path file, String text) {
         String code = COMMENT_OR_LITERAL.matcher(text).replaceAll(found -> {
             if (found.group().startsWith("/")) {
@@ -86,7 +93,7 @@ final class TestSources {
             }
             return found.group(1) != null ? "\"\"\"" : "\"\"";
         });
-        if (OUR_MARKER.matcher(text).find()) {
+        if (holdsGeneratedCode(file, text)) {
             generated.add(code);
             return;
         }

@@ -9,6 +9,7 @@ import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.Secrets;
+import dev.mocklesstester.core.project.TestSources;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +24,6 @@ import java.util.regex.Pattern;
 
 /** Finds values from outside the checkout that version 0.1.0 wrote into tests, since its workers could read them. */
 final class LeakedValues {
-    private static final Pattern MARKER = Pattern.compile("mocklesstester\\W+format\\W+\\d");
-
     /** Matches a void method, from its first annotation to the closing brace at the same indentation. */
     private static final Pattern TEST = Pattern.compile("(?ms)^([ \\t]+)@.*?\\bvoid\\s+([^\\s(]+)\\s*\\(.*?^\\1}");
 
@@ -42,7 +41,7 @@ final class LeakedValues {
         for (Path root : roots) {
             for (Path file : Disk.filesBelow(root)) {
                 String text = file.toString().endsWith(".java") ? text(root.resolve(file)) : "";
-                if (MARKER.matcher(text).find()) {
+                if (!text.isEmpty() && TestSources.holdsGeneratedCode(root.resolve(file), text)) {
                     generated.put(ClassFiles.nameOf(Path.of(file.toString().replaceFirst("java$", "class"))), text);
                 }
             }

@@ -11,6 +11,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class Amendments {
         if (dropped.keySet().containsAll(file.tests)) {
             return withhold(file, causes.get(0));
         }
-        write(file, edited.text);
+        write(file, edited);
         new CompiledTests(job.work(), file).leaveOut(dropped.keySet());
         file.tests = new ArrayList<>(file.tests);
         file.tests.removeAll(dropped.keySet());
@@ -79,7 +80,7 @@ final class Amendments {
         EditRequest edit = editOf(source);
         edit.finalLocals = kinds.contains(Finals.LOCALS);
         edit.finalParameters = kinds.contains(Finals.PARAMETERS);
-        write(source, apply(edit).text);
+        write(source, apply(edit));
     }
 
     private boolean withhold(Change file, Cause cause) {
@@ -91,6 +92,9 @@ final class Amendments {
         EditRequest edit = new EditRequest();
         edit.className = Violation.simpleNameOf(source.path);
         edit.text = read(source.staged);
+        for (Edit record : source.companions) {
+            edit.record = new String(Disk.read(record.staged), StandardCharsets.UTF_8);
+        }
         edit.earlier = Files.exists(source.file) ? read(source.file) : null;
         return edit;
     }
@@ -123,8 +127,11 @@ final class Amendments {
         return new String(Disk.read(file), Charset.forName(job.project().encoding));
     }
 
-    private void write(Edit source, String text) {
-        Disk.writeAtomically(source.staged, text.getBytes(Charset.forName(job.project().encoding)));
+    private void write(Edit source, Edited edited) {
+        Disk.writeAtomically(source.staged, edited.text.getBytes(Charset.forName(job.project().encoding)));
+        for (Edit record : source.companions) {
+            Disk.writeAtomically(record.staged, edited.record.getBytes(StandardCharsets.UTF_8));
+        }
     }
 
     enum Finals {
@@ -165,6 +172,7 @@ final class Amendments {
     private static final class EditRequest {
         String className;
         String text;
+        String record;
         String earlier;
         List<Cause> causes = List.of();
         boolean finalLocals;
@@ -173,6 +181,7 @@ final class Amendments {
 
     private static final class Edited {
         String text;
+        String record;
         List<List<String>> testsByCause;
     }
 }

@@ -35,18 +35,17 @@ impl Adoption {
     pub fn adopt(&mut self, scope: &mut Scope, test: &SourceTest, level: Refactoring) -> Option<Adopted> {
         let text = |level| Some(self.draft(&mut scope.clone(), test, level, &test.name)?.text);
         let texts = [text(Refactoring::Plain)?, text(Refactoring::Styled)?];
-        let codes = [member_of(&texts[0])?.entry.code, member_of(&texts[1])?.entry.code];
-        if self.history.was_deleted(scope, &test.name) || texts.iter().any(|text| self.history.has_held(text)) {
+        if self.history.has_retired(scope, &test.name) || texts.iter().any(|text| self.history.has_code(text)) {
             return None;
         }
-        self.history.known.extend(codes);
+        texts.iter().for_each(|text| self.history.add_code(text));
         let is_free =
             |name: &String| !self.members.contains_key(&conventions::styled(name, scope.style.conventions.naming));
         let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
         let adopted = self.draft(scope, test, level, &name)?;
         for member in adopted.helpers.iter().chain([&adopted.text]).filter_map(|text| member_of(text)) {
             scope.declare(&member.name);
-            self.members.entry(member.name).or_default().push(member.entry);
+            self.members.entry(member.name).or_default().push(member.hash);
         }
         Some(adopted)
     }
@@ -145,7 +144,7 @@ fn first_clash(scope: &Scope, members: &Members, texts: &[String], test: usize) 
         let name = member_of(text)?.name;
         let clashes = match members.get(&name) {
             Some(entries) => {
-                !finals::spellings(text).filter_map(|it| member_of(&it)).any(|it| entries.contains(&it.entry))
+                !finals::spellings(text).filter_map(|it| member_of(&it)).any(|it| entries.contains(&it.hash))
             }
             None => scope.is_imported(&name),
         };

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use mockless_emit::{Rendered, Suite, render};
+use mockless_java::Record;
 use mockless_model::Test;
 
 use crate::support::{Junit, Project, source_test};
@@ -20,7 +21,7 @@ fn written(imports: &str, name: &str, body: &str, helpers: &str) -> Test {
     source_test(name, &source)
 }
 
-fn rendered(written: &[Test], existing: Option<&str>) -> Rendered {
+fn rendered(written: &[Test], existing: Option<(&str, &Record)>) -> Rendered {
     let suite = Suite { tests: written.to_vec(), ..PROJECT.suite(&[]) };
     render(&PROJECT.fixture.index, &PROJECT.style, &suite, existing).unwrap()
 }
@@ -49,10 +50,10 @@ fn clashing_imports_helpers_and_names_keep_their_meaning_in_one_file() {
 #[test]
 fn a_second_run_adds_neither_a_test_that_is_there_nor_one_that_was_deleted() {
     let tests = [written("", "opens", "assertTrue(true);", ""), written("", "shuts", "assertFalse(false);", "")];
-    let first = rendered(&tests, None).source;
-    assert_eq!(rendered(&tests, Some(&first)).source, first);
+    let Rendered { source: first, record, .. } = rendered(&tests, None);
+    assert_eq!(rendered(&tests, Some((&first, &record))).source, first);
 
     let edited: String = first.split_inclusive('\n').filter(|line| !line.contains("void shuts")).collect();
     let again = written("import java.util.List;", "shuts", "assertNotNull(List.of());", "");
-    assert_eq!(rendered(&[again], Some(&edited)).source, edited);
+    assert_eq!(rendered(&[again], Some((&edited, &record))).source, edited);
 }

@@ -109,9 +109,13 @@ class AccountMocklessTest {
     let written = crate::support::source_test("withdrawThrowsWhenClosed", source);
     let suite = Suite { tests: vec![written], ..project.suite(&[]) };
 
-    let source = render(&project.fixture.index, &project.style, &suite, None).unwrap().source;
+    let mockless_emit::Rendered { source, record, .. } =
+        render(&project.fixture.index, &project.style, &suite, None).unwrap();
 
     assert_eq!(project.run(&source), 1);
-    assert_eq!(render(&project.fixture.index, &project.style, &suite, Some(&source)).unwrap().source, source);
+    assert_eq!(
+        render(&project.fixture.index, &project.style, &suite, Some((&source, &record))).unwrap().source,
+        source
+    );
     insta::assert_snapshot!(source);
 }
