@@ -47,8 +47,7 @@ impl Team<'_> {
         patterns.unwrap_or_default()
     }
 
-    /// Outlines of the project's supertypes of the class, which hold much of its API, and of the needed collaborators
-    /// outside the JDK.
+    /// Outlines of the class's supertypes in the project, and of the needed collaborators outside the JDK.
     fn collaborators(&self, is_needed: &dyn Fn(&ClassName) -> bool) -> Vec<String> {
         let (index, checker) = (self.index(), &self.assignment.checker);
         let origin = |class: &ClassName| index.class(class).map(|info| info.origin);

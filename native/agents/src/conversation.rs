@@ -79,8 +79,7 @@ impl<'a> Conversation<'a> {
         Conversation { assignment, model, common, state }
     }
 
-    /// Asks until `read` accepts an answer. `read` says what is wrong with one that it refuses. `None` if every try
-    /// fails.
+    /// Asks until `read` accepts an answer. Its objections go back to the model. `None` if every try fails.
     pub fn ask<T>(&self, request: &Request, read: impl Fn(&Answer) -> Result<T, String>) -> Option<T> {
         let is_greedy = matches!(request.view, View::Sliced(_));
         let start = if is_greedy { 0.0 } else { self.assignment.settings.temperature };
@@ -177,8 +176,7 @@ impl<'a> Conversation<'a> {
             View::Methods(focus, others) => context::listing(knowledge, target, focus, Extent::With(others), tokens),
             View::Sliced(method) => context::method_context(knowledge, &method.member, tokens),
         };
-        // Give the listing a fixed share of the window, so that prompts start alike and the server's prefix cache can
-        // serve them.
+        // Give the listing a fixed share, so that prompts start alike and the server can cache their prefix.
         let share = if matches!(view, View::Class(_)) { 2.0 * NARROW_VIEW } else { NARROW_VIEW };
         match within(room.min((window as f64 * share) as usize)).or_else(|_| within(room)) {
             Ok(text) => Some(text),

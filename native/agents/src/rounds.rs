@@ -135,8 +135,7 @@ impl Rounds<'_> {
         self.take(settled.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
-    /// Tests complex methods slice by slice. Each is sliced once, after a plan has aimed at it and left lines
-    /// uncovered.
+    /// Slices each complex method once, after a plan has aimed at it and left lines uncovered.
     fn slice(&mut self) -> Result<usize, Halted> {
         let Some(complexity) = self.assignment.settings.slice_complexity else { return Ok(0) };
         if self.is_covered() || self.conversation.state().has_ended || (self.assignment.is_late)() {

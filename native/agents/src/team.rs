@@ -33,7 +33,6 @@ impl Team<'_> {
         self.assignment.checker.knowledge.index()
     }
 
-    /// The innermost method that contains the line.
     pub fn method_at(&self, line: u32) -> Option<&Method> {
         self.methods.iter().filter(|method| method.lines.contains(&line)).max_by_key(|method| method.lines.start())
     }

@@ -120,21 +120,11 @@ fn references(index: &ClassIndex, doc: &Doc) -> Option<(ClassName, Vec<Member>)>
 
 /// The simple names of a method's parameter types, such as `int,Object[]`.
 pub fn simple_params(member: &Member) -> String {
-    let mut rest = member.descriptor.split(['(', ')']).nth(1).unwrap_or_default();
-    let mut names = Vec::new();
-    while !rest.is_empty() {
-        let element = rest.trim_start_matches('[');
-        let length = if element.starts_with('L') { element.find(';').map_or(element.len(), |end| end + 1) } else { 1 };
-        let primitive = mockless_model::Primitive::ALL.into_iter().find(|it| element.starts_with(it.descriptor()));
-        let class = element[1..length].trim_end_matches(';').rsplit(['/', '$']).next().unwrap_or_default();
-        names.push(primitive.map_or(class, |it| it.keyword()).to_owned() + &"[]".repeat(rest.len() - element.len()));
-        rest = &element[length..];
-    }
-    names.join(",")
+    let simple = |ty: &Type| ty.to_string().rsplit(['.', '$']).next().unwrap_or_default().to_owned();
+    mockless_index::parameter_types(&member.descriptor).iter().map(simple).collect::<Vec<_>>().join(",")
 }
 
-/// Writes the sentence as a Javadoc comment in ASCII, escaped so that nothing in it can end the comment or act as a
-/// tag.
+/// Writes the sentence as a Javadoc comment in ASCII, escaped so that it cannot end the comment or add a tag.
 pub fn comment(sentence: &str) -> String {
     let escapes = [("&", "&amp;"), ("<", "&lt;"), ("@", "&#64;"), ("\\", "&#92;"), ("*/", "*&#47;")];
     let text = escapes.iter().fold(sentence.to_owned(), |text, (plain, entity)| text.replace(plain, entity));

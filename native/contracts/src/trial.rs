@@ -1,5 +1,4 @@
-//! Tests an oracle for a JDK type before it is trusted, on the JDK's classes and on broken ones. `Trial.java` does the
-//! work.
+//! Runs `Trial.java`, which tests an oracle on the JDK's own classes and on broken ones before it is trusted.
 
 use mockless_analysis::graph::Unit;
 use mockless_analysis::with_deep_stack;

@@ -66,8 +66,7 @@ impl ClassIndex {
         })
     }
 
-    /// Whether it is an inner class of a generic one. It is then always raw (JLS 4.8), as `Type` has no outer
-    /// arguments.
+    /// An inner class of a generic one is always raw here (JLS 4.8), because `Type` has no outer arguments.
     pub(crate) fn has_generic_outer<'a>(&'a self, mut info: &'a ClassInfo) -> bool {
         for _ in 0..MAX_ENCLOSING {
             let Nesting::Member { outer, .. } = &info.nesting else { break };

@@ -22,7 +22,7 @@ mod tables;
 use std::io;
 use std::path::PathBuf;
 
-pub use classfile::{Malformed, parse_class};
+pub use classfile::{Malformed, parameter_types, parse_class};
 pub use classpath::Classpath;
 pub use index::ClassIndex;
 pub use members::Inherited;

@@ -19,7 +19,6 @@ pub struct Inherited<T> {
     pub info: T,
 }
 
-/// One of the methods of a class.
 pub(crate) struct MethodRef(Arc<ClassInfo>, usize);
 
 /// A name and erased parameter types: what one method must share with another to override it.
@@ -66,8 +65,7 @@ impl ClassIndex {
     /// What a concrete subclass has to implement.
     pub fn abstract_methods(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let object = self.info(&ClassName::new(OBJECT));
-        // Leave out `equals` and the like where an interface declares them again, since every class has them from
-        // `Object`.
+        // Leave out an interface's own `equals` and the like, since every class has them from `Object`.
         let is_restated = |method: &Inherited<MethodInfo>| {
             let inherited = object.and_then(|object| object.method(&method.info.name, &method.info.descriptor));
             inherited.is_some_and(|inherited| inherited.flags.is_public())

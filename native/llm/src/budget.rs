@@ -31,8 +31,7 @@ impl Spending {
         Spending { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
     }
 
-    /// Reserves `worst`. It waits for running calls, which mostly use less than they reserved. `None` if `halt` came
-    /// first.
+    /// Reserves `worst`, after waiting for running calls to free what they did not use. `None` if `halt` came first.
     pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Reservation<'_>>, Stop> {
         let mut state = lock(&self.state);
         while !halt.is_due() {

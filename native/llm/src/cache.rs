@@ -9,7 +9,6 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use mockless_store::Stored;
-use serde_json::json;
 
 use crate::{Answer, Prompt, Settings, lock};
 
@@ -36,7 +35,7 @@ impl Cache {
     /// Returns the file for the reply to a prompt. A caller that asks the same again within a run wants another
     /// answer, so each repeat has a file of its own.
     pub fn next_file(&self, settings: &Settings, prompt: &Prompt) -> PathBuf {
-        let asked = prompt.cache_text.as_ref().map_or_else(|| json!(prompt.messages), |text| json!(text));
+        let asked = prompt.cache_text.as_ref().unwrap_or(&prompt.text);
         let model = (settings.provider, &settings.url, &settings.model, &settings.command);
         let limits = (settings.context_tokens, settings.output_tokens);
         let hash = mockless_store::hash((model, limits, prompt.temperature, &prompt.system, asked));

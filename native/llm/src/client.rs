@@ -19,14 +19,12 @@ use crate::{
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-/// Lengthens the waits after a rate limit that names none. Such limits mostly last a minute, which the retries must
-/// outlast.
+/// Lengthens the waits after a rate limit that names none, so that the retries outlast a limit per minute.
 const RATE_LIMIT_PATIENCE: u32 = 5;
 /// A server that asks for a longer wait means an hourly or daily quota, so the client gives up.
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(120);
 
-/// How long the probe waits. It outlasts the connect timeout, so a server that is slower still is only loading the
-/// model.
+/// The probe outlasts the connect timeout, so a server that is slower still is only loading the model.
 const PROBE_TIME: Duration = Duration::from_secs(12);
 
 /// The connection to a model. A run has one, which its threads share.
@@ -92,7 +90,7 @@ impl<'a> Client<'a> {
         }
         let mut prompt = prompt.clone();
         self.hide_key(&mut prompt.system);
-        prompt.messages.iter_mut().for_each(|message| self.hide_key(&mut message.text));
+        self.hide_key(&mut prompt.text);
 
         let file = self.cache.as_ref().map(|cache| cache.next_file(&self.settings, &prompt));
         let known = file.as_ref().and_then(|file| cache::load(file, |warning| self.warn_once("cache", &warning)));
@@ -106,8 +104,7 @@ impl<'a> Client<'a> {
             }
             None => {
                 let answer = self.pay_for(&prompt)?;
-                // Do not cache the answer to a truncated prompt, or it would be used after the user has widened the
-                // window.
+                // Do not cache the answer to a truncated prompt, or it would outlive the user's fix of the window.
                 if self.read_whole_prompt(&prompt, &answer)
                     && let Some(file) = file
                 {
@@ -255,8 +252,7 @@ impl<'a> Client<'a> {
         }))
     }
 
-    /// Stores the most that may have been spent. It runs before each attempt, since a killed run cannot book its open
-    /// calls.
+    /// Stores the most that may have been spent, before each attempt, since a killed run cannot book its calls.
     fn write_journal(&self) {
         let Some(path) = &self.settings.journal else { return };
         // Write under the lock, so that an older figure never replaces a newer one.

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use crate::failure::{Failure, excerpt, is_overflow};
 use crate::halt::{Halt, POLL};
-use crate::{Answer, Prompt, Role, Settings, tokens};
+use crate::{Answer, Prompt, Settings, tokens};
 
 const MOST_BYTES: u64 = 10 << 20;
 /// The exit codes of a shell for a program that it cannot run or find. 9009 is that of Windows' `cmd`.
@@ -30,8 +30,7 @@ pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
     }
 }
 
-/// Runs the command. Its streams are temporary files and not pipes, so an unread prompt or a lingering child cannot
-/// block.
+/// The command's streams are temporary files, not pipes, so an unread prompt or a lingering child cannot block.
 fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Result<Answer, Failure>> {
     let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(as_text(prompt).as_bytes())?;
@@ -80,13 +79,11 @@ fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Resul
 }
 
 fn as_text(prompt: &Prompt) -> String {
-    let turns = prompt.messages.iter().map(|message| match message.role {
-        _ if prompt.messages.len() == 1 => message.text.clone(),
-        Role::User => format!("[User]\n{}", message.text),
-        Role::Assistant => format!("[Assistant]\n{}", message.text),
-    });
-    let parts: Vec<String> = [prompt.system.clone()].into_iter().chain(turns).filter(|it| !it.is_empty()).collect();
-    parts.join("\n\n") + "\n"
+    if prompt.system.is_empty() {
+        format!("{}\n", prompt.text)
+    } else {
+        format!("{}\n\n{}\n", prompt.system, prompt.text)
+    }
 }
 
 fn contents(mut file: File) -> io::Result<String> {

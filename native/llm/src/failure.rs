@@ -20,8 +20,7 @@ const OVERFLOW: [&str; 10] = [
     "exceeds the maximum number of tokens",
     "request_too_large",
 ];
-/// Phrases that mean a spent quota. "Exceeded your current quota" is left out: Gemini says it of its limit per minute
-/// too.
+/// Phrases that mean a spent quota. Gemini says "exceeded your current quota" of its limit per minute too.
 const QUOTA: [&str; 9] = [
     "insufficient_quota",
     "billing_hard_limit",

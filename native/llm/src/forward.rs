@@ -71,8 +71,7 @@ impl<T: Transport> Transport for Forwarding<T> {
         self.inner.await_input(timeout)
     }
 
-    /// Reports a used connection as closed. ureq would reuse it, and the second request would lack the server's
-    /// address.
+    /// Reports a used connection as closed, because a second request on it would lack the server's address.
     fn is_open(&mut self) -> bool {
         self.origin.is_some() && self.inner.is_open()
     }

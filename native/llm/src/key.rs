@@ -5,8 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 
 const HIDDEN: &str = "[key]";
-/// A shorter key is not looked for in source. Local servers get keys such as `password`, which Java may contain by
-/// chance.
+/// A shorter key, such as a local server's `password`, is not looked for in Java, which may hold it by chance.
 const SHORTEST_UNIQUE: usize = 12;
 
 #[derive(Clone, Deserialize)]

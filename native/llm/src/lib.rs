@@ -32,24 +32,10 @@ pub struct Prompt {
     pub subject: String,
     pub step: String,
     pub system: String,
-    pub messages: Vec<Message>,
-    pub temperature: f64,
-    /// Replaces `messages` in the cache key, for when they hold hints that differ from run to run.
-    pub cache_text: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Message {
-    pub role: Role,
-    #[serde(rename = "content")]
     pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    User,
-    Assistant,
+    pub temperature: f64,
+    /// Replaces `text` in the cache key, for when that holds hints that differ from run to run.
+    pub cache_text: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -157,22 +143,6 @@ impl Totals {
         self.cost = self.cost.into_iter().chain(other.cost).reduce(|one, other| one + other);
         self.seconds += other.seconds;
         self.stopped = self.stopped.take().or(other.stopped);
-    }
-}
-
-impl Prompt {
-    fn texts(&self) -> impl Iterator<Item = &str> {
-        [self.system.as_str()].into_iter().chain(self.messages.iter().map(|message| message.text.as_str()))
-    }
-}
-
-impl Message {
-    pub fn user(text: impl Into<String>) -> Message {
-        Message { role: Role::User, text: text.into() }
-    }
-
-    pub fn assistant(text: impl Into<String>) -> Message {
-        Message { role: Role::Assistant, text: text.into() }
     }
 }
 

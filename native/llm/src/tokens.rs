@@ -29,12 +29,13 @@ pub(crate) fn at_most(prompt: &Prompt, output_tokens: u32) -> Usage {
 
 /// Whether a server that counted so few tokens must have dropped part of the prompt.
 pub(crate) fn looks_truncated(prompt: &Prompt, counted: u64) -> bool {
-    let words = prompt.texts().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).filter(|it| !it.is_empty());
+    let texts = [&prompt.system, &prompt.text];
+    let words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).filter(|it| !it.is_empty());
     let fewer_than_words = counted < words.count() as u64 * 9 / 10;
     let is_a_window = counted >= 2048 && counted.is_power_of_two();
     fewer_than_words || (is_a_window && counted < bytes(prompt) / USUAL_BYTES)
 }
 
 fn bytes(prompt: &Prompt) -> u64 {
-    prompt.texts().map(|text| text.len() as u64).sum()
+    (prompt.system.len() + prompt.text.len()) as u64
 }

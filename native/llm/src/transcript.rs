@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::{Answer, LlmError, Prompt, Role, Totals, lock};
+use crate::{Answer, LlmError, Prompt, Totals, lock};
 
 pub(crate) struct Transcript {
     dir: PathBuf,
@@ -28,9 +28,7 @@ impl Transcript {
         if !prompt.system.is_empty() {
             text += &section("System", &prompt.system);
         }
-        for message in &prompt.messages {
-            text += &section(if message.role == Role::User { "User" } else { "Assistant" }, &message.text);
-        }
+        text += &section("User", &prompt.text);
         TranscriptFile {
             path: self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step))),
             prompt: text,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use mockless_llm::scripted::{Response, Server, serve};
-use mockless_llm::{Client, Message, Prompt, Settings};
+use mockless_llm::{Client, Prompt, Settings};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
@@ -51,8 +51,7 @@ fn the_systems_authorities_are_trusted_and_loopback_passes_by_the_proxy() {
         let (timeout, transcript_dir) = (Duration::from_secs(300), dir.path().to_owned());
         let settings = Settings { url: Some(url), timeout, transcript_dir, ..Settings::default() };
         let [subject, step, system] = ["A", "plan", ""].map(str::to_owned);
-        let prompt =
-            Prompt { subject, step, system, messages: vec![Message::user("Hi")], temperature: 0.0, cache_text: None };
+        let prompt = Prompt { subject, step, system, text: "Hi".to_owned(), temperature: 0.0, cache_text: None };
         Client::new(settings, &AtomicBool::new(false), drop).unwrap().ask(&prompt)
     };
 

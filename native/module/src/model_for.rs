@@ -2,7 +2,7 @@
 
 use mockless_agents::Model;
 use mockless_agents::model::{Answer, Question, Silence};
-use mockless_llm::{Client, LlmError, Message, Prompt};
+use mockless_llm::{Client, LlmError, Prompt};
 use mockless_model::ClassName;
 
 pub struct ModelFor<'a, 'c> {
@@ -16,7 +16,7 @@ impl Model for ModelFor<'_, '_> {
             subject: self.class.binary(),
             step: question.step.to_owned(),
             system: question.system.to_owned(),
-            messages: vec![Message::user(question.text)],
+            text: question.text.to_owned(),
             cache_text: Some(question.gist.to_owned()),
             temperature: question.temperature,
         };

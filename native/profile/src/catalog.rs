@@ -166,7 +166,6 @@ impl<'a> Class<'a> {
     }
 }
 
-/// The declarators of a class's fields.
 pub(crate) fn declarators(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     class.members().filter(|member| member.is(Kind::FieldDecl)).flat_map(|field| field.children_of(Kind::Declarator))
 }

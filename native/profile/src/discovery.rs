@@ -167,8 +167,7 @@ impl<'c, 'a> Finder<'c, 'a> {
         runner.filter(|&runner| !(self.is_test_case && runner == Runner::JUnit4))
     }
 
-    /// The runner that a declaration's annotations select, directly or through an annotation that the test sources
-    /// define.
+    /// The runner that a declaration's annotations select, directly or through one that the test sources define.
     fn annotated(&self, scope: ClassId, declaration: Node) -> Option<Runner> {
         let composed = |(_, annotation): (&str, Node)| {
             let class = self.catalog.find(&self.catalog.class_named(scope, annotation.name())?)?;

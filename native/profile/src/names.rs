@@ -110,8 +110,7 @@ impl Catalog<'_> {
             let (package, _) = FAMILIAR.iter().find(|(package, names)| has_word(names, name) && is_visible(package))?;
             qualified(&format!("{package}.{name}"))
         };
-        // If the main sources are known and lack the class, it is not in the test's package, so try the wildcard
-        // imports.
+        // If the main sources are known and lack the class, it must come from a wildcard import.
         let foreign = || {
             let is_likely =
                 |class: &ClassName| !matches!(self.party(class), Party::Application | Party::Framework(Category::Core));

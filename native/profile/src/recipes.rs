@@ -27,8 +27,7 @@ const MAX_IMPLEMENTATIONS: usize = 30;
 const PLAIN_PACKAGES: &str =
     "java/lang java/math java/time java/util java/util/function java/nio/charset java/nio/file";
 
-/// A way to build the class in a test of this package. A constructor or factory counts only if its arguments can be
-/// built.
+/// A way to build the class in this package. A constructor or factory counts only if its arguments can be built.
 pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> Option<(Way, String)> {
     let mut search = Search { index: knowledge.index(), package, open: Vec::new(), tries: 0 };
     search.build(class).or_else(|| {
@@ -106,8 +105,7 @@ impl Search<'_> {
         recipes.min_by_key(|(origin, how)| (*origin, how.len())).map(|(_, how)| how)
     }
 
-    /// The subtypes to try. A JDK type gets only those of its package, since most other `Closeable`s serve another
-    /// purpose.
+    /// A JDK type gets only the subtypes in its package, since most other `Closeable`s serve another purpose.
     fn subtypes(&self, class: &ClassInfo) -> Vec<ClassName> {
         if class.origin != Origin::Jdk {
             return self.index.subtypes(&class.name);

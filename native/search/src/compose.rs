@@ -301,7 +301,7 @@ impl<'a> Composer<'a> {
         let empty_container = entry.params.is_empty()
             && entry.op.member().is_some_and(|member| member.owner.package().starts_with("java/util"));
         let Some(var) = self.call(program, op, None, depth + 1) else {
-            self.catalog.stats(op).failed();
+            self.catalog.stats(op).failures += 1.0;
             return None;
         };
         self.call_setters(program, var, depth + 1);

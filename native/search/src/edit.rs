@@ -45,7 +45,6 @@ pub(crate) fn with_users(program: &Program, mut used: u128) -> u128 {
     used
 }
 
-/// The first `count` statements.
 pub(crate) fn prefix(program: &Program, count: usize) -> Program {
     keep(program, first(count))
 }

@@ -15,8 +15,7 @@ use crate::tuning::*;
 pub(crate) struct CallOrders(FxHashMap<ClassName, Protocol>);
 
 impl Composer<'_> {
-    /// Usually appends a call that `op` requires before it. It is sometimes left out, so that the refusal is tested
-    /// too.
+    /// Usually appends a call that `op` requires first. Leaving it out now and then tests the refusal too.
     pub fn prepare(&mut self, program: &mut Program, receiver: usize, op: OpId, depth: u32) {
         let Some(next) = self.catalog.op(op).op.member().map(|member| member.name.clone()) else { return };
         let Some(protocol) = self.protocol(program, receiver) else { return };

@@ -239,8 +239,7 @@ fn after_licence(tree: &Tree) -> Range<u32> {
     tree.root().child_of(Kind::Package).map_or(0, |package| package.bytes().start)..tree.text().len() as u32
 }
 
-/// Prints a range with the cuts applied. Each line keeps its number, blank lines are left out, and indentation is
-/// halved.
+/// Prints a range with the cuts applied, with line numbers, no blank lines and half the indentation.
 fn render(tree: &Tree, range: Range<u32>, mut cuts: Vec<Cut>) -> String {
     let part = |from: u32, to: u32| tree.text().get(from as usize..to as usize).unwrap_or("");
     cuts.sort_by_key(|(cut, _)| (cut.start, std::cmp::Reverse(cut.end)));

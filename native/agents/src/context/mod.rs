@@ -14,8 +14,7 @@ pub use names::{Names, outline, ways_to_build};
 pub use paths::{Gaps, TargetPath, choose_paths};
 pub use slices::{ProposedSlice, Slice, check_slices, structural_slices};
 
-/// Estimates tokens. It errs high for Java, since a prompt that is too long wastes a call. A run of spaces counts as
-/// one.
+/// Errs high for Java, since a prompt that is too long wastes a call. A run of spaces counts as one token.
 pub fn estimate_tokens(text: &str) -> usize {
     let bytes: usize = text.split([' ', '\t']).filter(|word| !word.is_empty()).map(|word| word.len() + 1).sum();
     (bytes * 2).div_ceil(7)

@@ -82,8 +82,7 @@ pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     text + "}\n"
 }
 
-/// The ways to get an object: constructors, then static factories and constants, subclasses, and other objects'
-/// methods.
+/// Lists constructors first, then static factories and constants, subclasses, and other objects' methods.
 pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Vec<String> {
     let names = Names(index);
     let is_concrete = |class: &ClassName| {

@@ -69,8 +69,7 @@ fn slice(within: Node, description: String, lines: RangeInclusive<u32>) -> Slice
     Slice { description, code: excerpt(within.tree(), &lines), lines }
 }
 
-/// The statements in source order, each with its number of decisions. One with at least `limit` is split into its
-/// parts.
+/// The statements in order, each with its number of decisions. One with at least `limit` is split up.
 fn steps(body: Node<'_>, limit: usize) -> Vec<(Node<'_>, usize)> {
     let (mut steps, mut pending) = (Vec::new(), vec![body]);
     while let Some(step) = pending.pop() {

@@ -44,8 +44,7 @@ struct Entry {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum Lesson {
-    /// A test that passed. The numbers are hashes that ignore names and layout. `source` is empty if it is too long to
-    /// show.
+    /// A test that passed. The hashes ignore names and layout. `source` is empty if it is too long to show.
     Gold {
         source: String,
         test: u64,

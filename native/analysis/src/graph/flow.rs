@@ -177,8 +177,7 @@ impl<'a> Builder<'a> {
                 otherwise
             }
             _ => {
-                // Visit only the children of a binary node. A broken `&&` that lacks an operand would otherwise recurse
-                // for ever.
+                // Visit only the operands. Visiting a broken `&&` itself would come straight back here.
                 if node.is(Kind::Binary) {
                     self.children(node)
                 } else {
@@ -299,8 +298,7 @@ impl<'a> Builder<'a> {
         self.open = vec![(made, Edge::Next)];
     }
 
-    /// Adds a jump. It leaves the enclosing constructs one by one, through their `finally` blocks, until it finds its
-    /// target.
+    /// Adds a jump, which leaves the enclosing constructs through their `finally` blocks until it meets its target.
     fn jump(&mut self, kind: Kind, label: Option<&str>) {
         let mut left = Vec::new();
         while let Some(frame) = self.frames.pop() {

@@ -30,7 +30,6 @@ pub struct Path {
     pub lines: Vec<u32>,
 }
 
-/// An edge with its source and target.
 type Hop = (NodeIndex, Edge, NodeIndex);
 
 impl MethodPaths {
@@ -99,8 +98,7 @@ fn describe(unit: &Unit, flow: &MethodGraph, hops: &[Hop]) -> Path {
         if let Step::Call(id) | Step::Define(id) | Step::Use(id) | Step::Branch(id) | Step::Leave(id) = flow.graph[from]
         {
             let node = unit.tree.node(id);
-            // Use the line of the method's name, as javac does. In a chain of calls, the expression starts on an
-            // earlier line.
+            // Use the line of the method's name, as javac does. A chain of calls starts on an earlier line.
             path.lines.push(node.child(Role::Name).filter(|_| node.is(Kind::Call)).unwrap_or(node).line());
         }
         match (flow.graph[from], edge) {

@@ -1,5 +1,4 @@
-//! Finds the conditions whose outcome depends on earlier calls. Unlike a guard, such a condition need not lead to a
-//! `throw`.
+//! Finds the conditions whose outcome depends on earlier calls, whether or not they lead to a `throw`.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;

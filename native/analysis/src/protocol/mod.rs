@@ -90,8 +90,7 @@ impl Protocol {
         self.methods.keys()
     }
 
-    /// The probability of each unblocked next call, likeliest first, from the counts plus one. `None` means a new
-    /// object.
+    /// The probability of each unblocked next call, likeliest first. `None` stands for a new object.
     pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
         let edges = self.methods.keys().map(|next| (next, self.evidence(last, next)));
         let open = edges.filter(|(_, evidence)| !evidence.is_blocked());
@@ -120,8 +119,7 @@ impl Protocol {
         self.methods.get(method).map_or_else(Vec::new, |method| method.required_before.clone())
     }
 
-    /// Whether `next` is known to fail after `last`. That is never so for a pair that has ever passed, or was never
-    /// seen.
+    /// Whether `next` is known to fail after `last`. A pair that has ever passed is not blocked.
     pub fn is_blocked(&self, last: Option<&str>, next: &str) -> bool {
         self.evidence(last, next).is_blocked()
     }

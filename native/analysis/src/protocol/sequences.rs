@@ -29,8 +29,7 @@ struct Usage<'k> {
     library: &'k Library,
     class: &'k ClassName,
     unit: &'k Unit,
-    /// Whether `class` is a supertype. Its objects may be of other classes, so their calls are counted but prove
-    /// nothing.
+    /// Whether `class` is a supertype. Its objects may be of other classes, so their calls prove nothing.
     is_supertype: bool,
 }
 

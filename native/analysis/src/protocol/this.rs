@@ -69,8 +69,7 @@ pub(super) fn value_of(spot: FileNode) -> Option<Value> {
     }
 }
 
-/// What a call on a field, such as `items.add(x)`, leaves in it. The outer `None` means no change, the inner an unknown
-/// one.
+/// What a call such as `items.add(x)` leaves in the field: `None` for no change, `Some(None)` for an unknown one.
 pub(super) fn content_after(field: FileNode, method: &str, first: Option<FileNode>) -> Option<Option<Value>> {
     let ty = field.unit.facts.ty(field.node);
     match method {

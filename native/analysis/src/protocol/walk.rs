@@ -33,7 +33,6 @@ fn merged(earlier: Option<&Effects>, effects: &Effects) -> Effects {
     earlier.map_or_else(|| effects.clone(), |earlier| either(earlier, effects))
 }
 
-/// A point in a method.
 #[derive(Clone)]
 struct Point {
     /// The condition under which control gets here, or an exception is thrown on the way.
@@ -88,8 +87,7 @@ impl<'k> Walk<'_, 'k> {
                 self.leave();
                 self.jumps = (self.jumps.0 + 1, self.jumps.1 + 1);
             }
-            // Only count the jump and walk on, as if the rest might run too. That keeps the effects from before the
-            // jump.
+            // Walk on past the jump, as if the rest might run too, so that the effects before it are kept.
             Kind::Break | Kind::Continue | Kind::Yield => self.jumps.0 += 1,
             Kind::Assign | Kind::Update => {
                 let Some(target) = node.first() else { return };
@@ -228,8 +226,7 @@ impl<'k> Walk<'_, 'k> {
         if let Some(cause) = failing {
             return self.guard(&cause, &self.point.reach.clone());
         }
-        // Follow a static method only if it is `void`, and so may check its arguments. It can see no field in any other
-        // way.
+        // A static method sees fields only as arguments, so follow it only if it is `void` and may check them.
         let is_checker = || call.unit.facts.ty(node) == Some(&Type::Void);
         if let Some(callee) = this.callee(call).filter(|_| !is_static || is_checker()) {
             let summary = self.summaries.of(&callee);

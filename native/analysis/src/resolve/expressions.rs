@@ -8,8 +8,7 @@ use super::scope::Variable;
 use super::{FieldRef, Meaning, Resolver};
 
 impl<'a> Resolver<'a> {
-    /// Resolves an expression and returns its type. Lambdas, diamonds and array initialisers take theirs from
-    /// `expected`.
+    /// Returns the expression's type. Lambdas, diamonds and array initialisers take theirs from `expected`.
     pub(super) fn expression(&mut self, node: Node<'a>, expected: Option<&Type>) -> Option<Type> {
         let ty = match node.kind() {
             Kind::Name => return self.name(node),

@@ -148,8 +148,7 @@ impl Facts {
 
     /// Stores what is known about a node, and returns the type for convenience.
     fn record(&mut self, node: Node, meaning: Meaning, ty: Option<Type>) -> Option<Type> {
-        // Drop a huge type. Repeating `var b = List.of(a, a)` makes types grow without limit, and walks over them
-        // recurse.
+        // Drop a huge type, as from repeating `var b = List.of(a, a)`, because walks over types recurse.
         let mut parts = 0;
         let ty = ty.filter(|ty| {
             !ty.any(&mut |_| {

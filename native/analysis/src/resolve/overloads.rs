@@ -47,8 +47,7 @@ impl<'a> Resolver<'a> {
         self.facts.record(node, Meaning::Method(method), Some(returns))
     }
 
-    /// The receiver and candidates of a call with no qualifier. The innermost class that has a method of the name
-    /// decides.
+    /// Resolves a call with no qualifier. The innermost class that has a method of that name is its receiver.
     fn unqualified(&mut self, call: Node<'a>) -> (Type, Vec<MethodRef>) {
         let name = call.name();
         for level in (0..self.scope.classes.len()).rev() {

@@ -215,8 +215,7 @@ impl<'k> Slice<'_, 'k> {
         Ok(())
     }
 
-    /// Copies a statement that changes a needed object. If that fails it is left out, and a run shows whether it was
-    /// needed.
+    /// Copies a statement that changes a needed object, or leaves it out if it cannot. A run shows if it mattered.
     fn effect(&mut self, code: FileNode<'k>) -> Result<(), CopyError> {
         match self.copier.code(code) {
             Ok(mut parts) => {

@@ -24,8 +24,7 @@ pub(super) type Copied = Result<(), CopyError>;
 pub(super) struct Copier<'k> {
     pub library: &'k Library,
     pub target: ClassName,
-    /// The test class that code is taken from, last, after the classes around it. Each comes after its own
-    /// superclasses.
+    /// The test class that code is taken from, after the classes around it. Each follows its own superclasses.
     pub test_classes: Vec<Vec<ClassName>>,
     /// The declarations copied so far.
     pub copies: BTreeMap<CopyName<'k>, Vec<Chunk<'k>>>,
@@ -46,7 +45,6 @@ pub(super) enum Mode {
     Class,
 }
 
-/// Writes one piece of source.
 pub(super) struct Writer<'w, 'k> {
     pub copier: &'w mut Copier<'k>,
     pub root: FileNode<'k>,
@@ -258,8 +256,7 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// A name for the parameter that a literal may become. Only arguments and receivers may, as other places can need a
-    /// constant.
+    /// Names the parameter for a literal argument or receiver. Other literals stay, as Java may need a constant.
     fn lifted_name(&self, node: Node<'k>) -> Option<String> {
         let is_operand = node.role() == Role::Object || node.parent()?.is(Kind::Arguments);
         let own = || self.root.unit.facts.field(node).map(|field| variable_name(&field.info().name));

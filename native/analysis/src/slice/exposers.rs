@@ -114,8 +114,7 @@ fn difficulty(ty: &Type) -> usize {
 }
 
 impl Exposer {
-    /// Writes a slice such as `return (Product) new Factory().create(input);`, or one that takes the factory as a
-    /// parameter.
+    /// Writes `return (Product) new Factory().create(input);`, or the same with the factory as a parameter.
     pub fn draft<'k>(&self, library: &Library, package: &str, wanted: usize) -> Option<Draft<'k>> {
         let index = &library.index;
         let (factory, product) = (index.class(&self.receiver)?, index.class(&self.product)?);
@@ -128,8 +127,7 @@ impl Exposer {
         let plain =
             factory.method("<init>", "()V").filter(|constructor| constructor.flags.is_visible(&factory.name, package));
         match plain.filter(|_| !factory.flags.is_abstract() && factory.type_params.is_empty()) {
-            // Skip a call that needs no cast, which the search finds itself, unless it is a whole chain from factory to
-            // target.
+            // The search finds a call that needs no cast itself, so offer one only if it makes the target.
             _ if !is_hidden && (wanted > 0 || self.method.flags.is_static() || self.method.params.is_empty()) => {
                 return None;
             }

@@ -35,8 +35,7 @@ const MAX_DEPENDENCIES: usize = 24;
 const MAX_FACTORIES: usize = 5;
 const MAX_CLIENT_FILES: usize = 40;
 const FILES_FOR_A_DEPENDENCY: usize = 5;
-/// The most syntax nodes to read of the target's users, and again of its dependencies' users. That is about 50,000
-/// lines.
+/// The most syntax nodes, about 50,000 lines, to read of the target's users, and again of its dependencies'.
 const NODE_BUDGET: usize = 250_000;
 
 /// A class to find slices for.
@@ -112,8 +111,7 @@ fn wanted(index: &ClassIndex, target: &ClassName) -> Vec<Wanted> {
     classes.map(wanted).collect()
 }
 
-/// The classes in the target's signatures: first those that constructors take, then other parameters, fields and
-/// results.
+/// The classes in the target's signatures: those that constructors take, then parameters, fields and results.
 pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassName> {
     let Some(info) = index.class(target) else { return Vec::new() };
     let mut methods: Vec<_> = info.methods.iter().filter(|method| !method.flags.is_synthetic()).collect();

@@ -243,13 +243,11 @@ impl<'k> Writer<'_, 'k> {
         let method = match facts.meaning(node) {
             Meaning::Method(method) => method,
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => return self.invocation(node),
-            // Recognise a mock by the method's name too, because it is unresolved if its library is not on the
-            // classpath.
+            // Recognise a mock by name too, since the call is unresolved if its library is not on the classpath.
             _ if matches!(node.name(), "mock" | "spy" | "createMock" | "createNiceMock") => {
                 return Err(CopyError::Mock);
             }
-            // Copy an unresolved call on an object anyway. Its type may need full inference, and javac will judge the
-            // result.
+            // Copy an unresolved call on an object anyway. It may only need full inference, and javac will judge it.
             _ if object.is_some_and(|object| facts.class(object).is_none()) && !is_on_this => {
                 return self.invocation(node);
             }
@@ -294,8 +292,7 @@ impl<'k> Writer<'_, 'k> {
         let is_anonymous = node.child_of(Kind::ClassBody).is_some();
         match facts.method(node) {
             Some(constructor) if is_anonymous && constructor.info().flags.is_protected() => self.note_call(constructor),
-            // Refuse to create an inner class that is not copied, because its outer instance would be the original
-            // `this`.
+            // Refuse an inner class that is not copied, because its outer instance would be the original `this`.
             Some(constructor)
                 if constructor.class.is_inner()
                     && self.copier.is_shared(&constructor.class.name)
@@ -309,8 +306,7 @@ impl<'k> Writer<'_, 'k> {
         self.verbatim(node)
     }
 
-    /// Copies `Foo.class`. A test class, mostly named to find resources, is replaced by the target, which has the same
-    /// loader.
+    /// Copies `Foo.class`. A test class, named to find resources, becomes the target, which has the same loader.
     pub fn class_literal(&mut self, node: Node<'k>) -> Copied {
         let class = node.first().and_then(|ty| self.root.unit.facts.class(ty));
         if class.is_some_and(|class| self.copier.is_test_case(class)) {

@@ -77,8 +77,7 @@ impl<'k> Finder<'_, 'k> {
                 None => values.extend(self.is_finished(node, wanted).then_some((node, wanted))),
             }
         }
-        // Slice a variable twice: at its first read, and where it is ready, which is where it is passed on, asserted or
-        // last used.
+        // Slice a variable at its first read, and again where it is passed on, asserted or last used.
         for ((_, wanted), reads) in reads {
             let is_passed_on = |parent: Node| matches!(parent.kind(), Kind::Arguments | Kind::Return);
             let asserts = |outer: Node| outer.is(Kind::ExprStmt) && test_code::is_assertion(self.unit, outer);
@@ -145,15 +144,13 @@ impl<'k> Finder<'_, 'k> {
         })
     }
 
-    /// Whether the node can be sliced: it is neither in a local or anonymous class, nor in code that a test expects to
-    /// throw.
+    /// Whether the node is neither in a local or anonymous class, nor in code that a test expects to throw.
     fn is_reachable(&self, node: Node) -> bool {
         !node.ancestors().take_while(|outer| *outer != self.member).any(|outer| outer.is(Kind::ClassBody))
             && test_code::expected_exception(self.unit, node).is_none()
     }
 
-    /// Whether the object is complete here. It is not in the middle of a fluent chain, if it is discarded, or under a
-    /// cast.
+    /// Whether the object is complete here: not in the middle of a fluent chain, discarded, or under a cast.
     fn is_finished(&self, node: Node<'k>, wanted: usize) -> bool {
         let Some(parent) = node.ancestors().find(|outer| !outer.is(Kind::Parens)) else { return false };
         match parent.kind() {

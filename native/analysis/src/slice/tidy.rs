@@ -61,8 +61,7 @@ pub(super) fn is_instructive(draft: &Draft, index: &ClassIndex, wanted: &ClassNa
         1 => has_content || (has_values && is_from_test),
         _ => true,
     };
-    // Reject a slice that needs the target, or an object of the very class that it builds. It gets the search no
-    // further.
+    // Reject a slice that needs the target or the very class that it builds, since that gains the search nothing.
     let is_circular =
         draft.open_types().filter_map(Type::class_name).any(|open| open == target || (open == wanted && !is_from_test));
     lines <= MAX_LINES && is_substantial && !is_circular && (is_from_test || constructs(draft, index, wanted))

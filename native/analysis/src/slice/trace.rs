@@ -108,8 +108,7 @@ impl<'t, 'k> Trace<'t, 'k> {
             return;
         }
         if test_code::is_assertion(spot.unit, node) {
-            // Keep the calls in an assertion that have an effect: `assertEquals(START, parser.next())` moves the parser
-            // on.
+            // Keep the calls that have an effect: `assertEquals(START, parser.next())` moves the parser on.
             let calls = node.subtree().filter(|call| touches::is_advancing(spot.at(*call)));
             let direct = calls.filter(|call| {
                 !call.ancestors().take_while(|outer| *outer != node).any(|outer| outer.is(Kind::Lambda))

@@ -187,8 +187,7 @@ impl<'a> ClassFile<'a> {
 }
 
 impl NestedClass {
-    /// Whether `class` directly encloses it. A local class's row names no outer class, so its name decides:
-    /// `Outer$1Local`.
+    /// A local class's row names no outer class, so its name decides, as in `Outer$1Local`.
     fn is_directly_in(&self, class: &ClassName) -> bool {
         if let Some(outer) = &self.outer {
             return outer == class;

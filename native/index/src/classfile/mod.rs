@@ -21,6 +21,11 @@ pub fn parse_class(bytes: &[u8], origin: Origin) -> Result<(ClassInfo, ClassCode
     Ok((file.declarations(origin)?, file.bodies()?))
 }
 
+/// The parameter types in a method descriptor. A broken descriptor has none.
+pub fn parameter_types(descriptor: &str) -> Vec<mockless_model::Type> {
+    signature::method(descriptor).map(|method| method.params).unwrap_or_default()
+}
+
 /// Why a class file cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

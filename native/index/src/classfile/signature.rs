@@ -70,8 +70,7 @@ pub(super) fn classes_in(text: &str) -> Vec<ClassName> {
 
 struct Parser<'a> {
     rest: &'a str,
-    /// The number of parts in the type being read. Its limit also bounds the recursion here and in all code that walks
-    /// types.
+    /// The size of the type being read. Its limit also bounds the recursion of all code that walks types.
     parts: usize,
 }
 

@@ -61,8 +61,7 @@ fn version(image: &Listing) -> io::Result<u32> {
     Ok(ClassFile::parse(&bytes).map_err(io::Error::other)?.java_version())
 }
 
-/// The classes of an older release, less those that this JDK has removed, such as JAXB. Those would compile but not
-/// run.
+/// The classes of an older release, less those that this JDK has removed. JAXB, say, would compile but not run.
 fn at_release(symbols: &Path, release: u32, image: &Listing) -> io::Result<Vec<(ClassName, Location)>> {
     let mut entries = Vec::new();
     let archive = Archive::open(symbols, |path, entry| {

@@ -24,7 +24,7 @@ impl Dialect for Anthropic {
     fn body(&self, settings: &Settings, prompt: &Prompt) -> Value {
         let mut body = json!({
             "model": settings.model,
-            "messages": prompt.messages,
+            "messages": [{ "role": "user", "content": prompt.text }],
             // Anthropic's temperature goes up to 1, and that of the others up to 2.
             "temperature": prompt.temperature.min(1.0),
             "max_tokens": settings.output_tokens,

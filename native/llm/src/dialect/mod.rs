@@ -91,7 +91,7 @@ impl Adaptation {
 
 fn messages_with_system(prompt: &Prompt) -> Vec<Value> {
     let system = (!prompt.system.is_empty()).then(|| json!({ "role": "system", "content": prompt.system }));
-    system.into_iter().chain(prompt.messages.iter().map(|message| json!(message))).collect()
+    system.into_iter().chain([json!({ "role": "user", "content": prompt.text })]).collect()
 }
 
 /// The text of a message's content, which is a string, null, or a list of parts. Reasoning parts are left out.

@@ -8,7 +8,6 @@ use ureq::unversioned::resolver::ResolvedSocketAddrs;
 use ureq::unversioned::transport::NextTimeout;
 
 use super::*;
-use crate::Message;
 use crate::dialect::openai::OpenAi;
 use crate::scripted::{Response, Server};
 
@@ -30,8 +29,7 @@ fn plain_http_goes_to_the_proxy_with_its_whole_address_and_asks_for_no_tunnel() 
     let settings = settings("http://gpu.invalid:8000/v1");
     let http = Http::on_network(&OpenAi, &settings, &drop, variable, OnlyLoopback).unwrap();
     let [subject, step, system] = ["A", "plan", ""].map(str::to_owned);
-    let messages = vec![Message::user("Hi")];
-    let prompt = Prompt { subject, step, system, messages, temperature: 0.0, cache_text: None };
+    let prompt = Prompt { subject, step, system, text: "Hi".to_owned(), temperature: 0.0, cache_text: None };
 
     for _ in 0..2 {
         let halt = Halt { cancel: &AtomicBool::new(false), deadline: None };

@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 use std::{fs, thread};
 
-use mockless_llm::{LlmError, Message, Provider, Usage};
+use mockless_llm::{LlmError, Provider, Usage};
 
 use crate::{Bench, failure, prompt, stop, wait_until};
 
@@ -21,16 +21,6 @@ fn the_prompt_goes_to_stdin_as_text_and_tokens_are_estimates() {
 
     assert_eq!(reply.text, "Be brief.\n\n$(echo no) 'é'\n0.2 100");
     assert_eq!(reply.usage, Usage { input: 6, output: 9, cache_writes: 0, estimated: true });
-}
-
-#[test]
-fn the_turns_of_a_conversation_are_labelled() {
-    let mut conversation = prompt("a");
-    conversation.messages.extend([Message::assistant("b"), Message::user("c")]);
-
-    let reply = running("cat").client().ask(&conversation).unwrap();
-
-    assert_eq!(reply.text, "Be brief.\n\n[User]\na\n\n[Assistant]\nb\n\n[User]\nc");
 }
 
 #[test]

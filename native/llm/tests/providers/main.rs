@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use mockless_llm::scripted::{Response, Server};
-use mockless_llm::{ApiKey, Client, LlmError, Message, Prompt, Provider, Reply, Settings, Stop};
+use mockless_llm::{ApiKey, Client, LlmError, Prompt, Provider, Reply, Settings, Stop};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -86,7 +86,7 @@ impl Bench {
 
 fn prompt(text: &str) -> Prompt {
     let (subject, step, system) = ("a.Cart".to_owned(), "plan".to_owned(), "Be brief.".to_owned());
-    Prompt { subject, step, system, messages: vec![Message::user(text)], temperature: 0.2, cache_text: None }
+    Prompt { subject, step, system, text: text.to_owned(), temperature: 0.2, cache_text: None }
 }
 
 fn recorded(name: &str) -> Response {

@@ -9,8 +9,7 @@ use super::{TestSource, majority};
 
 const ASSERTJ: &str = "org.assertj";
 const TRUTH: &str = "com.google.common.truth";
-/// The assertions that show a file not to use a library. Users of one still write `assertThrows`, `assertAll` and
-/// `fail`.
+/// The assertions that a library replaces. Its users still write `assertThrows`, `assertAll` and `fail`.
 const REPLACED: [&str; 10] = [
     "assertEquals",
     "assertNotEquals",
@@ -48,8 +47,7 @@ pub(super) fn are_chained(file: &TestSource) -> Option<bool> {
         let checks = links(entry).iter().filter(|link| !has_word(SETTING_LINKS, link.name())).count();
         let block = entry.ancestors().find(|outer| outer.is(Kind::Block));
         let subject = Some((block, entry.child(Role::Arguments).map(Node::text)));
-        // Count only AssertJ's `assertThat`. Checks of an exception must be chained, and Truth's links only change the
-        // subject.
+        // Count only AssertJ's `assertThat`. Checks of an exception, and Truth's links, leave no choice.
         if checks > 1 && entry.name() == "assertThat" && file.imports_from(ASSERTJ) {
             votes.push(true);
         } else if subject == previous {

@@ -59,8 +59,7 @@ impl<'t> TestSource<'t> {
         self.imports.iter().any(|import| import.is_from(package))
     }
 
-    /// The tests, if they use JUnit 5 or later. Other frameworks leave no choice of visibility, display names or
-    /// `assertAll`.
+    /// The tests, if they use JUnit 5 or later. Only that has a choice of visibility, display names or `assertAll`.
     fn jupiter_tests(&self) -> &[Node<'t>] {
         if self.imports_from("org.junit.jupiter") { &self.tests } else { &[] }
     }

@@ -116,8 +116,7 @@ impl<'a> Tracer<'_, 'a> {
         self.heap.add(kind, class, &sources)
     }
 
-    /// Returns the arguments that flow into the call's result. The application consumes its own; `List.of`, say, passes
-    /// them on.
+    /// The arguments that flow into the result. The application consumes its own, but `List.of` passes them on.
     fn pass<'v>(&mut self, party: Party, arguments: &'v [Value]) -> &'v [Value] {
         if party != Party::Application {
             return arguments;

@@ -1,5 +1,4 @@
-//! The parts of the JDK that tests may use. Without this list, the search would start threads and open files or
-//! windows.
+//! The parts of the JDK that tests may use. Otherwise the search would start threads and open files or windows.
 
 use std::sync::LazyLock;
 

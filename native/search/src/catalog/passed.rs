@@ -27,8 +27,7 @@ impl Catalog<'_> {
             || (one.name == other.name && one.descriptor == other.descriptor && &*one.name != "<init>" && is_related())
     }
 
-    /// The value as a literal of the parameter's type, if it fits. Java silently widens an `int` to a `long` or a
-    /// `double`.
+    /// The value as a literal of the parameter's type, if it fits. An `int` may be widened, as in Java.
     fn suited(&self, value: &Literal, ty: &Type) -> Option<Literal> {
         if let Some((kind, number)) = ty.unboxed().zip(values::integer_of(value)) {
             return Some(values::number(kind, number));

@@ -4,15 +4,15 @@ use mockless_model::{Expected, Program};
 
 use crate::tuning::*;
 
-/// How an operation has fared so far.
+/// How often an operation has worked, failed or wasted time, and the known ways to call it.
 #[derive(Default)]
 pub(crate) struct OpStats {
-    successes: f32,
-    failures: f32,
+    pub successes: f32,
+    pub failures: f32,
     /// What it wasted by looping, or by being stopped, in units of an ordinary run.
-    waste: f32,
+    pub waste: f32,
     slow_calls: u32,
-    banned: bool,
+    pub is_banned: bool,
     /// Whether it is left out for now. Unlike a ban, this can be undone.
     pub is_disabled: bool,
     first_shown: Option<Expected>,
@@ -23,18 +23,6 @@ pub(crate) struct OpStats {
 }
 
 impl OpStats {
-    pub fn succeeded(&mut self) {
-        self.successes += 1.0;
-    }
-
-    pub fn failed(&mut self) {
-        self.failures += 1.0;
-    }
-
-    pub fn wasted(&mut self, runs: f32) {
-        self.waste += runs;
-    }
-
     /// Notes how long a call took. The first slow calls are not counted as waste, because they load and link classes.
     pub fn took(&mut self, micros: u32) {
         if micros > SLOW_MICROS {
@@ -50,13 +38,9 @@ impl OpStats {
         micros > SLOW_MICROS && self.successes > QUICK_CALLS_TO_JUDGE + CALLS_PER_SLOW_CALL * self.slow_calls as f32
     }
 
-    /// Notes what it gave as an observer.
+    /// Notes a value that the operation returned, to learn whether it ever varies.
     pub fn showed(&mut self, value: &Expected) {
         self.varies |= self.first_shown.get_or_insert_with(|| value.clone()) != value;
-    }
-
-    pub fn ban(&mut self) {
-        self.banned = true;
     }
 
     pub fn has_worked(&self) -> bool {
@@ -76,7 +60,7 @@ impl OpStats {
 
     /// From 0 to 1: how little time it wastes.
     pub fn efficiency(&self) -> f32 {
-        if self.banned || self.is_disabled {
+        if self.is_banned || self.is_disabled {
             return 0.0;
         }
         1.0 / (1.0 + self.waste / (self.successes + self.failures + ASSUMED_CLEAN_RUNS))

@@ -17,7 +17,8 @@ use crate::{Subject, edit, values};
 /// A program, and the variable in it that holds the object to check.
 type Instance = (Program, usize);
 
-pub(super) struct CaseGenerator {
+pub(super) struct CaseGenerator<'c> {
+    claims: &'c Claims<'c>,
     /// The target's types, and those of its subclasses.
     own: Vec<TypeId>,
     /// The types in `own`, and the target's superclasses in the project.
@@ -30,8 +31,8 @@ pub(super) struct CaseGenerator {
     promising: Vec<(usize, OpId)>,
 }
 
-impl CaseGenerator {
-    pub fn new(composer: &mut Composer, claims: &Claims) -> CaseGenerator {
+impl<'c> CaseGenerator<'c> {
+    pub fn new(composer: &mut Composer, claims: &'c Claims<'c>) -> Self {
         let catalog = &mut composer.catalog;
         let (subject, index) = (catalog.subject, catalog.index);
         let mut types = |classes: Vec<ClassName>| -> Vec<TypeId> {
@@ -61,27 +62,27 @@ impl CaseGenerator {
             promising.extend(catalog.entries.iter().filter(runs_it).map(|op| (at, *op)));
         }
         promising.retain(|(_, op)| fairness::is_api(catalog, *op));
-        CaseGenerator { own, relatives, kept: Vec::new(), checks: FxHashMap::default(), promising }
+        CaseGenerator { claims, own, relatives, kept: Vec::new(), checks: FxHashMap::default(), promising }
     }
 
-    pub fn case(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Case> {
+    pub fn case(&mut self, composer: &mut Composer) -> Option<Case> {
         let promises = self.promising.len().min(MOST_WEIGHT_OF_PROMISES);
-        let share = promises as f32 / (promises + ORACLE_WEIGHT * claims.oracles.len()).max(1) as f32;
+        let share = promises as f32 / (promises + ORACLE_WEIGHT * self.claims.oracles.len()).max(1) as f32;
         let mut program = Program::default();
         let claim = match composer.chance.sometimes_pick(&self.promising, share).copied() {
             Some((promise, op)) => {
-                let receiver = self.used_receiver(composer, claims, op, &mut program);
+                let receiver = self.used_receiver(composer, op, &mut program);
                 composer.call(&mut program, op, receiver, 1).map(|_| Claim::Promise(promise))?
             }
-            None => self.oracle_case(composer, claims, &mut program)?,
+            None => self.oracle_case(composer, &mut program)?,
         };
         let case = Case { claim, program };
-        if fairness::is_fair(&composer.catalog, claims, &case) {
+        if fairness::is_fair(&composer.catalog, self.claims, &case) {
             return Some(case);
         }
         for op in case.program.statements[..case.program.len() - 1].iter().map(|statement| OpId::of(&statement.op)) {
             if !fairness::is_api(&composer.catalog, op) {
-                composer.catalog.stats(op).ban();
+                composer.catalog.stats(op).is_banned = true;
             }
         }
         None
@@ -105,7 +106,7 @@ impl CaseGenerator {
 
     /// The cases whose failure would explain this one's: its object checked by each earlier oracle, and that object's
     /// parts checked by the same oracle. Only oracles that need no further argument are used.
-    pub fn earlier_cases(&mut self, composer: &mut Composer, claims: &Claims, case: &Case) -> Vec<Case> {
+    pub fn earlier_cases(&mut self, composer: &mut Composer, case: &Case) -> Vec<Case> {
         let (Claim::Oracle(failed), Some(subject)) = (case.claim, case.last().args.first().and_then(Arg::var)) else {
             return Vec::new();
         };
@@ -116,16 +117,17 @@ impl CaseGenerator {
             let until = if var < subject { subject } else { end };
             let recipe = case::making(&case.program, var, until);
             let (ty, index) = (case.program.type_of(var), composer.catalog.index);
-            let mut checks = self.checks_of(composer, claims, &case.program, var).to_vec();
+            let mut checks = self.checks_of(composer, &case.program, var).to_vec();
             checks.retain(|(oracle, _)| if var == subject { *oracle < failed } else { *oracle == failed });
-            // A part may be of any class, not only of the target's family.
-            let suits = ty.class_name().is_some_and(|class| blame::applies(index, &claims.oracles[failed], class));
+            // An object that went into this one may be of any class, not only of one related to the target.
+            let suits = ty.class_name().is_some_and(|class| blame::applies(index, &self.claims.oracles[failed], class));
             if var != subject && checks.is_empty() && suits {
-                checks
-                    .extend(operation(&mut composer.catalog, &claims.oracles[failed], Some(ty)).map(|op| (failed, op)));
+                checks.extend(
+                    operation(&mut composer.catalog, &self.claims.oracles[failed], Some(ty)).map(|op| (failed, op)),
+                );
             }
             for (oracle, op) in checks {
-                let params = &claims.oracles[oracle].params;
+                let params = &self.claims.oracles[oracle].params;
                 if params.iter().all(|(_, role)| !matches!(role, Role::Peer | Role::Value)) {
                     let mut program = edit::keep(&case.program, recipe);
                     program.push(&composer.catalog.op(op).op, vec![Arg::Var(edit::rank(recipe, var)); params.len()]);
@@ -133,22 +135,16 @@ impl CaseGenerator {
                 }
             }
         }
-        cases.retain(|case| fairness::is_fair(&composer.catalog, claims, case));
+        cases.retain(|case| fairness::is_fair(&composer.catalog, self.claims, case));
         cases
     }
 
     /// Sometimes makes a receiver that has had calls already, because a new, empty object may ignore its argument.
-    fn used_receiver(
-        &mut self,
-        composer: &mut Composer,
-        claims: &Claims,
-        op: OpId,
-        program: &mut Program,
-    ) -> Option<usize> {
+    fn used_receiver(&mut self, composer: &mut Composer, op: OpId, program: &mut Program) -> Option<usize> {
         if !composer.catalog.op(op).op.has_receiver() || !composer.chance.odds(USED_RECEIVER_ODDS) {
             return None;
         }
-        let (used, var) = self.instance(composer, claims)?;
+        let (used, var) = self.instance(composer)?;
         let (ty, wanted) = (composer.catalog.type_of(&used, var), composer.catalog.op(op).params[0]);
         composer.catalog.fits(ty, wanted).then(|| {
             *program = used;
@@ -156,23 +152,23 @@ impl CaseGenerator {
         })
     }
 
-    fn oracle_case(&mut self, composer: &mut Composer, claims: &Claims, program: &mut Program) -> Option<Claim> {
-        let any = composer.chance.below(claims.oracles.len());
+    fn oracle_case(&mut self, composer: &mut Composer, program: &mut Program) -> Option<Claim> {
+        let any = composer.chance.below(self.claims.oracles.len());
         if let Some(oracle) =
-            claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject))
+            self.claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject))
         {
             let op = operation(&mut composer.catalog, oracle, None)?;
             return composer.call(program, op, None, 1).map(|_| Claim::Oracle(any));
         }
         let var;
-        (*program, var) = self.instance(composer, claims)?;
+        (*program, var) = self.instance(composer)?;
         let ty = composer.catalog.type_of(program, var);
-        let checks = self.checks(&mut composer.catalog, claims, ty);
+        let checks = self.checks(&mut composer.catalog, ty);
         // Favour the oracles with more parameters, since they have more ways to fail.
-        let weight = |(oracle, _): &(usize, OpId)| claims.oracles[*oracle].params.len().pow(2) as f32;
+        let weight = |(oracle, _): &(usize, OpId)| self.claims.oracles[*oracle].params.len().pow(2) as f32;
         let &(oracle, op) = composer.chance.weighted(&checks, weight)?;
         let mut args = vec![Arg::Var(var)];
-        for (arg_index, (_, role)) in claims.oracles[oracle].params.iter().enumerate().skip(1) {
+        for (arg_index, (_, role)) in self.claims.oracles[oracle].params.iter().enumerate().skip(1) {
             let need = Need { ty: composer.catalog.op(op).params[arg_index], taker: Some((op, arg_index)), depth: 1 };
             let like = |other: &usize| composer.catalog.op(op).params[*other] == need.ty;
             let model = composer.chance.among((usize::from(*role == Role::Value)..arg_index).filter(like));
@@ -188,26 +184,24 @@ impl CaseGenerator {
                 _ => value(composer, program, need)?,
             });
         }
-        let op = self.swap_operands(composer, claims, (program, oracle), &mut args).unwrap_or(op);
+        let op = self.swap_operands(composer, (program, oracle), &mut args).unwrap_or(op);
         program.push(&composer.catalog.op(op).op, args);
         (program.len() <= 2 * LONGEST_SETUP).then_some(Claim::Oracle(oracle))
     }
 
-    /// Sometimes swaps the object with one that it is compared with, since a superclass may answer wrongly about the
-    /// target.
+    /// Sometimes swaps the compared objects, since a superclass may answer wrongly about the target.
     fn swap_operands(
         &mut self,
         composer: &mut Composer,
-        claims: &Claims,
         (program, oracle): (&Program, usize),
         args: &mut [Arg],
     ) -> Option<OpId> {
-        let peers = (0..args.len()).filter(|arg_index| claims.oracles[oracle].params[*arg_index].1 == Role::Peer);
+        let peers = (0..args.len()).filter(|arg_index| self.claims.oracles[oracle].params[*arg_index].1 == Role::Peer);
         let arg_index = composer.chance.among(peers)?;
         if !composer.chance.odds(SWAP_OPERANDS_ODDS) {
             return None;
         }
-        let checks = self.checks_of(composer, claims, program, args[arg_index].var()?);
+        let checks = self.checks_of(composer, program, args[arg_index].var()?);
         let (_, op) = *checks.iter().find(|(own, _)| *own == oracle)?;
         let params = composer.catalog.op(op).params.clone();
         let mut swapped = args.to_vec();
@@ -219,14 +213,14 @@ impl CaseGenerator {
         })
     }
 
-    fn instance(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Instance> {
+    fn instance(&mut self, composer: &mut Composer) -> Option<Instance> {
         let (mut program, mut var) = match composer.chance.sometimes_pick(&self.kept, KEPT_OBJECT_ODDS) {
             Some((program, var)) if composer.chance.odds(NEAR_COPY_ODDS) => (composer.near_copy(program, *var), *var),
             Some(kept) => kept.clone(),
-            None => self.fresh(composer, claims)?,
+            None => self.fresh(composer)?,
         };
         for depth in 0..MOST_NESTED_VIEWS {
-            let is_checked = !self.checks_of(composer, claims, &program, var).is_empty();
+            let is_checked = !self.checks_of(composer, &program, var).is_empty();
             for _ in 0..composer.chance.of(if depth == 0 { CALLS_ON_OBJECT } else { CALLS_ON_VIEW }) {
                 act(composer, &mut program, var);
             }
@@ -235,16 +229,16 @@ impl CaseGenerator {
                 break;
             }
             let ops = calls.actions.iter().map(|(op, _)| *op).collect();
-            let Some(view) = self.pick_checkable(composer, claims, ops) else { break };
+            let Some(view) = self.pick_checkable(composer, ops) else { break };
             var = composer.call(&mut program, view, Some(var), 2)?;
         }
         (program.len() <= LONGEST_SETUP).then_some((program, var))
     }
 
-    fn fresh(&mut self, composer: &mut Composer, claims: &Claims) -> Option<Instance> {
+    fn fresh(&mut self, composer: &mut Composer) -> Option<Instance> {
         let mut program = Program::default();
         let entries = composer.chance.odds(OBJECT_FROM_ENTRY_ODDS).then(|| composer.catalog.entries.clone());
-        let var = match entries.and_then(|entries| self.pick_checkable(composer, claims, entries)) {
+        let var = match entries.and_then(|entries| self.pick_checkable(composer, entries)) {
             Some(op) => composer.call(&mut program, op, None, 1)?,
             None => {
                 let ty = *composer.chance.pick(&self.own)?;
@@ -255,10 +249,10 @@ impl CaseGenerator {
     }
 
     /// Picks one of these operations whose result some oracle applies to.
-    fn pick_checkable(&mut self, composer: &mut Composer, claims: &Claims, mut ops: Vec<OpId>) -> Option<OpId> {
+    fn pick_checkable(&mut self, composer: &mut Composer, mut ops: Vec<OpId>) -> Option<OpId> {
         ops.retain(|op| {
             let returns = composer.catalog.op(*op).returns;
-            !self.checks(&mut composer.catalog, claims, returns).is_empty()
+            !self.checks(&mut composer.catalog, returns).is_empty()
         });
         composer.chance.weighted(&ops, |op| composer.catalog.op(*op).stats.reliability()).copied()
     }
@@ -289,18 +283,12 @@ impl CaseGenerator {
         (fits && program.len() + peer.len() < 2 * LONGEST_SETUP).then(|| edit::append(program, &peer) + var)
     }
 
-    fn checks_of(
-        &mut self,
-        composer: &mut Composer,
-        claims: &Claims,
-        program: &Program,
-        var: usize,
-    ) -> Rc<[(usize, OpId)]> {
+    fn checks_of(&mut self, composer: &mut Composer, program: &Program, var: usize) -> Rc<[(usize, OpId)]> {
         let ty = composer.catalog.type_of(program, var);
-        self.checks(&mut composer.catalog, claims, ty)
+        self.checks(&mut composer.catalog, ty)
     }
 
-    fn checks(&mut self, catalog: &mut Catalog, claims: &Claims, subject: TypeId) -> Rc<[(usize, OpId)]> {
+    fn checks(&mut self, catalog: &mut Catalog, subject: TypeId) -> Rc<[(usize, OpId)]> {
         let find = || {
             let (ty, index) = (catalog.ty(subject).clone(), catalog.index);
             let Some(class) = ty.class_name().filter(|class| !class.is("java/lang/Object")) else {
@@ -310,7 +298,7 @@ impl CaseGenerator {
             let family = target_classes.iter().chain(family.iter().filter(|it| index.is_subclass(it, target)));
             let family: Vec<&ClassName> = family.filter(|own| index.is_subclass(own, class)).collect();
             let suits = |oracle: &&Oracle| family.iter().any(|own| blame::applies(index, oracle, own));
-            let suiting = claims.oracles.iter().enumerate().filter(|(_, oracle)| suits(oracle));
+            let suiting = self.claims.oracles.iter().enumerate().filter(|(_, oracle)| suits(oracle));
             suiting.filter_map(|(at, oracle)| Some((at, operation(catalog, oracle, Some(&ty))?))).collect()
         };
         self.checks.entry(subject).or_insert_with(find).clone()

@@ -26,7 +26,7 @@ pub use case::{Claim, breaks};
 pub use fairness::is_real;
 use generator::CaseGenerator;
 
-/// What a class should do.
+/// The contracts that a class is checked against: oracles, and the promises in its Javadoc.
 pub struct Claims<'a> {
     pub oracles: &'a [Oracle],
     pub promises: &'a [Promise],
@@ -81,7 +81,7 @@ struct ContractSearch<'a, 'b> {
     composer: Composer<'a>,
     meter: &'b mut Meter<'a>,
     claims: &'b Claims<'b>,
-    generator: CaseGenerator,
+    generator: CaseGenerator<'b>,
     /// For each method at fault, the earliest claim that it breaks, with the smallest case.
     suspects: BTreeMap<Culprit, Case>,
     /// For each claim, the case that held and ran most of the target.
@@ -99,10 +99,11 @@ impl ContractSearch<'_, '_> {
             let is_over = self.meter.spent() >= CONTRACT_SEARCH_SHARE
                 && (round >= FEWEST_CONTRACT_ROUNDS || !self.meter.is_timed());
             if is_over || empty_rounds > MOST_EMPTY_CONTRACT_ROUNDS || self.meter.executions - last_novelty > patience {
+                tracing::debug!(round, is_over, runs = self.meter.executions, "stopped looking for broken contracts");
                 break;
             }
             let cases: Vec<Case> =
-                (0..CONTRACT_BATCH).filter_map(|_| self.generator.case(&mut self.composer, self.claims)).collect();
+                (0..CONTRACT_BATCH).filter_map(|_| self.generator.case(&mut self.composer)).collect();
             empty_rounds = if cases.is_empty() { empty_rounds + 1 } else { 0 };
             let plans: Vec<Vec<Program>> =
                 cases.iter().map(|case| case.programs(&mut self.composer, self.claims)).collect();
@@ -143,8 +144,7 @@ impl ContractSearch<'_, '_> {
         Ok(is_novel)
     }
 
-    /// Finds the method at fault. That costs runs, so failures of one claim on objects of one origin get it ever less
-    /// often.
+    /// Finds the method at fault. That costs runs, so it is done ever less often for failures that look alike.
     fn investigate(&mut self, case: Case) -> Result<(), Stopped> {
         let asked = self.investigations.entry((case.claim, case.origins())).or_default();
         *asked += 1;
@@ -163,10 +163,9 @@ impl ContractSearch<'_, '_> {
         Ok(())
     }
 
-    /// The case for the earliest oracle that the objects fail. A collection with a wrong size, say, fails most later
-    /// ones too.
+    /// The case for the earliest oracle that fails. A collection with a wrong size, say, fails most later ones too.
     fn root_cause(&mut self, case: Case) -> Result<Case, Stopped> {
-        for earlier in self.generator.earlier_cases(&mut self.composer, self.claims, &case) {
+        for earlier in self.generator.earlier_cases(&mut self.composer, &case) {
             if earlier.try_out(&mut self.composer, self.meter, self.claims, LoaderScope::Search)?.0 == Verdict::Broken {
                 return Ok(earlier);
             }

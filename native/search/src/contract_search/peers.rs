@@ -7,7 +7,7 @@ use crate::tuning::*;
 use crate::{edit, values};
 
 impl Composer<'_> {
-    /// The same recipe with one small difference.
+    /// Copies the recipe with one small difference: a changed literal, two swapped ones, or a further call.
     pub(super) fn near_copy(&mut self, recipe: &Program, var: usize) -> Program {
         let mut program = recipe.clone();
         let chosen = self.chance.among(edit::literals(recipe));

@@ -45,7 +45,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
         // Spare a block that has other arguments to try. The first file that a test opens may be broken on purpose.
         let has_others = composer.catalog.op(op).examples.iter().any(|values| values.len() > 1);
         if is_closed && !works && !has_others && !meter.is_late(deadline) {
-            composer.catalog.stats(op).ban();
+            composer.catalog.stats(op).is_banned = true;
         }
     }
     Ok(working)

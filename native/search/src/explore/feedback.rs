@@ -37,10 +37,10 @@ impl Composer<'_> {
             let stats = self.catalog.stats(OpId::of(&statement.op));
             let lacks_input = statement.vars().any(|var| edit::has(failed, var));
             if position < run.at && (run.present >> position & 1 == 1 || !statement.op.returns.is_reference()) {
-                stats.succeeded();
+                stats.successes += 1.0;
             } else if position <= run.at || lacks_input {
                 failed |= u128::from(position >= run.at) << position;
-                stats.failed();
+                stats.failures += 1.0;
             }
         }
         self.learn_order(program, run);
@@ -62,10 +62,10 @@ impl Composer<'_> {
             }
             _ => (None, "", OUT_OF_STEPS_WASTE),
         };
-        suspects.iter().for_each(|op| self.catalog.stats(*op).wasted(waste));
+        suspects.iter().for_each(|op| self.catalog.stats(*op).waste += waste);
         let ([culprit], Some(list)) = (suspects.as_slice(), list) else { return };
         if run.ending == Ending::KilledWorker {
-            self.catalog.stats(*culprit).ban();
+            self.catalog.stats(*culprit).is_banned = true;
         }
         self.report(*culprit, what, list);
     }

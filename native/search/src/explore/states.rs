@@ -17,7 +17,7 @@ pub(super) struct Forks<'a> {
 
 impl<'a> Forks<'a> {
     pub fn new(all: &'a [Fork], layout: &Layout) -> Self {
-        // Where one condition lies within another, the inner one comes later.
+        // Take the last match: where one condition lies within another, the inner one is listed later.
         let fork_at = |line| all.iter().rposition(|fork| fork.lines.contains(&line));
         let by_branch: Vec<_> = layout.branches.iter().map(|branch| fork_at(branch.place.line)).collect();
         let with_related = |(at, fork): (usize, &'a Fork)| {

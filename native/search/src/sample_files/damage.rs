@@ -51,8 +51,7 @@ impl Damage {
 }
 
 impl<'a> Composer<'a> {
-    /// Damages the program's sample file, if it has one. `operands` are those of a comparison that should go the other
-    /// way.
+    /// Damages the program's sample file. `operands` are those of a comparison that should go the other way.
     pub(crate) fn damage(&mut self, program: &mut Program, operands: Option<&Operands>) -> Option<()> {
         let (var, content) = self.file_in(program)?;
         if operands.is_none() && self.chance.odds(CUT_FILE_ODDS) {

@@ -22,7 +22,6 @@ impl Draft {
         self.kills.iter().filter(|kill| kill.crashed || self.noticing(kill) != 0).map(|kill| kill.mutant)
     }
 
-    /// Removes from the list the mutants that this draft kills.
     pub fn remove_killed(&self, mutants: &mut Vec<usize>) {
         mutants.retain(|mutant| self.killed().all(|killed| killed != *mutant));
     }
@@ -56,7 +55,7 @@ impl SuiteBuilder<'_, '_> {
                 expected.extend(now[moved].clone().map(|value| (moved, value)));
             }
             if !expected.is_empty() && (holds || kept & flushes == flushes) {
-                // Of two calls that must agree, the second is the one that the test is about.
+                // Of two hash codes that are compared, the second call is the one that the test is about.
                 let twin = expected.iter().find(|(_, value)| **value == Expected::EqualTo(focus));
                 let focus = twin.map_or(focus, |(position, _)| *position);
                 debug!(program = edit::brief(&trimmed.program), ?expected, ?mutants, "chose assertions");

@@ -45,8 +45,7 @@ impl SuiteBuilder<'_, '_> {
     }
 
     fn draft(&mut self, base: Program, run: Run) -> Result<Option<Draft>, Stopped> {
-        // Put a lambda's array in a variable. The worker returns the same array on each call, and so must the Java
-        // code.
+        // Put a lambda's array in a variable, so that Java returns the same one each time, as the worker does.
         let is_lambda = |position: usize| matches!(base.statements[position].op.kind, OpKind::Lambda { .. });
         let base = self.composer.catalog.with_buffers_named(&base, is_lambda);
         let mut observed =
@@ -75,8 +74,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(Some(draft))
     }
 
-    /// What can be asserted of each statement. `None` if the program ends differently under another date, zone or
-    /// locale.
+    /// What can be asserted of each statement. `None` if the ending depends on the date, zone or locale.
     pub(super) fn expectations(&mut self, observed: &Observed) -> Result<Option<Vec<Option<Expected>>>, Stopped> {
         let mut run = |scope| self.meter.values_of(observed.clone(), scope, CONFIRM_STEPS);
         let (first, mut second) = (run(LoaderScope::Confirm)?, run(LoaderScope::Varied)?);
@@ -130,7 +128,7 @@ impl Catalog<'_> {
             let source = program.statements[position].args[0].var();
             source.is_none_or(|source| !matches!(runs[0][source], Snapshot::ArrayLength(_)))
         };
-        // The start of an array is worth asserting only if the whole is too long for that.
+        // Assert the copied start of an array only if the whole array is too long to assert.
         if op.kind.is_copy_of() && has_short_source() {
             return None;
         }

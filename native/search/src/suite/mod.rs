@@ -195,8 +195,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         Ok(chosen)
     }
 
-    /// Shrinks the draft. If the result has nothing left to assert, the draft keeps its calls and only gets plainer
-    /// values.
+    /// Shrinks the draft. If that leaves nothing to assert, it keeps its calls and only gets plainer values.
     fn shrink_draft(&mut self, draft: &mut Draft, job: &Job) -> Result<(), Stopped> {
         if self.meter.is_late(SHRINKING_ENDS) {
             return Ok(());
@@ -259,8 +258,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             .collect()
     }
 
-    /// The mutants that the finished test still kills. It is run again, because a dropped observer may have exposed
-    /// one.
+    /// Runs the finished test against its mutants again, because a dropped observer may have exposed one.
     fn confirmed(&mut self, test: &TestCase, draft: &Draft, mutants: Vec<usize>) -> Result<Vec<usize>, Stopped> {
         let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
         let (mut kills, by_assertion): (Vec<usize>, Vec<usize>) = mutants.into_iter().partition(crashes);
@@ -281,8 +279,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
                 written.push((test, probes, kills));
             }
         }
-        // Drop the tests that have become redundant: other tests' assertions cover getters, and JaCoCo does not count
-        // every probe.
+        // Drop a test that adds nothing now that the others' assertions call getters, or nothing that JaCoCo counts.
         let baseline = &self.composer.catalog.layout.baseline;
         let union = |tests: &[(TestCase, FixedBitSet, Vec<usize>)], without: usize| {
             let others = tests.iter().enumerate().filter(|(position, _)| *position != without);

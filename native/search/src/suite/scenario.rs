@@ -20,7 +20,8 @@ impl SuiteBuilder<'_, '_> {
         for (at, steps) in candidates.into_iter().take(MOST_SCENARIOS_TRIED) {
             if made < MOST_SCENARIOS
                 && let Some(scenario) = self.scenario(&suite.tests[at], &steps)?
-                && self.still_kills(&scenario, &suite.kills[at])?
+                // An added getter may fill a cache, and so hide a mutant from the calls after it.
+&& self.kills_of(&scenario, &suite.kills[at])?.len() == suite.kills[at].len()
             {
                 suite.tests[at] = scenario;
                 made += 1;
@@ -101,10 +102,5 @@ impl SuiteBuilder<'_, '_> {
             program.push(&self.composer.catalog.op(*getter).op, vec![Arg::Var(subject)]);
         }
         Observed { program, first_observer: end }
-    }
-
-    /// Whether the scenario kills what the test did. An added getter may fill a cache, and so hide a mutant.
-    fn still_kills(&mut self, test: &TestCase, mutants: &[usize]) -> Result<bool, Stopped> {
-        Ok(self.kills_of(test, mutants)?.len() == mutants.len())
     }
 }

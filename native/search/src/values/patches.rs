@@ -69,8 +69,7 @@ fn integers(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> O
     if exact.is_some() && chance.odds(EXACT_PATCH_ODDS) {
         return exact;
     }
-    // No literal equals the operand, so it was computed. Shift a number or a length by the difference, in case it is
-    // linear.
+    // The operand may have been computed. Shift a number or a length by the difference, in case that is linear.
     let shift = wanted.wrapping_sub(seen).wrapping_mul(chance.of([1, 1, -1]));
     let (place, literal) = chance.among(
         edit::literals(program).filter(|(_, literal)| integer_of(literal).is_some() || length(literal).is_some()),
