@@ -1,7 +1,7 @@
 package dev.mocklesstester.gradle;
 
 import dev.mocklesstester.core.job.Job;
-import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.TestRunner;
 import org.gradle.work.DisableCachingByDefault;
 
@@ -11,6 +11,6 @@ public abstract class BaselineTask extends RunnerTask {
     @Override
     void step(Job job, TestRunner runner) {
         jvmArgs(job.baselineAgentArgument());
-        Steps.baseline(job, runner);
+        Baseline.measure(job, runner);
     }
 }

@@ -17,10 +17,7 @@ public abstract class ContractsTask extends ModelTask {
     private static final String NAME = "mocklessContracts";
 
     static void register(Project project, MocklessExtension extension) {
-        Provider<SearchTurns> turns = project.getGradle()
-                .getSharedServices()
-                .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
-                        .set(1));
+        Provider<SearchTurns> turns = SearchTurns.of(project);
         TaskProvider<ContractsTask> contracts = project.getTasks().register(NAME, ContractsTask.class, task -> {
             MocklessPlugin.describe(task, "Looks for breaches of contracts, and writes a failing test for each.");
             MocklessPlugin.wiring(project, extension).describeProject(task);

@@ -82,10 +82,7 @@ public final class MocklessPlugin implements Plugin<Project> {
             TaskProvider<GenerateTask> generate,
             TaskProvider<AggregateTask> aggregate) {
         TaskContainer tasks = project.getTasks();
-        Provider<SearchTurns> turns = project.getGradle()
-                .getSharedServices()
-                .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
-                        .set(1));
+        Provider<SearchTurns> turns = SearchTurns.of(project);
         TaskProvider<PrepareTask> prepare = tasks.register("mocklessPrepare", PrepareTask.class, task -> {
             wiring(project, extension).describeProject(task);
             task.getOptions().set(options(project, extension, generate.get().getClasses()));

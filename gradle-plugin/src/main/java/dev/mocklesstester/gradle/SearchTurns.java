@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.gradle.api.Project;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.services.BuildServiceParameters;
 
@@ -16,6 +18,14 @@ public abstract class SearchTurns implements BuildService<BuildServiceParameters
     private final Instant start = Instant.now();
     private final AtomicInteger taken = new AtomicInteger();
     private final Object spent = Budget.untouched();
+
+    /** Registers the service, which lets only one task use it at a time, since a search takes all cores. */
+    static Provider<SearchTurns> of(Project project) {
+        return project.getGradle()
+                .getSharedServices()
+                .registerIfAbsent("mocklessSearchTurns", SearchTurns.class, spec -> spec.getMaxParallelUsages()
+                        .set(1));
+    }
 
     static Budget take(BuildService<?> service, int modules) {
         List<?> turn = (List<?>) ((Supplier<?>) service).get();

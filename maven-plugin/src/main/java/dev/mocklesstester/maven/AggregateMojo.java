@@ -3,6 +3,7 @@ package dev.mocklesstester.maven;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.Verification;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -19,7 +20,7 @@ public final class AggregateMojo extends ModuleMojo {
         ModuleLock.during(job.work(), () -> {
             Steps.joinShards(job);
             Surefire surefire = new Surefire(build, job);
-            Steps.baseline(job, surefire);
+            Baseline.measure(job, surefire);
             Verification.begin(job);
             verify(job, build, surefire);
             Steps.apply(job);

@@ -39,7 +39,7 @@ final class Compiler implements TestCompiler {
         fitExcludedPaths(settings.tree());
         // Record the log, since the exception leaves out the warnings that -Werror makes fatal.
         RecordingLog log = new RecordingLog();
-        settings.logTo(log);
+        settings.logTo(log.asLog());
         try {
             build.execute(settings, clone -> clone.getBuild()
                     .setTestOutputDirectory(work.verifyClasses().toString()));

@@ -4,6 +4,7 @@ import dev.mocklesstester.core.job.Budget;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.run.Steps;
+import dev.mocklesstester.core.verify.Baseline;
 import java.util.function.IntSupplier;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.Execute;
@@ -22,7 +23,7 @@ public final class GenerateMojo extends ModuleMojo {
         ModuleLock.during(job.work(), () -> {
             if (Steps.prepare(job)) {
                 Surefire surefire = new Surefire(build, job);
-                Steps.baseline(job, surefire);
+                Baseline.measure(job, surefire);
                 Steps.search(job, () -> budget(build.session()));
                 verify(job, build, surefire);
                 Steps.apply(job);

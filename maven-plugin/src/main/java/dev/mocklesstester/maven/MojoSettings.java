@@ -126,12 +126,9 @@ final class MojoSettings {
     }
 
     MojoExecution toExecution() {
-        if (log != null) {
-            return new LoggedExecution(execution.getMojoDescriptor(), "mocklesstester", configuration, log);
-        }
         MojoExecution copy = new MojoExecution(execution.getMojoDescriptor(), "mocklesstester");
         copy.setConfiguration(configuration);
-        return copy;
+        return log == null ? copy : new InjectedExecution(copy, "log", log);
     }
 
     private Optional<Xpp3Dom> replace(String name) {

@@ -16,36 +16,24 @@ import org.apache.maven.plugin.PluginConfigurationException;
 import org.apache.maven.plugin.PluginManagerException;
 import org.apache.maven.plugin.PluginResolutionException;
 import org.apache.maven.plugin.descriptor.MojoDescriptor;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
  * Runs Surefire without its console output. It has no setting that keeps it from printing the message of each test that
  * fails, and those tests run with the build's real variables and files.
  */
-public final class QuietSurefire extends MojoExecution {
+final class QuietSurefire {
     private static final String LOGGER = "consoleLogger";
 
     /** Marks the threads whose output is dropped, so that the other modules of a parallel build keep theirs. */
     private static final InheritableThreadLocal<Boolean> IS_QUIET = new InheritableThreadLocal<>();
 
-    private final Class<?> loggerType;
-
-    private QuietSurefire(MojoExecution execution, Class<?> loggerType) {
-        super(execution.getMojoDescriptor(), execution.getExecutionId());
-        this.loggerType = loggerType;
-        // Maven sets any field that the configuration names, whether it is a parameter or not.
-        Xpp3Dom logger = new Xpp3Dom(LOGGER);
-        logger.setValue("${mojo.silentLogger}");
-        Xpp3Dom configuration = new Xpp3Dom(execution.getConfiguration());
-        configuration.addChild(logger);
-        setConfiguration(configuration);
-    }
+    private QuietSurefire() {}
 
     static void execute(BuildPluginManager plugins, MavenSession session, MojoExecution execution)
             throws MojoFailureException, MojoExecutionException, PluginConfigurationException, PluginManagerException {
-        Optional<Class<?>> loggerType = loggerType(plugins, session, execution.getMojoDescriptor());
-        if (loggerType.isPresent()) {
-            plugins.executeMojo(session, new QuietSurefire(execution, loggerType.get()));
+        Optional<Object> logger = silentLogger(plugins, session, execution.getMojoDescriptor());
+        if (logger.isPresent()) {
+            plugins.executeMojo(session, new InjectedExecution(execution, LOGGER, logger.get()));
             return;
         }
         // An old Surefire prints to the standard output itself.
@@ -58,12 +46,6 @@ public final class QuietSurefire extends MojoExecution {
             IS_QUIET.remove();
             System.setOut(console);
         }
-    }
-
-    /** Returns a logger of Plexus or, from Surefire 3.6, of SLF4J. It is public for Maven's expression evaluator. */
-    public Object getSilentLogger() throws ReflectiveOperationException {
-        Constructor<?> wrapper = loggerType.getConstructors()[0];
-        return wrapper.newInstance(silent(wrapper.getParameterTypes()[0]));
     }
 
     private static Object silent(Class<?> type) {
@@ -79,17 +61,22 @@ public final class QuietSurefire extends MojoExecution {
         });
     }
 
-    private static Optional<Class<?>> loggerType(BuildPluginManager plugins, MavenSession session, MojoDescriptor mojo)
+    /** Returns a value for the mojo's logger field, if it has one. That wraps a logger of Plexus or, from 3.6, of SLF4J. */
+    private static Optional<Object> silentLogger(BuildPluginManager plugins, MavenSession session, MojoDescriptor mojo)
             throws PluginManagerException, MojoExecutionException {
         try {
             Class<?> type =
                     plugins.getPluginRealm(session, mojo.getPluginDescriptor()).loadClass(mojo.getImplementation());
-            return Stream.<Class<?>>iterate(type, it -> it != null, Class::getSuperclass)
+            Optional<Field> logger = Stream.<Class<?>>iterate(type, it -> it != null, Class::getSuperclass)
                     .flatMap(it -> Stream.of(it.getDeclaredFields()))
                     .filter(field -> field.getName().equals(LOGGER))
-                    .findFirst()
-                    .map(Field::getType);
-        } catch (PluginResolutionException | ClassNotFoundException e) {
+                    .findFirst();
+            if (logger.isEmpty()) {
+                return Optional.empty();
+            }
+            Constructor<?> wrapper = logger.get().getType().getConstructors()[0];
+            return Optional.of(wrapper.newInstance(silent(wrapper.getParameterTypes()[0])));
+        } catch (PluginResolutionException | ReflectiveOperationException e) {
             throw new MojoExecutionException("Could not load " + mojo.getId() + ": " + e.getMessage(), e);
         }
     }

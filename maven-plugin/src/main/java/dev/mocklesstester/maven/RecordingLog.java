@@ -1,84 +1,36 @@
 package dev.mocklesstester.maven;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Map;
 import org.apache.maven.plugin.logging.Log;
 
 /** Keeps another plugin's warnings and errors, which name the lines that its exception does not. The rest is dropped. */
-final class RecordingLog implements Log {
+final class RecordingLog implements InvocationHandler {
+    /** The level that each method of {@link Log} that is to be recorded writes at. */
+    private static final Map<String, String> LEVELS = Map.of("error", "ERROR", "warn", "WARNING");
+
     private final StringBuffer text = new StringBuffer();
+
+    Log asLog() {
+        return (Log) Proxy.newProxyInstance(Log.class.getClassLoader(), new Class<?>[] {Log.class}, this);
+    }
 
     String text() {
         return text.toString();
     }
 
-    private void add(String level, CharSequence message) {
-        text.append("[" + level + "] " + message + "\n");
+    @Override
+    public Object invoke(Object log, Method method, Object[] arguments) throws ReflectiveOperationException {
+        String name = method.getName();
+        if (method.getDeclaringClass() == Object.class) {
+            return method.invoke(this, arguments);
+        }
+        if (LEVELS.containsKey(name)) {
+            text.append("[" + LEVELS.get(name) + "] " + arguments[0] + "\n");
+        }
+        // The methods that log are void, and ignore this result.
+        return name.equals("isErrorEnabled") || name.equals("isWarnEnabled");
     }
-
-    @Override
-    public boolean isErrorEnabled() {
-        return true;
-    }
-
-    @Override
-    public void error(CharSequence message) {
-        add("ERROR", message);
-    }
-
-    @Override
-    public void error(CharSequence message, Throwable cause) {
-        error(message);
-    }
-
-    @Override
-    public void error(Throwable cause) {
-        error(cause.toString());
-    }
-
-    @Override
-    public boolean isWarnEnabled() {
-        return true;
-    }
-
-    @Override
-    public void warn(CharSequence message) {
-        add("WARNING", message);
-    }
-
-    @Override
-    public void warn(CharSequence message, Throwable cause) {
-        warn(message);
-    }
-
-    @Override
-    public void warn(Throwable cause) {
-        warn(cause.toString());
-    }
-
-    @Override
-    public boolean isInfoEnabled() {
-        return false;
-    }
-
-    @Override
-    public void info(CharSequence message) {}
-
-    @Override
-    public void info(CharSequence message, Throwable cause) {}
-
-    @Override
-    public void info(Throwable cause) {}
-
-    @Override
-    public boolean isDebugEnabled() {
-        return false;
-    }
-
-    @Override
-    public void debug(CharSequence message) {}
-
-    @Override
-    public void debug(CharSequence message, Throwable cause) {}
-
-    @Override
-    public void debug(Throwable cause) {}
 }

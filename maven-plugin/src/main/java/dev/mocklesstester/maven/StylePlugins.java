@@ -31,9 +31,6 @@ final class StylePlugins {
     /** Runs the formatters. A failure is only a warning, since the build's format check then rejects the files. */
     void formatStagedFiles() {
         Path offered = job.work().verifySources();
-        if (Disk.filesBelow(offered).isEmpty()) {
-            return;
-        }
         for (Use use : uses) {
             use.tool
                     .formatGoal
@@ -85,7 +82,7 @@ final class StylePlugins {
                 if (!preparation.isToRun(settings)) {
                     return Optional.empty();
                 }
-                build.execute(settings.logTo(log), adjust);
+                build.execute(settings.logTo(log.asLog()), adjust);
             } catch (AbstractMojoExecutionException | MocklessException e) {
                 return Optional.of(log.text() + e.getMessage());
             }

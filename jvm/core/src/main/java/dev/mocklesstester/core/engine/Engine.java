@@ -20,8 +20,7 @@ public final class Engine {
         Tools.unpackEngineTools(job.work().tools());
     }
 
-    /** All that a request needs if it starts no JVM. */
-    public static void load(Job job) {
+    private static void load(Job job) {
         NativeLibrary.load(
                 job.path(Option.NATIVE_LIBRARY),
                 List.of(
@@ -29,8 +28,9 @@ public final class Engine {
                         job.work().tools()));
     }
 
-    /** Returns when the engine is done and none of its processes is left. Call {@link #prepare} first. */
+    /** Returns when the engine is done and none of its processes is left. If it starts JVMs, call {@link #prepare} first. */
     public static void run(Job job, Request request) {
+        load(job);
         try {
             long handle = NativeEngine.start(request.toBytes());
             Thread onExit = new Thread(() -> NativeEngine.close(handle), "mocklesstester-stop");

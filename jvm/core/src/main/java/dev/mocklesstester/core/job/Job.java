@@ -98,6 +98,13 @@ public final class Job {
                 + (fitsCommandLine ? ",includes=" + includes : "");
     }
 
+    /** Returns the binary names of the build's test classes and of the staged ones. */
+    public Set<String> testClasses() {
+        List<Path> folders = new ArrayList<>(project().testClassDirs);
+        folders.add(work.verifyClasses());
+        return ClassFiles.in(folders).keySet();
+    }
+
     public BuildTool tool() {
         return saved.tool;
     }

@@ -64,7 +64,7 @@ public final class Report {
         Baseline baseline = Baseline.read(job.work());
         SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
         List<Path> execs = new ArrayList<>();
-        baseline.exec().ifPresent(execs::add);
+        Optional.ofNullable(baseline.exec).ifPresent(execs::add);
         CountedClasses countedClasses = new CountedClasses(job);
         Coverage before = Coverage.ofModule(classFiles, execs, countedClasses);
         List<Change> accepted = verdicts.verified();
@@ -78,7 +78,7 @@ public final class Report {
         report.after = after.total();
         report.classesLeftOut = after.leftOut.size();
         report.guardLayers = generation.guardLayers;
-        report.failingExistingTests = baseline.failing();
+        report.failingExistingTests = baseline.failing;
         report.notes.addAll(generation.notes);
         report.notes.addAll(verdicts.notes);
         report.noteGapsIn(before);

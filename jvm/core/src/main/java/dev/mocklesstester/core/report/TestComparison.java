@@ -36,7 +36,6 @@ final class TestComparison {
             if (known.isPresent()) {
                 return known.get();
             }
-            Engine.load(job);
             Engine.run(job, Request.compareTests(job, accepted));
             JsonObject comparison = Json.read(job.work().testComparison(), JsonObject.class);
             Disk.delete(job.work().testComparison());

@@ -27,7 +27,7 @@ public final class Contracts {
     public static void check(Job job, Supplier<Budget> budget) {
         ModuleLock.during(job.work(), () -> {
             Preflight.checkJdk(job);
-            ModelSetUp.check(job);
+            Preflight.checkModel(job);
             job.key().ifPresent(job.project().testJvm::withhold);
             StateFolder.open(job.stateDir(), job.console());
             Disk.delete(job.work().modelCalls());

@@ -1,6 +1,7 @@
 package dev.mocklesstester.core.run;
 
 import com.google.gson.JsonObject;
+import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
@@ -19,11 +20,6 @@ final class Preflight {
 
     private Preflight() {}
 
-    static void checkSettings(Job job) {
-        checkBuild(job);
-        ModelSetUp.check(job);
-    }
-
     static void checkBuild(Job job) {
         checkJdk(job);
         job.path(Option.BASELINE_EXEC)
@@ -37,6 +33,32 @@ final class Preflight {
                     .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
                             + " the tests written there until you add it as one.");
         }
+    }
+
+    /** Checks the key and the folder that the model's options name. It asks no server. */
+    static void checkModel(Job job) {
+        if (!job.options().usesModel()) {
+            return;
+        }
+        if (job.tool() != BuildTool.MAVEN
+                && job.options().find(Option.SERVER_ID).isPresent()) {
+            throw new MocklessException("{option:llm.serverId} names a server in Maven's settings.xml, which Gradle"
+                    + " does not read. Put the key into a variable, and name that in {option:llm.apiKeyEnv}.");
+        }
+        job.options()
+                .find(Option.API_KEY_ENV)
+                .filter(name -> job.key().isEmpty())
+                .ifPresent(name -> {
+                    // Do not print a value that does not look like a variable's name, since it may be the key itself.
+                    String variable = name.matches("[A-Z0-9_]+") ? name : "a variable";
+                    throw new MocklessException(
+                            "{option:llm.apiKeyEnv} names " + variable + ", which is not set or is empty."
+                                    + " Put the key into it, or pass {option:engine=search} to do without the model.");
+                });
+        job.promptDir().filter(folder -> !Files.isDirectory(folder)).ifPresent(folder -> {
+            throw new MocklessException("{option:llm.promptDir} names " + folder + ", which is not a folder."
+                    + " Correct it, or remove the option to use the built-in prompts.");
+        });
     }
 
     static void checkJdk(Job job) {

@@ -13,7 +13,6 @@ import dev.mocklesstester.core.report.ReportFiles;
 import dev.mocklesstester.core.verify.Apply;
 import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.DroppedTests;
-import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.verify.Verdicts;
 import dev.mocklesstester.core.verify.Verification;
 import java.time.Instant;
@@ -32,7 +31,8 @@ public final class Steps {
      * @return false if they have nothing to do in this module
      */
     public static boolean prepare(Job job) {
-        Preflight.checkSettings(job);
+        Preflight.checkBuild(job);
+        Preflight.checkModel(job);
         job.key().ifPresent(job.project().testJvm::withhold);
         StateFolder.open(job.stateDir(), job.console());
         LeakedValues.report(job);
@@ -55,23 +55,17 @@ public final class Steps {
         StateFolder.open(job.stateDir(), job.console());
         job.work().clear();
         ReportFiles.clear(job.work());
-        Engine.load(job);
         Engine.run(job, Request.aggregate(job));
         job.save();
-    }
-
-    /** Learns what the existing tests cover, and which of them fail. */
-    public static void baseline(Job job, TestRunner runner) {
-        Baseline.measure(job, runner);
     }
 
     /** Has the engine stage tests. */
     public static void search(Job job, Supplier<Budget> budget) {
         Baseline baseline = Baseline.read(job.work());
-        budget.get().inTurn(job, baseline.interval(), (time, spending) -> {
+        budget.get().inTurn(job, baseline.interval, (time, spending) -> {
             time.deadline(Instant.now()).ifPresent(end -> Deadline.set(job.work(), end));
             Request request = Request.generate(job, time, spending)
-                    .withBaseline(baseline.exec().orElse(null), baseline.failing(), baseline.notRun());
+                    .withBaseline(baseline.exec, baseline.failing, baseline.notRun);
             baseline.testClasses(job).ifPresent(request::withExistingTests);
             Engine.run(job, request);
         });
@@ -99,7 +93,6 @@ public final class Steps {
     /** Runs the {@code analyze-tests} goal. It leaves the last run's report alone. */
     public static void analyzeTests(Job job) {
         StateFolder.open(job.stateDir(), job.console());
-        Engine.load(job);
         Engine.run(job, Request.analyzeTests(job));
         job.console().info("Every test and measure: " + job.display(job.work().testProfile()));
     }

@@ -101,7 +101,6 @@ final class Amendments {
 
     private Edited apply(EditRequest edit) {
         Json.write(job.work().verify().resolve("edit.json"), edit);
-        Engine.load(job);
         Engine.run(job, Request.editStaged(job));
         return Json.read(job.work().verify().resolve("edited.json"), Edited.class);
     }

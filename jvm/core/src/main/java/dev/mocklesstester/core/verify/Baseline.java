@@ -10,6 +10,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.options.Option;
+import dev.mocklesstester.core.watch.TestWatch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,16 +28,18 @@ import org.jacoco.core.data.ExecutionDataWriter;
 
 /** What the existing tests cover, and which of them fail without any help from ours. */
 public final class Baseline {
-    private Path exec;
+    /** JaCoCo's record of what they cover, or null if there is none. */
+    public Path exec;
+
     private boolean isSwitchedOff;
-    private SortedSet<String> failing = new TreeSet<>();
-    private SortedMap<String, Double> secondsByClass = new TreeMap<>();
+    public SortedSet<String> failing = new TreeSet<>();
+    SortedMap<String, Double> secondsByClass = new TreeMap<>();
 
     /** Methods of test classes that the run never entered, as {@code Class#method}. */
-    private SortedSet<String> notRun = new TreeSet<>();
+    public SortedSet<String> notRun = new TreeSet<>();
 
     /** The start and end of the measurement, in epoch milliseconds. That time does not count against the budget. */
-    private long[] interval = new long[2];
+    public long[] interval = new long[2];
 
     /**
      * The runner's settings that select tests. They are null unless the baseline comes from the build's own run of all
@@ -45,7 +48,7 @@ public final class Baseline {
     private String selectionSettings;
 
     /** The baseline's folder in the state folder, or null if it is not cached. */
-    private Path cacheEntry;
+    Path cacheEntry;
 
     /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
     public static void measure(Job job, TestRunner runner) {
@@ -74,7 +77,7 @@ public final class Baseline {
             job.console()
                     .warn("Before any test was generated, " + Wording.count(baseline.failing.size(), "existing test")
                             + " failed: " + Wording.some(baseline.failing)
-                            + ". The run goes on, and will not mend that.");
+                            + ". The run goes on, and will not fix that.");
         }
         baseline.interval = new long[] {start, System.currentTimeMillis()};
         Json.write(job.work().baselineResults(), baseline);
@@ -107,22 +110,6 @@ public final class Baseline {
         return Files.exists(file) ? Json.read(file, Baseline.class) : new Baseline();
     }
 
-    public Optional<Path> exec() {
-        return Optional.ofNullable(exec);
-    }
-
-    public SortedSet<String> failing() {
-        return failing;
-    }
-
-    public SortedSet<String> notRun() {
-        return notRun;
-    }
-
-    public long[] interval() {
-        return interval.clone();
-    }
-
     /**
      * Gives the top-level classes that the build's runner ran, or nothing if the user supplied the coverage in a file.
      */
@@ -131,14 +118,6 @@ public final class Baseline {
                 || job.options().get(Option.IGNORE_EXISTING_TESTS)
                 || job.path(Option.BASELINE_EXEC).isEmpty();
         return known ? Optional.of(secondsByClass.keySet()) : Optional.empty();
-    }
-
-    Optional<Path> cacheEntry() {
-        return Optional.ofNullable(cacheEntry);
-    }
-
-    SortedMap<String, Double> secondsByClass() {
-        return secondsByClass;
     }
 
     private static Baseline cachedOrRun(Job job, TestRunner runner) {
@@ -200,11 +179,11 @@ public final class Baseline {
 
     private static TestResults resultsOf(Job job, Path reports, Supplier<Optional<String>> run) {
         Tools.unpackJacocoAgent(job.work().jacocoAgent());
-        Watched.existingTests(job, run).ifPresent(breakdown -> {
+        TestWatch.ofExistingTests(job).during(job.testClasses(), run).ifPresent(breakdown -> {
             // Delete the runner's result files, because their messages and system properties may hold secrets.
             Disk.delete(reports);
             throw new MocklessException("The existing tests could not be run, before any test was generated: "
-                    + Wording.excerpt(breakdown) + "\nMend that first, or pass {option:ignoreExistingTests=true}.");
+                    + Wording.excerpt(breakdown) + "\nFix that first, or pass {option:ignoreExistingTests=true}.");
         });
         return TestResults.read(job, reports);
     }
@@ -215,7 +194,7 @@ public final class Baseline {
         entry.failing = baseline.failing;
         entry.notRun = baseline.notRun;
         List<Path> execs = new ArrayList<>();
-        baseline.exec().ifPresent(execs::add);
+        Optional.ofNullable(baseline.exec).ifPresent(execs::add);
         for (Change file : written) {
             execs.add(file.exec);
             entry.secondsByClass.put(file.testClass, verdicts.of(file).seconds);

@@ -34,7 +34,8 @@ final class Formatting {
         if (!Files.exists(formatted) || Arrays.equals(Disk.read(formatted), Disk.read(source.staged))) {
             return;
         }
-        if (hasInOrder(new String(Disk.read(formatted), Charset.forName(job.project().encoding)), keptLines)) {
+        String text = new String(Disk.read(formatted), Charset.forName(job.project().encoding));
+        if (hasInOrder(text.replaceFirst("^\\x{FEFF}", ""), keptLines)) {
             Disk.copy(formatted, source.staged);
         } else {
             verdicts.unformatted.add(source.path);

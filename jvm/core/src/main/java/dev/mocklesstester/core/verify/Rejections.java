@@ -9,6 +9,7 @@ import dev.mocklesstester.core.job.Skip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -28,8 +29,7 @@ final class Rejections {
     static void recall(Job job, Verdicts verdicts) {
         List<Change> files = verdicts.candidates();
         files.forEach(file -> verdicts.of(file).digest = digest(job, file));
-        Rejections known = Baseline.read(job.work())
-                .cacheEntry()
+        Rejections known = Optional.ofNullable(Baseline.read(job.work()).cacheEntry)
                 .flatMap(entry -> STORE.load(entry.resolve(FILE), job.console()::warn))
                 .orElseGet(Rejections::new);
         for (Change file : files) {

@@ -9,6 +9,7 @@ import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.verify.Amendments.Cause;
+import dev.mocklesstester.core.watch.TestWatch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class RunCheck implements Bisection<Change> {
     private final Verdicts verdicts;
     private final Amendments amendments;
     private final Deadline deadline;
+    private final TestWatch watch;
     private final Map<String, Integer> runsByClass = new HashMap<>();
     private final Set<String> failingWithoutOurs;
     private final SortedSet<String> neighbours;
@@ -57,8 +59,9 @@ final class RunCheck implements Bisection<Change> {
         this.verdicts = verdicts;
         this.amendments = new Amendments(job, verdicts);
         this.deadline = Deadline.of(job.work());
-        this.failingWithoutOurs = new TreeSet<>(baseline.failing());
-        this.neighbours = Neighbours.of(verdicts.candidates(), baseline.secondsByClass(), deadline.secondsLeft());
+        this.watch = TestWatch.ofVerification(job, baseline.secondsByClass.values());
+        this.failingWithoutOurs = new TreeSet<>(baseline.failing);
+        this.neighbours = Neighbours.of(verdicts.candidates(), baseline.secondsByClass, deadline.secondsLeft());
     }
 
     void run() {
@@ -162,10 +165,6 @@ final class RunCheck implements Bisection<Change> {
         return files.stream().mapToInt(file -> file.tests.size()).sum();
     }
 
-    private static SortedSet<String> namesOf(List<Change> files) {
-        return files.stream().map(file -> file.testClass).collect(Collectors.toCollection(TreeSet::new));
-    }
-
     /** Finds the tests of one file that do harm, by running its class with ever fewer of them. */
     private final class HarmfulTests implements Bisection<String> {
         final List<Cause> found = new ArrayList<>();
@@ -211,7 +210,9 @@ final class RunCheck implements Bisection<Change> {
         final TestResults results;
 
         Round(List<Change> files) {
-            breakdown = Watched.verification(job, () -> runner.runTogether(namesOf(files), neighbours, reports));
+            Set<String> ours =
+                    files.stream().map(file -> file.testClass).collect(Collectors.toCollection(TreeSet::new));
+            breakdown = watch.during(job.testClasses(), () -> runner.runTogether(ours, neighbours, reports));
             results = TestResults.read(job, reports);
             for (Change file : files) {
                 verdicts.of(file).seconds = results.seconds.getOrDefault(file.testClass, 0.0);

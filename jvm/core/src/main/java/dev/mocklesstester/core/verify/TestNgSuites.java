@@ -175,7 +175,7 @@ public final class TestNgSuites {
         } catch (IOException | SAXException | ParserConfigurationException e) {
             throw new MocklessException(
                     "Could not read the TestNG suite " + file + " as XML: " + e.getMessage()
-                            + "\nMend it, or take it out of the build's settings.",
+                            + "\nFix it, or take it out of the build's settings.",
                     e);
         }
         for (Element child : grandchildren(suites.get(file).getDocumentElement(), "suite-files", "suite-file")) {

@@ -9,9 +9,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -52,9 +50,7 @@ final class TestResults {
 
     /** Reads the results, and replaces the files by the stack traces alone, as their messages may hold secrets. */
     static TestResults read(Job job, Path reports) {
-        List<Path> classFolders = new ArrayList<>(job.project().testClassDirs);
-        classFolders.add(job.work().verifyClasses());
-        TestResults results = read(ClassFiles.in(classFolders).keySet(), reports);
+        TestResults results = read(job.testClasses(), reports);
         Disk.writeAtomically(
                 Disk.emptyFolder(reports).resolve("failures.txt"),
                 results.stackTraces.toString().getBytes(StandardCharsets.UTF_8));

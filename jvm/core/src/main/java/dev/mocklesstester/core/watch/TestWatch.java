@@ -3,7 +3,10 @@ package dev.mocklesstester.core.watch;
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Deadline;
+import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
+import dev.mocklesstester.core.options.Option;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,15 +28,38 @@ import java.util.stream.Collectors;
 
 /** Puts limits on a run of the build's test runner, through the {@link WatchAgent} in its JVMs. */
 public final class TestWatch {
+    /** However short the run, a test may take this long. */
+    private static final double LEAST_PATIENCE_SECONDS = 60;
+
+    /** Beside generated tests, a test may take this many times as long as the slowest class did without them. */
+    private static final double SLOWDOWN = 3;
+
     private final Path folder;
     private final Duration patience;
     private final long deadlineMillis;
 
     /** @param patience how long one test may take */
-    public TestWatch(WorkFolder work, Duration patience, long deadlineMillis) {
+    TestWatch(WorkFolder work, Duration patience, long deadlineMillis) {
         this.folder = folderIn(work);
         this.patience = patience;
         this.deadlineMillis = deadlineMillis;
+    }
+
+    /** Sets no overall limit, but stops a single test that takes all of {@code maxMinutes}. */
+    public static TestWatch ofExistingTests(Job job) {
+        double limit = job.options().get(Option.MAX_MINUTES) * 60;
+        double patience = limit == 0 ? Double.POSITIVE_INFINITY : Math.max(LEAST_PATIENCE_SECONDS, limit);
+        return new TestWatch(job.work(), Duration.ofMillis((long) (patience * 1000)), Long.MAX_VALUE);
+    }
+
+    /** @param existingSeconds how long each existing test class took without ours */
+    public static TestWatch ofVerification(Job job, Collection<Double> existingSeconds) {
+        double patience =
+                LEAST_PATIENCE_SECONDS + SLOWDOWN * existingSeconds.stream().reduce(0.0, Math::max);
+        return new TestWatch(
+                job.work(),
+                Duration.ofMillis((long) (patience * 1000)),
+                Deadline.of(job.work()).epochMillis());
     }
 
     /**

@@ -133,8 +133,8 @@ class BaselineAndStateTest {
     void aFailureThatHasPassedIsNotRemembered() {
         build.outcome = (name, ours) -> build.runs == 1 ? FAIL : PASS;
 
-        assertEquals(Set.of("OldTest#works"), measure().failing());
-        assertEquals(Set.of(), measure().failing());
+        assertEquals(Set.of("OldTest#works"), measure().failing);
+        assertEquals(Set.of(), measure().failing);
     }
 
     @Test
@@ -150,7 +150,7 @@ class BaselineAndStateTest {
         Baseline second = measure();
 
         assertEquals(List.of("BrokenTest", "OldTest", "BrokenTest"), ran);
-        assertEquals(Set.of("BrokenTest#works"), second.failing());
+        assertEquals(Set.of("BrokenTest#works"), second.failing);
         assertEquals(
                 Set.of("BrokenTest", "OldTest"), second.testClasses(build.job()).orElseThrow());
     }
@@ -159,7 +159,7 @@ class BaselineAndStateTest {
     void aGivenFileReplacesTheRun() {
         build.options.put("baselineExec", "ci/jacoco.exec");
 
-        assertEquals(build.root.resolve("ci/jacoco.exec"), measure().exec().orElseThrow());
+        assertEquals(build.root.resolve("ci/jacoco.exec"), measure().exec);
         assertEquals(0, build.runs);
     }
 
@@ -176,7 +176,7 @@ class BaselineAndStateTest {
     void ignoredTestsAreNeitherRunNorCounted() {
         build.options.put("ignoreExistingTests", "true");
 
-        assertTrue(measure().exec().isEmpty());
+        assertEquals(null, measure().exec);
         assertEquals(0, build.runs);
     }
 
@@ -206,7 +206,7 @@ class BaselineAndStateTest {
     }
 
     private Baseline measure() {
-        Steps.baseline(build.job(), build);
+        Baseline.measure(build.job(), build);
         return Baseline.read(build.job().work());
     }
 }

@@ -131,11 +131,11 @@ class FiguresTest {
         Path exec = ReportSample.record(build.root, "tests.exec", "-cp", "test-classes", "ShopTest");
         build.options.put("baselineExec", exec.toString());
 
-        Steps.baseline(build.job(), build);
+        Baseline.measure(build.job(), build);
 
         assertEquals(
                 Set.of("Base#inherited", "ShopTest#inherited", "ShopTest#tagged"),
-                Baseline.read(build.job().work()).notRun());
+                Baseline.read(build.job().work()).notRun);
     }
 
     private void compile(String folder, Path... sources) {
@@ -166,7 +166,7 @@ class FiguresTest {
         Job job = build.job();
         job.project().generatedSourceRoots = List.of(build.root.resolve("target/generated"));
         job.excludeFromCoverage("Config"::equals);
-        Steps.baseline(job, build);
+        Baseline.measure(job, build);
         build.endSearch();
         Report.write(job, new Verdicts());
     }

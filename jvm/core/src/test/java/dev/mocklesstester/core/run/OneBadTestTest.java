@@ -8,6 +8,7 @@ import com.google.gson.JsonObject;
 import dev.mocklesstester.core.engine.ChangeSet;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.ResultsFile;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.TestRunner;
@@ -181,7 +182,7 @@ class OneBadTestTest {
     }
 
     private void verify() {
-        Steps.baseline(job, build);
+        Baseline.measure(job, build);
         build.endSearch();
         Verification.begin(job);
         Path sources = job.work().verifySources();

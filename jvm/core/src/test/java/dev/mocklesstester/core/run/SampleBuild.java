@@ -9,6 +9,7 @@ import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
+import dev.mocklesstester.core.verify.Baseline;
 import dev.mocklesstester.core.verify.TestCompiler;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.verify.Verification;
@@ -101,7 +102,7 @@ public final class SampleBuild implements TestRunner {
     /** Runs every step but the search. A staged file does not compile if it says "broken". */
     public void generate() {
         Job job = job();
-        Steps.baseline(job, this);
+        Baseline.measure(job, this);
         endSearch();
         Path sources = job.work().verifySources();
         Verification.begin(job);
