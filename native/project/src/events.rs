@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Java's `Event` is its twin, and `wire/events.json` the sample that both are checked against.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "event", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Event {
     Planned {
         classes: usize,

@@ -3,39 +3,148 @@
 use super::{Skip, SkipCode};
 use crate::{ClassName, Type};
 
+/// Makes a constructor of [`Skip`] from each row: a code, the constructor's signature, the reason and the next step.
+macro_rules! skips {
+    ($($(#[$doc:meta])* $code:ident: $name:ident($($param:ident: $ty:ty),*) $reason:literal, $next_step:literal;)*) => {
+        impl Skip {$(
+            $(#[$doc])*
+            pub fn $name($($param: $ty),*) -> Skip {
+                skip(SkipCode::$code, format!($reason), format!($next_step))
+            }
+        )*}
+    };
+}
+
+skips! {
+    NotJava: not_java(file: &str)
+        "it was compiled from {file}, which is not Java.",
+        "Write its tests by hand; it still serves as a collaborator of Java classes.";
+
+    NoCode: no_code()
+        "it has no method with a body.",
+        "Nothing to do: the classes that implement it get the tests.";
+
+    Generated: generated(class: &ClassName)
+        "a tool wrote its source.",
+        "To test it all the same, name it: {{option:classes={class}}}.";
+
+    IgnoredSource: ignored_source()
+        "git ignores its source, which may hold secrets, and which another checkout may lack.",
+        "To have it tested, commit the file.";
+
+    BareAccessors: bare_accessors(class: &ClassName)
+        "it only stores and returns values.",
+        "To test it all the same, name it: {{option:classes={class}}}.";
+
+    OutOfTime: out_of_time()
+        "the run's time was up before its turn.",
+        "Run again to go on from here, or allow more time with {{option:maxMinutes=0}}.";
+
+    AlreadyCovered: already_covered()
+        "the existing tests cover all of it.",
+        "Nothing to do; {{option:ignoreExistingTests=true}} writes tests all the same.";
+
+    InitFailed: initializer_failed(problem: &str)
+        "its static initialiser failed: {problem}.",
+        "Give the test JVM what it needs (a variable or property with a value that the build file states, a \
+         resource, a dependency), or move that work out of the initialiser.";
+
+    InitFailed: initializer_hangs(problem: &str)
+        "its static initialiser hangs: {problem}.",
+        "Move the loop or the wait out of the initialiser. If it is only slow, allow more time with \
+         {{option:secondsPerClass}}.";
+
+    NotInstrumented: not_instrumented(problem: &str)
+        "it could not be loaded with coverage probes: {problem}.",
+        "If one of its methods is near the JVM's limit of 64 KB, split it; JaCoCo cannot measure it either.";
+
+    WorkerLost: worker_lost(problem: &str)
+        "its code kept taking the worker JVM down: {problem}.",
+        "See the worker's log. Keep tests away from the method with {{option:neverCall=Class#method}}, or raise \
+         {{option:workerHeap}}.";
+
+    /// Our own code threw an exception, in a worker or at the gate.
+    InternalError: internal_error(problem: &str)
+        "MocklessTester itself failed while it worked on the class: {problem}.",
+        "The class is not at fault. Report this with the logs folder and the versions of the JDK and the test \
+         framework.";
+
+    OutOfTime: search_not_started()
+        "its time was up before the search had got going.",
+        "Allow more time with {{option:secondsPerClass}}, or run on a machine that is less busy.";
+
+    UnsteadyRead: unsteady_read(method: &str, read: &str)
+        "what {method} does depends on {read}, so a test of it could fail on another day or machine.",
+        "Let a caller pass in the value, a Clock or a Random, or test it by hand.";
+
+    NothingNew: nothing_new()
+        "no test was found that adds to the existing ones.",
+        "Nothing to do, unless the JaCoCo report shows lines that matter; then allow more time with \
+         {{option:secondsPerClass}}.";
+
+    NoEntry: no_entry()
+        "a test in its package cannot call anything that leads into it.",
+        "Give it a method or constructor that is not private, or test the class that uses it.";
+
+    NoInstance: no_constructor()
+        "a test cannot make one: it has no constructor, factory or constant that its package can see.",
+        "Make a constructor package-private, or add a factory method.";
+
+    NoInstance: every_call_failed()
+        "every call that was tried failed before it got anywhere, and not with an exception that the class means to \
+         throw.",
+        "Allow more time with {{option:secondsPerClass}}, or write one test that sets it up; later runs learn from \
+         it.";
+
+    Blocked: blocked(example: &str)
+        "its methods have effects that generated code may not have ({example}).",
+        "Put the effect behind an interface that a test can implement, or test it by hand.";
+
+    StaticState: static_state(example: &str)
+        "its methods change static state, which could break other tests ({example}).",
+        "Keep that state in an instance, or test it by hand and restore it afterwards.";
+
+    MissingClass: missing_class(example: &str)
+        "a class that it needs could not be loaded ({example}).",
+        "Add the missing dependency to the test classpath, or mend that class's static initialiser.";
+
+    Runaway: runaway(example: &str)
+        "its methods do not come back ({example}).",
+        "Test it by hand, with a time limit.";
+
+    BreaksContract: breaks_contract()
+        "each new test would expect behaviour that breaks a contract.",
+        "Mend the class or its Javadoc, and run again.";
+
+    /// `last_note` says why the gate dropped the last of its tests.
+    NoStableTest: no_stable_test(last_note: &str)
+        "none of its tests held up when it was compiled and run again. {last_note}",
+        "If the class reads the clock, chance or static state, let a caller pass that in. The class's notes in the \
+         report name each test that was dropped.";
+
+    NotCompiled: not_compiled(problem: &str)
+        "its test class did not compile: {problem}.",
+        "Check that the test framework is on the test compile classpath. If it is, this is a fault in \
+         MocklessTester: report it with the class's log from the logs folder.";
+
+    BadTag: bad_tag(reason: String)
+        "{reason}",
+        "Or leave out {{option:tag}}.";
+
+    ExistingFile: file_not_ours(reason: String)
+        "{reason}",
+        "To leave that file as it is, choose another {{option:testSuffix}}.";
+
+    ExistingFile: file_unusable(reason: String)
+        "{reason}",
+        "Mend or delete that file, or choose another {{option:testSuffix}}.";
+
+    Disabled: disabled(test_class: &ClassName, annotation: &str)
+        "its test class {test_class} is marked {annotation}, so no new test would run.",
+        "Remove that annotation from the class, or choose another {{option:testSuffix}}.";
+}
+
 impl Skip {
-    pub fn not_java(file: &str) -> Skip {
-        skip(
-            SkipCode::NotJava,
-            format!("it was compiled from {file}, which is not Java."),
-            "Write its tests by hand; it still serves as a collaborator of Java classes.",
-        )
-    }
-
-    pub fn no_code() -> Skip {
-        skip(
-            SkipCode::NoCode,
-            "it has no method with a body.",
-            "Nothing to do: the classes that implement it get the tests.",
-        )
-    }
-
-    pub fn generated(class: &ClassName) -> Skip {
-        skip(SkipCode::Generated, "a tool wrote its source.", name_it(class))
-    }
-
-    pub fn ignored_source() -> Skip {
-        skip(
-            SkipCode::IgnoredSource,
-            "git ignores its source, which may hold secrets, and which another checkout may lack.",
-            "To have it tested, commit the file.",
-        )
-    }
-
-    pub fn bare_accessors(class: &ClassName) -> Skip {
-        skip(SkipCode::BareAccessors, "it only stores and returns values.", name_it(class))
-    }
-
     /// `collaborator` is the class that has the fields, unless that is the target itself.
     pub fn injected_fields(collaborator: Option<&ClassName>, fields: &[String], has_spring_test: bool) -> Skip {
         let holder = collaborator.map_or("it".to_owned(), |class| format!("its collaborator {class}"));
@@ -46,14 +155,6 @@ impl Skip {
             format!(
                 "Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."
             ),
-        )
-    }
-
-    pub fn out_of_time() -> Skip {
-        skip(
-            SkipCode::OutOfTime,
-            "the run's time was up before its turn.",
-            "Run again to go on from here, or allow more time with {option:maxMinutes=0}.",
         )
     }
 
@@ -84,56 +185,6 @@ impl Skip {
         }
     }
 
-    pub fn already_covered() -> Skip {
-        skip(
-            SkipCode::AlreadyCovered,
-            "the existing tests cover all of it.",
-            "Nothing to do; {option:ignoreExistingTests=true} writes tests all the same.",
-        )
-    }
-
-    pub fn initializer_failed(problem: &str) -> Skip {
-        skip(
-            SkipCode::InitFailed,
-            format!("its static initialiser failed: {problem}."),
-            "Give the test JVM what it needs (a variable or property with a value that the build file states, a resource, a \
-         dependency), or move that work out of the initialiser.",
-        )
-    }
-
-    pub fn initializer_hangs(problem: &str) -> Skip {
-        skip(
-            SkipCode::InitFailed,
-            format!("its static initialiser hangs: {problem}."),
-            "Move the loop or the wait out of the initialiser. If it is only slow, allow more time with {option:secondsPerClass}.",
-        )
-    }
-
-    pub fn not_instrumented(problem: &str) -> Skip {
-        skip(
-            SkipCode::NotInstrumented,
-            format!("it could not be loaded with coverage probes: {problem}."),
-            "If one of its methods is near the JVM's limit of 64 KB, split it; JaCoCo cannot measure it either.",
-        )
-    }
-
-    pub fn worker_lost(problem: &str) -> Skip {
-        skip(
-            SkipCode::WorkerLost,
-            format!("its code kept taking the worker JVM down: {problem}."),
-            "See the worker's log. Keep tests away from the method with {option:neverCall=Class#method}, or raise {option:workerHeap}.",
-        )
-    }
-
-    /// Our own code threw an exception, in a worker or at the gate.
-    pub fn internal_error(problem: &str) -> Skip {
-        skip(
-            SkipCode::InternalError,
-            format!("MocklessTester itself failed while it worked on the class: {problem}."),
-            "The class is not at fault. Report this with the logs folder and the versions of the JDK and the test framework.",
-        )
-    }
-
     /// A worker answered with an exception. The class is blamed only if the worker ran out of heap or stack.
     pub fn worker_threw(first_line: &str) -> Skip {
         let is_exhausted = ["java.lang.OutOfMemoryError", "java.lang.StackOverflowError"];
@@ -142,47 +193,6 @@ impl Skip {
         } else {
             Skip::internal_error(first_line)
         }
-    }
-
-    pub fn search_not_started() -> Skip {
-        skip(
-            SkipCode::OutOfTime,
-            "its time was up before the search had got going.",
-            "Allow more time with {option:secondsPerClass}, or run on a machine that is less busy.",
-        )
-    }
-
-    pub fn unsteady_read(method: &str, read: &str) -> Skip {
-        skip(
-            SkipCode::UnsteadyRead,
-            format!("what {method} does depends on {read}, so a test of it could fail on another day or machine."),
-            "Let a caller pass in the value, a Clock or a Random, or test it by hand.",
-        )
-    }
-
-    pub fn nothing_new() -> Skip {
-        skip(
-            SkipCode::NothingNew,
-            "no test was found that adds to the existing ones.",
-            "Nothing to do, unless the JaCoCo report shows lines that matter; then allow more time with \
-             {option:secondsPerClass}.",
-        )
-    }
-
-    pub fn no_entry() -> Skip {
-        skip(
-            SkipCode::NoEntry,
-            "a test in its package cannot call anything that leads into it.",
-            "Give it a method or constructor that is not private, or test the class that uses it.",
-        )
-    }
-
-    pub fn no_constructor() -> Skip {
-        skip(
-            SkipCode::NoInstance,
-            "a test cannot make one: it has no constructor, factory or constant that its package can see.",
-            "Make a constructor package-private, or add a factory method.",
-        )
     }
 
     pub fn no_argument(ty: &Type, allows_fakes: bool) -> Skip {
@@ -194,60 +204,11 @@ impl Skip {
         )
     }
 
-    pub fn every_call_failed() -> Skip {
-        skip(
-            SkipCode::NoInstance,
-            "every call that was tried failed before it got anywhere, and not with an exception that the class means \
-             to throw.",
-            "Allow more time with {option:secondsPerClass}, or write one test that sets it up; later runs learn from it.",
-        )
-    }
-
-    pub fn blocked(example: &str) -> Skip {
-        skip(
-            SkipCode::Blocked,
-            format!("its methods have effects that generated code may not have ({example})."),
-            "Put the effect behind an interface that a test can implement, or test it by hand.",
-        )
-    }
-
-    pub fn static_state(example: &str) -> Skip {
-        skip(
-            SkipCode::StaticState,
-            format!("its methods change static state, which could break other tests ({example})."),
-            "Keep that state in an instance, or test it by hand and restore it afterwards.",
-        )
-    }
-
-    pub fn missing_class(example: &str) -> Skip {
-        skip(
-            SkipCode::MissingClass,
-            format!("a class that it needs could not be loaded ({example})."),
-            "Add the missing dependency to the test classpath, or mend that class's static initialiser.",
-        )
-    }
-
-    pub fn runaway(example: &str) -> Skip {
-        skip(
-            SkipCode::Runaway,
-            format!("its methods do not come back ({example})."),
-            "Test it by hand, with a time limit.",
-        )
-    }
-
     pub fn nothing_to_assert(has_existing_tests: bool) -> Skip {
         skip(
             if has_existing_tests { SkipCode::NothingNew } else { SkipCode::NothingToAssert },
             "what it does cannot be seen from a test, or changes from run to run.",
             "Return the result or expose it through a getter, and take clocks and random sources as parameters.",
-        )
-    }
-
-    pub fn breaks_contract() -> Skip {
-        skip(
-            SkipCode::BreaksContract,
-            "each new test would expect behaviour that breaks a contract.",
-            "Mend the class or its Javadoc, and run again.",
         )
     }
 
@@ -262,16 +223,6 @@ impl Skip {
         skip(SkipCode::ModelGaveNothing, reason, why_stopped.as_deref().unwrap_or(advice))
     }
 
-    /// `last_note` says why the gate dropped the last of its tests.
-    pub fn no_stable_test(last_note: &str) -> Skip {
-        skip(
-            SkipCode::NoStableTest,
-            format!("none of its tests held up when it was compiled and run again. {last_note}"),
-            "If the class reads the clock, chance or static state, let a caller pass that in. The class's notes in the \
-             report name each test that was dropped.",
-        )
-    }
-
     /// `last_note` says why the gate dropped a test, if it dropped any.
     pub fn already_written(test_class: &ClassName, last_note: Option<&str>) -> Skip {
         let ending = last_note.map_or(".".to_owned(), |note| format!(", or did not hold up. {note}"));
@@ -281,43 +232,10 @@ impl Skip {
             "Raise {option:secondsPerClass} to search for longer.",
         )
     }
-
-    pub fn not_compiled(problem: &str) -> Skip {
-        skip(
-            SkipCode::NotCompiled,
-            format!("its test class did not compile: {problem}."),
-            "Check that the test framework is on the test compile classpath. If it is, this is a fault in \
-             MocklessTester: report it with the class's log from the logs folder.",
-        )
-    }
-
-    pub fn bad_tag(reason: String) -> Skip {
-        skip(SkipCode::BadTag, reason, "Or leave out {option:tag}.")
-    }
-
-    pub fn file_not_ours(reason: String) -> Skip {
-        skip(SkipCode::ExistingFile, reason, "To leave that file as it is, choose another {option:testSuffix}.")
-    }
-
-    pub fn file_unusable(reason: String) -> Skip {
-        skip(SkipCode::ExistingFile, reason, "Mend or delete that file, or choose another {option:testSuffix}.")
-    }
-
-    pub fn disabled(test_class: &ClassName, annotation: &str) -> Skip {
-        skip(
-            SkipCode::Disabled,
-            format!("its test class {test_class} is marked {annotation}, so no new test would run."),
-            "Remove that annotation from the class, or choose another {option:testSuffix}.",
-        )
-    }
 }
 
 fn skip(code: SkipCode, reason: impl Into<String>, next_step: impl Into<String>) -> Skip {
     Skip { code, reason: reason.into(), next_step: next_step.into() }
-}
-
-fn name_it(class: &ClassName) -> String {
-    format!("To test it all the same, name it: {{option:classes={class}}}.")
 }
 
 #[cfg(test)]

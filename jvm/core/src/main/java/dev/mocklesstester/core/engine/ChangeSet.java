@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.engine;
 
-import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.WorkFolder;
 import java.io.File;
@@ -21,12 +20,9 @@ public final class ChangeSet {
 
     public enum Action {
         /** Adds tests to a file, which may be new. A test that the build rejects can be dropped by itself. */
-        @SerializedName("add")
         ADD,
         /** Replaces a file's text, which is taken or refused whole. Tests that it does not list may be failing. */
-        @SerializedName("rewrite")
         REWRITE,
-        @SerializedName("delete")
         DELETE
     }
 

@@ -21,19 +21,12 @@ final class Event {
     Long secondsLeft;
 
     enum Kind {
-        @SerializedName("planned")
         PLANNED,
-        @SerializedName("classStarted")
         CLASS_STARTED,
-        @SerializedName("classFinished")
         CLASS_FINISHED,
-        @SerializedName("info")
         INFO,
-        @SerializedName("warning")
         WARNING,
-        @SerializedName("finished")
         FINISHED,
-        @SerializedName("failed")
         FAILED
     }
 }

@@ -44,13 +44,10 @@ public final class Mutation {
     /** Why a mutant does not count as killed. */
     public enum Status {
         /** The tests that reach it pass all the same. */
-        @SerializedName("alive")
         ALIVE,
         /** No test runs its line. The engine calls such a mutant alive, and the report tells the two apart. */
-        @SerializedName("uncovered")
         UNCOVERED,
         /** It has not been run against every test that could kill it. */
-        @SerializedName("untried")
         UNTRIED
     }
 }

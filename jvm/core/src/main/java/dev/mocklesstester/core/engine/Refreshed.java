@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.engine;
 
-import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.WorkFolder;
 import java.nio.file.Path;
@@ -29,11 +28,8 @@ public final class Refreshed {
     }
 
     public enum Action {
-        @SerializedName("keep")
         KEEP,
-        @SerializedName("write")
         WRITE,
-        @SerializedName("delete")
         DELETE
     }
 

@@ -53,7 +53,10 @@ public final class ClassFiles {
             try {
                 data.load(exec.toFile());
             } catch (IOException e) {
-                throw MocklessException.io("read the JaCoCo execution data in " + exec, e);
+                throw new MocklessException(
+                        "Could not read " + exec + ": " + e.getMessage()
+                                + " If {option:baselineExec} is set, check that it names a JaCoCo execution file.",
+                        e);
             }
         }
         return data;

@@ -130,6 +130,7 @@ public final class Disk {
     /** Moves a file, and fails if there is one at the new place already. */
     public static void move(Path from, Path to) {
         try {
+            Files.createDirectories(to.getParent());
             Files.move(from, to);
         } catch (IOException e) {
             throw MocklessException.io("move " + from + " to " + to, e);

@@ -8,7 +8,6 @@ import dev.mocklesstester.core.MocklessException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,12 +47,28 @@ public final class Store<T> {
 
     /** Gives nothing if there is no file, or none that can be used. */
     public Optional<T> load(Path file, Consumer<String> warn) {
-        try {
-            return Files.exists(file) ? decode(file, read(file), warn) : Optional.empty();
-        } catch (MocklessException leftAlone) {
-            warn.accept(leftAlone.getMessage());
+        if (!Files.exists(file)) {
             return Optional.empty();
         }
+        try {
+            byte[] bytes = read(file);
+            int found = versionOf(bytes);
+            if (found == version) {
+                int start = firstLine(version).length();
+                try (var body = new GZIPInputStream(new ByteArrayInputStream(bytes, start, bytes.length - start))) {
+                    return Optional.ofNullable(Json.GSON.fromJson(new String(body.readAllBytes(), UTF_8), type));
+                }
+            } else if (found == 0) {
+                warn.accept(setAsideDamaged(file));
+            } else if (!isCache) {
+                warn.accept(setAside(file, ".old", "is from an older MocklessTester"));
+            }
+        } catch (IOException | JsonParseException damaged) {
+            warn.accept(setAsideDamaged(file));
+        } catch (MocklessException leftAlone) {
+            warn.accept(leftAlone.getMessage());
+        }
+        return Optional.empty();
     }
 
     /** @throws MocklessException if the file cannot be written, or the one that is there must be left alone */
@@ -85,27 +100,6 @@ public final class Store<T> {
                             + " {option:stateDir=FOLDER} to keep this run's state apart.");
         }
         return bytes;
-    }
-
-    private Optional<T> decode(Path file, byte[] bytes, Consumer<String> warn) {
-        int found = versionOf(bytes);
-        Optional<T> value = found == version ? unpack(bytes) : Optional.empty();
-        boolean isOlder = 0 < found && found < version;
-        if (isOlder && !isCache) {
-            warn.accept(setAside(file, ".old", "is from an older MocklessTester"));
-        } else if (!isOlder && value.isEmpty()) {
-            warn.accept(setAsideDamaged(file));
-        }
-        return value;
-    }
-
-    private Optional<T> unpack(byte[] bytes) {
-        int start = firstLine(version).length();
-        try (InputStream body = new GZIPInputStream(new ByteArrayInputStream(bytes, start, bytes.length - start))) {
-            return Optional.ofNullable(Json.GSON.fromJson(new String(body.readAllBytes(), UTF_8), type));
-        } catch (IOException | JsonParseException damaged) {
-            return Optional.empty();
-        }
     }
 
     /** Gives 0 if the first line is not that of this kind of file. */

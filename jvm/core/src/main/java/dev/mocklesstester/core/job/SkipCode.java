@@ -1,16 +1,9 @@
 package dev.mocklesstester.core.job;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonPrimitive;
-import com.google.gson.JsonSerializationContext;
-import com.google.gson.JsonSerializer;
-import com.google.gson.annotations.JsonAdapter;
-import java.lang.reflect.Type;
+import dev.mocklesstester.core.io.Json;
 import java.util.EnumSet;
-import java.util.Locale;
 
 /** Why a class got no tests. Users see each code in lower case with hyphens, as {@code docs/report.md} lists it. */
-@JsonAdapter(SkipCode.AsText.class)
 public enum SkipCode {
     // The engine gives these codes. Its own enum SkipCode explains them.
     UNCHANGED,
@@ -61,14 +54,6 @@ public enum SkipCode {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    /** Writes a code as users see it. Gson reads that form without help. */
-    static final class AsText implements JsonSerializer<SkipCode> {
-        @Override
-        public JsonElement serialize(SkipCode code, Type type, JsonSerializationContext context) {
-            return new JsonPrimitive(code.toString());
-        }
+        return Json.nameOf(this);
     }
 }

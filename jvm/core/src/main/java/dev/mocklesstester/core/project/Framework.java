@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.project;
 
-import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.BuildTool;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,12 +12,8 @@ import java.util.regex.Pattern;
 
 /** The test framework that tests are written for. Libraries are given as versions by {@code group:artifact}. */
 public enum Framework {
-    @SerializedName("junit4")
     JUNIT4,
-    @SerializedName("jupiter")
     JUPITER,
-
-    @SerializedName("testng")
     TESTNG;
 
     private static final String JUPITER_API = "org.junit.jupiter:junit-jupiter-api";

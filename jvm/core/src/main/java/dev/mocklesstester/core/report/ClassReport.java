@@ -78,13 +78,9 @@ final class ClassReport {
     }
 
     enum Status {
-        @SerializedName("written")
         WRITTEN,
-        @SerializedName("staged")
         STAGED,
-        @SerializedName("withheld")
         WITHHELD,
-        @SerializedName("skipped")
         SKIPPED
     }
 }

@@ -112,13 +112,11 @@ final class Coverage {
 
     Figures total() {
         ICoverageNode all = bundle("");
-        return new Figures(
-                new Ratio(
-                        all.getLineCounter().getCoveredCount(),
-                        all.getLineCounter().getTotalCount()),
-                new Ratio(
-                        all.getBranchCounter().getCoveredCount(),
-                        all.getBranchCounter().getTotalCount()));
+        return new Figures(ratioOf(all.getLineCounter()), ratioOf(all.getBranchCounter()));
+    }
+
+    private static Ratio ratioOf(ICounter counter) {
+        return new Ratio(counter.getCoveredCount(), counter.getTotalCount());
     }
 
     /**
@@ -127,11 +125,9 @@ final class Coverage {
     Figures of(String binaryName) {
         SortedSet<Integer> lines = new TreeSet<>();
         SortedSet<Integer> covered = new TreeSet<>();
-        int branches = 0;
-        int coveredBranches = 0;
+        Ratio branches = new Ratio(0, 0);
         for (IClassCoverage part : partsOf(binaryName)) {
-            branches += part.getBranchCounter().getTotalCount();
-            coveredBranches += part.getBranchCounter().getCoveredCount();
+            branches = branches.plus(ratioOf(part.getBranchCounter()));
             for (int number = part.getFirstLine(); number <= part.getLastLine(); number++) {
                 ILine line = part.getLine(number);
                 if (line.getInstructionCounter().getTotalCount() > 0) {
@@ -142,7 +138,7 @@ final class Coverage {
                 }
             }
         }
-        return new Figures(new Ratio(covered.size(), lines.size()), new Ratio(coveredBranches, branches));
+        return new Figures(new Ratio(covered.size(), lines.size()), branches);
     }
 
     /**

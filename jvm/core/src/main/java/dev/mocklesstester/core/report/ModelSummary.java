@@ -65,10 +65,7 @@ final class ModelSummary {
             return;
         }
         console.warn("The model expected other values than the code gave. Each may be a bug in the code:");
-        lines.stream().limit(MOST_DISAGREEMENTS).forEach(line -> console.warn("  " + line));
-        if (lines.size() > MOST_DISAGREEMENTS) {
-            console.warn("  ... and " + (lines.size() - MOST_DISAGREEMENTS) + " more in the report");
-        }
+        Summary.printFirst(MOST_DISAGREEMENTS, lines, console::warn, line -> "  " + line);
     }
 
     private static int sum(List<ClassReport> worked, ToIntFunction<ModelResult> figure) {

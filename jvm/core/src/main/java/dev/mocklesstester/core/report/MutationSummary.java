@@ -28,13 +28,11 @@ final class MutationSummary {
         console.info("Mutation score: " + percent(before) + " -> " + percent(after) + " (" + after.killed + " of "
                 + after.total + " killed)"
                 + (before.isLowerBound || after.isLowerBound ? "; >= marks a lower bound" : ""));
-        survivors.stream()
-                .limit(MOST_SURVIVORS)
-                .forEach(it -> console.info(
-                        "  Alive: " + it.className + "#" + it.method + ", line " + it.line + ": " + it.change));
-        if (survivors.size() > MOST_SURVIVORS) {
-            console.info("  ... and " + (survivors.size() - MOST_SURVIVORS) + " more in the report");
-        }
+        Summary.printFirst(
+                MOST_SURVIVORS,
+                survivors,
+                console::info,
+                it -> "  Alive: " + it.className + "#" + it.method + ", line " + it.line + ": " + it.change);
         int unmet = after.total - after.killed - survivors.size();
         if (unmet > 0) {
             console.info("  Reached by no test, or not tried against every test that reaches them: " + unmet);

@@ -1,9 +1,7 @@
 package dev.mocklesstester.core.report;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.WorkFolder;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,11 +65,6 @@ public final class ReportFiles {
 
     private static void move(Path from, Path to) {
         Disk.delete(to);
-        try {
-            Files.createDirectories(to.getParent());
-            Files.move(from, to);
-        } catch (IOException e) {
-            throw MocklessException.io("move " + from + " to " + to, e);
-        }
+        Disk.move(from, to);
     }
 }

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The closing lines of a run. They stay short on a large module, and {@code report.json} has the rest. */
@@ -70,6 +72,14 @@ final class Summary {
         console.info("Report: " + job.display(files.page()) + ", and beside it summary.md, report.json and jacoco.xml");
     }
 
+    /** Prints the first items of a list, and says how many more the report has. */
+    static <T> void printFirst(int most, List<T> items, Consumer<String> log, Function<T, String> line) {
+        items.stream().limit(most).map(line).forEach(log);
+        if (items.size() > most) {
+            log.accept("  ... and " + (items.size() - most) + " more in the report");
+        }
+    }
+
     /** Warns if generated code ran without a kernel layer. The list of layers is empty if no code was run. */
     private static void warnOfMissingLayers(Console console, List<String> layers) {
         List<String> missing = new ArrayList<>(KERNEL_LAYERS);
@@ -88,17 +98,13 @@ final class Summary {
         if (!open.isEmpty()) {
             console.warn(Wording.count(open.size(), "broken contract") + ", each with a test that fails:");
         }
-        for (Finding finding : open.subList(0, Math.min(open.size(), MOST_FINDINGS))) {
-            console.warn("  " + finding.place() + " breaks " + finding.contract + " [" + finding.id + "]: "
-                    + Wording.excerpt(finding.clause));
-            console.warn("    " + Wording.excerpt(finding.message));
-            if (finding.test != null) {
-                console.warn("    " + job.display(job.work().root().resolve(finding.test)));
-            }
-        }
-        if (open.size() > MOST_FINDINGS) {
-            console.warn("  ... and " + (open.size() - MOST_FINDINGS) + " more in the report");
-        }
+        printFirst(
+                MOST_FINDINGS,
+                open,
+                console::warn,
+                finding -> "  " + finding.place() + " breaks " + finding.contract + " [" + finding.id + "]: "
+                        + Wording.excerpt(finding.clause) + "\n    " + Wording.excerpt(finding.message) + "\n    "
+                        + job.display(job.work().root().resolve(finding.test)));
         if (suppressed > 0) {
             console.info(Wording.count(suppressed, "suppressed finding") + " in the report");
         }

@@ -1,6 +1,5 @@
 package dev.mocklesstester.core.verify;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Disk;
 import java.io.IOException;
@@ -15,8 +14,6 @@ import java.util.TreeSet;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.IMethodCoverage;
-import org.jacoco.core.data.ExecutionDataStore;
-import org.jacoco.core.tools.ExecFileLoader;
 
 /**
  * Finds the methods of test classes that a recorded run never entered. They must not meet the mutants, or a test that the
@@ -55,7 +52,9 @@ final class TestsNotRun {
 
     private static Map<String, IClassCoverage> analyze(Path exec, SortedMap<String, Path> classFiles) {
         Map<String, IClassCoverage> classes = new HashMap<>();
-        Analyzer analyzer = new Analyzer(load(exec), coverage -> classes.put(coverage.getName(), coverage));
+        Analyzer analyzer = new Analyzer(
+                ClassFiles.coverageIn(List.of(exec)).getExecutionDataStore(),
+                coverage -> classes.put(coverage.getName(), coverage));
         classFiles.forEach((name, file) -> {
             try {
                 analyzer.analyzeClass(Disk.read(file), name);
@@ -64,18 +63,5 @@ final class TestsNotRun {
             }
         });
         return classes;
-    }
-
-    private static ExecutionDataStore load(Path exec) {
-        ExecFileLoader data = new ExecFileLoader();
-        try {
-            data.load(exec.toFile());
-        } catch (IOException e) {
-            throw new MocklessException(
-                    "Could not read " + exec + ": " + e.getMessage()
-                            + " If {option:baselineExec} is set, check that it names a JaCoCo execution file.",
-                    e);
-        }
-        return data.getExecutionDataStore();
     }
 }

@@ -16,13 +16,13 @@ class ProgressTest {
     @Test
     void batchModeGetsALineForEachClassAndASignOfLife() {
         show("{event: planned, classes: 2, workers: 1, secondsLeft: 120}");
-        show("{event: classStarted, class: a.A}");
+        show("{event: class-started, class: a.A}");
         seconds = 10;
         progress.tick();
         seconds = 40;
         progress.tick();
-        show("{event: classFinished, done: 1, total: 2, secondsLeft: 60, class: a.A, candidates: 3, skipped: null}");
-        show("{event: classFinished, done: 2, total: 2, secondsLeft: 0, class: a.B, skipped: no-instance}");
+        show("{event: class-finished, done: 1, total: 2, secondsLeft: 60, class: a.A, candidates: 3, skipped: null}");
+        show("{event: class-finished, done: 2, total: 2, secondsLeft: 0, class: a.B, skipped: no-instance}");
 
         assertEquals(
                 List.of(
