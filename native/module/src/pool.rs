@@ -51,11 +51,3 @@ pub fn run<R: Send>(
     outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))?;
     Ok(std::mem::take(&mut lock(&results)))
 }
-
-impl crate::targets::Target {
-    /// Whether the methods with this name were selected.
-    pub fn selects(&self, method: &str) -> bool {
-        let is_among = |methods: &[String]| methods.iter().any(|other| other == method);
-        (self.only_methods.is_empty() || is_among(&self.only_methods)) && !is_among(&self.except_methods)
-    }
-}

@@ -28,6 +28,12 @@ pub struct Target {
 }
 
 impl Target {
+    /// Whether the methods with this name were selected.
+    pub fn selects(&self, method: &str) -> bool {
+        let is_among = |methods: &[String]| methods.iter().any(|other| other == method);
+        (self.only_methods.is_empty() || is_among(&self.only_methods)) && !is_among(&self.except_methods)
+    }
+
     /// Whether only some of its methods were selected.
     pub fn is_partial(&self) -> bool {
         !self.only_methods.is_empty() || !self.except_methods.is_empty()

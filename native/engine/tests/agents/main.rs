@@ -1,6 +1,7 @@
 //! The agents in the whole engine, with real JVMs, against a scripted server.
 
 mod engines;
+mod logging;
 mod repairs;
 mod script;
 #[path = "../support/mod.rs"]
