@@ -66,6 +66,10 @@ impl Type {
         Type::Array(Box::new(element))
     }
 
+    pub fn bytes() -> Type {
+        Type::array(Type::Primitive(Primitive::Byte))
+    }
+
     pub fn class_name(&self) -> Option<&ClassName> {
         match self {
             Type::Class(name, _) => Some(name),
@@ -161,6 +165,15 @@ impl Type {
 
     pub fn has_variables(&self) -> bool {
         self.any(&mut |part| matches!(part, Type::Variable(_)))
+    }
+
+    /// A type to use for this type argument: the bound of a wildcard, or `Object` if it has none.
+    pub fn without_wildcard(&self) -> Type {
+        match self {
+            Type::Extends(bound) | Type::Super(bound) => (**bound).clone(),
+            Type::Wildcard => Type::object(),
+            exact => exact.clone(),
+        }
     }
 
     pub fn is_wildcard(&self) -> bool {

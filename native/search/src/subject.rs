@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mockless_analysis::{Arguments, Fork, Protocol};
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Literal, Member, Origin, Program};
+use mockless_model::{Block, ClassName, Literal, Member, Origin, Program, Type};
 use rustc_hash::FxHashSet;
 
 use crate::executor::Mutant;
@@ -91,6 +91,20 @@ impl<'a> Subject<'a> {
             family,
             neighbours,
         }
+    }
+
+    /// Whether a method or constructor of the target that is not private has a parameter of such a type.
+    pub fn takes(&self, is_wanted: impl Fn(&Type) -> bool) -> bool {
+        self.target_classes.iter().filter_map(|name| self.index.class(name)).any(|class| {
+            let methods = class.methods.iter().filter(|method| !method.flags.is_private());
+            methods.flat_map(|method| &method.params).any(|param| is_wanted(&param.ty))
+        })
+    }
+
+    /// Of `File` and `Path`, those that the target takes.
+    pub fn file_types(&self) -> Vec<Type> {
+        let is_taken = |ty: &Type| self.takes(|param| param.any(&mut |part| part == ty));
+        ["java/io/File", "java/nio/file/Path"].map(Type::class).into_iter().filter(is_taken).collect()
     }
 
     /// A class, then every class nested in it.

@@ -24,7 +24,7 @@ pub(crate) struct InMemoryDatabase;
 impl ObjectSource for InMemoryDatabase {
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
         let Some(database) = Database::find(&context.module.settings.project) else { return Vec::new() };
-        let uses_jdbc = mockless_search::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
+        let uses_jdbc = crate::collaborators::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
             name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
         });
         if uses_jdbc { database.blocks(subject) } else { Vec::new() }

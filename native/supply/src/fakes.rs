@@ -46,7 +46,7 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     let index = &module.index;
     let mut needed = BTreeSet::new();
     for target in targets {
-        let types = mockless_search::unimplemented_types(&Subject::new(index, &target.class));
+        let types = crate::collaborators::unimplemented_types(&Subject::new(index, &target.class));
         needed.extend(types.iter().filter_map(|ty| ty.class_name().cloned()).filter(|name| *name != target.class));
     }
     if needed.is_empty() {

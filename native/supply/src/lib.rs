@@ -1,13 +1,17 @@
 //! Where the objects in a test come from when no constructor will do: the project's own usages, wiring, a database,
 //! subclasses, fakes, samples and files.
 
+mod collaborators;
 mod database;
 mod fakes;
 mod reflection;
 mod resources;
+mod sample_files;
+mod samples;
 mod subclasses;
 mod temp_files;
 mod usages;
+mod wiring;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -18,8 +22,8 @@ use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
 use mockless_model::{Block, ClassName, Piece, Skip, Type};
 use mockless_module::Module;
 use mockless_project::checkout::Checkout;
-use mockless_project::{EngineError, Feature, Settings};
-use mockless_search::{Subject, wiring};
+use mockless_project::{EngineError, Settings};
+use mockless_search::Subject;
 
 pub use fakes::Fakes;
 use resources::Resources;
@@ -36,11 +40,11 @@ const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 /// The order decides which tests a seed gives, so a new source goes last unless a later one must see its blocks.
 const SOURCES: &[&dyn ObjectSource] = &[
     &usages::Usages,
-    &SampleFiles,
-    &Wiring,
+    &sample_files::SampleFiles,
+    &wiring::Wiring,
     &database::InMemoryDatabase,
     &subclasses::Subclasses,
-    &Samples,
+    &samples::Samples,
     &temp_files::TempFiles,
 ];
 
@@ -160,33 +164,4 @@ pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> 
 /// Whether a block injects private fields. The model is not shown such blocks, since its tests may not do that.
 pub fn reflects(block: &Block) -> bool {
     block.body.0.contains(&Piece::Type(Type::class(wiring::SPRING_TEST)))
-}
-
-struct SampleFiles;
-
-impl ObjectSource for SampleFiles {
-    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        if !context.module.uses(Feature::Usages) || !mockless_search::takes_bytes(subject) {
-            return Vec::new();
-        }
-        let mut names = context.knowledge.seeds(&subject.target);
-        names.retain(|seed| context.resources.is_name(seed));
-        mockless_search::offer_files(subject, context.resources.samples(&names))
-    }
-}
-
-struct Wiring;
-
-impl ObjectSource for Wiring {
-    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        wiring::blocks(subject, may_inject(context.module))
-    }
-}
-
-struct Samples;
-
-impl ObjectSource for Samples {
-    fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        mockless_search::samples(subject)
-    }
 }

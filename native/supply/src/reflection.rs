@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::wiring;
 use mockless_index::ClassIndex;
 use mockless_java::reflection::{UNLOCKING_CALLS, UNLOCKING_CLASSES};
 use mockless_java::tokens;
 use mockless_model::{Block, ClassName, Member, Origin, Piece};
-use mockless_search::wiring;
 
 /// Whether a block reflects into private members: directly, through a library, or through a helper among the project's
 /// tests. `may_inject` allows Spring's `ReflectionTestUtils`.

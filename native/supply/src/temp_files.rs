@@ -10,7 +10,7 @@ pub(crate) struct TempFiles;
 impl ObjectSource for TempFiles {
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
         let framework = context.module.settings.project.framework;
-        let types = mockless_search::file_types(subject);
+        let types = subject.file_types();
         types.iter().flat_map(|ty| mockless_emit::file_blocks(subject.index, framework, ty)).collect()
     }
 }

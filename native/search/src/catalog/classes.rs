@@ -24,7 +24,7 @@ const USUAL_CLASSES: [&str; 8] = [
 ];
 
 /// Whether a generated test may use the class: it is neither a test, nor part of a test or mocking framework.
-pub(crate) fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
+pub fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
     let Some(class) = index.class(name) else { return false };
     match class.origin {
         Origin::Project | Origin::Jdk => true,

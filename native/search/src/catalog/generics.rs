@@ -134,15 +134,6 @@ impl Catalog<'_> {
     }
 }
 
-/// The type to use for a type argument: the bound of a wildcard, or `Object` if it has none.
-pub(crate) fn without_wildcard(argument: &Type) -> Type {
-    match argument {
-        Type::Extends(bound) | Type::Super(bound) => (**bound).clone(),
-        Type::Wildcard => Type::object(),
-        exact => exact.clone(),
-    }
-}
-
 fn names_another(bound: &Type, own: &str) -> bool {
     bound.any(&mut |part| matches!(part, Type::Variable(name) if &**name != own))
 }

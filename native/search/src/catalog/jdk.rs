@@ -127,8 +127,8 @@ impl Row {
     }
 }
 
-/// Whether the table has a way to make this class.
-pub(crate) fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
+/// Whether the search's table of JDK members has a way to make this class.
+pub fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
     let mut results = ROWS.iter().filter_map(|row| row.result(index));
     results.any(|result| result.class_name().is_some_and(|result| index.is_subclass(result, class)))
 }

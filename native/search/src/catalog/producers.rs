@@ -7,7 +7,7 @@ use mockless_model::{
     Block, BlockKind, ClassInfo, ClassName, FieldInfo, LambdaBody, Member, MethodInfo, OpKind, Origin, Type,
 };
 
-use super::{Catalog, OpId, TypeId, is_offered, jdk, without_wildcard};
+use super::{Catalog, OpId, TypeId, is_offered, jdk};
 use crate::tuning::*;
 
 /// What `Object`, `Comparable` and their like are given, with weights.
@@ -175,7 +175,7 @@ impl Catalog<'_> {
     }
 
     fn jdk_objects(&mut self, wanted: &Type, found: &mut Vec<Producer>) {
-        let element = wanted.arguments().first().map_or_else(Type::object, without_wildcard);
+        let element = wanted.arguments().first().map_or_else(Type::object, Type::without_wildcard);
         for (kind, class, weight) in
             [(OpKind::ListOf, "java/util/List", LIST_WEIGHT), (OpKind::SetOf, "java/util/Set", SET_WEIGHT)]
         {
@@ -288,7 +288,7 @@ impl Catalog<'_> {
             || is_only_way
             || class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
 
-        let ty = Type::Class(class.name.clone(), wanted.arguments().iter().map(without_wildcard).collect());
+        let ty = Type::Class(class.name.clone(), wanted.arguments().iter().map(Type::without_wildcard).collect());
         if !meant || !class.permitted.is_empty() || class.flags.is_annotation() {
             return Vec::new();
         }

@@ -32,7 +32,7 @@ impl Sweeps {
     /// Enables the slices that read files, and queues programs that use them. Returns whether it enabled any.
     pub fn enable_file_readers(&mut self, composer: &mut Composer) -> bool {
         // Leave them off if the target takes the same files as bytes, which is quicker and lets the search damage them.
-        if composer.catalog.has_used_sample_files() && crate::file_types(composer.catalog.subject).is_empty() {
+        if composer.catalog.has_used_sample_files() && composer.catalog.subject.file_types().is_empty() {
             return false;
         }
         let mut disabled = file_readers(&mut composer.catalog);

@@ -3,9 +3,9 @@
 
 use std::borrow::Cow;
 
-use mockless_model::{Arg, BlockKind, Literal, OpKind, Program};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Type};
 
-use super::{bytes, is_block};
+use super::is_block;
 use crate::catalog::{Catalog, OpId};
 use crate::compose::Composer;
 use crate::executor::Operands;
@@ -119,7 +119,7 @@ impl<'a> Composer<'a> {
     }
 
     pub(crate) fn cut(&mut self, program: &mut Program, var: usize, length: usize) -> Option<()> {
-        let op = self.catalog.copy_of(&bytes())?;
+        let op = self.catalog.copy_of(&Type::bytes())?;
         self.edit(program, var, op, vec![Literal::Int(length as i32)]);
         Some(())
     }
@@ -156,7 +156,7 @@ impl<'a> Composer<'a> {
         let changed = match operands {
             None => self.dictionary.vary(&mut self.chance, &stretch),
             Some(operands) => {
-                let holder = self.catalog.plain_op(OpKind::Value, vec![bytes()], bytes());
+                let holder = self.catalog.plain_op(OpKind::Value, vec![Type::bytes()], Type::bytes());
                 let mut alone = Program::default();
                 alone.push(&self.catalog.op(holder).op, vec![Arg::Literal(stretch)]);
                 values::patch(&mut alone, operands, &mut self.chance);

@@ -5,16 +5,12 @@ mod damage;
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Literal, OpKind, Primitive, Program, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Type};
 
-use crate::Subject;
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
 use crate::tuning::*;
 pub(crate) use damage::{Damage, has_absurd_cut, with_shorter_patch};
-
-const BYTE_SOURCES: [&str; 4] =
-    ["java/io/InputStream", "java/io/DataInput", "java/nio/ByteBuffer", "java/nio/channels/ReadableByteChannel"];
 
 #[derive(Clone)]
 pub struct SampleFile {
@@ -23,50 +19,10 @@ pub struct SampleFile {
     pub content: Arc<[u8]>,
 }
 
-/// Whether a test can hand the target bytes, bare or in a stream.
-pub fn takes_bytes(subject: &Subject) -> bool {
-    let classes: Vec<_> = subject.target_classes.iter().filter_map(|name| subject.index.class(name)).collect();
-    let methods = classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
-    let mut params = methods.flat_map(|method| &method.params);
-    params.any(|param| param.ty == bytes() || BYTE_SOURCES.iter().any(|source| param.ty.is_class(source)))
-}
-
-/// Gives the subject these files, and returns the blocks that read and damage them.
-pub fn offer_files(subject: &mut Subject, files: Vec<SampleFile>) -> Vec<Block> {
-    let names: Vec<Literal> = files.iter().map(|file| Literal::string(&file.name)).collect();
-    let Some(first) = names.first().cloned() else { return Vec::new() };
-    let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original };
-    let block = |name: &str, kind, params, body: &str| Block {
-        name: name.to_owned(),
-        throws: kind == BlockKind::Resource,
-        kind,
-        params,
-        returns: bytes(),
-        body: Code::template(body),
-        declarations: Vec::new(),
-    };
-    let read = format!(
-        "#java/net/URL# url = #{}#.class.getResource(\"/\" + name);\n\
-         return #java/nio/file/Files#.readAllBytes(#java/nio/file/Paths#.get(url.toURI()));",
-        subject.target.as_str()
-    );
-    let resource = block("resource", BlockKind::Resource, vec![param("name", Type::string(), Some(first))], &read);
-    let overwrite = block(
-        "overwrite",
-        BlockKind::Overwrite,
-        vec![param("bytes", bytes(), None), param("offset", Type::INT, None), param("patch", bytes(), None)],
-        "byte[] copy = bytes.clone();\n#java/lang/System#.arraycopy(patch, 0, copy, offset, patch.length);\nreturn copy;",
-    );
-    subject.file_names.extend(names.iter().cloned());
-    subject.block_values.push((resource.clone(), vec![names]));
-    subject.sample_files = files;
-    vec![resource, overwrite]
-}
-
 impl Composer<'_> {
     /// Sometimes reads a sample file for a `byte[]` that goes to the target or into a stream.
     pub(crate) fn sample_file(&mut self, program: &mut Program, need: Need) -> Option<usize> {
-        if self.catalog.subject.sample_files.is_empty() || *self.catalog.ty(need.ty) != bytes() {
+        if self.catalog.subject.sample_files.is_empty() || *self.catalog.ty(need.ty) != Type::bytes() {
             return None;
         }
         let taker = self.catalog.op(need.taker?.0);
@@ -113,8 +69,4 @@ pub(crate) fn is_same_kind(one: &Literal, other: &Literal) -> bool {
 
 pub(crate) fn is_block(op: &OpKind, kind: &BlockKind) -> bool {
     matches!(op, OpKind::Block(block) if block.kind == *kind)
-}
-
-fn bytes() -> Type {
-    Type::array(Type::Primitive(Primitive::Byte))
 }

@@ -3,19 +3,23 @@
 
 use mockless_index::ClassIndex;
 use mockless_model::{Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, FieldInfo, MethodInfo, Origin, Type};
+use mockless_search::Subject;
 
-use crate::Subject;
-use crate::needs::collaborators;
+use crate::collaborators::collaborators;
+use crate::{ObjectSource, SourceContext, may_inject};
 
 pub const SPRING_TEST: &str = "org/springframework/test/util/ReflectionTestUtils";
 const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
 const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
 
-/// One for each of the project's classes among the collaborators that a constructor alone leaves unfinished.
-/// `may_reflect` lets them set the fields that the test cannot see.
-pub fn blocks(subject: &Subject, may_reflect: bool) -> Vec<Block> {
-    let own = collaborators(subject).into_iter().filter(|it| is_component(subject, &it.class));
-    own.filter_map(|it| block(subject, &it.class, may_reflect)).collect()
+/// Gives a block for each collaborator that needs more than its constructor.
+pub(crate) struct Wiring;
+
+impl ObjectSource for Wiring {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        let components = collaborators(subject).into_iter().filter(|it| is_component(subject, &it.class));
+        components.filter_map(|it| block(subject, &it.class, may_inject(context.module))).collect()
+    }
 }
 
 /// The nearest collaborator, the target first, with injected fields that a test cannot see, and their names.
@@ -33,6 +37,7 @@ pub(crate) fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type>
     fields.chain(setters.map(|param| param.ty)).collect()
 }
 
+/// With `may_reflect`, the block also sets the fields that the test cannot see.
 fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Block> {
     let (index, package) = (subject.index, subject.target.package());
     let visible = |names: &[&str]| -> Vec<MethodInfo> {
@@ -48,7 +53,7 @@ fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Bloc
     let constructors = class.methods.iter().filter(|method| {
         method.is_constructor() && !method.flags.is_synthetic() && method.flags.is_visible(&class.name, package)
     });
-    // Of several, a container takes the one that is marked, or else the one without parameters.
+    // Choose as a container does: the annotated constructor, or else the one with the fewest parameters.
     let constructor = constructors.min_by_key(|it| (!has_any(&it.annotations, &INJECTIONS), it.params.len()))?;
 
     let object = lower_first(class.simple_name());
@@ -85,7 +90,7 @@ struct Params {
 }
 
 impl Params {
-    /// Gives the argument list.
+    /// Adds a parameter for each of the method's, and returns them as an argument list.
     fn add_those_of(&mut self, method: &MethodInfo) -> String {
         let property = method.name.strip_prefix("set").filter(|rest| !rest.is_empty() && method.params.len() == 1);
         let names = method.params.iter().map(|param| {
@@ -120,7 +125,7 @@ fn is_visible(subject: &Subject, (owner, field): &(ClassName, FieldInfo)) -> boo
     field.flags.is_visible(owner, subject.target.package())
 }
 
-/// Lombok copies a final field's annotations to its constructor, which is what fills it.
+/// The fields that a container fills. Final ones are left out: Lombok copies their annotations to the constructor.
 fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
     let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
     let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {

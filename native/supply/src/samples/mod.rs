@@ -1,36 +1,39 @@
-//! Plain data for code that looks at its arguments by reflection, and so finds little in a string or a number.
+//! Writes a small bean and some annotations for code that inspects its arguments by reflection. A string or a number
+//! would cover little of such code.
 
-use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Origin, Type};
+use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, MethodInfo, Origin, Type};
+use mockless_search::Subject;
 
-use crate::Subject;
+use crate::{ObjectSource, SourceContext};
 
 const MOST_CLASSES: usize = 60;
 
-/// A bean and annotated holders, if the target or its near callees use reflection.
-pub fn samples(subject: &Subject) -> Vec<Block> {
-    let methods = subject
-        .target_classes
-        .iter()
-        .filter_map(|name| subject.index.class(name))
-        .flat_map(|class| class.methods.clone());
-    let takes_annotations =
-        methods.flat_map(|method| method.params).any(|param| param.ty.is_class("java/lang/annotation/Annotation"));
-    let mut blocks = Vec::new();
-    if takes_annotations {
-        blocks.push(annotation());
+/// Gives annotations if the target takes one, and a bean if it or its near callees list members by reflection.
+pub(crate) struct Samples;
+
+impl ObjectSource for Samples {
+    fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+        let takes_annotation = |method: &MethodInfo| {
+            method.params.iter().any(|param| param.ty.is_class("java/lang/annotation/Annotation"))
+        };
+        let mut classes = subject.target_classes.iter().filter_map(|name| subject.index.class(name));
+        let mut blocks = Vec::new();
+        if classes.any(|class| class.methods.iter().any(takes_annotation)) {
+            blocks.push(annotation());
+        }
+        if reflects(subject) {
+            blocks.push(bean());
+        }
+        blocks
     }
-    if reflects(subject) {
-        blocks.push(bean());
-    }
-    blocks
 }
 
 fn reflects(subject: &Subject) -> bool {
     let mut classes = subject.target_classes.clone();
     let mut next = 0;
-    while let Some(name) = classes.get(next).filter(|_| next < MOST_CLASSES).cloned() {
+    while next < classes.len().min(MOST_CLASSES) {
         next += 1;
-        let Some(code) = subject.index.code(&name) else { continue };
+        let Some(code) = subject.index.code(&classes[next - 1]) else { continue };
         for call in code.methods.iter().flat_map(|method| &method.calls) {
             let lists_members =
                 call.owner.is("java/lang/Class") && (call.name.ends_with("Fields") || call.name.ends_with("Methods"));
@@ -62,7 +65,8 @@ fn bean() -> Block {
     }
 }
 
-/// One block for all the holders, since each block is compiled with its own copy of the annotation type.
+/// One block gives all the annotations. Each block has its own copy of the annotation type, so those of two blocks
+/// would never be equal.
 fn annotation() -> Block {
     Block {
         name: "annotation".to_owned(),

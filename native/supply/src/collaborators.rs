@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use mockless_model::{Bindings, ClassInfo, Origin, Type};
+use mockless_search::{Subject, is_offered, jdk_supplies};
 
-use crate::catalog::{is_offered, jdk_supplies, without_wildcard};
-use crate::tuning::*;
-use crate::{Subject, wiring};
+use crate::wiring;
+
+const MOST_UNIMPLEMENTED_TYPES: usize = 16;
+const MOST_COLLABORATORS: usize = 80;
+const IMPLEMENTATIONS_FOLLOWED: usize = 2;
 
 pub struct Collaborator {
     pub ty: Type,
@@ -102,16 +105,7 @@ fn with_strings(ty: &Type, class: &ClassInfo) -> Type {
         class.type_params.iter().map(|param| (param.name.clone(), choose(&param.bounds[0]))).collect();
 
     match ty.substitute(&bindings) {
-        Type::Class(name, arguments) => Type::Class(name, arguments.iter().map(without_wildcard).collect()),
+        Type::Class(name, arguments) => Type::Class(name, arguments.iter().map(Type::without_wildcard).collect()),
         other => other,
     }
-}
-
-/// Of `File` and `Path`, those that a method or constructor of the target takes.
-pub fn file_types(subject: &Subject) -> Vec<Type> {
-    let classes: Vec<_> = subject.target_classes.iter().filter_map(|name| subject.index.class(name)).collect();
-    let methods = || classes.iter().flat_map(|class| &class.methods).filter(|method| !method.flags.is_private());
-    let is_taken =
-        |ty: &Type| methods().flat_map(|method| &method.params).any(|param| param.ty.any(&mut |part| part == ty));
-    ["java/io/File", "java/nio/file/Path"].map(Type::class).into_iter().filter(is_taken).collect()
 }
