@@ -59,7 +59,7 @@ impl Compiler {
         rendered.into_iter().zip(units).map(|((class, _), unit)| compiled_block(class, &unit)).collect()
     }
 
-    /// For each source, its classes or its first error.
+    /// Returns for each source either its classes or its first error.
     pub fn compile_classes(
         &self,
         sources: &[(&ClassName, &str)],
@@ -83,7 +83,7 @@ impl Compiler {
         Ok(start.elapsed())
     }
 
-    /// A unit for each source, in their order.
+    /// Returns a unit for each source, in their order.
     pub fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
         if sources.is_empty() {
             return Ok(Vec::new());

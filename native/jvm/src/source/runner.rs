@@ -10,14 +10,13 @@ use super::session::{Heard, Session};
 use super::wire::{self, ClassFiles, Command, Mode, Outcome, Reply};
 use crate::launch::Surroundings;
 
-/// For one test.
+/// The time limit for one test, once its classes have been loaded.
 const TEST_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// For the first test, which loads most of the classes, and for what happens around the tests: the start of JUnit, and
-/// fixtures that the user has added.
+/// The time limit for the first test, which loads most of the classes, and for JUnit's start and a class's fixtures.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// `SetOrder.java` changes constants that compiled code would not read again.
+/// The iterators of `Set.of` are not compiled, since compiled code would miss the changes that `SetOrder.java` makes.
 const JVM_ARGS: [&str; 4] = [
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=exclude,java.util.ImmutableCollections$MapN$*::*",
@@ -31,7 +30,7 @@ pub struct Runner<'a> {
     name: String,
     surroundings: Surroundings,
     session: Option<Session>,
-    /// For every test, in place of the gate's own limits.
+    /// A time limit for every test, which replaces the two above.
     limit: Option<Duration>,
 }
 
@@ -88,7 +87,7 @@ impl<'a> Runner<'a> {
         Ok(run)
     }
 
-    /// Gives only the outcomes that speak against a test. If one takes the JVM down, the others start over.
+    /// Returns only the outcomes of tests that failed or misbehaved. If one takes the JVM down, the others start over.
     fn run_in_scenarios(
         &mut self,
         test_class: &str,
@@ -117,7 +116,7 @@ impl<'a> Runner<'a> {
         Ok(run)
     }
 
-    /// Keeps the session only if it is fit for another command.
+    /// Sends a command and adds its replies to `run`. The JVM is kept only if it is fit for another command.
     fn follow(&mut self, command: &Command<'_>, run: &mut Run) -> Result<(), EngineError> {
         let mut session = self.take_session()?;
         let mut running = None;
@@ -172,7 +171,7 @@ impl<'a> Runner<'a> {
     fn jvm_args(&self) -> Vec<String> {
         let mut args = JVM_ARGS.map(String::from).to_vec();
         if self.surroundings != Surroundings::default() {
-            // The tests will run for other users, and in other checkouts. Relative paths must still lead to their files.
+            // The user, home and spelling of the working folder change, as they will in another checkout.
             args.push("-Duser.name=someone-else".to_owned());
             args.push(format!("-Duser.home={}", self.settings.work_dir.join("no-home").display()));
             args.push(format!("-Duser.dir={}", self.settings.project.test_jvm.working_dir.join(".").display()));

@@ -35,13 +35,13 @@ pub struct Source<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// In the given order, each quick test several times.
+    /// Runs the tests in the given order, and each quick one several times.
     Ordered,
-    /// Each in a class loader of its own, as far as that is affordable.
+    /// Runs each test in a class loader of its own, as long as that loads few enough classes.
     Alone,
-    /// In one run of the project's JUnit, in its order, with coverage.
+    /// Runs all the tests in one run of the project's framework, in its order, and measures their coverage.
     Junit,
-    /// Again and again, with other answers from the clock and whatever else each has read. Each run has an outcome.
+    /// Runs and reports each test many times, with other answers from the clock and whatever else it reads.
     Scenarios,
 }
 
@@ -66,7 +66,7 @@ pub struct Unit {
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Problem {
-    /// 0 if it has no place.
+    /// Lines count from 1, and 0 means that the message names no line.
     pub line: u32,
     pub message: String,
 }
@@ -90,7 +90,7 @@ pub struct Counter {
     pub total: u32,
 }
 
-/// What one run of one test did.
+/// What one run of one test did. It passed if nothing but the method is set.
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
@@ -98,7 +98,7 @@ pub struct Outcome {
     pub failures: Vec<Failure>,
     pub blocked: Option<String>,
     pub left_behind: Option<String>,
-    /// The read that its decisions move with.
+    /// The read that the test's path depends on, such as "the clock (LocalDate.now, in Billing.isDue)".
     pub depends_on: Option<String>,
     /// The files of the checkout and its classpath that it looked for in vain.
     pub missing_files: Vec<PathBuf>,
@@ -110,22 +110,22 @@ pub struct Failure {
     /// The lines of the test's source that were on the stack, innermost first.
     pub lines: Vec<u32>,
     pub assertion: bool,
-    /// The read that was varied to bring it about.
+    /// If the test failed in a scenario, this is the read that got another answer there.
     pub moves_with: Option<String>,
-    /// On one short line.
+    /// The start of `full_message`, on one line.
     pub message: String,
     pub full_message: String,
     /// The encoded answer of a probe that ended the test. Read it with [`Failure::actual`].
     pub actual: Option<String>,
-    /// The frames above the test's, and the root cause.
+    /// The root cause, and the frames of user code between the test and the place where that was thrown.
     pub trace: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct End {
-    /// Why methods have no outcome.
+    /// What went wrong outside any test, which may be why some have no outcome.
     pub problem: Option<String>,
-    /// The last test left the JVM unfit for more.
+    /// The last test left a thread running or closed a standard stream, so the JVM must be replaced.
     pub spoiled: bool,
     pub exec: Option<String>,
 }

@@ -56,10 +56,7 @@ public final class Agent {
         return Set.copyOf(List.of(list.split(",")));
     }
 
-    /**
-     * Initialises the hooks' classes now. If that first happened on a nearly full stack it would fail, and leave the
-     * class unusable for good.
-     */
+    /** A class that is first initialised on a nearly full stack fails for good, so these are initialised now. */
     private static void initialiseHooks() throws ClassNotFoundException {
         for (Class<?> type : List.of(
                 Guard.class,
@@ -89,10 +86,7 @@ public final class Agent {
         return installed;
     }
 
-    /**
-     * Reads one of our system properties and removes it, so that user code sees only those that it would see in the
-     * build.
-     */
+    /** Reads our system property and removes it, so that user code sees only those of the build. */
     private static String takeSetting(String name, String fallback) {
         String value = System.clearProperty("mockless.guard." + name);
         return value == null ? fallback : value;

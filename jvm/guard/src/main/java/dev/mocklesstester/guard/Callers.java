@@ -47,9 +47,7 @@ final class Callers {
                 || frame.getMethodName().equals("loadClass") && ClassLoader.class.isAssignableFrom(type);
     }
 
-    /**
-     * Whether a constructor is among the three nearest callers. That leaves room for an accessor or helper in between.
-     */
+    /** Whether a constructor is among the three nearest callers, which leaves room for an accessor in between. */
     static boolean isConstructor() {
         return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
                 .limit(3)
@@ -64,7 +62,6 @@ final class Callers {
                         .anyMatch(frame -> POOLS.contains(frame.getClassName())));
     }
 
-    /** Whether code from this loader is on the stack. */
     static boolean includeCodeOf(ClassLoader loader) {
         return STACK.walk(
                 frames -> frames.anyMatch(frame -> frame.getDeclaringClass().getClassLoader() == loader));

@@ -39,17 +39,13 @@ public final class Chance {
         UNSEEDED.put(generator, true);
     }
 
-    /**
-     * Returns the number to use in place of a draw. The upper bound is exclusive, and the generator is null for {@code
-     * Math.random}.
-     */
+    /** Returns what to use in place of a draw. {@code high} is exclusive, and {@code Math.random} has no generator. */
     public static long between(long drawn, Object generator, long low, long high) {
         Level level = level(generator);
         if (level == Level.USUAL) {
             return drawn;
         }
-        // Extreme draws from a wide range are kept apart, since code that makes identifiers counts on their being
-        // different.
+        // Draws from a wide range are kept apart, since code that makes identifiers needs them to differ.
         long apart = (double) high - low < Integer.MAX_VALUE ? 0 : draws - 1;
         return level == Level.LOW ? low + apart : high - 1 - apart;
     }

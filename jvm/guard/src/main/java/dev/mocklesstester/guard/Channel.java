@@ -11,10 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/**
- * Carries frames to and from the engine. The JVM halts when the engine closes its side or dies, whatever else is
- * running.
- */
+/** Carries frames to and from the engine. The JVM halts as soon as the engine closes its side or dies. */
 public final class Channel {
     private static final byte[] GREETING = "mockless-guard 1".getBytes(StandardCharsets.US_ASCII);
 

@@ -31,22 +31,17 @@ public final class Clock {
         reads = 0;
     }
 
-    /** Stands in for {@code System.currentTimeMillis}. */
     public static long currentTimeMillis() {
         Scenario scenario = read();
         return scenario == null ? System.currentTimeMillis() + offsetMillis : nanosIn(scenario) / NANOS_PER_MILLI;
     }
 
-    /** Stands in for {@code System.nanoTime} in user code. */
     public static long nanoTime() {
         Scenario scenario = read();
         return scenario == null ? System.nanoTime() : nanosIn(scenario);
     }
 
-    /**
-     * This is called with the result of {@code VM.getNanoTimeAdjustment}, from which {@code java.time} reads. There, -1
-     * means "out of range".
-     */
+    /** Shifts the result of {@code VM.getNanoTimeAdjustment}, which {@code java.time} reads; -1 is out of range. */
     public static long shiftNanos(long sinceSecond, long adjustment) {
         if (adjustment == -1) {
             return -1;

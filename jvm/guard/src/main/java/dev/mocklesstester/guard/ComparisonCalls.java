@@ -31,9 +31,7 @@ public final class ComparisonCalls extends MethodVisitor implements Opcodes {
         this.hasClassConstants = hasClassConstants;
     }
 
-    /**
-     * Adds the calls to a class that {@link Rewriter} has prepared. A class that would grow too large stays as it is.
-     */
+    /** Takes a class that {@link Rewriter} has prepared. One that would grow too large stays as it is. */
     public static byte[] weave(byte[] rewritten) {
         ClassReader reader = new ClassReader(rewritten);
         if (SeededTables.isOne(reader)) {

@@ -5,23 +5,14 @@ import java.time.temporal.TemporalAmount;
 import java.util.Date;
 import java.util.regex.Pattern;
 
-/**
- * Holds the methods that {@link ComparisonCalls} makes the project's code call. They never run a user's {@code equals}
- * or {@code toString}.
- */
+/** Records comparisons for {@link ComparisonCalls}. It never runs a user's {@code equals} or {@code toString}. */
 public final class ComparisonHooks {
     private static final String UUID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
-    /**
-     * Matches a random identifier. One that is this long never equals another by accident, so a comparison with it is
-     * steady.
-     */
+    /** A random identifier of this length never equals another by accident, so a comparison with it is steady. */
     private static final Pattern DRAWN_IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{16,}|\\p{XDigit}{8,}");
 
-    /**
-     * Matches an identifier that holds the time to the millisecond. A date, such as 20270101, is too short to be
-     * unique.
-     */
+    /** Matches an identifier with the time to the millisecond. A date, such as 20270101, is too short to be unique. */
     private static final Pattern IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{20,}|\\p{XDigit}{13,}");
 
     private ComparisonHooks() {}
@@ -73,8 +64,7 @@ public final class ComparisonHooks {
                 && isTime(left)
                 && right != null
                 && left.getClass() == right.getClass()) {
-            // Only the order of two moments is recorded. A past moment is never equal to now again, but a month or a
-            // time of day is.
+            // Only the order is recorded, since a past moment never equals now again, though a month or an hour does.
             add(Integer.signum(((Comparable<Object>) left).compareTo(right)), 0);
         } else {
             add(0, 31 * markOfKey(left, scenario) + markOfKey(right, scenario));
@@ -103,10 +93,7 @@ public final class ComparisonHooks {
         }
     }
 
-    /**
-     * This is called before a search for a part or a pattern. Any character may decide that, so the whole text is
-     * recorded.
-     */
+    /** Records the whole text of a search for a part or a pattern, since any character may decide that. */
     public static void search(Object text, Object part) {
         add(0, 31 * mark(text) + mark(part));
     }

@@ -26,9 +26,7 @@ public final class Comparisons {
 
     private Comparisons() {}
 
-    /**
-     * Starts to record this thread's comparisons. Other threads are left out, as their order differs from run to run.
-     */
+    /** Records only this thread's comparisons, since the order of other threads' differs from run to run. */
     public static void begin() {
         Chance.restart();
         Clock.restart();
@@ -41,10 +39,7 @@ public final class Comparisons {
         return comparisons;
     }
 
-    /**
-     * Ignores a static initialiser, which runs only once. What it decides shows in the comparisons that use its
-     * results.
-     */
+    /** Ignores a static initialiser, which runs only once. What it decides shows where its results are compared. */
     void add(double gap, int mark) {
         if (Thread.currentThread() != thread || role.initialisers > 0) {
             return;

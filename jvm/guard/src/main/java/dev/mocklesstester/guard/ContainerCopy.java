@@ -4,10 +4,7 @@ import java.util.Map;
 
 /** Remembers a shared container as it was when a test first touched it, and what the test has been doing with it. */
 final class ContainerCopy {
-    /**
-     * A larger container that is only read is not copied. Copying a look-up table for each test would cost more than
-     * the test.
-     */
+    /** A larger container that is only read is not copied, as copying a look-up table would cost more than a test. */
     private static final int MAX_FOR_READING = 64;
 
     private static final int MAX_FOR_WRITING = 1 << 16;

@@ -52,10 +52,7 @@ final class Contents {
                 && !Fields.isUserClass(value.getClass());
     }
 
-    /**
-     * Whether a collection can change and be read without running user code. A weak map is left out, as it changes by
-     * itself.
-     */
+    /** Whether it can change, and be read without running user code. A weak map changes by itself, so it is not. */
     private static boolean isPlainlyMutable(Class<?> type) {
         for (Class<?> user = type; Fields.isUserClass(user); user = user.getSuperclass()) {
             if (overridesReading(user)) {
@@ -106,10 +103,7 @@ final class Contents {
         }
     }
 
-    /**
-     * Copies the contents to an array. That of an array has the same type, and that of a map has keys and values in
-     * turn.
-     */
+    /** Copies an array to one of the same type, a map to its keys and values in turn, and all else to its elements. */
     static Object copy(Object container) {
         if (container instanceof Map) {
             List<Object> flat = new ArrayList<>();
@@ -173,9 +167,7 @@ final class Contents {
         return true;
     }
 
-    /**
-     * Compares the JDK's plain values by equality and all else by identity, so it never runs a user's {@code equals}.
-     */
+    /** Compares the JDK's plain values by equality and the rest by identity, so no user's {@code equals} runs. */
     static boolean same(Object a, Object b) {
         if (a == b || a == null) {
             return a == b;

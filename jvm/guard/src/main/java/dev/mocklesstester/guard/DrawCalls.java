@@ -16,10 +16,7 @@ final class DrawCalls implements Opcodes {
     /** The added code needs at most this much stack, for a generator and two wide bounds. */
     static final int STACK = 5;
 
-    /**
-     * The added code keeps the generator and the arguments in this many new locals. No jump comes between a store and
-     * its load.
-     */
+    /** The added code keeps the generator and the arguments in this many new locals, and never across a jump. */
     static final int LOCALS = 5;
 
     private static final String CHANCE = Type.getInternalName(Chance.class);
@@ -32,10 +29,7 @@ final class DrawCalls implements Opcodes {
             "java/util/concurrent/ThreadLocalRandom",
             "java/util/random/RandomGenerator");
 
-    /**
-     * Gives for each method the bounds to use if a call has none. The lower one is zero, as negative numbers come often
-     * enough by themselves.
-     */
+    /** These bounds apply if a call has none. The lower is zero, as negative numbers come often by themselves. */
     private static final Map<String, Object[]> BOUNDS = Map.of(
             "nextInt", new Object[] {0, Integer.MAX_VALUE},
             "nextLong", new Object[] {0L, Long.MAX_VALUE},

@@ -4,10 +4,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/**
- * A call to put at the start of a JDK method, or before each of its returns. It has no branch, so the method's frames
- * stay valid.
- */
+/** A call to put at the start of a JDK method, or before each return. It has no branch, so the frames stay valid. */
 final class EntryHook {
     /** No hook needs more stack than this. */
     static final int STACK = 6;

@@ -4,10 +4,7 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.util.Objects;
 
-/**
- * Remembers a field that is about to be written, and the value that it had. Two are equal if they name the same field
- * of the same object.
- */
+/** Remembers a field's value before a write. Two are equal if they name the same field of the same object. */
 final class FieldWrite {
     final Field field;
     /** This is null for a static field. */

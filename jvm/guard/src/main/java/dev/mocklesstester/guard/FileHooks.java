@@ -24,16 +24,10 @@ public final class FileHooks {
             File.separatorChar == '\\' ? Set.of("NUL", "nul") : Set.of("/dev/null", "/dev/random", "/dev/urandom");
 
     private static Path scratch;
-    /**
-     * This file stands for other programs' files, and may not be touched. A test that empties the temporary folder here
-     * would empty the real one in the build.
-     */
+    /** This file may not be touched, which stops a test that would empty the build's real temporary folder. */
     private static Path bystander;
 
-    /**
-     * This is set if Landlock lets no file move to another folder, as before Linux 5.19. In the build, such a move
-     * would work.
-     */
+    /** This is set if Landlock lets no file move to another folder, as before Linux 5.19. */
     static boolean filesStayInTheirFolders;
 
     private FileHooks() {}
@@ -93,10 +87,7 @@ public final class FileHooks {
         check("deletes or moves", file, false);
     }
 
-    /**
-     * Stops a rename or a hard link that only Landlock would refuse. Otherwise a test would come to expect that
-     * failure.
-     */
+    /** Stops a rename or hard link that only Landlock would refuse, or a test would come to expect that failure. */
     public static void relink(Object from, Object to) {
         if (filesStayInTheirFolders && from != null && to != null && ThreadRole.isGuarded()) {
             if (!Objects.equals(folderOf(from), folderOf(to))) {

@@ -18,7 +18,6 @@ import java.util.zip.ZipEntry;
  */
 public final class FileReads {
     private enum Rule {
-        /** The path is in the checkout. */
         CHECKOUT,
         /** The path may be read wherever it is: it is on the classpath, in the JDK or in the scratch folder. */
         OPEN,
@@ -54,7 +53,7 @@ public final class FileReads {
                     add(Path.of(path), Rule.values()["=+-".indexOf(line.charAt(0))]);
                 }
             } catch (InvalidPathException notInThisLocale) {
-                // Then user code cannot name the file either.
+                // A path that this locale cannot spell needs no rule, since user code cannot name it either.
             }
         }
         add(scratch, Rule.OPEN);
@@ -71,10 +70,7 @@ public final class FileReads {
         }
     }
 
-    /**
-     * This is called before a file, given as a string or a {@link Path}, is opened. A static initialiser that opens a
-     * forbidden file is told that there is none.
-     */
+    /** Checks a file, a string or a {@link Path}. A static initialiser is told that a forbidden one is missing. */
     public static void open(Object file) throws FileNotFoundException {
         Path path = absolute(file);
         if (path != null && isForeign(path, rule(path))) {
@@ -91,7 +87,6 @@ public final class FileReads {
         }
     }
 
-    /** This is called before a folder is listed. */
     public static void list(Object folder) {
         Path path = absolute(folder);
         if (path != null) {
@@ -100,10 +95,7 @@ public final class FileReads {
         }
     }
 
-    /**
-     * This is called before an entry of a jar is opened, since another module's jar holds that module's ignored
-     * resources too.
-     */
+    /** Checks an entry of a jar, since another module's jar holds that module's ignored resources too. */
     public static void openEntry(ZipEntry entry) throws FileNotFoundException {
         if (configured && entry != null && IGNORED_RESOURCES.contains(entry.getName()) && ThreadRole.isGuarded()) {
             Unvariable.read("a file that git ignores", entry.getName());
@@ -111,10 +103,7 @@ public final class FileReads {
         }
     }
 
-    /**
-     * Whether a scenario may change this absolute path, as a checkout elsewhere would. It may not if the path names a
-     * file, which a test may go on to open.
-     */
+    /** Whether a scenario may change this absolute path. It may not if it names a file, which a test could open. */
     static boolean movesWithCheckout(String file) {
         Path path = absolute(file);
         if (path == null || path.startsWith(scratch)) {

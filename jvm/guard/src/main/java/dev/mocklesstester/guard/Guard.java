@@ -17,10 +17,7 @@ public final class Guard {
 
     private Guard() {}
 
-    /**
-     * Guards this thread. Arm for a whole test, since the threads and tasks that it starts must end before {@link
-     * #disarm}.
-     */
+    /** Guards this thread for a whole test. The threads and tasks that it starts must end before {@link #disarm}. */
     public static void arm() {
         ThreadRole role = ThreadRole.current();
         ClassLoader context = role.thread.getContextClassLoader();
@@ -59,9 +56,7 @@ public final class Guard {
         return TRIP.get() == null ? null : TRIP.getAndSet(null);
     }
 
-    /**
-     * Whether a thread that user code left behind has refused to end. It then uses up a core until the JVM is replaced.
-     */
+    /** Whether a thread that user code left behind has refused to end, so that the JVM must be replaced. */
     public static boolean hasRunawayThreads() {
         return UserThreads.anyRunaway() || Tasks.anyRunaway();
     }
@@ -72,8 +67,7 @@ public final class Guard {
         if (role.isInTest()) {
             record(kind, detail);
         } else if (!role.isLeftOver()) {
-            // A finalizer or a class's own thread may act after its test. That counts only while the class is still
-            // under test.
+            // A finalizer or a class's own thread may act after its test. That counts while the class is under test.
             ClassLoader owner = loader;
             if (Callers.includeCodeOf(owner)) {
                 synchronized (TRIP) {
@@ -86,10 +80,7 @@ public final class Guard {
         return new Blocked(kind + ": " + detail);
     }
 
-    /**
-     * Makes a call under the guard after a test has ended. It is for methods that user code can override, such as
-     * {@code interrupt}.
-     */
+    /** Arms the guard for a call after a test, to a method that user code can override, such as {@code interrupt}. */
     static void callUserCode(Runnable call) {
         ThreadRole role = ThreadRole.current();
         role.armed = true;

@@ -2,10 +2,7 @@ package dev.mocklesstester.guard;
 
 import java.util.Properties;
 
-/**
- * Holds the checks that the JDK's entry points call first, apart from those for files. Each either returns or throws
- * {@link Blocked}.
- */
+/** The JDK's entry points, apart from those for files, call these first. Each returns or throws {@link Blocked}. */
 public final class Hooks {
     private static Properties systemProperties;
 
@@ -21,9 +18,7 @@ public final class Hooks {
         }
     }
 
-    /**
-     * Blocks an effect only if user code asked for it, since the JDK also does these things when it initialises lazily.
-     */
+    /** Blocks an effect only if user code asked for it, since the JDK also has it when it initialises lazily. */
     public static void blockUnlessJdk(String kind, String what) {
         if (ThreadRole.isGuarded() && !Callers.isJdk()) {
             throw Guard.trip(kind, what);

@@ -28,10 +28,7 @@ public final class Host {
         return getSystemClassLoader().getResources(name);
     }
 
-    /**
-     * Shifts a file's time with the clock, since a file is only as old as the checkout or the last build. Zero means
-     * "no such file".
-     */
+    /** Shifts a file's time with the clock, as a file is only as old as its checkout. Zero means "no such file". */
     public static long fileTime(long millis) {
         return millis == 0 ? 0 : millis + Clock.offsetMillis();
     }

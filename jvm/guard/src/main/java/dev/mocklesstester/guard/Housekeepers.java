@@ -16,10 +16,7 @@ public final class Housekeepers {
         ALL.add(new Housekeeper(ThreadRole.add(thread, false)));
     }
 
-    /**
-     * This is called by {@code LockSupport.unpark}. The wake-up is noted here, because the thread's state changes only
-     * when it gets a core.
-     */
+    /** {@code LockSupport.unpark} calls this, because a woken thread's state changes only when it gets a core. */
     public static void waking(Thread thread) {
         if (ALL.isEmpty()) {
             return;
@@ -81,9 +78,7 @@ public final class Housekeepers {
             this.role = role;
         }
 
-        /**
-         * A thread that waits with a time limit is idle only if it did so before the test too, as one that polls does.
-         */
+        /** A timed wait counts as idle only if the thread did so before the test too, as one that polls does. */
         boolean isIdle() {
             if (role.hasEnded()) {
                 return true;

@@ -27,8 +27,7 @@ final class JdkTransformer implements ClassFileTransformer {
         transformer.applies("java/lang/Object");
         TaskCalls.around(null, "", "");
         instrumentation.addTransformer(transformer, true);
-        // These are loaded now, since the JVM skips the transformer for a class that loads while heap or stack is
-        // exhausted.
+        // These load now, since the JVM skips the transformer for a class that loads with no heap or stack left.
         for (String name : transformer.entryPoints.vital) {
             Class.forName(Object.class.getModule(), name.replace('/', '.'));
         }

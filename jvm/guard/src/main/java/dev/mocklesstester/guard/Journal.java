@@ -101,10 +101,7 @@ final class Journal {
         }
     }
 
-    /**
-     * Notes a container that a static initialiser uses. A class that registers itself there does so in whichever test
-     * comes first, so that is no change by the test.
-     */
+    /** What a static initialiser changes, as when a class registers itself, is not held against the test. */
     void touchInInitialiser(Object container) {
         ContainerCopy snapshot = byContainer.get(container);
         if (snapshot != null && !touchedByInitialiser.contains(snapshot) && !snapshot.hasChanged()) {

@@ -24,10 +24,7 @@ public final class LocaleData {
         return varied && text != null && !text.isEmpty() && ThreadRole.isGuarded() ? text + MARK : text;
     }
 
-    /**
-     * Marks the name of a month or a day, as the next two methods do. Those of American English have never changed, and
-     * stay.
-     */
+    /** Marks the name of a month or a day. Those of American English have never changed, so they stay. */
     public static String name(String name, Locale locale) {
         return isSteady(locale) ? name : text(name);
     }
@@ -54,10 +51,7 @@ public final class LocaleData {
         return marked;
     }
 
-    /**
-     * Changes a space or an apostrophe between thousands, as JDKs have done. Points and commas have never changed, and
-     * stay.
-     */
+    /** Changes a space or an apostrophe between thousands, as JDKs have done. Points and commas never changed. */
     public static char separator(char separator) {
         return varied && separator != '.' && separator != ',' ? '\u2009' : separator;
     }

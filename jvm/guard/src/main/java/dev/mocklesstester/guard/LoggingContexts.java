@@ -4,10 +4,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Finds what a test leaves in a logger's MDC, which the next test could read. The rest of a logger's state is not
- * tracked.
- */
+/** Finds what a test leaves in a logger's MDC, where the next test could read it. */
 public final class LoggingContexts {
     /** Names for each class the static method that reads the whole context, and the one that empties it. */
     private static final Map<String, String[]> METHODS = Map.of(
@@ -33,10 +30,7 @@ public final class LoggingContexts {
         return !USED.isEmpty();
     }
 
-    /**
-     * Empties the contexts that the test has left something in, and describes one of them. Returns null if there is
-     * none.
-     */
+    /** Empties the contexts that the test has left something in, and describes one of them or returns null. */
     static String undo() {
         String change = null;
         for (Class<?> context : USED) {

@@ -33,10 +33,7 @@ final class MethodShape {
     private final boolean returnsValue;
 
     private final Set<String> testedFields = new HashSet<>();
-    /**
-     * Has a bit for each kind of array that the method stores into, numbered by its opcode's distance from {@code
-     * IASTORE}.
-     */
+    /** Has a bit for each kind of array that it stores into, numbered by the distance from {@code IASTORE}. */
     private int arrayStores;
 
     private boolean readsArrays;
@@ -69,8 +66,7 @@ final class MethodShape {
     private void note(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         if (opcode >= IASTORE && opcode <= SASTORE) {
-            // JaCoCo's probes store the constant 1 into an array in nearly every method, so such a store does not
-            // count.
+            // JaCoCo's probes store the constant 1 into an array in nearly every method, so that does not count.
             boolean isProbe = opcode == BASTORE && opcode(previous(instruction)) == ICONST_1;
             arrayStores |= isProbe ? 0 : 1 << (opcode - IASTORE);
         } else if (opcode == GETSTATIC || opcode == GETFIELD) {
@@ -189,8 +185,7 @@ final class MethodShape {
 
     private boolean mayStoreInto(String array) {
         int kind = array.startsWith("[[") ? -1 : "IJFDLBCS".indexOf(array.charAt(1) == 'Z' ? 'B' : array.charAt(1));
-        // Storing `true` looks like a coverage probe, so a command is assumed to store into any boolean array that it
-        // reads.
+        // Storing `true` looks like a coverage probe, so a command is taken to store into any boolean array.
         return isCommand && array.equals("[Z") || (kind < 0 ? arrayStores != 0 : (arrayStores & 1 << kind) != 0);
     }
 

@@ -59,23 +59,17 @@ final class Names {
         return INITIALISER_WORDS.contains(split(method).get(0));
     }
 
-    /**
-     * Whether a compiler or a tool added the field, such as {@code $jacocoData}, {@code $VALUES} or {@code class$0}.
-     */
+    /** Whether a tool added the field, as with {@code $jacocoData}, {@code $VALUES} or {@code class$0}. */
     static boolean isGenerated(String field) {
         return field.startsWith("$") || field.startsWith("class$") || field.startsWith("array$");
     }
 
-    /**
-     * Whether changes to a class's state are ignored, as for ours, the test framework's, loggers and Spring's caches.
-     */
+    /** Changes to the state of these are ignored: our classes, the test framework, loggers and Spring's caches. */
     static boolean isInfrastructure(String internalName) {
         return startsWithAny(internalName, INFRASTRUCTURE) || isBystander(internalName);
     }
 
-    /**
-     * Whether a class's reads of the clock and the machine are ignored, as for ours, the test framework's and loggers.
-     */
+    /** Reads of the clock and the machine by these are ignored: our classes, the test framework and loggers. */
     static boolean isBystander(String internalName) {
         return startsWithAny(internalName, BYSTANDERS) || isOurs(internalName);
     }

@@ -8,9 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Holds the methods that no generated code may reach. The guard stops any that is entered, whoever called it. */
 public final class NeverCall {
-    /**
-     * The hook itself uses these classes, so their methods are checked where user code calls them, and not on entry.
-     */
+    /** The hook itself uses these classes, so their methods are checked at the user's call, and not on entry. */
     private static final List<String> FOUNDATIONS =
             List.of("java/lang/Object", "java/lang/Thread", "java/util/ArrayList", "java/util/Arrays");
 
@@ -50,10 +48,7 @@ public final class NeverCall {
         Hooks.block("never-call", method);
     }
 
-    /**
-     * This is called on entry to a method that may override a forbidden one, or be inherited by a class in which it is
-     * forbidden.
-     */
+    /** Checks a method that may override a forbidden one, or be inherited by a class in which it is forbidden. */
     public static void enterOn(Object receiver, String method) {
         Class<?> type = receiver.getClass();
         if (verdicts.get(type).computeIfAbsent(method, name -> isForbiddenIn(type, name))) {

@@ -25,9 +25,7 @@ public final class Platform {
         return "\n".equals(own) ? "\r\n" : "\n";
     }
 
-    /**
-     * This is called after user code has listed a class's members or interfaces. It returns an array of the same type.
-     */
+    /** Adds made-up members or interfaces to those that user code has listed, in an array of the same type. */
     public static Object[] members(Class<?> type, Object[] members, String call) {
         if (!varied || !mayGrow(type, members, call)) {
             return members;
@@ -48,10 +46,7 @@ public final class Platform {
         return grown;
     }
 
-    /**
-     * Whether a later JDK could add to this list. The public members of {@code Object}, which every class lists, have
-     * been the same since Java 1.
-     */
+    /** Whether a later JDK could add to this list. The public members of {@code Object} have never changed. */
     private static boolean mayGrow(Class<?> type, Object[] members, String call) {
         if (type.isPrimitive() || type.isArray()) {
             return false;

@@ -11,19 +11,13 @@ import java.util.stream.Collectors;
 final class Readers {
     private static final StackWalker STACK = StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE));
 
-    /**
-     * These classes draw the name of a temporary file by chance. That is no read, as the gate varies temporary paths in
-     * its own way.
-     */
+    /** These classes name temporary files by chance. That is no read, as the gate varies temporary paths anyway. */
     private static final Set<String> NAMERS_OF_TEMPORARY_FILES =
             Set.of("java.nio.file.TempFileHelper", "java.io.File$TempDirectory");
 
     private Readers() {}
 
-    /**
-     * Describes the read, such as "LocalDate.now, in Billing.isDue". Returns null if it is the JDK's own, a logger's or
-     * the test framework's.
-     */
+    /** Returns "LocalDate.now, in Billing.isDue" or the like, or null for a read by the JDK, a logger or JUnit. */
     static String place(String what) {
         StackFrame called = null;
         for (StackFrame frame : frames()) {
@@ -52,7 +46,6 @@ final class Readers {
                 .anyMatch(frame -> !Callers.isMachinery(frame)));
     }
 
-    /** Returns the user's classes whose static initialisers are running. */
     static List<Class<?>> initialisers() {
         List<Class<?>> classes = new ArrayList<>();
         for (StackFrame frame : frames()) {

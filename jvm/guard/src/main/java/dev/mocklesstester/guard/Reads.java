@@ -32,10 +32,7 @@ public final class Reads {
         return reads;
     }
 
-    /**
-     * Whether the clock or chance has been read since the last call. That is cheap to note, so it is known outside a
-     * recording too.
-     */
+    /** Whether the clock or chance was read since the last call. This is known outside a recording too. */
     public static boolean takeClockOrChance() {
         boolean hasRead = hasReadClockOrChance;
         hasReadClockOrChance = false;
@@ -65,10 +62,7 @@ public final class Reads {
         }
     }
 
-    /**
-     * Notes a look for a file that is missing from the checkout or the classpath. Another checkout may have it, if git
-     * ignores it.
-     */
+    /** Notes a look for a file that is missing here, since another checkout may have it if git ignores it. */
     static void noteIfMissing(Path file) {
         Reads reads = recording;
         if (reads == null
@@ -105,10 +99,7 @@ public final class Reads {
         return counts[source.ordinal()];
     }
 
-    /**
-     * Describes the first read, such as "the clock (LocalDate.now, in Billing.isDue)", or returns null if there was
-     * none.
-     */
+    /** Returns "the clock (LocalDate.now, in Billing.isDue)" or the like for the first read, or null. */
     public String describe(Source source) {
         return firsts[source.ordinal()];
     }

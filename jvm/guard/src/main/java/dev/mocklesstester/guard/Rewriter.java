@@ -30,8 +30,7 @@ public final class Rewriter {
             try {
                 return rewrite(userClass, untracked);
             } catch (MethodTooLargeException e) {
-                // The method is tried again without the tracking of state and reads. That takes the most room, and
-                // safety does not depend on it.
+                // Try again without tracking state and reads, which takes the most room and is not needed for safety.
                 if (!untracked.add(e.getMethodName() + e.getDescriptor())) {
                     return unchanged(userClass, e);
                 }
@@ -41,10 +40,7 @@ public final class Rewriter {
         }
     }
 
-    /**
-     * Gives up rewriting a class. That is safe unless {@code neverCall} is in use, since files, sockets and the rest
-     * are guarded inside the JDK.
-     */
+    /** Giving up is safe unless {@code neverCall} is in use, since all other effects are guarded inside the JDK. */
     private static byte[] unchanged(byte[] userClass, RuntimeException cause) {
         if (NeverCall.isInUse()) {
             throw new ClassFormatError("neverCall cannot be enforced in this class, so it is not loaded: " + cause);

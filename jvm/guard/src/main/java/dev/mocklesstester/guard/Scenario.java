@@ -25,10 +25,7 @@ public final class Scenario {
     /** A fixed date that is further ahead than this counts as steady. */
     private static final int YEARS_AHEAD = 50;
 
-    /**
-     * These many nanoseconds may pass between two reads of the clock, up to a pause on a busy machine. The numbers are
-     * odd, so that the last digits change.
-     */
+    /** So many nanoseconds may pass between two reads of the clock. They are odd, so that the last digits change. */
     private static final long[] PACES = {0, 7_000_301, 2_003_000_707};
 
     private static final int NATURAL_DRAWS = 4;
@@ -54,9 +51,7 @@ public final class Scenario {
         this.variable = variable;
     }
 
-    /**
-     * Returns the series of scenarios for a source. Where its answers have an order, each series goes from low to high.
-     */
+    /** Returns a source's series of scenarios. Where its answers have an order, each goes from low to high. */
     public static List<List<Scenario>> seriesFor(Source source) {
         LocalDateTime now = LocalDateTime.now().withNano(123_456_000);
         List<Scenario> series = new ArrayList<>();
@@ -105,7 +100,6 @@ public final class Scenario {
         return series;
     }
 
-    /** Returns the level that the running scenario sets for a source. */
     static Level levelOf(Source source) {
         Scenario scenario = current;
         boolean applies = scenario != null && scenario.source == source && ThreadRole.isGuarded();

@@ -17,10 +17,7 @@ final class SharedObjects {
     private static final int SLOTS = 1 << 15;
     private static final int MAX_PER_FIELD = 20_000;
 
-    /**
-     * Says for each {@link #slot} whether any shared object has such a field. Writes to other fields then need no
-     * look-up.
-     */
+    /** Says for each {@link #slot} whether a shared object has such a field, so other writes need no look-up. */
     static final boolean[] WATCHED = new boolean[SLOTS];
 
     /** Maps each object to the static field through which it was first reached. */
@@ -62,7 +59,6 @@ final class SharedObjects {
         }
     }
 
-    /** Shares the value of a shared thread-local. */
     void addHeldBy(ThreadLocal<?> local, Object value) {
         add(value, roots.get(local));
     }

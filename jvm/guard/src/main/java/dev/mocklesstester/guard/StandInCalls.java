@@ -40,7 +40,7 @@ final class StandInCalls extends MethodVisitor {
             call(WAITS, "await", "(Ljava/lang/Object;" + descriptor.substring(1));
         } else if (name.equals("park") && owner.equals("jdk/internal/misc/Unsafe")) {
             call(WAITS, "beforePark", "(ZJ)J");
-            // Puts "not absolute" back under the time.
+            // `beforePark` has made the time relative, so `false` goes under it on the stack, as `isAbsolute`.
             super.visitInsn(Opcodes.ICONST_0);
             super.visitInsn(Opcodes.DUP_X2);
             super.visitInsn(Opcodes.POP);
@@ -59,8 +59,7 @@ final class StandInCalls extends MethodVisitor {
     @Override
     public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
         Object[] redirected = arguments.clone();
-        // A serializable reference has another bootstrap method and stays, as it is checked against its target when it
-        // is read back.
+        // A serializable reference has another bootstrap and stays, as it is checked when it is read back.
         if (bootstrap.getName().equals("metafactory") && arguments.length > 1 && arguments[1] instanceof Handle) {
             Handle target = (Handle) arguments[1];
             boolean isStatic = target.getTag() == Opcodes.H_INVOKESTATIC;
@@ -93,9 +92,7 @@ final class StandInCalls extends MethodVisitor {
         return new Handle(Opcodes.H_INVOKESTATIC, standIn, name, withReceiver, false);
     }
 
-    /**
-     * Whether this is one of the {@code wait} methods. They are final in {@code Object}, so the owner does not matter.
-     */
+    /** The {@code wait} methods are final in {@code Object}, so the owner of the call does not matter. */
     private static boolean isWait(String name, String descriptor) {
         return name.equals("wait")
                 && (descriptor.equals("()V") || descriptor.equals("(J)V") || descriptor.equals("(JI)V"));

@@ -3,10 +3,7 @@ package dev.mocklesstester.guard;
 import java.io.ByteArrayInputStream;
 import java.io.PrintStream;
 
-/**
- * Replaces the standard streams. Input is empty, and output discards what user code prints but logs our own. All
- * survive {@code close}.
- */
+/** Makes standard input empty, and discards what user code prints but not our own log. All survive {@code close}. */
 final class StandardStreams {
     private StandardStreams() {}
 

@@ -27,7 +27,6 @@ public final class StateHooks {
         ThreadRole.current().initialisers--;
     }
 
-    /** This is called before a write to a static field. */
     public static void putStatic(Class<?> owner, String name, int use) {
         if (StaticState.tracking && !isInitialising()) {
             // The field is read outside the lock, since that may run the owner's initialiser or wait for it.
@@ -40,10 +39,7 @@ public final class StateHooks {
         }
     }
 
-    /**
-     * This is called before a write to an instance field. It is kept small for the JIT to inline, and nearly always
-     * does nothing.
-     */
+    /** This precedes each write to an instance field, so it is small enough to inline and mostly does nothing. */
     public static void putField(Object target, int slot, String name, int use) {
         if (SharedObjects.WATCHED[slot]) {
             putWatchedField(target, name, use);
@@ -57,10 +53,7 @@ public final class StateHooks {
         }
     }
 
-    /**
-     * This is called after a read of a static field that may hold a collection or an array, and before a look-up in a
-     * cache.
-     */
+    /** This follows a read of a static field that may hold a container, and precedes a look-up in a cache. */
     public static void read(Object value, int use) {
         if (StaticState.tracking && Contents.isContainer(value)) {
             synchronized (LOCK) {
@@ -85,10 +78,7 @@ public final class StateHooks {
         }
     }
 
-    /**
-     * This is called at the end of a method that initialises a field lazily. What it has built counts as shared from
-     * here on.
-     */
+    /** This ends a method that initialises a field lazily. What it has built counts as shared from here on. */
     public static void settle() {
         if (SHARED.isUnsettled()) {
             synchronized (LOCK) {

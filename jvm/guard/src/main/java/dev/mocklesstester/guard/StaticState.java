@@ -60,10 +60,7 @@ public final class StaticState {
         polluted = true;
     }
 
-    /**
-     * Lets go of the static state of this loader's classes, so that they can be collected, and clears {@link
-     * #isPolluted}.
-     */
+    /** Lets go of a loader's static state, so that it can be collected, and clears {@link #isPolluted}. */
     public static void forget(ClassLoader loader) {
         synchronized (LOCK) {
             SHARED.forget(loader);

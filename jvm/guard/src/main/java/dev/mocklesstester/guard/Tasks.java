@@ -65,8 +65,7 @@ public final class Tasks {
         try {
             body.run();
         } catch (Blocked recorded) {
-            // The error stops here, since the thread serves other tests too, and a timer would not replace it if it
-            // died.
+            // The error stops here, since the thread serves other tests too, and a timer would not replace it.
         } finally {
             end(body);
         }
@@ -179,10 +178,7 @@ public final class Tasks {
         return true;
     }
 
-    /**
-     * Whether this thread carries virtual threads. It must not wait for our lock, since a virtual thread that is next
-     * in line for the lock needs a carrier.
-     */
+    /** A carrier must not wait for our lock, since a virtual thread that is next in line for it needs a carrier. */
     private static boolean isCarrier() {
         return Thread.currentThread().getClass().getName().equals("jdk.internal.misc.CarrierThread");
     }
@@ -259,10 +255,7 @@ public final class Tasks {
             return body instanceof Future && ((Future<?>) body).isDone();
         }
 
-        /**
-         * Whether its time has come. A delay that only user code could report is taken to be over, so as not to run
-         * that code.
-         */
+        /** A delay that only user code could report is taken to be over, so as not to run that code. */
         boolean isDue() {
             if (body instanceof Delayed && Callers.isJdk(body.getClass())) {
                 return ((Delayed) body).getDelay(TimeUnit.NANOSECONDS) <= 0;

@@ -56,9 +56,7 @@ public final class ThreadLocals {
         return value;
     }
 
-    /**
-     * This is called before {@code set}. A getter that finds nothing and then sets a value only initialises it lazily.
-     */
+    /** This precedes {@code set}. A getter that finds nothing and then sets a value only initialises it lazily. */
     public static void setting(ThreadLocal<?> local, Object value, boolean inGetter) {
         synchronized (LOCK) {
             boolean isInitialising = ThreadRole.current().initialisers > 0;
@@ -76,10 +74,7 @@ public final class ThreadLocals {
         }
     }
 
-    /**
-     * This is called before {@code remove}, which is no change, since it leaves the thread-local as a new thread finds
-     * it.
-     */
+    /** This precedes {@code remove}, which is no change: it leaves the thread-local as a new thread finds it. */
     public static void removing(ThreadLocal<?> local) {
         synchronized (LOCK) {
             if (isTracked(local)) {
@@ -119,10 +114,7 @@ public final class ThreadLocals {
         return !CHANGED.isEmpty();
     }
 
-    /**
-     * Empties the thread-locals of discarded classes. A value in one would keep its class loader alive for as long as
-     * the thread.
-     */
+    /** Empties the thread-locals of discarded classes, whose values would keep their class loader alive. */
     static void forgetUnshared() {
         for (ThreadLocal<?> local : new ArrayList<>(BETWEEN_TESTS.keySet())) {
             if (!SHARED.contains(local)) {

@@ -31,9 +31,7 @@ final class ThreadRole {
     long parkedAt;
     /** Counts the static initialisers of user classes that are on its stack. */
     int initialisers;
-    /**
-     * This is set while the guard itself uses the JDK, so that {@code neverCall} and the hooks on reads let it through.
-     */
+    /** This is set while the guard itself uses the JDK, so that {@code neverCall} and other hooks let it through. */
     boolean inGuard;
 
     private ThreadRole(Thread thread, boolean trusted) {

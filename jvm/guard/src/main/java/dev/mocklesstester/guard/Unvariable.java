@@ -11,7 +11,6 @@ import java.util.WeakHashMap;
  * are.
  */
 public final class Unvariable {
-    /** The guard reports these under this kind of effect. */
     private static final String KIND = "reads";
 
     private static final Map<Class<?>, String> BY_INITIALISER = Collections.synchronizedMap(new WeakHashMap<>());

@@ -120,10 +120,7 @@ public final class UserThreads {
         return !thread.isAlive();
     }
 
-    /**
-     * Whether the JDK keeps this thread for the life of the JVM, as it does the common pool, carriers, cleaners and
-     * timers.
-     */
+    /** Whether the JDK keeps this thread for good, as it does the common pool, carriers, cleaners and timers. */
     private static boolean belongsToJdk(Thread thread) {
         if (thread instanceof ForkJoinWorkerThread
                 && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool()) {

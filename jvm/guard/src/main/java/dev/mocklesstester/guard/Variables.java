@@ -23,17 +23,12 @@ public final class Variables {
         return isUsers ? read(value, "the variable " + name) : value;
     }
 
-    /**
-     * This is called at the end of {@code System.getenv()}. It returns a map that notes each look-up, as much code
-     * takes the whole map for one name.
-     */
+    /** Wraps the result of {@code System.getenv()}, since much code takes the whole map to look up one name. */
     public static Map<String, String> all(Map<String, String> variables) {
         return ThreadRole.isGuarded() && !Callers.isJdk() ? new Watched(variables) : variables;
     }
 
-    /**
-     * Notes a read and returns the value to give. A system property from outside the build file is read this way too.
-     */
+    /** Notes a read of a variable, or of a property from outside the build file, and returns the value to give. */
     static String read(String value, String what) {
         Reads.note(Source.ENVIRONMENT, what);
         Scenario scenario = Scenario.current;

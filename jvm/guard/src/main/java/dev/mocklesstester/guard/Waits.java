@@ -98,10 +98,7 @@ public final class Waits {
         return UserThreads.anyStarted() ? SHARED_ALLOWANCE : LONE_ALLOWANCE;
     }
 
-    /**
-     * Returns this thread's role if it is armed, and so has a limit on waiting. Other threads may wait freely, unless
-     * their test is over.
-     */
+    /** Returns this thread's role if it is armed. Other threads may wait freely, unless their test is over. */
     private static ThreadRole limited() {
         ThreadRole role = ThreadRole.known();
         if (role != null && role.isLeftOver()) {

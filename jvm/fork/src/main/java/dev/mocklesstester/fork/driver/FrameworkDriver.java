@@ -2,10 +2,7 @@ package dev.mocklesstester.fork.driver;
 
 import java.util.Map;
 
-/**
- * Drives one test framework, which can also find the tests of a class. A test is a method with all of its rows, since
- * the names of rows may change from run to run.
- */
+/** Drives a test framework, which can also find tests. A test is a method with all its rows, whose names may vary. */
 public interface FrameworkDriver extends Driver {
     /** Maps each test's id to its name, {@code Class#method}. It is empty if the class is for another framework. */
     Map<String, String> list(Class<?> testClass);

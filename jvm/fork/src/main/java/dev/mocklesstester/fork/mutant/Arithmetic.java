@@ -6,7 +6,7 @@ import org.objectweb.asm.Opcodes;
 final class Arithmetic {
     private Arithmetic() {}
 
-    /** Returns the operator that PIT's math mutator puts in this one's place. */
+    /** Returns the operator that PIT's math mutator uses instead of this one. */
     static int substitute(int opcode) {
         switch (opcode) {
             case Opcodes.IADD:
@@ -56,33 +56,13 @@ final class Arithmetic {
         }
     }
 
+    /** The low half of the {@code long} result is the {@code int} one, once a shift's distance is cut to five bits. */
     static int apply(int opcode, int left, int right) {
-        switch (opcode) {
-            case Opcodes.IADD:
-                return left + right;
-            case Opcodes.ISUB:
-                return left - right;
-            case Opcodes.IMUL:
-                return left * right;
-            case Opcodes.IDIV:
-                return left / right;
-            case Opcodes.IREM:
-                return left % right;
-            case Opcodes.ISHL:
-                return left << right;
-            case Opcodes.ISHR:
-                return left >> right;
-            case Opcodes.IUSHR:
-                return left >>> right;
-            case Opcodes.IAND:
-                return left & right;
-            case Opcodes.IOR:
-                return left | right;
-            case Opcodes.IXOR:
-                return left ^ right;
-            default:
-                throw unknown(opcode);
+        if (opcode == Opcodes.IUSHR) {
+            return left >>> right;
         }
+        boolean isShift = opcode == Opcodes.ISHL || opcode == Opcodes.ISHR;
+        return (int) apply(opcode, (long) left, isShift ? right & 31 : right);
     }
 
     static long apply(int opcode, long left, long right) {
@@ -114,21 +94,9 @@ final class Arithmetic {
         }
     }
 
+    /** A {@code double} has over twice the digits, so rounding its result gives exactly the {@code float} one. */
     static float apply(int opcode, float left, float right) {
-        switch (opcode) {
-            case Opcodes.IADD:
-                return left + right;
-            case Opcodes.ISUB:
-                return left - right;
-            case Opcodes.IMUL:
-                return left * right;
-            case Opcodes.IDIV:
-                return left / right;
-            case Opcodes.IREM:
-                return left % right;
-            default:
-                throw unknown(opcode);
-        }
+        return (float) apply(opcode, (double) left, (double) right);
     }
 
     static double apply(int opcode, double left, double right) {

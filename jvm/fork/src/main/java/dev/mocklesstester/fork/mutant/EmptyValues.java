@@ -1,44 +1,35 @@
 package dev.mocklesstester.fork.mutant;
 
 import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Gives the value that PIT's empty-returns mutator returns for each type. */
 final class EmptyValues {
+    private static final Map<String, Object> BY_TYPE = Map.ofEntries(
+            Map.entry("java.lang.String", ""),
+            Map.entry("java.lang.Integer", 0),
+            Map.entry("java.lang.Short", (short) 0),
+            Map.entry("java.lang.Character", (char) 0),
+            Map.entry("java.lang.Long", 0L),
+            Map.entry("java.lang.Float", 0f),
+            Map.entry("java.lang.Double", 0d),
+            Map.entry("java.util.Optional", Optional.empty()),
+            Map.entry("java.lang.Iterable", Collections.emptyList()),
+            Map.entry("java.util.Collection", Collections.emptyList()),
+            Map.entry("java.util.List", Collections.emptyList()),
+            Map.entry("java.util.Set", Collections.emptySet()),
+            Map.entry("java.util.Map", Collections.emptyMap()));
+
     private EmptyValues() {}
 
+    /** A stream can be used only once, so each call makes a new one. */
     static Object of(String type) {
-        switch (type) {
-            case "java.lang.String":
-                return "";
-            case "java.lang.Integer":
-                return 0;
-            case "java.lang.Short":
-                return (short) 0;
-            case "java.lang.Character":
-                return (char) 0;
-            case "java.lang.Long":
-                return 0L;
-            case "java.lang.Float":
-                return 0f;
-            case "java.lang.Double":
-                return 0d;
-            case "java.util.Optional":
-                return Optional.empty();
-            case "java.util.stream.Stream":
-                return Stream.empty();
-            case "java.lang.Iterable":
-            case "java.util.Collection":
-            case "java.util.List":
-                return Collections.emptyList();
-            case "java.util.Set":
-                return Collections.emptySet();
-            case "java.util.Map":
-                return Collections.emptyMap();
-            default:
-                throw new IllegalArgumentException("No empty value is known for " + type);
-        }
+        return type.equals("java.util.stream.Stream")
+                ? Stream.empty()
+                : Objects.requireNonNull(BY_TYPE.get(type), type);
     }
 
     /**

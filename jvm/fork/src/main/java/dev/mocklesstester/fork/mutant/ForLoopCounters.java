@@ -76,10 +76,7 @@ final class ForLoopCounters extends RegionInterceptor {
             return false;
         }
 
-        /**
-         * Matches a loop as Eclipse writes it: {@code store; label; goto end; start: ... step; end: load ... limit; if
-         * start}.
-         */
+        /** Eclipse writes {@code store; label; goto end; start: ... step; end: load ... limit; if start}. */
         boolean testsAtEnd(int step, int counter) {
             if (!accesses(step + 2, Opcodes.ILOAD, counter)) {
                 return false;

@@ -1,5 +1,7 @@
 package dev.mocklesstester.fork.mutant;
 
+import java.util.Arrays;
+
 /**
  * Chooses which mutant of the woven classes is on. With none on, it records which mutants are infected: those that
  * would have computed something else. Only these can be killed by the code that ran.
@@ -34,22 +36,20 @@ public final class MutantSwitch {
         active = id;
     }
 
-    /** Moves the ids infected since the last drain into the array, as many as fit, and returns their count. */
-    public static int drainInfected(int[] into) {
+    /** Returns the mutants that have been infected since the last call, in order. */
+    public static int[] takeInfected() {
         synchronized (LOCK) {
-            int count = Math.min(pendingCount, into.length);
-            pendingCount -= count;
-            for (int i = 0; i < count; i++) {
-                into[i] = pending[pendingCount + i];
-                infected[into[i]] = false;
+            int[] ids = Arrays.copyOf(pending, pendingCount);
+            pendingCount = 0;
+            for (int id : ids) {
+                infected[id] = false;
             }
-            return count;
+            Arrays.sort(ids);
+            return ids;
         }
     }
 
-    /**
-     * Tells whether a mutant is on. Call it only where the mutant would make a difference, as it records an infection.
-     */
+    /** Tells whether a mutant is on. It records an infection, so call it only where the mutant changes something. */
     public static boolean fires(int id) {
         int current = active;
         if (current != NONE) {
@@ -73,10 +73,7 @@ public final class MutantSwitch {
         return id != NONE && id < known.length && !known[id];
     }
 
-    /**
-     * Returns whether an {@code IF_ICMP} instruction jumps. Moving a boundary changes the outcome for equal operands
-     * only.
-     */
+    /** Decides an {@code IF_ICMP} jump. Moving a boundary changes the outcome for equal operands only. */
     public static boolean compare(int left, int right, int opcode, int boundaryId, int negationId) {
         return Arithmetic.holds(opcode, left, right) ^ (left == right && fires(boundaryId)) ^ fires(negationId);
     }

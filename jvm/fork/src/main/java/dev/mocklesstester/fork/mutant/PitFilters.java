@@ -44,9 +44,7 @@ final class PitFilters {
                 .createInterceptor(options, null, classes, null, null, null);
     }
 
-    /**
-     * Names the filters one by one, as PIT's own discovery would search the context class loader, which is the user's.
-     */
+    /** The filters are listed here, as PIT's own discovery would search the user's class loader. */
     static List<MutationInterceptorFactory> factories() {
         return List.of(
                 new AssertionsFilterFactory(),

@@ -123,8 +123,7 @@ final class Site {
 
     private void result(Change change) {
         if (change == Change.RETURN_NULL) {
-            // Null is returned by a jump, since a cast back from Object would fail on a return type that this class
-            // cannot access.
+            // This needs a jump, since a cast from Object would fail on a return type that the class cannot access.
             LabelNode kept = new LabelNode();
             emit.dup();
             ask("returnsNull", change, Type.BOOLEAN_TYPE, OBJECT);

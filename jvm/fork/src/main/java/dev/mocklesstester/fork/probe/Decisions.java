@@ -38,9 +38,7 @@ public final class Decisions {
         either(left == right, site);
     }
 
-    /**
-     * Its branches are: zero, not zero. The value came from a call or a comparison that has already set {@link #gap}.
-     */
+    /** Its branches are: zero, not zero. The call or comparison that gave the value has set {@link #gap}. */
     public static void resultIsZero(int result, int site) {
         Operands.creditLatest(site);
         gap = gap == 0 ? 1 : gap;

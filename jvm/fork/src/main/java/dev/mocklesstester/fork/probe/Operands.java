@@ -86,9 +86,7 @@ public final class Operands {
         addPlain(site, OperandKind.PATTERN, input, pattern, MOST_AT_A_SITE);
     }
 
-    /**
-     * Credits the latest comparison, which may be a callee's, to the jump at this site, since its result decides that.
-     */
+    /** Credits the latest comparison, which may be a callee's, to the jump that its result decides. */
     static void creditLatest(int site) {
         Pair pair = latest;
         if (tracing && site >= 0 && pair != null) {

@@ -6,16 +6,10 @@ public final class Steps {
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
     private static final Error EXHAUSTED = new Exhausted();
 
-    /**
-     * A lazy initialisation may borrow this many more steps, since it would start afresh in every program if it were
-     * stopped.
-     */
+    /** A lazy initialisation may borrow this many steps. If it were stopped, every program would start it again. */
     private static final long LOAN = 200_000_000;
 
-    /**
-     * A program that is further over its budget than this gets no loan. It has been revoked, or asks for a huge
-     * allocation.
-     */
+    /** A program that is further over its budget gets no loan: it was revoked, or asks for a huge allocation. */
     private static final long LARGEST_OVERDRAFT = LOAN / 1000;
 
     private static final int MOST_LOANS = 12;
@@ -41,10 +35,7 @@ public final class Steps {
         loans = 0;
     }
 
-    /**
-     * This is called with the value of a static field that the running method also sets. Null suggests a lazy
-     * initialisation.
-     */
+    /** This gets the value of a static field that the method also sets. Null suggests a lazy initialisation. */
     public static void mayInitialise(Object value) {
         mayBorrow |= value == null && !isExhausted();
     }

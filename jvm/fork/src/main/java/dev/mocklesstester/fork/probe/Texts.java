@@ -79,10 +79,7 @@ public final class Texts {
         }
     }
 
-    /**
-     * This is called before a switch on a string. It reports the labels, since the hash codes that the switch compares
-     * help no search.
-     */
+    /** Reports the labels of a switch on a string, since the hash codes that it compares do not help the search. */
     public static void select(Object text, int table, int site) {
         if (Operands.tracing) {
             for (String label : Tables.texts(table)) {

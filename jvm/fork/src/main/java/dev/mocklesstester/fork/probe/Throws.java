@@ -2,10 +2,7 @@ package dev.mocklesstester.fork.probe;
 
 import dev.mocklesstester.fork.wire.Output;
 
-/**
- * Notes how an exception came about. Woven code calls it. The engine judges from these facts whether the exception was
- * meant ({@code exceptions.rs}).
- */
+/** Notes how an exception came about, so that the engine can judge whether it was meant. Woven code calls it. */
 public final class Throws {
     public static final Facts NO_FACTS = new Facts(false, "", "", "");
 

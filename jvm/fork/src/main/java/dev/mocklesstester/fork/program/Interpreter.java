@@ -41,7 +41,6 @@ public final class Interpreter {
     /** Has a bit for each of the first 64 statements that gave something other than null. */
     long present;
 
-    /** This is the position of the statement that took longest. */
     int slowest;
 
     long slowestNanos;

@@ -29,7 +29,6 @@ public final class MutantRunner implements Interpreter.Observer {
     private final Interpreter interpreter;
     private final Surroundings surroundings;
     private final Output scratch = new Output();
-    private final int[] infected;
     private final BitSet endlessMutants = new BitSet();
 
     /** Says for each statement which other results its assertion would accept, judged by the run with no mutant. */
@@ -47,10 +46,9 @@ public final class MutantRunner implements Interpreter.Observer {
     /** This is the mutant that is switched on, which the watchdog blames for a hang. */
     private volatile int active = MutantSwitch.NONE;
 
-    public MutantRunner(Interpreter interpreter, Surroundings surroundings, int mutantCount) {
+    public MutantRunner(Interpreter interpreter, Surroundings surroundings) {
         this.interpreter = interpreter;
         this.surroundings = surroundings;
-        this.infected = new int[mutantCount];
     }
 
     public int active() {
@@ -63,13 +61,11 @@ public final class MutantRunner implements Interpreter.Observer {
         snapshots = Snapshots.forNewTests(linker.testPackage());
         original = null;
         Arrays.fill(tolerances, Tolerance.NONE);
-        MutantSwitch.drainInfected(infected);
+        MutantSwitch.takeInfected();
         original = runOnce(steps, MutantSwitch.NONE);
         long used = Steps.used();
-        int[] suspects = Arrays.stream(infected, 0, MutantSwitch.drainInfected(infected))
-                .filter(live::get)
-                .sorted()
-                .toArray();
+        int[] suspects =
+                Arrays.stream(MutantSwitch.takeInfected()).filter(live::get).toArray();
         interpreter.writeEnding(out);
         out.i32((int) used);
         if (original.ending != Ending.RETURNED && original.ending != Ending.THREW) {
@@ -133,9 +129,7 @@ public final class MutantRunner implements Interpreter.Observer {
         }
     }
 
-    /**
-     * Returns the statements whose results change with no mutant at all, by an identity hash, the clock or the locale.
-     */
+    /** Returns the statements whose results change with no mutant, by an identity hash, the clock or the locale. */
     private BitSet unsteadyStatements(long steps) {
         // The platform stays, because a text that only ends its lines in another way can still be asserted.
         surroundings.vary(false);
@@ -187,7 +181,6 @@ public final class MutantRunner implements Interpreter.Observer {
         current.hashes[statement] = FAILED;
     }
 
-    /** What the statements gave in one run, and how that run ended. */
     private static final class Results {
         final long[] hashes;
 

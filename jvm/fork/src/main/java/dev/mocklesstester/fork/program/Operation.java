@@ -16,10 +16,7 @@ public final class Operation {
 
     final boolean isVoid;
 
-    /**
-     * This is set if {@code neverCall} names the method. The guard has no hook in a native method, so the interpreter
-     * refuses a direct call.
-     */
+    /** The interpreter refuses a call that {@code neverCall} names, as the guard has no hook in a native method. */
     final boolean isForbidden;
 
     /** The interpreter closes such a result, since an in-memory database lasts while a connection to it is open. */

@@ -9,7 +9,6 @@ import dev.mocklesstester.guard.Scenario;
  * whatever it finds itself on the stack for.
  */
 public final class Recordings {
-    /** Runs a program or a test. */
     public interface Action<E extends Exception> {
         void run() throws E;
     }

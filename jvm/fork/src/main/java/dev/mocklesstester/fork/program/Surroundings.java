@@ -6,9 +6,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.TimeZone;
 
-/**
- * Changes the date, zone, locale and platform of this JVM, to find results that depend on them before the gate has to.
- */
+/** Changes the date, zone, locale and platform of this JVM, so that the search finds results that depend on them. */
 public final class Surroundings {
     private static final long SHIFT =
             Duration.ofDays(500).plusHours(7).plusMillis(1_234_567).toMillis();

@@ -58,10 +58,7 @@ public final class Snapshots {
         return new Snapshot("thrown", thrown.getClass().getName(), isShort ? message : null);
     }
 
-    /**
-     * Returns null unless one assertion can state the whole content. Each kind is a row of {@code
-     * Expected::from_parts}.
-     */
+    /** Returns null unless one assertion can state the whole content. {@code Expected::from_parts} reads it. */
     private Snapshot ofContainer(Object value) {
         boolean isJdks = value.getClass().getClassLoader() == null;
         if (!isJdks && !readsUsersContainers) {

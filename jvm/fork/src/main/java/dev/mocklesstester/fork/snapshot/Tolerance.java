@@ -61,10 +61,7 @@ public interface Tolerance {
         };
     }
 
-    /**
-     * Returns the delta that the test will be printed with. It must agree with {@code tolerance} in {@code
-     * native/emit}.
-     */
+    /** Returns the delta of the printed assertion. It must agree with {@code tolerance} in {@code native/emit}. */
     private static double delta(double[] expected, boolean isFloat) {
         double largest = 0;
         for (double number : expected) {
@@ -77,9 +74,7 @@ public interface Tolerance {
         return Math.pow(10, Math.abs(exponent) <= 3 ? -9 : exponent - 9);
     }
 
-    /**
-     * Copies the numbers, as a later statement may change an array. Returns null for a value that is compared exactly.
-     */
+    /** Copies the numbers, as a later statement may change an array. Any other value gives null. */
     private static double[] numbersIn(Object value) {
         if (value instanceof Float || value instanceof Double) {
             return new double[] {((Number) value).doubleValue()};

@@ -2,10 +2,7 @@ package dev.mocklesstester.fork.weave;
 
 import org.objectweb.asm.tree.MethodNode;
 
-/**
- * Numbers the decisions of a class that is not under test. The numbers are negative, and do not depend on the order in
- * which classes load.
- */
+/** Numbers the decisions of a class that is not under test, from a negative hash of its name. */
 public final class CalleeSites implements Sites {
     private final boolean wantsDecisions;
     private int next;

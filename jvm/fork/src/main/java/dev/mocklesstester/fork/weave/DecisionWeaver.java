@@ -24,10 +24,7 @@ final class DecisionWeaver implements Opcodes {
     private final Sites sites;
     private int line;
 
-    /**
-     * This is set if the previous instruction was a comparison or a call that records how near it came to another
-     * result.
-     */
+    /** This is set if the previous instruction has recorded how near it came to another result. */
     private boolean leftGap;
 
     DecisionWeaver(MethodNode method, Sites sites) {

@@ -5,10 +5,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/**
- * Lists the JDK calls that compare something where we have no probes, each with the method of {@code Texts} that sees
- * it.
- */
+/** Lists the JDK calls that compare something out of our sight, each with the method of {@code Texts} that sees it. */
 enum HiddenComparison {
     EQUAL("equal"),
     PART("part"),

@@ -12,10 +12,7 @@ public interface Sites {
 
     boolean wantsDecisions();
 
-    /**
-     * Numbers a decision with this many branches, and returns its site. The last branch may be the boundary of an
-     * ordering.
-     */
+    /** Returns the site of a decision with this many branches. The last may be the boundary of an ordering. */
     int decision(int ways, boolean endsInBoundary, int line);
 
     /** Returns the site that the next decision will have, for the comparison that feeds it. */

@@ -57,8 +57,7 @@ final class StepWeaver {
             } else if (node instanceof LabelNode) {
                 passed.add((LabelNode) node);
             } else if (opcode == Opcodes.GETSTATIC && written.remove(nameOf((FieldInsnNode) node))) {
-                // We read the field again ourselves, so the user's read stays next to its null test, where the guard
-                // looks for it.
+                // We read the field again, so the user's read stays next to its null test, where the guard expects it.
                 code.insertBefore(node, node.clone(Map.of()));
                 code.insertBefore(node, new Instructions().call(Steps.class, "mayInitialise", "(Ljava/lang/Object;)V"));
             } else if (node instanceof JumpInsnNode && passed.contains(((JumpInsnNode) node).label)) {

@@ -42,10 +42,7 @@ final class ThrowWeaver {
         }
     }
 
-    /**
-     * Whether this only throws again what was caught, as a {@code finally} block does. That does not make an accident
-     * deliberate.
-     */
+    /** Throwing again what was caught, as a {@code finally} block does, does not make an accident deliberate. */
     private static boolean passesOn(AbstractInsnNode thrower, Set<AbstractInsnNode> caught) {
         AbstractInsnNode source = Instructions.previous(thrower);
         if (source != null && source.getOpcode() == Opcodes.BASTORE) {

@@ -7,7 +7,6 @@ package dev.mocklesstester.fork.wire;
 public final class Codes {
     private Codes() {}
 
-    /** Starts each frame from the engine. */
     public enum Command {
         OPEN,
         LOAD,
@@ -48,14 +47,12 @@ public final class Codes {
         RECORDING
     }
 
-    /** Says what to report of a run besides its coverage. */
     public enum Detail {
         COVERAGE,
         OPERANDS,
         VALUES
     }
 
-    /** Says how a program ended. */
     public enum Ending {
         RETURNED,
         THREW,
@@ -76,7 +73,6 @@ public final class Codes {
         BLOCKED
     }
 
-    /** Says what a statement does. */
     public enum OperationKind {
         CONSTRUCT,
         CALL_STATIC,
@@ -95,7 +91,6 @@ public final class Codes {
         LAMBDA_FIRST_PARAMETER
     }
 
-    /** Says what a comparison in user code compared. */
     public enum OperandKind {
         INTEGERS,
         REALS,

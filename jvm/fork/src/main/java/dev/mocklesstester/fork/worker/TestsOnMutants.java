@@ -13,10 +13,9 @@ import dev.mocklesstester.fork.wire.Input;
 import dev.mocklesstester.fork.wire.Output;
 import dev.mocklesstester.guard.Guard;
 import dev.mocklesstester.guard.StaticState;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -70,7 +69,7 @@ final class TestsOnMutants {
         enterLoader(scopes, in.classFiles());
         int steps = in.i32();
         FirstFailure failure = new FirstFailure();
-        takeInfected();
+        MutantSwitch.takeInfected();
         MutantSwitch.activate(in.i32());
         Steps.grant(steps);
         StaticState.begin();
@@ -101,9 +100,9 @@ final class TestsOnMutants {
             out.code(TestEnding.PASSED).text("");
         }
         out.i32((int) used).flag(Guard.hasRunawayThreads());
-        List<Integer> infected = takeInfected();
-        out.i32(infected.size());
-        infected.forEach(out::i32);
+        int[] infected = MutantSwitch.takeInfected();
+        out.i32(infected.length);
+        Arrays.stream(infected).forEach(out::i32);
     }
 
     private void enterLoader(LoaderScopes scopes, Map<String, byte[]> testClasses) {
@@ -113,18 +112,6 @@ final class TestsOnMutants {
             loader = new ScopeLoader(classes, underTest, scopes.target.names().get(0), true);
         }
         Thread.currentThread().setContextClassLoader(loader);
-    }
-
-    private static List<Integer> takeInfected() {
-        List<Integer> infected = new ArrayList<>();
-        int[] some = new int[256];
-        for (int count = MutantSwitch.drainInfected(some); count > 0; count = MutantSwitch.drainInfected(some)) {
-            for (int i = 0; i < count; i++) {
-                infected.add(some[i]);
-            }
-        }
-        infected.sort(null);
-        return infected;
     }
 
     private static final class FirstFailure implements Driver.Listener {

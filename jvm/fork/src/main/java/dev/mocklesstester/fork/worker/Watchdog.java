@@ -86,10 +86,7 @@ final class Watchdog implements Runnable {
         }
     }
 
-    /**
-     * Time spent loading classes is not counted. On a busy machine the first use of a large library takes seconds, and
-     * an interrupt can break it for good.
-     */
+    /** Loading is not timed: a large library may take seconds, and an interrupt can break it for good. */
     private boolean isLoadingAClass() {
         return Arrays.stream(watched.getStackTrace())
                 .anyMatch(frame -> frame.getClassName().equals(ClassLoader.class.getName())

@@ -201,8 +201,7 @@ public final class Worker {
         Mutants mutants = Mutants.find(scopes.target.names(), classes::original);
         scopes.weave(mutants);
         MutantSwitch.reset(mutants.list().size());
-        mutantRunner =
-                new MutantRunner(interpreter, surroundings, mutants.list().size());
+        mutantRunner = new MutantRunner(interpreter, surroundings);
         out.i32(mutants.list().size());
         for (Mutant mutant : mutants.list()) {
             out.text(mutant.className()).text(mutant.method()).text(mutant.descriptor());

@@ -135,7 +135,7 @@ class WeavingTest {
         for (int i = 0; i < woven.size(); i++) {
             outcomes.add(original.get(i).outcome());
             assertEquals(outcomes.get(i), woven.get(i).outcome(), woven.get(i)::toString);
-            infections.add(drain(mutants));
+            infections.add(takeInfected());
         }
 
         Mutater pit = new GregorMutater(
@@ -161,16 +161,15 @@ class WeavingTest {
                     assertEquals(differs, infections.get(i).get(id), where);
                 }
             }
-            assertEquals(new BitSet(), drain(mutants), "nothing is recorded while a mutant is on");
+            assertEquals(new BitSet(), takeInfected(), "nothing is recorded while a mutant is on");
         }
         return mutants;
     }
 
-    private static BitSet drain(Mutants mutants) {
-        int[] ids = new int[mutants.list().size()];
+    private static BitSet takeInfected() {
         BitSet infected = new BitSet();
-        for (int left = MutantSwitch.drainInfected(ids); left > 0; left--) {
-            infected.set(ids[left - 1]);
+        for (int id : MutantSwitch.takeInfected()) {
+            infected.set(id);
         }
         return infected;
     }

@@ -65,9 +65,7 @@ public final class JupiterDriver implements FrameworkDriver {
         launcher.execute(request.build(), new Relay(listener));
     }
 
-    /**
-     * An effect or a step can be blamed on a test only if no other runs beside it. We set the time limits ourselves.
-     */
+    /** Tests run one at a time, so that an effect can be blamed on one, and we set the time limits ourselves. */
     private static LauncherDiscoveryRequestBuilder request() {
         return LauncherDiscoveryRequestBuilder.request()
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")

@@ -147,10 +147,7 @@ public final class Javac {
                         .noneMatch(arg::startsWith);
     }
 
-    /**
-     * Whether javac can open an entry. One corrupt jar, or a POM on the classpath, would otherwise fail every
-     * compilation.
-     */
+    /** Unreadable entries are left out, since one corrupt jar or a POM would fail every compilation. */
     private static boolean isReadable(File entry) {
         if (entry.isDirectory()) {
             return true;

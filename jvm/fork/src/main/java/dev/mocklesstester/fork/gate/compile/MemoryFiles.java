@@ -44,7 +44,6 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
         }
     }
 
-    /** A source, and what javac has made of it so far. */
     static final class SourceFile extends SimpleJavaFileObject {
         final Reply.Unit unit = new Reply.Unit();
         /** This is set at the first syntax error. Later errors are dropped, since they may be about sound code. */

@@ -8,16 +8,17 @@ import dev.mocklesstester.fork.probe.FailedAssertions;
 import dev.mocklesstester.guard.Guard;
 import dev.mocklesstester.guard.StaticState;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * Keeps the guard armed through one run of a driver, fixtures included, and turns what each test did into an outcome.
- */
+/** Keeps the guard armed while a driver runs, fixtures included, and turns what each test did into an outcome. */
 final class GuardedRun implements Driver.Listener {
     private static final int MESSAGE_LENGTH = 240;
     private static final int FULL_MESSAGE_LENGTH = 4000;
+    private static final int MOST_FRAMES = 4;
+    private static final int MOST_CAUSES = 10;
 
     private final Class<?> testClass;
     private final RunnerStreams streams;
@@ -26,19 +27,26 @@ final class GuardedRun implements Driver.Listener {
 
     private List<String> methods;
 
-    /** This is the first exception of the test that is running. */
     private Throwable thrown;
 
+    /** Holds what went wrong in any run so far, if it was made for one test. It is null until that has run. */
+    Reply.Outcome merged;
     /** Says what went wrong outside any test, or is null. */
     String problem;
     /** This is set if a test failed because a class could not be loaded or initialised. */
     boolean failedToLink;
     /** This is set once the user's classes are no longer as a test expects to find them. */
     boolean loaderSpoiled;
-    /**
-     * This is set if a thread will not stop or a standard stream is closed. Only a new JVM can judge another test then.
-     */
+    /** This is set if a thread will not stop or a standard stream is closed, so the next test needs a new JVM. */
     boolean jvmSpoiled;
+
+    /** Makes one for repeated runs of a single test, whose outcomes it merges. */
+    GuardedRun(Class<?> testClass, RunnerStreams streams) {
+        this.testClass = testClass;
+        this.streams = streams;
+        this.onStart = method -> {};
+        this.onOutcome = this::merge;
+    }
 
     GuardedRun(Class<?> testClass, RunnerStreams streams, Consumer<String> onStart, Consumer<Reply.Outcome> onOutcome) {
         this.testClass = testClass;
@@ -114,6 +122,28 @@ final class GuardedRun implements Driver.Listener {
         problem = problem != null ? problem : shorten(reason);
     }
 
+    /** Returns false if the test did not run, or will be dropped whatever another run may show. */
+    boolean isWorthRepeating() {
+        return merged != null
+                && !loaderSpoiled
+                && merged.leftBehind == null
+                && merged.failures.stream().allMatch(failure -> failure.assertion);
+    }
+
+    private void merge(Reply.Outcome outcome) {
+        if (merged == null) {
+            merged = outcome;
+            return;
+        }
+        merged.blocked = outcome.blocked;
+        merged.leftBehind = outcome.leftBehind;
+        for (Reply.Failure failure : outcome.failures) {
+            if (merged.failures.stream().noneMatch(known -> known.lines.equals(failure.lines))) {
+                merged.failures.add(failure);
+            }
+        }
+    }
+
     private void begin() {
         StaticState.begin();
         Guard.arm();
@@ -153,7 +183,7 @@ final class GuardedRun implements Driver.Listener {
         try {
             String message = failure.assertion && thrown.getMessage() != null ? thrown.getMessage() : thrown.toString();
             failure.fullMessage = message.substring(0, Math.min(message.length(), FULL_MESSAGE_LENGTH));
-            failure.trace.addAll(Traces.above(name, thrown));
+            addTrace(thrown, failure.trace);
         } catch (RuntimeException | Error e) {
             failure.fullMessage = thrown.getClass().getName();
         }
@@ -161,7 +191,24 @@ final class GuardedRun implements Driver.Listener {
         return failure;
     }
 
-    static String shorten(String message) {
+    /** Adds the root cause, and the frames of user code between the test and the place where that was thrown. */
+    private void addTrace(Throwable thrown, List<String> trace) {
+        Throwable root = thrown;
+        for (int depth = 0; depth < MOST_CAUSES && root.getCause() != null; depth++) {
+            root = root.getCause();
+        }
+        if (root != thrown) {
+            trace.add("caused by " + shorten(root.toString()));
+        }
+        Arrays.stream(root.getStackTrace())
+                .takeWhile(frame -> !frame.getClassName().startsWith(testClass.getName()))
+                .filter(frame -> frame.getModuleName() == null && !ClassPath.isInfrastructure(frame.getClassName()))
+                .limit(MOST_FRAMES)
+                .forEach(frame -> trace.add(
+                        "at " + frame.getMethodName() + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")"));
+    }
+
+    private static String shorten(String message) {
         String line = message.replaceAll("\\p{Cntrl}+", " ");
         return line.length() <= MESSAGE_LENGTH ? line : line.substring(0, MESSAGE_LENGTH) + "...";
     }

@@ -5,10 +5,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.concurrent.atomic.AtomicReference;
 
-/**
- * Notices a test that reads or closes a standard stream. That is harmless in this JVM, but a build talks to its test
- * JVM over those streams, and hangs or breaks down.
- */
+/** Notices a test that reads or closes a standard stream, over which a build talks to its test JVM. */
 final class RunnerStreams {
     private final AtomicReference<String> use = new AtomicReference<>();
 
@@ -35,10 +32,7 @@ final class RunnerStreams {
         return areBroken() ? "closes a standard stream" : noticed;
     }
 
-    /**
-     * Whether a test has closed a stream's descriptor. It cannot be opened again, so the next test that closes it would
-     * go unnoticed.
-     */
+    /** A closed descriptor cannot be opened again, so the next test that closes it would go unnoticed. */
     boolean areBroken() {
         return !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
     }

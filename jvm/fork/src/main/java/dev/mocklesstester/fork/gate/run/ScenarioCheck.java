@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -34,34 +33,23 @@ final class ScenarioCheck {
     private final String testClass;
     private final Driver driver;
     private final Supplier<TestLoader> newLoader;
-    private final RunnerStreams streams;
-    private final Consumer<String> onStart;
-    private final Consumer<Reply.Outcome> onOutcome;
+    private final TestRunner runner;
+    private final Reply.End end = new Reply.End();
 
     /** Holds the tests that are still run. One leaves when the guard stops it, or its path depends on a read. */
     private final Set<String> undecided = new LinkedHashSet<>();
 
     private final Map<Source, String> rememberedReads = new EnumMap<>(Source.class);
 
-    boolean jvmSpoiled;
-
-    ScenarioCheck(
-            String testClass,
-            Driver driver,
-            Supplier<TestLoader> newLoader,
-            RunnerStreams streams,
-            Consumer<String> onStart,
-            Consumer<Reply.Outcome> onOutcome) {
+    ScenarioCheck(TestRunner runner, String testClass, Driver driver, Supplier<TestLoader> newLoader) {
+        this.runner = runner;
         this.testClass = testClass;
         this.driver = driver;
         this.newLoader = newLoader;
-        this.streams = streams;
-        this.onStart = onStart;
-        this.onOutcome = onOutcome;
     }
 
-    /** Reports a further outcome for each run of a test. */
-    void check(List<String> methods) throws ReflectiveOperationException {
+    /** Each run of a test is reported to the engine as an outcome of its own. */
+    Reply.End check(List<String> methods) throws ReflectiveOperationException {
         undecided.addAll(methods);
         TestLoader loader = newLoader.get();
         try {
@@ -69,7 +57,7 @@ final class ScenarioCheck {
             if (first.values().stream()
                     .allMatch(reads ->
                             reads.sources().isEmpty() && reads.missingFiles().isEmpty())) {
-                return;
+                return end;
             }
             Map<String, Reads> again = record(loader);
             reportMissingFiles(first, again);
@@ -94,6 +82,7 @@ final class ScenarioCheck {
         } finally {
             loader.discard();
         }
+        return end;
     }
 
     private Map<String, Reads> record(TestLoader loader) throws ReflectiveOperationException {
@@ -108,10 +97,7 @@ final class ScenarioCheck {
         return byMethod;
     }
 
-    /**
-     * A file that was looked for only in the first run is reported for every test, as a static field may hold the
-     * answer.
-     */
+    /** A file that only the first run looked for counts for every test, as a static field may hold the answer. */
     private void reportMissingFiles(Map<String, Reads> first, Map<String, Reads> again) {
         Set<String> remembered = new HashSet<>();
         first.values().forEach(reads -> remembered.addAll(reads.missingFiles()));
@@ -120,7 +106,7 @@ final class ScenarioCheck {
             Reply.Outcome outcome = blank(method);
             outcome.missingFiles.addAll(remembered);
             outcome.missingFiles.addAll(again.get(method).missingFiles());
-            onOutcome.accept(outcome);
+            runner.report(outcome);
         }
     }
 
@@ -136,10 +122,7 @@ final class ScenarioCheck {
         }
     }
 
-    /**
-     * Runs each scenario in a new loader. Tests that have failed still run, so that every loader's caches fill in the
-     * same order.
-     */
+    /** Tests that have failed still run here, so that every loader's caches fill in the same order. */
     private void runInNewLoaders(List<Scenario> series, Source source, Map<String, String> readers)
             throws ReflectiveOperationException {
         List<String> methods = List.copyOf(undecided);
@@ -151,7 +134,7 @@ final class ScenarioCheck {
                     Attempt attempt = runIn(scenario, loader, method);
                     if (scenario.isMadeUp() && attempt.failedToLink) {
                         // This is not held against the test: where the class does not load, no test of it passes.
-                        onOutcome.accept(blank(method));
+                        runner.report(blank(method));
                     } else {
                         judge(attempt, source, readers.getOrDefault(method, rememberedReads.get(source)), earlier);
                     }
@@ -180,7 +163,7 @@ final class ScenarioCheck {
         if (outcome.blocked != null || outcome.dependsOn != null) {
             undecided.remove(outcome.method);
         }
-        onOutcome.accept(outcome);
+        runner.report(outcome);
     }
 
     private Attempt runIn(Scenario scenario, TestLoader loader, String method) throws ReflectiveOperationException {
@@ -208,7 +191,6 @@ final class ScenarioCheck {
         return outcome;
     }
 
-    /** One run of one test. */
     private final class Attempt {
         final String method;
         Reply.Outcome outcome;
@@ -220,13 +202,10 @@ final class ScenarioCheck {
         }
 
         void run(TestLoader loader) throws ReflectiveOperationException {
-            Repeats outcomes = new Repeats();
-            GuardedRun guarded = new GuardedRun(loader.loadClass(testClass), streams, started -> {}, outcomes::add);
-            onStart.accept(method);
-            guarded.run(driver, List.of(method));
-            jvmSpoiled |= guarded.jvmSpoiled;
+            GuardedRun guarded = runner.runOne(driver, loader.loadClass(testClass), method, 1);
+            end.spoiled |= guarded.jvmSpoiled;
             failedToLink = guarded.failedToLink;
-            outcome = outcomes.merged().orElseGet(() -> blank(method));
+            outcome = guarded.merged != null ? guarded.merged : blank(method);
         }
     }
 }

@@ -13,10 +13,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/**
- * Makes a test class go on after a failed assertion, so that one run shows every assertion that fails, rather than
- * one in each round of compiling and running.
- */
+/** Makes a test class go on after a failed assertion, so that one run shows all of its assertions that fail. */
 final class SoftAssertions extends ClassVisitor {
     private static final Set<String> OWNERS =
             Set.of("org/junit/Assert", "org/junit/jupiter/api/Assertions", "org/testng/Assert");

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.gate.run;
 
+import com.sun.management.ThreadMXBean;
 import dev.mocklesstester.fork.driver.Driver;
 import dev.mocklesstester.fork.driver.Framework;
 import dev.mocklesstester.fork.driver.PlainDriver;
@@ -9,6 +10,7 @@ import dev.mocklesstester.fork.gate.run.ClassFiles.Reporting;
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.guard.Rewriter;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
@@ -34,6 +36,9 @@ public final class TestRunner {
 
     /** Once a run has defined this many bytes of classes, its remaining tests share one loader. */
     private static final long BYTES_FOR_OWN_LOADERS = 1 << 20;
+
+    /** A test that allocates more than this may exhaust the heap of another build, or of a mutation run. */
+    private static final long MOST_MEGABYTES = 256;
 
     private final Consumer<Reply> engine;
     private final Framework framework;
@@ -69,11 +74,7 @@ public final class TestRunner {
     private Reply.End runInScenarios(Command.Run run, Map<String, byte[]> classes) throws ReflectiveOperationException {
         Supplier<TestLoader> loaders = () -> new TestLoader(classFiles, classes, Reporting.COMPARISONS);
         Driver driver = driverFor(loaders.get().loadClass(run.testClass));
-        ScenarioCheck check = new ScenarioCheck(run.testClass, driver, loaders, streams, this::announce, this::report);
-        check.check(run.methods);
-        Reply.End end = new Reply.End();
-        end.spoiled = check.jvmSpoiled;
-        return end;
+        return new ScenarioCheck(this, run.testClass, driver, loaders).check(run.methods);
     }
 
     private Driver driverFor(Class<?> testClass) throws ReflectiveOperationException {
@@ -106,6 +107,9 @@ public final class TestRunner {
             Driver driver = driverFor(loader.loadClass(run.testClass));
             for (String method : run.methods) {
                 GuardedRun guarded = runOne(driver, loader.loadClass(run.testClass), method, alone ? 1 : REPEATS);
+                if (guarded.merged != null) {
+                    report(guarded.merged);
+                }
                 end.problem = end.problem != null ? end.problem : guarded.problem;
                 if (guarded.jvmSpoiled) {
                     end.spoiled = true;
@@ -123,26 +127,32 @@ public final class TestRunner {
         return end;
     }
 
-    /** Reports one outcome, with what went wrong in any of the repeats. */
-    private GuardedRun runOne(Driver driver, Class<?> testClass, String method, int repeats)
+    /** Announces one test, and runs it up to this many times. */
+    GuardedRun runOne(Driver driver, Class<?> testClass, String method, int repeats)
             throws ReflectiveOperationException {
-        Repeats outcomes = new Repeats();
-        GuardedRun guarded = new GuardedRun(testClass, streams, started -> {}, outcomes::add);
+        GuardedRun guarded = new GuardedRun(testClass, streams);
         announce(method);
         guarded.run(driver, List.of(method));
-        // The first run pays for loading classes, and says little about the cost of the next.
+        // The first run pays for loading classes, and says little about the time and memory that the test needs.
         long deadline = System.nanoTime() + REPEAT_NANOS;
-        for (int done = 1; done < repeats && (done < MIN_REPEATS || System.nanoTime() - deadline < 0); done++) {
-            if (!outcomes.areWorthAnother() || guarded.loaderSpoiled) {
+        for (int done = 1; done < repeats && guarded.isWorthRepeating(); done++) {
+            if (done >= MIN_REPEATS && System.nanoTime() - deadline >= 0) {
                 break;
             }
             setOrder.change();
-            long before = Allocations.soFar();
+            long before = allocatedBytes();
             guarded.run(driver, List.of(method));
-            outcomes.allocated(Allocations.soFar() - before);
+            if (guarded.merged.leftBehind == null && (allocatedBytes() - before) >> 20 > MOST_MEGABYTES) {
+                guarded.merged.leftBehind = "allocates more than " + MOST_MEGABYTES + " MB";
+            }
         }
-        outcomes.merged().ifPresent(this::report);
         return guarded;
+    }
+
+    @SuppressWarnings("deprecation") // The successors of getId need JDK 14 and 19.
+    private static long allocatedBytes() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        return threads.getThreadAllocatedBytes(Thread.currentThread().getId());
     }
 
     private void announce(String method) {
@@ -151,7 +161,7 @@ public final class TestRunner {
         engine.accept(reply);
     }
 
-    private void report(Reply.Outcome outcome) {
+    void report(Reply.Outcome outcome) {
         Reply reply = new Reply();
         reply.finished = outcome;
         engine.accept(reply);
