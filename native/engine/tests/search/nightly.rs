@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use mockless_agents::memory::Memory;
 use mockless_engine::request::Goal;
 use mockless_model::ClassName;
-use mockless_project::{Event, Shard};
+use mockless_project::{Event, ProbeCount, Shard};
 use serde_json::json;
 
 use crate::generated::{self, Generated};
@@ -47,10 +47,15 @@ fn only_the_classes_that_reach_an_edit_are_searched_again() {
 #[ignore = "slow"]
 fn an_implementation_a_test_a_resource_and_a_setting_each_outdate_what_depends_on_them() {
     let named = ("return 2 * n;", "return Twice.class.getResource(\"/rates.txt\") == null ? n : 2 * n;");
-    let first = shop(&[named]);
+    let cover_tax = |project: &mut Project, covered| {
+        project.request.baseline_probes.insert(ClassName::new("Tax"), ProbeCount { covered, total: 3 });
+    };
+    let mut first = shop(&[named]);
+    cover_tax(&mut first, 2);
     let found = Generated::from(&first);
     let check = |change: &dyn Fn(&mut Project), expected: &[&str]| {
         let mut project = with_tests(&found, after(&first, shop(&[named])));
+        cover_tax(&mut project, 2);
         change(&mut project);
         assert_eq!(searched(&Generated::from(&project)), expected);
     };
@@ -64,6 +69,8 @@ fn an_implementation_a_test_a_resource_and_a_setting_each_outdate_what_depends_o
         &|it| write(it, "src/test/java/TaxMocklessTest.java", &found.source("Tax").replace("of(", "of(1 + ")),
         &["Tax"],
     );
+    check(&|it| cover_tax(it, 3), &[]);
+    check(&|it| cover_tax(it, 1), &["Tax"]);
     check(&|it| it.request.options.workers = 2, &[]);
     check(&|it| it.request.options.seed = 2, &["Cart", "Tax", "Till", "Twice"]);
 }

@@ -4,7 +4,9 @@ import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
 import dev.mocklesstester.core.io.Disk;
+import dev.mocklesstester.core.job.Job;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -48,10 +50,10 @@ final class Coverage {
         data = ClassFiles.coverageIn(execs);
     }
 
-    static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs, CountedClasses countedClasses) {
+    static Coverage ofModule(SortedMap<String, Path> classes, Collection<Path> execs, Job job) {
         Coverage coverage = new Coverage(execs);
-        coverage.analyze(classes, countedClasses::counts);
-        coverage.unreadable.removeIf(countedClasses::excludes);
+        coverage.analyze(classes, part -> counts(job, part));
+        coverage.unreadable.removeIf(job.coverageExclusions()::contains);
         return coverage;
     }
 
@@ -151,6 +153,13 @@ final class Coverage {
         family.values()
                 .removeIf(part -> String.valueOf(part.getSourceFileName()).startsWith(simpleName + '$'));
         return family.values();
+    }
+
+    /** A class counts in the module's figures unless it is generated, or the project's JaCoCo leaves it out. */
+    private static boolean counts(Job job, IClassCoverage part) {
+        String source = pathOf(part.getPackageName(), part.getSourceFileName());
+        return !job.coverageExclusions().contains(part.getName().replace('/', '.'))
+                && job.project().generatedSourceRoots.stream().noneMatch(root -> Files.exists(root.resolve(source)));
     }
 
     private static <T> SortedMap<String, T> family(SortedMap<String, T> byName, String outer) {

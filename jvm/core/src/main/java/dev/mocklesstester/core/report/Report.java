@@ -65,11 +65,10 @@ public final class Report {
         SortedMap<String, Path> classFiles = ClassFiles.in(job.project().classDirs);
         List<Path> execs = new ArrayList<>();
         Optional.ofNullable(baseline.exec).ifPresent(execs::add);
-        CountedClasses countedClasses = new CountedClasses(job);
-        Coverage before = Coverage.ofModule(classFiles, execs, countedClasses);
+        Coverage before = Coverage.ofModule(classFiles, execs, job);
         List<Change> accepted = verdicts.verified();
         accepted.forEach(change -> execs.add(change.exec));
-        Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs, countedClasses);
+        Coverage after = accepted.isEmpty() ? before : Coverage.ofModule(classFiles, execs, job);
 
         Report report = new Report();
         report.module = job.project().name;

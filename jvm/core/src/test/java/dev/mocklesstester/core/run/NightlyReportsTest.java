@@ -157,6 +157,7 @@ class NightlyReportsTest {
 
         ReportFiles.clear(work);
         build.classes.remove(0);
+        build.changes.clear();
         build.generate();
         assertNotEquals("the first", Files.readString(work.jacocoXml()));
     }
