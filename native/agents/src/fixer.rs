@@ -206,7 +206,10 @@ impl Case<'_> {
             View::Sliced(method) => (std::slice::from_ref(&method.member), None),
             View::Class(focus) | View::Methods(focus, _) => (focus, Some(self.view)),
         };
-        let findings = violation.findings.iter().map(|finding| format!("[{}] {finding}", finding.level.name()));
+        let findings = violation
+            .findings
+            .iter()
+            .map(|finding| format!("[{}] {finding}", format!("{:?}", finding.level).to_lowercase()));
         let values = json!({
             "attempt": (violation.source != current.source).then(|| numbered(&violation.source)),
             "findings": findings.collect::<Vec<_>>(),

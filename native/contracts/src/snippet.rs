@@ -1,11 +1,11 @@
 //! A static method of a source file, with the helpers that it needs, as the declarations of a block.
 
 use mockless_analysis::graph::Unit;
-use mockless_java::syntax::{Kind, Node, Role};
+use mockless_java::syntax::{Kind, Node, Role, with_members_needed};
 use mockless_model::{Code, Primitive, Type};
 
 pub(crate) fn members(unit: &Unit) -> Vec<Node<'_>> {
-    unit.tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).collect()
+    unit.tree.classes().flat_map(Node::members).collect()
 }
 
 /// The method under `comment`, and then the helpers that it needs.
@@ -16,45 +16,26 @@ pub(crate) fn declarations(unit: &Unit, method: Node, comment: &str) -> Vec<Code
         append(unit, *member, &mut code);
         code
     };
-    needed(unit, method).iter().enumerate().map(declare).collect()
-}
-
-/// The method, and the other members that it mentions, however indirectly.
-pub(crate) fn needed<'u>(unit: &'u Unit, method: Node<'u>) -> Vec<Node<'u>> {
-    let (all, mut needed, mut next) = (members(unit), vec![method], 0);
-    while let Some(&user) = needed.get(next) {
-        let is_mentioned = |member: &Node| {
-            let name = member.child_of(Kind::Declarator).unwrap_or(*member).name();
-            let is_use =
-                |node: &Node| matches!(node.kind(), Kind::Name | Kind::TypeName) && node.parent() != Some(user);
-            let gives_it = || user.child(Role::Type).is_some_and(|ty| ty.text() == name);
-            user.subtree().any(|node| is_use(&node) && node.text() == name) || gives_it()
-        };
-        let fresh: Vec<Node> = all.iter().copied().filter(|it| !needed.contains(it) && is_mentioned(it)).collect();
-        needed.extend(fresh);
-        next += 1;
-    }
-    needed
+    with_members_needed(&[method], &members(unit)).iter().enumerate().map(declare).collect()
 }
 
 /// Appends a member without its modifiers and indentation. Class names stay open, so that they can be imported later.
 fn append(unit: &Unit, member: Node, code: &mut Code) {
     let text = unit.tree.text();
-    let line = text[..member.bytes().start as usize].rsplit('\n').next().unwrap_or_default();
-    let margin = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
-    let mut done = after_modifiers(member) as u32;
+    let margin = format!("\n{}", member.margin());
+    let mut done = after_modifiers(member);
     for node in member.subtree() {
         let is_name = matches!(node.kind(), Kind::Name | Kind::TypeName | Kind::ScopedType | Kind::FieldAccess);
-        if let Some(class) = unit.facts.class(node).filter(|_| is_name && node.bytes().start >= done) {
-            code.text(&text[done as usize..node.bytes().start as usize].replace(&margin, "\n")).class(class);
-            done = node.bytes().end;
+        if let Some(class) = unit.facts.class(node).filter(|_| is_name && node.range().start >= done) {
+            code.text(&text[done..node.range().start].replace(&margin, "\n")).class(class);
+            done = node.range().end;
         }
     }
-    code.text(&text[done as usize..member.bytes().end as usize].replace(&margin, "\n"));
+    code.text(&text[done..member.range().end].replace(&margin, "\n"));
 }
 
 pub(crate) fn after_modifiers(member: Node) -> usize {
-    let start = member.child_of(Kind::Modifiers).map_or(member.bytes().start, |it| it.bytes().end) as usize;
+    let start = member.child_of(Kind::Modifiers).map_or(member.range().start, |it| it.range().end);
     let rest = &member.tree().text()[start..];
     start + rest.len() - rest.trim_start().len()
 }

@@ -9,7 +9,8 @@ use mockless_agents::repair;
 use mockless_agents::{Model, Prompts};
 use mockless_analysis::graph::Unit;
 use mockless_analysis::{Knowledge, with_deep_stack};
-use mockless_java::syntax::{self, Kind, Node, Tree};
+use mockless_java::imports;
+use mockless_java::syntax::{self, Node, Tree};
 use mockless_repair::Rule;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -130,7 +131,7 @@ impl Writer<'_> {
 /// Parses the code, and wraps it in a class first if the model gave bare methods.
 fn in_a_class(code: &str) -> Option<Tree> {
     let tree = Tree::parse(code.to_owned()).ok()?;
-    if tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).any(oracle::is_oracle) {
+    if tree.classes().flat_map(Node::members).any(oracle::is_oracle) {
         return Some(tree);
     }
     let (imports, rest): (Vec<&str>, Vec<&str>) = code.lines().partition(|line| line.starts_with("import "));
@@ -148,19 +149,16 @@ fn fresh_name(method: Node, names: &mut BTreeSet<String>) -> String {
 }
 
 fn file_of(unit: &Unit, method: Node, name: &str) -> String {
-    let needed = snippet::needed(unit, method);
-    let is_used = |import: &Node| {
-        let last = import.text().trim_end_matches([';', ' ']).rsplit('.').next().unwrap_or_default();
-        last == "*" || needed.iter().flat_map(|member| member.subtree()).any(|node| node.text() == last)
-    };
-    let imports = unit.tree.root().children_of(Kind::Import).filter(is_used);
-    let imports: String = imports.map(|import| format!("{}\n", import.text())).collect();
+    let needed = syntax::with_members_needed(&[method], &snippet::members(unit));
+    let is_used = |name: &str| needed.iter().flat_map(|member| member.subtree()).any(|node| node.text() == name);
+    let imports = imports::of(&unit.tree).filter(|(import, _)| import.is_wildcard() || is_used(import.name()));
+    let imports: String = imports.map(|(import, _)| format!("import {import};\n")).collect();
     let member = |member: &Node| {
         let first = snippet::after_modifiers(*member);
-        let (text, end) = (unit.tree.text(), member.bytes().end as usize);
-        match member.child(syntax::Role::Name).map(Node::bytes).filter(|_| *member == method) {
+        let (text, end) = (unit.tree.text(), member.range().end);
+        match member.child(syntax::Role::Name).map(Node::range).filter(|_| *member == method) {
             Some(own) => {
-                let (before, after) = (&text[first..own.start as usize], &text[own.end as usize..end]);
+                let (before, after) = (&text[first..own.start], &text[own.end..end]);
                 format!("    {}\n    static {before}{name}{after}\n", method.javadoc().unwrap_or_default())
             }
             None => format!("\n    private static {}\n", &text[first..end]),

@@ -1,4 +1,4 @@
-//! Fits a test that once compiled to code that has changed since. What a rule only guesses, a run has to bear out.
+//! Fits a test that once compiled to code that has changed since. Some repairs are guesses, which a run has to confirm.
 
 use std::ops::Range;
 
@@ -10,10 +10,10 @@ use mockless_model::{ClassName, Origin, Param, Primitive, Type};
 use crate::ResolvedFile;
 use crate::members::{Argument, Callable};
 use crate::renames::{self, Candidate, Renames, Use};
-use crate::symbols::{self, Fault, Flaw};
+use crate::symbols::{self, Cause, SymbolError};
 use crate::{Fix, Rule, names, objects};
 
-/// Words of javac's warnings, which `-Werror` makes errors, each with the name that silences it. The first that fits counts.
+/// Phrases of javac's warnings, each with the name that suppresses it. `-Werror` turns these warnings into errors.
 const WARNINGS: [(&str, &str); 7] = [
     ("marked for removal", "removal"),
     ("has been deprecated", "deprecation"),
@@ -28,45 +28,45 @@ const WARNINGS: [(&str, &str); 7] = [
 pub struct BrokenMember {
     pub name: String,
     pub range: Range<usize>,
-    /// Each with its line.
+    /// javac's messages, each with its line.
     pub errors: Vec<(u32, String)>,
-    /// A person's code counts on what it does, so it may lose no statement.
+    /// Whether a person's code relies on the member, in which case no statement may be dropped from it.
     pub serves_a_person: bool,
 }
 
-/// One change to one member.
+/// One repair of one member.
 #[derive(Clone, Debug)]
 pub struct Adaptation {
     pub edits: Vec<Edit>,
     pub imports: Vec<Import>,
     pub description: String,
-    /// What it is about, if it is one of several guesses at what has changed.
+    /// For a guess, this names what is guessed at, such as `Cart#total` for the new name of that method.
     pub question: Option<String>,
-    /// Whether the question has a further answer.
+    /// Whether there is another guess to try for the same question.
     pub has_alternative: bool,
     pub trust: Trust,
     /// The old and the new name of a class or member.
     pub renaming: Option<(String, String)>,
 }
 
-/// How much the tests have to bear out a guess.
+/// How many of the tests that depend on a guess must pass for it to be accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
-    /// Half of those that rest on it must pass.
+    /// Half of them must pass.
     Likely,
-    /// All must.
+    /// All of them must pass.
     Doubtful,
-    /// All must, and not under another blind guess too.
+    /// All of them must pass, and they must not also pass under another blind guess.
     Blind,
 }
 
 pub struct Guesses<'a> {
-    /// Which answer to a question is to be tried, counted from 0. One beyond the last gives no edit.
+    /// Gives the position of the guess to try for a question. A position beyond the last guess gives no edit.
     pub choice: &'a (dyn Fn(&str) -> usize + Sync),
     pub renames: Option<&'a Renames<'a>>,
 }
 
-/// For each broken the next edit, if a rule has one.
+/// Returns the next repair for each broken member, if a rule has one.
 pub fn adapt(
     knowledge: &Knowledge,
     target: &ClassName,
@@ -75,15 +75,16 @@ pub fn adapt(
     guesses: &Guesses,
 ) -> Vec<Option<Adaptation>> {
     let edits = ResolvedFile::with(knowledge, target, source, |file| {
-        let flaws = symbols::flaws(file);
+        let errors = symbols::errors(file);
         let one = |broken: &BrokenMember| {
             let is_blamed = |node: Node| {
                 broken.range.contains(&node.range().start)
                     && broken.errors.iter().any(|(line, _)| node.lines().contains(line))
             };
-            let adapter = Adapter { file, flaws: &flaws, broken, guesses };
-            let by_flaw = flaws.iter().filter(|flaw| is_blamed(flaw.node)).find_map(|flaw| adapter.for_flaw(flaw));
-            by_flaw.or_else(|| {
+            let adapter = Adapter { file, errors: &errors, broken, guesses };
+            let by_error =
+                errors.iter().filter(|error| is_blamed(error.node)).find_map(|error| adapter.for_error(error));
+            by_error.or_else(|| {
                 let edit = retype(file, &is_blamed).or_else(|| declare_exception(file, broken));
                 edit.or_else(|| suppress_warning(file, broken)).map(Adaptation::sure)
             })
@@ -93,7 +94,7 @@ pub fn adapt(
     edits.unwrap_or_else(|_| members.iter().map(|_| None).collect())
 }
 
-/// Whether a test's name speaks of the method, or of the property that this gets.
+/// Whether a test's name contains the name of the method, or of the property if the method is a getter.
 pub fn is_named_for(test: &str, method: &str) -> bool {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
     let property = method.strip_prefix("get").filter(|rest| rest.starts_with(char::is_uppercase));
@@ -102,37 +103,37 @@ pub fn is_named_for(test: &str, method: &str) -> bool {
 
 struct Adapter<'a, 't> {
     file: &'t ResolvedFile<'t>,
-    /// Those of the whole file.
-    flaws: &'a [Flaw<'t>],
+    /// The errors of the whole file, not only of this member.
+    errors: &'a [SymbolError<'t>],
     broken: &'a BrokenMember,
     guesses: &'a Guesses<'a>,
 }
 
 impl<'t> Adapter<'_, 't> {
-    fn for_flaw(&self, flaw: &Flaw<'t>) -> Option<Adaptation> {
+    fn for_error(&self, error: &SymbolError<'t>) -> Option<Adaptation> {
         let file = self.file;
-        let is_method = matches!(flaw.node.kind(), Kind::Call | Kind::MethodRef);
-        let slip = || names::mend(file, flaw).map(Adaptation::sure);
-        let (question, mut answers) = match &flaw.fault {
-            Fault::Package => return slip(),
-            Fault::Class { .. } => match self.other_classes(flaw.node.text()) {
-                answers if answers.is_empty() => return slip(),
-                answers => (flaw.node.text().to_owned(), answers),
+        let is_method = matches!(error.node.kind(), Kind::Call | Kind::MethodRef);
+        let typo = || names::fix(file, error).map(Adaptation::sure);
+        let (question, mut answers) = match &error.cause {
+            Cause::Package => return typo(),
+            Cause::Class { .. } => match self.other_classes(error.node.text()) {
+                answers if answers.is_empty() => return typo(),
+                answers => (error.node.text().to_owned(), answers),
             },
-            Fault::Abstract(class) => {
-                (class.binary(), Vec::from_iter(objects::make_concrete(file, flaw).map(Adaptation::sure)))
+            Cause::Abstract(class) => {
+                (class.binary(), Vec::from_iter(objects::make_concrete(file, error).map(Adaptation::sure)))
             }
-            Fault::Missing { .. } if !is_method && slip().is_some() => return slip(),
-            Fault::Missing { owner, name, .. } | Fault::Hidden { owner, name } => {
+            Cause::Missing { .. } if !is_method && typo().is_some() => return typo(),
+            Cause::Missing { owner, name, .. } | Cause::Hidden { owner, name } => {
                 let mut answers = self.other_members(owner, name.text());
-                let dropped = drop_statement(flaw.node, name.text(), self.broken).filter(|_| is_method);
+                let dropped = drop_statement(error.node, name.text(), self.broken).filter(|_| is_method);
                 answers.extend(dropped.map(|edit| Adaptation { trust: Trust::Doubtful, ..Adaptation::sure(edit) }));
                 (format!("{}#{}", owner.binary(), name.text()), answers)
             }
-            Fault::Arguments(candidates) => {
-                let (first, count) = (candidates.first()?, flaw.node.arguments().count());
+            Cause::Arguments(candidates) => {
+                let (first, count) = (candidates.first()?, error.node.arguments().count());
                 let question = format!("{}#{}/{count}", first.declarer.binary(), first.info.name);
-                (question, other_arguments(file, flaw.node, candidates))
+                (question, other_arguments(file, error.node, candidates))
             }
             _ => return None,
         };
@@ -146,13 +147,13 @@ impl<'t> Adapter<'_, 't> {
     }
 
     fn other_members(&self, owner: &ClassName, old: &str) -> Vec<Adaptation> {
-        let use_of = |flaw: &Flaw<'t>| match &flaw.fault {
-            Fault::Missing { owner: of, name, .. } | Fault::Hidden { owner: of, name } => {
-                (of == owner && name.text() == old).then_some(Use { node: flaw.node, name: *name })
+        let use_of = |error: &SymbolError<'t>| match &error.cause {
+            Cause::Missing { owner: of, name, .. } | Cause::Hidden { owner: of, name } => {
+                (of == owner && name.text() == old).then_some(Use { node: error.node, name: *name })
             }
             _ => None,
         };
-        let uses: Vec<Use> = self.flaws.iter().filter_map(use_of).collect();
+        let uses: Vec<Use> = self.errors.iter().filter_map(use_of).collect();
         let candidates = self.guesses.renames.map(|it| it.of_member(self.file, owner, &uses)).unwrap_or_default();
         let verb = if matches!(uses[0].node.kind(), Kind::Call | Kind::MethodRef) { "Calls" } else { "Uses" };
         let answer = |Candidate { name, trust }| Adaptation {
@@ -162,7 +163,7 @@ impl<'t> Adapter<'_, 't> {
         candidates.into_iter().map(answer).collect()
     }
 
-    /// None if the class has only moved.
+    /// Guesses the new name of a class. There is no guess if it has only moved to another package.
     fn other_classes(&self, old: &str) -> Vec<Adaptation> {
         let file = self.file;
         let namesake = names::best_class(file, old);
@@ -172,17 +173,17 @@ impl<'t> Adapter<'_, 't> {
         {
             return Vec::new();
         }
-        let is_mention = |flaw: &&Flaw| matches!(flaw.fault, Fault::Class { .. }) && flaw.node.text() == old;
+        let is_mention = |error: &&SymbolError| matches!(error.cause, Cause::Class { .. }) && error.node.text() == old;
         let answer = |Candidate { name, trust }| {
             let mut imports = Vec::new();
             let new = file.spell(&ClassName::new(&name), &mut imports);
-            let mentions = self.flaws.iter().filter(is_mention).map(|flaw| flaw.node);
+            let mentions = self.errors.iter().filter(is_mention).map(|error| error.node);
             Adaptation { trust, imports, ..self.renaming("Uses", old, &new, mentions) }
         };
         self.guesses.renames.map(|it| it.of_class(file, old)).unwrap_or_default().into_iter().map(answer).collect()
     }
 
-    /// At those of the mentions that stand in the member.
+    /// Renames those of the mentions that stand in this member.
     fn renaming(&self, verb: &str, old: &str, new: &str, mentions: impl Iterator<Item = Node<'t>>) -> Adaptation {
         let ranges = mentions.map(Node::range);
         let mut edits: Vec<_> =
@@ -196,7 +197,7 @@ impl<'t> Adapter<'_, 't> {
     }
 }
 
-/// Never an assertion, nor the call that a test is named for.
+/// Drops a call of a method that is gone, unless it is in an assertion or the test is named for it.
 fn drop_statement(call: Node, name: &str, broken: &BrokenMember) -> Option<Fix> {
     let statement = call.ancestors().find(|outer| outer.kind().is_statement())?;
     let matters = |node: Node| node.name().starts_with("assert") || is_named_for(&broken.name, node.name());
@@ -209,7 +210,7 @@ fn drop_statement(call: Node, name: &str, broken: &BrokenMember) -> Option<Fix> 
         .then(|| Fix::new(Rule::RemovedCall, description, statement.range(), ""))
 }
 
-/// The call with more arguments, one less, or two swapped.
+/// Guesses how a signature has changed: it has more parameters, one less, or two in the other order.
 fn other_arguments(file: &ResolvedFile, call: Node, candidates: &[Callable]) -> Vec<Adaptation> {
     let Some(list) = call.child(Role::Arguments) else { return Vec::new() };
     let given: Vec<&str> = call.arguments().map(Node::text).collect();
@@ -258,7 +259,7 @@ fn other_arguments(file: &ResolvedFile, call: Node, candidates: &[Callable]) -> 
     answers
 }
 
-/// The value that is likeliest to change nothing comes first.
+/// The values to try for a new parameter, each with its imports. The one that is likeliest to change nothing is first.
 fn values_for(file: &ResolvedFile, param: &Param) -> Vec<(String, Vec<Import>)> {
     let neutral = match param.ty.unboxed() {
         Some(Primitive::Boolean) => Some("false"),
@@ -273,7 +274,7 @@ fn values_for(file: &ResolvedFile, param: &Param) -> Vec<(String, Vec<Import>)> 
     neutral.map(|text| (text.to_owned(), Vec::new())).into_iter().chain(plain.map(|text| (text, imports))).collect()
 }
 
-/// A variable takes the type that its value now has.
+/// Declares a variable with the type that its value now has.
 fn retype(file: &ResolvedFile, is_blamed: &dyn Fn(Node) -> bool) -> Option<Fix> {
     file.code().filter(|node| node.is(Kind::LocalDecl) && is_blamed(*node)).find_map(|declaration| {
         let (written, declarator) = (declaration.child(Role::Type)?, declaration.child_of(Kind::Declarator)?);
@@ -310,7 +311,7 @@ fn declare_exception(file: &ResolvedFile, broken: &BrokenMember) -> Option<Fix> 
     }
 }
 
-/// The emitter silences the same warnings when it writes a test.
+/// Adds `@SuppressWarnings` for a warning that the changed code raises, as the emitter does when it writes a test.
 fn suppress_warning(file: &ResolvedFile, broken: &BrokenMember) -> Option<Fix> {
     let name_of = |message: &str| WARNINGS.iter().find(|(words, _)| message.contains(words)).map(|(_, name)| *name);
     let warning = broken.errors.iter().find_map(|(_, message)| name_of(message))?;

@@ -1,14 +1,15 @@
 //! The methods and constructors that a test could mean, and whether they take its arguments.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mockless_index::Inherited;
 use mockless_java::syntax::{Kind, Node};
-use mockless_model::{ClassName, Flags, MethodInfo, Type};
+use mockless_model::{ClassInfo, ClassName, FieldInfo, Flags, MethodInfo, Type};
 
 use crate::ResolvedFile;
 
-/// As it was declared, but with only the parameters that source code passes.
+/// A method or constructor, without the parameters that javac adds, such as an inner class's outer instance.
 pub type Callable = Inherited<MethodInfo>;
 
 pub enum Argument {
@@ -20,7 +21,7 @@ pub enum Argument {
 }
 
 impl ResolvedFile<'_> {
-    /// Declared and inherited, whether or not the test may call them.
+    /// The declared and inherited methods, whether or not the test may call them.
     pub fn methods_of(&self, class: &ClassName) -> Rc<[Callable]> {
         let list = || {
             let seen = self.index.methods(&Type::Class(class.clone(), Vec::new()));
@@ -33,6 +34,18 @@ impl ResolvedFile<'_> {
 
     pub fn methods_named(&self, class: &ClassName, name: &str) -> Vec<Callable> {
         self.methods_of(class).iter().filter(|method| &*method.info.name == name).cloned().collect()
+    }
+
+    /// The declared and inherited fields that the test may use without being a subclass.
+    pub fn visible_fields(&self, class: &ClassName) -> Vec<FieldInfo> {
+        let all = self.index.fields(&Type::Class(class.clone(), Vec::new())).into_iter();
+        all.filter(|field| field.info.flags.is_visible(&field.declarer, &self.package)).map(|it| it.info).collect()
+    }
+
+    pub fn visible_nested(&self, outer: &ClassName) -> Vec<Arc<ClassInfo>> {
+        let nested = self.index.class(outer).map(|info| info.nested.clone()).unwrap_or_default();
+        let visible = nested.iter().filter(|class| self.index.is_accessible(class, &self.package));
+        visible.filter_map(|class| self.index.class(class)).collect()
     }
 
     pub fn constructors_of(&self, class: &ClassName) -> Vec<Callable> {
@@ -65,7 +78,7 @@ impl ResolvedFile<'_> {
         arguments.collect()
     }
 
-    /// False only if javac is sure to refuse. Type arguments and the bounds of variables are left to it.
+    /// Whether a method may take these arguments. It is false only if javac is sure to refuse them.
     pub fn accepts(&self, method: &Callable, arguments: &[Argument]) -> bool {
         let params: Vec<&Type> = method.info.params.iter().map(|param| &param.ty).collect();
         let passes = |(argument, param): (&Argument, &&Type)| self.passes(argument, param);

@@ -1,27 +1,27 @@
-//! Imports, and names that are a slip away from one that exists.
+//! Fixes missing imports, and names that are a typo away from one that exists.
 
 use std::collections::BTreeSet;
 
 use mockless_index::{Site, Use};
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_java::{Import, imports};
-use mockless_model::{ClassName, Origin, Type};
+use mockless_model::{ClassName, Origin};
 
 use crate::ResolvedFile;
-use crate::symbols::{Fault, Flaw, has_static};
+use crate::symbols::{Cause, SymbolError, has_static};
 use crate::{Fix, Rule};
 
-/// Whose static methods models call as if they were imported.
+/// Models call the static methods of these classes without importing them.
 const USUAL_HOMES: [&str; 2] = ["java/util/Arrays", "java/util/Collections"];
 
-pub fn mend(file: &ResolvedFile, flaw: &Flaw) -> Option<Fix> {
-    let node = flaw.node;
-    match &flaw.fault {
-        // Whatever needs it is then imported from where it is.
-        Fault::Import(import) => {
+pub fn fix(file: &ResolvedFile, error: &SymbolError) -> Option<Fix> {
+    let node = error.node;
+    match &error.cause {
+        // Remove the import. A later fix then imports the name from where it really is.
+        Cause::Import(import) => {
             Some(Fix::new(Rule::Import, format!("Removed import {}.", import.path), node.range(), ""))
         }
-        Fault::Class { .. } => match best_class(file, node.text()) {
+        Cause::Class { .. } => match best_class(file, node.text()) {
             Some(class) => {
                 let full = file.index.source_name(&class);
                 full.contains('.').then(|| import(node, Import::of_class(full)))
@@ -32,20 +32,20 @@ pub fn mend(file: &ResolvedFile, flaw: &Flaw) -> Option<Fix> {
                 Some(rename(node, class))
             }
         },
-        Fault::Package => {
+        Cause::Package => {
             let written = node.dotted();
             let class = best_class(file, written.rsplit('.').next()?)?;
             let mut edit = Fix::new(Rule::Import, format!("{written} is {}.", class.binary()), node.range(), "");
             edit.text = file.spell(&class, &mut edit.imports);
             Some(edit)
         }
-        Fault::Undeclared => {
+        Cause::Undeclared => {
             let name = if node.is(Kind::Call) { node.name() } else { node.text() };
             let mut homes = std::iter::once(file.target.clone()).chain(USUAL_HOMES.map(ClassName::new));
             let home = homes.find(|home| has_static(file, home, name) && !home.package().is_empty())?;
             Some(import(node, Import { is_static: true, path: format!("{}.{name}", file.index.source_name(&home)) }))
         }
-        Fault::Missing { owner, name, is_on_class } => {
+        Cause::Missing { owner, name, is_on_class } => {
             let members = usable_members(file, node, owner, *is_on_class);
             only_near(name.text(), members.iter().map(String::as_str)).map(|near| rename(*name, near))
         }
@@ -62,7 +62,7 @@ fn rename(name: Node, to: &str) -> Fix {
     Fix::new(Rule::NearMiss, format!("{} is spelt {to}.", name.text()), name.range(), to)
 }
 
-/// Among namesakes, by what the test does with the class and what the class under test imports.
+/// Chooses among the classes with this simple name, by what the test does with it and what the target imports.
 pub(crate) fn best_class(file: &ResolvedFile, simple: &str) -> Option<ClassName> {
     let source = file.knowledge.unit(file.target);
     let theirs: Vec<Import> =
@@ -78,7 +78,7 @@ pub(crate) fn best_class(file: &ResolvedFile, simple: &str) -> Option<ClassName>
 fn use_of(file: &ResolvedFile, node: Node, simple: &str) -> Option<Use> {
     let names_it = |ty: Node| ty.text().split('<').next() == Some(simple);
     let arguments = || node.arguments().map(|argument| file.type_of(argument)).collect();
-    // Whether the object is the class itself, or else a variable of it.
+    // This gives true for a call on the class itself, false for one on a variable of it, and else `None`.
     let on_class = || {
         let object = node.child(Role::Object)?;
         let declaration = || file.unit.tree.node(file.unit.facts.local(object)?).ancestors().nth(1)?.child(Role::Type);
@@ -101,12 +101,8 @@ fn use_of(file: &ResolvedFile, node: Node, simple: &str) -> Option<Use> {
 /// The names that could stand where `mention` has one that does not exist.
 fn usable_members(file: &ResolvedFile, mention: Node, owner: &ClassName, is_on_class: bool) -> Vec<String> {
     if !matches!(mention.kind(), Kind::Call | Kind::MethodRef) {
-        let fields = file.index.fields(&Type::Class(owner.clone(), Vec::new())).into_iter();
-        let usable = fields.filter(|it| it.info.flags.is_visible(&it.declarer, &file.package));
-        return usable
-            .filter(|it| it.info.flags.is_static() || !is_on_class)
-            .map(|it| it.info.name.to_string())
-            .collect();
+        let usable = file.visible_fields(owner).into_iter().filter(|it| it.flags.is_static() || !is_on_class);
+        return usable.map(|field| field.name.to_string()).collect();
     }
     let (methods, arguments) = (file.methods_of(owner), file.arguments_of(mention));
     let usable = methods.iter().filter(|method| file.sees(method) && (method.info.flags.is_static() || !is_on_class));
@@ -114,7 +110,8 @@ fn usable_members(file: &ResolvedFile, mention: Node, owner: &ClassName, is_on_c
     fitting.map(|method| method.info.name.to_string()).collect()
 }
 
-/// The one name that differs only in case, an accessor's prefix or one slip. `setX` is no slip for `getX`, nor is
+/// The only name that differs just in case, in an accessor's prefix or by one typo. `setX` is no typo for `getX`, nor
+/// is
 /// `UTF_16` for `UTF_17`.
 fn only_near<'n>(wanted: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let core = |name: &str| {
@@ -123,13 +120,13 @@ fn only_near<'n>(wanted: &str, names: impl Iterator<Item = &'n str>) -> Option<&
         rest.unwrap_or(name).replace('_', "").to_lowercase()
     };
     let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
-    let is_slip = |name: &str| {
+    let is_typo = |name: &str| {
         wanted.len() > 5
             && name.chars().next() == wanted.chars().next()
             && digits(name) == digits(wanted)
             && strsim::damerau_levenshtein(name, wanted) == 1
     };
     let mut near: BTreeSet<&str> =
-        names.filter(|name| *name != wanted && (core(name) == core(wanted) || is_slip(name))).collect();
-    near.pop_first().filter(|_| near.is_empty())
+        names.filter(|name| *name != wanted && (core(name) == core(wanted) || is_typo(name))).collect();
+    if near.len() == 1 { near.pop_first() } else { None }
 }

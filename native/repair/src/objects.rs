@@ -1,4 +1,4 @@
-//! Real objects: in place of an abstract type, and as the arguments of a call that is added.
+//! Makes real objects, to replace a `new` of an abstract type and to pass to a call that a repair adds.
 
 use mockless_java::Import;
 use mockless_java::syntax::{Kind, Role};
@@ -6,14 +6,14 @@ use mockless_model::{ClassName, Origin, Param, Primitive};
 
 use crate::ResolvedFile;
 use crate::members::Callable;
-use crate::symbols::{Fault, Flaw};
+use crate::symbols::{Cause, SymbolError};
 use crate::{Fix, Rule};
 
 /// How many constructors deep an argument may be.
 const MAX_DEPTH: usize = 2;
 const MOST_SUBTYPES: usize = 40;
 
-/// What people use for the JDK's abstract types, of which it has too many implementations to choose by signature.
+/// The usual implementations of the JDK's abstract types, which have too many to choose among by signature.
 const USUAL: [(&str, &str); 10] = [
     ("java/util/Collection", "java/util/ArrayList"),
     ("java/util/List", "java/util/ArrayList"),
@@ -27,7 +27,7 @@ const USUAL: [(&str, &str); 10] = [
     ("java/io/InputStream", "java/io/ByteArrayInputStream"),
 ];
 
-/// Steady values of the JDK's classes that have no constructor to call, or one that reads the clock or chance.
+/// Fixed values for the JDK's classes that have no constructor to call, or one that reads the clock or is random.
 /// Each `{}` stands for the next of the classes.
 const STEADY: [(&str, &[&str]); 16] = [
     (
@@ -51,10 +51,10 @@ const STEADY: [(&str, &[&str]); 16] = [
     ("{}.ONE", &["java/math/BigDecimal"]),
 ];
 
-/// Only with a class that takes the very arguments that the model gave.
-pub fn make_concrete(file: &ResolvedFile, flaw: &Flaw) -> Option<Fix> {
-    let Fault::Abstract(wanted) = &flaw.fault else { return None };
-    let (written, arguments) = (flaw.node.child(Role::Type)?, file.arguments_of(flaw.node));
+/// Replaces an abstract type in a `new` by an implementation that takes the same arguments.
+pub fn make_concrete(file: &ResolvedFile, error: &SymbolError) -> Option<Fix> {
+    let Cause::Abstract(wanted) = &error.cause else { return None };
+    let (written, arguments) = (error.node.child(Role::Type)?, file.arguments_of(error.node));
     let takes_them = |class: &ClassName| constructors(file, class).iter().any(|it| file.accepts(it, &arguments));
     let class = implementations(file, wanted).into_iter().find(takes_them)?;
     let description = format!("{} is abstract; used {}.", wanted.local(), class.local());
@@ -110,7 +110,7 @@ fn value(file: &ResolvedFile, param: &Param, depth: usize, imports: &mut Vec<Imp
     })
 }
 
-/// The class itself if it is concrete; then the project's before those of libraries.
+/// The classes to try for a type: itself if it is concrete, then the project's subclasses, then those of libraries.
 fn implementations(file: &ResolvedFile, class: &ClassName) -> Vec<ClassName> {
     if let Some((_, usual)) = USUAL.iter().find(|(of, _)| class.is(of)) {
         return vec![ClassName::new(usual)];
@@ -125,7 +125,7 @@ fn implementations(file: &ResolvedFile, class: &ClassName) -> Vec<ClassName> {
         .collect()
 }
 
-/// The shortest first.
+/// The constructors that the test may call, those with the fewest parameters first.
 fn constructors(file: &ResolvedFile, class: &ClassName) -> Vec<Callable> {
     let mut usable = file.constructors_of(class);
     usable.retain(|constructor| file.sees(constructor));

@@ -16,8 +16,8 @@ const MOST_NAMES_TRIED: usize = 4;
 const LEAST_LIKENESS: f64 = 0.5;
 /// Of its old members, a class keeps at least this share under its new name.
 const LEAST_SHARE_KEPT: f64 = 0.5;
-/// One member in common, such as `size`, could be chance.
-const TELLING_MEMBERS: usize = 2;
+/// A class is only a likely successor if it shares this many members, since one, such as `size`, could be chance.
+const LEAST_MEMBERS_SHARED: usize = 2;
 
 /// What is known of the code before it changed.
 pub trait OldCode: Sync {
@@ -29,18 +29,18 @@ pub trait OldCode: Sync {
 
 #[derive(Default)]
 pub struct GoneClass {
-    /// Empty if its source is not to be had.
+    /// The names of its members. There are none if its old source cannot be found.
     pub members: BTreeSet<String>,
     /// The simple names of classes that stood beside it, none of which is its new name.
     pub others: BTreeSet<String>,
 }
 
-/// The candidates for one test file.
+/// Finds and remembers the possible new names for what one test file uses.
 pub struct Renames<'a> {
     old: &'a dyn OldCode,
-    /// The words of the file as it was.
+    /// The words of the file before any repair.
     words: BTreeSet<String>,
-    /// Each list is made once, so that an answer's number means the same after other repairs.
+    /// Each list of candidates is made once, so that a position in it means the same after other repairs.
     lists: Mutex<BTreeMap<String, Vec<Candidate>>>,
 }
 
@@ -94,11 +94,13 @@ impl<'a> Renames<'a> {
                     continue;
                 }
                 let likeness = likeness(old, simple);
-                if if members.is_empty() { likeness >= LEAST_LIKENESS } else { keeps_most(file, &class, &members) } {
+                let fits =
+                    if members.is_empty() { likeness >= LEAST_LIKENESS } else { keeps_most(file, &class, &members) };
+                if fits {
                     found.push((class.as_str().to_owned(), likeness));
                 }
             }
-            let is_alone = found.len() == 1 && members.len() >= TELLING_MEMBERS;
+            let is_alone = found.len() == 1 && members.len() >= LEAST_MEMBERS_SHARED;
             ranked(found, is_alone)
         })
     }
@@ -118,7 +120,7 @@ impl<'a> Renames<'a> {
     }
 }
 
-/// Like names come first. The unlike ones are tried only if all can be, since just one of them may pass.
+/// Puts similar names first. Dissimilar ones are kept only if there are few enough to try them all.
 fn ranked(mut names: Vec<(String, f64)>, is_alone: bool) -> Vec<Candidate> {
     names.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     if names.len() > MOST_NAMES_TRIED {
@@ -144,18 +146,18 @@ pub(crate) fn keeps_most(file: &ResolvedFile, class: &ClassName, old_members: &B
 pub(crate) fn members_used(file: &ResolvedFile, class: &str) -> BTreeSet<String> {
     let has_its_type =
         |node: &Node| node.child(Role::Type).is_some_and(|ty| ty.text().split('<').next() == Some(class));
-    let mut givers = BTreeSet::from([class]);
+    let mut holders = BTreeSet::from([class]);
     for declaration in file.code().filter(has_its_type) {
-        givers.insert(declaration.name());
-        givers.extend(declaration.children_of(Kind::Declarator).map(Node::name));
+        holders.insert(declaration.name());
+        holders.extend(declaration.children_of(Kind::Declarator).map(Node::name));
     }
     let is_made =
         |declarator: &Node| declarator.child(Role::Value).is_some_and(|it| it.is(Kind::New) && has_its_type(&it));
-    givers.extend(file.code().filter(|node| node.is(Kind::Declarator)).filter(is_made).map(Node::name));
+    holders.extend(file.code().filter(|node| node.is(Kind::Declarator)).filter(is_made).map(Node::name));
     let is_one = |object: Node| match object.kind() {
         Kind::New => has_its_type(&object),
-        Kind::Call => object.child(Role::Object).is_none() && givers.contains(object.name()),
-        _ => givers.contains(object.text().trim_start_matches("this.")),
+        Kind::Call => object.child(Role::Object).is_none() && holders.contains(object.name()),
+        _ => holders.contains(object.text().trim_start_matches("this.")),
     };
     let names = file.code().filter_map(selection).filter(|(object, _)| is_one(*object)).map(|(_, name)| name);
     names.filter(|name| !is_of_object(file, name)).map(str::to_owned).collect()
@@ -176,7 +178,7 @@ fn is_of_object(file: &ResolvedFile, method: &str) -> bool {
     !file.methods_named(&ClassName::new("java/lang/Object"), method).is_empty()
 }
 
-/// The names of the owner's members that could stand in a use. What it inherits from a library is not new.
+/// The names of the owner's members that could replace the missing one. Those inherited from a library do not count.
 fn fitting(file: &ResolvedFile, owner: &ClassName, Use { node, name }: Use) -> BTreeSet<String> {
     let origin = |class: &ClassName| file.index.class(class).map(|info| info.origin);
     let is_on_class = node.child(Role::Object).and_then(|it| file.receiver(it)).is_some_and(|(_, is_class)| is_class);
@@ -194,14 +196,10 @@ fn fitting(file: &ResolvedFile, owner: &ClassName, Use { node, name }: Use) -> B
         return own.filter(|it| file.sees(it) && fits(it)).map(|it| it.info.name.to_string()).collect();
     }
     if name.text().starts_with(char::is_uppercase) && name.text().contains(char::is_lowercase) {
-        let nested = file.index.class(owner).map(|info| info.nested.clone()).unwrap_or_default();
-        let visible = nested.iter().filter(|class| file.index.is_accessible(class, &file.package));
-        return visible.filter_map(|class| Some(file.index.class(class)?.simple_name().to_owned())).collect();
+        return file.visible_nested(owner).iter().map(|class| class.simple_name().to_owned()).collect();
     }
-    let mut fields = file.index.fields(&Type::Class(owner.clone(), Vec::new()));
-    fields
-        .retain(|it| it.info.flags.is_visible(&it.declarer, &file.package) && it.info.flags.is_static() == is_on_class);
-    fields.iter().filter(|it| serves(file, node, &it.info.ty)).map(|it| it.info.name.to_string()).collect()
+    let fields = file.visible_fields(owner).into_iter().filter(|it| it.flags.is_static() == is_on_class);
+    fields.filter(|it| serves(file, node, &it.ty)).map(|it| it.name.to_string()).collect()
 }
 
 /// Whether a value of this type could do what the test does with that of the expression.

@@ -8,12 +8,12 @@ use crate::ResolvedFile;
 use crate::members::Callable;
 use crate::types::class_of;
 
-pub struct Flaw<'t> {
+pub struct SymbolError<'t> {
     pub node: Node<'t>,
-    pub fault: Fault<'t>,
+    pub cause: Cause<'t>,
 }
 
-pub enum Fault<'t> {
+pub enum Cause<'t> {
     /// The node is an import of something that does not exist.
     Import(Import),
     /// The node is a simple name that is not imported, or is imported by two `*`.
@@ -31,7 +31,7 @@ pub enum Fault<'t> {
         name: Node<'t>,
         is_on_class: bool,
     },
-    /// Private, or private to another package.
+    /// The member is private, or package-private in another package.
     Hidden {
         owner: ClassName,
         name: Node<'t>,
@@ -48,13 +48,14 @@ pub enum Fault<'t> {
     Constructor(ClassName),
 }
 
-pub fn flaws<'t>(file: &'t ResolvedFile) -> Vec<Flaw<'t>> {
+pub fn errors<'t>(file: &'t ResolvedFile) -> Vec<SymbolError<'t>> {
     let bad_imports = imports::of(&file.unit.tree).filter(|(import, _)| !exists(file, import));
-    let mut flaws: Vec<Flaw> = bad_imports.map(|(import, node)| Flaw { node, fault: Fault::Import(import) }).collect();
+    let mut errors: Vec<SymbolError> =
+        bad_imports.map(|(import, node)| SymbolError { node, cause: Cause::Import(import) }).collect();
     for node in file.code() {
-        let fault = match node.kind() {
+        let cause = match node.kind() {
             _ if file.unit.facts.is_unknown(node) => {
-                flaws.extend(unknown(file, node));
+                errors.extend(unknown(file, node));
                 continue;
             }
             _ if file.unit.facts.class(node).is_some() => class(file, node),
@@ -64,9 +65,9 @@ pub fn flaws<'t>(file: &'t ResolvedFile) -> Vec<Flaw<'t>> {
             Kind::New => creation(file, node),
             _ => None,
         };
-        flaws.extend(fault.map(|fault| Flaw { node, fault }));
+        errors.extend(cause.map(|cause| SymbolError { node, cause }));
     }
-    flaws
+    errors
 }
 
 fn exists(file: &ResolvedFile, import: &Import) -> bool {
@@ -97,8 +98,8 @@ pub(crate) fn has_static(file: &ResolvedFile, class: &ClassName, name: &str) -> 
         || file.member_class(class, name).is_some()
 }
 
-/// A name, a written type or an annotation that the resolver did not find.
-fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Flaw<'t>> {
+/// Explains a name, a written type or an annotation that the resolver did not find, if it is sure to be an error.
+fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<SymbolError<'t>> {
     let node = node.child(Role::Name).filter(|_| node.is(Kind::Annotation)).unwrap_or(node);
     let first = node.subtree().find(|part| matches!(part.kind(), Kind::Name | Kind::TypeName))?;
     let (name, parent) = (first.text(), node.parent()?);
@@ -107,7 +108,7 @@ fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Flaw<'t>> {
     if name == "var" || has_outer || parent.is(Kind::SwitchLabel) {
         return None;
     }
-    // A bad import is reported in its place.
+    // If the name has an import that does not exist, only the import is reported.
     if file.declares(name) || file.single_import(name).is_some() && first == node {
         return None;
     }
@@ -118,11 +119,11 @@ fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Flaw<'t>> {
     if is_class || (!is_value && first == node) {
         let Some(owner) = file.in_scope(name).pop_first() else {
             let is_unknown = file.single_import(name).is_none() && !file.may_inherit_class(name);
-            return is_unknown.then_some(Flaw { node: first, fault: Fault::Class { is_ambiguous: false } });
+            return is_unknown.then_some(SymbolError { node: first, cause: Cause::Class { is_ambiguous: false } });
         };
         let name = node.children().last().filter(|_| node.first() == Some(first) && file.is_complete(&owner))?;
         let is_missing = file.member_class(&owner, name.text()).is_none();
-        return is_missing.then_some(Flaw { node, fault: Fault::Missing { owner, name, is_on_class: true } });
+        return is_missing.then_some(SymbolError { node, cause: Cause::Missing { owner, name, is_on_class: true } });
     }
     let selections =
         std::iter::successors(Some(node), |part| part.parent().filter(|outer| outer.is(Kind::FieldAccess)));
@@ -138,22 +139,22 @@ fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Flaw<'t>> {
         Some(whole) if whole.dotted().split('.').any(|word| file.root().children().any(|own| own.name() == word)) => {
             None
         }
-        Some(whole) => Some(Flaw { node: whole, fault: Fault::Package }),
-        None => (is_value && !file.may_inherit(node)).then_some(Flaw { node, fault: Fault::Undeclared }),
+        Some(whole) => Some(SymbolError { node: whole, cause: Cause::Package }),
+        None => (is_value && !file.may_inherit(node)).then_some(SymbolError { node, cause: Cause::Undeclared }),
     }
 }
 
-fn class<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Fault<'t>> {
+fn class<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<Cause<'t>> {
     let class = file.unit.facts.class(node)?;
     let is_simple = matches!(node.kind(), Kind::Name | Kind::TypeName);
     if is_simple && file.in_scope(node.text()).len() > 1 && !file.may_inherit_class(node.text()) {
-        return Some(Fault::Class { is_ambiguous: true });
+        return Some(Cause::Class { is_ambiguous: true });
     }
     let flags = file.index.class(class)?.flags;
-    (!file.may_use(flags, class, node)).then(|| Fault::HiddenClass(class.clone()))
+    (!file.may_use(flags, class, node)).then(|| Cause::HiddenClass(class.clone()))
 }
 
-fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Fault<'t>> {
+fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
     let name = call.child(Role::Name)?;
     let Some(object) = call.child(Role::Object) else { return unqualified(file, call) };
     let (receiver, is_on_class) = file.receiver(object)?;
@@ -164,22 +165,22 @@ fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Fault<'t>> {
     }
     let mut candidates = file.methods_named(&owner, name.text());
     if candidates.is_empty() {
-        return Some(Fault::Missing { owner, name, is_on_class });
+        return Some(Cause::Missing { owner, name, is_on_class });
     }
     candidates.retain(|method| file.may_use(method.info.flags, &method.declarer, call));
     let arguments = file.arguments_of(call);
     let applicable: Vec<_> = candidates.iter().filter(|method| file.accepts(method, &arguments)).collect();
     if candidates.is_empty() {
-        Some(Fault::Hidden { owner, name })
+        Some(Cause::Hidden { owner, name })
     } else if applicable.is_empty() {
-        Some(Fault::Arguments(candidates))
+        Some(Cause::Arguments(candidates))
     } else {
         let needs_instance = is_on_class && applicable.iter().all(|method| !method.info.flags.is_static());
-        needs_instance.then_some(Fault::NotStatic { owner, name })
+        needs_instance.then_some(Cause::NotStatic { owner, name })
     }
 }
 
-fn unqualified<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Fault<'t>> {
+fn unqualified<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
     let name = call.name();
     let is_of_object = !file.methods_named(&ClassName::new("java/lang/Object"), name).is_empty();
     let is_own = || file.code().any(|node| node.is(Kind::Method) && node.name() == name);
@@ -192,25 +193,25 @@ fn unqualified<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Fault<'t>> {
         candidates.extend(file.methods_named(&owner, name).into_iter().filter(|method| method.info.flags.is_static()));
     }
     if candidates.is_empty() {
-        return file.single_import(name).is_none().then_some(Fault::Undeclared);
+        return file.single_import(name).is_none().then_some(Cause::Undeclared);
     }
     let arguments = file.arguments_of(call);
-    (!candidates.iter().any(|method| file.accepts(method, &arguments))).then_some(Fault::Arguments(candidates))
+    (!candidates.iter().any(|method| file.accepts(method, &arguments))).then_some(Cause::Arguments(candidates))
 }
 
-fn reference<'t>(file: &ResolvedFile, reference: Node<'t>) -> Option<Fault<'t>> {
+fn reference<'t>(file: &ResolvedFile, reference: Node<'t>) -> Option<Cause<'t>> {
     let name = reference.children().skip(1).last().filter(|name| name.is(Kind::Name))?;
     let (receiver, _) = file.receiver(reference.first()?)?;
     let owner = receiver.class_name().filter(|class| file.is_complete(class))?.clone();
     let candidates = file.methods_named(&owner, name.text());
     if candidates.is_empty() {
-        return Some(Fault::Missing { owner, name, is_on_class: false });
+        return Some(Cause::Missing { owner, name, is_on_class: false });
     }
     let is_usable = |method: &Callable| file.may_use(method.info.flags, &method.declarer, reference);
-    (!candidates.iter().any(is_usable)).then_some(Fault::Hidden { owner, name })
+    (!candidates.iter().any(is_usable)).then_some(Cause::Hidden { owner, name })
 }
 
-fn field<'t>(file: &ResolvedFile, access: Node<'t>) -> Option<Fault<'t>> {
+fn field<'t>(file: &ResolvedFile, access: Node<'t>) -> Option<Cause<'t>> {
     let name =
         access.child(Role::Field).filter(|name| name.is(Kind::Name) && access.child_of(Kind::Super).is_none())?;
     let (receiver, is_on_class) = file.receiver(access.child(Role::Object)?)?;
@@ -218,18 +219,18 @@ fn field<'t>(file: &ResolvedFile, access: Node<'t>) -> Option<Fault<'t>> {
     match file.index.fields(&receiver).into_iter().find(|field| &*field.info.name == name.text()) {
         // The grammar reads `Map.Entry::getKey` and `Outer.super::run` as fields too.
         None if name.text() == "super" || file.member_class(&owner, name.text()).is_some() => None,
-        None => Some(Fault::Missing { owner, name, is_on_class }),
-        Some(field) if !file.may_use(field.info.flags, &field.declarer, access) => Some(Fault::Hidden { owner, name }),
-        Some(field) => (is_on_class && !field.info.flags.is_static()).then_some(Fault::NotStatic { owner, name }),
+        None => Some(Cause::Missing { owner, name, is_on_class }),
+        Some(field) if !file.may_use(field.info.flags, &field.declarer, access) => Some(Cause::Hidden { owner, name }),
+        Some(field) => (is_on_class && !field.info.flags.is_static()).then_some(Cause::NotStatic { owner, name }),
     }
 }
 
-fn creation<'t>(file: &ResolvedFile, new: Node<'t>) -> Option<Fault<'t>> {
+fn creation<'t>(file: &ResolvedFile, new: Node<'t>) -> Option<Cause<'t>> {
     let class = file.unit.facts.ty(new.child(Role::Type)?)?.class_name()?;
     let flags = file.index.class(class)?.flags;
     let has_body = new.child_of(Kind::ClassBody).is_some();
     if flags.is_enum() || (flags.is_abstract() && !has_body) {
-        return Some(Fault::Abstract(class.clone()));
+        return Some(Cause::Abstract(class.clone()));
     }
     if flags.is_interface() {
         return None;
@@ -237,9 +238,9 @@ fn creation<'t>(file: &ResolvedFile, new: Node<'t>) -> Option<Fault<'t>> {
     let mut constructors = file.constructors_of(class);
     constructors.retain(|constructor| file.may_use(constructor.info.flags, class, new));
     if constructors.is_empty() {
-        return Some(Fault::Constructor(class.clone()));
+        return Some(Cause::Constructor(class.clone()));
     }
     let arguments = file.arguments_of(new);
     let is_accepted = constructors.iter().any(|constructor| file.accepts(constructor, &arguments));
-    (!is_accepted).then_some(Fault::Arguments(constructors))
+    (!is_accepted).then_some(Cause::Arguments(constructors))
 }

@@ -1,5 +1,5 @@
 //! The type of an expression, where it is certain. The resolver's own types are guesses that suit code which
-//! compiles; a wrong guess here would condemn a valid test.
+//! compiles, and a wrong guess here would reject a valid test.
 
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Bindings, ClassName, Primitive, Type};
@@ -8,7 +8,8 @@ use crate::ResolvedFile;
 use crate::members::Callable;
 
 impl ResolvedFile<'_> {
-    /// The erasure is exact. A type argument is either exact or a wildcard, or all are missing.
+    /// The type of an expression, if its erasure is certain. A type argument that is not certain is a wildcard or
+    /// missing.
     pub fn type_of(&self, node: Node) -> Option<Type> {
         if let Some(known) = self.types.borrow().get(&node.id) {
             return known.clone();
@@ -76,7 +77,7 @@ impl ResolvedFile<'_> {
         }
     }
 
-    /// By the node that names the variable in its declaration.
+    /// The type of a variable, given the node that names it in its declaration.
     fn variable(&self, name: Node) -> Option<Type> {
         let declarator = name.parent()?;
         let declaration = match declarator.kind() {
@@ -94,7 +95,7 @@ impl ResolvedFile<'_> {
         }
     }
 
-    /// Certain if every overload that might apply agrees.
+    /// The type that a call returns, if all overloads that might apply agree on it.
     fn result(&self, call: Node) -> Option<Type> {
         let (receiver, _) = self.receiver(call.child(Role::Object)?)?;
         let class = receiver.class_name().filter(|class| self.is_complete(class))?;

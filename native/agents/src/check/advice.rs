@@ -1,26 +1,26 @@
-//! Puts a flaw into words, with what exists in its place.
+//! Explains a wrong name to the model, and lists what exists in its place.
 
 use std::collections::BTreeSet;
 
 use mockless_index::Site;
 use mockless_java::syntax::{Kind, Node};
-use mockless_model::{ClassName, Origin, Type};
+use mockless_model::{ClassName, Origin};
 use mockless_repair::ResolvedFile;
 use mockless_repair::members::{Argument, Callable};
-use mockless_repair::symbols::{Fault, Flaw};
+use mockless_repair::symbols::{Cause, SymbolError};
 
 use super::{Finding, Level};
 use crate::context::{Names, ways_to_build};
 
 const MOST_ALTERNATIVES: usize = 8;
 
-/// Below this Jaro-Winkler similarity, one class is no likely slip for another.
+/// A class is suggested for a misspelt one only if their Jaro-Winkler similarity is at least this.
 const NEAR: f64 = 0.88;
 
-pub(super) fn finding(file: &ResolvedFile, flaw: &Flaw) -> Finding {
-    let (node, names) = (flaw.node, Names(file.index));
-    let (problem, remedy) = match &flaw.fault {
-        Fault::Import(import) => {
+pub(super) fn finding(file: &ResolvedFile, error: &SymbolError) -> Finding {
+    let (node, names) = (error.node, Names(file.index));
+    let (problem, remedy) = match &error.cause {
+        Cause::Import(import) => {
             let remedy = match file.qualified(import.owner()) {
                 Some(owner) if !import.is_wildcard() => nearest_members(file, &owner, import.name(), true, true),
                 None if !import.is_wildcard() && !import.is_static => classes(file, import.name()),
@@ -28,27 +28,27 @@ pub(super) fn finding(file: &ResolvedFile, flaw: &Flaw) -> Finding {
             };
             (format!("The import {} does not exist.", import.path), remedy)
         }
-        Fault::Class { is_ambiguous } => {
+        Cause::Class { is_ambiguous } => {
             let why = if *is_ambiguous { "is imported by more than one *" } else { "is neither imported nor declared" };
             (format!("The class {} {why}.", node.text()), classes(file, node.text()))
         }
-        Fault::Package => {
+        Cause::Package => {
             let name = node.dotted();
             (format!("The class {name} does not exist."), classes(file, name.rsplit('.').next().unwrap_or("")))
         }
-        Fault::HiddenClass(class) => (
+        Cause::HiddenClass(class) => (
             format!("The class {} is not accessible from the test's package.", file.index.source_name(class)),
             "Use a public supertype, and get the object from a public method.".to_owned(),
         ),
-        Fault::Undeclared if node.is(Kind::Call) => (
+        Cause::Undeclared if node.is(Kind::Call) => (
             format!("The method {} is neither declared in the test nor imported.", node.name()),
             "Import it statically, call it on its object or class, or write the helper.".to_owned(),
         ),
-        Fault::Undeclared => (
+        Cause::Undeclared => (
             format!("The variable {} is not declared.", node.text()),
             "Declare it in the test, or qualify it with its class.".to_owned(),
         ),
-        Fault::Missing { owner, name, is_on_class } => {
+        Cause::Missing { owner, name, is_on_class } => {
             let is_method = matches!(node.kind(), Kind::Call | Kind::MethodRef);
             let mut remedy = nearest_members(file, owner, name.text(), is_method, *is_on_class);
             if *is_on_class && is_method {
@@ -57,19 +57,19 @@ pub(super) fn finding(file: &ResolvedFile, flaw: &Flaw) -> Finding {
             let kind = if is_method { "method" } else { "field or nested class" };
             (format!("{} has no {kind} {}.", names.class(owner), name.text()), remedy)
         }
-        Fault::Hidden { owner, name } => (
+        Cause::Hidden { owner, name } => (
             format!("{}.{} is not accessible from the test.", names.class(owner), name.text()),
             "Reach it through a method that the test may call, and without reflection.".to_owned(),
         ),
-        Fault::NotStatic { owner, name } => (
+        Cause::NotStatic { owner, name } => (
             format!("{}.{} is not static.", names.class(owner), name.text()),
             format!("Use it on an object. {}", ways(file, owner)),
         ),
-        Fault::Arguments(candidates) => arguments(file, node, candidates),
-        Fault::Abstract(class) => {
+        Cause::Arguments(candidates) => arguments(file, node, candidates),
+        Cause::Abstract(class) => {
             (format!("{} is abstract or an enum, so `new` cannot make one.", names.class(class)), ways(file, class))
         }
-        Fault::Constructor(class) => {
+        Cause::Constructor(class) => {
             (format!("{} has no constructor that the test may call.", names.class(class)), ways(file, class))
         }
     };
@@ -114,20 +114,20 @@ fn nearest_members(file: &ResolvedFile, owner: &ClassName, name: &str, is_method
     let names = Names(file.index);
     let mut members: Vec<(String, String)> = Vec::new();
     for method in file.methods_of(owner).iter().filter(|method| file.sees(method)) {
-        let is_telling = !method.declarer.is("java/lang/Object") && (method.info.flags.is_static() || !is_static);
-        if is_telling && (is_method || method.info.params.is_empty()) {
+        let is_relevant = !method.declarer.is("java/lang/Object") && (method.info.flags.is_static() || !is_static);
+        if is_relevant && (is_method || method.info.params.is_empty()) {
             members.push((method.info.name.to_string(), names.declaration(&method.declarer, &method.info)));
         }
     }
-    for field in file.index.fields(&Type::Class(owner.clone(), Vec::new())).iter().filter(|_| !is_method) {
-        if field.info.flags.is_visible(&field.declarer, &file.package) && (field.info.flags.is_static() || !is_static) {
-            members.push((field.info.name.to_string(), format!("{} {}", names.ty(&field.info.ty), field.info.name)));
+    if !is_method {
+        for field in file.visible_fields(owner).iter().filter(|field| field.flags.is_static() || !is_static) {
+            members.push((field.name.to_string(), format!("{} {}", names.ty(&field.ty), field.name)));
         }
     }
-    let nested = file.index.class(owner).map(|info| info.nested.clone()).filter(|_| is_static && !is_method);
-    for class in nested.iter().flatten().filter(|class| file.index.is_accessible(class, &file.package)) {
-        members
-            .push((class.local().rsplit('$').next().unwrap_or("").to_owned(), format!("class {}", names.class(class))));
+    if !is_method && is_static {
+        for class in file.visible_nested(owner) {
+            members.push((class.simple_name().to_owned(), format!("class {}", names.class(&class.name))));
+        }
     }
     members.sort_by(|first, second| similarity(&second.0, name).total_cmp(&similarity(&first.0, name)));
     listed("The nearest that it has", members.into_iter().map(|(_, text)| text), "It has nothing of the kind.")
@@ -138,7 +138,7 @@ fn ways(file: &ResolvedFile, class: &ClassName) -> String {
     listed("Ways to get one", ways_to_build(file.index, class, &file.package).into_iter(), none)
 }
 
-/// Spelling counts, and so does a name that is part of the other, as `size` is of `getSize`.
+/// How alike two names are spelt. A name that ends the other, as `size` ends `getSize`, also counts as near.
 fn similarity(first: &str, second: &str) -> f64 {
     let (first, second) = (first.to_lowercase(), second.to_lowercase());
     let is_part = first.len().min(second.len()) > 3 && (first.ends_with(&second) || second.ends_with(&first));

@@ -70,7 +70,7 @@ fn judged(mut it: Assertion) -> Assertion {
     Assertion { expected: it.expected.map(value_of), ..it }
 }
 
-/// The literal behind a variable that is given one and then mentioned once; else the expression itself.
+/// Looks through a variable that is given a literal and then used once. Any other expression stays as it is.
 fn value_of(expression: Node<'_>) -> Node<'_> {
     let method = expression.ancestors().find(|outer| outer.is(Kind::Method)).filter(|_| expression.is(Kind::Name));
     let names = method.into_iter().flat_map(Node::subtree);

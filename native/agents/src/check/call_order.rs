@@ -20,39 +20,45 @@ pub(crate) struct Breach<'t> {
     pub class: ClassName,
     pub variable: &'t str,
     pub call: Node<'t>,
-    /// The state that it was made in; `None` on a new object.
+    /// The last call that changed the object's state, or `None` if the object is new.
     last: Option<&'t str>,
-    /// The fewest calls to make first. Empty if none helps.
+    /// The fewest calls that make it legal when made first. It is empty if no call helps.
     pub repair: Vec<Arc<str>>,
 }
 
 /// The calls on one object since it was made.
-struct Life<'t> {
+struct History<'t> {
     class: ClassName,
     variable: &'t str,
     calls: Vec<Node<'t>>,
-    /// Where the object went out of sight, if it did.
+    /// The mention after which other code may have changed the object, if there is one.
     lost_at: Option<Node<'t>>,
 }
 
 pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &'t ResolvedFile) -> Vec<Breach<'t>> {
     let mut breaches: Vec<Breach> = Vec::new();
-    for life in lives(file) {
-        let (protocol, names) = (protocols.of(knowledge, &life.class), life.names());
+    for history in histories(file) {
+        let (protocol, names) = (protocols.of(knowledge, &history.class), history.names());
         let Some(violation) = protocol.check(&names) else { continue };
-        let call = life.calls[violation.position];
+        let call = history.calls[violation.position];
         if breaches.iter().all(|earlier| earlier.call != call) {
             let last = names[..violation.position].iter().copied().rfind(|name| !protocol.is_harmless(name));
-            breaches.push(Breach { class: life.class, variable: life.variable, call, last, repair: violation.repair });
+            breaches.push(Breach {
+                class: history.class,
+                variable: history.variable,
+                call,
+                last,
+                repair: violation.repair,
+            });
         }
     }
     breaches
 }
 
 pub(super) fn learn_pass(knowledge: &Knowledge, protocols: &Protocols, file: &ResolvedFile) {
-    let reached = |life: &Life| life.calls.iter().all(|call| is_reached(file, *call));
-    for life in lives(file).into_iter().filter(|life| !life.calls.is_empty() && reached(life)) {
-        protocols.learn(knowledge, &life.class, &life.names(), true);
+    let reached = |history: &History| history.calls.iter().all(|call| is_reached(file, *call));
+    for history in histories(file).into_iter().filter(|history| !history.calls.is_empty() && reached(history)) {
+        protocols.learn(knowledge, &history.class, &history.names(), true);
     }
 }
 
@@ -62,17 +68,17 @@ pub(super) fn learn_failure(knowledge: &Knowledge, protocols: &Protocols, file: 
         file.unit.facts.method(*call).is_none_or(|method| method.class.origin != Origin::Jdk)
             && !is_assertion(&file.unit, *call)
     });
-    // With two calls on the line, either may have thrown.
+    // Learn only if the line has a single call, since of two either may have thrown.
     let (Some(culprit), None) = (suspects.next(), suspects.next()) else { return };
-    for life in lives(file) {
-        if let Some(position) = life.calls.iter().position(|call| *call == culprit) {
-            protocols.learn(knowledge, &life.class, &life.names()[..=position], false);
+    for history in histories(file) {
+        if let Some(position) = history.calls.iter().position(|call| *call == culprit) {
+            protocols.learn(knowledge, &history.class, &history.names()[..=position], false);
         }
     }
 }
 
 pub(super) fn classes(file: &ResolvedFile) -> BTreeSet<ClassName> {
-    lives(file).into_iter().map(|life| life.class).collect()
+    histories(file).into_iter().map(|history| history.class).collect()
 }
 
 impl Breach<'_> {
@@ -96,44 +102,47 @@ impl Breach<'_> {
     }
 }
 
-impl<'t> Life<'t> {
+impl<'t> History<'t> {
     fn names(&self) -> Vec<&'t str> {
         self.calls.iter().map(|call| call.name()).collect()
     }
 }
 
-fn lives<'t>(file: &'t ResolvedFile) -> Vec<Life<'t>> {
+fn histories<'t>(file: &'t ResolvedFile) -> Vec<History<'t>> {
     let is_local =
         |node: &Node| node.is(Kind::Resource) || node.parent().is_some_and(|parent| parent.is(Kind::LocalDecl));
-    file.code().filter(is_local).filter_map(|declarator| life(file, declarator, MAX_DEPTH)).collect()
+    file.code().filter(is_local).filter_map(|declarator| history(file, declarator, MAX_DEPTH)).collect()
 }
 
-fn life<'t>(file: &'t ResolvedFile, declarator: Node<'t>, depth: usize) -> Option<Life<'t>> {
+fn history<'t>(file: &'t ResolvedFile, declarator: Node<'t>, depth: usize) -> Option<History<'t>> {
     let name = declarator.child(Role::Name)?;
-    let (class, calls) = birth(file, declarator.child(Role::Value)?, depth)?;
+    let (class, calls) = new_object(file, declarator.child(Role::Value)?, depth)?;
     file.index.class(&class).filter(|info| info.origin != Origin::Jdk)?;
     let scope = declarator.parent()?.parent()?;
-    let mut life = Life { class, variable: name.text(), calls, lost_at: None };
+    let mut history = History { class, variable: name.text(), calls, lost_at: None };
     let mut mentions: Vec<Node> =
         scope.subtree().filter(|node| node.id > name.id && file.unit.facts.local(*node) == Some(name.id)).collect();
     // Arguments are evaluated before the call that takes them.
     mentions.sort_by_key(|mention| mention.parent().map(|call| call.bytes().end));
     for mention in mentions {
-        if follow(file, &mut life, mention, scope).is_none() {
-            life.lost_at = Some(mention);
+        if follow(file, &mut history, mention, scope).is_none() {
+            history.lost_at = Some(mention);
             break;
         }
     }
-    Some(life)
+    Some(history)
 }
 
 /// Adds the calls on one mention of the variable. `None` once anything else may have changed the object.
-fn follow<'t>(file: &ResolvedFile, life: &mut Life<'t>, mention: Node<'t>, scope: Node) -> Option<()> {
+fn follow<'t>(file: &ResolvedFile, history: &mut History<'t>, mention: Node<'t>, scope: Node) -> Option<()> {
     let mut object = mention;
     while let Some(call) = object.parent().filter(|call| call.is(Kind::Call) && object.role() == Role::Object) {
-        is_certain(file, call, scope).then(|| life.calls.push(call))?;
+        if !is_certain(file, call, scope) {
+            return None;
+        }
+        history.calls.push(call);
         let returned = file.unit.facts.ty(call).and_then(|ty| ty.class_name());
-        if returned.is_none_or(|class| class.is("java/lang/Object") || !file.index.is_subclass(&life.class, class)) {
+        if returned.is_none_or(|class| class.is("java/lang/Object") || !file.index.is_subclass(&history.class, class)) {
             return Some(());
         }
         object = call;
@@ -156,7 +165,7 @@ fn is_certain(file: &ResolvedFile, call: Node, scope: Node) -> bool {
         && expected_exception(&file.unit, call).is_none()
 }
 
-/// Whether a pass shows that a call ran: it is in the test itself, or in a helper that is called.
+/// Whether a passing test proves that a call ran, because it is in the test itself or in a helper that is called.
 fn is_reached(file: &ResolvedFile, call: Node) -> bool {
     let Some(method) = call.ancestors().find(|outer| outer.is(Kind::Method)) else { return false };
     let is_called = |node: Node| node.is(Kind::Call) && node.name() == method.name();
@@ -165,16 +174,16 @@ fn is_reached(file: &ResolvedFile, call: Node) -> bool {
 }
 
 /// The class of the new object that an expression gives, and the calls that it has had by then.
-fn birth<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(ClassName, Vec<Node<'t>>)> {
+fn new_object<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(ClassName, Vec<Node<'t>>)> {
     let (value, facts, depth) = (value.without_parens(), &file.unit.facts, depth.checked_sub(1)?);
     match value.kind() {
-        Kind::Cast => birth(file, value.child(Role::Value)?, depth + 1),
+        Kind::Cast => new_object(file, value.child(Role::Value)?, depth + 1),
         Kind::New if value.child_of(Kind::ClassBody).is_none() => {
             Some((facts.ty(value)?.class_name()?.clone(), Vec::new()))
         }
         Kind::Call => match facts.method(value) {
             Some(factory) => {
-                Some((product(file, &factory.member(), factory.info().returns.class_name()?)?, Vec::new()))
+                Some((class_made_by(file, &factory.member(), factory.info().returns.class_name()?)?, Vec::new()))
             }
             None => {
                 let mut helpers = file.code().filter(|node| node.is(Kind::Method) && node.name() == value.name());
@@ -183,8 +192,8 @@ fn birth<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(C
                 };
                 let result = helper.subtree().find(|node| node.is(Kind::Return))?;
                 let result = result.first().filter(|_| result.parent() == helper.child(Role::Body))?;
-                let Some(variable) = facts.local(result) else { return birth(file, result, depth) };
-                let made = life(file, value.tree().node(variable).parent()?, depth)?;
+                let Some(variable) = facts.local(result) else { return new_object(file, result, depth) };
+                let made = history(file, value.tree().node(variable).parent()?, depth)?;
                 (made.lost_at == Some(result)).then_some((made.class, made.calls))
             }
         },
@@ -193,7 +202,7 @@ fn birth<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(C
 }
 
 /// The one class that a factory constructs, if its bytecode does nothing else to an object of that class.
-fn product(file: &ResolvedFile, factory: &Member, returns: &ClassName) -> Option<ClassName> {
+fn class_made_by(file: &ResolvedFile, factory: &Member, returns: &ClassName) -> Option<ClassName> {
     let (mut made, mut used) = (BTreeSet::new(), BTreeSet::new());
     let mut round = vec![factory.clone()];
     for _ in 0..MAX_DEPTH {

@@ -34,7 +34,7 @@ pub struct Checker<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
     pub level: Level,
-    /// 0 if it concerns the whole test.
+    /// The line is 0 if the finding concerns the whole test.
     pub line: u32,
     pub problem: String,
     pub remedy: String,
@@ -115,10 +115,10 @@ impl Checker<'_> {
     fn findings(&self, file: &ResolvedFile) -> Vec<Finding> {
         let mut findings = rules::findings(file);
         if self.symbols {
-            // Advice on how to spell a forbidden call would only mislead.
+            // Skip the lines that break a rule, since advice on how to spell a forbidden call would mislead.
             let forbidden: Vec<u32> = findings.iter().map(|finding| finding.line).collect();
-            let flaws = symbols::flaws(file).into_iter().filter(|flaw| !forbidden.contains(&flaw.node.line()));
-            findings.extend(flaws.map(|flaw| advice::finding(file, &flaw)));
+            let errors = symbols::errors(file).into_iter().filter(|error| !forbidden.contains(&error.node.line()));
+            findings.extend(errors.map(|error| advice::finding(file, &error)));
         }
         if let Some(protocols) = self.protocols {
             let breaches = call_order::breaches(self.knowledge, protocols, file);
@@ -132,7 +132,7 @@ impl Checker<'_> {
     }
 }
 
-/// By level and line. A problem that recurs is given once, where it first occurs.
+/// Sorts by level and line, and keeps only the first finding of each problem.
 fn sorted(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort();
     let mut seen = std::collections::BTreeSet::new();
@@ -156,17 +156,6 @@ impl fmt::Display for Finding {
 }
 
 impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Level::Syntax => "syntax",
-            Level::Symbol => "symbol",
-            Level::Protocol => "protocol",
-            Level::Iteration => "iteration",
-            Level::Rule => "rule",
-            Level::Assertion => "assertion",
-        }
-    }
-
     /// Whether such a finding keeps a test out even if it passes; one that does not parse cannot be held to the
     /// rules. The other levels are advice, on which javac and the run have the last word.
     pub fn is_binding(self) -> bool {

@@ -1,4 +1,4 @@
-//! What no generated test may do, even if it passes.
+//! Finds what no generated test may do even if it passes: mock, reflect into private members, or expect an accident.
 
 use mockless_java::exceptions::{CATCH_ALLS, NULL_CHECKS, RAISED_BY_THE_JVM};
 use mockless_java::frameworks::{MOCK_CLASSES, is_mock_annotation, is_mock_library, mock_made_by};

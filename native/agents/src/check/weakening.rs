@@ -1,4 +1,4 @@
-//! Compares the assertions of a test before and after a repair.
+//! Compares the assertions of a test before and after a repair, so that a model cannot pass by checking less.
 
 use std::collections::BTreeSet;
 

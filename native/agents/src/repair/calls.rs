@@ -3,7 +3,7 @@
 use mockless_java::frameworks::is_plain_test;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Type};
-use mockless_repair::symbols::{Fault, Flaw};
+use mockless_repair::symbols::{Cause, SymbolError};
 use mockless_repair::{Fix, ResolvedFile, Rule, objects};
 
 use crate::check::{Checker, assertions, call_order};
@@ -28,10 +28,11 @@ pub(super) fn add_missing(checker: &Checker, file: &ResolvedFile) -> Option<Fix>
     })
 }
 
-/// Only a statement that is one call, whose result nothing uses and which asserts nothing.
-pub(super) fn remove(file: &ResolvedFile, flaw: &Flaw) -> Option<Fix> {
-    let is_impossible = matches!(flaw.fault, Fault::Missing { .. } | Fault::Hidden { .. }) && flaw.node.is(Kind::Call);
-    let statement = flaw.node.parent().filter(|parent| is_impossible && parent.is(Kind::ExprStmt))?;
+/// Removes a call that cannot be made, if it is a statement of its own and asserts nothing.
+pub(super) fn remove(file: &ResolvedFile, error: &SymbolError) -> Option<Fix> {
+    let is_impossible =
+        matches!(error.cause, Cause::Missing { .. } | Cause::Hidden { .. }) && error.node.is(Kind::Call);
+    let statement = error.node.parent().filter(|parent| is_impossible && parent.is(Kind::ExprStmt))?;
     let is_plain = statement.parent()?.is(Kind::Block)
         && !statement.ancestors().any(|outer| outer.is(Kind::Lambda))
         && !statement.subtree().any(|part| part.name().starts_with("assert"))

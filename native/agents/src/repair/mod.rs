@@ -18,7 +18,7 @@ pub struct Repaired {
     pub steps: Vec<Step>,
 }
 
-/// `None` if no rule applies.
+/// Applies the rules until none has a fix. Returns `None` if none had one at all.
 pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
     let mut repaired = Repaired { source: test.to_owned(), steps: Vec::new() };
     let parses = |text: &str| Tree::parse(text.to_owned()).is_ok_and(|tree| tree.first_error().is_none());
@@ -38,12 +38,12 @@ pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
     Some(repaired).filter(|repaired| !repaired.steps.is_empty())
 }
 
-/// Names come first, since the other rules need types; removal comes when no name can be mended.
+/// Names are fixed first, since the other rules need types. A call is removed only if its name cannot be fixed.
 fn next_edit(checker: &Checker, file: &ResolvedFile, done: &[Step]) -> Option<Fix> {
-    let flaws = if checker.symbols { symbols::flaws(file) } else { Vec::new() };
-    let mended = flaws.iter().find_map(|flaw| names::mend(file, flaw).or_else(|| objects::make_concrete(file, flaw)));
-    mended
-        .or_else(|| flaws.iter().find_map(|flaw| calls::remove(file, flaw)))
+    let errors = if checker.symbols { symbols::errors(file) } else { Vec::new() };
+    let fixed = errors.iter().find_map(|error| names::fix(file, error).or_else(|| objects::make_concrete(file, error)));
+    fixed
+        .or_else(|| errors.iter().find_map(|error| calls::remove(file, error)))
         .or_else(|| calls::add_missing(checker, file).filter(|edit| !done.contains(&edit.step)))
         .or_else(|| checker.symbols.then(|| calls::declare_exceptions(file)).flatten())
 }

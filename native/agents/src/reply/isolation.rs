@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use mockless_java::frameworks::{self, Phase, is_plain_test};
-use mockless_java::syntax::{Kind, Node, Role, Tree};
+use mockless_java::syntax::{Kind, Node, Role, Tree, with_members_needed};
 use mockless_java::{Import, balance_brackets, edit, imports, tokens};
 
 use crate::initializer::{PLACEHOLDER, Skeleton};
@@ -27,7 +27,7 @@ pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton
             let members: Vec<Node> = class.members().chain(others.iter().copied()).collect();
             for test in class.members().filter(|member| is_plain_test(*member)) {
                 if test.name() != PLACEHOLDER {
-                    // A model that writes a test twice has corrected itself.
+                    // If a model writes a test twice, the second is its correction of the first.
                     tests.retain(|(name, _)| *name != test.name());
                     tests.push((test.name(), file(test, &members, &imports, skeleton)));
                 }
@@ -42,7 +42,7 @@ fn is_header(line: &str) -> bool {
     ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start))
 }
 
-/// A block may be a file or only members, and may lack brackets or its end.
+/// Parses a block of code, which may be a file or only members, and may lack brackets or its end.
 fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
     let code: String = block.lines().filter(|line| !is_header(line)).map(|line| format!("{line}\n")).collect();
     let words = tokens::texts(&code);
@@ -59,7 +59,8 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
         return Some(tree);
     }
     if is_cut_short {
-        // Closing the brackets of half a test would make it one that checks less than was meant.
+        // Keep only the whole tests. Closing the brackets of half a test would make one that checks less than was
+        // meant.
         let ends = code.rmatch_indices('}').map(|(at, _)| at).take(MOST_ENDS_TRIED).collect::<Vec<_>>();
         return ends.into_iter().find_map(|end| whole(&code[..=end]));
     }
@@ -72,18 +73,9 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
 fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -> String {
     let is_set_up = |member: &Node| matches!(frameworks::fixture(*member), Some((Phase::SetUp, _)));
     let set_ups: Vec<Node> = members.iter().copied().filter(is_set_up).collect();
-    let mut needed: Vec<Node> = Vec::new();
-    let mut mentioned: BTreeSet<&str> =
-        set_ups.iter().chain([&test]).flat_map(|node| tokens::words(node.text())).collect();
-    let is_helper = |member: &Node| !is_plain_test(*member) && !set_ups.contains(member);
-    while let Some(next) =
-        members.iter().copied().filter(is_helper).find(|member| {
-            !needed.contains(member) && declared_names(*member).iter().any(|name| mentioned.contains(name))
-        })
-    {
-        mentioned.extend(tokens::words(next.text()));
-        needed.push(next);
-    }
+    let roots = [&set_ups[..], &[test]].concat();
+    let candidates: Vec<Node> = members.iter().copied().filter(|member| !is_plain_test(*member)).collect();
+    let mut needed = with_members_needed(&roots, &candidates).split_off(roots.len());
     needed.sort_by_key(|member| member.id);
 
     let is_plain_field = |member: &Node| {
@@ -91,8 +83,11 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     };
     let shared: BTreeSet<&str> =
         needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| tokens::words(it.text())).collect();
-    let fields_stay =
-        needed.iter().filter(|it| is_plain_field(it)).flat_map(|it| declared_names(*it)).any(|it| shared.contains(it));
+    let fields_stay = needed
+        .iter()
+        .filter(|it| is_plain_field(it))
+        .flat_map(|it| it.children_of(Kind::Declarator))
+        .any(|it| shared.contains(it.name()));
     let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);
 
     let locals = locals.iter().filter_map(|field| Some(laid_out(field.child(Role::Type)?, *field, 8)));
@@ -119,7 +114,7 @@ fn without_this(statements: &str) -> String {
     edit::apply(statements, qualifiers.map(|pair| edit::removal(&(pair[0].start..pair[1].range().end))))
 }
 
-/// With the visibility that JUnit needs, and without annotations that would skip, order or time it.
+/// Rewrites a test with the visibility that JUnit needs, and without annotations that would skip, order or time it.
 fn test_method(test: Node, prelude: &str, must_throw: bool, skeleton: &Skeleton) -> String {
     let (Some(returns), Some(parameters), Some(body)) =
         (test.child(Role::Type), test.child(Role::Parameters), test.child(Role::Body))
@@ -144,19 +139,12 @@ fn test_method(test: Node, prelude: &str, must_throw: bool, skeleton: &Skeleton)
     format!("{}    {head} {{\n{prelude}{statements}    }}\n", annotations.collect::<String>())
 }
 
-fn declared_names<'t>(member: Node<'t>) -> Vec<&'t str> {
-    match member.kind() {
-        Kind::FieldDecl => member.children_of(Kind::Declarator).map(Node::name).collect(),
-        _ => Some(member.name()).filter(|name| !name.is_empty()).into_iter().collect(),
-    }
-}
-
 /// The text from the start of `first` to the end of `whole`, as lines with this indent.
 fn laid_out(first: Node, whole: Node, indent: usize) -> String {
     shifted(&whole.tree().text()[first.range().start..whole.range().end], margin_of(whole.margin()), indent)
 }
 
-/// All lines move alike, so a text block keeps its value.
+/// Indents a text anew. All lines move alike, so that a text block keeps its value.
 fn shifted(text: &str, margin: usize, indent: usize) -> String {
     let shift = |line: &str| match line.trim_start_matches([' ', '\t']) {
         "" => "\n".to_owned(),
@@ -165,6 +153,7 @@ fn shifted(text: &str, margin: usize, indent: usize) -> String {
     text.lines().map(shift).collect()
 }
 
+/// The width of a line's indentation, with a tab counted as four spaces.
 fn margin_of(line: &str) -> usize {
-    line.chars().map_while(|next| [(' ', 1), ('\t', 4)].into_iter().find(|it| it.0 == next)).map(|it| it.1).sum()
+    line[..line.len() - line.trim_start_matches([' ', '\t']).len()].replace('\t', "    ").len()
 }

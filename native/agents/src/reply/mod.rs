@@ -21,7 +21,7 @@ pub(crate) fn tests(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>,
     }
 }
 
-/// A model that finds the code unreachable should not be pressed for a test.
+/// Like [`tests`], but the answer `UNREACHABLE` gives no tests and no error, so that the model is not asked again.
 pub(crate) fn tests_unless_declined(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>, String> {
     tests(answer, skeleton).or_else(|why| if answer.text.contains("UNREACHABLE") { Ok(Vec::new()) } else { Err(why) })
 }
@@ -73,7 +73,7 @@ pub(crate) fn json(text: &str) -> impl Iterator<Item = Value> {
     values.into_iter().rev()
 }
 
-/// The list under `key`; or a bare list of objects; or the entries that are whole in a list that is not.
+/// Finds the list under `key`, or else a bare list of objects, or else the whole entries of a list that was cut off.
 pub(crate) fn list(text: &str, key: &str) -> Option<Vec<Value>> {
     let is_of_objects = |list: &&Vec<Value>| list.first().is_some_and(Value::is_object);
     let entries = || {

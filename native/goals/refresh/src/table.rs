@@ -9,7 +9,7 @@ use mockless_model::{Expected, Literal};
 
 pub(super) struct Table<'t> {
     pub rows: Vec<Node<'t>>,
-    /// The member in which they stand.
+    /// The name of the member in which the rows stand.
     pub holder: &'t str,
     is_csv: bool,
 }
@@ -55,7 +55,7 @@ impl<'t> Table<'t> {
         Some(text)
     }
 
-    /// Gives some rows another text, or none. Nothing if no row would be left.
+    /// Replaces each changed row by its new text, or removes it if it has none. Returns `None` if no row would be left.
     pub fn edit(&self, changed: &BTreeMap<usize, Option<String>>) -> Option<Edit> {
         let text = |at: usize| changed.get(&at).cloned().unwrap_or_else(|| Some(self.rows[at].text().to_owned()));
         let kept: Vec<String> = (0..self.rows.len()).filter_map(text).collect();
@@ -70,7 +70,7 @@ fn items_of(list: Node<'_>) -> Vec<Node<'_>> {
     if list.is(Kind::ArrayInit) { list.children().collect() } else { list.arguments().collect() }
 }
 
-/// As they are written, quotes included.
+/// Splits a row of `@CsvSource` into its cells as they are written, quotes included.
 fn csv_cells(row: Node) -> Option<Vec<String>> {
     let Literal::String(text) = row.literal()? else { return None };
     let mut is_quoted = false;
@@ -81,7 +81,7 @@ fn csv_cells(row: Node) -> Option<Vec<String>> {
     Some(text.to_string().split(ends_a_cell).map(|cell| cell.trim().to_owned()).collect())
 }
 
-/// Nothing for a value that JUnit would not convert back exactly.
+/// Writes a value as a cell of `@CsvSource`. Returns `None` if JUnit would not convert it back exactly.
 fn csv(expected: &Expected) -> Option<String> {
     let text = match expected {
         Expected::EnumConstant(_, name) => name.to_string(),

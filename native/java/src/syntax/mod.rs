@@ -329,3 +329,21 @@ impl PartialEq for Node<'_> {
         self.id == other.id && std::ptr::eq(self.tree, other.tree)
     }
 }
+
+/// The `roots`, and then those of `members` that they mention, however indirectly.
+pub fn with_members_needed<'t>(roots: &[Node<'t>], members: &[Node<'t>]) -> Vec<Node<'t>> {
+    let (mut needed, mut next) = (roots.to_vec(), 0);
+    while let Some(&user) = needed.get(next) {
+        let is_use =
+            |node: &Node| matches!(node.kind(), Kind::Name | Kind::TypeName) && Some(*node) != user.child(Role::Name);
+        let used: Vec<&str> = user.subtree().filter(is_use).map(Node::text).collect();
+        for &member in members {
+            let mut declarations = member.children_of(Kind::Declarator).chain([member]);
+            if !needed.contains(&member) && declarations.any(|it| used.contains(&it.name())) {
+                needed.push(member);
+            }
+        }
+        next += 1;
+    }
+    needed
+}
