@@ -1,5 +1,5 @@
-//! Tests that came as source, each in a file of its own, as members of the one test class. Their names are made to
-//! mean the same there: imports are merged or qualified, and helpers are shared or renamed.
+//! Merges tests that came as source, each in a file of its own, into the one test class. So that their names keep their
+//! meaning there, imports are merged or qualified, and helpers are shared or renamed.
 
 mod restyle;
 
@@ -24,14 +24,15 @@ pub struct Adopted {
     pub helpers: Vec<String>,
 }
 
-/// The test class as it grows.
+/// The members that the test class has so far, and those that it has had.
 pub struct Adoption {
     pub members: Members,
     pub history: History,
 }
 
 impl Adoption {
-    /// Nothing if the file holds or has held the test, or it cannot be read. The scope is then left as it was.
+    /// Merges one test. Returns `None`, and leaves the scope as it was, if the file has or had it, or it cannot be
+    /// read.
     pub fn adopt(&mut self, scope: &mut Scope, test: &SourceTest, level: Refactoring) -> Option<Adopted> {
         let text = |level| Some(self.draft(&mut scope.clone(), test, level, &test.name)?.text);
         let texts = [text(Refactoring::Plain)?, text(Refactoring::Styled)?];
@@ -70,7 +71,7 @@ impl Adoption {
         {
             spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
         }
-        // It compiled with the project's flags as it stands.
+        // Discard the warnings that were noted, since the test has compiled as it stands with the project's flags.
         scope.take_suppression();
         texts.iter_mut().for_each(|text| *text = respelled(text, &spellings));
 
@@ -103,7 +104,7 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
     Some(format!("{}{annotations}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
 }
 
-/// How the shared file says what a simple name meant in the test's own. Nothing for a local name.
+/// How the merged file must spell a simple name to mean what it did in the test's own file. A local name gives `None`.
 fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     let index = scope.index;
     let owners = |name: &str| -> Vec<(bool, &str)> {
@@ -131,14 +132,14 @@ fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     None
 }
 
-/// Source does not say which dots lead into a nested class.
+/// Finds the class with a dotted name. Source does not show which dots lead into a nested class, so each is tried.
 fn class_named(scope: &Scope, qualified: &str) -> Option<ClassName> {
     let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
     let mut names = std::iter::successors(Some(qualified.to_owned()), nested).map(|name| ClassName::new(&name));
     names.find(|name| scope.index.is_accessible(name, scope.package))
 }
 
-/// The name of a helper that means something else in the file.
+/// The name of the first helper that clashes with a different member, or with an import, of the merged file.
 fn first_clash(scope: &Scope, members: &Members, texts: &[String], test: usize) -> Option<String> {
     let clash = |text: &String| {
         let name = member_of(text)?.name;

@@ -35,7 +35,7 @@ impl Node<'_> {
     }
 }
 
-/// Hexadecimal floating point is left as source text.
+/// Parses a numeric literal. Returns `None` for hexadecimal floating point, which callers keep as source text.
 pub fn parse_number(text: &str) -> Option<Literal> {
     let text = text.replace('_', "").to_ascii_lowercase();
     if !text.starts_with("0x") && text.contains(['.', 'e', 'f', 'd']) {
