@@ -1,19 +1,20 @@
-//! What javac would make of a call: which overloads compete, and which type arguments it would infer.
+//! Works out what javac would make of a call: which overloads compete, and which type arguments it would infer.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Bindings, MethodInfo, OpKind, Primitive, Program, Type, TypeParam};
+use mockless_model::{Bindings, MethodInfo, Op, OpKind, Primitive, Program, Type, TypeParam};
 
 /// The method or constructor that a statement ran.
 pub struct Callee {
-    /// With the receiver's type arguments filled in, and without the outer instance.
+    /// The method, with the receiver's type arguments filled in and without the parameter for an outer instance.
     pub method: MethodInfo,
     /// How many of the statement's arguments come before the parentheses: a receiver or an outer instance.
     pub leading: usize,
-    /// The variables that javac infers when they are left out, and what they stood for.
+    /// The type variables that javac has to infer if no type arguments are written, each with the type that the program
+    /// chose.
     pub variables: Vec<(TypeParam, Type)>,
     /// The erasure of each parameter.
     pub formals: Vec<Type>,
-    rivals: Vec<Overload>,
+    other_overloads: Vec<Overload>,
 }
 
 struct Overload {
@@ -27,6 +28,15 @@ enum Phase {
     Subtyping,
     Boxing,
     Varargs,
+}
+
+/// The declared name of the parameter that takes a statement's argument at this position, if it is known.
+pub fn parameter_name(op: &Op, callee: Option<&Callee>, position: usize) -> Option<String> {
+    if let OpKind::Block(block) = &op.kind {
+        return Some(block.params.get(position)?.name.clone());
+    }
+    let callee = callee?;
+    Some(callee.method.params.get(position.checked_sub(callee.leading)?)?.name.as_deref()?.to_owned())
 }
 
 impl Callee {
@@ -76,8 +86,8 @@ impl Callee {
             method.params.iter().map(|param| erasure(&param.ty, &declared)).collect()
         };
         let rival = |method| Overload { formals: formals(method), is_varargs: method.flags.is_varargs() };
-        let rivals = overloads.iter().map(rival).collect();
-        Some(Callee { formals: formals(&method), rivals, method, leading, variables })
+        let other_overloads = overloads.iter().map(rival).collect();
+        Some(Callee { formals: formals(&method), other_overloads, method, leading, variables })
     }
 
     pub fn bindings(&self) -> Bindings {
@@ -85,12 +95,12 @@ impl Callee {
     }
 
     pub fn is_overloaded(&self) -> bool {
-        !self.rivals.is_empty()
+        !self.other_overloads.is_empty()
     }
 
     /// Whether another overload takes as many arguments.
-    pub fn has_rivals(&self) -> bool {
-        self.rivals.iter().any(|rival| rival.is_varargs || rival.formals.len() == self.formals.len())
+    pub fn has_competing_overload(&self) -> bool {
+        self.other_overloads.iter().any(|rival| rival.is_varargs || rival.formals.len() == self.formals.len())
     }
 
     /// Whether arguments of these static types, `None` being that of `null`, select this overload and no other.
@@ -99,7 +109,7 @@ impl Callee {
         let is_less_specific = |rival: &Overload| {
             self.formals.iter().zip(&rival.formals).all(|(own, other)| is_subtype(index, own, other))
         };
-        self.rivals.iter().all(|rival| match phase(index, &rival.formals, rival.is_varargs, arguments) {
+        self.other_overloads.iter().all(|rival| match phase(index, &rival.formals, rival.is_varargs, arguments) {
             Some(other) if other == own => is_less_specific(rival),
             Some(other) => other > own,
             None => true,
@@ -109,7 +119,10 @@ impl Callee {
     /// Whether the elements of the last argument may be listed in its place.
     pub fn is_selected_when_spread(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
         phase(index, &self.formals, true, arguments) == Some(Phase::Varargs)
-            && self.rivals.iter().all(|rival| phase(index, &rival.formals, rival.is_varargs, arguments).is_none())
+            && self
+                .other_overloads
+                .iter()
+                .all(|rival| phase(index, &rival.formals, rival.is_varargs, arguments).is_none())
     }
 
     /// Whether the arguments alone make javac infer the result type that the program has.
@@ -122,7 +135,7 @@ impl Callee {
                     collect_evidence(index, &variable, &param.ty, argument, &mut evidence);
                 }
             }
-            // A wildcard is captured, which gives a type that equals no other.
+            // A wildcard among the arguments settles nothing, since javac captures it as a type that equals no other.
             let is_settled = !evidence.is_empty()
                 && evidence.iter().all(|found| found == chosen)
                 && !chosen.arguments().iter().any(Type::is_wildcard);
@@ -164,7 +177,8 @@ fn collect_evidence(index: &ClassIndex, variable: &Type, formal: &Type, actual: 
     }
 }
 
-/// The first phase in which the method applies, judged by erasures: that finds too many rivals, never too few.
+/// The first phase in which the method applies. It compares erasures, so it may find too many competing overloads, but
+/// never too few.
 fn phase(index: &ClassIndex, formals: &[Type], is_varargs: bool, arguments: &[Option<Type>]) -> Option<Phase> {
     let passes = |argument: &Option<Type>, formal: &Type, boxing: bool| {
         let Some(argument) = argument.as_ref().map(Type::erased) else { return formal.is_reference() };

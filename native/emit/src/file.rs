@@ -18,7 +18,7 @@ use crate::novelty::{self, History};
 use crate::placement::TestPlaces;
 use crate::scope::Scope;
 use crate::source_tests::Adoption;
-use crate::structure::{self, Existing, Structure, TestPlan};
+use crate::structure::{self, Structure, TestPlan};
 use crate::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Style, Suite, junit, margins};
 
 /// Writes the suite's tests as a new file, or adds those that are new to an `existing` source with its record.
@@ -48,9 +48,9 @@ pub fn render_with(
     if existing.is_some() {
         scope.adopt(&file);
     }
-    let (held, history) = (Existing::of(&file), History::of(&file));
+    let history = History::of(&file);
     let mut titles = titles(&scope, suite);
-    let known = novelty::known_by_text(scope.clone(), suite, &titles, &held, &history);
+    let known = novelty::known_by_text(scope.clone(), suite, &titles, &file, &history);
     let mut new = novelty::unknown_identities(suite, &history);
     new.retain(|at| !known.contains(at));
     titles.retain(|(at, _)| new.contains(at));
@@ -60,12 +60,10 @@ pub fn render_with(
     if places.has_new_method() && file.record.kind == FileKind::Tests {
         scope.keep_mergeable(&file);
     }
-    let structure = structure::arrange(&mut scope, &suite.tests, structure::plan(suite, &titles, level), &held);
-    let mut adoption = Adoption { members: held.members, history };
+    let structure = structure::arrange(&mut scope, &suite.tests, structure::plan(suite, &titles, level), &file);
+    let mut adoption = Adoption { members: structure.helpers.members.clone(), history };
     let mut members = write_programs(&mut scope, suite, structure, &places);
-    for member in members.iter().flat_map(|member| mockless_java::members(&member.addition.text)) {
-        adoption.members.entry(member.name).or_default().push(member.hash);
-    }
+    members.iter().for_each(|member| adoption.members.add(&mockless_java::members(&member.addition.text)));
     for at in new {
         let test = &suite.tests[at];
         let Some(adopted) = test.source().and_then(|it| adoption.adopt(&mut scope, it, level(at))) else { continue };
@@ -105,7 +103,7 @@ fn write_programs(scope: &mut Scope, suite: &Suite, structure: Structure, places
     let Structure { mut plans, helpers, fixture } = structure;
     let place_of = |test: usize| places.of(&suite.tests[test].id.method);
     let mut members = Vec::new();
-    let names = names(scope, suite, &plans, helpers.members.keys().cloned().collect());
+    let names = names(scope, suite, &plans, helpers.members.names().cloned().collect());
     for (plan, name) in plans.iter_mut().zip(names) {
         let (method, place) = (method::write(scope, plan, &name), place_of(plan.tests[0]));
         let test = Some((name.styled, plan.closes, method.spans));
@@ -116,7 +114,7 @@ fn write_programs(scope: &mut Scope, suite: &Suite, structure: Structure, places
     let users = |needs: &dyn Fn(&TestPlan) -> bool| -> Vec<usize> {
         plans.iter().filter(|plan| needs(plan)).flat_map(|plan| plan.tests.clone()).collect()
     };
-    for Helper { block, method, declarations, folder } in helpers.iter() {
+    for Helper { block, method, declarations, folder } in &helpers.all {
         let calls_it = |case: &TestCase| helpers::calls(case).any(|(called, _)| called == block);
         let tests = users(&|plan| calls_it(&plan.case) || suite.tests[plan.tests[0]].case().is_some_and(calls_it));
         // At the end of the class, the helpers of two branches would conflict, so each stays with its tests.

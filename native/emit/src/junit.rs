@@ -1,4 +1,4 @@
-//! What the project's test framework, in its version, offers.
+//! Writes the assertions and annotations of the project's test framework, as far as its version has them.
 
 use mockless_model::ClassName;
 
@@ -6,7 +6,7 @@ use crate::layout::Expr;
 use crate::scope::Scope;
 use crate::{EmitError, Framework, literal};
 
-/// `arguments` are in JUnit's order, the expected value first.
+/// Writes a call of one of the framework's assertions. `arguments` are in JUnit's order, with the expected value first.
 pub fn assertion(scope: &mut Scope, name: &str, mut arguments: Vec<Expr>) -> Expr {
     let framework = scope.style.framework;
     let mut name = name;
@@ -17,7 +17,7 @@ pub fn assertion(scope: &mut Scope, name: &str, mut arguments: Vec<Expr>) -> Exp
     Expr::call(scope.assertion(&[framework.assertions()], name), arguments)
 }
 
-/// Whether there is an assertion of this name whose descriptor starts so.
+/// Whether the framework has an assertion of this name whose descriptor starts with `descriptor`.
 pub fn offers(scope: &Scope, name: &str, descriptor: &str) -> bool {
     let class = scope.index.class(&ClassName::new(scope.style.framework.assertions()));
     class.is_some_and(|class| class.methods.iter().any(|m| &*m.name == name && m.descriptor.starts_with(descriptor)))
@@ -36,7 +36,7 @@ pub fn test_annotation(scope: &mut Scope) -> String {
     format!("@{}", scope.named(scope.style.framework.test_annotation()))
 }
 
-/// JUnit 4 has no string tags, so there the tag has to name a category class.
+/// Writes the annotation that tags a test. JUnit 4 has no string tags, so there the tag has to name a category class.
 pub fn tag_annotation(scope: &mut Scope, tag: &str) -> Result<String, EmitError> {
     let text = literal::write(&mut scope.clone(), &mockless_model::Literal::string(tag)).flat();
     match scope.style.framework {

@@ -1,6 +1,6 @@
 //! Java expressions as trees, and where their lines break.
 
-/// Where no house style says otherwise.
+/// The line length for code that is laid out without regard to the project's own.
 pub const WIDTH: usize = 120;
 /// The indentation of the statements in a method of the test class.
 pub const BODY_INDENT: usize = 8;
@@ -29,7 +29,6 @@ pub enum Expr {
 }
 
 impl Expr {
-    /// The lines of this expression as a statement.
     pub fn statement(&self, indent: usize, limit: usize) -> Vec<String> {
         self.lines(indent, limit, ";")
     }
@@ -81,7 +80,7 @@ impl Expr {
     }
 
     pub fn cast(self, ty: &str) -> Expr {
-        // `(Object) -1` would parse as a subtraction.
+        // A negative number needs parentheses, since `(Object) -1` would parse as a subtraction.
         let is_negative = matches!(&self, Expr::Text(text) if text.starts_with('-'));
         let operand = if is_negative { Expr::Parenthesized(Box::new(self)) } else { self };
         Expr::Prefixed(format!("({ty}) "), Box::new(operand))
@@ -105,7 +104,7 @@ impl Expr {
         }
     }
 
-    /// `a.b().c()` as `a` and its links.
+    /// Splits `a.b().c()` into `a` and the calls that follow it.
     pub fn chain(&self) -> (&Expr, Vec<&Expr>) {
         let (mut base, mut links) = (self, Vec::new());
         while let Expr::Dot(target, member) = base {
@@ -216,7 +215,7 @@ impl Page {
         }
     }
 
-    /// A string that is split becomes a sum, which binds less tightly than what surrounds it here.
+    /// Prints a receiver or an operand. A string that has to be split becomes a sum, and so needs parentheses there.
     fn operand(&mut self, expr: &Expr, indent: usize, tail: usize) {
         if matches!(expr, Expr::Quoted(_)) && !self.fits(&expr.flat(), tail) {
             self.parenthesized(expr, indent, tail);
@@ -260,7 +259,7 @@ impl Page {
     }
 }
 
-/// `head(a, b) tail`, for a declaration or the start of an anonymous class.
+/// Lays out `head(a, b) tail`, for a declaration or the start of an anonymous class.
 pub fn signature(indent: usize, head: &str, parameters: &[String], tail: &str) -> Vec<String> {
     Expr::call(head, parameters.iter().map(Expr::text).collect()).lines(indent, WIDTH, tail)
 }

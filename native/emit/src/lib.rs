@@ -1,4 +1,4 @@
-//! Test programs to Java source. Nothing here does IO or runs anything.
+//! Writes tests as Java source, and adds them to a file. Nothing here does IO or runs anything.
 
 mod assertion;
 mod body;
@@ -12,6 +12,7 @@ mod junit;
 mod layout;
 mod literal;
 mod margins;
+mod members;
 mod method;
 mod names;
 mod novelty;

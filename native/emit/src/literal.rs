@@ -1,4 +1,4 @@
-//! Values as Java expressions of exactly their type.
+//! Writes values as Java expressions of exactly their type.
 
 use base64::Engine;
 use mockless_model::Literal;
@@ -7,9 +7,9 @@ use crate::layout::Expr;
 use crate::scope::Scope;
 use mockless_java::Encoding;
 
-/// A class file holds 65,535 bytes in one constant, and a character takes up to three.
+/// A longer string is split, since a class file holds 65,535 bytes in one constant and a character takes up to three.
 const LONGEST_CONSTANT: usize = 20_000;
-/// Each element of an array initialiser costs code, of which a method holds 64 KB.
+/// A longer array is not listed byte by byte, since each element costs bytecode and a method holds only 64 KB of that.
 const MOST_LISTED_BYTES: usize = 128;
 const SHORTEST_BLOCK: usize = 20;
 const LONGEST_BLOCK_LINE: usize = 90;
@@ -38,7 +38,7 @@ pub fn write(scope: &mut Scope, literal: &Literal) -> Expr {
     })
 }
 
-/// For places where Java narrows a constant by itself, or widens the other side: no cast on a byte or short.
+/// Writes a value with no cast to `byte` or `short`, for places where Java converts it by itself.
 pub fn write_uncast(scope: &mut Scope, literal: &Literal) -> Expr {
     match *literal {
         Literal::Byte(value) => Expr::text(value.to_string()),
@@ -110,7 +110,8 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
     block.unwrap_or_else(|| quoted(units))
 }
 
-/// For a text of several lines. The last line always holds the closing quotes, so it fixes the margin.
+/// Writes a text of several lines as a text block. Its last line always holds the closing quotes, which fixes the
+/// margin.
 fn text_block(characters: &[String]) -> Option<Expr> {
     let lines: Vec<String> = characters.split(|next| next == "\\n").map(<[String]>::concat).collect();
     let is_worth_it = lines.iter().filter(|line| !line.is_empty()).count() > 1 && characters.len() > SHORTEST_BLOCK;
@@ -129,7 +130,8 @@ fn text_block(characters: &[String]) -> Option<Expr> {
     } else {
         lines.push(last + "\"\"\"");
     }
-    // javac turns a Unicode escape into its character before it strips white space. A block would hide a `\r`.
+    // A text with a Unicode escape or `\r` gets no text block: javac may strip the first as white space, and a reader
+    // would miss the second.
     lines.iter().all(|line| !line.contains("\\u") && !line.contains("\\r")).then_some(Expr::TextBlock(lines))
 }
 
@@ -149,7 +151,8 @@ fn bytes(scope: &mut Scope, content: &[u8]) -> Expr {
     Expr::array("byte[]", content.iter().map(|byte| Expr::text(byte.cast_signed().to_string())).collect())
 }
 
-/// Line ends, quotes and backslashes never become Unicode escapes: javac would read those as the real thing.
+/// Spells each character as it stands between quotes. Line ends, quotes and backslashes never become Unicode escapes,
+/// which javac would read as the real thing.
 pub fn spell(units: &[u16], quote: char, encoding: Encoding) -> Vec<String> {
     let one = |decoded: Result<char, std::char::DecodeUtf16Error>| match decoded {
         Ok('\n') => "\\n".to_owned(),
@@ -163,7 +166,7 @@ pub fn spell(units: &[u16], quote: char, encoding: Encoding) -> Vec<String> {
         Err(lone) => format!("\\u{:04x}", lone.unpaired_surrogate()),
     };
     let mut spelled: Vec<String> = char::decode_utf16(units.iter().copied()).map(one).collect();
-    // Looking for the other half of a surrogate, javac 17 loses count of backslashes.
+    // This works around javac 17, which miscounts backslashes while it looks for the other half of a lone surrogate.
     for at in 1..spelled.len() {
         if spelled[at] == "\\\\" && spelled[at - 1].starts_with("\\ud") {
             spelled[at] = "\\134".to_owned();
@@ -181,7 +184,7 @@ fn unicode_escape(character: char) -> String {
     character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
 }
 
-/// One string constant, as an annotation needs it.
+/// Writes a text as one string literal that is never split, as an annotation needs it.
 pub fn quoted(scope: &Scope, text: &str) -> String {
     Expr::Quoted(spell(&text.encode_utf16().collect::<Vec<_>>(), '"', scope.style.encoding)).flat()
 }

@@ -1,4 +1,4 @@
-//! A test method, from its annotations to its closing brace.
+//! Writes a test method, from its annotations to its closing brace.
 
 use crate::body::{Spans, Statements};
 use crate::layout::Expr;
@@ -14,7 +14,7 @@ pub struct Method {
     pub provider: Option<String>,
 }
 
-/// A test's name in our own options, from which its display name is made, and in the project's.
+/// A test's name in plain camel case, from which its display name is made, and in the project's naming style.
 pub struct Name {
     pub plain: String,
     pub styled: String,
@@ -25,7 +25,7 @@ pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
         Some(table) => table.source(scope, &provider_name(&name.plain)),
         None => (vec![junit::test_annotation(scope)], None),
     };
-    annotations.splice(1..1, beside_test(scope, &name.plain));
+    annotations.splice(1..1, further_annotations(scope, &name.plain));
     let parameters = plan.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
     structure::name_expected_values(scope, plan);
     let statements = Statements::write(scope, &plan.case, &plan.options);
@@ -48,8 +48,9 @@ pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
     Method { text: lines.join("\n") + "\n    }\n", spans, provider }
 }
 
-/// A display name if the project's tests have them, and the tag if the class is not ours to put it on.
-pub fn beside_test(scope: &mut Scope, plain: &str) -> Vec<String> {
+/// The annotations that follow `@Test`: a display name if the project uses those, and the tag if the class is a
+/// person's and so cannot carry it.
+pub fn further_annotations(scope: &mut Scope, plain: &str) -> Vec<String> {
     let (style, mut annotations) = (scope.style, Vec::new());
     if style.conventions.display_names && style.framework == Framework::Jupiter {
         let text = literal::quoted(scope, &conventions::sentence(plain));

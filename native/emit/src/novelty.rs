@@ -9,7 +9,7 @@ use crate::method::{self, Name};
 use crate::names::conventions;
 use crate::names::title::Title;
 use crate::scope::Scope;
-use crate::structure::{self, Existing};
+use crate::structure;
 use crate::{Refactoring, Suite};
 
 /// What a file holds or has held.
@@ -89,7 +89,7 @@ pub fn known_by_text(
     mut scope: Scope,
     suite: &Suite,
     titles: &[(usize, Title)],
-    existing: &Existing,
+    file: &TestFile,
     history: &History,
 ) -> Vec<usize> {
     if history.codes.is_empty() {
@@ -100,7 +100,7 @@ pub fn known_by_text(
     let mut known: Vec<usize> =
         titles.iter().filter(|(_, title)| is_retired(&scope, title)).map(|(at, _)| *at).collect();
     let plans = structure::plan(suite, titles, &|_| Refactoring::Closing);
-    for mut plan in structure::arrange(&mut scope, &suite.tests, plans, existing).plans {
+    for mut plan in structure::arrange(&mut scope, &suite.tests, plans, file).plans {
         let name = Name { styled: plan.title.name(), plain: plan.title.name() };
         if history.has_code(&method::write(&mut scope, &mut plan, &name).text) || is_retired(&scope, &plan.title) {
             known.extend(plan.tests);

@@ -1,11 +1,12 @@
-//! Which objects a test opens, and so should close.
+//! Finds the objects that a test opens, and so should close.
 
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
 use mockless_model::{ClassName, OpKind, Origin, TestCase, Type};
 
-/// An argument that is built in place goes to an object that then owns it. Only a connection stays the caller's.
+/// Returns the statements whose results need closing. An object that is only passed on is left to whoever receives it,
+/// except for a JDBC connection, which stays the caller's.
 pub fn opened(index: &ClassIndex, test: &TestCase) -> BTreeSet<usize> {
     let statements = &test.program.statements;
     let is_opened = |&at: &usize| {
@@ -34,7 +35,7 @@ pub fn is_connection(ty: &Type) -> bool {
     ty.is_class("java/sql/Connection")
 }
 
-/// The checked exceptions of its `close`.
+/// The exceptions that the type's `close` declares.
 pub fn close_throws(index: &ClassIndex, ty: &Type) -> Vec<Type> {
     let is_close = |method: &mockless_model::MethodInfo| &*method.name == "close" && method.params.is_empty();
     index.methods(ty).into_iter().map(|found| found.info).find(is_close).map(|close| close.throws).unwrap_or_default()
@@ -44,7 +45,7 @@ fn is_closeable(index: &ClassIndex, ty: &Type) -> bool {
     ty.class_name().is_some_and(|class| index.is_subclass(class, &ClassName::new("java/lang/AutoCloseable")))
 }
 
-/// Nobody closes a stream over an array, or a stream of elements.
+/// Whether a person would close it. Nobody closes a `StringReader`, a `ByteArrayInputStream` or a `Stream`.
 fn needs_closing(index: &ClassIndex, ty: &Type) -> bool {
     let is_in_memory = |class: &ClassName| {
         let is_jdk = index.class(class).is_some_and(|info| info.origin == Origin::Jdk);

@@ -1,4 +1,4 @@
-//! What each simple name means in one file, and which warnings the code written so far would raise.
+//! Tracks what each simple name means in one file, and which warnings the code written so far would raise.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -15,9 +15,9 @@ pub struct Scope<'a> {
     pub index: &'a ClassIndex,
     pub style: &'a Style,
     pub package: &'a str,
-    /// Simple names of types, to their qualified ones; empty for a type that the file declares.
+    /// Maps the simple name of a type to its qualified one, which is empty for a type that the file declares.
     types: BTreeMap<String, String>,
-    /// Simple names of static members, to their class; empty for a member that the file declares.
+    /// Maps the name of a static member to its class, which is empty for a member that the file declares.
     statics: BTreeMap<String, String>,
     /// What the file imports with `.*`.
     on_demand: BTreeSet<String>,
@@ -146,7 +146,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// `<A, B>`, or nothing.
+    /// Writes type arguments as `<A, B>`, or nothing if there are none.
     pub fn type_arguments(&mut self, arguments: &[Type]) -> String {
         if arguments.is_empty() {
             return String::new();
@@ -185,7 +185,8 @@ impl<'a> Scope<'a> {
             let is_in_scope =
                 name.package() == "java/lang" || self.on_demand.contains(&name.package().replace('/', "."));
             if !is_in_scope || self.is_ambiguous_on_demand(name) {
-                // At level 8 the import of a deprecated class warns, where no annotation can reach it.
+                // Java 8 warns of importing a deprecated class, and no annotation can suppress that, so such a class is
+                // qualified.
                 let would_warn = is_deprecated && self.style.release < 9;
                 if would_warn || self.words.contains(simple) || self.would_conflict(&qualified) {
                     return qualified;
@@ -237,8 +238,8 @@ impl<'a> Scope<'a> {
         {
             return format!("{}.{member}", self.named(classes[0]));
         }
-        // A wildcard could change what a name in an existing file means.
-        // JUnit 4 has an `assertThat` too.
+        // Only a new file gets a wildcard import, since one could change what a name in an existing file means.
+        // JUnit 4's `Assert` gets none beside an assertion library, since both have an `assertThat`.
         let has_rival =
             classes[0] == "org/junit/Assert" && self.style.conventions.assertions != AssertionLibrary::Framework;
         if habits.static_wildcards && !has_rival && self.words.is_empty() && self.on_demand.insert(owner.clone()) {
@@ -251,7 +252,7 @@ impl<'a> Scope<'a> {
         self.index.class(&ClassName::new(class)).is_some()
     }
 
-    /// The longest line.
+    /// The longest line that the project allows.
     pub fn width(&self) -> usize {
         self.style.conventions.line_length
     }
@@ -267,12 +268,12 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Takes the name that `@SuppressWarnings` knows the warning by.
+    /// Notes a warning that the code being written raises, by the name that `@SuppressWarnings` knows it by.
     pub fn warn(&mut self, warning: &'static str) {
         self.warnings.insert(warning);
     }
 
-    /// The index does not say whether something is deprecated for removal, and the two warnings exclude each other.
+    /// Notes both warnings, because the index does not say whether something is deprecated for removal.
     pub fn warn_deprecated(&mut self) {
         self.warn("deprecation");
         self.warn("removal");
@@ -290,7 +291,7 @@ impl<'a> Scope<'a> {
         Some(format!("@{}({list})", self.named("java/lang/SuppressWarnings")))
     }
 
-    /// For an inner class of a generic class: `Outer<?>` and its own simple name.
+    /// If the class is an inner class of a generic one, returns `Outer<?>` and its own simple name.
     fn generic_outer(&self, name: &ClassName) -> Option<(Type, String)> {
         let info = self.index.class(name).filter(|info| info.is_inner())?;
         let Nesting::Member { outer, simple_name } = &info.nesting else { return None };

@@ -8,7 +8,7 @@ pub struct Style {
     /// The source level: 8, 11, 17 and so on.
     pub release: u32,
     pub tag: Option<String>,
-    /// For a new file. One that exists keeps its own.
+    /// The line ending of a new file. One that exists keeps its own.
     pub line_ending: LineEnding,
     /// A character that this does not hold is written as a Unicode escape.
     pub encoding: Encoding,
@@ -28,7 +28,7 @@ pub struct Constant {
 }
 
 impl Style {
-    /// No tag, LF, and nothing but ASCII, which is right under every encoding.
+    /// A style with no tag, LF line ends and nothing but ASCII, which is right under every encoding.
     pub fn new(framework: Framework, release: u32) -> Style {
         Style {
             framework,

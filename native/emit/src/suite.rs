@@ -12,7 +12,8 @@ pub struct Suite {
     pub target: ClassName,
     pub test_class: ClassName,
     pub tests: Vec<Test>,
-    /// Better names for some test methods, by those that they would get. Both are in plain camel case.
+    /// Maps the name that a test method would get to a better one that a model has chosen. Both are in plain camel
+    /// case.
     pub better_names: BTreeMap<String, String>,
 }
 
@@ -22,16 +23,16 @@ impl Suite {
     }
 }
 
-/// How far a test is taken from the program that was tried. Each step can fail in ways that only a run shows.
+/// How much a test is refactored. Each level includes those before it, and can fail in ways that only a run shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Refactoring {
-    /// A method of its own, statement by statement, with the framework's assertions.
+    /// The test is a method of its own, statement by statement, with the framework's assertions.
     Plain,
-    /// With the project's assertion library and `var`.
+    /// It uses the project's assertion library and `var`.
     Styled,
-    /// With named constants, and sharing fixtures, helpers and tables with other tests.
+    /// It uses named constants, and shares fixtures, helpers and tables with other tests.
     Shared,
-    /// Closing what it opens.
+    /// It closes what it opens.
     Closing,
 }
 
@@ -58,7 +59,7 @@ pub struct RenderedMethod {
     pub closes: bool,
     /// From its first annotation to its closing brace.
     pub lines: RangeInclusive<u32>,
-    /// The program's statement behind each Java statement: the one asserted on, or else the outermost one. Empty
+    /// For each Java statement, its lines and the program's statement that it asserts on or runs. This is empty
     /// from [`Refactoring::Shared`] on.
     pub statement_lines: Vec<(RangeInclusive<u32>, usize)>,
 }

@@ -21,7 +21,7 @@ pub struct Block {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BlockKind {
-    /// Mined from source; `place` is `path/File.java:line`.
+    /// The block was mined from source, at the `place` `path/File.java:line`.
     Usage { place: String },
     /// A minimal subclass of an abstract class.
     Subclass,
@@ -33,13 +33,14 @@ pub enum BlockKind {
     Wiring,
     /// An in-memory database.
     Database,
-    /// What the set-up of the test class that is added to leaves in this field, given the parameters' originals.
+    /// The block was mined from the set-up of the class that is appended to. With its original values it equals this
+    /// field.
     Fixture { field: String },
     /// A path with this name in the test's temporary folder, which the body knows as `tempDir`.
     TempFile { name: String },
-    /// What a file holds, for an assertion.
+    /// The block reads what a file holds, for an assertion.
     FileContent,
-    /// A check of a contract. Its body is only the name of the declaration to call.
+    /// The block checks a contract. A test calls its first declaration directly, so its body is not printed there.
     Oracle,
     /// Set-up that the emitter has moved out of the tests.
     Extracted,
@@ -68,7 +69,7 @@ pub enum Piece {
 }
 
 impl Code {
-    /// A class name stands between two `#`.
+    /// Reads source in which each class name stands between two `#`, as in `new #java/util/ArrayList#<>()`.
     pub fn template(template: &str) -> Code {
         let mut code = Code::default();
         for (position, piece) in template.trim_end().split('#').enumerate() {

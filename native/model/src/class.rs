@@ -9,23 +9,22 @@ use crate::{ClassName, Literal, Type, TypeParam};
 pub struct ClassInfo {
     pub name: ClassName,
     pub origin: Origin,
-    /// For a nested class, the flags that its source gave it.
+    /// The access flags. A nested class has those that its source gave it.
     pub flags: Flags,
     pub nesting: Nesting,
     pub type_params: Vec<TypeParam>,
     pub superclass: Option<Type>,
     pub interfaces: Vec<Type>,
     pub fields: Vec<FieldInfo>,
-    /// Constructors included, as `<init>`.
+    /// The methods in the order of the class file, with the constructors as `<init>`.
     pub methods: Vec<MethodInfo>,
     /// Every class that is declared directly inside this one, local and anonymous ones included.
     pub nested: Vec<ClassName>,
-    /// Empty unless the class is sealed.
+    /// The permitted subclasses, if the class is sealed.
     pub permitted: Vec<ClassName>,
-    /// The component names of a record.
     pub record_components: Option<Vec<Arc<str>>>,
     pub annotations: Vec<ClassName>,
-    /// `Map.java`
+    /// The name of the source file, such as `Map.java`.
     pub source_file: Option<Arc<str>>,
     pub deprecated: bool,
 }
@@ -46,7 +45,7 @@ pub enum Nesting {
         outer: ClassName,
         simple_name: Arc<str>,
     },
-    /// Local or anonymous: no test can name it.
+    /// The class is local or anonymous, so no test can name it.
     Local {
         outer: ClassName,
     },
@@ -97,22 +96,21 @@ pub struct ClassCode {
     pub methods: Vec<MethodCode>,
 }
 
-/// Each list is in instruction order, without repeats.
+/// What the body of one method mentions. Each list is in instruction order, without repeats.
 #[derive(Clone, Debug)]
 pub struct MethodCode {
     pub member: Member,
     /// Loaded constants, switch keys and the fixed parts of string concatenations.
     pub constants: Vec<Literal>,
-    /// Constructors and the targets of lambdas and method references included.
+    /// The methods that it calls, including constructors and the targets of lambdas and method references.
     pub calls: Vec<Member>,
     pub reads: Vec<Member>,
     pub writes: Vec<Member>,
     /// The operands of `checkcast` and `instanceof`, and the labels of pattern switches.
     pub casts: Vec<Type>,
-    /// Cyclomatic complexity.
     pub complexity: u32,
     pub instructions: u32,
-    /// Otherwise it always throws, or never ends.
+    /// Whether the method can return at all. If not, it always throws or never ends.
     pub can_return: bool,
     /// The first and last source line.
     pub lines: Option<(u32, u32)>,
@@ -144,7 +142,7 @@ impl Flags {
 }
 
 impl ClassInfo {
-    /// `Entry`
+    /// The name without package and outer class, such as `Entry` for `java.util.Map$Entry`.
     pub fn simple_name(&self) -> &str {
         match &self.nesting {
             Nesting::Member { simple_name, .. } => simple_name,

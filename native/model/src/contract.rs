@@ -13,15 +13,16 @@ pub struct Oracle {
     pub sentence: String,
     /// The type whose contract it is.
     pub contract: ClassName,
-    /// Those that may be at fault, the likeliest first.
+    /// The methods that may be at fault if the clause is broken, the likeliest first.
     pub methods: Vec<Member>,
     /// Words that lift the clause when a class's own Javadoc of the method has them.
     pub unless: Vec<String>,
-    /// With the oracle's own type variables.
+    /// The type and role of each parameter. The types may hold the oracle's own type variables.
     pub params: Vec<(Type, Role)>,
-    /// What a test calls.
+    /// The check as a test calls it.
     pub shown: Arc<Block>,
-    /// What a worker calls: it gives null if the clause holds, and else the classes of the subject and its peers.
+    /// The check as a worker calls it. That gives null if the clause holds, and else the classes of the subject and its
+    /// peers.
     pub probe: Arc<Block>,
 }
 
@@ -58,7 +59,7 @@ pub struct Promise {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PromiseKind {
-    /// `param` counts among those of the descriptor.
+    /// The method throws `exception` for a bad value of a parameter. `param` counts among those of the descriptor.
     Rejects {
         param: usize,
         value: BadValue,

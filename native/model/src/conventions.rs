@@ -1,4 +1,4 @@
-//! The habits that a project's own tests show. The defaults are for a project that has none.
+//! The conventions of a project's own tests. The defaults are for a project that has no tests.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conventions {
@@ -12,7 +12,7 @@ pub struct Conventions {
     pub uses_var: bool,
     pub finals: Finals,
     pub imports: ImportHabits,
-    /// One level of it: spaces or a tab.
+    /// One level of indentation: spaces or a tab.
     pub indent: String,
     pub line_length: usize,
     /// Whether assertions on one subject are chained, as in `assertThat(list).hasSize(1).contains(x)`.

@@ -1,6 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-/// What tests are written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Framework {

@@ -13,7 +13,7 @@ pub struct Program {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Statement {
     pub op: Arc<Op>,
-    /// The static type of each is assignable to its parameter's, by subtyping, boxing or unboxing.
+    /// The arguments. Each is assignable to its parameter's type, by subtyping, boxing or unboxing.
     pub args: Vec<Arg>,
 }
 
@@ -28,7 +28,7 @@ pub enum Arg {
 /// All of its types can be written, and accessed, from the test's package.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Op {
-    /// Unique among the operations of one search, so hashing uses nothing else.
+    /// It is unique among the operations of one search, so hashing uses nothing else.
     pub id: u32,
     pub kind: OpKind,
     /// A receiver or outer instance comes first. An operation that takes any number of arguments has one entry.
@@ -44,11 +44,11 @@ pub enum OpKind {
     Construct(Member),
     CallStatic(Member),
     Call(Member),
-    /// Enum constants too.
+    /// Reads a static field, which may be an enum constant.
     GetStatic(Member),
     GetField(Member),
     SetField(Member),
-    /// Its argument, unchanged: names a literal, or looks at a variable again.
+    /// Gives its argument unchanged, in order to name a literal or to assert on a variable again.
     Value,
     /// `(T) x`
     Cast,
@@ -82,7 +82,6 @@ pub enum LambdaBody {
 }
 
 impl OpKind {
-    /// Whether it calls `Arrays.copyOf`.
     pub fn is_copy_of(&self) -> bool {
         matches!(self, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays") && &*member.name == "copyOf")
     }
@@ -182,7 +181,6 @@ impl Program {
         }
     }
 
-    /// The static type of a variable.
     pub fn type_of(&self, var: usize) -> &Type {
         &self.statements[var].op.returns
     }

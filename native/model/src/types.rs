@@ -29,7 +29,7 @@ pub type Bindings = BTreeMap<Arc<str>, Type>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TypeParam {
     pub name: Arc<str>,
-    /// Never empty: an unbounded variable has `Object`.
+    /// The upper bounds. There is at least one, since an unbounded variable has `Object`.
     pub bounds: Vec<Type>,
 }
 
@@ -181,7 +181,7 @@ impl Type {
     }
 }
 
-/// For messages, with binary names. Java source comes from the `emit` crate.
+/// Prints a type for messages, with binary names. Java source comes from the `emit` crate.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -219,7 +219,6 @@ impl Primitive {
         self.spellings().1
     }
 
-    /// The internal name of the wrapper class.
     pub fn wrapper(self) -> &'static str {
         self.spellings().2
     }

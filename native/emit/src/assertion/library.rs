@@ -1,4 +1,4 @@
-//! JUnit's assertions in the words of the project's assertion library.
+//! Translates JUnit's assertions into those of AssertJ, Hamcrest or Truth.
 
 use mockless_model::AssertionLibrary;
 
@@ -21,14 +21,15 @@ enum Check {
     Unequal(Expr),
     Same(Expr),
     InstanceOf(Expr),
-    /// A value and a tolerance.
+    /// The subject is within a tolerance, the second field, of the value.
     Near(Expr, Expr),
     AllNear(Expr, Expr),
     StartsWith(Expr),
     Throws(Expr),
 }
 
-/// `name` and `arguments` are JUnit's, without a message. What the library has no words for stays so.
+/// Writes an assertion that is given by JUnit's name and arguments, without a message. If the library has no
+/// counterpart, JUnit's own is written.
 pub fn write(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: Vec<Expr>) -> Expr {
     translate(scope, library, name, &arguments).unwrap_or_else(|| junit::assertion(scope, name, arguments))
 }
@@ -43,7 +44,7 @@ pub fn translate(scope: &mut Scope, library: AssertionLibrary, name: &str, argum
     }
 }
 
-/// That a list holds these items, if the library can say so without a second list.
+/// Asserts that a list has exactly these items, if the library can do so without building a second list.
 pub fn has_items(scope: &mut Scope, library: AssertionLibrary, list: &Expr, items: Vec<Expr>) -> Option<Expr> {
     let class = match library {
         AssertionLibrary::AssertJ => ASSERTJ,
@@ -58,7 +59,8 @@ pub fn has_items(scope: &mut Scope, library: AssertionLibrary, list: &Expr, item
     })
 }
 
-/// Two fluent assertions about one variable, or its getters, as one chain. `type_of` spells a variable's plain class.
+/// Joins two AssertJ assertions about one variable, or its getters, into one chain. `type_of` gives the class of a
+/// variable, for a method reference.
 pub fn chained(first: &Expr, second: &Expr, type_of: &dyn Fn(&str) -> Option<String>) -> Option<Expr> {
     let on_variable = |assertion: &Expr| -> Option<(String, String, Vec<Expr>)> {
         let (Expr::List { head, items, .. }, links) = assertion.chain() else { return None };
@@ -155,7 +157,7 @@ fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
                 assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]),
             );
         }
-        // For Truth, nothing is near NaN or an infinity.
+        // Truth's tolerance never matches NaN or an infinity, so JUnit's assertion is used for those.
         Check::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => {
             return None;
         }
@@ -168,7 +170,7 @@ fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
     Some(assert_that(scope, TRUTH, actual).invoke(check, arguments))
 }
 
-/// JUnit 4 brings only `CoreMatchers`, which has nothing for numbers.
+/// JUnit 4 brings only Hamcrest's `CoreMatchers`, which has no `closeTo`, so a tolerance needs the full library.
 fn hamcrest(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
     let has_all = scope.has_class(MATCHERS);
     let classes: &[&str] = if has_all { &[MATCHERS, CORE_MATCHERS] } else { &[CORE_MATCHERS] };

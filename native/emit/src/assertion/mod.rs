@@ -25,7 +25,7 @@ pub struct Asserter<'a, 's> {
     pub value_name: Option<&'a str>,
 }
 
-/// Whether it takes two assertions, so that the actual value needs a variable.
+/// Whether checking this takes two assertions, so that the actual value needs a variable.
 pub fn reads_twice(expected: &Expected) -> bool {
     matches!(expected, Expected::Equals(Literal::String(text)) if text.units().len() > LONGEST_EXPECTED)
 }
@@ -69,7 +69,7 @@ impl Asserter<'_, '_> {
         vec![assertion]
     }
 
-    /// The literal, or the name that stands for it.
+    /// Writes the expected value, or the name that stands for it.
     fn expected(&mut self, value: &Literal) -> TypedExpr {
         match self.value_name {
             Some(name) => TypedExpr { expr: Expr::text(name), ty: value.ty() },
@@ -132,7 +132,7 @@ impl Asserter<'_, '_> {
             return self.assert("assertEquals", [Expr::text(name), actual.expr]);
         }
         let index = self.scope.index;
-        // A constant with a body has an anonymous class of its own.
+        // An enum constant with a body has an anonymous class, so the enum itself is that class's superclass.
         let body = index.class(class).filter(|info| matches!(info.nesting, Nesting::Local { .. }));
         let class = body.as_ref().and_then(|info| info.superclass.as_ref()?.class_name()).unwrap_or(class);
         if !index.is_accessible(class, self.scope.package) {

@@ -1,4 +1,4 @@
-//! Calls that reach exactly the overload that ran, with as few casts and type witnesses as that takes.
+//! Writes calls so that javac selects the overload that ran, with as few casts and type witnesses as possible.
 
 use mockless_model::{Arg, Member, OpKind, Type};
 
@@ -11,9 +11,9 @@ use crate::typed::{TypedExpr, is_reifiable};
 
 struct Arguments {
     exprs: Vec<Expr>,
-    /// One for each parameter, whether or not the last is spread.
+    /// The static type of each argument. Varargs count as one array, even if they are listed one by one.
     types: Vec<Option<Type>>,
-    /// Whether one was cast to less than its type arguments promise, which loses the type of the result.
+    /// Whether an argument had to be cast to a raw type, which makes javac erase the type of the result too.
     is_erased: bool,
 }
 
@@ -66,7 +66,11 @@ impl Body<'_, '_> {
     fn arguments(&mut self, at: usize, callee: &Callee) -> Arguments {
         let statement = &self.test.program.statements[at];
         let (args, params) = (&statement.args[callee.leading..], &statement.op.params[callee.leading..]);
-        let context = if callee.has_rivals() || !callee.variables.is_empty() { Context::Open } else { Context::Typed };
+        let context = if callee.has_competing_overload() || !callee.variables.is_empty() {
+            Context::Open
+        } else {
+            Context::Typed
+        };
         let listed = args.last().and_then(Arg::var).filter(|&var| {
             let is_listed = self.test.program.statements[var].op.kind == OpKind::ArrayOf;
             callee.method.flags.is_varargs() && is_listed && self.places[var] == Placement::Inline
@@ -91,7 +95,8 @@ impl Body<'_, '_> {
         Arguments { types: types_of(&values), exprs: values.into_iter().map(|value| value.expr).collect(), is_erased }
     }
 
-    /// Spreading must select the same overload, and make javac build an array of the same class.
+    /// Whether an array's elements may be listed as varargs. That must select the same overload, and make javac build
+    /// an array of the same class.
     fn may_spread(&self, callee: &Callee, fixed: &[TypedExpr], array: usize, elements: &[TypedExpr]) -> bool {
         let Type::Array(element) = self.test.program.type_of(array) else { return false };
         let Some(Type::Array(declared)) = callee.method.params.last().map(|param| &param.ty) else { return false };
@@ -109,7 +114,7 @@ impl Body<'_, '_> {
             && callee.is_selected_when_spread(self.scope.index, &[types_of(fixed), types_of(elements)].concat())
     }
 
-    /// The type to give each argument, if any, and whether erasures were needed.
+    /// Returns the cast that each argument needs to select the overload, and whether those had to be raw types.
     fn casts(&self, callee: &Callee, types: &[Option<Type>], params: &[Type]) -> (Vec<Option<Type>>, bool) {
         let index = self.scope.index;
         let selects = |casts: &[Option<Type>]| {
@@ -129,7 +134,7 @@ impl Body<'_, '_> {
         if is_erased {
             casts = callee.formals.iter().cloned().map(Some).collect();
         }
-        // Each cast is taken back if the others are enough, or made plain boxing if that is.
+        // Drop each cast that the others make needless, or else weaken it to plain boxing if that is enough.
         for position in (0..casts.len()).rev() {
             let boxed = types[position].as_ref().filter(|ty| !ty.is_reference()).map(Type::boxed);
             let needed = casts[position].take();
@@ -161,7 +166,7 @@ impl Body<'_, '_> {
             self.scope.warn("unchecked");
         }
         for exception in &callee.method.throws {
-            // What javac infers for a thrown variable need not be what the program chose, so its bound is declared.
+            // For `throws E`, declare the bound of `E`, since javac may infer another type than the program chose.
             let bound =
                 callee.method.type_params.iter().find(|variable| *exception == Type::Variable(variable.name.clone()));
             let exception =

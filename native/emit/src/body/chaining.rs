@@ -43,7 +43,8 @@ pub fn chain_builders(
     best
 }
 
-/// True when the method has no other object of its class to return: it makes, reads, casts and is given none.
+/// Whether the method is sure to return `this`. That holds if its code has no way to get another object of its class:
+/// it creates, reads, casts and is passed none.
 fn returns_receiver(index: &ClassIndex, method: &Member, depth: usize) -> bool {
     if method.owner.is("java/lang/StringBuilder") {
         return true;
@@ -53,14 +54,14 @@ fn returns_receiver(index: &ClassIndex, method: &Member, depth: usize) -> bool {
         return false;
     };
     let Some(code) = bodies.method(&method.name, &method.descriptor) else { return false };
-    let is_kin = |other: &ClassName| index.is_subclass(other, class);
-    let gives_kin = |member: &Member| {
+    let is_same_class = |other: &ClassName| index.is_subclass(other, class);
+    let gives_same_class = |member: &Member| {
         let result = member.descriptor.rsplit(')').next().unwrap_or_default().trim_start_matches('[');
-        result.strip_prefix('L').is_some_and(|name| is_kin(&ClassName::new(name.trim_end_matches(';'))))
+        result.strip_prefix('L').is_some_and(|name| is_same_class(&ClassName::new(name.trim_end_matches(';'))))
     };
     let is_harmless = |call: &Member| match &*call.name {
-        "<init>" => !is_kin(&call.owner),
-        _ => !gives_kin(call) || (depth > 0 && returns_receiver(index, call, depth - 1)),
+        "<init>" => !is_same_class(&call.owner),
+        _ => !gives_same_class(call) || (depth > 0 && returns_receiver(index, call, depth - 1)),
     };
     let overrides = |subtype: &ClassName| {
         index.class(subtype).is_some_and(|info| info.method(&method.name, &method.descriptor).is_some())
@@ -68,8 +69,8 @@ fn returns_receiver(index: &ClassIndex, method: &Member, depth: usize) -> bool {
     let mut given = found.info.params.iter().map(|param| &param.ty).chain(&code.casts);
     !found.info.flags.is_abstract()
         && !found.info.flags.is_native()
-        && !given.any(|ty| ty.any(&mut |part| part.class_name().is_some_and(is_kin)))
-        && !code.reads.iter().any(gives_kin)
+        && !given.any(|ty| ty.any(&mut |part| part.class_name().is_some_and(is_same_class)))
+        && !code.reads.iter().any(gives_same_class)
         && code.calls.iter().all(is_harmless)
         && !index.subtypes(&found.declarer).iter().any(overrides)
 }

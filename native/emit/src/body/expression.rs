@@ -1,4 +1,4 @@
-//! One statement of a program as a Java expression.
+//! Writes one statement of a program as a Java expression.
 
 use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
 
@@ -11,9 +11,10 @@ use crate::typed::{self, TypedExpr, with_wildcards};
 /// What the place of an expression tells javac about its type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Context {
-    /// One target type, or a result that is not used: inference cannot go wrong.
+    /// The place has one target type, or the result is not used, so javac cannot infer a wrong type.
     Typed,
-    /// A receiver, an operand, or an argument of an overloaded or generic method: it must settle its own type.
+    /// The place gives no target type, so the expression must state its own. That is so for a receiver, an operand, and
+    /// an argument of an overloaded or generic method.
     Open,
 }
 
@@ -74,7 +75,7 @@ impl Body<'_, '_> {
         }
     }
 
-    /// The first argument of a statement, fit to stand before a dot.
+    /// Writes the first argument of a statement as a receiver, with a cast or boxing if it is no reference.
     pub(super) fn receiver(&mut self, at: usize) -> TypedExpr {
         let statement = &self.test.program.statements[at];
         let value = self.argument(&statement.args[0], Context::Open);
@@ -119,7 +120,7 @@ impl Body<'_, '_> {
         })
     }
 
-    /// Java makes no arrays of parameterised types, so those are made with wildcards and cast.
+    /// Java cannot create an array of a parameterised type, so such an array is created with wildcards and then cast.
     fn new_array(&mut self, ty: &Type, create: impl FnOnce(&str) -> Expr) -> TypedExpr {
         let created = with_wildcards(ty);
         let expr = create(&self.scope.ty(&created));
@@ -157,7 +158,7 @@ impl Body<'_, '_> {
     }
 }
 
-/// `new int[3][]`, given `int[][]`.
+/// Writes the creation of an array of some length: `new int[3][]` for `int[][]`.
 fn sized(array: &str, length: &str) -> String {
     let element = array.trim_end_matches("[]");
     format!("new {element}[{length}]{}", array.get(element.len() + 2..).unwrap_or_default())

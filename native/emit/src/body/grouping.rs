@@ -1,4 +1,4 @@
-//! Joins the assertions at the end of a test, where the project does.
+//! Joins a test's assertions into an AssertJ chain or `assertAll`, if the project's own tests do so.
 
 use mockless_model::{AssertionLibrary, ClassName, Origin};
 
@@ -9,7 +9,7 @@ use crate::assertion::library;
 use crate::layout::Expr;
 use crate::{Framework, Refactoring};
 
-/// AssertJ has assertions of its own for these, which cannot look at getters.
+/// Assertions on these types are not chained, because AssertJ's `assertThat` for them has no `returns`.
 const SPECIAL_SUBJECTS: [&str; 5] =
     ["java/lang/Iterable", "java/util/Map", "java/util/Iterator", "java/lang/CharSequence", "java/io/InputStream"];
 
@@ -57,7 +57,7 @@ impl Body<'_, '_> {
             else {
                 continue;
             };
-            // Only a chain that is used may leave an import.
+            // Work on a copy of the scope, so that a chain which is not used leaves no import behind.
             let draft = std::cell::RefCell::new(self.scope.clone());
             let type_of = |variable: &str| {
                 classes.iter().find(|(name, _)| name == variable).map(|(_, class)| draft.borrow_mut().class(class))

@@ -1,4 +1,4 @@
-//! One test case as the statements of a method.
+//! Writes a program and its assertions as the statements of a Java method.
 
 mod call;
 mod chaining;
@@ -23,7 +23,7 @@ use plan::{Needs, Placement};
 pub use steps::Spans;
 use steps::{Action, Section, Step};
 
-/// What surrounds the statements.
+/// What the enclosing method asks of its statements. Statements are given by their position in the program.
 #[derive(Clone)]
 pub struct BodyOptions {
     pub level: Refactoring,
@@ -33,7 +33,7 @@ pub struct BodyOptions {
     pub fields: BTreeMap<usize, String>,
     /// The statements whose results are to be closed.
     pub resources: BTreeSet<usize>,
-    /// By statement, the parameter or constant that stands for its expected value.
+    /// For each statement that has one, the parameter or constant to write in place of its expected value.
     pub expected: BTreeMap<usize, String>,
     /// The statement whose one argument is returned.
     pub result: Option<usize>,
@@ -46,9 +46,9 @@ impl BodyOptions {
     }
 }
 
-/// The statements of a method. The warnings that they raise stay in the scope.
+/// The statements of a method. The compiler warnings that they raise are left in the scope, for the caller to suppress.
 pub struct Statements {
-    /// Empty, or the clause with a space before it.
+    /// The method's `throws` clause with a space before it, or nothing.
     pub throws: String,
     steps: Vec<Step>,
     width: usize,
@@ -79,7 +79,7 @@ impl Statements {
         Statements { throws: body.throws_clause(), steps: body.steps, width }
     }
 
-    /// Appends them to `lines`, indented for a method of the test class.
+    /// Appends the statements to `lines`, indented for a method of the test class.
     pub fn print(&self, lines: &mut Vec<String>) -> Spans {
         steps::print(&self.steps, self.width, lines)
     }
@@ -93,7 +93,7 @@ struct Body<'a, 's> {
     callees: &'a [Option<Callee>],
     places: Vec<Placement>,
     variables: Variables,
-    /// The checked exceptions that what was written so far lets out.
+    /// The checked exceptions that the statements written so far can throw.
     thrown: Vec<ClassName>,
     steps: Vec<Step>,
 }

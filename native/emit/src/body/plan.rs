@@ -1,4 +1,4 @@
-//! Which statements get a line of their own, and which are written where they are used.
+//! Decides which statements get a line of their own, and which are inlined where they are used.
 
 use std::collections::BTreeSet;
 
@@ -7,31 +7,32 @@ use mockless_model::{Arg, Expected, FieldInfo, LambdaBody, Literal, OpKind, Test
 
 use crate::callee::{Callee, receiver_type};
 
-/// An argument that takes more calls than this to build reads better under a name.
+/// An argument that takes more calls than this to build gets a variable, which reads better than deep nesting.
 const MOST_NESTED_CALLS: usize = 3;
 const LONGEST_REPEATED_STRING: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// It has no effect, and nothing needs its value.
+    /// The statement is left out, since it has no effect and nothing needs its value.
     Nowhere,
-    /// Inside each statement that uses it.
+    /// The statement's expression is written inside each statement that uses it.
     Inline,
-    /// A statement or an assertion, with no variable.
+    /// The statement has a line of its own, and no variable.
     Line,
     Variable,
 }
 
-/// What the method around the statements asks of them.
+/// The results that the enclosing method needs.
 #[derive(Clone, Default)]
 pub struct Needs {
-    /// Fields, and resources to close.
+    /// The statements whose results need a name, as fields or as resources to close.
     pub named: BTreeSet<usize>,
     /// The statement whose one argument is returned.
     pub result: Option<usize>,
 }
 
-/// Evaluation order is kept: what can have or see an effect only moves into the statement that runs next.
+/// Chooses a place for each statement. The order of evaluation is kept: a statement that can have or see a side effect
+/// is only inlined into the one that runs next.
 pub fn places(
     index: &ClassIndex,
     package: &str,
@@ -187,7 +188,8 @@ impl Facts<'_> {
         match self.kind(at) {
             OpKind::Lambda { .. } => !is_receiver && self.gives_lambda_its_type(at, usage),
             OpKind::ListOf | OpKind::SetOf | OpKind::ArrayOf | OpKind::ArrayOfLength => !is_receiver,
-            // Arguments are checked against the overloads by the type that they really have.
+            // A literal can always be inlined as an argument, because the call then adds any cast that its overload
+            // needs.
             OpKind::Value if !is_receiver && self.callees[usage.statement].is_some() => true,
             _ => self.has_its_declared_type(at),
         }
@@ -197,10 +199,11 @@ impl Facts<'_> {
         let lambda = self.test.program.type_of(at).erased();
         match (&self.callees[usage.statement], self.kind(usage.statement)) {
             (Some(callee), _) => {
-                // `x -> x` ties two type variables together, which javac does not infer from it.
+                // `x -> x` needs a variable when passed to a generic method, since javac does not infer from it that
+                // its two types are the same.
                 let is_identity = matches!(self.kind(at), OpKind::Lambda { body: LambdaBody::FirstParameter, .. });
                 (callee.variables.is_empty() || !is_identity)
-                    && !callee.has_rivals()
+                    && !callee.has_competing_overload()
                     && callee.formals.get(usage.position - callee.leading) == Some(&lambda)
             }
             (None, OpKind::Block(block)) => block.params[usage.position].ty.erased() == lambda,

@@ -1,9 +1,9 @@
-//! The statements of a method, in sections, and their lines.
+//! Lays out a method's statements as arrange, act and assert, with blank lines between those.
 
 use crate::layout::{BODY_INDENT, Expr};
 
 pub struct Step {
-    /// The program's statement behind it.
+    /// The position of the program's statement that this step was written for.
     pub statement: usize,
     pub section: Section,
     pub action: Action,
@@ -21,14 +21,13 @@ pub enum Action {
     Assert(Expr),
     /// The declaration of a resource, which stays open to the end of the method.
     Open(Expr),
-    /// Laid out already, from [`BODY_INDENT`].
+    /// Lines that are laid out already, with an indentation of [`BODY_INDENT`].
     Lines(Vec<String>),
 }
 
 /// For each step its first and last line, counted from 0, and the program's statement.
 pub type Spans = Vec<(u32, u32, usize)>;
 
-/// Appends the steps to `lines`.
 pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
     let (mut spans, mut indent) = (Vec::new(), BODY_INDENT);
     for (position, step) in steps.iter().enumerate() {
@@ -63,7 +62,8 @@ impl Step {
         matches!(self.action, Action::Open(_))
     }
 
-    /// A scenario's set-up is several blocks of calls, each ending with its assertions.
+    /// Whether a blank line follows this step: at the end of a section, or after the assertions on one step of the
+    /// set-up.
     fn ends_block_before(&self, next: &Step) -> bool {
         let checks = |step: &Step| matches!(step.action, Action::Assert(_));
         !self.opens()

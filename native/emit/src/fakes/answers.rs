@@ -1,4 +1,4 @@
-//! Methods that return or throw what a test has told them to.
+//! Writes the methods of a fake that return or throw what a test has told them to.
 
 use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type};
 
@@ -8,9 +8,9 @@ use crate::names::variables::Variables;
 
 pub struct Answers {
     own: Type,
-    /// Of the fields, and of the methods that set them.
+    /// The names that the fields and their setters have taken.
     names: Variables,
-    /// A store shows what happened to it through its rows instead.
+    /// Whether the fake lists its calls. A repository does not, since its rows show what happened.
     remembers: bool,
     has_calls: bool,
 }
@@ -28,7 +28,7 @@ impl Answers {
             self.has_calls = true;
             body += &format!("remember({});\n", description(class, method, names));
         }
-        // javac warns of a `close` that may throw any exception.
+        // A fake's `close` does not declare `Exception`, since javac warns of such a method.
         let declared = method.throws.iter().filter(|ty| ty.class_name().is_some() && &*method.name != "close");
         let throws: Vec<Type> = declared.take(1).cloned().collect();
         for exception in &throws {
@@ -94,7 +94,7 @@ impl Answers {
     }
 }
 
-/// For a method that the project never calls.
+/// Implements a method that the project never calls, with a default result.
 pub fn ignore(class: &mut Class, own: &Type, method: &MethodInfo, names: &[String]) {
     let body = match &method.returns {
         Type::Void => String::new(),
@@ -109,7 +109,8 @@ fn default_value(class: &mut Class, own: &Type, ty: &Type) -> String {
     text::with_types(&mut class.scope, &code, Vec::new())
 }
 
-/// `"send(" + to + ")"`. Only arguments whose text is the same in every run are named.
+/// Writes the text by which a call is remembered, such as `"send(" + to + ")"`. It names only arguments whose text is
+/// the same in every run.
 fn description(class: &Class, method: &MethodInfo, names: &[String]) -> String {
     let is_plain = |ty: &Type| {
         let is_value = |name: &ClassName| {

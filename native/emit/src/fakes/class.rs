@@ -1,4 +1,4 @@
-//! The file of a fake, as it is put together.
+//! Collects the members of a fake, and writes its file.
 
 use mockless_index::ClassIndex;
 use mockless_java::fake;
@@ -35,7 +35,7 @@ impl<'a> Class<'a> {
         Class { scope, name, interface, fields, controls, overrides, helpers, leaves_out: false }
     }
 
-    /// With its type variables.
+    /// The fake's own type, with its type variables.
     pub fn own_type(&self) -> String {
         let names: Vec<&str> = self.interface.type_params.iter().map(|param| &*param.name).collect();
         if names.is_empty() {
@@ -80,7 +80,8 @@ impl<'a> Class<'a> {
         self.overrides.push(format!("    @{annotation}\n{}", method_text(&head, &parameters, &throws, body)));
     }
 
-    /// An error, so that neither the code under test nor a generated test takes it for behaviour.
+    /// Implements a method by throwing an `Error`, so that neither the code under test nor a generated test takes it
+    /// for behaviour.
     pub fn leave_out(&mut self, method: &MethodInfo, names: &[String]) {
         self.leaves_out = true;
         self.implement(method, names, &[], "throw notFaked();");
@@ -133,7 +134,7 @@ impl<'a> Class<'a> {
     }
 }
 
-/// `body` is indented from column 0.
+/// Lays out a method for the class body. `body` is indented from column 0.
 pub fn method_text(head: &str, parameters: &[String], throws: &str, body: &str) -> String {
     if body.is_empty() {
         return signature(4, head, parameters, &format!("{throws} {{}}")).join("\n") + "\n";

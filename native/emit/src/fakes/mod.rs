@@ -28,7 +28,7 @@ pub struct Fake {
 #[derive(Clone, Copy)]
 pub struct Places<'a> {
     pub package: &'a str,
-    /// For the superclass that the fakes of all Spring Data repositories share.
+    /// The package of the superclass that the fakes of all Spring Data repositories share.
     pub shared_package: &'a str,
 }
 

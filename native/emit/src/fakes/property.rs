@@ -1,19 +1,19 @@
-//! From a name in a query, such as `CustomerEmail`, to the getters that lead there.
+//! Resolves a property in the name of a query, such as `CustomerEmail`, to the getters that lead there.
 
 use mockless_index::ClassIndex;
 use mockless_model::Type;
 
 pub struct Property {
-    /// Each a call or a field.
+    /// The calls or fields that lead from a row to the property.
     steps: Vec<String>,
     pub ty: Type,
 }
 
 impl Property {
-    /// `name` starts with a capital. As in Spring Data, the longest first step wins.
+    /// Finds a property whose `name` starts with a capital. As in Spring Data, the longest first step wins.
     pub fn find(index: &ClassIndex, owner: &Type, name: &str) -> Option<Property> {
-        let humps = name.char_indices().filter(|(at, next)| *at > 0 && (next.is_uppercase() || *next == '_'));
-        let ends: Vec<usize> = humps.map(|(at, _)| at).chain([name.len()]).collect();
+        let camel_words = name.char_indices().filter(|(at, next)| *at > 0 && (next.is_uppercase() || *next == '_'));
+        let ends: Vec<usize> = camel_words.map(|(at, _)| at).chain([name.len()]).collect();
         ends.into_iter().rev().find_map(|end| {
             let (step, ty) = step(index, owner, &name[..end])?;
             let mut found = match name[end..].trim_start_matches('_') {
@@ -38,7 +38,8 @@ impl Property {
         format!("row.{}", self.steps.join("."))
     }
 
-    /// What must hold before it can be read, and with `itself` before it can be used; each ends in `&& `.
+    /// The null checks that must pass before the property can be read, and with `itself` before its value can be used.
+    /// Each ends in `&& `.
     pub fn guards(&self, itself: bool) -> String {
         let last = self.steps.len() - usize::from(!(itself && self.ty.is_reference()));
         (1..=last).map(|count| format!("row.{} != null && ", self.steps[..count].join("."))).collect()

@@ -1,11 +1,11 @@
-//! The part of a method's name that follows `By`, in Spring Data's grammar, as operations on a stream of rows.
+//! Translates the part of a Spring Data method's name that follows `By` into operations on a stream of rows.
 
 use mockless_model::{ClassName, Type};
 
 use super::property::Property;
 use crate::scope::Scope;
 
-/// The longest of those that end alike comes first.
+/// The keywords that may end a condition. Of those that end alike, the longest comes first so that it matches first.
 const OPERATORS: [&str; 26] = [
     "NotContaining",
     "Containing",
@@ -37,7 +37,8 @@ const OPERATORS: [&str; 26] = [
 
 pub type Argument<'a> = (&'a str, &'a Type);
 
-/// Each is a call without its dot. None unless the whole text is understood and uses every argument.
+/// Returns the stream's operations, each without its dot, or `None` unless the whole text is understood and uses every
+/// argument.
 pub fn operations(scope: &mut Scope, row: &Type, text: &str, mut arguments: &[Argument]) -> Option<Vec<String>> {
     let (criteria, order) = text.split_once("OrderBy").unwrap_or((text, ""));
     let mut alternatives = Vec::new();
@@ -67,7 +68,7 @@ pub fn equality(scope: &mut Scope, property: &Property, value: &str) -> String {
     property.guards(false) + &test
 }
 
-/// At each `word` that stands between two names.
+/// Splits the text at each `word`, such as `And`, that stands between two names.
 fn split<'t>(text: &'t str, word: &str) -> Vec<&'t str> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, _) in text.match_indices(word) {
@@ -128,7 +129,7 @@ fn condition(scope: &mut Scope, row: &Type, text: &str, arguments: &mut &[Argume
     Some(property.guards(true) + &test)
 }
 
-/// From `StockAscNameDesc`.
+/// Writes the comparator for an order such as `StockAscNameDesc`.
 fn comparator(scope: &mut Scope, row: &Type, mut text: &str) -> Option<String> {
     let class = scope.named("java/util/Comparator");
     let mut keys = Vec::new();

@@ -1,4 +1,4 @@
-//! The methods of a repository, recognised by their names and types, over a map of rows.
+//! Implements the methods of a repository over a map of rows. They are recognised by their names and types.
 
 use mockless_index::{ClassIndex, Inherited};
 use mockless_model::{ClassName, MethodInfo, Origin, Primitive, Type};
@@ -15,7 +15,7 @@ const SAVING: [&str; 9] = ["Save", "Add", "Insert", "Put", "Store", "Persist", "
 const FINDING: [&str; 10] = ["Find", "Get", "Read", "Query", "Search", "Stream", "Load", "List", "Fetch", "Lookup"];
 const PAGE: &str = "org/springframework/data/domain/Page";
 const PAGEABLE: &str = "org/springframework/data/domain/Pageable";
-/// These methods do what their annotation says, whatever their name.
+/// A method with one of these annotations has its own query, so its name does not say what it does.
 const OWN_QUERIES: [&str; 5] = ["Query", "NativeQuery", "Modifying", "Procedure", "Aggregation"];
 
 pub struct Store {
@@ -96,7 +96,7 @@ impl Store {
         class.controls.push(format!("    {comment}\n    protected abstract {id} {ID_HOOK}({row} row, long number);\n"));
     }
 
-    /// A row without an id gets the next number, and is told of it if it has a setter.
+    /// Writes the code that gives a row without an id the next number, through its setter if it has one.
     pub fn write_ids(&self, class: &mut Class, overrides: bool) {
         let (index, scope) = (class.scope.index, &mut class.scope);
         let made = match self.id.class_name().map_or("", ClassName::as_str) {
@@ -128,12 +128,12 @@ impl Store {
         class.helpers.push(annotation + &text);
     }
 
-    /// None if the method's name and types do not say what it does.
+    /// Writes the body of a method, or returns `None` if its name and types do not say what it does.
     pub fn body(&self, scope: &mut Scope, method: &MethodInfo, names: &[String]) -> Option<String> {
         if method.annotations.iter().any(|annotation| OWN_QUERIES.contains(&annotation.local())) {
             return None;
         }
-        // A name that is given up half-way must leave no import behind.
+        // Work on a copy of the scope, so that a method which turns out not to be understood leaves no import behind.
         let mut draft = scope.clone();
         let arguments: Vec<Argument> =
             names.iter().map(String::as_str).zip(method.params.iter().map(|it| &it.ty)).collect();
@@ -175,7 +175,7 @@ impl Store {
         })
     }
 
-    /// What the map answers without a search: all rows, one by its id, or one that is given.
+    /// Writes a method that needs no filter: one about all rows, a row with some id, or a row that is passed in.
     fn direct(&self, scope: &mut Scope, verb: Verb, method: &MethodInfo, arguments: &[Argument]) -> Option<String> {
         let criteria = method.name.split_once("By").map(|(_, criteria)| criteria);
         let is_by_id = criteria.is_none_or(|it| ["Id", "IdInBatch", &self.id_name(scope.index)].contains(&it));
@@ -281,7 +281,7 @@ impl Store {
         Some(format!("{before}rows.values().stream(){steps}{after};"))
     }
 
-    /// The field that is marked as the id, with a capital.
+    /// The capitalised name of the field that is marked as the id.
     fn id_name(&self, index: &ClassIndex) -> String {
         let lineage =
             self.row.class_name().into_iter().flat_map(|name| [vec![name.clone()], index.supertypes(name)].concat());
@@ -290,7 +290,7 @@ impl Store {
         marked.next().map_or_else(|| "Id".to_owned(), |field| capitalised(&field.name))
     }
 
-    /// The type of a row, or a variable that stands for a subclass of it.
+    /// Whether it is the type of a row, or a type variable that stands for a subclass of it.
     fn is_row(&self, method: &MethodInfo, ty: &Type) -> bool {
         let is_bound = |name| method.type_params.iter().any(|it| it.name == name && it.bounds[0] == self.row);
         *ty == self.row || matches!(ty, Type::Variable(name) if is_bound(name.clone()))
@@ -301,7 +301,7 @@ impl Store {
     }
 }
 
-/// Of a type that a list can stand for.
+/// The element type of a collection, if a `List` can be returned for it.
 fn element(ty: &Type) -> Option<&Type> {
     let is_list =
         ["java/lang/Iterable", "java/util/Collection", "java/util/List"].iter().any(|class| ty.is_class(class));
@@ -311,7 +311,7 @@ fn element(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// `findAll` or `list`, but not `findOverdue`.
+/// Whether the name asks for all rows, as `findAll` and `list` do but `findOverdue` does not.
 fn is_about_all(method: &MethodInfo) -> bool {
     matches!(words::split(&method.name)[1..].concat().as_str(), "" | "All" | "AllInBatch")
 }

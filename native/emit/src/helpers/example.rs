@@ -1,4 +1,4 @@
-//! A building block as an example for a reader to copy from.
+//! Writes a building block as an example for a reader, or a model, to copy from.
 
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, Block};
@@ -7,7 +7,7 @@ use super::{Signature, folding, text};
 use crate::scope::Scope;
 use crate::{Framework, Style, literal};
 
-/// Its imports and its members, with the values that stood in its source. `package` is in slash form.
+/// Returns the block's imports and members, with the values that its original source had. `package` is in slash form.
 pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> String {
     let style = Style::new(Framework::Jupiter, 8);
     let scope = &mut Scope::new(index, &style, package, "");
@@ -26,9 +26,8 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
             None => open.push(at),
         }
     }
-    let throws = if block.throws { " throws Exception" } else { "" };
-    let members = Signature::of(scope, block, &open, "private static", throws.to_owned()).print(&block.name, &body)
-        + &declarations;
+    let members =
+        Signature::of(scope, block, &open, "private static", block.throws).print(&block.name, &body) + &declarations;
     let imports = scope.imports().iter().map(|import| format!("import {};\n", import.path));
     imports.chain(members.lines().map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))).collect()
 }

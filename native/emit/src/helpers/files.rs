@@ -1,4 +1,5 @@
-//! Files for code that takes a `File` or a `Path`. A test has them in its framework's temporary folder, and the search
+//! Blocks that create files for code that takes a `File` or a `Path`. A test has them in its framework's temporary
+//! folder,
 //! in its scratch folder.
 
 use mockless_index::ClassIndex;
@@ -14,7 +15,8 @@ const FOLDER: &str = "tempDir";
 const FILES: &str = "#java/nio/file/Files#";
 const UTF_8: &str = "#java/nio/charset/StandardCharsets#.UTF_8";
 
-/// Ways to get a `wanted`, which is `File` or `Path`, and to read one. None if the framework has no temporary folders.
+/// Returns blocks that create a `wanted`, which is `File` or `Path`, and one that reads it. There are none if the
+/// framework has no temporary folders.
 pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> Vec<Block> {
     let has_folders = match framework {
         Framework::Jupiter => index.class(&ClassName::new(TEMP_DIR)).is_some(),

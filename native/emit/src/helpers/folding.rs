@@ -1,4 +1,4 @@
-//! Puts a literal that every caller passes back into the helper's body.
+//! Replaces a helper's parameter by its value, if every caller passes the same literal.
 
 use mockless_java::tokens::{self, Token, text_at};
 use mockless_model::{Arg, Block, Literal};
@@ -24,12 +24,12 @@ pub fn fold(scope: &mut Scope, block: &Block, callers: &[&[Arg]], body: &mut Str
 fn folded(scope: &mut Scope, block: &Block, position: usize, callers: &[&[Arg]], body: &str) -> Option<String> {
     let param = &block.params[position];
     let arg @ Arg::Literal(value) = callers.first()?.get(position)? else { return None };
-    // An array would be made anew at each use, and a class may need an import.
+    // Arrays and classes stay parameters: an array would be created anew at each use, and a class may need an import.
     let is_scalar = !matches!(value, Literal::Bytes(_) | Literal::Chars(_) | Literal::Class(_));
     let tokens = tokens::code(body);
     let mut uses = tokens::mentions(&tokens, &param.name);
     uses.retain(|&at| text_at(&tokens, at + 1) != "(");
-    // A literal of another type could select another overload, which a `return` cannot.
+    // A literal whose type is not the parameter's could select another overload, so it may only be returned.
     let keeps_type = value.ty().as_ref() == Some(&param.ty);
     let is_safe = |&at: &usize| is_plain_read(&tokens, at) && (keeps_type || text_at(&tokens, at - 1) == "return");
     let is_short = !matches!(value, Literal::String(text) if text.units().len() > 40);
@@ -44,7 +44,8 @@ fn folded(scope: &mut Scope, block: &Block, position: usize, callers: &[&[Arg]],
     (overlong(&changed) <= overlong(body)).then_some(changed)
 }
 
-/// A whole argument, element, initialiser or result: not a declaration, a target, an operand or a loop's condition.
+/// Whether the name is read as a whole argument, element, initialiser or result. Anywhere else, such as in a loop's
+/// condition, a literal might not compile or raise a warning.
 fn is_plain_read(tokens: &[Token], at: usize) -> bool {
     let before = |distance: usize| text_at(tokens, at.wrapping_sub(distance));
     let closing = tokens[at..].iter().position(|token| token.text == ")").map(|distance| at + distance);

@@ -1,4 +1,4 @@
-//! The least that makes an abstract class or an interface usable: an anonymous class.
+//! Writes the smallest anonymous class that makes an abstract class or an interface usable.
 
 use mockless_index::ClassIndex;
 use mockless_model::{
@@ -8,7 +8,8 @@ use mockless_model::{
 use crate::names::variables::Variables;
 use crate::names::words;
 
-/// Each is one more value for the search to find and for a reader to follow.
+/// At most this many methods return a value that the caller passes in, since the search has to find each and a reader
+/// to follow it.
 const MOST_CHOSEN_RESULTS: usize = 4;
 
 /// One block for each usable constructor of an abstract class, or a fake of an interface. None if `package` cannot
@@ -39,7 +40,7 @@ pub fn subclass_blocks(index: &ClassIndex, ty: &Type, package: &str) -> Vec<Bloc
     if class.flags.is_interface() {
         return vec![subclass.block(None)];
     }
-    // The helper has no type variables with which to pass on those of a generic constructor.
+    // Generic constructors are left out, because the helper has no type variables to pass on to them.
     let usable =
         |method: &&MethodInfo| method.is_constructor() && !method.flags.is_synthetic() && method.type_params.is_empty();
     let constructors =
@@ -47,7 +48,7 @@ pub fn subclass_blocks(index: &ClassIndex, ty: &Type, package: &str) -> Vec<Bloc
     constructors.map(|constructor| subclass.block(Some(constructor))).collect()
 }
 
-/// `new Foo<?>() {}` is not Java.
+/// Replaces each wildcard among the type arguments by a type, since `new Foo<?>() {}` does not compile.
 fn without_wildcards(ty: &Type, class: &ClassInfo) -> Type {
     let mut arguments = Vec::new();
     for (argument, variable) in ty.arguments().iter().zip(&class.type_params) {
@@ -194,7 +195,7 @@ impl Subclass<'_> {
     }
 }
 
-/// What a method of `own` returns when nobody has said.
+/// Writes what a method of the class `own` returns if the test has not chosen a result.
 pub fn default_value<'c>(code: &'c mut Code, own: &Type, ty: &Type) -> &'c mut Code {
     let empty =
         |code: &'c mut Code, class: &str, factory: &str| code.ty(&Type::class(class)).text(&format!(".{factory}()"));
@@ -223,7 +224,7 @@ pub fn default_value<'c>(code: &'c mut Code, own: &Type, ty: &Type) -> &'c mut C
     }
 }
 
-/// Writes nothing for an empty list.
+/// Writes items between brackets, or nothing at all if there are none.
 fn list<T>(code: &mut Code, [open, separator, close]: [&str; 3], items: &[T], write: impl Fn(&mut Code, &T)) {
     for (at, item) in items.iter().enumerate() {
         write(code.text(if at == 0 { open } else { separator }), item);

@@ -1,4 +1,4 @@
-//! Source with open class names as text, and the warnings that it may raise.
+//! Prints a block's source, importing the classes that it names and noting the compiler warnings that it may raise.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub fn reserve_names(scope: &mut Scope, block: &Block) {
     }
 }
 
-/// A static member, indented for the class body and with the suppression that it needs.
+/// Prints a static member, indented for the class body and with the `@SuppressWarnings` that it needs.
 pub fn declaration(scope: &mut Scope, code: &Code) -> String {
     let text = with_types(scope, code, Vec::new());
     let is_annotatable = mockless_java::members(&text).first().is_some_and(|member| !member.name.is_empty());
@@ -26,7 +26,7 @@ pub fn declaration(scope: &mut Scope, code: &Code) -> String {
     indented(&suppression.map_or(text.clone(), |annotation| format!("{annotation}\n{text}")), 4)
 }
 
-/// The body of a block. Its warnings stay in the scope.
+/// Prints the body of a block. The warnings that it raises are left in the scope, for the caller to suppress.
 pub fn print(scope: &mut Scope, code: &Code, block: &Block) -> String {
     let types: Vec<&Type> = block.params.iter().map(|param| &param.ty).chain([&block.returns]).collect();
     if types.iter().any(|ty| scope.is_raw(ty)) {
@@ -74,7 +74,8 @@ pub fn with_types(scope: &mut Scope, code: &Code, mut classes: Vec<ClassName>) -
     text
 }
 
-/// Text has no types, so this goes by name and argument count, among the classes that it mentions or is handed.
+/// Whether the code may use a deprecated member of a class that it mentions or is passed. Text has no types, so members
+/// are matched by name and argument count.
 fn uses_deprecated(scope: &Scope, tokens: &[Token], classes: Vec<ClassName>) -> bool {
     let mut classes: BTreeSet<ClassName> = classes.into_iter().collect();
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
@@ -104,7 +105,7 @@ fn uses_deprecated(scope: &Scope, tokens: &[Token], classes: Vec<ClassName>) -> 
     false
 }
 
-/// Of the list that opens at `start`, after any type arguments.
+/// Counts the arguments in the list that opens at `start`, skipping any type arguments before it.
 fn argument_count(tokens: &[Token], start: usize) -> Option<usize> {
     let (mut depth, mut commas, mut opened) = (0usize, 0, None);
     for (at, token) in tokens.iter().enumerate().skip(start) {

@@ -1,13 +1,14 @@
-//! What a test's name can say about the arguments of its focus and the calls before it.
+//! Finds what a test's name can say about the arguments of the call under test, and about the calls before it.
 
 use mockless_model::{Arg, Expected, Literal, OpKind, Type};
 
 use super::title::{Clause, Fact, TestView};
 use super::{values, variables, words};
+use crate::callee::parameter_name;
 
 const MOST_MESSAGE_WORDS: usize = 7;
 
-/// The most telling first.
+/// Returns the facts, with the most useful one first.
 pub fn facts(subject: &TestView) -> Vec<Fact> {
     let test = subject.test;
     let focus = &test.program.statements[test.focus];
@@ -26,10 +27,10 @@ pub fn facts(subject: &TestView) -> Vec<Fact> {
             describe(subject, test.focus, &focus.args[*position], &format!("argument {position}"), &name, 1);
         // An edge case that the message does not mention may have nothing to do with the exception.
         let is_relevant = blames(position) || reason(&message).is_none();
-        // "When text is text" says nothing, and neither does what a branch has said.
-        let is_news =
+        // Leave out a fact such as "when text is text", and one that a branch's condition already states.
+        let is_new =
             |fact: &Fact| fact.text != format!("{name}Is{name}") && facts.iter().all(|it| it.text != fact.text);
-        let news: Vec<Fact> = described.into_iter().filter(is_news).collect();
+        let news: Vec<Fact> = described.into_iter().filter(is_new).collect();
         facts.extend(news.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
     }
     let is_explained = facts.iter().any(|fact| fact.is_notable);
@@ -80,7 +81,7 @@ pub fn facts(subject: &TestView) -> Vec<Fact> {
     facts
 }
 
-/// One topic for all, since each would do as the reason for the test.
+/// The conditions of the branches that only this test takes. They share one topic, so that a name has only one of them.
 fn branches(subject: &TestView) -> Vec<Fact> {
     let word = |word: &str| match word.strip_prefix('#') {
         Some(unit) => values::spelled(&Literal::Char(unit.parse().ok()?)),
@@ -97,11 +98,7 @@ fn branches(subject: &TestView) -> Vec<Fact> {
 pub fn parameter(subject: &TestView, at: usize, position: usize) -> String {
     let statement = &subject.test.program.statements[at];
     let Some(own) = position.checked_sub(leading(subject, at)) else { return "Receiver".to_owned() };
-    let declared = match (&statement.op.kind, &subject.callees[at]) {
-        (OpKind::Block(block), _) => block.params.get(own).map(|param| param.name.clone()),
-        (_, Some(callee)) => callee.method.params.get(own).and_then(|param| param.name.as_deref().map(str::to_owned)),
-        _ => None,
-    };
+    let declared = parameter_name(&statement.op, subject.callees[at].as_ref(), position);
     let letter = declared.clone().filter(|name| name.len() == 1 && name.starts_with(char::is_alphabetic));
     let is_usable = |name: &String| variables::is_descriptive(name) || name == "id";
     match declared.filter(is_usable).map(|name| words::upper_camel(&name)).filter(|name| !name.is_empty()) {

@@ -1,10 +1,10 @@
-//! A name of the form method, result, condition, in the form that the project's tests have.
+//! Rewrites a test's name, which is made of a method, a result and a condition, in the project's naming style.
 
 use mockless_model::Naming;
 
 use super::words;
 
-/// With which a result starts, and the form that follows "should".
+/// The verbs with which the result in a name starts, each with the form that follows "should".
 const VERBS: [(&str, &str); 20] = [
     ("Returns", "Return"),
     ("Throws", "Throw"),
@@ -31,17 +31,17 @@ const CONDITIONS: [&str; 4] = ["When", "Because", "After", "For"];
 
 struct Parts {
     method: String,
-    /// As in [`VERBS`].
+    /// The result's verb in its two forms, as in [`VERBS`].
     verb: (&'static str, &'static str),
     result: String,
-    /// With the word that introduces it.
+    /// The condition, with the word that introduces it, such as `When`.
     condition: String,
 }
 
-/// A name that is not of our options, as a model may give, keeps its order.
+/// Returns the name in a naming style. A name that does not have our parts, as a model may give, keeps its order.
 pub fn styled(name: &str, naming: Naming) -> String {
-    let snake = || humps(name).iter().map(|word| word.to_lowercase()).collect::<Vec<_>>().join("_");
-    let prefixed = |prefix: &str| match humps(name)[0] == prefix && Parts::of(name).is_none() {
+    let snake = || camel_words(name).iter().map(|word| word.to_lowercase()).collect::<Vec<_>>().join("_");
+    let prefixed = |prefix: &str| match camel_words(name)[0] == prefix && Parts::of(name).is_none() {
         true => name.to_owned(),
         false => format!("{prefix}{}", capitalised(name)),
     };
@@ -67,17 +67,17 @@ pub fn styled(name: &str, naming: Naming) -> String {
     }
 }
 
-/// `withdraw throws when amount exceeds balance`
+/// Turns a name into a display name, such as `withdraw throws when amount exceeds balance`.
 pub fn sentence(name: &str) -> String {
     let method = Parts::of(name).map(|parts| parts.method).unwrap_or_default();
-    let rest = humps(&name[method.len()..]).into_iter().map(str::to_lowercase);
+    let rest = camel_words(&name[method.len()..]).into_iter().map(str::to_lowercase);
     let words: Vec<String> = [method].into_iter().chain(rest).filter(|word| !word.is_empty()).collect();
     words.join(" ").replace(" na n", " NaN")
 }
 
 impl Parts {
     fn of(name: &str) -> Option<Parts> {
-        let words = humps(name);
+        let words = camel_words(name);
         let as_verb = |at: usize| Some((at, VERBS.into_iter().find(|(verb, _)| *verb == words[at])?));
         let (at, verb) = (1..words.len()).find_map(as_verb)?;
         let end = (at + 1..words.len()).find(|&at| CONDITIONS.contains(&words[at])).unwrap_or(words.len());
@@ -87,7 +87,7 @@ impl Parts {
 }
 
 /// The words of a name as they are written, without underscores. There is at least one.
-fn humps(name: &str) -> Vec<&str> {
+fn camel_words(name: &str) -> Vec<&str> {
     let starts = name.char_indices().filter(|(at, next)| *at > 0 && (next.is_uppercase() || *next == '_'));
     let ends: Vec<usize> = [0].into_iter().chain(starts.map(|(at, _)| at)).chain([name.len()]).collect();
     let words = ends.windows(2).map(|pair| name[pair[0]..pair[1]].trim_start_matches('_'));

@@ -1,11 +1,11 @@
-//! What a test's name can say about its result. Each claim follows from an assertion of that test.
+//! Finds what a test's name can say about its result. Each fact follows from an assertion of that test.
 
 use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
 
 use super::title::{Clause, Fact, TestView};
 use super::{conditions, values, words};
 
-/// The first is the result in its shortest wording.
+/// Returns the facts. The first is the result in its shortest wording.
 pub fn facts(subject: &TestView) -> Vec<Fact> {
     let test = subject.test;
     let result = |aspect: &str, text: String| Fact::new(Clause::Result, "result", aspect, text);
@@ -96,7 +96,7 @@ fn echoes_argument(subject: &TestView, expected: &Expected) -> bool {
     }
 }
 
-/// Lower for an observation that says more about the focus.
+/// Ranks an assertion for use in the name. The lower the number, the more it says about the call under test.
 fn interest(subject: &TestView, at: usize, expected: &Expected) -> u8 {
     let name = |at: usize| subject.test.program.statements[at].op.member().map(|member| words::split(&member.name));
     let shares_a_noun = name(at)
@@ -146,7 +146,7 @@ fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String,
     let observer = &program.statements[at];
     let focus = &program.statements[test.focus];
     if matches!(&observer.op.kind, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays")) {
-        // It only cuts off the start of a long array.
+        // This call only takes the start of a long array, so describe the array itself.
         return effect(subject, observer.vars().next()?, expected);
     }
     let Some(member) = observer.op.member() else {
@@ -178,7 +178,7 @@ fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String,
     while let Some(receiver) = program.statements[root].receiver().filter(|_| root > test.focus) {
         root = receiver;
     }
-    // `order.total().cents()` is about the total's cents.
+    // Name the getter's receiver too, so that `order.total().cents()` becomes `TotalCents`.
     let owner =
         observer.receiver().filter(|&receiver| receiver > test.focus).and_then(|r| program.statements[r].op.member());
     let owner = owner.map(|member| words::property(&member.name).unwrap_or_else(|| words::upper_camel(&member.name)));

@@ -1,4 +1,4 @@
-//! Test names: the method, its result, and as much of the condition as tells the test from its neighbours.
+//! Names tests by the method, its result, and as much of the condition as tells a test from its neighbours.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,16 +10,16 @@ use crate::callee::Callee;
 
 /// Nothing is added to a name beyond this length unless it is needed to make it unique.
 const COMFORTABLE_LENGTH: usize = 64;
-/// With its modifiers and `throws`, a longer name would not fit a line.
+/// No name is longer than this, since with its modifiers and `throws` it would not fit a line.
 const LONGEST: usize = 82;
 
-/// The aspect that tells nearly any two texts apart, and says little about either.
+/// A text's length is used in a name only if nothing else tells two tests apart, since it says little about either.
 pub const LAST_RESORT: &str = "text length";
 
-/// Something true of a test.
+/// Something that is true of a test, and that its name could say.
 #[derive(Clone, Debug)]
 pub struct Fact {
-    /// What it is about. Tests are compared key by key.
+    /// What the fact is about. Tests are told apart by comparing their facts with the same key.
     pub key: String,
     /// A name holds one fact for each topic: a later one replaces the earlier.
     pub topic: String,
@@ -48,7 +48,7 @@ pub struct Title {
     said: Vec<usize>,
 }
 
-/// A test, as the modules that describe it see it.
+/// A test together with the methods that it calls, from which the facts for its name are found.
 pub struct TestView<'a> {
     pub index: &'a ClassIndex,
     pub test: &'a TestCase,
@@ -88,7 +88,7 @@ impl Title {
         Title::saying_the_notable(method, [outcome::facts(&subject), conditions::facts(&subject)].concat())
     }
 
-    /// For one method that runs all of these tests: what holds for each, and the `column` in which they differ.
+    /// The title of a table: the facts that hold for all of its rows, and the `column` in which they differ.
     pub fn of_table(rows: &[&Title], result: &str, column: &str) -> Title {
         let is_common =
             |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
@@ -123,7 +123,7 @@ impl Title {
                 title = title.with(at);
             }
         }
-        // With no condition to give, the exception's class says most.
+        // If there is no condition to state, name the exception's class.
         if title.said.len() == 1 && title.facts[0].text == "Throws" { title.mentioning("result/exact") } else { title }
     }
 
@@ -182,7 +182,8 @@ pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<Str
             break;
         }
     }
-    // What is left differs in nothing that a name can say.
+    // The names that still clash differ in nothing that a name can say, so they get an ending such as
+    // `WithOtherValues`.
     let mut used = taken.clone();
     let unique = |title: &Title| {
         let name = title.name();

@@ -1,4 +1,4 @@
-//! Values in words.
+//! Spells values as words for a test's name.
 
 use mockless_model::{Literal, Type};
 
@@ -54,7 +54,7 @@ pub fn plain(literal: &Literal) -> Option<String> {
         Literal::String(text) => {
             let text = text.to_string();
             let is_words = text.len() > 1 && text.chars().all(|next| next.is_ascii_alphabetic() || next == ' ');
-            // The text "null" is not null.
+            // Do not spell the string "null" as `Null`, which a reader would take for the value.
             spelled(literal).filter(|word| is_words && !["Null", "Empty", "True", "False"].contains(&word.as_str()))
         }
         Literal::Bytes(_) | Literal::Chars(_) => None,
@@ -92,7 +92,7 @@ pub fn traits(literal: &Literal) -> Vec<(String, String)> {
     contents.chain([(LAST_RESORT.to_owned(), format!("Is{}Long", count(length, unit)))]).collect()
 }
 
-/// `TwoElements`
+/// Spells a count with its noun, such as `TwoElements`.
 pub fn count(how_many: usize, noun: &str) -> String {
     format!("{}{noun}{}", words::number(how_many as i64), if how_many == 1 { "" } else { "s" })
 }
@@ -139,7 +139,7 @@ fn phrase(text: &str) -> Option<String> {
         _ => run.chars().map(character).collect(),
     };
     let phrase: String = runs.iter().enumerate().map(word).collect::<Option<_>>()?;
-    // The text "null" is not null.
+    // Do not spell the string "null" as `Null`, which a reader would take for the value.
     let is_misleading = ["Null", "Empty", "Blank"].contains(&phrase.as_str());
     Some(if is_misleading { format!("TheWord{phrase}") } else { phrase })
 }

@@ -1,4 +1,4 @@
-//! Local variables, named for the parameter they are passed as, the getter they came from, or their type.
+//! Names local variables for the parameter that they are passed as, the getter that they came from, or their type.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,9 +6,9 @@ use mockless_index::ClassIndex;
 use mockless_model::{Arg, OpKind, Origin, Param, Primitive, TestCase, Type};
 
 use super::words;
-use crate::callee::Callee;
+use crate::callee::{Callee, parameter_name};
 
-/// A variable of such a name would hide the package in a qualified name.
+/// No variable gets one of these names, since it would hide the package in a qualified name.
 const PACKAGE_ROOTS: [&str; 8] = ["java", "javax", "jakarta", "org", "com", "net", "io", "dev"];
 const LONGEST_NAME: usize = 16;
 
@@ -21,7 +21,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// `variables` holds the names that are given or taken already.
+    /// Chooses a name for each statement in `named`. `variables` holds the names that are given or taken already.
     pub fn choose(
         index: &ClassIndex,
         package: &str,
@@ -55,7 +55,7 @@ impl Variables {
         self.taken.extend(names.into_iter().map(str::to_owned));
     }
 
-    /// Every name that is taken so far is that of a field.
+    /// Marks every name that is taken so far as that of a field.
     pub fn of_fields(self) -> Variables {
         Variables { fields: self.taken.clone(), ..self }
     }
@@ -64,7 +64,7 @@ impl Variables {
         self.first_free(&[wanted.to_owned()])
     }
 
-    /// Names that hide no variable. They stay free for the next lambda or method.
+    /// Names the parameters of a lambda or method so that they hide no variable. The names stay free for the next one.
     pub fn parameters(&self, params: &[Param]) -> Vec<String> {
         let mut inner = Variables { names: BTreeMap::new(), ..self.clone() };
         let name = |param: &Param| {
@@ -80,7 +80,7 @@ impl Variables {
             name.starts_with(char::is_alphabetic) && !words::is_keyword(name) && !PACKAGE_ROOTS.contains(&name.as_str())
         };
         let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
-        // Beside the fixture's `parser`, one that a test builds for itself is not just another.
+        // If the fixture has a `parser`, one that a test builds for itself is called `customParser`.
         let custom = self.fields.contains(stem).then(|| format!("custom{}", words::upper_camel(stem)));
         let names = candidates
             .iter()
@@ -113,14 +113,8 @@ fn candidates(
     let from_member = from_member.map(|name| words::lower_camel(&name));
     let from_parameter = (var + 1..test.program.len()).find_map(|user| {
         let position = test.program.statements[user].args.iter().position(|arg| *arg == Arg::Var(var))?;
-        let name = match (&test.program.statements[user].op.kind, &callees[user]) {
-            (OpKind::Block(block), _) => block.params.get(position)?.name.clone(),
-            (_, Some(callee)) => {
-                callee.method.params.get(position.checked_sub(callee.leading)?)?.name.as_deref()?.to_owned()
-            }
-            _ => return None,
-        };
-        is_descriptive(&name).then_some(name)
+        parameter_name(&test.program.statements[user].op, callees[user].as_ref(), position)
+            .filter(|it| is_descriptive(it))
     });
     let from_type = Some(for_type(ty));
     let result = (var == test.focus).then(|| "result".to_owned());
@@ -163,7 +157,7 @@ pub fn for_type(ty: &Type) -> String {
             "java/lang/Object" => "value",
             _ => {
                 let parts = words::split(&words::of_type(ty));
-                // Half of a long name reads worse than its noun alone, unless that is an abbreviation or says nothing.
+                // Shorten a long name to its last noun, skipping abbreviations and `Impl`.
                 let is_noun =
                     |word: &String| word.len() > 3 && word != "Impl" || ["Map", "Set", "Key"].contains(&&**word);
                 let noun = parts.iter().rposition(is_noun).filter(|_| parts.concat().len() > LONGEST_NAME);

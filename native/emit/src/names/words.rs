@@ -1,4 +1,4 @@
-//! English and camel case.
+//! Splits and joins camel case, and spells numbers in English.
 
 use mockless_model::{Primitive, Type};
 
@@ -27,12 +27,12 @@ pub fn split(text: &str) -> Vec<String> {
     words
 }
 
-/// `MaxValue`
+/// Joins the words of a text as in `MaxValue`.
 pub fn upper_camel(text: &str) -> String {
     split(text).concat()
 }
 
-/// `maxValue`
+/// Joins the words of a text as in `maxValue`.
 pub fn lower_camel(text: &str) -> String {
     let mut name = upper_camel(text);
     if let Some(first) = name.get_mut(..1) {
@@ -41,14 +41,14 @@ pub fn lower_camel(text: &str) -> String {
     name
 }
 
-/// `Name`, for `getName`.
+/// The property that a method's name is about: `Name` for `getName`.
 pub fn property(method: &str) -> Option<String> {
     let words = split(method);
     (words.len() > 1 && ["Get", "Is", "To", "As", "New", "Create"].contains(&words[0].as_str()))
         .then(|| words[1..].concat())
 }
 
-/// `Entry`, `ByteArray`
+/// Spells a type as a word, such as `Entry` or `ByteArray`.
 pub fn of_type(ty: &Type) -> String {
     match ty {
         Type::Class(name, _) => upper_camel(name.local().rsplit('$').find(|part| !part.is_empty()).unwrap_or("Object")),
@@ -58,7 +58,7 @@ pub fn of_type(ty: &Type) -> String {
     }
 }
 
-/// `MinusFortyTwo`
+/// Spells a number, such as `MinusFortyTwo`.
 pub fn number(value: i64) -> String {
     if value < 0 { format!("Minus{}", cardinal(value.unsigned_abs())) } else { cardinal(value.unsigned_abs()) }
 }
@@ -77,7 +77,7 @@ fn cardinal(value: u64) -> String {
     }
 }
 
-/// `TwentyFirst`
+/// Spells a position, such as `TwentyFirst`.
 pub fn ordinal(position: usize) -> String {
     const IRREGULAR: [(&str, &str); 8] = [
         ("One", "First"),

@@ -1,17 +1,16 @@
-//! Merges tests that came as source, each in a file of its own, into the one test class. So that their names keep their
-//! meaning there, imports are merged or qualified, and helpers are shared or renamed.
+//! Merges tests that came as source, each in a file of its own, into the one test class. Their names are made to
+//! mean the same there: imports are merged or qualified, and helpers are shared or renamed.
 
 mod restyle;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_java::TestFile;
-use mockless_java::finals;
 use mockless_java::syntax::Tree;
 use mockless_java::{edit, tokens};
 use mockless_model::{ClassName, SourceTest};
 
-use crate::helpers::Members;
+use crate::members::Members;
 use crate::names::{conventions, words};
 use crate::novelty::History;
 use crate::scope::Scope;
@@ -24,15 +23,15 @@ pub struct Adopted {
     pub helpers: Vec<String>,
 }
 
-/// The members that the test class has so far, and those that it has had.
+/// What the test class holds so far, including the tests that this run has added.
 pub struct Adoption {
     pub members: Members,
     pub history: History,
 }
 
 impl Adoption {
-    /// Merges one test. Returns `None`, and leaves the scope as it was, if the file has or had it, or it cannot be
-    /// read.
+    /// Rewrites a test as members of the class. Returns `None`, and leaves the scope alone, if the file holds or has
+    /// held the test or its source cannot be read.
     pub fn adopt(&mut self, scope: &mut Scope, test: &SourceTest, level: Refactoring) -> Option<Adopted> {
         let text = |level| Some(self.draft(&mut scope.clone(), test, level, &test.name)?.text);
         let texts = [text(Refactoring::Plain)?, text(Refactoring::Styled)?];
@@ -41,13 +40,12 @@ impl Adoption {
         }
         texts.iter().for_each(|text| self.history.add_code(text));
         let is_free =
-            |name: &String| !self.members.contains_key(&conventions::styled(name, scope.style.conventions.naming));
+            |name: &String| !self.members.has_name(&conventions::styled(name, scope.style.conventions.naming));
         let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
         let adopted = self.draft(scope, test, level, &name)?;
-        for member in adopted.helpers.iter().chain([&adopted.text]).filter_map(|text| member_of(text)) {
-            scope.declare(&member.name);
-            self.members.entry(member.name).or_default().push(member.hash);
-        }
+        let added = mockless_java::members(&(adopted.helpers.concat() + &adopted.text));
+        added.iter().for_each(|member| scope.declare(&member.name));
+        self.members.add(&added);
         Some(adopted)
     }
 
@@ -71,22 +69,14 @@ impl Adoption {
         {
             spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
         }
-        // Discard the warnings that were noted, since the test has compiled as it stands with the project's flags.
+        // The test has compiled with the project's flags as it is, so it needs no further `@SuppressWarnings`.
         scope.take_suppression();
         texts.iter_mut().for_each(|text| *text = respelled(text, &spellings));
 
-        // Renaming one helper changes those that mention it, which may then clash in their turn.
-        let mut originals: BTreeMap<String, (String, usize)> = BTreeMap::new();
-        while let Some(clash) = first_clash(scope, &self.members, &texts, position) {
-            let (original, tried) = originals.remove(&clash).unwrap_or((clash.clone(), 0));
-            let other = words::alternatives(&original).nth(tried)?;
-            let renamed = BTreeMap::from([(clash, other.clone())]);
-            texts.iter_mut().for_each(|text| *text = respelled(text, &renamed));
-            originals.insert(other, (original, tried + 1));
-        }
+        let mut text = texts.remove(position);
+        self.members.fit_in(&mut texts, &mut text, |name| scope.is_imported(name));
         let styled = conventions::styled(name, scope.style.conventions.naming);
-        let text = with_head(scope, &texts.remove(position), name, &styled)?;
-        texts.retain(|text| member_of(text).is_some_and(|helper| !self.members.contains_key(&helper.name)));
+        let text = with_head(scope, &text, name, &styled)?;
         Some(Adopted { name: styled, text, helpers: texts })
     }
 }
@@ -98,13 +88,16 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
     let start = code[void - usize::from(tokens::text_at(&code, void.wrapping_sub(1)) == "public")].start;
     let is_there =
         |annotation: &String| code[..void].iter().any(|it| annotation.starts_with(&format!("@{}(", it.text)));
-    let annotations: String =
-        method::beside_test(scope, plain).into_iter().filter(|it| !is_there(it)).map(|it| it + "\n    ").collect();
+    let annotations: String = method::further_annotations(scope, plain)
+        .into_iter()
+        .filter(|it| !is_there(it))
+        .map(|it| it + "\n    ")
+        .collect();
     let rest = &text[code.get(void + 1)?.range().end..];
     Some(format!("{}{annotations}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
 }
 
-/// How the merged file must spell a simple name to mean what it did in the test's own file. A local name gives `None`.
+/// Returns how the test class must spell a simple name from the test's own file, or `None` for a local name.
 fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     let index = scope.index;
     let owners = |name: &str| -> Vec<(bool, &str)> {
@@ -117,7 +110,7 @@ fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
         if let Some(class) = class_named(scope, format!("{owner}.{word}").trim_start_matches('.')) {
             return Some(scope.imported(&class));
         }
-        let Some(info) = class_named(scope, owner).and_then(|owner| index.class(&owner)).filter(|_| is_static) else {
+        let (true, Some(info)) = (is_static, class_named(scope, owner).and_then(|it| index.class(&it))) else {
             continue;
         };
         let ty = info.generic_type();
@@ -132,30 +125,12 @@ fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     None
 }
 
-/// Finds the class with a dotted name. Source does not show which dots lead into a nested class, so each is tried.
+/// Finds the class of a qualified name. Source does not show which dots lead into a nested class, so each reading is
+/// tried.
 fn class_named(scope: &Scope, qualified: &str) -> Option<ClassName> {
     let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
     let mut names = std::iter::successors(Some(qualified.to_owned()), nested).map(|name| ClassName::new(&name));
     names.find(|name| scope.index.is_accessible(name, scope.package))
-}
-
-/// The name of the first helper that clashes with a different member, or with an import, of the merged file.
-fn first_clash(scope: &Scope, members: &Members, texts: &[String], test: usize) -> Option<String> {
-    let clash = |text: &String| {
-        let name = member_of(text)?.name;
-        let clashes = match members.get(&name) {
-            Some(entries) => {
-                !finals::spellings(text).filter_map(|it| member_of(&it)).any(|it| entries.contains(&it.hash))
-            }
-            None => scope.is_imported(&name),
-        };
-        (clashes && !name.is_empty()).then_some(name)
-    };
-    texts.iter().enumerate().filter(|(at, _)| *at != test).find_map(|(_, text)| clash(text))
-}
-
-fn member_of(text: &str) -> Option<mockless_java::Member> {
-    mockless_java::members(text).pop()
 }
 
 fn respelled(text: &str, spellings: &BTreeMap<String, String>) -> String {

@@ -8,10 +8,11 @@ use crate::Constant;
 use crate::names::{values, words};
 use crate::scope::Scope;
 
-/// Up to here, numbers are equal by chance all the time.
+/// A number up to this size is not taken for a constant by its value alone, since small numbers are often equal by
+/// chance.
 const SMALL: f64 = 16.0;
 /// Words of a name that say nothing about what it is for.
-const IDLE_WORDS: [&str; 9] = ["Get", "Set", "Is", "To", "Of", "Value", "Default", "Max", "Min"];
+const FILLER_WORDS: [&str; 9] = ["Get", "Set", "Is", "To", "Of", "Value", "Default", "Max", "Min"];
 
 pub fn name_arguments(scope: &Scope, plan: &mut TestPlan) {
     if scope.style.constants.is_empty() {
@@ -23,7 +24,7 @@ pub fn name_arguments(scope: &Scope, plan: &mut TestPlan) {
         let Arg::Literal(value) = &from.statements[place.0].args[place.1] else { return None };
         let hole = holes.iter().find(|hole| hole.place == place)?;
         let purpose = &hole.names(scope.index, scope.package, &from)[0];
-        // A place in a file is any number at all, so its value alone says nothing.
+        // An offset into a sample file can be any number, so it is never taken for a constant by its value alone.
         let constant = meant(scope, value, purpose, !pattern::is_damage(&from, place.0))?;
         Some(Op::new(OpKind::GetStatic(constant.field.clone()), Vec::new(), &hole.ty))
     });
@@ -45,7 +46,8 @@ fn getter(program: &Program, at: usize) -> String {
     program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
 }
 
-/// The one constant of this value whose name has a word of `purpose`, or else, `by_value`, the only one of a rare value.
+/// Finds the constant that a value stands for: the only one of that value whose name shares a word with `purpose`. With
+/// `by_value`, the only constant of a rare value will do too.
 fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str, by_value: bool) -> Option<&'s Constant> {
     let is_rare = match value {
         Literal::String(text) => text.units().len() > 2,
@@ -54,9 +56,9 @@ fn meant<'s>(scope: &Scope<'s>, value: &Literal, purpose: &str, by_value: bool) 
     let is_nameless = !matches!(value, Literal::Boolean(_)) && crate::literal::named_constant(value).is_none();
     let equal: Vec<&Constant> = scope.style.constants.iter().filter(|it| it.value == *value && is_nameless).collect();
     let mut wanted = words::split(purpose);
-    wanted.retain(|word| !IDLE_WORDS.contains(&word.as_str()));
+    wanted.retain(|word| !FILLER_WORDS.contains(&word.as_str()));
     let shared_words = |it: &Constant| words::split(&it.field.name).iter().filter(|word| wanted.contains(word)).count();
-    // For `descPad`, `LEFT_PAD` is wrong wherever there is a `DESC_PAD`.
+    // Only the best matches count: for a parameter `descPad`, `LEFT_PAD` is wrong if there is a `DESC_PAD`.
     let most = scope.style.constants.iter().map(shared_words).max().unwrap_or(0);
     let is_related = |it: &&Constant| most > 0 && shared_words(it) == most;
     let is_plain_value = values::edge(value).is_some() && value.ty() != Some(Type::INT);

@@ -13,7 +13,7 @@ use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 
-/// For blocks that were cut from that set-up, and are given its values.
+/// Replaces a block by the field whose set-up it was mined from, if the test passes it the original values.
 pub fn by_origin(plan: &mut TestPlan, fields: &[Field]) {
     let mut free: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
     let (focus, expected) = (plan.case.focus, plan.case.expected.clone());
@@ -35,7 +35,7 @@ fn origin(statement: &Statement) -> Option<&str> {
     statement.args.iter().zip(&block.params).all(is_original).then_some(field)
 }
 
-/// For objects whose expression is, token for token, the one that a field is assigned.
+/// Replaces an object by a field that is assigned the same expression, token for token.
 pub fn by_value(scope: &Scope, plan: &mut TestPlan, fields: &[Field]) {
     for field in fields {
         let Some(value) = &field.value else { continue };
@@ -55,7 +55,8 @@ pub fn by_value(scope: &Scope, plan: &mut TestPlan, fields: &[Field]) {
     }
 }
 
-/// The statements that make an object, if they serve nothing else and start from constants and untouched fields.
+/// Returns the statements that build an object, provided that they serve nothing else and start from constants and
+/// unchanged fields.
 fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
     let program = &case.program;
     let is_leaf =
@@ -67,7 +68,7 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
         }
     }
     let is_operand = |var: usize| members.iter().any(|&at| program.statements[at].vars().any(|it| it == var));
-    let meddles = |at: usize| {
+    let interferes = |at: usize| {
         let mut vars = program.statements[at].vars();
         vars.any(|var| {
             (var != root && members.contains(&var))
@@ -75,12 +76,13 @@ fn expression(scope: &Scope, case: &TestCase, root: usize) -> Option<Pattern> {
         })
     };
     let is_plain = |at: &usize| !case.expected.contains_key(at) && (*at == root || !case.compares_with(*at));
-    let is_alone = members.iter().all(is_plain) && !(0..program.len()).filter(|at| !members.contains(at)).any(meddles);
+    let is_alone =
+        members.iter().all(is_plain) && !(0..program.len()).filter(|at| !members.contains(at)).any(interferes);
     (is_alone && !is_leaf(root) && program.type_of(root).is_reference())
         .then(|| Pattern::of(scope.index, program, &members))
 }
 
-/// The tokens after the `=` that would assign it to a field.
+/// Returns the tokens of the expression with which these statements would be assigned to a field.
 fn assigned(scope: &Scope, case: &TestCase, pattern: &Pattern) -> Vec<String> {
     let (program, _) = pattern.lifted(&case.program, |_| None);
     let fields = BTreeMap::from([(program.len() - 1, "it".to_owned())]);

@@ -12,7 +12,7 @@ use crate::names::words;
 use crate::scope::Scope;
 use crate::{Refactoring, literal};
 
-/// About three lines.
+/// A literal of more characters than this, about three lines, moves into a helper.
 const LONGEST_IN_PLACE: usize = 280;
 
 pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plan: &mut TestPlan) {

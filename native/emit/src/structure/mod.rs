@@ -13,20 +13,20 @@ pub mod table;
 
 use std::sync::Arc;
 
-use mockless_java::{MemberHash, TestFile};
+use mockless_java::TestFile;
 use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, Test, TestCase};
 
 use crate::body::BodyOptions;
-use crate::helpers::{Helpers, Members};
+use crate::helpers::Helpers;
 use crate::insertion::Addition;
+use crate::members::Members;
 use crate::names::title::Title;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::{Refactoring, Suite, resources};
-use existing_fields::Field;
 use table::Table;
 
-/// One test method.
+/// A test method that is yet to be written, as the steps of this module rewrite it.
 pub struct TestPlan {
     /// The suite's tests that it runs.
     pub tests: Vec<usize>,
@@ -44,25 +44,6 @@ pub struct Structure {
     pub helpers: Helpers,
     /// Fields, set-up and clean-up.
     pub fixture: Vec<Addition>,
-}
-
-/// What the file holds already.
-pub struct Existing {
-    pub members: Members,
-    pub fields: Vec<Field>,
-    /// Members that are to count as present, though the user may have changed them since.
-    pub recorded: Vec<MemberHash>,
-}
-
-impl Existing {
-    pub fn of(file: &TestFile) -> Existing {
-        let mut members = Members::new();
-        for member in &file.members {
-            members.entry(member.name.clone()).or_default().push(member.hash);
-        }
-        let recorded = file.record.members.iter().map(|line| line.hash).collect();
-        Existing { members, fields: existing_fields::fields(file), recorded }
-    }
 }
 
 impl TestPlan {
@@ -88,21 +69,24 @@ pub fn plan(suite: &Suite, titles: &[(usize, Title)], level: &dyn Fn(usize) -> R
     titles.iter().filter_map(plan).collect()
 }
 
-/// `suite` has all tests, new or not.
-pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, existing: &Existing) -> Structure {
-    plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &existing.fields));
+/// Refactors the planned tests together. `suite` also has the tests that are not new, for deciding the helpers'
+/// parameters.
+pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file: &TestFile) -> Structure {
+    let (fields, mut members) = (existing_fields::fields(file), Members::default());
+    members.add(&file.members);
+    plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &fields));
     let cases: Vec<_> = plans.iter().map(|plan| (&plan.case, plan.title.method.as_str())).collect();
-    let mut helpers = Helpers::write(scope, suite, &cases, existing.members.clone(), &existing.recorded);
+    let mut helpers = Helpers::write(scope, suite, &cases, members);
     for plan in plans.iter_mut().filter(|plan| plan.shares()) {
         constants::name_arguments(scope, plan);
-        inherited::by_value(scope, plan, &existing.fields);
+        inherited::by_value(scope, plan, &fields);
     }
     let mut plans = table::gather(scope, plans);
     let mut taken = Variables::default();
-    taken.reserve(existing.fields.iter().map(|field| field.name.as_str()));
+    taken.reserve(fields.iter().map(|field| field.name.as_str()));
     // Only a new class gets a fixture. In one that has members, its set-up would also run before the existing tests.
     let mut fixture = Vec::new();
-    if existing.members.is_empty() {
+    if file.members.is_empty() {
         let shared = fixture::extract(scope, &mut plans, &mut taken);
         fixture = crate::fixture::write(scope, &shared);
     }
@@ -121,7 +105,7 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, exis
     Structure { plans, helpers, fixture }
 }
 
-/// Finishes a plan's form. This comes last, as it may add an import.
+/// Replaces expected values by the constants that they stand for. This comes last, as it may add an import.
 pub fn name_expected_values(scope: &mut Scope, plan: &mut TestPlan) {
     if plan.shares() {
         constants::name_expected(scope, plan);
@@ -134,8 +118,8 @@ fn block_op(block: &Arc<Block>) -> Arc<Op> {
 }
 
 impl TestPlan {
-    /// Makes the program anew. `write` gets each statement with its variables renumbered, appends what stands for it,
-    /// and returns the new variable, or nothing for one that is gone and that only gone ones use.
+    /// Rebuilds the program. `write` gets each statement with its variables renumbered, and appends what replaces it.
+    /// It returns the new variable, or `None` for a dropped statement, which only other dropped ones may use.
     fn rewrite(&mut self, mut write: impl FnMut(&mut Program, usize, Statement, &[usize]) -> Option<usize>) {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for (at, statement) in self.case.program.statements.iter().enumerate() {

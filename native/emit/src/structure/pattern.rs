@@ -1,4 +1,4 @@
-//! Some statements of a test, as a shape that other tests may share and the values that fill it.
+//! Splits some statements of a test into a shape, which other tests may share, and the values that fill its holes.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, BlockKind, Literal, Member, Op, OpKind, Program, TestCase, Type};
 
-use crate::callee::Callee;
+use crate::callee::{Callee, parameter_name};
 use crate::names::variables;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -15,10 +15,10 @@ pub struct Shape(Vec<(OpKind, Type, Vec<Type>, Vec<ShapeArg>)>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum ShapeArg {
-    /// By its position among the statements.
+    /// The result of another statement of the pattern, by its position there.
     Result(usize),
     Hole(Type),
-    /// `null` and class literals, whose type depends on their value.
+    /// `null` and class literals are part of the shape, since their type depends on their value.
     Fixed(Literal),
 }
 
@@ -32,7 +32,7 @@ pub enum HoleValue {
 
 #[derive(Clone)]
 pub struct Pattern {
-    /// Ascending.
+    /// The positions of the statements in their program, in ascending order.
     pub members: Vec<usize>,
     pub shape: Shape,
     pub holes: Vec<Hole>,
@@ -40,7 +40,7 @@ pub struct Pattern {
 
 #[derive(Clone)]
 pub struct Hole {
-    /// The statement and the argument.
+    /// The position of the statement, and that of the argument in it.
     pub place: (usize, usize),
     pub ty: Type,
     pub value: HoleValue,
@@ -85,7 +85,8 @@ impl Pattern {
         self.holes.iter().map(|hole| hole.value.clone()).collect()
     }
 
-    /// The statements as a program of their own, and where each went. `open` may name what fills a hole.
+    /// Copies the statements into a program of their own, and returns their new positions. `open` may give a parameter
+    /// to fill a hole.
     pub fn lifted(&self, from: &Program, open: impl Fn(usize) -> Option<Arc<Op>>) -> (Program, Vec<usize>) {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for &at in &self.members {
@@ -114,23 +115,23 @@ impl Hole {
         // An element or a named literal is called after what the whole is passed as.
         for _ in 0..3 {
             let Some((at, slot)) = place else { break };
-            let declared = match (&program.statements[at].op.kind, Callee::of(index, package, program, at)) {
-                (OpKind::Block(block), _) => block.params.get(slot).map(|param| param.name.clone()),
-                (_, Some(callee)) => (slot.checked_sub(callee.leading))
-                    .and_then(|own| Some(callee.method.params.get(own)?.name.as_deref()?.to_owned())),
-                _ => {
-                    let position =
-                        |user: usize| program.statements[user].args.iter().position(|it| *it == Arg::Var(at));
-                    place = (at + 1..program.len()).find_map(|user| Some((user, position(user)?)));
-                    continue;
-                }
-            };
+            let (op, callee) = (&program.statements[at].op, Callee::of(index, package, program, at));
+            if callee.is_none() && !matches!(op.kind, OpKind::Block(_)) {
+                let position = |user: usize| program.statements[user].args.iter().position(|it| *it == Arg::Var(at));
+                place = (at + 1..program.len()).find_map(|user| Some((user, position(user)?)));
+                continue;
+            }
+            let declared = parameter_name(op, callee.as_ref(), slot);
             let declared = declared.filter(|name| !name.contains('$') && !name.starts_with("arg"));
-            let (telling, short): (Vec<_>, Vec<_>) =
+            let (descriptive, short): (Vec<_>, Vec<_>) =
                 declared.into_iter().partition(|name| variables::is_descriptive(name));
             let is_number = self.ty.unboxed().is_some();
             let of_type = vec![variables::for_type(&self.ty)];
-            return if is_number { [telling, short, of_type].concat() } else { [telling, of_type, short].concat() };
+            return if is_number {
+                [descriptive, short, of_type].concat()
+            } else {
+                [descriptive, of_type, short].concat()
+            };
         }
         vec![variables::for_type(&self.ty)]
     }
@@ -188,7 +189,7 @@ pub fn columns(rows: &[Vec<HoleValue>], types: &[Type]) -> Vec<Option<usize>> {
     (0..types.len()).map(|at| varies(at).then(|| column(at))).collect()
 }
 
-/// The positions that start a column.
+/// The first position of each column, by which [`columns`] identifies it.
 pub fn heads(columns: &[Option<usize>]) -> Vec<usize> {
     (0..columns.len()).filter(|&at| columns[at] == Some(at)).collect()
 }

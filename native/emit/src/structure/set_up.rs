@@ -1,4 +1,5 @@
-//! The parts of a test's set-up that could run elsewhere: the statements that build one object and prepare it.
+//! Finds the parts of a test's set-up that could move into a fixture or a helper: the statements that build and prepare
+//! one object.
 
 use std::collections::BTreeSet;
 
@@ -11,10 +12,11 @@ use crate::resources;
 #[derive(Clone)]
 pub struct SetUp {
     pub plan: usize,
-    /// The object. It is no member if it is a field that the members only call.
+    /// The statement that gives the object. It is not in the pattern if it is a field on which the pattern only makes
+    /// calls.
     pub root: usize,
     pub pattern: Pattern,
-    /// The members whose results the rest of the test needs.
+    /// The statements of the pattern whose results the rest of the test needs.
     pub needed: BTreeSet<usize>,
     pub calls: usize,
 }
@@ -22,13 +24,14 @@ pub struct SetUp {
 /// Where the statements are to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Destination {
-    /// Before the whole test, with any number of results.
+    /// They run before the whole test, and may leave any number of results in fields.
     Fixture,
-    /// In the place of the last of them, with one result. What else the test needs of them is passed in.
+    /// One call replaces the last of them, and has one result. Other objects that the test still needs are passed in.
     Helper,
 }
 
-/// For each object of the set-up, with none, one and more of the calls that prepare it.
+/// Returns candidates for each object of the set-up: its creation alone, and then with each further call that prepares
+/// it.
 pub fn find(index: &ClassIndex, plan: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
     let finder = Finder { index, test, to };
     let mut found = Vec::new();
@@ -89,7 +92,7 @@ impl Finder<'_> {
         })
     }
 
-    /// What makes the root and prepares it up to `last`, with what those need, but for the `inputs`.
+    /// The statements that create the object and prepare it up to `last`, with all that they need except the `inputs`.
     fn members(&self, root: usize, last: usize, inputs: &BTreeSet<usize>) -> BTreeSet<usize> {
         let (mut wanted, mut members) = (BTreeSet::from([root]), BTreeSet::new());
         for at in (0..=last).rev().filter(|at| self.can_move(*at) && !inputs.contains(at)) {
@@ -107,7 +110,8 @@ impl Finder<'_> {
         members
     }
 
-    /// A builder reads best as one chain, unless it is what the test is about.
+    /// Whether it is a builder that the test only uses on the way. That stays in the test, since it reads best as one
+    /// chain.
     fn is_passing_builder(&self, var: usize) -> bool {
         let program = &self.test.program;
         let builds = || self.index.methods(program.type_of(var)).iter().any(|method| &*method.info.name == "build");
@@ -126,9 +130,9 @@ impl Finder<'_> {
 
     fn can_move(&self, at: usize) -> bool {
         let stays = match &self.test.program.statements[at].op.kind {
-            // The damage to a file is what sets its test apart.
+            // The change to a sample file stays in the test, since it is what sets that test apart.
             _ if self.to == Destination::Helper && pattern::is_damage(&self.test.program, at) => true,
-            // A static helper cannot reach the temporary folder.
+            // A temporary file cannot move into a helper, which is static and so cannot reach the folder's field.
             OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }) => self.to == Destination::Helper,
             OpKind::Block(block) => block.kind == BlockKind::Extracted,
             OpKind::Name(_) => true,

@@ -88,7 +88,7 @@ fn write(
     add(scope, helpers, (name, params, returns), &program, &options, &plan.title.method)
 }
 
-/// Writes a program as a helper with this name, these parameters and this result.
+/// Writes a program as a helper with this name, these parameters and this result, for a test of the method `tested`.
 pub fn add(
     scope: &mut Scope,
     helpers: &mut Helpers,
@@ -103,14 +103,14 @@ pub fn add(
     body.text(&lines.iter().map(|line| line.get(BODY_INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
     let (kind, throws) = (BlockKind::Extracted, !statements.throws.is_empty());
     let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new() });
-    if helpers.iter().all(|helper| helper.block != block) {
+    if helpers.all.iter().all(|helper| helper.block != block) {
         helpers.add(scope, &block, &[], tested);
     }
     scope.take_suppression();
     block
 }
 
-/// `newParser`, `newParserAfterNextToken`, or for calls on a field `openThenWrite`.
+/// Names a helper: `newParser`, `newParserAfterNextToken`, or `openThenWrite` for calls on a field.
 fn name(from: &Program, set_up: &SetUp, makes_it: bool) -> String {
     let on_root =
         set_up.pattern.members.iter().map(|&at| &from.statements[at]).filter(|it| it.receiver() == Some(set_up.root));

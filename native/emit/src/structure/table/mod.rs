@@ -13,7 +13,7 @@ use crate::scope::Scope;
 
 mod source;
 
-/// Two tests read better under their own names.
+/// Fewer tests than this stay separate, since they read better under their own names.
 const FEWEST_ROWS: usize = 3;
 const MOST_COLUMNS: usize = 5;
 const PARAMETERIZED: &str = "org/junit/jupiter/params/ParameterizedTest";
@@ -23,25 +23,25 @@ pub struct Table {
     rows: Vec<Vec<HoleValue>>,
 }
 
-/// A test, taken apart.
+/// A test, split into the shape that the rows of a table must share and the values that may differ.
 struct Row {
     plan: TestPlan,
     pattern: Pattern,
     /// What is expected, without the values that a column could hold.
     claims: Vec<(usize, RowCheck)>,
-    /// Each with its statement.
+    /// The expected values that a column could hold, each with the position of its statement.
     expected: Vec<(usize, Type, HoleValue)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum RowCheck {
     Fixed(Expected),
-    /// With its tolerance.
+    /// The result equals a cell of this type, within this tolerance.
     Equals(Type, Option<String>),
     ThrowsSaying(ClassName),
 }
 
-/// A table stands where its first row stood.
+/// Joins the tests that can share a table. Each table takes the place of its first row.
 pub fn gather(scope: &Scope, plans: Vec<TestPlan>) -> Vec<TestPlan> {
     let can_run = match scope.style.framework {
         // The first table of a file takes several imports, which would collide with another branch's.
@@ -101,7 +101,8 @@ impl Row {
     }
 }
 
-/// A claim and the cell that completes it. `true`, `false` and `null` are the result itself, and stay in the name.
+/// Splits an assertion into what all rows share and the cell that completes it. `true`, `false` and `null` get no cell,
+/// so that they stay in the test's name.
 fn split(
     scope: &Scope,
     case: &TestCase,

@@ -1,4 +1,4 @@
-//! A table in the framework's words: rows in an annotation where they can be, and else from a method.
+//! Writes a table's rows: in an annotation if the framework can convert them, and otherwise in a method.
 
 use mockless_model::{Literal, Type};
 
@@ -33,7 +33,8 @@ impl Table {
         if let Some(annotation) = self.in_annotation(scope) {
             return ([vec![test], annotation].concat(), None);
         }
-        // By default a row is named by its values, which a report in XML may be unable to hold.
+        // Name rows by their index. By default JUnit names them by their values, which an XML report may be unable to
+        // hold.
         test += "(name = \"{displayName} [{index}]\")";
         let source = format!("@{}(\"{provider}\")", scope.named(&format!("{PROVIDERS}/MethodSource")));
         let (stream, arguments) =
@@ -102,7 +103,8 @@ fn method(scope: &mut Scope, head: &str, opening: &str, rows: &[Expr], closing: 
     lines.join("\n") + "\n    }\n"
 }
 
-/// Nothing for a value that JUnit would not convert back exactly, or that reads better by its name.
+/// Writes a cell of `@CsvSource`. Returns `None` for a value that JUnit would not convert back exactly, or that reads
+/// better by its name.
 fn csv(scope: &Scope, value: &HoleValue, ty: &Type) -> Option<String> {
     let text = match value {
         HoleValue::Constant(field) if ty.class_name() == Some(&field.owner) => {
