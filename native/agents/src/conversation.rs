@@ -14,7 +14,7 @@ use crate::team::View;
 use crate::{Assignment, Model};
 
 /// What is added to the temperature at each try. At the same one, a badly formed answer would only come again.
-const LOOSENING: [f64; 3] = [0.0, 0.3, 0.6];
+const TEMPERATURE_STEPS: [f64; 3] = [0.0, 0.3, 0.6];
 
 const MOST_SHRINKS: usize = 3;
 
@@ -44,11 +44,11 @@ pub(crate) struct Conversation<'a> {
     model: &'a dyn Model,
     /// The values that every template has.
     common: Value,
-    state: Mutex<State>,
+    state: Mutex<Progress>,
 }
 
 #[derive(Default)]
-pub(crate) struct State {
+pub(crate) struct Progress {
     pub spent: Spent,
     pub notes: BTreeSet<String>,
     pub has_ended: bool,
@@ -75,7 +75,7 @@ impl<'a> Conversation<'a> {
             "neverCall": settings.never_call,
             "skeleton": skeleton.with_placeholder().trim_end(),
         });
-        let state = Mutex::new(State { window: settings.prompt_tokens, ..State::default() });
+        let state = Mutex::new(Progress { window: settings.prompt_tokens, ..Progress::default() });
         Conversation { assignment, model, common, state }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Conversation<'a> {
         let is_greedy = matches!(request.view, View::Sliced(_));
         let start = if is_greedy { 0.0 } else { self.assignment.settings.temperature };
         let mut complaint = None;
-        for more in LOOSENING {
+        for more in TEMPERATURE_STEPS {
             let answer = self.answer(request, complaint.as_deref(), (start + more).min(start.max(1.0)))?;
             match read(&answer) {
                 Ok(found) => return Some(found),
@@ -96,7 +96,7 @@ impl<'a> Conversation<'a> {
         None
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, Progress> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -14,12 +14,12 @@ use crate::{briefing, justification, reply};
 use mockless_repair::Rule;
 
 /// The most repairs without a model for one version of a test. Each costs a compilation and a run.
-const MOST_FREE_REPAIRS: usize = 12;
+const MOST_RULE_REPAIRS: usize = 12;
 
 const MOST_FINDINGS: usize = 8;
 
 /// What became of one draft.
-pub(crate) struct Settled {
+pub(crate) struct DraftResult {
     pub goal: String,
     /// The passing test, or the last error if it never passed.
     pub result: Result<Passed, String>,
@@ -45,22 +45,27 @@ struct Violation {
     objection: Option<String>,
 }
 
-struct Case<'a> {
+struct RepairSession<'a> {
     team: Team<'a>,
     goal: &'a str,
     view: View<'a>,
-    story: Repair,
+    report: Repair,
 }
 
 impl Team<'_> {
-    pub fn settle(&self, draft: String, goal: &str, view: View) -> Result<Settled, Halted> {
+    pub fn check_and_repair(&self, draft: String, goal: &str, view: View) -> Result<DraftResult, Halted> {
         let fault = match self.validate(&draft)? {
             Ok(passed) => {
-                return Ok(Settled { goal: goal.to_owned(), result: Ok(passed), repair: None, disagreements: vec![] });
+                return Ok(DraftResult {
+                    goal: goal.to_owned(),
+                    result: Ok(passed),
+                    repair: None,
+                    disagreements: vec![],
+                });
             }
             Err(fault) => fault,
         };
-        let story = Repair {
+        let report = Repair {
             test: reply::test_name(&draft),
             failure: fault.kind(),
             error: fault.headline(),
@@ -69,7 +74,7 @@ impl Team<'_> {
             recipes_retrieved: 0,
             justifications_rejected: 0,
         };
-        let mut case = Case { team: *self, goal, view, story };
+        let mut session = RepairSession { team: *self, goal, view, report };
         let first = Version {
             source: draft.clone(),
             result: Err(fault),
@@ -77,14 +82,14 @@ impl Team<'_> {
             corrections: vec![],
             disagreements: vec![],
         };
-        let last = case.repair(first)?;
-        Ok(case.close(&draft, last))
+        let last = session.repair(first)?;
+        Ok(session.close(&draft, last))
     }
 }
 
-impl Case<'_> {
+impl RepairSession<'_> {
     fn repair(&mut self, first: Version) -> Result<Version, Halted> {
-        let mut current = self.repair_freely(first)?;
+        let mut current = self.repair_without_model(first)?;
         let mut violation = None;
         for _ in 0..self.team.assignment.settings.repairs {
             let Some(fault) = current.result.as_ref().err().cloned() else { break };
@@ -105,7 +110,7 @@ impl Case<'_> {
             match justification::check(&answer, &source, &open.findings, &remaining) {
                 Ok(cause) => violation = self.adopt(&mut current, source, cause, Stage::Fixer2)?,
                 Err(objection) => {
-                    self.story.justifications_rejected += 1;
+                    self.report.justifications_rejected += 1;
                     open.objection = Some(objection);
                 }
             }
@@ -130,32 +135,31 @@ impl Case<'_> {
                 disagreements: [current.disagreements.clone(), check::disagreements(&current.source, &source)].concat(),
                 source: source.clone(),
             };
-            let next = self.repair_freely(next)?;
+            let next = self.repair_without_model(next)?;
             if next.result.is_ok() || findings.is_empty() {
                 *current = next;
                 return Ok(None);
             }
         }
-        self.story.caught.extend(findings.iter().map(|finding| finding.level));
+        self.report.caught.extend(findings.iter().map(|finding| finding.level));
         findings.sort_by_key(|finding| !is_binding(finding));
         findings.truncate(MOST_FINDINGS);
         Ok(Some(Violation { source, findings, objection: None }))
     }
 
     /// Applies the repair rules, and replaces wrong expected values with the actual ones, for as long as that helps.
-    fn repair_freely(&mut self, mut version: Version) -> Result<Version, Halted> {
+    fn repair_without_model(&mut self, mut version: Version) -> Result<Version, Halted> {
         let checker = &self.team.assignment.checker;
-        for _ in 0..MOST_FREE_REPAIRS {
+        for _ in 0..MOST_RULE_REPAIRS {
             let Err(fault) = &version.result else { break };
             let levels = checker.check(&version.source).into_iter().map(|finding| finding.level);
-            self.story.caught.extend(levels.filter(|level| *level != Level::Iteration));
+            self.report.caught.extend(levels.filter(|level| *level != Level::Iteration));
             if let Some(memory) = checker.memory {
-                memory.record_failure(checker.target, &fault.headline(), &version.source, fault.guilty_line());
+                memory.record_failure(checker.target, &fault.headline(), &version.source, fault.blamed_line());
             }
             if let Some(repaired) = repair::repair(checker, &version.source) {
                 let result = self.team.validate(&repaired.source)?;
-                // Do not go on from a failing test that has lost a call. Its actual values would say nothing about the
-                // class.
+                // Discard a failing repair that removed a call. Its actual values would say nothing about the class.
                 if result.is_ok() || repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall)) {
                     version.corrections.extend(repaired.steps.into_iter().map(|step| step.description));
                     version.stage = version.stage.max(Some(Stage::Rules));
@@ -201,7 +205,7 @@ impl Case<'_> {
         let (checker, fault) = (&self.team.assignment.checker, current.result.as_ref().err()?);
         let recipe = checker.memory.and_then(|memory| memory.nearest_recipe(checker.target, &fault.headline()));
         let gold = checker.memory.and_then(|memory| memory.nearest_gold(checker.target, &current.source));
-        self.story.recipes_retrieved += usize::from(recipe.is_some());
+        self.report.recipes_retrieved += usize::from(recipe.is_some());
         let (focus, view) = match self.view {
             View::Sliced(method) => (std::slice::from_ref(&method.member), None),
             View::Class(focus) | View::Methods(focus, _) => (focus, Some(self.view)),
@@ -231,25 +235,25 @@ impl Case<'_> {
         json!({ "goal": self.goal, "test": numbered(source), "errors": fault.report() })
     }
 
-    fn close(mut self, draft: &str, last: Version) -> Settled {
+    fn close(mut self, draft: &str, last: Version) -> DraftResult {
         let (checker, settings) = (&self.team.assignment.checker, self.team.assignment.settings);
         // Remember a test as unfixable only if the model had the time and budget to repair it.
         let had_its_chance =
             settings.repairs > 0 && !self.team.conversation.state().has_ended && !(self.team.assignment.is_late)();
         match (checker.memory, &last.result) {
             (Some(memory), Ok(_)) => {
-                memory.record_fix(checker.target, &self.story.error, &last.corrections.join(" "), draft, &last.source);
+                memory.record_fix(checker.target, &self.report.error, &last.corrections.join(" "), draft, &last.source);
             }
             (Some(memory), Err(fault)) if had_its_chance => {
                 memory.record_unfixable(checker.target, self.goal, &fault.headline());
             }
             _ => {}
         }
-        self.story.repaired_by = last.stage.filter(|_| last.result.is_ok());
-        Settled {
+        self.report.repaired_by = last.stage.filter(|_| last.result.is_ok());
+        DraftResult {
             goal: self.goal.to_owned(),
             result: last.result.map_err(|fault| fault.headline()),
-            repair: Some(self.story),
+            repair: Some(self.report),
             disagreements: last.disagreements,
         }
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::context::Method;
 use crate::conversation::{Request, merged};
-use crate::fixer::Settled;
+use crate::fixer::DraftResult;
 use crate::jvm::Halted;
 use crate::planner::Plan;
 use crate::reply;
@@ -16,7 +16,7 @@ use crate::team::{Team, View};
 
 impl Team<'_> {
     /// Has the model write the test, and repairs it if it fails.
-    pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<Settled>, Halted> {
+    pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<DraftResult>, Halted> {
         let methods = self.methods_of(plan);
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
         let nearest = methods.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
@@ -29,7 +29,7 @@ impl Team<'_> {
         let view = View::Methods(&focus, &named);
         let request = Request { step: "generator", view, values };
         let draft = self.conversation.ask(&request, |answer| reply::one_test(answer, self.skeleton));
-        draft.map(|draft| self.settle(draft, &plan.goal(), view)).transpose()
+        draft.map(|draft| self.check_and_repair(draft, &plan.goal(), view)).transpose()
     }
 
     /// The methods that a plan is about: those that hold its lines, and any others that it names.

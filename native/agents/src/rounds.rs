@@ -6,7 +6,7 @@ use mockless_threads::map_at_once;
 use crate::check::Disagreement;
 use crate::context::{self, Method, TargetPath};
 use crate::conversation::Conversation;
-use crate::fixer::Settled;
+use crate::fixer::DraftResult;
 use crate::initializer::Skeleton;
 use crate::jvm::{Halted, Passed, Survivor};
 use crate::measures::{ComplexMethod, Measures, Stop};
@@ -46,7 +46,7 @@ pub fn run(assignment: &Assignment, model: &dyn Model, jvm: &mut dyn Jvm) -> Res
         tried_mutants: Vec::new(),
         sliced: Vec::new(),
         setbacks: Vec::new(),
-        fruitless: 0,
+        idle_iterations: 0,
     };
     rounds.outcome.measures.lines_before = rounds.jvm.coverage().lines(..);
     match rounds.jvm.compile(&skeleton.with_placeholder())?.first() {
@@ -72,7 +72,7 @@ struct Rounds<'a> {
     sliced: Vec<Member>,
     setbacks: Vec<String>,
     /// The iterations in a row that added nothing.
-    fruitless: usize,
+    idle_iterations: usize,
 }
 
 impl Rounds<'_> {
@@ -86,7 +86,7 @@ impl Rounds<'_> {
                 ((self.assignment.is_late)(), Stop::Time),
                 (self.conversation.state().has_ended, Stop::Model),
                 (self.outcome.measures.iterations >= settings.iterations, Stop::Iterations),
-                (self.fruitless >= settings.patience.max(1), Stop::Patience),
+                (self.idle_iterations >= settings.patience.max(1), Stop::Patience),
                 (is_idle, Stop::NothingToPlan),
             ];
             if let Some((_, stop)) = stops.into_iter().find(|(applies, _)| *applies) {
@@ -94,7 +94,7 @@ impl Rounds<'_> {
             }
             self.outcome.measures.iterations += 1;
             let kept = self.follow_plans(targets)? + self.slice()?;
-            self.fruitless = if kept == 0 { self.fruitless + 1 } else { 0 };
+            self.idle_iterations = if kept == 0 { self.idle_iterations + 1 } else { 0 };
         }
     }
 
@@ -112,7 +112,8 @@ impl Rounds<'_> {
         };
         paths.retain(|path| self.tried_paths.iter().filter(|tried| tried.is_same(path)).count() < tries);
         // Turn to mutants as soon as coverage stalls, or unreachable lines would hold them up for ever.
-        let is_time_for_mutants = settings.hunts_mutants && (is_covered || paths.is_empty() || self.fruitless > 0);
+        let is_time_for_mutants =
+            settings.hunts_mutants && (is_covered || paths.is_empty() || self.idle_iterations > 0);
         let mut mutants = if is_time_for_mutants { self.jvm.survivors() } else { Vec::new() };
         mutants.retain(|mutant| !self.tried_mutants.contains(mutant));
         mutants.truncate(2 * settings.max_plans);
@@ -129,10 +130,10 @@ impl Rounds<'_> {
         let team = self.team();
         let plans = team.plan(&targets, &self.setbacks)?;
         let anti_patterns = team.anti_patterns();
-        let settled = map_at_once(&plans, |plan| team.generate(plan, &anti_patterns));
+        let results = map_at_once(&plans, |plan| team.generate(plan, &anti_patterns));
         self.tried_paths.extend(targets.paths);
         self.tried_mutants.extend(targets.mutants);
-        self.take(settled.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
+        self.take(results.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
     /// Slices each complex method once, after a plan has aimed at it and left lines uncovered.
@@ -151,19 +152,19 @@ impl Rounds<'_> {
         due.truncate(SLICED_PER_ITERATION);
         let team = self.team();
         let anti_patterns = team.anti_patterns();
-        let settled = map_at_once(&due, |method| team.test_slices(method, &anti_patterns));
+        let results = map_at_once(&due, |method| team.test_slices(method, &anti_patterns));
         self.sliced.extend(due.iter().map(|method| method.member.clone()));
-        self.take(settled.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        self.take(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
     /// Offers the passing tests to the JVM, and returns how many it kept for new coverage or kills.
-    fn take(&mut self, settled: Vec<Settled>) -> Result<usize, Halted> {
+    fn take(&mut self, results: Vec<DraftResult>) -> Result<usize, Halted> {
         let checker = &self.assignment.checker;
-        let passed: Vec<&Passed> = settled.iter().filter_map(|one| one.result.as_ref().ok()).collect();
+        let passed: Vec<&Passed> = results.iter().filter_map(|one| one.result.as_ref().ok()).collect();
         let taken = self.jvm.offer(&passed)?;
         let kept = taken.iter().filter(|taken| **taken).count();
         let mut taken = taken.into_iter();
-        for Settled { goal, result, repair, disagreements } in settled {
+        for DraftResult { goal, result, repair, disagreements } in results {
             self.outcome.measures.count(repair);
             match result {
                 Ok(Passed { test, .. }) => {

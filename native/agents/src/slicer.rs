@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::context::{self, Method, ProposedSlice, Slice};
 use crate::conversation::{Request, merged};
-use crate::fixer::Settled;
+use crate::fixer::DraftResult;
 use crate::jvm::Halted;
 use crate::reply;
 use crate::team::{Team, View};
@@ -15,7 +15,7 @@ const MOST_TESTS_FOR_A_SLICE: usize = 5;
 
 impl Team<'_> {
     /// Has the model write tests for each slice with uncovered code, and repairs those that fail.
-    pub fn test_slices(&self, method: &Method, anti_patterns: &[String]) -> Result<Vec<Settled>, Halted> {
+    pub fn test_slices(&self, method: &Method, anti_patterns: &[String]) -> Result<Vec<DraftResult>, Halted> {
         let coverage = self.jvm.coverage();
         let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
         let mut slices: Vec<(String, Slice)> = self.slices(method).into_iter().filter_map(with_gaps).collect();
@@ -23,8 +23,8 @@ impl Team<'_> {
         slices.truncate(MOST_SLICES);
         let briefing = self.briefing(std::slice::from_ref(&method.member), "", self.jvm.nearest(method)?);
         let known = merged(briefing, json!({ "antiPatterns": anti_patterns, "maxTests": MOST_TESTS_FOR_A_SLICE }));
-        let settled = map_at_once(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
-        settled.into_iter().flatten().collect()
+        let results = map_at_once(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
+        results.into_iter().flatten().collect()
     }
 
     /// The model's slices of the method, if they agree with its syntax tree. Otherwise it is sliced by the tree alone.
@@ -42,7 +42,7 @@ impl Team<'_> {
         proposed.flatten().unwrap_or_else(|| context::structural_slices(knowledge, &method.member))
     }
 
-    fn test_slice(&self, method: &Method, slice: &Slice, gaps: &str, known: Value) -> Vec<Result<Settled, Halted>> {
+    fn test_slice(&self, method: &Method, slice: &Slice, gaps: &str, known: Value) -> Vec<Result<DraftResult, Halted>> {
         let described = json!({ "description": slice.description, "code": slice.code.trim_end(), "gaps": gaps });
         let view = View::Sliced(method);
         let request = Request { step: "slice-tests", view, values: merged(known, json!({ "slice": described })) };
@@ -52,6 +52,6 @@ impl Team<'_> {
             .unwrap_or_default();
         drafts.truncate(MOST_TESTS_FOR_A_SLICE);
         let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
-        map_at_once(&drafts, |draft| self.settle(draft.clone(), &goal, view))
+        map_at_once(&drafts, |draft| self.check_and_repair(draft.clone(), &goal, view))
     }
 }

@@ -87,7 +87,7 @@ impl Fault {
     }
 
     /// The line of the statement that is wrong in itself, as one that does not compile is, or else 0.
-    pub(crate) fn guilty_line(&self) -> u32 {
+    pub(crate) fn blamed_line(&self) -> u32 {
         let is_of_statement = matches!(self, Fault::Compile(_) | Fault::Exception(_));
         let line = self.diagnostics().first().and_then(|first| first.lines.first());
         line.copied().filter(|_| is_of_statement).unwrap_or(0)

@@ -95,8 +95,7 @@ impl Knowledge {
         with_deep_stack(|| slice::usages(&self.library, target))
     }
 
-    /// Blocks and values for each field that the set-up of this test class fills with the target or one of its
-    /// dependencies.
+    /// A block for each field that the test class's set-up fills with the target or one of its dependencies.
     pub fn fixtures(&self, target: &ClassName, test_class: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
         with_deep_stack(|| slice::fixtures(&self.library, target, test_class))
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker, first_line};
 use mockless_model::contract::{Finding, Oracle, Promise, PromiseKind, Source};
-use mockless_model::{ClassName, Origin, TestCase};
+use mockless_model::{Block, BlockKind, ClassName, Origin, Piece, TestCase};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::EngineError;
@@ -82,7 +82,7 @@ impl Specification {
             Err(Failure::Fatal(error)) => return Err(error),
         };
         let mut blocks = supply.blocks(&module.knowledge, &mut subject);
-        blocks.retain(contract_search::is_real);
+        blocks.retain(builds_only_real_objects);
         let mut compiled = supply.add_blocks(&mut subject, blocks)?;
         let wanted: Vec<_> = self.oracles.iter().map(|oracle| (&oracle.probe, &oracle.contract)).collect();
         compiled.extend(contracts.compile(&wanted)?);
@@ -162,4 +162,21 @@ impl Checked {
         };
         format!("{}: tried {} of {} clauses{found}", self.class, self.clauses_tried, self.clauses)
     }
+}
+
+/// Whether the block only builds real objects, with no lambda or anonymous class of its own.
+fn builds_only_real_objects(block: &Block) -> bool {
+    let pieces = block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0);
+    let text: String = pieces.map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
+    let has_a_body = |creation: &str| {
+        let mut depth = 0;
+        let end = creation.find(|it| {
+            depth += i32::from(it == '(') - i32::from(it == ')');
+            depth == 0 && matches!(it, ')' | '[')
+        });
+        end.is_some_and(|end| creation[end + 1..].trim_start().starts_with('{'))
+    };
+    matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Wiring)
+        && !["->", " class "].iter().any(|sign| text.contains(sign))
+        && !text.match_indices("new ").any(|(at, _)| has_a_body(&text[at..]))
 }

@@ -48,8 +48,7 @@ pub const FORMAT_VERSION: u32 = 1;
 
 pub struct Project<'a> {
     pub tests: Vec<Source>,
-    /// The main sources, of which only packages and imports are read. Without any, the tests' packages are the
-    /// application's.
+    /// Only their packages and imports are read. If there are none, the tests' packages are the application's.
     pub main: Vec<Source>,
     /// The analysed module. Without it, types are guessed from source, and no mock gets advice.
     pub knowledge: Option<&'a Knowledge>,

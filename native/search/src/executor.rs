@@ -152,7 +152,7 @@ pub enum Ending {
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// The decision that it fed, if that is in the target.
+    /// The decision that used the result, if that decision is in the target.
     pub decision: Option<usize>,
     pub operands: Operands,
 }

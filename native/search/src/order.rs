@@ -66,9 +66,9 @@ impl Composer<'_> {
 
     fn seen_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
         let protocol = self.protocol(program, var)?;
-        let last = calls_on(program, var, program.len()).filter(|call| !protocol.is_harmless(call)).last();
+        let last = calls_on(program, var, program.len()).filter(|call| !protocol.is_read_only(call)).last();
         let mut successors = protocol.seen_after(last);
-        successors.retain(|(next, _)| !protocol.is_harmless(next));
+        successors.retain(|(next, _)| !protocol.is_read_only(next));
         let (next, _) = self.chance.weighted(&successors, |(_, count)| *count as f32 + 1.0)?;
         let ops = self.catalog.calls_named(self.catalog.type_of(program, var), next);
         self.chance.pick(&ops).copied()

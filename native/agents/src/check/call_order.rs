@@ -42,7 +42,7 @@ pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &
         let Some(violation) = protocol.check(&names) else { continue };
         let call = history.calls[violation.position];
         if breaches.iter().all(|earlier| earlier.call != call) {
-            let last = names[..violation.position].iter().copied().rfind(|name| !protocol.is_harmless(name));
+            let last = names[..violation.position].iter().copied().rfind(|name| !protocol.is_read_only(name));
             breaches.push(Breach {
                 class: history.class,
                 variable: history.variable,

@@ -105,9 +105,9 @@ impl Memory {
     /// Remembers a failing test. `line` is that of the statement to blame, or 0.
     pub fn record_failure(&self, class: &ClassName, error: &str, source: &str, line: u32) {
         self.record(class, Lesson::FailedTest { test: shape::of_test(source), error: note(error) });
-        if let Some(guilty) = shape::statements(source).iter().rfind(|statement| statement.lines.contains(&line)) {
-            let (code, error) = (note(&guilty.text), note(error));
-            self.record(class, Lesson::AntiPattern { statement: guilty.shape, code, error });
+        if let Some(blamed) = shape::statements(source).iter().rfind(|statement| statement.lines.contains(&line)) {
+            let (code, error) = (note(&blamed.text), note(error));
+            self.record(class, Lesson::AntiPattern { statement: blamed.shape, code, error });
         }
     }
 

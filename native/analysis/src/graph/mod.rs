@@ -77,8 +77,7 @@ impl Unit {
         Unit { path, origin, facts: Facts::of(&tree, index), tree, hand_written }
     }
 
-    /// Analyses a test that has not been compiled. Its classes are its own, even if the index has others of the same
-    /// names.
+    /// Analyses an uncompiled test. Its own classes hide any of the same names in the index.
     pub fn draft(tree: Tree, index: &ClassIndex) -> Unit {
         Unit {
             path: String::new(),

@@ -7,7 +7,7 @@ use mockless_model::{ClassInfo, ClassName, Member, Origin, Primitive, Type};
 
 use super::fields::{Effects, Fields, Value, apply, either};
 use super::summaries::{Summaries, UNKNOWN_SIZE};
-use super::{INIT, Method, Protocol, harmless, sequences};
+use super::{INIT, Method, Protocol, bytecode, sequences};
 use crate::library::Library;
 
 const MAX_REQUIRED: usize = 6;
@@ -51,13 +51,13 @@ pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summ
         }
         let member = overload.info.member_of(&overload.declarer);
         let summary = summaries.of(&member);
-        let is_harmless = harmless::is_harmless(&library.index, &class.name, &member);
+        let is_read_only = bytecode::is_read_only(&library.index, &class.name, &member);
         let method = methods.entry(member.name.clone()).or_insert_with(|| {
-            let mut first = Method { is_harmless, ..Method::default() };
+            let mut first = Method { is_read_only, ..Method::default() };
             (first.behaviour.effects, first.behaviour.size) = (summary.effects.clone(), summary.size);
             first
         });
-        method.is_harmless &= is_harmless;
+        method.is_read_only &= is_read_only;
         let behaviour = &mut method.behaviour;
         behaviour.effects = either(&behaviour.effects, &summary.effects);
         behaviour.size = behaviour.size.min(summary.size);

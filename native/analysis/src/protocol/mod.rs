@@ -3,11 +3,11 @@
 //! Counts of consecutive calls give the weights. Guards on fields, and failures at run time, block edges. Since a
 //! guard depends on more than the last call, [`Protocol::check`] also follows the guarded fields through a sequence.
 
+mod bytecode;
 mod conditions;
 mod dot;
 mod fields;
 mod forks;
-mod harmless;
 mod inference;
 mod sequences;
 mod summaries;
@@ -17,10 +17,10 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+pub(crate) use bytecode::is_query_name;
 use fields::{Behaviour, Fields};
 pub(crate) use forks::forks;
 pub use forks::{Fork, Key};
-pub(crate) use harmless::is_query_name;
 pub(crate) use inference::infer;
 
 /// The state before any call.
@@ -43,7 +43,7 @@ pub struct Protocol {
 #[derive(Clone, Debug, Default)]
 struct Method {
     behaviour: Behaviour,
-    is_harmless: bool,
+    is_read_only: bool,
     required_before: Vec<Arc<str>>,
 }
 
@@ -125,8 +125,8 @@ impl Protocol {
     }
 
     /// Whether a method only reads, so that calling it leaves the state where it was.
-    pub fn is_harmless(&self, method: &str) -> bool {
-        self.methods.get(method).is_some_and(|method| method.is_harmless)
+    pub fn is_read_only(&self, method: &str) -> bool {
+        self.methods.get(method).is_some_and(|method| method.is_read_only)
     }
 
     /// The first violation in the calls on one new object.
@@ -170,7 +170,7 @@ impl Protocol {
         let mut transitions = Vec::new();
         for (name, method) in calls.iter().filter_map(|call| self.methods.get_key_value(*call)) {
             transitions.extend(last.clone().map(|last| (last, name.clone())));
-            if !method.is_harmless {
+            if !method.is_read_only {
                 last = Some(name.clone());
             }
         }
@@ -201,7 +201,7 @@ impl Protocol {
         if evidence.is_blocked() || (is_stopped && !is_refuted) {
             return None;
         }
-        let last = if method.is_harmless { state.last.clone() } else { Some(name.clone()) };
+        let last = if method.is_read_only { state.last.clone() } else { Some(name.clone()) };
         // Forget the fields if a call passed a guard that should have stopped it, since they were not as assumed.
         let fields = if is_stopped { Fields::default() } else { method.behaviour.after(&state.fields) };
         Some(SequenceState { last, fields })
@@ -209,7 +209,7 @@ impl Protocol {
 
     fn repair(&self, from: SequenceState, call: &str) -> Vec<Arc<str>> {
         let mut candidates = self.required_before(call);
-        let mut others: Vec<_> = self.methods.iter().filter(|(_, method)| !method.is_harmless).collect();
+        let mut others: Vec<_> = self.methods.iter().filter(|(_, method)| !method.is_read_only).collect();
         others.sort_by_key(|(name, method)| (std::cmp::Reverse(self.count(Some(name), call)), method.behaviour.size));
         candidates.extend(others.into_iter().map(|(name, _)| name.clone()));
 

@@ -90,7 +90,7 @@ impl Usage<'_> {
             Step::Call(call) => match self.unit.tree.node(call) {
                 creation if self.is_creation(creation) => Some((Receiver::Fresh(call), None)),
                 call => {
-                    let has_state = protocol.methods.get(call.name()).is_some_and(|method| !method.is_harmless);
+                    let has_state = protocol.methods.get(call.name()).is_some_and(|method| !method.is_read_only);
                     let returns = || test_code::expected_exception(self.unit, call).is_none() || !is_last_call(call);
                     Some((self.receiver_of(call).filter(|_| has_state && returns())?, Some(call.name())))
                 }
@@ -99,7 +99,7 @@ impl Usage<'_> {
         }
     }
 
-    /// The calls that can come next on a receiver, looking past harmless ones. One is sure if no branch comes first,
+    /// The calls that can come next on a receiver, looking past read-only ones. One is sure if no branch comes first,
     /// and the object is not handed to other code, which may call it too.
     fn next_calls(
         &self,
@@ -125,7 +125,7 @@ impl Usage<'_> {
                         let call = self.unit.tree.node(call);
                         if self.receiver_of(call).as_ref() == Some(receiver) {
                             found.push((call, is_sure));
-                            if !protocol.is_harmless(call.name()) {
+                            if !protocol.is_read_only(call.name()) {
                                 continue;
                             }
                         }

@@ -9,7 +9,7 @@ use mockless_model::{ClassName, Member};
 
 use super::fields::{Effects, Guard};
 use super::this::ThisObject;
-use super::{harmless, walk};
+use super::{bytecode, walk};
 use crate::library::{FileNode, Library};
 
 const MAX_HELPER_DEPTH: usize = 8;
@@ -49,7 +49,7 @@ impl<'k> Summaries<'k> {
                 self.walk(method)
             }
             None => {
-                let written = harmless::written_fields(&library.index, &self.this.class, member);
+                let written = bytecode::written_fields(&library.index, &self.this.class, member);
                 let effects = written.into_iter().map(|name| (name, None)).collect();
                 Summary { size: UNKNOWN_SIZE, effects, ..Summary::default() }
             }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Member, Type};
 
+use super::bytecode;
 use super::conditions::{constant, is_atomic_flag};
 use super::fields::Value;
-use super::harmless;
 use crate::library::{FileNode, Library};
 
 /// Tells which expressions stand for the state of an object of one class.
@@ -75,7 +75,7 @@ pub(super) fn content_after(field: FileNode, method: &str, first: Option<FileNod
     match method {
         "set" | "getAndSet" if is_atomic_flag(ty) => Some(first.and_then(constant)),
         "compareAndSet" if is_atomic_flag(ty) => Some(None),
-        _ if is_atomic_flag(ty) || !is_jdk_container(ty) || harmless::is_query_name(method) => None,
+        _ if is_atomic_flag(ty) || !is_jdk_container(ty) || bytecode::is_query_name(method) => None,
         "add" | "addFirst" | "addLast" | "push" | "put" => Some(Some(Value::Filled(true))),
         "clear" => Some(Some(Value::Filled(false))),
         _ if ["remove", "poll", "pop"].iter().any(|verb| method.starts_with(verb)) => Some(Some(Value::Reduced)),

@@ -2,14 +2,14 @@
 //!
 //! `sites` finds where an object is made or passed, `trace` lists what runs before that point, `backward` keeps what
 //! the object depends on, `copier` rewrites it for another class, `ranking` chooses and `finish` makes the block.
-//! `exposers` adds factory methods that hide the class behind a supertype.
+//! `factories` adds factory methods that hide the class behind a supertype.
 
 mod alternatives;
 mod backward;
 mod copier;
 mod declarations;
 mod draft;
-mod exposers;
+mod factories;
 mod finish;
 mod ranking;
 mod references;
@@ -28,7 +28,7 @@ use crate::graph::Unit;
 use crate::library::Library;
 use alternatives::Alternatives;
 use copier::Copier;
-use exposers::Exposer;
+use factories::Factory;
 use finish::BlockWriter;
 
 const MAX_DEPENDENCIES: usize = 24;
@@ -43,7 +43,7 @@ struct Wanted {
     class: ClassName,
     /// Whether it is a JDK class. Those are made everywhere, so only the objects that are passed to the target count.
     is_jdk: bool,
-    exposers: Vec<Exposer>,
+    factories: Vec<Factory>,
 }
 
 /// The blocks that build the target and its dependencies, each with the values that are known for its parameters.
@@ -59,9 +59,9 @@ pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<V
         }
     }
     for (position, wanted) in wanted.iter().enumerate() {
-        let usable = wanted.exposers.iter().filter(|it| position == 0 || !index.is_subclass(&it.receiver, target));
-        let factories = usable.filter_map(|exposer| exposer.draft(library, target.package(), position));
-        drafts.extend(factories.take(MAX_FACTORIES));
+        let usable = wanted.factories.iter().filter(|it| position == 0 || !index.is_subclass(&it.receiver, target));
+        let calls = usable.filter_map(|factory| factory.draft(library, target.package(), position));
+        drafts.extend(calls.take(MAX_FACTORIES));
     }
     let mut block_writer = BlockWriter::new(&copier);
     drafts.retain_mut(|draft| {
@@ -105,7 +105,7 @@ fn wanted(index: &ClassIndex, target: &ClassName) -> Vec<Wanted> {
     let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
     let wanted = |class| Wanted {
         is_jdk: origin(index, &class) == Some(Origin::Jdk),
-        exposers: exposers::find(index, &class, target.package()),
+        factories: factories::find(index, &class, target.package()),
         class,
     };
     classes.map(wanted).collect()
@@ -138,27 +138,27 @@ pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassN
 
 /// The classes that use the target, by name or through a factory that hides it, tests first.
 pub(crate) fn clients(library: &Library, target: &ClassName) -> Vec<ClassName> {
-    clients_through(library, target, &exposers::find(&library.index, target, target.package()))
+    clients_through(library, target, &factories::find(&library.index, target, target.package()))
 }
 
-fn clients_through(library: &Library, target: &ClassName, exposers: &[Exposer]) -> Vec<ClassName> {
-    let factories: BTreeSet<&ClassName> =
-        exposers.iter().filter(|exposer| !exposer.is_ambiguous).map(|exposer| &exposer.receiver).collect();
-    let calls_exposer = |user: &ClassName| {
-        calls(&library.index, user, |call| exposers.iter().any(|exposer| exposer.method.name == call.name))
+fn clients_through(library: &Library, target: &ClassName, factories: &[Factory]) -> Vec<ClassName> {
+    let receivers: BTreeSet<&ClassName> =
+        factories.iter().filter(|factory| !factory.is_ambiguous).map(|factory| &factory.receiver).collect();
+    let calls_factory = |user: &ClassName| {
+        calls(&library.index, user, |call| factories.iter().any(|factory| factory.method.name == call.name))
     };
-    let indirect = factories.into_iter().flat_map(|factory| library.users(factory)).filter(calls_exposer);
+    let indirect = receivers.into_iter().flat_map(|receiver| library.users(receiver)).filter(calls_factory);
     library.users(target).into_iter().chain(indirect).collect()
 }
 
 /// The target's file and those of its users, as many as are worth reading.
 pub(crate) fn users<'k>(library: &'k Library, target: &ClassName) -> Vec<&'k Unit> {
-    users_through(library, target, &exposers::find(&library.index, target, target.package()))
+    users_through(library, target, &factories::find(&library.index, target, target.package()))
 }
 
-fn users_through<'k>(library: &'k Library, target: &ClassName, exposers: &[Exposer]) -> Vec<&'k Unit> {
+fn users_through<'k>(library: &'k Library, target: &ClassName, factories: &[Factory]) -> Vec<&'k Unit> {
     let index = &library.index;
-    let mut clients = clients_through(library, target, exposers);
+    let mut clients = clients_through(library, target, factories);
     // Read first the classes that build the object, since they show more than those that are only given one.
     clients.sort_by_cached_key(|client| (origin(index, client) != Some(Origin::Test), !makes(index, client, target)));
     let first_producers: Vec<_> =
@@ -169,7 +169,7 @@ fn users_through<'k>(library: &'k Library, target: &ClassName, exposers: &[Expos
 
 fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
     let index = &library.index;
-    let mut units = users_through(library, &wanted[0].class, &wanted[0].exposers);
+    let mut units = users_through(library, &wanted[0].class, &wanted[0].factories);
     let makers = wanted[1..].iter().filter(|dependency| !dependency.is_jdk).flat_map(|dependency| {
         let users = library.users(&dependency.class).into_iter().filter(|user| makes(index, user, &dependency.class));
         users.take(FILES_FOR_A_DEPENDENCY).chain([dependency.class.clone()])

@@ -136,11 +136,11 @@ impl<'k> Finder<'_, 'k> {
         let Some(method) = self.unit.facts.method(call) else { return false };
         let qualifier = call.child(Role::Object).and_then(|object| self.unit.facts.ty(object)?.class_name());
         let receiver = qualifier.unwrap_or(&method.class.name);
-        wanted.exposers.iter().any(|exposer| {
-            !exposer.is_ambiguous
-                && exposer.method.name == method.info().name
-                && exposer.method.descriptor == method.info().descriptor
-                && self.library.index.is_subclass(receiver, &exposer.receiver)
+        wanted.factories.iter().any(|factory| {
+            !factory.is_ambiguous
+                && factory.method.name == method.info().name
+                && factory.method.descriptor == method.info().descriptor
+                && self.library.index.is_subclass(receiver, &factory.receiver)
         })
     }
 

@@ -118,7 +118,7 @@ fn equal_counts_give_equal_shares_and_passing_calls_shift_them() {
 
     protocol.reinforce(&["name", "written", "write"]);
     assert_eq!(protocol.successors(None)[0], ("name".into(), 0.4));
-    assert!(protocol.is_harmless("written") && !protocol.is_harmless("flush"));
+    assert!(protocol.is_read_only("written") && !protocol.is_read_only("flush"));
     assert_eq!(protocol.count(Some("name"), "write"), 1, "a getter does not reset the order");
 }
 

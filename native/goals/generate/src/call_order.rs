@@ -40,7 +40,7 @@ fn edges(protocol: &Protocol) -> Vec<Edge> {
     let mut edges = Vec::new();
     let openers: Vec<_> = protocol.methods().filter_map(|it| protocol.required_before(it).into_iter().next()).collect();
     // A method that only reads leaves the state where it was, so no edge starts there.
-    let states = protocol.methods().filter(|method| !protocol.is_harmless(method));
+    let states = protocol.methods().filter(|method| !protocol.is_read_only(method));
     for last in std::iter::once(None).chain(states.map(|method| Some(&**method))) {
         let edge = |to: &str, kind, probability: f64| Edge {
             from: last.map(str::to_owned),

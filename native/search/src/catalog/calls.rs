@@ -55,9 +55,8 @@ impl Catalog<'_> {
     /// The instance methods that a test can call, as seen through the receiver's type arguments.
     fn methods_on(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let class = ty.class_name().and_then(|name| self.index.class(name));
-        let mut methods = match class.filter(|_| ty.arguments().iter().any(Type::is_wildcard)) {
-            None => self.index.methods(ty),
-            Some(class) => {
+        let mut methods = match class {
+            Some(class) if ty.arguments().iter().any(Type::is_wildcard) => {
                 let names = class.type_params.iter().map(|param| param.name.clone());
                 let bindings: Bindings = names.zip(ty.arguments().iter().cloned()).collect();
                 let declared = self.index.methods(&class.generic_type()).into_iter();
@@ -65,6 +64,7 @@ impl Catalog<'_> {
                     .filter_map(|method| Some(Inherited { info: captured(method.info, &bindings)?, ..method }))
                     .collect()
             }
+            _ => self.index.methods(ty),
         };
         methods.retain(|method| {
             !method.info.flags.is_static() && method.info.flags.is_visible(&method.declarer, self.package)

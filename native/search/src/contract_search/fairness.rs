@@ -1,9 +1,7 @@
 //! Rejects the cases that use a class in a way its authors did not intend, since its contracts do not cover those.
 
 use mockless_model::contract::Role;
-use mockless_model::{
-    Arg, Block, BlockKind, ClassName, Literal, Member, Nesting, OpKind, Origin, Piece, Program, Statement, Type,
-};
+use mockless_model::{Arg, BlockKind, ClassName, Literal, Member, Nesting, OpKind, Origin, Program, Statement, Type};
 
 use super::case::{Case, Claim};
 use super::{Claims, blame};
@@ -35,23 +33,6 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
         && !(oracle.params.iter().any(|(_, role)| *role == Role::Twin)
             && passes_an_identity_object(catalog, setup, is_copied))
         && (!is_copied || gives_only_serializable_parts(catalog, program))
-}
-
-/// Whether the block only builds real objects, with no lambda or anonymous class of its own.
-pub fn is_real(block: &Block) -> bool {
-    let pieces = block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0);
-    let text: String = pieces.map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
-    let has_a_body = |creation: &str| {
-        let mut depth = 0;
-        let end = creation.find(|it| {
-            depth += i32::from(it == '(') - i32::from(it == ')');
-            depth == 0 && matches!(it, ')' | '[')
-        });
-        end.is_some_and(|end| creation[end + 1..].trim_start().starts_with('{'))
-    };
-    matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Wiring)
-        && !["->", " class "].iter().any(|sign| text.contains(sign))
-        && !text.match_indices("new ").any(|(at, _)| has_a_body(&text[at..]))
 }
 
 /// Whether a user of the class could do this. Fakes and lambdas are left out, because they keep no contracts.

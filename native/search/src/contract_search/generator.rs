@@ -362,7 +362,7 @@ fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> 
             false
         });
         let ty = declared.substitute(&bindings);
-        let own = subject.filter(|_| *role == Role::Subject);
+        let own = if *role == Role::Subject { subject } else { None };
         let is_variable = matches!(declared, Type::Variable(_));
         params.push(match own {
             Some(own) if !is_variable && !index.is_assignable(own, &ty) && !ty.any(&mut Type::is_wildcard) => {

@@ -23,7 +23,6 @@ use crate::{Budget, Executor, Seed, Subject, edit};
 pub use blame::{Culprit, applies, implementation};
 use case::{Case, Verdict};
 pub use case::{Claim, breaks};
-pub use fairness::is_real;
 use generator::CaseGenerator;
 
 /// The contracts that a class is checked against: oracles, and the promises in its Javadoc.

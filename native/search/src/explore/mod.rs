@@ -287,7 +287,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
         self.composer.learn(&program, run, &mut self.obstacles);
         let mut slow = None;
-        if let Some(slowest) = program.statements.get(run.slowest.0).filter(|_| self.meter.is_timed()) {
+        if let Some(slowest) = program.statements.get(run.slowest.0)
+            && self.meter.is_timed()
+        {
             let stats = self.composer.catalog.stats(OpId::of(&slowest.op));
             stats.took(run.slowest.1);
             slow = stats.is_needlessly_slow(run.slowest.1).then_some(run.slowest.0);

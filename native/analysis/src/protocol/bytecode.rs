@@ -9,17 +9,17 @@ use mockless_model::{ClassName, Member, MethodCode};
 const MAX_METHODS: usize = 200;
 
 /// Whether a method returns a value, writes no field, and calls only queries on other objects.
-pub(super) fn is_harmless(index: &ClassIndex, class: &ClassName, method: &Member) -> bool {
-    let mut is_harmless = !method.descriptor.ends_with('V');
+pub(super) fn is_read_only(index: &ClassIndex, class: &ClassName, method: &Member) -> bool {
+    let mut is_read_only = !method.descriptor.ends_with('V');
     visit_bodies(index, class, method, |member, code| {
         let Some(code) = code else {
-            is_harmless &= &*member.name == "<init>" || is_query_name(&member.name);
+            is_read_only &= &*member.name == "<init>" || is_query_name(&member.name);
             return;
         };
         let mut outside = code.calls.iter().filter(|call| !index.is_subclass(class, &call.owner));
-        is_harmless &= code.writes.is_empty() && outside.all(|call| is_query(index, call));
+        is_read_only &= code.writes.is_empty() && outside.all(|call| is_query(index, call));
     });
-    is_harmless
+    is_read_only
 }
 
 /// The fields of `class` that a method, or any method that it calls on that class, may write.

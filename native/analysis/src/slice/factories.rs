@@ -12,9 +12,9 @@ use crate::library::Library;
 
 const MAX_DISTANCE: usize = 4;
 const MAX_VISITS: usize = 200;
-const MAX_EXPOSERS: usize = 24;
+const MAX_FACTORY_METHODS: usize = 24;
 
-pub(super) struct Exposer {
+pub(super) struct Factory {
     product: ClassName,
     /// The class on which the method gives the product; it may only inherit the method.
     pub receiver: ClassName,
@@ -25,7 +25,7 @@ pub(super) struct Exposer {
 }
 
 /// The methods that hand out `product`, those with the simplest parameters first.
-pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Vec<Exposer> {
+pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Vec<Factory> {
     if !matches!(super::origin(index, product), Some(Origin::Project | Origin::Dependency)) {
         return Vec::new();
     }
@@ -69,13 +69,13 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
         }
         if is_visible && !method.info.deprecated {
             let Inherited { info: method, declarer } = method;
-            found.push(Exposer { product: product.clone(), receiver, method, declarer, is_ambiguous });
+            found.push(Factory { product: product.clone(), receiver, method, declarer, is_ambiguous });
         }
     }
-    found.sort_by_key(|exposer| {
-        (exposer.is_ambiguous, exposer.method.params.iter().map(|param| difficulty(&param.ty)).sum::<usize>())
+    found.sort_by_key(|factory| {
+        (factory.is_ambiguous, factory.method.params.iter().map(|param| difficulty(&param.ty)).sum::<usize>())
     });
-    found.truncate(MAX_EXPOSERS);
+    found.truncate(MAX_FACTORY_METHODS);
     found
 }
 
@@ -113,7 +113,7 @@ fn difficulty(ty: &Type) -> usize {
     }
 }
 
-impl Exposer {
+impl Factory {
     /// Writes `return (Product) new Factory().create(input);`, or the same with the factory as a parameter.
     pub fn draft<'k>(&self, library: &Library, package: &str, wanted: usize) -> Option<Draft<'k>> {
         let index = &library.index;
