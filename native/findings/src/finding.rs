@@ -6,7 +6,6 @@ use mockless_gate::{Change, ChangeSet, FailingTest, Gate};
 use mockless_model::contract::{Finding, Source};
 use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Test};
 use mockless_module::Module;
-use mockless_module::house::House;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
 
@@ -20,8 +19,7 @@ pub(super) fn reproduce(
     let (mut finding, test_class) = describe(module, target, claims, breach);
     let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
     // The test is written in ASCII, so that the file is right under any encoding.
-    let house = House::new(module.settings);
-    let style = house.style(&module.index, Some(target));
+    let style = module.style.style(&module.index, Some(target));
     let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, ..style };
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
@@ -31,7 +29,7 @@ pub(super) fn reproduce(
     let (text, file) = (with_heading(&source, &finding), module.settings.work_dir.join(&finding.test));
     let test = FailingTest { class: test_class, method: name, text: text.clone(), file };
     let change_set = ChangeSet { changes: vec![Change::Demonstrate(test)], fakes: &[] };
-    if let Err(skip) = Gate::new(module, &house).check(&change_set)?.swap_remove(0).outcome {
+    if let Err(skip) = Gate::new(module, &module.style).check(&change_set)?.swap_remove(0).outcome {
         return dropped(&skip.reason);
     }
     finding.test_source = text;

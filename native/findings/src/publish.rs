@@ -1,7 +1,6 @@
 //! Writes `findings/`: a failing test for each finding, and the list as JSON and as SARIF.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use mockless_model::contract::Finding;
 use mockless_project::{EngineError, Settings, files};
@@ -74,9 +73,7 @@ pub fn write(
     blame_one_of_each_pair(&mut findings);
 
     let folder = settings.work_dir.join("findings");
-    if folder.exists() {
-        fs::remove_dir_all(&folder).map_err(EngineError::io("clear", &folder))?;
-    }
+    files::clear(&folder)?;
     for finding in findings.values() {
         files::write(&settings.work_dir.join(&finding.test), finding.test_source.as_bytes())?;
     }

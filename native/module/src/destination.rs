@@ -28,8 +28,12 @@ pub fn own_class(settings: &Settings, target: &ClassName) -> ClassName {
 }
 
 pub fn choose(settings: &Settings, target: &ClassName, notes: &mut Vec<String>) -> ClassName {
-    let existing = existing_test(settings, target).and_then(|found| found.map_err(|note| notes.push(note)).ok());
-    existing.unwrap_or_else(|| own_class(settings, target))
+    match existing_test(settings, target) {
+        Some(Ok(class)) => return class,
+        Some(Err(note)) => notes.push(note),
+        None => {}
+    }
+    own_class(settings, target)
 }
 
 pub fn is_appended(settings: &Settings, suite: &Suite) -> bool {
@@ -39,8 +43,11 @@ pub fn is_appended(settings: &Settings, suite: &Suite) -> bool {
 /// Returns the target's hand-written test class if `append` is on and there is one, or why that cannot take more tests.
 pub fn existing_test(settings: &Settings, target: &ClassName) -> Option<Result<ClassName, String>> {
     let (package, name) = target.as_str().split_at(target.as_str().len() - target.local().len());
+    if !settings.output.append || name.contains('$') {
+        return None;
+    }
     let names = [format!("{name}Test"), format!("{name}Tests"), format!("{name}TestCase"), format!("Test{name}")];
-    let (class, bytes) = names.iter().filter(|_| settings.output.append && !name.contains('$')).find_map(|name| {
+    let (class, bytes) = names.iter().find_map(|name| {
         let class = ClassName::new(&format!("{package}{name}"));
         fs::read(settings.output.dir.join(files::path_of(&class))).ok().map(|bytes| (class, bytes))
     })?;
@@ -58,7 +65,8 @@ fn obstacle(settings: &Settings, class: Node) -> Option<String> {
     if !imports.any(|import| ["Test;", "*;"].iter().any(|name| import == format!("import {package}{name}"))) {
         return Some(format!("it does not use {package}Test"));
     }
-    let foreign = class.annotations().find(|(name, _)| !INERT_ANNOTATIONS.contains(name));
-    let foreign = foreign.map(|(name, _)| format!("its @{name} would apply to them too"));
-    foreign.or_else(|| class.has_modifier("abstract").then(|| "it is abstract".to_owned()))
+    if let Some((name, _)) = class.annotations().find(|(name, _)| !INERT_ANNOTATIONS.contains(name)) {
+        return Some(format!("its @{name} would apply to them too"));
+    }
+    if class.has_modifier("abstract") { Some("it is abstract".to_owned()) } else { None }
 }

@@ -3,7 +3,6 @@
 pub mod destination;
 pub mod house;
 pub mod llm_client;
-mod model_for;
 pub mod pool;
 pub mod targets;
 
@@ -17,11 +16,11 @@ use mockless_analysis::{Knowledge, Sources};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_jvm::source::Compiler;
 use mockless_model::ClassName;
-use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, Feature, ProjectModel, Settings};
 use mockless_search::Seed;
 
-pub use model_for::ModelFor;
+use house::House;
+pub use llm_client::ModelFor;
 use targets::Selection;
 
 /// One module of the build, as every goal needs it. All threads of a run share it.
@@ -31,6 +30,7 @@ pub struct Module<'a> {
     pub index: Arc<ClassIndex>,
     pub knowledge: Knowledge,
     pub compiler: Compiler,
+    pub style: House<'a>,
     /// How long the index took to build.
     pub indexing: Duration,
 }
@@ -45,7 +45,7 @@ impl<'a> Module<'a> {
         let sources = Sources {
             main_roots: project.source_roots.clone(),
             test_roots: project.test_source_roots.clone(),
-            ignored: Checkout::of(settings).ignored().clone(),
+            ignored: settings.checkout().ignored().clone(),
             jars: project.dependency_sources.clone(),
             encoding: project.encoding.clone(),
             cache_dir: Some(settings.state_dir.join("analysis")),
@@ -53,7 +53,15 @@ impl<'a> Module<'a> {
             base_dir: project.base_dir.clone(),
         };
         let knowledge = Knowledge::new(index.clone(), sources);
-        Module { settings, cancel, index, knowledge, compiler: Compiler::new(settings), indexing }
+        Module {
+            settings,
+            cancel,
+            index,
+            knowledge,
+            compiler: Compiler::new(settings),
+            style: House::new(settings),
+            indexing,
+        }
     }
 
     /// Reads the classpath again after classes have been added to it. The compiler stays warm.
@@ -63,7 +71,7 @@ impl<'a> Module<'a> {
 
     /// Returns the classes that the user's selectors ask for.
     pub fn select(&self) -> Result<Selection, EngineError> {
-        targets::select(&self.settings.selectors, &self.settings.project, &Checkout::of(self.settings), &self.index)
+        targets::select(&self.settings.selectors, &self.settings.project, self.settings.checkout(), &self.index)
     }
 
     /// Returns a note for each entry that only the running tests have on their classpath, and that cannot be read.

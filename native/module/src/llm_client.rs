@@ -3,8 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use mockless_llm::{Budget, Client, Prices};
-use mockless_project::{Engine, EngineError, Event, Events, Settings};
+use mockless_agents::model::{Answer, Question, Silence};
+use mockless_agents::{Model, Prompts};
+use mockless_llm::{Budget, Client, LlmError, Prices, Prompt};
+use mockless_model::ClassName;
+use mockless_project::{Engine, EngineError, Event, Events, LlmOptions, Settings};
 
 /// Returns a client for the model, or None for the `search` engine. Nothing is sent until the client is asked.
 pub fn open<'a>(
@@ -45,4 +48,41 @@ pub fn open<'a>(
     };
     let warn = move |message| events(Event::Warning { message });
     Client::new(client, cancel, warn).map(Some).map_err(EngineError::Input)
+}
+
+pub fn prompts(llm: &LlmOptions) -> Result<Prompts, EngineError> {
+    Prompts::load(llm.prompt_dir.as_deref())
+        .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))
+}
+
+/// The client as the agents of one class see it.
+pub struct ModelFor<'a, 'c> {
+    pub client: &'a Client<'c>,
+    pub class: &'a ClassName,
+}
+
+impl Model for ModelFor<'_, '_> {
+    fn ask(&self, question: &Question) -> Result<Answer, Silence> {
+        let prompt = Prompt {
+            subject: self.class.binary(),
+            step: question.step.to_owned(),
+            system: question.system.to_owned(),
+            text: question.text.to_owned(),
+            cache_text: Some(question.gist.to_owned()),
+            temperature: question.temperature,
+        };
+        match self.client.ask(&prompt) {
+            Ok(reply) => Ok(Answer {
+                text: reply.text,
+                is_cut_short: reply.cut_short,
+                is_cached: reply.cached,
+                input_tokens: reply.usage.input,
+                output_tokens: reply.usage.output,
+                is_estimate: reply.usage.estimated,
+            }),
+            Err(LlmError::Overflow(_)) => Err(Silence::TooLong),
+            Err(LlmError::Failed(why)) => Err(Silence::Failed(why)),
+            Err(LlmError::Stopped(_) | LlmError::Cancelled) => Err(Silence::Ended),
+        }
+    }
 }

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
 use ignore::WalkBuilder;
 use walkdir::WalkDir;
 
-use crate::{ProjectModel, Settings, git, lock};
+use crate::{ProjectModel, git};
 
 /// These files mark the top folder of a build that is in no git repository.
 const BUILD_FILES: [&str; 3] = ["pom.xml", "settings.gradle", "settings.gradle.kts"];
@@ -24,16 +23,8 @@ pub struct Checkout {
     ignored_resources: BTreeSet<String>,
 }
 
-/// Holds the checkout once it has been read, so that a run walks it only once for all of its JVMs.
-#[derive(Clone, Debug, Default)]
-pub struct CheckoutCache(Arc<Mutex<Option<Arc<Checkout>>>>);
-
 impl Checkout {
-    pub fn of(settings: &Settings) -> Arc<Checkout> {
-        lock(&settings.checkout.0).get_or_insert_with(|| Arc::new(Checkout::read(&settings.project))).clone()
-    }
-
-    fn read(project: &ProjectModel) -> Checkout {
+    pub(crate) fn read(project: &ProjectModel) -> Checkout {
         let folders: Vec<&PathBuf> = project.test_runtime_classpath.iter().filter(|entry| entry.is_dir()).collect();
         let mut checkout = Checkout::at(root_of(&project.base_dir), &folders);
         // Treat filtered resources as ignored, because the build has filled in values that its files do not state.
@@ -127,10 +118,9 @@ impl Checkout {
 
     /// Returns the rules that tell the guard's `FileReads.java` which files a test may read. A later rule for a path
     /// wins.
-    pub fn rules_for_guard(&self, settings: &Settings) -> String {
-        let project = &settings.project;
+    pub fn rules_for_guard(&self, project: &ProjectModel, tools_dir: &Path) -> String {
         let classpath = project.test_runtime_classpath.iter().chain(&project.runner_classpath);
-        let open = classpath.chain([&settings.tools_dir]);
+        let open = classpath.map(PathBuf::as_path).chain([tools_dir]);
         let mut rules = vec![('=', self.root.display().to_string())];
         rules.extend(self.ignored.iter().map(|path| ('-', path.display().to_string())));
         rules.extend(open.map(|path| ('+', path.display().to_string())));

@@ -14,14 +14,10 @@ const POLL: Duration = Duration::from_millis(50);
 const SEARCH_SHARE: f64 = 0.6;
 
 #[derive(Clone, Copy)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline(pub Option<Instant>);
 
 impl Deadline {
     pub const NONE: Deadline = Deadline(None);
-
-    pub fn of_run(limits: &Limits, start: Instant) -> Deadline {
-        Deadline::after(start, limits.stop_seconds)
-    }
 
     /// Returns the search's deadline, which comes early enough to leave the gate time for the tests found so far.
     pub fn of_search(limits: &Limits, start: Instant) -> Deadline {
@@ -29,16 +25,16 @@ impl Deadline {
         Deadline::after(start, limits.stop_seconds.map(|stop| (stop * SEARCH_SHARE).max(planned).min(stop)))
     }
 
-    fn after(start: Instant, seconds: Option<f64>) -> Deadline {
+    pub fn after(start: Instant, seconds: Option<f64>) -> Deadline {
         Deadline(seconds.and_then(|seconds| start.checked_add(Duration::try_from_secs_f64(seconds).ok()?)))
     }
 
-    pub fn seconds_left(self) -> f64 {
-        self.0.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
+    pub fn time_left(self) -> Duration {
+        self.0.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
     pub fn has_passed(self) -> bool {
-        self.seconds_left() == 0.0
+        self.time_left().is_zero()
     }
 
     /// Runs the work with a flag that is set at the deadline or on cancellation. Returns None if the deadline stopped

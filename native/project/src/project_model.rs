@@ -63,6 +63,12 @@ pub struct TestJvm {
 }
 
 impl ProjectModel {
+    /// Returns 17 for JDK 17.0.15, or None if the JDK has no `release` file.
+    pub fn jdk_version(&self) -> Option<u32> {
+        let release = std::fs::read_to_string(self.java_home.join("release")).ok()?;
+        release.split_once("JAVA_VERSION=\"")?.1.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
+    }
+
     pub fn source_encoding(&self) -> Result<Encoding, EncodingError> {
         Encoding::named(&self.encoding)
     }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use mockless_model::ClassName;
 use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::CheckoutCache;
+use crate::checkout::Checkout;
 use crate::{LlmOptions, ProjectModel};
 
 /// The options are grouped by who needs them; `docs/configuration.md` gives their meanings. All paths are absolute.
@@ -37,10 +38,15 @@ pub struct Settings {
     pub build_root: PathBuf,
     /// A file name that tells the module from the others of its build, wherever that is checked out.
     pub module_id: String,
-    pub checkout: CheckoutCache,
+    /// Read on first use, so that a run walks the checkout only once for all of its JVMs.
+    pub checkout: Arc<OnceLock<Checkout>>,
 }
 
 impl Settings {
+    pub fn checkout(&self) -> &Checkout {
+        self.checkout.get_or_init(|| Checkout::read(&self.project))
+    }
+
     /// Returns the module's own folder within one of the folders of the state folder, such as `classes`.
     pub fn module_state(&self, folder: &str) -> PathBuf {
         self.state_dir.join(folder).join(&self.module_id)

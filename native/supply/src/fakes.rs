@@ -11,24 +11,21 @@ use mockless_java::{EncodingError, FileKind, Record};
 use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
-use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings, files};
 use mockless_search::Subject;
 
-/// A fake, after the superclass that it needs.
+/// The files of one fake: any superclass that it needs, and then the fake itself.
 struct Draft(Vec<Fake>);
 
-/// Those that compiled. The search gives an interface whose fake did not an anonymous class.
+/// The fakes that compiled. Where one did not, the search uses an anonymous class instead.
 #[derive(Default)]
 pub struct Fakes(Vec<SharedFake>);
 
 /// Puts an empty folder on the test classpath, for the fakes that will be compiled.
 pub(super) fn add_folder_to_classpath(settings: &mut Settings) -> Result<(), EngineError> {
     let folder = class_folder(settings);
-    if folder.exists() {
-        fs::remove_dir_all(&folder).map_err(EngineError::io("clear", &folder))?;
-    }
+    files::clear(&folder)?;
     fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
     let project = &mut settings.project;
     project.test_class_dirs.push(folder.clone());
@@ -41,7 +38,8 @@ fn class_folder(settings: &Settings) -> PathBuf {
     settings.work_dir.join("fakes")
 }
 
-/// One for each interface that some target needs and nothing implements. The JDK's are too large or too small for it.
+/// Writes a fake for each interface that a target needs and nothing implements. The JDK's interfaces get none: a lambda
+/// does for the small ones, and the others are too large.
 fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     let index = &module.index;
     let mut needed = BTreeSet::new();
@@ -54,7 +52,7 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     }
     let own = index.names(Origin::Project);
     let shared_package = top_package(&own);
-    let style = House::new(module.settings).style(index, targets.first().map(|target| &target.class));
+    let style = module.style.style(index, targets.first().map(|target| &target.class));
     let drafts = needed.iter().filter_map(|name| index.class(name)).filter(|it| it.origin != Origin::Jdk).map(|it| {
         let package = if it.origin == Origin::Dependency { shared_package } else { it.name.package() };
         Draft(mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package }))
@@ -62,14 +60,15 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     drafts.filter(|draft| !draft.0.is_empty()).collect()
 }
 
-/// The first of the least nested. A class in no package could not be imported.
+/// Returns the least nested of the classes' packages. The default package is left out, since it cannot be imported.
 fn top_package(classes: &[ClassName]) -> &str {
     let packages = classes.iter().map(ClassName::package).filter(|package| !package.is_empty());
     packages.min_by_key(|package| (package.matches('/').count(), *package)).unwrap_or_default()
 }
 
 impl Fakes {
-    /// Writes and compiles the fakes that the targets need. In the module that comes back, they are test classes like any other.
+    /// Writes and compiles the fakes that the targets need. The returned module sees them as test classes like any
+    /// other.
     pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
         let drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
         if drafts.is_empty() {

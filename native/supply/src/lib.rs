@@ -21,7 +21,6 @@ use mockless_jvm::source::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
 use mockless_model::{Block, ClassName, Piece, Skip, Type};
 use mockless_module::Module;
-use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, Settings};
 use mockless_search::Subject;
 
@@ -87,7 +86,7 @@ pub struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        let resources = Resources::read(&module.settings.project.test_resource_dirs, &Checkout::of(module.settings));
+        let resources = Resources::read(&module.settings.project.test_resource_dirs, module.settings.checkout());
         Supply { module, resources }
     }
 

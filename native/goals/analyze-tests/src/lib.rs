@@ -8,13 +8,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use mockless_java::syntax::MAX_BYTES;
-use mockless_java::syntax::Tree;
+use mockless_java::syntax::{MAX_BYTES, Tree};
 use mockless_module::Module;
 use mockless_profile::{Problem, Project, Source};
-use mockless_project::{EngineError, Event, Events, ProjectModel, Settings};
-use serde::Serialize;
-use walkdir::WalkDir;
+use mockless_project::{EngineError, Event, Events, ProjectModel, Settings, files};
 
 /// Writes `test-profile.json`, and prints its summary.
 pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
@@ -23,7 +20,7 @@ pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
     let (mut profile, unreadable) =
         with_tests(module, &[], |project| mockless_profile::profile(Project { main, ..project }));
     profile.problems.extend(unreadable);
-    save(&settings.work_dir.join("test-profile.json"), &profile)?;
+    files::write_json(&settings.work_dir.join("test-profile.json"), &profile)?;
     profile.to_string().lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
     Ok(())
 }
@@ -31,7 +28,7 @@ pub fn run(module: &Module, events: Events) -> Result<(), EngineError> {
 /// Writes `test-comparison.json`. The `staged` files count as if they were in the output folder.
 pub fn compare(module: &Module, staged: &[PathBuf]) -> Result<(), EngineError> {
     let (comparison, _) = with_tests(module, staged, mockless_profile::compare);
-    save(&module.settings.work_dir.join("test-comparison.json"), &comparison)
+    files::write_json(&module.settings.work_dir.join("test-comparison.json"), &comparison)
 }
 
 /// Measures the module's tests. It also returns the problem with each file that could not be read.
@@ -66,9 +63,7 @@ fn test_files(settings: &Settings, staged_tests: &[PathBuf]) -> Files {
 }
 
 fn java_files<'a>(roots: impl IntoIterator<Item = &'a PathBuf>) -> Files {
-    let entries = roots.into_iter().flat_map(|root| WalkDir::new(root).follow_links(true)).flatten();
-    let paths = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
-    paths.filter(|path| path.extension().is_some_and(|it| it == "java")).map(|path| (path.clone(), path)).collect()
+    files::java_files(roots).map(|path| (path.clone(), path)).collect()
 }
 
 fn read(project: &ProjectModel, files: Files) -> (Vec<Source>, Vec<Problem>) {
@@ -90,9 +85,4 @@ fn text_of(file: &Path, project: &ProjectModel) -> io::Result<String> {
         return Err(io::Error::other(mockless_java::syntax::Refusal::TooLarge));
     }
     project.decode(&bytes).map_err(io::Error::other)
-}
-
-fn save(path: &Path, value: &impl Serialize) -> Result<(), EngineError> {
-    let json = serde_json::to_vec_pretty(value).map_err(io::Error::from);
-    json.and_then(|json| mockless_store::write_atomically(path, &json)).map_err(EngineError::io("write", path))
 }

@@ -22,7 +22,6 @@ use std::time::Instant;
 use mockless_emit::Suite;
 use mockless_gate::{Change, ChangeSet, Gate, Verdict};
 use mockless_model::{ClassName, Retry, Skip, SkipCode, Test};
-use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::deadline::Deadline;
@@ -56,7 +55,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
     let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
     let model = progress.search(&Context::new(module), &cache, start, events)?;
-    let deadline = Deadline::of_run(&settings.limits, start);
+    let deadline = Deadline::after(start, settings.limits.stop_seconds);
     progress.pass_gate(module, fakes, &cache, deadline, events)?;
 
     let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
@@ -190,7 +189,6 @@ impl Progress {
         if tests > 0 {
             events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
         }
-        let house = House::new(module.settings);
         let mut checked = 0;
         // The last batch took this many times as long as planned, so the next is made that much smaller.
         let mut slowness = 1.0;
@@ -199,12 +197,14 @@ impl Progress {
                 events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
             }
             let (start, capacity) = (Instant::now(), Gate::capacity(module.settings));
-            let (mut batch, planned) = self.next_batch(capacity, deadline.seconds_left() * BATCH_SHARE / slowness);
+            let (mut batch, planned) =
+                self.next_batch(capacity, deadline.time_left().as_secs_f64() * BATCH_SHARE / slowness);
             checked += batch.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
             let suites = batch.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
             let change_set = ChangeSet { changes: suites.map(Change::Add).collect(), fakes: fakes.files() };
-            let verdicts = deadline
-                .cut_off(module.cancel, |halt| Gate { cancel: halt, ..Gate::new(module, &house) }.check(&change_set))?;
+            let verdicts = deadline.cut_off(module.cancel, |halt| {
+                Gate { cancel: halt, ..Gate::new(module, &module.style) }.check(&change_set)
+            })?;
             slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
             let is_late = verdicts.is_none();
             tracing::debug!(classes = batch.len(), planned, slowness, is_late, "the gate has checked a batch");

@@ -1,6 +1,5 @@
 //! The `inspect` goal: prints how a class can be built, its paths and its call order.
 
-use std::fs;
 use std::sync::atomic::AtomicBool;
 
 use mockless_agents::context::{self, Names};
@@ -8,7 +7,7 @@ use mockless_analysis::{INIT, Knowledge, Protocol};
 use mockless_index::ClassIndex;
 use mockless_jvm::worker::Worker;
 use mockless_model::{Block, BlockKind, ClassName, Code, Literal, Origin, Piece};
-use mockless_project::{EngineError, Event, Events, Settings};
+use mockless_project::{EngineError, Event, Events, Settings, files};
 use mockless_search::{SampleFile, Subject};
 use mockless_supply::{Fakes, Supply};
 
@@ -42,10 +41,8 @@ fn report(
 ) -> Result<String, EngineError> {
     let target = &subject.target;
     let protocol = knowledge.protocol(target);
-    let folder = settings.work_dir.join("inspect");
-    let dot = folder.join(format!("{target}.dot"));
-    fs::create_dir_all(&folder).map_err(EngineError::io("create", &folder))?;
-    fs::write(&dot, protocol.to_dot()).map_err(EngineError::io("write", &dot))?;
+    let dot = settings.work_dir.join("inspect").join(format!("{target}.dot"));
+    files::write(&dot, protocol.to_dot().as_bytes())?;
     let text = describe(subject.index, knowledge, &protocol, target, confirmed);
     Ok(format!("{text}  Graph: {}\n{}", dot.display(), sample_files(&subject.sample_files)))
 }

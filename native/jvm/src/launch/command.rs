@@ -5,7 +5,6 @@ use std::process::Command;
 use std::{env, fs};
 
 use mockless_project::EngineError;
-use mockless_project::checkout::Checkout;
 
 use super::environment::Environment;
 use super::{Launch, logging};
@@ -42,7 +41,7 @@ pub(super) fn build(launch: &Launch<'_>, scratch: &Path, private: &Path) -> Resu
     let mut command = Command::new(java);
     command.current_dir(working_dir).env_clear().envs(&environment.variables);
     let rules = private.join("files.txt");
-    fs::write(&rules, Checkout::of(launch.settings).rules_for_guard(launch.settings))
+    fs::write(&rules, launch.settings.checkout().rules_for_guard(project, &launch.settings.tools_dir))
         .map_err(EngineError::io("write", &rules))?;
     command.arg(format!("-Dmockless.guard.files={}", rules.display()));
     command.args(in_files(&arguments(launch, scratch, &environment)?, private)?);
@@ -74,9 +73,9 @@ fn arguments(launch: &Launch<'_>, scratch: &Path, environment: &Environment) -> 
     arguments.extend(DEFAULTS.map(str::to_owned));
     arguments.extend(HEADLESS.map(str::to_owned));
     // Allow native access, or JDK 22 and later warn about each native library that user code loads.
-    arguments
-        .extend(java_version(&settings.project.java_home).filter(|it| *it >= 22).map(|_| NATIVE_ACCESS.to_owned()));
-
+    if settings.project.jdk_version() >= Some(22) {
+        arguments.push(NATIVE_ACCESS.to_owned());
+    }
     arguments.extend(environment.arguments.iter().filter(|it| !conflicts(it)).cloned());
     arguments.extend(environment.guard_settings());
     arguments.extend(logging::arguments(settings)?);
@@ -92,11 +91,6 @@ fn arguments(launch: &Launch<'_>, scratch: &Path, environment: &Environment) -> 
     let jar = settings.tools_dir.join(launch.jar);
     arguments.extend([format!("--class-path={}", jar.display()), launch.main_class.to_owned()]);
     Ok(arguments)
-}
-
-fn java_version(java_home: &Path) -> Option<u32> {
-    let release = fs::read_to_string(java_home.join("release")).ok()?;
-    release.split_once("JAVA_VERSION=\"")?.1.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// Whether an argument sizes the heap, picks a collector, or makes the JVM listen, write files or quit by itself.

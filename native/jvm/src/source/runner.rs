@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use mockless_project::checkout::Checkout;
 use mockless_project::{EngineError, Settings};
 
 use super::session::{Heard, Session};
@@ -104,7 +103,7 @@ impl<'a> Runner<'a> {
             }
             left.retain(|method| run.lost.iter().all(|(lost, _)| lost != method));
         }
-        let checkout = Checkout::of(self.settings);
+        let checkout = self.settings.checkout();
         for outcome in &mut run.outcomes {
             let mut missing = outcome.missing_files.iter();
             if let Some(file) = missing.find(|file| checkout.may_be_private(file, &self.settings.project)) {

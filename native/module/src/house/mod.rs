@@ -50,7 +50,7 @@ impl<'a> House<'a> {
         Conventions { indent: main.indent, ..Conventions::default() }
     }
 
-    /// Reads files at even intervals from the whole tree, and keeps those for which `counts` holds.
+    /// Reads files at even intervals from the whole tree, and keeps those that a person wrote.
     fn sample(&self, roots: &[PathBuf]) -> Vec<String> {
         let entries = roots.iter().flat_map(|root| WalkDir::new(root).sort_by_file_name()).flatten();
         let ours = format!("{}.java", self.settings.output.test_suffix);
@@ -111,13 +111,13 @@ fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> 
     };
     let (of_tests, of_main) = (headers(&project.test_source_roots), headers(&project.source_roots));
     // A header is copied only if it is a licence or several files share it. Any other is about its own file.
-    let is_house_rule = |header: &&String| {
+    let is_for_all_files = |header: &&String| {
         let lower = header.to_lowercase();
         LEGAL_WORDS.iter().any(|word| lower.contains(word))
             || of_tests.iter().chain(&of_main).filter(|other| other == header).count() > 1
     };
     let own = own.as_deref().and_then(header);
-    style.header = of_tests.iter().chain(&own).chain(&of_main).find(is_house_rule).cloned().unwrap_or_default();
+    style.header = of_tests.iter().chain(&own).chain(&of_main).find(is_for_all_files).cloned().unwrap_or_default();
     style
 }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use globset::GlobMatcher;
 use mockless_java::syntax::{Kind, Tree};
 use mockless_project::ProjectModel;
-use walkdir::WalkDir;
 
 /// Each source file, with the full name that its path suggests.
 pub(super) struct OtherModules(Vec<(String, PathBuf)>);
@@ -14,9 +13,9 @@ impl OtherModules {
     pub fn list(roots: &[PathBuf]) -> OtherModules {
         let mut files = Vec::new();
         for root in roots {
-            for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten() {
-                let path = entry.path().strip_prefix(root).ok().and_then(|path| path.to_str()?.strip_suffix(".java"));
-                files.extend(path.map(|path| (path.replace(['/', '\\'], "."), entry.path().to_owned())));
+            for file in mockless_project::files::java_files([root]) {
+                let path = file.strip_prefix(root).ok().and_then(|path| path.to_str()?.strip_suffix(".java"));
+                files.extend(path.map(|path| (path.replace(['/', '\\'], "."), file.clone())));
             }
         }
         OtherModules(files)

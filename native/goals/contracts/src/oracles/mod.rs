@@ -5,7 +5,7 @@ mod stored;
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use mockless_agents::Prompts;
 use mockless_agents::jvm::Halted;
@@ -18,6 +18,7 @@ use mockless_model::contract::{Oracle, Source};
 use mockless_model::{ClassName, Origin};
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
+use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
 
 use super::validation;
@@ -36,8 +37,8 @@ pub(super) fn write_for(
     summary: &mut Summary,
 ) -> Result<Vec<Oracle>, EngineError> {
     let module = contracts.module;
-    let limit = module.settings.limits.max_seconds.and_then(|all| Duration::try_from_secs_f64(all * MODELS_SHARE).ok());
-    let client = llm_client::open(module.settings, limit.and_then(|it| start.checked_add(it)), events, module.cancel)?;
+    let deadline = Deadline::after(start, module.settings.limits.max_seconds.map(|all| all * MODELS_SHARE));
+    let client = llm_client::open(module.settings, deadline.0, events, module.cancel)?;
     let Some(client) = client.filter(|_| !targets.is_empty()) else { return Ok(Vec::new()) };
     let mut javadoc = Javadoc::new(module);
     let parts = javadoc.parts_for(targets);
@@ -82,8 +83,7 @@ fn load_or_write<'p>(
 ) -> Result<Vec<(&'p Part, StoredOracles)>, EngineError> {
     let (module, settings) = (contracts.module, contracts.module.settings);
     let Some(llm) = &settings.llm else { return Ok(Vec::new()) };
-    let prompts = Prompts::load(llm.prompt_dir.as_deref())
-        .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))?;
+    let prompts = llm_client::prompts(llm)?;
     let found = mockless_threads::map(parts, llm.concurrency, |part| match stored::load(settings, part, events) {
         Ok(None) => ask(module, (client, &prompts, llm), part),
         stored => stored,

@@ -1,7 +1,6 @@
 //! Keeps the oracles that a model wrote for a piece of Javadoc in the state folder, and writes copies for people to
 //! read.
 
-use std::fs;
 use std::path::PathBuf;
 
 use mockless_contracts::trial::Verdict;
@@ -50,9 +49,7 @@ fn path(settings: &Settings, part: &Part) -> PathBuf {
 /// Writes each oracle to `oracles/CLASS/METHOD/NAME.java` in the work folder, under a comment that says if it is used.
 pub(super) fn write_out(settings: &Settings, entries: &[(&Part, StoredOracles)]) -> Result<(), EngineError> {
     let root = settings.work_dir.join("oracles");
-    if root.exists() {
-        fs::remove_dir_all(&root).map_err(EngineError::io("clear", &root))?;
-    }
+    files::clear(&root)?;
     for (part, entry) in entries {
         let method = format!("{}({})", part.method.name.trim_matches(['<', '>']), simple_params(&part.method));
         let folder = root.join(part.method.owner.binary()).join(method);

@@ -11,7 +11,6 @@ use mockless_agents::{Assignment, Jvm, Model, Outcome, Usage};
 use mockless_emit::Suite;
 use mockless_llm::Client;
 use mockless_model::{BlockKind, ClassName, Skip};
-use mockless_module::house::House;
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, destination};
 use mockless_mutants::Kills;
@@ -64,13 +63,13 @@ pub(super) fn run(
         settings: &shared.agent_settings,
         prompts: &shared.prompts,
         usages: &usages(shared, class)?,
-        is_late: &|| shared.is_late(),
+        is_late: &|| shared.deadline.has_passed(),
     };
     let model = TrackedModel { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
     let outcome = mockless_agents::run(&assignment, &model, &mut tests_so_far);
     let kills = tests_so_far.close()?;
     let mut outcome = outcome.unwrap_or_default();
-    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.is_late() {
+    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.deadline.has_passed() {
         let tests = methods_of(shared, class, &test_class, &kills);
         mockless_agents::polish_names(&assignment, &model, &tests, &mut outcome);
     }
@@ -110,7 +109,7 @@ fn methods_of(
 ) -> Vec<(String, String)> {
     let (index, tests) =
         (&shared.module.index, kills.candidates().filter(|test| test.case().is_some()).cloned().collect());
-    let mut style = House::new(shared.module.settings).style(index, Some(class));
+    let mut style = shared.module.style.style(index, Some(class));
     style.conventions = Default::default();
     let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests), None) else {
         return Vec::new();

@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 use mockless_llm::Totals;
 use mockless_module::llm_client;
 use mockless_module::targets::Target;
+use mockless_project::deadline::Deadline;
 use mockless_project::{Engine, EngineError, Event, Events, lock};
 
 use crate::context::Context;
@@ -53,10 +54,9 @@ pub(crate) fn run_with_search(
 ) -> Result<(Found, Summary), EngineError> {
     let module = context.module;
     let settings = module.settings;
-    let deadline = settings.limits.max_seconds.and_then(|limit| {
-        start.checked_add(Duration::try_from_secs_f64(limit - (limit * GATE_SHARE).min(GATE_SECONDS)).ok()?)
-    });
-    let client = llm_client::open(module.settings, deadline, events, module.cancel)?;
+    let seconds = settings.limits.max_seconds.map(|limit| limit - (limit * GATE_SHARE).min(GATE_SECONDS));
+    let deadline = Deadline::after(start, seconds);
+    let client = llm_client::open(settings, deadline.0, events, module.cancel)?;
     let (Some(client), Some(llm)) = (client, &settings.llm) else {
         return Ok((search(&|_, _| {})?, Summary::default()));
     };
@@ -114,7 +114,7 @@ impl Queue<'_, '_> {
         let mut found: Found = vec![None; self.targets.len()];
         let next = || lock(&self.waiting).recv().ok();
         while let Some((position, searched)) = next() {
-            if self.has_failed.load(Ordering::Relaxed) || self.shared.is_late() {
+            if self.has_failed.load(Ordering::Relaxed) || self.shared.deadline.has_passed() {
                 continue;
             }
             // Without a search, nobody else reports the class's progress or counts its attempt.

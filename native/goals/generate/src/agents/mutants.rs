@@ -28,7 +28,8 @@ pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<
                 return Ok(Err(skip));
             }
             let layout = loaded.layout;
-            let time = Duration::from_secs_f64(shared.module.settings.search.seconds_per_class).min(shared.time_left());
+            let time = Duration::from_secs_f64(shared.module.settings.search.seconds_per_class)
+                .min(shared.deadline.time_left());
             let met = shared.context.run_existing_tests(&mut session, &subject, &layout, time).ok().flatten();
             let existing_kills = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
                 ExistingKills::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())

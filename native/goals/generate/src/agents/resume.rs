@@ -40,7 +40,7 @@ pub(super) fn search(
     let time = Duration::from_secs_f64(budget.seconds_per_class * SHARE).max(SHORTEST_SEARCH);
 
     let mut worker = shared.search_workers.borrow();
-    if shared.time_left() < 2 * time {
+    if shared.deadline.time_left() < 2 * time {
         return Ok(Kills::default());
     }
     worker.warm_up()?;

@@ -9,7 +9,8 @@ use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_gate::Tester;
 use mockless_jvm::worker::Worker;
-use mockless_module::Module;
+use mockless_module::{Module, llm_client};
+use mockless_project::deadline::Deadline;
 use mockless_project::{Engine, EngineError, Feature, LlmOptions, lock};
 
 use crate::context::Context;
@@ -29,7 +30,7 @@ pub(super) struct SharedByAgents<'a> {
     /// The workers for resumed searches, which would keep the others from their short jobs for too long.
     pub search_workers: JvmPool<Worker<'a>>,
     start: Instant,
-    deadline: Option<Instant>,
+    pub deadline: Deadline,
 }
 
 /// A few JVMs of one kind, each of which serves one thread at a time.
@@ -39,10 +40,8 @@ pub(super) struct JvmPool<T> {
 }
 
 impl<'a> SharedByAgents<'a> {
-    pub fn open(context: &'a Context<'a>, llm: &LlmOptions, deadline: Option<Instant>) -> Result<Self, EngineError> {
+    pub fn open(context: &'a Context<'a>, llm: &LlmOptions, deadline: Deadline) -> Result<Self, EngineError> {
         let (module, settings) = (context.module, context.module.settings);
-        let prompts = Prompts::load(llm.prompt_dir.as_deref())
-            .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))?;
         let sets = settings.limits.workers.div_ceil(WORKERS_PER_SET).max(1);
         let limit = Duration::try_from_secs_f64(llm.test_seconds).unwrap_or(Duration::MAX);
         let worker = |at| Worker::new(settings, module.cancel, settings.limits.workers + 1 + at);
@@ -50,7 +49,7 @@ impl<'a> SharedByAgents<'a> {
             module,
             context,
             agent_settings: agent_settings(module, llm),
-            prompts,
+            prompts: llm_client::prompts(llm)?,
             memory: module.uses(Feature::Memory).then(|| Memory::open(&settings.state_dir)),
             protocols: module.uses(Feature::Protocols).then(|| Protocols::open(&settings.state_dir)),
             testers: JvmPool::new(sets, |at| {
@@ -63,17 +62,9 @@ impl<'a> SharedByAgents<'a> {
         })
     }
 
-    pub fn is_late(&self) -> bool {
-        self.time_left().is_zero()
-    }
-
-    pub fn time_left(&self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
-    }
-
     /// Estimates the time left, supposing that the other classes take as long as those that are done.
     pub fn seconds_left(&self, done: usize, total: usize) -> u64 {
-        self.start.elapsed().mul_f64((total - done) as f64 / done as f64).min(self.time_left()).as_secs()
+        self.start.elapsed().mul_f64((total - done) as f64 / done as f64).min(self.deadline.time_left()).as_secs()
     }
 
     pub fn layers(&self) -> Vec<String> {

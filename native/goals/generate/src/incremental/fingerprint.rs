@@ -123,12 +123,10 @@ fn options_hash(settings: &Settings) -> u64 {
     let options = (search, &settings.guard, &settings.output, model, prompts);
 
     let project = &settings.project;
-    let release = fs::read_to_string(project.java_home.join("release")).unwrap_or_default();
-    let jdk = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")?.split('.').next());
     // A jar that is only on the runtime classpath is not in the index, so its name has to stand for its code.
     let runtime_only = project.test_runtime_classpath.iter().filter(|it| !project.test_compile_classpath.contains(it));
     let compiler = (&project.encoding, project.release, &project.compiler_args);
-    let build = (jdk, jar_names(runtime_only), &project.test_jvm, compiler, project.framework);
+    let build = (project.jdk_version(), jar_names(runtime_only), &project.test_jvm, compiler, project.framework);
     hash_without((env!("CARGO_PKG_VERSION"), options, build), &[&project.base_dir, &settings.build_root])
 }
 

@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use mockless_analysis::read_record;
-use mockless_java::Record;
-use mockless_java::authorship;
 use mockless_java::tokens::{self, Token};
-use mockless_project::Settings;
-use walkdir::WalkDir;
+use mockless_java::{Record, authorship};
+use mockless_project::{Settings, files};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 #[derive(Default)]
@@ -23,12 +21,12 @@ pub(super) struct HandWritten {
 impl HandWritten {
     pub fn read(settings: &Settings) -> HandWritten {
         let mut tests = HandWritten::default();
-        let files = settings.project.test_source_roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true));
-        for file in files.flatten() {
-            let Some(name) = file.file_name().to_str().and_then(|name| name.strip_suffix(".java")) else { continue };
-            let Ok(bytes) = fs::read(file.path()) else { continue };
+        for file in files::java_files(&settings.project.test_source_roots) {
+            let (Some(name), Ok(bytes)) = (file.file_stem().and_then(|it| it.to_str()), fs::read(&file)) else {
+                continue;
+            };
             match settings.project.decode(&bytes) {
-                Ok(text) => tests.add(name, &text, &read_record(file.path(), &text).unwrap_or_default()),
+                Ok(text) => tests.add(name, &text, &read_record(&file, &text).unwrap_or_default()),
                 Err(_) => tests.all = tests.all.wrapping_add(xxh3_64(&bytes)),
             }
         }
