@@ -1,4 +1,4 @@
-//! A change that has passed the gate, with the exact bytes that passed.
+//! Accepted changes, which hold the exact bytes that passed the gate.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Action, Need, Original, SharedFake};
 
-/// Only the gate can make one. It can be stored, so that a later run or `aggregate` stages it without a JVM.
+/// A change whose tests have run under the guard. Only the gate can make one, but it can be stored for a later run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Accepted {
     pub(crate) action: Action,
@@ -91,7 +91,6 @@ impl Accepted {
         &self.class
     }
 
-    /// The edit of the test class's own file.
     pub fn edit(&self) -> &FileEdit {
         &self.edit
     }

@@ -1,5 +1,5 @@
-//! Edits a staged file that the build has found fault with: takes out the tests at fault, or adds `final`.
-//! Only what this run added to the file is touched. `Amendments.java` leaves `edit.json`, and reads `edited.json`.
+//! Edits a staged file that the build has rejected: takes out the tests at fault, or adds `final`.
+//! Only what this run added to the file is touched. `Amendments.java` writes `edit.json`, and reads `edited.json`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Edit {
+struct EditRequest {
     class_name: String,
     text: String,
     /// The text of its staged record.
@@ -25,7 +25,7 @@ struct Edit {
     final_parameters: bool,
 }
 
-/// At most one is set.
+/// What the build has rejected. At most one field is set, and none means the whole file.
 #[derive(Default, Deserialize)]
 struct Cause {
     test: Option<String>,
@@ -39,19 +39,17 @@ struct Cause {
 struct Edited {
     text: String,
     record: Option<String>,
-    /// The tests that were taken out for each cause. None if it lies outside the new tests and what they need.
+    /// The tests that were taken out for each cause. There are none if it lies outside the new tests and what they need.
     tests_by_cause: Vec<BTreeSet<String>>,
 }
 
 pub fn run(settings: &Settings) -> Result<(), EngineError> {
     let (input, output) = (settings.work_dir.join("verify/edit.json"), settings.work_dir.join("verify/edited.json"));
     let edit = fs::read(&input).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-    let edited = apply(&edit.map_err(EngineError::io("read", &input))?);
-    let json = serde_json::to_vec(&edited).map_err(std::io::Error::from);
-    files::write(&output, &json.map_err(EngineError::io("write", &output))?)
+    files::write_json(&output, &apply(&edit.map_err(EngineError::io("read", &input))?))
 }
 
-fn apply(edit: &Edit) -> Edited {
+fn apply(edit: &EditRequest) -> Edited {
     let (class, finals) = (&edit.class_name, Finals { locals: edit.final_locals, parameters: edit.final_parameters });
     let record = Record::read(edit.record.as_deref(), &edit.text);
     let Ok(staged) = record.and_then(|record| authorship::read(&edit.text, class, &record)) else {
@@ -81,7 +79,7 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn new(edit: &Edit, staged: &'a TestFile) -> Self {
+    fn new(edit: &EditRequest, staged: &'a TestFile) -> Self {
         let earlier = edit.earlier.as_ref().and_then(|text| TestFile::parse(text, &edit.class_name).ok());
         let imported = earlier.iter().flat_map(|it| &it.imports).map(|(import, _)| import.name().to_owned());
         let old_names = earlier.iter().flat_map(|it| &it.members).map(|it| it.name.clone()).chain(imported).collect();
@@ -110,7 +108,7 @@ impl<'a> File<'a> {
         tests.filter(|test| !self.needs_of(&test.name).is_disjoint(&names)).map(|test| test.name.clone()).collect()
     }
 
-    /// These tests, and the new members that no other has a use for.
+    /// Returns these tests, and the members that only they need.
     fn needed_only_by(&self, tests: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
         let mut names: BTreeSet<&str> = tests.iter().flat_map(|test| self.needs_of(test)).collect();
         for member in &self.staged.members {
@@ -123,7 +121,7 @@ impl<'a> File<'a> {
         names
     }
 
-    /// The member's own name, the names in its code, and so on. To use a field is to need the fixtures that set it up.
+    /// Returns the names that a member uses, directly or through others. A field needs the fixtures that set it up.
     fn needs_of(&self, member: &'a str) -> BTreeSet<&'a str> {
         let (mut needs, mut pending) = (BTreeSet::new(), vec![member]);
         while let Some(name) = pending.pop() {
@@ -131,7 +129,7 @@ impl<'a> File<'a> {
                 continue;
             }
             let Some(mentioned) = self.mentions.get(name) else { continue };
-            // Another test's name can only be that of a variable here.
+            // Do not follow the name of another test. Our tests never call each other, so it must be a variable's.
             pending.extend(mentioned.iter().filter(|other| !self.is_test(other)));
             if self.is_field(name) {
                 let fixtures = self.staged.members.iter().filter(|member| member.is_fixture());
@@ -191,11 +189,11 @@ mod tests {
         Some(Record::of_all(FileKind::Tests, class, "T").print(class))
     }
 
-    fn staged() -> Edit {
+    fn staged() -> EditRequest {
         let class = format!("class T {{{MEMBERS}}}\n");
         let imports = "import java.util.List;\nimport org.junit.BeforeEach;\nimport org.junit.Test;\n";
         let text = format!("{imports}\n{COMMENT}\n{class}");
-        Edit { class_name: "T".to_owned(), text, record: record_of(&class), ..Edit::default() }
+        EditRequest { class_name: "T".to_owned(), text, record: record_of(&class), ..EditRequest::default() }
     }
 
     fn at(code: &str) -> Cause {
@@ -207,7 +205,10 @@ mod tests {
 
     #[track_caller]
     fn check_blames(cause: Cause, expected: &[&str]) {
-        assert_eq!(Vec::from_iter(&apply(&Edit { causes: vec![cause], ..staged() }).tests_by_cause[0]), expected);
+        assert_eq!(
+            Vec::from_iter(&apply(&EditRequest { causes: vec![cause], ..staged() }).tests_by_cause[0]),
+            expected
+        );
     }
 
     #[test]
@@ -223,7 +224,7 @@ mod tests {
 
     #[test]
     fn a_test_takes_along_its_fixture_helper_imports_and_hashes() {
-        let edited = apply(&Edit { causes: vec![at("tank.fill")], ..staged() });
+        let edited = apply(&EditRequest { causes: vec![at("tank.fill")], ..staged() });
 
         let class = "class T {\n    @Test\n    void leaks() {\n        FakePipe pipe = new FakePipe();\n    }\n}\n";
         assert_eq!(edited.record, record_of(class));
@@ -234,7 +235,7 @@ mod tests {
     fn what_the_file_held_before_is_neither_blamed_nor_removed() {
         let earlier = Some("import java.util.List; class T { static List<Integer> litres() {} }".to_owned());
 
-        let edited = apply(&Edit { earlier, causes: vec![at("tank.fill"), at("List.of")], ..staged() });
+        let edited = apply(&EditRequest { earlier, causes: vec![at("tank.fill"), at("List.of")], ..staged() });
 
         assert!(edited.tests_by_cause[1].is_empty());
         assert!(edited.text.contains("import java.util.List;") && edited.text.contains("List.of(5)"));
@@ -243,7 +244,7 @@ mod tests {
 
     #[test]
     fn a_test_that_is_made_final_is_still_known_as_generated() {
-        let edited = apply(&Edit { final_locals: true, ..staged() });
+        let edited = apply(&EditRequest { final_locals: true, ..staged() });
 
         assert!(edited.text.contains("final FakePipe pipe"));
         assert_eq!(edited.record, record_of(&edited.text));

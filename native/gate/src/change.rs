@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::FileEdit;
 
 /// All that one goal wants to change.
-#[derive(Default)]
 pub struct ChangeSet<'a> {
     pub changes: Vec<Change>,
     /// The fakes that new tests may use. Each goes into the source tree with the first test that names it.
@@ -25,12 +24,6 @@ pub enum Change {
     Delete(Original),
     /// Hands the user a test that fails on a defect. Its place is the work folder, never the source tree.
     Demonstrate(FailingTest),
-}
-
-impl Change {
-    pub(crate) fn suite(&self) -> Option<&Suite> {
-        if let Change::Add(suite) = self { Some(suite) } else { None }
-    }
 }
 
 /// A source file as the goal read it.
@@ -75,7 +68,8 @@ pub struct Need {
     pub file: PathBuf,
     /// Its path below its source root.
     pub path: PathBuf,
-    /// The file with the text to compile. Staging sets it to the new text if there is one, and to `None` for a deletion.
+    /// The file with the text to compile. Staging points it at the version below `runnable/` or `staged/` if there is
+    /// one, and sets it to `None` for a deletion.
     pub text: Option<PathBuf>,
 }
 

@@ -55,7 +55,7 @@ pub struct Gate<'a> {
     pub cancel: &'a AtomicBool,
 }
 
-/// What became of one change.
+/// The gate's decision on one change.
 #[derive(Debug)]
 pub struct Verdict {
     pub outcome: Result<Accepted, Skip>,
@@ -88,7 +88,8 @@ impl<'a> Gate<'a> {
 
     /// Returns a verdict for each change, in their order.
     pub fn check(&self, change_set: &ChangeSet) -> Result<Vec<Verdict>, EngineError> {
-        let suites = change_set.changes.iter().filter_map(Change::suite).cloned().collect();
+        let suite = |change: &Change| if let Change::Add(suite) = change { Some(suite.clone()) } else { None };
+        let suites = change_set.changes.iter().filter_map(suite).collect();
         let mut of_suites = self.check_or_relocate(suites, change_set.fakes)?.into_iter();
         let mut tester = Tester::new(self.jvms, "gate", None, self.cancel);
         let mut verdicts = Vec::new();

@@ -8,7 +8,7 @@ use mockless_project::{EngineError, files};
 
 use crate::{Accepted, Action, FileEdit, Gate, Rewrite, TestResult, Tester, Tests};
 
-/// The reason of a refusal completes "The file was left as it is, since".
+/// Accepts or refuses the rewrite. The reason for a refusal completes "The file was left as it is, since".
 pub(crate) fn check(
     gate: &Gate,
     tester: &mut Tester,
@@ -26,7 +26,7 @@ pub(crate) fn check(
         match result {
             TestResult::Passed => passing.push(test),
             TestResult::Failed(_) => {}
-            // With a person's fixture, it may be the fixture that trips the guard, and then no test was really tried.
+            // Blame the test only if no person wrote a fixture. Otherwise the fixture may be what trips the guard.
             TestResult::Misbehaved(_) if !rewrite.has_hand_written_fixture => harmful.push(test),
             TestResult::Misbehaved(_) | TestResult::NotRun(_) => is_untried = true,
         }

@@ -1,5 +1,6 @@
 //! Writes accepted changes into the work folder, and lists them in `change-set.json` for the build to verify and apply.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -65,10 +66,12 @@ pub fn stage(settings: &Settings, folder: &Path, accepted: &[&Accepted]) -> Resu
         fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged))?;
     }
     let mut changes: Vec<_> = accepted.iter().map(|it| stage_one(settings, folder, it)).collect::<Result<_, _>>()?;
-    let new_texts: Vec<_> =
-        changes.iter().map(|it| (it.edit.file.clone(), it.runnable.clone().or(it.edit.staged.clone()))).collect();
+    let new_texts: BTreeMap<_, _> = changes.iter().map(|it| (it.edit.file.clone(), it.edit.staged.clone())).collect();
     for need in changes.iter_mut().flat_map(|change| &mut change.needs) {
-        if let Some((_, text)) = new_texts.iter().find(|(file, _)| *file == need.file) {
+        let runnable = folder.join("runnable").join(&need.path);
+        if runnable.exists() {
+            need.text = Some(runnable);
+        } else if let Some(text) = new_texts.get(&need.file) {
             need.text.clone_from(text);
         }
     }

@@ -71,7 +71,7 @@ pub(super) fn follow(
     Ok(changes)
 }
 
-/// One step further in each failing test.
+/// One round, which gets each failing test past its next failing statement.
 struct Round<'a> {
     style: &'a Style,
     restater: Restater<'a>,
@@ -89,7 +89,7 @@ struct Case<'t> {
     method: Node<'t>,
     failing: FailingStatement<'t>,
     failure: &'t Failure,
-    /// Those that fail at this statement.
+    /// The rows of a table that fail at this statement. A test that is no table has one row.
     rows: Vec<usize>,
 }
 
@@ -149,7 +149,7 @@ impl Round<'_> {
         };
         let position = method.subtree().filter(|it| it.kind().is_statement() && it.id < failing.statement.id).count();
         if self.reached.insert(test.to_owned(), position).is_some_and(|last| position <= last) {
-            // The new value did not hold, as it differs from run to run.
+            // The test fails again where it was just updated, so its value differs from run to run. Remove it.
             self.to_remove.insert(test.to_owned(), None);
             return None;
         }
@@ -198,7 +198,7 @@ impl Round<'_> {
         self.again.push(test);
     }
 
-    /// Nothing if no sound test of the new behaviour can be made of this one.
+    /// Returns the edits that make the test expect the new behaviour, or `None` if that would not be a sound test.
     fn rewrite(&mut self, case: &Case, answer: &Answer) -> Option<Vec<Edit>> {
         let FailingStatement { statement, subject, check, .. } = &case.failing;
         let (mut answer, mut variable) = (answer.clone(), None);
@@ -247,7 +247,7 @@ impl Round<'_> {
             (Check::Throws, None) => asserts_more(),
             (Check::Throws, _) if answer.is_object() && answer.text.is_none() && is_construction => asserts_more(),
             (Check::Throws, _) => true,
-            // An exception from the set-up is not what the test is about.
+            // Expect a new exception only from the call that the test is named for, never from its set-up.
             (_, Some(Expected::Throws { .. })) => {
                 let act = calls_in(subject).into_iter().find(|call| is_named_for(title, call));
                 let is_last = |act: &str| !obsolete.iter().any(|later| calls_in(later.text()).contains(&act));
@@ -265,7 +265,8 @@ impl Round<'_> {
         }
     }
 
-    /// A row gets its new value if a column holds just that, and else it goes.
+    /// Updates the failing rows of a table. A row gets its new value if one column holds just that, and is removed if
+    /// not.
     fn update_rows(&mut self, case: &Case, answers: &[Answer]) {
         let (test, named) = (case.method.name(), self.file.named_by_a_person());
         let table = Table::of(case.method)

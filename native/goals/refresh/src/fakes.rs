@@ -10,7 +10,6 @@ use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
 use mockless_repair::OldCode;
 
-use super::file::Plan;
 use super::record::{FileRecord, Remark};
 use super::sandbox::Sandbox;
 use super::sources::{Sources, TestSource};
@@ -23,23 +22,23 @@ pub(super) fn renew(
     old: &dyn OldCode,
     style: &Style,
     record: &mut FileRecord,
-) -> Result<Plan, EngineError> {
+) -> Result<Option<Change>, EngineError> {
     let remark = |text: &str| vec![Remark { member: None, text: text.to_owned() }];
     let fake = &sources.all[at];
     let Some(new) = written_anew(sandbox, fake, &sources.needs_of(at), old, style) else {
         let why = "Its interface is gone, or can no longer have a fake.";
         if let Some(keeper) = sources.reason_to_keep(at) {
             record.leave(format!("no new fake can be written, and {keeper}. Fix it by hand"));
-            return Ok(Plan::Keep);
+            return Ok(None);
         }
         let original = fake.original();
         sources.forget(at);
         if !sandbox.module.settings.accept {
             record.to_remove = remark(why);
-            return Ok(Plan::Keep);
+            return Ok(None);
         }
         record.removed = remark(why);
-        return Ok(Plan::Change(Change::Delete(original)));
+        return Ok(Some(Change::Delete(original)));
     };
     let name = fake.class.local();
     let added = fake.additions();
@@ -48,7 +47,7 @@ pub(super) fn renew(
     let (before, now) = (member_names(&fake.text, name), member_names(&text, name));
     if let Some(needed) = (&before - &now).intersection(&sources.used_outside(at)).next() {
         record.leave(format!("a person's code uses its {needed}, which a new fake would lack. Fix it by hand"));
-        return Ok(Plan::Keep);
+        return Ok(None);
     }
     let unit = sandbox.tester.compile(&fake.class, &text)?;
     if !unit.errors.is_empty() || now.is_empty() {
@@ -57,11 +56,11 @@ pub(super) fn renew(
             .first()
             .map_or("it cannot be written to this file".to_owned(), |it| super::repairs::plain(&it.message));
         record.leave(format!("a new fake would not do either ({why}). Fix it by hand"));
-        return Ok(Plan::Keep);
+        return Ok(None);
     }
     sources.keep_classes(&unit.classes)?;
     record.repaired = remark("The fake was written anew, for its interface as it is now.");
-    Ok(Plan::Change(Change::Rewrite(Rewrite {
+    Ok(Some(Change::Rewrite(Rewrite {
         original: fake.original(),
         class: fake.class.clone(),
         compilable: text.clone(),

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use mockless_emit::Style;
-use mockless_gate::{Change, Original, Rewrite, TestResult};
+use mockless_gate::{Change, Rewrite, TestResult};
 use mockless_java::{Author, migration};
 use mockless_jvm::source::wire::Unit;
 use mockless_model::ClassName;
-use mockless_project::EngineError;
+use mockless_project::{EngineError, files};
 use mockless_repair::OldCode;
 
 use super::record::{FileRecord, Remark};
@@ -25,20 +25,9 @@ pub(super) struct File<'a, 'm> {
     pub record: &'a mut FileRecord,
 }
 
-/// What refresh means to do with one file.
-pub(super) enum Plan {
-    Keep,
-    /// The file stays although parts of it do not compile. Files that need it are compiled against the other parts.
-    KeepBroken {
-        original: Original,
-        compilable: String,
-    },
-    Change(Change),
-}
-
 impl<'a> File<'a, '_> {
-    /// `unit` is what javac made of the file, if that is known to compile.
-    pub fn refresh(&mut self, unit: Option<Unit>) -> Result<Plan, EngineError> {
+    /// Returns the change to make, if any. `unit` is what javac made of the file, if it is known to compile.
+    pub fn refresh(&mut self, unit: Option<Unit>) -> Result<Option<Change>, EngineError> {
         let original = match Revision::of(self.source(), self.sources.used_outside(self.at)) {
             Ok(original) => original,
             Err(why) => return Ok(self.give_up(why)),
@@ -72,27 +61,32 @@ impl<'a> File<'a, '_> {
             }
         }
         if revision.masked_text() == original.text() && revision.text() == original.text() {
-            return Ok(Plan::Keep);
+            return Ok(None);
         }
         tidying::finish(&mut revision, &original, accepts, &(self.style)());
         self.record.describe(&revision);
         if revision.text() == original.text() {
-            return Ok(Plan::KeepBroken { original: self.source().original(), compilable: revision.masked_text() });
+            // The file stays although parts of it do not compile, so the files that need it get the other parts.
+            if let Ok(bytes) = self.source().original().encode(&revision.masked_text()) {
+                let folder = self.sandbox.module.settings.work_dir.join("refresh/runnable");
+                files::write(&folder.join(files::path_of(&revision.class)), &bytes)?;
+            }
+            return Ok(None);
         }
         if accepts && self.source().is_made_by_us() && revision.members().is_empty() {
             let Some(why) = self.sources.reason_to_keep(self.at) else {
-                return Ok(Plan::Change(Change::Delete(self.source().original())));
+                return Ok(Some(Change::Delete(self.source().original())));
             };
             let text = format!("No generated test is left in the file. It stays, since {why}.");
             self.record.left.push(Remark { member: None, text });
         }
         self.follow_subject(&mut revision);
-        Ok(Plan::Change(Change::Rewrite(self.rewrite(revision))))
+        Ok(Some(Change::Rewrite(self.rewrite(revision))))
     }
 
-    pub fn give_up(&mut self, why: String) -> Plan {
+    pub fn give_up(&mut self, why: String) -> Option<Change> {
         self.record.leave(why);
-        Plan::Keep
+        None
     }
 
     fn source(&self) -> &'a TestSource {
@@ -103,7 +97,8 @@ impl<'a> File<'a, '_> {
         self.source().class.as_str().strip_suffix(&*self.sandbox.module.settings.output.test_suffix)
     }
 
-    /// Returns a reason to leave the file alone if the class under test has a source but no class file. It has not gone.
+    /// Returns a reason to leave the file alone if the tested class still has a source, and only its class file is
+    /// missing.
     fn uncompiled_subject(&self) -> Option<String> {
         let (module, subject) = (self.sandbox.module, self.subject()?);
         let mut files = module.settings.project.source_roots.iter().map(|root| root.join(format!("{subject}.java")));

@@ -1,4 +1,4 @@
-//! Chooses among the repairs that are guesses, such as a method's new name, by how many tests bear each out.
+//! Chooses among the repairs that are guesses, such as a method's new name, by how many tests pass with each.
 
 use std::collections::BTreeMap;
 
@@ -16,16 +16,16 @@ use super::sandbox::{Sandbox, TestResults};
 const MOST_ATTEMPTS: usize = 6;
 const NO_ANSWER: usize = usize::MAX;
 
-/// For each question, the number of an answer.
+/// For each open question, such as what a method is called now, the position of the answer to try.
 type Choices = BTreeMap<String, usize>;
 type Repaired = Result<(TestResults, Revision, ClassFiles), String>;
 
-/// How the tests fared that rest on one answer.
+/// The results of the tests that depend on one answer.
 #[derive(Clone, Copy)]
 struct Score {
     passed: usize,
     all: usize,
-    /// One of them hung or tripped the guard.
+    /// Whether one of those tests hung or tripped the guard.
     is_harmful: bool,
     trust: Trust,
     has_alternative: bool,
@@ -79,17 +79,17 @@ fn attempt(
     })
 }
 
-/// The first of the answers that stand which lets most tests pass. The other tests then show a change in behaviour.
+/// Returns the acceptable answer with which most tests pass, or the first of several. The rest show changed behaviour.
 fn best(scores: &BTreeMap<usize, Score>) -> usize {
-    let mut standing: Vec<(&usize, &Score)> = scores.iter().filter(|(_, score)| score.stands()).collect();
-    if standing.iter().filter(|(_, score)| score.trust == Trust::Blind).count() > 1 {
-        standing.retain(|(_, score)| score.trust != Trust::Blind);
+    let mut acceptable: Vec<(&usize, &Score)> = scores.iter().filter(|(_, score)| score.is_acceptable()).collect();
+    if acceptable.iter().filter(|(_, score)| score.trust == Trust::Blind).count() > 1 {
+        acceptable.retain(|(_, score)| score.trust != Trust::Blind);
     }
-    standing.into_iter().rev().max_by_key(|(_, score)| score.passed).map_or(NO_ANSWER, |(choice, _)| *choice)
+    acceptable.into_iter().rev().max_by_key(|(_, score)| score.passed).map_or(NO_ANSWER, |(choice, _)| *choice)
 }
 
 impl Score {
-    fn stands(&self) -> bool {
+    fn is_acceptable(&self) -> bool {
         let least = if self.trust == Trust::Likely { self.all.div_ceil(2) } else { self.all };
         self.passed >= least && !self.is_harmful
     }
@@ -104,14 +104,14 @@ fn scores(file: &Revision, results: &TestResults) -> BTreeMap<String, Score> {
         }
     }
     let score = |repairs: &[(&String, &Adaptation)]| {
-        // A guess in a statement that had to go all the same was never tried.
+        // Ignore a guess whose statement was cut anyway, since no test has tried it.
         let live: Vec<&String> =
             repairs.iter().filter(|(member, it)| !is_cut(file, member, it)).map(|it| it.0).collect();
         let relying = results.iter().filter(|(test, _)| live.iter().any(|member| needs[*test].contains(*member)));
         let relying: Vec<&TestResult> = relying.map(|(_, result)| result).collect();
         Score {
             passed: relying.iter().filter(|result| matches!(result, TestResult::Passed)).count(),
-            // An answer that no test lived to try, as it did not even compile, counts as one that failed.
+            // Count at least one test, so that an answer which did not even compile counts as failed.
             all: relying.len().max(1),
             is_harmful: relying.iter().any(|result| matches!(result, TestResult::Misbehaved(_))),
             trust: repairs[0].1.trust,

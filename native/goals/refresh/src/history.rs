@@ -9,7 +9,7 @@ use mockless_project::ProjectModel;
 use mockless_project::git::git;
 use mockless_repair::{GoneClass, OldCode};
 
-/// A member that has been gone for more changes of its file than these is not looked for.
+/// Only this many of a file's last versions are searched for a member that is gone.
 const VERSIONS_READ: &str = "--max-count=20";
 const LOG: [&str; 4] = ["log", "--no-show-signature", "--no-renames", "--format=%H"];
 
@@ -53,7 +53,7 @@ fn last_version(root: &Path, name: &str) -> Option<(String, Vec<String>)> {
     let pattern = format!(":(glob)**/{name}");
     let log = git(root, &[&LOG[..], &["--max-count=1", "--name-only", "--relative", "--", &pattern]].concat()).ok()?;
     let (commit, file) = (log.lines().next()?, log.lines().next_back()?);
-    // Unless its deletion is not committed yet, the last commit to touch it has deleted it.
+    // Try HEAD, in case the deletion is not committed yet, and then the parent of the commit that deleted the file.
     ["HEAD".to_owned(), format!("{commit}^")].iter().find_map(|revision| {
         let source = git(root, &["show", &format!("{revision}:./{file}")]).ok()?;
         let files = git(root, &["ls-tree", "-r", "--name-only", revision]).ok()?;

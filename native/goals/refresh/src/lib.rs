@@ -18,18 +18,17 @@ mod sources;
 mod table;
 mod tidying;
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use mockless_gate::{Accepted, Change, ChangeSet, Gate, TestJvms};
+use mockless_gate::{Change, ChangeSet, Gate, TestJvms};
 use mockless_jvm::source::Compiler;
 use mockless_module::Module;
 use mockless_module::house::{self, House};
 use mockless_project::{EngineError, Event, Events, Settings, files};
 
-use file::{File, Plan};
+use file::File;
 use history::History;
-use record::FileRecord;
+use record::{Action, FileRecord};
 use sandbox::Sandbox;
 use sources::Sources;
 
@@ -57,14 +56,26 @@ pub fn run_with<J: TestJvms>(
         let (jvms, house) = (open_jvms(&settings), House::new(&settings));
         let (module, plans) = plan(&settings, &house, &jvms, &mut sources, cancel)?;
         let gate = Gate { settings: &settings, index: &module.index, house: &house, jvms: &jvms, cancel };
-        (files, accepted) = pass_gate(&gate, plans, &folder)?;
+        let mut changes = Vec::new();
+        for (mut record, change) in plans {
+            record.action = Action::of(change.as_ref());
+            changes.extend(change);
+            files.push(record);
+        }
+        let changed = files.iter_mut().filter(|record| record.action != Action::Keep);
+        for (record, verdict) in changed.zip(gate.check(&ChangeSet { changes, fakes: &[] })?) {
+            match verdict.outcome {
+                Ok(change) => accepted.push(change),
+                Err(skip) => record.leave(format!("{} {}", skip.reason, skip.next_step)),
+            }
+        }
     }
     mockless_gate::stage(&settings, &folder, &Vec::from_iter(&accepted))?;
     files::write_json(&folder.join("result.json"), &record::Record { format_version: 1, files })
 }
 
-/// What refresh has found in each file, and what it means to do with it.
-type Plans = Vec<(FileRecord, Plan)>;
+/// What refresh has found in each file, and the change that it means to make, if any.
+type Plans = Vec<(FileRecord, Option<Change>)>;
 
 /// Works out the fakes first, so that the tests can be repaired against their new members.
 fn plan<'a>(
@@ -83,7 +94,7 @@ fn plan<'a>(
         let plan = fakes::renew(&Sandbox::new(&module, jvms), sources, at, &old, &style, &mut record)?;
         plans.push((record, plan));
     }
-    if plans.iter().any(|(_, plan)| matches!(plan, Plan::Change(Change::Rewrite(_)))) {
+    if plans.iter().any(|(_, plan)| matches!(plan, Some(Change::Rewrite(_)))) {
         module = module.reindex()?;
     }
     let mut sandbox = Sandbox::new(&module, jvms);
@@ -101,46 +112,4 @@ fn plan<'a>(
     }
     drop(sandbox);
     Ok((module, plans))
-}
-
-/// Hands all planned changes to the gate, and notes in each file's record what became of its change.
-fn pass_gate(gate: &Gate, plans: Plans, folder: &Path) -> Result<(Vec<FileRecord>, Vec<Accepted>), EngineError> {
-    let (mut records, mut changed, mut changes, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (at, (record, plan)) in plans.into_iter().enumerate() {
-        match plan {
-            Plan::Keep => {}
-            Plan::KeepBroken { original, compilable } => {
-                if let Ok(bytes) = original.encode(&compilable) {
-                    let path = folder.join("runnable").join(files::path_of(&original.class));
-                    files::write(&path, &bytes)?;
-                    stand_ins.push((original.file, path));
-                }
-            }
-            Plan::Change(change) => {
-                changed.push(at);
-                changes.push(change);
-            }
-        }
-        records.push(record);
-    }
-    for change in &mut changes {
-        let Change::Rewrite(rewrite) = change else { continue };
-        for need in &mut rewrite.needs {
-            if let Some((_, stand_in)) = stand_ins.iter().find(|(file, _)| *file == need.file) {
-                need.text = Some(stand_in.clone());
-            }
-        }
-    }
-    let mut accepted = Vec::new();
-    for (at, verdict) in changed.into_iter().zip(gate.check(&ChangeSet { changes, fakes: &[] })?) {
-        match verdict.outcome {
-            Ok(change) => {
-                records[at].action =
-                    if change.edit().bytes.is_some() { record::Action::Write } else { record::Action::Delete };
-                accepted.push(change);
-            }
-            Err(skip) => records[at].leave(format!("{} {}", skip.reason, skip.next_step)),
-        }
-    }
-    Ok((records, accepted))
 }

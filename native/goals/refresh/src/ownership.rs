@@ -1,4 +1,4 @@
-//! What people have written in and about a file of ours, which decides what it has to keep.
+//! Finds what people have written in a generated file, and which of their files use it. All of that has to be kept.
 
 use std::collections::BTreeSet;
 use std::fs;

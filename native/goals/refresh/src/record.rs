@@ -21,20 +21,20 @@ pub struct FileRecord {
     pub test_class: String,
     pub file: PathBuf,
     pub action: Action,
-    /// Its new path, if it follows a class that was renamed.
+    /// The file's new path, if the class that it tests was renamed.
     pub moves_to: Option<PathBuf>,
-    /// How many generated tests it had.
+    /// How many generated tests the file had.
     pub tests: usize,
     pub repaired: Vec<Remark>,
     pub removed: Vec<Remark>,
     /// What `accept` would remove, as it no longer compiles.
     pub to_remove: Vec<Remark>,
     pub changes: Vec<Change>,
-    /// What only a person can fix.
+    /// The problems that are left for a person to fix.
     pub left: Vec<Remark>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(PartialEq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
     #[default]
@@ -63,6 +63,16 @@ pub struct Change {
     pub can_be_updated: bool,
 }
 
+impl Action {
+    pub(crate) fn of(change: Option<&mockless_gate::Change>) -> Action {
+        match change {
+            None => Action::Keep,
+            Some(mockless_gate::Change::Delete(_)) => Action::Delete,
+            Some(_) => Action::Write,
+        }
+    }
+}
+
 impl FileRecord {
     pub(super) fn new(source: &TestSource) -> FileRecord {
         FileRecord { test_class: source.class.binary(), file: source.path.clone(), ..FileRecord::default() }
@@ -88,7 +98,7 @@ impl FileRecord {
 
     /// Notes that the file is not changed. `why` completes "The file was left as it is, since".
     pub fn leave(&mut self, why: String) {
-        (self.repaired, self.removed, self.moves_to) = Default::default();
+        (self.action, self.repaired, self.removed, self.moves_to) = Default::default();
         self.left.push(Remark {
             member: None,
             text: format!("The file was left as it is, since {}.", why.trim_end_matches([' ', '.'])),

@@ -78,7 +78,7 @@ pub(super) fn plain(message: &str) -> String {
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// An import that is refused because the build has changed, and not the code under test, is no reason to lose a test.
+/// Returns a reason to leave the file alone if an import fails because the build has changed, and not the tested code.
 fn obstacle_in(import: &Import, message: &str) -> Option<String> {
     let path = &import.path;
     if frameworks::is_framework(&ClassName::new(path)) {
@@ -161,7 +161,7 @@ fn give_up(file: &mut Revision, broken: &[BrokenMember]) {
             _ => Some(member.name.clone()),
         };
         let Some(to_remove) = to_remove else { continue };
-        // Its tests go with it at once, since javac does not check the string by which a test names its rows' method.
+        // Remove the tests that name it too. A table names its rows' method in a string, which javac does not check.
         let users = current.members.iter().filter(|it| it.is_test() && it.used_names.contains(&member.name));
         lost.extend(users.map(|it| it.name.clone()).chain([to_remove]).map(|name| (name, Some(why.clone()))));
     }

@@ -59,12 +59,12 @@ pub(super) struct Sources {
     pub foreign: Vec<ForeignFile>,
     pub project: ProjectModel,
     classes: PathBuf,
-    /// No selector narrows the run.
+    /// Whether the run covers all files, as no selector narrows it.
     is_whole: bool,
 }
 
 impl Sources {
-    /// `classes` is a folder for their class files.
+    /// Reads all test sources. Their class files will go into the folder `classes`.
     pub fn read(settings: &Settings, classes: PathBuf) -> Result<Sources, EngineError> {
         let is_wanted = selection(settings)?;
         let (mut all, mut undecodable, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
@@ -74,7 +74,8 @@ impl Sources {
             let text = match settings.project.decode(&bytes) {
                 Ok(text) => text,
                 Err(why) => {
-                    // It may still use a member of ours, which then has to stay.
+                    // Read a file in another encoding by its words, since it may use a member of ours, which then has
+                    // to stay.
                     foreign.push(ForeignFile::of(&path, &bytes));
                     undecodable.push((name, why));
                     continue;
@@ -182,7 +183,8 @@ impl Sources {
         Ok(units)
     }
 
-    /// Why a file cannot be judged, if something that it needs does not compile.
+    /// Compiles the sources that a file needs. If one does not compile, returns that as the reason to leave the file
+    /// alone.
     pub fn build_needs_of(
         &self,
         at: usize,
@@ -243,7 +245,8 @@ impl Sources {
         reached
     }
 
-    /// Takes from the build's last output what a plain javac cannot make.
+    /// Copies from the build's last output the classes that plain javac cannot make: those of Lombok, Kotlin and
+    /// Groovy.
     fn borrow_classes(&self, settings: &Settings) -> Result<(), EngineError> {
         let processed = self.all.iter().filter(|it| needs_a_processor(it)).map(|it| it.class.as_str().to_owned());
         let processed: BTreeSet<String> = processed.collect();
