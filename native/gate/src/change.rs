@@ -1,13 +1,14 @@
 //! The changes that a goal may ask for. None of them has been checked yet.
 
+use std::fs;
 use std::path::PathBuf;
 
 use mockless_emit::Suite;
-use mockless_java::{Encoding, EncodingError};
+use mockless_java::{Encoding, EncodingError, Record};
 use mockless_model::ClassName;
+use mockless_project::Settings;
+use mockless_project::files::{path_of, sha256};
 use serde::{Deserialize, Serialize};
-
-use crate::FileEdit;
 
 /// All that one goal wants to change.
 pub struct ChangeSet<'a> {
@@ -87,4 +88,58 @@ pub struct SharedFake {
     pub class: ClassName,
     pub source: String,
     pub edit: FileEdit,
+}
+
+/// Which kind of [`Change`] it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Add,
+    Rewrite,
+    Delete,
+}
+
+/// One file to create, replace or delete.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileEdit {
+    /// Its place in the source tree. A path below the output folder is relative to that, so it holds in any checkout.
+    pub file: PathBuf,
+    /// The path of its new text below a source root.
+    pub path: PathBuf,
+    /// The SHA-256 of the file as it was read, in hex, or `None` if there was no file.
+    pub replaces: Option<String>,
+    /// Its new content, or `None` if it is to be deleted.
+    pub bytes: Option<Vec<u8>>,
+    /// The files beside it that are applied or withheld together with it, and that are not Java.
+    pub companions: Vec<FileEdit>,
+}
+
+impl FileEdit {
+    /// An edit that writes the source of a class below the output folder.
+    pub fn of_class(class: &ClassName, replaces: Option<String>, bytes: Vec<u8>) -> FileEdit {
+        FileEdit { file: path_of(class), path: path_of(class), replaces, bytes: Some(bytes), companions: Vec::new() }
+    }
+
+    /// Adds the edits that give the file this record beside it, or none. If the file moves, so does its record.
+    pub fn with_record(mut self, settings: &Settings, record: Option<String>) -> FileEdit {
+        let old_place = Record::path_beside(&self.file);
+        let path = Record::path_beside(&self.path);
+        let new_place = old_place.with_file_name(path.file_name().unwrap_or_default());
+        let edit = |file: PathBuf, bytes| {
+            let replaces = fs::read(settings.output.dir.join(&file)).ok().as_deref().map(sha256);
+            FileEdit { file, path: path.clone(), replaces, bytes, companions: Vec::new() }
+        };
+        if record.is_none() || old_place != new_place {
+            self.companions.extend(Some(edit(old_place, None)).filter(|deletion| deletion.replaces.is_some()));
+        }
+        self.companions.extend(record.map(|text| edit(new_place, Some(text.into_bytes()))));
+        self
+    }
+
+    /// Whether the file and its companions are still as they were read.
+    pub fn fits_source_tree(&self, settings: &Settings) -> bool {
+        let present = fs::read(settings.output.dir.join(&self.file)).ok();
+        present.as_deref().map(sha256) == self.replaces
+            && self.companions.iter().all(|it| it.fits_source_tree(settings))
+    }
 }

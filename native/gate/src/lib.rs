@@ -31,15 +31,15 @@ use mockless_module::house::House;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Settings};
 
-pub use accepted::{Accepted, FileEdit};
+pub use accepted::Accepted;
 pub use actual::Question;
 use batch::Batch;
-pub use change::{Change, ChangeSet, FailingTest, Need, Original, Rewrite, SharedFake};
+pub use change::{Action, Change, ChangeSet, FailingTest, FileEdit, Need, Original, Rewrite, SharedFake};
 pub use jvms::{TestJvm, TestJvms};
 pub use remeasure::remeasure;
-pub use results::{Misconduct, Results, TestResult};
-pub use stage::{Action, StagedChange, StagedChanges, StagedEdit, stage};
-pub use tester::{Tester, Tests};
+pub use results::{Misconduct, Results, TestResult, Tests};
+pub use stage::{StagedChange, StagedChanges, StagedEdit, stage};
+pub use tester::Tester;
 
 /// At most this many suites share one run of javac and one set of JVMs.
 const MOST_SUITES_PER_BATCH: usize = 32;

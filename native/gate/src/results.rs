@@ -4,9 +4,21 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use mockless_jvm::source::runner::Run;
-use mockless_jvm::source::wire::{Failure, Mode};
+use mockless_jvm::source::wire::{ClassFiles, Failure, Mode};
+use mockless_model::ClassName;
 
-use crate::Tests;
+/// Some test methods of one compiled class.
+pub struct Tests<'a> {
+    pub class: &'a ClassName,
+    pub classes: &'a ClassFiles,
+    pub methods: Vec<&'a str>,
+}
+
+impl<'a> Tests<'a> {
+    pub fn new(class: &'a ClassName, classes: &'a ClassFiles, methods: &'a [impl AsRef<str>]) -> Self {
+        Tests { class, classes, methods: methods.iter().map(AsRef::as_ref).collect() }
+    }
+}
 
 pub struct Results {
     /// The result of each test that was asked for.

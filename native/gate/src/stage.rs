@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use mockless_project::{EngineError, Settings, files};
 use serde::{Deserialize, Serialize};
 
-use crate::{Accepted, FileEdit, Need};
+use crate::{Accepted, Action, FileEdit, Need};
 
 const FILE_NAME: &str = "change-set.json";
 
@@ -48,15 +48,6 @@ pub struct StagedEdit {
     pub replaces: Option<String>,
     pub staged: Option<PathBuf>,
     pub companions: Vec<StagedEdit>,
-}
-
-/// Which kind of [`Change`](crate::Change) it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Add,
-    Rewrite,
-    Delete,
 }
 
 /// Replaces `staged/` in the goal's `folder` by the new texts.

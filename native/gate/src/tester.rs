@@ -6,11 +6,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use mockless_jvm::launch::Surroundings;
-use mockless_jvm::source::wire::{ClassFiles, Mode, Source, Unit};
+use mockless_jvm::source::wire::{Mode, Source, Unit};
 use mockless_model::ClassName;
 use mockless_project::{EngineError, lock};
 
-use crate::{Results, TestJvm, TestJvms, TestResult};
+use crate::{Results, TestJvm, TestJvms, TestResult, Tests};
 
 /// The build's own surroundings, and three that differ from them and from each other.
 pub(crate) const SURROUNDINGS: usize = 4;
@@ -38,19 +38,6 @@ pub struct Tester<'a> {
     jvms: &'a dyn TestJvms,
     cancel: &'a AtomicBool,
     runners: Vec<Box<dyn TestJvm + 'a>>,
-}
-
-/// Some test methods of one compiled class.
-pub struct Tests<'a> {
-    pub class: &'a ClassName,
-    pub classes: &'a ClassFiles,
-    pub methods: Vec<&'a str>,
-}
-
-impl<'a> Tests<'a> {
-    pub fn new(class: &'a ClassName, classes: &'a ClassFiles, methods: &'a [impl AsRef<str>]) -> Self {
-        Tests { class, classes, methods: methods.iter().map(AsRef::as_ref).collect() }
-    }
 }
 
 impl<'a> Tester<'a> {

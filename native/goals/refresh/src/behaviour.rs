@@ -15,9 +15,9 @@ use mockless_repair::{Guesses, is_named_for};
 
 use super::answer::Answer;
 use super::failing_statement::{self, FailingStatement, Reading};
-use super::record::{Change, Remark};
+use super::record::Change;
 use super::repairs;
-use super::revision::Revision;
+use super::revision::{Remark, Revision};
 use super::sandbox::{Sandbox, TestResults};
 use super::table::Table;
 

@@ -10,7 +10,8 @@ use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
 use mockless_repair::OldCode;
 
-use super::record::{FileRecord, Remark};
+use super::record::FileRecord;
+use super::revision::Remark;
 use super::sandbox::Sandbox;
 use super::sources::{Sources, TestSource};
 
@@ -51,10 +52,8 @@ pub(super) fn renew(
     }
     let unit = sandbox.tester.compile(&fake.class, &text)?;
     if !unit.errors.is_empty() || now.is_empty() {
-        let why = unit
-            .errors
-            .first()
-            .map_or("it cannot be written to this file".to_owned(), |it| super::repairs::plain(&it.message));
+        let why =
+            unit.errors.first().map_or("it cannot be written to this file".to_owned(), |it| super::plain(&it.message));
         record.leave(format!("a new fake would not do either ({why}). Fix it by hand"));
         return Ok(None);
     }

@@ -10,8 +10,8 @@ use mockless_model::ClassName;
 use mockless_project::{EngineError, files};
 use mockless_repair::OldCode;
 
-use super::record::{FileRecord, Remark};
-use super::revision::Revision;
+use super::record::FileRecord;
+use super::revision::{Remark, Revision};
 use super::sandbox::{Sandbox, TestResults};
 use super::sources::{Sources, TestSource};
 use super::{behaviour, guesses, tidying};

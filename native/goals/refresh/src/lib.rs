@@ -7,6 +7,7 @@ mod behaviour;
 mod failing_statement;
 mod fakes;
 mod file;
+mod foreign;
 mod guesses;
 mod history;
 mod ownership;
@@ -112,4 +113,9 @@ fn plan<'a>(
     }
     drop(sandbox);
     Ok((module, plans))
+}
+
+/// Collapses the white space with which javac pads its messages into columns.
+fn plain(message: &str) -> String {
+    message.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,33 +1,13 @@
 //! Finds what people have written in a generated file, and which of their files use it. All of that has to be kept.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::ops::Range;
-use std::path::Path;
 
 use mockless_java::{TestFile, additions, authorship, tokens};
-use mockless_project::Settings;
 use walkdir::WalkDir;
 
+use super::foreign::has_extension;
 use super::sources::{Sources, TestSource};
-
-/// Tests in other languages can extend a class of ours, and a TestNG suite or a POM can list it.
-const OTHER_LANGUAGES: [&str; 4] = ["kt", "groovy", "scala", "xml"];
-
-/// A file that cannot be read as Java, with the words that it holds.
-pub(super) struct ForeignFile {
-    name: String,
-    words: BTreeSet<String>,
-}
-
-impl ForeignFile {
-    /// The file's encoding is not known, so its words are the runs of bytes that could be a name.
-    pub fn of(path: &Path, bytes: &[u8]) -> ForeignFile {
-        let runs = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_');
-        let words = runs.filter_map(|run| String::from_utf8(run.to_vec()).ok()).collect();
-        ForeignFile { name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), words }
-    }
-}
 
 impl TestSource {
     /// Whether we made the file, rather than only added to a person's class.
@@ -108,22 +88,6 @@ impl Sources {
         let of_main = main.filter_map(|file| Some(words(&self.project.read_source(file.path()).ok()?)));
         !header.is_empty() && !of_tests.chain(of_main).any(|other| other == header)
     }
-}
-
-/// The files in other languages that name one of our classes, in the folder that holds a test root or at the top of the module.
-pub(super) fn foreign_files(settings: &Settings, sources: &[TestSource]) -> Vec<ForeignFile> {
-    let project = &settings.project;
-    let beside = |root| Path::parent(root).filter(|it| it.starts_with(&project.base_dir) && *it != project.base_dir);
-    let folders: BTreeSet<&Path> = project.test_source_roots.iter().map(|root| beside(root).unwrap_or(root)).collect();
-    let walks = folders.into_iter().map(WalkDir::new).chain([WalkDir::new(&project.base_dir).max_depth(1)]);
-    let ours: Vec<&str> = sources.iter().filter(|it| it.is_made_by_us()).map(|it| it.class.local()).collect();
-    let entries = walks.flatten().flatten().filter(|it| has_extension(it.path(), &OTHER_LANGUAGES));
-    let files = entries.map(|entry| ForeignFile::of(entry.path(), &fs::read(entry.path()).unwrap_or_default()));
-    files.filter(|file| ours.iter().any(|class| file.words.contains(*class))).collect()
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted))
 }
 
 /// All names in some code, qualified or not, and those that a string or a link in Javadoc holds.

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::repairs::plain;
-use super::revision::Revision;
+use super::plain;
+use super::revision::{Remark, Revision};
 use super::sources::TestSource;
 
 #[derive(Serialize, Deserialize)]
@@ -41,13 +41,6 @@ pub enum Action {
     Keep,
     Write,
     Delete,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Remark {
-    /// The member that the remark is about, or `None` if it is about the whole file.
-    pub member: Option<String>,
-    pub text: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,11 +96,5 @@ impl FileRecord {
             member: None,
             text: format!("The file was left as it is, since {}.", why.trim_end_matches([' ', '.'])),
         });
-    }
-}
-
-impl Remark {
-    pub fn new(member: &str, text: impl Into<String>) -> Remark {
-        Remark { member: Some(member.to_owned()), text: text.into() }
     }
 }

@@ -11,6 +11,7 @@ use mockless_model::ClassName;
 use mockless_project::EngineError;
 use mockless_repair::{BrokenMember, Guesses, adapt, is_named_for};
 
+use super::plain;
 use super::revision::{Cut, Revision};
 use super::sandbox::Sandbox;
 
@@ -71,11 +72,6 @@ pub(super) fn make_compile(
             return Ok(Err(format!("line {} does not compile ({message}). Fix it, and refresh again", first.line)));
         }
     }
-}
-
-/// Collapses the white space with which javac pads its messages into columns.
-pub(super) fn plain(message: &str) -> String {
-    message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Returns a reason to leave the file alone if an import fails because the build has changed, and not the tested code.

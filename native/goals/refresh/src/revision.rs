@@ -9,8 +9,8 @@ use mockless_java::syntax::Node;
 use mockless_java::{Author, Edit, Import, Member, TestFile, authorship, edit, tokens};
 use mockless_model::ClassName;
 use mockless_repair::Adaptation;
+use serde::{Deserialize, Serialize};
 
-use super::record::Remark;
 use super::sources::TestSource;
 
 #[derive(Clone)]
@@ -51,6 +51,20 @@ pub(super) struct Cut {
     pub member: String,
     pub statement: String,
     pub why: String,
+}
+
+/// Something to tell the user about a file or one of its members.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Remark {
+    /// The member that the remark is about, or `None` if it is about the whole file.
+    pub member: Option<String>,
+    pub text: String,
+}
+
+impl Remark {
+    pub fn new(member: &str, text: impl Into<String>) -> Remark {
+        Remark { member: Some(member.to_owned()), text: text.into() }
+    }
 }
 
 impl Revision {

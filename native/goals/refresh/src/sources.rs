@@ -15,7 +15,7 @@ use mockless_model::ClassName;
 use mockless_project::{EngineError, ProjectModel, Settings, files};
 use walkdir::WalkDir;
 
-use super::ownership::{self, ForeignFile};
+use super::foreign::{ForeignFile, foreign_files};
 
 const FILES_PER_COMPILATION: usize = 64;
 
@@ -107,7 +107,8 @@ impl Sources {
             });
         }
         link(&mut all);
-        foreign.extend(ownership::foreign_files(settings, &all));
+        let ours: Vec<&str> = all.iter().filter(|it| it.is_made_by_us()).map(|it| it.class.local()).collect();
+        foreign.extend(foreign_files(settings, &ours));
         let is_whole = settings.selectors.classes.is_empty() && settings.selectors.exclude.is_empty();
         Ok(Sources { all, undecodable, foreign, project: settings.project.clone(), classes, is_whole })
     }
@@ -201,8 +202,8 @@ impl Sources {
         let units = self.build(&batch, jvms, cancel)?;
         let mut failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
         let first = failed.by_ref().min_by_key(|(other, _)| self.reach(&[*other]).len());
-        let broken = first
-            .map(|(other, error)| (other, format!("line {}: {}", error.line, super::repairs::plain(&error.message))));
+        let broken =
+            first.map(|(other, error)| (other, format!("line {}: {}", error.line, super::plain(&error.message))));
         let unprocessed =
             self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
         let unprocessed =

@@ -42,7 +42,7 @@ final class Threshold {
         if (options.get(Option.FAIL_ON_FINDINGS) && !open.isEmpty()) {
             report.failures.add("{option:failOnFindings} is set, and there " + (open.size() == 1 ? "is " : "are ")
                     + Wording.count(open.size(), "broken contract") + ": " + Wording.some(open)
-                    + ". Mend the code, or suppress each finding.");
+                    + ". Fix the code, or suppress each finding.");
         }
     }
 
