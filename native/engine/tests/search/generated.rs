@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
+use mockless_java::Record;
 use serde_json::Value;
 
 use crate::support::{self, Project};
@@ -29,6 +30,8 @@ pub struct Generated {
     pub classes: BTreeMap<String, Value>,
     /// The staged sources, by the simple name of the class that they test.
     pub sources: BTreeMap<String, String>,
+    /// The record that is staged beside each source, which lists its generated members.
+    pub records: BTreeMap<String, String>,
 }
 
 impl Generated {
@@ -37,13 +40,14 @@ impl Generated {
         mockless_engine::run(request, &drop, &AtomicBool::new(false)).unwrap();
         let json = fs::read(request.work_dir.join("generation.json")).unwrap();
         let generation: Value = serde_json::from_slice(&json).unwrap();
-        let mut generated = Generated { classes: BTreeMap::new(), sources: BTreeMap::new() };
+        let mut generated = Generated { classes: BTreeMap::new(), sources: BTreeMap::new(), records: BTreeMap::new() };
         for class in generation["classes"].as_array().unwrap() {
             let name = class["class"].as_str().unwrap().rsplit('.').next().unwrap();
             if let Some(test_class) = class["staged"]["testClass"].as_str() {
                 let path = format!("{}.java", test_class.replace('.', "/"));
-                let source = fs::read_to_string(request.work_dir.join("staged").join(path)).unwrap();
-                generated.sources.insert(name.to_owned(), source);
+                let file = request.work_dir.join("staged").join(path);
+                generated.sources.insert(name.to_owned(), fs::read_to_string(&file).unwrap());
+                generated.records.insert(name.to_owned(), fs::read_to_string(Record::path_beside(&file)).unwrap());
             }
             generated.classes.insert(name.to_owned(), class.clone());
         }

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use mockless_agents::memory::Memory;
 use mockless_engine::request::Goal;
+use mockless_java::Record;
 use mockless_model::ClassName;
 use mockless_project::{Event, ProbeCount, Shard};
 use serde_json::json;
@@ -261,7 +262,9 @@ fn after(earlier: &Project, project: Project) -> Project {
 
 fn with_tests(found: &Generated, project: Project) -> Project {
     for (class, source) in &found.sources {
-        fs::write(project.request.options.output_dir.join(format!("{class}MocklessTest.java")), source).unwrap();
+        let file = project.request.options.output_dir.join(format!("{class}MocklessTest.java"));
+        fs::write(Record::path_beside(&file), &found.records[class]).unwrap();
+        fs::write(file, source).unwrap();
     }
     project
 }

@@ -168,6 +168,6 @@ class FiguresTest {
         job.excludeFromCoverage("Config"::equals);
         Baseline.measure(job, build);
         build.endSearch();
-        Report.write(job, new Verdicts());
+        Report.write(job, Verdicts.read(job.work()));
     }
 }
