@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use mockless_jvm::source::CompiledBlock;
+use mockless_jvm::CompiledBlock;
 use mockless_model::contract::Oracle;
 use mockless_model::{Block, ClassName, Origin};
 use mockless_module::Module;

@@ -3,3 +3,13 @@
 pub mod launch;
 pub mod source;
 pub mod worker;
+
+use mockless_model::ClassName;
+
+/// A compiled source, as a worker takes it. That of a block has one method, `public static T build(...)`.
+#[derive(Clone, Debug)]
+pub struct CompiledBlock {
+    pub class: ClassName,
+    /// The class files of that class, and of those that are nested in it.
+    pub files: Vec<(ClassName, Vec<u8>)>,
+}

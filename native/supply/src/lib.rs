@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mockless_analysis::Knowledge;
-use mockless_jvm::source::CompiledBlock;
+use mockless_jvm::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
 use mockless_model::{Block, ClassName, Piece, Skip, Type};
 use mockless_module::Module;

@@ -10,6 +10,7 @@ use mockless_project::{EngineError, Settings, lock};
 
 use super::session::{Heard, PATIENCE, Session};
 use super::wire::{self, Command, Reply, Source, Unit};
+use crate::CompiledBlock;
 use crate::launch::Surroundings;
 
 /// Its JVM starts with the first use, and serves one thread at a time.
@@ -17,14 +18,6 @@ pub struct Compiler {
     settings: Settings,
     session: Mutex<Option<Session>>,
     blocks: AtomicUsize,
-}
-
-/// A [`Block`] as a class with one method, `public static T build(...)`.
-#[derive(Clone, Debug)]
-pub struct CompiledBlock {
-    pub class: ClassName,
-    /// That class, and those that are nested in it.
-    pub files: Vec<(ClassName, Vec<u8>)>,
 }
 
 impl Compiler {

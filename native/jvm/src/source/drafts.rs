@@ -11,8 +11,9 @@ use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 use mockless_project::{EngineError, Settings};
 
+use super::Compiler;
 use super::wire::{self, ClassFiles, Command, Reply, Source};
-use super::{CompiledBlock, Compiler};
+use crate::CompiledBlock;
 
 /// The classes of one test source.
 pub struct Compiled {

@@ -6,5 +6,5 @@ pub mod runner;
 mod session;
 pub mod wire;
 
-pub use compiler::{CompiledBlock, Compiler};
+pub use compiler::Compiler;
 pub use drafts::{Compiled, Measured, draft};

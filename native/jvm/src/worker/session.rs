@@ -16,7 +16,7 @@ use super::codes::{self, Command, Scope};
 use super::replies::Closing;
 use super::wire::{Frame, Reader};
 use super::{CALL_TIMEOUT, Failure, Worker};
-use crate::source::CompiledBlock;
+use crate::CompiledBlock;
 
 /// The search of a class is stopped once it has lost this many JVMs with no program to blame.
 const MOST_DEATHS: u32 = 12;

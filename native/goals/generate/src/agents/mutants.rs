@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mockless_jvm::source::CompiledBlock;
+use mockless_jvm::CompiledBlock;
 use mockless_jvm::worker::test_methods::{Ending, Limits};
 use mockless_jvm::worker::{Failure, Session, first_line};
 use mockless_model::{ClassName, Skip, SourceTest};
