@@ -29,7 +29,7 @@ pub(super) fn reproduce(
     let (text, file) = (with_heading(&source, &finding), module.settings.work_dir.join(&finding.test));
     let test = FailingTest { class: test_class, method: name, text: text.clone(), file };
     let change_set = ChangeSet { changes: vec![Change::Demonstrate(test)], fakes: &[] };
-    if let Err(skip) = Gate::new(module, &module.style).check(&change_set)?.swap_remove(0).outcome {
+    if let Err(skip) = Gate::new(module).check(&change_set)?.swap_remove(0).outcome {
         return dropped(&skip.reason);
     }
     finding.test_source = text;

@@ -7,7 +7,8 @@ use mockless_emit::{Style, Suite};
 use mockless_java::syntax::{Kind, Tree};
 use mockless_java::{Record, migration};
 use mockless_model::Skip;
-use mockless_module::{destination, house};
+use mockless_module::destination;
+use mockless_module::style::for_appending;
 use mockless_project::files::{path_of, sha256};
 
 use crate::Gate;
@@ -25,7 +26,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub fn read(gate: &Gate, suite: &Suite) -> Destination {
-        let (path, style) = (path_of(&suite.test_class), gate.house.style(gate.index, Some(&suite.target)));
+        let (path, style) = (path_of(&suite.test_class), gate.project_style.style(gate.index, Some(&suite.target)));
         let new = Destination { style, text: None, sha256: None, record: Record::default(), obstacle: None };
         let unusable = |why: String| Some(Skip::file_unusable(format!("{} cannot be written: {why}.", path.display())));
         let encoding = match gate.settings.project.source_encoding() {
@@ -53,7 +54,7 @@ impl Destination {
         let style = Style { encoding, ..new.style };
         let is_appended = destination::is_appended(gate.settings, suite);
         Destination {
-            style: if is_appended { house::for_appending(gate.index, style, &text) } else { style },
+            style: if is_appended { for_appending(gate.index, style, &text) } else { style },
             obstacle: switched_off_by(&text, suite).map(|annotation| Skip::disabled(&suite.test_class, &annotation)),
             sha256: Some(sha256(&bytes)),
             text: Some(text),

@@ -27,7 +27,7 @@ use std::sync::atomic::AtomicBool;
 use mockless_emit::Suite;
 use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, OpKind, Skip, SkipCode, Test};
-use mockless_module::house::House;
+use mockless_module::style::ProjectStyle;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Settings};
 
@@ -50,7 +50,7 @@ const SUITES_PER_EXTRA_BATCH: usize = 4;
 pub struct Gate<'a> {
     pub settings: &'a Settings,
     pub index: &'a ClassIndex,
-    pub house: &'a House<'a>,
+    pub project_style: &'a ProjectStyle<'a>,
     pub jvms: &'a dyn TestJvms,
     pub cancel: &'a AtomicBool,
 }
@@ -82,8 +82,14 @@ impl Verdict {
 
 impl<'a> Gate<'a> {
     /// Returns a gate that works with the module's real compiler and JVMs.
-    pub fn new(module: &'a Module, house: &'a House) -> Self {
-        Gate { settings: module.settings, index: &module.index, house, jvms: &module.compiler, cancel: module.cancel }
+    pub fn new(module: &'a Module) -> Self {
+        Gate {
+            settings: module.settings,
+            index: &module.index,
+            project_style: &module.style,
+            jvms: &module.compiler,
+            cancel: module.cancel,
+        }
     }
 
     /// Returns a verdict for each change, in their order.

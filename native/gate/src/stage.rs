@@ -53,9 +53,7 @@ pub struct StagedEdit {
 /// Replaces `staged/` in the goal's `folder` by the new texts.
 pub fn stage(settings: &Settings, folder: &Path, accepted: &[&Accepted]) -> Result<StagedChanges, EngineError> {
     let staged = folder.join("staged");
-    if staged.exists() {
-        fs::remove_dir_all(&staged).map_err(EngineError::io("clear", &staged))?;
-    }
+    files::clear(&staged)?;
     let mut changes: Vec<_> = accepted.iter().map(|it| stage_one(settings, folder, it)).collect::<Result<_, _>>()?;
     let new_texts: BTreeMap<_, _> = changes.iter().map(|it| (it.edit.file.clone(), it.edit.staged.clone())).collect();
     for need in changes.iter_mut().flat_map(|change| &mut change.needs) {

@@ -1,9 +1,9 @@
 //! What is known about a module before any of its code runs: its classes and sources, the targets, and its style.
 
 pub mod destination;
-pub mod house;
 pub mod llm_client;
 pub mod pool;
+pub mod style;
 pub mod targets;
 
 use std::hash::Hasher;
@@ -19,8 +19,8 @@ use mockless_model::ClassName;
 use mockless_project::{EngineError, Feature, ProjectModel, Settings};
 use mockless_search::Seed;
 
-use house::House;
 pub use llm_client::ModelFor;
+use style::ProjectStyle;
 use targets::Selection;
 
 /// One module of the build, as every goal needs it. All threads of a run share it.
@@ -30,7 +30,7 @@ pub struct Module<'a> {
     pub index: Arc<ClassIndex>,
     pub knowledge: Knowledge,
     pub compiler: Compiler,
-    pub style: House<'a>,
+    pub style: ProjectStyle<'a>,
     /// How long the index took to build.
     pub indexing: Duration,
 }
@@ -59,7 +59,7 @@ impl<'a> Module<'a> {
             index,
             knowledge,
             compiler: Compiler::new(settings),
-            style: House::new(settings),
+            style: ProjectStyle::new(settings),
             indexing,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use mockless_model::{Bindings, ClassInfo, Origin, Type};
+use mockless_index::ClassIndex;
+use mockless_model::{Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
 use mockless_search::{Subject, is_offered, jdk_supplies};
 
-use crate::wiring;
-
+pub const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
+pub const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
 const MOST_UNIMPLEMENTED_TYPES: usize = 16;
 const MOST_COLLABORATORS: usize = 80;
 const IMPLEMENTATIONS_FOLLOWED: usize = 2;
@@ -35,7 +36,7 @@ pub fn collaborators(subject: &Subject) -> Vec<Collaborator> {
         let takers = class.methods.iter().filter(|it| (is_target || it.is_constructor()) && !it.flags.is_private());
         let mut taken: Vec<(Type, bool)> =
             takers.flat_map(|method| method.params.iter().map(|it| (it.ty.clone(), method.is_constructor()))).collect();
-        taken.extend(wiring::injected_types(index, &class).into_iter().map(|ty| (ty, true)));
+        taken.extend(injected_types(index, &class).into_iter().map(|ty| (ty, true)));
         if class.flags.is_interface() && class.origin == Origin::Project && !is_target {
             let own = index.subtypes(&class.name).into_iter().filter_map(|name| index.class(&name));
             let own = own.filter(|it| it.origin == Origin::Project && is_makeable(subject, it));
@@ -108,4 +109,34 @@ fn with_strings(ty: &Type, class: &ClassInfo) -> Type {
         Type::Class(name, arguments) => Type::Class(name, arguments.iter().map(Type::without_wildcard).collect()),
         other => other,
     }
+}
+
+fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type> {
+    let fields = injected_fields(index, class).into_iter().map(|(_, field)| field.ty);
+    let setters = annotated_methods(index, class, &INJECTIONS).into_iter().flat_map(|(_, method)| method.params);
+    fields.chain(setters.map(|param| param.ty)).collect()
+}
+
+/// The fields that a container fills. Final ones are left out: Lombok copies their annotations to the constructor.
+pub fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
+    let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
+    let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {
+        let injected = owner.fields.iter().filter(|field| {
+            !field.flags.is_static() && !field.flags.is_final() && has_any(&field.annotations, &INJECTIONS)
+        });
+        injected.map(|field| (owner.name.clone(), field.clone())).collect::<Vec<_>>()
+    });
+    declared.filter(|(_, field)| !field.ty.has_variables()).collect()
+}
+
+pub fn annotated_methods(index: &ClassIndex, class: &ClassInfo, names: &[&str]) -> Vec<(ClassName, MethodInfo)> {
+    let methods = index.methods(&class.generic_type()).into_iter();
+    let annotated = methods.filter(|it| !it.info.flags.is_static() && has_any(&it.info.annotations, names));
+    annotated.map(|it| (it.declarer, it.info)).collect()
+}
+
+pub fn has_any(annotations: &[ClassName], names: &[&str]) -> bool {
+    annotations.iter().any(|annotation| {
+        names.contains(&annotation.local()) && CONTAINERS.iter().any(|prefix| annotation.as_str().starts_with(prefix))
+    })
 }

@@ -1,16 +1,13 @@
 //! Builds an object as a container would, without one: its constructor, then its injected fields and setters, then
 //! its `@PostConstruct` methods.
 
-use mockless_index::ClassIndex;
 use mockless_model::{Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, FieldInfo, MethodInfo, Origin, Type};
 use mockless_search::Subject;
 
-use crate::collaborators::collaborators;
+use crate::collaborators::{CONTAINERS, INJECTIONS, annotated_methods, collaborators, has_any, injected_fields};
 use crate::{ObjectSource, SourceContext, may_inject};
 
 pub const SPRING_TEST: &str = "org/springframework/test/util/ReflectionTestUtils";
-const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
-const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
 
 /// Gives a block for each collaborator that needs more than its constructor.
 pub(crate) struct Wiring;
@@ -29,12 +26,6 @@ pub fn hidden_fields(subject: &Subject) -> Option<(ClassName, Vec<String>)> {
         let names: Vec<String> = hidden.map(|(_, field)| field.name.to_string()).collect();
         (!names.is_empty()).then(|| (it.class.name.clone(), names))
     })
-}
-
-pub(crate) fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type> {
-    let fields = injected_fields(index, class).into_iter().map(|(_, field)| field.ty);
-    let setters = annotated_methods(index, class, &INJECTIONS).into_iter().flat_map(|(_, method)| method.params);
-    fields.chain(setters.map(|param| param.ty)).collect()
 }
 
 /// With `may_reflect`, the block also sets the fields that the test cannot see.
@@ -123,30 +114,6 @@ fn is_component(subject: &Subject, class: &ClassInfo) -> bool {
 
 fn is_visible(subject: &Subject, (owner, field): &(ClassName, FieldInfo)) -> bool {
     field.flags.is_visible(owner, subject.target.package())
-}
-
-/// The fields that a container fills. Final ones are left out: Lombok copies their annotations to the constructor.
-fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
-    let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
-    let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {
-        let injected = owner.fields.iter().filter(|field| {
-            !field.flags.is_static() && !field.flags.is_final() && has_any(&field.annotations, &INJECTIONS)
-        });
-        injected.map(|field| (owner.name.clone(), field.clone())).collect::<Vec<_>>()
-    });
-    declared.filter(|(_, field)| !field.ty.has_variables()).collect()
-}
-
-fn annotated_methods(index: &ClassIndex, class: &ClassInfo, names: &[&str]) -> Vec<(ClassName, MethodInfo)> {
-    let methods = index.methods(&class.generic_type()).into_iter();
-    let annotated = methods.filter(|it| !it.info.flags.is_static() && has_any(&it.info.annotations, names));
-    annotated.map(|it| (it.declarer, it.info)).collect()
-}
-
-fn has_any(annotations: &[ClassName], names: &[&str]) -> bool {
-    annotations.iter().any(|annotation| {
-        names.contains(&annotation.local()) && CONTAINERS.iter().any(|prefix| annotation.as_str().starts_with(prefix))
-    })
 }
 
 fn lower_first(name: &str) -> String {

@@ -12,7 +12,7 @@ use mockless_model::{
     Arg, Block, BlockKind, ClassName, Code, Expected, Framework, Literal, Op, OpKind, Test, TestBody, TestCase, TestId,
     TestOrigin, Type,
 };
-use mockless_module::house::House;
+use mockless_module::style::ProjectStyle;
 use mockless_project::EngineError;
 
 use crate::support::{self, Project};
@@ -99,7 +99,7 @@ impl Bench {
         is_cancelled: bool,
     ) -> Result<Vec<Verdict>, EngineError> {
         let (settings, cancel) = (&self.project.request.settings(), &AtomicBool::new(is_cancelled));
-        let gate = Gate { settings, index: &self.index, house: &House::new(settings), jvms, cancel };
+        let gate = Gate { settings, index: &self.index, project_style: &ProjectStyle::new(settings), jvms, cancel };
         gate.check(&ChangeSet { changes, fakes: &[] })
     }
 

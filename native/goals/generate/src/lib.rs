@@ -202,9 +202,8 @@ impl Progress {
             checked += batch.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
             let suites = batch.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
             let change_set = ChangeSet { changes: suites.map(Change::Add).collect(), fakes: fakes.files() };
-            let verdicts = deadline.cut_off(module.cancel, |halt| {
-                Gate { cancel: halt, ..Gate::new(module, &module.style) }.check(&change_set)
-            })?;
+            let verdicts = deadline
+                .cut_off(module.cancel, |halt| Gate { cancel: halt, ..Gate::new(module) }.check(&change_set))?;
             slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
             let is_late = verdicts.is_none();
             tracing::debug!(classes = batch.len(), planned, slowness, is_late, "the gate has checked a batch");

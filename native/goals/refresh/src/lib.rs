@@ -24,7 +24,7 @@ use std::sync::atomic::AtomicBool;
 use mockless_gate::{Change, ChangeSet, Gate, TestJvms};
 use mockless_jvm::source::Compiler;
 use mockless_module::Module;
-use mockless_module::house::{self, House};
+use mockless_module::style::{ProjectStyle, for_appending};
 use mockless_project::{EngineError, Event, Events, Settings, files};
 
 use file::File;
@@ -54,9 +54,10 @@ pub fn run_with<J: TestJvms>(
     if count + sources.fakes().len() > 0 {
         events(Event::Info { message: format!("Checking the generated tests in {count} of the module's files") });
         sources.put_on_classpath(&mut settings)?;
-        let (jvms, house) = (open_jvms(&settings), House::new(&settings));
-        let (module, plans) = plan(&settings, &house, &jvms, &mut sources, cancel)?;
-        let gate = Gate { settings: &settings, index: &module.index, house: &house, jvms: &jvms, cancel };
+        let (jvms, project_style) = (open_jvms(&settings), ProjectStyle::new(&settings));
+        let (module, plans) = plan(&settings, &project_style, &jvms, &mut sources, cancel)?;
+        let gate =
+            Gate { settings: &settings, index: &module.index, project_style: &project_style, jvms: &jvms, cancel };
         let mut changes = Vec::new();
         for (mut record, change) in plans {
             record.action = Action::of(change.as_ref());
@@ -81,7 +82,7 @@ type Plans = Vec<(FileRecord, Option<Change>)>;
 /// Works out the fakes first, so that the tests can be repaired against their new members.
 fn plan<'a>(
     settings: &'a Settings,
-    house: &House,
+    project_style: &ProjectStyle,
     jvms: &dyn TestJvms,
     sources: &mut Sources,
     cancel: &'a AtomicBool,
@@ -91,7 +92,7 @@ fn plan<'a>(
     let old = History { project: &settings.project, tested: sources.generated_words() };
     let mut plans = Plans::new();
     for at in sources.fakes().into_iter().filter(|at| !units.contains_key(at)) {
-        let (mut record, style) = (FileRecord::new(&sources.all[at]), house.style(&module.index, None));
+        let (mut record, style) = (FileRecord::new(&sources.all[at]), project_style.style(&module.index, None));
         let plan = fakes::renew(&Sandbox::new(&module, jvms), sources, at, &old, &style, &mut record)?;
         plans.push((record, plan));
     }
@@ -103,7 +104,7 @@ fn plan<'a>(
         let (source, unit) = (&sources.all[at], units.remove(&at));
         let obstacle = if unit.is_some() { None } else { sources.build_needs_of(at, jvms, cancel)? };
         let mut record = FileRecord::new(source);
-        let style = || house::for_appending(&module.index, house.style(&module.index, None), &source.text);
+        let style = || for_appending(&module.index, project_style.style(&module.index, None), &source.text);
         let mut file = File { sandbox: &mut sandbox, sources, at, old: &old, style: &style, record: &mut record };
         let plan = match obstacle {
             None => file.refresh(unit)?,

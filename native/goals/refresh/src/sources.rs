@@ -154,9 +154,7 @@ impl Sources {
 
     /// Replaces the build's test classes with our class folder. The build's stays at run time, for the test resources.
     pub fn put_on_classpath(&self, settings: &mut Settings) -> Result<(), EngineError> {
-        if self.classes.exists() {
-            fs::remove_dir_all(&self.classes).map_err(EngineError::io("clear", &self.classes))?;
-        }
+        files::clear(&self.classes)?;
         fs::create_dir_all(&self.classes).map_err(EngineError::io("create", &self.classes))?;
         self.borrow_classes(settings)?;
         let project = &mut settings.project;
@@ -272,10 +270,7 @@ fn needs_a_processor(source: &TestSource) -> bool {
 }
 
 fn java_files(settings: &Settings) -> BTreeSet<PathBuf> {
-    let roots = settings.project.test_source_roots.iter().chain([&settings.output.dir]);
-    let entries = roots.flat_map(|root| WalkDir::new(root).follow_links(true)).flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
-    files.filter(|path| path.extension().is_some_and(|it| it == "java")).collect()
+    files::java_files(settings.project.test_source_roots.iter().chain([&settings.output.dir])).collect()
 }
 
 /// Finds the other sources that each one names. It goes by words, since a file that does not compile has no types.

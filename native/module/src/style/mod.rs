@@ -17,14 +17,14 @@ const NEIGHBOURS_READ: usize = 5;
 /// How many test files are read to learn the conventions, which show in far fewer files than a project has.
 const FILES_SAMPLED: usize = 40;
 
-pub struct House<'a> {
+pub struct ProjectStyle<'a> {
     settings: &'a Settings,
     conventions: OnceLock<Conventions>,
 }
 
-impl<'a> House<'a> {
+impl<'a> ProjectStyle<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        House { settings, conventions: OnceLock::new() }
+        ProjectStyle { settings, conventions: OnceLock::new() }
     }
 
     /// Returns the style of a test file for `class`, with the line endings of its source and the header of its
