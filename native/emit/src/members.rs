@@ -43,8 +43,8 @@ impl Members {
         let clashes = |name: &String| !name.is_empty() && (self.has_name(name) || is_taken(name));
         let mut originals = BTreeMap::new();
         // A rename changes the helpers that mention the name, and those may then clash in their turn.
-        loop {
-            let Some(clash) = helpers.iter().flat_map(|text| self.lacking(text)).find(clashes) else { break };
+        let first_clash = |helpers: &[String]| helpers.iter().flat_map(|text| self.lacking(text)).find(clashes);
+        while let Some(clash) = first_clash(helpers) {
             let (original, tried) = originals.remove(&clash).unwrap_or((clash.clone(), 0));
             let other = words::alternatives(&original).nth(tried).unwrap_or_default();
             for text in helpers.iter_mut().chain([&mut *user]) {
