@@ -2,11 +2,11 @@ package dev.mocklesstester.fork.mutant;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.pitest.bytecode.analysis.ClassTree;
 import org.pitest.classinfo.ClassName;
 import org.pitest.mutationtest.build.MutationInterceptor;
@@ -31,10 +31,8 @@ final class Pit {
         if (candidates.isEmpty()) {
             return List.of();
         }
-        Set<MutationIdentifier> possible = new HashSet<>();
-        for (MutationDetails candidate : candidates) {
-            possible.add(candidate.getId());
-        }
+        Set<MutationIdentifier> possible =
+                candidates.stream().map(MutationDetails::getId).collect(Collectors.toSet());
         filters.begin(ClassTree.fromBytes(original));
         List<MutationDetails> kept = new ArrayList<>(filters.intercept(candidates, mutater));
         filters.end();

@@ -40,7 +40,7 @@ public final class Texts {
     public static void member(Object container, Object key, int site) {
         Decisions.gap = 1;
         // Only the JDK's collections are walked, since walking one of the user's own would run their code.
-        if (!Operands.tracing || !isPlain(container)) {
+        if (!Operands.tracing || !isJdkCollection(container)) {
             return;
         }
         Collection<?> members = container instanceof Map ? ((Map<?, ?>) container).keySet() : (Collection<?>) container;
@@ -88,11 +88,9 @@ public final class Texts {
         }
     }
 
-    private static boolean isPlain(Object container) {
-        if (!(container instanceof Map || container instanceof Collection)) {
-            return false;
-        }
-        return container.getClass().getName().startsWith("java.util.");
+    private static boolean isJdkCollection(Object container) {
+        return (container instanceof Map || container instanceof Collection)
+                && container.getClass().getName().startsWith("java.util.");
     }
 
     private static float distance(String left, String right) {

@@ -49,10 +49,7 @@ public final class Interpreter {
     public boolean polluted;
 
     void run(Program program, Linker linker, long steps, Observer observer) {
-        ending = Ending.RETURNED;
-        detail = "";
-        message = null;
-        facts = Throws.NO_FACTS;
+        end(Ending.RETURNED, "");
         present = 0;
         Steps.grant(steps);
         StaticState.begin();
@@ -171,9 +168,10 @@ public final class Interpreter {
         try {
             facts = Throws.factsOf(thrown);
             // Only the user's own messages are kept, since the JDK words its own differently in each release.
-            String text =
-                    observed && facts != Throws.NO_FACTS && thrown.getCause() == null ? thrown.getMessage() : null;
-            message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
+            if (observed && facts != Throws.NO_FACTS && thrown.getCause() == null) {
+                String text = thrown.getMessage();
+                message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
+            }
         } catch (Throwable overridden) {
             message = null;
         }

@@ -79,12 +79,11 @@ public final class Linker {
     private Linked link(Operation operation) throws ReflectiveOperationException {
         MethodType signature = methodType(operation.signature);
         OperationKind kind = operation.kind;
-        long notNull = kind == OperationKind.CALL || kind == OperationKind.GET_FIELD || kind == OperationKind.SET_FIELD
-                ? 1
-                : 0;
-        if (kind == OperationKind.CONSTRUCT && isInner(signature.returnType())) {
-            notNull = 1;
-        }
+        boolean hasReceiver = kind == OperationKind.CALL
+                || kind == OperationKind.GET_FIELD
+                || kind == OperationKind.SET_FIELD
+                || kind == OperationKind.CONSTRUCT && isInner(signature.returnType());
+        long notNull = hasReceiver ? 1 : 0;
         for (int i = 0; i < Math.min(Long.SIZE, signature.parameterCount()); i++) {
             notNull |= signature.parameterType(i).isPrimitive() ? 1L << i : 0;
         }

@@ -50,29 +50,22 @@ public final class Program {
                 return in.bytes();
             case CHARS:
                 return in.chars();
-            default:
-                return primitive(tag, in.i64());
-        }
-    }
-
-    private static Object primitive(Tag tag, long bits) {
-        switch (tag) {
             case BOOLEAN:
-                return bits != 0;
+                return in.i64() != 0;
             case BYTE:
-                return (byte) bits;
+                return (byte) in.i64();
             case CHAR:
-                return (char) bits;
+                return (char) in.i64();
             case SHORT:
-                return (short) bits;
+                return (short) in.i64();
             case INT:
-                return (int) bits;
+                return (int) in.i64();
             case LONG:
-                return bits;
+                return in.i64();
             case FLOAT:
-                return Float.intBitsToFloat((int) bits);
+                return Float.intBitsToFloat((int) in.i64());
             case DOUBLE:
-                return Double.longBitsToDouble(bits);
+                return Double.longBitsToDouble(in.i64());
             default:
                 throw new IllegalArgumentException("unknown tag " + tag);
         }

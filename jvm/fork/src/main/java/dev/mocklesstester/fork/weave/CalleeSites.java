@@ -1,7 +1,5 @@
 package dev.mocklesstester.fork.weave;
 
-import org.objectweb.asm.tree.MethodNode;
-
 /** Numbers the decisions of a class that is not under test, from a negative hash of its name. */
 public final class CalleeSites implements Sites {
     private final boolean wantsDecisions;
@@ -15,9 +13,6 @@ public final class CalleeSites implements Sites {
     public void beginClass(String name) {
         next = Integer.MIN_VALUE + ((name.hashCode() * 0x9e3779b1) >>> 2);
     }
-
-    @Override
-    public void beginMethod(MethodNode method) {}
 
     @Override
     public boolean wantsDecisions() {

@@ -8,7 +8,7 @@ public interface Sites {
     void beginClass(String name);
 
     /** Sees the method before any of our probes are in it. */
-    void beginMethod(MethodNode method);
+    default void beginMethod(MethodNode method) {}
 
     boolean wantsDecisions();
 

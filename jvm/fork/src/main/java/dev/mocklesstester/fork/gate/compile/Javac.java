@@ -117,15 +117,9 @@ public final class Javac {
     }
 
     private boolean isError(Diagnostic<?> diagnostic) {
-        switch (diagnostic.getKind()) {
-            case ERROR:
-                return true;
-            case WARNING:
-            case MANDATORY_WARNING:
-                return warningsAreErrors;
-            default:
-                return false;
-        }
+        Diagnostic.Kind kind = diagnostic.getKind();
+        boolean isWarning = kind == Diagnostic.Kind.WARNING || kind == Diagnostic.Kind.MANDATORY_WARNING;
+        return kind == Diagnostic.Kind.ERROR || isWarning && warningsAreErrors;
     }
 
     private static void blame(SourceFile source, long line, String message) {

@@ -54,9 +54,12 @@ final class ClassFiles {
         boolean measure = withCoverage && classDirs.stream().anyMatch(dir -> Files.isRegularFile(dir.resolve(path)));
         Map<String, ClassFile> cache = measure ? measured : plain;
         ClassFile known = cache.get(name);
-        URL url = known == null ? classPath.locate(name) : null;
-        if (url == null) {
+        if (known != null) {
             return known;
+        }
+        URL url = classPath.locate(name);
+        if (url == null) {
+            return null;
         }
         byte[] original = classPath.read(name);
         byte[] bytes = Rewriter.rewrite(measure ? coverage.instrument(name, original) : original);
