@@ -8,7 +8,7 @@ public enum Framework {
     junit4("Junit4Driver", "org.junit.runner.Request"),
     testng("TestNgDriver", "org.testng.TestNG");
 
-    /** The drivers are named in text, since only the loader of the project's framework may load them. */
+    /** The package of the drivers. They are named by strings, as only the test framework's loader may load them. */
     public static final String DRIVERS = "dev.mocklesstester.fork.driver.framework.";
 
     public final String driverClass;

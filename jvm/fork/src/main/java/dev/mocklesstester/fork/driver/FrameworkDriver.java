@@ -2,9 +2,9 @@ package dev.mocklesstester.fork.driver;
 
 import java.util.Map;
 
-/** Drives a test framework, which can also find tests. A test is a method with all its rows, whose names may vary. */
+/** A driver that can also list tests. A parameterised method is one test, since the names of its rows may vary. */
 public interface FrameworkDriver extends Driver {
-    /** Maps each test's id to its name, {@code Class#method}. It is empty if the class is for another framework. */
+    /** Maps each test's id to its name, {@code Class#method}. A class for another framework gives an empty map. */
     Map<String, String> list(Class<?> testClass);
 
     /** Runs one of the tests that {@link #list} found, with the fixtures of its class. */

@@ -21,7 +21,7 @@ public final class PlainDriver implements Driver {
             "org.junit.jupiter.api.Test",
             "org.testng.annotations.Test");
 
-    /** Returns false once a user has given the class a fixture, a rule, an extension or a supertype. */
+    /** Returns false if the class has a fixture, a rule, an extension or a supertype, which need a framework. */
     public static boolean canRun(Class<?> testClass) {
         Constructor<?>[] constructors = testClass.getDeclaredConstructors();
         return testClass.getSuperclass() == Object.class

@@ -4,7 +4,7 @@ import dev.mocklesstester.fork.driver.Framework;
 import java.util.List;
 import java.util.Map;
 
-/** A frame from the engine, with exactly one field set. Its twin in {@code source/wire.rs} explains the fields. */
+/** A message from the engine, with exactly one field set. {@code native/jvm/src/source/wire.rs} has its twin. */
 public final class Command {
     public CompilerSettings openCompiler;
     public List<Source> compile;

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 
-/** The JVM in which the gate compiles candidate tests or runs them. It reports facts; the engine decides. */
+/** The main class of a JVM that compiles or runs candidate tests. It reports facts, and the engine judges them. */
 public final class Gate {
     private final Gson gson = new GsonBuilder().disableHtmlEscaping().create();
     private final Channel channel;

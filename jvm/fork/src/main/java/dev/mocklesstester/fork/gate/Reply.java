@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** A frame for the engine, with exactly one field set. Its twin in {@code source/wire.rs} explains the fields. */
+/** A message to the engine, with exactly one field set. {@code native/jvm/src/source/wire.rs} explains them. */
 public final class Reply {
     public Boolean opened;
     public String refused;

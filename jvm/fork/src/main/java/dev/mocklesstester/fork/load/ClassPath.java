@@ -65,7 +65,7 @@ public final class ClassPath extends URLClassLoader {
         }
     }
 
-    /** Tells the project's own classes, which are in folders, from those of its libraries. */
+    /** Whether a class is the project's own, which are in folders, and not a library's. */
     public boolean isInFolder(String className) {
         URL file = locate(className);
         return file != null && file.getProtocol().equals("file");
@@ -80,7 +80,7 @@ public final class ClassPath extends URLClassLoader {
         return isFramework(className) || startsWithAny(className, DATABASES) || startsWithAny(className, PROBES);
     }
 
-    /** Returns a class that no {@link UserLoader} defines for itself, or null if the class is not one of those. */
+    /** Returns a probe, database or framework class, which all {@link UserLoader}s share, or null for any other. */
     Class<?> sharedClass(String name, boolean withFrameworks) throws ClassNotFoundException {
         if (startsWithAny(name, PROBES)) {
             return OURS.loadClass(name);
@@ -98,7 +98,7 @@ public final class ClassPath extends URLClassLoader {
         if (!drivers.containsKey(framework)) {
             Thread thread = Thread.currentThread();
             ClassLoader context = thread.getContextClassLoader();
-            // JUnit's launcher would find the project's listeners in the context loader, and the guard is not armed.
+            // Switch the context loader, or JUnit's launcher would run the project's listeners with no guard armed.
             thread.setContextClassLoader(OURS);
             try {
                 Object driver =

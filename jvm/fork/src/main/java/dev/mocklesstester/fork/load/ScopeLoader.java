@@ -16,7 +16,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** A copy of the user's classes in a worker. All of them count their steps, so that a loop can be stopped. */
+/** Loads the user's classes in a worker. All of them report to {@link Steps}, so that a loop can be stopped. */
 public final class ScopeLoader extends UserLoader {
     private final WovenClasses classes;
     private final Map<String, byte[]> underTest;
@@ -35,7 +35,7 @@ public final class ScopeLoader extends UserLoader {
         setDefaultAssertionStatus(ScopeLoader.class.desiredAssertionStatus());
     }
 
-    /** Makes a copy without coverage probes, in which the project's classes show the guard what they compare. */
+    /** Makes a loader without coverage probes, in which the project's classes tell the guard what they compare. */
     public static ScopeLoader recording(WovenClasses classes, String target) {
         ScopeLoader loader = new ScopeLoader(classes, Map.of(), target, false);
         loader.recordsComparisons = true;

@@ -24,8 +24,8 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * The class under test and its nested classes, under JaCoCo's probes and then ours. The search's goals are JaCoCo's own
- * probes, so it counts what the user's report will count.
+ * The class under test and its nested classes, instrumented by JaCoCo and then by {@link Weaver}. The search's goals
+ * are JaCoCo's own probes, so it counts what the user's report will count.
  */
 public final class Target {
     private final List<String> names;

@@ -35,7 +35,7 @@ public abstract class UserLoader extends URLClassLoader {
     /** Instruments and defines a class. Returns null if there is no such class. */
     protected abstract Class<?> defineUserClass(String name) throws IOException;
 
-    /** Lets the guard drop what it knows of this copy's static state, so that the copy can be collected. */
+    /** Makes the guard forget this loader's static state, so that the loader can be garbage-collected. */
     public void discard() {
         StaticState.forget(this);
     }

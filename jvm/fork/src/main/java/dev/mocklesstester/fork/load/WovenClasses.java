@@ -7,7 +7,7 @@ import dev.mocklesstester.guard.Rewriter;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The user's classes with the search's probes. They are woven once and outlive every loader, so a new one is cheap. */
+/** Caches the user's classes with our probes added, so that each new class loader is cheap. */
 public final class WovenClasses {
     public final ClassPath classPath;
     private final Map<String, byte[]> added = new ConcurrentHashMap<>();
@@ -17,7 +17,7 @@ public final class WovenClasses {
         this.classPath = classPath;
     }
 
-    /** Adds a class that the engine has compiled, such as a usage slice or a minimal subclass. */
+    /** Adds a helper class that the engine has compiled, such as code that builds an argument. */
     public void add(String internalName, byte[] bytes) {
         added.put(internalName, bytes);
         woven.remove(internalName);
@@ -34,7 +34,7 @@ public final class WovenClasses {
         return Rewriter.rewrite(Weaver.weave(original, new CalleeSites(withDecisions)));
     }
 
-    /** Returns a class that the target may call, or null if there is no such class. */
+    /** Returns a class that is not under test with our probes added, or null if there is no such class. */
     byte[] asCallee(String internalName) {
         byte[] bytes = woven.get(internalName);
         if (bytes == null) {

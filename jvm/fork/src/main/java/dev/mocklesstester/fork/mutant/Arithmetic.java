@@ -56,7 +56,7 @@ final class Arithmetic {
         }
     }
 
-    /** The low half of the {@code long} result is the {@code int} one, once a shift's distance is cut to five bits. */
+    /** Computes in {@code long}, whose low half is the {@code int} result if a shift's distance is cut to 5 bits. */
     static int apply(int opcode, int left, int right) {
         if (opcode == Opcodes.IUSHR) {
             return left >>> right;
@@ -94,7 +94,7 @@ final class Arithmetic {
         }
     }
 
-    /** A {@code double} has over twice the digits, so rounding its result gives exactly the {@code float} one. */
+    /** Computes in {@code double}, which has over twice the digits, so rounding gives the exact float result. */
     static float apply(int opcode, float left, float right) {
         return (float) apply(opcode, (double) left, (double) right);
     }

@@ -25,7 +25,7 @@ final class EmptyValues {
 
     private EmptyValues() {}
 
-    /** A stream can be used only once, so each call makes a new one. */
+    /** Takes a type's qualified name. A stream can be used only once, so each call makes a new one. */
     static Object of(String type) {
         return type.equals("java.util.stream.Stream")
                 ? Stream.empty()
@@ -33,8 +33,8 @@ final class EmptyValues {
     }
 
     /**
-     * Strings and boxes are compared by value. Any other empty collection counts as different: it may be filled later,
-     * and asking for its size could run user code.
+     * Whether a value is already the empty one. Strings and boxes are compared by value. Any other empty collection
+     * counts as different: it may be filled later, and asking for its size could run user code.
      */
     static boolean isSame(Object empty, Object value) {
         return empty == value || empty instanceof Comparable && empty.equals(value);

@@ -18,8 +18,8 @@ import org.pitest.mutationtest.build.intercept.Region;
 import org.pitest.mutationtest.build.intercept.RegionInterceptor;
 
 /**
- * Keeps the counters of for loops from being mutated, as PIT's own filter does. That one searches forwards from every
- * label, which takes seconds on a long numerical method; this one starts from the increment.
+ * Keeps the counters of for loops from being mutated. PIT's own filter for this searches forwards from every label,
+ * which takes seconds on a long numerical method. This filter starts from the increment.
  */
 final class ForLoopCounters extends RegionInterceptor {
     private static final Predicate<AbstractInsnNode> IGNORED =
@@ -76,7 +76,7 @@ final class ForLoopCounters extends RegionInterceptor {
             return false;
         }
 
-        /** Eclipse writes {@code store; label; goto end; start: ... step; end: load ... limit; if start}. */
+        /** Matches Eclipse's loop: {@code store; label; goto end; start: ... step; end: load ... limit; if start}. */
         boolean testsAtEnd(int step, int counter) {
             if (!accesses(step + 2, Opcodes.ILOAD, counter)) {
                 return false;

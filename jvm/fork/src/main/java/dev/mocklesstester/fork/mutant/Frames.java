@@ -15,8 +15,8 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Follows a method's instructions from its own stack map frames, as the verifier does. Our jumps only join paths with
- * equal types, so their frames need no class hierarchy.
+ * Tracks the types of a method's locals and stack as the verifier does, to write the stack map frames of the jumps that
+ * {@link Site} adds. Those only join paths with equal types, so no class hierarchy is needed.
  */
 final class Frames {
     private final InsnList code;

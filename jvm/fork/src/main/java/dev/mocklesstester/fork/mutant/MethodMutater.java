@@ -56,7 +56,7 @@ final class MethodMutater implements Mutater {
         ClassVisitor filter = new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public void visit(int version, int access, String name, String signature, String parent, String[] others) {
-                // PIT computes frames only from Java 7 on.
+                // The class is marked as Java 6 at most, since PIT computes frames only from Java 7 on.
                 super.visit(Math.min(version & 0xFFFF, Opcodes.V1_6), access, name, signature, parent, others);
             }
 

@@ -14,7 +14,7 @@ public final class Mutant {
         this.positions = positions;
     }
 
-    /** Returns the internal name of its class. */
+    /** Returns the internal name of the mutated class, such as {@code com/acme/Cart}. */
     public String className() {
         return details.getClassName().asInternalName();
     }
@@ -54,7 +54,7 @@ public final class Mutant {
         return details.getId();
     }
 
-    /** Returns its positions in ASM's instruction list. There are several where the compiler copied a finally block. */
+    /** Returns the mutated instructions' indexes in ASM's list. A finally block's copies give several. */
     List<Integer> positions() {
         return positions;
     }

@@ -36,7 +36,7 @@ public final class MutantSwitch {
         active = id;
     }
 
-    /** Returns the mutants that have been infected since the last call, in order. */
+    /** Returns the sorted ids of the mutants that have been infected since the last call. */
     public static int[] takeInfected() {
         synchronized (LOCK) {
             int[] ids = Arrays.copyOf(pending, pendingCount);
@@ -49,7 +49,7 @@ public final class MutantSwitch {
         }
     }
 
-    /** Tells whether a mutant is on. It records an infection, so call it only where the mutant changes something. */
+    /** Whether this mutant is on. With none on it is marked as infected, so call this only where it would differ. */
     public static boolean fires(int id) {
         int current = active;
         if (current != NONE) {
@@ -67,7 +67,7 @@ public final class MutantSwitch {
         return false;
     }
 
-    /** A thread left over from an earlier class may bring an id that is out of range. */
+    /** The range is checked, since a thread left over from an earlier class under test may pass any id. */
     private static boolean isNewlyInfected(int id) {
         boolean[] known = infected;
         return id != NONE && id < known.length && !known[id];
@@ -83,7 +83,7 @@ public final class MutantSwitch {
     }
 
     public static int increment(int value, int step, int id) {
-        // The instruction has 16 bits for the step, so the lowest one is its own opposite.
+        // `iinc` has 16 bits for the step, so negating -32768 changes nothing.
         int opposite = (short) -step;
         return value + (opposite != step && fires(id) ? opposite : step);
     }

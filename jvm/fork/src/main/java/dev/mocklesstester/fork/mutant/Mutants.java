@@ -48,7 +48,7 @@ public final class Mutants {
                 .sum();
     }
 
-    /** A mutant's id is its position. */
+    /** Returns all mutants. A mutant's index in this list is its id for {@link MutantSwitch}. */
     public List<Mutant> list() {
         return List.copyOf(list);
     }
@@ -64,7 +64,7 @@ public final class Mutants {
         return List.copyOf(notes);
     }
 
-    /** Weaves at once, because only weaving shows which mutants fit and so which ids they get. */
+    /** Adds a class's mutants. It weaves them now, since only that shows which fit, and so which ids they get. */
     private void add(String name, Pit pit) {
         byte[] original = classBytes.apply(name);
         if (original == null) {

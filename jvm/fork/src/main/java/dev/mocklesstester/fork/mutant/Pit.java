@@ -46,8 +46,8 @@ final class Pit {
     }
 
     /**
-     * PIT joins the copies of a finally block by line, so an index may come from a lambda on that line. Like PIT, we
-     * pass over an index where the mutator has nothing to change.
+     * Returns the instructions that a mutant changes. PIT joins the copies of a finally block by line, so an index may
+     * come from a lambda on that line. Like PIT, we skip an index where the mutator has nothing to change.
      */
     private static List<Integer> positions(MutationIdentifier id, Set<MutationIdentifier> possible) {
         List<Integer> positions = new ArrayList<>();

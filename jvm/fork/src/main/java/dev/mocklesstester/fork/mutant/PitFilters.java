@@ -38,7 +38,7 @@ final class PitFilters {
 
     static MutationInterceptor create(ClassByteArraySource classes) {
         ReportOptions options = new ReportOptions();
-        // This is off in the bare options, but on in PIT's Maven plugin and on its command line.
+        // PIT's Maven plugin and command line detect inlined code by default, though `ReportOptions` does not.
         options.setDetectInlinedCode(true);
         return new CompoundInterceptorFactory(List.of(), factories())
                 .createInterceptor(options, null, classes, null, null, null);

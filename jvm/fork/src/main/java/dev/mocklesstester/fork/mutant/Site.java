@@ -38,7 +38,7 @@ final class Site {
         this.frames = frames;
     }
 
-    /** Returns the code that replaces the instruction, and moves the frames past it. */
+    /** Returns the code that replaces the instruction, and advances {@link #frames} past the instruction. */
     InsnList weave() {
         if (original instanceof MethodInsnNode) {
             voidCall((MethodInsnNode) original);
@@ -123,7 +123,7 @@ final class Site {
 
     private void result(Change change) {
         if (change == Change.RETURN_NULL) {
-            // This needs a jump, since a cast from Object would fail on a return type that the class cannot access.
+            // Null is returned by a jump, since a cast from Object fails on a return type that the class cannot access.
             LabelNode kept = new LabelNode();
             emit.dup();
             ask("returnsNull", change, Type.BOOLEAN_TYPE, OBJECT);
@@ -144,7 +144,7 @@ final class Site {
         }
     }
 
-    /** Calls the switch with the operands that are on the stack, and the mutant's id. */
+    /** Emits a call of a {@link MutantSwitch} method with the operands on the stack, and then the mutant's id. */
     private void ask(String name, Change change, Type result, Type... operands) {
         Type[] parameters = Arrays.copyOf(operands, operands.length + 1);
         parameters[operands.length] = Type.INT_TYPE;

@@ -6,8 +6,8 @@ import dev.mocklesstester.fork.wire.Output;
 import java.util.Arrays;
 
 /**
- * Ends a test with a snapshot of what an expression gave. To learn the actual value of a failing assertion, the engine
- * runs a copy of the test that calls this ({@code actual.rs in the gate}). The overloads show whether the type is primitive.
+ * Ends a test with a snapshot of an expression's value. To learn the actual value of a failing assertion, {@code
+ * native/gate/src/actual.rs} runs a copy of the test that calls this. The overloads show whether the type is primitive.
  */
 public final class Actual {
     private static final int LONGEST_TEXT = 800;
@@ -73,18 +73,18 @@ public final class Actual {
         throw new Stop(snapshot, type, snapshot.isOpaque() ? textOf(value) : "", new StackTraceElement[0]);
     }
 
-    /** Returns an object's {@code toString}, or nothing if that is too long or is only the default of its class. */
+    /** Returns an object's {@code toString}, or "" if that is too long or is only {@code Object}'s default. */
     private static String textOf(Object value) {
         String text = String.valueOf(value.toString());
         boolean isDefault = text.endsWith("@" + Integer.toHexString(value.hashCode()));
         return isDefault || text.length() > LONGEST_TEXT ? "" : text;
     }
 
-    /** Carries the answer out of the test, as its failure. */
+    /** Carries the snapshot out of the test, as its failure. */
     public static final class Stop extends Error {
         private static final long serialVersionUID = 1L;
 
-        /** This is encoded at once, since a fixture may yet change the value. */
+        /** The snapshot in its wire form. It is encoded at once, since a fixture may yet change the value. */
         public final byte[] answer;
 
         private Stop(Snapshot snapshot, Class<?> type, String text, StackTraceElement[] stack) {

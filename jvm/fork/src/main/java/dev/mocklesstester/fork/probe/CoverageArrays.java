@@ -3,7 +3,7 @@ package dev.mocklesstester.fork.probe;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Holds JaCoCo's probe arrays at the gate, by class id, for instrumented classes to fetch. */
+/** Holds JaCoCo's probe arrays by class id while candidate tests run. Instrumented classes fetch them from here. */
 public final class CoverageArrays {
     private static Map<Long, boolean[]> arrays = new TreeMap<>();
 
@@ -13,7 +13,7 @@ public final class CoverageArrays {
         return arrays.computeIfAbsent(classId, id -> new boolean[count]);
     }
 
-    /** Classes that have fetched their array keep it, so only a new class loader records into the next map. */
+    /** Returns the arrays and forgets them. Loaded classes keep theirs, so measuring again needs a new loader. */
     public static synchronized Map<Long, boolean[]> take() {
         Map<Long, boolean[]> taken = arrays;
         arrays = new TreeMap<>();

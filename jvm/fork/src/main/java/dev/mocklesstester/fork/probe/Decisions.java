@@ -3,9 +3,8 @@ package dev.mocklesstester.fork.probe;
 import java.util.Arrays;
 
 /**
- * Woven code calls these just before each conditional jump and switch. A site of zero or more is the number of the
- * first branch of a decision in the class under test. A negative one is a hash that names a decision in any other
- * class.
+ * Instrumented code calls these methods just before each conditional jump and switch. In the class under test, {@code
+ * site} is the number of the decision's first branch. In any other class it is a negative hash.
  */
 public final class Decisions {
     /** Says how far the latest comparison, in whatever method, was from going the other way. */
@@ -13,7 +12,7 @@ public final class Decisions {
 
     private Decisions() {}
 
-    /** Its branches are: equal, different. */
+    /** Precedes {@code ==} and {@code !=} on integers. The branches are, in order: equal, different. */
     public static void equal(int left, int right, int site) {
         gap = left == right ? 1 : Math.abs((long) left - right);
         if (site < 0 || !Distances.tookAgain(site, left == right, gap)) {
@@ -22,23 +21,23 @@ public final class Decisions {
         }
     }
 
-    /** Its branches are: less, not less, on the boundary. */
+    /** Precedes {@code <} and {@code >=}. The branches are, in order: less, not less, exactly equal. */
     public static void less(int left, int right, int site) {
         ordered(left, right, left < right, site);
     }
 
-    /** Its branches are: greater, not greater, on the boundary. */
+    /** Precedes {@code >} and {@code <=}. The branches are, in order: greater, not greater, exactly equal. */
     public static void greater(int left, int right, int site) {
         ordered(left, right, left > right, site);
     }
 
-    /** Its branches are: same, different. */
+    /** Precedes a comparison of references. The branches are, in order: same, different. */
     public static void same(Object left, Object right, int site) {
         gap = 1;
         either(left == right, site);
     }
 
-    /** Its branches are: zero, not zero. The call or comparison that gave the value has set {@link #gap}. */
+    /** Precedes a jump on the result of a call or comparison that set {@link #gap}. Branches: zero, not zero. */
     public static void resultIsZero(int result, int site) {
         Operands.creditLatest(site);
         gap = gap == 0 ? 1 : gap;

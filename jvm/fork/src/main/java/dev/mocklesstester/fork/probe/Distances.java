@@ -32,7 +32,7 @@ public final class Distances {
         Arrays.fill(thresholds, FAR);
     }
 
-    /** Distances above the threshold are not reported, since the engine has a program that came nearer. */
+    /** Stops reporting distances above the threshold for a branch, since an earlier program came nearer to it. */
     public static void setThreshold(int branch, float threshold) {
         thresholds[branch] = threshold;
     }
@@ -71,8 +71,8 @@ public final class Distances {
     }
 
     /**
-     * This is the fast path for a hot loop. It returns false and does nothing until this program has taken the branch
-     * often. From then on it keeps only the distances, and the caller notes neither operands nor pairs of branches.
+     * The fast path for a hot loop. It returns false and does nothing until this program has taken the branch often.
+     * From then on it keeps only the distances, and the caller notes neither operands nor pairs of branches.
      */
     static boolean tookAgain(int site, boolean first, float gap) {
         int branch = first ? site : site + 1;
@@ -84,7 +84,7 @@ public final class Distances {
         return true;
     }
 
-    /** Updates a branch that has a distance already. It is kept small enough for the JVM to inline. */
+    /** Lowers the distance of a branch that has one already. This method is small enough for the JVM to inline. */
     static void missedAgain(int branch, float distance) {
         if (distance < nearest[branch]) {
             nearest[branch] = distance;

@@ -2,7 +2,7 @@ package dev.mocklesstester.fork.probe;
 
 import java.util.Arrays;
 
-/** Counts what no earlier program did: branches of callees, and pairs and repeats of the target's own. */
+/** Counts what no earlier program did: branches in other classes, and pairs and repeats of the tested class's. */
 public final class Novelty {
     private static final int MASK = (1 << 20) - 1;
     private static final boolean[] SEEN = new boolean[MASK + 1];
@@ -15,7 +15,7 @@ public final class Novelty {
         Arrays.fill(SEEN, false);
     }
 
-    /** Returns the count since the last call. */
+    /** Returns how many new features have been seen since the last call. */
     public static int take() {
         int count = fresh;
         fresh = 0;

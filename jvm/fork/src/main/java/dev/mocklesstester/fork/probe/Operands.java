@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Records what a program compared, so that the search can patch one operand into the input that gave the other. */
+/** Records what a program compared, so that the search can replace an input with the value it was compared to. */
 public final class Operands {
     private static final int MOST_OF_A_KIND = 500;
     private static final int MOST_AT_A_SITE = 6;

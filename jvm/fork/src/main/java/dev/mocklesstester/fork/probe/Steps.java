@@ -9,7 +9,7 @@ public final class Steps {
     /** A lazy initialisation may borrow this many steps. If it were stopped, every program would start it again. */
     private static final long LOAN = 200_000_000;
 
-    /** A program that is further over its budget gets no loan: it was revoked, or asks for a huge allocation. */
+    /** A program that is over its budget by more gets no loan: it was revoked, or asks for a huge allocation. */
     private static final long LARGEST_OVERDRAFT = LOAN / 1000;
 
     private static final int MOST_LOANS = 12;
@@ -30,12 +30,12 @@ public final class Steps {
         mayBorrow = false;
     }
 
-    /** Allows loans again. It is called for each new target. */
+    /** Resets the count of loans to lazy initialisations. It is called for each new class under test. */
     public static void renewLoans() {
         loans = 0;
     }
 
-    /** This gets the value of a static field that the method also sets. Null suggests a lazy initialisation. */
+    /** Receives a static field's value in a method that also sets it. Null suggests a lazy initialisation. */
     public static void mayInitialise(Object value) {
         mayBorrow |= value == null && !isExhausted();
     }
@@ -45,7 +45,7 @@ public final class Steps {
         left = -UNLIMITED;
     }
 
-    /** Stays true for the rest of the program, so catching the error does not help user code. */
+    /** Whether the budget is spent. It stays so for the rest of the program, even if user code catches the error. */
     public static boolean isExhausted() {
         return left < 0;
     }
@@ -93,7 +93,7 @@ public final class Steps {
         allocate((int) elements);
     }
 
-    /** An abort inside a static initialiser would poison its class, so the budget pauses there. */
+    /** Pauses the budget in a static initialiser, since an error there would make its class unusable. */
     public static void enterInitializer() {
         if (initializers++ == 0) {
             beforeInitializer = left;

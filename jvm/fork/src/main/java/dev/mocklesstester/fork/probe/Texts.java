@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Woven code calls these just before the JDK methods that hide a comparison from the branch probes. */
+/** Instrumented code calls these methods just before a JDK method that compares, since the JDK has no probes. */
 public final class Texts {
     private static final float FAR = 10_000;
     private static final int MOST_CHARS = 64;

@@ -2,7 +2,7 @@ package dev.mocklesstester.fork.probe;
 
 import dev.mocklesstester.fork.wire.Output;
 
-/** Notes how an exception came about, so that the engine can judge whether it was meant. Woven code calls it. */
+/** Notes how an exception came about, so that the engine can judge whether it was deliberate. */
 public final class Throws {
     public static final Facts NO_FACTS = new Facts(false, "", "", "");
 
@@ -47,7 +47,7 @@ public final class Throws {
         inPrecondition = false;
     }
 
-    /** The twin of {@code ThrowFacts} in the engine, which explains the fields. */
+    /** How an exception was thrown. {@code ThrowFacts} in {@code native/java/src/exceptions.rs} explains the fields. */
     public static final class Facts {
         public final boolean byStatement;
         public final String thrower;

@@ -14,9 +14,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Finds what in a program depends on the clock, chance, the environment or the machine: the path that it takes, or
- * some of its results. The gate has the last word, but knowing it here lets the search choose another program, or
- * another assertion.
+ * Finds whether a program's path or results depend on the clock, chance, the environment or the machine. The gate
+ * checks the finished test again, but knowing it here lets the search choose another program or assertion.
  */
 public final class Dependence implements Interpreter.Observer {
     private static final long NO_RESULT = 0;
@@ -30,13 +29,13 @@ public final class Dependence implements Interpreter.Observer {
     /** Describes the first read that anything depends on, and is empty if there is none. */
     private String read = "";
 
-    /** This is set if another answer to that read could make the program take another path. */
+    /** This is set if another answer to {@link #read} could make the program take another path. */
     private boolean decides;
 
     /** Runs the program in each scenario of what it has read. The linker's classes must record their comparisons. */
     public void examine(Program program, Reads reads, Interpreter interpreter, Linker linker, long steps) {
         snapshots = Snapshots.forNewTests(linker.testPackage());
-        // The first run fills caches, and so takes another path than the rest.
+        // A first run is thrown away, since it fills caches and so takes another path than later runs.
         interpreter.run(program, linker, steps, this);
         sometimesAbsent.clear();
         if (interpreter.ending != Ending.RETURNED && interpreter.ending != Ending.THREW) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Runs one program under the guard, and keeps the facts of how it ended until the next. */
+/** Runs one program under the guard. Its fields say how the latest program ended. */
 public final class Interpreter {
     /** Sees each statement's result straight after it ran, while the guard is still armed. */
     interface Observer {
@@ -27,7 +27,7 @@ public final class Interpreter {
 
     Ending ending;
 
-    /** This is the statement that ended the program, or the program's length if it ran to its end. */
+    /** The index of the statement that ended the program, or the program's length if it ran to its end. */
     public int at;
 
     /** Names the exception's class, or holds what the guard or the linker said. */

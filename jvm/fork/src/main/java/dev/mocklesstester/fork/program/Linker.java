@@ -14,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Makes operations callable in one copy of the user's classes, each on first use. */
+/** Turns each {@link Operation} into something callable in one class loader, on first use. */
 public final class Linker {
     interface Action {
         Object apply(Object[] arguments) throws Throwable;

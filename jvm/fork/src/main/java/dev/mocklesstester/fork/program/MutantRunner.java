@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 
-/** Runs a program against each mutant that it infects, and reports the statements whose results the mutant changes. */
+/** Runs a program against each mutant that would change a value in it, and reports the results that differ. */
 public final class MutantRunner implements Interpreter.Observer {
     /** A mutant that needs this many times the original's steps, plus the margin, is taken to loop for ever. */
     private static final long STEP_FACTOR = 20;
@@ -21,7 +21,7 @@ public final class MutantRunner implements Interpreter.Observer {
     /** The first time that a mutant runs out of steps it gets this many more, since a merely slow one survives PIT. */
     private static final long STEPS_TO_PROVE_A_LOOP = 2_000_000;
 
-    /** These two stand in for the hash of a statement that gave no result. */
+    /** {@link #FAILED} and {@link #NOT_RUN} stand in for the hash of a statement that gave no result. */
     private static final long FAILED = 1;
 
     private static final long NOT_RUN = 2;
@@ -38,7 +38,7 @@ public final class MutantRunner implements Interpreter.Observer {
     private Program program;
     private Linker linker;
 
-    /** This is the run with no mutant, or null while that is under way. */
+    /** The results of the run with no mutant, or null while that run is under way. */
     private Results original;
 
     private Results current;
@@ -115,7 +115,7 @@ public final class MutantRunner implements Interpreter.Observer {
         return broken;
     }
 
-    /** A test expects the nearest class that it can name, and any subclass of that satisfies it. */
+    /** Whether a test for {@code expected} accepts {@code thrown}. It catches the nearest class that it can name. */
     private boolean isCaughtAs(String thrown, String expected) {
         try {
             Class<?> named = Class.forName(expected, false, linker.loader());
@@ -131,7 +131,7 @@ public final class MutantRunner implements Interpreter.Observer {
 
     /** Returns the statements whose results change with no mutant, by an identity hash, the clock or the locale. */
     private BitSet unsteadyStatements(long steps) {
-        // The platform stays, because a text that only ends its lines in another way can still be asserted.
+        // Line ends are not varied, because a text that differs only in those can still be asserted.
         surroundings.vary(false);
         try {
             return original.differences(runOnce(steps, MutantSwitch.NONE));

@@ -16,10 +16,10 @@ public final class Operation {
 
     final boolean isVoid;
 
-    /** The interpreter refuses a call that {@code neverCall} names, as the guard has no hook in a native method. */
+    /** Whether {@code neverCall} names this call. The interpreter checks it, as a native method has no hook. */
     final boolean isForbidden;
 
-    /** The interpreter closes such a result, since an in-memory database lasts while a connection to it is open. */
+    /** Whether the result is a connection, which the interpreter closes so that an in-memory database ends. */
     final boolean opensDatabase;
 
     public Operation(Input in) {

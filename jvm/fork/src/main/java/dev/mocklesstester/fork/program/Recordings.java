@@ -5,8 +5,8 @@ import dev.mocklesstester.guard.Reads;
 import dev.mocklesstester.guard.Scenario;
 
 /**
- * Runs user code while the guard records what it does. This class must stay outside the guard, which lets through
- * whatever it finds itself on the stack for.
+ * Runs user code while the guard records what it does. This class must stay out of the guard's package: the guard takes
+ * a call with one of its own classes on the stack for its own, and lets it through.
  */
 public final class Recordings {
     public interface Action<E extends Exception> {
@@ -27,7 +27,7 @@ public final class Recordings {
         return reads;
     }
 
-    /** Returns what the project's classes compared while the action got a scenario's answers to those reads. */
+    /** Runs the action with a scenario's made-up answers, and returns what the project's classes compared. */
     public static <E extends Exception> Comparisons comparisonsIn(Scenario scenario, Action<E> action) throws E {
         Comparisons comparisons;
         scenario.enter();

@@ -23,7 +23,7 @@ public final class Snapshot {
         this.parts = parts;
     }
 
-    /** Whether it is of an object of which no literal can be written. */
+    /** Whether the value is an object that cannot be written as a literal. */
     public boolean isOpaque() {
         return kind.equals("object");
     }

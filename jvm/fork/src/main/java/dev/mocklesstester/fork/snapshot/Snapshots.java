@@ -6,7 +6,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Takes the snapshot of a value. The search, refresh and the repair of a model's test all learn values from here. */
+/** Takes the {@link Snapshot} of a value, for the search, for {@code refresh} and to repair a model's test. */
 public final class Snapshots {
     private static final int ASSERTED_START = 60;
     private static final int MOST_BYTES = 40;
@@ -33,7 +33,7 @@ public final class Snapshots {
         return new Snapshots(testPackage, 800, 40, true);
     }
 
-    /** Takes the snapshot of one statement's result. The earlier results show whether it is one of them. */
+    /** Takes the snapshot of {@code results[statement]}, noting if an earlier result is the same object. */
     public Snapshot of(Object[] results, int statement) {
         Object value = results[statement];
         if (isLiteral(value) || isShortBuffer(value)) {
@@ -58,7 +58,7 @@ public final class Snapshots {
         return new Snapshot("thrown", thrown.getClass().getName(), isShort ? message : null);
     }
 
-    /** Returns null unless one assertion can state the whole content. {@code Expected::from_parts} reads it. */
+    /** Returns null unless one assertion can state the content. Rust's {@code Expected::from_parts} reads it. */
     private Snapshot ofContainer(Object value) {
         boolean isJdks = value.getClass().getClassLoader() == null;
         if (!isJdks && !readsUsersContainers) {
@@ -91,7 +91,7 @@ public final class Snapshots {
         return new Snapshot(kind, elements);
     }
 
-    /** The length is 0 if the text holds an identity hash, since only the text before that is the same in each run. */
+    /** Keeps a text's length and start. An identity hash varies, so the start ends before one and the length is 0. */
     private static Snapshot ofLongText(String text) {
         int identity = Identities.firstIn(text);
         if (identity < 0) {
@@ -135,7 +135,7 @@ public final class Snapshots {
                 || value instanceof char[] && ((char[]) value).length <= longestText;
     }
 
-    /** Whether a test in its package can write the name of a class. */
+    /** Whether a test in {@link #testPackage} can write the name of a class. */
     public boolean isAccessible(Class<?> type) {
         if (type.isArray()) {
             return isAccessible(type.getComponentType());

@@ -24,7 +24,7 @@ final class DecisionWeaver implements Opcodes {
     private final Sites sites;
     private int line;
 
-    /** This is set if the previous instruction has recorded how near it came to another result. */
+    /** This is set if the previous instruction sets {@code Decisions.gap}, which a jump on its result can use. */
     private boolean leftGap;
 
     DecisionWeaver(MethodNode method, Sites sites) {
@@ -63,7 +63,7 @@ final class DecisionWeaver implements Opcodes {
         return false;
     }
 
-    /** The six relations come in the order ==, !=, <, >=, >, <=: three pairs of opposites. */
+    /** {@code relation} counts from 0 in the JVM's order ==, !=, <, >=, >, <=: three pairs of opposites. */
     private void jumpOnOne(AbstractInsnNode jump, int relation) {
         if (!leftGap) {
             jumpOnTwo(jump, relation, new Instructions().op(DUP).op(ICONST_0));

@@ -5,7 +5,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Lists the JDK calls that compare something out of our sight, each with the method of {@code Texts} that sees it. */
+/** The kinds of JDK call that compare their operands, each with the method of {@code Texts} that records it. */
 enum HiddenComparison {
     EQUAL("equal"),
     PART("part"),

@@ -14,10 +14,10 @@ import org.objectweb.asm.tree.VarInsnNode;
 public final class Layout implements Sites {
     private final List<List<String>> methods = new ArrayList<>();
 
-    /** Holds the method and the line of each probe. */
+    /** Holds for each probe its method, as an index into {@link #methods}, and its line. */
     private final TreeMap<Integer, int[]> probes = new TreeMap<>();
 
-    /** Holds the method, line and site of each branch, and 1 if it is the boundary of an ordering. */
+    /** Holds for each branch its method, its line, its decision's first branch, and 1 if it is a boundary. */
     private final List<int[]> branches = new ArrayList<>();
 
     private String owner;
@@ -25,7 +25,7 @@ public final class Layout implements Sites {
     private int firstBranch;
     private int firstMethod;
 
-    /** The next class's probes are numbered from here. */
+    /** Starts the next class, whose JaCoCo probes are numbered from {@code firstProbe}. */
     public void nextClass(int firstProbe) {
         this.firstProbe = firstProbe;
         firstBranch = branches.size();

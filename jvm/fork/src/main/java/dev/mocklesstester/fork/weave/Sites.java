@@ -2,7 +2,7 @@ package dev.mocklesstester.fork.weave;
 
 import org.objectweb.asm.tree.MethodNode;
 
-/** Numbers the decisions of a class as it is woven. */
+/** Numbers the branches of a class as probes are added. A decision's site is the number of its first branch. */
 public interface Sites {
     /** This is called before each class, and again if weaving that class has to start over. */
     void beginClass(String name);
@@ -12,7 +12,7 @@ public interface Sites {
 
     boolean wantsDecisions();
 
-    /** Returns the site of a decision with this many branches. The last may be the boundary of an ordering. */
+    /** Numbers a decision's branches, and returns its site. A boundary is the case of equal operands in an ordering. */
     int decision(int ways, boolean endsInBoundary, int line);
 
     /** Returns the site that the next decision will have, for the comparison that feeds it. */

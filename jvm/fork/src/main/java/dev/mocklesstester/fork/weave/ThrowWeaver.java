@@ -42,7 +42,7 @@ final class ThrowWeaver {
         }
     }
 
-    /** Throwing again what was caught, as a {@code finally} block does, does not make an accident deliberate. */
+    /** Whether a throw only passes on what was caught, as {@code finally} does. That is no deliberate throw. */
     private static boolean passesOn(AbstractInsnNode thrower, Set<AbstractInsnNode> caught) {
         AbstractInsnNode source = Instructions.previous(thrower);
         if (source != null && source.getOpcode() == Opcodes.BASTORE) {

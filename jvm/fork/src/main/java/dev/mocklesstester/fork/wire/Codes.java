@@ -1,8 +1,8 @@
 package dev.mocklesstester.fork.wire;
 
 /**
- * Every code in the frames between the engine and a worker. A code is one byte, the position of its constant. The
- * engine has the same enums in {@code worker/codes.rs}, where a test compares them with this file.
+ * Every code in the messages between the engine and a worker. A code is one byte, the ordinal of its constant. {@code
+ * native/jvm/src/worker/codes.rs} has the same enums, and a test that compares them with this file.
  */
 public final class Codes {
     private Codes() {}
@@ -38,12 +38,12 @@ public final class Codes {
     /** Names one of the copies of the user's classes. Each has its own class loader, and so its own static state. */
     public enum Scope {
         SEARCH,
-        /** It has not run the search's programs, so it shows what a test will do in the user's build. */
+        /** This copy has not run the search's programs, so it shows what a test will do in the user's build. */
         CONFIRM,
-        /** It is initialised and runs under another date, zone and locale. */
+        /** This copy is initialised and run under another date, zone and locale. */
         VARIED,
         MUTANTS,
-        /** Its classes record the operands of their comparisons. */
+        /** This copy records the operands of its comparisons. */
         RECORDING
     }
 

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Holds the copies of the user's classes in which one target is tried. Each is made on first use. */
+/** Holds a class loader for each {@link Scope} of one class under test. Each is made on first use. */
 final class LoaderScopes {
     final Target target;
     final List<Operation> operations = new ArrayList<>();

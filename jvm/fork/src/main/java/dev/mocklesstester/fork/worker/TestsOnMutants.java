@@ -59,7 +59,7 @@ final class TestsOnMutants {
             loader.discard();
             loader = null;
         }
-        // What these tests did in callees must still count as new when a program of the search does it.
+        // The branches that these tests took must still count as new when a program of the search takes them.
         Novelty.forget();
     }
 
@@ -79,14 +79,14 @@ final class TestsOnMutants {
         } catch (ClassNotFoundException | RuntimeException | Error e) {
             failure.failed(null, e);
         } finally {
-            // JUnit's runners clear the flag too, so an existing test may well leave it set.
+            // An existing test may leave its thread interrupted. JUnit's runners clear that flag too.
             Thread.interrupted();
             Guard.disarm();
             MutantSwitch.activate(MutantSwitch.NONE);
         }
         boolean isOverBudget = Steps.isExhausted() && !failure.hasRevokedSteps;
         long used = Steps.used();
-        // The user's tests may change static state. Undoing that takes steps too, and lets each run start alike.
+        // Undoing the test's changes to static state may run user code, so it gets a new step budget.
         Steps.grant(steps);
         StaticState.end();
         String blocked = Guard.takeTrip();

@@ -39,7 +39,7 @@ final class Watchdog implements Runnable {
         ticksToGiveUp = TICKS_TO_GIVE_UP;
     }
 
-    /** An interrupt would only spoil the class, so a static initialiser is left alone until it is given up. */
+    /** Starts timing static initialisers. They are never interrupted, since that would make their class unusable. */
     synchronized void beginInitializer(int millis) {
         begin();
         ticksToInterrupt = Integer.MAX_VALUE;
@@ -55,7 +55,7 @@ final class Watchdog implements Runnable {
                 .orElse("an unknown line");
     }
 
-    /** Never returns once the watchdog has given up, so that only one thread answers the engine. */
+    /** Stops timing. It blocks for ever once the watchdog has given up, so that one thread answers the engine. */
     synchronized void end() {
         turn = turn + 1 & ~1;
     }
@@ -86,7 +86,7 @@ final class Watchdog implements Runnable {
         }
     }
 
-    /** Loading is not timed: a large library may take seconds, and an interrupt can break it for good. */
+    /** Class loading is not timed: a large library may take seconds, and an interrupt can break it for good. */
     private boolean isLoadingAClass() {
         return Arrays.stream(watched.getStackTrace())
                 .anyMatch(frame -> frame.getClassName().equals(ClassLoader.class.getName())

@@ -38,7 +38,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jacoco.core.tools.ExecFileLoader;
 
-/** The JVM in which the search's programs run and tests meet mutants. It answers each frame with one of its own. */
+/** The main class of a JVM that runs the search's programs, and tests against mutants. Each command gets one reply. */
 public final class Worker {
     private final Channel channel;
     private final Output out = new Output();

@@ -62,7 +62,7 @@ public final class Junit4Driver implements FrameworkDriver {
         test.getChildren().forEach(child -> collect(child, tests));
     }
 
-    /** Leaves out the name of a row, as in {@code adds[2]}. An ignored class is described with no method. */
+    /** Returns {@code Class#method}, without a row's suffix such as {@code [2]}. An ignored class has no method. */
     private static String nameOf(Description test) {
         String method = test.getMethodName() == null ? "" : test.getMethodName();
         int end = 0;

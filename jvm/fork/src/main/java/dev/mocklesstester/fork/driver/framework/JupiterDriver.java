@@ -55,7 +55,7 @@ public final class JupiterDriver implements FrameworkDriver {
 
     @Override
     public void run(Class<?> testClass, List<String> methods, Listener listener) {
-        // The project's global extensions may need what the guard forbids. The build's own run, later, has them.
+        // The project's global extensions are off, as they may need what the guard forbids. The build runs them later.
         LauncherDiscoveryRequestBuilder request =
                 request().configurationParameter("junit.jupiter.extensions.autodetection.enabled", "false");
         Stream.of(testClass.getDeclaredMethods())
@@ -65,7 +65,7 @@ public final class JupiterDriver implements FrameworkDriver {
         launcher.execute(request.build(), new Relay(listener));
     }
 
-    /** Tests run one at a time, so that an effect can be blamed on one, and we set the time limits ourselves. */
+    /** Turns off parallel runs, so that an effect can be blamed on one test, and time limits, which we set. */
     private static LauncherDiscoveryRequestBuilder request() {
         return LauncherDiscoveryRequestBuilder.request()
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")

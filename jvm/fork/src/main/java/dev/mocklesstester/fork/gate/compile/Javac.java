@@ -23,7 +23,7 @@ import javax.tools.ToolProvider;
 
 /** The project's compiler, kept warm and with its jars open. A source that fails costs only itself. */
 public final class Javac {
-    /** These turn off annotation processors, which are user code, and make one run report every error that it can. */
+    /** These options turn off annotation processors, which are user code, and make one run report all errors. */
     private static final List<String> OUR_OPTIONS = List.of(
             "-proc:none",
             "-implicit:none",
@@ -62,11 +62,11 @@ public final class Javac {
         options.addAll(OUR_OPTIONS);
     }
 
-    /** Returns a unit for each source, in their order. */
+    /** Returns the class files or the errors of each source, in the order of the sources. */
     public List<Reply.Unit> compile(List<Command.Source> sources) throws IOException {
         List<SourceFile> all = sources.stream().map(SourceFile::new).collect(Collectors.toList());
         List<SourceFile> remaining = new ArrayList<>(all);
-        // After an error javac writes no more classes, so the sound sources go round again.
+        // After an error javac writes no more classes, so the sources without errors are compiled again.
         while (!remaining.isEmpty() && !compileOnce(remaining)) {
             remaining.removeIf(source -> !source.unit.errors.isEmpty());
         }
@@ -75,7 +75,7 @@ public final class Javac {
         return units;
     }
 
-    /** Returns whether it succeeded. If not, at least one of the sources has been given an error. */
+    /** Returns true if no source needs compiling again. Otherwise at least one has been given an error. */
     private boolean compileOnce(List<SourceFile> sources) throws IOException {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         StringWriter output = new StringWriter();
@@ -104,7 +104,7 @@ public final class Javac {
         return succeeded;
     }
 
-    /** A crash of javac names no source, so each is compiled alone. */
+    /** Finds the sources that crash javac by compiling each alone, since a crash names no source. */
     private boolean findCrash(List<SourceFile> sources, String output) throws IOException {
         if (sources.size() == 1) {
             blame(sources.get(0), 0, "javac crashed: " + output.lines().limit(3).collect(Collectors.joining(" ")));
@@ -133,7 +133,7 @@ public final class Javac {
         return diagnostic.getMessage(Locale.ROOT).lines().map(String::strip).collect(Collectors.joining("; "));
     }
 
-    /** Leaves out what needs a processor path, belongs to the launcher, or contradicts our own options. */
+    /** Rejects an option of the build that needs a processor path, is for javac's launcher, or contradicts ours. */
     private static boolean appliesHere(String arg) {
         return !arg.equals("-Werror")
                 && !arg.equals("-g")
@@ -141,7 +141,7 @@ public final class Javac {
                         .noneMatch(arg::startsWith);
     }
 
-    /** Unreadable entries are left out, since one corrupt jar or a POM would fail every compilation. */
+    /** Whether javac can open a classpath entry. One corrupt jar or a POM would fail every compilation. */
     private static boolean isReadable(File entry) {
         if (entry.isDirectory()) {
             return true;

@@ -84,7 +84,7 @@ final class ClassFiles {
         return null;
     }
 
-    /** Bytes that are ready to be defined, and, as far as it is known, where they came from. */
+    /** A class that is ready to be defined. Its jar or folder, and its manifest, are null if unknown. */
     static final class ClassFile {
         final byte[] bytes;
         final URL location;

@@ -29,18 +29,18 @@ final class GuardedRun implements Driver.Listener {
 
     private Throwable thrown;
 
-    /** Holds what went wrong in any run so far, if it was made for one test. It is null until that has run. */
+    /** Merges the outcomes of a single test's runs. It is null before the first, and in a run of a whole class. */
     Reply.Outcome merged;
     /** Says what went wrong outside any test, or is null. */
     String problem;
     /** This is set if a test failed because a class could not be loaded or initialised. */
     boolean failedToLink;
-    /** This is set once the user's classes are no longer as a test expects to find them. */
+    /** This is set if the user's classes may be broken or have changed state, so the next test needs a new loader. */
     boolean loaderSpoiled;
     /** This is set if a thread will not stop or a standard stream is closed, so the next test needs a new JVM. */
     boolean jvmSpoiled;
 
-    /** Makes one for repeated runs of a single test, whose outcomes it merges. */
+    /** Prepares repeated runs of a single test, whose outcomes are collected in {@link #merged}. */
     GuardedRun(Class<?> testClass, RunnerStreams streams) {
         this.testClass = testClass;
         this.streams = streams;

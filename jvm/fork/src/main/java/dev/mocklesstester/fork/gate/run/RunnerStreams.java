@@ -32,7 +32,7 @@ final class RunnerStreams {
         return areBroken() ? "closes a standard stream" : noticed;
     }
 
-    /** A closed descriptor cannot be opened again, so the next test that closes it would go unnoticed. */
+    /** Whether a standard descriptor is closed. It cannot be reopened, so later tests that close it go unnoticed. */
     boolean areBroken() {
         return !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
     }

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  * tests are run, in a new loader for each scenario.
  */
 final class ScenarioCheck {
-    /** A series may define this many bytes of classes in new loaders, so a costly class gets fewer scenarios. */
+    /** A series of scenarios may define this many bytes of classes in new loaders. Costly tests get fewer. */
     private static final long BYTES_PER_SERIES = 6 << 20;
 
     private static final int FEWEST_SCENARIOS = 4;
@@ -36,7 +36,7 @@ final class ScenarioCheck {
     private final TestRunner runner;
     private final Reply.End end = new Reply.End();
 
-    /** Holds the tests that are still run. One leaves when the guard stops it, or its path depends on a read. */
+    /** The tests still to be run. A test is removed once the guard stops it, or its path depends on a read. */
     private final Set<String> undecided = new LinkedHashSet<>();
 
     private final Map<Source, String> rememberedReads = new EnumMap<>(Source.class);
@@ -48,7 +48,7 @@ final class ScenarioCheck {
         this.newLoader = newLoader;
     }
 
-    /** Each run of a test is reported to the engine as an outcome of its own. */
+    /** Checks these test methods, and reports each run of one to the engine as an outcome of its own. */
     Reply.End check(List<String> methods) throws ReflectiveOperationException {
         undecided.addAll(methods);
         TestLoader loader = newLoader.get();
@@ -97,7 +97,7 @@ final class ScenarioCheck {
         return byMethod;
     }
 
-    /** A file that only the first run looked for counts for every test, as a static field may hold the answer. */
+    /** Reports the files sought in vain. One sought only in the first run may be cached, so it counts for all tests. */
     private void reportMissingFiles(Map<String, Reads> first, Map<String, Reads> again) {
         Set<String> remembered = new HashSet<>();
         first.values().forEach(reads -> remembered.addAll(reads.missingFiles()));
@@ -122,7 +122,7 @@ final class ScenarioCheck {
         }
     }
 
-    /** Tests that have failed still run here, so that every loader's caches fill in the same order. */
+    /** Uses a new loader for each scenario. Failed tests still run, so that caches always fill in the same order. */
     private void runInNewLoaders(List<Scenario> series, Source source, Map<String, String> readers)
             throws ReflectiveOperationException {
         List<String> methods = List.copyOf(undecided);
@@ -133,7 +133,7 @@ final class ScenarioCheck {
                 for (String method : methods) {
                     Attempt attempt = runIn(scenario, loader, method);
                     if (scenario.isMadeUp() && attempt.failedToLink) {
-                        // This is not held against the test: where the class does not load, no test of it passes.
+                        // A class that does not load with made-up answers fails any test, so do not blame this one.
                         runner.report(blank(method));
                     } else {
                         judge(attempt, source, readers.getOrDefault(method, rememberedReads.get(source)), earlier);

@@ -10,7 +10,7 @@ import java.security.CodeSource;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A copy of the user's classes at the gate. They have no step budget, and see their jars as they do in the build. */
+/** Loads the user's classes for a candidate test. They have no step budget, and see their jars as in the build. */
 final class TestLoader extends UserLoader {
     static {
         registerAsParallelCapable();
@@ -29,7 +29,7 @@ final class TestLoader extends UserLoader {
         this.reporting = reporting;
     }
 
-    /** Measures what this loader has cost, in a unit that does not depend on the speed of the machine. */
+    /** Returns the size of the classes defined so far, a measure of cost that does not depend on the machine. */
     long bytesDefined() {
         return bytesDefined.get();
     }

@@ -34,7 +34,7 @@ public final class TestRunner {
 
     private static final long REPEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
 
-    /** Once a run has defined this many bytes of classes, its remaining tests share one loader. */
+    /** Tests that are run alone get a loader each until this many bytes of classes are defined. The rest share one. */
     private static final long BYTES_FOR_OWN_LOADERS = 1 << 20;
 
     /** A test that allocates more than this may exhaust the heap of another build, or of a mutation run. */
@@ -127,13 +127,13 @@ public final class TestRunner {
         return end;
     }
 
-    /** Announces one test, and runs it up to this many times. */
+    /** Tells the engine that a test starts, and runs it up to {@code repeats} times. */
     GuardedRun runOne(Driver driver, Class<?> testClass, String method, int repeats)
             throws ReflectiveOperationException {
         GuardedRun guarded = new GuardedRun(testClass, streams);
         announce(method);
         guarded.run(driver, List.of(method));
-        // The first run pays for loading classes, and says little about the time and memory that the test needs.
+        // Only repeats are timed and have their memory measured, since the first run also loads classes.
         long deadline = System.nanoTime() + REPEAT_NANOS;
         for (int done = 1; done < repeats && guarded.isWorthRepeating(); done++) {
             if (done >= MIN_REPEATS && System.nanoTime() - deadline >= 0) {
