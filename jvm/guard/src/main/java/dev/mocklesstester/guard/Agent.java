@@ -56,7 +56,7 @@ public final class Agent {
         return Set.copyOf(List.of(list.split(",")));
     }
 
-    /** A class that is first initialised on a nearly full stack fails for good, so these are initialised now. */
+    /** Initialises the hooks' classes, since one that is first initialised on a nearly full stack fails for good. */
     private static void initialiseHooks() throws ClassNotFoundException {
         for (Class<?> type : List.of(
                 Guard.class,

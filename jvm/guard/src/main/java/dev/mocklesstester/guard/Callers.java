@@ -47,7 +47,7 @@ final class Callers {
                 || frame.getMethodName().equals("loadClass") && ClassLoader.class.isAssignableFrom(type);
     }
 
-    /** Whether a constructor is among the three nearest callers, which leaves room for an accessor in between. */
+    /** Whether a user's constructor is among the three nearest callers, which leaves room for an accessor. */
     static boolean isConstructor() {
         return STACK.walk(frames -> frames.dropWhile(frame -> isGuard(frame.getDeclaringClass()))
                 .limit(3)

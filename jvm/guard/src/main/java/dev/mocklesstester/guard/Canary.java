@@ -26,8 +26,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Proves the file hooks on this very JDK and platform, since a hook for a method that the JDK lacks does nothing. It
- * tries every way to change a file on one of its own, which the agent takes to be outside the scratch folder.
+ * Tests the file hooks on this JDK and platform, since a hook for a method that the JDK lacks does nothing. It tries
+ * every way to change a file of its own, while the agent is told that the file is outside the scratch folder.
  */
 final class Canary {
     private static final FileTime EPOCH = FileTime.fromMillis(0);
@@ -101,7 +101,7 @@ final class Canary {
         attempt("Files.deleteIfExists", () -> Files.deleteIfExists(path));
     }
 
-    /** A view is null where the platform lacks it. */
+    /** Tries each view of a file's attributes. A view is null where the platform lacks it. */
     private void tryAttributes() {
         BasicFileAttributeView basic = Files.getFileAttributeView(path, BasicFileAttributeView.class);
         attempt("setTimes", () -> basic.setTimes(EPOCH, EPOCH, EPOCH));

@@ -9,8 +9,8 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Notes each draw of a random number. In a scenario it turns the draw into the lowest or highest that is possible,
- * which shows what would happen one time in a thousand.
+ * Notes each draw of a random number. In a {@link Scenario} it turns the draw into the lowest or highest that is
+ * possible, which shows what would happen one time in a thousand.
  */
 public final class Chance {
     /** Only this many draws are made extreme, so that code which draws until it gets a new number comes to an end. */
@@ -87,7 +87,7 @@ public final class Chance {
         }
     }
 
-    /** A generator with a seed gives the same numbers in every run, so its draws stay as they are. */
+    /** Says how to change this draw. A seeded generator gives the same numbers in every run, so its draws stay. */
     private static Level level(Object generator) {
         Level level = Scenario.levelOf(Source.CHANCE);
         if (level == Level.USUAL) {

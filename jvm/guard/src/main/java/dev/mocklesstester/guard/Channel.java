@@ -24,7 +24,7 @@ public final class Channel {
         replies = new FileOutputStream(replyPath);
     }
 
-    /** Takes the arguments of {@code main}, and tells the engine that this JVM is ready. */
+    /** Opens the pipes that {@code main}'s arguments name, and tells the engine that this JVM is ready. */
     public static Channel open(String[] args) {
         if (!Agent.isInstalled()) {
             throw new IllegalStateException("The guard's agent is missing. Start this JVM through the engine.");

@@ -41,7 +41,7 @@ public final class Clock {
         return scenario == null ? System.nanoTime() : nanosIn(scenario);
     }
 
-    /** Shifts the result of {@code VM.getNanoTimeAdjustment}, which {@code java.time} reads; -1 is out of range. */
+    /** Shifts the result of {@code VM.getNanoTimeAdjustment}, which {@code java.time} reads. -1 means it failed. */
     public static long shiftNanos(long sinceSecond, long adjustment) {
         if (adjustment == -1) {
             return -1;

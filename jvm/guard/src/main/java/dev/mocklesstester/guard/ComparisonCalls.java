@@ -23,7 +23,7 @@ public final class ComparisonCalls extends MethodVisitor implements Opcodes {
     private static final Set<String> SEARCHES = Set.of("contains", "indexOf", "lastIndexOf", "matches", "matcher");
     private static final Set<String> LOOK_UPS = Set.of("contains", "containsKey", "containsValue", "get", "indexOf");
 
-    /** A class file older than Java 5 has no class constants. */
+    /** This is false for a class file older than Java 5, which cannot load a class as a constant. */
     private final boolean hasClassConstants;
 
     private ComparisonCalls(MethodVisitor next, boolean hasClassConstants) {

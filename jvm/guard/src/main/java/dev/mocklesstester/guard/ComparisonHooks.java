@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 public final class ComparisonHooks {
     private static final String UUID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
-    /** A random identifier of this length never equals another by accident, so a comparison with it is steady. */
+    /** Matches a random identifier so long that it never equals another by accident. Its value is not recorded. */
     private static final Pattern DRAWN_IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{16,}|\\p{XDigit}{8,}");
 
-    /** Matches an identifier with the time to the millisecond. A date, such as 20270101, is too short to be unique. */
+    /** Matches an identifier that may hold the time in milliseconds. A date, such as 20270101, is too short. */
     private static final Pattern IDENTIFIER = Pattern.compile(UUID + "|[\\p{Alnum}_+/-]{20,}|\\p{XDigit}{13,}");
 
     private ComparisonHooks() {}

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * operands were apart, and a mark, which stands for operands that have no distance.
  */
 public final class Comparisons {
-    /** Only this many comparisons are kept apart. Later ones are hashed into the last mark. */
+    /** Only this many comparisons are stored one by one. Later ones are hashed into the last mark. */
     private static final int MOST = 8192;
 
     private static final int FIRST_ROOM = 32;
@@ -26,7 +26,7 @@ public final class Comparisons {
 
     private Comparisons() {}
 
-    /** Records only this thread's comparisons, since the order of other threads' differs from run to run. */
+    /** Starts recording this thread's comparisons. The order of other threads' would differ from run to run. */
     public static void begin() {
         Chance.restart();
         Clock.restart();
@@ -39,7 +39,7 @@ public final class Comparisons {
         return comparisons;
     }
 
-    /** Ignores a static initialiser, which runs only once. What it decides shows where its results are compared. */
+    /** Records a comparison, unless in a static initialiser: that runs once, and shows where its results are used. */
     void add(double gap, int mark) {
         if (Thread.currentThread() != thread || role.initialisers > 0) {
             return;

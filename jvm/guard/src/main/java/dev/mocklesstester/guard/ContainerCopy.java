@@ -11,7 +11,7 @@ final class ContainerCopy {
 
     final Object container;
     private int size;
-    /** This is null if only the size is known. */
+    /** The earlier contents, or null if only the size is known. */
     private Object copy;
 
     private boolean consulted;
@@ -26,7 +26,7 @@ final class ContainerCopy {
         this.size = Contents.size(container);
     }
 
-    /** Returns whether this took the copy, so that the containers inside need a look too. */
+    /** Notes a use. Returns true if it copied the contents just now, so that nested containers need copying too. */
     boolean touch(Use use) {
         if (use == Use.CONSULT) {
             consulted = true;
@@ -58,7 +58,7 @@ final class ContainerCopy {
         return copy == null ? size != Contents.size(container) : !Contents.matches(container, copy);
     }
 
-    /** Whether it holds only buffers and the like. Of a map, only the values are looked at. */
+    /** Whether the container holds only buffers and the like. Of a map, only the values are looked at. */
     private boolean holdsOnlyWorkSpace() {
         Object[] elements = Contents.elements(container);
         int stride = container instanceof Map ? 2 : 1;

@@ -45,14 +45,14 @@ final class Contents {
         return value != null && IS_CONTAINER.get(value.getClass());
     }
 
-    /** An unmodifiable collection counts too, since its elements can still change. */
+    /** Whether a value is a JDK collection or map. An unmodifiable one counts, since its elements can change. */
     static boolean isJdkCollection(Object value) {
         return (value instanceof Map || value instanceof Collection)
                 && !(value instanceof WeakHashMap)
                 && !Fields.isUserClass(value.getClass());
     }
 
-    /** Whether it can change, and be read without running user code. A weak map changes by itself, so it is not. */
+    /** Whether a collection can change, and be read without running user code. Weak maps change by themselves. */
     private static boolean isPlainlyMutable(Class<?> type) {
         for (Class<?> user = type; Fields.isUserClass(user); user = user.getSuperclass()) {
             if (overridesReading(user)) {

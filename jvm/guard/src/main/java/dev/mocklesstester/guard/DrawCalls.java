@@ -29,7 +29,7 @@ final class DrawCalls implements Opcodes {
             "java/util/concurrent/ThreadLocalRandom",
             "java/util/random/RandomGenerator");
 
-    /** These bounds apply if a call has none. The lower is zero, as negative numbers come often by themselves. */
+    /** The range of a draw that is given none. It starts at zero, as negative numbers come often by themselves. */
     private static final Map<String, Object[]> BOUNDS = Map.of(
             "nextInt", new Object[] {0, Integer.MAX_VALUE},
             "nextLong", new Object[] {0L, Long.MAX_VALUE},
@@ -39,7 +39,7 @@ final class DrawCalls implements Opcodes {
 
     private DrawCalls() {}
 
-    /** Returns whether the call is a draw. {@code spare} is the first local that the method does not use. */
+    /** Hooks the call if it draws a number, and says whether it does. {@code spare} is the first unused local. */
     static boolean weave(MethodNode method, MethodInsnNode call, int spare) {
         boolean isMath = call.name.equals("random") && call.owner.matches("java/lang/(Strict)?Math");
         if (!isMath && (call.getOpcode() == INVOKESTATIC || !GENERATORS.contains(call.owner))) {

@@ -22,7 +22,7 @@ final class EntryPoints {
     private static final String PATH = "Ljava/nio/file/Path;";
     private static final String SET = "Ljava/util/Set;";
 
-    /** In these classes, reads of the clock and waits are redirected to our stand-ins. */
+    /** In these JDK classes, {@link StandInCalls} redirects reads of the clock and waits. */
     private static final Set<String> TIMED = Set.of(
             "java/io/PipedInputStream",
             "java/io/PipedReader",
@@ -283,7 +283,7 @@ final class EntryPoints {
         add(className, signatures, hook);
     }
 
-    /** Each of the signatures, which spaces separate, is a method's name and the start of its descriptor. */
+    /** Adds a hook to methods. {@code signatures} lists, between spaces, each name and the start of its descriptor. */
     void add(String className, String signatures, EntryHook hook) {
         rows.putIfAbsent(className, new ArrayList<>());
         for (String signature : signatures.split(" ")) {

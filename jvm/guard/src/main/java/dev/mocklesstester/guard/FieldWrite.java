@@ -7,7 +7,7 @@ import java.util.Objects;
 /** Remembers a field's value before a write. Two are equal if they name the same field of the same object. */
 final class FieldWrite {
     final Field field;
-    /** This is null for a static field. */
+    /** The object that has the field, or null for a static field. */
     final Object target;
 
     private final Object old;

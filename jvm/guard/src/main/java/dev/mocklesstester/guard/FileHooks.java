@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
 
-/** Keeps every change to a file inside the scratch folder. A file is given as a string or a {@link Path}. */
+/** Keeps changes to files inside the scratch folder, this JVM's temporary one. A file is a string or a {@link Path}. */
 public final class FileHooks {
     /** This is the value of {@code RandomAccessFile.O_RDWR}, which is private. */
     private static final int READ_WRITE = 2;
@@ -24,10 +24,10 @@ public final class FileHooks {
             File.separatorChar == '\\' ? Set.of("NUL", "nul") : Set.of("/dev/null", "/dev/random", "/dev/urandom");
 
     private static Path scratch;
-    /** This file may not be touched, which stops a test that would empty the build's real temporary folder. */
+    /** A file in the scratch folder that is protected, to stop a test that would empty the real temporary folder. */
     private static Path bystander;
 
-    /** This is set if Landlock lets no file move to another folder, as before Linux 5.19. */
+    /** This is set if Landlock, Linux's sandbox, lets no file move to another folder, as before Linux 5.19. */
     static boolean filesStayInTheirFolders;
 
     private FileHooks() {}
@@ -96,7 +96,7 @@ public final class FileHooks {
         }
     }
 
-    /** Where it cannot rename a plain file, the JDK copies it, unless the move has to be atomic. */
+    /** Checks the moves that need a rename: of folders, and atomic ones. Otherwise the JDK falls back on copying. */
     public static void move(Path from, Path to, CopyOption[] options) {
         if (filesStayInTheirFolders
                 && (Arrays.asList(options).contains(StandardCopyOption.ATOMIC_MOVE) || Files.isDirectory(from))) {
@@ -112,7 +112,7 @@ public final class FileHooks {
         open(folder.resolve(file), options);
     }
 
-    /** Some views follow a link and some do not, so both ends must be inside. */
+    /** Checks both a link and its target, since some attribute views follow a link and some do not. */
     public static void changeAttributes(Object file) {
         check("changes", file, false);
         check("changes", file, true);

@@ -81,7 +81,7 @@ public final class FileReads {
     /** This is called before a question about a file, such as whether it exists. */
     public static void look(Object file) {
         Path path = absolute(file);
-        // Making a folder, or a path canonical, looks at the folders above it.
+        // The folders above the scratch folder are allowed, since making a folder or a canonical path looks at them.
         if (path != null && !scratch.startsWith(path)) {
             isForeign(path, rule(path));
         }
@@ -103,7 +103,7 @@ public final class FileReads {
         }
     }
 
-    /** Whether a scenario may change this absolute path. It may not if it names a file, which a test could open. */
+    /** Whether a scenario may move this path with the checkout. A file's path must stay, as a test could open it. */
     static boolean movesWithCheckout(String file) {
         Path path = absolute(file);
         if (path == null || path.startsWith(scratch)) {
@@ -129,7 +129,7 @@ public final class FileReads {
             }
             return false;
         }
-        // A class loader also looks for the jars that a manifest names.
+        // Any jar is allowed, since a class loader also looks for those that a manifest names.
         if (path.toString().endsWith(".jar") || DEVICES.contains(path.toString()) || !Readers.isUserCode()) {
             return false;
         }
@@ -138,7 +138,7 @@ public final class FileReads {
         return true;
     }
 
-    /** Returns null for a path that is outside the checkout and all else that has a rule. */
+    /** Returns the rule of the path or its nearest ancestor with one, or null if there is none. */
     private static Rule rule(Path path) {
         for (Path ancestor = path; ancestor != null; ancestor = ancestor.getParent()) {
             Rule rule = RULES.get(ancestor);

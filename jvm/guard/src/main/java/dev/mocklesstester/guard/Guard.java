@@ -67,7 +67,7 @@ public final class Guard {
         if (role.isInTest()) {
             record(kind, detail);
         } else if (!role.isLeftOver()) {
-            // A finalizer or a class's own thread may act after its test. That counts while the class is under test.
+            // A finalizer or a class's own thread may act after its test. Count it only if its loader is still in use.
             ClassLoader owner = loader;
             if (Callers.includeCodeOf(owner)) {
                 synchronized (TRIP) {

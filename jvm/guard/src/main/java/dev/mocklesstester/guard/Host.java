@@ -6,7 +6,7 @@ import java.net.URL;
 import java.nio.file.attribute.FileTime;
 import java.util.Enumeration;
 
-/** Gives user code the build's answers to questions that our JVMs would answer differently. */
+/** Gives user code the system class loader and file times that it would see in the build. */
 public final class Host {
     private Host() {}
 

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Watches the daemon threads that a static initialiser has started by hand. Such a thread may be an executor of the
- * project's own, with a queue that no hook sees. So one that a test wakes must be idle again when the test is over.
+ * Watches the daemon threads that a static initialiser has started without a JDK pool. Such a thread may serve a queue
+ * that no hook sees, so if a test wakes it, it must be idle again when the test is over.
  */
 public final class Housekeepers {
     private static final List<Housekeeper> ALL = new CopyOnWriteArrayList<>();

@@ -20,7 +20,7 @@ final class Idioms {
         }
         if (user instanceof MethodInsnNode) {
             MethodInsnNode call = (MethodInsnNode) user;
-            // The worker puts its branch probes and mutant switches between a value and its comparison.
+            // A call of ours counts, since branch probes and mutant switches stand between a value and its comparison.
             return call.name.equals("isNaN") || isOurs(call) && !call.name.equals("math");
         }
         int opcode = opcode(user);

@@ -67,7 +67,7 @@ final class JdkTransformer implements ClassFileTransformer {
             done.add(name);
             return writer.toByteArray();
         } catch (RuntimeException | Error e) {
-            // The JVM would swallow the exception, and go on without the hook.
+            // Halt, since the JVM would swallow the exception and go on without the hook.
             ThreadRole.current().armed = false;
             System.err.println("The guard cannot hook " + name + " (" + e + "). It supports JDK 11 to 25.");
             Runtime.getRuntime().halt(1);

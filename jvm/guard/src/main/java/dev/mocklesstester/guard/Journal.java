@@ -37,7 +37,7 @@ final class Journal {
         }
     }
 
-    /** Whether the object is part of a shared one that a query has locked to work in, and whose lock it still holds. */
+    /** Whether the object is reached from a shared one that this thread has locked to use as work space. */
     private boolean isBorrowed(Object object) {
         for (Object root : borrowed) {
             if (shared.haveSameRoot(root, object) && Thread.holdsLock(root)) {
@@ -101,7 +101,7 @@ final class Journal {
         }
     }
 
-    /** What a static initialiser changes, as when a class registers itself, is not held against the test. */
+    /** Notes a container that a static initialiser uses, as to register its class. The test is not blamed for that. */
     void touchInInitialiser(Object container) {
         ContainerCopy snapshot = byContainer.get(container);
         if (snapshot != null && !touchedByInitialiser.contains(snapshot) && !snapshot.hasChanged()) {
@@ -116,7 +116,7 @@ final class Journal {
         touchedByInitialiser.clear();
     }
 
-    /** Returns a description of the first change, or null. */
+    /** Undoes the test's changes. Returns a description of the first, or null if there was none. */
     String undo() {
         String first = null;
         for (FieldWrite write : writes) {
@@ -142,7 +142,7 @@ final class Journal {
         }
     }
 
-    /** Returns whether it had changed. */
+    /** Restores a container, and returns whether it had changed. */
     private boolean undo(ContainerCopy snapshot) {
         try {
             if (!snapshot.hasChanged()) {

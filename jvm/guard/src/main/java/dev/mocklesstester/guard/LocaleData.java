@@ -5,8 +5,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Marks the texts that JDKs take from their locale data and change from release to release, as JDK 20 changed the space
- * before "PM". The JDK keeps these in caches, so they are varied for a JVM's whole life.
+ * Appends a mark to the texts that JDKs take from their locale data and change between releases, as JDK 20 changed the
+ * space before "PM", so a test that asserts one fails. The JDK caches them, so this lasts for a JVM's whole life.
  */
 public final class LocaleData {
     private static final String MARK = "\u202f";

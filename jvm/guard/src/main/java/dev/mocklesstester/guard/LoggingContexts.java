@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Finds what a test leaves in a logger's MDC, where the next test could read it. */
+/** Finds what a test leaves in a logger's diagnostic context (MDC), where the next test could read it. */
 public final class LoggingContexts {
     /** Names for each class the static method that reads the whole context, and the one that empties it. */
     private static final Map<String, String[]> METHODS = Map.of(
@@ -19,7 +19,7 @@ public final class LoggingContexts {
         return METHODS.containsKey(internalName);
     }
 
-    /** This is called after user code has called one of these classes. */
+    /** This is called after user code has called a class in {@link #METHODS}. */
     public static void used(Class<?> context) {
         if (StaticState.tracking) {
             USED.add(context);

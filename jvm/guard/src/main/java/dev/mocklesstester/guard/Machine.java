@@ -115,7 +115,7 @@ public final class Machine {
         return Runtime.Version.parse(level == Level.LOW ? OLD_JAVA : NEW_JAVA);
     }
 
-    /** Stands in for the method of {@code Runtime} with the same name, as the next three methods do. */
+    /** Stands in for the method of {@code Runtime} with the same name, as the three memory methods below do. */
     public static int availableProcessors(Runtime runtime) {
         return (int) choose(read("Runtime.availableProcessors"), 1, runtime.availableProcessors(), MANY_CORES);
     }
@@ -132,7 +132,7 @@ public final class Machine {
         return choose(read("Runtime.freeMemory"), LITTLE_MEMORY / LARGER, runtime.freeMemory(), MUCH_MEMORY / 4);
     }
 
-    /** This is called with the result of any other call that tells of the machine, as the next four methods are. */
+    /** Takes the result of any other call that describes the machine, and returns the value to give user code. */
     public static long fact(long value, String call) {
         return choose(read(call), Math.min(value, 1), value, value * LARGER + 1);
     }

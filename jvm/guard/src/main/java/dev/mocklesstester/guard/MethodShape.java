@@ -33,7 +33,7 @@ final class MethodShape {
     private final boolean returnsValue;
 
     private final Set<String> testedFields = new HashSet<>();
-    /** Has a bit for each kind of array that it stores into, numbered by the distance from {@code IASTORE}. */
+    /** Has a bit for each kind of array that the method stores into, numbered by opcode from {@code IASTORE}. */
     private int arrayStores;
 
     private boolean readsArrays;
@@ -149,7 +149,7 @@ final class MethodShape {
         return isInternal() ? Use.STORE : Use.WRITE;
     }
 
-    /** Whether this call consults a memo, which may have come from anywhere. */
+    /** Whether this call looks into a map that the method uses as a cache, wherever that map came from. */
     boolean consultsMemo(MethodInsnNode call) {
         return !isCommand
                 && mutates
@@ -189,7 +189,7 @@ final class MethodShape {
         return isCommand && array.equals("[Z") || (kind < 0 ? arrayStores != 0 : (arrayStores & 1 << kind) != 0);
     }
 
-    /** A static field of a user's type may hold a subclass of a JDK collection. */
+    /** Whether a field may hold an array or a collection. A static one of a user's type may subclass a collection. */
     static boolean mayHoldContainer(FieldInsnNode get) {
         return get.desc.startsWith("[")
                 || get.desc.startsWith("Ljava/util/")

@@ -64,12 +64,12 @@ final class Names {
         return field.startsWith("$") || field.startsWith("class$") || field.startsWith("array$");
     }
 
-    /** Changes to the state of these are ignored: our classes, the test framework, loggers and Spring's caches. */
+    /** Whether changes to a class's state are ignored: our classes, the test framework, loggers and Spring's caches. */
     static boolean isInfrastructure(String internalName) {
         return startsWithAny(internalName, INFRASTRUCTURE) || isBystander(internalName);
     }
 
-    /** Reads of the clock and the machine by these are ignored: our classes, the test framework and loggers. */
+    /** Whether a class's reads of the clock and the machine are ignored: ours, the test framework and loggers. */
     static boolean isBystander(String internalName) {
         return startsWithAny(internalName, BYSTANDERS) || isOurs(internalName);
     }

@@ -17,7 +17,7 @@ public final class NeverCall {
 
     private NeverCall() {}
 
-    /** Takes comma-separated entries, and applies to the classes that are rewritten from now on. */
+    /** Takes the comma-separated entries of {@code neverCall}. They apply to classes rewritten from now on. */
     static void configure(String entries) {
         List<MethodPattern> parsed = new ArrayList<>();
         for (String entry : entries.split(",")) {

@@ -38,7 +38,7 @@ final class NeverCallChecks extends MethodVisitor {
         super.visitMethodInsn(opcode, owner, method, descriptor, isInterface);
     }
 
-    /** The class that the JDK spins for a method reference is never rewritten, so making the reference counts. */
+    /** Checks a method reference where it is made, since the class that the JDK generates for it is never rewritten. */
     @Override
     public void visitInvokeDynamicInsn(String method, String descriptor, Handle bootstrap, Object... arguments) {
         for (Object argument : arguments) {

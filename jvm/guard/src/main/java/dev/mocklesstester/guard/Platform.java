@@ -5,8 +5,8 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 
 /**
- * While it is varied, user code sees the other kind of line end, and JDK classes with the members that a later release
- * may add. A test may depend on these, as long as it passes either way.
+ * After {@code vary(true)}, user code sees the other kind of line end, and JDK classes with members that a later
+ * release might add. A test may use these, as long as it passes either way.
  */
 public final class Platform {
     private static volatile boolean varied;

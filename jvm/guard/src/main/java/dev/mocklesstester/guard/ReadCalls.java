@@ -13,8 +13,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Shows the guard those of a user method's reads that cannot be hooked inside the JDK, because the JDK's method is
- * native or the JDK calls it for itself too. It adds no jump, so frames hold.
+ * Hooks the reads in a user's method that cannot be hooked inside the JDK, because the JDK's method is native or the
+ * JDK calls it for itself too. It adds no jump, so the stack map frames stay valid.
  */
 final class ReadCalls implements Opcodes {
     private static final String MACHINE = Type.getInternalName(Machine.class);

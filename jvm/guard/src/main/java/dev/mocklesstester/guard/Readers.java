@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds on the stack who is reading a source or a file. */
+/** Finds on the stack which code is reading a {@link Source} or a file. */
 final class Readers {
     private static final StackWalker STACK = StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE));
 

@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 
-/** Records which sources one test has read, how often, and where first. Nothing is noted outside a recording. */
+/** Records how often, and where first, a test reads each {@link Source} between {@link #begin} and {@link #end}. */
 public final class Reads {
     /** Only this many reads are counted, since each costs a walk of the stack and a test may draw a million numbers. */
     private static final int MOST_COUNTED = 256;
@@ -39,7 +39,7 @@ public final class Reads {
         return hasRead;
     }
 
-    /** {@code what} names the variable or property, and is null where the call says it all. */
+    /** Counts a read. {@code what} names the variable or property, or is null to name the JDK method instead. */
     static void note(Source source, String what) {
         hasReadClockOrChance |= source == Source.CLOCK || source == Source.CHANCE;
         Reads reads = recording;

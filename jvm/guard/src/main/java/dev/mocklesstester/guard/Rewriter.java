@@ -40,7 +40,7 @@ public final class Rewriter {
         }
     }
 
-    /** Giving up is safe unless {@code neverCall} is in use, since all other effects are guarded inside the JDK. */
+    /** Leaves a class as it is. That is safe without {@code neverCall}, as other effects are guarded in the JDK. */
     private static byte[] unchanged(byte[] userClass, RuntimeException cause) {
         if (NeverCall.isInUse()) {
             throw new ClassFormatError("neverCall cannot be enforced in this class, so it is not loaded: " + cause);

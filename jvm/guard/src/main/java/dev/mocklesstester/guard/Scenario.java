@@ -22,10 +22,10 @@ public final class Scenario {
         HIGH
     }
 
-    /** A fixed date that is further ahead than this counts as steady. */
+    /** The last scenario is this far ahead, so a test that fails only after that counts as steady. */
     private static final int YEARS_AHEAD = 50;
 
-    /** So many nanoseconds may pass between two reads of the clock. They are odd, so that the last digits change. */
+    /** The nanoseconds between two reads of the clock, by scenario. They are odd, so that the last digits change. */
     private static final long[] PACES = {0, 7_000_301, 2_003_000_707};
 
     private static final int NATURAL_DRAWS = 4;
@@ -77,7 +77,7 @@ public final class Scenario {
         }
     }
 
-    /** Between them these have every month and day of the week, a leap day, and both ends of each field. */
+    /** Returns dates that cover every month and day of the week, a leap day, and both ends of each field. */
     private static List<Scenario> dates(LocalDateTime now) {
         int year = now.getYear();
         int leapYear = (year + 8) / 4 * 4;

@@ -51,7 +51,7 @@ final class SharedObjects {
         }
     }
 
-    /** The value is shared only at {@link #settle}, since the method that stored it may still be filling it in. */
+    /** Notes a lazily set field. Its value is shared only at {@link #settle}, as it may still be being filled in. */
     void addLater(FieldWrite lazyWrite) {
         if (isFollowed(lazyWrite.field)) {
             lazyWrites.add(lazyWrite);

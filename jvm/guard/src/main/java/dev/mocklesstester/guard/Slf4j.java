@@ -6,7 +6,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
-/** Gives SLF4J's silent provider a working MDC, where it takes the place of a provider that has one. */
+/** We silence SLF4J with its no-op provider. This gives that a working MDC if the project's provider has one. */
 final class Slf4j {
     private static final String SILENT_PROVIDER = "org/slf4j/helpers/NOP_FallbackServiceProvider";
     private static final String NO_MDC = "org/slf4j/helpers/NOPMDCAdapter";

@@ -59,7 +59,7 @@ final class StandInCalls extends MethodVisitor {
     @Override
     public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
         Object[] redirected = arguments.clone();
-        // A serializable reference has another bootstrap and stays, as it is checked when it is read back.
+        // A serializable reference has another bootstrap. It is left alone, as deserializing checks its target.
         if (bootstrap.getName().equals("metafactory") && arguments.length > 1 && arguments[1] instanceof Handle) {
             Handle target = (Handle) arguments[1];
             boolean isStatic = target.getTag() == Opcodes.H_INVOKESTATIC;
@@ -74,7 +74,7 @@ final class StandInCalls extends MethodVisitor {
         super.visitMaxs(stack + 2, locals);
     }
 
-    /** Returns null if the method has no stand-in. */
+    /** Returns our replacement for a JDK method, or null if it has none. */
     private Handle standIn(boolean isStatic, String owner, String name, String descriptor) {
         boolean onThread = owner.equals("java/lang/Thread") || owner.equals(threadSubclass);
         boolean readsClock = name.equals("currentTimeMillis") || recordsReads && name.equals("nanoTime");

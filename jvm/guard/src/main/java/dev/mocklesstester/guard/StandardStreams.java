@@ -3,7 +3,7 @@ package dev.mocklesstester.guard;
 import java.io.ByteArrayInputStream;
 import java.io.PrintStream;
 
-/** Makes standard input empty, and discards what user code prints but not our own log. All survive {@code close}. */
+/** Makes standard input empty, and discards what user code prints but not our own log. Closing them does nothing. */
 final class StandardStreams {
     private StandardStreams() {}
 

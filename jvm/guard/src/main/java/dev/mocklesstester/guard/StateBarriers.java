@@ -18,7 +18,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Adds the calls to {@link StateHooks} to one method. They leave stack and locals as they were, so frames hold. */
+/** Adds calls of {@link StateHooks} to one method. They keep stack and locals as they were, so frames stay valid. */
 final class StateBarriers {
     private static final String HOOKS = Type.getInternalName(StateHooks.class);
     private static final int EXTRA_STACK = 4;
@@ -158,7 +158,7 @@ final class StateBarriers {
         return type.version & 0xFFFF;
     }
 
-    /** A class file older than Java 5 has no class constants. */
+    /** Returns code that pushes a class. A class file older than Java 5 has no class constants, so it looks it up. */
     private AbstractInsnNode[] classOf(String name) {
         if (version() >= V1_5) {
             return new AbstractInsnNode[] {new LdcInsnNode(Type.getObjectType(name))};

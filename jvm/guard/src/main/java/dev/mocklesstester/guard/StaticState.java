@@ -51,7 +51,7 @@ public final class StaticState {
         StateHooks.read(value, Use.WRITE.ordinal());
     }
 
-    /** Whether a change could not be undone. Take a new loader, and {@link #forget} the old one. */
+    /** Whether a change could not be undone. The caller must then take a new loader, and {@link #forget} the old. */
     public static boolean isPolluted() {
         return polluted;
     }

@@ -12,7 +12,7 @@ final class TaskCalls extends MethodVisitor {
     private static final Set<String> LOOPS =
             Set.of("java/util/concurrent/ThreadPoolExecutor.runWorker", "java/util/TimerThread.mainLoop");
 
-    /** {@code doExec} catches all that its task throws, so it always leaves by a return. */
+    /** This is set in {@code ForkJoinTask.doExec}, which catches all that its task throws, and so always returns. */
     private final boolean isForkJoin;
 
     private TaskCalls(MethodVisitor next, boolean isForkJoin) {
@@ -20,7 +20,7 @@ final class TaskCalls extends MethodVisitor {
         this.isForkJoin = isForkJoin;
     }
 
-    /** Gives {@code next} back for a method that runs no tasks. */
+    /** Wraps {@code next} if the method runs tasks, and otherwise returns {@code next} itself. */
     static MethodVisitor around(MethodVisitor next, String className, String method) {
         String name = className + "." + method;
         return name.equals(FORK_JOIN) || LOOPS.contains(name) ? new TaskCalls(next, name.equals(FORK_JOIN)) : next;

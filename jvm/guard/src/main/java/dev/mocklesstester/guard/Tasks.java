@@ -128,7 +128,7 @@ public final class Tasks {
         }
     }
 
-    /** Records it against the test if it has left a task behind, and cancels that task. */
+    /** Records a blocked effect if the test has left a task behind, and cancels that task. */
     static void reap() {
         if (!anyTracked) {
             return;
@@ -178,7 +178,7 @@ public final class Tasks {
         return true;
     }
 
-    /** A carrier must not wait for our lock, since a virtual thread that is next in line for it needs a carrier. */
+    /** Whether this thread carries virtual threads. It must not wait for our lock, as those in line may need it. */
     private static boolean isCarrier() {
         return Thread.currentThread().getClass().getName().equals("jdk.internal.misc.CarrierThread");
     }
@@ -255,7 +255,7 @@ public final class Tasks {
             return body instanceof Future && ((Future<?>) body).isDone();
         }
 
-        /** A delay that only user code could report is taken to be over, so as not to run that code. */
+        /** Whether the task's delay is over. A user's own {@code Delayed} is not asked, so as not to run user code. */
         boolean isDue() {
             if (body instanceof Delayed && Callers.isJdk(body.getClass())) {
                 return ((Delayed) body).getDelay(TimeUnit.NANOSECONDS) <= 0;

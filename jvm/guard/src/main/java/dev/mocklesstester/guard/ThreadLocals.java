@@ -86,7 +86,7 @@ public final class ThreadLocals {
         }
     }
 
-    /** Returns a description of the first that the test left changed, or null. All are put back. */
+    /** Restores the thread-locals that the test has set. Describes the first that it left changed, or returns null. */
     @SuppressWarnings("unchecked") // It puts back what the thread-local held.
     static String undo() {
         String first = null;

@@ -15,21 +15,21 @@ final class ThreadRole {
     private final boolean trusted;
 
     boolean armed;
-    /** This is set if user code has left it running. It is then ended at its next wait. */
+    /** This is set if user code has left the thread running. The thread is then ended at its next wait. */
     volatile boolean abandoned;
 
-    /** This is set while it runs a task that its test has left behind. The task is ended at its next wait. */
+    /** This is set while the thread runs a task that a test has left behind. The task is ended at its next wait. */
     volatile boolean overdue;
     /** This is the number of the test that this thread works for, or last did. */
     volatile int test;
-    /** This is set if a test has unparked it, and it has not yet started to run. */
+    /** This is set if a test has unparked the thread, and it has not yet started to run. */
     volatile boolean woken;
-    /** Whether its latest wait was a sleep. */
+    /** Whether the thread's latest wait was a sleep. */
     volatile boolean sleeping;
 
     long waitedNanos;
     long parkedAt;
-    /** Counts the static initialisers of user classes that are on its stack. */
+    /** Counts the static initialisers of user classes that are on the thread's stack. */
     int initialisers;
     /** This is set while the guard itself uses the JDK, so that {@code neverCall} and other hooks let it through. */
     boolean inGuard;

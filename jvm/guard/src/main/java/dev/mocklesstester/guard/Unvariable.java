@@ -6,9 +6,8 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * Handles reads whose answer cannot be made up in a scenario, such as that of a file outside the checkout. A test that
- * makes one is stopped. If a static initialiser makes it, only the tests that go on to use that class's static fields
- * are.
+ * Handles reads whose answer no {@link Scenario} can make up, such as of a file outside the checkout. A test that makes
+ * one is stopped. If a static initialiser makes it, only tests that use that class's static fields are stopped.
  */
 public final class Unvariable {
     private static final String KIND = "reads";
@@ -17,7 +16,7 @@ public final class Unvariable {
 
     private Unvariable() {}
 
-    /** Returns if no test is to blame, and otherwise throws {@link Blocked}. */
+    /** Throws {@link Blocked} if a test made the read. If static initialisers made it, their classes are noted. */
     static void read(String source, String what) {
         String place = Readers.place(what);
         if (place == null) {

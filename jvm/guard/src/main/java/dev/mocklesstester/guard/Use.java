@@ -2,19 +2,19 @@ package dev.mocklesstester.guard;
 
 /** Says what a method does with a field that it writes, or with the collection or array that it reads from one. */
 enum Use {
-    /** It looks something up in the container, and does not hand the container out. */
+    /** The method looks something up in the container, and does not hand the container out. */
     CONSULT,
-    /** It only reads the container, though it may hand it to code that does more. */
+    /** The method only reads the container, though it may hand it to code that does more. */
     READ,
     /** Any change counts against the test. */
     WRITE,
-    /** It initialises the field lazily, which is harmless if the field was still unset. */
+    /** The method initialises the field lazily, which is harmless if the field was still unset. */
     LAZY,
-    /** It caches a result, which is harmless. */
+    /** The method caches a result, which is harmless. */
     MEMO,
     /** An internal method stores something. That is caching if the test has looked in the collection before. */
     STORE,
-    /** It raises a counter, which is harmless if a constructor asked for the number. */
+    /** The method raises a counter, which is harmless if a constructor asked for the number. */
     COUNT;
 
     private static final Use[] ALL = values();

@@ -3,8 +3,8 @@ package dev.mocklesstester.guard;
 import java.time.Duration;
 
 /**
- * Stands in for sleeps, waits and parks. An armed thread may spend only a little time in them. A longer sleep is
- * stopped at once. A wait may well be ended early, so it is stopped only when that time has run out.
+ * Stands in for sleeps, waits and parks. A thread that runs a test may spend only a little time in them. A longer sleep
+ * is stopped at once. A wait may well be ended early, so it is stopped only when that time has run out.
  */
 public final class Waits {
     private static final long MILLI = 1_000_000;
