@@ -88,3 +88,50 @@ fn method(
     statements.print(&mut lines);
     lines.join("\n") + "\n    }\n"
 }
+
+#[cfg(test)]
+mod tests {
+    use mockless_index::fixtures;
+    use mockless_model::{FixtureField, Member, Op, OpKind, Type};
+
+    use super::*;
+    use crate::Style;
+
+    /// Prints a fixture that opens a `Shop` and closes it.
+    fn check(framework: Framework, lifetime: FixtureScope, expected: &[&str]) {
+        let project = fixtures::Fixture::builder().main(&["package p; class Shop { void close() {} }"]).build();
+        let shop = Type::class("p/Shop");
+        let owner = shop.class_name().unwrap().clone();
+        let constructor = OpKind::Construct(Member { owner, name: "<init>".into(), descriptor: "()V".into() });
+        let mut fixture = Fixture { scope: lifetime, ..Fixture::default() };
+        let statement = fixture.set_up.push(&Op::new(constructor, Vec::new(), &shop), Vec::new());
+        fixture.fields.push(FixtureField { name: "shop".to_owned(), value: FieldValue::SetUp(statement) });
+        fixture.close_first("shop", &shop);
+        let style = Style::new(framework, 11);
+
+        let members = write(&mut Scope::new(&project.index, &style, "p", "ShopTest"), &fixture);
+
+        let printed = members.iter().map(|member| member.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        assert_eq!(printed.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_fixture_is_set_up_and_torn_down_around_each_test() {
+        let expected = [
+            "private Shop shop;",
+            "@BeforeEach void setUp() { shop = new Shop(); }",
+            "@AfterEach void tearDown() { shop.close(); }",
+        ];
+        check(Framework::Jupiter, FixtureScope::Test, &expected);
+    }
+
+    #[test]
+    fn a_fixture_of_the_whole_class_is_static() {
+        let expected = [
+            "private static Shop shop;",
+            "@BeforeClass public static void setUpClass() { shop = new Shop(); }",
+            "@AfterClass public static void tearDownClass() { shop.close(); }",
+        ];
+        check(Framework::Junit4, FixtureScope::Class, &expected);
+    }
+}
