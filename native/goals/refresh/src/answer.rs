@@ -60,7 +60,9 @@ impl Answer {
             (Expected::NotNull, _) => "an array".to_owned(),
             (Expected::Throws { class, message: None }, _) => format!("throws {}", class.local()),
             (Expected::Throws { class, .. }, _) => format!("throws {}: {values}", class.local()),
-            _ => format!("[{values}]"),
+            (Expected::Elements(_) | Expected::Length(_) | Expected::Same(_) | Expected::EqualTo(_), _) => {
+                format!("[{values}]")
+            }
         }
     }
 }
