@@ -2,7 +2,7 @@ package dev.mocklesstester.core;
 
 import java.util.regex.Pattern;
 
-/** How advice is worded for each build tool. */
+/** Maven or Gradle, with the wording that advice to its users needs. */
 public enum BuildTool {
     MAVEN("-Dmockless."),
     GRADLE("-Pmockless.");
@@ -20,7 +20,7 @@ public enum BuildTool {
         return OPTION.matcher(text).replaceAll(optionPrefix + "$1");
     }
 
-    /** What to paste into the build file to get a test framework. */
+    /** Returns the lines that a user pastes into the build file to get JUnit Jupiter. */
     public String junitDeclaration() {
         if (this == MAVEN) {
             return String.join(
@@ -41,7 +41,6 @@ public enum BuildTool {
                 "  tasks.test { useJUnitPlatform() }");
     }
 
-    /** How to make the test runner find Jupiter tests. */
     public String jupiterRunnerAdvice() {
         return this == MAVEN
                 ? "Declare maven-surefire-plugin 3.0.0 or newer under <build><plugins> in the POM, with no"

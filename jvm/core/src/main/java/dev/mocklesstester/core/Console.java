@@ -14,7 +14,7 @@ public interface Console {
     /** Shows a line that the next output replaces. */
     default void status(String line) {}
 
-    /** This console, with options spelt for {@code tool} and each line of a message logged by itself. */
+    /** Wraps this console to apply {@link BuildTool#spell} and to log each line of a message by itself. */
     default Console spelling(BuildTool tool) {
         Console plain = this;
         return new Console() {

@@ -17,13 +17,13 @@ public final class Wording {
         return seconds < 90 ? seconds + " s" : Math.round(seconds / 60.0) + " min";
     }
 
-    /** The first few names, and how many more there are. */
+    /** Lists the first few names and counts the rest, as in "a, b, c and 2 more". */
     public static String some(Collection<String> names) {
         String first = names.stream().limit(LISTED).collect(Collectors.joining(", "));
         return names.size() > LISTED ? first + " and " + (names.size() - LISTED) + " more" : first;
     }
 
-    /** The start of another tool's message, on one line. */
+    /** Puts another tool's message on one line, and cuts it short if it is long. */
     public static String excerpt(String message) {
         String line = message.strip().replaceAll("\\s+", " ");
         return line.length() > 400 ? line.substring(0, 400) + "..." : line;

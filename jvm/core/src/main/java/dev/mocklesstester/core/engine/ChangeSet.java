@@ -28,15 +28,15 @@ public final class ChangeSet {
 
     /** One file to create, replace or delete. */
     public static class Edit {
-        /** Its place in the source tree. */
+        /** The file's place in the source tree. */
         public Path file;
-        /** The path of its new text below a source root, which follows from the class's name. */
+        /** The path below a source root, such as {@code com/acme/FeeTest.java}. */
         public Path path;
         /** The SHA-256 of the file as the engine read it, or null if there was none. */
         public String replaces;
-        /** Its new text, or null if it is to be deleted. */
+        /** The staged file that holds the new text, or null if {@link #file} is to be deleted. */
         public Path staged;
-        /** The files beside it that change together with it, and that no tool of the build is shown. */
+        /** Files that change with this one but that the build never sees, such as its {@code .mockless} record. */
         public List<Edit> companions = List.of();
 
         public String className() {
@@ -78,7 +78,7 @@ public final class ChangeSet {
     public static final class Need {
         public Path file;
         public Path path;
-        /** The text to compile, or null if the file is to be deleted. */
+        /** The file that holds the text to compile, or null if {@link #file} is to be deleted. */
         public Path text;
     }
 }

@@ -79,7 +79,7 @@ public final class Engine {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {
-            // The hook has run, which is what ended the run.
+            // The JVM is shutting down, so the hook can no longer be removed, and need not be.
         }
     }
 }

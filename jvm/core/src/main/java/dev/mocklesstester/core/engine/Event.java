@@ -3,7 +3,7 @@ package dev.mocklesstester.core.engine;
 import com.google.gson.annotations.SerializedName;
 import dev.mocklesstester.core.job.SkipCode;
 
-/** The twin of the engine's {@code Event}. Each kind of event sets only some of the fields, and the rest are null. */
+/** A progress message, like {@code Event} in {@code native/project}. Fields that its kind does not use are null. */
 final class Event {
     @SerializedName("event")
     Kind kind;

@@ -8,7 +8,7 @@ import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.WorkFolder;
 import java.util.List;
 
-/** {@code generation.json}. It is the twin of the engine's {@code Generation}, which explains the fields. */
+/** The results in {@code generation.json}. {@code Generation} in {@code native/results} explains the fields. */
 public final class Generation {
     public String engine;
     public List<String> guardLayers = List.of();
@@ -59,7 +59,7 @@ public final class Generation {
         double probability;
     }
 
-    /** What one new test adds to the figures. */
+    /** The test cases and killed mutants of one new test, to subtract if the build rejects that test. */
     public static final class Share {
         public String test;
         public int cases;
@@ -71,7 +71,7 @@ public final class Generation {
         public Survivor survivor;
     }
 
-    /** The figures of a class's new tests. The {@link ChangeSet} has their files. */
+    /** The counts for a class's new tests. The {@link ChangeSet} says which files hold them. */
     public static final class StagedFile {
         public String testClass;
         public int cases;

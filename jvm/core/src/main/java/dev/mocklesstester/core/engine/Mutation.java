@@ -14,7 +14,7 @@ public final class Mutation {
         return new Score(total, killed, isLowerBound);
     }
 
-    /** The figures without the survivors. */
+    /** The counts of a {@link Mutation} without its survivors, so that classes can be added up. */
     public static final class Score {
         public final int total;
         public final int killed;

@@ -23,7 +23,7 @@ final class NativeLibrary {
 
     private NativeLibrary() {}
 
-    /** @param folders where to unpack it, in order of preference; the first may be mounted no-exec */
+    /** @param folders where to unpack the library, in order of preference, since one may be mounted no-exec */
     static synchronized void load(Optional<Path> override, List<Path> folders) {
         if (loaded) {
             return;
@@ -90,7 +90,7 @@ final class NativeLibrary {
                 }
             }
         } catch (IOException unreadable) {
-            // Then nothing was unpacked there either.
+            // A folder that cannot be read holds no copy of ours to delete.
         }
     }
 

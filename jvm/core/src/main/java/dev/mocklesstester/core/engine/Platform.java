@@ -32,7 +32,7 @@ final class Platform {
         return arch + "-unknown-" + os.replace(" ", "");
     }
 
-    /** Asks what this JVM has loaded, as a glibc system may have musl installed too. */
+    /** Looks at the C library that this JVM has loaded, as a glibc system may have musl installed too. */
     private static boolean runsOnMusl() {
         try {
             return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code refresh/result.json}: what {@code refresh} found in each file. Its twin is in {@code native/goals/refresh}. */
+/** The file {@code refresh/result.json}, in which {@code native/goals/refresh} says what it found in each test file. */
 public final class Refreshed {
     int formatVersion;
     public List<TestFile> files = List.of();
@@ -58,7 +58,7 @@ public final class Refreshed {
     }
 
     public static final class Remark {
-        /** Null if it is about the whole file. */
+        /** The method or field that the remark is about, or null if it is about the whole file. */
         public String member;
 
         public String text;

@@ -56,7 +56,7 @@ public final class Request {
         return this;
     }
 
-    /** Names the test classes that are to meet the mutants. Without this the engine goes by their names. */
+    /** Names the test classes to run against the mutants. Without this call, the engine picks them by name. */
     public Request withExistingTests(Collection<String> topLevelClasses) {
         fields.put("existingTests", topLevelClasses);
         return this;
@@ -89,7 +89,7 @@ public final class Request {
         return request;
     }
 
-    /** The edit and its result are files in the work folder. */
+    /** Asks for the edit in {@code verify/edit.json}. The engine answers in {@code verify/edited.json}. */
     public static Request editStaged(Job job) {
         return withoutTests("editStaged", job);
     }
@@ -109,7 +109,7 @@ public final class Request {
         return new Request(goal, job, options(job, TimeShare.UNLIMITED, Spending.nothing()));
     }
 
-    /** Counts the probes that were hit in each class, which goes by its internal name. */
+    /** Counts the JaCoCo probes that were hit in each class, keyed by internal name such as {@code a/B}. */
     private static Map<String, Ratio> countProbes(Path exec) {
         Map<String, Ratio> counts = new TreeMap<>();
         for (ExecutionData each :
@@ -123,7 +123,7 @@ public final class Request {
         return counts;
     }
 
-    /** They hold the key, so they go to the engine and nowhere else. */
+    /** Returns the request as JSON. It holds the model's API key, so it must go only to the engine. */
     byte[] toBytes() {
         return Json.GSON.toJson(fields).getBytes(StandardCharsets.UTF_8);
     }
@@ -149,7 +149,7 @@ public final class Request {
                 Option.NEVER_CALL)) {
             wire.put(option.name(), options.find(option).orElse(null));
         }
-        // The other half of the memory is left to the build, the engine and the user's other programs.
+        // Workers get half of the memory. The rest is for the build, the engine and the user's other programs.
         long forWorkers = physicalMemoryMb() / 2;
         long heap = options.find(Option.WORKER_HEAP)
                 .map(Long::valueOf)

@@ -46,7 +46,6 @@ public final class ClassFiles {
         return nested < 0 ? binaryName : binaryName.substring(0, nested);
     }
 
-    /** Merges JaCoCo's files of execution data. */
     public static ExecFileLoader coverageIn(Collection<Path> execs) {
         ExecFileLoader data = new ExecFileLoader();
         for (Path exec : execs) {

@@ -35,8 +35,8 @@ public final class Disk {
     }
 
     /**
-     * A reader, or a build that is killed, sees the old content or the new and never a part. A symbolic link is written
-     * through, and a file keeps its mode and owner. One with a second hard link is written in place.
+     * Writes a file so that a reader sees the old content or the new, even if the build is killed. A symbolic link is
+     * written through, and a file keeps its mode and owner. One with a second hard link is written in place.
      */
     public static void writeAtomically(Path file, byte[] content) {
         writeAtomically(file, content, file.getParent());
@@ -75,9 +75,7 @@ public final class Disk {
         }
     }
 
-    /**
-     * Follows symbolic links to their end. Unlike {@code toRealPath}, it works when the file there does not exist yet.
-     */
+    /** Follows symbolic links to their end. Unlike {@code toRealPath}, it accepts a missing file there. */
     private static Path endOfLinks(Path file) throws IOException {
         Path path = file;
         for (int followed = 0; Files.isSymbolicLink(path); followed++) {
@@ -108,8 +106,7 @@ public final class Disk {
             view.setGroup(old.group());
             view.setOwner(old.owner());
         } catch (FileSystemException notPermitted) {
-            // Only root may change a file's owner. This is for builds that run as root in a container, so others can
-            // ignore it.
+            // Only root may change a file's owner, and only a build that runs as root needs to.
         }
     }
 
@@ -174,7 +171,7 @@ public final class Disk {
         }
     }
 
-    /** Leaves an empty folder at this path. */
+    /** Creates a folder, after deleting whatever was at that path. */
     public static Path emptyFolder(Path folder) {
         delete(folder);
         try {

@@ -102,7 +102,7 @@ public final class Store<T> {
         return bytes;
     }
 
-    /** Gives 0 if the first line is not that of this kind of file. */
+    /** Returns the format version from the first line, or 0 if that line is not the header of this kind of file. */
     private int versionOf(byte[] bytes) {
         Matcher line = Pattern.compile(firstLine("(\\d{1,9})")).matcher(new String(bytes, ISO_8859_1));
         return line.lookingAt() ? Integer.parseInt(line.group(1)) : 0;
@@ -112,7 +112,7 @@ public final class Store<T> {
         return "mocklesstester " + kind + " " + version + "\n";
     }
 
-    /** Chooses a name that is still free, so that a file that was set aside earlier is not lost. */
+    /** Renames a file to a name that is still free, so that no earlier one is lost, and returns a warning. */
     private static String setAside(Path file, String suffix, String problem) {
         String aside = file + suffix;
         while (Files.exists(Path.of(aside))) {

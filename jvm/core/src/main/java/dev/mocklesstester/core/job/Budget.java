@@ -12,7 +12,7 @@ import java.util.function.IntSupplier;
 
 /** Gives each module in turn what the whole build shares: the cores, {@code maxMinutes} and the model's budgets. */
 public final class Budget {
-    /** At most this part of the limit is charged to compiling, so that a large project still has time to search. */
+    /** At most this part of {@code maxMinutes} is charged to compiling, so a large project still gets to search. */
     private static final double MOST_FOR_COMPILING = 0.5;
 
     private static final String PAUSES = "pauses";
@@ -23,9 +23,9 @@ public final class Budget {
     private final Map<String, Object> shared;
 
     /**
-     * @param start of the build
-     * @param modulesLeft the modules that have yet to search, this one included
-     * @param shared from {@link #untouched}, kept by the plugin for as long as the build lasts
+     * @param start when the build started
+     * @param modulesLeft counts the modules that have yet to search, this one included
+     * @param shared the result of {@link #untouched}, which the plugin keeps for as long as the build lasts
      */
     @SuppressWarnings("unchecked")
     public Budget(Instant start, IntSupplier modulesLeft, Object shared) {
@@ -40,7 +40,7 @@ public final class Budget {
     }
 
     /**
-     * A search uses every core, and must know what the others spent, so in a parallel build the modules take turns.
+     * Runs a search once no other module is searching, since it uses every core and must know what the others spent.
      *
      * @param existingTests when the module's own tests ran, as two epoch milliseconds; that time is not counted
      */
@@ -65,7 +65,8 @@ public final class Budget {
         pauses.add(existingTests);
         double spent = (now - start.toEpochMilli() - lengthOf(pauses)) / MILLIS_PER_SECOND;
         if (isFirst && spent > limit * MOST_FOR_COMPILING) {
-            // Count the excess as a pause before the build's start, where it cannot overlap with another pause.
+            // Forgive the compile time above the cap. It is recorded as a pause (time that is not counted) before the
+            // build's start, where it cannot overlap with another.
             long excess = (long) ((spent - limit * MOST_FOR_COMPILING) * MILLIS_PER_SECOND);
             pauses.add(new long[] {start.toEpochMilli() - excess, start.toEpochMilli()});
             spent = limit * MOST_FOR_COMPILING;

@@ -4,7 +4,7 @@ import dev.mocklesstester.core.io.Json;
 import java.nio.file.Files;
 import java.time.Instant;
 
-/** The time at which verification must stop to keep {@code maxMinutes}. It is saved, as Gradle's steps are tasks. */
+/** When verification must stop to keep {@code maxMinutes}. It is a file, so that later Gradle tasks can read it. */
 public final class Deadline {
     private long epochMillis = Long.MAX_VALUE;
 

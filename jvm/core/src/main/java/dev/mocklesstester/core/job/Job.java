@@ -34,7 +34,7 @@ public final class Job {
     }
 
     /**
-     * @param project whose first test source root is where tests go by default
+     * @param project the module, whose first test source root is where tests go by default
      * @param buildRoot the folder of the whole build's top-level project
      */
     public static Job create(
@@ -57,7 +57,7 @@ public final class Job {
         Json.write(work.job(), saved);
     }
 
-    /** Hands over the key that {@code llm.serverId} leads to. It is not saved with the job. */
+    /** Sets the API key from the Maven server that {@code llm.serverId} names. It is not saved with the job. */
     public void useKey(String key) {
         keyFromTool = key;
     }
@@ -70,7 +70,7 @@ public final class Job {
                 .filter(key -> !key.isEmpty());
     }
 
-    /** Leaves classes out of the module's figures, as the project's JaCoCo does. This comes before the first step. */
+    /** Leaves classes out of the coverage totals, as the project's JaCoCo does. Call it before the job is saved. */
     public void excludeFromCoverage(Predicate<String> binaryNames) {
         ClassFiles.in(project().classDirs).keySet().stream().filter(binaryNames).forEach(saved.coverageExclusions::add);
     }
@@ -80,8 +80,8 @@ public final class Job {
     }
 
     /**
-     * The argument that makes a test JVM record what it runs of the module, and spend no time on other classes. The tests
-     * are recorded too, which shows those that the build does not run.
+     * Returns the JVM argument that has JaCoCo record the module's own packages and spend no time on others. The test
+     * classes are recorded too, which shows the tests that the build does not run.
      */
     public String baselineAgentArgument() {
         Set<String> patterns = new TreeSet<>();
@@ -136,7 +136,7 @@ public final class Job {
         return path(Option.OUTPUT_DIR).orElseGet(() -> project().testSourceRoots.get(0));
     }
 
-    /** The source root of the files that are offered to the formatter, the compiler and the style checks. */
+    /** Returns the source root that holds copies of the staged files for the build's formatter, compiler and checks. */
     public Path offeredSources() {
         return work.offeredSources(project().baseDir, outputDir());
     }

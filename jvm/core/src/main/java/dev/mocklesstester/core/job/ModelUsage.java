@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.job;
 
-/** What a module's calls to the model took. It is the twin of the engine's {@code Totals}, which explains the fields. */
+/** The usage of the model in one module. {@code Totals} in {@code native/llm} explains the fields. */
 public final class ModelUsage {
     public String provider;
     public String name;

@@ -10,11 +10,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps a second run out of a module's work folder. The system releases it when the process ends, however that is. */
+/** A file lock that keeps a second run out of a module's work folder. It ends with the process at the latest. */
 public final class ModuleLock implements AutoCloseable {
-    /**
-     * The lock files that this process holds. Closing a second channel to one would drop the lock, so none is opened.
-     */
+    /** The lock files that this process holds. None is opened twice, as closing either channel drops the lock. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     private final Path file;
@@ -46,7 +44,6 @@ public final class ModuleLock implements AutoCloseable {
         return lock;
     }
 
-    /** Does the work with the lock held. */
     public static void during(WorkFolder work, Runnable run) {
         ModuleLock lock = take(work);
         try {

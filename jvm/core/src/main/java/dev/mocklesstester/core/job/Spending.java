@@ -20,7 +20,7 @@ import java.util.UUID;
 public final class Spending {
     private static final long DEFAULT_TOKEN_BUDGET = 1_000_000;
 
-    /** The engine writes these files. */
+    /** The format of the journals, in which the engine records what a search has spent so far. */
     static final Store<ModelUsage> JOURNALS = Store.ofRecord("spending", 1, ModelUsage.class);
 
     /** A run that starts this long after another is the next night's run and not a restart, so it gets a new budget. */
@@ -39,7 +39,7 @@ public final class Spending {
         return new Spending(new HashMap<>());
     }
 
-    /** @param shared by the modules of the build, and locked by the caller */
+    /** @param shared the totals of all modules of the build; the caller must hold its monitor */
     static Spending of(Job job, Map<String, Object> shared) {
         Spending spending = new Spending(shared);
         if (job.options().usesModel() && !shared.containsKey(TOKENS)) {

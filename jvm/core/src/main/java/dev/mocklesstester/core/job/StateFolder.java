@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 public final class StateFolder {
     private static final String FORMAT = "mocklesstester state 2";
 
-    /** Under this format, workers could read the build's variables, so what they found may hold a secret. */
+    /** In a folder of this format, stored results may hold a secret, as workers could read the build's variables. */
     private static final String FIRST_FORMAT = "mocklesstester state 1";
 
-    /** What the first format holds beside the history and the shards. It may quote a secret, or is an outdated cache. */
+    /** The entries to delete from a {@link #FIRST_FORMAT} folder. Each may quote a secret, or is an outdated cache. */
     private static final List<String> DISCARDED = List.of(
             "classes",
             "mutants",
@@ -75,7 +75,7 @@ public final class StateFolder {
                 .forEach(Disk::delete);
     }
 
-    /** Tells the old shards from this version's, which CI may already have brought into the folder. */
+    /** Checks a shard file's own header, since CI may already have copied current shards into an old folder. */
     private static boolean isOfFirstFormat(Path shard) {
         return Arrays.equals(Arrays.copyOf(Disk.read(shard), FIRST_SHARD_FORMAT.length), FIRST_SHARD_FORMAT);
     }
@@ -89,7 +89,7 @@ public final class StateFolder {
                 && Stream.of("classes", "baseline", "analysis").anyMatch(it -> Files.isDirectory(folder.resolve(it)));
         return wasUsed
                 || Disk.filesBelow(folder).stream().allMatch(file -> file.startsWith("shards") || Disk.isPartial(file))
-                // A shard on another machine may have set it up meanwhile.
+                // Read the marker again, since a shard on another machine may have written it meanwhile.
                 || text(folder.resolve("format")).equals(FORMAT);
     }
 

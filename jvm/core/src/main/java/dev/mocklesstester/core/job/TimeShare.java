@@ -8,13 +8,13 @@ import java.util.Optional;
  * those after it. Work that overruns is stopped only when the whole build's time is up.
  */
 public final class TimeShare {
-    /** The build is stopped at this multiple of its limit, which leaves time to write tests and reports within 1.2. */
+    /** Work stops at this multiple of {@code maxMinutes}, so that tests and reports are written by 1.2 times it. */
     private static final double OVERRUN = 1.15;
 
     /** Starting the JVMs for one class and verifying its tests can take this long, so no run is stopped sooner. */
     private static final double EARLIEST_STOP = 60;
 
-    /** Verification gets this part of the share, but at least the seconds below, unless those exceed a third of it. */
+    /** Verification gets this part of a module's time, or {@link #VERIFYING_SECONDS} (up to a third) if more. */
     private static final double VERIFYING_SHARE = 0.1;
 
     private static final double VERIFYING_SECONDS = 20;

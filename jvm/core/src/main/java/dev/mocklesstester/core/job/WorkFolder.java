@@ -20,7 +20,7 @@ public final class WorkFolder {
         clearVerification();
     }
 
-    /** Removes all that the verification of an earlier run's changes went by. */
+    /** Removes the files that an earlier run's verification read and wrote. */
     public void clearVerification() {
         List.of(changeSet(), verify(), baselineResults(), deadline()).forEach(Disk::delete);
     }
@@ -33,7 +33,7 @@ public final class WorkFolder {
         return root.resolve("job.json");
     }
 
-    /** Whether the first step left work for the others. */
+    /** Whether a goal's first step has saved a {@link Job}. It saves none for a module that is skipped. */
     public boolean hasJob() {
         return Files.exists(job());
     }
@@ -99,7 +99,7 @@ public final class WorkFolder {
         return root.resolve("verify");
     }
 
-    /** The staged files that the build is to see. It is laid out like the module, for the sake of path patterns. */
+    /** Holds copies of the staged files for the build's tools, laid out like the module so that path patterns match. */
     public Path verifySources() {
         return verify().resolve("sources");
     }

@@ -49,7 +49,7 @@ public final class Manual {
         return tool.spell(text.toString()).replace("`", "");
     }
 
-    /** The table in {@code docs/configuration.md}. */
+    /** Returns the table of options that {@code docs/configuration.md} must contain. */
     static String markdownTable() {
         StringBuilder table = new StringBuilder("| Option | Value | Default | Meaning |\n|---|---|---|---|\n");
         for (Option<?> option : Option.all()) {

@@ -253,7 +253,7 @@ public final class Option<T> {
         return listed(new Option<>(name, kind, defaultText, described, meaning));
     }
 
-    /** An option whose default is absent, or depends on the project or the machine. */
+    /** Declares an option whose default is absent, or depends on the project or the machine. */
     private static <T> Option<T> derived(String name, Kind<T> kind, String defaultDescription, String meaning) {
         return listed(new Option<>(name, kind, null, defaultDescription, meaning));
     }

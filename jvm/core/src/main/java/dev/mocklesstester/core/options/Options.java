@@ -58,7 +58,7 @@ public final class Options {
         return texts;
     }
 
-    /** The value of an option that has a fixed default. */
+    /** Returns the value of an option that is set or has a fixed default, and throws for any other. */
     public <T> T get(Option<T> option) {
         return find(option).orElseThrow();
     }

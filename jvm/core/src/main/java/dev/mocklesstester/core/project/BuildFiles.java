@@ -23,7 +23,7 @@ public final class BuildFiles {
 
     private static final String VALUE_END = "(?=[\\s\"'<,;)\\]]|$)";
 
-    /** These folder names count as stated, because Maven and Gradle use them without a word in the build file. */
+    /** These words count as part of every build file, because Maven and Gradle use such folders by default. */
     private static final String DEFAULT_FOLDERS = "src main test java resources target build classes tmp libs";
 
     private final String text;
@@ -41,10 +41,7 @@ public final class BuildFiles {
                 .collect(Collectors.toList());
     }
 
-    /**
-     * Reads the files that exist. One that git ignores is left out, since a local {@code gradle.properties} may hold
-     * secrets.
-     */
+    /** Reads the files that exist, except those that git ignores, since such local files may hold secrets. */
     public static List<String> read(Collection<Path> files, Path buildRoot) {
         List<Path> present = files.stream().filter(Files::isRegularFile).collect(Collectors.toList());
         Set<Path> ignored = ignoredAmong(present, buildRoot);

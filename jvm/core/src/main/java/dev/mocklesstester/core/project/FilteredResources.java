@@ -41,8 +41,7 @@ final class FilteredResources {
                 List<String> sources = texts(sourceFolders.stream().map(it -> it.resolve(name)));
                 boolean isFromOutside;
                 if (sources.isEmpty()) {
-                    // The file has no source to compare it with, as a plugin made it. So look for the outside values
-                    // themselves.
+                    // A plugin made this file, so there is no source to compare. Search it for known secrets.
                     isFromOutside =
                             !secrets.foundIn(output).notStatedIn(buildFiles).isEmpty();
                 } else {

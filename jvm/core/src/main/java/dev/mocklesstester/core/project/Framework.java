@@ -30,8 +30,8 @@ public enum Framework {
      * Chooses the framework that most of the project's tests use, among those that it has and that its runner runs.
      * Tests that were generated earlier decide first, because new ones are added to the same files.
      *
-     * @param runnable those whose tests the build's runner finds
-     * @throws UnsuitableModule if there is none
+     * @param runnable the frameworks whose tests the build's runner finds
+     * @throws UnsuitableModule if no framework is both present and runnable
      */
     public static Framework choose(
             Map<String, String> libraries, Set<Framework> runnable, List<Path> testSourceRoots, BuildTool tool) {

@@ -34,7 +34,7 @@ public final class JavacSettings {
     private String source;
     private String target;
 
-    /** Later arguments win over earlier ones, as in javac. */
+    /** Parses javac's arguments. Later ones win over earlier ones, as in javac. */
     public JavacSettings(List<String> commandLine) {
         for (Iterator<String> args = commandLine.iterator(); args.hasNext(); ) {
             String arg = args.next();
@@ -80,8 +80,8 @@ public final class JavacSettings {
     }
 
     /**
-     * A build may raise the level of its tests only on newer JDKs, in a profile. So tests are written at the main code's
-     * level, unless the existing ones already need more.
+     * Returns the Java release to write tests for: the main code's, unless the existing tests already need more. The
+     * tests' own setting may be too high, since a build may raise it only on newer JDKs, in a profile.
      */
     private static int levelToWriteAt(ProjectModel project) {
         int main = 0;

@@ -19,9 +19,7 @@ import java.util.stream.Stream;
  * settings. Any of them may be a secret, so this object is never saved.
  */
 public final class OutsideValues {
-    /**
-     * A value that is shorter than this counts only as a whole setting, since it occurs inside many others by chance.
-     */
+    /** A shorter value must equal a whole setting to match it, since it occurs inside many by chance. */
     private static final int SHORTEST_PART = 4;
 
     /** Gradle takes a project property from a variable or a system property with such a name. */

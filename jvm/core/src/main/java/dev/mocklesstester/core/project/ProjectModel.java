@@ -37,7 +37,7 @@ public final class ProjectModel {
 
     private transient OutsideValues outside;
 
-    /** Takes all values out of the model that the build's own files do not state. A plugin calls it last. */
+    /** Removes the values that the build's own files do not state. Call it once the classpath and test JVM are set. */
     public void withhold(OutsideValues values, Path buildRoot) {
         outside = values;
         withheldChecksum = testJvm.checksum(baseDir);

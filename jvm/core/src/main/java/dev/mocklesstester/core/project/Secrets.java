@@ -15,9 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/**
- * Finds and hides outside values in a text, also where code has escaped them or encoded them for a URL or in Base64.
- */
+/** Finds and hides {@link OutsideValues} in a text, also when they are escaped, URL-encoded or in Base64. */
 public final class Secrets {
     /** A value that is shorter than this is not treated as a secret, because it is in too many texts by chance. */
     private static final int SHORTEST = 6;
@@ -25,7 +23,7 @@ public final class Secrets {
     /** Matches the password in a URL, and each value in a list of arguments or of URL parameters. */
     private static final Pattern PART = Pattern.compile("://[^:/@\\s]*:([^@\\s]+)@|(?:-D|[?&;])[\\w.-]+=([^\\s&;]+)");
 
-    /** The longest come first, so that no part of one is left when a shorter one has been hidden. */
+    /** Each spelling of each secret, longest first, so that hiding a short one cannot leave part of a long one. */
     private final List<Form> forms;
 
     private Secrets(List<Form> forms) {
@@ -87,8 +85,7 @@ public final class Secrets {
                 value,
                 value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"),
                 URLEncoder.encode(value, StandardCharsets.UTF_8)));
-        // Base64 encodes three bytes at a time, so a value has three encodings, depending on the length of what
-        // precedes it.
+        // Base64 works on groups of three bytes, so a value has three encodings, depending on its offset.
         for (int start = 0; start < 3; start++) {
             byte[] whole = Arrays.copyOfRange(bytes, start, bytes.length - (bytes.length - start) % 3);
             if (whole.length >= SHORTEST) {

@@ -15,13 +15,10 @@ import java.util.stream.Collectors;
 /** How the build starts the JVM that runs its tests. */
 public final class TestJvm {
     private static final Pattern JACOCO_AGENT = Pattern.compile("-javaagent:[^=]*jacoco[^=/\\\\]*\\.jar(=.*)?");
-    /**
-     * A shorter key is hidden only where it is a whole setting. Local servers have keys such as "test", which other
-     * settings contain by chance.
-     */
+    /** A shorter API key, such as a local server's "test", is hidden only where it is a whole setting. */
     private static final int SHORTEST_UNIQUE_KEY = 12;
 
-    /** The engine gives a stand-in to each variable and property with this value. */
+    /** Replaces a value that may be a secret. The engine gives workers a harmless value in its place. */
     private static final String WITHHELD = "withheld";
 
     private static final int CHECKSUM_DIGITS = 3;
@@ -62,7 +59,7 @@ public final class TestJvm {
         return Integer.parseInt(new Digest().add(settings).hex().substring(0, CHECKSUM_DIGITS), 16);
     }
 
-    /** Leaves only the values that the build's own files state. */
+    /** Replaces or drops each value that the build's own files do not state, since it may be a secret. */
     void keepOnlyStated(OutsideValues outside) {
         List<String> kept = new ArrayList<>();
         for (String arg : args) {

@@ -29,10 +29,7 @@ public final class TestSources {
             Pattern.compile("@(?:[\\w.]+\\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory)\\b");
     private static final Pattern JUNIT3_TEST = Pattern.compile("void\\s+test\\w*\\s*\\(\\s*\\)");
 
-    /**
-     * Matches syntax and APIs that need each Java release. If one is missed, the generated tests are only plainer than
-     * they could be.
-     */
+    /** For each Java release, matches syntax and APIs that need it. A miss only makes generated tests plainer. */
     private static final Map<Integer, Pattern> SIGNS_OF_LEVELS = Map.of(
             9, Pattern.compile("\\b(List|Set|Map)\\.of(Entries)?\\("),
             10, Pattern.compile("\\bvar\\s+\\w+\\s*[=:]|\\b(List|Set|Map)\\.copyOf\\("),
@@ -69,7 +66,7 @@ public final class TestSources {
         return count(generated);
     }
 
-    /** The highest level that a hand-written test is seen to need, or 0. */
+    /** Returns the highest Java release that a hand-written test is seen to need, or 0. */
     int levelShown() {
         int shown = 0;
         for (Map.Entry<Integer, Pattern> sign : SIGNS_OF_LEVELS.entrySet()) {
@@ -80,7 +77,7 @@ public final class TestSources {
         return shown;
     }
 
-    /** Whether a source has our comment, or a record beside it as a class that was appended to has. */
+    /** Whether a source has MocklessTester's marker comment, or a {@code .mockless} record file beside it. */
     public static boolean holdsGeneratedCode(Path file, String text) {
         String record = file.getFileName().toString().replaceFirst("\\.\\w+$", ".mockless");
         return OUR_MARKER.matcher(text).find() || Files.exists(file.resolveSibling(record));

@@ -3,9 +3,7 @@ package dev.mocklesstester.core.project;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.MocklessException;
 
-/**
- * Says that a module cannot take tests as it is set up. A build of one module fails, and a larger one skips the module.
- */
+/** A module cannot take tests as it is set up. A build of one module fails, and a larger one skips the module. */
 public final class UnsuitableModule extends MocklessException {
     private static final long serialVersionUID = 1L;
 

@@ -22,7 +22,8 @@ public final class BuildReport {
     private BuildReport() {}
 
     /**
-     * @param top the folder of the build's top project, and {@code root} its work folder
+     * @param top the folder of the build's top project
+     * @param root the work folder of that project
      * @param modules the work folders of the modules that this build worked on
      * @throws MocklessException if a module missed a threshold
      */

@@ -47,7 +47,7 @@ final class ClassReport {
     List<Finding> findings;
     ModelResult llm;
 
-    /** Takes from the engine's result what holds whether or not the build accepts the class's tests. */
+    /** Copies the parts of the engine's result that do not depend on whether the build accepts the new tests. */
     ClassReport(ClassResult result) {
         name = result.name;
         skipped = result.skipped;
@@ -61,7 +61,7 @@ final class ClassReport {
         llm = result.llm;
     }
 
-    /** Groups the classes that got no tests by their code, in the alphabetical order of the codes. */
+    /** Groups the classes that got no tests by {@link SkipCode}, in alphabetical order. */
     static Collection<List<ClassReport>> groupSkipped(List<ClassReport> classes) {
         SortedMap<String, List<ClassReport>> byCode = new TreeMap<>();
         for (ClassReport entry : classes) {

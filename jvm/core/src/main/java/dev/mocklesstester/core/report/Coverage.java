@@ -38,7 +38,7 @@ final class Coverage {
     /** The classes that have changed since their coverage was recorded, and that therefore count as uncovered. */
     final SortedSet<String> stale = new TreeSet<>();
 
-    /** Classes that have figures of their own, but are in no total. */
+    /** The generated or excluded classes, whose coverage is reported but counts in no total. */
     final SortedSet<String> leftOut = new TreeSet<>();
 
     private final CoverageBuilder builder = new CoverageBuilder();
@@ -102,7 +102,7 @@ final class Coverage {
                 .isPresent();
     }
 
-    /** Whether the classes that count have code, but were compiled without line numbers. */
+    /** Whether the classes in the totals have code, but were compiled without line numbers. */
     boolean lacksLineNumbers() {
         ICoverageNode all = bundle("");
         return all.containsCode() && all.getLineCounter().getTotalCount() == 0;
@@ -121,9 +121,7 @@ final class Coverage {
         return new Ratio(counter.getCoveredCount(), counter.getTotalCount());
     }
 
-    /**
-     * Gives the coverage of a class with those nested in it. A line that they share counts once, as in JaCoCo's report.
-     */
+    /** Gives the coverage of a class and its nested classes. A shared line counts once, as in JaCoCo's report. */
     Figures of(String binaryName) {
         SortedSet<Integer> lines = new TreeSet<>();
         SortedSet<Integer> covered = new TreeSet<>();

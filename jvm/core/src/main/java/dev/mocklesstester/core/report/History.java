@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The figures of the runs so far, oldest first, as the state folder keeps them. */
+/** The totals of the runs so far, oldest first. They are kept in the state folder for the report's chart. */
 final class History {
     private static final Store<History> STORE = Store.ofRecord("history", 2, History.class);
     private static final int MOST_RUNS = 400;
@@ -49,7 +49,7 @@ final class History {
         History history = (migrates ? readFirstFormat(oldFile, warn) : STORE.load(file, warn)).orElseGet(History::new);
         history.runs.add(new Run(modules));
         history.runs.subList(0, Math.max(0, history.runs.size() - MOST_RUNS)).clear();
-        // A shard has only a part of the figures, so it is aggregate that stores the run.
+        // A shard has only part of the totals, so it stores nothing. The aggregate goal stores the whole run.
         if (job.options().find(Option.SHARD).isEmpty()) {
             try {
                 STORE.save(file, history);
@@ -63,7 +63,7 @@ final class History {
         return history;
     }
 
-    /** Release 0.1.0 wrote plain JSON with no checksum, so each run has to be checked for missing parts. */
+    /** Reads a history of release 0.1.0. That is plain JSON with no checksum, so each run is checked for gaps. */
     private static Optional<History> readFirstFormat(Path file, Consumer<String> warn) {
         try {
             History history = Json.read(file, History.class);

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * text nodes.
  */
 final class Page {
-    /** This writer escapes every {@code <}, so no string can end the script element that holds it. */
+    /** A default Gson escapes every {@code <}, so no string can end the script element that holds it. */
     private static final Gson GSON = new Gson();
 
     private static final List<String> SCRIPTS =

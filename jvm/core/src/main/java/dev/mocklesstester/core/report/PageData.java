@@ -29,8 +29,8 @@ import org.jacoco.core.analysis.ILine;
 import org.jacoco.core.analysis.ISourceFileCoverage;
 
 /**
- * A module's part of the page. The lists get the report without its bulkiest fields. Each class in full, with its
- * sources, is packed in bundles that the browser opens on demand, so a large page opens almost as fast as a small one.
+ * One module's data in {@code index.html}: the report without its bulkiest fields, and compressed bundles with each
+ * class's details and sources. The browser unpacks a bundle on demand, so a large page opens quickly.
  */
 final class PageData {
     private static final int CLASSES_IN_BUNDLE = 32;

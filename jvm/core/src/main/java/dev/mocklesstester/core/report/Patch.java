@@ -73,10 +73,7 @@ public final class Patch {
         text.append(line).append(line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
     }
 
-    /**
-     * Gives a file's name for a diff header. A tab ends it, so that {@code patch} does not take what follows a space
-     * for a date.
-     */
+    /** Gives a file's name for a diff header. If it has a space, a tab must end it, or {@code patch} cuts it there. */
     private String name(String side, Path file) {
         String path = side + root.relativize(file).toString().replace(File.separatorChar, '/');
         return new String(path.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1)

@@ -72,7 +72,7 @@ public final class RefreshReport {
         }
     }
 
-    /** Where a check has rejected the new text, the skip's own advice is replaced, as that is about generating tests. */
+    /** Returns the advice for a withheld file. A rejection's own advice is about new tests, so it is replaced. */
     private static String nextStep(Job job, ChangeSet.Change change, Skip why) {
         if (why.code == SkipCode.NOT_VERIFIED || why.code == SkipCode.DESTINATION_CHANGED) {
             return why.nextStep;
@@ -192,7 +192,7 @@ public final class RefreshReport {
         return job.options().get(Option.ACCEPT);
     }
 
-    /** Spaces stay, since they may be all that has changed. */
+    /** Puts a value on one line. Other spaces are kept, since they may be all that has changed. */
     private static String line(String value) {
         return value.replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cntrl}", " ");
     }

@@ -50,7 +50,7 @@ public final class Report {
     List<String> guardLayers;
     SortedSet<String> failingExistingTests;
 
-    /** The engine alone defines the form of this part, and no Java code looks into it. */
+    /** Compares hand-written with generated tests. The engine defines its form, and Java only passes it on. */
     JsonObject testProfile;
 
     final List<String> notes = new ArrayList<>();
@@ -133,7 +133,7 @@ public final class Report {
         } else if (entry.unmetMutants == null) {
             classesWithUncountedMutants.add(entry.name);
         } else if (entry.unmetMutants > 0) {
-            // If any test runs the class, it may kill some of these mutants, so zero is only a lower bound.
+            // No test was run against these mutants. If one covers the class, zero kills is only a lower bound.
             addMutants(
                     new Score(entry.unmetMutants, 0, entry.before.line.covered > 0),
                     new Score(entry.unmetMutants, 0, entry.after.line.covered > 0));

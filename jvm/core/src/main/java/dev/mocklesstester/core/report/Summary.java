@@ -80,7 +80,7 @@ final class Summary {
         }
     }
 
-    /** Warns if generated code ran without a kernel layer. The list of layers is empty if no code was run. */
+    /** Warns if code ran without the kernel's part of the sandbox. {@code layers} is empty if no code was run. */
     private static void warnOfMissingLayers(Console console, List<String> layers) {
         List<String> missing = new ArrayList<>(KERNEL_LAYERS);
         missing.removeAll(layers);

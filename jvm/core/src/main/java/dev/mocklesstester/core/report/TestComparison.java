@@ -19,11 +19,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The report's {@code testProfile}. It is taken last, as only then is it known which files were withheld. */
+/** Compares hand-written with generated tests for the report, once it is known which files were withheld. */
 final class TestComparison {
     private TestComparison() {}
 
-    /** Gives null and adds a note if that fails. The tests have been written by now, so the run should not fail. */
+    /** Returns the comparison, or null with a note if it fails: the tests are written by now, so the run goes on. */
     static JsonObject measure(Job job, List<Change> changes, List<String> notes) {
         List<Path> accepted = changes.stream()
                 .flatMap(change -> change.sources().stream())

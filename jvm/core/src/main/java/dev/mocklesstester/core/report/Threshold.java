@@ -71,7 +71,7 @@ final class Threshold {
                         + " were not counted. Run again with a higher {option:maxMinutes}, or name those classes in {option:exclude}.");
     }
 
-    /** @param gap why the ratio is not that of the whole module, with the next step */
+    /** @param gap if present, why part of the module could not be measured, and what the user can do */
     private static void check(
             Options options, Option<Double> option, Ratio ratio, String what, Optional<String> gap, Report report) {
         if (options.find(option).isEmpty()) {

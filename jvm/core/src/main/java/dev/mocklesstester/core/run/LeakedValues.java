@@ -22,12 +22,12 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds values from outside the checkout that version 0.1.0 wrote into tests, since its workers could read them. */
+/** Finds possible secrets, such as a variable's value, in generated tests. Release 0.1.0 could write them there. */
 final class LeakedValues {
     /** Matches a void method, from its first annotation to the closing brace at the same indentation. */
     private static final Pattern TEST = Pattern.compile("(?ms)^([ \\t]+)@.*?\\bvoid\\s+([^\\s(]+)\\s*\\(.*?^\\1}");
 
-    /** The parts of a refreshed file's record that quote its tests. */
+    /** The fields of a file's entry in {@code refresh/result.json} that may quote its tests. */
     private static final List<String> QUOTING = List.of("changes", "repaired", "removed", "toRemove", "left");
 
     private final Job job;
@@ -53,7 +53,7 @@ final class LeakedValues {
         leaked = notInSources(found.foundIn(String.join("\n", generated.values())));
     }
 
-    /** Warns, by name, of each generated test that holds such a value. */
+    /** Finds the leaked values, and warns of each generated test that holds one. */
     static LeakedValues report(Job job) {
         LeakedValues values = new LeakedValues(job);
         if (!values.leaked.isEmpty()) {
@@ -107,9 +107,7 @@ final class LeakedValues {
         }
     }
 
-    /**
-     * Leaves out the values that the project's sources also contain, since a variable may be set to an ordinary word.
-     */
+    /** Drops the values that the main sources also contain, since a variable may be set to an ordinary word. */
     private Secrets notInSources(Secrets found) {
         Secrets rest = found;
         List<Path> files = new ArrayList<>();

@@ -35,7 +35,7 @@ final class Preflight {
         }
     }
 
-    /** Checks the key and the folder that the model's options name. It asks no server. */
+    /** Checks that the API key and the prompt folder that the options name exist. It contacts no server. */
     static void checkModel(Job job) {
         if (!job.options().usesModel()) {
             return;
@@ -75,7 +75,7 @@ final class Preflight {
         }
     }
 
-    /** Has the engine check the selectors and the model's connection. Returns false if the module can be skipped. */
+    /** Has the engine check the selected classes and the model's connection. Returns false to skip the module. */
     static boolean findsClasses(Job job) {
         Options options = job.options();
         boolean selects = !options.get(Option.CLASSES).isEmpty()
@@ -88,7 +88,7 @@ final class Preflight {
         int classes = Json.read(job.work().preflight(), JsonObject.class)
                 .get("classes")
                 .getAsInt();
-        // A shard with nothing to do must still say so, or it would count as missing.
+        // A shard runs even with no classes, or the aggregate goal would report its result as missing.
         if (classes > 0
                 || job.project().otherSourceRoots.isEmpty()
                 || options.find(Option.SHARD).isPresent()) {

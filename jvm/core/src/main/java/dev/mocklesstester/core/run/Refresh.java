@@ -17,7 +17,7 @@ import dev.mocklesstester.core.verify.Verification;
 public final class Refresh {
     private Refresh() {}
 
-    /** Has the engine stage the changes. */
+    /** Has the engine work out the changes and write them to the work folder, then starts their verification. */
     public static void stage(Job job) {
         job.key().ifPresent(job.project().testJvm::withhold);
         Preflight.checkJdk(job);
@@ -30,7 +30,7 @@ public final class Refresh {
         Verification.begin(job);
     }
 
-    /** Changes the source tree, and reports. */
+    /** Applies the verified changes to the source tree, and reports them. */
     public static void apply(Job job) {
         Verdicts verdicts = Verdicts.read(job.work());
         Apply.run(job, verdicts);

@@ -28,7 +28,7 @@ public final class Steps {
     /**
      * Finds what would stop the run before any time is spent, and saves the job for the other steps.
      *
-     * @return false if they have nothing to do in this module
+     * @return false if the other steps have nothing to do in this module
      */
     public static boolean prepare(Job job) {
         Preflight.checkBuild(job);
@@ -59,7 +59,7 @@ public final class Steps {
         job.save();
     }
 
-    /** Has the engine stage tests. */
+    /** Has the engine generate tests into the work folder, then starts their verification. */
     public static void search(Job job, Supplier<Budget> budget) {
         Baseline baseline = Baseline.read(job.work());
         budget.get().inTurn(job, baseline.interval, (time, spending) -> {

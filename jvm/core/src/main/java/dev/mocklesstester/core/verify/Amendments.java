@@ -42,7 +42,7 @@ final class Amendments {
         if (causes.isEmpty()) {
             return true;
         }
-        // After the runner's step, nothing would run the edited file.
+        // Withhold the whole file if it cannot be edited. Once the tests have run, an edit would go untested.
         if (file.action != Action.ADD || verdicts.haveRun || file.tests.size() == 1) {
             return withhold(file, causes.get(0));
         }
@@ -155,7 +155,7 @@ final class Amendments {
             return cause;
         }
 
-        /** @param violation in the file, or in one of its fakes */
+        /** @param violation a complaint about the file itself, or about one of its fakes */
         static Cause of(Violation violation, Change file, Skip why) {
             Cause cause = new Cause(why);
             if (!violation.source.equals(file.path)) {
@@ -167,7 +167,7 @@ final class Amendments {
         }
     }
 
-    /** The twin of the type of the same name in {@code native/gate}. */
+    /** An edit for the engine to make. {@code EditRequest} in {@code native/gate} explains the fields. */
     private static final class EditRequest {
         String className;
         String text;

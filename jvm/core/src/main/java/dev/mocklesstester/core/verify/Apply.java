@@ -64,7 +64,7 @@ public final class Apply {
         return !Objects.equals(current, edit.replaces) && !hasNewText;
     }
 
-    /** If no test source is left, Maven's compiler does not clean up, and Surefire would run the old class. */
+    /** Deletes the compiled class. With no test source left, Maven would keep it, and Surefire would run it. */
     private static void deleteOldClass(Job job, Change change) {
         Path classFile = change.path.resolveSibling(Violation.simpleNameOf(change.file) + ".class");
         job.project().testClassDirs.forEach(folder -> Disk.delete(folder.resolve(classFile)));

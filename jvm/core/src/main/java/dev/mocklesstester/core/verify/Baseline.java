@@ -26,9 +26,9 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jacoco.core.data.ExecutionDataWriter;
 
-/** What the existing tests cover, and which of them fail without any help from ours. */
+/** What the existing tests cover, and which of them fail before any test is generated. */
 public final class Baseline {
-    /** JaCoCo's record of what they cover, or null if there is none. */
+    /** The JaCoCo execution file of the existing tests, or null if there is none. */
     public Path exec;
 
     private boolean isSwitchedOff;
@@ -41,10 +41,7 @@ public final class Baseline {
     /** The start and end of the measurement, in epoch milliseconds. That time does not count against the budget. */
     public long[] interval = new long[2];
 
-    /**
-     * The runner's settings that select tests. They are null unless the baseline comes from the build's own run of all
-     * tests.
-     */
+    /** The runner's settings that select tests, or null unless the build itself ran all tests for this baseline. */
     private String selectionSettings;
 
     /** The baseline's folder in the state folder, or null if it is not cached. */
@@ -69,8 +66,7 @@ public final class Baseline {
             if (!ClassFiles.in(job.project().testClassDirs).isEmpty()) {
                 baseline = cachedOrRun(job, runner);
             }
-            // A TestNG suite file may not name the tests that this run writes, so their coverage cannot be carried over
-            // to the next baseline.
+            // Null keeps carryOver from adding the new tests' coverage, as a TestNG suite file may not name them.
             baseline.selectionSettings = runner.suites().isEmpty() ? runner.selectionSettings() : null;
         }
         if (!baseline.failing.isEmpty()) {
@@ -104,15 +100,13 @@ public final class Baseline {
         }
     }
 
-    /** Gives an empty baseline if the step was skipped, as Gradle does for a project without tests. */
+    /** Reads the saved baseline. It is empty if {@link #measure} was skipped, as by Gradle without tests. */
     public static Baseline read(WorkFolder work) {
         Path file = work.baselineResults();
         return Files.exists(file) ? Json.read(file, Baseline.class) : new Baseline();
     }
 
-    /**
-     * Gives the top-level classes that the build's runner ran, or nothing if the user supplied the coverage in a file.
-     */
+    /** Gives the top-level classes that the build ran, or nothing if the user supplied the coverage file. */
     public Optional<Set<String>> testClasses(Job job) {
         boolean known = isSwitchedOff
                 || job.options().get(Option.IGNORE_EXISTING_TESTS)
@@ -143,10 +137,7 @@ public final class Baseline {
         return baseline;
     }
 
-    /**
-     * Runs the tests that failed last time again, since they may have failed for a temporary reason such as a server
-     * that was down.
-     */
+    /** Returns whether exactly these tests fail again. The cause may have passed, such as a server that was down. */
     private static boolean stillFail(Job job, TestRunner runner, SortedSet<String> failing) {
         if (failing.isEmpty()) {
             return true;

@@ -98,7 +98,7 @@ final class BaselineCache {
         SortedSet<String> failing = new TreeSet<>();
         SortedSet<String> notRun = new TreeSet<>();
 
-        /** The generated classes that the build had not compiled yet. The key has their sources in place of class files. */
+        /** The generated classes that the build had not compiled yet. {@link #key} hashes their sources instead. */
         SortedSet<String> added = new TreeSet<>();
 
         /** JaCoCo's execution data in Base64. It is empty if the tests recorded none. */

@@ -24,7 +24,7 @@ interface Bisection<T> {
         return check(cleared, suspects).orElseGet(() -> passingByHalves(cleared, suspects));
     }
 
-    /** Does the same for suspects that are already known to fail together. */
+    /** Like {@link #passing}, but skips the first check, for suspects that are known to fail together. */
     default List<T> passingByHalves(List<T> cleared, List<T> suspects) {
         int middle = suspects.size() / 2;
         List<T> first = passing(cleared, suspects.subList(0, middle));

@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Compiles the staged files with the build's compiler. A new test that it rejects costs only itself. */
+/** Compiles the staged files with the build's compiler, and drops only the new tests that it rejects. */
 final class CompileCheck implements Bisection<Change> {
     private static final Pattern WARNING = Pattern.compile("^\\[WARNING]|\\.java:\\d+: (warning|Note):");
 
     private final Job job;
     private final Verdicts verdicts;
     private final TestCompiler compiler;
-    /** The changes whose classes the last run of the compiler has left. */
+    /** The changes that the last run of the compiler accepted, and whose classes are therefore on disk. */
     private List<Change> compiled = List.of();
 
     CompileCheck(Job job, Verdicts verdicts, TestCompiler compiler) {
@@ -31,7 +31,7 @@ final class CompileCheck implements Bisection<Change> {
         this.compiler = compiler;
     }
 
-    /** Ends with the classes of the files that compile, and no others of ours, in {@code verifyClasses}. */
+    /** Compiles until {@code verifyClasses} holds the classes of all accepted files, and of no rejected one. */
     void run() {
         List<Change> changes = verdicts.candidates();
         while (!changes.isEmpty() && !changes.equals(compiled)) {

@@ -28,7 +28,7 @@ final class CompiledTests {
         original = Files.exists(file) ? Disk.read(file) : null;
     }
 
-    /** Rewrites the class file as it was at first, but without these methods. */
+    /** Rewrites the class file from the compiler's original, without these methods. */
     void leaveOut(Collection<String> tests) {
         if (original == null) {
             return;

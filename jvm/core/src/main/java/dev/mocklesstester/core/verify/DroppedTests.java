@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Corrects the figures of the files that lost tests in verification, so that the report credits none of those tests. */
+/** Corrects the coverage and mutation figures of files that lost tests in verification. */
 public final class DroppedTests {
     private DroppedTests() {}
 
@@ -54,7 +54,7 @@ public final class DroppedTests {
         }
     }
 
-    /** Has the engine record their coverage anew. A file that no longer passes under the guard is withheld. */
+    /** Measures the coverage of each file that lost tests. One that now fails in the engine's sandbox is withheld. */
     private static void measureAgain(Job job, Verdicts verdicts) {
         List<Change> changes = verdicts.verified();
         changes.removeIf(change -> verdicts.of(change).dropped.isEmpty());

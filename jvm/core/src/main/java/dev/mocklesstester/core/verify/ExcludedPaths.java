@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * Makes Error Prone treat the offered files as it will once they are in the source tree. They lie below the build
- * folder, which builds often exclude, and under another prefix than a pattern may spell out.
+ * Makes Error Prone treat the {@link OfferedFiles} as it will once they are in the source tree. They lie below the
+ * build folder, which builds often exclude, and under another prefix than a pattern may spell out.
  */
 public final class ExcludedPaths {
     private static final Pattern FLAG = Pattern.compile("(?<=-XepExcludedPaths:)\\S+");
@@ -43,7 +43,7 @@ public final class ExcludedPaths {
             return flag.replaceFirst(".*");
         }
         if (anyTooLenient) {
-            // Sources that annotation processors write stay excluded.
+            // Exempt only our files from the pattern, so that the output of annotation processors stays excluded.
             return flag.replaceFirst("(?!.*/mocklesstester/verify/sources/)(?:$0)");
         }
         return argument;

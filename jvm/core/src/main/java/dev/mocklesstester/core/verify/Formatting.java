@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 
-/** Takes over what the project's formatter made of the offered files, so that the build verifies those bytes. */
+/** Copies the formatter's output back over the staged files, unless it has changed a hand-written line. */
 final class Formatting {
     private Formatting() {}
 

@@ -17,9 +17,7 @@ import java.util.TreeSet;
 final class Neighbours {
     private static final double SECONDS = 30;
 
-    /**
-     * The neighbours get this part of the time left. They run twice a round, and a dropped test needs a second round.
-     */
+    /** The chosen classes may take this part of the time left, since they run in two orders and may be run again. */
     private static final double SHARE_OF_TIME_LEFT = 0.2;
 
     private Neighbours() {}

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Fills the work folder's {@code verifySources}, which the build's tools are shown in place of the source tree. */
+/** Offers the staged files to the build's tools, as copies in {@code verifySources} that stand in for the tests. */
 public final class OfferedFiles {
     private OfferedFiles() {}
 
@@ -21,7 +21,7 @@ public final class OfferedFiles {
             for (Edit source : change.sources()) {
                 Path offered = job.offeredSources().resolve(source.path);
                 Disk.copy(source.staged, offered);
-                // Checkstyle's JavadocPackage wants this beside each file, and its annotations bear on null checks.
+                // Copy package-info.java too: Checkstyle may require it, and null checks read its annotations.
                 Path packageInfo = source.file.resolveSibling("package-info.java");
                 if (Files.exists(packageInfo)) {
                     Disk.copy(packageInfo, offered.resolveSibling("package-info.java"));
@@ -30,7 +30,7 @@ public final class OfferedFiles {
         }
     }
 
-    /** Offers each text without the members that are known not to compile or to be unsafe, and with what it needs. */
+    /** Offers each file without members known to be broken or unsafe, and with the other sources that it needs. */
     static void offerToCompiler(Job job, List<Change> changes) {
         offerToChecks(job, changes);
         for (Change change : changes) {

@@ -18,7 +18,7 @@ public final class ResultsFile {
         add(className, name, 0, "<skipped/>");
     }
 
-    /** @param thrown may be null. Its message is left out, since it may hold a secret. */
+    /** Records a failure. {@code thrown} may be null, and its message is left out, since it may hold a secret. */
     public void failed(String className, String name, double seconds, Throwable thrown) {
         String type = "";
         StringBuilder trace = new StringBuilder();

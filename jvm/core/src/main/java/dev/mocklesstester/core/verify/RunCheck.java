@@ -66,7 +66,7 @@ final class RunCheck implements Bisection<Change> {
 
     void run() {
         List<Change> files = verdicts.candidates();
-        // A fake has no tests, and neither has a rewritten file whose tests are all known to fail.
+        // Do not run files with no test to verify: fakes, and rewritten files whose tests are all known to fail.
         files.removeIf(file -> file.tests.isEmpty());
         passing(List.of(), files);
         // Each file that did not pass has been withheld by now.
@@ -115,7 +115,7 @@ final class RunCheck implements Bisection<Change> {
         return true;
     }
 
-    /** Returns whether anything is left of the file. */
+    /** Drops the tests that break the runner or another test. Returns false if the whole file is withheld. */
     private boolean dropHarmfulTests(List<Change> cleared, Change file, Skip harm, Round round) {
         if (file.action != Action.ADD) {
             verdicts.withhold(file, harm);
@@ -165,7 +165,7 @@ final class RunCheck implements Bisection<Change> {
         return files.stream().mapToInt(file -> file.tests.size()).sum();
     }
 
-    /** Finds the tests of one file that do harm, by running its class with ever fewer of them. */
+    /** Finds the tests of one file that break the runner or another test, by running ever fewer of them. */
     private final class HarmfulTests implements Bisection<String> {
         final List<Cause> found = new ArrayList<>();
         final CompiledTests compiled;
@@ -203,7 +203,7 @@ final class RunCheck implements Bisection<Change> {
         }
     }
 
-    /** One run of some staged files with the neighbours, in each order. */
+    /** One run of some staged files with the existing tests that {@link Neighbours} chose, in each order. */
     private final class Round {
         final Path reports = job.work().verify().resolve("round-" + ++rounds);
         final Optional<String> breakdown;
@@ -217,7 +217,7 @@ final class RunCheck implements Bisection<Change> {
             for (Change file : files) {
                 verdicts.of(file).seconds = results.seconds.getOrDefault(file.testClass, 0.0);
                 if (file.action == Action.REWRITE) {
-                    // Its other tests are a person's or are known to fail, and the goal reports them itself.
+                    // Ignore the tests that the change does not list. They are hand-written or known to fail.
                     results.failures.keySet().removeIf(test -> isIn(file, test) && !isOwn(file, test));
                 }
             }
@@ -283,7 +283,7 @@ final class RunCheck implements Bisection<Change> {
             return TestResults.topLevelClassOf(test).equals(file.testClass);
         }
 
-        /** Returns whether it is one of the tests that the change lists, or stands for their whole class. */
+        /** Returns whether the change lists this test, or the name stands for a failure of the whole class. */
         private boolean isOwn(Change file, String test) {
             return test.startsWith(file.testClass + "#")
                     && (file.tests.contains(methodOf(test)) || WHOLE_CLASS.contains(methodOf(test)));

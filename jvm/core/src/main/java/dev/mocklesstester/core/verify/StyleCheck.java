@@ -9,6 +9,6 @@ public interface StyleCheck {
     /** Runs the check on the offered sources or their classes, and returns its message if it rejects them. */
     Optional<String> complaint();
 
-    /** Returns whether it rejects the module without our files. Such a check is no reason to withhold a test. */
+    /** Returns whether the check rejects the module even without our files, in which case it is ignored. */
     boolean failsAlready();
 }

@@ -86,7 +86,7 @@ final class StyleReview {
         }
         for (Change file : files) {
             boolean isAbout = file.sources().stream().anyMatch(part -> part.path.equals(violation.source));
-            // A file that has just lost a test is not formatted yet, so a complaint about all of it waits a round.
+            // A file that has just been edited is not formatted yet, so ignore a complaint with no line this round.
             boolean isPremature = violation.line == Violation.NO_LINE && verdicts.of(file).isAmended;
             if (isAbout && !isPremature) {
                 Skip why = new Skip(

@@ -79,7 +79,7 @@ public final class TestNgSuites {
         return copies;
     }
 
-    /** Notes the verified classes that the build will not run until a suite names them. */
+    /** Adds a note to the report about new test classes that the build will not run until a suite names them. */
     void noteUnnamed(Verdicts verdicts) {
         Set<String> verified = verdicts.candidates().stream()
                 .filter(change -> change.action == Action.ADD)

@@ -77,7 +77,7 @@ final class TestResults {
         return ClassFiles.topLevel(test.substring(0, test.indexOf('#')));
     }
 
-    /** Whether it ran, and neither failed nor was skipped in any run or row. */
+    /** Whether the test ran, and neither failed nor was skipped in any run or with any parameters. */
     boolean passed(String test) {
         return ran.contains(test) && !skipped.contains(test) && !failures.containsKey(test);
     }

@@ -33,6 +33,6 @@ public interface TestRunner {
         return runExisting(reports);
     }
 
-    /** Runs these top-level classes in turn in one JVM, in enough orders that each comes after each other. */
+    /** Runs these top-level classes one by one in one JVM, forwards and backwards, so each follows every other. */
     Optional<String> runTogether(Set<String> generated, Set<String> existing, Path reports);
 }

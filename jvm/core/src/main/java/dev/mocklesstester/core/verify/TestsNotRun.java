@@ -16,8 +16,8 @@ import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.IMethodCoverage;
 
 /**
- * Finds the methods of test classes that a recorded run never entered. They must not meet the mutants, or a test that the
- * build filters out would be credited with kills. Going by the record suits any filter of any runner.
+ * Finds the methods of test classes that JaCoCo never saw entered. They must not be run against mutants, or a test that
+ * the build filters out would be credited with kills. Using coverage works for any filter of any runner.
  */
 final class TestsNotRun {
     private TestsNotRun() {}

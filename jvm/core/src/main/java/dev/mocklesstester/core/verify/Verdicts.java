@@ -43,7 +43,7 @@ public final class Verdicts {
     /** What the user should be told that concerns no single file. */
     public final Set<String> notes = new LinkedHashSet<>();
 
-    /** Whether the runner's step is over. */
+    /** Whether the build's test runner has run the staged files. After that they may no longer be edited. */
     boolean haveRun;
 
     static Verdicts empty(WorkFolder work) {
@@ -54,7 +54,7 @@ public final class Verdicts {
         return Files.exists(file(work)) ? Json.read(file(work), Verdicts.class).attachedTo(work) : empty(work);
     }
 
-    /** Returns whether some text has yet to come through a round unchanged. */
+    /** Returns whether some file has yet to pass the formatter, the compiler and the style checks unedited. */
     public static boolean needRound(WorkFolder work) {
         if (!Files.exists(file(work))) {
             return false;
@@ -140,19 +140,19 @@ public final class Verdicts {
         return work.verify().resolve("verdicts.json");
     }
 
-    /** The state of one change. */
+    /** How far one change has come in verification. */
     static final class Verdict {
         Skip withheld;
         boolean hasPassed;
-        /** Whether its present text has come through a whole round. */
+        /** Whether the file's present text has passed the formatter, the compiler and the style checks. */
         boolean isChecked;
-        /** Whether it has been edited since the formatter last saw it. */
+        /** Whether the file has been edited since the formatter last saw it. */
         boolean isAmended;
-        /** The tests that were taken out of it, in order, each with the reason. */
+        /** The tests that were taken out of the file, in order, each with the reason. */
         final Map<String, Skip> dropped = new LinkedHashMap<>();
-        /** How long its test class took under the build's runner. */
+        /** How long the test class took under the build's runner. */
         double seconds;
-        /** The hash of its text as the engine staged it, by which {@link Rejections} recognises it. */
+        /** The hash of the file as the engine staged it, by which {@link Rejections} recognises it. */
         String digest;
 
         void noteAmended() {

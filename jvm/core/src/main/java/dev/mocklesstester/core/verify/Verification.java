@@ -46,7 +46,7 @@ public final class Verification {
         }
     }
 
-    /** Takes over what the formatter made of the offered files, and drops what the build's compiler rejects. */
+    /** Copies the formatter's output to the staged files, and drops what the build's compiler rejects. */
     public static void compile(Job job, TestCompiler compiler) {
         Verdicts verdicts = Verdicts.read(job.work());
         Formatting.adopt(job, verdicts);

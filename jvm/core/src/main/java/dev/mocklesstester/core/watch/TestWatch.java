@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 
 /** Puts limits on a run of the build's test runner, through the {@link WatchAgent} in its JVMs. */
 public final class TestWatch {
-    /** However short the run, a test may take this long. */
+    /** The limit for a single test is never lower than this, however small {@code maxMinutes} is. */
     private static final double LEAST_PATIENCE_SECONDS = 60;
 
     /** Beside generated tests, a test may take this many times as long as the slowest class did without them. */
@@ -62,18 +62,14 @@ public final class TestWatch {
                 Deadline.of(job.work()).epochMillis());
     }
 
-    /**
-     * Returns the agent's argument, for every test JVM that a plugin starts. It does nothing outside {@link #during}.
-     */
+    /** Returns the JVM argument that adds the agent to a test JVM. The agent is idle outside {@link #during}. */
     public static String agentArgument(WorkFolder work) {
         Path jar = folderIn(work).resolve("watch.jar");
         Disk.writeAtomically(jar, agentJar());
         return "-javaagent:" + jar + "=" + folderIn(work);
     }
 
-    /**
-     * Runs the tests under the limits. Returns why the run broke down, or which test was stopped, if either happened.
-     */
+    /** Runs the tests under the limits. Returns why the run broke down or which test was stopped, if any. */
     public Optional<String> during(Collection<String> testClasses, Supplier<Optional<String>> run) {
         Path settings = folder.resolve(WatchAgent.SETTINGS);
         Path stopped = folder.resolve(WatchAgent.STOPPED);

@@ -82,9 +82,7 @@ public final class WatchAgent implements Runnable {
         Runtime.getRuntime().halt(1);
     }
 
-    /**
-     * Returns whether other tests are running than before. Between tests, any change of the stacks counts as progress.
-     */
+    /** Returns whether other tests are running than before. Between tests, any new stack counts as progress. */
     private boolean hasProgressed(Map<Thread, StackTraceElement[]> stacks) {
         SortedSet<String> before = running;
         running = new TreeSet<>();
@@ -99,9 +97,7 @@ public final class WatchAgent implements Runnable {
         return isNew;
     }
 
-    /**
-     * Finds the running tests by the reflective call to them, so that a test's server threads do not count as tests.
-     */
+    /** Notes the test on this stack. Off the runner's thread it must be called by reflection, unlike a helper. */
     private void noteTestIn(StackTraceElement[] stack, boolean isRunner) {
         for (int i = stack.length - 2; i >= 0; i--) {
             if (testClasses.contains(stack[i].getClassName())) {

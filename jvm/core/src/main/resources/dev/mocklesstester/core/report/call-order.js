@@ -1,4 +1,4 @@
-// The typestate graph: the states stand on an ellipse, with a new object at the left.
+// Draws the order in which a class's methods may be called. States stand on an ellipse, with a new object at the left.
 
 const EDGE_KINDS = [
   ["required", "Must come first"],

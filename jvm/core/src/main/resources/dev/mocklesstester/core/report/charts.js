@@ -1,4 +1,4 @@
-// Scores as cards and bars, and coverage over time.
+// Draws scores as cards and bars, and coverage over time as a chart.
 
 /** Formats a percentage. It is rounded down as in JaCoCo's reports, so that 100% means all. */
 function percent(part, total, isBound) {

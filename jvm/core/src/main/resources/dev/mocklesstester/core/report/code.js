@@ -33,7 +33,10 @@ function tokenized(source) {
   return lines;
 }
 
-/** `marks` maps a line's number to its `kind`, `badge`, `title` and `notes`. Long stretches without one are folded. */
+/**
+ * Draws a source file. `marks` maps line numbers to a `kind`, `badge`, `title` and `notes`. Long unmarked stretches are
+ * folded.
+ */
 function listing(file, marks = new Map()) {
   const lines = tokenized(file.text);
   const draw = (at) => {

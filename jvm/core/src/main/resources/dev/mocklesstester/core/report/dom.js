@@ -1,6 +1,6 @@
 // Elements are made here and nowhere else. A string child always becomes a text node.
 
-/** `tag` may have classes, as in "td.number". Attributes named on… are listeners. */
+/** Makes an HTML element. `tag` may have classes, as in "td.number". Attributes named on… are listeners. */
 function el(tag, ...content) {
   const [name, ...classes] = tag.split(".");
   return fill(document.createElement(name), classes, content);
