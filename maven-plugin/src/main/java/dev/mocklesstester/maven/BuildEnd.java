@@ -59,7 +59,7 @@ final class BuildEnd {
                 && Objects.equals(declared.getPhase(), execution.getLifecyclePhase());
     }
 
-    /** Returns the state that all modules share. It has only JDK types, as modules may use different class loaders. */
+    /** Returns whether each finished module did work, by id. It has only JDK types, as class loaders may differ. */
     @SuppressWarnings("unchecked")
     private static Map<String, Boolean> arrivals(MavenSession session, MojoExecution execution) {
         SessionData data = session.getRepositorySession().getData();

@@ -50,8 +50,8 @@ final class Compiler implements TestCompiler {
     }
 
     /**
-     * The compiler plugin finds the tests' module descriptor only among the sources that it compiles. Without it, a test
-     * could use a module that the descriptor does not require.
+     * Returns the source roots to compile: the staged files, and any {@code module-info.java} of the tests. Without
+     * that file among the sources, a test could use a module that it does not require.
      */
     private List<String> sourceRoots() {
         List<String> roots = new ArrayList<>(List.of(job.offeredSources().toString()));
@@ -74,14 +74,12 @@ final class Compiler implements TestCompiler {
         List.of(setting.getChildren()).forEach(this::fitExcludedPaths);
     }
 
-    /**
-     * Copies the existing test classes to where the new ones go, since a Java module is patched with only one folder.
-     */
+    /** Copies the existing test classes to where the new ones go, as a Java module is patched with one folder. */
     private void copyExistingTestClasses() {
         Path existing = Path.of(build.project().getBuild().getTestOutputDirectory());
         Path copy = Disk.emptyFolder(work.verifyClasses());
         Disk.filesBelow(existing).forEach(file -> Disk.copy(existing.resolve(file), copy.resolve(file)));
-        // The compiler would take the class of a staged file's earlier version for an up-to-date one.
+        // Delete the old class of each staged file, or the compiler would take it as up to date.
         for (Path source : Disk.filesBelow(job.offeredSources())) {
             Disk.delete(copy.resolve(source.toString().replaceFirst("\\.java$", ".class")));
         }

@@ -38,9 +38,7 @@ public final class GenerateMojo extends ModuleMojo {
         return new Budget(session.getStartTime().toInstant(), modulesLeft, shared(session));
     }
 
-    /**
-     * Returns the build's shared budget from the session's data, which all modules see and which ends with the build.
-     */
+    /** Returns the budget's state from the session's data, which all modules see and which ends with the build. */
     private static Object shared(MavenSession session) {
         SessionData data = session.getRepositorySession().getData();
         data.set(Budget.class.getName(), null, Budget.untouched());

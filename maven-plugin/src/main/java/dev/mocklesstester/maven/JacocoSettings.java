@@ -43,9 +43,7 @@ final class JacocoSettings {
                 : excluded.or(matcher(includes, hasAgent).negate());
     }
 
-    /**
-     * Matches class names as the agent or the report would. Both have these parameters, but read patterns differently.
-     */
+    /** Matches class names against patterns, which JaCoCo's agent and its report read in different ways. */
     private static Predicate<String> matcher(List<String> patterns, boolean hasAgent) {
         Predicate<String> ofReport = JacocoPatterns.ofReport(patterns);
         return hasAgent ? ofReport.or(JacocoPatterns.ofAgent(patterns)) : ofReport;

@@ -15,7 +15,7 @@ import org.apache.maven.model.io.xpp3.MavenXpp3Writer;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.settings.Settings;
 
-/** Tells what a Maven build's own files state from what the build is given from outside. */
+/** Collects a Maven build's POMs and settings files, and the values from outside them, which may be secrets. */
 final class MavenInputs {
     private MavenInputs() {}
 

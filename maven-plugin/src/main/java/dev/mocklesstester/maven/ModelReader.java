@@ -178,8 +178,7 @@ final class ModelReader {
         boolean promotes =
                 !surefire.text("promoteUserPropertiesToSystemProperties").equals(Optional.of("false"));
         build.session().getUserProperties().forEach((key, value) -> {
-            // Surefire passes -D properties to the tests. Leave out ours, which would only make the baseline look
-            // stale.
+            // Surefire passes -D properties to tests. Leave out ours, or each new option would void the baseline.
             if (promotes && !key.toString().startsWith(Options.PREFIX)) {
                 jvm.systemProperties.put(key.toString(), value.toString());
             }
@@ -207,7 +206,7 @@ final class ModelReader {
         return properties;
     }
 
-    /** Returns the frameworks that Surefire's provider runs, be that one among its dependencies or the one it picks. */
+    /** Returns the frameworks that Surefire runs, with a provider that the POM names or with the one that it picks. */
     private Set<Framework> runnable(Map<String, String> libraries) {
         Set<String> all = new TreeSet<>(libraries.keySet());
         surefire.plugin().getDependencies().forEach(added -> all.add(added.getGroupId() + ":" + added.getArtifactId()));

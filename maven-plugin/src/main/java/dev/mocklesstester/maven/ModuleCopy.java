@@ -21,7 +21,7 @@ import org.apache.maven.model.Build;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** Points a style plugin at a folder that is laid out like the module, but holds only the offered files. */
+/** Points a style plugin at a folder that is laid out like the module, but holds only copies of the staged files. */
 final class ModuleCopy {
     /** The parameters by which any {@link StyleTool} is given folders. */
     private static final List<String> FOLDERS = List.of(
@@ -203,9 +203,7 @@ final class ModuleCopy {
         return element;
     }
 
-    /**
-     * Removes and returns the source roots. It uses Maven's method where there is one, as newer Mavens warn otherwise.
-     */
+    /** Removes and returns the source roots, by Maven's own method if it has one, as it warns otherwise. */
     private static List<String> removeAll(MavenProject clone, List<String> roots, String method) {
         List<String> removed = List.copyOf(roots);
         try {

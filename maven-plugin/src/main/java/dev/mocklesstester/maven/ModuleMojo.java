@@ -64,7 +64,7 @@ abstract class ModuleMojo extends OptionParameters {
         return false;
     }
 
-    /** Is called after {@link #run}, and also for a module that is skipped. */
+    /** Lets a goal do last work in a module, after {@link #run} or after the module was skipped. */
     void leave(MavenSession session, MavenProject module, Supplier<ModuleBuild> build) {}
 
     @Override

@@ -6,7 +6,7 @@ import org.codehaus.plexus.configuration.PlexusConfiguration;
 
 /**
  * Tells Maven and IDEs which elements the plugin's configuration may have. {@link PomOptions} reads their values, and
- * the core's option table gives them their meaning; a test keeps this list equal to that table.
+ * {@code dev.mocklesstester.core.options.Option} defines them; a test keeps the two lists equal.
  */
 abstract class OptionParameters extends AbstractMojo {
     @Parameter

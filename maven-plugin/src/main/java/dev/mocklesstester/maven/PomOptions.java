@@ -42,9 +42,7 @@ final class PomOptions {
                 .orElse(running);
     }
 
-    /**
-     * Turns a configuration into options. Nested elements give dotted names, and a list's items are joined by commas.
-     */
+    /** Turns a configuration into options. Nested elements give dotted names, and commas join a list's items. */
     static Map<String, String> flatten(Xpp3Dom configuration, String prefix) {
         Map<String, String> texts = new TreeMap<>();
         for (Xpp3Dom element : configuration == null ? new Xpp3Dom[0] : configuration.getChildren()) {

@@ -56,7 +56,7 @@ final class StylePlugins {
                 return false;
             }
             copy.confine(use.tool, settings);
-            // Allow no violation, as the allowance is for the project's own, and have each one printed with its line.
+            // Allow no violation, as the POM's limit is for the project's own files, and print each with its line.
             settings.set("maxAllowedViolations", 0)
                     .set("numUnapprovedLicenses", 0)
                     .set("logViolationsToConsole", true)

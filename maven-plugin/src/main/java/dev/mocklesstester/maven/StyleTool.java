@@ -71,9 +71,7 @@ enum StyleTool {
         return uses;
     }
 
-    /**
-     * Returns true for the tools whose rules exclude files by absolute path, since they often exclude the build folder.
-     */
+    /** Returns true for the tools that exclude files by absolute path, which often covers the build folder. */
     boolean needsCopyOutsideBuildFolder() {
         return this == CHECKSTYLE || this == PMD || this == CPD;
     }
@@ -83,9 +81,7 @@ enum StyleTool {
         return this == RAT || this == LICENSE;
     }
 
-    /**
-     * Returns the suffix that selects each execution: {@code @id}, or an empty one for a goal that has no execution.
-     */
+    /** Returns a goal suffix for each execution of this tool: {@code @id}, or "" to run without an execution. */
     private List<String> executionsIn(MavenProject project, Plugin plugin) {
         boolean isDeclared = project.getPlugin(key) != null;
         List<String> bound = new ArrayList<>();

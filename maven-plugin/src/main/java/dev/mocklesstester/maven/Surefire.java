@@ -207,9 +207,7 @@ final class Surefire implements TestRunner {
         List.of(setting.getChildren()).forEach(Surefire::switchOffJupiterInParallel);
     }
 
-    /**
-     * Returns the run orders to try. Surefire takes no explicit order, but these two put each class after each other.
-     */
+    /** Returns values of {@code runOrder} that put each class after every other. Surefire takes no explicit order. */
     static List<String> orders(Set<String> generated, Set<String> existing) {
         if (generated.size() + existing.size() < 2) {
             return List.of("alphabetical");
