@@ -5,7 +5,7 @@ import org.gradle.api.DefaultTask;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 
-/** Ends the same chain as {@link GenerateTask}, whose first step then joins the shards in place of a search. */
+/** The last step of {@code mocklessAggregate}. It shares {@link GenerateTask}'s steps, with shards for the search. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class AggregateTask extends DefaultTask implements Step {
     @TaskAction

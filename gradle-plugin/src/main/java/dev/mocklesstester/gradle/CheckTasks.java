@@ -84,9 +84,7 @@ final class CheckTasks {
         analyse(to, to.getReports().getXml(), complaint, from.getMaxFailures().get(), Integer.MAX_VALUE);
     }
 
-    /**
-     * Sets up Checkstyle or PMD. Their reports are read, since they finish only after the task's action has returned.
-     */
+    /** Sets up Checkstyle or PMD. The result comes from the XML report, as they outlast the task's action. */
     private void analyse(SourceTask task, SingleFileReport xml, File complaint, int maxErrors, int maxWarnings) {
         if (isOfOffered) {
             tasks.offerTo(task, (SourceTask) original);
@@ -100,7 +98,7 @@ final class CheckTasks {
         task.doLast(new Weighing(report, complaint, allowance(maxErrors), allowance(maxWarnings)));
     }
 
-    /** Returns how many violations to allow. The project's allowance is for its own files, so ours get none. */
+    /** Returns how many violations to allow. A limit that the project sets is for its own files, so ours get 0. */
     private int allowance(int stated) {
         return isOfOffered && stated != Integer.MAX_VALUE ? 0 : stated;
     }

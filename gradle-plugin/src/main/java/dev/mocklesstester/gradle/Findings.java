@@ -30,7 +30,7 @@ final class Findings {
         return folder(work).resolve("project").resolve(check).toFile();
     }
 
-    /** The file that exists if Spotless checks only the files that have changed. */
+    /** The file that exists if Spotless has {@code ratchetFrom} set, and so checks only files that have changed. */
     static File ofRatchet(WorkFolder work) {
         return folder(work).resolve(RATCHET).toFile();
     }

@@ -76,13 +76,11 @@ final class FormatTasks {
         TaskProvider<?> apply = project.getTasks().named(name);
         apply.configure(task -> TaskCopies.recordFailure(task, complaint));
         tasks.append(apply);
-        // The format gets its steps only when the project's own task is configured, which must come before ours is.
+        // Configure spotlessJava before our copy, since Spotless sets up its formatting steps only then.
         tasks.beforeConfiguring(() -> project.getTasks().getByName(SPOTLESS_JAVA));
     }
 
-    /**
-     * Points the copy at the offered files. A failure must fail the build, or it would format the project's own files.
-     */
+    /** Points Spotless's task at the offered files. Errors must not be caught, or it would format the user's files. */
     private static void retarget(TaskCopies tasks, Task helper, boolean hasRatchet) {
         Object offered = tasks.project.fileTree(tasks.work.verifySources().toFile());
         TaskCopies.call(helper, "setTarget", Iterable.class, offered);

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Tells what a Gradle build's own files state from what the build is given from outside. */
+/** Collects a Gradle build's scripts, and the values from outside them, which may be secrets. */
 final class GradleInputs {
     private static final String PROPERTIES = "gradle.properties";
     private static final Pattern SCRIPT = Pattern.compile(".*\\.gradle(\\.kts)?|gradle\\.properties");

@@ -7,7 +7,7 @@ import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Nested;
 
-/** The {@code mockless} block. The core's option table gives the meanings; a test keeps this list equal to it. */
+/** The {@code mockless} block, with one property for each option. The task {@code mocklessHelp} explains them. */
 public interface MocklessExtension {
     ListProperty<String> getClasses();
 

@@ -17,8 +17,8 @@ import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.TaskProvider;
 
 /**
- * Adds {@code mocklessGenerate}, {@code mocklessInspect} and {@code mocklessHelp}. A task cannot call another, so
- * generating is a chain of tasks, one for each of the core's steps, of which {@code mocklessGenerate} is the last.
+ * Adds the {@code mockless} block and tasks. A task cannot call another, so generating is a chain of tasks, one for
+ * each step in {@code dev.mocklesstester.core.run.Steps}, of which {@code mocklessGenerate} is the last.
  */
 public final class MocklessPlugin implements Plugin<Project> {
     private static final String GROUP = "mockless";
@@ -57,8 +57,7 @@ public final class MocklessPlugin implements Plugin<Project> {
                 describe(task, "Joins the results of the shards, verifies them together and writes the tests.");
                 Step.wire(task);
             });
-            // Register the steps after evaluation, so that they copy the test task with the user's settings applied
-            // once.
+            // Wait for the build script to finish, since the steps copy the settings of its test task.
             project.afterEvaluate(evaluated -> registerSteps(project, extension, generate, aggregate));
         });
     }

@@ -17,8 +17,8 @@ import org.gradle.api.services.BuildServiceParameters;
 import org.gradle.api.tasks.Internal;
 
 /**
- * Holds the projects' locks from a goal's first task on, since a run spans several tasks. It releases them when the build
- * ends, since the daemon lives on. Like {@link SearchTurns}, it is reached only through JDK types.
+ * Holds each project's {@link ModuleLock} across the tasks of a run, and releases it when the build ends, since the
+ * daemon lives on. Projects may load the plugin in different class loaders, so they use it through JDK types.
  */
 public abstract class ModuleLocks
         implements BuildService<BuildServiceParameters.None>, Supplier<Map<Path, Runnable>>, AutoCloseable {

@@ -57,9 +57,7 @@ final class Participants {
                 .collect(Collectors.toList()));
     }
 
-    /**
-     * Holds one list of projects for each task name. Like {@link SearchTurns}, it is reached only through JDK types.
-     */
+    /** Holds one list of projects for each task name, in JDK types, as projects may use different class loaders. */
     public abstract static class Lists
             implements BuildService<BuildServiceParameters.None>, Supplier<Map<String, Map<String, List<File>>>> {
         private final Map<String, Map<String, List<File>>> byTask = new ConcurrentHashMap<>();

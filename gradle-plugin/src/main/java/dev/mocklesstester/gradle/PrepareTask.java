@@ -19,7 +19,7 @@ public abstract class PrepareTask extends ModelTask implements JacocoScope, Modu
 
     @TaskAction
     public void prepare() {
-        // The service is made on first use, and that starts the build's clock.
+        // Create SearchTurns now, since maxMinutes is counted from its creation.
         getTurns().get();
         ModuleLocks.begin(this, job -> {
             JacocoScope.applyTo(this, job);

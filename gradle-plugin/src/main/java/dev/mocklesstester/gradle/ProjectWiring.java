@@ -163,7 +163,7 @@ final class ProjectWiring {
         copyTestSettings(task, Optional.empty());
     }
 
-    /** Puts the staged classes first, and all tests into one JVM, so that it shows if ours disturb the others. */
+    /** Puts the staged classes first on the classpath, and all tests in one JVM to show if ours disturb others. */
     void copyTestSettingsForStagedClasses(VerifyTask task, boolean usesTestClasses) {
         File staged = Step.workFolder(task).verifyClasses().toFile();
         if (usesTestClasses) {

@@ -48,7 +48,7 @@ public final class RefreshTasks {
                         tasks.named(tests.getCompileJavaTaskName()).configure(task -> task.mustRunAfter(refresh)));
     }
 
-    /** Has the engine stage the new files. */
+    /** The first step. It has the engine write the refreshed files to the work folder. */
     @UntrackedTask(because = "its results belong to one run")
     public abstract static class Stage extends ModelTask implements ModuleLocks.User {
         @TaskAction

@@ -86,7 +86,7 @@ public abstract class ReportTask extends DefaultTask {
         }
     }
 
-    /** Counts the projects that are done. Like {@link SearchTurns}, it is reached only through JDK types. */
+    /** Counts the projects that are done. It is an {@link IntSupplier}, as they may use different class loaders. */
     public abstract static class Arrivals implements BuildService<BuildServiceParameters.None>, IntSupplier {
         private final AtomicInteger count = new AtomicInteger();
 

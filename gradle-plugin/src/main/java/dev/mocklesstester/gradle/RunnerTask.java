@@ -32,10 +32,10 @@ import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
 import org.gradle.api.tasks.testing.testng.TestNGOptions;
 import org.gradle.work.DisableCachingByDefault;
 
-/** A {@code Test} task that runs as often as the core asks, each time on the classes that it names. */
+/** A copy of the project's {@code Test} task that serves as a {@link TestRunner}, and may run many times. */
 @DisableCachingByDefault(because = "its results belong to one run")
 public abstract class RunnerTask extends Test implements Step {
-    /** The top-level classes to run, in their order, and those of them that are staged. Null to run all. */
+    /** The top-level classes to run, in their order, or null to run all. */
     private transient List<String> order;
 
     private transient Set<String> staged;
@@ -44,7 +44,7 @@ public abstract class RunnerTask extends Test implements Step {
 
     abstract void step(Job job, TestRunner runner);
 
-    /** The variables to add when the task runs. Any earlier, the configuration cache would store them all, keys too. */
+    /** The variables to add when the task runs. Setting them earlier would cache the whole environment, keys too. */
     @Internal
     public abstract MapProperty<String, String> getAddedEnvironment();
 

@@ -9,7 +9,7 @@ import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 
-/** Has the engine stage tests. */
+/** Has the engine generate tests into the work folder. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class SearchTask extends DefaultTask implements Step {
     @Internal
@@ -19,7 +19,7 @@ public abstract class SearchTask extends DefaultTask implements Step {
     @Internal
     public abstract Property<Integer> getModules();
 
-    /** Whether the shards have done the searching. */
+    /** Whether the build runs {@code mocklessAggregate}, which takes its tests from the shards and does not search. */
     @Internal
     public abstract Property<Boolean> getAggregates();
 

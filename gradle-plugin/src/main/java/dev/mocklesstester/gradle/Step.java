@@ -11,7 +11,7 @@ import org.gradle.api.Task;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.tasks.Internal;
 
-/** A task that is one of the core's steps. It is an interface because some of them extend Gradle's own task types. */
+/** A task that is one step of a goal. It is an interface because some steps extend Gradle's own task types. */
 public interface Step extends Task {
     @Internal
     DirectoryProperty getBuildDirectory();

@@ -53,17 +53,14 @@ final class TaskCopies {
         chain.add(task);
     }
 
-    /**
-     * Runs this work when the next appended task is configured, which Gradle does before it configures earlier ones.
-     */
+    /** Runs this work when the next appended task is configured, which Gradle does before earlier ones. */
     void beforeConfiguring(Runnable work) {
         preparation = work;
     }
 
     <T extends Task> void register(String name, Class<T> type, Action<? super T> configuration) {
         append(project.getTasks().register(name, type, task -> {
-            // Do not track state, or Gradle would take the offered files for a formatter's stale output and delete
-            // them.
+            // With tracking, Gradle would delete the offered files as a formatter's stale output.
             task.doNotTrackState("its results belong to one run");
             configuration.execute(task);
         }));
@@ -79,7 +76,7 @@ final class TaskCopies {
         return task.getClass().getSuperclass().asSubclass(Task.class);
     }
 
-    /** Gives a copy the offered files in place of the tests, with the same patterns. */
+    /** Points a task's copy at the staged files in place of the project's tests, with the same patterns. */
     void offerTo(SourceTask copy, SourceTask original) {
         Path projectDir = project.getProjectDir().toPath();
         List<File> roots = new ArrayList<>();

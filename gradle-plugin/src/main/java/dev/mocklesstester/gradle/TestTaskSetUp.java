@@ -31,7 +31,7 @@ final class TestTaskSetUp {
         this.jacoco = original.getExtensions().findByType(JacocoTaskExtension.class);
     }
 
-    /** @param unwanted a task that must not run, so that any which needs it is left out */
+    /** @param unwanted a task that must not run; dependencies and finalizers that need it are not copied */
     static void copy(Test from, RunnerTask to, Optional<Task> unwanted) {
         Predicate<Task> barred =
                 task -> task instanceof Test || task instanceof JacocoReportBase || unwanted.equals(Optional.of(task));
