@@ -2,7 +2,9 @@ package dev.mocklesstester.core.io;
 
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitOption;
@@ -15,6 +17,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +35,29 @@ public final class Disk {
         } catch (IOException e) {
             throw MocklessException.io("read " + file, e);
         }
+    }
+
+    /** Reads a file as UTF-8. Unlike {@code Files.readString}, it accepts malformed bytes. */
+    public static String readText(Path file) {
+        return new String(read(file), StandardCharsets.UTF_8);
+    }
+
+    /** Reads a properties file. A missing one counts as empty. */
+    public static Properties readProperties(Path file) {
+        Properties properties = new Properties();
+        if (Files.isRegularFile(file)) {
+            try (InputStream in = Files.newInputStream(file)) {
+                properties.load(in);
+            } catch (IOException e) {
+                throw MocklessException.io("read " + file, e);
+            }
+        }
+        return properties;
+    }
+
+    /** Writes a file atomically, as UTF-8. */
+    public static void writeText(Path file, String text) {
+        writeAtomically(file, text.getBytes(StandardCharsets.UTF_8));
     }
 
     /**

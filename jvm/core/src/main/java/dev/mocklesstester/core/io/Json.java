@@ -10,7 +10,6 @@ import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
 import java.io.IOException;
 import java.lang.reflect.Type;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -57,7 +56,7 @@ public final class Json {
     }
 
     public static void write(Path file, Object value) {
-        Disk.writeAtomically(file, (GSON.toJson(value) + "\n").getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(file, GSON.toJson(value) + "\n");
     }
 
     /** Names a constant as the engine and the reports do: in lower case, with hyphens. */

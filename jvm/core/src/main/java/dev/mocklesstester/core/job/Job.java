@@ -4,12 +4,14 @@ import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.io.ClassFiles;
 import dev.mocklesstester.core.io.Digest;
+import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.SourcesJars;
 import java.io.File;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,6 +134,11 @@ public final class Job {
                 .map(path -> project().baseDir.resolve(path).normalize());
     }
 
+    /** Reads a source file in the module's encoding. */
+    public String readSource(Path file) {
+        return new String(Disk.read(file), Charset.forName(project().encoding));
+    }
+
     public Path outputDir() {
         return path(Option.OUTPUT_DIR).orElseGet(() -> project().testSourceRoots.get(0));
     }
@@ -143,20 +150,11 @@ public final class Job {
 
     /** Returns the state folder. The whole build has one, so a relative path is resolved against the build's root. */
     public Path stateDir() {
-        return saved.buildRoot
-                .resolve(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")))
-                .normalize();
-    }
-
-    /** The module's own place within one of the folders of the state folder, such as {@code baseline}. */
-    public Path moduleState(String folder) {
-        return stateDir().resolve(folder).resolve(moduleId());
+        return belowRoot(options().find(Option.STATE_DIR).orElse(Path.of(".mocklesstester")));
     }
 
     public Optional<Path> shardDir() {
-        return options()
-                .find(Option.SHARD_DIR)
-                .map(path -> saved.buildRoot.resolve(path).normalize());
+        return options().find(Option.SHARD_DIR).map(this::belowRoot);
     }
 
     /** A file name for the module that is the same in every checkout, whatever the top folder is called. */
@@ -169,9 +167,11 @@ public final class Job {
     }
 
     public Optional<Path> promptDir() {
-        return options()
-                .find(Option.PROMPT_DIR)
-                .map(path -> saved.buildRoot.resolve(path).normalize());
+        return options().find(Option.PROMPT_DIR).map(this::belowRoot);
+    }
+
+    private Path belowRoot(Path path) {
+        return saved.buildRoot.resolve(path).normalize();
     }
 
     public Path buildRoot() {

@@ -44,7 +44,7 @@ public final class StateFolder {
             discardValues(folder);
             console.info("Discarded the stored results of the last version, which may hold values of variables and"
                     + " properties. Each class is searched again; its tests and the history stay.");
-            Disk.writeAtomically(marker, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
+            Disk.writeText(marker, FORMAT + "\n");
         } else if (!format.equals(FORMAT)) {
             if (format.matches("mocklesstester state \\d+")) {
                 throw new MocklessException("The state folder " + folder + " has the format '" + format
@@ -59,10 +59,10 @@ public final class StateFolder {
             if (!text(marker).equals(FORMAT) && Files.exists(marker)) {
                 console.warn(Store.setAsideDamaged(marker));
             }
-            Disk.writeAtomically(marker, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
+            Disk.writeText(marker, FORMAT + "\n");
         }
         if (!text(folder.resolve(".gitignore")).startsWith(IGNORE_ALL)) {
-            Disk.writeAtomically(folder.resolve(".gitignore"), (IGNORE_ALL + "\n").getBytes(StandardCharsets.UTF_8));
+            Disk.writeText(folder.resolve(".gitignore"), IGNORE_ALL + "\n");
         }
     }
 
@@ -94,6 +94,6 @@ public final class StateFolder {
     }
 
     private static String text(Path file) {
-        return Files.isRegularFile(file) ? new String(Disk.read(file), StandardCharsets.UTF_8).strip() : "";
+        return Files.isRegularFile(file) ? Disk.readText(file).strip() : "";
     }
 }

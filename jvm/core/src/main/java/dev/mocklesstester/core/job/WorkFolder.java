@@ -114,11 +114,6 @@ public final class WorkFolder {
         return verify().resolve("test-classes");
     }
 
-    /** Deletes the copied test classes. They include resources that git ignores, and CI may upload the work folder. */
-    public void discardVerifyClasses() {
-        Disk.delete(verifyClasses());
-    }
-
     public Path report() {
         return root.resolve("report.json");
     }

@@ -1,6 +1,8 @@
 package dev.mocklesstester.core.options;
 
 import dev.mocklesstester.core.BuildTool;
+import java.util.function.BiConsumer;
+import org.apache.commons.text.CaseUtils;
 import org.apache.commons.text.WordUtils;
 
 /** Prints the table of options, for the help goal and for the manual. */
@@ -14,30 +16,23 @@ public final class Manual {
         StringBuilder text = new StringBuilder(
                 "MocklessTester writes JUnit tests that run a class against its real collaborators.\n\n");
         text.append(maven ? "Goals\n" : "Tasks\n");
-        entry(text, maven ? "generate" : "mocklessGenerate", "Writes tests. Compiles what it needs first.");
-        entry(
-                text,
-                maven ? "inspect" : "mocklessInspect",
+        BiConsumer<String, String> goal =
+                (name, body) -> entry(text, maven ? name : CaseUtils.toCamelCase("mockless-" + name, false, '-'), body);
+        goal.accept("generate", "Writes tests. Compiles what it needs first.");
+        goal.accept(
+                "inspect",
                 "Shows what is known about the classes in {option:classes}: ways to build them, usages, call order.");
-        entry(
-                text,
-                maven ? "analyze-tests" : "mocklessAnalyzeTests",
+        goal.accept(
+                "analyze-tests",
                 "Measures the existing and the generated tests, and lists those that assert nothing or mock what can be"
                         + " built.");
-        entry(
-                text,
-                maven ? "contracts" : "mocklessContracts",
+        goal.accept(
+                "contracts",
                 "Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for"
                         + " each.");
-        entry(
-                text,
-                maven ? "refresh" : "mocklessRefresh",
-                "Brings the generated tests up to date with changed code. They need not compile first.");
-        entry(
-                text,
-                maven ? "aggregate" : "mocklessAggregate",
-                "Joins the results of the shards, verifies them together and writes the tests.");
-        entry(text, maven ? "help" : "mocklessHelp", "Shows this text.");
+        goal.accept("refresh", "Brings the generated tests up to date with changed code. They need not compile first.");
+        goal.accept("aggregate", "Joins the results of the shards, verifies them together and writes the tests.");
+        goal.accept("help", "Shows this text.");
         text.append("\nOptions, as {option:NAME=VALUE} or in ")
                 .append(maven ? "the plugin's <configuration>\n" : "the mockless { } block\n");
         for (Option<?> option : Option.all()) {

@@ -246,21 +246,17 @@ public final class Option<T> {
         this.defaultText = defaultText;
         this.defaultDescription = defaultDescription;
         this.meaning = meaning;
+        ALL.add(this);
     }
 
     private static <T> Option<T> fixed(String name, Kind<T> kind, String defaultText, String meaning) {
         String described = defaultText.isEmpty() ? "none" : "`" + defaultText + "`";
-        return listed(new Option<>(name, kind, defaultText, described, meaning));
+        return new Option<>(name, kind, defaultText, described, meaning);
     }
 
     /** Declares an option whose default is absent, or depends on the project or the machine. */
     private static <T> Option<T> derived(String name, Kind<T> kind, String defaultDescription, String meaning) {
-        return listed(new Option<>(name, kind, null, defaultDescription, meaning));
-    }
-
-    private static <T> Option<T> listed(Option<T> option) {
-        ALL.add(option);
-        return option;
+        return new Option<>(name, kind, null, defaultDescription, meaning);
     }
 
     public static List<Option<?>> all() {

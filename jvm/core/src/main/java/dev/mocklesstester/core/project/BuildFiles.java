@@ -48,7 +48,7 @@ public final class BuildFiles {
         List<String> texts = new ArrayList<>();
         for (Path file : present) {
             if (!ignored.contains(file)) {
-                texts.add(new String(Disk.read(file), StandardCharsets.UTF_8));
+                texts.add(Disk.readText(file));
             }
         }
         return texts;

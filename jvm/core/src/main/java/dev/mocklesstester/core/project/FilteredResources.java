@@ -2,7 +2,6 @@ package dev.mocklesstester.core.project;
 
 import dev.mocklesstester.core.io.Disk;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ final class FilteredResources {
                 if (name.toString().endsWith(".class") || file.toFile().length() > MOST_BYTES) {
                     continue;
                 }
-                String output = text(file);
+                String output = Disk.readText(file);
                 List<String> sources = texts(sourceFolders.stream().map(it -> it.resolve(name)));
                 boolean isFromOutside;
                 if (sources.isEmpty()) {
@@ -85,10 +84,6 @@ final class FilteredResources {
     }
 
     private static List<String> texts(Stream<Path> files) {
-        return files.filter(Files::isRegularFile).map(FilteredResources::text).collect(Collectors.toList());
-    }
-
-    private static String text(Path file) {
-        return new String(Disk.read(file), StandardCharsets.UTF_8);
+        return files.filter(Files::isRegularFile).map(Disk::readText).collect(Collectors.toList());
     }
 }

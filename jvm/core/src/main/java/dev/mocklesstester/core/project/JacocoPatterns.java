@@ -3,6 +3,7 @@ package dev.mocklesstester.core.project;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jacoco.core.runtime.WildcardMatcher;
 
 /** The patterns with which a project tells JaCoCo's agent and its report which classes to measure. */
@@ -17,11 +18,8 @@ public final class JacocoPatterns {
 
     /** Matches classes as JaCoCo's report goal does: by Ant patterns over the paths of their class files. */
     public static Predicate<String> ofReport(List<String> patterns) {
-        Predicate<String> any = path -> false;
-        for (String pattern : patterns) {
-            any = any.or(Pattern.compile(regexOf(pattern)).asMatchPredicate());
-        }
-        Predicate<String> paths = any;
+        String anyOf = patterns.stream().map(JacocoPatterns::regexOf).collect(Collectors.joining("|"));
+        Predicate<String> paths = Pattern.compile(anyOf).asMatchPredicate();
         return binaryName -> paths.test(binaryName.replace('.', '/') + ".class");
     }
 

@@ -3,7 +3,6 @@ package dev.mocklesstester.core.project;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.options.Options;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +83,7 @@ public final class OutsideValues {
         OutsideValues all = new OutsideValues(files);
         all.values.addAll(values);
         for (Path file : BuildFiles.ignoredAmong(nearby, buildRoot)) {
-            SETTING.matcher(new String(Disk.read(file), StandardCharsets.UTF_8))
+            SETTING.matcher(Disk.readText(file))
                     .results()
                     .forEach(setting ->
                             all.values.add(Map.entry("a setting in " + file.getFileName(), setting.group(1))));

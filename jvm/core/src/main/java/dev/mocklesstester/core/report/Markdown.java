@@ -12,7 +12,6 @@ import dev.mocklesstester.core.engine.Ratio;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.report.Coverage.Figures;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,7 +47,7 @@ final class Markdown {
         markdown.classes();
         markdown.skips();
         markdown.closing();
-        Disk.writeAtomically(file, (String.join("\n\n", markdown.blocks) + "\n").getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(file, String.join("\n\n", markdown.blocks) + "\n");
     }
 
     private void heading() {

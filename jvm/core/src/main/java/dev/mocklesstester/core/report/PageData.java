@@ -14,7 +14,6 @@ import dev.mocklesstester.core.options.Option;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +62,7 @@ final class PageData {
                 .toJsonTree(report);
         String text = "<div class=\"module-data\" data-bundle-size=\"" + CLASSES_IN_BUNDLE + "\" hidden>\n"
                 + Page.element(lists) + bundles + "</div>\n";
-        Disk.writeAtomically(file, text.getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(file, text);
     }
 
     private Details details(ClassReport entry) {
@@ -120,7 +119,7 @@ final class PageData {
         }
         JsonObject listing = new JsonObject();
         listing.addProperty("path", job.display(file));
-        listing.addProperty("text", new String(Disk.read(file), Charset.forName(job.project().encoding)));
+        listing.addProperty("text", job.readSource(file));
         return listing;
     }
 

@@ -17,7 +17,6 @@ import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.SkipCode;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.verify.Verdicts;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,9 +60,7 @@ public final class RefreshReport {
                 0,
                 "## MocklessTester refresh of " + code(job.project().name) + "\n\n"
                         + prose(job.tool().spell(outcome)));
-        Disk.writeAtomically(
-                folder.resolve("summary.md"),
-                (String.join("\n", report.markdown) + "\n").getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(folder.resolve("summary.md"), String.join("\n", report.markdown) + "\n");
         if (job.options().get(Option.DRY_RUN) && report.count(Action.KEEP) < result.files.size()) {
             Path patch = folder.resolve("tests.patch");
             Patch.write(patch, job.buildRoot(), verdicts.verified());
@@ -158,13 +155,11 @@ public final class RefreshReport {
                 + Wording.count(files.stream().mapToInt(file -> file.tests).sum(), "generated test") + " in "
                 + Wording.count(files.size(), "file") + ".");
         if (count(Action.KEEP) < files.size()) {
-            sentences.add((job.options().get(Option.DRY_RUN) ? "Dry run: would change " : "Changed ")
-                    + Wording.count(count(Action.WRITE), "file")
-                    + (count(Action.DELETE) == 0
-                            ? ""
-                            : (job.options().get(Option.DRY_RUN) ? " and delete " : " and deleted ")
-                                    + count(Action.DELETE))
-                    + ".");
+            boolean isDryRun = job.options().get(Option.DRY_RUN);
+            String changed =
+                    (isDryRun ? "Dry run: would change " : "Changed ") + Wording.count(count(Action.WRITE), "file");
+            String deleted = (isDryRun ? " and delete " : " and deleted ") + count(Action.DELETE);
+            sentences.add(changed + (count(Action.DELETE) == 0 ? "" : deleted) + ".");
         } else if (failing + open + broken == 0) {
             sentences.add("All are up to date.");
         }

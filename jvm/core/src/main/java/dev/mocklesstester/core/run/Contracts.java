@@ -13,7 +13,6 @@ import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.job.Spending;
 import dev.mocklesstester.core.job.StateFolder;
-import dev.mocklesstester.core.job.TimeShare;
 import dev.mocklesstester.core.options.Option;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,15 +32,13 @@ public final class Contracts {
             Disk.delete(job.work().modelCalls());
             Engine.prepare(job);
             if (Preflight.findsClasses(job)) {
-                budget.get().inTurn(job, new long[2], (time, spending) -> search(job, time, spending));
+                budget.get().inTurn(job, new long[2], (time, spending) -> {
+                    Engine.run(job, Request.contracts(job, time, spending));
+                    Spending.settle(job);
+                });
                 report(job, job.work().findings());
             }
         });
-    }
-
-    private static void search(Job job, TimeShare time, Spending spending) {
-        Engine.run(job, Request.contracts(job, time, spending));
-        Spending.settle(job);
     }
 
     private static void report(Job job, Path folder) {

@@ -10,9 +10,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.Secrets;
 import dev.mocklesstester.core.project.TestSources;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +38,7 @@ final class LeakedValues {
         roots.add(job.outputDir());
         for (Path root : roots) {
             for (Path file : Disk.filesBelow(root)) {
-                String text = file.toString().endsWith(".java") ? text(root.resolve(file)) : "";
+                String text = file.toString().endsWith(".java") ? job.readSource(root.resolve(file)) : "";
                 if (!text.isEmpty() && TestSources.holdsGeneratedCode(root.resolve(file), text)) {
                     generated.put(ClassFiles.nameOf(Path.of(file.toString().replaceFirst("java$", "class"))), text);
                 }
@@ -110,19 +108,13 @@ final class LeakedValues {
     /** Drops the values that the main sources also contain, since a variable may be set to an ordinary word. */
     private Secrets notInSources(Secrets found) {
         Secrets rest = found;
-        List<Path> files = new ArrayList<>();
-        if (!found.isEmpty()) {
-            job.project().sourceRoots.stream()
-                    .filter(root -> !job.project().generatedSourceRoots.contains(root))
-                    .forEach(root -> Disk.filesBelow(root).forEach(file -> files.add(root.resolve(file))));
-        }
-        for (Path file : files) {
-            rest = rest.notStatedIn(text(file));
+        for (Path root : job.project().sourceRoots) {
+            if (!found.isEmpty() && !job.project().generatedSourceRoots.contains(root)) {
+                for (Path file : Disk.filesBelow(root)) {
+                    rest = rest.notStatedIn(job.readSource(root.resolve(file)));
+                }
+            }
         }
         return rest;
-    }
-
-    private String text(Path file) {
-        return new String(Disk.read(file), Charset.forName(job.project().encoding));
     }
 }

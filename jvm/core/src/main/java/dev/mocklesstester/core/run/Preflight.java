@@ -22,12 +22,11 @@ final class Preflight {
 
     static void checkBuild(Job job) {
         checkJdk(job);
-        job.path(Option.BASELINE_EXEC)
-                .filter(file -> !Files.isRegularFile(file))
-                .ifPresent(file -> {
-                    throw new MocklessException("{option:baselineExec} names " + file + ", which is not a file."
-                            + " Run the tests with JaCoCo first, or remove the option to have them run now.");
-                });
+        Path exec = job.path(Option.BASELINE_EXEC).orElse(null);
+        if (exec != null && !Files.isRegularFile(exec)) {
+            throw new MocklessException("{option:baselineExec} names " + exec + ", which is not a file."
+                    + " Run the tests with JaCoCo first, or remove the option to have them run now.");
+        }
         if (!job.project().testSourceRoots.contains(job.outputDir())) {
             job.console()
                     .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
@@ -45,20 +44,18 @@ final class Preflight {
             throw new MocklessException("{option:llm.serverId} names a server in Maven's settings.xml, which Gradle"
                     + " does not read. Put the key into a variable, and name that in {option:llm.apiKeyEnv}.");
         }
-        job.options()
-                .find(Option.API_KEY_ENV)
-                .filter(name -> job.key().isEmpty())
-                .ifPresent(name -> {
-                    // Do not print a value that does not look like a variable's name, since it may be the key itself.
-                    String variable = name.matches("[A-Z0-9_]+") ? name : "a variable";
-                    throw new MocklessException(
-                            "{option:llm.apiKeyEnv} names " + variable + ", which is not set or is empty."
-                                    + " Put the key into it, or pass {option:engine=search} to do without the model.");
-                });
-        job.promptDir().filter(folder -> !Files.isDirectory(folder)).ifPresent(folder -> {
+        String name = job.options().find(Option.API_KEY_ENV).orElse(null);
+        if (name != null && job.key().isEmpty()) {
+            // Do not print a value that does not look like a variable's name, since it may be the key itself.
+            String variable = name.matches("[A-Z0-9_]+") ? name : "a variable";
+            throw new MocklessException("{option:llm.apiKeyEnv} names " + variable + ", which is not set or is empty."
+                    + " Put the key into it, or pass {option:engine=search} to do without the model.");
+        }
+        Path folder = job.promptDir().orElse(null);
+        if (folder != null && !Files.isDirectory(folder)) {
             throw new MocklessException("{option:llm.promptDir} names " + folder + ", which is not a folder."
                     + " Correct it, or remove the option to use the built-in prompts.");
-        });
+        }
     }
 
     static void checkJdk(Job job) {

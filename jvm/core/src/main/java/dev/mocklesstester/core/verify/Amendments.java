@@ -11,9 +11,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.Skip;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,11 +89,11 @@ final class Amendments {
     private EditRequest editOf(Edit source) {
         EditRequest edit = new EditRequest();
         edit.className = Violation.simpleNameOf(source.path);
-        edit.text = read(source.staged);
+        edit.text = job.readSource(source.staged);
         for (Edit record : source.companions) {
-            edit.record = new String(Disk.read(record.staged), StandardCharsets.UTF_8);
+            edit.record = Disk.readText(record.staged);
         }
-        edit.earlier = Files.exists(source.file) ? read(source.file) : null;
+        edit.earlier = Files.exists(source.file) ? job.readSource(source.file) : null;
         return edit;
     }
 
@@ -115,21 +113,17 @@ final class Amendments {
                 String name = Pattern.quote(Violation.simpleNameOf(fake.path));
                 if (Pattern.compile("\\b" + name + "\\b").matcher(next).find()) {
                     unnamed.remove(fake);
-                    pending.add(read(fake.staged));
+                    pending.add(job.readSource(fake.staged));
                 }
             }
         }
         return fakes.stream().filter(fake -> !unnamed.contains(fake)).collect(Collectors.toList());
     }
 
-    private String read(Path file) {
-        return new String(Disk.read(file), Charset.forName(job.project().encoding));
-    }
-
     private void write(Edit source, Edited edited) {
         Disk.writeAtomically(source.staged, edited.text.getBytes(Charset.forName(job.project().encoding)));
         for (Edit record : source.companions) {
-            Disk.writeAtomically(record.staged, edited.record.getBytes(StandardCharsets.UTF_8));
+            Disk.writeText(record.staged, edited.record);
         }
     }
 

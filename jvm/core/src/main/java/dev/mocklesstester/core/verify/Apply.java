@@ -20,7 +20,8 @@ public final class Apply {
 
     /** Withholds each change whose files somebody has edited meanwhile, and applies the rest unless it is a dry run. */
     public static void run(Job job, Verdicts verdicts) {
-        job.work().discardVerifyClasses();
+        // The copied test classes include resources that git ignores, and CI may upload the work folder.
+        Disk.delete(job.work().verifyClasses());
         for (Change change : verdicts.changes()) {
             verdicts.objectionTo(change).ifPresent(why -> verdicts.withhold(change, why));
             for (Edit edit : change.edits()) {

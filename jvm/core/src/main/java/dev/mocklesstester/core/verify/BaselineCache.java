@@ -30,7 +30,7 @@ final class BaselineCache {
     BaselineCache(Job job, String selectionSettings) {
         this.job = job;
         this.selectionSettings = selectionSettings;
-        this.module = job.moduleState("baseline");
+        this.module = job.stateDir().resolve("baseline").resolve(job.moduleId());
     }
 
     /** Finds the entry that fits the project as it is now, and writes its execution data to {@code exec}. */

@@ -4,7 +4,6 @@ import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.engine.ChangeSet.Edit;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,7 +33,7 @@ final class Formatting {
         if (!Files.exists(formatted) || Arrays.equals(Disk.read(formatted), Disk.read(source.staged))) {
             return;
         }
-        String text = new String(Disk.read(formatted), Charset.forName(job.project().encoding));
+        String text = job.readSource(formatted);
         if (hasInOrder(text.replaceFirst("^\\x{FEFF}", ""), keptLines)) {
             Disk.copy(formatted, source.staged);
         } else {

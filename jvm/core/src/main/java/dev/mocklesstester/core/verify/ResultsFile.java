@@ -1,7 +1,6 @@
 package dev.mocklesstester.core.verify;
 
 import dev.mocklesstester.core.io.Disk;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.commons.text.StringEscapeUtils;
@@ -39,7 +38,7 @@ public final class ResultsFile {
 
     public synchronized void write(Path reports) {
         String xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite>\n" + cases + "</testsuite>\n";
-        Disk.writeAtomically(reports.resolve("TEST-by-method.xml"), xml.getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(reports.resolve("TEST-by-method.xml"), xml);
     }
 
     private synchronized void add(String className, String name, double seconds, String content) {

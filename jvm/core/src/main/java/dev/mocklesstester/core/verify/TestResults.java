@@ -6,7 +6,6 @@ import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.job.Job;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -51,9 +50,7 @@ final class TestResults {
     /** Reads the results, and replaces the files by the stack traces alone, as their messages may hold secrets. */
     static TestResults read(Job job, Path reports) {
         TestResults results = read(job.testClasses(), reports);
-        Disk.writeAtomically(
-                Disk.emptyFolder(reports).resolve("failures.txt"),
-                results.stackTraces.toString().getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(Disk.emptyFolder(reports).resolve("failures.txt"), results.stackTraces.toString());
         return results;
     }
 

@@ -11,7 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,17 +73,17 @@ public final class TestWatch {
         Path settings = folder.resolve(WatchAgent.SETTINGS);
         Path stopped = folder.resolve(WatchAgent.STOPPED);
         Disk.delete(stopped);
-        Disk.writeAtomically(settings, settingsFor(testClasses));
+        Disk.writeText(settings, settingsFor(testClasses));
         try {
             Optional<String> breakdown = run.get();
-            return Files.exists(stopped) ? Optional.of(describe(Disk.read(stopped))) : breakdown;
+            return Files.exists(stopped) ? Optional.of(describe(Disk.readText(stopped))) : breakdown;
         } finally {
             Disk.delete(settings);
         }
     }
 
-    private String describe(byte[] report) {
-        List<String> tests = new String(report, StandardCharsets.UTF_8).lines().collect(Collectors.toList());
+    private String describe(String report) {
+        List<String> tests = report.lines().collect(Collectors.toList());
         String subject = tests.isEmpty() ? "the test JVM, between two tests," : Wording.some(tests);
         if (System.currentTimeMillis() > deadlineMillis) {
             return subject + " was stopped, as the run's time was up.";
@@ -93,7 +92,7 @@ public final class TestWatch {
                 + " s. If it is only slow, raise {option:maxMinutes}.";
     }
 
-    private byte[] settingsFor(Collection<String> testClasses) {
+    private String settingsFor(Collection<String> testClasses) {
         Properties settings = new Properties();
         settings.setProperty(WatchAgent.PATIENCE, Long.toString(patience.toMillis()));
         settings.setProperty(WatchAgent.DEADLINE, Long.toString(deadlineMillis));
@@ -104,7 +103,7 @@ public final class TestWatch {
         } catch (IOException e) {
             throw MocklessException.io("write the limits of the test run", e);
         }
-        return text.toString().getBytes(StandardCharsets.UTF_8);
+        return text.toString();
     }
 
     private static byte[] agentJar() {
