@@ -2,23 +2,20 @@ package dev.mocklesstester.maven;
 
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.MocklessException;
+import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.Framework;
 import dev.mocklesstester.core.project.JavaHome;
 import dev.mocklesstester.core.project.JavacSettings;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.TestJvm;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -77,7 +74,9 @@ final class ModelReader {
     ProjectModel read() {
         ProjectModel model = readLayout();
         Map<String, String> libraries = new TreeMap<>();
-        project.getArtifacts().forEach(artifact -> libraries.put(keyOf(artifact), artifact.getBaseVersion()));
+        for (Artifact artifact : project.getArtifacts()) {
+            libraries.put(artifact.getGroupId() + ":" + artifact.getArtifactId(), artifact.getBaseVersion());
+        }
         Set<Framework> runnable = runnable(libraries);
         model.framework = Framework.choose(libraries, runnable, model.testSourceRoots, BuildTool.MAVEN);
         // Add the launcher even if new tests use another framework, to run existing Jupiter tests against mutants.
@@ -173,7 +172,9 @@ final class ModelReader {
         jvm.args.replaceAll(ArgLine::forFirstFork);
         jvm.systemProperties.put("basedir", project.getBasedir().getPath());
         jvm.systemProperties.putAll(surefire.map("systemProperties"));
-        propertiesFromFile().forEach((key, value) -> jvm.systemProperties.put(key.toString(), value.toString()));
+        // A missing properties file is no error, as Surefire only warns of it.
+        surefire.text("systemPropertiesFile").ifPresent(file -> Disk.readProperties(path(file))
+                .forEach((key, value) -> jvm.systemProperties.put(key.toString(), value.toString())));
         jvm.systemProperties.putAll(surefire.map("systemPropertyVariables"));
         boolean promotes =
                 !surefire.text("promoteUserPropertiesToSystemProperties").equals(Optional.of("false"));
@@ -189,21 +190,6 @@ final class ModelReader {
         jvm.workingDir =
                 path(ArgLine.forFirstFork(surefire.text("workingDirectory").orElse("")));
         return jvm;
-    }
-
-    private Properties propertiesFromFile() {
-        Properties properties = new Properties();
-        // Skip a properties file that is missing, as Surefire only warns of it.
-        Optional<Path> file =
-                surefire.text("systemPropertiesFile").map(this::path).filter(Files::isRegularFile);
-        if (file.isPresent()) {
-            try (InputStream in = Files.newInputStream(file.get())) {
-                properties.load(in);
-            } catch (IOException e) {
-                throw MocklessException.io("read " + file.get(), e);
-            }
-        }
-        return properties;
     }
 
     /** Returns the frameworks that Surefire runs, with a provider that the POM names or with the one that it picks. */
@@ -264,10 +250,6 @@ final class ModelReader {
                             + " declare it as a test dependency.",
                     e);
         }
-    }
-
-    private static String keyOf(Artifact artifact) {
-        return artifact.getGroupId() + ":" + artifact.getArtifactId();
     }
 
     private List<Path> paths(Stream<String> names) {

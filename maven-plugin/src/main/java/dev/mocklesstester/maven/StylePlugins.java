@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.apache.maven.project.MavenProject;
 
@@ -72,14 +73,15 @@ final class StylePlugins {
         });
     }
 
-    /** Runs the goals in turn, and returns the message of the first one that fails. */
-    private Optional<String> run(Use use, List<String> goals, Consumer<MavenProject> adjust, Preparation preparation) {
+    /** Runs the goals in turn, unless {@code prepare} returns false, and returns the first failure's message. */
+    private Optional<String> run(
+            Use use, List<String> goals, Consumer<MavenProject> adjust, Predicate<MojoSettings> prepare) {
         for (String goal : goals) {
             RecordingLog log = new RecordingLog();
             try {
                 // Unset addLicenseHeaders, with which RAT's check would write to the sources.
                 MojoSettings settings = build.goal(use.plugin, goal).remove("addLicenseHeaders");
-                if (!preparation.isToRun(settings)) {
+                if (!prepare.test(settings)) {
                     return Optional.empty();
                 }
                 build.execute(settings.logTo(log.asLog()), adjust);
@@ -88,10 +90,6 @@ final class StylePlugins {
             }
         }
         return Optional.empty();
-    }
-
-    private interface Preparation {
-        boolean isToRun(MojoSettings settings);
     }
 
     private final class Check implements StyleCheck {

@@ -229,8 +229,7 @@ final class Surefire implements TestRunner {
                 .set("skipAfterFailureCount", 0)
                 .set("reportsDirectory", reports)
                 .set("redirectTestOutputToFile", true)
-                .set("printSummary", false)
-                .remove("argLine");
+                .set("printSummary", false);
         List<String> arguments = new ArrayList<>(jvmArguments);
         arguments.add(TestWatch.agentArgument(work));
         settings.set("argLine", ArgLine.join(arguments));
