@@ -26,7 +26,7 @@ public abstract class ContractsTask extends ModelTask {
             task.usesService(turns);
         });
         project.getGradle().getTaskGraph().whenReady(graph -> {
-            if (graph.hasTask(MocklessPlugin.pathOf(project, NAME))) {
+            if (graph.hasTask(project.absoluteProjectPath(NAME))) {
                 Participants modules = MocklessPlugin.withSources(project, NAME);
                 contracts.get().getModules().set(modules.count());
                 contracts.get().getOtherSourceRoots().from(modules.foldersOfOthers());

@@ -6,7 +6,6 @@ import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.verify.StyleCheck;
 import dev.mocklesstester.core.verify.Verdicts;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ final class Findings {
     }
 
     static void write(File file, String complaint) {
-        Disk.writeAtomically(file.toPath(), complaint.getBytes(StandardCharsets.UTF_8));
+        Disk.writeText(file.toPath(), complaint);
     }
 
     /** Returns the checks that have complained, and removes their files, so that the next round starts with none. */
@@ -45,7 +44,7 @@ final class Findings {
         List<StyleCheck> checks = new ArrayList<>();
         for (Path file : Disk.filesBelow(folder(work).resolve("offered"))) {
             String name = file.toString();
-            String complaint = new String(Disk.read(ofOffered(work, name).toPath()), StandardCharsets.UTF_8);
+            String complaint = Disk.readText(ofOffered(work, name).toPath());
             checks.add(new Complaint(name, complaint, ofProject(work, name).exists()));
         }
         // With ratchetFrom, Spotless skips unchanged files, but wants a file formatted whole once a test is added.

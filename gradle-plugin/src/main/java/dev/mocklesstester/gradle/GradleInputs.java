@@ -1,19 +1,14 @@
 package dev.mocklesstester.gradle;
 
-import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.project.BuildFiles;
 import dev.mocklesstester.core.project.OutsideValues;
 import dev.mocklesstester.core.project.ProjectModel;
-import java.io.ByteArrayInputStream;
 import java.io.File;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -54,16 +49,16 @@ final class GradleInputs {
         files.removeIf(file -> file.startsWith(userHome));
         return new OutsideValues(new BuildFiles(BuildFiles.read(files, root), model.knownPaths(root)))
                 .addInherited()
-                .add(properties(userHome.resolve(PROPERTIES)))
+                .add(Disk.readProperties(userHome.resolve(PROPERTIES)))
                 // The build's own gradle.properties also counts as outside the checkout if git ignores it.
-                .add(properties(root.resolve(PROPERTIES)));
+                .add(Disk.readProperties(root.resolve(PROPERTIES)));
     }
 
     private void addApplied(Path script, Set<Path> files) {
         if (!Files.isRegularFile(script)) {
             return;
         }
-        Matcher applied = APPLIED_SCRIPT.matcher(new String(Disk.read(script), StandardCharsets.UTF_8));
+        Matcher applied = APPLIED_SCRIPT.matcher(Disk.readText(script));
         while (applied.find()) {
             for (Path folder : List.of(script.getParent(), root)) {
                 Path file = folder.resolve(applied.group(1)).normalize();
@@ -94,17 +89,5 @@ final class GradleInputs {
 
     private static File[] childrenOf(File folder) {
         return Objects.requireNonNullElse(folder.listFiles(), new File[0]);
-    }
-
-    private static Properties properties(Path file) {
-        Properties properties = new Properties();
-        if (Files.isRegularFile(file)) {
-            try {
-                properties.load(new ByteArrayInputStream(Disk.read(file)));
-            } catch (IOException e) {
-                throw MocklessException.io("read " + file, e);
-            }
-        }
-        return properties;
     }
 }

@@ -103,20 +103,20 @@ public final class MocklessPlugin implements Plugin<Project> {
                 .register("mockless", List.of(prepare, baseline), List.of(generate, aggregate));
 
         project.getGradle().getTaskGraph().whenReady(graph -> {
-            if (graph.hasTask(pathOf(project, INSPECT))) {
+            if (graph.hasTask(project.absoluteProjectPath(INSPECT))) {
                 tasks.named(INSPECT, InspectTask.class)
                         .get()
                         .getOtherSourceRoots()
                         .from(withSources(project, INSPECT).foldersOfOthers());
             }
-            if (graph.hasTask(pathOf(project, AGGREGATE))) {
-                if (graph.hasTask(pathOf(project, GENERATE))) {
+            if (graph.hasTask(project.absoluteProjectPath(AGGREGATE))) {
+                if (graph.hasTask(project.absoluteProjectPath(GENERATE))) {
                     throw new GradleException(
                             GENERATE + " and " + AGGREGATE + " share their steps. Run them in separate builds.");
                 }
                 prepare.get().getAggregates().set(true);
                 search.get().getAggregates().set(true);
-            } else if (graph.hasTask(pathOf(project, GENERATE))) {
+            } else if (graph.hasTask(project.absoluteProjectPath(GENERATE))) {
                 Participants modules = withSources(project, GENERATE);
                 prepare.get().getOtherSourceRoots().from(modules.foldersOfOthers());
                 search.get().getModules().set(modules.count());
@@ -158,10 +158,6 @@ public final class MocklessPlugin implements Plugin<Project> {
     /** Adds the project and its source folders to the list of projects in which this build runs the task. */
     static Participants withSources(Project project, String task) {
         return Participants.join(project, task, ProjectWiring.mainSources(project));
-    }
-
-    static String pathOf(Project project, String task) {
-        return project.absoluteProjectPath(task);
     }
 
     static void describe(Task task, String description) {

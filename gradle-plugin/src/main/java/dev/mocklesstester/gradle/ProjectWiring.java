@@ -225,8 +225,7 @@ final class ProjectWiring {
             to.useJUnitPlatform(options -> options.copyFrom((JUnitPlatformOptions) from.getOptions()));
         } else if (from.getOptions() instanceof JUnitOptions) {
             to.useJUnit(options -> options.copyFrom((JUnitOptions) from.getOptions()));
-        }
-        if (from.getOptions() instanceof TestNGOptions) {
+        } else if (from.getOptions() instanceof TestNGOptions) {
             to.useTestNG(options -> {
                 options.copyFrom((TestNGOptions) from.getOptions());
                 options.setUseDefaultListeners(false);

@@ -47,7 +47,7 @@ public abstract class ReportTask extends DefaultTask {
         });
         project.getTasks().named(REPORTING_TASKS::contains).configureEach(task -> task.finalizedBy(report));
         project.getGradle().getTaskGraph().whenReady(graph -> {
-            if (graph.hasTask(MocklessPlugin.pathOf(project, NAME))) {
+            if (graph.hasTask(project.absoluteProjectPath(NAME))) {
                 File own = project.getLayout().getBuildDirectory().get().getAsFile();
                 report.get()
                         .getBuildDirectories()

@@ -7,7 +7,6 @@ import dev.mocklesstester.core.verify.TestNgSuites;
 import dev.mocklesstester.core.verify.TestRunner;
 import dev.mocklesstester.core.watch.TestWatch;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -145,22 +144,13 @@ public abstract class RunnerTask extends Test implements Step {
         List<File> files = new ArrayList<>(options.getSuiteXmlFiles());
         if (getInlineSuite().isPresent()) {
             File file = new File(getTemporaryDir(), "build-suite.xml");
-            Disk.writeAtomically(file.toPath(), getInlineSuite().get().getBytes(StandardCharsets.UTF_8));
+            Disk.writeText(file.toPath(), getInlineSuite().get());
             files.add(file);
             options.setSuiteXmlFiles(files);
         }
         if (!files.isEmpty()) {
             suites = new TestNgSuites(files.stream().map(File::toPath).collect(Collectors.toList()));
         }
-    }
-
-    /** Narrows the TestNG suite files, since Gradle runs what they name, whichever classes it is given. */
-    private void narrowSuites(List<String> classes, Set<String> generated) {
-        Path folder = Step.workFolder(this).verify().resolve("suites");
-        TestNGOptions options = (TestNGOptions) getOptions();
-        options.setSuiteXmlFiles(suites.narrowTo(classes, generated, folder).stream()
-                .map(Path::toFile)
-                .collect(Collectors.toList()));
     }
 
     private final class Runner implements TestRunner {
@@ -188,8 +178,7 @@ public abstract class RunnerTask extends Test implements Step {
             } else if (getOptions() instanceof JUnitOptions) {
                 JUnitOptions options = (JUnitOptions) getOptions();
                 settings.add(List.of(options.getIncludeCategories(), options.getExcludeCategories()));
-            }
-            if (getOptions() instanceof TestNGOptions) {
+            } else if (getOptions() instanceof TestNGOptions) {
                 TestNGOptions options = (TestNGOptions) getOptions();
                 settings.add(List.of(options.getIncludeGroups(), options.getExcludeGroups()));
             }
@@ -230,7 +219,11 @@ public abstract class RunnerTask extends Test implements Step {
 
         private Optional<String> runInOrder(Path reports) {
             if (suites != null) {
-                narrowSuites(order, staged);
+                // Narrow the TestNG suite files, since Gradle runs what they name, whichever classes it is given.
+                Path folder = Step.workFolder(RunnerTask.this).verify().resolve("suites");
+                List<Path> copies = suites.narrowTo(order, staged, folder);
+                TestNGOptions options = (TestNGOptions) getOptions();
+                options.setSuiteXmlFiles(copies.stream().map(Path::toFile).collect(Collectors.toList()));
             }
             return runInto(reports);
         }

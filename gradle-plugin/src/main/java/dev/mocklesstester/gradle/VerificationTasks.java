@@ -50,8 +50,7 @@ final class VerificationTasks {
         List<TaskProvider<?>> steps = new ArrayList<>(earlier);
         steps.addAll(copies.chain);
         project.getGradle().getTaskGraph().whenReady(graph -> {
-            Predicate<TaskProvider<?>> isScheduled =
-                    task -> graph.hasTask(MocklessPlugin.pathOf(project, task.getName()));
+            Predicate<TaskProvider<?>> isScheduled = task -> graph.hasTask(project.absoluteProjectPath(task.getName()));
             // Builds often say dependsOn(tasks.withType(Test)), which must not set off a goal.
             if (goals.stream().noneMatch(isScheduled)) {
                 steps.stream().filter(isScheduled).forEach(step -> step.get().setEnabled(false));
