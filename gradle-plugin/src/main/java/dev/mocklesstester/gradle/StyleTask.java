@@ -5,7 +5,7 @@ import org.gradle.api.DefaultTask;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 
-/** Amends or withholds the staged files that the tasks of {@link CheckTasks} and {@link FormatTasks} have rejected. */
+/** Amends or withholds the staged files that the copies of the project's style checks have rejected. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class StyleTask extends DefaultTask implements Step {
     @TaskAction

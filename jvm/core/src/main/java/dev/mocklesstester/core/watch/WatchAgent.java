@@ -97,7 +97,10 @@ public final class WatchAgent implements Runnable {
         return isNew;
     }
 
-    /** Notes the test on this stack. Off the runner's thread it must be called by reflection, unlike a helper. */
+    /**
+     * Notes the test on this stack. On other threads than the runner's, only a method that was called by reflection
+     * counts, so that a server thread which a test has started is not taken for a test.
+     */
     private void noteTestIn(StackTraceElement[] stack, boolean isRunner) {
         for (int i = stack.length - 2; i >= 0; i--) {
             if (testClasses.contains(stack[i].getClassName())) {
