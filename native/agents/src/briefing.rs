@@ -95,7 +95,9 @@ pub(crate) fn example(test: String) -> Option<String> {
 
 /// The texts that fit into the tokens. One that does not fit is skipped, and a later, shorter one may still be taken.
 fn within<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, mut tokens: usize) -> impl Iterator<Item = T> {
-    texts
-        .into_iter()
-        .filter(move |text| tokens.checked_sub(estimate_tokens(text.as_ref())).inspect(|left| tokens = *left).is_some())
+    texts.into_iter().filter(move |text| {
+        let Some(left) = tokens.checked_sub(estimate_tokens(text.as_ref())) else { return false };
+        tokens = left;
+        true
+    })
 }

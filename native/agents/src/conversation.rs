@@ -145,11 +145,6 @@ impl<'a> Conversation<'a> {
         let system = render("system", &values)?;
         let retry = if complaint.is_some() { render("retry", &values)? } else { String::new() };
         let window = self.state().window;
-        let without_memory = |values: &Value| {
-            let mut values = values.clone();
-            FROM_MEMORY.iter().for_each(|name| values[name] = json!([]));
-            values
-        };
         let room = |values: &Value| {
             let rest = render(request.step, values)?;
             Ok::<_, String>(window.checked_sub([&system, &rest, &retry].map(|it| estimate_tokens(it)).iter().sum()))
@@ -165,7 +160,9 @@ impl<'a> Conversation<'a> {
             values[name] = json!([]);
         };
         values["listing"] = json!(listing.trim_end());
-        let (text, gist) = (render(request.step, &values)?, render(request.step, &without_memory(&values))?);
+        let text = render(request.step, &values)?;
+        FROM_MEMORY.iter().for_each(|name| values[name] = json!([]));
+        let gist = render(request.step, &values)?;
         Ok([system, text + &retry, gist + &retry])
     }
 

@@ -2,16 +2,16 @@
 //! the findings (Fixer II).
 
 use mockless_model::SourceTest;
+use mockless_repair::Rule;
 use serde_json::{Value, json};
 
 use crate::check::{self, Disagreement, Finding, Level};
 use crate::conversation::{Request, merged};
 use crate::jvm::{Diagnostic, Fault, Halted, Passed};
 use crate::measures::{Repair, Stage};
-use crate::repair;
+use crate::memory::Recipe;
 use crate::team::{Team, View};
-use crate::{briefing, justification, reply};
-use mockless_repair::Rule;
+use crate::{briefing, justification, repair, reply};
 
 /// The most repairs without a model for one version of a test. Each costs a compilation and a run.
 const MOST_RULE_REPAIRS: usize = 12;
@@ -54,16 +54,10 @@ struct RepairSession<'a> {
 
 impl Team<'_> {
     pub fn check_and_repair(&self, draft: String, goal: &str, view: View) -> Result<DraftResult, Halted> {
-        let fault = match self.validate(&draft)? {
-            Ok(passed) => {
-                return Ok(DraftResult {
-                    goal: goal.to_owned(),
-                    result: Ok(passed),
-                    repair: None,
-                    disagreements: vec![],
-                });
-            }
-            Err(fault) => fault,
+        let result = self.validate(&draft)?;
+        let Err(fault) = &result else {
+            let result = result.map_err(|fault| fault.headline());
+            return Ok(DraftResult { goal: goal.to_owned(), result, repair: None, disagreements: vec![] });
         };
         let report = Repair {
             test: reply::test_name(&draft),
@@ -75,13 +69,7 @@ impl Team<'_> {
             justifications_rejected: 0,
         };
         let mut session = RepairSession { team: *self, goal, view, report };
-        let first = Version {
-            source: draft.clone(),
-            result: Err(fault),
-            stage: None,
-            corrections: vec![],
-            disagreements: vec![],
-        };
+        let first = Version { source: draft.clone(), result, stage: None, corrections: vec![], disagreements: vec![] };
         let last = session.repair(first)?;
         Ok(session.close(&draft, last))
     }
@@ -104,7 +92,10 @@ impl RepairSession<'_> {
             let Some((source, answer)) = self.ask_fixer_two(&current, open) else { break };
             // Ignore advisory findings if the test compiles and passes, since they may be false.
             let mut remaining = self.team.assignment.checker.check_repair(&current.source, &source);
-            if !remaining.is_empty() && !remaining.iter().any(is_binding) && self.team.validate(&source)?.is_ok() {
+            if !remaining.is_empty()
+                && !remaining.iter().any(Finding::is_binding)
+                && self.team.validate(&source)?.is_ok()
+            {
                 remaining.clear();
             }
             match justification::check(&answer, &source, &open.findings, &remaining) {
@@ -127,7 +118,7 @@ impl RepairSession<'_> {
         stage: Stage,
     ) -> Result<Option<Violation>, Halted> {
         let mut findings = self.team.assignment.checker.check_repair(&current.source, &source);
-        if !findings.iter().any(is_binding) {
+        if !findings.iter().any(Finding::is_binding) {
             let next = Version {
                 result: self.team.validate(&source)?,
                 stage: current.stage.max(Some(stage)),
@@ -142,7 +133,7 @@ impl RepairSession<'_> {
             }
         }
         self.report.caught.extend(findings.iter().map(|finding| finding.level));
-        findings.sort_by_key(|finding| !is_binding(finding));
+        findings.sort_by_key(|finding| !finding.is_binding());
         findings.truncate(MOST_FINDINGS);
         Ok(Some(Violation { source, findings, objection: None }))
     }
@@ -206,26 +197,21 @@ impl RepairSession<'_> {
         let recipe = checker.memory.and_then(|memory| memory.nearest_recipe(checker.target, &fault.headline()));
         let gold = checker.memory.and_then(|memory| memory.nearest_gold(checker.target, &current.source));
         self.report.recipes_retrieved += usize::from(recipe.is_some());
-        let (focus, view) = match self.view {
-            View::Sliced(method) => (std::slice::from_ref(&method.member), None),
-            View::Class(focus) | View::Methods(focus, _) => (focus, Some(self.view)),
+        let focus = match self.view {
+            View::Sliced(method) => std::slice::from_ref(&method.member),
+            View::Class(focus) | View::Methods(focus, _) => focus,
         };
-        let findings = violation
-            .findings
-            .iter()
-            .map(|finding| format!("[{}] {finding}", format!("{:?}", finding.level).to_lowercase()));
+        let view = if matches!(self.view, View::Sliced(_)) { View::Methods(focus, &[]) } else { self.view };
+        let with_level = |finding: &Finding| format!("[{}] {finding}", format!("{:?}", finding.level).to_lowercase());
         let values = json!({
             "attempt": (violation.source != current.source).then(|| numbered(&violation.source)),
-            "findings": findings.collect::<Vec<_>>(),
+            "findings": violation.findings.iter().map(with_level).collect::<Vec<_>>(),
             "objection": violation.objection,
             "gold": gold.and_then(briefing::example),
-            "recipe": recipe.map(|it| {
-                json!({ "signature": it.signature, "correction": it.correction, "diff": it.diff.trim_end() })
-            }),
+            "recipe": recipe.map(|it| Recipe { diff: it.diff.trim_end().to_owned(), ..it }),
         });
         let known = merged(self.team.briefing(focus, &current.source, None), self.failure(&current.source, fault));
-        let request =
-            Request { step: "fixer-2", view: view.unwrap_or(View::Methods(focus, &[])), values: merged(known, values) };
+        let request = Request { step: "fixer-2", view, values: merged(known, values) };
         let read = |answer: &_| Ok((reply::one_test(answer, self.team.skeleton)?, answer.text.clone()));
         self.team.conversation.ask(&request, read)
     }
@@ -257,10 +243,6 @@ impl RepairSession<'_> {
             disagreements: last.disagreements,
         }
     }
-}
-
-fn is_binding(finding: &Finding) -> bool {
-    finding.level.is_binding()
 }
 
 fn numbered(source: &str) -> String {

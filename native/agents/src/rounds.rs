@@ -121,8 +121,8 @@ impl Rounds<'_> {
     }
 
     fn is_covered(&self) -> bool {
-        let (covered, missed) =
-            (f64::from(self.jvm.coverage().lines(..).covered), self.jvm.coverage().missed(..) as f64);
+        let coverage = self.jvm.coverage();
+        let (covered, missed) = (f64::from(coverage.lines(..).covered), coverage.missed(..) as f64);
         covered * 100.0 >= (covered + missed) * self.assignment.settings.target_coverage
     }
 

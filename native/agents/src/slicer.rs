@@ -46,10 +46,8 @@ impl Team<'_> {
         let described = json!({ "description": slice.description, "code": slice.code.trim_end(), "gaps": gaps });
         let view = View::Sliced(method);
         let request = Request { step: "slice-tests", view, values: merged(known, json!({ "slice": described })) };
-        let mut drafts = self
-            .conversation
-            .ask(&request, |answer| reply::tests_unless_declined(answer, self.skeleton))
-            .unwrap_or_default();
+        let read = |answer: &_| reply::tests_unless_declined(answer, self.skeleton);
+        let mut drafts = self.conversation.ask(&request, read).unwrap_or_default();
         drafts.truncate(MOST_TESTS_FOR_A_SLICE);
         let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
         map_at_once(&drafts, |draft| self.check_and_repair(draft.clone(), &goal, view))

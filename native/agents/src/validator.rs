@@ -40,7 +40,7 @@ impl Team<'_> {
         else {
             return Err(Fault::Compile(vec![at(0, "No @Test method can be read in this file.")]));
         };
-        let findings = self.assignment.checker.check(source).into_iter().filter(|finding| finding.level.is_binding());
+        let findings = self.assignment.checker.check(source).into_iter().filter(|finding| finding.is_binding());
         let mut broken: Vec<Diagnostic> =
             findings.map(|found| at(found.line, &format!("{} {}", found.problem, found.remedy))).collect();
         let has_attributes = method.annotations().any(|(name, it)| name == "Test" && it.text().contains('='));
@@ -88,9 +88,10 @@ impl Fault {
 
     /// The line of the statement that is wrong in itself, as one that does not compile is, or else 0.
     pub(crate) fn blamed_line(&self) -> u32 {
-        let is_of_statement = matches!(self, Fault::Compile(_) | Fault::Exception(_));
-        let line = self.diagnostics().first().and_then(|first| first.lines.first());
-        line.copied().filter(|_| is_of_statement).unwrap_or(0)
+        if !matches!(self, Fault::Compile(_) | Fault::Exception(_)) {
+            return 0;
+        }
+        self.diagnostics().first().and_then(|first| first.lines.first()).copied().unwrap_or(0)
     }
 
     /// Describes the fault for a prompt.

@@ -97,8 +97,9 @@ fn classes(file: &ResolvedFile, simple: &str) -> String {
     let is_accessible = |class: &ClassName| file.index.is_accessible(class, &file.package);
     let mut found = file.index.rank(simple, &Site { package: &file.package, ..Site::default() });
     found.retain(is_accessible);
-    let heading = if found.is_empty() { "No accessible class has that name. Similar" } else { "Import one of" };
+    let mut heading = "Import one of";
     if found.is_empty() {
+        heading = "No accessible class has that name. Similar";
         let all =
             [Origin::Project, Origin::Dependency, Origin::Jdk].into_iter().flat_map(|origin| file.index.names(origin));
         let scored = all.map(|class| (similarity(class.local().rsplit('$').next().unwrap_or(""), simple), class));

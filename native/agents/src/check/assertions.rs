@@ -67,20 +67,19 @@ fn judged(mut it: Assertion) -> Assertion {
         (Check::Throws, _) if it.exception().is_none_or(|name| CATCH_ALLS.contains(&name)) => Strength::Weak,
         _ => it.strength,
     };
-    Assertion { expected: it.expected.map(value_of), ..it }
+    Assertion { expected: it.expected.map(|expected| literal_behind(expected).unwrap_or(expected)), ..it }
 }
 
-/// Looks through a variable that is given a literal and then used once. Any other expression stays as it is.
-fn value_of(expression: Node<'_>) -> Node<'_> {
-    let method = expression.ancestors().find(|outer| outer.is(Kind::Method)).filter(|_| expression.is(Kind::Name));
-    let names = method.into_iter().flat_map(Node::subtree);
-    let mentions: Vec<Node> = names.filter(|name| name.is(Kind::Name) && name.text() == expression.text()).collect();
-    let [declared, _] = mentions[..] else { return expression };
-    let declarator = declared.parent().filter(|parent| parent.is(Kind::Declarator));
-    declarator
-        .and_then(|declarator| declarator.child(Role::Value))
-        .filter(|value| value.literal().is_some())
-        .unwrap_or(expression)
+/// The literal that a variable stands for, if the variable is initialised with one and then used only once.
+fn literal_behind(variable: Node<'_>) -> Option<Node<'_>> {
+    if !variable.is(Kind::Name) {
+        return None;
+    }
+    let method = variable.ancestors().find(|outer| outer.is(Kind::Method))?;
+    let mentions: Vec<Node> = method.subtree().filter(|it| it.is(Kind::Name) && it.text() == variable.text()).collect();
+    let [declared, _] = mentions[..] else { return None };
+    let declarator = declared.parent().filter(|parent| parent.is(Kind::Declarator))?;
+    declarator.child(Role::Value).filter(|value| value.literal().is_some())
 }
 
 /// How strong an assertion is which says that this condition is true, or that it is false.

@@ -40,16 +40,10 @@ pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &
     for history in histories(file) {
         let (protocol, names) = (protocols.of(knowledge, &history.class), history.names());
         let Some(violation) = protocol.check(&names) else { continue };
-        let call = history.calls[violation.position];
+        let (call, repair) = (history.calls[violation.position], violation.repair);
         if breaches.iter().all(|earlier| earlier.call != call) {
             let last = names[..violation.position].iter().copied().rfind(|name| !protocol.is_read_only(name));
-            breaches.push(Breach {
-                class: history.class,
-                variable: history.variable,
-                call,
-                last,
-                repair: violation.repair,
-            });
+            breaches.push(Breach { class: history.class, variable: history.variable, call, last, repair });
         }
     }
     breaches
@@ -91,11 +85,10 @@ impl Breach<'_> {
                 overloads.iter().filter(|method| file.sees(method)).min_by_key(|method| method.info.params.len());
             simplest.map_or_else(|| method.to_string(), |found| names.signature(&found.declarer, &found.info))
         });
-        let remedy = match signatures.collect::<Vec<_>>().join(", then ") {
-            none if none.is_empty() => {
-                "No call makes it legal there: make it earlier, or on another object.".to_owned()
-            }
-            calls => format!("First call {calls} on {}.", self.variable),
+        let remedy = if self.repair.is_empty() {
+            "No call makes it legal there: make it earlier, or on another object.".to_owned()
+        } else {
+            format!("First call {} on {}.", signatures.collect::<Vec<_>>().join(", then "), self.variable)
         };
         let problem = format!("{}.{name} throws when it is called {when}.", names.class(&self.class));
         Finding::new(Level::Protocol, self.call.line(), problem, remedy)

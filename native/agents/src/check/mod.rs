@@ -51,7 +51,12 @@ pub enum Level {
     Assertion,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// A checker that resolves names, but knows nothing of the order of calls or of earlier tests.
+    pub fn of_names(knowledge: &'a Knowledge, target: &'a ClassName) -> Self {
+        Checker { knowledge, target, symbols: true, protocols: None, memory: None }
+    }
+
     pub fn check(&self, test: &str) -> Vec<Finding> {
         let mut findings = self.with_resolved(test, |file| self.findings(file)).unwrap_or_else(|broken| vec![broken]);
         findings.extend(self.memory.into_iter().flat_map(|memory| memory.repetitions(self.target, test)));
@@ -144,6 +149,12 @@ impl Finding {
     pub(crate) fn new(level: Level, line: u32, problem: impl Into<String>, remedy: impl Into<String>) -> Finding {
         Finding { level, line, problem: problem.into(), remedy: remedy.into() }
     }
+
+    /// Whether the finding keeps a test out even if that passes. A syntax error does, since the rules cannot be checked
+    /// without a parse. Findings of the other levels are advice, on which javac and the run have the last word.
+    pub(crate) fn is_binding(&self) -> bool {
+        matches!(self.level, Level::Syntax | Level::Rule | Level::Assertion)
+    }
 }
 
 impl fmt::Display for Finding {
@@ -152,13 +163,5 @@ impl fmt::Display for Finding {
             write!(f, "line {}: ", self.line)?;
         }
         write!(f, "{} {}", self.problem, self.remedy)
-    }
-}
-
-impl Level {
-    /// Whether such a finding keeps a test out even if it passes; one that does not parse cannot be held to the
-    /// rules. The other levels are advice, on which javac and the run have the last word.
-    pub fn is_binding(self) -> bool {
-        matches!(self, Level::Syntax | Level::Rule | Level::Assertion)
     }
 }

@@ -94,10 +94,8 @@ impl Protocols {
                 dependants.entry(required[..required.len().min(2)].join(" or ")).or_default().push(method);
             }
         }
-        let mut rules: Vec<String> = dependants
-            .iter()
-            .map(|(first, later)| format!("{name}: call {first} before {}.", later.join(", ")))
-            .collect();
+        let rule = |(first, later): (String, Vec<&str>)| format!("{name}: call {first} before {}.", later.join(", "));
+        let mut rules: Vec<String> = dependants.into_iter().map(rule).collect();
         for last in std::iter::once(None).chain(protocol.methods().map(|method| Some(&**method))) {
             let blocked = protocol.methods().filter(|next| protocol.is_blocked(last, next));
             let unsaid = blocked.filter(|next| last.is_some() || protocol.required_before(next).is_empty());
@@ -113,16 +111,11 @@ impl Protocols {
 }
 
 fn version(knowledge: &Knowledge, class: &ClassName) -> u64 {
-    match knowledge.unit(class) {
-        Some(unit) => xxh3_64(unit.tree.text().as_bytes()),
-        None => knowledge
-            .index()
-            .code(class)
-            .iter()
-            .flat_map(|code| &code.methods)
-            .map(|method| u64::from(method.instructions))
-            .sum(),
+    if let Some(unit) = knowledge.unit(class) {
+        return xxh3_64(unit.tree.text().as_bytes());
     }
+    let Some(code) = knowledge.index().code(class) else { return 0 };
+    code.methods.iter().map(|method| u64::from(method.instructions)).sum()
 }
 
 impl ListEntry for Outcome {

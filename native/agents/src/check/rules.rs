@@ -14,10 +14,10 @@ pub(super) fn findings(file: &ResolvedFile) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut forbid = |line, problem: String, remedy| findings.push(Finding::new(Level::Rule, line, problem, remedy));
     let no_mocks = "Mocking frameworks are forbidden: build real objects.";
-    for (import, node) in
-        imports::of(&file.unit.tree).filter(|(import, _)| is_mock_library(&ClassName::new(&import.path)))
-    {
-        forbid(node.line(), format!("The test imports {}.", import.path), no_mocks);
+    for (import, node) in imports::of(&file.unit.tree) {
+        if is_mock_library(&ClassName::new(&import.path)) {
+            forbid(node.line(), format!("The test imports {}.", import.path), no_mocks);
+        }
     }
     for node in file.code() {
         if let Some(name) = mock(file, node) {

@@ -47,9 +47,8 @@ pub(super) fn findings(before: &str, after: &str) -> Vec<Finding> {
     let finding = |line, problem| Finding::new(Level::Assertion, line, problem, KEEP);
     let Some((old, new)) = parse(before).zip(parse(after)) else {
         let (had, has) = (count(before), count(after));
-        return Vec::from_iter(
-            (has < had).then(|| finding(0, format!("The test had {had} assertions and has {has}."))),
-        );
+        let problem = format!("The test had {had} assertions and has {has}.");
+        return if has < had { vec![finding(0, problem)] } else { Vec::new() };
     };
     with_deep_stack(|| {
         let (old, new) = (assertions::of(&old), assertions::of(&new));

@@ -143,8 +143,9 @@ impl<'u> Selection<'u> {
         for member in members {
             let cost = |shown| estimate_tokens(&render(&self.unit.tree, with_javadoc(member), cuts(member, shown)));
             let now = self.shown.get(&member.id).copied().unwrap_or(Shown::Hidden);
-            let left = (self.tokens_left + cost(now)).checked_sub(cost(wanted));
-            if let Some(left) = left.filter(|_| wanted > now) {
+            if wanted > now
+                && let Some(left) = (self.tokens_left + cost(now)).checked_sub(cost(wanted))
+            {
                 self.tokens_left = left;
                 self.shown.insert(member.id, wanted);
             }
@@ -222,7 +223,7 @@ fn cuts(member: Node, shown: Shown) -> Vec<Cut> {
         Shown::Signature => {
             let values = member.children_of(Kind::Declarator).filter_map(|declarator| declarator.child(Role::Value));
             cuts.extend(values.filter(|it| it.text().len() > SHORT_VALUE_BYTES).map(|value| (value.bytes(), "...")));
-            let body = member.child_of(Kind::Block).or(Some(member).filter(|it| it.is(Kind::Block)));
+            let body = member.child_of(Kind::Block).or(member.is(Kind::Block).then_some(member));
             cuts.extend(body.map(|body| (body.bytes(), "{ ... }")));
             cuts.extend(member.annotations().map(|(_, annotation)| (annotation.bytes(), "")));
         }

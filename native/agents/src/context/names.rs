@@ -94,7 +94,7 @@ pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Ve
         let usable = constructors.filter(|method| method.flags.is_visible(class, package));
         found.extend(usable.map(|method| format!("new {}", names.signature(class, method))));
     }
-    let mut suppliers = Vec::new();
+    let mut instance_members = Vec::new();
     for member in index.suppliers(class) {
         let Some(owner) = index.class(&member.owner).filter(|owner| index.is_accessible(&owner.name, package)) else {
             continue;
@@ -106,17 +106,18 @@ pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Ve
                 (field.map(|field| field.flags).unwrap_or_default(), member.name.to_string())
             }
         };
+        if !flags.is_visible(&owner.name, package) {
+            continue;
+        }
         // Leave out the class's own instance methods, which need the very object that is wanted.
-        if flags.is_visible(&owner.name, package) && (flags.is_static() || !index.is_subclass(&owner.name, class)) {
-            let separator = if flags.is_static() { '.' } else { '#' };
-            suppliers.push((!flags.is_static(), format!("{}{separator}{text}", names.class(&owner.name))));
+        if flags.is_static() {
+            found.push(format!("{}.{text}", names.class(&owner.name)));
+        } else if !index.is_subclass(&owner.name, class) {
+            instance_members.push(format!("{}#{text}", names.class(&owner.name)));
         }
     }
-    let (of_objects, of_classes): (Vec<_>, Vec<_>) =
-        suppliers.into_iter().partition(|(needs_instance, _)| *needs_instance);
     let subclasses = index.subtypes(class).into_iter().filter(is_concrete);
-    found.extend(of_classes.into_iter().map(|(_, signature)| signature));
     found.extend(subclasses.map(|subclass| format!("as a {}", names.class(&subclass))));
-    found.extend(of_objects.into_iter().map(|(_, signature)| signature));
+    found.extend(instance_members);
     found
 }

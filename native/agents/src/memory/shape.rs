@@ -16,8 +16,7 @@ pub(super) struct Statement {
 
 pub(super) fn of_test(source: &str) -> u64 {
     let tree = Tree::parse(source.to_owned()).ok();
-    let names = tree.as_ref().map(own_names).unwrap_or_default();
-    shape(source, &names)
+    shape(source, &tree.as_ref().map(own_names).unwrap_or_default())
 }
 
 pub(super) fn statements(source: &str) -> Vec<Statement> {

@@ -52,8 +52,8 @@ pub(super) fn declare_exceptions(file: &ResolvedFile) -> Option<Fix> {
             matches!(outer.kind(), Kind::Lambda | Kind::ClassBody) || outer.child_of(Kind::Catch).is_some()
         })
     };
-    let tests = file.code().filter(|node| is_plain_test(*node) && node.child_of(Kind::Throws).is_none());
-    tests.into_iter().find_map(|test| {
+    let mut tests = file.code().filter(|node| is_plain_test(*node) && node.child_of(Kind::Throws).is_none());
+    tests.find_map(|test| {
         let throws = |node: Node| match file.unit.facts.method(node) {
             Some(callee) => callee.info().throws.iter().any(is_checked),
             None if node.is(Kind::Call) && node.child(Role::Object).is_none() => file

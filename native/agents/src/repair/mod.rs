@@ -35,7 +35,7 @@ pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
         repaired.source = source;
         repaired.steps.push(step);
     }
-    Some(repaired).filter(|repaired| !repaired.steps.is_empty())
+    if repaired.steps.is_empty() { None } else { Some(repaired) }
 }
 
 /// Names are fixed first, since the other rules need types. A call is removed only if its name cannot be fixed.
@@ -45,5 +45,5 @@ fn next_edit(checker: &Checker, file: &ResolvedFile, done: &[Step]) -> Option<Fi
     fixed
         .or_else(|| errors.iter().find_map(|error| calls::remove(file, error)))
         .or_else(|| calls::add_missing(checker, file).filter(|edit| !done.contains(&edit.step)))
-        .or_else(|| checker.symbols.then(|| calls::declare_exceptions(file)).flatten())
+        .or_else(|| if checker.symbols { calls::declare_exceptions(file) } else { None })
 }

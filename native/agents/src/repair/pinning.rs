@@ -42,7 +42,7 @@ pub fn pin(checker: &Checker, test: &str, line: u32, actual: &Actual) -> Option<
         let edit = Fix { imports, ..Fix::new(Rule::NearMiss, String::new(), range, text) };
         Some((edit.applied(file), Disagreement { line: failed.node.line(), expression, expected, actual }))
     });
-    pinned.ok()?.filter(|(source, _)| !checker.check(source).iter().any(|finding| finding.level.is_binding()))
+    pinned.ok()?.filter(|(source, _)| !checker.check(source).iter().any(|finding| finding.is_binding()))
 }
 
 /// The only assertion on the line. One in a loop or a branch does not count, since it stands for several values.

@@ -61,8 +61,7 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
     if is_cut_short {
         // Keep only the whole tests. Closing the brackets of half a test would make one that checks less than was
         // meant.
-        let ends = code.rmatch_indices('}').map(|(at, _)| at).take(MOST_ENDS_TRIED).collect::<Vec<_>>();
-        return ends.into_iter().find_map(|end| whole(&code[..=end]));
+        return code.rmatch_indices('}').take(MOST_ENDS_TRIED).find_map(|(end, _)| whole(&code[..=end]));
     }
     if !has_class {
         code += "}\n";
@@ -83,11 +82,8 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     };
     let shared: BTreeSet<&str> =
         needed.iter().filter(|it| !is_plain_field(it)).flat_map(|it| tokens::words(it.text())).collect();
-    let fields_stay = needed
-        .iter()
-        .filter(|it| is_plain_field(it))
-        .flat_map(|it| it.children_of(Kind::Declarator))
-        .any(|it| shared.contains(it.name()));
+    let mut fields = needed.iter().filter(|it| is_plain_field(it)).flat_map(|it| it.children_of(Kind::Declarator));
+    let fields_stay = fields.any(|field| shared.contains(field.name()));
     let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);
 
     let locals = locals.iter().filter_map(|field| Some(laid_out(field.child(Role::Type)?, *field, 8)));

@@ -75,16 +75,16 @@ pub(crate) fn json(text: &str) -> impl Iterator<Item = Value> {
 
 /// Finds the list under `key`, or else a bare list of objects, or else the whole entries of a list that was cut off.
 pub(crate) fn list(text: &str, key: &str) -> Option<Vec<Value>> {
-    let is_of_objects = |list: &&Vec<Value>| list.first().is_some_and(Value::is_object);
-    let entries = || {
-        let (_, rest) = text.split_once(&format!("\"{key}\""))?;
-        let mut entries: Vec<Value> = json(rest).filter(Value::is_object).collect();
-        entries.reverse();
-        Some(entries).filter(|entries| !entries.is_empty())
-    };
-    (json(text).find_map(|value| value[key].as_array().cloned()))
-        .or_else(|| json(text).find_map(|value| value.as_array().filter(is_of_objects).cloned()))
-        .or_else(entries)
+    if let Some(list) = json(text).find_map(|value| value[key].as_array().cloned()) {
+        return Some(list);
+    }
+    if let Some(Value::Array(list)) = json(text).find(|value| value[0].is_object()) {
+        return Some(list);
+    }
+    let (_, rest) = text.split_once(&format!("\"{key}\""))?;
+    let mut entries: Vec<Value> = json(rest).filter(Value::is_object).collect();
+    entries.reverse();
+    if entries.is_empty() { None } else { Some(entries) }
 }
 
 pub(crate) fn test_name(source: &str) -> String {
