@@ -1,5 +1,6 @@
 //! Makes one call to the model: the cache, the budgets, retries and the transcript.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -44,7 +45,7 @@ pub struct Client<'a> {
 struct State {
     totals: Totals,
     failures_in_a_row: u32,
-    warned_of: Vec<&'static str>,
+    warned_of: BTreeSet<&'static str>,
 }
 
 enum Attempt {
@@ -129,8 +130,11 @@ impl<'a> Client<'a> {
             return Ok(());
         }
         let halt = Halt { deadline: Instant::now().checked_add(PROBE_TIME), ..self.halt };
-        match self.http.as_ref().map_or_else(|| command::probe(&self.settings), |http| http.probe(&self.settings, halt))
-        {
+        let outcome = match &self.http {
+            Some(http) => http.probe(&self.settings, halt),
+            None => command::probe(&self.settings),
+        };
+        match outcome {
             Err(Failure::Unreachable(message)) => Err(unreachable(&message)),
             Err(Failure::Fatal(stop)) => Err(stop.message),
             _ => Ok(()),
@@ -346,10 +350,8 @@ impl<'a> Client<'a> {
     }
 
     fn warn_once(&self, topic: &'static str, message: &str) {
-        let mut state = lock(&self.state);
-        if !state.warned_of.contains(&topic) {
-            state.warned_of.push(topic);
-            drop(state);
+        let is_first = lock(&self.state).warned_of.insert(topic);
+        if is_first {
             (self.warn)(message.to_owned());
         }
     }

@@ -33,7 +33,10 @@ pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
 /// The command's streams are temporary files, not pipes, so an unread prompt or a lingering child cannot block.
 fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Result<Answer, Failure>> {
     let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-    input.write_all(as_text(prompt).as_bytes())?;
+    if !prompt.system.is_empty() {
+        writeln!(input, "{}\n", prompt.system)?;
+    }
+    writeln!(input, "{}", prompt.text)?;
     input.rewind()?;
     let mut child = shell(settings.command.as_deref().unwrap_or_default())
         .current_dir(&settings.command_dir)
@@ -76,14 +79,6 @@ fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Resul
         Some(0) => Failure::Refused(format!("The command wrote no reply to stdout: {last_words}")),
         _ => Failure::Refused(format!("The command ended with {status}: {last_words}")),
     }))
-}
-
-fn as_text(prompt: &Prompt) -> String {
-    if prompt.system.is_empty() {
-        format!("{}\n", prompt.text)
-    } else {
-        format!("{}\n\n{}\n", prompt.system, prompt.text)
-    }
 }
 
 fn contents(mut file: File) -> io::Result<String> {

@@ -222,12 +222,11 @@ fn headers(dialect: &dyn Dialect, settings: &Settings, url: &Uri) -> Result<Head
 
 fn asked_wait(millis: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {
     let number = |text: &str, unit: f64| Duration::try_from_secs_f64(text.trim().parse::<f64>().ok()? * unit).ok();
-    let until =
-        |date| Some(httpdate::parse_http_date(date).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
-    millis
-        .and_then(|text| number(text, 0.001))
-        .or_else(|| number(seconds_or_date?, 1.0))
-        .or_else(|| until(seconds_or_date?))
+    if let Some(wait) = millis.and_then(|text| number(text, 0.001)).or_else(|| number(seconds_or_date?, 1.0)) {
+        return Some(wait);
+    }
+    let date = httpdate::parse_http_date(seconds_or_date?).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -29,10 +29,8 @@ impl Transcript {
             text += &section("System", &prompt.system);
         }
         text += &section("User", &prompt.text);
-        TranscriptFile {
-            path: self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step))),
-            prompt: text,
-        }
+        let path = self.dir.join(subject).join(format!("{number:03}-{}.md", file_name(&prompt.step)));
+        TranscriptFile { path, prompt: text }
     }
 
     /// Writes the totals so far. The plugin reads them to charge the build's budgets, even if the run then fails.
