@@ -7,7 +7,6 @@ use regex_lite::{Captures, Regex};
 static INLINE_TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{@(\w+)\s*([^{}]*)\}"));
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)</?(?:[a-z]{2,}|h\d|[abipu])\b[^<>]*>"));
 
-#[derive(Default)]
 pub(crate) struct Doc {
     pub body: String,
     /// Each block tag, without its `@`, and its text.

@@ -55,7 +55,7 @@ fn documented(method: Node) -> Option<(Node, Doc)> {
 /// The method that `#get(int)` or `List#get` names, if it is of this class.
 fn neighbour<'a>(reference: &'a str, class: &str) -> Option<&'a str> {
     let (owner, method) = reference.split_once('#')?;
-    (owner.is_empty() || owner.rsplit('.').next() == Some(class)).then(|| method.split(['(', ' ']).next())?
+    if owner.is_empty() || owner.rsplit('.').next() == Some(class) { method.split(['(', ' ']).next() } else { None }
 }
 
 fn describe(method: Node, doc: &Doc) -> String {

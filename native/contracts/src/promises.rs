@@ -36,10 +36,8 @@ pub fn promises(knowledge: &Knowledge, class: &ClassName) -> Vec<Promise> {
     let mut promises = Vec::new();
     for method in info.methods.iter().filter(|method| !method.flags.is_private() && !method.flags.is_abstract()) {
         let member = method.member_of(class);
-        let Some((node, comment)) = unit.member(&member).and_then(|node| Some((node, node.javadoc()?))) else {
-            continue;
-        };
-        let doc = Doc::read(comment);
+        let Some(node) = unit.member(&member) else { continue };
+        let Some(doc) = node.javadoc().map(Doc::read) else { continue };
         let mut promise = |sentence: String, kind| promises.push(Promise { method: member.clone(), sentence, kind });
         for text in doc.tagged(&["return"]).filter(|text| method.returns.is_reference() && is_never_null(text)) {
             promise(format!("@return {text}"), PromiseKind::NeverNull);
@@ -96,12 +94,8 @@ fn parameters(phrase: &str, names: &[&str]) -> Option<Vec<usize>> {
         let told: Vec<&str> = words.iter().copied().filter(|word| !FILLERS.contains(word)).collect();
         if told.is_empty() { position(words.last()?) } else { position(&told.concat()) }
     };
-    phrase
-        .split(" or ")
-        .flat_map(|part| part.split(','))
-        .filter(|part| !part.trim().is_empty())
-        .map(parameter)
-        .collect()
+    let parts = phrase.split(" or ").flat_map(|part| part.split(','));
+    parts.filter(|part| !part.trim().is_empty()).map(parameter).collect()
 }
 
 fn can_be(ty: &Type, value: BadValue) -> bool {

@@ -52,9 +52,8 @@ impl Writer<'_> {
             "class": part.class, "description": part.text, "isStatic": part.is_static, "release": self.release,
         });
         let Some(answer) = self.ask("oracles", &values) else { return Ok(None) };
-        let mut names = BTreeSet::new();
         let mut all = Vec::new();
-        for (name, source) in self.isolate(&answer, &mut names) {
+        for (name, source) in self.isolate(&answer) {
             let mut written = Written { name, source, compiled_at_once: false, compiles: false };
             self.repair(part, &mut written)?;
             all.push(written);
@@ -66,7 +65,9 @@ impl Writer<'_> {
         let mut errors = (self.compile)(&written.source)?;
         written.compiled_at_once = errors.is_empty();
         for attempt in 0..=self.repairs {
-            if let Some(repaired) = errors.first().and_then(|_| self.by_rules(part, &written.source)) {
+            if !errors.is_empty()
+                && let Some(repaired) = self.by_rules(part, &written.source)
+            {
                 (errors, written.source) = ((self.compile)(&repaired)?, repaired);
             }
             if errors.is_empty() || attempt == self.repairs {
@@ -79,7 +80,7 @@ impl Writer<'_> {
                 "test": written.source, "errors": errors_said,
             });
             let answer = self.ask("oracle-fixer", &values).unwrap_or_default();
-            let again = self.isolate(&answer, &mut BTreeSet::new()).into_iter().find(|(name, _)| *name == written.name);
+            let again = self.isolate(&answer).into_iter().find(|(name, _)| *name == written.name);
             let Some((_, source)) = again.filter(|(_, source)| *source != written.source) else { break };
             (errors, written.source) = ((self.compile)(&source)?, source);
         }
@@ -89,14 +90,7 @@ impl Writer<'_> {
 
     /// Repairs the source by the fixer's rules, unless that would add or remove a call and so change what is checked.
     fn by_rules(&self, part: &Part, source: &str) -> Option<String> {
-        let checker = Checker {
-            knowledge: self.knowledge,
-            target: &part.method.owner,
-            symbols: true,
-            protocols: None,
-            memory: None,
-        };
-        let repaired = repair::repair(&checker, source)?;
+        let repaired = repair::repair(&Checker::of_names(self.knowledge, &part.method.owner), source)?;
         let keeps_the_checks =
             repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall | Rule::MissingCall));
         keeps_the_checks.then_some(repaired.source)
@@ -109,17 +103,17 @@ impl Writer<'_> {
     }
 
     /// Each oracle of an answer with the imports and helpers that it needs, under a name that no other has.
-    fn isolate(&self, answer: &str, names: &mut BTreeSet<String>) -> Vec<(String, String)> {
+    fn isolate(&self, answer: &str) -> Vec<(String, String)> {
         let (index, package) = (self.knowledge.index(), self.package);
         let header = if package.is_empty() { String::new() } else { format!("package {package};\n\n") };
-        let mut isolated = Vec::new();
+        let (mut isolated, mut names) = (Vec::new(), BTreeSet::new());
         for block in answer.split("```").skip(1).step_by(2) {
             let code = block.split_once('\n').map_or("", |(_, code)| code);
             let Some(tree) = in_a_class(code) else { continue };
             with_deep_stack(|| {
                 let unit = Unit::draft(tree, index);
                 for method in snippet::members(&unit).into_iter().filter(|member| oracle::is_oracle(*member)) {
-                    let name = fresh_name(method, names);
+                    let name = fresh_name(method, &mut names);
                     isolated.push((name.clone(), header.clone() + &file_of(&unit, method, &name)));
                 }
             });
