@@ -47,10 +47,12 @@ impl Specification {
     /// Gathers what the target should do. `written` are the oracles that a model wrote.
     pub fn of(contracts: &Contracts, target: &Target, written: &[Oracle]) -> Specification {
         let module = contracts.module;
-        let all = [contracts.catalogue(), written];
-        let mut oracles: Vec<Oracle> = all.iter().flat_map(|it| super::applying(module, &target.class, it)).collect();
-        oracles.retain(|oracle| target.selects(oracle.methods.first().map_or("", |method| &method.name)));
         let target_classes = Subject::with_nested(&module.index, &target.class);
+        let applies = |oracle: &&Oracle| {
+            target_classes.iter().any(|class| contract_search::applies(&module.index, oracle, class))
+                && target.selects(oracle.methods.first().map_or("", |method| &method.name))
+        };
+        let oracles = contracts.catalogue().iter().chain(written).filter(applies).cloned().collect();
         let nameable = target_classes.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
         let mut promises: Vec<Promise> =
             nameable.flat_map(|class| mockless_contracts::promises(&module.knowledge, class)).collect();

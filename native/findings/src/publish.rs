@@ -80,7 +80,8 @@ pub fn write(
     let listed: Vec<&Finding> = findings.values().collect();
     let json = json!(FindingsFile { format_version: FORMAT_VERSION, findings: &listed, summary });
     files::write(&folder.join("findings.json"), format!("{json:#}\n").as_bytes())?;
-    files::write(&folder.join("findings.sarif"), format!("{:#}\n", sarif::log(settings, &listed)).as_bytes())?;
+    let sarif = sarif::log_of(&settings.project.base_dir, &settings.build_root, &listed);
+    files::write(&folder.join("findings.sarif"), format!("{sarif:#}\n").as_bytes())?;
     Ok(findings)
 }
 

@@ -4,18 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use mockless_model::contract::{Finding, Source};
-use mockless_project::Settings;
 use serde_json::{Value, json};
 
 const BUILD_FILES: [&str; 5] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 
-pub(super) fn log(settings: &Settings, findings: &[&Finding]) -> Value {
-    let base = &settings.project.base_dir;
-    log_of(base, &settings.build_root, findings)
-}
-
-fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
+pub(super) fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
     let repository = module.ancestors().find(|folder| folder.join(".git").exists());
     let places = Places { module, build_root, root: repository.unwrap_or(build_root) };
     // GitHub ignores SARIF's `suppressions`, and would open an alert for each.

@@ -36,7 +36,7 @@ fn pattern(line: &str) -> Option<GlobMatcher> {
     let id: String = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
     let pieces: Vec<String> = id.split('*').map(globset::escape).collect();
     let glob = pieces.join("*").replace("**", "*");
-    Glob::new(&glob).ok().filter(|_| !id.is_empty()).map(|glob| glob.compile_matcher())
+    if id.is_empty() { None } else { Some(Glob::new(&glob).ok()?.compile_matcher()) }
 }
 
 #[cfg(test)]
