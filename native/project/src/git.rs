@@ -110,12 +110,8 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     let output = output.map_err(|error| format!("git does not start ({error})"))?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(complaint
-            .lines()
-            .next()
-            .unwrap_or("they have no commit in common")
-            .trim_end_matches('.')
-            .to_owned());
+        let first_line = complaint.lines().next().unwrap_or("they have no commit in common");
+        return Err(first_line.trim_end_matches('.').to_owned());
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
