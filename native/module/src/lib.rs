@@ -53,15 +53,8 @@ impl<'a> Module<'a> {
             base_dir: project.base_dir.clone(),
         };
         let knowledge = Knowledge::new(index.clone(), sources);
-        Module {
-            settings,
-            cancel,
-            index,
-            knowledge,
-            compiler: Compiler::new(settings),
-            style: ProjectStyle::new(settings),
-            indexing,
-        }
+        let (compiler, style) = (Compiler::new(settings), ProjectStyle::new(settings));
+        Module { settings, cancel, index, knowledge, compiler, style, indexing }
     }
 
     /// Reads the classpath again after classes have been added to it. The compiler stays warm.

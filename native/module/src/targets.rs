@@ -4,6 +4,7 @@ mod elsewhere;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use globset::{Glob, GlobMatcher};
 use mockless_index::ClassIndex;
@@ -86,11 +87,12 @@ pub fn select(
             .collect();
         let by_name = chosen.iter().any(|(selector, _)| !selector.text.contains(['*', '?']));
         let is_ignored = |root: &PathBuf| checkout.is_ignored_below(root, &root.join(&source));
-        if project.source_roots.iter().any(is_ignored) {
-            selection.passed_over.push((class.name.clone(), Skip::ignored_source()));
-            continue;
-        }
-        if let Some(skip) = reason_to_pass_over(project, index, class, &methods, by_name) {
+        let skip = if project.source_roots.iter().any(is_ignored) {
+            Some(Skip::ignored_source())
+        } else {
+            reason_to_pass_over(project, index, class, &methods, by_name)
+        };
+        if let Some(skip) = skip {
             selection.passed_over.push((class.name.clone(), skip));
             continue;
         }
@@ -186,14 +188,13 @@ impl Selector {
     fn parse(text: &str, option: &str) -> Result<Selector, EngineError> {
         let glob = |pattern: &str| {
             // A class name has no folders, so `**` means the same as `*`.
-            Glob::new(&pattern.trim().replace("**", "*").replace('$', ".")).map(|glob| glob.compile_matcher()).map_err(
-                |error| {
-                    EngineError::Input(format!(
-                        "\"{text}\" in {{option:{option}}} is not a pattern: {}. Write Foo, com.acme.* or Foo#bar.",
-                        error.kind()
-                    ))
-                },
-            )
+            let glob = Glob::new(&pattern.trim().replace("**", "*").replace('$', ".")).map_err(|error| {
+                EngineError::Input(format!(
+                    "\"{text}\" in {{option:{option}}} is not a pattern: {}. Write Foo, com.acme.* or Foo#bar.",
+                    error.kind()
+                ))
+            })?;
+            Ok(glob.compile_matcher())
         };
         let (class, method) = text.split_once('#').map_or((text, None), |(class, method)| (class, Some(method)));
         let method = method.map(|method| glob(method.split('(').next().unwrap_or(method))).transpose()?;
@@ -214,7 +215,7 @@ impl Selector {
 
     /// Returns those of a top-level class and its nested classes that the selector names. Wildcards match no nested
     /// class.
-    fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = std::sync::Arc<ClassInfo>> {
+    fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = Arc<ClassInfo>> {
         let exact = !self.class.glob().glob().contains(['*', '?']);
         let target_classes = if exact { Subject::with_nested(index, &class.name) } else { vec![class.name.clone()] };
         target_classes.into_iter().filter_map(|name| index.class(&name)).filter(|class| {
@@ -224,23 +225,12 @@ impl Selector {
         })
     }
 
-    fn unmatched(
-        &self,
-        index: &ClassIndex,
-        classes: &[std::sync::Arc<ClassInfo>],
-        elsewhere: &OtherModules,
-    ) -> EngineError {
-        let with_methods = classes.iter().flat_map(|class| self.named_in(index, class));
-        let mut known: Vec<String> = with_methods
-            .flat_map(|class| {
-                class
-                    .methods
-                    .iter()
-                    .filter(|method| !method.flags.is_synthetic() && !method.name.starts_with('<'))
-                    .map(|method| format!("{}#{}", class.name, method.name))
-                    .collect::<Vec<_>>()
-            })
-            .collect();
+    fn unmatched(&self, index: &ClassIndex, classes: &[Arc<ClassInfo>], elsewhere: &OtherModules) -> EngineError {
+        let mut known = Vec::new();
+        for class in classes.iter().flat_map(|class| self.named_in(index, class)) {
+            let methods = class.methods.iter().filter(|it| !it.flags.is_synthetic() && !it.name.starts_with('<'));
+            known.extend(methods.map(|method| format!("{}#{}", class.name, method.name)));
+        }
         if known.is_empty() {
             known = classes.iter().map(|class| class.name.binary()).chain(elsewhere.names()).collect();
         }

@@ -28,19 +28,17 @@ pub(super) fn of(index: &ClassIndex, class: &ClassName, source: &str) -> Vec<Con
 }
 
 fn of_class(index: &ClassIndex, owner: &ClassName, user: &ClassName) -> Vec<Constant> {
-    let fields = index.fields(&Type::Class(owner.clone(), Vec::new())).into_iter().filter(|field| {
-        field.info.flags.is_static()
-            && !field.info.deprecated
-            && field.info.flags.is_visible(&field.declarer, user.package())
+    let mut constants = Vec::new();
+    for field in index.fields(&Type::Class(owner.clone(), Vec::new())) {
+        let info = field.info;
+        let is_usable = info.flags.is_static()
+            && !info.deprecated
+            && info.flags.is_visible(&field.declarer, user.package())
             && index.is_accessible(&field.declarer, user.package())
-            && &*field.info.name != "serialVersionUID"
-    });
-    fields
-        .filter_map(|it| {
-            Some(Constant {
-                field: it.info.member_of(&it.declarer),
-                value: it.info.constant.filter(|value| value.ty().as_ref() == Some(&it.info.ty))?,
-            })
-        })
-        .collect()
+            && &*info.name != "serialVersionUID";
+        if is_usable && let Some(value) = info.constant.clone().filter(|value| value.ty().as_ref() == Some(&info.ty)) {
+            constants.push(Constant { field: info.member_of(&field.declarer), value });
+        }
+    }
+    constants
 }

@@ -58,17 +58,12 @@ impl<'a> ProjectStyle<'a> {
             path.to_str().is_some_and(|it| it.ends_with(".java") && (ours == "Test.java" || !it.ends_with(&ours)))
         };
         let files: Vec<PathBuf> = entries.map(|entry| entry.into_path()).filter(is_source).collect();
-        let read = |file: &PathBuf| self.settings.project.read_source(file).ok();
-        let is_a_persons = |(file, text): &(&PathBuf, String)| {
-            !mockless_analysis::read_record(file, text).is_ok_and(|it| it.is_our_file())
+        let if_hand_written = |file: &PathBuf| {
+            let text = self.settings.project.read_source(file).ok()?;
+            let is_ours = mockless_analysis::read_record(file, &text).is_ok_and(|record| record.is_our_file());
+            if is_ours { None } else { Some(text) }
         };
-        files
-            .iter()
-            .step_by(files.len().div_ceil(FILES_SAMPLED).max(1))
-            .filter_map(|file| Some((file, read(file)?)))
-            .filter(is_a_persons)
-            .map(|(_, text)| text)
-            .collect()
+        files.iter().step_by(files.len().div_ceil(FILES_SAMPLED).max(1)).filter_map(if_hand_written).collect()
     }
 }
 
@@ -77,18 +72,17 @@ pub fn for_appending(index: &ClassIndex, style: Style, file: &str) -> Style {
     Style { appends: true, conventions: available(index, mockless_profile::conventions(&[file])), ..style }
 }
 
-fn available(index: &ClassIndex, conventions: Conventions) -> Conventions {
+fn available(index: &ClassIndex, mut conventions: Conventions) -> Conventions {
     let entry = match conventions.assertions {
         AssertionLibrary::Framework => return conventions,
         AssertionLibrary::AssertJ => "org/assertj/core/api/Assertions",
         AssertionLibrary::Hamcrest => "org/hamcrest/MatcherAssert",
         AssertionLibrary::Truth => "com/google/common/truth/Truth",
     };
-    let is_there = index.class(&ClassName::new(entry)).is_some();
-    Conventions {
-        assertions: if is_there { conventions.assertions } else { AssertionLibrary::Framework },
-        ..conventions
+    if index.class(&ClassName::new(entry)).is_none() {
+        conventions.assertions = AssertionLibrary::Framework;
     }
+    conventions
 }
 
 fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> Style {
@@ -123,12 +117,9 @@ fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> 
 
 fn sources_in(roots: &[PathBuf], package: &str) -> Vec<PathBuf> {
     let entries = roots.iter().filter_map(|root| root.join(package).read_dir().ok()).flatten().flatten();
-    let is_class = |path: &PathBuf| {
-        path.file_name()
-            .and_then(|name| name.to_str())
-            .is_some_and(|name| name.ends_with(".java") && !name.contains('-'))
-    };
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_class).collect();
+    let is_class = |name: &str| name.ends_with(".java") && !name.contains('-');
+    let classes = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_class));
+    let mut files: Vec<PathBuf> = classes.map(|entry| entry.path()).collect();
     files.sort();
     files.truncate(NEIGHBOURS_READ);
     files
