@@ -33,14 +33,14 @@ pub fn compare(module: &Module, staged: &[PathBuf]) -> Result<(), EngineError> {
 
 /// Measures the module's tests. It also returns the problem with each file that could not be read.
 fn with_tests<T>(module: &Module, staged: &[PathBuf], measure: impl FnOnce(Project) -> T) -> (T, Vec<Problem>) {
-    let (project, files) = (&module.settings.project, test_files(module.settings, staged));
+    let Settings { project, output, work_dir, .. } = module.settings;
+    let mut files = java_files(project.test_source_roots.iter().chain([&output.dir]));
+    files.extend(staged.iter().map(|path| (output.dir.join(path), work_dir.join("staged").join(path))));
     let by_shown_path: BTreeMap<String, PathBuf> =
         files.iter().map(|(place, file)| (shown(project, place), file.clone())).collect();
     let generated = |path: &str, tree: &Tree| {
-        authorship::generated(
-            tree,
-            &mockless_analysis::read_record(&by_shown_path[path], tree.text()).unwrap_or_default(),
-        )
+        let record = mockless_analysis::read_record(&by_shown_path[path], tree.text()).unwrap_or_default();
+        authorship::generated(tree, &record)
     };
     let (tests, unreadable) = read(project, files);
     let knowledge = Some(&module.knowledge);
@@ -53,14 +53,6 @@ fn shown(project: &ProjectModel, place: &Path) -> String {
 
 /// Maps each file's place in the source tree to the file that holds its text, which for a staged file is elsewhere.
 type Files = BTreeMap<PathBuf, PathBuf>;
-
-fn test_files(settings: &Settings, staged_tests: &[PathBuf]) -> Files {
-    let (project, output) = (&settings.project, &settings.output.dir);
-    let mut files = java_files(project.test_source_roots.iter().chain([output]));
-    let staged = settings.work_dir.join("staged");
-    files.extend(staged_tests.iter().map(|path| (output.join(path), staged.join(path))));
-    files
-}
 
 fn java_files<'a>(roots: impl IntoIterator<Item = &'a PathBuf>) -> Files {
     files::java_files(roots).map(|path| (path.clone(), path)).collect()
