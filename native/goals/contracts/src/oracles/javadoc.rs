@@ -31,18 +31,14 @@ impl<'a> Javadoc<'a> {
                 let is_nameable = index.is_accessible(&class.name, class.name.package());
                 let family = index.supertypes(&class.name).into_iter().chain(is_nameable.then(|| class.name.clone()));
                 for owner in family {
-                    let is_selected =
-                        |name: &str| target.only_methods.is_empty() || target.only_methods.iter().any(|it| it == name);
-                    let own = class.methods.iter().filter(|it| owner == class.name || !it.is_constructor());
-                    let members: Vec<Member> =
-                        own.filter(|it| is_selected(&it.name)).map(|it| it.member_of(&owner)).collect();
-                    let declares = |it: &Member| {
-                        index.class(&owner).is_some_and(|info| info.method(&it.name, &it.descriptor).is_some())
-                    };
-                    members
-                        .into_iter()
-                        .filter(declares)
-                        .for_each(|it| _ = wanted.entry(owner.clone()).or_default().insert(it));
+                    let Some(declarer) = index.class(&owner) else { continue };
+                    for method in class.methods.iter().filter(|it| owner == class.name || !it.is_constructor()) {
+                        let only = &target.only_methods;
+                        let is_selected = only.is_empty() || only.iter().any(|name| **name == *method.name);
+                        if is_selected && declarer.method(&method.name, &method.descriptor).is_some() {
+                            wanted.entry(owner.clone()).or_default().insert(method.member_of(&owner));
+                        }
+                    }
                 }
             }
         }
@@ -55,12 +51,8 @@ impl<'a> Javadoc<'a> {
     pub fn parts_of(&mut self, class: &ClassName) -> Vec<Part> {
         let Some(info) = self.module.index.class(class) else { return Vec::new() };
         if info.origin != Origin::Jdk {
-            return self
-                .module
-                .knowledge
-                .unit(class)
-                .map(|unit| mockless_contracts::parts(unit, &info))
-                .unwrap_or_default();
+            let unit = self.module.knowledge.unit(class);
+            return unit.map(|unit| mockless_contracts::parts(unit, &info)).unwrap_or_default();
         }
         let (Some(text), index) = (self.source_in_jdk(&info), &self.module.index) else { return Vec::new() };
         with_deep_stack(|| {

@@ -3,7 +3,7 @@
 mod javadoc;
 mod stored;
 
-use std::sync::Mutex;
+use std::cell::Cell;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
@@ -19,7 +19,7 @@ use mockless_model::{ClassName, Origin};
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
 use mockless_project::deadline::Deadline;
-use mockless_project::{EngineError, Event, Events, LlmOptions, Settings, lock};
+use mockless_project::{EngineError, Event, Events, LlmOptions, Settings};
 
 use super::validation;
 use javadoc::Javadoc;
@@ -69,9 +69,8 @@ pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result
     for (class, method) in methods.iter().filter_map(|named| named.split_once('#')) {
         parts.extend(javadoc.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
     }
-    Ok(
-        serde_json::json!({ "notes": javadoc.notes, "oracles": count(&load_or_write(contracts, &client, &parts, events)?) }),
-    )
+    let entries = load_or_write(contracts, &client, &parts, events)?;
+    Ok(serde_json::json!({ "notes": javadoc.notes, "oracles": count(&entries) }))
 }
 
 /// Returns the oracles for each piece of Javadoc with their verdicts. The model is asked only for those not stored yet.
@@ -105,11 +104,11 @@ fn ask(
     let owner = &part.method.owner;
     let package = if origin(module, owner) == Some(Origin::Project) { owner.package() } else { "" };
     let class = ClassName::new(format!("{package}/{}", writing::CLASS).trim_start_matches('/'));
-    let failure = Mutex::new(None);
+    let failure = Cell::new(None);
     let compile = |source: &str| match module.compiler.compile_test(&class, source, module.cancel) {
         Ok(compiled) => Ok(compiled.err().unwrap_or_default()),
         Err(error) => {
-            *lock(&failure) = Some(error);
+            failure.set(Some(error));
             Err(Halted)
         }
     };
@@ -123,7 +122,7 @@ fn ask(
         temperature: llm.temperature,
         repairs: llm.repairs as usize,
     };
-    let written = writer.write(part).map_err(|Halted| lock(&failure).take().unwrap_or(EngineError::Cancelled))?;
+    let written = writer.write(part).map_err(|Halted| failure.take().unwrap_or(EngineError::Cancelled))?;
     let entry = written.map(|written| StoredOracles { oracles: written.into_iter().map(|it| (it, None)).collect() });
     entry.iter().try_for_each(|entry| stored::store(module.settings, part, entry))?;
     Ok(entry)
@@ -138,10 +137,10 @@ fn validate(contracts: &Contracts, entries: &mut [(&Part, StoredOracles)]) -> Re
         for (own, (written, verdict)) in entry.oracles.iter_mut().enumerate() {
             if is_due && written.compiles && verdict.is_none() {
                 *verdict = Some(Verdict::Untried);
-                read(module, part, &written.source).into_iter().for_each(|oracle| {
+                if let Some(oracle) = read(module, part, &written.source) {
                     places.push((at, own));
                     oracles.push(oracle);
-                });
+                }
             }
         }
     }

@@ -54,16 +54,14 @@ pub(super) fn write_out(settings: &Settings, entries: &[(&Part, StoredOracles)])
         let method = format!("{}({})", part.method.name.trim_matches(['<', '>']), simple_params(&part.method));
         let folder = root.join(part.method.owner.binary()).join(method);
         for (written, verdict) in &entry.oracles {
-            let fate = match verdict {
-                _ if !written.compiles => "Not used: it does not compile.".to_owned(),
-                None => "Used where it has been seen to hold at least once.".to_owned(),
-                Some(Verdict::Sharp) => "Used: it holds on the JDK's classes, and fails on a broken one.".to_owned(),
-                Some(Verdict::Sound) => "Used: it holds on the JDK's class, which cannot be broken.".to_owned(),
-                Some(Verdict::Blunt) => {
-                    "Used: it holds on the JDK's classes, though on the broken ones too.".to_owned()
-                }
-                Some(Verdict::Refuted(class)) => format!("Not used: it fails on {class}."),
-                Some(Verdict::Untried) => "Not used: it gave no answer on any class of the JDK.".to_owned(),
+            let fate: &str = match verdict {
+                _ if !written.compiles => "Not used: it does not compile.",
+                None => "Used where it has been seen to hold at least once.",
+                Some(Verdict::Sharp) => "Used: it holds on the JDK's classes, and fails on a broken one.",
+                Some(Verdict::Sound) => "Used: it holds on the JDK's class, which cannot be broken.",
+                Some(Verdict::Blunt) => "Used: it holds on the JDK's classes, though on the broken ones too.",
+                Some(Verdict::Refuted(class)) => &format!("Not used: it fails on {class}."),
+                Some(Verdict::Untried) => "Not used: it gave no answer on any class of the JDK.",
             };
             let text = format!("// Written by a model. {fate}\n{}", written.source);
             files::write(&folder.join(format!("{}.java", written.name)), text.as_bytes())?;
