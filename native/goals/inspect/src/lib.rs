@@ -14,7 +14,7 @@ use mockless_supply::{Fakes, Supply};
 /// The most items in a list. A longer one ends in a count of the rest.
 const MAX_LISTED: usize = 8;
 
-/// Prints what is known about each selected class.
+/// Prints what is known about each selected class, and writes its typestate graph to `inspect/CLASS.dot`.
 pub fn run(mut settings: Settings, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
     let module = mockless_supply::open_module(&mut settings, cancel)?;
     let targets = module.select()?.targets;
@@ -25,26 +25,14 @@ pub fn run(mut settings: Settings, events: Events, cancel: &AtomicBool) -> Resul
         worker.warm_up()?;
         let mut subject = Subject::new(&module.index, &target.class);
         let blocks = supply.working_blocks(&mut worker, &mut subject)?;
-        let text = report(module.settings, &module.knowledge, &subject, &blocks)?;
+        let protocol = module.knowledge.protocol(&target.class);
+        let dot = module.settings.work_dir.join("inspect").join(format!("{}.dot", target.class));
+        files::write(&dot, protocol.to_dot().as_bytes())?;
+        let mut text = describe(&module.index, &module.knowledge, &protocol, &target.class, &blocks);
+        text += &format!("  Graph: {}\n{}", dot.display(), sample_files(&subject.sample_files));
         text.lines().for_each(|line| events(Event::Info { message: line.to_owned() }));
     }
     Ok(())
-}
-
-/// Returns the text for one class, and writes its typestate graph to `inspect/CLASS.dot`. `confirmed` are the blocks
-/// that compiled and ran.
-fn report(
-    settings: &Settings,
-    knowledge: &Knowledge,
-    subject: &Subject,
-    confirmed: &[Block],
-) -> Result<String, EngineError> {
-    let target = &subject.target;
-    let protocol = knowledge.protocol(target);
-    let dot = settings.work_dir.join("inspect").join(format!("{target}.dot"));
-    files::write(&dot, protocol.to_dot().as_bytes())?;
-    let text = describe(subject.index, knowledge, &protocol, target, confirmed);
-    Ok(format!("{text}  Graph: {}\n{}", dot.display(), sample_files(&subject.sample_files)))
 }
 
 fn sample_files(files: &[SampleFile]) -> String {
@@ -135,16 +123,13 @@ impl Page<'_> {
 
     fn paths(&mut self, knowledge: &Knowledge, target: &ClassName) {
         self.line(0, "\nControl-flow paths");
-        let (methods, info) = (knowledge.paths(target), self.index.class(target));
+        let methods = knowledge.paths(target);
         if methods.is_empty() {
             self.line(1, "None: no method has source that could be analysed.");
         }
+        let Some(info) = self.index.class(target) else { return };
         for method in methods {
-            let Some(declared) =
-                info.as_ref().and_then(|info| info.method(&method.member.name, &method.member.descriptor))
-            else {
-                continue;
-            };
+            let Some(declared) = info.method(&method.member.name, &method.member.descriptor) else { continue };
             let heading = format!("{}, line {}", Names(self.index).signature(target, declared), method.line);
             match &method.paths[..] {
                 [] => self.line(1, &format!("{heading}: not analysed, as it has a syntax error or is too large")),
