@@ -15,12 +15,8 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
     let branches = knowledge.branches(class);
     let decision = |branch: usize| {
         let BranchOutcome { place, decision: first, .. } = layout.branches[branch];
-        let sites: Vec<(usize, &BranchOutcome)> = layout
-            .branches
-            .iter()
-            .enumerate()
-            .filter(|(at, it)| it.decision == *at && it.place.method == place.method)
-            .collect();
+        let mut sites: Vec<(usize, &BranchOutcome)> = layout.branches.iter().enumerate().collect();
+        sites.retain(|(at, it)| it.decision == *at && it.place.method == place.method);
         let lines: Vec<u32> = sites.iter().map(|(_, it)| it.place.line).collect();
         Some((place.method, branches.decision(&lines, sites.iter().position(|(at, _)| *at == first)?, branch - first)?))
     };

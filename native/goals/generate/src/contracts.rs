@@ -6,7 +6,7 @@ use mockless_agents::check::Checker;
 use mockless_findings::Specification;
 use mockless_jvm::worker::Worker;
 use mockless_model::contract::Source;
-use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, Statement, Test, TestCase};
+use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, SourceTest, Statement, Test, TestCase};
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
 use mockless_project::{EngineError, Feature, files};
@@ -80,19 +80,14 @@ pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
         if finding.source != Source::Javadoc {
             searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(expects_it));
         }
-        let checker =
-            Checker { knowledge: &module.knowledge, target: &class, symbols: true, protocols: None, memory: None };
-        searched
-            .kills
-            .tests
-            .retain(|(test, _)| test.source().is_none_or(|test| !checker.may_call(&test.source, method)));
+        let checker = Checker::of_names(&module.knowledge, &class);
+        let may_call_it = |test: &SourceTest| checker.may_call(&test.source, method);
+        searched.kills.tests.retain(|(test, _)| !test.source().is_some_and(may_call_it));
     }
     let dropped = before - searched.candidates();
     if dropped > 0 {
-        searched
-            .result
-            .notes
-            .push(format!("Left out {dropped} of its tests, which would expect what a finding says is wrong."));
+        let note = format!("Left out {dropped} of its tests, which would expect what a finding says is wrong.");
+        searched.result.notes.push(note);
         skip_if_no_test_is_left(searched);
     }
 }

@@ -42,19 +42,18 @@ pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: b
 
 /// Gives a note for each method that something kept from being tested in full.
 pub(crate) fn notes(obstacles: &Obstacles) -> Vec<String> {
-    let reads =
-        obstacles.reads.iter().map(|(method, read)| format!("Part of {method} has no test: it depends on {read}."));
     let kinds = [
         (&obstacles.blocked, "was blocked by the guard"),
         (&obstacles.static_state, "changes static state"),
         (&obstacles.unlinkable, "needs a class that could not be loaded"),
         (&obstacles.runaway, "had to be stopped"),
     ];
-    kinds
-        .into_iter()
-        .flat_map(|(methods, verb)| {
-            methods.iter().map(move |(method, what)| format!("A call of {method} {verb} ({what})."))
-        })
-        .chain(reads)
-        .collect()
+    let mut notes = Vec::new();
+    for (methods, verb) in kinds {
+        notes.extend(methods.iter().map(|(method, what)| format!("A call of {method} {verb} ({what}).")));
+    }
+    for (method, read) in &obstacles.reads {
+        notes.push(format!("Part of {method} has no test: it depends on {read}."));
+    }
+    notes
 }

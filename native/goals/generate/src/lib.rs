@@ -32,7 +32,7 @@ use mockless_supply::Fakes;
 use agents::{HandOver, Summary};
 use context::Context;
 use incremental::{Finished, Need, ResultCache};
-use searched::{AgentOutcome, Searched};
+use searched::{Searched, llm_result};
 use shards::ShardWork;
 pub use shards::aggregate;
 
@@ -93,12 +93,7 @@ struct Progress {
 }
 
 impl Progress {
-    fn plan(
-        settings: &Settings,
-        cache: &ResultCache,
-        targets: &[Target],
-        events: Events,
-    ) -> Result<Progress, EngineError> {
+    fn plan(settings: &Settings, cache: &ResultCache, targets: &[Target], events: Events) -> Result<Self, EngineError> {
         let (mut progress, mut unchanged) = (Progress::default(), 0);
         for target in targets {
             let class = target.class.clone();
@@ -150,15 +145,8 @@ impl Progress {
             }
             if first < targets.len() {
                 let hand_over = |position, searched: &Searched| hand_over(first + position, searched);
-                found.extend(searches::run(
-                    context,
-                    cache,
-                    &targets[first..],
-                    waiting_tests,
-                    start,
-                    events,
-                    &hand_over,
-                )?);
+                let unsearched = &targets[first..];
+                found.extend(searches::run(context, cache, unsearched, waiting_tests, start, events, &hand_over)?);
             }
             Ok(found)
         };
@@ -251,7 +239,7 @@ fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<
     }
     let tests = searched.kills.candidates().cloned().collect();
     let test_class = destination::choose(module.settings, class, &mut searched.result.notes);
-    let better_names = searched.record.as_ref().map(AgentOutcome::better_names).unwrap_or_default();
+    let better_names = searched.record.as_ref().map(|record| record.better_names.clone()).unwrap_or_default();
     Some(Suite { better_names, ..Suite::new(class, &test_class, tests) })
 }
 
@@ -280,7 +268,7 @@ fn finish(module: &Module, class: &ClassName, searched: Searched, verdict: Optio
         }
     }
     if let Some(record) = record {
-        record.report(&kept, &mut result);
+        result.llm = Some(llm_result(record, &kept));
     }
     Finished { result, change }
 }

@@ -1,7 +1,5 @@
 //! What the search and the agents have found for one class, on its way to the gate.
 
-use std::collections::BTreeMap;
-
 use mockless_agents::Outcome;
 use mockless_model::{ClassName, Skip, SourceTest};
 use mockless_mutants::Kills;
@@ -15,7 +13,7 @@ pub(crate) struct Searched {
     pub result: ClassResult,
     pub kills: Kills,
     /// What the agents did, once they have worked on the class.
-    pub record: Option<AgentOutcome>,
+    pub record: Option<Outcome>,
     /// Whether the run has a model that has not finished with the class yet.
     pub awaits_model: bool,
 }
@@ -40,20 +38,10 @@ impl Searched {
         self.result.stats.reused = true;
         self
     }
-}
 
-/// What the agents did for a class. How many of their tests were kept is known only after the gate.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct AgentOutcome(pub Outcome);
-
-impl AgentOutcome {
-    pub fn better_names(&self) -> BTreeMap<String, String> {
-        self.0.better_names.clone()
-    }
-
-    /// Returns a line for the console, or None if the model was not asked.
-    pub fn headline(&self, class: &ClassName) -> Option<String> {
-        let measures = &self.0.measures;
+    /// Returns a line for the console about the model's work, or None if the model was not asked.
+    pub fn model_headline(&self, class: &ClassName) -> Option<String> {
+        let measures = &self.record.as_ref()?.measures;
         let (before, after, spent) = (measures.lines_before, measures.lines_after, measures.spent);
         if spent.calls == 0 {
             return None;
@@ -68,21 +56,21 @@ impl AgentOutcome {
             spent.input_tokens + spent.output_tokens
         ))
     }
+}
 
-    /// Adds the model's figures to the result. `kept` are its tests that passed the gate, with their names in the file.
-    pub fn report(self, kept: &[(String, SourceTest)], result: &mut ClassResult) {
-        let Outcome { mut measures, disagreements, .. } = self.0;
-        measures.conclude(kept.len());
-        let listed = disagreements.into_iter().map(|(test, found)| {
-            let name = kept.iter().find(|(_, kept)| *kept == test).map(|(name, _)| name.clone());
-            Disagreement {
-                kept: name.is_some(),
-                test: name.unwrap_or(test.name),
-                expression: found.expression,
-                expected: found.expected,
-                actual: found.actual,
-            }
-        });
-        result.llm = Some(LlmResult { measures, disagreements: listed.collect() });
-    }
+/// Returns the model's figures for the report. `kept` are its tests that passed the gate, with their names in the file.
+pub(crate) fn llm_result(outcome: Outcome, kept: &[(String, SourceTest)]) -> LlmResult {
+    let Outcome { mut measures, disagreements, .. } = outcome;
+    measures.conclude(kept.len());
+    let listed = disagreements.into_iter().map(|(test, found)| {
+        let name = kept.iter().find(|(_, kept)| *kept == test).map(|(name, _)| name.clone());
+        Disagreement {
+            kept: name.is_some(),
+            test: name.unwrap_or(test.name),
+            expression: found.expression,
+            expected: found.expected,
+            actual: found.actual,
+        }
+    });
+    LlmResult { measures, disagreements: listed.collect() }
 }

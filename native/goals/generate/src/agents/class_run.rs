@@ -12,14 +12,14 @@ use mockless_emit::Suite;
 use mockless_llm::Client;
 use mockless_model::{BlockKind, ClassName, Skip};
 use mockless_module::targets::Target;
-use mockless_module::{ModelFor, destination};
+use mockless_module::{ModelFor, Module, destination};
 use mockless_mutants::Kills;
 use mockless_project::{EngineError, Feature};
 
 use super::mutants;
 use super::shared::SharedByAgents;
 use super::tests_so_far::TestsSoFar;
-use crate::searched::{AgentOutcome, Searched};
+use crate::searched::Searched;
 
 /// Returns the class's tests, the model's included. `searched` is what the search found, unless the engine is `llm`.
 pub(super) fn run(
@@ -70,7 +70,7 @@ pub(super) fn run(
     let kills = tests_so_far.close()?;
     let mut outcome = outcome.unwrap_or_default();
     if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.deadline.has_passed() {
-        let tests = methods_of(shared, class, &test_class, &kills);
+        let tests = methods_of(module, class, &test_class, &kills);
         mockless_agents::polish_names(&assignment, &model, &tests, &mut outcome);
     }
     outcome.measures.seconds = start.elapsed().as_secs_f64();
@@ -83,7 +83,7 @@ pub(super) fn run(
     // Save the agents' memory now, so that it survives if the build is killed later.
     shared.save();
     let awaits_model = model.went_unanswered.into_inner() || outcome.measures.stopped_because == Stop::Time;
-    Ok(Searched { result, kills, record: Some(AgentOutcome(outcome)), awaits_model })
+    Ok(Searched { result, kills, record: Some(outcome), awaits_model })
 }
 
 /// Notes whether a question went unanswered. The class then stays unfinished, since a later run may get the answer.
@@ -101,19 +101,12 @@ impl Model for TrackedModel<'_, '_> {
 }
 
 /// Returns the name and source of each of the search's tests, in our default style, for the model to suggest names.
-fn methods_of(
-    shared: &SharedByAgents,
-    class: &ClassName,
-    test_class: &ClassName,
-    kills: &Kills,
-) -> Vec<(String, String)> {
-    let (index, tests) =
-        (&shared.module.index, kills.candidates().filter(|test| test.case().is_some()).cloned().collect());
-    let mut style = shared.module.style.style(index, Some(class));
+fn methods_of(module: &Module, class: &ClassName, test_class: &ClassName, kills: &Kills) -> Vec<(String, String)> {
+    let tests = kills.candidates().filter(|test| test.case().is_some()).cloned().collect();
+    let mut style = module.style.style(&module.index, Some(class));
     style.conventions = Default::default();
-    let Ok(file) = mockless_emit::render(index, &style, &Suite::new(class, test_class, tests), None) else {
-        return Vec::new();
-    };
+    let suite = Suite::new(class, test_class, tests);
+    let Ok(file) = mockless_emit::render(&module.index, &style, &suite, None) else { return Vec::new() };
     let lines: Vec<&str> = file.source.lines().collect();
     let source = |range: &RangeInclusive<u32>| lines[*range.start() as usize - 1..*range.end() as usize].join("\n");
     file.methods.iter().map(|method| (method.name.clone(), source(&method.lines))).collect()

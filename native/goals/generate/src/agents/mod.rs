@@ -135,7 +135,7 @@ impl Queue<'_, '_> {
             if has_no_search {
                 (self.events)(searched.finished_event(*done, total, self.shared.seconds_left(*done, total)));
             }
-            if let Some(message) = searched.record.as_ref().and_then(|record| record.headline(&target.class)) {
+            if let Some(message) = searched.model_headline(&target.class) {
                 (self.events)(Event::Info { message });
             }
             found[position] = Some(searched);

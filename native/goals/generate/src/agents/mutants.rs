@@ -22,24 +22,22 @@ pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<
     let mut worker = shared.workers.borrow();
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, subject.target_classes.clone());
-    match session.load() {
-        Ok(loaded) => {
-            if let Some(skip) = loaded.skip() {
-                return Ok(Err(skip));
-            }
-            let layout = loaded.layout;
-            let time = Duration::from_secs_f64(shared.module.settings.search.seconds_per_class)
-                .min(shared.deadline.time_left());
-            let met = shared.context.run_existing_tests(&mut session, &subject, &layout, time).ok().flatten();
-            let existing_kills = met.filter(|met| !met.mutants.is_empty()).unwrap_or_else(|| {
-                ExistingKills::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear())
-            });
-            unless_fatal(session.failure, Ok(existing_kills))
-        }
-        Err(Failure::Refused(trace)) => Ok(Err(Skip::not_instrumented(first_line(&trace)))),
-        Err(Failure::Lost(problem)) => Ok(Err(Skip::worker_lost(first_line(&problem)))),
-        Err(Failure::Fatal(error)) => Err(error),
+    let loaded = match session.load() {
+        Ok(loaded) => loaded,
+        Err(Failure::Refused(trace)) => return Ok(Err(Skip::not_instrumented(first_line(&trace)))),
+        Err(Failure::Lost(problem)) => return Ok(Err(Skip::worker_lost(first_line(&problem)))),
+        Err(Failure::Fatal(error)) => return Err(error),
+    };
+    if let Some(skip) = loaded.skip() {
+        return Ok(Err(skip));
     }
+    let time =
+        Duration::from_secs_f64(shared.module.settings.search.seconds_per_class).min(shared.deadline.time_left());
+    let existing_kills = match shared.context.run_existing_tests(&mut session, &subject, &loaded.layout, time) {
+        Ok(Some(kills)) if !kills.mutants.is_empty() => kills,
+        _ => ExistingKills::untried(session.find_mutants().unwrap_or_default(), !loaded.layout.baseline.is_clear()),
+    };
+    unless_fatal(session.failure, Ok(existing_kills))
 }
 
 /// Returns for each test the `live` mutants that it kills. `count` is how many mutants the class has in all.

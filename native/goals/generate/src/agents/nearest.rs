@@ -108,10 +108,8 @@ impl CompiledPrograms {
             let alone = Suite::new(&self.suite.target, &self.suite.test_class, vec![test.clone()]);
             let draft = source::draft(shared.module.settings, &shared.module.index, &alone);
             if let (Some(draft), Some(exec)) = (draft, self.exec_of(shared, test)?) {
-                examples.push((
-                    mockless_java::marker::replaced(&draft.source, ""),
-                    scope.measure(shared.module, &[&exec])?.coverage,
-                ));
+                let coverage = scope.measure(shared.module, &[&exec])?.coverage;
+                examples.push((mockless_java::marker::replaced(&draft.source, ""), coverage));
             }
         }
         Ok(examples)

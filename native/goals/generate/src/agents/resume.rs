@@ -31,11 +31,10 @@ pub(super) fn search(
     let (module, budget) = (shared.module, &shared.module.settings.search);
     let suite = Suite::new(&target.class, class_name, tests);
     let Some(draft) = source::draft(module.settings, &module.index, &suite) else { return Ok(Kills::default()) };
-    let source = draft.source;
-    let Ok(compiled) = module.compiler.compile_test(class_name, &source, module.cancel)? else {
+    let Ok(compiled) = module.compiler.compile_test(class_name, &draft.source, module.cancel)? else {
         return Ok(Kills::default());
     };
-    let knowledge = module.knowledge.with_only_test(source, compiled.into_block()?.files);
+    let knowledge = module.knowledge.with_only_test(draft.source, compiled.into_block()?.files);
     let executions = budget.executions_per_class.map(|all| (all as f64 * SHARE).ceil() as u64);
     let time = Duration::from_secs_f64(budget.seconds_per_class * SHARE).max(SHORTEST_SEARCH);
 

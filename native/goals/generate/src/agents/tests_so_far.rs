@@ -14,11 +14,11 @@ use mockless_module::targets::Target;
 use mockless_mutants::{Kills, MutantStatus};
 use mockless_project::{EngineError, lock};
 
-use super::identity;
 use super::nearest::CompiledPrograms;
 use super::scope::CoverageScope;
 use super::shared::SharedByAgents;
-use super::{mutants, resume};
+use super::try_test::try_test;
+use super::{identity, mutants, resume};
 
 /// How often the search may go on from the model's tests for one class. Each time costs a share of the class's budget.
 const MOST_RESUMPTIONS: usize = 2;
@@ -154,11 +154,8 @@ impl<'t, 'a> TestsSoFar<'t, 'a> {
         let name = ClassName::new(&format!("{}Resumed{}Test", self.test_class.as_str(), self.resumptions_left));
         let found =
             resume::search(self.shared, self.target, written, &name, self.measured.exec.clone(), existing_kills)?;
-        let tests = found.candidates().cloned().collect();
-        let Some(programs) = CompiledPrograms::compile(self.shared, (&self.target.class, self.test_class), tests)?
-        else {
-            return Ok(0);
-        };
+        let (classes, tests) = ((&self.target.class, self.test_class), found.candidates().cloned().collect());
+        let Some(programs) = CompiledPrograms::compile(self.shared, classes, tests)? else { return Ok(0) };
         let before = self.kills.tests.len();
         for (test, mut kills) in found.tests {
             kills.retain(|mutant| *mutant < self.kills.before.mutants.len());
@@ -169,7 +166,7 @@ impl<'t, 'a> TestsSoFar<'t, 'a> {
             }
         }
         let added = self.kills.tests[before..].iter().map(|(test, _)| test.clone()).collect();
-        self.programs.extend(CompiledPrograms::compile(self.shared, (&self.target.class, self.test_class), added)?);
+        self.programs.extend(CompiledPrograms::compile(self.shared, classes, added)?);
         Ok(self.kills.tests.len() - before)
     }
 }
@@ -183,9 +180,7 @@ impl Jvm for TestsSoFar<'_, '_> {
     fn run(&self, test: &SourceTest) -> Result<Result<Vec<u8>, Fault>, Halted> {
         let module = self.shared.module;
         match self.halt(module.compiler.compile_test(self.test_class, &test.source, module.cancel))? {
-            Ok(compiled) => {
-                self.halt(super::try_test::try_test(&mut self.shared.testers.borrow(), &compiled, &test.name))
-            }
+            Ok(compiled) => self.halt(try_test(&mut self.shared.testers.borrow(), &compiled, &test.name)),
             Err(errors) => Ok(Err(Fault::Compile(errors))),
         }
     }

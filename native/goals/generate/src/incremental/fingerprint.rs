@@ -19,6 +19,8 @@ use super::Finished;
 use super::hand_written::{self, HandWritten};
 use super::reach::Reach;
 
+pub(super) type FileHashes = BTreeMap<ClassName, u64>;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
     pub own_code: u64,
@@ -27,7 +29,7 @@ pub(super) struct Fingerprint {
     /// How many of its probes the existing tests hit.
     covered: usize,
     /// A hash of each existing file to which its tests may be written.
-    pub test_files: BTreeMap<ClassName, u64>,
+    pub test_files: FileHashes,
     /// A hash of all of the module's code and hand-written tests.
     pub module: u64,
 }

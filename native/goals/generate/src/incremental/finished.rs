@@ -1,14 +1,14 @@
 //! A class's result together with its accepted change, so that another run can stage that without a JVM.
 
-use std::collections::BTreeMap;
 use std::fs;
 
 use mockless_gate::Accepted;
-use mockless_model::{ClassName, Skip};
+use mockless_model::Skip;
 use mockless_project::Settings;
 use mockless_results::generation::{ClassResult, Stats};
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::FileHashes;
 use super::hand_written;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,8 +46,9 @@ impl Finished {
 
     /// Whether the source tree already has the new test file, however that has been formatted since.
     pub fn is_in_source_tree(&self, settings: &Settings) -> bool {
-        self.present(settings)
-            .is_some_and(|bytes| hand_written::digest(settings, &bytes) == hand_written::digest(settings, self.test()))
+        let Some(change) = &self.change else { return false };
+        let Ok(present) = fs::read(settings.output.dir.join(&change.edit().file)) else { return false };
+        hand_written::digest(settings, &present) == hand_written::digest(settings, self.test())
     }
 
     /// Whether the file that the change replaces is still as it was when the change was made.
@@ -56,14 +57,11 @@ impl Finished {
     }
 
     /// Returns the hashes that the class's test files will have once the change is applied.
-    pub(super) fn applied_to(
-        &self,
-        settings: &Settings,
-        before: &BTreeMap<ClassName, u64>,
-    ) -> BTreeMap<ClassName, u64> {
-        let own =
-            self.change.iter().map(|change| (change.class().clone(), hand_written::digest(settings, self.test())));
-        before.clone().into_iter().chain(own).collect()
+    pub(super) fn applied_to(&self, settings: &Settings, mut hashes: FileHashes) -> FileHashes {
+        if let Some(change) = &self.change {
+            hashes.insert(change.class().clone(), hand_written::digest(settings, self.test()));
+        }
+        hashes
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &[u8]> {
@@ -74,9 +72,5 @@ impl Finished {
     /// Returns the new content of its test file, which is empty if it has no change.
     fn test(&self) -> &[u8] {
         self.change.as_ref().and_then(|change| change.edit().bytes.as_deref()).unwrap_or_default()
-    }
-
-    fn present(&self, settings: &Settings) -> Option<Vec<u8>> {
-        fs::read(settings.output.dir.join(&self.change.as_ref()?.edit().file)).ok()
     }
 }

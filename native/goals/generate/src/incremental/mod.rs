@@ -143,7 +143,7 @@ impl<'a> ResultCache<'a> {
             }
             Stage::Searched(_) => Need::Search,
             Stage::Finished { finished, .. }
-                if finished.applied_to(self.settings, &then.test_files) == now.test_files =>
+                if finished.applied_to(self.settings, then.test_files.clone()) == now.test_files =>
             {
                 if stored.progress.seconds_so_far.is_some() { Need::Search } else { Need::Nothing(finished) }
             }
@@ -237,10 +237,8 @@ fn forget_deleted_classes(module: &Module) {
     let classes = module.index.names(Origin::Project);
     let known: BTreeSet<PathBuf> = classes.iter().flat_map(|class| files_of(module.settings, class)).collect();
     let files = fs::read_dir(module.settings.module_state(FOLDER)).into_iter().flatten().flatten().map(|it| it.path());
-    for file in
-        files.filter(|file| file.extension().is_some_and(|kind| kind == StoredResult::KIND || kind == Corpus::KIND))
-    {
-        if !known.contains(&file) {
+    for file in files.filter(|file| !known.contains(file)) {
+        if file.extension().is_some_and(|kind| kind == StoredResult::KIND || kind == Corpus::KIND) {
             // A failure is harmless, since the file only takes up room and the next run tries again.
             let _ = fs::remove_file(file);
         }

@@ -139,9 +139,10 @@ impl Resources {
         let files = settings.project.test_runtime_classpath.iter().filter(|it| it.is_dir()).flat_map(WalkDir::new);
         for file in files.flatten().filter(|file| !file.file_type().is_dir()) {
             let name = file.file_name().to_string_lossy();
-            let Some(bytes) = (!name.ends_with(".class")).then(|| fs::read(file.path()).ok()).flatten() else {
+            if name.ends_with(".class") {
                 continue;
-            };
+            }
+            let Ok(bytes) = fs::read(file.path()) else { continue };
             for key in [&*name, name.split(['.', '_']).next().unwrap_or_default()] {
                 let sum = sums.entry(key.to_owned()).or_default();
                 *sum = sum.wrapping_add(xxh3_64(&bytes));
@@ -152,7 +153,10 @@ impl Resources {
     }
 
     fn named_by(&self, index: &ClassIndex, class: &ClassName) -> Vec<u64> {
-        let Some(code) = (!self.0.is_empty()).then(|| index.code(class)).flatten() else { return Vec::new() };
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let Some(code) = index.code(class) else { return Vec::new() };
         let named = code.methods.iter().flat_map(|method| &method.constants).filter_map(|constant| {
             let Literal::String(text) = constant else { return None };
             let text = text.to_string();

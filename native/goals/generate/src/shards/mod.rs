@@ -125,12 +125,8 @@ fn present(settings: &Settings) -> BTreeSet<Shard> {
         let (number, count) = name.strip_suffix(".shard")?.split_once("-of-")?;
         Shard::try_from(format!("{number}/{count}")).ok()
     };
-    fs::read_dir(folder(settings))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|it| parse(it.file_name().to_str()?))
-        .collect()
+    let files = fs::read_dir(folder(settings)).into_iter().flatten().flatten();
+    files.filter_map(|file| parse(file.file_name().to_str()?)).collect()
 }
 
 #[cfg(test)]
