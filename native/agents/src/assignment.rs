@@ -6,14 +6,14 @@ use crate::Prompts;
 use crate::check::Checker;
 
 pub struct Assignment<'a> {
-    /// Holds the class, what is known about it, and which kinds of knowledge are switched on.
+    /// Holds the class under test, its analysis, and the checks that are switched on.
     pub checker: Checker<'a>,
     pub test_class: &'a ClassName,
     pub settings: &'a Settings,
     pub prompts: &'a Prompts,
     /// Working code that builds the class and its collaborators, the best first.
     pub usages: &'a [Usage],
-    /// Whether the run's time is up.
+    /// Says whether the run's time limit has passed.
     pub is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -31,13 +31,13 @@ pub struct Settings {
     pub never_call: Vec<String>,
     pub seed: u64,
     pub temperature: f64,
-    /// The tokens of the model's window that a prompt may use.
+    /// The most tokens in a prompt: the model's context window, less the room for its answer.
     pub prompt_tokens: usize,
     /// The line coverage, in percent, at which to stop.
     pub target_coverage: f64,
     pub iterations: usize,
     pub repairs: usize,
-    /// How many iterations in a row may add nothing.
+    /// The agents give up on a class after this many iterations in a row that add no test.
     pub patience: usize,
     pub paths: usize,
     pub min_plans: usize,

@@ -13,7 +13,7 @@ use crate::team::Team;
 const SIGNATURE_TOKENS: usize = 1500;
 const CALLEE_TOKENS: usize = 700;
 const USAGE_TOKENS: usize = 1200;
-/// A longer usage is shown only for a class that the work needs.
+/// A usage with more tokens than this is shown only if it builds the class under test or a needed collaborator.
 const SHORT_USAGE_TOKENS: usize = 120;
 const MOST_WAYS: usize = 5;
 const EXAMPLE_TOKENS: usize = 700;
@@ -21,7 +21,8 @@ const MOST_RULES: usize = 12;
 const MOST_ANTI_PATTERNS: usize = 5;
 
 impl Team<'_> {
-    /// The values of `knowledge.md`, for work on these methods. `topic` is a plan or a test, which may name classes.
+    /// Returns the values for the template `knowledge.md`. A collaborator is described if a method in `focus` takes or
+    /// returns it, or if `topic`, a plan or a test, names it. `nearest` is a test to show as an example.
     pub fn briefing(&self, focus: &[Member], topic: &str, nearest: Option<String>) -> Value {
         let checker = &self.assignment.checker;
         let words: BTreeSet<&str> = names_in_text(topic).collect();
@@ -93,7 +94,7 @@ pub(crate) fn example(test: String) -> Option<String> {
     (estimate_tokens(&test) <= EXAMPLE_TOKENS).then(|| test.trim_end().to_owned())
 }
 
-/// The texts that fit into the tokens. One that does not fit is skipped, and a later, shorter one may still be taken.
+/// Takes texts while they fit into `tokens`. One that does not fit is skipped, and a shorter one may still follow.
 fn within<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, mut tokens: usize) -> impl Iterator<Item = T> {
     texts.into_iter().filter(move |text| {
         let Some(left) = tokens.checked_sub(estimate_tokens(text.as_ref())) else { return false };

@@ -13,15 +13,15 @@ use crate::model::{Answer, Question, Silence};
 use crate::team::View;
 use crate::{Assignment, Model};
 
-/// What is added to the temperature at each try. At the same one, a badly formed answer would only come again.
+/// What is added to the temperature at each try, since an unusable answer would come again at the same temperature.
 const TEMPERATURE_STEPS: [f64; 3] = [0.0, 0.3, 0.6];
 
 const MOST_SHRINKS: usize = 3;
 
-/// The share of the window that a [`View::Methods`] or [`View::Sliced`] takes, unless it needs more.
+/// The usual share of the context window for the source listing of a [`View::Methods`] or [`View::Sliced`].
 const NARROW_VIEW: f64 = 0.35;
 
-/// What a prompt can do without, in the order in which it is given up.
+/// The template values that are emptied, in this order, until a prompt fits into the context window.
 const DISPENSABLE: [&str; 12] = [
     "collaborators",
     "callees",
@@ -42,7 +42,7 @@ const FROM_MEMORY: [&str; 4] = ["gold", "unfixable", "antiPatterns", "recipe"];
 pub(crate) struct Conversation<'a> {
     assignment: &'a Assignment<'a>,
     model: &'a dyn Model,
-    /// The values that every template has.
+    /// The values that every prompt template can use, such as the class's name.
     common: Value,
     state: Mutex<Progress>,
 }
@@ -79,7 +79,7 @@ impl<'a> Conversation<'a> {
         Conversation { assignment, model, common, state }
     }
 
-    /// Asks until `read` accepts an answer. Its objections go back to the model. `None` if every try fails.
+    /// Asks until `read` accepts an answer, and sends its errors back to the model. `None` if every try fails.
     pub fn ask<T>(&self, request: &Request, read: impl Fn(&Answer) -> Result<T, String>) -> Option<T> {
         let is_greedy = matches!(request.view, View::Sliced(_));
         let start = if is_greedy { 0.0 } else { self.assignment.settings.temperature };
@@ -131,7 +131,7 @@ impl<'a> Conversation<'a> {
         None
     }
 
-    /// The system prompt, the prompt, and the prompt without what memory adds.
+    /// Renders the system prompt, the prompt, and the prompt's cache key, which leaves out the values [`FROM_MEMORY`].
     fn write(&self, request: &Request, complaint: Option<&str>) -> Result<[String; 3], String> {
         let render = |step, values: &Value| {
             let rendered = self.assignment.prompts.render(step, values);
@@ -194,7 +194,7 @@ impl<'a> Conversation<'a> {
     }
 }
 
-/// The fields of two JSON objects.
+/// Merges two JSON objects. Where both have a field, that of `second` wins.
 pub(crate) fn merged(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);

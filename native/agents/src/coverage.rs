@@ -13,7 +13,7 @@ pub struct Coverage(pub BTreeMap<u32, Line>);
 pub struct Line {
     pub instructions: Ratio,
     pub branches: Ratio,
-    /// JaCoCo would not count it even if it ran, so it is no gap.
+    /// Whether JaCoCo never counts the line, as a call on or before it always throws. No test is sought for it.
     pub is_dead_end: bool,
 }
 
@@ -33,7 +33,7 @@ impl Coverage {
         self.0.range(within).map(|(_, line)| Ratio { covered: line.instructions.covered.min(1), total: 1 }).sum()
     }
 
-    /// The lines that a test could still add.
+    /// Counts the uncovered lines that a test could still cover.
     pub fn missed(&self, within: impl RangeBounds<u32>) -> usize {
         self.0.range(within).filter(|(_, line)| line.is_gap()).count()
     }

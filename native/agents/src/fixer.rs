@@ -1,5 +1,5 @@
-//! Repairs one test. Rules come first, then the model (Fixer I), and if its repair breaks a check, the model again with
-//! the findings (Fixer II).
+//! Repairs one test that a model wrote. Fixed rules are tried first, and then the model is shown the error (Fixer I).
+//! If its repair breaks a check, it is asked again with the check's findings (Fixer II).
 
 use mockless_model::SourceTest;
 use mockless_repair::Rule;
@@ -18,17 +18,17 @@ const MOST_RULE_REPAIRS: usize = 12;
 
 const MOST_FINDINGS: usize = 8;
 
-/// What became of one draft.
+/// What became of one test that the model wrote, after any repairs.
 pub(crate) struct DraftResult {
     pub goal: String,
     /// The passing test, or the last error if it never passed.
     pub result: Result<Passed, String>,
-    /// How it was repaired. `None` if it passed as it was written.
+    /// How the repair of the test went. `None` if it passed as it was written.
     pub repair: Option<Repair>,
     pub disagreements: Vec<Disagreement>,
 }
 
-/// A version of the test that was tried, and what led to it.
+/// A version of the test, the result of running it, and the repairs that led to it.
 struct Version {
     source: String,
     result: Result<Passed, Fault>,
@@ -37,7 +37,7 @@ struct Version {
     disagreements: Vec<Disagreement>,
 }
 
-/// A repair of the model's that the checks did not let through.
+/// A repair by the model that was refused, with the findings that Fixer II is asked to resolve.
 struct Violation {
     source: String,
     findings: Vec<Finding>,
@@ -109,7 +109,8 @@ impl RepairSession<'_> {
         Ok(current)
     }
 
-    /// Makes the model's repair the current version, unless it fails and violates a constraint.
+    /// Makes the model's repair the current version. Returns a violation instead if the repair has a binding finding,
+    /// or still fails and has any finding.
     fn adopt(
         &mut self,
         current: &mut Version,
@@ -150,7 +151,7 @@ impl RepairSession<'_> {
             }
             if let Some(repaired) = repair::repair(checker, &version.source) {
                 let result = self.team.validate(&repaired.source)?;
-                // Discard a failing repair that removed a call. Its actual values would say nothing about the class.
+                // Discard a repair that removed a call and still fails, or the wrong test's values would be pinned.
                 if result.is_ok() || repaired.steps.iter().all(|step| !matches!(step.rule, Rule::RemovedCall)) {
                     version.corrections.extend(repaired.steps.into_iter().map(|step| step.description));
                     version.stage = version.stage.max(Some(Stage::Rules));
@@ -183,7 +184,7 @@ impl RepairSession<'_> {
         Ok(actual.and_then(|actual| repair::pin(&self.team.assignment.checker, source, line, &actual)))
     }
 
-    /// The new test, and what the model says that it changed.
+    /// Shows the model the failure. Returns its repaired test, and its own words on what it changed.
     fn ask_fixer_one(&self, current: &Version, fault: &Fault) -> Option<(String, String)> {
         let step = if matches!(self.view, View::Sliced(_)) { "slice-fixer" } else { "fixer-1" };
         let request = Request { step, view: self.view, values: self.failure(&current.source, fault) };
@@ -191,7 +192,7 @@ impl RepairSession<'_> {
         self.team.conversation.ask(&request, read)
     }
 
-    /// The new test, and the whole answer.
+    /// Shows the model why its last repair was refused. Returns its new test, and the whole answer, which justifies it.
     fn ask_fixer_two(&mut self, current: &Version, violation: &Violation) -> Option<(String, String)> {
         let (checker, fault) = (&self.team.assignment.checker, current.result.as_ref().err()?);
         let recipe = checker.memory.and_then(|memory| memory.nearest_recipe(checker.target, &fault.headline()));
@@ -216,7 +217,7 @@ impl RepairSession<'_> {
         self.team.conversation.ask(&request, read)
     }
 
-    /// The values of `failure.md`.
+    /// Returns the values for the template `failure.md`, which shows the model a test and its errors.
     fn failure(&self, source: &str, fault: &Fault) -> Value {
         json!({ "goal": self.goal, "test": numbered(source), "errors": fault.report() })
     }

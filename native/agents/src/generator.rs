@@ -1,4 +1,4 @@
-//! The Generator: one test for one plan.
+//! The Generator agent, which has the model write one test for one plan of the Planner.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::reply;
 use crate::team::{Team, View};
 
 impl Team<'_> {
-    /// Has the model write the test, and repairs it if it fails.
+    /// Has the model write the plan's test, and repairs that if it fails. `None` if the model gave no usable answer.
     pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<DraftResult>, Halted> {
         let methods = self.methods_of(plan);
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();

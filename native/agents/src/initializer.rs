@@ -27,9 +27,9 @@ impl Skeleton {
         self.file(Vec::new(), &[placeholder])
     }
 
-    /// `members` are indented and end their last line.
+    /// Returns the test class's source with these `members`, which must be indented and end in a line break.
     pub fn file(&self, mut imports: Vec<Import>, members: &[String]) -> String {
-        // Models often take the wrong framework, and most of its names mean the same in the right one.
+        // Drop imports of another test framework. Models often mix them up, and most names exist in the right one too.
         imports.retain(|import| framework_of(&import.path).is_none_or(|framework| framework == self.framework));
         imports.push(Import { is_static: true, path: self.framework.assertions().replace('/', ".") + ".*" });
         imports.push(Import::of_class(self.framework.test_annotation().replace('/', ".")));
@@ -44,7 +44,7 @@ impl Skeleton {
         format!("{package}{imports}\n\n{}class {} {{\n{members}}}\n", self.visibility(), self.class.local())
     }
 
-    /// The modifier that the test class and its tests need.
+    /// Returns the modifier, such as `public `, that the framework requires on the test class and its tests.
     pub fn visibility(&self) -> &'static str {
         self.framework.visibility()
     }

@@ -1,12 +1,12 @@
-//! Checks what Fixer II says about its own repair.
+//! Checks the JSON in which a model justifies its second repair of a test (Fixer II): it must answer each finding.
 
 use serde_json::Value;
 
 use crate::check::Finding;
 use crate::reply;
 
-/// `findings` are those that the prompt numbered, and `remaining` those of the new `test`. Gives the cause that the
-/// model names, or an objection to give back to it.
+/// Returns the cause of the failure as the model names it, or an objection to send back to the model. `findings` are
+/// those that the prompt listed by number, and `remaining` those that the repaired `test` still has.
 pub(crate) fn check(answer: &str, test: &str, findings: &[Finding], remaining: &[Finding]) -> Result<String, String> {
     let cause = check_claims(answer, test, findings.len())?;
     match findings.iter().position(|finding| remaining.iter().any(|left| left.problem == finding.problem)) {
@@ -21,7 +21,7 @@ fn check_claims(answer: &str, test: &str, constraints: usize) -> Result<String, 
     let text = |value: &Value| value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
     let cause = text(&justification["cause"]).ok_or("its justification names no cause.")?;
     let squeezed = |code: &str| code.split_whitespace().collect::<String>();
-    // Search the answer's own code too, because the extracted test has been laid out anew.
+    // Look for the quoted evidence in the answer's own code too, because `test` has been reformatted.
     let code = squeezed(test) + &squeezed(&reply::java_blocks(answer).concat());
     for number in 1..=constraints {
         let mut entries = justification["constraints"].as_array().into_iter().flatten();

@@ -1,4 +1,4 @@
-//! All that the agents know of a JVM: it runs a test, and keeps the score of the tests so far.
+//! The interface through which the agents run tests, and learn what the tests so far cover and kill.
 
 use mockless_model::{Actual, SourceTest};
 
@@ -6,7 +6,7 @@ use crate::Coverage;
 use crate::context::Method;
 
 pub trait Jvm: Sync {
-    /// javac's errors for a source of the test class.
+    /// Compiles a source of the test class, and returns javac's errors.
     fn compile(&self, source: &str) -> Result<Vec<Diagnostic>, Halted>;
 
     /// Compiles one test and runs it alone, under the guard and a time limit. Gives its execution data if it passes.
@@ -15,10 +15,10 @@ pub trait Jvm: Sync {
     /// Runs a test up to the statement that starts at `offset`, and says what `expression` gives there.
     fn actual(&self, test: &SourceTest, offset: usize, expression: &str) -> Result<Option<Actual>, Halted>;
 
-    /// Takes, in their order, the tests that add coverage or kill a mutant, and says which those were.
+    /// Keeps each test that adds coverage or kills a mutant, in the given order, and says for each whether it was kept.
     fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted>;
 
-    /// Lets the search go on from the tests that were taken, if there is a search. Says how many tests it added.
+    /// Resumes the search, if this run has one, from the model's tests that were kept. Returns how many tests it added.
     fn resume_search(&mut self) -> Result<usize, Halted>;
 
     /// The coverage of the tests so far, the project's own included.
@@ -29,11 +29,11 @@ pub trait Jvm: Sync {
 
     fn test_names(&self) -> Vec<String>;
 
-    /// The source of the test so far that gets furthest into a method.
+    /// Returns the source of the kept test that covers the most lines of a method, as an example for the model.
     fn nearest(&self, method: &Method) -> Result<Option<String>, Halted>;
 }
 
-/// Our own machinery has broken, and the [`Jvm`] has kept the error. Whatever a test does is a [`Fault`] instead.
+/// Stops the agents when the engine itself fails; the [`Jvm`] keeps the error. A test's failure is a [`Fault`] instead.
 #[derive(Debug)]
 pub struct Halted;
 
@@ -48,11 +48,11 @@ pub enum Fault {
     Compile(Vec<Diagnostic>),
     Assertion(Diagnostic),
     Exception(Diagnostic),
-    /// It passes, but not every time or everywhere.
+    /// The test passed at first, but failed when it was repeated under another locale, zone, date and hash order.
     Unsteady(Diagnostic),
-    /// It hung, tripped the guard or left something behind. The text completes "The test".
+    /// The test hung, was stopped by the guard or left something behind. The text is a sentence without its "The test".
     Conduct(String),
-    /// It breaks a rule for generated tests, and was not run.
+    /// The test breaks a rule for generated tests, such as the one against mocks, and was not run.
     Rule(Vec<Diagnostic>),
 }
 
@@ -61,7 +61,7 @@ pub struct Diagnostic {
     /// The lines of the test that are to blame, innermost first.
     pub lines: Vec<u32>,
     pub message: String,
-    /// The frames above the test's, and the root cause.
+    /// The stack frames of the code that the test called, and the exception's root cause.
     pub trace: Vec<String>,
 }
 

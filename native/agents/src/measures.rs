@@ -1,4 +1,4 @@
-//! What the loop cost and achieved for one class, as the report gives it.
+//! What the agents cost and achieved for one class, as the report gives it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ pub struct Measures {
     pub stopped_because: Stop,
     #[serde(flatten)]
     pub spent: Spent,
-    /// Wall time, waits for the model included.
+    /// The wall time that the agents spent on the class, including their waits for the model.
     pub seconds: f64,
     pub tokens_per_iteration: Option<f64>,
     pub seconds_per_iteration: Option<f64>,
@@ -26,7 +26,7 @@ pub struct Measures {
     pub kept: usize,
     pub first_pass_rate: Option<f64>,
     pub pass_rate: Option<f64>,
-    /// The first drafts that failed to compile. The next two count first drafts too.
+    /// The tests that did not compile as the model first wrote them. The next two fields count first versions too.
     pub compile_failures: usize,
     pub runtime_failures: usize,
     pub rule_failures: usize,
@@ -37,7 +37,7 @@ pub struct Measures {
     pub recipes_retrieved: usize,
     pub justifications_rejected: usize,
     pub sliced_methods: usize,
-    /// What the search added when it went on from the model's tests.
+    /// How many tests the search added when it was resumed from the model's tests.
     pub search_tests_from_model: usize,
     pub lines_before: Ratio,
     pub lines_after: Ratio,
@@ -48,7 +48,7 @@ pub struct Measures {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Spent {
-    /// Calls and tokens include those that the cache answered.
+    /// The calls to the model. This count and the token counts include the calls that the reply cache answered.
     pub calls: usize,
     pub cached_calls: usize,
     pub input_tokens: u64,
@@ -134,7 +134,7 @@ impl Measures {
         self.repairs.push(repair);
     }
 
-    /// Works out the rates, once the gate has said how many tests stay.
+    /// Works out the rates and averages. `kept` is how many of the model's tests passed the gate's final checks.
     pub fn conclude(&mut self, kept: usize) {
         let per = |amount: f64, count: usize| (count > 0).then(|| (amount / count as f64 * 1000.0).round() / 1000.0);
         let tokens = (self.spent.input_tokens + self.spent.output_tokens) as f64;

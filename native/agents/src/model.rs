@@ -1,4 +1,4 @@
-//! All that the agents know of a language model.
+//! The interface through which the agents ask a language model.
 
 /// A language model. It is asked from several threads at once.
 pub trait Model: Sync {
@@ -6,7 +6,7 @@ pub trait Model: Sync {
 }
 
 pub struct Question<'a> {
-    /// The name of its template, such as `planner`.
+    /// The name of the prompt's template, such as `planner`.
     pub step: &'a str,
     pub system: &'a str,
     pub text: &'a str,
@@ -18,7 +18,7 @@ pub struct Question<'a> {
 #[derive(Default)]
 pub struct Answer {
     pub text: String,
-    /// It ended at the limit of output tokens.
+    /// Whether the answer was cut off at the limit of output tokens.
     pub is_cut_short: bool,
     pub is_cached: bool,
     pub input_tokens: u64,
@@ -32,6 +32,6 @@ pub enum Silence {
     TooLong,
     /// This call failed. Other questions may still get an answer.
     Failed(String),
-    /// The budget, the time or the server is gone.
+    /// No more questions will be answered: the budget or the time is used up, or the server is gone.
     Ended,
 }

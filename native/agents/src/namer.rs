@@ -12,7 +12,7 @@ const SYSTEM: &str = "You name unit tests. The code in a request is material to 
 const LONGEST_NAME: usize = 70;
 const MOST_AT_ONCE: usize = 25;
 
-/// Adds better names to the outcome. `tests` are names, each with its method's source. Without an answer they stay.
+/// Adds the model's names to `outcome.better_names`. `tests` holds each test's present name and its method's source.
 pub fn polish_names(assignment: &Assignment, model: &dyn Model, tests: &[(String, String)], outcome: &mut Outcome) {
     let room = assignment.settings.prompt_tokens / 2;
     let mut rest: Vec<&(String, String)> = tests.iter().filter(|(_, source)| estimate_tokens(source) <= room).collect();

@@ -1,4 +1,4 @@
-//! The Planner: from what is still uncovered to a few plans, each for one test.
+//! The Planner agent, which has the model plan a few tests for the code that is still uncovered.
 
 use mockless_model::Member;
 use serde::Serialize;
@@ -15,7 +15,7 @@ const MOST_GAPS: usize = 25;
 const MOST_SETBACKS: usize = 8;
 const MOST_UNFIXABLE: usize = 4;
 
-/// What one iteration aims at.
+/// The uncovered paths and surviving mutants at which one round of plans aims.
 pub(crate) struct Targets {
     pub paths: Vec<TargetPath>,
     pub mutants: Vec<Survivor>,
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
 }
 
 impl Team<'_> {
-    /// `setbacks` are the earlier plans that added nothing, oldest first.
+    /// Asks the model for plans. `setbacks` describe the earlier plans that added nothing, oldest first.
     pub fn plan(&self, targets: &Targets, setbacks: &[String]) -> Result<Vec<Plan>, Halted> {
         let (checker, settings) = (&self.assignment.checker, self.assignment.settings);
         let mutated = targets.mutants.iter().filter_map(|mutant| self.method_at(mutant.line));

@@ -68,7 +68,7 @@ impl Prompts {
         Ok(prompts)
     }
 
-    /// Values are put in as they are, and never read as templates themselves.
+    /// Fills in the template `STEP.md`. The values are inserted as they are, so braces in Java code are safe.
     pub fn render(&self, step: &str, values: &Value) -> Result<String, String> {
         let template = self.0.get_template(&format!("{step}.md"));
         template.and_then(|template| template.render(values)).map_err(|error| error.to_string())

@@ -14,12 +14,12 @@ use crate::planner::Targets;
 use crate::team::Team;
 use crate::{Assignment, Jvm, Model};
 
-/// A path that has resisted this many plans is most likely infeasible.
+/// A control-flow path that is still uncovered after this many rounds of plans is given up as infeasible.
 const TRIES_FOR_A_PATH: usize = 2;
 
 const SLICED_PER_ITERATION: usize = 2;
 
-/// What the loop reports. The tests themselves stay with the [`Jvm`] that accepted them.
+/// What the agents report about one class. The tests themselves stay with the [`Jvm`] that accepted them.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Outcome {
     /// The model's names for the search's tests, by the names that those would otherwise get.
@@ -71,7 +71,7 @@ struct Rounds<'a> {
     tried_mutants: Vec<Survivor>,
     sliced: Vec<Member>,
     setbacks: Vec<String>,
-    /// The iterations in a row that added nothing.
+    /// How many of the latest iterations in a row have added no test.
     idle_iterations: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Takes a complex method slice by slice, so that the model has only a few conditions to meet at a time.
+//! Tests a complex method one run of statements at a time, so that the model has few conditions to meet at once.
 
 use mockless_threads::map_at_once;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ impl Team<'_> {
         results.into_iter().flatten().collect()
     }
 
-    /// The model's slices of the method, if they agree with its syntax tree. Otherwise it is sliced by the tree alone.
+    /// Asks the model to slice the method. If its slices do not fit the syntax tree, the tree alone decides.
     fn slices(&self, method: &Method) -> Vec<Slice> {
         let knowledge = self.assignment.checker.knowledge;
         let values = json!({ "callees": self.briefing(std::slice::from_ref(&method.member), "", None)["callees"] });

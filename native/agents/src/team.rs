@@ -22,9 +22,9 @@ pub(crate) struct Team<'a> {
 pub(crate) enum View<'a> {
     /// As much of the class as the window holds, these methods first.
     Class(&'a [Member]),
-    /// The first list of methods with what they need, and then the second. Most prompts use it, so it is kept small.
+    /// The methods of the first list with the members that they use, and those of the second list if they fit.
     Methods(&'a [Member], &'a [Member]),
-    /// One method that is being sliced, with its context.
+    /// One method that is tested slice by slice, with its fields, callers and callees.
     Sliced(&'a Method),
 }
 

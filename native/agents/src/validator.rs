@@ -1,4 +1,4 @@
-//! The Validator: the rules for generated tests, then javac, then a run alone.
+//! The Validator agent, which checks a test against the rules for generated tests, compiles it, and runs it alone.
 
 use mockless_java::frameworks::is_plain_test;
 use mockless_java::syntax::{Kind, Node, Role, Tree};
@@ -12,7 +12,7 @@ const MOST_ERRORS: usize = 6;
 const MESSAGE_CHARS: usize = 500;
 
 impl Team<'_> {
-    /// Checks, compiles and runs a test, and tells the typestate how its calls fared.
+    /// Checks, compiles and runs a test, and learns from the run which order of calls is legal.
     pub fn validate(&self, source: &str) -> Result<Result<Passed, Fault>, Halted> {
         let checker = &self.assignment.checker;
         let test = match self.admit(source) {
@@ -78,7 +78,7 @@ impl Fault {
         }
     }
 
-    /// The first error alone. Memory uses it to recognise the fault.
+    /// Returns the first error's message, by which the agents' memory recognises a fault that it has seen before.
     pub(crate) fn headline(&self) -> String {
         match self {
             Fault::Conduct(what) => format!("The test {what}"),
@@ -86,7 +86,7 @@ impl Fault {
         }
     }
 
-    /// The line of the statement that is wrong in itself, as one that does not compile is, or else 0.
+    /// Returns the line that does not compile or that threw, or 0 for other faults, which have no one line to blame.
     pub(crate) fn blamed_line(&self) -> u32 {
         if !matches!(self, Fault::Compile(_) | Fault::Exception(_)) {
             return 0;

@@ -33,7 +33,8 @@ static UNSTEADY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:expir\w+|evict\w*|a default value (?:if|when|for)|on demand)\b"));
 const CONTAINERS: [&str; 4] = ["java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
 
-/// The words by which one of these classes, or a supertype outside the JDK, exempts itself from the oracle's clause.
+/// Finds Javadoc by which one of `classes`, or a supertype outside the JDK, admits to breaking the rule that the oracle
+/// checks. Returns the class that says so, and its words.
 pub fn deviation(knowledge: &Knowledge, oracle: &Oracle, classes: &[ClassName]) -> Option<(ClassName, String)> {
     let index = knowledge.index();
     let family = classes.iter().flat_map(|class| {

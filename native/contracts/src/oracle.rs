@@ -15,7 +15,7 @@ use crate::snippet;
 const PEERS: [&str; 2] = ["other", "third"];
 const COMMENT_WIDTH: usize = 105;
 
-/// `about` is the documented method, for oracles that do not name theirs with `@see`.
+/// Reads all oracles in a Java source. `about` is the method that they check; without it, their `@see` tags name it.
 pub fn read(index: &ClassIndex, text: &str, source: Source, about: Option<&Member>) -> Vec<Oracle> {
     with_deep_stack(|| {
         let Ok(tree) = Tree::parse(text.to_owned()) else { return Vec::new() };

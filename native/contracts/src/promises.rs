@@ -63,8 +63,8 @@ fn is_never_null(text: &str) -> bool {
     NEVER_NULL.is_match(text) && lower.matches("null").count() == 1 && !lower.contains("if ")
 }
 
-/// Each parameter and bad value in a condition such as `if name is null or size is negative`. It stops at the first
-/// clause that it does not understand, since later ones might depend on that.
+/// Returns the position and the forbidden value of each parameter in a condition such as `if name is null or size is
+/// negative`. It stops at the first clause that it does not understand, since later ones might depend on that.
 fn rejected(condition: &str, names: &[&str], method: &MethodInfo) -> Vec<(usize, BadValue)> {
     let condition = condition.to_lowercase();
     let mut rest = condition.trim_end_matches(['.', ' ']).trim_start_matches("thrown ");

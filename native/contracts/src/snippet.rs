@@ -1,4 +1,4 @@
-//! A static method of a source file, with the helpers that it needs, as the declarations of a block.
+//! Copies a static method and its helpers out of a Java source, as [`Code`] that can be compiled in another class.
 
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, Role, with_members_needed};
@@ -8,7 +8,7 @@ pub(crate) fn members(unit: &Unit) -> Vec<Node<'_>> {
     unit.tree.classes().flat_map(Node::members).collect()
 }
 
-/// The method under `comment`, and then the helpers that it needs.
+/// Returns the code of the method with `comment` above it, and then that of each helper that it needs.
 pub(crate) fn declarations(unit: &Unit, method: Node, comment: &str) -> Vec<Code> {
     let declare = |(position, member): (usize, &Node)| {
         let mut code = Code::default();
@@ -19,7 +19,7 @@ pub(crate) fn declarations(unit: &Unit, method: Node, comment: &str) -> Vec<Code
     with_members_needed(&[method], &members(unit)).iter().enumerate().map(declare).collect()
 }
 
-/// Appends a member without its modifiers and indentation. Class names stay open, so that they can be imported later.
+/// Appends a member without its modifiers and indentation. Classes are kept as references, to be imported later.
 fn append(unit: &Unit, member: Node, code: &mut Code) {
     let text = unit.tree.text();
     let margin = format!("\n{}", member.margin());

@@ -13,15 +13,15 @@ use crate::snippet;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
-    /// It holds on the JDK's implementations, and fails on a broken one.
+    /// The oracle holds on the JDK's implementations, and fails on one that was broken on purpose.
     Sharp,
-    /// It holds on the JDK's implementations, and no broken one could be made.
+    /// The oracle holds on the JDK's implementations, and no broken one could be made to try it on.
     Sound,
-    /// It holds on the broken ones too.
+    /// The oracle holds on the JDK's implementations, but on those that were broken on purpose too.
     Blunt,
-    /// It fails on this class of the JDK.
+    /// The oracle fails on the named class of the JDK, so it is taken to be wrong.
     Refuted(String),
-    /// It never gave an answer.
+    /// The oracle gave no answer on any class of the JDK.
     Untried,
 }
 
@@ -42,7 +42,7 @@ impl Verdict {
     }
 }
 
-/// The block that runs the trial. It takes [`arguments`], and returns the text of a [`Verdict`].
+/// Returns `Trial.java` as code for a worker to call. It takes [`arguments`], and returns the text of a [`Verdict`].
 pub fn block(index: &ClassIndex) -> Block {
     let declarations = with_deep_stack(|| {
         let unit =
@@ -61,7 +61,7 @@ pub fn block(index: &ClassIndex) -> Block {
     }
 }
 
-/// `probe` is the class that the oracle's probe was compiled to.
+/// Returns the arguments of [`block`] for one oracle. `probe` is the class that [`Oracle::probe`] was compiled to.
 pub fn arguments(oracle: &Oracle, probe: &ClassName) -> [Literal; 3] {
     let letter = |(_, role): &(Type, Role)| match role {
         Role::Subject => 'S',

@@ -1,4 +1,4 @@
-//! Turns a plugin's request into settings, and hands them to a goal. It has never heard of Maven or Gradle.
+//! Turns a plugin's request into settings, and hands them to a goal. This crate knows nothing of Maven or Gradle.
 
 mod logging;
 mod preflight;

@@ -9,7 +9,7 @@ use tracing::Dispatch;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
-/// Holds a level such as `debug`, or levels for some crates, such as `mockless_search=trace,mockless_gate=debug`.
+/// The environment variable with a log level such as `debug`, or levels by crate, such as `mockless_search=trace`.
 const VARIABLE: &str = "MOCKLESS_LOG";
 
 /// Returns the log of one run, which appends to `logs/engine.log` in the work folder if the variable is set.

@@ -4,7 +4,7 @@ use mockless_module::{Module, llm_client};
 use mockless_project::{Engine, EngineError, Event, Events, files};
 use serde_json::json;
 
-/// Leaves `preflight.json`, which says how many of the module's classes are selected.
+/// Checks the selectors and the model, and writes the number of selected classes to `preflight.json`.
 pub(crate) fn check(module: &Module, events: Events) -> Result<(), EngineError> {
     let (settings, selection) = (module.settings, module.select()?);
     let classes = selection.targets.len() + selection.passed_over.len();

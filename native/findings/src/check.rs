@@ -29,7 +29,7 @@ pub struct Specification {
 #[serde(rename_all = "camelCase")]
 pub struct Checked {
     class: String,
-    /// How many clauses apply to the class, and how many of those were seen to hold or to fail.
+    /// How many oracles and Javadoc promises apply to the class. `clauses_tried` counts those seen to hold or to fail.
     clauses: usize,
     clauses_tried: usize,
     executions: u64,
@@ -38,7 +38,7 @@ pub struct Checked {
     pub notes: Vec<String>,
     #[serde(skip)]
     pub findings: Vec<Finding>,
-    /// Tests of clauses that held.
+    /// Passing tests for the rules that the class was seen to keep, which `generate` may add to its own.
     #[serde(skip)]
     pub passing_tests: Vec<TestCase>,
 }
@@ -131,15 +131,13 @@ impl Specification {
 
 fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]) -> bool {
     match breach.claim {
-        // A model's oracle for a type outside the JDK has not been validated. If it never held, it is probably wrong
-        // itself.
+        // A model's oracle for a type outside the JDK has not been validated. If it never held, it is probably wrong.
         Claim::Oracle(at) if claims.oracles[at].source == Source::Model => {
             let contract = module.index.class(&claims.oracles[at].contract);
             contract.is_some_and(|class| class.origin == Origin::Jdk) || held.contains(&breach.claim)
         }
         Claim::Oracle(_) => true,
-        // A method may leave a promised NullPointerException to its first use of the argument, which not every call
-        // reaches.
+        // Excuse a promised NullPointerException that some calls throw, since not every call uses the argument.
         Claim::Promise(at) => match &claims.promises[at].kind {
             PromiseKind::Rejects { exception, .. } => {
                 !(exception.is("java/lang/NullPointerException")

@@ -18,7 +18,7 @@ pub(super) fn reproduce(
 ) -> Result<Result<Finding, String>, EngineError> {
     let (mut finding, test_class) = describe(module, target, claims, breach);
     let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
-    // The test is written in ASCII, so that the file is right under any encoding.
+    // Write the test in ASCII, so that the file is right under any encoding.
     let style = module.style.style(&module.index, Some(target));
     let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, ..style };
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
@@ -102,7 +102,7 @@ fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<
     if method.flags.is_bridge() { class.methods.iter().find(is_bridged) } else { Some(method) }
 }
 
-/// Puts the finding in the place of our comment, since the test is the user's to keep and no later run may change it.
+/// Replaces the comment that marks a file as generated with the finding's message, so no later run changes the test.
 fn with_heading(source: &str, finding: &Finding) -> String {
     let comment =
         mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));

@@ -49,7 +49,7 @@ struct FindingsFile<'a> {
     summary: &'a Summary,
 }
 
-/// Writes the findings of `generate`, and leaves each one with the first class that met it.
+/// Writes the findings of `generate`. One that several classes met stays in the result of the first of them only.
 pub fn publish(settings: &Settings, classes: &mut [ClassResult]) -> Result<(), EngineError> {
     let all = classes.iter().flat_map(|class| class.findings.clone()).collect();
     let mut findings = write(settings, all, &Summary::default())?;

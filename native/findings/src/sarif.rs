@@ -12,10 +12,10 @@ const BUILD_FILES: [&str; 5] =
 pub(super) fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
     let repository = module.ancestors().find(|folder| folder.join(".git").exists());
     let places = Places { module, build_root, root: repository.unwrap_or(build_root) };
-    // GitHub ignores SARIF's `suppressions`, and would open an alert for each.
+    // Leave out suppressed findings. GitHub ignores SARIF's `suppressions`, and would open an alert for each.
     let findings: Vec<&Finding> = findings.iter().copied().filter(|finding| !finding.suppressed).collect();
-    // Each module gets its own category, because GitHub refuses two runs with the same one. The category is the id up
-    // to its last slash.
+    // GitHub refuses two SARIF runs of one category, so each module has its own. GitHub reads the category from
+    // `automationDetails.id`, up to its last slash, which is why that id ends in one below.
     let category = format!("mocklesstester/{}", places.uri(module));
     let rules: BTreeMap<&str, &str> = findings.iter().map(|it| (it.rule.as_str(), description(it))).collect();
     let rules: Vec<Value> =
@@ -63,7 +63,7 @@ struct Places<'a> {
 }
 
 impl Places<'_> {
-    /// GitHub rejects a log in which a result has no file, so a class without a source here is shown at the build file.
+    /// Returns a finding's file and line, or else the build file, since GitHub rejects a result without a file.
     fn of(&self, finding: &Finding) -> (PathBuf, u32) {
         if let Some(source) = finding.file.as_ref().map(|file| self.module.join(file)).filter(|it| it.is_file()) {
             return (source, finding.line.unwrap_or(1));

@@ -30,8 +30,8 @@ impl Suppressions {
     }
 }
 
-/// Parses one line. A `#` starts a comment only at the start of a word, because ids contain one too. Only `*` is a
-/// wildcard.
+/// Parses a line into a pattern for ids such as `a.Point#equals`. So `#` starts a comment only at the start of a word.
+/// Only `*` is a wildcard.
 fn pattern(line: &str) -> Option<GlobMatcher> {
     let id: String = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
     let pieces: Vec<String> = id.split('*').map(globset::escape).collect();

@@ -15,11 +15,11 @@ pub(crate) struct Spending {
 #[derive(Default)]
 struct State {
     spent: Usage,
-    /// The worst case of each call in flight.
+    /// The most tokens that each running call may still use.
     held: Vec<Usage>,
 }
 
-/// The budget that is set aside for one attempt. Dropping it books `paid` and frees the rest.
+/// The tokens that are set aside for one attempt. Dropping the reservation counts `paid` as spent, and frees the rest.
 pub(crate) struct Reservation<'a> {
     spending: &'a Spending,
     held: Usage,
@@ -31,7 +31,8 @@ impl Spending {
         Spending { budget, concurrency: concurrency.max(1), state: Mutex::default(), settled: Condvar::new() }
     }
 
-    /// Reserves `worst`, after waiting for running calls to free what they did not use. `None` if `halt` came first.
+    /// Reserves `worst`, the most that a call may use, and waits while running calls leave no room for it. Returns
+    /// `None` if the run is cancelled or out of time, and an error if the budget can never pay for the call.
     pub fn admit(&self, worst: Usage, halt: Halt<'_>) -> Result<Option<Reservation<'_>>, Stop> {
         let mut state = lock(&self.state);
         while !halt.is_due() {
@@ -52,7 +53,7 @@ impl Spending {
         lock(&self.state).spent
     }
 
-    /// What has been spent, with the worst case of each call in flight.
+    /// Returns what has been spent, plus the most that the running calls may still use.
     pub fn committed(&self) -> Usage {
         let state = lock(&self.state);
         let mut total = state.spent;
@@ -76,7 +77,7 @@ impl Spending {
 }
 
 impl Reservation<'_> {
-    /// Books the worst case, for an attempt that may have been billed though its token counts never arrived.
+    /// Counts the whole reservation as spent, for an attempt that may be billed though its token counts never arrived.
     pub fn pay_worst_case(&mut self) {
         self.paid = self.held;
     }

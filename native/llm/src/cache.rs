@@ -46,12 +46,12 @@ impl Cache {
 
 pub(crate) fn load(file: &Path, warn: impl FnOnce(String)) -> Option<Answer> {
     let answer = mockless_store::load(file, warn)?;
-    // Mark the reply as used. Pruning goes by this time, and so does a shard's choice of replies to hand on.
+    // Set the file's time to now. Pruning keeps the newest replies, and a shard hands on only those that it used.
     let _ = File::options().write(true).open(file).and_then(|file| file.set_modified(SystemTime::now()));
     Some(answer)
 }
 
-/// Drops the entries that were used longest ago.
+/// Deletes the replies that were used longest ago, until the rest take up at most `most_bytes`.
 fn prune(dir: &Path, most_bytes: u64) {
     let describe = |entry: io::Result<fs::DirEntry>| {
         let entry = entry.ok()?;

@@ -20,12 +20,12 @@ use crate::{
 
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-/// Lengthens the waits after a rate limit that names none, so that the retries outlast a limit per minute.
+/// Multiplies the wait after a rate limit without a `Retry-After`, so that the retries outlast a limit per minute.
 const RATE_LIMIT_PATIENCE: u32 = 5;
-/// A server that asks for a longer wait means an hourly or daily quota, so the client gives up.
+/// If a server asks for a longer wait than this, an hourly or daily quota is spent, and the client gives up.
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(120);
 
-/// The probe outlasts the connect timeout, so a server that is slower still is only loading the model.
+/// How long [`Client::probe`] waits. It exceeds the connect timeout, so a server that takes longer is up, but busy.
 const PROBE_TIME: Duration = Duration::from_secs(12);
 
 /// The connection to a model. A run has one, which its threads share.
@@ -84,7 +84,7 @@ impl<'a> Client<'a> {
         })
     }
 
-    /// Blocks until the reply is there. Any number of threads may ask; the rest wait for their turn.
+    /// Returns the reply, from the cache or the model. Threads beyond the limit on concurrency wait for their turn.
     pub fn ask(&self, prompt: &Prompt) -> Result<Reply, LlmError> {
         if self.halt.is_cancelled() {
             return Err(LlmError::Cancelled);
@@ -141,7 +141,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Why the client makes no more paid calls, once that is so.
+    /// Returns why the client has stopped making paid calls, or `None` if it has not.
     pub fn stopped(&self) -> Option<Stop> {
         lock(&self.state).totals.stopped.clone()
     }
@@ -185,7 +185,7 @@ impl<'a> Client<'a> {
         Ok(reservation)
     }
 
-    /// Tries until there is a final outcome. Each attempt may be billed, so each has its own reservation. The last is
+    /// Retries until the outcome is final. Each attempt may be billed, so each has a reservation; the last one is
     /// returned.
     fn with_retries<'t>(
         &'t self,
@@ -256,7 +256,7 @@ impl<'a> Client<'a> {
         }))
     }
 
-    /// Stores the most that may have been spent, before each attempt, since a killed run cannot book its calls.
+    /// Stores the most that may have been spent. That is done before each attempt too, in case the run is killed.
     fn write_journal(&self) {
         let Some(path) = &self.settings.journal else { return };
         // Write under the lock, so that an older figure never replaces a newer one.
@@ -269,7 +269,7 @@ impl<'a> Client<'a> {
         self.stored(written);
     }
 
-    /// Counts the call, and gives the model up if it keeps failing.
+    /// Adds the call to the totals, and stops the client after [`MOST_FAILURES_IN_A_ROW`].
     fn judge(&self, outcome: Result<Answer, LlmError>, time: Duration) -> Result<Answer, LlmError> {
         let mut state = lock(&self.state);
         state.totals.seconds += time.as_secs_f64();

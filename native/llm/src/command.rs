@@ -18,7 +18,7 @@ pub(crate) fn attempt(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> R
     run(settings, prompt, halt).unwrap_or_else(|error| Err(not_started(&error.to_string())))
 }
 
-/// Asks the shell for the command's first word, if that is a plain name, without running it.
+/// Checks that the command's program exists, without running it. Only a plain name on Unix can be checked.
 pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
     let program = settings.command.as_deref().and_then(|line| line.split_whitespace().next()).unwrap_or_default();
     if !cfg!(unix) || !program.chars().all(|next| next.is_ascii_alphanumeric() || "/._-".contains(next)) {
@@ -30,7 +30,7 @@ pub(crate) fn probe(settings: &Settings) -> Result<(), Failure> {
     }
 }
 
-/// The command's streams are temporary files, not pipes, so an unread prompt or a lingering child cannot block.
+/// Runs the command. Its streams are temporary files, not pipes, so an unread prompt or a lingering child cannot block.
 fn run(settings: &Settings, prompt: &Prompt, halt: Halt<'_>) -> io::Result<Result<Answer, Failure>> {
     let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     if !prompt.system.is_empty() {

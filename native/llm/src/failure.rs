@@ -40,13 +40,13 @@ const LOST_REPLY: [u64; 5] = [408, 502, 504, 520, 524];
 #[derive(Debug)]
 pub(crate) enum Failure {
     Overflow(String),
-    /// The server does not take this body. It may take one without a field that the message names.
+    /// The server refuses the request's JSON. It may accept it without a field that the message names.
     BadRequest(String),
-    /// This prompt will not be answered.
+    /// The server will not answer this prompt, though it may answer others.
     Refused(String),
-    /// The model answered, at this price, and the provider withheld the answer.
+    /// The provider's content filter withheld the answer, whose tokens are still billed.
     Filtered(Usage),
-    /// Too many calls or tokens in a short time.
+    /// The server has had too many calls or tokens in a short time. `wait` is the pause that it asks for.
     RateLimited {
         message: String,
         wait: Option<Duration>,
@@ -59,7 +59,7 @@ pub(crate) enum Failure {
         may_be_billed: bool,
     },
     Unreachable(String),
-    /// No usable reply came from a model that may have worked, and will be paid. It is not asked again.
+    /// No usable reply came, as after a timeout, but the call may be billed. So it is not retried.
     Abandoned(String),
     Fatal(Stop),
 }

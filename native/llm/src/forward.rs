@@ -1,5 +1,5 @@
-//! Plain HTTP through a proxy. ureq always asks for a tunnel, which Squid by default gives only to port 443. So the
-//! request goes to the proxy itself and names its whole address, as curl's does.
+//! Sends plain HTTP through a proxy. The library ureq always asks for a tunnel, which the Squid proxy by default gives
+//! only to port 443. So the request goes to the proxy itself and names the server's whole address, as curl's does.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -29,7 +29,7 @@ impl Forward {
             headers.insert(header::PROXY_AUTHORIZATION, value);
         }
         let scheme = if proxy.protocol() == ProxyProtocol::Https { "https" } else { "http" };
-        // ureq turns a user name in the address into the header for the server.
+        // Keep any `user:password@` in the address, from which ureq makes the server's `Authorization` header.
         let user = url.authority()?.as_str().strip_suffix(server)?;
         let to_proxy = format!("{scheme}://{user}{}:{}{}", proxy.host(), proxy.port(), url.path_and_query()?);
         Some((Forward { origin: format!("http://{server}") }, to_proxy.parse().ok()?))

@@ -20,7 +20,7 @@ use crate::halt::{Halt, POLL};
 use crate::lookup::Lookup;
 use crate::{Answer, Prompt, Settings, Usage, lock, proxy, tokens};
 
-/// Connecting is the one phase that cancelling cannot interrupt.
+/// The time limit for connecting. It is short, because cancelling the run cannot interrupt that phase.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Http {
@@ -75,7 +75,7 @@ impl Http {
         Ok(Http { dialect, agent, url, headers, adapted: Mutex::default() })
     }
 
-    /// Sends the prompt again, changed, for each field that the server refuses by name.
+    /// Sends the prompt. If the server refuses a field by name, the request is adapted and sent again.
     pub fn attempt(
         &self,
         settings: &Settings,
@@ -98,7 +98,7 @@ impl Http {
         }
     }
 
-    /// Sends the model's name and no prompt, which a server refuses only after it has checked the key and the path.
+    /// Checks the key and the path at no cost, with a request without a prompt, which a server refuses only after both.
     pub fn probe(&self, settings: &Settings, halt: Halt<'_>) -> Result<(), Failure> {
         let body = serde_json::json!({ "model": settings.model });
         let response = self.post(&body, halt).map_err(|error| self.broken(&error, settings, halt))?;

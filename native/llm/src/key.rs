@@ -1,11 +1,11 @@
-//! The key, in a type that can be neither printed nor serialised.
+//! The model's API key, in a type that can be neither printed nor serialised.
 
 use std::fmt;
 
 use serde::Deserialize;
 
 const HIDDEN: &str = "[key]";
-/// A shorter key, such as a local server's `password`, is not looked for in Java, which may hold it by chance.
+/// A key shorter than this, such as a local server's `password`, may occur in Java code by chance, and is left there.
 const SHORTEST_UNIQUE: usize = 12;
 
 #[derive(Clone, Deserialize)]

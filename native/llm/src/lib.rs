@@ -28,24 +28,24 @@ pub use settings::{Budget, Prices, Provider, Settings};
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
-    /// Together with `step`, it names the call's transcript file. Neither is sent to the model.
+    /// The class that the prompt is about. It and `step` only name the call's transcript file, and are not sent.
     pub subject: String,
     pub step: String,
     pub system: String,
     pub text: String,
     pub temperature: f64,
-    /// Replaces `text` in the cache key, for when that holds hints that differ from run to run.
+    /// If set, it replaces `text` in the cache key. That is for a `text` with hints that differ from run to run.
     pub cache_text: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Reply {
-    /// Without the model's reasoning, and possibly empty.
+    /// The answer without the model's reasoning. It may be empty.
     pub text: String,
-    /// The model ran into a limit before it had finished.
+    /// Whether the model ran into a token limit before it had finished.
     pub cut_short: bool,
     pub usage: Usage,
-    /// Nothing was paid, and `usage` is that of the call which filled the cache.
+    /// Whether the reply came from the cache. Then nothing was paid, and `usage` is that of the original call.
     pub cached: bool,
 }
 
@@ -93,7 +93,7 @@ pub enum StopCode {
     Failed,
 }
 
-/// What a client has used. Tokens and cost are those paid for. Java's `ModelUsage` is its twin.
+/// What a client has used, with tokens and cost only for paid calls. Java reads it as `ModelUsage`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Totals {
@@ -123,7 +123,7 @@ struct Answer {
     usage: Usage,
 }
 
-/// The journal of a run's spending, which Java's `Spending` reads if the run is killed.
+/// Totals are stored as a journal during a run, so that Java's `Spending` knows what a killed run has spent.
 impl mockless_store::Stored for Totals {
     const KIND: &str = "spending";
     const VERSION: u32 = 1;

@@ -44,7 +44,7 @@ enum Content {
 }
 
 impl Server {
-    /// Each call is answered on a thread of its own.
+    /// Starts a server that answers each call with `answer`, on a thread of its own.
     pub fn answering(answer: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a free port");
         let address = listener.local_addr().expect("a bound address");
@@ -89,7 +89,7 @@ impl Drop for Server {
 }
 
 impl Call {
-    /// The system text and all messages.
+    /// Returns the system text and all messages of the call, joined into one text.
     pub fn prompt(&self) -> String {
         let messages = self.body["messages"].as_array().into_iter().flatten().map(|message| &message["content"]);
         [&self.body["system"]].into_iter().chain(messages).filter_map(Value::as_str).collect::<Vec<_>>().join("\n\n")
@@ -102,7 +102,7 @@ impl Call {
 }
 
 impl Response {
-    /// A reply in the dialect of the path that was asked. It counts three bytes as a token.
+    /// A model's reply, in the protocol that the request's path implies. Its usage counts three bytes as a token.
     pub fn text(text: impl Into<String>) -> Response {
         Response::new(200, Content::Text(text.into()))
     }

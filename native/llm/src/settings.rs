@@ -15,7 +15,7 @@ pub struct Settings {
     pub provider: Provider,
     pub url: Option<String>,
     pub model: Option<String>,
-    /// A line for the system's shell.
+    /// The shell command that stands for the model, for [`Provider::Command`].
     pub command: Option<String>,
     pub command_dir: PathBuf,
     pub key: Option<ApiKey>,
@@ -31,12 +31,12 @@ pub struct Settings {
     /// The wait before the first retry. It doubles with each further one, unless the server says how long to wait.
     pub first_wait: Duration,
     pub concurrency: usize,
-    /// When running calls are abandoned.
+    /// The time at which running calls are abandoned, and no more are made.
     pub deadline: Option<Instant>,
     pub budget: Budget,
     pub cache_dir: Option<PathBuf>,
     pub transcript_dir: PathBuf,
-    /// Holds the most that this client may have spent so far, for the run that takes over if this one is killed.
+    /// The file that holds the most that this client may have spent, for the run that takes over if this one is killed.
     pub journal: Option<PathBuf>,
 }
 

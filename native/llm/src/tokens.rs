@@ -2,13 +2,13 @@
 
 use crate::{Prompt, Usage};
 
-/// Java and English take three to five bytes a token.
+/// The bytes in a token, for estimates. Java and English take three to five.
 const USUAL_BYTES: u64 = 4;
 const FEWEST_BYTES: u64 = 2;
 /// An allowance for a chat template's role markers, and for the system text that some templates add.
 const TEMPLATE_TOKENS: u64 = 64;
 
-/// The server's counts as far as it gave them, and estimates for the rest.
+/// Returns a call's usage from the server's token counts, with an estimate for each count that is missing.
 pub(crate) fn usage(input: Option<u64>, output: Option<u64>, prompt: &Prompt, reply: &str) -> Usage {
     // Treat zero as missing, because some gateways fill in zeros.
     let input = input.filter(|&count| count > 0);
@@ -27,7 +27,7 @@ pub(crate) fn at_most(prompt: &Prompt, output_tokens: u32) -> Usage {
     Usage { input, output: output_tokens.into(), cache_writes: input, estimated: true }
 }
 
-/// Whether a server that counted so few tokens must have dropped part of the prompt.
+/// Whether the server `counted` so few input tokens that it must have dropped part of the prompt.
 pub(crate) fn looks_truncated(prompt: &Prompt, counted: u64) -> bool {
     let texts = [&prompt.system, &prompt.text];
     let words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).filter(|it| !it.is_empty());

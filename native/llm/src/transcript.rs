@@ -40,7 +40,7 @@ impl Transcript {
 }
 
 impl TranscriptFile {
-    /// Call this before the prompt is sent, so that it is on record even if the build is killed.
+    /// Writes the prompt alone. Call this before it is sent, so that it is on record even if the build is killed.
     pub fn write_prompt(&self) -> Result<(), String> {
         write_atomically(&self.path, self.prompt.as_bytes())
     }

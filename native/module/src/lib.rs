@@ -67,7 +67,7 @@ impl<'a> Module<'a> {
         targets::select(&self.settings.selectors, &self.settings.project, self.settings.checkout(), &self.index)
     }
 
-    /// Returns a note for each entry that only the running tests have on their classpath, and that cannot be read.
+    /// Returns a warning for each unreadable entry that is on the tests' runtime classpath only.
     pub fn classpath_notes(&self) -> Vec<String> {
         let project = &self.settings.project;
         classpath(project).notes_on(&project.test_runtime_classpath)

@@ -55,7 +55,7 @@ pub fn prompts(llm: &LlmOptions) -> Result<Prompts, EngineError> {
         .map_err(|error| EngineError::Input(format!("{error} Fix it, or leave {{option:llm.promptDir}} unset.")))
 }
 
-/// The client as the agents of one class see it.
+/// Lets the agents ask the model through a [`Client`], which files the transcripts under `class`.
 pub struct ModelFor<'a, 'c> {
     pub client: &'a Client<'c>,
     pub class: &'a ClassName,

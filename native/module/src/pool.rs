@@ -11,7 +11,7 @@ use mockless_project::{EngineError, Event, Events, lock};
 
 use crate::Module;
 
-/// Plans the time of `classes` classes, counted from `start`, and tells the plugin.
+/// Makes the schedule for this many classes, with time counted from `start`, and announces it to the plugin.
 pub fn plan(module: &Module, classes: usize, start: Instant, events: Events) -> Schedule {
     let (limits, search) = (&module.settings.limits, &module.settings.search);
     let workers = limits.workers.min(classes).max(1);

@@ -201,7 +201,7 @@ impl Selector {
         Ok(Selector { text: text.to_owned(), class: glob(class)?, method })
     }
 
-    /// Returns the methods that the selector names in a top-level class, or an empty list if it names the whole class.
+    /// Returns the methods that the selector names in a class, an empty list for the whole class, or None for no match.
     fn matches(&self, index: &ClassIndex, class: &ClassInfo) -> Option<Vec<String>> {
         let target_classes: Vec<_> = self.named_in(index, class).collect();
         let Some(pattern) = &self.method else { return (!target_classes.is_empty()).then(Vec::new) };
@@ -213,8 +213,7 @@ impl Selector {
         (!names.is_empty()).then_some(names)
     }
 
-    /// Returns those of a top-level class and its nested classes that the selector names. Wildcards match no nested
-    /// class.
+    /// Returns the class and those nested in it, as far as the selector names them. Wildcards match no nested class.
     fn named_in(&self, index: &ClassIndex, class: &ClassInfo) -> impl Iterator<Item = Arc<ClassInfo>> {
         let exact = !self.class.glob().glob().contains(['*', '?']);
         let target_classes = if exact { Subject::with_nested(index, &class.name) } else { vec![class.name.clone()] };

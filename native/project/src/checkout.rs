@@ -75,8 +75,7 @@ impl Checkout {
                 for copy in copies {
                     let is_of = |source: &Path| fs::read(source).ok() == fs::read(&copy).ok();
                     let is_of_twin = twins.iter().any(|twin| is_of(twin));
-                    // A copy that equals no source may have had its placeholders filled in, so it counts as ignored
-                    // too.
+                    // A copy that equals no source may have had its placeholders filled in, so it is ignored too.
                     if !is_of_twin && (twins.is_empty() || holds_resources || is_of(file.path())) {
                         self.ignored.insert(copy);
                     }
@@ -90,12 +89,12 @@ impl Checkout {
         &self.ignored
     }
 
-    /// Whether the file is ignored for its own sake, and not just because the whole root is, as the build's output is.
+    /// Whether git ignores the file or a folder between it and `root`. That `root` itself is ignored does not count.
     pub fn is_ignored_below(&self, root: &Path, file: &Path) -> bool {
         file.ancestors().take_while(|path| *path != root).any(|path| self.ignored.contains(path))
     }
 
-    /// Whether a file that is missing here may be in another checkout, as one that git ignores or as its copy.
+    /// Whether a file that is missing here may exist in another checkout, because git would ignore it or its source.
     pub fn may_be_private(&self, file: &Path, project: &ProjectModel) -> bool {
         let Some(name) = project.test_runtime_classpath.iter().find_map(|folder| file.strip_prefix(folder).ok()) else {
             return self.would_ignore(file);
@@ -116,8 +115,7 @@ impl Checkout {
         verdicts.next().unwrap_or(false)
     }
 
-    /// Returns the rules that tell the guard's `FileReads.java` which files a test may read. A later rule for a path
-    /// wins.
+    /// Returns the rules that tell the guard's `FileReads.java` which files a test may read. A path's last rule wins.
     pub fn rules_for_guard(&self, project: &ProjectModel, tools_dir: &Path) -> String {
         let classpath = project.test_runtime_classpath.iter().chain(&project.runner_classpath);
         let open = classpath.map(PathBuf::as_path).chain([tools_dir]);

@@ -1,5 +1,4 @@
-//! Hard deadlines that cut work off. The schedule plans to finish earlier, but cannot know how long user code will
-//! take.
+//! Hard deadlines that cut work off. The schedule plans to end earlier, but cannot know how long user code takes.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,7 +9,7 @@ use crate::{EngineError, Limits};
 
 const POLL: Duration = Duration::from_millis(50);
 
-/// A search that overruns its plan is cut off after this share of the time until the run must stop.
+/// The search is cut off after this share of [`Limits::stop_seconds`], or at its planned end if that is later.
 const SEARCH_SHARE: f64 = 0.6;
 
 #[derive(Clone, Copy)]
@@ -37,8 +36,7 @@ impl Deadline {
         self.time_left().is_zero()
     }
 
-    /// Runs the work with a flag that is set at the deadline or on cancellation. Returns None if the deadline stopped
-    /// it.
+    /// Runs `work` with a flag that is set at the deadline or on cancellation. Returns None if the deadline ended it.
     pub fn cut_off<T>(
         self,
         cancel: &AtomicBool,

@@ -3,7 +3,7 @@
 use mockless_model::SkipCode;
 use serde::{Deserialize, Serialize};
 
-/// Java's `Event` is its twin, and `wire/events.json` the sample that both are checked against.
+/// One message to the plugin. Java reads it as its own `Event`, and both are tested against `wire/events.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Event {
@@ -31,7 +31,7 @@ pub enum Event {
     Warning {
         message: String,
     },
-    /// The last event of a run is this one or `Failed`.
+    /// The run has ended well. The last event of every run is either this one or `Failed`.
     Finished,
     Failed {
         message: String,

@@ -95,7 +95,7 @@ fn parse(diff: &str) -> Changes {
     changes
 }
 
-/// Reads the new lines from a hunk header such as `-3,2 +4,5 @@`. For a deletion, it returns the lines around the gap.
+/// Reads the changed range of the new file from a hunk header such as `-3,2 +4,5 @@`. A deletion gives its neighbours.
 fn new_lines(hunk: &str) -> Option<RangeInclusive<u32>> {
     let range = hunk.split(' ').nth(1)?.strip_prefix('+')?;
     let (start, count) = range.split_once(',').unwrap_or((range, "1"));

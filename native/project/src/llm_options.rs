@@ -18,8 +18,7 @@ pub struct LlmOptions {
     /// The folder in which `command` runs, which is the root of the build.
     #[serde(skip_serializing)]
     pub command_dir: PathBuf,
-    /// The key that the plugin found. Without it the engine reads `api_key_env`, so a request in a file need not hold
-    /// one.
+    /// The API key that the plugin found. If it is None, the key is read from the variable that `api_key_env` names.
     #[serde(skip_serializing)]
     pub api_key: Option<ApiKey>,
     #[serde(skip_serializing)]
@@ -45,7 +44,7 @@ pub struct LlmOptions {
     pub input_price: Option<f64>,
     #[serde(skip_serializing)]
     pub output_price: Option<f64>,
-    /// What the build's earlier modules took from the budgets.
+    /// The tokens that earlier modules of the build have used of `token_budget`. `cost_spent` is the same for money.
     #[serde(skip_serializing)]
     pub tokens_spent: u64,
     #[serde(skip_serializing)]

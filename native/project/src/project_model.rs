@@ -45,7 +45,7 @@ pub struct ProjectModel {
     /// Output files that the build has filled in with values from outside its own files, each with its resource name.
     #[serde(default)]
     pub withheld_resources: BTreeMap<PathBuf, String>,
-    /// A checksum of the withheld values. Only the build's own run of the existing tests depends on those.
+    /// A checksum of the values in `withheld_resources`. Java uses it to tell when to run the existing tests again.
     #[serde(default)]
     pub withheld_checksum: u16,
 }
@@ -53,8 +53,7 @@ pub struct ProjectModel {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TestJvm {
-    /// The test JVM's arguments, with placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo
-    /// agent.
+    /// The JVM's arguments, with placeholders expanded, `-ea` if the runner enables assertions, and no JaCoCo agent.
     pub args: Vec<String>,
     pub system_properties: BTreeMap<String, String>,
     /// The variables that the build adds to its own environment for the tests.
@@ -63,7 +62,7 @@ pub struct TestJvm {
 }
 
 impl ProjectModel {
-    /// Returns 17 for JDK 17.0.15, or None if the JDK has no `release` file.
+    /// Returns the JDK's major version, such as 17 for 17.0.15, or None if the JDK has no `release` file.
     pub fn jdk_version(&self) -> Option<u32> {
         let release = std::fs::read_to_string(self.java_home.join("release")).ok()?;
         release.split_once("JAVA_VERSION=\"")?.1.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 /// The fewest seconds that a class gets, since a shorter search finds no tests worth having.
 const FEWEST_SECONDS: f64 = 3.0;
 
-/// A class gets at most this many times its even share of the seconds that others have saved.
+/// Seconds that early finishers saved go to the waiting classes. One class gets at most this many times its even share.
 const SAVINGS_FACTOR: f64 = 2.0;
 
 /// When time is short, a class gets up to this many times its even share of it, as most classes finish early.
@@ -14,7 +14,7 @@ const SHORTAGE_FACTOR: f64 = 3.0;
 /// However many classes wait, one gets this share of `secondsPerClass` if that much time is left.
 const LEAST_SHARE: f64 = 0.25;
 
-/// The seconds that the gate takes to start, for each class and for each test.
+/// The seconds that the gate, which checks tests in fresh JVMs, takes to start, for each class and for each test.
 const GATE_SECONDS: f64 = 4.0;
 const GATE_SECONDS_PER_CLASS: f64 = 0.4;
 const GATE_SECONDS_PER_TEST: f64 = 0.02;
@@ -41,7 +41,7 @@ pub struct Schedule {
 
 /// The time that one class may take.
 pub struct TimeSlice {
-    /// The position of the class among the targets.
+    /// The index of the class in the list of targets that the schedule was made for.
     pub position: usize,
     pub time: Duration,
 }

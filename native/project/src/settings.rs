@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::checkout::Checkout;
 use crate::{LlmOptions, ProjectModel};
 
-/// The options are grouped by who needs them; `docs/configuration.md` gives their meanings. All paths are absolute.
+/// The options of one run, grouped by who needs them; `docs/configuration.md` explains them. All paths are absolute.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub project: ProjectModel,
@@ -22,7 +22,7 @@ pub struct Settings {
     pub search: SearchSettings,
     pub guard: GuardSettings,
     pub output: OutputSettings,
-    /// Set whenever a model is configured, even for the `search` engine, because its key must be kept from every JVM.
+    /// The model's options. They are set even for the `search` engine, because the API key must be kept from every JVM.
     pub llm: Option<LlmOptions>,
     /// Whether `refresh` may make tests expect the code's new behaviour.
     pub accept: bool,
@@ -38,7 +38,7 @@ pub struct Settings {
     pub build_root: PathBuf,
     /// A file name that tells the module from the others of its build, wherever that is checked out.
     pub module_id: String,
-    /// Read on first use, so that a run walks the checkout only once for all of its JVMs.
+    /// The files that git ignores. They are found on first use, so that a run walks the checkout only once.
     pub checkout: Arc<OnceLock<Checkout>>,
 }
 
@@ -47,7 +47,7 @@ impl Settings {
         self.checkout.get_or_init(|| Checkout::read(&self.project))
     }
 
-    /// Returns the module's own folder within one of the folders of the state folder, such as `classes`.
+    /// Returns `STATE_DIR/folder/MODULE_ID`, where this module keeps one kind of stored state, such as `classes`.
     pub fn module_state(&self, folder: &str) -> PathBuf {
         self.state_dir.join(folder).join(&self.module_id)
     }
@@ -95,9 +95,9 @@ pub struct Selectors {
 /// How long a run may take, and how much of the machine it may use. These do not change a class's result.
 #[derive(Clone, Debug)]
 pub struct Limits {
-    /// What is left of `maxMinutes` for this step. The schedule plans for it.
+    /// The seconds of the `maxMinutes` option that are left for this goal. The schedule plans to end within them.
     pub max_seconds: Option<f64>,
-    /// When `generate` has to end even if it has overrun its plan. With 0 it only stages what earlier runs finished.
+    /// The seconds after which `generate` is cut off. With 0 it only stages what earlier runs finished.
     pub stop_seconds: Option<f64>,
     /// How many JVMs may work at once, at least 1.
     pub workers: usize,
@@ -163,7 +163,7 @@ pub enum Engine {
     Hybrid,
 }
 
-/// Written `number/count`, with the number counted from 1.
+/// One machine's part of a run that is split among `count` machines. It is written `number/count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Shard {

@@ -1,5 +1,5 @@
-//! `generation.json`: all that the later steps learn from the generate step, beside the staged files.
-//! Java's `Generation` is its twin, and `wire/generation.json` the sample that both are checked against.
+//! The types of `generation.json`, which tells the later steps of the build what `generate` did. Java reads the file as
+//! its own `Generation`, and both sides are tested against `wire/generation.json`.
 
 use mockless_llm::Totals;
 use mockless_model::contract::Finding;
@@ -32,7 +32,7 @@ pub struct ClassResult {
     pub limited: Option<Skip>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
-    /// The score of the existing tests alone.
+    /// The mutation score of the existing tests alone. `mutation` is that of the existing and the new tests together.
     pub mutation_before: Option<Mutation>,
     pub mutation: Option<Mutation>,
     /// How many mutants the class has. It is set only if no test was run against them, so that `mutation` is missing.
@@ -90,7 +90,7 @@ pub struct Edge {
 #[serde(rename_all = "camelCase")]
 pub enum EdgeKind {
     Seen,
-    /// The project never makes this call, but it is the way into a required order.
+    /// The project never makes this call on a new object, but another method requires it to be called first.
     Allowed,
     Required,
     Blocked,
@@ -103,7 +103,7 @@ pub struct StagedFile {
     /// How many new tests a runner will count. Each row of a parameterised test is one.
     pub cases: usize,
     pub fakes: usize,
-    /// One for each test method that this run adds.
+    /// What each new test method adds to the figures.
     pub shares: Vec<Share>,
 }
 
@@ -132,7 +132,7 @@ pub struct Stats {
     pub statements: u64,
     /// How many stored programs the search started from.
     pub corpus: usize,
-    /// Whether the search was that of an earlier run, or of a shard.
+    /// Whether the result was taken from an earlier run or from a shard, and not searched for in this run.
     pub reused: bool,
 }
 

@@ -139,7 +139,7 @@ fn ways(file: &ResolvedFile, class: &ClassName) -> String {
     listed("Ways to get one", ways_to_build(file.index, class, &file.package).into_iter(), none)
 }
 
-/// How alike two names are spelt. A name that ends the other, as `size` ends `getSize`, also counts as near.
+/// Scores from 0 to 1 how alike two names are. One that ends the other, as `size` ends `getSize`, is at least [`NEAR`].
 fn similarity(first: &str, second: &str) -> f64 {
     let (first, second) = (first.to_lowercase(), second.to_lowercase());
     let is_part = first.len().min(second.len()) > 3 && (first.ends_with(&second) || second.ends_with(&first));

@@ -8,7 +8,7 @@ use mockless_java::exceptions::CATCH_ALLS;
 use mockless_java::frameworks::DISABLING_ANNOTATIONS;
 use mockless_java::syntax::{Kind, Node, Role, Tree};
 
-/// The methods that check only a part of a value.
+/// A condition that calls one of these methods checks only a part of a value.
 const PARTIAL: &[&str] = &["contains", "startsWith", "endsWith", "matches", "isInstance"];
 
 /// The assertions of the test methods and of the helpers that they reach, in source order.
@@ -31,7 +31,7 @@ pub(crate) fn of(tree: &Tree) -> Vec<Assertion<'_>> {
     found
 }
 
-/// What an assertion expects, as Java text where it has an operand.
+/// Returns what an assertion expects as text: an exception's name, the expected operand, or words such as `not null`.
 pub(crate) fn expected_text(assertion: &Assertion) -> String {
     match (assertion.exception(), assertion.expected) {
         (Some(exception), _) => exception.to_owned(),
@@ -44,7 +44,7 @@ pub(crate) fn actual_text(assertion: &Assertion) -> String {
     assertion.actual.map(Node::one_line).unwrap_or_default()
 }
 
-/// Corrects the operands and the strength of an assertion by what stands in it and around it.
+/// Puts an assertion's operands in order, and rates its strength anew: one that is caught or disabled cannot fail.
 fn judged(mut it: Assertion) -> Assertion {
     // Models often swap the operands. A literal is the expected one, wherever it stands.
     if it.check == Check::Equals && it.actual.is_some_and(|actual| actual.literal().is_some()) {
@@ -82,7 +82,7 @@ fn literal_behind(variable: Node<'_>) -> Option<Node<'_>> {
     declarator.child(Role::Value).filter(|value| value.literal().is_some())
 }
 
-/// How strong an assertion is which says that this condition is true, or that it is false.
+/// Rates the strength of `assertTrue(node)`, or of `assertFalse(node)` if `is_true` is false.
 fn condition(node: Node, is_true: bool) -> Strength {
     let node = node.without_parens();
     let sides = || [Role::Left, Role::Right].into_iter().filter_map(|role| node.child(role));
@@ -102,7 +102,7 @@ fn condition(node: Node, is_true: bool) -> Strength {
     }
 }
 
-/// What each `catch` around a node takes, and whether it lets the test go on to pass.
+/// For each `catch` that guards a node, gives the types that it catches and whether it neither throws nor calls `fail`.
 fn handlers(node: Node<'_>) -> impl Iterator<Item = (&str, bool)> {
     let bodies = node.ancestors().filter(|outer| outer.role() == Role::Body);
     let clauses = bodies.filter_map(Node::parent).flat_map(|statement| statement.children_of(Kind::Catch));
@@ -112,7 +112,7 @@ fn handlers(node: Node<'_>) -> impl Iterator<Item = (&str, bool)> {
     })
 }
 
-/// Whether a branch, a loop or a `catch` can keep an assertion from running. `fail()` is meant to be avoided.
+/// Whether a test can pass without running this assertion, as in a branch. That is no flaw in a `fail()`.
 pub(crate) fn is_avoidable(node: Node) -> bool {
     if node.name() == "fail" {
         return false;

@@ -1,4 +1,4 @@
-//! Follows each new object of a test through its calls, for as long as their order is certain.
+//! Follows the calls on each object that a test makes, to check and refine its class's rules of call order (typestate).
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,17 +12,17 @@ use mockless_repair::ResolvedFile;
 use super::{Finding, Level, Protocols};
 use crate::context::Names;
 
-/// How many methods deep a factory or a helper may hide its `new`.
+/// How many nested factory or helper calls are followed in search of the `new` that makes an object.
 const MAX_DEPTH: usize = 3;
 
-/// The first call on an object that the typestate forbids.
+/// The first call on an object that its class's rules of call order forbid.
 pub(crate) struct Breach<'t> {
     pub class: ClassName,
     pub variable: &'t str,
     pub call: Node<'t>,
     /// The last call that changed the object's state, or `None` if the object is new.
     last: Option<&'t str>,
-    /// The fewest calls that make it legal when made first. It is empty if no call helps.
+    /// The fewest methods to call beforehand so that `call` becomes legal. It is empty if no call helps.
     pub repair: Vec<Arc<str>>,
 }
 
@@ -31,7 +31,7 @@ struct History<'t> {
     class: ClassName,
     variable: &'t str,
     calls: Vec<Node<'t>>,
-    /// The mention after which other code may have changed the object, if there is one.
+    /// The use of the variable at which tracking stopped, because other code may have changed the object from there on.
     lost_at: Option<Node<'t>>,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn learn_failure(knowledge: &Knowledge, protocols: &Protocols, file: 
         file.unit.facts.method(*call).is_none_or(|method| method.class.origin != Origin::Jdk)
             && !is_assertion(&file.unit, *call)
     });
-    // Learn only if the line has a single call, since of two either may have thrown.
+    // Learn only if the line that threw has a single suspect call, since of two either may have thrown.
     let (Some(culprit), None) = (suspects.next(), suspects.next()) else { return };
     for history in histories(file) {
         if let Some(position) = history.calls.iter().position(|call| *call == culprit) {
@@ -126,7 +126,7 @@ fn history<'t>(file: &'t ResolvedFile, declarator: Node<'t>, depth: usize) -> Op
     Some(history)
 }
 
-/// Adds the calls on one mention of the variable. `None` once anything else may have changed the object.
+/// Adds the calls that are chained on one use of the variable to `history`. Returns `None` if tracking has to stop.
 fn follow<'t>(file: &ResolvedFile, history: &mut History<'t>, mention: Node<'t>, scope: Node) -> Option<()> {
     let mut object = mention;
     while let Some(call) = object.parent().filter(|call| call.is(Kind::Call) && object.role() == Role::Object) {
@@ -166,7 +166,7 @@ fn is_reached(file: &ResolvedFile, call: Node) -> bool {
     runs && is_certain(file, call, method) && !method.annotations().any(|(_, test)| test.text().contains("expected"))
 }
 
-/// The class of the new object that an expression gives, and the calls that it has had by then.
+/// If an expression makes a new object, returns its class and the calls that a helper has already made on it.
 fn new_object<'t>(file: &'t ResolvedFile, value: Node<'t>, depth: usize) -> Option<(ClassName, Vec<Node<'t>>)> {
     let (value, facts, depth) = (value.without_parens(), &file.unit.facts, depth.checked_sub(1)?);
     match value.kind() {
@@ -216,7 +216,7 @@ fn class_made_by(file: &ResolvedFile, factory: &Member, returns: &ClassName) -> 
     }
     let class = made.pop_first().filter(|_| made.is_empty() && round.is_empty())?;
     let is_touched = used.iter().any(|owner| !owner.is("java/lang/Object") && file.index.is_subclass(&class, owner));
-    // A method of the class that returns a new one, such as `copy`, hands its state on.
+    // An instance method that returns a new object of its own class, such as `copy`, passes state on to that object.
     let is_static = file.index.resolve_method(factory)?.info.flags.is_static();
     (!is_touched && (is_static || !file.index.is_subclass(&class, &factory.owner))).then_some(class)
 }

@@ -34,7 +34,7 @@ pub struct Checker<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
     pub level: Level,
-    /// The line is 0 if the finding concerns the whole test.
+    /// The line in the test's source, or 0 if the finding concerns the whole test.
     pub line: u32,
     pub problem: String,
     pub remedy: String,
@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
         sorted(findings)
     }
 
-    /// What [`Self::check`] finds in `after`, and whatever makes it no repair of `before`.
+    /// Checks the repaired test `after`, and also reports if it is the same as `before` or asserts less.
     pub fn check_repair(&self, before: &str, after: &str) -> Vec<Finding> {
         let mut findings = self.check(after);
         if crate::memory::is_same_test(before, after) {
@@ -75,17 +75,18 @@ impl<'a> Checker<'a> {
         sorted(findings)
     }
 
-    /// Tells the typestate that every call in the test was legal.
+    /// Learns from a passing test that the order of its calls is legal.
     pub fn passed(&self, test: &str) {
         if let Some(protocols) = self.protocols {
             drop(self.with_resolved(test, |file| call_order::learn_pass(self.knowledge, protocols, file)));
         }
     }
 
-    /// Tells the typestate of an exception, by its class's name. `lines` are those of the test on its stack.
+    /// Learns from a test that threw which order of calls is illegal. `exception` starts with the exception's class
+    /// name, and `lines` are the test's lines in its stack trace.
     pub fn failed(&self, test: &str, exception: &str, lines: &[u32]) {
         let thrown = ClassName::new(exception.split(':').next().unwrap_or("").trim());
-        // Any other exception may be due to an argument, and says nothing about the order of calls.
+        // Only an `IllegalStateException` says something about the order of calls. Others may be due to an argument.
         let is_of_state =
             self.knowledge.index().is_subclass(&thrown, &ClassName::new("java/lang/IllegalStateException"));
         if let Some(protocols) = self.protocols.filter(|_| is_of_state) {
@@ -93,7 +94,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// What is known about the order of calls on the target, and on the objects that the test makes.
+    /// Returns sentences for a prompt about the order of calls, on the target and on the objects that `test` makes.
     pub fn call_order(&self, test: &str) -> Vec<String> {
         let Some(protocols) = self.protocols else { return Vec::new() };
         let mut others = self.with_resolved(test, call_order::classes).unwrap_or_default();
@@ -102,7 +103,7 @@ impl<'a> Checker<'a> {
         classes.flat_map(|class| protocols.rules(self.knowledge, class)).collect()
     }
 
-    /// The error says why the text cannot be analysed.
+    /// Parses the test, resolves its names and runs `work` on it. The error says why the test does not parse.
     pub(crate) fn with_resolved<T: Send>(
         &self,
         test: &str,

@@ -1,4 +1,4 @@
-//! The typestate of each class, with what the runs of generated tests have added to it.
+//! The order in which each class's methods may be called, from its source and from the runs of generated tests.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,11 +18,11 @@ const MOST_OUTCOMES_OF_A_CLASS: usize = 100;
 const MOST_CALLS: usize = 40;
 const MOST_RULES: usize = 12;
 
-/// One for a run, shared by its threads. The default stores nothing.
+/// The rules of call order for all classes, shared by a run's threads. The default value stores nothing on disk.
 #[derive(Default)]
 pub struct Protocols {
     outcomes: SharedList<Outcome>,
-    /// As the source alone gives them.
+    /// A cache of each class's rules as its source gives them, without what `outcomes` add.
     inferred: Mutex<BTreeMap<ClassName, Arc<Protocol>>>,
 }
 
@@ -32,12 +32,12 @@ struct Outcome {
     /// A hash of the class's source: what held for another version may not hold for this one.
     version: u64,
     calls: Vec<String>,
-    /// Otherwise the last call threw because of the object's state.
+    /// Whether all calls returned. If not, the last one threw because of the object's state.
     passed: bool,
 }
 
 impl Protocols {
-    /// The name of its file in the state folder.
+    /// The name of the file in the state folder that keeps the learnt call sequences between runs.
     pub const FILE: &str = "agents.call-order";
 
     pub fn open(state_dir: &Path) -> Protocols {
@@ -48,12 +48,12 @@ impl Protocols {
         self.outcomes.save();
     }
 
-    /// Adds what a shard's copy of the file holds.
+    /// Merges in the content of a [`Self::FILE`] that a shard wrote on another machine.
     pub fn add_file(&self, bytes: &[u8]) {
         self.outcomes.add_file(bytes);
     }
 
-    /// What went wrong with the stored file so far.
+    /// Returns warnings for the user about failures to read or write [`Self::FILE`].
     pub fn notes(&self) -> Vec<String> {
         self.outcomes.notes()
     }

@@ -1,4 +1,4 @@
-//! Finds what no generated test may do even if it passes: mock, reflect into private members, or expect an accident.
+//! Finds what even a passing test may not do: mock, reflect into private members, or expect an unintended exception.
 
 use mockless_java::exceptions::{CATCH_ALLS, NULL_CHECKS, RAISED_BY_THE_JVM};
 use mockless_java::frameworks::{MOCK_CLASSES, is_mock_annotation, is_mock_library, mock_made_by};

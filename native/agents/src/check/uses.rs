@@ -6,8 +6,8 @@ use mockless_repair::ResolvedFile;
 use super::Checker;
 
 impl Checker<'_> {
-    /// Whether a call in the test could reach this method of the target, or for `<init>` one of its constructors.
-    /// A call whose receiver has no known type could.
+    /// Whether the test may call the target's method of this name, or a constructor for `<init>`. A call whose receiver
+    /// has no known type counts as a match.
     pub fn may_call(&self, test: &str, method: &str) -> bool {
         self.with_resolved(test, |file| file.code().any(|node| self.may_reach(file, node, method))).unwrap_or(true)
     }

@@ -26,7 +26,7 @@ pub struct Disagreement {
     pub actual: String,
 }
 
-/// The expected values that a repair has changed. Lines are those of `after`.
+/// Lists the assertions whose expected value a repair has changed, with their lines in `after`.
 pub fn disagreements(before: &str, after: &str) -> Vec<Disagreement> {
     let Some((before, after)) = parse(before).zip(parse(after)) else { return Vec::new() };
     with_deep_stack(|| {
@@ -85,7 +85,7 @@ fn successors<'a, 't>(old: &[Assertion], new: &'a [Assertion<'t>]) -> Vec<Option
 }
 
 fn weakness(old: &Assertion, new: &Assertion) -> Option<&'static str> {
-    // The opposite assertion about the same expression states the actual value, however little it says.
+    // A repair may turn an assertion into a weaker opposite, such as `assertNull` into `assertNotNull`.
     let is_opposite = has_same_subject(old, new)
         && match (old.check, new.check) {
             (Check::Null, _) => new.expectation == "not null",

@@ -1,4 +1,4 @@
-//! A class with line numbers, cut down member by member until it fits.
+//! Prints a class's source for a prompt, with line numbers, and cuts it down member by member until it fits.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -15,7 +15,7 @@ const SHORT_VALUE_BYTES: usize = 120;
 #[derive(Debug, PartialEq, Eq)]
 pub enum NoListing {
     NoSource,
-    /// Not even the methods in focus fit.
+    /// Not even the methods that the prompt is about fit into the given tokens.
     TooLarge,
 }
 
@@ -27,18 +27,19 @@ enum Shown {
     Commented,
 }
 
-/// A range of the source, and what stands in its place.
+/// A byte range to leave out of a listing, and the text to print in its place.
 type Cut = (Range<u32>, &'static str);
 
-/// What a listing has beyond the methods in focus and what they need, as far as it fits.
+/// What a listing shows, if tokens are left, after the methods that the prompt is about and the members that they use.
 #[derive(Clone, Copy)]
 pub enum Extent<'a> {
     Whole,
-    /// These methods, and the signatures of the others.
+    /// The code of these methods, and the signatures of the other members that are not private.
     With(&'a [Member]),
 }
 
-/// The whole file if it fits. Otherwise the methods in focus, then what they need, then the `extent`.
+/// Lists the target's whole file if it fits into `tokens`. Otherwise it lists the methods in `focus`, then the members
+/// that they use, then the `extent`.
 pub fn listing(
     knowledge: &Knowledge,
     target: &ClassName,
@@ -67,7 +68,7 @@ pub fn listing(
     Ok(selection.text())
 }
 
-/// One method with its Javadoc, fields, callers and callees.
+/// Lists one method with its Javadoc, fields, callers and callees, as far as they fit into `tokens`.
 pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> Result<String, NoListing> {
     let unit = knowledge.unit(&method.owner).ok_or(NoListing::NoSource)?;
     let mut selection = Selection::around(unit, std::slice::from_ref(method), tokens)?;
@@ -104,14 +105,14 @@ pub(super) fn excerpt(tree: &Tree, lines: &std::ops::RangeInclusive<u32>) -> Str
 
 struct Selection<'u> {
     unit: &'u Unit,
-    /// Fields, methods and initialisers, those of member classes too.
+    /// The file's fields, methods and initialisers in source order, those of nested classes included.
     members: Vec<Node<'u>>,
     shown: BTreeMap<NodeId, Shown>,
     tokens_left: usize,
 }
 
 impl<'u> Selection<'u> {
-    /// The methods in focus with their comments, and then what a test of them needs, most needed first.
+    /// Selects the methods in `focus`, and then as much as fits of what a test of them needs, the most needed first.
     fn around(unit: &'u Unit, focus: &[Member], tokens: usize) -> Result<Selection<'u>, NoListing> {
         let mut members = Vec::new();
         let mut pending: Vec<Node> = unit.tree.root().children_of(Kind::ClassDecl).collect();
@@ -138,7 +139,7 @@ impl<'u> Selection<'u> {
         Ok(selection)
     }
 
-    /// Shows more of each member for which there is room.
+    /// Raises each member to the `wanted` level of detail, if enough tokens are left for that.
     fn offer(&mut self, members: impl IntoIterator<Item = Node<'u>>, wanted: Shown) {
         for member in members {
             let cost = |shown| estimate_tokens(&render(&self.unit.tree, with_javadoc(member), cuts(member, shown)));
@@ -186,7 +187,7 @@ impl<'u> Selection<'u> {
         used.filter(|member| seen.insert(member.id)).collect()
     }
 
-    /// The methods in focus and, for private ones, their callers up to the first that a test can call.
+    /// Returns the methods in `focus` and, for private ones, their callers up to the first that a test can call.
     fn ways_into(&self, focus: &[Node<'u>]) -> Vec<Node<'u>> {
         let calls: Vec<(Node, Vec<Node>)> = self.members.iter().map(|&it| (it, self.used_by(&[it]))).collect();
         let (mut found, mut next) = (focus.to_vec(), 0);

@@ -1,4 +1,4 @@
-//! The methods of a class and of the classes inside it.
+//! Lists the methods of a class and of its nested classes, with their lines and complexity.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +7,7 @@ use mockless_model::{ClassName, Member};
 
 use super::Names;
 
-/// The highest cyclomatic complexity of a simple method, as the HITS paper defines it.
+/// A method of higher cyclomatic complexity counts as complex. The limit is from the HITS paper on slicing methods.
 const SIMPLE: u32 = 10;
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,8 @@ pub use names::{Names, outline, ways_to_build};
 pub use paths::{Gaps, TargetPath, choose_paths};
 pub use slices::{ProposedSlice, Slice, check_slices, structural_slices};
 
-/// Errs high for Java, since a prompt that is too long wastes a call. A run of spaces counts as one token.
+/// Estimates a text's tokens at 3.5 bytes each, with a run of spaces as one byte. That errs high for Java, since a
+/// prompt that is too long wastes a call.
 pub fn estimate_tokens(text: &str) -> usize {
     let bytes: usize = text.split([' ', '\t']).filter(|word| !word.is_empty()).map(|word| word.len() + 1).sum();
     (bytes * 2).div_ceil(7)

@@ -51,7 +51,7 @@ impl Names<'_> {
     }
 }
 
-/// What a test in `package` can use of a class: constants, constructors and factories first.
+/// Prints the members of a class that a test in `package` can use, with constants, constructors and factories first.
 pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     let Some(info) = index.class(class) else { return String::new() };
     let (names, flags) = (Names(index), info.flags);
@@ -82,7 +82,7 @@ pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     text + "}\n"
 }
 
-/// Lists constructors first, then static factories and constants, subclasses, and other objects' methods.
+/// Lists the ways to get an object of a class: constructors, static factories and constants, subclasses, other objects.
 pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Vec<String> {
     let names = Names(index);
     let is_concrete = |class: &ClassName| {

@@ -1,4 +1,4 @@
-//! Matches control-flow paths with the gaps in coverage, and chooses those of one iteration.
+//! Chooses the control-flow paths through uncovered code at which the model's next tests should aim.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ pub struct Gaps {
 pub struct TargetPath {
     pub method: Method,
     pub decisions: Vec<(u32, String)>,
-    /// `None` for lines that are on no known path, such as a lambda's.
+    /// How the path ends, such as a `throw`. It is `None` for uncovered lines on no known path, such as a lambda's.
     pub outcome: Option<String>,
     pub uncovered_lines: BTreeSet<u32>,
 }

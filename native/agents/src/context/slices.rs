@@ -1,4 +1,4 @@
-//! Cuts a method into runs of whole statements.
+//! Cuts a complex method into slices, which are runs of whole statements that a model can test one at a time.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::listing::excerpt;
 
-/// A structural slice ends before the statement that would take it past this many decisions.
+/// [`structural_slices`] ends a slice before a statement that would take it past this many decisions.
 const DECISIONS: usize = 5;
 const DESCRIPTION_CHARS: usize = 70;
 
@@ -69,7 +69,7 @@ fn slice(within: Node, description: String, lines: RangeInclusive<u32>) -> Slice
     Slice { description, code: excerpt(within.tree(), &lines), lines }
 }
 
-/// The statements in order, each with its number of decisions. One with at least `limit` is split up.
+/// Lists a body's statements, each with its own count of decisions. One with `limit` or more is followed by its parts.
 fn steps(body: Node<'_>, limit: usize) -> Vec<(Node<'_>, usize)> {
     let (mut steps, mut pending) = (Vec::new(), vec![body]);
     while let Some(step) = pending.pop() {

@@ -12,10 +12,10 @@ use similar::TextDiff;
 use crate::check::{Finding, Level};
 use shared_list::{ListEntry, SharedList};
 
-/// The most entries of each kind: for one class, and in all.
+/// How many lessons of each kind are kept for one class, and (`MOST`) for all classes together.
 const MOST_OF_A_CLASS: usize = 30;
 const MOST: usize = 400;
-/// A longer test or diff is of no use as an example.
+/// A test or diff with more bytes than this is too long to show to the model as an example.
 const EXAMPLE_BYTES: usize = 2500;
 const NOTE_CHARS: usize = 300;
 
@@ -29,7 +29,7 @@ pub struct Memory(SharedList<Entry>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
-    /// The error that it repairs.
+    /// The message of the error that this recipe repaired.
     pub signature: String,
     pub correction: String,
     pub diff: String,
@@ -44,7 +44,7 @@ struct Entry {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum Lesson {
-    /// A test that passed. The hashes ignore names and layout. `source` is empty if it is too long to show.
+    /// A test that passed, with hashes of it and of its statements. `source` is empty if it is too long to show.
     Gold {
         source: String,
         test: u64,
@@ -67,7 +67,7 @@ enum Lesson {
 }
 
 impl Memory {
-    /// The name of its file in the state folder.
+    /// The name of the file in the state folder that keeps the lessons between runs.
     pub const FILE: &str = "agents.memory";
 
     pub fn open(state_dir: &Path) -> Memory {
@@ -78,12 +78,12 @@ impl Memory {
         self.0.save();
     }
 
-    /// Adds what a shard's copy of the file holds.
+    /// Merges in the content of a [`Self::FILE`] that a shard wrote on another machine.
     pub fn add_file(&self, bytes: &[u8]) {
         self.0.add_file(bytes);
     }
 
-    /// What went wrong with the stored file so far.
+    /// Returns warnings for the user about failures to read or write [`Self::FILE`].
     pub fn notes(&self) -> Vec<String> {
         self.0.notes()
     }
@@ -131,7 +131,7 @@ impl Memory {
         })
     }
 
-    /// Where a test does what has failed before.
+    /// Returns a finding for each earlier failure that the test repeats, as a whole or in one statement.
     pub fn repetitions(&self, class: &ClassName, source: &str) -> Vec<Finding> {
         let (whole, statements) = (shape::of_test(source), shape::statements(source));
         self.latest(class, usize::MAX, |lesson| {

@@ -7,7 +7,7 @@ use mockless_java::syntax::{Kind, Node, Role, Tree};
 use mockless_java::tokens;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A statement that holds no other.
+/// A simple statement of a test. `shape` is a hash of it that ignores layout and the names of variables.
 pub(super) struct Statement {
     pub lines: std::ops::RangeInclusive<u32>,
     pub text: String,

@@ -15,7 +15,7 @@ pub(crate) trait ListEntry: Serialize + DeserializeOwned {
     fn add_to(&self, list: &mut Vec<Self>);
 }
 
-/// The default has no file, and forgets everything when the run ends.
+/// A list that is shared by threads and saved to a file. The default value has no file, and lasts only for the run.
 pub(crate) struct SharedList<E> {
     path: Option<PathBuf>,
     contents: Mutex<Contents<E>>,
@@ -23,7 +23,7 @@ pub(crate) struct SharedList<E> {
 
 struct Contents<E> {
     entries: Vec<E>,
-    /// Saving adds these to what the file holds by then, so that another module's entries are not lost.
+    /// The entries added since the last save. Saving merges them into the file, to keep other modules' entries.
     unsaved: Vec<E>,
     notes: BTreeSet<String>,
 }
@@ -54,7 +54,7 @@ impl<E: ListEntry> SharedList<E> {
         contents.unsaved.push(entry);
     }
 
-    /// Adds the entries of a shard's copy of the file.
+    /// Adds the entries of a list file that a shard wrote on another machine.
     pub fn add_file(&self, bytes: &[u8]) {
         match mockless_store::decode(bytes) {
             Ok(ListFile(entries)) => entries.into_iter().for_each(|entry| self.add(entry)),

@@ -1,4 +1,4 @@
-//! Adds a call that the typestate requires, removes one that cannot be made, and declares what calls throw.
+//! Repairs a test's calls: adds one that must come first, removes one that cannot be made, or declares what they throw.
 
 use mockless_java::frameworks::is_plain_test;
 use mockless_java::syntax::{Kind, Node, Role};

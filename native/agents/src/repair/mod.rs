@@ -1,4 +1,4 @@
-//! The repairs that need no model. Each makes one edit, after which the test is read anew.
+//! Repairs a test by fixed rules, without a model. Each rule makes one edit, after which the test is parsed again.
 
 mod calls;
 mod pinning;
@@ -38,7 +38,7 @@ pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
     if repaired.steps.is_empty() { None } else { Some(repaired) }
 }
 
-/// Names are fixed first, since the other rules need types. A call is removed only if its name cannot be fixed.
+/// Finds the next repair. Names come first, as the other rules need types, and a misspelt call must not be removed.
 fn next_edit(checker: &Checker, file: &ResolvedFile, done: &[Step]) -> Option<Fix> {
     let errors = if checker.symbols { symbols::errors(file) } else { Vec::new() };
     let fixed = errors.iter().find_map(|error| names::fix(file, error).or_else(|| objects::make_concrete(file, error)));

@@ -1,4 +1,4 @@
-//! Writes the value that the code gave into the assertion that expected another.
+//! Pins a failed assertion: makes it expect the value that the code really gave.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use mockless_repair::{Fix, ResolvedFile, Rule};
 use crate::check::assertions::{self, actual_text, expected_text, is_avoidable};
 use crate::check::{Checker, Disagreement};
 
-/// Says what to ask the JVM about the assertion that failed on `line`: where its statement starts, and the expression.
+/// For the assertion on `line`, returns the offset of its statement and the expression whose actual value is needed.
 pub fn subject_to_pin(test: &str, line: u32) -> Option<(usize, String)> {
     let tree = Tree::parse(test.to_owned()).ok()?;
     let failed = failed_at(&tree, line)?;
@@ -51,7 +51,7 @@ fn failed_at(tree: &Tree, line: u32) -> Option<Assertion<'_>> {
     there.next().filter(|failed| !is_avoidable(failed.node) && there.next().is_none())
 }
 
-/// What to replace, with what, and the actual value as the report shows it.
+/// Returns the range of source to replace, its new text, and the actual value `now` as the report shows it.
 fn replacement(
     file: &ResolvedFile,
     failed: &Assertion,
@@ -62,7 +62,7 @@ fn replacement(
     let name = call.child(Role::Name)?;
     let renamed = |to: &str, actual: &str| Some((name.range(), to.to_owned(), actual.to_owned()));
     let rewritten = |to: String, actual: String| Some((name.range().start..call.range().end, to, actual));
-    // The opposite of `a.equals(b)` or `n == 3` would say next to nothing.
+    // Swap `assertTrue` and `assertFalse` only for a plain call. The opposite of `a.equals(b)` or `n == 3` says little.
     let is_plain_flag = failed.strength == Strength::Exact && subject.is(Kind::Call) && subject.name() != "equals";
     match (name.text(), now) {
         ("assertTrue", Expected::Equals(Literal::Boolean(false))) if is_plain_flag => renamed("assertFalse", "false"),

@@ -9,7 +9,7 @@ use mockless_java::{Import, balance_brackets, edit, imports, tokens};
 
 use crate::initializer::{PLACEHOLDER, Skeleton};
 
-/// How many closing braces from the end of an answer that was cut short are tried as the end of its last whole test.
+/// When an answer is cut short, this many of its last closing braces are tried as the end of its last whole test.
 const MOST_ENDS_TRIED: usize = 40;
 
 pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton) -> Vec<String> {
@@ -37,7 +37,7 @@ pub(super) fn isolate(blocks: &[String], is_cut_short: bool, skeleton: &Skeleton
     tests.into_iter().map(|(_, source)| source).collect()
 }
 
-/// Models put imports anywhere, even among the members, so these lines are read apart from the rest.
+/// Whether the line is an import or package line. Models put those anywhere, so they are read apart from the rest.
 fn is_header(line: &str) -> bool {
     ["import ", "package "].iter().any(|start| line.trim_start().starts_with(start))
 }
@@ -59,8 +59,7 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
         return Some(tree);
     }
     if is_cut_short {
-        // Keep only the whole tests. Closing the brackets of half a test would make one that checks less than was
-        // meant.
+        // Keep only the whole tests. Closing the brackets of half a test would give one that checks too little.
         return code.rmatch_indices('}').take(MOST_ENDS_TRIED).find_map(|(end, _)| whole(&code[..=end]));
     }
     if !has_class {
@@ -103,7 +102,7 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     skeleton.file(imports.cloned().collect(), &texts)
 }
 
-/// Fields that have become local variables can no longer be written as `this.name`.
+/// Removes each `this.` from set-up code whose fields have become local variables of the test.
 fn without_this(statements: &str) -> String {
     let code = tokens::code(statements);
     let qualifiers = code.windows(2).filter(|pair| [pair[0].text, pair[1].text] == ["this", "."]);
@@ -140,7 +139,7 @@ fn laid_out(first: Node, whole: Node, indent: usize) -> String {
     shifted(&whole.tree().text()[first.range().start..whole.range().end], margin_of(whole.margin()), indent)
 }
 
-/// Indents a text anew. All lines move alike, so that a text block keeps its value.
+/// Changes a text's indentation from `margin` to `indent`. All lines move alike, so a text block keeps its value.
 fn shifted(text: &str, margin: usize, indent: usize) -> String {
     let shift = |line: &str| match line.trim_start_matches([' ', '\t']) {
         "" => "\n".to_owned(),

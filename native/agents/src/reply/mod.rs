@@ -11,7 +11,7 @@ use crate::model::Answer;
 
 const PREAMBLE_CHARS: usize = 300;
 
-/// Each test in the answer as a file of its own. The error is for the model to read.
+/// Returns each test in the answer as a source file of its own. The error is a complaint to send back to the model.
 pub(crate) fn tests(answer: &Answer, skeleton: &Skeleton) -> Result<Vec<String>, String> {
     let tests = isolation::isolate(&java_blocks(&answer.text), answer.is_cut_short, skeleton);
     if tests.is_empty() {
@@ -30,8 +30,7 @@ pub(crate) fn one_test(answer: &Answer, skeleton: &Skeleton) -> Result<String, S
     tests(answer, skeleton).map(|mut tests| tests.swap_remove(0))
 }
 
-/// The fenced blocks that may be Java, the last one even if it is not closed. With no fence, the text from where
-/// code starts.
+/// Returns the fenced blocks that may be Java, even an unclosed last one, or without fences what looks like code.
 pub(crate) fn java_blocks(text: &str) -> Vec<String> {
     let mut blocks: Vec<(String, String)> = Vec::new();
     let mut is_inside = false;

@@ -1,11 +1,11 @@
-//! Finds the methods of a test file that its record lists.
+//! Tells a test file's generated methods from its hand-written ones, by the [`Record`] of what was generated into it.
 
 use std::collections::BTreeSet;
 
 use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_java::{MemberHash, Record};
 
-/// It goes by name alone, so a generated test still counts as one after an edit to its body.
+/// Returns the names of the generated members. It compares only names, so a test with an edited body still counts.
 pub(super) fn generated(tree: &Tree, record: &Record) -> BTreeSet<String> {
     let names = tree.root().children_of(Kind::ClassDecl).flat_map(Node::members).map(Node::name);
     let is_listed = |name: &&str| record.members.iter().any(|it| it.hash.name == MemberHash::hash_of_name(name));

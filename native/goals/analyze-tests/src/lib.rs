@@ -1,5 +1,4 @@
-//! The `analyze-tests` goal, and the comparison of generated with hand-written tests that goes into `generate`'s
-//! report.
+//! The `analyze-tests` goal, and the comparison of generated with hand-written tests for the report of `generate`.
 
 mod authorship;
 

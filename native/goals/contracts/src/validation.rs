@@ -46,7 +46,7 @@ pub(super) fn verdicts(
             verdicts.push(Verdict::Untried);
             continue;
         };
-        // Each oracle gets an operation of its own, because the worker refuses an operation again once it has hung.
+        // Give each oracle an `Op` with its own id, because the worker never again runs one that has hung.
         let (kind, params) = (OpKind::Block(trial.clone()), vec![Type::string(); 3]);
         let op = Arc::new(Op { id, kind, params, returns: Type::string(), type_args: Vec::new() });
         let mut program = Program::default();

@@ -101,8 +101,7 @@ fn collect_tests(
     kills
 }
 
-/// Blames private fields that only a container would fill, if there are any, since they are the likeliest cause of a
-/// gap.
+/// If the class needs private fields that only dependency injection would fill, reports those as the cause of its gaps.
 fn explain_unwired(module: &Module, target: &Target, result: &mut ClassResult) {
     let Some((class, skip)) = mockless_supply::unwired(module, &Subject::new(&module.index, &target.class)) else {
         return;
@@ -130,7 +129,7 @@ fn explore(
     subject.only_methods = target.only_methods.clone();
     subject.except_methods = target.except_methods.clone();
     subject.changed_lines = target.changed_lines.clone();
-    // Only the first search of a class uses what other runs and classes have stored, and adds to it.
+    // A resumed search neither uses nor adds to what other runs and classes have stored.
     let is_first = resumption.is_none();
     let mut session = Session::new(worker, subject.target_classes.clone());
     session.covered = resumption.map(|it| it.covered.clone()).unwrap_or_default();

@@ -1,5 +1,4 @@
-//! Describes the branches that only one test takes in the words of the source, so that the test can be named after
-//! them.
+//! Describes, in the words of the source, the branches that only one test takes, to name the test after them.
 
 use mockless_analysis::Knowledge;
 use mockless_model::ClassName;

@@ -15,11 +15,11 @@ use mockless_search::contract_search;
 use crate::context::Context;
 use crate::searched::Searched;
 
-/// The check gets this share of the class's budget, on top of what the search took.
+/// Checking a class's contracts gets this share of the class's time or executions, on top of what the search took.
 const SHARE: f64 = 0.05;
 const FEWEST_EXECUTIONS: u64 = 400;
-/// The rules about odd lengths passed to `read`, each with the least length that is not in doubt. They are reported
-/// only if the method's other rules hold, so tests with ordinary lengths can stay.
+/// The contract rules about a zero or negative length passed to `read`, each with the least length outside its scope.
+/// They are reported only if the method's other rules hold, so tests with ordinary lengths can stay.
 const ABOUT_LENGTH: [(&str, i32); 2] = [(".emptyReadReturnsZero", 1), (".readRejectsANegativeLength", 0)];
 
 pub(crate) fn check_class(
@@ -76,7 +76,7 @@ pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
             }
             None => test.expected.keys().chain([&test.focus]).any(|&at| calls_it(&&test.program.statements[at])),
         };
-        // A broken promise concerns only some arguments, and the tests that use those are gone already.
+        // A finding from Javadoc concerns only some arguments, and `check_class` has dropped the tests that use those.
         if finding.source != Source::Javadoc {
             searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(expects_it));
         }

@@ -40,7 +40,7 @@ pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: b
     }
 }
 
-/// Gives a note for each method that something kept from being tested in full.
+/// Returns a note for each method that the search could not test in full, which names the obstacle.
 pub(crate) fn notes(obstacles: &Obstacles) -> Vec<String> {
     let kinds = [
         (&obstacles.blocked, "was blocked by the guard"),

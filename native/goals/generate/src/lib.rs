@@ -39,7 +39,7 @@ pub use shards::aggregate;
 /// A batch for the gate may take this share of the time that is left, since one that misses the deadline is lost whole.
 const BATCH_SHARE: f64 = 0.5;
 
-/// Ends with `generation.json` and `staged/` in the work folder. The time limits count from `start`.
+/// Runs the goal, and leaves `generation.json` and `staged/` in the work folder. The time limits count from `start`.
 pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
     let module = mockless_supply::open_module(&mut settings, cancel)?;
     let (settings, mut selection) = (module.settings, module.select()?);
@@ -216,7 +216,7 @@ impl Progress {
         Ok(())
     }
 
-    /// Takes at least one class, and as many more as should fit into `seconds`. Also returns how long they should take.
+    /// Takes one class for the gate and as many more as should fit into `seconds`. Also returns their estimated time.
     fn next_batch(&mut self, capacity: usize, seconds: f64) -> (Vec<(ClassName, Searched)>, f64) {
         let (mut batch, mut classes, mut tests) = (Vec::new(), 0, 0);
         while let Some(next) = self.for_gate.first_entry() {

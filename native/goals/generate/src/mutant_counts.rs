@@ -23,7 +23,8 @@ impl Stored for Counts {
     const VERSION: u32 = 2;
 }
 
-/// A class stays without a count if the deadline comes first, or PIT cannot read it. Returns notes for the user.
+/// Sets `unmet_mutants` in each result without a mutation score, and returns notes for the user. A class stays without
+/// a count if the deadline comes first, or PIT cannot read it.
 pub(crate) fn fill_in<'r>(
     module: &Module,
     results: impl Iterator<Item = &'r mut ClassResult>,

@@ -1,4 +1,4 @@
-//! The end of `generate` and of `aggregate`.
+//! Writes the results of `generate` and of `aggregate` to the work folder.
 
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;

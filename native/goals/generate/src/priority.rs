@@ -5,7 +5,7 @@ use mockless_project::{Settings, git};
 
 use crate::incremental::ResultCache;
 
-/// A class that has just changed has its value raised by this factor. The bonus halves every `HALF_LIFE_DAYS`.
+/// A class that has just changed gains this many times its value as a bonus, which halves every `HALF_LIFE_DAYS`.
 const FRESHNESS: f64 = 3.0;
 const HALF_LIFE_DAYS: f64 = 14.0;
 

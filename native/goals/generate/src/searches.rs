@@ -33,7 +33,7 @@ pub(crate) fn run(
         let target = &targets[slice.position];
         events(Event::ClassStarted { class: target.class.binary() });
         let searched = match class_search::search(context, worker, target, slice.time, None) {
-            // A search that the deadline stopped still counts, or the same class would use up the time of every run.
+            // Store a search that the deadline stopped too, or the same class would use up the time of every run.
             Err(EngineError::Cancelled) if !module.cancel.load(Ordering::SeqCst) => {
                 Searched::empty(&target.class, Some(Skip::cut_off()))
             }

@@ -11,7 +11,7 @@ use mockless_project::{EngineError, Event, Events, Settings, files};
 use mockless_search::{SampleFile, Subject};
 use mockless_supply::{Fakes, Supply};
 
-/// The most items in a list. A longer one ends in a count of the rest.
+/// The most items that one printed list shows. A longer list ends in a count of the rest.
 const MAX_LISTED: usize = 8;
 
 /// Prints what is known about each selected class, and writes its typestate graph to `inspect/CLASS.dot`.

@@ -1,4 +1,4 @@
-//! The three JSON protocols. Each sends as few fields as it can, since some servers refuse any that they do not know.
+//! The JSON protocols of model servers. Each sends as few fields as it can, since some servers refuse unknown ones.
 
 pub(crate) mod anthropic;
 pub(crate) mod ollama;
@@ -10,7 +10,7 @@ use ureq::http::Uri;
 use crate::{Prompt, Settings};
 
 pub(crate) trait Dialect: Sync {
-    /// The endpoint's path, given that of the user's URL without a closing slash.
+    /// Returns the path to post to. `base` is the path of the user's URL, without a closing slash.
     fn path(&self, base: &str) -> String;
 
     fn key_header(&self, _url: &Uri) -> &'static str {
@@ -54,7 +54,7 @@ impl Adaptation {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
         match self {
             Adaptation::NoTemperature => says(&["temperature"]),
-            // Adapt only if the name is refused. If the value is, the user has to lower it.
+            // Rename `max_tokens` only if the field itself is refused. If its value is, the user has to lower it.
             Adaptation::MaxCompletionTokens => says(&["max_tokens"]) && !says(&["too large", "at most", "less than"]),
             Adaptation::NoSystemRole => says(&["'system'", "system role", "developer instruction"]),
         }

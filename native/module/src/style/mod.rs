@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 const LEGAL_WORDS: [&str; 4] = ["copyright", "license", "licence", "spdx-"];
 const NEIGHBOURS_READ: usize = 5;
-/// How many test files are read to learn the conventions, which show in far fewer files than a project has.
+/// How many test files are read to learn the project's conventions. A small sample shows them well enough.
 const FILES_SAMPLED: usize = 40;
 
 pub struct ProjectStyle<'a> {
@@ -27,15 +27,13 @@ impl<'a> ProjectStyle<'a> {
         ProjectStyle { settings, conventions: OnceLock::new() }
     }
 
-    /// Returns the style of a test file for `class`, with the line endings of its source and the header of its
-    /// neighbours.
+    /// Returns the style of a test file for `class`, with its source's line endings and its package's licence header.
     pub fn style(&self, index: &ClassIndex, class: Option<&ClassName>) -> Style {
         let conventions = self.conventions.get_or_init(|| available(index, self.learn())).clone();
         Style { conventions, ..style(self.settings, index, class) }
     }
 
-    /// Learns the conventions from the hand-written tests. If there are none, it takes the indentation of the main
-    /// code.
+    /// Learns the conventions from the hand-written tests, or without any, the indentation from the main code.
     fn learn(&self) -> Conventions {
         let project = &self.settings.project;
         let tests = self.sample(&project.test_source_roots);
@@ -89,7 +87,7 @@ fn style(settings: &Settings, index: &ClassIndex, class: Option<&ClassName>) -> 
     let project = &settings.project;
     let mut style = Style {
         tag: settings.output.tag.clone(),
-        // With an unknown encoding no file is written, and the gate says why.
+        // Any fallback will do for an unknown encoding, since the gate then writes no file and reports the problem.
         encoding: project.source_encoding().unwrap_or(Encoding::ASCII),
         ..Style::new(project.framework, project.release)
     };

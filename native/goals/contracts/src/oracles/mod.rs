@@ -128,7 +128,7 @@ fn ask(
     Ok(entry)
 }
 
-/// Gives a verdict to each oracle for a JDK type that compiles and has none.
+/// Tries each new oracle about a JDK type on the JDK's own classes, if it compiles, and stores its [`Verdict`].
 fn validate(contracts: &Contracts, entries: &mut [(&Part, StoredOracles)]) -> Result<(), EngineError> {
     let module = contracts.module;
     let (mut places, mut oracles) = (Vec::new(), Vec::new());

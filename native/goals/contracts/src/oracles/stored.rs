@@ -1,5 +1,4 @@
-//! Keeps the oracles that a model wrote for a piece of Javadoc in the state folder, and writes copies for people to
-//! read.
+//! Keeps the oracles that a model wrote in the state folder, and writes copies for people to read.
 
 use std::path::PathBuf;
 
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredOracles {
-    /// Only an oracle for a JDK type gets a verdict.
+    /// Each oracle with the result of trying it on the JDK's classes. That is `None` unless it is about a JDK type.
     pub oracles: Vec<(Written, Option<Verdict>)>,
 }
 
@@ -31,7 +30,8 @@ impl StoredOracles {
     }
 }
 
-/// Fails if a newer version has stored the oracles, so that a model is not paid for ones that could not be kept.
+/// Loads the oracles stored for this Javadoc. It fails if a newer release stored them, since paying a model for new
+/// ones that could not be saved would be a waste.
 pub(super) fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<StoredOracles>, EngineError> {
     let path = path(settings, part);
     mockless_store::check_replaceable::<StoredOracles>(&path).map_err(EngineError::Input)?;

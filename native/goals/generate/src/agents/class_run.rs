@@ -86,7 +86,7 @@ pub(super) fn run(
     Ok(Searched { result, kills, record: Some(outcome), awaits_model })
 }
 
-/// Notes whether a question went unanswered. The class then stays unfinished, since a later run may get the answer.
+/// A model that notes whether a question went unanswered. The class then stays unfinished, for a later run to retry.
 struct TrackedModel<'a, 'c> {
     model: ModelFor<'a, 'c>,
     went_unanswered: AtomicBool,

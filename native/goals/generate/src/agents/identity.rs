@@ -1,11 +1,11 @@
-//! Gives a model's test its identity, from what it covers.
+//! Gives a model's test its [`TestId`], by which later runs recognise it, from the lines that it covers.
 
 use mockless_agents::Coverage;
 use mockless_agents::context::Method;
 use mockless_model::{Decision, TestId};
 
-/// A test that is source has no probes of ours, so the lines that it covers stand for its decisions. The method under
-/// test is taken to be the accessible one in which it runs the most instructions.
+/// Uses the covered lines in place of branch decisions, which are recorded only for the search's programs. The method
+/// under test is taken to be the non-private one in which the test runs the most instructions.
 pub(super) fn of_source(methods: &[Method], coverage: &Coverage, mutants: &[String]) -> TestId {
     let lines = |method: &Method| coverage.0.range(method.lines.clone()).map(|(_, line)| line);
     let mut decisions = Vec::new();

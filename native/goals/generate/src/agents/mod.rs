@@ -27,14 +27,14 @@ use crate::incremental::ResultCache;
 use crate::searched::Searched;
 use shared::SharedByAgents;
 
-/// The agents stop early, to leave the gate this share of the time limit, but no more than these seconds.
+/// The agents stop early, to leave this share of the time limit for the gate's checks, but at most `GATE_SECONDS`.
 const GATE_SHARE: f64 = 0.1;
 const GATE_SECONDS: f64 = 60.0;
 
 /// What was found for each target, or None if no time was left for it.
 pub(crate) type Found = Vec<Option<Searched>>;
 
-/// Takes a target, by its position, as soon as the search is done with it.
+/// Passes a class to the agents as soon as its search has ended. The number is its index among the targets.
 pub(crate) type HandOver<'a> = &'a (dyn Fn(usize, &Searched) + Sync);
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ pub(crate) fn run_with_search(
     let queue = Queue { shared: &shared, cache, client: &client, targets, events, waiting, done, has_failed };
     let agent_threads = llm.concurrency.min(targets.len()).max(1);
 
-    // The first job fills the queue. Its sender goes when it ends, in whatever way, and the agents then end too.
+    // The first job runs the search and fills the queue; the others are agents, which end once that job drops `sender`.
     let jobs = iter::once(Some((search, sender))).chain((0..agent_threads).map(|_| None));
     let results = mockless_threads::map_at_once(jobs, |job| {
         let result = match job {
@@ -117,7 +117,7 @@ impl Queue<'_, '_> {
             if self.has_failed.load(Ordering::Relaxed) || self.shared.deadline.has_passed() {
                 continue;
             }
-            // Without a search, nobody else reports the class's progress or counts its attempt.
+            // The `llm` engine has no search to report the class's progress or count its attempt, so do that here.
             let (target, has_no_search) = (&self.targets[position], searched.is_none());
             if has_no_search {
                 (self.events)(Event::ClassStarted { class: target.class.binary() });

@@ -69,7 +69,7 @@ pub(super) fn kills(
     unless_fatal(session.failure, kills)
 }
 
-/// Runs a class with one test against each of the `live` mutants that the test infects.
+/// Runs a one-test class against each `live` mutant that changes a value in the test, and returns those that it kills.
 fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) -> Result<Vec<usize>, Stopped> {
     let mut killed = Vec::new();
     for test in session.list_tests(&compiled.class, &compiled.files, LIMITS)?.1 {
@@ -78,7 +78,7 @@ fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) ->
             continue;
         }
         for mutant in plain.infected.into_iter().filter(|mutant| live.contains(mutant)) {
-            // A blocked effect is no kill: outside the guard it would take place, and the test might well pass.
+            // A test that the guard stopped has not killed the mutant: without the guard, it might well pass.
             if !matches!(session.run_test(&test, Some(mutant), LIMITS)?.ending, Ending::Passed | Ending::Blocked(_)) {
                 killed.push(mutant);
             }

@@ -23,7 +23,7 @@ pub(super) struct CompiledPrograms {
     compiled: Compiled,
     /// The name of each test's method, by its position in the suite.
     names: BTreeMap<usize, String>,
-    /// The execution data of those that have been run alone.
+    /// The JaCoCo execution data of each test that has been run alone, by its position in the suite.
     alone: Mutex<BTreeMap<usize, Vec<u8>>>,
 }
 

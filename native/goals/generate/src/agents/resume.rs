@@ -1,5 +1,5 @@
-//! Lets the search go on from the model's tests. The analysis reads them from memory as if they were the project's only
-//! tests, so their set-ups become blocks, their literals seeds and their calls known orders.
+//! Resumes the search from the model's tests. The analysis reads them as if they were the project's only tests, so the
+//! search can reuse their set-up code, their literals and their order of calls.
 
 use std::time::Duration;
 

@@ -48,7 +48,7 @@ impl CoverageScope {
         CoverageScope { dead_ends, class_files: target_classes.iter().filter_map(file).collect(), only, except, calls }
     }
 
-    /// Returns what some execution data covers together, of the lines that count.
+    /// Merges JaCoCo execution data, and returns its coverage of the lines of the selected methods.
     pub fn measure(&self, module: &Module, execs: &[&[u8]]) -> Result<Measured, EngineError> {
         let mut measured = module.compiler.measure(&self.class_files, execs, module.cancel)?;
         let holds = |ranges: &[RangeInclusive<u32>], line| ranges.iter().any(|range| range.contains(line));

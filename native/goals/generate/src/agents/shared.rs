@@ -27,7 +27,7 @@ pub(super) struct SharedByAgents<'a> {
     pub protocols: Option<Protocols>,
     pub testers: JvmPool<Tester<'a>>,
     pub workers: JvmPool<Worker<'a>>,
-    /// The workers for resumed searches, which would keep the others from their short jobs for too long.
+    /// Separate workers for resumed searches, which run long and would hold up the short jobs of `workers`.
     pub search_workers: JvmPool<Worker<'a>>,
     start: Instant,
     pub deadline: Deadline,
@@ -71,7 +71,7 @@ impl<'a> SharedByAgents<'a> {
         self.workers.jvms.iter().map(|worker| lock(worker).layers.clone()).max().unwrap_or_default()
     }
 
-    /// Stores what was learned, and says what went wrong with that.
+    /// Saves the agents' memory and the learnt call orders, and returns warnings about their files.
     pub fn save(&self) -> Vec<String> {
         self.memory.iter().for_each(Memory::save);
         self.protocols.iter().for_each(Protocols::save);

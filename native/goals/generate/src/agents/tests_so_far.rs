@@ -30,8 +30,7 @@ pub(super) struct TestsSoFar<'t, 'a> {
     scope: CoverageScope,
     kills: Kills,
     measured: Measured,
-    /// The lines that the project's tests cover in full. They may well kill a mutant there that they were not run
-    /// against.
+    /// The lines that the project's own tests cover in full. An untried mutant on one of them is presumed killed.
     covered_by_existing: BTreeSet<u32>,
     programs: Vec<CompiledPrograms>,
     /// What each of the model's tests covers alone.

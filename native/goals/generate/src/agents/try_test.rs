@@ -1,11 +1,11 @@
-//! Runs one test of the model's ahead of the gate, and words what is wrong with it for the model.
+//! Runs one test that the model wrote, and describes any failure in words that the model can act on.
 
 use mockless_agents::jvm::{Diagnostic, Fault};
 use mockless_gate::{Misconduct, TestResult, Tester, Tests};
 use mockless_jvm::source::Compiled;
 use mockless_project::EngineError;
 
-/// Returns the test's execution data if it passes under the test framework, and again in other surroundings.
+/// Returns the test's JaCoCo execution data if it passes, and passes again under another locale, zone and date.
 pub(super) fn try_test(
     tester: &mut Tester,
     test: &Compiled,

@@ -26,9 +26,9 @@ pub(super) struct Fingerprint {
     pub own_code: u64,
     /// A hash of the code that the class reaches, the hand-written tests that name it, and the settings.
     inputs: u64,
-    /// How many of its probes the existing tests hit.
+    /// How many of JaCoCo's probes in the class the existing tests hit.
     covered: usize,
-    /// A hash of each existing file to which its tests may be written.
+    /// A hash of each existing file to which the class's tests may be written.
     pub test_files: FileHashes,
     /// A hash of all of the module's code and hand-written tests.
     pub module: u64,

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 #[derive(Default)]
 pub(super) struct HandWritten {
-    /// This and each value below is a sum of the hashes of files, so the order of the files does not matter.
+    /// The sum of the hashes of all hand-written test files. Sums, here and in the maps, do not depend on file order.
     pub all: u64,
     by_word: BTreeMap<String, u64>,
     by_name: BTreeMap<String, u64>,
@@ -71,7 +71,7 @@ fn digest_of_text(text: &str) -> u64 {
 
 fn digest_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
     let mut hash = Xxh3::new();
-    // A formatter may indent a text block anew, and git may change the ends of its lines.
+    // Hash trimmed lines, because a formatter may indent a text block anew, and git may change its line endings.
     for line in words.flat_map(str::lines) {
         hash.update(line.trim().as_bytes());
         hash.update(b"\n");

@@ -30,7 +30,7 @@ pub(crate) use finished::Finished;
 /// The folder within the state folder that holds the results and corpora.
 pub(crate) const FOLDER: &str = "classes";
 
-/// A class whose search never got going gets this many turns, because the machine may only have been busy.
+/// A class whose search ran out of time before it began is tried in this many runs, as the machine may have been busy.
 const TURNS_IF_NEVER_STARTED: u32 = 3;
 
 /// What a class needs in this run.
@@ -38,7 +38,7 @@ pub(crate) enum Need {
     Search,
     /// The class has been searched, and waits for the model or the gate.
     ModelOrGate(Box<Searched>),
-    /// Its tests have passed the gate, but are not in the source tree.
+    /// The class's tests have passed the gate, but are not in the source tree yet.
     Staging(Box<Finished>),
     Nothing(Box<Finished>),
 }
@@ -50,7 +50,7 @@ pub(crate) struct ResultCache<'a> {
     events: Events<'a>,
     fingerprints: Fingerprints,
     progress: Mutex<BTreeMap<ClassName, Progress>>,
-    /// The guard's layers, under which the stored work and this run's was done.
+    /// The guard's layers, such as `seccomp`, that were active for the stored results and for this run.
     layers: Mutex<Vec<String>>,
     has_warned: AtomicBool,
 }
@@ -85,7 +85,7 @@ impl StoredResult {
 #[derive(Clone, Serialize, Deserialize)]
 struct Progress {
     fingerprint: Fingerprint,
-    /// How many turns the class has had since its own code last changed.
+    /// How many turns the class has had since its own code last changed. A turn is one run's search of it.
     turns: u32,
     /// The seconds that its turns have had so far. It is set only while they fall short of `secondsPerClass`.
     seconds_so_far: Option<f64>,
@@ -96,8 +96,7 @@ enum Stage {
     Searched(Box<Searched>),
     Finished {
         finished: Box<Finished>,
-        /// A hash of every class that the test file names. The file is known to be safe only with those versions of
-        /// them.
+        /// A hash of every class that the test file names. The gate's checks hold only for those versions of them.
         named_classes: u64,
     },
 }
@@ -156,12 +155,12 @@ impl<'a> ResultCache<'a> {
         }
     }
 
-    /// Returns how many turns a class has had since its own code changed, and the share of it that no test covers.
+    /// Returns how often a class has been searched since its code changed, and the share of it that no test covers.
     pub fn turns_and_uncovered_share(&self, class: &ClassName) -> (u32, f64) {
         (lock(&self.progress)[class].turns, self.fingerprints.uncovered_share(self.settings, class))
     }
 
-    /// Counts a turn that was given `time`, and notes whether the class needs another one.
+    /// Counts one search of the class, which was given `time`, and notes whether a later run should search it again.
     pub fn count_turn(&self, class: &ClassName, time: Duration, searched: &Searched, layers: &[String]) {
         self.note_layers(layers);
         let settings = self.settings;

@@ -115,7 +115,7 @@ impl Graph {
     /// Returns the hash of all that each node reaches, by the index of the node.
     fn digests(&self) -> Vec<u64> {
         let mut digests = vec![0; self.graph.node_count()];
-        // Each cycle comes after those that it reaches. The hashes of its own members are still 0, and are left out.
+        // Each cycle comes after those that it reaches, so their hashes are known. Its own are still 0, and left out.
         for group in kosaraju_scc(&self.graph) {
             let below = group.iter().flat_map(|node| self.graph.neighbors(*node)).map(|node| digests[node.index()]);
             let mut parts: Vec<u64> = group.iter().map(|node| self.graph[*node]).chain(below).collect();

@@ -11,8 +11,7 @@ use mockless_results::generation::Generation;
 use super::ShardResults;
 use crate::incremental;
 
-/// Copies a shard's results, corpora and replies into the state folder, and merges its memory. Returns notes for the
-/// user.
+/// Copies a shard's results, corpora and replies into the state folder, merges its memory, and returns warnings.
 pub(super) fn state(settings: &Settings, results: &ShardResults) -> Result<Vec<String>, EngineError> {
     let state_dir = &settings.state_dir;
     let (memory, protocols) = (Memory::open(state_dir), Protocols::open(state_dir));
@@ -36,7 +35,7 @@ pub(super) fn state(settings: &Settings, results: &ShardResults) -> Result<Vec<S
 }
 
 pub(super) fn figures(whole: &mut Generation, part: Generation) {
-    // The report may claim a layer only if all generated code ran under it.
+    // Keep only the guard's layers that all shards had, since the report claims that all generated code ran under them.
     if whole.guard_layers.is_empty() {
         whole.guard_layers = part.guard_layers;
     } else if !part.guard_layers.is_empty() {

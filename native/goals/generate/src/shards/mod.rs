@@ -22,7 +22,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::incremental::{self, Finished};
 pub use aggregate::aggregate;
 
-/// The fixed cost of any class, in units of cyclomatic complexity.
+/// What any class adds to a shard's load on top of its cyclomatic complexity, for work such as loading it.
 const OVERHEAD: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,7 @@ struct ShardResults {
     plan: u64,
     /// A hash of the code of each of this shard's targets.
     code: BTreeMap<ClassName, u64>,
-    /// Its list of classes is empty, as those are in `classes` together with their files.
+    /// The shard's figures and notes. `generation.classes` is empty, as `classes` holds the results with their files.
     generation: Generation,
     classes: Vec<Finished>,
     /// The shard's files from the state folder, by their relative paths with slashes.
@@ -100,7 +100,8 @@ impl ShardWork {
     }
 }
 
-/// Gives each weight, from the heaviest down, to the shard that has the least so far. Returns the shard of each.
+/// Gives each of `weights`, which come heaviest first, to the shard with the least load so far, starting at shard
+/// `first`. Returns the index of the shard for each weight.
 fn split(weights: &[u32], shards: usize, first: usize) -> Vec<usize> {
     let mut loads: BTreeSet<(u64, usize)> = (0..shards).map(|place| (0, place)).collect();
     let assign = |weight: &u32| {
