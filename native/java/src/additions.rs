@@ -64,7 +64,10 @@ fn is_ours(name: &str, annotation: Node, tag: Option<&str>) -> bool {
     if name == "SuppressWarnings" {
         return values.iter().all(|value| WARNINGS.contains(&value.text().trim_matches('"')));
     }
-    let (Some(tag), [value], true) = (tag, &values[..], TAG_ANNOTATIONS.contains(&name)) else { return false };
+    if !TAG_ANNOTATIONS.contains(&name) {
+        return false;
+    }
+    let (Some(tag), [value]) = (tag, &values[..]) else { return false };
     match value.kind() {
         Kind::ClassLiteral => value.first().map(Node::simple_name) == tag.rsplit(['.', '$']).next(),
         _ => value.text().trim_matches('"') == tag,

@@ -134,7 +134,7 @@ pub fn read_call(call: Node<'_>, framework: Framework) -> Option<Assertion<'_>> 
 /// The framework whose order of arguments a file's assertions have, by its imports. Jupiter's is the default.
 pub fn framework_of(tree: &Tree) -> Framework {
     let imported: Vec<Framework> = imports::of(tree).filter_map(|(it, _)| frameworks::framework_of(&it.path)).collect();
-    imported.first().copied().filter(|_| !imported.contains(&Framework::Jupiter)).unwrap_or(Framework::Jupiter)
+    if imported.is_empty() || imported.contains(&Framework::Jupiter) { Framework::Jupiter } else { imported[0] }
 }
 
 /// The calls that are chained to this one, in order.
@@ -148,8 +148,8 @@ impl<'t> Assertion<'t> {
     /// `method` names the row of [`KINDS`], and `operands` are what the actual value is compared with.
     fn new(node: Node<'t>, method: &str, actual: Option<Node<'t>>, operands: &[Node<'t>]) -> Assertion<'t> {
         let is_negative = method.starts_with("isNot") || method.starts_with("not");
-        let (strength, words) =
-            (if is_negative { Strength::Weak } else { Strength::Partial }, format!("{method}({{}})"));
+        let strength = if is_negative { Strength::Weak } else { Strength::Partial };
+        let words = format!("{method}({{}})");
         let (_, check, strength, words) = kind(method).unwrap_or(("", Check::Unknown, strength, &words));
         // A class is shown, and an exception is given, by its type alone.
         let is_type_wanted = matches!(check, Check::Throws | Check::Describes);

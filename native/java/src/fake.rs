@@ -14,7 +14,8 @@ pub fn javadoc(interface: &str, purpose: &str) -> String {
 /// The simple name of the interface that a fake's Javadoc links to.
 pub fn interface(source: &str) -> Option<&str> {
     let is_javadoc = |comment: &&str| tokens::prose(comment).take(4).eq(["Stands", "in", "for", "link"]);
-    let link = link_in(comments(source).find(is_javadoc)?)?;
+    let comments = tokens::all(source).into_iter().filter(|token| token.kind == TokenKind::Comment);
+    let link = link_in(comments.map(|token| token.text).find(is_javadoc)?)?;
     link.rsplit(['.', ' ', '*']).next()
 }
 
@@ -27,8 +28,4 @@ pub(crate) fn is_stock_javadoc(comment: &str) -> bool {
 
 fn link_in(comment: &str) -> Option<&str> {
     Some(comment.split_once("{@link")?.1.split('}').next()?.trim())
-}
-
-fn comments(source: &str) -> impl Iterator<Item = &str> {
-    tokens::all(source).into_iter().filter(|token| token.kind == TokenKind::Comment).map(|token| token.text)
 }

@@ -99,8 +99,8 @@ pub fn insertions(tree: &Tree, new: &BTreeSet<Import>, habits: ImportHabits) -> 
 /// Where the imports of a file without a package go: below its licence, and above our own comment or else its class.
 fn top(tree: &Tree) -> usize {
     let code = tree.root().first().map_or(0, |first| first.bytes().start);
-    let comments = tree.comment_ranges(0..code).iter().zip(tree.comments(0..code));
-    let ours = comments.into_iter().find(|(_, text)| text.contains("mocklesstester"));
+    let mut comments = tree.comment_ranges(0..code).iter().zip(tree.comments(0..code));
+    let ours = comments.find(|(_, text)| text.contains("mocklesstester"));
     ours.map_or(code, |(range, _)| range.start) as usize
 }
 

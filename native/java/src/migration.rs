@@ -23,11 +23,8 @@ pub fn upgraded(source: &str) -> String {
     let comment = hashes(comment).fold(comment.to_owned(), |text, hash| text.replace(&format!(" {hash}"), ""));
     let (theirs, ours) = comment.split_at(comment.find("mocklesstester").unwrap_or(0));
     let format = marker::FORMAT.to_string();
-    let ours = if is_fake(ours) {
-        ours.replacen("fake", &format!("format {format}"), 1)
-    } else {
-        ours.replacen('1', &format, 1)
-    };
+    let (old, new) = if is_fake(ours) { ("fake", format!("format {format}")) } else { ("1", format) };
+    let ours = ours.replacen(old, &new, 1);
     edit::apply(source, [(marker.range, format!("{theirs}{ours}"))])
 }
 

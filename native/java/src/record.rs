@@ -70,7 +70,11 @@ impl Record {
             Some(marker) if marker.format < FORMAT => {
                 let old = migration::record(source, marker);
                 record.kind = old.kind;
-                old.members.into_iter().for_each(|member| record.add(member));
+                for member in old.members {
+                    if !record.lists(member.hash) {
+                        record.members.push(member);
+                    }
+                }
             }
             _ => {}
         }
@@ -160,12 +164,6 @@ impl Record {
             }
         }
         if record.kind == FileKind::HandWritten { Err(damaged(1)) } else { Ok(record) }
-    }
-
-    fn add(&mut self, member: Recorded) {
-        if !self.lists(member.hash) {
-            self.members.push(member);
-        }
     }
 
     /// Whether some class of the source has the recorded members, and no others.

@@ -107,10 +107,8 @@ pub fn quote(literal: &Literal) -> Option<String> {
         Literal::Char(unit) => delimited(&vec![*unit].into(), '\''),
         Literal::String(text) => delimited(text, '"'),
         Literal::Bytes(bytes) => {
-            format!(
-                "new byte[] {{{}}}",
-                bytes.iter().map(|byte| (*byte as i8).to_string()).collect::<Vec<_>>().join(", ")
-            )
+            let elements: Vec<String> = bytes.iter().map(|byte| (*byte as i8).to_string()).collect();
+            format!("new byte[] {{{}}}", elements.join(", "))
         }
         _ => return None,
     })

@@ -308,19 +308,15 @@ impl<'t> Node<'t> {
         errors.get(next).is_some_and(|&at| at <= self.entry().end)
     }
 
-    /// The comments between the previous node and this one.
-    pub fn leading_comments(self) -> impl DoubleEndedIterator<Item = &'t str> {
+    /// The last Javadoc comment between the previous node and this one.
+    pub fn javadoc(self) -> Option<&'t str> {
         let mut previous = self.tree.node(self.id.saturating_sub(1));
         let parent = self.entry().parent;
         while previous.id != parent && previous.entry().parent != parent {
             previous = self.tree.node(previous.entry().parent);
         }
         let from = if previous.id == parent { previous.entry().start } else { previous.entry().end };
-        self.tree.comments(from..self.entry().start)
-    }
-
-    pub fn javadoc(self) -> Option<&'t str> {
-        self.leading_comments().rfind(|comment| comment.starts_with("/**"))
+        self.tree.comments(from..self.entry().start).rfind(|comment| comment.starts_with("/**"))
     }
 }
 

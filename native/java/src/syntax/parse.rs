@@ -144,14 +144,10 @@ fn flatten(tree: &tree_sitter::Tree, errors: Vec<u32>) -> Result<Shape, Refusal>
         }
         let parent = open.last().copied().unwrap_or(0);
         let parent_kind = shape.nodes.get(parent as usize).map(|entry| entry.kind);
-        let is_kept = match kind {
-            Kind::Token => matches!(parent_kind, Some(Kind::Modifiers | Kind::Binary | Kind::Unary | Kind::Assign)),
-            Kind::Comment => false,
-            _ => true,
-        };
+        let keeps_tokens = matches!(parent_kind, Some(Kind::Modifiers | Kind::Binary | Kind::Unary | Kind::Assign));
         if kind == Kind::Comment {
             shape.comments.push(start..end);
-        } else if is_kept {
+        } else if kind != Kind::Token || keeps_tokens {
             let id = shape.nodes.len() as NodeId;
             let role = cursor.field_id().map_or(Role::Other, |field| GRAMMAR.role(field.get()));
             // The root starts at the first byte, so that a file's header comments precede its first child.
