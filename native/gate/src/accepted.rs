@@ -33,11 +33,8 @@ impl Accepted {
 
     pub(crate) fn deletion(settings: &Settings, original: &Original) -> Accepted {
         let edit = FileEdit::of_class(&original.class, Some(original.sha256.clone()), Vec::new());
-        Accepted::new(
-            Action::Delete,
-            &original.class,
-            FileEdit { file: original.file.clone(), bytes: None, ..edit }.with_record(settings, None),
-        )
+        let edit = FileEdit { file: original.file.clone(), bytes: None, ..edit };
+        Accepted::new(Action::Delete, &original.class, edit.with_record(settings, None))
     }
 
     pub fn class(&self) -> &ClassName {

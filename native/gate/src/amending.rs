@@ -98,9 +98,8 @@ impl<'a> File<'a> {
         let mut names = BTreeSet::from_iter(cause.test.as_deref().or(cause.word.as_deref()));
         if let Some(line) = cause.line {
             let is_there = |range: &Range<usize>| edit::lines_of(self.staged.text(), range).contains(&line);
-            names.extend(
-                self.staged.members.iter().filter(|member| is_there(&member.extent)).map(|it| it.name.as_str()),
-            );
+            let members = self.staged.members.iter().filter(|member| is_there(&member.extent));
+            names.extend(members.map(|member| member.name.as_str()));
             names.extend(self.staged.imports.iter().filter(|(_, range)| is_there(range)).map(|it| it.0.name()));
             names.retain(|name| !self.old_names.contains(*name));
         }

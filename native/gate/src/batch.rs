@@ -28,10 +28,8 @@ impl Batch<'_> {
     pub fn check(&self, suites: &[Suite]) -> Result<Vec<Verdict>, EngineError> {
         let Gate { settings, index, jvms, cancel, .. } = *self.gate;
         let mut tester = Tester::new(jvms, &format!("gate-{}", self.number), None, cancel);
-        let mut candidates = Vec::new();
-        for suite in suites {
-            candidates.push(Candidate::new(suite.clone(), Destination::read(self.gate, suite)));
-        }
+        let candidate = |suite: &Suite| Candidate::new(suite.clone(), Destination::read(self.gate, suite));
+        let mut candidates: Vec<Candidate> = suites.iter().map(candidate).collect();
         // Start the runners while javac starts, if there is a second worker to do it.
         let start: [&mut (dyn FnMut() -> Result<(), EngineError> + Send); 2] =
             [&mut || self.compile(&mut candidates), &mut || tester.start_all()];

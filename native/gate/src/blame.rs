@@ -48,10 +48,8 @@ pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Blame> {
     };
     let methods = rendered.methods.iter().filter(|method| needs_line(&method.lines)).map(|method| method.test);
     let helpers = rendered.helpers.iter().filter(|helper| needs_line(&helper.lines));
-    methods
-        .chain(helpers.flat_map(|helper| helper.tests.iter().copied()))
-        .map(|test| Blame::whole(test, why.clone()))
-        .collect()
+    let through_helpers = helpers.flat_map(|helper| helper.tests.iter().copied());
+    methods.chain(through_helpers).map(|test| Blame::whole(test, why.clone())).collect()
 }
 
 /// Blames each expected text that names one of these folders. It would hold in every run here, and on no other machine.
@@ -69,12 +67,10 @@ pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -
             continue;
         };
         let local = test.expected.iter().filter(|(_, expected)| expected.literals().iter().any(holds_local));
-        blames.extend(local.map(|(&at, _)| Blame {
-            test: method.test,
-            statement: Some((at, Flaw::Assertion)),
-            why: "it expects a path of this machine".to_owned(),
-            own_fault: None,
-        }));
+        for (&at, _) in local {
+            let why = "it expects a path of this machine".to_owned();
+            blames.push(Blame { statement: Some((at, Flaw::Assertion)), ..Blame::whole(method.test, why) });
+        }
     }
     blames
 }
@@ -123,15 +119,12 @@ fn for_failure(rendered: &Rendered, method: &RenderedMethod, failure: &Failure, 
     let line = failure.lines.iter().rev().copied().find(|line| method.lines.contains(line));
     let flaw = if failure.assertion { Flaw::Assertion } else { Flaw::Statement };
     let culprit = line.map_or("it".to_owned(), |line| format!("`{}`", line_text(rendered, line)));
-    Blame {
-        test: method.test,
-        statement: line.and_then(|line| statement_at(method, line)).map(|at| (at, flaw)),
-        why: match &failure.moves_with {
-            Some(read) => format!("{culprit} depends on {read}"),
-            None => format!("{culprit} failed when run {setting}: {}", failure.message),
-        },
-        own_fault: None,
-    }
+    let why = match &failure.moves_with {
+        Some(read) => format!("{culprit} depends on {read}"),
+        None => format!("{culprit} failed when run {setting}: {}", failure.message),
+    };
+    let statement = line.and_then(|line| statement_at(method, line)).map(|at| (at, flaw));
+    Blame { test: method.test, statement, why, own_fault: None }
 }
 
 fn statement_at(method: &RenderedMethod, line: u32) -> Option<usize> {

@@ -84,13 +84,8 @@ impl Candidate {
 
     fn rendered(&self, index: &ClassIndex) -> Result<Rendered, EmitError> {
         let level = |test: usize| self.refactoring.as_ref().map_or(Refactoring::Plain, |it| it.level_of(test));
-        mockless_emit::render_with(
-            index,
-            &self.destination.style,
-            &self.suite,
-            self.destination.text.as_deref().map(|text| (text, &self.destination.record)),
-            &level,
-        )
+        let existing = self.destination.text.as_deref().map(|text| (text, &self.destination.record));
+        mockless_emit::render_with(index, &self.destination.style, &self.suite, existing, &level)
     }
 
     /// Takes javac's errors: undoes the refactoring that may have caused them, or else drops what they are in.
@@ -104,10 +99,8 @@ impl Candidate {
             let problem = format!("line {}: {}", errors[0].line, errors[0].message);
             self.outcome = Some(Err(if self.destination.text.is_some() {
                 let path = files::path_of(&self.suite.test_class);
-                Skip::file_unusable(format!(
-                    "{} exists and does not compile once tests are added: {problem}.",
-                    path.display()
-                ))
+                let why = format!("{} exists and does not compile once tests are added: {problem}.", path.display());
+                Skip::file_unusable(why)
             } else {
                 Skip::not_compiled(&problem)
             }));

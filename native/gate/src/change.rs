@@ -130,7 +130,10 @@ impl FileEdit {
             FileEdit { file, path: path.clone(), replaces, bytes, companions: Vec::new() }
         };
         if record.is_none() || old_place != new_place {
-            self.companions.extend(Some(edit(old_place, None)).filter(|deletion| deletion.replaces.is_some()));
+            let deletion = edit(old_place, None);
+            if deletion.replaces.is_some() {
+                self.companions.push(deletion);
+            }
         }
         self.companions.extend(record.map(|text| edit(new_place, Some(text.into_bytes()))));
         self

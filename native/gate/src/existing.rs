@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 
 use mockless_emit::{Style, Suite};
-use mockless_java::syntax::{Kind, Tree};
+use mockless_java::syntax::Tree;
 use mockless_java::{Record, migration};
 use mockless_model::Skip;
 use mockless_module::destination;
@@ -26,40 +26,34 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub fn read(gate: &Gate, suite: &Suite) -> Destination {
-        let (path, style) = (path_of(&suite.test_class), gate.project_style.style(gate.index, Some(&suite.target)));
-        let new = Destination { style, text: None, sha256: None, record: Record::default(), obstacle: None };
-        let unusable = |why: String| Some(Skip::file_unusable(format!("{} cannot be written: {why}.", path.display())));
-        let encoding = match gate.settings.project.source_encoding() {
-            Ok(encoding) => encoding,
-            Err(why) => return Destination { obstacle: unusable(why.to_string()), ..new },
-        };
-        let bytes = match fs::read(gate.settings.output.dir.join(&path)) {
+        let style = gate.project_style.style(gate.index, Some(&suite.target));
+        let mut destination =
+            Destination { style, text: None, sha256: None, record: Record::default(), obstacle: None };
+        destination.obstacle = destination.load(gate, suite).err();
+        destination
+    }
+
+    /// Takes on the text, record and style of the file, if it exists. The `Err` says why no test can be added to it.
+    fn load(&mut self, gate: &Gate, suite: &Suite) -> Result<(), Skip> {
+        let path = path_of(&suite.test_class);
+        let file = gate.settings.output.dir.join(&path);
+        let unusable = |why: String| Skip::file_unusable(format!("{} cannot be written: {why}.", path.display()));
+        let not_ours = |why: String| Skip::file_not_ours(format!("{} is left alone, since {why}.", path.display()));
+        let encoding = gate.settings.project.source_encoding().map_err(|why| unusable(why.to_string()))?;
+        let bytes = match fs::read(&file) {
             Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return new,
-            Err(error) => return Destination { obstacle: unusable(error.to_string()), ..new },
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            Err(error) => return Err(unusable(error.to_string())),
         };
-        let (text, encoding) = match encoding.decode_for_editing(&bytes) {
-            Ok(decoded) => decoded,
-            Err(why) => return Destination { obstacle: unusable(why.to_string()), ..new },
-        };
-        let record = match mockless_analysis::read_record(&gate.settings.output.dir.join(&path), &text) {
-            Ok(record) => record,
-            Err(why) => {
-                return Destination {
-                    obstacle: Some(Skip::file_not_ours(format!("{} is left alone, since {why}.", path.display()))),
-                    ..new
-                };
-            }
-        };
-        let style = Style { encoding, ..new.style };
-        let is_appended = destination::is_appended(gate.settings, suite);
-        Destination {
-            style: if is_appended { for_appending(gate.index, style, &text) } else { style },
-            obstacle: switched_off_by(&text, suite).map(|annotation| Skip::disabled(&suite.test_class, &annotation)),
-            sha256: Some(sha256(&bytes)),
-            text: Some(text),
-            record,
+        let (text, encoding) = encoding.decode_for_editing(&bytes).map_err(|why| unusable(why.to_string()))?;
+        self.record = mockless_analysis::read_record(&file, &text).map_err(not_ours)?;
+        self.style.encoding = encoding;
+        if destination::is_appended(gate.settings, suite) {
+            self.style = for_appending(gate.index, self.style.clone(), &text);
         }
+        let disabling = switched_off_by(&text, suite);
+        (self.text, self.sha256) = (Some(text), Some(sha256(&bytes)));
+        disabling.map_or(Ok(()), |annotation| Err(Skip::disabled(&suite.test_class, &annotation)))
     }
 
     /// Returns the lines that a formatter must keep, which are all that the file has before any test is added.
@@ -71,12 +65,10 @@ impl Destination {
 /// Returns the annotation on the test class that keeps the test framework from running it, if there is one.
 fn switched_off_by(source: &str, suite: &Suite) -> Option<String> {
     let tree = Tree::parse(source.to_owned()).ok()?;
-    let class = tree.root().children_of(Kind::ClassDecl).find(|class| class.name() == suite.test_class.local())?;
+    let class = tree.classes().find(|class| class.name() == suite.test_class.local())?;
     class.annotations().find_map(|(name, annotation)| match name {
         "Disabled" | "Ignore" => Some(format!("@{name}")),
-        "Test" if annotation.one_line().replace(' ', "").contains("enabled=false") => {
-            Some("@Test(enabled = false)".to_owned())
-        }
+        "Test" if annotation.dotted().contains("enabled=false") => Some("@Test(enabled = false)".to_owned()),
         _ => None,
     })
 }

@@ -16,9 +16,8 @@ pub fn remeasure(settings: &Settings, paths: &[PathBuf], cancel: &AtomicBool) ->
     let compiler = Compiler::new(settings);
     let mut tester = Tester::new(&compiler, "remeasure", None, cancel);
     for change in StagedChanges::read(settings)?.changes.iter().filter(|change| paths.contains(&change.edit.path)) {
-        let Some((classes, exec)) = compile(settings, &compiler, change, cancel)?.zip(change.exec.as_ref()) else {
-            continue;
-        };
+        let Some(classes) = compile(settings, &compiler, change, cancel)? else { continue };
+        let Some(exec) = &change.exec else { continue };
         let results = tester.run(&Tests::new(&ClassName::new(&change.test_class), &classes, &change.tests))?;
         if results.not_passed().next().is_none() {
             files::write(exec, &results.exec)?;

@@ -65,21 +65,13 @@ fn without_members(text: &str, class: &str, names: &[String]) -> String {
 fn lines_of(text: &str, pieces: &[String]) -> Vec<String> {
     let ranges = pieces.iter().filter_map(|piece| text.find(piece).map(|start| start..start + piece.len()));
     let ranges: Vec<Range<usize>> = ranges.collect();
-    lines_where(text, |line| ranges.iter().any(|piece| overlaps(piece, line)))
-}
-
-/// Returns the lines, without their ends, whose byte ranges meet the condition.
-fn lines_where(text: &str, is_wanted: impl Fn(&Range<usize>) -> bool) -> Vec<String> {
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        if is_wanted(&(start..start + line.len())) {
+        let end = start + line.len();
+        if ranges.iter().any(|piece| piece.start < end && start < piece.end) {
             lines.push(line.trim_end_matches(['\r', '\n']).to_owned());
         }
-        start += line.len();
+        start = end;
     }
     lines
-}
-
-fn overlaps(one: &Range<usize>, other: &Range<usize>) -> bool {
-    one.start < other.end && other.start < one.end
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, Expected, Program, TestCase, Type};
+use mockless_model::{Expected, Program, TestCase, Type};
 
 /// What is wrong with a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +59,7 @@ fn without(test: &TestCase, removed: &[bool]) -> TestCase {
     let moved = |at: usize| removed[..at].iter().filter(|gone| !**gone).count();
     let mut program = Program::default();
     for (statement, _) in test.program.statements.iter().zip(removed).filter(|(_, gone)| !**gone) {
-        let args = statement.args.iter().map(|arg| arg.var().map_or_else(|| arg.clone(), |var| Arg::Var(moved(var))));
-        program.push(&statement.op, args.collect());
+        program.push(&statement.op, statement.args.iter().map(|arg| arg.renumbered(moved)).collect());
     }
     let expected = test.expected.iter().map(|(&at, expected)| (moved(at), expected.renumbered(moved)));
     TestCase { program, expected: expected.collect(), ..test.clone() }
@@ -70,7 +69,7 @@ fn without(test: &TestCase, removed: &[bool]) -> TestCase {
 mod tests {
     use std::sync::Arc;
 
-    use mockless_model::{ClassName, Op, OpKind, Text};
+    use mockless_model::{Arg, ClassName, Op, OpKind, Text};
 
     use super::*;
 
