@@ -134,9 +134,8 @@ impl Round<'_> {
             self.file.left.push(Remark::new(test, why));
             return None;
         }
-        let reading = method
-            .zip(own_line(failure))
-            .and_then(|(method, line)| failing_statement::at(method, line, self.style.framework));
+        let place = method.zip(own_line(failure));
+        let reading = place.and_then(|(method, line)| failing_statement::at(method, line, self.style.framework));
         let (method, failing) = match method.zip(reading) {
             Some((method, Reading::One(failing))) => (method, failing),
             Some((_, Reading::Several(statement, apart))) if !apart.is_empty() => {
@@ -184,15 +183,13 @@ impl Round<'_> {
         };
         self.edits.extend(edits);
         let subject = &case.failing.subject;
-        let rewording = match subject.ends_with(".getMessage()") {
-            true => Rewording::Message,
-            false => {
-                let is_outcome = answer.is_exception() || case.failing.check == Check::Throws;
-                let calls = calls_in(subject);
-                let is_main =
-                    is_outcome || calls.last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
-                Rewording::Result { old: case.failing.value(), new: answer.expected.clone(), is_main }
-            }
+        let rewording = if subject.ends_with(".getMessage()") {
+            Rewording::Message
+        } else {
+            let is_outcome = answer.is_exception() || case.failing.check == Check::Throws;
+            let is_named = calls_in(subject).last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
+            let is_main = is_outcome || is_named;
+            Rewording::Result { old: case.failing.value(), new: answer.expected.clone(), is_main }
         };
         self.file.rewordings.entry(test.clone()).or_default().push(rewording);
         self.again.push(test);
@@ -236,8 +233,8 @@ impl Round<'_> {
     /// Whether the test, with this in place of its assertion, would still be one that `generate` might write.
     fn is_sound(&self, case: &Case, answer: &Answer, obsolete: &[Node]) -> bool {
         let FailingStatement { statement, subject, check, .. } = &case.failing;
-        let (title, is_construction) =
-            (case.method.name(), subject.starts_with("new ") && calls_in(subject).is_empty());
+        let title = case.method.name();
+        let is_construction = subject.starts_with("new ") && calls_in(subject).is_empty();
         let stays = |node: &Node| obsolete.iter().chain([statement]).all(|gone| !gone.contains(node.id));
         let asserts_more = || case.method.subtree().any(|node| node.name().starts_with("assert") && stays(&node));
         match (check, &answer.expected) {
@@ -278,10 +275,10 @@ impl Round<'_> {
         let is_used_once =
             |name: &str| case.method.subtree().filter(|it| it.is(Kind::Name) && it.text() == name).count() == 2;
         let column = match (case.failing.check, case.failing.expected) {
-            (Check::Equals, Some(expected)) => case
-                .method
-                .parameter_names()
-                .position(|it| expected.subtree().any(|part| part.text() == it.text()) && is_used_once(it.text())),
+            (Check::Equals, Some(expected)) => {
+                let is_expected = |name: &str| expected.subtree().any(|part| part.text() == name);
+                case.method.parameter_names().position(|it| is_expected(it.text()) && is_used_once(it.text()))
+            }
             _ => None,
         };
         if column.is_none() && case.rows.len() == table.rows.len() && answers.iter().all(|it| *it == answers[0]) {

@@ -96,15 +96,8 @@ impl<'t> FailingStatement<'t> {
             (Check::Throws, _, Some(text)) => format!("{}: {text}", found.expectation),
             _ => found.expectation.clone(),
         };
-        Some(FailingStatement {
-            statement,
-            subject,
-            check,
-            expected,
-            expectation,
-            variable,
-            checks_message: message.is_some(),
-        })
+        let checks_message = message.is_some();
+        Some(FailingStatement { statement, subject, check, expected, expectation, variable, checks_message })
     }
 
     /// The expected value, if it is a literal or a constant. The test's name may spell it.

@@ -60,7 +60,11 @@ pub fn run_with<J: TestJvms>(
             Gate { settings: &settings, index: &module.index, project_style: &project_style, jvms: &jvms, cancel };
         let mut changes = Vec::new();
         for (mut record, change) in plans {
-            record.action = Action::of(change.as_ref());
+            record.action = match change {
+                None => Action::Keep,
+                Some(Change::Delete(_)) => Action::Delete,
+                Some(_) => Action::Write,
+            };
             changes.extend(change);
             files.push(record);
         }

@@ -25,10 +25,8 @@ impl TestSource {
     }
 
     fn words_of_a_person(&self) -> BTreeSet<&str> {
-        let ranges = authorship::hand_written(&self.text, &self.record.clone().unwrap_or_default())
-            .into_iter()
-            .chain(self.additions());
-        ranges.flat_map(|range| words_in(&self.text[range])).collect()
+        let ranges = authorship::hand_written(&self.text, &self.record.clone().unwrap_or_default());
+        ranges.into_iter().chain(self.additions()).flat_map(|range| words_in(&self.text[range])).collect()
     }
 }
 
@@ -78,13 +76,8 @@ impl Sources {
         };
         let header = words(&self.all[at].text);
         let of_tests = self.all.iter().filter(|source| !source.is_made_by_us()).map(|source| words(&source.text));
-        let main = self
-            .project
-            .source_roots
-            .iter()
-            .flat_map(WalkDir::new)
-            .flatten()
-            .filter(|it| has_extension(it.path(), &["java"]));
+        let files = self.project.source_roots.iter().flat_map(WalkDir::new).flatten();
+        let main = files.filter(|file| has_extension(file.path(), &["java"]));
         let of_main = main.filter_map(|file| Some(words(&self.project.read_source(file.path()).ok()?)));
         !header.is_empty() && !of_tests.chain(of_main).any(|other| other == header)
     }

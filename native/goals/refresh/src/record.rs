@@ -56,16 +56,6 @@ pub struct Change {
     pub can_be_updated: bool,
 }
 
-impl Action {
-    pub(crate) fn of(change: Option<&mockless_gate::Change>) -> Action {
-        match change {
-            None => Action::Keep,
-            Some(mockless_gate::Change::Delete(_)) => Action::Delete,
-            Some(_) => Action::Write,
-        }
-    }
-}
-
 impl FileRecord {
     pub(super) fn new(source: &TestSource) -> FileRecord {
         FileRecord { test_class: source.class.binary(), file: source.path.clone(), ..FileRecord::default() }
@@ -86,15 +76,13 @@ impl FileRecord {
         for cut in revision.cuts.iter().filter(|cut| stays(&cut.member)) {
             lost.push(Remark::new(&cut.member, format!("The statement `{}`: {}", plain(&cut.statement), cut.why)));
         }
-        *(if revision.is_pruned { &mut self.removed } else { &mut self.to_remove }) = lost;
+        if revision.is_pruned { self.removed = lost } else { self.to_remove = lost }
     }
 
     /// Notes that the file is not changed. `why` completes "The file was left as it is, since".
     pub fn leave(&mut self, why: String) {
         (self.action, self.repaired, self.removed, self.moves_to) = Default::default();
-        self.left.push(Remark {
-            member: None,
-            text: format!("The file was left as it is, since {}.", why.trim_end_matches([' ', '.'])),
-        });
+        let text = format!("The file was left as it is, since {}.", why.trim_end_matches([' ', '.']));
+        self.left.push(Remark { member: None, text });
     }
 }

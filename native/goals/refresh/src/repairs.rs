@@ -148,11 +148,11 @@ fn give_up(file: &mut Revision, broken: &[BrokenMember]) {
             }
             _ if *serves_a_person => {
                 file.mask(&member.name, for_a_person);
-                continue;
+                None
             }
             _ if member.is_fixture() => {
                 file.mask(&member.name, format!("Every test needs it, and it does not compile: {message}"));
-                continue;
+                None
             }
             _ => Some(member.name.clone()),
         };

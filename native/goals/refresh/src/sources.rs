@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use globset::{Glob, GlobMatcher};
 use mockless_gate::{Need, Original, TestJvms};
 use mockless_java::syntax::Tree;
-use mockless_java::{Encoding, EncodingError, FileKind, Import, Record, imports, tokens};
+use mockless_java::{Encoding, EncodingError, FileKind, Record, imports, tokens};
 use mockless_jvm::source::wire::{self, ClassFiles, Source, Unit};
 use mockless_model::ClassName;
 use mockless_project::{EngineError, ProjectModel, Settings, files};
@@ -30,7 +30,8 @@ pub(super) struct TestSource {
     pub tag: Option<String>,
     is_selected: bool,
     encoding: Result<Encoding, EncodingError>,
-    imports: Vec<Import>,
+    /// Whether it imports from Lombok, so that plain javac cannot compile it.
+    uses_lombok: bool,
     /// The simple names of its top-level classes.
     declares: Vec<String>,
     /// The positions in [`Sources::all`] of the other sources that it names.
@@ -45,10 +46,6 @@ impl TestSource {
             encoding: self.encoding.clone(),
             sha256: self.sha256.clone(),
         }
-    }
-
-    fn imports_from(&self, package: &str) -> bool {
-        self.imports.iter().any(|import| import.is_from(package))
     }
 }
 
@@ -68,7 +65,8 @@ impl Sources {
     pub fn read(settings: &Settings, classes: PathBuf) -> Result<Sources, EngineError> {
         let is_wanted = selection(settings)?;
         let (mut all, mut undecodable, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
-        for path in java_files(settings) {
+        let roots = settings.project.test_source_roots.iter().chain([&settings.output.dir]);
+        for path in BTreeSet::from_iter(files::java_files(roots)) {
             let bytes = fs::read(&path).map_err(EngineError::io("read", &path))?;
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let text = match settings.project.decode(&bytes) {
@@ -85,7 +83,7 @@ impl Sources {
             let tree = Tree::parse(text.clone()).ok();
             let package = tree.as_ref().map(Tree::package).unwrap_or_default();
             let class = ClassName::new(format!("{package}.{name}").trim_start_matches('.'));
-            let imports = tree.iter().flat_map(imports::of).map(|(import, _)| import).collect();
+            let uses_lombok = tree.iter().flat_map(imports::of).any(|(import, _)| import.is_from("lombok"));
             let declares = tree.iter().flat_map(Tree::classes).map(|class| class.name().to_owned()).collect();
             let record = mockless_analysis::read_record(&path, &text);
             // A file whose record cannot be read is selected too, so that the result says why it is left alone.
@@ -101,7 +99,7 @@ impl Sources {
                 tag,
                 is_selected,
                 encoding,
-                imports,
+                uses_lombok,
                 declares,
                 names: Vec::new(),
             });
@@ -176,7 +174,9 @@ impl Sources {
         for some in files.chunks(FILES_PER_COMPILATION) {
             let batch = self.unbuilt(some);
             for (at, unit) in batch.iter().zip(self.build(&batch, jvms, cancel)?) {
-                units.extend(unit.errors.is_empty().then_some((*at, unit)));
+                if unit.errors.is_empty() {
+                    units.insert(*at, unit);
+                }
             }
         }
         Ok(units)
@@ -198,20 +198,16 @@ impl Sources {
         let mut batch = self.unbuilt(&[at]);
         batch.retain(|&other| other != at);
         let units = self.build(&batch, jvms, cancel)?;
-        let mut failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
-        let first = failed.by_ref().min_by_key(|(other, _)| self.reach(&[*other]).len());
-        let broken =
-            first.map(|(other, error)| (other, format!("line {}: {}", error.line, super::plain(&error.message))));
-        let unprocessed =
-            self.reach(&[at]).into_iter().find(|&it| needs_a_processor(&self.all[it]) && !self.is_built(it));
-        let unprocessed =
-            unprocessed.map(|other| (other, "it takes Lombok, and the build has left no class of it".to_owned()));
-        Ok(unprocessed.or(broken).map(|(other, why)| {
-            format!(
-                "it needs {}.java, which does not compile ({why}). Fix that, and refresh again",
-                self.all[other].class.local()
-            )
-        }))
+        let reason = |other: usize, why: &str| {
+            let name = self.all[other].class.local();
+            format!("it needs {name}.java, which does not compile ({why}). Fix that, and refresh again")
+        };
+        if let Some(other) = self.reach(&[at]).into_iter().find(|&it| self.all[it].uses_lombok && !self.is_built(it)) {
+            return Ok(Some(reason(other, "it takes Lombok, and the build has left no class of it")));
+        }
+        let failed = batch.iter().zip(&units).filter_map(|(&other, unit)| Some((other, unit.errors.first()?)));
+        let first = failed.min_by_key(|(other, _)| self.reach(&[*other]).len());
+        Ok(first.map(|(other, error)| reason(other, &format!("line {}: {}", error.line, super::plain(&error.message)))))
     }
 
     pub fn keep_classes(&self, classes: &ClassFiles) -> Result<(), EngineError> {
@@ -227,7 +223,7 @@ impl Sources {
     }
 
     fn unbuilt(&self, files: &[usize]) -> Vec<usize> {
-        self.reach(files).into_iter().filter(|&at| !self.is_built(at) && !needs_a_processor(&self.all[at])).collect()
+        self.reach(files).into_iter().filter(|&at| !self.is_built(at) && !self.all[at].uses_lombok).collect()
     }
 
     fn is_built(&self, at: usize) -> bool {
@@ -247,7 +243,7 @@ impl Sources {
     /// Copies from the build's last output the classes that plain javac cannot make: those of Lombok, Kotlin and
     /// Groovy.
     fn borrow_classes(&self, settings: &Settings) -> Result<(), EngineError> {
-        let processed = self.all.iter().filter(|it| needs_a_processor(it)).map(|it| it.class.as_str().to_owned());
+        let processed = self.all.iter().filter(|it| it.uses_lombok).map(|it| it.class.as_str().to_owned());
         let processed: BTreeSet<String> = processed.collect();
         for folder in &settings.project.test_class_dirs {
             for file in WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path) {
@@ -263,14 +259,6 @@ impl Sources {
         }
         Ok(())
     }
-}
-
-fn needs_a_processor(source: &TestSource) -> bool {
-    source.imports_from("lombok")
-}
-
-fn java_files(settings: &Settings) -> BTreeSet<PathBuf> {
-    files::java_files(settings.project.test_source_roots.iter().chain([&settings.output.dir])).collect()
 }
 
 /// Finds the other sources that each one names. It goes by words, since a file that does not compile has no types.
@@ -290,12 +278,8 @@ fn link(all: &mut [TestSource]) {
             package == source.class.package() || is_spelt(word) || is_spelt("*")
         };
         let named = tokens::words(&source.text).into_iter().flat_map(|word| {
-            declared
-                .get(word)
-                .into_iter()
-                .flatten()
-                .copied()
-                .filter(move |&other| other != at && is_in_view(word, other))
+            let declarers = declared.get(word).into_iter().flatten().copied();
+            declarers.filter(move |&other| other != at && is_in_view(word, other))
         });
         all[at].names = named.collect();
     }

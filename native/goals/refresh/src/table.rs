@@ -97,6 +97,8 @@ fn csv(expected: &Expected) -> Option<String> {
         _ => return None,
     };
     let is_bare = !text.is_empty() && text.trim() == text && !text.contains([',', '#', '"', '\'']);
-    (!text.contains(char::is_control))
-        .then(|| if is_bare { text.clone() } else { format!("'{}'", text.replace('\'', "''")) })
+    if text.contains(char::is_control) {
+        return None;
+    }
+    Some(if is_bare { text } else { format!("'{}'", text.replace('\'', "''")) })
 }
