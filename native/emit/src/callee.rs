@@ -1,7 +1,7 @@
 //! Works out what javac would make of a call: which overloads compete, and which type arguments it would infer.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Bindings, MethodInfo, Op, OpKind, Primitive, Program, Type, TypeParam};
+use mockless_model::{Bindings, MethodInfo, Op, OpKind, Program, Type, TypeParam};
 
 /// The method or constructor that a statement ran.
 pub struct Callee {
@@ -30,6 +30,17 @@ enum Phase {
     Varargs,
 }
 
+/// Whether an operation calls code or assigns a field. It then has an effect, and Java accepts it as a statement.
+pub fn has_effect(op: &Op) -> bool {
+    use OpKind::{Block, Call, CallStatic, Construct, SetField};
+    matches!(op.kind, Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_))
+}
+
+/// The name of the method or field that a statement uses. It is empty if there is none.
+pub fn member_name(program: &Program, statement: usize) -> &str {
+    program.statements[statement].op.member().map_or("", |member| &member.name)
+}
+
 /// The declared name of the parameter that takes a statement's argument at this position, if it is known.
 pub fn parameter_name(op: &Op, callee: Option<&Callee>, position: usize) -> Option<String> {
     if let OpKind::Block(block) = &op.kind {
@@ -44,11 +55,9 @@ impl Callee {
         let op = &program.statements[statement].op;
         let member = op.member()?;
         let visible = |ty: &Type| -> Vec<MethodInfo> {
-            let methods = index.methods(ty).into_iter().filter(|found| found.info.name == member.name);
-            methods
-                .filter(|found| found.info.flags.is_visible(&found.declarer, package))
-                .map(|found| found.info)
-                .collect()
+            let mut methods = index.methods(ty);
+            methods.retain(|it| it.info.name == member.name && it.info.flags.is_visible(&it.declarer, package));
+            methods.into_iter().map(|found| found.info).collect()
         };
         let class = index.class(&member.owner)?;
         let (mut overloads, leading) = match op.kind {
@@ -118,11 +127,9 @@ impl Callee {
 
     /// Whether the elements of the last argument may be listed in its place.
     pub fn is_selected_when_spread(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
+        let applies = |rival: &Overload| phase(index, &rival.formals, rival.is_varargs, arguments).is_some();
         phase(index, &self.formals, true, arguments) == Some(Phase::Varargs)
-            && self
-                .other_overloads
-                .iter()
-                .all(|rival| phase(index, &rival.formals, rival.is_varargs, arguments).is_none())
+            && !self.other_overloads.iter().any(applies)
     }
 
     /// Whether the arguments alone make javac infer the result type that the program has.
@@ -182,8 +189,10 @@ fn collect_evidence(index: &ClassIndex, variable: &Type, formal: &Type, actual: 
 fn phase(index: &ClassIndex, formals: &[Type], is_varargs: bool, arguments: &[Option<Type>]) -> Option<Phase> {
     let passes = |argument: &Option<Type>, formal: &Type, boxing: bool| {
         let Some(argument) = argument.as_ref().map(Type::erased) else { return formal.is_reference() };
-        let converted =
-            argument.unboxed().filter(|_| argument.is_reference()).map_or(argument.boxed(), Type::Primitive);
+        let converted = match argument.unboxed() {
+            Some(primitive) if argument.is_reference() => Type::Primitive(primitive),
+            _ => argument.boxed(),
+        };
         is_subtype(index, &argument, formal) || (boxing && is_subtype(index, &converted, formal))
     };
     let all_pass =
@@ -198,12 +207,9 @@ fn phase(index: &ClassIndex, formals: &[Type], is_varargs: bool, arguments: &[Op
 
 /// Primitive widening counts as subtyping here, as it does in the JLS.
 fn is_subtype(index: &ClassIndex, from: &Type, to: &Type) -> bool {
-    use Primitive::{Byte, Char, Double, Float, Int, Long, Short};
-    let rank = |primitive| [Byte, Short, Int, Long, Float, Double].iter().position(|&other| other == primitive);
     match (from, to) {
         _ if from == to => true,
-        (Type::Primitive(Char), Type::Primitive(to)) => rank(*to) >= rank(Int),
-        (Type::Primitive(from), Type::Primitive(to)) => rank(*from).is_some() && rank(*from) < rank(*to),
+        (Type::Primitive(from), Type::Primitive(to)) => from.widens_to(*to),
         (Type::Class(from, _), Type::Class(to, _)) => to.is("java/lang/Object") || index.is_subclass(from, to),
         _ => from.is_reference() && to.is_reference() && index.is_assignable(from, to),
     }

@@ -23,15 +23,6 @@ pub fn offers(scope: &Scope, name: &str, descriptor: &str) -> bool {
     class.is_some_and(|class| class.methods.iter().any(|m| &*m.name == name && m.descriptor.starts_with(descriptor)))
 }
 
-pub fn has_assert_throws(scope: &Scope) -> bool {
-    scope.style.framework == Framework::Jupiter || offers(scope, "assertThrows", "(")
-}
-
-/// The form of `assertThrows` that returns the exception.
-pub fn catching_assertion(scope: &Scope) -> &'static str {
-    if scope.style.framework == Framework::TestNg { "expectThrows" } else { "assertThrows" }
-}
-
 pub fn test_annotation(scope: &mut Scope) -> String {
     format!("@{}", scope.named(scope.style.framework.test_annotation()))
 }

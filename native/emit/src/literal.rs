@@ -1,11 +1,11 @@
 //! Writes values as Java expressions of exactly their type.
 
 use base64::Engine;
+use mockless_java::Encoding;
 use mockless_model::Literal;
 
 use crate::layout::Expr;
 use crate::scope::Scope;
-use mockless_java::Encoding;
 
 /// A longer string is split, since a class file holds 65,535 bytes in one constant and a character takes up to three.
 const LONGEST_CONSTANT: usize = 20_000;
@@ -95,7 +95,9 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
         Expr::call(scope.named("java/lang/String") + ".join", [vec![quoted(&[])], parts].concat())
     };
     let repeats = |period: &usize| units.chunks(*period).all(|chunk| chunk == &units[..*period]);
-    if let Some(period) = (1..=8).filter(|_| units.len() > 40).find(repeats) {
+    if units.len() > 40
+        && let Some(period) = (1..=8).find(repeats)
+    {
         let (part, count) = (quoted(&units[..period]), Expr::text((units.len() / period).to_string()));
         if scope.style.release >= 11 {
             return part.invoke("repeat", vec![count]);
@@ -106,7 +108,7 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
     if units.len() > LONGEST_CONSTANT {
         return join(scope, units.chunks(LONGEST_CONSTANT).map(quoted).collect());
     }
-    let block = (scope.style.release >= 15).then(|| text_block(&spell(units, '\\', encoding))).flatten();
+    let block = if scope.style.release >= 15 { text_block(&spell(units, '\\', encoding)) } else { None };
     block.unwrap_or_else(|| quoted(units))
 }
 

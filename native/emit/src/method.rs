@@ -21,8 +21,9 @@ pub struct Name {
 }
 
 pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
+    let provider_name = format!("{}Cases", name.plain.strip_suffix("ForEachCase").unwrap_or(&name.plain));
     let (mut annotations, provider) = match &plan.table {
-        Some(table) => table.source(scope, &provider_name(&name.plain)),
+        Some(table) => table.source(scope, &provider_name),
         None => (vec![junit::test_annotation(scope)], None),
     };
     annotations.splice(1..1, further_annotations(scope, &name.plain));
@@ -56,11 +57,11 @@ pub fn further_annotations(scope: &mut Scope, plain: &str) -> Vec<String> {
         let text = literal::quoted(scope, &conventions::sentence(plain));
         annotations.push(format!("@{}({text})", scope.named("org/junit/jupiter/api/DisplayName")));
     }
-    let tag = style.tag.as_deref().filter(|_| style.appends && style.framework != Framework::TestNg);
-    annotations.extend(tag.and_then(|tag| junit::tag_annotation(scope, tag).ok()));
+    if style.appends
+        && style.framework != Framework::TestNg
+        && let Some(tag) = &style.tag
+    {
+        annotations.extend(junit::tag_annotation(scope, tag).ok());
+    }
     annotations
-}
-
-fn provider_name(test: &str) -> String {
-    format!("{}Cases", test.strip_suffix("ForEachCase").unwrap_or(test))
 }

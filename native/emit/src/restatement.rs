@@ -1,18 +1,14 @@
 //! Writes an assertion anew for a file that exists, once `refresh` has seen what its expression now gives.
 
 use mockless_index::ClassIndex;
-use mockless_java::Import;
-use mockless_java::LineEnding;
-use mockless_java::TestFile;
-use mockless_java::tokens;
+use mockless_java::{Import, LineEnding, TestFile, tokens};
 use mockless_model::{ClassName, Expected, Literal, Text, Type};
 
 use crate::assertion::{Asserter, ExceptionCheck, rounded};
 use crate::layout::{BODY_INDENT, Expr};
-use crate::margins;
 use crate::scope::Scope;
 use crate::typed::TypedExpr;
-use crate::{Style, literal};
+use crate::{Style, literal, margins};
 
 /// Writes for one file, and collects the imports that this takes.
 pub struct Restater<'a> {

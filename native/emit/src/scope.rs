@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-pub use mockless_java::Import;
-use mockless_java::TestFile;
+use mockless_java::{Import, TestFile};
 use mockless_model::{AssertionLibrary, Block, ClassName, Nesting, Origin, Type};
 
 use crate::Style;
@@ -307,6 +306,6 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn class_in(package: &str, simple: &str) -> ClassName {
+pub fn class_in(package: &str, simple: &str) -> ClassName {
     if package.is_empty() { ClassName::new(simple) } else { ClassName::new(&format!("{package}/{simple}")) }
 }

@@ -1,5 +1,6 @@
 //! Expressions with their static types, and the casts and boxing that change those types.
 
+use mockless_index::ClassIndex;
 use mockless_model::{Literal, Type};
 
 use crate::layout::Expr;
@@ -53,6 +54,11 @@ pub fn list(scope: &mut Scope, elements: Vec<Expr>, has_no_null: bool) -> Expr {
 /// Whether the type is fully known at run time (JLS 4.7), as `String` and `List<?>` are.
 pub fn is_reifiable(ty: &Type) -> bool {
     with_wildcards(ty) == *ty
+}
+
+/// Whether code in `package` can name every class in the type, its type arguments included.
+pub fn is_accessible(index: &ClassIndex, ty: &Type, package: &str) -> bool {
+    !ty.any(&mut |part| part.class_name().is_some_and(|name| !index.is_accessible(name, package)))
 }
 
 pub fn with_wildcards(ty: &Type) -> Type {

@@ -1,7 +1,7 @@
 //! Asserts that a call throws, with `assertThrows` or, before JUnit 4.13, with `try` and `catch`.
 
 use mockless_java::member_hash::STOCK_COMMENT;
-use mockless_model::{AssertionLibrary, ClassName, Literal, Text};
+use mockless_model::{AssertionLibrary, ClassName, Framework, Literal, Text};
 
 use super::{Asserter, LONGEST_EXPECTED, start_of};
 use crate::layout::{BODY_INDENT, Expr};
@@ -30,7 +30,9 @@ impl Asserter<'_, '_> {
         reference: Option<Expr>,
         free_name: impl FnOnce(&str) -> String,
     ) -> ExceptionCheck {
-        if self.library != AssertionLibrary::AssertJ && !junit::has_assert_throws(self.scope) {
+        let framework = self.scope.style.framework;
+        let has_assert_throws = framework == Framework::Jupiter || junit::offers(self.scope, "assertThrows", "(");
+        if self.library != AssertionLibrary::AssertJ && !has_assert_throws {
             return ExceptionCheck::TryCatch(self.try_catch(class, message, &action, &free_name("expected")));
         }
         let executable = reference.unwrap_or(Expr::Prefixed("() -> ".to_owned(), Box::new(action)));
@@ -43,7 +45,7 @@ impl Asserter<'_, '_> {
             let check = if is_whole { "hasMessage" } else { "hasMessageStartingWith" };
             return ExceptionCheck::Assertion(self.assert("assertThrows", arguments).invoke(check, vec![text]));
         }
-        let call = self.assert(junit::catching_assertion(self.scope), arguments);
+        let call = self.assert(if framework == Framework::TestNg { "expectThrows" } else { "assertThrows" }, arguments);
         let variable = free_name("thrown");
         ExceptionCheck::Caught { check: self.has_message(&variable, message), variable, call }
     }

@@ -2,7 +2,6 @@
 
 use mockless_model::AssertionLibrary;
 
-use crate::junit;
 use crate::layout::Expr;
 use crate::scope::Scope;
 
@@ -28,12 +27,8 @@ enum Check {
     Throws(Expr),
 }
 
-/// Writes an assertion that is given by JUnit's name and arguments, without a message. If the library has no
-/// counterpart, JUnit's own is written.
-pub fn write(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: Vec<Expr>) -> Expr {
-    translate(scope, library, name, &arguments).unwrap_or_else(|| junit::assertion(scope, name, arguments))
-}
-
+/// Writes an assertion that is given by JUnit's name and arguments, without a message, in the library's words.
+/// Returns `None` if the library has no counterpart.
 pub fn translate(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: &[Expr]) -> Option<Expr> {
     let (actual, kind) = read(name, arguments)?;
     match library {
@@ -153,9 +148,8 @@ fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
         Check::InstanceOf(class) => ("isInstanceOf", vec![class]),
         Check::StartsWith(start) => ("startsWith", vec![start]),
         Check::Near(value, tolerance) => {
-            return Some(
-                assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]).invoke("of", vec![value]),
-            );
+            let within = assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]);
+            return Some(within.invoke("of", vec![value]));
         }
         // Truth's tolerance never matches NaN or an infinity, so JUnit's assertion is used for those.
         Check::AllNear(values, _) if values.flat().contains("NaN") || values.flat().contains("INFINITY") => {

@@ -187,7 +187,9 @@ impl Asserter<'_, '_> {
     }
 
     fn assert(&mut self, name: &str, arguments: impl Into<Vec<Expr>>) -> Expr {
-        library::write(self.scope, self.library, name, arguments.into())
+        let arguments = arguments.into();
+        let translated = library::translate(self.scope, self.library, name, &arguments);
+        translated.unwrap_or_else(|| junit::assertion(self.scope, name, arguments))
     }
 }
 

@@ -66,11 +66,8 @@ impl Body<'_, '_> {
     fn arguments(&mut self, at: usize, callee: &Callee) -> Arguments {
         let statement = &self.test.program.statements[at];
         let (args, params) = (&statement.args[callee.leading..], &statement.op.params[callee.leading..]);
-        let context = if callee.has_competing_overload() || !callee.variables.is_empty() {
-            Context::Open
-        } else {
-            Context::Typed
-        };
+        let is_open = callee.has_competing_overload() || !callee.variables.is_empty();
+        let context = if is_open { Context::Open } else { Context::Typed };
         let listed = args.last().and_then(Arg::var).filter(|&var| {
             let is_listed = self.test.program.statements[var].op.kind == OpKind::ArrayOf;
             callee.method.flags.is_varargs() && is_listed && self.places[var] == Placement::Inline
@@ -156,12 +153,9 @@ impl Body<'_, '_> {
         let declared = op.member().and_then(|member| self.scope.index.resolve_method(member));
         let has_generic_params = declared.is_some_and(|found| found.info.params.iter().any(|p| p.ty != p.ty.erased()));
         let is_raw_call = op.has_receiver() && self.scope.is_raw(receiver_type(&self.test.program, at));
-        let passes_raw = callee
-            .method
-            .params
-            .iter()
-            .zip(types)
-            .any(|(param, ty)| !is_reifiable(&param.ty) && ty.as_ref().is_some_and(|ty| self.scope.is_raw(ty)));
+        let mut passed = callee.method.params.iter().zip(types);
+        let passes_raw =
+            passed.any(|(param, ty)| !is_reifiable(&param.ty) && ty.as_ref().is_some_and(|ty| self.scope.is_raw(ty)));
         if (is_raw_call && has_generic_params) || passes_raw {
             self.scope.warn("unchecked");
         }

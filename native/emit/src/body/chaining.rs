@@ -3,7 +3,8 @@
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, ClassName, Member, OpKind, TestCase};
 
-use super::plan::{self, Needs, Placement};
+use super::BodyOptions;
+use super::plan::{self, Placement};
 use crate::callee::Callee;
 
 const DEEPEST_DELEGATION: usize = 3;
@@ -13,13 +14,11 @@ pub fn chain_builders(
     package: &str,
     test: &TestCase,
     callees: &[Option<Callee>],
-    needs: &Needs,
+    options: &BodyOptions,
 ) -> TestCase {
     let variables = |test: &TestCase| {
-        plan::places(index, package, test, callees, needs)
-            .into_iter()
-            .filter(|&place| place == Placement::Variable)
-            .count()
+        let places = plan::places(index, package, test, callees, options);
+        places.into_iter().filter(|&place| place == Placement::Variable).count()
     };
     let mut best = test.clone();
     for at in 0..test.focus {
@@ -27,7 +26,7 @@ pub fn chain_builders(
         let (OpKind::Call(method), Some(receiver)) = (&statement.op.kind, statement.receiver()) else { continue };
         if statement.op.returns != *best.program.type_of(receiver)
             || best.expected.contains_key(&at)
-            || needs.named.contains(&receiver)
+            || options.is_named(receiver)
             || best.program.statements[receiver].name().is_some()
             || !returns_receiver(index, method, DEEPEST_DELEGATION)
         {

@@ -6,6 +6,7 @@ use super::Body;
 use super::expression::Context;
 use super::steps::{Action, Section};
 use crate::assertion::{Asserter, ExceptionCheck};
+use crate::callee::has_effect;
 use crate::layout::Expr;
 use crate::typed::TypedExpr;
 
@@ -22,7 +23,7 @@ impl Body<'_, '_> {
     pub(super) fn expect_exception(&mut self, at: usize, section: Section, class: &ClassName, message: Option<&Text>) {
         let exception = self.scope.class(class);
         let thrown_before = self.thrown.len();
-        let action = if self.stands_alone(at) {
+        let action = if has_effect(&self.test.program.statements[at].op) {
             self.expression(at, Context::Typed).expr
         } else {
             let value = self.expression(at, Context::Open).expr;

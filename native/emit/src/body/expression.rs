@@ -66,13 +66,10 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn variable(&mut self, var: usize, context: Context) -> TypedExpr {
-        match self.places[var] {
-            Placement::Inline => self.expression(var, context),
-            _ => TypedExpr {
-                expr: Expr::text(self.variables.name(var)),
-                ty: Some(self.test.program.type_of(var).clone()),
-            },
+        if self.places[var] == Placement::Inline {
+            return self.expression(var, context);
         }
+        TypedExpr { expr: Expr::text(self.variables.name(var)), ty: Some(self.test.program.type_of(var).clone()) }
     }
 
     /// Writes the first argument of a statement as a receiver, with a cast or boxing if it is no reference.

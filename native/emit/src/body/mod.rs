@@ -10,7 +10,7 @@ mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, TestCase, Type};
+use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, Program, TestCase, Type};
 
 use crate::Refactoring;
 use crate::callee::Callee;
@@ -19,7 +19,7 @@ use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::typed::is_reifiable;
 use expression::Context;
-use plan::{Needs, Placement};
+use plan::Placement;
 pub use steps::Spans;
 use steps::{Action, Section, Step};
 
@@ -44,6 +44,11 @@ impl BodyOptions {
         let (fields, resources, expected) = Default::default();
         BodyOptions { level, taken, fields, resources, expected, result: None }
     }
+
+    /// Whether a statement's result needs a name, as a field or as a resource to close.
+    fn is_named(&self, at: usize) -> bool {
+        self.fields.contains_key(&at) || self.resources.contains(&at)
+    }
 }
 
 /// The statements of a method. The compiler warnings that they raise are left in the scope, for the caller to suppress.
@@ -58,10 +63,8 @@ impl Statements {
     pub fn write(scope: &mut Scope, test: &TestCase, options: &BodyOptions) -> Statements {
         let (index, package, width) = (scope.index, scope.package, scope.width());
         let callees: Vec<_> = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
-        let needs =
-            Needs { named: options.fields.keys().chain(&options.resources).copied().collect(), result: options.result };
-        let test = &chaining::chain_builders(index, package, test, &callees, &needs);
-        let places = plan::places(index, package, test, &callees, &needs);
+        let test = &chaining::chain_builders(index, package, test, &callees, options);
+        let places = plan::places(index, package, test, &callees, options);
         let mut given = options.taken.clone();
         options.fields.iter().for_each(|(&at, name)| given.give(at, name));
         let named = (0..places.len()).filter(|&at| places[at] == Placement::Variable);
@@ -77,6 +80,11 @@ impl Statements {
         }
         body.group_assertions();
         Statements { throws: body.throws_clause(), steps: body.steps, width }
+    }
+
+    /// Writes a program that has no call under test and no assertions, such as a helper's.
+    pub fn of_program(scope: &mut Scope, program: &Program, options: &BodyOptions) -> Statements {
+        Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), options)
     }
 
     /// Appends the statements to `lines`, indented for a method of the test class.
@@ -140,11 +148,8 @@ impl Body<'_, '_> {
         } else {
             let value = self.expression(at, Context::Typed).expr;
             let is_typed = self.test.program.statements[at].op.kind == OpKind::ArrayOf && is_reifiable(ty);
-            Expr::Text(format!("{} {name}", self.scope.ty(ty))).assign(if is_typed {
-                value.without_array_type()
-            } else {
-                value
-            })
+            let value = if is_typed { value.without_array_type() } else { value };
+            Expr::Text(format!("{} {name}", self.scope.ty(ty))).assign(value)
         };
         if !self.options.resources.contains(&at) {
             return self.add(at, section, Action::Run(declaration));
@@ -181,15 +186,6 @@ impl Body<'_, '_> {
         self.steps.push(Step { statement, section, action });
     }
 
-    /// Whether Java accepts the statement's expression as a statement.
-    fn stands_alone(&self, at: usize) -> bool {
-        use OpKind::{Block, Call, CallStatic, Construct, SetField};
-        matches!(
-            self.test.program.statements[at].op.kind,
-            Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_)
-        )
-    }
-
     fn may_throw(&mut self, exception: &Type) {
         let class = exception.class_name().cloned().unwrap_or_else(|| ClassName::new("java/lang/Throwable"));
         if !self.is_a(&class, "java/lang/RuntimeException") && !self.is_a(&class, "java/lang/Error") {
@@ -202,10 +198,8 @@ impl Body<'_, '_> {
             return String::new();
         }
         let only_exceptions = self.thrown.iter().all(|class| self.is_a(class, "java/lang/Exception"));
-        format!(
-            " throws {}",
-            self.scope.named(if only_exceptions { "java/lang/Exception" } else { "java/lang/Throwable" })
-        )
+        let class = if only_exceptions { "java/lang/Exception" } else { "java/lang/Throwable" };
+        format!(" throws {}", self.scope.named(class))
     }
 
     fn is_a(&self, class: &ClassName, ancestor: &str) -> bool {

@@ -1,11 +1,10 @@
 //! Decides which statements get a line of their own, and which are inlined where they are used.
 
-use std::collections::BTreeSet;
-
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
 
-use crate::callee::{Callee, receiver_type};
+use super::BodyOptions;
+use crate::callee::{Callee, has_effect, receiver_type};
 
 /// An argument that takes more calls than this to build gets a variable, which reads better than deep nesting.
 const MOST_NESTED_CALLS: usize = 3;
@@ -22,15 +21,6 @@ pub enum Placement {
     Variable,
 }
 
-/// The results that the enclosing method needs.
-#[derive(Clone, Default)]
-pub struct Needs {
-    /// The statements whose results need a name, as fields or as resources to close.
-    pub named: BTreeSet<usize>,
-    /// The statement whose one argument is returned.
-    pub result: Option<usize>,
-}
-
 /// Chooses a place for each statement. The order of evaluation is kept: a statement that can have or see a side effect
 /// is only inlined into the one that runs next.
 pub fn places(
@@ -38,17 +28,17 @@ pub fn places(
     package: &str,
     test: &TestCase,
     callees: &[Option<Callee>],
-    needs: &Needs,
+    options: &BodyOptions,
 ) -> Vec<Placement> {
     let statements = &test.program.statements;
-    let mut facts = Facts { index, package, test, callees, needs, uses: vec![Vec::new(); statements.len()] };
+    let mut facts = Facts { index, package, test, callees, options, uses: vec![Vec::new(); statements.len()] };
     let mut places = vec![Placement::Nowhere; statements.len()];
     for at in (0..statements.len()).rev() {
-        if facts.has_effect(at)
+        if has_effect(&statements[at].op)
             || test.expected.contains_key(&at)
             || !facts.uses[at].is_empty()
             || facts.is_compared(at)
-            || needs.result == Some(at)
+            || options.result == Some(at)
         {
             places[at] = if facts.needs_name(at) { Placement::Variable } else { Placement::Line };
             for (position, var) in statements[at].args.iter().enumerate().filter_map(|(n, arg)| Some((n, arg.var()?))) {
@@ -67,7 +57,7 @@ pub fn places(
         calls[at] = usize::from(is_ordered);
         for (position, var) in statements[at].args.iter().enumerate().rev().filter_map(|(n, arg)| Some((n, arg.var()?)))
         {
-            let continues_chain = position == 0 && (statements[at].op.has_receiver() || needs.result == Some(at));
+            let continues_chain = position == 0 && (statements[at].op.has_receiver() || options.result == Some(at));
             if lines.last() == Some(&var)
                 && facts.may_inline(var)
                 && (continues_chain || calls[var] <= MOST_NESTED_CALLS)
@@ -107,18 +97,13 @@ struct Facts<'a> {
     package: &'a str,
     test: &'a TestCase,
     callees: &'a [Option<Callee>],
-    needs: &'a Needs,
+    options: &'a BodyOptions,
     uses: Vec<Vec<Use>>,
 }
 
 impl Facts<'_> {
     fn kind(&self, at: usize) -> &OpKind {
         &self.test.program.statements[at].op.kind
-    }
-
-    fn has_effect(&self, at: usize) -> bool {
-        use OpKind::{Block, Call, CallStatic, Construct, SetField};
-        matches!(self.kind(at), Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_))
     }
 
     /// Whether it matters when the statement runs.
@@ -128,7 +113,7 @@ impl Facts<'_> {
             OpKind::GetField(_) => true,
             // Filling a set calls `hashCode` on its elements.
             OpKind::SetOf => self.test.program.statements[at].vars().any(|var| !self.is_constant(var)),
-            _ => self.has_effect(at),
+            _ => has_effect(&self.test.program.statements[at].op),
         }
     }
 
@@ -148,7 +133,7 @@ impl Facts<'_> {
     }
 
     fn is_compared(&self, at: usize) -> bool {
-        self.test.compares_with(at) || self.needs.named.contains(&at)
+        self.test.compares_with(at) || self.options.is_named(at)
     }
 
     fn needs_name(&self, at: usize) -> bool {
@@ -168,7 +153,7 @@ impl Facts<'_> {
         let is_constant = self.is_constant(at);
         let is_named_already = is_constant && matches!(self.kind(at), OpKind::GetStatic(_) | OpKind::Name(_));
         at != self.test.focus
-            && self.needs.result != Some(at)
+            && self.options.result != Some(at)
             && !self.test.expected.contains_key(&at)
             && (is_named_already || !self.is_compared(at))
             && (is_constant || self.uses[at].len() == 1)

@@ -84,12 +84,8 @@ impl Answers {
         let (ty, value) = (class.scope.ty(ty), words[0].to_lowercase());
         class.fields.push(format!("private {ty} {field}{initial};"));
         let head = format!("public {} {setter}", class.own_type());
-        class.controls.push(method_text(
-            &head,
-            &[format!("{ty} {value}")],
-            "",
-            &format!("{field} = {value};\nreturn this;"),
-        ));
+        let body = format!("{field} = {value};\nreturn this;");
+        class.controls.push(method_text(&head, &[format!("{ty} {value}")], "", &body));
         field
     }
 }

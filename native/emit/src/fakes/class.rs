@@ -1,10 +1,8 @@
 //! Collects the members of a fake, and writes its file.
 
 use mockless_index::ClassIndex;
-use mockless_java::fake;
-use mockless_java::finals;
-use mockless_java::imports;
 use mockless_java::marker::COMMENT;
+use mockless_java::{fake, finals, imports};
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
 
 use super::Fake;
@@ -38,18 +36,17 @@ impl<'a> Class<'a> {
     /// The fake's own type, with its type variables.
     pub fn own_type(&self) -> String {
         let names: Vec<&str> = self.interface.type_params.iter().map(|param| &*param.name).collect();
-        if names.is_empty() {
-            self.name.local().to_owned()
-        } else {
-            format!("{}<{}>", self.name.local(), names.join(", "))
-        }
+        let name = self.name.local();
+        if names.is_empty() { name.to_owned() } else { format!("{name}<{}>", names.join(", ")) }
     }
 
     pub fn parameter_names(&self, method: &MethodInfo) -> Vec<String> {
         let mut names = Variables::default();
         names.reserve(["rows", "row", "saved", "calls", "failure"]);
         let mut params = method.params.clone();
-        if let ([only], true) = (params.as_mut_slice(), method.name.ends_with("ById")) {
+        if method.name.ends_with("ById")
+            && let [only] = params.as_mut_slice()
+        {
             only.name = Some(if only.ty.is_class("java/lang/Iterable") { "ids" } else { "key" }.into());
         }
         names.parameters(&params)

@@ -11,7 +11,8 @@ use mockless_index::{ClassIndex, Inherited};
 use mockless_java::fake;
 use mockless_model::{ClassInfo, ClassName, MethodInfo, Origin, Type};
 
-use crate::Style;
+use crate::scope::class_in;
+use crate::{Style, typed};
 use answers::Answers;
 use class::Class;
 use store::Store;
@@ -124,8 +125,7 @@ fn library_repository(index: &ClassIndex, interface: &ClassInfo) -> Option<std::
 }
 
 fn can_implement(index: &ClassIndex, interface: &ClassInfo, package: &str) -> bool {
-    let is_accessible =
-        |ty: &Type| !ty.any(&mut |part| part.class_name().is_some_and(|name| !index.is_accessible(name, package)));
+    let is_accessible = |ty: &Type| typed::is_accessible(index, ty, package);
     let is_writable =
         |method: &MethodInfo| method.params.iter().map(|it| &it.ty).chain([&method.returns]).all(is_accessible);
     interface.flags.is_interface()
@@ -136,9 +136,7 @@ fn can_implement(index: &ClassIndex, interface: &ClassInfo, package: &str) -> bo
 }
 
 fn free_name(index: &ClassIndex, package: &str, prefixes: &[&str], interface: &ClassInfo) -> Option<ClassName> {
-    let name = |prefix: &&str| {
-        ClassName::new(format!("{package}/{prefix}{}", interface.name.local().replace('$', "")).trim_start_matches('/'))
-    };
+    let name = |prefix: &&str| class_in(package, &format!("{prefix}{}", interface.name.local().replace('$', "")));
     prefixes.iter().map(name).find(|name| index.class(name).is_none())
 }
 

@@ -1,7 +1,9 @@
 //! Resolves a property in the name of a query, such as `CustomerEmail`, to the getters that lead there.
 
 use mockless_index::ClassIndex;
-use mockless_model::Type;
+use mockless_model::{Flags, Type};
+
+use crate::names::words::capitalised;
 
 pub struct Property {
     /// The calls or fields that lead from a row to the property.
@@ -46,26 +48,18 @@ impl Property {
     }
 }
 
-pub fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 fn step(index: &ClassIndex, owner: &Type, name: &str) -> Option<(String, Type)> {
     owner.class_name()?;
     let is_named = |member: &str| {
         [member.strip_prefix("get"), member.strip_prefix("is")].contains(&Some(name)) || capitalised(member) == name
     };
-    let mut getters = index.methods(owner).into_iter().map(|it| it.info).filter(|method| {
-        method.flags.is_public()
-            && !method.flags.is_static()
-            && method.params.is_empty()
-            && method.returns != Type::Void
-    });
-    let getter = getters.find(|method| is_named(&method.name)).map(|it| (format!("{}()", it.name), it.returns));
-    getter.or_else(|| {
-        let mut fields = index.fields(owner).into_iter().map(|it| it.info);
-        let field = fields.find(|it| it.flags.is_public() && !it.flags.is_static() && capitalised(&it.name) == name)?;
-        Some((field.name.to_string(), field.ty))
-    })
+    let is_readable = |flags: Flags| flags.is_public() && !flags.is_static();
+    let methods = index.methods(owner).into_iter().map(|it| it.info);
+    let mut getters = methods.filter(|it| is_readable(it.flags) && it.params.is_empty() && it.returns != Type::Void);
+    if let Some(getter) = getters.find(|method| is_named(&method.name)) {
+        return Some((format!("{}()", getter.name), getter.returns));
+    }
+    let mut fields = index.fields(owner).into_iter().map(|it| it.info);
+    let field = fields.find(|it| is_readable(it.flags) && capitalised(&it.name) == name)?;
+    Some((field.name.to_string(), field.ty))
 }

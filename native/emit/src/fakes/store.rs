@@ -5,9 +5,9 @@ use mockless_model::{ClassName, MethodInfo, Origin, Primitive, Type};
 
 use super::SPRING_DATA;
 use super::class::{Class, method_text};
-use super::property::{Property, capitalised};
+use super::property::Property;
 use super::query::{self, Argument};
-use crate::names::words;
+use crate::names::words::{self, capitalised};
 use crate::scope::Scope;
 
 pub const ID_HOOK: &str = "idFor";
@@ -42,8 +42,9 @@ impl Store {
             |ty: &Type| ty.class_name().and_then(|it| index.class(it)).is_some_and(|it| it.origin != Origin::Jdk);
         let is_found =
             |row: &Type| methods().any(|it| starts_with(it, &FINDING) && it.returns.any(&mut |part| part == row));
-        let saved = methods().filter(|it| starts_with(it, &SAVING) && it.params.len() == 1).map(|it| &it.params[0].ty);
-        let row = saved.into_iter().find(|row| is_own(row) && row.arguments().is_empty() && is_found(row))?.clone();
+        let mut saved =
+            methods().filter(|it| starts_with(it, &SAVING) && it.params.len() == 1).map(|it| &it.params[0].ty);
+        let row = saved.find(|row| is_own(row) && row.arguments().is_empty() && is_found(row))?.clone();
         let by_id =
             || methods().find(|it| it.name.ends_with("ById") && it.params.len() == 1).map(|it| it.params[0].ty.clone());
         let id = Property::find(index, &row, "Id").map(|id| id.ty).or_else(by_id);
@@ -56,12 +57,8 @@ impl Store {
             class.scope.warn("unchecked");
         }
         let body = format!("for ({row} row : rows) {{\n    keep(row);\n}}");
-        class.controls.push(method_text(
-            &format!("public {}", class.name.local()),
-            &[format!("{row}... rows")],
-            "",
-            &body,
-        ));
+        let head = format!("public {}", class.name.local());
+        class.controls.push(method_text(&head, &[format!("{row}... rows")], "", &body));
     }
 
     pub fn write_storage(&self, class: &mut Class, visibility: &str, methods: &[Inherited<MethodInfo>]) {
@@ -76,7 +73,7 @@ impl Store {
         );
         class.helpers.push(method_text(&format!("{visibility} {id} keep"), &[format!("{row} row")], "", &body));
         let takes_page = methods.iter().flat_map(|method| &method.info.params).any(|param| param.ty.is_class(PAGEABLE));
-        if takes_page || (visibility == "protected" && scope.index.class(&ClassName::new(PAGE)).is_some()) {
+        if takes_page || (visibility == "protected" && scope.has_class(PAGE)) {
             let (page, new_page, list) =
                 (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")), scope.named("java/util/List"));
             let parameters = [format!("{list}<{row}> all"), format!("{} request", scope.named(PAGEABLE))];
@@ -137,20 +134,19 @@ impl Store {
         let mut draft = scope.clone();
         let arguments: Vec<Argument> =
             names.iter().map(String::as_str).zip(method.params.iter().map(|it| &it.ty)).collect();
-        let verb = match words::split(&method.name).first()?.as_str() {
-            "Flush" => return (method.returns == Type::Void).then(String::new),
-            "Count" | "Size" => Some(Verb::Count),
-            "Exists" | "Contains" | "Has" => Some(Verb::Exists),
-            "Delete" | "Remove" | "Clear" => Some(Verb::Delete),
-            word if SAVING.contains(&word) => None,
-            word => Some(FINDING.contains(&word).then_some(Verb::Find)?),
+        let mut answer = |verb| {
+            self.direct(&mut draft, verb, method, &arguments)
+                .or_else(|| self.query(&mut draft, verb, method, &arguments))
         };
-        let body = match verb {
-            None => self.save(&mut draft, method, &arguments),
-            Some(verb) => self
-                .direct(&mut draft, verb, method, &arguments)
-                .or_else(|| self.query(&mut draft, verb, method, &arguments)),
-        }?;
+        let body = match words::split(&method.name).first()?.as_str() {
+            "Flush" => return (method.returns == Type::Void).then(String::new),
+            "Count" | "Size" => answer(Verb::Count)?,
+            "Exists" | "Contains" | "Has" => answer(Verb::Exists)?,
+            "Delete" | "Remove" | "Clear" => answer(Verb::Delete)?,
+            word if SAVING.contains(&word) => self.save(&mut draft, method, &arguments)?,
+            word if FINDING.contains(&word) => answer(Verb::Find)?,
+            _ => return None,
+        };
         *scope = draft;
         Some(body)
     }
@@ -264,15 +260,11 @@ impl Store {
             _ if !is_page && element(returns).is_none() => return None,
             _ => {
                 steps.push(collect("List"));
-                match page {
-                    Some(page) => {
-                        (before, after) = (
-                            "return page(".to_owned(),
-                            format!(", {page}){}", if is_page { "" } else { ".getContent()" }),
-                        );
-                    }
-                    None if is_page => return None,
-                    None => {}
+                if let Some(page) = page {
+                    before = "return page(".to_owned();
+                    after = format!(", {page}){}", if is_page { "" } else { ".getContent()" });
+                } else if is_page {
+                    return None;
                 }
             }
         }

@@ -4,8 +4,7 @@
 
 use mockless_index::ClassIndex;
 use mockless_model::{
-    Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece,
-    Primitive, Type,
+    Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece, Type,
 };
 
 use crate::fixture::TEMP_DIR;
@@ -29,7 +28,7 @@ pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> V
     let (to_file, to_path) = if is_file { (".toFile()", ".toPath()") } else { ("", "") };
     let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original };
     let text = || vec![param("content", Type::string(), Some(Literal::string("first line\nsecond line\n")))];
-    let bytes = vec![param("content", Type::array(Type::Primitive(Primitive::Byte)), None)];
+    let bytes = vec![param("content", Type::bytes(), None)];
     let block = |name: &str, kind, params, returns: &Type, body: String| Block {
         name: name.to_owned(),
         kind,

@@ -17,8 +17,7 @@ const MOST_CHOSEN_RESULTS: usize = 4;
 pub fn subclass_blocks(index: &ClassIndex, ty: &Type, package: &str) -> Vec<Block> {
     let Some(class) = ty.class_name().and_then(|name| index.class(name)) else { return Vec::new() };
     let ty = &without_wildcards(ty, &class);
-    let is_accessible =
-        |ty: &Type| !ty.any(&mut |part| part.class_name().is_some_and(|c| !index.is_accessible(c, package)));
+    let is_accessible = |ty: &Type| crate::typed::is_accessible(index, ty, package);
     let is_writable = |method: &MethodInfo| {
         let bounds = method.type_params.iter().flat_map(|variable| &variable.bounds);
         method.params.iter().map(|param| &param.ty).chain([&method.returns]).chain(bounds).all(is_accessible)

@@ -4,7 +4,7 @@ use mockless_model::{Arg, Expected, Literal, OpKind, Type};
 
 use super::title::{Clause, Fact, TestView};
 use super::{values, variables, words};
-use crate::callee::parameter_name;
+use crate::callee::{member_name, parameter_name};
 
 const MOST_MESSAGE_WORDS: usize = 7;
 
@@ -34,19 +34,17 @@ pub fn facts(subject: &TestView) -> Vec<Fact> {
         facts.extend(news.into_iter().map(|fact| Fact { is_notable: fact.is_notable && is_relevant, ..fact }));
     }
     let is_explained = facts.iter().any(|fact| fact.is_notable);
-    facts.extend(
-        reason(&message).map(|reason| Fact::new(Clause::Because, "message", "", reason).notable(!is_explained)),
-    );
+    if let Some(reason) = reason(&message) {
+        facts.push(Fact::new(Clause::Because, "message", "", reason).notable(!is_explained));
+    }
 
     let has_reason = !test.conditions.is_empty() || (!is_explained && reason(&message).is_some());
 
     let (history, origin) = history(subject);
     for (distance, &at) in history.iter().enumerate() {
-        let call = words::upper_camel(&test.program.statements[at].op.member().map_or("".into(), |m| m.name.clone()));
-        let times = history
-            .iter()
-            .filter(|&&other| test.program.statements[other].op == test.program.statements[at].op)
-            .count();
+        let call = words::upper_camel(member_name(&test.program, at));
+        let op = &test.program.statements[at].op;
+        let times = history.iter().filter(|&&other| test.program.statements[other].op == *op).count();
         let topic = format!("call {call}");
         facts.push(Fact::new(Clause::After, &topic, "", call.clone()).notable(distance == 0 && !has_reason));
         if times > 1 {
@@ -64,7 +62,7 @@ pub fn facts(subject: &TestView) -> Vec<Fact> {
     }
     for &at in history.iter().chain(&origin) {
         let prefix = if Some(at) == origin { "Initial" } else { "Earlier" };
-        facts.extend(arguments_of(subject, at, &format!("{prefix} {}", label(subject, at)), prefix, 0));
+        facts.extend(arguments_of(subject, at, &format!("{prefix} {}", member_name(&test.program, at)), prefix, 0));
     }
     for at in (0..test.focus).rev().filter(|at| !history.contains(at)) {
         let statement = &test.program.statements[at];
@@ -122,11 +120,7 @@ pub fn literal_of<'a>(subject: &'a TestView, arg: &'a Arg) -> Option<&'a Literal
         Arg::Literal(literal) => Some(literal),
         Arg::Var(var) => {
             let statement = &subject.test.program.statements[*var];
-            statement
-                .args
-                .first()
-                .filter(|_| statement.op.kind == OpKind::Value)
-                .and_then(|arg| literal_of(subject, arg))
+            if statement.op.kind == OpKind::Value { literal_of(subject, statement.args.first()?) } else { None }
         }
     }
 }
@@ -136,20 +130,13 @@ fn leading(subject: &TestView, at: usize) -> usize {
     subject.callees[at].as_ref().map_or(usize::from(has_receiver), |callee| callee.leading)
 }
 
-fn label(subject: &TestView, at: usize) -> String {
-    subject.test.program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
-}
-
 /// The calls that prepared the focus's receiver, the latest first, and the statement that made it.
 fn history(subject: &TestView) -> (Vec<usize>, Option<usize>) {
     let (test, statements) = (subject.test, &subject.test.program.statements);
     let Some(mut object) = statements[test.focus].receiver() else { return (Vec::new(), None) };
     let mut calls = Vec::new();
     for at in (0..test.focus).rev() {
-        let Some(receiver) = statements[at].receiver().filter(|_| matches!(statements[at].op.kind, OpKind::Call(_)))
-        else {
-            continue;
-        };
+        let (OpKind::Call(_), Some(receiver)) = (&statements[at].op.kind, statements[at].receiver()) else { continue };
         let is_fluent = at == object && test.program.type_of(receiver) == test.program.type_of(at);
         let is_query = test.expected.contains_key(&at) || (at != object && test.program.is_used(at));
         if is_fluent || (receiver == object && !is_query) {
@@ -221,13 +208,8 @@ fn describe(subject: &TestView, user: usize, arg: &Arg, topic: &str, name: &str,
             let is_informative = class != name && made.op.returns != Type::object();
             let mut facts: Vec<Fact> = is_informative.then(|| fact("kind", format!("Is{class}"))).into_iter().collect();
             if depth > 0 && is_untouched {
-                facts.extend(arguments_of(
-                    subject,
-                    var,
-                    &format!("{topic} of {}", label(subject, var)),
-                    name,
-                    depth - 1,
-                ));
+                let topic = format!("{topic} of {}", member_name(program, var));
+                facts.extend(arguments_of(subject, var, &topic, name, depth - 1));
             }
             facts
         }

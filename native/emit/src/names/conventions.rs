@@ -2,7 +2,7 @@
 
 use mockless_model::Naming;
 
-use super::words;
+use super::words::{self, capitalised};
 
 /// The verbs with which the result in a name starts, each with the form that follows "should".
 const VERBS: [(&str, &str); 20] = [
@@ -60,8 +60,8 @@ pub fn styled(name: &str, naming: Naming) -> String {
         }
         (Naming::GivenWhenThen, Some(Parts { method, verb, result, condition })) => {
             let given = ["When", "Because", "For"].iter().find_map(|word| condition.strip_prefix(word));
-            let given = Some(given.unwrap_or(&condition)).filter(|given| !given.is_empty());
-            let given = given.map(|given| format!("given{given}_")).unwrap_or_default();
+            let given = given.unwrap_or(&condition);
+            let given = if given.is_empty() { String::new() } else { format!("given{given}_") };
             format!("{given}when{}_then{}{result}", capitalised(&method), verb.0)
         }
     }
@@ -93,11 +93,6 @@ fn camel_words(name: &str) -> Vec<&str> {
     let words = ends.windows(2).map(|pair| name[pair[0]..pair[1]].trim_start_matches('_'));
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     if words.is_empty() { vec![name] } else { words }
-}
-
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]

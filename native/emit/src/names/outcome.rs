@@ -4,6 +4,7 @@ use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
 
 use super::title::{Clause, Fact, TestView};
 use super::{conditions, values, words};
+use crate::callee::member_name;
 
 /// Returns the facts. The first is the result in its shortest wording.
 pub fn facts(subject: &TestView) -> Vec<Fact> {
@@ -129,9 +130,8 @@ fn change(subject: &TestView, at: usize, expected: &Expected) -> Option<&'static
 
 /// A statement that only replaces the platform's line ends says nothing for a name, but the text that it is given does.
 fn without_line_ends(program: &Program, at: usize) -> usize {
-    let is_separator = |var: usize| program.statements[var].op.member().is_some_and(|it| &*it.name == "lineSeparator");
     match program.statements[at].args[..] {
-        [Arg::Var(text), Arg::Var(separator), _] if is_separator(separator) => text,
+        [Arg::Var(text), Arg::Var(separator), _] if member_name(program, separator) == "lineSeparator" => text,
         _ => at,
     }
 }
@@ -158,7 +158,7 @@ fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String,
     let property = match &*member.name {
         "toString" => "Text".to_owned(),
         "toByteArray" => "Bytes".to_owned(),
-        name => words::property(name).unwrap_or_else(|| words::upper_camel(name)),
+        name => words::property_or_name(name),
     };
     let value = match expected {
         Expected::Equals(literal) => values::plain(literal),
@@ -175,13 +175,15 @@ fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String,
     };
 
     let mut root = at;
-    while let Some(receiver) = program.statements[root].receiver().filter(|_| root > test.focus) {
+    while root > test.focus
+        && let Some(receiver) = program.statements[root].receiver()
+    {
         root = receiver;
     }
     // Name the getter's receiver too, so that `order.total().cents()` becomes `TotalCents`.
     let owner =
         observer.receiver().filter(|&receiver| receiver > test.focus).and_then(|r| program.statements[r].op.member());
-    let owner = owner.map(|member| words::property(&member.name).unwrap_or_else(|| words::upper_camel(&member.name)));
+    let owner = owner.map(|member| words::property_or_name(&member.name));
     let (state, property) = match owner {
         Some(owner) => (state.map(|state| format!("{owner}{state}")), owner + &property),
         None => (state.map(|state| if root == test.focus { state } else { format!("It{state}") }), property),
@@ -205,7 +207,7 @@ fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String,
             (_, Some(state), _) if is_new && observer.receiver() == Some(root) => format!("Starts{state}"),
             (_, Some(state), _) => format!("Leaves{state}"),
             _ if is_echo && is_new => format!("Sets{property}"),
-            _ if is_echo && focus.op.member().is_some_and(|member| member.name.starts_with("set")) => {
+            _ if is_echo && member_name(program, test.focus).starts_with("set") => {
                 format!("Stores{property}")
             }
             (.., Some(value)) if is_new => format!("Sets{property}To{value}"),

@@ -32,7 +32,10 @@ pub fn retitled(
     is_free: &dyn Fn(&str) -> bool,
 ) -> Option<(String, String)> {
     let reword = |text: &str| changes.iter().fold(text.to_owned(), |text, change| reworded(&text, change));
-    let true_name = Some(reword(name)).filter(|new| new != name)?;
+    let true_name = reword(name);
+    if true_name == name {
+        return None;
+    }
     let all = tokens::code(test);
     let endings =
         first_argument(&all, &true_name).map(|value| format!("For{value}")).into_iter().chain(words::variants(""));

@@ -95,20 +95,13 @@ impl Title {
         let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
         if !is_common(&rows[0].facts[0]) || rows[0].facts[0].text == "ReturnsText" {
             facts.retain(|fact| fact.topic != "result");
-            facts.insert(0, Fact::new(Clause::Result, "result", "plain", rows[0].general_result(result)));
+            let verb = if rows[0].facts[0].text.starts_with("Returns") { "Returns" } else { "Yields" };
+            facts.insert(0, Fact::new(Clause::Result, "result", "plain", format!("{verb}Expected{result}")));
         }
         let has_condition = facts.iter().any(|fact| fact.is_notable && fact.clause != Clause::After);
-        facts.insert(
-            1,
-            Fact::new(Clause::For, "column", "", format!("Each{}", if column == "Text" { "Input" } else { column }))
-                .notable(!has_condition),
-        );
+        let each = format!("Each{}", if column == "Text" { "Input" } else { column });
+        facts.insert(1, Fact::new(Clause::For, "column", "", each).notable(!has_condition));
         Title::saying_the_notable(rows[0].method.clone(), facts)
-    }
-
-    fn general_result(&self, noun: &str) -> String {
-        let verb = if self.facts[0].text.starts_with("Returns") { "Returns" } else { "Yields" };
-        format!("{verb}Expected{noun}")
     }
 
     fn saying_the_notable(method: String, facts: Vec<Fact>) -> Title {
@@ -116,10 +109,8 @@ impl Title {
         for at in 1..title.facts.len() {
             let fact = &title.facts[at];
             let is_said = title.said.iter().any(|&said| title.facts[said].clause == fact.clause);
-            if fact.is_notable
-                && !is_said
-                && title.with(at).name().len() <= if title.said.len() == 1 { LONGEST } else { COMFORTABLE_LENGTH }
-            {
+            let limit = if title.said.len() == 1 { LONGEST } else { COMFORTABLE_LENGTH };
+            if fact.is_notable && !is_said && title.with(at).name().len() <= limit {
                 title = title.with(at);
             }
         }

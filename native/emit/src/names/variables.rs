@@ -82,14 +82,9 @@ impl Variables {
         let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
         // If the fixture has a `parser`, one that a test builds for itself is called `customParser`.
         let custom = self.fields.contains(stem).then(|| format!("custom{}", words::upper_camel(stem)));
-        let names = candidates
-            .iter()
-            .filter(is_legal)
-            .cloned()
-            .chain([stem.to_owned()])
-            .chain(custom)
-            .chain(words::alternatives(stem));
-        let name = names.into_iter().find(|name| !self.taken.contains(name)).unwrap_or_default();
+        let legal = candidates.iter().filter(is_legal).cloned();
+        let mut names = legal.chain([stem.to_owned()]).chain(custom).chain(words::alternatives(stem));
+        let name = names.find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name
     }

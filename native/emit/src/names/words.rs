@@ -1,6 +1,6 @@
 //! Splits and joins camel case, and spells numbers in English.
 
-use mockless_model::{Primitive, Type};
+use mockless_model::Type;
 
 const KEYWORDS: &str = "_ abstract assert boolean break byte case catch char class const continue default do double \
     else enum extends false final finally float for goto if implements import instanceof int interface long native new \
@@ -41,6 +41,12 @@ pub fn lower_camel(text: &str) -> String {
     name
 }
 
+/// Makes the first letter a capital, and leaves the rest as it is.
+pub fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// The property that a method's name is about: `Name` for `getName`.
 pub fn property(method: &str) -> Option<String> {
     let words = split(method);
@@ -48,12 +54,17 @@ pub fn property(method: &str) -> Option<String> {
         .then(|| words[1..].concat())
 }
 
+/// The [`property`] that a method reads, or else the method's whole name: `Name` for `getName`, `Size` for `size`.
+pub fn property_or_name(method: &str) -> String {
+    property(method).unwrap_or_else(|| upper_camel(method))
+}
+
 /// Spells a type as a word, such as `Entry` or `ByteArray`.
 pub fn of_type(ty: &Type) -> String {
     match ty {
         Type::Class(name, _) => upper_camel(name.local().rsplit('$').find(|part| !part.is_empty()).unwrap_or("Object")),
         Type::Array(element) => of_type(element) + "Array",
-        Type::Primitive(primitive) => upper_camel(Primitive::keyword(*primitive)),
+        Type::Primitive(primitive) => upper_camel(primitive.keyword()),
         _ => "Object".to_owned(),
     }
 }

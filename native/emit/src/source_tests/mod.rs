@@ -5,9 +5,8 @@ mod restyle;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_java::TestFile;
 use mockless_java::syntax::Tree;
-use mockless_java::{edit, tokens};
+use mockless_java::{TestFile, edit, tokens};
 use mockless_model::{ClassName, SourceTest};
 
 use crate::members::Members;
@@ -62,12 +61,10 @@ impl Adoption {
         let all = texts.concat();
         let code = tokens::code(&all);
         let mut spellings = BTreeMap::new();
-        for word in file
-            .unqualified_names()
-            .iter()
-            .filter(|word| !own.contains(word.as_str()) && !tokens::mentions(&code, word).is_empty())
-        {
-            spellings.extend(spelling(scope, &file, word).map(|spelling| (word.clone(), spelling)));
+        for word in file.unqualified_names() {
+            if !own.contains(word.as_str()) && !tokens::mentions(&code, &word).is_empty() {
+                spellings.extend(spelling(scope, &file, &word).map(|spelling| (word, spelling)));
+            }
         }
         // The test has compiled with the project's flags as it is, so it needs no further `@SuppressWarnings`.
         scope.take_suppression();
@@ -88,11 +85,8 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
     let start = code[void - usize::from(tokens::text_at(&code, void.wrapping_sub(1)) == "public")].start;
     let is_there =
         |annotation: &String| code[..void].iter().any(|it| annotation.starts_with(&format!("@{}(", it.text)));
-    let annotations: String = method::further_annotations(scope, plain)
-        .into_iter()
-        .filter(|it| !is_there(it))
-        .map(|it| it + "\n    ")
-        .collect();
+    let wanted = method::further_annotations(scope, plain);
+    let annotations: String = wanted.into_iter().filter(|it| !is_there(it)).map(|it| it + "\n    ").collect();
     let rest = &text[code.get(void + 1)?.range().end..];
     Some(format!("{}{annotations}{}void {styled}{rest}", &text[..start], scope.style.visibility()))
 }

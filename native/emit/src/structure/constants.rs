@@ -1,10 +1,11 @@
 //! Writes `Limits.MAX_ITEMS` for 250, where that is what the number means.
 
-use mockless_model::{Arg, Expected, Literal, Op, OpKind, Program, Type};
+use mockless_model::{Arg, Expected, Literal, Op, OpKind, Type};
 
 use super::TestPlan;
 use super::pattern::{self, Pattern};
 use crate::Constant;
+use crate::callee::member_name;
 use crate::names::{values, words};
 use crate::scope::Scope;
 
@@ -30,20 +31,21 @@ pub fn name_arguments(scope: &Scope, plan: &mut TestPlan) {
     });
 }
 
-pub fn name_expected(scope: &mut Scope, plan: &mut TestPlan) {
+/// Replaces expected values by the constants that they stand for. Call it last, as it may add an import.
+pub fn name_expected_values(scope: &mut Scope, plan: &mut TestPlan) {
+    if !plan.shares() {
+        return;
+    }
     for (&at, expected) in &plan.case.expected {
         let Expected::Equals(value) = expected else { continue };
-        let is_exact = value.ty().as_ref() == Some(plan.case.program.type_of(at));
-        if let Some(constant) = meant(scope, value, &getter(&plan.case.program, at), true).filter(|_| is_exact).cloned()
-        {
+        if value.ty().as_ref() != Some(plan.case.program.type_of(at)) {
+            continue;
+        }
+        if let Some(constant) = meant(scope, value, member_name(&plan.case.program, at), true) {
             let name = || format!("{}.{}", scope.class(&constant.field.owner), constant.field.name);
             plan.options.expected.entry(at).or_insert_with(name);
         }
     }
-}
-
-fn getter(program: &Program, at: usize) -> String {
-    program.statements[at].op.member().map(|member| member.name.to_string()).unwrap_or_default()
 }
 
 /// Finds the constant that a value stands for: the only one of that value whose name shares a word with `purpose`. With

@@ -87,9 +87,8 @@ fn assigned(scope: &Scope, case: &TestCase, pattern: &Pattern) -> Vec<String> {
     let (program, _) = pattern.lifted(&case.program, |_| None);
     let fields = BTreeMap::from([(program.len() - 1, "it".to_owned())]);
     let options = BodyOptions { fields, ..BodyOptions::new(Refactoring::Plain, Variables::default()) };
-    let case = TestCase::new(program.clone(), program.len(), BTreeMap::new());
     let mut lines = Vec::new();
-    Statements::write(&mut scope.clone(), &case, &options).print(&mut lines);
+    Statements::of_program(&mut scope.clone(), &program, &options).print(&mut lines);
     let text = lines.join("\n");
     tokens::code(&text).iter().skip(2).map(|token| token.text.to_owned()).filter(|text| text != ";").collect()
 }

@@ -24,6 +24,7 @@ use crate::names::title::Title;
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 use crate::{Refactoring, Suite, resources};
+pub use constants::name_expected_values;
 use table::Table;
 
 /// A test method that is yet to be written, as the steps of this module rewrite it.
@@ -44,12 +45,6 @@ pub struct Structure {
     pub helpers: Helpers,
     /// Fields, set-up and clean-up.
     pub fixture: Vec<Addition>,
-}
-
-impl TestPlan {
-    fn shares(&self) -> bool {
-        self.options.level >= Refactoring::Shared
-    }
 }
 
 /// Starts a plan for each of these programs of the suite, at the level of refactoring that it is to get.
@@ -105,19 +100,16 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
     Structure { plans, helpers, fixture }
 }
 
-/// Replaces expected values by the constants that they stand for. This comes last, as it may add an import.
-pub fn name_expected_values(scope: &mut Scope, plan: &mut TestPlan) {
-    if plan.shares() {
-        constants::name_expected(scope, plan);
-    }
-}
-
 fn block_op(block: &Arc<Block>) -> Arc<Op> {
     let params = block.params.iter().map(|param| param.ty.clone()).collect();
     Op::new(OpKind::Block(block.clone()), params, &block.returns)
 }
 
 impl TestPlan {
+    fn shares(&self) -> bool {
+        self.options.level >= Refactoring::Shared
+    }
+
     /// Rebuilds the program. `write` gets each statement with its variables renumbered, and appends what replaces it.
     /// It returns the new variable, or `None` for a dropped statement, which only other dropped ones may use.
     fn rewrite(&mut self, mut write: impl FnMut(&mut Program, usize, Statement, &[usize]) -> Option<usize>) {

@@ -127,11 +127,8 @@ impl Hole {
                 declared.into_iter().partition(|name| variables::is_descriptive(name));
             let is_number = self.ty.unboxed().is_some();
             let of_type = vec![variables::for_type(&self.ty)];
-            return if is_number {
-                [descriptive, short, of_type].concat()
-            } else {
-                [descriptive, of_type, short].concat()
-            };
+            let others = if is_number { [short, of_type] } else { [of_type, short] };
+            return [descriptive, others.concat()].concat();
         }
         vec![variables::for_type(&self.ty)]
     }

@@ -7,7 +7,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, OpKind, TestCase};
 
 use super::pattern::{self, Pattern};
-use crate::resources;
+use crate::{callee, resources};
 
 #[derive(Clone)]
 pub struct SetUp {
@@ -79,17 +79,14 @@ impl Finder<'_> {
         let pattern = Pattern::of(self.index, program, &members);
         let is_given = |var: usize| pattern.holes.iter().any(|hole| hole.value == pattern::HoleValue::Input(var));
         let touches = |at: usize| program.statements[at].vars().any(|var| members.contains(&var) || is_given(var));
-        let passed_over = (*members.first()?..last).filter(|at| !members.contains(at));
-        let is_in_order = !passed_over.into_iter().any(touches);
+        let mut passed_over = (*members.first()?..last).filter(|at| !members.contains(at));
+        let is_in_order = !passed_over.any(touches);
         let is_closed = pattern.holes.iter().all(|hole| !matches!(hole.value, pattern::HoleValue::Input(_)));
-        let calls = members.iter().filter(|&&at| is_call(&program.statements[at].op.kind)).count();
-        (is_in_order && (is_closed || self.to == Destination::Helper)).then_some(SetUp {
-            plan,
-            root,
-            pattern,
-            needed,
-            calls,
-        })
+        let calls = members.iter().filter(|&&at| callee::has_effect(&program.statements[at].op)).count();
+        if !is_in_order || (self.to == Destination::Fixture && !is_closed) {
+            return None;
+        }
+        Some(SetUp { plan, root, pattern, needed, calls })
     }
 
     /// The statements that create the object and prepare it up to `last`, with all that they need except the `inputs`.
@@ -98,11 +95,8 @@ impl Finder<'_> {
         for at in (0..=last).rev().filter(|at| self.can_move(*at) && !inputs.contains(at)) {
             let statement = &self.test.program.statements[at];
             let is_own = |var: usize| var == root || (self.can_move(var) && !inputs.contains(&var));
-            if wanted.contains(&at)
-                || statement
-                    .receiver()
-                    .is_some_and(|var| wanted.contains(&var) && is_own(var) && self.prepares(at, var))
-            {
+            let prepares = |var: usize| wanted.contains(&var) && is_own(var) && self.prepares(at, var);
+            if wanted.contains(&at) || statement.receiver().is_some_and(prepares) {
                 members.insert(at);
                 wanted.extend(statement.vars());
             }
@@ -140,11 +134,4 @@ impl Finder<'_> {
         };
         at < self.test.focus && !stays && !self.test.expected.contains_key(&at)
     }
-}
-
-fn is_call(kind: &OpKind) -> bool {
-    matches!(
-        kind,
-        OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Call(_) | OpKind::SetField(_) | OpKind::Block(_)
-    )
 }

@@ -1,9 +1,8 @@
 //! Set-up that is repeated or long becomes a helper, with a parameter for each value that differs between its users.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Op, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Block, BlockKind, BlockParam, Code, Op, OpKind, Program, Type};
 
 use super::pattern::{self, HoleValue, grouped};
 use super::set_up::{self, Destination, SetUp};
@@ -40,13 +39,8 @@ fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
     let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Helper));
     let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
     let alike = grouped(found.filter(|it| it.calls > 1), key);
-    let constants = |it: &SetUp| {
-        it.pattern
-            .values()
-            .into_iter()
-            .map(|value| Some(value).filter(|it| !matches!(it, HoleValue::Input(_))))
-            .collect::<Vec<_>>()
-    };
+    let constant = |value: HoleValue| if matches!(value, HoleValue::Input(_)) { None } else { Some(value) };
+    let constants = |it: &SetUp| it.pattern.values().into_iter().map(constant).collect::<Vec<_>>();
     let equal: Vec<Vec<SetUp>> = alike.iter().flat_map(|users| grouped(users.iter().cloned(), constants)).collect();
     let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
         users.dedup_by_key(|it| it.plan);
@@ -68,11 +62,8 @@ fn write(
     let mut taken = Variables::default();
     let param = |&at: &usize| {
         let hole = &pattern.holes[at];
-        BlockParam {
-            name: taken.first_free(&hole.names(scope.index, scope.package, from)),
-            ty: hole.ty.clone(),
-            original: None,
-        }
+        let name = taken.first_free(&hole.names(scope.index, scope.package, from));
+        BlockParam { name, ty: hole.ty.clone(), original: None }
     };
     let params: Vec<BlockParam> = heads.iter().map(param).collect();
     let (mut program, moved) = pattern.lifted(from, |hole| {
@@ -97,7 +88,7 @@ pub fn add(
     options: &BodyOptions,
     tested: &str,
 ) -> Arc<Block> {
-    let statements = Statements::write(scope, &TestCase::new(program.clone(), program.len(), BTreeMap::new()), options);
+    let statements = Statements::of_program(scope, program, options);
     let (mut lines, mut body) = (Vec::new(), Code::default());
     statements.print(&mut lines);
     body.text(&lines.iter().map(|line| line.get(BODY_INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
@@ -145,10 +136,11 @@ fn call(plan: &mut TestPlan, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]
             return None;
         }
         // The object now comes from the helper's call, which stands where its last preparation stood.
-        let uses =
-            statement.args.iter_mut().zip(&from.statements[at].args).filter(|(_, old)| old.var() == Some(set_up.root));
-        if let Some(made) = made.filter(|_| members.contains(&set_up.root)) {
-            uses.for_each(|(arg, _)| *arg = Arg::Var(made));
+        if members.contains(&set_up.root)
+            && let Some(made) = made
+        {
+            let args = statement.args.iter_mut().zip(&from.statements[at].args);
+            args.filter(|(_, old)| old.var() == Some(set_up.root)).for_each(|(arg, _)| *arg = Arg::Var(made));
         }
         Some(program.push(&statement.op, statement.args))
     });

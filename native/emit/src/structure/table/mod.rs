@@ -120,13 +120,13 @@ fn split(
             let value = if tolerance.is_some() { rounded(value) } else { value.clone() };
             (RowCheck::Equals(value.ty()?, tolerance), value.ty()?, HoleValue::Literal(value))
         }
-        Expected::EnumConstant(class, name) if case.program.type_of(at).class_name() == Some(class) => {
+        Expected::EnumConstant(class, name) => {
             let ty = case.program.type_of(at).clone();
+            if ty.class_name() != Some(class) || !scope.index.is_accessible(class, scope.package) {
+                return None;
+            }
             let field = Member { owner: class.clone(), name: name.clone(), descriptor: ty.descriptor().into() };
-            scope
-                .index
-                .is_accessible(class, scope.package)
-                .then(|| (RowCheck::Equals(ty.clone(), None), ty, HoleValue::Constant(field)))?
+            (RowCheck::Equals(ty.clone(), None), ty, HoleValue::Constant(field))
         }
         Expected::Throws { class, message: Some(message) } => (
             RowCheck::ThrowsSaying(class.clone()),
@@ -141,13 +141,8 @@ fn split(
 fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> {
     let (first, holes) = (&rows[0], rows[0].pattern.holes.len());
     let values: Vec<Vec<HoleValue>> = rows.iter().map(Row::values).collect();
-    let types: Vec<Type> = first
-        .pattern
-        .holes
-        .iter()
-        .map(|it| it.ty.clone())
-        .chain(first.expected.iter().map(|it| it.1.clone()))
-        .collect();
+    let of_holes = first.pattern.holes.iter().map(|hole| hole.ty.clone());
+    let types: Vec<Type> = of_holes.chain(first.expected.iter().map(|(_, ty, _)| ty.clone())).collect();
     let columns = pattern::columns(&values, &types);
     let heads = pattern::heads(&columns);
     if rows.len() < FEWEST_ROWS || heads.len() > MOST_COLUMNS || heads.first().is_none_or(|&head| head >= holes) {
@@ -157,12 +152,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
     let case = &first.plan.case;
     let mut taken = Variables::default();
     taken.reserve(case.program.statements.iter().filter_map(Statement::name));
-    let property = |at: usize| {
-        case.program.statements[at]
-            .op
-            .member()
-            .map(|it| words::property(&it.name).unwrap_or_else(|| words::upper_camel(&it.name)))
-    };
+    let property = |at: usize| case.program.statements[at].op.member().map(|it| words::property_or_name(&it.name));
     let mut name = |head: usize| match first.pattern.holes.get(head) {
         Some(hole) => taken.first_free(&hole.names(scope.index, scope.package, &case.program)),
         None => match first.expected[head - holes].0 {
@@ -181,11 +171,8 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
         false => case.expected.keys().last().and_then(|&at| property(at)),
     };
     let titles: Vec<&Title> = rows.iter().map(|row| &row.plan.title).collect();
-    let varied = if heads.get(1).is_some_and(|&head| head < holes) {
-        "Case".to_owned()
-    } else {
-        words::upper_camel(&named[0].1)
-    };
+    let varies_several_inputs = heads.get(1).is_some_and(|&head| head < holes);
+    let varied = if varies_several_inputs { "Case".to_owned() } else { words::upper_camel(&named[0].1) };
     let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
     let tests = rows.iter().map(|row| row.plan.tests[0]).collect();
 

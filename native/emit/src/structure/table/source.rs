@@ -21,10 +21,8 @@ impl Table {
         if scope.style.framework == Framework::TestNg {
             let test = format!("{}(dataProvider = \"{provider}\")", junit::test_annotation(scope));
             let object = scope.ty(&Type::object());
-            let head = format!(
-                "@{}\n    public static {object}[][] {provider}() {{",
-                scope.named("org/testng/annotations/DataProvider")
-            );
+            let annotation = scope.named("org/testng/annotations/DataProvider");
+            let head = format!("@{annotation}\n    public static {object}[][] {provider}() {{");
             let rows =
                 self.written(scope, |cells| Expr::List { head: String::new(), items: cells, brackets: ['{', '}'] });
             return (vec![test], Some(method(scope, &head, &format!("new {object}[][] {{"), &rows, "}")));
@@ -109,11 +107,8 @@ fn csv(scope: &Scope, value: &HoleValue, ty: &Type) -> Option<String> {
     let text = match value {
         HoleValue::Constant(field) if ty.class_name() == Some(&field.owner) => {
             let class = scope.index.class(&field.owner)?;
-            return class
-                .fields
-                .iter()
-                .any(|it| it.name == field.name && it.flags.is_enum())
-                .then(|| field.name.to_string());
+            let is_enum = class.fields.iter().any(|it| it.name == field.name && it.flags.is_enum());
+            return is_enum.then(|| field.name.to_string());
         }
         HoleValue::Literal(value) if literal::named_constant(value).is_none() => match value {
             Literal::String(text) => String::from_utf16(text.units()).ok()?,
@@ -125,10 +120,8 @@ fn csv(scope: &Scope, value: &HoleValue, ty: &Type) -> Option<String> {
         },
         _ => return None,
     };
-    if !text.chars().all(|next| next.is_ascii_graphic() || next.is_alphanumeric() || next == ' ')
-        || text.contains('\'')
-        || text.len() > 40
-    {
+    let is_printable = text.chars().all(|next| next.is_ascii_graphic() || next.is_alphanumeric() || next == ' ');
+    if !is_printable || text.contains('\'') || text.len() > 40 {
         return None;
     }
     let is_bare = !text.is_empty() && text.trim() == text && !text.contains([',', '#', '"']);
