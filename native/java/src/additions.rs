@@ -1,5 +1,5 @@
-//! Finds what a person has added around the members of a file that we made. No hash covers that part, so it is compared
-//! with what we write there.
+//! Finds what a person has added around the members of a generated file. The file's record has hashes of members
+//! only, so the rest is compared with what the generator writes there.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ const WARNINGS: [&str; 6] = ["auxiliaryclass", "deprecation", "rawtypes", "remov
 const TAG_ANNOTATIONS: [&str; 3] = ["Tag", "Category", "Test"];
 
 /// What a person has put outside the class's members: comments, annotations, supertypes and other classes.
-/// `tag` is the one that we give to test classes. The [`header`] is left out, since it may be the project's.
+/// `tag` is the tag that generated classes get. The [`header`] does not count, since it may be the project's licence.
 pub fn of(file: &TestFile, tag: Option<&str>) -> Vec<Range<usize>> {
     let (source, class) = (file.text(), file.class());
     let mut added = file.others.clone();
@@ -33,13 +33,13 @@ pub fn of(file: &TestFile, tag: Option<&str>) -> Vec<Range<usize>> {
     added
 }
 
-/// The comments that a file starts with, such as a licence, up to our own.
+/// The comments that a file starts with, such as a licence, up to our [`crate::marker`] comment.
 pub fn header(source: &str) -> Range<usize> {
     let is_header = |token: &Token| token.kind == TokenKind::Comment && !token.text.contains("mocklesstester");
     0..tokens::all(source).into_iter().take_while(is_header).last().map_or(0, |last| last.range().end)
 }
 
-/// Whether the class is declared as we declare it. `interface` is the simple name of the one that a fake implements.
+/// Whether the class is declared as a generated one is. For a fake, `interface` is the simple name of its interface.
 fn is_plain_head(class: Node, interface: Option<&str>, tag: Option<&str>) -> bool {
     let supertypes: Vec<&str> = class.supertypes().map(Node::simple_name).collect();
     let is_abstract = class.has_modifier("abstract");

@@ -17,7 +17,7 @@ pub struct Assertion<'t> {
     pub strength: Strength,
     /// The expression that is looked at. Where an exception is expected, it is the code that has to throw.
     pub actual: Option<Node<'t>>,
-    /// The value that is compared with it, or the type of the exception.
+    /// The value that `actual` is compared with, or the type of the exception.
     pub expected: Option<Node<'t>>,
     pub tolerance: Option<Node<'t>>,
     /// The text that is shown if it fails.
@@ -33,9 +33,9 @@ pub enum Check {
     True,
     False,
     Null,
-    /// It describes the value, so another value can be asserted in its place.
+    /// It describes the value, as `assertNotNull` does, so `refresh` may assert a new value in its place.
     Describes,
-    /// It relates the value to another, which no literal can stand for.
+    /// It relates the value to another, as `assertSame` does, so no literal can replace what it expects.
     Relates,
     Throws,
     DoesNotThrow,
@@ -79,7 +79,7 @@ const KINDS: &[(&str, Check, Strength, &str)] = &[
 /// The links of a chain that check nothing, but describe or configure the ones beside them.
 pub const SETTING_LINKS: &str =
     "as describedAs withFailMessage extracting usingRecursiveComparison usingTolerance isWithin inOrder";
-/// How the names of all methods begin that only check something, those of mock libraries and assumptions included.
+/// The prefixes of the methods that only check something, those of mock libraries and assumptions included.
 pub const CHECKING_PREFIXES: &[&str] = &["assert", "fail", "verify", "assume"];
 /// The words in a variable's name that show it to be a tolerance, and not a message.
 const TOLERANCE_WORDS: &[&str] = &["delta", "eps", "tol", "precision"];
@@ -151,7 +151,7 @@ impl<'t> Assertion<'t> {
         let strength = if is_negative { Strength::Weak } else { Strength::Partial };
         let words = format!("{method}({{}})");
         let (_, check, strength, words) = kind(method).unwrap_or(("", Check::Unknown, strength, &words));
-        // A class is shown, and an exception is given, by its type alone.
+        // Where an assertion expects a type, take `Foo` from `Foo.class`.
         let is_type_wanted = matches!(check, Check::Throws | Check::Describes);
         let bare = |it: &Node<'t>| if is_type_wanted && it.is(Kind::ClassLiteral) { it.first() } else { Some(*it) };
         let operands: Vec<Node> = operands.iter().filter_map(bare).collect();
@@ -180,7 +180,7 @@ fn kind(method: &str) -> Option<(&'static str, Check, Strength, &'static str)> {
 fn plain<'t>(call: Node<'t>, arguments: &[Node<'t>], framework: Framework) -> Option<Assertion<'t>> {
     let is_binary = kind(call.name()).map_or(arguments.len() > 1, |(.., words)| words.contains("{}"));
     let count = 1 + usize::from(is_binary);
-    // With two operands and one more argument, that is either a message in front or a tolerance behind.
+    // Of three arguments in JUnit 4, either the first is a message or the last is a tolerance.
     let starts_with_message = framework == Framework::Junit4
         && arguments.len() > count
         && (arguments.len() != 3 || arguments[0].text().starts_with('"'));
@@ -223,7 +223,7 @@ fn fluent<'t>(call: Node<'t>, arguments: &[Node<'t>], links: &[Node<'t>]) -> Ass
     Assertion { tolerance, message, ..Assertion::new(call, check.name(), actual, &operands) }
 }
 
-/// What `fail()` says depends on where it stands: in a `try`, that the statement before it throws what is caught.
+/// Reads `fail()`. In a `try`, it asserts that the statement before it throws what is caught.
 fn failure(call: Node<'_>) -> Assertion<'_> {
     let block = call.ancestors().find(|outer| outer.is(Kind::Block)).unwrap_or(call);
     let owner = block.parent().unwrap_or(block);

@@ -8,7 +8,7 @@ use crate::{FileKind, Member, Record, TestFile};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
     Generator,
-    /// The member has the name or the code of a generated one, but not all of it.
+    /// A person has changed a generated member: its name or its code is still as recorded, but something else is not.
     Editor,
     Person,
 }
@@ -37,7 +37,7 @@ pub fn hand_written(source: &str, record: &Record) -> Vec<Range<usize>> {
     let Ok(tree) = Tree::parse(source.to_owned()) else { return whole() };
     let files: Vec<TestFile> = tree.classes().filter_map(|class| read(source, class.name(), record).ok()).collect();
     let generated = |file: &TestFile| file.members.iter().filter(|it| it.author == Author::Generator).count();
-    // `max_by_key` gives the last of equals, and the first is wanted.
+    // Take the class with most generated members. `rev` makes the first one win a tie.
     let Some(file) = files.into_iter().rev().max_by_key(generated) else { return whole() };
     let (ours, theirs): (Vec<&Member>, Vec<&Member>) =
         file.members.iter().partition(|it| it.author == Author::Generator);

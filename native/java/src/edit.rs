@@ -18,7 +18,7 @@ pub enum LineEnding {
     CrLf,
 }
 
-/// Makes edits whose ranges do not overlap. A removal takes the lines along that it leaves empty.
+/// Makes edits whose ranges do not overlap. A removal also removes the lines that it leaves empty.
 pub fn apply(source: &str, edits: impl IntoIterator<Item = Edit>) -> String {
     let mut edits = Vec::from_iter(edits);
     edits.sort_by_key(|(range, _)| Reverse(range.start));

@@ -73,7 +73,7 @@ impl Encoding {
     /// exactly the old bytes for the old text.
     pub fn decode_for_editing(self, bytes: &[u8]) -> Result<(String, Encoding), EncodingError> {
         let (text, encoding) = (self.decode(bytes)?, self.as_marked(bytes));
-        // Shift_JIS and Big5 have two spellings of some characters.
+        // Check the round trip, since Shift_JIS and Big5 have two spellings of some characters.
         if encoding.encode(&text).is_ok_and(|again| again == bytes) {
             Ok((text, encoding))
         } else {
@@ -86,7 +86,7 @@ impl Encoding {
         let bytes = match self.charset {
             Charset::Ascii => text.is_ascii().then(|| text.into_bytes()),
             Charset::Latin1 => mem::is_str_latin1(&text).then(|| mem::encode_latin1_lossy(&text).into_owned()),
-            // The library has no encoder for UTF-16.
+            // `encoding_rs` has no encoder for UTF-16.
             Charset::Web(it) if it == UTF_16BE => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             Charset::Web(it) if it == UTF_16LE => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             Charset::Web(charset) => {
@@ -98,7 +98,7 @@ impl Encoding {
     }
 
     /// Whether new code may hold the character as it is, rather than as a Unicode escape. Beyond Unicode and Latin-1,
-    /// only ASCII may, because Java's tables for the other charsets differ from the library's in places.
+    /// only ASCII may, because Java's tables for the other charsets differ from those of `encoding_rs`.
     pub fn holds(self, character: char) -> bool {
         match self.charset {
             Charset::Web(charset) if [UTF_8, UTF_16BE, UTF_16LE].contains(&charset) => true,
@@ -109,7 +109,7 @@ impl Encoding {
         }
     }
 
-    /// This encoding with the mark that a file has. As in Java, only plain UTF-16 takes its byte order from the mark.
+    /// This encoding with a file's byte order mark, if any. As in Java, only plain UTF-16 takes its order from that.
     fn as_marked(self, bytes: &[u8]) -> Encoding {
         match encoding_rs::Encoding::for_bom(bytes).map(|(marked, _)| Charset::Web(marked)) {
             Some(charset) if charset == self.charset => Encoding { charset, has_mark: true },

@@ -20,15 +20,15 @@ pub const PRECONDITIONS: &[&str] =
 /// The names in a class's source that show it to throw `NullPointerException` on purpose.
 pub const NULL_CHECKS: &[&str] = &["requireNonNull", "checkNotNull", "notNull", "NonNull"];
 
-/// What a worker saw of an exception that came from a `throw` statement, or after a precondition had failed. For any
-/// other exception, all fields are empty.
+/// What a worker JVM saw of an exception that came from a `throw` statement, or after one of the [`PRECONDITIONS`]
+/// had failed. For any other exception, all fields are empty.
 pub struct ThrowFacts {
     pub by_statement: bool,
     /// The class at the top of its stack, if it came from no `throw` statement.
     pub thrower: String,
     /// The binary names of its class and superclasses, with spaces between them.
     pub classes: String,
-    /// The same for its cause, if it has one.
+    /// The class and superclasses of its cause, in the form of `classes`. It is empty if there is no cause.
     pub cause_classes: String,
 }
 

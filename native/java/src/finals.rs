@@ -20,8 +20,8 @@ pub fn with_finals(members: &str, finals: Finals) -> String {
     edit::apply(members, starts.map(|start| (start..start, "final ".to_owned())))
 }
 
-/// Each way in which an earlier run may have written these members. A style check can have added a `final` that the
-/// project's tests do not show.
+/// Returns these members with each combination of `final` on locals and on parameters. An earlier run may have written
+/// any of them, since the build's style check can ask for a `final` that the project's tests do not show.
 pub fn spellings(members: &str) -> impl Iterator<Item = String> {
     [(false, false), (true, false), (false, true), (true, true)]
         .into_iter()
@@ -32,7 +32,7 @@ fn is_wanted(declaration: Node, finals: Finals) -> bool {
     let Some(parent) = declaration.parent() else { return false };
     match declaration.kind() {
         Kind::LocalDecl if finals.locals && !parent.is(Kind::For) => {
-            // In an old switch, a variable of one case can be assigned in the next.
+            // Search the whole `switch`, since a variable of one `case x:` can be assigned in the next.
             let scope = if parent.is(Kind::SwitchGroup) { parent.parent().unwrap_or(parent) } else { parent };
             let mut variables = declaration.children_of(Kind::Declarator);
             variables.all(|variable| variable.child(Role::Value).is_some() && !assigns(scope, variable.name()))
@@ -40,7 +40,7 @@ fn is_wanted(declaration: Node, finals: Finals) -> bool {
         Kind::ForEach if finals.locals => !assigns(declaration, declaration.name()),
         Kind::Param | Kind::Spread if finals.parameters => {
             let name = declaration.child_of(Kind::Declarator).unwrap_or(declaration).name();
-            // Checkstyle calls it redundant on a method without a body, and asks for none on a lambda.
+            // Skip methods without a body, where Checkstyle calls `final` redundant, and lambdas, where it wants none.
             let callable = parent.parent().filter(|owner| owner.kind().is_callable());
             callable.and_then(|owner| owner.child(Role::Body)).is_some_and(|body| !assigns(body, name))
         }

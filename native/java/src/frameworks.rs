@@ -51,7 +51,7 @@ const fn library(category: Category, name: &'static str, package: &'static str) 
     Library { category, name, package }
 }
 
-/// The first match decides, so a package stands before any that contains it.
+/// Libraries by package. The first match decides, so `org.junit.jupiter` has to stand before `org.junit`.
 const LIBRARIES: &[Library] = &[
     library(Category::Core, "JUnit Jupiter", "org.junit.jupiter"),
     library(Category::Core, "JUnit Platform", "org.junit.platform"),
@@ -171,7 +171,7 @@ pub fn is_mock_library(class: &ClassName) -> bool {
     library_of(class.as_str()).is_some_and(|it| it.category == Category::Mocking)
 }
 
-/// Whether the class only serves to write or run tests, so that no collaborator may be built from it.
+/// Whether the class only serves to write or run tests, so that a generated test must not build objects from it.
 pub fn is_test_tool(class: &ClassName) -> bool {
     is_framework(class) || is_mock_library(class) || SUPPORT_PACKAGES.split(' ').any(|it| is_within(class.as_str(), it))
 }
@@ -187,7 +187,7 @@ pub fn is_plain_test(method: Node) -> bool {
     method.is(Kind::Method) && method.is_annotated(&["Test"])
 }
 
-/// Returns `None` for `Test` too, since all three frameworks have that name.
+/// The framework that has a test annotation of this name. It is `None` for `Test`, which all three frameworks have.
 pub fn framework_of_test_annotation(simple_name: &str) -> Option<Framework> {
     TEST_ANNOTATIONS.iter().find(|(_, names)| has_word(names, simple_name)).map(|&(framework, _)| framework)
 }

@@ -57,8 +57,8 @@ pub fn of(tree: &Tree) -> impl Iterator<Item = (Import, Node<'_>)> {
     })
 }
 
-/// Where to insert which lines, to add these imports. Each goes to its sorted place among those of its kind, or else
-/// starts a block.
+/// Returns the lines that add the `new` imports, each with its offset. An import goes to its sorted place among the
+/// static or the ordinary ones, or starts a block if the file has none of those.
 pub fn insertions(tree: &Tree, new: &BTreeSet<Import>, habits: ImportHabits) -> Vec<(usize, String)> {
     let after = |end: usize| next_line(tree.text(), end).unwrap_or(end);
     let present: Vec<(Import, Node)> = of(tree).collect();
@@ -131,7 +131,7 @@ fn line(import: &Import) -> String {
     format!("import {import};\n")
 }
 
-/// The declaration of a package that is given with slashes, and a blank line. It is empty for the default package.
+/// Writes `package a.b;` and a blank line for `a/b`, and nothing for the default package.
 pub fn package_line(package: &str) -> String {
     if package.is_empty() { String::new() } else { format!("package {};\n\n", package.replace('/', ".")) }
 }

@@ -21,7 +21,7 @@ impl Marker {
         if source.contains("mocklesstester") { Marker::find(&tokens::all(source)) } else { None }
     }
 
-    /// Reads only the words of comments, so a formatter may wrap the marker or change its kind of comment.
+    /// Finds the marker by its words alone, so a formatter may wrap it or turn it into another kind of comment.
     pub(crate) fn find(tokens: &[Token]) -> Option<Marker> {
         let is_line_comment = |token: &Token| token.kind == TokenKind::Comment && token.text.starts_with("//");
         let runs = tokens.chunk_by(|a, b| is_line_comment(a) && is_line_comment(b));
@@ -45,7 +45,7 @@ impl Marker {
 /// Puts other comments in the place of the marker, or removes it if `comments` is empty.
 pub fn replaced(source: &str, comments: &str) -> String {
     let Some(Marker { range, .. }) = Marker::of(source) else { return source.to_owned() };
-    // A line comment would swallow any code that follows on its line.
+    // Move any code that follows the marker to a new line, or a line comment would swallow it.
     let needs_break = !comments.is_empty() && edit::next_line(source, range.end).is_none();
     let text = format!("{comments}{}", if needs_break { "\n" } else { "" });
     edit::apply(source, [(range, LineEnding::of(source).apply(&text))])

@@ -7,12 +7,12 @@ use sha2::{Digest, Sha256};
 
 use crate::tokens::{Token, TokenKind, text_at};
 
-/// The one comment that the search's tests have. It is left out of the hash of a member's comments.
+/// The comment that we write into an otherwise empty `catch` block. It is left out of the hash of a member's comments.
 pub const STOCK_COMMENT: &str = "// This is the expected outcome.";
 const NAME_DIGITS: usize = 5;
 const CODE_DIGITS: usize = 7;
 
-/// The hash of a member's name, and that of its other tokens or of its comments. Layout counts for neither.
+/// The hash of a member's name, and that of its other tokens or of its comments. White space counts for neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemberHash {
     pub name: u32,
@@ -31,7 +31,7 @@ impl MemberHash {
                 text.push_str(&token.text[1..]);
             } else {
                 text.push(' ');
-                // Formatters also indent text blocks anew.
+                // Trim the lines of a text block, since formatters indent those anew.
                 text.extend(token.text.lines().map(|line| if token.text.contains('\n') { line.trim() } else { line }));
             }
         }
@@ -67,7 +67,7 @@ impl fmt::Display for MemberHash {
     }
 }
 
-/// A character and its Unicode escape hash alike, so the encoding does not matter.
+/// Hashes a character and its Unicode escape alike, so that a file's encoding does not matter.
 fn hash(text: &str, hex_digits: usize) -> u32 {
     let escape = |unit: u16| match u8::try_from(unit) {
         Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),

@@ -12,7 +12,7 @@ const APPENDED: &str = "mocklesstester format 1, appended. Edit or delete any te
 const FAKE: &str = "mocklesstester fake. Edit it freely: later runs use it as they find it.";
 
 /// Gives a source of format 1 the present comment, or none if the class is a person's. Any other source stays as it is.
-/// Read the file's [`Record`] first, since the hashes go.
+/// Read the file's [`Record`] first, since this removes the hashes from the comment.
 pub fn upgraded(source: &str) -> String {
     let Some(marker) = Marker::of(source).filter(|marker| marker.format == 1) else { return source.to_owned() };
     let comment = &source[marker.range.clone()];
@@ -38,7 +38,7 @@ pub(crate) fn record(source: &str, marker: &Marker) -> Record {
             let all: String = record.members.iter().map(|member| member.hash.to_string()).collect();
             (MemberHash::of_comments(class.name(), &tokens::all(&format!("//{all}"))), record)
         });
-        // The hash no longer fits once a member has been edited, and the fake is then a person's.
+        // If the comment's hash fits no class, a member has been edited, and the fake counts as a person's.
         let stated = hashes(comment).next();
         return records.find(|(hash, _)| *hash == stated).map(|(_, record)| record).unwrap_or_default();
     }
@@ -46,7 +46,7 @@ pub(crate) fn record(source: &str, marker: &Marker) -> Record {
     Record { kind, members: hashes(comment).map(Recorded::from).collect(), ..Record::default() }
 }
 
-/// A fake's comment had no number, so these three words of a comment stand for format 1.
+/// Recognises `mocklesstester fake HASH`, which is how format 1 marked a fake. That comment has no format number.
 pub(crate) fn format_of_fake(words: &[&str]) -> Option<u32> {
     matches!(words, ["mocklesstester", "fake", hash] if MemberHash::parse(hash).is_some()).then_some(1)
 }
@@ -64,7 +64,7 @@ fn hashes(comment: &str) -> impl Iterator<Item = MemberHash> {
     tokens::prose(comment).skip_while(|word| *word != "mocklesstester").filter_map(MemberHash::parse)
 }
 
-/// The marker of appended tests stood inside the class, above the first of them.
+/// Whether the marker is inside a class. Format 1 put it there if the tests were appended to a person's class.
 fn is_in_a_class(source: &str, marker: &Marker) -> bool {
     let before = tokens::texts(&source[..marker.range.start]);
     let count = |brace: &str| before.iter().filter(|text| **text == brace).count();

@@ -30,7 +30,7 @@ const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
 pub struct Record {
     pub kind: FileKind,
     pub members: Vec<Recorded>,
-    /// The lines that start with `#`.
+    /// The lines of the record's file that start with `#`.
     pub(crate) comments: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ pub enum FileKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recorded {
     pub hash: MemberHash,
-    /// A table has one for each row. It is empty for a helper, and for a test whose identity is not known.
+    /// The tests that the member runs, one for each row if it is parameterised. It is empty for a helper or if unknown.
     pub tests: Vec<TestId>,
 }
 
@@ -66,7 +66,7 @@ impl Record {
         let mut record = text.map(Record::parse).transpose()?.unwrap_or_default();
         match &marker {
             Some(marker) if marker.format > FORMAT => return Err(newer(marker.format)),
-            // It has a record too if a merge has brought the old comment back, and then both are true.
+            // Format 1 kept the hashes in a comment. A merge can leave both that and a record file, so read both.
             Some(marker) if marker.format < FORMAT => {
                 let old = migration::record(source, marker);
                 record.kind = old.kind;
@@ -112,7 +112,7 @@ impl Record {
             if namesakes.iter().any(|member| member.hashes == old.hashes) {
                 continue;
             }
-            // Of overloads, the edited one is that which the file did not have before.
+            // Among members of one name, the edited one is the one that the file did not have before.
             let edited = namesakes.iter().find(|member| before.members.iter().all(|it| it.hashes != member.hashes));
             for (position, hash) in old.hashes.iter().enumerate() {
                 let Some(line) = record.members.iter().position(|member| member.hash == *hash) else { continue };
@@ -142,7 +142,7 @@ impl Record {
         LineEnding::of(source).apply(&(lines.join("\n") + "\n"))
     }
 
-    /// Each line is true by itself, so both sides of an unresolved merge conflict are read.
+    /// Parses a record's file. It reads both sides of an unresolved merge conflict, since each line is true by itself.
     fn parse(text: &str) -> Result<Record, String> {
         let mut record = Record::default();
         for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {

@@ -2,7 +2,7 @@
 
 /// The JDK's methods that open a private member.
 pub const UNLOCKING_CALLS: &[&str] = &["setAccessible", "trySetAccessible", "privateLookupIn"];
-/// The library classes that call those methods on a test's behalf.
+/// The library classes that make [`UNLOCKING_CALLS`] on a test's behalf.
 pub const UNLOCKING_CLASSES: &[&str] = &[
     "ReflectionTestUtils",
     "ReflectionUtils",
@@ -13,6 +13,6 @@ pub const UNLOCKING_CLASSES: &[&str] = &[
     "Whitebox",
     "Deencapsulation",
 ];
-/// How the names begin of the methods with which those classes do so.
+/// The prefixes of the methods with which [`UNLOCKING_CLASSES`] reach a private member.
 pub const UNLOCKING_VERBS: &[&str] =
     &["read", "write", "invoke", "set", "getField", "getInternal", "make", "tryTo", "new"];

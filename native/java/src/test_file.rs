@@ -21,7 +21,7 @@ pub struct TestFile {
     /// The file's other top-level declarations.
     pub others: Vec<Range<usize>>,
     pub marker: Option<Marker>,
-    /// It is empty unless [`crate::authorship::read`] has read the file.
+    /// What was generated in the file. Only [`crate::authorship::read`] fills it in.
     pub record: Record,
 }
 
@@ -39,7 +39,7 @@ pub struct Member {
     pub used_names: BTreeSet<String>,
     /// The hashes of its name and of its code.
     pub hash: MemberHash,
-    /// All that is recorded for it: [`Self::hash`], and then the hash of its comments if it has any.
+    /// What a [`Record`] lists for the member: [`Self::hash`], and then the hash of its comments if it has any.
     pub hashes: Vec<MemberHash>,
     /// Every member is a person's until [`crate::authorship`] finds it in the record.
     pub author: Author,
@@ -72,7 +72,7 @@ impl TestFile {
 
         let mut members: Vec<Member> = Vec::new();
         for node in class.members() {
-            // A comment belongs to one member at most, and the marker to none.
+            // A comment belongs to one member at most, and our marker comment to none.
             let marker_end = marker.as_ref().map(|it| it.range.end).filter(|end| *end <= node.range().start);
             let free_from = members.last().map(|last| last.extent.end).max(marker_end).unwrap_or(0);
             members.push(Member::read(node, &tokens, free_from));
@@ -118,7 +118,7 @@ impl TestFile {
         &self.text()[header.last().map_or(0, |last| last.range().end)..]
     }
 
-    /// The names by which the code below the imports can use one of them.
+    /// The names in the code that can refer to an import or to a member of the class.
     pub fn used_names(&self) -> BTreeSet<&str> {
         tokens::used_names(&tokens::code(self.below_imports()))
     }
@@ -131,13 +131,13 @@ impl TestFile {
     }
 }
 
-/// The names and hashes of the members in a piece of a class body. Their ranges are not those in `source`.
+/// Reads the members in a piece of a class body, for their names and hashes. Their ranges do not fit `source`.
 pub fn members(source: &str) -> Vec<Member> {
     TestFile::parse(&format!("class T {{\n{source}\n}}"), "T").map(|file| file.members).unwrap_or_default()
 }
 
 impl Member {
-    /// `tokens` are those of the whole file. Comments that start before `free_from` are taken already.
+    /// `tokens` are those of the whole file. Comments before the offset `free_from` belong to something else.
     fn read(node: Node, tokens: &[Token], free_from: usize) -> Member {
         let range = node.range();
         let position = |offset: usize| tokens.partition_point(|token| token.start < offset);
@@ -187,14 +187,15 @@ impl Member {
     }
 }
 
-/// A declaration of several fields goes by the first that has a value, or else by the last, as released hashes do.
+/// A declaration of several fields is named for the first that has a value, or else for the last. The hashes that
+/// users have committed depend on this rule.
 fn name_of(member: Node<'_>) -> Option<Node<'_>> {
     let fields = || member.children_of(Kind::Declarator);
     let named = fields().find(|field| field.child(Role::Value).is_some()).or(fields().last()).unwrap_or(member);
     named.child(Role::Name)
 }
 
-/// With a bracket too many or too few, there is no telling where a member ends.
+/// Whether the brackets pair up. If they do not, there is no telling where a member ends.
 fn brackets_match(tokens: &[Token]) -> bool {
     let depth = tokens.iter().try_fold(0usize, |depth, token| match token.text {
         "(" | "{" => Some(depth + 1),

@@ -12,7 +12,7 @@ pub enum TokenKind {
     Word,
     /// A string, text block or character.
     Quoted,
-    /// One character, so `->` is two tokens. The hashes in released files depend on this.
+    /// One character, so `->` is two tokens. The member hashes that users have committed depend on this.
     Symbol,
     Comment,
 }

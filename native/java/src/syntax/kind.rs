@@ -75,7 +75,7 @@ impl Kind {
         matches!(self, Integer | Floating | True | False | Char | Str | Null)
     }
 
-    /// A `switch` counts, though it may be an expression.
+    /// A `switch` counts as a statement, though it may be an expression.
     pub fn is_statement(self) -> bool {
         use Kind::*;
         self.is_loop()

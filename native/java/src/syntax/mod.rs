@@ -39,7 +39,7 @@ struct FlatNode {
     start: u32,
     end: u32,
     parent: NodeId,
-    /// The first node that is not a descendant.
+    /// The first later node that is not a descendant of this one.
     after: NodeId,
 }
 
@@ -301,7 +301,7 @@ impl<'t> Node<'t> {
         self.child_of(Kind::Modifiers).is_some_and(|list| list.children().any(|word| word.text() == keyword))
     }
 
-    /// Whether a syntax error lies inside.
+    /// Whether a syntax error lies inside this node.
     pub fn is_broken(self) -> bool {
         let errors = &self.tree.shape.errors;
         let next = errors.partition_point(|&at| at < self.entry().start);

@@ -16,8 +16,8 @@ pub const MAX_DEPTH: usize = 1000;
 /// Operands of a chain such as `a + b + c` past this many are not looked into, so that a table written as thousands of
 /// joined strings stays below [`MAX_DEPTH`].
 const MAX_CHAIN: usize = 400;
-/// Error recovery can take quadratic time. tree-sitter reports progress once in a hundred steps, and counting those
-/// reports limits it without a clock.
+/// Error recovery, which can take quadratic time, stops after this many of tree-sitter's progress reports. One comes
+/// every hundred steps, so the limit needs no clock.
 const RECOVERY_REPORTS: usize = 200;
 
 /// Why a file is not analysed at all.
@@ -40,7 +40,7 @@ pub(super) fn shape_of(text: &str) -> Result<Shape, Refusal> {
         return flatten(&tree, Vec::new());
     }
 
-    // The parser's own recovery can swallow the rest of a class, so the bodies at fault are blanked instead.
+    // Blank out each method body that has a syntax error, since the parser's recovery can swallow the rest of a class.
     let mut errors = Vec::new();
     for body in method_bodies(&tokens::code(text))? {
         let alone = [b"class A { A() {", &bytes[body.clone()], b"} }"].concat();
@@ -79,7 +79,7 @@ fn for_grammar(text: &str) -> Vec<u8> {
     text.replace("\\u", "_u").replace('\r', "\n").into_bytes()
 }
 
-/// What lies between the braces of each outermost method. It goes by brackets alone, as the tree is not to be trusted.
+/// What lies between the braces of each outermost method. It counts brackets, so it works in a broken file too.
 fn method_bodies(code: &[Token]) -> Result<Vec<Range<usize>>, Refusal> {
     let (mut bodies, mut open_body) = (Vec::new(), None);
     let (mut braces, mut parentheses) = (0usize, 0usize);
@@ -113,7 +113,7 @@ fn method_bodies(code: &[Token]) -> Result<Vec<Range<usize>>, Refusal> {
     Ok(bodies)
 }
 
-/// Returns `None` once error recovery has used up `recovery_left` reports of progress.
+/// Runs tree-sitter. Returns `None` once error recovery has used up `recovery_left` reports of progress.
 fn run(text: &[u8], mut recovery_left: usize) -> Option<tree_sitter::Tree> {
     let mut progress = |state: &ParseState| {
         if state.has_error() {
