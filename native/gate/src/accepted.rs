@@ -17,7 +17,7 @@ pub struct Accepted {
     pub(crate) class: ClassName,
     pub(crate) edit: FileEdit,
     pub(crate) fakes: Vec<FileEdit>,
-    /// The remaining fields go to the build as they are. `StagedChange` describes them.
+    /// This field and those below go to the build as they are. [`crate::StagedChange`] describes them.
     pub(crate) tests: Vec<String>,
     pub(crate) exec: Option<Vec<u8>>,
     pub(crate) runnable: Option<Vec<u8>>,

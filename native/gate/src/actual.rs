@@ -1,5 +1,5 @@
-//! Learns what expressions in tests give now, by running a copy of the source in which each test stops at one of them
-//! with a snapshot. A failure's message would not do: each library words it in its own way, and leaves out the type.
+//! Finds the present value of an expression in a test, by running a copy of the test that stops there and reports it.
+//! A failed assertion's message would not do: each library words it in its own way, and leaves out the type.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -10,7 +10,7 @@ use mockless_project::EngineError;
 
 use crate::{TestResult, Tester, Tests};
 
-/// The class in `jvm/fork` that takes the snapshot and ends the test.
+/// The class in `jvm/fork` that reports an expression's value and ends the test.
 const PROBE: &str = "dev.mocklesstester.fork.probe.Actual";
 
 /// Asks what an expression gives in one test.
@@ -22,8 +22,8 @@ pub struct Question<'a> {
 }
 
 impl Tester<'_> {
-    /// Returns the answers of each test whose question compiles. A table has one for each row, which is `None` if that
-    /// row failed before it reached the statement.
+    /// Returns the values for each test whose expression compiles. A parameterised test has one for each row, which is
+    /// `None` if that row failed before it reached the statement.
     pub fn actual_values(
         &mut self,
         class: &ClassName,

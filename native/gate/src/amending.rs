@@ -16,9 +16,9 @@ use serde::{Deserialize, Serialize};
 struct EditRequest {
     class_name: String,
     text: String,
-    /// The text of its staged record.
+    /// The text of the `.mockless` record that is staged with the file.
     record: Option<String>,
-    /// The file as the source tree has it.
+    /// The file's text before this run, or `None` if the file is new.
     earlier: Option<String>,
     causes: Vec<Cause>,
     final_locals: bool,
@@ -39,7 +39,7 @@ struct Cause {
 struct Edited {
     text: String,
     record: Option<String>,
-    /// The tests that were taken out for each cause. There are none if it lies outside the new tests and what they need.
+    /// The tests that were taken out for each cause. A cause outside the new tests and their helpers has none.
     tests_by_cause: Vec<BTreeSet<String>>,
 }
 
@@ -128,7 +128,7 @@ impl<'a> File<'a> {
                 continue;
             }
             let Some(mentioned) = self.mentions.get(name) else { continue };
-            // Do not follow the name of another test. Our tests never call each other, so it must be a variable's.
+            // Skip a name that another test has. Generated tests never call each other, so it must name a variable.
             pending.extend(mentioned.iter().filter(|other| !self.is_test(other)));
             if self.is_field(name) {
                 let fixtures = self.staged.members.iter().filter(|member| member.is_fixture());

@@ -18,7 +18,7 @@ use crate::{Gate, Results, SharedFake, Tester, Tests, Verdict, blame};
 pub(crate) struct Batch<'a> {
     pub gate: &'a Gate<'a>,
     pub fakes: &'a [SharedFake],
-    /// Tells its JVMs from those of other batches.
+    /// The batch's number, which keeps the names of its JVMs' logs apart from those of other batches.
     pub number: usize,
     /// How many of its JVMs may be at work at once.
     pub workers: usize,
@@ -30,7 +30,7 @@ impl Batch<'_> {
         let mut tester = Tester::new(jvms, &format!("gate-{}", self.number), None, cancel);
         let candidate = |suite: &Suite| Candidate::new(suite.clone(), Destination::read(self.gate, suite));
         let mut candidates: Vec<Candidate> = suites.iter().map(candidate).collect();
-        // Start the runners while javac starts, if there is a second worker to do it.
+        // Start the test JVMs while javac compiles, if two JVMs may work at once.
         let start: [&mut (dyn FnMut() -> Result<(), EngineError> + Send); 2] =
             [&mut || self.compile(&mut candidates), &mut || tester.start_all()];
         mockless_threads::map_at_once(start.into_iter().take(self.workers), |job| job())
@@ -49,7 +49,7 @@ impl Batch<'_> {
         candidates.into_iter().filter_map(|candidate| candidate.into_verdict(settings).transpose()).collect()
     }
 
-    /// Compiles until every open candidate has a build, and drops what javac rejects on the way.
+    /// Compiles each undecided suite that has changed, and drops what javac rejects until the rest compiles.
     fn compile(&self, candidates: &mut [Candidate]) -> Result<(), EngineError> {
         loop {
             let stale = candidates.iter_mut().filter(|candidate| candidate.is_open() && candidate.build.is_none());

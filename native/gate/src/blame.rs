@@ -16,13 +16,13 @@ use crate::{Misconduct, Results, TestResult};
 /// One reason to drop a test, or one of its assertions.
 #[derive(Debug)]
 pub struct Blame {
-    /// The position among the suite's tests.
+    /// The blamed test, as an index into `Suite::tests`.
     pub test: usize,
     /// The statement at fault and what is wrong with it, or `None` if the whole test must go.
     pub statement: Option<(usize, Flaw)>,
-    /// Completes "Dropped it, because ...".
+    /// The reason for the user, as a clause such as "it names a path of this machine".
     pub why: String,
-    /// The defect of MocklessTester itself that the test is lost to, if any. That proves nothing about the class.
+    /// The error, if MocklessTester's own code failed. Losing the test then says nothing about the class under test.
     pub own_fault: Option<String>,
 }
 
@@ -32,7 +32,7 @@ impl Blame {
     }
 }
 
-/// Blames the tests that a compile error is in, or that need its line. There are none if this run did not add that line.
+/// Blames the new test that has a compile error, or those that need the faulty helper or import, if there are any.
 pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Blame> {
     let line = line_text(rendered, error.line);
     let why = format!("`{line}` did not compile: {}", error.message);
@@ -52,7 +52,7 @@ pub fn for_error(rendered: &Rendered, error: &Problem) -> Vec<Blame> {
     methods.chain(through_helpers).map(|test| Blame::whole(test, why.clone())).collect()
 }
 
-/// Blames each expected text that names one of these folders. It would hold in every run here, and on no other machine.
+/// Blames each assertion that names one of these folders, since it would pass every rerun and fail on other machines.
 pub fn for_local_paths(rendered: &Rendered, tests: &[Test], folders: &[&Path]) -> Vec<Blame> {
     let folders = folders.iter().filter(|folder| folder.parent().is_some());
     let folders: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();

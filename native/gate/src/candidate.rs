@@ -17,15 +17,15 @@ use crate::refactoring::Levels;
 use crate::weaken::weaken;
 use crate::{Accepted, Action, FileEdit, SharedFake, Tests, Verdict};
 
-/// The report gets this many notes on a class, and the log gets all.
+/// The report shows at most this many notes on a class's dropped tests. The log has them all.
 const NOTES_IN_REPORT: usize = 12;
 
 pub(crate) struct Candidate {
     pub suite: Suite,
     destination: Destination,
-    /// For each test, whether it has passed in every order and surrounding since it last changed.
+    /// For each test, whether it has passed all reruns since it last changed.
     is_proven: Vec<bool>,
-    /// How far each test is refactored. It is set only while all tests are proven.
+    /// How far each test is refactored. It is `None` until all tests have passed their reruns.
     pub refactoring: Option<Levels>,
     /// The compiled suite, or `None` if the suite has changed since.
     pub build: Option<Build>,
@@ -63,7 +63,7 @@ impl Candidate {
         }
     }
 
-    /// Whether it has been neither accepted nor skipped yet.
+    /// Whether the suite has been neither accepted nor skipped yet.
     pub fn is_open(&self) -> bool {
         self.outcome.is_none()
     }
@@ -88,7 +88,7 @@ impl Candidate {
         mockless_emit::render_with(index, &self.destination.style, &self.suite, existing, &level)
     }
 
-    /// Takes javac's errors: undoes the refactoring that may have caused them, or else drops what they are in.
+    /// Undoes the refactoring that may have caused javac's errors, or else drops the assertions or tests at fault.
     pub fn handle_errors(&mut self, rendered: Rendered, errors: &[Problem]) {
         let blames: Vec<Blame> = errors.iter().flat_map(|error| blame::for_error(&rendered, error)).collect();
         self.rejected_source.get_or_insert_with(|| rendered.source.clone());
@@ -108,14 +108,14 @@ impl Candidate {
         self.drop_blamed(&rendered, blames);
     }
 
-    /// Returns the new methods of the present build that have yet to pass in every order and surrounding.
+    /// Returns the new test methods that have yet to pass their reruns, or `None` if the suite is not compiled.
     pub fn unproven_tests(&self) -> Option<Tests<'_>> {
         let Build { rendered, classes } = self.build.as_ref()?;
         let methods = rendered.methods.iter().filter(|it| !self.is_proven[it.test]).map(|it| it.name.as_str());
         Some(Tests { class: &self.suite.test_class, classes, methods: methods.collect() })
     }
 
-    /// Takes the result of rerunning the present build. A test that is not blamed counts as proven from now on.
+    /// Drops what the reruns have blamed. The other tests need no further reruns.
     pub fn handle_reruns(&mut self, blames: Vec<Blame>) {
         let Some(build) = self.build.take() else { return };
         build.rendered.methods.iter().for_each(|method| self.is_proven[method.test] = true);
@@ -126,7 +126,7 @@ impl Candidate {
         }
     }
 
-    /// Moves on to the final form if the present build has passed its reruns. The build stays if that form is the same.
+    /// Starts to refactor a suite that has passed its reruns. If that changes its source, it has to be compiled again.
     pub fn refactor(&mut self, index: &ClassIndex, is_wanted: bool) {
         if self.build.is_some() && self.refactoring.is_none() {
             self.refactoring = Some(Levels::new(&self.suite, is_wanted));
@@ -135,7 +135,7 @@ impl Candidate {
         }
     }
 
-    /// Takes the failures of the final form. A test is dropped only if it also fails as a plain method.
+    /// Handles the failures of the refactored suite. A test is dropped only if it also fails as a plain method.
     pub fn handle_final_run(&mut self, blames: Vec<Blame>) {
         let Some(build) = self.build.take() else { return };
         if !self.undo_refactoring(&build.rendered, &blames, true) {
@@ -143,7 +143,7 @@ impl Candidate {
         }
     }
 
-    /// Accepts the present build. `bytes` is its source in the project's encoding, if that can hold it.
+    /// Accepts the compiled suite, unless the file's encoding cannot hold its source. `exec` is its JaCoCo data.
     pub fn accept(&mut self, settings: &Settings, exec: Vec<u8>, fakes: &[SharedFake]) {
         let Some(Build { rendered, .. }) = self.build.take() else { return };
         let bytes = match self.destination.style.encoding.encode(&rendered.source) {
@@ -186,7 +186,7 @@ impl Candidate {
         Ok(self.outcome.map(|outcome| Verdict { outcome, added: self.added, notes: self.notes }))
     }
 
-    /// Returns false if there is no refactoring left to undo.
+    /// Writes the blamed tests more plainly. Returns false if there is no refactoring left to undo.
     fn undo_refactoring(&mut self, rendered: &Rendered, blames: &[Blame], has_run: bool) -> bool {
         let is_undone = self.refactoring.as_mut().is_some_and(|it| it.step_back(rendered, blames, has_run));
         if is_undone {
@@ -195,7 +195,7 @@ impl Candidate {
         is_undone
     }
 
-    /// Drops the blamed assertions or tests. Each blame leaves strictly less, which is why the gate's rounds end.
+    /// Drops the blamed assertions or tests. Each blame removes something, so the gate's rounds come to an end.
     fn drop_blamed(&mut self, rendered: &Rendered, blames: Vec<Blame>) {
         self.refactoring = None;
         let mut by_test: BTreeMap<usize, Vec<Blame>> = BTreeMap::new();
@@ -211,7 +211,7 @@ impl Candidate {
                 continue;
             };
             let name = rendered.methods.iter().find(|method| method.test == at).map_or("", |method| &method.name);
-            // A test that is source cannot lose one assertion, so it is dropped whole.
+            // Only a program can lose a single assertion. A test that came as Java source is dropped whole.
             let weaker = test.case().zip(blame::flaws(blames)).and_then(|(case, flaws)| weaken(case, &flaws));
             debug!(class = %self.suite.test_class, name, whole = weaker.is_none(), why = blames[0].why, "the gate drops");
             if let Some(weaker) = weaker {

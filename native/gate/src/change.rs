@@ -32,7 +32,7 @@ pub enum Change {
 pub struct Original {
     pub file: PathBuf,
     pub class: ClassName,
-    /// The encoding that writes the file as it is, byte order mark included, or else why none does.
+    /// The encoding that reproduces the file's bytes, byte order mark included, or else why none does.
     pub encoding: Result<Encoding, EncodingError>,
     pub sha256: String,
 }
@@ -57,7 +57,7 @@ pub struct Rewrite {
     pub tests: Vec<String>,
     /// The pieces of the new text that a person wrote.
     pub hand_written: Vec<String>,
-    /// Whether a person wrote one of its set-up or tear-down methods.
+    /// Whether a person wrote one of the class's set-up or tear-down methods.
     pub has_hand_written_fixture: bool,
     pub needs: Vec<Need>,
 }
@@ -69,8 +69,8 @@ pub struct Need {
     pub file: PathBuf,
     /// Its path below its source root.
     pub path: PathBuf,
-    /// The file with the text to compile. Staging points it at the version below `runnable/` or `staged/` if there is
-    /// one, and sets it to `None` for a deletion.
+    /// The file with the text to compile. If this run changes that source too, [`crate::stage()`] points this at the
+    /// new version, or sets it to `None` for a deletion.
     pub text: Option<PathBuf>,
 }
 
@@ -90,7 +90,7 @@ pub struct SharedFake {
     pub edit: FileEdit,
 }
 
-/// Which kind of [`Change`] it was.
+/// The kind of [`Change`] that an accepted or staged change came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
@@ -110,7 +110,7 @@ pub struct FileEdit {
     pub replaces: Option<String>,
     /// Its new content, or `None` if it is to be deleted.
     pub bytes: Option<Vec<u8>>,
-    /// The files beside it that are applied or withheld together with it, and that are not Java.
+    /// The edits of its `.mockless` record, which are applied or withheld together with it.
     pub companions: Vec<FileEdit>,
 }
 
@@ -120,7 +120,7 @@ impl FileEdit {
         FileEdit { file: path_of(class), path: path_of(class), replaces, bytes: Some(bytes), companions: Vec::new() }
     }
 
-    /// Adds the edits that give the file this record beside it, or none. If the file moves, so does its record.
+    /// Adds the edits that write `record` beside the file, or delete its record for `None`. It moves if the file does.
     pub fn with_record(mut self, settings: &Settings, record: Option<String>) -> FileEdit {
         let old_place = Record::path_beside(&self.file);
         let path = Record::path_beside(&self.path);

@@ -18,9 +18,9 @@ pub(crate) struct Destination {
     /// The text and the SHA-256 of the file, if it exists and can be read.
     pub text: Option<String>,
     pub sha256: Option<String>,
-    /// A record whose Java file is gone does not count, so that deleting the file starts afresh.
+    /// What was generated in the file. It is empty if the Java file is gone, so that deleting that starts afresh.
     pub record: Record,
-    /// Why no test can be added to it, if there is a reason.
+    /// Why no test can be added to the file, if that is so.
     pub obstacle: Option<Skip>,
 }
 

@@ -1,4 +1,4 @@
-//! All that the gate and the goals ask of the JVMs that compile and run test source. Tests answer it from memory.
+//! All that the gate and the goals ask of the JVMs that compile and run test source. Our own tests fake it.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

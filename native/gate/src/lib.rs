@@ -46,7 +46,7 @@ const MOST_SUITES_PER_BATCH: usize = 32;
 /// A further set of JVMs is worth starting only for this many more suites.
 const SUITES_PER_EXTRA_BATCH: usize = 4;
 
-/// What the gate needs to know of the module. It keeps at most `settings.limits.workers` JVMs at work at once.
+/// What the gate needs to know of the module. At most `settings.limits.workers` of its JVMs work at once.
 pub struct Gate<'a> {
     pub settings: &'a Settings,
     pub index: &'a ClassIndex,
@@ -119,8 +119,8 @@ impl<'a> Gate<'a> {
         MOST_SUITES_PER_BATCH * (settings.limits.workers / tester::SURROUNDINGS).max(1)
     }
 
-    /// Tests that cannot be appended to a hand-written class, say because the guard stops its set-up, are tried again in
-    /// a class of their own.
+    /// Checks the suites. Tests that cannot be appended to a hand-written class, say because the guard stops its
+    /// set-up, are tried again in a class of their own.
     fn check_or_relocate(&self, suites: Vec<Suite>, fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
         let mut verdicts = self.check_in_batches(&suites, fakes)?;
         let (mut relocated, mut notes) = (Vec::new(), Vec::new());
@@ -143,7 +143,7 @@ impl<'a> Gate<'a> {
 
     fn check_in_batches(&self, suites: &[Suite], fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
         let workers = self.settings.limits.workers;
-        // One batch keeps a JVM busy in each of the surroundings, so only a large machine runs several at once.
+        // A batch keeps one JVM busy for each of the `SURROUNDINGS`, so only a large machine runs several at once.
         let at_once = (workers / tester::SURROUNDINGS).clamp(1, suites.len().div_ceil(SUITES_PER_EXTRA_BATCH).max(1));
         let size = suites.len().div_ceil(at_once).clamp(1, MOST_SUITES_PER_BATCH);
         let batches = mockless_threads::map(suites.chunks(size).enumerate(), at_once, |(number, suites)| {

@@ -28,7 +28,8 @@ impl Levels {
         self.by_test[test]
     }
 
-    /// Lowers the level of the blamed tests, or of all tests if that changes nothing. Returns false if all are plain.
+    /// Refactors the blamed tests less, or all tests if that changes nothing. Returns false if all were plain already.
+    /// `has_run` says that the blames come from a run, and not from javac.
     pub fn step_back(&mut self, rendered: &Rendered, blames: &[Blame], has_run: bool) -> bool {
         let before = self.by_test.clone();
         let is_blamed = |test: usize| blames.iter().any(|blame| blame.test == test);
@@ -38,7 +39,7 @@ impl Levels {
             for test in blamed.iter().filter(|method| method.closes).flat_map(|method| method.tests()) {
                 self.by_test[test] = Refactoring::Shared;
             }
-            // Stop it in the whole class the second time, since each regrouping gives other tests something to close.
+            // The second time, stop closing in all tests, since each regrouping gives others something to close.
             if self.steps_back > 0 || blamed.iter().any(|method| !method.closes) {
                 self.by_test.iter_mut().for_each(|level| *level = Refactoring::Shared.min(*level));
             }

@@ -11,7 +11,7 @@ use mockless_project::{EngineError, Settings, files};
 
 use crate::{StagedChange, StagedChanges, Tester, Tests};
 
-/// A file among `paths` gets execution data only if its new tests still compile and pass under the guard.
+/// Rewrites the JaCoCo data of each staged file among `paths`, if its new tests still compile and pass under the guard.
 pub fn remeasure(settings: &Settings, paths: &[PathBuf], cancel: &AtomicBool) -> Result<(), EngineError> {
     let compiler = Compiler::new(settings);
     let mut tester = Tester::new(&compiler, "remeasure", None, cancel);

@@ -29,16 +29,16 @@ pub struct Results {
     pub own_fault: Option<String>,
     /// JaCoCo's execution data, if the test framework ran the tests.
     pub exec: Vec<u8>,
-    /// How the tests were run. It completes "failed when run".
+    /// How the tests were run, as words that can follow "failed when run" in a message.
     pub(crate) setting: &'static str,
 }
 
 pub enum TestResult {
     Passed,
-    /// It has the failures of each time that the test ran, which for a table is once for each row.
+    /// Holds the failures of each run of the test. A parameterised test runs once for each row.
     Failed(Vec<Vec<Failure>>),
     Misbehaved(Misconduct),
-    /// It has the reason.
+    /// Holds the reason why the test did not run.
     NotRun(String),
 }
 
@@ -46,11 +46,11 @@ pub enum TestResult {
 pub enum Misconduct {
     /// The guard stopped this effect.
     Blocked(String),
-    /// Its decisions change with what it reads from this source, such as the clock.
+    /// The branches that the test takes change with what it reads from this source, such as the clock.
     DependsOn(String),
-    /// It left this behind, such as a running thread.
+    /// The test left this behind, such as a running thread.
     LeftBehind(String),
-    /// It hung or killed the JVM. The text completes "The test".
+    /// The test hung or killed the JVM. The text completes "The test".
     LostJvm(String),
 }
 
@@ -96,7 +96,7 @@ fn take_result(run: &mut Run, test: &str, mode: Mode) -> TestResult {
     if rows.iter().any(|failures| !failures.is_empty()) {
         return TestResult::Failed(rows);
     }
-    // A run in scenarios mentions only the tests that did not pass.
+    // `Mode::Scenarios` reports only the tests that did not pass, so no outcome means a pass.
     if !rows.is_empty() || (mode == Mode::Scenarios && run.problem.is_none()) {
         return TestResult::Passed;
     }
@@ -114,7 +114,7 @@ impl TestResult {
     }
 }
 
-/// The text completes "The test".
+/// Writes words that can follow "The test" in a message.
 impl fmt::Display for Misconduct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

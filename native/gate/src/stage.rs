@@ -11,7 +11,7 @@ use crate::{Accepted, Action, FileEdit, Need};
 
 const FILE_NAME: &str = "change-set.json";
 
-/// `change-set.json`. `ChangeSet.java` is its twin.
+/// The content of `change-set.json`. The plugins read it with `ChangeSet.java`, which must have the same fields.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StagedChanges {
     pub changes: Vec<StagedChange>,
@@ -50,7 +50,7 @@ pub struct StagedEdit {
     pub companions: Vec<StagedEdit>,
 }
 
-/// Replaces `staged/` in the goal's `folder` by the new texts.
+/// Replaces `staged/` in the goal's `folder` by the accepted texts, and lists them for the build.
 pub fn stage(settings: &Settings, folder: &Path, accepted: &[&Accepted]) -> Result<StagedChanges, EngineError> {
     let staged = folder.join("staged");
     files::clear(&staged)?;

@@ -12,7 +12,7 @@ use mockless_project::{EngineError, lock};
 
 use crate::{Results, TestJvm, TestJvms, TestResult, Tests};
 
-/// The build's own surroundings, and three that differ from them and from each other.
+/// Tests run in this many surroundings (locale, zone, date and folder): the build's own, and three others.
 pub(crate) const SURROUNDINGS: usize = 4;
 
 /// For each of the surroundings in turn, the ways in which tests are rerun there.
@@ -29,11 +29,11 @@ pub(crate) const THOROUGH: Plan = &[
 /// The reruns for a test that is still being written or repaired, which need only two JVMs.
 const QUICK: Plan = &[&[Mode::Scenarios], &[Mode::Ordered]];
 
-/// A failure with one of these shows a broken class path or machine, and says nothing about the code.
+/// A test that fails with one of these errors shows a broken class path or machine, and says nothing about the code.
 const ERRORS_OF_THE_MACHINE: [&str; 3] =
     ["java.lang.NoClassDefFoundError", "java.lang.UnsatisfiedLinkError", "java.lang.OutOfMemoryError"];
 
-/// Holds one JVM for each of the surroundings. Each starts with its first use.
+/// Compiles and runs tests. It holds one JVM for each of the `SURROUNDINGS`, which starts with its first use.
 pub struct Tester<'a> {
     jvms: &'a dyn TestJvms,
     cancel: &'a AtomicBool,
@@ -80,8 +80,8 @@ impl<'a> Tester<'a> {
         Ok(all)
     }
 
-    /// Reruns the tests with other answers to what they read, and in another locale, zone, date and folder.
-    /// Returns those that did not pass each time, with the first result that speaks against each.
+    /// Reruns the tests with other values for what they read from outside, and in other `SURROUNDINGS`.
+    /// Returns the tests that did not pass each time, each with one of its bad results.
     pub fn find_flaky(&mut self, tests: Tests) -> Result<BTreeMap<String, TestResult>, EngineError> {
         let not_passed = |_, results: &Results| results.not_passed().map(str::to_owned).collect();
         let runs = self.rerun_varied(&[tests], QUICK, 1, &not_passed)?.swap_remove(0);
@@ -128,7 +128,7 @@ impl<'a> Tester<'a> {
     }
 }
 
-/// Returns the order of the methods in the JVM at `place`.
+/// Orders the test methods for one run. `place` says in which of the [`SURROUNDINGS`] they run.
 fn in_order<'m>(methods: &[&'m str], place: usize, mode: Mode) -> Vec<&'m str> {
     let (mut methods, count) = (methods.to_vec(), methods.len());
     if mode == Mode::Ordered {

@@ -13,7 +13,8 @@ pub enum Flaw {
     Statement,
 }
 
-/// Returns a test that claims strictly less, or `None` if it would lose its set-up, its focus or its last assertion.
+/// Removes the flawed statements or assertions. Returns `None` if the test would lose its set-up, the call under test
+/// or its last assertion.
 pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase> {
     let mut test = test.clone();
     let mut removed = vec![false; test.program.len()];
@@ -37,13 +38,13 @@ pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase
     if test.expected.is_empty() { None } else { Some(without(&test, &removed)) }
 }
 
-/// Removes the statements after the focus that no assertion needs any more, since they only observe.
+/// Removes the statements after the call under test that no assertion needs any more, since they only observe.
 fn remove_idle_observers(test: &TestCase, removed: &mut [bool]) {
     let mut needed = vec![false; removed.len()];
     for at in (test.focus + 1..removed.len()).rev() {
         let statement = &test.program.statements[at];
         let expected = test.expected.get(&at);
-        // Keep a void call that an assertion follows, since it is there for its effect on that.
+        // Keep a void call that an assertion follows, since the assertion may check its effect.
         let has_effect = statement.op.returns == Type::Void && test.expected.range(at..).next().is_some();
         removed[at] |= !needed[at] && expected.is_none() && !has_effect;
         if !removed[at] {
