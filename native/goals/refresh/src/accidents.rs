@@ -5,10 +5,10 @@ use mockless_java::exceptions::{CATCH_ALLS, PRECONDITIONS, RAISED_BY_THE_JVM};
 use mockless_model::{ClassName, Origin, StackFrame, Text};
 use mockless_module::Module;
 
-/// How the JVM's own message on a null starts.
+/// The start of the message that the JVM gives a `NullPointerException` of its own, such as "Cannot invoke …".
 const HELPFUL_MESSAGE: &str = "Cannot ";
 
-/// `stack` starts where the exception was made.
+/// Whether the code did not mean to throw the exception. The first frame of `stack` is where the exception was made.
 pub(super) fn is_accident(
     module: &Module,
     exception: &ClassName,

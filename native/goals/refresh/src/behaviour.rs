@@ -1,5 +1,5 @@
 //! Follows each failing test from one failure to the next, noting the old and the new behaviour, and rewriting the test
-//! to expect the new one. Without `accept` the rewritten file is thrown away.
+//! to expect the new one. Without the `accept` option, the rewritten file is thrown away.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -89,7 +89,7 @@ struct Case<'t> {
     method: Node<'t>,
     failing: FailingStatement<'t>,
     failure: &'t Failure,
-    /// The rows of a table that fail at this statement. A test that is no table has one row.
+    /// The rows of a parameterised test that fail at this statement. Any other test counts as one row.
     rows: Vec<usize>,
 }
 
@@ -230,7 +230,7 @@ impl Round<'_> {
         Some(obsolete.into_iter().map(|it| (it.range(), String::new())).chain([(statement.range(), text)]).collect())
     }
 
-    /// Whether the test, with this in place of its assertion, would still be one that `generate` might write.
+    /// Whether `generate` might have written the test if it asserted `answer`, and lacked the `obsolete` statements.
     fn is_sound(&self, case: &Case, answer: &Answer, obsolete: &[Node]) -> bool {
         let FailingStatement { statement, subject, check, .. } = &case.failing;
         let title = case.method.name();
@@ -262,8 +262,7 @@ impl Round<'_> {
         }
     }
 
-    /// Updates the failing rows of a table. A row gets its new value if one column holds just that, and is removed if
-    /// not.
+    /// Gives each failing row of a parameterised test its new value, or removes it if no column holds just that value.
     fn update_rows(&mut self, case: &Case, answers: &[Answer]) {
         let (test, named) = (case.method.name(), self.file.named_by_a_person());
         let table = Table::of(case.method)

@@ -7,19 +7,19 @@ use mockless_model::{ClassName, Expected, Framework, Literal};
 
 pub(super) enum Reading<'t> {
     One(FailingStatement<'t>),
-    /// The statement holds several assertions. The new statements that come with it hold one each.
+    /// A statement that holds several assertions, and the source of one new statement for each of them.
     Several(Node<'t>, Vec<String>),
 }
 
 pub(super) struct FailingStatement<'t> {
     pub statement: Node<'t>,
-    /// The expression that it looks at, or that it expects to throw.
+    /// The expression that the statement checks, or expects to throw.
     pub subject: String,
     /// A statement that is no assertion expects only [`Check::DoesNotThrow`].
     pub check: Check,
-    /// The value that it expects, or the type of the exception.
+    /// The expected value, or the type of the exception.
     pub expected: Option<Node<'t>>,
-    /// What it expects, for a person to read.
+    /// What the statement expects, for a person to read.
     pub expectation: String,
     /// The variable that holds the expected exception.
     pub variable: Option<&'t str>,
@@ -89,7 +89,7 @@ impl<'t> FailingStatement<'t> {
             Check::Throws | Check::DoesNotThrow => action(found.actual?)?,
             _ => found.actual?.text().to_owned(),
         };
-        // A long string may be written in pieces, or as a text block.
+        // Show an expected string as one literal, even if it is written in pieces or as a text block.
         let text = |value: Option<Node>| quote(&value?.literal().filter(|it| matches!(it, Literal::String(_)))?);
         let expectation = match (check, text(expected), text(message)) {
             (Check::Equals, Some(text), _) => text,
@@ -116,14 +116,14 @@ impl<'t> FailingStatement<'t> {
     }
 }
 
-/// Whether it is a chain of checks on a variable, as `assertThat(cart).hasSize(1).returns(5, Cart::total)` is.
+/// Whether the assertion chains checks on a variable, as `assertThat(cart).hasSize(1).returns(5, Cart::total)` does.
 fn has_several_checks(found: &Assertion) -> bool {
     let has_link = |names: &str| found.links.iter().any(|link| has_word(names, link.name()));
     let is_on_a_variable = found.node.name() == "assertThat" && found.actual.is_some_and(|it| it.is(Kind::Name));
     is_on_a_variable && (has_link("returns") || (found.links.len() > 1 && !has_link(SETTING_LINKS)))
 }
 
-/// One link of a chain as a statement of its own.
+/// Writes one check of a chained assertion, such as `.hasSize(1)`, as a statement of its own.
 fn unchained(chain: &Assertion, link: Node) -> Option<String> {
     let head = chain.node;
     let start = head.text().strip_suffix(head.child(Role::Arguments)?.text())?;

@@ -1,5 +1,5 @@
-//! A fake that no longer fits its interface gets new members, or goes with it. What a person has added around them stays,
-//! and a fake whose members were edited is a person's.
+//! Rewrites a fake that no longer fits its interface, or deletes it if the interface is gone. What a person has added
+//! around its members stays, and a fake whose members were edited is left alone.
 
 use std::collections::BTreeSet;
 
@@ -119,7 +119,7 @@ fn with_header_of(fake: &TestSource, new: &str) -> String {
     [header, gap, new[additions::header(new).end..].trim_start()].concat()
 }
 
-/// The old file, with only its members and the imports that these take from the new one.
+/// Puts the members of the `new` fake, and the imports that they need, into the old fake's file. The rest stays.
 fn with_members_of(fake: &TestSource, new: &str, style: &Style) -> Option<String> {
     let name = fake.class.local();
     let (before, after) = (TestFile::parse(&fake.text, name).ok()?, TestFile::parse(new, name).ok()?);

@@ -66,7 +66,7 @@ impl<'a> File<'a, '_> {
         tidying::finish(&mut revision, &original, accepts, &(self.style)());
         self.record.describe(&revision);
         if revision.text() == original.text() {
-            // The file stays although parts of it do not compile, so the files that need it get the other parts.
+            // The file stays broken. Write the parts that do compile, so that files which need it can be verified.
             if let Ok(bytes) = self.source().original().encode(&revision.masked_text()) {
                 let folder = self.sandbox.module.settings.work_dir.join("refresh/runnable");
                 files::write(&folder.join(files::path_of(&revision.class)), &bytes)?;
@@ -97,8 +97,7 @@ impl<'a> File<'a, '_> {
         self.source().class.as_str().strip_suffix(&*self.sandbox.module.settings.output.test_suffix)
     }
 
-    /// Returns a reason to leave the file alone if the tested class still has a source, and only its class file is
-    /// missing.
+    /// Returns a reason to leave the file alone if the tested class still has a source, but no class file.
     fn uncompiled_subject(&self) -> Option<String> {
         let (module, subject) = (self.sandbox.module, self.subject()?);
         let mut files = module.settings.project.source_roots.iter().map(|root| root.join(format!("{subject}.java")));

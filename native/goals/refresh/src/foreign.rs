@@ -7,7 +7,7 @@ use std::path::Path;
 use mockless_project::Settings;
 use walkdir::WalkDir;
 
-/// Tests in other languages can extend a class of ours, and a TestNG suite or a POM can list it.
+/// The extensions of the files to search. Kotlin can extend a generated class, and a TestNG suite or a POM can list it.
 const OTHER_LANGUAGES: [&str; 4] = ["kt", "groovy", "scala", "xml"];
 
 /// A file that cannot be read as Java, with the words that it holds.
@@ -17,7 +17,7 @@ pub(super) struct ForeignFile {
 }
 
 impl ForeignFile {
-    /// The file's encoding is not known, so its words are the runs of bytes that could be a name.
+    /// Takes each run of bytes that could be a name for a word, since the file's encoding is not known.
     pub fn of(path: &Path, bytes: &[u8]) -> ForeignFile {
         let runs = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_');
         let words = runs.filter_map(|run| String::from_utf8(run.to_vec()).ok()).collect();
@@ -25,7 +25,7 @@ impl ForeignFile {
     }
 }
 
-/// The files in other languages that name one of our classes, in the folder that holds a test root or at the top of the module.
+/// Finds the non-Java files that name one of `ours`. It looks beside the test roots and at the top of the module.
 pub(super) fn foreign_files(settings: &Settings, ours: &[&str]) -> Vec<ForeignFile> {
     let project = &settings.project;
     let beside = |root| Path::parent(root).filter(|it| it.starts_with(&project.base_dir) && *it != project.base_dir);

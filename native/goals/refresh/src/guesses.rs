@@ -20,12 +20,12 @@ const NO_ANSWER: usize = usize::MAX;
 type Choices = BTreeMap<String, usize>;
 type Repaired = Result<(TestResults, Revision, ClassFiles), String>;
 
-/// The results of the tests that depend on one answer.
+/// How the tests fared that depend on one guess, such as that `fee` is now called `charge`.
 #[derive(Clone, Copy)]
 struct Score {
     passed: usize,
     all: usize,
-    /// Whether one of those tests hung or tripped the guard.
+    /// Whether one of the tests hung or tripped the guard.
     is_harmful: bool,
     trust: Trust,
     has_alternative: bool,
@@ -79,7 +79,8 @@ fn attempt(
     })
 }
 
-/// Returns the acceptable answer with which most tests pass, or the first of several. The rest show changed behaviour.
+/// Returns the acceptable answer with which most tests pass, the first in a tie, or [`NO_ANSWER`] if there is none.
+/// Tests that fail even with that answer count as changed behaviour.
 fn best(scores: &BTreeMap<usize, Score>) -> usize {
     let mut acceptable: Vec<(&usize, &Score)> = scores.iter().filter(|(_, score)| score.is_acceptable()).collect();
     if acceptable.iter().filter(|(_, score)| score.trust == Trust::Blind).count() > 1 {
@@ -104,7 +105,7 @@ fn scores(file: &Revision, results: &TestResults) -> BTreeMap<String, Score> {
         }
     }
     let score = |repairs: &[(&String, &Adaptation)]| {
-        // Ignore a guess whose statement was cut anyway, since no test has tried it.
+        // Ignore a guess in a statement that has been removed since, because no test has tried it.
         let live: Vec<&String> =
             repairs.iter().filter(|(member, it)| !is_cut(file, member, it)).map(|it| it.0).collect();
         let relying = results.iter().filter(|(test, _)| live.iter().any(|member| needs[*test].contains(*member)));

@@ -37,7 +37,7 @@ pub fn run(settings: Settings, events: Events<'_>, cancel: &AtomicBool) -> Resul
     run_with(settings, events, cancel, Compiler::new)
 }
 
-/// Like [`run`], with the JVMs that `open_jvms` gives for the settings, once refresh's own classes are on their path.
+/// Like [`run`], but `open_jvms` supplies the JVMs. The settings that it gets have refresh's classes on the class path.
 pub fn run_with<J: TestJvms>(
     mut settings: Settings,
     events: Events<'_>,
@@ -83,7 +83,7 @@ pub fn run_with<J: TestJvms>(
 /// What refresh has found in each file, and the change that it means to make, if any.
 type Plans = Vec<(FileRecord, Option<Change>)>;
 
-/// Works out the fakes first, so that the tests can be repaired against their new members.
+/// Works out the change to each file. Fakes come first, so that the tests can be repaired against their new members.
 fn plan<'a>(
     settings: &'a Settings,
     project_style: &ProjectStyle,

@@ -10,7 +10,7 @@ use super::foreign::has_extension;
 use super::sources::{Sources, TestSource};
 
 impl TestSource {
-    /// Whether we made the file, rather than only added to a person's class.
+    /// Whether the whole file was generated, as opposed to a person's class with generated tests in it.
     pub fn is_made_by_us(&self) -> bool {
         self.record.as_ref().is_ok_and(mockless_java::Record::is_our_file)
     }
@@ -31,7 +31,7 @@ impl TestSource {
 }
 
 impl Sources {
-    /// The words of a person's code that names this class from outside its members.
+    /// The words of all hand-written code that names the class of `all[at]` from outside, as a subclass does.
     pub fn used_outside(&self, at: usize) -> BTreeSet<String> {
         let source = &self.all[at];
         let added = source.additions().into_iter().map(|range| words_in(&source.text[range]));
@@ -49,7 +49,7 @@ impl Sources {
         self.users(at).first().map(|(name, _)| format!("{name} names it"))
     }
 
-    /// The files in which a person's code names the class, or names one that does, each with the words of that code.
+    /// The files in which a person's code names the class of `all[at]`, or a class that does, with that code's words.
     pub fn users(&self, at: usize) -> Vec<(String, BTreeSet<&str>)> {
         let (mut users, mut reached, mut pending) = (Vec::new(), BTreeSet::from([at]), vec![at]);
         while let Some(used) = pending.pop() {

@@ -1,4 +1,4 @@
-//! `refresh/result.json`, which says what refresh found in each file. `Refreshed.java` is its twin.
+//! `refresh/result.json`, which says what refresh found in each file. `Refreshed.java` reads it for the plugins.
 
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub struct FileRecord {
     pub tests: usize,
     pub repaired: Vec<Remark>,
     pub removed: Vec<Remark>,
-    /// What `accept` would remove, as it no longer compiles.
+    /// What a run with the `accept` option would remove, as it no longer compiles.
     pub to_remove: Vec<Remark>,
     pub changes: Vec<Change>,
     /// The problems that are left for a person to fix.
@@ -48,11 +48,11 @@ pub enum Action {
 pub struct Change {
     pub test: String,
     pub expression: Option<String>,
-    /// The row of a table, as it is written.
+    /// The source of the row that changed, if the test is parameterised.
     pub row: Option<String>,
     pub before: String,
     pub after: String,
-    /// Whether `accept` can make the test expect the new behaviour. If not, it removes the test or its row.
+    /// Whether the test can be made to expect the new behaviour. If not, the `accept` option removes it or its row.
     pub can_be_updated: bool,
 }
 

@@ -22,7 +22,8 @@ pub(super) struct Revision {
     pub ours: BTreeSet<String>,
     /// The words of a person's code that names the class from outside its members, as a subclass does.
     pub used_outside: BTreeSet<String>,
-    /// The members and other classes that only a person can fix, each with the reason, and the members that need them.
+    /// The members and classes that are hidden from javac because only a person can fix them, each with the reason.
+    /// A member that merely needs one of those has `None`.
     pub masked: BTreeMap<String, Option<String>>,
     pub broken_imports: BTreeSet<Import>,
     pub removed: Vec<Removed>,
@@ -41,11 +42,11 @@ pub(super) struct Revision {
 pub(super) struct Removed {
     pub name: String,
     pub is_test: bool,
-    /// This is `None` if the report gives a change in behaviour as the reason.
+    /// Why the member is removed, or `None` if the report lists it among the changes in behaviour instead.
     pub why: Option<String>,
 }
 
-/// A statement that a member has to lose.
+/// A statement that does not compile and is to be removed, while the rest of its member stays.
 #[derive(Clone)]
 pub(super) struct Cut {
     pub member: String,
@@ -88,7 +89,7 @@ impl Revision {
             rewordings: BTreeMap::new(),
             left: Vec::new(),
         };
-        // A test that a person's code calls, overrides or depends on can be neither renamed nor given another meaning.
+        // Treat a test as a person's if their code calls, overrides or depends on it, since it must not change then.
         file.ours = &file.ours - &(&tests & &file.named_by_a_person());
         Ok(file)
     }
@@ -106,7 +107,7 @@ impl Revision {
         self.tests_where(|test| self.ours.contains(&test.name))
     }
 
-    /// A person's tests that can be run, except those that their own class had before we added to it.
+    /// A person's tests that can be run. In a hand-written class, only the generated tests that they took over count.
     pub fn their_tests(&self) -> Vec<String> {
         let is_appended = self.current.record.kind == mockless_java::FileKind::Appended;
         self.tests_where(|test| !self.ours.contains(&test.name) && (test.author != Author::Person || !is_appended))
@@ -231,7 +232,7 @@ impl Revision {
         self.set_text(&text);
     }
 
-    /// Hides those of the members that are ours, for [`Self::prune`] to take out. Each comes with the reason.
+    /// Hides the generated ones among `members`, which maps names to reasons, until [`Self::prune`] takes them out.
     pub fn remove(&mut self, members: &BTreeMap<String, Option<String>>) {
         for member in &self.current.members {
             let Some(why) = members.get(&member.name) else { continue };

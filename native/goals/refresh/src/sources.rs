@@ -24,7 +24,7 @@ pub(super) struct TestSource {
     pub class: ClassName,
     pub text: String,
     pub sha256: String,
-    /// What was generated in it, or why it must be left alone.
+    /// What was generated in the file, or why the file must be left alone.
     pub record: Result<Record, String>,
     /// The tag that the run gives to test classes.
     pub tag: Option<String>,
@@ -72,8 +72,7 @@ impl Sources {
             let text = match settings.project.decode(&bytes) {
                 Ok(text) => text,
                 Err(why) => {
-                    // Read a file in another encoding by its words, since it may use a member of ours, which then has
-                    // to stay.
+                    // Keep the words of an undecodable file, since a generated member that it uses has to stay.
                     foreign.push(ForeignFile::of(&path, &bytes));
                     undecodable.push((name, why));
                     continue;
@@ -86,7 +85,7 @@ impl Sources {
             let uses_lombok = tree.iter().flat_map(imports::of).any(|(import, _)| import.is_from("lombok"));
             let declares = tree.iter().flat_map(Tree::classes).map(|class| class.name().to_owned()).collect();
             let record = mockless_analysis::read_record(&path, &text);
-            // A file whose record cannot be read is selected too, so that the result says why it is left alone.
+            // A file whose record cannot be read is selected too, so that the user learns why it is left alone.
             let has_tests = !record.as_ref().is_ok_and(|it| matches!(it.kind, FileKind::HandWritten | FileKind::Fake));
             let is_selected = has_tests && is_wanted(&class);
             let (sha256, tag) = (files::sha256(&bytes), settings.output.tag.clone());
@@ -150,7 +149,7 @@ impl Sources {
         self.reach(&[at]).into_iter().filter(|&other| other != at).map(|other| &self.all[other]).collect()
     }
 
-    /// Replaces the build's test classes with our class folder. The build's stays at run time, for the test resources.
+    /// Compiles against our class folder in place of the build's test classes. Those stay at run time, for resources.
     pub fn put_on_classpath(&self, settings: &mut Settings) -> Result<(), EngineError> {
         files::clear(&self.classes)?;
         fs::create_dir_all(&self.classes).map_err(EngineError::io("create", &self.classes))?;
@@ -182,8 +181,7 @@ impl Sources {
         Ok(units)
     }
 
-    /// Compiles the sources that a file needs. If one does not compile, returns that as the reason to leave the file
-    /// alone.
+    /// Compiles the sources that a file needs. If one does not compile, returns the reason to leave the file alone.
     pub fn build_needs_of(
         &self,
         at: usize,
@@ -240,8 +238,7 @@ impl Sources {
         reached
     }
 
-    /// Copies from the build's last output the classes that plain javac cannot make: those of Lombok, Kotlin and
-    /// Groovy.
+    /// Copies the Lombok, Kotlin and Groovy classes from the build's last output, since plain javac cannot make them.
     fn borrow_classes(&self, settings: &Settings) -> Result<(), EngineError> {
         let processed = self.all.iter().filter(|it| it.uses_lombok).map(|it| it.class.as_str().to_owned());
         let processed: BTreeSet<String> = processed.collect();
@@ -285,7 +282,8 @@ fn link(all: &mut [TestSource]) {
     }
 }
 
-/// Matches the selectors against the name of a test class, because the class under test may be gone.
+/// Returns whether the user's `classes` and `exclude` patterns select a test class. The name of the class under test
+/// is derived from the test's, because that class may be gone.
 fn selection(settings: &Settings) -> Result<impl Fn(&ClassName) -> bool, EngineError> {
     let glob = |text: &String| {
         let pattern = text.split('#').next().unwrap_or_default().trim().replace("**", "*").replace('$', "_");

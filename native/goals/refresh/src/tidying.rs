@@ -7,7 +7,7 @@ use mockless_java::{Edit, Import, Member, Record, TestFile, edit, tokens};
 
 use super::revision::Revision;
 
-/// Code that does not compile is taken out if `may_remove`, and otherwise stays as it was.
+/// Makes the last edits. Generated code that does not compile is taken out if `may_remove`, or else stays as it was.
 pub(super) fn finish(file: &mut Revision, original: &Revision, may_remove: bool, style: &Style) {
     keep_what_masked_members_need(file);
     if may_remove && !(file.removed.is_empty() && file.cuts.is_empty() && file.text() == original.text()) {
@@ -18,7 +18,7 @@ pub(super) fn finish(file: &mut Revision, original: &Revision, may_remove: bool,
     let new_names = rename_tests(file, style);
     file.edit(needless_imports(file, &original.current), &[], style);
     let mut record = Record::after_edits(&original.current, &file.current, &new_names);
-    // A test that has changed may now do something else, so its old identity must not keep a new test out.
+    // Clear the `TestId`s of a changed test. It may now do something else, so they must not keep a new test out.
     for member in record.members.iter_mut().filter(|member| !original.current.record.lists(member.hash)) {
         member.tests.clear();
     }
@@ -57,7 +57,7 @@ fn in_use(file: &Revision) -> BTreeSet<String> {
     roots.flat_map(|root| needs[&root.name].clone()).chain(file.named_by_a_person()).collect()
 }
 
-/// Undoes the repairs in members that stay hidden, since no run has confirmed them.
+/// Undoes the repairs in members that still do not compile, since no run has confirmed them.
 fn restore_hidden(file: &mut Revision, original: &Revision, style: &Style) {
     let mut before: Vec<&Member> = original.members().iter().collect();
     let mut edits = Vec::new();
@@ -90,7 +90,7 @@ fn rename_tests(file: &mut Revision, style: &Style) -> BTreeMap<String, String> 
     new_names
 }
 
-/// Removes each import that our edits have left unused. A broken import stays while hidden code may need it.
+/// Removes each import that our edits have left unused. A broken import stays while broken code may need it.
 fn needless_imports(file: &Revision, before: &TestFile) -> Vec<Edit> {
     let masked = TestFile::parse(&file.masked_text(), file.class.local());
     let (used, was_used) = (names_used(&file.current), names_used(before));
