@@ -9,8 +9,7 @@ pub struct Callee {
     pub method: MethodInfo,
     /// How many of the statement's arguments come before the parentheses: a receiver or an outer instance.
     pub leading: usize,
-    /// The type variables that javac has to infer if no type arguments are written, each with the type that the program
-    /// chose.
+    /// The type variables that javac infers unless type arguments are written, each with the program's choice.
     pub variables: Vec<(TypeParam, Type)>,
     /// The erasure of each parameter.
     pub formals: Vec<Type>,
@@ -125,7 +124,7 @@ impl Callee {
         })
     }
 
-    /// Whether the elements of the last argument may be listed in its place.
+    /// Whether this overload is the only one that applies if its varargs are passed one by one, and not as an array.
     pub fn is_selected_when_spread(&self, index: &ClassIndex, arguments: &[Option<Type>]) -> bool {
         let applies = |rival: &Overload| phase(index, &rival.formals, rival.is_varargs, arguments).is_some();
         phase(index, &self.formals, true, arguments) == Some(Phase::Varargs)

@@ -1,4 +1,4 @@
-//! Writes a suite as a source file. A new file starts as an empty class, to which everything is added as to one that exists.
+//! Writes a suite as a source file. A new file starts as an empty class, and is then added to like an existing one.
 
 use std::collections::BTreeSet;
 
@@ -75,7 +75,7 @@ pub fn render_with(
     Ok(add_to(&file, &scope, suite, members, level, ending))
 }
 
-/// One or more new members.
+/// A test method, helper or group of fields that is to be added to the class.
 struct NewMember {
     addition: Addition,
     /// The suite's tests that it runs, or that need it.
@@ -161,7 +161,7 @@ fn add_to(
             rendered.helpers.push(RenderedHelper { lines, tests: member.tests });
             continue;
         };
-        // If a line had to be broken once more, the statements are no longer on the lines that were noted.
+        // Forget the statements' lines if fitting the method to the project's style has broken a line.
         if line_count(&addition.text) != line_count(&member.addition.text) {
             spans.clear();
         }
@@ -194,7 +194,7 @@ fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError
     Ok(style.line_ending.apply(&escape_source(&source, style.encoding)))
 }
 
-/// Reads the file that is to be added to, in the present format and with the kind that it will then have.
+/// Reads the file to add to, upgraded to the present format. Its record gets the [`FileKind`] that it will have.
 fn read(source: &str, record: &Record, class: &ClassName, style: &Style) -> Result<TestFile, EmitError> {
     let (source, mut record) = (migration::upgraded(source), record.clone());
     record.kind = match record.kind {

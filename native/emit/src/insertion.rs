@@ -1,4 +1,4 @@
-//! Inserts imports and members into a file, and lists the members in its record. No byte of the file is changed.
+//! Inserts imports and members into a file, and lists the members in its record. The existing text stays as it is.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use mockless_model::{ImportHabits, TestId};
 pub struct Addition {
     pub place: Place,
     pub text: String,
-    /// The tests that it runs, if it is a test method.
+    /// The tests that the addition runs, if it is a test method.
     pub tests: Vec<TestId>,
 }
 
@@ -85,7 +85,7 @@ pub fn line_count(text: &str) -> u32 {
     text.matches('\n').count() as u32
 }
 
-/// The start of a line at that place. The end of the class serves where code follows on the same line.
+/// The offset of the line at which to insert for `place`. If other code shares that line, it is the end of the class.
 fn offset(file: &TestFile, place: Place) -> usize {
     let (source, body) = (file.text(), file.body());
     let before_brace = source[..body.end].trim_end_matches([' ', '\t']);

@@ -130,7 +130,7 @@ struct Page {
 }
 
 impl Page {
-    /// `indent` is that of the line on which the expression starts, and `tail` the width of what must follow it.
+    /// Prints an expression that starts on a line with this `indent`, leaving `tail` columns free after it.
     fn print(&mut self, expr: &Expr, indent: usize, tail: usize) {
         let flat = expr.flat();
         if self.fits(&flat, tail) {

@@ -112,8 +112,7 @@ fn string(scope: &mut Scope, units: &[u16]) -> Expr {
     block.unwrap_or_else(|| quoted(units))
 }
 
-/// Writes a text of several lines as a text block. Its last line always holds the closing quotes, which fixes the
-/// margin.
+/// Writes a text of several lines as a text block. The closing quotes end its last line, which fixes the margin.
 fn text_block(characters: &[String]) -> Option<Expr> {
     let lines: Vec<String> = characters.split(|next| next == "\\n").map(<[String]>::concat).collect();
     let is_worth_it = lines.iter().filter(|line| !line.is_empty()).count() > 1 && characters.len() > SHORTEST_BLOCK;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mockless_java::tokens::{self, Token, TokenKind};
 use mockless_model::Conventions;
 
-/// The indentation in which the emitter writes.
+/// This crate first indents code by this many spaces a level, whatever the project's own indentation is.
 const STEP: usize = 4;
 
 /// Indents each line anew, and breaks those that are then too long.
@@ -35,7 +35,7 @@ pub fn fitted(text: &str, conventions: &Conventions) -> String {
     result
 }
 
-/// Breaks the lines that are longer than `limit`. A text with a text block or a long comment stays as it is.
+/// Breaks the lines that are longer than `limit`. A text with a text block or a multi-line comment stays as it is.
 pub fn with_long_lines_broken(text: &str, limit: usize) -> String {
     let all = tokens::all(text);
     if all.iter().any(|token| token.text.contains('\n')) {

@@ -10,7 +10,7 @@ use crate::{Framework, Refactoring, junit, literal};
 pub struct Method {
     pub text: String,
     pub spans: Spans,
-    /// The method that gives the rows of its table.
+    /// The source of the method that supplies a parameterised test's rows, if it needs one.
     pub provider: Option<String>,
 }
 

@@ -12,15 +12,15 @@ use crate::scope::Scope;
 use crate::structure;
 use crate::{Refactoring, Suite};
 
-/// What a file holds or has held.
+/// The tests and other members that a file holds or has held, as its text and its record tell.
 #[derive(Default)]
 pub struct History {
     /// The identities of the generated tests that are still as they were written.
     intact: Vec<TestId>,
     edited: Vec<TestId>,
     deleted: Vec<TestId>,
-    /// The hashes of the names that rule out a new test which could get one of them: those of deleted members, and those of edited
-    /// members that have no identity.
+    /// The name hashes of deleted members, and of edited ones without a [`TestId`]. A test is not new if it could get
+    /// one of these names.
     retired_names: BTreeSet<u32>,
     /// The hashes of the code of all members, past and present.
     codes: BTreeSet<u32>,
@@ -82,8 +82,8 @@ pub fn unknown_identities(suite: &Suite, history: &History) -> Vec<usize> {
     suite.tests.iter().enumerate().filter(is_new).map(|(at, _)| at).collect()
 }
 
-/// The programs that the file has had under no identity or another one, as tests from format 1 and those of a method that
-/// has changed since. They are recognised by the names and the code that they would get.
+/// Finds the programs that the file has had, by the names and the code that they would get. A [`TestId`] cannot find
+/// those of format 1, which recorded none, or those of a method that has changed since.
 /// `titles` has the position and title of each program. `scope` is a copy, so that this trial leaves no import behind.
 pub fn known_by_text(
     mut scope: Scope,

@@ -55,7 +55,7 @@ impl<'a> TestPlaces<'a> {
         if gaps.is_empty() {
             return self.after_all;
         }
-        // The other newly tested methods are not counted, since the other branch may lack them.
+        // Find the method's place in its class without counting newly tested methods, which another branch may lack.
         let is_common = |name: &&String| !self.newly_tested.contains(&name.as_str());
         let later = self.methods.iter().skip_while(|name| *name != method).filter(is_common).count();
         let all = self.methods.iter().filter(is_common).count();
@@ -64,7 +64,7 @@ impl<'a> TestPlaces<'a> {
         Place::Before(gaps[choice])
     }
 
-    /// The gaps in the order of preference: between the tests of two methods, at both ends, and among one method's tests.
+    /// Where new tests can go, the best first: between two methods' tests, at both ends, and among one method's tests.
     /// The ends come second because fields and helpers are inserted there too.
     fn gaps(&self) -> Vec<usize> {
         let (mut between, mut among) = (Vec::new(), Vec::new());

@@ -45,7 +45,7 @@ fn is_closeable(index: &ClassIndex, ty: &Type) -> bool {
     ty.class_name().is_some_and(|class| index.is_subclass(class, &ClassName::new("java/lang/AutoCloseable")))
 }
 
-/// Whether a person would close it. Nobody closes a `StringReader`, a `ByteArrayInputStream` or a `Stream`.
+/// Whether a person would close a `ty`. Nobody closes a `StringReader`, a `ByteArrayInputStream` or a `Stream`.
 fn needs_closing(index: &ClassIndex, ty: &Type) -> bool {
     let is_in_memory = |class: &ClassName| {
         let is_jdk = index.class(class).is_some_and(|info| info.origin == Origin::Jdk);

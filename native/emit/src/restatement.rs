@@ -10,7 +10,7 @@ use crate::scope::Scope;
 use crate::typed::TypedExpr;
 use crate::{Style, literal, margins};
 
-/// Writes for one file, and collects the imports that this takes.
+/// Writes new assertions for one file, and collects the imports that they need.
 pub struct Restater<'a> {
     scope: Scope<'a>,
     ending: LineEnding,
@@ -23,7 +23,7 @@ impl<'a> Restater<'a> {
         Restater { scope, ending: LineEnding::of(source) }
     }
 
-    /// The imports that the file lacks, each as the text that follows `import`.
+    /// The imports that the new assertions need and the file lacks.
     pub fn imports(&self) -> Vec<Import> {
         self.scope.imports().iter().cloned().collect()
     }

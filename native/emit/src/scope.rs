@@ -54,7 +54,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Takes on the imports and declarations of a file that exists.
+    /// Records what the imports and members of an existing file make each name mean.
     pub fn adopt(&mut self, file: &TestFile) {
         for (import, _) in &file.imports {
             let (owner, name) = (import.owner(), import.name());
@@ -73,8 +73,8 @@ impl<'a> Scope<'a> {
         self.words = file.unqualified_names();
     }
 
-    /// Avoids the imports that would most likely conflict with those of another branch. An assertion that the file does
-    /// not import is called through its class, so that both branches add the same line.
+    /// From now on, avoids the imports that would most likely conflict with those of another git branch. An assertion
+    /// that the file does not import is called through its class, so that both branches add the same import.
     pub fn keep_mergeable(&mut self, file: &TestFile) {
         let classes = file.imports.iter().filter(|(import, _)| !import.is_static);
         self.earlier_imports = Some(classes.map(|(import, _)| import.path.clone()).collect());
@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
         self.earlier_imports.is_some()
     }
 
-    /// Whether importing this class of the JDK would take the gap among the imports that the assertions' class needs.
+    /// Whether this JDK class would be imported on the line where another git branch may import the assertions' class.
     fn would_conflict(&self, class: &str) -> bool {
         let Some(imports) = &self.earlier_imports else { return false };
         let assertions = self.style.framework.assertions().replace('/', ".");
@@ -184,8 +184,7 @@ impl<'a> Scope<'a> {
             let is_in_scope =
                 name.package() == "java/lang" || self.on_demand.contains(&name.package().replace('/', "."));
             if !is_in_scope || self.is_ambiguous_on_demand(name) {
-                // Java 8 warns of importing a deprecated class, and no annotation can suppress that, so such a class is
-                // qualified.
+                // Qualify a deprecated class on Java 8, where its import raises a warning that cannot be suppressed.
                 let would_warn = is_deprecated && self.style.release < 9;
                 if would_warn || self.words.contains(simple) || self.would_conflict(&qualified) {
                     return qualified;
@@ -272,13 +271,13 @@ impl<'a> Scope<'a> {
         self.warnings.insert(warning);
     }
 
-    /// Notes both warnings, because the index does not say whether something is deprecated for removal.
+    /// Notes a use of something deprecated, with both warnings, since the index does not say if it is for removal.
     pub fn warn_deprecated(&mut self) {
         self.warn("deprecation");
         self.warn("removal");
     }
 
-    /// The annotation that silences what was written since the last call.
+    /// Returns `@SuppressWarnings` for the warnings that were noted since the last call, if there are any.
     pub fn take_suppression(&mut self) -> Option<String> {
         let warnings: Vec<String> =
             std::mem::take(&mut self.warnings).iter().map(|name| format!("\"{name}\"")).collect();

@@ -10,7 +10,7 @@ pub struct Style {
     pub tag: Option<String>,
     /// The line ending of a new file. One that exists keeps its own.
     pub line_ending: LineEnding,
-    /// A character that this does not hold is written as a Unicode escape.
+    /// The file's encoding. A character that it cannot hold is written as a Unicode escape.
     pub encoding: Encoding,
     /// The comments that a new file starts with, such as a licence.
     pub header: String,
@@ -43,7 +43,7 @@ impl Style {
         }
     }
 
-    /// The modifier of test classes and methods, with its space.
+    /// The modifier of test classes and methods: `"public "`, or nothing.
     pub(crate) fn visibility(&self) -> &'static str {
         if self.conventions.is_public { "public " } else { self.framework.visibility() }
     }

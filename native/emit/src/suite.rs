@@ -12,8 +12,7 @@ pub struct Suite {
     pub target: ClassName,
     pub test_class: ClassName,
     pub tests: Vec<Test>,
-    /// Maps the name that a test method would get to a better one that a model has chosen. Both are in plain camel
-    /// case.
+    /// Maps the name that a test would get to a better one that a model has chosen. Both are in plain camel case.
     pub better_names: BTreeMap<String, String>,
 }
 
@@ -28,11 +27,11 @@ impl Suite {
 pub enum Refactoring {
     /// The test is a method of its own, statement by statement, with the framework's assertions.
     Plain,
-    /// It uses the project's assertion library and `var`.
+    /// The test uses the project's assertion library and `var`.
     Styled,
-    /// It uses named constants, and shares fixtures, helpers and tables with other tests.
+    /// The test uses named constants, and shares fixtures, helpers and tables with other tests.
     Shared,
-    /// It closes what it opens.
+    /// The test closes the resources that it opens.
     Closing,
 }
 
@@ -40,11 +39,11 @@ pub enum Refactoring {
 #[derive(Clone, Debug)]
 pub struct Rendered {
     pub source: String,
-    /// The record to keep beside it, which lists the new members too.
+    /// The record to keep beside the file, which lists the new members too.
     pub record: Record,
-    /// The test methods that this call added.
+    /// The test methods that were added to the file.
     pub methods: Vec<RenderedMethod>,
-    /// The helpers and declarations that this call added; a block may have several entries.
+    /// The helper methods, fields and other members that were added for those tests.
     pub helpers: Vec<RenderedHelper>,
 }
 
@@ -52,12 +51,12 @@ pub struct Rendered {
 pub struct RenderedMethod {
     /// An index into [`Suite::tests`].
     pub test: usize,
-    /// The tests that are the further rows of its table.
+    /// If the method is parameterised, the indices of the tests that are its rows after the first.
     pub rows: Vec<usize>,
     pub name: String,
-    /// Whether it, or the fixture that it uses, closes something.
+    /// Whether the method, or the fixture that it uses, closes a resource.
     pub closes: bool,
-    /// From its first annotation to its closing brace.
+    /// The method's lines, from its first annotation to its closing brace.
     pub lines: RangeInclusive<u32>,
     /// For each Java statement, its lines and the program's statement that it asserts on or runs. This is empty
     /// from [`Refactoring::Shared`] on.
@@ -77,7 +76,7 @@ pub struct RenderedHelper {
     pub tests: Vec<usize>,
 }
 
-/// Why no file can be written. One that exists is to be left as it is.
+/// Why a suite cannot be written. If its file exists, the caller must leave that as it is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EmitError {
     #[error(

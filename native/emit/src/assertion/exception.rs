@@ -20,8 +20,8 @@ pub enum ExceptionCheck {
 }
 
 impl Asserter<'_, '_> {
-    /// `reference` is `action` as a method reference, if it can be one. `free_name` turns a wish for a variable's name
-    /// into one that is not taken.
+    /// Asserts that `action` throws `class`. `reference` is `action` as a method reference, if it can be one.
+    /// `free_name` takes the preferred name for the exception's variable, and returns one that is not taken.
     pub fn throws(
         &mut self,
         class: &ClassName,

@@ -164,7 +164,7 @@ fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
     Some(assert_that(scope, TRUTH, actual).invoke(check, arguments))
 }
 
-/// JUnit 4 brings only Hamcrest's `CoreMatchers`, which has no `closeTo`, so a tolerance needs the full library.
+/// Writes a check for Hamcrest. A tolerance needs the full library: JUnit 4's `CoreMatchers` has no `closeTo`.
 fn hamcrest(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
     let has_all = scope.has_class(MATCHERS);
     let classes: &[&str] = if has_all { &[MATCHERS, CORE_MATCHERS] } else { &[CORE_MATCHERS] };
@@ -176,7 +176,7 @@ fn hamcrest(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
         Check::False => matcher("is", vec![Expr::text("false")]),
         Check::Null => matcher("nullValue", vec![]),
         Check::NotNull => matcher("notNullValue", vec![]),
-        // In Hamcrest 1, `is(Foo.class)` means an instance of it.
+        // Compare classes with `equalTo`, since in Hamcrest 1 `is(Foo.class)` means an instance of `Foo`.
         Check::Equal(value) => matcher(if value.flat().ends_with(".class") { "equalTo" } else { "is" }, vec![value]),
         Check::Unequal(value) => matcher("not", vec![value]),
         Check::Same(value) => matcher("sameInstance", vec![value]),

@@ -25,7 +25,7 @@ pub struct Asserter<'a, 's> {
     pub value_name: Option<&'a str>,
 }
 
-/// Whether checking this takes two assertions, so that the actual value needs a variable.
+/// Whether checking `expected` takes two assertions, so that the actual value needs a variable.
 pub fn reads_twice(expected: &Expected) -> bool {
     matches!(expected, Expected::Equals(Literal::String(text)) if text.units().len() > LONGEST_EXPECTED)
 }
@@ -99,7 +99,7 @@ impl Asserter<'_, '_> {
             _ if self.library != AssertionLibrary::Framework => self.expected(expected).expr,
             (_, Some(_)) if !is_boxed && self.value_name.is_some() => self.expected(expected).expr,
             (_, Some(_)) if !is_boxed => literal::write_uncast(self.scope, expected),
-            // Before Jupiter 5.4, `(long, long)` and `(Object, Object)` both apply to a primitive and a wrapper.
+            // Box the expected value. Before Jupiter 5.4, `assertEquals` is ambiguous for a primitive and a wrapper.
             _ if may_be_wrapper && !junit::offers(self.scope, "assertEquals", "(ILjava/lang/Integer;)") => {
                 let wrapper = expected.ty().map_or(Type::object(), |ty| ty.boxed());
                 self.expected(expected).convert(self.scope, &wrapper).expr

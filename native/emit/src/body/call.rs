@@ -117,7 +117,7 @@ impl Body<'_, '_> {
         let selects = |casts: &[Option<Type>]| {
             let types: Vec<_> =
                 casts.iter().zip(types).map(|(cast, own)| cast.clone().or_else(|| own.clone())).collect();
-            // javac warns when it has to guess whether the last argument is the array or its one element.
+            // Require the exact varargs type, since javac warns if the last argument could be the array or an element.
             let is_inexact = callee.method.flags.is_varargs()
                 && types.last().is_some_and(|last| last.as_ref().map(Type::erased) != params.last().map(Type::erased));
             !is_inexact && callee.is_selected_by(index, &types)

@@ -111,7 +111,7 @@ impl Facts<'_> {
         match self.kind(at) {
             OpKind::GetStatic(_) => !self.is_constant(at),
             OpKind::GetField(_) => true,
-            // Filling a set calls `hashCode` on its elements.
+            // Filling a set calls `hashCode` on its elements, which may change in between.
             OpKind::SetOf => self.test.program.statements[at].vars().any(|var| !self.is_constant(var)),
             _ => has_effect(&self.test.program.statements[at].op),
         }
@@ -164,7 +164,7 @@ impl Facts<'_> {
         let user = &self.test.program.statements[usage.statement].op;
         let leading = self.callees[usage.statement].as_ref().map_or(usize::from(user.has_receiver()), |c| c.leading);
         let is_receiver = usage.position < leading;
-        // A lambda's body runs later, and any number of times.
+        // Only a constant may move into a lambda, since its body runs later and any number of times.
         let is_deferred = matches!(user.kind, OpKind::Lambda { .. });
         let is_subject = is_receiver && usage.statement == self.test.focus;
         if (is_deferred || is_subject) && !is_constant {
@@ -173,8 +173,7 @@ impl Facts<'_> {
         match self.kind(at) {
             OpKind::Lambda { .. } => !is_receiver && self.gives_lambda_its_type(at, usage),
             OpKind::ListOf | OpKind::SetOf | OpKind::ArrayOf | OpKind::ArrayOfLength => !is_receiver,
-            // A literal can always be inlined as an argument, because the call then adds any cast that its overload
-            // needs.
+            // A literal can always be inlined as an argument, since the call adds any cast that its overload needs.
             OpKind::Value if !is_receiver && self.callees[usage.statement].is_some() => true,
             _ => self.has_its_declared_type(at),
         }

@@ -25,7 +25,7 @@ pub enum Action {
     Lines(Vec<String>),
 }
 
-/// For each step its first and last line, counted from 0, and the program's statement.
+/// For each [`Step`], its first and last line in the method, counted from 0, and its [`Step::statement`].
 pub type Spans = Vec<(u32, u32, usize)>;
 
 pub fn print(steps: &[Step], width: usize, lines: &mut Vec<String>) -> Spans {
@@ -62,8 +62,7 @@ impl Step {
         matches!(self.action, Action::Open(_))
     }
 
-    /// Whether a blank line follows this step: at the end of a section, or after the assertions on one step of the
-    /// set-up.
+    /// Whether a blank line follows this step: at the end of a section, or after assertions within the set-up.
     fn ends_block_before(&self, next: &Step) -> bool {
         let checks = |step: &Step| matches!(step.action, Action::Assert(_));
         !self.opens()

@@ -65,7 +65,7 @@ impl Answers {
         class.helpers.push(method_text("private void remember", &[format!("{string} call")], "", body));
     }
 
-    /// Declares a field and the method that sets it, and gives the field's name.
+    /// Declares a field and its setter, which are named for `method` and one of `words` each. Returns the field's name.
     fn setting(
         &mut self,
         class: &mut Class,

@@ -19,7 +19,7 @@ pub struct Class<'a> {
     pub name: &'a ClassName,
     interface: &'a ClassInfo,
     pub fields: Vec<String>,
-    /// Constructors, and the methods with which a test sets it up and looks at it.
+    /// The constructors, and the methods with which a test sets up and inspects the fake.
     pub controls: Vec<String>,
     pub overrides: Vec<String>,
     pub helpers: Vec<String>,

@@ -1,5 +1,5 @@
 //! Small in-memory implementations of interfaces that have none, each in a file of its own that all tests share.
-//! One that stores rows does so in a map. Any other method answers as a test has told it to.
+//! A fake repository keeps its objects ("rows") in a map. Any other method answers as a test has told it to.
 
 mod answers;
 mod class;
@@ -33,7 +33,7 @@ pub struct Places<'a> {
     pub shared_package: &'a str,
 }
 
-/// The fake of an interface, after its superclass if the project's tests lack that. Empty if none can be written.
+/// Returns an interface's fake, preceded by its superclass if that is new too. It is empty if no fake can be written.
 pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, places: Places) -> Vec<Fake> {
     let Some(interface) = index.class(interface).filter(|it| can_implement(index, it, places.package)) else {
         return Vec::new();
@@ -78,7 +78,7 @@ pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, pl
     fakes
 }
 
-/// The superclass for repositories of this kind, and its file unless an earlier run wrote it.
+/// Returns the superclass for fakes of Spring Data's interface `library`, and its file unless an earlier run wrote it.
 fn shared_base(
     index: &ClassIndex,
     style: &Style,

@@ -12,7 +12,7 @@ pub struct Property {
 }
 
 impl Property {
-    /// Finds a property whose `name` starts with a capital. As in Spring Data, the longest first step wins.
+    /// Resolves a capitalised `name`. As in Spring Data, `getCustomerEmail()` wins over `getCustomer().getEmail()`.
     pub fn find(index: &ClassIndex, owner: &Type, name: &str) -> Option<Property> {
         let camel_words = name.char_indices().filter(|(at, next)| *at > 0 && (next.is_uppercase() || *next == '_'));
         let ends: Vec<usize> = camel_words.map(|(at, _)| at).chain([name.len()]).collect();
@@ -27,7 +27,7 @@ impl Property {
         })
     }
 
-    /// The only public getter of this type, if there is just one.
+    /// Finds the property of `owner` that has the type `ty`, if exactly one of its instance fields has that type.
     pub fn only_of_type(index: &ClassIndex, owner: &Type, ty: &Type) -> Option<Property> {
         let fields =
             index.fields(owner).into_iter().filter(|it| !it.info.flags.is_static() && it.info.ty.boxed() == ty.boxed());

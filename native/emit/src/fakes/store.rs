@@ -32,7 +32,7 @@ enum Verb {
 }
 
 impl Store {
-    /// A Spring Data repository, or an interface that both saves and finds objects of one class.
+    /// Recognises a Spring Data repository, or an interface that both saves and finds objects of one class.
     pub fn of(index: &ClassIndex, ty: &Type, methods: &[Inherited<MethodInfo>]) -> Option<Store> {
         if let Some([row, id]) = index.as_super(ty, &ClassName::new(SPRING_DATA)).as_ref().map(Type::arguments) {
             return Some(Store { row: row.clone(), id: id.clone() });
@@ -282,7 +282,7 @@ impl Store {
         marked.next().map_or_else(|| "Id".to_owned(), |field| capitalised(&field.name))
     }
 
-    /// Whether it is the type of a row, or a type variable that stands for a subclass of it.
+    /// Whether `ty` is the type of the rows, or a type variable of `method` that stands for a subclass of it.
     fn is_row(&self, method: &MethodInfo, ty: &Type) -> bool {
         let is_bound = |name| method.type_params.iter().any(|it| it.name == name && it.bounds[0] == self.row);
         *ty == self.row || matches!(ty, Type::Variable(name) if is_bound(name.clone()))

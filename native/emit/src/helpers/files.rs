@@ -1,6 +1,5 @@
-//! Blocks that create files for code that takes a `File` or a `Path`. A test has them in its framework's temporary
-//! folder,
-//! in its scratch folder.
+//! Blocks that create files for code that takes a `File` or a `Path`. A test creates them in its framework's temporary
+//! folder, and the search below its worker's `java.io.tmpdir`.
 
 use mockless_index::ClassIndex;
 use mockless_model::{
@@ -73,7 +72,7 @@ pub(super) fn in_test(scope: &Scope, block: &Block) -> (Option<Fixture>, Code) {
     (Some(fixture), Code(block.body.0.iter().map(through_root).collect()))
 }
 
-/// A block's body for the search, which first removes what an earlier program left under that name.
+/// A block's body as the search runs it. One that creates a file first deletes what an earlier program left there.
 pub(super) fn in_worker(block: &Block) -> Code {
     let BlockKind::TempFile { name } = &block.kind else { return block.body.clone() };
     let mut code = Code::template(&format!(

@@ -9,7 +9,7 @@ use crate::scope::Scope;
 
 const MOST_COPIES: usize = 2;
 
-/// Returns the positions of the parameters that stay.
+/// Replaces parameters in `body`, given the arguments of all `callers`. Returns the positions of those that stay.
 pub fn fold(scope: &mut Scope, block: &Block, callers: &[&[Arg]], body: &mut String) -> Vec<usize> {
     let stays = |&position: &usize| match folded(scope, block, position, callers, body) {
         Some(changed) => {

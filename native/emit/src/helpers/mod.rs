@@ -1,4 +1,4 @@
-//! Writes building blocks as helper methods of the test class.
+//! Writes each [`Block`], which is a piece of Java source that programs call, as a helper method of the test class.
 
 pub mod example;
 pub mod files;
@@ -46,13 +46,13 @@ pub struct Helper {
     pub method: Option<String>,
     /// The nested classes, constants and further methods that it needs and the file lacks.
     pub declarations: Vec<String>,
-    /// The field for the temporary folder, if the block needs it and the file lacks it.
+    /// The declaration of the field for a temporary folder, if the block needs one and the file lacks it.
     pub folder: Option<String>,
 }
 
 impl Helpers {
-    /// Writes a helper for each block that `tests` use; each comes with the name of the method that it tests. A parameter
-    /// is replaced by its value if that is the same throughout `suite`.
+    /// Writes a helper for each block that `tests` use. Each test comes with the name of the method that it tests.
+    /// A helper's parameter is replaced by its value if all of `suite` passes the same one.
     pub fn write(scope: &mut Scope, suite: &[Test], tests: &[(&TestCase, &str)], members: Members) -> Helpers {
         let mut helpers = Helpers { all: Vec::new(), members };
         for (block, _) in tests.iter().flat_map(|(test, _)| calls(test)) {
@@ -115,7 +115,7 @@ impl Helper {
             let is_reserved = RESERVED.contains(&name) || name.starts_with("assert") || words::is_keyword(name);
             !is_reserved && !members.has_name(name) && !scope.is_imported(name)
         };
-        // Two branches may each need this helper, so it is named for the method that its branch has added.
+        // Put the tested method into the helper's name, so that two git branches do not both add the same name.
         let suffix =
             if scope.is_kept_mergeable() { format!("For{}", words::upper_camel(tested)) } else { String::new() };
         let suffixed = |name: String| if name.ends_with(&suffix) { name } else { name + &suffix };

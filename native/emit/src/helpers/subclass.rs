@@ -8,8 +8,8 @@ use mockless_model::{
 use crate::names::variables::Variables;
 use crate::names::words;
 
-/// At most this many methods return a value that the caller passes in, since the search has to find each and a reader
-/// to follow it.
+/// At most this many methods of the anonymous class return a value that the test passes in. The search has to find
+/// each such value, and a reader has to follow it.
 const MOST_CHOSEN_RESULTS: usize = 4;
 
 /// One block for each usable constructor of an abstract class, or a fake of an interface. None if `package` cannot
@@ -78,7 +78,7 @@ impl Subclass<'_> {
         let mut params: Vec<BlockParam> =
             passed.iter().zip(&given).map(|(name, given)| param(name, &given.ty)).collect();
 
-        // Inside the anonymous class, an inherited field would hide a parameter of its name.
+        // Avoid the names of inherited fields, which would hide a parameter inside the anonymous class.
         let fields = self.index.fields(self.ty);
         names.reserve(fields.iter().filter(|field| !field.info.flags.is_private()).map(|field| &*field.info.name));
         let mut results = vec![None; self.methods.len()];
@@ -138,7 +138,7 @@ impl Subclass<'_> {
         constructor.params.iter().map(bound).collect()
     }
 
-    /// The methods whose results the caller chooses: first those that the class itself calls, and plain values.
+    /// Picks the methods whose results the test passes in. Those that the class itself calls win, then plain values.
     fn chosen_results(&self) -> Vec<usize> {
         let code = self.index.code(&self.class.name);
         let calls = || code.iter().flat_map(|code| &code.methods).flat_map(|method| &method.calls);

@@ -79,7 +79,7 @@ pub fn facts(subject: &TestView) -> Vec<Fact> {
     facts
 }
 
-/// The conditions of the branches that only this test takes. They share one topic, so that a name has only one of them.
+/// The conditions of the branches that only this test takes. They share a [`Fact::topic`], so a name has only one.
 fn branches(subject: &TestView) -> Vec<Fact> {
     let word = |word: &str| match word.strip_prefix('#') {
         Some(unit) => values::spelled(&Literal::Char(unit.parse().ok()?)),
@@ -130,7 +130,7 @@ fn leading(subject: &TestView, at: usize) -> usize {
     subject.callees[at].as_ref().map_or(usize::from(has_receiver), |callee| callee.leading)
 }
 
-/// The calls that prepared the focus's receiver, the latest first, and the statement that made it.
+/// The calls that prepared the object under test, the latest first, and the statement that made that object.
 fn history(subject: &TestView) -> (Vec<usize>, Option<usize>) {
     let (test, statements) = (subject.test, &subject.test.program.statements);
     let Some(mut object) = statements[test.focus].receiver() else { return (Vec::new(), None) };
@@ -161,7 +161,7 @@ fn arguments_of(subject: &TestView, at: usize, topic: &str, prefix: &str, depth:
 fn describe(subject: &TestView, user: usize, arg: &Arg, topic: &str, name: &str, depth: usize) -> Vec<Fact> {
     let program = &subject.test.program;
     let fact = |aspect: &str, predicate: String| Fact::new(Clause::When, topic, aspect, format!("{name}{predicate}"));
-    // An object that was used before may no longer be as it was made.
+    // Describe an object's content only if no earlier statement has used it, and so may have changed it.
     let is_untouched =
         arg.var().is_none_or(|var| !program.statements[var + 1..user].iter().any(|s| s.args.contains(arg)));
     if let Some(literal) = literal_of(subject, arg) {

@@ -79,7 +79,7 @@ fn sized(length: usize, container: &str, element: &str) -> String {
     if length == 0 { format!("Empty{container}") } else { values::count(length, element) }
 }
 
-/// The name of the focus's parameter that was given this value.
+/// The name of the parameter as which the call under test was given this value.
 fn passed_as(subject: &TestView, literal: &Literal) -> Option<String> {
     let focus = subject.test.focus;
     let args = &subject.test.program.statements[focus].args;
@@ -87,7 +87,7 @@ fn passed_as(subject: &TestView, literal: &Literal) -> Option<String> {
     Some(conditions::parameter(subject, focus, position))
 }
 
-/// Whether the observed value is one that the focus was given. Small values are equal by chance too often.
+/// Whether the call under test was passed the expected value. Booleans and edge cases match by chance, so never count.
 fn echoes_argument(subject: &TestView, expected: &Expected) -> bool {
     match expected {
         Expected::Equals(Literal::Boolean(_)) => false,
@@ -114,7 +114,7 @@ fn interest(subject: &TestView, at: usize, expected: &Expected) -> u8 {
     }
 }
 
-/// How the value differs from what the same getter gave just before the focus.
+/// How the value differs from what the same getter gave just before the call under test.
 fn change(subject: &TestView, at: usize, expected: &Expected) -> Option<&'static str> {
     let test = subject.test;
     let before =
@@ -128,7 +128,7 @@ fn change(subject: &TestView, at: usize, expected: &Expected) -> Option<&'static
     })
 }
 
-/// A statement that only replaces the platform's line ends says nothing for a name, but the text that it is given does.
+/// Looks through `text.replace(System.lineSeparator(), …)`, which says nothing for a name, to the statement of `text`.
 fn without_line_ends(program: &Program, at: usize) -> usize {
     match program.statements[at].args[..] {
         [Arg::Var(text), Arg::Var(separator), _] if member_name(program, separator) == "lineSeparator" => text,
@@ -136,7 +136,7 @@ fn without_line_ends(program: &Program, at: usize) -> usize {
     }
 }
 
-/// The property that a later statement looks at, and what its value says about the focus.
+/// For an assertion after the call under test, returns the property that it reads, and words such as `LeavesSizeAtOne`.
 fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String, String)> {
     let (test, program) = (subject.test, &subject.test.program);
     let at = without_line_ends(program, at);

@@ -18,7 +18,7 @@ pub enum Rewording {
     /// A class or member was renamed.
     Name { old: String, new: String },
     /// An assertion changed. `old` is known if it was a literal or a constant, and `new` is `None` for a void call that
-    /// now returns. `is_main` says that it is the result which the test is named for.
+    /// no longer throws. `is_main` says that the test is named for this result.
     Result { old: Option<Expected>, new: Option<Expected>, is_main: bool },
     /// The exception's message changed, which the name may give as the reason.
     Message,

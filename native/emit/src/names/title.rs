@@ -13,7 +13,7 @@ const COMFORTABLE_LENGTH: usize = 64;
 /// No name is longer than this, since with its modifiers and `throws` it would not fit a line.
 const LONGEST: usize = 82;
 
-/// A text's length is used in a name only if nothing else tells two tests apart, since it says little about either.
+/// Ends the key of a [`Fact`] about a text's length. That says little, so it is used only if nothing else differs.
 pub const LAST_RESORT: &str = "text length";
 
 /// Something that is true of a test, and that its name could say.
@@ -25,7 +25,7 @@ pub struct Fact {
     pub topic: String,
     pub clause: Clause,
     pub text: String,
-    /// Whether it is worth saying even when no other test has the name.
+    /// Whether the name should state the fact even if it is not needed to tell two tests apart.
     pub is_notable: bool,
 }
 
@@ -138,7 +138,7 @@ impl Title {
         name
     }
 
-    /// The names that an earlier run may have given this test, among other neighbours.
+    /// The names that an earlier run may have given this test, when it had to be told apart from other tests.
     pub fn possible_names(&self) -> impl Iterator<Item = String> + '_ {
         (0..self.facts.len()).map(|at| self.with(at).name()).chain([self.name()])
     }
@@ -151,7 +151,7 @@ impl Title {
         title
     }
 
-    /// This title, also saying what it knows under `key`, unless that says less or makes it too long.
+    /// Adds the fact with this `key` to the name, unless it would replace a finer fact or make the name too long.
     fn mentioning(&self, key: &str) -> Title {
         let position = self.facts.iter().position(|fact| fact.key == key);
         let is_finer =
@@ -173,8 +173,7 @@ pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<Str
             break;
         }
     }
-    // The names that still clash differ in nothing that a name can say, so they get an ending such as
-    // `WithOtherValues`.
+    // No fact tells the remaining clashes apart, so they get an ending such as `WithOtherValues`.
     let mut used = taken.clone();
     let unique = |title: &Title| {
         let name = title.name();
@@ -184,7 +183,7 @@ pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<Str
     titles.iter().map(unique).collect()
 }
 
-/// Adds the fact that splits the group best, the earliest of equals. False if none splits it.
+/// Adds to a `group` of clashing titles the fact that makes most of them unique. Returns false if no fact helps.
 fn tell_apart(titles: &mut [Title], group: &[usize], taken: &BTreeSet<String>) -> bool {
     let mut keys: Vec<(usize, &str)> =
         group.iter().flat_map(|&at| titles[at].facts.iter().map(|fact| fact.key.as_str()).enumerate()).collect();

@@ -63,7 +63,7 @@ pub fn plain(literal: &Literal) -> Option<String> {
     .filter(|text| text.len() <= 16)
 }
 
-/// Things that are true of a text, each with a key that says what it is about.
+/// Describes a value in words such as `ContainsDigit` or `IsLarge`. Each comes after a key that says what it is about.
 pub fn traits(literal: &Literal) -> Vec<(String, String)> {
     let (text, length, unit) = match literal {
         Literal::String(text) | Literal::Chars(text) => (text.to_string(), text.units().len(), "Character"),
@@ -139,7 +139,7 @@ fn phrase(text: &str) -> Option<String> {
         _ => run.chars().map(character).collect(),
     };
     let phrase: String = runs.iter().enumerate().map(word).collect::<Option<_>>()?;
-    // Do not spell the string "null" as `Null`, which a reader would take for the value.
+    // Spell the string "null" as `TheWordNull`, since a reader would take `Null` for the value.
     let is_misleading = ["Null", "Empty", "Blank"].contains(&phrase.as_str());
     Some(if is_misleading { format!("TheWord{phrase}") } else { phrase })
 }

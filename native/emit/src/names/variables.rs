@@ -31,7 +31,7 @@ impl Variables {
         mut variables: Variables,
     ) -> Self {
         variables.reserve(package.split('/').take(1));
-        // The object under test gets the plain name.
+        // Name the object under test first, so that it gets `ledger` and not `otherLedger`.
         let subject = test.program.statements.get(test.focus).and_then(|focus| focus.receiver());
         named.retain(|var| !variables.names.contains_key(var));
         named.sort_by_key(|&var| Some(var) != subject);

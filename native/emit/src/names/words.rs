@@ -105,7 +105,7 @@ pub fn ordinal(position: usize) -> String {
     irregular.unwrap_or(cardinal + "th")
 }
 
-/// Further names without end, for tests that differ in nothing that a name can say.
+/// `nameWithOtherValues` and so on without end, for tests that differ in nothing that a name can say.
 pub fn variants(name: &str) -> impl Iterator<Item = String> + '_ {
     let usual = ["Other", "Further", "Different", "Alternative"].into_iter().map(str::to_owned);
     usual.chain((2..).map(|position| ordinal(position) + "SetOf")).map(move |kind| format!("{name}With{kind}Values"))

@@ -78,7 +78,7 @@ impl Adoption {
     }
 }
 
-/// The test with the project's visibility, its name, and a display name if it needs one.
+/// Rewrites a test's declaration with the project's visibility, the name `styled`, and the annotations that it lacks.
 fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option<String> {
     let code = tokens::code(text);
     let void = code.iter().position(|token| token.text == "void")?;
@@ -119,8 +119,7 @@ fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
     None
 }
 
-/// Finds the class of a qualified name. Source does not show which dots lead into a nested class, so each reading is
-/// tried.
+/// Finds the class of a qualified name. Any dot may lead into a nested class, so each reading is tried.
 fn class_named(scope: &Scope, qualified: &str) -> Option<ClassName> {
     let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
     let mut names = std::iter::successors(Some(qualified.to_owned()), nested).map(|name| ClassName::new(&name));

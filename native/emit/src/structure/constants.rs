@@ -9,8 +9,7 @@ use crate::callee::member_name;
 use crate::names::{values, words};
 use crate::scope::Scope;
 
-/// A number up to this size is not taken for a constant by its value alone, since small numbers are often equal by
-/// chance.
+/// A number up to this size is not taken for a constant by its value alone, since it may be equal by chance.
 const SMALL: f64 = 16.0;
 /// Words of a name that say nothing about what it is for.
 const FILLER_WORDS: [&str; 9] = ["Get", "Set", "Is", "To", "Of", "Value", "Default", "Max", "Min"];

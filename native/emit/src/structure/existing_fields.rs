@@ -10,7 +10,7 @@ pub struct Field {
     pub value: Option<Vec<String>>,
 }
 
-/// Static fields are left out, because the tests that came before may have changed them.
+/// Returns the class's instance fields. Static ones are left out, because earlier tests may have changed them.
 pub fn fields(file: &TestFile) -> Vec<Field> {
     let of_kind = |kind| file.members.iter().filter(move |member| member.kind == kind);
     let set_up = of_kind(MemberKind::Fixture(Phase::SetUp, Timing::EachTest));

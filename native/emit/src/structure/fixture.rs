@@ -11,7 +11,7 @@ use crate::names::variables::{self, Variables};
 use crate::scope::Scope;
 use crate::{Refactoring, resources};
 
-/// The fixture stays small, since every test runs all of its set-up and a reader has to keep it in mind.
+/// A fixture sets up at most this many objects, since every test runs all of it and a reader has to keep it in mind.
 const MOST_OBJECTS: usize = 3;
 
 /// Moves common set-up out of the tests. The names of the fixture's fields are added to `taken`.

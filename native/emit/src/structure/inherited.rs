@@ -13,7 +13,7 @@ use crate::body::{BodyOptions, Statements};
 use crate::names::variables::Variables;
 use crate::scope::Scope;
 
-/// Replaces a block by the field whose set-up it was mined from, if the test passes it the original values.
+/// Replaces a block that was copied from a field's set-up by that field, if the test passes it the original values.
 pub fn by_origin(plan: &mut TestPlan, fields: &[Field]) {
     let mut free: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
     let (focus, expected) = (plan.case.focus, plan.case.expected.clone());

@@ -1,5 +1,5 @@
-//! From tests that each stand alone to a class as a person would lay it out: constants by name, tables for tests that
-//! differ only in values, a fixture, and helpers. Each step rewrites programs and keeps what they do.
+//! Refactors separate tests into a class as a person would write it, with named constants, a fixture, helpers, and
+//! parameterised tests ("tables"). Each step rewrites programs and keeps what they do.
 
 mod constants;
 mod existing_fields;
@@ -29,21 +29,21 @@ use table::Table;
 
 /// A test method that is yet to be written, as the steps of this module rewrite it.
 pub struct TestPlan {
-    /// The suite's tests that it runs.
+    /// The indices into [`Suite::tests`] of the tests that the method runs. A table has one for each row.
     pub tests: Vec<usize>,
     pub title: Title,
     pub case: TestCase,
     pub options: BodyOptions,
     pub table: Option<Table>,
     pub uses_fixture: bool,
-    /// Whether it, or the fixture that it uses, closes something.
+    /// Whether the method, or the fixture that it uses, closes a resource.
     pub closes: bool,
 }
 
 pub struct Structure {
     pub plans: Vec<TestPlan>,
     pub helpers: Helpers,
-    /// Fields, set-up and clean-up.
+    /// The fixture's fields, and its set-up and tear-down methods.
     pub fixture: Vec<Addition>,
 }
 
@@ -64,8 +64,7 @@ pub fn plan(suite: &Suite, titles: &[(usize, Title)], level: &dyn Fn(usize) -> R
     titles.iter().filter_map(plan).collect()
 }
 
-/// Refactors the planned tests together. `suite` also has the tests that are not new, for deciding the helpers'
-/// parameters.
+/// Refactors the planned tests together. `suite` includes tests that are not new, to decide the helpers' parameters.
 pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file: &TestFile) -> Structure {
     let (fields, mut members) = (existing_fields::fields(file), Members::default());
     members.add(&file.members);

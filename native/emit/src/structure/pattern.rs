@@ -15,7 +15,7 @@ pub struct Shape(Vec<(OpKind, Type, Vec<Type>, Vec<ShapeArg>)>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum ShapeArg {
-    /// The result of another statement of the pattern, by its position there.
+    /// The result of another statement, given by its position in [`Pattern::members`].
     Result(usize),
     Hole(Type),
     /// `null` and class literals are part of the shape, since their type depends on their value.
@@ -26,7 +26,7 @@ enum ShapeArg {
 pub enum HoleValue {
     Literal(Literal),
     Constant(Member),
-    /// A variable from outside the statements.
+    /// The result of a statement outside the pattern, given by its position in the program.
     Input(usize),
 }
 
@@ -85,8 +85,8 @@ impl Pattern {
         self.holes.iter().map(|hole| hole.value.clone()).collect()
     }
 
-    /// Copies the statements into a program of their own, and returns their new positions. `open` may give a parameter
-    /// to fill a hole.
+    /// Copies the statements into a program of their own, and returns their new positions too. Given a hole's index,
+    /// `open` may return a parameter to use in place of the hole's value.
     pub fn lifted(&self, from: &Program, open: impl Fn(usize) -> Option<Arc<Op>>) -> (Program, Vec<usize>) {
         let (mut program, mut moved) = (Program::default(), Vec::new());
         for &at in &self.members {
@@ -109,10 +109,10 @@ impl Pattern {
 }
 
 impl Hole {
-    /// Names for a parameter that fills it, the best first.
+    /// Suggests names for a parameter that fills this hole, the best first.
     pub fn names(&self, index: &ClassIndex, package: &str, program: &Program) -> Vec<String> {
         let mut place = Some(self.place);
-        // An element or a named literal is called after what the whole is passed as.
+        // If the value only goes into an array, a list or a variable, follow that to the call that it is passed to.
         for _ in 0..3 {
             let Some((at, slot)) = place else { break };
             let (op, callee) = (&program.statements[at].op, Callee::of(index, package, program, at));
@@ -141,7 +141,7 @@ pub fn constant<'p>(index: &ClassIndex, program: &'p Program, at: usize) -> Opti
     fields.iter().any(|field| field.info.name == member.name && field.info.flags.is_final()).then_some(member)
 }
 
-/// Whether a statement overwrites some bytes, or cuts a sample file off.
+/// Whether a statement damages an input on purpose: it overwrites some bytes, or truncates a sample file.
 pub fn is_damage(program: &Program, at: usize) -> bool {
     let statement = &program.statements[at];
     let is_file = |var: usize| {
@@ -154,7 +154,7 @@ pub fn is_damage(program: &Program, at: usize) -> bool {
     }
 }
 
-/// Whether a statement is only a constant that others are given.
+/// Whether a statement only reads a constant for other statements to use, so that no assertion is about it.
 pub fn is_passed_constant(index: &ClassIndex, test: &TestCase, at: usize) -> bool {
     at != test.focus
         && !test.expected.contains_key(&at)
@@ -173,12 +173,12 @@ pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn
     groups
 }
 
-/// For each position in the rows, the column that fills it, if it differs between them or is an input. Positions that
-/// agree in every row share a column, which is known by the first of them.
+/// Decides which holes become parameters, given one row of values for each test. A hole gets `None` if it has the same
+/// constant in all rows. Otherwise it gets the index of the first hole that agrees with it in every row.
 pub fn columns(rows: &[Vec<HoleValue>], types: &[Type]) -> Vec<Option<usize>> {
     let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], HoleValue::Input(_)));
     let agree = |a: usize, b: usize| types[a] == types[b] && rows.iter().all(|row| row[a] == row[b]);
-    // Each array literal is an object of its own.
+    // Two array literals never share a parameter, since each is an object of its own.
     let is_array = |at: usize| {
         matches!(types[at], Type::Array(_)) && !rows.iter().all(|row| matches!(row[at], HoleValue::Input(_)))
     };
@@ -186,7 +186,7 @@ pub fn columns(rows: &[Vec<HoleValue>], types: &[Type]) -> Vec<Option<usize>> {
     (0..types.len()).map(|at| varies(at).then(|| column(at))).collect()
 }
 
-/// The first position of each column, by which [`columns`] identifies it.
+/// Takes the result of [`columns`], and returns the first hole of each column.
 pub fn heads(columns: &[Option<usize>]) -> Vec<usize> {
     (0..columns.len()).filter(|&at| columns[at] == Some(at)).collect()
 }

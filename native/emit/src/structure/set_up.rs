@@ -12,8 +12,7 @@ use crate::{callee, resources};
 #[derive(Clone)]
 pub struct SetUp {
     pub plan: usize,
-    /// The statement that gives the object. It is not in the pattern if it is a field on which the pattern only makes
-    /// calls.
+    /// The statement that gives the object. If that only reads a field, it is not part of `pattern`.
     pub root: usize,
     pub pattern: Pattern,
     /// The statements of the pattern whose results the rest of the test needs.
@@ -21,17 +20,16 @@ pub struct SetUp {
     pub calls: usize,
 }
 
-/// Where the statements are to go.
+/// Where statements go when they move out of a test's set-up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Destination {
-    /// They run before the whole test, and may leave any number of results in fields.
+    /// The statements run before the whole test, and may leave any number of results in fields.
     Fixture,
-    /// One call replaces the last of them, and has one result. Other objects that the test still needs are passed in.
+    /// One call with one result replaces the statements. Other objects that the test still needs are passed in.
     Helper,
 }
 
-/// Returns candidates for each object of the set-up: its creation alone, and then with each further call that prepares
-/// it.
+/// Returns candidates for each object of the set-up: its creation alone, and with each further call that prepares it.
 pub fn find(index: &ClassIndex, plan: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
     let finder = Finder { index, test, to };
     let mut found = Vec::new();
@@ -104,8 +102,7 @@ impl Finder<'_> {
         members
     }
 
-    /// Whether it is a builder that the test only uses on the way. That stays in the test, since it reads best as one
-    /// chain.
+    /// Whether `var` is a builder other than the object under test. It stays in the test, where it reads as one chain.
     fn is_passing_builder(&self, var: usize) -> bool {
         let program = &self.test.program;
         let builds = || self.index.methods(program.type_of(var)).iter().any(|method| &*method.info.name == "build");

@@ -44,7 +44,7 @@ enum RowCheck {
 /// Joins the tests that can share a table. Each table takes the place of its first row.
 pub fn gather(scope: &Scope, plans: Vec<TestPlan>) -> Vec<TestPlan> {
     let can_run = match scope.style.framework {
-        // The first table of a file takes several imports, which would collide with another branch's.
+        // Start no first table here, since its imports would conflict with those that another git branch adds.
         Framework::Jupiter if scope.is_kept_mergeable() => scope.is_imported("ParameterizedTest"),
         Framework::Jupiter => scope.has_class(PARAMETERIZED),
         other => other == Framework::TestNg,

@@ -16,7 +16,7 @@ impl Table {
         self.columns.iter().map(|(ty, name)| format!("{} {name}", scope.ty(ty))).collect()
     }
 
-    /// The lines of the test's annotations, not indented, and the method of this name that gives the rows, if needed.
+    /// Returns the unindented lines of the test's annotations, and the method `provider` if the rows need one.
     pub fn source(&self, scope: &mut Scope, provider: &str) -> (Vec<String>, Option<String>) {
         if scope.style.framework == Framework::TestNg {
             let test = format!("{}(dataProvider = \"{provider}\")", junit::test_annotation(scope));
@@ -31,8 +31,7 @@ impl Table {
         if let Some(annotation) = self.in_annotation(scope) {
             return ([vec![test], annotation].concat(), None);
         }
-        // Name rows by their index. By default JUnit names them by their values, which an XML report may be unable to
-        // hold.
+        // Name rows by their index. JUnit's default shows their values, which an XML report may be unable to hold.
         test += "(name = \"{displayName} [{index}]\")";
         let source = format!("@{}(\"{provider}\")", scope.named(&format!("{PROVIDERS}/MethodSource")));
         let (stream, arguments) =
