@@ -173,12 +173,13 @@ impl Program {
         self.len() - 1
     }
 
-    /// Appends the statements of another program, with their variables renumbered.
-    pub fn append(&mut self, other: &Program) {
+    /// Appends the statements of another program, and returns the number that was added to each of its variables.
+    pub fn append(&mut self, other: &Program) -> usize {
         let shift = self.len();
         for statement in &other.statements {
             self.push(&statement.op, statement.args.iter().map(|arg| arg.renumbered(|var| var + shift)).collect());
         }
+        shift
     }
 
     pub fn type_of(&self, var: usize) -> &Type {

@@ -171,18 +171,12 @@ impl Skip {
     /// `earlier` is why the run that finished the class wrote no tests, if it wrote none.
     pub fn unchanged(earlier: Option<&Skip>) -> Skip {
         let reason = "it, what it reaches, its tests and the settings are as they were in an earlier run";
-        match earlier {
-            Some(it) => skip(
-                SkipCode::Unchanged,
-                format!("{reason}, which skipped it [{}]: {}", it.code, it.reason),
-                &it.next_step,
-            ),
-            None => skip(
-                SkipCode::Unchanged,
-                format!("{reason}."),
-                "Nothing to do; another {option:seed} searches it again.",
-            ),
-        }
+        let Some(earlier) = earlier else {
+            let next_step = "Nothing to do; another {option:seed} searches it again.";
+            return skip(SkipCode::Unchanged, format!("{reason}."), next_step);
+        };
+        let reason = format!("{reason}, which skipped it [{}]: {}", earlier.code, earlier.reason);
+        skip(SkipCode::Unchanged, reason, &earlier.next_step)
     }
 
     /// A worker answered with an exception. The class is blamed only if the worker ran out of heap or stack.
