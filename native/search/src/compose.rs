@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
+use mockless_analysis::Protocol;
+use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program};
+use rustc_hash::FxHashMap;
 
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
 use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
-use crate::order::CallOrders;
 use crate::tuning::*;
 use crate::values::{self, Dictionary};
 use crate::{Seed, Subject, edit};
@@ -16,7 +17,8 @@ pub(crate) struct Composer<'a> {
     pub catalog: Catalog<'a>,
     pub dictionary: Dictionary,
     pub chance: Chance,
-    pub orders: CallOrders,
+    /// For each class seen so far, the order in which its methods must be called.
+    pub protocols: FxHashMap<ClassName, Protocol>,
     /// If set, every new array gets this length.
     pub dimension: Option<usize>,
 }
@@ -36,7 +38,7 @@ impl<'a> Composer<'a> {
             catalog: Catalog::new(subject, layout),
             dictionary: Dictionary::new(subject),
             chance: Chance::new(seed.0),
-            orders: CallOrders::default(),
+            protocols: FxHashMap::default(),
             dimension: None,
         }
     }
@@ -107,8 +109,8 @@ impl<'a> Composer<'a> {
 
     /// Chooses an argument, and appends the statements that make it. `siblings` are the arguments before this one.
     pub fn argument(&mut self, program: &mut Program, need: Need, siblings: &[Arg]) -> Arg {
-        if let Some((op, arg_index)) =
-            need.taker.filter(|&(op, arg_index)| self.catalog.takes_file(self.catalog.op(op), arg_index))
+        if let Some((op, arg_index)) = need.taker
+            && self.catalog.takes_file(self.catalog.op(op), arg_index)
             && let Some(name) = self.chance.pick(&self.catalog.op(op).examples[arg_index])
         {
             return Arg::Literal(name.clone());
@@ -151,8 +153,8 @@ impl<'a> Composer<'a> {
     fn related_literal(&mut self, program: &Program, need: Need, siblings: &[Arg]) -> Option<Literal> {
         let examples = need.taker.and_then(|(op, position)| self.catalog.op(op).examples.get(position));
         let usual = self.chance.odds(FIRST_EXAMPLE_ODDS);
-        if let Some(example) =
-            examples.and_then(|examples| if usual { examples.first() } else { self.chance.pick(examples) })
+        if let Some(examples) = examples
+            && let Some(example) = if usual { examples.first() } else { self.chance.pick(examples) }
             && self.chance.odds(if matches!(example, Literal::Bytes(_)) { BYTES_EXAMPLE_ODDS } else { EXAMPLE_ODDS })
         {
             return Some(example.clone());
@@ -166,7 +168,6 @@ impl<'a> Composer<'a> {
             && self.chance.odds(INDEX_INTO_SIBLING_ODDS)
         {
             // An offset usually comes first, and a length or an end after it.
-
             let is_last = need.taker.is_some_and(|(op, arg_index)| arg_index + 1 == self.catalog.op(op).params.len());
             let value = match siblings.last() {
                 Some(Arg::Literal(Literal::Int(offset))) => {
@@ -196,15 +197,20 @@ impl<'a> Composer<'a> {
 
     /// The length of a text, an array or a sample file, or of the bytes that a block has put into an object.
     fn size_of(&self, program: &Program, arg: &Arg) -> Option<i64> {
-        length_of(program, arg).or_else(|| {
-            let statement = &program.statements[arg.var()?];
-            let filling = statement.args.iter().find_map(|arg| match (&statement.op.kind, arg) {
-                (OpKind::Block(_), Arg::Literal(Literal::Bytes(bytes))) => Some(bytes.len()),
-                _ => None,
-            });
-            let file = self.catalog.content(program, arg.var()?).map(|content| content.len());
-            file.or(filling).map(|size| size as i64)
-        })
+        let var = match arg {
+            Arg::Literal(literal) => return values::length(literal).map(|length| length as i64),
+            Arg::Var(var) => *var,
+        };
+        let statement = &program.statements[var];
+        if statement.op.takes_any_number() {
+            return Some(statement.args.len() as i64);
+        }
+        let filling = statement.args.iter().find_map(|arg| match (&statement.op.kind, arg) {
+            (OpKind::Block(_), Arg::Literal(Literal::Bytes(bytes))) => Some(bytes.len()),
+            _ => None,
+        });
+        let file = self.catalog.content(program, var).map(|content| content.len());
+        file.or(filling).map(|size| size as i64)
     }
 
     /// A new value, or nothing if no way to make one worked out. It may leave statements behind when it fails.
@@ -294,7 +300,7 @@ impl<'a> Composer<'a> {
             && program.len() + recipe.len() < LONGEST_PROGRAM
             && self.chance.odds(reuse)
         {
-            return Some(edit::append(program, recipe) + var);
+            return Some(program.append(recipe) + var);
         }
         let fresh =
             matches!(entry.op.kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::Call(_) | OpKind::Block(_));
@@ -369,15 +375,5 @@ pub(crate) fn shape_of(literal: &Literal) -> Option<Shape> {
         Literal::Chars(_) => Some(Shape::Chars),
         Literal::Class(_) => Some(Shape::Class),
         other => other.bits().map(|(kind, _)| Shape::Number(kind)),
-    }
-}
-
-pub(crate) fn length_of(program: &Program, arg: &Arg) -> Option<i64> {
-    match arg {
-        Arg::Literal(literal) => values::length(literal).map(|length| length as i64),
-        Arg::Var(var) => {
-            let statement = &program.statements[*var];
-            statement.op.takes_any_number().then_some(statement.args.len() as i64)
-        }
     }
 }

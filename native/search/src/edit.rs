@@ -9,19 +9,10 @@ pub(crate) fn insert<R>(program: &mut Program, position: usize, write: impl FnOn
     let tail = program.statements.split_off(position);
     let result = write(program);
     let shift = program.len() - position;
-    program.statements.extend(
-        tail.into_iter().map(|statement| renumbered(statement, |var| var + shift * usize::from(var >= position))),
-    );
+    for statement in tail {
+        program.statements.push(renumbered(statement, |var| if var < position { var } else { var + shift }));
+    }
     result
-}
-
-/// Appends a whole program, and returns how far its variables moved.
-pub(crate) fn append(program: &mut Program, other: &Program) -> usize {
-    let shift = program.len();
-    program
-        .statements
-        .extend(other.statements.iter().map(|statement| renumbered(statement.clone(), |var| var + shift)));
-    shift
 }
 
 /// A program of only these statements. The set must include every statement whose variable they use.

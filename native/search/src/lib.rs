@@ -161,11 +161,8 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
         let name = method.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).unwrap_or(&method.name);
         names.iter().any(|named| named == name)
     };
-    let mut selected: Vec<bool> = layout
-        .methods
-        .iter()
-        .map(|method| subject.only_methods.is_empty() || is_listed(&subject.only_methods, method))
-        .collect();
+    let is_selected = |method: &Member| subject.only_methods.is_empty() || is_listed(&subject.only_methods, method);
+    let mut selected: Vec<bool> = layout.methods.iter().map(is_selected).collect();
     // The private helpers of a selected method are part of it.
     for _ in 0..if subject.only_methods.is_empty() { 0 } else { PRIVATE_HELPER_DEPTH } {
         for caller in (0..selected.len()).filter(|&method| selected[method]).collect::<Vec<_>>() {

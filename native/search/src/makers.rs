@@ -3,7 +3,7 @@
 
 use mockless_model::{Arg, OpKind, Program};
 
-use crate::catalog::{OpId, TypeId};
+use crate::catalog::TypeId;
 use crate::compose::Composer;
 use crate::edit;
 
@@ -59,13 +59,13 @@ impl Composer<'_> {
                     continue;
                 }
                 let call = program.statements[position].op.clone();
-                let name = &call.member().filter(|_| arg_index == 0 && call.has_receiver())?.name;
-                let is_same = |op: &OpId, this: &Self| {
-                    let other = &this.catalog.op(*op).op;
-                    other.params[1..] == call.params[1..] && other.returns == call.returns
-                };
-                let same = self.catalog.calls_named(wider, name).into_iter().find(|op| is_same(op, self))?;
-                program.statements[position].op = self.catalog.op(same).op.clone();
+                if arg_index > 0 || !call.has_receiver() {
+                    return None;
+                }
+                let namesakes = self.catalog.calls_named(wider, &call.member()?.name);
+                let mut ops = namesakes.into_iter().map(|op| &self.catalog.op(op).op);
+                let same = ops.find(|op| op.params[1..] == call.params[1..] && op.returns == call.returns)?;
+                program.statements[position].op = same.clone();
             }
         }
         Some(())

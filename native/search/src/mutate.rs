@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mockless_model::{Arg, Literal, OpKind, Program};
 
 use crate::catalog::OpId;
-use crate::compose::{Composer, Need, length_of};
+use crate::compose::{Composer, Need};
 use crate::sample_files::has_absurd_cut;
 use crate::tuning::*;
 use crate::{edit, values};
@@ -287,7 +287,7 @@ impl Composer<'_> {
     fn resize_array(&mut self, program: &mut Program) -> Option<()> {
         let arrays = (0..program.len()).filter(|&position| program.statements[position].op.takes_any_number());
         let position = self.chance.among(arrays)?;
-        let length = length_of(program, &Arg::Var(position))? as usize;
+        let length = program.statements[position].args.len();
         let arg_index = self.chance.below(length + 1);
         if length >= LONGEST_ARRAY || (arg_index < length && self.chance.odds(REMOVE_ELEMENT_ODDS)) {
             program.statements[position].args.remove(arg_index.min(length - 1));
@@ -305,31 +305,31 @@ impl Composer<'_> {
 
     fn delete(&mut self, program: &mut Program) -> Option<()> {
         let position = self.chance.among((0..program.len()).filter(|&position| !program.is_used(position)))?;
-        (program.len() > 1).then(|| *program = edit::remove(program, 1 << position))
+        if program.len() <= 1 {
+            return None;
+        }
+        *program = edit::remove(program, 1 << position);
+        Some(())
     }
 
     /// Drops the values that nothing uses any more.
     pub fn tidy(&self, program: Program) -> Program {
-        let mut needed = 0u128;
-        for (position, statement) in program.statements.iter().enumerate().rev() {
-            let entry = self.catalog.entry_at(&program, position);
-            let acts = !statement.op.returns.is_reference() || matches!(statement.op.kind, OpKind::Call(_));
-            if edit::has(needed, position)
-                || position + 1 == program.len()
-                || acts
-                || (statement.vars().next().is_some() && entry.reaches_target())
-            {
-                needed = statement.vars().fold(needed | 1 << position, |needed, var| needed | 1 << var);
-            }
-        }
+        let has_effect = |&position: &usize| {
+            let statement = &program.statements[position];
+            position + 1 == program.len()
+                || !statement.op.returns.is_reference()
+                || matches!(statement.op.kind, OpKind::Call(_))
+                || (statement.vars().next().is_some() && self.catalog.entry_at(&program, position).reaches_target())
+        };
+        let needed = edit::with_inputs(&program, edit::mask((0..program.len()).filter(has_effect)));
         if needed == edit::first(program.len()) { program } else { edit::keep(&program, needed) }
     }
 }
 
 /// Updates a length argument after its buffer changed in length, as the 5 in `read(buffer, 0, 5)`.
 fn keep_length_in_step(program: &mut Program, (position, arg_index): (usize, usize), old: usize, new: usize) {
-    let later = program.statements[position].args[arg_index + 1..].iter_mut().rev();
-    if let Some(count) = later.into_iter().find(|arg| **arg == Arg::Literal(Literal::Int(old as i32))) {
+    let mut later = program.statements[position].args[arg_index + 1..].iter_mut().rev();
+    if let Some(count) = later.find(|arg| **arg == Arg::Literal(Literal::Int(old as i32))) {
         *count = Arg::Literal(Literal::Int(new as i32));
     } else if matches!(program.statements[position].op.kind, OpKind::Block(_)) {
         // If a block put the bytes into an object, update the sizes that are passed along with that object.

@@ -4,15 +4,11 @@ use std::sync::Arc;
 
 use mockless_analysis::{Failure, Protocol};
 use mockless_model::{ClassName, Origin, Program};
-use rustc_hash::FxHashMap;
 
 use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::executor::{Ending, Run};
 use crate::tuning::*;
-
-#[derive(Default)]
-pub(crate) struct CallOrders(FxHashMap<ClassName, Protocol>);
 
 impl Composer<'_> {
     /// Usually appends a call that `op` requires first. Leaving it out now and then tests the refusal too.
@@ -97,7 +93,7 @@ impl Composer<'_> {
 
     fn protocol(&mut self, program: &Program, var: usize) -> Option<&mut Protocol> {
         let (subject, class) = (self.catalog.subject, program.type_of(var).class_name()?);
-        let (infer, known) = (subject.protocols?, &mut self.orders.0);
+        let (infer, known) = (subject.protocols?, &mut self.protocols);
         if !known.contains_key(class) {
             let has_room = *class == subject.target || known.len() < MOST_PROTOCOLS;
             if !has_room || subject.index.class(class)?.origin != Origin::Project {

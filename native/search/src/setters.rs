@@ -26,9 +26,10 @@ impl Composer<'_> {
             let is_builder = || class.simple_name().ends_with("Builder") && op.returns == op.params[0];
             op.params.len() == 2 && (op.member().is_some_and(|it| it.name.starts_with("set")) || is_builder())
         };
-        let setters: Vec<OpId> = match is_test_helper {
-            true => calls.fluent.clone(),
-            false => calls.actions.iter().map(|(op, _)| *op).filter(sets_property).collect(),
+        let setters: Vec<OpId> = if is_test_helper {
+            calls.fluent.clone()
+        } else {
+            calls.actions.iter().map(|(op, _)| *op).filter(sets_property).collect()
         };
         if setters.len() > MOST_BEAN_PROPERTIES && !is_test_helper {
             return;

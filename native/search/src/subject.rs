@@ -112,12 +112,9 @@ impl<'a> Subject<'a> {
         let mut target_classes = vec![target.clone()];
         let mut next = 0;
         while let Some(name) = target_classes.get(next) {
-            let nested = index.class(name).map(|class| class.nested.clone()).unwrap_or_default();
-            let fresh: Vec<ClassName> = nested
-                .into_iter()
-                .filter(|name| !target_classes.contains(name) && index.class(name).is_some())
-                .collect();
-            target_classes.extend(fresh);
+            let mut nested = index.class(name).map(|class| class.nested.clone()).unwrap_or_default();
+            nested.retain(|name| !target_classes.contains(name) && index.class(name).is_some());
+            target_classes.extend(nested);
             next += 1;
         }
         target_classes

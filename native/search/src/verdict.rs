@@ -26,9 +26,3 @@ impl Catalog<'_> {
             && (*deliberate || entry.throws.iter().any(names_it) || is_documented())
     }
 }
-
-/// The statements that ran, the one that ended the program included.
-pub(crate) fn as_run(mut program: Program, at: usize) -> Program {
-    program.statements.truncate(at + 1);
-    program
-}

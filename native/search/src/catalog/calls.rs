@@ -171,24 +171,18 @@ impl Catalog<'_> {
             let from_jdk = self.index.class(&declarer).is_none_or(|class| class.origin == Origin::Jdk);
             let hidden =
                 info.flags.is_static() || info.flags.is_synthetic() || !info.flags.is_visible(&declarer, self.package);
-            if from_jdk
-                || hidden
-                || info.ty.is_wildcard()
-                || ty.arguments().iter().any(Type::is_wildcard)
-                || !self.can_write(&info.ty)
-            {
+            let has_wildcard = info.ty.is_wildcard() || ty.arguments().iter().any(Type::is_wildcard);
+            // Leave protected fields to subclasses, though Java lets the test's package see them too.
+            if from_jdk || hidden || has_wildcard || !self.can_write(&info.ty) || info.flags.is_protected() {
                 continue;
             }
-            // Leave protected fields to subclasses, though Java lets the test's package see them too.
-            if !info.flags.is_protected() {
-                let member = info.member_of(owner);
-                let read = self.plain_op(OpKind::GetField(member.clone()), vec![ty.clone()], info.ty.clone());
-                calls.observers.push(read);
-                if !info.flags.is_final() {
-                    let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);
-                    self.ops[op.0].reach.writes = vec![info.name.clone()];
-                    calls.actions.push((op, if info.flags.is_public() { 1.0 } else { PACKAGE_FIELD_WEIGHT }));
-                }
+            let member = info.member_of(owner);
+            let read = self.plain_op(OpKind::GetField(member.clone()), vec![ty.clone()], info.ty.clone());
+            calls.observers.push(read);
+            if !info.flags.is_final() {
+                let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);
+                self.ops[op.0].reach.writes = vec![info.name.clone()];
+                calls.actions.push((op, if info.flags.is_public() { 1.0 } else { PACKAGE_FIELD_WEIGHT }));
             }
         }
     }
@@ -214,10 +208,9 @@ fn captured(mut method: MethodInfo, bindings: &Bindings) -> Option<MethodInfo> {
     }
     method.returns = match &method.returns {
         Type::Class(name, arguments) => {
-            let widen = |argument: &Type| match argument {
-                Type::Variable(_) => argument.substitute(bindings),
-                _ if unknown(argument) => Type::Wildcard,
-                _ => argument.substitute(bindings),
+            let widen = |argument: &Type| {
+                let is_nested = !matches!(argument, Type::Variable(_));
+                if is_nested && unknown(argument) { Type::Wildcard } else { argument.substitute(bindings) }
             };
             Type::Class(name.clone(), arguments.iter().map(widen).collect())
         }

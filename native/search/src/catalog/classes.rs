@@ -41,12 +41,10 @@ pub fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
                 let is_own = |name: &ClassName| index.class(name).is_some_and(|it| it.origin == Origin::Project);
                 class.flags.is_static() && class.interfaces.iter().filter_map(Type::class_name).any(is_own)
             };
-            !mocks
-                && (class.nesting == Nesting::TopLevel || is_fake())
-                && !supertypes
-                    .iter()
-                    .chain([name])
-                    .any(|name| is_test_tool(name) || index.class(name).is_some_and(|c| is_test(&c)))
+            let is_for_testing =
+                |name: &ClassName| is_test_tool(name) || index.class(name).is_some_and(|it| is_test(&it));
+            let is_usable = !mocks && (class.nesting == Nesting::TopLevel || is_fake());
+            is_usable && !supertypes.iter().chain([name]).any(is_for_testing)
         }
     }
 }

@@ -49,6 +49,7 @@ impl Catalog<'_> {
         ops.dedup();
         ops
     }
+
     /// Of the target's own type and its constructors' parameter types, those that the search knew no way to make.
     pub fn unmakeable(&mut self) -> Vec<Type> {
         let constructors =

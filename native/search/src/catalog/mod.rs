@@ -30,8 +30,6 @@ pub(crate) use producers::{Producer, Source};
 use reach::Reach;
 pub(crate) use stats::OpStats;
 
-const ARRAYS: &str = "java/util/Arrays";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(usize);
 
@@ -209,8 +207,13 @@ impl<'a> Catalog<'a> {
         if !matches!(array, Type::Array(element) if !element.is_reference()) {
             return None;
         }
-        let (arrays, array) = (self.index.class(&ClassName::new(ARRAYS))?, array.descriptor());
-        self.member_op(&arrays, arrays.method("copyOf", &format!("({array}I){array}"))?, None, &Type::object())
+        let array = array.descriptor();
+        self.jdk_method("java/util/Arrays", "copyOf", &format!("({array}I){array}"))
+    }
+
+    pub fn jdk_method(&mut self, class: &str, name: &str, descriptor: &str) -> Option<OpId> {
+        let class = self.index.class(&ClassName::new(class))?;
+        self.member_op(&class, class.method(name, descriptor)?, None, &Type::object())
     }
 
     /// This catalogue's copy of an operation from another search.

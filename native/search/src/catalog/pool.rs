@@ -66,12 +66,8 @@ impl Catalog<'_> {
             .cloned()
             .collect();
         recipes.sort_by_key(|recipe| recipe.program.len());
-        recipes
-            .into_iter()
-            .filter_map(|recipe| self.adopt(recipe))
-            .take(MOST_RECIPES_FROM_POOL)
-            .map(Source::Op)
-            .collect()
+        let adopted = recipes.into_iter().filter_map(|recipe| self.adopt(recipe));
+        adopted.take(MOST_RECIPES_FROM_POOL).map(Source::Op).collect()
     }
 
     /// Takes a recipe into this catalogue. `None` if a test in this package could not write it.

@@ -287,15 +287,14 @@ impl Catalog<'_> {
         let meant = class.origin != Origin::Jdk
             || is_only_way
             || class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
-
         let ty = Type::Class(class.name.clone(), wanted.arguments().iter().map(Type::without_wildcard).collect());
         if !meant || !class.permitted.is_empty() || class.flags.is_annotation() {
             return Vec::new();
         }
         let Some(found) = self.index.functional_method(&ty) else { return Vec::new() };
         let method = found.info;
-        let written = method.params.iter().map(|param| &param.ty).chain([&method.returns]);
-        if !method.type_params.is_empty() || !written.into_iter().all(|ty| self.can_write(ty)) {
+        let mut written = method.params.iter().map(|param| &param.ty).chain([&method.returns]);
+        if !method.type_params.is_empty() || !written.all(|ty| self.can_write(ty)) {
             return Vec::new();
         }
         let mut bodies = vec![match &method.returns {
@@ -326,10 +325,8 @@ impl Catalog<'_> {
         if is_avoided || by_text || !method.flags.is_visible(&class.name, self.package) {
             return Vec::new();
         }
-        let mut ops: Vec<OpId> = [Type::string(), Type::object()]
-            .iter()
-            .filter_map(|preferred| self.member_op(class, method, Some(wanted), preferred))
-            .collect();
+        let member_op = |preferred: &Type| self.member_op(class, method, Some(wanted), preferred);
+        let mut ops: Vec<OpId> = [Type::string(), Type::object()].iter().filter_map(member_op).collect();
         ops.dedup();
         ops
     }

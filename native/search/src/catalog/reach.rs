@@ -38,8 +38,9 @@ impl Reach {
                         reach.writes.push(field.name.clone());
                     }
                 }
-                for cast in code.casts.iter().filter(|_| inside || depth < 2) {
-                    if !reach.casts.contains(cast) && reach.casts.len() < MOST_CASTS {
+                let is_near = inside || depth < 2;
+                for cast in &code.casts {
+                    if is_near && !reach.casts.contains(cast) && reach.casts.len() < MOST_CASTS {
                         reach.casts.push(cast.clone());
                     }
                 }

@@ -43,10 +43,7 @@ pub(super) fn find(
     let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
     let run = meter.values_of(program.clone().into(), scope, MANY_STEPS)?;
     let Some(Snapshot::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
-    let class = |name: &Literal| match name {
-        Literal::String(text) => Some(ClassName::new(&String::from_utf16_lossy(text.units()))),
-        _ => None,
-    };
+    let class = |name: &Literal| Some(ClassName::new(&name.text()?.to_string()));
     let mut classes: Vec<ClassName> = names.iter().filter_map(class).collect();
     let culprit = culprit(composer.catalog.index, oracle, &classes);
     classes.extend(program.statements.iter().filter_map(|statement| statement.op.returns.class_name()).cloned());
@@ -104,11 +101,8 @@ impl Culprit {
 pub fn implementation(index: &ClassIndex, class: &ClassName, method: &Member) -> Option<ClassName> {
     let superclass = |class: &ClassName| index.class(class)?.superclass.as_ref()?.class_name().cloned();
     let chain = std::iter::successors(Some(class.clone()), superclass).take(64);
-    chain.chain(index.supertypes(class)).find(|class| {
-        index
-            .class(class)
-            .is_some_and(|it| it.method(&method.name, &method.descriptor).is_some_and(|it| !it.flags.is_abstract()))
-    })
+    let flags = |class: &ClassName| Some(index.class(class)?.method(&method.name, &method.descriptor)?.flags);
+    chain.chain(index.supertypes(class)).find(|class| flags(class).is_some_and(|flags| !flags.is_abstract()))
 }
 
 /// Whether objects of the class could break the oracle's clause through code of the project.

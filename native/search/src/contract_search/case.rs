@@ -136,7 +136,7 @@ impl Case {
                 program.push(&composer.catalog.op(op).op, vec![Arg::Var(original)])
             } else {
                 let recipe = making(&self.program, original, end);
-                edit::append(&mut program, &edit::keep(&self.program, recipe)) + edit::rank(recipe, original)
+                program.append(&edit::keep(&self.program, recipe)) + edit::rank(recipe, original)
             });
             if program.len() >= LONGEST {
                 return None;
@@ -178,21 +178,19 @@ pub(super) fn clone_op(catalog: &mut Catalog, program: &Program, var: usize) -> 
 
 /// Whether a test expects of some call what the promise rules out.
 pub fn breaks(index: &ClassIndex, test: &TestCase, promise: &Promise) -> bool {
+    let breaks_it = |statement: &Statement, expected: Option<&Expected>| match &promise.kind {
+        PromiseKind::NeverNull => expected == Some(&Expected::Equals(Literal::Null)),
+        PromiseKind::Rejects { param, value, .. } => {
+            let arg_index = param + usize::from(statement.op.has_receiver());
+            let Some(Arg::Literal(literal)) = statement.args.get(arg_index) else { return false };
+            let is_bad = match value {
+                BadValue::Null => *literal == Literal::Null,
+                BadValue::Negative => values::integer_of(literal).is_some_and(|it| it < 0),
+            };
+            is_bad && !matches!(expected, Some(Expected::Throws { .. }))
+        }
+    };
     test.program.statements.iter().enumerate().any(|(at, statement)| {
-        let expected = test.expected.get(&at);
-        super::blame::calls(index, &statement.op, &promise.method)
-            && match &promise.kind {
-                PromiseKind::NeverNull => expected == Some(&Expected::Equals(Literal::Null)),
-                PromiseKind::Rejects { param, value, .. } => {
-                    let is_bad = match (statement.args.get(param + usize::from(statement.op.has_receiver())), value) {
-                        (Some(Arg::Literal(literal)), BadValue::Null) => *literal == Literal::Null,
-                        (Some(Arg::Literal(literal)), BadValue::Negative) => {
-                            values::integer_of(literal).is_some_and(|it| it < 0)
-                        }
-                        _ => false,
-                    };
-                    is_bad && !matches!(expected, Some(Expected::Throws { .. }))
-                }
-            }
+        super::blame::calls(index, &statement.op, &promise.method) && breaks_it(statement, test.expected.get(&at))
     })
 }

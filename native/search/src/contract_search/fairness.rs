@@ -67,16 +67,16 @@ fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bo
     let mut given_away = 0u128;
     for (at, statement) in program.statements.iter().enumerate() {
         let before = given_away;
-        for (arg_index, var) in
-            statement.args.iter().enumerate().filter_map(|(arg_index, arg)| Some((arg_index, arg.var()?)))
-        {
+        for (arg_index, arg) in statement.args.iter().enumerate() {
+            let Some(var) = arg.var() else { continue };
             let earlier = if ends_in_oracle && at + 1 == program.len() { before } else { given_away };
             if edit::has(earlier, var) {
                 return false;
             }
             let is_receiver = arg_index == 0 && statement.op.has_receiver();
-            given_away |=
-                u128::from(is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at)))) << var;
+            if is_mutable(var) && (!is_receiver || (is_mutable(at) && program.is_used(at))) {
+                given_away |= 1 << var;
+            }
         }
     }
     true
@@ -118,14 +118,11 @@ fn passes_an_identity_object(catalog: &Catalog, setup: &[Statement], is_copied: 
 /// Whether every argument is serializable. A block counts as not, because what it puts into its object is unknown.
 fn gives_only_serializable_parts(catalog: &Catalog, program: &Program) -> bool {
     program.statements.iter().flat_map(|statement| statement.vars()).all(|var| {
-        let statement = &program.statements[var];
-        match statement.op.kind {
+        let op = &program.statements[var].op;
+        match op.kind {
             OpKind::ListOf | OpKind::SetOf => true,
             OpKind::Block(_) => false,
-            _ => {
-                statement.op.returns.class_name().is_none()
-                    || is_a(catalog, &statement.op.returns, "java/io/Serializable")
-            }
+            _ => op.returns.class_name().is_none() || is_a(catalog, &op.returns, "java/io/Serializable"),
         }
     })
 }

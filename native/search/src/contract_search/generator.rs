@@ -122,9 +122,8 @@ impl<'c> CaseGenerator<'c> {
             // An object that went into this one may be of any class, not only of one related to the target.
             let suits = ty.class_name().is_some_and(|class| blame::applies(index, &self.claims.oracles[failed], class));
             if var != subject && checks.is_empty() && suits {
-                checks.extend(
-                    operation(&mut composer.catalog, &self.claims.oracles[failed], Some(ty)).map(|op| (failed, op)),
-                );
+                let op = operation(&mut composer.catalog, &self.claims.oracles[failed], Some(ty));
+                checks.extend(op.map(|op| (failed, op)));
             }
             for (oracle, op) in checks {
                 let params = &self.claims.oracles[oracle].params;
@@ -146,16 +145,17 @@ impl<'c> CaseGenerator<'c> {
         }
         let (used, var) = self.instance(composer)?;
         let (ty, wanted) = (composer.catalog.type_of(&used, var), composer.catalog.op(op).params[0]);
-        composer.catalog.fits(ty, wanted).then(|| {
-            *program = used;
-            var
-        })
+        if !composer.catalog.fits(ty, wanted) {
+            return None;
+        }
+        *program = used;
+        Some(var)
     }
 
     fn oracle_case(&mut self, composer: &mut Composer, program: &mut Program) -> Option<Claim> {
         let any = composer.chance.below(self.claims.oracles.len());
-        if let Some(oracle) =
-            self.claims.oracles.get(any).filter(|it| it.params.first().is_none_or(|it| it.1 != Role::Subject))
+        if let Some(oracle) = self.claims.oracles.get(any)
+            && oracle.params.first().is_none_or(|(_, role)| *role != Role::Subject)
         {
             let op = operation(&mut composer.catalog, oracle, None)?;
             return composer.call(program, op, None, 1).map(|_| Claim::Oracle(any));
@@ -207,10 +207,11 @@ impl<'c> CaseGenerator<'c> {
         let mut swapped = args.to_vec();
         swapped.swap(0, arg_index);
         let mut typed = swapped.iter().zip(params.iter()).filter_map(|(arg, param)| Some((arg.var()?, *param)));
-        typed.all(|(var, param)| composer.catalog.fits(composer.catalog.type_of(program, var), param)).then(|| {
-            args.swap(0, arg_index);
-            op
-        })
+        if !typed.all(|(var, param)| composer.catalog.fits(composer.catalog.type_of(program, var), param)) {
+            return None;
+        }
+        args.swap(0, arg_index);
+        Some(op)
     }
 
     fn instance(&mut self, composer: &mut Composer) -> Option<Instance> {
@@ -280,7 +281,7 @@ impl<'c> CaseGenerator<'c> {
             }
         };
         let fits = composer.catalog.fits(composer.catalog.type_of(&peer, var), need.ty);
-        (fits && program.len() + peer.len() < 2 * LONGEST_SETUP).then(|| edit::append(program, &peer) + var)
+        (fits && program.len() + peer.len() < 2 * LONGEST_SETUP).then(|| program.append(&peer) + var)
     }
 
     fn checks_of(&mut self, composer: &mut Composer, program: &Program, var: usize) -> Rc<[(usize, OpId)]> {

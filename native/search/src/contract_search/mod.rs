@@ -188,10 +188,8 @@ impl ContractSearch<'_, '_> {
                 let mut unseen =
                     self.covered.zeroes().filter_map(|probe| Some(&layout.methods[layout.probes.get(probe)?.method]));
                 let is_partly_seen = unseen.any(|method| Culprit::of(method) == culprit);
-                breaches.insert(
-                    culprit.clone(),
-                    Breach { claim: shrunk.claim, culprit, other_suspect, test, is_partly_seen },
-                );
+                let breach = Breach { claim: shrunk.claim, culprit, other_suspect, test, is_partly_seen };
+                breaches.insert(breach.culprit.clone(), breach);
             }
         }
         Ok(blame::without_consequences(self.composer.catalog.index, breaches.into_values().collect()))
@@ -267,12 +265,10 @@ fn without_a_pair(program: &Program) -> Vec<Program> {
     let calls = &program.statements;
     let idle: Vec<usize> = (0..program.len() - 1).filter(|at| !program.is_used(*at)).collect();
     let pairs = idle.iter().flat_map(|one| idle.iter().map(move |other| (*one, *other)));
-    pairs
-        .filter(|&(one, other)| {
-            one < other && calls[one].op == calls[other].op && calls[one].receiver() != calls[other].receiver()
-        })
-        .map(|(one, other)| edit::keep(program, edit::first(program.len()) & !(1 << one | 1 << other)))
-        .collect()
+    let is_pair = |&(one, other): &(usize, usize)| {
+        one < other && calls[one].op == calls[other].op && calls[one].receiver() != calls[other].receiver()
+    };
+    pairs.filter(is_pair).map(|(one, other)| edit::keep(program, !edit::mask([one, other]))).collect()
 }
 
 type Shows<'s> = &'s dyn Fn(&mut Composer, &mut Meter, &Case) -> Result<bool, Stopped>;

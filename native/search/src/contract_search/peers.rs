@@ -1,6 +1,6 @@
 //! Makes objects to compare with a given one: a near copy, or one of a related class built from the same values.
 
-use mockless_model::{Arg, Literal, Primitive, Program, Text};
+use mockless_model::{Arg, Literal, Primitive, Program};
 
 use crate::compose::{Composer, shape_of};
 use crate::tuning::*;
@@ -30,11 +30,10 @@ impl Composer<'_> {
 
     /// A value that careless code may treat as equal, such as the same text in upper case.
     pub(super) fn near(&mut self, literal: &Literal) -> Literal {
-        let text = |text: &Text| String::from_utf16_lossy(text.units());
         match (literal, self.chance.below(6)) {
-            (Literal::String(own), 0) => Literal::string(&text(own).to_uppercase()),
-            (Literal::String(own), 1) => Literal::string(&text(own).to_lowercase()),
-            (Literal::String(own), 2) => Literal::string(&format!("{} ", text(own))),
+            (Literal::String(own), 0) => Literal::string(&own.to_string().to_uppercase()),
+            (Literal::String(own), 1) => Literal::string(&own.to_string().to_lowercase()),
+            (Literal::String(own), 2) => Literal::string(&format!("{own} ")),
             (Literal::Double(own), 0) => Literal::Double(-own),
             (Literal::Float(own), 0) => Literal::Float(-own),
             (Literal::Null | Literal::Class(_), _) => literal.clone(),

@@ -27,7 +27,7 @@ fn an_appended_program_uses_only_its_own_variables() {
         let other = random_program(chance, 500);
         let mut joined = program.clone();
 
-        assert_eq!(append(&mut joined, &other), program.len());
+        assert_eq!(joined.append(&other), program.len());
         assert_eq!(wiring(&joined), [wiring(program), wiring(&other)].concat());
     });
 }

@@ -86,9 +86,8 @@ impl Archive {
         drift: bool,
     ) -> Option<Rc<KeptProgram>> {
         let throws = run.ending != Ending::Returned;
-        let size = crate::edit::size(&program)
-            + if throws { THROWING_EXTRA_SIZE } else { 0 }
-            + (cost / TEST_COST_PER_SIZE) as u32;
+        let extra_size = if throws { THROWING_EXTRA_SIZE } else { 0 };
+        let size = crate::edit::size(&program) + extra_size + (cost / TEST_COST_PER_SIZE) as u32;
         let entry = Rc::new(KeptProgram {
             program,
             size,

@@ -10,9 +10,6 @@ pub(super) struct Changes(Vec<(FixedBitSet, FixedBitSet)>);
 
 impl Changes {
     pub fn new(subject: &Subject, layout: &Layout, wanted: &FixedBitSet) -> Changes {
-        if subject.changed_lines.is_empty() {
-            return Changes(Vec::new());
-        }
         let mut methods = Vec::new();
         for (at, method) in layout.methods.iter().enumerate() {
             let code = subject.index.code(&method.owner);

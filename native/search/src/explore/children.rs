@@ -4,7 +4,7 @@ use mockless_model::Program;
 
 use super::locate::Located;
 use super::{Explorer, KeptProgram};
-use crate::executor::{Detail, LoaderScope, RunOptions, Stopped};
+use crate::executor::{Detail, LoaderScope, Operands, RunOptions, Stopped};
 use crate::mutate::Aim;
 use crate::sample_files::has_absurd_cut;
 use crate::tuning::*;
@@ -41,23 +41,25 @@ impl Explorer<'_, '_> {
                 25..45 => chance.pick(all),
                 _ => None,
             };
-            let patched = comparison.and_then(|comparison| {
-                let mut child = parent.program.clone();
-                let composer = &mut *self.composer;
-                let is_patched = (composer.chance.odds(PATCH_FILE_FIRST_ODDS)
-                    && composer.damage(&mut child, Some(&comparison.operands)).is_some())
-                    || values::patch(&mut child, &comparison.operands, &mut composer.chance);
-                (is_patched && !has_absurd_cut(&child)).then_some(child)
-            });
-            let child = patched.unwrap_or_else(|| {
-                match is_slow && self.composer.chance.odds(CHEAP_CHANGE_OF_SLOW_PARENT_ODDS) {
-                    true => self.composer.mutate_cheaply(&parent.program),
-                    false => self.composer.mutate(&parent.program, aim),
+            let child = match comparison.and_then(|it| self.patched(&parent.program, &it.operands)) {
+                Some(patched) => patched,
+                None if is_slow && self.composer.chance.odds(CHEAP_CHANGE_OF_SLOW_PARENT_ODDS) => {
+                    self.composer.mutate_cheaply(&parent.program)
                 }
-            });
+                None => self.composer.mutate(&parent.program, aim),
+            };
             self.enqueue(child, parent.steps, batch);
         }
         Ok(())
+    }
+
+    /// A copy of the program whose input is changed so that a comparison of these operands may go the other way.
+    fn patched(&mut self, parent: &Program, operands: &Operands) -> Option<Program> {
+        let (mut child, composer) = (parent.clone(), &mut *self.composer);
+        let is_damaged =
+            composer.chance.odds(PATCH_FILE_FIRST_ODDS) && composer.damage(&mut child, Some(operands)).is_some();
+        let is_patched = is_damaged || values::patch(&mut child, operands, &mut composer.chance);
+        (is_patched && !has_absurd_cut(&child)).then_some(child)
     }
 
     /// Adds children for a branch whose condition is a flag, which has no distance to follow. They change the likely
@@ -78,11 +80,8 @@ impl Explorer<'_, '_> {
         let room = CHILDREN - located.len();
         located.into_iter().for_each(|(child, steps)| self.enqueue(child, steps, batch));
         for _ in 0..room {
-            let Some(child) =
-                self.composer.next_listed_damage(&parent.program, &mut self.archive.branches[branch].next_damage)
-            else {
-                break;
-            };
+            let next = &mut self.archive.branches[branch].next_damage;
+            let Some(child) = self.composer.next_listed_damage(&parent.program, next) else { break };
             self.enqueue(child, parent.steps, batch);
         }
         if self.archive.distances[branch] == 1.0 && self.composer.chance.odds(OTHER_CONSTRUCTOR_ODDS) {

@@ -52,11 +52,9 @@ impl Sweeps {
         let places_of =
             |position: usize| (0..program.statements[position].args.len()).map(move |arg_index| (position, arg_index));
         let mut places = (0..program.len()).rev().flat_map(places_of);
-        let Some((position, arg_index)) =
-            places.find(|&(at, arg_index)| catalog.takes_file(catalog.entry_at(program, at), arg_index))
-        else {
-            return;
-        };
+        let takes_file =
+            |&(at, arg_index): &(usize, usize)| catalog.takes_file(catalog.entry_at(program, at), arg_index);
+        let Some((position, arg_index)) = places.find(takes_file) else { return };
         let shape = program.statements.iter().map(|statement| OpId::of(&statement.op)).collect();
         // Do not sweep a program that overwrites bytes, because its offsets fit only one file.
         let is_patched = program.statements.iter().any(|it| is_block(&it.op.kind, &BlockKind::Overwrite));

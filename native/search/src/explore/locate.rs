@@ -29,7 +29,11 @@ impl Explorer<'_, '_> {
             }
             let run = self.meter.coverage_of(&cut, LoaderScope::Search, MOST_STEPS)?;
             let is_as_near = run.distances.iter().any(|&(other, distance)| other == branch && distance <= nearest);
-            *(if is_as_near { &mut enough } else { &mut too_short }) = length;
+            if is_as_near {
+                enough = length;
+            } else {
+                too_short = length;
+            }
             self.learn_from(cut, &run);
         }
         Ok(Some(Located { parent: parent.clone(), file: var, damage: Damage::around(enough, &content).into_iter() }))

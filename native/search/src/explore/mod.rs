@@ -25,10 +25,8 @@ use crate::edit;
 use crate::executor::{Ending, Layout, LoaderScope, Run, Stopped};
 use crate::mutate::Aim;
 use crate::tuning::*;
-use crate::verdict::as_run;
 pub(crate) use archive::{Archive, KeptProgram};
 pub(crate) use blocks::{seed_programs, try_blocks};
-
 pub use feedback::Obstacles;
 pub(crate) use files::disable_file_readers;
 
@@ -248,8 +246,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
             }
             OpenGoal::Probe(probe) => {
                 let method = layout.probes[probe].method;
-                let earlier = (0..=probe).rev().take_while(|&other| layout.probes[other].method == method);
-                (method, None, earlier.into_iter().find_map(|other| archive.probes[other].best.clone()))
+                let mut earlier = (0..=probe).rev().take_while(|&other| layout.probes[other].method == method);
+                (method, None, earlier.find_map(|other| archive.probes[other].best.clone()))
             }
         };
         let goal = match open {
@@ -281,7 +279,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
     }
 
     /// Learns what it can from a run, and offers the program to the archive.
-    fn learn_from(&mut self, program: Program, run: &Run) {
+    fn learn_from(&mut self, mut program: Program, run: &Run) {
         if run.ending == Ending::NotRun {
             return;
         }
@@ -303,10 +301,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
             trace!(ending = ?run.ending, program = edit::brief(&program), "refused a program");
             return;
         }
-        let is_usable = self.composer.catalog.is_expectable(&program, &run.ending, run.at);
-        let program =
-            if run.ending == Ending::Invalid { edit::prefix(&program, run.at) } else { as_run(program, run.at) };
-        let is_usable = is_usable || run.ending == Ending::Invalid;
+        // A statement on which the test itself fails is dropped, and what comes before it can still be a test.
+        let is_invalid = run.ending == Ending::Invalid;
+        let is_usable = is_invalid || self.composer.catalog.is_expectable(&program, &run.ending, run.at);
+        program.statements.truncate(if is_invalid { run.at } else { run.at + 1 });
         let gains = !run.probes.is_subset(&self.archive.covered);
         if run.ending != Ending::Returned && !is_usable && gains && run.at > 0 && self.waiting.len() < BATCH / 4 {
             self.waiting.push(edit::prefix(&program, run.at));

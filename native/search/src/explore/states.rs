@@ -23,12 +23,8 @@ impl<'a> Forks<'a> {
         let with_related = |(at, fork): (usize, &'a Fork)| {
             let mut is_related: Vec<bool> = all.iter().map(|other| !other.fields.is_disjoint(&fork.fields)).collect();
             is_related[at] = false;
-            (
-                fork,
-                (0..by_branch.len())
-                    .filter(|&branch| by_branch[branch].is_some_and(|other| is_related[other]))
-                    .collect(),
-            )
+            let tests_same_field = |&branch: &usize| by_branch[branch].is_some_and(|other| is_related[other]);
+            (fork, (0..by_branch.len()).filter(tests_same_field).collect())
         };
         Forks { all: all.iter().enumerate().map(with_related).collect(), by_branch }
     }
@@ -41,10 +37,8 @@ impl<'a> Forks<'a> {
 impl Explorer<'_, '_> {
     /// Adds children of the program that is nearest to the branch, in which the object is in another state.
     pub(super) fn children_by_state(&mut self, branch: usize, batch: &mut Vec<Program>) {
-        let Some(((fork, related), parent)) = self.forks.of(branch).zip(self.archive.branches[branch].best.clone())
-        else {
-            return;
-        };
+        let Some((fork, related)) = self.forks.of(branch) else { return };
+        let Some(parent) = self.archive.branches[branch].best.clone() else { return };
         let (layout, archive, forks) = (self.layout, &self.archive, &self.forks);
         let way = |branch: usize| branch - layout.branches[branch].decision;
         let difference = |&other: &usize| match forks.of(other) {
@@ -121,11 +115,9 @@ impl Composer<'_> {
         // An immutable object returns a changed copy, so the later statements should use that.
         if self.catalog.calls(self.catalog.type_of(parent, var)).fluent.contains(&op)
             && self.chance.odds(USE_FLUENT_RESULT_ODDS)
+            && self.catalog.fits(self.catalog.op(op).returns, self.catalog.type_of(parent, var))
         {
-            let (returns, wanted) = (self.catalog.op(op).returns, self.catalog.type_of(parent, var));
-            if self.catalog.fits(returns, wanted) {
-                edit::replace_later_uses(&mut child, var, call);
-            }
+            edit::replace_later_uses(&mut child, var, call);
         }
         Some(child)
     }

@@ -38,17 +38,17 @@ impl SuiteBuilder<'_, '_> {
         let asserted = choose(draft, focus, &assertable, changed, mutants);
 
         // Keep the observers that the asserted ones are called on. If that changes a value, keep the flushes too.
-        let last = (0..program.len()).rev().find(|&position| edit::has(asserted, position)).unwrap_or(0);
+        let positions: Vec<usize> = (0..program.len()).filter(|&position| edit::has(asserted, position)).collect();
+        let last = positions.last().copied().unwrap_or(0);
         let flushes = edit::mask((end..last).filter(|&position| *program.type_of(position) == Type::Void));
-        let compared = (0..program.len()).filter(|&position| edit::has(asserted, position));
-        let same = edit::mask(compared.filter_map(|position| draft.expected[position].as_ref()?.other()));
+        let same = edit::mask(positions.iter().filter_map(|&position| draft.expected[position].as_ref()?.other()));
         for kept in [asserted | same, asserted | same | flushes] {
             let kept = edit::with_inputs(program, kept | edit::first(end));
             let trimmed = Observed::from(edit::keep(program, kept));
             let Some(now) = self.expectations(&trimmed)? else { continue };
             let mut expected = BTreeMap::new();
             let mut holds = true;
-            for position in (0..program.len()).filter(|&position| edit::has(asserted, position)) {
+            for &position in &positions {
                 let moved = edit::rank(kept, position);
                 holds &= now[moved].as_ref().is_some_and(|value| value.other().is_some())
                     || now[moved] == draft.expected[position];

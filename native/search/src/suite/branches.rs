@@ -4,10 +4,9 @@ use fixedbitset::FixedBitSet;
 use mockless_model::{Decision, TestCase};
 
 use super::SuiteBuilder;
-use crate::tuning::*;
-
 use crate::edit;
 use crate::executor::{Layout, LoaderScope, Run, Stopped};
+use crate::tuning::*;
 
 /// What the call under test reaches, and neither the test's own set-up nor the call of another test does.
 #[derive(Clone, Debug, Default)]

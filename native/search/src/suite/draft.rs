@@ -13,6 +13,7 @@ use super::reads::FlakyRead;
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
 use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run, Stopped};
+use crate::sample_files::is_block;
 use crate::tuning::*;
 
 #[derive(Clone)]
@@ -34,7 +35,7 @@ impl SuiteBuilder<'_, '_> {
         let mut drafts = Vec::new();
         for (base, run) in programs.iter().zip(coverage) {
             let draft = if self.composer.catalog.is_expectable(base, &run.ending, run.at) {
-                self.draft(crate::verdict::as_run(base.clone(), run.at), run)?
+                self.draft(edit::prefix(base, run.at + 1), run)?
             } else {
                 debug!(ending = ?run.ending, program = edit::brief(base), "refused a draft: no test may end so");
                 None
@@ -107,14 +108,14 @@ impl SuiteBuilder<'_, '_> {
         if let (Ending::Threw { class, message, .. }, Ending::Threw { class: again, message: said_again, .. }) =
             (first.ending, second.ending)
         {
-            let named = std::iter::once(class.clone()).chain(catalog.index.supertypes(&class));
-            let nameable =
-                named.into_iter().find(|name| catalog.index.is_accessible(name, catalog.subject.target.package()));
-            let Some(nameable) = nameable.filter(|_| class == again) else { return Ok(None) };
-            expected.push(Some(Expected::Throws {
-                class: nameable,
-                message: message.filter(|message| Some(message) == said_again.as_ref() && !names_our_class(message)),
-            }));
+            if class != again {
+                return Ok(None);
+            }
+            let mut lineage = std::iter::once(class.clone()).chain(catalog.index.supertypes(&class));
+            let can_name = |name: &ClassName| catalog.index.is_accessible(name, catalog.subject.target.package());
+            let Some(class) = lineage.find(can_name) else { return Ok(None) };
+            let message = message.filter(|message| Some(message) == said_again.as_ref() && !names_our_class(message));
+            expected.push(Some(Expected::Throws { class, message }));
         }
         Ok((expected.len() == program.len()).then_some(expected))
     }
@@ -134,7 +135,7 @@ impl Catalog<'_> {
         }
         let [value, again] = runs.map(|values| &values[position]);
         // Sample classes get other names in the test, which would change hash codes and long texts.
-        let is_sample = |statement: &Statement| matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Sample);
+        let is_sample = |statement: &Statement| is_block(&statement.op.kind, &BlockKind::Sample);
         let may_show_names =
             (is_hash(op) || matches!(value, Snapshot::LongText { .. })) && program.statements.iter().any(is_sample);
         if value == again && !may_show_names {
@@ -145,11 +146,11 @@ impl Catalog<'_> {
                 return expected;
             }
         }
-        if is_hash(op) {
+        if is_hash(op) && *value != Snapshot::Failed {
             let is_twin = |&earlier: &usize| {
                 program.statements[earlier].op == *op && runs.iter().all(|values| values[earlier] == values[position])
             };
-            return (0..position).rev().find(is_twin).filter(|_| *value != Snapshot::Failed).map(Expected::EqualTo);
+            return (0..position).rev().find(is_twin).map(Expected::EqualTo);
         }
         let is_present = |value: &Snapshot| {
             !matches!(value, Snapshot::Nothing | Snapshot::Failed | Snapshot::Literal(Literal::Null))
@@ -161,9 +162,8 @@ impl Catalog<'_> {
     fn expectation(&self, program: &Program, position: usize, value: &Snapshot) -> Option<Expected> {
         let statement = &program.statements[position];
         let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
-        let reads_file = matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::FileContent);
         let says_something = looks_again
-            || reads_file
+            || is_block(&statement.op.kind, &BlockKind::FileContent)
             || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
         let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
         let is_unfit = match value {
@@ -237,7 +237,9 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
             *value = if is_there { Snapshot::Object { same_as: None, class: None } } else { Snapshot::Failed };
         }
     }
-    if let (Ending::Threw { message, .. }, true) = (&mut run.ending, edit::has(dependence.moving, run.at)) {
+    if edit::has(dependence.moving, run.at)
+        && let Ending::Threw { message, .. } = &mut run.ending
+    {
         *message = None;
     }
 }

@@ -11,7 +11,6 @@ use crate::executor::{Ending, MutantRun, Observed, Stopped};
 use crate::explore::Archive;
 use crate::mutate::Aim;
 use crate::tuning::*;
-use crate::verdict::as_run;
 
 /// How far the search has come with one mutant.
 #[derive(Clone, Default)]
@@ -115,17 +114,15 @@ impl SuiteBuilder<'_, '_> {
     fn try_on(&mut self, programs: Vec<Program>, live: &[usize], states: &mut [MutantState]) -> Result<u32, Stopped> {
         let observed: Vec<Observed> = programs.iter().map(|program| self.composer.catalog.observed(program)).collect();
         let mutant_runs = self.meter.try_mutants(&observed, live, MUTANT_SEARCH_STEPS)?;
-        for ((program, observed), mutant_run) in programs.into_iter().zip(&observed).zip(&mutant_runs) {
+        for ((mut program, observed), mutant_run) in programs.into_iter().zip(&observed).zip(&mutant_runs) {
             if !mutant_run.infected.is_empty()
                 && self.composer.catalog.is_expectable(&observed.program, &mutant_run.ending, mutant_run.at)
             {
                 // Variables for buffers may have been put before the statement that threw, which shifts its position.
                 let shift = observed.first_observer - program.len();
-                let program = if mutant_run.ending == Ending::Returned {
-                    program
-                } else {
-                    as_run(program, mutant_run.at.max(shift))
-                };
+                if mutant_run.ending != Ending::Returned {
+                    program.statements.truncate(mutant_run.at.max(shift) + 1);
+                }
                 self.note(&Rc::new(program), mutant_run, states);
             }
         }

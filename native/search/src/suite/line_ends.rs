@@ -1,8 +1,8 @@
 //! Text that ends its lines as the platform does is compared with `\n` in their place, so its test holds on Windows too.
 
-use mockless_model::{Arg, ClassName, Expected, Literal, Type};
+use mockless_model::{Arg, Expected, Literal, Type};
 
-use crate::catalog::{Catalog, OpId};
+use crate::catalog::Catalog;
 use crate::executor::{MOST_STATEMENTS, Observed};
 
 const REPLACE: &str = "(Ljava/lang/CharSequence;Ljava/lang/CharSequence;)Ljava/lang/String;";
@@ -32,10 +32,5 @@ impl Catalog<'_> {
             longer.program.push(&self.op(replace).op, args);
         }
         Some(longer)
-    }
-
-    fn jdk_method(&mut self, class: &str, name: &str, descriptor: &str) -> Option<OpId> {
-        let class = self.index.class(&ClassName::new(class))?;
-        self.member_op(&class, class.method(name, descriptor)?, None, &Type::object())
     }
 }

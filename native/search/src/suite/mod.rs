@@ -150,9 +150,8 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         let mut open = vec![false; layout.methods.len()];
         self.wanted.ones().for_each(|probe| open[layout.probes[probe].method] = true);
         layout.baseline.ones().for_each(|probe| open[layout.probes[probe].method] = false);
-        (0..self.mutants.len())
-            .filter(|&mutant| self.mutant_methods[mutant].is_some_and(|method| open[method]))
-            .collect()
+        let is_open = |&mutant: &usize| self.mutant_methods[mutant].is_some_and(|method| open[method]);
+        (0..self.mutants.len()).filter(is_open).collect()
     }
 
     /// Adds to the draft's kills those of these mutants that it kills.
@@ -164,9 +163,8 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
                 break;
             }
             let mutant_runs = self.meter.try_mutants(std::slice::from_ref(&draft.observed), mutants, CONFIRM_STEPS)?;
-            draft
-                .kills
-                .extend(mutant_runs.into_iter().flat_map(|mutant_run| mutant_run.infected).filter(Infection::is_kill));
+            let infected = mutant_runs.into_iter().flat_map(|mutant_run| mutant_run.infected);
+            draft.kills.extend(infected.filter(Infection::is_kill));
         }
         Ok(())
     }
@@ -251,11 +249,8 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         let layout = self.composer.catalog.layout;
         let mut reached = vec![false; layout.methods.len()];
         draft.probes.ones().for_each(|probe| reached[layout.probes[probe].method] = true);
-        mutants
-            .iter()
-            .copied()
-            .filter(|&mutant| self.mutant_methods[mutant].is_some_and(|method| reached[method]))
-            .collect()
+        let is_reached = |&mutant: &usize| self.mutant_methods[mutant].is_some_and(|method| reached[method]);
+        mutants.iter().copied().filter(is_reached).collect()
     }
 
     /// Runs the finished test against its mutants again, because a dropped observer may have exposed one.

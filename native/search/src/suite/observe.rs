@@ -25,7 +25,7 @@ impl Catalog<'_> {
         if is_hash(&program.statements[first_observer - 1].op) && 2 * first_observer <= limit {
             // Build a second object alike and compare the hash codes, since the value itself may differ between runs.
             let twin = program.clone();
-            edit::append(&mut program, &twin);
+            program.append(&twin);
         }
         let near = [first_observer - 1, focus].into_iter().chain(program.statements[focus].vars());
         let mut subjects: Vec<(usize, bool)> = Vec::new();
@@ -40,11 +40,8 @@ impl Catalog<'_> {
         for &(var, is_near) in &subjects {
             let calls = self.calls(self.type_of(&program, var));
             let is_ours = program.type_of(var).class_name().is_some_and(|class| self.subject.family.contains(class));
-            let most = if is_near && (is_ours || var == focus) {
-                MOST_GETTERS_OF_SUBJECT
-            } else {
-                MOST_GETTERS_OF_OTHER_OBJECT
-            };
+            let is_subject = is_near && (is_ours || var == focus);
+            let most = if is_subject { MOST_GETTERS_OF_SUBJECT } else { MOST_GETTERS_OF_OTHER_OBJECT };
             let start = program.len();
             if matches!(program.type_of(var), Type::Array(_)) || program.type_of(var).is_class("java/util/List") {
                 let ty = program.type_of(var).clone();
@@ -63,12 +60,8 @@ impl Catalog<'_> {
         for var in deeper {
             let calls = self.calls(self.type_of(&program, var));
             if program.statements[var].op.kind != OpKind::Value {
-                self.observe(
-                    &mut program,
-                    &calls.observers[..calls.observers.len().min(MOST_GETTERS_OF_GETTER)],
-                    var,
-                    limit,
-                );
+                let most = calls.observers.len().min(MOST_GETTERS_OF_GETTER);
+                self.observe(&mut program, &calls.observers[..most], var, limit);
                 self.observe_start(&mut program, var, limit);
             }
         }

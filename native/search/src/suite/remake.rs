@@ -18,15 +18,12 @@ impl Catalog<'_> {
             Some((position, statement.args.iter().position(|arg| *arg == Arg::Var(var))?))
         });
         let Some(first_use) = first_use else { return Vec::new() };
-        if program.statements[var].args.is_empty() && !self.is_needless_subclass(program, var) {
+        let is_subclass = self.is_needless_subclass(program, var);
+        if program.statements[var].args.is_empty() && !is_subclass {
             return Vec::new();
         }
         let target = mockless_model::Type::Class(self.subject.target.clone(), Vec::new());
-        let wanted = if self.is_needless_subclass(program, var) {
-            self.type_id(&target)
-        } else {
-            self.param_at(program, first_use)
-        };
+        let wanted = if is_subclass { self.type_id(&target) } else { self.param_at(program, first_use) };
         let mut candidates = Vec::new();
         for op in self.makers(wanted) {
             let (entry, old) = (self.op(op), self.entry_at(program, var));
@@ -43,9 +40,8 @@ impl Catalog<'_> {
             candidates.extend(self.with_recipe(program, var, &recipe, result));
         }
         let size = |program: &Program| {
-            edit::size(program)
-                + SUBCLASS_EXTRA_SIZE
-                    * (0..program.len()).filter(|&var| self.is_needless_subclass(program, var)).count() as u32
+            let subclasses = (0..program.len()).filter(|&var| self.is_needless_subclass(program, var)).count();
+            edit::size(program) + SUBCLASS_EXTRA_SIZE * subclasses as u32
         };
         candidates.retain(|candidate| size(candidate) + LEAST_SAVED_SIZE < size(program));
         candidates.sort_by_cached_key(size);
@@ -77,11 +73,8 @@ impl Catalog<'_> {
         }
         recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
         recipes.dedup();
-        recipes
-            .iter()
-            .take(MOST_BUILDER_RECIPES)
-            .filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result))
-            .collect()
+        recipes.truncate(MOST_BUILDER_RECIPES);
+        recipes.iter().filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
     }
 
     /// The program with `var` made as `result` is in the recipe, less what only the old way needed.
@@ -97,7 +90,7 @@ impl Catalog<'_> {
             return None;
         }
         let mut other = program.clone();
-        let new = edit::insert(&mut other, 0, |head| edit::append(head, recipe) + result);
+        let new = edit::insert(&mut other, 0, |head| head.append(recipe) + result);
         edit::replace_uses(&mut other, var + recipe.len(), &Arg::Var(new));
         for old in (0..=var).rev().filter(|&old| edit::has(inputs, old)).map(|old| old + recipe.len()) {
             if !other.is_used(old) {
@@ -136,7 +129,7 @@ impl Catalog<'_> {
         recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
         let filled = recipes.into_iter().take(2).map(|(recipe, result)| {
             let mut other = program.clone();
-            let new = edit::insert(&mut other, place.0, |head| edit::append(head, recipe) + result);
+            let new = edit::insert(&mut other, place.0, |head| head.append(recipe) + result);
             other.statements[place.0 + recipe.len()].args[place.1] = Arg::Var(new);
             other
         });
@@ -171,9 +164,8 @@ impl Catalog<'_> {
                 }
                 let old = program.statements[position].op.clone();
                 let OpKind::Call(method) = &old.kind else { return None };
-                let alike = self.calls_named(given, &method.name).into_iter().map(|op| &self.op(op).op);
+                let mut alike = self.calls_named(given, &method.name).into_iter().map(|op| &self.op(op).op);
                 let twin = alike
-                    .into_iter()
                     .find(|op| arg_index == 0 && op.params[1..] == old.params[1..] && op.returns == old.returns)?;
                 program.statements[position].op = twin.clone();
             }

@@ -18,10 +18,10 @@ impl SuiteBuilder<'_, '_> {
         candidates.sort_by_key(|(at, steps)| (std::cmp::Reverse(steps.len()), suite.tests[*at].program.len()));
         let mut made = 0;
         for (at, steps) in candidates.into_iter().take(MOST_SCENARIOS_TRIED) {
+            // Check the kills again, because an added getter may fill a cache and so hide a mutant from later calls.
             if made < MOST_SCENARIOS
                 && let Some(scenario) = self.scenario(&suite.tests[at], &steps)?
-                // An added getter may fill a cache, and so hide a mutant from the calls after it.
-&& self.kills_of(&scenario, &suite.kills[at])?.len() == suite.kills[at].len()
+                && self.kills_of(&scenario, &suite.kills[at])?.len() == suite.kills[at].len()
             {
                 suite.tests[at] = scenario;
                 made += 1;
@@ -58,7 +58,7 @@ impl SuiteBuilder<'_, '_> {
                 && entry.stats.efficiency() > LEAST_SCENARIO_GETTER_EFFICIENCY
         };
         let getters: Vec<OpId> = calls.observers.iter().copied().filter(is_plain).take(MOST_SCENARIO_GETTERS).collect();
-        let is_value = |it: &&Expected| it.strength() == Strength::Exact;
+        let is_exact = |it: &Expected| it.strength() == Strength::Exact;
 
         let mut checks: BTreeMap<usize, Option<OpId>> = BTreeMap::new();
         for &step in steps {
@@ -67,12 +67,12 @@ impl SuiteBuilder<'_, '_> {
                 continue;
             };
             let changed = (0..getters.len()).find(|at| {
-                after[step + 1 + at].as_ref().is_some_and(|it| is_value(&it))
-                    && after[step + 1 + at] != before[step + at]
+                after[step + 1 + at].as_ref().is_some_and(is_exact) && after[step + 1 + at] != before[step + at]
             });
-            match after[step].as_ref().filter(is_value) {
-                Some(_) => checks.extend([(step, None)]),
-                None => checks.extend(changed.map(|at| (step, Some(getters[at])))),
+            if after[step].as_ref().is_some_and(is_exact) {
+                checks.insert(step, None);
+            } else if let Some(at) = changed {
+                checks.insert(step, Some(getters[at]));
             }
         }
         let mut program = test.program.clone();

@@ -9,9 +9,8 @@ use crate::budget::Meter;
 use crate::catalog::{OpId, Shape};
 use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
-use crate::tuning::*;
-
 use crate::sample_files::{is_block, with_shorter_patch};
+use crate::tuning::*;
 use crate::{edit, values};
 
 /// The probes that a test was chosen to hit, and the mutants that it was chosen to kill.

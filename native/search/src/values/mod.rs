@@ -59,16 +59,14 @@ fn with_units(like: &Literal, mut units: Vec<u16>) -> Literal {
     units.truncate(LONGEST_TEXT);
     match like {
         Literal::Bytes(_) => {
-            let encoded = |unit: u16| match (u8::try_from(unit), char::from_u32(unit.into())) {
-                (Err(_), Some(wide)) => wide.to_string().into_bytes(),
-                _ => vec![unit as u8],
-            };
-            let narrow = units.iter().all(|&unit| unit < 256);
-            Literal::Bytes(if narrow {
-                units.iter().map(|&unit| unit as u8).collect()
-            } else {
-                units.into_iter().flat_map(encoded).collect()
-            })
+            let mut bytes = Vec::with_capacity(units.len());
+            for unit in units {
+                match char::from_u32(unit.into()) {
+                    Some(wide) if unit > 0xff => bytes.extend(wide.to_string().bytes()),
+                    _ => bytes.push(unit as u8),
+                }
+            }
+            Literal::Bytes(bytes.into())
         }
         Literal::Chars(_) => Literal::Chars(Text::from(units)),
         _ => Literal::String(Text::from(units)),

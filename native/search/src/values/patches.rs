@@ -71,9 +71,8 @@ fn integers(program: &Program, seen: i64, wanted: i64, chance: &mut Chance) -> O
     }
     // The operand may have been computed. Shift a number or a length by the difference, in case that is linear.
     let shift = wanted.wrapping_sub(seen).wrapping_mul(chance.of([1, 1, -1]));
-    let (place, literal) = chance.among(
-        edit::literals(program).filter(|(_, literal)| integer_of(literal).is_some() || length(literal).is_some()),
-    )?;
+    let can_shift = |literal: &Literal| integer_of(literal).is_some() || length(literal).is_some();
+    let (place, literal) = chance.among(edit::literals(program).filter(|(_, literal)| can_shift(literal)))?;
     match integer_of(literal) {
         Some(value) => Some((place, number(literal.bits()?.0, value.wrapping_add(shift)))),
         None => Some((place, resized(literal, (length(literal)? as i64).checked_add(shift)?)?)),

@@ -67,27 +67,24 @@ fn plainer_text(text: &[u16], name: Option<&str>) -> Vec<Vec<u16>> {
         return name.and_then(texts::by_name).map(utf16).into_iter().collect();
     }
     let mut found = vec![word, utf16(PLAIN_TEXT)];
-    let alphabet = (b'a'..=b'z').cycle().take(text.len()).map(u16::from);
-    found.extend((text.len() > 3).then(|| alphabet.collect()));
+    let alphabet = |length: usize| -> Vec<u16> { (b'a'..=b'z').cycle().take(length).map(u16::from).collect() };
+    if text.len() > 3 {
+        found.push(alphabet(text.len()));
+    }
     let mut width = text.len() / 2;
     while width > 0 && found.len() < MOST_SHORTER_TEXTS {
-        found.extend(
-            (0..text.len()).step_by(width).map(|at| [&text[..at], &text[(at + width).min(text.len())..]].concat()),
-        );
+        let without_part = |at: usize| [&text[..at], &text[(at + width).min(text.len())..]].concat();
+        found.extend((0..text.len()).step_by(width).map(without_part));
         width /= 2;
     }
     // In case only the punctuation matters, replace each long word with "abcd" and so on.
     let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_alphabetic());
     let runs = text.chunk_by(|a, b| is_letter(a) && is_letter(b));
-    let counted = |run: &[u16]| match run.len() > 3 {
-        true => (b'a'..=b'z').cycle().take(run.len()).map(u16::from).collect(),
-        false => run.to_vec(),
-    };
-    found.push(runs.flat_map(counted).collect());
+    found.push(runs.flat_map(|run| if run.len() > 3 { alphabet(run.len()) } else { run.to_vec() }).collect());
     let odd = (0..text.len()).filter(|&at| !is_plain(text[at]) && text[at] != 0).take(MOST_ODD_CHARACTERS_TRIED);
-    found.extend(
-        odd.flat_map(|at| plainer_units(text[at]).map(move |unit| [&text[..at], &[unit], &text[at + 1..]].concat())),
-    );
+    for at in odd {
+        found.extend(plainer_units(text[at]).map(|unit| [&text[..at], &[unit], &text[at + 1..]].concat()));
+    }
     found
 }
 
