@@ -83,13 +83,11 @@ fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Colla
         }
     }
     let subtypes = index.subtypes(&class.name);
-    let real = subtypes.iter().filter_map(|name| index.class(name)).any(|subtype| is_makeable(subject, &subtype));
+    let classes = || subtypes.iter().filter_map(|name| index.class(name));
+    let real = classes().any(|subtype| is_makeable(subject, &subtype));
     // A method that returns the type is not enough, since it may only return its argument. A concrete class must exist.
     let handed_out = || {
-        let exists = subtypes
-            .iter()
-            .filter_map(|name| index.class(name))
-            .any(|subtype| !subtype.flags.is_abstract() && subtype.origin != Origin::Test);
+        let exists = classes().any(|subtype| !subtype.flags.is_abstract() && subtype.origin != Origin::Test);
         exists && index.suppliers(&class.name).iter().any(|supplier| is_offered(index, &supplier.owner))
     };
     // An injected one-method interface gets a fake and not a lambda, because a fake can fail and records its calls.

@@ -1,9 +1,8 @@
 //! A real, private, in-memory database for JDBC code, with the project's own schema.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Type};
-use mockless_project::ProjectModel;
 use mockless_search::Subject;
 
 use crate::{ObjectSource, SourceContext};
@@ -23,34 +22,19 @@ pub(crate) struct InMemoryDatabase;
 
 impl ObjectSource for InMemoryDatabase {
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        let Some(database) = Database::find(&context.module.settings.project) else { return Vec::new() };
-        let uses_jdbc = crate::collaborators::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
-            name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
-        });
-        if uses_jdbc { database.blocks(subject) } else { Vec::new() }
-    }
-}
-
-struct Database {
-    engine: &'static str,
-    address: &'static str,
-    /// The SQL scripts among the classpath resources, in the order in which they run.
-    scripts: Vec<String>,
-}
-
-impl Database {
-    /// Looks for a driver on the runtime classpath, since no test names it in its source.
-    fn find(project: &ProjectModel) -> Option<Database> {
-        let classpath = &project.test_runtime_classpath;
+        // Look for a driver on the runtime classpath, since no test names it in its source.
+        let classpath = &context.module.settings.project.test_runtime_classpath;
         let is_there = |jar: &str| {
             let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str()?.strip_prefix(jar));
             names.any(|version| version.starts_with(|first: char| first.is_ascii_digit()))
         };
-        let (_, engine, address) = ENGINES.into_iter().find(|(jar, ..)| is_there(jar))?;
-        Some(Database { engine, address, scripts: scripts(classpath, engine) })
-    }
-
-    fn blocks(&self, subject: &Subject) -> Vec<Block> {
+        let Some((_, engine, address)) = ENGINES.into_iter().find(|(jar, ..)| is_there(jar)) else { return Vec::new() };
+        let uses_jdbc = crate::collaborators::collaborators(subject).iter().map(|it| &it.class.name).any(|name| {
+            name.is(CONNECTION) || name.is(DATA_SOURCE) || name.as_str().starts_with("org/springframework/jdbc/")
+        });
+        if !uses_jdbc {
+            return Vec::new();
+        }
         let block = |name: &str, returns: &str, params: Vec<BlockParam>, body: String| Block {
             name: name.to_owned(),
             kind: BlockKind::Database,
@@ -60,7 +44,7 @@ impl Database {
             throws: true,
             declarations: Vec::new(),
         };
-        let (address, schema) = (self.address, self.schema(&subject.target));
+        let schema = schema(&scripts(classpath, engine), &subject.target);
         let open = format!("#{CONNECTION}# connection = #java/sql/DriverManager#.getConnection({address});\n");
         let mut blocks =
             vec![block("newDatabase", CONNECTION, Vec::new(), format!("{open}{schema}return connection;"))];
@@ -69,7 +53,7 @@ impl Database {
             let param = BlockParam { name: "connection".to_owned(), ty: Type::class(CONNECTION), original: None };
             let body = format!("return new #{SPRING_SOURCE}#(connection, true);");
             blocks.push(Block { throws: false, ..block("dataSourceOf", DATA_SOURCE, vec![param], body) });
-        } else if has(H2_POOL) && self.engine == "h2" {
+        } else if has(H2_POOL) && engine == "h2" {
             // The pool keeps the connection open after `close`, so the in-memory database lives on.
             let body = format!(
                 "#{DATA_SOURCE}# pool = #{H2_POOL}#.create({address}, \"\", \"\");\n\
@@ -79,22 +63,23 @@ impl Database {
         }
         blocks
     }
+}
 
-    fn schema(&self, target: &ClassName) -> String {
-        if self.scripts.is_empty() {
-            return String::new();
-        }
-        let names: Vec<String> = self.scripts.iter().map(|name| format!("\"/{name}\"")).collect();
-        format!(
-            "for (#java/lang/String# name : new #java/lang/String#[] {{{}}}) {{\n    \
-             try (#java/sql/Statement# statement = connection.createStatement();\n            \
-             #java/util/Scanner# script = new #java/util/Scanner#(#{}#.class.getResourceAsStream(name), \"UTF-8\")) {{\n        \
-             script.useDelimiter(\";\\\\s*(\\\\R|$)\\\\s*\");\n        \
-             while (script.hasNext()) {{\n            statement.execute(script.next());\n        }}\n    }}\n}}\n",
-            names.join(", "),
-            target.as_str()
-        )
+/// Returns Java that runs these SQL scripts from the classpath on the variable `connection`.
+fn schema(scripts: &[String], target: &ClassName) -> String {
+    if scripts.is_empty() {
+        return String::new();
     }
+    let names: Vec<String> = scripts.iter().map(|name| format!("\"/{name}\"")).collect();
+    format!(
+        "for (#java/lang/String# name : new #java/lang/String#[] {{{}}}) {{\n    \
+         try (#java/sql/Statement# statement = connection.createStatement();\n            \
+         #java/util/Scanner# script = new #java/util/Scanner#(#{}#.class.getResourceAsStream(name), \"UTF-8\")) {{\n        \
+         script.useDelimiter(\";\\\\s*(\\\\R|$)\\\\s*\");\n        \
+         while (script.hasNext()) {{\n            statement.execute(script.next());\n        }}\n    }}\n}}\n",
+        names.join(", "),
+        target.as_str()
+    )
 }
 
 /// Returns the SQL scripts that Flyway and Spring Boot would run, in their order.
@@ -106,16 +91,17 @@ fn scripts(classpath: &[PathBuf], engine: &str) -> Vec<String> {
     migrations.sort();
     migrations.dedup();
     let usual = ["schema", "data"].map(|kind| [format!("{kind}-{engine}.sql"), format!("{kind}.sql")]);
-    let present =
-        usual.into_iter().flatten().filter(|name| folders.iter().any(|it| it.join(Path::new(name)).is_file()));
+    let present = usual.into_iter().flatten().filter(|name| folders.iter().any(|it| it.join(name).is_file()));
     migrations.into_iter().map(|(_, name)| format!("db/migration/{name}")).chain(present).collect()
 }
 
 /// Reads the version from a name such as `V1_2__orders.sql`. A name that would need escaping in Java is refused.
 fn version(name: &str) -> Option<Vec<u64>> {
     let (version, _) = name.strip_prefix('V')?.strip_suffix(".sql")?.split_once("__")?;
-    let is_plain = name.chars().all(|next| next.is_ascii_alphanumeric() || "._- ".contains(next));
-    version.split(['.', '_']).map(|part| part.parse().ok().filter(|_| is_plain)).collect()
+    if !name.chars().all(|next| next.is_ascii_alphanumeric() || "._- ".contains(next)) {
+        return None;
+    }
+    version.split(['.', '_']).map(|part| part.parse().ok()).collect()
 }
 
 #[cfg(test)]

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use mockless_emit::{Fake, Places};
 use mockless_gate::{FileEdit, SharedFake};
 use mockless_java::{EncodingError, FileKind, Record};
-use mockless_jvm::source::Compiler;
 use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
@@ -16,7 +14,7 @@ use mockless_project::{EngineError, Settings, files};
 use mockless_search::Subject;
 
 /// The files of one fake: any superclass that it needs, and then the fake itself.
-struct Draft(Vec<Fake>);
+type Draft = Vec<Fake>;
 
 /// The fakes that compiled. Where one did not, the search uses an anonymous class instead.
 #[derive(Default)]
@@ -55,9 +53,9 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     let style = module.style.style(index, targets.first().map(|target| &target.class));
     let drafts = needed.iter().filter_map(|name| index.class(name)).filter(|it| it.origin != Origin::Jdk).map(|it| {
         let package = if it.origin == Origin::Dependency { shared_package } else { it.name.package() };
-        Draft(mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package }))
+        mockless_emit::render_fakes(index, &style, &it.name, Places { package, shared_package })
     });
-    drafts.filter(|draft| !draft.0.is_empty()).collect()
+    drafts.filter(|draft| !draft.is_empty()).collect()
 }
 
 /// Returns the least nested of the classes' packages. The default package is left out, since it cannot be imported.
@@ -74,23 +72,19 @@ impl Fakes {
         if drafts.is_empty() {
             return Ok((module, Fakes::default()));
         }
-        let fakes = Fakes::compile(module.settings, &module.compiler, &drafts, module.cancel)?;
+        let fakes = Fakes::compile(&module, &drafts)?;
         Ok((module.reindex()?, fakes))
     }
 
-    fn compile(
-        settings: &Settings,
-        compiler: &Compiler,
-        drafts: &[Draft],
-        cancel: &AtomicBool,
-    ) -> Result<Fakes, EngineError> {
+    fn compile(module: &Module, drafts: &[Draft]) -> Result<Fakes, EngineError> {
+        let settings = module.settings;
         let folder = class_folder(settings);
-        let mut superclasses: Vec<&Fake> = drafts.iter().flat_map(|draft| &draft.0[..draft.0.len() - 1]).collect();
+        let mut superclasses: Vec<&Fake> = drafts.iter().flat_map(|draft| &draft[..draft.len() - 1]).collect();
         superclasses.sort_by_key(|fake| &fake.class);
         superclasses.dedup_by_key(|fake| &fake.class);
         let mut fakes = Fakes::default();
         let mut log = String::new();
-        for wave in [superclasses, drafts.iter().filter_map(|draft| draft.0.last()).collect()] {
+        for wave in [superclasses, drafts.iter().filter_map(|draft| draft.last()).collect()] {
             let mut files = Vec::new();
             for fake in wave {
                 match shared_fake(settings, fake) {
@@ -99,7 +93,7 @@ impl Fakes {
                 }
             }
             let sources: Vec<_> = files.iter().map(|file| (&file.class, file.source.as_str())).collect();
-            let results = compiler.compile_classes(&sources, cancel)?;
+            let results = module.compiler.compile_classes(&sources, module.cancel)?;
             for (file, result) in files.into_iter().zip(results) {
                 match result {
                     Ok(compiled) => {

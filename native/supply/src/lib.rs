@@ -111,11 +111,8 @@ impl<'a> Supply<'a> {
         let compiled =
             module.compiler.compile_blocks(&module.index, subject.target.package(), &blocks, module.cancel)?;
         let offered = blocks.len();
-        let compiled: Vec<_> = blocks
-            .into_iter()
-            .zip(compiled)
-            .filter_map(|(block, compiled)| Some((Arc::new(block), compiled?)))
-            .collect();
+        let pairs = blocks.into_iter().zip(compiled);
+        let compiled: Vec<_> = pairs.filter_map(|(block, compiled)| Some((Arc::new(block), compiled?))).collect();
         tracing::debug!(offered, compiled = compiled.len(), "compiled the blocks");
         subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
         Ok(compiled)
@@ -123,7 +120,6 @@ impl<'a> Supply<'a> {
 
     /// Returns those of the subject's blocks that compile and that give an object when they run under the guard.
     pub fn working_blocks(&self, worker: &mut Worker, subject: &mut Subject) -> Result<Vec<Block>, EngineError> {
-        let class = &subject.target.clone();
         let mut session = Session::new(worker, subject.target_classes.clone());
         let layout = match session.load() {
             Ok(Loaded { initializer_hangs: true, .. }) => return Ok(Vec::new()),
@@ -133,13 +129,8 @@ impl<'a> Supply<'a> {
         };
         let blocks = self.blocks(&self.module.knowledge, subject);
         session.add_blocks(self.add_blocks(subject, blocks)?);
-        let blocks = mockless_search::working_blocks(
-            subject,
-            &layout,
-            &mut session,
-            self.module.seed(class),
-            EXECUTIONS_TO_CONFIRM,
-        );
+        let seed = self.module.seed(&subject.target);
+        let blocks = mockless_search::working_blocks(subject, &layout, &mut session, seed, EXECUTIONS_TO_CONFIRM);
         match (blocks, session.failure) {
             (Err(_), Some(Failure::Fatal(error))) => Err(error),
             (blocks, _) => Ok(blocks.unwrap_or_default()),
@@ -154,7 +145,10 @@ fn may_inject(module: &Module) -> bool {
 
 /// Returns a class whose private fields only a container would fill, if there is one, with the skip that explains it.
 pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> {
-    let (class, fields) = wiring::hidden_fields(subject).filter(|_| !may_inject(module))?;
+    if may_inject(module) {
+        return None;
+    }
+    let (class, fields) = wiring::hidden_fields(subject)?;
     let has_spring_test = module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some();
     let skip = Skip::injected_fields((class != subject.target).then_some(&class), &fields, has_spring_test);
     Some((class, skip))

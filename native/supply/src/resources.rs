@@ -57,7 +57,7 @@ impl Resources {
         let (named, mut files) = self.of_same_kinds(values);
         files.sort_by_key(|(name, size)| (name != named[0], extension(name) != extension(named[0]), *size));
         let names = files.iter().take(MOST_NAMES).map(|(name, _)| Literal::string(&format!("{prefix}{name}")));
-        Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
+        if files.is_empty() { None } else { Some(names.collect()) }
     }
 
     /// Reads the resources with the extensions that these values name: the named ones first, and then by size.

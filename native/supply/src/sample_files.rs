@@ -44,16 +44,11 @@ fn offer_files(subject: &mut Subject, files: Vec<SampleFile>) -> Vec<Block> {
         subject.target.as_str()
     );
     let resource = block("resource", BlockKind::Resource, vec![param("name", Type::string(), Some(first))], &read);
-    let overwrite = block(
-        "overwrite",
-        BlockKind::Overwrite,
-        vec![
-            param("bytes", Type::bytes(), None),
-            param("offset", Type::INT, None),
-            param("patch", Type::bytes(), None),
-        ],
-        "byte[] copy = bytes.clone();\n#java/lang/System#.arraycopy(patch, 0, copy, offset, patch.length);\nreturn copy;",
-    );
+    let (bytes, patch) = (param("bytes", Type::bytes(), None), param("patch", Type::bytes(), None));
+    let write = "byte[] copy = bytes.clone();\n#java/lang/System#.arraycopy(patch, 0, copy, offset, patch.length);\n\
+                 return copy;";
+    let overwrite =
+        block("overwrite", BlockKind::Overwrite, vec![bytes, param("offset", Type::INT, None), patch], write);
     subject.file_names.extend(names.iter().cloned());
     subject.block_values.push((resource.clone(), vec![names]));
     subject.sample_files = files;

@@ -14,10 +14,8 @@ impl ObjectSource for Usages {
         let SourceContext { module, knowledge, resources, .. } = context;
         if module.uses(Feature::Usages) {
             subject.block_values = knowledge.usages_with_values(&subject.target);
-            let may_inject = may_inject(module);
-            subject
-                .block_values
-                .retain(|(block, _)| !reflection::opens_private_members(&module.index, block, may_inject));
+            let reflects = |block: &Block| reflection::opens_private_members(&module.index, block, may_inject(module));
+            subject.block_values.retain(|(block, _)| !reflects(block));
             subject.arguments = knowledge.arguments(&subject.target);
             subject.seeds = knowledge.seeds(&subject.target);
             subject.seeds.retain(|seed| !resources.is_name(seed));

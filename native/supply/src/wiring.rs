@@ -54,10 +54,11 @@ fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Bloc
     body.text(&format!("({});\n", params.add_those_of(constructor)));
     for field in &fields {
         let (name, value) = (&field.1.name, params.add(&field.1.name, &field.1.ty));
-        match is_visible(subject, field) {
-            true => body.text(&format!("{object}.{name} = {value};\n")),
-            false => body.ty(&Type::class(SPRING_TEST)).text(&format!(".setField({object}, \"{name}\", {value});\n")),
-        };
+        if is_visible(subject, field) {
+            body.text(&format!("{object}.{name} = {value};\n"));
+        } else {
+            body.ty(&Type::class(SPRING_TEST)).text(&format!(".setField({object}, \"{name}\", {value});\n"));
+        }
     }
     for method in setters.iter().chain(&starters) {
         body.text(&format!("{object}.{}({});\n", method.name, params.add_those_of(method)));

@@ -1,7 +1,7 @@
 //! Writes a small bean and some annotations for code that inspects its arguments by reflection. A string or a number
 //! would cover little of such code.
 
-use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, MethodInfo, Origin, Type};
+use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Origin, Param, Type};
 use mockless_search::Subject;
 
 use crate::{ObjectSource, SourceContext};
@@ -13,12 +13,10 @@ pub(crate) struct Samples;
 
 impl ObjectSource for Samples {
     fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        let takes_annotation = |method: &MethodInfo| {
-            method.params.iter().any(|param| param.ty.is_class("java/lang/annotation/Annotation"))
-        };
-        let mut classes = subject.target_classes.iter().filter_map(|name| subject.index.class(name));
         let mut blocks = Vec::new();
-        if classes.any(|class| class.methods.iter().any(takes_annotation)) {
+        let mut classes = subject.target_classes.iter().filter_map(|name| subject.index.class(name));
+        let is_annotation = |param: &Param| param.ty.is_class("java/lang/annotation/Annotation");
+        if classes.any(|class| class.methods.iter().flat_map(|method| &method.params).any(is_annotation)) {
             blocks.push(annotation());
         }
         if reflects(subject) {
