@@ -38,14 +38,7 @@ impl Kills {
     }
 
     pub fn score_before(&self) -> Option<Mutation> {
-        self.score_of(&[])
-    }
-
-    /// Returns the score with the accepted tests. A class with no mutants has none, since that would read as perfect. A
-    /// test that lost an assertion at the gate is credited with no kill, because that assertion may have been the one
-    /// that killed.
-    pub fn score(&self, accepted: &[Test]) -> Option<Mutation> {
-        self.score_of(accepted)
+        self.score(&[])
     }
 
     /// Returns what one test method adds to the score. `rows` are the cases that it runs.
@@ -74,7 +67,9 @@ impl Kills {
         }
     }
 
-    fn score_of(&self, tests: &[Test]) -> Option<Mutation> {
+    /// Returns the score with the tests that the gate accepted. A class with no mutants has none, since that would read
+    /// as perfect. A test that lost an assertion at the gate is credited with no kill, as that one may have made it.
+    pub fn score(&self, tests: &[Test]) -> Option<Mutation> {
         if self.before.mutants.is_empty() {
             return None;
         }
