@@ -80,7 +80,8 @@ impl Jvm {
         // start.
         let private = new_folder(&work_dir.join("scratch"), "arguments-")?;
         let mut command = command::build(launch, scratch.path(), private.path())?;
-        let pipes = Pipes::attach(&mut command)?;
+        let pipes = Pipes::attach(&mut command)
+            .map_err(|source| EngineError::Io { action: "open pipes to a JVM".to_owned(), source })?;
         let mut layers = vec!["agent".to_owned()];
         layers.extend(kernel::confine(&mut command, scratch.path()));
         let log = work_dir.join("logs").join(format!("{}.log", launch.name));
@@ -143,9 +144,12 @@ impl Jvm {
 /// that can be written.
 fn scratch_for(launch: &Launch<'_>) -> Result<TempDir, EngineError> {
     let prefix = format!("{}-{}", launch.name, launch.surroundings.scratch_infix());
-    let in_system = || new_folder(&std::env::temp_dir(), &format!("mockless-{prefix}")).ok();
-    let folder = launch.surroundings.uses_the_system_temp().then(in_system).flatten();
-    folder.map_or_else(|| new_folder(&launch.settings.work_dir.join("scratch"), &prefix), Ok)
+    if launch.surroundings.uses_the_system_temp()
+        && let Ok(folder) = new_folder(&std::env::temp_dir(), &format!("mockless-{prefix}"))
+    {
+        return Ok(folder);
+    }
+    new_folder(&launch.settings.work_dir.join("scratch"), &prefix)
 }
 
 fn new_folder(parent: &Path, prefix: &str) -> Result<TempDir, EngineError> {

@@ -11,7 +11,6 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
-use mockless_project::EngineError;
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
 use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_ACCESS_DUPLEX};
 use windows_sys::Win32::System::Pipes::{ConnectNamedPipe, CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS};
@@ -31,11 +30,7 @@ pub(super) struct Pipes {
 
 impl Pipes {
     /// Names the pipes in the arguments of `command`, for `Channel.open`.
-    pub(super) fn attach(command: &mut Command) -> Result<Pipes, EngineError> {
-        Self::open(command).map_err(|source| EngineError::Io { action: "open pipes to a JVM".to_owned(), source })
-    }
-
-    fn open(command: &mut Command) -> io::Result<Pipes> {
+    pub(super) fn attach(command: &mut Command) -> io::Result<Pipes> {
         let chance = RandomState::new().hash_one(process::id());
         let names =
             ["requests", "replies", "lifeline"].map(|role| format!(r"\\.\pipe\mocklesstester-{chance:x}-{role}"));

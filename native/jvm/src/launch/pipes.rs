@@ -8,8 +8,6 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use mockless_project::EngineError;
-
 use super::{Broken, CANCEL_CHECK, MAX_FRAME};
 
 pub(super) struct Pipes {
@@ -23,11 +21,7 @@ pub(super) struct Pipes {
 
 impl Pipes {
     /// Gives `command` the JVM's ends of the pipes, and names them in its arguments for `Channel.open`.
-    pub(super) fn attach(command: &mut Command) -> Result<Pipes, EngineError> {
-        Self::open(command).map_err(|source| EngineError::Io { action: "open pipes to a JVM".to_owned(), source })
-    }
-
-    fn open(command: &mut Command) -> io::Result<Pipes> {
+    pub(super) fn attach(command: &mut Command) -> io::Result<Pipes> {
         let (far_requests, requests) = io::pipe()?;
         let (replies, far_replies) = io::pipe()?;
         let (far_lifeline, lifeline) = io::pipe()?;

@@ -8,8 +8,9 @@ use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName};
 use mockless_project::{EngineError, Settings, lock};
 
+use super::Compiled;
 use super::session::{Heard, PATIENCE, Session};
-use super::wire::{self, Command, Reply, Source, Unit};
+use super::wire::{Command, Reply, Source, Unit};
 use crate::CompiledBlock;
 use crate::launch::Surroundings;
 
@@ -39,17 +40,15 @@ impl Compiler {
         cancel: &AtomicBool,
     ) -> Result<Vec<Option<CompiledBlock>>, EngineError> {
         let first = self.blocks.fetch_add(blocks.len(), Ordering::Relaxed);
-        let rendered: Vec<(ClassName, String)> = (first..)
-            .zip(blocks)
-            .map(|(number, block)| {
-                let name = format!("MocklessBlock{number}");
-                let text = mockless_emit::render_blocks(index, package, &name, block);
-                (ClassName::new(format!("{package}/{name}").trim_start_matches('/')), text)
-            })
-            .collect();
+        let mut rendered = Vec::new();
+        for (number, block) in (first..).zip(blocks) {
+            let name = format!("MocklessBlock{number}");
+            let text = mockless_emit::render_blocks(index, package, &name, block);
+            rendered.push((ClassName::new(format!("{package}/{name}").trim_start_matches('/')), text));
+        }
         let sources: Vec<_> = rendered.iter().map(|(class, text)| Source { name: class.as_str(), text }).collect();
         let units = self.compile(&sources, cancel)?;
-        rendered.into_iter().zip(units).map(|((class, _), unit)| compiled_block(class, &unit)).collect()
+        rendered.into_iter().zip(units).map(|((class, _), unit)| compiled_block(class, unit)).collect()
     }
 
     /// Returns for each source either its classes or its first error.
@@ -61,7 +60,7 @@ impl Compiler {
         let named: Vec<_> = sources.iter().map(|(class, text)| Source { name: class.as_str(), text }).collect();
         let result = |(&(class, _), unit): (&(&ClassName, &str), Unit)| {
             let problem = unit.errors.first().map(|it| format!("line {}: {}", it.line, it.message));
-            Ok(compiled_block(class.clone(), &unit)?.ok_or(problem.unwrap_or_default()))
+            Ok(compiled_block(class.clone(), unit)?.ok_or(problem.unwrap_or_default()))
         };
         sources.iter().zip(self.compile(&named, cancel)?).map(result).collect()
     }
@@ -121,10 +120,6 @@ impl Compiler {
     }
 }
 
-fn compiled_block(class: ClassName, unit: &Unit) -> Result<Option<CompiledBlock>, EngineError> {
-    if !unit.errors.is_empty() {
-        return Ok(None);
-    }
-    let files = unit.classes.iter().map(|(name, bytes)| Ok((ClassName::new(name), wire::from_base64(bytes)?)));
-    Ok(Some(CompiledBlock { class, files: files.collect::<Result<_, EngineError>>()? }))
+fn compiled_block(class: ClassName, unit: Unit) -> Result<Option<CompiledBlock>, EngineError> {
+    if unit.errors.is_empty() { Compiled { class, files: unit.classes }.into_block().map(Some) } else { Ok(None) }
 }

@@ -131,7 +131,7 @@ impl<'a> Runner<'a> {
                 Heard::Reply(Reply::Ended(end)) => {
                     run.problem = run.problem.take().or(end.problem);
                     run.exec = wire::from_base64(end.exec.as_deref().unwrap_or_default())?;
-                    self.session = Some(session).filter(|_| !end.spoiled);
+                    self.session = if end.spoiled { None } else { Some(session) };
                     return Ok(());
                 }
                 Heard::Reply(Reply::Refused(why)) => {
@@ -143,9 +143,12 @@ impl<'a> Runner<'a> {
                 Heard::TimedOut => break "did not finish in time".to_owned(),
                 Heard::Died(why) => break format!("killed the JVM ({why})"),
             }
-            let is_warm = running.is_some() && run.outcomes.len() > known;
-            let usual = if is_warm { TEST_TIMEOUT } else { PAUSE_TIMEOUT };
-            heard = session.listen(self.limit.filter(|_| running.is_some()).unwrap_or(usual), self.cancel)?;
+            let timeout = match (&running, self.limit) {
+                (Some(_), Some(limit)) => limit,
+                (Some(_), None) if run.outcomes.len() > known => TEST_TIMEOUT,
+                _ => PAUSE_TIMEOUT,
+            };
+            heard = session.listen(timeout, self.cancel)?;
         };
         match running {
             Some(method) => run.lost.push((method, how)),

@@ -32,15 +32,9 @@ impl Session {
         role: &Command<'_>,
         cancel: &AtomicBool,
     ) -> Result<Session, EngineError> {
-        let jvm = Jvm::start(&Launch {
-            settings,
-            jar: "fork.jar",
-            main_class: "dev.mocklesstester.fork.gate.Gate",
-            name,
-            jvm_args,
-            surroundings,
-        })?;
-        let mut session = Session { jvm };
+        let main_class = "dev.mocklesstester.fork.gate.Gate";
+        let launch = Launch { settings, jar: "fork.jar", main_class, name, jvm_args, surroundings };
+        let mut session = Session { jvm: Jvm::start(&launch)? };
         let why = match session.ask(role, PATIENCE, cancel)? {
             Heard::Reply(Reply::Opened(true)) => return Ok(session),
             Heard::Reply(Reply::Refused(why)) | Heard::Died(why) => why,

@@ -27,13 +27,10 @@ impl Reader<'_> {
             Some(BranchOutcome { place: reader.place()?, decision: reader.count()?, is_boundary: reader.flag()? })
         })?;
         let baseline = self.probes(probes.len())?;
-        let problem = Some(self.string()?).filter(|problem| !problem.is_empty());
+        let problem = self.string()?;
+        let initializer_problem = if problem.is_empty() { None } else { Some(problem) };
         let initializer_hangs = self.code::<Progress>()? == Progress::Hung;
-        Some(Loaded {
-            layout: Layout { methods, probes, branches, baseline },
-            initializer_problem: problem,
-            initializer_hangs,
-        })
+        Some(Loaded { layout: Layout { methods, probes, branches, baseline }, initializer_problem, initializer_hangs })
     }
 
     pub fn mutants(&mut self) -> Option<(Vec<Mutant>, Vec<String>)> {
@@ -73,17 +70,14 @@ impl Reader<'_> {
             reads_clock_or_chance: self.flag()?,
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
             values: if detail == Detail::Values { self.list(Reader::snapshot)? } else { Vec::new() },
-            dependence: if scope == LoaderScope::Varied {
-                Some(self.dependence()?).filter(|it| !it.read.is_empty())
-            } else {
-                None
-            },
+            dependence: if scope == LoaderScope::Varied { self.dependence()? } else { None },
         })
     }
 
-    fn dependence(&mut self) -> Option<Dependence> {
-        let (read, decides) = (self.string()?, self.flag()?);
-        Some(Dependence { read, decides, moving: self.u128()?, sometimes_absent: self.u128()? })
+    /// Gives `Some(None)` if the run read nothing that varies.
+    fn dependence(&mut self) -> Option<Option<Dependence>> {
+        let (read, decides, moving, sometimes_absent) = (self.string()?, self.flag()?, self.u128()?, self.u128()?);
+        Some(if read.is_empty() { None } else { Some(Dependence { read, decides, moving, sometimes_absent }) })
     }
 
     pub fn mutant_run(&mut self) -> Option<MutantRun> {

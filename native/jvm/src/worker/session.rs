@@ -260,13 +260,8 @@ impl Executor for Session<'_, '_> {
         };
         let (probe_count, deaths) = (self.probe_count, self.deaths);
         let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
-        let runs = self.batch(
-            programs,
-            scope,
-            head,
-            |reader| reader.run(probe_count, options),
-            |at, _| empty(Ending::KilledWorker, at),
-        )?;
+        let hung = |at, _| empty(Ending::KilledWorker, at);
+        let runs = self.batch(programs, scope, head, |reader| reader.run(probe_count, options), hung)?;
         let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
         if self.deaths == deaths {
             return Ok(runs);
@@ -305,11 +300,11 @@ impl Executor for Session<'_, '_> {
         if let Some(mutants) = &self.mutants {
             return Ok(mutants.clone());
         }
-        let found = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())?;
-        self.mutants = found.as_ref().map(|(mutants, _)| mutants.clone());
-        let failed =
-            || (Vec::new(), vec!["Its mutants could not be built, so assertions were chosen without them.".to_owned()]);
-        let (mutants, notes) = found.unwrap_or_else(failed);
+        let Some((mutants, notes)) = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())? else {
+            self.notes.push("Its mutants could not be built, so assertions were chosen without them.".to_owned());
+            return Ok(Vec::new());
+        };
+        self.mutants = Some(mutants.clone());
         self.notes.extend(notes);
         Ok(mutants)
     }
