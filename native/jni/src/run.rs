@@ -1,6 +1,5 @@
 //! One run of the engine on a thread of its own, seen as a queue of JSON events.
 
-use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -38,7 +37,11 @@ impl Run {
             let last = match catch_unwind(AssertUnwindSafe(|| work(&forward, &cancelled))) {
                 Ok(Ok(())) => Ok(json!(Event::Finished).to_string()),
                 Ok(Err(error)) => Ok(json!(Event::Failed { message: error.to_string() }).to_string()),
-                Err(payload) => Err(Panic::from_payload(&*payload)),
+                Err(payload) => {
+                    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+                    let text = formatted.or(payload.downcast_ref::<&str>().copied());
+                    Err(Panic(text.unwrap_or("no message").to_owned()))
+                }
             };
             drop(sender.send(last));
         };
@@ -62,13 +65,6 @@ impl Run {
         if let Some(thread) = thread.take() {
             drop(thread.join());
         }
-    }
-}
-
-impl Panic {
-    fn from_payload(payload: &(dyn Any + Send)) -> Panic {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Panic(text.unwrap_or("no message").to_owned())
     }
 }
 
