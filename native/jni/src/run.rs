@@ -11,7 +11,7 @@ use std::time::Duration;
 use mockless_project::{EngineError, Event, Events};
 use serde_json::json;
 
-/// A stack overflow cannot be caught, and would take the build's JVM with it. Untouched pages cost nothing.
+/// The engine's thread gets a huge stack, as an overflow would take the build's JVM down. Untouched pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
 
 pub struct Run {

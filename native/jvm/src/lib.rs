@@ -6,7 +6,7 @@ pub mod worker;
 
 use mockless_model::ClassName;
 
-/// A compiled source, as a worker takes it. That of a block has one method, `public static T build(...)`.
+/// The classes that one Java source compiles to. For a `Block`, `class` has one method, `public static T build(...)`.
 #[derive(Clone, Debug)]
 pub struct CompiledBlock {
     pub class: ClassName,

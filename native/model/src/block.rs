@@ -23,30 +23,29 @@ pub struct Block {
 pub enum BlockKind {
     /// The block was mined from source, at the `place` `path/File.java:line`.
     Usage { place: String },
-    /// A minimal subclass of an abstract class.
+    /// The block makes a minimal subclass of the class under test, which is abstract.
     Subclass,
-    /// A small implementation of an interface that has none.
+    /// The block makes a small implementation of a collaborator's type that has none.
     Fake,
-    /// Plain data for reflective code: a bean or an annotated holder.
+    /// The block makes a bean or an annotation, as input for code that uses reflection.
     Sample,
-    /// An object with the collaborators that a container would inject.
+    /// The block makes an object and injects its collaborators, as Spring would.
     Wiring,
-    /// An in-memory database.
+    /// The block opens an in-memory database.
     Database,
-    /// The block was mined from the set-up of the class that is appended to. With its original values it equals this
-    /// field.
+    /// The block was mined from the set-up of an existing test class. With its original arguments it makes `field`.
     Fixture { field: String },
-    /// A path with this name in the test's temporary folder, which the body knows as `tempDir`.
+    /// The block gives a path with this name in the test's temporary folder, which its body calls `tempDir`.
     TempFile { name: String },
     /// The block reads what a file holds, for an assertion.
     FileContent,
     /// The block checks a contract. A test calls its first declaration directly, so its body is not printed there.
     Oracle,
-    /// Set-up that the emitter has moved out of the tests.
+    /// The block holds set-up that several tests share, which was moved out of them when they were printed.
     Extracted,
-    /// The bytes of a test resource, by its name.
+    /// The block reads the bytes of a test resource, given its name.
     Resource,
-    /// A copy of some bytes, with a few of them replaced.
+    /// The block copies a byte array and overwrites a few of its bytes.
     Overwrite,
 }
 
@@ -54,7 +53,7 @@ pub enum BlockKind {
 pub struct BlockParam {
     pub name: String,
     pub ty: Type,
-    /// The literal that stood here in the source, if the parameter was lifted from one.
+    /// The literal that this parameter replaced in the project's source, if the block was mined from there.
     pub original: Option<Literal>,
 }
 

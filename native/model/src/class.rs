@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ClassName, Literal, Type, TypeParam};
 
-/// What a class file declares.
 #[derive(Clone, Debug)]
 pub struct ClassInfo {
     pub name: ClassName,
     pub origin: Origin,
-    /// The access flags. A nested class has those that its source gave it.
+    /// A nested class has the modifiers of its declaration, including `private` and `static`.
     pub flags: Flags,
     pub nesting: Nesting,
     pub type_params: Vec<TypeParam>,
@@ -29,7 +28,7 @@ pub struct ClassInfo {
     pub deprecated: bool,
 }
 
-/// Where a class was found, nearest first.
+/// Where a class was found. The order matters: an earlier origin is nearer to the code under test, and is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Origin {
     Project,
@@ -68,7 +67,7 @@ pub struct MethodInfo {
     pub descriptor: Arc<str>,
     pub flags: Flags,
     pub type_params: Vec<TypeParam>,
-    /// One for each parameter of the descriptor, so an inner class's constructor starts with the outer instance.
+    /// The parameters as the descriptor has them, so an inner class's constructor starts with the outer instance.
     pub params: Vec<Param>,
     pub returns: Type,
     pub throws: Vec<Type>,
@@ -150,12 +149,12 @@ impl ClassInfo {
         }
     }
 
-    /// A member class whose instances belong to an instance of the outer class.
+    /// Whether this is a non-static member class, whose instances each belong to an instance of the outer class.
     pub fn is_inner(&self) -> bool {
         matches!(self.nesting, Nesting::Member { .. }) && !self.flags.is_static()
     }
 
-    /// The class applied to its own type variables.
+    /// The class with its own type variables as arguments, such as `Map<K, V>`.
     pub fn generic_type(&self) -> Type {
         Type::Class(
             self.name.clone(),

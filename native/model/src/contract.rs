@@ -11,18 +11,17 @@ use crate::{Block, ClassName, Member, Type};
 pub struct Oracle {
     pub source: Source,
     pub sentence: String,
-    /// The type whose contract it is.
+    /// The type that states the contract, such as `java.util.List`.
     pub contract: ClassName,
     /// The methods that may be at fault if the clause is broken, the likeliest first.
     pub methods: Vec<Member>,
-    /// Words that lift the clause when a class's own Javadoc of the method has them.
+    /// A class is excused from the clause if its own Javadoc of the method has one of these phrases.
     pub unless: Vec<String>,
     /// The type and role of each parameter. The types may hold the oracle's own type variables.
     pub params: Vec<(Type, Role)>,
-    /// The check as a test calls it.
+    /// The check as it is printed in a test, where it returns whether the clause holds.
     pub shown: Arc<Block>,
-    /// The check as a worker calls it. That gives null if the clause holds, and else the classes of the subject and its
-    /// peers.
+    /// The check as the search runs it. It returns null if the clause holds, and else the compared objects' classes.
     pub probe: Arc<Block>,
 }
 
@@ -40,9 +39,9 @@ pub enum Source {
 pub enum Role {
     /// The object whose class is under test. It comes first.
     Subject,
-    /// One that may be equal to the subject, nearly so, or of a related class.
+    /// An object that may be equal to the subject, nearly so, or of a related class.
     Peer,
-    /// One that is built exactly as the subject is.
+    /// An object that is built exactly as the subject is.
     Twin,
     /// What the subject's `clone` gives.
     Clone,

@@ -21,7 +21,7 @@ pub struct Conventions {
     pub groups_assertions: bool,
 }
 
-/// What is declared `final` wherever nothing assigns to it.
+/// Which variables the tests declare `final` when nothing assigns to them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Finals {
     pub locals: bool,
@@ -30,7 +30,7 @@ pub struct Finals {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AssertionLibrary {
-    /// JUnit's or TestNG's own.
+    /// The assertions that come with JUnit or TestNG.
     Framework,
     AssertJ,
     Hamcrest,
@@ -56,9 +56,9 @@ pub enum Naming {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImportHabits {
     pub static_first: bool,
-    /// `import static org.junit.Assert.*;`
+    /// Whether static imports use a wildcard, as in `import static org.junit.Assert.*;`.
     pub static_wildcards: bool,
-    /// `Assert.assertEquals(…)` with no static import.
+    /// Whether assertions are written as `Assert.assertEquals(…)`, with no static import.
     pub qualifies_assertions: bool,
     pub java_packages: JavaImports,
 }

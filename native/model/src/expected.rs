@@ -1,5 +1,3 @@
-//! The kinds of assertion, and all that the search and the gate know about each.
-
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -51,7 +49,7 @@ pub enum Strength {
 }
 
 impl Expected {
-    /// Reads a snapshot that one assertion states in full. `Snapshots.java` chooses the kind's name and its parts.
+    /// Decodes a value that one assertion can state in full. `Snapshots.java` writes its `kind` and its `parts`.
     pub(crate) fn from_parts(kind: &str, parts: Vec<Literal>) -> Option<Expected> {
         let class = |name: &Literal| Some(ClassName::new(&name.text()?.to_string()));
         Some(match (kind, &parts[..]) {
@@ -73,12 +71,12 @@ impl Expected {
         }
     }
 
-    /// Whether it says nothing of the result's content.
+    /// Whether the assertion says nothing of the result's content.
     pub fn is_vague(&self) -> bool {
         matches!(self.strength(), Strength::Identity | Strength::Presence)
     }
 
-    /// The values that the assertion spells out. The gate looks in them for paths of this machine.
+    /// The values that the assertion spells out. They are searched for paths of this machine before a test is accepted.
     pub fn literals(&self) -> Vec<Literal> {
         match self {
             Expected::Equals(literal) => vec![literal.clone()],

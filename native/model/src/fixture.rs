@@ -6,7 +6,7 @@ pub struct Fixture {
     pub scope: FixtureScope,
     pub fields: Vec<FixtureField>,
     pub set_up: Program,
-    /// It reads the fields through [`OpKind::Name`].
+    /// The clean-up. Its statements read `fields` through [`OpKind::Name`].
     pub tear_down: Program,
 }
 
@@ -28,7 +28,7 @@ pub struct FixtureField {
 
 #[derive(Clone, Debug)]
 pub enum FieldValue {
-    /// The result of this statement of the set-up.
+    /// The field holds the result of the statement at this position in [`Fixture::set_up`].
     SetUp(usize),
     /// A folder that the test framework creates and deletes.
     TempFolder,

@@ -10,7 +10,7 @@ pub enum Framework {
 }
 
 impl Framework {
-    /// The internal name of the class that holds its assertions.
+    /// The class that holds the framework's assertions, named with slashes.
     pub fn assertions(self) -> &'static str {
         match self {
             Framework::Junit4 => "org/junit/Assert",
@@ -19,7 +19,7 @@ impl Framework {
         }
     }
 
-    /// The internal name of its `@Test`.
+    /// The framework's `@Test` annotation, named with slashes.
     pub fn test_annotation(self) -> &'static str {
         match self {
             Framework::Junit4 => "org/junit/Test",
@@ -28,7 +28,7 @@ impl Framework {
         }
     }
 
-    /// The modifier that test classes and methods need, with its space.
+    /// The modifier that the framework needs on test classes and methods, with a space after it.
     pub fn visibility(self) -> &'static str {
         if self == Framework::Jupiter { "" } else { "public " }
     }

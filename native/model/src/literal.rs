@@ -19,11 +19,11 @@ pub enum Literal {
     Float(#[serde(with = "as_text")] f32),
     Double(#[serde(with = "as_text")] f64),
     String(Text),
-    /// `Foo.class`, of an erased type.
+    /// A class literal such as `Foo.class`. The type is erased.
     Class(Type),
-    /// A new `byte[]` each time that it is evaluated.
+    /// An array expression, which gives a new `byte[]` each time that it is evaluated.
     Bytes(Arc<[u8]>),
-    /// A new `char[]` each time that it is evaluated.
+    /// An array expression, which gives a new `char[]` each time that it is evaluated.
     Chars(Text),
 }
 
@@ -53,7 +53,6 @@ impl Literal {
         Literal::String(Text::from(text))
     }
 
-    /// The content of a string.
     pub fn text(&self) -> Option<Text> {
         if let Literal::String(text) = self { Some(text.clone()) } else { None }
     }

@@ -13,22 +13,21 @@ impl ClassName {
         if name.contains('.') { Self(name.replace('.', "/").into()) } else { Self(name.into()) }
     }
 
-    /// `java/util/Map$Entry`
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
-    /// `java.util.Map$Entry`, as `Class.forName` wants it.
+    /// The name with dots, such as `java.util.Map$Entry`, as `Class.forName` wants it.
     pub fn binary(&self) -> String {
         self.0.replace('/', ".")
     }
 
-    /// `java/util`; empty for the default package.
+    /// The package with slashes, such as `java/util`. It is empty for the default package.
     pub fn package(&self) -> &str {
         self.0.rsplit_once('/').map_or("", |(package, _)| package)
     }
 
-    /// `Map$Entry`. Only the class file knows whether a `$` marks nesting; see [`crate::Nesting`].
+    /// The name without its package, such as `Map$Entry`. Only [`crate::Nesting`] tells whether a `$` marks nesting.
     pub fn local(&self) -> &str {
         self.0.rsplit_once('/').map_or(&self.0, |(_, local)| local)
     }

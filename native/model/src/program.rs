@@ -13,7 +13,7 @@ pub struct Program {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Statement {
     pub op: Arc<Op>,
-    /// The arguments. Each is assignable to its parameter's type, by subtyping, boxing or unboxing.
+    /// Each argument is assignable to its parameter's type, by subtyping, boxing or unboxing.
     pub args: Vec<Arg>,
 }
 
@@ -28,17 +28,17 @@ pub enum Arg {
 /// All of its types can be written, and accessed, from the test's package.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Op {
-    /// It is unique among the operations of one search, so hashing uses nothing else.
+    /// The id is unique among the operations of one search, so `Hash` uses no other field.
     pub id: u32,
     pub kind: OpKind,
-    /// A receiver or outer instance comes first. An operation that takes any number of arguments has one entry.
+    /// A receiver or outer instance comes first. An operation that lists elements, like an array, has just their type.
     pub params: Vec<Type>,
     pub returns: Type,
     /// What a generic method's own type variables stand for.
     pub type_args: Vec<Type>,
 }
 
-/// A [`Member`]'s owner is the class that the source would name: the receiver's static class, which may inherit it.
+/// What an operation does. A [`Member`]'s owner here is the class that source would name, which may only inherit it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum OpKind {
     Construct(Member),
@@ -67,7 +67,7 @@ pub enum OpKind {
     },
     /// A call to a helper method of the test class.
     Block(Arc<Block>),
-    /// Reads a field or a parameter of the test. Only the emitter makes these, so a worker never runs one.
+    /// Reads a field or a parameter of the test. It arises only when tests are printed, so the search never runs one.
     Name(Arc<str>),
 }
 

@@ -6,12 +6,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Each way to make one is in `skip/reasons.rs`, with its words.
+/// The report for a class that got no tests. Its constructors, with their messages, are in `skip/reasons.rs`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Skip {
     pub code: SkipCode,
-    /// It completes "The class was skipped because".
+    /// The text that completes "The class was skipped because".
     pub reason: String,
     /// Options appear as `{option:NAME=VALUE}` or `{option:NAME}`, for the plugin to spell in its tool's syntax.
     pub next_step: String,
@@ -59,7 +59,7 @@ pub enum Retry {
     Never,
     SearchEachRun,
     SearchOnceMore,
-    /// The search's result stays, and its tests go through the gate again.
+    /// The search is not repeated, but the tests that it found are compiled and checked again in each run.
     GateEachRun,
 }
 
@@ -68,9 +68,9 @@ impl SkipCode {
         match self {
             // The cause may be the machine or the shell, such as a lack of memory or a variable that is not set.
             Self::WorkerLost | Self::InternalError | Self::InitFailed | Self::MissingClass => Retry::SearchEachRun,
-            // The gate drops a test whose JVM was lost, so a class may have lost all of its tests by chance.
+            // A test is dropped if the JVM that checks it dies, so a class may have lost all of its tests by chance.
             Self::NoStableTest => Retry::SearchOnceMore,
-            // The user fixes this by adding a category class, which changes no fingerprint.
+            // The user fixes this by adding a JUnit category class, which the check for changed code does not notice.
             Self::BadTag => Retry::GateEachRun,
             _ => Retry::Never,
         }

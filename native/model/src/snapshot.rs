@@ -2,7 +2,7 @@
 
 use crate::{ClassName, Expected, Literal, Text, Type};
 
-/// As much of a value as an assertion could check. `Snapshots.java` takes it.
+/// As much of a Java value as an assertion could check. `Snapshots.java` records it in the forked JVM.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Snapshot {
     /// A void call returned.
@@ -10,7 +10,7 @@ pub enum Snapshot {
     /// A getter threw, and the program went on.
     Failed,
     Literal(Literal),
-    /// One assertion states all of it, whatever the static type: an enum constant, a list's elements, an exception.
+    /// One assertion states the whole value, whatever its static type, as for an enum constant or a list's elements.
     Content(Expected),
     Array(Vec<Literal>),
     /// An array has too many elements to write out, or ones that no literal stands for.

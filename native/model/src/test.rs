@@ -27,7 +27,7 @@ pub enum TestBody {
     Source(SourceTest),
 }
 
-/// A program, and what its statements were seen to give. A getter that observes state is a statement like any other.
+/// A program with the values to assert for its statements. A getter that is called to check state is a statement too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestCase {
     pub program: Program,

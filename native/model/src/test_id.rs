@@ -1,5 +1,5 @@
 //! A test's identity, which comes from what the test does. Its name, its values and line numbers play no part, so a
-//! test that a person has deleted is recognised when a later run finds it again with others.
+//! test that a person has deleted is recognised when a later run finds it again with other values.
 
 use std::fmt;
 
@@ -26,7 +26,7 @@ pub struct TestId {
 #[derive(Clone, Debug)]
 pub struct Decision {
     pub method: Member,
-    /// Counts the decisions of that method only, so that edits to other methods do not move it.
+    /// The index of this decision among those of `method` alone, so that edits to other methods do not change it.
     pub position: usize,
     /// How many decisions the method has. Without it, a new `if` would take on the identity of the one that it displaces.
     pub count: usize,
@@ -34,7 +34,7 @@ pub struct Decision {
 }
 
 impl TestId {
-    /// `mutants` describes those that the test is there to kill, without their lines.
+    /// `mutants` describes the mutants that the test was chosen to kill, without their line numbers.
     pub fn new(method: &str, descriptor: &str, outcome: &str, decisions: &[Decision], mutants: &[String]) -> TestId {
         let (mut own, mut others) = (vec![format!("{method}{descriptor} {outcome}")], Vec::new());
         for Decision { method: place, position, count, way } in decisions {

@@ -49,7 +49,6 @@ impl Type {
     pub const INT: Type = Type::Primitive(Primitive::Int);
     pub const BOOLEAN: Type = Type::Primitive(Primitive::Boolean);
 
-    /// A class type with no arguments.
     pub fn class(name: &str) -> Type {
         Type::Class(ClassName::new(name), Vec::new())
     }
@@ -120,7 +119,7 @@ impl Type {
         }
     }
 
-    /// The descriptor of the erasure: `[Ljava/lang/String;`.
+    /// The JVM's descriptor of the erased type, such as `[Ljava/lang/String;`.
     pub fn descriptor(&self) -> String {
         match self {
             Type::Void => "V".to_owned(),
@@ -131,7 +130,7 @@ impl Type {
         }
     }
 
-    /// Replaces the bound variables and leaves the others.
+    /// Replaces each type variable that `bindings` has, and leaves the others.
     pub fn substitute(&self, bindings: &Bindings) -> Type {
         match self {
             Type::Variable(name) => bindings.get(name).unwrap_or(self).clone(),

@@ -12,9 +12,9 @@ pub(crate) const FOLDER: &str = "mutants";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredKills {
-    /// A hash of all that the kills depend on.
+    /// A hash of everything that decides the kills, such as the classpath. The record is used only while it matches.
     pub inputs: u64,
-    /// The time that the class had.
+    /// The seconds that the class was allowed. A run that was cut short is repeated if a later one has much more.
     pub seconds: f64,
     pub kills: ExistingKills,
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct ExistingKills {
     /// The list is empty if the existing tests have not been run against the mutants.
     pub mutants: Vec<Mutant>,
-    /// One status for each of `mutants`.
+    /// The status of each of `mutants`, in the same order.
     pub statuses: Vec<MutantStatus>,
     /// Whether the budget ran out, so that more time could decide more mutants.
     pub was_cut_short: bool,
@@ -18,10 +18,9 @@ pub struct ExistingKills {
 pub enum MutantStatus {
     Killed,
     Alive,
-    /// No usable test kills it, but one that counts for coverage only might.
+    /// No test that could be run against the mutant kills it, but one that could not be run might.
     Unproven,
-    /// Some tests that may kill it have not been run against it. It gets no new test, which might only repeat their
-    /// kill.
+    /// Some existing tests have not been run against the mutant. It gets no new test, which might repeat their kill.
     Untried,
 }
 
@@ -32,14 +31,13 @@ impl MutantStatus {
 }
 
 impl ExistingKills {
-    /// Describes mutants that no existing test has been run against. They are alive for certain if no test reaches the
-    /// class.
+    /// Describes mutants that no existing test has met. They are alive for certain if no test reaches the class.
     pub fn untried(mutants: Vec<Mutant>, is_reached: bool) -> Self {
         let statuses = vec![if is_reached { MutantStatus::Untried } else { MutantStatus::Alive }; mutants.len()];
         ExistingKills { mutants, statuses, ..ExistingKills::default() }
     }
 
-    /// Returns the mutants for which new tests are wanted, with their numbers, or none if the mutants are not known.
+    /// Returns the mutants that need new tests, each with its index in `mutants`. `None` if the mutants are not known.
     pub fn survivors(&self) -> Option<Vec<(usize, Mutant)>> {
         if self.mutants.is_empty() {
             return None;

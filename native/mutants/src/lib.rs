@@ -29,14 +29,13 @@ pub use score::Kills;
 /// The part of a class's time or executions that the existing tests may use.
 const SHARE_OF_BUDGET: f64 = 0.25;
 
-/// The existing tests get at least this many runs, so that a small budget of executions still lets a usual suite
-/// finish.
+/// The existing tests get at least this many runs, so that a usual suite finishes under a small budget of executions.
 const FEWEST_RUNS: u64 = 3_000;
 
 /// A class's time varies a little from run to run. Stored work is redone only for this many times as much.
 const TIME_TOLERANCE: f64 = 1.4;
 
-/// The module's existing tests. One value serves all targets.
+/// The module's existing test classes. One value serves all classes under test.
 pub struct ExistingTests {
     classes: Vec<ClassName>,
     /// The tests that failed in the build, or that it did not run.
@@ -57,8 +56,8 @@ impl ExistingTests {
     }
 }
 
-/// Finds out which mutants the existing tests kill, or returns none if they do not reach the target. `time` is the
-/// whole time of the class.
+/// Finds out which mutants the existing tests kill. Returns `None` if they cover nothing of the class under test.
+/// `time` is the class's whole budget, of which this uses a share.
 pub fn run_existing_tests(
     settings: &Settings,
     index: &ClassIndex,
@@ -135,7 +134,7 @@ impl<'a> SurvivorSearch<'a> {
     }
 
     fn inputs(&self) -> u64 {
-        // The time is compared apart from the hash, because a search with less time than before need not be made.
+        // Leave the time out of the hash, so that a run with less time than before does not search again.
         let search = SearchSettings { seconds_per_class: 0.0, ..self.settings.search.clone() };
         self.existing.hash_inputs(self.settings, (search, self.goals_hash))
     }
@@ -147,7 +146,7 @@ fn seconds(settings: &Settings, time: Duration) -> f64 {
     settings.search.executions_per_class.map_or(time.as_secs_f64().min(settings.search.seconds_per_class), |_| 0.0)
 }
 
-/// Says whether work that had `had_seconds` can stand for work that would have `seconds`.
+/// Whether a stored result that was given `had_seconds` can be reused by a run that would give it `seconds`.
 pub fn is_as_good(had_seconds: f64, seconds: f64) -> bool {
     seconds <= TIME_TOLERANCE * had_seconds
 }

@@ -23,7 +23,7 @@ const LOOP_MARGIN: Limits = Limits { steps: 2_000_000, time: Duration::from_secs
 /// A mutant that has survived this many tests will probably survive all, so its other tests wait until the end.
 const EAGER_TRIES: u32 = 6;
 
-/// Under a budget of executions, each time that a test takes this many steps costs one more run.
+/// Under a budget of executions, a long test is charged one more run for every so many steps.
 const STEPS_PER_RUN: u32 = 200_000;
 
 const MOST_TESTS_IN_NOTES: usize = 3;
@@ -43,9 +43,9 @@ pub(super) struct MutantRunner<'s, 'w, 'a> {
     states: Vec<MutantState>,
     passing: Vec<PassingTest>,
     seen: BTreeSet<String>,
-    /// A sentence for each test that cannot be used against mutants, and so counts for coverage only.
+    /// For each test that cannot be run against mutants, its name and the reason, for the notes in the report.
     unusable: Vec<String>,
-    /// Counts how often the classes have been loaded afresh.
+    /// How often the project's classes have been loaded afresh, which resets their static state.
     loads: u32,
     /// Whether a worker died while it ran a test without a mutant.
     lost_a_worker: bool,
@@ -58,18 +58,17 @@ struct MutantState {
     /// Whether a test in our worker entered that method.
     is_reached: bool,
     is_killed: bool,
-    /// Whether the mutant led a test to an effect that the guard stopped. Without the guard, that test might pass or
-    /// fail.
+    /// Whether the mutant led a test to an effect that the guard stopped, so it is unknown whether that test kills it.
     trips_guard: bool,
     tries: u32,
-    /// The positions of the tests that infect the mutant and have not yet been run against it.
+    /// Indexes into `MutantRunner::passing` of the tests that reach the mutant and have yet to be run against it.
     waiting: Vec<usize>,
 }
 
-/// A test that passed and infected a mutant.
+/// A test that passed without a mutant.
 struct PassingTest {
     test: TestMethod,
-    /// The load of the classes in which the test last passed twice in a row, and its limits for a run with a mutant.
+    /// The value of `MutantRunner::loads` when the test last passed twice in a row, and its limits under a mutant.
     checked: Option<(u32, Limits)>,
     is_unusable: bool,
 }

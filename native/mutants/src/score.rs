@@ -1,4 +1,4 @@
-//! A class's mutation score, from the kills of the existing tests and of those that came through the gate.
+//! Works out a class's mutation score from the kills of the existing tests and of the new tests that were accepted.
 
 use mockless_model::Test;
 use mockless_results::generation::{Kill, Mutation, Share, Survivor, SurvivorStatus};
@@ -9,17 +9,16 @@ use crate::{ExistingKills, MutantStatus};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Kills {
     pub before: ExistingKills,
-    /// Each candidate test, and the mutants that it is there to kill.
+    /// Each new test, with the mutants that it was chosen to kill, as indexes into `before.mutants`.
     pub tests: Vec<(Test, Vec<usize>)>,
-    /// Whether the new tests have been run against only some of the mutants, because only some methods were selected or
-    /// time ran out.
+    /// Whether the new tests met only some of the mutants, because only some methods were selected or time ran out.
     pub is_partial: bool,
-    /// The sorted numbers of the mutants that the new tests have been run against, even if `is_partial`.
+    /// The sorted indexes of the mutants that the new tests are known to have met. It matters only if `is_partial`.
     pub tried: Vec<usize>,
 }
 
 impl Kills {
-    /// Adds a candidate. If another has its identity, it gets the next free one, so that no two tests share one.
+    /// Adds a new test. If another test has the same id, its `variant` is raised until the id is unique.
     pub fn add(&mut self, mut test: Test, mutants: Vec<usize>) {
         while self.candidates().any(|other| other.id == test.id) {
             test.id.variant = test.id.variant.wrapping_add(1);
@@ -31,7 +30,7 @@ impl Kills {
         self.tests.iter().map(|(test, _)| test)
     }
 
-    /// Describes mutants for a test's identity: by method and change, since their lines move.
+    /// Describes mutants for a `TestId` by their method and change. Line numbers are left out, since edits move them.
     pub fn describe(&self, mutants: &[usize]) -> Vec<String> {
         let known = mutants.iter().filter_map(|&id| self.before.mutants.get(id));
         known.map(|mutant| format!("{} {}", mutant.method.name, mutant.description)).collect()
@@ -41,12 +40,11 @@ impl Kills {
         self.score(&[])
     }
 
-    /// Returns what one test method adds to the score. `rows` are the cases that it runs.
+    /// Returns what one test method adds to the score. `rows` are its cases, several if it is parameterised.
     pub fn share(&self, test: &str, rows: &[Test]) -> Share {
         let mut kills = Vec::new();
         for id in self.killed_by(rows).filter(|&id| self.before.statuses[id] != MutantStatus::Killed) {
-            // If this test is dropped the mutant is untried, since the other new tests have not all been run against
-            // it.
+            // Without this test the mutant counts as untried, since not all the other new tests were run against it.
             kills.push(Kill { mutant: id, survivor: self.survivor(id, SurvivorStatus::Untried) });
         }
         Share { test: test.to_owned(), cases: rows.len(), kills }
@@ -67,8 +65,8 @@ impl Kills {
         }
     }
 
-    /// Returns the score with the tests that the gate accepted. A class with no mutants has none, since that would read
-    /// as perfect. A test that lost an assertion at the gate is credited with no kill, as that one may have made it.
+    /// Returns the score with these accepted tests, or `None` without mutants, since that would read as perfect. A test
+    /// that lost an assertion when it was checked is credited with no kill, as that assertion may have made the kill.
     pub fn score(&self, tests: &[Test]) -> Option<Mutation> {
         if self.before.mutants.is_empty() {
             return None;

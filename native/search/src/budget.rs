@@ -5,16 +5,15 @@ use mockless_model::Program;
 use crate::executor::{Detail, Executor, LoaderScope, MutantRun, Observed, Run, RunOptions, Stopped};
 use crate::tuning::*;
 
-/// How much a search may spend.
 #[derive(Clone, Copy)]
 pub enum Budget<'a> {
-    /// No clock is read, so the same seed gives the same tests.
+    /// A number of program runs. No clock is read, so the same seed gives the same tests.
     Executions(u64),
     /// The limit covers the whole search, with shrinking and the choice of assertions.
     Time { limit: Duration, elapsed: &'a dyn Fn() -> Duration },
 }
 
-/// The executor, with a count of what has been spent on it.
+/// Runs programs on an [`Executor`], and counts the runs against the search's [`Budget`].
 pub(crate) struct Meter<'a> {
     pub executor: &'a mut dyn Executor,
     budget: Budget<'a>,
@@ -27,7 +26,7 @@ impl<'a> Meter<'a> {
         Meter { executor, budget, executions: 0, statements: 0 }
     }
 
-    /// The share of the budget that is spent.
+    /// The part of the budget that is spent: 0 at the start, and over 1 once it is overdrawn.
     pub fn spent(&self) -> f64 {
         match self.budget {
             Budget::Executions(limit) => self.executions as f64 / limit.max(1) as f64,
@@ -35,7 +34,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Whether the clock has passed this share. Always false under a budget of executions, so that results repeat.
+    /// Whether more than `share` of the time is spent. It is never so under a budget of executions, which must repeat.
     pub fn is_late(&self, share: f64) -> bool {
         self.is_timed() && self.spent() > share
     }
@@ -51,7 +50,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// What a run cost, in about microseconds.
+    /// Estimates a run's cost in microseconds. Under a budget of executions it goes by steps alone, so that it repeats.
     pub fn cost(&self, run: &Run) -> f32 {
         let estimate = run.steps as f32 / STEPS_PER_MICROSECOND;
         if !self.is_timed() {
@@ -74,7 +73,7 @@ impl<'a> Meter<'a> {
         self.run(&[program], options)?.pop().ok_or(Stopped)
     }
 
-    /// Runs the programs for their probes and distances only.
+    /// Runs the programs to learn what they cover and how near they come to each branch, without recording values.
     pub fn coverage(&mut self, programs: &[Program], scope: LoaderScope, steps: u32) -> Result<Vec<Run>, Stopped> {
         let programs: Vec<Observed> = programs.iter().cloned().map(Observed::from).collect();
         self.run(&programs, RunOptions { scope, detail: Detail::Coverage, steps })

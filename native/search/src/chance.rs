@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-/// The only source of chance in the search.
+/// The search's only random number generator, so one seed decides every draw.
 pub(crate) struct Chance(Rng);
 
 /// Lowers the odds of drawing from a short list, so that its few items do not crowd out everything else.
@@ -17,7 +17,7 @@ impl Chance {
         self.0.f32() < probability
     }
 
-    /// A number from 0 to `count - 1`. It is 0 if `count` is.
+    /// Draws a number from 0 to `count - 1`, or gives 0 if `count` is 0.
     pub fn below(&mut self, count: usize) -> usize {
         self.0.u32(..count.max(1) as u32) as usize
     }
@@ -40,7 +40,7 @@ impl Chance {
         items[self.below(N)]
     }
 
-    /// One of the items, in one pass and without collecting them.
+    /// Draws one of the items with equal odds, in one pass and without collecting them.
     pub fn among<T>(&mut self, items: impl Iterator<Item = T>) -> Option<T> {
         items.enumerate().fold(None, |kept, (seen, item)| if self.below(seen + 1) == 0 { Some(item) } else { kept })
     }

@@ -1,4 +1,4 @@
-//! Writes statements: a call, and whatever has to be made first to give it its arguments.
+//! Appends statements to a program: a call, and whatever has to be made first to give it its arguments.
 
 use std::sync::Arc;
 
@@ -19,15 +19,15 @@ pub(crate) struct Composer<'a> {
     pub chance: Chance,
     /// For each class seen so far, the order in which its methods must be called.
     pub protocols: FxHashMap<ClassName, Protocol>,
-    /// If set, every new array gets this length.
+    /// If set, every new array gets this length, which makes a matrix square.
     pub dimension: Option<usize>,
 }
 
-/// What a value is wanted for.
+/// A request for a value of type `ty`. `depth` counts how far it is nested in the arguments of other calls.
 #[derive(Clone, Copy)]
 pub(crate) struct Need {
     pub ty: TypeId,
-    /// The operation and parameter that will take it.
+    /// The operation that will take the value and the index of its parameter, if the value is for one call.
     pub taker: Option<(OpId, usize)>,
     pub depth: u32,
 }
@@ -149,7 +149,7 @@ impl<'a> Composer<'a> {
         found
     }
 
-    /// A literal that belongs with what is already there: a known example, a key used before, the length of a buffer.
+    /// Sometimes picks a literal that suits the call, such as a known example, a key used before or a buffer's length.
     fn related_literal(&mut self, program: &Program, need: Need, siblings: &[Arg]) -> Option<Literal> {
         let examples = need.taker.and_then(|(op, position)| self.catalog.op(op).examples.get(position));
         let usual = self.chance.odds(FIRST_EXAMPLE_ODDS);
@@ -167,7 +167,7 @@ impl<'a> Composer<'a> {
             && let Some(length) = siblings.iter().find_map(|sibling| self.size_of(program, sibling))
             && self.chance.odds(INDEX_INTO_SIBLING_ODDS)
         {
-            // An offset usually comes first, and a length or an end after it.
+            // This `int` follows a buffer or text, so try it as an offset, or as a length after an offset.
             let is_last = need.taker.is_some_and(|(op, arg_index)| arg_index + 1 == self.catalog.op(op).params.len());
             let value = match siblings.last() {
                 Some(Arg::Literal(Literal::Int(offset))) => {
@@ -213,7 +213,7 @@ impl<'a> Composer<'a> {
         file.or(filling).map(|size| size as i64)
     }
 
-    /// A new value, or nothing if no way to make one worked out. It may leave statements behind when it fails.
+    /// Appends the statements that make a new value. On failure it returns `None`, and may leave some of them behind.
     pub fn make(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
         if let Some(shape) = self.catalog.shape(need.ty) {
             if let Some(input) = self.sample_file(program, need).or_else(|| self.input_from_writer(program, need)) {

@@ -1,10 +1,10 @@
-//! Edits that renumber a program's variables as its statements move. A `u128` is a set of statements, one bit each.
+//! Edits of a program that keep its variables right as statements move. A `u128` is a set of statements, one bit each.
 
 use mockless_model::{Arg, Literal, OpKind, Program, Statement};
 
 use crate::tuning::*;
 
-/// Lets `write` append to the statements before `position`, and then puts the rest back.
+/// Inserts statements at `position`: `write` appends them to the program's head, and the tail is then put back.
 pub(crate) fn insert<R>(program: &mut Program, position: usize, write: impl FnOnce(&mut Program) -> R) -> R {
     let tail = program.statements.split_off(position);
     let result = write(program);
@@ -93,7 +93,7 @@ pub(crate) fn set_literal(program: &mut Program, (position, arg_index): (usize, 
     program.statements[position].args[arg_index] = Arg::Literal(literal);
 }
 
-/// An estimate of how much text a reader of the test faces, in about characters.
+/// Estimates how many characters the program takes up as a test. The search prefers programs of a smaller size.
 pub(crate) fn size(program: &Program) -> u32 {
     let text: usize =
         literals(program).map(|(_, literal)| LITERAL_SIZE + crate::values::length(literal).unwrap_or(0)).sum();
@@ -125,7 +125,7 @@ pub(crate) fn has(mask: u128, position: usize) -> bool {
     mask >> position & 1 == 1
 }
 
-/// Where a statement ends up when only `kept` stay.
+/// The position that a statement will have once [`keep`] has dropped all but `kept`.
 pub(crate) fn rank(kept: u128, position: usize) -> usize {
     (kept & first(position)).count_ones() as usize
 }

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
 
-/// A JVM that has loaded one target.
+/// A JVM that has loaded one class under test, which is called the target.
 pub trait Executor {
-    /// One result for each program.
+    /// Runs the programs, and returns one result for each.
     fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped>;
 
-    /// From now on, distances to this branch that are above the threshold need not be reported.
+    /// Tells the JVM that it need not report a distance above `threshold` to this one of [`Layout::branches`].
     fn set_threshold(&mut self, branch: usize, threshold: f32);
 
     /// How many instructions and branches JaCoCo counts as covered by these probes.
@@ -21,15 +21,15 @@ pub trait Executor {
     /// Lists the target's mutants and prepares them for [`Executor::try_mutants`].
     fn find_mutants(&mut self) -> Result<Vec<Mutant>, Stopped>;
 
-    /// Runs each program against those of the `live` mutants that it infects. One result for each program.
+    /// Runs each program again under each of the `live` mutants that would change one of its values or branches.
     fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped>;
 }
 
-/// The executor itself broke, and keeps the reason. A failure of user code is never this, but an [`Ending`].
+/// The executor itself broke, and holds the reason. A failure of user code is reported as an [`Ending`] instead.
 #[derive(Debug)]
 pub struct Stopped;
 
-/// A program whose last statements may be observers: when one of those fails, the rest still run.
+/// A program that only calls getters from `first_observer` on. If one of those fails, the rest still run.
 #[derive(Clone, Debug)]
 pub struct Observed {
     pub program: Program,
@@ -53,9 +53,9 @@ pub struct RunOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoaderScope {
     Search,
-    /// Its static state has not been touched by the search's programs.
+    /// A loader whose static state the search's many programs have not touched.
     Confirm,
-    /// Its code sees another date, zone, locale and platform.
+    /// A loader whose code sees another date, zone, locale and platform.
     Varied,
 }
 
@@ -66,13 +66,13 @@ pub enum Detail {
     Values,
 }
 
-/// Where the goals lie in the target and its nested classes.
+/// The methods, coverage probes and branches of the target and its nested classes. Other types hold indexes into these.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub methods: Vec<Member>,
-    /// JaCoCo's probes. Only these count as coverage.
+    /// The probes that JaCoCo puts into the code. Only hitting one of these counts as coverage.
     pub probes: Vec<Place>,
-    /// The ways that each decision can go. Their distances steer the search.
+    /// Each way that an `if`, loop or `switch` can go. How near a run comes to taking one steers the search.
     pub branches: Vec<BranchOutcome>,
     /// The probes that the existing tests hit.
     pub baseline: FixedBitSet,
@@ -87,32 +87,33 @@ pub struct Place {
 #[derive(Clone, Copy, Debug)]
 pub struct BranchOutcome {
     pub place: Place,
-    /// The position of the first branch of the same decision.
+    /// Identifies the `if`, loop or `switch`, by the index of its first entry in [`Layout::branches`].
     pub decision: usize,
-    /// Whether it is no real branch, but the case that the two sides of a `<` or the like are equal.
+    /// Whether this is an extra goal and no real branch: that both sides of a `<` or the like are equal.
     pub is_boundary: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub ending: Ending,
-    /// The statement that ended the program, or its length.
+    /// The position of the statement that ended the program early, or the program's length if none did.
     pub at: usize,
-    /// Which of the first 64 statements gave something other than null.
+    /// One bit for each of the first 64 statements, which is set if it gave something other than null.
     pub present: u64,
     pub steps: u32,
     pub micros: u32,
     /// The statement that took longest, and its microseconds.
     pub slowest: (usize, u32),
     pub probes: FixedBitSet,
+    /// Indexes into [`Layout::branches`], each with how far the run was from taking that branch. 0 means that it did.
     pub distances: Vec<(usize, f32)>,
-    /// How many things it did, in callees too, that no earlier program did.
+    /// How many things the run did, in the target or its callees, that no earlier run did.
     pub novelty: u32,
     pub reads_clock_or_chance: bool,
     pub comparisons: Vec<Comparison>,
-    /// One for each statement before `at`.
+    /// The value of each statement before `at`. It is empty unless [`Detail::Values`] was asked for.
     pub values: Vec<Snapshot>,
-    /// Reported only in [`LoaderScope::Varied`].
+    /// What the run owes to the clock or the like, if anything. It is reported only in [`LoaderScope::Varied`].
     pub dependence: Option<Dependence>,
 }
 
@@ -146,13 +147,13 @@ pub enum Ending {
     ChangedStaticState(String),
     Unlinkable(String),
     KilledWorker,
-    /// It calls something that has killed workers before, or came after a program that did.
+    /// The program calls something that has hung JVMs before, or an earlier one in its batch took the JVM down.
     NotRun,
 }
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// The decision that used the result, if that decision is in the target.
+    /// The [`BranchOutcome::decision`] that used the comparison's result. `None` if that is outside the target.
     pub decision: Option<usize>,
     pub operands: Operands,
 }
@@ -182,15 +183,15 @@ pub struct MutantRun {
     pub infected: Vec<Infection>,
 }
 
-/// A mutant that changed a value or a branch of the run.
+/// What one mutant did to a run in which it changed a value or a branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Infection {
     pub mutant: usize,
-    /// The statements whose results it changed by more than their assertions would tolerate, one bit each.
+    /// The statements whose results the mutant changed by more than an assertion tolerates, one bit each.
     pub changed: u128,
     /// The changed statements that gave null, or did not throw the same kind of exception as before.
     pub broken: u128,
-    /// It made the program throw or loop, so the test fails whatever it asserts.
+    /// Whether the mutant made the program throw or loop, so that the test fails whatever it asserts.
     pub crashed: bool,
 }
 

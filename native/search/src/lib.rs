@@ -48,7 +48,7 @@ pub struct Outcome {
     pub tests: Vec<TestCase>,
     /// The probes that were asked for and that the existing tests do not hit.
     pub wanted: FixedBitSet,
-    /// The wanted probes that some program hit, whether or not it could become a test.
+    /// Those of `wanted` that some program hit, whether or not it could become a test.
     pub reached: FixedBitSet,
     pub mutants: Vec<Mutant>,
     /// For each test, the positions in `mutants` of those that it is there to kill.
@@ -66,10 +66,10 @@ pub struct Outcome {
     pub unmakeable: Vec<Type>,
     /// The programs for a later search to start from.
     pub corpus: Vec<Program>,
-    /// How many programs of the subject's corpus still fitted the code.
+    /// How many programs of [`Subject::corpus`] still fitted the code.
     pub replayed: usize,
     pub executions: u64,
-    /// The statements that the coverage search ran, and how long it took.
+    /// How many statements the search for coverage ran. `exploration` is the time that it took.
     pub statements: u64,
     pub exploration: Duration,
 }
@@ -133,7 +133,7 @@ pub fn run(
     })
 }
 
-/// The subject's blocks that give an object when run, with whatever open inputs the search can make for them.
+/// Runs each of [`Subject::blocks`], with made-up arguments where it has none, and returns those that give an object.
 pub fn working_blocks(
     subject: &Subject,
     layout: &Layout,
@@ -157,13 +157,13 @@ pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
 /// The probes of the methods that the user selected, less initialisers, bridges and generated code.
 fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     let is_listed = |names: &[String], method: &Member| {
-        // A lambda belongs to the method that it is written in.
+        // Count a lambda such as `lambda$total$3` as the method that it is written in.
         let name = method.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).unwrap_or(&method.name);
         names.iter().any(|named| named == name)
     };
     let is_selected = |method: &Member| subject.only_methods.is_empty() || is_listed(&subject.only_methods, method);
     let mut selected: Vec<bool> = layout.methods.iter().map(is_selected).collect();
-    // The private helpers of a selected method are part of it.
+    // Also select the private methods that a selected method calls, since a test can reach them in no other way.
     for _ in 0..if subject.only_methods.is_empty() { 0 } else { PRIVATE_HELPER_DEPTH } {
         for caller in (0..selected.len()).filter(|&method| selected[method]).collect::<Vec<_>>() {
             for callee in subject.index.calls(&layout.methods[caller]) {

@@ -1,5 +1,5 @@
-//! Builds a program's object of the target with another constructor or factory, and keeps the calls on it. That tries
-//! an option which only one constructor sets on an input that already covers much.
+//! Rebuilds the object under test with another constructor or factory, and keeps the calls on it. So an option that
+//! only one constructor sets is tried on an input that already covers much.
 
 use mockless_model::{Arg, OpKind, Program};
 
@@ -8,8 +8,8 @@ use crate::compose::Composer;
 use crate::edit;
 
 impl Composer<'_> {
-    /// Uses one of the target's constructors or factories, with the same arguments as far as they fit.
-    /// The object may have come from a subclass, a factory or a slice.
+    /// Makes an object of the target with another of its constructors or factories, and the same arguments where they
+    /// fit. The old object may have come from a subclass, a factory or a helper method.
     pub(crate) fn swap_maker(&mut self, program: &mut Program) -> Option<()> {
         let catalog = &self.catalog;
         let is_made = |&var: &usize| {

@@ -1,4 +1,4 @@
-//! Small changes to a program, from which the search keeps the ones that get somewhere.
+//! Makes new programs and small random changes to old ones. These are not the mutants of mutation testing.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::sample_files::has_absurd_cut;
 use crate::tuning::*;
 use crate::{edit, values};
 
-/// What a change is meant to reach.
+/// The code that a new or changed program should reach. The default aims at any uncovered code.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Aim<'a> {
-    /// The position of a method in the layout.
+    /// The method to reach, as an index into `Layout::methods`. `None` stands for any method with uncovered code.
     pub method: Option<usize>,
-    /// The fields that this method reads.
+    /// The names of the fields that `method` reads. Calls that write one of them are inserted more often.
     pub fields: &'a [Arc<str>],
 }
 
@@ -60,7 +60,7 @@ impl Composer<'_> {
         programs
     }
 
-    /// Applies one change, and sometimes a few.
+    /// Returns a copy with one to three random changes, or an unchanged one if those made it empty or too long.
     pub fn mutate(&mut self, parent: &Program, aim: Aim) -> Program {
         let mut program = parent.clone();
         let mut left = self.chance.of(CHANGE_COUNTS);
@@ -198,7 +198,7 @@ impl Composer<'_> {
         Some(())
     }
 
-    /// Calls a method on some variable while it can still matter: before its last use.
+    /// Inserts a call on some variable before a statement that uses it, so that the call can affect that statement.
     fn insert_action(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
         let uses = |position: usize| program.statements[position].vars().map(move |var| (position, var));
         let (used_at, var) = self.chance.among((0..program.len()).flat_map(uses))?;
@@ -213,7 +213,7 @@ impl Composer<'_> {
         edit::insert(program, position, |head| self.call(head, op, Some(var), 1)).map(drop)
     }
 
-    /// Where a call on a variable may go to affect a later use of it: mostly just before that.
+    /// Picks a position between the making of `var` and its use at `used_at`, mostly just before the use.
     pub fn place_before(&mut self, var: usize, used_at: usize) -> usize {
         if self.chance.odds(INSERT_JUST_BEFORE_USE_ODDS) { used_at } else { var + 1 + self.chance.below(used_at - var) }
     }
@@ -312,7 +312,7 @@ impl Composer<'_> {
         Some(())
     }
 
-    /// Drops the values that nothing uses any more.
+    /// Drops the statements that only make a value which nothing uses any more.
     pub fn tidy(&self, program: Program) -> Program {
         let has_effect = |&position: &usize| {
             let statement = &program.statements[position];
@@ -332,7 +332,7 @@ fn keep_length_in_step(program: &mut Program, (position, arg_index): (usize, usi
     if let Some(count) = later.find(|arg| **arg == Arg::Literal(Literal::Int(old as i32))) {
         *count = Arg::Literal(Literal::Int(new as i32));
     } else if matches!(program.statements[position].op.kind, OpKind::Block(_)) {
-        // If a block put the bytes into an object, update the sizes that are passed along with that object.
+        // If a helper method put the bytes into an object, update the sizes that are passed along with that object.
         let users = program.statements.iter_mut().filter(|user| user.vars().any(|var| var == position));
         for arg in users.flat_map(|user| &mut user.args) {
             if let Arg::Literal(Literal::Int(size)) = arg

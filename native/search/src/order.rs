@@ -1,4 +1,4 @@
-//! Lets each class's typestate guide the order of calls, and tells it what the runs show.
+//! Orders calls by each class's [`Protocol`], which says what must come before what, and teaches it from the runs.
 
 use std::sync::Arc;
 
@@ -70,8 +70,8 @@ impl Composer<'_> {
         self.chance.pick(&ops).copied()
     }
 
-    /// Teaches the protocol from a run that did something new: the order of calls is good if it returned, and forbidden
-    /// if it threw an `IllegalStateException`.
+    /// Teaches the receiver's [`Protocol`] from a run that did something new: the order of its calls is good if the run
+    /// returned, and forbidden if it threw an `IllegalStateException`.
     pub fn learn_order(&mut self, program: &Program, run: &Run) {
         if run.novelty == 0 || self.catalog.subject.protocols.is_none() {
             return;

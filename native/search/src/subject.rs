@@ -23,7 +23,7 @@ pub struct Subject<'a> {
     pub except_methods: Vec<String>,
     /// The helper methods that programs may call. The executor has already loaded them.
     pub blocks: Vec<Arc<Block>>,
-    /// For each block mined from source, and each of its parameters, the values that its callers pass.
+    /// For each helper method mined from the project's source, the values that its callers pass to each parameter.
     pub block_values: Vec<(Block, Vec<Vec<Literal>>)>,
     /// Values from existing tests and documentation.
     pub seeds: Vec<Literal>,
@@ -31,7 +31,7 @@ pub struct Subject<'a> {
     pub arguments: Arguments,
     /// The contents of small test resources.
     pub resources: &'a [Literal],
-    /// The values among `block_values` that name a test resource. Changing one gives only a missing file.
+    /// The values among `block_values` that name a test resource. They are never edited, as that gives a missing file.
     pub file_names: FxHashSet<Literal>,
     /// The files that the target's tests read, and others with the same extensions.
     pub sample_files: Vec<SampleFile>,
@@ -39,15 +39,15 @@ pub struct Subject<'a> {
     pub documented: Vec<(Member, ClassName)>,
     /// Infers the order in which a class's methods must be called. `None` if that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
-    /// The target's conditions that depend on earlier calls.
+    /// The conditions in the target that test fields which earlier calls set.
     pub forks: Vec<Fork>,
     /// Ways to build objects, which the searches of a module's classes share.
     pub pool: Option<&'a Pool>,
-    /// The mutants that the existing tests leave alive, with their numbers. `None` if those tests have not been tried.
+    /// The mutants that the existing tests leave alive, each with its index among all. `None` if that is not known.
     pub survivors: Option<Vec<(usize, Mutant)>>,
     /// Programs that an earlier search found worth keeping. They may no longer fit the code.
     pub corpus: Vec<Program>,
-    /// The lines of the target's source that are to be covered first.
+    /// The recently changed lines of the target's source, which the search covers first.
     pub changed_lines: Vec<RangeInclusive<u32>>,
     /// The target, its nested classes, their supertypes, and the target's subtypes.
     pub(crate) family: BTreeSet<ClassName>,
@@ -101,7 +101,7 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Of `File` and `Path`, those that the target takes.
+    /// Those of `File` and `Path` that appear in the target's parameter types.
     pub fn file_types(&self) -> Vec<Type> {
         let is_taken = |ty: &Type| self.takes(|param| param.any(&mut |part| part == ty));
         ["java/io/File", "java/nio/file/Path"].map(Type::class).into_iter().filter(is_taken).collect()

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use crate::executor::{Layout, Mutant};
 use crate::{Subject, asked_for, wanted};
 
-/// The probes to steer towards: those that are still to be covered, and those that lead to a survivor.
+/// The probes that the search aims at: those still uncovered, and the nearest to each mutant that is still alive.
 pub fn goals(subject: &Subject, layout: &Layout) -> FixedBitSet {
     let (asked, mut goals) = (asked_for(subject, layout), wanted(subject, layout));
     for (_, mutant) in subject.survivors.iter().flatten() {
@@ -20,7 +20,7 @@ pub fn goals(subject: &Subject, layout: &Layout) -> FixedBitSet {
     goals
 }
 
-/// The numbers of the survivors in the selected methods, ascending. `None` if the existing tests have not been tried.
+/// The indexes of the live mutants in the selected methods, ascending. `None` if it is not known which are alive.
 pub(crate) fn open(subject: &Subject, layout: &Layout) -> Option<Vec<usize>> {
     let asked = asked_for(subject, layout);
     let survivors = subject.survivors.as_ref()?.iter();

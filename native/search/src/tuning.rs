@@ -7,30 +7,30 @@
 // How the budget is divided.
 pub const BLOCK_TRIAL_SHARE: f64 = 0.05;
 pub const EXPLORATION_SHARE: f64 = 0.56;
-/// Exploring goes on for this much longer while its last gain is recent.
+/// The search for coverage may take this much more of the budget, while its last gain is within `RECENT_GAIN_SHARE`.
 pub const OVERTIME_SHARE: f64 = 0.12;
 pub const RECENT_GAIN_SHARE: f64 = 0.06;
-/// The parts of exploring that go to changed lines alone, and that pass before the tests' files are brought in.
+/// Parts of `EXPLORATION_SHARE`: that spent on changed lines alone, and that before helpers may open test resources.
 pub const CHANGED_LINES_PART: f64 = 0.6;
 pub const BEFORE_TEST_FILES_PART: f64 = 0.75;
-/// Shares of the budget by which each later step should be over.
+/// The parts of the budget that may be spent by the time that each later phase ends or hurries.
 pub const MUTANT_SEARCH_ENDS: f64 = 0.86;
 pub const SHRINKING_HURRIES: f64 = 0.96;
 pub const SHRINKING_ENDS: f64 = 1.15;
-/// After this, slow tests run against no more mutants: each takes milliseconds, and there are hundreds.
+/// Past this part of the budget, slow tests meet no more mutants: each takes milliseconds, and there are hundreds.
 pub const SLOW_TESTS_END: f64 = 1.05;
 pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
 pub const EXTRA_CALLS_SHARE: f64 = 0.03;
 
-// Steps that a program may take: calls, turns of loops and array elements.
+// Limits on a program's steps. A step is a call, a turn of a loop or an array element.
 /// Most programs get few steps, so that endless loops are cheap.
 pub const FEW_STEPS: u32 = 20_000;
 pub const MANY_STEPS: u32 = 400_000;
 pub const MOST_STEPS: u32 = 3 * MANY_STEPS;
-/// The child of a slow program gets this many times its parent's steps.
+/// A changed copy of a slow program may take this many times the steps of the original.
 pub const CHILD_STEPS_FACTOR: u32 = 3;
 pub const SLOW_PROGRAM_STEPS: u32 = MANY_STEPS / 4;
-/// A run in a fresh class loader gets more, because lazy initialisation is still to do there.
+/// A run in a fresh class loader gets more steps, because lazy initialisation is still to do there.
 pub const CONFIRM_STEPS: u32 = 10 * MANY_STEPS;
 pub const MUTANT_SEARCH_STEPS: u32 = MANY_STEPS / 8;
 
@@ -38,7 +38,7 @@ pub const MUTANT_SEARCH_STEPS: u32 = MANY_STEPS / 8;
 pub const LITERAL_SIZE: usize = 2;
 pub const STATEMENT_SIZE: usize = 24;
 pub const HELPER_EXTRA_SIZE: usize = 40;
-/// The most statements before the observers.
+/// The most statements in a program, not counting the getter calls that are appended for assertions.
 pub const LONGEST_PROGRAM: usize = 48;
 /// How far the making of arguments for arguments may nest. The test's own calls have depth 0.
 pub const DEEPEST_ARGUMENT: u32 = 8;
@@ -47,7 +47,7 @@ pub const DEEPEST_ARGUMENT: u32 = 8;
 /// A search that the clock ends after fewer runs than this is reported as short of time.
 pub const FEW_EXECUTIONS: u64 = 1_000;
 pub const FEWEST_ROUNDS: u64 = 12;
-/// Patience is the number of runs without a gain after which exploring ends.
+/// Patience is the number of runs without new coverage after which the search for coverage ends.
 pub const PATIENCE: u64 = 400_000;
 pub const PATIENCE_PER_PROBE: u64 = 3_000;
 pub const PATIENCE_PER_RUN_SO_FAR: u64 = 3;
@@ -69,7 +69,7 @@ pub const INDIRECT_ODDS: f32 = 0.2;
 pub const AIMED_INDIRECT_ODDS: f32 = 0.25;
 pub const AIM_AT_GOAL_ODDS: f32 = 0.6;
 pub const UNUSABLE_PARENT_PENALTY: f32 = 3.0;
-/// A parent or a goal is the cheapest of this many that are drawn at random.
+/// The next goal, or the next program to change, is the cheapest of this many that are drawn at random.
 pub const TOURNAMENT_SIZE: usize = 4;
 pub const BASE_EFFORT: f32 = 100.0;
 pub const PROBE_GOAL_PENALTY: f32 = 2.0;
@@ -95,7 +95,7 @@ pub const STEPS_PER_MICROSECOND: f32 = 20.0;
 pub const RUN_OVERHEAD_COST: f32 = 10.0;
 pub const MOST_COST_FACTOR: f32 = 10.0;
 pub const MOST_EXTRA_COST: f32 = 2000.0;
-/// Drift lets a program replace one that is only as near, which gets the search off a plateau.
+/// Drift lets a program replace one that is just as near to a branch, which gets the search off a plateau.
 pub const DRIFT_ODDS: f32 = 0.02;
 pub const DRIFT_EXTRA_SIZE: u32 = 50;
 pub const DRIFT_COST_FACTOR: f32 = 3.0;
@@ -103,7 +103,7 @@ pub const MOST_IN_CORPUS: usize = 4000;
 pub const MOST_STORED: usize = 600;
 pub const MOST_TIES: usize = 8;
 pub const MOST_SECOND_RUNS: u8 = 8;
-/// The distance of a program that takes a branch but cannot be a test. It is near, but leaves the goal open.
+/// The branch distance given to a program that takes the branch but cannot be a test. Only 0 would close the goal.
 pub const UNUSABLE_DISTANCE: f32 = 0.5;
 pub const PARENT_COST_PER_SIZE: f32 = 3.0;
 pub const THROWING_EXTRA_SIZE: u32 = 60;
@@ -119,7 +119,7 @@ pub const LONGEST_RECIPE: u32 = 14;
 pub const MOST_REPORTED_OBSTACLES: usize = 12;
 pub const KEEP_NOVEL_RECIPE_ODDS: f32 = 0.5;
 pub const KEEP_RECIPE_ODDS: f32 = 0.002;
-/// Waste is counted in ordinary runs, and makes an operation less likely to be chosen.
+/// A `_WASTE` is the penalty, in ordinary runs, for an operation that ends a run so. It is then chosen less often.
 pub const BLOCKED_WASTE: f32 = 30.0;
 pub const STATIC_STATE_WASTE: f32 = 5.0;
 pub const KILLED_WORKER_WASTE: f32 = 200.0;
@@ -167,7 +167,7 @@ pub const EXAMPLE_ODDS: f32 = 0.9;
 pub const PROJECT_CONSTANT_ODDS: f32 = 0.5;
 pub const INDEX_INTO_SIBLING_ODDS: f32 = 0.7;
 pub const REPEAT_LITERAL_ODDS: f32 = 0.2;
-/// Below this depth, ways that need yet more objects lose weight.
+/// For an argument nested deeper than this, the ways to make it that need yet more objects are chosen less often.
 pub const DEEP_ARGUMENT: u32 = 2;
 pub const DEEP_SUBTYPE_FACTOR: f32 = 0.1;
 pub const DEEP_UNTRIED_FACTOR: f32 = 0.15;
@@ -237,7 +237,7 @@ pub const UNCOVERED_CODE_WEIGHT: f32 = 0.5;
 pub const LEAST_RELIABILITY: f32 = 0.1;
 pub const ADD_TO_COLLECTION_WEIGHT: f32 = 6.0;
 pub const CLEAR_OR_CLOSE_WEIGHT: f32 = 0.2;
-/// A method that changes its object has weight 1.
+/// The weight of a getter among the calls on an object, where a method that changes the object has 1.
 pub const PLAIN_GETTER_WEIGHT: f32 = 0.05;
 pub const OTHER_QUERY_WEIGHT: f32 = 0.3;
 pub const PACKAGE_FIELD_WEIGHT: f32 = 0.2;
@@ -284,7 +284,7 @@ pub const OWN_CONSTANT_ODDS: f32 = 0.65;
 pub const COMPARED_BYTE_CHILDREN: usize = 2;
 pub const VISITS_BETWEEN_LOCATING: u32 = 40;
 pub const PATCH_FILE_FIRST_ODDS: f32 = 0.7;
-/// A sweep tries one program on other files. The wide ones take every file, and later ones those of the same extension.
+/// A sweep tries one program on other test resources: the first `WIDE_SWEEPS` on all, later ones on the same extension.
 pub const MOST_SWEEPS: usize = 60;
 pub const WIDE_SWEEPS: usize = 8;
 pub const PROGRAMS_PER_FILE_READER: usize = 16;
@@ -341,7 +341,7 @@ pub const SHRINK_BATCH: usize = 6;
 pub const SHRINK_BATCH_WITH_MUTANTS: usize = 2;
 pub const MOST_STAND_IN_VARIABLES: usize = 3;
 pub const LONGEST_INLINED_RESULT: usize = 40;
-/// What a setter is given. 0 and 1 are too often what the field holds anyway.
+/// The number that a shrunk test passes to a setter. 0 and 1 are too often what the field holds anyway.
 pub const SETTER_VALUE: i32 = 5;
 pub const PLAIN_TEXT: &str = "abc";
 pub const MOST_SHORTER_TEXTS: usize = 48;
@@ -356,7 +356,7 @@ pub const MOST_GETTERS_OF_GETTER: usize = 3;
 pub const ROOM_FOR_OTHER_OBJECTS: usize = 8;
 pub const ASSERTED_START_OF_ARRAY: i32 = 12;
 pub const LEAST_OBSERVER_EFFICIENCY: f32 = 0.2;
-/// A scenario asserts after each step, which ties it to more of the code, so a class gets few.
+/// A scenario test asserts after each call, which ties it to more of the code, so a class gets few.
 pub const MOST_SCENARIOS: usize = 2;
 pub const MOST_SCENARIOS_TRIED: usize = 6;
 pub const MOST_SCENARIO_STEPS: usize = 5;

@@ -29,9 +29,9 @@ pub use hash::{hash, hash_files, hash_without};
 pub trait Stored {
     /// The word that names the type in a file's first line.
     const KIND: &str;
-    /// Raise it when the type, or the way that its content is decided, has changed since the last release.
+    /// The version of the format. Raise it when the type, or how its content is decided, has changed since a release.
     const VERSION: u32;
-    /// False for what a later run cannot make again for free, such as a model's replies.
+    /// Whether a later run can make the content again for free. It is false for a model's replies, for example.
     const IS_CACHE: bool = true;
 }
 
@@ -48,7 +48,7 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-/// Reads a file by the rules above. It returns `None` if there is no file, or none that can be used.
+/// Reads a file by the rules in this crate's doc comment. Returns `None` if there is no file that can be used.
 pub fn load<T: Stored + DeserializeOwned>(path: &Path, warn: impl FnOnce(String)) -> Option<T> {
     match open(path).and_then(|file| file.map(decode).transpose()) {
         Ok(value) => return value,
@@ -79,7 +79,7 @@ pub fn check_replaceable<T: Stored>(path: &Path) -> Result<(), String> {
     }
 }
 
-/// Reads the content of a file that is not ours to set aside, such as one that a shard has sent.
+/// Decodes a stored file without renaming a bad one, as suits a file that another machine has sent.
 pub fn decode<T: Stored + DeserializeOwned>(mut file: impl BufRead) -> Result<T, ReadError> {
     check_first_line::<T>(&mut file)?;
     let mut json = Vec::new();

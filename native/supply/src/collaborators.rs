@@ -1,4 +1,4 @@
-//! The classes that it takes to build and call a target, and those among them that nothing real implements.
+//! Finds the classes that it takes to build and call the class under test, and those of them that nothing implements.
 
 use std::sync::Arc;
 
@@ -115,7 +115,7 @@ fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type> {
     fields.chain(setters.map(|param| param.ty)).collect()
 }
 
-/// The fields that a container fills. Final ones are left out: Lombok copies their annotations to the constructor.
+/// The fields that Spring or the like injects. Final ones are left out: Lombok injects those through the constructor.
 pub fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
     let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
     let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {

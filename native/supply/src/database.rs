@@ -12,7 +12,7 @@ const DATA_SOURCE: &str = "javax/sql/DataSource";
 const SPRING_SOURCE: &str = "org/springframework/jdbc/datasource/SingleConnectionDataSource";
 const H2_POOL: &str = "org/h2/jdbcx/JdbcConnectionPool";
 
-/// For each engine: the start of its jar's name, its name in Spring Boot's scripts, and Java for a private URL.
+/// For each database: the start of its jar's name, its name in Spring Boot's scripts, and Java for an in-memory URL.
 const ENGINES: [(&str, &str, &str); 2] = [
     ("h2-", "h2", "\"jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE\""),
     ("hsqldb-", "hsqldb", "\"jdbc:hsqldb:mem:\" + #java/util/UUID#.randomUUID() + \";shutdown=true\""),

@@ -1,4 +1,5 @@
-//! The fakes of a module. They are compiled before the search, and staged only with a test that uses them.
+//! Fakes are small classes that we write for interfaces which nothing implements. They are compiled before the search,
+//! and reach the source tree only with a test that uses them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -65,8 +66,7 @@ fn top_package(classes: &[ClassName]) -> &str {
 }
 
 impl Fakes {
-    /// Writes and compiles the fakes that the targets need. The returned module sees them as test classes like any
-    /// other.
+    /// Writes and compiles the fakes that the targets need. The returned module has them among its test classes.
     pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
         let drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
         if drafts.is_empty() {
@@ -117,7 +117,7 @@ impl Fakes {
     }
 }
 
-/// If the fake's file exists already, in a folder that the build does not compile, it is the user's and stays as it is.
+/// Prepares a fake's source file. If the file exists in a folder that the build does not compile, it is kept as it is.
 fn shared_fake(settings: &Settings, fake: &Fake) -> Result<SharedFake, EncodingError> {
     let encoding = settings.project.source_encoding()?;
     let (source, replaces, bytes) = match fs::read(settings.output.dir.join(files::path_of(&fake.class))) {

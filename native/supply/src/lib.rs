@@ -33,10 +33,10 @@ const CONTAINER_STARTS: [(&str, &str); 2] = [
     ("org.springframework.context.support.AbstractApplicationContext", "refresh"),
 ];
 
-/// How many programs may run to find out which blocks work. It is enough to try each block many times over.
+/// How many programs [`Supply::working_blocks`] may run. It is enough to try each block many times over.
 const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 
-/// The order decides which tests a seed gives, so a new source goes last unless a later one must see its blocks.
+/// The sources' order affects which tests a seed gives, so add a new one last unless another must see its blocks.
 const SOURCES: &[&dyn ObjectSource] = &[
     &usages::Usages,
     &sample_files::SampleFiles,
@@ -54,17 +54,16 @@ trait ObjectSource: Sync {
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block>;
 }
 
-/// What a source of objects may look at.
 struct SourceContext<'a> {
     module: &'a Module<'a>,
-    /// What the sources say. When the search goes on from a model's tests, those replace the project's own.
+    /// The analysis of the project's source. If the search goes on from a model's tests, they replace the project's.
     knowledge: &'a Knowledge,
     resources: &'a Resources,
-    /// The blocks of the sources that come before this one.
+    /// The blocks that the earlier entries of [`SOURCES`] have given.
     earlier: &'a [Block],
 }
 
-/// Opens a module in which tests can be searched for: its classpath has a folder for fakes, and no container can start.
+/// Opens a module for the search: its classpath gets a folder for fakes, and its code may not start a Spring context.
 pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Result<Module<'a>, EngineError> {
     if settings.search.fakes {
         fakes::add_folder_to_classpath(settings)?;
@@ -78,7 +77,7 @@ pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Re
     Ok(Module::new(settings, (index, indexing), cancel))
 }
 
-/// Gets the objects of a module's classes from all sources.
+/// Collects from each of [`SOURCES`] the blocks, or helper methods, that build objects for a class's tests.
 pub struct Supply<'a> {
     module: &'a Module<'a>,
     pub resources: Resources,
@@ -154,7 +153,7 @@ pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> 
     Some((class, skip))
 }
 
-/// Whether a block injects private fields. The model is not shown such blocks, since its tests may not do that.
+/// Whether a block sets private fields. A language model is not shown such blocks, since its tests may not do that.
 pub fn reflects(block: &Block) -> bool {
     block.body.0.contains(&Piece::Type(Type::class(wiring::SPRING_TEST)))
 }

@@ -21,7 +21,7 @@ pub(super) fn opens_private_members(index: &ClassIndex, block: &Block, may_injec
     let origin = |class: &ClassName| index.class(class).map(|info| info.origin);
     let is_unlocking = |class: &ClassName| {
         let is_allowed = may_inject && class.is(wiring::SPRING_TEST);
-        // A library that is under test itself, such as Commons Lang, is free to be called.
+        // Allow such a class if it is the project's own, as when Commons Lang itself is under test.
         UNLOCKING_CLASSES.contains(&class.local()) && !is_allowed && origin(class) != Some(Origin::Project)
     };
     if UNLOCKING_CALLS.iter().any(|call| words.contains(call)) || classes.iter().any(|class| is_unlocking(class)) {

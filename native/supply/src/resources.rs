@@ -9,7 +9,7 @@ use mockless_project::checkout::Checkout;
 use mockless_search::SampleFile;
 use walkdir::WalkDir;
 
-/// The most bytes in a file whose content becomes a seed. It may end up as a literal in a test, so it must be short.
+/// The most bytes in a file whose content the search uses as a value. That may become a literal in a test.
 const LARGEST_SEED: u64 = 1024;
 const MOST_SEEDS: usize = 100;
 /// Larger files are not used, because reading one takes the search as long as hundreds of other programs.
@@ -20,7 +20,7 @@ const MOST_SAMPLES: usize = 120;
 const EXCLUDED_EXTENSIONS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
 
 pub struct Resources {
-    /// The contents of the small files.
+    /// The contents of the small files, for the search to use as inputs.
     pub seeds: Vec<Literal>,
     /// Each file's path below its resource folder, with its size.
     files: Vec<(String, u64)>,

@@ -20,14 +20,14 @@ impl ObjectSource for Usages {
             subject.seeds = knowledge.seeds(&subject.target);
             subject.seeds.retain(|seed| !resources.is_name(seed));
         }
-        // Where a usage names a test resource, the search may try all resources of that kind.
+        // Where the project's code passes the name of a test resource, let the search try all with the same extension.
         for values in subject.block_values.iter_mut().flat_map(|(_, values)| values) {
             if let Some(names) = resources.names_like(values) {
                 subject.file_names.extend(names.iter().cloned());
                 *values = names;
             }
         }
-        // Tests that are appended to a class may use the fields that its set-up fills.
+        // If the new tests go into an existing test class, let them use the fields that its set-up fills.
         if let Some(Ok(test_class)) = destination::existing_test(module.settings, &subject.target) {
             subject.block_values.extend(knowledge.fixtures(&subject.target, &test_class));
         }

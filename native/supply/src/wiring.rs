@@ -1,5 +1,5 @@
-//! Builds an object as a container would, without one: its constructor, then its injected fields and setters, then
-//! its `@PostConstruct` methods.
+//! Builds an object as Spring or CDI would, without starting either: it calls the constructor, fills the injected
+//! fields and setters, and then calls the `@PostConstruct` methods.
 
 use mockless_model::{Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, FieldInfo, MethodInfo, Origin, Type};
 use mockless_search::Subject;
@@ -28,7 +28,7 @@ pub fn hidden_fields(subject: &Subject) -> Option<(ClassName, Vec<String>)> {
     })
 }
 
-/// With `may_reflect`, the block also sets the fields that the test cannot see.
+/// Writes the block that builds `class`, or `None` if it needs no injection. `may_reflect` lets it set hidden fields.
 fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Block> {
     let (index, package) = (subject.index, subject.target.package());
     let visible = |names: &[&str]| -> Vec<MethodInfo> {
@@ -76,7 +76,7 @@ fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Bloc
 }
 
 struct Params {
-    /// The name of the object that is built.
+    /// The name of the variable that holds the new object, which no parameter may have.
     taken: String,
     all: Vec<BlockParam>,
 }

@@ -7,10 +7,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::ThreadPoolBuilder;
 
-/// The checks of generic types recurse deeply. Only the pages that are touched take up memory.
+/// Each thread gets a large stack, because checks of generic types recurse deeply. Only touched pages use memory.
 const STACK_BYTES: usize = 32 << 20;
 
-/// Reading class files gets no faster beyond this.
+/// The most threads for [`map_on_cores`]. Reading class files, its main use, gets no faster with more.
 const MOST_COMPUTING_THREADS: usize = 8;
 
 /// Does the jobs on up to `threads` threads, starting them in their order, and returns the results in that order.

@@ -1,5 +1,5 @@
-//! The variables and properties of a forked JVM: those that it needs, the literals that the build file states, and a
-//! stand-in for each of the others, since any of them may be a secret.
+//! Chooses a forked JVM's variables and properties. Those that a JVM needs, and the literals in the build file, keep
+//! their values. Each other value may be a secret, and so is replaced by a harmless stand-in text.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
@@ -130,7 +130,7 @@ impl Environment {
     }
 }
 
-/// Returns an inherited argument without any value that could be a secret, or nothing if none of it can stay.
+/// Removes from an inherited JVM argument any value that could be a secret. `None` if the whole argument must go.
 fn withhold(argument: String) -> Option<String> {
     match property_in(&argument) {
         Some((name, _)) if !is_listed(name, JDK_SETTINGS) => Some(format!("-D{name}={WITHHELD}")),

@@ -1,4 +1,4 @@
-//! Forked JVMs under the guard: how one is started, spoken to and ended. It knows nothing of what the frames mean.
+//! Starts and ends JVMs under the guard, and exchanges frames (messages of bytes) with them without reading those.
 
 mod command;
 mod environment;
@@ -23,7 +23,7 @@ use pipes::Pipes;
 use process::Process;
 pub use surroundings::Surroundings;
 
-/// The first frame, which `Channel.open` sends once the guard's agent is in place.
+/// The first message from a JVM, which `Channel.open` in `jvm/guard` sends once the guard's agent is in place.
 const GREETING: &[u8] = b"mockless-guard 1";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 const SEND_TIMEOUT: Duration = Duration::from_secs(60);
@@ -32,7 +32,7 @@ const CANCEL_CHECK: Duration = Duration::from_millis(50);
 /// The most bytes in a frame. A greater length means that the stream is corrupt.
 const MAX_FRAME: usize = 1 << 30;
 
-/// Why the channel gave no frame.
+/// Why the pipes to a JVM could not send or receive a frame.
 enum Broken {
     TimedOut,
     Cancelled,
@@ -41,7 +41,7 @@ enum Broken {
 
 pub struct Launch<'a> {
     pub settings: &'a Settings,
-    /// The whole class path: a file in the request's tools folder, such as `fork.jar`.
+    /// The name of the only jar on the JVM's class path, such as `fork.jar`. It lies in `Settings::tools_dir`.
     pub jar: &'a str,
     pub main_class: &'a str,
     /// The name of the JVM's scratch folder and log file.
@@ -76,8 +76,7 @@ impl Jvm {
     pub fn start(launch: &Launch<'_>) -> Result<Jvm, EngineError> {
         let work_dir = &launch.settings.work_dir;
         let scratch = scratch_for(launch)?;
-        // The argument files get a folder of their own, which user code does not see and which is deleted after the
-        // start.
+        // Put the `@` argument files in a folder that user code does not see, and that is deleted once the JVM is up.
         let private = new_folder(&work_dir.join("scratch"), "arguments-")?;
         let mut command = command::build(launch, scratch.path(), private.path())?;
         let pipes = Pipes::attach(&mut command)
@@ -140,8 +139,7 @@ impl Jvm {
     }
 }
 
-/// Makes the JVM's scratch folder, in the work folder unless its surroundings ask for the system's temporary folder and
-/// that can be written.
+/// Makes the JVM's scratch folder in the work folder, or in the system's temporary folder if [`Surroundings`] says so.
 fn scratch_for(launch: &Launch<'_>) -> Result<TempDir, EngineError> {
     let prefix = format!("{}-{}", launch.name, launch.surroundings.scratch_infix());
     if launch.surroundings.uses_the_system_temp()

@@ -29,7 +29,7 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    /// Names the pipes in the arguments of `command`, for `Channel.open`.
+    /// Creates the pipes and names them in the arguments of `command`, where the JVM's `Channel.open` finds them.
     pub(super) fn attach(command: &mut Command) -> io::Result<Pipes> {
         let chance = RandomState::new().hash_one(process::id());
         let names =
@@ -49,8 +49,7 @@ impl Pipes {
         Ok(Pipes { requests, replies, names, _lifeline: lifeline })
     }
 
-    /// Returns what to do when the JVM has ended: connect to the pipes in its place, in case the threads still wait for
-    /// it.
+    /// Returns a closure to call when the JVM has ended. It connects to the pipes, so that our threads stop waiting.
     pub(super) fn release(&self) -> impl FnOnce() + Send + 'static {
         let names = self.names.clone();
         move || names.iter().for_each(|name| drop(File::open(name)))

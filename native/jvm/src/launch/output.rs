@@ -13,8 +13,7 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// Opens the log for appending, so that a crashed JVM's output survives its replacement. A half-full log is
-    /// emptied.
+    /// Opens the log for appending, so that a crashed JVM's output survives a restart. A half-full log is emptied.
     pub(super) fn open(path: &Path) -> io::Result<Log> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let file = File::options().create(true).append(true).open(path)?;
@@ -25,8 +24,7 @@ impl Log {
         Ok(Log { file, room })
     }
 
-    /// Copies the output to the log and returns its end. It reads on when the log is full, so that the JVM never
-    /// blocks.
+    /// Copies the output to the log and returns its end. It reads on past a full log, so that the JVM never blocks.
     pub(super) fn drain(mut self, mut output: impl Read) -> String {
         let mut buffer = vec![0; 1 << 16];
         let mut tail = Vec::new();

@@ -34,7 +34,7 @@ impl Pipes {
         Ok(Pipes { requests, replies, _lifeline: lifeline, _requests_reader: far_requests })
     }
 
-    /// Returns what to do when the JVM has ended. That is nothing here, since these pipes close by themselves.
+    /// Returns a closure to call when the JVM has ended. Only Windows needs one; these pipes close by themselves.
     pub(super) fn release(&self) -> impl FnOnce() + Send + 'static {
         || {}
     }

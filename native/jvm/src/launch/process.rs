@@ -41,8 +41,7 @@ impl Process {
             // Linux kills the child when the thread that forked it ends, so that thread lives as long as the handle.
             thread::Builder::new().name("mockless-jvm-output".to_owned()).spawn(move || {
                 let _ = spawned.send(command.spawn());
-                // The command holds copies of the child's ends of the pipes, which would keep them open after the child
-                // ends.
+                // Drop our copies of the child's pipe ends, or the pipes would stay open after the child ends.
                 drop(command);
                 let _ = ended.send(log.drain(output));
                 on_end();

@@ -40,8 +40,7 @@ impl Surroundings {
         ]
     }
 
-    /// Returns the text that replaces a withheld value. It varies in content and length, so a test that depends on it
-    /// fails.
+    /// The text that replaces a possible secret. It varies, also in length, so that a test which depends on it fails.
     pub(super) fn stand_in(self) -> String {
         self.variation.map_or_else(|| "withheld".to_owned(), |n| format!("{n}-withheld{}", "-".repeat(n % 8)))
     }

@@ -14,7 +14,7 @@ use super::wire::{Command, Reply, Source, Unit};
 use crate::CompiledBlock;
 use crate::launch::Surroundings;
 
-/// Its JVM starts with the first use, and serves one thread at a time.
+/// A handle on javac. Its JVM starts with the first use, and serves one thread at a time.
 pub struct Compiler {
     settings: Settings,
     session: Mutex<Option<Session>>,
@@ -75,7 +75,7 @@ impl Compiler {
         Ok(start.elapsed())
     }
 
-    /// Returns a unit for each source, in their order.
+    /// Compiles the sources, and returns the class files or the errors of each, in their order.
     pub fn compile(&self, sources: &[Source<'_>], cancel: &AtomicBool) -> Result<Vec<Unit>, EngineError> {
         if sources.is_empty() {
             return Ok(Vec::new());

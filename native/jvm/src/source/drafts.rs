@@ -1,4 +1,4 @@
-//! Compiles tests that are still being written, and measures what their execution data covers.
+//! Compiles tests that are still being written, and turns their JaCoCo execution data into coverage by line.
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -15,13 +15,12 @@ use super::Compiler;
 use super::wire::{self, ClassFiles, Command, Reply, Source};
 use crate::CompiledBlock;
 
-/// The classes of one test source.
 pub struct Compiled {
     pub class: ClassName,
     pub files: ClassFiles,
 }
 
-/// Execution data for some classes, and what it covers of their source file.
+/// JaCoCo's execution data for some classes, and the coverage of their source file that it shows.
 #[derive(Clone, Default)]
 pub struct Measured {
     pub exec: Vec<u8>,
@@ -50,7 +49,7 @@ impl Compiler {
         Ok(Err(errors.map(|it| Diagnostic { lines: vec![it.line], message: it.message, trace: Vec::new() }).collect()))
     }
 
-    /// Merges execution data, as far as it is about these class files.
+    /// Merges the JaCoCo execution data in `execs`, and works out what it covers of these class files.
     pub fn measure(
         &self,
         class_files: &[PathBuf],
@@ -78,7 +77,7 @@ impl Compiler {
     }
 }
 
-/// A suite as a new file with a plain method for each test, whatever is in the source tree.
+/// Prints a suite as a new file with a plain method for each test, ignoring any test file in the source tree.
 pub fn draft(settings: &Settings, index: &ClassIndex, suite: &Suite) -> Option<Rendered> {
     let style = Style::new(settings.project.framework, settings.project.release);
     mockless_emit::render_with(index, &style, suite, None, &|_| Refactoring::Plain).ok()

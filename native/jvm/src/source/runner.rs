@@ -15,7 +15,8 @@ const TEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// The time limit for the first test, which loads most of the classes, and for JUnit's start and a class's fixtures.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The iterators of `Set.of` are not compiled, since compiled code would miss the changes that `SetOrder.java` makes.
+/// Keeps the JIT off the iterators of `Set.of` and `Map.of`. `SetOrder.java` changes their order to expose tests that
+/// depend on it, and compiled code would miss that change.
 const JVM_ARGS: [&str; 4] = [
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=exclude,java.util.ImmutableCollections$MapN$*::*",
@@ -29,7 +30,7 @@ pub struct Runner<'a> {
     name: String,
     surroundings: Surroundings,
     session: Option<Session>,
-    /// A time limit for every test, which replaces the two above.
+    /// A time limit for every test, which replaces [`TEST_TIMEOUT`] and [`PAUSE_TIMEOUT`].
     limit: Option<Duration>,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// A run in [`Mode::Junit`] ends with its JVM; any other goes on in a new one.
+    /// Runs the methods. If one takes the JVM down, the rest go on in a new JVM, except in [`Mode::Junit`].
     pub fn run(
         &mut self,
         test_class: &str,

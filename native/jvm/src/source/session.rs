@@ -1,4 +1,4 @@
-//! Starts one of the gate's JVMs, sends it commands and reads its replies.
+//! Starts a JVM that compiles or runs test source, sends it commands and reads its replies.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

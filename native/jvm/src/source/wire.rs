@@ -1,5 +1,5 @@
-//! The JSON frames between the engine and the gate's JVMs. `Command.java` and `Reply.java` are their twins, and a test
-//! on each side checks them against `wire/gate.json`.
+//! The JSON messages between the engine and the JVMs that compile and run test source. `Command.java` and `Reply.java`
+//! define the same types, and a test on each side checks them against `wire/gate.json`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -31,7 +31,7 @@ pub struct Source<'a> {
     pub text: &'a str,
 }
 
-/// Only `Junit` runs the class as it was compiled; the others go on after a failed assertion.
+/// How to run test methods. `Junit` stops a test at a failed assertion, as a build does; the other modes go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -100,7 +100,7 @@ pub struct Outcome {
     pub left_behind: Option<String>,
     /// The read that the test's path depends on, such as "the clock (LocalDate.now, in Billing.isDue)".
     pub depends_on: Option<String>,
-    /// The files of the checkout and its classpath that it looked for in vain.
+    /// The files in the checkout or on its classpath that the test looked for and did not find.
     pub missing_files: Vec<PathBuf>,
 }
 
@@ -110,12 +110,12 @@ pub struct Failure {
     /// The lines of the test's source that were on the stack, innermost first.
     pub lines: Vec<u32>,
     pub assertion: bool,
-    /// If the test failed in a scenario, this is the read that got another answer there.
+    /// For a failure in [`Mode::Scenarios`], what the test read that had been given another value, such as the clock.
     pub moves_with: Option<String>,
     /// The start of `full_message`, on one line.
     pub message: String,
     pub full_message: String,
-    /// The encoded answer of a probe that ended the test. Read it with [`Failure::actual`].
+    /// The encoded value, if the test was ended by a call that we inserted to report one. See [`Failure::actual`].
     pub actual: Option<String>,
     /// The root cause, and the frames of user code between the test and the place where that was thrown.
     pub trace: Vec<String>,
@@ -131,7 +131,7 @@ pub struct End {
 }
 
 impl Failure {
-    /// Decodes the answer that a probe ended its test with. It is `None` if the test failed in any other way.
+    /// Decodes the value that a call inserted into the test reported. `None` if the test failed in any other way.
     pub fn actual(&self) -> Option<Actual> {
         let answer = from_base64(self.actual.as_ref()?).ok()?;
         let mut reader = Reader(&answer);

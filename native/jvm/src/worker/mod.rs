@@ -19,11 +19,11 @@ use wire::{Frame, Reader};
 /// A JVM that is silent for this long is given up. Its own watchdog reports a stuck program much sooner.
 const CALL_TIMEOUT: Duration = Duration::from_secs(45);
 
-/// Woven classes and generated code pile up, so a JVM serves only so many targets.
+/// A JVM is replaced after this many classes under test, because their instrumented copies pile up in it.
 const TARGETS_PER_JVM: u32 = 25;
 
 const JVM_ARGS: [&str; 3] = [
-    // Probes make big methods bigger, past the size at which the JVM stops compiling them.
+    // Coverage probes make big methods bigger, past the size at which the JVM stops compiling them.
     "-XX:-DontCompileHugeMethods",
     // Programs throw very often, and filling in a deep stack trace would cost more than the rest of a run.
     "-XX:MaxJavaStackTraceDepth=32",
@@ -37,17 +37,16 @@ pub struct Worker<'a> {
     name: String,
     jvm: Option<Jvm>,
     targets: u32,
-    /// The layers of the guard that its JVMs ran under.
+    /// The guard's layers, such as `agent` and `seccomp`, that were active in this worker's latest JVM.
     pub layers: Vec<String>,
 }
 
-/// Says why a call gave no answer.
 pub enum Failure {
     /// The JVM died or hung, and is gone.
     Lost(String),
     /// The command threw; this is its stack trace.
     Refused(String),
-    /// The whole run is over.
+    /// No JVM can be started, or the user cancelled, so the whole run must end.
     Fatal(EngineError),
 }
 
@@ -72,7 +71,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Counts the mutants that PIT has for a class and those nested in it. None of their code runs.
+    /// Counts the mutants that the PIT library finds in these classes, without running any of their code.
     pub fn count_mutants(&mut self, classes: &[ClassName]) -> Result<usize, Failure> {
         self.start()?;
         let mut frame = Frame::new(Command::CountMutants);

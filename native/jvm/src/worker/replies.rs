@@ -11,7 +11,7 @@ use super::Loaded;
 use super::codes::{self, OperandKind, Progress};
 use super::wire::Reader;
 
-/// How a batch's reply ended.
+/// The last part of a worker's reply to a batch of programs, which says whether it ran them all.
 pub(super) enum Closing {
     /// `polluted` is set if a program changed static state in a way that could not be undone.
     Finished { polluted: bool },

@@ -28,8 +28,8 @@ const MOST_HANGS_PER_OPERATION: u32 = 2;
 const INITIALIZER_SHARE: f64 = 0.5;
 const INITIALIZER_SECONDS: (f64, f64) = (3.0, 600.0);
 
-/// The JIT has to compile a new loader's classes all over again. So the search's and the mutants' loaders, which run
-/// most programs, are replaced for polluted static state only once in this many batches.
+/// When programs leave static state changed, the loaders that run most programs are replaced only once in this many
+/// batches, because the JIT has to compile a new loader's classes all over again.
 const BATCHES_PER_RENEWAL: u32 = 200;
 
 pub struct Session<'w, 'a> {
@@ -42,12 +42,12 @@ pub struct Session<'w, 'a> {
     mutants: Option<Vec<Mutant>>,
     /// The ids of the operations that this JVM has been sent.
     defined: FixedBitSet,
-    /// The thresholds that have changed since the last batch, each with its branch.
+    /// The calls of [`Executor::set_threshold`] since the last batch, which are sent along with the next one.
     new_thresholds: Vec<(usize, f32)>,
     /// How often each operation, by id, has hung a JVM.
     hangs: BTreeMap<u32, u32>,
     hanging_mutants: BTreeSet<usize>,
-    /// How often the JVM was lost without the watchdog having named a program.
+    /// How often the JVM was lost without its watchdog thread having named the program at fault.
     deaths: u32,
     since_renewal: u32,
     /// JaCoCo's execution data of further tests, which count as existing ones. Set it before [`Session::load`].

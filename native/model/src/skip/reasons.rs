@@ -63,7 +63,7 @@ skips! {
         "See the worker's log. Keep tests away from the method with {{option:neverCall=Class#method}}, or raise \
          {{option:workerHeap}}.";
 
-    /// Our own code threw an exception, in a worker or at the gate.
+    /// Our own code threw an exception in a forked JVM, during the search or the final check of the tests.
     InternalError: internal_error(problem: &str)
         "MocklessTester itself failed while it worked on the class: {problem}.",
         "The class is not at fault. Report this with the logs folder and the versions of the JDK and the test \
@@ -116,7 +116,7 @@ skips! {
         "each new test would expect behaviour that breaks a contract.",
         "Mend the class or its Javadoc, and run again.";
 
-    /// `last_note` says why the gate dropped the last of its tests.
+    /// `last_note` says why the last of the class's tests was dropped when they were compiled and rerun.
     NoStableTest: no_stable_test(last_note: &str)
         "none of its tests held up when it was compiled and run again. {last_note}",
         "If the class reads the clock, chance or static state, let a caller pass that in. The class's notes in the \
@@ -145,7 +145,7 @@ skips! {
 }
 
 impl Skip {
-    /// `collaborator` is the class that has the fields, unless that is the target itself.
+    /// Private fields must be injected. `collaborator` is the class that has them, unless that is the skipped class.
     pub fn injected_fields(collaborator: Option<&ClassName>, fields: &[String], has_spring_test: bool) -> Skip {
         let holder = collaborator.map_or("it".to_owned(), |class| format!("its collaborator {class}"));
         let dependency = if has_spring_test { "" } else { "add spring-test to the test dependencies and " };
@@ -163,12 +163,12 @@ impl Skip {
         Skip { reason: "the run's time was up during its turn.".to_owned(), ..Skip::out_of_time() }
     }
 
-    /// The class was searched, but the deadline came before the gate. The next run goes on from there.
+    /// The class was searched, but time ran out before its tests were checked. The next run goes on from there.
     pub fn unchecked() -> Skip {
         Skip { reason: "the run's time was up before its tests had been checked.".to_owned(), ..Skip::out_of_time() }
     }
 
-    /// `earlier` is why the run that finished the class wrote no tests, if it wrote none.
+    /// The class is as an earlier run left it. `earlier` is that run's own skip, if it wrote no tests.
     pub fn unchanged(earlier: Option<&Skip>) -> Skip {
         let reason = "it, what it reaches, its tests and the settings are as they were in an earlier run";
         let Some(earlier) = earlier else {
@@ -206,7 +206,7 @@ impl Skip {
         )
     }
 
-    /// `why_stopped` is the message of the model's client, if that has given up.
+    /// A language model added no test. `why_stopped` says why its requests were given up, and then replaces the advice.
     pub fn model_gave_nothing(written: usize, passed: usize, why_stopped: Option<String>) -> Skip {
         let reason = match written {
             0 => "the model wrote no test for it.".to_owned(),
@@ -217,7 +217,7 @@ impl Skip {
         skip(SkipCode::ModelGaveNothing, reason, why_stopped.as_deref().unwrap_or(advice))
     }
 
-    /// `last_note` says why the gate dropped a test, if it dropped any.
+    /// No test that was found is new. `last_note` says why one was dropped when it was rerun, if any was.
     pub fn already_written(test_class: &ClassName, last_note: Option<&str>) -> Skip {
         let ending = last_note.map_or(".".to_owned(), |note| format!(", or did not hold up. {note}"));
         skip(

@@ -16,7 +16,7 @@ const ACTION_PREFIXES: [&str; 14] = [
 
 #[derive(Default)]
 pub(crate) struct Calls {
-    /// The calls to try, each with a weight that is high if it changes the object.
+    /// The calls to try on the object. One that changes the object has a higher weight, and so is chosen more often.
     pub actions: Vec<(OpId, f32)>,
     /// The calls that return another value of the type, such as `withName`.
     pub fluent: Vec<OpId>,
@@ -45,7 +45,7 @@ impl Catalog<'_> {
         calls
     }
 
-    /// The operation for a method name, if the type has one.
+    /// The operations that call a method of this name on the type, one for each overload and choice of type arguments.
     pub fn calls_named(&mut self, receiver: TypeId, name: &str) -> Vec<OpId> {
         let calls = self.calls(receiver);
         let named = |op: &OpId| self.op(*op).op.member().is_some_and(|member| &*member.name == name);
@@ -117,7 +117,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// One operation for each choice of the method's type variables. It has more choices if it takes a `Class<T>`.
+    /// One operation for each type that [`Catalog::choices`] offers for the method's type variables.
     fn call_variants(&mut self, receiver: &Type, method: &MethodInfo) -> Vec<OpId> {
         let choices = self.choices(method);
         let mut ops: Vec<OpId> = choices.iter().filter_map(|choice| self.call_op(receiver, method, choice)).collect();
@@ -165,7 +165,7 @@ impl Catalog<'_> {
         let code = self.index.code(&self.subject.target);
         let used = || code.iter().flat_map(|code| &code.methods).flat_map(|it| it.reads.iter().chain(&it.writes));
         let mut fields = self.index.fields(ty);
-        // Put first the fields that the target reads or writes.
+        // Sort the fields that the class under test reads or writes to the front, since only the first are observed.
         fields.sort_by_cached_key(|field| !used().any(|it| it.owner == *owner && it.name == field.info.name));
         for Inherited { declarer, info } in fields {
             let from_jdk = self.index.class(&declarer).is_none_or(|class| class.origin == Origin::Jdk);
@@ -188,7 +188,8 @@ impl Catalog<'_> {
     }
 }
 
-/// The method as seen through a receiver with wildcards. `None` if a parameter's type is unknown, so that nothing fits.
+/// Fills in the receiver's type arguments, which include wildcards. Returns `None` if no argument could be passed, as
+/// for `add` on a `List<?>`.
 fn captured(mut method: MethodInfo, bindings: &Bindings) -> Option<MethodInfo> {
     let unknown = |ty: &Type| {
         ty.any(&mut |part| matches!(part, Type::Variable(name) if bindings.get(name).is_some_and(Type::is_wildcard)))

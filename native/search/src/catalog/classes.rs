@@ -1,4 +1,4 @@
-//! Which classes are worth offering to the search, and in what order.
+//! Chooses the classes that generated tests may use, and ranks them by their relevance to the class under test.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -72,7 +72,7 @@ pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
 }
 
 impl Catalog<'_> {
-    /// The subtypes that a test could use, most relevant first. The JDK's come from its own table instead.
+    /// The subtypes that a test could use, most relevant first. Those of the JDK mostly come from `jdk.txt` instead.
     pub(super) fn near_subtypes(&self, name: &ClassName) -> Vec<Arc<ClassInfo>> {
         if name.is("java/lang/Object") {
             return Vec::new();
@@ -102,7 +102,7 @@ impl Catalog<'_> {
         name.package().split('/').zip(self.package.split('/')).take_while(|(theirs, ours)| theirs == ours).count()
     }
 
-    /// The classes whose literals fit a `Class<…>`.
+    /// The classes `X` for which `X.class` fits `wanted`, which is some `Class<…>` type.
     pub fn class_literals(&mut self, wanted: TypeId) -> Rc<[Type]> {
         if let Some(known) = &self.types[wanted.0].classes {
             return known.clone();

@@ -5,7 +5,7 @@ use mockless_model::{Arg, Literal, Op, OpKind, Program, Statement};
 use super::Catalog;
 
 impl Catalog<'_> {
-    /// The program with this catalogue's operations, up to the first statement that a test can no longer write.
+    /// Copies a stored program, up to the first statement that would no longer compile. `None` if that is the first.
     pub fn revive(&mut self, stored: &Program) -> Option<Program> {
         let mut program = Program::default();
         for statement in &stored.statements {

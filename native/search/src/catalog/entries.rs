@@ -1,4 +1,4 @@
-//! The operations through which a test can get into the target.
+//! Finds the entries: the constructors and methods through which a test can run code of the class under test.
 
 use mockless_model::{ClassInfo, OpKind, Type};
 

@@ -5,7 +5,7 @@ use mockless_model::{Bindings, ClassInfo, ClassName, MethodInfo, Op, OpKind, Typ
 use super::{Catalog, OpId};
 
 impl Catalog<'_> {
-    /// A constructor, static method or instance method of `class`. Its variables are chosen so that its result fits
+    /// The operation for a constructor or method of `class`. Its type variables are chosen so that its result fits
     /// `wanted`; those that this leaves open become `preferred` where their bounds allow.
     pub fn member_op(
         &mut self,
@@ -31,7 +31,7 @@ impl Catalog<'_> {
         self.instantiate(receiver.class_name()?, Some(receiver), &[], method, None, preferred)
     }
 
-    /// The class with its variables chosen, or raw if no choice meets their bounds.
+    /// The class with type arguments, `preferred` where it fits. The type is raw if no choice meets the bounds.
     pub fn applied(&self, class: &ClassInfo, preferred: &Type) -> Type {
         let mut bindings = Bindings::new();
         let params: Vec<&TypeParam> = class.type_params.iter().collect();
@@ -101,7 +101,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// Binds the variables that are still open, and says whether all meet their bounds.
+    /// Binds each of `params` that `bindings` lacks, and returns whether all of them then meet their bounds.
     fn choose(&self, params: &[&TypeParam], bindings: &mut Bindings, preferred: &Type) -> bool {
         // A bound may name a variable that is declared later, so those with plain bounds go first.
         let mut order = params.to_vec();

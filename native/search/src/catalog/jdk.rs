@@ -55,7 +55,7 @@ pub(super) const OBSERVERS: [&str; 18] = [
     "toArray",
 ];
 
-/// JDK classes whose `toString` is specified, and is their value.
+/// JDK types whose `toString` has a specified form that shows the whole value, so a test may assert it.
 pub(super) const PRINTABLE: [&str; 16] = [
     "java/io/StringWriter",
     "java/io/CharArrayWriter",
@@ -75,7 +75,7 @@ pub(super) const PRINTABLE: [&str; 16] = [
     "javax/xml/namespace/QName",
 ];
 
-/// Packages of plain value classes. One of those that `jdk.txt` does not list may be made through its own members.
+/// Packages of harmless value classes. One that `jdk.txt` cannot make is made by its own constructors and factories.
 const PLAIN_PACKAGES: [&str; 9] = [
     "java/math",
     "java/text",
@@ -88,11 +88,12 @@ const PLAIN_PACKAGES: [&str; 9] = [
     "org/xml/sax/helpers",
 ];
 
+/// A line of `jdk.txt`: a constructor, method or static field that gives an object.
 pub(super) struct Row {
     pub weight: f32,
     pub class: ClassName,
     pub name: &'static str,
-    /// The simple names of the parameter types, joined by commas. `None` for a constant.
+    /// The simple names of the parameter types, joined by commas. `None` if the row names a static field.
     pub params: Option<&'static str>,
     pub examples: Vec<Literal>,
 }
@@ -116,7 +117,7 @@ impl Row {
             && self.params == Some(&method.params.iter().map(|param| simple(&param.ty)).collect::<Vec<_>>().join(","))
     }
 
-    /// The erased type of the value that the row makes.
+    /// The erased type that the row's constructor, method or field gives. `None` if this JDK lacks the member.
     pub fn result(&self, index: &ClassIndex) -> Option<Type> {
         let class = index.class(&self.class)?;
         match (self.name, self.params) {
@@ -127,7 +128,7 @@ impl Row {
     }
 }
 
-/// Whether the search's table of JDK members has a way to make this class.
+/// Whether `jdk.txt` lists a way to make an object of this class.
 pub fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
     let mut results = ROWS.iter().filter_map(|row| row.result(index));
     results.any(|result| result.class_name().is_some_and(|result| index.is_subclass(result, class)))

@@ -1,4 +1,4 @@
-//! Everything that a test in the target's package can write, worked out as the search comes to need it.
+//! Lists the types and operations that a test in the package of the class under test can use, as they are needed.
 
 mod calls;
 mod classes;
@@ -33,7 +33,7 @@ pub(crate) use stats::OpStats;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(usize);
 
-/// The `id` of an [`Op`], which is also its place in the catalogue.
+/// The `id` of an [`Op`], which is also its index in `Catalog::ops`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct OpId(usize);
 
@@ -43,7 +43,7 @@ impl OpId {
     }
 }
 
-/// The kinds of literal.
+/// The kinds of value that a test writes as a literal, where any other value needs a statement to make it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
     Number(Primitive),
@@ -64,11 +64,11 @@ pub(crate) struct Catalog<'a> {
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<OpEntry>,
     op_ids: FxHashMap<(OpKind, Vec<TypeId>, TypeId), OpId>,
-    /// For each method of the layout, how much of it is still to be covered.
+    /// For each of [`Layout::methods`], roughly how many of its coverage probes are still to be hit.
     open: Vec<f32>,
-    /// The operations that call the target.
+    /// The constructors and methods of the class under test that a test can call.
     pub entries: Vec<OpId>,
-    /// The operations of other classes that lead to the target.
+    /// The members of other classes that call the class under test, directly or not.
     pub indirect_entries: Vec<OpId>,
     pub writers: Vec<writers::Writer>,
 }
@@ -95,9 +95,9 @@ pub(crate) struct OpEntry {
     pub passed: Vec<Vec<Literal>>,
     pub throws: Vec<ClassName>,
     pub reach: Reach,
-    /// The types that its code casts to, which its arguments may have to be.
+    /// The types that the called code casts to or tests for. An argument may need to have one of them.
     pub casts: Rc<[TypeId]>,
-    /// How much uncovered code a call of it can lead to.
+    /// A measure of the uncovered code that a call can lead to. It raises the odds of choosing the operation.
     pub uncovered_reach: f32,
     pub stats: OpStats,
 }
@@ -183,13 +183,13 @@ impl<'a> Catalog<'a> {
         entry.params[if entry.op.takes_any_number() { 0 } else { arg_index }]
     }
 
-    /// Whether a parameter takes the name of a test resource. Its examples are then all that it can take.
+    /// Whether a parameter takes the name of a test resource. It must then be given one of its `examples`.
     pub fn takes_file(&self, entry: &OpEntry, arg_index: usize) -> bool {
         let first = entry.examples.get(arg_index).and_then(|values| values.first());
         first.is_some_and(|it| self.subject.file_names.contains(it))
     }
 
-    /// Tells the catalogue how much is left in each method, so that operations which lead there are chosen more.
+    /// Sets how much is uncovered in each of [`Layout::methods`], so that calls which lead there are chosen more often.
     pub fn set_open(&mut self, open: Vec<f32>) {
         self.open = open;
         for entry in &mut self.ops {
@@ -197,12 +197,12 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// An operation that is part of the language, not a member of a class.
+    /// Registers an operation that is no Java method or constructor, such as a cast, an array or a field access.
     pub fn plain_op(&mut self, kind: OpKind, params: Vec<Type>, returns: Type) -> OpId {
         self.add_op(Op { id: 0, kind, params, returns, type_args: Vec::new() }, None)
     }
 
-    /// `Arrays.copyOf`, for an array of a primitive type.
+    /// The operation `Arrays.copyOf` for this type. `None` unless the type is an array of primitives.
     pub fn copy_of(&mut self, array: &Type) -> Option<OpId> {
         if !matches!(array, Type::Array(element) if !element.is_reference()) {
             return None;
@@ -216,7 +216,7 @@ impl<'a> Catalog<'a> {
         self.member_op(&class, class.method(name, descriptor)?, None, &Type::object())
     }
 
-    /// This catalogue's copy of an operation from another search.
+    /// Registers an operation from another search, and returns a copy that has the id which it gets in this one.
     fn import_op(&mut self, op: &Op) -> Arc<Op> {
         let method = op.member().and_then(|member| self.index.resolve_method(member));
         let id = self.add_op(op.clone(), method.as_ref().map(|method| &method.info));

@@ -1,4 +1,4 @@
-//! Which of the constants that the project passes to a method suit one operation.
+//! Finds the constants that the project's own code passes to a method, so that the search can pass them too.
 
 use mockless_model::{Literal, Member, Op, Type};
 

@@ -1,4 +1,4 @@
-//! Hands the recipes for objects that were hard to build on from one class's search to the next.
+//! Lets the searches of a module share recipes: short programs that are known to make an object that is hard to build.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,11 +9,11 @@ use mockless_model::{ClassName, Member, Op, OpKind, Origin, Program, Statement, 
 use super::{Catalog, OpId, Source};
 use crate::tuning::*;
 
-/// Recipes by the class that they make. The searches of one module share it.
+/// The recipes that searches have found so far, by the class of the object that they make.
 #[derive(Default)]
 pub struct Pool(Mutex<BTreeMap<ClassName, Vec<Recipe>>>);
 
-/// A program that makes an object in `var`. Its operations have the ids of the catalogue that it came from.
+/// A program whose statement `var` makes an object. Its operations still have the ids of the search that found it.
 #[derive(Clone)]
 struct Recipe {
     program: Program,
@@ -36,7 +36,8 @@ impl Catalog<'_> {
     /// Adds to the pool the shortest recipe for each operation that needs several statements or often fails.
     pub fn add_to_pool(&self) {
         let Some(mut by_class) = self.subject.pool.map(Pool::by_class) else { return };
-        // Leave out blocks, which are compiled for one test class, and lambdas, whose types another may not see.
+        // Share no recipe with a helper method or a lambda. A helper is compiled for one test class, and a lambda's
+        // type may be invisible to another.
         let is_portable =
             |statement: &Statement| !matches!(statement.op.kind, OpKind::Block(_) | OpKind::Lambda { .. });
         for entry in &self.ops {
@@ -56,7 +57,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// The operations for which the pool has a recipe that makes this type. Each is given that recipe.
+    /// Copies the pool's recipes for this type into the catalogue, and returns the operation that makes each object.
     pub(super) fn pooled(&mut self, wanted: &Type) -> Vec<Source> {
         let (Some(pool), Some(name)) = (self.subject.pool, wanted.class_name()) else { return Vec::new() };
         let mut recipes: Vec<Recipe> = (pool.by_class().iter())
@@ -70,7 +71,7 @@ impl Catalog<'_> {
         adopted.take(MOST_RECIPES_FROM_POOL).map(Source::Op).collect()
     }
 
-    /// Takes a recipe into this catalogue. `None` if a test in this package could not write it.
+    /// Stores a recipe with the operation that makes its object. `None` if a test in this package could not write it.
     fn adopt(&mut self, Recipe { mut program, var }: Recipe) -> Option<OpId> {
         if !program.statements.iter().all(|statement| self.can_use(&statement.op)) {
             return None;

@@ -1,4 +1,4 @@
-//! The ways to get a value of a type.
+//! Lists the ways to get a value of a type, each with a weight that says how often the search should choose it.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use mockless_model::{
 use super::{Catalog, OpId, TypeId, is_offered, jdk};
 use crate::tuning::*;
 
-/// What `Object`, `Comparable` and their like are given, with weights.
+/// The types of literal to pass for a wide parameter such as `Object` or `Comparable`, each with its weight.
 const PLAIN_VALUES: [(&str, f32); 9] = [
     ("java/lang/String", 6.0),
     ("java/lang/Integer", 4.0),
@@ -102,7 +102,7 @@ impl Catalog<'_> {
             let own =
                 class.name == self.subject.target && (!class.flags.is_abstract() || subtype.origin != Origin::Project);
             let weight = if own { SUBCLASS_OF_TARGET_WEIGHT } else { SUBTYPE_WEIGHT } * scale;
-            // The weight falls with the subtype's rank, and slowly with the number of subtypes.
+            // A less relevant subtype gets less weight, and each gets a little less when there are many.
             self.share(weight / (1.0 + rank as f32 / 4.0) / (subtypes.len() as f32).powf(0.25), members, found);
         }
         if !from_jdk || is_only_way {
@@ -142,7 +142,8 @@ impl Catalog<'_> {
         }
     }
 
-    /// Divides one weight among a group, so that a large group does not swamp a small one. Simple members get more.
+    /// Adds the group to `found` with `weight` divided among it, so that a large group does not swamp a small one. A
+    /// member that needs fewer objects as arguments gets a larger part.
     fn share(&self, weight: f32, group: Vec<Source>, found: &mut Vec<Producer>) {
         let simplicity = |source: &Source| match source {
             Source::Op(op) | Source::Downcast(op, _) => {
@@ -221,7 +222,7 @@ impl Catalog<'_> {
         ops.into_iter().map(Source::Op).collect()
     }
 
-    /// Members of any class that are declared to give exactly this one: builders, factories, getters.
+    /// Methods and fields of any class whose declared type is exactly `class`, such as builders, factories and getters.
     fn supplied(&mut self, class: &ClassInfo, wanted: &Type, most: usize) -> Vec<Source> {
         let mut suppliers: Vec<(Arc<ClassInfo>, Member)> = (self.index.suppliers(&class.name).into_iter())
             .filter(|member| {
@@ -253,7 +254,7 @@ impl Catalog<'_> {
     fn downcasts(&mut self, class: &ClassInfo, wanted: &Type) -> Vec<Source> {
         let mut found = Vec::new();
         if !wanted.arguments().is_empty() {
-            // A cast to a generic type would be unchecked.
+            // Offer none for a generic type, because the cast to it would be unchecked.
             return found;
         }
         for user in self.index.users(&class.name).iter().take(MOST_USERS_READ) {
@@ -283,7 +284,7 @@ impl Catalog<'_> {
     }
 
     fn lambdas(&mut self, wanted: &Type, class: &ClassInfo, is_only_way: bool) -> Vec<Source> {
-        // `Comparable` or `Closeable` happen to have one method, but nobody writes them as lambdas.
+        // Skip JDK interfaces such as `Comparable`, which happen to have one method but are never written as lambdas.
         let meant = class.origin != Origin::Jdk
             || is_only_way
             || class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));
@@ -316,7 +317,7 @@ impl Catalog<'_> {
         classes.is_some_and(|(given, wanted)| self.index.is_subclass(given, wanted))
     }
 
-    /// The operations for a member, with its open type variables as `String` and as `Object`.
+    /// The operations for a method or constructor, with any free type variables once as `String` and once as `Object`.
     fn variants(&mut self, class: &ClassInfo, method: &MethodInfo, wanted: &Type) -> Vec<OpId> {
         let is_avoided =
             method.deprecated && !self.subject.target_classes.contains(&class.name) && class.origin != Origin::Project;

@@ -11,9 +11,9 @@ use crate::tuning::*;
 
 #[derive(Default)]
 pub(crate) struct Reach {
-    /// Methods of the layout, each with how directly it is reached, from 0 to 1.
+    /// The reached methods, as indexes into `Layout::methods`, each with a nearness that is 1 for a direct call.
     pub methods: Vec<(usize, f32)>,
-    /// The names of the fields that may be written on the way.
+    /// The names of the fields that the call, or anything that it calls, may write.
     pub writes: Vec<Arc<str>>,
     pub(super) casts: Vec<Type>,
 }
@@ -75,7 +75,7 @@ impl Catalog<'_> {
         self.subject.family.contains(class)
     }
 
-    /// The declaration that a call links to, and the target's overrides of it.
+    /// The methods that a call may run: the one that it resolves to, and its overrides in the class under test.
     fn bodies(&self, call: &Member) -> Vec<Member> {
         let mut bodies = Vec::new();
         if let Some(found) = self.index.resolve_method(call)

@@ -9,16 +9,16 @@ use crate::tuning::*;
 pub(crate) struct OpStats {
     pub successes: f32,
     pub failures: f32,
-    /// What it wasted by looping, or by being stopped, in units of an ordinary run.
+    /// The time that its calls lost by looping or being stopped, counted in ordinary runs.
     pub waste: f32,
     slow_calls: u32,
     pub is_banned: bool,
-    /// Whether it is left out for now. Unlike a ban, this can be undone.
+    /// Whether the search must not choose the operation for now. Unlike `is_banned`, this is later undone.
     pub is_disabled: bool,
     first_shown: Option<Expected>,
-    /// Whether it has shown two different values. One that never does says little about any test.
+    /// Whether the operation has returned two different values. A getter that never does is not worth asserting.
     pub varies: bool,
-    /// Programs known to make a value with it, each with that value's variable.
+    /// Programs in which the operation gave an object, each with the position of the statement that did.
     pub recipes: Vec<(Rc<Program>, usize)>,
 }
 
@@ -48,17 +48,17 @@ impl OpStats {
     }
 
     pub fn often_fails(&self) -> bool {
-        // Weigh failures more, because most successes only repeat a recipe and do not show how hard that was to find.
+        // Weigh failures more, because most successes only replay one of `recipes`, which may have been hard to find.
         SUCCESSES_PER_FAILURE_IF_HARD * self.failures > self.successes
     }
 
-    /// From 0 to 1: how far it can be relied on to give a value.
+    /// How likely the operation is to give a value without wasting time, from 0 to 1.
     pub fn reliability(&self) -> f32 {
         let rate = (self.successes + 1.0) / (self.successes + self.failures / FAILURES_THAT_UNDO_A_SUCCESS + 1.0);
         self.efficiency() * if self.recipes.is_empty() { rate } else { rate.max(RELIABILITY_WITH_RECIPE) }
     }
 
-    /// From 0 to 1: how little time it wastes.
+    /// 1 for an operation that wastes no time, falling to 0 for one that wastes much or may not be used.
     pub fn efficiency(&self) -> f32 {
         if self.is_banned || self.is_disabled {
             return 0.0;

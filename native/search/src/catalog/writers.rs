@@ -17,14 +17,14 @@ const COUNTERPARTS: [(&str, &str); 7] = [
     ("Input", "Output"),
 ];
 
-/// An in-memory stream, and the method that gives what was written to it.
+/// Each sink is an in-memory stream that a writer can fill, with the method that returns what was written to it.
 const SINKS: [(&str, &str); 2] =
     [("java/io/ByteArrayOutputStream", "toByteArray"), ("java/io/StringWriter", "toString")];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Writer {
     pub new_sink: OpId,
-    /// Makes the writer. The argument at `arg_index` takes the sink.
+    /// The operation that makes the writer. Its argument at `arg_index` is the stream that `new_sink` makes.
     pub new_writer: OpId,
     pub arg_index: usize,
     pub content: OpId,
@@ -39,7 +39,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// The project's classes that the target constructs. A factory or a facade hands its input on to them.
+    /// The project's classes that the target constructs. A factory or facade may hand its input to one of them.
     fn made_by_target(&self) -> BTreeSet<ClassName> {
         let code = self.index.code(&self.subject.target);
         let calls = code.iter().flat_map(|code| &code.methods).flat_map(|method| &method.calls);

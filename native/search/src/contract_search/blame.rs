@@ -1,4 +1,4 @@
-//! Which method of the project is at fault when a claim is broken.
+//! Finds the method of the project that is at fault when a check of a contract fails.
 
 use std::sync::Arc;
 
@@ -16,16 +16,17 @@ use crate::tuning::*;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Culprit {
     pub class: ClassName,
-    /// The method's name, or `serialization` if the clause is about no single method.
+    /// The method's name, or `serialization` if the broken contract is about no single method.
     pub method: Arc<str>,
     /// The method's descriptor, which is empty for `serialization`.
     pub descriptor: Arc<str>,
 }
 
-/// The culprit, and another class whose own method could just as well be the one at fault.
+/// The method at fault, and any other class whose method of that name could just as well be the wrong one.
 pub(super) type Blame = (Culprit, Option<ClassName>);
 
-/// The method at fault. `None` if the claim holds, the fault is not the project's, or its Javadoc allows it.
+/// Runs the case and names the method at fault. `None` if the case passes, if the fault is not in the project's code,
+/// or if that code's Javadoc says that it departs from the contract.
 pub(super) fn find(
     composer: &mut Composer,
     meter: &mut Meter,
@@ -70,8 +71,8 @@ fn culprit(index: &ClassIndex, oracle: &Oracle, classes: &[ClassName]) -> Option
     is_at_fault.then(|| (Culprit { class: subject.clone(), ..named.unwrap_or_else(unnamed) }, None))
 }
 
-/// Drops the violations that only follow from another in the same class, since one fault breaks many clauses. One
-/// follows if its objects were made with the other's method, or if it has no method of its own to blame.
+/// Drops each breach that only follows from another in the same class, since one fault breaks many clauses. A breach
+/// follows from another if its set-up calls the other's culprit, or if its class does not declare the blamed method.
 pub(super) fn without_consequences(index: &ClassIndex, mut breaches: Vec<Breach>) -> Vec<Breach> {
     let is_declared = |Culprit { class, method, descriptor }: &Culprit| {
         descriptor.is_empty() || index.class(class).is_some_and(|info| info.method(method, descriptor).is_some())
@@ -105,14 +106,14 @@ pub fn implementation(index: &ClassIndex, class: &ClassName, method: &Member) ->
     chain.chain(index.supertypes(class)).find(|class| flags(class).is_some_and(|flags| !flags.is_abstract()))
 }
 
-/// Whether objects of the class could break the oracle's clause through code of the project.
+/// Whether the oracle is worth running on objects of this class: they fit it, and project code decides the result.
 pub fn applies(index: &ClassIndex, oracle: &Oracle, class: &ClassName) -> bool {
     let Some((param, (_, Role::Subject))) = oracle.shown.params.first().zip(oracle.params.first()) else {
         return oracle.contract == *class;
     };
     let is_ours = |class: ClassName| index.class(&class).is_some_and(|info| info.origin == Origin::Project);
     let is_overridden = || oracle.methods.iter().filter_map(|method| implementation(index, class, method)).any(is_ours);
-    // The JDK writes and compares an enum's constants itself.
+    // The JDK serializes and compares an enum's constants itself, so only an overriding method can be at fault.
     let is_enum = index.is_subclass(class, &ClassName::new("java/lang/Enum"));
     index.is_assignable(&Type::Class(class.clone(), Vec::new()), &param.ty)
         && index.is_subclass(class, &oracle.contract)

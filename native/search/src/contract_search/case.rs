@@ -1,4 +1,4 @@
-//! One try at one claim: the programs to run, how to judge the runs, and the test that it would become.
+//! A case is one attempt to break a contract. This module gives its programs, judges their runs and makes its test.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,18 +13,18 @@ use crate::compose::Composer;
 use crate::executor::{Ending, Run};
 use crate::{edit, values};
 
-/// A run reports only for its first 64 statements whether they gave null.
+/// The most statements in a case, since [`Run::present`] says only of the first 64 whether they gave null.
 const LONGEST: usize = 64;
 
-/// A position among the oracles or the promises.
+/// Something that should hold, as an index into [`Claims::oracles`] or [`Claims::promises`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     Oracle(usize),
     Promise(usize),
 }
 
-/// A program that ends in the oracle, or in a valid call of the method that makes the promise. If the oracle is given
-/// one variable twice, the second stands for an equal copy, so that the two shrink together.
+/// A program that ends in a call of the claim's oracle, or in a valid call of the method that makes its promise. If an
+/// oracle is given one variable twice, the second stands for an equal copy, so that shrinking keeps the two equal.
 #[derive(Clone)]
 pub(super) struct Case {
     pub claim: Claim,
@@ -43,7 +43,7 @@ impl Case {
         &self.program.statements[self.program.len() - 1]
     }
 
-    /// The operations that made the objects, which mostly tell their classes apart.
+    /// The ids of the operations that made the first two checked objects, by which similar failures are grouped.
     pub fn origins(&self) -> Vec<u32> {
         self.last().vars().take(2).map(|var| self.program.statements[var].op.id).collect()
     }
@@ -78,7 +78,7 @@ impl Case {
                         if at + 1 == first.len() =>
                     {
                         let is_a = |named| catalog.index.is_subclass(class, named);
-                        // Another documented exception proves nothing: its check may simply have come first.
+                        // Another exception that the Javadoc names proves nothing: its check may just have come first.
                         if !is_a(exception)
                             && catalog.subject.documented.iter().any(|(own, it)| own == method && is_a(it))
                         {
@@ -100,7 +100,7 @@ impl Case {
             Claim::Oracle(oracle) => {
                 let last = &mut program.statements.last_mut()?.op;
                 let kind = OpKind::Block(claims.oracles[oracle].shown.clone());
-                // Give it an id that no operation of the other tests in its file has.
+                // Give the oracle's call an id that no other operation in the same test file has.
                 let id = u32::MAX - 1 - oracle as u32;
                 *last = Arc::new(Op { id, kind, returns: Type::BOOLEAN, ..(**last).clone() });
                 Expected::Equals(Literal::Boolean(true))
@@ -121,7 +121,7 @@ impl Case {
         Some(TestCase::new(program, focus, BTreeMap::from([(focus, expected)])))
     }
 
-    /// The program, with the statements that build the oracle's equal copies and clones.
+    /// The case's program, with statements added that build the equal copies and clones which its oracle takes.
     fn with_copies(&self, composer: &mut Composer, params: &[(Type, Role)]) -> Option<Program> {
         let (end, last) = (self.program.len() - 1, self.last());
         let mut program = edit::prefix(&self.program, end);
@@ -176,7 +176,7 @@ pub(super) fn clone_op(catalog: &mut Catalog, program: &Program, var: usize) -> 
     clones.into_iter().find(|op| catalog.op(*op).params.len() == 1 && super::fairness::is_api(catalog, *op))
 }
 
-/// Whether a test expects of some call what the promise rules out.
+/// Whether the test asserts behaviour that the Javadoc promise rules out, such as a null from a never-null method.
 pub fn breaks(index: &ClassIndex, test: &TestCase, promise: &Promise) -> bool {
     let breaks_it = |statement: &Statement, expected: Option<&Expected>| match &promise.kind {
         PromiseKind::NeverNull => expected == Some(&Expected::Equals(Literal::Null)),

@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, OpId};
 use crate::edit;
 
 const CONTAINERS: [&str; 3] = ["java/util/Collection", "java/util/Map", "java/util/Map$Entry"];
-/// These have one abstract method, but are not callbacks.
+/// Interfaces that have one abstract method, but are not used as callbacks.
 const NOT_CALLBACKS: [&str; 3] = ["java/lang/Iterable", "java/lang/Comparable", "java/io/Closeable"];
 
 pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
@@ -35,7 +35,7 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
         && (!is_copied || gives_only_serializable_parts(catalog, program))
 }
 
-/// Whether a user of the class could do this. Fakes and lambdas are left out, because they keep no contracts.
+/// Whether a user of the class could write this operation. Fakes and lambdas are refused, as they keep no contracts.
 pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
     let op = &catalog.op(op).op;
     let Some(member) = op.member() else {
@@ -96,8 +96,8 @@ fn gives_a_container_a_callback(catalog: &Catalog, program: &Program) -> bool {
     })
 }
 
-/// Whether an argument's class lacks its own `toString`, or its own `equals` if the object is to be serialized. Copies
-/// that hold such an argument differ through no fault of the target.
+/// Whether some argument's class lacks its own `toString`, or its own `equals` if `is_copied` by serialization. Two
+/// objects built alike from such arguments differ through no fault of the class under test.
 fn passes_an_identity_object(catalog: &Catalog, setup: &[Statement], is_copied: bool) -> bool {
     let object = ClassName::new("java/lang/Object");
     let (name, descriptor) =
@@ -115,7 +115,7 @@ fn passes_an_identity_object(catalog: &Catalog, setup: &[Statement], is_copied: 
     })
 }
 
-/// Whether every argument is serializable. A block counts as not, because what it puts into its object is unknown.
+/// Whether every argument is serializable. An object from a helper method counts as not, since its parts are unknown.
 fn gives_only_serializable_parts(catalog: &Catalog, program: &Program) -> bool {
     program.statements.iter().flat_map(|statement| statement.vars()).all(|var| {
         let op = &program.statements[var].op;

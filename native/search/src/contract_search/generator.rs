@@ -1,4 +1,4 @@
-//! Generates cases: an object, calls that change it, views of it such as `keySet()`, and the oracle's other arguments.
+//! Generates inputs for contract checks: an object, calls on it, a view such as `keySet()`, and other arguments.
 
 use std::rc::Rc;
 
@@ -23,11 +23,11 @@ pub(super) struct CaseGenerator<'c> {
     own: Vec<TypeId>,
     /// The types in `own`, and the target's superclasses in the project.
     relatives: Vec<TypeId>,
-    /// The objects whose cases did something new.
+    /// Objects to reuse in later cases, mostly because their own case ran new code.
     kept: Vec<Instance>,
-    /// For each static type, the oracles that apply to it, each with the operation that calls it.
+    /// For each static type, the oracles that apply to it: an index into `claims.oracles`, and the operation to call.
     checks: FxHashMap<TypeId, Rc<[(usize, OpId)]>>,
-    /// For each promise, the operations that call its method.
+    /// Pairs of an index into `claims.promises` and an operation that calls the method which makes that promise.
     promising: Vec<(usize, OpId)>,
 }
 
@@ -119,7 +119,7 @@ impl<'c> CaseGenerator<'c> {
             let (ty, index) = (case.program.type_of(var), composer.catalog.index);
             let mut checks = self.checks_of(composer, &case.program, var).to_vec();
             checks.retain(|(oracle, _)| if var == subject { *oracle < failed } else { *oracle == failed });
-            // An object that went into this one may be of any class, not only of one related to the target.
+            // A part of the checked object may be of any class, while `checks_of` knows only the target's relatives.
             let suits = ty.class_name().is_some_and(|class| blame::applies(index, &self.claims.oracles[failed], class));
             if var != subject && checks.is_empty() && suits {
                 let op = operation(&mut composer.catalog, &self.claims.oracles[failed], Some(ty));
@@ -189,7 +189,8 @@ impl<'c> CaseGenerator<'c> {
         (program.len() <= 2 * LONGEST_SETUP).then_some(Claim::Oracle(oracle))
     }
 
-    /// Sometimes swaps the compared objects, since a superclass may answer wrongly about the target.
+    /// Sometimes turns `a.equals(b)` into `b.equals(a)`, since a superclass may answer wrongly about the target.
+    /// Returns the oracle's operation for the swapped types.
     fn swap_operands(
         &mut self,
         composer: &mut Composer,
@@ -258,7 +259,7 @@ impl<'c> CaseGenerator<'c> {
         composer.chance.weighted(&ops, |op| composer.catalog.op(*op).stats.reliability()).copied()
     }
 
-    /// Appends an object to compare with `model`. For an equal copy it returns `model` itself, which is copied later.
+    /// Appends an object to compare with `model`. Returning `model` itself asks `Case::programs` for an equal copy.
     fn peer(&mut self, composer: &mut Composer, program: &mut Program, model: usize, need: Need) -> Option<usize> {
         let making = case::making(program, model, program.len());
         let (recipe, var) = (edit::keep(program, making), edit::rank(making, model));
@@ -331,7 +332,7 @@ fn value(composer: &mut Composer, program: &mut Program, need: Need) -> Option<A
     }
 }
 
-/// The oracle with its type variables chosen to suit the subject.
+/// The operation that calls the oracle on an object of type `subject`. `None` if no type arguments make it fit.
 fn operation(catalog: &mut Catalog, oracle: &Oracle, subject: Option<&Type>) -> Option<OpId> {
     let index = catalog.index;
     let mut bindings = Bindings::new();

@@ -1,5 +1,5 @@
-//! Searches for broken contracts. It builds objects, equal copies and near copies, checks them with the oracles, and
-//! shrinks what fails.
+//! Searches for broken contracts. It builds objects, equal copies and near copies, checks them with oracles (Java
+//! methods that each test one clause, such as the symmetry of `equals`), and shrinks what fails.
 
 mod blame;
 mod case;
@@ -40,14 +40,14 @@ pub struct Breach {
     /// A class whose method of that name disagrees with the culprit's, and may be the one that is wrong.
     pub other_suspect: Option<ClassName>,
     pub test: TestCase,
-    /// Whether some of the culprit's code was never run.
+    /// Whether some code of the blamed method was never run in the search.
     pub is_partly_seen: bool,
 }
 
 #[derive(Default)]
 pub struct Outcome {
     pub breaches: Vec<Breach>,
-    /// For oracles that never failed, a test that runs much of the target. Those that relate most methods come first.
+    /// Tests of a few oracles that never failed, preferably ones that relate methods, like `equals` and `hashCode`.
     pub passing_tests: Vec<TestCase>,
     /// The claims that held at least once.
     pub held: Vec<Claim>,
@@ -81,9 +81,9 @@ struct ContractSearch<'a, 'b> {
     meter: &'b mut Meter<'a>,
     claims: &'b Claims<'b>,
     generator: CaseGenerator<'b>,
-    /// For each method at fault, the earliest claim that it breaks, with the smallest case.
+    /// For each method at fault, the smallest case that breaks the first-listed of the claims that it breaks.
     suspects: BTreeMap<Culprit, Case>,
-    /// For each claim, the case that held and ran most of the target.
+    /// For each claim, the passing case that covered most of the target, with the coverage probes that it hit.
     best: BTreeMap<Claim, (Case, FixedBitSet)>,
     investigations: BTreeMap<(Claim, Vec<u32>), u32>,
     covered: FixedBitSet,
@@ -162,7 +162,7 @@ impl ContractSearch<'_, '_> {
         Ok(())
     }
 
-    /// The case for the earliest oracle that fails. A collection with a wrong size, say, fails most later ones too.
+    /// Returns a failing case that explains this one, or else this one. A wrong `size()`, say, fails most oracles.
     fn root_cause(&mut self, case: Case) -> Result<Case, Stopped> {
         for earlier in self.generator.earlier_cases(&mut self.composer, &case) {
             if earlier.try_out(&mut self.composer, self.meter, self.claims, LoaderScope::Search)?.0 == Verdict::Broken {

@@ -7,7 +7,7 @@ use crate::tuning::*;
 use crate::{edit, values};
 
 impl Composer<'_> {
-    /// Copies the recipe with one small difference: a changed literal, two swapped ones, or a further call.
+    /// Copies the program that makes `var` with one difference: a changed literal, two swapped ones, or another call.
     pub(super) fn near_copy(&mut self, recipe: &Program, var: usize) -> Program {
         let mut program = recipe.clone();
         let chosen = self.chance.among(edit::literals(recipe));
@@ -53,7 +53,7 @@ impl Composer<'_> {
         }
     }
 
-    /// Gives the program the values of `model`, in their order, as far as the kinds agree.
+    /// Replaces the program's literals with those of `model`, in their order, wherever their types agree.
     pub(super) fn borrow_values(&self, program: &mut Program, model: &Program) {
         let mut values: Vec<&Literal> = edit::literals(model).map(|(_, literal)| literal).collect();
         for arg in program.statements.iter_mut().flat_map(|statement| &mut statement.args) {

@@ -1,4 +1,4 @@
-//! The best program so far for each goal.
+//! Keeps the best program so far for each goal of the search. A goal is a coverage probe to hit or a branch to take.
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -13,18 +13,18 @@ use crate::tuning::*;
 pub(crate) struct KeptProgram {
     pub program: Program,
     pub size: u32,
-    /// What a run of it costs, in about microseconds.
+    /// Roughly how many microseconds a run of the program takes.
     pub cost: f32,
     pub steps: u32,
-    /// Whether a test may expect the way that it ends.
+    /// Whether the program can become a test: it returns, or throws an exception that the target means to throw.
     pub is_usable: bool,
     pub picks: Cell<u32>,
     pub comparisons: OnceCell<Vec<Comparison>>,
 }
 
 impl KeptProgram {
-    /// How bad the program is as a goal's best. Until the goal is reached it is a parent, so its running time counts
-    /// too. After that it is a future test, and only its size counts.
+    /// Ranks programs for one goal; the lowest wins. Until the goal is reached, the winner is changed and rerun many
+    /// times, so its running time counts too. After that it is a future test, and only its size counts.
     pub fn penalty(&self, is_reached: bool) -> u32 {
         self.size + if is_reached { 0 } else { (self.cost / PARENT_COST_PER_SIZE) as u32 }
     }
@@ -33,20 +33,20 @@ impl KeptProgram {
 #[derive(Clone, Default)]
 pub(crate) struct GoalState {
     pub best: Option<Rc<KeptProgram>>,
-    /// For a probe, the shortest usable program that reads neither the clock nor chance. It stands in for a flaky best.
+    /// For a probe, the shortest usable program that reads neither the clock nor chance. It is used if `best` is flaky.
     pub steady: Option<Rc<KeptProgram>>,
-    /// For a branch, the latest programs that came as near as the best and did something new. They are kept because the
-    /// shortest often has no input left to change.
+    /// For a branch, the latest programs that came as near as `best` and did something new. They are kept because
+    /// `best` is the shortest, and often has no input left to change.
     pub ties: Vec<Rc<KeptProgram>>,
-    /// The cost of the programs that were bred for it. It falls when one comes nearer.
+    /// The running time spent on this goal, less a part for each gain. Goals with little effort are chosen first.
     pub effort: f32,
-    /// How far the fixed list of damage to a sample file has been tried since a program last came nearer.
+    /// The next entry of `Damage::listed` to try on the program's input file. It restarts when a program comes nearer.
     pub next_damage: usize,
-    /// The place in a sample file that the decision depends on.
+    /// The edits still to try near the bytes of an input file that this branch was found to depend on.
     pub located: Option<Located>,
-    /// How many programs that reached it have had a second run, with more steps.
+    /// How many programs took this branch, ran out of steps, and were run again with more.
     pub second_runs: u8,
-    /// How often the search has bred programs for it.
+    /// How often `Explorer::children_for_flag` has worked on this branch.
     pub visits: u32,
 }
 
@@ -57,9 +57,9 @@ pub(crate) struct Archive {
     /// For each branch, the program that came nearest to taking it.
     pub branches: Vec<GoalState>,
     pub distances: Vec<f32>,
-    /// Every program that did something new.
+    /// The programs that did something new. The search draws from them when it aims at no single goal.
     pub corpus: Vec<Rc<KeptProgram>>,
-    /// The branches whose distances have fallen since the executor's thresholds were last set.
+    /// The branches to which a program has come nearer since `Executor::set_threshold` was last called for them.
     pub nearer: Vec<usize>,
 }
 
@@ -75,8 +75,8 @@ impl Archive {
         }
     }
 
-    /// Keeps the program wherever it is the best. `drift` lets it replace an equal, to get off a plateau.
-    /// Returns it if it reached or came nearer to anything.
+    /// Keeps the program for each goal at which it is the best. With `drift` it may replace one that is just as near,
+    /// which gets the search off a plateau. Returns the program if it did something that no earlier one did.
     pub fn offer(
         &mut self,
         program: Program,
@@ -118,7 +118,7 @@ impl Archive {
             let distance = if is_usable || distance > 0.0 { distance } else { UNUSABLE_DISTANCE };
             let goal = &mut self.branches[branch];
             if distance < self.distances[branch] {
-                // Forget little effort for a small gain, or a distance that creeps down would hold the search for ever.
+                // A small gain lowers the effort only a little, or a creeping distance would hold the search for ever.
                 let is_much_nearer = distance < self.distances[branch] * MUCH_NEARER;
                 goal.effort *= if is_much_nearer { EFFORT_KEPT_IF_MUCH_NEARER } else { EFFORT_KEPT_IF_NEARER };
                 is_novel |= distance == 0.0 || self.distances[branch].is_infinite();

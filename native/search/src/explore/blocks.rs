@@ -1,4 +1,4 @@
-//! Tries each block before the search relies on it, and writes the first programs from those that work.
+//! Tries each [`Block`], a helper method that builds an object, and writes the first programs from those that work.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::tuning::*;
 
-/// Returns the blocks that gave an object. A block that fails with the very arguments of its source is banned.
+/// Returns the blocks that gave an object. One that fails with the arguments of the code it was mined from is banned.
 pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64) -> Result<Vec<Arc<Block>>, Stopped> {
     let deadline = meter.spent() + share;
     let mut working = Vec::new();
@@ -29,7 +29,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
             }
             let mut program = Program::default();
             let Some(var) = composer.call(&mut program, op, None, 1) else { continue };
-            // Use the arguments that the source had, because they are known to work together.
+            // Use the arguments from the code that the block was mined from, because they are known to work together.
             for (arg, values) in program.statements[var].args.iter_mut().zip(&composer.catalog.op(op).examples) {
                 *arg = values.first().cloned().map_or(arg.clone(), Arg::Literal);
             }
@@ -42,7 +42,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
                 break;
             }
         }
-        // Spare a block that has other arguments to try. The first file that a test opens may be broken on purpose.
+        // Do not ban a block with other arguments to try. The first file that a test opens may be broken on purpose.
         let has_others = composer.catalog.op(op).examples.iter().any(|values| values.len() > 1);
         if is_closed && !works && !has_others && !meter.is_late(deadline) {
             composer.catalog.stats(op).is_banned = true;
@@ -51,7 +51,8 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
     Ok(working)
 }
 
-/// Programs that pass a mined object to a method of the target. Random search is slow to pair them if calls are costly.
+/// Programs that pass an object, built as the project's code builds it, to a method of the target. A random search is
+/// slow to pair the two if calls are costly.
 pub(crate) fn seed_programs(composer: &mut Composer, working: &[Arc<Block>]) -> Vec<Program> {
     let mut pairs = Vec::new();
     for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {

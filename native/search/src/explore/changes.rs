@@ -1,11 +1,11 @@
-//! The goals that lie on, or on the way to, the lines that changed.
+//! Finds the coverage probes of the methods with recently changed lines, which the search aims at first.
 
 use fixedbitset::FixedBitSet;
 
 use crate::Subject;
 use crate::executor::Layout;
 
-/// For each method with a change, the probes that stand for its changed lines, and all of its wanted probes.
+/// For each method with a changed line, two sets of probes to cover: those on its changed lines, and all of them.
 pub(super) struct Changes(Vec<(FixedBitSet, FixedBitSet)>);
 
 impl Changes {

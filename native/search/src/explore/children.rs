@@ -1,4 +1,4 @@
-//! The programs that are bred from one parent.
+//! Makes children, which are changed copies of a program (their parent) that the search has kept.
 
 use mockless_model::Program;
 
@@ -11,7 +11,7 @@ use crate::tuning::*;
 use crate::values;
 
 impl Explorer<'_, '_> {
-    /// Adds changed copies of the parent to the batch. `decision` is the one that should go another way.
+    /// Adds changed copies of the parent to the batch. `decision` is an `if` or `switch` that should go another way.
     pub(super) fn children(
         &mut self,
         parent: &KeptProgram,
@@ -62,9 +62,9 @@ impl Explorer<'_, '_> {
         (is_patched && !has_absurd_cut(&child)).then_some(child)
     }
 
-    /// Adds children for a branch whose condition is a flag, which has no distance to follow. They change the likely
-    /// sources of the flag: the last bytes read of a sample file, its header, and the constructor. The progress is kept
-    /// with the branch, because a shorter parent may take over at any time.
+    /// Adds children for a branch that may test a flag, so that no distance shows what would come nearer. They change
+    /// the likely sources of a flag: the last bytes read of an input file, its header, and the constructor. The
+    /// progress is kept with the branch, because a shorter parent may take over at any time.
     pub(super) fn children_for_flag(&mut self, branch: usize, batch: &mut Vec<Program>) -> Result<(), Stopped> {
         let Some(parent) = self.archive.branches[branch].best.clone() else { return Ok(()) };
         let goal = &mut self.archive.branches[branch];

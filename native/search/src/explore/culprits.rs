@@ -15,7 +15,7 @@ use crate::tuning::*;
 const BLOCKED_READ: &str = "reads: ";
 
 impl Explorer<'_, '_> {
-    /// Adds the run's obstacle to the report, unless the program calls a culprit that is already known.
+    /// If the run was blocked or changed static state, finds the call that did so for the report, unless that is known.
     pub(super) fn name_culprit(&mut self, program: &Program, run: &Run) -> Result<(), Stopped> {
         let is_obstacle = matches!(run.ending, Ending::Blocked(_) | Ending::ChangedStaticState(_));
         if !is_obstacle || self.bisections >= MOST_BISECTED_OBSTACLES {

@@ -14,7 +14,7 @@ use crate::tuning::*;
 /// Why programs could not be used, for the user to read.
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
-    /// What the guard stopped, by the method that the test called.
+    /// What the guard stopped. In each of these maps the key is the method that the test called, as `Class#method`.
     pub blocked: BTreeMap<String, String>,
     pub static_state: BTreeMap<String, String>,
     pub unlinkable: BTreeMap<String, String>,
@@ -49,7 +49,7 @@ impl Composer<'_> {
     fn blame(&mut self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
         let suspects = self.suspects(program, run);
         let (list, what, waste) = match &run.ending {
-            // These two are reported by `name_culprit`, which finds the exact call.
+            // These two endings are reported by `Explorer::name_culprit`, which finds the exact call.
             Ending::Blocked(_) => (None, "", BLOCKED_WASTE),
             Ending::ChangedStaticState(_) => (None, "", STATIC_STATE_WASTE),
             Ending::Unlinkable(what) => (Some(&mut obstacles.unlinkable), what.as_str(), BLOCKED_WASTE),
@@ -70,7 +70,7 @@ impl Composer<'_> {
         self.report(*culprit, what, list);
     }
 
-    /// The statement that ended the program, or else its calls that have never been part of a clean run.
+    /// The operations to blame for a bad ending: the one that ended the run, or else all that have never worked.
     pub(super) fn suspects(&self, program: &Program, run: &Run) -> Vec<OpId> {
         if let Some(statement) = program.statements.get(run.at) {
             return vec![OpId::of(&statement.op)];
@@ -92,8 +92,8 @@ impl Composer<'_> {
         }
     }
 
-    /// Stores how the program made its objects: always the first way, and later ways mostly if the run was novel. Later
-    /// ways that include the statement `slow`, which took needlessly long, are left out.
+    /// Stores the statements that made each object, for reuse. An operation's first such recipe is always stored, and
+    /// later ones mostly if the run did something new, but not if they include the needlessly `slow` statement.
     pub(crate) fn remember_recipes(&mut self, program: &Program, run: &Run, is_novel: bool, slow: Option<usize>) {
         let end = run.at.min(program.len());
         for var in (0..end).filter(|&var| run.present >> var & 1 == 1) {

@@ -1,6 +1,6 @@
-//! Tries a program that covers something with one test file on the other files. Slices that open a file themselves are
-//! enabled late: they cover much at once but cannot change the file, and would crowd out the inputs that can be
-//! changed.
+//! Sweeps the test resources: when a program covers something new with one file, it is tried on the others too. Helper
+//! methods that open a file themselves are enabled late. They cover much at once but cannot edit the file, and would
+//! crowd out the inputs that the search can edit.
 
 use mockless_model::{Arg, BlockKind, Program};
 use rustc_hash::FxHashSet;
@@ -23,13 +23,13 @@ fn file_readers(catalog: &mut Catalog) -> Vec<OpId> {
 
 #[derive(Default)]
 pub(super) struct Sweeps {
-    /// The programs that have been swept, each as the list of its operations.
+    /// The programs that have already been tried on other files, each as the list of its operations.
     done: FxHashSet<Vec<OpId>>,
     pub waiting: Vec<Program>,
 }
 
 impl Sweeps {
-    /// Enables the slices that read files, and queues programs that use them. Returns whether it enabled any.
+    /// Enables the helper methods that open a file, and queues programs that use them. Returns whether it enabled any.
     pub fn enable_file_readers(&mut self, composer: &mut Composer) -> bool {
         // Leave them off if the target takes the same files as bytes, which is quicker and lets the search damage them.
         if composer.catalog.has_used_sample_files() && composer.catalog.subject.file_types().is_empty() {
@@ -56,7 +56,7 @@ impl Sweeps {
             |&(at, arg_index): &(usize, usize)| catalog.takes_file(catalog.entry_at(program, at), arg_index);
         let Some((position, arg_index)) = places.find(takes_file) else { return };
         let shape = program.statements.iter().map(|statement| OpId::of(&statement.op)).collect();
-        // Do not sweep a program that overwrites bytes, because its offsets fit only one file.
+        // Do not try other files if the program overwrites bytes, because its offsets fit only one file.
         let is_patched = program.statements.iter().any(|it| is_block(&it.op.kind, &BlockKind::Overwrite));
         if is_patched || self.done.len() >= MOST_SWEEPS || !self.done.insert(shape) {
             return;

@@ -1,5 +1,5 @@
-//! Finds the place in a sample file that a decision depends on. It bisects for the shortest prefix of the file with
-//! which the program comes as near to the branch; the place is at the end of that prefix.
+//! Finds the place in an input file that a branch depends on. It bisects for the shortest prefix of the file with which
+//! the program still comes as near to the branch; the place is at the end of that prefix.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use crate::executor::{LoaderScope, Stopped};
 use crate::sample_files::Damage;
 use crate::tuning::*;
 
-/// The damage that is still to be tried on a parent's file, the likeliest first.
+/// The edits still to try, likeliest first, on the file that `parent` holds in its variable `file`.
 #[derive(Clone)]
 pub(crate) struct Located {
     pub parent: Rc<KeptProgram>,
@@ -17,7 +17,7 @@ pub(crate) struct Located {
 }
 
 impl Explorer<'_, '_> {
-    /// `None` if the parent reads no sample file.
+    /// Lists edits around the bytes that the branch depends on. `None` if the parent reads no sample file.
     pub(super) fn locate(&mut self, branch: usize, parent: &Rc<KeptProgram>) -> Result<Option<Located>, Stopped> {
         let Some((var, content)) = self.composer.file_in(&parent.program) else { return Ok(None) };
         let nearest = self.archive.distances[branch];

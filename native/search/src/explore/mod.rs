@@ -1,4 +1,4 @@
-//! The coverage search: chooses a goal, changes the program nearest to it, and keeps what gets nearer.
+//! The search for coverage. It picks a probe or branch, changes the program nearest to it, and keeps what gets nearer.
 
 mod archive;
 mod blocks;
@@ -35,18 +35,18 @@ pub(crate) struct Explorer<'a, 'b> {
     meter: &'b mut Meter<'a>,
     layout: &'a Layout,
     wanted: &'b FixedBitSet,
-    /// For each method of the layout, the fields that it and its direct callees read.
+    /// For each of [`Layout::methods`], the names of the fields that it and its direct callees read.
     fields: &'b [Vec<Arc<str>>],
     archive: Archive,
     obstacles: Obstacles,
-    /// The calls that are known to cause an obstacle.
+    /// The calls that are known to be blocked by the guard or to change static state.
     culprits: FxHashSet<OpId>,
-    /// How many programs have been bisected to find such a call.
+    /// How many programs have been bisected to find one of `culprits`.
     bisections: usize,
     open: Vec<OpenGoal>,
-    /// Programs that are due to run as they are.
+    /// Programs that go into the next batch unchanged.
     waiting: Vec<Program>,
-    /// Programs that need more steps than a batch gets, each with the steps that its parent took.
+    /// Programs that need more steps than a batch allows, each with the steps taken by the one that it was copied from.
     slow_programs: Vec<(Program, u32)>,
     /// Programs that have just covered something, latest last. Their objects' state may serve other methods too.
     promising: Vec<Rc<KeptProgram>>,
@@ -90,7 +90,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
     }
 
-    /// Searches on from the stored programs until this share of the budget is spent, or nothing is left to find.
+    /// Runs the `stored` programs, and searches on until `share` of the budget is spent or nothing is left to find.
     pub fn run(mut self, stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
         for programs in stored.chunks(BATCH) {
             if !self.meter.is_late(share) {
@@ -222,7 +222,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         Ok(batch)
     }
 
-    /// Picks an open goal that has had little effort, and adds programs that aim at it to the batch.
+    /// Picks an unreached probe or branch that has had little time, and adds programs aimed at it to the batch.
     fn breed_for_goal(&mut self, round: u64, batch: &mut Vec<Program>) -> Result<(), Stopped> {
         let (archive, layout) = (&mut self.archive, self.layout);
         let effort = |open: &OpenGoal| match *open {
@@ -267,7 +267,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             }
             return self.children(&parent, decision, aim, batch);
         }
-        // Call the method in new programs, and on the objects of programs that were kept for other goals.
+        // Call the goal's method in new programs, and at the end of programs that were kept for other goals.
         let indirectly = round > ROUNDS_BEFORE_INDIRECT && self.composer.chance.odds(AIMED_INDIRECT_ODDS);
         for _ in 0..CHILDREN / 2 {
             let fresh = self.composer.fresh(aim, indirectly);
@@ -278,7 +278,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         Ok(())
     }
 
-    /// Learns what it can from a run, and offers the program to the archive.
+    /// Updates the statistics of the program's operations, and keeps the program if it is the best for some goal.
     fn learn_from(&mut self, mut program: Program, run: &Run) {
         if run.ending == Ending::NotRun {
             return;
@@ -291,7 +291,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             let stats = self.composer.catalog.stats(OpId::of(&slowest.op));
             stats.took(run.slowest.1);
             slow = stats.is_needlessly_slow(run.slowest.1).then_some(run.slowest.0);
-            // Blame the blocks too if this call is usually quick: one of their objects may be what slowed it down.
+            // If this call is usually quick, blame the helper methods too, since their objects may have slowed it.
             let is_mostly_quick = stats.efficiency() > QUICK_CALL_EFFICIENCY;
             let blocks = program.statements.iter().filter(|it| matches!(it.op.kind, OpKind::Block(_)));
             let blocks = blocks.filter(|it| is_mostly_quick && it.op != slowest.op);

@@ -1,4 +1,4 @@
-//! Breeds programs for a decision that tests a field, by changing the earlier calls that the typestate says may set it.
+//! Makes programs for a condition that tests a field, by changing the earlier calls that may set that field.
 
 use mockless_analysis::{Fork, Key};
 use mockless_model::{Arg, Literal, OpKind, Program, Type};
@@ -10,7 +10,7 @@ use crate::tuning::*;
 use crate::{edit, values};
 
 pub(super) struct Forks<'a> {
-    /// Each condition, with the branches of the other conditions that test one of its fields.
+    /// Each condition that tests fields, with the branches of the other conditions that test one of the same fields.
     all: Vec<(&'a Fork, Vec<usize>)>,
     by_branch: Vec<Option<usize>>,
 }
@@ -66,7 +66,7 @@ impl Explorer<'_, '_> {
 }
 
 impl Composer<'_> {
-    /// The program with a call that changes what the fork tests, mostly just before its last call of the target.
+    /// Inserts a call that changes a field which `fork` tests, mostly just before the last call of the target.
     fn with_change_of_state(&mut self, parent: &Program, fork: &Fork) -> Option<Program> {
         let (last, receiver) = self.last_call(parent)?;
         let op = self.call_among(parent, receiver, &fork.changers)?;
@@ -76,7 +76,7 @@ impl Composer<'_> {
         Some(child)
     }
 
-    /// The program with a call that hands the key to an object of its last call of the target.
+    /// Inserts a call such as `put(key, …)` before the last call of the target, on an object which that call uses.
     fn with_key(&mut self, parent: &Program, key: &Key) -> Option<Program> {
         let last = self.entries_of(parent).next()?;
         let ty = match key {
@@ -122,7 +122,7 @@ impl Composer<'_> {
         Some(child)
     }
 
-    /// The donor, with the parent's last call of the target in the place of its own.
+    /// Copies `donor` and replaces its last call of the target with that of `parent`, which so runs on another state.
     fn on_state_of(&mut self, donor: &Program, parent: &Program) -> Option<Program> {
         let ((replaced, receiver), (last, _)) = (self.last_call(donor)?, self.last_call(parent)?);
         let call = &parent.statements[last];

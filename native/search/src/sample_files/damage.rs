@@ -1,5 +1,4 @@
-//! Damages a sample file by adding a statement that cuts it off or overwrites some bytes. To choose those bytes, a
-//! stretch of the file is changed as a literal would be.
+//! Makes malformed input from a test resource, by adding a statement that cuts it off or overwrites some bytes.
 
 use std::borrow::Cow;
 
@@ -22,8 +21,8 @@ pub(crate) enum Damage {
 }
 
 impl Damage {
-    /// An item of a fixed list: cuts within the trailer, then each bit of the header flipped, then the lowest bit of
-    /// each byte in the rest of the first block.
+    /// Entry `position` of a list that is the same for every file: cuts near the end, each bit of the header flipped,
+    /// and then the lowest bit of each byte up to `HEADER_BLOCK_BYTES`. `None` if the file is too short for it.
     fn listed(position: usize, content: &[u8]) -> Option<Damage> {
         let (offset, bit) = match position.checked_sub(TRAILER_BYTES) {
             None => return content.len().checked_sub(position + 1).map(Damage::Cut),
@@ -62,7 +61,7 @@ impl<'a> Composer<'a> {
         self.overwrite(program, var, offset, &patch)
     }
 
-    /// The program with the next damage of the fixed list, or `None` once all of it has been tried.
+    /// Applies the entry of [`Damage::listed`] at `position`, and advances `position`. `None` once all are tried.
     pub(crate) fn next_listed_damage(&mut self, program: &Program, position: &mut usize) -> Option<Program> {
         if *position >= LISTED_DAMAGES {
             return None;
@@ -108,7 +107,7 @@ impl<'a> Composer<'a> {
         Some(patched_program)
     }
 
-    /// A variable that holds a sample file after its last edit, and its content.
+    /// Picks a variable that holds a sample file and is not edited further, and returns it with the file's bytes.
     pub(crate) fn file_in(&mut self, program: &Program) -> Option<(usize, Cow<'a, [u8]>)> {
         if self.catalog.subject.sample_files.is_empty() || program.len() >= LONGEST_PROGRAM {
             return None;
@@ -169,7 +168,7 @@ impl<'a> Composer<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    /// What a variable holds, if it comes from a sample file by known edits.
+    /// The bytes that a variable holds, if they come from a sample file, perhaps cut off or overwritten.
     pub(crate) fn content(&self, program: &Program, var: usize) -> Option<Cow<'a, [u8]>> {
         let statement = &program.statements[var];
         let size = |number: &i32| usize::try_from(*number).ok();
@@ -192,7 +191,7 @@ impl<'a> Catalog<'a> {
     }
 }
 
-/// The program with less overwritten by this statement, the least first.
+/// Copies of the program in which the statement at `position` overwrites fewer bytes, the fewest first.
 pub(crate) fn with_shorter_patch(program: &Program, position: usize) -> Vec<Program> {
     let args = &program.statements[position].args;
     let [_, Arg::Literal(Literal::Int(offset)), Arg::Literal(Literal::Bytes(patch))] = &args[..] else {
@@ -210,7 +209,7 @@ pub(crate) fn with_shorter_patch(program: &Program, position: usize) -> Vec<Prog
     parts.into_iter().map(shorter).collect()
 }
 
-/// Whether a cut has a negative or huge length. A changed length can ask for gigabytes, which take a second to clear.
+/// Whether the program cuts a file to a negative or huge length. `Arrays.copyOf` takes a second to clear gigabytes.
 pub(crate) fn has_absurd_cut(program: &Program) -> bool {
     let mut cuts = program.statements.iter().filter(|it| it.args.len() == 2 && is_edit(&it.op.kind));
     cuts.any(|cut| !matches!(cut.args[1], Arg::Literal(Literal::Int(0..=LONGEST_CUT))))

@@ -37,7 +37,7 @@ impl Composer<'_> {
         if self.chance.odds(odds) { self.call(program, resource, None, need.depth + 1) } else { None }
     }
 
-    /// Another file for this parameter, mostly one of the same kind.
+    /// Picks another file name for this argument, mostly one with the same extension.
     pub(crate) fn other_file(&mut self, program: &Program, (position, arg_index): (usize, usize)) -> Option<Literal> {
         let Arg::Literal(present) = &program.statements[position].args[arg_index] else { return None };
         let any_kind = self.chance.odds(OTHER_EXTENSION_ODDS);
@@ -53,14 +53,14 @@ impl Catalog<'_> {
         makers.flat_map(|(recipe, _)| &recipe.statements).any(|it| is_block(&it.op.kind, &BlockKind::Resource))
     }
 
-    /// `None` if the subject has no such block, as when it did not compile.
+    /// The operation for the helper method of this kind. `None` if there is none, as when it did not compile.
     fn block_of_kind(&mut self, kind: &BlockKind) -> Option<OpId> {
         let block = self.subject.blocks.iter().find(|block| block.kind == *kind)?;
         Some(self.block_op(block))
     }
 }
 
-/// Whether two names of files have one extension.
+/// Whether two file names have the same extension.
 pub(crate) fn is_same_kind(one: &Literal, other: &Literal) -> bool {
     let (Literal::String(one), Literal::String(other)) = (one, other) else { return false };
     let is_dot = |unit: &u16| *unit == u16::from(b'.');

@@ -1,4 +1,4 @@
-//! Chooses the fewest assertions that keep a test's kills and say what its call did.
+//! Chooses the fewest assertions with which a test still kills its mutants and shows what its call did.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -28,7 +28,7 @@ impl Draft {
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// Makes a test of the draft. `None` if its assertions no longer hold once the unasserted observers are gone.
+    /// Chooses the draft's assertions and drops the getter calls that have none. `None` if they then no longer hold.
     pub(super) fn assert(&mut self, draft: &Draft, mutants: &[usize]) -> Result<Option<TestCase>, Stopped> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         let focus = self.composer.catalog.focus(program, end);
@@ -37,7 +37,7 @@ impl SuiteBuilder<'_, '_> {
         assertable.sort_by_key(|&position| position >= end && !edit::has(changed, position));
         let asserted = choose(draft, focus, &assertable, changed, mutants);
 
-        // Keep the observers that the asserted ones are called on. If that changes a value, keep the flushes too.
+        // Keep only the getters that the asserted ones need. If that changes a value, keep the `flush` calls too.
         let positions: Vec<usize> = (0..program.len()).filter(|&position| edit::has(asserted, position)).collect();
         let last = positions.last().copied().unwrap_or(0);
         let flushes = edit::mask((end..last).filter(|&position| *program.type_of(position) == Type::Void));
@@ -76,7 +76,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(infected.filter(|it| it.crashed || it.noticed_by(assertions()) != 0).map(|it| it.mutant).collect())
     }
 
-    /// The observers that give another value, or cannot run, if the call under test is left out.
+    /// The getter calls that give another value, or cannot run, if the call under test is left out.
     fn changed_by_focus(&mut self, draft: &Draft, focus: usize) -> Result<u128, Stopped> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         if end == program.len() {
@@ -100,7 +100,7 @@ impl SuiteBuilder<'_, '_> {
     }
 }
 
-/// The statements to assert: the result, then the fewest that notice the mutants, then some that show what changed.
+/// Picks the statements to assert: the call's result, the fewest that kill the mutants, then some that show changes.
 fn choose(draft: &Draft, focus: usize, assertable: &[usize], changed: u128, mutants: &[usize]) -> u128 {
     let (program, end) = (&draft.observed.program, draft.observed.first_observer);
     let is_vague = |position: usize| draft.expected[position].as_ref().is_none_or(Expected::is_vague);

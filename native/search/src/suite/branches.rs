@@ -8,13 +8,13 @@ use crate::edit;
 use crate::executor::{Layout, LoaderScope, Run, Stopped};
 use crate::tuning::*;
 
-/// What the call under test reaches, and neither the test's own set-up nor the call of another test does.
+/// The branches and probes that a test's main call reaches, and neither its own set-up nor another test's call does.
 #[derive(Clone, Debug, Default)]
 pub struct OwnBranches {
-    /// The branches of decisions that the call takes both ways come first.
+    /// Indexes into [`Layout::branches`]. Those of a condition that the call takes both ways come first.
     pub branches: Vec<usize>,
     pub probes: Vec<usize>,
-    /// All that the call decides, whether or not another test does so too. The test's identity comes from these.
+    /// Every branch that the call takes, even if another test takes it too. The test's `TestId` is made from these.
     pub decisions: Vec<Decision>,
 }
 

@@ -16,12 +16,13 @@ use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run,
 use crate::sample_files::is_block;
 use crate::tuning::*;
 
+/// A program that can become a test, before its assertions are chosen.
 #[derive(Clone)]
 pub(super) struct Draft {
-    /// The program without its observers.
+    /// The program without the getter calls that `observed` appends to it.
     pub base: Program,
     pub observed: Observed,
-    /// What can be asserted of each statement, as far as it came out the same both times.
+    /// What can be asserted of each statement of `observed`, as far as two runs in different surroundings agree.
     pub expected: Vec<Option<Expected>>,
     pub probes: FixedBitSet,
     pub steps: u32,
@@ -53,7 +54,7 @@ impl SuiteBuilder<'_, '_> {
             if run.ending == Ending::Returned { self.composer.catalog.observed(&base) } else { base.clone().into() };
         let mut expected = self.expectations(&observed)?;
         if expected.is_none() && observed.first_observer < observed.program.len() {
-            // Do without the observers, since one of them loops or is blocked by the guard.
+            // Do without the appended getter calls, since one of them may loop or be blocked by the guard.
             observed = base.clone().into();
             expected = self.expectations(&observed)?;
         }
@@ -81,7 +82,7 @@ impl SuiteBuilder<'_, '_> {
         let (first, mut second) = (run(LoaderScope::Confirm)?, run(LoaderScope::Varied)?);
         if let Some(dependence) = second.dependence.take() {
             let focus = self.composer.catalog.focus(&observed.program, observed.first_observer);
-            // A decision may be an observer's, such as a getter that reads the clock. The call is then tried alone.
+            // An appended getter may be what branched on the clock. Blame the call only once it is tried without them.
             let has_observers = observed.first_observer < observed.program.len();
             let is_to_blame = if dependence.decides { !has_observers } else { edit::has(dependence.moving, focus) };
             if is_to_blame {
@@ -122,19 +123,19 @@ impl SuiteBuilder<'_, '_> {
 }
 
 impl Catalog<'_> {
-    /// What holds for a statement in both runs.
+    /// The strongest assertion of a statement's value that holds in both runs, if there is one.
     fn steady(&self, program: &Program, position: usize, runs: [&[Snapshot]; 2]) -> Option<Expected> {
         let op = &program.statements[position].op;
         let has_short_source = || {
             let source = program.statements[position].args[0].var();
             source.is_none_or(|source| !matches!(runs[0][source], Snapshot::ArrayLength(_)))
         };
-        // Assert the copied start of an array only if the whole array is too long to assert.
+        // An `Arrays.copyOf` shows the start of an array. Assert it only if the whole array is too long to assert.
         if op.kind.is_copy_of() && has_short_source() {
             return None;
         }
         let [value, again] = runs.map(|values| &values[position]);
-        // Sample classes get other names in the test, which would change hash codes and long texts.
+        // The sample beans that we write are renamed in the test file, which would change hash codes and long texts.
         let is_sample = |statement: &Statement| is_block(&statement.op.kind, &BlockKind::Sample);
         let may_show_names =
             (is_hash(op) || matches!(value, Snapshot::LongText { .. })) && program.statements.iter().any(is_sample);
@@ -184,7 +185,7 @@ impl Catalog<'_> {
             Expected::EnumConstant(class, _) | Expected::InstanceOf(class) if !can_name(&class) => Expected::NotNull,
             expected => expected,
         };
-        // A second look at an array or a list is there only to show its content.
+        // An array or list is read again after the call only to assert its content, so drop a weaker assertion.
         if looks_again && expected.is_vague() { None } else { Some(expected) }
     }
 
@@ -244,7 +245,7 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
     }
 }
 
-/// Whether the text names one of the worker's lambdas or blocks, which will have another name in the test.
+/// Whether the text names a class that we generated for a lambda or a helper method. The test will not have that class.
 fn names_our_class(text: &Text) -> bool {
     text.to_string().contains("Mockless")
 }

@@ -12,19 +12,18 @@ use crate::explore::Archive;
 use crate::mutate::Aim;
 use crate::tuning::*;
 
-/// How far the search has come with one mutant.
 #[derive(Clone, Default)]
 pub(super) struct MutantState {
-    /// The shortest program that kills it.
+    /// The shortest program so far that kills the mutant.
     pub killer: Option<Rc<Program>>,
-    /// Programs under which it changes a value without being noticed, or else that reach its line.
+    /// Programs to change in search of a kill: those where the mutant alters a value unseen, or that reach its line.
     parents: Vec<Rc<Program>>,
     is_infected: bool,
     tries: u32,
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// Returns a killer for as many of the `live` mutants as it can find one for before `share` of the budget is spent.
+    /// Finds programs that kill the `live` mutants, as many as it can before `share` of the budget is spent.
     pub(super) fn find_killers(
         &mut self,
         archive: &Archive,
@@ -75,7 +74,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(killers.filter(|killer| seen.insert(Rc::as_ptr(killer))).map(|killer| (**killer).clone()).collect())
     }
 
-    /// Makes drafts of the killers. One with nothing to assert, such as a bare constructor call, gets a further call.
+    /// Makes drafts of the killing programs. One with nothing to assert, like a bare constructor, gets another call.
     pub(super) fn killer_drafts(&mut self, killers: &[Program], live: &[usize]) -> Result<Vec<Draft>, Stopped> {
         let (mut killer_drafts, mut unassertable) = (Vec::new(), Vec::new());
         for (killer, draft) in killers.iter().zip(self.drafts(killers)?) {
@@ -95,7 +94,7 @@ impl SuiteBuilder<'_, '_> {
                 if missing.is_empty() || self.meter.is_late(deadline) {
                     return Ok(killer_drafts);
                 }
-                // Skip a call that is unrelated to the killer, because it would be split off again.
+                // Skip a call that is unrelated to the program, because `split` would move it to a test of its own.
                 let extended = self.composer.extend(killer, Aim::default());
                 let Some(extended) = extended.filter(|it| self.composer.catalog.split(it).is_empty()) else { continue };
                 let Some(mut draft) = self.drafts(&[extended])?.pop().flatten() else { continue };
@@ -118,7 +117,7 @@ impl SuiteBuilder<'_, '_> {
             if !mutant_run.infected.is_empty()
                 && self.composer.catalog.is_expectable(&observed.program, &mutant_run.ending, mutant_run.at)
             {
-                // Variables for buffers may have been put before the statement that threw, which shifts its position.
+                // Cut off the tail of a program that threw. `at` counts in `observed`, which is `shift` longer.
                 let shift = observed.first_observer - program.len();
                 if mutant_run.ending != Ending::Returned {
                     program.statements.truncate(mutant_run.at.max(shift) + 1);

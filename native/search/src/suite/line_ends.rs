@@ -1,4 +1,4 @@
-//! Text that ends its lines as the platform does is compared with `\n` in their place, so its test holds on Windows too.
+//! Makes a test replace the platform's line separators with `\n` before it compares a text, so it passes on Windows.
 
 use mockless_model::{Arg, Expected, Literal, Type};
 

@@ -1,4 +1,4 @@
-//! Turns an archive of programs into a small suite, in which each test covers or kills something that no other does.
+//! Turns the search's best programs into a small suite, where each test covers or kills something that no other does.
 
 mod assertions;
 mod branches;
@@ -33,7 +33,7 @@ pub(crate) struct SuiteBuilder<'a, 'b> {
     /// The probes that the user asked for and the existing tests leave uncovered.
     pub wanted: &'b FixedBitSet,
     pub mutants: Vec<Mutant>,
-    /// For each mutant, the position of its method in the layout.
+    /// For each of `mutants`, the index of its method in `Layout::methods`, or `None` if that does not list the method.
     pub mutant_methods: Vec<Option<usize>>,
     pub common_recipes: shared_setup::CommonRecipes,
     /// Whether time ran out before some test had run against all of its mutants.
@@ -169,7 +169,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         Ok(())
     }
 
-    /// Picks few drafts that together reach these goals, and shrinks each as far as its own goals allow.
+    /// Picks few drafts that together hit these probes and kill these mutants, and shrinks each as far as it can.
     fn select_and_shrink(
         &mut self,
         mut drafts: Vec<Draft>,
@@ -207,7 +207,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         Ok(())
     }
 
-    /// Replaces the draft with the program, if that can be a test and does the same job. Returns whether it can.
+    /// Replaces the draft with the program if that can be a test and still does the [`Job`]. Returns whether it did.
     fn adopt(&mut self, draft: &mut Draft, program: Program, job: &Job) -> Result<bool, Stopped> {
         if program == draft.base {
             return Ok(true);
@@ -235,7 +235,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             part.remove_killed(&mut mutants);
         }
         if parts.len() < programs.len() {
-            // Give up the coverage of a part that has nothing to assert. It may not hide behind an unrelated assertion.
+            // Give up what a part with nothing to assert covers. It must not hide behind an unrelated assertion.
             let runs = self.meter.coverage(&programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
             runs.iter().for_each(|run| probes.difference_with(&run.probes));
             mutants.clear();
@@ -253,7 +253,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         mutants.iter().copied().filter(is_reached).collect()
     }
 
-    /// Runs the finished test against its mutants again, because a dropped observer may have exposed one.
+    /// Returns the mutants that the finished test still kills, since a dropped getter call may have killed one.
     fn confirmed(&mut self, test: &TestCase, draft: &Draft, mutants: Vec<usize>) -> Result<Vec<usize>, Stopped> {
         let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
         let (mut kills, by_assertion): (Vec<usize>, Vec<usize>) = mutants.into_iter().partition(crashes);
@@ -274,7 +274,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
                 written.push((test, probes, kills));
             }
         }
-        // Drop a test that adds nothing now that the others' assertions call getters, or nothing that JaCoCo counts.
+        // Drop a test that kills nothing, if the others' getter calls now cover all that JaCoCo counts of it.
         let baseline = &self.composer.catalog.layout.baseline;
         let union = |tests: &[(TestCase, FixedBitSet, Vec<usize>)], without: usize| {
             let others = tests.iter().enumerate().filter(|(position, _)| *position != without);
@@ -295,7 +295,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
     }
 }
 
-/// The part of these goals that the draft reaches.
+/// Those of the probes that the draft hits, and those of the mutants that it kills.
 fn job(draft: &Draft, probes: &FixedBitSet, mutants: &FixedBitSet) -> Job {
     let mut killed: Vec<usize> = draft.killed().filter(|&mutant| mutants.contains(mutant)).collect();
     killed.sort_unstable();
@@ -303,7 +303,8 @@ fn job(draft: &Draft, probes: &FixedBitSet, mutants: &FixedBitSet) -> Job {
     Job { probes: &draft.probes & probes, mutants: killed }
 }
 
-/// Greedy set cover that favours short programs, and then drops the choices that later ones made needless.
+/// Picks drafts that together hit the probes and kill the mutants, and gives each one's index and its own part of them.
+/// This is a greedy set cover that favours short programs, and then drops the picks that later ones made needless.
 fn cover(drafts: &[Draft], probes: &FixedBitSet, mutants: &FixedBitSet) -> Vec<(usize, Job)> {
     let offset = probes.len();
     let goals = |draft: &Draft| {

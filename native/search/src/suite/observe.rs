@@ -8,7 +8,7 @@ use crate::executor::{MOST_STATEMENTS, Observed};
 use crate::tuning::*;
 
 impl Catalog<'_> {
-    /// The statement that a test is about: the last that calls the target.
+    /// The position of the call under test: the last statement before `end` that calls the target, or `end - 1`.
     pub fn focus(&self, program: &Program, end: usize) -> usize {
         let calls_target = |position: &usize| self.entry_at(program, *position).reaches_target();
         (0..end).rev().find(calls_target).unwrap_or(end - 1)
@@ -49,7 +49,7 @@ impl Catalog<'_> {
                 let may_have_changed = program.is_used(var);
                 self.observe(&mut program, may_have_changed.then_some(again).as_slice(), var, limit);
             }
-            // Leave room for the other objects. One of them may be the writer that holds the target's output.
+            // A program's length is limited, so leave room for other objects. One may hold the target's output.
             let room = if is_near { limit - subjects.len().min(ROOM_FOR_OTHER_OBJECTS) } else { limit };
             self.observe(&mut program, &calls.observers[..most.min(calls.observers.len())], var, room);
             self.observe(&mut program, calls.flush.as_slice(), var, limit);
@@ -87,7 +87,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// Gives a variable to each array literal that these statements are handed.
+    /// Moves each `byte[]` or `char[]` literal into a variable, in the statements for whose position `takes` is true.
     pub(super) fn with_buffers_named(&mut self, base: &Program, takes: impl Fn(usize) -> bool) -> Program {
         let mut program = base.clone();
         for original in (0..base.len()).rev().filter(|&position| takes(position)) {

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::SuiteBuilder;
 use crate::catalog::OpId;
 
-/// A program whose decisions or result depended on such a read.
+/// A run of `call` whose path or result depended on `read`, such as the clock, with the probes that it hit.
 pub(super) struct FlakyRead {
     pub call: OpId,
     pub read: String,
@@ -15,7 +15,7 @@ pub(super) struct FlakyRead {
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// The reads by the name of the called method. One is left out if other tests cover all that its program did.
+    /// Maps each called method to what it read. It is left out if finished tests cover all that its run did.
     pub fn costly_reads(&self) -> BTreeMap<String, String> {
         let mut uncovered = self.wanted.clone();
         uncovered.difference_with(&self.covered);

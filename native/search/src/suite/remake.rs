@@ -8,7 +8,7 @@ use crate::executor::MOST_STATEMENTS;
 use crate::tuning::*;
 
 impl Catalog<'_> {
-    /// The program with `var` made in another way that leaves less to read, the shortest first.
+    /// Copies of the program that make `var` in a way that leaves less to read, the shortest first.
     pub(super) fn remade(&mut self, program: &Program, var: usize) -> Vec<Program> {
         if self.is_from_builder(program, var) {
             return Vec::new();
@@ -48,7 +48,7 @@ impl Catalog<'_> {
         candidates
     }
 
-    /// The program with `var` made by one of the builders or factories among the project's tests.
+    /// Copies of the program that make `var` with a builder or factory from the project's test sources.
     pub(super) fn made_by_builders(&mut self, program: &Program, var: usize) -> Vec<Program> {
         if !program.is_used(var) || self.is_from_builder(program, var) || self.entry_at(program, var).op.has_receiver()
         {
@@ -77,7 +77,7 @@ impl Catalog<'_> {
         recipes.iter().filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
     }
 
-    /// The program with `var` made as `result` is in the recipe, less what only the old way needed.
+    /// Makes `var` the way that `recipe` makes its variable `result`, and drops what only the old way needed.
     pub(super) fn with_recipe(
         &mut self,
         program: &Program,
@@ -112,7 +112,7 @@ impl Catalog<'_> {
         is_of(&method.owner, Origin::Test) && !is_fake()
     }
 
-    /// The program with a plain object in the place of a null.
+    /// Copies of the program with a simple object for the null at `place`, which is a statement and an argument.
     pub(super) fn without_null(&mut self, program: &Program, place: (usize, usize)) -> Vec<Program> {
         let wanted = self.param_at(program, place);
         if program.statements[place.0].args[place.1] != Arg::Literal(Literal::Null)

@@ -1,4 +1,4 @@
-//! Turns the tests that lead an object through most states into scenarios, which check each step on the way.
+//! Turns a few tests that change one object several times into scenarios, which assert its state after each change.
 
 use std::collections::BTreeMap;
 

@@ -21,7 +21,7 @@ impl CommonRecipes {
         self.0.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     }
 
-    /// The program with `var` made as the test class's fixture makes one, or in a commoner way than its own.
+    /// Copies of the program that make `var` as the existing test class's set-up does, or as more of the new tests do.
     pub(super) fn applied(&self, catalog: &mut Catalog, program: &Program, var: usize) -> Vec<Program> {
         let Some(own) = recipe(catalog, program, var) else { return Vec::new() };
         let fixtures = fixtures(catalog);
@@ -58,7 +58,7 @@ fn fixtures(catalog: &mut Catalog) -> Vec<Program> {
     blocks.filter_map(call).collect()
 }
 
-/// The statements that make an object of the project's, if they do nothing else for the test.
+/// The statements that make the object in `var`. `None` for a JDK object, or if other statements use its parts too.
 fn recipe(catalog: &Catalog, program: &Program, var: usize) -> Option<Program> {
     let class = catalog.index.class(program.type_of(var).class_name()?)?;
     let inputs = edit::with_inputs(program, 1 << var);

@@ -1,4 +1,4 @@
-//! Makes a program as short and plain as it can be while it still does its job.
+//! Makes a program as short and plain as it can be while it still covers, kills or shows what it was chosen for.
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Snapshot, Type};
@@ -19,7 +19,7 @@ pub(super) struct Job {
     pub mutants: Vec<usize>,
 }
 
-/// Runs a program, and says whether it still shows what it is there for.
+/// Runs a shrunk program, and says whether it is still good for its purpose, such as showing a broken contract.
 pub(crate) type Judge<'j> = &'j dyn Fn(&mut Composer, &mut Meter, &Program) -> Result<bool, Stopped>;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl SuiteBuilder<'_, '_> {
         self.shrink_for(program, Purpose::Job(job), hurry)
     }
 
-    /// The same calls, with plainer arguments.
+    /// Simplifies the program's arguments, but unlike [`SuiteBuilder::shrink`] does not try to drop its calls.
     pub(super) fn with_plain_values(&mut self, program: &Program, job: &Job) -> Result<Program, Stopped> {
         let mut state = Shrinking { program: program.clone(), purpose: Purpose::Job(job), tries: 0 };
         self.inline_results(&mut state)?;
@@ -207,7 +207,7 @@ impl SuiteBuilder<'_, '_> {
 
     fn simpler_argument(&self, state: &Shrinking, (position, arg_index): (usize, usize)) -> Vec<Program> {
         let program = &state.program;
-        // In a contract's test, equal numbers change together too, since two compared objects may have to stay equal.
+        // Equal texts always change together. In a contract's test numbers do too, so that equal objects stay equal.
         let is_judged = matches!(state.purpose, Purpose::Judged(_));
         let statement = &program.statements[position];
         if is_block(&statement.op.kind, &BlockKind::Overwrite) {
@@ -269,7 +269,7 @@ impl SuiteBuilder<'_, '_> {
         candidates
     }
 
-    /// Adopts the first candidate that still does the job, and says whether there was one.
+    /// Makes the first candidate that still serves `state.purpose` the current program. Returns whether there was one.
     fn take_first(&mut self, state: &mut Shrinking, mut candidates: Vec<Program>) -> Result<bool, Stopped> {
         candidates.retain(|candidate| !candidate.is_empty());
         let job = match state.purpose {

@@ -1,4 +1,4 @@
-//! Invents literals, changes them, patches them with what the code compared, and makes them plain again.
+//! Invents and varies literals, replaces them with what the code compared them to, and simplifies them for tests.
 
 mod dictionary;
 mod numbers;

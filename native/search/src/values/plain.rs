@@ -6,7 +6,7 @@ use super::numbers::{real, real_of};
 use super::{integer_of, number, texts, units, utf16, with_units};
 use crate::tuning::*;
 
-/// Plainer values of the same type, the plainest first. Repeating it always comes to an end.
+/// Simpler values of the same type, the simplest first. Applying this to its own results always comes to an end.
 pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
     let mut found = match (units(literal), literal.bits()) {
         (Some(text), _) => plainer_text(&text, name).into_iter().map(|text| with_units(literal, text)).collect(),
@@ -27,7 +27,7 @@ pub(crate) fn plainer(literal: &Literal, name: Option<&str>) -> Vec<Literal> {
     found
 }
 
-/// Plainer integers. The usual value for the parameter's name comes first, and is never replaced.
+/// Simpler integers. One that suits the parameter's name, like 8080 for `port`, comes first and is never replaced.
 fn integers_for(value: i64, name: Option<&str>) -> Vec<i64> {
     const USUAL: [(&str, i64); 4] = [("year", 2020), ("age", 36), ("port", 8080), ("percent", 10)];
     match USUAL.into_iter().find(|(known, _)| Some(*known) == name).map(|(_, usual)| usual) {

@@ -1,4 +1,4 @@
-//! Strings, characters and bytes, treated as a fuzzer treats its input.
+//! Invents and varies strings, characters and bytes with the small random edits that a fuzzer makes.
 
 use mockless_model::Primitive;
 
@@ -8,8 +8,7 @@ use crate::tuning::*;
 
 const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
 
-/// Small samples of the formats that code is most often written to read. Some have the word that stands for their format
-/// in the name of a class or a package.
+/// Small samples of the formats that code most often parses. A class with the word in its name is given them first.
 const FORMATS: [(Option<&str>, &str); 30] = [
     (Some("json"), r#"{"a":1,"b":[true,null,"x",1.5],"c":{}}"#),
     (Some("json"), r#"{"name":"Ada"}"#),
@@ -45,7 +44,7 @@ const FORMATS: [(Option<&str>, &str); 30] = [
 
 const CHARSETS: [&str; 5] = ["UTF-8", "UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"];
 
-/// What the end of a parameter's name says about its value.
+/// The last words of parameter names, in lower case, each with a value that suits such a parameter.
 const BY_NAME: [(&str, &str); 38] = [
     ("mail", "ada@example.com"),
     ("mailaddress", "ada@example.com"),
@@ -101,7 +100,7 @@ pub(super) fn formats_for(class: &str) -> impl Iterator<Item = &'static str> {
     FORMATS.into_iter().filter(move |(word, _)| word.is_some_and(|word| class.contains(word))).map(|(_, text)| text)
 }
 
-/// Usually a real charset, if the name asks for one. The JDK is slow to refuse any other: it searches the classpath.
+/// Usually picks a real charset if the parameter is named for one. The JDK is slow to refuse an unknown charset.
 pub(crate) fn charset_for(chance: &mut Chance, name: Option<&str>) -> Option<&'static str> {
     (name.and_then(by_name) == Some(CHARSETS[0]) && chance.odds(REAL_CHARSET_ODDS)).then(|| chance.of(CHARSETS))
 }

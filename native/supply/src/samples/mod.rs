@@ -63,8 +63,8 @@ fn bean() -> Block {
     }
 }
 
-/// One block gives all the annotations. Each block has its own copy of the annotation type, so those of two blocks
-/// would never be equal.
+/// A single block that gives any of the sample annotations. Each block has its own copy of the annotation type, so
+/// annotations from two blocks would never be equal.
 fn annotation() -> Block {
     Block {
         name: "annotation".to_owned(),

@@ -14,25 +14,25 @@ use crate::worker::{Failure, first_line};
 
 /// A test method, with all of its rows if it is parameterised.
 pub struct TestMethod {
-    /// Such as `com.acme.FooTest#method`.
+    /// The name as reports show it, such as `com.acme.FooTest#method`.
     pub name: String,
     /// The name that its framework knows it by.
     pub id: String,
     class: Arc<TestClass>,
-    /// The worker's own code for the framework that found it.
+    /// A number that tells the worker which test framework found the method. It is only handed back.
     framework: u8,
 }
 
 struct TestClass {
     name: ClassName,
-    /// Its class files, if it is not on the classpath.
+    /// The test's class files, or none if it is on the classpath.
     files: Vec<(ClassName, Vec<u8>)>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub steps: u32,
-    /// This ends a test that is stuck where no steps are counted, inside the JDK or on a lock.
+    /// The time limit, which ends a test that is stuck where no steps are counted: inside the JDK or on a lock.
     pub time: Duration,
 }
 
@@ -40,7 +40,7 @@ pub struct Limits {
 pub enum Ending {
     /// A test that is disabled, or whose assumption does not hold, has passed too.
     Passed,
-    /// It threw an exception of this class.
+    /// The test threw an exception of this class.
     Failed(String),
     OverBudget,
     Blocked(String),
@@ -91,7 +91,7 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    /// If the JVM is lost, that is how this test ended. It does not count towards the losses that stop a search.
+    /// Sends a command that runs test code. A lost JVM is reported as that test's ending, and does not stop the search.
     fn ask<T: Default>(
         &mut self,
         mut frame: Frame,
