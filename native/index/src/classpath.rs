@@ -1,6 +1,5 @@
 //! Decides which copy of each class a test sees.
 
-use std::collections::hash_map::Entry;
 use std::io;
 use std::path::PathBuf;
 
@@ -67,9 +66,7 @@ impl Classpath {
             });
             modules.extend(descriptors.iter().filter_map(read_module).map(|module| Declared { container, module }));
             for (name, location) in listed {
-                if let Entry::Vacant(vacant) = classes.entry(name.clone()) {
-                    vacant.insert(ClassLocation { name, container, location });
-                }
+                classes.entry(name.clone()).or_insert(ClassLocation { name, container, location });
             }
         }
 

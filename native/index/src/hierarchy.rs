@@ -61,9 +61,10 @@ impl ClassIndex {
 
     /// What the variables of a class stand for in `ty`; `None` if that is raw.
     pub(crate) fn bindings(&self, info: &ClassInfo, ty: &Type) -> Option<Bindings> {
-        (info.type_params.len() == ty.arguments().len() && !self.has_generic_outer(info)).then(|| {
-            info.type_params.iter().map(|param| param.name.clone()).zip(ty.arguments().iter().cloned()).collect()
-        })
+        if info.type_params.len() != ty.arguments().len() || self.has_generic_outer(info) {
+            return None;
+        }
+        Some(info.type_params.iter().map(|param| param.name.clone()).zip(ty.arguments().iter().cloned()).collect())
     }
 
     /// An inner class of a generic one is always raw here (JLS 4.8), because `Type` has no outer arguments.

@@ -133,11 +133,9 @@ impl ClassIndex {
                 // A method overrides one whose parameters it matches as inherited, or erased (JLS 8.4.2).
                 let inherited = method_as_member(method, declarer, Some(&bindings));
                 let signatures = [signature(&inherited, &own.type_params), signature(method, &declarer.type_params)];
-                let found_before = signatures.iter().filter_map(|signature| taken.get(signature).copied());
-                match found_before.into_iter().find(|&found_before| table[found_before].0.name != declarer.name) {
-                    Some(found_before) if self.displaces(&candidate, &table[found_before]) => {
-                        table[found_before] = candidate
-                    }
+                let mut positions = signatures.iter().filter_map(|signature| taken.get(signature).copied());
+                match positions.find(|&at| table[at].0.name != declarer.name) {
+                    Some(at) if self.displaces(&candidate, &table[at]) => table[at] = candidate,
                     Some(_) => {}
                     None => {
                         let [as_inherited, _] = signatures;

@@ -83,7 +83,10 @@ impl ClassIndex {
                     && is_usable(method.info.flags, &method.declarer, *on_class)
                     && self.accepts(class, &method.info, 0, arguments)
             }),
-            Use::Field { name, on_class } => self.fields(&raw).iter().any(|field| { *field.info.name == **name && is_usable(field.info.flags, &field.declarer, *on_class) }),
+            Use::Field { name, on_class } => {
+                let mut named = self.fields(&raw).into_iter().filter(|field| *field.info.name == **name);
+                named.any(|field| is_usable(field.info.flags, &field.declarer, *on_class))
+            }
             Use::Nested(name) => self.named(name).iter().filter_map(|nested| self.info(nested)).any(|nested| {
                 matches!(&nested.nesting, Nesting::Member { outer, .. } if self.is_subclass(&class.name, outer))
             }),

@@ -215,13 +215,13 @@ fn erases_to(generic: &Type, erased: &Type) -> bool {
 }
 
 fn param_slots(flags: Flags, params: &[Type]) -> Vec<usize> {
+    let mut slots = Vec::new();
     let mut next = usize::from(!flags.is_static());
-    let mut slot_of = |ty: &Type| {
-        let slot = next;
+    for ty in params {
+        slots.push(next);
         next += if matches!(ty, Type::Primitive(Primitive::Long | Primitive::Double)) { 2 } else { 1 };
-        slot
-    };
-    params.iter().map(&mut slot_of).collect()
+    }
+    slots
 }
 
 /// Gives a constant its field's type. The pool stores `boolean`, `byte`, `char` and `short` as `int`.

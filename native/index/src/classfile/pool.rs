@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::collections::hash_map::Entry;
 
 use mockless_model::{ClassName, Literal, Member, Type};
 use rustc_hash::FxHashMap;
@@ -84,19 +83,17 @@ impl<'a> Pool<'a> {
     }
 
     pub(super) fn member(&self, index: u16) -> Result<Member> {
-        Ok(match self.members.borrow_mut().entry(index) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(unknown) => unknown.insert(self.decode_member(index)?).clone(),
-        })
-    }
-
-    fn decode_member(&self, index: u16) -> Result<Member> {
+        if let Some(known) = self.members.borrow().get(&index) {
+            return Ok(known.clone());
+        }
         let Constant::Member { class, name_and_type } = self.get(index)? else { return Err(BAD_INDEX) };
         let Constant::NameAndType(name, descriptor) = self.get(name_and_type)? else { return Err(BAD_INDEX) };
         let owner = self.class(class)?;
         // Use `Object` for an array type, which is the owner of an array's `clone` but is no class.
         let owner = if owner.as_str().starts_with('[') { ClassName::new("java/lang/Object") } else { owner };
-        Ok(Member { owner, name: self.text(name)?.into(), descriptor: self.text(descriptor)?.into() })
+        let member = Member { owner, name: self.text(name)?.into(), descriptor: self.text(descriptor)?.into() };
+        self.members.borrow_mut().insert(index, member.clone());
+        Ok(member)
     }
 
     /// `None` for a constant that Java has no literal for.

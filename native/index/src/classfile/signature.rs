@@ -164,7 +164,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, expected: char) -> bool {
-        self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(expected) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, expected: char) -> Result<()> {

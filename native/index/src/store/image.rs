@@ -28,8 +28,8 @@ pub(crate) struct Resource {
     size: u64,
 }
 
-/// Lists the classes of each module, with its name.
-pub(super) fn list(path: &Path) -> io::Result<Vec<(String, Listing)>> {
+/// Lists the classes of the image. Incubator modules are left out, since a test would need `--add-modules` for them.
+pub(super) fn list(path: &Path) -> io::Result<Listing> {
     let file = File::open(path)?;
     let file_size = file.metadata()?.len();
     let image = Arc::new(Image(file.into()));
@@ -48,18 +48,18 @@ pub(super) fn list(path: &Path) -> io::Result<Vec<(String, Listing)>> {
     let streams = image.bytes(offsets_start + table_bytes, attribute_bytes)?;
     let strings = image.bytes(resources_start - string_bytes, string_bytes)?;
 
-    let mut modules = std::collections::BTreeMap::<&str, Listing>::new();
+    let mut listing = Listing::default();
     for offset in offsets {
         let [_, module, parent, base, extension, offset, compressed_size, size] =
             streams.get(offset as usize..).and_then(attributes).ok_or_else(damaged)?;
         let [module, parent, base, extension] = [module, parent, base, extension].map(|at| string(&strings, at));
-        if extension == "class" {
+        if extension == "class" && !module.starts_with("jdk.incubator.") {
             let resource = Resource { offset: resources_start.saturating_add(offset), compressed_size, size };
             let stem = if parent.is_empty() { base.to_owned() } else { format!("{parent}/{base}") };
-            modules.entry(module).or_default().add(&stem, Location::Image(image.clone(), resource));
+            listing.add(&stem, Location::Image(image.clone(), resource));
         }
     }
-    Ok(modules.into_iter().map(|(name, listing)| (name.to_owned(), listing)).collect())
+    Ok(listing)
 }
 
 impl Image {

@@ -26,14 +26,7 @@ impl Jdk {
         if !path.is_file() {
             return Err(IndexError::NoJdk { home: home.to_owned() });
         }
-        let mut listing = Listing::default();
-        for (name, module) in image::list(&path).map_err(unreadable)? {
-            // Leave out incubator modules, which a test could use only with `--add-modules`.
-            if !name.starts_with("jdk.incubator.") {
-                listing.classes.extend(module.classes);
-                listing.descriptors.extend(module.descriptors);
-            }
-        }
+        let mut listing = image::list(&path).map_err(unreadable)?;
         let version = version(&listing).map_err(unreadable)?;
 
         let mut note = None;

@@ -1,19 +1,19 @@
 //! The places that hold class files. Each lists its classes when it is opened, and reads one only on request.
 
 mod archive;
-mod folder;
 mod image;
 mod jar;
 mod jdk;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 pub use archive::{Archive, ZipEntry};
 pub(crate) use jdk::Jdk;
 use mockless_model::ClassName;
+use walkdir::WalkDir;
 
 use crate::MAX_CLASS_BYTES;
 
@@ -44,12 +44,25 @@ pub(crate) struct Versions {
 pub(crate) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
     let kind = path.metadata()?;
     if kind.is_dir() {
-        Ok(folder::list(path))
+        Ok(list_folder(path))
     } else if kind.is_file() {
         jar::list(path, versions)
     } else {
         Err(io::Error::other("it is neither a folder nor a jar"))
     }
+}
+
+/// Lists a folder of classes. Links are followed, as the JVM follows them, and broken or looping ones are skipped.
+fn list_folder(root: &Path) -> Listing {
+    let mut listing = Listing::default();
+    let files = WalkDir::new(root).follow_links(true).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    for file in files {
+        let relative = file.path().strip_prefix(root).ok().and_then(Path::to_str);
+        if let Some(stem) = relative.and_then(|relative| relative.strip_suffix(".class")) {
+            listing.add(&stem.replace(MAIN_SEPARATOR, "/"), Location::File(file.path().to_owned()));
+        }
+    }
+    listing
 }
 
 impl Listing {
