@@ -101,13 +101,14 @@ fn scan_literals(code: &str, values: &mut Vec<Literal>) {
             length +=
                 rest[length..].find(|c: char| !c.is_alphanumeric() && !"._".contains(c)).unwrap_or(rest.len() - length);
             let digits = rest[..length].trim_start_matches('-');
-            let number = digits.starts_with(|c: char| c.is_ascii_digit()).then(|| parse_number(digits)).flatten();
-            values.extend(number.map(|number| match number {
-                Literal::Int(value) if first == '-' => Literal::Int(value.wrapping_neg()),
-                Literal::Long(value) if first == '-' => Literal::Long(value.wrapping_neg()),
-                Literal::Double(value) if first == '-' => Literal::Double(-value),
-                other => other,
-            }));
+            if digits.starts_with(|c: char| c.is_ascii_digit()) {
+                values.extend(parse_number(digits).map(|number| match number {
+                    Literal::Int(value) if first == '-' => Literal::Int(value.wrapping_neg()),
+                    Literal::Long(value) if first == '-' => Literal::Long(value.wrapping_neg()),
+                    Literal::Double(value) if first == '-' => Literal::Double(-value),
+                    other => other,
+                }));
+            }
         }
         rest = &rest[length..];
     }

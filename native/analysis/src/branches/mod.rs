@@ -1,9 +1,10 @@
 //! Matches the conditions in a source file with the jumps that javac made of them, to describe a branch in words.
 
-use mockless_java::syntax::{Kind, Node, Role, Tree};
 mod phrases;
 
 use std::ops::RangeInclusive;
+
+use mockless_java::syntax::{Kind, Node, Role, Tree};
 
 #[derive(Default)]
 pub struct Branches {
@@ -42,8 +43,10 @@ impl Branches {
             span = wider;
         };
         let decisions: Vec<usize> = (0..lines.len()).filter(|&at| span.contains(&lines[at])).collect();
-        let position =
-            decisions.iter().position(|&at| at == decision).filter(|_| decisions.len() == conditions.len())?;
+        if decisions.len() != conditions.len() {
+            return None;
+        }
+        let position = decisions.iter().position(|&at| at == decision)?;
         conditions[position].ways.as_ref()?.get(way).map(String::as_str)
     }
 

@@ -79,13 +79,8 @@ impl Unit {
 
     /// Analyses an uncompiled test. Its own classes hide any of the same names in the index.
     pub fn draft(tree: Tree, index: &ClassIndex) -> Unit {
-        Unit {
-            path: String::new(),
-            origin: Origin::Test,
-            facts: Facts::of_draft(&tree, index),
-            tree,
-            hand_written: Vec::new(),
-        }
+        let facts = Facts::resolve(&tree, index, false);
+        Unit { path: String::new(), origin: Origin::Test, facts, tree, hand_written: Vec::new() }
     }
 
     pub fn class(&self, name: &ClassName) -> Option<Node<'_>> {

@@ -12,7 +12,7 @@ use super::read_limited;
 
 /// An open archive of sources, which many threads may read at once.
 pub struct SourceJar {
-    name: String,
+    pub(super) name: String,
     archive: Arc<Archive>,
     files: BTreeMap<String, ZipEntry>,
 }
@@ -27,10 +27,6 @@ impl SourceJar {
         })?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(SourceJar { name, archive, files })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// The paths of its Java files, sorted.

@@ -255,7 +255,7 @@ impl Library {
             Location::File(file) => {
                 file.strip_prefix(&self.sources.base_dir).unwrap_or(file).to_string_lossy().replace('\\', "/")
             }
-            Location::Jar(jar, file) => format!("{}!/{file}", jar.name()),
+            Location::Jar(jar, file) => format!("{}!/{file}", jar.name),
             Location::Memory(_) => "the new tests".to_owned(),
         }
     }

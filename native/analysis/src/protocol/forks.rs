@@ -62,16 +62,17 @@ fn code_behind<'k>(this: &ThisObject<'k>, expression: FileNode<'k>) -> Vec<FileN
     while let Some((code, depth)) = pending.pop() {
         for node in code.node.subtree().take(MAX_NODES - found.len()) {
             found.push(code.at(node));
-            let further = (depth < MAX_DEPTH).then(|| source_of(this, code.at(node))).flatten();
-            pending.extend(further.map(|source| (source, depth + 1)));
+            if depth < MAX_DEPTH {
+                pending.extend(source_of(this, code.at(node)).map(|source| (source, depth + 1)));
+            }
         }
     }
     found
 }
 
 fn key(spot: FileNode) -> Option<Key> {
-    let call =
-        spot.node.parent().filter(|parent| parent.is(Kind::Arguments))?.parent().filter(|it| it.is(Kind::Call))?;
+    let arguments = spot.node.parent().filter(|parent| parent.is(Kind::Arguments))?;
+    let call = arguments.parent().filter(|parent| parent.is(Kind::Call))?;
     let method = spot.unit.facts.method(call)?;
     // Skip strings and static methods, whose answers do not depend on earlier calls.
     if method.info().flags.is_static() || method.class.name.package() == "java/lang" {

@@ -22,6 +22,7 @@ use fields::{Behaviour, Fields};
 pub(crate) use forks::forks;
 pub use forks::{Fork, Key};
 pub(crate) use inference::infer;
+pub(crate) use this::is_on_this;
 
 /// The state before any call.
 pub const INIT: &str = "__INIT__";
@@ -158,8 +159,8 @@ impl Protocol {
     }
 
     fn block_last(&mut self, is_new: bool, calls: &[&str]) {
-        if let Some((last, next)) =
-            self.transitions(is_new, calls).pop().filter(|(_, next)| calls.last() == Some(&&**next))
+        if let Some((last, next)) = self.transitions(is_new, calls).pop()
+            && calls.last() == Some(&&*next)
         {
             self.edges.entry(last).or_default().entry(next).or_default().has_failed = true;
         }

@@ -52,7 +52,7 @@ impl<'k> ThisObject<'k> {
     }
 }
 
-fn is_on_this(node: Node) -> bool {
+pub(crate) fn is_on_this(node: Node) -> bool {
     node.child(Role::Object).is_none_or(|object| matches!(object.kind(), Kind::This | Kind::Super))
 }
 

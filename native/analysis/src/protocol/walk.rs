@@ -18,7 +18,7 @@ pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: FileNode<'k>)
     let point = Point { reach: always(), cause: always(), effects: Effects::new(), is_live: true };
     let parameters = method.node.parameter_names().collect();
     let summary = Summary::default();
-    let mut walk = Walk { summaries, method, parameters, point, returned: None, jumps: (0, 0), summary };
+    let mut walk = Walk { summaries, method, parameters, point, returned: None, jumps: 0, returns: 0, summary };
     let body = method.node.child_of(Kind::Block);
     if !method.node.is(Kind::Method) && body.and_then(|body| body.child_of(Kind::ConstructorCall)).is_none() {
         walk.initialise(None);
@@ -50,8 +50,10 @@ struct Walk<'w, 'k> {
     point: Point,
     /// The effects at each `return` so far, merged.
     returned: Option<Effects>,
-    /// How many jumps were met, and how many of them were returns.
-    jumps: (usize, usize),
+    /// How many `return`, `break`, `continue` and `yield` statements have been walked.
+    jumps: usize,
+    /// How many of the jumps were returns.
+    returns: usize,
     summary: Summary,
 }
 
@@ -85,10 +87,11 @@ impl<'k> Walk<'_, 'k> {
             Kind::Throw => self.throw(),
             Kind::Return => {
                 self.leave();
-                self.jumps = (self.jumps.0 + 1, self.jumps.1 + 1);
+                self.jumps += 1;
+                self.returns += 1;
             }
             // Walk on past the jump, as if the rest might run too, so that the effects before it are kept.
-            Kind::Break | Kind::Continue | Kind::Yield => self.jumps.0 += 1,
+            Kind::Break | Kind::Continue | Kind::Yield => self.jumps += 1,
             Kind::Assign | Kind::Update => {
                 let Some(target) = node.first() else { return };
                 let is_assigned = |name: &&mut Node| spot.unit.facts.local(target) == Some(name.id);
@@ -146,12 +149,12 @@ impl<'k> Walk<'_, 'k> {
         let before = self.point.clone();
         let (mut continuing, mut effects, mut has_jumped) = (Vec::new(), None::<Effects>, false);
         for (condition, statements) in arms.into_iter().filter(|(condition, _)| !condition.is_empty()) {
-            let jumps = self.jumps;
+            let (jumps, returns) = (self.jumps, self.returns);
             self.point = Point { reach: and(&before.reach, &condition), cause: condition.clone(), ..before.clone() };
             statements.into_iter().for_each(|statement| self.visit(statement));
             has_jumped |= self.jumps != jumps;
             if self.point.is_live {
-                let may_leave = self.jumps.1 != jumps.1;
+                let may_leave = self.returns != returns;
                 continuing = or(continuing, if may_leave { and(&condition, &sometimes()) } else { condition });
                 effects = Some(merged(effects.as_ref(), &self.point.effects));
             }
@@ -166,7 +169,7 @@ impl<'k> Walk<'_, 'k> {
 
     /// Walks code that may run any number of times, such as a loop or a lambda.
     fn optional(&mut self, node: Node<'k>) {
-        let (before, returns) = (self.point.clone(), self.jumps.1);
+        let (before, returns) = (self.point.clone(), self.returns);
         let returned = node.is(Kind::Lambda).then(|| self.returned.clone());
         self.point.reach = and(&before.reach, &sometimes());
         self.point.cause = sometimes();
@@ -174,8 +177,8 @@ impl<'k> Walk<'_, 'k> {
         let effects = either(&before.effects, &self.point.effects);
         self.point = Point { effects, ..before };
         if let Some(returned) = returned {
-            (self.returned, self.jumps.1) = (returned, returns);
-        } else if self.jumps.1 != returns {
+            (self.returned, self.returns) = (returned, returns);
+        } else if self.returns != returns {
             (self.point.reach, self.point.cause) = (and(&self.point.reach, &sometimes()), sometimes());
         }
     }

@@ -245,7 +245,7 @@ impl<'a> Resolver<'a> {
                 }
                 let class = self.dotted_class(node.text());
                 let class = self.facts.found(node, class)?;
-                return self.facts.record(node, Meaning::Class(class.clone()), Some(Type::Class(class, Vec::new())));
+                return self.record_class(node, class);
             }
             Kind::GenericType => {
                 let base = self.written_type(node.first()?);

@@ -160,7 +160,7 @@ impl<'a> Resolver<'a> {
         declarators.find(|declarator| declarator.name() == name)?.child(Role::Name)
     }
 
-    fn record_class(&mut self, node: Node, class: ClassName) -> Option<Type> {
+    pub(super) fn record_class(&mut self, node: Node, class: ClassName) -> Option<Type> {
         self.facts.record(node, Meaning::Class(class.clone()), Some(Type::Class(class, Vec::new())))
     }
 

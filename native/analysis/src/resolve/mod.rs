@@ -70,11 +70,8 @@ impl Facts {
         Facts::resolve(tree, index, true)
     }
 
-    pub(crate) fn of_draft(tree: &Tree, index: &ClassIndex) -> Facts {
-        Facts::resolve(tree, index, false)
-    }
-
-    fn resolve(tree: &Tree, index: &ClassIndex, is_compiled: bool) -> Facts {
+    /// Without `is_compiled`, the file's own classes are not looked up in the index.
+    pub(crate) fn resolve(tree: &Tree, index: &ClassIndex, is_compiled: bool) -> Facts {
         let facts = Facts { slots: vec![0; tree.node_count()], ..Facts::default() };
         let mut resolver = Resolver { index, scope: Scope::of_file(tree.root(), index), facts };
         resolver.file(tree.root(), is_compiled);

@@ -186,10 +186,8 @@ impl<'a> Resolver<'a> {
             (_, Type::Variable(_)) => true,
             (Type::Array(from), Type::Array(to)) if from.is_reference() => self.converts(&from.erased(), to, false),
             (Type::Array(from), Type::Array(to)) => from == to,
-            (Type::Class(from, _), Type::Class(to, _)) => to.is("java/lang/Object") || self.index.is_subclass(from, to),
-            (Type::Array(_), Type::Class(to, _)) => {
-                to.is("java/lang/Object") || to.is("java/io/Serializable") || to.is("java/lang/Cloneable")
-            }
+            (Type::Class(from, _), Type::Class(to, _)) => self.index.is_subclass(from, to),
+            (Type::Array(_), Type::Class(to, _)) => self.index.as_super(from, to).is_some(),
             _ => false,
         }
     }
@@ -201,10 +199,10 @@ impl<'a> Resolver<'a> {
             return Bindings::new();
         }
         let mut bindings = self.class_bindings(receiver, &method.class);
-        let mut inferred = Bindings::new();
         if info.type_params.is_empty() {
             return bindings;
         }
+        let mut inferred = Bindings::new();
         for (position, argument) in arguments.iter().enumerate() {
             if let (Argument::Typed(ty), Some(param)) = (argument, parameter(method, position, phase)) {
                 self.infer(param, &ty.boxed(), &mut inferred);

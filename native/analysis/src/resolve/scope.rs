@@ -17,7 +17,9 @@ pub(super) struct Scope<'a> {
     imports: Vec<Import>,
     /// The enclosing classes. Like `variables` and `types`, they are listed with the innermost last.
     pub classes: Vec<Enclosing<'a>>,
-    variables: Bindings<'a>,
+    /// For each name, its declarations, each with the number of classes around it.
+    variables: FxHashMap<&'a str, Vec<(NodeId, usize)>>,
+    declaration_order: Vec<&'a str>,
     pub types: Vec<LocalType<'a>>,
     lineages: FxHashMap<ClassName, Rc<[Arc<ClassInfo>]>>,
     known_classes: FxHashMap<(NodeId, &'a str), Option<ClassName>>,
@@ -46,13 +48,6 @@ pub(super) struct LocalType<'a> {
     pub is_variable: bool,
 }
 
-#[derive(Default)]
-struct Bindings<'a> {
-    /// Each declaration with the number of classes around it.
-    by_name: FxHashMap<&'a str, Vec<(NodeId, usize)>>,
-    order: Vec<&'a str>,
-}
-
 /// A saved position, to which the scope returns at the end of a block.
 pub(super) struct Mark {
     variables: usize,
@@ -68,8 +63,7 @@ pub(super) enum Variable {
 impl<'a> Scope<'a> {
     pub fn of_file(root: Node<'a>, index: &'a ClassIndex) -> Self {
         let dotted = |declaration: Node| {
-            let name = declaration.children().find(|child| matches!(child.kind(), Kind::Name | Kind::ScopedName))?;
-            Some(name.one_line().replace(' ', ""))
+            declaration.children().find(|child| matches!(child.kind(), Kind::Name | Kind::ScopedName)).map(Node::dotted)
         };
         let package = root.child_of(Kind::Package).and_then(dotted);
         let imports = root.children_of(Kind::Import).filter_map(|import| {
@@ -86,7 +80,8 @@ impl<'a> Scope<'a> {
             package: package.map_or_else(String::new, |name| name.replace('.', "/") + "/"),
             imports: imports.collect(),
             classes: Vec::new(),
-            variables: Bindings::default(),
+            variables: FxHashMap::default(),
+            declaration_order: Vec::new(),
             types: Vec::new(),
             lineages: FxHashMap::default(),
             known_classes: FxHashMap::default(),
@@ -94,23 +89,23 @@ impl<'a> Scope<'a> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { variables: self.variables.order.len(), types: self.types.len() }
+        Mark { variables: self.declaration_order.len(), types: self.types.len() }
     }
 
     pub fn restore(&mut self, mark: Mark) {
-        for name in self.variables.order.drain(mark.variables..) {
-            self.variables.by_name.entry(name).or_default().pop();
+        for name in self.declaration_order.drain(mark.variables..) {
+            self.variables.entry(name).or_default().pop();
         }
         self.types.truncate(mark.types);
     }
 
     pub fn declare(&mut self, name: Node<'a>) {
-        self.variables.by_name.entry(name.text()).or_default().push((name.id, self.classes.len()));
-        self.variables.order.push(name.text());
+        self.variables.entry(name.text()).or_default().push((name.id, self.classes.len()));
+        self.declaration_order.push(name.text());
     }
 
     pub fn variable(&mut self, name: &str) -> Option<Variable> {
-        let local = self.variables.by_name.get(name).and_then(|declarations| declarations.last().copied());
+        let local = self.variables.get(name).and_then(|declarations| declarations.last().copied());
         // The fields that an anonymous class inherits hide the variables around it.
         for level in (local.map_or(0, |(_, level)| level)..self.classes.len()).rev() {
             let ty = self.classes[level].ty.clone();
@@ -178,12 +173,10 @@ impl<'a> Scope<'a> {
             let simple = |nested: &&ClassName| {
                 nested.as_str().strip_prefix(class.name.as_str()).and_then(|rest| rest.strip_prefix('$')) == Some(name)
             };
-            class.nested.iter().find(simple).filter(|nested| self.is_inherited(nested, class, outer)).cloned()
+            let nested = class.nested.iter().find(simple)?;
+            let is_inherited = || self.index.class(nested).is_some_and(|info| !info.flags.is_private());
+            (class.name == *outer || is_inherited()).then(|| nested.clone())
         })
-    }
-
-    fn is_inherited(&self, nested: &ClassName, declarer: &ClassInfo, heir: &ClassName) -> bool {
-        declarer.name == *heir || self.index.class(nested).is_some_and(|info| !info.flags.is_private())
     }
 
     pub fn field(&mut self, class: &ClassName, name: &str) -> Option<FieldRef> {

@@ -42,7 +42,7 @@ pub(super) fn slices<'k>(
         let parameters: Vec<Var> = member.parameter_names().filter_map(|name| Var::local(start.at(name))).collect();
         let mut has_open_parameter = false;
         for (var, ty, original) in draft.inputs.iter_mut().filter(|(var, ..)| parameters.contains(var)) {
-            if is_mock_parameter(member, *var) {
+            if member.parameter_names().find(|name| name.text() == var.name).is_some_and(is_in_mock_declaration) {
                 return drafts;
             }
             *original = first_value(member).filter(|value| parameters[0] == *var && value.ty().as_ref() == Some(ty));
@@ -63,9 +63,9 @@ pub(super) fn slices<'k>(
     drafts
 }
 
-fn is_mock_parameter(method: Node, var: Var) -> bool {
-    let declaration = method.parameter_names().find(|name| name.text() == var.name).and_then(Node::parent);
-    declaration.is_some_and(|parameter| parameter.annotations().any(|(name, _)| is_mock_annotation(name)))
+/// Whether the parameter or field that directly holds this name or declarator has an annotation such as `@Mock`.
+fn is_in_mock_declaration(node: Node) -> bool {
+    node.parent().is_some_and(|declaration| declaration.annotations().any(|(name, _)| is_mock_annotation(name)))
 }
 
 /// The first value of a parameterised test's `@ValueSource`.
@@ -180,7 +180,7 @@ fn changes<'k>(copier: &Copier<'k>, items: &[Item<'k>]) -> Vec<BTreeSet<Var<'k>>
     let changes = items.iter().map(|item| match *item {
         Item::Define(_, None) => BTreeSet::new(),
         Item::Define(var, Some(value)) => {
-            let advanced = touches::is_advancing(value).then(|| touches::root(copier, value)).flatten();
+            let advanced = if touches::is_advancing(value) { touches::root(copier, value) } else { None };
             let changed = with_aliases(&aliases, Vec::from_iter(advanced));
             aliases.insert(var, Vec::from_iter(with_aliases(&aliases, touches::aliased(copier, value))));
             changed
@@ -248,11 +248,7 @@ impl<'k> Slice<'_, 'k> {
                 (!is_static, var.member().map(|field| library.index.supertypes(&field.owner).len()), declarator.node.id)
             };
             let Some((var, declarator)) = declared.max_by_key(order) else { return Ok(()) };
-            if declarator
-                .node
-                .parent()
-                .is_some_and(|field| field.annotations().any(|(name, _)| is_mock_annotation(name)))
-            {
+            if is_in_mock_declaration(declarator.node) {
                 return Err(CopyError::Mock);
             }
             if self.statements.len() > MAX_STATEMENTS {

@@ -126,7 +126,10 @@ impl<'k> Copier<'k> {
             }
             Ok(())
         });
-        let result = copied.map(|parts| drop(self.copies.insert(name, parts))).map(|()| name);
+        let result = copied.map(|parts| {
+            self.copies.insert(name, parts);
+            name
+        });
         self.types.insert(class.clone(), result);
         result
     }

@@ -146,7 +146,10 @@ impl Factory {
         }
         result.push(text(&format!(".{}(", self.method.name)));
         for (position, param) in self.method.params.iter().enumerate() {
-            let ty = Some(index.nameable(&param.ty, package)).filter(|ty| ty.erased() == param.ty.erased())?;
+            let ty = index.nameable(&param.ty, package);
+            if ty.erased() != param.ty.erased() {
+                return None;
+            }
             let name = param.name.as_deref().map_or_else(|| name_for(&ty), variable_name);
             result.extend((position > 0).then(|| text(", ")).into_iter().chain([Chunk::Hole(ty, name)]));
         }
@@ -157,15 +160,7 @@ impl Factory {
         let line = code.method(&self.method.name, &self.method.descriptor)?.lines.map_or(1, |(first, _)| first);
         let place = format!("{}:{line}", library.path(&self.declarer));
         let (inputs, statements) = Default::default();
-        Some(Draft {
-            wanted,
-            found_in: FoundIn::Production,
-            place,
-            inputs,
-            statements,
-            result,
-            returns,
-            helper_size: 0,
-        })
+        let found_in = FoundIn::Production;
+        Some(Draft { wanted, found_in, place, inputs, statements, result, returns, helper_size: 0 })
     }
 }

@@ -21,38 +21,34 @@ const RESERVED: &str = "abstract assert boolean break byte case catch char class
 /// Gives each copied declaration one name across all the blocks of a target, which may share a test class.
 pub(super) struct BlockWriter<'f, 'k> {
     copier: &'f Copier<'k>,
-    members: Names,
+    members: BTreeSet<String>,
     copies: BTreeMap<CopyName<'k>, String>,
 }
-
-#[derive(Default)]
-struct Names(BTreeSet<String>);
 
 /// The names inside one method.
 #[derive(Default)]
 struct Locals<'k> {
-    taken: Names,
+    taken: BTreeSet<String>,
     variables: BTreeMap<Var<'k>, String>,
     lifted: Vec<(Literal, String)>,
     params: Vec<BlockParam>,
 }
 
-impl Names {
-    fn fresh(&mut self, wanted: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wanted}{number}"));
-        let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
-        let is_free = |name: &String| !RESERVED.split(' ').any(|word| word == name) && self.0.insert(name.clone());
-        candidates.find(is_free).unwrap_or_default()
-    }
+/// Takes the name `wanted`, with a number after it if it is reserved or already taken.
+fn fresh(taken: &mut BTreeSet<String>, wanted: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}{number}"));
+    let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
+    let is_free = |name: &String| !RESERVED.split(' ').any(|word| word == name) && taken.insert(name.clone());
+    candidates.find(is_free).unwrap_or_default()
 }
 
 impl<'k> Locals<'k> {
     fn name(&mut self, var: Var<'k>) -> &str {
-        self.variables.entry(var).or_insert_with(|| self.taken.fresh(&variable_name(var.name)))
+        self.variables.entry(var).or_insert_with(|| fresh(&mut self.taken, &variable_name(var.name)))
     }
 
     fn parameter(&mut self, wanted: &str, ty: Type, original: Option<Literal>) -> String {
-        let name = self.taken.fresh(wanted);
+        let name = fresh(&mut self.taken, wanted);
         self.params.push(BlockParam { name: name.clone(), ty, original });
         name
     }
@@ -60,9 +56,9 @@ impl<'k> Locals<'k> {
 
 impl<'f, 'k> BlockWriter<'f, 'k> {
     pub fn new(copier: &'f Copier<'k>) -> Self {
-        let mut members = Names::default();
         // Reserve the target's name, because a nested class of that name would hide it.
-        members.fresh(copier.target.local());
+        let mut members = BTreeSet::new();
+        fresh(&mut members, copier.target.local());
         BlockWriter { copier, members, copies: BTreeMap::new() }
     }
 
@@ -157,7 +153,7 @@ impl<'f, 'k> BlockWriter<'f, 'k> {
                 Chunk::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
                     // Rename a helper `newFoo` to `makeFoo`, because the emitter gives the name `newFoo` to blocks.
                     let rest = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase));
-                    self.members.fresh(&rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
+                    fresh(&mut self.members, &rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
                 })),
                 Chunk::Line if parts.get(position + 1) == Some(&Chunk::Line) => code.text("\n"),
                 Chunk::Line => code.text("\n").text(&"    ".repeat(indent)),

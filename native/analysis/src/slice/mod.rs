@@ -65,7 +65,9 @@ pub(crate) fn usages(library: &Library, target: &ClassName) -> Vec<(Block, Vec<V
     }
     let mut block_writer = BlockWriter::new(&copier);
     drafts.retain_mut(|draft| {
-        block_writer.helper_size(draft).map(|helper_size| draft.helper_size = helper_size).is_some()
+        let Some(size) = block_writer.helper_size(draft) else { return false };
+        draft.helper_size = size;
+        true
     });
     let own_tests = library.users(target).iter().map(|user| library.path(user)).collect::<BTreeSet<_>>();
     let tests = units.iter().filter(|unit| unit.origin == Origin::Test && own_tests.contains(&unit.path));
@@ -138,10 +140,7 @@ pub(crate) fn dependencies(index: &ClassIndex, target: &ClassName) -> Vec<ClassN
 
 /// The classes that use the target, by name or through a factory that hides it, tests first.
 pub(crate) fn clients(library: &Library, target: &ClassName) -> Vec<ClassName> {
-    clients_through(library, target, &factories::find(&library.index, target, target.package()))
-}
-
-fn clients_through(library: &Library, target: &ClassName, factories: &[Factory]) -> Vec<ClassName> {
+    let factories = factories::find(&library.index, target, target.package());
     let receivers: BTreeSet<&ClassName> =
         factories.iter().filter(|factory| !factory.is_ambiguous).map(|factory| &factory.receiver).collect();
     let calls_factory = |user: &ClassName| {
@@ -153,12 +152,8 @@ fn clients_through(library: &Library, target: &ClassName, factories: &[Factory])
 
 /// The target's file and those of its users, as many as are worth reading.
 pub(crate) fn users<'k>(library: &'k Library, target: &ClassName) -> Vec<&'k Unit> {
-    users_through(library, target, &factories::find(&library.index, target, target.package()))
-}
-
-fn users_through<'k>(library: &'k Library, target: &ClassName, factories: &[Factory]) -> Vec<&'k Unit> {
     let index = &library.index;
-    let mut clients = clients_through(library, target, factories);
+    let mut clients = clients(library, target);
     // Read first the classes that build the object, since they show more than those that are only given one.
     clients.sort_by_cached_key(|client| (origin(index, client) != Some(Origin::Test), !makes(index, client, target)));
     let first_producers: Vec<_> =
@@ -169,7 +164,7 @@ fn users_through<'k>(library: &'k Library, target: &ClassName, factories: &[Fact
 
 fn files<'k>(library: &'k Library, wanted: &[Wanted]) -> Vec<&'k Unit> {
     let index = &library.index;
-    let mut units = users_through(library, &wanted[0].class, &wanted[0].factories);
+    let mut units = users(library, &wanted[0].class);
     let makers = wanted[1..].iter().filter(|dependency| !dependency.is_jdk).flat_map(|dependency| {
         let users = library.users(&dependency.class).into_iter().filter(|user| makes(index, user, &dependency.class));
         users.take(FILES_FOR_A_DEPENDENCY).chain([dependency.class.clone()])

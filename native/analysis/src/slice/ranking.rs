@@ -33,8 +33,9 @@ pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
     let mut chosen: Vec<(usize, Draft)> = Vec::new();
     for (wanted, drafts) in by_class {
         let best = varied(drafts, if wanted == 0 { MAX_FOR_TARGET } else { MAX_FOR_DEPENDENCY });
-        chosen
-            .extend(best.into_iter().enumerate().map(|(rank, draft)| (if wanted == 0 { 0 } else { rank + 1 }, draft)));
+        for (rank, draft) in best.into_iter().enumerate() {
+            chosen.push((if wanted == 0 { 0 } else { rank + 1 }, draft));
+        }
     }
     chosen.sort_by_key(|(round, _)| *round);
     chosen.into_iter().take(MAX_BLOCKS).map(|(_, draft)| draft).collect()

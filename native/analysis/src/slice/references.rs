@@ -9,6 +9,7 @@ use mockless_model::{ClassInfo, ClassName, Flags, Member, Nesting, Origin, Type}
 use super::copier::{Copied, Copier, CopyError, Mode, Writer};
 use super::draft::{Chunk, Key, Var, text};
 use crate::library::FileNode;
+use crate::protocol::is_on_this;
 use crate::resolve::{Meaning, MethodRef};
 
 impl<'k> Copier<'k> {
@@ -62,7 +63,7 @@ impl<'k> Copier<'k> {
         let is_variable = if flags.is_static() {
             !flags.is_enum() && (self.is_in_test(owner) || !self.can_name(owner, flags))
         } else {
-            name.node.child(Role::Object).is_none_or(|object| matches!(object.kind(), Kind::This | Kind::Super))
+            is_on_this(name.node)
         };
         is_variable.then(|| Var::field(field))
     }
@@ -77,11 +78,10 @@ impl<'k> Copier<'k> {
         let object = call.node.child(Role::Object).map(Node::kind);
         if flags.is_static() {
             let is_out_of_reach = !self.can_name(owner, flags) && method.class.nesting == Nesting::TopLevel;
-            return if self.is_in_test(owner) || is_out_of_reach {
-                self.library.member(&method.member())
-            } else {
-                None
-            };
+            if !self.is_in_test(owner) && !is_out_of_reach {
+                return None;
+            }
+            return self.library.member(&method.member());
         }
         let lineage = self.test_classes.iter().rfind(|lineage| lineage.contains(owner))?;
         let is_virtual = match object {
@@ -230,8 +230,9 @@ impl<'k> Writer<'_, 'k> {
         if !self.copier.is_shared(class) {
             return self.copied_class(class);
         }
-        self.out
-            .extend(self.copier.library.index.class(class).filter(|info| info.deprecated).map(|_| Chunk::Deprecated));
+        if self.copier.library.index.class(class).is_some_and(|info| info.deprecated) {
+            self.out.push(Chunk::Deprecated);
+        }
         self.out.push(Chunk::Class(class.clone()));
         Ok(())
     }
@@ -239,7 +240,7 @@ impl<'k> Writer<'_, 'k> {
     pub fn call(&mut self, node: Node<'k>) -> Copied {
         let (facts, object) = (&self.root.unit.facts, node.child(Role::Object));
         let arguments = node.child(Role::Arguments).ok_or(CopyError::Unusable)?;
-        let is_on_this = object.is_none_or(|object| matches!(object.kind(), Kind::This | Kind::Super));
+        let is_on_this = is_on_this(node);
         let method = match facts.meaning(node) {
             Meaning::Method(method) => method,
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => return self.invocation(node),
@@ -256,7 +257,8 @@ impl<'k> Writer<'_, 'k> {
         if is_on_this && self.is_inner(&method.class.name) {
             return self.invocation(node);
         }
-        if let Some(helper) = self.copier.own_helper(self.root.at(node)).filter(|_| !self.is_inner(&method.class.name))
+        if let Some(helper) = self.copier.own_helper(self.root.at(node))
+            && !self.is_inner(&method.class.name)
         {
             return self.helper_call(helper, arguments);
         }
@@ -309,11 +311,8 @@ impl<'k> Writer<'_, 'k> {
     /// Copies `Foo.class`. A test class, named to find resources, becomes the target, which has the same loader.
     pub fn class_literal(&mut self, node: Node<'k>) -> Copied {
         let class = node.first().and_then(|ty| self.root.unit.facts.class(ty));
-        if class.is_some_and(|class| self.copier.is_test_case(class)) {
-            self.own_class_literal()
-        } else {
-            self.verbatim(node)
-        }
+        let is_test = class.is_some_and(|class| self.copier.is_test_case(class));
+        if is_test { self.own_class_literal() } else { self.verbatim(node) }
     }
 
     fn own_class_literal(&mut self) -> Copied {

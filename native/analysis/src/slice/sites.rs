@@ -63,7 +63,10 @@ impl<'k> Finder<'_, 'k> {
         let mut reads: BTreeMap<(Var, usize), Vec<Node>> = BTreeMap::new();
         for node in self.member.subtree() {
             let is_value = matches!(node.kind(), Kind::Name | Kind::FieldAccess | Kind::Call | Kind::New | Kind::Cast);
-            let Some(wanted) = is_value.then(|| self.wanted_at(node)).flatten() else { continue };
+            if !is_value {
+                continue;
+            }
+            let Some(wanted) = self.wanted_at(node) else { continue };
             if !self.is_reachable(node) {
                 continue;
             }
