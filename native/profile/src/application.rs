@@ -50,27 +50,23 @@ pub(crate) struct Application {
 
 impl Application {
     pub fn read(sources: &[Source]) -> Application {
-        let mut application = Application { types: BTreeSet::new(), classes: BTreeSet::new() };
+        let (mut types, mut classes) = (BTreeSet::new(), BTreeSet::new());
         for source in sources {
-            application.add(source);
+            // A file that the parser refuses still counts as a class, in the default package.
+            let tree = Tree::parse(source.text.clone()).ok();
+            let name = source.path.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".java");
+            let package = tree.as_ref().map(Tree::package).unwrap_or_default();
+            classes.insert(ClassName::new(format!("{package}.{name}").trim_start_matches('.')));
+            types.extend(tree.iter().flat_map(imports::of).filter_map(|(import, _)| sign(&import.path)));
+            // With a wildcard import, only the annotation tells a REST controller from any other.
+            if tree.iter().flat_map(Tree::classes).any(|class| class.is_annotated(&["RestController"])) {
+                types.insert(ApplicationType::WebApi);
+            }
         }
-        if application.types.is_empty() && !sources.is_empty() {
-            application.types.insert(ApplicationType::JavaSe);
+        if types.is_empty() && !sources.is_empty() {
+            types.insert(ApplicationType::JavaSe);
         }
-        application
-    }
-
-    /// A file that the parser refuses still counts as a class, in the default package.
-    fn add(&mut self, source: &Source) {
-        let tree = Tree::parse(source.text.clone()).ok();
-        let name = source.path.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".java");
-        let package = tree.as_ref().map(Tree::package).unwrap_or_default();
-        self.classes.insert(ClassName::new(format!("{package}.{name}").trim_start_matches('.')));
-        self.types.extend(tree.iter().flat_map(imports::of).filter_map(|(import, _)| sign(&import.path)));
-        // With a wildcard import, only the annotation tells a REST controller from any other.
-        if tree.iter().flat_map(Tree::classes).any(|class| class.is_annotated(&["RestController"])) {
-            self.types.insert(ApplicationType::WebApi);
-        }
+        Application { types, classes }
     }
 }
 

@@ -88,7 +88,8 @@ impl<'a> Catalog<'a> {
         let (parties, sizes) = Default::default();
         let mut catalog = Catalog { classes, main_classes, application_packages, index, parties, by_name, sizes };
         for id in 0..catalog.classes.len() {
-            catalog.classes[id].parents = catalog.parents(id);
+            let written = catalog.classes[id].node.supertypes();
+            catalog.classes[id].parents = written.filter_map(|ty| catalog.written_type(id, ty)).collect();
         }
         for id in 0..catalog.classes.len() {
             catalog.classes[id].lineage = catalog.lineage(id);
@@ -134,10 +135,6 @@ impl<'a> Catalog<'a> {
 
     pub fn size(&self, method: Member) -> Size {
         *self.sizes.borrow_mut().entry((method.class, method.node.id)).or_insert_with(|| Size::of(method.node))
-    }
-
-    fn parents(&self, class: ClassId) -> Vec<ClassName> {
-        self.classes[class].node.supertypes().filter_map(|ty| self.written_type(class, ty)).collect()
     }
 
     fn lineage(&self, class: ClassId) -> Vec<ClassId> {

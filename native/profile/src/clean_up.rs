@@ -1,11 +1,10 @@
 //! What a teardown releases.
 
+use mockless_java::frameworks::{Category, is_within};
 use serde::Serialize;
 
 use crate::names::{Party, starts_with_word};
 use crate::trace::Call;
-use mockless_java::frameworks::Category;
-use mockless_java::frameworks::is_within;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use mockless_java::frameworks::Category;
 use serde::Serialize;
 
 use crate::names::{Party, starts_with_word};
 use crate::trace::{Call, Form, Heap, ObjectId, ObjectKind, Trace};
-use mockless_java::frameworks::Category;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,7 +1,6 @@
 //! Structured inputs, known by the text of literals, the names of files and the libraries that read them.
 
-use mockless_java::frameworks::has_word;
-use mockless_java::frameworks::is_within;
+use mockless_java::frameworks::{has_word, is_within};
 use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Literal};
 use serde::Serialize;

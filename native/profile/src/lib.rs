@@ -122,7 +122,7 @@ fn measure(project: Project) -> Profile {
         frameworks: measures::libraries(files.iter().flat_map(|file| &file.imports)),
         files: files.len(),
         lines: files.iter().map(|file| file.tree.text().lines().count()).sum(),
-        summary: Comparison::of(&classes),
+        summary: Comparison { existing: Summary::of(&classes, false), generated: Summary::of(&classes, true) },
         assert_nothing: advice::silent_tests(&classes),
         replaceable_mocks: Vec::new(),
         problems,

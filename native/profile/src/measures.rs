@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_java::Import;
+use mockless_java::frameworks::{Category, Phase, Timing, library_of};
 use serde::Serialize;
 
 use crate::assertions::AssertionKind;
@@ -14,8 +16,6 @@ use crate::mocks::Mock;
 use crate::names::Party;
 use crate::sequences::{self, Sequence};
 use crate::trace::{Call, Form, Heap, Trace, Tracer};
-use mockless_java::Import;
-use mockless_java::frameworks::{Category, Phase, Timing, library_of};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,7 +1,6 @@
 //! Finds the class that a name means, and who owns it. Where the index does not know, imports and naming decide.
 
-use mockless_java::frameworks::has_word;
-use mockless_java::frameworks::{self, Category};
+use mockless_java::frameworks::{self, Category, has_word};
 use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Origin, Type};
 

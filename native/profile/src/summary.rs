@@ -108,14 +108,8 @@ pub(crate) const FIXTURE_MEASURES: [Row<FixtureMeasure>; 6] = [
     ("cleanUps", "clean-up calls", |fixture| fixture.clean_ups.len() as u32),
 ];
 
-impl Comparison {
-    pub(crate) fn of(classes: &[TestClass]) -> Comparison {
-        Comparison { existing: Summary::of(classes, false), generated: Summary::of(classes, true) }
-    }
-}
-
 impl Summary {
-    fn of(all: &[TestClass], is_generated: bool) -> Summary {
+    pub(crate) fn of(all: &[TestClass], is_generated: bool) -> Summary {
         let is_counted = |test: &Test| test.is_generated == is_generated;
         let classes: Vec<&TestClass> = all.iter().filter(|class| class.tests.iter().any(is_counted)).collect();
         let pairs = classes.iter().flat_map(|&class| class.tests.iter().map(move |test| (class, test)));
@@ -169,7 +163,7 @@ impl Percentiles {
     }
 }
 
-fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
+pub(crate) fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_default() += 1);
     counts

@@ -64,7 +64,8 @@ pub(super) fn are_grouped(file: &TestSource) -> Option<bool> {
 }
 
 fn assertions<'t>(file: &TestSource, within: Node<'t>) -> impl Iterator<Item = (Node<'t>, AssertionLibrary)> {
-    let fluent = fluent_library(file);
+    let known = [(ASSERTJ, AssertionLibrary::AssertJ), (TRUTH, AssertionLibrary::Truth)];
+    let fluent = known.into_iter().find(|(package, _)| file.imports_from(package)).map(|(_, library)| library);
     calls(within).filter_map(move |call| {
         // Skip calls on an object, such as soft assertions. They do not show how static assertions are written.
         let is_static = call.child(Role::Object).is_none_or(|object| {
@@ -80,11 +81,6 @@ fn assertions<'t>(file: &TestSource, within: Node<'t>) -> impl Iterator<Item = (
         };
         Some((call, library))
     })
-}
-
-fn fluent_library(file: &TestSource) -> Option<AssertionLibrary> {
-    let known = [(ASSERTJ, AssertionLibrary::AssertJ), (TRUTH, AssertionLibrary::Truth)];
-    known.into_iter().find(|(package, _)| file.imports_from(package)).map(|(_, library)| library)
 }
 
 fn calls(within: Node<'_>) -> impl Iterator<Item = Node<'_>> {

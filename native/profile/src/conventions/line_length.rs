@@ -47,8 +47,10 @@ fn unwrapped_width(statement: Node) -> Option<usize> {
     let is_simple = matches!(statement.kind(), Kind::ExprStmt | Kind::LocalDecl | Kind::Return);
     let is_wrapped = is_simple && statement.text().len() < 4 * USUAL && statement.text().contains('\n');
     let has_lines_of_its_own = |part: Node| matches!(part.kind(), Kind::Block | Kind::ClassBody | Kind::SwitchBlock);
-    (is_wrapped && !statement.subtree().any(has_lines_of_its_own))
-        .then(|| width(margin(statement)) + width(&statement.one_line()))
+    if !is_wrapped || statement.subtree().any(has_lines_of_its_own) {
+        return None;
+    }
+    Some(width(margin(statement)) + width(&statement.one_line()))
 }
 
 fn width(text: &str) -> usize {

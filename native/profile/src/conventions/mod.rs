@@ -5,8 +5,6 @@ mod import_order;
 mod line_length;
 mod naming;
 
-use std::collections::BTreeMap;
-
 use mockless_analysis::test_code;
 use mockless_java::syntax::{Kind, Node, Role, Tree};
 use mockless_java::{Import, imports};
@@ -71,8 +69,7 @@ fn elect<'t, T: Ord + Copy>(voters: &[TestSource<'t>], vote: impl Fn(&TestSource
 
 /// The most frequent vote, or `None` if there is none.
 fn majority<T: Ord + Copy>(votes: impl IntoIterator<Item = T>, wins_ties: T) -> Option<T> {
-    let mut counts = BTreeMap::new();
-    votes.into_iter().for_each(|vote| *counts.entry(vote).or_insert(0usize) += 1);
+    let counts = crate::summary::tally(votes.into_iter());
     counts.into_iter().rev().max_by_key(|&(vote, count)| (count, vote == wins_ties)).map(|(vote, _)| vote)
 }
 

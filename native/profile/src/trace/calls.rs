@@ -80,8 +80,8 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(reading) = assertions::read(site.node, site.name, class.as_ref(), party) {
             return self.assertion(site, reading, class.as_ref());
         }
-        if let Some(double) =
-            frameworks::mock_made_by(site.name).filter(|_| party == Party::Framework(Category::Mocking))
+        if party == Party::Framework(Category::Mocking)
+            && let Some(double) = frameworks::mock_made_by(site.name)
         {
             return self.record_mock(double, self.mocked_class(site), class.as_ref(), site.node);
         }

@@ -22,7 +22,8 @@ impl<'a> Tracer<'_, 'a> {
         match reading {
             CheckRole::Checks(kind) => self.record_assertion(kind),
             CheckRole::Matches(kind) => {
-                [AssertionKind::Wrapper, kind].into_iter().for_each(|it| self.record_assertion(it))
+                self.record_assertion(AssertionKind::Wrapper);
+                self.record_assertion(kind);
             }
             CheckRole::Opens(first) => {
                 self.record_assertion(AssertionKind::Wrapper);

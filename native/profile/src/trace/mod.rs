@@ -162,7 +162,10 @@ impl<'c, 'a> Tracer<'c, 'a> {
                 let value = self.child(node, Role::Value);
                 return self.heap.typed(value, self.written_type(node.first()));
             }
-            Kind::Str => return self.text(node),
+            Kind::Str => {
+                self.trace.inputs.extend(inputs::in_text(node));
+                return Value::Text;
+            }
             Kind::Binary
             | Kind::Unary
             | Kind::Ternary
@@ -194,11 +197,6 @@ impl<'c, 'a> Tracer<'c, 'a> {
 
     fn visit_all(&mut self, nodes: impl Iterator<Item = Node<'a>>) -> Vec<Value> {
         nodes.map(|node| self.visit(node)).collect()
-    }
-
-    fn text(&mut self, literal: Node<'a>) -> Value {
-        self.trace.inputs.extend(inputs::in_text(literal));
-        Value::Text
     }
 
     fn operation(&mut self, node: Node<'a>) -> Value {

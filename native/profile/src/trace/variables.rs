@@ -41,7 +41,7 @@ impl<'a> Tracer<'_, 'a> {
         let Some(target) = node.child(Role::Left) else { return Value::Unknown };
         let name = match target.child(Role::Object) {
             Some(object) if object.is(Kind::This) => target.child(Role::Field),
-            _ => Some(target).filter(|target| target.is(Kind::Name)),
+            _ => target.is(Kind::Name).then_some(target),
         };
         let Some(name) = name.map(Node::text) else {
             self.visit(target);
@@ -130,11 +130,10 @@ impl<'a> Tracer<'_, 'a> {
         let resolved = self.file().facts.as_ref().and_then(|facts| facts.class(node)).cloned();
         let is_imported = || self.file().imports.iter().any(|import| !import.is_static && import.name() == name);
         let is_class = || is_like_a_class(name) || (name.starts_with(char::is_uppercase) && is_imported());
-        if resolved.is_none() && is_class() {
-            self.catalog.class_named(self.frame.member.class, name)
-        } else {
-            resolved
+        if resolved.is_some() || !is_class() {
+            return resolved;
         }
+        self.catalog.class_named(self.frame.member.class, name)
     }
 
     fn visible_field(&self, name: &str) -> Option<Member<'a>> {
