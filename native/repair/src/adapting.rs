@@ -7,11 +7,10 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_java::{Edit, Import};
 use mockless_model::{ClassName, Origin, Param, Primitive, Type};
 
-use crate::ResolvedFile;
 use crate::members::{Argument, Callable};
 use crate::renames::{self, Candidate, Renames, Use};
 use crate::symbols::{self, Cause, SymbolError};
-use crate::{Fix, Rule, names, objects};
+use crate::{Fix, ResolvedFile, Rule, names, objects};
 
 /// Phrases of javac's warnings, each with the name that suppresses it. `-Werror` turns these warnings into errors.
 const WARNINGS: [(&str, &str); 7] = [
@@ -114,7 +113,7 @@ impl<'t> Adapter<'_, 't> {
         let file = self.file;
         let is_method = matches!(error.node.kind(), Kind::Call | Kind::MethodRef);
         let typo = || names::fix(file, error).map(Adaptation::sure);
-        let (question, mut answers) = match &error.cause {
+        let (question, answers) = match &error.cause {
             Cause::Package => return typo(),
             Cause::Class { .. } => match self.other_classes(error.node.text()) {
                 answers if answers.is_empty() => return typo(),
@@ -139,11 +138,8 @@ impl<'t> Adapter<'_, 't> {
         };
         let choice = (self.guesses.choice)(&question);
         let has_alternative = choice.saturating_add(1) < answers.len();
-        (choice < answers.len()).then(|| Adaptation {
-            question: Some(question),
-            has_alternative,
-            ..answers.swap_remove(choice)
-        })
+        let answer = answers.into_iter().nth(choice)?;
+        Some(Adaptation { question: Some(question), has_alternative, ..answer })
     }
 
     fn other_members(&self, owner: &ClassName, old: &str) -> Vec<Adaptation> {
@@ -168,9 +164,8 @@ impl<'t> Adapter<'_, 't> {
         let file = self.file;
         let namesake = names::best_class(file, old);
         let is_own = |class: &ClassName| file.index.class(class).is_some_and(|info| info.origin <= Origin::Test);
-        if namesake
-            .is_some_and(|class| is_own(&class) || renames::keeps_most(file, &class, &renames::members_used(file, old)))
-        {
+        let has_its_members = |class: &ClassName| renames::keeps_most(file, class, &renames::members_used(file, old));
+        if namesake.is_some_and(|class| is_own(&class) || has_its_members(&class)) {
             return Vec::new();
         }
         let is_mention = |error: &&SymbolError| matches!(error.cause, Cause::Class { .. }) && error.node.text() == old;
@@ -206,8 +201,8 @@ fn drop_statement(call: Node, name: &str, broken: &BrokenMember) -> Option<Fix> 
         && !statement.subtree().any(|node| node.is(Kind::Call) && matters(node))
         && !statement.ancestors().any(|outer| matches!(outer.kind(), Kind::Lambda | Kind::Try));
     let description = format!("Dropped `{}`, as {name} is gone.", statement.one_line());
-    (statement.is(Kind::ExprStmt) && statement.parent()?.is(Kind::Block) && is_spare)
-        .then(|| Fix::new(Rule::RemovedCall, description, statement.range(), ""))
+    let may_go = is_spare && statement.is(Kind::ExprStmt) && statement.parent()?.is(Kind::Block);
+    may_go.then(|| Fix::new(Rule::RemovedCall, description, statement.range(), ""))
 }
 
 /// Guesses how a signature has changed: it has more parameters, one less, or two in the other order.

@@ -25,9 +25,8 @@ impl ResolvedFile<'_> {
     pub fn methods_of(&self, class: &ClassName) -> Rc<[Callable]> {
         let list = || {
             let seen = self.index.methods(&Type::Class(class.clone(), Vec::new()));
-            seen.iter()
-                .filter_map(|method| self.index.resolve_method(&method.info.member_of(&method.declarer)))
-                .collect()
+            let members = seen.iter().map(|method| method.info.member_of(&method.declarer));
+            members.filter_map(|member| self.index.resolve_method(&member)).collect()
         };
         self.methods.borrow_mut().entry(class.clone()).or_insert_with(list).clone()
     }

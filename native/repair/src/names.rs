@@ -7,9 +7,8 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_java::{Import, imports};
 use mockless_model::{ClassName, Origin};
 
-use crate::ResolvedFile;
 use crate::symbols::{Cause, SymbolError, has_static};
-use crate::{Fix, Rule};
+use crate::{Fix, ResolvedFile, Rule};
 
 /// Models call the static methods of these classes without importing them.
 const USUAL_HOMES: [&str; 2] = ["java/util/Arrays", "java/util/Collections"];

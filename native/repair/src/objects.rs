@@ -4,10 +4,9 @@ use mockless_java::Import;
 use mockless_java::syntax::{Kind, Role};
 use mockless_model::{ClassName, Origin, Param, Primitive};
 
-use crate::ResolvedFile;
 use crate::members::Callable;
 use crate::symbols::{Cause, SymbolError};
-use crate::{Fix, Rule};
+use crate::{Fix, ResolvedFile, Rule};
 
 /// How many constructors deep an argument may be.
 const MAX_DEPTH: usize = 2;
@@ -118,11 +117,8 @@ fn implementations(file: &ResolvedFile, class: &ClassName) -> Vec<ClassName> {
     let is_foreign =
         |class: &ClassName| file.index.class(class).is_none_or(|it| matches!(it.origin, Origin::Jdk | Origin::Test));
     let below = file.index.subtypes(class).into_iter().filter(|subtype| !is_foreign(subtype));
-    std::iter::once(class.clone())
-        .chain(below)
-        .filter(|class| file.is_instantiable(class))
-        .take(MOST_SUBTYPES)
-        .collect()
+    let candidates = std::iter::once(class.clone()).chain(below);
+    candidates.filter(|class| file.is_instantiable(class)).take(MOST_SUBTYPES).collect()
 }
 
 /// The constructors that the test may call, those with the fewest parameters first.

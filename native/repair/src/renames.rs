@@ -174,7 +174,7 @@ fn selection(node: Node<'_>) -> Option<(Node<'_>, &str)> {
     }
 }
 
-fn is_of_object(file: &ResolvedFile, method: &str) -> bool {
+pub(crate) fn is_of_object(file: &ResolvedFile, method: &str) -> bool {
     !file.methods_named(&ClassName::new("java/lang/Object"), method).is_empty()
 }
 

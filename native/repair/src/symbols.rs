@@ -6,7 +6,7 @@ use mockless_model::{ClassName, Origin, Type};
 
 use crate::ResolvedFile;
 use crate::members::Callable;
-use crate::types::class_of;
+use crate::renames::is_of_object;
 
 pub struct SymbolError<'t> {
     pub node: Node<'t>,
@@ -158,9 +158,10 @@ fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
     let name = call.child(Role::Name)?;
     let Some(object) = call.child(Role::Object) else { return unqualified(file, call) };
     let (receiver, is_on_class) = file.receiver(object)?;
-    let owner = class_of(&receiver).filter(|class| file.is_complete(class))?;
+    let is_array = matches!(receiver, Type::Array(_));
+    let owner = if is_array { ClassName::new("java/lang/Object") } else { receiver.class_name()?.clone() };
     // `Runnable.super.run()` has a class as its object, and an array's `clone` is public.
-    if call.child_of(Kind::Super).is_some() || (receiver.class_name().is_none() && name.text() == "clone") {
+    if !file.is_complete(&owner) || call.child_of(Kind::Super).is_some() || (is_array && name.text() == "clone") {
         return None;
     }
     let mut candidates = file.methods_named(&owner, name.text());
@@ -182,9 +183,8 @@ fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
 
 fn unqualified<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
     let name = call.name();
-    let is_of_object = !file.methods_named(&ClassName::new("java/lang/Object"), name).is_empty();
     let is_own = || file.code().any(|node| node.is(Kind::Method) && node.name() == name);
-    if is_of_object || file.may_inherit(call) || (file.declares(name) && is_own()) {
+    if is_of_object(file, name) || file.may_inherit(call) || (file.declares(name) && is_own()) {
         return None;
     }
     let mut candidates = Vec::new();

@@ -2,7 +2,7 @@
 //! compiles, and a wrong guess here would reject a valid test.
 
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Bindings, ClassName, Primitive, Type};
+use mockless_model::{Bindings, Primitive, Type};
 
 use crate::ResolvedFile;
 use crate::members::Callable;
@@ -33,10 +33,10 @@ impl ResolvedFile<'_> {
         match node.kind() {
             Kind::Parens => self.type_of(node.first()?),
             kind if kind.is_literal() => facts.ty(node).cloned(),
-            Kind::NewArray | Kind::ClassLiteral | Kind::InstanceOf => facts
-                .ty(node)
-                .map(Type::erased)
-                .filter(|_| node.child(Role::Type).is_none_or(|element| self.written(element).is_some())),
+            Kind::NewArray | Kind::ClassLiteral | Kind::InstanceOf => {
+                let is_sure = node.child(Role::Type).is_none_or(|element| self.written(element).is_some());
+                if is_sure { facts.ty(node).map(Type::erased) } else { None }
+            }
             Kind::Cast if node.children().count() == 2 => self.written(node.first()?),
             Kind::New if node.child_of(Kind::ClassBody).is_none() => self.written(node.child(Role::Type)?),
             Kind::Name | Kind::FieldAccess => match (facts.local(node), facts.field(node)) {
@@ -111,22 +111,13 @@ impl ResolvedFile<'_> {
         let seen_as = self.index.as_super(receiver, &method.declarer);
         let arguments = seen_as.as_ref().map_or(&[][..], Type::arguments);
         let mut bindings = Bindings::new();
-        for (position, param) in
-            self.index.class(&method.declarer).iter().flat_map(|info| &info.type_params).enumerate()
-        {
+        let declarer = self.index.class(&method.declarer);
+        for (position, param) in declarer.iter().flat_map(|info| &info.type_params).enumerate() {
             let argument = arguments.get(position).filter(|argument| is_definite(argument));
             bindings.insert(param.name.clone(), argument.cloned().unwrap_or(Type::Wildcard));
         }
         bindings.extend(method.info.type_params.iter().map(|own| (own.name.clone(), Type::Wildcard)));
         method.info.returns.substitute(&bindings)
-    }
-}
-
-/// The class whose members a value of this type has.
-pub(crate) fn class_of(ty: &Type) -> Option<ClassName> {
-    match ty {
-        Type::Array(_) => Some(ClassName::new("java/lang/Object")),
-        other => other.class_name().cloned(),
     }
 }
 
