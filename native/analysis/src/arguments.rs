@@ -11,7 +11,7 @@ use crate::{seeds, slice, test_code};
 
 const MAX_VALUES: usize = 48;
 
-/// For each method or constructor that is called with constants, those of each parameter that source code passes.
+/// For each method or constructor that is called with constants, a list of those constants for each parameter.
 pub type Arguments = BTreeMap<Member, Vec<Vec<Literal>>>;
 
 pub(crate) fn of(library: &Library, target: &ClassName) -> Arguments {
@@ -34,7 +34,7 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Arguments {
     found
 }
 
-/// A literal, a named constant, a class literal, or a variable that starts with one of those.
+/// The value of a literal, a named constant, a class literal, or a local variable that is declared with one of those.
 fn constant(unit: &Unit, node: Node) -> Option<Literal> {
     let plain = |node: Node| match node.kind() {
         Kind::ClassLiteral => Some(Literal::Class(unit.facts.ty(node)?.arguments().first()?.erased())),

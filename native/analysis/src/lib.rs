@@ -40,11 +40,11 @@ pub struct Sources {
     pub jars: Vec<PathBuf>,
     /// The Java name of the encoding of the files under the roots. Empty means UTF-8.
     pub encoding: String,
-    /// Where parsed files are kept between runs.
+    /// The folder in which parsed files are kept between runs. With `None`, every run parses them again.
     pub cache_dir: Option<PathBuf>,
     /// The tests that fail, each as `com.acme.FooTest#method`.
     pub failing_tests: Vec<String>,
-    /// Places are given relative to this folder.
+    /// The folder to which paths in results and notes are relative.
     pub base_dir: PathBuf,
 }
 
@@ -73,7 +73,7 @@ impl Knowledge {
         with_deep_stack(|| self.library.unit(class))
     }
 
-    /// What could not be read so far, sorted.
+    /// A note for the user about each source that could not be read so far, sorted.
     pub fn notes(&self) -> Vec<String> {
         self.library.notes()
     }
@@ -83,14 +83,14 @@ impl Knowledge {
         self.library.files_parsed()
     }
 
-    /// Ways to build the target and its dependencies, written for the target's package, best first. They have been
-    /// neither compiled nor run.
+    /// Ways to build the target and its dependencies that are cut out of the project's code, best first. They are
+    /// written for the target's package, and have been neither compiled nor run.
     pub fn usages(&self, target: &ClassName) -> Vec<Block> {
         self.usages_with_values(target).into_iter().map(|(block, _)| block).collect()
     }
 
-    /// The same blocks. For each parameter of each, its `original` and then the other literals that the project passes
-    /// in that position, such as the names of further test files.
+    /// The blocks of [`Self::usages`], each with a list of values for each parameter. The list starts with the literal
+    /// that the source had there, and goes on with others that the project passes there.
     pub fn usages_with_values(&self, target: &ClassName) -> Vec<(Block, Vec<Vec<Literal>>)> {
         with_deep_stack(|| slice::usages(&self.library, target))
     }
@@ -120,8 +120,8 @@ impl Knowledge {
         with_deep_stack(|| arguments::of(&self.library, target))
     }
 
-    /// For each method that the target declares or inherits, the exceptions that its Javadoc, or that of a method it
-    /// overrides, names. A member's owner is the target.
+    /// The exceptions that the Javadoc names for each method that the target declares or inherits. The Javadoc of an
+    /// overridden method counts too. Each returned [`Member`] has the target as its owner.
     pub fn documented_exceptions(&self, target: &ClassName) -> Vec<(Member, ClassName)> {
         with_deep_stack(|| javadoc::documented_exceptions(&self.library, target))
     }

@@ -7,7 +7,7 @@ use mockless_model::{ClassName, Framework, Origin};
 
 use crate::graph::Unit;
 
-/// Unlike [`frameworks::is_test`], this counts the tests of JUnit 3, which have no annotation.
+/// Whether a method is a test. Unlike [`frameworks::is_test`], this also counts JUnit 3's, which have no annotation.
 pub fn is_test(method: Node) -> bool {
     let is_junit3 = || method.name().starts_with("test") && method.parameter_names().next().is_none();
     frameworks::is_test(method) || (method.is(Kind::Method) && is_junit3())
@@ -66,7 +66,7 @@ pub fn expected_exception<'t>(unit: &Unit, node: Node<'t>) -> Option<&'t str> {
     if unit.origin != Origin::Test {
         return None;
     }
-    // The order of the arguments does not matter for an exception, so any framework will do.
+    // Read every assertion as Jupiter's, since a framework's order of arguments does not matter for an exception.
     let read = |start: Node<'t>| assertion::read_call(start, Framework::Jupiter);
     node.ancestors().find_map(|outer| match outer.kind() {
         Kind::Lambda => {

@@ -6,7 +6,8 @@ use crate::ClassIndex;
 use crate::hierarchy::OBJECT;
 use crate::index::MAX_ENCLOSING;
 
-/// Supertypes that say next to nothing about a value, worst last.
+/// These supertypes say next to nothing about a value, so an inaccessible class is widened to one of them only if it
+/// has no other. The least useful comes last.
 const VAGUE: [&str; 4] = ["java/lang/Comparable", "java/lang/Cloneable", "java/io/Serializable", OBJECT];
 
 impl ClassIndex {
@@ -37,7 +38,8 @@ impl ClassIndex {
         self.widen(ty, package, 4)
     }
 
-    /// `depth` ends the recursion for an inaccessible class such as `Node implements Comparable<Node>`.
+    /// Replaces each part of `ty` that `package` cannot name by a supertype. `depth` ends the recursion for an
+    /// inaccessible class such as `Node implements Comparable<Node>`.
     fn widen(&self, ty: &Type, package: &str, depth: u32) -> Type {
         match ty {
             Type::Void | Type::Primitive(_) => ty.clone(),
@@ -50,7 +52,7 @@ impl ClassIndex {
                 };
                 let arguments = match self.info(&name) {
                     Some(info) if self.has_generic_outer(info) => Vec::new(),
-                    // Only a type that was given raw stays raw.
+                    // Give a generic supertype wildcards, so that only a class which the caller passed raw stays raw.
                     Some(info) if arguments.is_empty() && name != *class => {
                         vec![Type::Wildcard; info.type_params.len()]
                     }
@@ -91,7 +93,7 @@ impl ClassIndex {
     }
 }
 
-/// Whether the JDK marks it as API that compiles only with `--enable-preview`.
+/// Whether these annotations mark a class or member of the JDK as API that needs `--enable-preview`.
 pub(crate) fn is_preview(annotations: &[ClassName]) -> bool {
     annotations
         .iter()

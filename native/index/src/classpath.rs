@@ -17,14 +17,14 @@ use crate::store::{self, Jdk, Listing, Location, Versions};
 pub struct Classpath {
     pub class_dirs: Vec<PathBuf>,
     pub test_class_dirs: Vec<PathBuf>,
-    /// The whole classpath, in order. Class folders that it leaves out come first.
+    /// The whole classpath, in order. A folder of the two lists above that is missing here is searched before these.
     pub entries: Vec<PathBuf>,
     pub java_home: PathBuf,
-    /// The API level of the tests.
+    /// The Java release that the tests are compiled for, as in `javac --release`.
     pub release: u32,
 }
 
-/// The JDK, a folder or a jar.
+/// A place that holds class files: the JDK, a folder or a jar.
 pub(crate) struct Container {
     pub(crate) path: PathBuf,
     pub(crate) origin: Origin,
@@ -79,7 +79,7 @@ impl Classpath {
         Ok(Inventory { jdk_version: jdk.version, containers, classes, exports, notes })
     }
 
-    /// A note for each of these further entries that cannot be read.
+    /// Returns a note for each jar in `others` that cannot be read, unless it is also among `entries`.
     pub fn notes_on(&self, others: &[PathBuf]) -> Vec<String> {
         let versions = Versions { runtime: self.release, release: self.release };
         let unread = others.iter().filter(|path| !path.is_dir() && !self.entries.contains(path));
@@ -109,7 +109,7 @@ impl Container {
     fn note_on(&self, error: &io::Error) -> Option<String> {
         let path = self.path.display();
         match (error.kind(), self.origin) {
-            // A module without tests has no folder for their classes.
+            // Say nothing about a missing folder of test classes, since a module without tests has none.
             (io::ErrorKind::NotFound, Origin::Test) => None,
             (io::ErrorKind::NotFound, _) => Some(format!("Skipped the classpath entry {path}: it does not exist.")),
             _ => Some(format!(

@@ -29,7 +29,8 @@ pub struct Fixture {
     _folder: TempDir,
 }
 
-/// Each source is the text of one file, which is named after its public type, or else its first.
+/// Describes a [`Fixture`]. Each source is the text of one file, which is named after its public type, or else its
+/// first.
 #[derive(Default)]
 pub struct Builder {
     main: Vec<String>,
@@ -61,7 +62,7 @@ impl Builder {
         self
     }
 
-    /// A jar, or the class folder of another fixture.
+    /// Adds a jar, or the class folder of another fixture, to the classpath.
     pub fn dependency(mut self, path: impl Into<PathBuf>) -> Self {
         self.dependencies.push(path.into());
         self

@@ -7,7 +7,8 @@ use mockless_model::{Bindings, ClassInfo, FieldInfo, MethodInfo, Type, TypeParam
 use crate::classfile::signature;
 use crate::hierarchy::project;
 
-/// The method as seen through these type arguments. Without `bindings`, the declarer is used as a raw type.
+/// The method with the type variables of its class replaced by `bindings`. `None` means that the class is used as a raw
+/// type, so the method is erased.
 pub(crate) fn method_as_member(declared: &MethodInfo, declarer: &ClassInfo, bindings: Option<&Bindings>) -> MethodInfo {
     let mut method = declared.clone();
     match bindings {
@@ -53,7 +54,7 @@ fn substitute(method: &mut MethodInfo, class_bindings: &Bindings) {
     let mut taken: Vec<Arc<str>> = method.type_params.iter().map(|param| param.name.clone()).collect();
     let mut bindings = class_bindings.clone();
     for param in &mut method.type_params {
-        // The method's variable hides the class's of the same name, and must not capture one of the caller's.
+        // A method's own `T` hides its class's `T`. It is renamed if a type argument of the class mentions another `T`.
         bindings.remove(&param.name);
         if is_mentioned(&param.name) {
             let mut names = (2..).map(|number| Arc::from(format!("{}{number}", param.name)));

@@ -8,7 +8,7 @@ use crate::{ClassIndex, MAX_TYPE_PARTS};
 
 pub(crate) const OBJECT: &str = "java/lang/Object";
 
-/// Keeps a generated chain of many thousand classes from costing quadratic memory.
+/// The most supertypes listed for one class, so that a generated chain of thousands does not cost quadratic memory.
 const MAX_SUPERTYPES: usize = 1024;
 
 impl ClassIndex {
@@ -22,7 +22,8 @@ impl ClassIndex {
         class == ancestor || ancestor.is(OBJECT) || self.ancestors(class).contains(ancestor)
     }
 
-    /// `ArrayList<String>` as `Iterable` is `Iterable<String>`. The supertypes of a raw type are raw.
+    /// Views `ty` as one of its supertypes: `ArrayList<String>` as `Iterable` is `Iterable<String>`. The supertypes of
+    /// a raw type are raw. `None` if `ancestor` is not a supertype.
     pub fn as_super(&self, ty: &Type, ancestor: &ClassName) -> Option<Type> {
         match ty {
             Type::Void | Type::Primitive(_) => None,
@@ -36,7 +37,8 @@ impl ClassIndex {
         }
     }
 
-    /// Follows one path up to `ancestor`. A class for which `bind` gives nothing has erased supertypes.
+    /// Follows one path of supertypes from `ty` up to `ancestor`, passing the type arguments along. `bind` gives those
+    /// of each class on the way. If it returns `None`, the result is raw.
     pub(crate) fn climb(
         &self,
         ty: &Type,
@@ -59,7 +61,7 @@ impl ClassIndex {
         None
     }
 
-    /// What the variables of a class stand for in `ty`; `None` if that is raw.
+    /// What the type variables of the class `info` stand for in `ty`. `None` if `ty` is a raw type.
     pub(crate) fn bindings(&self, info: &ClassInfo, ty: &Type) -> Option<Bindings> {
         if info.type_params.len() != ty.arguments().len() || self.has_generic_outer(info) {
             return None;
@@ -67,7 +69,8 @@ impl ClassIndex {
         Some(info.type_params.iter().map(|param| param.name.clone()).zip(ty.arguments().iter().cloned()).collect())
     }
 
-    /// An inner class of a generic one is always raw here (JLS 4.8), because `Type` has no outer arguments.
+    /// Whether this is an inner class of a generic class. Such a class is always treated as raw (JLS 4.8), because
+    /// [`Type`] cannot hold the type arguments of an outer class.
     pub(crate) fn has_generic_outer<'a>(&'a self, mut info: &'a ClassInfo) -> bool {
         for _ in 0..MAX_ENCLOSING {
             let Nesting::Member { outer, .. } = &info.nesting else { break };
@@ -102,8 +105,8 @@ fn direct_supertypes(info: &ClassInfo) -> impl Iterator<Item = &Type> {
     info.superclass.iter().chain(&info.interfaces)
 }
 
-/// Substitutes in the type of a value that is read. A wildcard stands for one unknown type, so with `K` as `?`,
-/// `Set<Entry<K>>` is a `Set<? extends Entry<?>>`, and no `Set<Entry<?>>` (JLS 4.10.5).
+/// Applies `bindings` to the type of a field or of a method's result. A wildcard stands for one unknown type, so with
+/// `K` as `?`, `Set<Entry<K>>` becomes `Set<? extends Entry<?>>` and not `Set<Entry<?>>` (JLS 4.10.5).
 pub(crate) fn project(ty: &Type, bindings: &Bindings) -> Type {
     let projected = project_unlimited(ty, bindings);
     // Erase a type that has grown too large. `class A<T> extends B<Pair<T, T>>` doubles it at each step.
@@ -135,7 +138,7 @@ fn project_unlimited(ty: &Type, bindings: &Bindings) -> Type {
     }
 }
 
-/// What is known about a value of this type.
+/// Replaces a wildcard by the type that all its values have: `Number` for `? extends Number`, and else `Object`.
 pub(crate) fn upper_bound(ty: Type) -> Type {
     match ty {
         Type::Extends(bound) => *bound,

@@ -21,9 +21,9 @@ pub struct ClassIndex {
     /// The classes, sorted by origin and then by name. Sorting their positions therefore sorts them in the same way.
     pub(crate) entries: Vec<ClassEntry>,
     positions: FxHashMap<ClassName, usize>,
-    /// The classes of [`Self::add_test_class`]. They have no position, so no table or list holds them.
+    /// The classes of [`Self::add_test_class`]. They are not in `entries`, so no list of names or subtypes holds them.
     added: FrozenMap<ClassName, Box<ClassEntry>>,
-    /// The last one stands for the added classes.
+    /// The JDK, the folders and the jars, and last a stand-in for the classes in `added`.
     containers: Vec<Container>,
     exports: Exports,
     jdk_version: u32,
@@ -84,7 +84,7 @@ impl ClassIndex {
         self.notes.iter().cloned().chain(unreadable).collect()
     }
 
-    /// `None` if the class is missing or unreadable; [`Self::problem`] tells which.
+    /// What a class declares. `None` if it is missing or unreadable; [`Self::problem`] tells which.
     pub fn class(&self, name: &ClassName) -> Option<Arc<ClassInfo>> {
         self.info(name).cloned()
     }
@@ -162,7 +162,7 @@ impl ClassIndex {
         self.origin(entry) != Origin::Jdk || self.is_exported(entry)
     }
 
-    /// Reads a class file afresh, and keeps the reason if that fails.
+    /// Reads a class file afresh and hands it to `view`. If that fails, the reason is kept for [`Self::problem`].
     pub(crate) fn read<T>(
         &self,
         entry: &ClassEntry,

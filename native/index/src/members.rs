@@ -12,7 +12,7 @@ use crate::access::is_preview;
 use crate::generics::{erasure, field_as_member, method_as_member};
 use crate::hierarchy::{OBJECT, upper_bound};
 
-/// A member, and the class that declares it.
+/// A method or field, together with the class that declares it.
 #[derive(Clone, Debug)]
 pub struct Inherited<T> {
     pub declarer: ClassName,
@@ -43,7 +43,7 @@ impl ClassIndex {
         methods
     }
 
-    /// Declared and inherited fields, less synthetic and hidden ones.
+    /// The fields that a type declares or inherits, without synthetic ones and those that a nearer field hides.
     pub fn fields(&self, ty: &Type) -> Vec<Inherited<FieldInfo>> {
         let ty = class_type(ty);
         let Some(class) = ty.class_name() else { return Vec::new() };
@@ -62,7 +62,7 @@ impl ClassIndex {
         fields
     }
 
-    /// What a concrete subclass has to implement.
+    /// The methods that a concrete subclass of this type has to implement.
     pub fn abstract_methods(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let object = self.info(&ClassName::new(OBJECT));
         // Leave out an interface's own `equals` and the like, since every class has them from `Object`.
@@ -84,7 +84,7 @@ impl ClassIndex {
         method.info.type_params.is_empty().then_some(method)
     }
 
-    /// The declaration that a reference links to (JVMS 5.4.3.3), as it was declared.
+    /// The method that the JVM links a reference to (JVMS 5.4.3.3). Its type variables are not substituted.
     pub fn resolve_method(&self, reference: &Member) -> Option<Inherited<MethodInfo>> {
         let declared_in = |class: &Arc<ClassInfo>| {
             let info = class.method(&reference.name, &reference.descriptor)?.clone();
@@ -105,8 +105,8 @@ impl ClassIndex {
         self.bindings(declarer, &self.as_super(ty, &declarer.name)?)
     }
 
-    /// A class and its supertypes, in the order in which their members win: classes before interfaces, and each
-    /// before its own supertypes. An interface has `Object` last.
+    /// A class and its supertypes, ordered so that a member comes before those that it overrides or hides: classes
+    /// before interfaces, and each before its own supertypes. For an interface, `Object` comes last.
     fn lineage(&self, class: &ClassName) -> Vec<&Arc<ClassInfo>> {
         let Some(own) = self.info(class) else { return Vec::new() };
         let mut above: Vec<_> = self.ancestors(class).iter().filter_map(|name| self.info(name)).collect();
@@ -184,7 +184,7 @@ fn is_member(method: &MethodInfo, declarer: &ClassInfo, class: &ClassInfo) -> bo
     } else {
         class.flags.is_interface() && !flags.is_public()
     };
-    // An abstract method has to be implemented even where it cannot be seen.
+    // Count an abstract method even if `class` cannot see it, since it still has to be implemented.
     declarer.name == class.name
         || (!stays_behind && (flags.is_abstract() || is_inherited(flags, declarer, &class.name)))
 }
@@ -193,7 +193,8 @@ fn is_inherited(flags: Flags, declarer: &ClassInfo, class: &ClassName) -> bool {
     declarer.name == *class || flags.is_protected() || flags.is_visible(&declarer.name, class.package())
 }
 
-/// The type arguments of `ty`, or the bounds if it is raw. Extending a class raw does not change what overrides what.
+/// Binds the type variables of `info` to the arguments of `ty`, or to their bounds if `ty` is raw. Extending a class as
+/// a raw type does not change which methods override which.
 fn bindings_or_bounds(info: &ClassInfo, ty: &Type) -> Bindings {
     let bound = |param: &TypeParam| erasure(&Type::Variable(param.name.clone()), &[&info.type_params]);
     let params = info.type_params.iter().enumerate();

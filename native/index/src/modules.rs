@@ -4,13 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::classfile::Module;
 
-/// A module descriptor, and the position of the folder, jar or JDK that holds it.
+/// A module descriptor. `container` is the position on the classpath of the folder, jar or JDK that holds it.
 pub(crate) struct Declared {
     pub(crate) container: usize,
     pub(crate) module: Module,
 }
 
-/// For each container that runs as named modules, the packages that are open to a test. Others hide nothing.
+/// The packages that a test may use, by the classpath position of each folder, jar or JDK that holds named modules. One
+/// that is not in the map hides no package.
 pub(crate) struct Exports(FxHashMap<usize, FxHashSet<String>>);
 
 impl Exports {
@@ -41,7 +42,8 @@ impl Exports {
     }
 }
 
-/// What `project` requires, and what those require in turn, or only what they pass on as `transitive`.
+/// The modules that `project` requires, directly or not. With `transitive_only`, an indirect one counts only if it is
+/// passed on by `requires transitive`.
 fn required<'a>(project: &'a Module, modules: &'a [Declared], transitive_only: bool) -> FxHashSet<&'a str> {
     let mut found = FxHashSet::default();
     let mut pending: Vec<&str> = project.requires.iter().map(|requires| requires.module.as_str()).collect();

@@ -96,7 +96,8 @@ impl ClassIndex {
         }
     }
 
-    /// `hidden` counts the leading parameters that source code does not pass.
+    /// Whether a method could take these arguments. `hidden` counts the leading parameters that source code does not
+    /// pass, such as an inner class's outer instance.
     fn accepts(&self, class: &ClassInfo, method: &MethodInfo, hidden: usize, arguments: &[Option<Type>]) -> bool {
         let scopes = [&method.type_params[..], &class.type_params];
         let params: Vec<Type> = method.params.iter().skip(hidden).map(|param| erasure(&param.ty, &scopes)).collect();
@@ -121,7 +122,7 @@ enum Scope {
     Imported,
     SamePackage,
     OnDemand,
-    /// Another class of its package is imported.
+    /// The class is not imported, but another class of its package is.
     BesideAnImport,
     Elsewhere,
 }

@@ -9,8 +9,9 @@ use crate::hierarchy::OBJECT;
 const MAX_STEPS: u32 = 300;
 
 impl ClassIndex {
-    /// Subtyping and boxing. A conversion that widens a primitive, or that javac calls unchecked, does not count.
-    /// The bounds of type variables are not known here, so a variable is assignable only to itself and `Object`.
+    /// Whether a value of type `from` may be assigned to `to`, by subtyping or boxing. Widening a primitive does not
+    /// count, nor does an unchecked conversion. The bounds of type variables are not known here, so a variable is
+    /// assignable only to itself and `Object`.
     pub fn is_assignable(&self, from: &Type, to: &Type) -> bool {
         let mut check = Subtyping { index: self, steps_left: MAX_STEPS };
         match (from, to) {

@@ -1,4 +1,5 @@
-//! Questions that need a pass over many classes. Each table is built on first use, and holds only positions.
+//! Answers the questions that need a pass over many classes. Each table is built on first use, and names classes by
+//! their positions in `ClassIndex::entries`.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -16,10 +17,11 @@ pub(crate) struct Tables {
     by_last_word: OnceLock<FxHashMap<Box<str>, Vec<usize>>>,
 }
 
-/// From a class to other classes, in the order of the index.
+/// Maps a class to related classes. All are given as positions in `ClassIndex::entries`.
 type Table = FxHashMap<usize, Vec<usize>>;
 
-/// Two tables that one pass fills, because inflating the class files is most of the cost.
+/// The subtypes of each class, and the members that hold or return it. One pass fills both tables, because inflating
+/// the class files is most of the cost.
 #[derive(Default)]
 struct Links {
     direct_subtypes: Table,
@@ -33,7 +35,7 @@ struct Suppliers {
 }
 
 impl ClassIndex {
-    /// Every class below this one, nearest origin first. The JDK's internals are left out.
+    /// Every subtype of a class: the project's first, then those of tests, jars and the JDK's exported packages.
     pub fn subtypes(&self, class: &ClassName) -> Vec<ClassName> {
         let Some(root) = self.position(class) else { return Vec::new() };
         let mut found = BTreeSet::from([root]);
@@ -62,7 +64,7 @@ impl ClassIndex {
         self.names_at(self.position(class).and_then(|position| users.get(&position)).into_iter().flatten())
     }
 
-    /// The top-level and member classes with this simple name, nearest origin first.
+    /// The top-level and member classes with this simple name, those of the project first.
     pub fn named(&self, simple: &str) -> Vec<ClassName> {
         let table = self.tables.by_last_word.get_or_init(|| {
             let mut table = FxHashMap::<Box<str>, Vec<usize>>::default();
@@ -84,7 +86,8 @@ impl ClassIndex {
             let mut links = Links::default();
             let mut queued: Vec<bool> = self.entries.iter().map(|entry| self.is_listed(entry)).collect();
             let mut round: Vec<usize> = (0..self.entries.len()).filter(|&position| queued[position]).collect();
-            // Later rounds read the internal classes of the JDK that stand between two exported ones.
+            // Start with the classes that a test can name. Later rounds read their supertypes that are internal to the
+            // JDK, since one of those may stand between two exported classes.
             while !round.is_empty() {
                 let scanned = map_on_cores(&round, |&position| self.scan(position).unwrap_or_default());
                 for (position, (supertypes, supplied)) in std::mem::take(&mut round).into_iter().zip(scanned) {
@@ -103,7 +106,7 @@ impl ClassIndex {
         })
     }
 
-    /// The direct supertypes of a class, and the classes that it supplies.
+    /// The direct supertypes of a class, and the classes that its members hold or return.
     fn scan(&self, position: usize) -> Option<(Vec<usize>, Vec<usize>)> {
         let entry = &self.entries[position];
         self.read(entry, |file| {
@@ -134,7 +137,7 @@ impl ClassIndex {
     }
 }
 
-/// The part after the last `$`. It serves as a key, since only reading a class shows whether a `$` marks nesting.
+/// The part after the last `$`. Classes are looked up by it, since their true simple names are only in their files.
 fn last_word(name: &str) -> &str {
     name.rsplit('$').next().unwrap_or(name)
 }

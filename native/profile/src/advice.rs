@@ -23,7 +23,8 @@ pub struct SilentTest {
 pub struct ReplaceableMock {
     pub class: String,
     pub way: Way,
-    /// An expression with the types of the plain values that it needs, or the place of the code to copy.
+    /// An expression that builds the class, with type names in place of plain values, as in `new Clock(long)`. For
+    /// [`Way::Usage`] it is the place of the code to copy.
     pub how: String,
     pub places: Vec<String>,
 }
@@ -32,7 +33,8 @@ pub struct ReplaceableMock {
 pub(crate) fn silent_tests(classes: &[TestClass]) -> Vec<SilentTest> {
     let mut seen = BTreeSet::new();
     let mut silent = Vec::new();
-    // Only the class's own teardown counts. An inherited one checks things common to all tests, not this test's result.
+    // Skip a class whose own teardown asserts. An inherited teardown does not count, since it checks what is common to
+    // all tests and not this test's result.
     let checks_afterwards =
         |class: &TestClass| class.fixtures_of(Phase::TearDown).any(|it| it.assertions > 0 && !it.is_inherited);
     for class in classes.iter().filter(|class| !checks_afterwards(class)) {

@@ -38,15 +38,16 @@ use AssertionKind::*;
 /// The part that a call plays in an assertion.
 pub(crate) enum CheckRole {
     Checks(AssertionKind),
-    /// It checks with a matcher, as `assertThat(x, matcher)` does.
+    /// The call checks with a matcher, as `assertThat(x, matcher)` does.
     Matches(AssertionKind),
-    /// Starts a chain, and may check something already.
+    /// The call starts a fluent chain. It may already check something, as `assertThatThrownBy` does.
     Opens(Option<AssertionKind>),
-    /// It is `verify(mock)`. The call that follows describes an interaction, and is not really made.
+    /// The call is `verify(mock)`. The call that follows describes an interaction, and is not really made.
     Verifies,
 }
 
-/// The start of a check's name, after `assert`, `is` and `Not`. The first match decides.
+/// How the names of each kind of check start, once a leading `assert`, `is` or `Not` is removed. The first match
+/// decides.
 const STEMS: [(AssertionKind, &str); 11] = [
     (Throwable, "throws doesNotThrow hasMessage hasCause hasNoCause hasRootCause hasStackTrace hasSuppressed"),
     (Timeout, "timeout succeedsWithin failsWithin"),
@@ -69,12 +70,12 @@ const STEMS: [(AssertionKind, &str); 11] = [
     ),
     (Property, "instanceOf exactlyInstanceOf"),
 ];
-/// Links of a chain that describe, configure or lead to another subject.
+/// Methods of a fluent assertion that check nothing: they describe or configure it, or move on to another value.
 const PASSIVE_LINKS: &str = "as describedAs with overridingErrorMessage using ignoring comparing extracting \
     flatExtracting filteredOn first last element singleElement that about and assertThat log cause rootCause map get \
     size isThrownBy isWithin";
 
-/// `None` if the call asserts nothing. `owner` is the class that it is made on.
+/// The part that a call plays in an assertion, or `None` if it plays none. `owner` is the class that it is made on.
 pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Party) -> Option<CheckRole> {
     let arguments: Vec<Node> = call.arguments().collect();
     let category = if let Party::Framework(category) = party { Some(category) } else { None };
@@ -113,7 +114,7 @@ pub(crate) fn read(call: Node, name: &str, owner: Option<&ClassName>, party: Par
     })
 }
 
-/// How the frameworks that have no `assert` methods name their checks.
+/// The words that start the names of checks in libraries that have no `assert` methods.
 fn checking_words(category: Category) -> Option<&'static str> {
     match category {
         Category::Assertion => Some("verify expect check until"),
@@ -123,7 +124,7 @@ fn checking_words(category: Category) -> Option<&'static str> {
     }
 }
 
-/// The kind of a link in a chain; `None` if it checks nothing.
+/// The kind of check that one method of a fluent assertion makes, such as `isEmpty`. `None` if it checks nothing.
 pub(crate) fn of_link(name: &str, subject: Option<&ClassName>) -> Option<AssertionKind> {
     if name.ends_with("That") || (starts_with_word(name, PASSIVE_LINKS) && !name.starts_with("withMessage")) {
         return None;
@@ -151,7 +152,7 @@ pub(crate) fn of_failure(failure: Node) -> AssertionKind {
     if failure.ancestors().find(|outer| outer.is(Kind::Block)).is_some_and(is_guarded) { Throwable } else { Other }
 }
 
-/// The position of the value that a framework's assertion expects.
+/// Which argument of an assertion is the expected value. `None` if it has none, as with `assertTrue`.
 pub(crate) fn expected_position(call: Node, kind: AssertionKind, owner: Option<&ClassName>) -> Option<usize> {
     if !matches!(kind, Equality | Identity | Tolerance | Collection) {
         return None;
@@ -160,7 +161,8 @@ pub(crate) fn expected_position(call: Node, kind: AssertionKind, owner: Option<&
     call.arguments().position(|argument| argument == expected)
 }
 
-/// Reads the arguments in the order that `owner` has them. Any class but Jupiter's and TestNG's has JUnit 4's order.
+/// Reads an assertion's arguments in the order of the framework that `owner` belongs to. Any class but Jupiter's and
+/// TestNG's is taken to have JUnit 4's order.
 fn operands<'t>(call: Node<'t>, owner: Option<&ClassName>) -> Option<assertion::Assertion<'t>> {
     let owner = owner.filter(|owner| owner.local() != "AssertJUnit");
     assertion::read_call(call, owner.and_then(|owner| framework_of(owner.as_str())).unwrap_or(Framework::Junit4))

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::names::Party;
 use crate::size::Size;
 
-/// Bounds the supertypes of a class, since source that does not compile may inherit in a circle.
+/// The most supertypes that are followed for one class, since source that does not compile may inherit in a circle.
 const MAX_LINEAGE: usize = 64;
 
 pub(crate) struct File {
@@ -35,7 +35,7 @@ pub(crate) struct Class<'a> {
     pub nested: Vec<ClassId>,
     /// The direct supertypes, the superclass first.
     pub parents: Vec<ClassName>,
-    /// This class, and then those above it that the test sources declare, nearest first.
+    /// This class, and then those of its supertypes that the test sources declare, nearest first.
     pub lineage: Vec<ClassId>,
     methods: FxHashMap<&'a str, Vec<Node<'a>>>,
     fields: FxHashMap<&'a str, Node<'a>>,

@@ -39,7 +39,7 @@ const RESOURCES: [(Resource, &str, &str); 5] = [
     (Resource::Stream, "java.io java.nio.channels", "Stream Reader Writer IOUtils"),
 ];
 
-/// `None` if the call releases nothing.
+/// The kind of resource that a call releases, judged by its name and class. `None` if it releases nothing.
 pub(crate) fn released_by(call: &Call) -> Option<Resource> {
     if !starts_with_word(call.name, VERBS) {
         return None;

@@ -30,14 +30,14 @@ impl From<Framework> for Runner {
 
 /// A class that a runner instantiates.
 pub(crate) struct Suite<'a> {
-    /// The class, and then the instances around it if it is `@Nested`.
+    /// The test class, and then the classes around it if it is `@Nested`. The runner makes an instance of each.
     pub instances: Vec<ClassId>,
     pub tests: Vec<(Member<'a>, Runner)>,
     /// The set-up and teardown methods. The set-up ones are in the order in which they run.
     pub fixtures: Vec<(Member<'a>, Phase, Timing)>,
 }
 
-/// Bounds the `@Nested` combinations, which multiply when nested classes inherit nested classes.
+/// The most suites for one top-level class. Their number multiplies when `@Nested` classes inherit further ones.
 const MAX_SUITES_IN_A_CLASS: usize = 1000;
 
 pub(crate) fn suites<'a>(catalog: &Catalog<'a>) -> Vec<Suite<'a>> {
@@ -121,7 +121,7 @@ impl<'c, 'a> Finder<'c, 'a> {
             Some(index) => index.is_subclass(parent, &test_case),
             None => parent.as_str().ends_with("TestCase"),
         };
-        // With a runner of its own, a `TestCase` is run by its annotations.
+        // A `TestCase` with `@RunWith` is not run as JUnit 3, so only its annotations mark its tests.
         let has_runner = catalog.classes[class].node.is_annotated(&["RunWith"]);
         Finder { catalog, class, is_test_case: !has_runner && catalog.foreign_parents(class).any(is_test_case) }
     }

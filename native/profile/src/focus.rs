@@ -45,7 +45,8 @@ impl Focus {
     }
 }
 
-/// The calls that exercise an object, or else the constructors, or else all calls into the application.
+/// The calls that a test is about. These are the calls on its own objects that are more than inputs; if there are none,
+/// its constructor calls; and failing those, all its calls into the application.
 fn focal_calls<'t, 'a>(trace: &'t Trace<'a>, heap: &Heap) -> Vec<&'t Call<'a>> {
     let is_real = |call: &&Call| !matches!(call.form, Form::On(id) if heap.objects[id].kind == ObjectKind::Mock);
     let calls: Vec<&Call> = trace.calls().filter(|call| call.party == Party::Application).filter(is_real).collect();

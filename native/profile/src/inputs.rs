@@ -38,7 +38,7 @@ const READERS: [(Input, &str); 6] = [
     (Input::Html, "org.jsoup"),
     (Input::Properties, "java.util.Properties"),
 ];
-/// The word that starts a statement, and one that must follow.
+/// The words that start an SQL statement, each with a keyword that must follow somewhere.
 const STATEMENTS: [(&str, &str); 5] = [
     ("select", "from"),
     ("insert merge", "into"),
@@ -88,7 +88,7 @@ pub(crate) fn declared(test: Node) -> impl Iterator<Item = Input> {
 
 fn named_file(text: &str) -> Option<Input> {
     let (stem, extension) = text.rsplit_once('.')?;
-    // A package such as `java.sql` is no file.
+    // Do not take a sentence, a URL or a package such as `java.sql` for a file's name.
     let is_file = !(stem.is_empty()
         || stem.contains(char::is_whitespace)
         || stem.contains("://")

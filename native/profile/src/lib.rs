@@ -48,9 +48,10 @@ pub const FORMAT_VERSION: u32 = 1;
 
 pub struct Project<'a> {
     pub tests: Vec<Source>,
-    /// Only their packages and imports are read. If there are none, the tests' packages are the application's.
+    /// The main sources, of which little more than packages and imports is read. If there are none, the packages of the
+    /// tests count as the application's.
     pub main: Vec<Source>,
-    /// The analysed module. Without it, types are guessed from source, and no mock gets advice.
+    /// The module's classes and analysed sources. Without them, types are guessed from source, and no mock gets advice.
     pub knowledge: Option<&'a Knowledge>,
     /// Given a test's path and its tree, returns the names of the generated methods in its top-level classes.
     pub generated: &'a (dyn Fn(&str, &Tree) -> BTreeSet<String> + Sync),
@@ -62,7 +63,7 @@ pub struct Source {
     pub text: String,
 }
 
-/// `docs/analyze-tests.md` explains each field. Its `Display` is the readable summary.
+/// The measures of a module's tests. `docs/analyze-tests.md` explains each field, and `Display` prints a summary.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
@@ -92,7 +93,7 @@ pub fn profile(project: Project) -> Profile {
     profile
 }
 
-/// The summary of [`profile`] alone. It spares the search for ways to build what is mocked.
+/// Computes only [`Profile::summary`]. This is quicker than [`profile`], which also looks for ways to replace mocks.
 pub fn compare(project: Project) -> Comparison {
     with_deep_stack(|| measure(project)).summary
 }

@@ -20,17 +20,17 @@ use crate::trace::{Call, Form, Heap, Trace, Tracer};
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TestClass {
-    /// The binary name of the class.
+    /// The binary name, such as `com.acme.CartTest$WhenEmpty`.
     pub name: String,
     pub place: String,
     pub frameworks: BTreeMap<Category, BTreeSet<&'static str>>,
-    /// The mocks that its fields are annotated or initialised with.
+    /// The mocks that the class's fields hold, through an annotation such as `@Mock` or an initialiser.
     pub field_mocks: Vec<Mock>,
     pub fixtures: Vec<Fixture>,
     pub tests: Vec<Test>,
 }
 
-/// The measures of the method include the helper methods that it calls.
+/// A set-up or teardown method. Its measures include the helper methods that it calls.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Fixture {
@@ -38,7 +38,7 @@ pub struct Fixture {
     pub place: String,
     pub phase: Phase,
     pub timing: Timing,
-    /// Whether it comes from a superclass, or from the class around a `@Nested` one.
+    /// Whether the method comes from a superclass, or from the class around a `@Nested` one.
     pub is_inherited: bool,
     pub ncloc: u32,
     pub complexity: u32,
@@ -48,7 +48,7 @@ pub struct Fixture {
     pub clean_ups: Vec<Resource>,
 }
 
-/// The measures of the method include the helper methods that it calls.
+/// A test method. Its measures include the helper methods that it calls.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Test {
@@ -58,7 +58,7 @@ pub struct Test {
     pub is_generated: bool,
     pub is_inherited: bool,
     pub is_disabled: bool,
-    /// Whether a limit, or a helper that does not parse, hid some of its code.
+    /// Whether some of the test's code was not measured, because it is too large or a helper does not parse.
     pub is_cut_short: bool,
     pub ncloc: u32,
     pub complexity: u32,
@@ -79,11 +79,11 @@ pub struct Test {
     pub assertions: u32,
     pub assertions_in_helpers: u32,
     pub assertion_kinds: BTreeMap<AssertionKind, u32>,
-    /// The number of checks in each chain that has two or more.
+    /// The number of checks in each fluent assertion that makes two or more.
     pub chains: Vec<u32>,
     /// Assertions as a percentage of calls and assertions.
     pub density_by_calls: u32,
-    /// Assertions as a percentage of `ncloc`.
+    /// Assertions as a percentage of the lines of code.
     pub density_by_lines: u32,
 }
 
@@ -195,12 +195,12 @@ impl Test {
     }
 }
 
-/// The rounded percentage, which is 0 if `whole` is.
+/// `part` as a rounded percentage of `whole`, or 0 if `whole` is 0.
 pub(crate) fn percentage(part: usize, whole: usize) -> u32 {
     (100 * part + whole / 2).checked_div(whole).unwrap_or(0) as u32
 }
 
-/// NCLOC and cyclomatic complexity, with each helper counted once.
+/// The lines of code and the cyclomatic complexity of a method together with its helpers, each counted once.
 fn folded_size(catalog: &Catalog, method: Member, trace: &Trace) -> (u32, u32) {
     let sizes = trace.helpers.iter().copied().chain([method]).map(|part| catalog.size(part));
     sizes.fold((0, 1), |(ncloc, complexity), size| (ncloc + size.ncloc, complexity + size.decisions))

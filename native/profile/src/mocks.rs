@@ -15,7 +15,7 @@ pub struct Mock {
     pub place: String,
 }
 
-/// What the annotations of a field or parameter make it, and the one that does.
+/// The kind of mock that an annotation such as `@Mock` or `@Spy` makes of a field or parameter, and that annotation.
 pub(crate) fn declared_by(declaration: Node<'_>) -> Option<(MockKind, Node<'_>)> {
     declaration.annotations().find_map(|(name, annotation)| Some((mock_declared_by(name)?, annotation)))
 }

@@ -6,7 +6,7 @@ use mockless_model::{ClassName, Origin, Type};
 
 use crate::catalog::{Catalog, ClassId, File};
 
-/// Who owns a class.
+/// Which body of code a class belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Party {
     Application,
@@ -16,7 +16,7 @@ pub(crate) enum Party {
     Unknown,
 }
 
-/// Classes that tests often name without an import of their own.
+/// Common classes by package. Without a class index, they resolve names from `java.lang` or a wildcard import.
 const FAMILIAR: [(&str, &str); 9] = [
     (
         "java.lang",
@@ -45,7 +45,7 @@ const FAMILIAR: [(&str, &str); 9] = [
     ("org.testng", "Assert AssertJUnit"),
 ];
 
-/// Well-known static members. They tell which of several wildcard imports a name comes from.
+/// Well-known static methods by kind of library. They tell which of several wildcard imports a name comes from.
 const VOCABULARY: [(Category, &str); 2] = [
     (
         Category::Mocking,
@@ -62,7 +62,7 @@ const VOCABULARY: [(Category, &str); 2] = [
 ];
 
 impl Catalog<'_> {
-    /// The class of a type as `scope` writes it. `None` for a primitive, an array and `var`.
+    /// The class that a type means inside the class `scope`. `None` for a primitive, an array and `var`.
     pub fn written_type(&self, scope: ClassId, ty: Node) -> Option<ClassName> {
         let plain = match ty.kind() {
             Kind::GenericType => ty.first()?,

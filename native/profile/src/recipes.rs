@@ -20,7 +20,7 @@ pub enum Way {
 
 /// How deep the constructor calls in a suggestion may nest.
 const MAX_DEPTH: usize = 3;
-/// The constructors and factories that one search may try.
+/// The most constructors and factories that are tried for one mocked class.
 const MAX_TRIES: usize = 200;
 const MAX_IMPLEMENTATIONS: usize = 30;
 /// Packages whose values any test can write.
@@ -105,7 +105,8 @@ impl Search<'_> {
         recipes.min_by_key(|(origin, how)| (*origin, how.len())).map(|(_, how)| how)
     }
 
-    /// A JDK type gets only the subtypes in its package, since most other `Closeable`s serve another purpose.
+    /// The subtypes that could replace a mock. For a JDK type, only those in its own package count, since most other
+    /// implementations of a type such as `Closeable` serve another purpose.
     fn subtypes(&self, class: &ClassInfo) -> Vec<ClassName> {
         if class.origin != Origin::Jdk {
             return self.index.subtypes(&class.name);

@@ -1,4 +1,4 @@
-//! The size of one method.
+//! Counts the lines and the decisions of one method.
 
 use mockless_java::syntax::{Kind, Node, Role};
 

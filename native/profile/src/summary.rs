@@ -50,7 +50,7 @@ pub struct Percentiles {
     pub p90: u32,
 }
 
-/// A measure: its key in the JSON, its label in the text, and the function that reads it.
+/// One row of the summary: its key in the JSON, its label in the text, and the function that computes it.
 pub(crate) type Row<Read> = (&'static str, &'static str, Read);
 type Feature = fn(&TestClass, &Test) -> bool;
 type Measure = fn(&TestClass, &Test) -> Vec<u32>;

@@ -80,7 +80,8 @@ impl Table<'_, '_> {
         Ok(())
     }
 
-    /// `of` gives the counts, and the whole that they are parts of.
+    /// Writes a heading, and a row of counts and percentages for each key. `of` gives the counts of one column, and the
+    /// total that they are parts of.
     fn shares<K: Ord + Debug>(
         &mut self,
         title: &str,

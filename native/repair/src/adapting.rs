@@ -39,28 +39,29 @@ pub struct Adaptation {
     pub edits: Vec<Edit>,
     pub imports: Vec<Import>,
     pub description: String,
-    /// For a guess, this names what is guessed at, such as `Cart#total` for the new name of that method.
+    /// What this repair guesses at, such as `Cart#total` for the new name of that method. `None` if it is no guess.
     pub question: Option<String>,
     /// Whether there is another guess to try for the same question.
     pub has_alternative: bool,
     pub trust: Trust,
-    /// The old and the new name of a class or member.
+    /// The old and the new name, if the repair renames a class or member.
     pub renaming: Option<(String, String)>,
 }
 
 /// How many of the tests that depend on a guess must pass for it to be accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
-    /// Half of them must pass.
+    /// At least half of the tests must pass.
     Likely,
-    /// All of them must pass.
+    /// All of the tests must pass.
     Doubtful,
-    /// All of them must pass, and they must not also pass under another blind guess.
+    /// All of the tests must pass, and they must not also pass under another blind guess at the same question.
     Blind,
 }
 
 pub struct Guesses<'a> {
-    /// Gives the position of the guess to try for a question. A position beyond the last guess gives no edit.
+    /// Given an [`Adaptation::question`], returns which of its possible answers to try, counting from 0. A number
+    /// beyond the last answer gives no edit.
     pub choice: &'a (dyn Fn(&str) -> usize + Sync),
     pub renames: Option<&'a Renames<'a>>,
 }
@@ -178,7 +179,7 @@ impl<'t> Adapter<'_, 't> {
         self.guesses.renames.map(|it| it.of_class(file, old)).unwrap_or_default().into_iter().map(answer).collect()
     }
 
-    /// Renames those of the mentions that stand in this member.
+    /// Renames `old` to `new` in those `mentions` that lie inside the broken member.
     fn renaming(&self, verb: &str, old: &str, new: &str, mentions: impl Iterator<Item = Node<'t>>) -> Adaptation {
         let ranges = mentions.map(Node::range);
         let mut edits: Vec<_> =
@@ -210,7 +211,7 @@ fn other_arguments(file: &ResolvedFile, call: Node, candidates: &[Callable]) -> 
     let Some(list) = call.child(Role::Arguments) else { return Vec::new() };
     let given: Vec<&str> = call.arguments().map(Node::text).collect();
     let callee = if call.is(Kind::New) { call.child(Role::Type).map_or("", Node::text) } else { call.name() };
-    // `order` gives for each parameter the position of its argument, or none for a new one.
+    // `order` gives for each parameter the position of the old argument that it takes, or `None` if it is new.
     let fits = |method: &Callable, order: &[Option<usize>]| {
         let mut types: Vec<_> = file.arguments_of(call).into_iter().map(Some).collect();
         let arranged = order.iter().map(|at| at.and_then(|at| types[at].take()).unwrap_or(Argument::Unknown));

@@ -23,7 +23,7 @@ pub use resolved::{ResolvedFile, Unparsed};
 pub struct Fix {
     pub step: Step,
     pub range: Range<usize>,
-    /// An empty text removes the range.
+    /// The text that replaces `range`. If it is empty, the range is removed.
     pub text: String,
     pub imports: Vec<Import>,
 }

@@ -10,7 +10,7 @@ use mockless_model::{ClassName, Origin};
 use crate::symbols::{Cause, SymbolError, has_static};
 use crate::{Fix, ResolvedFile, Rule};
 
-/// Models call the static methods of these classes without importing them.
+/// Language models often call the static methods of these classes without importing them.
 const USUAL_HOMES: [&str; 2] = ["java/util/Arrays", "java/util/Collections"];
 
 pub fn fix(file: &ResolvedFile, error: &SymbolError) -> Option<Fix> {
@@ -77,7 +77,7 @@ pub(crate) fn best_class(file: &ResolvedFile, simple: &str) -> Option<ClassName>
 fn use_of(file: &ResolvedFile, node: Node, simple: &str) -> Option<Use> {
     let names_it = |ty: Node| ty.text().split('<').next() == Some(simple);
     let arguments = || node.arguments().map(|argument| file.type_of(argument)).collect();
-    // This gives true for a call on the class itself, false for one on a variable of it, and else `None`.
+    // `Some(true)` means that the member is used on the class itself, and `Some(false)` on a variable of that class.
     let on_class = || {
         let object = node.child(Role::Object)?;
         let declaration = || file.unit.tree.node(file.unit.facts.local(object)?).ancestors().nth(1)?.child(Role::Type);
@@ -97,7 +97,7 @@ fn use_of(file: &ResolvedFile, node: Node, simple: &str) -> Option<Use> {
     }
 }
 
-/// The names that could stand where `mention` has one that does not exist.
+/// The members of `owner` that could replace the unknown name in `mention`.
 fn usable_members(file: &ResolvedFile, mention: Node, owner: &ClassName, is_on_class: bool) -> Vec<String> {
     if !matches!(mention.kind(), Kind::Call | Kind::MethodRef) {
         let usable = file.visible_fields(owner).into_iter().filter(|it| it.flags.is_static() || !is_on_class);
@@ -109,9 +109,8 @@ fn usable_members(file: &ResolvedFile, mention: Node, owner: &ClassName, is_on_c
     fitting.map(|method| method.info.name.to_string()).collect()
 }
 
-/// The only name that differs just in case, in an accessor's prefix or by one typo. `setX` is no typo for `getX`, nor
-/// is
-/// `UTF_16` for `UTF_17`.
+/// The name that differs from `wanted` only in case, in an accessor's prefix or by one typo, if there is exactly one.
+/// `setX` is no typo for `getX`, nor is `UTF_16` for `UTF_17`.
 fn only_near<'n>(wanted: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let core = |name: &str| {
         let rest =

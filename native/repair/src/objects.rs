@@ -8,7 +8,7 @@ use crate::members::Callable;
 use crate::symbols::{Cause, SymbolError};
 use crate::{Fix, ResolvedFile, Rule};
 
-/// How many constructors deep an argument may be.
+/// How deep constructor calls may nest in a made-up argument.
 const MAX_DEPTH: usize = 2;
 const MOST_SUBTYPES: usize = 40;
 
@@ -63,7 +63,7 @@ pub fn make_concrete(file: &ResolvedFile, error: &SymbolError) -> Option<Fix> {
     Some(edit)
 }
 
-/// Plain values for a list of parameters, if each has one.
+/// Writes an argument list of plain values for these parameters. `None` if one of them cannot be given a value.
 pub fn arguments(file: &ResolvedFile, params: &[Param], depth: usize, imports: &mut Vec<Import>) -> Option<String> {
     let mut needed = imports.clone();
     let values: Vec<String> =

@@ -1,5 +1,5 @@
-//! Finds what a class or member that is gone may be called now, by comparing the members that there were with those that
-//! there are. The old ones are known from what the tests use, and from the project's history where there is one.
+//! Finds the new name of a class or member that is gone, by comparing the old members with the present ones. The old
+//! ones are known from what the tests use, and from the project's history where there is one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
@@ -14,14 +14,14 @@ use crate::members::Callable;
 
 const MOST_NAMES_TRIED: usize = 4;
 const LEAST_LIKENESS: f64 = 0.5;
-/// Of its old members, a class keeps at least this share under its new name.
+/// A class counts as renamed only if the new one has at least this share of its members.
 const LEAST_SHARE_KEPT: f64 = 0.5;
 /// A class is only a likely successor if it shares this many members, since one, such as `size`, could be chance.
 const LEAST_MEMBERS_SHARED: usize = 2;
 
 /// What is known of the code before it changed.
 pub trait OldCode: Sync {
-    /// The names of a class's members in the last version that had this one.
+    /// The names of all the members of `class`, in the last version of it that still had `member`.
     fn members_beside(&self, class: &ClassName, member: &str) -> Option<BTreeSet<String>>;
 
     fn gone_class(&self, simple_name: &str) -> GoneClass;
@@ -29,18 +29,19 @@ pub trait OldCode: Sync {
 
 #[derive(Default)]
 pub struct GoneClass {
-    /// The names of its members. There are none if its old source cannot be found.
+    /// The names of the removed class's members. There are none if its old source cannot be found.
     pub members: BTreeSet<String>,
-    /// The simple names of classes that stood beside it, none of which is its new name.
+    /// The simple names of classes that existed alongside the removed one, so that none of them can be its new name.
     pub others: BTreeSet<String>,
 }
 
 /// Finds and remembers the possible new names for what one test file uses.
 pub struct Renames<'a> {
     old: &'a dyn OldCode,
-    /// The words of the file before any repair.
+    /// The identifiers in the test file before any repair. A name that was already there is not a new name.
     words: BTreeSet<String>,
-    /// Each list of candidates is made once, so that a position in it means the same after other repairs.
+    /// The candidates for each missing name. A list is made only once, because callers choose from it by position, and
+    /// other repairs to the file would change its order.
     lists: Mutex<BTreeMap<String, Vec<Candidate>>>,
 }
 
@@ -63,7 +64,7 @@ impl<'a> Renames<'a> {
         Renames { old, words, lists: Mutex::default() }
     }
 
-    /// The members that fit every use, and that were not there before.
+    /// The possible new names of a member: those that fit every use of it, and that the class did not have before.
     pub(crate) fn of_member(&self, file: &ResolvedFile, owner: &ClassName, uses: &[Use]) -> Vec<Candidate> {
         let old = uses[0].name.text();
         self.once(format!("{}#{old}", owner.binary()), || {
@@ -79,7 +80,7 @@ impl<'a> Renames<'a> {
         })
     }
 
-    /// The project's classes that have most of the old one's members, and that were not there before.
+    /// The possible new names of a class: the project's new classes that have most of its members.
     pub(crate) fn of_class(&self, file: &ResolvedFile, old: &str) -> Vec<Candidate> {
         self.once(old.to_owned(), || {
             let GoneClass { mut members, others } = self.old.gone_class(old);
@@ -142,7 +143,7 @@ pub(crate) fn keeps_most(file: &ResolvedFile, class: &ClassName, old_members: &B
     kept.count() as f64 >= LEAST_SHARE_KEPT * old_members.len() as f64
 }
 
-/// What the file calls or reads on a class that is gone. It goes by words, as that class has no type.
+/// The members that the file uses on a class that is gone. They are found by name, as the class no longer resolves.
 pub(crate) fn members_used(file: &ResolvedFile, class: &str) -> BTreeSet<String> {
     let has_its_type =
         |node: &Node| node.child(Role::Type).is_some_and(|ty| ty.text().split('<').next() == Some(class));
@@ -202,7 +203,7 @@ fn fitting(file: &ResolvedFile, owner: &ClassName, Use { node, name }: Use) -> B
     fields.filter(|it| serves(file, node, &it.ty)).map(|it| it.name.to_string()).collect()
 }
 
-/// Whether a value of this type could do what the test does with that of the expression.
+/// Whether a value of type `ty` could replace `expression`, given what the test does with its result.
 fn serves(file: &ResolvedFile, expression: Node, ty: &Type) -> bool {
     let Some(parent) = expression.parent() else { return true };
     if matches!(parent.kind(), Kind::ExprStmt | Kind::Lambda) {
@@ -228,7 +229,7 @@ fn expected_type(file: &ResolvedFile, expression: Node) -> Option<Type> {
         let written = outer.child(Role::Type).filter(|ty| ty.text() != "var")?;
         return file.unit.facts.ty(written).cloned();
     }
-    // Only the other operand is wanted, so the framework's order of the two does not matter.
+    // Read any assertion as Jupiter's. Only the operand beside `expression` is wanted, so their order is irrelevant.
     let found = assertion::read(outer, Framework::Jupiter)?;
     match (found.check, found.actual?, found.expected) {
         (Check::True | Check::False, actual, _) if actual == expression => Some(Type::BOOLEAN),
@@ -237,7 +238,7 @@ fn expected_type(file: &ResolvedFile, expression: Node) -> Option<Type> {
     }
 }
 
-/// A class of types that can stand in for each other, since a renamed member may also give `long` for `int`.
+/// A group of types that can stand in for each other, since a renamed member may also return `long` in place of `int`.
 #[derive(PartialEq)]
 enum TypeFamily {
     Truth,

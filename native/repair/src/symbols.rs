@@ -16,16 +16,16 @@ pub struct SymbolError<'t> {
 pub enum Cause<'t> {
     /// The node is an import of something that does not exist.
     Import(Import),
-    /// The node is a simple name that is not imported, or is imported by two `*`.
+    /// The node is a class's simple name that no import provides, or that two imports with `*` both provide.
     Class {
         is_ambiguous: bool,
     },
-    /// The node is a qualified name.
+    /// The node is a qualified class name that does not exist, usually because its package is wrong.
     Package,
     HiddenClass(ClassName),
-    /// The node is a variable or an unqualified call.
+    /// The node is a variable or an unqualified call that nothing declares or imports.
     Undeclared,
-    /// The node is a call, a method reference, a field access or a nested type; `name` is its last part.
+    /// The node is a call, a method reference, a field access or a nested type, and `owner` has no member `name`.
     Missing {
         owner: ClassName,
         name: Node<'t>,
@@ -40,7 +40,7 @@ pub enum Cause<'t> {
         owner: ClassName,
         name: Node<'t>,
     },
-    /// The node is a call or a `new` that none of these takes.
+    /// The node is a call or a `new` whose arguments fit none of these overloads.
     Arguments(Vec<Callable>),
     /// The node is a `new` of an abstract class, an interface or an enum.
     Abstract(ClassName),
@@ -103,7 +103,7 @@ fn unknown<'t>(file: &ResolvedFile, node: Node<'t>) -> Option<SymbolError<'t>> {
     let node = node.child(Role::Name).filter(|_| node.is(Kind::Annotation)).unwrap_or(node);
     let first = node.subtree().find(|part| matches!(part.kind(), Kind::Name | Kind::TypeName))?;
     let (name, parent) = (first.text(), node.parent()?);
-    // The class in `outer.new Inner()` and the constant in `case RED` are not looked up by scope.
+    // Ignore the class in `outer.new Inner()` and the constant in `case RED`, which Java does not look up by scope.
     let has_outer = node.ancestors().take(2).any(|new| new.is(Kind::New) && new.first() != new.child(Role::Type));
     if name == "var" || has_outer || parent.is(Kind::SwitchLabel) {
         return None;
@@ -160,7 +160,7 @@ fn call<'t>(file: &ResolvedFile, call: Node<'t>) -> Option<Cause<'t>> {
     let (receiver, is_on_class) = file.receiver(object)?;
     let is_array = matches!(receiver, Type::Array(_));
     let owner = if is_array { ClassName::new("java/lang/Object") } else { receiver.class_name()?.clone() };
-    // `Runnable.super.run()` has a class as its object, and an array's `clone` is public.
+    // Skip `Runnable.super.run()`, which only looks like a static call, and an array's `clone`, which is public.
     if !file.is_complete(&owner) || call.child_of(Kind::Super).is_some() || (is_array && name.text() == "clone") {
         return None;
     }
@@ -217,7 +217,7 @@ fn field<'t>(file: &ResolvedFile, access: Node<'t>) -> Option<Cause<'t>> {
     let (receiver, is_on_class) = file.receiver(access.child(Role::Object)?)?;
     let owner = receiver.class_name().filter(|class| file.is_complete(class))?.clone();
     match file.index.fields(&receiver).into_iter().find(|field| &*field.info.name == name.text()) {
-        // The grammar reads `Map.Entry::getKey` and `Outer.super::run` as fields too.
+        // Accept `Map.Entry::getKey` and `Outer.super::run`, whose left sides the parser also reads as field accesses.
         None if name.text() == "super" || file.member_class(&owner, name.text()).is_some() => None,
         None => Some(Cause::Missing { owner, name, is_on_class }),
         Some(field) if !file.may_use(field.info.flags, &field.declarer, access) => Some(Cause::Hidden { owner, name }),

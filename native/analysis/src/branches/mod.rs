@@ -10,12 +10,12 @@ use mockless_java::syntax::{Kind, Node, Role, Tree};
 pub struct Branches {
     /// The conditions, in the order in which they are evaluated.
     conditions: Vec<Condition>,
-    /// The statements under each `case` and `catch`, the outer ones first.
+    /// The lines of each `case` and `catch`, with the words for entering it. Outer ones come first.
     regions: Vec<(RangeInclusive<u32>, String)>,
 }
 
 struct Condition {
-    /// The lines to which javac may attribute its jump.
+    /// The lines to which javac may attribute the jump that it makes of this condition.
     lines: RangeInclusive<u32>,
     ways: Option<[String; 2]>,
 }
@@ -29,8 +29,10 @@ impl Branches {
         Branches { conditions: conditions.collect(), regions: tree.root().subtree().filter_map(region).collect() }
     }
 
-    /// Describes one outcome of a decision. `lines` has the line of each decision of its method, in bytecode order. Way
-    /// 0 is equal, less, greater or false, and way 1 the opposite. `None` unless source and bytecode agree in number.
+    /// Puts one outcome of a conditional jump into words. `lines` has the line of each such jump of the method, in
+    /// bytecode order, and `decision` is a position in it. Way 0 means that the operands are equal, less or greater, or
+    /// that the value is false; way 1 is the opposite. `None` if the source has a different number of conditions on
+    /// those lines, or if the condition is too complex.
     pub fn decision(&self, lines: &[u32], decision: usize, way: usize) -> Option<&str> {
         let mut span = lines[decision]..=lines[decision];
         let overlaps = |a: &RangeInclusive<u32>, b: &RangeInclusive<u32>| a.start() <= b.end() && b.start() <= a.end();

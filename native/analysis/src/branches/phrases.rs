@@ -4,7 +4,7 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::Literal;
 
 const LONGEST: usize = 44;
-/// A method's name, and how its result reads when false and when true.
+/// Methods that relate two values, each with the words for a false result and for a true one.
 const RELATIONS: [(&str, &str, &str); 8] = [
     ("equals", "is not", "is"),
     ("equalsIgnoreCase", "is not", "is"),

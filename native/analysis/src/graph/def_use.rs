@@ -8,7 +8,7 @@ use petgraph::visit::EdgeRef;
 
 use super::{Edge, MAX_STEPS, MethodGraph, Step, Unit};
 
-/// Adds the edges from definitions to reads. `None` if the method is too tangled to finish within the limit.
+/// Adds the edges from definitions to reads. `None` if the method is so tangled that this would take too long.
 pub(super) fn connect(unit: &Unit, method: &mut MethodGraph) -> Option<()> {
     let graph = &mut method.graph;
     let variable = |node: NodeId| unit.facts.local(unit.tree.node(node));

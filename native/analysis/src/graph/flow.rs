@@ -27,7 +27,7 @@ struct Builder<'a> {
     open: OpenEdges,
     /// The enclosing constructs that a jump may leave or aim at, the innermost last.
     frames: Vec<Frame<'a>>,
-    /// The nodes that may still be visited, as nested `finally` blocks multiply. At zero the method is given up.
+    /// How many more nodes may be visited before the method is given up. Nested `finally` blocks multiply the visits.
     work_left: usize,
     depth: usize,
 }
@@ -50,7 +50,7 @@ enum Frame<'a> {
         name: &'a str,
         end: NodeIndex,
     },
-    /// Takes every exception, to test it against catch clauses or to run a `finally` block.
+    /// The step that receives every exception, to test it against catch clauses or to run a `finally` block.
     Handler(NodeIndex),
     Finally(Node<'a>),
 }
@@ -177,7 +177,8 @@ impl<'a> Builder<'a> {
                 otherwise
             }
             _ => {
-                // Visit only the operands. Visiting a broken `&&` itself would come straight back here.
+                // Visit only the operands of a binary expression. For an `&&` that lacks one, `visit` would call this
+                // function again without end.
                 if node.is(Kind::Binary) {
                     self.children(node)
                 } else {

@@ -20,12 +20,12 @@ pub const MAX_STEPS: usize = 50_000;
 
 /// One analysed source file.
 pub struct Unit {
-    /// Relative to the project, or `name-sources.jar!/path/File.java`.
+    /// The file's path relative to the project, or `name-sources.jar!/path/File.java` for a dependency.
     pub path: String,
     pub origin: Origin,
     pub tree: Tree,
     pub facts: Facts,
-    /// The byte ranges that a person wrote.
+    /// The byte ranges that a person wrote, as opposed to the tests that we generated.
     pub(crate) hand_written: Vec<std::ops::Range<usize>>,
 }
 
@@ -41,11 +41,11 @@ pub enum Step {
     Exit,
     /// An exception leaves the method.
     Raise,
-    /// Where paths meet.
+    /// A point where paths meet. It runs no code.
     Join,
     /// A call or a `new`, after its arguments.
     Call(NodeId),
-    /// A variable, given as the expression or name that stands for it, gets a value.
+    /// A variable gets a value. The node is its name in a declaration, or the target of an assignment.
     Define(NodeId),
     /// A local variable is read.
     Use(NodeId),
@@ -60,14 +60,14 @@ pub enum Edge {
     Next,
     True,
     False,
-    /// To a switch label or a catch clause.
+    /// Leads to a switch label or a catch clause.
     Case(NodeId),
     NoCase,
-    /// From a call that fails to the handlers around it.
+    /// Leads from a call that throws to the handlers around it.
     Exception,
-    /// From where a lambda is made to its body, which may run later or never.
+    /// Leads from where a lambda is made to its body, which may run later or never.
     Lambda,
-    /// From a definition to a use that it reaches.
+    /// Links a definition to a read that it reaches. This is data flow, not control flow.
     Reaches,
 }
 
@@ -108,7 +108,7 @@ impl Unit {
 }
 
 impl MethodGraph {
-    /// `None` for a method with no body, with a syntax error, or past [`MAX_STEPS`].
+    /// Builds the graph. `None` for a method with no body, with a syntax error, or with more than [`MAX_STEPS`].
     pub fn of(unit: &Unit, method: Node) -> Option<MethodGraph> {
         let mut graph = flow::build(&unit.facts, method)?;
         def_use::connect(unit, &mut graph)?;

@@ -14,7 +14,7 @@ const MAX_PATHS: usize = 64;
 pub struct MethodPaths {
     pub member: Member,
     pub line: u32,
-    /// Empty if the method could not be analysed.
+    /// The chosen paths. There are none if the method could not be analysed.
     pub paths: Vec<Path>,
     /// Whether some branches were left out to keep the list short.
     pub is_cut_short: bool,
@@ -24,9 +24,9 @@ pub struct MethodPaths {
 pub struct Path {
     /// Each decision with its line: `(12, "amount > 0 is false")`.
     pub decisions: Vec<(u32, String)>,
-    /// The `return` or `throw` statement that ends it, or `end`.
+    /// The `return` or `throw` statement that ends the path, or `end` if it runs off the end of the method.
     pub outcome: String,
-    /// The lines that it runs through, in that order.
+    /// The source lines that the path runs through, in that order.
     pub lines: Vec<u32>,
 }
 

@@ -7,7 +7,7 @@ use mockless_java::syntax::Shape;
 use mockless_store::{Stored, hash};
 use serde::{Deserialize, Serialize};
 
-/// The cache's place for one source file.
+/// The cache file for one source, and the hash of the text that it must have been parsed from.
 pub(super) struct CacheEntry {
     path: PathBuf,
     text_hash: u64,
@@ -22,7 +22,7 @@ struct ParsedFile<S> {
 
 impl<S> Stored for ParsedFile<S> {
     const KIND: &str = "syntax";
-    /// Raise it when the grammar or the kinds of node change, too.
+    /// Raise this version also when the grammar or the kinds of node change, since a stored tree depends on both.
     const VERSION: u32 = 4;
 }
 

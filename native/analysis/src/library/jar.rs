@@ -29,7 +29,7 @@ impl SourceJar {
         Ok(SourceJar { name, archive, files })
     }
 
-    /// The paths of its Java files, sorted.
+    /// The paths of the Java files in the archive, sorted.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
     }

@@ -55,7 +55,7 @@ pub(crate) struct FileNode<'k> {
 }
 
 impl<'k> FileNode<'k> {
-    /// Another node of the same file.
+    /// Pairs another node of the same file with that file.
     pub fn at(self, node: Node<'k>) -> FileNode<'k> {
         FileNode { unit: self.unit, node }
     }
@@ -100,7 +100,7 @@ impl Library {
         Some(FileNode { unit, node: unit.member(member).filter(|node| !node.is_broken())? })
     }
 
-    /// The file that a class, an anonymous one too, was compiled from.
+    /// The analysed file that a class was compiled from. The class may be anonymous.
     pub fn unit(&self, class: &ClassName) -> Option<&Unit> {
         let (origin, name, path) = self.file_of(class)?;
         if let (Origin::Test, Some((source, classes))) = (origin, &self.only_test) {
@@ -151,7 +151,7 @@ impl Library {
         users
     }
 
-    /// The origin, the file's name and its path below a source root.
+    /// A class's origin, the name of its source file, and that file's path below a source root. `None` for the JDK.
     fn file_of(&self, class: &ClassName) -> Option<(Origin, String, String)> {
         let info = self.index.class(class).filter(|info| info.origin != Origin::Jdk)?;
         let name = match &info.source_file {
@@ -277,8 +277,8 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     if bytes.len() > MAX_BYTES { Err(io::Error::other(Refusal::TooLarge)) } else { Ok(bytes) }
 }
 
-/// Reads the record of what was generated in a Java file. The `Err` says why that file must not be changed; to a caller
-/// that only reads, such a file is a person's.
+/// Reads the record of generated tests that lies beside a Java file. An `Err` says why the Java file must not be
+/// changed. A caller that only reads should then treat all of it as hand-written.
 pub fn read_record(java_file: &std::path::Path, source: &str) -> Result<Record, String> {
     let bytes = std::fs::read(Record::path_beside(java_file)).ok();
     Record::read(bytes.as_deref().map(String::from_utf8_lossy).as_deref(), source)

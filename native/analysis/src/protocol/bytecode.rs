@@ -45,7 +45,8 @@ fn visit_bodies(
         let code = class_code.as_ref().and_then(|code| code.method(&member.name, &member.descriptor));
         visit(&member, code);
         for call in code.iter().flat_map(|code| &code.calls).filter(|call| index.is_subclass(class, &call.owner)) {
-            // Bytecode summaries do not tell `super.m()` from `this.m()`, so both targets count.
+            // Follow the call both as it is written and as `class` overrides it, because the index does not tell
+            // `super.m()` from `this.m()`.
             let on_class = Member { owner: class.clone(), ..call.clone() };
             let targets = std::iter::once(call).chain((&*call.name != "<init>").then_some(&on_class));
             for found in targets.filter_map(|target| index.resolve_method(target)) {

@@ -10,15 +10,15 @@ use crate::library::FileNode;
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_GETTER_DEPTH: usize = 3;
 
-/// A conjunction: comparisons that all hold.
+/// Comparisons that must all hold. A `Condition` is a list of these.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Case {
     pub atoms: Vec<Atom>,
-    /// False if something else must hold too, which cannot be put as a comparison of a field.
+    /// Whether the comparisons are all that must hold. If not, there is a further test that does not compare a field.
     pub is_exact: bool,
 }
 
-/// A disjunction: it holds if any of its cases does.
+/// A condition that holds if any of its cases does. With no cases, it never holds.
 pub(super) type Condition = Vec<Case>;
 
 pub(super) fn always() -> Condition {
@@ -117,7 +117,8 @@ impl<'k> Reader<'_, 'k> {
         Some(self.assume(Atom { subject, relation, value, is_negated }))
     }
 
-    /// Turns a comparison at this point of the method into a condition on the fields as they were at its entry.
+    /// Restates a comparison at this point of the method as a condition on the fields at the method's entry. If the
+    /// method has already written the field, the written value decides.
     pub fn assume(&self, atom: Atom) -> Condition {
         match atom.field().and_then(|name| self.effects.get(name)) {
             Some(written) => {

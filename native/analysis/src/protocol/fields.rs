@@ -6,21 +6,21 @@ use std::sync::Arc;
 /// The values of an object's fields, by name. A field that is absent may hold anything.
 pub(super) type Fields = BTreeMap<Arc<str>, Value>;
 
-/// What a method leaves in the fields that it writes; `None` is a value that cannot be told.
+/// The values that a method leaves in the fields that it writes. `None` means that the value is not known.
 pub(super) type Effects = BTreeMap<Arc<str>, Option<Value>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Value {
     Null,
-    /// Any object, so not null.
+    /// Some object, of which it is only known that it is not null.
     Object,
-    /// A boolean is 0 or 1. An `AtomicBoolean` counts as its content.
+    /// An integer, or a boolean as 0 or 1. An `AtomicBoolean` counts as the boolean that it holds.
     Number(i64),
     /// An enum constant.
     Constant(Arc<str>),
-    /// A collection, of which only whether it has elements is known.
+    /// A collection, and whether it has any elements.
     Filled(bool),
-    /// A collection that may have lost elements and has gained none. This occurs only as an effect.
+    /// A collection that may have lost elements and has gained none. This occurs in `Effects`, never in `Fields`.
     Reduced,
 }
 
@@ -50,18 +50,18 @@ pub(super) enum Relation {
 /// A `throw` and the conditions that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Guard {
-    /// The test that stands directly over the `throw`.
+    /// The comparisons of the innermost condition around the `throw`.
     pub cause: Vec<Atom>,
-    /// The tests on the way there.
+    /// The comparisons of the other conditions that must hold to reach the `throw`.
     pub context: Vec<Atom>,
-    /// False if getting there also depends on something unknown, such as an argument.
+    /// Whether these comparisons are enough to reach the `throw`. If not, it also depends on an argument or the like.
     pub is_certain: bool,
 }
 
 /// The guards and effects of all the overloads of one name.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Behaviour {
-    /// The guards of each overload.
+    /// One list of guards for each overload. A call is sure to throw only if every overload has a guard that applies.
     pub guards: Vec<Vec<Guard>>,
     pub effects: Effects,
     /// The number of statements in the smallest overload, its helpers included.
@@ -122,7 +122,7 @@ pub(super) fn apply(effects: &Effects, before: &Fields) -> Fields {
     untouched.chain(written).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-/// Adds an effect that comes after the others.
+/// Records a write to a field that happens after those already in `effects`.
 pub(super) fn record(effects: &mut Effects, name: Arc<str>, value: Option<Value>) {
     let value = match (value, effects.get(&name)) {
         (Some(Value::Reduced), Some(earlier)) => {

@@ -21,10 +21,10 @@ const MAX_CHANGERS: usize = 8;
 /// A condition in a class's source that tests fields of the object, or asks an object about a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fork {
-    /// The lines to which javac may attribute its jumps.
+    /// The lines to which javac may attribute the jumps that it makes of the condition.
     pub lines: RangeInclusive<u32>,
     pub fields: BTreeSet<Arc<str>>,
-    /// The methods that change one of these fields, the smallest first. It is empty if only the constructor sets them.
+    /// The methods that change one of `fields`, the smallest first. There are none if only a constructor sets them.
     pub changers: Vec<Arc<str>>,
     pub keys: Vec<Key>,
 }

@@ -1,4 +1,4 @@
-//! Builds a class's protocol from its guards and from the way that the project calls it.
+//! Builds a class's [`Protocol`] from the checks with which its methods throw, and from how the project calls it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -61,7 +61,7 @@ pub(super) fn methods(library: &Library, class: &ClassInfo, summaries: &mut Summ
         let behaviour = &mut method.behaviour;
         behaviour.effects = either(&behaviour.effects, &summary.effects);
         behaviour.size = behaviour.size.min(summary.size);
-        // Keep only the guards on fields. One on a parameter depends on the argument, not on the order of calls.
+        // Keep only the guards that test fields. One that tests a parameter says nothing about the order of calls.
         let on_fields = summary.guards.iter().filter(|guard| guard.cause.iter().all(|atom| atom.field().is_some()));
         let guards = on_fields.cloned().map(|mut guard| {
             guard.is_certain &= guard.context.iter().all(|atom| atom.field().is_some());
@@ -111,7 +111,8 @@ fn initial_fields(library: &Library, class: &ClassInfo, summaries: &mut Summarie
     apply(&outcomes.reduce(|first, second| either(&first, &second)).unwrap_or_default(), &Fields::new())
 }
 
-/// The methods that change the cause of a guard which a new object would run into.
+/// The methods to call first so that `method` does not throw on a new object. Each changes a field that one of its
+/// guards tests. Those that clear the most guards come first.
 fn required_before(name: &str, method: &Method, all: &BTreeMap<Arc<str>, Method>, initial: &Fields) -> Vec<Arc<str>> {
     let guards: Vec<_> = method.behaviour.guards.iter().flatten().filter(|guard| guard.applies_in(initial)).collect();
     let mut candidates = Vec::new();

@@ -24,19 +24,20 @@ pub use forks::{Fork, Key};
 pub(crate) use inference::infer;
 pub(crate) use this::is_on_this;
 
-/// The state before any call.
+/// The name of the state that an object is in before any method is called on it.
 pub const INIT: &str = "__INIT__";
 
-/// The longest repair that is looked for, and the most states that the search for one visits.
+/// The most calls that [`Violation::repair`] may insert, and the most states that the search for them visits.
 const MAX_REPAIR: usize = 4;
 const MAX_REPAIR_STATES: usize = 512;
 
-/// Overloads share one state. Methods that the class does not have are ignored wherever a sequence names them.
+/// What is known about the order of calls on objects of one class. Methods are identified by name, so overloads count
+/// as one. A name that the class does not have is ignored in any sequence of calls.
 #[derive(Clone, Debug, Default)]
 pub struct Protocol {
     class: Arc<str>,
     methods: Arc<BTreeMap<Arc<str>, Method>>,
-    /// The fields of a new object.
+    /// The known values of a new object's fields.
     initial: Arc<Fields>,
     edges: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Evidence>>,
 }
@@ -51,7 +52,7 @@ struct Method {
 #[derive(Clone, Copy, Debug, Default)]
 struct Evidence {
     count: u32,
-    /// A guard throws on this edge, whatever came earlier.
+    /// Whether a check of the fields makes the second method throw right after the first, whatever came before.
     is_guarded: bool,
     has_failed: bool,
     has_passed: bool,
@@ -74,7 +75,8 @@ pub enum Failure {
 pub struct Violation {
     /// The position of the first call that cannot succeed.
     pub position: usize,
-    /// The fewest calls to insert before it. Empty if none helps, as after `close`: the call must go, or move.
+    /// The fewest calls to insert before the failing one. There are none if nothing helps, as after `close`; the call
+    /// must then be removed or moved.
     pub repair: Vec<Arc<str>>,
 }
 
@@ -86,12 +88,12 @@ struct SequenceState {
 }
 
 impl Protocol {
-    /// The instance methods that are states of the chain, sorted.
+    /// The names of the instance methods whose order is tracked, sorted.
     pub fn methods(&self) -> impl Iterator<Item = &Arc<str>> {
         self.methods.keys()
     }
 
-    /// The probability of each unblocked next call, likeliest first. `None` stands for a new object.
+    /// The probability of each call that may follow `last`, likeliest first. `last` is `None` for a new object.
     pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
         let edges = self.methods.keys().map(|next| (next, self.evidence(last, next)));
         let open = edges.filter(|(_, evidence)| !evidence.is_blocked());
@@ -130,7 +132,7 @@ impl Protocol {
         self.methods.get(method).is_some_and(|method| method.is_read_only)
     }
 
-    /// The first violation in the calls on one new object.
+    /// Finds the first of these calls on a new object that is known to throw, and how to prevent that.
     pub fn check(&self, calls: &[&str]) -> Option<Violation> {
         let (position, state) = self.first_violation(calls)?;
         Some(Violation { position, repair: self.repair(state, calls[position]) })
@@ -143,13 +145,14 @@ impl Protocol {
 
     /// Records calls on one object, the last of which threw.
     pub fn record_failure(&mut self, calls: &[&str], failure: Failure) {
-        // Where a guard explains the failure, the call before it is not to blame.
+        // Blame the failure on the call before it only if no known check of the fields explains it.
         if failure == Failure::State && self.first_violation(calls).is_none() {
             self.block_last(true, calls);
         }
     }
 
-    /// `is_new` says that no call came before these.
+    /// Counts each pair of consecutive calls. `is_new` says that they start on a new object, and `has_passed` that they
+    /// are known to return.
     fn observe(&mut self, is_new: bool, calls: &[&str], has_passed: bool) {
         for (last, next) in self.transitions(is_new, calls) {
             let evidence = self.edges.entry(last).or_default().entry(next).or_default();
@@ -193,7 +196,7 @@ impl Protocol {
         None
     }
 
-    /// `None` if the call is a violation.
+    /// The state after one more call, or `None` if that call is known to throw in this state.
     fn advance(&self, state: &SequenceState, call: &str) -> Option<SequenceState> {
         let Some((name, method)) = self.methods.get_key_value(call) else { return Some(state.clone()) };
         let evidence = self.evidence(state.last.as_deref(), call);

@@ -21,7 +21,7 @@ const MAX_DISTANCE: usize = 2000;
 enum Receiver {
     Local(NodeId),
     Field(Member),
-    /// A `new` on which a method is called at once.
+    /// The result of a `new` on which a method is called at once, as in `new Cart().add(x)`.
     Fresh(NodeId),
 }
 
@@ -29,7 +29,8 @@ struct Usage<'k> {
     library: &'k Library,
     class: &'k ClassName,
     unit: &'k Unit,
-    /// Whether `class` is a supertype. Its objects may be of other classes, so their calls prove nothing.
+    /// Whether `class` is only a supertype of the class whose protocol is learned. The objects may then be of other
+    /// subclasses, so a pair of calls is counted, but does not prove that it works or fails.
     is_supertype: bool,
 }
 
@@ -99,8 +100,8 @@ impl Usage<'_> {
         }
     }
 
-    /// The calls that can come next on a receiver, looking past read-only ones. One is sure if no branch comes first,
-    /// and the object is not handed to other code, which may call it too.
+    /// The calls that can come next on a receiver, looking past read-only ones. Each comes with whether it is sure to
+    /// be next, which it is if no branch comes first and the object is not handed to other code.
     fn next_calls(
         &self,
         flow: &MethodGraph,

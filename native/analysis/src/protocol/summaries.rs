@@ -13,7 +13,7 @@ use super::{bytecode, walk};
 use crate::library::{FileNode, Library};
 
 const MAX_HELPER_DEPTH: usize = 8;
-/// The size of a method without source. Its effects are guesses, so it ranks behind any that was read.
+/// The statements assumed for a method without source. Its effects are guesses, so it should rank behind the others.
 pub(super) const UNKNOWN_SIZE: usize = 100;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Summary {
 
 pub(super) struct Summaries<'k> {
     pub this: ThisObject<'k>,
-    /// `None` while a method is being walked.
+    /// The summaries made so far. A method has `None` while it is being walked, which ends a recursive call.
     known: BTreeMap<Member, Option<Rc<Summary>>>,
     depth: usize,
 }

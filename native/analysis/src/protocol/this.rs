@@ -10,7 +10,7 @@ use super::conditions::{constant, is_atomic_flag};
 use super::fields::Value;
 use crate::library::{FileNode, Library};
 
-/// Tells which expressions stand for the state of an object of one class.
+/// The object `this` in the methods of one class, including those that it inherits.
 pub(super) struct ThisObject<'k> {
     pub library: &'k Library,
     pub class: ClassName,
@@ -28,7 +28,7 @@ impl<'k> ThisObject<'k> {
         is_own.then(|| field.info().name.clone())
     }
 
-    /// What a call on `this` returns, if the method does nothing else.
+    /// The expression that a getter on `this` returns. `None` unless its body is just that `return`.
     pub fn getter_result(&self, call: FileNode<'k>) -> Option<FileNode<'k>> {
         let getter = self.library.member(&self.callee(call).filter(|_| call.node.arguments().next().is_none())?)?;
         let statement = getter.node.child(Role::Body)?.first().filter(|first| first.is(Kind::Return))?;

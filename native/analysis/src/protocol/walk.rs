@@ -13,7 +13,7 @@ use crate::library::FileNode;
 
 const MAX_GUARDS: usize = 32;
 
-/// `method` may also be a class, which stands for its implicit constructor.
+/// Finds the guards and effects of a method. `method` may also be a class, which stands for its implicit constructor.
 pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: FileNode<'k>) -> Summary {
     let point = Point { reach: always(), cause: always(), effects: Effects::new(), is_live: true };
     let parameters = method.node.parameter_names().collect();
@@ -28,7 +28,7 @@ pub(super) fn summarise<'k>(summaries: &mut Summaries<'k>, method: FileNode<'k>)
     Summary { always_throws: walk.returned.is_none(), effects: walk.returned.unwrap_or_default(), ..walk.summary }
 }
 
-/// The effects of either path, where `earlier` is `None` if `effects` is the first.
+/// The effects that are certain after either of two paths. `earlier` is `None` if there is only one path so far.
 fn merged(earlier: Option<&Effects>, effects: &Effects) -> Effects {
     earlier.map_or_else(|| effects.clone(), |earlier| either(earlier, effects))
 }
@@ -37,7 +37,7 @@ fn merged(earlier: Option<&Effects>, effects: &Effects) -> Effects {
 struct Point {
     /// The condition under which control gets here, or an exception is thrown on the way.
     reach: Condition,
-    /// The innermost test around it.
+    /// The innermost condition around this point, which a `throw` here would be blamed on.
     cause: Condition,
     effects: Effects,
     is_live: bool,
@@ -79,7 +79,7 @@ impl<'k> Walk<'_, 'k> {
         }
     }
 
-    /// What a node does once its operands are evaluated.
+    /// Applies what a node itself does, once its operands have been walked.
     fn complete(&mut self, node: Node<'k>) {
         let spot = self.method.at(node);
         match node.kind() {
@@ -162,7 +162,7 @@ impl<'k> Walk<'_, 'k> {
         self.point = Point { is_live: effects.is_some(), effects: effects.unwrap_or_default(), ..before };
         if has_jumped {
             self.point.reach = and(&self.point.reach, &continuing);
-            // In `if (open) return; throw ...` the test that was passed is the cause.
+            // Blame a later `throw` on not having jumped. In `if (open) return; throw …`, its cause is `!open`.
             self.point.cause = continuing;
         }
     }

@@ -51,7 +51,7 @@ impl<'a> Resolver<'a> {
         let unindexed = declaration.members().filter(|member| name.is_none() && member.is(Kind::Method));
         let own_methods = unindexed.map(|method| (method.name(), method.id)).collect();
         self.scope.classes.push(Enclosing { declaration, ty, own_methods });
-        // A member class is in scope above its declaration too.
+        // Declare the member classes first, since a member may use one that stands further down.
         let nested = declaration.members().filter(|member| name.is_none() && member.is(Kind::ClassDecl));
         nested.for_each(|class| self.declare_class(class));
         let (fields, others): (Vec<_>, Vec<_>) = declaration.members().partition(|member| member.is(Kind::FieldDecl));

@@ -22,7 +22,7 @@ pub struct Facts {
     slots: Vec<u32>,
     facts: Vec<Fact>,
     pub(crate) classes: BTreeMap<ClassName, NodeId>,
-    /// A method's declaration, or a field's declarator.
+    /// The node of each compiled member: a method's declaration, or a field's declarator.
     pub(crate) members: BTreeMap<Member, NodeId>,
     /// The classes named by `@throws` tags, for each method declaration.
     pub(crate) documented: BTreeMap<NodeId, Vec<ClassName>>,
@@ -126,7 +126,8 @@ impl Facts {
         }
     }
 
-    /// Whether a name, a written type or an annotation was looked up and not found. So is the start of a package's name.
+    /// Whether a name, a written type or an annotation was looked up and not found. That is also true of the `java` in
+    /// `java.util.List`, since packages are not resolved.
     pub fn is_unknown(&self, node: Node) -> bool {
         self.unknown.contains(&node.id)
     }

@@ -104,7 +104,8 @@ impl<'a> Resolver<'a> {
         self.facts.record(node, Meaning::Method(constructor), None)
     }
 
-    /// Types the arguments and chooses among the candidates. Lambdas come last, as the choice gives them their types.
+    /// Types the arguments of a call, and chooses among the overloads. Lambdas are typed last, since the chosen
+    /// overload gives them their types.
     fn invoke(&mut self, call: Node<'a>, receiver: &Type, candidates: Vec<MethodRef>) -> Option<(MethodRef, Bindings)> {
         let arguments: Vec<Argument> = call.arguments().map(|argument| self.argument(argument)).collect();
         let chosen = self.choose(candidates, &arguments).map(|(method, phase)| {
@@ -149,7 +150,7 @@ impl<'a> Resolver<'a> {
                 return Some((method.clone(), phase));
             }
         }
-        // None applies, yet the code compiled. An argument's type was inferred too widely, so take the first candidate.
+        // No candidate applies. If the code compiles, an argument's type was inferred too widely, so take the first.
         candidates.into_iter().next().map(|method| (method, Phase::Boxing))
     }
 

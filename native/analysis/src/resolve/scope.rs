@@ -26,7 +26,7 @@ pub(super) struct Scope<'a> {
 }
 
 struct Import {
-    /// What precedes the last name, or the `*`.
+    /// The package or class that is imported from: what precedes the last name or the `*`.
     from: String,
     name: Option<String>,
     is_static: bool,
@@ -36,7 +36,7 @@ pub(super) struct Enclosing<'a> {
     pub declaration: Node<'a>,
     /// The type of `this`; for a local or anonymous class, its supertype.
     pub ty: Type,
-    /// The methods of a class that the index does not know by name.
+    /// The methods that a local, anonymous or uncompiled class declares, by name. It is empty for a class in the index.
     pub own_methods: FxHashMap<&'a str, NodeId>,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct LocalType<'a> {
     pub is_variable: bool,
 }
 
-/// A saved position, to which the scope returns at the end of a block.
+/// The number of variables and types in scope at the start of a block, so that its own can be removed at its end.
 pub(super) struct Mark {
     variables: usize,
     types: usize,
@@ -152,7 +152,7 @@ impl<'a> Scope<'a> {
             .or_else(|| imported(self, None))
     }
 
-    /// Whether the file may use the class. A wildcard imports only those that it may.
+    /// Whether the class is visible to this file. An import with `*` brings in only such classes.
     fn sees(&self, class: &ClassName) -> bool {
         self.index.class(class).is_some_and(|info| info.flags.is_visible(class, self.package.trim_end_matches('/')))
     }

@@ -1,5 +1,5 @@
-//! The other literals that the project passes where a block has a parameter. Twenty tests that each open another
-//! file give one block, and their file names are its alternatives.
+//! Collects further values for the parameters of a block. Twenty tests that each open another file give one block, and
+//! their twenty file names are the values for its parameter.
 
 use std::collections::BTreeMap;
 
@@ -12,13 +12,13 @@ use crate::test_code;
 
 const MAX_ALTERNATIVES: usize = 64;
 
-/// The call that precedes a literal, the name that it would have as a parameter, and its type.
+/// Identifies a place where literals are passed: the call before it, the name of its parameter, and the literal's type.
 type Position = (Option<Member>, String, Option<Type>);
 
 #[derive(Default)]
 pub(super) struct Alternatives {
     in_slices: BTreeMap<Position, Vec<Literal>>,
-    /// What the target's tests pass to a method that takes one text, whether or not a slice came of it.
+    /// The strings that the target's tests pass to each method with one parameter, even in calls outside any slice.
     texts: BTreeMap<Member, Vec<Literal>>,
 }
 
@@ -41,7 +41,7 @@ impl Alternatives {
         found
     }
 
-    /// The values for each parameter of the block, its original first.
+    /// The values to try for each parameter of the block. Each list starts with the literal that the source had there.
     pub fn of(&self, draft: &Draft, block: &Block) -> Vec<Vec<Literal>> {
         let pool = |original: &Literal| {
             let position = literals(draft).find(|(_, literal)| *literal == original).map(|(position, _)| position);

@@ -1,4 +1,4 @@
-//! Walks a trace backwards from a site, keeping what the object depends on.
+//! Walks backwards through the statements that run before an expression, keeping those that its object depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,8 +21,9 @@ const MAX_CALLER_DEPTH: usize = 2;
 /// A call, and the method that it enters.
 type Invocation<'k> = (FileNode<'k>, FileNode<'k>);
 
-/// The slice of a site, and if that needs its method's parameters, the slices that the method's callers complete. A
-/// slice that shows no more than a signature does is kept only with `keeps_all`.
+/// Cuts out the code that builds the object at `site`. If that code needs the parameters of its method, longer slices
+/// that start in the method's callers are returned too. A slice that tells the search no more than a signature would is
+/// kept only with `keeps_all`.
 pub(super) fn slices<'k>(
     copier: &mut Copier<'k>,
     site: &Site<'k>,
@@ -171,7 +172,7 @@ fn slice<'k>(
     Ok(draft)
 }
 
-/// For each item, the variables whose objects it may change, directly or through a wrapper or a part.
+/// For each statement in `items`, the variables whose objects it may change, directly or through a wrapper or a part.
 fn changes<'k>(copier: &Copier<'k>, items: &[Item<'k>]) -> Vec<BTreeSet<Var<'k>>> {
     let mut aliases: BTreeMap<Var, Vec<Var>> = BTreeMap::new();
     let with_aliases = |aliases: &BTreeMap<Var<'k>, Vec<Var<'k>>>, direct: Vec<Var<'k>>| -> BTreeSet<Var<'k>> {
@@ -215,7 +216,8 @@ impl<'k> Slice<'_, 'k> {
         Ok(())
     }
 
-    /// Copies a statement that changes a needed object, or leaves it out if it cannot. A run shows if it mattered.
+    /// Copies a statement that changes a needed object. One that cannot be copied is left out, since running the block
+    /// later shows whether it mattered.
     fn effect(&mut self, code: FileNode<'k>) -> Result<(), CopyError> {
         match self.copier.code(code) {
             Ok(mut parts) => {
@@ -237,8 +239,8 @@ impl<'k> Slice<'_, 'k> {
         self.needed.extend(read.filter(|var| !is_inner(var)));
     }
 
-    /// Defines the fields that are still needed by their initialisers. A field can only use those above it, so the
-    /// lowest is taken first.
+    /// Defines each field that the slice still needs from its initialiser. An initialiser can use only the fields above
+    /// it, and the slice grows backwards, so the lowest field is taken first.
     fn initialise_fields(&mut self) -> Result<(), CopyError> {
         let library = self.copier.library;
         loop {

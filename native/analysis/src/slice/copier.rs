@@ -13,9 +13,9 @@ use crate::test_code;
 /// Why code cannot be copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CopyError {
-    /// It is inaccessible, unresolved or part of the test framework.
+    /// The code names something that is inaccessible, unresolved or part of the test framework.
     Unusable,
-    /// It uses a mock, which rules out the whole slice.
+    /// The code uses a mock, which rules out the whole slice.
     Mock,
 }
 
@@ -24,9 +24,10 @@ pub(super) type Copied = Result<(), CopyError>;
 pub(super) struct Copier<'k> {
     pub library: &'k Library,
     pub target: ClassName,
-    /// The test class that code is taken from, after the classes around it. Each follows its own superclasses.
+    /// The test class that code is taken from comes last, after the classes around it. Each inner list holds the test
+    /// superclasses of one such class, and then the class itself.
     pub test_classes: Vec<Vec<ClassName>>,
-    /// The declarations copied so far.
+    /// The code of each helper method, class and constant that has been copied so far.
     pub copies: BTreeMap<CopyName<'k>, Vec<Chunk<'k>>>,
     /// The helper methods copied for the current test class, by file and declaration.
     pub helpers: BTreeMap<(&'k str, NodeId), Result<Helper<'k>, CopyError>>,
@@ -37,7 +38,7 @@ pub(super) struct Copier<'k> {
 /// Where a piece of source is being copied to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// The block's own statements, where literals and holes become parameters.
+    /// The block's own statements, where literals and expressions that cannot be copied become parameters.
     Body,
     /// A helper method, which gets the fields that it reads as parameters.
     Helper,
@@ -256,7 +257,8 @@ impl<'k> Writer<'_, 'k> {
         Ok(())
     }
 
-    /// Names the parameter for a literal argument or receiver. Other literals stay, as Java may need a constant.
+    /// The name of the block parameter that could replace a literal argument or receiver. `None` for any other literal,
+    /// since Java may need a constant there, as in a `case` label.
     fn lifted_name(&self, node: Node<'k>) -> Option<String> {
         let is_operand = node.role() == Role::Object || node.parent()?.is(Kind::Arguments);
         let own = || self.root.unit.facts.field(node).map(|field| variable_name(&field.info().name));
@@ -264,7 +266,7 @@ impl<'k> Writer<'_, 'k> {
         if is_operand { self.parameter_name(node).or_else(own).or_else(by_type) } else { None }
     }
 
-    /// What the callee calls the parameter that an argument is for.
+    /// The name of the called method's parameter that receives this argument, if it is known.
     fn parameter_name(&self, argument: Node<'k>) -> Option<String> {
         let list = argument.parent().filter(|list| list.is(Kind::Arguments))?;
         let method = self.root.unit.facts.method(list.parent()?)?;

@@ -12,19 +12,19 @@ use super::copier::{Copied, Copier, CopyError, Mode, Writer};
 use super::draft::{Chunk, CopyName, Var};
 use crate::library::FileNode;
 
-/// How many declarations deep copying goes, and the most parts that one may have.
+/// How deep copied declarations may pull in further ones, and the most syntax nodes that one may have.
 const MAX_NESTING: usize = 6;
 const MAX_PARTS: usize = 2500;
 
 #[derive(Clone)]
 pub(super) struct Helper<'k> {
     name: CopyName<'k>,
-    /// The test's fields that it reads, which it now takes as its first parameters.
+    /// The fields of the test class that the helper reads. Its copy is static, and takes them as its first parameters.
     fields: Vec<Var<'k>>,
 }
 
 impl<'k> Copier<'k> {
-    /// Whether a class holds or inherits tests, or is the one that code is being taken from.
+    /// Whether a test class has tests of its own, extends a framework's class, or is named like a test.
     pub fn is_test_case(&self, class: &ClassName) -> bool {
         let Some(info) = self.library.index.class(class).filter(|info| info.origin == Origin::Test) else {
             return false;
@@ -47,7 +47,8 @@ impl<'k> Copier<'k> {
         if let Some(known) = self.helpers.get(&key) {
             return known.clone();
         }
-        // Store a failure first, which a recursive call then finds. Its extra parameters would not be known in time.
+        // Store a failure first, so that a recursive helper is refused. Its call to itself would have to pass the
+        // fields that it reads, which are not known yet.
         self.helpers.insert(key, Err(CopyError::Unusable));
         let helper = self.copy_helper(method);
         self.helpers.insert(key, helper.clone());
@@ -163,7 +164,7 @@ impl<'k> Writer<'_, 'k> {
         self.arguments(arguments, &helper.fields)
     }
 
-    /// Names a class through the copy of it, or of the class around it.
+    /// Writes the name of a test's own class, after copying that class or the one around it.
     pub fn copied_class(&mut self, class: &ClassName) -> Copied {
         let copier = &*self.copier;
         let info =

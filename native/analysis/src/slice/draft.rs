@@ -15,7 +15,7 @@ pub(super) enum Chunk<'k> {
     Var(Var<'k>),
     /// A literal that may become a parameter, with a name for that parameter.
     Literal(Literal, String),
-    /// An expression that cannot be copied, and becomes a parameter.
+    /// An expression that cannot be copied, with the type and name of the parameter that replaces it.
     Hole(Type, String),
     Copy(CopyName<'k>),
     Line,
@@ -23,7 +23,7 @@ pub(super) enum Chunk<'k> {
     Wrap,
     Indent,
     Dedent,
-    /// Notes that a method is called. Like the next two, it prints nothing.
+    /// Notes that a method is called. Like `Throws` and `Deprecated`, it is only a marker and prints nothing.
     Calls(Member),
     Throws,
     Deprecated,
@@ -33,7 +33,7 @@ pub(super) enum Chunk<'k> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct CopyName<'k> {
     pub name: &'k str,
-    /// Tells apart different declarations of one name.
+    /// A hash that tells apart different declarations of one name.
     pub digest: u64,
 }
 
@@ -73,7 +73,7 @@ impl<'k> Var<'k> {
 }
 
 pub(super) enum Statement<'k> {
-    /// The statement `var = value;`. The first for each variable declares it with `ty`.
+    /// The statement `var = value;`. The first such statement for each variable also declares it, with the type `ty`.
     Define {
         var: Var<'k>,
         ty: Vec<Chunk<'k>>,
@@ -99,7 +99,7 @@ pub(super) enum FoundIn {
 }
 
 pub(super) struct Draft<'k> {
-    /// The position of the wanted class; the target's is zero.
+    /// Which class the slice builds: 0 for the target, and from 1 on its dependencies in the order of `slice::wanted`.
     pub wanted: usize,
     pub found_in: FoundIn,
     pub place: String,
@@ -108,7 +108,7 @@ pub(super) struct Draft<'k> {
     pub statements: Vec<Statement<'k>>,
     pub result: Vec<Chunk<'k>>,
     pub returns: Type,
-    /// The size of the helper declarations that it needs, in chunks.
+    /// The number of [`Chunk`]s in the helper methods and classes that must be copied along with the slice.
     pub helper_size: usize,
 }
 
@@ -125,7 +125,7 @@ impl<'k> Draft<'k> {
         self.parts().filter_map(|part| if let Chunk::Calls(member) = part { Some(member) } else { None })
     }
 
-    /// The types of the parameters that have no value from the source.
+    /// The types of the block's parameters for which the source shows no value, so that the search must supply one.
     pub fn open_types(&self) -> impl Iterator<Item = &Type> {
         let inputs = self.inputs.iter().filter(|(.., original)| original.is_none()).map(|(_, ty, _)| ty);
         inputs.chain(self.parts().filter_map(|part| if let Chunk::Hole(ty, _) = part { Some(ty) } else { None }))

@@ -16,11 +16,11 @@ const MAX_FACTORY_METHODS: usize = 24;
 
 pub(super) struct Factory {
     product: ClassName,
-    /// The class on which the method gives the product; it may only inherit the method.
+    /// The class on which the method must be called to return `product`. It may only inherit the method.
     pub receiver: ClassName,
     pub method: MethodInfo,
     declarer: ClassName,
-    /// Whether it makes other classes too, so that its arguments decide what comes back.
+    /// Whether the method makes other classes too, so that its arguments decide what comes back.
     pub is_ambiguous: bool,
 }
 
@@ -51,7 +51,7 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
         let is_visible =
             method.info.flags.is_visible(&method.declarer, package) && index.is_accessible(&receiver, package);
         if distance < MAX_DISTANCE {
-            // A covariant override is called by the descriptor of the method that it overrides.
+            // Ignore the return type, since a covariant override is called by the overridden method's descriptor.
             let is_call = |call: &Member| {
                 call.name == method.info.name
                     && call.descriptor.split(')').next() == method.info.descriptor.split(')').next()
@@ -79,7 +79,7 @@ pub(super) fn find(index: &ClassIndex, product: &ClassName, package: &str) -> Ve
     found
 }
 
-/// The methods of a class, inherited ones too, that make a call and could return the product.
+/// The declared and inherited methods of `class` that could return a `product`, and make a call that passes `is_call`.
 fn callers(
     index: &ClassIndex,
     class: &ClassName,
@@ -127,7 +127,8 @@ impl Factory {
         let plain =
             factory.method("<init>", "()V").filter(|constructor| constructor.flags.is_visible(&factory.name, package));
         match plain.filter(|_| !factory.flags.is_abstract() && factory.type_params.is_empty()) {
-            // The search finds a call that needs no cast itself, so offer one only if it makes the target.
+            // The search can find a call that needs no cast by itself. Offer one only if it makes the target, and is an
+            // instance method with parameters.
             _ if !is_hidden && (wanted > 0 || self.method.flags.is_static() || self.method.params.is_empty()) => {
                 return None;
             }

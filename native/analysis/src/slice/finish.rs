@@ -8,24 +8,25 @@ use mockless_model::{Block, BlockKind, BlockParam, Code, Literal, Type};
 use super::copier::Copier;
 use super::draft::{Chunk, CopyName, Draft, Statement, Var, text, variable_name};
 
-/// Literals become parameters only while the block has fewer than this many.
+/// Literals become parameters only while the block has fewer parameters than this.
 const MAX_PARAMETERS: usize = 4;
 const MAX_DECLARATIONS: usize = 10;
 
-/// Keywords that renaming can produce, the methods of `Object`, and the name that the worker gives a block.
+/// Names that copied code may not take: Java's keywords, the methods of `Object`, and `build`, which is what the worker
+/// JVM calls a compiled block.
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue default do double else \
     enum extends false final finally float for goto if implements import instanceof int interface long native new null \
     package private protected public return short static strictfp super switch synchronized this throw throws transient \
     true try void volatile while clone equals finalize getClass hashCode notify notifyAll toString wait build";
 
-/// Gives each copied declaration one name across all the blocks of a target, which may share a test class.
+/// Writes the blocks of one target. They may share a test class, so a copied declaration has one name in all of them.
 pub(super) struct BlockWriter<'f, 'k> {
     copier: &'f Copier<'k>,
     members: BTreeSet<String>,
     copies: BTreeMap<CopyName<'k>, String>,
 }
 
-/// The names inside one method.
+/// The variables and parameters of one method that is being written.
 #[derive(Default)]
 struct Locals<'k> {
     taken: BTreeSet<String>,
@@ -67,7 +68,8 @@ impl<'f, 'k> BlockWriter<'f, 'k> {
         Some(self.declarations(draft)?.iter().map(|parts| parts.len()).sum())
     }
 
-    /// The copies that a draft needs, each after those that it uses where they form no cycle.
+    /// The copied helpers that a draft needs, each after those that it uses unless they form a cycle. `None` if one
+    /// could not be copied, or if there are too many.
     fn declarations(&self, draft: &Draft<'k>) -> Option<Vec<&'f [Chunk<'k>]>> {
         let copy_name = |part: &Chunk<'k>| if let Chunk::Copy(name) = part { Some(*name) } else { None };
         let mut pending: Vec<CopyName> = draft.parts().filter_map(copy_name).collect();

@@ -35,13 +35,14 @@ const MAX_DEPENDENCIES: usize = 24;
 const MAX_FACTORIES: usize = 5;
 const MAX_CLIENT_FILES: usize = 40;
 const FILES_FOR_A_DEPENDENCY: usize = 5;
-/// The most syntax nodes, about 50,000 lines, to read of the target's users, and again of its dependencies'.
+/// The most syntax nodes (about 50,000 lines) to read in the files that use the target. The files that use its
+/// dependencies get as many again.
 const NODE_BUDGET: usize = 250_000;
 
 /// A class to find slices for.
 struct Wanted {
     class: ClassName,
-    /// Whether it is a JDK class. Those are made everywhere, so only the objects that are passed to the target count.
+    /// Whether the class is the JDK's. Such objects are made everywhere, so only those passed to the target count.
     is_jdk: bool,
     factories: Vec<Factory>,
 }
@@ -102,7 +103,7 @@ pub(crate) fn fixtures(
     drafts.iter().map(finish).collect()
 }
 
-/// The target, then its dependencies.
+/// The classes to find slices for: the target, and then its dependencies.
 fn wanted(index: &ClassIndex, target: &ClassName) -> Vec<Wanted> {
     let classes = std::iter::once(target.clone()).chain(dependencies(index, target)).take(1 + MAX_DEPENDENCIES);
     let wanted = |class| Wanted {

@@ -29,7 +29,7 @@ pub(super) fn choose(mut drafts: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
         by_class.entry(draft.wanted).or_default().push(draft);
     }
 
-    // Every dependency gets its best slice before any gets its second.
+    // Keep all of the target's slices first. Then give every dependency its best slice before any gets its second.
     let mut chosen: Vec<(usize, Draft)> = Vec::new();
     for (wanted, drafts) in by_class {
         let best = varied(drafts, if wanted == 0 { MAX_FOR_TARGET } else { MAX_FOR_DEPENDENCY });
@@ -60,7 +60,8 @@ fn varied(drafts: Vec<Draft<'_>>, limit: usize) -> Vec<Draft<'_>> {
     drafts.into_iter().enumerate().filter(|(position, _)| kept.contains(position)).map(|(_, draft)| draft).collect()
 }
 
-/// A hash that ignores layout, the names of variables and the values of literals that may be lifted.
+/// Hashes a slice so that near-duplicates collide. It ignores layout, the names of variables, and the values of
+/// literals that may become parameters.
 fn structure(draft: &Draft) -> u64 {
     let mut hasher = FxHasher::default();
     draft.wanted.hash(&mut hasher);

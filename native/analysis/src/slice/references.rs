@@ -105,7 +105,7 @@ impl<'k> Copier<'k> {
             .then_some(nameable)
     }
 
-    /// Whether generated code can name a class as it is.
+    /// Whether a generated test can refer to this class itself, and so needs no copy of it.
     pub fn is_shared(&self, class: &ClassName) -> bool {
         !is_framework(class)
             && !is_mock_library(class)
@@ -113,7 +113,7 @@ impl<'k> Copier<'k> {
             && !self.belongs_to_a_test(class)
     }
 
-    /// The block's return type. If the result has only a supertype of the wanted class, a cast is added.
+    /// The return type of a block whose `result` is a `ty`. If that is only a supertype of `wanted`, a cast is added.
     pub fn result_type(&self, ty: &Type, wanted: &ClassName, result: &mut Vec<Chunk<'k>>) -> Option<Type> {
         let index = &self.library.index;
         if index.is_subclass(ty.class_name()?, wanted) {
@@ -183,7 +183,7 @@ impl<'k> Writer<'_, 'k> {
             }
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => self.member_access(node),
             _ if is_length => self.member_access(node),
-            // A label, the key of an annotation's value, or the name in a declaration.
+            // A label, an annotation's key and the name in a declaration refer to nothing, so they can be copied.
             _ if matches!(node.role(), Role::Name | Role::Key) || is_label => self.declared_name(node),
             _ => Err(CopyError::Unusable),
         }
@@ -244,7 +244,7 @@ impl<'k> Writer<'_, 'k> {
         let method = match facts.meaning(node) {
             Meaning::Method(method) => method,
             Meaning::Declared(declaration) if self.root.node.contains(*declaration) => return self.invocation(node),
-            // Recognise a mock by name too, since the call is unresolved if its library is not on the classpath.
+            // Recognise a mock by the method's name too, since the call is unresolved if its library is missing.
             _ if matches!(node.name(), "mock" | "spy" | "createMock" | "createNiceMock") => {
                 return Err(CopyError::Mock);
             }
@@ -308,7 +308,7 @@ impl<'k> Writer<'_, 'k> {
         self.verbatim(node)
     }
 
-    /// Copies `Foo.class`. A test class, named to find resources, becomes the target, which has the same loader.
+    /// Copies `Foo.class`. A test class, named to find resources, is replaced by the target, which has the same loader.
     pub fn class_literal(&mut self, node: Node<'k>) -> Copied {
         let class = node.first().and_then(|ty| self.root.unit.facts.class(ty));
         let is_test = class.is_some_and(|class| self.copier.is_test_case(class));

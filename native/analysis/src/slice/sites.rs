@@ -16,7 +16,8 @@ const MAX_SITES_FOR_TARGET: usize = 120;
 const MAX_SITES_FOR_DEPENDENCY: usize = 20;
 
 pub(super) struct Site<'k> {
-    /// The expression. The name in a field's declaration stands for the field once the test's set-up has run.
+    /// The expression that gives the object. The name in a field's declaration stands for that field's value once the
+    /// test's set-up has run.
     pub value: FileNode<'k>,
     pub wanted: usize,
     pub found_in: FoundIn,

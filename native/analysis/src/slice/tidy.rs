@@ -8,7 +8,8 @@ use super::draft::{Chunk, Draft, FoundIn, Statement, Var, text};
 /// The most lines in a block's own body.
 const MAX_LINES: usize = 30;
 
-/// Replaces `Reader copy = reader;`, which binding a parameter gives, by the original, unless either changes later.
+/// Removes a statement such as `Reader copy = reader;` and uses `reader` in place of `copy`, unless either is assigned
+/// later. Inlining a call leaves one such statement for each parameter.
 pub(super) fn propagate_copies<'k>(draft: &mut Draft<'k>, assigned: &[Var<'k>]) {
     let mut position = 0;
     while let Some(statement) = draft.statements.get(position) {
@@ -46,7 +47,8 @@ pub(super) fn drop_unread(draft: &mut Draft) {
     }
 }
 
-/// Whether a slice shows the search something that signatures do not.
+/// Whether a slice shows the search something that it could not find from signatures alone, such as a chain of calls or
+/// a meaningful literal.
 pub(super) fn is_instructive(draft: &Draft, index: &ClassIndex, wanted: &ClassName, target: &ClassName) -> bool {
     let lines = draft.statements.len() + draft.parts().filter(|part| matches!(part, Chunk::Line | Chunk::Wrap)).count();
     let has_content = draft.parts().any(|part| match part {

@@ -42,7 +42,7 @@ pub(super) fn changed<'k>(copier: &Copier<'k>, code: FileNode<'k>) -> BTreeSet<V
                     Some(Type::Array(_)) => node.name().starts_with("read") || node.name() == "nextBytes",
                     _ => is_sink(copier, var) && !is_reader(spot),
                 };
-                // `System.arraycopy(text, 0, area.input, 0, n)` changes `area`.
+                // Count an array field as its owner: `System.arraycopy(text, 0, area.input, 0, n)` changes `area`.
                 let is_array_field = |argument: Node| {
                     argument.is(Kind::FieldAccess) && matches!(code.unit.facts.ty(argument), Some(Type::Array(_)))
                 };
@@ -64,8 +64,8 @@ pub(super) fn assigned<'k>(copier: &Copier<'k>, code: FileNode<'k>) -> Vec<Var<'
     assignments.filter_map(|assignment| copier.variable(code.at(assignment.first()?))).collect()
 }
 
-/// The variables whose objects change when the object that `value` gives does: a sink that it wraps, or the whole
-/// of which it is a part.
+/// The variables whose objects change along with the result of `value`. For `new PrintWriter(out)` that is the wrapped
+/// `out`, and for `order.getLines()` it is `order`.
 pub(super) fn aliased<'k>(copier: &Copier<'k>, value: FileNode<'k>) -> Vec<Var<'k>> {
     let variables = value.node.subtree().filter_map(|node| copier.variable(value.at(node)));
     let mut aliased: Vec<Var> = variables.filter(|var| is_sink(copier, var) && !is_reader(value)).collect();

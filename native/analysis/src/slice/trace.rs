@@ -42,8 +42,8 @@ impl<'t, 'k> Trace<'t, 'k> {
         Trace { copier, items: Vec::new(), depth: 0 }
     }
 
-    /// What JUnit runs before `member` of the copier's test class: static set-up, then for each enclosing class its
-    /// constructors and its set-up methods, inherited ones first.
+    /// Adds what JUnit runs before `member` of the current test class: the static set-up, and then the constructors and
+    /// set-up methods of each enclosing class, inherited ones first.
     pub fn set_up(&mut self, member: Node<'k>) {
         let classes = &self.copier.test_classes;
         let sources = |lineage: &[ClassName]| {
@@ -70,7 +70,7 @@ impl<'t, 'k> Trace<'t, 'k> {
         }
     }
 
-    /// The statements of `member` that are complete when `value` is evaluated.
+    /// Adds the statements of `member` that have finished when `value` is evaluated.
     pub fn lead_up(&mut self, member: Node<'k>, value: FileNode<'k>) {
         let mut path: Vec<Node> = value.node.ancestors().take_while(|outer| *outer != member).collect();
         path.reverse();
@@ -91,7 +91,7 @@ impl<'t, 'k> Trace<'t, 'k> {
         }
     }
 
-    /// Gives a method's parameters the arguments of a call. `None` for a call with a variable number of them.
+    /// Adds a definition of each of the method's parameters from the call's arguments. `None` for a varargs method.
     pub fn bind(&mut self, method: FileNode<'k>, call: FileNode<'k>) -> Option<()> {
         if call.unit.facts.method(call.node)?.info().flags.is_varargs() {
             return None;
@@ -148,8 +148,8 @@ impl<'t, 'k> Trace<'t, 'k> {
         self.items.push(Item::Define(var, Some(value)));
     }
 
-    /// Replaces a call to a test's own helper by its statements, if it works on the test's fields, and gives the
-    /// expression that it returns. Any other helper is copied whole.
+    /// Adds the statements of a test's own helper in place of a call to it, if the helper works on the test's fields.
+    /// `None` means that the call stays. Otherwise the result is the expression that the helper returns, if any.
     fn inline(&mut self, call: FileNode<'k>) -> Option<Option<FileNode<'k>>> {
         let helper =
             self.copier.own_helper(call).filter(|_| self.depth < MAX_INLINING && call.unit.origin == Origin::Test)?;

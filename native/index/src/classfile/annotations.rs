@@ -5,7 +5,8 @@ use mockless_model::ClassName;
 use super::{Attributes, ClassFile, Cursor, Result, signature};
 
 impl<'a> ClassFile<'a> {
-    /// Broken annotations are skipped and the class is still read, since the JVM would load it too.
+    /// The annotation types in a table of attributes. A broken list is skipped, since the JVM would still load the
+    /// class.
     pub(super) fn annotations(&self, table: Attributes<'a>) -> Vec<ClassName> {
         let read = |name| self.attribute(table, name)?.list(|input| self.annotation(input)).ok();
         let lists = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"].into_iter().filter_map(read);

@@ -76,7 +76,7 @@ impl Walk<'_, '_> {
         Ok(self.code)
     }
 
-    /// The opcodes are those of JVMS chapter 7.
+    /// Reads one instruction, and records what it mentions. The opcodes are those of JVMS chapter 7.
     fn instruction(&mut self) -> Result<()> {
         let Walk { pool, input, code, .. } = self;
         match input.u8()? {
@@ -107,12 +107,12 @@ impl Walk<'_, '_> {
             186 => self.dynamic_call()?,
             // checkcast, instanceof
             192 | 193 => code.casts.push(pool.ty(input.u16()?)?),
-            // wide, where iinc has two operands
+            // `wide` makes the next instruction's operands two bytes each. `iinc` (132) has two, the others one.
             196 => {
                 let operands = if input.u8()? == 132 { 4 } else { 2 };
                 input.take(operands)?;
             }
-            // The rest matter only for their length.
+            // The remaining instructions mention nothing of interest, so only their operands are skipped.
             21..=25 | 54..=58 | 169 | 188 => _ = input.take(1)?,
             132 | 167 | 168 | 187 | 189 => _ = input.take(2)?,
             197 => _ = input.take(3)?,
@@ -133,7 +133,7 @@ impl Walk<'_, '_> {
         } else {
             (0..input.i32()?).map(|_| Ok((input.i32()?, input.i32()?))).collect::<Result<_>>()?
         };
-        // A dense table fills its gaps with the default.
+        // Drop the keys that jump to the default, since a `tableswitch` fills the gaps between its cases with those.
         cases.retain(|&(_, target)| target != default);
         self.code.constants.extend(cases.iter().map(|&(key, _)| Literal::Int(key)));
         self.code.complexity += cases.iter().map(|&(_, target)| target).collect::<FxHashSet<_>>().len() as u32;

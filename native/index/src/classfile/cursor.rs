@@ -41,12 +41,12 @@ impl<'a> Cursor<'a> {
         self.array().map(i32::from_be_bytes)
     }
 
-    /// An index into the constant pool, where zero stands for none.
+    /// Reads an index into the constant pool, where zero stands for none.
     pub(super) fn optional_index(&mut self) -> Result<Option<u16>> {
         self.u16().map(|index| (index != 0).then_some(index))
     }
 
-    /// A two-byte count and that many items.
+    /// Reads a two-byte count, and then that many items.
     pub(super) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         (0..self.u16()?).map(|_| item(self)).collect()
     }

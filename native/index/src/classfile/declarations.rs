@@ -1,4 +1,4 @@
-//! What a class declares. A generic signature that is broken, or contradicts its descriptor, gives way to the descriptor.
+//! Reads what a class declares. If a generic signature is broken or contradicts its descriptor, the descriptor is used.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -187,7 +187,8 @@ impl<'a> ClassFile<'a> {
 }
 
 impl NestedClass {
-    /// A local class's row names no outer class, so its name decides, as in `Outer$1Local`.
+    /// Whether `class` directly encloses this class. The row of a local class names no outer class, so a name such as
+    /// `Outer$1Local` decides.
     fn is_directly_in(&self, class: &ClassName) -> bool {
         if let Some(outer) = &self.outer {
             return outer == class;

@@ -52,7 +52,7 @@ struct RawMember<'a> {
     attributes: Attributes<'a>,
 }
 
-/// A table of attributes, from its count onwards.
+/// The undecoded attributes of a class, a member or a method body. The cursor stands at their two-byte count.
 #[derive(Clone, Copy)]
 struct Attributes<'a>(Cursor<'a>);
 
@@ -84,7 +84,7 @@ impl<'a> ClassFile<'a> {
         self.superclass.iter().chain(&self.interfaces)
     }
 
-    /// The internal names of the classes that its non-private members hold or return.
+    /// The classes that this class's non-private fields hold, or that its non-private methods return.
     pub(crate) fn supplied_classes(&self) -> Vec<ClassName> {
         let mut names: Vec<&[u8]> = self.supplying_members().map(|(_, supplied)| supplied).collect();
         names.sort_unstable();

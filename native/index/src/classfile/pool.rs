@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Cursor, Malformed, Result, signature};
 
-/// Bounds what one file decodes to. Many members may share one long string, so a small file could give gigabytes.
+/// The most text that one file may decode to. If many members share one long string, a small file gives gigabytes.
 const MAX_DECODED_BYTES: usize = 32 << 20;
 
 const BAD_INDEX: Malformed = Malformed("it refers to a constant that is missing or of the wrong kind");
@@ -71,7 +71,7 @@ impl<'a> Pool<'a> {
         Ok(ClassName::new(&self.text(name)?))
     }
 
-    /// A class constant, which may also stand for an array type.
+    /// Reads a class constant as a type, since it may also stand for an array.
     pub(super) fn ty(&self, index: u16) -> Result<Type> {
         let name = self.class(index)?;
         if name.as_str().starts_with('[') { signature::field(name.as_str()) } else { Ok(Type::Class(name, Vec::new())) }
@@ -96,7 +96,7 @@ impl<'a> Pool<'a> {
         Ok(member)
     }
 
-    /// `None` for a constant that Java has no literal for.
+    /// Reads a constant as a Java literal. `None` if it is of a kind that has no literal, such as a method handle.
     pub(super) fn literal(&self, index: u16) -> Result<Option<Literal>> {
         Ok(Some(match self.get(index)? {
             Constant::Int(value) => Literal::Int(value),

@@ -70,7 +70,8 @@ pub(super) fn classes_in(text: &str) -> Vec<ClassName> {
 
 struct Parser<'a> {
     rest: &'a str,
-    /// The size of the type being read. Its limit also bounds the recursion of all code that walks types.
+    /// How many parts the type that is being read has so far. [`MAX_TYPE_PARTS`] limits this, and so bounds the
+    /// recursion of all code that walks types.
     parts: usize,
 }
 

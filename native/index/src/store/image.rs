@@ -23,7 +23,7 @@ pub(crate) struct Image(FileReader);
 #[derive(Clone, Copy)]
 pub(crate) struct Resource {
     offset: u64,
-    /// Zero unless `jlink --compress` was used.
+    /// The size in the image. It is zero for a resource that `jlink --compress` did not compress.
     compressed_size: u64,
     size: u64,
 }
@@ -86,7 +86,8 @@ fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
 }
 
-/// Each attribute is a byte of kind and length, and then a big-endian value. Kind 0 ends the stream.
+/// Decodes the attributes of one resource into an array indexed by kind. Each is a byte that holds kind and length, and
+/// then a big-endian value. Kind 0 ends the stream.
 fn attributes(mut stream: &[u8]) -> Option<[u64; 8]> {
     let mut values = [0; 8];
     loop {

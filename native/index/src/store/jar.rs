@@ -30,7 +30,7 @@ pub(super) fn list(path: &Path, versions: Versions) -> io::Result<Listing> {
     {
         versioned.sort_by_key(|(version, ..)| *version);
         for (version, stem, entry) in versioned {
-            // javac does not see a class that exists only for a later release, so no test could name it.
+            // Skip a class that exists only for a later release. javac does not see it, so no test could name it.
             if version <= versions.release || classes.contains_key(&stem) {
                 classes.insert(stem, entry);
             }

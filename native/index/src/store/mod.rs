@@ -31,7 +31,7 @@ pub(crate) enum Location {
     Memory(Vec<u8>),
 }
 
-/// The versions of Java that decide which copy of a class counts.
+/// The Java versions that decide which copy of a class is taken from a multi-release jar.
 #[derive(Clone, Copy)]
 pub(crate) struct Versions {
     /// The version of the JVM that runs the tests.
@@ -92,7 +92,7 @@ impl Location {
     }
 }
 
-/// Reads up to the size limit. The limit is checked again afterwards, because an archive may state a false size.
+/// Reads at most [`MAX_CLASS_BYTES`]. The size is checked again afterwards, because an archive may state a false one.
 fn read_limited(input: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than {} MB", MAX_CLASS_BYTES >> 20));
     if stated_size > MAX_CLASS_BYTES {

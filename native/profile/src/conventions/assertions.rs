@@ -9,7 +9,8 @@ use super::{TestSource, majority};
 
 const ASSERTJ: &str = "org.assertj";
 const TRUTH: &str = "com.google.common.truth";
-/// The assertions that a library replaces. Its users still write `assertThrows`, `assertAll` and `fail`.
+/// The framework's assertions that users of AssertJ, Truth or Hamcrest do not write. `assertThrows`, `assertAll` and
+/// `fail` are not listed, because they still write those.
 const REPLACED: [&str; 10] = [
     "assertEquals",
     "assertNotEquals",
@@ -34,7 +35,7 @@ pub(super) fn are_qualified(file: &TestSource) -> Option<bool> {
 pub(super) fn imports_wildcards(file: &TestSource) -> Option<bool> {
     let statics = file.imports.iter().filter(|import| import.is_static);
     let ours = statics.filter(|import| is_framework(&ClassName::new(&import.path)));
-    // One wildcard decides the vote, since it stands for many single imports.
+    // Answer yes if there is any wildcard, since one stands for many single imports.
     ours.map(|import| import.is_wildcard()).max()
 }
 
@@ -47,7 +48,7 @@ pub(super) fn are_chained(file: &TestSource) -> Option<bool> {
         let checks = links(entry).iter().filter(|link| !has_word(SETTING_LINKS, link.name())).count();
         let block = entry.ancestors().find(|outer| outer.is(Kind::Block));
         let subject = Some((block, entry.child(Role::Arguments).map(Node::text)));
-        // Count only AssertJ's `assertThat`. Checks of an exception, and Truth's links, leave no choice.
+        // Count a chain only after AssertJ's `assertThat`. Checks of an exception, and Truth's, have to be chained.
         if checks > 1 && entry.name() == "assertThat" && file.imports_from(ASSERTJ) {
             votes.push(true);
         } else if subject == previous {

@@ -7,12 +7,12 @@ use super::margin;
 const LIMITS: [usize; 5] = [80, 100, 120, 140, 160];
 const USUAL: usize = 120;
 const TAB_WIDTH: usize = 4;
-/// It takes this many lines to count as evidence.
+/// The fewest lines that count as evidence for or against a limit.
 const ENOUGH: usize = 3;
 /// A limit still counts as kept if only one line in this many exceeds it.
 const STRAY_LINES: usize = 200;
 const NEAR: usize = 12;
-/// A formatter leaves a line too long if a literal of this length is on it.
+/// A line with a string literal longer than this is ignored, since a formatter cannot wrap it.
 const LONG_LITERAL: usize = 60;
 
 /// The lowest limit that nearly all lines keep. One below the usual limit counts only if the authors have wrapped

@@ -1,4 +1,4 @@
-//! Finds the conventions of hand-written tests. Each file has one vote on each, so a huge file does not decide alone.
+//! Finds the conventions of hand-written tests. Each file has one vote, so a huge file does not decide alone.
 
 mod assertions;
 mod import_order;
@@ -46,7 +46,7 @@ struct TestSource<'t> {
 
 impl<'t> TestSource<'t> {
     fn new(tree: &'t Tree) -> Self {
-        // Without an annotation only a public method is a test, whatever its name.
+        // Count a method with no annotation only if it is public, since JUnit 3 runs no other `test…` method.
         let can_run = |method: &Node| method.annotations().next().is_some() || method.has_modifier("public");
         let methods = tree.root().subtree().filter(|node| node.is(Kind::Method));
         let tests = methods.filter(|&method| test_code::is_test(method)).filter(can_run).collect();
@@ -57,7 +57,8 @@ impl<'t> TestSource<'t> {
         self.imports.iter().any(|import| import.is_from(package))
     }
 
-    /// The tests, if they use JUnit 5 or later. Only that has a choice of visibility, display names or `assertAll`.
+    /// The file's tests if it uses JUnit 5 or later, and else none. Older frameworks leave no choice of visibility,
+    /// display names or `assertAll`.
     fn jupiter_tests(&self) -> &[Node<'t>] {
         if self.imports_from("org.junit.jupiter") { &self.tests } else { &[] }
     }

@@ -14,7 +14,7 @@ use crate::{assertions, inputs};
 pub(super) struct CallSite<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
-    /// `None` if the call is unqualified.
+    /// The value before the dot, or `None` if the call is unqualified.
     pub receiver: Option<Value>,
     pub arguments: Vec<Value>,
 }
@@ -116,7 +116,8 @@ impl<'a> Tracer<'_, 'a> {
         self.heap.add(kind, class, &sources)
     }
 
-    /// The arguments that flow into the result. The application consumes its own, but `List.of` passes them on.
+    /// Returns the arguments that flow into a call's result, as those of `List.of` do. A call into the application
+    /// passes none on; its arguments are marked as inputs.
     fn pass<'v>(&mut self, party: Party, arguments: &'v [Value]) -> &'v [Value] {
         if party != Party::Application {
             return arguments;
@@ -125,7 +126,8 @@ impl<'a> Tracer<'_, 'a> {
         &[]
     }
 
-    /// The class that a call is counted for: that of the object if it is the application's, or else the declaring one.
+    /// The class that a call is counted for. That is the receiver's class if it belongs to the application or a test
+    /// framework, and else the class that declares the method.
     fn owner(&self, site: &CallSite<'a>) -> Option<ClassName> {
         let known = site.receiver.as_ref().and_then(|receiver| self.heap.class_of(receiver));
         if matches!(self.party(known.as_ref()), Party::Application | Party::Framework(_)) {

@@ -38,7 +38,8 @@ impl<'a> Tracer<'_, 'a> {
             }
         }
         let result = self.heap.add(ObjectKind::Result, self.file().class_of(site.node), &[]);
-        // Remember the class, so that the next call of a chain such as `andExpect(…).andExpect(…)` is recognised.
+        // Remember which class returned the result, so that the second call in `andExpect(…).andExpect(…)` is
+        // recognised as a check too.
         self.heap.objects[result].maker = owner.filter(|_| !site.name.starts_with("assert")).cloned();
         Value::Object(result)
     }

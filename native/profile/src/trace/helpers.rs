@@ -58,7 +58,7 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    /// The class whose overrides run where `class` calls a method on itself.
+    /// The class of `this` when code in `class` runs. It may be a subclass that overrides a helper.
     fn instance_of(&self, class: ClassId) -> ClassId {
         let heir = self.instances.iter().find(|&&instance| self.catalog.classes[instance].lineage.contains(&class));
         heir.copied().unwrap_or(class)

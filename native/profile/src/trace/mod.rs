@@ -35,11 +35,11 @@ pub(crate) struct Trace<'a> {
     pub assertions_in_helpers: u32,
     /// The number of checks in each `assertThat` chain.
     pub chains: BTreeMap<ObjectId, u32>,
-    /// The helper methods that it calls, each once.
+    /// The helper methods that the traced method calls, each once.
     pub helpers: Vec<Member<'a>>,
     pub mocks: Vec<Mock>,
     pub inputs: BTreeSet<Input>,
-    /// Whether a limit, or a helper that does not parse, hid some of the code.
+    /// Whether some code was not followed, because it is too large or a helper does not parse.
     pub is_cut_short: bool,
 }
 
@@ -207,7 +207,7 @@ impl<'c, 'a> Tracer<'c, 'a> {
         self.heap.derive(self.file().class_of(node), &operands)
     }
 
-    /// The body of a lambda, or of a method of a local class, counts as run where it stands.
+    /// Follows the body of a lambda, or of a local class's method, as if it ran where it is written.
     fn callback(&mut self, node: Node<'a>) -> Value {
         for name in node.parameter_names() {
             let ty = name.parent().and_then(|parameter| parameter.child(Role::Type));

@@ -21,12 +21,12 @@ pub(super) enum Value {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ObjectKind {
-    /// The test made it or was given it.
+    /// An object that the test made or was given.
     Own,
-    /// Another object returned it.
+    /// A value that a call on another object returned, or that was computed from other values.
     Result,
     Mock,
-    /// A chain of assertions. Its class is that of its subject.
+    /// A fluent assertion such as `assertThat(x)`. Its `class` is that of `x`.
     Chain,
     Verification,
 }
@@ -34,14 +34,14 @@ pub(crate) enum ObjectKind {
 #[derive(Clone)]
 pub(crate) struct Object {
     pub class: Option<ClassName>,
-    /// The class whose method returned it. That is used in place of its own class if that is unknown.
+    /// The class whose method returned this object. Calls on the object are counted for it if `class` is unknown.
     pub maker: Option<ClassName>,
     pub kind: ObjectKind,
-    /// The objects that it was computed from.
+    /// The objects that this one was computed from.
     pub sources: Vec<ObjectId>,
-    /// It, or a value computed from it, went into the application or was the expected side of an assertion.
+    /// Whether this object, or a value computed from it, was passed to the application or expected by an assertion.
     pub is_input: bool,
-    /// It, or a value computed from it, was asserted on.
+    /// Whether an assertion checked this object, or a value computed from it.
     pub is_checked: bool,
 }
 

@@ -105,7 +105,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             _ => tracer.child(field.node, Role::Value),
         });
-        // The initialiser ran before the test, so only its value, mocks and inputs count.
+        // Forget the initialiser's calls and assertions, since it ran before the test. Its mocks and inputs count.
         self.trace.steps.truncate(steps);
         self.trace.helpers.truncate(helpers);
         self.trace.kinds = kinds;
