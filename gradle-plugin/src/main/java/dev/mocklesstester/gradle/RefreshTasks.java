@@ -6,7 +6,6 @@ import org.gradle.api.DefaultTask;
 import org.gradle.api.Project;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Internal;
-import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.TaskContainer;
@@ -40,7 +39,7 @@ public final class RefreshTasks {
         });
         new VerificationTasks(project, extension, stage, false).register(REFRESH, List.of(), List.of(refresh));
         // Compile the tests after the refresh, so that `gradle mocklessRefresh test` runs the refreshed ones.
-        String suite = extension.getTestSuite().getOrElse(SourceSet.TEST_SOURCE_SET_NAME);
+        String suite = MocklessPlugin.suite(project, extension);
         project.getExtensions()
                 .getByType(SourceSetContainer.class)
                 .named(suite::equals)
