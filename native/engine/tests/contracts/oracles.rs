@@ -86,6 +86,20 @@ fn oracles_for_a_javadoc_are_repaired_renamed_used_and_kept() {
     assert_eq!((ids(&check(&mut project)).len(), server.calls().len()), (1, calls));
 }
 
+#[test]
+#[ignore = "slow"]
+fn no_oracle_is_asked_for_an_excluded_method() {
+    let server = Server::answering(|_| Response::text("Nothing can be checked."));
+    let mut project = project(&[("shop/Purse.java", PURSE)]);
+    use_model(&mut project.request, Engine::Hybrid, &server.url());
+    project.request.options.exclude = vec!["Purse#add".to_owned()];
+
+    check(&mut project);
+
+    let asks_about = |method: &str| server.calls().iter().any(|call| call.prompt().contains(method));
+    assert!(asks_about("int count()") && !asks_about("void add(int more)"));
+}
+
 const LIST_ORACLES: &str = "```java
 import java.util.*;
 class Oracles {

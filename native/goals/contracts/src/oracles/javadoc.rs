@@ -33,9 +33,7 @@ impl<'a> Javadoc<'a> {
                 for owner in family {
                     let Some(declarer) = index.class(&owner) else { continue };
                     for method in class.methods.iter().filter(|it| owner == class.name || !it.is_constructor()) {
-                        let only = &target.only_methods;
-                        let is_selected = only.is_empty() || only.iter().any(|name| **name == *method.name);
-                        if is_selected && declarer.method(&method.name, &method.descriptor).is_some() {
+                        if target.selects(&method.name) && declarer.method(&method.name, &method.descriptor).is_some() {
                             wanted.entry(owner.clone()).or_default().insert(method.member_of(&owner));
                         }
                     }
