@@ -234,6 +234,32 @@ fn aggregate_joins_tests_and_memory_and_names_a_shard_that_does_not_fit() {
     assert_eq!(searched(&Generated::from(&joined)), [""; 0]);
 }
 
+#[test]
+#[ignore = "slow"]
+fn the_guard_layers_of_another_machine_are_not_reported_for_code_that_ran_here() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct AnyResult(serde_json::Value);
+    impl mockless_store::Stored for AnyResult {
+        const KIND: &str = "result";
+        const VERSION: u32 = 2;
+    }
+    let first = shop(&[]);
+    Generated::from(&first);
+    let files = fs::read_dir(first.request.options.state_dir.join("classes/module")).unwrap();
+    for file in files.map(|it| it.unwrap().path()).filter(|it| it.extension().unwrap() == "result") {
+        let mut result: AnyResult = mockless_store::load(&file, |problem| panic!("{problem}")).unwrap();
+        result.0["guard_layers"] = json!(["agent", "unknown"]);
+        mockless_store::save(&file, &result).unwrap();
+    }
+    let reports_it = |project: Project| {
+        events_of_a_run(&project);
+        fs::read_to_string(project.request.work_dir.join("generation.json")).unwrap().contains("\"unknown\"")
+    };
+
+    assert!(reports_it(after(&first, shop(&[]))));
+    assert!(!reports_it(after(&first, shop(&[("n > 9", "n > 8")]))));
+}
+
 fn events_of_a_run(project: &Project) -> String {
     let events = Mutex::new(String::new());
     let listen = |event: Event| events.lock().unwrap().push_str(&json!(event).to_string());

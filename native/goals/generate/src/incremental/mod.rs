@@ -50,7 +50,7 @@ pub(crate) struct ResultCache<'a> {
     events: Events<'a>,
     fingerprints: Fingerprints,
     progress: Mutex<BTreeMap<ClassName, Progress>>,
-    /// The guard's layers, such as `seccomp`, that were active for the stored results and for this run.
+    /// The guard's layers, such as `seccomp`, that were active in this run, or for a stored result if no code ran.
     layers: Mutex<Vec<String>>,
     has_warned: AtomicBool,
 }
@@ -125,7 +125,9 @@ impl<'a> ResultCache<'a> {
             progress.turns = stored.progress.turns;
             if stored.progress.fingerprint.holds_for(&now) && !stored.may_have_failed_by_chance() {
                 progress.seconds_so_far = stored.progress.seconds_so_far;
-                self.note_layers(&stored.guard_layers);
+                if self.layers().is_empty() {
+                    self.note_layers(&stored.guard_layers);
+                }
                 need = self.need_after(stored, &now);
             }
         }
@@ -186,10 +188,10 @@ impl<'a> ResultCache<'a> {
         self.store(class, Stage::Finished { finished: Box::new(finished.clone()), named_classes });
     }
 
+    /// A worker that never started a JVM has no layers, and changes nothing.
     pub fn note_layers(&self, layers: &[String]) {
-        let mut known = lock(&self.layers);
-        if layers > known.as_slice() {
-            *known = layers.to_vec();
+        if !layers.is_empty() {
+            *lock(&self.layers) = layers.to_vec();
         }
     }
 
