@@ -135,7 +135,7 @@ impl<'a> Conversation<'a> {
     fn write(&self, request: &Request, complaint: Option<&str>) -> Result<[String; 3], String> {
         let render = |step, values: &Value| {
             let rendered = self.assignment.prompts.render(step, values);
-            rendered.map_err(|error| format!("{error}. Mend the template in {{option:llm.promptDir}}."))
+            rendered.map_err(|error| format!("{error}. Fix the template in {{option:llm.promptDir}}."))
         };
         let mut values = merged(self.common.clone(), request.values.clone());
         values["complaint"] = json!(complaint);

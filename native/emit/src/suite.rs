@@ -84,7 +84,7 @@ pub enum EmitError {
          Rename or delete it, or choose another test suffix."
     )]
     NoMarker(ClassName),
-    #[error("{class} cannot be added to: {problem}. Mend the file, or delete it to have it written again.")]
+    #[error("{class} cannot be added to: {problem}. Fix the file, or delete it to have it written again.")]
     Unreadable { class: ClassName, problem: String },
     #[error(
         "JUnit 4 groups tests by category classes, and the tag `{0}` does not name exactly one accessible class. \

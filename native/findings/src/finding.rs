@@ -105,6 +105,6 @@ fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<
 /// Replaces the comment that marks a file as generated with the finding's message, so no later run changes the test.
 fn with_heading(source: &str, finding: &Finding) -> String {
     let comment =
-        mockless_contracts::comment(&format!("This test fails until the fault is mended. {}", finding.message));
+        mockless_contracts::comment(&format!("This test fails until the fault is fixed. {}", finding.message));
     mockless_java::marker::replaced(source, comment.trim_end())
 }

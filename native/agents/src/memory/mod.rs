@@ -143,7 +143,7 @@ impl Memory {
                 }
                 _ => return None,
             };
-            Some(Finding::new(Level::Iteration, line, problem + ".", "Take another way, or mend what led to it."))
+            Some(Finding::new(Level::Iteration, line, problem + ".", "Take another way, or fix what led to it."))
         })
     }
 

@@ -106,7 +106,7 @@ skips! {
 
     MissingClass: missing_class(example: &str)
         "a class that it needs could not be loaded ({example}).",
-        "Add the missing dependency to the test classpath, or mend that class's static initialiser.";
+        "Add the missing dependency to the test classpath, or fix that class's static initialiser.";
 
     Runaway: runaway(example: &str)
         "its methods do not come back ({example}).",
@@ -114,7 +114,7 @@ skips! {
 
     BreaksContract: breaks_contract()
         "each new test would expect behaviour that breaks a contract.",
-        "Mend the class or its Javadoc, and run again.";
+        "Fix the class or its Javadoc, and run again.";
 
     /// `last_note` says why the last of the class's tests was dropped when they were compiled and rerun.
     NoStableTest: no_stable_test(last_note: &str)
@@ -137,7 +137,7 @@ skips! {
 
     ExistingFile: file_unusable(reason: String)
         "{reason}",
-        "Mend or delete that file, or choose another {{option:testSuffix}}.";
+        "Fix or delete that file, or choose another {{option:testSuffix}}.";
 
     Disabled: disabled(test_class: &ClassName, annotation: &str)
         "its test class {test_class} is marked {annotation}, so no new test would run.",
