@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mockless_index::ClassIndex;
 use mockless_java::syntax::{Kind, Node, NodeId};
+use mockless_java::{Import, imports};
 use mockless_model::{ClassInfo, ClassName, Type};
 use rustc_hash::FxHashMap;
 
@@ -23,13 +24,6 @@ pub(super) struct Scope<'a> {
     pub types: Vec<LocalType<'a>>,
     lineages: FxHashMap<ClassName, Rc<[Arc<ClassInfo>]>>,
     known_classes: FxHashMap<(NodeId, &'a str), Option<ClassName>>,
-}
-
-struct Import {
-    /// The package or class that is imported from: what precedes the last name or the `*`.
-    from: String,
-    name: Option<String>,
-    is_static: bool,
 }
 
 pub(super) struct Enclosing<'a> {
@@ -62,23 +56,12 @@ pub(super) enum Variable {
 
 impl<'a> Scope<'a> {
     pub fn of_file(root: Node<'a>, index: &'a ClassIndex) -> Self {
-        let dotted = |declaration: Node| {
-            declaration.children().find(|child| matches!(child.kind(), Kind::Name | Kind::ScopedName)).map(Node::dotted)
-        };
-        let package = root.child_of(Kind::Package).and_then(dotted);
-        let imports = root.children_of(Kind::Import).filter_map(|import| {
-            let path = dotted(import)?;
-            let is_static = import.text().split_whitespace().nth(1) == Some("static");
-            if import.child_of(Kind::Asterisk).is_some() {
-                return Some(Import { from: path, name: None, is_static });
-            }
-            let (from, name) = path.rsplit_once('.')?;
-            Some(Import { from: from.to_owned(), name: Some(name.to_owned()), is_static })
-        });
+        let is_name = |child: &Node| matches!(child.kind(), Kind::Name | Kind::ScopedName);
+        let package = root.child_of(Kind::Package).and_then(|it| it.children().find(is_name)).map(Node::dotted);
         Scope {
             index,
             package: package.map_or_else(String::new, |name| name.replace('.', "/") + "/"),
-            imports: imports.collect(),
+            imports: imports::of(root.tree()).map(|(import, _)| import).collect(),
             classes: Vec::new(),
             variables: FxHashMap::default(),
             declaration_order: Vec::new(),
@@ -139,17 +122,15 @@ impl<'a> Scope<'a> {
         if let Some(member) = enclosing.iter().find_map(|outer| self.member_class(outer, name)) {
             return Some(member);
         }
-        let imported = |scope: &mut Self, wanted: Option<&str>| {
-            let matching = scope.imports.iter().filter(|import| import.name.as_deref() == wanted);
-            let paths: Vec<String> = matching.map(|import| format!("{}.{name}", import.from)).collect();
-            paths
-                .iter()
-                .find_map(|path| scope.qualified_class(path).filter(|class| wanted.is_some() || scope.sees(class)))
+        let imported = |scope: &mut Self, wanted: &str| {
+            let matching = scope.imports.iter().filter(|import| import.name() == wanted);
+            let paths: Vec<String> = matching.map(|import| format!("{}.{name}", import.owner())).collect();
+            paths.iter().find_map(|path| scope.qualified_class(path).filter(|class| wanted != "*" || scope.sees(class)))
         };
-        imported(self, Some(name))
+        imported(self, name)
             .or_else(|| self.existing(&format!("{}{name}", self.package)))
             .or_else(|| self.existing(&format!("java/lang/{name}")).filter(|class| self.sees(class)))
-            .or_else(|| imported(self, None))
+            .or_else(|| imported(self, "*"))
     }
 
     /// Whether the class is visible to this file. An import with `*` brings in only such classes.
@@ -213,9 +194,9 @@ impl<'a> Scope<'a> {
     /// The classes from which a member of this name may have been imported.
     pub fn static_imports(&mut self, name: &str) -> Vec<ClassName> {
         let mut imports: Vec<&Import> = self.imports.iter().filter(|import| import.is_static).collect();
-        imports.retain(|import| import.name.as_deref().is_none_or(|imported| imported == name));
-        imports.sort_by_key(|import| import.name.is_none());
-        let paths: Vec<String> = imports.iter().map(|import| import.from.clone()).collect();
+        imports.retain(|import| import.is_wildcard() || import.name() == name);
+        imports.sort_by_key(|import| import.is_wildcard());
+        let paths: Vec<String> = imports.iter().map(|import| import.owner().to_owned()).collect();
         paths.iter().filter_map(|path| self.qualified_class(path)).collect()
     }
 
