@@ -176,10 +176,10 @@ fn hand_written_helpers_are_compiled_from_source_and_a_broken_one_costs_no_test(
 
     assert_has(&shop.text(), &["assertEquals(8, Tills.one().total());"]);
 
-    shop.edit("format 1", "format 2");
+    shop.edit("format 2", "format 3");
     shop.refresh(true);
 
-    assert_has(&shop.said("left", &["text"])[0], &["a newer version of MocklessTester wrote it"]);
+    assert_has(&shop.said("left", &["text"])[0], &["a newer MocklessTester wrote it"]);
 }
 
 #[test]

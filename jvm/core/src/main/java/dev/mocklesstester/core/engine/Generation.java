@@ -6,6 +6,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.ModelUsage;
 import dev.mocklesstester.core.job.Skip;
 import dev.mocklesstester.core.job.WorkFolder;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The results in {@code generation.json}. {@code Generation} in {@code native/results} explains the fields. */
@@ -28,7 +29,7 @@ public final class Generation {
         public Skip skipped;
         public Skip limited;
         public StagedFile staged;
-        public List<String> notes = List.of();
+        public List<String> notes = new ArrayList<>();
         public Mutation mutationBefore;
         public Mutation mutation;
         public Integer unmetMutants;
