@@ -82,10 +82,7 @@ impl SuiteBuilder<'_, '_> {
         let (first, mut second) = (run(LoaderScope::Confirm)?, run(LoaderScope::Varied)?);
         if let Some(dependence) = second.dependence.take() {
             let focus = self.composer.catalog.focus(&observed.program, observed.first_observer);
-            // An appended getter may be what branched on the clock. Blame the call only once it is tried without them.
-            let has_observers = observed.first_observer < observed.program.len();
-            let is_to_blame = if dependence.decides { !has_observers } else { edit::has(dependence.moving, focus) };
-            if is_to_blame {
+            if dependence.decides || edit::has(dependence.moving, focus) {
                 let call = OpId::of(&observed.program.statements[focus].op);
                 self.flaky_reads.push(FlakyRead { call, read: dependence.read.clone(), probes: first.probes.clone() });
             }

@@ -15,13 +15,19 @@ pub(super) struct FlakyRead {
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// Maps each called method to what it read. It is left out if finished tests cover all that its run did.
+    /// Maps each called method to what it read. It is left out if tests cover all that it ran, since the read was
+    /// then made by another call of its program, or cost nothing.
     pub fn costly_reads(&self) -> BTreeMap<String, String> {
         let mut uncovered = self.wanted.clone();
         uncovered.difference_with(&self.covered);
         let mut reads = BTreeMap::new();
-        for flaky in self.flaky_reads.iter().filter(|flaky| !flaky.probes.is_disjoint(&uncovered)) {
-            self.composer.report(flaky.call, &flaky.read, &mut reads);
+        let catalog = &self.composer.catalog;
+        for flaky in &self.flaky_reads {
+            let reached = &catalog.op(flaky.call).reach.methods;
+            let mut lost = flaky.probes.intersection(&uncovered).map(|probe| catalog.layout.probes[probe].method);
+            if lost.any(|method| reached.iter().any(|(other, _)| *other == method)) {
+                self.composer.report(flaky.call, &flaky.read, &mut reads);
+            }
         }
         reads
     }
