@@ -31,7 +31,11 @@ impl Marker {
                 ["mocklesstester", "format", number] => number.parse().ok(),
                 other => migration::format_of_fake(other),
             })?;
-            Some(Marker { format, range: run[0].start..run[run.len() - 1].range().end })
+            // Line comments above ours are a person's. An empty one may be left from the first line of a block comment.
+            let is_ours_or_empty =
+                |it: &&Token| tokens::prose(it.text).next().is_none() || it.text.contains("mocklesstester");
+            let start = run.iter().find(is_ours_or_empty)?.start;
+            Some(Marker { format, range: start..run[run.len() - 1].range().end })
         })
     }
 
