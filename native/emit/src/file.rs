@@ -143,7 +143,8 @@ fn add_to(
     let escape = |text: &str| escape_source(text, scope.style.encoding);
     let imports = scope.imports().iter().map(|it| Import { path: escape(&it.path), ..it.clone() }).collect();
     let fitted = |NewMember { addition, tests, test }: &NewMember| {
-        // A plain test gets no `final`, since it has to keep the lines by which a failure is traced to a statement.
+        // A plain test gets no `final`. The longer lines could be wrapped, and the gate tells from a failure's line number
+        // which statement failed.
         let is_styled = tests.iter().any(|&test| level(test) > Refactoring::Plain);
         let text = finals::with_finals(&addition.text, if is_styled { conventions.finals } else { Finals::default() });
         let rows = if test.is_some() { tests.as_slice() } else { &[] };

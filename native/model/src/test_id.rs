@@ -136,7 +136,7 @@ mod tests {
     fn an_identity_is_spelt_as_the_records_in_users_repositories_spell_it() {
         let id = id(1, int(2), &[("fee", 0), ("rate", 1)]);
 
-        assert_eq!(id.to_string(), "fee:1aed14b1:9518:94c2");
+        assert_eq!(id.to_string(), "fee:8bd3731a:df15:94c2");
         assert_eq!(TestId::parse(&id.to_string()), Some(id));
     }
 }

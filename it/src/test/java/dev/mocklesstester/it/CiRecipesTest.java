@@ -235,7 +235,11 @@ class CiRecipesTest {
         Build diff = checkout().shell("git diff --name-only main origin/mocklesstester");
 
         assertEquals(
-                List.of(tests + "MoneyMocklessTest.java", tests + "ProductMocklessTest.java"),
+                List.of(
+                        tests + "MoneyMocklessTest.java",
+                        tests + "MoneyMocklessTest.mockless",
+                        tests + "ProductMocklessTest.java",
+                        tests + "ProductMocklessTest.mockless"),
                 diff.succeed().output().lines().collect(Collectors.toList()));
     }
 
