@@ -20,6 +20,7 @@ pub const SHRINKING_ENDS: f64 = 1.15;
 /// Past this part of the budget, slow tests meet no more mutants: each takes milliseconds, and there are hundreds.
 pub const SLOW_TESTS_END: f64 = 1.05;
 pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
+pub const EARLIER_CALLS_SHARE: f64 = 0.03;
 pub const EXTRA_CALLS_SHARE: f64 = 0.03;
 
 // Limits on a program's steps. A step is a call, a turn of a loop or an array element.

@@ -25,6 +25,8 @@ pub(super) struct Draft {
     /// What can be asserted of each statement of `observed`, as far as two runs in different surroundings agree.
     pub expected: Vec<Option<Expected>>,
     pub probes: FixedBitSet,
+    /// Those of `probes` that the call under test hits and the set-up does not.
+    pub own: FixedBitSet,
     pub steps: u32,
     pub kills: Vec<Infection>,
 }
@@ -68,7 +70,8 @@ impl SuiteBuilder<'_, '_> {
         for (statement, value) in observed.program.statements.iter().zip(&expected) {
             value.iter().for_each(|value| self.composer.catalog.stats(OpId::of(&statement.op)).showed(value));
         }
-        let draft = Draft { base, observed, expected, probes: run.probes, steps: run.steps, kills: Vec::new() };
+        let own = self.own_probes(&base, &run.probes)?;
+        let draft = Draft { base, observed, expected, probes: run.probes, own, steps: run.steps, kills: Vec::new() };
         if self.composer.catalog.assertable(&draft).is_empty() {
             debug!(program = edit::brief(&draft.base), "refused a draft: nothing to assert");
             return Ok(None);

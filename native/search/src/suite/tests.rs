@@ -1,5 +1,8 @@
 //! Shrinking and the choice of assertions, on the account that `crate::tests` models.
 
+use mockless_model::Program;
+
+use super::shrink::Job;
 use super::*;
 use crate::tests::{InMemory, MUTANTS, PROBES, id, parse, print, print_test, subject};
 use crate::{Budget, Seed};

@@ -1,0 +1,64 @@
+//! Takes out of a finished test each call of its set-up that makes no difference to what it checks.
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Snapshot, TestCase};
+
+use super::SuiteBuilder;
+use crate::edit;
+use crate::executor::{Ending, LoaderScope, Run, Stopped};
+use crate::tuning::*;
+
+impl SuiteBuilder<'_, '_> {
+    /// A call goes if the test still hits these probes, kills these mutants and sees the same values without it. So
+    /// code that a test runs, but whose effect it never checks, does not count as tested.
+    pub(super) fn without_needless_calls(
+        &mut self,
+        mut test: TestCase,
+        probes: &FixedBitSet,
+        mutants: &[usize],
+    ) -> Result<TestCase, Stopped> {
+        let mut before: Option<Run> = None;
+        let mut position = test.focus;
+        while position > 0 {
+            position -= 1;
+            if test.program.is_used(position) || test.compares_with(position) || test.expected.contains_key(&position) {
+                continue;
+            }
+            let with = match before.take() {
+                Some(run) => run,
+                None => self.meter.values_of(test.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?,
+            };
+            let shorter = without(&test, position);
+            let run = self.meter.values_of(shorter.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?;
+            if probes.is_subset(&run.probes)
+                && looks_alike(&test, position, &with, &run)
+                && self.kills_of(&shorter, mutants)?.len() == mutants.len()
+            {
+                (test, before) = (shorter, Some(run));
+            } else {
+                before = Some(with);
+            }
+        }
+        Ok(test)
+    }
+}
+
+fn without(test: &TestCase, gone: usize) -> TestCase {
+    let moved = |position: usize| position - usize::from(position > gone);
+    let expected = test.expected.iter().map(|(&position, it)| (moved(position), it.renumbered(moved))).collect();
+    TestCase { program: edit::remove(&test.program, 1 << gone), focus: moved(test.focus), expected, ..test.clone() }
+}
+
+/// Whether the test's assertions see the same in both runs, of which the second lacks the statement `gone`.
+fn looks_alike(test: &TestCase, gone: usize, with: &Run, without: &Run) -> bool {
+    let moved = |position: usize| position - usize::from(position > gone);
+    let is_alike = |position: usize| match (with.values.get(position), without.values.get(moved(position))) {
+        (Some(Snapshot::Object { same_as, class }), Some(Snapshot::Object { same_as: now, class: class_now })) => {
+            same_as.map(moved) == *now && class == class_now
+        }
+        (value, now) => value == now,
+    };
+    with.ending == without.ending
+        && (with.ending == Ending::Returned || moved(with.at) == without.at)
+        && test.expected.keys().all(|&position| is_alike(position))
+}

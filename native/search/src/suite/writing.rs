@@ -1,0 +1,118 @@
+//! Turns the chosen drafts into finished tests, and puts them in the order in which a person would read them.
+
+use std::cmp::Reverse;
+
+use fixedbitset::FixedBitSet;
+use mockless_model::{Expected, Strength, TestCase};
+
+use super::cover::Open;
+use super::draft::Draft;
+use super::shrink::Job;
+use super::{Suite, SuiteBuilder};
+use crate::executor::{LoaderScope, Stopped};
+use crate::tuning::*;
+
+/// A finished test.
+pub(super) struct Written {
+    pub test: TestCase,
+    /// All that it hits, with its set-up and its getter calls.
+    pub probes: FixedBitSet,
+    /// What its call under test hits.
+    pub own: FixedBitSet,
+    pub kills: Vec<usize>,
+}
+
+impl SuiteBuilder<'_, '_> {
+    /// Finishes few drafts that together keep the coverage and kills. One that gives no good test makes way for others.
+    pub(super) fn write(&mut self, mut drafts: Vec<Draft>) -> Result<Suite, Stopped> {
+        let mut mutants = FixedBitSet::with_capacity(self.mutants.len());
+        mutants.extend(drafts.iter().flat_map(Draft::killed));
+        let mut open = Open::new(&drafts, self.wanted.clone(), mutants);
+        let mut written: Vec<Written> = Vec::new();
+        loop {
+            let mut chosen = self.cover(&drafts, &open);
+            if chosen.is_empty() {
+                break;
+            }
+            for &position in &chosen {
+                let job = open.job(&drafts[position]);
+                if !job.is_empty()
+                    && let Some(test) = self.finish_test(&drafts[position], &job)?
+                {
+                    open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
+                    written.push(test);
+                }
+            }
+            chosen.sort_unstable_by_key(|&position| Reverse(position));
+            chosen.into_iter().for_each(|position| _ = drafts.remove(position));
+            open = Open::new(&drafts, open.probes, open.mutants);
+        }
+        self.drop_uncounted(&mut written)?;
+        self.covered = self.covered_by(&written, usize::MAX);
+        written.sort_by_cached_key(|it| (Kind::of(&it.test), Reverse(it.own.count_ones(..))));
+        let (tests, kills) = written.into_iter().map(|it| (it.test, it.kills)).unzip();
+        Ok(Suite { tests, kills })
+    }
+
+    /// Gives the draft its assertions. `None` if it is no test that a maintainer would take.
+    fn finish_test(&mut self, draft: &Draft, job: &Job) -> Result<Option<Written>, Stopped> {
+        let Some(test) = self.assert(draft, &job.mutants)? else { return Ok(None) };
+        let kills = self.confirmed(&test, draft, job.mutants.clone())?;
+        let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &kills)?;
+        let probes = self.meter.coverage_of(&test.program, LoaderScope::Confirm, CONFIRM_STEPS)?.probes;
+        if kills.is_empty() && probes.is_disjoint(&job.probes) {
+            return Ok(None);
+        }
+        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills }))
+    }
+
+    /// Returns the mutants that the finished test still kills, since a dropped getter call may have killed one.
+    fn confirmed(&mut self, test: &TestCase, draft: &Draft, mutants: Vec<usize>) -> Result<Vec<usize>, Stopped> {
+        let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
+        let (mut kills, by_assertion): (Vec<usize>, Vec<usize>) = mutants.into_iter().partition(crashes);
+        kills.extend(self.kills_of(test, &by_assertion)?);
+        kills.sort_unstable();
+        Ok(kills)
+    }
+
+    /// Drops each test that kills nothing, if the others' getter calls now cover all that JaCoCo counts of it.
+    fn drop_uncounted(&mut self, written: &mut Vec<Written>) -> Result<(), Stopped> {
+        let score = self.meter.executor.score(&self.covered_by(written, usize::MAX))?;
+        for position in (0..written.len()).rev() {
+            let (Written { probes, kills, .. }, rest) = (&written[position], self.covered_by(written, position));
+            let few = probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;
+            if kills.is_empty() && (probes.is_subset(&rest) || (few && self.meter.executor.score(&rest)? == score)) {
+                written.remove(position);
+            }
+        }
+        Ok(())
+    }
+
+    /// The probes that the existing tests and these hit, leaving out the test at `without`.
+    pub(super) fn covered_by(&self, written: &[Written], without: usize) -> FixedBitSet {
+        let others = written.iter().enumerate().filter(|(position, _)| *position != without);
+        others.fold(self.composer.catalog.layout.baseline.clone(), |all, (_, it)| &all | &it.probes)
+    }
+}
+
+/// The kinds of test, in the order in which they stand among the tests of one method.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Ordinary,
+    /// The call gives null, zero, `false` or something empty.
+    Boundary,
+    Refusal,
+}
+
+impl Kind {
+    fn of(test: &TestCase) -> Kind {
+        let outcome = || test.expected.range(test.focus..).map(|(_, expected)| expected);
+        if outcome().any(|expected| expected.strength() == Strength::Exception) {
+            Kind::Refusal
+        } else if outcome().all(Expected::is_default) {
+            Kind::Boundary
+        } else {
+            Kind::Ordinary
+        }
+    }
+}
