@@ -21,6 +21,8 @@ pub(crate) struct Composer<'a> {
     pub protocols: FxHashMap<ClassName, Protocol>,
     /// If set, every new array gets this length, which makes a matrix square.
     pub dimension: Option<usize>,
+    /// Whether the objects now being made are for a call of another class, which must somehow get to the target.
+    pub is_indirect: bool,
 }
 
 /// A request for a value of type `ty`. `depth` counts how far it is nested in the arguments of other calls.
@@ -40,6 +42,7 @@ impl<'a> Composer<'a> {
             chance: Chance::new(seed.0),
             protocols: FxHashMap::default(),
             dimension: None,
+            is_indirect: false,
         }
     }
 
@@ -123,6 +126,7 @@ impl<'a> Composer<'a> {
         }
         if self.chance.odds(if plain || in_collection { REUSE_VALUE_ODDS } else { REUSE_OBJECT_ODDS })
             && let Some(var) = self.existing(program, need.ty)
+            && need.taker.is_none_or(|taker| self.catalog.misfit(taker, self.catalog.type_of(program, var)) == 0)
         {
             return Arg::Var(var);
         }
@@ -228,7 +232,7 @@ impl<'a> Composer<'a> {
             return self.make(program, Need { ty: narrower, taker: None, depth: need.depth + 1 });
         }
         let producers = self.catalog.producers(need.ty);
-        let catalog = &self.catalog;
+        let (catalog, is_indirect) = (&self.catalog, self.is_indirect);
         let is_deep = need.depth > DEEP_ARGUMENT;
         let trust = |source: Source| match source {
             Source::Narrower(ty) if is_deep && catalog.shape(ty).is_none() => DEEP_SUBTYPE_FACTOR,
@@ -237,7 +241,11 @@ impl<'a> Composer<'a> {
                 let entry = catalog.op(op);
                 let needs_objects = entry.params.iter().any(|param| catalog.shape(*param).is_none());
                 let is_risky = is_deep && needs_objects && entry.stats.recipes.is_empty();
-                entry.stats.reliability() * if is_risky { DEEP_UNTRIED_FACTOR } else { 1.0 }
+                let brings_target = is_indirect && catalog.is_near_target(entry);
+                entry.stats.reliability()
+                    * catalog.realism_as_maker(op)
+                    * if is_risky { DEEP_UNTRIED_FACTOR } else { 1.0 }
+                    * if brings_target { NEAR_CALLER_FACTOR } else { 1.0 }
             }
         };
         let source = self.chance.weighted(&producers, |producer| producer.weight * trust(producer.source))?;
@@ -310,7 +318,7 @@ impl<'a> Composer<'a> {
             self.catalog.stats(op).failures += 1.0;
             return None;
         };
-        self.call_setters(program, var, depth + 1);
+        let var = self.call_setters(program, var, depth + 1);
         let mut odds = if empty_container { FILL_COLLECTION_ODDS } else { CALL_NEW_OBJECT_ODDS / (1.0 + depth as f32) };
         while fresh && self.chance.odds(odds) {
             self.act_on(program, var, depth + 2);
@@ -335,6 +343,8 @@ impl<'a> Composer<'a> {
             let entry = catalog.op(*op);
             (weight * entry.stats.reliability().max(LEAST_RELIABILITY) + coverage_weight * entry.uncovered_reach)
                 * entry.stats.efficiency()
+                * catalog.realism(*op)
+                * if entry.costs.as_setup >= ABSURD && coverage_weight < UNCOVERED_CODE_WEIGHT { 0.0 } else { 1.0 }
         };
         self.chance.weighted(&calls.actions, weight).map(|(op, _)| *op)
     }

@@ -1,6 +1,7 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
 mod budget;
+mod callers;
 mod catalog;
 mod chance;
 mod compose;
@@ -13,6 +14,7 @@ mod mutate;
 mod order;
 mod sample_files;
 mod setters;
+mod standing;
 mod subject;
 mod suite;
 mod survivors;
@@ -35,6 +37,7 @@ use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
 pub use sample_files::SampleFile;
+pub use standing::{is_decorator, is_known_source};
 pub use subject::Subject;
 pub use suite::OwnBranches;
 pub use survivors::goals;

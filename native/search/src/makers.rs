@@ -27,7 +27,7 @@ impl Composer<'_> {
             let returns = entry.returns;
             !entry.op.has_receiver()
                 && entry.op != old.op
-                && entry.stats.efficiency() > 0.0
+                && entry.stats.efficiency() * self.catalog.realism(op) > 0.0
                 && entry.op.returns.class_name() == Some(&self.catalog.subject.target)
                 && self.catalog.fits(ty, returns)
         });

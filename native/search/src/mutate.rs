@@ -49,7 +49,10 @@ impl Composer<'_> {
         let mut open: Vec<OpId> = calls.actions.iter().map(|(op, _)| *op).collect();
         let mut programs = Vec::new();
         for _ in 0..most {
-            let weight = |op: &OpId| self.catalog.op(*op).uncovered_reach * self.catalog.op(*op).stats.efficiency();
+            let weight = |op: &OpId| {
+                let entry = self.catalog.op(*op);
+                entry.uncovered_reach * entry.stats.efficiency() * self.catalog.realism(*op)
+            };
             let Some(&op) = self.chance.weighted(&open, weight) else { break };
             open.retain(|other| *other != op);
             let mut program = head.clone();
@@ -111,16 +114,37 @@ impl Composer<'_> {
         }
     }
 
+    /// Appends a call that leads into the target: of one of its own members or, always if `indirectly`, of a caller.
     fn enter(&mut self, program: &mut Program, aim: Aim, indirectly: bool) -> Option<()> {
+        let odds = self.catalog.indirect_odds;
+        let indirectly = indirectly || (odds > 0.0 && self.chance.odds(odds));
+        let op = self.pick_entry(aim, indirectly).or_else(|| self.pick_entry(aim, !indirectly))?;
+        self.is_indirect = self.catalog.op(op).reach.methods.is_empty();
+        let call = self.try_call(program, op, None, 0);
+        if std::mem::take(&mut self.is_indirect) && call.is_none() {
+            self.catalog.stats(op).failures += 1.0;
+        }
+        call.map(drop)
+    }
+
+    fn pick_entry(&mut self, aim: Aim, indirectly: bool) -> Option<OpId> {
         let catalog = &self.catalog;
-        let ops = if indirectly || catalog.entries.is_empty() { &catalog.indirect_entries } else { &catalog.entries };
-        let weight = |op: &OpId| {
+        let ops = if indirectly { &catalog.indirect_entries } else { &catalog.entries };
+        let weight = |(rank, op): (usize, &OpId)| {
             let entry = catalog.op(*op);
-            entry.stats.efficiency()
-                * aim.method.map_or(COVERED_ENTRY_WEIGHT + entry.uncovered_reach, |method| entry.reach.nearness(method))
+            let promise =
+                aim.method.map_or(COVERED_ENTRY_WEIGHT + entry.uncovered_reach, |method| entry.reach.nearness(method));
+            let tries = entry.stats.successes + entry.stats.failures;
+            // Try every caller a few times, but then stay with the plainest of those that got to the target.
+            let trust = match (indirectly, entry.reaches_target()) {
+                (false, _) => 1.0,
+                (true, true) => 1.0 / (1.0 + rank as f32 / RANK_THAT_HALVES_CALLER_ODDS),
+                (true, false) => UNCONFIRMED_CALLER_FACTOR / (1.0 + tries / TRIES_THAT_HALVE_CALLER_ODDS),
+            };
+            (*op, promise * trust * entry.stats.efficiency() * catalog.realism(*op))
         };
-        let op = *self.chance.weighted(ops, weight)?;
-        self.try_call(program, op, None, 0).map(drop)
+        let weighted: Vec<(OpId, f32)> = ops.iter().enumerate().map(weight).collect();
+        self.chance.weighted(&weighted, |(_, weight)| *weight).map(|(op, _)| *op)
     }
 
     fn vary_literal(&mut self, program: &mut Program) -> Option<()> {
@@ -266,7 +290,7 @@ impl Composer<'_> {
         let ty = self.catalog.type_of(program, var);
         let calls = self.catalog.calls(ty);
         let op = *self.chance.pick(&calls.fluent)?;
-        if !self.catalog.fits(self.catalog.op(op).returns, ty) {
+        if !self.catalog.fits(self.catalog.op(op).returns, ty) || self.catalog.realism(op) == 0.0 {
             return None;
         }
         let wrapped = edit::insert(program, var + 1, |head| self.call(head, op, Some(var), 1))?;

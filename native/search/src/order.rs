@@ -33,8 +33,12 @@ impl Composer<'_> {
     /// Picks one of these methods of a variable, and favours those that are listed first.
     pub fn call_among(&mut self, program: &Program, var: usize, methods: &[Arc<str>]) -> Option<OpId> {
         let pick = self.chance.below(methods.len()).min(self.chance.below(methods.len()));
-        let ops = self.catalog.calls_named(self.catalog.type_of(program, var), methods.get(pick)?);
-        self.chance.pick(&ops).copied()
+        self.allowed_call(program, var, methods.get(pick)?)
+    }
+
+    fn allowed_call(&mut self, program: &Program, var: usize, name: &str) -> Option<OpId> {
+        let ops = self.catalog.calls_named(self.catalog.type_of(program, var), name);
+        self.chance.weighted(&ops, |op| self.catalog.realism(*op)).copied()
     }
 
     /// Sometimes picks a call that has been seen to follow the last one on this variable.
@@ -66,8 +70,7 @@ impl Composer<'_> {
         let mut successors = protocol.seen_after(last);
         successors.retain(|(next, _)| !protocol.is_read_only(next));
         let (next, _) = self.chance.weighted(&successors, |(_, count)| *count as f32 + 1.0)?;
-        let ops = self.catalog.calls_named(self.catalog.type_of(program, var), next);
-        self.chance.pick(&ops).copied()
+        self.allowed_call(program, var, next)
     }
 
     /// Teaches the receiver's [`Protocol`] from a run that did something new: the order of its calls is good if the run

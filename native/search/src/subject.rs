@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use mockless_analysis::{Arguments, Fork, Protocol};
 use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Literal, Member, Origin, Program, Type};
+use mockless_model::{Block, ClassName, Literal, Member, Program, Type};
 use rustc_hash::FxHashSet;
 
+use crate::callers::Callers;
 use crate::executor::Mutant;
+use crate::standing::is_api;
 use crate::tuning::*;
 use crate::{Pool, SampleFile};
 
@@ -51,8 +53,6 @@ pub struct Subject<'a> {
     pub changed_lines: Vec<RangeInclusive<u32>>,
     /// The target, its nested classes, their supertypes, and the target's subtypes.
     pub(crate) family: BTreeSet<ClassName>,
-    /// Project classes that use the target.
-    pub(crate) neighbours: Vec<ClassName>,
 }
 
 impl<'a> Subject<'a> {
@@ -60,14 +60,6 @@ impl<'a> Subject<'a> {
         let target_classes = Subject::with_nested(index, target);
         let mut family: BTreeSet<ClassName> = target_classes.iter().flat_map(|name| index.supertypes(name)).collect();
         family.extend(target_classes.iter().cloned().chain(index.subtypes(target)));
-        let mut neighbours = index.users(target);
-        neighbours.retain(|name| {
-            !target_classes.contains(name)
-                && index.is_accessible(name, target.package())
-                && index.class(name).is_some_and(|class| class.origin == Origin::Project)
-        });
-        neighbours.sort_by_key(|name| name.package() != target.package());
-        neighbours.truncate(MOST_NEIGHBOURS);
         Subject {
             index,
             target: target.clone(),
@@ -89,8 +81,32 @@ impl<'a> Subject<'a> {
             corpus: Vec::new(),
             changed_lines: Vec::new(),
             family,
-            neighbours,
         }
+    }
+
+    /// The public classes through which users get to the target's code that they cannot call, the plainest first.
+    pub fn facades(&self) -> Vec<ClassName> {
+        if self.is_for_users() {
+            return Vec::new();
+        }
+        let code = self.target_classes.iter().filter_map(|name| self.index.code(name));
+        let own: Vec<Member> = code.flat_map(|it| it.methods.clone()).map(|method| method.member).collect();
+        let mut facades = Vec::new();
+        for entry in Callers::new(self.index, &own).entries(self.index, self.target.package()) {
+            if facades.len() < MOST_FACADES && is_api(self.index, &entry.owner) && !facades.contains(&entry.owner) {
+                facades.push(entry.owner);
+            }
+        }
+        facades
+    }
+
+    /// Whether the target is public API, with more public methods than package-private and protected ones.
+    pub(crate) fn is_for_users(&self) -> bool {
+        let Some(class) = self.index.class(&self.target) else { return false };
+        let visible = class.methods.iter().filter(|it| !it.flags.is_private() && !it.flags.is_synthetic());
+        let (public, internal): (Vec<_>, Vec<_>) =
+            visible.filter(|it| !it.name.starts_with('<')).partition(|it| it.flags.is_public());
+        is_api(self.index, &self.target) && public.len() >= internal.len()
     }
 
     /// Whether a method or constructor of the target that is not private has a parameter of such a type.

@@ -224,11 +224,10 @@ pub const SUBTYPE_OF_JDK_FACTOR: f32 = 0.15;
 pub const SUPPLIER_WEIGHT: f32 = 3.0;
 pub const MOST_SUPPLIERS_OF_SUBTYPE: usize = 3;
 pub const MOST_SUPPLIERS: usize = 40;
-pub const POOLED_JDK_WEIGHT: f32 = 0.2;
 pub const POOLED_WEIGHT: f32 = 1.5;
 pub const JDK_LAMBDA_WEIGHT: f32 = 1.0;
 pub const LAMBDA_WEIGHT: f32 = 3.0;
-pub const MENTIONED_TYPES_WEIGHT: f32 = 3.0;
+pub const EXPECTED_TYPES_WEIGHT: f32 = 3.0;
 pub const LIST_WEIGHT: f32 = 6.0;
 pub const SET_WEIGHT: f32 = 1.5;
 pub const JDK_ROW_FOR_BROAD_TYPE_FACTOR: f32 = 0.05;
@@ -245,15 +244,79 @@ pub const PACKAGE_FIELD_WEIGHT: f32 = 0.2;
 pub const NEARNESS_PER_CALL: f32 = 0.6;
 pub const LEAST_NEARNESS: f32 = 0.1;
 
+// The costs of unreal use. A reviewer would question about 10.
+/// At first the search uses only operations that cost no more than this.
+pub const PLAIN_USE: u32 = 4;
+/// An operation of this cost is used only if nothing else covers any of the class.
+pub const LAST_RESORT: u32 = 20;
+pub const ABSURD: u32 = 40;
+/// A member that is not public, but that the project's tests call, or that is the only way in.
+pub const OWN_USE_COST: u32 = 1;
+/// A test of a public class that calls only another class.
+pub const INDIRECT_CALL_COST: u32 = 3;
+/// An internal member that other classes of the project call.
+pub const INTERNAL_CALL_COST: u32 = 6;
+/// A protected method, or one that only its own class calls.
+pub const HELPER_METHOD_COST: u32 = 12;
+pub const INTERNAL_SETUP_COST: u32 = 10;
+pub const FIELD_WRITE_COST: u32 = 10;
+pub const LAMBDA_COST: u32 = 1;
+pub const OTHER_FACTORY_COST: u32 = 1;
+pub const BLANK_CONSTANT_COST: u32 = 3;
+/// An object from another one's getter, though its class has a constructor or factory.
+pub const DETOUR_COST: u32 = 6;
+pub const UNEXPECTED_JDK_OBJECT_COST: u32 = 4;
+pub const UNEXPECTED_OBJECT_COST: u32 = 15;
+pub const REPEATED_OBJECT_COST: u32 = 8;
+pub const NULL_VALUE_COST: u32 = 2;
+pub const NULL_ARGUMENT_COST: u32 = 7;
+pub const NULL_COLLABORATOR_COST: u32 = 15;
+pub const DEEPEST_PLAIN_NESTING: u32 = 3;
+pub const DEEP_NESTING_COST: u32 = 3;
+pub const SIZE_OF_UNREALITY: u32 = 12;
+pub const COST_THAT_HALVES_ODDS: f32 = 5.0;
+pub const HELD_BACK_MAKER_FACTOR: f32 = 0.005;
+pub const PLAINEST_WAY_WEIGHT: f32 = 2.0;
+
+// Reaching the target through other classes.
+/// Parts of `EXPLORATION_SHARE`: that for plain use alone, that if it covers nothing, and that before the last resort.
+pub const REAL_USE_PART: f64 = 0.65;
+pub const FRUITLESS_REAL_USE_PART: f64 = 0.4;
+pub const BEFORE_LAST_RESORT_PART: f64 = 0.7;
+pub const REAL_USE_PATIENCE: u64 = 30_000;
+/// The odds of entering through another class if no direct call leads to any of the target's code.
+pub const HIDDEN_CODE_INDIRECT_ODDS: f32 = 0.8;
+pub const MOST_INDIRECT_ODDS: f32 = 0.8;
+pub const APPROACHING_INDIRECT_ODDS: f32 = 0.3;
+pub const MOST_CALLERS: usize = 3_000;
+pub const MOST_FACADES: usize = 2;
+pub const MOST_SEEDED_CALLERS: usize = 12;
+pub const CALLS_WORTH_AN_OBJECT: u32 = 3;
+pub const CALLS_WORTH_AN_INTERNAL_ENTRY: u32 = 8;
+pub const NEAR_CALLER_DISTANCE: u32 = 3;
+pub const NEAR_CALLER_FACTOR: f32 = 4.0;
+pub const UNCONFIRMED_CALLER_FACTOR: f32 = 0.4;
+pub const TRIES_THAT_HALVE_CALLER_ODDS: f32 = 10.0;
+pub const RANK_THAT_HALVES_CALLER_ODDS: f32 = 4.0;
+/// How often a call is checked for running the target, and how often if no other call of its program is known to.
+pub const CHECKS_OF_CALLER: u32 = 1;
+pub const CHECKS_OF_ONLY_CALLERS: u32 = 12;
+pub const SET_NEEDED_PROPERTIES_ODDS: f32 = 0.75;
+pub const NEEDED_SETTER_ODDS: f32 = 0.8;
+pub const MOST_KEYS_SET: usize = 4;
+pub const LONGEST_KEY: usize = 40;
+pub const PACKAGE_PARTS_OF_LIBRARY: usize = 3;
+pub const DEEPEST_NESTED_CLASS: usize = 64;
+pub const MOST_USERS_OF_MEMBERS_READ: usize = 400;
+
 // Limits on what is read of the project's classes.
 pub const PRIVATE_HELPER_DEPTH: usize = 8;
 pub const MOST_CALLEES_READ: usize = 20;
-pub const MOST_NEIGHBOURS: usize = 16;
 pub const MOST_PROTOCOLS: usize = 8;
 pub const MOST_CLASS_ARGUMENTS: usize = 14;
 pub const MOST_SUBTYPES_READ: usize = 600;
 pub const MOST_SUBTYPES: usize = 28;
-pub const MOST_INDIRECT_ENTRIES: usize = 80;
+pub const MOST_INDIRECT_ENTRIES: usize = 100;
 pub const MOST_USERS_READ: usize = 60;
 pub const FACTORY_CALL_DEPTH: usize = 4;
 pub const MOST_CALL_GRAPH_METHODS: usize = 250;
@@ -331,8 +394,10 @@ pub const SHARED_SETUP_EXTRA_SIZE: u32 = 12;
 pub const MOST_SHARED_SETUPS_TRIED: usize = 2;
 pub const MOST_MAKERS: usize = 40;
 pub const SUBCLASS_EXTRA_SIZE: u32 = 40;
+/// Any but the plainest way to make an object must save this much, so that all tests agree on one.
+pub const OTHER_WAY_EXTRA_SIZE: u32 = 60;
 pub const LEAST_SAVED_SIZE: u32 = 8;
-pub const PLAIN_OBJECT_SIZE: u32 = 70;
+pub const PLAIN_OBJECT_SIZE: u32 = 200;
 pub const MOST_BUILDER_RECIPES: usize = 6;
 pub const MOST_SHRINK_TRIES: usize = 500;
 pub const STEPS_PER_SHRINK_TRY: u32 = 100_000;

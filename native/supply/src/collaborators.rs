@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mockless_index::ClassIndex;
 use mockless_model::{Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
-use mockless_search::{Subject, is_offered, jdk_supplies};
+use mockless_search::{Subject, is_decorator, is_known_source, is_offered, jdk_supplies};
 
 pub const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
 pub const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
@@ -84,11 +84,13 @@ fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Colla
     }
     let subtypes = index.subtypes(&class.name);
     let classes = || subtypes.iter().filter_map(|name| index.class(name));
-    let real = classes().any(|subtype| is_makeable(subject, &subtype));
+    let is_meant = |it: &ClassInfo| is_known_source(index, it, &class.name) && !is_decorator(it, &class.name);
+    let real = classes().any(|subtype| is_makeable(subject, &subtype) && is_meant(&subtype));
     // A method that returns the type is not enough, since it may only return its argument. A concrete class must exist.
     let handed_out = || {
         let exists = classes().any(|subtype| !subtype.flags.is_abstract() && subtype.origin != Origin::Test);
-        exists && index.suppliers(&class.name).iter().any(|supplier| is_offered(index, &supplier.owner))
+        let hands_it_out = |owner: Arc<ClassInfo>| is_offered(index, &owner.name) && is_meant(&owner);
+        exists && index.suppliers(&class.name).iter().filter_map(|it| index.class(&it.owner)).any(hands_it_out)
     };
     // An injected one-method interface gets a fake and not a lambda, because a fake can fail and records its calls.
     let is_gateway = *is_kept && !class.annotations.iter().any(|name| name.is("java/lang/FunctionalInterface"));

@@ -1,9 +1,9 @@
-//! Minimal subclasses of the abstract types that nothing on the classpath implements.
+//! Minimal subclasses of an abstract target, and of the abstract types that nothing on the classpath implements.
 
 use mockless_model::{Block, BlockKind};
 use mockless_search::Subject;
 
-use crate::collaborators::unimplemented_types;
+use crate::collaborators::{collaborators, unimplemented_types};
 use crate::{ObjectSource, SourceContext};
 
 pub(crate) struct Subclasses;
@@ -11,7 +11,11 @@ pub(crate) struct Subclasses;
 impl ObjectSource for Subclasses {
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
         let mut blocks = Vec::new();
-        for ty in unimplemented_types(subject) {
+        let mut types = unimplemented_types(subject);
+        // The search falls back on a subclass of the target if it can make none of the real ones.
+        let target = collaborators(subject).into_iter().next().filter(|it| it.class.flags.is_abstract());
+        types.extend(target.filter(|it| !it.class.flags.is_enum() && !types.contains(&it.ty)).map(|it| it.ty));
+        for ty in types {
             let is_target = ty.class_name() == Some(&subject.target);
             let has_real_one = context.earlier.iter().any(|it| it.kind == BlockKind::Database && it.returns == ty);
             // A subclass of anything but the target stands in for a collaborator, and so counts as a fake.

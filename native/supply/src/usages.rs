@@ -1,11 +1,14 @@
 //! Objects that are built as the project's own code and tests build them.
 
-use mockless_model::Block;
+use mockless_analysis::Knowledge;
+use mockless_model::{Block, ClassName};
 use mockless_module::destination;
 use mockless_project::Feature;
 use mockless_search::Subject;
 
 use crate::{ObjectSource, SourceContext, may_inject, reflection};
+
+const MOST_BLOCKS_OF_FACADE: usize = 6;
 
 pub(crate) struct Usages;
 
@@ -14,10 +17,13 @@ impl ObjectSource for Usages {
         let SourceContext { module, knowledge, resources, .. } = context;
         if module.uses(Feature::Usages) {
             subject.block_values = knowledge.usages_with_values(&subject.target);
-            let reflects = |block: &Block| reflection::opens_private_members(&module.index, block, may_inject(module));
-            subject.block_values.retain(|(block, _)| !reflects(block));
             subject.arguments = knowledge.arguments(&subject.target);
             subject.seeds = knowledge.seeds(&subject.target);
+            for facade in subject.facades() {
+                learn_from_facade(knowledge, &facade, subject);
+            }
+            let reflects = |block: &Block| reflection::opens_private_members(&module.index, block, may_inject(module));
+            subject.block_values.retain(|(block, _)| !reflects(block));
             subject.seeds.retain(|seed| !resources.is_name(seed));
         }
         // Where the project's code passes the name of a test resource, let the search try all with the same extension.
@@ -33,4 +39,17 @@ impl ObjectSource for Usages {
         }
         subject.block_values.iter().map(|(block, _)| block.clone()).collect()
     }
+}
+
+/// Adds what the project does with a public class in front of the target: how it builds one, and what it passes.
+fn learn_from_facade(knowledge: &Knowledge, facade: &ClassName, subject: &mut Subject) {
+    let mut blocks = knowledge.usages_with_values(facade);
+    blocks.retain(|(block, _)| {
+        block.returns.class_name() == Some(facade) && subject.block_values.iter().all(|(known, _)| known != block)
+    });
+    subject.block_values.extend(blocks.into_iter().take(MOST_BLOCKS_OF_FACADE));
+    for (method, values) in knowledge.arguments(facade) {
+        subject.arguments.entry(method).or_insert(values);
+    }
+    subject.seeds.extend(knowledge.seeds(facade));
 }

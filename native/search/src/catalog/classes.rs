@@ -7,8 +7,9 @@ use mockless_index::ClassIndex;
 use mockless_java::frameworks::is_test_tool;
 use mockless_model::{ClassInfo, ClassName, Literal, Nesting, Origin, Primitive, Type};
 
-use super::{Catalog, TypeId};
+use super::{Catalog, TypeId, jdk};
 use crate::Subject;
+use crate::standing::{is_known_source, is_private_to_library};
 use crate::tuning::*;
 
 /// The classes to try for a `Class` parameter.
@@ -23,12 +24,13 @@ const USUAL_CLASSES: [&str; 8] = [
     "java/time/DayOfWeek",
 ];
 
-/// Whether a generated test may use the class: it is neither a test, nor part of a test or mocking framework.
+/// Whether a generated test may use the class: it is no test, no part of a test or mocking framework, and not
+/// internal to a dependency.
 pub fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
     let Some(class) = index.class(name) else { return false };
     match class.origin {
         Origin::Project | Origin::Jdk => true,
-        Origin::Dependency => !is_test_tool(name),
+        Origin::Dependency => !is_test_tool(name) && !is_private_to_library(index, name),
         Origin::Test => {
             let supertypes = index.supertypes(name);
             let is_test =
@@ -49,8 +51,8 @@ pub fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
     }
 }
 
-/// The types that the target's code casts to, tests for, names in a class literal or makes.
-pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
+/// The types that the target's code casts to, tests for or names in a class literal, and `with_made` those it makes.
+pub(super) fn mentioned(subject: &Subject, with_made: bool) -> Vec<Type> {
     let mut types: Vec<Type> = Vec::new();
     for code in subject.target_classes.iter().filter_map(|name| subject.index.code(name)) {
         for method in &code.methods {
@@ -58,7 +60,7 @@ pub(super) fn mentioned(subject: &Subject) -> Vec<Type> {
                 Literal::Class(ty) => Some(ty.clone()),
                 _ => None,
             });
-            let made = method.calls.iter().filter(|call| &*call.name == "<init>");
+            let made = method.calls.iter().filter(|call| with_made && &*call.name == "<init>");
             let made = made.filter(|call| !call.owner.as_str().starts_with("java/"));
             let made = made.map(|call| Type::Class(call.owner.clone(), Vec::new()));
             for ty in method.casts.iter().cloned().chain(literals).chain(made) {
@@ -78,21 +80,28 @@ impl Catalog<'_> {
             return Vec::new();
         }
         let from_jdk = self.index.class(name).is_some_and(|class| class.origin == Origin::Jdk);
+        // Where the JDK has its own, a stranger's `Map` or exception is used only if the target looks for that one.
+        let has_usual_one = from_jdk && jdk::supplies(self.index, name) && !name.is("java/lang/Enum");
+        let is_meant = |class: &Arc<ClassInfo>| match class.origin {
+            Origin::Jdk => from_jdk && class.flags.is_enum() && class.name.package() == "java/time",
+            Origin::Test => true,
+            _ if self.subject.family.contains(&class.name) => true,
+            _ if has_usual_one => self.expected.iter().any(|ty| ty.class_name() == Some(&class.name)),
+            _ => is_known_source(self.index, class, name),
+        };
         let mut found: Vec<Arc<ClassInfo>> = (self.index.subtypes(name).iter())
             .filter(|subtype| !is_test_tool(subtype) && !subtype.as_str().starts_with("sun/"))
             .take(MOST_SUBTYPES_READ)
             .filter(|subtype| self.index.is_accessible(subtype, self.package) && is_offered(self.index, subtype))
             .filter_map(|subtype| self.index.class(subtype))
-            .filter(|class| {
-                class.origin != Origin::Jdk
-                    || (from_jdk && class.flags.is_enum() && class.name.package() == "java/time")
-            })
+            .filter(is_meant)
             .collect();
         found.sort_by_key(|class| {
             let known = self.subject.target_classes.contains(&class.name)
                 || self.mentioned.iter().any(|ty| ty.class_name() == Some(&class.name));
             let distance = std::cmp::Reverse(self.shared_packages(&class.name));
-            (!known, class.deprecated, class.origin, class.flags.is_abstract(), distance)
+            let is_near = self.near_callers.contains(&class.name);
+            (!known, !is_near, class.deprecated, class.origin, class.flags.is_abstract(), distance)
         });
         found.truncate(MOST_SUBTYPES);
         found

@@ -1,8 +1,8 @@
 //! Finds the entries: the constructors and methods through which a test can run code of the class under test.
 
-use mockless_model::{ClassInfo, OpKind, Type};
+use mockless_model::{ClassInfo, Member, OpKind, Type};
 
-use super::{Catalog, OpId, TypeId, is_offered};
+use super::{Catalog, OpEntry, OpId, TypeId};
 use crate::tuning::*;
 
 impl Catalog<'_> {
@@ -15,13 +15,30 @@ impl Catalog<'_> {
                 }
             }
         }
-        for class in subject.neighbours.iter().filter_map(|name| self.index.class(name)) {
-            if self.indirect_entries.len() < MOST_INDIRECT_ENTRIES && is_offered(self.index, &class.name) {
-                let mut leading = self.members_of(&class);
-                leading.retain(|op| self.op(*op).reaches_target());
-                self.indirect_entries.extend(leading);
+        for entry in self.callers.entries(self.index, self.package) {
+            if self.indirect_entries.len() >= MOST_INDIRECT_ENTRIES {
+                break;
+            }
+            for op in self.ops_of(&entry) {
+                if !self.entries.contains(&op) && !self.indirect_entries.contains(&op) {
+                    self.indirect_entries.push(op);
+                }
             }
         }
+    }
+
+    /// The operations that call one method or constructor of another class.
+    fn ops_of(&mut self, member: &Member) -> Vec<OpId> {
+        let Some(class) = self.index.class(&member.owner) else { return Vec::new() };
+        let Some(method) = class.method(&member.name, &member.descriptor) else { return Vec::new() };
+        if method.is_constructor() || method.flags.is_static() {
+            let choices = self.choices(method);
+            return choices.iter().take(2).filter_map(|choice| self.member_op(&class, method, None, choice)).collect();
+        }
+        let receiver = self.type_id(&self.applied(&class, &Type::string()));
+        let mut ops = self.calls_named(receiver, &member.name);
+        ops.retain(|op| self.op(*op).op.member() == Some(member));
+        ops
     }
 
     fn members_of(&mut self, class: &ClassInfo) -> Vec<OpId> {
@@ -48,6 +65,12 @@ impl Catalog<'_> {
         ops.sort_by_key(|op| op.0);
         ops.dedup();
         ops
+    }
+
+    /// Whether the operation belongs to the target, or to a class that is only a few calls away from it.
+    pub fn is_near_target(&self, entry: &OpEntry) -> bool {
+        let distance = entry.op.member().and_then(|member| self.callers.distance_of_class(&member.owner));
+        distance.is_some_and(|distance| distance <= NEAR_CALLER_DISTANCE)
     }
 
     /// Of the target's own type and its constructors' parameter types, those that the search knew no way to make.

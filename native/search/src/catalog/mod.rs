@@ -3,14 +3,19 @@
 mod calls;
 mod classes;
 mod corpus;
+mod costs;
 mod entries;
 mod generics;
 mod jdk;
 mod passed;
 mod pool;
 mod producers;
+mod properties;
 mod reach;
 mod stats;
+mod unreal;
+mod uses;
+mod ways;
 mod writers;
 
 use std::rc::Rc;
@@ -21,12 +26,16 @@ use mockless_model::{ClassName, Literal, MethodInfo, Op, OpKind, Primitive, Prog
 use rustc_hash::FxHashMap;
 
 use crate::Subject;
+use crate::callers::Callers;
 use crate::executor::Layout;
+use crate::tuning::*;
 pub(crate) use calls::Calls;
 pub use classes::is_offered;
+use costs::Costs;
 pub use jdk::supplies as jdk_supplies;
 pub use pool::Pool;
 pub(crate) use producers::{Producer, Source};
+pub(crate) use properties::Setter;
 use reach::Reach;
 pub(crate) use stats::OpStats;
 
@@ -60,6 +69,18 @@ pub(crate) struct Catalog<'a> {
     package: &'a str,
     /// The classes that the target's code casts to, tests for or makes.
     mentioned: Vec<Type>,
+    /// Those of `mentioned` that it casts to, tests for or names, and so may expect behind a wider type.
+    expected: Vec<Type>,
+    callers: Callers,
+    /// The target's classes, and those that are only a few calls away from them.
+    near_callers: Vec<ClassName>,
+    /// Whether the target is public API, so that a test should call it and not its callers.
+    is_for_users: bool,
+    uses: FxHashMap<ClassName, Rc<uses::Uses>>,
+    /// The highest cost of an operation that the search may choose for now.
+    pub tolerance: u32,
+    /// The odds that a new call into the target is one of `indirect_entries`.
+    pub indirect_odds: f32,
     types: Vec<TypeEntry>,
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<OpEntry>,
@@ -68,7 +89,7 @@ pub(crate) struct Catalog<'a> {
     open: Vec<f32>,
     /// The constructors and methods of the class under test that a test can call.
     pub entries: Vec<OpId>,
-    /// The members of other classes that call the class under test, directly or not.
+    /// The members of other classes that may lead to the class under test, the plainest first.
     pub indirect_entries: Vec<OpId>,
     pub writers: Vec<writers::Writer>,
 }
@@ -81,6 +102,7 @@ struct TypeEntry {
     producers: Option<Rc<[Producer]>>,
     calls: Option<Rc<Calls>>,
     classes: Option<Rc<[Type]>>,
+    setters: Option<Rc<[Setter]>>,
 }
 
 pub(crate) struct OpEntry {
@@ -95,6 +117,7 @@ pub(crate) struct OpEntry {
     pub passed: Vec<Vec<Literal>>,
     pub throws: Vec<ClassName>,
     pub reach: Reach,
+    pub costs: Costs,
     /// The types that the called code casts to or tests for. An argument may need to have one of them.
     pub casts: Rc<[TypeId]>,
     /// A measure of the uncovered code that a call can lead to. It raises the odds of choosing the operation.
@@ -103,19 +126,32 @@ pub(crate) struct OpEntry {
 }
 
 impl OpEntry {
+    /// Whether this is a call of the target, or of another class and seen to run the target's code.
     pub fn reaches_target(&self) -> bool {
-        !self.reach.methods.is_empty()
+        !self.reach.methods.is_empty() || self.stats.hits_target
+    }
+
+    pub fn may_reach_target(&self) -> bool {
+        !self.reach.methods.is_empty() || !self.reach.indirect.is_empty()
     }
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(subject: &'a Subject<'a>, layout: &'a Layout) -> Self {
+        let callers = Callers::new(subject.index, &layout.methods);
         let mut catalog = Catalog {
             subject,
             index: subject.index,
             layout,
             package: subject.target.package(),
-            mentioned: classes::mentioned(subject),
+            mentioned: classes::mentioned(subject, true),
+            expected: classes::mentioned(subject, false),
+            near_callers: callers.classes_within(NEAR_CALLER_DISTANCE),
+            callers,
+            is_for_users: subject.is_for_users(),
+            uses: FxHashMap::default(),
+            tolerance: LAST_RESORT - 1,
+            indirect_odds: 0.0,
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             ops: Vec::new(),
@@ -135,8 +171,8 @@ impl<'a> Catalog<'a> {
             return id;
         }
         let id = TypeId(self.types.len());
-        let (fits, producers, calls, classes) = Default::default();
-        self.types.push(TypeEntry { ty: ty.clone(), shape: shape(ty), fits, producers, calls, classes });
+        let (fits, producers, calls, classes, setters) = Default::default();
+        self.types.push(TypeEntry { ty: ty.clone(), shape: shape(ty), fits, producers, calls, classes, setters });
         self.type_ids.insert(ty.clone(), id);
         id
     }
@@ -193,7 +229,7 @@ impl<'a> Catalog<'a> {
     pub fn set_open(&mut self, open: Vec<f32>) {
         self.open = open;
         for entry in &mut self.ops {
-            entry.uncovered_reach = entry.reach.uncovered_reach(&self.open);
+            entry.uncovered_reach = entry.reach.uncovered_reach(&self.open, entry.stats.hits_target);
         }
     }
 
@@ -245,6 +281,7 @@ impl<'a> Catalog<'a> {
         let reach = method.and(op.member()).map(|member| Reach::of(self, member)).unwrap_or_default();
         let casts: Vec<Type> = reach.casts.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
         let casts = casts.iter().map(|ty| self.type_id(ty)).collect();
+        let costs = self.costs_of(&op, &reach);
         self.ops.push(OpEntry {
             passed: self.passed_to(&op),
             op: Arc::new(op),
@@ -253,7 +290,8 @@ impl<'a> Catalog<'a> {
             names,
             examples,
             throws,
-            uncovered_reach: reach.uncovered_reach(&self.open),
+            uncovered_reach: reach.uncovered_reach(&self.open, false),
+            costs,
             reach,
             casts,
             stats: OpStats::default(),

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mockless_model::{ClassName, Member, Op, OpKind, Origin, Program, Statement, Type};
 
-use super::{Catalog, OpId, Source};
+use super::{Catalog, OpId, Source, jdk};
 use crate::tuning::*;
 
 /// The recipes that searches have found so far, by the class of the object that they make.
@@ -60,6 +60,9 @@ impl Catalog<'_> {
     /// Copies the pool's recipes for this type into the catalogue, and returns the operation that makes each object.
     pub(super) fn pooled(&mut self, wanted: &Type) -> Vec<Source> {
         let (Some(pool), Some(name)) = (self.subject.pool, wanted.class_name()) else { return Vec::new() };
+        if jdk::supplies(self.index, name) {
+            return Vec::new();
+        }
         let mut recipes: Vec<Recipe> = (pool.by_class().iter())
             .filter(|(class, _)| self.index.is_subclass(class, name))
             .flat_map(|(_, recipes)| recipes)

@@ -7,7 +7,9 @@ use mockless_model::{
     Block, BlockKind, ClassInfo, ClassName, FieldInfo, LambdaBody, Member, MethodInfo, OpKind, Origin, Type,
 };
 
+use super::costs::is_factory_name;
 use super::{Catalog, OpId, TypeId, is_offered, jdk};
+use crate::standing::{is_known_source, is_same_library};
 use crate::tuning::*;
 
 /// The types of literal to pass for a wide parameter such as `Object` or `Comparable`, each with its weight.
@@ -49,6 +51,7 @@ impl Catalog<'_> {
             ty if self.shape(wanted).is_none() => self.objects(&ty, &mut found),
             _ => {}
         }
+        self.rank_producers(wanted, &mut found);
         let found: Rc<[Producer]> = found.into();
         self.types[wanted.0].producers = Some(found.clone());
         found
@@ -112,7 +115,7 @@ impl Catalog<'_> {
             self.share(SUPPLIER_WEIGHT, downcasts, found);
         }
         let pooled = self.pooled(wanted);
-        self.share(if is_usual_jdk_type { POOLED_JDK_WEIGHT } else { POOLED_WEIGHT }, pooled, found);
+        self.share(POOLED_WEIGHT, pooled, found);
         let lambdas = self.lambdas(wanted, &class, is_only_way);
         self.share(if is_usual_jdk_type { JDK_LAMBDA_WEIGHT } else { LAMBDA_WEIGHT }, lambdas, found);
     }
@@ -129,9 +132,9 @@ impl Catalog<'_> {
             (Type::class("java/time/DayOfWeek"), 0.1),
             (of("java/lang/Class", &[Type::Wildcard]), 0.1),
         ];
-        let mentioned: Vec<Type> = self.mentioned.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
-        let each = MENTIONED_TYPES_WEIGHT / (mentioned.len() as f32 + 2.0);
-        for (ty, weight) in usual.into_iter().chain(mentioned.into_iter().map(|ty| (ty, each))) {
+        let expected: Vec<Type> = self.expected.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
+        let each = EXPECTED_TYPES_WEIGHT / (expected.len() as f32 + 2.0);
+        for (ty, weight) in usual.into_iter().chain(expected.into_iter().map(|ty| (ty, each))) {
             self.narrower(&ty, wanted, weight, found);
         }
     }
@@ -229,6 +232,7 @@ impl Catalog<'_> {
                 self.index.is_accessible(&member.owner, self.package) && is_offered(self.index, &member.owner)
             })
             .filter_map(|member| Some((self.index.class(&member.owner)?, member)))
+            .filter(|(owner, member)| self.is_meant_supplier(owner, member, class))
             .collect();
         suppliers.sort_by_key(|(owner, member)| {
             let params = member.descriptor.split(')').next().unwrap_or_default();
@@ -248,6 +252,25 @@ impl Catalog<'_> {
             }
         }
         ops.into_iter().map(Source::Op).collect()
+    }
+
+    /// Whether a person would look to this member for a `made`. In a dependency, many a getter happens to return one.
+    fn is_meant_supplier(&self, owner: &ClassInfo, member: &Member, made: &ClassInfo) -> bool {
+        if owner.origin != Origin::Dependency {
+            return true;
+        }
+        let is_static = match owner.method(&member.name, &member.descriptor) {
+            Some(method) => method.flags.is_static(),
+            None => owner.fields.iter().any(|field| field.name == member.name && field.flags.is_static()),
+        };
+        let is_factory = is_static
+            || is_factory_name(&member.name)
+            || ["Builder", "Factory"].iter().any(|ending| owner.name.local().ends_with(ending));
+        if is_factory {
+            is_known_source(self.index, owner, &made.name)
+        } else {
+            is_same_library(&owner.name, &made.name) && !self.has_direct_maker(made)
+        }
     }
 
     /// Methods that make this class but are declared to return a supertype of it.

@@ -13,6 +13,8 @@ use crate::tuning::*;
 pub(crate) struct Reach {
     /// The reached methods, as indexes into `Layout::methods`, each with a nearness that is 1 for a direct call.
     pub methods: Vec<(usize, f32)>,
+    /// The same for a call that gets there only through other classes. A run has to show that it really does.
+    pub indirect: Vec<(usize, f32)>,
     /// The names of the fields that the call, or anything that it calls, may write.
     pub writes: Vec<Arc<str>>,
     pub(super) casts: Vec<Type>,
@@ -22,7 +24,7 @@ impl Reach {
     pub(super) fn of(catalog: &Catalog, start: &Member) -> Reach {
         let mut reach = Reach::default();
         let related = catalog.is_related(&start.owner);
-        let leads_there = related || catalog.subject.neighbours.contains(&start.owner);
+        let leads_there = related || catalog.callers.distance_of_class(&start.owner) == Some(1);
         let mut seen = FxHashSet::from_iter([start.clone()]);
         let mut queue = VecDeque::from([(start.clone(), 0, 0)]);
         while let Some((call, depth, hops)) = queue.pop_front() {
@@ -30,8 +32,11 @@ impl Reach {
                 let Some(class) = catalog.index.code(&body.owner) else { continue };
                 let Some(code) = class.method(&body.name, &body.descriptor) else { continue };
                 let inside = catalog.subject.target_classes.contains(&body.owner);
-                if inside && let Some(method) = catalog.layout.methods.iter().position(|m| *m == body) {
-                    reach.methods.push((method, NEARNESS_PER_CALL.powi(depth).max(LEAST_NEARNESS)));
+                if inside
+                    && related
+                    && let Some(method) = catalog.layout.methods.iter().position(|m| *m == body)
+                {
+                    reach.methods.push((method, nearness_after(depth)));
                 }
                 for field in &code.writes {
                     if !reach.writes.contains(&field.name) {
@@ -57,16 +62,31 @@ impl Reach {
                 }
             }
         }
+        if reach.methods.is_empty()
+            && let Some(found) = catalog.index.resolve_method(start)
+        {
+            let reached = catalog.callers.reached_from(&found.info.member_of(&found.declarer));
+            reach.indirect = reached.into_iter().map(|(method, calls)| (method, nearness_after(calls))).collect();
+        }
         reach
     }
 
-    pub(super) fn uncovered_reach(&self, open: &[f32]) -> f32 {
-        self.methods.iter().map(|&(method, nearness)| nearness * nearness * open[method]).sum::<f32>().sqrt()
+    pub(super) fn uncovered_reach(&self, open: &[f32], is_confirmed: bool) -> f32 {
+        let uncovered = self.all().map(|&(method, nearness)| nearness * nearness * open[method]).sum::<f32>().sqrt();
+        if self.indirect.is_empty() || is_confirmed { uncovered } else { UNCONFIRMED_CALLER_FACTOR * uncovered }
     }
 
     pub fn nearness(&self, method: usize) -> f32 {
-        self.methods.iter().find(|(reached, _)| *reached == method).map_or(0.0, |&(_, nearness)| nearness)
+        self.all().find(|(reached, _)| *reached == method).map_or(0.0, |&(_, nearness)| nearness)
     }
+
+    fn all(&self) -> impl Iterator<Item = &(usize, f32)> {
+        self.methods.iter().chain(&self.indirect)
+    }
+}
+
+fn nearness_after(calls: i32) -> f32 {
+    NEARNESS_PER_CALL.powi(calls).max(LEAST_NEARNESS)
 }
 
 impl Catalog<'_> {

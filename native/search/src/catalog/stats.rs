@@ -15,6 +15,10 @@ pub(crate) struct OpStats {
     pub is_banned: bool,
     /// Whether the search must not choose the operation for now. Unlike `is_banned`, this is later undone.
     pub is_disabled: bool,
+    /// Whether a run has shown that this call of another class runs the target's code.
+    pub hits_target: bool,
+    /// How often a program was run again to find that out.
+    pub checks: u32,
     first_shown: Option<Expected>,
     /// Whether the operation has returned two different values. A getter that never does is not worth asserting.
     pub varies: bool,

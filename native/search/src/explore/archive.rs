@@ -12,6 +12,7 @@ use crate::tuning::*;
 
 pub(crate) struct KeptProgram {
     pub program: Program,
+    /// The program's size, with extras if it throws, is slow or is unreal.
     pub size: u32,
     /// Roughly how many microseconds a run of the program takes.
     pub cost: f32,
@@ -81,13 +82,16 @@ impl Archive {
         &mut self,
         program: Program,
         run: &Run,
-        is_usable: bool,
+        (is_usable, unreality): (bool, u32),
         cost: f32,
         drift: bool,
     ) -> Option<Rc<KeptProgram>> {
         let throws = run.ending != Ending::Returned;
         let extra_size = if throws { THROWING_EXTRA_SIZE } else { 0 };
-        let size = crate::edit::size(&program) + extra_size + (cost / TEST_COST_PER_SIZE) as u32;
+        let size = crate::edit::size(&program)
+            + extra_size
+            + SIZE_OF_UNREALITY * unreality
+            + (cost / TEST_COST_PER_SIZE) as u32;
         let entry = Rc::new(KeptProgram {
             program,
             size,
@@ -200,7 +204,7 @@ mod tests {
     fn offer(archive: &mut Archive, steps: u32, distance: f32, is_long: bool, cost: f32) {
         let ending = if is_long { Ending::Invalid } else { Ending::Returned };
         let run = Run { steps, ending, distances: vec![(0, distance)], novelty: 1, ..Run::default() };
-        archive.offer(Program::default(), &run, true, cost, false);
+        archive.offer(Program::default(), &run, (true, 0), cost, false);
     }
 
     #[test]

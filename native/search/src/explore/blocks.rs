@@ -58,7 +58,10 @@ pub(crate) fn seed_programs(composer: &mut Composer, working: &[Arc<Block>]) -> 
     for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
         let catalog = &mut composer.catalog;
         let maker = catalog.block_op(block);
-        for entry in catalog.entries.clone() {
+        let callers = catalog.indirect_entries.iter().take(MOST_SEEDED_CALLERS);
+        let mut entries: Vec<_> = catalog.entries.iter().chain(callers).copied().collect();
+        entries.retain(|entry| catalog.op(*entry).costs.access.max(catalog.op(maker).costs.access) <= PLAIN_USE);
+        for entry in entries {
             let (made, params) = (catalog.op(maker).returns, catalog.op(entry).params.clone());
             let takes = |arg_index: &usize| {
                 !catalog.ty(params[*arg_index]).is_class("java/lang/Object") && catalog.fits(made, params[*arg_index])

@@ -87,7 +87,10 @@ impl Composer<'_> {
         let is_library =
             |member: &Member| self.catalog.index.class(&member.owner).is_some_and(|it| it.origin == Origin::Dependency);
         let Some(member) = self.catalog.op(culprit).op.member() else { return };
-        if list.len() < MOST_REPORTED_OBSTACLES && !is_library(member) {
+        // The same goes for a method that the call graph took for a way to the target, unless there is no other.
+        let entry = self.catalog.op(culprit);
+        let is_stray = entry.may_reach_target() && !entry.reaches_target() && !self.catalog.entries.is_empty();
+        if list.len() < MOST_REPORTED_OBSTACLES && !is_library(member) && !is_stray {
             list.entry(format!("{}#{}", member.owner.local(), member.name)).or_insert_with(|| what.to_owned());
         }
     }
@@ -110,6 +113,9 @@ impl Composer<'_> {
             }
             let until = if known == 0 { var } else { var + self.chance.below(end - var + 1) };
             let recipe = edit::recipe(program, var, until);
+            if self.catalog.has_forbidden_step(program, recipe & !(1 << var)) {
+                continue;
+            }
             let is_needlessly_slow = slow.is_some_and(|slow| edit::has(recipe, slow));
             if known == 0 || recipe.count_ones() <= LONGEST_RECIPE && !is_needlessly_slow {
                 let recipes = &mut self.catalog.stats(OpId::of(&program.statements[var].op)).recipes;

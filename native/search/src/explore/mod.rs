@@ -8,6 +8,7 @@ mod culprits;
 mod feedback;
 mod files;
 mod locate;
+mod routes;
 mod states;
 
 use std::rc::Rc;
@@ -53,6 +54,9 @@ pub(crate) struct Explorer<'a, 'b> {
     sweeps: files::Sweeps,
     changes: changes::Changes,
     forks: states::Forks<'a>,
+    gains: routes::Gains,
+    /// The count of runs when a program last did something new.
+    last_novelty: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -87,11 +91,14 @@ impl<'a, 'b> Explorer<'a, 'b> {
             slow_programs: Vec::new(),
             promising: Vec::new(),
             sweeps: files::Sweeps::default(),
+            gains: routes::Gains::default(),
+            last_novelty: 0,
         }
     }
 
     /// Runs the `stored` programs, and searches on until `share` of the budget is spent or nothing is left to find.
     pub fn run(mut self, stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+        self.composer.catalog.tolerance = PLAIN_USE;
         for programs in stored.chunks(BATCH) {
             if !self.meter.is_late(share) {
                 self.try_out(programs.to_vec(), MOST_STEPS)?;
@@ -115,7 +122,14 @@ impl<'a, 'b> Explorer<'a, 'b> {
             let is_gaining = spent - gained_at < RECENT_GAIN_SHARE && spent < share + OVERTIME_SHARE;
             // Always run a few rounds. On a slow machine, loading classes alone can use up a short budget.
             let is_out_of_budget = spent >= share && !is_gaining && (round >= FEWEST_ROUNDS || !self.meter.is_timed());
-            let is_stuck = idle > patience || empty_rounds > MOST_EMPTY_ROUNDS;
+            let is_on_its_way = self.is_approaching() && self.meter.executions - self.last_novelty < patience;
+            let is_stuck = (idle > patience && !is_on_its_way) || empty_rounds > MOST_EMPTY_ROUNDS;
+            let is_idle = is_stuck || empty_rounds > 1 || (covered > 0 && idle > REAL_USE_PATIENCE.max(last_gain));
+            if covered < wanted && self.tolerate_more(spent / share, is_idle) {
+                (last_gain, gained_at, empty_rounds) = (self.meter.executions, spent, 0);
+                self.list_open_goals(false);
+                continue;
+            }
             if (is_stuck || spent >= share * BEFORE_TEST_FILES_PART) && !has_files && covered < wanted {
                 has_files = true;
                 if self.sweeps.enable_file_readers(self.composer) {
@@ -157,6 +171,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 self.slow_programs.push((program.clone(), MANY_STEPS));
             }
             self.name_culprit(&program, run)?;
+            self.confirm_callers(&program, run)?;
             self.learn_from(program, run);
         }
         for branch in self.archive.nearer.drain(..) {
@@ -191,6 +206,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 self.open.push(OpenGoal::Branch(branch));
             }
         }
+        self.weigh_routes(&left);
         self.composer.catalog.set_open(left);
     }
 
@@ -310,11 +326,19 @@ impl<'a, 'b> Explorer<'a, 'b> {
             self.waiting.push(edit::prefix(&program, run.at));
         }
         self.composer.remember_recipes(&program, run, run.novelty > 0, slow);
-        if program.is_empty() || run.probes.is_clear() {
+        let catalog = &self.composer.catalog;
+        let is_on_the_way = || {
+            let leads_there =
+                (0..program.len()).any(|position| catalog.entry_at(&program, position).may_reach_target());
+            run.novelty > 0 && leads_there && self.is_approaching()
+        };
+        if program.is_empty() || (run.probes.is_clear() && !is_on_the_way()) || catalog.is_absurd(&program) {
             return;
         }
+        let worth = (is_usable, catalog.unreality(&program));
         let drift = self.composer.chance.odds(DRIFT_ODDS);
-        if let Some(entry) = self.archive.offer(program, run, is_usable, self.meter.cost(run), drift) {
+        if let Some(entry) = self.archive.offer(program, run, worth, self.meter.cost(run), drift) {
+            self.last_novelty = self.meter.executions;
             let catalog = &self.composer.catalog;
             self.composer.dictionary.learn(&entry.program, &catalog.subject.file_names, &mut self.composer.chance);
             trace!(is_usable, novelty = run.novelty, program = edit::brief(&entry.program), "kept a program");

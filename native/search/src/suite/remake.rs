@@ -1,6 +1,6 @@
 //! Finds plainer ways to make a program's objects, such as a constant in the place of a chain of factories.
 
-use mockless_model::{Arg, ClassName, Literal, Op, OpKind, Origin, Program};
+use mockless_model::{Arg, BlockKind, ClassName, Literal, Op, OpKind, Origin, Program};
 
 use crate::catalog::{Catalog, OpId, Source, TypeId};
 use crate::edit;
@@ -8,44 +8,49 @@ use crate::executor::MOST_STATEMENTS;
 use crate::tuning::*;
 
 impl Catalog<'_> {
-    /// Copies of the program that make `var` in a way that leaves less to read, the shortest first.
+    /// Copies of the program that make `var` in a more usual way, or in one that leaves less to read, the best first.
     pub(super) fn remade(&mut self, program: &Program, var: usize) -> Vec<Program> {
-        if self.is_from_builder(program, var) {
-            return Vec::new();
-        }
+        let is_subclass = self.is_needless_subclass(program, var);
+        let old = OpId::of(&program.statements[var].op);
+        let is_kept = match &program.statements[var].op.kind {
+            OpKind::GetStatic(_) => self.op(old).costs.access + self.op(old).costs.as_maker == 0,
+            OpKind::Block(block) => matches!(block.kind, BlockKind::Fixture { .. }),
+            _ => self.is_from_builder(program, var),
+        };
         let mut uses = program.statements.iter().enumerate();
         let first_use = uses.find_map(|(position, statement)| {
             Some((position, statement.args.iter().position(|arg| *arg == Arg::Var(var))?))
         });
-        let Some(first_use) = first_use else { return Vec::new() };
-        let is_subclass = self.is_needless_subclass(program, var);
-        if program.statements[var].args.is_empty() && !is_subclass {
-            return Vec::new();
-        }
+        let Some(first_use) = first_use.filter(|_| !is_kept || is_subclass) else { return Vec::new() };
         let target = mockless_model::Type::Class(self.subject.target.clone(), Vec::new());
         let wanted = if is_subclass { self.type_id(&target) } else { self.param_at(program, first_use) };
+        let ways = self.makers(wanted);
+        let size = |catalog: &Self, program: &Program, way: OpId| {
+            let subclasses = (0..program.len()).filter(|&var| catalog.is_needless_subclass(program, var)).count();
+            let rank = ways.iter().position(|other| *other == way).unwrap_or(ways.len()) as u32;
+            let unusual = if rank == 0 { 0 } else { OTHER_WAY_EXTRA_SIZE + rank };
+            catalog.clumsiness(program) + SUBCLASS_EXTRA_SIZE * subclasses as u32 + unusual
+        };
         let mut candidates = Vec::new();
-        for op in self.makers(wanted) {
-            let (entry, old) = (self.op(op), self.entry_at(program, var));
-            let recipe = entry.stats.recipes.iter().min_by_key(|(recipe, _)| edit::size(recipe)).cloned();
+        for &op in &ways {
+            let (entry, old) = (self.op(op), self.op(old));
+            let recipe = entry.stats.recipes.iter().min_by_key(|(recipe, _)| self.clumsiness(recipe)).cloned();
             // Try a constructor or factory with the same parameters directly, since it needs no helper method.
             if entry.params == old.params
                 && [entry, old].iter().all(|entry| !entry.op.has_receiver() && !entry.op.takes_any_number())
             {
                 let mut other = program.clone();
                 other.statements[var].op = entry.op.clone();
-                candidates.extend(self.retyped(other, var));
+                candidates.extend(self.retyped(other, var).map(|other| (size(self, &other, op), other)));
             }
             let Some((recipe, result)) = recipe else { continue };
-            candidates.extend(self.with_recipe(program, var, &recipe, result));
+            let other = self.with_recipe(program, var, &recipe, result);
+            candidates.extend(other.map(|other| (size(self, &other, op), other)));
         }
-        let size = |program: &Program| {
-            let subclasses = (0..program.len()).filter(|&var| self.is_needless_subclass(program, var)).count();
-            edit::size(program) + SUBCLASS_EXTRA_SIZE * subclasses as u32
-        };
-        candidates.retain(|candidate| size(candidate) + LEAST_SAVED_SIZE < size(program));
-        candidates.sort_by_cached_key(size);
-        candidates
+        let most = size(self, program, old);
+        candidates.retain(|(size, _)| size + LEAST_SAVED_SIZE < most);
+        candidates.sort_by_key(|(size, _)| *size);
+        candidates.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
     /// Copies of the program that make `var` with a builder or factory from the project's test sources.
@@ -124,9 +129,10 @@ impl Catalog<'_> {
         let mut recipes: Vec<_> = makers.iter().flat_map(|op| &self.op(*op).stats.recipes).collect();
         recipes.retain(|(recipe, _)| {
             edit::size(recipe) <= PLAIN_OBJECT_SIZE
+                && program.len() + recipe.len() <= LONGEST_PROGRAM
                 && edit::literals(recipe).all(|(_, literal)| *literal != Literal::Null)
         });
-        recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
+        recipes.sort_by_key(|(recipe, _)| self.clumsiness(recipe));
         let filled = recipes.into_iter().take(2).map(|(recipe, result)| {
             let mut other = program.clone();
             let new = edit::insert(&mut other, place.0, |head| head.append(recipe) + result);
@@ -136,6 +142,7 @@ impl Catalog<'_> {
         filled.collect()
     }
 
+    /// The operations that have made a value of the type, the plainest first.
     fn makers(&mut self, wanted: TypeId) -> Vec<OpId> {
         let producers = self.producers(wanted);
         let ops =

@@ -285,6 +285,8 @@ impl SuiteBuilder<'_, '_> {
                 return Ok(false);
             }
         };
+        let (catalog, unreality) = (&self.composer.catalog, self.composer.catalog.unreality(&state.program));
+        candidates.retain(|candidate| catalog.unreality(candidate) <= unreality + OWN_USE_COST);
         for chunk in candidates.chunks(if job.mutants.is_empty() { SHRINK_BATCH } else { SHRINK_BATCH_WITH_MUTANTS }) {
             if state.tries >= MOST_SHRINK_TRIES {
                 break;

@@ -1,0 +1,160 @@
+//! How far one operation is from what the project's own code would do. [`Catalog::unreality`] adds these up.
+
+use mockless_index::Inherited;
+use mockless_model::{Block, BlockKind, ClassInfo, ClassName, Flags, Member, Op, OpKind, Origin, Piece, Type};
+
+use super::Catalog;
+use super::reach::Reach;
+use super::uses::UsedBy;
+use crate::standing::is_api;
+use crate::tuning::*;
+
+/// A constant with such a name holds nothing, and so hides a mix-up.
+const BLANK_CONSTANTS: [&str; 5] = ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"];
+const FACTORY_PREFIXES: [&str; 8] = ["build", "create", "new", "parse", "make", "of", "from", "read"];
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Costs {
+    /// The cost of using a member that is not for the project's users. A program pays only the highest of these.
+    pub access: u32,
+    /// The cost of getting an object for another statement in this way.
+    pub as_maker: u32,
+    /// The cost of changing an object in this way before the call under test.
+    pub as_setup: u32,
+}
+
+/// A field or method as its class declares it.
+struct Declared {
+    member: Member,
+    flags: Flags,
+    is_annotated: bool,
+}
+
+impl Catalog<'_> {
+    pub(super) fn costs_of(&mut self, op: &Op, reach: &Reach) -> Costs {
+        let member = match &op.kind {
+            OpKind::Block(block) => return Costs { access: self.cost_of_block(block), ..Costs::default() },
+            OpKind::Lambda { .. } => return Costs { as_maker: LAMBDA_COST, ..Costs::default() },
+            _ => op.member(),
+        };
+        let Some((member, declared)) = member.and_then(|member| Some((member, self.declared(member)?))) else {
+            return Costs::default();
+        };
+        let as_maker = if reach.methods.is_empty() || !op.has_receiver() { self.cost_as_maker(op, member) } else { 0 };
+        if declared.flags.is_public() && is_api(self.index, &member.owner) {
+            return Costs { as_maker, ..Costs::default() };
+        }
+        if matches!(op.kind, OpKind::SetField(_)) {
+            let access = match self.written_by(member) {
+                UsedBy::Tests => OWN_USE_COST,
+                UsedBy::OtherClasses if !is_api(self.index, &member.owner) => FIELD_WRITE_COST,
+                _ if declared.flags.is_public() => FIELD_WRITE_COST,
+                _ => ABSURD,
+            };
+            return Costs { access, ..Costs::default() };
+        }
+        let used_by = self.used_by(&declared.member).min(self.used_by(member));
+        let changes = op.has_receiver() && (op.returns == Type::Void || !reach.writes.is_empty());
+        let as_setup = match used_by {
+            _ if !changes || declared.flags.is_public() => 0,
+            _ if declared.flags.is_protected() => ABSURD,
+            UsedBy::Tests => 0,
+            UsedBy::OtherClasses if is_api(self.index, &member.owner) => INTERNAL_SETUP_COST,
+            UsedBy::OtherClasses => 0,
+            // A container calls an annotated method, such as one with `@PostConstruct`.
+            UsedBy::Nobody if declared.is_annotated => 0,
+            UsedBy::Nobody => ABSURD,
+        };
+        Costs { access: self.cost_of_access(op, &declared, used_by), as_maker, as_setup }
+    }
+
+    /// The cost of a member that is not public, or whose class is not.
+    fn cost_of_access(&self, op: &Op, declared: &Declared, used_by: UsedBy) -> u32 {
+        let Declared { member, flags, is_annotated } = declared;
+        let is_helper_function =
+            matches!(op.kind, OpKind::CallStatic(_)) && op.params.iter().all(|param| self.is_of_jdk(param));
+        // With no public way to it, the member is itself the way in, as are those of a package-private controller.
+        let is_way_in = !self.callers.has_public_caller(member)
+            && (flags.is_public() || *is_annotated || used_by != UsedBy::Nobody || !is_api(self.index, &member.owner));
+        match used_by {
+            UsedBy::Tests => OWN_USE_COST,
+            _ if flags.is_protected() => HELPER_METHOD_COST,
+            _ if is_way_in => OWN_USE_COST,
+            UsedBy::OtherClasses if is_helper_function => OWN_USE_COST,
+            UsedBy::OtherClasses => INTERNAL_CALL_COST,
+            UsedBy::Nobody if flags.is_public() => INTERNAL_CALL_COST,
+            UsedBy::Nobody => HELPER_METHOD_COST,
+        }
+    }
+
+    fn cost_as_maker(&self, op: &Op, member: &Member) -> u32 {
+        let Some(made) = op.returns.class_name().and_then(|name| self.index.class(name)) else { return 0 };
+        if made.origin == Origin::Jdk || matches!(op.kind, OpKind::Construct(_)) {
+            return 0;
+        }
+        if matches!(op.kind, OpKind::GetStatic(_)) && !made.flags.is_enum() && BLANK_CONSTANTS.contains(&&*member.name)
+        {
+            return BLANK_CONSTANT_COST;
+        }
+        let is_own = self.index.is_subclass(&member.owner, &made.name);
+        let is_test_helper = self.index.class(&member.owner).is_some_and(|owner| owner.origin == Origin::Test);
+        let is_builder = member.owner.local().ends_with("Builder");
+        if (is_own && !op.has_receiver()) || is_test_helper || is_builder || !self.has_direct_maker(&made) {
+            0
+        } else if is_own || !op.has_receiver() || is_factory_name(&member.name) {
+            OTHER_FACTORY_COST
+        } else {
+            DETOUR_COST
+        }
+    }
+
+    fn cost_of_block(&self, block: &Block) -> u32 {
+        if block.kind == BlockKind::Subclass {
+            let is_real = |class: &ClassName| {
+                self.index.class(class).is_some_and(|it| !it.flags.is_abstract() && it.origin == Origin::Project)
+            };
+            return if self.index.subtypes(&self.subject.target).iter().any(is_real) { LAST_RESORT } else { 0 };
+        }
+        let is_internal = |piece: &Piece| {
+            let Piece::Type(Type::Class(name, _)) = piece else { return false };
+            let is_ours = self.index.class(name).is_some_and(|class| class.origin == Origin::Project);
+            let is_reached_publicly = |it: &Member| it.owner == *name && self.callers.has_public_caller(it);
+            is_ours && !is_api(self.index, name) && self.layout.methods.iter().any(is_reached_publicly)
+        };
+        if block.body.0.iter().any(is_internal) { INTERNAL_CALL_COST } else { 0 }
+    }
+
+    /// Whether the class has a public constructor or factory that does not need another object of the class.
+    pub(super) fn has_direct_maker(&self, class: &ClassInfo) -> bool {
+        let is_it = |ty: &Type| ty.class_name() == Some(&class.name);
+        class.flags.is_enum()
+            || class.methods.iter().any(|method| {
+                let makes = if method.is_constructor() {
+                    !class.flags.is_abstract()
+                } else {
+                    method.flags.is_static() && is_it(&method.returns)
+                };
+                makes && method.flags.is_public() && !method.deprecated && !method.params.iter().any(|it| is_it(&it.ty))
+            })
+    }
+
+    fn declared(&self, member: &Member) -> Option<Declared> {
+        if member.descriptor.starts_with('(') {
+            let Inherited { declarer, info } = self.index.resolve_method(member)?;
+            let is_annotated = !info.annotations.is_empty();
+            return Some(Declared { member: info.member_of(&declarer), flags: info.flags, is_annotated });
+        }
+        let fields = self.index.fields(&Type::Class(member.owner.clone(), Vec::new()));
+        let Inherited { declarer, info } = fields.into_iter().find(|field| field.info.name == member.name)?;
+        Some(Declared { member: info.member_of(&declarer), flags: info.flags, is_annotated: false })
+    }
+
+    pub(super) fn is_of_jdk(&self, ty: &Type) -> bool {
+        ty.class_name().and_then(|name| self.index.class(name)).is_none_or(|class| class.origin == Origin::Jdk)
+    }
+}
+
+pub(super) fn is_factory_name(name: &str) -> bool {
+    let mut rests = FACTORY_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
+    rests.any(|rest| !rest.starts_with(char::is_lowercase))
+}

@@ -1,0 +1,85 @@
+//! Ranks the ways to make an object, so that the tests of all classes agree on one without knowing of each other.
+
+use std::cmp::Reverse;
+
+use mockless_model::{Member, OpKind, Origin};
+
+use super::uses::UsedBy;
+use super::{Catalog, OpId, Producer, Source, TypeId};
+use crate::standing::is_test_support;
+use crate::tuning::*;
+
+/// Where a way to make an object comes from, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Provenance {
+    TestHelper,
+    UsedByTests,
+    UsedByProject,
+    OwnLibrary,
+    TestSupport,
+    Helper,
+    Lambda,
+}
+
+/// The lowest is the plainest. No part depends on the class under test or on chance.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_questionable: bool,
+    /// A decorator or a copy needs another object of the type first.
+    is_circular: bool,
+    /// For a JDK type, the weight of its row in `jdk.txt`.
+    custom: Reverse<u32>,
+    provenance: Provenance,
+    cost: u32,
+    objects: usize,
+    params: usize,
+    member: Option<Member>,
+}
+
+impl Catalog<'_> {
+    /// Sorts the producers, the plainest first, and gives that one more weight, so that it is sure to be tried.
+    pub(super) fn rank_producers(&mut self, wanted: TypeId, producers: &mut [Producer]) {
+        producers.sort_by_cached_key(|producer| match producer.source {
+            Source::Narrower(_) => None,
+            Source::Op(op) | Source::Downcast(op, _) => Some(self.rank(op, producer.weight, wanted)),
+        });
+        if let Some(plainest) = producers.iter_mut().find(|producer| !matches!(producer.source, Source::Narrower(_)))
+            && !self.is_of_jdk(self.ty(wanted))
+        {
+            plainest.weight += PLAINEST_WAY_WEIGHT;
+        }
+    }
+
+    fn rank(&mut self, op: OpId, weight: f32, wanted: TypeId) -> Rank {
+        let entry = self.op(op);
+        let (operation, params, cost) =
+            (entry.op.clone(), entry.params.clone(), entry.costs.access + entry.costs.as_maker);
+        let member = operation.member().cloned();
+        let origin = member.as_ref().and_then(|member| self.index.class(&member.owner)).map(|class| class.origin);
+        let is_row = origin == Some(Origin::Jdk) || operation.takes_any_number();
+        let provenance = match (&operation.kind, &member) {
+            (OpKind::Lambda { .. }, _) => Provenance::Lambda,
+            _ if is_row => Provenance::OwnLibrary,
+            (_, None) => Provenance::Helper,
+            _ if origin == Some(Origin::Test) => Provenance::TestHelper,
+            (_, Some(member)) => match self.used_by(member) {
+                UsedBy::Tests => Provenance::UsedByTests,
+                UsedBy::OtherClasses => Provenance::UsedByProject,
+                UsedBy::Nobody if is_test_support(&member.owner) => Provenance::TestSupport,
+                UsedBy::Nobody => Provenance::OwnLibrary,
+            },
+        };
+        let wanted = self.ty(wanted).class_name();
+        Rank {
+            is_questionable: cost > OWN_USE_COST,
+            is_circular: operation.params.iter().any(|param| param.class_name() == wanted),
+            custom: Reverse(if is_row { (weight * 100.0) as u32 } else { 0 }),
+            provenance,
+            cost,
+            objects: params.iter().filter(|param| self.shape(**param).is_none()).count(),
+            params: params.len(),
+            // The rows of the JDK keep the order of their table.
+            member: if is_row { None } else { member },
+        }
+    }
+}
