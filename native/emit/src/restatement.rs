@@ -2,9 +2,9 @@
 
 use mockless_index::ClassIndex;
 use mockless_java::{Import, LineEnding, TestFile, tokens};
-use mockless_model::{ClassName, Expected, Literal, Text, Type};
+use mockless_model::{ClassName, Expected, Literal, Type};
 
-use crate::assertion::{Asserter, ExceptionCheck, rounded};
+use crate::assertion::{Asserter, ExceptionCheck, Message, rounded};
 use crate::layout::{BODY_INDENT, Expr};
 use crate::scope::Scope;
 use crate::typed::TypedExpr;
@@ -41,7 +41,9 @@ impl<'a> Restater<'a> {
         let subject = Expr::Text(on_one_line(subject));
         let lines = match expected {
             None => subject.statement(BODY_INDENT, self.scope.width()),
-            Some(Expected::Throws { class, message }) => self.throws(subject, class, message.as_ref(), variable),
+            Some(Expected::Throws { class, message, extent }) => {
+                self.throws(subject, class, message.as_ref().map(|text| (*extent, text)), variable)
+            }
             Some(expected) => self.value(subject, ty, expected),
         };
         let conventions = &self.scope.style.conventions;
@@ -80,7 +82,7 @@ impl<'a> Restater<'a> {
         assertions.iter().flat_map(|assertion| assertion.statement(BODY_INDENT, self.scope.width())).collect()
     }
 
-    fn throws(&mut self, action: Expr, class: &ClassName, message: Option<&Text>, variable: &str) -> Vec<String> {
+    fn throws(&mut self, action: Expr, class: &ClassName, message: Option<Message>, variable: &str) -> Vec<String> {
         let mut lineage = std::iter::once(class.clone()).chain(self.scope.index.supertypes(class));
         let class = lineage.find(|it| self.is_accessible(it)).unwrap_or(ClassName::new("java/lang/Exception"));
         let width = self.scope.width();

@@ -119,7 +119,7 @@ mod tests {
     fn an_exception_loses_its_message_before_its_test() {
         let throwing = |message| {
             let class = ClassName::new("java/lang/IllegalStateException");
-            test(&[&[], &[0], &[0]], &[(1, Expected::Throws { class, message }), (2, Expected::NotNull)])
+            test(&[&[], &[0], &[0]], &[(1, Expected::throws(class, message)), (2, Expected::NotNull)])
         };
         assert_eq!(weakened(&throwing(Some(Text::from("at 12:00"))), 1, Flaw::Assertion), Some(throwing(None)));
         assert_eq!(weakened(&throwing(None), 1, Flaw::Assertion), None);

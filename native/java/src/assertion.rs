@@ -69,6 +69,7 @@ const KINDS: &[(&str, Check, Strength, &str)] = &[
     ("isEmpty containsExactly", Check::Describes, Strength::Exact, "[{}]"),
     ("isNaN", Check::Describes, Strength::Exact, "NaN"),
     ("startsWith", Check::Describes, Strength::Partial, "{}..."),
+    ("contains containsString", Check::Describes, Strength::Partial, "contains({})"),
     ("assertSame isSameAs isSameInstanceAs sameInstance", Check::Relates, Strength::Exact, "the same as {}"),
     ("assertNotEquals assertNotSame isNotEqualTo isNotSameAs not", Check::Relates, Strength::Weak, "not {}"),
     ("assertThrows assertThrowsExactly expectThrows assertThatThrownBy", Check::Throws, Strength::Exact, "throws {}"),
@@ -194,8 +195,8 @@ fn plain<'t>(call: Node<'t>, arguments: &[Node<'t>], framework: Framework) -> Op
         ("assertTrue", Kind::InstanceOf) => {
             Assertion::new(call, "instanceOf", actual.first(), actual.child(Role::Right).as_slice())
         }
-        ("assertTrue", Kind::Call) if is_start_of_text(*actual) => {
-            Assertion::new(call, "startsWith", actual.child(Role::Object), &Vec::from_iter(actual.arguments()))
+        ("assertTrue", Kind::Call) if is_part_of_text(*actual) => {
+            Assertion::new(call, actual.name(), actual.child(Role::Object), &Vec::from_iter(actual.arguments()))
         }
         (name, _) => Assertion::new(call, name, Some(*actual), expected),
     };
@@ -247,9 +248,15 @@ fn last_expression(mut code: Node<'_>) -> Node<'_> {
     code
 }
 
-fn is_start_of_text(call: Node) -> bool {
-    let has_literals = call.arguments().all(|argument| argument.literal().is_some());
-    call.name() == "startsWith" && call.child(Role::Object).is_some() && has_literals
+/// Whether a call asks for the start of a text, or for a part of it. A collection has a `contains` too.
+fn is_part_of_text(call: Node) -> bool {
+    let Some(text) = call.child(Role::Object) else { return false };
+    let is_message = text.is(Kind::Call) && text.name() == "getMessage";
+    match call.name() {
+        "startsWith" => is_message || call.arguments().all(|argument| argument.literal().is_some()),
+        "contains" => is_message || call.arguments().all(|argument| argument.is(Kind::Str)),
+        _ => false,
+    }
 }
 
 fn is_tolerance(argument: Node) -> bool {
@@ -295,6 +302,7 @@ mod tests {
         check(Junit4, "assertThat(f(), instanceOf(List.class));", "f()|a List||");
         check(Junit4, "assertTrue(f() instanceof List);", "f()|a List||");
         check(Jupiter, "assertThat(f()).hasSize(2);", "f()|hasSize(2)||");
+        check(Jupiter, r#"assertTrue(e.getMessage().contains("a"));"#, r#"e.getMessage()|contains("a")||"#);
     }
 
     #[test]

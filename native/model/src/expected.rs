@@ -14,8 +14,10 @@ pub enum Expected {
     Elements(Vec<Literal>),
     /// An array or string that is too long to write out has this length.
     Length(usize),
-    /// A string that is too long to write out starts with this text.
+    /// A string starts with this text. The rest is too long to write out, or another library words it.
     StartsWith(Text),
+    /// A string holds this text. Another library words what is around it.
+    Contains(Text),
     /// The result is the very object that an earlier variable holds.
     Same(usize),
     /// The result equals the primitive in an earlier variable, as the hash codes of two objects built alike do.
@@ -28,7 +30,18 @@ pub enum Expected {
     Throws {
         class: ClassName,
         message: Option<Text>,
+        #[serde(default)]
+        extent: Extent,
     },
+}
+
+/// How much of an exception's message is asserted. Less than the whole is, where another library words the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Extent {
+    #[default]
+    Whole,
+    Start,
+    Part,
 }
 
 /// How much an assertion says about a result. The search ranks assertions by this, and never by their kind.
@@ -55,9 +68,14 @@ impl Expected {
         Some(match (kind, &parts[..]) {
             ("enum", [owner, name]) => Expected::EnumConstant(class(owner)?, name.text()?.to_string().into()),
             ("list", _) => Expected::Elements(parts),
-            ("thrown", [name, message]) => Expected::Throws { class: class(name)?, message: message.text() },
+            ("thrown", [name, message]) => Expected::throws(class(name)?, message.text()),
             _ => return None,
         })
+    }
+
+    /// Expects an exception, and the whole of its message if one is given.
+    pub fn throws(class: ClassName, message: Option<Text>) -> Expected {
+        Expected::Throws { class, message, extent: Extent::Whole }
     }
 
     pub fn strength(&self) -> Strength {
@@ -65,7 +83,7 @@ impl Expected {
             Expected::Throws { .. } => Strength::Exception,
             Expected::EqualTo(_) => Strength::Relation,
             Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_) => Strength::Exact,
-            Expected::Length(_) | Expected::StartsWith(_) => Strength::Partial,
+            Expected::Length(_) | Expected::StartsWith(_) | Expected::Contains(_) => Strength::Partial,
             Expected::Same(_) | Expected::InstanceOf(_) => Strength::Identity,
             Expected::NotNull => Strength::Presence,
         }
@@ -81,7 +99,7 @@ impl Expected {
         match self {
             Expected::Equals(literal) => vec![literal.clone()],
             Expected::Elements(literals) => literals.clone(),
-            Expected::StartsWith(text) => vec![Literal::String(text.clone())],
+            Expected::StartsWith(text) | Expected::Contains(text) => vec![Literal::String(text.clone())],
             Expected::Throws { message, .. } => message.iter().cloned().map(Literal::String).collect(),
             Expected::EnumConstant(..)
             | Expected::Length(_)

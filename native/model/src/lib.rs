@@ -20,7 +20,7 @@ mod types;
 pub use block::{Block, BlockKind, BlockParam, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
 pub use conventions::{AssertionLibrary, Conventions, Finals, ImportHabits, JavaImports, Naming};
-pub use expected::{Expected, Strength};
+pub use expected::{Expected, Extent, Strength};
 pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope};
 pub use framework::Framework;
 pub use literal::{Literal, Text};

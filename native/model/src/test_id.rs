@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn values_do_not_count_but_decisions_and_the_outcome_do() {
-        let thrown = Expected::Throws { class: ClassName::new("java/lang/Error"), message: None };
+        let thrown = Expected::throws(ClassName::new("java/lang/Error"), None);
         let first = id(-7, int(0), &[("fee", 0)]);
 
         assert_eq!(first, id(12, int(250), &[("fee", 0)]));

@@ -1,7 +1,7 @@
 //! All that the search knows of a JVM: it runs programs and reports facts.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{ClassName, Expected, Member, Program, Snapshot, Text};
+use mockless_model::{ClassName, Expected, Extent, Member, Program, Snapshot, Text};
 use serde::{Deserialize, Serialize};
 
 /// The most statements that a program may have, its observers included.
@@ -204,7 +204,11 @@ impl Infection {
     pub fn noticed_by<'e>(&self, assertions: impl Iterator<Item = (usize, &'e Expected)>) -> u128 {
         let noticed = |(position, expected): (usize, &Expected)| match expected {
             Expected::EqualTo(_) => 0,
-            Expected::NotNull | Expected::Throws { message: None, .. } => self.broken & 1 << position,
+            // A change may lie outside the part of a text that is asserted.
+            Expected::NotNull
+            | Expected::Contains(_)
+            | Expected::Throws { message: None, .. }
+            | Expected::Throws { extent: Extent::Start | Extent::Part, .. } => self.broken & 1 << position,
             _ => self.changed & 1 << position,
         };
         assertions.map(noticed).fold(0, |all, bit| all | bit)

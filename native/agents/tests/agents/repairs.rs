@@ -72,9 +72,7 @@ fn nothing_is_pinned_that_would_say_less_than_the_model_meant() {
 #[test]
 fn another_exception_is_pinned_unless_it_is_an_accident() {
     let throwing = |class: &str| format!("assertThrows({class}.class, () -> pen.write());");
-    let thrown = |class: &str| {
-        Snapshot::Content(Expected::Throws { class: ClassName::new(&format!("java/lang/{class}")), message: None })
-    };
+    let thrown = |class: &str| Snapshot::Content(Expected::throws(ClassName::new(&format!("java/lang/{class}")), None));
     let wrong = throwing("IllegalArgumentException");
 
     check_pinned(&wrong, thrown("IllegalStateException"), Some(&throwing("IllegalStateException")));

@@ -1,11 +1,14 @@
 //! Asserts that a call throws, with `assertThrows` or, before JUnit 4.13, with `try` and `catch`.
 
 use mockless_java::member_hash::STOCK_COMMENT;
-use mockless_model::{AssertionLibrary, ClassName, Framework, Literal, Text};
+use mockless_model::{AssertionLibrary, ClassName, Extent, Framework, Literal, Text};
 
 use super::{Asserter, LONGEST_EXPECTED, start_of};
 use crate::layout::{BODY_INDENT, Expr};
 use crate::{junit, literal};
+
+/// What to assert of an exception's message.
+pub type Message<'a> = (Extent, &'a Text);
 
 pub enum ExceptionCheck {
     Assertion(Expr),
@@ -25,7 +28,7 @@ impl Asserter<'_, '_> {
     pub fn throws(
         &mut self,
         class: &ClassName,
-        message: Option<&Text>,
+        message: Option<Message>,
         action: Expr,
         reference: Option<Expr>,
         free_name: impl FnOnce(&str) -> String,
@@ -41,8 +44,12 @@ impl Asserter<'_, '_> {
             return ExceptionCheck::Assertion(self.assert("assertThrows", arguments));
         };
         if self.library == AssertionLibrary::AssertJ {
-            let (is_whole, text) = self.message(message);
-            let check = if is_whole { "hasMessage" } else { "hasMessageStartingWith" };
+            let (extent, text) = self.message(message);
+            let check = match extent {
+                Extent::Whole => "hasMessage",
+                Extent::Start => "hasMessageStartingWith",
+                Extent::Part => "hasMessageContaining",
+            };
             return ExceptionCheck::Assertion(self.assert("assertThrows", arguments).invoke(check, vec![text]));
         }
         let call = self.assert(if framework == Framework::TestNg { "expectThrows" } else { "assertThrows" }, arguments);
@@ -50,7 +57,7 @@ impl Asserter<'_, '_> {
         ExceptionCheck::Caught { check: self.has_message(&variable, message), variable, call }
     }
 
-    fn try_catch(&mut self, class: &ClassName, message: Option<&Text>, action: &Expr, caught: &str) -> Vec<String> {
+    fn try_catch(&mut self, class: &ClassName, message: Option<Message>, action: &Expr, caught: &str) -> Vec<String> {
         let (exception, width, inner) = (self.scope.class(class), self.scope.width(), BODY_INDENT + 4);
         let line = |indent: usize, text: &str| vec![" ".repeat(indent) + text];
         let complaint = literal::write(self.scope, &Literal::string(&format!("Expected {exception}")));
@@ -77,18 +84,16 @@ impl Asserter<'_, '_> {
         .concat()
     }
 
-    fn has_message(&mut self, exception: &str, message: &Text) -> Expr {
+    fn has_message(&mut self, exception: &str, message: Message) -> Expr {
         let actual = Expr::text(exception).invoke("getMessage", vec![]);
-        match self.message(message) {
-            (true, whole) => self.assert("assertEquals", [whole, actual]),
-            (false, start) => self.assert("assertTrue", [actual.invoke("startsWith", vec![start])]),
-        }
+        let (extent, text) = self.message(message);
+        self.has_text(actual, extent, text)
     }
 
-    /// Whether the whole message is asserted, and the part of it that is.
-    fn message(&mut self, message: &Text) -> (bool, Expr) {
-        let is_whole = message.units().len() <= LONGEST_EXPECTED;
-        let asserted = if is_whole { message.clone() } else { start_of(message) };
-        (is_whole, self.expected(&Literal::String(asserted)).expr)
+    /// Writes the asserted text. Of one that is too long to write out, only the start is asserted.
+    fn message(&mut self, (extent, text): Message) -> (Extent, Expr) {
+        let is_long = text.units().len() > LONGEST_EXPECTED;
+        let (extent, text) = if is_long { (extent.max(Extent::Start), start_of(text)) } else { (extent, text.clone()) };
+        (extent, self.expected(&Literal::String(text)).expr)
     }
 }

@@ -1,6 +1,6 @@
 //! Translates JUnit's assertions into those of AssertJ, Hamcrest or Truth.
 
-use mockless_model::AssertionLibrary;
+use mockless_model::{AssertionLibrary, Extent};
 
 use crate::layout::Expr;
 use crate::scope::Scope;
@@ -24,6 +24,7 @@ enum Check {
     Near(Expr, Expr),
     AllNear(Expr, Expr),
     StartsWith(Expr),
+    Contains(Expr),
     Throws(Expr),
 }
 
@@ -31,6 +32,22 @@ enum Check {
 /// Returns `None` if the library has no counterpart.
 pub fn translate(scope: &mut Scope, library: AssertionLibrary, name: &str, arguments: &[Expr]) -> Option<Expr> {
     let (actual, kind) = read(name, arguments)?;
+    write(scope, library, actual, kind)
+}
+
+/// Asserts that a string starts with `part` or holds it, unless the library is the framework's own.
+pub fn has_text(
+    scope: &mut Scope,
+    library: AssertionLibrary,
+    text: &Expr,
+    extent: Extent,
+    part: &Expr,
+) -> Option<Expr> {
+    let kind = if extent == Extent::Start { Check::StartsWith } else { Check::Contains };
+    write(scope, library, text.clone(), kind(part.clone()))
+}
+
+fn write(scope: &mut Scope, library: AssertionLibrary, actual: Expr, kind: Check) -> Option<Expr> {
     match library {
         AssertionLibrary::Framework => None,
         AssertionLibrary::AssertJ => Some(assertj(scope, actual, kind)),
@@ -128,6 +145,7 @@ fn assertj(scope: &mut Scope, actual: Expr, kind: Check) -> Expr {
         Check::Near(value, tolerance) => ("isCloseTo", vec![value, within(tolerance)]),
         Check::AllNear(values, tolerance) => ("containsExactly", vec![values, within(tolerance)]),
         Check::StartsWith(start) => ("startsWith", vec![start]),
+        Check::Contains(part) => ("contains", vec![part]),
         Check::Throws(class) => {
             let thrown = Expr::call(scope.assertion(&[ASSERTJ], "assertThatThrownBy"), vec![actual]);
             return thrown.invoke("isInstanceOf", vec![class]);
@@ -147,6 +165,7 @@ fn truth(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
         Check::Same(value) => ("isSameInstanceAs", vec![value]),
         Check::InstanceOf(class) => ("isInstanceOf", vec![class]),
         Check::StartsWith(start) => ("startsWith", vec![start]),
+        Check::Contains(part) => ("contains", vec![part]),
         Check::Near(value, tolerance) => {
             let within = assert_that(scope, TRUTH, actual).invoke("isWithin", vec![tolerance]);
             return Some(within.invoke("of", vec![value]));
@@ -182,6 +201,7 @@ fn hamcrest(scope: &mut Scope, actual: Expr, kind: Check) -> Option<Expr> {
         Check::Same(value) => matcher("sameInstance", vec![value]),
         Check::InstanceOf(class) => matcher("instanceOf", vec![class]),
         Check::StartsWith(start) => matcher("startsWith", vec![start]),
+        Check::Contains(part) => matcher("containsString", vec![part]),
         Check::Near(value, tolerance) if has_all && !tolerance.flat().ends_with('f') => {
             matcher("closeTo", vec![value, tolerance])
         }

@@ -5,13 +5,15 @@ mod exception;
 pub mod library;
 mod tolerance;
 
-use mockless_model::{AssertionLibrary, ClassName, Expected, Framework, Literal, Nesting, Primitive, Text, Type};
+use mockless_model::{
+    AssertionLibrary, ClassName, Expected, Extent, Framework, Literal, Nesting, Primitive, Text, Type,
+};
 
 use crate::layout::Expr;
 use crate::scope::Scope;
 use crate::typed::{self, TypedExpr};
 use crate::{junit, literal};
-pub use exception::ExceptionCheck;
+pub use exception::{ExceptionCheck, Message};
 pub use tolerance::{rounded, tolerance};
 
 /// Of a string with more characters than this, only the length and the start are asserted.
@@ -51,8 +53,13 @@ impl Asserter<'_, '_> {
             }
             Expected::StartsWith(start) => {
                 let start = literal::write(self.scope, &Literal::String(start.clone()));
-                let check = actual.convert(self.scope, &Type::string()).expr.invoke("startsWith", vec![start]);
-                self.assert("assertTrue", [check])
+                let text = actual.convert(self.scope, &Type::string()).expr;
+                self.has_text(text, Extent::Start, start)
+            }
+            Expected::Contains(part) => {
+                let part = literal::write(self.scope, &Literal::String(part.clone()));
+                let text = actual.convert(self.scope, &Type::string()).expr;
+                self.has_text(text, Extent::Part, part)
             }
             Expected::Same(_) => self.assert("assertSame", compared(actual.expr)),
             Expected::EqualTo(_) => self.assert("assertEquals", compared(actual.expr)),
@@ -67,6 +74,17 @@ impl Asserter<'_, '_> {
             Expected::NotNull | Expected::Throws { .. } => self.assert("assertNotNull", [actual.expr]),
         };
         vec![assertion]
+    }
+
+    /// Asserts that a string is `expected`, starts with it or holds it.
+    fn has_text(&mut self, actual: Expr, extent: Extent, expected: Expr) -> Expr {
+        let method = match extent {
+            Extent::Whole => return self.assert("assertEquals", [expected, actual]),
+            Extent::Start => "startsWith",
+            Extent::Part => "contains",
+        };
+        let translated = library::has_text(self.scope, self.library, &actual, extent, &expected);
+        translated.unwrap_or_else(|| self.assert("assertTrue", [actual.invoke(method, vec![expected])]))
     }
 
     /// Writes the expected value, or the name that stands for it.

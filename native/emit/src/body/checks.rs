@@ -1,11 +1,11 @@
 //! Adds a statement's assertions to the steps of its method.
 
-use mockless_model::{ClassName, Expected, Text};
+use mockless_model::{ClassName, Expected};
 
 use super::Body;
 use super::expression::Context;
 use super::steps::{Action, Section};
-use crate::assertion::{Asserter, ExceptionCheck};
+use crate::assertion::{Asserter, ExceptionCheck, Message};
 use crate::callee::has_effect;
 use crate::layout::Expr;
 use crate::typed::TypedExpr;
@@ -20,7 +20,13 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn expect_exception(&mut self, at: usize, section: Section, class: &ClassName, message: Option<&Text>) {
+    pub(super) fn expect_exception(
+        &mut self,
+        at: usize,
+        section: Section,
+        class: &ClassName,
+        message: Option<Message>,
+    ) {
         let exception = self.scope.class(class);
         let thrown_before = self.thrown.len();
         let action = if has_effect(&self.test.program.statements[at].op) {

@@ -115,8 +115,8 @@ impl Body<'_, '_> {
         };
         match (self.places[at], self.test.expected.get(&at)) {
             (Placement::Nowhere | Placement::Inline, _) => {}
-            (_, Some(Expected::Throws { class, message })) => {
-                self.expect_exception(at, section, class, message.as_ref())
+            (_, Some(Expected::Throws { class, message, extent })) => {
+                self.expect_exception(at, section, class, message.as_ref().map(|text| (*extent, text)))
             }
             (Placement::Line, None) => {
                 let mut expr = self.expression(at, Context::Typed).expr;

@@ -64,6 +64,7 @@ fn returned(subject: &TestView, expected: &Expected) -> String {
         }
         Expected::Length(_) => format!("Long{}", if noun == "Array" { "Array" } else { "Text" }),
         Expected::StartsWith(_) => "TextWithKnownStart".to_owned(),
+        Expected::Contains(_) => "Text".to_owned(),
         Expected::Same(var) if focus.receiver() == Some(*var) => "Itself".to_owned(),
         Expected::Same(var) => match focus.args.iter().position(|arg| *arg == Arg::Var(*var)) {
             Some(position) => format!("Given{}", conditions::parameter(subject, subject.test.focus, position)),

@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn the_result_changes_and_the_condition_stays_in_every_naming_style() {
-        let thrown = Expected::Throws { class: ClassName::new("E"), message: None };
+        let thrown = Expected::throws(ClassName::new("E"), None);
         check("feeReturnsZeroWhenAgeIsZero", Some(0), int(2), "feeReturnsTwoWhenAgeIsZero");
         check("fee_returns_zero_when_free", Some(0), int(-1), "fee_returns_minus_one_when_free");
         check("givenZero_whenFee_thenReturnsZero", Some(0), int(2), "givenZero_whenFee_thenReturnsTwo");

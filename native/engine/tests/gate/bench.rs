@@ -171,5 +171,5 @@ pub fn text(value: &str) -> Option<Expected> {
 }
 
 pub fn throws(class: &str, message: &str) -> Option<Expected> {
-    Some(Expected::Throws { class: ClassName::new(class), message: Some(message.into()) })
+    Some(Expected::throws(ClassName::new(class), Some(message.into())))
 }

@@ -27,7 +27,7 @@ impl Answer {
             _ => snapshot.expected(&Type::object()),
         };
         let is_accident = match &expected {
-            Some(Expected::Throws { class, message }) => {
+            Some(Expected::Throws { class, message, .. }) => {
                 accidents::is_accident(module, class, message.as_ref(), &stack)
             }
             _ => false,
@@ -54,11 +54,12 @@ impl Answer {
             }
             (Expected::Equals(_), _) => values,
             (Expected::StartsWith(_), _) => format!("{values}..."),
+            (Expected::Contains(_), _) => format!("...{values}..."),
             (Expected::EnumConstant(class, name), _) => format!("{}.{name}", class.local().replace('$', ".")),
             (Expected::InstanceOf(class), None) => format!("a {}", class.local()),
             (Expected::InstanceOf(class), Some(text)) => format!("{text} (a {})", class.local()),
             (Expected::NotNull, _) => "an array".to_owned(),
-            (Expected::Throws { class, message: None }, _) => format!("throws {}", class.local()),
+            (Expected::Throws { class, message: None, .. }, _) => format!("throws {}", class.local()),
             (Expected::Throws { class, .. }, _) => format!("throws {}: {values}", class.local()),
             (Expected::Elements(_) | Expected::Length(_) | Expected::Same(_) | Expected::EqualTo(_), _) => {
                 format!("[{values}]")

@@ -113,7 +113,7 @@ impl Case {
                         needed | edit::recipe(&program, var, program.len() - 1)
                     });
                     program = edit::keep(&program, needed);
-                    Expected::Throws { class: exception.clone(), message: None }
+                    Expected::throws(exception.clone(), None)
                 }
             },
         };

@@ -116,7 +116,7 @@ impl SuiteBuilder<'_, '_> {
             let can_name = |name: &ClassName| catalog.index.is_accessible(name, catalog.subject.target.package());
             let Some(class) = lineage.find(can_name) else { return Ok(None) };
             let message = message.filter(|message| Some(message) == said_again.as_ref() && !names_our_class(message));
-            expected.push(Some(Expected::Throws { class, message }));
+            expected.push(Some(Expected::throws(class, message)));
         }
         Ok((expected.len() == program.len()).then_some(expected))
     }

@@ -67,7 +67,7 @@ pub(crate) fn print_test(test: &TestCase) -> String {
     for (&position, expected) in &test.expected {
         lines[position] += &match expected {
             Expected::Equals(value) => format!(" == {}", print_literal(value)),
-            Expected::Throws { class, message: Some(message) } => format!(" throws {}: {message}", class.local()),
+            Expected::Throws { class, message: Some(message), .. } => format!(" throws {}: {message}", class.local()),
             other => format!(" is {other:?}"),
         };
     }

@@ -1,6 +1,6 @@
 //! Tests that differ only in values become one parameterised test.
 
-use mockless_model::{ClassName, Expected, Literal, Member, Op, Primitive, Statement, TestCase, Type};
+use mockless_model::{ClassName, Expected, Extent, Literal, Member, Op, Primitive, Statement, TestCase, Type};
 
 use super::pattern::{self, HoleValue, Pattern, Shape, grouped};
 use super::{TestPlan, long_values};
@@ -38,7 +38,7 @@ enum RowCheck {
     Fixed(Expected),
     /// The result equals a cell of this type, within this tolerance.
     Equals(Type, Option<String>),
-    ThrowsSaying(ClassName),
+    ThrowsSaying(ClassName, Extent),
 }
 
 /// Joins the tests that can share a table. Each table takes the place of its first row.
@@ -128,8 +128,8 @@ fn split(
             let field = Member { owner: class.clone(), name: name.clone(), descriptor: ty.descriptor().into() };
             (RowCheck::Equals(ty.clone(), None), ty, HoleValue::Constant(field))
         }
-        Expected::Throws { class, message: Some(message) } => (
-            RowCheck::ThrowsSaying(class.clone()),
+        Expected::Throws { class, message: Some(message), extent } => (
+            RowCheck::ThrowsSaying(class.clone(), *extent),
             Type::string(),
             HoleValue::Literal(Literal::String(message.clone())),
         ),

@@ -43,7 +43,7 @@ pub fn equals(value: impl IntoArg) -> Expected {
 }
 
 pub fn throws(class: &str, message: Option<&str>) -> Expected {
-    Expected::Throws { class: ClassName::new(class), message: message.map(Text::from) }
+    Expected::throws(ClassName::new(class), message.map(Text::from))
 }
 
 /// Reads `java.util.Map<String, int[]>`. A capitalised name without a package is from `java.lang`, unless it starts
