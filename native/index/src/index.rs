@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
@@ -151,6 +152,10 @@ impl ClassIndex {
 
     pub(crate) fn origin(&self, entry: &ClassEntry) -> Origin {
         self.containers[entry.found.container].origin
+    }
+
+    pub(crate) fn project_folders(&self) -> impl Iterator<Item = &Path> {
+        self.containers.iter().filter(|it| it.origin == Origin::Project).map(|it| it.path.as_path())
     }
 
     pub(crate) fn is_exported(&self, entry: &ClassEntry) -> bool {

@@ -18,6 +18,7 @@ mod ranking;
 mod store;
 mod subtyping;
 mod tables;
+mod texts;
 
 use std::io;
 use std::path::PathBuf;

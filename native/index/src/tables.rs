@@ -14,6 +14,7 @@ use crate::ClassIndex;
 pub(crate) struct Tables {
     links: OnceLock<Links>,
     users: OnceLock<Table>,
+    pub(crate) texts: OnceLock<Vec<String>>,
     by_last_word: OnceLock<FxHashMap<Box<str>, Vec<usize>>>,
 }
 

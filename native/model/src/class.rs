@@ -109,6 +109,8 @@ pub struct MethodCode {
     pub casts: Vec<Type>,
     pub complexity: u32,
     pub instructions: u32,
+    /// Whether it has arithmetic, an access to an array, a test of a type, or a dynamic call such as a concatenation.
+    pub computes: bool,
     /// Whether the method can return at all. If not, it always throws or never ends.
     pub can_return: bool,
     /// The first and last source line.

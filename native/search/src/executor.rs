@@ -1,6 +1,7 @@
 //! All that the search knows of a JVM: it runs programs and reports facts.
 
 use fixedbitset::FixedBitSet;
+use mockless_java::exceptions::Intent;
 use mockless_model::{ClassName, Expected, Extent, Member, Program, Snapshot, Text};
 use serde::{Deserialize, Serialize};
 
@@ -136,8 +137,7 @@ pub enum Ending {
     Returned,
     Threw {
         class: ClassName,
-        /// Whether it came from a `throw` statement or a precondition helper.
-        deliberate: bool,
+        intent: Intent,
         message: Option<Text>,
     },
     /// The test itself would have failed, on a null receiver or a cast.

@@ -1,28 +1,51 @@
 //! Decides whether a test may expect the way that a program ended.
 
-use mockless_java::exceptions::CATCH_ALLS;
-use mockless_model::{ClassName, Member, OpKind, Program};
+use mockless_java::exceptions::{CATCH_ALLS, Intent};
+use mockless_model::{ClassName, Member, OpKind, Origin, Program};
 
 use crate::catalog::Catalog;
 use crate::executor::Ending;
 
 impl Catalog<'_> {
-    /// Whether the program ran to its end, or the target threw an exception that it meant to throw.
+    /// Whether the program ran to its end, or the target threw an exception that the project throws or documents.
     pub fn is_expectable(&self, program: &Program, ending: &Ending, at: usize) -> bool {
-        let Ending::Threw { class, deliberate, .. } = ending else { return *ending == Ending::Returned };
+        let Ending::Threw { class, intent, .. } = ending else { return *ending == Ending::Returned };
         if at >= program.len() {
             return false;
         }
         let entry = self.entry_at(program, at);
-        let is_a = |ancestor: &ClassName| self.index.is_subclass(class, ancestor);
-        let names_it = |named: &ClassName| is_a(named) && !CATCH_ALLS.contains(&named.local());
-        let is_called = |method: &Member| {
-            entry.op.member().is_some_and(|called| called.name == method.name && called.descriptor == method.descriptor)
+        let is_about_null = matches!(intent, Intent::NullArgument(_)) || class.is("java/lang/NullPointerException");
+        let is_meant = match intent {
+            Intent::Accident => false,
+            Intent::Unknown => self.documented(program, at, class).is_some(),
+            Intent::Refusal(author) | Intent::NullArgument(author) => match self.origin_of(author) {
+                Some(Origin::Project) => true,
+                Some(Origin::Dependency) => self.documented(program, at, class).is_some(),
+                // A fake or a helper of the test threw it.
+                _ => false,
+            },
         };
-        let is_documented = || self.subject.documented.iter().any(|(method, it)| is_called(method) && names_it(it));
-        !matches!(entry.op.kind, OpKind::Block(_))
+        is_meant
+            && !matches!(entry.op.kind, OpKind::Block(_))
             && entry.reaches_target()
-            && is_a(&ClassName::new("java/lang/Exception"))
-            && (*deliberate || entry.throws.iter().any(names_it) || is_documented())
+            && self.index.is_subclass(class, &ClassName::new("java/lang/Exception"))
+            && (!is_about_null || mockless_rules::passes_null(program, at))
+    }
+
+    /// Whether the project's own code threw the exception.
+    pub fn is_own_exception(&self, intent: &Intent) -> bool {
+        matches!(intent, Intent::Refusal(it) | Intent::NullArgument(it) if self.origin_of(it) == Some(Origin::Project))
+    }
+
+    /// The class by which the Javadoc of the method at `at` names this exception.
+    pub fn documented(&self, program: &Program, at: usize, class: &ClassName) -> Option<&ClassName> {
+        let called = program.statements[at].op.member()?;
+        let is_called = |method: &Member| called.name == method.name && called.descriptor == method.descriptor;
+        let named = self.subject.documented.iter().filter(|(method, _)| is_called(method)).map(|(_, named)| named);
+        named.filter(|named| !CATCH_ALLS.contains(&named.local())).find(|named| self.index.is_subclass(class, named))
+    }
+
+    fn origin_of(&self, class: &ClassName) -> Option<Origin> {
+        self.index.class(class).map(|info| info.origin)
     }
 }

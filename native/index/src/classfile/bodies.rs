@@ -38,6 +38,7 @@ impl<'a> ClassFile<'a> {
             casts: Vec::new(),
             complexity: 1,
             instructions: 0,
+            computes: false,
             can_return: false,
             lines: self.lines(attributes)?,
         };
@@ -79,12 +80,15 @@ impl Walk<'_, '_> {
     /// Reads one instruction, and records what it mentions. The opcodes are those of JVMS chapter 7.
     fn instruction(&mut self) -> Result<()> {
         let Walk { pool, input, code, .. } = self;
-        match input.u8()? {
+        let opcode = input.u8()?;
+        // array loads and stores; arithmetic and comparisons; invokedynamic, arraylength, instanceof
+        code.computes |= matches!(opcode, 46..=53 | 79..=86 | 96..=132 | 148..=152 | 186 | 190 | 193);
+        match opcode {
             // iconst, lconst, fconst, dconst, bipush, sipush
-            opcode @ 2..=8 => code.constants.push(Literal::Int(i32::from(opcode) - 3)),
-            opcode @ 9..=10 => code.constants.push(Literal::Long((opcode - 9).into())),
-            opcode @ 11..=13 => code.constants.push(Literal::Float((opcode - 11).into())),
-            opcode @ 14..=15 => code.constants.push(Literal::Double((opcode - 14).into())),
+            2..=8 => code.constants.push(Literal::Int(i32::from(opcode) - 3)),
+            9..=10 => code.constants.push(Literal::Long((opcode - 9).into())),
+            11..=13 => code.constants.push(Literal::Float((opcode - 11).into())),
+            14..=15 => code.constants.push(Literal::Double((opcode - 14).into())),
             16 => code.constants.push(Literal::Int(i8::from_be_bytes(input.array()?).into())),
             17 => code.constants.push(Literal::Int(i16::from_be_bytes(input.array()?).into())),
             // ldc, ldc_w, ldc2_w

@@ -92,17 +92,13 @@ impl Reader<'_> {
 
     fn ending(&mut self) -> Option<(Ending, usize)> {
         let (code, at) = (self.code()?, self.u8()?.into());
-        let (detail, message, deliberate) = match code {
+        let (detail, message, intent) = match code {
             codes::Ending::Returned => Default::default(),
-            _ => (self.string()?, self.literal()?.text(), self.throw_facts()?.is_deliberate()),
+            _ => (self.string()?, self.literal()?.text(), self.throw_facts()?.intent()),
         };
         let ending = match code {
             codes::Ending::Returned => Ending::Returned,
-            codes::Ending::Threw => Ending::Threw {
-                class: ClassName::new(&detail),
-                deliberate,
-                message: if deliberate { message } else { None },
-            },
+            codes::Ending::Threw => Ending::Threw { class: ClassName::new(&detail), intent, message },
             codes::Ending::Invalid => Ending::Invalid,
             codes::Ending::OverBudget => Ending::OverBudget,
             codes::Ending::Blocked => Ending::Blocked(detail),
@@ -113,8 +109,15 @@ impl Reader<'_> {
     }
 
     fn throw_facts(&mut self) -> Option<ThrowFacts> {
-        let (by_statement, thrower) = (self.flag()?, self.string()?);
-        Some(ThrowFacts { by_statement, thrower, classes: self.string()?, cause_classes: self.string()? })
+        Some(ThrowFacts {
+            by_statement: self.flag()?,
+            thrower: self.string()?,
+            author: self.string()?,
+            is_null_check: self.flag()?,
+            is_of_state: self.flag()?,
+            classes: self.string()?,
+            cause_classes: self.string()?,
+        })
     }
 
     fn place(&mut self) -> Option<Place> {

@@ -115,7 +115,6 @@ pub(crate) struct OpEntry {
     pub examples: Vec<Vec<Literal>>,
     /// For each parameter, the constants that the project passes to it.
     pub passed: Vec<Vec<Literal>>,
-    pub throws: Vec<ClassName>,
     pub reach: Reach,
     pub costs: Costs,
     /// The types that the called code casts to or tests for. An argument may need to have one of them.
@@ -277,7 +276,6 @@ impl<'a> Catalog<'a> {
             let originals = || block.params.iter().map(|param| param.original.iter().cloned().collect()).collect();
             examples = mined.map_or_else(originals, |(_, values)| values.clone());
         }
-        let throws = method.iter().flat_map(|method| &method.throws).filter_map(Type::class_name).cloned().collect();
         let reach = method.and(op.member()).map(|member| Reach::of(self, member)).unwrap_or_default();
         let casts: Vec<Type> = reach.casts.iter().filter(|ty| self.can_offer(ty)).cloned().collect();
         let casts = casts.iter().map(|ty| self.type_id(ty)).collect();
@@ -289,7 +287,6 @@ impl<'a> Catalog<'a> {
             returns,
             names,
             examples,
-            throws,
             uncovered_reach: reach.uncovered_reach(&self.open, false),
             costs,
             reach,

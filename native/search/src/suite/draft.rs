@@ -106,17 +106,8 @@ impl SuiteBuilder<'_, '_> {
         let mut expected: Vec<_> = (0..first.values.len().min(second.values.len()))
             .map(|position| catalog.steady(program, position, [&first.values, &second.values]))
             .collect();
-        if let (Ending::Threw { class, message, .. }, Ending::Threw { class: again, message: said_again, .. }) =
-            (first.ending, second.ending)
-        {
-            if class != again {
-                return Ok(None);
-            }
-            let mut lineage = std::iter::once(class.clone()).chain(catalog.index.supertypes(&class));
-            let can_name = |name: &ClassName| catalog.index.is_accessible(name, catalog.subject.target.package());
-            let Some(class) = lineage.find(can_name) else { return Ok(None) };
-            let message = message.filter(|message| Some(message) == said_again.as_ref() && !names_our_class(message));
-            expected.push(Some(Expected::throws(class, message)));
+        if first.ending != Ending::Returned {
+            expected.extend(catalog.expected_exception(program, [&first.ending, &second.ending]).map(Some));
         }
         Ok((expected.len() == program.len()).then_some(expected))
     }

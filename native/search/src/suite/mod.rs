@@ -6,6 +6,7 @@ mod cover;
 mod draft;
 mod killers;
 mod line_ends;
+mod messages;
 mod needless;
 mod observe;
 mod reads;

@@ -1,5 +1,6 @@
 //! The class under test, once in Java and once as what running it does. Each name below starts with its method.
 
+use mockless_java::exceptions::Intent;
 use mockless_model::{ClassName, Literal, Text};
 
 use super::executor::{Machine, Object};
@@ -140,7 +141,8 @@ impl Account {
 
 /// An exception with a message stands for a `throw` statement, and one without for an accident.
 fn threw(class: &str, message: Option<&str>) -> Ending {
-    Ending::Threw { class: ClassName::new(class), deliberate: message.is_some(), message: message.map(Text::from) }
+    let intent = if message.is_some() { Intent::Refusal(ClassName::new("bank/Account")) } else { Intent::Unknown };
+    Ending::Threw { class: ClassName::new(class), intent, message: message.map(Text::from) }
 }
 
 fn text(arg: Option<Literal>) -> Option<Text> {

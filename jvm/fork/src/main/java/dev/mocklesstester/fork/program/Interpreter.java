@@ -20,7 +20,7 @@ public final class Interpreter {
         void failed(int statement);
     }
 
-    private static final int LONGEST_MESSAGE = 200;
+    private static final int LONGEST_MESSAGE = 1_000;
 
     private final Object[] values = new Object[Program.MOST_STATEMENTS];
     private final List<AutoCloseable> databases = new ArrayList<>();
@@ -33,7 +33,7 @@ public final class Interpreter {
     /** Names the exception's class, or holds what the guard or the linker said. */
     String detail;
 
-    /** Holds the exception's message if there was an observer and a test can assert it, and is null otherwise. */
+    /** Holds the start of the exception's message if there was an observer and code threw it, or else null. */
     String message;
 
     Throws.Facts facts = Throws.NO_FACTS;
@@ -167,10 +167,10 @@ public final class Interpreter {
         end(Ending.THREW, thrown.getClass().getName());
         try {
             facts = Throws.factsOf(thrown);
-            // Only the user's own messages are kept, since the JDK words its own differently in each release.
-            if (observed && facts != Throws.NO_FACTS && thrown.getCause() == null) {
+            // The JDK words its own messages differently in each release, so no test asserts one.
+            if (observed && facts != Throws.NO_FACTS) {
                 String text = thrown.getMessage();
-                message = text != null && text.length() <= LONGEST_MESSAGE ? text : null;
+                message = text == null ? null : text.substring(0, Math.min(text.length(), LONGEST_MESSAGE));
             }
         } catch (Throwable overridden) {
             message = null;

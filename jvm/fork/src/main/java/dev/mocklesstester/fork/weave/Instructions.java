@@ -23,6 +23,11 @@ final class Instructions {
         return this;
     }
 
+    Instructions push(String text) {
+        list.add(new LdcInsnNode(text));
+        return this;
+    }
+
     InsnList call(Class<?> owner, String name, String descriptor) {
         list.add(new MethodInsnNode(Opcodes.INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false));
         return list;

@@ -29,7 +29,7 @@ public final class Weaver {
                     new DecisionWeaver(method, sites).weave();
                 }
                 if (overflowed < 2) {
-                    ThrowWeaver.weave(method);
+                    ThrowWeaver.weave(owner.name, method);
                     StepWeaver.weave(method);
                 }
             }

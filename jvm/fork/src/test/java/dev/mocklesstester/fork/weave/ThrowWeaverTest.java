@@ -53,6 +53,19 @@ class ThrowWeaverTest {
         assertEquals("java.util.Objects", factsOf("require").thrower);
     }
 
+    @Test
+    void theAuthorIsTheClassThatThrowsOrThatCallsAHelper() {
+        assertEquals(Sample.class.getName(), factsOf("refuse").author);
+        assertEquals(Sample.class.getName(), factsOf("require").author);
+    }
+
+    @Test
+    void aNullCheckOfAParameterIsToldFromOneOfState() {
+        assertEquals(Throws.NullCheck.OF_PARAMETER, factsOf("require").nullCheck);
+        assertEquals(Throws.NullCheck.OF_STATE, factsOf("requireField").nullCheck);
+        assertEquals(Throws.NullCheck.NONE, factsOf("refuse").nullCheck);
+    }
+
     private boolean isReported(String method) {
         return factsOf(method) != Throws.NO_FACTS;
     }
@@ -66,6 +79,11 @@ class ThrowWeaverTest {
 
     static final class Sample {
         private static int cleanUps;
+        private static String owner;
+
+        static void requireField(String text) {
+            Objects.requireNonNull(owner, "owner");
+        }
 
         static void refuse(String text) {
             throw new IllegalArgumentException(text);

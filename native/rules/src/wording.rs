@@ -1,0 +1,175 @@
+//! Finds the part of a text that the project words, and so the part that a newer JDK or dependency leaves alone.
+//!
+//! A word is the project's if it stands in one of the project's string constants or bundles at that place, names one
+//! of its classes or fields, or comes from the test's input. Digits and signs belong to no one.
+
+use std::ops::Range;
+
+use mockless_index::ClassIndex;
+use mockless_java::frameworks::has_word;
+use mockless_model::{Expected, Extent, Literal, Program, Text, Type};
+
+use crate::methods::is_foreign;
+use crate::outline::Outline;
+
+/// Of a longer message, only a part is asserted.
+const LONGEST_MESSAGE: usize = 200;
+/// The fewest letters of an asserted start, and of a part. A shorter phrase may be in a library's text by chance.
+const SHORTEST_START: usize = 5;
+const SHORTEST_PART: usize = 10;
+/// The words that any JVM prints for a value.
+const VALUE_WORDS: &str = "null true false NaN Infinity E class interface Optional empty";
+/// The words that show a text to be a message, and not something that the project has computed.
+const MESSAGE_WORDS: &str = "a an at be by for from in is no not of on or out the to was cannot could must \
+    expected expecting unexpected invalid illegal unrecognized unknown missing failed input";
+
+/// Tells the project's words from those of other libraries, in the texts that one test sees.
+pub struct Wording<'a> {
+    index: &'a ClassIndex,
+    /// The test's texts and the names of its types, in lower case.
+    inputs: Vec<String>,
+}
+
+/// What to assert of a string that a call in the program returned: all of it, unless it embeds another library's
+/// message or `toString`; then the project's part, if there is one.
+pub fn own_text(index: &ClassIndex, program: &Program, text: &Text) -> Option<Expected> {
+    Some(match Wording::of_program(index, program).of_result(text)? {
+        (Extent::Whole, text) => Expected::Equals(Literal::String(text)),
+        (Extent::Start, text) => Expected::StartsWith(text),
+        (Extent::Part, text) => Expected::Contains(text),
+    })
+}
+
+impl<'a> Wording<'a> {
+    /// `literals` are those that the test passes in.
+    pub fn new<'l>(index: &'a ClassIndex, literals: impl IntoIterator<Item = &'l Literal>) -> Wording<'a> {
+        let spelt = |literal: &Literal| match literal {
+            Literal::String(text) | Literal::Chars(text) => Some(text.to_string()),
+            Literal::Char(unit) => Some(String::from_utf16_lossy(&[*unit])),
+            Literal::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            Literal::Class(ty) => Some(ty.to_string()),
+            Literal::Null => None,
+            number => Some(Type::Primitive(number.bits()?.0).boxed().to_string()),
+        };
+        Wording { index, inputs: literals.into_iter().filter_map(spelt).map(|text| text.to_lowercase()).collect() }
+    }
+
+    pub fn of_program(index: &'a ClassIndex, program: &Program) -> Wording<'a> {
+        Wording::of_outline(&Outline::of_program(index, program, program.len()))
+    }
+
+    pub(crate) fn of_outline(test: &Outline<'a>) -> Wording<'a> {
+        let literals = test.steps.iter().flat_map(|step| step.values()).filter_map(|value| value.literal());
+        let mut wording = Wording::new(test.index, literals);
+        for step in test.acting() {
+            // A constant such as `DayOfWeek.MONDAY` is an input too, and so is the class of an object.
+            wording.inputs.extend(step.member().map(|member| member.name.to_lowercase()));
+            wording.inputs.extend(step.ty.as_ref().map(|ty| ty.erased().to_string().to_lowercase()));
+        }
+        wording
+    }
+
+    /// What may be asserted of an exception's message. Any word that is not known to be the project's is left out.
+    pub fn of_message(&self, message: &Text) -> Option<(Extent, Text)> {
+        let text = message.to_string();
+        let reading = self.read(&text);
+        if reading.strange.is_empty() && message.units().len() <= LONGEST_MESSAGE {
+            return Some((Extent::Whole, message.clone()));
+        }
+        reading.excerpt()
+    }
+
+    /// What may be asserted of an exception's message that differs from run to run in a number or an identity hash.
+    pub fn of_varying_message(&self, message: &Text, again: &Text) -> Option<(Extent, Text)> {
+        let excerpt = |message: &Text| self.read(&message.to_string()).excerpt();
+        excerpt(message).filter(|first| Some(first) == excerpt(again).as_ref())
+    }
+
+    /// What may be asserted of a returned text. The project may have computed any word of it, so all of it may be,
+    /// unless it shows a sign of another library.
+    pub fn of_result(&self, result: &Text) -> Option<(Extent, Text)> {
+        let text = result.to_string();
+        let reading = self.read(&text);
+        let strange = || reading.strange.iter().map(|word| (&text[word.clone()], &text[word.end..]));
+        let is_prose =
+            |(word, rest): &(&str, &str)| rest.starts_with(' ') && has_word(MESSAGE_WORDS, &word.to_lowercase());
+        let has_message = strange().count() > 2 && strange().filter(is_prose).count() > 1;
+        if has_message || strange().any(|(word, rest)| self.starts_foreign_object(word, rest)) {
+            return reading.excerpt();
+        }
+        Some((Extent::Whole, result.clone()))
+    }
+
+    /// Whether a word and what follows it are the start of the `toString` of another library's object.
+    fn starts_foreign_object(&self, word: &str, rest: &str) -> bool {
+        let is_compound = word.starts_with(char::is_uppercase) && word.chars().skip(1).any(char::is_uppercase);
+        let is_printed =
+            rest.starts_with(['{', '[', '(', '@']) || (word.ends_with("Exception") && rest.starts_with(':'));
+        is_compound && is_printed && self.index.named(word).first().is_some_and(|class| is_foreign(self.index, class))
+    }
+
+    fn read<'t>(&self, text: &'t str) -> Reading<'t> {
+        let mut reading = Reading { text, phrases: Vec::new(), strange: Vec::new() };
+        let mut covered = 0;
+        for word in words(text) {
+            let (spelt, rest) = (&text[word.clone()], &text[word.start..]);
+            let is_here = |own: &&String| {
+                rest.strip_prefix(own.as_str()).is_some_and(|after| !after.starts_with(char::is_alphabetic))
+            };
+            let longest = self.index.project_texts_from(spelt).iter().filter(is_here).map(String::len).max();
+            if let Some(end) = longest.map(|length| word.start + length).filter(|end| *end > covered) {
+                reading.phrases.push(word.start..end);
+                covered = end;
+            }
+            if word.end > covered && !self.is_value(spelt) {
+                reading.strange.push(word);
+            }
+        }
+        reading
+    }
+
+    fn is_value(&self, word: &str) -> bool {
+        let lower = word.to_lowercase();
+        has_word(VALUE_WORDS, word) || self.inputs.iter().any(|input| input.contains(&lower))
+    }
+}
+
+/// A text, with the places of the project's phrases and of the words that nothing accounts for.
+struct Reading<'t> {
+    text: &'t str,
+    phrases: Vec<Range<usize>>,
+    strange: Vec<Range<usize>>,
+}
+
+impl Reading<'_> {
+    /// The longest of the project's phrases, as the start of the text where it is that.
+    fn excerpt(&self) -> Option<(Extent, Text)> {
+        let letters = |phrase: &Range<usize>| self.text[phrase.clone()].chars().filter(|it| it.is_alphabetic()).count();
+        let is_several_words = |phrase: &Range<usize>| self.text[phrase.clone()].contains(' ');
+        let is_start = |phrase: &Range<usize>| {
+            // One word that runs on into the rest may be the first word of a library's sentence.
+            let is_label = self.text[phrase.end..].starts_with([':', '[', '{', '(', '=']);
+            phrase.start == 0 && letters(phrase) >= SHORTEST_START && (is_several_words(phrase) || is_label)
+        };
+        let is_part = |phrase: &Range<usize>| is_several_words(phrase) && letters(phrase) >= SHORTEST_PART;
+        // A library's text may hold a phrase that the project has too, so prefer what comes before any strange word.
+        let first_strange = self.strange.first().map_or(usize::MAX, |word| word.start);
+        let usable = self.phrases.iter().filter(|phrase| is_start(phrase) || is_part(phrase));
+        let best = usable.rev().max_by_key(|phrase| (is_start(phrase), phrase.start < first_strange, phrase.len()))?;
+        let phrase: String = self.text[best.clone()].chars().take(LONGEST_MESSAGE).collect();
+        let extent = if best.start == 0 { Extent::Start } else { Extent::Part };
+        Some((extent, Text::from(phrase.as_str())))
+    }
+}
+
+/// The places of the runs of letters.
+fn words(text: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    for (at, letter) in text.char_indices().filter(|(_, it)| it.is_alphabetic()) {
+        match words.last_mut() {
+            Some(word) if word.end == at => word.end += letter.len_utf8(),
+            _ => words.push(at..at + letter.len_utf8()),
+        }
+    }
+    words
+}
