@@ -19,15 +19,26 @@ pub(crate) struct Meter<'a> {
     budget: Budget<'a>,
     pub executions: u64,
     pub statements: u64,
+    /// The part of the budget that has gone into natural values, which have `NATURAL_SHARE` to themselves.
+    pub set_aside: f64,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(executor: &'a mut dyn Executor, budget: Budget<'a>) -> Self {
-        Meter { executor, budget, executions: 0, statements: 0 }
+        Meter { executor, budget, executions: 0, statements: 0, set_aside: 0.0 }
     }
 
-    /// The part of the budget that is spent: 0 at the start, and over 1 once it is overdrawn.
+    /// How much the stages other than that for natural values have spent of what is theirs: 0 at the start, and over 1
+    /// once it is overdrawn.
     pub fn spent(&self) -> f64 {
+        if self.is_timed() {
+            return (self.gross() - self.set_aside.min(NATURAL_SHARE)) / (1.0 - NATURAL_SHARE);
+        }
+        self.gross() - self.set_aside
+    }
+
+    /// The part of the whole budget that is spent.
+    pub fn gross(&self) -> f64 {
         match self.budget {
             Budget::Executions(limit) => self.executions as f64 / limit.max(1) as f64,
             Budget::Time { limit, elapsed } => elapsed().as_secs_f64() / limit.as_secs_f64().max(1e-3),

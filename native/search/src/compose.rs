@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
 use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
+use crate::suited::SuitedValues;
 use crate::tuning::*;
 use crate::values::{self, Dictionary};
 use crate::{Seed, Subject, edit};
@@ -16,6 +17,7 @@ use crate::{Seed, Subject, edit};
 pub(crate) struct Composer<'a> {
     pub catalog: Catalog<'a>,
     pub dictionary: Dictionary,
+    pub suited_values: SuitedValues,
     pub chance: Chance,
     /// For each class seen so far, the order in which its methods must be called.
     pub protocols: FxHashMap<ClassName, Protocol>,
@@ -39,6 +41,7 @@ impl<'a> Composer<'a> {
         Composer {
             catalog: Catalog::new(subject, layout),
             dictionary: Dictionary::new(subject),
+            suited_values: SuitedValues::default(),
             chance: Chance::new(seed.0),
             protocols: FxHashMap::default(),
             dimension: None,
@@ -356,6 +359,9 @@ impl<'a> Composer<'a> {
         }
         if need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.kind == OpKind::ArrayOfLength) {
             return Some(Literal::Int(self.chance.of(BLANK_ARRAY_LENGTHS)));
+        }
+        if let Some(suited) = need.taker.and_then(|param| self.suited_literal(param, shape)) {
+            return Some(suited);
         }
         let name = need.taker.and_then(|(op, position)| self.name_of(op, position));
         Some(self.dictionary.invent(&mut self.chance, shape, name.as_deref()))

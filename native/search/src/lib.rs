@@ -15,8 +15,10 @@ mod order;
 mod sample_files;
 mod setters;
 mod standing;
+mod strangeness;
 mod subject;
 mod suite;
+mod suited;
 mod survivors;
 mod tuning;
 mod values;
@@ -102,7 +104,7 @@ pub fn run(
     let replayed = stored.len();
     stored.extend(explore::seed_programs(&mut composer, &working));
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
-    let (archive, mut obstacles) = explorer.run(stored, EXPLORATION_SHARE)?;
+    let (mut archive, mut obstacles) = explorer.run(stored, EXPLORATION_SHARE)?;
     composer.catalog.add_to_pool();
     let was_short_of_time = meter.is_late(EXPLORATION_SHARE)
         && meter.executions < FEW_EXECUTIONS
@@ -111,6 +113,7 @@ pub fn run(
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
     let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &wanted);
+    builder.make_archive_natural(&mut archive)?;
     let suite = builder.finish(&archive)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
     let own_branches = builder.own_branches(&suite.tests)?;

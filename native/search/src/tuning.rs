@@ -22,6 +22,11 @@ pub const SLOW_TESTS_END: f64 = 1.05;
 pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
 pub const EARLIER_CALLS_SHARE: f64 = 0.03;
 pub const EXTRA_CALLS_SHARE: f64 = 0.03;
+/// Natural values have this part of the time to themselves, and the shares above are parts of the rest.
+pub const NATURAL_SHARE: f64 = 0.2;
+/// Parts of the whole budget, within `NATURAL_SHARE`: for the archive's best programs, and of that for trying formats.
+pub const NATURAL_ARCHIVE_SHARE: f64 = 0.08;
+pub const LEARN_FORMATS_SHARE: f64 = 0.04;
 
 // Limits on a program's steps. A step is a call, a turn of a loop or an array element.
 /// Most programs get few steps, so that endless loops are cheap.
@@ -344,6 +349,100 @@ pub const MOST_DICTIONARY_CLASSES: usize = 40;
 pub const MOST_LEARNED_INPUTS: usize = 400;
 pub const OWN_CONSTANT_ODDS: f32 = 0.65;
 
+// Strangeness. A `_FLAW` is what one oddity adds to it.
+/// The most that the one oddity counts which may be the point of the test.
+pub const POINT_FLAW: u32 = 3;
+pub const SIZE_PER_FLAW: u32 = 10;
+pub const NULL_FLAW: u32 = 10;
+pub const ZERO_FLAW: u32 = 1;
+pub const ALL_ZEROS_FLAW: u32 = 6;
+pub const NEGATIVE_FLAW: u32 = 2;
+pub const CONSTANT_FLAW: u32 = 1;
+pub const EXTREME_NUMBER_FLAW: u32 = 9;
+pub const EQUAL_ARGUMENTS_FLAW: u32 = 6;
+pub const EQUAL_ELEMENTS_FLAW: u32 = 3;
+pub const EMPTY_COLLECTION_FLAW: u32 = 6;
+pub const REPEATED_CALL_FLAW: u32 = 5;
+pub const BLANK_BUFFER_FLAW: u32 = 2;
+pub const RAW_DATA_FLAW: u32 = 3;
+pub const EMPTY_TEXT_FLAW: u32 = 9;
+pub const EMPTY_QUOTES_FLAW: u32 = 9;
+pub const EMPTY_BRACKETS_FLAW: u32 = 4;
+pub const ONLY_MARKS_FLAW: u32 = 4;
+pub const UNPAIRED_FLAW: u32 = 8;
+pub const UNPRINTABLE_FLAW: u32 = 14;
+pub const FOREIGN_CHARACTER_FLAW: u32 = 7;
+pub const ACCENT_FLAW: u32 = 2;
+pub const LETTER_FLAW: u32 = 2;
+pub const UNKNOWN_WORD_FLAW: u32 = 3;
+pub const GARBLED_WORD_FLAW: u32 = 5;
+pub const REPEATED_WORD_FLAW: u32 = 1;
+/// A token that follows another, or two others, as it does in no sample and in no text of the project.
+pub const UNKNOWN_PAIR_FLAW: u32 = 5;
+pub const UNKNOWN_TRIPLE_FLAW: u32 = 2;
+pub const OWN_TEXT_MOST_FLAWS: u32 = 3;
+pub const LONGEST_EASY_TEXT: usize = 70;
+pub const CHARACTERS_PER_FLAW: usize = 10;
+pub const LETTERS_PER_FLAW: usize = 5;
+pub const LONGEST_COUNTED_NUMBER: usize = 24;
+pub const SHORTEST_FILLER: usize = 8;
+pub const FILLER_FLAW: u32 = 8;
+pub const MOST_JUDGED_TEXTS: usize = 50_000;
+pub const FINE_STRANGENESS: u32 = 5;
+
+// Values that suit a parameter.
+pub const SUITED_NUMBER_ODDS: f32 = 0.2;
+pub const SUITED_TEXT_ODDS: f32 = 0.3;
+pub const MOST_KNOWN_VALUES: usize = 12;
+pub const FEWEST_SUITED_TEXTS: usize = 3;
+pub const BLANK_BUFFER_LENGTH: usize = 8;
+pub const MOST_FORMAT_PARAMETERS: usize = 16;
+pub const MOST_NATURAL_INPUTS: usize = 60;
+/// A parameter that accepts a plain word takes a format only if a sample of that hits this many more probes.
+pub const PROBES_THAT_SHOW_A_FORMAT: usize = 5;
+pub const MOST_ACCEPTED_TEXTS: usize = 24;
+pub const USUAL_SAMPLE_LENGTH: usize = 16;
+
+// Making a program natural. A `_SCORE` ranks programs that do the same job, and the lowest wins.
+pub const SCORE_PER_FLAW: u32 = 10;
+pub const SIZE_PER_SCORE: u32 = 4;
+pub const EQUAL_VALUE_SCORE: u32 = 25;
+pub const UNSUITED_SCORE: u32 = 12;
+pub const UNLIKE_TEXT_SCORE: u32 = 10;
+pub const UNLIKE_FORMAT_SCORE: u32 = 70;
+pub const FINE_TEXT_SCORE: u32 = 35;
+/// Up to this length, a shorter text is not tried before a more usual one.
+pub const LONGEST_USUAL_TEXT: usize = 40;
+/// The time that is left is shared as if this many more tests were to come, as those for mutants are.
+pub const NATURAL_TESTS_TO_COME: usize = 8;
+/// A test may take this many times its even part of the time, because most need far less.
+pub const NATURAL_OVERDRAFT_FACTOR: f64 = 2.0;
+pub const MOST_NATURAL_RUNS: usize = 2_000;
+pub const MOST_JUDGED_NATURAL_RUNS: usize = 150;
+/// The runs that a test gets after its part of the time is spent, and after all of the class's is.
+pub const FEWEST_NATURAL_RUNS: usize = 80;
+pub const LAST_NATURAL_RUNS: usize = 12;
+pub const STEPS_PER_NATURAL_RUN: u32 = 5_000;
+pub const FIRST_NATURAL_BATCH: usize = 3;
+pub const LARGEST_NATURAL_BATCH: usize = 48;
+pub const NATURAL_PASSES: usize = 3;
+pub const NUMBER_DRAWS: usize = 24;
+pub const NUMBER_SHIFTS: [i64; 4] = [3, 10, 2, 1];
+pub const KEEP_EQUAL_NUMBERS_ODDS: f32 = 0.5;
+pub const REDRAW_NUMBER_ODDS: f32 = 0.7;
+pub const ELEMENT_DRAWS: usize = 4;
+pub const MOST_MENDED_PLACES: usize = 8;
+pub const MOST_SHORTER_TEXTS: usize = 64;
+pub const CROSSED_TEXTS: usize = 120;
+pub const IDLE_CROSSING_ROUNDS: usize = 2;
+pub const WHOLE_PIECE_ODDS: f32 = 0.3;
+pub const CLOSE_CROSSED_ODDS: f32 = 0.3;
+pub const SPAN_LENGTHS: [usize; 7] = [1, 1, 1, 2, 3, 4, 7];
+pub const ARCHIVE_CANDIDATES: usize = 48;
+pub const MOST_ARCHIVE_VISITS: usize = 6;
+pub const SHORTEST_REGROWN_TEXT: usize = 3;
+pub const REGROW_TEXT_ODDS: f32 = 0.25;
+
 // Sample files.
 pub const COMPARED_BYTE_CHILDREN: usize = 2;
 pub const VISITS_BETWEEN_LOCATING: u32 = 40;
@@ -407,11 +506,7 @@ pub const SHRINK_BATCH: usize = 6;
 pub const SHRINK_BATCH_WITH_MUTANTS: usize = 2;
 pub const MOST_STAND_IN_VARIABLES: usize = 3;
 pub const LONGEST_INLINED_RESULT: usize = 40;
-/// The number that a shrunk test passes to a setter. 0 and 1 are too often what the field holds anyway.
-pub const SETTER_VALUE: i32 = 5;
-pub const PLAIN_TEXT: &str = "abc";
-pub const MOST_SHORTER_TEXTS: usize = 48;
-pub const MOST_ODD_CHARACTERS_TRIED: usize = 12;
+pub const PLAIN_TEXT: &str = "apple";
 
 // Observing and asserting.
 pub const ASSERTED_GETTERS_OF_NEW_OBJECT: usize = 2;

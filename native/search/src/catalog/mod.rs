@@ -53,7 +53,7 @@ impl OpId {
 }
 
 /// The kinds of value that a test writes as a literal, where any other value needs a statement to make it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Number(Primitive),
     String,

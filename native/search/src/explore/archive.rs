@@ -14,6 +14,8 @@ pub(crate) struct KeptProgram {
     pub program: Program,
     /// The program's size, with extras if it throws, is slow or is unreal.
     pub size: u32,
+    /// The size plus a part for the strangeness, which ranks the programs for a probe.
+    burden: u32,
     /// Roughly how many microseconds a run of the program takes.
     pub cost: f32,
     pub steps: u32,
@@ -52,7 +54,7 @@ pub(crate) struct GoalState {
 }
 
 pub(crate) struct Archive {
-    /// For each probe, the shortest usable program that hits it, or else any that does.
+    /// For each probe, the shortest and most natural usable program that hits it, or else any that does.
     pub probes: Vec<GoalState>,
     pub covered: FixedBitSet,
     /// For each branch, the program that came nearest to taking it.
@@ -85,6 +87,7 @@ impl Archive {
         (is_usable, unreality): (bool, u32),
         cost: f32,
         drift: bool,
+        strangeness: impl FnOnce(&Program) -> u32,
     ) -> Option<Rc<KeptProgram>> {
         let throws = run.ending != Ending::Returned;
         let extra_size = if throws { THROWING_EXTRA_SIZE } else { 0 };
@@ -92,9 +95,18 @@ impl Archive {
             + extra_size
             + SIZE_OF_UNREALITY * unreality
             + (cost / TEST_COST_PER_SIZE) as u32;
+        // Judge the values only of a program that could win with the best of values, since most cannot.
+        let could_win = |probe: usize| {
+            let goal = &self.probes[probe];
+            let steady = if run.reads_clock_or_chance { &goal.best } else { &goal.steady };
+            steady.as_ref().is_none_or(|rival| !rival.is_usable || size < rival.burden)
+        };
+        let is_judged = is_usable && run.probes.ones().any(could_win);
+        let burden = size + if is_judged { SIZE_PER_FLAW * strangeness(&program) } else { 0 };
         let entry = Rc::new(KeptProgram {
             program,
             size,
+            burden,
             cost,
             steps: run.steps,
             is_usable,
@@ -105,12 +117,15 @@ impl Archive {
         for probe in run.probes.ones() {
             let goal = &mut self.probes[probe];
             let (first, shorter) = goal.best.as_ref().map_or((true, true), |best| {
-                (is_usable && !best.is_usable, is_usable == best.is_usable && size < best.size)
+                (is_usable && !best.is_usable, is_usable == best.is_usable && burden < best.burden)
             });
             if first || shorter {
                 goal.best = Some(entry.clone());
             }
-            if is_usable && !run.reads_clock_or_chance && goal.steady.as_ref().is_none_or(|steady| size < steady.size) {
+            if is_usable
+                && !run.reads_clock_or_chance
+                && goal.steady.as_ref().is_none_or(|steady| burden < steady.burden)
+            {
                 goal.steady = Some(entry.clone());
             }
             is_novel |= first;
@@ -204,7 +219,7 @@ mod tests {
     fn offer(archive: &mut Archive, steps: u32, distance: f32, is_long: bool, cost: f32) {
         let ending = if is_long { Ending::Invalid } else { Ending::Returned };
         let run = Run { steps, ending, distances: vec![(0, distance)], novelty: 1, ..Run::default() };
-        archive.offer(Program::default(), &run, (true, 0), cost, false);
+        archive.offer(Program::default(), &run, (true, 0), cost, false, |_| 0);
     }
 
     #[test]

@@ -337,7 +337,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
         let worth = (is_usable, catalog.unreality(&program));
         let drift = self.composer.chance.odds(DRIFT_ODDS);
-        if let Some(entry) = self.archive.offer(program, run, worth, self.meter.cost(run), drift) {
+        let strangeness = |program: &Program| self.composer.strangeness(program);
+        if let Some(entry) = self.archive.offer(program, run, worth, self.meter.cost(run), drift, strangeness) {
             self.last_novelty = self.meter.executions;
             let catalog = &self.composer.catalog;
             self.composer.dictionary.learn(&entry.program, &catalog.subject.file_names, &mut self.composer.chance);

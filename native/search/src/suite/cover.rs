@@ -5,7 +5,6 @@ use fixedbitset::FixedBitSet;
 use super::SuiteBuilder;
 use super::draft::Draft;
 use super::shrink::Job;
-use crate::edit;
 use crate::tuning::*;
 
 /// The probes and mutants that no chosen test is there for yet.
@@ -62,7 +61,7 @@ impl SuiteBuilder<'_, '_> {
         };
         let goals: Vec<FixedBitSet> = drafts.iter().map(goals).collect();
         let weights: Vec<f32> =
-            drafts.iter().map(|draft| edit::size(&draft.base) as f32 + TEST_OVERHEAD_SIZE).collect();
+            drafts.iter().map(|draft| self.composer.burden(&draft.base) as f32 + TEST_OVERHEAD_SIZE).collect();
         let mut reached = FixedBitSet::with_capacity(end);
         let mut chosen: Vec<usize> = Vec::new();
         loop {

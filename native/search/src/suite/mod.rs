@@ -7,6 +7,7 @@ mod draft;
 mod killers;
 mod line_ends;
 mod messages;
+mod natural;
 mod needless;
 mod observe;
 mod reads;

@@ -20,14 +20,17 @@ impl SuiteBuilder<'_, '_> {
     ) -> Result<Vec<Draft>, Stopped> {
         let mut open = Open::new(&drafts, probes, mutants);
         let mut chosen = Vec::new();
-        for position in self.cover(&drafts, &open) {
+        let picks = self.cover(&drafts, &open);
+        for (done, &position) in picks.iter().enumerate() {
             let draft = &mut drafts[position];
             let job = open.job(draft);
             if job.is_empty() {
                 continue;
             }
             self.shrink_draft(draft, &job)?;
-            for part in self.split_draft(draft, &job)? {
+            for mut part in self.split_draft(draft, &job)? {
+                let own_job = open.job(&part);
+                self.make_natural(&mut part, &own_job, picks.len() - done)?;
                 open.probes.difference_with(&part.own);
                 chosen.push(part);
             }

@@ -6,7 +6,7 @@ use tracing::debug;
 
 use super::SuiteBuilder;
 use crate::budget::Meter;
-use crate::catalog::{OpId, Shape};
+use crate::catalog::Shape;
 use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::sample_files::{is_block, with_shorter_patch};
@@ -39,7 +39,7 @@ impl SuiteBuilder<'_, '_> {
         self.shrink_for(program, Purpose::Job(job), hurry)
     }
 
-    /// Simplifies the program's arguments, but unlike [`SuiteBuilder::shrink`] does not try to drop its calls.
+    /// Shortens the program's arguments, but unlike [`SuiteBuilder::shrink`] does not try to drop its calls.
     pub(super) fn with_plain_values(&mut self, program: &Program, job: &Job) -> Result<Program, Stopped> {
         let mut state = Shrinking { program: program.clone(), purpose: Purpose::Job(job), tries: 0 };
         self.inline_results(&mut state)?;
@@ -48,7 +48,8 @@ impl SuiteBuilder<'_, '_> {
     }
 
     pub(crate) fn shrink_while(&mut self, program: &Program, judge: Judge) -> Result<Program, Stopped> {
-        self.shrink_for(program, Purpose::Judged(judge), false)
+        let shrunk = self.shrink_for(program, Purpose::Judged(judge), false)?;
+        self.natural_while(&shrunk, judge)
     }
 
     fn shrink_for(&mut self, program: &Program, purpose: Purpose, hurry: bool) -> Result<Program, Stopped> {
@@ -152,7 +153,7 @@ impl SuiteBuilder<'_, '_> {
         });
         match catalog.shape(ty) {
             _ if is_receiver => {}
-            Some(Shape::Number(kind)) => found.extend([1, 0].map(|value| Arg::Literal(values::number(kind, value)))),
+            Some(Shape::Number(kind)) => found.extend([3, 1, 0].map(|value| Arg::Literal(values::number(kind, value)))),
             Some(Shape::String) => {
                 found.push(Arg::Literal(Literal::string(PLAIN_TEXT)));
                 // Try the text itself too. As a direct argument, it can later be made to suit the parameter's name.
@@ -205,16 +206,15 @@ impl SuiteBuilder<'_, '_> {
         Ok(())
     }
 
+    /// Copies of the program with one element fewer in an array or a list, or with a shorter patch for a file.
     fn simpler_argument(&self, state: &Shrinking, (position, arg_index): (usize, usize)) -> Vec<Program> {
         let program = &state.program;
-        // Equal texts always change together. In a contract's test numbers do too, so that equal objects stay equal.
-        let is_judged = matches!(state.purpose, Purpose::Judged(_));
         let statement = &program.statements[position];
         if is_block(&statement.op.kind, &BlockKind::Overwrite) {
             return if arg_index == 0 { with_shorter_patch(program, position) } else { Vec::new() };
         }
         let mut candidates = Vec::new();
-        if statement.op.takes_any_number() {
+        if statement.op.takes_any_number() && statement.args.len() > 1 {
             let mut shorter = program.clone();
             shorter.statements[position].args.remove(arg_index);
             // Also try lowering the later numbers by one, since they may be indexes of the elements after this one.
@@ -231,40 +231,6 @@ impl SuiteBuilder<'_, '_> {
             lowered.for_each(|(place, lower)| edit::set_literal(&mut renumbered, place, lower));
             candidates.extend([shorter, renumbered]);
             candidates.dedup();
-        }
-        let Arg::Literal(literal) = &statement.args[arg_index] else { return candidates };
-        let op = OpId::of(&statement.op);
-        let examples = self.composer.catalog.op(op).examples.get(arg_index).map_or(&[][..], Vec::as_slice);
-        let name = self.composer.name_of(op, arg_index);
-        let is_setter = statement.args.len() == 2 && statement.op.member().is_some_and(|it| it.name.starts_with("set"));
-        if examples.contains(literal) {
-            return candidates;
-        }
-        let takes_text = [Type::string(), Type::object()].contains(statement.op.param(arg_index));
-        let plainer = match literal {
-            Literal::Null if takes_text => vec![Literal::string(PLAIN_TEXT)],
-            _ if statement.op.kind == OpKind::ArrayOfLength => Vec::new(),
-            Literal::Int(SETTER_VALUE) if is_setter => Vec::new(),
-            Literal::Int(_) if is_setter => [vec![Literal::Int(SETTER_VALUE)], values::plainer(literal, None)].concat(),
-            _ => values::plainer(literal, name.as_deref()),
-        };
-        let twins: Vec<_> = edit::literals(program)
-            .filter(|(_, other)| *other == literal && (is_judged || values::length(other).is_some()))
-            .map(|(place, _)| place)
-            .collect();
-        // Change all equal literals at once, then those given to the same parameter, and then this one alone.
-        let is_same_param =
-            |&(at, other): &(usize, usize)| program.statements[at].op == statement.op && other == arg_index;
-        let alike = twins.iter().copied().filter(is_same_param).collect();
-        let mut groups: Vec<Vec<(usize, usize)>> = vec![twins, alike, vec![(position, arg_index)]];
-        groups.retain(|places| !places.is_empty());
-        groups.dedup();
-        for plain in examples.iter().take(1).chain(&plainer) {
-            for places in &groups {
-                let mut candidate = program.clone();
-                places.iter().for_each(|&place| edit::set_literal(&mut candidate, place, plain.clone()));
-                candidates.push(candidate);
-            }
         }
         candidates
     }
@@ -309,7 +275,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(false)
     }
 
-    fn kills_all(&mut self, program: &Program, mutants: &[usize]) -> Result<bool, Stopped> {
+    pub(super) fn kills_all(&mut self, program: &Program, mutants: &[usize]) -> Result<bool, Stopped> {
         if mutants.is_empty() {
             return Ok(true);
         }

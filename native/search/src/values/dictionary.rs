@@ -3,6 +3,8 @@ use std::collections::VecDeque;
 use mockless_model::{ClassName, Literal, Origin, Program, Text};
 use rustc_hash::FxHashSet;
 
+use super::language::Language;
+use super::{kinds, words_of};
 use crate::Subject;
 use crate::chance::{Chance, odds_for_few};
 use crate::tuning::*;
@@ -16,6 +18,7 @@ pub(crate) struct Dictionary {
     pub(super) characters: Tiers<u16>,
     /// Whole inputs: from existing tests and documentation, and from programs that found something.
     pub(super) inputs: Tiers<Text>,
+    pub(super) language: Language,
     known: FxHashSet<Literal>,
 }
 
@@ -30,6 +33,13 @@ impl<T> Tiers<T> {
     pub fn pick(&self, chance: &mut Chance) -> Option<&T> {
         let near = self.far.is_empty() || chance.odds(odds_for_few(OWN_CONSTANT_ODDS, self.near.len()));
         chance.pick(if near { &self.near } else { &self.far })
+    }
+
+    pub fn contains(&self, item: &T) -> bool
+    where
+        T: PartialEq,
+    {
+        self.near.contains(item) || self.far.contains(item)
     }
 
     fn add(&mut self, near: bool, item: T) {
@@ -66,13 +76,15 @@ impl Dictionary {
         for seed in &subject.seeds {
             dictionary.add(seed, false);
             if let Some(units) = super::units(seed) {
+                dictionary.language.learn(&units);
                 dictionary.inputs.add(true, units.into());
             }
         }
-        for sample in super::texts::formats_for(subject.target.as_str()) {
+        for sample in kinds::formats_in(&words_of(subject.target.as_str())).flat_map(|format| &format.values) {
             dictionary.inputs.add(true, super::utf16(sample).into());
         }
         for units in subject.resources.iter().filter_map(super::units) {
+            dictionary.language.learn(&units);
             dictionary.inputs.add(true, units.into());
         }
         dictionary
@@ -90,9 +102,22 @@ impl Dictionary {
         learned.push(longest.into());
     }
 
+    /// The project's own examples of input, as far as they read well in a test, and then the best that the search found.
+    pub fn natural_inputs(&self) -> Vec<Text> {
+        let is_natural = |text: &&Text| text.units().len() > 1 && self.language.flaws(text).total <= FINE_STRANGENESS;
+        let own = self.inputs.near.iter().filter(is_natural).take(MOST_NATURAL_INPUTS);
+        let mut found: Vec<Text> = self.inputs.far.iter().filter(is_natural).cloned().collect();
+        found.sort_by_cached_key(|text| (self.language.flaws(text).total, text.clone()));
+        found.dedup();
+        own.cloned().chain(found.into_iter().take(MOST_NATURAL_INPUTS / 2)).collect()
+    }
+
     fn add(&mut self, constant: &Literal, near: bool) {
         if !self.known.insert(constant.clone()) {
             return;
+        }
+        if let Literal::String(text) = constant {
+            self.language.learn_words(&text.to_string());
         }
         match constant {
             Literal::Float(value) => self.reals.add(near, f64::from(*value)),

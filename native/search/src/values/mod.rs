@@ -1,11 +1,16 @@
-//! Invents and varies literals, replaces them with what the code compared them to, and simplifies them for tests.
+//! Invents and varies literals, replaces them with what the code compared them to, and judges and mends them.
 
 mod dictionary;
+mod flaws;
+pub(crate) mod kinds;
+mod language;
 mod numbers;
 mod patches;
 mod patterns;
 mod plain;
+mod repairs;
 mod texts;
+mod tokens;
 
 use mockless_model::{Literal, Text};
 
@@ -13,17 +18,20 @@ use crate::catalog::Shape;
 use crate::chance::Chance;
 use crate::tuning::*;
 pub(crate) use dictionary::Dictionary;
-pub(crate) use numbers::{integer_of, number};
+pub(crate) use flaws::Flaws;
+pub(crate) use kinds::by_name;
+pub(crate) use numbers::{integer_of, is_number, number, numbers_of};
 pub(crate) use patches::patch;
-pub(crate) use plain::{is_ordinary, plainer};
-pub(crate) use texts::{by_name, charset_for};
+pub(crate) use plain::{is_ordinary, rounder, shifted};
+pub(crate) use texts::charset_for;
+pub(crate) use tokens::words_of;
 
 impl Dictionary {
     /// A new literal for a parameter of this name. Not for `Shape::Class`, whose literals depend on the wanted type.
     pub fn invent(&self, chance: &mut Chance, shape: Shape, name: Option<&str>) -> Literal {
         match shape {
             Shape::Number(kind) => numbers::invent(self, chance, kind),
-            Shape::Bytes => with_units(&Literal::Bytes([].into()), texts::invent_binary(self, chance)),
+            Shape::Bytes => text(shape, &texts::invent_binary(self, chance)),
             Shape::Chars => Literal::Chars(texts::invent(self, chance, name).into()),
             Shape::String | Shape::Class => Literal::String(texts::invent(self, chance, name).into()),
         }
@@ -47,7 +55,7 @@ pub(crate) fn length(literal: &Literal) -> Option<usize> {
 }
 
 /// The content of a string, `char[]` or `byte[]`, so that all three can be fuzzed alike.
-fn units(literal: &Literal) -> Option<Vec<u16>> {
+pub(crate) fn units(literal: &Literal) -> Option<Vec<u16>> {
     match literal {
         Literal::String(text) | Literal::Chars(text) => Some(text.units().to_vec()),
         Literal::Bytes(bytes) => Some(bytes.iter().map(|&byte| byte.into()).collect()),
@@ -73,7 +81,17 @@ fn with_units(like: &Literal, mut units: Vec<u16>) -> Literal {
     }
 }
 
-fn utf16(text: &str) -> Vec<u16> {
+/// A string, or an array if the shape is that of one, with this content.
+pub(crate) fn text(shape: Shape, units: &[u16]) -> Literal {
+    let like = match shape {
+        Shape::Bytes => Literal::Bytes([].into()),
+        Shape::Chars => Literal::Chars(Text::default()),
+        _ => Literal::Null,
+    };
+    with_units(&like, units.to_vec())
+}
+
+pub(crate) fn utf16(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
 }
 

@@ -120,3 +120,18 @@ pub(super) fn real_of(literal: &Literal) -> Option<f64> {
         _ => None,
     }
 }
+
+/// Whether the literal is a number, and no character or boolean.
+pub(crate) fn is_number(literal: &Literal) -> bool {
+    literal.bits().is_some_and(|(kind, _)| !matches!(kind, Primitive::Boolean | Primitive::Char))
+}
+
+/// Those of the written numbers that a literal of this type can hold. A real type gets the ones with a point first.
+pub(crate) fn numbers_of(kind: Primitive, written: &[String]) -> Vec<Literal> {
+    let integers = written.iter().filter_map(|it| it.parse::<i64>().ok());
+    if !matches!(kind, Primitive::Float | Primitive::Double) {
+        return integers.filter(|&it| integer_of(&number(kind, it)) == Some(it)).map(|it| number(kind, it)).collect();
+    }
+    let reals = written.iter().filter(|it| it.contains('.')).filter_map(|it| it.parse().ok());
+    reals.map(|it| real(kind, it)).chain(integers.map(|it| number(kind, it))).collect()
+}

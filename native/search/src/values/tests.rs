@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-use std::mem::discriminant;
 use std::sync::Arc;
 
 use mockless_model::{Arg, Op, OpKind, Program, Type};
@@ -13,21 +11,6 @@ const EDGES: [i64; 9] = [0, 1, -1, 97, 255, 0xffff, i32::MIN as i64, i64::MAX, i
 const REALS: [f64; 9] = [0.0, -0.0, 0.1, 99.999_99, 3.402_8e38, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN];
 
 #[test]
-fn making_a_value_plainer_keeps_its_type_and_never_comes_back_to_it() {
-    for seed in 0..3_000 {
-        let mut chance = Chance::new(seed);
-        let name = chance.of([None, Some("email"), Some("depth"), Some("x"), Some("größe")]);
-        let mut literal = any_literal(&mut chance);
-        let mut seen = HashSet::new();
-        while let Some(next) = chance.pick(&plainer(&literal, name)).cloned() {
-            assert_eq!(discriminant(&next), discriminant(&literal), "seed {seed}");
-            assert!(seen.insert(literal) && seen.len() < 100, "seed {seed} goes round through {next:?}");
-            literal = next;
-        }
-    }
-}
-
-#[test]
 fn a_parameter_for_a_charset_mostly_gets_one_that_exists() {
     let existing = ["UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"].map(Literal::string);
     let count = |name| {
@@ -39,16 +22,9 @@ fn a_parameter_for_a_charset_mostly_gets_one_that_exists() {
 }
 
 #[test]
-fn plain_values_are_left_alone() {
-    for literal in [Literal::Int(1), Literal::Double(0.5), Literal::Char(97), Literal::string("abc"), Literal::Null] {
-        assert_eq!(plainer(&literal, None), []);
-    }
-}
-
-#[test]
 fn a_number_is_offered_its_round_neighbour() {
-    assert!(plainer(&Literal::Int(48_611), None).contains(&Literal::Int(40_000)));
-    assert!(plainer(&Literal::Double(1_234.567_8), None).contains(&Literal::Double(1200.0)));
+    assert!(rounder(&Literal::Int(48_611)).contains(&Literal::Int(40_000)));
+    assert!(rounder(&Literal::Double(1_234.567_8)).contains(&Literal::Double(1200.0)));
 }
 
 #[test]
@@ -201,13 +177,4 @@ fn any_real(chance: &mut Chance) -> f64 {
 fn any_text(chance: &mut Chance) -> Text {
     let length = chance.of([0, 1, 1, 2, 3, 20]);
     (0..length).map(|_| chance.of([0, 0x20, 0x28, 0x31, 0x41, 0x61, 0xe9, 0x20ac, 0xd800])).collect::<Vec<u16>>().into()
-}
-
-#[test]
-fn a_class_gets_samples_of_the_format_that_it_or_its_package_is_named_for() {
-    let starts = |class| super::texts::formats_for(class).map(|sample| &sample[..2]).collect::<Vec<_>>();
-
-    assert_eq!(starts("acme/XMLImporter"), ["<a", "<a", "<a", "<?"]);
-    assert_eq!(starts("acme/csv/Rows"), ["a,", "a,"]);
-    assert_eq!(starts("acme/Ledger"), [""; 0]);
 }

@@ -2,103 +2,13 @@
 
 use mockless_model::Primitive;
 
-use super::{Dictionary, numbers, utf16};
+use super::{Dictionary, by_name, kinds, numbers, utf16};
 use crate::chance::Chance;
 use crate::tuning::*;
 
-const WORDS: [&str; 10] = ["a", "b", "abc", "name", "value", "key", "A", "Hello", "hello world", "x1"];
-
-/// Small samples of the formats that code most often parses. A class with the word in its name is given them first.
-const FORMATS: [(Option<&str>, &str); 30] = [
-    (Some("json"), r#"{"a":1,"b":[true,null,"x",1.5],"c":{}}"#),
-    (Some("json"), r#"{"name":"Ada"}"#),
-    (Some("json"), "[1,2]"),
-    (Some("json"), r#"["a",{"b":-1e3}]"#),
-    (None, r#""a""#),
-    (None, "true"),
-    (None, "null"),
-    (Some("xml"), "<a/>"),
-    (Some("xml"), "<a>text</a>"),
-    (Some("xml"), r#"<a id="1"><b>2</b><b/><c x="y">z</c></a>"#),
-    (Some("xml"), r#"<?xml version="1.0"?><a xmlns:n="urn:n"><!--c--><n:b><![CDATA[d]]></n:b>&amp;</a>"#),
-    (Some("html"), "<html><body><p>a<b>c</b></p><table><tr><td>d</td></tr></table></body></html>"),
-    (Some("csv"), "a,b\n1,2\n"),
-    (Some("csv"), "a,\"b \"\"c\"\"\"\r\n"),
-    (None, "key=value"),
-    (None, "a.b.c"),
-    (None, "/a/b[1]/@c"),
-    (None, "a/b.txt"),
-    (None, "https://example.com:8080/a?b=c#d"),
-    (None, "ada@example.com"),
-    (None, "2020-01-15"),
-    (None, "2020-01-15T10:30:45.123Z"),
-    (None, "2020-01-15T10:30:45+02:00"),
-    (None, "Wed, 15 Jan 2020 10:30:45 GMT"),
-    (None, "yyyy-MM-dd HH:mm:ss"),
-    (None, "P1Y2M3D"),
-    (None, "UTF-8"),
-    (None, "java.lang.String"),
-    (None, "1.2.3"),
-    (None, "line one\nline two"),
-];
+const WORDS: [&str; 10] = ["a", "red", "apple", "name", "value", "key", "A", "Hello", "hello world", "x1"];
 
 const CHARSETS: [&str; 5] = ["UTF-8", "UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16"];
-
-/// The last words of parameter names, in lower case, each with a value that suits such a parameter.
-const BY_NAME: [(&str, &str); 38] = [
-    ("mail", "ada@example.com"),
-    ("mailaddress", "ada@example.com"),
-    ("url", "https://example.com/a"),
-    ("uri", "https://example.com/a"),
-    ("href", "https://example.com/a"),
-    ("link", "https://example.com/a"),
-    ("charset", "UTF-8"),
-    ("charsetname", "UTF-8"),
-    ("encoding", "UTF-8"),
-    ("classname", "java.lang.String"),
-    ("currency", "EUR"),
-    ("currencycode", "EUR"),
-    ("country", "DE"),
-    ("countrycode", "DE"),
-    ("language", "en"),
-    ("zone", "UTC"),
-    ("zoneid", "UTC"),
-    ("date", "2020-01-15"),
-    ("json", r#"{"name":"Ada"}"#),
-    ("xml", "<a>text</a>"),
-    ("html", "<p>text</p>"),
-    ("path", "a/b"),
-    ("filename", "notes.txt"),
-    ("firstname", "Ada"),
-    ("lastname", "Lovelace"),
-    ("username", "ada"),
-    ("owner", "Ada"),
-    ("customer", "Ada"),
-    ("author", "Ada"),
-    ("phone", "+44 20 7946 0000"),
-    ("phonenumber", "+44 20 7946 0000"),
-    ("city", "London"),
-    ("street", "1 Main Street"),
-    ("host", "example.com"),
-    ("hostname", "example.com"),
-    ("password", "correct-horse"),
-    ("version", "1.2.3"),
-    ("uuid", "00000000-0000-0000-0000-000000000001"),
-];
-
-/// A plausible value for a parameter's name. Whole words must match: `urlString` is a URL, but `update` is no date.
-pub(crate) fn by_name(name: &str) -> Option<&'static str> {
-    let name = ["String", "Str", "Text"].iter().find_map(|kind| name.strip_suffix(kind)).unwrap_or(name);
-    let starts = name.char_indices().filter(|(at, next)| *at == 0 || next.is_uppercase()).map(|(at, _)| at);
-    let mut endings = starts.map(|at| name[at..].to_lowercase().replace("email", "mail"));
-    endings.find_map(|ending| BY_NAME.iter().find(|(known, _)| *known == ending)).map(|(_, value)| *value)
-}
-
-/// The samples of the formats that a class is named for.
-pub(super) fn formats_for(class: &str) -> impl Iterator<Item = &'static str> {
-    let class = class.to_lowercase();
-    FORMATS.into_iter().filter(move |(word, _)| word.is_some_and(|word| class.contains(word))).map(|(_, text)| text)
-}
 
 /// Usually picks a real charset if the parameter is named for one. The JDK is slow to refuse an unknown charset.
 pub(crate) fn charset_for(chance: &mut Chance, name: Option<&str>) -> Option<&'static str> {
@@ -113,7 +23,7 @@ pub(super) fn invent(dictionary: &Dictionary, chance: &mut Chance, name: Option<
         0..5 => Vec::new(),
         5..15 => utf16(name.and_then(by_name).unwrap_or_else(|| chance.of(WORDS))),
         15..28 => utf16(chance.of(WORDS)),
-        28..40 => utf16(chance.of(FORMATS).1),
+        28..40 => sample(chance),
         40..55 => input(dictionary, chance),
         55..82 => token(dictionary, chance),
         _ => (0..chance.between(2, 5)).flat_map(|_| token(dictionary, chance)).collect(),
@@ -145,6 +55,9 @@ fn repetitive(chance: &mut Chance) -> Vec<u16> {
 pub(super) fn vary(dictionary: &Dictionary, chance: &mut Chance, mut text: Vec<u16>, binary: bool) -> Vec<u16> {
     if text.is_empty() || chance.odds(NEW_TEXT_ODDS) {
         return if binary { invent_binary(dictionary, chance) } else { invent(dictionary, chance, None) };
+    }
+    if !binary && text.len() >= SHORTEST_REGROWN_TEXT && chance.odds(REGROW_TEXT_ODDS) {
+        return dictionary.regrown(&text, chance);
     }
     let start = chance.below(text.len());
     let longest = chance.of([1, 3, 8, 32]);
@@ -205,8 +118,14 @@ fn token(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
     }
 }
 
-fn input(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
-    dictionary.inputs.pick(chance).map_or_else(|| utf16(chance.of(FORMATS).1), |text| text.units().to_vec())
+/// A sample of one of the formats that code most often parses.
+fn sample(chance: &mut Chance) -> Vec<u16> {
+    let sample = chance.among(kinds::formats()).and_then(|format| chance.pick(&format.values));
+    sample.map(|text| utf16(text)).unwrap_or_default()
+}
+
+pub(super) fn input(dictionary: &Dictionary, chance: &mut Chance) -> Vec<u16> {
+    dictionary.inputs.pick(chance).map_or_else(|| sample(chance), |text| text.units().to_vec())
 }
 
 /// The run of letters and digits around a position, or just that position.

@@ -1,0 +1,102 @@
+//! Gives a test the values that a person would write, as far as it still does what it was chosen for. This stage has
+//! a share of the budget to itself.
+
+mod archive;
+mod literals;
+mod objects;
+mod score;
+mod trial;
+
+use mockless_model::Program;
+use tracing::debug;
+
+use super::SuiteBuilder;
+use super::draft::Draft;
+use super::shrink::{Job, Judge};
+use crate::edit;
+use crate::executor::Stopped;
+use crate::tuning::*;
+use trial::{Purpose, Trial};
+
+impl SuiteBuilder<'_, '_> {
+    /// Lowers the draft's strangeness, while it still does the job and ends as it did. The time is shared with the
+    /// `tests_left` that come after this one.
+    pub(super) fn make_natural(&mut self, draft: &mut Draft, job: &Job, tests_left: usize) -> Result<(), Stopped> {
+        let start = self.meter.gross();
+        let share = (NATURAL_SHARE - self.meter.set_aside).max(0.0) / (tests_left + NATURAL_TESTS_TO_COME) as f64;
+        let mut trial = Trial::new(self, &draft.base, Purpose::Job(job), start + NATURAL_OVERDRAFT_FACTOR * share)?;
+        self.improve(&mut trial)?;
+        debug!(from = edit::brief(&draft.base), to = edit::brief(&trial.program), trial.runs, "made a program natural");
+        // The best program may have nothing to assert, or not the same in a fresh loader. Then an earlier one may.
+        let steps = trial.steps.len();
+        let mut fallbacks = vec![steps, steps * 2 / 3, steps / 3, steps.min(1)];
+        fallbacks.dedup();
+        for step in fallbacks.into_iter().filter(|&step| step > 0) {
+            let mut other = draft.clone();
+            if self.adopt(&mut other, trial.steps[step - 1].clone(), job)? {
+                *draft = other;
+                break;
+            }
+        }
+        self.meter.set_aside += self.meter.gross() - start;
+        Ok(())
+    }
+
+    /// Lowers the program's strangeness, while the judge still accepts it.
+    pub(super) fn natural_while(&mut self, program: &Program, judge: Judge) -> Result<Program, Stopped> {
+        let mut trial = Trial::new(self, program, Purpose::Judged(judge), self.meter.gross())?;
+        self.improve(&mut trial)?;
+        Ok(trial.program)
+    }
+
+    fn improve(&mut self, trial: &mut Trial) -> Result<(), Stopped> {
+        let all_at_once = self.composer.with_suited_values(&trial.program);
+        self.take_best(trial, all_at_once)?;
+        for _ in 0..NATURAL_PASSES {
+            let before = trial.score;
+            self.improve_objects(trial)?;
+            self.improve_literals(trial)?;
+            if trial.score == before {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn improve_objects(&mut self, trial: &mut Trial) -> Result<(), Stopped> {
+        let mut position = trial.program.len();
+        while position > 0 {
+            position = (position - 1).min(trial.program.len() - 1);
+            let candidates = self.composer.with_better_objects(&trial.program, position);
+            self.take_best(trial, candidates)?;
+        }
+        Ok(())
+    }
+
+    /// Tries whole values for each literal first, because they are quick, and only then works on what stays odd.
+    fn improve_literals(&mut self, trial: &mut Trial) -> Result<(), Stopped> {
+        let places = self.composer.free_places(&trial.program);
+        for &place in &places {
+            let candidates = self.composer.with_other_value(&trial.program, place);
+            self.take_best(trial, candidates)?;
+        }
+        let together = self.composer.with_other_numbers(&trial.program);
+        self.take_best(trial, together)?;
+        for &place in &places {
+            let mut idle_rounds = 0;
+            while idle_rounds < IDLE_CROSSING_ROUNDS && self.composer.is_odd_text(&trial.program, place) {
+                if trial.is_over(self.meter) {
+                    return Ok(());
+                }
+                let mended =
+                    if idle_rounds == 0 { self.composer.with_mended_text(&trial.program, place) } else { vec![] };
+                if self.take_best(trial, mended)? {
+                    continue;
+                }
+                let crossed = self.composer.with_crossed_text(&trial.program, place, CROSSED_TEXTS);
+                idle_rounds = if self.take_best(trial, crossed)? { 0 } else { idle_rounds + 1 };
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Copies of a program with a value for a null, elements in an empty collection, or a more fitting object.
+
+use mockless_model::{Arg, Literal, Primitive, Program};
+
+use crate::catalog::{OpId, Shape};
+use crate::compose::{Composer, Need};
+use crate::edit;
+use crate::strangeness::is_left_empty;
+use crate::suited::Place;
+use crate::tuning::*;
+
+impl Composer<'_> {
+    pub(super) fn with_better_objects(&mut self, program: &Program, position: usize) -> Vec<Program> {
+        let statement = &program.statements[position];
+        let mut found = if is_left_empty(program, position) { self.with_elements(program, position) } else { vec![] };
+        for (arg_index, arg) in statement.args.iter().enumerate().skip(statement.op.has_receiver().into()) {
+            let place = (position, arg_index);
+            let is_twin = statement.args[..arg_index].contains(arg);
+            let is_misfit = |composer: &Self, var| {
+                composer.catalog.misfit((OpId::of(&statement.op), arg_index), composer.catalog.type_of(program, var))
+                    > 0
+            };
+            match arg {
+                Arg::Literal(Literal::Null) => {
+                    for value in self.literals_for(program, place) {
+                        let mut other = program.clone();
+                        edit::set_literal(&mut other, place, value);
+                        found.push(other);
+                    }
+                }
+                Arg::Var(var) if is_twin || is_misfit(self, *var) => {
+                    found.extend(self.with_literal_for_object(program, place, *var));
+                    found.extend(is_twin.then(|| with_second_object(program, place, *var)));
+                }
+                _ => {}
+            }
+        }
+        found.retain(|other| other.len() <= LONGEST_PROGRAM);
+        found
+    }
+
+    /// A few literals that suit the parameter. There are none if it takes no text or number.
+    fn literals_for(&mut self, program: &Program, place: Place) -> Vec<Literal> {
+        let wanted = self.catalog.param_at(program, place);
+        let string = self.catalog.type_id(&mockless_model::Type::string());
+        let shapes = match self.catalog.shape(wanted) {
+            Some(Shape::Number(Primitive::Boolean)) => return vec![Literal::Boolean(true), Literal::Boolean(false)],
+            Some(shape) => vec![shape],
+            None if self.catalog.ty(wanted).is_class("java/lang/Object") => {
+                vec![Shape::String, Shape::Number(Primitive::Int)]
+            }
+            None if self.catalog.fits(string, wanted) => vec![Shape::String],
+            None => Vec::new(),
+        };
+        let slot = self.slot(program, place);
+        let mut found = Vec::new();
+        for shape in shapes {
+            found.extend(self.suited(slot, shape).values.iter().take(FEWEST_SUITED_TEXTS).cloned());
+        }
+        found
+    }
+
+    /// Copies with a literal for the variable: wherever it is passed as the same type, or at this place alone.
+    fn with_literal_for_object(&mut self, program: &Program, place: Place, var: usize) -> Vec<Program> {
+        let wanted = self.catalog.param_at(program, place);
+        let mut alike = Vec::new();
+        for (position, statement) in program.statements.iter().enumerate() {
+            let args = statement.op.has_receiver().into()..statement.args.len();
+            let uses = args.filter(|&arg_index| statement.args[arg_index] == Arg::Var(var));
+            alike.extend(uses.map(|it| (position, it)).filter(|&it| self.catalog.param_at(program, it) == wanted));
+        }
+        let mut found = Vec::new();
+        for value in self.literals_for(program, place) {
+            for places in [&alike[..], &[place]] {
+                let mut other = program.clone();
+                places.iter().for_each(|&place| edit::set_literal(&mut other, place, value.clone()));
+                found.push(without_unused(other, var));
+            }
+        }
+        found
+    }
+
+    fn with_elements(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        let mut found = Vec::new();
+        let op = program.statements[var].op.clone();
+        if op.takes_any_number() {
+            let mut one = program.clone();
+            one.statements[var].args.push(Arg::Literal(Literal::Null));
+            let literals = self.literals_for(&one, (var, 0));
+            if let [first, second, ..] = &literals[..] {
+                one.statements[var].args = vec![Arg::Literal(first.clone()), Arg::Literal(second.clone())];
+                found.push(one.clone());
+                one.statements[var].args.pop();
+                found.push(one);
+                return found;
+            }
+        }
+        for _ in 0..ELEMENT_DRAWS {
+            let mut other = program.clone();
+            if op.takes_any_number() {
+                let id = OpId::of(&op);
+                let need = Need { ty: self.catalog.op(id).params[0], taker: Some((id, 0)), depth: DEEP_ARGUMENT };
+                let element = edit::insert(&mut other, var, |head| self.argument(head, need, &[]));
+                let moved = var + other.len() - program.len();
+                other.statements[moved].args.push(element);
+            } else {
+                let ty = self.catalog.type_of(program, var);
+                let adders = [self.catalog.calls_named(ty, "put"), self.catalog.calls_named(ty, "add")].concat();
+                let Some(&add) = adders.iter().min_by_key(|op| self.catalog.op(**op).params.len()) else { break };
+                edit::insert(&mut other, var + 1, |head| self.try_call(head, add, Some(var), DEEP_ARGUMENT));
+            }
+            found.extend(self.with_suited_values(&other).into_iter().take(1));
+            found.push(other);
+        }
+        found
+    }
+}
+
+/// A copy that makes the object once more for this place. The two can then be given different values.
+fn with_second_object(program: &Program, (position, arg_index): Place, var: usize) -> Program {
+    let needed = edit::recipe(program, var, position);
+    let recipe = edit::keep(program, needed);
+    let mut other = program.clone();
+    let second = edit::insert(&mut other, position, |head| head.append(&recipe) + edit::rank(needed, var));
+    other.statements[position + recipe.len()].args[arg_index] = Arg::Var(second);
+    other
+}
+
+/// The program without the variable and what made it, as far as nothing else uses them.
+fn without_unused(mut program: Program, var: usize) -> Program {
+    let inputs = edit::with_inputs(&program, 1 << var);
+    for old in (0..=var).rev().filter(|&old| edit::has(inputs, old)) {
+        if !program.is_used(old) {
+            program = edit::remove(&program, 1 << old);
+        }
+    }
+    program
+}

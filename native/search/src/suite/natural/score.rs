@@ -1,0 +1,62 @@
+//! Ranks programs that do the same job. Beyond strangeness, it asks whether each value suits its parameter and differs
+//! from the others.
+
+use mockless_model::{Literal, Primitive, Program};
+
+use crate::catalog::Shape;
+use crate::compose::{Composer, shape_of};
+use crate::suited::Place;
+use crate::tuning::*;
+use crate::{edit, values};
+
+impl Composer<'_> {
+    /// The lower, the more natural.
+    pub(super) fn score(&self, program: &Program) -> u32 {
+        let oddities = self.flaws(program).total + self.catalog.unreality(program);
+        let mut score = SCORE_PER_FLAW * oddities + edit::size(program) / SIZE_PER_SCORE;
+        // For each value, its misfit at the place that it suits best. It cannot suit all, if it must be equal in all.
+        let mut misfits: Vec<(&Literal, u32)> = Vec::new();
+        for (place, literal) in edit::literals(program).filter(|(_, literal)| is_value(literal)) {
+            let misfit = self.misfit(program, place, literal);
+            match misfits.iter_mut().find(|(other, _)| *other == literal) {
+                Some((_, least)) => {
+                    *least = misfit.min(*least);
+                    score += EQUAL_VALUE_SCORE;
+                }
+                None => misfits.push((literal, misfit)),
+            }
+        }
+        score + misfits.iter().map(|(_, misfit)| misfit).sum::<u32>()
+    }
+
+    /// 0 if the literal suits its parameter. A text that does not is the better the more it resembles one that does.
+    pub(super) fn misfit(&self, program: &Program, place: Place, literal: &Literal) -> u32 {
+        let Some(shape) = shape_of(literal) else { return 0 };
+        let is_usual =
+            matches!(shape, Shape::String | Shape::Number(Primitive::Int | Primitive::Long | Primitive::Double));
+        if !is_usual && program.statements[place.0].op.param(place.1).is_class("java/lang/Object") {
+            return UNLIKE_TEXT_SCORE;
+        }
+        let suited = self.suited(self.slot(program, place), shape);
+        if suited.values.is_empty() || suited.values.contains(literal) {
+            return 0;
+        }
+        let Some(text) = values::units(literal) else { return UNSUITED_SCORE };
+        let hosts = suited.values.iter().filter_map(values::units);
+        let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
+        let most = if suited.is_format { UNLIKE_FORMAT_SCORE } else { UNLIKE_TEXT_SCORE };
+        UNSUITED_SCORE + ((1.0 - likeness) * most as f32) as u32
+    }
+}
+
+/// Whether the literal is a number, a character or a text, for which there is a choice of better and worse.
+pub(super) fn is_value(literal: &Literal) -> bool {
+    !matches!(literal, Literal::Null | Literal::Boolean(_) | Literal::Class(_))
+}
+
+/// From 0 to 1: how much of the longer text is a start or an end that the two share.
+fn likeness(one: &[u16], other: &[u16]) -> f32 {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    (start + end) as f32 / one.len().max(other.len()).max(1) as f32
+}
