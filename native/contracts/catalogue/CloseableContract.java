@@ -6,6 +6,7 @@ class CloseableContract {
      * Closing what is closed already has no effect.
      * @see Closeable#close
      * @unless already
+     * @example always
      */
     static boolean closeCanBeRepeated(Closeable resource) throws IOException {
         resource.close();

@@ -5,6 +5,7 @@ class IteratorContract {
     /**
      * hasNext only looks: asking again changes nothing.
      * @see Iterator#hasNext
+     * @example always
      */
     static boolean hasNextDoesNotAdvance(Iterator<?> iterator) {
         boolean first = iterator.hasNext();

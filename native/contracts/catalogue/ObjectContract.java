@@ -78,6 +78,7 @@ class ObjectContract {
      * Equal objects have the same hash code.
      * @see Object#hashCode
      * @see Object#equals
+     * @example if equal
      */
     static boolean equalObjectsHaveEqualHashCodes(Object x, Object other) {
         return !x.equals(other) || !other.equals(x) || x.hashCode() == other.hashCode();
@@ -107,6 +108,7 @@ class ObjectContract {
     /**
      * Where two objects that are built alike are equal, a clone equals its original too.
      * @see Object#clone
+     * @example if equal
      */
     static boolean cloneEqualsTheOriginal(Cloneable x, Object twin, Object copy) {
         return x == twin || !x.equals(twin) || x.equals(copy);

@@ -6,7 +6,7 @@ use mockless_analysis::graph::Unit;
 use mockless_analysis::with_deep_stack;
 use mockless_index::ClassIndex;
 use mockless_java::syntax::{self, Kind, Node, Tree};
-use mockless_model::contract::{Oracle, Role, Source};
+use mockless_model::contract::{Oracle, Premise, Role, Source};
 use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Member, Type};
 
 use crate::doc::Doc;
@@ -67,6 +67,7 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
     Some(Oracle {
         source,
         unless: doc.tagged(&["unless"]).map(str::to_owned).collect(),
+        example: doc.tagged(&["example"]).next().and_then(premise),
         sentence: doc.body,
         contract,
         methods,
@@ -74,6 +75,15 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         shown: Arc::new(shown),
         params: roles,
     })
+}
+
+/// Reads the tag `@example`. Only a clause that no single call and assertion can show has one.
+fn premise(tag: &str) -> Option<Premise> {
+    match tag {
+        "always" => Some(Premise::None),
+        "if equal" => Some(Premise::Equal),
+        _ => None,
+    }
 }
 
 fn probe(shown: &Block, roles: &[(Type, Role)]) -> Block {

@@ -24,6 +24,7 @@ mod source_tests;
 mod structure;
 mod style;
 mod suite;
+mod telling;
 mod typed;
 
 pub use fakes::{Fake, Places, render_fakes};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use mockless_java::Record;
-use mockless_model::{ClassName, Test};
+use mockless_model::{ClassName, Test, TestId};
 
 /// The tests of one class.
 #[derive(Clone, Debug)]
@@ -12,13 +12,16 @@ pub struct Suite {
     pub target: ClassName,
     pub test_class: ClassName,
     pub tests: Vec<Test>,
+    /// Tests that are not written, each with the identity of the one that it replaces if the gate drops that.
+    pub spares: Vec<(TestId, Test)>,
     /// Maps the name that a test would get to a better one that a model has chosen. Both are in plain camel case.
     pub better_names: BTreeMap<String, String>,
 }
 
 impl Suite {
     pub fn new(target: &ClassName, test_class: &ClassName, tests: Vec<Test>) -> Suite {
-        Suite { target: target.clone(), test_class: test_class.clone(), tests, better_names: BTreeMap::new() }
+        let (spares, better_names) = Default::default();
+        Suite { target: target.clone(), test_class: test_class.clone(), tests, spares, better_names }
     }
 }
 

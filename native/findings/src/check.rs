@@ -40,7 +40,7 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Passing tests for the rules that the class was seen to keep, which `generate` may add to its own.
     #[serde(skip)]
-    pub passing_tests: Vec<TestCase>,
+    pub passing_tests: Vec<(std::sync::Arc<str>, TestCase)>,
 }
 
 impl Specification {

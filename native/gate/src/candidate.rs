@@ -195,7 +195,8 @@ impl Candidate {
         is_undone
     }
 
-    /// Drops the blamed assertions or tests. Each blame removes something, so the gate's rounds come to an end.
+    /// Drops the blamed assertions or tests, and puts a dropped test's spare in its place. Each blame removes something,
+    /// so the gate's rounds come to an end.
     fn drop_blamed(&mut self, rendered: &Rendered, blames: Vec<Blame>) {
         self.refactoring = None;
         let mut by_test: BTreeMap<usize, Vec<Blame>> = BTreeMap::new();
@@ -222,6 +223,10 @@ impl Candidate {
             } else {
                 let gravest = blames.iter().find(|blame| blame.statement.is_none()).unwrap_or(&blames[0]);
                 self.notes.push(format!("Dropped the test {name}: {}", gravest.why));
+                if let Some(spare) = self.suite.spares.iter().position(|(replaced, _)| *replaced == test.id) {
+                    self.suite.tests.push(self.suite.spares.remove(spare).1);
+                    self.is_proven.push(false);
+                }
             }
         }
     }

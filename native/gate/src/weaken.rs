@@ -14,7 +14,7 @@ pub enum Flaw {
 }
 
 /// Removes the flawed statements or assertions. Returns `None` if the test would lose its set-up, the call under test
-/// or its last assertion.
+/// or its last assertion on that call.
 pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase> {
     let mut test = test.clone();
     let mut removed = vec![false; test.program.len()];
@@ -35,7 +35,8 @@ pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase
     }
     test.expected.retain(|&at, expected| !removed[at] && !expected.other().is_some_and(|other| removed[other]));
     remove_idle_observers(&test, &mut removed);
-    if test.expected.is_empty() { None } else { Some(without(&test, &removed)) }
+    let checks_the_call = test.expected.range(test.focus..).next().is_some();
+    if checks_the_call { Some(without(&test, &removed)) } else { None }
 }
 
 /// Removes the statements after the call under test that no assertion needs any more, since they only observe.

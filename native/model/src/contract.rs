@@ -17,12 +17,22 @@ pub struct Oracle {
     pub methods: Vec<Member>,
     /// A class is excused from the clause if its own Javadoc of the method has one of these phrases.
     pub unless: Vec<String>,
+    /// Whether a class that keeps the clause gets a test of it, and what that test must first show.
+    pub example: Option<Premise>,
     /// The type and role of each parameter. The types may hold the oracle's own type variables.
     pub params: Vec<(Type, Role)>,
     /// The check as it is printed in a test, where it returns whether the clause holds.
     pub shown: Arc<Block>,
     /// The check as the search runs it. It returns null if the clause holds, and else the compared objects' classes.
     pub probe: Arc<Block>,
+}
+
+/// What must be so for a clause to say anything. Without it, the oracle passes whatever the class does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Premise {
+    None,
+    /// The oracle's first two arguments are two objects, and equal.
+    Equal,
 }
 
 /// Where a clause of a contract comes from.

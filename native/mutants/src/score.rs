@@ -1,6 +1,6 @@
 //! Works out a class's mutation score from the kills of the existing tests and of the new tests that were accepted.
 
-use mockless_model::Test;
+use mockless_model::{Test, TestId};
 use mockless_results::generation::{Kill, Mutation, Share, Survivor, SurvivorStatus};
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +11,21 @@ pub struct Kills {
     pub before: ExistingKills,
     /// Each new test, with the mutants that it was chosen to kill, as indexes into `before.mutants`.
     pub tests: Vec<(Test, Vec<usize>)>,
+    /// The tests to fall back on if the gate drops one of `tests`.
+    #[serde(default)]
+    pub spares: Vec<Spare>,
     /// Whether the new tests met only some of the mutants, because only some methods were selected or time ran out.
     pub is_partial: bool,
     /// The sorted indexes of the mutants that the new tests are known to have met. It matters only if `is_partial`.
     pub tried: Vec<usize>,
+}
+
+/// A test that may take another's place, with the mutants that it kills.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spare {
+    pub replaces: TestId,
+    pub test: Test,
+    pub kills: Vec<usize>,
 }
 
 impl Kills {
@@ -24,6 +35,12 @@ impl Kills {
             test.id.variant = test.id.variant.wrapping_add(1);
         }
         self.tests.push((test, mutants));
+    }
+
+    /// Drops the tests and spares that are not wanted.
+    pub fn retain(&mut self, is_wanted: impl Fn(&Test) -> bool) {
+        self.tests.retain(|(test, _)| is_wanted(test));
+        self.spares.retain(|spare| is_wanted(&spare.test));
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &Test> {
@@ -51,7 +68,9 @@ impl Kills {
     }
 
     fn killed_by(&self, tests: &[Test]) -> impl Iterator<Item = usize> {
-        self.tests.iter().filter(|(test, _)| tests.contains(test)).flat_map(|(_, kills)| kills).copied()
+        let spares = self.spares.iter().map(|spare| (&spare.test, &spare.kills));
+        let all = self.tests.iter().map(|(test, kills)| (test, kills)).chain(spares);
+        all.filter(|(test, _)| tests.contains(test)).flat_map(|(_, kills)| kills).copied()
     }
 
     fn survivor(&self, id: usize, status: SurvivorStatus) -> Survivor {

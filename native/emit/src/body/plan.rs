@@ -7,7 +7,7 @@ use super::BodyOptions;
 use crate::callee::{Callee, has_effect, receiver_type};
 
 /// An argument that takes more calls than this to build gets a variable, which reads better than deep nesting.
-const MOST_NESTED_CALLS: usize = 3;
+const MOST_NESTED_CALLS: usize = 2;
 const LONGEST_REPEATED_STRING: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

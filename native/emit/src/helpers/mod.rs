@@ -58,12 +58,20 @@ impl Helpers {
         for (block, _) in tests.iter().flat_map(|(test, _)| calls(test)) {
             text::reserve_names(scope, block);
         }
-        let all_calls = || suite.iter().filter_map(Test::case).flat_map(calls);
+        // Hand on a value that the reader needs as if it were a variable, so that it stays a parameter.
+        let hidden = |test: &TestCase, arg: &Arg| match arg {
+            Arg::Literal(value) if crate::telling::is_telling(test, value) => Arg::Var(0),
+            _ => arg.clone(),
+        };
+        let mut all_calls: Vec<(&Arc<Block>, Vec<Arg>)> = Vec::new();
+        for test in suite.iter().filter_map(Test::case) {
+            all_calls.extend(calls(test).map(|(block, args)| (block, args.iter().map(|it| hidden(test, it)).collect())));
+        }
         for (test, method) in tests {
             for (block, _) in calls(test) {
                 if helpers.all.iter().all(|helper| helper.block != *block) {
                     let callers: Vec<_> =
-                        all_calls().filter(|(other, _)| *other == block).map(|(_, args)| args).collect();
+                        all_calls.iter().filter(|(other, _)| *other == block).map(|(_, args)| &args[..]).collect();
                     helpers.add(scope, block, &callers, method);
                 }
             }

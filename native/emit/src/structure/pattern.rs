@@ -175,8 +175,11 @@ pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn
 
 /// Decides which holes become parameters, given one row of values for each test. A hole gets `None` if it has the same
 /// constant in all rows. Otherwise it gets the index of the first hole that agrees with it in every row.
-pub fn columns(rows: &[Vec<HoleValue>], types: &[Type]) -> Vec<Option<usize>> {
-    let varies = |at: usize| rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], HoleValue::Input(_)));
+/// A hole for which `is_shown` holds becomes a parameter in any case.
+pub fn columns(rows: &[Vec<HoleValue>], types: &[Type], is_shown: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
+    let varies = |at: usize| {
+        is_shown(at) || rows.iter().any(|row| row[at] != rows[0][at] || matches!(row[at], HoleValue::Input(_)))
+    };
     let agree = |a: usize, b: usize| types[a] == types[b] && rows.iter().all(|row| row[a] == row[b]);
     // Two array literals never share a parameter, since each is an object of its own.
     let is_array = |at: usize| {

@@ -14,14 +14,17 @@ use crate::layout::BODY_INDENT;
 use crate::names::variables::{self, Variables};
 use crate::names::words;
 use crate::scope::Scope;
+use crate::telling::is_telling;
 
 const MOST_HELPERS: usize = 16;
 const MOST_PARAMETERS: usize = 3;
+/// The fewest calls that are worth a helper, if one test makes them, if two do, and if more do.
+const FEWEST_CALLS: [usize; 3] = [10, 5, 3];
 
 pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plans: &mut [TestPlan]) {
     for _ in 0..MOST_HELPERS {
         let Some(users) = most_saving(scope, plans) else { break };
-        let columns = columns(&users);
+        let columns = columns(plans, &users);
         let block = write(scope, helpers, &plans[users[0].plan], &users[0], &columns);
         for user in &users {
             call(&mut plans[user.plan], user, &block, &pattern::heads(&columns));
@@ -29,23 +32,27 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plans: &mut [TestPlan])
     }
 }
 
-fn columns(users: &[SetUp]) -> Vec<Option<usize>> {
+fn columns(plans: &[TestPlan], users: &[SetUp]) -> Vec<Option<usize>> {
     let rows: Vec<Vec<HoleValue>> = users.iter().map(|user| user.pattern.values()).collect();
-    pattern::columns(&rows, &users[0].pattern.holes.iter().map(|hole| hole.ty.clone()).collect::<Vec<_>>())
+    let types: Vec<Type> = users[0].pattern.holes.iter().map(|hole| hole.ty.clone()).collect();
+    let tells = |user: &SetUp, hole: usize| {
+        matches!(&user.pattern.holes[hole].value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it))
+    };
+    pattern::columns(&rows, &types, |hole| users.iter().any(|user| tells(user, hole)))
 }
 
 fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
     let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
     let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Helper));
     let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
-    let alike = grouped(found.filter(|it| it.calls > 1), key);
+    let alike = grouped(found.filter(|it| it.calls > 1 && it.pattern.members.contains(&it.root)), key);
     let constant = |value: HoleValue| if matches!(value, HoleValue::Input(_)) { None } else { Some(value) };
     let constants = |it: &SetUp| it.pattern.values().into_iter().map(constant).collect::<Vec<_>>();
     let equal: Vec<Vec<SetUp>> = alike.iter().flat_map(|users| grouped(users.iter().cloned(), constants)).collect();
     let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
         users.dedup_by_key(|it| it.plan);
-        let (parameters, calls) = (pattern::heads(&columns(&users)).len(), users[0].calls);
-        let is_worth_it = parameters <= MOST_PARAMETERS && calls >= [7, 4].get(users.len() - 1).copied().unwrap_or(2);
+        let (parameters, calls) = (pattern::heads(&columns(plans, &users)).len(), users[0].calls);
+        let is_worth_it = parameters <= MOST_PARAMETERS && calls >= FEWEST_CALLS[users.len().min(FEWEST_CALLS.len()) - 1];
         is_worth_it.then(|| (users.len() * (4 * calls).saturating_sub(4 + parameters), users))
     });
     savings.rev().max_by_key(|(saving, _)| *saving).map(|(_, users)| users)

@@ -46,19 +46,30 @@ pub(crate) fn check_class(
 
     let breaks_a_promise =
         |test: &TestCase| specification.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
-    searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(breaks_a_promise));
+    searched.kills.retain(|test| !test.case().is_some_and(breaks_a_promise));
     let written = files::path_of(&destination::choose(module.settings, &target.class, &mut Vec::new()));
     let written = module.settings.project.read_source(&module.settings.output.dir.join(written)).unwrap_or_default();
     let written = mockless_java::tokens::words(&written);
     // Add contract tests only if the file has none yet, or each run would add the same check on other values.
     if specification.oracles.iter().all(|oracle| !written.contains(oracle.name())) {
-        for case in checked.passing_tests {
-            searched.kills.add(Test::of_contract(case), Vec::new());
+        for (method, case) in checked.passing_tests {
+            if !searched.kills.candidates().filter_map(Test::case).any(|test| says_the_same(test, &method)) {
+                searched.kills.add(Test::of_contract(case), Vec::new());
+            }
         }
     }
     drop_tests_of_findings(module, searched);
     skip_if_no_test_is_left(searched);
     Ok(())
+}
+
+/// Whether a plain test already relates the method to something else, as a contract's test would: it calls the method
+/// twice, or compares what it gives with another object.
+fn says_the_same(test: &TestCase, method: &str) -> bool {
+    let is_call = |statement: &Statement| statement.op.member().is_some_and(|it| &*it.name == method);
+    let compares = test.expected.get(&test.focus).is_some_and(|expected| expected.other().is_some());
+    is_call(&test.program.statements[test.focus])
+        && (compares || test.program.statements.iter().filter(|it| is_call(it)).count() > 1)
 }
 
 /// Drops the tests that expect anything of a method with a finding, since nobody knows which of its results are right.
@@ -78,11 +89,11 @@ pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
         };
         // A finding from Javadoc concerns only some arguments, and `check_class` has dropped the tests that use those.
         if finding.source != Source::Javadoc {
-            searched.kills.tests.retain(|(test, _)| !test.case().is_some_and(expects_it));
+            searched.kills.retain(|test| !test.case().is_some_and(expects_it));
         }
         let checker = Checker::of_names(&module.knowledge, &class);
         let may_call_it = |test: &SourceTest| checker.may_call(&test.source, method);
-        searched.kills.tests.retain(|(test, _)| !test.source().is_some_and(may_call_it));
+        searched.kills.retain(|test| !test.source().is_some_and(may_call_it));
     }
     let dropped = before - searched.candidates();
     if dropped > 0 {

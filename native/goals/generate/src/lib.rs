@@ -240,7 +240,8 @@ fn suite(module: &Module, class: &ClassName, searched: &mut Searched) -> Option<
     let tests = searched.kills.candidates().cloned().collect();
     let test_class = destination::choose(module.settings, class, &mut searched.result.notes);
     let better_names = searched.record.as_ref().map(|record| record.better_names.clone()).unwrap_or_default();
-    Some(Suite { better_names, ..Suite::new(class, &test_class, tests) })
+    let spares = searched.kills.spares.iter().map(|spare| (spare.replaces.clone(), spare.test.clone())).collect();
+    Some(Suite { spares, better_names, ..Suite::new(class, &test_class, tests) })
 }
 
 /// Completes the class's result with the gate's verdict, if it had any test to check.

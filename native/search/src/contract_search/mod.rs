@@ -3,15 +3,17 @@
 
 mod blame;
 mod case;
+mod examples;
 mod fairness;
 mod generator;
 mod peers;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use mockless_model::contract::{Oracle, Promise};
-use mockless_model::{ClassName, Member, Program, TestCase};
+use mockless_model::{ClassName, Program, TestCase};
 
 use crate::budget::Meter;
 use crate::compose::Composer;
@@ -47,8 +49,8 @@ pub struct Breach {
 #[derive(Default)]
 pub struct Outcome {
     pub breaches: Vec<Breach>,
-    /// Tests of a few oracles that never failed, preferably ones that relate methods, like `equals` and `hashCode`.
-    pub passing_tests: Vec<TestCase>,
+    /// Tests of a few clauses that always held, each with the name of the method that it is about.
+    pub passing_tests: Vec<(Arc<str>, TestCase)>,
     /// The claims that held at least once.
     pub held: Vec<Claim>,
     pub executions: u64,
@@ -134,7 +136,11 @@ impl ContractSearch<'_, '_> {
                     probes.count_ones(..) as i64 * SIZE_WORTH_A_PROBE - i64::from(edit::size(&case.program))
                 };
                 let known = self.best.get(&case.claim);
-                if known.is_none_or(|(other, probes)| worth(other, probes) < worth(&case, &runs[0].probes)) {
+                let is_better = known.is_none_or(|(other, probes)| {
+                    (other.has_twins(self.claims), worth(other, probes))
+                        < (case.has_twins(self.claims), worth(&case, &runs[0].probes))
+                });
+                if is_better {
                     self.best.insert(case.claim, (case, runs[0].probes.clone()));
                 }
             }
@@ -193,45 +199,6 @@ impl ContractSearch<'_, '_> {
             }
         }
         Ok(blame::without_consequences(self.composer.catalog.index, breaches.into_values().collect()))
-    }
-
-    fn passing_tests(&mut self, breaches: &[Breach]) -> Result<Vec<TestCase>, Stopped> {
-        let (claims, subject) = (self.claims, self.composer.catalog.subject);
-        let mut candidates: Vec<(usize, Case, FixedBitSet)> = Vec::new();
-        for (claim, (case, probes)) in &self.best {
-            let Claim::Oracle(oracle) = *claim else { continue };
-            let methods = &claims.oracles[oracle].methods;
-            let is_own = |method: &Member| {
-                implementation(subject.index, &subject.target, method) == Some(subject.target.clone())
-            };
-            let is_doubted = self.investigations.keys().any(|(other, _)| other == claim)
-                || breaches.iter().any(|breach| methods.iter().any(|method| method.name == breach.culprit.method));
-            if methods.first().is_some_and(is_own) && !is_doubted {
-                candidates.push((oracle, case.clone(), probes.clone()));
-            }
-        }
-        // Prefer an oracle that relates several methods, such as `equals` and `hashCode`, to one about a single method.
-        candidates.sort_by_key(|(oracle, _, probes)| {
-            std::cmp::Reverse((claims.oracles[*oracle].methods.len(), probes.count_ones(..)))
-        });
-        let mut passing_tests = Vec::new();
-        for (oracle, case, probes) in candidates.into_iter().take(MOST_PASSING_CONTRACT_TESTS) {
-            let about = |probe: &usize| {
-                let method = &self.composer.catalog.layout.methods[self.composer.catalog.layout.probes[*probe].method];
-                claims.oracles[oracle].methods.iter().any(|own| own.name == method.name)
-            };
-            let probes: FixedBitSet = probes.ones().filter(about).collect();
-            let shrunk = self.shrink(&case, &|composer, meter, case| {
-                let (verdict, runs) = case.try_out(composer, meter, claims, LoaderScope::Search)?;
-                Ok(verdict == Verdict::Holds && probes.is_subset(&runs[0].probes))
-            })?;
-            if let Some(test) = shrunk.test(&mut self.composer, claims)
-                && !probes.is_clear()
-            {
-                passing_tests.push(test);
-            }
-        }
-        Ok(passing_tests)
     }
 
     fn shrink(&mut self, case: &Case, shows: Shows) -> Result<Case, Stopped> {

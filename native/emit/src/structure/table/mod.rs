@@ -11,6 +11,7 @@ use crate::names::variables::Variables;
 use crate::names::{values, words};
 use crate::scope::Scope;
 
+mod order;
 mod source;
 
 /// Fewer tests than this stay separate, since they read better under their own names.
@@ -143,7 +144,7 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
     let values: Vec<Vec<HoleValue>> = rows.iter().map(Row::values).collect();
     let of_holes = first.pattern.holes.iter().map(|hole| hole.ty.clone());
     let types: Vec<Type> = of_holes.chain(first.expected.iter().map(|(_, ty, _)| ty.clone())).collect();
-    let columns = pattern::columns(&values, &types);
+    let columns = pattern::columns(&values, &types, |_| false);
     let heads = pattern::heads(&columns);
     if rows.len() < FEWEST_ROWS || heads.len() > MOST_COLUMNS || heads.first().is_none_or(|&head| head >= holes) {
         return Err(rows);
@@ -174,7 +175,9 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
     let varies_several_inputs = heads.get(1).is_some_and(|&head| head < holes);
     let varied = if varies_several_inputs { "Case".to_owned() } else { words::upper_camel(&named[0].1) };
     let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
-    let tests = rows.iter().map(|row| row.plan.tests[0]).collect();
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    order.sort_by(|&a, &b| order::compare(scope.index, &values[a], &values[b]));
+    let tests = order.iter().map(|&row| rows[row].plan.tests[0]).collect();
 
     let Row { mut plan, pattern, expected, .. } = rows.swap_remove(0);
     let cells =
@@ -184,6 +187,6 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
         let (ty, name) = column(pattern.holes.iter().position(|hole| hole.place == place)?)?;
         Some(Op::named(name, ty))
     });
-    let rows = values.iter().map(|row| heads.iter().map(|&head| row[head].clone()).collect()).collect();
+    let rows = order.iter().map(|&row| heads.iter().map(|&head| values[row][head].clone()).collect()).collect();
     Ok(Box::new(TestPlan { tests, title, table: Some(Table { columns: named, rows }), ..plan }))
 }
