@@ -64,10 +64,11 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         throws: method.child_of(Kind::Throws).is_some(),
         declarations: snippet::declarations(unit, method, &comment(&doc.body)),
     };
+    let example = doc.tagged(&["example"]).next().and_then(premise);
     Some(Oracle {
         source,
         unless: doc.tagged(&["unless"]).map(str::to_owned).collect(),
-        example: doc.tagged(&["example"]).next().and_then(premise),
+        example,
         sentence: doc.body,
         contract,
         methods,

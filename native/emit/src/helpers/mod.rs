@@ -65,7 +65,8 @@ impl Helpers {
         };
         let mut all_calls: Vec<(&Arc<Block>, Vec<Arg>)> = Vec::new();
         for test in suite.iter().filter_map(Test::case) {
-            all_calls.extend(calls(test).map(|(block, args)| (block, args.iter().map(|it| hidden(test, it)).collect())));
+            all_calls
+                .extend(calls(test).map(|(block, args)| (block, args.iter().map(|it| hidden(test, it)).collect())));
         }
         for (test, method) in tests {
             for (block, _) in calls(test) {

@@ -35,9 +35,7 @@ pub fn extract(scope: &mut Scope, helpers: &mut Helpers, plans: &mut [TestPlan])
 fn columns(plans: &[TestPlan], users: &[SetUp]) -> Vec<Option<usize>> {
     let rows: Vec<Vec<HoleValue>> = users.iter().map(|user| user.pattern.values()).collect();
     let types: Vec<Type> = users[0].pattern.holes.iter().map(|hole| hole.ty.clone()).collect();
-    let tells = |user: &SetUp, hole: usize| {
-        matches!(&user.pattern.holes[hole].value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it))
-    };
+    let tells = |user: &SetUp, hole: usize| matches!(&user.pattern.holes[hole].value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it));
     pattern::columns(&rows, &types, |hole| users.iter().any(|user| tells(user, hole)))
 }
 
@@ -52,7 +50,8 @@ fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
     let savings = alike.into_iter().chain(equal).filter_map(|mut users| {
         users.dedup_by_key(|it| it.plan);
         let (parameters, calls) = (pattern::heads(&columns(plans, &users)).len(), users[0].calls);
-        let is_worth_it = parameters <= MOST_PARAMETERS && calls >= FEWEST_CALLS[users.len().min(FEWEST_CALLS.len()) - 1];
+        let is_worth_it =
+            parameters <= MOST_PARAMETERS && calls >= FEWEST_CALLS[users.len().min(FEWEST_CALLS.len()) - 1];
         is_worth_it.then(|| (users.len() * (4 * calls).saturating_sub(4 + parameters), users))
     });
     savings.rev().max_by_key(|(saving, _)| *saving).map(|(_, users)| users)

@@ -90,6 +90,7 @@ fn collect_tests(
         tried: (0..before.mutants.len()).filter(is_tried).collect(),
         before,
         tests: Vec::new(),
+        spares: Vec::new(),
         is_partial: target.is_partial() || outcome.has_untried_mutants,
     };
     for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {

@@ -27,7 +27,8 @@ impl ContractSearch<'_, '_> {
                 || breaches.iter().any(|breach| oracle.methods.iter().any(|it| it.name == breach.culprit.method));
             let is_about_it = |probe: &usize| layout.methods[layout.probes[*probe].method].name == method.name;
             let probes: FixedBitSet = probes.ones().filter(is_about_it).collect();
-            if !is_own || is_doubted || probes.is_subset(&layout.baseline) || found.len() == MOST_PASSING_CONTRACT_TESTS {
+            if !is_own || is_doubted || probes.is_subset(&layout.baseline) || found.len() == MOST_PASSING_CONTRACT_TESTS
+            {
                 continue;
             }
             let shrunk = self.shrink(&case, &|composer, meter, case| {

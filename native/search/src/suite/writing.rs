@@ -22,6 +22,14 @@ pub(super) struct Written {
     pub kills: Vec<usize>,
 }
 
+impl Written {
+    /// Whether both tests call the same method, and both are ordinary cases, or boundaries, or refusals.
+    pub fn is_like(&self, other: &Written) -> bool {
+        let call = |test: &TestCase| test.program.statements[test.focus].op.member().cloned();
+        call(&self.test) == call(&other.test) && Kind::of(&self.test) == Kind::of(&other.test)
+    }
+}
+
 impl SuiteBuilder<'_, '_> {
     /// Finishes few drafts that together keep the coverage and kills. One that gives no good test makes way for others.
     pub(super) fn write(&mut self, mut drafts: Vec<Draft>) -> Result<Suite, Stopped> {
@@ -75,13 +83,18 @@ impl SuiteBuilder<'_, '_> {
         Ok(kills)
     }
 
-    /// Drops each test that kills nothing, if the others' getter calls now cover all that JaCoCo counts of it.
+    /// Drops each test that kills nothing, if the others now cover all that JaCoCo counts of it. A method keeps its
+    /// only test, even if other tests call it in their set-up.
     fn drop_uncounted(&mut self, written: &mut Vec<Written>) -> Result<(), Stopped> {
         let score = self.meter.executor.score(&self.covered_by(written, usize::MAX))?;
         for position in (0..written.len()).rev() {
-            let (Written { probes, kills, .. }, rest) = (&written[position], self.covered_by(written, position));
-            let few = probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;
-            if kills.is_empty() && (probes.is_subset(&rest) || (few && self.meter.executor.score(&rest)? == score)) {
+            let (it, rest) = (&written[position], self.covered_by(written, position));
+            let has_company = written.iter().filter(|other| other.is_like(it)).count() > 1;
+            if !it.kills.is_empty() || (!has_company && !it.own.is_disjoint(self.wanted) && written.len() > 1) {
+                continue;
+            }
+            let few = it.probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;
+            if it.probes.is_subset(&rest) || (few && self.meter.executor.score(&rest)? == score) {
                 written.remove(position);
             }
         }
