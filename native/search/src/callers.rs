@@ -79,6 +79,11 @@ impl Callers {
         }
     }
 
+    /// Whether the method leads to the target, and no public method leads to it.
+    pub fn is_outermost(&self, method: &Member) -> bool {
+        self.positions.get(method).is_some_and(|&position| !self.methods[position].has_public_caller)
+    }
+
     pub fn has_public_caller(&self, method: &Member) -> bool {
         self.positions.get(method).is_some_and(|&position| self.methods[position].has_public_caller)
     }
@@ -122,7 +127,7 @@ impl Callers {
                 && &*method.name != "<clinit>"
                 && index.is_accessible(&class.name, package);
             if is_callable {
-                entries.push((distance + awkwardness(index, &class, &method), member));
+                entries.push((distance / CALLS_WORTH_A_POINT + awkwardness(index, &class, &method), member));
             }
         }
         entries.sort();
@@ -130,13 +135,18 @@ impl Callers {
     }
 }
 
-/// What it takes to call the method from a test, counted like further calls between it and the target.
+/// How much it takes to call the method from a test, and to see what came of it.
 fn awkwardness(index: &ClassIndex, class: &ClassInfo, method: &MethodInfo) -> u32 {
     let is_object = |ty: &Type| ty.class_name().is_some_and(|name| name.package() != "java/lang");
     let has_receiver = !method.flags.is_static() && !method.is_constructor();
     let objects = method.params.iter().filter(|param| is_object(&param.ty)).count() + usize::from(has_receiver);
     let is_for_users = method.flags.is_public() && !method.deprecated && is_api(index, &class.name);
-    CALLS_WORTH_AN_OBJECT * objects as u32 + if is_for_users { 0 } else { CALLS_WORTH_AN_INTERNAL_ENTRY }
+    // A yes or no, as from `isValid`, shows little of what the target did.
+    let shows_little = method.returns.unboxed().is_some() || (method.returns == Type::Void && method.flags.is_static());
+    AWKWARDNESS_OF_PARAMETER * method.params.len().max(1) as u32
+        + AWKWARDNESS_OF_OBJECT * objects as u32
+        + AWKWARDNESS_OF_MEAGRE_RESULT * u32::from(shows_little)
+        + AWKWARDNESS_OF_INTERNAL_ENTRY * u32::from(!is_for_users)
 }
 
 fn declaration(index: &ClassIndex, member: &Member) -> Option<(Arc<ClassInfo>, MethodInfo)> {

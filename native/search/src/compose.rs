@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use mockless_analysis::Protocol;
-use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program};
+use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program, Type};
 use rustc_hash::FxHashMap;
 
-use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
+use crate::catalog::{Catalog, OpId, Shape, Source, TypeId, gets_class_loader};
 use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
 use crate::suited::SuitedValues;
@@ -353,6 +353,9 @@ impl<'a> Composer<'a> {
     }
 
     fn literal(&mut self, need: Need, shape: Shape) -> Option<Literal> {
+        if need.taker.is_some_and(|(op, _)| gets_class_loader(&self.catalog.op(op).op)) {
+            return Some(Literal::Class(Type::Class(self.catalog.subject.target.clone(), Vec::new())));
+        }
         if shape == Shape::Class {
             let classes = self.catalog.class_literals(need.ty);
             return self.chance.pick(&classes).cloned().map(Literal::Class);

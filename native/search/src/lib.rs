@@ -12,6 +12,7 @@ mod explore;
 mod makers;
 mod mutate;
 mod order;
+mod reentry;
 mod sample_files;
 mod setters;
 mod standing;

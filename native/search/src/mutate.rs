@@ -95,6 +95,12 @@ impl Composer<'_> {
         if program.is_empty() || program.len() > LONGEST_PROGRAM {
             return None;
         }
+        let is_direct =
+            (0..program.len()).any(|position| !self.catalog.entry_at(program, position).reach.methods.is_empty());
+        let has_text = || edit::literals(program).any(|(_, literal)| values::length(literal).is_some());
+        if !is_direct && has_text() && self.chance.odds(VARY_INDIRECT_INPUT_ODDS) {
+            return self.vary_literal(program);
+        }
         match self.chance.below(100) {
             0..34 => self.vary_literal(program),
             34..43 => self.replace_argument(program),

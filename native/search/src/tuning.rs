@@ -235,6 +235,7 @@ pub const LAMBDA_WEIGHT: f32 = 3.0;
 pub const EXPECTED_TYPES_WEIGHT: f32 = 3.0;
 pub const LIST_WEIGHT: f32 = 6.0;
 pub const SET_WEIGHT: f32 = 1.5;
+pub const UNUSUAL_COLLECTION_FACTOR: f32 = 0.03;
 pub const JDK_ROW_FOR_BROAD_TYPE_FACTOR: f32 = 0.05;
 
 // Weights of the calls on an object.
@@ -259,6 +260,8 @@ pub const ABSURD: u32 = 40;
 pub const OWN_USE_COST: u32 = 1;
 /// A test of a public class that calls only another class.
 pub const INDIRECT_CALL_COST: u32 = 3;
+/// The cost of entering through a caller, by its rank among them. The last is for all others.
+pub const CALLER_COSTS: [u32; 7] = [0, 1, 2, 2, 2, 2, 3];
 /// An internal member that other classes of the project call.
 pub const INTERNAL_CALL_COST: u32 = 6;
 /// A protected method, or one that only its own class calls.
@@ -284,8 +287,10 @@ pub const HELD_BACK_MAKER_FACTOR: f32 = 0.005;
 pub const PLAINEST_WAY_WEIGHT: f32 = 2.0;
 
 // Reaching the target through other classes.
-/// Parts of `EXPLORATION_SHARE`: that for plain use alone, that if it covers nothing, and that before the last resort.
-pub const REAL_USE_PART: f64 = 0.65;
+/// Parts of `EXPLORATION_SHARE`: that for plain use alone, that if it is still gaining, that if it covers nothing, and
+/// that before the last resort.
+pub const REAL_USE_PART: f64 = 0.6;
+pub const GAINING_REAL_USE_PART: f64 = 0.85;
 pub const FRUITLESS_REAL_USE_PART: f64 = 0.4;
 pub const BEFORE_LAST_RESORT_PART: f64 = 0.7;
 pub const REAL_USE_PATIENCE: u64 = 30_000;
@@ -296,8 +301,15 @@ pub const APPROACHING_INDIRECT_ODDS: f32 = 0.3;
 pub const MOST_CALLERS: usize = 3_000;
 pub const MOST_FACADES: usize = 2;
 pub const MOST_SEEDED_CALLERS: usize = 12;
-pub const CALLS_WORTH_AN_OBJECT: u32 = 3;
-pub const CALLS_WORTH_AN_INTERNAL_ENTRY: u32 = 8;
+/// Callers are ranked by points: for the calls between them and the target, and for what makes them awkward in a test.
+pub const CALLS_WORTH_A_POINT: u32 = 2;
+pub const AWKWARDNESS_OF_PARAMETER: u32 = 2;
+pub const AWKWARDNESS_OF_OBJECT: u32 = 2;
+pub const AWKWARDNESS_OF_MEAGRE_RESULT: u32 = 2;
+pub const AWKWARDNESS_OF_INTERNAL_ENTRY: u32 = 6;
+pub const MOST_REENTRIES: usize = 3;
+/// A program that goes through a caller mostly gets further by another input, and not by other calls.
+pub const VARY_INDIRECT_INPUT_ODDS: f32 = 0.6;
 pub const NEAR_CALLER_DISTANCE: u32 = 3;
 pub const NEAR_CALLER_FACTOR: f32 = 4.0;
 pub const UNCONFIRMED_CALLER_FACTOR: f32 = 0.4;

@@ -74,8 +74,11 @@ impl Catalog<'_> {
         let is_helper_function =
             matches!(op.kind, OpKind::CallStatic(_)) && op.params.iter().all(|param| self.is_of_jdk(param));
         // With no public way to it, the member is itself the way in, as are those of a package-private controller.
-        let is_way_in = !self.callers.has_public_caller(member)
-            && (flags.is_public() || *is_annotated || used_by != UsedBy::Nobody || !is_api(self.index, &member.owner));
+        let is_way_in = if is_api(self.index, &member.owner) {
+            self.callers.is_outermost(member) && (*is_annotated || used_by != UsedBy::Nobody)
+        } else {
+            !self.callers.has_public_caller(member)
+        };
         match used_by {
             UsedBy::Tests => OWN_USE_COST,
             _ if flags.is_protected() => HELPER_METHOD_COST,

@@ -38,6 +38,7 @@ pub(crate) use producers::{Producer, Source};
 pub(crate) use properties::Setter;
 use reach::Reach;
 pub(crate) use stats::OpStats;
+pub(crate) use unreal::gets_class_loader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(usize);

@@ -25,6 +25,9 @@ const PLAIN_VALUES: [(&str, f32); 9] = [
     ("java/lang/Byte", 0.1),
 ];
 
+const PLAIN_COLLECTIONS: [&str; 5] =
+    ["java/lang/Iterable", "java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Producer {
     pub source: Source,
@@ -200,11 +203,16 @@ impl Catalog<'_> {
                 Some(method) => self.variants(&class, method, wanted),
                 None => Vec::from_iter(self.named_field_op(&class, row.name, wanted)),
             };
+            // A `List` is written as its elements and a `Map` is a `LinkedHashMap`, unless the code needs another kind.
+            let is_unusual = row.name == "<init>"
+                && !row.class.is("java/util/LinkedHashMap")
+                && PLAIN_COLLECTIONS.iter().any(|name| wanted.is_class(name));
+            let weight = row.weight * if is_unusual { UNUSUAL_COLLECTION_FACTOR } else { 1.0 };
             for &op in &ops {
                 let takes_text = |param: &Type| self.index.is_assignable(&Type::string(), param);
                 let examples = |param: &Type| if takes_text(param) { row.examples.clone() } else { Vec::new() };
                 self.ops[op.0].examples = self.op(op).op.params.iter().map(examples).collect();
-                let weight = row.weight / ops.len() as f32 * if broad { JDK_ROW_FOR_BROAD_TYPE_FACTOR } else { 1.0 };
+                let weight = weight / ops.len() as f32 * if broad { JDK_ROW_FOR_BROAD_TYPE_FACTOR } else { 1.0 };
                 found.push(Producer { source: Source::Op(op), weight });
             }
         }

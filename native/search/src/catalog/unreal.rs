@@ -1,6 +1,6 @@
 //! How far a program is from what the project's own code would do. Its literals are judged elsewhere.
 
-use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Type};
+use mockless_model::{Arg, BlockKind, Literal, Op, OpKind, Program, Type};
 
 use super::{Catalog, OpEntry, OpId, TypeId};
 use crate::edit;
@@ -27,10 +27,16 @@ impl Catalog<'_> {
             if position < focus && is_setup(entry, is_used) {
                 sum += entry.costs.as_setup;
             }
+            if is_used && self.gives_boot_loader(program, position) {
+                sum += NULL_COLLABORATOR_COST;
+            }
             sum += self.cost_of_arguments(program, position, position == focus);
         }
-        if !program.is_empty() && self.is_for_users && self.entry_at(program, focus).reach.methods.is_empty() {
-            access = access.max(INDIRECT_CALL_COST);
+        if !program.is_empty() && self.entry_at(program, focus).reach.methods.is_empty() {
+            let call = OpId::of(&program.statements[focus].op);
+            let rank = self.indirect_entries.iter().take(CALLER_COSTS.len()).position(|entry| *entry == call);
+            sum += CALLER_COSTS[rank.unwrap_or(CALLER_COSTS.len() - 1)];
+            access = access.max(if self.is_for_users { INDIRECT_CALL_COST } else { 0 });
         }
         access + sum + DEEP_NESTING_COST * nesting(program).saturating_sub(DEEPEST_PLAIN_NESTING)
     }
@@ -99,7 +105,7 @@ impl Catalog<'_> {
         }
     }
 
-    fn last_target_call(&self, program: &Program) -> usize {
+    pub fn last_target_call(&self, program: &Program) -> usize {
         let calls_target = |position: &usize| self.entry_at(program, *position).reaches_target();
         (0..program.len()).rev().find(calls_target).unwrap_or(program.len().saturating_sub(1))
     }
@@ -128,6 +134,13 @@ impl Catalog<'_> {
         cost
     }
 
+    /// Whether the statement asks a class of the JDK for its loader, which is null.
+    fn gives_boot_loader(&self, program: &Program, position: usize) -> bool {
+        let statement = &program.statements[position];
+        let Some(class) = statement.receiver().filter(|_| gets_class_loader(&statement.op)) else { return false };
+        matches!(&program.statements[class].args[..], [Arg::Literal(Literal::Class(ty))] if self.is_of_jdk(ty))
+    }
+
     /// A null for the call under test may be what the test is about. In its set-up, a null is a missing collaborator.
     fn cost_of_null(&self, wanted: TypeId, is_focus: bool) -> u32 {
         let has_no_maker = self.types[wanted.0].producers.as_ref().is_some_and(|producers| producers.is_empty());
@@ -139,6 +152,10 @@ impl Catalog<'_> {
             NULL_COLLABORATOR_COST
         }
     }
+}
+
+pub(crate) fn gets_class_loader(op: &Op) -> bool {
+    op.member().is_some_and(|member| member.owner.is("java/lang/Class") && &*member.name == "getClassLoader")
 }
 
 fn odds_at(cost: u32) -> f32 {

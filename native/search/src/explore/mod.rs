@@ -125,7 +125,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             let is_on_its_way = self.is_approaching() && self.meter.executions - self.last_novelty < patience;
             let is_stuck = (idle > patience && !is_on_its_way) || empty_rounds > MOST_EMPTY_ROUNDS;
             let is_idle = is_stuck || empty_rounds > 1 || (covered > 0 && idle > REAL_USE_PATIENCE.max(last_gain));
-            if covered < wanted && self.tolerate_more(spent / share, is_idle) {
+            if covered < wanted && self.tolerate_more(spent / share, is_idle, is_gaining) {
                 (last_gain, gained_at, empty_rounds) = (self.meter.executions, spent, 0);
                 self.list_open_goals(false);
                 continue;
@@ -346,6 +346,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
             if gains {
                 debug!(is_usable, program = edit::brief(&entry.program), "hit a new probe");
                 self.sweeps.offer(catalog, &entry.program);
+            }
+            if gains {
+                let plainer = self.composer.reentered(&entry.program);
+                self.waiting.extend(plainer);
             }
             if gains && is_usable && entry.program.len() > 2 {
                 self.promising.push(entry);

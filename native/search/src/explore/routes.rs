@@ -19,10 +19,16 @@ pub(super) struct Gains {
 impl Explorer<'_, '_> {
     /// Allows the next less real kind of use, once the present one has had its time. `part` is the spent part of the
     /// search for coverage. Returns whether there is now more to try.
-    pub(super) fn tolerate_more(&mut self, part: f64, is_idle: bool) -> bool {
+    pub(super) fn tolerate_more(&mut self, part: f64, is_idle: bool, is_gaining: bool) -> bool {
         let catalog = &mut self.composer.catalog;
         let has_nothing = self.archive.covered.is_disjoint(self.wanted);
-        let due_at = if has_nothing { FRUITLESS_REAL_USE_PART } else { REAL_USE_PART };
+        let due_at = if has_nothing {
+            FRUITLESS_REAL_USE_PART
+        } else if is_gaining && self.gains.indirect > self.gains.direct {
+            GAINING_REAL_USE_PART
+        } else {
+            REAL_USE_PART
+        };
         if catalog.tolerance == PLAIN_USE && (is_idle || part >= due_at) {
             catalog.tolerance = LAST_RESORT - 1;
         } else if catalog.tolerance == LAST_RESORT - 1 && has_nothing && (is_idle || part >= BEFORE_LAST_RESORT_PART) {

@@ -55,6 +55,10 @@ impl SuiteBuilder<'_, '_> {
     fn shrink_for(&mut self, program: &Program, purpose: Purpose, hurry: bool) -> Result<Program, Stopped> {
         let tries = if hurry { MOST_SHRINK_TRIES - HURRIED_SHRINK_TRIES } else { 0 };
         let mut state = Shrinking { program: program.clone(), purpose, tries };
+        if matches!(purpose, Purpose::Job(_)) {
+            let plainer = self.composer.reentered(program);
+            self.take_first(&mut state, plainer)?;
+        }
         self.drop_statements(&mut state)?;
         let before = state.program.clone();
         if !hurry {

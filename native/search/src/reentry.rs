@@ -1,0 +1,60 @@
+//! Gives a program's input to a plainer entry, so that a parser's tests all start at `Html.parse(text)`, wherever the
+//! search happened to find each text.
+
+use mockless_model::{Arg, Literal, Program};
+
+use crate::catalog::OpId;
+use crate::compose::Composer;
+use crate::tuning::*;
+use crate::{edit, values};
+
+impl Composer<'_> {
+    /// Programs that pass this one's input to callers of the target that are plainer than the way it goes in.
+    pub(crate) fn reentered(&mut self, program: &Program) -> Vec<Program> {
+        let catalog = &self.catalog;
+        let own = catalog.entry_at(program, catalog.last_target_call(program));
+        let is_public_call = !own.reach.methods.is_empty() && own.costs.access <= PLAIN_USE;
+        let Some(text) = input_of(program).filter(|_| !is_public_call) else { return Vec::new() };
+        let is_plain = |op: &OpId| catalog.op(*op).stats.hits_target && catalog.op(*op).costs.access <= PLAIN_USE;
+        let mut plainer: Vec<OpId> = Vec::new();
+        for &op in &catalog.indirect_entries {
+            // The same entry is tried too, since it may do without the rest of the program.
+            if is_plain(&op) && plainer.len() < MOST_REENTRIES {
+                plainer.push(op);
+            }
+            if op == OpId::of(&own.op) {
+                break;
+            }
+        }
+        let mut programs: Vec<Program> = plainer.into_iter().filter_map(|op| self.call_with_text(op, &text)).collect();
+        programs.retain(|other| self.catalog.clumsiness(other) < self.catalog.clumsiness(program));
+        programs
+    }
+
+    /// A call of the operation whose first text, or else that of the last object made for it, is `text`.
+    fn call_with_text(&mut self, op: OpId, text: &Literal) -> Option<Program> {
+        let mut program = Program::default();
+        self.call(&mut program, op, None, 0)?;
+        let texts = edit::literals(&program).filter(|(_, literal)| matches!(literal, Literal::String(_)));
+        let (position, arg_index) = texts.map(|(place, _)| place).min_by_key(|&(at, _)| std::cmp::Reverse(at))?;
+        program.statements[position].args[arg_index] = Arg::Literal(text.clone());
+        Some(self.tidy(program))
+    }
+}
+
+/// The text that is most likely the input: bytes for a stream, or the first text of the last call, or the longest.
+fn input_of(program: &Program) -> Option<Literal> {
+    let texts =
+        edit::literals(program).filter(|(_, literal)| matches!(literal, Literal::String(_) | Literal::Bytes(_)));
+    let is_last = |position: usize| position + 1 == program.len();
+    // The input is the first text of a call, and a charset or address may follow it.
+    let weight = |((position, arg_index), literal): &((usize, usize), &Literal)| {
+        let earlier = &program.statements[*position].args[..*arg_index];
+        let is_first = earlier.iter().all(|arg| !matches!(arg, Arg::Literal(Literal::String(_))));
+        (matches!(literal, Literal::Bytes(_)), is_first, is_last(*position), values::length(literal))
+    };
+    match texts.max_by_key(weight)?.1 {
+        Literal::Bytes(bytes) => Some(Literal::string(std::str::from_utf8(bytes).ok()?)),
+        text => Some(text.clone()),
+    }
+}
