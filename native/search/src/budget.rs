@@ -108,4 +108,10 @@ impl<'a> Meter<'a> {
         self.executions += mutant_runs.iter().map(|mutant_run| 1 + mutant_run.infected.len() as u64).sum::<u64>();
         Ok(mutant_runs)
     }
+
+    pub fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize]) -> Result<MutantRun, Stopped> {
+        let mutant_run = self.executor.try_in_call(program, call, live, CONFIRM_STEPS)?;
+        self.executions += 1 + mutant_run.infected.len() as u64;
+        Ok(mutant_run)
+    }
 }

@@ -24,6 +24,12 @@ pub trait Executor {
 
     /// Runs each program again under each of the `live` mutants that would change one of its values or branches.
     fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped>;
+
+    /// Lists the mistakes that [`Executor::find_mutants`] has prepared beside the mutants.
+    fn mistakes(&self) -> Mistakes;
+
+    /// Is like [`Executor::try_mutants`], but a mutant is on only while the statement at `call` runs.
+    fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize], steps: u32) -> Result<MutantRun, Stopped>;
 }
 
 /// The executor itself broke, and holds the reason. A failure of user code is reported as an [`Ending`] instead.
@@ -172,6 +178,34 @@ pub struct Mutant {
     pub method: Member,
     pub line: u32,
     pub description: String,
+}
+
+/// What steers and proves tests besides PIT's score. None of it is reported or stored.
+#[derive(Clone, Debug, Default)]
+pub struct Mistakes {
+    /// In the order of their ids, which follow on from those of the mutants.
+    pub list: Vec<Mistake>,
+    /// The ids of the mutants that negate a condition.
+    pub negated_guards: Vec<usize>,
+}
+
+/// A change that a person might make by accident, and PIT does not. It is tried as a mutant is, by its id.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub id: usize,
+    pub kind: MistakeKind,
+    pub method: Member,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MistakeKind {
+    EmptiedBody,
+    SwappedArguments,
+    DroppedCall,
+    DroppedAssignment,
+    /// Another getter, field or constant of the same type is used, or a method with the opposite name.
+    Sibling,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use mockless_java::exceptions::ThrowFacts;
 use mockless_model::ClassName;
 use mockless_search::executor::{
-    BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mutant, MutantRun, Operands,
+    BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mistake, MistakeKind, Mistakes, Mutant, MutantRun, Operands,
     Place, Run, RunOptions,
 };
 
@@ -33,11 +33,34 @@ impl Reader<'_> {
         Some(Loaded { layout: Layout { methods, probes, branches, baseline }, initializer_problem, initializer_hangs })
     }
 
-    pub fn mutants(&mut self) -> Option<(Vec<Mutant>, Vec<String>)> {
+    pub fn mutants(&mut self) -> Option<(Vec<Mutant>, Vec<String>, Mistakes)> {
         let mutants = self.list(|reader| {
             Some(Mutant { method: reader.member()?, line: reader.count()? as u32, description: reader.string()? })
         })?;
-        Some((mutants, self.list(Reader::string)?))
+        let notes = self.list(Reader::string)?;
+        let mistakes = self.mistakes(mutants.len())?;
+        Some((mutants, notes, mistakes))
+    }
+
+    fn mistakes(&mut self, mutant_count: usize) -> Option<Mistakes> {
+        let mut mistakes = Mistakes::default();
+        for mutant in 0..mutant_count {
+            if self.flag()? {
+                mistakes.negated_guards.push(mutant);
+            }
+        }
+        for id in mutant_count..mutant_count + self.count()? {
+            let (method, line) = (self.member()?, self.count()? as u32);
+            let kind = match self.code()? {
+                codes::MistakeKind::EmptiedBody => MistakeKind::EmptiedBody,
+                codes::MistakeKind::SwappedArguments => MistakeKind::SwappedArguments,
+                codes::MistakeKind::DroppedCall => MistakeKind::DroppedCall,
+                codes::MistakeKind::DroppedAssignment => MistakeKind::DroppedAssignment,
+                codes::MistakeKind::Sibling => MistakeKind::Sibling,
+            };
+            mistakes.list.push(Mistake { id, kind, method, line });
+        }
+        Some(mistakes)
     }
 
     pub(super) fn batch<T>(&mut self, mut result: impl FnMut(&mut Self) -> Option<T>) -> Option<(Vec<T>, Closing)> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use fixedbitset::FixedBitSet;
 use mockless_model::{Block, ClassName, OpKind, Skip};
 use mockless_search::executor::{
-    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
+    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
 };
 
 use super::codes::{self, Command, Scope};
@@ -40,6 +40,7 @@ pub struct Session<'w, 'a> {
     probe_count: usize,
     is_loaded: bool,
     mutants: Option<Vec<Mutant>>,
+    mistakes: Mistakes,
     /// The ids of the operations that this JVM has been sent.
     defined: FixedBitSet,
     /// The calls of [`Executor::set_threshold`] since the last batch, which are sent along with the next one.
@@ -82,6 +83,7 @@ impl<'w, 'a> Session<'w, 'a> {
             probe_count: 0,
             is_loaded: false,
             mutants: None,
+            mistakes: Mistakes::default(),
             defined: FixedBitSet::new(),
             new_thresholds: Vec::new(),
             hangs: BTreeMap::new(),
@@ -235,6 +237,28 @@ impl<'w, 'a> Session<'w, 'a> {
         safe.into_iter().zip(results).for_each(|(position, result)| all[position] = Some(result));
         Ok(all)
     }
+
+    fn run_mutants(&mut self, programs: &[Observed], only_at: Option<usize>, live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped> {
+        let head = |session: &mut Self, sent: &[&Observed]| {
+            let mut frame = session.frame(Command::TryMutants, sent);
+            let live: Vec<usize> =
+                live.iter().copied().filter(|mutant| !session.hanging_mutants.contains(mutant)).collect();
+            live.iter().fold(frame.count(live.len()), |frame, mutant| frame.count(*mutant)).count(steps as usize);
+            frame.optional_index(only_at);
+            frame
+        };
+        // A mutant that hangs the JVM counts as killed, as it would be by a test's time limit.
+        let hung = |at, mutant: Option<usize>| match mutant {
+            Some(mutant) => MutantRun {
+                infected: vec![Infection { mutant, changed: 0, broken: 0, crashed: true }],
+                ..MutantRun::default()
+            },
+            None => MutantRun { ending: Ending::KilledWorker, at, ..MutantRun::default() },
+        };
+        let runs = self.batch(programs, Scope::Mutants, head, |reader| reader.mutant_run(), hung)?;
+        let not_run = || MutantRun { ending: Ending::NotRun, ..MutantRun::default() };
+        Ok(runs.into_iter().map(|run| run.unwrap_or_else(not_run)).collect())
+    }
 }
 
 impl Executor for Session<'_, '_> {
@@ -300,33 +324,25 @@ impl Executor for Session<'_, '_> {
         if let Some(mutants) = &self.mutants {
             return Ok(mutants.clone());
         }
-        let Some((mutants, notes)) = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())? else {
+        let Some((mutants, notes, mistakes)) = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())? else {
             self.notes.push("Its mutants could not be built, so assertions were chosen without them.".to_owned());
             return Ok(Vec::new());
         };
         self.mutants = Some(mutants.clone());
+        self.mistakes = mistakes;
         self.notes.extend(notes);
         Ok(mutants)
     }
 
     fn try_mutants(&mut self, programs: &[Observed], live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped> {
-        let head = |session: &mut Self, sent: &[&Observed]| {
-            let mut frame = session.frame(Command::TryMutants, sent);
-            let live: Vec<usize> =
-                live.iter().copied().filter(|mutant| !session.hanging_mutants.contains(mutant)).collect();
-            live.iter().fold(frame.count(live.len()), |frame, mutant| frame.count(*mutant)).count(steps as usize);
-            frame
-        };
-        // A mutant that hangs the JVM counts as killed, as it would be by a test's time limit.
-        let hung = |at, mutant: Option<usize>| match mutant {
-            Some(mutant) => MutantRun {
-                infected: vec![Infection { mutant, changed: 0, broken: 0, crashed: true }],
-                ..MutantRun::default()
-            },
-            None => MutantRun { ending: Ending::KilledWorker, at, ..MutantRun::default() },
-        };
-        let runs = self.batch(programs, Scope::Mutants, head, |reader| reader.mutant_run(), hung)?;
-        let not_run = || MutantRun { ending: Ending::NotRun, ..MutantRun::default() };
-        Ok(runs.into_iter().map(|run| run.unwrap_or_else(not_run)).collect())
+        self.run_mutants(programs, None, live, steps)
+    }
+
+    fn mistakes(&self) -> Mistakes {
+        self.mistakes.clone()
+    }
+
+    fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize], steps: u32) -> Result<MutantRun, Stopped> {
+        self.run_mutants(std::slice::from_ref(program), Some(call), live, steps)?.pop().ok_or(Stopped)
     }
 }

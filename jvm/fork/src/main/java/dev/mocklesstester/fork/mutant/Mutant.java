@@ -41,6 +41,10 @@ public final class Mutant {
         return details.getDescription();
     }
 
+    public boolean negatesCondition() {
+        return change() == Change.NEGATED_CONDITION;
+    }
+
     @Override
     public String toString() {
         return className() + '#' + method() + ':' + line() + ' ' + description();

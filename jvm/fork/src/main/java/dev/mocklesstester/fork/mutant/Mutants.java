@@ -5,14 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.objectweb.asm.MethodTooLargeException;
 
 /**
  * PIT's mutants of some classes, and those classes with every mutant built in behind {@link MutantSwitch}, so that
- * going from one mutant to the next loads nothing.
+ * going from one mutant to the next loads nothing. The classes hold their {@link Mistake}s too.
  */
 public final class Mutants {
     private final List<Mutant> list = new ArrayList<>();
+    private final List<Mistake> mistakes = new ArrayList<>();
     private final Map<String, byte[]> woven = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
     private final Function<String, byte[]> classBytes;
@@ -37,6 +39,14 @@ public final class Mutants {
                 mutants.notes.add(name.replace('/', '.') + " is left out of the mutation score: " + e);
             }
         }
+        Siblings siblings = new Siblings(classBytes);
+        for (String name : classNames) {
+            try {
+                mutants.addMistakes(name, siblings);
+            } catch (RuntimeException e) {
+                mutants.notes.add("The tests of " + name.replace('/', '.') + " are checked by PIT's mutants alone: " + e);
+            }
+        }
         return mutants;
     }
 
@@ -51,6 +61,11 @@ public final class Mutants {
     /** Returns all mutants. A mutant's index in this list is its id for {@link MutantSwitch}. */
     public List<Mutant> list() {
         return List.copyOf(list);
+    }
+
+    /** Returns all mistakes. Their ids for {@link MutantSwitch} follow on from those of the mutants. */
+    public List<Mistake> mistakes() {
+        return List.copyOf(mistakes);
     }
 
     /** Returns the class with all of its mutants built in, or the original bytes if it has none. */
@@ -73,7 +88,7 @@ public final class Mutants {
         List<Mutant> found = new ArrayList<>(pit.mutantsOf(name, original));
         while (!found.isEmpty()) {
             try {
-                woven.put(name, Schemata.weave(original, found, list.size()));
+                woven.put(name, Schemata.weave(original, found, list.size(), List.of(), 0));
                 list.addAll(found);
                 return;
             } catch (MethodTooLargeException e) {
@@ -84,6 +99,26 @@ public final class Mutants {
                 notes.add(name.replace('/', '.') + '#' + e.getMethodName() + " is too large to hold its "
                         + (before - found.size()) + " mutants, so the mutation score leaves them out."
                         + " Split the method to have them counted.");
+            }
+        }
+    }
+
+    /** Weaves a class again, with its mistakes. A method that is too large for them keeps only its mutants. */
+    private void addMistakes(String name, Siblings siblings) {
+        byte[] original = classBytes.apply(name);
+        List<Mutant> own =
+                list.stream().filter(mutant -> mutant.className().equals(name)).collect(Collectors.toList());
+        int firstId = own.isEmpty() ? 0 : list.indexOf(own.get(0));
+        List<Mistake> found = original == null ? List.of() : Mistakes.of(original, siblings);
+        while (!found.isEmpty()) {
+            try {
+                woven.put(name, Schemata.weave(original, own, firstId, found, list.size() + mistakes.size()));
+                mistakes.addAll(found);
+                return;
+            } catch (MethodTooLargeException e) {
+                if (!found.removeIf(mistake -> mistake.isIn(e.getMethodName(), e.getDescriptor()))) {
+                    throw e;
+                }
             }
         }
     }

@@ -1,31 +1,53 @@
 package dev.mocklesstester.fork.mutant;
 
+import dev.mocklesstester.fork.wire.Codes.MistakeKind;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.InstructionAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Builds all the mutants of a class into one class file. */
+/** Builds all the mutants and mistakes of a class into one class file. */
 final class Schemata {
+    /** Both maps are by the position of an instruction in one method. */
+    private final Map<Integer, Map<Change, Integer>> sites = new HashMap<>();
+
+    private final Map<Integer, Map<Integer, Mistake>> mistakesById = new HashMap<>();
+
     private Schemata() {}
 
-    /** The mutants get consecutive ids from {@code firstId}. */
-    static byte[] weave(byte[] original, List<Mutant> mutants, int firstId) {
-        Map<String, Map<Integer, Map<Change, Integer>>> sitesByMethod = new HashMap<>();
+    /** The mutants get consecutive ids from {@code firstId}, and the mistakes from {@code firstMistakeId}. */
+    static byte[] weave(
+            byte[] original, List<Mutant> mutants, int firstId, List<Mistake> mistakes, int firstMistakeId) {
+        Map<String, Schemata> byMethod = new HashMap<>();
         int id = firstId;
         for (Mutant mutant : mutants) {
-            Map<Integer, Map<Change, Integer>> sites =
-                    sitesByMethod.computeIfAbsent(mutant.method().concat(mutant.descriptor()), key -> new HashMap<>());
+            Schemata method = byMethod.computeIfAbsent(mutant.method() + mutant.descriptor(), key -> new Schemata());
             for (int position : mutant.positions()) {
-                sites.computeIfAbsent(position, key -> new EnumMap<>(Change.class))
+                method.sites
+                        .computeIfAbsent(position, key -> new EnumMap<>(Change.class))
                         .put(mutant.change(), id);
             }
             id++;
+        }
+        id = firstMistakeId;
+        for (Mistake mistake : mistakes) {
+            Schemata method = byMethod.computeIfAbsent(mistake.method + mistake.descriptor, key -> new Schemata());
+            method.mistakesById
+                    .computeIfAbsent(mistake.position, key -> new TreeMap<>())
+                    .put(id++, mistake);
         }
 
         ClassReader reader = new ClassReader(original);
@@ -33,9 +55,9 @@ final class Schemata {
         // PIT counts labels, line numbers and frames as instructions, so none of them may be skipped.
         reader.accept(owner, ClassReader.EXPAND_FRAMES);
         for (MethodNode method : owner.methods) {
-            Map<Integer, Map<Change, Integer>> sites = sitesByMethod.get(method.name.concat(method.desc));
-            if (sites != null) {
-                weave(owner, method, sites);
+            Schemata schemata = byMethod.get(method.name + method.desc);
+            if (schemata != null) {
+                schemata.weave(owner, method);
             }
         }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
@@ -43,18 +65,53 @@ final class Schemata {
         return writer.toByteArray();
     }
 
-    private static void weave(ClassNode owner, MethodNode method, Map<Integer, Map<Change, Integer>> sites) {
-        AbstractInsnNode[] instructions = method.instructions.toArray();
+    private void weave(ClassNode owner, MethodNode method) {
+        InsnList code = method.instructions;
+        AbstractInsnNode[] instructions = code.toArray();
         Frames frames = new Frames(owner, method);
         for (int position = 0; position < instructions.length; position++) {
             AbstractInsnNode instruction = instructions[position];
+            Map<Integer, Mistake> mistakes = mistakesById.getOrDefault(position, Map.of());
+            LabelNode done = new LabelNode();
+            mistakes.forEach((id, mistake) -> code.insertBefore(instruction, detour(id, mistake, frames, done)));
+
             Map<Change, Integer> ids = sites.get(position);
+            InsnList after = new InsnList();
             if (ids == null) {
                 frames.pass(instruction);
             } else {
-                method.instructions.insert(instruction, new Site(method, instruction, ids, frames).weave());
-                method.instructions.remove(instruction);
+                after.add(new Site(method, instruction, ids, frames).weave());
+            }
+            if (mistakes.values().stream().anyMatch(mistake -> mistake.kind != MistakeKind.EMPTIED_BODY)) {
+                after.add(target(done, frames));
+            }
+            code.insert(instruction, after);
+            if (ids != null) {
+                code.remove(instruction);
             }
         }
+    }
+
+    /** Returns code that makes the mistake and jumps to {@code done} if it is switched on, and otherwise goes on. */
+    private static InsnList detour(int id, Mistake mistake, Frames frames, LabelNode done) {
+        MethodNode buffer = new MethodNode();
+        InstructionAdapter emit = new InstructionAdapter(buffer);
+        LabelNode kept = new LabelNode();
+        emit.iconst(id);
+        emit.invokestatic(Type.getInternalName(MutantSwitch.class), "fires", "(I)Z", false);
+        buffer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, kept));
+        mistake.code.accept(emit);
+        if (mistake.kind != MistakeKind.EMPTIED_BODY) {
+            buffer.instructions.add(new JumpInsnNode(Opcodes.GOTO, done));
+        }
+        buffer.instructions.add(target(kept, frames));
+        return buffer.instructions;
+    }
+
+    /** A nop follows, since the next instruction may have a frame of its own, and two cannot share an offset. */
+    private static InsnList target(LabelNode label, Frames frames) {
+        InsnList target = frames.target(label);
+        target.add(new InsnNode(Opcodes.NOP));
+        return target;
     }
 }

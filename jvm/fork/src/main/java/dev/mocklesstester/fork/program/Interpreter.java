@@ -15,6 +15,8 @@ import java.util.List;
 public final class Interpreter {
     /** Sees each statement's result straight after it ran, while the guard is still armed. */
     interface Observer {
+        default void starting(int statement) {}
+
         void returned(int statement, Object[] values, boolean isVoid);
 
         void failed(int statement);
@@ -87,6 +89,9 @@ public final class Interpreter {
         long before = System.nanoTime();
         slowestNanos = 0;
         for (at = 0; at < program.operations.length; at++) {
+            if (observer != null) {
+                observer.starting(at);
+            }
             statement(program, linker, observer);
             long now = System.nanoTime();
             if (now - before > slowestNanos) {

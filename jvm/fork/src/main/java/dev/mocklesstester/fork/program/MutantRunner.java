@@ -13,6 +13,9 @@ import java.util.Objects;
 
 /** Runs a program against each mutant that would change a value in it, and reports the results that differ. */
 public final class MutantRunner implements Interpreter.Observer {
+    /** Stands for the position of a statement when a mutant is on throughout the program. */
+    private static final int EVERY_STATEMENT = -1;
+
     /** A mutant that needs this many times the original's steps, plus the margin, is taken to loop for ever. */
     private static final long STEP_FACTOR = 20;
 
@@ -38,6 +41,12 @@ public final class MutantRunner implements Interpreter.Observer {
     private Program program;
     private Linker linker;
 
+    /** A mutant is on only while this statement runs, so that the set-up can call the same method unharmed. */
+    private int onlyAt;
+
+    /** Holds the mutants that {@link #onlyAt} infected, once a statement after it has started. */
+    private int[] infectedThere;
+
     /** The results of the run with no mutant, or null while that run is under way. */
     private Results original;
 
@@ -55,7 +64,9 @@ public final class MutantRunner implements Interpreter.Observer {
         return active;
     }
 
-    public void run(Program program, Linker linker, long steps, BitSet live, Output out) {
+    public void run(Program program, Linker linker, long steps, BitSet live, int onlyAt, Output out) {
+        this.onlyAt = onlyAt;
+        infectedThere = null;
         this.program = program;
         this.linker = linker;
         snapshots = Snapshots.forNewTests(linker.testPackage());
@@ -64,8 +75,8 @@ public final class MutantRunner implements Interpreter.Observer {
         MutantSwitch.takeInfected();
         original = runOnce(steps, MutantSwitch.NONE);
         long used = Steps.used();
-        int[] suspects =
-                Arrays.stream(MutantSwitch.takeInfected()).filter(live::get).toArray();
+        int[] infected = infectedThere == null ? MutantSwitch.takeInfected() : infectedThere;
+        int[] suspects = Arrays.stream(infected).filter(live::get).toArray();
         interpreter.writeEnding(out);
         out.i32((int) used);
         if (original.ending != Ending.RETURNED && original.ending != Ending.THREW) {
@@ -144,7 +155,7 @@ public final class MutantRunner implements Interpreter.Observer {
         int length = program.operations.length;
         current = new Results(length);
         active = mutant;
-        MutantSwitch.activate(mutant);
+        MutantSwitch.activate(onlyAt == EVERY_STATEMENT ? mutant : MutantSwitch.NONE);
         interpreter.run(program, linker, steps, this);
         MutantSwitch.activate(MutantSwitch.NONE);
         active = MutantSwitch.NONE;
@@ -157,6 +168,17 @@ public final class MutantRunner implements Interpreter.Observer {
                     Objects.hash(current.ending.name(), current.thrown, current.message);
         }
         return current;
+    }
+
+    @Override
+    public void starting(int statement) {
+        if (statement == onlyAt) {
+            MutantSwitch.takeInfected();
+            MutantSwitch.activate(active);
+        } else if (onlyAt != EVERY_STATEMENT && statement == onlyAt + 1) {
+            infectedThere = MutantSwitch.takeInfected();
+            MutantSwitch.activate(MutantSwitch.NONE);
+        }
     }
 
     @Override

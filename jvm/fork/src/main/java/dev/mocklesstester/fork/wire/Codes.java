@@ -91,6 +91,15 @@ public final class Codes {
         LAMBDA_FIRST_PARAMETER
     }
 
+    public enum MistakeKind {
+        EMPTIED_BODY,
+        SWAPPED_ARGUMENTS,
+        DROPPED_CALL,
+        DROPPED_ASSIGNMENT,
+        /** Another getter, field or constant of the same type is used, or a method with the opposite name. */
+        SIBLING
+    }
+
     public enum OperandKind {
         INTEGERS,
         REALS,

@@ -23,6 +23,9 @@ final class LoaderScopes {
     /** Says why the target's static initialiser failed the last time that it ran, or is null. */
     String initializerProblem;
 
+    /** The ids from this one on are those of mistakes, which only programs meet. */
+    int mutantCount;
+
     private final WovenClasses classes;
     private final Map<Scope, Linker> linkers = new EnumMap<>(Scope.class);
 
@@ -32,6 +35,7 @@ final class LoaderScopes {
     }
 
     void weave(Mutants mutants) {
+        mutantCount = mutants.list().size();
         for (String name : target.names()) {
             mutated.put(name, WovenClasses.weave(mutants.weave(name), false));
         }

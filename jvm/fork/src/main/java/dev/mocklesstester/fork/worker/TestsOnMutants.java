@@ -100,7 +100,9 @@ final class TestsOnMutants {
             out.code(TestEnding.PASSED).text("");
         }
         out.i32((int) used).flag(Guard.hasRunawayThreads());
-        int[] infected = MutantSwitch.takeInfected();
+        int[] infected = Arrays.stream(MutantSwitch.takeInfected())
+                .filter(id -> id < scopes.mutantCount)
+                .toArray();
         out.i32(infected.length);
         Arrays.stream(infected).forEach(out::i32);
     }

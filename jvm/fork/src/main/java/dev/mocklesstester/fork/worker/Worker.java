@@ -3,6 +3,7 @@ package dev.mocklesstester.fork.worker;
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.fork.load.Target;
 import dev.mocklesstester.fork.load.WovenClasses;
+import dev.mocklesstester.fork.mutant.Mistake;
 import dev.mocklesstester.fork.mutant.Mutant;
 import dev.mocklesstester.fork.mutant.MutantSwitch;
 import dev.mocklesstester.fork.mutant.Mutants;
@@ -200,7 +201,7 @@ public final class Worker {
     private void findMutants() {
         Mutants mutants = Mutants.find(scopes.target.names(), classes::original);
         scopes.weave(mutants);
-        MutantSwitch.reset(mutants.list().size());
+        MutantSwitch.reset(mutants.list().size() + mutants.mistakes().size());
         mutantRunner = new MutantRunner(interpreter, surroundings);
         out.i32(mutants.list().size());
         for (Mutant mutant : mutants.list()) {
@@ -208,6 +209,12 @@ public final class Worker {
             out.i32(mutant.line()).text(mutant.description());
         }
         out.texts(mutants.notes());
+        mutants.list().forEach(mutant -> out.flag(mutant.negatesCondition()));
+        out.i32(mutants.mistakes().size());
+        for (Mistake mistake : mutants.mistakes()) {
+            out.text(mistake.className).text(mistake.method).text(mistake.descriptor);
+            out.i32(mistake.line).code(mistake.kind);
+        }
     }
 
     private void tryMutants(Input in) throws ReflectiveOperationException {
@@ -217,8 +224,9 @@ public final class Worker {
             live.set(in.i32());
         }
         long steps = in.i32();
+        int onlyAt = in.i32();
         Linker linker = scopes.linker(Scope.MUTANTS);
-        batch(in, program -> mutantRunner.run(program, linker, steps, live, out));
+        batch(in, program -> mutantRunner.run(program, linker, steps, live, onlyAt, out));
     }
 
     private void readOperations(Input in) {
