@@ -24,6 +24,7 @@ mod rounds;
 mod slicer;
 mod team;
 mod validator;
+mod values;
 
 pub use assignment::{Assignment, Settings, Usage};
 pub use coverage::{Coverage, Line};
@@ -32,3 +33,4 @@ pub use model::Model;
 pub use namer::polish_names;
 pub use prompts::{PromptError, Prompts};
 pub use rounds::{Outcome, run};
+pub use values::propose_values;

@@ -11,7 +11,7 @@ macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 16] = templates![
+const BUILT_IN: [(&str, &str); 17] = templates![
     "class.md",
     "failure.md",
     "fixer-1.md",
@@ -27,7 +27,8 @@ const BUILT_IN: [(&str, &str); 16] = templates![
     "slice-fixer.md",
     "slice-tests.md",
     "slicer.md",
-    "system.md"
+    "system.md",
+    "values.md"
 ];
 
 pub struct Prompts(Environment<'static>);

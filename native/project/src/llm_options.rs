@@ -71,6 +71,8 @@ pub struct LlmOptions {
     pub slice_complexity: u32,
     #[serde(default)]
     pub polish_names: bool,
+    #[serde(default)]
+    pub polish_values: bool,
 }
 
 impl LlmOptions {

@@ -16,9 +16,9 @@ use mockless_module::{ModelFor, Module, destination};
 use mockless_mutants::Kills;
 use mockless_project::{EngineError, Feature};
 
-use super::mutants;
 use super::shared::SharedByAgents;
 use super::tests_so_far::TestsSoFar;
+use super::{mutants, values};
 use crate::searched::Searched;
 
 /// Returns the class's tests, the model's included. `searched` is what the search found, unless the engine is `llm`.
@@ -67,8 +67,12 @@ pub(super) fn run(
     };
     let model = TrackedModel { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
     let outcome = mockless_agents::run(&assignment, &model, &mut tests_so_far);
-    let kills = tests_so_far.close()?;
+    let mut kills = tests_so_far.close()?;
     let mut outcome = outcome.unwrap_or_default();
+    // Values come before names, so that a name is given to the test as it will be written.
+    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_values) {
+        values::polish(shared, &assignment, &model, &mut kills, &mut outcome)?;
+    }
     if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.deadline.has_passed() {
         let tests = methods_of(module, class, &test_class, &kills);
         mockless_agents::polish_names(&assignment, &model, &tests, &mut outcome);

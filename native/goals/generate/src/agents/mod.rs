@@ -9,6 +9,7 @@ mod scope;
 mod shared;
 mod tests_so_far;
 mod try_test;
+mod values;
 
 use std::iter;
 use std::sync::Mutex;

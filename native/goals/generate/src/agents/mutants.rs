@@ -88,7 +88,7 @@ fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) ->
     Ok(killed)
 }
 
-fn unless_fatal<T>(failure: Option<Failure>, result: T) -> Result<T, EngineError> {
+pub(super) fn unless_fatal<T>(failure: Option<Failure>, result: T) -> Result<T, EngineError> {
     match failure {
         Some(Failure::Fatal(error)) => Err(error),
         _ => Ok(result),

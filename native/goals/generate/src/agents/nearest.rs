@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use mockless_agents::Coverage;
 use mockless_agents::context::Method;
 use mockless_emit::Suite;
-use mockless_gate::Tests;
+use mockless_gate::{TestResult, Tests};
 use mockless_jvm::source::{self, Compiled};
 use mockless_model::{ClassName, Test};
 use mockless_project::{EngineError, lock};
@@ -66,6 +66,22 @@ impl CompiledPrograms {
 
     pub fn exec_of_all(&self, shared: &SharedByAgents) -> Result<Vec<u8>, EngineError> {
         self.record(shared, self.names().collect())
+    }
+
+    /// Returns the tests that pass as the gate runs them, in other surroundings too.
+    pub fn passing(&self, shared: &SharedByAgents) -> Result<Vec<Test>, EngineError> {
+        let (Compiled { class, files }, mut tester) = (&self.compiled, shared.testers.borrow());
+        let results = tester.run(&Tests { class, classes: files, methods: self.names().collect() })?;
+        let has_passed = |result: &TestResult| matches!(result, TestResult::Passed);
+        let mut methods: Vec<&str> = self.names().collect();
+        methods.retain(|name| results.problem.is_none() && results.by_test.get(*name).is_some_and(has_passed));
+        if methods.is_empty() {
+            return Ok(Vec::new());
+        }
+        let flaky = tester.find_flaky(Tests { class, classes: files, methods: methods.clone() })?;
+        methods.retain(|name| flaky.get(*name).is_none_or(has_passed));
+        let passing = self.names.iter().filter(|(_, name)| methods.contains(&name.as_str()));
+        Ok(passing.map(|(at, _)| self.suite.tests[*at].clone()).collect())
     }
 
     /// Returns the execution data of some tests, whether or not they pass.

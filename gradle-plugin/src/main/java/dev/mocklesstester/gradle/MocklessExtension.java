@@ -143,6 +143,8 @@ public interface MocklessExtension {
         Property<Number> getSliceComplexity();
 
         Property<Boolean> getPolishNames();
+
+        Property<Boolean> getPolishValues();
     }
 
     interface Experimental {

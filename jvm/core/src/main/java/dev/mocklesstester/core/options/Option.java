@@ -227,6 +227,11 @@ public final class Option<T> {
             Kind.flag(),
             "false",
             "Ask the model for better names for the tests that the search found.");
+    public static final Option<Boolean> POLISH_VALUES = fixed(
+            "llm.polishValues",
+            Kind.flag(),
+            "false",
+            "Ask the model for more natural input values for the tests that the search found.");
 
     public static final Option<List<String>> WITHOUT = fixed(
             "experimental.without",
