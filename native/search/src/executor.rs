@@ -29,7 +29,13 @@ pub trait Executor {
     fn mistakes(&self) -> Mistakes;
 
     /// Is like [`Executor::try_mutants`], but a mutant is on only while the statement at `call` runs.
-    fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize], steps: u32) -> Result<MutantRun, Stopped>;
+    fn try_in_call(
+        &mut self,
+        program: &Observed,
+        call: usize,
+        live: &[usize],
+        steps: u32,
+    ) -> Result<MutantRun, Stopped>;
 }
 
 /// The executor itself broke, and holds the reason. A failure of user code is reported as an [`Ending`] instead.

@@ -42,7 +42,7 @@ pub use explore::Obstacles;
 pub use sample_files::SampleFile;
 pub use standing::{is_decorator, is_known_source};
 pub use subject::Subject;
-pub use suite::OwnBranches;
+pub use suite::{OwnBranches, Rewrite, confirm_rewrites};
 pub use survivors::goals;
 use tuning::*;
 

@@ -494,6 +494,24 @@ pub const TRIES_PER_MUTANT: u32 = 4_000;
 pub const STEPS_PER_MUTANT_TRY: u32 = 2_000;
 pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
 
+// Steering by the mistakes that people make.
+/// Changing the inputs of tests may take this much of the budget, and never goes on past `MISTAKES_END`.
+pub const MISTAKES_SHARE: f64 = 0.07;
+pub const MISTAKES_END: f64 = 1.05;
+pub const TESTS_FOR_MISTAKES_SHARE: f64 = 0.02;
+pub const MOST_MISSED_MISTAKES: usize = 10;
+pub const MOST_CHANGES_FOR_MISTAKES: usize = 4;
+pub const MOST_PLAIN_VARIANTS: usize = 16;
+pub const RANDOM_VARIANTS: usize = 96;
+pub const MOST_VARIANTS_RUN: usize = 96;
+pub const MOST_DRAFTS_OF_VARIANTS: usize = 4;
+pub const MOST_STATEMENTS_ADDED_FOR_MISTAKE: usize = 2;
+/// A class gets one test that is only there for a mistake for so many others, and may always have the least number.
+pub const TESTS_PER_TEST_FOR_MISTAKES: usize = 5;
+pub const LEAST_TESTS_FOR_MISTAKES: usize = 2;
+pub const MOST_STATEMENTS_FOR_MISTAKE: usize = 7;
+pub const LARGEST_EVERYDAY_NUMBER: u64 = 10_000;
+
 // Choosing and shrinking tests.
 pub const SPARE_PROGRAM_ROUNDS: usize = 8;
 pub const SPARE_PROGRAM_PARENTS: usize = 40;

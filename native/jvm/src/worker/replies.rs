@@ -3,8 +3,8 @@
 use mockless_java::exceptions::ThrowFacts;
 use mockless_model::ClassName;
 use mockless_search::executor::{
-    BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mistake, MistakeKind, Mistakes, Mutant, MutantRun, Operands,
-    Place, Run, RunOptions,
+    BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mistake, MistakeKind,
+    Mistakes, Mutant, MutantRun, Operands, Place, Run, RunOptions,
 };
 
 use super::Loaded;

@@ -9,7 +9,8 @@ use std::time::Duration;
 use fixedbitset::FixedBitSet;
 use mockless_model::{Block, ClassName, OpKind, Skip};
 use mockless_search::executor::{
-    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run, RunOptions, Stopped,
+    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run, RunOptions,
+    Stopped,
 };
 
 use super::codes::{self, Command, Scope};
@@ -238,7 +239,13 @@ impl<'w, 'a> Session<'w, 'a> {
         Ok(all)
     }
 
-    fn run_mutants(&mut self, programs: &[Observed], only_at: Option<usize>, live: &[usize], steps: u32) -> Result<Vec<MutantRun>, Stopped> {
+    fn run_mutants(
+        &mut self,
+        programs: &[Observed],
+        only_at: Option<usize>,
+        live: &[usize],
+        steps: u32,
+    ) -> Result<Vec<MutantRun>, Stopped> {
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::TryMutants, sent);
             let live: Vec<usize> =
@@ -324,7 +331,9 @@ impl Executor for Session<'_, '_> {
         if let Some(mutants) = &self.mutants {
             return Ok(mutants.clone());
         }
-        let Some((mutants, notes, mistakes)) = self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())? else {
+        let Some((mutants, notes, mistakes)) =
+            self.call(|_| Frame::new(Command::FindMutants), |reader| reader.mutants())?
+        else {
             self.notes.push("Its mutants could not be built, so assertions were chosen without them.".to_owned());
             return Ok(Vec::new());
         };
@@ -342,7 +351,13 @@ impl Executor for Session<'_, '_> {
         self.mistakes.clone()
     }
 
-    fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize], steps: u32) -> Result<MutantRun, Stopped> {
+    fn try_in_call(
+        &mut self,
+        program: &Observed,
+        call: usize,
+        live: &[usize],
+        steps: u32,
+    ) -> Result<MutantRun, Stopped> {
         self.run_mutants(std::slice::from_ref(program), Some(call), live, steps)?.pop().ok_or(Stopped)
     }
 }

@@ -30,7 +30,7 @@ impl SuiteBuilder<'_, '_> {
         mut live: Vec<usize>,
         share: f64,
     ) -> Result<Vec<Program>, Stopped> {
-        let mut states = vec![MutantState::default(); self.mutants.len()];
+        let mut states = vec![MutantState::default(); self.mutant_methods.len()];
         let all = live.clone();
         let mut known = archive.best_programs(self.wanted, true);
         let mut corpus: Vec<_> = archive.corpus.iter().filter(|entry| entry.is_usable).cloned().collect();
@@ -117,10 +117,12 @@ impl SuiteBuilder<'_, '_> {
             if !mutant_run.infected.is_empty()
                 && self.composer.catalog.is_expectable(&observed.program, &mutant_run.ending, mutant_run.at)
             {
-                // Cut off the tail of a program that threw. `at` counts in `observed`, which is `shift` longer.
-                let shift = observed.first_observer - program.len();
+                // Cut off the tail of a program that threw. `at` counts in `observed`, where the buffers of the call
+                // under test have statements of their own, just before that call.
                 if mutant_run.ending != Ending::Returned {
-                    program.statements.truncate(mutant_run.at.max(shift) + 1);
+                    let is_shifted = mutant_run.at >= self.composer.catalog.focus(&program, program.len());
+                    let shift = if is_shifted { observed.first_observer - program.len() } else { 0 };
+                    program.statements.truncate(mutant_run.at + 1 - shift);
                 }
                 self.note(&Rc::new(program), mutant_run, states);
             }
@@ -153,8 +155,9 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// The first probe on or after the mutant's line, because JaCoCo puts a probe after the code that it counts.
-    fn nearest_probe(&self, mutant: usize) -> Option<usize> {
-        let (method, line) = (self.mutant_methods[mutant]?, self.mutants[mutant].line);
+    pub(super) fn nearest_probe(&self, mutant: usize) -> Option<usize> {
+        let method = self.mutant_methods[mutant]?;
+        let line = self.mistake(mutant).map_or_else(|| self.mutants[mutant].line, |mistake| mistake.line);
         let probes = self.composer.catalog.layout.probes.iter().enumerate();
         let own = probes.filter(|(_, place)| place.method == method);
         own.min_by_key(|(_, place)| (place.line < line, place.line.abs_diff(line))).map(|(probe, _)| probe)

@@ -7,11 +7,13 @@ mod draft;
 mod killers;
 mod line_ends;
 mod messages;
+mod mistakes;
 mod natural;
 mod needless;
 mod observe;
 mod reads;
 mod remake;
+mod rewrite;
 mod scenario;
 mod selection;
 mod shared_setup;
@@ -25,11 +27,12 @@ use mockless_model::TestCase;
 
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{Infection, Mutant, Stopped};
+use crate::executor::{Infection, Mistakes, Mutant, Stopped};
 use crate::explore::Archive;
 use crate::tuning::*;
 pub use branches::OwnBranches;
 use draft::Draft;
+pub use rewrite::{Rewrite, confirm_rewrites};
 
 pub(crate) struct SuiteBuilder<'a, 'b> {
     pub composer: &'b mut Composer<'a>,
@@ -37,7 +40,9 @@ pub(crate) struct SuiteBuilder<'a, 'b> {
     /// The probes that the user asked for and the existing tests leave uncovered.
     pub wanted: &'b FixedBitSet,
     pub mutants: Vec<Mutant>,
-    /// For each of `mutants`, the index of its method in `Layout::methods`, or `None` if that does not list the method.
+    /// The ids of these follow on from those of `mutants`. A draft's kills and a job may hold both kinds.
+    mistakes: Mistakes,
+    /// For each mutant and then each mistake, the index of its method in `Layout::methods`, if that lists the method.
     pub mutant_methods: Vec<Option<usize>>,
     pub common_recipes: shared_setup::CommonRecipes,
     /// Whether time ran out before some test had run against all of its mutants.
@@ -61,6 +66,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             meter,
             wanted,
             mutants,
+            mistakes: Mistakes::default(),
             mutant_methods,
             common_recipes,
             is_cut_short: false,
@@ -77,10 +83,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             return Ok(Suite::default());
         }
 
-        self.mutants = self.meter.executor.find_mutants()?;
-        let methods = &self.composer.catalog.layout.methods;
-        self.mutant_methods =
-            self.mutants.iter().map(|mutant| methods.iter().position(|method| *method == mutant.method)).collect();
+        self.find_mutants()?;
         let mut live = survivors.unwrap_or_else(|| self.open_mutants());
         live.retain(|&mutant| mutant < self.mutants.len());
         drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
@@ -102,11 +105,23 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             }
         }
         drafts.extend(killer_drafts);
+        self.steer_by_mistakes(archive, &mut drafts)?;
         let mut suite = self.write(drafts)?;
         if !self.is_cut_short {
             self.add_scenarios(&mut suite)?;
         }
+        // The score, the stored results and a test's identity know PIT's mutants alone.
+        suite.kills.iter_mut().for_each(|kills| kills.retain(|&id| self.mistake(id).is_none()));
         Ok(suite)
+    }
+
+    fn find_mutants(&mut self) -> Result<(), Stopped> {
+        self.mutants = self.meter.executor.find_mutants()?;
+        self.mistakes = self.meter.executor.mistakes();
+        let methods = &self.composer.catalog.layout.methods;
+        let places = self.mutants.iter().map(|it| &it.method).chain(self.mistakes.list.iter().map(|it| &it.method));
+        self.mutant_methods = places.map(|place| methods.iter().position(|method| method == place)).collect();
+        Ok(())
     }
 
     /// The mutants to aim at if the existing tests have not been tried on them: those in methods that no test reaches.

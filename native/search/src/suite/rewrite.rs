@@ -45,7 +45,8 @@ impl SuiteBuilder<'_, '_> {
             debug!(program = edit::brief(&rewrite.program), "refused a rewrite: {why}");
             Ok(None)
         };
-        let mut revive = |program: &Program| self.composer.catalog.revive(program).filter(|it| it.len() == program.len());
+        let mut revive =
+            |program: &Program| self.composer.catalog.revive(program).filter(|it| it.len() == program.len());
         let (Some(old), Some(new)) = (revive(&rewrite.test.program), revive(&rewrite.program)) else {
             return refuse("its calls are not known here");
         };
@@ -81,7 +82,11 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// The test's assertions, with the values that the other program gives. `None` if one would be of another kind.
-    fn expected_anew(&mut self, test: &TestCase, other: &Program) -> Result<Option<BTreeMap<usize, Expected>>, Stopped> {
+    fn expected_anew(
+        &mut self,
+        test: &TestCase,
+        other: &Program,
+    ) -> Result<Option<BTreeMap<usize, Expected>>, Stopped> {
         let Some(before) = self.expectations(&Observed::from(test.program.clone()))? else { return Ok(None) };
         let Some(now) = self.expectations(&Observed::from(other.clone()))? else { return Ok(None) };
         let anew = |(&position, old): (&usize, &Expected)| {

@@ -67,6 +67,9 @@ impl SuiteBuilder<'_, '_> {
         let Some(test) = self.assert(draft, &job.mutants)? else { return Ok(None) };
         let kills = self.confirmed(&test, draft, job.mutants.clone())?;
         let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &kills)?;
+        if !self.is_proven(&test)? {
+            return Ok(None);
+        }
         let probes = self.meter.coverage_of(&test.program, LoaderScope::Confirm, CONFIRM_STEPS)?.probes;
         if kills.is_empty() && probes.is_disjoint(&job.probes) {
             return Ok(None);

@@ -65,6 +65,14 @@ impl Executor for InMemory {
         };
         Ok(programs.iter().map(try_one).collect())
     }
+
+    fn mistakes(&self) -> Mistakes {
+        Mistakes::default()
+    }
+
+    fn try_in_call(&mut self, _: &Observed, _: usize, _: &[usize], _: u32) -> Result<MutantRun, Stopped> {
+        unreachable!("the model has no mistakes to try")
+    }
 }
 
 /// Runs the program with the mutant, and says how that differs from the original run.

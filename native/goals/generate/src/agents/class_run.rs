@@ -70,7 +70,8 @@ pub(super) fn run(
     let mut kills = tests_so_far.close()?;
     let mut outcome = outcome.unwrap_or_default();
     // Values come before names, so that a name is given to the test as it will be written.
-    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_values) {
+    // A class with a finding keeps its values, since other ones might be those for which it breaks its promise.
+    if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_values) && result.findings.is_empty() {
         values::polish(shared, &assignment, &model, &mut kills, &mut outcome)?;
     }
     if module.settings.llm.as_ref().is_some_and(|llm| llm.polish_names) && !shared.deadline.has_passed() {

@@ -79,7 +79,7 @@ impl CompiledPrograms {
             return Ok(Vec::new());
         }
         let flaky = tester.find_flaky(Tests { class, classes: files, methods: methods.clone() })?;
-        methods.retain(|name| flaky.get(*name).is_none_or(has_passed));
+        methods.retain(|name| !flaky.contains_key(*name));
         let passing = self.names.iter().filter(|(_, name)| methods.contains(&name.as_str()));
         Ok(passing.map(|(at, _)| self.suite.tests[*at].clone()).collect())
     }

@@ -34,7 +34,9 @@ pub(super) fn polish(
     }
     let (places, rewrites): (Vec<usize>, Vec<Rewrite>) = proposed
         .into_iter()
-        .map(|(at, program)| (positions[at], Rewrite { test: shown[at].0, kills: &kills.tests[positions[at]].1, program }))
+        .map(|(at, program)| {
+            (positions[at], Rewrite { test: shown[at].0, kills: &kills.tests[positions[at]].1, program })
+        })
         .unzip();
     let mut rewritten: Vec<(usize, Test)> = Vec::new();
     for (&position, case) in places.iter().zip(confirm(shared, classes.0, &rewrites)?) {
@@ -63,12 +65,17 @@ fn source_of(shared: &SharedByAgents, (class, test_class): (&ClassName, &ClassNa
     let suite = Suite::new(class, test_class, vec![test.clone()]);
     let draft = mockless_jvm::source::draft(shared.module.settings, &shared.module.index, &suite)?;
     let lines = &draft.methods.first()?.lines;
-    let source: Vec<&str> = draft.source.lines().take(*lines.end() as usize).skip(*lines.start() as usize - 1).collect();
+    let source: Vec<&str> =
+        draft.source.lines().take(*lines.end() as usize).skip(*lines.start() as usize - 1).collect();
     Some(source.join("\n"))
 }
 
 /// Runs the rewrites in a worker. It gives none if the worker cannot load the class.
-fn confirm(shared: &SharedByAgents, class: &ClassName, rewrites: &[Rewrite]) -> Result<Vec<Option<TestCase>>, EngineError> {
+fn confirm(
+    shared: &SharedByAgents,
+    class: &ClassName,
+    rewrites: &[Rewrite],
+) -> Result<Vec<Option<TestCase>>, EngineError> {
     let module = shared.module;
     let mut subject = Subject::new(&module.index, class);
     subject.documented = module.knowledge.documented_exceptions(class);

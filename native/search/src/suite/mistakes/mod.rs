@@ -21,7 +21,6 @@ use crate::{edit, is_generated, values};
 impl SuiteBuilder<'_, '_> {
     /// Changes the inputs of the drafts that would become tests, and adds a few plain ones for what those still miss.
     pub(super) fn steer_by_mistakes(&mut self, archive: &Archive, drafts: &mut Vec<Draft>) -> Result<(), Stopped> {
-        self.list_mistakes();
         let end = (self.meter.spent() + MISTAKES_SHARE).min(MISTAKES_END);
         let kept = self.kept_drafts(drafts);
         for (position, job) in &kept {
@@ -52,14 +51,6 @@ impl SuiteBuilder<'_, '_> {
         Ok(())
     }
 
-    /// Fetches the mistakes of the target. Its mutants must have been found.
-    pub(super) fn list_mistakes(&mut self) {
-        self.mistakes = self.meter.executor.mistakes();
-        let methods = &self.composer.catalog.layout.methods;
-        self.mutant_methods.truncate(self.mutants.len());
-        self.mutant_methods.extend(self.mistakes.list.iter().map(|it| methods.iter().position(|m| *m == it.method)));
-    }
-
     /// `None` if the id is that of one of PIT's mutants.
     pub(super) fn mistake(&self, id: usize) -> Option<&Mistake> {
         self.mistakes.list.get(id.checked_sub(self.mutants.len())?)
@@ -79,7 +70,12 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// Moves the mistakes that the draft notices from `live` to its kills. Returns those that it runs but misses.
-    fn meet_mistakes(&mut self, draft: &mut Draft, tried: &[usize], live: &mut Vec<usize>) -> Result<Vec<usize>, Stopped> {
+    fn meet_mistakes(
+        &mut self,
+        draft: &mut Draft,
+        tried: &[usize],
+        live: &mut Vec<usize>,
+    ) -> Result<Vec<usize>, Stopped> {
         if tried.is_empty() {
             return Ok(Vec::new());
         }

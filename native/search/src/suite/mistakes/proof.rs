@@ -75,7 +75,12 @@ impl SuiteBuilder<'_, '_> {
         Ok(())
     }
 
-    fn proves(&mut self, program: &Program, focus: usize, expected: &BTreeMap<usize, Expected>) -> Result<bool, Stopped> {
+    fn proves(
+        &mut self,
+        program: &Program,
+        focus: usize,
+        expected: &BTreeMap<usize, Expected>,
+    ) -> Result<bool, Stopped> {
         if expected.get(&focus).is_some_and(|result| needs_no_run(program, focus, result)) {
             return Ok(true);
         }
