@@ -207,6 +207,8 @@ pub struct Mistake {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MistakeKind {
     EmptiedBody,
+    /// A method that works out a new value returns its receiver or argument as it is.
+    ReturnedInput,
     SwappedArguments,
     DroppedCall,
     DroppedAssignment,

@@ -5,6 +5,7 @@ mod generated;
 mod kills;
 mod learning;
 mod limits;
+mod mistakes;
 mod nightly;
 mod reaching;
 mod reading;

@@ -53,6 +53,7 @@ impl Reader<'_> {
             let (method, line) = (self.member()?, self.count()? as u32);
             let kind = match self.code()? {
                 codes::MistakeKind::EmptiedBody => MistakeKind::EmptiedBody,
+                codes::MistakeKind::ReturnedInput => MistakeKind::ReturnedInput,
                 codes::MistakeKind::SwappedArguments => MistakeKind::SwappedArguments,
                 codes::MistakeKind::DroppedCall => MistakeKind::DroppedCall,
                 codes::MistakeKind::DroppedAssignment => MistakeKind::DroppedAssignment,

@@ -1,6 +1,8 @@
 package dev.mocklesstester.fork.mutant;
 
 import dev.mocklesstester.fork.wire.Codes.MistakeKind;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
@@ -12,7 +14,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** The {@link Mistake} of a method that does nothing, and returns null, zero, false or, if it is fluent, {@code this}. */
+/** The {@link Mistake}s of a method that does nothing. It returns null, zero, false or, if it is fluent, itself. */
 final class EmptiedBody {
     /** A method that ends in a call of a fluent one is fluent too. So many of these calls are followed. */
     private static final int MOST_DELEGATIONS = 3;
@@ -37,6 +39,24 @@ final class EmptiedBody {
             } else if (result.getSort() != Type.VOID) {
                 pushDefault(result, code);
             }
+            code.areturn(result);
+        }));
+    }
+
+    /** Returns the receiver or else the first argument that has the result's type, as {@code times(1)} might. */
+    static Optional<Mistake> returningInput(ClassNode owner, MethodNode method) {
+        Type result = Type.getReturnType(method.desc);
+        List<Type> inputs = new ArrayList<>(List.of(Type.getArgumentTypes(method.desc)));
+        if ((method.access & Opcodes.ACC_STATIC) == 0) {
+            inputs.add(0, Type.getObjectType(owner.name));
+        }
+        int index = inputs.indexOf(result);
+        if (index < 0 || result.equals(Type.getType(Object.class)) || isFluent(owner, method, MOST_DELEGATIONS)) {
+            return Optional.empty();
+        }
+        int slot = inputs.subList(0, index).stream().mapToInt(Type::getSize).sum();
+        return Optional.of(new Mistake(MistakeKind.RETURNED_INPUT, owner.name, method, 0, 0, code -> {
+            code.load(slot, result);
             code.areturn(result);
         }));
     }

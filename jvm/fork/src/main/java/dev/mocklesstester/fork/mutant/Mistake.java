@@ -13,7 +13,7 @@ public final class Mistake {
     public final String descriptor;
     public final int line;
 
-    /** This is the index in ASM's list of the instruction that is replaced, or before which an emptied body returns. */
+    /** This is the index in ASM's list of the instruction that is replaced, or before which the method returns. */
     final int position;
 
     /** Writes the code that runs in the instruction's place. It takes and leaves the same types on the stack. */
@@ -33,6 +33,10 @@ public final class Mistake {
         this.line = line;
         this.position = position;
         this.code = code;
+    }
+
+    boolean returns() {
+        return kind == MistakeKind.EMPTIED_BODY || kind == MistakeKind.RETURNED_INPUT;
     }
 
     boolean isIn(String otherMethod, String otherDescriptor) {

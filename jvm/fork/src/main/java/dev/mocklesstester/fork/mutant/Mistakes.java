@@ -56,6 +56,7 @@ final class Mistakes {
             }
             if (!isSynthetic) {
                 EmptiedBody.of(owner, method).ifPresent(all::add);
+                EmptiedBody.returningInput(owner, method).ifPresent(slips::add);
             }
             // No test states a hash code's value, so none could notice a slip in it.
             if (!method.name.equals("hashCode")) {

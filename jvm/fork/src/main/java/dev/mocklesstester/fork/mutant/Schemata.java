@@ -1,6 +1,5 @@
 package dev.mocklesstester.fork.mutant;
 
-import dev.mocklesstester.fork.wire.Codes.MistakeKind;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +81,7 @@ final class Schemata {
             } else {
                 after.add(new Site(method, instruction, ids, frames).weave());
             }
-            if (mistakes.values().stream().anyMatch(mistake -> mistake.kind != MistakeKind.EMPTIED_BODY)) {
+            if (mistakes.values().stream().anyMatch(mistake -> !mistake.returns())) {
                 after.add(target(done, frames));
             }
             code.insert(instruction, after);
@@ -101,7 +100,7 @@ final class Schemata {
         emit.invokestatic(Type.getInternalName(MutantSwitch.class), "fires", "(I)Z", false);
         buffer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, kept));
         mistake.code.accept(emit);
-        if (mistake.kind != MistakeKind.EMPTIED_BODY) {
+        if (!mistake.returns()) {
             buffer.instructions.add(new JumpInsnNode(Opcodes.GOTO, done));
         }
         buffer.instructions.add(target(kept, frames));

@@ -93,6 +93,8 @@ public final class Codes {
 
     public enum MistakeKind {
         EMPTIED_BODY,
+        /** A method that works out a new value returns its receiver or argument as it is. */
+        RETURNED_INPUT,
         SWAPPED_ARGUMENTS,
         DROPPED_CALL,
         DROPPED_ASSIGNMENT,
