@@ -202,3 +202,54 @@ fn on_request_the_model_renames_a_test_of_the_search() {
     run.assert_staged(&["void pairsReturnsHalfTheSeats("]);
     assert_eq!(run.class["llm"]["calls"], 1);
 }
+
+const FARES: &str = r#"package rail; public class Fares {
+    public static String label(String from, String to) { return join(from, to); }
+    private static String join(String first, String second) { return first + " to " + second; }
+}"#;
+
+#[test]
+fn on_request_the_model_gives_a_test_of_the_search_other_values_and_then_its_name() {
+    let answer = |prompt: &str| {
+        if prompt.contains("values that you may change") {
+            return Response::text(r#"{"tests": [{"test": 1, "values": {"1": "Leeds", "2": "York"}}]}"#);
+        }
+        let name = prompt.split("void ").nth(1).and_then(|rest| rest.split('(').next()).unwrap_or_default();
+        assert!(prompt.contains("Leeds to York"), "{prompt}");
+        Response::text(format!("{name} -> labelJoinsBothStations"))
+    };
+    let both = |llm: &mut mockless_project::LlmOptions| (llm.polish_values, llm.polish_names) = (true, true);
+
+    let run = Run::of(&mut project("Fares", &[("rail/Fares.java", FARES)]), Engine::Hybrid, both, answer);
+
+    run.assert_staged(&["void labelJoinsBothStations(", r#"label("Leeds", "York")"#, r#""Leeds to York""#]);
+    assert_eq!(run.class["mutation"]["killed"], run.class["mutation"]["total"]);
+}
+
+#[test]
+fn the_search_keeps_its_values_if_the_models_would_hide_swapped_arguments() {
+    let run = with_values(FARES, r#"{"1": "York", "2": "York"}"#);
+
+    assert!(run.source.contains("label(") && !run.source.contains("York"), "{}", run.source);
+    assert!(run.class["notes"].to_string().contains("and 0 took them"), "{:#}", run.class);
+}
+
+#[test]
+fn the_search_keeps_its_values_if_the_models_take_another_path() {
+    let source = r#"package rail; public class Fares {
+        public static String kind(int age) { return age == 65 ? "first free year" : "ordinary"; }
+    }"#;
+
+    let run = with_values(source, r#"{"1": 4711}"#);
+
+    run.assert_staged(&["kind(65)", "first free year", "kind(4711)"]);
+}
+
+/// The model gives these values to every test.
+fn with_values(source: &str, values: &str) -> Run {
+    let tests = [1, 2].map(|test| format!(r#"{{"test": {test}, "values": {values}}}"#)).join(", ");
+    let answer = move |_: &str| Response::text(format!(r#"{{"tests": [{tests}]}}"#));
+
+    let mut project = project("Fares", &[("rail/Fares.java", source)]);
+    Run::of(&mut project, Engine::Hybrid, |llm| llm.polish_values = true, answer)
+}
