@@ -194,7 +194,7 @@ impl Composer<'_> {
         Some(())
     }
 
-    fn replace_argument(&mut self, program: &mut Program) -> Option<()> {
+    pub fn replace_argument(&mut self, program: &mut Program) -> Option<()> {
         let places_of =
             |position: usize| (0..program.statements[position].args.len()).map(move |arg_index| (position, arg_index));
         let place = self.chance.among((0..program.len()).flat_map(places_of))?;

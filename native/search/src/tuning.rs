@@ -501,7 +501,7 @@ pub const MISTAKES_END: f64 = 1.05;
 pub const TESTS_FOR_MISTAKES_SHARE: f64 = 0.02;
 pub const MOST_MISSED_MISTAKES: usize = 10;
 pub const MOST_CHANGES_FOR_MISTAKES: usize = 4;
-pub const MOST_PLAIN_VARIANTS: usize = 16;
+pub const MOST_PLAIN_VARIANTS: usize = 20;
 pub const RANDOM_VARIANTS: usize = 96;
 pub const MOST_VARIANTS_RUN: usize = 96;
 pub const MOST_DRAFTS_OF_VARIANTS: usize = 4;
@@ -510,7 +510,9 @@ pub const MOST_STATEMENTS_ADDED_FOR_MISTAKE: usize = 2;
 pub const TESTS_PER_TEST_FOR_MISTAKES: usize = 5;
 pub const LEAST_TESTS_FOR_MISTAKES: usize = 2;
 pub const MOST_STATEMENTS_FOR_MISTAKE: usize = 7;
-pub const LARGEST_EVERYDAY_NUMBER: u64 = 10_000;
+pub const MOST_ODDNESS_FOR_MISTAKE: u32 = 6;
+pub const MOST_BURDEN_FOR_MISTAKE: u32 = 80;
+pub const VALUES_PER_LITERAL: usize = 2;
 
 // Choosing and shrinking tests.
 pub const SPARE_PROGRAM_ROUNDS: usize = 8;

@@ -14,7 +14,7 @@ use crate::tuning::*;
 
 #[derive(Clone, Default)]
 pub(super) struct MutantState {
-    /// The shortest program so far that kills the mutant.
+    /// The plainest program so far that kills the mutant.
     pub killer: Option<Rc<Program>>,
     /// Programs to change in search of a kill: those where the mutant alters a value unseen, or that reach its line.
     parents: Vec<Rc<Program>>,
@@ -131,11 +131,11 @@ impl SuiteBuilder<'_, '_> {
     }
 
     fn note(&mut self, program: &Rc<Program>, mutant_run: &MutantRun, states: &mut [MutantState]) {
-        let size = edit::size(program);
+        let (size, burden) = (edit::size(program), self.composer.burden(program));
         for infection in &mutant_run.infected {
             let state = &mut states[infection.mutant];
             if infection.is_kill() {
-                if state.killer.as_ref().is_none_or(|killer| size < edit::size(killer)) {
+                if state.killer.as_ref().is_none_or(|killer| burden < self.composer.burden(killer)) {
                     state.killer = Some(program.clone());
                 }
                 continue;

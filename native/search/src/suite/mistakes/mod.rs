@@ -6,7 +6,7 @@ mod proof;
 mod variants;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Literal, Program, Strength};
+use mockless_model::{Program, Strength};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -16,7 +16,7 @@ use super::shrink::Job;
 use crate::executor::{Infection, Mistake, MistakeKind, Observed, Stopped};
 use crate::explore::Archive;
 use crate::tuning::*;
-use crate::{edit, is_generated, values};
+use crate::{edit, is_generated};
 
 impl SuiteBuilder<'_, '_> {
     /// Changes the inputs of the drafts that would become tests, and adds a few plain ones for what those still miss.
@@ -135,7 +135,10 @@ impl SuiteBuilder<'_, '_> {
                 let Some(mut better) = self.noticing_variant(draft, programs, &missed, end)? else { break };
                 if is_random {
                     let job = whole_job(&better, &draft.probes);
-                    self.shrink_draft(&mut better, &job)?;
+                    self.tidy_draft(&mut better, &job)?;
+                    if !self.is_about_as_plain(&better.base, &draft.base) {
+                        break;
+                    }
                 }
                 debug!(from = edit::brief(&draft.base), to = edit::brief(&better.base), "changed inputs for a mistake");
                 *draft = better;
@@ -187,6 +190,12 @@ impl SuiteBuilder<'_, '_> {
         Ok(None)
     }
 
+    /// Shrinks a draft that chance has made, and gives it natural values.
+    fn tidy_draft(&mut self, draft: &mut Draft, job: &Job) -> Result<(), Stopped> {
+        self.shrink_draft(draft, job)?;
+        self.make_natural(draft, job, 1)
+    }
+
     /// A draft of the program, if it does the job of this one.
     fn in_place_of(&mut self, draft: &Draft, program: &Program, job: &Job) -> Result<Option<Draft>, Stopped> {
         let mut other = draft.clone();
@@ -212,10 +221,16 @@ impl SuiteBuilder<'_, '_> {
         }
         let no_probes = FixedBitSet::with_capacity(layout.probes.len());
         let mut drafts = self.select_and_shrink(drafts, no_probes, live.into_iter().collect())?;
-        drafts.retain(|draft| is_plain(draft) && draft.killed().any(|it| self.is_in_call_under_test(draft, it)));
-        drafts.sort_by_key(|draft| edit::size(&draft.base));
+        drafts.retain(|draft| self.is_plain(draft) && draft.killed().any(|it| self.is_in_call_under_test(draft, it)));
+        drafts.sort_by_cached_key(|draft| self.composer.burden(&draft.base));
         drafts.iter().for_each(|draft| debug!(program = edit::brief(&draft.base), "added a test for a mistake"));
         Ok(drafts)
+    }
+
+    /// Whether the draft is short, has natural values and real objects, and expects no exception.
+    fn is_plain(&self, draft: &Draft) -> bool {
+        let oddness = self.composer.strangeness(&draft.base) + self.composer.catalog.unreality(&draft.base);
+        draft.base.len() <= MOST_STATEMENTS_FOR_MISTAKE && oddness <= MOST_ODDNESS_FOR_MISTAKE && !throws(draft)
     }
 
     fn describe(&self, ids: &[usize]) -> Vec<String> {
@@ -230,18 +245,6 @@ fn whole_job(draft: &Draft, probes: &FixedBitSet) -> Job {
     mutants.sort_unstable();
     mutants.dedup();
     Job { probes: probes.clone(), mutants }
-}
-
-/// Whether the draft is short, has everyday values and expects no exception.
-fn is_plain(draft: &Draft) -> bool {
-    let is_everyday = |literal: &Literal| {
-        *literal != Literal::Null
-            && values::is_ordinary(literal)
-            && values::integer_of(literal).is_none_or(|it| it.unsigned_abs() <= LARGEST_EVERYDAY_NUMBER)
-    };
-    draft.base.len() <= MOST_STATEMENTS_FOR_MISTAKE
-        && edit::literals(&draft.base).all(|(_, literal)| is_everyday(literal))
-        && !throws(draft)
 }
 
 fn throws(draft: &Draft) -> bool {

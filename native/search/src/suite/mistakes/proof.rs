@@ -65,7 +65,7 @@ impl SuiteBuilder<'_, '_> {
             {
                 let mut shrunk = other.clone();
                 if !plain.contains(&program) {
-                    self.shrink_draft(&mut shrunk, job)?;
+                    self.tidy_draft(&mut shrunk, job)?;
                 }
                 *draft = if self.is_provable(&shrunk)? { shrunk } else { other };
                 debug!(program = edit::brief(&draft.base), "replaced a draft that an emptied body passed");

@@ -1,10 +1,10 @@
 //! Offers programs that differ from a draft in their inputs, and still end in the same call.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Literal, OpKind, Program};
+use mockless_model::{Literal, Program};
 
 use super::throws;
-use crate::catalog::OpId;
+use crate::compose::shape_of;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::mutate::Aim;
 use crate::suite::SuiteBuilder;
@@ -12,46 +12,69 @@ use crate::suite::draft::Draft;
 use crate::tuning::*;
 use crate::{edit, values};
 
-const NUMBERS: [i64; 12] = [2, 3, 5, 7, 12, 20, 25, 30, 40, 50, 75, 100];
-const WORDS: [&str; 8] = ["alpha", "beta", "gamma", "delta", "north", "south", "east", "west"];
-
 impl SuiteBuilder<'_, '_> {
     /// The draft with no literal that is empty or repeated, and then with one other literal each, the last first.
     pub(super) fn plain_variants(&mut self, draft: &Draft) -> Vec<Program> {
         let base = &draft.base;
-        let mut literals: Vec<_> = edit::literals(base).map(|(place, literal)| (place, literal.clone())).collect();
-        literals.retain(|((at, _), _)| base.statements[*at].op.kind != OpKind::ArrayOfLength);
+        let free = self.composer.free_places(base);
+        let literals: Vec<_> = edit::literals(base).collect();
         let mut distinct = base.clone();
         let (mut singly, mut oddly) = (Vec::new(), Vec::new());
-        for (index, (place, literal)) in literals.iter().enumerate().rev() {
-            let name = self.composer.name_of(OpId::of(&base.statements[place.0].op), place.1);
+        for (index, &(place, literal)) in literals.iter().enumerate().rev() {
             let with = |literal: Literal| {
                 let mut program = base.clone();
-                edit::set_literal(&mut program, *place, literal);
+                edit::set_literal(&mut program, place, literal);
                 program
             };
-            let is_bland = is_empty(literal) || literals[..index].iter().any(|(_, earlier)| earlier == literal);
-            if is_bland && let Some(fresh) = unused_like(literal, name.as_deref(), &distinct) {
-                edit::set_literal(&mut distinct, *place, fresh);
+            match literal {
+                Literal::Null => singly.extend(self.composer.catalog.without_null(base, place).into_iter().take(1)),
+                Literal::Boolean(value) => singly.push(with(Literal::Boolean(!value))),
+                _ if free.contains(&place) => {
+                    let is_bland =
+                        is_empty(literal) || literals[..index].iter().any(|(_, earlier)| *earlier == literal);
+                    if is_bland && let Some(fresh) = self.unused_values(&distinct, place, literal).into_iter().next() {
+                        edit::set_literal(&mut distinct, place, fresh);
+                    }
+                    singly.extend(self.unused_values(base, place, literal).into_iter().map(with));
+                    oddly.extend(denormalised(literal).into_iter().map(with));
+                }
+                _ => {}
             }
-            if *literal == Literal::Null {
-                singly.extend(self.composer.catalog.without_null(base, *place).into_iter().take(1));
-            }
-            singly.extend(unused_like(literal, name.as_deref(), base).map(with));
-            oddly.extend(denormalised(literal).into_iter().map(with));
         }
         singly.truncate(MOST_PLAIN_VARIANTS);
         oddly.truncate(MOST_PLAIN_VARIANTS);
-        [vec![distinct], singly, oddly].concat()
+        let mut programs = [vec![distinct], singly, oddly].concat();
+        programs.retain(|program| self.is_about_as_plain(program, base));
+        programs
     }
 
-    /// Random changes that leave the draft about as long, such as another object or constant. The shortest comes first.
+    /// A few values that suit the parameter, and that the program does not have yet.
+    fn unused_values(&self, program: &Program, place: (usize, usize), old: &Literal) -> Vec<Literal> {
+        let Some(shape) = shape_of(old) else { return Vec::new() };
+        let suited = self.composer.suited(self.composer.slot(program, place), shape);
+        let is_new = |value: &&Literal| !is_empty(value) && edit::literals(program).all(|(_, used)| used != *value);
+        suited.values.iter().filter(is_new).take(VALUES_PER_LITERAL).cloned().collect()
+    }
+
+    /// Random changes that leave the draft about as long, half of them other arguments. The plainest comes first.
     pub(super) fn random_variants(&mut self, draft: &Draft) -> Vec<Program> {
-        let mut programs: Vec<Program> =
-            (0..RANDOM_VARIANTS).map(|_| self.composer.mutate(&draft.base, Aim::default())).collect();
-        programs.retain(|program| program.len() <= draft.base.len() + MOST_STATEMENTS_ADDED_FOR_MISTAKE);
-        programs.sort_by_cached_key(edit::size);
+        let mut programs = Vec::new();
+        for round in 0..RANDOM_VARIANTS / 2 {
+            programs.push(self.composer.mutate(&draft.base, Aim::default()));
+            let mut program = draft.base.clone();
+            if (0..=round % 2).all(|_| self.composer.replace_argument(&mut program).is_some()) {
+                programs.push(self.composer.tidy(program));
+            }
+        }
+        let longest = LONGEST_PROGRAM.min(draft.base.len() + MOST_STATEMENTS_ADDED_FOR_MISTAKE);
+        programs.retain(|program| program.len() <= longest);
+        programs.sort_by_cached_key(|program| self.composer.burden(program));
         programs
+    }
+
+    /// A mistake is worth an odd value or one more object, but not a test that nobody would merge.
+    pub(super) fn is_about_as_plain(&self, program: &Program, model: &Program) -> bool {
+        self.composer.burden(program) <= self.composer.burden(model) + MOST_BURDEN_FOR_MISTAKE
     }
 
     /// Those of the programs that hit the probes, and end with the draft's last call and in the same way.
@@ -85,24 +108,6 @@ impl SuiteBuilder<'_, '_> {
 /// Whether a field that is never assigned, or a result that is never computed, could have this value.
 fn is_empty(literal: &Literal) -> bool {
     values::length(literal) == Some(0) || literal.bits().is_some_and(|(_, bits)| bits == 0)
-}
-
-/// A plain value of the same type that the program does not have yet.
-fn unused_like(literal: &Literal, name: Option<&str>, program: &Program) -> Option<Literal> {
-    let candidates: Vec<Literal> = match literal {
-        Literal::Boolean(value) => return Some(Literal::Boolean(!value)),
-        Literal::Char(_) => (b'a'..=b'z').map(|letter| Literal::Char(letter.into())).collect(),
-        Literal::Float(_) => NUMBERS.map(|it| Literal::Float(it as f32 + 0.5)).into(),
-        Literal::Double(_) => NUMBERS.map(|it| Literal::Double(it as f64 + 0.5)).into(),
-        Literal::String(_) => name.and_then(values::by_name).into_iter().chain(WORDS).map(Literal::string).collect(),
-        Literal::Bytes(_) => WORDS.map(|word| Literal::Bytes(word.as_bytes().into())).into(),
-        Literal::Chars(_) => WORDS.map(|word| Literal::Chars(word.into())).into(),
-        _ => {
-            let (kind, _) = literal.bits()?;
-            NUMBERS.map(|it| values::number(kind, it)).into()
-        }
-    };
-    candidates.into_iter().find(|candidate| edit::literals(program).all(|(_, used)| used != candidate))
 }
 
 /// Values that a call such as `trim`, `toLowerCase`, `abs` or `round` would change.

@@ -12,7 +12,7 @@ use crate::{edit, values};
 
 impl Composer<'_> {
     /// The places of the literals that may change, the last first, since those of the call under test matter most.
-    pub(super) fn free_places(&self, program: &Program) -> Vec<Place> {
+    pub(in crate::suite) fn free_places(&self, program: &Program) -> Vec<Place> {
         let is_free = |((position, _), literal): &(Place, &Literal)| {
             let kind = &program.statements[*position].op.kind;
             is_value(literal)
