@@ -153,27 +153,10 @@ fn reason_to_pass_over(
         () if methods.is_empty() => Some(Skip::no_code()),
         () if by_name => None,
         () if is_generated => Some(Skip::generated(&class.name)),
-        () if methods.iter().all(|method| is_bare(index, method)) => Some(Skip::bare_accessors(&class.name)),
-        () => None,
-    }
-}
-
-/// Whether a method has no logic: it is a getter, a setter, a constructor that only stores its arguments, or generated.
-fn is_bare(index: &ClassIndex, method: &MethodCode) -> bool {
-    let Some(class) = index.class(&method.member.owner) else { return true };
-    let name = &*method.member.name;
-    let flags = class.method(name, &method.member.descriptor).map(|info| info.flags).unwrap_or_default();
-    let fields = (method.reads.len() + method.writes.len()) as u32;
-    match name {
-        "<clinit>" | "$values" => true,
-        "values" | "valueOf" if class.flags.is_enum() => true,
-        "toString" | "hashCode" | "equals" if class.record_components.is_some() && flags.is_final() => true,
-        _ if flags.is_bridge() || mockless_search::is_generated(index, &method.member) => true,
-        _ if method.complexity > 1 => false,
-        "<init>" => method.calls.len() <= 1 && method.instructions <= 6 + 3 * fields,
-        _ => {
-            method.calls.is_empty() && fields == 1 && method.instructions <= if method.reads.is_empty() { 5 } else { 3 }
+        () if mockless_rules::has_no_logic(index, &Subject::with_nested(index, &class.name)) => {
+            Some(Skip::bare_accessors(&class.name))
         }
+        () => None,
     }
 }
 

@@ -37,6 +37,16 @@ impl Kills {
         self.tests.push((test, mutants));
     }
 
+    /// Adds a spare for the test at this position. It may have that test's id, but no other's.
+    pub fn add_spare(&mut self, position: usize, mut test: Test, kills: Vec<usize>) {
+        let replaces = self.tests[position].0.id.clone();
+        let others = || self.candidates().chain(self.spares.iter().map(|spare| &spare.test));
+        while test.id != replaces && others().any(|other| other.id == test.id) {
+            test.id.variant = test.id.variant.wrapping_add(1);
+        }
+        self.spares.push(Spare { replaces, test, kills });
+    }
+
     /// Drops the tests and spares that are not wanted.
     pub fn retain(&mut self, is_wanted: impl Fn(&Test) -> bool) {
         self.tests.retain(|(test, _)| is_wanted(test));

@@ -24,7 +24,7 @@ use mockless_repair::ResolvedFile;
 
 pub use collaborators::is_foreign_internal;
 pub use exceptions::{blames_set_up, passes_null};
-pub use methods::{Trivial, is_pure, triviality};
+pub use methods::{Trivial, has_no_logic, is_pure, triviality};
 pub use name::filler_in;
 use outline::Outline;
 pub use values::is_debris;

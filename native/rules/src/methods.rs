@@ -34,6 +34,14 @@ pub fn triviality(index: &ClassIndex, method: &Member) -> Option<Trivial> {
     triviality_within(index, method, DEEPEST_CALL)
 }
 
+/// Whether these classes only store and return values, or are generated.
+pub fn has_no_logic(index: &ClassIndex, classes: &[ClassName]) -> bool {
+    let is_bare = |method: &MethodCode| {
+        matches!(&*method.member.name, "<clinit>" | "$values") || triviality(index, &method.member).is_some()
+    };
+    classes.iter().filter_map(|class| index.code(class)).all(|code| code.methods.iter().all(is_bare))
+}
+
 /// Whether a call is known to change nothing, so that it is needless unless its result is used.
 pub fn is_pure(index: &ClassIndex, method: &Member) -> bool {
     is_pure_within(index, method, DEEPEST_CALL)

@@ -115,6 +115,11 @@ rules! {
 }
 
 impl Rule {
+    /// Whether the rule says that the method is not worth any test. A user who names the method overrules that.
+    pub fn is_about_subject(self) -> bool {
+        matches!(self, Rule::TrivialSubject | Rule::GeneratedSubject | Rule::AssertsInput)
+    }
+
     /// A violation that makes the test worse.
     pub(crate) fn at(self, place: Place) -> Violation {
         Violation { rule: self, place, is_worthless: false }

@@ -29,8 +29,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_index::ClassIndex;
-use mockless_model::{Block, ClassName, Member, Nesting, Program, TestCase, Type};
+use mockless_model::{Block, Member, Program, TestCase, Type};
+use mockless_rules::Trivial;
 use tracing::{debug, debug_span};
 
 pub use budget::Budget;
@@ -42,7 +42,7 @@ pub use explore::Obstacles;
 pub use sample_files::SampleFile;
 pub use standing::{is_decorator, is_known_source};
 pub use subject::Subject;
-pub use suite::{OwnBranches, Rewrite, confirm_rewrites};
+pub use suite::{OwnBranches, Rewrite, Spare, confirm_rewrites};
 pub use survivors::goals;
 use tuning::*;
 
@@ -63,6 +63,12 @@ pub struct Outcome {
     pub has_untried_mutants: bool,
     /// For each test, the branches that no other test takes.
     pub own_branches: Vec<OwnBranches>,
+    /// Tests to fall back on. Their `kills` are positions in `mutants`.
+    pub spares: Vec<(Spare, OwnBranches)>,
+    /// How many tests were left out because they would look too odd.
+    pub left_out: usize,
+    /// Whether the existing tests leave some accessor uncovered.
+    pub has_uncovered_accessors: bool,
     pub obstacles: Obstacles,
     /// Whether the clock ended the search before it had tried much.
     pub was_short_of_time: bool,
@@ -80,6 +86,13 @@ pub struct Outcome {
     pub exploration: Duration,
 }
 
+impl Outcome {
+    /// The outcome for a class that needs no search.
+    pub fn without_search(subject: &Subject, layout: &Layout) -> Outcome {
+        Outcome { has_uncovered_accessors: has_uncovered_accessors(subject, layout), ..Outcome::default() }
+    }
+}
+
 /// Explores the target for coverage, and then turns the best programs into a small suite with assertions.
 pub fn run(
     subject: &Subject,
@@ -90,7 +103,7 @@ pub fn run(
 ) -> Result<Outcome, Stopped> {
     let (wanted, goals) = (wanted(subject, layout), goals(subject, layout));
     if goals.is_clear() {
-        return Ok(Outcome::default());
+        return Ok(Outcome::without_search(subject, layout));
     }
     let _span = debug_span!("search", class = subject.target.as_str()).entered();
     let mut meter = Meter::new(executor, budget);
@@ -118,6 +131,9 @@ pub fn run(
     let suite = builder.finish(&archive)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
     let own_branches = builder.own_branches(&suite.tests)?;
+    let spare_tests: Vec<TestCase> = suite.spares.iter().map(|spare| spare.test.clone()).collect();
+    let spares = suite.spares.into_iter().zip(builder.own_branches(&spare_tests)?).collect();
+    let left_out = builder.left_out;
     obstacles.reads.append(&mut builder.costly_reads());
     let (mutants, has_untried_mutants) = (builder.mutants, builder.is_cut_short);
     Ok(Outcome {
@@ -128,6 +144,9 @@ pub fn run(
         kills: suite.kills,
         has_untried_mutants,
         own_branches,
+        spares,
+        left_out,
+        has_uncovered_accessors: has_uncovered_accessors(subject, layout),
         obstacles,
         was_short_of_time,
         has_entries,
@@ -161,7 +180,7 @@ pub fn wanted(subject: &Subject, layout: &Layout) -> FixedBitSet {
     wanted
 }
 
-/// The probes of the methods that the user selected, less initialisers, bridges and generated code.
+/// The probes of the methods that the user selected, less initialisers, bridges, accessors and generated code.
 fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
     let is_listed = |names: &[String], method: &Member| {
         // Count a lambda such as `lambda$total$3` as the method that it is written in.
@@ -181,25 +200,37 @@ fn asked_for(subject: &Subject, layout: &Layout) -> FixedBitSet {
             }
         }
     }
-    let mut wanted = FixedBitSet::with_capacity(layout.probes.len());
+    let (mut wanted, tests_accessors) = (FixedBitSet::with_capacity(layout.probes.len()), tests_accessors(subject));
     for (probe, place) in layout.probes.iter().enumerate() {
         let method = &layout.methods[place.method];
         let counts = &*method.name != "<clinit>"
             && subject.index.resolve_method(method).is_none_or(|found| !found.info.flags.is_bridge())
-            && !is_generated(subject.index, method);
+            && (tests_accessors || !is_accessor(subject, method));
         wanted.set(probe, counts && selected[place.method] && !is_listed(&subject.except_methods, method));
     }
     wanted
 }
 
-/// Whether the method has a `Generated` annotation, as Lombok's have. JaCoCo leaves such code out. The annotation is
-/// ignored on a top-level class, which is a target only if the user has named it.
-pub fn is_generated(index: &ClassIndex, method: &Member) -> bool {
-    let is_marked = |annotations: &[ClassName]| annotations.iter().any(|name| name.local().contains("Generated"));
-    index.class(&method.owner).is_some_and(|class| {
-        (class.nesting != Nesting::TopLevel && is_marked(&class.annotations))
-            || class.method(&method.name, &method.descriptor).is_some_and(|info| is_marked(&info.annotations))
-    })
+/// Whether the method is generated, or is one without logic that a test could call. A private one can only be reached
+/// through a method with logic, so it is a fair goal.
+fn is_accessor(subject: &Subject, method: &Member) -> bool {
+    let is_callable = || {
+        let is_private = subject.index.resolve_method(method).is_some_and(|found| found.info.flags.is_private());
+        !is_private && subject.index.is_accessible(&method.owner, subject.target.package())
+    };
+    mockless_rules::triviality(subject.index, method).is_some_and(|it| it == Trivial::Generated || is_callable())
+}
+
+fn has_uncovered_accessors(subject: &Subject, layout: &Layout) -> bool {
+    let uncovered = (0..layout.probes.len()).filter(|&probe| !layout.baseline.contains(probe));
+    let mut methods = uncovered.map(|probe| &layout.methods[layout.probes[probe].method]);
+    let is_written = |method: &Member| mockless_rules::triviality(subject.index, method) != Some(Trivial::Generated);
+    !tests_accessors(subject) && methods.any(|method| is_accessor(subject, method) && is_written(method))
+}
+
+/// Whether the user has asked for accessors all the same, by naming methods or a class that has nothing else.
+fn tests_accessors(subject: &Subject) -> bool {
+    !subject.only_methods.is_empty() || subject.is_bare
 }
 
 /// The fields that a method and its direct callees read.

@@ -51,6 +51,8 @@ pub struct Subject<'a> {
     pub corpus: Vec<Program>,
     /// The recently changed lines of the target's source, which the search covers first.
     pub changed_lines: Vec<RangeInclusive<u32>>,
+    /// Whether no method of the target has logic.
+    pub(crate) is_bare: bool,
     /// The target, its nested classes, their supertypes, and the target's subtypes.
     pub(crate) family: BTreeSet<ClassName>,
 }
@@ -61,6 +63,7 @@ impl<'a> Subject<'a> {
         let mut family: BTreeSet<ClassName> = target_classes.iter().flat_map(|name| index.supertypes(name)).collect();
         family.extend(target_classes.iter().cloned().chain(index.subtypes(target)));
         Subject {
+            is_bare: mockless_rules::has_no_logic(index, &target_classes),
             index,
             target: target.clone(),
             target_classes,

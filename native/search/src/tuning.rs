@@ -20,6 +20,7 @@ pub const SHRINKING_ENDS: f64 = 1.15;
 /// Past this part of the budget, slow tests meet no more mutants: each takes milliseconds, and there are hundreds.
 pub const SLOW_TESTS_END: f64 = 1.05;
 pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
+pub const SPARE_TESTS_SHARE: f64 = 0.03;
 pub const EARLIER_CALLS_SHARE: f64 = 0.03;
 pub const EXTRA_CALLS_SHARE: f64 = 0.03;
 /// Natural values have this part of the time to themselves, and the shares above are parts of the rest.
@@ -539,6 +540,18 @@ pub const SHRINK_BATCH_WITH_MUTANTS: usize = 2;
 pub const MOST_STAND_IN_VARIABLES: usize = 3;
 pub const LONGEST_INLINED_RESULT: usize = 40;
 pub const PLAIN_TEXT: &str = "apple";
+
+// Which tests are worth their oddness, which is on the scale of strangeness.
+/// A test that is no odder than this is always kept. An odder one must add probes and kills to make up for the rest.
+pub const PLAIN_ODDNESS: u32 = 12;
+pub const ODDNESS_PER_PROBE: u32 = 6;
+pub const ODDNESS_PER_KILL: u32 = 4;
+pub const VIOLATION_ODDNESS: u32 = 6;
+pub const MOST_PLAIN_CALLS: usize = 8;
+pub const MOST_PLAIN_ASSERTIONS: usize = 8;
+pub const EXTRA_LINE_ODDNESS: u32 = 2;
+pub const MOST_SPARE_TESTS: usize = 12;
+pub const MOST_SPARE_CANDIDATES: usize = 24;
 
 // Observing and asserting.
 pub const ASSERTED_GETTERS_OF_NEW_OBJECT: usize = 2;

@@ -66,6 +66,10 @@ fn collect_tests(
 ) -> Kills {
     let has_baseline = before.is_some();
     result.notes.extend(diagnosis::notes(&outcome.obstacles));
+    if outcome.left_out > 0 && !outcome.tests.is_empty() {
+        let count = outcome.left_out;
+        result.notes.push(format!("Left out {count} of the tests found, which were too odd or checked too little."));
+    }
     if outcome.tests.is_empty() {
         let allows_fakes = module.settings.search.fakes;
         result.skipped = Some(diagnosis::why_no_tests(&target.class, &outcome, allows_fakes, has_baseline));
@@ -96,6 +100,11 @@ fn collect_tests(
     for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {
         let id = TestId::of_program(&case, &branches.decisions, &kills.describe(&mutants));
         kills.add(Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }, mutants);
+    }
+    for (spare, path) in outcome.spares {
+        let id = TestId::of_program(&spare.test, &path.decisions, &kills.describe(&spare.kills));
+        let test = Test { id, origin: TestOrigin::Search, body: TestBody::Program(spare.test) };
+        kills.add_spare(spare.replaces, test, spare.kills);
     }
     result.mutation_before = kills.score_before();
     result.mutation = result.mutation_before.clone();
@@ -159,7 +168,7 @@ fn explore(
     if mockless_search::goals(&subject, &layout).is_clear()
         || (is_first && is_covered && survivor_search.has_failed_before(notes))
     {
-        return Ok(Ok((Outcome::default(), before)));
+        return Ok(Ok((Outcome::without_search(&subject, &layout), before)));
     }
 
     let blocks = context.supply.blocks(knowledge, &mut subject);

@@ -11,7 +11,9 @@ pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: b
     let example = |obstacles: &BTreeMap<String, String>| {
         obstacles.first_key_value().map(|(method, what)| format!("{method}: {what}"))
     };
-    if outcome.wanted.is_clear() {
+    if outcome.wanted.is_clear() && outcome.has_uncovered_accessors {
+        Skip::only_accessors_left(class)
+    } else if outcome.wanted.is_clear() {
         Skip::already_covered()
     } else if outcome.was_short_of_time {
         Skip::search_not_started()
@@ -35,6 +37,8 @@ pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: b
         Skip::runaway(&example)
     } else if outcome.reached.is_clear() {
         Skip::every_call_failed()
+    } else if outcome.left_out > 0 && !has_baseline {
+        Skip::no_good_test()
     } else {
         Skip::nothing_to_assert(has_baseline)
     }

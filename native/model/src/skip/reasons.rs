@@ -44,6 +44,14 @@ skips! {
         "the existing tests cover all of it.",
         "Nothing to do; {{option:ignoreExistingTests=true}} writes tests all the same.";
 
+    BareAccessors: only_accessors_left(class: &ClassName)
+        "the existing tests cover all of it but accessors, constants and generated methods.",
+        "To test one all the same, name it: {{option:classes={class}#getName}}.";
+
+    NothingToAssert: no_good_test()
+        "the tests that were found would pass even if its methods did nothing, or use it as no caller would.",
+        "Write one test that shows how it is used. The next run builds on that.";
+
     InitFailed: initializer_failed(problem: &str)
         "its static initialiser failed: {problem}.",
         "Give the test JVM what it needs (a variable or property with a value that the build file states, a \

@@ -19,7 +19,9 @@ mod selection;
 mod shared_setup;
 mod shrink;
 mod sources;
+mod spares;
 mod split;
+mod worth;
 mod writing;
 
 use fixedbitset::FixedBitSet;
@@ -33,6 +35,7 @@ use crate::tuning::*;
 pub use branches::OwnBranches;
 use draft::Draft;
 pub use rewrite::{Rewrite, confirm_rewrites};
+pub use spares::Spare;
 
 pub(crate) struct SuiteBuilder<'a, 'b> {
     pub composer: &'b mut Composer<'a>,
@@ -47,6 +50,8 @@ pub(crate) struct SuiteBuilder<'a, 'b> {
     pub common_recipes: shared_setup::CommonRecipes,
     /// Whether time ran out before some test had run against all of its mutants.
     pub is_cut_short: bool,
+    /// How many tests were left out because they would look too odd.
+    pub left_out: usize,
     flaky_reads: Vec<reads::FlakyRead>,
     /// The probes that the finished tests hit.
     covered: FixedBitSet,
@@ -56,6 +61,7 @@ pub(crate) struct SuiteBuilder<'a, 'b> {
 pub(crate) struct Suite {
     pub tests: Vec<TestCase>,
     pub kills: Vec<Vec<usize>>,
+    pub spares: Vec<Spare>,
 }
 
 impl<'a, 'b> SuiteBuilder<'a, 'b> {
@@ -70,6 +76,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             mutant_methods,
             common_recipes,
             is_cut_short: false,
+            left_out: 0,
             flaky_reads,
             covered,
         }
@@ -106,7 +113,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         }
         drafts.extend(killer_drafts);
         self.steer_by_mistakes(archive, &mut drafts)?;
-        let mut suite = self.write(drafts)?;
+        let mut suite = self.write(archive, drafts)?;
         if !self.is_cut_short {
             self.add_scenarios(&mut suite)?;
         }
@@ -152,9 +159,14 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
     /// Those of the mutants that lie in methods which the draft calls for their own sake, not just to observe.
     /// Any test could kill a getter's mutant, but it should be the getter's test that does.
     fn reached_mutants(&self, draft: &Draft, mutants: &[usize]) -> Vec<usize> {
+        self.mutants_in(&draft.probes, mutants)
+    }
+
+    /// Those of the mutants that lie in the methods of these probes.
+    fn mutants_in(&self, probes: &FixedBitSet, mutants: &[usize]) -> Vec<usize> {
         let layout = self.composer.catalog.layout;
         let mut reached = vec![false; layout.methods.len()];
-        draft.probes.ones().for_each(|probe| reached[layout.probes[probe].method] = true);
+        probes.ones().for_each(|probe| reached[layout.probes[probe].method] = true);
         let is_reached = |&mutant: &usize| self.mutant_methods[mutant].is_some_and(|method| reached[method]);
         mutants.iter().copied().filter(is_reached).collect()
     }

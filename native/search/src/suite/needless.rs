@@ -24,11 +24,16 @@ impl SuiteBuilder<'_, '_> {
             if test.program.is_used(position) || test.compares_with(position) || test.expected.contains_key(&position) {
                 continue;
             }
+            let burden = |test: &TestCase| self.composer.strangeness(&edit::prefix(&test.program, test.focus + 1));
+            let shorter = without(&test, position);
+            // Keep a call that only makes an input plausible, such as one that fills a map.
+            if burden(&shorter) > burden(&test) {
+                continue;
+            }
             let with = match before.take() {
                 Some(run) => run,
                 None => self.meter.values_of(test.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?,
             };
-            let shorter = without(&test, position);
             let run = self.meter.values_of(shorter.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?;
             if probes.is_subset(&run.probes)
                 && looks_alike(&test, position, &with, &run)

@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::shrink::Job;
 use super::{Suite, SuiteBuilder};
 use crate::executor::{LoaderScope, Stopped};
+use crate::explore::Archive;
 use crate::tuning::*;
 
 /// A finished test.
@@ -20,6 +21,7 @@ pub(super) struct Written {
     /// What its call under test hits.
     pub own: FixedBitSet,
     pub kills: Vec<usize>,
+    pub oddness: u32,
 }
 
 impl Written {
@@ -32,7 +34,7 @@ impl Written {
 
 impl SuiteBuilder<'_, '_> {
     /// Finishes few drafts that together keep the coverage and kills. One that gives no good test makes way for others.
-    pub(super) fn write(&mut self, mut drafts: Vec<Draft>) -> Result<Suite, Stopped> {
+    pub(super) fn write(&mut self, archive: &Archive, mut drafts: Vec<Draft>) -> Result<Suite, Stopped> {
         let mut mutants = FixedBitSet::with_capacity(self.mutants.len());
         mutants.extend(drafts.iter().flat_map(Draft::killed));
         let mut open = Open::new(&drafts, self.wanted.clone(), mutants);
@@ -44,29 +46,37 @@ impl SuiteBuilder<'_, '_> {
             }
             for &position in &chosen {
                 let job = open.job(&drafts[position]);
-                if !job.is_empty()
-                    && let Some(test) = self.finish_test(&drafts[position], &job)?
-                {
-                    open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
-                    written.push(test);
+                if job.is_empty() {
+                    continue;
                 }
+                let Some(test) = self.finish_test(&drafts[position], &job)? else {
+                    self.left_out += 1;
+                    continue;
+                };
+                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
+                written.push(test);
             }
             chosen.sort_unstable_by_key(|&position| Reverse(position));
             chosen.into_iter().for_each(|position| _ = drafts.remove(position));
             open = Open::new(&drafts, open.probes, open.mutants);
         }
+        self.drop_odd(&mut written);
         self.drop_uncounted(&mut written)?;
         self.covered = self.covered_by(&written, usize::MAX);
-        written.sort_by_cached_key(|it| (Kind::of(&it.test), Reverse(it.own.count_ones(..))));
+        written
+            .sort_by_cached_key(|it| (Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..))));
+        let spares = self.spares(archive, &written)?;
+        self.credit_other_kills(&mut written)?;
         let (tests, kills) = written.into_iter().map(|it| (it.test, it.kills)).unzip();
-        Ok(Suite { tests, kills })
+        Ok(Suite { tests, kills, spares })
     }
 
     /// Gives the draft its assertions. `None` if it is no test that a maintainer would take.
-    fn finish_test(&mut self, draft: &Draft, job: &Job) -> Result<Option<Written>, Stopped> {
+    pub(super) fn finish_test(&mut self, draft: &Draft, job: &Job) -> Result<Option<Written>, Stopped> {
         let Some(test) = self.assert(draft, &job.mutants)? else { return Ok(None) };
         let kills = self.confirmed(&test, draft, job.mutants.clone())?;
         let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &kills)?;
+        let Some(oddness) = self.oddness(&test) else { return Ok(None) };
         if !self.is_proven(&test)? {
             return Ok(None);
         }
@@ -74,7 +84,27 @@ impl SuiteBuilder<'_, '_> {
         if kills.is_empty() && probes.is_disjoint(&job.probes) {
             return Ok(None);
         }
-        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills }))
+        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills, oddness }))
+    }
+
+    /// Credits the tests with the kills that none was chosen for, such as those in the getters that they assert through.
+    fn credit_other_kills(&mut self, written: &mut [Written]) -> Result<(), Stopped> {
+        let mut alive: Vec<usize> = match &self.composer.catalog.subject.survivors {
+            Some(survivors) => survivors.iter().map(|(id, _)| *id).filter(|&id| id < self.mutants.len()).collect(),
+            None => (0..self.mutants.len()).collect(),
+        };
+        alive.retain(|mutant| written.iter().all(|it| !it.kills.contains(mutant)));
+        for it in written {
+            if self.meter.is_late(SHRINKING_ENDS) {
+                self.is_cut_short = true;
+                break;
+            }
+            let killed = self.kills_of(&it.test, &self.mutants_in(&it.probes, &alive))?;
+            alive.retain(|mutant| !killed.contains(mutant));
+            it.kills.extend(killed);
+            it.kills.sort_unstable();
+        }
+        Ok(())
     }
 
     /// Returns the mutants that the finished test still kills, since a dropped getter call may have killed one.

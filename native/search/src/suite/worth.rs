@@ -1,0 +1,56 @@
+//! Leaves out the tests that would look too odd to a maintainer for what they add. Fewer good tests beat more poor ones.
+
+use std::cmp::Reverse;
+
+use mockless_model::{OpKind, TestCase};
+use tracing::debug;
+
+use super::SuiteBuilder;
+use super::writing::Written;
+use crate::edit;
+use crate::tuning::*;
+
+impl SuiteBuilder<'_, '_> {
+    /// How much a maintainer would hold against the test, on the scale of `strangeness`. `None` if the project is
+    /// better off without it, whatever it covers.
+    pub(super) fn oddness(&self, test: &TestCase) -> Option<u32> {
+        let catalog = &self.composer.catalog;
+        let base = edit::prefix(&test.program, test.focus + 1);
+        let mut violations = mockless_rules::violations_of_case(catalog.index, test);
+        if crate::tests_accessors(catalog.subject) {
+            violations.retain(|it| !it.rule.is_about_subject());
+        }
+        let is_about_a_helper = matches!(base.statements[test.focus].op.kind, OpKind::Block(_));
+        if is_about_a_helper || catalog.is_absurd(&base) || violations.iter().any(|it| it.is_worthless) {
+            debug!(program = edit::brief(&test.program), ?violations, "refused a worthless test");
+            return None;
+        }
+        let calls = base.statements.iter().filter(|it| it.op.member().is_some() && !it.args.is_empty()).count();
+        let length = calls.saturating_sub(MOST_PLAIN_CALLS) + test.expected.len().saturating_sub(MOST_PLAIN_ASSERTIONS);
+        Some(
+            self.composer.strangeness(&base)
+                + catalog.unreality(&base)
+                + VIOLATION_ODDNESS * violations.len() as u32
+                + EXTRA_LINE_ODDNESS * length as u32,
+        )
+    }
+
+    /// Drops odd tests that add little, the oddest first. A class keeps its last test.
+    pub(super) fn drop_odd(&mut self, written: &mut Vec<Written>) {
+        written.sort_by_key(|it| Reverse(it.oddness));
+        let mut position = 0;
+        while position < written.len() && written.len() > 1 && written[position].oddness > PLAIN_ODDNESS {
+            let it = &written[position];
+            let probes = (&it.probes & self.wanted).difference_count(&self.covered_by(written, position));
+            let kills = it.kills.iter().filter(|&&id| id < self.mutants.len()).count();
+            let allowed = PLAIN_ODDNESS + ODDNESS_PER_PROBE * probes as u32 + ODDNESS_PER_KILL * kills as u32;
+            debug!(it.oddness, probes, kills, program = edit::brief(&it.test.program), "weighed an odd test");
+            if it.oddness > allowed {
+                written.remove(position);
+                self.left_out += 1;
+            } else {
+                position += 1;
+            }
+        }
+    }
+}
