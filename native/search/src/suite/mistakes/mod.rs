@@ -16,7 +16,7 @@ use super::shrink::Job;
 use crate::executor::{Infection, Mistake, MistakeKind, Observed, Stopped};
 use crate::explore::Archive;
 use crate::tuning::*;
-use crate::{edit, is_generated};
+use crate::{edit, is_accessor};
 
 impl SuiteBuilder<'_, '_> {
     /// Changes the inputs of the drafts that would become tests, and adds a few plain ones for what those still miss.
@@ -27,7 +27,7 @@ impl SuiteBuilder<'_, '_> {
             self.make_provable(archive, &mut drafts[*position], job, end)?;
         }
         let is_slip = |it: &&Mistake| {
-            it.kind != MistakeKind::EmptiedBody && !is_generated(self.composer.catalog.index, &it.method)
+            it.kind != MistakeKind::EmptiedBody && !is_accessor(self.composer.catalog.subject, &it.method)
         };
         let mut live: Vec<usize> = self.mistakes.list.iter().filter(is_slip).map(|it| it.id).collect();
         let mut missed = Vec::new();
