@@ -52,7 +52,7 @@ pub fn parameter_name(op: &Op, callee: Option<&Callee>, position: usize) -> Opti
 impl Callee {
     pub fn of(index: &ClassIndex, package: &str, program: &Program, statement: usize) -> Option<Callee> {
         let op = &program.statements[statement].op;
-        let member = op.member()?;
+        let member = op.member().filter(|_| !op.kind.is_element())?;
         let visible = |ty: &Type| -> Vec<MethodInfo> {
             let mut methods = index.methods(ty);
             methods.retain(|it| it.info.name == member.name && it.info.flags.is_visible(&it.declarer, package));

@@ -79,6 +79,12 @@ impl Expr {
         self.dot(Expr::call(method, arguments))
     }
 
+    /// `array[index]`
+    pub fn element(self, index: &str) -> Expr {
+        let array = if matches!(self, Expr::Prefixed(..)) { Expr::Parenthesized(Box::new(self)) } else { self };
+        Expr::Text(format!("{}[{index}]", array.flat()))
+    }
+
     pub fn cast(self, ty: &str) -> Expr {
         // A negative number needs parentheses, since `(Object) -1` would parse as a subtraction.
         let is_negative = matches!(&self, Expr::Text(text) if text.starts_with('-'));

@@ -78,7 +78,7 @@ impl<'a> Restater<'a> {
             Expected::InstanceOf(class) if !self.is_accessible(class) => &Expected::NotNull,
             other => other,
         };
-        let assertions = self.asserter().value(expected, TypedExpr { expr: subject, ty }, None);
+        let assertions = self.asserter().value(expected, TypedExpr { expr: subject, ty }, &[]);
         assertions.iter().flat_map(|assertion| assertion.statement(BODY_INDENT, self.scope.width())).collect()
     }
 

@@ -33,7 +33,7 @@ pub fn weaken(test: &TestCase, flaws: &BTreeMap<usize, Flaw>) -> Option<TestCase
     if removed[..=test.focus].contains(&true) {
         return None;
     }
-    test.expected.retain(|&at, expected| !removed[at] && !expected.other().is_some_and(|other| removed[other]));
+    test.expected.retain(|&at, expected| !removed[at] && !expected.others().iter().any(|&other| removed[other]));
     remove_idle_observers(&test, &mut removed);
     let checks_the_call = test.expected.range(test.focus..).next().is_some();
     if checks_the_call { Some(without(&test, &removed)) } else { None }
@@ -51,7 +51,7 @@ fn remove_idle_observers(test: &TestCase, removed: &mut [bool]) {
         if !removed[at] {
             statement.vars().for_each(|var| needed[var] = true);
         }
-        if let Some(other) = expected.and_then(Expected::other) {
+        for other in expected.map(Expected::others).unwrap_or_default() {
             needed[other] = true;
         }
     }

@@ -66,7 +66,12 @@ const KINDS: &[(&str, Check, Strength, &str)] = &[
     ("assertNull isNull nullValue", Check::Null, Strength::Exact, "null"),
     ("assertNotNull isNotNull notNullValue", Check::Describes, Strength::Weak, "not null"),
     ("assertInstanceOf isInstanceOf instanceOf", Check::Describes, Strength::Partial, "a {}"),
-    ("isEmpty containsExactly", Check::Describes, Strength::Exact, "[{}]"),
+    ("isEmpty containsExactly containsExactlyInAnyOrder", Check::Describes, Strength::Exact, "[{}]"),
+    ("hasValue", Check::Describes, Strength::Exact, "Optional[{}]"),
+    ("isPositive", Check::Describes, Strength::Exact, "positive"),
+    ("isNegative", Check::Describes, Strength::Exact, "negative"),
+    ("isGreaterThan greaterThan", Check::Describes, Strength::Partial, "more than {}"),
+    ("isLessThan lessThan", Check::Describes, Strength::Partial, "less than {}"),
     ("isNaN", Check::Describes, Strength::Exact, "NaN"),
     ("startsWith", Check::Describes, Strength::Partial, "{}..."),
     ("contains containsString", Check::Describes, Strength::Partial, "contains({})"),
@@ -195,6 +200,12 @@ fn plain<'t>(call: Node<'t>, arguments: &[Node<'t>], framework: Framework) -> Op
         ("assertTrue", Kind::InstanceOf) => {
             Assertion::new(call, "instanceOf", actual.first(), actual.child(Role::Right).as_slice())
         }
+        ("assertTrue", Kind::Binary) if actual.text().ends_with("> 0") => {
+            Assertion::new(call, "isPositive", actual.first(), &[])
+        }
+        ("assertTrue", Kind::Binary) if actual.text().ends_with("< 0") => {
+            Assertion::new(call, "isNegative", actual.first(), &[])
+        }
         ("assertTrue", Kind::Call) if is_part_of_text(*actual) => {
             Assertion::new(call, actual.name(), actual.child(Role::Object), &Vec::from_iter(actual.arguments()))
         }
@@ -301,6 +312,8 @@ mod tests {
         check(Jupiter, "assertThat(f()).containsExactly(1, 2).inOrder();", "f()|[1, 2]||");
         check(Junit4, "assertThat(f(), instanceOf(List.class));", "f()|a List||");
         check(Junit4, "assertTrue(f() instanceof List);", "f()|a List||");
+        check(Junit4, "assertTrue(a.compareTo(b) < 0);", "a.compareTo(b)|negative||");
+        check(Jupiter, "assertThat(f()).hasValue(2);", "f()|Optional[2]||");
         check(Jupiter, "assertThat(f()).hasSize(2);", "f()|hasSize(2)||");
         check(Jupiter, r#"assertTrue(e.getMessage().contains("a"));"#, r#"e.getMessage()|contains("a")||"#);
     }

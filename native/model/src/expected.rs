@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassName, Literal, Text};
+use crate::{ClassName, Literal, Text, Value};
 
 /// What to assert about a statement's result, whose static type may be wider than the value (`Object`, say).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -12,7 +12,11 @@ pub enum Expected {
     EnumConstant(ClassName, Arc<str>),
     /// An array (if the static type is one) or a `java.util.List` holds these nulls, primitives and strings.
     Elements(Vec<Literal>),
-    /// An array or string that is too long to write out has this length.
+    /// The result equals a set, a map, an optional, a date or the like, or a list or array of more than literals.
+    Value(Value),
+    /// The result of a comparison is positive (1) or negative (-1). Its size is no part of the behaviour.
+    Sign(i8),
+    /// An array that cannot be written out has this length.
     Length(usize),
     /// A string starts with this text. The rest is too long to write out, or another library words it.
     StartsWith(Text),
@@ -83,6 +87,7 @@ impl Expected {
             Expected::Throws { .. } => Strength::Exception,
             Expected::EqualTo(_) => Strength::Relation,
             Expected::Equals(_) | Expected::EnumConstant(..) | Expected::Elements(_) => Strength::Exact,
+            Expected::Value(_) | Expected::Sign(_) => Strength::Exact,
             Expected::Length(_) | Expected::StartsWith(_) | Expected::Contains(_) => Strength::Partial,
             Expected::Same(_) | Expected::InstanceOf(_) => Strength::Identity,
             Expected::NotNull => Strength::Presence,
@@ -99,9 +104,18 @@ impl Expected {
         match self {
             Expected::Equals(literal) => vec![literal.clone()],
             Expected::Elements(literals) => literals.clone(),
+            Expected::Value(value) => {
+                let spelt = |leaf: &Value| match leaf {
+                    Value::Literal(literal) => vec![literal.clone()],
+                    Value::Made(_, _, arguments) => arguments.clone(),
+                    _ => Vec::new(),
+                };
+                value.leaves().into_iter().flat_map(spelt).collect()
+            }
             Expected::StartsWith(text) | Expected::Contains(text) => vec![Literal::String(text.clone())],
             Expected::Throws { message, .. } => message.iter().cloned().map(Literal::String).collect(),
             Expected::EnumConstant(..)
+            | Expected::Sign(_)
             | Expected::Length(_)
             | Expected::Same(_)
             | Expected::EqualTo(_)
@@ -118,6 +132,7 @@ impl Expected {
             Expected::Equals(Literal::Bytes(bytes)) => bytes.is_empty(),
             Expected::Equals(value) => value.bits().is_some_and(|(_, bits)| bits == 0),
             Expected::Elements(items) => items.is_empty(),
+            Expected::Value(value) => value.items().is_some_and(<[Value]>::is_empty),
             _ => false,
         }
     }
@@ -130,11 +145,19 @@ impl Expected {
         }
     }
 
+    /// All the earlier variables that the assertion names, those in an expected container too.
+    pub fn others(&self) -> Vec<usize> {
+        let Expected::Value(value) = self else { return Vec::from_iter(self.other()) };
+        let var = |leaf: &Value| if let Value::Var(var) = leaf { Some(*var) } else { None };
+        value.leaves().into_iter().filter_map(var).collect()
+    }
+
     /// The same assertion in a program whose statements have moved. `new` gives each statement's new position.
     pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Expected {
         match self {
             Expected::Same(var) => Expected::Same(new(*var)),
             Expected::EqualTo(var) => Expected::EqualTo(new(*var)),
+            Expected::Value(value) => Expected::Value(value.renumbered(&new)),
             other => other.clone(),
         }
     }

@@ -16,6 +16,7 @@ mod snapshot;
 mod test;
 mod test_id;
 mod types;
+mod value;
 
 pub use block::{Block, BlockKind, BlockParam, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
@@ -31,3 +32,4 @@ pub use snapshot::{Actual, Snapshot, StackFrame};
 pub use test::{SourceTest, Test, TestBody, TestCase, TestOrigin};
 pub use test_id::{Decision, TestId};
 pub use types::{Bindings, Primitive, Type, TypeParam};
+pub use value::Value;

@@ -85,6 +85,11 @@ impl OpKind {
     pub fn is_copy_of(&self) -> bool {
         matches!(self, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays") && &*member.name == "copyOf")
     }
+
+    /// Whether it is `Array.get(array, index)`, which stands for `array[index]` and is printed so.
+    pub fn is_element(&self) -> bool {
+        matches!(self, OpKind::CallStatic(member) if member.owner.is("java/lang/reflect/Array") && &*member.name == "get")
+    }
 }
 
 impl Op {
@@ -111,6 +116,11 @@ impl Op {
 
     pub fn has_receiver(&self) -> bool {
         matches!(self.kind, OpKind::Call(_) | OpKind::GetField(_) | OpKind::SetField(_))
+    }
+
+    /// Whether only the sign of the result has a meaning, as for `compareTo`.
+    pub fn is_comparison(&self) -> bool {
+        self.returns == Type::INT && self.member().is_some_and(|member| member.name.starts_with("compare"))
     }
 
     pub fn takes_any_number(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a JVM has seen of a value. The search, refresh and the repair of a model's test all learn values this way.
 
-use crate::{ClassName, Expected, Literal, Text, Type};
+use crate::{ClassName, Expected, Literal, Text, Type, Value};
 
 /// As much of a Java value as an assertion could check. `Snapshots.java` records it in the forked JVM.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub enum Snapshot {
     /// One assertion states the whole value, whatever its static type, as for an enum constant or a list's elements.
     Content(Expected),
     Array(Vec<Literal>),
+    /// A short container, whose elements may or may not be ones that a test can write, or a value such as a date.
+    Value(Value),
     /// An array has too many elements to write out, or ones that no literal stands for.
     ArrayLength(usize),
     /// A string is too long to write out. The length is 0 if it holds an identity hash, which `start` stops short of.
@@ -54,6 +56,7 @@ impl Snapshot {
             ("failed", []) => Snapshot::Failed,
             ("literal", [literal]) => Snapshot::Literal(literal.clone()),
             ("array", _) => Snapshot::Array(parts),
+            ("value", _) => Snapshot::Value(Value::read(&mut parts.into_iter())?),
             ("arrayLength", [length]) => Snapshot::ArrayLength(number(length)?),
             ("longText", [length, start]) => Snapshot::LongText { length: number(length)?, start: start.text()? },
             ("object", [same_as, class]) => Snapshot::Object {
@@ -73,13 +76,26 @@ impl Snapshot {
             Snapshot::Content(expected) => expected.clone(),
             Snapshot::Array(items) if is_array => Expected::Elements(items.clone()),
             Snapshot::ArrayLength(length) if is_array => Expected::Length(*length),
-            Snapshot::LongText { length: length @ 1.., .. } if *ty == Type::string() => Expected::Length(*length),
+            Snapshot::Value(Value::Array(_)) if !is_array => Expected::NotNull,
+            Snapshot::Value(value) if value.can_be_written() => Expected::Value(value.clone()),
+            Snapshot::Value(Value::Array(items)) => Expected::Length(items.len()),
             Snapshot::LongText { start, .. } => Expected::StartsWith(start.clone()),
             Snapshot::Object { same_as: Some(var), .. } => Expected::Same(*var),
             Snapshot::Object { class: Some(class), .. } if Some(class) != ty.class_name() => {
                 Expected::InstanceOf(class.clone())
             }
-            Snapshot::Array(_) | Snapshot::ArrayLength(_) | Snapshot::Object { .. } => Expected::NotNull,
+            Snapshot::Array(_) | Snapshot::ArrayLength(_) | Snapshot::Value(_) | Snapshot::Object { .. } => {
+                Expected::NotNull
+            }
         })
+    }
+
+    /// The same snapshot in a program whose statements have moved.
+    pub fn renumbered(self, new: impl Fn(usize) -> usize) -> Snapshot {
+        match self {
+            Snapshot::Value(value) => Snapshot::Value(value.renumbered(&new)),
+            Snapshot::Object { same_as, class } => Snapshot::Object { same_as: same_as.map(new), class },
+            other => other,
+        }
     }
 }

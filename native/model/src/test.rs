@@ -73,6 +73,6 @@ impl TestCase {
 
     /// Whether an assertion compares some result with this variable.
     pub fn compares_with(&self, var: usize) -> bool {
-        self.expected.values().any(|expected| expected.other() == Some(var))
+        self.expected.values().any(|expected| expected.others().contains(&var))
     }
 }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
 
+/// The worker reports this much of a text that is too long to write out.
+const START_OF_LONG_TEXT: usize = 60;
+
 /// A JVM that has loaded one class under test, which is called the target.
 pub trait Executor {
     /// Runs the programs, and returns one result for each.
@@ -251,6 +254,8 @@ impl Infection {
             | Expected::Contains(_)
             | Expected::Throws { message: None, .. }
             | Expected::Throws { extent: Extent::Start | Extent::Part, .. } => self.broken & 1 << position,
+            // The worker tolerates a change behind the start only of a text that it has cut itself.
+            Expected::StartsWith(start) if start.units().len() != START_OF_LONG_TEXT => self.broken & 1 << position,
             _ => self.changed & 1 << position,
         };
         assertions.map(noticed).fold(0, |all, bit| all | bit)

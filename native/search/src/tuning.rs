@@ -554,7 +554,37 @@ pub const MOST_SPARE_TESTS: usize = 12;
 pub const MOST_SPARE_CANDIDATES: usize = 24;
 
 // Observing and asserting.
-pub const ASSERTED_GETTERS_OF_NEW_OBJECT: usize = 2;
+/// A test has more assertions than usual only for values that changed or come from its input, as a mapper's do.
+pub const USUAL_ASSERTIONS: usize = 6;
+pub const MOST_ASSERTIONS: usize = 10;
+pub const ASSERTIONS_FOR_MUTANTS: usize = 2;
+pub const MOST_UNCHANGED_ASSERTIONS: usize = 2;
+/// All the properties of an object this small are asserted, even those that are null or zero.
+pub const PROPERTIES_OF_SMALL_OBJECT: usize = 3;
+pub const MOST_LONE_DEFAULTS: usize = 2;
+pub const MOST_FACTS_OF_DEPENDENCY: usize = 4;
+/// A `toString` that holds all of an object's values stands for this many assertions or more.
+pub const FEWEST_FACTS_FOR_TEXT: usize = 3;
+/// A shorter text may be part of a result by chance.
+pub const SHORTEST_KNOWN_PART: usize = 3;
+/// The limits of the staged reading that finds a call's effects.
+pub const MOST_READS: usize = 240;
+pub const MOST_READING_ROUNDS: usize = 10;
+pub const READS_PER_RUN: usize = 40;
+pub const MOST_REPEATED_READS: usize = 16;
+pub const DEEPEST_READ: usize = 4;
+pub const DEEPEST_READ_OF_DEPENDENCY: usize = 2;
+pub const MOST_GETTERS_READ: usize = 48;
+pub const MOST_ELEMENTS_READ: usize = 4;
+pub const MOST_ENTRIES_READ: usize = 6;
+pub const MOST_LOOKUPS: usize = 8;
+pub const MOST_PASSED_KEYS: usize = 3;
+pub const MOST_CONSTANT_KEYS: usize = 3;
+pub const MOST_REMEMBERED_READS: usize = 24;
+pub const MOST_METHODS_IN_FOOTPRINT: usize = 48;
+pub const MOST_IMPLEMENTATIONS_IN_FOOTPRINT: usize = 6;
+pub const ROOM_FOR_LINE_ENDS: usize = 8;
+/// The limits of the getter calls that are appended without staging.
 pub const MOST_OBSERVERS: usize = 64;
 pub const MOST_GETTERS_OF_SUBJECT: usize = 32;
 pub const MOST_GETTERS_OF_OTHER_OBJECT: usize = 6;
@@ -569,21 +599,6 @@ pub const MOST_SCENARIO_STEPS: usize = 5;
 pub const MOST_SCENARIO_GETTERS: usize = 8;
 pub const LEAST_SCENARIO_GETTER_EFFICIENCY: f32 = 0.8;
 pub const MOST_FIELDS_A_GETTER_WRITES: usize = 3;
-
-/// How much an assertion says about the call under test, from most to least. Assertions are chosen in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Relevance {
-    ExceptionOrAgreement,
-    Result,
-    StoredInput,
-    GetterOfResult,
-    OtherGetter,
-    TypeOrIdentityOfResult,
-    DefaultValue,
-    OtherTypeOrIdentity,
-    GetterThatNeverVaries,
-    ResultNotNull,
-}
 
 // Searching for broken contracts.
 pub const CONTRACT_SEARCH_SHARE: f64 = 0.8;

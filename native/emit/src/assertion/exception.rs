@@ -3,7 +3,7 @@
 use mockless_java::member_hash::STOCK_COMMENT;
 use mockless_model::{AssertionLibrary, ClassName, Extent, Framework, Literal, Text};
 
-use super::{Asserter, LONGEST_EXPECTED, start_of};
+use super::Asserter;
 use crate::layout::{BODY_INDENT, Expr};
 use crate::{junit, literal};
 
@@ -90,10 +90,8 @@ impl Asserter<'_, '_> {
         self.has_text(actual, extent, text)
     }
 
-    /// Writes the asserted text. Of one that is too long to write out, only the start is asserted.
+    /// Writes the asserted text.
     fn message(&mut self, (extent, text): Message) -> (Extent, Expr) {
-        let is_long = text.units().len() > LONGEST_EXPECTED;
-        let (extent, text) = if is_long { (extent.max(Extent::Start), start_of(text)) } else { (extent, text.clone()) };
-        (extent, self.expected(&Literal::String(text)).expr)
+        (extent, self.expected(&Literal::String(text.clone())).expr)
     }
 }

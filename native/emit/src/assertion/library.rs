@@ -58,17 +58,37 @@ fn write(scope: &mut Scope, library: AssertionLibrary, actual: Expr, kind: Check
 
 /// Asserts that a list has exactly these items, if the library can do so without building a second list.
 pub fn has_items(scope: &mut Scope, library: AssertionLibrary, list: &Expr, items: Vec<Expr>) -> Option<Expr> {
-    let class = match library {
-        AssertionLibrary::AssertJ => ASSERTJ,
-        AssertionLibrary::Truth => TRUTH,
-        _ => return None,
-    };
-    let subject = assert_that(scope, class, list.clone());
+    let subject = subject(scope, library, list.clone())?;
     Some(match items.len() {
         0 => subject.invoke("isEmpty", items),
-        2.. if class == TRUTH => subject.invoke("containsExactly", items).invoke("inOrder", vec![]),
+        2.. if library == AssertionLibrary::Truth => subject.invoke("containsExactly", items).invoke("inOrder", vec![]),
         _ => subject.invoke("containsExactly", items),
     })
+}
+
+/// Asserts that a number is positive or negative, if the library has words for that.
+pub fn has_sign(scope: &mut Scope, library: AssertionLibrary, number: &Expr, sign: i8) -> Option<Expr> {
+    let pick = |positive, negative| if sign > 0 { positive } else { negative };
+    let zero = vec![Expr::text("0")];
+    if library == AssertionLibrary::Hamcrest && scope.has_class(MATCHERS) {
+        let matcher = Expr::call(scope.assertion(&[MATCHERS], pick("greaterThan", "lessThan")), zero);
+        let name = scope.assertion(&["org/hamcrest/MatcherAssert", "org/junit/Assert"], "assertThat");
+        return Some(Expr::call(name, vec![number.clone(), matcher]));
+    }
+    let subject = subject(scope, library, number.clone())?;
+    Some(match library {
+        AssertionLibrary::AssertJ => subject.invoke(pick("isPositive", "isNegative"), vec![]),
+        _ => subject.invoke(pick("isGreaterThan", "isLessThan"), zero),
+    })
+}
+
+/// `assertThat(actual)`, for the libraries that chain their checks to it.
+pub fn subject(scope: &mut Scope, library: AssertionLibrary, actual: Expr) -> Option<Expr> {
+    match library {
+        AssertionLibrary::AssertJ => Some(assert_that(scope, ASSERTJ, actual)),
+        AssertionLibrary::Truth => Some(assert_that(scope, TRUTH, actual)),
+        _ => None,
+    }
 }
 
 /// Joins two AssertJ assertions about one variable, or its getters, into one chain. `type_of` gives the class of a

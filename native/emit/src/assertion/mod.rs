@@ -4,9 +4,10 @@
 mod exception;
 pub mod library;
 mod tolerance;
+mod value;
 
 use mockless_model::{
-    AssertionLibrary, ClassName, Expected, Extent, Framework, Literal, Nesting, Primitive, Text, Type,
+    AssertionLibrary, ClassName, Expected, Extent, Framework, Literal, Nesting, Primitive, Type, Value,
 };
 
 use crate::layout::Expr;
@@ -16,10 +17,6 @@ use crate::{junit, literal};
 pub use exception::{ExceptionCheck, Message};
 pub use tolerance::{rounded, tolerance};
 
-/// Of a string with more characters than this, only the length and the start are asserted.
-const LONGEST_EXPECTED: usize = 4_000;
-const ASSERTED_START: usize = 60;
-
 pub struct Asserter<'a, 's> {
     pub scope: &'a mut Scope<'s>,
     pub library: AssertionLibrary,
@@ -27,20 +24,18 @@ pub struct Asserter<'a, 's> {
     pub value_name: Option<&'a str>,
 }
 
-/// Whether checking `expected` takes two assertions, so that the actual value needs a variable.
+/// Whether checking `expected` may take several assertions, so that the actual value needs a variable.
 pub fn reads_twice(expected: &Expected) -> bool {
-    matches!(expected, Expected::Equals(Literal::String(text)) if text.units().len() > LONGEST_EXPECTED)
+    matches!(expected, Expected::Value(Value::Map(items)) if items.len() > 2)
 }
 
 impl Asserter<'_, '_> {
-    /// The assertions that `actual` is as expected. `other` is the variable that [`Expected::other`] refers to.
-    pub fn value(&mut self, expected: &Expected, actual: TypedExpr, other: Option<Expr>) -> Vec<Expr> {
-        let compared = |actual: Expr| other.into_iter().chain([actual]).collect::<Vec<_>>();
+    /// The assertions that `actual` is as expected. `others` has an expression for each of [`Expected::others`].
+    pub fn value(&mut self, expected: &Expected, actual: TypedExpr, others: &[(usize, Expr)]) -> Vec<Expr> {
+        let compared = |actual: Expr| others.iter().map(|(_, other)| other.clone()).chain([actual]).collect::<Vec<_>>();
         let assertion = match expected {
-            Expected::Equals(Literal::String(text)) if reads_twice(expected) => {
-                let length = self.value(&Expected::Length(text.units().len()), actual.clone(), None);
-                return [length, self.value(&Expected::StartsWith(start_of(text)), actual, None)].concat();
-            }
+            Expected::Value(value) => return self.has_value(value, actual, others),
+            Expected::Sign(sign) => self.has_sign(*sign, actual.expr),
             Expected::Equals(literal) => self.equals(literal, actual),
             Expected::EnumConstant(class, constant) => self.enum_constant(class, constant, actual),
             Expected::Elements(elements) => self.has_elements(elements, actual),
@@ -156,11 +151,24 @@ impl Asserter<'_, '_> {
         if !index.is_accessible(class, self.scope.package) {
             return self.is_named(constant, actual, "java/lang/Enum", "name");
         }
-        if index.class(class).is_some_and(|info| info.fields.iter().any(|f| &*f.name == constant && f.deprecated)) {
+        let constant = self.constant(class, constant);
+        self.assert("assertEquals", [constant, actual.expr])
+    }
+
+    fn constant(&mut self, class: &ClassName, name: &str) -> Expr {
+        let info = self.scope.index.class(class);
+        if info.is_some_and(|info| info.fields.iter().any(|field| &*field.name == name && field.deprecated)) {
             self.scope.warn_deprecated();
         }
-        let constant = Expr::Text(format!("{}.{constant}", self.scope.class(class)));
-        self.assert("assertEquals", [constant, actual.expr])
+        Expr::Text(format!("{}.{name}", self.scope.class(class)))
+    }
+
+    fn has_sign(&mut self, sign: i8, actual: Expr) -> Expr {
+        if let Some(assertion) = library::has_sign(self.scope, self.library, &actual, sign) {
+            return assertion;
+        }
+        let relation = if sign > 0 { " > 0" } else { " < 0" };
+        self.assert("assertTrue", [Expr::Suffixed(Box::new(actual), relation.to_owned())])
     }
 
     /// Compares by name, for a class or an enum constant that is not accessible from the test.
@@ -209,8 +217,4 @@ impl Asserter<'_, '_> {
         let translated = library::translate(self.scope, self.library, name, &arguments);
         translated.unwrap_or_else(|| junit::assertion(self.scope, name, arguments))
     }
-}
-
-fn start_of(text: &Text) -> Text {
-    Text::from(text.units()[..ASSERTED_START].to_vec())
 }

@@ -12,10 +12,11 @@ use crate::typed::TypedExpr;
 
 impl Body<'_, '_> {
     pub(super) fn expect(&mut self, at: usize, section: Section, expected: &Expected, actual: TypedExpr) {
-        let other = expected.other().map(|var| self.variable(var, Context::Open).expr);
+        let others: Vec<(usize, Expr)> =
+            expected.others().into_iter().map(|var| (var, self.variable(var, Context::Open).expr)).collect();
         let value_name = self.options.expected.get(&at).map(String::as_str);
         let mut asserter = Asserter { scope: self.scope, library: self.library, value_name };
-        for assertion in asserter.value(expected, actual, other) {
+        for assertion in asserter.value(expected, actual, &others) {
             self.add(at, section, Action::Assert(assertion));
         }
     }

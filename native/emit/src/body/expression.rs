@@ -23,6 +23,10 @@ impl Body<'_, '_> {
         let statement = &self.test.program.statements[at];
         let (op, args) = (&statement.op, &statement.args);
         let expr = match &op.kind {
+            kind if kind.is_element() => {
+                let index = self.argument(&args[1], Context::Typed).expr.flat();
+                self.receiver(at).expr.element(&index)
+            }
             OpKind::Construct(member) | OpKind::CallStatic(member) | OpKind::Call(member) => {
                 self.call(at, member, context)
             }

@@ -4,6 +4,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{Arg, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
 
 use super::BodyOptions;
+use crate::assertion::reads_twice;
 use crate::callee::{Callee, has_effect, receiver_type};
 
 /// An argument that takes more calls than this to build gets a variable, which reads better than deep nesting.
@@ -144,7 +145,7 @@ impl Facts<'_> {
             None | Some(Expected::Throws { .. }) => false,
             Some(expected) => {
                 let is_act = at == self.test.focus && self.test.expected.range(at + 1..).next().is_some();
-                is_act || !self.has_its_declared_type(at) || crate::assertion::reads_twice(expected)
+                is_act || !self.has_its_declared_type(at) || (at == self.test.focus && reads_twice(expected))
             }
         }
     }

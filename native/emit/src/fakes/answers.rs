@@ -5,6 +5,7 @@ use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type};
 use super::class::{Class, method_text};
 use crate::helpers::{subclass, text};
 use crate::names::variables::Variables;
+use crate::names::words::capitalised;
 
 pub struct Answers {
     own: Type,
@@ -26,6 +27,11 @@ impl Answers {
         let mut body = String::new();
         if self.remembers {
             self.has_calls = true;
+            for (position, name) in names.iter().enumerate() {
+                if !is_plain(class, &method.params[position].ty) {
+                    body += &format!("{}.add({name});\n", self.argument_list(class, method, position, name));
+                }
+            }
             body += &format!("remember({});\n", description(class, method, names));
         }
         // A fake's `close` does not declare `Exception`, since javac warns of such a method.
@@ -35,10 +41,9 @@ impl Answers {
             let field = self.setting(class, method, exception, ["Failure", "Throws"], "");
             body += &format!("if ({field} != null) {{\n    throw {field};\n}}\n");
         }
-        let has_own_variable = |part: &Type| matches!(part, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name));
         if method.returns != Type::Void {
             let value = default_value(class, &self.own, &method.returns);
-            let result = match value == "this" || method.returns.any(&mut { has_own_variable }) {
+            let result = match value == "this" || method.returns.any(&mut |part| is_variable_of(method, part)) {
                 true => value,
                 false => self.setting(class, method, &method.returns, ["Result", "Returns"], &value),
             };
@@ -63,6 +68,17 @@ impl Answers {
         class.controls.push(method_text(&head, &[], "", &format!("return new {new_list}<>(calls);")));
         let body = "calls.add(call);\nif (failure != null) {\n    throw failure;\n}";
         class.helpers.push(method_text("private void remember", &[format!("{string} call")], "", body));
+    }
+
+    /// Declares the list of the objects that were passed for one parameter, and its getter. Returns the field's name.
+    fn argument_list(&mut self, class: &mut Class, method: &MethodInfo, position: usize, name: &str) -> String {
+        let is_only_object = method.params.iter().filter(|param| !is_plain(class, &param.ty)).count() == 1;
+        let which = if is_only_object { String::new() } else { capitalised(name) };
+        let field = self.names.fresh(&format!("{}{which}Arguments", method.name));
+        let ty = &method.params[position].ty;
+        let element = if ty.any(&mut |part| is_variable_of(method, part)) { Type::object() } else { ty.clone() };
+        class.list_with_getter("private", &element, &field, &self.names.fresh(&format!("get{}", capitalised(&field))));
+        field
     }
 
     /// Declares a field and its setter, which are named for `method` and one of `words` each. Returns the field's name.
@@ -105,17 +121,23 @@ fn default_value(class: &mut Class, own: &Type, ty: &Type) -> String {
     text::with_types(&mut class.scope, &code, Vec::new())
 }
 
-/// Writes the text by which a call is remembered, such as `"send(" + to + ")"`. It names only arguments whose text is
-/// the same in every run.
-fn description(class: &Class, method: &MethodInfo, names: &[String]) -> String {
-    let is_plain = |ty: &Type| {
-        let is_value = |name: &ClassName| {
-            ["java/math", "java/time"].contains(&name.package())
-                || class.scope.index.class(name).is_some_and(|class| class.flags.is_enum())
-        };
-        ty.unboxed().is_some() || *ty == Type::string() || ty.class_name().is_some_and(is_value)
+fn is_variable_of(method: &MethodInfo, ty: &Type) -> bool {
+    matches!(ty, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name))
+}
+
+/// Whether the text of such a value shows all of it, and is the same in every run.
+fn is_plain(class: &Class, ty: &Type) -> bool {
+    let is_value = |name: &ClassName| {
+        ["java/math", "java/time"].contains(&name.package())
+            || name.is("java/util/UUID")
+            || class.scope.index.class(name).is_some_and(|class| class.flags.is_enum())
     };
-    let shown = method.params.iter().zip(names).filter(|(param, _)| is_plain(&param.ty));
+    ty.unboxed().is_some() || *ty == Type::string() || ty.class_name().is_some_and(is_value)
+}
+
+/// Writes the text by which a call is remembered, such as `"send(" + to + ")"`. It names only the plain arguments.
+fn description(class: &Class, method: &MethodInfo, names: &[String]) -> String {
+    let shown = method.params.iter().zip(names).filter(|(param, _)| is_plain(class, &param.ty));
     let shown: Vec<&str> = shown.map(|(_, name)| name.as_str()).collect();
     match shown.is_empty() {
         true => format!("\"{}\"", method.name),

@@ -42,7 +42,7 @@ impl<'a> Class<'a> {
 
     pub fn parameter_names(&self, method: &MethodInfo) -> Vec<String> {
         let mut names = Variables::default();
-        names.reserve(["rows", "row", "saved", "calls", "failure"]);
+        names.reserve(["rows", "row", "saved", "kept", "calls", "failure"]);
         let mut params = method.params.clone();
         if method.name.ends_with("ById")
             && let [only] = params.as_mut_slice()
@@ -75,6 +75,15 @@ impl<'a> Class<'a> {
         let throws = if thrown.is_empty() { String::new() } else { format!(" throws {}", thrown.join(", ")) };
         let annotation = self.scope.named("java/lang/Override");
         self.overrides.push(format!("    @{annotation}\n{}", method_text(&head, &parameters, &throws, body)));
+    }
+
+    /// Declares a list that starts empty, and a getter that returns a copy of it.
+    pub fn list_with_getter(&mut self, visibility: &str, element: &Type, field: &str, getter: &str) {
+        let list = self.scope.ty(&Type::Class(ClassName::new("java/util/List"), vec![element.clone()]));
+        let new_list = self.scope.named("java/util/ArrayList");
+        self.fields.push(format!("{visibility} final {list} {field} = new {new_list}<>();"));
+        let body = format!("return new {new_list}<>({field});");
+        self.controls.push(method_text(&format!("public {list} {getter}"), &[], "", &body));
     }
 
     /// Implements a method by throwing an `Error`, so that neither the code under test nor a generated test takes it

@@ -62,6 +62,10 @@ impl Store {
     }
 
     pub fn write_storage(&self, class: &mut Class, visibility: &str, methods: &[Inherited<MethodInfo>]) {
+        let is_free = |name: &str| methods.iter().all(|method| *method.info.name != *name);
+        let [get_saved, get_rows] =
+            ["getSaved", "getRows"].map(|it| if is_free(it) { it.to_owned() } else { format!("{it}SoFar") });
+        class.list_with_getter("private", &self.row, "saved", &get_saved);
         let scope = &mut class.scope;
         let (map, new_map) = (scope.named("java/util/Map"), scope.named("java/util/LinkedHashMap"));
         let (row, id) = (scope.ty(&self.row), scope.ty(&self.id));
@@ -72,10 +76,14 @@ impl Store {
              return entry.getKey();\n    }}\n}}\n{id} id = {ID_HOOK}(row, ++lastNumber);\nrows.put(id, row);\nreturn id;"
         );
         class.helpers.push(method_text(&format!("{visibility} {id} keep"), &[format!("{row} row")], "", &body));
+        let (list, new_list) = (scope.named("java/util/List"), scope.named("java/util/ArrayList"));
+        let body = format!("return new {new_list}<>(rows.values());");
+        class.controls.push(method_text(&format!("public {list}<{row}> {get_rows}"), &[], "", &body));
+        let body = "saved.add(row);\nreturn keep(row);";
+        class.helpers.push(method_text(&format!("{visibility} {id} keepSaved"), &[format!("{row} row")], "", body));
         let takes_page = methods.iter().flat_map(|method| &method.info.params).any(|param| param.ty.is_class(PAGEABLE));
         if takes_page || (visibility == "protected" && scope.has_class(PAGE)) {
-            let (page, new_page, list) =
-                (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")), scope.named("java/util/List"));
+            let (page, new_page) = (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")));
             let parameters = [format!("{list}<{row}> all"), format!("{} request", scope.named(PAGEABLE))];
             let body = format!(
                 "if (request.isUnpaged()) {{\n    return new {new_page}<>(all);\n}}\n\
@@ -158,15 +166,15 @@ impl Store {
             let (element, list, new_list) =
                 (scope.ty(element), scope.named("java/util/List"), scope.named("java/util/ArrayList"));
             return self.element_of(method, returns).map(|_| {
-                format!("{list}<{element}> saved = new {new_list}<>();\n{name}.forEach(saved::add);\nsaved.forEach(this::keep);\nreturn saved;")
+                format!("{list}<{element}> kept = new {new_list}<>();\n{name}.forEach(kept::add);\nkept.forEach(this::keepSaved);\nreturn kept;")
             });
         }
         Some(match returns {
             _ if !self.is_row(method, ty) => return None,
-            Type::Void => format!("keep({name});"),
-            _ if returns == ty => format!("keep({name});\nreturn {name};"),
-            _ if returns.boxed() == self.id => format!("return keep({name});"),
-            _ if *returns == Type::BOOLEAN => format!("keep({name});\nreturn true;"),
+            Type::Void => format!("keepSaved({name});"),
+            _ if returns == ty => format!("keepSaved({name});\nreturn {name};"),
+            _ if returns.boxed() == self.id => format!("return keepSaved({name});"),
+            _ if *returns == Type::BOOLEAN => format!("keepSaved({name});\nreturn true;"),
             _ => return None,
         })
     }

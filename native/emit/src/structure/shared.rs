@@ -150,7 +150,7 @@ fn call(plan: &mut TestPlan, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]
         }
         Some(program.push(&statement.op, statement.args))
     });
-    for expected in plan.case.expected.values_mut().filter(|expected| expected.other() == Some(usize::MAX)) {
-        *expected = expected.renumbered(|gone| made.unwrap_or(gone));
+    for expected in plan.case.expected.values_mut() {
+        *expected = expected.renumbered(|var| if var == usize::MAX { made.unwrap_or(var) } else { var });
     }
 }

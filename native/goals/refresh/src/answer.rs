@@ -1,7 +1,7 @@
 //! What the expression of a failing assertion gives now: as an assertion to write, and in words for the report.
 
 use mockless_java::syntax::quote;
-use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type};
+use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type, Value};
 use mockless_module::Module;
 
 use super::accidents;
@@ -22,7 +22,7 @@ impl Answer {
     pub fn of(module: &Module, Actual { snapshot, ty, text, stack }: Actual) -> Answer {
         let expected = match (&snapshot, ty.class_name()) {
             (Snapshot::Object { .. }, Some(class)) => Some(Expected::InstanceOf(class.clone())),
-            (Snapshot::Array(_), _) => snapshot.expected(&ty),
+            (Snapshot::Array(_) | Snapshot::Value(_), _) => snapshot.expected(&ty),
             // With no static type to rely on, a long text is asserted by its start and not by its length.
             _ => snapshot.expected(&Type::object()),
         };
@@ -53,6 +53,8 @@ impl Answer {
                 format!("{:?}", Vec::from_iter(bytes.iter().map(|it| *it as i8)))
             }
             (Expected::Equals(_), _) => values,
+            (Expected::Value(value), _) => shown_value(value),
+            (Expected::Sign(sign), _) => if *sign > 0 { "positive" } else { "negative" }.to_owned(),
             (Expected::StartsWith(_), _) => format!("{values}..."),
             (Expected::Contains(_), _) => format!("...{values}..."),
             (Expected::EnumConstant(class, name), _) => format!("{}.{name}", class.local().replace('$', ".")),
@@ -65,6 +67,21 @@ impl Answer {
                 format!("[{values}]")
             }
         }
+    }
+}
+
+fn shown_value(value: &Value) -> String {
+    let items: Vec<String> = value.items().unwrap_or_default().iter().map(shown_value).collect();
+    match value {
+        Value::Literal(literal) => shown_literal(literal),
+        Value::Enum(class, name) => format!("{}.{name}", class.local().replace('$', ".")),
+        Value::Made(class, _, arguments) => {
+            format!("{}({})", class.local(), Vec::from_iter(arguments.iter().map(shown_literal)).join(", "))
+        }
+        Value::Var(_) | Value::Opaque => "an object".to_owned(),
+        Value::Map(_) => format!("{{{}}}", Vec::from_iter(items.chunks(2).map(|entry| entry.join("="))).join(", ")),
+        Value::Optional(_) => format!("Optional[{}]", items.concat()),
+        Value::Array(_) | Value::List(_) | Value::Set(_) => format!("[{}]", items.join(", ")),
     }
 }
 

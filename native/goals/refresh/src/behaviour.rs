@@ -215,6 +215,13 @@ impl Round<'_> {
             Check::Describes if answer.is_object() => (answer.text, obsolete) = Default::default(),
             _ => obsolete.clear(),
         }
+        // The old assertion checked only the sign of a comparison, so the new one does too.
+        if let (Check::Describes, Some(Expected::Equals(Literal::Int(order)))) = (check, &answer.expected)
+            && *order != 0
+            && calls_in(subject).iter().any(|call| call.starts_with("compare"))
+        {
+            answer.expected = Some(Expected::Sign(order.signum() as i8));
+        }
         if !self.is_sound(case, &answer, &obsolete) {
             return None;
         }

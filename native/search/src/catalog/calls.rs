@@ -4,12 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mockless_index::Inherited;
-use mockless_model::{Bindings, Block, BlockKind, ClassName, MethodInfo, OpKind, Origin, Type};
+use mockless_model::{Bindings, Block, BlockKind, MethodInfo, OpKind, Origin, Type};
 
+use super::footprint::{is_named_like_getter, starts_with_word};
 use super::{Catalog, OpId, TypeId, jdk};
 use crate::tuning::*;
 
-const GETTER_PREFIXES: [&str; 9] = ["get", "is", "has", "can", "size", "length", "count", "to", "as"];
 const ACTION_PREFIXES: [&str; 14] = [
     "next", "read", "poll", "pop", "remove", "take", "build", "clone", "copy", "create", "new", "parse", "with", "skip",
 ];
@@ -53,7 +53,7 @@ impl Catalog<'_> {
     }
 
     /// The instance methods that a test can call, as seen through the receiver's type arguments.
-    fn methods_on(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
+    pub(super) fn methods_on(&self, ty: &Type) -> Vec<Inherited<MethodInfo>> {
         let class = ty.class_name().and_then(|name| self.index.class(name));
         let mut methods = match class {
             Some(class) if ty.arguments().iter().any(Type::is_wildcard) => {
@@ -136,28 +136,41 @@ impl Catalog<'_> {
         }
     }
 
+    /// Whether a method without parameters shows the state of its object.
     fn observes(&self, ty: &Type, method: &Inherited<MethodInfo>, from_jdk: bool) -> bool {
-        let name = &*method.info.name;
-        let is_a = |class: &str| ty.class_name().is_some_and(|own| self.index.is_subclass(own, &ClassName::new(class)));
+        let (name, origin) = (&*method.info.name, self.origin(&method.declarer));
+        // Another library may reword its `toString` in any release, unless that is the whole value.
+        if name == "toString" && origin != Origin::Project {
+            return self.is_printable(ty);
+        }
         if from_jdk {
             return match name {
-                "toString" => jdk::PRINTABLE.iter().any(|class| is_a(class)) || is_a("java/util/Map"),
-                "toArray" => !is_a("java/util/List") && is_a("java/util/Collection"),
-                "get" => !is_a("java/util/concurrent/Future") && !is_a("java/nio/Buffer"),
+                "get" => !self.is_a(ty, "java/util/concurrent/Future") && !self.is_a(ty, "java/nio/Buffer"),
                 _ => jdk::OBSERVERS.contains(&name),
             };
         }
-        let starts = |prefixes: &[&str]| {
-            let mut rests = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix));
-            rests.any(|rest| !rest.starts_with(char::is_lowercase))
-        };
-        if name == "hashCode" || name.starts_with("getAnd") || name.starts_with("getNext") || starts(&ACTION_PREFIXES) {
+        // What a builder was told shows only in what it builds.
+        if name == "build" {
+            return origin == Origin::Project;
+        }
+        if name.ends_with("ashCode")
+            || ["iterator", "stream"].contains(&name)
+            || starts_with_word(name, &ACTION_PREFIXES)
+        {
             return false;
         }
-        let code = self.index.code(&method.declarer);
-        let body = code.as_ref().and_then(|code| code.method(name, &method.info.descriptor));
-        starts(&GETTER_PREFIXES)
-            || body.is_some_and(|body| body.writes.is_empty() && body.calls.len() <= 1 && !body.reads.is_empty())
+        // A fake notes the calls of its interface, so only its own getters leave it as it was.
+        let footprint = self.footprint_of(&method.info.member_of(&method.declarer));
+        if is_named_like_getter(name) {
+            return footprint.is_pure || origin != Origin::Test;
+        }
+        let makes_another = method.info.returns.class_name() == ty.class_name() && !footprint.is_accessor;
+        footprint.is_pure && !footprint.reads.is_empty() && !makes_another
+    }
+
+    /// Whether the type's `toString` has a specified form that shows the whole value.
+    pub fn is_printable(&self, ty: &Type) -> bool {
+        jdk::PRINTABLE.iter().any(|class| self.is_a(ty, class))
     }
 
     fn add_fields(&mut self, ty: &Type, calls: &mut Calls) {

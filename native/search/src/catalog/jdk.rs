@@ -34,7 +34,7 @@ pub(super) const ACTIONS: [&str; 24] = [
 ];
 
 /// Methods that show the state of a JDK object and leave it alone.
-pub(super) const OBSERVERS: [&str; 18] = [
+pub(super) const OBSERVERS: [&str; 17] = [
     "size",
     "hasNext",
     "hasMoreElements",
@@ -52,7 +52,6 @@ pub(super) const OBSERVERS: [&str; 18] = [
     "toByteArray",
     "getNodeName",
     "pattern",
-    "toArray",
 ];
 
 /// JDK types whose `toString` has a specified form that shows the whole value, so a test may assert it.

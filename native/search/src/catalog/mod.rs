@@ -5,6 +5,7 @@ mod classes;
 mod corpus;
 mod costs;
 mod entries;
+mod footprint;
 mod generics;
 mod jdk;
 mod passed;
@@ -12,6 +13,7 @@ mod pool;
 mod producers;
 mod properties;
 mod reach;
+mod readers;
 mod stats;
 mod unreal;
 mod uses;
@@ -32,11 +34,13 @@ use crate::tuning::*;
 pub(crate) use calls::Calls;
 pub use classes::is_offered;
 use costs::Costs;
+pub(crate) use footprint::{Footprint, starts_with_word};
 pub use jdk::supplies as jdk_supplies;
 pub use pool::Pool;
 pub(crate) use producers::{Producer, Source};
 pub(crate) use properties::Setter;
 use reach::Reach;
+pub(crate) use readers::{Key, ReadPath, is_copy};
 pub(crate) use stats::OpStats;
 pub(crate) use unreal::gets_class_loader;
 
@@ -93,6 +97,7 @@ pub(crate) struct Catalog<'a> {
     /// The members of other classes that may lead to the class under test, the plainest first.
     pub indirect_entries: Vec<OpId>,
     pub writers: Vec<writers::Writer>,
+    pub readers: readers::Readers,
 }
 
 struct TypeEntry {
@@ -160,6 +165,7 @@ impl<'a> Catalog<'a> {
             entries: Vec::new(),
             indirect_entries: Vec::new(),
             writers: Vec::new(),
+            readers: Default::default(),
         };
         catalog.find_entries();
         catalog.find_writers();

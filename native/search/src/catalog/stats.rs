@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use mockless_model::{Expected, Program};
+use mockless_model::Program;
 
 use crate::tuning::*;
 
@@ -19,9 +19,6 @@ pub(crate) struct OpStats {
     pub hits_target: bool,
     /// How often a program was run again to find that out.
     pub checks: u32,
-    first_shown: Option<Expected>,
-    /// Whether the operation has returned two different values. A getter that never does is not worth asserting.
-    pub varies: bool,
     /// Programs in which the operation gave an object, each with the position of the statement that did.
     pub recipes: Vec<(Rc<Program>, usize)>,
 }
@@ -40,11 +37,6 @@ impl OpStats {
     /// Whether a call that took this long is slow by the fault of its arguments, since many others were quick.
     pub fn is_needlessly_slow(&self, micros: u32) -> bool {
         micros > SLOW_MICROS && self.successes > QUICK_CALLS_TO_JUDGE + CALLS_PER_SLOW_CALL * self.slow_calls as f32
-    }
-
-    /// Notes a value that the operation returned, to learn whether it ever varies.
-    pub fn showed(&mut self, value: &Expected) {
-        self.varies |= self.first_shown.get_or_insert_with(|| value.clone()) != value;
     }
 
     pub fn has_worked(&self) -> bool {

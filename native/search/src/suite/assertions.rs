@@ -1,21 +1,23 @@
-//! Chooses the fewest assertions with which a test still kills its mutants and shows what its call did.
+//! Gives a draft its assertions: those that say what its call did, and any more that its mutants need.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use mockless_model::{Expected, OpKind, Snapshot, TestCase, Type};
+use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
 use tracing::debug;
 
 use super::SuiteBuilder;
 use super::draft::Draft;
+use super::effects::with_needs;
 use crate::edit;
-use crate::executor::{Detail, Infection, LoaderScope, Observed, RunOptions, Stopped};
+use crate::executor::{Infection, Stopped};
 use crate::tuning::*;
 
 impl Draft {
     /// The statements whose assertions would fail under the mutant.
     fn noticing(&self, kill: &Infection) -> u128 {
-        kill.noticed_by(self.expected.iter().enumerate().filter_map(|(position, it)| Some((position, it.as_ref()?))))
+        let assertable = self.effects.iter().chain(&self.further);
+        kill.noticed_by(assertable.filter_map(|&position| Some((position, self.expected[position].as_ref()?))))
     }
 
     pub fn killed(&self) -> impl Iterator<Item = usize> + '_ {
@@ -28,41 +30,58 @@ impl Draft {
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// Chooses the draft's assertions and drops the getter calls that have none. `None` if they then no longer hold.
+    /// Chooses the draft's assertions and drops the reads that have none. `None` if they then no longer hold.
     pub(super) fn assert(&mut self, draft: &Draft, mutants: &[usize]) -> Result<Option<TestCase>, Stopped> {
         let (program, end) = (&draft.observed.program, draft.observed.first_observer);
         let focus = self.composer.catalog.focus(program, end);
-        let mut assertable = self.composer.catalog.assertable(draft);
-        let changed = self.changed_by_focus(draft, focus)?;
-        assertable.sort_by_key(|&position| position >= end && !edit::has(changed, position));
-        let asserted = choose(draft, focus, &assertable, changed, mutants);
-
-        // Keep only the getters that the asserted ones need. If that changes a value, keep the `flush` calls too.
-        let positions: Vec<usize> = (0..program.len()).filter(|&position| edit::has(asserted, position)).collect();
-        let last = positions.last().copied().unwrap_or(0);
-        let flushes = edit::mask((end..last).filter(|&position| *program.type_of(position) == Type::Void));
-        let same = edit::mask(positions.iter().filter_map(|&position| draft.expected[position].as_ref()?.other()));
-        for kept in [asserted | same, asserted | same | flushes] {
-            let kept = edit::with_inputs(program, kept | edit::first(end));
-            let trimmed = Observed::from(edit::keep(program, kept));
-            let Some(now) = self.expectations(&trimmed)? else { continue };
-            let mut expected = BTreeMap::new();
-            let mut holds = true;
-            for &position in &positions {
-                let moved = edit::rank(kept, position);
-                holds &= now[moved].as_ref().is_some_and(|value| value.other().is_some())
-                    || now[moved] == draft.expected[position];
-                expected.extend(now[moved].clone().map(|value| (moved, value)));
-            }
-            if !expected.is_empty() && (holds || kept & flushes == flushes) {
-                // Of two hash codes that are compared, the second call is the one that the test is about.
-                let twin = expected.iter().find(|(_, value)| **value == Expected::EqualTo(focus));
-                let focus = twin.map_or(focus, |(position, _)| *position);
-                debug!(program = edit::brief(&trimmed.program), ?expected, ?mutants, "chose assertions");
-                return Ok(Some(TestCase::new(trimmed.program, focus, expected)));
-            }
+        if draft.effects.iter().any(|&position| draft.expected[position] == Some(Expected::EqualTo(focus))) {
+            return Ok(Some(self.hash_code_test(program, focus)));
         }
-        Ok(None)
+        let asserted = choose(draft, mutants);
+
+        // A call that follows the one under test stays if it may change something, as `flush` does.
+        let acts = |&position: &usize| {
+            let op = &program.statements[position].op;
+            if position < end { !self.composer.catalog.footprint(op).is_pure } else { op.returns == Type::Void }
+        };
+        let mut kept = edit::first(focus + 1) | edit::mask((focus + 1..program.len()).filter(acts));
+        for &position in &asserted {
+            kept |= edit::mask(with_needs(program, 0, position));
+            kept |= edit::mask(draft.expected[position].iter().flat_map(Expected::others));
+        }
+        let kept = edit::with_inputs(program, kept);
+        let trimmed = edit::keep(program, kept);
+        let Some(now) = self.expectations(&trimmed.clone().into())? else { return Ok(None) };
+        let mut expected = BTreeMap::new();
+        for position in asserted {
+            // A value may differ now, if a read that was dropped had filled a cache.
+            let (moved, strength) =
+                (edit::rank(kept, position), draft.expected[position].as_ref().map(Expected::strength));
+            let Some(value) = now[moved].clone().filter(|value| Some(value.strength()) == strength) else {
+                return Ok(None);
+            };
+            expected.insert(moved, value);
+        }
+        debug!(program = edit::brief(&trimmed), ?expected, ?mutants, "chose assertions");
+        Ok(Some(TestCase::new(trimmed, focus, expected)))
+    }
+
+    /// Builds two objects alike, and asserts that they are equal and then that their hash codes are.
+    fn hash_code_test(&mut self, twins: &Program, call: usize) -> TestCase {
+        let (mut program, mut expected) = (edit::prefix(twins, call), BTreeMap::new());
+        let shift = program.append(&program.clone());
+        let hash_code = &twins.statements[call];
+        if let Some(first) = hash_code.receiver() {
+            let (catalog, ty) = (&mut self.composer.catalog, twins.type_of(first));
+            let again = catalog.plain_op(OpKind::Value, vec![ty.clone()], ty.clone());
+            let premise = program.push(&catalog.op(again).op, vec![Arg::Var(first + shift)]);
+            expected.insert(premise, Expected::EqualTo(first));
+        }
+        let first = program.push(&hash_code.op, hash_code.args.clone());
+        let args = hash_code.args.iter().map(|arg| arg.renumbered(|var| var + shift)).collect();
+        let second = program.push(&hash_code.op, args);
+        expected.insert(second, Expected::EqualTo(first));
+        TestCase::new(program, second, expected)
     }
 
     /// Those of the mutants under which the finished test fails.
@@ -76,68 +95,39 @@ impl SuiteBuilder<'_, '_> {
         Ok(infected.filter(|it| it.crashed || it.noticed_by(assertions()) != 0).map(|it| it.mutant).collect())
     }
 
-    /// The getter calls that give another value, or cannot run, if the call under test is left out.
-    fn changed_by_focus(&mut self, draft: &Draft, focus: usize) -> Result<u128, Stopped> {
-        let (program, end) = (&draft.observed.program, draft.observed.first_observer);
-        if end == program.len() {
-            return Ok(0);
-        }
-        let gone = edit::with_users(program, 1 << focus);
-        let without = Observed { program: edit::keep(program, !gone), first_observer: edit::rank(!gone, end) };
-        if without.program.is_empty() {
-            return Ok(gone);
-        }
-        let options = RunOptions { scope: LoaderScope::Confirm, detail: Detail::Values, steps: CONFIRM_STEPS };
-        let runs = self.meter.run(&[draft.observed.clone(), without], options)?;
-        let (with, without) = (&runs[0].values, &runs[1].values);
-        let differs = |&position: &usize| match (with.get(position), without.get(edit::rank(!gone, position))) {
-            (Some(Snapshot::Object { class: with, .. }), Some(Snapshot::Object { class: without, .. })) => {
-                with != without
+    /// Takes back the kills of mutants in the set-up that only a further assertion would notice, since that assertion
+    /// would not be about the call under test. The reads that notice the others are remembered.
+    pub(super) fn keep_own_kills(&mut self, draft: &mut Draft) {
+        let (catalog, program) = (&mut self.composer.catalog, &draft.observed.program);
+        let focus = catalog.focus(program, draft.observed.first_observer);
+        let (reach, effects) = (&catalog.entry_at(program, focus).reach, edit::mask(draft.effects.iter().copied()));
+        for kill in &mut draft.kills {
+            let method = self.mutant_methods.get(kill.mutant).copied().flatten();
+            if !reach.methods.is_empty() && method.is_some_and(|method| reach.nearness(method) == 0.0) {
+                kill.changed &= effects;
+                kill.broken &= effects;
             }
-            (with, without) => with != without,
-        };
-        Ok(gone | edit::mask((end..program.len()).filter(differs)))
+        }
+        let needed = choose(draft, &Vec::from_iter(draft.killed()));
+        catalog.remember_reads(program, focus, &needed);
     }
 }
 
-/// Picks the statements to assert: the call's result, the fewest that kill the mutants, then some that show changes.
-fn choose(draft: &Draft, focus: usize, assertable: &[usize], changed: u128, mutants: &[usize]) -> u128 {
-    let (program, end) = (&draft.observed.program, draft.observed.first_observer);
-    let is_vague = |position: usize| draft.expected[position].as_ref().is_none_or(Expected::is_vague);
-    let mut asserted = edit::mask([focus, end - 1].into_iter().filter(|&position| !is_vague(position)));
-    // After a setter, assert its own getter.
-    let property = |position: usize, verbs: &[&str]| {
-        let name = &program.statements[position].op.member()?.name;
-        verbs.iter().find_map(|verb| name.strip_prefix(verb))
-    };
-    let is_its_getter = |&&position: &&usize| {
-        property(position, &["get", "is"]).is_some_and(|it| Some(it) == property(focus, &["set"]))
-    };
-    asserted |= assertable.iter().find(is_its_getter).map_or(0, |position| 1 << position);
+/// The statements to assert: the effects, and the fewest others that notice the remaining mutants.
+fn choose(draft: &Draft, mutants: &[usize]) -> Vec<usize> {
+    let mut asserted = draft.effects.clone();
     let kills = draft.kills.iter().filter(|kill| !kill.crashed && mutants.contains(&kill.mutant));
     let mut unnoticed: Vec<u128> = kills.map(|kill| draft.noticing(kill)).collect();
-    loop {
-        unnoticed.retain(|noticing| *noticing != 0 && noticing & asserted == 0);
-        let rank = |position: usize| assertable.iter().position(|other| *other == position).unwrap_or(assertable.len());
+    while asserted.len() < MOST_ASSERTIONS + ASSERTIONS_FOR_MUTANTS {
+        unnoticed.retain(|noticing| *noticing != 0 && noticing & edit::mask(asserted.iter().copied()) == 0);
         let noticed = |position: usize| unnoticed.iter().filter(|noticing| edit::has(**noticing, position)).count();
-        match (0..program.len()).max_by_key(|&position| (noticed(position), Reverse(rank(position)))) {
-            Some(best) if !unnoticed.is_empty() => asserted |= 1 << best,
-            _ => break,
-        }
+        // Of two reads that notice a mutant, the one that stands earlier in `further` is the better assertion.
+        let ranked = draft.further.iter().enumerate().filter(|(_, position)| noticed(**position) > 0);
+        let Some((_, best)) = ranked.max_by_key(|(rank, position)| (noticed(**position), Reverse(*rank))) else {
+            break;
+        };
+        asserted.push(*best);
     }
-    // If no exact value is asserted yet, describe the call by what it changed or made.
-    let describes = |asserted: u128| {
-        (focus..program.len()).filter(|&position| edit::has(asserted, position) && !is_vague(position)).count()
-    };
-    let constructs = matches!(program.statements[focus].op.kind, OpKind::Construct(_));
-    let usual = if constructs { ASSERTED_GETTERS_OF_NEW_OBJECT } else { 1 };
-    for &position in assertable.iter().filter(|&&position| edit::has(changed, position) && !is_vague(position)) {
-        if describes(asserted) < usual {
-            asserted |= 1 << position;
-        }
-    }
-    if asserted >> focus == 0 {
-        asserted |= assertable.first().map_or(0, |position| 1 << position);
-    }
+    asserted.sort_unstable();
     asserted
 }

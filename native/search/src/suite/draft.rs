@@ -3,14 +3,15 @@
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{
-    BlockKind, ClassName, Expected, Literal, OpKind, Program, Snapshot, Statement, Strength, Text, Type,
+    BlockKind, ClassName, Expected, Literal, OpKind, Program, Snapshot, Statement, Text, Type, Value,
 };
 use tracing::debug;
 
 use super::SuiteBuilder;
+use super::effects::Findings;
 use super::observe::is_hash;
 use super::reads::FlakyRead;
-use crate::catalog::{Catalog, OpId};
+use crate::catalog::{Catalog, OpId, is_copy};
 use crate::edit;
 use crate::executor::{Dependence, Ending, Infection, LoaderScope, Observed, Run, Stopped};
 use crate::sample_files::is_block;
@@ -24,6 +25,12 @@ pub(super) struct Draft {
     pub observed: Observed,
     /// What can be asserted of each statement of `observed`, as far as two runs in different surroundings agree.
     pub expected: Vec<Option<Expected>>,
+    /// The statements of `observed` to assert: the result and what changed, or after a refusal what did not.
+    pub effects: Vec<usize>,
+    /// The other statements that are asserted if a mutant needs it, the best first.
+    pub further: Vec<usize>,
+    /// Whether the call gives nothing and changes nothing, so that `effects` only has state that it has spared.
+    does_nothing: bool,
     pub probes: FixedBitSet,
     /// Those of `probes` that the call under test hits and the set-up does not.
     pub own: FixedBitSet,
@@ -31,52 +38,73 @@ pub(super) struct Draft {
     pub kills: Vec<Infection>,
 }
 
+impl Draft {
+    /// Whether the test will assert an exception, or the content of something that its call gave or changed.
+    pub fn shows_effect(&self) -> bool {
+        let is_exact = |it: &Expected| !matches!(it, Expected::NotNull | Expected::InstanceOf(_) | Expected::Length(_));
+        !self.does_nothing
+            && self.effects.iter().any(|&position| self.expected[position].as_ref().is_some_and(is_exact))
+    }
+}
+
 impl SuiteBuilder<'_, '_> {
     /// One draft for each program. `None` if it ends badly, ends differently each time, or has nothing to assert.
     pub(super) fn drafts(&mut self, programs: &[Program]) -> Result<Vec<Option<Draft>>, Stopped> {
         let coverage = self.meter.coverage(programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
-        let mut drafts = Vec::new();
+        let (mut drafts, mut refused) = (Vec::new(), Vec::new());
         for (base, run) in programs.iter().zip(coverage) {
-            let draft = if self.composer.catalog.is_expectable(base, &run.ending, run.at) {
-                self.draft(edit::prefix(base, run.at + 1), run)?
-            } else {
+            if !self.composer.catalog.is_expectable(base, &run.ending, run.at) {
                 debug!(ending = ?run.ending, program = edit::brief(base), "refused a draft: no test may end so");
-                None
-            };
+                drafts.push(None);
+                continue;
+            }
+            let base = edit::prefix(base, run.at + 1);
+            let draft = self.draft(&base, &run)?;
+            if draft.is_none() && !self.composer.catalog.is_known_to_change_state(&base) {
+                refused.push((drafts.len(), base, run));
+            }
             drafts.push(draft);
+        }
+        // A call that does nothing can be tested, once another program has shown what it would have changed.
+        for (position, base, run) in refused {
+            if self.composer.catalog.is_known_to_change_state(&base) {
+                drafts[position] = self.draft(&base, &run)?;
+            }
         }
         Ok(drafts)
     }
 
-    fn draft(&mut self, base: Program, run: Run) -> Result<Option<Draft>, Stopped> {
+    fn draft(&mut self, base: &Program, run: &Run) -> Result<Option<Draft>, Stopped> {
         // Put a lambda's array in a variable, so that Java returns the same one each time, as the worker does.
         let is_lambda = |position: usize| matches!(base.statements[position].op.kind, OpKind::Lambda { .. });
-        let base = self.composer.catalog.with_buffers_named(&base, is_lambda);
-        let mut observed =
-            if run.ending == Ending::Returned { self.composer.catalog.observed(&base) } else { base.clone().into() };
-        let mut expected = self.expectations(&observed)?;
-        if expected.is_none() && observed.first_observer < observed.program.len() {
-            // Do without the appended getter calls, since one of them may loop or be blocked by the guard.
-            observed = base.clone().into();
-            expected = self.expectations(&observed)?;
-        }
-        let Some(mut expected) = expected else { return Ok(None) };
-        if let Some(longer) = self.composer.catalog.with_plain_line_ends(&observed, &expected)
-            && let Some(more) = self.expectations(&longer)?
-            && more[expected.len()..].iter().flatten().any(|it| *it != Expected::NotNull)
-        {
-            (observed, expected) = (longer, more);
-        }
-        for (statement, value) in observed.program.statements.iter().zip(&expected) {
-            value.iter().for_each(|value| self.composer.catalog.stats(OpId::of(&statement.op)).showed(value));
-        }
-        let own = self.own_probes(&base, &run.probes)?;
-        let draft = Draft { base, observed, expected, probes: run.probes, own, steps: run.steps, kills: Vec::new() };
-        if self.composer.catalog.assertable(&draft).is_empty() {
-            debug!(program = edit::brief(&draft.base), "refused a draft: nothing to assert");
+        let base = self.composer.catalog.with_buffers_named(base, is_lambda);
+        let findings = if run.ending != Ending::Returned {
+            let (observed, effects) = (Observed::from(base.clone()), vec![base.len() - 1]);
+            let expected = self.expectations(&observed)?;
+            expected.map(|expected| Findings { observed, expected, effects, further: Vec::new(), does_nothing: false })
+        } else if is_hash(&base.statements[base.len() - 1].op) {
+            self.findings_of_hash_code(&base)?
+        } else {
+            self.findings(&base)?
+        };
+        let Some(Findings { observed, expected, effects, further, does_nothing }) = findings else { return Ok(None) };
+        if effects.is_empty() {
+            debug!(program = edit::brief(&base), "refused a draft: nothing to assert");
             return Ok(None);
         }
-        Ok(Some(draft))
+        let (own, probes, steps) = (self.own_probes(&base, &run.probes)?, run.probes.clone(), run.steps);
+        Ok(Some(Draft {
+            base,
+            observed,
+            expected,
+            effects,
+            further,
+            does_nothing,
+            probes,
+            own,
+            steps,
+            kills: Vec::new(),
+        }))
     }
 
     /// What can be asserted of each statement. `None` if the ending depends on the date, zone or locale.
@@ -117,21 +145,15 @@ impl Catalog<'_> {
     /// The strongest assertion of a statement's value that holds in both runs, if there is one.
     fn steady(&self, program: &Program, position: usize, runs: [&[Snapshot]; 2]) -> Option<Expected> {
         let op = &program.statements[position].op;
-        let has_short_source = || {
-            let source = program.statements[position].args[0].var();
-            source.is_none_or(|source| !matches!(runs[0][source], Snapshot::ArrayLength(_)))
-        };
-        // An `Arrays.copyOf` shows the start of an array. Assert it only if the whole array is too long to assert.
-        if op.kind.is_copy_of() && has_short_source() {
-            return None;
-        }
         let [value, again] = runs.map(|values| &values[position]);
-        // The sample beans that we write are renamed in the test file, which would change hash codes and long texts.
+        // The sample beans that we write are renamed in the test file, which would change a long text.
         let is_sample = |statement: &Statement| is_block(&statement.op.kind, &BlockKind::Sample);
-        let may_show_names =
-            (is_hash(op) || matches!(value, Snapshot::LongText { .. })) && program.statements.iter().any(is_sample);
-        if value == again && !may_show_names {
-            let expected = self.expectation(program, position, value);
+        let may_show_names = matches!(value, Snapshot::LongText { .. }) && program.statements.iter().any(is_sample);
+        if value == again && !may_show_names && !is_hash(op) {
+            let expected = match self.expectation(program, position, value) {
+                Some(Expected::Equals(Literal::String(text))) => mockless_rules::own_text(self.index, program, &text),
+                other => other,
+            };
             if expected.is_some()
                 || !matches!(value, Snapshot::Literal(Literal::String(_)) | Snapshot::LongText { length: 0, .. })
             {
@@ -151,21 +173,21 @@ impl Catalog<'_> {
         (is_call && op.returns.is_reference() && is_present(value) && is_present(again)).then_some(Expected::NotNull)
     }
 
-    fn expectation(&self, program: &Program, position: usize, value: &Snapshot) -> Option<Expected> {
+    /// The strongest assertion of a value, if it says something about the statement that gave it.
+    pub(super) fn expectation(&self, program: &Program, position: usize, value: &Snapshot) -> Option<Expected> {
         let statement = &program.statements[position];
         let looks_again = statement.op.kind == OpKind::Value && statement.vars().next().is_some();
         let says_something = looks_again
+            || is_copy(&statement.op)
             || is_block(&statement.op.kind, &BlockKind::FileContent)
             || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
         let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
         let is_unfit = match value {
             // The stream decodes with the platform's charset, so text beyond ASCII differs between machines.
-            Snapshot::Literal(Literal::String(text)) => {
-                names_our_class(text) || (decodes && text.units().iter().any(|unit| *unit > 0x7f))
-            }
-            Snapshot::LongText { length, start } => decodes || (*length == 0 && names_our_class(start)),
+            Snapshot::Literal(Literal::String(text)) => decodes && text.units().iter().any(|unit| *unit > 0x7f),
+            Snapshot::LongText { .. } => decodes,
             Snapshot::ArrayLength(_) => looks_again,
-            _ => false,
+            _ => is_hash(&statement.op),
         };
         if !says_something || is_unfit {
             return None;
@@ -174,50 +196,25 @@ impl Catalog<'_> {
         let expected = match value.expected(&statement.op.returns)? {
             Expected::Equals(Literal::Class(class)) if !self.can_write(&class) => Expected::NotNull,
             Expected::EnumConstant(class, _) | Expected::InstanceOf(class) if !can_name(&class) => Expected::NotNull,
+            Expected::Equals(Literal::Int(order)) if order != 0 && statement.op.is_comparison() => {
+                Expected::Sign(order.signum() as i8)
+            }
+            Expected::Value(value) if !value.leaves().into_iter().all(|leaf| self.can_spell(leaf)) => Expected::NotNull,
             expected => expected,
         };
-        // An array or list is read again after the call only to assert its content, so drop a weaker assertion.
+        if expected.literals().iter().filter_map(Literal::text).any(|text| names_our_class(&text)) {
+            return None;
+        }
+        // A container is read again after the call only to assert its content, so drop a weaker assertion.
         if looks_again && expected.is_vague() { None } else { Some(expected) }
     }
 
-    /// The statements whose assertions would say something about the target, the most relevant first.
-    pub(super) fn assertable(&self, draft: &Draft) -> Vec<usize> {
-        let (program, end) = (&draft.observed.program, draft.observed.first_observer);
-        let focus = self.focus(program, end);
-        // Only the objects that were passed to the target, or came from it, can show what it did.
-        let calls = (0..focus).filter(|&position| self.entry_at(program, position).reaches_target());
-        let mut touched = edit::with_inputs(program, edit::mask(calls.chain([focus])));
-        for (position, statement) in program.statements.iter().enumerate().skip(focus) {
-            touched |= u128::from(statement.vars().any(|var| edit::has(touched, var))) << position;
+    fn can_spell(&self, leaf: &Value) -> bool {
+        match leaf {
+            Value::Enum(class, _) => self.can_write(&Type::Class(class.clone(), Vec::new())),
+            Value::Literal(Literal::Class(ty)) => self.can_write(ty),
+            _ => true,
         }
-        let mut found: Vec<(Relevance, usize)> = Vec::new();
-        for (position, expected) in draft.expected.iter().enumerate().skip(focus) {
-            let Some(expected) = expected else { continue };
-            if !edit::has(touched, position) && *expected != Expected::EqualTo(focus) {
-                continue;
-            }
-            let statement = &program.statements[position];
-            let is_input = |value| edit::literals(program).any(|((at, _), literal)| at < end && literal == value);
-            let unchanged =
-                statement.op.kind == OpKind::Value && statement.vars().all(|var| is_as_written(program, var, expected));
-            let rank = match expected.strength() {
-                _ if unchanged => continue,
-                Strength::Exception | Strength::Relation => Relevance::ExceptionOrAgreement,
-                Strength::Presence if position != focus => continue,
-                Strength::Presence => Relevance::ResultNotNull,
-                Strength::Identity if position == focus => Relevance::TypeOrIdentityOfResult,
-                Strength::Identity => Relevance::OtherTypeOrIdentity,
-                _ if position == focus || position + 1 == end => Relevance::Result,
-                _ if !self.entry_at(program, position).stats.varies => Relevance::GetterThatNeverVaries,
-                _ if expected.is_default() => Relevance::DefaultValue,
-                _ if matches!(expected, Expected::Equals(value) if is_input(value)) => Relevance::StoredInput,
-                _ if statement.receiver() == Some(focus) => Relevance::GetterOfResult,
-                _ => Relevance::OtherGetter,
-            };
-            found.push((rank, position));
-        }
-        found.sort_unstable();
-        found.into_iter().map(|(_, position)| position).collect()
     }
 }
 
@@ -239,18 +236,4 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
 /// Whether the text names a class that we generated for a lambda or a helper method. The test will not have that class.
 fn names_our_class(text: &Text) -> bool {
     text.to_string().contains("Mockless")
-}
-
-/// Whether an array still holds just what the test put in it.
-fn is_as_written(program: &Program, var: usize, expected: &Expected) -> bool {
-    let args = &program.statements[var].args;
-    let are = |items: &[Literal]| {
-        args.len() == items.len()
-            && args.iter().zip(items).all(|(arg, item)| *arg == mockless_model::Arg::Literal(item.clone()))
-    };
-    match expected {
-        Expected::Equals(content) => are(std::slice::from_ref(content)),
-        Expected::Elements(items) => are(items),
-        _ => false,
-    }
 }

@@ -4,6 +4,7 @@ mod assertions;
 mod branches;
 mod cover;
 mod draft;
+mod effects;
 mod killers;
 mod line_ends;
 mod messages;
@@ -153,6 +154,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             let infected = mutant_runs.into_iter().flat_map(|mutant_run| mutant_run.infected);
             draft.kills.extend(infected.filter(Infection::is_kill));
         }
+        self.keep_own_kills(draft);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Takes out of a finished test each call of its set-up that makes no difference to what it checks.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Snapshot, TestCase};
+use mockless_model::TestCase;
 
 use super::SuiteBuilder;
 use crate::edit;
@@ -38,6 +38,7 @@ impl SuiteBuilder<'_, '_> {
             if probes.is_subset(&run.probes)
                 && looks_alike(&test, position, &with, &run)
                 && self.kills_of(&shorter, mutants)?.len() == mutants.len()
+                && self.asserted_changes(&shorter)? >= self.asserted_changes(&test)?
             {
                 (test, before) = (shorter, Some(run));
             } else {
@@ -57,11 +58,8 @@ fn without(test: &TestCase, gone: usize) -> TestCase {
 /// Whether the test's assertions see the same in both runs, of which the second lacks the statement `gone`.
 fn looks_alike(test: &TestCase, gone: usize, with: &Run, without: &Run) -> bool {
     let moved = |position: usize| position - usize::from(position > gone);
-    let is_alike = |position: usize| match (with.values.get(position), without.values.get(moved(position))) {
-        (Some(Snapshot::Object { same_as, class }), Some(Snapshot::Object { same_as: now, class: class_now })) => {
-            same_as.map(moved) == *now && class == class_now
-        }
-        (value, now) => value == now,
+    let is_alike = |position: usize| {
+        with.values.get(position).map(|it| it.clone().renumbered(moved)).as_ref() == without.values.get(moved(position))
     };
     with.ending == without.ending
         && (with.ending == Ending::Returned || moved(with.at) == without.at)

@@ -1,6 +1,7 @@
-//! Appends the statements that show what a program did: getters, getters of getters, contents, what was written.
+//! Appends reads to a program without running it, which is cheap enough for the search for mutant killers.
+//! `effects` finds the reads of a test that is to be written.
 
-use mockless_model::{Arg, Literal, Op, OpKind, Program, Type};
+use mockless_model::{Arg, Literal, Op, OpKind, Origin, Program, Type};
 
 use crate::catalog::{Catalog, OpId};
 use crate::edit;
@@ -9,9 +10,12 @@ use crate::tuning::*;
 
 impl Catalog<'_> {
     /// The position of the call under test: the last statement before `end` that calls the target, or `end - 1`.
+    /// A plain getter only reads what an earlier call did, so it counts only if there is no other.
     pub fn focus(&self, program: &Program, end: usize) -> usize {
         let calls_target = |position: &usize| self.entry_at(program, *position).reaches_target();
-        (0..end).rev().find(calls_target).unwrap_or(end - 1)
+        let mut calls = (0..end).rev().filter(calls_target);
+        let acting = calls.clone().find(|&position| !self.footprint(&program.statements[position].op).is_accessor);
+        acting.or_else(|| calls.next()).unwrap_or(end - 1)
     }
 
     /// The program, followed by the statements that read the state of its objects.
@@ -22,11 +26,7 @@ impl Catalog<'_> {
         let first_observer = program.len();
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
-        if is_hash(&program.statements[first_observer - 1].op) && 2 * first_observer <= limit {
-            // Build a second object alike and compare the hash codes, since the value itself may differ between runs.
-            let twin = program.clone();
-            program.append(&twin);
-        }
+        self.repeat_reads(&mut program, focus, limit.min(first_observer + MOST_OBSERVERS / 2));
         let near = [first_observer - 1, focus].into_iter().chain(program.statements[focus].vars());
         let mut subjects: Vec<(usize, bool)> = Vec::new();
         for (var, is_near) in near.map(|var| (var, true)).chain((0..first_observer).rev().map(|var| (var, false))) {
@@ -43,7 +43,7 @@ impl Catalog<'_> {
             let is_subject = is_near && (is_ours || var == focus);
             let most = if is_subject { MOST_GETTERS_OF_SUBJECT } else { MOST_GETTERS_OF_OTHER_OBJECT };
             let start = program.len();
-            if matches!(program.type_of(var), Type::Array(_)) || program.type_of(var).is_class("java/util/List") {
+            if matches!(program.type_of(var), Type::Array(_)) || self.is_jdk_container(program.type_of(var)) {
                 let ty = program.type_of(var).clone();
                 let again = self.plain_op(OpKind::Value, vec![ty.clone()], ty);
                 let may_have_changed = program.is_used(var);
@@ -62,26 +62,20 @@ impl Catalog<'_> {
             if program.statements[var].op.kind != OpKind::Value {
                 let most = calls.observers.len().min(MOST_GETTERS_OF_GETTER);
                 self.observe(&mut program, &calls.observers[..most], var, limit);
-                self.observe_start(&mut program, var, limit);
             }
         }
         Observed { program, first_observer }
     }
 
-    /// Observes the first elements of an array in a field, which may be a work area too long to compare as a whole.
-    fn observe_start(&mut self, program: &mut Program, var: usize, limit: usize) {
-        let is_field = matches!(program.statements[var].op.kind, OpKind::GetField(_));
-        if let Some(op) = self.copy_of(program.type_of(var))
-            && is_field
-            && program.len() < limit
-        {
-            program.push(&self.op(op).op, vec![Arg::Var(var), Arg::Literal(Literal::Int(ASSERTED_START_OF_ARRAY))]);
-        }
+    fn is_jdk_container(&self, ty: &Type) -> bool {
+        self.origin_of_type(ty) == Origin::Jdk
+            && (self.is_a(ty, "java/util/Collection") || self.is_a(ty, "java/util/Map"))
     }
 
     fn observe(&self, program: &mut Program, observers: &[OpId], var: usize, limit: usize) {
         for entry in observers.iter().map(|op| self.op(*op)) {
-            if program.len() < limit && entry.stats.efficiency() > LEAST_OBSERVER_EFFICIENCY {
+            let is_usable = !self.readers.unusable.contains(&OpId::of(&entry.op));
+            if program.len() < limit && is_usable && entry.stats.efficiency() > LEAST_OBSERVER_EFFICIENCY {
                 program.push(&entry.op, vec![Arg::Var(var)]);
             }
         }

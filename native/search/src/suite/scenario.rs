@@ -12,6 +12,11 @@ use crate::tuning::*;
 
 impl SuiteBuilder<'_, '_> {
     pub(super) fn add_scenarios(&mut self, suite: &mut Suite) -> Result<(), Stopped> {
+        for test in &mut suite.tests {
+            if let Some(longer) = self.with_spared_state(test)? {
+                *test = longer;
+            }
+        }
         let mut candidates: Vec<(usize, Vec<usize>)> =
             suite.tests.iter().map(|test| self.steps(test)).enumerate().collect();
         candidates.retain(|(_, steps)| (1..=MOST_SCENARIO_STEPS).contains(&steps.len()));

@@ -69,7 +69,9 @@ impl SuiteBuilder<'_, '_> {
         }
         let Some(mut other) = self.drafts(&[program])?.pop().flatten() else { return Ok(false) };
         self.run_mutants(&mut other, &job.mutants)?;
-        let does_job = job.probes.is_subset(&other.probes) && other.killed().count() == job.mutants.len();
+        let does_job = job.probes.is_subset(&other.probes)
+            && other.killed().count() == job.mutants.len()
+            && (other.shows_effect() || !draft.shows_effect());
         if does_job {
             *draft = other;
         }

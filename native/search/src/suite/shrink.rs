@@ -270,6 +270,7 @@ impl SuiteBuilder<'_, '_> {
                     && self.composer.catalog.is_expectable(candidate, &run.ending, run.at)
                     && job.probes.is_subset(&run.probes)
                     && self.kills_all(candidate, &job.mutants)?
+                    && (self.may_show_effect(candidate)? || !self.may_show_effect(&state.program)?)
                 {
                     state.program = candidate.clone();
                     return Ok(true);

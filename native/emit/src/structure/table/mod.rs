@@ -112,7 +112,7 @@ fn split(
 ) -> Option<(RowCheck, Option<(Type, HoleValue)>)> {
     let (claim, ty, value) = match expected {
         Expected::Equals(Literal::Boolean(_) | Literal::Class(_)) => return None,
-        Expected::Equals(value) if crate::assertion::reads_twice(expected) || value.ty().is_none() => {
+        Expected::Equals(value) if value.ty().is_none() => {
             return None;
         }
         Expected::Equals(value) => {

@@ -189,9 +189,9 @@ public final class MutantRunner implements Interpreter.Observer {
             return;
         }
         if (original == null) {
-            boolean isDeclaredString =
-                    linker.operation(program.operations[statement]).returnsString();
-            tolerances[statement] = Tolerance.of(snapshot, values[statement], isDeclaredString);
+            boolean isComparison =
+                    linker.operation(program.operations[statement]).isComparison();
+            tolerances[statement] = Tolerance.of(snapshot, values[statement], isComparison);
         } else if (current.hashes[statement] != original.hashes[statement]) {
             current.tolerated.set(statement, tolerances[statement].accepts(values[statement], values));
             current.nulls.set(statement, values[statement] == null);

@@ -33,7 +33,8 @@ public final class Operation {
         isForbidden = (kind == OperationKind.CALL || kind == OperationKind.CALL_STATIC) && NeverCall.names(owner, name);
     }
 
-    boolean returnsString() {
-        return signature.endsWith(")Ljava/lang/String;");
+    /** Whether only the sign of the result has a meaning. It must agree with Rust's {@code Op::is_comparison}. */
+    boolean isComparison() {
+        return name.startsWith("compare") && signature.endsWith(")I");
     }
 }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.snapshot;
 
 import dev.mocklesstester.fork.wire.Output;
+import java.util.List;
 
 /**
  * As much of a value as an assertion could check. On the wire it is the name of its kind and a list of literals, so a
@@ -17,6 +18,9 @@ public final class Snapshot {
 
     /** Each is a value that {@link Output#literal} can write. */
     final Object[] parts;
+
+    /** The earlier statements whose results this container holds. */
+    List<Integer> variables = List.of();
 
     Snapshot(String kind, Object... parts) {
         this.kind = kind;

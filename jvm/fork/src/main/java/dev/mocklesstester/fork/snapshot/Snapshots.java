@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.snapshot;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -9,28 +10,29 @@ import java.util.function.IntFunction;
 /** Takes the {@link Snapshot} of a value, for the search, for {@code refresh} and to repair a model's test. */
 public final class Snapshots {
     private static final int ASSERTED_START = 60;
-    private static final int MOST_BYTES = 40;
+    private static final int MOST_BYTES = 64;
 
     private final String testPackage;
     private final int longestText;
-    private final int mostElements;
-    private final boolean readsUsersContainers;
+    private final boolean isForRepairs;
 
-    private Snapshots(String testPackage, int longestText, int mostElements, boolean readsUsersContainers) {
+    final int mostElements;
+
+    private Snapshots(String testPackage, int longestText, int mostElements, boolean isForRepairs) {
         this.testPackage = testPackage;
         this.longestText = longestText;
         this.mostElements = mostElements;
-        this.readsUsersContainers = readsUsersContainers;
+        this.isForRepairs = isForRepairs;
     }
 
     /** A new test spells out only short values. Reading a user's own list would run code that the test does not. */
     public static Snapshots forNewTests(String testPackage) {
-        return new Snapshots(testPackage, 240, 12, false);
+        return new Snapshots(testPackage, 1200, 12, false);
     }
 
     /** An assertion that exists already should keep its form when its value grows, so these limits are wider. */
     public static Snapshots forRepairs(String testPackage) {
-        return new Snapshots(testPackage, 800, 40, true);
+        return new Snapshots(testPackage, 2400, 40, true);
     }
 
     /** Takes the snapshot of {@code results[statement]}, noting if an earlier result is the same object. */
@@ -46,9 +48,12 @@ public final class Snapshots {
         if (value.getClass().isArray()) {
             int length = Array.getLength(value);
             Snapshot elements = ofElements("array", length, i -> Array.get(value, i));
+            if (elements == null && value instanceof Object[]) {
+                elements = ofContents(results, statement);
+            }
             return elements != null ? elements : new Snapshot("arrayLength", length);
         }
-        Snapshot content = value instanceof String ? ofLongText((String) value) : ofContainer(value);
+        Snapshot content = value instanceof String ? ofLongText((String) value) : ofContainer(results, statement);
         return content != null ? content : ofObject(results, statement);
     }
 
@@ -58,22 +63,46 @@ public final class Snapshots {
         return new Snapshot("thrown", thrown.getClass().getName(), isShort ? message : null);
     }
 
-    /** Returns null unless one assertion can state the content. Rust's {@code Expected::from_parts} reads it. */
-    private Snapshot ofContainer(Object value) {
-        boolean isJdks = value.getClass().getClassLoader() == null;
-        if (!isJdks && !readsUsersContainers) {
+    /** Returns null unless the result is a short container or one of the JDK's values. */
+    private Snapshot ofContainer(Object[] results, int statement) {
+        Object value = results[statement];
+        if (!mayRead(value)) {
             return null;
         }
-        try {
-            if (value instanceof List) {
+        if (value instanceof List) {
+            try {
                 List<?> list = (List<?>) value;
-                return ofElements("list", list.size(), list::get);
+                Snapshot elements = ofElements("list", list.size(), list::get);
+                if (elements != null) {
+                    return elements;
+                }
+            } catch (RuntimeException staleView) {
+                // A sublist throws once the list behind it has changed.
+                return null;
             }
-            return null;
+        }
+        return ofContents(results, statement);
+    }
+
+    private Snapshot ofContents(Object[] results, int statement) {
+        Contents contents = new Contents(this, results, statement);
+        List<Object> tree;
+        try {
+            tree = contents.describe();
         } catch (RuntimeException staleView) {
-            // A sublist throws once the list behind it has changed.
             return null;
         }
+        // A repair has no use for a part of the content, since it does not go on to read the elements.
+        if (tree == null || isForRepairs && contents.hasOpaque) {
+            return null;
+        }
+        Snapshot snapshot = new Snapshot("value", tree.toArray());
+        snapshot.variables = contents.variables;
+        return snapshot;
+    }
+
+    boolean mayRead(Object container) {
+        return isForRepairs || container.getClass().getClassLoader() == null;
     }
 
     /** Returns null if there are too many elements, or one of them is no null, primitive or short string. */
@@ -103,6 +132,10 @@ public final class Snapshots {
     }
 
     private Snapshot ofObject(Object[] results, int statement) {
+        Field constant = isForRepairs ? null : Constants.holding(results[statement]);
+        if (constant != null && isAccessible(constant.getDeclaringClass())) {
+            return new Snapshot("value", "enum", 2, constant.getDeclaringClass().getName(), constant.getName());
+        }
         int firstHolder = 0;
         while (results[firstHolder] != results[statement]) {
             firstHolder++;
@@ -113,7 +146,7 @@ public final class Snapshots {
         return new Snapshot("object", firstHolder < statement ? firstHolder : null, isNamed ? type.getName() : null);
     }
 
-    private boolean isLiteral(Object value) {
+    boolean isLiteral(Object value) {
         if (value instanceof String) {
             String text = (String) value;
             return text.length() <= longestText && Identities.firstIn(text) < 0;

@@ -1,6 +1,9 @@
 package dev.mocklesstester.fork.snapshot;
 
 import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Says which other results would pass the assertion of a result. A mutant that gives one of them is not killed. */
@@ -13,8 +16,11 @@ public interface Tolerance {
     /** @param values the results of the run that gave {@code other}, by statement */
     boolean accepts(Object other, Object[] values);
 
-    /** A kind of snapshot that is not named here is asserted exactly. */
-    static Tolerance of(Snapshot snapshot, Object value, boolean isDeclaredString) {
+    /** A kind of snapshot that is not named here is asserted exactly. Of a comparison, only the sign is asserted. */
+    static Tolerance of(Snapshot snapshot, Object value, boolean isComparison) {
+        if (isComparison) {
+            return (other, all) -> Integer.signum((Integer) other) == Integer.signum((Integer) value);
+        }
         Object[] parts = snapshot.parts;
         switch (snapshot.kind) {
             case "literal":
@@ -24,7 +30,12 @@ public interface Tolerance {
                 int length = (Integer) parts[0];
                 return (other, all) -> other != null && other.getClass().isArray() && Array.getLength(other) == length;
             case "longText":
-                return ofLongText((Integer) parts[0], (String) parts[1], isDeclaredString);
+                return (other, all) -> other instanceof String && ((String) other).startsWith((String) parts[1]);
+            case "value":
+                if (parts[0].equals("enum")) {
+                    return (other, all) -> mayEqual(value, other);
+                }
+                return snapshot.variables.isEmpty() ? NONE : ofHolderOfVariables(value);
             case "object":
                 if (parts[0] != null) {
                     return (other, all) -> other == all[(Integer) parts[0]];
@@ -36,11 +47,36 @@ public interface Tolerance {
         }
     }
 
-    private static Tolerance ofLongText(int length, String start, boolean isDeclaredString) {
-        if (isDeclaredString && length > 0) {
-            return (other, all) -> other instanceof String && ((String) other).length() == length;
+    /** Whether the assertion of a constant might pass. If the user's {@code equals} fails, no kill is claimed. */
+    private static boolean mayEqual(Object constant, Object other) {
+        try {
+            return constant.equals(other) || other != null && other.equals(constant);
+        } catch (RuntimeException failed) {
+            return true;
         }
-        return (other, all) -> other instanceof String && ((String) other).startsWith(start);
+    }
+
+    /** Other elements than the test's own objects may yet equal them, so only another size is sure to be noticed. */
+    private static Tolerance ofHolderOfVariables(Object value) {
+        int size = sizeOf(value);
+        return (other, all) -> sizeOf(other) == size;
+    }
+
+    /** Returns -1 for anything but an array or one of the JDK's containers, so as to run none of the user's code. */
+    private static int sizeOf(Object value) {
+        if (value instanceof Object[]) {
+            return ((Object[]) value).length;
+        }
+        if (value == null || value.getClass().getClassLoader() != null) {
+            return -1;
+        }
+        if (value instanceof Optional) {
+            return ((Optional<?>) value).isPresent() ? 1 : 0;
+        }
+        if (value instanceof Map) {
+            return ((Map<?, ?>) value).size();
+        }
+        return value instanceof Collection ? ((Collection<?>) value).size() : -1;
     }
 
     private static Tolerance ofNumbers(Object value) {

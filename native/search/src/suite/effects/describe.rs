@@ -1,0 +1,148 @@
+//! Picks the reads that say all that a call did, each fact once.
+
+use mockless_model::{Expected, Literal, OpKind, Origin, Strength};
+
+use super::{Change, Reading};
+use crate::catalog::Catalog;
+use crate::tuning::*;
+
+/// A statement that is worth an assertion.
+#[derive(Clone, Copy)]
+pub(super) struct Fact {
+    pub position: usize,
+    pub weight: Weight,
+}
+
+/// How much a fact says about the call, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Weight {
+    /// The value has changed, or comes from the test's input or from the code under test.
+    Telling,
+    Other,
+    /// A property of a new object is null, zero, `false` or empty.
+    Default,
+    /// Only a size or a class can be read.
+    Outline,
+}
+
+pub(super) struct Describer<'r, 'a> {
+    pub catalog: &'r Catalog<'a>,
+    pub reading: &'r Reading,
+    /// The test's literals and the constants of the code under test.
+    known: Vec<Literal>,
+}
+
+impl Catalog<'_> {
+    /// The statements to assert: the result, and what has changed. It is empty if the call has no visible effect.
+    pub(in crate::suite) fn describe(&self, reading: &Reading) -> Vec<usize> {
+        let passed = crate::edit::literals(&reading.program).filter(|((at, _), _)| *at <= reading.focus);
+        let mut known: Vec<Literal> = passed.map(|(_, literal)| literal.clone()).collect();
+        known.extend(self.constants_of_call(reading));
+        let describer = Describer { catalog: self, reading, known };
+
+        let mut facts = describer.result();
+        facts.extend(reading.roots.iter().flat_map(|&root| describer.object(root)));
+        if facts.iter().any(|fact| fact.weight != Weight::Outline) {
+            facts.retain(|fact| fact.weight != Weight::Outline || fact.position == reading.focus);
+        }
+        facts.sort_by_key(|fact| (fact.position != reading.focus, fact.weight));
+        let mut effects: Vec<usize> = Vec::new();
+        for Fact { position, weight } in facts {
+            // Two ways may lead to one container, as when a method fills a list and also returns it.
+            let expected = &reading.expected[position];
+            let is_content =
+                matches!(expected, Some(it @ (Expected::Elements(_) | Expected::Value(_))) if !it.is_default());
+            let is_repeat = |&other: &usize| {
+                is_content
+                    && reading.expected[other] == *expected
+                    && reading.root_of(other) != reading.root_of(position)
+            };
+            let most = if weight == Weight::Telling { MOST_ASSERTIONS } else { USUAL_ASSERTIONS };
+            if effects.len() < most && !effects.iter().any(is_repeat) {
+                effects.push(position);
+            }
+        }
+        effects.sort_unstable();
+        effects
+    }
+}
+
+impl Describer<'_, '_> {
+    fn result(&self) -> Vec<Fact> {
+        let (reading, focus) = (self.reading, self.reading.focus);
+        let call = &reading.program.statements[focus];
+        // That a builder's method returns the builder says nothing of what it did. A pure method has no more to say.
+        let returns_receiver = call.receiver().is_some_and(|it| reading.expected[focus] == Some(Expected::Same(it)));
+        if returns_receiver && !self.catalog.footprint(&call.op).is_pure {
+            return self.object(focus);
+        }
+        self.value(focus)
+    }
+
+    /// The facts about one statement's value: the value itself if it can be written, and else its parts.
+    pub(super) fn value(&self, position: usize) -> Vec<Fact> {
+        let reading = self.reading;
+        let position = reading.children(position).find(|&it| reading.is_plain_text(it)).unwrap_or(position);
+        if reading.is_whole(position) {
+            // A way back to the object that is being read, such as `getRoot`, says nothing about it.
+            let is_circular = |var: usize| var == reading.focus && reading.lineage(position).any(|at| at == var);
+            if reading.expected[position].as_ref().and_then(Expected::other).is_some_and(is_circular) {
+                return Vec::new();
+            }
+            let is_text_cut = matches!(reading.expected[position], Some(Expected::StartsWith(_)));
+            let weight = if is_text_cut && position != reading.focus { Weight::Outline } else { self.weight(position) };
+            return Vec::from_iter(reading.is_news(position).then_some(Fact { position, weight }));
+        }
+        let mut facts = self.object(position);
+        let outline = match &reading.expected[position] {
+            Some(Expected::Length(_)) => reading.is_news(position),
+            Some(Expected::InstanceOf(class)) => {
+                let is_cast = |at: usize| reading.program.statements[at].op.kind == OpKind::Cast;
+                let is_public = self.catalog.index.class(class).is_some_and(|it| it.flags.is_public());
+                self.catalog.origin(class) == Origin::Project
+                    && (position == reading.focus || reading.change(position) == Change::Changed)
+                    && (is_public || facts.is_empty())
+                    && !facts.iter().any(|fact| reading.lineage(fact.position).any(is_cast))
+            }
+            _ => false,
+        };
+        if outline {
+            let weight = facts.iter().map(|fact| fact.weight).min().unwrap_or(Weight::Outline);
+            facts.insert(0, Fact { position, weight });
+        }
+        facts
+    }
+
+    fn weight(&self, position: usize) -> Weight {
+        let Some(expected) = &self.reading.expected[position] else { return Weight::Outline };
+        if position == self.reading.focus || self.reading.change(position) == Change::Changed {
+            return Weight::Telling;
+        }
+        if expected.is_default() {
+            return Weight::Default;
+        }
+        let names_variable = expected.strength() == Strength::Identity || !expected.others().is_empty();
+        let is_known = expected.literals().iter().any(|literal| self.is_known(literal));
+        if names_variable || is_known { Weight::Telling } else { Weight::Other }
+    }
+
+    /// Whether the test or the code under test holds this value, or a part of this text. Booleans match by chance.
+    fn is_known(&self, value: &Literal) -> bool {
+        let text = value.text().map(|text| text.to_string()).unwrap_or_default();
+        let is_part = |known: &Literal| {
+            known
+                .text()
+                .is_some_and(|part| part.units().len() >= SHORTEST_KNOWN_PART && text.contains(&part.to_string()))
+        };
+        let number = |literal: &Literal| Some(literal.bits()?.1);
+        let is_same = |known: &Literal| known == value || (number(known).is_some() && number(known) == number(value));
+        !matches!(value, Literal::Boolean(_)) && self.known.iter().any(|known| is_same(known) || is_part(known))
+    }
+}
+
+impl Reading {
+    /// Whether the statement is the `replace` that gives a text the same line ends on every platform.
+    fn is_plain_text(&self, position: usize) -> bool {
+        position >= self.start && self.name(position) == "replace" && self.program.statements[position].args.len() == 3
+    }
+}

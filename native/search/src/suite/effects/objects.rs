@@ -1,0 +1,258 @@
+//! Chooses among the properties of one object those that a person would assert.
+
+use std::rc::Rc;
+
+use mockless_model::{Expected, Literal, OpKind, Origin};
+
+use super::Change;
+use super::describe::{Describer, Fact, Weight};
+use crate::catalog::{Footprint, is_copy};
+use crate::tuning::*;
+
+const SIZES: [&str; 7] = ["size", "length", "count", "getSize", "getLength", "isEmpty", "isPresent"];
+
+/// One read of an object, with the facts that lie behind it.
+struct Property<'r> {
+    position: usize,
+    name: &'r str,
+    role: Role,
+    is_public: bool,
+    footprint: Rc<Footprint>,
+    facts: Vec<Fact>,
+}
+
+/// The kinds of read, in the order in which they are preferred.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// It gives all the elements: a second look at a variable, a copy, an iterator.
+    Content,
+    Element,
+    /// It gives the value of one field.
+    Field,
+    Derived,
+    Size,
+    /// It takes a key.
+    Lookup,
+    Text,
+}
+
+impl<'r> Describer<'r, '_> {
+    /// The facts about the parts of an object.
+    pub(super) fn object(&self, position: usize) -> Vec<Fact> {
+        let mut properties = self.properties(position);
+        properties
+            .sort_by_key(|it| (!it.is_public, it.role, it.footprint.shows_field.then_some(it.footprint.instructions)));
+        let ty = self.reading.program.type_of(position);
+        let cast = self.reading.children(position).find(|&child| self.is_cast(child));
+        let origin = self.catalog.origin_of_type(cast.map_or(ty, |cast| self.reading.program.type_of(cast)));
+
+        let mut chosen = self.without_repeats(&properties, origin);
+        // Assert the properties in the order in which the class has them.
+        chosen.sort_by_key(|property| property.position);
+        let mut facts = self.with_size_of_elements(&chosen);
+        if origin != Origin::Jdk {
+            facts = self.without_defaults(facts, &chosen, origin);
+        }
+        let text = properties.iter().find(|it| it.role == Role::Text && !it.facts.is_empty());
+        match text {
+            Some(text) if self.says_it_best(text, &facts, origin) => text.facts.clone(),
+            _ => facts,
+        }
+    }
+
+    fn is_cast(&self, position: usize) -> bool {
+        self.reading.program.statements[position].op.kind == OpKind::Cast
+    }
+
+    fn properties(&self, object: usize) -> Vec<Property<'r>> {
+        let reading = self.reading;
+        let mut properties: Vec<Property> = Vec::new();
+        for position in reading.children(object) {
+            let (statement, name) = (&reading.program.statements[position], reading.name(position));
+            if self.is_cast(position) {
+                properties.extend(self.properties(position));
+                continue;
+            }
+            let is_step = ["next", "hasNext"].contains(&name);
+            // The program may end with a call of the same getter.
+            if !is_step && properties.iter().any(|other| reading.program.statements[other.position] == *statement) {
+                continue;
+            }
+            let (op, footprint) = (&statement.op, self.catalog.footprint(&statement.op));
+            let is_jdks = op.member().is_some_and(|member| self.catalog.origin(&member.owner) == Origin::Jdk);
+            let role = match name {
+                "toString" => Role::Text,
+                "iterator" | "toArray" | "toByteArray" => Role::Content,
+                _ if op.kind == OpKind::Value || is_copy(op) => Role::Content,
+                "next" => Role::Element,
+                "get" | "copyOf" if is_jdks => Role::Element,
+                _ if name == "hasNext" || (SIZES.contains(&name) && !footprint.shows_field) => Role::Size,
+                _ if statement.args.len() > 1 => Role::Lookup,
+                _ if footprint.shows_field => Role::Field,
+                _ => Role::Derived,
+            };
+            let facts = self.value(position);
+            properties.push(Property { position, name, role, is_public: self.catalog.is_public(op), footprint, facts });
+        }
+        properties
+    }
+
+    /// Leaves out each property that says again what an earlier one has said.
+    fn without_repeats<'p>(&self, properties: &'p [Property<'r>], origin: Origin) -> Vec<&'p Property<'r>> {
+        let expected = |property: &Property| self.reading.expected[property.position].as_ref();
+        let is_shown = |name: &str| {
+            properties.iter().any(|it| it.role == Role::Field && it.is_public && *it.footprint.reads[0].name == *name)
+        };
+        let mut chosen: Vec<&Property> = Vec::new();
+        for property in properties.iter().filter(|it| it.role != Role::Text && !it.facts.is_empty()) {
+            let telling = || chosen.iter().filter(|other| other.facts.iter().any(|it| it.weight != Weight::Outline));
+            let has = |role: Role| telling().any(|other| other.role == role);
+            let reads = &property.footprint.reads;
+            let shares_field = |other: &&&Property| {
+                other.footprint.reads.iter().any(|field| reads.iter().any(|own| own.name == field.name))
+            };
+            let overlaps = telling().any(|other| shares_field(&other));
+            let is_flag = matches!(expected(property), Some(Expected::Equals(Literal::Boolean(_))));
+            let is_equal =
+                |other: &&Property| self.reading.is_whole(property.position) && expected(other) == expected(property);
+            let is_repeat = match property.role {
+                _ if !property.is_public && telling().any(|other| other.is_public) => true,
+                Role::Content => has(Role::Content),
+                Role::Element => false,
+                // A fake's rows follow from what it saved, and a call without plain arguments from the objects given.
+                _ if origin == Origin::Test && telling().next().is_some() && self.adds_nothing_to_fake(property) => {
+                    true
+                }
+                Role::Size if property.name == "hasNext" && has(Role::Element) => {
+                    expected(property) != Some(&Expected::Equals(Literal::Boolean(false)))
+                }
+                Role::Size if has(Role::Element) => is_flag || has(Role::Size),
+                Role::Size => has(Role::Content) || overlaps || (is_flag && telling().next().is_some()),
+                Role::Lookup => {
+                    let others = || telling().filter(|other| other.role != Role::Size);
+                    let is_new = self.reading.change(property.position) == Change::New;
+                    let is_guess = is_new && (is_flag || property.facts.iter().all(|it| it.weight > Weight::Other));
+                    has(Role::Content)
+                        || others()
+                            .any(|other| is_equal(other) || (shares_field(&other) && other.name != property.name))
+                        || (is_guess && telling().next().is_some())
+                }
+                // Whatever else a collection tells, such as its first element, follows from its content.
+                Role::Derived if has(Role::Content) && origin != Origin::Dependency => true,
+                _ if is_flag && reads.is_empty() => telling().next().is_some() && origin != Origin::Project,
+                _ if reads.is_empty() => origin == Origin::Dependency && telling().any(is_equal),
+                Role::Field => overlaps || (has(Role::Content) && SIZES.contains(&property.name)),
+                _ => {
+                    let is_copy = telling().filter(shares_field).any(is_equal);
+                    overlaps && (is_flag || is_copy || reads.iter().all(|field| is_shown(&field.name)))
+                }
+            };
+            if !is_repeat {
+                chosen.push(property);
+            }
+        }
+        // A lookup says more than a size, and with one the size is a second assertion of the same change.
+        if chosen.iter().any(|it| it.role == Role::Lookup) {
+            chosen.retain(|it| it.role != Role::Size || SIZES[..5].contains(&it.name));
+        }
+        chosen
+    }
+
+    fn adds_nothing_to_fake(&self, property: &Property) -> bool {
+        let has_arguments = |call: &Literal| call.text().is_some_and(|text| text.to_string().contains('('));
+        match &self.reading.expected[property.position] {
+            Some(Expected::Elements(calls)) if property.name == "getCalls" => {
+                calls.len() == 1 && !has_arguments(&calls[0])
+            }
+            _ => property.name == "getRows",
+        }
+    }
+
+    /// The facts of these properties. The size of a container stands before its elements, and says little without them.
+    fn with_size_of_elements(&self, chosen: &[&Property]) -> Vec<Fact> {
+        let elements = chosen.iter().filter(|it| it.role == Role::Element).flat_map(|it| &it.facts);
+        let weight_of_elements = elements.map(|fact| fact.weight).min();
+        let mut facts = Vec::new();
+        for property in chosen {
+            let op = &self.reading.program.statements[property.position].op;
+            let is_jdks = op.member().is_some_and(|member| member.owner.package() == "java/util");
+            let weight = match property.role {
+                Role::Size if weight_of_elements.is_some() => weight_of_elements,
+                Role::Size if is_jdks && property.name != "hasNext" => Some(Weight::Outline),
+                // That an iterator is empty is all of its content.
+                Role::Size if is_jdks && property.facts[0].weight != Weight::Default => Some(Weight::Outline),
+                _ => None,
+            };
+            facts.extend(property.facts.iter().map(|fact| Fact { weight: weight.unwrap_or(fact.weight), ..*fact }));
+        }
+        facts
+    }
+
+    /// Leaves out what a new object has by default, unless the object is small or has nothing else.
+    fn without_defaults(&self, mut facts: Vec<Fact>, chosen: &[&Property], origin: Origin) -> Vec<Fact> {
+        let best = facts.iter().map(|fact| fact.weight).min().unwrap_or(Weight::Outline);
+        if origin == Origin::Dependency {
+            // Another library's defaults are unknown, so keep what can be traced to the test or to the project.
+            let expected = |fact: &Fact| &self.reading.expected[fact.position];
+            let is_constant = |fact: &Fact| matches!(expected(fact), Some(Expected::EnumConstant(..)));
+            let is_flag = |fact: &Fact| matches!(expected(fact), Some(Expected::Equals(Literal::Boolean(_))));
+            let mut guesses =
+                usize::from(self.reading.root_of(chosen.first().map_or(0, |it| it.position)) == self.reading.focus);
+            facts.retain(|fact| {
+                let is_guess =
+                    fact.weight == Weight::Other && !is_flag(fact) && (best == Weight::Other || is_constant(fact));
+                let is_kept = fact.weight == Weight::Telling || (is_guess && guesses > 0);
+                guesses -= usize::from(is_kept && is_guess);
+                is_kept
+            });
+            facts.truncate(MOST_FACTS_OF_DEPENDENCY);
+        } else if chosen.len() > PROPERTIES_OF_SMALL_OBJECT {
+            let mut room = if best >= Weight::Default { MOST_LONE_DEFAULTS } else { 0 };
+            facts.retain(|fact| {
+                let is_kept = fact.weight != Weight::Default || room > 0;
+                room -= usize::from(is_kept && fact.weight == Weight::Default);
+                is_kept
+            });
+        }
+        facts
+    }
+
+    /// Whether the object's `toString` is to stand for these facts.
+    fn says_it_best(&self, text: &Property, facts: &[Fact], origin: Origin) -> bool {
+        let Some(expected) = &self.reading.expected[text.facts[0].position] else { return false };
+        let shown = expected.literals().first().and_then(Literal::text).map(|it| it.to_string()).unwrap_or_default();
+        let telling: Vec<&Fact> = facts.iter().filter(|fact| fact.weight < Weight::Default).collect();
+        let is_cut = text.facts[0].weight == Weight::Outline;
+        if self.catalog.is_printable(self.reading.program.type_of(self.reading.parent(text.position).unwrap_or(0))) {
+            // Bytes that are no text are better shown as bytes.
+            let is_binary = shown.contains(|next: char| next.is_control() && !"\t\r\n".contains(next));
+            let has_bytes = facts.iter().any(|fact| self.reading.name(fact.position) == "toByteArray");
+            return !(is_binary && has_bytes);
+        }
+        if text.footprint.calls_dependency || origin == Origin::Dependency {
+            return false;
+        }
+        if facts.iter().all(|fact| fact.weight == Weight::Outline) {
+            return true;
+        }
+        let is_in_text = |fact: &&Fact| {
+            let literals = self.reading.expected[fact.position].iter().flat_map(Expected::literals);
+            let spelt = |it: Literal| match it {
+                Literal::String(text) => Some(text.to_string()),
+                Literal::Int(_) | Literal::Long(_) => it.bits().map(|(_, number)| number.to_string()),
+                _ => None,
+            };
+            literals.filter_map(spelt).all(|part| shown.contains(&part))
+        };
+        let is_many = facts.len() > USUAL_ASSERTIONS;
+        let is_complete = facts.len() >= FEWEST_FACTS_FOR_TEXT && telling.iter().all(is_in_text);
+        !is_cut && !is_for_debugging(&shown) && (is_many || is_complete)
+    }
+}
+
+/// Whether the text lists fields, as `Label[code=A1]` does. Such a form is no promise, unlike that of a version.
+fn is_for_debugging(text: &str) -> bool {
+    let after_name = text.trim_start_matches(|next: char| next.is_alphanumeric() || ".$_".contains(next));
+    let has_name = after_name.len() < text.len() && after_name.trim_start().starts_with(['[', '{', '(', '@']);
+    (has_name && text.contains(['=', ':'])) || text.matches('=').count() > 1 && text.contains(", ")
+}
