@@ -6,6 +6,7 @@
 
 mod arguments;
 mod branches;
+mod constraints;
 pub mod graph;
 mod javadoc;
 mod library;
@@ -25,6 +26,7 @@ use mockless_model::{Block, ClassName, Literal, Member};
 
 pub use arguments::Arguments;
 pub use branches::Branches;
+pub use constraints::{Constraint, Demand};
 use graph::{MethodPaths, Unit};
 use library::Library;
 pub use library::{SourceJar, read_record};
@@ -113,6 +115,11 @@ impl Knowledge {
     /// The literals of existing tests that use the target, and of its Javadoc examples, most promising first.
     pub fn seeds(&self, target: &ClassName) -> Vec<Literal> {
         with_deep_stack(|| seeds::of(&self.library, target))
+    }
+
+    /// What validation annotations demand in the target and in the classes that it works with.
+    pub fn constraints(&self, target: &ClassName) -> Vec<Constraint> {
+        with_deep_stack(|| constraints::of(&self.library, target))
     }
 
     /// The constants that the target and its users pass in calls, other than calls into the JDK.

@@ -13,6 +13,7 @@ use crate::{javadoc, slice, test_code};
 
 const MAX_SEEDS: usize = 600;
 const MAX_FILES: usize = 30;
+const MAX_DOCUMENTED_USERS: usize = 4;
 const MAX_TEXT_UNITS: usize = 4000;
 /// The lengths of a byte array that may be a magic number. A longer one is a lookup table.
 const MAGIC_BYTES: RangeInclusive<usize> = 2..=12;
@@ -31,9 +32,11 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Literal> {
         }
     }
 
-    let source = library.class(target);
-    let comments = source
-        .iter()
+    // The public classes that lead to an internal one are where its input is documented.
+    let is_own = |class: &ClassName| library.index.class(class).is_some_and(|info| info.origin == Origin::Project);
+    let users = library.users(target).into_iter().filter(is_own).take(MAX_DOCUMENTED_USERS);
+    let comments = (std::iter::once(target.clone()).chain(users))
+        .filter_map(|class| library.class(&class))
         .flat_map(|class| class.node.javadoc().into_iter().chain(class.unit.tree.comments(class.node.bytes())));
     let examples: Vec<_> =
         comments.filter(|comment| comment.starts_with("/**")).flat_map(javadoc::example_values).collect();

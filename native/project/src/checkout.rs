@@ -84,6 +84,10 @@ impl Checkout {
         }
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Returns the topmost files and folders that are ignored, and their copies on the classpath.
     pub fn ignored(&self) -> &BTreeSet<PathBuf> {
         &self.ignored

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mockless_analysis::{Arguments, Fork, Protocol};
+use mockless_analysis::{Arguments, Constraint, Fork, Protocol};
 use mockless_index::ClassIndex;
 use mockless_model::{Block, ClassName, Literal, Member, Program, Type};
 use rustc_hash::FxHashSet;
@@ -31,7 +31,8 @@ pub struct Subject<'a> {
     pub seeds: Vec<Literal>,
     /// The constants that the project passes to the target and its collaborators.
     pub arguments: Arguments,
-    /// The contents of small test resources.
+    pub constraints: Vec<Constraint>,
+    /// The examples of the README, and the contents of small test resources.
     pub resources: &'a [Literal],
     /// The values among `block_values` that name a test resource. They are never edited, as that gives a missing file.
     pub file_names: FxHashSet<Literal>,
@@ -73,6 +74,7 @@ impl<'a> Subject<'a> {
             block_values: Vec::new(),
             seeds: Vec::new(),
             arguments: Arguments::new(),
+            constraints: Vec::new(),
             resources: &[],
             file_names: FxHashSet::default(),
             sample_files: Vec::new(),

@@ -408,9 +408,11 @@ pub const SUITED_NUMBER_ODDS: f32 = 0.2;
 pub const SUITED_TEXT_ODDS: f32 = 0.3;
 pub const MOST_KNOWN_VALUES: usize = 12;
 pub const FEWEST_SUITED_TEXTS: usize = 3;
+pub const MOST_PATTERNS_OF_CLASS: usize = 3;
+pub const USUAL_WORD_LENGTH: i64 = 5;
 pub const BLANK_BUFFER_LENGTH: usize = 8;
 pub const MOST_FORMAT_PARAMETERS: usize = 16;
-pub const MOST_NATURAL_INPUTS: usize = 60;
+pub const MOST_NATURAL_INPUTS: usize = 120;
 /// A parameter that accepts a plain word takes a format only if a sample of that hits this many more probes.
 pub const PROBES_THAT_SHOW_A_FORMAT: usize = 5;
 pub const MOST_ACCEPTED_TEXTS: usize = 24;

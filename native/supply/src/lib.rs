@@ -4,6 +4,7 @@
 mod collaborators;
 mod database;
 mod fakes;
+mod readme;
 mod reflection;
 mod resources;
 mod sample_files;
@@ -85,7 +86,9 @@ pub struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        let resources = Resources::read(&module.settings.project.test_resource_dirs, module.settings.checkout());
+        let (project, checkout) = (&module.settings.project, module.settings.checkout());
+        let mut resources = Resources::read(&project.test_resource_dirs, checkout);
+        resources.seeds.splice(0..0, readme::examples(&[&project.base_dir, checkout.root()], checkout));
         Supply { module, resources }
     }
 

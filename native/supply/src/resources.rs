@@ -20,7 +20,7 @@ const MOST_SAMPLES: usize = 120;
 const EXCLUDED_EXTENSIONS: [&str; 9] = ["class", "properties", "yml", "yaml", "env", "pem", "key", "jks", "p12"];
 
 pub struct Resources {
-    /// The contents of the small files, for the search to use as inputs.
+    /// The examples of the README and the contents of the small files, for the search to use as inputs.
     pub seeds: Vec<Literal>,
     /// Each file's path below its resource folder, with its size.
     files: Vec<(String, u64)>,

@@ -18,6 +18,7 @@ impl ObjectSource for Usages {
         if module.uses(Feature::Usages) {
             subject.block_values = knowledge.usages_with_values(&subject.target);
             subject.arguments = knowledge.arguments(&subject.target);
+            subject.constraints = knowledge.constraints(&subject.target);
             subject.seeds = knowledge.seeds(&subject.target);
             for facade in subject.facades() {
                 learn_from_facade(knowledge, &facade, subject);

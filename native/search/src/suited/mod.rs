@@ -1,6 +1,7 @@
 //! Finds the values that suit a parameter: those that the project passes to it, those that its name calls for, and the
 //! well-formed texts that it has accepted.
 
+mod constraints;
 mod names;
 
 use std::cell::RefCell;
@@ -99,6 +100,7 @@ impl Composer<'_> {
             }
             _ => self.add_texts(slot, shape, &mut suited),
         }
+        self.constrain(slot.last, shape, &mut suited.values);
         let mut seen = rustc_hash::FxHashSet::default();
         suited.values.retain(|value| seen.insert(value.clone()));
         let suited = Rc::new(suited);
@@ -153,6 +155,7 @@ impl Composer<'_> {
         } else {
             suited.values.extend(accepted);
         }
+        suited.values.extend(self.texts_for_patterns(slot.last).iter().map(literal));
         if suited.values.len() < FEWEST_SUITED_TEXTS && !suited.is_format && kind.is_none() {
             let is_stream =
                 slot.own != slot.last && entry.op.member().is_some_and(|it| it.owner.package() == "java/io");

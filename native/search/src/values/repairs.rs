@@ -15,7 +15,7 @@ impl Dictionary {
         found.extend(paired(text));
         found.extend(filled(text, &tokens));
         found.extend(shortened(text, &tokens));
-        found.extend(of_same_length(text.len()));
+        found.extend(of_length(text.len()));
         found
             .push(text.iter().map(|&unit| if ascii(unit).is_ascii_uppercase() { unit | 0x20 } else { unit }).collect());
         found
@@ -173,12 +173,11 @@ fn shortened(text: &[u16], tokens: &[Token]) -> Vec<Vec<u16>> {
 }
 
 /// Plain texts for code that asks only for a length: a word, a code, digits, the start of a sentence, one letter.
-fn of_same_length(length: usize) -> Vec<Vec<u16>> {
+pub(crate) fn of_length(length: usize) -> Vec<Vec<u16>> {
     let cycled = |text: &str| text.encode_utf16().cycle().take(length).collect();
-    let mut found: Vec<Vec<u16>> =
-        ["The quick brown fox jumps over the lazy dog. ", "ABCDEFGH", "1234567890", "a"].map(cycled).into();
     let is_word = |text: &&str| text.len() == length && text.bytes().all(|it| it.is_ascii_alphabetic() || it == b' ');
-    found.extend(kinds::all_texts().filter(is_word).take(2).map(utf16));
+    let mut found: Vec<Vec<u16>> = kinds::all_texts().filter(is_word).take(2).map(utf16).collect();
+    found.extend(["The quick brown fox jumps over the lazy dog. ", "ABCDEFGH", "1234567890", "a"].map(cycled));
     found
 }
 
