@@ -7,7 +7,7 @@ use mockless_model::{ClassName, Literal, Member, Origin};
 
 use crate::graph::Unit;
 use crate::library::Library;
-use crate::{seeds, slice, test_code};
+use crate::{javadoc, seeds, slice, test_code};
 
 const MAX_VALUES: usize = 48;
 
@@ -31,7 +31,23 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Arguments {
             }
         }
     }
+    add_documented(library, target, &mut found);
     found
+}
+
+/// Adds the examples that the `@param` tags of the target's methods give.
+fn add_documented(library: &Library, target: &ClassName, found: &mut Arguments) {
+    let (Some(info), Some(source)) = (library.index.class(target), library.class(target)) else { return };
+    for member in info.methods.iter().map(|method| method.member_of(target)) {
+        let Some(method) = source.unit.member(&member) else { continue };
+        let Some(comment) = method.javadoc() else { continue };
+        let examples: Vec<_> =
+            method.parameter_names().map(|name| javadoc::param_examples(comment, name.text())).collect();
+        if examples.iter().any(|values| !values.is_empty()) {
+            let known = found.entry(member).or_insert_with(|| vec![Vec::new(); examples.len()]);
+            known.iter_mut().zip(examples).for_each(|(known, values)| known.extend(values));
+        }
+    }
 }
 
 /// The value of a literal, a named constant, a class literal, or a local variable that is declared with one of those.

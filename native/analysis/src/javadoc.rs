@@ -63,6 +63,20 @@ pub(crate) fn example_values(comment: &str) -> Vec<Literal> {
     values
 }
 
+/// The texts that a parameter's `@param` tag quotes, or sets as code after "e.g." or the like.
+pub(crate) fn param_examples(comment: &str, param: &str) -> Vec<Literal> {
+    let lines: Vec<&str> = comment.lines().map(|line| line.trim_start().trim_start_matches('*').trim()).collect();
+    let comment = decode_entities(&lines.join(" "));
+    let tag = comment.split(" @").find_map(|tag| tag.strip_prefix("param ")?.trim_start().strip_prefix(param));
+    let Some(tag) = tag.filter(|tag| tag.starts_with(' ') && !tag.contains("href=")) else { return Vec::new() };
+    let mut texts: Vec<&str> = tag.split('"').skip(1).step_by(2).collect();
+    let listed = ["e.g.", "such as", "for example"].iter().find_map(|words| tag.split_once(words));
+    if let Some((_, rest)) = listed.filter(|_| texts.is_empty()) {
+        texts = examples(rest);
+    }
+    texts.into_iter().map(str::trim).filter(|text| !["", "null"].contains(text)).map(Literal::string).collect()
+}
+
 fn examples(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     for (open, close) in [("<pre>", "</pre>"), ("<code>", "</code>")] {

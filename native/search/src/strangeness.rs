@@ -3,8 +3,9 @@
 
 use mockless_model::{Arg, Literal, OpKind, Program, Statement, Type};
 
-use crate::compose::Composer;
+use crate::compose::{Composer, shape_of};
 use crate::edit;
+use crate::suited::Place;
 use crate::tuning::*;
 use crate::values::{self, Flaws};
 
@@ -16,23 +17,25 @@ impl Composer<'_> {
     }
 
     /// The program's size, unreality and strangeness in one. Of two programs, the lower makes the better test.
+    /// No value is excused here, since one that is the point of a test stands in all of its rivals too.
     pub fn burden(&self, program: &Program) -> u32 {
-        self.catalog.clumsiness(program) + SIZE_PER_FLAW * self.strangeness(program)
+        self.catalog.clumsiness(program) + SIZE_PER_FLAW * self.flaws(program).total
     }
 
     pub(crate) fn flaws(&self, program: &Program) -> Flaws {
         let mut flaws = Flaws::default();
         // Count a literal once, since a key that is put and then got is one value.
         let mut seen: Vec<&Literal> = Vec::new();
-        for (_, literal) in edit::literals(program) {
+        for (place, literal) in edit::literals(program) {
             let is_counted = seen.contains(&literal) && *literal != Literal::Null;
             if !is_counted && !self.catalog.subject.file_names.contains(literal) {
-                flaws.join(self.dictionary.flaws(literal));
+                let is_idle_zero = is_zero(literal) && !self.takes_zero(program, place, literal);
+                flaws.join(if is_idle_zero { Flaws::point(IDLE_ZERO_FLAW) } else { self.dictionary.flaws(literal) });
             }
             seen.push(literal);
         }
         seen.retain(|literal| values::is_number(literal));
-        if seen.len() > 1 && seen.iter().all(|literal| literal.bits().is_some_and(|(_, bits)| bits == 0)) {
+        if seen.len() > 1 && seen.iter().all(|literal| is_zero(literal)) {
             flaws.add(ALL_ZEROS_FLAW);
         }
         for (position, statement) in program.statements.iter().enumerate() {
@@ -49,6 +52,15 @@ impl Composer<'_> {
         }
         flaws
     }
+
+    /// Whether 0 is a usual value for the parameter, as for an offset. A quantity of 0 mostly makes a call do nothing.
+    fn takes_zero(&self, program: &Program, place: Place, zero: &Literal) -> bool {
+        shape_of(zero).is_some_and(|shape| self.suited(self.slot(program, place), shape).values.contains(zero))
+    }
+}
+
+fn is_zero(literal: &Literal) -> bool {
+    values::is_number(literal) && literal.bits().is_some_and(|(_, bits)| bits == 0)
 }
 
 /// What it costs that a literal is the same as an earlier one of its call. A mix-up of the two would go unseen.

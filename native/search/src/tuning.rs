@@ -368,6 +368,7 @@ pub const POINT_FLAW: u32 = 3;
 pub const SIZE_PER_FLAW: u32 = 10;
 pub const NULL_FLAW: u32 = 10;
 pub const ZERO_FLAW: u32 = 1;
+pub const IDLE_ZERO_FLAW: u32 = 6;
 pub const ALL_ZEROS_FLAW: u32 = 6;
 pub const NEGATIVE_FLAW: u32 = 2;
 pub const CONSTANT_FLAW: u32 = 1;
@@ -422,12 +423,15 @@ pub const USUAL_SAMPLE_LENGTH: usize = 16;
 pub const SCORE_PER_FLAW: u32 = 10;
 pub const SIZE_PER_SCORE: u32 = 4;
 pub const EQUAL_VALUE_SCORE: u32 = 25;
+/// A value that suits its parameter counts its place in the list, up to this.
+pub const LEAST_USUAL_SCORE: u32 = 9;
 pub const UNSUITED_SCORE: u32 = 12;
-pub const UNLIKE_TEXT_SCORE: u32 = 10;
+pub const SAME_OBJECT_SCORE: u32 = 90;
+pub const UNLIKE_TEXT_SCORE: u32 = 30;
 pub const UNLIKE_FORMAT_SCORE: u32 = 70;
 pub const FINE_TEXT_SCORE: u32 = 35;
-/// Up to this length, a shorter text is not tried before a more usual one.
-pub const LONGEST_USUAL_TEXT: usize = 40;
+/// Up to this length, a text that suits its parameter is no worse for being longer.
+pub const LONGEST_USUAL_TEXT: usize = 30;
 /// The time that is left is shared as if this many more tests were to come, as those for mutants are.
 pub const NATURAL_TESTS_TO_COME: usize = 8;
 /// A test may take this many times its even part of the time, because most need far less.
@@ -448,6 +452,7 @@ pub const REDRAW_NUMBER_ODDS: f32 = 0.7;
 pub const ELEMENT_DRAWS: usize = 4;
 pub const MOST_MENDED_PLACES: usize = 8;
 pub const MOST_SHORTER_TEXTS: usize = 64;
+pub const NEAR_MISS_HOSTS: usize = 3;
 pub const CROSSED_TEXTS: usize = 120;
 pub const IDLE_CROSSING_ROUNDS: usize = 2;
 pub const WHOLE_PIECE_ODDS: f32 = 0.3;

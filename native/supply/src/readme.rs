@@ -13,7 +13,17 @@ const LONGEST_EXAMPLE: usize = 200;
 const MOST_EXAMPLES: usize = 120;
 /// A line or document with one of these is about a secret, a real host or the build, and so gives no example.
 const UNWANTED: [&str; 11] = [
-    "password", "passwd", "secret", "token", "credential", "apikey", "api_key", "api-key", "://", "<artifactid>", "mvn ",
+    "password",
+    "passwd",
+    "secret",
+    "token",
+    "credential",
+    "apikey",
+    "api_key",
+    "api-key",
+    "://",
+    "<artifactid>",
+    "mvn ",
 ];
 
 /// The documents, string literals and short pieces of input in the README of each folder, unless git ignores it.

@@ -337,7 +337,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
         }
         let worth = (is_usable, catalog.unreality(&program));
         let drift = self.composer.chance.odds(DRIFT_ODDS);
-        let strangeness = |program: &Program| self.composer.strangeness(program);
+        let strangeness = |program: &Program| self.composer.flaws(program).total;
         if let Some(entry) = self.archive.offer(program, run, worth, self.meter.cost(run), drift, strangeness) {
             self.last_novelty = self.meter.executions;
             let catalog = &self.composer.catalog;

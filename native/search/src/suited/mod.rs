@@ -120,12 +120,13 @@ impl Composer<'_> {
         known.retain(|value| {
             shape_of(value) == Some(shape) && self.dictionary.flaws(value).total <= OWN_TEXT_MOST_FLAWS
         });
+        known.retain(|value| !values::is_number(value) || self.dictionary.flaws(value).total == 0);
         known.truncate(MOST_KNOWN_VALUES);
         known
     }
 
     fn numbers(&self, slot: Slot, kind: Primitive) -> Vec<Literal> {
-        let named = self.kind_of(slot, kinds::numbers_for);
+        let named = self.kinds_of(slot, kinds::numbers_for).first().copied();
         let of_kind = |numbers: &kinds::Kind| values::numbers_of(kind, &numbers.values);
         named.map(of_kind).filter(|found| !found.is_empty()).unwrap_or_else(|| of_kind(kinds::plain_numbers()))
     }
@@ -134,7 +135,7 @@ impl Composer<'_> {
         let literal = |text: &String| values::text(shape, &values::utf16(text));
         let entry = self.catalog.op(slot.own.0);
         if entry.op.returns == Type::class("java/math/BigDecimal") {
-            let amounts = self.kind_of(Slot { own: slot.last, ..slot }, kinds::numbers_for);
+            let amounts = self.kinds_of(Slot { own: slot.last, ..slot }, kinds::numbers_for);
             let amounts = amounts.into_iter().chain(kinds::numbers_for(&["amount".to_owned()]));
             suited.values = amounts.flat_map(|it| &it.values).filter(|it| it.contains('.')).map(literal).collect();
             return;
@@ -143,7 +144,8 @@ impl Composer<'_> {
         if !suited.values.is_empty() && entry.op.member().is_some_and(|member| self.is_jdk(&member.owner)) {
             return;
         }
-        let named = self.kind_of(slot, kinds::texts_for);
+        let all_named = self.kinds_of(slot, kinds::texts_for);
+        let named = all_named.first().copied();
         let accepted = self.suited_values.accepted.get(&slot.last).map_or(&[][..], Vec::as_slice);
         let of_class = if self.is_vague(slot) { self.format_of_class(slot.last.0) } else { None };
         let kind = if named.is_some_and(|it| it.is_format) { named } else { of_class.or(named) };
@@ -155,6 +157,7 @@ impl Composer<'_> {
         } else {
             suited.values.extend(accepted);
         }
+        suited.values.extend(all_named.iter().skip(1).flat_map(|it| &it.values).map(literal));
         suited.values.extend(self.texts_for_patterns(slot.last).iter().map(literal));
         if suited.values.len() < FEWEST_SUITED_TEXTS && !suited.is_format && kind.is_none() {
             let is_stream =

@@ -30,12 +30,12 @@ const JDK_NAMES: [(&str, &str, &[&str]); 10] = [
 ];
 
 impl Composer<'_> {
-    /// The kind of value that the slot's names call for, in the table that `lookup` reads.
-    pub(super) fn kind_of(&self, slot: Slot, lookup: fn(&[String]) -> Option<&'static Kind>) -> Option<&'static Kind> {
+    /// The kinds of value that the slot's names call for in the table that `lookup` reads, the likeliest first.
+    pub(super) fn kinds_of(&self, slot: Slot, lookup: fn(&[String]) -> Option<&'static Kind>) -> Vec<&'static Kind> {
         let is_wrapper = slot.own != slot.last && self.jdk_name(slot.own).is_none();
         let is_exception = |member: &Member| member.owner.local().ends_with("Exception");
         let is_own = !is_wrapper || self.catalog.op(slot.own.0).op.member().is_some_and(is_exception);
-        self.phrases(if is_own { slot.own } else { slot.last }).iter().find_map(|phrase| lookup(phrase))
+        self.phrases(if is_own { slot.own } else { slot.last }).iter().filter_map(|phrase| lookup(phrase)).collect()
     }
 
     /// Word lists whose endings may tell what the parameter takes, the most telling first.

@@ -23,8 +23,8 @@ pub(crate) use kinds::by_name;
 pub(crate) use numbers::{integer_of, is_number, number, numbers_of};
 pub(crate) use patches::patch;
 pub(crate) use patterns::{matches, plain_matches};
-pub(crate) use repairs::of_length;
 pub(crate) use plain::{is_ordinary, rounder, shifted};
+pub(crate) use repairs::{near_misses, of_length};
 pub(crate) use texts::charset_for;
 pub(crate) use tokens::words_of;
 

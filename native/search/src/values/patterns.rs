@@ -61,7 +61,8 @@ fn write_plain(node: &Hir, turn: usize, text: &mut String) {
         HirKind::Repetition(repeat) => {
             let most = repeat.max.unwrap_or(u32::MAX);
             let word = &super::kinds::plain_words()[turn];
-            let ranges = if let HirKind::Class(Class::Unicode(class)) = repeat.sub.kind() { class.ranges() } else { &[] };
+            let ranges =
+                if let HirKind::Class(Class::Unicode(class)) = repeat.sub.kind() { class.ranges() } else { &[] };
             let has = |letter: char| ranges.iter().any(|range| (range.start()..=range.end()).contains(&letter));
             if (repeat.min..=most).contains(&(word.len() as u32)) && word.chars().all(has) {
                 return text.push_str(word);

@@ -97,6 +97,26 @@ impl Dictionary {
     }
 }
 
+/// The well-formed `host` with one thing wrong: a token left out or doubled, its end cut off, or a stray character from
+/// the bad `text`.
+pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
+    let tokens = tokens::split(host);
+    let mut found = Vec::new();
+    for range in tokens.iter().rev().take(MOST_MENDED_PLACES).map(|token| token.range.clone()) {
+        found.extend([spliced(host, range.clone(), &[]), host[..range.start].to_vec()]);
+        found.push(spliced(host, range.end..range.end, if range.len() == 1 { &host[range] } else { &[] }));
+    }
+    let mut strays: Vec<u16> = tokens::split(text).iter().map(|token| text[token.range.start]).collect();
+    strays.retain(|unit| !ascii(*unit).is_ascii_alphabetic());
+    strays.sort_unstable();
+    strays.dedup();
+    let middle = tokens.get(tokens.len() / 2).map_or(0, |it| it.range.start + it.range.len() / 2);
+    for stray in strays.into_iter().take(MOST_MENDED_PLACES).chain(utf16("x")) {
+        found.extend([host.len(), middle, 0].map(|gap| spliced(host, gap..gap, &[stray])));
+    }
+    found
+}
+
 /// What could stand for an odd token, the likeliest first. Each `turn` gives other words and numbers.
 fn replacements(old: &[u16], class: Class, turn: usize) -> Vec<Vec<u16>> {
     const SHORT_WORDS: [&str; 6] = ["name", "red", "size", "city", "green", "note"];

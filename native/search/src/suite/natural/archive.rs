@@ -26,7 +26,7 @@ impl SuiteBuilder<'_, '_> {
         while self.meter.gross() < deadline {
             let visits = |program: &Program| visited.iter().find(|it| it.0 == *program).map_or(0, |it| it.1);
             let mut strange = archive.best_programs(self.wanted, false);
-            strange.retain(|best| self.composer.strangeness(&best.program) > FINE_STRANGENESS);
+            strange.retain(|best| self.composer.flaws(&best.program).total > FINE_STRANGENESS);
             let mut strange: Vec<(usize, Rc<_>)> = strange.into_iter().map(|it| (visits(&it.program), it)).collect();
             strange.retain(|(visits, _)| *visits < MOST_ARCHIVE_VISITS);
             if strange.is_empty() {
@@ -81,7 +81,7 @@ impl SuiteBuilder<'_, '_> {
             if self.composer.catalog.is_expectable(&program, &run.ending, run.at) && !run.probes.is_clear() {
                 program.statements.truncate(run.at + 1);
                 let worth = (true, self.composer.catalog.unreality(&program));
-                archive.offer(program, run, worth, self.meter.cost(run), false, |it| self.composer.strangeness(it));
+                archive.offer(program, run, worth, self.meter.cost(run), false, |it| self.composer.flaws(it).total);
             }
         }
         Ok(runs)

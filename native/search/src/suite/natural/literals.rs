@@ -100,7 +100,12 @@ impl Composer<'_> {
 
     pub(super) fn with_mended_text(&self, program: &Program, place: Place) -> Vec<Program> {
         let Some((old, shape)) = literal_at(program, place) else { return Vec::new() };
-        let mended = self.dictionary.mended(&values::units(old).unwrap_or_default());
+        let text = values::units(old).unwrap_or_default();
+        let mut mended = self.dictionary.mended(&text);
+        let suited = self.suited(self.slot(program, place), shape);
+        for host in suited.values.iter().take(NEAR_MISS_HOSTS).filter_map(values::units) {
+            mended.extend(values::near_misses(&host, &text));
+        }
         let mut others: Vec<Literal> = mended.iter().map(|text| values::text(shape, text)).collect();
         others.extend(values::rounder(old));
         self.with_each(program, place, others, false)

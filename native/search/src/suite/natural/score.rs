@@ -13,7 +13,13 @@ impl Composer<'_> {
     /// The lower, the more natural.
     pub(super) fn score(&self, program: &Program) -> u32 {
         let oddities = self.flaws(program).total + self.catalog.unreality(program);
-        let mut score = SCORE_PER_FLAW * oddities + edit::size(program) / SIZE_PER_SCORE;
+        let lengths = edit::literals(program).filter_map(|(_, literal)| values::length(literal));
+        let free: usize = lengths.map(|length| length.min(LONGEST_USUAL_TEXT)).sum();
+        let mut score = SCORE_PER_FLAW * oddities + (edit::size(program) - free as u32) / SIZE_PER_SCORE;
+        for statement in &program.statements {
+            let vars: Vec<usize> = statement.vars().collect();
+            score += SAME_OBJECT_SCORE * u32::from((1..vars.len()).any(|at| vars[..at].contains(&vars[at])));
+        }
         // For each value, its misfit at the place that it suits best. It cannot suit all, if it must be equal in all.
         let mut misfits: Vec<(&Literal, u32)> = Vec::new();
         for (place, literal) in edit::literals(program).filter(|(_, literal)| is_value(literal)) {
@@ -29,7 +35,8 @@ impl Composer<'_> {
         score + misfits.iter().map(|(_, misfit)| misfit).sum::<u32>()
     }
 
-    /// 0 if the literal suits its parameter. A text that does not is the better the more it resembles one that does.
+    /// 0 for the most usual value, so that tests agree on their set-up. A text that does not suit its parameter is the
+    /// better the more it resembles one that does.
     pub(super) fn misfit(&self, program: &Program, place: Place, literal: &Literal) -> u32 {
         let Some(shape) = shape_of(literal) else { return 0 };
         let is_usual =
@@ -38,14 +45,17 @@ impl Composer<'_> {
             return UNLIKE_TEXT_SCORE;
         }
         let suited = self.suited(self.slot(program, place), shape);
-        if suited.values.is_empty() || suited.values.contains(literal) {
+        if let Some(rank) = suited.values.iter().position(|value| value == literal) {
+            return LEAST_USUAL_SCORE.min(rank as u32);
+        }
+        if suited.values.is_empty() {
             return 0;
         }
         let Some(text) = values::units(literal) else { return UNSUITED_SCORE };
         let hosts = suited.values.iter().filter_map(values::units);
         let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
         let most = if suited.is_format { UNLIKE_FORMAT_SCORE } else { UNLIKE_TEXT_SCORE };
-        UNSUITED_SCORE + ((1.0 - likeness) * most as f32) as u32
+        UNSUITED_SCORE + text.len() as u32 / SIZE_PER_SCORE + ((1.0 - likeness) * most as f32) as u32
     }
 }
 

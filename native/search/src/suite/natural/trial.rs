@@ -83,8 +83,7 @@ impl SuiteBuilder<'_, '_> {
         let new = candidates.iter().filter(|candidate| !trial.refused.contains(*candidate) && seen.insert(*candidate));
         let mut better: Vec<(u32, &Program)> = new.map(|it| (self.composer.score(it), it)).collect();
         better.retain(|(score, _)| *score < trial.score);
-        // Keep the given order among nearly equal candidates, since the most usual value of a kind comes first.
-        better.sort_by_key(|(score, candidate)| score - short_texts_score(candidate));
+        better.sort_by_key(|(score, _)| *score);
         let mut rest = &better[..];
         let mut count = FIRST_NATURAL_BATCH;
         while !rest.is_empty() && !trial.is_over(self.meter) {
@@ -164,13 +163,6 @@ impl SuiteBuilder<'_, '_> {
 
 fn thrown(run: &Run) -> Option<&ClassName> {
     if let Ending::Threw { class, .. } = &run.ending { Some(class) } else { None }
-}
-
-/// The part of a program's score that the lengths of its short texts make up.
-fn short_texts_score(program: &Program) -> u32 {
-    let lengths = edit::literals(program).filter_map(|(_, literal)| values::length(literal));
-    let (size, short) = (edit::size(program), lengths.map(|length| length.min(LONGEST_USUAL_TEXT) as u32).sum::<u32>());
-    size / SIZE_PER_SCORE - (size - short) / SIZE_PER_SCORE
 }
 
 /// A value that stands at two places in the old program, which have different values in the new one.
