@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_java::syntax::{parse_number, unescape};
-use mockless_model::{ClassName, Literal, Member, MethodInfo, Type};
+use mockless_model::{ClassName, Literal, Member, MethodInfo, Origin, Type};
 
 use crate::library::Library;
 
@@ -36,6 +36,29 @@ pub(crate) fn documented_exceptions(library: &Library, target: &ClassName) -> Ve
         }
     }
     found.into_iter().collect()
+}
+
+pub(crate) fn summary(library: &Library, method: &Member) -> Option<String> {
+    let mut owners = std::iter::once(method.owner.clone()).chain(library.index.supertypes(&method.owner));
+    owners.find_map(|owner| {
+        library.index.class(&owner).filter(|class| class.origin == Origin::Project)?;
+        first_sentence(library.member(&Member { owner, ..method.clone() })?.node.javadoc()?)
+    })
+}
+
+/// The sentence without its markup. A comment that has only a `@return` tag gives `Returns` and the tag's text.
+fn first_sentence(comment: &str) -> Option<String> {
+    let lines = comment.trim_start_matches("/**").trim_end_matches("*/").lines();
+    let mut text = lines.map(|line| line.trim().trim_start_matches('*').trim()).collect::<Vec<_>>().join(" ");
+    for markup in ["{@code ", "{@link ", "{@linkplain ", "<code>", "</code>", "<p>", "<b>", "</b>", "<i>", "</i>", "}"]
+    {
+        text = text.replace(markup, "");
+    }
+    if text.trim_start().starts_with(['@', '{']) {
+        text = format!("Returns {}", text.split_once("@return ")?.1);
+    }
+    let sentence = text.split(". ").next()?.split(" @").next()?.trim().trim_end_matches('.');
+    (!sentence.is_empty()).then(|| sentence.to_owned())
 }
 
 /// The class names of `@throws` and `@exception` tags, as written.

@@ -25,7 +25,7 @@ use mockless_java::syntax;
 use mockless_model::{Block, ClassName, Literal, Member};
 
 pub use arguments::Arguments;
-pub use branches::Branches;
+pub use branches::{Branches, Course, Way};
 pub use constraints::{Constraint, Demand};
 use graph::{MethodPaths, Unit};
 use library::Library;
@@ -105,6 +105,11 @@ impl Knowledge {
     /// The conditions in the source file of a class, in words.
     pub fn branches(&self, class: &ClassName) -> Branches {
         with_deep_stack(|| self.library.unit(class).map(|unit| Branches::of(&unit.tree)).unwrap_or_default())
+    }
+
+    /// The first sentence of a method's Javadoc, or of that of a method that it overrides.
+    pub fn summary(&self, method: &Member) -> Option<String> {
+        with_deep_stack(|| javadoc::summary(&self.library, method))
     }
 
     /// The classes in the target's signatures and fields, less strings, numbers and the JDK's collections.

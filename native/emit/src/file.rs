@@ -12,8 +12,8 @@ use crate::helpers::{self, Helper};
 use crate::insertion::{self, Addition, Insertion, Place, line_count};
 use crate::literal::escape_source;
 use crate::method::{self, Name};
-use crate::names::title::{self, Title};
-use crate::names::{conventions, words};
+use crate::names::title::Title;
+use crate::names::{conventions, unique, words};
 use crate::novelty::{self, History};
 use crate::placement::TestPlaces;
 use crate::scope::Scope;
@@ -174,15 +174,17 @@ fn add_to(
 }
 
 fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<String>) -> Vec<Name> {
-    let own = title::unique_names(plans.iter().map(|plan| plan.title.clone()).collect(), &taken);
-    let name = |own: &String| {
+    let own = unique::names(&plans.iter().map(|plan| plan.title.clone()).collect::<Vec<_>>(), &taken);
+    let name = |(own, plan): (&String, &TestPlan)| {
         let better = suite.better_names.get(own);
         let mut choices = better.into_iter().chain([own]).cloned().chain(words::variants(own));
-        let styled =
-            |plain: String| Name { styled: conventions::styled(&plain, scope.style.conventions.naming), plain };
+        let styled = |plain: String| Name {
+            styled: conventions::styled(&plain, &plan.title.method, scope.style.conventions.naming),
+            plain,
+        };
         choices.find_map(|plain| Some(styled(plain)).filter(|name| taken.insert(name.styled.clone())))
     };
-    own.iter().filter_map(name).collect()
+    own.iter().zip(plans).filter_map(name).collect()
 }
 
 fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError> {

@@ -21,12 +21,12 @@ pub struct Name {
 }
 
 pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
-    let provider_name = format!("{}Cases", name.plain.strip_suffix("ForEachCase").unwrap_or(&name.plain));
+    let provider_name = format!("{}Cases", name.plain);
     let (mut annotations, provider) = match &plan.table {
         Some(table) => table.source(scope, &provider_name),
         None => (vec![junit::test_annotation(scope)], None),
     };
-    annotations.splice(1..1, further_annotations(scope, &name.plain));
+    annotations.splice(1..1, further_annotations(scope, &name.plain, &plan.title.method));
     let parameters = plan.table.as_ref().map(|table| table.parameters(scope)).unwrap_or_default();
     structure::name_expected_values(scope, plan);
     let statements = Statements::write(scope, &plan.case, &plan.options);
@@ -51,10 +51,10 @@ pub fn write(scope: &mut Scope, plan: &mut TestPlan, name: &Name) -> Method {
 
 /// The annotations that follow `@Test`: a display name if the project uses those, and the tag if the class is a
 /// person's and so cannot carry it.
-pub fn further_annotations(scope: &mut Scope, plain: &str) -> Vec<String> {
+pub fn further_annotations(scope: &mut Scope, plain: &str, method: &str) -> Vec<String> {
     let (style, mut annotations) = (scope.style, Vec::new());
     if style.conventions.display_names && style.framework == Framework::Jupiter {
-        let text = literal::quoted(scope, &conventions::sentence(plain));
+        let text = literal::quoted(scope, &conventions::sentence(plain, method));
         annotations.push(format!("@{}({text})", scope.named("org/junit/jupiter/api/DisplayName")));
     }
     if style.appends

@@ -65,8 +65,8 @@ impl History {
         !self.codes.is_empty() && finals::spellings(member).any(is_known)
     }
 
-    pub fn has_retired(&self, scope: &Scope, name: &str) -> bool {
-        let forms = [name.to_owned(), conventions::styled(name, scope.style.conventions.naming)];
+    pub fn has_retired(&self, scope: &Scope, name: &str, method: &str) -> bool {
+        let forms = [name.to_owned(), conventions::styled(name, method, scope.style.conventions.naming)];
         forms.iter().any(|name| self.retired_names.contains(&MemberHash::hash_of_name(name)))
     }
 
@@ -95,8 +95,9 @@ pub fn known_by_text(
     if history.codes.is_empty() {
         return Vec::new();
     }
-    let is_retired =
-        |scope: &Scope, title: &Title| title.possible_names().any(|name| history.has_retired(scope, &name));
+    let is_retired = |scope: &Scope, title: &Title| {
+        title.possible_names().any(|name| history.has_retired(scope, &name, &title.method))
+    };
     let mut known: Vec<usize> =
         titles.iter().filter(|(_, title)| is_retired(&scope, title)).map(|(at, _)| *at).collect();
     let plans = structure::plan(suite, titles, &|_| Refactoring::Closing);

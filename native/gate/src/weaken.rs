@@ -64,7 +64,11 @@ fn without(test: &TestCase, removed: &[bool]) -> TestCase {
         program.push(&statement.op, statement.args.iter().map(|arg| arg.renumbered(moved)).collect());
     }
     let expected = test.expected.iter().map(|(&at, expected)| (moved(at), expected.renumbered(moved)));
-    TestCase { program, expected: expected.collect(), ..test.clone() }
+    let mut evidence = test.evidence.clone();
+    let is_left = |at: &usize| removed.get(*at) == Some(&false);
+    evidence.changes =
+        evidence.changes.into_iter().filter(|(at, _)| is_left(at)).map(|(at, it)| (moved(at), it)).collect();
+    TestCase { program, expected: expected.collect(), evidence, ..test.clone() }
 }
 
 #[cfg(test)]

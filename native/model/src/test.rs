@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Expected, Program, TestId};
+use crate::{Evidence, Expected, Program, TestId};
 
 /// One test on its way from whatever found it to a test file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,9 +35,9 @@ pub struct TestCase {
     pub focus: usize,
     /// What to assert, by the position of the statement. A test has at least one assertion.
     pub expected: BTreeMap<usize, Expected>,
-    /// The conditions of the branches that only this test takes, for its name: `amount exceeds balance`. The most
-    /// useful one comes first. A character is spelt as `#` and its number.
-    pub conditions: Vec<String>,
+    /// Why the test has its outcome, for its name.
+    #[serde(default)]
+    pub evidence: Evidence,
 }
 
 /// A test as Java source.
@@ -68,7 +68,7 @@ impl Test {
 
 impl TestCase {
     pub fn new(program: Program, focus: usize, expected: BTreeMap<usize, Expected>) -> TestCase {
-        TestCase { program, focus, expected, conditions: Vec::new() }
+        TestCase { program, focus, expected, evidence: Evidence::default() }
     }
 
     /// Whether an assertion compares some result with this variable.

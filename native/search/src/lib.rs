@@ -42,7 +42,7 @@ pub use explore::Obstacles;
 pub use sample_files::SampleFile;
 pub use standing::{is_decorator, is_known_source};
 pub use subject::Subject;
-pub use suite::{OwnBranches, Rewrite, Spare, confirm_rewrites};
+pub use suite::{Rewrite, Spare, TakenPath, confirm_rewrites};
 pub use survivors::goals;
 use tuning::*;
 
@@ -61,10 +61,10 @@ pub struct Outcome {
     pub kills: Vec<Vec<usize>>,
     /// Whether time ran out before every test had run against its mutants. The tests may then kill more than is listed.
     pub has_untried_mutants: bool,
-    /// For each test, the branches that no other test takes.
-    pub own_branches: Vec<OwnBranches>,
+    /// For each test, the way that its call goes.
+    pub paths: Vec<TakenPath>,
     /// Tests to fall back on. Their `kills` are positions in `mutants`.
-    pub spares: Vec<(Spare, OwnBranches)>,
+    pub spares: Vec<(Spare, TakenPath)>,
     /// How many tests were left out because they would look too odd.
     pub left_out: usize,
     /// Whether the existing tests leave some accessor uncovered.
@@ -128,11 +128,14 @@ pub fn run(
 
     let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &wanted);
     builder.make_archive_natural(&mut archive)?;
-    let suite = builder.finish(&archive)?;
+    let mut suite = builder.finish(&archive)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
-    let own_branches = builder.own_branches(&suite.tests)?;
-    let spare_tests: Vec<TestCase> = suite.spares.iter().map(|spare| spare.test.clone()).collect();
-    let spares = suite.spares.into_iter().zip(builder.own_branches(&spare_tests)?).collect();
+    let count = suite.tests.len();
+    suite.tests.extend(suite.spares.iter().map(|spare| spare.test.clone()));
+    let mut paths = builder.paths(&suite.tests)?;
+    builder.prove_causes(&mut suite.tests, &paths)?;
+    let spares = suite.spares.into_iter().zip(suite.tests.split_off(count));
+    let spares = spares.map(|(spare, test)| Spare { test, ..spare }).zip(paths.split_off(count)).collect();
     let left_out = builder.left_out;
     obstacles.reads.append(&mut builder.costly_reads());
     let (mutants, has_untried_mutants) = (builder.mutants, builder.is_cut_short);
@@ -143,7 +146,7 @@ pub fn run(
         mutants,
         kills: suite.kills,
         has_untried_mutants,
-        own_branches,
+        paths,
         spares,
         left_out,
         has_uncovered_accessors: has_uncovered_accessors(subject, layout),

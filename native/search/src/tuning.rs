@@ -638,3 +638,15 @@ pub const OBJECT_FROM_ENTRY_ODDS: f32 = 0.4;
 pub const KEPT_PEER_ODDS: f32 = 0.4;
 pub const SMALL_INDEX_ODDS: f32 = 0.9;
 pub const PRESENT_ELEMENT_ODDS: f32 = 0.65;
+
+// Proving the causes that names state.
+
+/// After this share of the time, a test gets a name with no cause.
+pub const PROOFS_END: f64 = 1.3;
+pub const MOST_FLIPPED_DECISIONS: usize = 10;
+/// How many programs near a test are run, and how many if the test is slow.
+pub const MOST_NEAR_PROGRAMS: usize = 48;
+pub const MOST_NEAR_SLOW_PROGRAMS: usize = 4;
+/// How many other tests of the same method lend an argument.
+pub const MOST_LENDING_TESTS: usize = 2;
+pub const MOST_CHANGED_PARTS: usize = 14;

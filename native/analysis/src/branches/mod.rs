@@ -1,39 +1,49 @@
 //! Matches the conditions in a source file with the jumps that javac made of them, to describe a branch in words.
 
+mod course;
 mod phrases;
+mod vocabulary;
 
 use std::ops::RangeInclusive;
 
 use mockless_java::syntax::{Kind, Node, Role, Tree};
 
+pub use course::Course;
+
 #[derive(Default)]
 pub struct Branches {
     /// The conditions, in the order in which they are evaluated.
     conditions: Vec<Condition>,
-    /// The lines of each `case` and `catch`, with the words for entering it. Outer ones come first.
-    regions: Vec<(RangeInclusive<u32>, String)>,
 }
 
 struct Condition {
     /// The lines to which javac may attribute the jump that it makes of this condition.
     lines: RangeInclusive<u32>,
-    ways: Option<[String; 2]>,
+    ways: Option<[Way; 2]>,
+}
+
+/// One outcome of a condition.
+pub struct Way {
+    /// The outcome in the words of the class's API, such as `amount exceeds balance`.
+    pub words: String,
+    /// The parameters of the condition's method that it reads.
+    pub parameters: Vec<String>,
+    pub course: Course,
 }
 
 impl Branches {
     pub(crate) fn of(tree: &Tree) -> Branches {
         let mut jumps: Vec<Node> = tree.root().subtree().filter(|node| is_jump(*node)).collect();
         jumps.sort_by_key(|node| (node.bytes().end, std::cmp::Reverse(node.id)));
-        let conditions = jumps.into_iter().map(|node| Condition { lines: lines(node), ways: phrases::ways(node) });
-        let region = |node: Node| Some((node.lines(), phrases::region(node)?));
-        Branches { conditions: conditions.collect(), regions: tree.root().subtree().filter_map(region).collect() }
+        let conditions = jumps.into_iter().map(|node| Condition { lines: lines(node), ways: ways(node) });
+        Branches { conditions: conditions.collect() }
     }
 
     /// Puts one outcome of a conditional jump into words. `lines` has the line of each such jump of the method, in
     /// bytecode order, and `decision` is a position in it. Way 0 means that the operands are equal, less or greater, or
     /// that the value is false; way 1 is the opposite. `None` if the source has a different number of conditions on
     /// those lines, or if the condition is too complex.
-    pub fn decision(&self, lines: &[u32], decision: usize, way: usize) -> Option<&str> {
+    pub fn decision(&self, lines: &[u32], decision: usize, way: usize) -> Option<&Way> {
         let mut span = lines[decision]..=lines[decision];
         let overlaps = |a: &RangeInclusive<u32>, b: &RangeInclusive<u32>| a.start() <= b.end() && b.start() <= a.end();
         let conditions = loop {
@@ -49,13 +59,22 @@ impl Branches {
             return None;
         }
         let position = decisions.iter().position(|&at| at == decision)?;
-        conditions[position].ways.as_ref()?.get(way).map(String::as_str)
+        conditions[position].ways.as_ref()?.get(way)
     }
+}
 
-    /// What must hold for a line under a `case` or `catch` to run.
-    pub fn region(&self, line: u32) -> Option<&str> {
-        self.regions.iter().rfind(|(lines, _)| lines.contains(&line)).map(|(_, phrase)| phrase.as_str())
-    }
+fn ways(condition: Node) -> Option<[Way; 2]> {
+    let [first, second] = phrases::ways(condition)?;
+    let holds_first = condition.is(Kind::Binary) && ["==", "<", ">"].contains(&condition.operator());
+    let way = |words: String, holds: bool| {
+        let course = match course::of(condition, holds)? {
+            Course::Special if phrases::is_unremarkable(&words) => Course::Usual,
+            Course::Usual if phrases::is_edge(&words) => Course::Special,
+            course => course,
+        };
+        Some(Way { words, parameters: vocabulary::parameters_read(condition), course })
+    };
+    Some([way(first, holds_first)?, way(second, !holds_first)?])
 }
 
 fn is_connective(node: Node) -> bool {
@@ -86,8 +105,16 @@ fn lines(node: Node) -> RangeInclusive<u32> {
 mod tests {
     use super::*;
 
+    const MEMBERS: &str = "int secret; boolean closed; int balance() {} boolean isClosed() {} int available(int id) {}";
+    const PARAMETERS: &str =
+        "int age, int amount, int count, L items, O order, S text, K kind, C cart, S name, O value";
+
     fn branches(body: &str) -> Branches {
-        Branches::of(&Tree::parse(format!("class A {{ void f(int age) {{\n{body}\n}} }}")).unwrap())
+        Branches::of(&Tree::parse(format!("class A {{ {MEMBERS} void f({PARAMETERS}) {{\n{body}\n}} }}")).unwrap())
+    }
+
+    fn words(body: &str, lines: &[u32], decision: usize, way: usize) -> Option<String> {
+        branches(body).decision(lines, decision, way).map(|way| way.words.clone())
     }
 
     #[test]
@@ -95,40 +122,59 @@ mod tests {
         let cases = [
             ("amount > this.balance", "amount exceeds balance", "amount is at most balance"),
             ("count >= 0", "count is negative", "count is not negative"),
-            ("10 < items.size()", "items size exceeds 10", "items size is at most 10"),
+            ("10 < items.size()", "size of items exceeds 10", "size of items is at most 10"),
             ("null != order.getOwner()", "order owner is null", "order owner is not null"),
             ("text.length() == 0", "text is empty", "text is not empty"),
             ("kind == Kind.GIFT_CARD", "kind is gift card", "kind is not gift card"),
             ("!cart.isEmpty()", "cart is not empty", "cart is empty"),
-            ("closed", "not closed", "closed"),
+            ("closed", "it is not closed", "it is closed"),
             ("name.startsWith(\"Dr\")", "name does not start with dr", "name starts with dr"),
             ("isBlank(name)", "name is not blank", "name is blank"),
             ("value instanceof java.util.List", "value is not list", "value is list"),
         ];
         for (condition, first, second) in cases {
-            let branches = branches(&format!("if ({condition}) g();"));
-            assert_eq!([0, 1].map(|way| branches.decision(&[2], 0, way)), [Some(first), Some(second)], "{condition}");
+            let ways = [0, 1].map(|way| words(&format!("if ({condition}) g();"), &[2], 0, way).unwrap());
+            assert_eq!(ways, [first, second], "{condition}");
         }
     }
 
     #[test]
     fn conditions_on_one_line_are_told_apart_by_order_unless_the_counts_differ() {
-        let branches = branches("if (name == null\n || (age < 0 && known)) g();");
+        let body = "if (name == null\n || (age < 0 && known)) g();";
 
-        assert_eq!(branches.decision(&[2, 2, 2], 1, 0), Some("age is negative"));
-        assert_eq!(branches.decision(&[2, 2], 1, 0), None);
+        assert_eq!(words(body, &[2, 2, 2], 1, 0).unwrap(), "age is negative");
+        assert_eq!(words(body, &[2, 2], 1, 0), None);
     }
 
     #[test]
-    fn arithmetic_and_one_letter_locals_have_no_words() {
-        assert_eq!(branches("if (a + size > limit) g();").decision(&[2], 0, 0), None);
-        assert_eq!(branches("if (i < limit) g();").decision(&[2], 0, 0), None);
+    fn what_a_caller_cannot_know_has_no_words() {
+        let bodies = [
+            "if (age + count > amount) g();",
+            "if (secret < age) g();",
+            "int index = g(1); if (index < age) g();",
+            "age = age / 2; if (age < 3) g();",
+            "while (age < 3) g();",
+            "if (order.balance() == balance) g();",
+        ];
+        for body in bodies {
+            assert_eq!(words(body, &[2], 0, 0), None, "{body}");
+        }
     }
 
     #[test]
-    fn a_line_under_one_label_is_named_by_it() {
-        let branches = branches("switch (status) {\ncase SHIPPED:\n g();\ncase A: case B:\n g();\n}");
+    fn a_local_variable_is_read_as_what_it_holds() {
+        let body = "int left = available(1) - amount; if (left < 0) g();";
 
-        assert_eq!([branches.region(4), branches.region(6)], [Some("status is shipped"), None]);
+        assert_eq!(words(body, &[2], 0, 0).unwrap(), "amount exceeds available");
+    }
+
+    #[test]
+    fn only_the_way_into_a_throw_is_its_cause() {
+        let courses = |body: &str| [0, 1].map(|way| branches(body).decision(&[2], 0, way).unwrap().course.clone());
+
+        assert_eq!(courses("if (amount <= 0) throw e;"), [Course::PassesGuard, Course::Throws(2..=2)]);
+        assert_eq!(courses("if (!(age > 5)) { g(); throw e; }"), [Course::PassesGuard, Course::Throws(2..=2)]);
+        assert_eq!(courses("checkArgument(age > 5);"), [Course::PassesGuard, Course::FailsCheck]);
+        assert_eq!(courses("if (age > 5) return;"), [Course::Special, Course::Usual]);
     }
 }

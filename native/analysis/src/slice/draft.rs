@@ -156,7 +156,12 @@ pub(super) fn variable_name(source: &str) -> String {
             });
         }
     }
-    if name.starts_with(char::is_alphabetic) { name } else { format!("value{name}") }
+    match name.as_str() {
+        "string" | "str" => "text".to_owned(),
+        "object" | "obj" => "value".to_owned(),
+        _ if name.starts_with(char::is_alphabetic) => name,
+        _ => format!("value{name}"),
+    }
 }
 
 /// A name for a value of which only the type is known.

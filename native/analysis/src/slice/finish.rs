@@ -35,9 +35,17 @@ struct Locals<'k> {
     params: Vec<BlockParam>,
 }
 
-/// Takes the name `wanted`, with a number after it if it is reserved or already taken.
+/// Takes the name `wanted`, or `otherWanted` and so on if it is reserved or already taken.
 fn fresh(taken: &mut BTreeSet<String>, wanted: &str) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}{number}"));
+    let prefixed = |prefix: &str| match wanted.chars().next() {
+        _ if !wanted.contains(char::is_lowercase) => format!("{}_{wanted}", prefix.to_uppercase()),
+        Some(first) if first.is_lowercase() => {
+            format!("{prefix}{}{}", first.to_uppercase(), &wanted[first.len_utf8()..])
+        }
+        _ => format!("{}{}{wanted}", prefix[..1].to_uppercase(), &prefix[1..]),
+    };
+    let counted = ["other", "third", "fourth", "fifth", "sixth"].into_iter().map(prefixed);
+    let numbered = counted.chain((7..).map(|number| format!("{wanted}{number}")));
     let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
     let is_free = |name: &String| !RESERVED.split(' ').any(|word| word == name) && taken.insert(name.clone());
     candidates.find(is_free).unwrap_or_default()
@@ -153,9 +161,7 @@ impl<'f, 'k> BlockWriter<'f, 'k> {
                 Chunk::Literal(literal, _) => code.text(&quote(literal).unwrap_or_default()),
                 Chunk::Hole(ty, wanted) => code.text(&locals.parameter(wanted, ty.clone(), None)),
                 Chunk::Copy(copy) => code.text(self.copies.entry(*copy).or_insert_with(|| {
-                    // Rename a helper `newFoo` to `makeFoo`, because the emitter gives the name `newFoo` to blocks.
-                    let rest = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase));
-                    fresh(&mut self.members, &rest.map_or_else(|| copy.name.to_owned(), |rest| format!("make{rest}")))
+                    fresh(&mut self.members, &helper_name(*copy, self.copier.copies.get(copy).map_or(&[], |it| it)))
                 })),
                 Chunk::Line if parts.get(position + 1) == Some(&Chunk::Line) => code.text("\n"),
                 Chunk::Line => code.text("\n").text(&"    ".repeat(indent)),
@@ -168,6 +174,21 @@ impl<'f, 'k> BlockWriter<'f, 'k> {
             };
         }
         code
+    }
+}
+
+/// A copied helper keeps its name, unless that is a bare verb, which gets the class that it makes: `createCargo`.
+fn helper_name(copy: CopyName, declaration: &[Chunk]) -> String {
+    // Rename a helper `newFoo` to `makeFoo`, because the emitter gives the name `newFoo` to blocks.
+    if let Some(rest) = copy.name.strip_prefix("new").filter(|rest| rest.starts_with(char::is_uppercase)) {
+        return format!("make{rest}");
+    }
+    let mut head = declaration.iter().take_while(|part| !matches!(part, Chunk::Copy(_)));
+    let made =
+        head.find_map(|part| if let Chunk::Class(class) = part { class.local().rsplit('$').next() } else { None });
+    match made.filter(|_| ["create", "build", "make", "get", "load"].contains(&copy.name)) {
+        Some(class) => format!("{}{class}", copy.name),
+        None => copy.name.to_owned(),
     }
 }
 

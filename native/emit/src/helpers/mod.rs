@@ -12,6 +12,7 @@ use mockless_model::{Arg, Block, BlockKind, OpKind, Test, TestCase};
 
 use crate::layout::signature;
 use crate::members::Members;
+use crate::names::helpers::by_difference;
 use crate::names::words;
 use crate::scope::{HelperCall, Scope};
 use crate::{Framework, Style, fixture};
@@ -82,7 +83,10 @@ impl Helpers {
 
     /// Adds a helper, first needed by a test of `method`. It suppresses the warnings that are pending in the scope.
     pub fn add(&mut self, scope: &mut Scope, block: &Arc<Block>, callers: &[&[Arg]], method: &str) {
-        self.all.push(Helper::write(scope, block, callers, method, &mut self.members));
+        let namesakes = self.all.iter().filter(|helper| helper.block.name == block.name);
+        let namesakes: Vec<&str> = namesakes.filter_map(|helper| helper.method.as_deref()).collect();
+        let helper = Helper::write(scope, block, callers, (method, &namesakes), &mut self.members);
+        self.all.push(helper);
     }
 }
 
@@ -94,7 +98,14 @@ pub fn calls(test: &TestCase) -> impl Iterator<Item = (&Arc<Block>, &[Arg])> {
 }
 
 impl Helper {
-    fn write(scope: &mut Scope, block: &Arc<Block>, callers: &[&[Arg]], tested: &str, members: &mut Members) -> Helper {
+    /// `namesakes` holds the source of the helpers whose blocks have the same name.
+    fn write(
+        scope: &mut Scope,
+        block: &Arc<Block>,
+        callers: &[&[Arg]],
+        (tested, namesakes): (&str, &[&str]),
+        members: &mut Members,
+    ) -> Helper {
         let (fixture, code) = files::in_test(scope, block);
         let mut declarations: Vec<String> = block.declarations.iter().map(|it| text::declaration(scope, it)).collect();
         declarations.extend(fixture.as_ref().map(|fixture| fixture::fields(scope, fixture)));
@@ -130,7 +141,8 @@ impl Helper {
         let suffixed = |name: String| if name.ends_with(&suffix) { name } else { name + &suffix };
         let earlier =
             members.names().filter(|name| name.starts_with(&format!("{}For", block.name)) && is_reusable(name));
-        let own = names(block, &parameters).map(|name| if is_reusable(&name) { name } else { suffixed(name) });
+        let telling = by_difference(&block.name, &body, namesakes);
+        let own = names(block, &parameters, telling).map(|name| if is_reusable(&name) { name } else { suffixed(name) });
         let name = earlier.cloned().chain(own).find(|name| is_reusable(name) || is_free(name)).unwrap_or_default();
         let text = if is_reusable(&name) { None } else { Some(method.print(&name, &body)) };
         members.add(&mockless_java::members(text.as_deref().unwrap_or_default()));
@@ -141,7 +153,7 @@ impl Helper {
 }
 
 /// The names to try for a helper: the block's own, and then names that say how it differs from another of that name.
-fn names<'a>(block: &'a Block, parameters: &[usize]) -> impl Iterator<Item = String> + 'a {
+fn names<'a>(block: &'a Block, parameters: &[usize], telling: Vec<String>) -> impl Iterator<Item = String> + 'a {
     let passed: Vec<String> = parameters.iter().take(2).map(|&at| words::upper_camel(&block.params[at].name)).collect();
     let with = (!passed.is_empty()).then(|| format!("{}With{}", block.name, passed.join("And")));
     let with_one = passed.iter().rev().map(|name| format!("{}With{name}", block.name)).collect::<Vec<_>>();
@@ -154,7 +166,7 @@ fn names<'a>(block: &'a Block, parameters: &[usize]) -> impl Iterator<Item = Str
     let noun = block.name.strip_prefix("new").filter(|noun| noun.starts_with(char::is_uppercase));
     let others = words::alternatives(noun.unwrap_or(&block.name));
     let others = others.map(move |other| if noun.is_some() { format!("new{other}") } else { other });
-    [block.name.clone()].into_iter().chain(with).chain(like).chain(others)
+    [block.name.clone()].into_iter().chain(telling).chain(with).chain(like).chain(others)
 }
 
 struct Signature {

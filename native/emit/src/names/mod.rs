@@ -1,10 +1,19 @@
-//! Names for tests and their variables.
+//! Names for tests, helpers and variables.
 
-mod conditions;
+mod causes;
 pub mod conventions;
+mod differences;
+mod effects;
+mod english;
+pub mod helpers;
+mod messages;
 mod outcome;
 pub mod retitling;
+mod summary;
+mod texts;
 pub mod title;
+pub mod unique;
 pub mod values;
 pub mod variables;
+mod view;
 pub mod words;

@@ -1,224 +1,260 @@
-//! Finds what a test's name can say about its result. Each fact follows from an assertion of that test.
+//! Says what the call under test does. Each wording follows from the assertions of that test.
 
-use mockless_model::{Arg, Expected, Literal, OpKind, Program, Type};
+use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Type};
 
-use super::title::{Clause, Fact, TestView};
-use super::{conditions, values, words};
-use crate::callee::member_name;
+use super::title::Outcome;
+use super::view::TestView;
+use super::{effects, english, summary, texts, values, words};
 
-/// Returns the facts. The first is the result in its shortest wording.
-pub fn facts(subject: &TestView) -> Vec<Fact> {
-    let test = subject.test;
-    let result = |aspect: &str, text: String| Fact::new(Clause::Result, "result", aspect, text);
-    let mut observers: Vec<(usize, &Expected)> =
-        test.expected.range(test.focus + 1..).map(|(at, e)| (*at, e)).collect();
-    observers.sort_by_key(|&(at, expected)| interest(subject, at, expected));
-    let mut effects = observers.iter().filter_map(|&(at, expected)| effect(subject, at, expected));
+/// The verb and its object should leave this many letters for a circumstance.
+const ROOM_FOR_CIRCUMSTANCE: usize = 28;
 
-    let mut facts = Vec::new();
-    match test.expected.get(&test.focus) {
-        Some(Expected::Throws { class, .. }) => {
-            facts.push(result("plain", "Throws".to_owned()));
-            let exception = words::of_type(&Type::Class(class.clone(), Vec::new()));
-            let short = exception.strip_suffix("Exception").filter(|short| short.len() > 2);
-            facts.push(result("exact", format!("Throws{}", short.unwrap_or(&exception))));
+/// `room` is the number of letters that the name has left after its method.
+pub fn of(view: &TestView, room: usize) -> Outcome {
+    let result = view.result().or_else(|| effects::result_without_line_ends(view));
+    if let Some(Expected::Throws { class, .. }) = result {
+        let exception = format!("Throws{}", words::of_type(&Type::Class(class.clone(), Vec::new())));
+        let is_own = view.index.class(class).is_some_and(|it| it.origin == Origin::Project);
+        let is_telling = is_own || view.call().args.len() <= 1;
+        let alone = is_telling.then(|| exception.clone());
+        return Outcome {
+            text: "Throws".to_owned(),
+            alone,
+            others: vec![exception],
+            is_a_case: true,
+            is_general: false,
+        };
+    }
+    let short = room.saturating_sub(ROOM_FOR_CIRCUMSTANCE);
+    let changed = effects::on_objects(view, short);
+    let returned = result.and_then(|expected| returned(view, expected));
+    let is_returned = returned.is_some();
+    let mut outcome = match (returned, effects::of_result(view, short, room), changed) {
+        (Some(returned), ..) if !returned.text.ends_with("ReturnsItself") => returned,
+        (_, _, Some(changed)) if effects::changes_something(view) => changed,
+        (_, Some(made), _) => made,
+        (Some(outcome), ..) | (.., Some(outcome)) => outcome,
+        _ if matches!(view.call().op.kind, OpKind::Construct(_)) => {
+            general(format!("Creates{}", view.noun(view.test.focus)))
         }
-        Some(expected) if *expected != Expected::NotNull => {
-            facts.push(result("plain", format!("Returns{}", returned(subject, expected))));
-            if let Expected::Equals(literal) = expected {
-                facts.extend(values::plain(literal).map(|value| result("exact", format!("Returns{value}"))));
+        _ => match result {
+            Some(Expected::InstanceOf(class)) => {
+                stating(format!("Returns{}", words::of_type(&Type::Class(class.clone(), Vec::new()))))
             }
-        }
-        _ => {
-            let returns = test.program.type_of(test.focus);
-            let is_constructor = matches!(test.program.statements[test.focus].op.kind, OpKind::Construct(_));
-            let fallback = match test.expected.contains_key(&test.focus) && !is_constructor {
-                true => format!("Returns{}", values::noun(returns)),
-                false => "Succeeds".to_owned(),
-            };
-            facts.push(result("plain", effects.next().map_or(fallback, |(_, text)| text)));
-        }
+            Some(_) => general(by_verb(view, &view.noun(view.test.focus))),
+            None => general("Succeeds".to_owned()),
+        },
+    };
+    if effects::changes_something(view)
+        && (is_returned || outcome.alone.is_none())
+        && let Some(changed) = effects::on_objects(view, room)
+    {
+        outcome.others.push(changed.text.clone());
+        outcome.alone = Some(changed.text);
     }
-    facts.extend(effects.map(|(property, text)| Fact::new(Clause::Result, &format!("effect {property}"), "", text)));
-    facts
+    // The Javadoc describes the ordinary case, which a result such as null or `false` is not.
+    let is_ordinary = result.is_none_or(|it| !it.is_default() && !matches!(it, Expected::Equals(Literal::Boolean(_))));
+    let gains =
+        outcome.is_general || matches!(result, Some(Expected::Equals(value)) if values::number(value).is_some());
+    if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_ordinary && gains) {
+        let phrase = summary::phrase(sentence, view.name(view.test.focus)).filter(|it| it.len() <= room);
+        outcome.alone = phrase.or(outcome.alone);
+    }
+    outcome
 }
 
-fn returned(subject: &TestView, expected: &Expected) -> String {
-    let focus = &subject.test.program.statements[subject.test.focus];
-    let noun = values::noun(&focus.op.returns);
-    match expected {
-        Expected::Equals(literal) => match (literal, passed_as(subject, literal)) {
-            (Literal::String(text), _) if text.units().is_empty() => "EmptyString".to_owned(),
-            (Literal::String(_), Some(parameter)) => parameter + "Unchanged",
-            (Literal::String(_), None) => values::plain(literal).unwrap_or_else(|| "Text".to_owned()),
-            (Literal::Bytes(bytes), _) => sized(bytes.len(), "Array", "Byte"),
-            (Literal::Chars(text), _) => sized(text.units().len(), "Array", "Character"),
-            _ => values::plain(literal).unwrap_or_else(|| match values::number(literal) {
-                Some(number) => if number < 0.0 { "NegativeNumber" } else { "PositiveNumber" }.to_owned(),
-                None => noun,
-            }),
-        },
-        Expected::EnumConstant(_, constant) => words::upper_camel(constant),
+pub fn stating(text: String) -> Outcome {
+    Outcome { text, ..Outcome::default() }
+}
+
+pub fn general(text: String) -> Outcome {
+    Outcome { is_general: true, ..stating(text) }
+}
+
+fn a_case(value: &str) -> Outcome {
+    Outcome { is_a_case: true, ..stating(format!("Returns{value}")) }
+}
+
+/// `None` if the assertion says too little of the result, which its getters may then describe.
+fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
+    let (focus, noun) = (view.test.focus, view.noun(view.test.focus));
+    let container = if noun == "Array" { "Array" } else { "List" };
+    Some(match expected {
+        Expected::Equals(Literal::String(text)) if !text.units().is_empty() => of_text(view, &text.to_string()),
+        Expected::Equals(Literal::String(_)) => a_case("EmptyString"),
+        Expected::Equals(Literal::Bytes(_) | Literal::Chars(_)) if expected.is_default() => a_case("EmptyArray"),
+        Expected::Equals(Literal::Bytes(_)) => general(by_verb(view, "Bytes")),
+        Expected::Equals(Literal::Chars(_)) => general(by_verb(view, "Characters")),
+        Expected::Equals(value) if values::number(value).is_some() => of_number(view, value),
+        Expected::Equals(value) => a_case(&values::plain(value).unwrap_or(noun)),
+        Expected::EnumConstant(_, constant) => a_case(&words::upper_camel(constant)),
+        Expected::Elements(elements) if elements.is_empty() => a_case(&format!("Empty{container}")),
         Expected::Elements(elements) => {
-            sized(elements.len(), if noun == "Array" { "Array" } else { "List" }, "Element")
+            let counted = format!("Returns{}", values::count(elements.len(), "Element"));
+            Outcome { others: vec![counted], ..general(by_verb(view, "Elements")) }
         }
-        Expected::Length(_) => format!("Long{}", if noun == "Array" { "Array" } else { "Text" }),
-        Expected::StartsWith(_) => "TextWithKnownStart".to_owned(),
-        Expected::Contains(_) => "Text".to_owned(),
-        Expected::Same(var) if focus.receiver() == Some(*var) => "Itself".to_owned(),
-        Expected::Same(var) => match focus.args.iter().position(|arg| *arg == Arg::Var(*var)) {
-            Some(position) => format!("Given{}", conditions::parameter(subject, subject.test.focus, position)),
-            None => format!("Same{}", values::noun(subject.test.program.type_of(*var))),
-        },
-        Expected::EqualTo(_) => "EqualValueForEqualInput".to_owned(),
-        Expected::InstanceOf(class) => words::of_type(&Type::Class(class.clone(), Vec::new())),
-        _ => noun,
-    }
-}
-
-fn sized(length: usize, container: &str, element: &str) -> String {
-    if length == 0 { format!("Empty{container}") } else { values::count(length, element) }
-}
-
-/// The name of the parameter as which the call under test was given this value.
-fn passed_as(subject: &TestView, literal: &Literal) -> Option<String> {
-    let focus = subject.test.focus;
-    let args = &subject.test.program.statements[focus].args;
-    let position = args.iter().position(|arg| conditions::literal_of(subject, arg) == Some(literal))?;
-    Some(conditions::parameter(subject, focus, position))
-}
-
-/// Whether the call under test was passed the expected value. Booleans and edge cases match by chance, so never count.
-fn echoes_argument(subject: &TestView, expected: &Expected) -> bool {
-    match expected {
-        Expected::Equals(Literal::Boolean(_)) => false,
-        Expected::Equals(literal) => values::edge(literal).is_none() && passed_as(subject, literal).is_some(),
-        Expected::Same(var) => subject.test.program.statements[subject.test.focus].args.contains(&Arg::Var(*var)),
-        _ => false,
-    }
-}
-
-/// Ranks an assertion for use in the name. The lower the number, the more it says about the call under test.
-fn interest(subject: &TestView, at: usize, expected: &Expected) -> u8 {
-    let name = |at: usize| subject.test.program.statements[at].op.member().map(|member| words::split(&member.name));
-    let shares_a_noun = name(at)
-        .zip(name(subject.test.focus))
-        .is_some_and(|(observer, focus)| observer.len() > 1 && focus.len() > 1 && observer[1..] == focus[1..]);
-    match expected {
-        _ if shares_a_noun => 0,
-        _ if change(subject, at, expected).is_some() => 1,
-        _ if echoes_argument(subject, expected) => 2,
-        _ if name(at).is_some_and(|name| name == ["To", "String"] || name == ["Hash", "Code"]) => 6,
-        Expected::Equals(literal) if values::edge(literal).is_some() || *literal == Literal::Boolean(false) => 4,
-        Expected::NotNull => 5,
-        _ => 3,
-    }
-}
-
-/// How the value differs from what the same getter gave just before the call under test.
-fn change(subject: &TestView, at: usize, expected: &Expected) -> Option<&'static str> {
-    let test = subject.test;
-    let before =
-        test.focus.checked_sub(1).filter(|&before| test.program.statements[before] == test.program.statements[at])?;
-    let (Expected::Equals(old), Expected::Equals(new)) = (test.expected.get(&before)?, expected) else { return None };
-    Some(match values::number(old).zip(values::number(new)) {
-        _ if old == new => "Keeps",
-        Some((old, new)) if new > old => "Increases",
-        Some((old, new)) if new < old => "Decreases",
-        _ => "Changes",
+        Expected::Same(var) if view.call().receiver() == Some(*var) && !is_constant(view, *var) => {
+            stating("ReturnsItself".to_owned())
+        }
+        Expected::Same(var) => stating(format!("Returns{}", known_object(view, *var))),
+        Expected::EqualTo(_) => {
+            let owner = view.call().receiver().map_or("Input".to_owned(), |it| view.noun(it));
+            stating(format!("ReturnsSameValueForEqual{}", english::plural(&owner)))
+        }
+        Expected::InstanceOf(_) | Expected::NotNull => return None,
+        _ if *view.test.program.type_of(focus) == Type::string() => general(by_verb(view, "Text")),
+        _ => general(by_verb(view, &noun)),
     })
 }
 
-/// Looks through `text.replace(System.lineSeparator(), …)`, which says nothing for a name, to the statement of `text`.
-fn without_line_ends(program: &Program, at: usize) -> usize {
-    match program.statements[at].args[..] {
-        [Arg::Var(text), Arg::Var(separator), _] if member_name(program, separator) == "lineSeparator" => text,
-        _ => at,
+/// `GivenDefault`, `SavedParcel`: an object that the test has made, by what became of it.
+pub fn known_object(view: &TestView, var: usize) -> String {
+    let focus = view.test.focus;
+    if is_constant(view, var) {
+        return words::upper_camel(view.name(var));
+    }
+    if let Some(place) = view.places(focus).find(|&place| view.arg(place) == Some(&Arg::Var(var))) {
+        return format!("Given{}", view.parameter(place));
+    }
+    let done = view.taker(var).and_then(|(at, _)| english::participle(&view.verb(at)));
+    done.unwrap_or_else(|| "Same".to_owned()) + &view.noun(var)
+}
+
+fn is_constant(view: &TestView, var: usize) -> bool {
+    matches!(view.statement(var).op.kind, OpKind::GetStatic(_))
+}
+
+/// `StoredValue`, if an earlier call on the same object was given this value.
+fn stored(view: &TestView, value: &Literal) -> Option<String> {
+    let is_earlier_call = |at: usize| at < view.test.focus && view.statement(at).receiver().is_some();
+    let (place, _) = view.inputs().into_iter().find(|(place, it)| *it == value && is_earlier_call(place.0))?;
+    Some(format!("Returns{}{}", english::participle(&view.verb(place.0))?, view.input_name(place)))
+}
+
+fn of_number(view: &TestView, value: &Literal) -> Outcome {
+    let number = values::number(value).unwrap_or_default();
+    let exact = values::plain(value).map(|it| format!("Returns{it}"));
+    if view.name(view.test.focus).starts_with("compare") && number != 0.0 {
+        return a_case(if number < 0.0 { "NegativeNumber" } else { "PositiveNumber" });
+    }
+    let operands: Vec<_> =
+        view.places(view.test.focus).filter_map(|it| Some((it, values::number(view.literal(it)?)?))).collect();
+    let echoes: Vec<_> = operands.iter().filter(|(_, operand)| *operand == number).collect();
+    let related = match (&operands[..], &echoes[..]) {
+        // A small number is equal to an input by chance.
+        _ if number.abs() <= 2.0 => None,
+        (_, [(place, _)]) => Some(format!("Returns{}", view.parameter(*place))),
+        ([(_, a), (_, b)], _) => arithmetic(*a, *b, number).map(|(noun, _)| format!("Returns{noun}")),
+        _ => stored(view, value),
+    };
+    match (related, exact) {
+        (Some(text), exact) => Outcome { others: exact.into_iter().collect(), ..stating(text) },
+        (None, Some(text)) => Outcome { is_a_case: true, ..stating(text) },
+        (None, None) => general(by_verb(view, "Value")),
     }
 }
 
-/// For an assertion after the call under test, returns the property that it reads, and words such as `LeavesSizeAtOne`.
-fn effect(subject: &TestView, at: usize, expected: &Expected) -> Option<(String, String)> {
-    let (test, program) = (subject.test, &subject.test.program);
-    let at = without_line_ends(program, at);
-    if at == test.focus {
-        return Some(("result".to_owned(), format!("Returns{}", returned(subject, expected))));
-    }
-    let observer = &program.statements[at];
-    let focus = &program.statements[test.focus];
-    if matches!(&observer.op.kind, OpKind::CallStatic(member) if member.owner.is("java/util/Arrays")) {
-        // This call only takes the start of a long array, so describe the array itself.
-        return effect(subject, observer.vars().next()?, expected);
-    }
-    let Some(member) = observer.op.member() else {
-        let position = focus.args.iter().position(|arg| observer.args.first() == Some(arg))?;
-        let parameter = conditions::parameter(subject, test.focus, position);
-        return Some((parameter.clone(), format!("Leaves{parameter}AsExpected")));
-    };
-    let is_adjective = member.name.starts_with("is") && words::property(&member.name).is_some();
-    let property = match &*member.name {
-        "toString" => "Text".to_owned(),
-        "toByteArray" => "Bytes".to_owned(),
-        name => words::property_or_name(name),
-    };
-    let value = match expected {
-        Expected::Equals(literal) => values::plain(literal),
-        Expected::EnumConstant(_, constant) => Some(words::upper_camel(constant)),
-        Expected::Elements(elements) if elements.is_empty() => Some("Empty".to_owned()),
-        Expected::Throws { .. } => return Some((property.clone(), format!("IsFollowedByFailing{property}"))),
-        _ => None,
-    };
-    let state = match (is_adjective, expected) {
-        (true, Expected::Equals(Literal::Boolean(holds))) => {
-            Some(format!("{}{property}", if *holds { "" } else { "Not" }))
-        }
-        _ => None,
-    };
+/// The noun and the verb for the one operation that gives this result.
+pub fn arithmetic(a: f64, b: f64, result: f64) -> Option<(&'static str, &'static str)> {
+    let all = [
+        (a + b, "Sum", "Adds"),
+        (a - b, "Difference", "Subtracts"),
+        (a * b, "Product", "Multiplies"),
+        (a / b, "Quotient", "Divides"),
+    ];
+    let fitting: Vec<_> =
+        all.into_iter().filter(|(value, ..)| *value == result && result != a && result != b).collect();
+    if let [(_, noun, verb)] = fitting[..] { Some((noun, verb)) } else { None }
+}
 
-    let mut root = at;
-    while root > test.focus
-        && let Some(receiver) = program.statements[root].receiver()
-    {
-        root = receiver;
+/// Describes a returned text by how it relates to the test's inputs.
+fn of_text(view: &TestView, text: &str) -> Outcome {
+    let focus = view.test.focus;
+    let inputs: Vec<_> =
+        view.inputs().into_iter().filter_map(|(place, it)| Some((place, it.text()?.to_string()))).collect();
+    let exact = values::plain(&Literal::string(text)).map(|it| format!("Returns{it}"));
+    let mut others: Vec<String> = exact.iter().cloned().collect();
+    others.push(by_verb(view, "Text"));
+    let with_others = |outcome: Outcome| Outcome { others: others.clone(), ..outcome };
+    let given: Vec<_> = inputs.iter().filter(|(place, _)| place.0 == focus).collect();
+    if let Some((place, _)) = given.iter().find(|(_, input)| input == text) {
+        let ending = if *place == given[0].0 { "Unchanged" } else { "" };
+        return with_others(a_case(&format!("{}{ending}", view.parameter(*place))));
     }
-    // Name the getter's receiver too, so that `order.total().cents()` becomes `TotalCents`.
-    let owner =
-        observer.receiver().filter(|&receiver| receiver > test.focus).and_then(|r| program.statements[r].op.member());
-    let owner = owner.map(|member| words::property_or_name(&member.name));
-    let (state, property) = match owner {
-        Some(owner) => (state.map(|state| format!("{owner}{state}")), owner + &property),
-        None => (state.map(|state| if root == test.focus { state } else { format!("It{state}") }), property),
-    };
-    let is_echo = echoes_argument(subject, expected);
-    let text = if root == test.focus && !matches!(focus.op.kind, OpKind::Construct(_)) {
-        let noun = values::noun(&focus.op.returns);
-        match (state, value) {
-            (Some(state), _) if observer.receiver() == Some(root) => format!("Returns{noun}ThatIs{state}"),
-            (_, Some(holds)) if property.starts_with("Has") && ["True", "False"].contains(&holds.as_str()) => {
-                format!("Returns{noun}With{}{}", if holds == "True" { "" } else { "out" }, &property["Has".len()..])
-            }
-            _ if is_echo => format!("Returns{noun}WithGiven{property}"),
-            (_, Some(value)) => format!("Returns{noun}Whose{property}Is{value}"),
-            _ => format!("Returns{noun}With{property}"),
+    if let Some(text) = stored(view, &Literal::string(text)) {
+        return with_others(stating(text));
+    }
+    if let Some(edit) = given.first().and_then(|(place, input)| edit(input, text, &view.parameter(*place))) {
+        return with_others(stating(edit));
+    }
+    let mut shown: Vec<(usize, String)> = Vec::new();
+    for (place, literal) in view.inputs() {
+        let written = match literal {
+            Literal::String(input) => input.to_string(),
+            _ => values::number(literal).map(|it| it.to_string()).unwrap_or_default(),
+        };
+        let name = view.input_name(place);
+        if let Some(at) = text.find(&written).filter(|_| written.len() > 1 && shown.iter().all(|(_, it)| *it != name)) {
+            shown.push((at, name));
         }
-    } else {
-        let is_new = root == test.focus;
-        match (change(subject, at, expected), state, value) {
-            (Some(change), ..) => format!("{change}{property}"),
-            (_, Some(state), _) if is_new && observer.receiver() == Some(root) => format!("Starts{state}"),
-            (_, Some(state), _) => format!("Leaves{state}"),
-            _ if is_echo && is_new => format!("Sets{property}"),
-            _ if is_echo && member_name(program, test.focus).starts_with("set") => {
-                format!("Stores{property}")
-            }
-            (.., Some(value)) if is_new => format!("Sets{property}To{value}"),
-            (.., Some(value)) if ["Null", "Empty", "True", "False"].contains(&value.as_str()) => {
-                format!("Leaves{property}{value}")
-            }
-            (.., Some(value)) => format!("Leaves{property}At{value}"),
-            _ if is_new => format!("Initializes{property}"),
-            _ => format!("YieldsExpected{property}"),
-        }
+    }
+    shown.sort();
+    let names: Vec<String> = shown.into_iter().map(|(_, name)| name).collect();
+    match exact {
+        _ if !names.is_empty() => with_others(general(format!("Includes{}", english::list(&names, 30)))),
+        Some(exact) if given.is_empty() => with_others(Outcome { is_a_case: true, ..stating(exact) }),
+        _ => with_others(general(by_verb(view, "Text"))),
+    }
+}
+
+/// The one plain edit that turns the input into the result.
+fn edit(input: &str, result: &str, name: &str) -> Option<String> {
+    if input.trim() == result {
+        return Some("TrimsWhitespace".to_owned());
+    }
+    let conversions = [
+        (input.to_uppercase(), "UpperCase"),
+        (input.to_lowercase(), "LowerCase"),
+        (input.chars().rev().collect(), "Reversed"),
+    ];
+    if let Some((_, kind)) = conversions.iter().find(|(converted, _)| converted == result) {
+        return Some(format!("Returns{kind}{name}"));
+    }
+    let signs: Vec<_> = texts::features(input).into_iter().filter(|it| !it.is_plain() && !it.part.is_empty()).collect();
+    if let Some(sign) = signs.iter().find(|it| input.replace(&it.part, "") == result) {
+        return Some(format!("Removes{}", sign.noun));
+    }
+    None
+}
+
+/// Words the result by the method's own name: `ReturnsEscapedText` for `escape`, `ReturnsTitle` for `getTitle`.
+pub fn by_verb(view: &TestView, noun: &str) -> String {
+    let method = words::split(view.name(view.test.focus));
+    let Some((verb, object)) = method.split_first() else { return format!("Returns{noun}") };
+    let is_link = |word: &&String| {
+        ["By", "For", "From", "With", "If", "Or", "At", "Of", "In", "To", "As"].contains(&word.as_str())
     };
-    Some((property, text))
+    let object: String = object.iter().take_while(|word| !is_link(word)).map(String::as_str).collect();
+    let is_plain = ["Text", "Value", "Elements", "Bytes", "Characters"].contains(&noun);
+    match (verb.as_str(), english::participle(verb)) {
+        ("To", _) if object == "String" => {
+            format!("Describes{}", view.call().receiver().map_or("Input".to_owned(), |it| view.noun(it)))
+        }
+        ("To" | "As", _) if noun == "Text" && !object.is_empty() && !object.ends_with("String") => {
+            format!("Returns{object}Text")
+        }
+        ("Of" | "From" | "New" | "Value", _) if !is_plain => format!("Creates{noun}"),
+        ("Find", _) => format!("ReturnsMatching{}", if object.is_empty() { noun } else { &object }),
+        ("Get" | "To" | "As" | "Read" | "Make" | "Create" | "Build" | "List" | "Copy", _) | (_, None) => {
+            format!(
+                "Returns{}",
+                if is_plain && !object.is_empty() && (verb == "Get" || english::is_verb(verb)) {
+                    &object
+                } else {
+                    noun
+                }
+            )
+        }
+        (_, Some(done)) => format!("Returns{done}{}", if is_plain && !object.is_empty() { &object } else { noun }),
+    }
 }

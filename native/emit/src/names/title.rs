@@ -1,74 +1,72 @@
-//! Names tests by the method, its result, and as much of the condition as tells a test from its neighbours.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! What a test's name can say: the method, what the call does, and in which circumstance.
 
 use mockless_index::ClassIndex;
-use mockless_model::{ClassName, OpKind, TestCase};
+use mockless_model::{BlockKind, ClassName, OpKind, TestCase};
 
-use super::{conditions, outcome, words};
-use crate::callee::Callee;
+use super::view::TestView;
+use super::{causes, differences, english, outcome, words};
 
-/// Nothing is added to a name beyond this length unless it is needed to make it unique.
-const COMFORTABLE_LENGTH: usize = 64;
-/// No name is longer than this, since with its modifiers and `throws` it would not fit a line.
-const LONGEST: usize = 82;
+/// A name says less before it gets longer than this.
+pub const LONGEST: usize = 72;
 
-/// Ends the key of a [`Fact`] about a text's length. That says little, so it is used only if nothing else differs.
-pub const LAST_RESORT: &str = "text length";
-
-/// Something that is true of a test, and that its name could say.
-#[derive(Clone, Debug)]
-pub struct Fact {
-    /// What the fact is about. Tests are told apart by comparing their facts with the same key.
-    pub key: String,
-    /// A name holds one fact for each topic: a later one replaces the earlier.
-    pub topic: String,
-    pub clause: Clause,
-    pub text: String,
-    /// Whether the name should state the fact even if it is not needed to tell two tests apart.
-    pub is_notable: bool,
-}
-
-/// The clauses of a name, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clause {
-    Result,
-    Because,
-    With,
-    When,
-    After,
-    For,
-}
-
-/// What is known about a test, and how much of that its name says so far.
 #[derive(Clone)]
 pub struct Title {
     pub method: String,
-    facts: Vec<Fact>,
-    said: Vec<usize>,
+    pub outcome: Outcome,
+    /// The most telling one comes first.
+    pub circumstances: Vec<Circumstance>,
 }
 
-/// A test together with the methods that it calls, from which the facts for its name are found.
-pub struct TestView<'a> {
-    pub index: &'a ClassIndex,
-    pub test: &'a TestCase,
-    pub callees: Vec<Option<Callee>>,
+/// What the call does, as far as the test asserts it.
+#[derive(Clone, Default)]
+pub struct Outcome {
+    /// A verb and its object, such as `ReturnsZero`.
+    pub text: String,
+    /// Better words for a name with no circumstance, such as those of the Javadoc.
+    pub alone: Option<String>,
+    /// Other true wordings, which may tell the test from another.
+    pub others: Vec<String>,
+    /// Whether `text` means little without a circumstance, as `ReturnsTrue` does.
+    pub is_a_case: bool,
+    /// Whether `text` would fit most tests of the method. `Handles` and a feature of the input then say more.
+    pub is_general: bool,
 }
 
-impl Fact {
-    pub fn new(clause: Clause, topic: &str, aspect: &str, text: String) -> Fact {
-        Fact { key: format!("{topic}/{aspect}"), topic: topic.to_owned(), clause, text, is_notable: false }
+/// Something that holds in a test, with the word that introduces it: `WhenNameIsNull`, `AfterClose`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Circumstance {
+    pub text: String,
+    pub weight: Weight,
+    /// What is special in the input, such as `LeadingZero`.
+    pub feature: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// It is the proved cause of the outcome, and the name states it.
+    Cause,
+    /// It is proved to matter, and the name states it unless the method's ordinary test has it too.
+    Special,
+    /// It is proved to matter, but is stated only where a name needs it.
+    Matters,
+    /// It only describes the input, in words that claim no cause.
+    Describes,
+    /// It describes a detail, and is stated only if nothing else tells two tests apart.
+    Incidental,
+}
+
+impl Circumstance {
+    pub fn new(text: String, weight: Weight) -> Circumstance {
+        Circumstance { text, weight, feature: None }
     }
 
-    pub fn notable(self, is_notable: bool) -> Fact {
-        Fact { is_notable, ..self }
+    pub fn featuring(self, feature: &str) -> Circumstance {
+        Circumstance { feature: Some(feature.to_owned()), ..self }
     }
 }
 
 impl Title {
     pub fn of(index: &ClassIndex, package: &str, target: &ClassName, test: &TestCase) -> Title {
-        let callees = (0..test.program.len()).map(|at| Callee::of(index, package, &test.program, at)).collect();
-        let subject = TestView { index, test, callees };
         let op = &test.program.statements[test.focus].op;
         let method = match &op.kind {
             OpKind::Construct(member) if member.owner == *target => "constructor".to_owned(),
@@ -76,142 +74,85 @@ impl Title {
             OpKind::Call(member) | OpKind::CallStatic(member) if member.name.starts_with(char::is_lowercase) => {
                 member.name.to_string()
             }
-            OpKind::Block(block) if block.kind == mockless_model::BlockKind::Oracle => {
-                let facts = vec![Fact::new(Clause::Result, "result", "plain", String::new())];
+            OpKind::Block(block) if block.kind == BlockKind::Oracle => {
                 let method = format!("{}ByContract", block.name);
-                return Title { method, facts, said: vec![0] };
+                return Title { method, outcome: Outcome::default(), circumstances: Vec::new() };
             }
             OpKind::Block(block) => block.name.clone(),
             _ => words::lower_camel(&op.member().map_or_else(|| words::of_type(&op.returns), |m| m.name.to_string())),
         };
         let method = if method.starts_with(char::is_alphabetic) { method } else { format!("call{method}") };
-        Title::saying_the_notable(method, [outcome::facts(&subject), conditions::facts(&subject)].concat())
-    }
-
-    /// The title of a table: the facts that hold for all of its rows, and the `column` in which they differ.
-    pub fn of_table(rows: &[&Title], result: &str, column: &str) -> Title {
-        let is_common =
-            |fact: &Fact| rows.iter().all(|row| row.facts.iter().any(|it| it.key == fact.key && it.text == fact.text));
-        let mut facts: Vec<Fact> = rows[0].facts.iter().filter(|fact| is_common(fact)).cloned().collect();
-        if !is_common(&rows[0].facts[0]) || rows[0].facts[0].text == "ReturnsText" {
-            facts.retain(|fact| fact.topic != "result");
-            let verb = if rows[0].facts[0].text.starts_with("Returns") { "Returns" } else { "Yields" };
-            facts.insert(0, Fact::new(Clause::Result, "result", "plain", format!("{verb}Expected{result}")));
-        }
-        let has_condition = facts.iter().any(|fact| fact.is_notable && fact.clause != Clause::After);
-        let each = format!("Each{}", if column == "Text" { "Input" } else { column });
-        facts.insert(1, Fact::new(Clause::For, "column", "", each).notable(!has_condition));
-        Title::saying_the_notable(rows[0].method.clone(), facts)
-    }
-
-    fn saying_the_notable(method: String, facts: Vec<Fact>) -> Title {
-        let mut title = Title { method, facts, said: vec![0] };
-        for at in 1..title.facts.len() {
-            let fact = &title.facts[at];
-            let is_said = title.said.iter().any(|&said| title.facts[said].clause == fact.clause);
-            let limit = if title.said.len() == 1 { LONGEST } else { COMFORTABLE_LENGTH };
-            if fact.is_notable && !is_said && title.with(at).name().len() <= limit {
-                title = title.with(at);
+        let view = TestView::of(index, package, test);
+        let mut circumstances: Vec<Circumstance> = Vec::new();
+        for found in causes::of(&view).into_iter().chain(differences::of(&view)) {
+            if circumstances.iter().all(|known| known.text != found.text) {
+                circumstances.push(found);
             }
         }
-        // If there is no condition to state, name the exception's class.
-        if title.said.len() == 1 && title.facts[0].text == "Throws" { title.mentioning("result/exact") } else { title }
+        circumstances.sort_by_key(|it| it.weight);
+        Title { outcome: outcome::of(&view, LONGEST.saturating_sub(method.len())), method, circumstances }
     }
 
+    /// The title of a table, which is true of every row. `columns` names the inputs in which the rows differ.
+    pub fn of_table(rows: &[&Title], columns: &[String]) -> Title {
+        let first = rows[0];
+        let says = |row: &Title, text: &String| row.outcome.text == *text || row.outcome.others.contains(text);
+        let mut wordings = [&first.outcome.text].into_iter().chain(&first.outcome.others);
+        let common = wordings.find(|text| rows.iter().all(|row| says(row, text)));
+        let has = |row: &Title, it: &Circumstance| row.circumstances.iter().any(|other| other.text == it.text);
+        let mut circumstances = first.circumstances.clone();
+        circumstances.retain(|it| rows.iter().all(|row| has(row, it)));
+        let room = LONGEST.saturating_sub(first.method.len() + "VariesWith".len());
+        let inputs = english::list(columns, room);
+
+        // Where each row has a feature of its own, the list of those is the best name.
+        let own_feature = |row: &&Title| {
+            let mut own = row.circumstances.iter().filter(|it| it.weight <= Weight::Special);
+            own.find_map(|it| it.feature.clone().filter(|_| !circumstances.contains(it)))
+        };
+        let mut features: Vec<String> = rows.iter().filter_map(own_feature).collect();
+        let has_all = features.len() == rows.len();
+        features.dedup();
+        let listed = english::list(&features, usize::MAX);
+        let listed = (has_all && listed.len() <= room).then_some(listed);
+
+        let mut outcome =
+            Outcome { text: common.cloned().unwrap_or(format!("VariesWith{inputs}")), ..Outcome::default() };
+        let each = english::plural(columns.first().filter(|_| columns.len() == 1).map_or("Input", String::as_str));
+        let throws = outcome.text.starts_with("Throws");
+        if throws || (common.is_some() && first.outcome.is_a_case) {
+            let is_explained = circumstances.iter().any(|it| it.weight == Weight::Cause);
+            let kind = listed.unwrap_or(format!("{}{each}", if throws { "Invalid" } else { "Given" }));
+            circumstances.push(Circumstance::new(
+                format!("For{kind}"),
+                if is_explained { Weight::Matters } else { Weight::Cause },
+            ));
+        } else {
+            outcome.alone = listed.map(|listed| format!("Handles{listed}"));
+            circumstances.push(Circumstance::new(format!("ForSeveral{each}"), Weight::Describes));
+        }
+        circumstances.sort_by_key(|it| it.weight);
+        Title { method: first.method.clone(), outcome, circumstances }
+    }
+
+    /// The name that the test gets if it is its method's only one.
     pub fn name(&self) -> String {
-        let mut name = self.method.clone();
-        let clauses = [
-            (Clause::Result, ""),
-            (Clause::Because, "Because"),
-            (Clause::With, "With"),
-            (Clause::When, "When"),
-            (Clause::After, "After"),
-            (Clause::For, "For"),
-        ];
-        for (clause, word) in clauses {
-            let facts = self.said.iter().map(|&at| &self.facts[at]).filter(|fact| fact.clause == clause);
-            let texts: Vec<&str> = facts.map(|fact| fact.text.as_str()).collect();
-            if !texts.is_empty() {
-                name = name + word + &texts.join("And");
+        self.name_with(self.circumstances.iter().find(|it| it.weight == Weight::Cause))
+    }
+
+    pub fn name_with(&self, circumstance: Option<&Circumstance>) -> String {
+        let Outcome { text, alone, is_general, .. } = &self.outcome;
+        match circumstance {
+            None => format!("{}{}", self.method, alone.as_ref().unwrap_or(text)),
+            Some(Circumstance { feature: Some(feature), .. }) if *is_general => {
+                format!("{}Handles{feature}", self.method)
             }
+            Some(circumstance) => format!("{}{text}{}", self.method, circumstance.text),
         }
-        name
     }
 
     /// The names that an earlier run may have given this test, when it had to be told apart from other tests.
     pub fn possible_names(&self) -> impl Iterator<Item = String> + '_ {
-        (0..self.facts.len()).map(|at| self.with(at).name()).chain([self.name()])
+        self.circumstances.iter().map(|it| self.name_with(Some(it))).chain([self.name()])
     }
-
-    fn with(&self, fact: usize) -> Title {
-        let mut title = self.clone();
-        title.said.retain(|&said| self.facts[said].topic != self.facts[fact].topic);
-        title.said.push(fact);
-        title.said.sort_unstable();
-        title
-    }
-
-    /// Adds the fact with this `key` to the name, unless it would replace a finer fact or make the name too long.
-    fn mentioning(&self, key: &str) -> Title {
-        let position = self.facts.iter().position(|fact| fact.key == key);
-        let is_finer =
-            |&at: &usize| self.said.iter().all(|&said| said < at || self.facts[said].topic != self.facts[at].topic);
-        let longer = position.filter(is_finer).map(|at| self.with(at));
-        longer.filter(|title| title.name().len() <= LONGEST).unwrap_or_else(|| self.clone())
-    }
-}
-
-/// A different name for each title, none of them `taken`.
-pub fn unique_names(mut titles: Vec<Title>, taken: &BTreeSet<String>) -> Vec<String> {
-    loop {
-        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (at, title) in titles.iter().enumerate() {
-            groups.entry(title.name()).or_default().push(at);
-        }
-        let clashes = groups.iter().filter(|(name, group)| group.len() > 1 || taken.contains(*name));
-        if clashes.filter(|(_, group)| tell_apart(&mut titles, group, taken)).count() == 0 {
-            break;
-        }
-    }
-    // No fact tells the remaining clashes apart, so they get an ending such as `WithOtherValues`.
-    let mut used = taken.clone();
-    let unique = |title: &Title| {
-        let name = title.name();
-        let variants = words::variants(&name);
-        [name.clone()].into_iter().chain(variants).find(|name| used.insert(name.clone())).unwrap_or_default()
-    };
-    titles.iter().map(unique).collect()
-}
-
-/// Adds to a `group` of clashing titles the fact that makes most of them unique. Returns false if no fact helps.
-fn tell_apart(titles: &mut [Title], group: &[usize], taken: &BTreeSet<String>) -> bool {
-    let mut keys: Vec<(usize, &str)> =
-        group.iter().flat_map(|&at| titles[at].facts.iter().map(|fact| fact.key.as_str()).enumerate()).collect();
-    keys.sort_unstable_by_key(|&(at, key)| (key.ends_with(LAST_RESORT), at, key));
-    let mut seen = BTreeSet::new();
-    keys.retain(|(_, key)| seen.insert(*key));
-
-    let free_names = |titles: &[Title]| {
-        titles.iter().map(Title::name).filter(|name| !taken.contains(name)).collect::<BTreeSet<_>>().len()
-    };
-    let mut best: Vec<Title> = group.iter().map(|&at| titles[at].clone()).collect();
-    let before = free_names(&best);
-    let mut most = before;
-    for (_, key) in keys {
-        if most > before && key.ends_with(LAST_RESORT) {
-            break;
-        }
-        let trial: Vec<Title> = group.iter().map(|&at| titles[at].mentioning(key)).collect();
-        let free = free_names(&trial);
-        if free > most {
-            (most, best) = (free, trial);
-        }
-        if most == group.len() {
-            break;
-        }
-    }
-    for (&at, title) in group.iter().zip(best) {
-        titles[at] = title;
-    }
-    most > before
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, OpKind, Origin, Param, Primitive, TestCase, Type};
 
-use super::words;
-use crate::callee::{Callee, parameter_name};
+use super::{english, values, words};
+use crate::callee::{Callee, member_name, parameter_name};
 
 /// No variable gets one of these names, since it would hide the package in a qualified name.
 const PACKAGE_ROOTS: [&str; 8] = ["java", "javax", "jakarta", "org", "com", "net", "io", "dev"];
@@ -108,8 +108,7 @@ fn candidates(
     let from_member = from_member.map(|name| words::lower_camel(&name));
     let from_parameter = (var + 1..test.program.len()).find_map(|user| {
         let position = test.program.statements[user].args.iter().position(|arg| *arg == Arg::Var(var))?;
-        parameter_name(&test.program.statements[user].op, callees[user].as_ref(), position)
-            .filter(|it| is_descriptive(it))
+        in_full(&parameter_name(&test.program.statements[user].op, callees[user].as_ref(), position)?)
     });
     let from_type = Some(for_type(ty));
     let result = (var == test.focus).then(|| "result".to_owned());
@@ -117,17 +116,53 @@ fn candidates(
         ty.class_name().and_then(|name| index.class(name)).is_some_and(|info| info.origin != Origin::Jdk);
     let is_receiver = test.program.statements.iter().any(|user| user.receiver() == Some(var));
     let order = match (is_subject, result.is_some()) {
-        (true, _) => vec![from_type, from_member],
+        (true, _) => vec![from_type, from_member, by_content(test, var)],
         (_, true) if is_domain_type || matches!(statement.op.kind, OpKind::Construct(_)) => {
             vec![from_member, from_type, result]
         }
         (_, true) => vec![from_member, result],
         _ if is_domain_type && is_receiver => vec![from_type, from_parameter, from_member],
-        _ => vec![from_parameter, from_member, from_type],
+        _ => vec![from_parameter, from_member, from_type, by_content(test, var)],
     };
-    let in_full =
+    let of_class =
         Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
-    order.into_iter().chain([in_full]).flatten().collect()
+    order.into_iter().chain([of_class]).flatten().collect()
+}
+
+/// Names an object by the one value that it is made from, or the last thing that was done to it: `tenCents`, `paidOrder`.
+fn by_content(test: &TestCase, var: usize) -> Option<String> {
+    let (program, noun) = (&test.program, words::upper_camel(&for_type(test.program.type_of(var))));
+    let last_call =
+        (var + 1..test.focus).rfind(|&at| program.statements[at].receiver() == Some(var) && !program.is_used(at));
+    if let Some(at) = last_call {
+        return Some(words::lower_camel(&(english::state_after(member_name(program, at))? + &noun)));
+    }
+    let [Arg::Literal(literal)] = &program.statements[var].args[..] else { return None };
+    let unit = member_name(program, var).strip_prefix("of").filter(|unit| english::is_plural(unit));
+    let name = match (unit, values::edge(literal)) {
+        (Some(unit), _) => english::amount(unit, &values::plain(literal)?),
+        (None, edge) => edge? + &noun,
+    };
+    Some(words::lower_camel(&name))
+}
+
+/// A parameter's name with its usual abbreviations written out. `None` if it says no more than a type would.
+pub fn in_full(name: &str) -> Option<String> {
+    const SHORT: &str = "Str:Text String:Text Cs:Text Buf:Buffer Len:Length Off:Offset Idx:Index Pos:Position Val:Value \
+        Ch:Character Num:Number Src:Source Dst:Destination Dest:Destination Out:Output In:Input Arr:Array Msg:Message \
+        Ctx:Context Req:Request Cls:Type Clazz:Type Expr:Expression Sep:Separator Qty:Quantity Id:Id That:Other";
+    let mut all = words::split(name);
+    // `theName`, `aName` and `pName` are styles of naming parameters.
+    if all.len() > 1 && ["The", "A", "An", "P"].contains(&all[0].as_str()) {
+        all.remove(0);
+    }
+    let long = |word: &str| SHORT.split_whitespace().find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
+    if let [word] = &all[..]
+        && let Some(long) = long(word)
+    {
+        return Some(words::lower_camel(long));
+    }
+    (is_descriptive(name) && name != "object" && !all.is_empty()).then(|| words::lower_camel(&all.concat()))
 }
 
 /// Whether a parameter's name says more than its type would.
@@ -144,7 +179,7 @@ pub fn for_type(ty: &Type) -> String {
             Type::Primitive(Primitive::Byte) => "bytes",
             Type::Primitive(Primitive::Char) => "chars",
             Type::Array(_) => "rows",
-            element => return plural(&for_type(element)),
+            element => return english::with_s(&for_type(element)),
         },
         (Type::Class(name, _), _) => match name.as_str() {
             "java/lang/String" | "java/lang/CharSequence" => "text",
@@ -162,12 +197,4 @@ pub fn for_type(ty: &Type) -> String {
         _ => "value",
     };
     name.to_owned()
-}
-
-fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") || noun.ends_with("sh") => format!("{noun}es"),
-        None => format!("{noun}s"),
-    }
 }

@@ -27,6 +27,15 @@ pub fn split(text: &str) -> Vec<String> {
     words
 }
 
+/// Like [`split`], but a number is a word of its own, as it is in a test's name.
+pub fn split_name(name: &str) -> Vec<String> {
+    let runs = |word: String| {
+        let runs = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        runs.map(|run| capitalised(&String::from_utf8_lossy(run))).collect::<Vec<_>>()
+    };
+    split(name).into_iter().flat_map(runs).collect()
+}
+
 /// Joins the words of a text as in `MaxValue`.
 pub fn upper_camel(text: &str) -> String {
     split(text).concat()
@@ -105,10 +114,9 @@ pub fn ordinal(position: usize) -> String {
     irregular.unwrap_or(cardinal + "th")
 }
 
-/// `nameWithOtherValues` and so on without end, for tests that differ in nothing that a name can say.
+/// `nameInSecondCase` and so on without end, for tests that differ in nothing that a name can say.
 pub fn variants(name: &str) -> impl Iterator<Item = String> + '_ {
-    let usual = ["Other", "Further", "Different", "Alternative"].into_iter().map(str::to_owned);
-    usual.chain((2..).map(|position| ordinal(position) + "SetOf")).map(move |kind| format!("{name}With{kind}Values"))
+    (2..).map(move |position| format!("{name}In{}Case", ordinal(position)))
 }
 
 /// `otherLedger`, `thirdLedger` and so on without end, in the case style of `name`.

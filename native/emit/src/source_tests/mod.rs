@@ -34,12 +34,12 @@ impl Adoption {
     pub fn adopt(&mut self, scope: &mut Scope, test: &SourceTest, level: Refactoring) -> Option<Adopted> {
         let text = |level| Some(self.draft(&mut scope.clone(), test, level, &test.name)?.text);
         let texts = [text(Refactoring::Plain)?, text(Refactoring::Styled)?];
-        if self.history.has_retired(scope, &test.name) || texts.iter().any(|text| self.history.has_code(text)) {
+        if self.history.has_retired(scope, &test.name, "") || texts.iter().any(|text| self.history.has_code(text)) {
             return None;
         }
         texts.iter().for_each(|text| self.history.add_code(text));
         let is_free =
-            |name: &String| !self.members.has_name(&conventions::styled(name, scope.style.conventions.naming));
+            |name: &String| !self.members.has_name(&conventions::styled(name, "", scope.style.conventions.naming));
         let name = [test.name.clone()].into_iter().chain(words::variants(&test.name)).find(is_free)?;
         let adopted = self.draft(scope, test, level, &name)?;
         let added = mockless_java::members(&(adopted.helpers.concat() + &adopted.text));
@@ -72,7 +72,7 @@ impl Adoption {
 
         let mut text = texts.remove(position);
         self.members.fit_in(&mut texts, &mut text, |name| scope.is_imported(name));
-        let styled = conventions::styled(name, scope.style.conventions.naming);
+        let styled = conventions::styled(name, "", scope.style.conventions.naming);
         let text = with_head(scope, &text, name, &styled)?;
         Some(Adopted { name: styled, text, helpers: texts })
     }
@@ -85,7 +85,7 @@ fn with_head(scope: &mut Scope, text: &str, plain: &str, styled: &str) -> Option
     let start = code[void - usize::from(tokens::text_at(&code, void.wrapping_sub(1)) == "public")].start;
     let is_there =
         |annotation: &String| code[..void].iter().any(|it| annotation.starts_with(&format!("@{}(", it.text)));
-    let wanted = method::further_annotations(scope, plain);
+    let wanted = method::further_annotations(scope, plain, "");
     let annotations: String = wanted.into_iter().filter(|it| !is_there(it)).map(|it| it + "\n    ").collect();
     let rest = &text[code.get(void + 1)?.range().end..];
     Some(format!("{}{annotations}{}void {styled}{rest}", &text[..start], scope.style.visibility()))

@@ -11,8 +11,7 @@ use crate::Refactoring;
 use crate::body::{BodyOptions, Statements};
 use crate::helpers::Helpers;
 use crate::layout::BODY_INDENT;
-use crate::names::variables::{self, Variables};
-use crate::names::words;
+use crate::names::{self, variables::Variables};
 use crate::scope::Scope;
 use crate::telling::is_telling;
 
@@ -80,7 +79,9 @@ fn write(
     let returns = result.map_or(Type::Void, |var| program.type_of(var).clone());
     let result =
         result.map(|var| program.push(&Op::new(OpKind::Value, vec![returns.clone()], &returns), vec![Arg::Var(var)]));
-    let name = name(from, set_up, result.is_some());
+    let is_on_root = |at: &usize| from.statements[*at].receiver() == Some(set_up.root);
+    let calls: Vec<usize> = pattern.members.iter().copied().filter(is_on_root).collect();
+    let name = names::helpers::of_set_up(from, set_up.root, &calls, result.is_some());
     let options = BodyOptions { result, ..BodyOptions::new(Refactoring::Styled, taken) };
     add(scope, helpers, (name, params, returns), &program, &options, &plan.title.method)
 }
@@ -105,23 +106,6 @@ pub fn add(
     }
     scope.take_suppression();
     block
-}
-
-/// Names a helper: `newParser`, `newParserAfterNextToken`, or `openThenWrite` for calls on a field.
-fn name(from: &Program, set_up: &SetUp, makes_it: bool) -> String {
-    let on_root =
-        set_up.pattern.members.iter().map(|&at| &from.statements[at]).filter(|it| it.receiver() == Some(set_up.root));
-    let calls: Vec<String> = on_root.filter_map(|it| Some(words::upper_camel(&it.op.member()?.name))).collect();
-    let noun = words::upper_camel(&variables::for_type(from.type_of(set_up.root)));
-    match (makes_it, calls.first().zip(calls.last())) {
-        (_, None) => format!("new{noun}"),
-        (true, Some((_, last))) => match last.strip_prefix("Set").filter(|rest| rest.starts_with(char::is_uppercase)) {
-            Some(property) => format!("new{noun}With{property}"),
-            None => format!("new{noun}After{last}"),
-        },
-        (false, Some((first, last))) if first == last => words::lower_camel(&format!("{first}On{noun}")),
-        (false, Some((first, last))) => words::lower_camel(&format!("{first}Then{last}")),
-    }
 }
 
 fn call(plan: &mut TestPlan, set_up: &SetUp, block: &Arc<Block>, heads: &[usize]) {

@@ -29,7 +29,7 @@ fn new_names(rendered: &Rendered) -> Vec<&str> {
 /// A test that would get another name and other values than `TESTS[2]`, as a later release might write it.
 fn rewritten() -> TestCase {
     let mut case = TESTS[2].clone();
-    case.conditions = vec!["balance covers amount".to_owned()];
+    case.evidence.conditions = vec!["balance covers amount".to_owned()];
     case.program.statements[case.focus].args[1] = crate::args![10i64].remove(0);
     *case.expected.values_mut().next().unwrap() = crate::support::equals(0i64);
     case

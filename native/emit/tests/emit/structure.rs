@@ -156,8 +156,8 @@ fn files_are_in_the_frameworks_temporary_folder() {
 #[test]
 fn the_branch_that_a_test_alone_takes_names_it_and_a_better_name_replaces_that() {
     let project = project(Junit::Jupiter, 11);
-    let conditions = vec!["width exceeds 10".to_owned()];
-    let mut suite = project.suite(&[TestCase { conditions, ..call(&project, "depth", args![0, 11], equals(11)) }]);
+    let evidence = mockless_model::Evidence { conditions: vec!["width exceeds 10".to_owned()], ..Default::default() };
+    let mut suite = project.suite(&[TestCase { evidence, ..call(&project, "depth", args![0, 11], equals(11)) }]);
     let name = |suite: &_| render(&project.fixture.index, &project.style, suite, None).unwrap().methods.remove(0).name;
 
     assert_eq!(name(&suite), "depthReturnsElevenWhenWidthExceedsTen");

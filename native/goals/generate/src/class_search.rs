@@ -97,7 +97,7 @@ fn collect_tests(
         spares: Vec::new(),
         is_partial: target.is_partial() || outcome.has_untried_mutants,
     };
-    for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.own_branches) {
+    for ((case, mutants), branches) in outcome.tests.into_iter().zip(outcome.kills).zip(outcome.paths) {
         let id = TestId::of_program(&case, &branches.decisions, &kills.describe(&mutants));
         kills.add(Test { id, origin: TestOrigin::Search, body: TestBody::Program(case) }, mutants);
     }

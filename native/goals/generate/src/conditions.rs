@@ -1,9 +1,9 @@
-//! Describes, in the words of the source, the branches that only one test takes, to name the test after them.
+//! Adds the words of the source to what the search has proved of each test: its conditions, and its method's Javadoc.
 
-use mockless_analysis::Knowledge;
-use mockless_model::ClassName;
-use mockless_search::Outcome;
+use mockless_analysis::{Branches, Course, Knowledge, Way};
+use mockless_model::{ClassName, Expected, TestCase};
 use mockless_search::executor::{BranchOutcome, Layout};
+use mockless_search::{Outcome, TakenPath};
 
 const MOST_CONDITIONS: usize = 3;
 
@@ -12,23 +12,56 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
         return;
     }
     let branches = knowledge.branches(class);
-    let decision = |branch: usize| {
+    let spares = outcome.spares.iter_mut().map(|(spare, path)| (&mut spare.test, &*path));
+    for (test, path) in outcome.tests.iter_mut().zip(&outcome.paths).chain(spares) {
+        let Some(called) = test.program.statements[test.focus].op.member().cloned() else { continue };
+        let method = knowledge.index().resolve_method(&called).map(|found| found.info);
+        let parameters: Vec<_> = method.iter().flat_map(|it| &it.params).filter_map(|it| it.name.clone()).collect();
+        let mut ways = deciding_ways(&branches, layout, test, path);
+        // A reader of the test knows only the parameters of the method that it calls.
+        ways.retain(|(method, way)| {
+            layout.methods[*method].name == called.name
+                || way.parameters.iter().all(|name| parameters.iter().any(|known| **known == **name))
+        });
+        // Prefer the called method's conditions, and of those the last, which the earlier ones only lead to.
+        ways.reverse();
+        ways.sort_by_key(|(method, _)| layout.methods[*method].name != called.name);
+        let words = |is_usual: bool| {
+            let those = ways.iter().filter(|(_, way)| (way.course == Course::Usual) == is_usual);
+            those.take(MOST_CONDITIONS).map(|(_, way)| way.words.clone()).collect()
+        };
+        (test.evidence.conditions, test.evidence.usual_conditions) = (words(false), words(true));
+        test.evidence.summary = knowledge.summary(&called);
+    }
+}
+
+/// The guard of the `throw` that the test reaches, or else the conditions that settle what it asserts. Each comes with
+/// the index of its method.
+fn deciding_ways<'b>(
+    branches: &'b Branches,
+    layout: &Layout,
+    test: &TestCase,
+    path: &TakenPath,
+) -> Vec<(usize, &'b Way)> {
+    let way = |&branch: &usize| {
         let BranchOutcome { place, decision: first, .. } = layout.branches[branch];
         let mut sites: Vec<(usize, &BranchOutcome)> = layout.branches.iter().enumerate().collect();
         sites.retain(|(at, it)| it.decision == *at && it.place.method == place.method);
         let lines: Vec<u32> = sites.iter().map(|(_, it)| it.place.line).collect();
         Some((place.method, branches.decision(&lines, sites.iter().position(|(at, _)| *at == first)?, branch - first)?))
     };
-    let region = |probe: usize| Some((layout.probes[probe].method, branches.region(layout.probes[probe].line)?));
-    for (test, own) in outcome.tests.iter_mut().zip(&outcome.own_branches) {
-        let called = test.program.statements[test.focus].op.member().map(|member| &member.name);
-        let decisions = own.branches.iter().rev().filter_map(|&branch| decision(branch));
-        let mut found: Vec<(usize, &str)> =
-            decisions.chain(own.probes.iter().filter_map(|&probe| region(probe))).collect();
-        // Prefer conditions in the method that the test calls, whose names a reader knows, and then positive ones.
-        let is_negative = |phrase: &str| phrase.split(' ').any(|word| ["not", "no", "most", "lacks"].contains(&word));
-        found.sort_by_key(|(method, phrase)| (Some(&layout.methods[*method].name) != called, is_negative(phrase)));
-        found.dedup_by_key(|(_, phrase)| *phrase);
-        test.conditions = found.into_iter().take(MOST_CONDITIONS).map(|(_, phrase)| phrase.to_owned()).collect();
+    if !matches!(test.expected.get(&test.focus), Some(Expected::Throws { .. })) {
+        let mut deciding = path.deciding.clone();
+        deciding.sort_unstable();
+        return deciding
+            .iter()
+            .filter_map(way)
+            .filter(|(_, way)| matches!(way.course, Course::Usual | Course::Special))
+            .collect();
     }
+    let reaches_throw = |(_, way): &(usize, &Way)| match &way.course {
+        Course::Throws(lines) => path.probes.ones().any(|probe| lines.contains(&layout.probes[probe].line)),
+        course => *course == Course::FailsCheck,
+    };
+    path.branches.iter().filter_map(way).filter(reaches_throw).collect()
 }

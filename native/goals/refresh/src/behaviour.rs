@@ -189,7 +189,8 @@ impl Round<'_> {
             let is_outcome = answer.is_exception() || case.failing.check == Check::Throws;
             let is_named = calls_in(subject).last().map_or(!subject.contains('.'), |last| is_named_for(&test, last));
             let is_main = is_outcome || is_named;
-            Rewording::Result { old: case.failing.value(), new: answer.expected.clone(), is_main }
+            let getters = calls_in(subject).into_iter().map(str::to_owned).collect();
+            Rewording::Result { old: case.failing.value(), new: answer.expected.clone(), is_main, getters }
         };
         self.file.rewordings.entry(test.clone()).or_default().push(rewording);
         self.again.push(test);

@@ -2,6 +2,7 @@
 
 mod assertions;
 mod branches;
+mod causes;
 mod cover;
 mod draft;
 mod effects;
@@ -10,6 +11,7 @@ mod line_ends;
 mod messages;
 mod mistakes;
 mod natural;
+mod nearest;
 mod needless;
 mod observe;
 mod reads;
@@ -33,7 +35,7 @@ use crate::compose::Composer;
 use crate::executor::{Infection, Mistakes, Mutant, Stopped};
 use crate::explore::Archive;
 use crate::tuning::*;
-pub use branches::OwnBranches;
+pub use branches::TakenPath;
 use draft::Draft;
 pub use rewrite::{Rewrite, confirm_rewrites};
 pub use spares::Spare;

@@ -8,7 +8,7 @@ use crate::Framework;
 use crate::assertion::{rounded, tolerance};
 use crate::names::title::Title;
 use crate::names::variables::Variables;
-use crate::names::{values, words};
+use crate::names::words;
 use crate::scope::Scope;
 
 mod order;
@@ -165,16 +165,10 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
     let named: Vec<(Type, String)> = heads.iter().map(|&head| (types[head].clone(), name(head))).collect();
     let column = |position: usize| Some(&named[heads.binary_search(&columns[position]?).ok()?]);
 
-    let noun = match case.expected.contains_key(&case.focus) {
-        true if case.program.type_of(case.focus).unboxed().is_some() => Some("Value".to_owned()),
-        true if *case.program.type_of(case.focus) == Type::string() => Some("Text".to_owned()),
-        true => Some(values::noun(case.program.type_of(case.focus))),
-        false => case.expected.keys().last().and_then(|&at| property(at)),
-    };
     let titles: Vec<&Title> = rows.iter().map(|row| &row.plan.title).collect();
-    let varies_several_inputs = heads.get(1).is_some_and(|&head| head < holes);
-    let varied = if varies_several_inputs { "Case".to_owned() } else { words::upper_camel(&named[0].1) };
-    let title = Title::of_table(&titles, &noun.unwrap_or_else(|| "Result".to_owned()), &varied);
+    let inputs = heads.iter().zip(&named).filter(|(head, _)| **head < holes);
+    let inputs: Vec<String> = inputs.map(|(_, (_, name))| words::upper_camel(name)).collect();
+    let title = Title::of_table(&titles, &inputs);
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by(|&a, &b| order::compare(scope.index, &values[a], &values[b]));
     let tests = order.iter().map(|&row| rows[row].plan.tests[0]).collect();

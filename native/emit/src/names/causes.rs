@@ -1,0 +1,301 @@
+//! Words the causes that the search has proved for a test's outcome.
+
+use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof, Type};
+
+use super::title::{Circumstance, Weight};
+use super::view::{Place, TestView};
+use super::{english, messages, texts, values, words};
+
+/// Verbs of methods that put something into their receiver.
+const FILLING: [&str; 10] = ["Add", "Put", "Push", "Offer", "Insert", "Append", "Enqueue", "Save", "Register", "Store"];
+/// Verbs of methods that look something up.
+const SEEKING: [&str; 10] =
+    ["Find", "Get", "Lookup", "Contains", "Has", "Remove", "Delete", "Load", "Resolve", "Exists"];
+
+/// The circumstances, the most telling first.
+pub fn of(view: &TestView) -> Vec<Circumstance> {
+    let evidence = &view.test.evidence;
+    let proofs = || evidence.proofs.iter().filter(|proof| is_in_test(view, &proof.cause));
+    let of_source = |conditions: &[String], weight: Weight| -> Vec<Circumstance> {
+        conditions.iter().map(|it| Circumstance::new(format!("When{}", condition(it)), weight)).collect()
+    };
+    let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
+        proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
+    let mut found: Vec<Circumstance> = comparison(view).into_iter().collect();
+    let edges = of_call.iter().filter_map(|proof| edge(view, proof));
+    let (plain_edges, weak_edges): (Vec<_>, Vec<_>) = edges.partition(|it| it.weight == Weight::Cause);
+    found.extend(plain_edges);
+    found.extend(proofs().filter_map(|proof| repetition(view, proof)));
+    found.extend(of_source(&evidence.conditions, if view.throws() { Weight::Cause } else { Weight::Special }));
+    found.extend(weak_edges);
+    found.extend(of_set_up.iter().filter_map(|proof| edge(view, proof)));
+    found.extend(message(view));
+    found.extend(parts(view));
+    found.extend(proofs().filter_map(|proof| call(view, proof)));
+    found.extend(proofs().filter_map(|proof| value(view, proof)));
+    found.extend(of_source(&evidence.usual_conditions, Weight::Matters));
+    found
+}
+
+fn is_in_test(view: &TestView, cause: &Cause) -> bool {
+    match cause {
+        Cause::Argument { place, .. } | Cause::Part { place, .. } => view.arg(*place).is_some(),
+        Cause::Call(at) => *at < view.test.focus,
+        Cause::MissingCall(_) => true,
+    }
+}
+
+/// A proof that is decisive for an exception is its cause. For another outcome, it may be so in the ordinary case too.
+fn weight(view: &TestView, proof: &Proof) -> Weight {
+    match (proof.is_decisive, view.throws()) {
+        (true, true) => Weight::Cause,
+        (true, false) => Weight::Special,
+        (false, _) => Weight::Matters,
+    }
+}
+
+fn condition(text: &str) -> String {
+    let word = |word: &str| match word.strip_prefix('#').and_then(|unit| unit.parse().ok()) {
+        Some(unit) => values::plain(&Literal::Char(unit)).unwrap_or_else(|| "Surrogate".to_owned()),
+        None => word.parse().map_or_else(|_| words::upper_camel(word), values::whole),
+    };
+    english::agreeing(&text.split(' ').map(word).collect::<Vec<_>>())
+}
+
+fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {
+    Circumstance::new(format!("When{}", english::clause(subject, predicate)), weight)
+}
+
+/// How the two objects of `equals` or `compareTo` are related, which the test itself shows.
+fn comparison(view: &TestView) -> Option<Circumstance> {
+    let (call, program) = (view.call(), &view.test.program);
+    let [Arg::Var(receiver), other] = &call.args[..] else { return None };
+    let is_equals = view.name(view.test.focus) == "equals";
+    if !is_equals && view.name(view.test.focus) != "compareTo" {
+        return None;
+    }
+    let is_equal = view.result().is_some_and(|it| it.is_default() != is_equals);
+    let is_related = |ty: &Type| {
+        let own = program.type_of(*receiver).erased();
+        view.index.is_assignable(&ty.erased(), &own) || view.index.is_assignable(&own, &ty.erased())
+    };
+    let text = match other {
+        _ if view.throws() => return None,
+        Arg::Literal(Literal::Null) => "ForNull".to_owned(),
+        Arg::Var(var)
+            if program.statements[*var] == program.statements[*receiver] && is_one_object(view, *var, *receiver) =>
+        {
+            "ForSameInstance".to_owned()
+        }
+        _ if is_equal => format!("ForEqual{}", english::plural(&view.noun(*receiver))),
+        Arg::Var(var) if is_related(program.type_of(*var)) => match only_difference(view, *receiver, *var) {
+            Some(name) => format!("When{}", english::clause(&name, "Differs")),
+            None if is_equals => format!("ForDifferent{}", english::plural(&view.noun(*receiver))),
+            None => return None,
+        },
+        _ => "ForDifferentType".to_owned(),
+    };
+    Some(Circumstance::new(text, Weight::Cause))
+}
+
+fn is_one_object(view: &TestView, one: usize, other: usize) -> bool {
+    one == other || matches!(view.statement(one).op.kind, OpKind::GetStatic(_))
+}
+
+/// The one parameter in which the calls that make two objects differ.
+fn only_difference(view: &TestView, one: usize, other: usize) -> Option<String> {
+    let is_changed = |at: usize| [Some(one), Some(other)].contains(&view.statement(at).receiver());
+    if view.statement(one).op != view.statement(other).op || (0..view.test.focus).any(is_changed) {
+        return None;
+    }
+    let differing: Vec<Place> = view
+        .places(one)
+        .filter(|&(_, position)| !is_alike(view, view.arg((one, position)), view.arg((other, position))))
+        .collect();
+    if let [place] = differing[..] { Some(view.parameter(place)) } else { None }
+}
+
+fn is_alike(view: &TestView, one: Option<&Arg>, other: Option<&Arg>) -> bool {
+    let (Some(Arg::Var(one)), Some(Arg::Var(other))) = (one, other) else { return one == other };
+    let (first, second) = (view.statement(*one), view.statement(*other));
+    let are_arguments_alike = || first.args.iter().zip(&second.args).all(|(a, b)| is_alike(view, Some(a), Some(b)));
+    one == other || (first.op == second.op && first.args.len() == second.args.len() && are_arguments_alike())
+}
+
+/// An argument that is null, empty, negative or the like.
+fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
+    let Cause::Argument { place, .. } = proof.cause else { return None };
+    let edge = match view.arg(place)?.var().map(|var| view.statement(var)) {
+        Some(made) if made.op.takes_any_number() && made.args.is_empty() && is_untouched(view, place) => {
+            "Empty".to_owned()
+        }
+        _ => values::edge(view.literal(place)?)?,
+    };
+    let name = view.input_name(place);
+    // Zero is an ordinary offset or index, and set-up is often left null or empty where the test is not about it.
+    let weight = match (proof.is_decisive, place.0 == view.test.focus) {
+        (true, true) if edge != "Zero" || view.throws() => Weight::Cause,
+        (false, true) if edge != "Zero" && !view.throws() => Weight::Cause,
+        _ => weight(view, proof),
+    };
+    if view.statement(place.0).op.takes_any_number() {
+        return Some(when(&name, &format!("Contains{}", if edge == "Null" { edge } else { edge + "Element" }), weight));
+    }
+    Some(when(&name, &format!("Is{edge}"), weight).featuring(&format!("{edge}{name}")))
+}
+
+fn is_untouched(view: &TestView, place: Place) -> bool {
+    let Some(arg @ Arg::Var(var)) = view.arg(place) else { return true };
+    !(var + 1..place.0).any(|at| view.statement(at).args.contains(arg))
+}
+
+/// The set-up makes the very call that is tested.
+fn repetition(view: &TestView, proof: &Proof) -> Option<Circumstance> {
+    let Cause::Call(at) = proof.cause else { return None };
+    let (earlier, call) = (view.statement(at), view.call());
+    let is_same = |at: usize| {
+        let other = view.statement(at);
+        other.op == call.op && other.args.iter().zip(&call.args).all(|(a, b)| is_alike(view, Some(a), Some(b)))
+    };
+    if !proof.is_decisive || !is_same(at) || earlier.receiver() != call.receiver() {
+        return None;
+    }
+    let is_only_one = (0..view.test.focus).filter(|&at| view.statement(at).op == call.op).count() == 1;
+    let done = english::participle(&view.verb(at)).filter(|_| !["Read", "Skip", "Take"].contains(&&*view.verb(at)));
+    let is_about = |place: Place| match view.literal(place) {
+        Some(literal) => values::number(literal).is_none(),
+        None => FILLING.contains(&&*view.verb(at)) || view.proof_of((view.test.focus, place.1)) == Some(true),
+    };
+    let text = match (done, view.places(at).next()) {
+        (Some(done), Some(place)) if is_about(place) => {
+            format!("When{}", english::clause(&view.parameter(place), &format!("IsAlready{done}")))
+        }
+        (Some(done), _) if view.throws() && words::split(view.name(at)).len() == 1 => format!("WhenAlready{done}"),
+        _ if is_only_one => "WhenCalledTwice".to_owned(),
+        _ => "WhenCalledRepeatedly".to_owned(),
+    };
+    Some(Circumstance::new(text, Weight::Cause))
+}
+
+/// What the exception says of its cause, by its message or by its own class.
+fn message(view: &TestView) -> Option<Circumstance> {
+    let Some(Expected::Throws { class, message, .. }) = view.result() else { return None };
+    let blamed = view.places(view.test.focus).filter(|&place| view.proof_of(place) == Some(true)).collect::<Vec<_>>();
+    let subject = if let [place] = blamed[..] { Some(view.parameter(place)) } else { None };
+    let inputs: Vec<String> = view.inputs().iter().filter_map(|(_, it)| Some(it.text()?.to_string())).collect();
+    let is_own = view.index.class(class).is_some_and(|it| it.origin == Origin::Project);
+    let of_class = || {
+        let name = words::split(class.local().rsplit('$').next()?.strip_suffix("Exception").filter(|_| is_own)?);
+        if name.starts_with(&["Out".to_owned(), "Of".to_owned()]) {
+            return Some(format!("When{}", name.concat()));
+        }
+        messages::cause(&name.join(" "), None, &[])
+    };
+    let text = message.as_ref().and_then(|it| messages::cause(&it.to_string(), subject.as_deref(), &inputs));
+    Some(Circumstance::new(text.or_else(of_class)?, Weight::Cause))
+}
+
+/// The signs and words of a text without which the call goes another way.
+fn parts(view: &TestView) -> Vec<Circumstance> {
+    let mut found = Vec::new();
+    for (place, literal) in view.inputs() {
+        let Some(text) = literal.text().map(|it| it.to_string()).filter(|it| !it.trim().is_empty()) else { continue };
+        let name = view.input_name(place);
+        let mut seen: Vec<String> = Vec::new();
+        for feature in texts::features(&text) {
+            let cause = Cause::Part { place, text: feature.part.clone() };
+            let Some(proof) = view.test.evidence.proofs.iter().find(|proof| proof.cause == cause) else { continue };
+            // Any word of a text that is copied changes the result, and so does any word of a key that is looked up.
+            let is_key = view.inputs().iter().any(|(other, it)| *other != place && *it == literal);
+            if seen.contains(&feature.part) || is_key || (feature.is_plain() && !proof.is_decisive) {
+                continue;
+            }
+            let weight = if feature.is_plain() && place.0 != view.test.focus && view.taker(place.0).is_none() {
+                Weight::Matters
+            } else {
+                weight(view, proof)
+            };
+            let circumstance = match feature.part == text && feature.is_plain() {
+                true => when(&name, &format!("Is{}", feature.noun), weight),
+                false => Circumstance::new(format!("When{}", feature.in_text(&name)), weight),
+            };
+            found.push(circumstance.featuring(&feature.noun));
+            seen.push(feature.part);
+        }
+    }
+    found
+}
+
+/// A call that the set-up makes, or does not make.
+fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
+    let name = match &proof.cause {
+        Cause::Call(at) => view.name(*at),
+        Cause::MissingCall(method) => method,
+        _ => return None,
+    };
+    let method = words::split(name);
+    let (verb, object) = (method.first()?.as_str(), method[1..].concat());
+    let is_property = ["Set", "With"].contains(&verb) && !object.is_empty();
+    let Cause::Call(at) = proof.cause else {
+        let key = view.places(view.test.focus).next().filter(|_| SEEKING.contains(&&*view.verb(view.test.focus)));
+        let is_fresh = (0..view.test.focus).all(|at| view.statement(at).receiver() != view.call().receiver());
+        let text = match key {
+            _ if is_property => format!("When{}", english::clause(&object, "IsNotSet")),
+            Some(key) if FILLING.contains(&verb) => {
+                format!("When{}", english::clause(&view.parameter(key), "IsUnknown"))
+            }
+            _ if FILLING.contains(&verb) && object.is_empty() && is_fresh => "WhenEmpty".to_owned(),
+            _ if english::is_verb(verb) => format!("Before{}", method.concat()),
+            _ => format!("Without{}", method.concat()),
+        };
+        let is_default = view.result().is_some_and(Expected::is_default);
+        return Some(Circumstance::new(
+            text,
+            if view.throws() || is_default { Weight::Cause } else { Weight::Special },
+        ));
+    };
+    let is_option = view.test.program.is_used(at) && !english::is_verb(verb);
+    let flag = view.places(at).next().and_then(|place| view.literal(place));
+    let text = match flag {
+        Some(Literal::Boolean(holds)) if is_property || is_option => {
+            let name = if is_property { object } else { method.concat() };
+            format!("When{name}Is{}", if *holds { "True" } else { "False" })
+        }
+        _ if is_property => format!("When{}", english::clause(&object, "IsSet")),
+        _ if is_option => format!("With{}", method.concat()),
+        _ => format!("After{}", method.concat()),
+    };
+    // That a method finds what was put in is its ordinary case.
+    let is_usual = FILLING.contains(&verb)
+        && !view.throws()
+        && !matches!(view.result(), Some(Expected::Equals(Literal::Boolean(_))));
+    Some(Circumstance::new(text, if is_usual { Weight::Matters } else { weight(view, proof) }))
+}
+
+/// An argument that is no edge case: a flag, a constant, a number that is too large or on a boundary.
+fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
+    let Cause::Argument { place, instead } = &proof.cause else { return None };
+    let (name, weight) = (view.input_name(*place), weight(view, proof));
+    if let Some(OpKind::GetStatic(constant)) = view.arg(*place)?.var().map(|var| &view.statement(var).op.kind) {
+        let constant = words::upper_camel(&constant.name);
+        return Some(when(&name, &format!("Is{constant}"), weight).featuring(&format!("{constant}{name}")));
+    }
+    let literal = view.literal(*place).filter(|it| values::edge(it).is_none())?;
+    let numbers = values::number(literal).zip(instead.as_ref().and_then(values::number));
+    let predicate = match (literal, numbers) {
+        (_, Some((own, other))) if view.throws() && proof.is_decisive => {
+            if own > other { "IsTooLarge" } else { "IsTooSmall" }.to_owned()
+        }
+        (Literal::String(_), _) if view.throws() && proof.is_decisive => {
+            if SEEKING.contains(&&*view.verb(view.test.focus)) { "IsUnknown" } else { "IsInvalid" }.to_owned()
+        }
+        _ => format!("Is{}", values::plain(literal)?),
+    };
+    let is_on_boundary = numbers.is_some_and(|(own, other)| (own - other).abs() <= 1.0);
+    let is_a_case = matches!(literal, Literal::Boolean(_) | Literal::Char(_)) || is_on_boundary || view.throws();
+    let weight = if is_a_case { weight } else { Weight::Matters };
+    if let (false, Some(_), true) = (view.throws(), numbers, english::is_plural(&name)) {
+        return Some(Circumstance::new(format!("For{}", english::amount(&name, &values::plain(literal)?)), weight));
+    }
+    Some(when(&name, &predicate, weight))
+}

@@ -1,0 +1,138 @@
+//! Describes a test's inputs, to tell it from other tests of its method. The words claim no cause.
+
+use mockless_model::{Literal, OpKind, Type};
+
+use super::title::{Circumstance, Weight};
+use super::view::{Place, TestView};
+use super::{english, texts, values, words};
+
+/// The descriptions, from the most to the least telling.
+pub fn of(view: &TestView) -> Vec<Circumstance> {
+    let focus = view.test.focus;
+    let mut found = Vec::new();
+    let (of_call, of_set_up): (Vec<_>, Vec<_>) =
+        view.inputs().into_iter().partition(|(place, _)| view.is_given(*place));
+    found.extend(of_call.iter().filter_map(|(place, literal)| edge(view, *place, literal)));
+    found.extend(view.places(focus).filter_map(|place| object(view, place)));
+    found.extend(overload(view));
+    found.extend(of_call.iter().flat_map(|(place, literal)| value(view, *place, literal)));
+    found.extend(calls(view));
+    let receiver = view.call().receiver();
+    let is_fresh =
+        |var: usize| view.places(var).count() == 0 && (0..focus).all(|at| view.statement(at).receiver() != Some(var));
+    found.extend(receiver.and_then(|var| match &view.statement(var).op.kind {
+        OpKind::GetStatic(constant) => Some(described(format!("For{}", words::upper_camel(&constant.name)))),
+        _ => is_fresh(var).then(|| described(format!("ForNew{}", view.noun(var)))),
+    }));
+
+    let mut details: Vec<_> = of_set_up.iter().filter_map(|(place, literal)| edge(view, *place, literal)).collect();
+    details.extend((0..focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
+    details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
+    details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
+    details.extend(of_call.iter().chain(&of_set_up).filter_map(|(place, literal)| length(view, *place, literal)));
+    found.extend(details.into_iter().map(|it| Circumstance { weight: Weight::Incidental, ..it }));
+    found
+}
+
+fn described(text: String) -> Circumstance {
+    Circumstance::new(text, Weight::Describes)
+}
+
+fn featured(noun: String) -> Circumstance {
+    described(format!("For{noun}")).featuring(&noun)
+}
+
+fn edge(view: &TestView, place: Place, literal: &Literal) -> Option<Circumstance> {
+    let name =
+        if view.statement(place.0).op.takes_any_number() { "Element".to_owned() } else { view.input_name(place) };
+    Some(featured(values::edge(literal)? + &name))
+}
+
+fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> {
+    let name = view.input_name(place);
+    match literal {
+        _ if values::edge(literal).is_some() => Vec::new(),
+        Literal::String(text) => {
+            let text = text.to_string();
+            let of_part = |it: texts::Feature| match it.part == text {
+                true => described(format!("For{name}{}", it.noun)),
+                false => described(format!("For{name}With{}", it.noun)).featuring(&it.noun),
+            };
+            let form = texts::form(&text).map(|form| featured(form.to_owned()));
+            let (plain, signs): (Vec<_>, Vec<_>) =
+                texts::features(&text).into_iter().partition(texts::Feature::is_plain);
+            let whole = values::plain(literal).map(|value| described(format!("For{name}{value}")));
+            // A word that steers nothing is not handled in any way of its own.
+            let words = plain.into_iter().map(|it| Circumstance { feature: None, ..of_part(it) });
+            form.into_iter().chain(signs.into_iter().map(of_part)).chain(whole).chain(words).collect()
+        }
+        Literal::Boolean(holds) => vec![described(format!("With{name}{}", if *holds { "On" } else { "Off" }))],
+        Literal::Char(_) | Literal::Class(_) => values::plain(literal).map(featured).into_iter().collect(),
+        _ => {
+            let large = values::number(literal).map(|_| featured(format!("Large{name}")));
+            let exact = values::plain(literal).map(|value| described(format!("For{}", english::amount(&name, &value))));
+            exact.or(large.filter(|_| values::number(literal) > Some(1e4))).into_iter().collect()
+        }
+    }
+}
+
+/// A constant, the number of elements, or a class that is narrower than its parameter's.
+fn object(view: &TestView, place: Place) -> Option<Circumstance> {
+    let var = view.arg(place)?.var()?;
+    let made = view.statement(var);
+    if view.statement(place.0).receiver() == Some(var) {
+        return Some(featured("Itself".to_owned()));
+    }
+    match &made.op.kind {
+        OpKind::GetStatic(constant) => Some(featured(words::upper_camel(&constant.name))),
+        _ if made.op.takes_any_number() && view.taker(var) == Some(place) => Some(featured(match made.args.len() {
+            0 => format!("Empty{}", view.parameter(place)),
+            count => values::count(count, "Element"),
+        })),
+        OpKind::Value => None,
+        _ if made.op.returns.erased() == view.statement(place.0).op.param(place.1).erased() => None,
+        _ => (made.op.returns != Type::object()).then(|| featured(view.noun(var))),
+    }
+}
+
+fn overload(view: &TestView) -> Option<Circumstance> {
+    let focus = view.test.focus;
+    view.callees[focus].as_ref().filter(|callee| callee.is_overloaded())?;
+    let places: Vec<Place> = view.places(focus).collect();
+    let text = match places[..] {
+        [] => "WithoutArguments".to_owned(),
+        [(_, position)] => format!("For{}", words::of_type(view.call().op.param(position))),
+        [.., last] if places.len() > 3 => format!("With{}", view.parameter(last)),
+        _ => format!("With{}", english::list(&places.iter().map(|&it| view.parameter(it)).collect::<Vec<_>>(), 40)),
+    };
+    Some(described(text))
+}
+
+/// The calls of the set-up that are there for their effect, the latest first.
+fn calls(view: &TestView) -> Vec<Circumstance> {
+    let is_action = |&at: &usize| {
+        let call = view.statement(at);
+        let is_fluent = call.receiver().is_some_and(|it| *view.test.program.type_of(it) == call.op.returns);
+        matches!(call.op.kind, OpKind::Call(_))
+            && (is_fluent || !view.test.program.is_used(at))
+            && !view.test.expected.contains_key(&at)
+    };
+    let actions: Vec<String> =
+        (0..view.test.focus).rev().filter(is_action).map(|at| words::upper_camel(view.name(at))).collect();
+    let describe = |name: &String| match actions.iter().filter(|other| *other == name).count() {
+        _ if name.starts_with("Set") && name.len() > 3 => described(format!("With{}", &name[3..])),
+        _ if name.starts_with("With") => described(name.clone()),
+        1 => described(format!("After{name}")),
+        count => described(format!("After{}", values::count(count, &format!("{name}Call")))),
+    };
+    actions.iter().map(describe).collect()
+}
+
+fn length(view: &TestView, place: Place, literal: &Literal) -> Option<Circumstance> {
+    let length = match literal {
+        Literal::String(text) | Literal::Chars(text) => values::count(text.units().len(), "Character"),
+        Literal::Bytes(bytes) => values::count(bytes.len(), "Byte"),
+        _ => return None,
+    };
+    Some(described(format!("For{}Of{length}", view.input_name(place))))
+}

@@ -1,0 +1,142 @@
+//! Turns the message of an exception into the cause that a name states, where it makes plain English.
+
+use super::{english, words};
+
+const LONGEST: usize = 40;
+const FAULTS: &str = "Invalid Illegal Unknown Unexpected Unsupported Malformed Missing Duplicate Unclosed Unterminated \
+    Unrecognized Unrecognised Bad Wrong Empty Negative Null Insufficient Incorrect Unmatched Unbalanced Incomplete \
+    Truncated Corrupt Corrupted Ambiguous Undefined Unresolved Circular Leading Trailing Premature Mismatched Too";
+/// A phrase that ends in one of these was cut off before a value.
+const LOOSE_ENDS: &str = "At In For Of To From By With On And Or But Than Near Is Was Are Be The A An Not Between \
+    Position Index Line Column Offset Got Found";
+
+/// `WhenOrderIsEmpty` or `ForUnknownKey`. `subject` names the argument that is known to be at fault, and `inputs` are
+/// the test's texts, which a message may quote.
+pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<String> {
+    let mut message = message.to_owned();
+    for input in inputs.iter().filter(|input| input.len() > 2) {
+        for quoted in [format!("'{input}'"), format!("\"{input}\""), format!("[{input}]")] {
+            message = message.replace(&quoted, "");
+        }
+        message = message.strip_prefix(input).or(message.strip_suffix(input)).unwrap_or(&message).to_owned();
+    }
+    let is_prose = |next: char| next.is_ascii_alphanumeric() || " '-_".contains(next);
+    let message = message.replace("n't", " not").replace("an not", "annot").replace("a not", "annot");
+    let mut all = words::split(message.trim_start().split(|next| !is_prose(next)).next()?);
+    all.retain(|word| !["The", "This", "Given", "Provided", "Specified", "Supplied"].contains(&word.as_str()));
+    if all.len() > 1 && ["A", "An"].contains(&all[0].as_str()) {
+        all.remove(0);
+    }
+    let is_range = all.iter().any(|word| word == "Between");
+    if !is_range {
+        all.truncate(
+            all.iter().position(|it| it.starts_with(|first: char| first.is_ascii_digit())).unwrap_or(all.len()),
+        );
+    }
+    all.truncate(all.iter().position(|word| ["But", "Because"].contains(&word.as_str())).unwrap_or(all.len()));
+    while all.last().is_some_and(|last| is_in(LOOSE_ENDS, last)) && !ends_well(&all) {
+        all.pop();
+    }
+    let all: Vec<&str> = all.iter().map(String::as_str).collect();
+    worded(&all, subject).filter(|text| text.len() <= LONGEST + "When".len())
+}
+
+fn ends_well(all: &[String]) -> bool {
+    matches!(all, [.., not, found] if not == "Not" && found == "Found")
+        || matches!(all, [fault, index] if is_in(FAULTS, fault) && index.len() > 3)
+}
+
+fn worded(all: &[&str], subject: Option<&str>) -> Option<String> {
+    let when = |thing: &[&str], predicate: String| {
+        let thing = if thing.is_empty() { subject?.to_owned() } else { thing.concat() };
+        Some(format!("When{}", english::clause(&thing, &predicate)))
+    };
+    let is_modal = |word: &&str| ["Must", "Should", "May", "Cannot", "Needs"].contains(word);
+    if let Some(at) = all.iter().position(is_modal) {
+        return match (&all[..at], &all[at..]) {
+            (thing, ["Cannot", "Be", rest @ ..] | [_, "Not", "Be", rest @ ..]) if !rest.is_empty() => {
+                // `Name cannot be changed` states an inability, and `name cannot be null` a bad value.
+                let verb = if rest[0].ends_with("ed") { "CannotBe" } else { "Is" };
+                when(thing, format!("{verb}{}", rest.concat()))
+            }
+            (thing, ["Must" | "Should", "Be", rest @ ..] | ["Needs", "To", "Be", rest @ ..]) => match rest {
+                [] => None,
+                ["Non", rest @ ..] => when(thing, format!("Is{}", rest.concat())),
+                _ => when(thing, format!("IsNot{}", rest.concat())),
+            },
+            (thing, ["Must" | "Should", verb @ ("Contain" | "Have" | "Start" | "End" | "Match"), rest @ ..]) => {
+                when(thing, format!("DoesNot{verb}{}", rest.concat())).filter(|_| !rest.is_empty())
+            }
+            (
+                thing,
+                ["Cannot", verb @ ("Contain" | "Exceed"), rest @ ..]
+                | [_, "Not", verb @ ("Contain" | "Exceed"), rest @ ..],
+            ) => when(thing, format!("{verb}s{}", rest.concat())).filter(|_| !rest.is_empty()),
+            ([], ["Cannot", rest @ ..]) if rest.len() > 1 => Some(format!("WhenItCannot{}", rest.concat())),
+            _ => None,
+        };
+    }
+    let is_verb = |word: &&str| ["Is", "Are", "Has", "Have", "Does", "Exceeds", "Contains"].contains(word);
+    match (all, all.iter().position(is_verb)) {
+        ([thing @ .., "Is" | "Are", "Required"] | [thing @ .., "Required"], _) => when(thing, "IsMissing".to_owned()),
+        // Such a sentence states the rule, and not what broke it.
+        (_, Some(at)) if all[at..].iter().any(|it| ["Between", "Only", "Least", "Most", "Expected"].contains(it)) => {
+            None
+        }
+        (_, Some(at)) if at + 1 < all.len() && at > 0 => when(&all[..at], all[at..].concat()),
+        (_, Some(_)) => None,
+        (["Not", "A" | "An", _, ..], _) => Some(format!("When{}Is{}", subject.unwrap_or("Input"), all.concat())),
+        (["Not", "Enough", _, ..], _) => Some(format!("WhenThere{}", there_is(all))),
+        (["No", _, ..], _) if all.len() <= 4 && !all[all.len() - 1].ends_with("ed") => {
+            Some(format!("WhenThere{}", there_is(all)))
+        }
+        (["Unable" | "Failed", "To", rest @ ..] | ["Could", "Not", rest @ ..], _) if rest.len() > 1 => {
+            Some(format!("WhenItCannot{}", rest.concat()))
+        }
+        ([fault, _, ..], _) if is_in(FAULTS, fault) => Some(format!("For{}", all.concat())),
+        (["Expected" | "Expecting", rest @ ..], _)
+            if (1..=3).contains(&rest.len()) && rest[rest.len() - 1].len() > 2 =>
+        {
+            let thing: Vec<&str> = rest.iter().copied().filter(|word| !["A", "An"].contains(word)).collect();
+            when(&thing, "IsMissing".to_owned())
+        }
+        _ => {
+            let at = all.iter().position(|word| ["Not", "Already", "Too", "Out"].contains(word))?;
+            let state = format!("Is{}", all.get(at..).filter(|state| state.len() > 1)?.concat());
+            if at == 0 && all[0] != "Out" { Some(format!("WhenIt{state}")) } else { when(&all[..at], state) }
+        }
+    }
+}
+
+fn there_is(all: &[&str]) -> String {
+    format!("{}{}", if english::is_plural(&all.concat()) { "Are" } else { "Is" }, all.concat())
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_becomes_a_cause_only_if_it_makes_english() {
+        let cases = [
+            ("The order is empty", Some("WhenOrderIsEmpty")),
+            ("A weight must be positive", Some("WhenWeightIsNotPositive")),
+            ("items must not be empty", Some("WhenItemsAreEmpty")),
+            ("Not an address: ada", Some("WhenEmailIsNotAnAddress")),
+            ("Unexpected character at position 4", Some("ForUnexpectedCharacter")),
+            ("Unknown colour ada", Some("ForUnknownColour")),
+            ("Parcel 'ada' not found", Some("WhenParcelIsNotFound")),
+            ("Stream already closed", Some("WhenStreamIsAlreadyClosed")),
+            ("A discount is between 1 and 50 percent", None),
+            ("Order at least one", None),
+            ("limit < 0", None),
+        ];
+        for (message, expected) in cases {
+            assert_eq!(cause(message, Some("Email"), &["ada".to_owned()]).as_deref(), expected, "{message}");
+        }
+    }
+}
