@@ -20,6 +20,7 @@ pub const SHRINKING_ENDS: f64 = 1.15;
 /// Past this part of the budget, slow tests meet no more mutants: each takes milliseconds, and there are hundreds.
 pub const SLOW_TESTS_END: f64 = 1.05;
 pub const SPARE_PROGRAMS_SHARE: f64 = 0.04;
+pub const ORDINARY_CASES_SHARE: f64 = 0.05;
 pub const SPARE_TESTS_SHARE: f64 = 0.03;
 pub const EARLIER_CALLS_SHARE: f64 = 0.03;
 pub const EXTRA_CALLS_SHARE: f64 = 0.03;
@@ -557,6 +558,11 @@ pub const VIOLATION_ODDNESS: u32 = 6;
 pub const MOST_PLAIN_CALLS: usize = 8;
 pub const MOST_PLAIN_ASSERTIONS: usize = 8;
 pub const EXTRA_LINE_ODDNESS: u32 = 2;
+/// An ordinary case is no odder than this.
+pub const ORDINARY_ODDNESS: u32 = 9;
+pub const ORDINARY_CANDIDATES_OF_A_KIND: usize = 8;
+pub const ORDINARY_DRAFTS_PER_PATH: usize = 2;
+pub const MOST_ORDINARY_DRAFTS: usize = 6;
 pub const MOST_SPARE_TESTS: usize = 12;
 pub const MOST_SPARE_CANDIDATES: usize = 24;
 

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use mockless_model::{FieldValue, Fixture, FixtureField, Op, Origin};
 
 use super::TestPlan;
-use super::pattern::grouped;
+use super::pattern::{HoleValue, grouped};
 use super::set_up::{self, Destination, SetUp};
 use crate::names::variables::{self, Variables};
 use crate::scope::Scope;
+use crate::telling::is_telling;
 use crate::{Refactoring, resources};
 
 /// A fixture sets up at most this many objects, since every test runs all of it and a reader has to keep it in mind.
@@ -43,15 +44,21 @@ fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec
         let has_one = |plan: &&TestPlan| (0..plan.case.focus).any(|at| plan.case.program.type_of(at) == ty);
         let is_own =
             ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
-        let is_usual = 5 * users.len() >= plans.len() && 2 * users.len() >= plans.iter().filter(has_one).count();
-        // Count only tests that pass the object to the call under test. Deeper collaborators belong in a helper.
+        let is_usual = 2 * users.len() >= plans.len() && 3 * users.len() >= 2 * plans.iter().filter(has_one).count();
+        // Count only tests that call the object. An argument reads better in the test, and a collaborator in a helper.
         let uses_it_directly = |user: &&SetUp| {
             let case = &plans[user.plan].case;
-            case.program.statements[case.focus].vars().any(|var| var == user.root)
+            case.program.statements[case.focus].receiver() == Some(user.root)
         };
+        // A value such as an amount stays in the test, next to the result that is worked out from it.
+        let is_value = users.iter().any(|user| {
+            let tells = |value: &HoleValue| matches!(value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it));
+            user.calls == 1 && user.pattern.values().iter().any(tells)
+        });
         let holds_this_type =
             |field: &FixtureField| matches!(field.value, FieldValue::SetUp(at) if fixture.set_up.type_of(at) == ty);
         (is_own || users[0].calls > 1)
+            && !is_value
             && users.iter().filter(uses_it_directly).count() >= if plans.len() > 4 { 3 } else { 2 }
             && (is_usual || users.iter().filter(|user| user.needed.len() > 1).count() >= 3)
             && !fixture.fields.iter().any(holds_this_type)

@@ -14,6 +14,7 @@ mod natural;
 mod nearest;
 mod needless;
 mod observe;
+mod ordinary;
 mod reads;
 mod remake;
 mod rewrite;
@@ -88,6 +89,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
     pub fn finish(&mut self, archive: &Archive) -> Result<Suite, Stopped> {
         let drafts = self.coverage_drafts(archive)?;
         let mut drafts = self.select_and_shrink(drafts, self.wanted.clone(), FixedBitSet::new())?;
+        self.add_ordinary_cases(archive, &mut drafts)?;
         let survivors = crate::survivors::open(self.composer.catalog.subject, self.composer.catalog.layout);
         if drafts.is_empty() && survivors.as_ref().is_none_or(Vec::is_empty) {
             return Ok(Suite::default());
@@ -96,7 +98,8 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         self.find_mutants()?;
         let mut live = survivors.unwrap_or_else(|| self.open_mutants());
         live.retain(|&mutant| mutant < self.mutants.len());
-        drafts.sort_by_cached_key(|draft| draft.probes.count_ones(..));
+        // A kill is credited to the first draft that makes it, so the ordinary cases go first.
+        drafts.sort_by_cached_key(|draft| (!self.is_ordinary(draft), draft.probes.count_ones(..)));
         for draft in &mut drafts {
             self.run_mutants(draft, &self.reached_mutants(draft, &live))?;
             draft.remove_killed(&mut live);

@@ -26,7 +26,7 @@ impl Catalog<'_> {
     }
 
     /// A statement, its inputs, and the earlier calls that may have changed one of them.
-    fn slice(&self, program: &Program, end: usize) -> u128 {
+    pub(super) fn slice(&self, program: &Program, end: usize) -> u128 {
         let mut needed = edit::with_inputs(program, 1 << end);
         for (position, statement) in program.statements[..end].iter().enumerate().rev() {
             let reach = &self.entry_at(program, position).reach;

@@ -22,6 +22,8 @@ pub(super) struct Written {
     pub own: FixedBitSet,
     pub kills: Vec<usize>,
     pub oddness: u32,
+    /// Whether it is there to show what its method is for, even if other tests cover and kill all that it does.
+    is_ordinary_case: bool,
 }
 
 impl Written {
@@ -38,7 +40,7 @@ impl SuiteBuilder<'_, '_> {
         let mut mutants = FixedBitSet::with_capacity(self.mutants.len());
         mutants.extend(drafts.iter().flat_map(Draft::killed));
         let mut open = Open::new(&drafts, self.wanted.clone(), mutants);
-        let mut written: Vec<Written> = Vec::new();
+        let mut written = self.write_ordinary_cases(&mut drafts, &mut open)?;
         loop {
             let mut chosen = self.cover(&drafts, &open);
             if chosen.is_empty() {
@@ -64,11 +66,32 @@ impl SuiteBuilder<'_, '_> {
         self.drop_uncounted(&mut written)?;
         self.covered = self.covered_by(&written, usize::MAX);
         written
-            .sort_by_cached_key(|it| (Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..))));
+            .sort_by_cached_key(|it| (!it.is_ordinary_case, Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..))));
         let spares = self.spares(archive, &written)?;
         self.credit_other_kills(&mut written)?;
         let (tests, kills) = written.into_iter().map(|it| (it.test, it.kills)).unzip();
         Ok(Suite { tests, kills, spares })
+    }
+
+    /// Finishes the best ordinary case of each method that no existing test calls, and takes it out of `drafts`.
+    fn write_ordinary_cases(&mut self, drafts: &mut Vec<Draft>, open: &mut Open) -> Result<Vec<Written>, Stopped> {
+        let mut written: Vec<Written> = Vec::new();
+        for op in self.composer.catalog.entries.clone() {
+            let Some(method) = self.untested_method(op) else { continue };
+            if written.iter().any(|it| it.test.program.statements[it.test.focus].op.member() == Some(&method)) {
+                continue;
+            }
+            let fits = |at: &usize| self.method_of(&drafts[*at]) == Some(&method) && self.is_ordinary(&drafts[*at]);
+            let merit = |at: &usize| (drafts[*at].killed().count(), Reverse(self.composer.burden(&drafts[*at].base)));
+            let Some(best) = (0..drafts.len()).filter(fits).max_by_key(merit) else { continue };
+            let draft = drafts.remove(best);
+            let job = Job { probes: &draft.own & self.wanted, mutants: open.job(&draft).mutants };
+            if let Some(test) = self.finish_test(&draft, &job)? {
+                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
+                written.push(Written { is_ordinary_case: true, ..test });
+            }
+        }
+        Ok(written)
     }
 
     /// Gives the draft its assertions. `None` if it is no test that a maintainer would take.
@@ -84,7 +107,7 @@ impl SuiteBuilder<'_, '_> {
         if kills.is_empty() && probes.is_disjoint(&job.probes) {
             return Ok(None);
         }
-        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills, oddness }))
+        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills, oddness, is_ordinary_case: false }))
     }
 
     /// Credits the tests with the kills that none was chosen for, such as those in the getters that they assert through.
@@ -123,7 +146,7 @@ impl SuiteBuilder<'_, '_> {
         for position in (0..written.len()).rev() {
             let (it, rest) = (&written[position], self.covered_by(written, position));
             let has_company = written.iter().filter(|other| other.is_like(it)).count() > 1;
-            if !it.kills.is_empty() || (!has_company && !it.own.is_disjoint(self.wanted) && written.len() > 1) {
+            if it.is_ordinary_case || !it.kills.is_empty() || (!has_company && !it.own.is_disjoint(self.wanted) && written.len() > 1) {
                 continue;
             }
             let few = it.probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;

@@ -26,7 +26,7 @@ impl Composer<'_> {
     }
 
     /// Copies in which every value suits its parameter, and values differ unless they were equal.
-    pub(super) fn with_suited_values(&self, program: &Program) -> Vec<Program> {
+    pub(in crate::suite) fn with_suited_values(&self, program: &Program) -> Vec<Program> {
         let mut places = self.free_places(program);
         places.sort_unstable();
         let with_suited = |changes: &dyn Fn(&Literal) -> bool| {
