@@ -171,6 +171,11 @@ impl Facts<'_> {
         if (is_deferred || is_subject) && !is_constant {
             return false;
         }
+        // A call on an object stays out of `assertThrows`, where a reader could not tell which of the two throws.
+        let throws = matches!(self.test.expected.get(&usage.statement), Some(Expected::Throws { .. }));
+        if throws && matches!(self.kind(at), OpKind::Call(_)) {
+            return false;
+        }
         match self.kind(at) {
             OpKind::Lambda { .. } => !is_receiver && self.gives_lambda_its_type(at, usage),
             OpKind::ListOf | OpKind::SetOf | OpKind::ArrayOf | OpKind::ArrayOfLength => !is_receiver,

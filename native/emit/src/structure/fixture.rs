@@ -52,7 +52,8 @@ fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec
         };
         // A value such as an amount stays in the test, next to the result that is worked out from it.
         let is_value = users.iter().any(|user| {
-            let tells = |value: &HoleValue| matches!(value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it));
+            let tells =
+                |value: &HoleValue| matches!(value, HoleValue::Literal(it) if is_telling(&plans[user.plan].case, it));
             user.calls == 1 && user.pattern.values().iter().any(tells)
         });
         let holds_this_type =

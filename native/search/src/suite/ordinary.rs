@@ -37,7 +37,8 @@ impl SuiteBuilder<'_, '_> {
 
     pub(super) fn is_ordinary(&self, draft: &Draft) -> bool {
         let effects = || draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
-        let says_nothing = |it: &Expected| it.is_default() || it.other().is_some_and(|var| is_nothing(&draft.observed.program, var));
+        let says_nothing =
+            |it: &Expected| it.is_default() || it.other().is_some_and(|var| is_nothing(&draft.observed.program, var));
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
             && !effects().all(says_nothing)
@@ -56,8 +57,8 @@ impl SuiteBuilder<'_, '_> {
         let declared = catalog.index.resolve_method(called)?;
         let method = layout.methods.iter().position(|it| *it == declared.info.member_of(&declared.declarer))?;
         let probes = || (0..layout.probes.len()).filter(|&probe| layout.probes[probe].method == method);
-        let is_open = probes().any(|probe| self.wanted.contains(probe))
-            && probes().all(|probe| !layout.baseline.contains(probe));
+        let is_open =
+            probes().any(|probe| self.wanted.contains(probe)) && probes().all(|probe| !layout.baseline.contains(probe));
         let is_for_callers = declared.info.flags.is_public() || catalog.op(op).costs.access == 0;
         (is_open && is_for_callers && catalog.op(op).stats.has_worked()).then(|| called.clone())
     }
@@ -101,7 +102,8 @@ impl SuiteBuilder<'_, '_> {
 
     fn first_ordinary(&mut self, candidates: Vec<Program>, method: &Member) -> Result<Option<Draft>, Stopped> {
         let runs = self.meter.coverage(&candidates, LoaderScope::Search, FEW_STEPS)?;
-        let mut returning: Vec<_> = candidates.into_iter().zip(runs).filter(|(_, run)| run.ending == Ending::Returned).collect();
+        let mut returning: Vec<_> =
+            candidates.into_iter().zip(runs).filter(|(_, run)| run.ending == Ending::Returned).collect();
         // Try one program for each path, since a second would most likely give nothing too.
         let mut paths = Vec::new();
         returning.retain(|(_, run)| {

@@ -65,8 +65,9 @@ impl SuiteBuilder<'_, '_> {
         self.drop_odd(&mut written);
         self.drop_uncounted(&mut written)?;
         self.covered = self.covered_by(&written, usize::MAX);
-        written
-            .sort_by_cached_key(|it| (!it.is_ordinary_case, Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..))));
+        written.sort_by_cached_key(|it| {
+            (!it.is_ordinary_case, Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..)))
+        });
         let spares = self.spares(archive, &written)?;
         self.credit_other_kills(&mut written)?;
         let (tests, kills) = written.into_iter().map(|it| (it.test, it.kills)).unzip();
@@ -146,7 +147,10 @@ impl SuiteBuilder<'_, '_> {
         for position in (0..written.len()).rev() {
             let (it, rest) = (&written[position], self.covered_by(written, position));
             let has_company = written.iter().filter(|other| other.is_like(it)).count() > 1;
-            if it.is_ordinary_case || !it.kills.is_empty() || (!has_company && !it.own.is_disjoint(self.wanted) && written.len() > 1) {
+            if it.is_ordinary_case
+                || !it.kills.is_empty()
+                || (!has_company && !it.own.is_disjoint(self.wanted) && written.len() > 1)
+            {
                 continue;
             }
             let few = it.probes.difference_count(&rest) <= FEW_OWN_PROBES || written.len() == 1;
