@@ -36,8 +36,11 @@ impl Callers {
         }
         let mut sites = CallSites { index, scanned: FxHashSet::default(), by_callee: FxHashMap::default() };
         let mut known_owners = FxHashSet::default();
+        // What throws an exception is no way to test it, since a test of that sees only the exception's class.
+        let throwable = ClassName::new("java/lang/Throwable");
+        let is_exception = own.iter().all(|method| index.is_subclass(&method.owner, &throwable));
         let mut next = 0;
-        while next < callers.methods.len() {
+        while next < callers.methods.len() && !is_exception {
             let (method, distance) = (callers.methods[next].member.clone(), callers.methods[next].distance);
             if known_owners.insert(method.owner.clone()) {
                 sites.scan_users_of(&method.owner);

@@ -120,39 +120,6 @@ impl Composer<'_> {
         }
     }
 
-    /// Appends a call that leads into the target: of one of its own members or, always if `indirectly`, of a caller.
-    fn enter(&mut self, program: &mut Program, aim: Aim, indirectly: bool) -> Option<()> {
-        let odds = self.catalog.indirect_odds;
-        let indirectly = indirectly || (odds > 0.0 && self.chance.odds(odds));
-        let op = self.pick_entry(aim, indirectly).or_else(|| self.pick_entry(aim, !indirectly))?;
-        self.is_indirect = self.catalog.op(op).reach.methods.is_empty();
-        let call = self.try_call(program, op, None, 0);
-        if std::mem::take(&mut self.is_indirect) && call.is_none() {
-            self.catalog.stats(op).failures += 1.0;
-        }
-        call.map(drop)
-    }
-
-    fn pick_entry(&mut self, aim: Aim, indirectly: bool) -> Option<OpId> {
-        let catalog = &self.catalog;
-        let ops = if indirectly { &catalog.indirect_entries } else { &catalog.entries };
-        let weight = |(rank, op): (usize, &OpId)| {
-            let entry = catalog.op(*op);
-            let promise =
-                aim.method.map_or(COVERED_ENTRY_WEIGHT + entry.uncovered_reach, |method| entry.reach.nearness(method));
-            let tries = entry.stats.successes + entry.stats.failures;
-            // Try every caller a few times, but then stay with the plainest of those that got to the target.
-            let trust = match (indirectly, entry.reaches_target()) {
-                (false, _) => 1.0,
-                (true, true) => 1.0 / (1.0 + rank as f32 / RANK_THAT_HALVES_CALLER_ODDS),
-                (true, false) => UNCONFIRMED_CALLER_FACTOR / (1.0 + tries / TRIES_THAT_HALVE_CALLER_ODDS),
-            };
-            (*op, promise * trust * entry.stats.efficiency() * catalog.realism(*op))
-        };
-        let weighted: Vec<(OpId, f32)> = ops.iter().enumerate().map(weight).collect();
-        self.chance.weighted(&weighted, |(_, weight)| *weight).map(|(op, _)| *op)
-    }
-
     fn vary_literal(&mut self, program: &mut Program) -> Option<()> {
         // Favour long texts, since they have more to vary.
         let places: Vec<_> = edit::literals(program).map(|(place, literal)| (place, values::length(literal))).collect();

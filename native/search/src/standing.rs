@@ -5,9 +5,6 @@ use mockless_model::{ClassInfo, ClassName, Nesting, Origin};
 
 use crate::tuning::*;
 
-/// A dependency does not mean the packages with these names for its users.
-const PRIVATE_PACKAGES: [&str; 9] =
-    ["internal", "impl", "shaded", "shade", "shadow", "repackaged", "relocated", "thirdparty", "generated"];
 const TEST_SUPPORT_PACKAGES: [&str; 4] = ["mock", "test", "testing", "testkit"];
 
 /// Whether the class is meant for users: it and the classes around it are public, and its package is not internal.
@@ -26,8 +23,10 @@ pub(crate) fn is_api(index: &ClassIndex, name: &ClassName) -> bool {
 
 /// Whether a class of a dependency is shaded, internal or generated, and the project itself does not use it.
 pub(crate) fn is_private_to_library(index: &ClassIndex, name: &ClassName) -> bool {
-    let is_generated = name.local().contains("$$") || name.local().starts_with("AutoValue_");
-    (is_generated || has_package(name, &PRIVATE_PACKAGES)) && !is_used_by_project(index, name)
+    let is_generated =
+        name.local().contains("$$") || name.local().starts_with("AutoValue_") || has_package(name, &["generated"]);
+    mockless_rules::is_foreign_internal(index, name)
+        || ((is_generated || has_package(name, &["impl"])) && !is_used_by_project(index, name))
 }
 
 /// Whether a person who needs a `wanted` would think of `class` to implement or supply it. A class of a dependency must

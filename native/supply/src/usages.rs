@@ -1,10 +1,12 @@
 //! Objects that are built as the project's own code and tests build them.
 
+use std::collections::BTreeSet;
+
 use mockless_analysis::Knowledge;
-use mockless_model::{Block, ClassName};
+use mockless_model::{Block, ClassName, Origin};
 use mockless_module::destination;
 use mockless_project::Feature;
-use mockless_search::Subject;
+use mockless_search::{Subject, is_one_call};
 
 use crate::{ObjectSource, SourceContext, may_inject, reflection};
 
@@ -23,6 +25,7 @@ impl ObjectSource for Usages {
             for facade in subject.facades() {
                 learn_from_facade(knowledge, &facade, subject);
             }
+            add_arguments_of_single_calls(knowledge, subject);
             let reflects = |block: &Block| reflection::opens_private_members(&module.index, block, may_inject(module));
             subject.block_values.retain(|(block, _)| !reflects(block));
             subject.seeds.retain(|seed| !resources.is_name(seed));
@@ -49,8 +52,26 @@ fn learn_from_facade(knowledge: &Knowledge, facade: &ClassName, subject: &mut Su
         block.returns.class_name() == Some(facade) && subject.block_values.iter().all(|(known, _)| known != block)
     });
     subject.block_values.extend(blocks.into_iter().take(MOST_BLOCKS_OF_FACADE));
-    for (method, values) in knowledge.arguments(facade) {
-        subject.arguments.entry(method).or_insert(values);
-    }
+    add_arguments(knowledge, facade, subject);
     subject.seeds.extend(knowledge.seeds(facade));
+}
+
+/// A block of one call makes a poor helper, so the search makes that call itself. For that it needs the block's values.
+fn add_arguments_of_single_calls(knowledge: &Knowledge, subject: &mut Subject) {
+    let single = subject.block_values.iter().filter(|(block, _)| is_one_call(block));
+    let classes: BTreeSet<ClassName> = single.filter_map(|(block, _)| block.returns.class_name().cloned()).collect();
+    for class in classes {
+        if subject.index.class(&class).is_some_and(|class| class.origin != Origin::Jdk) {
+            add_arguments(knowledge, &class, subject);
+        }
+    }
+}
+
+/// Adds the constants that the project passes to the methods of a class, for those that have none yet.
+fn add_arguments(knowledge: &Knowledge, class: &ClassName, subject: &mut Subject) {
+    for (method, values) in knowledge.arguments(class) {
+        if method.owner == *class {
+            subject.arguments.entry(method).or_insert(values);
+        }
+    }
 }

@@ -9,6 +9,7 @@ mod mistakes;
 mod nightly;
 mod reaching;
 mod reading;
+mod real_use;
 mod skipping;
 mod steadiness;
 #[path = "../support/mod.rs"]

@@ -28,12 +28,35 @@ struct Declared {
     member: Member,
     flags: Flags,
     is_annotated: bool,
+    is_deprecated: bool,
 }
 
 impl Catalog<'_> {
     pub(super) fn costs_of(&mut self, op: &Op, reach: &Reach) -> Costs {
+        let mut costs = self.costs_by_declaration(op, reach);
+        // Only the target's own tests call what is deprecated, and they do not need it for their set-up.
+        if op.member().and_then(|member| self.declared(member)).is_some_and(|declared| declared.is_deprecated) {
+            if reach.methods.is_empty() {
+                costs.access = costs.access.max(DEPRECATED_COST);
+            } else {
+                costs.as_maker += DEPRECATED_COST;
+            }
+        }
+        // People write `Registry<String>` and not `Registry<Object>`, which is kept for code that needs mixed types.
+        let own = if op.has_receiver() { &op.params[0] } else { &op.returns };
+        let is_target = own.class_name().is_some_and(|class| self.subject.target_classes.contains(class));
+        if is_target && op.member().is_some() && own.arguments().contains(&Type::object()) {
+            costs.access = costs.access.max(OBJECT_AS_TYPE_ARGUMENT_COST);
+        }
+        costs
+    }
+
+    fn costs_by_declaration(&mut self, op: &Op, reach: &Reach) -> Costs {
         let member = match &op.kind {
-            OpKind::Block(block) => return Costs { access: self.cost_of_block(block), ..Costs::default() },
+            OpKind::Block(block) => {
+                return Costs { access: self.cost_of_block(block), as_maker: self.cost_as_helper(block), as_setup: 0 };
+            }
+            OpKind::Cast => return Costs { as_maker: CAST_COST, ..Costs::default() },
             OpKind::Lambda { .. } => return Costs { as_maker: LAMBDA_COST, ..Costs::default() },
             _ => op.member(),
         };
@@ -70,7 +93,7 @@ impl Catalog<'_> {
 
     /// The cost of a member that is not public, or whose class is not.
     fn cost_of_access(&self, op: &Op, declared: &Declared, used_by: UsedBy) -> u32 {
-        let Declared { member, flags, is_annotated } = declared;
+        let Declared { member, flags, is_annotated, .. } = declared;
         let is_helper_function =
             matches!(op.kind, OpKind::CallStatic(_)) && op.params.iter().all(|param| self.is_of_jdk(param));
         // With no public way to it, the member is itself the way in, as are those of a package-private controller.
@@ -127,6 +150,21 @@ impl Catalog<'_> {
         if block.body.0.iter().any(is_internal) { INTERNAL_CALL_COST } else { 0 }
     }
 
+    /// A helper method hides what it does, so it must be worth it: more than one call, and yet not a page.
+    fn cost_as_helper(&self, block: &Block) -> u32 {
+        if !matches!(block.kind, BlockKind::Usage { .. }) {
+            return 0;
+        }
+        let pieces = std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0);
+        let length: usize = pieces.map(|piece| if let Piece::Text(text) = piece { text.len() } else { 0 }).sum();
+        let is_ours = block.returns.class_name().is_some() && !self.is_of_jdk(&block.returns);
+        if is_ours && is_one_call(block) {
+            NEEDLESS_HELPER_COST
+        } else {
+            ((length / HELPER_LENGTH_PER_COST) as u32).min(MOST_LONG_HELPER_COST)
+        }
+    }
+
     /// Whether the class has a public constructor or factory that does not need another object of the class.
     pub(super) fn has_direct_maker(&self, class: &ClassInfo) -> bool {
         let is_it = |ty: &Type| ty.class_name() == Some(&class.name);
@@ -144,17 +182,39 @@ impl Catalog<'_> {
     fn declared(&self, member: &Member) -> Option<Declared> {
         if member.descriptor.starts_with('(') {
             let Inherited { declarer, info } = self.index.resolve_method(member)?;
-            let is_annotated = !info.annotations.is_empty();
-            return Some(Declared { member: info.member_of(&declarer), flags: info.flags, is_annotated });
+            let (is_annotated, is_deprecated) = (!info.annotations.is_empty(), info.deprecated);
+            return Some(Declared {
+                member: info.member_of(&declarer),
+                flags: info.flags,
+                is_annotated,
+                is_deprecated,
+            });
         }
         let fields = self.index.fields(&Type::Class(member.owner.clone(), Vec::new()));
         let Inherited { declarer, info } = fields.into_iter().find(|field| field.info.name == member.name)?;
-        Some(Declared { member: info.member_of(&declarer), flags: info.flags, is_annotated: false })
+        Some(Declared {
+            member: info.member_of(&declarer),
+            flags: info.flags,
+            is_annotated: false,
+            is_deprecated: info.deprecated,
+        })
     }
 
     pub(super) fn is_of_jdk(&self, ty: &Type) -> bool {
         ty.class_name().and_then(|name| self.index.class(name)).is_none_or(|class| class.origin == Origin::Jdk)
     }
+}
+
+/// Whether the block only returns what one constructor or factory gives, so that a test could make that call itself.
+pub fn is_one_call(block: &Block) -> bool {
+    let texts =
+        block.body.0.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(&**text) } else { None });
+    let text: String = texts.collect();
+    text.starts_with("return ")
+        && text.matches('(').count() == 1
+        && !text.contains(['{', '+'])
+        && !text.contains("->")
+        && block.declarations.is_empty()
 }
 
 pub(super) fn is_factory_name(name: &str) -> bool {

@@ -15,6 +15,7 @@ mod properties;
 mod reach;
 mod readers;
 mod stats;
+mod suppliers;
 mod unreal;
 mod uses;
 mod ways;
@@ -30,10 +31,12 @@ use rustc_hash::FxHashMap;
 use crate::Subject;
 use crate::callers::Callers;
 use crate::executor::Layout;
+use crate::standing::is_api;
 use crate::tuning::*;
 pub(crate) use calls::Calls;
 pub use classes::is_offered;
 use costs::Costs;
+pub use costs::is_one_call;
 pub(crate) use footprint::{Footprint, starts_with_word};
 pub use jdk::supplies as jdk_supplies;
 pub use pool::Pool;
@@ -103,6 +106,8 @@ pub(crate) struct Catalog<'a> {
 struct TypeEntry {
     ty: Type,
     shape: Option<Shape>,
+    /// Whether this is a class that is not meant for the project's users, such as a package-private one.
+    is_internal: bool,
     /// For each other type, whether a value of this one can be assigned to it. Filled in on demand.
     fits: Vec<Option<bool>>,
     producers: Option<Rc<[Producer]>>,
@@ -178,7 +183,17 @@ impl<'a> Catalog<'a> {
         }
         let id = TypeId(self.types.len());
         let (fits, producers, calls, classes, setters) = Default::default();
-        self.types.push(TypeEntry { ty: ty.clone(), shape: shape(ty), fits, producers, calls, classes, setters });
+        let is_internal = ty.class_name().is_some_and(|name| !is_api(self.index, name));
+        self.types.push(TypeEntry {
+            ty: ty.clone(),
+            shape: shape(ty),
+            is_internal,
+            fits,
+            producers,
+            calls,
+            classes,
+            setters,
+        });
         self.type_ids.insert(ty.clone(), id);
         id
     }
@@ -326,3 +341,6 @@ fn shape(ty: &Type) -> Option<Shape> {
         _ => ty.unboxed().map(Shape::Number),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -105,6 +105,13 @@ impl Catalog<'_> {
         }
     }
 
+    /// Whether `given` is an internal class behind a public type, which users only get from the library itself.
+    pub(super) fn is_hidden_implementation(&self, given: TypeId, wanted: TypeId) -> bool {
+        self.types[given.0].is_internal
+            && !self.types[wanted.0].is_internal
+            && self.ty(given).class_name().is_some_and(|class| !self.subject.family.contains(class))
+    }
+
     pub fn last_target_call(&self, program: &Program) -> usize {
         let calls_target = |position: &usize| self.entry_at(program, *position).reaches_target();
         (0..program.len()).rev().find(calls_target).unwrap_or(program.len().saturating_sub(1))
@@ -127,7 +134,10 @@ impl Catalog<'_> {
                     let is_repeated = is_object && !compares(entry) && statement.args[..arg_index].contains(arg);
                     let misfit =
                         if is_sample { 0 } else { self.misfit((OpId::of(&entry.op), arg_index), maker.returns) };
-                    misfit + if is_repeated { REPEATED_OBJECT_COST } else { 0 }
+                    let is_hidden =
+                        self.is_hidden_implementation(maker.returns, self.param_at(program, (position, arg_index)));
+                    misfit.max(HIDDEN_IMPLEMENTATION_COST * u32::from(is_hidden))
+                        + REPEATED_OBJECT_COST * u32::from(is_repeated)
                 }
             };
         }

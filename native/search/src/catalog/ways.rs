@@ -69,9 +69,10 @@ impl Catalog<'_> {
                 UsedBy::Nobody => Provenance::OwnLibrary,
             },
         };
+        let is_hidden = self.is_hidden_implementation(self.op(op).returns, wanted);
         let wanted = self.ty(wanted).class_name();
         Rank {
-            is_questionable: cost > OWN_USE_COST,
+            is_questionable: cost > OWN_USE_COST || is_hidden,
             is_circular: operation.params.iter().any(|param| param.class_name() == wanted),
             custom: Reverse(if is_row { (weight * 100.0) as u32 } else { 0 }),
             provenance,

@@ -6,6 +6,7 @@ use mockless_model::{Arg, Block, BlockKind, Program};
 
 use super::Obstacles;
 use crate::budget::Meter;
+use crate::catalog::is_one_call;
 use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::tuning::*;
@@ -58,6 +59,9 @@ pub(crate) fn seed_programs(composer: &mut Composer, working: &[Arc<Block>]) -> 
     for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
         let catalog = &mut composer.catalog;
         let maker = catalog.block_op(block);
+        if is_one_call(block) && catalog.op(maker).costs.as_maker > PLAIN_USE {
+            continue;
+        }
         let callers = catalog.indirect_entries.iter().take(MOST_SEEDED_CALLERS);
         let mut entries: Vec<_> = catalog.entries.iter().chain(callers).copied().collect();
         entries.retain(|entry| catalog.op(*entry).costs.access.max(catalog.op(maker).costs.access) <= PLAIN_USE);

@@ -59,6 +59,10 @@ impl SuiteBuilder<'_, '_> {
                 continue;
             }
             let base = edit::prefix(base, run.at + 1);
+            if self.composer.catalog.is_absurd(&base) {
+                drafts.push(None);
+                continue;
+            }
             let draft = self.draft(&base, &run)?;
             if draft.is_none() && !self.composer.catalog.is_known_to_change_state(&base) {
                 refused.push((drafts.len(), base, run));

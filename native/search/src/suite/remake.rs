@@ -24,7 +24,10 @@ impl Catalog<'_> {
         let Some(first_use) = first_use.filter(|_| !is_kept || is_subclass) else { return Vec::new() };
         let target = mockless_model::Type::Class(self.subject.target.clone(), Vec::new());
         let wanted = if is_subclass { self.type_id(&target) } else { self.param_at(program, first_use) };
-        let ways = self.makers(wanted);
+        let mut ways = self.makers(wanted);
+        if first_use.1 == 0 && matches!(program.statements[var].op.kind, OpKind::Cast | OpKind::Block(_)) {
+            ways.extend(self.makers_of_interfaces(wanted));
+        }
         let size = |catalog: &Self, program: &Program, way: OpId| {
             let subclasses = (0..program.len()).filter(|&var| catalog.is_needless_subclass(program, var)).count();
             let rank = ways.iter().position(|other| *other == way).unwrap_or(ways.len()) as u32;
@@ -34,7 +37,10 @@ impl Catalog<'_> {
         let mut candidates = Vec::new();
         for &op in &ways {
             let (entry, old) = (self.op(op), self.op(old));
-            let recipe = entry.stats.recipes.iter().min_by_key(|(recipe, _)| self.clumsiness(recipe)).cloned();
+            let mut recipes = entry.stats.recipes.clone();
+            recipes.sort_by_cached_key(|(recipe, _)| self.clumsiness(recipe));
+            recipes.dedup();
+            recipes.truncate(if op == ways[0] { RECIPES_OF_PLAINEST_WAY } else { 1 });
             // Try a constructor or factory with the same parameters directly, since it needs no helper method.
             if entry.params == old.params
                 && [entry, old].iter().all(|entry| !entry.op.has_receiver() && !entry.op.takes_any_number())
@@ -43,9 +49,10 @@ impl Catalog<'_> {
                 other.statements[var].op = entry.op.clone();
                 candidates.extend(self.retyped(other, var).map(|other| (size(self, &other, op), other)));
             }
-            let Some((recipe, result)) = recipe else { continue };
-            let other = self.with_recipe(program, var, &recipe, result);
-            candidates.extend(other.map(|other| (size(self, &other, op), other)));
+            for (recipe, result) in recipes {
+                let other = self.with_recipe(program, var, &recipe, result);
+                candidates.extend(other.map(|other| (size(self, &other, op), other)));
+            }
         }
         let most = size(self, program, old);
         candidates.retain(|(size, _)| size + LEAST_SAVED_SIZE < most);
@@ -148,6 +155,19 @@ impl Catalog<'_> {
         let ops =
             producers.iter().filter_map(|producer| if let Source::Op(op) = producer.source { Some(op) } else { None });
         ops.filter(|op| self.op(*op).stats.has_worked()).take(MOST_MAKERS).collect()
+    }
+
+    /// The factories that give an object of the type as one of its interfaces, with which a test needs no cast.
+    fn makers_of_interfaces(&mut self, ty: TypeId) -> Vec<OpId> {
+        let Some(class) = self.ty(ty).class_name().and_then(|name| self.index.class(name)) else { return Vec::new() };
+        let mut makers = Vec::new();
+        for interface in class.interfaces.iter().filter(|interface| self.can_write(interface)).collect::<Vec<_>>() {
+            let wider = self.type_id(interface);
+            let found = self.makers(wider);
+            makers
+                .extend(found.into_iter().filter(|op| self.op(*op).returns == wider && self.op(*op).reaches_target()));
+        }
+        makers
     }
 
     /// Whether the variable is of a subclass of the target, though the target itself could be instantiated.

@@ -1,15 +1,49 @@
-//! Gives a program's input to a plainer entry, so that a parser's tests all start at `Html.parse(text)`, wherever the
-//! search happened to find each text.
+//! Chooses the call by which a program enters the class under test.
 
 use mockless_model::{Arg, Literal, Program};
 
 use crate::catalog::OpId;
 use crate::compose::Composer;
+use crate::mutate::Aim;
 use crate::tuning::*;
 use crate::{edit, values};
 
 impl Composer<'_> {
+    /// Appends a call that leads into the target: of one of its own members or, always if `indirectly`, of a caller.
+    pub(crate) fn enter(&mut self, program: &mut Program, aim: Aim, indirectly: bool) -> Option<()> {
+        let odds = self.catalog.indirect_odds;
+        let indirectly = indirectly || (odds > 0.0 && self.chance.odds(odds));
+        let op = self.pick_entry(aim, indirectly).or_else(|| self.pick_entry(aim, !indirectly))?;
+        self.is_indirect = self.catalog.op(op).reach.methods.is_empty();
+        let call = self.try_call(program, op, None, 0);
+        if std::mem::take(&mut self.is_indirect) && call.is_none() {
+            self.catalog.stats(op).failures += 1.0;
+        }
+        call.map(drop)
+    }
+
+    fn pick_entry(&mut self, aim: Aim, indirectly: bool) -> Option<OpId> {
+        let catalog = &self.catalog;
+        let ops = if indirectly { &catalog.indirect_entries } else { &catalog.entries };
+        let weight = |(rank, op): (usize, &OpId)| {
+            let entry = catalog.op(*op);
+            let promise =
+                aim.method.map_or(COVERED_ENTRY_WEIGHT + entry.uncovered_reach, |method| entry.reach.nearness(method));
+            let tries = entry.stats.successes + entry.stats.failures;
+            // Try every caller a few times, but then stay with the plainest of those that got to the target.
+            let trust = match (indirectly, entry.reaches_target()) {
+                (false, _) => 1.0,
+                (true, true) => 1.0 / (1.0 + rank as f32 / RANK_THAT_HALVES_CALLER_ODDS),
+                (true, false) => UNCONFIRMED_CALLER_FACTOR / (1.0 + tries / TRIES_THAT_HALVE_CALLER_ODDS),
+            };
+            (*op, promise * trust * entry.stats.efficiency() * catalog.realism(*op))
+        };
+        let weighted: Vec<(OpId, f32)> = ops.iter().enumerate().map(weight).collect();
+        self.chance.weighted(&weighted, |(_, weight)| *weight).map(|(op, _)| *op)
+    }
+
     /// Programs that pass this one's input to callers of the target that are plainer than the way it goes in.
+    /// So a parser's tests all start at `Html.parse(text)`, wherever the search happened to find each text.
     pub(crate) fn reentered(&mut self, program: &Program) -> Vec<Program> {
         let catalog = &self.catalog;
         let own = catalog.entry_at(program, catalog.last_target_call(program));
