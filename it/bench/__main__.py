@@ -56,7 +56,7 @@ def main() -> int:
         print("\n" + contracts.measure(run, arguments.projects, settings.options))
         return 0
     if arguments.command == "reading":
-        print(reading.report(run.folder / "tests"))
+        print(reading.report(run, targets))
         return 0
     if arguments.command == "run":
         pipeline.execute(run, targets, settings, pipeline.Extras(arguments.pit, arguments.green))

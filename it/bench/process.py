@@ -1,6 +1,7 @@
 """Runs the programs that do the work, with their output in a log."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -54,6 +55,20 @@ def jdk_tool(name: str) -> str:
     """From the JDK that Maven uses."""
     home = os.environ.get("JAVA_HOME")
     return str(Path(home, "bin", name)) if home else name
+
+
+def java_home() -> Path:
+    java = jdk_tool("java")
+    return Path(shutil.which(java) or java).resolve().parents[1]
+
+
+def build_example(package: str, example: str, log: Path) -> Path:
+    """Builds one of the workspace's Rust examples, and returns the program."""
+    root, profile = Path(__file__).resolve().parents[2], os.environ.get("MOCKLESS_PROFILE", "release")
+    command = ["cargo", "build", "--profile", profile, "--package", package, "--example", example]
+    require(command, root, log, f"build the program {example}")
+    target = root / os.environ.get("CARGO_TARGET_DIR", "target")
+    return target / ("debug" if profile == "dev" else profile) / "examples" / example
 
 
 def classpath(entries: Sequence[Path]) -> str:

@@ -1,49 +1,50 @@
-"""Counts, in the files that a run wrote, the things that a reviewer would send back."""
+"""Counts, in the files that a run wrote, the violations of each rule of `native/rules`."""
 
-import re
-from collections import Counter
+import json
+from dataclasses import dataclass
 from pathlib import Path
 
+import catalog
+import process
+import subjects
+from catalog import Target
 from errors import BenchError
-
-_TEST = re.compile(r"^    @(?:Test|ParameterizedTest)\b.*?void (\w+)\(.*?\{\n(.*?)^    }\n", re.DOTALL | re.MULTILINE)
-# Of a constructor or on a receiver. A helper has neither, and a literal's conversion is part of the literal.
-_CALL = re.compile(r"\bnew [\w.]+(?:<.*?>)?\(|\.(?!getBytes|toCharArray)\w+\(")
-_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
-_FEWEST_REPEATS = 3
+from results import Run
 
 
-def report(folder: Path) -> str:
-    sources = [file.read_text(errors="replace") for file in sorted(folder.rglob("*MocklessTest.java"))]
-    tests = [_TEST.findall(source) for source in sources]
-    if not any(tests):
-        raise BenchError(f"{folder} holds no tests. Check --name and --scratch.")
-    methods = [test for of_file in tests for test in of_file]
-    counts = {
-        "files": len(sources),
-        "files with a fixture": sum("@BeforeEach" in source for source in sources),
-        "test methods": len(methods),
-        "of them parameterised": sum(source.count("@ParameterizedTest") for source in sources),
-        "without an assertion": sum(not re.search(r"\bassert\w+\(", body) for _, body in methods),
-        "with repeated set-up": sum(repeating([body for _, body in of_file]) for of_file in tests),
-        "named only as a variant": sum(bool(re.search(r"With\w+Values$|In\w+Case$", name)) for name, _ in methods),
-    }
-    return "\n".join(f"{count:6} {what}" for what, count in counts.items())
+@dataclass(frozen=True)
+class Test:
+    """The codes of the rules that one test breaks, and of those among them that make it worthless."""
+
+    broken: frozenset[str]
+    worthless: frozenset[str]
 
 
-def repeating(bodies: list[str]) -> int:
-    """How many tests of one file start with the same two or more calls as two others do, outside any helper."""
-    starts = Counter(start for body in bodies if (start := _start(body)))
-    return sum(count for count in starts.values() if count >= _FEWEST_REPEATS)
+def report(run: Run, targets: list[Target]) -> str:
+    projects = [name for name in dict.fromkeys(target.project for target in targets) if run.tests(name).is_dir()]
+    if not projects:
+        raise BenchError(f"{run.folder} holds no tests. Check --name and --scratch.")
+    folder = run.folder / "reading"
+    program = process.build_example("mockless-rules", "violations", folder / "cargo.log")
+    prepared = subjects.prepare([catalog.libraries()[name] for name in projects], False, run.scratch)
+    listings = [folder / f"{name}.json" for name in prepared]
+    for (name, subject), listing in zip(prepared.items(), listings, strict=True):
+        command = [program, run.tests(name), process.java_home(), *subject.classpath()]
+        process.require(command, folder, listing, f"read the tests of {name}")
+    return f"{table(listings)}\n\nEach violation is listed in {folder}."
 
 
-def _start(body: str) -> str:
-    start = ""
-    set_up = body.split("\n\n")[0] if "\n\n" in body else ""
-    for statement in re.split(r"(?<=[;{])\n", set_up):
-        if "assert" in statement:
-            break
-        start += statement
-        if len(_CALL.findall(_TEXT.sub("", start))) >= 2:
-            return start
-    return ""
+def table(listings: list[Path]) -> str:
+    """For each rule, how many tests break it, and how many of those it makes worthless."""
+    rules: list[str] = []
+    tests: list[Test] = []
+    for listing in listings:
+        content = json.loads(listing.read_text())
+        rules = content["rules"]
+        for test in content["tests"]:
+            broken = frozenset(found["code"] for found in test["violations"])
+            tests.append(Test(broken, frozenset(found["code"] for found in test["violations"] if found["worthless"])))
+    rows = [(rule, sum(rule in it.broken for it in tests), sum(rule in it.worthless for it in tests)) for rule in rules]
+    totals = sum(bool(it.broken) for it in tests), sum(bool(it.worthless) for it in tests)
+    rows.append((f"any rule, of {len(tests)} tests", *totals))
+    return "\n".join(["break worthless", *(f"{broken:5} {worthless:9}  {rule}" for rule, broken, worthless in rows)])

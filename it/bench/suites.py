@@ -1,7 +1,6 @@
 """Profiles the test suites of real libraries, and checks the counts against JUnit's own discovery."""
 
 import json
-import os
 import resource
 import shutil
 import statistics
@@ -21,7 +20,6 @@ RELEASES = [
 TOLERANCE = 0.02
 SECONDS_FOR_100_000_LINES = 3.0
 
-_ROOT = Path(__file__).resolve().parents[2]
 _RUNNERS = [
     maven.JUPITER,
     "org.junit.vintage:junit-vintage-engine:5.11.4",
@@ -50,7 +48,7 @@ class Measurement:
 
 
 def main(scratch: Path) -> int:
-    analyser = _build_analyser(scratch)
+    analyser = process.build_example("mockless-profile", "profile", scratch / "suites" / "cargo.log")
     rows = [row for release in RELEASES for row in _measure(release, analyser, scratch)]
     totals = [_total([row for row in rows if row.types_from == origin]) for origin in ("classes", "source")]
     print("| Tests of | Types from | Lines | Tests | JUnit discovers | Seconds | CPU seconds |")
@@ -77,14 +75,6 @@ def _total(rows: list[Measurement]) -> Measurement:
     )
 
 
-def _build_analyser(scratch: Path) -> Path:
-    profile = os.environ.get("MOCKLESS_PROFILE", "release")
-    command = ["cargo", "build", "--profile", profile, "--package", "mockless-profile", "--example", "profile"]
-    process.require(command, _ROOT, scratch / "suites" / "cargo.log", "build the analyser")
-    target = _ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
-    return target / ("debug" if profile == "dev" else profile) / "examples" / "profile"
-
-
 def _measure(release: str, analyser: Path, scratch: Path) -> list[Measurement]:
     group, artifact, version = release.split(":")
     folder = scratch / "suites" / artifact
@@ -101,7 +91,7 @@ def _measure(release: str, analyser: Path, scratch: Path) -> list[Measurement]:
     discovered = _discover(folder, classpath)
 
     rows = []
-    for types_from, compiled in (("classes", [_java_home(), *classpath]), ("source", [])):
+    for types_from, compiled in (("classes", [process.java_home(), *classpath]), ("source", [])):
         output = folder / f"profile-from-{types_from}.json"
         runs = [_timed([analyser, output, sources, *compiled], output.with_suffix(".txt")) for _ in range(_REPEATS)]
         seconds, cpu_seconds = (statistics.median(times) for times in zip(*runs, strict=True))
@@ -131,6 +121,3 @@ def _cpu_of_children() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _java_home() -> Path:
-    java = process.jdk_tool("java")
-    return Path(shutil.which(java) or java).resolve().parents[1]

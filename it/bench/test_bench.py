@@ -1,5 +1,6 @@
 """Run with `python3 -m unittest discover -s it/bench`. These need neither Java nor a network."""
 
+import json
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,6 +11,7 @@ import ablation
 import catalog
 import generation
 import maven
+import reading
 import recorded
 import scoring
 import subjects
@@ -27,6 +29,18 @@ def scored(target: Target, percent: int) -> ClassResult:
 class WithFolder(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+
+class Reading(WithFolder):
+    def test_a_test_counts_once_for_each_rule_that_it_breaks(self) -> None:
+        debris, trivial = {"code": "debris", "worthless": False}, {"code": "trivial-subject", "worthless": True}
+        tests = [{"violations": found} for found in ([debris, debris], [debris, trivial], [])]
+        listing = self.folder / "Csv.json"
+        listing.write_text(json.dumps({"rules": ["trivial-subject", "debris", "all-zeros"], "tests": tests}))
+
+        rows = [" ".join(row.split()) for row in reading.table([listing]).splitlines()[1:]]
+
+        self.assertEqual(rows, ["1 1 trivial-subject", "2 0 debris", "0 0 all-zeros", "2 1 any rule, of 3 tests"])
 
 
 class Selection(unittest.TestCase):
