@@ -119,5 +119,3 @@ def _timed(command: process.Command, log: Path) -> tuple[float, float]:
 def _cpu_of_children() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-

@@ -51,6 +51,10 @@ impl Team<'_> {
         if let Some(fake) = fakes.first().filter(|_| !self.assignment.settings.fakes) {
             broken.push(at(fake.line(), "This project allows no stand-in for a collaborator. Use a real class."));
         }
+        if broken.is_empty() {
+            let worthless = self.assignment.checker.worthless(source).into_iter();
+            broken.extend(worthless.map(|found| at(found.line, &format!("{} {}", found.problem, found.remedy))));
+        }
         if !broken.is_empty() {
             return Err(Fault::Rule(broken));
         }

@@ -19,6 +19,9 @@ pub const CATCH_ALLS: &[&str] = &["RuntimeException", "Exception", "Throwable"];
 /// The methods in `java.util` that throw on their caller's behalf, so that the exception counts as meant.
 pub const PRECONDITIONS: &[&str] =
     &["checkIndex", "checkFromToIndex", "checkFromIndexSize", "requireNonNull", "orElseThrow"];
+/// The simple names of the classes in libraries whose methods throw on their caller's behalf.
+pub const PRECONDITION_CLASSES: &[&str] =
+    &["Args", "Assert", "Asserts", "ObjectUtil", "Preconditions", "Validate", "Verify"];
 /// The names in a class's source that show it to throw `NullPointerException` on purpose.
 pub const NULL_CHECKS: &[&str] = &["requireNonNull", "checkNotNull", "notNull", "NonNull"];
 /// The simple names of the exceptions that say that something is missing around the code: a table, a server, a class.
@@ -130,10 +133,13 @@ mod tests {
     #[test]
     fn the_worker_watches_the_same_preconditions() {
         let weaver = include_str!("../../../jvm/fork/src/main/java/dev/mocklesstester/fork/weave/ThrowWeaver.java");
-        let strings = crate::tokens::texts(weaver).into_iter().skip_while(|word| *word != "PRECONDITIONS");
-        let listed =
-            strings.take_while(|word| *word != ";").filter_map(|word| word.strip_prefix('"')?.strip_suffix('"'));
+        let probe = include_str!("../../../jvm/fork/src/main/java/dev/mocklesstester/fork/probe/Throws.java");
+        let listed = |source: &'static str, constant: &str| -> Vec<&str> {
+            let words = crate::tokens::texts(source).into_iter().skip_while(|word| *word != constant);
+            words.take_while(|word| *word != ";").filter_map(|word| word.strip_prefix('"')?.strip_suffix('"')).collect()
+        };
 
-        assert_eq!(listed.collect::<Vec<_>>(), PRECONDITIONS);
+        assert_eq!(listed(weaver, "PRECONDITIONS"), PRECONDITIONS);
+        assert_eq!(listed(probe, "HELPERS"), PRECONDITION_CLASSES);
     }
 }

@@ -29,7 +29,7 @@ pub use name::filler_in;
 use outline::Outline;
 pub use values::is_debris;
 pub use violation::{Place, Rule, Violation};
-pub use wording::{Wording, own_text};
+pub use wording::{Wording, expected_text, own_text};
 
 /// The violations of a test of `target`. Source that does not parse has none.
 pub fn violations(knowledge: &Knowledge, target: &ClassName, test: &Test) -> Vec<Violation> {

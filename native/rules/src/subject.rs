@@ -17,12 +17,12 @@ fn trivial_subject(test: &Outline) -> Option<Violation> {
         Action::Call(_) | Action::Read(_) => Rule::TrivialSubject,
         _ => return None,
     };
-    // A getter may show what an earlier call did. Then the test is only about the wrong call.
+    // A getter may show what another call did. Then the test is only about the wrong call.
     let has_logic = |step: &Step| match &step.action {
         Action::Call(method) => test.is_own(method) && triviality(test.index, method).is_none(),
         _ => false,
     };
-    Some(rule.at(step.place).worthless_if(!test.set_up().iter().any(has_logic)))
+    Some(rule.at(step.place).worthless_if(!test.steps.iter().any(has_logic)))
 }
 
 fn hidden_mutator(test: &Outline, step: &Step) -> Option<Violation> {

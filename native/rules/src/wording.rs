@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use mockless_index::ClassIndex;
 use mockless_java::frameworks::has_word;
-use mockless_model::{Expected, Extent, Literal, Program, Text, Type};
+use mockless_model::{Expected, Extent, Literal, Program, Text};
 
 use crate::methods::is_foreign;
 use crate::outline::Outline;
@@ -26,18 +26,25 @@ const MESSAGE_WORDS: &str = "a an at be by for from in is no not of on or out th
 /// Tells the project's words from those of other libraries, in the texts that one test sees.
 pub struct Wording<'a> {
     index: &'a ClassIndex,
-    /// The test's texts and the names of its types, in lower case.
+    /// The test's texts, in lower case. The project may quote any piece of one.
     inputs: Vec<String>,
+    /// The names of the test's classes and constants, in lower case.
+    names: Vec<String>,
 }
 
 /// What to assert of a string that a call in the program returned: all of it, unless it embeds another library's
 /// message or `toString`; then the project's part, if there is one.
 pub fn own_text(index: &ClassIndex, program: &Program, text: &Text) -> Option<Expected> {
-    Some(match Wording::of_program(index, program).of_result(text)? {
-        (Extent::Whole, text) => Expected::Equals(Literal::String(text)),
-        (Extent::Start, text) => Expected::StartsWith(text),
-        (Extent::Part, text) => Expected::Contains(text),
-    })
+    Wording::of_program(index, program).of_result(text).map(expected_text)
+}
+
+/// Expects a string of which the text is the whole, the start or a part.
+pub fn expected_text((extent, text): (Extent, Text)) -> Expected {
+    match extent {
+        Extent::Whole => Expected::Equals(Literal::String(text)),
+        Extent::Start => Expected::StartsWith(text),
+        Extent::Part => Expected::Contains(text),
+    }
 }
 
 impl<'a> Wording<'a> {
@@ -47,11 +54,15 @@ impl<'a> Wording<'a> {
             Literal::String(text) | Literal::Chars(text) => Some(text.to_string()),
             Literal::Char(unit) => Some(String::from_utf16_lossy(&[*unit])),
             Literal::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
-            Literal::Class(ty) => Some(ty.to_string()),
-            Literal::Null => None,
-            number => Some(Type::Primitive(number.bits()?.0).boxed().to_string()),
+            _ => None,
         };
-        Wording { index, inputs: literals.into_iter().filter_map(spelt).map(|text| text.to_lowercase()).collect() }
+        let mut wording = Wording { index, inputs: Vec::new(), names: Vec::new() };
+        for literal in literals {
+            wording.inputs.extend(spelt(literal).map(|text| text.to_lowercase()));
+            let ty = if let Literal::Class(ty) = literal { Some(ty.clone()) } else { literal.ty() };
+            ty.iter().flat_map(|ty| [ty.clone(), ty.boxed()]).for_each(|ty| wording.add_names(&ty.to_string()));
+        }
+        wording
     }
 
     pub fn of_program(index: &'a ClassIndex, program: &Program) -> Wording<'a> {
@@ -63,10 +74,14 @@ impl<'a> Wording<'a> {
         let mut wording = Wording::new(test.index, literals);
         for step in test.acting() {
             // A constant such as `DayOfWeek.MONDAY` is an input too, and so is the class of an object.
-            wording.inputs.extend(step.member().map(|member| member.name.to_lowercase()));
-            wording.inputs.extend(step.ty.as_ref().map(|ty| ty.erased().to_string().to_lowercase()));
+            step.member().iter().for_each(|member| wording.add_names(&member.name));
+            step.ty.iter().for_each(|ty| wording.add_names(&ty.erased().to_string()));
         }
         wording
+    }
+
+    fn add_names(&mut self, qualified: &str) {
+        self.names.extend(words(qualified).into_iter().map(|word| qualified[word].to_lowercase()));
     }
 
     /// What may be asserted of an exception's message. Any word that is not known to be the project's is left out.
@@ -130,7 +145,9 @@ impl<'a> Wording<'a> {
 
     fn is_value(&self, word: &str) -> bool {
         let lower = word.to_lowercase();
-        has_word(VALUE_WORDS, word) || self.inputs.iter().any(|input| input.contains(&lower))
+        has_word(VALUE_WORDS, word)
+            || self.names.contains(&lower)
+            || self.inputs.iter().any(|input| input.contains(&lower))
     }
 }
 

@@ -14,6 +14,7 @@ use mockless_analysis::Knowledge;
 use mockless_java::assertion::Strength;
 use mockless_model::ClassName;
 use mockless_repair::{ResolvedFile, Unparsed, symbols};
+use mockless_rules::{Place, Violation, violations_in_file};
 use serde::Serialize;
 
 use crate::memory::Memory;
@@ -61,6 +62,17 @@ impl<'a> Checker<'a> {
         let mut findings = self.with_resolved(test, |file| self.findings(file)).unwrap_or_else(|broken| vec![broken]);
         findings.extend(self.memory.into_iter().flat_map(|memory| memory.repetitions(self.target, test)));
         sorted(findings)
+    }
+
+    /// The broken rules of `native/rules` for which the project is better off without the test.
+    pub fn worthless(&self, test: &str) -> Vec<Finding> {
+        let methods = self.with_resolved(test, violations_in_file).unwrap_or_default();
+        let worthless = methods.into_iter().flat_map(|(_, found)| found).filter(|found| found.is_worthless);
+        let finding = |found: Violation| {
+            let line = if let Place::Line(line) = found.place { line } else { 0 };
+            Finding::new(Level::Rule, line, found.rule.problem(), found.rule.next_step())
+        };
+        sorted(worthless.map(finding).collect())
     }
 
     /// Checks the repaired test `after`, and also reports if it is the same as `before` or asserts less.

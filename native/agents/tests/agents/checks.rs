@@ -27,6 +27,16 @@ fn each_mistake_is_found_at_its_level_and_line() {
 }
 
 #[test]
+fn a_test_that_a_maintainer_would_reject_is_worthless() {
+    let protocols = Protocols::default();
+    let worthless = |statement: &str| checker(&protocols).worthless(&test(statement));
+
+    assert_eq!(worthless(ASSERTION), []);
+    assert!(worthless("assertFalse(pen.isDry());")[0].problem.contains("plain accessor"));
+    assert!(worthless("assertNotNull(pen.getColour());")[0].remedy.contains("content"));
+}
+
+#[test]
 fn valid_java_has_no_findings() {
     let statements = "var all = new java.util.ArrayList<Pen>(); all.add(pen); all.forEach(Pen::isDry);
         Ink red = new Ink() { public String colour() { return toString(); } };

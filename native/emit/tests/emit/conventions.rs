@@ -1,10 +1,11 @@
 //! The same tests in the styles of different projects.
 
 use mockless_emit::{Suite, render};
-use mockless_model::{AssertionLibrary, Conventions, ImportHabits, JavaImports, Naming};
+use mockless_model::{AssertionLibrary, ClassName, Conventions, Expected, Extent, ImportHabits, JavaImports, Naming};
 
+use crate::args;
 use crate::java::{OVERLOADS, overload_tests};
-use crate::style::{BANK, account_tests};
+use crate::style::{BANK, account_tests, with_account};
 use crate::support::{Junit, Project};
 
 const ASSERTJ: [&str; 1] = ["org.assertj:assertj-core:3.27.7"];
@@ -67,6 +68,38 @@ fn grouped_and_qualified_assertions_in_public_tests() {
         "() -> Assertions.assertEquals(",
     ] {
         assert!(source.contains(part), "{part} in {source}");
+    }
+}
+
+#[test]
+#[ignore = "fetches and runs each assertion library"]
+fn every_library_can_assert_the_start_or_a_part_of_a_text() {
+    for (library, jars, [start, part]) in [
+        (AssertionLibrary::Framework, &[][..], [".startsWith(", ".contains("]),
+        (AssertionLibrary::AssertJ, &ASSERTJ[..], [".hasMessageStartingWith(", ".hasMessageContaining("]),
+        (AssertionLibrary::Hamcrest, &HAMCREST[..], [", startsWith(", ", containsString("]),
+        (AssertionLibrary::Truth, &TRUTH[..], [").startsWith(", ").contains("]),
+    ] {
+        let mut project = Project::with_libraries(Junit::Jupiter, jars, 11, "bank.Account", &BANK);
+        project.style.conventions.assertions = library;
+        let refusal = |amount: i64, extent: Extent, text: &str| {
+            with_account(&project, |case, account| {
+                let focus = case.call(account, "withdraw", args![amount]);
+                let class = ClassName::new("java.lang.IllegalArgumentException");
+                case.expect(Expected::Throws { class, message: Some(text.into()), extent });
+                focus
+            })
+        };
+        let owner = with_account(&project, |case, account| {
+            let focus = case.call(account, "getOwner", args![]);
+            case.expect(Expected::Contains("da".into()));
+            focus
+        });
+
+        let source = project.check(&[refusal(-1, Extent::Start, "amount"), refusal(-2, Extent::Part, "not be"), owner]);
+
+        assert!(source.contains(&format!("{start}\"amount\")")), "{source}");
+        assert!(source.contains(&format!("{part}\"not be\")")), "{source}");
     }
 }
 

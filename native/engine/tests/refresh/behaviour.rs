@@ -19,6 +19,10 @@ const TILL: &str = r#"public class Till {
     public int crash() { return nothing().length(); }
     public int pay(String card) { return java.util.Objects.requireNonNull(card, "card").length(); }
     public int refund(String card) { if (card == null) throw new NullPointerException("no card"); return 1; }
+    public int scan(String code) {
+        try { return Integer.parseInt(code); }
+        catch (NumberFormatException e) { throw new IllegalStateException("Not a bar code: " + e.getMessage(), e); }
+    }
     public int split(int ways) { return 10 / ways; }
     public int wipe() { return new java.io.File("src/main/java/shop/Till.java").delete() ? 1 : 0; }
 }"#;
@@ -47,6 +51,16 @@ fn check(junit: Junit, libraries: &[&str], imports: &str, members: &str, expecte
     assert!(shop.project.dir().join("src/main/java/shop/Till.java").exists());
     shop.assert_settled();
     changes
+}
+
+#[test]
+#[ignore = "starts several JVMs"]
+fn of_a_new_message_only_the_projects_part_is_asserted() {
+    let body = r#"Exception thrown = assertThrows(IllegalStateException.class, () -> till.scan("pen"));
+        assertTrue(thrown.getMessage().contains("Bad code"));"#;
+    let expected = [r#"assertTrue(thrown.getMessage().startsWith("Not a bar code"));"#];
+
+    check(Junit::Jupiter, &[], JUPITER, &members(&[("scanThrows", body)]), &expected);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Tells an exception that the code means to throw from one that happens to it, by the rule that the search follows:
-//! a `throw` statement, one of the JDK's precondition helpers, or a declaration or Javadoc that names it.
+//! a `throw` statement or a precondition helper in the project's code, or Javadoc that names it.
 
-use mockless_java::exceptions::{CATCH_ALLS, PRECONDITIONS, RAISED_BY_THE_JVM};
+use mockless_java::exceptions::{CATCH_ALLS, PRECONDITION_CLASSES, PRECONDITIONS, RAISED_BY_THE_JVM};
 use mockless_model::{ClassName, Origin, StackFrame, Text};
 use mockless_module::Module;
 
@@ -21,10 +21,10 @@ pub(super) fn is_accident(
         return true;
     }
     let called = stack.iter().rfind(|frame| origin(&frame.class) == Origin::Project);
-    if origin(exception) != Origin::Jdk || called.is_some_and(|frame| announces(module, frame, exception)) {
+    if origin(exception) == Origin::Project || called.is_some_and(|frame| announces(module, frame, exception)) {
         return false;
     }
-    match stack.iter().position(|frame| origin(&frame.class) != Origin::Jdk) {
+    match stack.iter().position(|frame| origin(&frame.class) == Origin::Project) {
         None => true,
         Some(0) => {
             let is_the_jvms = message.is_some_and(|text| text.to_string().starts_with(HELPFUL_MESSAGE));
@@ -32,7 +32,8 @@ pub(super) fn is_accident(
         }
         Some(caller) => {
             let StackFrame { class, method } = &stack[caller - 1];
-            class.package() != "java/util" || !PRECONDITIONS.contains(&&**method)
+            let is_of_the_jdk = class.package() == "java/util" && PRECONDITIONS.contains(&&**method);
+            !is_of_the_jdk && !PRECONDITION_CLASSES.contains(&class.local())
         }
     }
 }
@@ -47,9 +48,5 @@ fn announces(module: &Module, frame: &StackFrame, exception: &ClassName) -> bool
     let names_it =
         |named: &ClassName| module.index.is_subclass(exception, named) && !CATCH_ALLS.contains(&named.local());
     let documented = module.knowledge.documented_exceptions(&frame.class);
-    let is_declared = module.index.class(&frame.class).is_some_and(|class| {
-        let mut declared = class.methods.iter().filter(|it| *it.name == frame.method).flat_map(|it| &it.throws);
-        declared.any(|ty| ty.class_name().is_some_and(names_it))
-    });
-    is_declared || documented.iter().any(|(method, named)| *method.name == frame.method && names_it(named))
+    documented.iter().any(|(method, named)| *method.name == frame.method && names_it(named))
 }

@@ -1,10 +1,12 @@
 //! What the expression of a failing assertion gives now: as an assertion to write, and in words for the report.
 
-use mockless_java::syntax::quote;
+use mockless_java::syntax::{Kind, Node, quote};
 use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type, Value};
 use mockless_module::Module;
+use mockless_rules::{Wording, expected_text};
 
 use super::accidents;
+use super::failing_statement::FailingStatement;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Answer {
@@ -33,6 +35,29 @@ impl Answer {
             _ => false,
         };
         Answer { expected, ty, text: Some(text).filter(|text| !text.units().is_empty()), is_accident }
+    }
+
+    /// The answer without the words of other libraries. `None` if it is a message that has only such words.
+    pub fn in_own_words(&self, module: &Module, failing: &FailingStatement) -> Option<Answer> {
+        let method = failing.statement.ancestors().find(|outer| outer.is(Kind::Method)).unwrap_or(failing.statement);
+        let is_input = |node: &Node| node.id < failing.statement.id || failing.subject.contains(node.text());
+        let inputs: Vec<Literal> = method.subtree().filter(is_input).filter_map(Node::literal).collect();
+        let wording = Wording::new(&module.index, &inputs);
+        let expected = match &self.expected {
+            Some(Expected::Throws { class, message: Some(message), .. }) => match wording.of_message(message) {
+                Some((extent, text)) => Expected::Throws { class: class.clone(), message: Some(text), extent },
+                None => Expected::throws(class.clone(), None),
+            },
+            Some(Expected::Equals(Literal::String(message))) if failing.subject.ends_with(".getMessage()") => {
+                expected_text(wording.of_message(message)?)
+            }
+            Some(Expected::Equals(Literal::String(result))) => match wording.of_result(result) {
+                Some(own) => expected_text(own),
+                None => return Some(self.clone()),
+            },
+            _ => return Some(self.clone()),
+        };
+        Some(Answer { expected: Some(expected), ..self.clone() })
     }
 
     pub fn is_exception(&self) -> bool {

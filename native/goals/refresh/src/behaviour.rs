@@ -10,6 +10,7 @@ use mockless_java::syntax::{Kind, Node, Tree};
 use mockless_java::{Edit, LineEnding, tokens};
 use mockless_jvm::source::wire::Failure;
 use mockless_model::{Expected, Literal, Type};
+use mockless_module::Module;
 use mockless_project::EngineError;
 use mockless_repair::{Guesses, is_named_for};
 
@@ -109,8 +110,8 @@ impl Round<'_> {
             let answer = |&row: &usize| Some(Answer::of(sandbox.module, actual.get(test)?.get(row)?.clone()?));
             let answers: Option<Vec<Answer>> = case.rows.iter().map(answer).collect();
             match (answers, case.method.parameter_names().next()) {
-                (Some(answers), None) => self.update(case, &answers[0]),
-                (Some(answers), Some(_)) => self.update_rows(case, &answers),
+                (Some(answers), None) => self.update(case, &answers[0], sandbox.module),
+                (Some(answers), Some(_)) => self.update_rows(case, &answers, sandbox.module),
                 (None, _) => self.give_up(test, format!("fails: {}", case.failure.message)),
             }
         }
@@ -174,10 +175,14 @@ impl Round<'_> {
         self.changes.push(Change { test, expression, row, before, after: answer.shown(), can_be_updated });
     }
 
-    fn update(&mut self, case: &Case, answer: &Answer) {
+    fn update(&mut self, case: &Case, answer: &Answer, module: &Module) {
         let test = case.method.name().to_owned();
         self.note(case, None, case.failing.expectation.clone(), answer, true);
-        let Some(edits) = self.rewrite(case, answer) else {
+        let edits = match answer.in_own_words(module, &case.failing) {
+            Some(own) => self.rewrite(case, &own),
+            None => Some(vec![(case.failing.statement.range(), String::new())]),
+        };
+        let Some(edits) = edits else {
             self.to_remove.insert(test, None);
             return;
         };
@@ -271,7 +276,7 @@ impl Round<'_> {
     }
 
     /// Gives each failing row of a parameterised test its new value, or removes it if no column holds just that value.
-    fn update_rows(&mut self, case: &Case, answers: &[Answer]) {
+    fn update_rows(&mut self, case: &Case, answers: &[Answer], module: &Module) {
         let (test, named) = (case.method.name(), self.file.named_by_a_person());
         let table = Table::of(case.method)
             .filter(|it| !named.contains(it.holder) && case.rows.iter().all(|&row| row < it.rows.len()));
@@ -289,7 +294,7 @@ impl Round<'_> {
             _ => None,
         };
         if column.is_none() && case.rows.len() == table.rows.len() && answers.iter().all(|it| *it == answers[0]) {
-            return self.update(case, &answers[0]);
+            return self.update(case, &answers[0], module);
         }
         let mut changed = BTreeMap::new();
         for (&row, answer) in case.rows.iter().zip(answers) {

@@ -1,5 +1,5 @@
 use mockless_analysis::{Knowledge, Sources};
-use mockless_model::ClassName;
+use mockless_model::{ClassName, SourceTest, Test, TestBody, TestId, TestOrigin};
 use mockless_repair::ResolvedFile;
 use mockless_rules::{Violation, violations_in_file};
 
@@ -45,7 +45,20 @@ fn a_violation_says_where_what_and_what_next() {
 }
 
 #[test]
+fn a_test_in_source_is_judged_by_its_own_method() {
+    let source = "package shop; class T { @org.junit.Test void idle() {} @org.junit.Test void other() {} }".to_owned();
+    let body = TestBody::Source(SourceTest { name: "idle".to_owned(), source, fakes: 0 });
+    let test = Test { id: TestId::new("idle", "", "", &[], &[]), origin: TestOrigin::Model, body };
+    let knowledge = Knowledge::new(shop().index.clone(), Sources::default());
+
+    let found = mockless_rules::violations(&knowledge, &ClassName::new("shop/Cart"), &test);
+
+    assert_eq!(Vec::from_iter(found.iter().map(|it| it.rule.code())), ["no-assertion"]);
+}
+
+#[test]
 fn the_subject_has_logic() {
+    check("isWrittenAsJson", r#"assertEquals("{}", mapper.write(new Cart("Bob")));"#, "");
     check("totalIsKept", "cart.withTotal(4); assertEquals(4, cart.total());", "trivial-subject!");
     check("totalGrows", r#"cart.add("pen", 3); assertEquals(3, cart.total());"#, "trivial-subject");
     check("equalsIsFalse", r#"assertFalse(new Money(1, "EUR").equals("x"));"#, "generated-subject!");
@@ -75,7 +88,7 @@ fn an_assertion_pins_only_the_projects_facts() {
 
 #[test]
 fn an_exception_and_its_message_are_the_projects() {
-    let load = r#"var thrown = assertThrows(IllegalStateException.class, () -> cart.load("{", null));"#;
+    let load = r#"Exception thrown = assertThrows(IllegalStateException.class, () -> cart.load("{", null));"#;
     check("loadFails", &format!(r#"{load} assertTrue(thrown.getMessage().startsWith("Cannot load the cart"));"#), "");
     let whole = r#""Cannot load the cart: Unexpected end-of-input""#;
     check("loadFails", &format!("{load} assertEquals({whole}, thrown.getMessage());"), "foreign-text");

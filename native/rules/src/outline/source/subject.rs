@@ -1,6 +1,9 @@
 //! Finds the call that a test in source is about.
 
-use crate::outline::{Claim, Outline, Value};
+use mockless_model::Origin;
+
+use crate::methods::origin;
+use crate::outline::{Action, Claim, Outline, Step, Value};
 use crate::triviality;
 
 /// The call that is expected to throw; else the one that the name starts with; else the last one with logic.
@@ -22,7 +25,13 @@ pub(super) fn find(test: &Outline, first: usize) -> Option<usize> {
     if let Some((.., position)) = named.max() {
         return Some(position);
     }
+    // Code that we cannot see, or another library, may run the project's logic, as a serialiser or a validator does.
+    let is_plain = |step: &Step| match &step.action {
+        Action::Call(method) => matches!(origin(test.index, &method.owner), Some(Origin::Project | Origin::Jdk)),
+        action => *action != Action::Other,
+    };
+    let is_all_seen = test.steps[first..].iter().all(is_plain);
     let in_body = || own.iter().rev().filter(|(position, _)| *position >= first);
     let with_logic = in_body().find(|(_, method)| triviality(test.index, method).is_none());
-    with_logic.or(in_body().next()).map(|(position, _)| *position)
+    with_logic.or(in_body().next().filter(|_| is_all_seen)).map(|(position, _)| *position)
 }
