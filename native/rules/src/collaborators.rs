@@ -17,9 +17,10 @@ pub(crate) fn check(test: &Outline) -> Vec<Violation> {
     hidden.map(|step| Rule::InternalCollaborator.at(step.place).worthless_if(true)).collect()
 }
 
-/// Whether a class is another library's shaded or internal one. One that the project itself uses does not count.
+/// Whether a class is another library's shaded, internal or generated one. One that the project itself uses does not count.
 pub fn is_foreign_internal(index: &ClassIndex, class: &ClassName) -> bool {
     let package = class.package();
     let is_hidden = package.starts_with("sun/") || package.split('/').any(|part| has_word(HIDDEN_PACKAGES, part));
-    is_hidden && is_foreign(index, class) && !is_used_by_project(index, class)
+    let is_generated = class.local().contains("$$") || class.local().starts_with("AutoValue_");
+    (is_hidden || is_generated) && is_foreign(index, class) && !is_used_by_project(index, class)
 }

@@ -27,6 +27,7 @@ pub(crate) fn broken_rule(test: &Outline, assertion: &Assertion) -> Option<Rule>
         {
             Some(Rule::ForeignText)
         }
+        Claim::Lists(texts) => texts.iter().any(|text| is_foreign_text(test, None, text)).then_some(Rule::ForeignText),
         Claim::InstanceOf(Some(class)) if is_replaceable(test, class) => Some(Rule::ForeignClass),
         Claim::Equals(Value::Literal(Literal::Class(Type::Class(class, _))))
             if calls("getClass") && is_replaceable(test, class) =>

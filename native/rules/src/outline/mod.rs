@@ -64,6 +64,8 @@ pub(crate) enum Claim {
     Equals(Value),
     /// The actual text starts with this one, or holds it.
     Holds(Text),
+    /// The actual array, collection or map has these texts among its contents.
+    Lists(Vec<Text>),
     NotNull,
     InstanceOf(Option<ClassName>),
     Size,

@@ -1,7 +1,7 @@
 //! Reads a program into an outline. Each statement is the step at the same position.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Expected, Literal, OpKind, Program, TestCase, Type};
 
 use super::{Action, Assertion, Claim, Outline, Step, Value};
 use crate::Place;
@@ -67,6 +67,9 @@ fn claim(expected: &Expected) -> Claim {
         Expected::InstanceOf(class) => Claim::InstanceOf(Some(class.clone())),
         Expected::NotNull => Claim::NotNull,
         Expected::Throws { class, .. } => Claim::Throws(Some(class.clone())),
+        Expected::Elements(_) | Expected::Value(_) => {
+            Claim::Lists(expected.literals().iter().filter_map(Literal::text).collect())
+        }
         _ => Claim::Other,
     }
 }

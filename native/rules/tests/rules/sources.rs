@@ -81,6 +81,8 @@ fn an_assertion_pins_only_the_projects_facts() {
     check("compareToIsBelow", r#"assertEquals(-7, cart.compareTo(new Cart("Bob", 7)));"#, "comparison-size");
     check("labelIsLong", "assertEquals(11, cart.label().length());", "text-length!");
     check("jsonIsNode", r#"assertEquals("node", cart.json().toString());"#, "foreign-text!");
+    let errors = r#"java.util.List.of("Index 3 out of bounds for length 2")"#;
+    check("clearNotes", &format!("cart.clear(); assertEquals({errors}, cart.items());"), "foreign-text!");
     check("jsonIsTicker", "assertInstanceOf(lib.internal.Ticker.class, cart.json());", "foreign-class!");
     check("weightCountsMethods", "assertEquals(90, Cart.weight(String.class));", "jdk-fact!");
     check("weightCountsMethods", "assertEquals(12, Cart.weight(Money.class));", "");

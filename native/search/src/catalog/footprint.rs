@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use mockless_model::{ClassInfo, ClassName, Member, Op, OpKind, Origin, Type};
+use mockless_rules::{Trivial, triviality};
 
 use super::Catalog;
 use crate::tuning::*;
@@ -82,7 +83,8 @@ impl Catalog<'_> {
     }
 
     fn trace(&self, start: &Member) -> Footprint {
-        let mut found = Footprint { is_pure: true, ..Footprint::default() };
+        let is_accessor = triviality(self.index, start) == Some(Trivial::Getter);
+        let mut found = Footprint { is_pure: true, is_accessor, ..Footprint::default() };
         let mut methods = vec![start.clone()];
         let mut next = 0;
         while let Some(call) = methods.get(next).cloned() {
@@ -105,7 +107,6 @@ impl Catalog<'_> {
                 continue;
             };
             found.instructions += body.instructions;
-            found.is_accessor |= next == 1 && body.instructions == 3 && body.calls.is_empty() && body.reads.len() == 1;
             // A constructor writes the fields of a new object, which changes nothing that was there before.
             if &*call.name == "<init>" {
                 continue;

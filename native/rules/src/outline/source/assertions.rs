@@ -100,13 +100,20 @@ impl<'a> Reader<'a> {
         let says = |start: &str| found.expectation.starts_with(start);
         match found.check {
             _ if links.len() > 1 || links.len() < found.links.len() => Claim::Other,
-            Check::Equals => Claim::Equals(expected),
+            Check::Equals => match self.outline.step(&expected).filter(|step| step.action == Action::Collect) {
+                Some(list) => Claim::Lists(list.args.iter().filter_map(Value::text).collect()),
+                None => Claim::Equals(expected),
+            },
             Check::True | Check::False => Claim::Equals(Value::Literal(Literal::Boolean(found.check == Check::True))),
             Check::Null => Claim::Equals(Value::Literal(Literal::Null)),
             Check::Describes if says("not null") => Claim::NotNull,
             Check::Describes if says("a ") => Claim::InstanceOf(self.class(found.expected)),
             Check::Describes if says("contains(") || found.expectation.ends_with("...") => {
                 self.value_of(found.expected).text().map_or(Claim::Other, Claim::Holds)
+            }
+            Check::Describes if says("[") => {
+                let items = found.links.iter().flat_map(|link| link.arguments());
+                Claim::Lists(items.filter_map(|item| item.literal()?.text()).collect())
             }
             _ if says("hasSize(") || says("hasLength(") => Claim::Size,
             _ => Claim::Other,
