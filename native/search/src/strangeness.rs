@@ -1,7 +1,7 @@
 //! Measures how far a program's values are from those that a person would write in a test. Its objects are judged by
 //! `Catalog::unreality`.
 
-use mockless_model::{Arg, Literal, OpKind, Program, Statement, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Statement, Type};
 
 use crate::compose::{Composer, shape_of};
 use crate::edit;
@@ -28,9 +28,8 @@ impl Composer<'_> {
         let mut seen: Vec<&Literal> = Vec::new();
         for (place, literal) in edit::literals(program) {
             let is_counted = seen.contains(&literal) && *literal != Literal::Null;
-            if !is_counted && !self.catalog.subject.file_names.contains(literal) {
-                let is_idle_zero = is_zero(literal) && !self.takes_zero(program, place, literal);
-                flaws.join(if is_idle_zero { Flaws::point(IDLE_ZERO_FLAW) } else { self.dictionary.flaws(literal) });
+            if !is_counted && !self.is_given(program, place, literal) {
+                flaws.join(self.literal_flaws(program, place, literal));
             }
             seen.push(literal);
         }
@@ -45,6 +44,9 @@ impl Composer<'_> {
             if is_left_empty(program, position) {
                 flaws.add_point(EMPTY_COLLECTION_FLAW);
             }
+            if self.is_empty_constant(statement) {
+                flaws.add_point(EMPTY_CONSTANT_FLAW);
+            }
             let is_action = statement.op.has_receiver() || statement.op.returns == Type::Void;
             if is_action && program.statements[..position].contains(statement) {
                 flaws.add_point(REPEATED_CALL_FLAW);
@@ -53,9 +55,40 @@ impl Composer<'_> {
         flaws
     }
 
-    /// Whether 0 is a usual value for the parameter, as for an offset. A quantity of 0 mostly makes a call do nothing.
-    fn takes_zero(&self, program: &Program, place: Place, zero: &Literal) -> bool {
-        shape_of(zero).is_some_and(|shape| self.suited(self.slot(program, place), shape).values.contains(zero))
+    /// A number of 0 or less counts more where it is not usual, as it is for an offset. It mostly makes a call idle.
+    fn literal_flaws(&self, program: &Program, place: Place, literal: &Literal) -> Flaws {
+        let own = self.dictionary.flaws(literal);
+        let idle = match values::integer_of(literal).filter(|_| values::is_number(literal)) {
+            Some(..0) => IDLE_NEGATIVE_FLAW,
+            _ if is_zero(literal) => IDLE_ZERO_FLAW,
+            _ => return own,
+        };
+        let is_usual = |shape| self.suited(self.slot(program, place), shape).values.contains(literal);
+        if own.total >= idle || shape_of(literal).is_some_and(is_usual) { own } else { Flaws::point(idle) }
+    }
+
+    /// Whether the literal is the project's own choice: a resource's name, or a value in a test class's set-up.
+    pub(crate) fn is_given(&self, program: &Program, (position, arg_index): Place, literal: &Literal) -> bool {
+        match &program.statements[position].op.kind {
+            OpKind::Block(block) if matches!(block.kind, BlockKind::Fixture { .. }) => {
+                block.params.get(arg_index).is_some_and(|param| param.original.as_ref() == Some(literal))
+            }
+            _ => matches!(literal, Literal::String(_)) && self.catalog.subject.file_names.contains(literal),
+        }
+    }
+
+    /// Whether the statement reads a constant such as `Money.ZERO`, which is a zero by another name.
+    pub(crate) fn is_empty_constant(&self, statement: &Statement) -> bool {
+        let OpKind::GetStatic(field) = &statement.op.kind else { return false };
+        let is_enum = || self.catalog.index.class(&field.owner).is_some_and(|class| class.flags.is_enum());
+        field.name.split('_').any(|word| ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"].contains(&word)) && !is_enum()
+    }
+
+    /// Whether the call under test is given a negative number for a quantity, an amount or the like.
+    pub(crate) fn passes_negative_quantity(&self, program: &Program, focus: usize) -> bool {
+        let own = edit::literals(program).filter(|((position, _), _)| *position == focus);
+        let mut negative = own.filter(|(_, literal)| values::integer_of(literal).is_some_and(|value| value < 0));
+        negative.any(|(place, _)| self.is_quantity(self.slot(program, place)))
     }
 }
 

@@ -174,3 +174,13 @@ fn corrupt_sources_jar_is_a_note() {
     assert_eq!(knowledge.paths(&ClassName::new("org/junit/Assert")), []);
     assert!(knowledge.notes()[0].contains("bad-sources.jar"));
 }
+
+#[test]
+fn the_examples_of_a_param_tag_are_constants_for_that_parameter() {
+    let main = "class A {\n/**\n * @param unit such as {@code kg}\n * @param label like \"net\", or {@code null}\n */\n\
+        void weigh(String unit, String label) {} }";
+
+    let arguments = knowledge(&compile(&[main], &[])).arguments(&class("A"));
+
+    assert_eq!(Vec::from_iter(arguments.into_values()), [[[Literal::string("kg")], [Literal::string("net")]]]);
+}

@@ -16,3 +16,4 @@ mod steadiness;
 #[path = "../support/mod.rs"]
 mod support;
 mod validity;
+mod values;

@@ -127,6 +127,11 @@ impl Row {
     }
 }
 
+/// All the values that `jdk.txt` gives for text parameters.
+pub(crate) fn examples() -> impl Iterator<Item = &'static Literal> {
+    ROWS.iter().flat_map(|row| &row.examples)
+}
+
 /// Whether `jdk.txt` lists a way to make an object of this class.
 pub fn supplies(index: &ClassIndex, class: &ClassName) -> bool {
     let mut results = ROWS.iter().filter_map(|row| row.result(index));

@@ -38,6 +38,7 @@ pub use classes::is_offered;
 use costs::Costs;
 pub use costs::is_one_call;
 pub(crate) use footprint::{Footprint, starts_with_word};
+pub(crate) use jdk::examples as jdk_examples;
 pub use jdk::supplies as jdk_supplies;
 pub use pool::Pool;
 pub(crate) use producers::{Producer, Source};

@@ -36,6 +36,8 @@ pub(super) struct Draft {
     pub own: FixedBitSet,
     pub steps: u32,
     pub kills: Vec<Infection>,
+    /// Whether a natural value would take the same path, and only a kill needs an odd one.
+    pub has_needless_odd_value: bool,
 }
 
 impl Draft {
@@ -98,6 +100,7 @@ impl SuiteBuilder<'_, '_> {
         }
         let (own, probes, steps) = (self.own_probes(&base, &run.probes)?, run.probes.clone(), run.steps);
         Ok(Some(Draft {
+            has_needless_odd_value: false,
             base,
             observed,
             expected,

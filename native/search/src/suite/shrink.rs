@@ -77,7 +77,6 @@ impl SuiteBuilder<'_, '_> {
         }
         self.use_common_recipes(&mut state, false)?;
         debug!(from = edit::brief(program), to = edit::brief(&state.program), state.tries, "shrank a program");
-        self.common_recipes.learn(&self.composer.catalog, &state.program);
         Ok(state.program)
     }
 

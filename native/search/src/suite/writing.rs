@@ -101,6 +101,7 @@ impl SuiteBuilder<'_, '_> {
         let kills = self.confirmed(&test, draft, job.mutants.clone())?;
         let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &kills)?;
         let Some(oddness) = self.oddness(&test) else { return Ok(None) };
+        let oddness = oddness + self.needless_oddness(draft);
         if !self.is_proven(&test)? {
             return Ok(None);
         }

@@ -131,6 +131,14 @@ impl Composer<'_> {
         named.map(of_kind).filter(|found| !found.is_empty()).unwrap_or_else(|| of_kind(kinds::plain_numbers()))
     }
 
+    /// Whether the slot is named for something that is counted or paid.
+    pub fn is_quantity(&self, slot: Slot) -> bool {
+        let of = |name: &str| kinds::numbers_for(&[name.to_owned()]);
+        let counted = ["quantity", "stock", "amount", "cent", "age", "weight"].into_iter().filter_map(of);
+        let named = self.kinds_of(slot, kinds::numbers_for);
+        counted.into_iter().any(|kind| named.first().is_some_and(|own| std::ptr::eq(*own, kind)))
+    }
+
     fn add_texts(&self, slot: Slot, shape: Shape, suited: &mut Suited) {
         let literal = |text: &String| values::text(shape, &values::utf16(text));
         let entry = self.catalog.op(slot.own.0);

@@ -73,6 +73,9 @@ impl Dictionary {
                 }
             }
         }
+        for example in crate::catalog::jdk_examples().filter_map(super::units) {
+            dictionary.language.learn(&example);
+        }
         for seed in &subject.seeds {
             dictionary.add(seed, false);
             if let Some(units) = super::units(seed) {

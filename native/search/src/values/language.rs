@@ -91,7 +91,9 @@ impl Language {
         }
         self.judge_order(&tokens, &mut flaws);
         let unpaired = tokens::unpaired(text);
-        (0..unpaired.closers.len() + unpaired.strays.len()).for_each(|_| flaws.add_point(UNPAIRED_FLAW));
+        let mistakes = unpaired.closers.len() + unpaired.strays.len() + unpaired.crossings;
+        (0..mistakes).for_each(|_| flaws.add_point(UNPAIRED_FLAW));
+        judge_json(&whole.to_string(), mistakes > 0, &mut flaws);
         for (at, pair) in text.windows(2).enumerate() {
             let is_inside_word = at > 0 && ascii(text[at - 1]).is_ascii_alphanumeric();
             match (ascii(pair[0]), ascii(pair[1])) {
@@ -113,7 +115,7 @@ impl Language {
             match token.class {
                 Class::Word => flaws.add(self.word_flaws(units)),
                 Class::Number => flaws.add_point(digits_flaws(units)),
-                Class::Spaces if token.range.start > 0 && ascii(text[token.range.start - 1]) == '\n' => {}
+                Class::Spaces if token.range.start > 0 && ascii(text[token.range.start - 1]) == '\n' => flaws.add(1),
                 Class::Spaces => flaws.add(units.len() as u32 / 2),
                 // A pair of surrogates is one character, which is counted at the first of them.
                 Class::Mark(0xdc00..=0xdfff) if is_pair(text, token.range.start.wrapping_sub(1)) => {}
@@ -189,6 +191,25 @@ impl Usage {
         self.pairs.extend(symbols.windows(2).map(|run| [run[0], run[1]]));
         self.triples.extend(symbols.windows(3).map(|run| [run[0], run[1], run[2]]));
         self.texts.insert(text.to_vec().into());
+    }
+}
+
+/// Judges a text that starts as JSON does by JSON's grammar, since runs of three tokens say little about nesting.
+fn judge_json(text: &str, is_known_bad: bool, flaws: &mut Flaws) {
+    let start: String = text.chars().filter(|it| !it.is_whitespace()).take(2).collect();
+    if !["{\"", "[{", "[\""].contains(&start.as_str()) {
+        return;
+    }
+    if !is_known_bad && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err() {
+        flaws.add_point(BROKEN_JSON_FLAW);
+    }
+    let mut quoted = text.split('"').skip(1).step_by(2);
+    if !text.contains("\\\"") && quoted.any(|it| it.contains(['{', '}', '[', ']', '\n'])) {
+        flaws.add(BROKEN_JSON_FLAW);
+    }
+    // A mix of layouts shows that the text was cut together from several.
+    if text.contains("\": ") && text.replace("\": ", "").contains("\":") {
+        flaws.add(MIXED_LAYOUT_FLAW);
     }
 }
 

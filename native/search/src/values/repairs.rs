@@ -15,6 +15,8 @@ impl Dictionary {
         found.extend(paired(text));
         found.extend(filled(text, &tokens));
         found.extend(shortened(text, &tokens));
+        found.extend(pruned(text, &tokens));
+        found.push(compact(text));
         found.extend(of_length(text.len()));
         found
             .push(text.iter().map(|&unit| if ascii(unit).is_ascii_uppercase() { unit | 0x20 } else { unit }).collect());
@@ -174,6 +176,40 @@ fn filled(text: &[u16], tokens: &[Token]) -> Vec<Vec<u16>> {
     found.push(utf16(&String::from_utf16_lossy(text).replace("\"\"", "\"name\"")));
     found.push([&utf16("red"), text, &utf16("green")].concat());
     found
+}
+
+/// The text with a part in brackets or quotes made simple, left out or put in the place of all, or with the rest cut
+/// off at some point and what is open there closed. A parser that refuses a text has read only its start.
+fn pruned(text: &[u16], tokens: &[Token]) -> Vec<Vec<u16>> {
+    let mut found = Vec::new();
+    let is_comma = |at: usize| text.get(at).is_some_and(|&unit| ascii(unit) == ',');
+    for group in groups(text, tokens).into_iter().filter(|group| group.len() > 2).rev().take(3 * MOST_MENDED_PLACES) {
+        if ascii(text[group.start]).is_ascii_alphanumeric() {
+            continue;
+        }
+        found.extend(["\"red\"", "5"].map(|simple| spliced(text, group.clone(), &utf16(simple))));
+        found.push(spliced(text, group.start..group.end + usize::from(is_comma(group.end)), &[]));
+        found.push(text[group].to_vec());
+    }
+    let ends = tokens.iter().filter(|token| matches!(token.class, Class::Mark(_))).map(|token| token.range.end);
+    for end in ends.rev().take(6 * MOST_MENDED_PLACES) {
+        let rest = if ":,[(=".contains(ascii(text[end - 1])) { &["5", "\"red\""][..] } else { &[""] };
+        found.extend(rest.iter().map(|rest| closed(&[&text[..end], &utf16(rest)].concat())));
+    }
+    found
+}
+
+/// The text without white space next to marks, unless that is inside quotes.
+fn compact(text: &[u16]) -> Vec<u16> {
+    let is_word = |unit: Option<&u16>| unit.is_some_and(|&unit| ascii(unit).is_ascii_alphanumeric());
+    let (mut kept, mut is_quoted): (Vec<u16>, bool) = (Vec::new(), false);
+    for (at, &unit) in text.iter().enumerate() {
+        is_quoted ^= ascii(unit) == '"';
+        if is_quoted || !ascii(unit).is_ascii_whitespace() || (is_word(kept.last()) && is_word(text.get(at + 1))) {
+            kept.push(unit);
+        }
+    }
+    kept
 }
 
 /// The text without a half, a quarter and so on, down to single tokens.

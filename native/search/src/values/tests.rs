@@ -178,3 +178,85 @@ fn any_text(chance: &mut Chance) -> Text {
     let length = chance.of([0, 1, 1, 2, 3, 20]);
     (0..length).map(|_| chance.of([0, 0x20, 0x28, 0x31, 0x41, 0x61, 0xe9, 0x20ac, 0xd800])).collect::<Vec<u16>>().into()
 }
+
+#[test]
+fn texts_that_people_write_have_few_flaws_and_debris_has_many() {
+    let natural = [
+        "Ada Lovelace",
+        "grace@example.org",
+        r#"{"shop":{"open":true,"hours":[9,17]}}"#,
+        "<div><p>Good <i>morning</i></p></div>",
+        "2.4.0-beta.3",
+        "/orders/12/items",
+        "width * (3 + 4)",
+    ];
+    for text in natural {
+        assert!(flaws(text).total <= FINE_STRANGENESS, "{text}: {:?}", flaws(text));
+    }
+    for text in [r#"{"":[{"suffix":{"":""}}]}"#, "x#~q\u{1}]\u{ffff}", "<a<b \"=&;zzq</", r#"{"a":[1}]"b"{"#] {
+        assert!(flaws(text).excused() > 15, "{text}: {:?}", flaws(text));
+    }
+}
+
+#[test]
+fn one_thing_wrong_costs_little() {
+    for text in ["", r#"{"name":"Ada""#, "1.2.", "Hello\0"] {
+        assert!(flaws(text).total > 0 && flaws(text).excused() < 10, "{text}: {:?}", flaws(text));
+    }
+}
+
+#[test]
+fn the_projects_own_texts_teach_its_format() {
+    let mut dictionary = Dictionary::default();
+    let text = Literal::string("@@door::open=>light");
+    let before = dictionary.flaws(&text).total;
+
+    dictionary.language.learn(&utf16("@@window::close=>dark"));
+
+    assert_eq!((before > 10, dictionary.flaws(&text).total), (true, 0));
+}
+
+#[test]
+fn a_text_is_mended_by_closing_filling_and_pruning() {
+    let check = |text: &str, wanted: &str| {
+        assert!(Dictionary::default().mended(&utf16(text)).contains(&utf16(wanted)), "{text} never gives {wanted}");
+    };
+    check(r#"{"size":[5"#, r#"{"size":[5]}"#);
+    check(r#"{"":1}"#, r#"{"name":1}"#);
+    check("<zq>Hello</zq>", "<name>Hello</name>");
+    check("<p><b>Hello", "<p><b>Hello</b></p>");
+    check(r#"{"size":[5]]}},"#, r#"{"size":[5]}"#);
+}
+
+#[test]
+fn editing_any_text_never_fails() {
+    let dictionary = Dictionary::default();
+    for seed in 0..500 {
+        let mut chance = Chance::new(seed);
+        let [text, host] = [(); 2].map(|()| {
+            let marks = utf16("a1 \"'\\<>/{}[]():,\né");
+            (0..chance.below(12)).map(|_| *chance.pick(&marks).unwrap()).collect::<Vec<u16>>()
+        });
+        let mut edited = dictionary.mended(&text);
+        edited.extend(near_misses(&host, &text));
+        edited.extend([dictionary.crossed(&text, &host, &mut chance), dictionary.regrown(&text, &mut chance)]);
+        edited.into_iter().for_each(|text| _ = dictionary.flaws(&Literal::String(text.into())));
+    }
+}
+
+#[test]
+fn the_longest_ending_of_a_name_decides_its_values() {
+    let values = ["contactEmail", "productName", "urlString", "update"].map(by_name);
+
+    assert_eq!(values, [Some("ada@example.com"), Some("Keyboard"), Some("https://example.com/docs"), None]);
+}
+
+#[test]
+fn a_pattern_has_plain_matches() {
+    assert_eq!(plain_matches(r"[A-Z]{2}-\d{4}")[..2], ["AB-1234", "DE-4567"]);
+    assert_eq!(plain_matches("[a-z]+")[0], "apple");
+}
+
+fn flaws(text: &str) -> Flaws {
+    Dictionary::default().flaws(&Literal::string(text))
+}

@@ -72,6 +72,8 @@ pub(super) struct Unpaired {
     pub closers: Vec<String>,
     /// For each closing mark that closes nothing, where it stands and the text that would have opened it.
     pub strays: Vec<(Range<usize>, String)>,
+    /// How many closing marks come before that of something inside them, as in `[{]}`.
+    pub crossings: usize,
 }
 
 /// The elements of HTML that have no end tag.
@@ -130,7 +132,10 @@ pub(super) fn unpaired(text: &[u16]) -> Unpaired {
 
 fn close(open: &mut Vec<String>, found: &mut Unpaired, closer: &str, range: Range<usize>, opener: &str) {
     match open.iter().rposition(|wanted| wanted == closer) {
-        Some(position) => drop(open.remove(position)),
+        Some(position) => {
+            found.crossings += usize::from(position + 1 < open.len());
+            open.remove(position);
+        }
         None => found.strays.push((range, opener.to_owned())),
     }
 }

@@ -13,12 +13,12 @@ use crate::{edit, values};
 impl Composer<'_> {
     /// The places of the literals that may change, the last first, since those of the call under test matter most.
     pub(in crate::suite) fn free_places(&self, program: &Program) -> Vec<Place> {
-        let is_free = |((position, _), literal): &(Place, &Literal)| {
-            let kind = &program.statements[*position].op.kind;
+        let is_free = |(place, literal): &(Place, &Literal)| {
+            let kind = &program.statements[place.0].op.kind;
             is_value(literal)
                 && !is_block(kind, &BlockKind::Overwrite)
                 && *kind != OpKind::ArrayOfLength
-                && !self.catalog.subject.file_names.contains(literal)
+                && !self.is_given(program, *place, literal)
         };
         let mut places: Vec<Place> = edit::literals(program).filter(is_free).map(|(place, _)| place).collect();
         places.sort_by_key(|&(position, arg_index)| (std::cmp::Reverse(position), arg_index));

@@ -7,7 +7,7 @@ mod objects;
 mod score;
 mod trial;
 
-use mockless_model::Program;
+use mockless_model::{Expected, Program};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -38,8 +38,20 @@ impl SuiteBuilder<'_, '_> {
                 break;
             }
         }
+        let spare = self.composer.flaws(&draft.base).total.saturating_sub(trial.flaws_without_kills);
+        draft.has_needless_odd_value = spare > IDLE_ZERO_FLAW;
+        self.common_recipes.learn(&self.composer.catalog, &draft.base);
         self.meter.set_aside += self.meter.gross() - start;
         Ok(())
+    }
+
+    /// What it counts against a test that it accepts an odd value for no reason that a reader could see. Such a test
+    /// reads as noise, or as if it pinned a bug.
+    pub(super) fn needless_oddness(&self, draft: &Draft) -> u32 {
+        let focus = self.composer.catalog.focus(&draft.base, draft.base.len());
+        let throws = draft.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })));
+        let is_odd = draft.has_needless_odd_value || self.composer.passes_negative_quantity(&draft.base, focus);
+        if is_odd && !throws { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
     }
 
     /// Lowers the program's strangeness, while the judge still accepts it.

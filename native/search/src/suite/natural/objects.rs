@@ -13,6 +13,9 @@ impl Composer<'_> {
     pub(super) fn with_better_objects(&mut self, program: &Program, position: usize) -> Vec<Program> {
         let statement = &program.statements[position];
         let mut found = if is_left_empty(program, position) { self.with_elements(program, position) } else { vec![] };
+        if self.is_empty_constant(statement) {
+            found.extend(self.made_anew(program, position));
+        }
         for (arg_index, arg) in statement.args.iter().enumerate().skip(statement.op.has_receiver().into()) {
             let place = (position, arg_index);
             let is_twin = statement.args[..arg_index].contains(arg);
@@ -36,6 +39,19 @@ impl Composer<'_> {
             }
         }
         found.retain(|other| other.len() <= LONGEST_PROGRAM);
+        found
+    }
+
+    /// Copies in which the object is made in some other way, with values that suit.
+    fn made_anew(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        let need = Need { ty: self.catalog.type_of(program, var), taker: None, depth: DEEP_ARGUMENT };
+        let mut found = Vec::new();
+        for _ in 0..2 * OBJECT_DRAWS {
+            let mut recipe = Program::default();
+            let Some(Arg::Var(made)) = self.make(&mut recipe, need) else { continue };
+            let suited = self.with_suited_values(&recipe).swap_remove(0);
+            found.extend([suited, recipe].iter().filter_map(|it| self.catalog.with_recipe(program, var, it, made)));
+        }
         found
     }
 
@@ -95,7 +111,7 @@ impl Composer<'_> {
                 return found;
             }
         }
-        for _ in 0..ELEMENT_DRAWS {
+        for _ in 0..OBJECT_DRAWS {
             let mut other = program.clone();
             if op.takes_any_number() {
                 let id = OpId::of(&op);

@@ -41,17 +41,19 @@ impl Composer<'_> {
         let Some(shape) = shape_of(literal) else { return 0 };
         let is_usual =
             matches!(shape, Shape::String | Shape::Number(Primitive::Int | Primitive::Long | Primitive::Double));
-        if !is_usual && program.statements[place.0].op.param(place.1).is_class("java/lang/Object") {
-            return UNLIKE_TEXT_SCORE;
+        let takes_anything = program.statements[place.0].op.param(place.1).is_class("java/lang/Object");
+        if takes_anything && !is_usual {
+            return UNLIKE_FORMAT_SCORE;
         }
         let suited = self.suited(self.slot(program, place), shape);
         if let Some(rank) = suited.values.iter().position(|value| value == literal) {
-            return LEAST_USUAL_SCORE.min(rank as u32);
+            let is_number = takes_anything && shape != Shape::String;
+            return LEAST_USUAL_SCORE.min(rank as u32) + if is_number { NUMBER_FOR_OBJECT_SCORE } else { 0 };
         }
         if suited.values.is_empty() {
             return 0;
         }
-        let Some(text) = values::units(literal) else { return UNSUITED_SCORE };
+        let Some(text) = values::units(literal) else { return UNSUITED_SCORE + u32::from(takes_anything) * NUMBER_FOR_OBJECT_SCORE };
         let hosts = suited.values.iter().filter_map(values::units);
         let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
         let most = if suited.is_format { UNLIKE_FORMAT_SCORE } else { UNLIKE_TEXT_SCORE };

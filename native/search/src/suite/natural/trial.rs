@@ -26,9 +26,13 @@ pub(super) struct Trial<'j> {
     /// The programs that were taken, in order. The last is `program`.
     pub steps: Vec<Program>,
     pub runs: usize,
+    /// The fewest flaws of a candidate that took the path, and failed only to kill the mutants.
+    pub flaws_without_kills: u32,
     purpose: Purpose<'j>,
     /// The exception that the first program threw, if any. Every later one must end in the same way.
     thrown: Option<ClassName>,
+    /// Whether the first program's call under test does something that can be seen. Then every later one's must.
+    shows_effect: bool,
     /// The probes that `program` hits.
     probes: FixedBitSet,
     refused: FxHashSet<Program>,
@@ -52,8 +56,10 @@ impl<'j> Trial<'j> {
             score: builder.composer.score(program),
             steps: Vec::new(),
             runs: 0,
+            flaws_without_kills: u32::MAX,
             purpose,
             thrown: thrown(&run).cloned(),
+            shows_effect: matches!(purpose, Purpose::Job(_)) && builder.may_show_effect(program)?,
             probes: run.probes,
             refused: FxHashSet::default(),
             deadline,
@@ -134,10 +140,16 @@ impl SuiteBuilder<'_, '_> {
                     continue;
                 }
             }
+            if trial.shows_effect && !self.may_show_effect(program)? {
+                continue;
+            }
             trial.runs += job.mutants.len() * (1 + (run.steps / STEPS_PER_NATURAL_RUN) as usize);
             if self.kills_all(program, &job.mutants)? {
                 trial.probes = run.probes;
                 return Ok(Some(position));
+            }
+            if run.probes == trial.probes && run.ending == Ending::Returned {
+                trial.flaws_without_kills = trial.flaws_without_kills.min(self.composer.flaws(program).total);
             }
             if trial.is_over(self.meter) {
                 break;

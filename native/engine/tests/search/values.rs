@@ -1,0 +1,61 @@
+//! The values in the tests are those that a person would write.
+
+use std::fs;
+use std::sync::LazyLock;
+
+use crate::generated::{Generated, junit_jars};
+use crate::support::Project;
+
+const ADDRESS: &str = r#"package post; public class Address {
+    private final String street, city;
+    public Address(String street, String city) { this.street = street; this.city = city; }
+    public String label(int copies) { return copies + " x " + street + ", " + city; } }"#;
+
+const RANGE: &str = r#"package post; public class Zones {
+    public static int count(String input) {
+        int count = 0;
+        for (String part : input.split(";", -1)) {
+            int arrow = part.indexOf("=>");
+            if (arrow < 1) throw new IllegalArgumentException("no origin");
+            if (arrow + 2 == part.length()) throw new IllegalArgumentException("no destination");
+            count++;
+        }
+        return count;
+    } }"#;
+
+const PATTERN: &str = "package post.validation; public @interface Pattern { String regexp(); }";
+const PARCEL: &str = r#"package post; public class Parcel {
+    @post.validation.Pattern(regexp = "P-[0-9]{4}") private final String mark;
+    public Parcel(String mark) { this.mark = mark; }
+    public String print() { return "[" + mark + "]"; } }"#;
+
+static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
+    let main = [("Address", ADDRESS), ("Zones", RANGE), ("validation/Pattern", PATTERN), ("Parcel", PARCEL)];
+    let builder = Project::builder().jars(junit_jars());
+    let builder = main.iter().fold(builder, |all, (name, source)| all.main(&format!("post/{name}.java"), source));
+    let project = builder.build();
+    fs::write(project.dir().join("README.md"), "```java\nZones.count(\"north=>south\");\n```\n").unwrap();
+    Generated::from(&project)
+});
+
+#[track_caller]
+fn check(class: &str, part: &str) {
+    assert!(GENERATED.source(class).contains(part), "no `{part}` in {}", GENERATED.source(class));
+}
+
+#[test]
+fn each_parameter_gets_a_value_that_suits_its_name() {
+    check("Address", r#"new Address("12 Main Street", "London")"#);
+    check("Address", "label(3)");
+}
+
+#[test]
+fn a_format_is_learned_from_the_readme_and_a_bad_input_has_one_thing_wrong() {
+    check("Zones", r#""north=>south""#);
+    check("Zones", r#""north=>""#);
+}
+
+#[test]
+fn a_value_meets_its_validation_annotation() {
+    check("Parcel", r#"new Parcel("P-1234")"#);
+}
