@@ -27,34 +27,40 @@ fn shrinking_keeps_the_call_that_sets_up_the_state() {
 
 #[test]
 fn a_number_becomes_as_round_as_its_branch_allows() {
-    check_shrunk("fee(48611)", &["fee is waived"], "fee(40000)");
-    check_shrunk("fee(4861)", &["fee is due"], "fee(1)");
-    check_shrunk("unlock(48611)", &["unlock opens"], "unlock(48611)");
+    check_natural("fee(48611)", &["fee is waived"], "fee(40000)");
+    check_natural("fee(4861)", &["fee is due"], "fee(25)");
+    check_natural("unlock(48611)", &["unlock opens"], "unlock(48611)");
 }
 
 #[test]
-fn a_garbled_text_becomes_one_that_suits_the_parameters_name() {
-    check_shrunk(r#"new("x#~q"); v0.getLimit()"#, &["getLimit"], r#"new("Ada"); v0.getLimit()"#);
-}
-
-#[test]
-fn a_needless_null_becomes_a_text() {
-    check_shrunk("new(null); v0.getLimit()", &["getLimit"], r#"new("Ada"); v0.getLimit()"#);
+fn a_garbled_text_or_a_needless_null_becomes_a_text_that_suits_the_parameters_name() {
+    for program in [r#"new("x#~q"); v0.deposit(1)"#, "new(null); v0.deposit(1)"] {
+        check_natural(program, &["deposit adds"], r#"new("Ada Lovelace"); v0.deposit(25)"#);
+    }
 }
 
 #[test]
 fn texts_that_must_stay_equal_change_together() {
-    check_shrunk(r#"new("x#~q"); v0.sameOwner("x#~q")"#, &["sameOwner agrees"], r#"new("name"); v0.sameOwner("name")"#);
+    let natural = r#"new("Ada Lovelace"); v0.sameOwner("Ada Lovelace")"#;
+    check_natural(r#"new("x#~q"); v0.sameOwner("x#~q")"#, &["sameOwner agrees"], natural);
 }
 
 #[test]
-fn a_setter_gets_a_value_that_no_field_starts_with() {
-    check_shrunk(r#"new("Ada"); v0.setLimit(0)"#, &["setLimit"], r#"new("Ada"); v0.setLimit(5)"#);
+fn equal_numbers_come_to_differ_unless_a_kill_needs_them_equal() {
+    let program = r#"new("Ada"); v0.deposit(1); v0.withdraw(1)"#;
+    let with = |amount: i32| format!(r#"new("Ada Lovelace"); v0.deposit(25); v0.withdraw({amount})"#);
+    check_natural(program, &["withdraw subtracts"], &with(15));
+    check_natural(program, &["withdraw refuses the whole balance"], &with(25));
+}
+
+#[test]
+fn a_refusal_stays_one() {
+    check_natural(r#"new("Ada"); v0.deposit(-4711)"#, &["<init>"], r#"new("Ada Lovelace"); v0.deposit(0)"#);
 }
 
 #[test]
 fn a_computed_argument_becomes_a_literal() {
-    check_shrunk(r#"fee(7); new("Ada"); v1.deposit(v0)"#, &["deposit adds"], r#"new("Ada"); v0.deposit(1)"#);
+    check_shrunk(r#"fee(7); new("Ada"); v1.deposit(v0)"#, &["deposit adds"], r#"new("Ada"); v0.deposit(3)"#);
 }
 
 #[test]
@@ -132,13 +138,30 @@ const NO_TEST: &str = "no test";
 /// `goals` name the probes that the program must still hit and the mutants that it must still kill.
 #[track_caller]
 fn check_shrunk(program: &str, goals: &[&str], expected: &str) {
-    let among = |names: &'static [&str]| goals.iter().filter(|it| names.contains(it)).map(|it| id(names, it));
-    let job = Job { probes: among(&PROBES).collect(), mutants: among(&MUTANTS).collect() };
-    assert_eq!(job.probes.count_ones(..) + job.mutants.len(), goals.len(), "an unknown goal");
+    let job = job(goals);
 
     let shrunk = with_builder(program, |builder, program| builder.shrink(&program, &job, false));
 
     assert_eq!(print(&shrunk).join("; "), expected);
+}
+
+#[track_caller]
+fn check_natural(program: &str, goals: &[&str], expected: &str) {
+    let natural = with_builder(program, |builder, program| {
+        let mut draft = builder.drafts(&[program])?.pop().flatten().expect("a draft");
+        builder.make_natural(&mut draft, &job(goals), 1)?;
+        Ok(draft.base)
+    });
+
+    assert_eq!(print(&natural).join("; "), expected);
+}
+
+#[track_caller]
+fn job(goals: &[&str]) -> Job {
+    let among = |names: &'static [&str]| goals.iter().filter(|it| names.contains(it)).map(|it| id(names, it));
+    let job = Job { probes: among(&PROBES).collect(), mutants: among(&MUTANTS).collect() };
+    assert_eq!(job.probes.count_ones(..) + job.mutants.len(), goals.len(), "an unknown goal");
+    job
 }
 
 /// The test is to kill these mutants, which is checked by running it against them.

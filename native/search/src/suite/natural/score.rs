@@ -53,7 +53,9 @@ impl Composer<'_> {
         if suited.values.is_empty() {
             return 0;
         }
-        let Some(text) = values::units(literal) else { return UNSUITED_SCORE + u32::from(takes_anything) * NUMBER_FOR_OBJECT_SCORE };
+        let Some(text) = values::units(literal) else {
+            return UNSUITED_SCORE + u32::from(takes_anything) * NUMBER_FOR_OBJECT_SCORE;
+        };
         let hosts = suited.values.iter().filter_map(values::units);
         let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
         let most = if suited.is_format { UNLIKE_FORMAT_SCORE } else { UNLIKE_TEXT_SCORE };
