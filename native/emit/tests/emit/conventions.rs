@@ -8,9 +8,9 @@ use crate::java::{OVERLOADS, overload_tests};
 use crate::style::{BANK, account_tests, with_account};
 use crate::support::{Junit, Project};
 
-const ASSERTJ: [&str; 1] = ["org.assertj:assertj-core:3.27.7"];
-const HAMCREST: [&str; 1] = ["org.hamcrest:hamcrest:2.2"];
-const TRUTH: [&str; 4] = [
+pub const ASSERTJ: [&str; 1] = ["org.assertj:assertj-core:3.27.7"];
+pub const HAMCREST: [&str; 1] = ["org.hamcrest:hamcrest:2.2"];
+pub const TRUTH: [&str; 4] = [
     "com.google.truth:truth:1.1.5",
     "com.google.guava:guava:32.0.1-android",
     "com.google.errorprone:error_prone_annotations:2.19.1",

@@ -27,10 +27,12 @@ const USE: &str = r#"package shop;
             assertEquals("b", items.findById(2).get().getName());
             assertEquals("b", items.findByStockLessThanOrderByNameDesc(3).get(0).getName());
             assertEquals(4, items.count());
+            assertEquals("d", ((FakeItems) items).getSaved().get(0).getName());
 
             FakeMailer mailer = new FakeMailer().sendReturns(true);
             assertTrue(new Shop().warn(mailer));
             assertEquals(java.util.List.of("send(a)"), mailer.getCalls());
+            assertEquals(java.util.Collections.singletonList(null), mailer.getSendArguments());
             assertThrows(java.io.IOException.class, () -> new Shop().warn(mailer.sendThrows(new java.io.IOException())));
         }
     }"#;

@@ -296,8 +296,5 @@ fn b8_values_beyond_the_limits_of_a_class_file_still_compile() {
         bytes_test(&project, &(0..70_000u32).map(|at| (at % 251) as u8).collect::<Vec<_>>()),
         static_call(&project, "echo", |_| args![long.as_str()], equals(long.as_str())),
     ];
-    let source = project.check(&tests);
-    assert!(
-        source.contains("assertEquals(70000, result.length());") && source.contains("assertTrue(result.startsWith(")
-    );
+    assert!(!project.check(&tests).contains("length()"));
 }

@@ -14,3 +14,4 @@ mod source_tests;
 mod structure;
 mod style;
 mod support;
+mod values;

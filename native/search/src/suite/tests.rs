@@ -76,36 +76,37 @@ fn a_result_is_asserted_and_no_getter_beside_it() {
 }
 
 #[test]
-fn a_void_call_is_shown_by_one_getter_that_it_changed() {
-    check_asserted(r#"new("Ada"); v0.deposit(7)"#, &[], r#"new("Ada"); v0.deposit(7); v0.getBalance() == 7"#);
-}
-
-#[test]
-fn a_setter_is_shown_by_its_own_getter_even_if_nothing_changed() {
-    check_asserted(r#"new("Ada"); v0.setLimit(0)"#, &[], r#"new("Ada"); v0.setLimit(0); v0.getLimit() == 0"#);
-}
-
-#[test]
-fn a_new_object_is_shown_by_two_getters() {
-    check_asserted(r#"new("Ada")"#, &[], r#"new("Ada"); v0.getOwner() == "Ada"; v0.getBalance() == 0"#);
-}
-
-#[test]
-fn each_mutant_adds_only_the_getter_that_notices_it() {
+fn a_void_call_is_shown_by_all_that_it_changed_and_nothing_else() {
     let program = r#"new("Ada"); v0.deposit(7)"#;
-    check_asserted(program, &["deposit does not count"], &format!("{program}; v0.getDeposits() == 1"));
-    check_asserted(
-        program,
-        &["deposit does not count", "deposit subtracts"],
-        &format!("{program}; v0.getBalance() == 7; v0.getDeposits() == 1"),
-    );
+    check_asserted(program, &[], &format!("{program}; v0.getBalance() == 7; v0.getDeposits() == 1"));
 }
 
 #[test]
-fn a_mutant_that_the_result_notices_adds_no_getter() {
+fn a_setter_that_changes_nothing_gives_no_test() {
+    check_asserted(r#"new("Ada"); v0.setLimit(0)"#, &[], NO_TEST);
+}
+
+#[test]
+fn a_new_object_is_shown_without_its_default_values() {
+    check_asserted(r#"new("Ada")"#, &[], r#"new("Ada"); v0.getOwner() == "Ada""#);
+}
+
+#[test]
+fn a_result_does_not_excuse_a_change_from_being_asserted() {
     let program = r#"new("Ada"); v0.deposit(4); v0.withdraw(4)"#;
-    check_asserted(program, &["withdraw refuses the whole balance"], &format!("{program} == true"));
     check_asserted(program, &["withdraw adds"], &format!("{program} == true; v0.getBalance() == 0"));
+}
+
+#[test]
+fn a_refusal_asserts_the_state_that_the_call_changes_in_another_test() {
+    let test = with_builder(r#"new("Ada"); v0.deposit(4); v0.withdraw(3)"#, |builder, granted| {
+        let refused = parse(&builder.composer.catalog, r#"new("Ada"); v0.deposit(4); v0.withdraw(9)"#);
+        let draft = builder.drafts(&[granted, refused])?.pop().flatten().expect("a draft");
+        builder.assert(&draft, &[])
+    });
+
+    let expected = r#"new("Ada"); v0.deposit(4); v0.withdraw(9) == false; v0.getBalance() == 4"#;
+    assert_eq!(print_test(&test.unwrap()), expected);
 }
 
 #[test]

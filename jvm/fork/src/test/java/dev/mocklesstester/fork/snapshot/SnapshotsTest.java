@@ -4,11 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SnapshotsTest {
@@ -17,6 +21,10 @@ class SnapshotsTest {
 
     static final class Names extends ArrayList<String> {
         private static final long serialVersionUID = 1L;
+    }
+
+    public static final class Price {
+        public static final Price FREE = new Price();
     }
 
     @Test
@@ -29,9 +37,32 @@ class SnapshotsTest {
     }
 
     @Test
+    void containersAndTheJdksValuesAreTakenAsTrees() {
+        check("value [set, 2, literal, 1, a, literal, 1, b]", Set.of("b", "a"));
+        check("value [map, 2, literal, 1, a, opaque, 0]", Map.of("a", new Object()));
+        check("value [optional, 1, made, 3, java.math.BigDecimal, <init>, 1.50]", Optional.of(new BigDecimal("1.50")));
+        check("value [enum, 2, " + Price.class.getName() + ", FREE]", Price.FREE);
+    }
+
+    @Test
+    void anElementThatTheTestHoldsIsNamedByItsVariable() {
+        Object price = new Price();
+
+        assertEquals("value [list, 1, variable, 1, 0]", shown(NEW_TESTS.of(new Object[] {price, List.of(price)}, 1)));
+    }
+
+    @Test
+    void ofAComparisonOnlyAnotherSignIsNoticed() {
+        Tolerance tolerance = Tolerance.of(NEW_TESTS.of(new Object[] {25}, 0), 25, true);
+
+        assertTrue(tolerance.accepts(1, null));
+        assertFalse(tolerance.accepts(0, null));
+    }
+
+    @Test
     void ofLongValuesOnlyTheLengthAndTheStartAreTaken() {
         check("arrayLength [13]", new int[13]);
-        check("longText [241, " + "a".repeat(60) + "]", "a".repeat(241));
+        check("longText [1201, " + "a".repeat(60) + "]", "a".repeat(1201));
     }
 
     @Test
