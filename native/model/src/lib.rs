@@ -27,7 +27,7 @@ pub use expected::{Expected, Extent, Strength};
 pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope};
 pub use framework::Framework;
 pub use literal::{Literal, Text};
-pub use name::ClassName;
+pub use name::{ClassName, is_question};
 pub use program::{Arg, LambdaBody, Op, OpKind, Program, Statement};
 pub use skip::{Retry, Skip, SkipCode};
 pub use snapshot::{Actual, Snapshot, StackFrame};

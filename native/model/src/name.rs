@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClassName(Arc<str>);
 
+/// Whether a method's name says that it asks for something, as `findByCode` does, and has no effect of its own.
+pub fn is_question(method: &str) -> bool {
+    let verbs = ["get", "find", "lookup", "load", "fetch", "list", "search", "count", "exists", "is", "has", "can"];
+    verbs.iter().filter_map(|verb| method.strip_prefix(verb)).any(|rest| !rest.starts_with(char::is_lowercase))
+}
+
 impl ClassName {
     /// Takes a binary name, with either slashes or dots between its packages.
     pub fn new(name: &str) -> Self {

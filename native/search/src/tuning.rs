@@ -594,6 +594,7 @@ pub const MOST_LONE_DEFAULTS: usize = 2;
 pub const MOST_FACTS_OF_DEPENDENCY: usize = 4;
 /// A `toString` that holds all of an object's values stands for this many assertions or more.
 pub const FEWEST_FACTS_FOR_TEXT: usize = 3;
+pub const MOST_FACTS_BESIDE_TEXT: usize = 1;
 /// A shorter text may be part of a result by chance.
 pub const SHORTEST_KNOWN_PART: usize = 3;
 /// The limits of the staged reading that finds a call's effects.
@@ -606,7 +607,7 @@ pub const DEEPEST_READ_OF_DEPENDENCY: usize = 2;
 pub const MOST_GETTERS_READ: usize = 48;
 pub const MOST_ELEMENTS_READ: usize = 4;
 pub const MOST_ENTRIES_READ: usize = 6;
-pub const MOST_LOOKUPS: usize = 8;
+pub const MOST_LOOKUPS: usize = 12;
 pub const MOST_PASSED_KEYS: usize = 3;
 pub const MOST_CONSTANT_KEYS: usize = 3;
 pub const MOST_REMEMBERED_READS: usize = 24;
@@ -621,12 +622,6 @@ pub const MOST_GETTERS_OF_GETTER: usize = 3;
 pub const ROOM_FOR_OTHER_OBJECTS: usize = 8;
 pub const ASSERTED_START_OF_ARRAY: i32 = 12;
 pub const LEAST_OBSERVER_EFFICIENCY: f32 = 0.2;
-/// A scenario test asserts after each call, which ties it to more of the code, so a class gets few.
-pub const MOST_SCENARIOS: usize = 2;
-pub const MOST_SCENARIOS_TRIED: usize = 6;
-pub const MOST_SCENARIO_STEPS: usize = 5;
-pub const MOST_SCENARIO_GETTERS: usize = 8;
-pub const LEAST_SCENARIO_GETTER_EFFICIENCY: f32 = 0.8;
 pub const MOST_FIELDS_A_GETTER_WRITES: usize = 3;
 
 // Searching for broken contracts.

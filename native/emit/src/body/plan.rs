@@ -75,6 +75,17 @@ pub fn places(
             lines.push(at);
         }
     }
+    // Two hash codes are worked out in the assertion that compares them.
+    for (&at, expected) in &test.expected {
+        if let Expected::EqualTo(var) = *expected
+            && var + 1 == at
+            && statements[var].op == statements[at].op
+            && facts.uses[var].is_empty()
+            && !test.expected.contains_key(&var)
+        {
+            places[var] = Placement::Inline;
+        }
+    }
     places
 }
 

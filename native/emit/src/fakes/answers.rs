@@ -1,6 +1,6 @@
 //! Writes the methods of a fake that return or throw what a test has told them to.
 
-use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type};
+use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type, is_question};
 
 use super::class::{Class, method_text};
 use crate::helpers::{subclass, text};
@@ -27,8 +27,9 @@ impl Answers {
         let mut body = String::new();
         if self.remembers {
             self.has_calls = true;
+            let only_asks = method.returns != Type::Void && is_question(&method.name);
             for (position, name) in names.iter().enumerate() {
-                if !is_plain(class, &method.params[position].ty) {
+                if !only_asks && !is_plain(class, &method.params[position].ty) {
                     body += &format!("{}.add({name});\n", self.argument_list(class, method, position, name));
                 }
             }

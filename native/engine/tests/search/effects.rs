@@ -54,10 +54,14 @@ const LOGBOOK: &str = "package inn; public class Logbook {
 const MINIBAR: &str = "package inn; import java.util.*; public class Minibar {
     private final Map<String, Integer> bottles = new HashMap<>();
     public void stock(String drink, int count) {
-        if (count < 1) throw new IllegalArgumentException();
         bottles.merge(drink, count, Integer::sum);
     }
     public int countOf(String drink) { return bottles.getOrDefault(drink, 0); } }";
+const KEY: &str = "package inn; public class Key {
+    public enum State { ISSUED, LOST }
+    private State state = State.ISSUED;
+    public void report(int days) { if (days > 30) throw new IllegalArgumentException(); state = State.LOST; }
+    public State getState() { return state; } }";
 const GUESTS: &str = "package inn; import java.util.*; public class Guests {
     private final Set<String> names = new TreeSet<>();
     public void admit(String name) { names.add(name.trim()); }
@@ -82,6 +86,7 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
         ("inn/Cards.java", CARDS),
         ("inn/Logbook.java", LOGBOOK),
         ("inn/Minibar.java", MINIBAR),
+        ("inn/Key.java", KEY),
         ("inn/Guests.java", GUESTS),
         ("inn/Rate.java", RATE),
     ];
@@ -125,7 +130,7 @@ fn an_effect_is_looked_up_by_the_key_that_the_call_was_given() {
 
 #[test]
 fn a_refusal_leaves_the_state_as_it_was() {
-    check("Minibar", "assertThrows(", &["minibar.countOf("], &[]);
+    check("Key", "assertThrows(", &["Key.State.ISSUED, key.getState()"], &[]);
 }
 
 #[test]
@@ -138,7 +143,7 @@ fn of_a_comparison_only_the_sign_is_asserted_and_of_a_hash_code_only_that_it_agr
     let source = GENERATED.source("Rate");
     assert!(source.contains(") > 0);") || source.contains(") < 0);"), "{source}");
     let mut lines = source.lines().filter(|line| line.contains(".hashCode())"));
-    assert!(lines.all(|line| line.contains("assertEquals(hashCode, ")), "{source}");
+    assert!(lines.all(|line| line.matches(".hashCode()").count() == 2), "{source}");
 }
 
 /// Some test of the class has `call` and all of `parts`, and none of `absent`.

@@ -74,16 +74,6 @@ fn names_come_from_branches_and_values_from_constants_and_parameter_names() {
 }
 
 #[test]
-fn a_stateful_class_gets_a_scenario_that_checks_each_step() {
-    let is_scenario = |test: &str| {
-        let checked =
-            test.split_once("account.deposit(").and_then(|(_, rest)| rest.split_once("account.getBalance());\n\n"));
-        checked.is_some_and(|(_, rest)| rest.contains("account.withdraw(") && rest.contains("assert"))
-    };
-    assert!(GENERATED.source("Account").split("@Test").any(is_scenario), "{}", GENERATED.source("Account"));
-}
-
-#[test]
 fn the_projects_own_test_builder_is_used() {
     check("Postage", &["Orders.anOrder().asGift().build()"]);
     assert!(!GENERATED.source("Postage").contains("new Order("), "{}", GENERATED.source("Postage"));

@@ -164,6 +164,9 @@ impl Catalog<'_> {
         if is_named_like_getter(name) {
             return footprint.is_pure || origin != Origin::Test;
         }
+        if origin == Origin::Project && self.has_setter_of_same_name(method) {
+            return true;
+        }
         let makes_another = method.info.returns.class_name() == ty.class_name() && !footprint.is_accessor;
         footprint.is_pure && !footprint.reads.is_empty() && !makes_another
     }
@@ -191,7 +194,9 @@ impl Catalog<'_> {
             }
             let member = info.member_of(owner);
             let read = self.plain_op(OpKind::GetField(member.clone()), vec![ty.clone()], info.ty.clone());
-            calls.observers.push(read);
+            // An array that only the package sees is a work area, whose length and spare places are no behaviour.
+            let is_work_area = matches!(info.ty, Type::Array(_)) && !info.flags.is_public();
+            calls.observers.extend((!is_work_area).then_some(read));
             if !info.flags.is_final() {
                 let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);
                 self.ops[op.0].reach.writes = vec![info.name.clone()];

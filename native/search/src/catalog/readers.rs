@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mockless_model::{ClassName, Literal, Member, Op, OpKind, Origin, Type};
+use mockless_index::Inherited;
+use mockless_model::{ClassName, Literal, Member, MethodInfo, Op, OpKind, Origin, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::footprint::{Footprint, starts_with_word};
@@ -60,7 +61,9 @@ impl Catalog<'_> {
                 Origin::Dependency => info.name.starts_with("get") && param.ty == Type::string(),
                 Origin::Project => {
                     let footprint = self.footprint_of(&info.member_of(&method.declarer));
-                    footprint.is_pure && (is_getter || (!footprint.reads.is_empty() && !makes_another))
+                    let only_reads =
+                        footprint.is_pure && (is_getter || (!footprint.reads.is_empty() && !makes_another));
+                    only_reads || self.has_setter_of_same_name(&method)
                 }
             };
             if looks_up && found.len() < MOST_LOOKUPS {
@@ -68,6 +71,19 @@ impl Catalog<'_> {
             }
         }
         self.readers.lookups.entry(receiver).or_insert(found.into()).clone()
+    }
+
+    /// Whether an overload takes one more argument, of the type that this method returns: `text()` and `text(String)`.
+    pub(super) fn has_setter_of_same_name(&self, getter: &Inherited<MethodInfo>) -> bool {
+        let (info, class) = (&getter.info, self.index.class(&getter.declarer));
+        let sets = |other: &MethodInfo| {
+            let gives_nothing_new = other.returns == Type::Void || other.returns.class_name() == Some(&getter.declarer);
+            other.name == info.name
+                && other.params.len() == info.params.len() + 1
+                && other.params.last().is_some_and(|last| last.ty == info.returns)
+                && gives_nothing_new
+        };
+        info.returns.class_name() != Some(&getter.declarer) && class.is_some_and(|class| class.methods.iter().any(sets))
     }
 
     /// The method whose name and descriptor start with `signature`, such as `get(I)`.

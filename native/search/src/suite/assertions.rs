@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, Expected, OpKind, Program, TestCase, Type, Value};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -60,7 +60,7 @@ impl SuiteBuilder<'_, '_> {
             let Some(value) = now[moved].clone().filter(|value| Some(value.strength()) == strength) else {
                 return Ok(None);
             };
-            expected.insert(moved, value);
+            expected.insert(moved, named_by_variable(value, &now[..focus]));
         }
         debug!(program = edit::brief(&trimmed), ?expected, ?mutants, "chose assertions");
         Ok(Some(TestCase::new(trimmed, focus, expected)))
@@ -110,6 +110,16 @@ impl SuiteBuilder<'_, '_> {
         }
         let needed = choose(draft, &Vec::from_iter(draft.killed()));
         catalog.remember_reads(program, focus, &needed);
+    }
+}
+
+/// Names the variable of the set-up that holds an expected date or the like, so that a reader sees where it came from.
+fn named_by_variable(expected: Expected, set_up: &[Option<Expected>]) -> Expected {
+    // A `Date` may have been changed since it was made.
+    let is_fixed = matches!(&expected, Expected::Value(Value::Made(class, ..)) if !class.is("java/util/Date"));
+    match set_up.iter().position(|input| is_fixed && input.as_ref() == Some(&expected)) {
+        Some(var) => Expected::Value(Value::Var(var)),
+        None => expected,
     }
 }
 

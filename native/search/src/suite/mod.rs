@@ -18,7 +18,6 @@ mod ordinary;
 mod reads;
 mod remake;
 mod rewrite;
-mod scenario;
 mod selection;
 mod shared_setup;
 mod shrink;
@@ -121,7 +120,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
         self.steer_by_mistakes(archive, &mut drafts)?;
         let mut suite = self.write(archive, drafts)?;
         if !self.is_cut_short {
-            self.add_scenarios(&mut suite)?;
+            self.assert_spared_state(&mut suite.tests)?;
         }
         // The score, the stored results and a test's identity know PIT's mutants alone.
         suite.kills.iter_mut().for_each(|kills| kills.retain(|&id| self.mistake(id).is_none()));

@@ -66,7 +66,9 @@ impl SuiteBuilder<'_, '_> {
         let does_nothing = effects.is_empty();
         let declines = effects == [reading.focus] && expected[reading.focus].as_ref().is_some_and(Expected::is_default);
         if (does_nothing || declines) && catalog.can_refuse(reading) {
-            effects.extend(in_test(&catalog.spared_state(reading)));
+            let mut spared = catalog.spared_state(reading);
+            spared.retain(|&position| does_nothing || catalog.is_worth_keeping(reading, position));
+            effects.extend(in_test(&spared));
         }
         // The result comes last, since all that is left to say of it is that it is there, or is the receiver.
         let mut further = in_test(&[catalog.further_reads(reading), vec![reading.focus]].concat());

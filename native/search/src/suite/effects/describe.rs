@@ -1,6 +1,6 @@
 //! Picks the reads that say all that a call did, each fact once.
 
-use mockless_model::{Expected, Literal, OpKind, Origin, Strength};
+use mockless_model::{Expected, Literal, OpKind, Origin, Strength, is_question};
 
 use super::{Change, Reading};
 use crate::catalog::Catalog;
@@ -37,11 +37,17 @@ impl Catalog<'_> {
     pub(in crate::suite) fn describe(&self, reading: &Reading) -> Vec<usize> {
         let passed = crate::edit::literals(&reading.program).filter(|((at, _), _)| *at <= reading.focus);
         let mut known: Vec<Literal> = passed.map(|(_, literal)| literal.clone()).collect();
-        known.extend(self.constants_of_call(reading));
+        // Almost any code holds a 0, 1 or -1, so those prove nothing.
+        let is_rare = |constant: &Literal| constant.bits().is_none_or(|(_, number)| !(-1..=1).contains(&number));
+        known.extend(self.constants_of_call(reading).into_iter().filter(is_rare));
         let describer = Describer { catalog: self, reading, known };
 
         let mut facts = describer.result();
         facts.extend(reading.roots.iter().flat_map(|&root| describer.object(root)));
+        let is_public = |fact: &Fact| self.is_read_publicly(reading, fact.position);
+        if facts.iter().any(|fact| is_public(fact) && fact.weight != Weight::Outline) {
+            facts.retain(is_public);
+        }
         if facts.iter().any(|fact| fact.weight != Weight::Outline) {
             facts.retain(|fact| fact.weight != Weight::Outline || fact.position == reading.focus);
         }
@@ -91,6 +97,8 @@ impl Describer<'_, '_> {
             }
             let is_text_cut = matches!(reading.expected[position], Some(Expected::StartsWith(_)));
             let weight = if is_text_cut && position != reading.focus { Weight::Outline } else { self.weight(position) };
+            // That a fake was asked something shows in what became of its answer.
+            let weight = if reading.lists_only_questions(position) { Weight::Outline } else { weight };
             return Vec::from_iter(reading.is_news(position).then_some(Fact { position, weight }));
         }
         let mut facts = self.object(position);
@@ -123,7 +131,12 @@ impl Describer<'_, '_> {
         }
         let names_variable = expected.strength() == Strength::Identity || !expected.others().is_empty();
         let is_known = expected.literals().iter().any(|literal| self.is_known(literal));
-        if names_variable || is_known { Weight::Telling } else { Weight::Other }
+        let is_passed = self.reading.expected[..self.reading.focus].iter().flatten().any(|input| input == expected);
+        if names_variable || is_known || (is_passed && matches!(expected, Expected::Value(_))) {
+            Weight::Telling
+        } else {
+            Weight::Other
+        }
     }
 
     /// Whether the test or the code under test holds this value, or a part of this text. Booleans match by chance.
@@ -141,6 +154,15 @@ impl Describer<'_, '_> {
 }
 
 impl Reading {
+    /// Whether the statement lists a fake's calls, and those only ask for something without a plain argument.
+    fn lists_only_questions(&self, position: usize) -> bool {
+        let is_bare_question = |call: &Literal| {
+            call.text().map(|text| text.to_string()).is_some_and(|call| !call.contains('(') && is_question(&call))
+        };
+        let is_list = |calls: &[Literal]| self.name(position) == "getCalls" && calls.iter().all(is_bare_question);
+        matches!(&self.expected[position], Some(Expected::Elements(calls)) if is_list(calls))
+    }
+
     /// Whether the statement is the `replace` that gives a text the same line ends on every platform.
     fn is_plain_text(&self, position: usize) -> bool {
         position >= self.start && self.name(position) == "replace" && self.program.statements[position].args.len() == 3

@@ -7,6 +7,7 @@ mod memory;
 mod next_reads;
 mod objects;
 mod runs;
+mod texts;
 mod unchanged;
 
 pub(super) use confirm::Findings;

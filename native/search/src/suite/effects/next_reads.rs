@@ -222,7 +222,9 @@ impl Catalog<'_> {
                 keys.push(arg.clone());
             }
         }
-        if *self.ty(wanted) == Type::string() {
+        // A text in the class under test is a key for another object, such as a response. For itself it is an internal.
+        let is_own = program.type_of(receiver).class_name().is_some_and(|class| self.subject.family.contains(class));
+        if *self.ty(wanted) == Type::string() && !is_own {
             let texts = self.constants_of_call(reading).into_iter().filter(|it| it.text().is_some()).map(Arg::Literal);
             let texts: Vec<Arg> = texts.filter(|text| !keys.contains(text)).take(MOST_CONSTANT_KEYS).collect();
             keys.extend(texts);

@@ -12,13 +12,13 @@ use crate::tuning::*;
 const SIZES: [&str; 7] = ["size", "length", "count", "getSize", "getLength", "isEmpty", "isPresent"];
 
 /// One read of an object, with the facts that lie behind it.
-struct Property<'r> {
-    position: usize,
+pub(super) struct Property<'r> {
+    pub position: usize,
     name: &'r str,
     role: Role,
     is_public: bool,
-    footprint: Rc<Footprint>,
-    facts: Vec<Fact>,
+    pub footprint: Rc<Footprint>,
+    pub facts: Vec<Fact>,
 }
 
 /// The kinds of read, in the order in which they are preferred.
@@ -54,10 +54,7 @@ impl<'r> Describer<'r, '_> {
             facts = self.without_defaults(facts, &chosen, origin);
         }
         let text = properties.iter().find(|it| it.role == Role::Text && !it.facts.is_empty());
-        match text {
-            Some(text) if self.says_it_best(text, &facts, origin) => text.facts.clone(),
-            _ => facts,
-        }
+        text.and_then(|text| self.with_text(text, &facts, origin)).unwrap_or(facts)
     }
 
     fn is_cast(&self, position: usize) -> bool {
@@ -119,6 +116,15 @@ impl<'r> Describer<'r, '_> {
                 _ if !property.is_public && telling().any(|other| other.is_public) => true,
                 Role::Content => has(Role::Content),
                 Role::Element => false,
+                // An object that is worked out from a new one, such as its position in the source, is no part of it.
+                Role::Derived
+                    if has(Role::Field)
+                        && self.reading.change(property.position) == Change::New
+                        && !self.reading.is_whole(property.position)
+                        && property.facts.iter().all(|fact| fact.weight != Weight::Telling) =>
+                {
+                    true
+                }
                 // A fake's rows follow from what it saved, and a call without plain arguments from the objects given.
                 _ if origin == Origin::Test && telling().next().is_some() && self.adds_nothing_to_fake(property) => {
                     true
@@ -216,43 +222,4 @@ impl<'r> Describer<'r, '_> {
         }
         facts
     }
-
-    /// Whether the object's `toString` is to stand for these facts.
-    fn says_it_best(&self, text: &Property, facts: &[Fact], origin: Origin) -> bool {
-        let Some(expected) = &self.reading.expected[text.facts[0].position] else { return false };
-        let shown = expected.literals().first().and_then(Literal::text).map(|it| it.to_string()).unwrap_or_default();
-        let telling: Vec<&Fact> = facts.iter().filter(|fact| fact.weight < Weight::Default).collect();
-        let is_cut = text.facts[0].weight == Weight::Outline;
-        if self.catalog.is_printable(self.reading.program.type_of(self.reading.parent(text.position).unwrap_or(0))) {
-            // Bytes that are no text are better shown as bytes.
-            let is_binary = shown.contains(|next: char| next.is_control() && !"\t\r\n".contains(next));
-            let has_bytes = facts.iter().any(|fact| self.reading.name(fact.position) == "toByteArray");
-            return !(is_binary && has_bytes);
-        }
-        if text.footprint.calls_dependency || origin == Origin::Dependency {
-            return false;
-        }
-        if facts.iter().all(|fact| fact.weight == Weight::Outline) {
-            return true;
-        }
-        let is_in_text = |fact: &&Fact| {
-            let literals = self.reading.expected[fact.position].iter().flat_map(Expected::literals);
-            let spelt = |it: Literal| match it {
-                Literal::String(text) => Some(text.to_string()),
-                Literal::Int(_) | Literal::Long(_) => it.bits().map(|(_, number)| number.to_string()),
-                _ => None,
-            };
-            literals.filter_map(spelt).all(|part| shown.contains(&part))
-        };
-        let is_many = facts.len() > USUAL_ASSERTIONS;
-        let is_complete = facts.len() >= FEWEST_FACTS_FOR_TEXT && telling.iter().all(is_in_text);
-        !is_cut && !is_for_debugging(&shown) && (is_many || is_complete)
-    }
-}
-
-/// Whether the text lists fields, as `Label[code=A1]` does. Such a form is no promise, unlike that of a version.
-fn is_for_debugging(text: &str) -> bool {
-    let after_name = text.trim_start_matches(|next: char| next.is_alphanumeric() || ".$_".contains(next));
-    let has_name = after_name.len() < text.len() && after_name.trim_start().starts_with(['[', '{', '(', '@']);
-    (has_name && text.contains(['=', ':'])) || text.matches('=').count() > 1 && text.contains(", ")
 }

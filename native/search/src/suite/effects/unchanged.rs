@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Strength, TestCase, Type};
+use mockless_model::{Arg, Expected, OpKind, Origin, Strength, TestCase, Type, Value};
 
 use super::{Change, Reading};
 use crate::catalog::{Catalog, OpId};
@@ -18,9 +18,7 @@ impl Catalog<'_> {
         let is_kept = |&position: &usize| {
             reading.change(position) == Change::Unchanged
                 && reading.is_whole(position)
-                && reading
-                    .lineage(position)
-                    .all(|at| at <= reading.focus || self.is_public(&reading.program.statements[at].op))
+                && self.is_read_publicly(reading, position)
         };
         let kept: Vec<usize> = (reading.start..reading.program.len()).filter(is_kept).collect();
         let mut spared: Vec<usize> = Vec::new();
@@ -55,6 +53,18 @@ impl Catalog<'_> {
         spared
     }
 
+    /// Whether a reader would care that this value was spared. That there is still nothing is news only of a fake.
+    pub(super) fn is_worth_keeping(&self, reading: &Reading, position: usize) -> bool {
+        let is_of_fake = self.origin_of_type(reading.program.type_of(reading.root_of(position))) == Origin::Test;
+        let is_nothing = |it: &Expected| it.is_default() || matches!(it, Expected::Value(Value::Enum(..)));
+        is_of_fake || !reading.expected[position].as_ref().is_some_and(is_nothing)
+    }
+
+    /// Whether the way to the value leads through public members alone.
+    pub(super) fn is_read_publicly(&self, reading: &Reading, position: usize) -> bool {
+        reading.lineage(position).all(|at| at <= reading.focus || self.is_public(&reading.program.statements[at].op))
+    }
+
     /// Whether the call can take more than one way, so that doing nothing may be a decision of its own.
     pub(in crate::suite) fn can_refuse(&self, reading: &Reading) -> bool {
         let methods = &self.entry_at(&reading.program, reading.focus).reach.methods;
@@ -74,20 +84,34 @@ impl Catalog<'_> {
                 .skip(1)
                 .any(|at| self.origin_of_type(reading.program.type_of(at)) == Origin::Dependency)
         };
-        let is_hidden = |position: usize| !self.is_public(&reading.program.statements[position].op);
         let is_fit = |&position: &usize| {
             let is_length = matches!(reading.expected[position], Some(Expected::Length(_)));
-            (reading.is_whole(position) || is_length) && (reading.is_news(position) || !is_foreign(position))
+            // A `toString` is asserted in place of an object's properties or not at all.
+            (reading.is_whole(position) || is_length)
+                && (reading.is_news(position) || !is_foreign(position))
+                && self.is_read_publicly(reading, position)
+                && !reading.lineage(position).any(|at| at > reading.focus && reading.name(at) == "toString")
         };
         let mut reads: Vec<usize> = (reading.focus + 1..reading.program.len()).filter(is_fit).collect();
-        reads.sort_by_cached_key(|&at| (!reading.is_news(at), is_hidden(at), reading.name(at) == "toString"));
+        reads.sort_by_key(|&position| !reading.is_news(position));
         reads
     }
 }
 
 impl SuiteBuilder<'_, '_> {
-    /// Makes a test that expects an exception go on to assert that the state which the call changes is as it was.
-    pub(in crate::suite) fn with_spared_state(&mut self, test: &TestCase) -> Result<Option<TestCase>, Stopped> {
+    /// Makes each test that expects an exception go on to assert that the state which the call changes is as it was.
+    pub(in crate::suite) fn assert_spared_state(&mut self, tests: &mut [TestCase]) -> Result<(), Stopped> {
+        for test in tests {
+            if !self.meter.is_late(SHRINKING_ENDS)
+                && let Some(longer) = self.with_spared_state(test)?
+            {
+                *test = longer;
+            }
+        }
+        Ok(())
+    }
+
+    fn with_spared_state(&mut self, test: &TestCase) -> Result<Option<TestCase>, Stopped> {
         let (catalog, focus) = (&self.composer.catalog, test.focus);
         let call = &test.program.statements[focus].op;
         let throws = test.expected.get(&focus).is_some_and(|it| it.strength() == Strength::Exception);
@@ -97,7 +121,7 @@ impl SuiteBuilder<'_, '_> {
         }
         let reading = self.read_after_exception(test)?;
         let mut spared = self.composer.catalog.spared_state(&reading);
-        spared.retain(|&position| reading.expected[position] != Some(Expected::Equals(Literal::Null)));
+        spared.retain(|&position| self.composer.catalog.is_worth_keeping(&reading, position));
         let (mut observed, picked) = reading.pick(spared.iter().copied(), MOST_OBSERVERS);
         observed.first_observer = focus;
         let run = self.meter.values_of(observed.clone(), LoaderScope::Varied, CONFIRM_STEPS)?;

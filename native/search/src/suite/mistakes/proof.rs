@@ -28,7 +28,12 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn is_provable(&mut self, draft: &Draft) -> Result<bool, Stopped> {
         let program = &draft.observed.program;
         let focus = self.composer.catalog.focus(program, draft.observed.first_observer);
-        let expected = draft.effects.iter().chain(&draft.further).filter_map(|&at| Some((at, draft.expected[at].clone()?))).collect();
+        let expected = draft
+            .effects
+            .iter()
+            .chain(&draft.further)
+            .filter_map(|&at| Some((at, draft.expected[at].clone()?)))
+            .collect();
         self.proves(program, focus, &expected)
     }
 

@@ -1,0 +1,59 @@
+//! Decides when one assertion of an object's `toString` stands for those of its properties.
+
+use mockless_model::{Expected, Literal, Origin};
+
+use super::describe::{Describer, Fact, Weight};
+use super::objects::Property;
+use crate::tuning::*;
+
+impl Describer<'_, '_> {
+    /// The object's text, with the few of these facts that it leaves out. `None` if the facts say it better.
+    pub(super) fn with_text(&self, text: &Property, facts: &[Fact], origin: Origin) -> Option<Vec<Fact>> {
+        let (reading, own) = (self.reading, text.facts[0]);
+        let shown = reading.expected[own.position].as_ref()?.literals().first()?.text()?.to_string();
+        let object = reading.parent(text.position)?;
+        if self.catalog.is_printable(reading.program.type_of(object)) {
+            // Bytes that are no text are better shown as bytes.
+            let is_binary = shown.contains(|next: char| next.is_control() && !"\t\r\n".contains(next));
+            let has_bytes = facts.iter().any(|fact| reading.name(fact.position) == "toByteArray");
+            return (!is_binary || !has_bytes).then(|| vec![own]);
+        }
+        if text.footprint.calls_dependency || origin == Origin::Dependency {
+            return None;
+        }
+        if facts.iter().all(|fact| fact.weight == Weight::Outline) {
+            return Some(vec![own]);
+        }
+        let is_missing = |fact: &&Fact| {
+            let Some(expected) = &reading.expected[fact.position] else { return false };
+            let mut parts = expected.literals().into_iter().filter_map(spelt);
+            matches!(expected, Expected::Same(_)) || parts.any(|part| !shown.contains(&part))
+        };
+        let missing: Vec<Fact> =
+            facts.iter().filter(|it| it.weight < Weight::Default).filter(is_missing).copied().collect();
+        let is_complete = facts.len() >= FEWEST_FACTS_FOR_TEXT && missing.is_empty();
+        let is_direct = |fact: &Fact| fact.weight == Weight::Telling && reading.parent(fact.position) == Some(object);
+        let others: Vec<Fact> = missing.into_iter().filter(is_direct).collect();
+        let is_shorter = facts.len() > USUAL_ASSERTIONS && others.len() <= MOST_FACTS_BESIDE_TEXT;
+        let is_fit = own.weight != Weight::Outline && !is_for_debugging(&shown) && (is_complete || is_shorter);
+        is_fit.then(|| [vec![own], others].concat())
+    }
+}
+
+/// A value as it would stand in a text.
+fn spelt(literal: Literal) -> Option<String> {
+    match literal {
+        Literal::String(text) => Some(text.to_string()),
+        Literal::Int(number) => Some(number.to_string()),
+        Literal::Long(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// Whether the text lists fields, as `Label[code=A1]` does. Such a form is no promise, unlike that of a version.
+fn is_for_debugging(text: &str) -> bool {
+    let after_name = text.trim_start_matches(|next: char| next.is_alphanumeric() || ".$_".contains(next));
+    let has_name = after_name.len() < text.len() && after_name.trim_start().starts_with(['[', '{', '(', '@']);
+    let has_pairs = (text.matches('=').count() > 1 && text.contains(", ")) || text.matches(": ").count() > 2;
+    has_pairs || (has_name && text.contains(['=', ':']))
+}
