@@ -1,9 +1,10 @@
 //! Writes one statement of a program as a Java expression.
 
-use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Type};
+use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Statement, Type};
 
 use super::Body;
 use super::plan::{self, Placement};
+use crate::Refactoring;
 use crate::layout::Expr;
 use crate::literal;
 use crate::typed::{self, TypedExpr, with_wildcards};
@@ -141,9 +142,27 @@ impl Body<'_, '_> {
             false => self.scope.type_arguments(std::slice::from_ref(&element)),
         };
         let items: Vec<Expr> = elements.into_iter().map(|element| element.expr).collect();
+        let list = Type::Class(ClassName::new("java/util/List"), vec![element.clone()]);
+        if class == "java/util/ArrayList" && !items.is_empty() && self.takes_fixed_list(at, &list) {
+            return TypedExpr { expr: typed::list(self.scope, items, has_no_null), ty: Some(list) };
+        }
         let content = if items.is_empty() { vec![] } else { vec![typed::list(self.scope, items, has_no_null)] };
         let expr = Expr::call(format!("new {}{arguments}", self.scope.named(class)), content);
         TypedExpr { expr, ty: Some(Type::Class(ClassName::new(class), vec![element])) }
+    }
+
+    /// Whether a list may be written without a copy that can grow. If the call does change it, the test fails in its
+    /// final form, and the gate has it written more plainly.
+    fn takes_fixed_list(&self, at: usize, list: &Type) -> bool {
+        let accepts = |(user, statement): (usize, &Statement)| {
+            let slot = statement.args.iter().position(|arg| *arg == Arg::Var(at));
+            slot.is_some_and(|slot| {
+                self.callees[user].is_some() && self.scope.index.is_assignable(list, statement.op.param(slot))
+            })
+        };
+        self.options.level >= Refactoring::Shared
+            && self.places[at] == Placement::Inline
+            && self.test.program.statements.iter().enumerate().any(accepts)
     }
 
     fn lambda(&mut self, method: &Member, body: LambdaBody, args: &[Arg]) -> Expr {

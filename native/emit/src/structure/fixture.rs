@@ -25,8 +25,8 @@ pub fn extract(scope: &Scope, plans: &mut [TestPlan], taken: &mut Variables) -> 
     fixture
 }
 
-/// Finds the set-up whose extraction saves most lines, and returns each test's copy of it. It must be the usual way to
-/// build its type, or the field would mislead. Set-up with several results is exempt, since no helper can return those.
+/// Finds the set-up whose extraction saves most lines, and returns each test's copy of it. Most tests must need it, and
+/// nearly all that have its type, or the field would mislead.
 fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec<SetUp>> {
     let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
     let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Fixture));
@@ -44,7 +44,7 @@ fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec
         let has_one = |plan: &&TestPlan| (0..plan.case.focus).any(|at| plan.case.program.type_of(at) == ty);
         let is_own =
             ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
-        let is_usual = 2 * users.len() >= plans.len() && 3 * users.len() >= 2 * plans.iter().filter(has_one).count();
+        let is_usual = 3 * users.len() >= 2 * plans.len() && 8 * users.len() >= 7 * plans.iter().filter(has_one).count();
         // Count only tests that call the object. An argument reads better in the test, and a collaborator in a helper.
         let uses_it_directly = |user: &&SetUp| {
             let case = &plans[user.plan].case;
@@ -61,7 +61,7 @@ fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec
         (is_own || users[0].calls > 1)
             && !is_value
             && users.iter().filter(uses_it_directly).count() >= if plans.len() > 4 { 3 } else { 2 }
-            && (is_usual || users.iter().filter(|user| user.needed.len() > 1).count() >= 3)
+            && is_usual
             && !fixture.fields.iter().any(holds_this_type)
     };
     groups.into_iter().filter(is_worth_it).rev().max_by_key(|users| users.len() * users[0].calls)
