@@ -13,7 +13,7 @@ fn a_breach_is_reported_and_not_pinned_and_a_contract_that_holds_gets_a_test() {
     assert!(project.request.work_dir.join("findings/faults/CountdownNextFindingTest.java").is_file());
     let (countdown, header) = (generated.source("Countdown"), generated.source("Header"));
     assert!(countdown.contains(".hasNext()") && !countdown.contains(".next())"), "{countdown}");
-    assert!(header.contains("ByContract()") && header.contains("private static boolean equals"), "{header}");
+    assert!(header.contains(".hashCode()") && header.contains(".equals("), "{header}");
 }
 
 #[test]

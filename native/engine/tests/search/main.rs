@@ -18,3 +18,4 @@ mod steadiness;
 mod support;
 mod validity;
 mod values;
+mod worth;
