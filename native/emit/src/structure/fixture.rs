@@ -44,7 +44,8 @@ fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec
         let has_one = |plan: &&TestPlan| (0..plan.case.focus).any(|at| plan.case.program.type_of(at) == ty);
         let is_own =
             ty.class_name().and_then(|name| scope.index.class(name)).is_some_and(|it| it.origin != Origin::Jdk);
-        let is_usual = 3 * users.len() >= 2 * plans.len() && 8 * users.len() >= 7 * plans.iter().filter(has_one).count();
+        let is_usual =
+            3 * users.len() >= 2 * plans.len() && 8 * users.len() >= 7 * plans.iter().filter(has_one).count();
         // Count only tests that call the object. An argument reads better in the test, and a collaborator in a helper.
         let uses_it_directly = |user: &&SetUp| {
             let case = &plans[user.plan].case;

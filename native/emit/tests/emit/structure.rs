@@ -86,7 +86,15 @@ fn testng_has_data_providers_and_junit_4_no_tables() {
 }
 
 #[test]
-fn the_usual_object_is_a_fixture_that_is_closed_and_the_others_come_from_a_helper() {
+fn the_usual_object_is_a_fixture_that_is_closed() {
+    let project = &project(Junit::Jupiter, 11);
+    let usual = [&[][..], &[1], &[1, 1]].map(|counts| scanning(project, "a1", skipped_after(counts)));
+
+    insta::assert_snapshot!(project.check(&usual));
+}
+
+#[test]
+fn objects_that_are_built_in_several_ways_are_no_fixture() {
     let project = &project(Junit::Jupiter, 11);
     let usual = [&[][..], &[1], &[1, 1]].map(|counts| scanning(project, "a1", skipped_after(counts)));
     let others = [
@@ -98,7 +106,10 @@ fn the_usual_object_is_a_fixture_that_is_closed_and_the_others_come_from_a_helpe
             next_is("WORD")(case, scanner)
         }),
     ];
-    insta::assert_snapshot!(project.check(&[usual, others].concat()));
+
+    let source = project.check(&[usual, others].concat());
+
+    assert!(!source.contains("@BeforeEach") && source.matches("try (Scanner").count() == 6, "{source}");
 }
 
 #[test]

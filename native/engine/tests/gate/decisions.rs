@@ -39,6 +39,19 @@ fn one_bad_test_costs_only_itself() {
 }
 
 #[test]
+fn a_spare_takes_the_place_of_a_dropped_test_and_of_no_other() {
+    let with_spare_for = |replaced: usize| {
+        let mut suite = suite("shop/SubjectMocklessTest", SHARED.each_gives_one(&["good", "bad", "fine"]));
+        let spare = suite.tests.remove(2);
+        suite.spares = vec![(suite.tests[replaced].id.clone(), spare)];
+        kept(&SHARED.check_on(&where_bad(Fault::Throws), vec![Change::Add(suite)]).remove(0))
+    };
+
+    assert_eq!(with_spare_for(1), ["fine", "good"]);
+    assert_eq!(with_spare_for(0), ["good"]);
+}
+
+#[test]
 fn an_assertion_that_fails_elsewhere_costs_only_that_assertion() {
     let test = SHARED.test(&[("good", int(1)), ("bad", int(1)), ("fine", int(1))]);
 
