@@ -431,6 +431,8 @@ pub const MOST_FORMAT_PARAMETERS: usize = 16;
 pub const MOST_NATURAL_INPUTS: usize = 120;
 /// A parameter that accepts a plain word takes a format only if a sample of that hits this many more probes.
 pub const PROBES_THAT_SHOW_A_FORMAT: usize = 5;
+/// If more formats than this reach just as much, none of them is taken for the right one.
+pub const MOST_RIVAL_FORMATS: usize = 3;
 pub const MOST_ACCEPTED_TEXTS: usize = 24;
 pub const USUAL_SAMPLE_LENGTH: usize = 16;
 
@@ -440,7 +442,9 @@ pub const SIZE_PER_SCORE: u32 = 4;
 pub const EQUAL_VALUE_SCORE: u32 = 25;
 /// A value that suits its parameter counts its place in the list, up to this.
 pub const LEAST_USUAL_SCORE: u32 = 9;
-pub const UNSUITED_SCORE: u32 = 12;
+pub const UNSUITED_SCORE: u32 = 14;
+/// Where a value goes to two parameters, the one whose name says more decides.
+pub const VAGUE_NAME_SCORE: u32 = 3;
 pub const NUMBER_FOR_OBJECT_SCORE: u32 = 10;
 pub const SAME_OBJECT_SCORE: u32 = 90;
 pub const UNLIKE_TEXT_SCORE: u32 = 30;

@@ -1,7 +1,7 @@
 //! Fits the values for a parameter to its validation annotations, and to the regular expressions of its class.
 
 use mockless_analysis::Demand;
-use mockless_model::Literal;
+use mockless_model::{Literal, Member};
 
 use super::Param;
 use crate::catalog::Shape;
@@ -42,10 +42,12 @@ impl Composer<'_> {
         let Some(code) = self.catalog.index.code(&member.owner).filter(|_| !self.is_jdk(&member.owner)) else {
             return Vec::new();
         };
-        let is_regex_call = |call: &mockless_model::Member| {
+        let is_regex_call = |call: &Member| {
             call.owner.is("java/util/regex/Pattern") || (call.owner.is("java/lang/String") && &*call.name == "matches")
         };
-        let is_near = |method: &mockless_model::Member| method.name == member.name || &*method.name == "<clinit>";
+        let mut called = code.methods.iter().filter(|method| method.member.name == member.name);
+        let reads_pattern = called.any(|it| it.reads.iter().any(|field| field.descriptor.ends_with("/Pattern;")));
+        let is_near = |method: &Member| method.name == member.name || (reads_pattern && &*method.name == "<clinit>");
         let methods = code.methods.iter().filter(|it| is_near(&it.member) && it.calls.iter().any(is_regex_call));
         let texts = methods.flat_map(|method| &method.constants).filter_map(Literal::text).map(|text| text.to_string());
         let regexes = texts.filter(|text| text.contains(['[', '\\'])).take(MOST_PATTERNS_OF_CLASS);

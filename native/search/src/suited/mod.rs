@@ -35,6 +35,8 @@ pub(crate) struct Suited {
     pub values: Vec<Literal>,
     /// Whether they are texts in a format, so that any other text should at least resemble one.
     pub is_format: bool,
+    /// Whether the parameter's name says little, as `text` does.
+    pub is_vague: bool,
 }
 
 #[derive(Default)]
@@ -91,12 +93,12 @@ impl Composer<'_> {
         if let Some(known) = self.suited_values.found.borrow().get(&(slot, shape)) {
             return known.clone();
         }
-        let mut suited = Suited { values: self.known_values(slot, shape), is_format: false };
+        let mut suited = Suited { values: self.known_values(slot, shape), is_format: false, is_vague: self.is_vague(slot) };
         match shape {
             Shape::Number(Primitive::Boolean | Primitive::Char) | Shape::Class => {}
             Shape::Number(kind) => suited.values.extend(self.numbers(slot, kind)),
             Shape::Bytes | Shape::Chars if self.is_filled_by_call(slot.last) => {
-                suited = Suited { values: vec![values::text(shape, &[0; BLANK_BUFFER_LENGTH])], is_format: true };
+                (suited.values, suited.is_format) = (vec![values::text(shape, &[0; BLANK_BUFFER_LENGTH])], true);
             }
             _ => self.add_texts(slot, shape, &mut suited),
         }
@@ -160,19 +162,21 @@ impl Composer<'_> {
         suited.is_format = kind.is_some_and(|it| it.is_format) || !accepted.is_empty();
         let by_name = kind.into_iter().flat_map(|it| &it.values).map(literal);
         let accepted = accepted.iter().map(|text| values::text(shape, text.units()));
-        if accepted.len() == 0 || kind.is_some_and(|it| it.is_format) || !self.is_vague(slot) {
+        if accepted.len() == 0 || !suited.is_vague {
             suited.values.extend(by_name.chain(accepted));
+        } else if kind.is_some_and(|it| it.is_format) {
+            suited.values.extend(accepted.chain(by_name));
         } else {
             suited.values.extend(accepted);
         }
         suited.values.extend(all_named.iter().skip(1).flat_map(|it| &it.values).map(literal));
-        suited.values.extend(self.texts_for_patterns(slot.last).iter().map(literal));
         if suited.values.len() < FEWEST_SUITED_TEXTS && !suited.is_format && kind.is_none() {
             let is_stream =
                 slot.own != slot.last && entry.op.member().is_some_and(|it| it.owner.package() == "java/io");
             let prose = kinds::texts_for(&["text".to_owned()]).filter(|_| is_stream || shape != Shape::String);
             suited.values.extend(prose.map_or(kinds::plain_words(), |it| &it.values).iter().map(literal));
         }
+        suited.values.extend(self.texts_for_patterns(slot.last).iter().map(literal));
     }
 
     /// Sometimes picks a value that suits the parameter, so that the search starts from natural programs.

@@ -105,14 +105,22 @@ impl Dictionary {
         learned.push(longest.into());
     }
 
-    /// The project's own examples of input, as far as they read well in a test, and then the best that the search found.
-    pub fn natural_inputs(&self) -> Vec<Text> {
-        let is_natural = |text: &&Text| text.units().len() > 1 && self.language.flaws(text).total <= FINE_STRANGENESS;
-        let own = self.inputs.near.iter().filter(is_natural).take(MOST_NATURAL_INPUTS);
-        let mut found: Vec<Text> = self.inputs.far.iter().filter(is_natural).cloned().collect();
+    /// The project's own examples of input, as far as they read well in a test.
+    pub fn own_inputs(&self) -> Vec<Text> {
+        self.inputs.near.iter().filter(|text| self.reads_well(text)).take(MOST_NATURAL_INPUTS).cloned().collect()
+    }
+
+    /// The most natural of the inputs that the search has found.
+    pub fn found_inputs(&self) -> Vec<Text> {
+        let mut found: Vec<Text> = self.inputs.far.iter().filter(|text| self.reads_well(text)).cloned().collect();
         found.sort_by_cached_key(|text| (self.language.flaws(text).total, text.clone()));
         found.dedup();
-        own.cloned().chain(found.into_iter().take(MOST_NATURAL_INPUTS / 2)).collect()
+        found.truncate(MOST_NATURAL_INPUTS);
+        found
+    }
+
+    fn reads_well(&self, text: &Text) -> bool {
+        text.units().len() > 1 && self.language.flaws(text).total <= FINE_STRANGENESS
     }
 
     fn add(&mut self, constant: &Literal, near: bool) {

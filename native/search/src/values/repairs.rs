@@ -99,8 +99,8 @@ impl Dictionary {
     }
 }
 
-/// The well-formed `host` with one thing wrong: a token left out or doubled, its end cut off, or a stray character from
-/// the bad `text`.
+/// The well-formed `host` with one thing wrong: a token left out or doubled, its end cut off, or a stray character,
+/// start or end from the bad `text`.
 pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
     let tokens = tokens::split(host);
     let mut found = Vec::new();
@@ -112,6 +112,12 @@ pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
     strays.retain(|unit| !ascii(*unit).is_ascii_alphabetic());
     strays.sort_unstable();
     strays.dedup();
+    // The start or the end of the bad text may be all that matters of it.
+    for token in tokens::split(text).iter().filter(|it| matches!(it.class, Class::Mark(_))).take(2 * MOST_MENDED_PLACES) {
+        let first = &host[..tokens.first().map_or(0, |it| it.range.end)];
+        found.extend([host, first].map(|start| [start, &text[token.range.start..]].concat()));
+        found.push([&text[..token.range.end], host].concat());
+    }
     let middle = tokens.get(tokens.len() / 2).map_or(0, |it| it.range.start + it.range.len() / 2);
     for stray in strays.into_iter().take(MOST_MENDED_PLACES).chain(utf16("x")) {
         found.extend([host.len(), middle, 0].map(|gap| spliced(host, gap..gap, &[stray])));

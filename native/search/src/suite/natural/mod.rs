@@ -2,6 +2,7 @@
 //! a share of the budget to itself.
 
 mod archive;
+mod formats;
 mod literals;
 mod objects;
 mod score;

@@ -1,6 +1,6 @@
 //! Copies of a program with a value for a null, elements in an empty collection, or a more fitting object.
 
-use mockless_model::{Arg, Literal, Primitive, Program};
+use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
 
 use crate::catalog::{OpId, Shape};
 use crate::compose::{Composer, Need};
@@ -13,7 +13,7 @@ impl Composer<'_> {
     pub(super) fn with_better_objects(&mut self, program: &Program, position: usize) -> Vec<Program> {
         let statement = &program.statements[position];
         let mut found = if is_left_empty(program, position) { self.with_elements(program, position) } else { vec![] };
-        if self.is_empty_constant(statement) {
+        if self.is_empty_constant(statement) || (statement.op.kind == OpKind::ArrayOfLength && is_left_empty(program, position)) {
             found.extend(self.made_anew(program, position));
         }
         for (arg_index, arg) in statement.args.iter().enumerate().skip(statement.op.has_receiver().into()) {

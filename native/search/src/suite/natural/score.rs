@@ -46,15 +46,17 @@ impl Composer<'_> {
             return UNLIKE_FORMAT_SCORE;
         }
         let suited = self.suited(self.slot(program, place), shape);
+        let extra = if takes_anything && shape != Shape::String { NUMBER_FOR_OBJECT_SCORE } else { 0 };
         if let Some(rank) = suited.values.iter().position(|value| value == literal) {
-            let is_number = takes_anything && shape != Shape::String;
-            return LEAST_USUAL_SCORE.min(rank as u32) + if is_number { NUMBER_FOR_OBJECT_SCORE } else { 0 };
+            return LEAST_USUAL_SCORE.min(rank as u32) + extra + if suited.is_vague { VAGUE_NAME_SCORE } else { 0 };
         }
         if suited.values.is_empty() {
             return 0;
         }
         let Some(text) = values::units(literal) else {
-            return UNSUITED_SCORE + u32::from(takes_anything) * NUMBER_FOR_OBJECT_SCORE;
+            // Of two numbers that do not suit, the smaller reads better: -1 is the negative number that people write.
+            let size = values::integer_of(literal).map_or(0, |value| value.unsigned_abs().checked_ilog2().unwrap_or(0));
+            return UNSUITED_SCORE + extra + size.min(LEAST_USUAL_SCORE);
         };
         let hosts = suited.values.iter().filter_map(values::units);
         let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
