@@ -48,8 +48,8 @@ fn texts_that_must_stay_equal_change_together() {
 #[test]
 fn equal_numbers_come_to_differ_unless_a_kill_needs_them_equal() {
     let program = r#"new("Ada"); v0.deposit(1); v0.withdraw(1)"#;
-    let with = |amount: i32| format!(r#"new("Ada Lovelace"); v0.deposit(25); v0.withdraw({amount})"#);
-    check_natural(program, &["withdraw subtracts"], &with(15));
+    let with = |balance: i32| format!(r#"new("Ada Lovelace"); v0.deposit({balance}); v0.withdraw(25)"#);
+    check_natural(program, &["withdraw subtracts"], &with(40));
     check_natural(program, &["withdraw refuses the whole balance"], &with(25));
 }
 

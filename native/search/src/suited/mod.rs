@@ -93,7 +93,8 @@ impl Composer<'_> {
         if let Some(known) = self.suited_values.found.borrow().get(&(slot, shape)) {
             return known.clone();
         }
-        let mut suited = Suited { values: self.known_values(slot, shape), is_format: false, is_vague: self.is_vague(slot) };
+        let mut suited =
+            Suited { values: self.known_values(slot, shape), is_format: false, is_vague: self.is_vague(slot) };
         match shape {
             Shape::Number(Primitive::Boolean | Primitive::Char) | Shape::Class => {}
             Shape::Number(kind) => suited.values.extend(self.numbers(slot, kind)),

@@ -47,6 +47,7 @@ impl Language {
     pub fn learn(&mut self, text: &[u16]) {
         if !text.iter().any(|&unit| is_unprintable(unit)) {
             self.own.learn(text);
+            self.judged.get_mut().clear();
         }
     }
 
@@ -113,6 +114,7 @@ impl Language {
         for token in tokens {
             let units = &text[token.range.clone()];
             match token.class {
+                Class::Word if is_short_tag(text, token) => {}
                 Class::Word => flaws.add(self.word_flaws(units)),
                 Class::Number => flaws.add_point(digits_flaws(units)),
                 Class::Spaces if token.range.start > 0 && ascii(text[token.range.start - 1]) == '\n' => flaws.add(1),
@@ -241,6 +243,13 @@ fn digits_flaws(digits: &[u16]) -> u32 {
         3 | 4 => 1 + 2 * u32::from(is_zero(&digits[0])),
         length => length.min(LONGEST_COUNTED_NUMBER) as u32 / 2 + 1,
     }
+}
+
+/// Whether the token is one of HTML's tags of one letter, which is no placeholder there.
+fn is_short_tag(text: &[u16], token: &Token) -> bool {
+    let before: String = text[..token.range.start].iter().rev().take(2).map(|&unit| ascii(unit)).collect();
+    let is_tag = token.range.len() == 1 && "abipu".contains(ascii(text[token.range.start]));
+    is_tag && (before.starts_with('<') || before == "/<")
 }
 
 fn is_pair(text: &[u16], at: usize) -> bool {

@@ -113,7 +113,8 @@ pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
     strays.sort_unstable();
     strays.dedup();
     // The start or the end of the bad text may be all that matters of it.
-    for token in tokens::split(text).iter().filter(|it| matches!(it.class, Class::Mark(_))).take(2 * MOST_MENDED_PLACES) {
+    for token in tokens::split(text).iter().filter(|it| matches!(it.class, Class::Mark(_))).take(2 * MOST_MENDED_PLACES)
+    {
         let first = &host[..tokens.first().map_or(0, |it| it.range.end)];
         found.extend([host, first].map(|start| [start, &text[token.range.start..]].concat()));
         found.push([&text[..token.range.end], host].concat());

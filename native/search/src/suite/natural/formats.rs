@@ -71,6 +71,11 @@ impl SuiteBuilder<'_, '_> {
         let mut formats: Vec<Vec<Accepted>> = kinds::formats().map(of_format).collect();
         formats.sort_by_cached_key(|samples| Reverse((reach(samples), samples.len())));
         let is_clear = reach(&formats[0]) > reach(&formats[MOST_RIVAL_FORMATS]) && reach(&formats[0]) >= least;
+        if is_clear && !plain.is_empty() {
+            // Such a parser also accepts the project's texts of other kinds, which show nothing more of it.
+            let known = formats[0].iter().fold(FixedBitSet::new(), |all, (_, probes)| &all | probes);
+            accepted.retain(|(_, probes)| probes.difference_count(&known) >= PROBES_THAT_SHOW_A_FORMAT);
+        }
         if is_clear {
             accepted.splice(0..0, formats.swap_remove(0));
         } else if accepted.is_empty() && plain.is_empty() {

@@ -13,7 +13,9 @@ impl Composer<'_> {
     pub(super) fn with_better_objects(&mut self, program: &Program, position: usize) -> Vec<Program> {
         let statement = &program.statements[position];
         let mut found = if is_left_empty(program, position) { self.with_elements(program, position) } else { vec![] };
-        if self.is_empty_constant(statement) || (statement.op.kind == OpKind::ArrayOfLength && is_left_empty(program, position)) {
+        if self.is_empty_constant(statement)
+            || (statement.op.kind == OpKind::ArrayOfLength && is_left_empty(program, position))
+        {
             found.extend(self.made_anew(program, position));
         }
         for (arg_index, arg) in statement.args.iter().enumerate().skip(statement.op.has_receiver().into()) {
