@@ -6,7 +6,7 @@ use mockless_analysis::Protocol;
 use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program, Type};
 use rustc_hash::FxHashMap;
 
-use crate::catalog::{Catalog, OpId, Shape, Source, TypeId, gets_class_loader};
+use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
 use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
 use crate::suited::SuitedValues;
@@ -353,7 +353,9 @@ impl<'a> Composer<'a> {
     }
 
     fn literal(&mut self, need: Need, shape: Shape) -> Option<Literal> {
-        if need.taker.is_some_and(|(op, _)| gets_class_loader(&self.catalog.op(op).op)) {
+        // Ask the target for a class loader, since that of the JDK's classes is null.
+        let taker = need.taker.and_then(|(op, _)| self.catalog.op(op).op.member());
+        if shape == Shape::Class && taker.is_some_and(|member| &*member.name == "getClassLoader") {
             return Some(Literal::Class(Type::Class(self.catalog.subject.target.clone(), Vec::new())));
         }
         if shape == Shape::Class {

@@ -16,7 +16,8 @@ impl Composer<'_> {
         let op = self.pick_entry(aim, indirectly).or_else(|| self.pick_entry(aim, !indirectly))?;
         self.is_indirect = self.catalog.op(op).reach.methods.is_empty();
         let call = self.try_call(program, op, None, 0);
-        if std::mem::take(&mut self.is_indirect) && call.is_none() {
+        self.is_indirect = false;
+        if call.is_none() {
             self.catalog.stats(op).failures += 1.0;
         }
         call.map(drop)
@@ -33,6 +34,7 @@ impl Composer<'_> {
             // Try every caller a few times, but then stay with the plainest of those that got to the target.
             let trust = match (indirectly, entry.reaches_target()) {
                 (false, _) => 1.0,
+                _ if entry.is_roundabout && catalog.tolerance < ROUNDABOUT_CALL_COST => 0.0,
                 (true, true) => 1.0 / (1.0 + rank as f32 / RANK_THAT_HALVES_CALLER_ODDS),
                 (true, false) => UNCONFIRMED_CALLER_FACTOR / (1.0 + tries / TRIES_THAT_HALVE_CALLER_ODDS),
             };

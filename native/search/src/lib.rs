@@ -111,12 +111,10 @@ pub fn run(
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.indirect_entries.is_empty();
     explore::disable_file_readers(&mut composer);
-    let working = explore::try_blocks(&mut composer, &mut meter, BLOCK_TRIAL_SHARE)?;
+    explore::try_blocks(&mut composer, &mut meter, BLOCK_TRIAL_SHARE)?;
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
-    let mut stored: Vec<Program> =
-        subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
+    let stored: Vec<Program> = subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
     let replayed = stored.len();
-    stored.extend(explore::seed_programs(&mut composer, &working));
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
     let (mut archive, mut obstacles) = explorer.run(stored, EXPLORATION_SHARE)?;
     composer.catalog.add_to_pool();

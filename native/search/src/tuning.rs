@@ -260,13 +260,13 @@ pub const LAST_RESORT: u32 = 20;
 pub const ABSURD: u32 = 40;
 /// A member that is not public, but that the project's tests call, or that is the only way in.
 pub const OWN_USE_COST: u32 = 1;
-/// A test of a public class that calls only another class.
-pub const INDIRECT_CALL_COST: u32 = 3;
+/// A call of another class, where the target's own public methods lead to the same code.
+pub const ROUNDABOUT_CALL_COST: u32 = 12;
 /// The cost of entering through a caller, by its rank among them. The last is for all others.
 pub const CALLER_COSTS: [u32; 7] = [0, 1, 2, 2, 2, 2, 3];
 /// An internal member that other classes of the project call.
 pub const INTERNAL_CALL_COST: u32 = 6;
-/// A protected method, or one that only its own class calls.
+/// A protected method, one that only its own class calls, or an internal one that takes other internal objects.
 pub const HELPER_METHOD_COST: u32 = 12;
 pub const INTERNAL_SETUP_COST: u32 = 10;
 pub const FIELD_WRITE_COST: u32 = 10;
@@ -276,11 +276,14 @@ pub const HIDDEN_IMPLEMENTATION_COST: u32 = 5;
 pub const HIDDEN_SUBTYPE_FACTOR: f32 = 0.05;
 pub const NEEDLESS_HELPER_COST: u32 = 5;
 pub const HELPER_LENGTH_PER_COST: usize = 120;
-pub const MOST_LONG_HELPER_COST: u32 = 10;
+pub const COST_OF_HELPER_PARAMETER: u32 = 2;
+pub const MOST_HELPER_COST: u32 = 8;
+pub const COMPUTED_ARGUMENT_COST: u32 = 5;
+pub const NEEDLESS_LAMBDA_COST: u32 = 5;
 pub const CAST_COST: u32 = 2;
 pub const LAMBDA_COST: u32 = 1;
 pub const OTHER_FACTORY_COST: u32 = 1;
-pub const BLANK_CONSTANT_COST: u32 = 3;
+pub const BLANK_CONSTANT_COST: u32 = 5;
 /// An object from another one's getter, though its class has a constructor or factory.
 pub const DETOUR_COST: u32 = 6;
 pub const UNEXPECTED_JDK_OBJECT_COST: u32 = 4;
@@ -303,6 +306,8 @@ pub const REAL_USE_PART: f64 = 0.6;
 pub const GAINING_REAL_USE_PART: f64 = 0.85;
 pub const FRUITLESS_REAL_USE_PART: f64 = 0.4;
 pub const BEFORE_LAST_RESORT_PART: f64 = 0.7;
+pub const WELL_REACHED_PART: f32 = 0.5;
+pub const FAILURES_OF_UNUSABLE_ENTRY: f32 = 10.0;
 pub const REAL_USE_PATIENCE: u64 = 30_000;
 /// The odds of entering through another class if no direct call leads to any of the target's code.
 pub const HIDDEN_CODE_INDIRECT_ODDS: f32 = 0.8;

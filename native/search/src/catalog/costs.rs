@@ -19,8 +19,17 @@ pub(crate) struct Costs {
     pub access: u32,
     /// The cost of getting an object for another statement in this way.
     pub as_maker: u32,
+    /// The further cost if that object is an argument, and not the start of a chain of calls.
+    pub as_argument: u32,
     /// The cost of changing an object in this way before the call under test.
     pub as_setup: u32,
+}
+
+impl Costs {
+    /// The cost of making an argument in this way.
+    pub fn of_making(self) -> u32 {
+        self.access + self.as_maker + self.as_argument
+    }
 }
 
 /// A field or method as its class declares it.
@@ -42,6 +51,12 @@ impl Catalog<'_> {
                 costs.as_maker += DEPRECATED_COST;
             }
         }
+        if self.is_computed_value(op) {
+            costs.as_argument = COMPUTED_ARGUMENT_COST;
+        }
+        if self.takes_machinery(op) && costs.access == INTERNAL_CALL_COST {
+            costs.access = HELPER_METHOD_COST;
+        }
         // People write `Registry<String>` and not `Registry<Object>`, which is kept for code that needs mixed types.
         let own = if op.has_receiver() { &op.params[0] } else { &op.returns };
         let is_target = own.class_name().is_some_and(|class| self.subject.target_classes.contains(class));
@@ -54,16 +69,17 @@ impl Catalog<'_> {
     fn costs_by_declaration(&mut self, op: &Op, reach: &Reach) -> Costs {
         let member = match &op.kind {
             OpKind::Block(block) => {
-                return Costs { access: self.cost_of_block(block), as_maker: self.cost_as_helper(block), as_setup: 0 };
+                let (access, as_maker) = (self.cost_of_block(block), self.cost_as_helper(block));
+                return Costs { access, as_maker, ..Costs::default() };
             }
             OpKind::Cast => return Costs { as_maker: CAST_COST, ..Costs::default() },
-            OpKind::Lambda { .. } => return Costs { as_maker: LAMBDA_COST, ..Costs::default() },
+            OpKind::Lambda { .. } => return Costs { as_maker: self.cost_of_lambda(&op.returns), ..Costs::default() },
             _ => op.member(),
         };
         let Some((member, declared)) = member.and_then(|member| Some((member, self.declared(member)?))) else {
             return Costs::default();
         };
-        let as_maker = if reach.methods.is_empty() || !op.has_receiver() { self.cost_as_maker(op, member) } else { 0 };
+        let as_maker = self.cost_as_maker(op, member);
         if declared.flags.is_public() && is_api(self.index, &member.owner) {
             return Costs { as_maker, ..Costs::default() };
         }
@@ -88,7 +104,7 @@ impl Catalog<'_> {
             UsedBy::Nobody if declared.is_annotated => 0,
             UsedBy::Nobody => ABSURD,
         };
-        Costs { access: self.cost_of_access(op, &declared, used_by), as_maker, as_setup }
+        Costs { access: self.cost_of_access(op, &declared, used_by), as_maker, as_argument: 0, as_setup }
     }
 
     /// The cost of a member that is not public, or whose class is not.
@@ -134,6 +150,35 @@ impl Catalog<'_> {
         }
     }
 
+    /// Whether the call works out another value of its receiver's class, as `price.times(2)` does, though a constructor
+    /// or factory could give that directly.
+    fn is_computed_value(&self, op: &Op) -> bool {
+        let (OpKind::Call(member), Some(made)) = (&op.kind, op.returns.class_name()) else { return false };
+        let is_option = member.name.starts_with("with") || member.name.starts_with("set");
+        let is_plain = |class: &ClassInfo| class.origin != Origin::Jdk && self.has_direct_maker(class);
+        *made == member.owner
+            && !is_option
+            && !made.local().ends_with("Builder")
+            && self.index.class(made).is_some_and(|class| is_plain(&class))
+    }
+
+    /// Whether the operation needs an internal object of another class, whose state a test can hardly get right.
+    fn takes_machinery(&self, op: &Op) -> bool {
+        let mut classes = op.params.iter().skip(usize::from(op.has_receiver())).filter_map(Type::class_name);
+        classes.any(|class| !is_api(self.index, class) && !self.subject.family.contains(class))
+    }
+
+    /// A lambda is the plain way for an interface that is meant for lambdas, or that the project does not implement.
+    fn cost_of_lambda(&self, ty: &Type) -> u32 {
+        let Some(class) = ty.class_name().and_then(|name| self.index.class(name)) else { return 0 };
+        if class.origin != Origin::Project || class.annotations.iter().any(|it| it.is("java/lang/FunctionalInterface"))
+        {
+            return LAMBDA_COST;
+        }
+        let has_real_one = self.near_subtypes(&class.name).iter().any(|subtype| self.has_direct_maker(subtype));
+        if has_real_one { NEEDLESS_LAMBDA_COST } else { LAMBDA_COST }
+    }
+
     fn cost_of_block(&self, block: &Block) -> u32 {
         if block.kind == BlockKind::Subclass {
             let is_real = |class: &ClassName| {
@@ -159,10 +204,16 @@ impl Catalog<'_> {
         let length: usize = pieces.map(|piece| if let Piece::Text(text) = piece { text.len() } else { 0 }).sum();
         let is_ours = block.returns.class_name().is_some() && !self.is_of_jdk(&block.returns);
         if is_ours && is_one_call(block) {
-            NEEDLESS_HELPER_COST
-        } else {
-            ((length / HELPER_LENGTH_PER_COST) as u32).min(MOST_LONG_HELPER_COST)
+            return NEEDLESS_HELPER_COST;
         }
+        let mut cost = (length / HELPER_LENGTH_PER_COST) as u32;
+        let made = block.returns.class_name().and_then(|name| self.index.class(name));
+        if is_ours && made.is_some_and(|class| self.has_direct_maker(&class)) {
+            let takes_objects = block.params.iter().any(|param| !self.is_of_jdk(&param.ty));
+            let parts = block.params.len().max(1) as u32 + u32::from(takes_objects);
+            cost += COST_OF_HELPER_PARAMETER * parts;
+        }
+        cost.min(MOST_HELPER_COST)
     }
 
     /// Whether the class has a public constructor or factory that does not need another object of the class.

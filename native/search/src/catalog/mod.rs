@@ -46,7 +46,6 @@ pub(crate) use properties::Setter;
 use reach::Reach;
 pub(crate) use readers::{Key, ReadPath, is_copy};
 pub(crate) use stats::OpStats;
-pub(crate) use unreal::gets_class_loader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TypeId(usize);
@@ -85,6 +84,8 @@ pub(crate) struct Catalog<'a> {
     near_callers: Vec<ClassName>,
     /// Whether the target is public API, so that a test should call it and not its callers.
     is_for_users: bool,
+    /// For each of [`Layout::methods`], whether the target's own public methods lead there and can be called.
+    is_direct: Vec<bool>,
     uses: FxHashMap<ClassName, Rc<uses::Uses>>,
     /// The highest cost of an operation that the search may choose for now.
     pub tolerance: u32,
@@ -129,6 +130,8 @@ pub(crate) struct OpEntry {
     pub passed: Vec<Vec<Literal>>,
     pub reach: Reach,
     pub costs: Costs,
+    /// Whether this call of another class leads only to code that a test can reach by the target's own public methods.
+    pub is_roundabout: bool,
     /// The types that the called code casts to or tests for. An argument may need to have one of them.
     pub casts: Rc<[TypeId]>,
     /// A measure of the uncovered code that a call can lead to. It raises the odds of choosing the operation.
@@ -160,6 +163,7 @@ impl<'a> Catalog<'a> {
             near_callers: callers.classes_within(NEAR_CALLER_DISTANCE),
             callers,
             is_for_users: subject.is_for_users(),
+            is_direct: vec![false; layout.methods.len()],
             uses: FxHashMap::default(),
             tolerance: LAST_RESORT - 1,
             indirect_odds: 0.0,
@@ -255,6 +259,16 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// Sets which of [`Layout::methods`] a test can reach without going through another class.
+    pub fn set_direct(&mut self, is_direct: Vec<bool>) {
+        if is_direct != self.is_direct {
+            for entry in &mut self.ops {
+                entry.is_roundabout = self.is_for_users && entry.reach.is_only_to(&is_direct);
+            }
+            self.is_direct = is_direct;
+        }
+    }
+
     /// Registers an operation that is no Java method or constructor, such as a cast, an array or a field access.
     pub fn plain_op(&mut self, kind: OpKind, params: Vec<Type>, returns: Type) -> OpId {
         self.add_op(Op { id: 0, kind, params, returns, type_args: Vec::new() }, None)
@@ -312,6 +326,7 @@ impl<'a> Catalog<'a> {
             examples,
             uncovered_reach: reach.uncovered_reach(&self.open, false),
             costs,
+            is_roundabout: self.is_for_users && reach.is_only_to(&self.is_direct),
             reach,
             casts,
             stats: OpStats::default(),

@@ -80,6 +80,11 @@ impl Reach {
         self.all().find(|(reached, _)| *reached == method).map_or(0.0, |&(_, nearness)| nearness)
     }
 
+    /// Whether the call leads to the target through other classes, and only to the methods that are marked.
+    pub(super) fn is_only_to(&self, is_marked: &[bool]) -> bool {
+        !self.indirect.is_empty() && self.indirect.iter().all(|&(method, _)| is_marked[method])
+    }
+
     fn all(&self) -> impl Iterator<Item = &(usize, f32)> {
         self.methods.iter().chain(&self.indirect)
     }

@@ -129,7 +129,9 @@ fn ways(catalog: &mut Catalog, class: &str) -> Vec<OpId> {
 }
 
 fn makers(catalog: &mut Catalog, class: &str) -> Vec<String> {
-    ways(catalog, class).into_iter().map(|op| name(catalog, op)).collect()
+    let mut names: Vec<String> = ways(catalog, class).into_iter().map(|op| name(catalog, op)).collect();
+    names.dedup();
+    names
 }
 
 fn name(catalog: &Catalog, op: OpId) -> String {

@@ -1,9 +1,10 @@
 //! How far a program is from what the project's own code would do. Its literals are judged elsewhere.
 
-use mockless_model::{Arg, BlockKind, Literal, Op, OpKind, Program, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Type};
 
 use super::{Catalog, OpEntry, OpId, TypeId};
 use crate::edit;
+use crate::executor::Run;
 use crate::tuning::*;
 
 /// A parameter of such a type takes nearly anything, so only the code can tell what it expects.
@@ -27,16 +28,15 @@ impl Catalog<'_> {
             if position < focus && is_setup(entry, is_used) {
                 sum += entry.costs.as_setup;
             }
-            if is_used && self.gives_boot_loader(program, position) {
-                sum += NULL_COLLABORATOR_COST;
-            }
             sum += self.cost_of_arguments(program, position, position == focus);
         }
         if !program.is_empty() && self.entry_at(program, focus).reach.methods.is_empty() {
             let call = OpId::of(&program.statements[focus].op);
             let rank = self.indirect_entries.iter().take(CALLER_COSTS.len()).position(|entry| *entry == call);
             sum += CALLER_COSTS[rank.unwrap_or(CALLER_COSTS.len() - 1)];
-            access = access.max(if self.is_for_users { INDIRECT_CALL_COST } else { 0 });
+            if self.op(call).is_roundabout {
+                access = access.max(ROUNDABOUT_CALL_COST);
+            }
         }
         access + sum + DEEP_NESTING_COST * nesting(program).saturating_sub(DEEPEST_PLAIN_NESTING)
     }
@@ -55,6 +55,17 @@ impl Catalog<'_> {
         })
     }
 
+    /// Whether the program passes on a null that one of its calls gave. A reader would take that for an object.
+    pub fn passes_hidden_null(&self, program: &Program, run: &Run) -> bool {
+        let is_null =
+            |var: usize| var < run.at.min(64) && program.type_of(var).is_reference() && run.present >> var & 1 == 0;
+        program
+            .statements
+            .iter()
+            .take(run.at + 1)
+            .any(|statement| statement.vars().skip(usize::from(statement.op.has_receiver())).any(is_null))
+    }
+
     /// The size of the program with its unreality counted in, for choosing between two that do the same.
     pub fn clumsiness(&self, program: &Program) -> u32 {
         edit::size(program) + SIZE_OF_UNREALITY * self.unreality(program)
@@ -70,7 +81,7 @@ impl Catalog<'_> {
     /// may be the only one that works.
     pub fn realism_as_maker(&self, op: OpId) -> f32 {
         let costs = self.op(op).costs;
-        let cost = costs.access + costs.as_maker;
+        let cost = costs.of_making();
         if costs.access >= LAST_RESORT && costs.access > self.tolerance {
             0.0
         } else if cost > self.tolerance {
@@ -136,19 +147,14 @@ impl Catalog<'_> {
                         if is_sample { 0 } else { self.misfit((OpId::of(&entry.op), arg_index), maker.returns) };
                     let is_hidden =
                         self.is_hidden_implementation(maker.returns, self.param_at(program, (position, arg_index)));
+                    let is_receiver = arg_index == 0 && statement.op.has_receiver();
                     misfit.max(HIDDEN_IMPLEMENTATION_COST * u32::from(is_hidden))
+                        + maker.costs.as_argument * u32::from(!is_receiver)
                         + REPEATED_OBJECT_COST * u32::from(is_repeated)
                 }
             };
         }
         cost
-    }
-
-    /// Whether the statement asks a class of the JDK for its loader, which is null.
-    fn gives_boot_loader(&self, program: &Program, position: usize) -> bool {
-        let statement = &program.statements[position];
-        let Some(class) = statement.receiver().filter(|_| gets_class_loader(&statement.op)) else { return false };
-        matches!(&program.statements[class].args[..], [Arg::Literal(Literal::Class(ty))] if self.is_of_jdk(ty))
     }
 
     /// A null for the call under test may be what the test is about. In its set-up, a null is a missing collaborator.
@@ -162,10 +168,6 @@ impl Catalog<'_> {
             NULL_COLLABORATOR_COST
         }
     }
-}
-
-pub(crate) fn gets_class_loader(op: &Op) -> bool {
-    op.member().is_some_and(|member| member.owner.is("java/lang/Class") && &*member.name == "getClassLoader")
 }
 
 fn odds_at(cost: u32) -> f32 {

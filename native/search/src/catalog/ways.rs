@@ -52,8 +52,7 @@ impl Catalog<'_> {
 
     fn rank(&mut self, op: OpId, weight: f32, wanted: TypeId) -> Rank {
         let entry = self.op(op);
-        let (operation, params, cost) =
-            (entry.op.clone(), entry.params.clone(), entry.costs.access + entry.costs.as_maker);
+        let (operation, params, cost) = (entry.op.clone(), entry.params.clone(), entry.costs.of_making());
         let member = operation.member().cloned();
         let origin = member.as_ref().and_then(|member| self.index.class(&member.owner)).map(|class| class.origin);
         let is_row = origin == Some(Origin::Jdk) || operation.takes_any_number();

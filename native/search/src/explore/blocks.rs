@@ -6,7 +6,6 @@ use mockless_model::{Arg, Block, BlockKind, Program};
 
 use super::Obstacles;
 use crate::budget::Meter;
-use crate::catalog::is_one_call;
 use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::tuning::*;
@@ -54,17 +53,17 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
 
 /// Programs that pass an object, built as the project's code builds it, to a method of the target. A random search is
 /// slow to pair the two if calls are costly.
-pub(crate) fn seed_programs(composer: &mut Composer, working: &[Arc<Block>]) -> Vec<Program> {
+pub(super) fn seed_programs(composer: &mut Composer) -> Vec<Program> {
     let mut pairs = Vec::new();
-    for block in working.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
-        let catalog = &mut composer.catalog;
+    let catalog = &mut composer.catalog;
+    for block in catalog.subject.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Usage { .. })) {
         let maker = catalog.block_op(block);
-        if is_one_call(block) && catalog.op(maker).costs.as_maker > PLAIN_USE {
+        if catalog.op(maker).stats.recipes.is_empty() || catalog.op(maker).costs.of_making() > catalog.tolerance {
             continue;
         }
         let callers = catalog.indirect_entries.iter().take(MOST_SEEDED_CALLERS);
         let mut entries: Vec<_> = catalog.entries.iter().chain(callers).copied().collect();
-        entries.retain(|entry| catalog.op(*entry).costs.access.max(catalog.op(maker).costs.access) <= PLAIN_USE);
+        entries.retain(|entry| catalog.realism(*entry) > 0.0 && !catalog.op(*entry).is_roundabout);
         for entry in entries {
             let (made, params) = (catalog.op(maker).returns, catalog.op(entry).params.clone());
             let takes = |arg_index: &usize| {

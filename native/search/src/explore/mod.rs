@@ -27,7 +27,7 @@ use crate::executor::{Ending, Layout, LoaderScope, Run, Stopped};
 use crate::mutate::Aim;
 use crate::tuning::*;
 pub(crate) use archive::{Archive, KeptProgram};
-pub(crate) use blocks::{seed_programs, try_blocks};
+pub(crate) use blocks::try_blocks;
 pub use feedback::Obstacles;
 pub(crate) use files::disable_file_readers;
 
@@ -97,8 +97,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
     }
 
     /// Runs the `stored` programs, and searches on until `share` of the budget is spent or nothing is left to find.
-    pub fn run(mut self, stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+    pub fn run(mut self, mut stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
         self.composer.catalog.tolerance = PLAIN_USE;
+        self.list_open_goals(false);
+        stored.extend(blocks::seed_programs(self.composer));
         for programs in stored.chunks(BATCH) {
             if !self.meter.is_late(share) {
                 self.try_out(programs.to_vec(), MOST_STEPS)?;
@@ -333,6 +335,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
             run.novelty > 0 && leads_there && self.is_approaching()
         };
         if program.is_empty() || (run.probes.is_clear() && !is_on_the_way()) || catalog.is_absurd(&program) {
+            return;
+        }
+        if catalog.passes_hidden_null(&program, run) {
             return;
         }
         let worth = (is_usable, catalog.unreality(&program));

@@ -4,6 +4,7 @@ use mockless_model::Program;
 use tracing::debug;
 
 use super::Explorer;
+use super::blocks::seed_programs;
 use crate::catalog::OpId;
 use crate::edit;
 use crate::executor::{LoaderScope, Run, Stopped};
@@ -30,13 +31,18 @@ impl Explorer<'_, '_> {
             REAL_USE_PART
         };
         if catalog.tolerance == PLAIN_USE && (is_idle || part >= due_at) {
-            catalog.tolerance = LAST_RESORT - 1;
+            // If public callers cover most of the class, a test has no excuse for driving its machinery by hand.
+            let is_well_reached = self.gains.indirect > self.gains.direct
+                && self.archive.covered.intersection_count(self.wanted) as f32
+                    > WELL_REACHED_PART * self.wanted.count_ones(..) as f32;
+            catalog.tolerance = if is_well_reached { INTERNAL_CALL_COST } else { LAST_RESORT - 1 };
         } else if catalog.tolerance == LAST_RESORT - 1 && has_nothing && (is_idle || part >= BEFORE_LAST_RESORT_PART) {
             catalog.tolerance = ABSURD - 1;
         } else {
             return false;
         }
         debug!(tolerance = catalog.tolerance, part, "allowed less real use");
+        self.waiting.extend(seed_programs(self.composer));
         true
     }
 
@@ -44,9 +50,11 @@ impl Explorer<'_, '_> {
     /// code directly, or if that route has found the most.
     pub(super) fn weigh_routes(&mut self, open: &[f32]) {
         let catalog = &mut self.composer.catalog;
-        let mut is_direct = vec![false; open.len()];
-        for entry in catalog.entries.iter().filter(|op| catalog.realism(**op) > 0.0).map(|op| catalog.op(*op)) {
-            if entry.stats.has_worked() {
+        let mut is_direct = vec![true; open.len()];
+        self.wanted.ones().for_each(|probe| is_direct[self.layout.probes[probe].method] = false);
+        for entry in catalog.entries.iter().map(|op| catalog.op(*op)) {
+            let may_work = entry.stats.has_worked() || entry.stats.failures < FAILURES_OF_UNUSABLE_ENTRY;
+            if may_work && entry.costs.access <= PLAIN_USE {
                 entry.reach.methods.iter().for_each(|&(method, _)| is_direct[method] = true);
             }
         }
@@ -54,6 +62,7 @@ impl Explorer<'_, '_> {
         let Gains { direct, indirect } = self.gains;
         let by_need = HIDDEN_CODE_INDIRECT_ODDS * hidden / self.wanted.count_ones(..).max(1) as f32;
         catalog.indirect_odds = by_need.max(indirect / (direct + indirect + 1.0)).min(MOST_INDIRECT_ODDS);
+        catalog.set_direct(is_direct);
     }
 
     /// Finds out which of the program's calls of other classes ran the target's code, and credits its route.

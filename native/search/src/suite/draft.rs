@@ -61,7 +61,7 @@ impl SuiteBuilder<'_, '_> {
                 continue;
             }
             let base = edit::prefix(base, run.at + 1);
-            if self.composer.catalog.is_absurd(&base) {
+            if self.composer.catalog.is_absurd(&base) || self.composer.catalog.passes_hidden_null(&base, &run) {
                 drafts.push(None);
                 continue;
             }

@@ -17,10 +17,12 @@ impl Catalog<'_> {
             OpKind::Block(block) => matches!(block.kind, BlockKind::Fixture { .. }),
             _ => self.is_from_builder(program, var),
         };
-        let mut uses = program.statements.iter().enumerate();
-        let first_use = uses.find_map(|(position, statement)| {
+        let uses = program.statements.iter().enumerate().filter_map(|(position, statement)| {
             Some((position, statement.args.iter().position(|arg| *arg == Arg::Var(var))?))
         });
+        // Go by the parameter that takes the object, if any does. Its setters would tie it to the class that it has now.
+        let is_receiver = |&(position, _): &(usize, usize)| program.statements[position].receiver() == Some(var);
+        let first_use = uses.min_by_key(is_receiver);
         let Some(first_use) = first_use.filter(|_| !is_kept || is_subclass) else { return Vec::new() };
         let target = mockless_model::Type::Class(self.subject.target.clone(), Vec::new());
         let wanted = if is_subclass { self.type_id(&target) } else { self.param_at(program, first_use) };

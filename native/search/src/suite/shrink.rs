@@ -268,6 +268,7 @@ impl SuiteBuilder<'_, '_> {
                 if whole
                     && self.composer.catalog.is_expectable(candidate, &run.ending, run.at)
                     && job.probes.is_subset(&run.probes)
+                    && !self.composer.catalog.passes_hidden_null(candidate, &run)
                     && self.kills_all(candidate, &job.mutants)?
                     && (self.may_show_effect(candidate)? || !self.may_show_effect(&state.program)?)
                 {
