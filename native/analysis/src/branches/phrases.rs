@@ -109,6 +109,11 @@ fn query(call: Node) -> Option<[String; 2]> {
         _ if !["is", "has", "can"].contains(&words(call.name()).split(' ').next()?) => None,
         _ if !words(call.name()).contains(' ') || is_private_call(call) => None,
         (None, [], _) => Some(predicate(None, &words(call.name()))),
+        (None, &[other], _)
+            if [" as", " to", " than", " with", " of"].iter().any(|it| words(call.name()).ends_with(it)) =>
+        {
+            Some(predicate(None, &format!("{} {}", words(call.name()), subject(other)?)))
+        }
         (Some(about), [], _) | (None, &[about], _) => Some(predicate(Some(&subject(about)?), &words(call.name()))),
         _ => None,
     }

@@ -23,6 +23,8 @@ fn subject_within(node: Node, depth: usize) -> Option<String> {
     let object = node.child(Role::Object).filter(|it| !it.is(Kind::This));
     let is_known = match object {
         _ if is_constant(node) => true,
+        // A call with arguments reads as a noun only if it is one word, such as `available`.
+        None if node.arguments().next().is_some() && (own.contains(' ') || own == "compare") => false,
         None if node.is(Kind::Call) => !is_private_call(node) && !["next", "read", "peek", "get"].contains(&name),
         None if is_parameter(node) => name.len() > 1 && !is_assigned(node),
         None => (node.is(Kind::FieldAccess) || declarator(node).is_none()) && is_property(node, name),
@@ -117,7 +119,7 @@ fn is_property(node: Node, field: &str) -> bool {
             let name = words(member.name());
             ["", "get ", "is ", "set "].iter().any(|verb| name.strip_prefix(verb) == Some(&wanted))
         }
-        Kind::Constructor => member.parameter_names().any(|it| it.text() == field),
+        Kind::Constructor if member.has_modifier("public") => member.parameter_names().any(|it| it.text() == field),
         _ => false,
     };
     let shows_all = |class: Node| {

@@ -1,10 +1,10 @@
 //! Words the causes that the search has proved for a test's outcome.
 
-use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof, Type};
+use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof};
 
 use super::title::{Circumstance, Weight};
 use super::view::{Place, TestView};
-use super::{english, messages, texts, values, words};
+use super::{comparisons, english, messages, texts, values, words};
 
 /// Verbs of methods that put something into their receiver.
 const FILLING: [&str; 10] = ["Add", "Put", "Push", "Offer", "Insert", "Append", "Enqueue", "Save", "Register", "Store"];
@@ -21,7 +21,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     };
     let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
         proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
-    let mut found: Vec<Circumstance> = comparison(view).into_iter().collect();
+    let mut found: Vec<Circumstance> = comparisons::of(view).into_iter().collect();
     let edges = of_call.iter().filter_map(|proof| edge(view, proof));
     let (plain_edges, weak_edges): (Vec<_>, Vec<_>) = edges.partition(|it| it.weight == Weight::Cause);
     found.extend(plain_edges);
@@ -30,6 +30,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(weak_edges);
     found.extend(of_set_up.iter().filter_map(|proof| edge(view, proof)));
     found.extend(message(view));
+    found.extend(well_formed(view));
     found.extend(parts(view));
     found.extend(proofs().filter_map(|proof| call(view, proof)));
     found.extend(proofs().filter_map(|proof| value(view, proof)));
@@ -66,62 +67,6 @@ fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {
     Circumstance::new(format!("When{}", english::clause(subject, predicate)), weight)
 }
 
-/// How the two objects of `equals` or `compareTo` are related, which the test itself shows.
-fn comparison(view: &TestView) -> Option<Circumstance> {
-    let (call, program) = (view.call(), &view.test.program);
-    let [Arg::Var(receiver), other] = &call.args[..] else { return None };
-    let is_equals = view.name(view.test.focus) == "equals";
-    if !is_equals && view.name(view.test.focus) != "compareTo" {
-        return None;
-    }
-    let is_equal = view.result().is_some_and(|it| it.is_default() != is_equals);
-    let is_related = |ty: &Type| {
-        let own = program.type_of(*receiver).erased();
-        view.index.is_assignable(&ty.erased(), &own) || view.index.is_assignable(&own, &ty.erased())
-    };
-    let text = match other {
-        _ if view.throws() => return None,
-        Arg::Literal(Literal::Null) => "ForNull".to_owned(),
-        Arg::Var(var)
-            if program.statements[*var] == program.statements[*receiver] && is_one_object(view, *var, *receiver) =>
-        {
-            "ForSameInstance".to_owned()
-        }
-        _ if is_equal => format!("ForEqual{}", english::plural(&view.noun(*receiver))),
-        Arg::Var(var) if is_related(program.type_of(*var)) => match only_difference(view, *receiver, *var) {
-            Some(name) => format!("When{}", english::clause(&name, "Differs")),
-            None if is_equals => format!("ForDifferent{}", english::plural(&view.noun(*receiver))),
-            None => return None,
-        },
-        _ => "ForDifferentType".to_owned(),
-    };
-    Some(Circumstance::new(text, Weight::Cause))
-}
-
-fn is_one_object(view: &TestView, one: usize, other: usize) -> bool {
-    one == other || matches!(view.statement(one).op.kind, OpKind::GetStatic(_))
-}
-
-/// The one parameter in which the calls that make two objects differ.
-fn only_difference(view: &TestView, one: usize, other: usize) -> Option<String> {
-    let is_changed = |at: usize| [Some(one), Some(other)].contains(&view.statement(at).receiver());
-    if view.statement(one).op != view.statement(other).op || (0..view.test.focus).any(is_changed) {
-        return None;
-    }
-    let differing: Vec<Place> = view
-        .places(one)
-        .filter(|&(_, position)| !is_alike(view, view.arg((one, position)), view.arg((other, position))))
-        .collect();
-    if let [place] = differing[..] { Some(view.parameter(place)) } else { None }
-}
-
-fn is_alike(view: &TestView, one: Option<&Arg>, other: Option<&Arg>) -> bool {
-    let (Some(Arg::Var(one)), Some(Arg::Var(other))) = (one, other) else { return one == other };
-    let (first, second) = (view.statement(*one), view.statement(*other));
-    let are_arguments_alike = || first.args.iter().zip(&second.args).all(|(a, b)| is_alike(view, Some(a), Some(b)));
-    one == other || (first.op == second.op && first.args.len() == second.args.len() && are_arguments_alike())
-}
-
 /// An argument that is null, empty, negative or the like.
 fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let Cause::Argument { place, .. } = proof.cause else { return None };
@@ -155,7 +100,7 @@ fn repetition(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let (earlier, call) = (view.statement(at), view.call());
     let is_same = |at: usize| {
         let other = view.statement(at);
-        other.op == call.op && other.args.iter().zip(&call.args).all(|(a, b)| is_alike(view, Some(a), Some(b)))
+        other.op == call.op && other.args.iter().zip(&call.args).all(|(a, b)| view.is_alike(a, b))
     };
     if !proof.is_decisive || !is_same(at) || earlier.receiver() != call.receiver() {
         return None;
@@ -195,6 +140,15 @@ fn message(view: &TestView) -> Option<Circumstance> {
     Some(Circumstance::new(text.or_else(of_class)?, Weight::Cause))
 }
 
+/// A check of a text, which passes only while the text has its form, or fails until it is replaced by a good one.
+fn well_formed(view: &TestView) -> Option<Circumstance> {
+    let Some(Expected::Equals(Literal::Boolean(passes))) = view.result() else { return None };
+    let checks = words::split(view.name(view.test.focus)).iter().any(|word| word.starts_with("Valid"));
+    let place = view.places(view.test.focus).find(|&it| view.literal(it).is_some_and(|it| it.text().is_some()))?;
+    let (kind, weight) = if *passes { ("WellFormed", Weight::Special) } else { ("Malformed", Weight::Matters) };
+    checks.then(|| Circumstance::new(format!("For{kind}{}", view.parameter(place)), weight))
+}
+
 /// The signs and words of a text without which the call goes another way.
 fn parts(view: &TestView) -> Vec<Circumstance> {
     let mut found = Vec::new();
@@ -210,7 +164,9 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
             if seen.contains(&feature.part) || is_key || (feature.is_plain() && !proof.is_decisive) {
                 continue;
             }
-            let weight = if feature.is_plain() && place.0 != view.test.focus && view.taker(place.0).is_none() {
+            let weight = if feature.is_separator()
+                || feature.is_plain() && place.0 != view.test.focus && view.taker(place.0).is_none()
+            {
                 Weight::Matters
             } else {
                 weight(view, proof)

@@ -10,8 +10,10 @@ use super::{english, texts, values, words};
 pub fn of(view: &TestView) -> Vec<Circumstance> {
     let focus = view.test.focus;
     let mut found = Vec::new();
-    let (of_call, of_set_up): (Vec<_>, Vec<_>) =
-        view.inputs().into_iter().partition(|(place, _)| view.is_given(*place));
+    let (of_call, of_set_up): (Vec<_>, Vec<_>) = view.inputs().into_iter().partition(|(place, literal)| {
+        // A number in an object of the project is a detail of that object, where a text in a reader is the input.
+        place.0 == focus || (view.is_given(*place) && values::number(literal).is_none())
+    });
     found.extend(of_call.iter().filter_map(|(place, literal)| edge(view, *place, literal)));
     found.extend(view.places(focus).filter_map(|place| object(view, place)));
     found.extend(overload(view));
@@ -105,7 +107,7 @@ fn overload(view: &TestView) -> Option<Circumstance> {
         [.., last] if places.len() > 3 => format!("With{}", view.parameter(last)),
         _ => format!("With{}", english::list(&places.iter().map(|&it| view.parameter(it)).collect::<Vec<_>>(), 40)),
     };
-    Some(described(text))
+    Some(Circumstance::new(text, Weight::Overload))
 }
 
 /// The calls of the set-up that are there for their effect, the latest first.

@@ -1,6 +1,6 @@
 //! Says what a call did from the getters that its test asserts: what it changed, and what its result holds.
 
-use mockless_model::{Arg, Change, Expected, Literal, OpKind, Program, Type};
+use mockless_model::{Arg, Change, Expected, Literal, OpKind, Origin, Program, Type, Value, parts_of};
 
 use super::outcome::{arithmetic, by_verb, general, known_object, stating};
 use super::title::Outcome;
@@ -10,7 +10,7 @@ use crate::callee::member_name;
 
 /// Methods that only open a container or a wrapper, and name no property.
 const OPENING: &str = "get size length isEmpty isPresent orElseThrow toString toByteArray iterator next stream toList \
-    toArray keySet values entrySet contains containsKey hashCode getClass name ordinal intValue longValue doubleValue";
+    toArray findAll count keySet values entrySet contains containsKey hashCode getClass name ordinal intValue longValue doubleValue";
 
 /// One assertion after the call under test.
 struct Reading<'a> {
@@ -62,6 +62,8 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
     let detail = |it: &Reading| {
         let (property, value) = (property(view, it), value(it.expected)?);
         let detail = match adjective(it) {
+            None if ["True", "False"].contains(&value.as_str()) => return None,
+            None if value == "Null" => format!("{noun}Without{property}"),
             Some(state) => format!("{state}{noun}"),
             None if it.expected.is_default() => format!("{noun}With{value}{property}"),
             None if is_number(it.expected) => format!("{noun}With{}", english::amount(&property, &value)),
@@ -76,24 +78,26 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
         return Some(Outcome { others: details, ..stating(text) });
     }
 
-    let mut taken: Vec<String> = Vec::new();
-    let mut verbs = Vec::new();
-    for reading in all.iter().filter(|it| is_named(it)) {
-        let Some((verb, _)) = source(view, reading.expected) else { continue };
-        let name = property(view, reading);
-        if !taken.contains(&name) {
-            verbs.push(verb);
-            taken.push(name);
-        }
-    }
+    // What the call was given or has read says more than what it only carries over.
+    let sourced: Vec<(&str, &Reading)> =
+        all.iter().filter(|it| is_named(it)).filter_map(|it| Some((source(view, it)?, it))).collect();
+    let verb = ["Reads", "Sets", "Copies"].into_iter().find(|verb| sourced.iter().any(|(it, _)| it == verb));
+    let is_update = view.call().receiver().is_some_and(|it| view.noun(it) == noun);
     let plain = if is_new { format!("Creates{noun}") } else { by_verb(view, &noun) };
-    let Some(&verb) = verbs.first() else {
-        let is_only_one = all.iter().filter(|it| is_named(it)).count() == 1;
-        return Some(match details.first().filter(|it| is_only_one && it.len() <= room) {
-            Some(only) => Outcome { others: vec![plain], ..stating(only.clone()) },
+    let Some(verb) = verb.filter(|verb| !is_update || *verb != "Copies" || sourced.len() == all.len()) else {
+        let own: Vec<&Reading> = all.iter().filter(|it| is_named(it) && source(view, it).is_none()).collect();
+        let main = if own.len() == 1 { own.first() } else { own.iter().find(|it| shares_a_word(view, it)) };
+        return Some(match main.and_then(|it| detail(it)).filter(|it| it.len() <= room) {
+            Some(only) => Outcome { others: vec![plain], ..stating(only) },
             None => Outcome { others: details, ..general(plain) },
         });
     };
+    let mut taken: Vec<String> = Vec::new();
+    for (_, reading) in sourced.iter().filter(|(it, _)| *it == verb || !is_update) {
+        if !taken.contains(&property(view, reading)) {
+            taken.push(property(view, reading));
+        }
+    }
     let verb = match verb {
         _ if is_new && verb != "Reads" => "Stores",
         _ if view.verb(focus) == "Read" && verb == "Reads" => "Extracts",
@@ -190,24 +194,44 @@ fn adjective(reading: &Reading) -> Option<String> {
 }
 
 /// Where an asserted value comes from, with the verb for that: an argument, the set-up, or a part of a text.
-fn source(view: &TestView, expected: &Expected) -> Option<(&'static str, Place)> {
-    let verb = |place: Place| (if view.is_given(place) { "Sets" } else { "Copies" }, place);
-    match expected {
-        Expected::Same(var) => view.taker(*var).map(verb),
-        Expected::Equals(value) if !expected.is_default() && *value != Literal::Boolean(true) => {
-            let inputs = view.inputs();
-            if let Some((place, _)) = inputs.iter().find(|(_, input)| *input == value) {
-                return Some(verb(*place));
-            }
-            let part = value.text().map(|it| it.to_string()).or_else(|| Some(values::number(value)?.to_string()))?;
-            let holds = |input: &Literal| input.text().is_some_and(|it| it.to_string().contains(&part));
-            inputs
-                .iter()
-                .find(|(place, input)| view.is_given(*place) && holds(input))
-                .map(|(place, _)| ("Reads", *place))
-        }
-        _ => None,
+fn source(view: &TestView, reading: &Reading) -> Option<&'static str> {
+    let verb = |place: Place| if view.is_given(place) { "Sets" } else { "Copies" };
+    let value = match reading.expected {
+        Expected::Same(var) | Expected::EqualTo(var) => return view.taker(*var).map(verb),
+        Expected::Equals(value) if !reading.expected.is_default() && *value != Literal::Boolean(true) => value,
+        Expected::Value(held) => match held.items()?.first()? {
+            Value::Var(var) => return view.taker(*var).map(verb),
+            Value::Literal(value) => value,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    // A small number is often equal to an input by chance, so it must have that input's name too.
+    let name = words::split(&property(view, reading));
+    let is_small = values::number(value).is_some_and(|it| it.abs() <= 3.0);
+    let is_it = |(place, input): &&(Place, &Literal)| {
+        (*input == value || values::number(input).is_some_and(|it| Some(it) == values::number(value)))
+            && (!is_small || words::split(&view.parameter(*place)).iter().any(|word| name.contains(word)))
+    };
+    let inputs = view.inputs();
+    if let Some((place, _)) = inputs.iter().find(is_it) {
+        return Some(verb(*place));
     }
+    let part = value.text().map(|it| it.to_string()).or_else(|| Some(values::number(value)?.to_string()))?;
+    let holds = |text: String| {
+        if is_number(reading.expected) { parts_of(&text).contains(&&*part) } else { text.contains(&part) }
+    };
+    let is_update = view.call().receiver().is_some_and(|it| view.noun(it) == view.noun(view.test.focus));
+    let is_read = |(place, input): &(Place, &Literal)| {
+        view.is_given(*place) && input.text().is_some_and(|it| holds(it.to_string()))
+    };
+    (!is_update && inputs.iter().any(is_read)).then_some("Reads")
+}
+
+/// Whether the property has a word of the method's name that is not just the name of the object.
+fn shares_a_word(view: &TestView, reading: &Reading) -> bool {
+    let (method, owner) = (words::split(view.name(view.test.focus)), words::split(&view.noun(reading.root)));
+    words::split(&property(view, reading)).iter().any(|word| method.contains(word) && !owner.contains(word))
 }
 
 /// `AddsCents`, if the value is the sum or the like of the test's two numbers.
@@ -244,12 +268,12 @@ fn of_container(view: &TestView, all: &[Reading], noun: &str) -> Option<Outcome>
 
 /// Ranks an assertion for use in the name. The lower the number, the more it says about the call under test.
 fn interest(view: &TestView, reading: &Reading) -> (bool, u8) {
-    let (method, name) = (words::split(view.name(view.test.focus)), words::split(&property(view, reading)));
     let rank = match reading.expected {
         _ if matches!(reading.path[..], ["toString" | "hashCode"]) && is_subject(view, reading.root) => 8,
-        _ if name.iter().any(|word| method.contains(word)) => 0,
+        _ if is_named(reading) && shares_a_word(view, reading) => 0,
+        _ if recorded_call(view, reading).is_some() => 1,
         Expected::EnumConstant(..) => 1,
-        _ if source(view, reading.expected).is_some_and(|(verb, _)| verb == "Sets") => 2,
+        _ if source(view, reading) == Some("Sets") => 2,
         Expected::Equals(Literal::Boolean(true)) => 3,
         Expected::Equals(Literal::Boolean(false)) => 6,
         Expected::NotNull | Expected::Throws { .. } => 7,
@@ -262,10 +286,17 @@ fn interest(view: &TestView, reading: &Reading) -> (bool, u8) {
 /// The verb and the object for one assertion, such as `Increases` and `Total`.
 fn effect(view: &TestView, reading: &Reading) -> (String, String) {
     let (name, own_verb) = (property(view, reading), view.verb(view.test.focus));
-    let is_given = source(view, reading.expected).is_some_and(|(verb, _)| verb == "Sets");
+    let is_given = source(view, reading) == Some("Sets");
     let is_output = !is_named(reading) && !is_subject(view, reading.root) && is_sink(view, reading.root);
     let is_number = is_number(reading.expected);
     let is_size = matches!(reading.path.last(), Some(&"size")) && is_named(reading);
+    if let Some(call) = recorded_call(view, reading) {
+        return call;
+    }
+    // The thing that went into a collection, or out of it.
+    let item = view.places(view.test.focus).next().map(|place| view.parameter(place));
+    let holds_many =
+        is_size || matches!(reading.expected, Expected::Elements(_) | Expected::Value(_)) || !is_named(reading);
     let (verb, object) = match (reading.change, reading.expected) {
         (Some(Change::Kept), _) if is_output => ("Writes", "Nothing".to_owned()),
         (Some(Change::Kept), _) => ("Leaves", format!("{name}Unchanged")),
@@ -288,7 +319,11 @@ fn effect(view: &TestView, reading: &Reading) -> (String, String) {
         _ if is_given && own_verb == "Set" => ("Stores", name),
         (Some(Change::Increased), _) if is_number && !is_size => ("Increases", name),
         (Some(Change::Decreased), _) if is_number && !is_size => ("Decreases", name),
-        (Some(Change::Increased), _) => ("Extends", name),
+        (Some(Change::Increased), _) => match item.filter(|it| holds_many && *it != name) {
+            Some(item) if ["Add", "Put", "Save"].contains(&own_verb.as_str()) => ("Stores", item),
+            Some(item) if is_given => ("Adds", format!("{item}To{name}")),
+            _ => ("Extends", name),
+        },
         (Some(Change::Decreased), _) => ("Shrinks", name),
         (Some(_), _) if matches!(view.test.program.type_of(reading.root), Type::Array(_)) => ("Fills", name),
         (Some(Change::Set), _) if own_verb != "Set" => ("Sets", name),
@@ -300,6 +335,25 @@ fn effect(view: &TestView, reading: &Reading) -> (String, String) {
         _ => (if own_verb == "Update" { "Changes" } else { "Updates" }, name),
     };
     (verb.to_owned(), object)
+}
+
+/// `Charges` and `Payments`, for the last call that the fake `payments` has recorded.
+fn recorded_call(view: &TestView, reading: &Reading) -> Option<(String, String)> {
+    let class = view.index.class(view.test.program.type_of(reading.root).class_name()?)?;
+    let (["getCalls"], Expected::Elements(calls), Origin::Test) = (&reading.path[..], reading.expected, class.origin)
+    else {
+        return None;
+    };
+    let fake = owner(view, reading.root);
+    let Some(call) = calls.last().filter(|_| reading.change != Some(Change::Kept)) else {
+        return Some(("Leaves".to_owned(), format!("{fake}Unused")));
+    };
+    let method = words::split(call.text()?.to_string().split('(').next()?);
+    let (verb, object) = method.split_first()?;
+    Some(match english::is_verb(verb) && *verb != view.verb(view.test.focus) {
+        true => (english::with_s(verb), if object.is_empty() { fake } else { object.concat() }),
+        false => ("Calls".to_owned(), fake),
+    })
 }
 
 fn is_number(expected: &Expected) -> bool {

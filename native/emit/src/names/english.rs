@@ -72,7 +72,7 @@ pub fn is_plural(phrase: &str) -> bool {
     let head = all.iter().take_while(|word| !["Of", "To", "In", "Per"].contains(&word.as_str())).last();
     head.is_some_and(|word| {
         let is_singular = ["ss", "us", "is", "as", "os"].iter().any(|end| word.ends_with(end));
-        word == "Children" || (word.len() > 3 && word.ends_with('s') && !is_singular)
+        ["Children", "Ids"].contains(&word.as_str()) || (word.len() > 3 && word.ends_with('s') && !is_singular)
     })
 }
 

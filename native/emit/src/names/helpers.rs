@@ -72,7 +72,7 @@ pub fn by_difference(name: &str, body: &str, others: &[&str]) -> Vec<String> {
         linked("For", only(&own.constants, &theirs.constants)),
         linked("With", only(&own.properties, &theirs.properties)),
         linked("Without", only(&theirs.properties, &own.properties)),
-        linked("With", only(&own.classes, &theirs.classes)),
+        linked("With", only(&own.classes, &[theirs.classes.clone(), vec![noun.to_owned()]].concat())),
         linked("For", only(&own.texts, &theirs.texts)),
     ];
     names.into_iter().flatten().collect()

@@ -1,6 +1,7 @@
 //! Names for tests, helpers and variables.
 
 mod causes;
+mod comparisons;
 pub mod conventions;
 mod differences;
 mod effects;

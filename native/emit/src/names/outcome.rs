@@ -1,6 +1,6 @@
 //! Says what the call under test does. Each wording follows from the assertions of that test.
 
-use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Type};
+use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Type, Value};
 
 use super::title::Outcome;
 use super::view::TestView;
@@ -30,7 +30,7 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let returned = result.and_then(|expected| returned(view, expected));
     let is_returned = returned.is_some();
     let mut outcome = match (returned, effects::of_result(view, short, room), changed) {
-        (Some(returned), ..) if !returned.text.ends_with("ReturnsItself") => returned,
+        (Some(returned), ..) if !result.is_some_and(|it| is_itself(view, it)) => returned,
         (_, _, Some(changed)) if effects::changes_something(view) => changed,
         (_, Some(made), _) => made,
         (Some(outcome), ..) | (.., Some(outcome)) => outcome,
@@ -57,7 +57,9 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let gains =
         outcome.is_general || matches!(result, Some(Expected::Equals(value)) if values::number(value).is_some());
     if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_ordinary && gains) {
-        let phrase = summary::phrase(sentence, view.name(view.test.focus)).filter(|it| it.len() <= room);
+        let class = view.call().op.member().map_or("", |member| member.owner.local());
+        let known = format!("{} {class} {}", view.name(view.test.focus), view.noun(view.test.focus));
+        let phrase = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
         outcome.alone = phrase.or(outcome.alone);
     }
     outcome
@@ -93,9 +95,9 @@ fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
             let counted = format!("Returns{}", values::count(elements.len(), "Element"));
             Outcome { others: vec![counted], ..general(by_verb(view, "Elements")) }
         }
-        Expected::Same(var) if view.call().receiver() == Some(*var) && !is_constant(view, *var) => {
-            stating("ReturnsItself".to_owned())
-        }
+        Expected::Same(var) if is_itself(view, expected) => stating(format!("ReturnsSame{}", view.noun(*var))),
+        Expected::Sign(sign) => a_case(if *sign < 0 { "NegativeNumber" } else { "PositiveNumber" }),
+        Expected::Value(value) => of_value(view, value, &noun),
         Expected::Same(var) => stating(format!("Returns{}", known_object(view, *var))),
         Expected::EqualTo(_) => {
             let owner = view.call().receiver().map_or("Input".to_owned(), |it| view.noun(it));
@@ -105,6 +107,39 @@ fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
         _ if *view.test.program.type_of(focus) == Type::string() => general(by_verb(view, "Text")),
         _ => general(by_verb(view, &noun)),
     })
+}
+
+/// Whether the call returns the object that it is made on, as a builder's methods do.
+fn is_itself(view: &TestView, expected: &Expected) -> bool {
+    let (Expected::Same(var), Some(receiver)) = (expected, view.call().receiver()) else { return false };
+    let is_in_chain =
+        view.test.program.type_of(*var) == view.test.program.type_of(receiver) && view.taker(*var).is_none();
+    (*var == receiver || is_in_chain) && !is_constant(view, *var)
+}
+
+/// A container, a constant or a value class of the JDK.
+fn of_value(view: &TestView, value: &Value, noun: &str) -> Outcome {
+    match (value, value.items()) {
+        (Value::Enum(_, constant), _) => a_case(&words::upper_camel(constant)),
+        (_, Some([])) => a_case(&format!("Empty{noun}")),
+        (_, Some([Value::Var(var)])) => stating(format!("Returns{}", known_object(view, *var))),
+        (Value::Optional(_), Some([Value::Literal(literal)])) => match stored(view, literal) {
+            Some(text) => stating(text),
+            None => general(by_verb(view, "Value")),
+        },
+        (Value::Optional(_), _) => general(by_verb(view, "Value")),
+        (_, Some(items)) => {
+            let (unit, count) =
+                if matches!(value, Value::Map(_)) { ("Entry", items.len() / 2) } else { ("Element", items.len()) };
+            let counted = format!("Returns{}", values::count(count, unit));
+            let text = match items[0] {
+                Value::Var(var) => format!("Returns{}", english::plural(&known_object(view, var))),
+                _ => by_verb(view, &english::plural(unit)),
+            };
+            Outcome { others: vec![counted], ..general(text) }
+        }
+        _ => general(by_verb(view, if noun.starts_with("Big") { "Value" } else { noun })),
+    }
 }
 
 /// `GivenDefault`, `SavedParcel`: an object that the test has made, by what became of it.
@@ -235,7 +270,7 @@ pub fn by_verb(view: &TestView, noun: &str) -> String {
         ["By", "For", "From", "With", "If", "Or", "At", "Of", "In", "To", "As"].contains(&word.as_str())
     };
     let object: String = object.iter().take_while(|word| !is_link(word)).map(String::as_str).collect();
-    let is_plain = ["Text", "Value", "Elements", "Bytes", "Characters"].contains(&noun);
+    let is_plain = ["Text", "Value", "Elements", "Entries", "Bytes", "Characters"].contains(&noun);
     match (verb.as_str(), english::participle(verb)) {
         ("To", _) if object == "String" => {
             format!("Describes{}", view.call().receiver().map_or("Input".to_owned(), |it| view.noun(it)))
@@ -243,7 +278,9 @@ pub fn by_verb(view: &TestView, noun: &str) -> String {
         ("To" | "As", _) if noun == "Text" && !object.is_empty() && !object.ends_with("String") => {
             format!("Returns{object}Text")
         }
-        ("Of" | "From" | "New" | "Value", _) if !is_plain => format!("Creates{noun}"),
+        ("Without" | "Unset", _) if !object.is_empty() => format!("Removes{object}"),
+        ("Increment" | "Set" | "With" | "Add" | "Update", _) if !is_plain => format!("ReturnsUpdated{noun}"),
+        ("Of" | "From" | "New" | "Value" | "For", _) if !is_plain => format!("Creates{noun}"),
         ("Find", _) => format!("ReturnsMatching{}", if object.is_empty() { noun } else { &object }),
         ("Get" | "To" | "As" | "Read" | "Make" | "Create" | "Build" | "List" | "Copy", _) | (_, None) => {
             format!(

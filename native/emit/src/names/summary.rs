@@ -3,19 +3,23 @@
 use super::{english, words};
 
 const LONGEST: usize = 40;
-const LEFT_OUT: &str = "The A An This Its Given Specified Provided Supplied New Current Passed Corresponding";
+const LEFT_OUT: &str =
+    "The A An This Its Given Specified Provided Supplied New Current Passed Corresponding Instance Object";
 /// The phrase ends before one of these.
 const ENDS: &str = "That Which Using Based According Where While Suitable Containing Representing Represented \
     Associated Used So Such Is Are Has Have Will Can Contained Held Between Starting Including";
 const LINKS: &str = "Of To Into From In For With By As At On And Off";
 /// A sentence with one of these describes several cases, and the test shows only one.
-const CASES: &str = "If Whether Unless When Otherwise True False Not No";
+const CASES: &str = "If Whether Unless When Otherwise True False Not No Or";
 
-/// `None` if the sentence does not start with a verb and its object, or says no more than the method's name.
-pub fn phrase(sentence: &str, method: &str) -> Option<String> {
+/// `None` if the sentence does not start with a verb and its object, or says no more than `known`, which
+/// holds the method's name and then those of its class and its result.
+pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     let is_in = |list: &str, word: &str| list.split_whitespace().any(|it| it == word);
-    let mut all = words::split(sentence.split([',', ';', ':', '(', '<', '#', '"', '\'']).next()?);
-    all.truncate(all.iter().position(|word| word == "Or").filter(|&at| at > 2).unwrap_or(all.len()));
+    let all = words::split(sentence.split([',', ';', ':', '(', '<', '#', '"', '\'']).next()?);
+    if words::split(sentence).iter().any(|word| is_in(CASES, word)) {
+        return None;
+    }
     let verb = match all.first()?.as_str() {
         "The" => "Return",
         "Get" | "Gets" | "Retrieve" | "Retrieves" | "Obtains" | "Provides" | "Gives" => "Return",
@@ -25,15 +29,22 @@ pub fn phrase(sentence: &str, method: &str) -> Option<String> {
     let verb = verb.to_owned();
     let mut object: Vec<String> = all.into_iter().skip(1).filter(|word| !is_in(LEFT_OUT, word)).collect();
     object.truncate(object.iter().position(|word| is_in(ENDS, word)).unwrap_or(object.len()));
-    if object.iter().any(|word| is_in(CASES, word) || word == "Or") || is_in(LINKS, object.first()?) {
+    if is_in(LINKS, object.first()?) {
         return None;
+    }
+    if let Some(at) = object.windows(2).position(|two| is_in(LINKS, &two[0]) && two[1].ends_with("ing")) {
+        object.truncate(at);
+    }
+    let own = words::split(known);
+    if matches!(&object[..], [_, .., of, owner] if of == "Of" && own.contains(owner)) {
+        object.truncate(object.len() - 2);
     }
     let start = english::with_s(&verb);
     while start.len() + object.concat().len() > LONGEST || is_in(LINKS, object.last()?) {
         object.truncate(object.iter().rposition(|word| is_in(LINKS, word))?);
     }
-    let own = words::split(method);
-    let is_empty = |word: &String| own.contains(word) || is_in("Value Object Instance String Result It", word);
+
+    let is_empty = |word: &String| own.contains(word) || is_in("Value String Result It Of", word);
     let repeats_verb = own.first() == Some(&verb);
     (!repeats_verb && !object.iter().all(is_empty)).then(|| start + &object.concat())
 }

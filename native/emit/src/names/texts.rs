@@ -22,6 +22,11 @@ impl Feature {
         english::clause(subject, &format!("{}{}", if is_placed { "Has" } else { "Contains" }, self.noun))
     }
 
+    /// Whether it only keeps the parts of a text apart, as it does in most texts of that form.
+    pub fn is_separator(&self) -> bool {
+        ["Dot", "Space"].contains(&self.noun.as_str())
+    }
+
     /// Whether it is a plain word or number, as any text may have.
     pub fn is_plain(&self) -> bool {
         self.part.starts_with(|first: char| first.is_ascii_alphanumeric()) && self.noun != "LeadingZero"

@@ -49,6 +49,8 @@ pub enum Weight {
     Special,
     /// It is proved to matter, but is stated only where a name needs it.
     Matters,
+    /// It names an overload, and is stated where the method has tests of another.
+    Overload,
     /// It only describes the input, in words that claim no cause.
     Describes,
     /// It describes a detail, and is stated only if nothing else tells two tests apart.

@@ -32,7 +32,8 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
     let mut ranked: Vec<&Circumstance> = title.circumstances.iter().filter(fits).collect();
     ranked.sort_by_key(|it| match it.weight {
         Weight::Cause => (0, 0, it.weight),
-        Weight::Describes => (2, sharers(it), it.weight),
+        Weight::Overload if sharers(it) == siblings.len() => (5, 0, it.weight),
+        Weight::Overload | Weight::Describes => (2, sharers(it), it.weight),
         Weight::Incidental => (4, sharers(it), it.weight),
         _ if !siblings.is_empty() && sharers(it) == siblings.len() => (3, 0, it.weight),
         _ => (1, usize::from(it.weight == Weight::Matters) + sharers(it), it.weight),
@@ -48,7 +49,14 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
     let can_stand_alone = !title.outcome.is_a_case || title.outcome.alone.is_some();
     let is_like_ordinary = ordinary.is_some_and(|it| it.name_with(None) == title.name_with(None));
     if stated.is_none() && (!can_stand_alone || is_like_ordinary) {
-        stated = ranked.first().copied().filter(|it| it.weight < Weight::Incidental || is_like_ordinary);
+        let is_needless = |it: &Circumstance| {
+            it.weight == Weight::Incidental || (it.weight == Weight::Overload && siblings.is_empty())
+        };
+        // The first test of another overload is that one's ordinary case.
+        let is_first = |it: &&Circumstance| !siblings.iter().any(|&other| other < at && has(&titles[other], it));
+        let overload = ranked.iter().copied().find(|it| it.weight == Weight::Overload && is_first(it));
+        let best = overload.filter(|_| is_like_ordinary && can_stand_alone).or(ranked.first().copied());
+        stated = best.filter(|it| !is_needless(it) || is_like_ordinary);
     }
 
     let first = title.name_with(stated);
@@ -63,7 +71,7 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
         // A proved circumstance can stand in the place of the first. One that only describes is added to it.
         let both = stated.map(|stated| joined(&first, stated, other, title));
         let instead = Some(title.name_with(Some(other)));
-        let names = if other.weight >= Weight::Describes { [both, instead] } else { [instead, both] };
+        let names = if other.weight >= Weight::Overload { [both, instead] } else { [instead, both] };
         found.extend(names.into_iter().flatten().filter(|name| name.len() <= LONGEST));
     }
     let ending = stated.map_or("", |it| &it.text);

@@ -102,9 +102,18 @@ impl<'a> TestView<'a> {
             }
         }
         match user {
-            Some(user) if self.places(at).count() == 1 || statement.op.takes_any_number() => self.input_name(user),
+            Some(user) if statement.op.takes_any_number() => self.input_name(user),
+            Some(user) if self.places(at).count() == 1 && self.parameter(user) != "Other" => self.input_name(user),
             _ => self.parameter(place),
         }
+    }
+
+    /// Whether two arguments are the same, or are made in the same way.
+    pub fn is_alike(&self, one: &Arg, other: &Arg) -> bool {
+        let (Arg::Var(one), Arg::Var(other)) = (one, other) else { return one == other };
+        let (first, second) = (self.statement(*one), self.statement(*other));
+        let are_arguments_alike = || first.args.iter().zip(&second.args).all(|(a, b)| self.is_alike(a, b));
+        one == other || (first.op == second.op && first.args.len() == second.args.len() && are_arguments_alike())
     }
 
     /// Whether the call under test takes the value at this place, be it in a wrapper or a list.

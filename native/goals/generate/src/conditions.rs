@@ -17,15 +17,17 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
         let Some(called) = test.program.statements[test.focus].op.member().cloned() else { continue };
         let method = knowledge.index().resolve_method(&called).map(|found| found.info);
         let parameters: Vec<_> = method.iter().flat_map(|it| &it.params).filter_map(|it| it.name.clone()).collect();
+        let is_called = |method: usize| {
+            layout.methods[method].name == called.name && layout.methods[method].descriptor == called.descriptor
+        };
         let mut ways = deciding_ways(&branches, layout, test, path);
         // A reader of the test knows only the parameters of the method that it calls.
         ways.retain(|(method, way)| {
-            layout.methods[*method].name == called.name
-                || way.parameters.iter().all(|name| parameters.iter().any(|known| **known == **name))
+            is_called(*method) || way.parameters.iter().all(|name| parameters.iter().any(|known| **known == **name))
         });
         // Prefer the called method's conditions, and of those the last, which the earlier ones only lead to.
         ways.reverse();
-        ways.sort_by_key(|(method, _)| layout.methods[*method].name != called.name);
+        ways.sort_by_key(|(method, _)| !is_called(*method));
         let words = |is_usual: bool| {
             let those = ways.iter().filter(|(_, way)| (way.course == Course::Usual) == is_usual);
             those.take(MOST_CONDITIONS).map(|(_, way)| way.words.clone()).collect()

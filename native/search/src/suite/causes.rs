@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mockless_model::{Arg, Cause, Change, Expected, Literal, Op, Program, Proof, Snapshot, TestCase};
+use mockless_model::{Arg, Cause, Change, Expected, Literal, Op, Program, Proof, Snapshot, TestCase, Value};
 
 use super::nearest::{Lender, Near};
 use super::{SuiteBuilder, TakenPath};
@@ -166,6 +166,7 @@ fn seen(test: &TestCase, program: &Program, run: &Run) -> Option<Seen> {
                 Some(Snapshot::Object { same_as, class }) => {
                     Snapshot::Object { same_as: same_as.map(|_| 0), class: class.clone() }
                 }
+                Some(Snapshot::Content(content)) => Snapshot::Content(content.renumbered(|_| 0)),
                 other => other.cloned().unwrap_or(Snapshot::Failed),
             };
             Some(Seen::Returned(test.expected.range(test.focus..).map(value).collect()))
@@ -189,7 +190,8 @@ fn is_other_kind((one, other): (&Snapshot, &Snapshot)) -> bool {
             Snapshot::Literal(Literal::Null | Literal::Boolean(_)) | Snapshot::Content(Expected::EnumConstant(..))
         )
     };
-    one != other && (is_case(one) || is_case(other))
+    let is_empty = |value: &Snapshot| matches!(value, Snapshot::Content(content) if content.is_default());
+    one != other && (is_case(one) || is_case(other) || is_empty(one) || is_empty(other))
 }
 
 fn change(before: &Snapshot, after: &Snapshot) -> Change {
@@ -199,6 +201,9 @@ fn change(before: &Snapshot, after: &Snapshot) -> Change {
         Snapshot::Literal(Literal::Double(value)) => Some(*value),
         Snapshot::Literal(literal) => literal.bits().map(|(_, value)| value as f64),
         Snapshot::Content(Expected::Elements(items)) => Some(items.len() as f64),
+        Snapshot::Content(Expected::Value(value)) if !matches!(value, Value::Optional(_)) => {
+            value.items().map(|items| items.len() as f64)
+        }
         _ => None,
     };
     match amount(before).zip(amount(after)) {
