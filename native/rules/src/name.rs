@@ -14,6 +14,8 @@ const FILLERS: &[&str] = &[
     "withmorevalues",
     "withyetothervalues",
     "inanothercase",
+    "insecondcase",
+    "inthirdcase",
     "withknownstart",
     "workscorrectly",
     "worksproperly",

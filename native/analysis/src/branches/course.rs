@@ -52,6 +52,20 @@ pub fn of(condition: Node, mut holds: bool) -> Option<Course> {
     }
 }
 
+/// Whether the method returns a verdict that this value of the condition settles alone.
+pub fn is_the_answer(condition: Node, mut holds: bool) -> bool {
+    for outer in condition.ancestors() {
+        match outer.operator() {
+            _ if !is_connective(outer) => return outer.is(Kind::Return),
+            "!" => holds = !holds,
+            "&&" if holds => return false,
+            "||" if !holds => return false,
+            _ => {}
+        }
+    }
+    false
+}
+
 fn is_call_of(arguments: Node, prefix: &str) -> bool {
     arguments.parent().is_some_and(|call| call.is(Kind::Call) && call.name().starts_with(prefix))
 }

@@ -68,7 +68,9 @@ fn ways(condition: Node) -> Option<[Way; 2]> {
     let holds_first = condition.is(Kind::Binary) && ["==", "<", ">"].contains(&condition.operator());
     let way = |words: String, holds: bool| {
         let course = match course::of(condition, holds)? {
-            Course::Special if phrases::is_unremarkable(&words) => Course::Usual,
+            Course::Special if phrases::is_unremarkable(&words) && !course::is_the_answer(condition, holds) => {
+                Course::Usual
+            }
             Course::Usual if phrases::is_edge(&words) => Course::Special,
             course => course,
         };
@@ -154,7 +156,7 @@ mod tests {
             "int index = g(1); if (index < age) g();",
             "age = age / 2; if (age < 3) g();",
             "while (age < 3) g();",
-            "if (order.balance() == balance) g();",
+            "if (order.balance() < balance) g();",
         ];
         for body in bodies {
             assert_eq!(words(body, &[2], 0, 0), None, "{body}");

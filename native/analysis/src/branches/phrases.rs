@@ -72,9 +72,8 @@ fn comparison(node: Node) -> Option<[String; 2]> {
         (left, right, is_less) = (right, left, !is_less);
     }
     let (name, other) = (subject(left)?, operand(right)?);
-    // Two objects are compared by one property, and `cents is cents` would say nothing.
-    if name.rsplit(' ').next() == other.rsplit(' ').next() {
-        return None;
+    if let Some(property) = shared_property(&name, &other) {
+        return ["==", "!="].contains(&node.operator()).then(|| about(property, ["is equal", "differs"]));
     }
     // Drop a repeated prefix, so that `status == STATUS_OPEN` reads "status is open".
     let other = other.strip_prefix(&format!("{name} ")).map_or(other.clone(), str::to_owned);
@@ -91,6 +90,11 @@ fn comparison(node: Node) -> Option<[String; 2]> {
     })
 }
 
+/// The property by which two objects are compared, as in `cents == other.cents`.
+fn shared_property<'a>(one: &'a str, other: &str) -> Option<&'a str> {
+    one.rsplit(' ').next().filter(|&last| Some(last) == other.rsplit(' ').next())
+}
+
 fn query(call: Node) -> Option<[String; 2]> {
     let object = call.child(Role::Object).filter(|it| !it.text().ends_with("this") && !is_class(*it));
     let arguments: Vec<Node> = call.arguments().collect();
@@ -104,7 +108,13 @@ fn query(call: Node) -> Option<[String; 2]> {
                 _ => None,
             };
             let other = operand(argument).or(affix.filter(|_| argument.is(Kind::Str)).map(str::to_owned))?;
+            if let Some(property) = shared_property(&subject(object)?, &other).filter(|_| name.starts_with("equals")) {
+                return Some(about(property, ["differs", "is equal"]));
+            }
             Some(about(&subject(object)?, [&format!("{no} {other}"), &format!("{yes} {other}")]))
+        }
+        (Some(iterator), [], _) if call.name() == "hasNext" => {
+            Some(about(&subject(iterator)?, ["is empty", "is not empty"]))
         }
         _ if !["is", "has", "can"].contains(&words(call.name()).split(' ').next()?) => None,
         _ if !words(call.name()).contains(' ') || is_private_call(call) => None,

@@ -9,7 +9,7 @@ use super::{comparisons, english, messages, texts, values, words};
 /// Verbs of methods that put something into their receiver.
 const FILLING: [&str; 10] = ["Add", "Put", "Push", "Offer", "Insert", "Append", "Enqueue", "Save", "Register", "Store"];
 /// Verbs of methods that look something up.
-const SEEKING: [&str; 10] =
+pub const SEEKING: [&str; 10] =
     ["Find", "Get", "Lookup", "Contains", "Has", "Remove", "Delete", "Load", "Resolve", "Exists"];
 
 /// The circumstances, the most telling first.
@@ -34,7 +34,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(parts(view));
     found.extend(proofs().filter_map(|proof| call(view, proof)));
     found.extend(proofs().filter_map(|proof| value(view, proof)));
-    found.extend(of_source(&evidence.usual_conditions, Weight::Matters));
+    found.extend(of_source(&evidence.usual_conditions, Weight::Incidental));
     found
 }
 
@@ -161,15 +161,16 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
             let Some(proof) = view.test.evidence.proofs.iter().find(|proof| proof.cause == cause) else { continue };
             // Any word of a text that is copied changes the result, and so does any word of a key that is looked up.
             let is_key = view.inputs().iter().any(|(other, it)| *other != place && *it == literal);
-            if seen.contains(&feature.part) || is_key || (feature.is_plain() && !proof.is_decisive) {
+            let is_rewritten = !feature.is_plain()
+                && matches!(view.result(), Some(Expected::Equals(Literal::String(result))) if !result.to_string().contains(&feature.part));
+            if seen.contains(&feature.part) || is_key || !(proof.is_decisive || is_rewritten) {
                 continue;
             }
-            let weight = if feature.is_separator()
-                || feature.is_plain() && place.0 != view.test.focus && view.taker(place.0).is_none()
-            {
-                Weight::Matters
-            } else {
-                weight(view, proof)
+            let is_in_set_up = place.0 != view.test.focus && view.taker(place.0).is_none();
+            let weight = match view.throws() {
+                _ if feature.is_separator() || (feature.is_plain() && is_in_set_up) => Weight::Matters,
+                true => Weight::Cause,
+                false => Weight::Special,
             };
             let circumstance = match feature.part == text && feature.is_plain() {
                 true => when(&name, &format!("Is{}", feature.noun), weight),
@@ -245,6 +246,7 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
         (Literal::String(_), _) if view.throws() && proof.is_decisive => {
             if SEEKING.contains(&&*view.verb(view.test.focus)) { "IsUnknown" } else { "IsInvalid" }.to_owned()
         }
+        (Literal::String(_), _) => return None,
         _ => format!("Is{}", values::plain(literal)?),
     };
     let is_on_boundary = numbers.is_some_and(|(own, other)| (own - other).abs() <= 1.0);

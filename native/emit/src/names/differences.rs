@@ -1,10 +1,10 @@
 //! Describes a test's inputs, to tell it from other tests of its method. The words claim no cause.
 
-use mockless_model::{Literal, OpKind, Type};
+use mockless_model::{Arg, Literal, OpKind, Type};
 
 use super::title::{Circumstance, Weight};
 use super::view::{Place, TestView};
-use super::{english, texts, values, words};
+use super::{causes, english, texts, values, words};
 
 /// The descriptions, from the most to the least telling.
 pub fn of(view: &TestView) -> Vec<Circumstance> {
@@ -17,17 +17,23 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(of_call.iter().filter_map(|(place, literal)| edge(view, *place, literal)));
     found.extend(view.places(focus).filter_map(|place| object(view, place)));
     found.extend(overload(view));
-    found.extend(of_call.iter().flat_map(|(place, literal)| value(view, *place, literal)));
+    found.extend(view.places(focus).filter_map(|place| unknown_key(view, place)));
+    found.extend(of_call.iter().filter_map(|(place, literal)| whole_text(view, *place, literal)));
+    let (texts, others): (Vec<_>, Vec<_>) = of_call.iter().copied().partition(|(_, literal)| literal.text().is_some());
+    found.extend(others.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     found.extend(calls(view));
     let receiver = view.call().receiver();
     let is_fresh =
         |var: usize| view.places(var).count() == 0 && (0..focus).all(|at| view.statement(at).receiver() != Some(var));
     found.extend(receiver.and_then(|var| match &view.statement(var).op.kind {
-        OpKind::GetStatic(constant) => Some(described(format!("For{}", words::upper_camel(&constant.name)))),
+        OpKind::GetStatic(constant) => {
+            Some(Circumstance::new(format!("For{}", words::upper_camel(&constant.name)), Weight::Matters))
+        }
         _ => is_fresh(var).then(|| described(format!("ForNew{}", view.noun(var)))),
     }));
 
     let mut details: Vec<_> = of_set_up.iter().filter_map(|(place, literal)| edge(view, *place, literal)).collect();
+    details.extend(texts.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend((0..focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
     details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
@@ -50,6 +56,31 @@ fn edge(view: &TestView, place: Place, literal: &Literal) -> Option<Circumstance
     Some(featured(values::edge(literal)? + &name))
 }
 
+/// The call looks up a key that the test has given to nothing else, and finds nothing.
+fn unknown_key(view: &TestView, place: Place) -> Option<Circumstance> {
+    let (name, inputs) = (view.parameter(place), view.inputs());
+    let is_key =
+        ["Id", "Key"].iter().any(|it| name.ends_with(it)) || causes::SEEKING.contains(&&*view.verb(view.test.focus));
+    let is_inside = |at: Place| at == place || view.taker(at.0) == Some(place);
+    let (_, key) =
+        inputs.iter().find(|(at, it)| is_inside(*at) && it.text().is_some() && values::edge(it).is_none())?;
+    let is_used_once = inputs.iter().filter(|(_, it)| it == key).count() == 1
+        && (0..view.test.focus).all(|at| !view.statement(at).args.contains(view.arg(place).unwrap_or(&Arg::Var(at))));
+    (is_key && is_used_once && view.result()?.is_default()).then(|| described(format!("ForUnknown{name}")))
+}
+
+/// What a text is as a whole: a number, one sign, or plain words.
+fn whole_text(view: &TestView, place: Place, literal: &Literal) -> Option<Circumstance> {
+    let text = literal.text().filter(|_| values::edge(literal).is_none())?.to_string();
+    if let Some(form) = texts::form(&text) {
+        return Some(featured(form.to_owned()));
+    }
+    if text.chars().all(|next| next.is_ascii_alphabetic() || next == ' ') {
+        return (view.input_name(place) == "Text").then(|| featured("PlainText".to_owned()));
+    }
+    texts::features(&text).into_iter().find(|it| it.part == text).map(|it| featured(it.noun))
+}
+
 fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> {
     let name = view.input_name(place);
     match literal {
@@ -60,13 +91,13 @@ fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> 
                 true => described(format!("For{name}{}", it.noun)),
                 false => described(format!("For{name}With{}", it.noun)).featuring(&it.noun),
             };
-            let form = texts::form(&text).map(|form| featured(form.to_owned()));
+
             let (plain, signs): (Vec<_>, Vec<_>) =
                 texts::features(&text).into_iter().partition(texts::Feature::is_plain);
             let whole = values::plain(literal).map(|value| described(format!("For{name}{value}")));
             // A word that steers nothing is not handled in any way of its own.
             let words = plain.into_iter().map(|it| Circumstance { feature: None, ..of_part(it) });
-            form.into_iter().chain(signs.into_iter().map(of_part)).chain(whole).chain(words).collect()
+            signs.into_iter().map(of_part).chain(whole).chain(words).collect()
         }
         Literal::Boolean(holds) => vec![described(format!("With{name}{}", if *holds { "On" } else { "Off" }))],
         Literal::Char(_) | Literal::Class(_) => values::plain(literal).map(featured).into_iter().collect(),

@@ -12,6 +12,9 @@ use crate::callee::member_name;
 const OPENING: &str = "get size length isEmpty isPresent orElseThrow toString toByteArray iterator next stream toList \
     toArray findAll count keySet values entrySet contains containsKey hashCode getClass name ordinal intValue longValue doubleValue";
 
+/// The verbs of methods that make one object from another.
+const COPYING: [&str; 9] = ["To", "As", "Clone", "Build", "From", "Of", "Convert", "Map", "Assemble"];
+
 /// One assertion after the call under test.
 struct Reading<'a> {
     /// The object from which the getters start.
@@ -65,6 +68,7 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
             None if ["True", "False"].contains(&value.as_str()) => return None,
             None if value == "Null" => format!("{noun}Without{property}"),
             Some(state) => format!("{state}{noun}"),
+            None if value == "Empty" && english::is_plural(&property) => format!("{noun}WithNo{property}"),
             None if it.expected.is_default() => format!("{noun}With{value}{property}"),
             None if is_number(it.expected) => format!("{noun}With{}", english::amount(&property, &value)),
             None => format!("{noun}With{property}{value}"),
@@ -98,10 +102,12 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
             taken.push(property(view, reading));
         }
     }
+    let holding = format!("Returns{noun}With");
     let verb = match verb {
         _ if is_new && verb != "Reads" => "Stores",
         _ if view.verb(focus) == "Read" && verb == "Reads" => "Extracts",
         _ if view.verb(focus) == "Copy" || view.verb(focus) == "Set" => "Keeps",
+        "Copies" if !COPYING.contains(&&*view.verb(focus)) => &holding,
         _ => verb,
     };
     let listed =
@@ -148,7 +154,10 @@ fn opens(getter: &str) -> bool {
 fn naming_getter<'a>(reading: &Reading<'a>) -> Option<&'a str> {
     let is_lookup = |getter: &str| getter.starts_with("find") && reading.path.len() > 1;
     let first = reading.path.first().copied().filter(|it| *it == "name");
-    first.or_else(|| reading.path.iter().copied().find(|it| !opens(it) && !is_lookup(it)))
+    let mut naming =
+        reading.path.iter().copied().filter(|it| !opens(it) && !is_lookup(it) && (it.len() > 2 || *it == "id"));
+    // A state is best known by its own getter, as in `delivery().routingStatus()`.
+    first.or(if matches!(reading.expected, Expected::EnumConstant(..)) { naming.next_back() } else { naming.next() })
 }
 
 fn is_named(reading: &Reading) -> bool {
@@ -309,6 +318,12 @@ fn effect(view: &TestView, reading: &Reading) -> (String, String) {
             ("Makes", owner(view, reading.root) + &adjective(reading).unwrap_or_default())
         }
         (_, Expected::EnumConstant(_, constant)) => ("Changes", format!("{name}To{}", words::upper_camel(constant))),
+        (_, Expected::Equals(Literal::Boolean(holds)))
+            if reading.path.last().is_some_and(|it| it.starts_with("has") || it.starts_with("contains")) =>
+        {
+            let object = name.strip_prefix("Has").map(str::to_owned).or(item).unwrap_or(name);
+            (if *holds { "Stores" } else { "Drops" }, object)
+        }
         (_, Expected::Equals(Literal::Boolean(holds))) if is_named(reading) => {
             ("Makes", format!("{name}{}", if *holds { "True" } else { "False" }))
         }

@@ -9,10 +9,10 @@ const VERBS: &str = "Abbreviate Accept Add Adjust Allow Append Apply Assemble As
     Delete Deliver Deposit Derive Describe Deserialize Detect Disable Discard Divide Drop Empty Enable Encode Encrypt \
     Escape Evaluate Execute Expand Extend Extract Fail Fetch Fill Filter Find Finish Flatten Flush Format Generate Group \
     Handle Hash Ignore Include Increase Increment Indent Initialize Insert Invert Join Keep Leave Limit List Load Lock \
-    Lower Make Map Mark Mask Match Merge Move Multiply Negate Normalize Notify Offer Open Output Pad Parse Pay Prepend \
+    Lower Make Map Mark Mask Match Merge Move Multiply Negate Normalise Normalize Notify Offer Open Output Pad Parse Pay Prepend \
     Print Process Publish Push Put Quote Raise Read Receive Record Reduce Register Reject Release Remove Rename Render \
-    Repeat Replace Report Reserve Reset Resolve Restore Return Reverse Rotate Round Sanitize Save Scale Select Send \
-    Serialize Set Shift Ship Shorten Shrink Skip Sort Split Start Stop Store Strip Substitute Subtract Succeed Sum Suspend \
+    Repeat Replace Report Reserve Reset Resolve Restore Return Reverse Rotate Round Sanitise Sanitize Save Scale Select Send \
+    Serialise Serialize Set Shift Ship Shorten Shrink Skip Sort Split Start Stop Store Strip Substitute Subtract Succeed Sum Suspend \
     Swap Take Throw Transform Translate Trim Truncate Unescape Unquote Unwrap Update Use Validate Vary Withdraw Wrap \
     Write Yield";
 

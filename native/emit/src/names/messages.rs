@@ -38,7 +38,17 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         all.pop();
     }
     let all: Vec<&str> = all.iter().map(String::as_str).collect();
-    worded(&all, subject).filter(|text| text.len() <= LONGEST + "When".len())
+    worded(&all, subject).filter(|text| text.len() <= LONGEST + "When".len()).or_else(|| fault_at_end(&all))
+}
+
+/// `ForUnknownCargo`, from a longer sentence that ends in such words.
+fn fault_at_end(all: &[&str]) -> Option<String> {
+    match all {
+        [.., "Non", "Existing" | "Existent", thing] | [.., "Nonexistent", thing] => Some(format!("ForUnknown{thing}")),
+        [.., "Not" | "Non" | "No", _, _] => None,
+        [.., fault, thing] if is_in(FAULTS, fault) && *fault != "Too" => Some(format!("For{fault}{thing}")),
+        _ => None,
+    }
 }
 
 fn ends_well(all: &[String]) -> bool {

@@ -6,6 +6,7 @@ pub mod conventions;
 mod differences;
 mod effects;
 mod english;
+mod former;
 pub mod helpers;
 mod messages;
 mod outcome;

@@ -1,6 +1,6 @@
 //! Says what the call under test does. Each wording follows from the assertions of that test.
 
-use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Type, Value};
+use mockless_model::{Arg, Expected, Literal, OpKind, Type, Value};
 
 use super::title::Outcome;
 use super::view::TestView;
@@ -14,14 +14,12 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let result = view.result().or_else(|| effects::result_without_line_ends(view));
     if let Some(Expected::Throws { class, .. }) = result {
         let exception = format!("Throws{}", words::of_type(&Type::Class(class.clone(), Vec::new())));
-        let is_own = view.index.class(class).is_some_and(|it| it.origin == Origin::Project);
-        let is_telling = is_own || view.call().args.len() <= 1;
-        let alone = is_telling.then(|| exception.clone());
+        let alone = Some(exception.clone());
         return Outcome {
             text: "Throws".to_owned(),
             alone,
             others: vec![exception],
-            is_a_case: true,
+            is_a_case: false,
             is_general: false,
         };
     }
@@ -62,6 +60,9 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
         let phrase = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
         outcome.alone = phrase.or(outcome.alone);
     }
+    // A result that is known only by its type needs a circumstance to mean anything.
+    let by_type = ["Text", "Value", "Elements", &view.noun(view.test.focus)].map(|noun| format!("Returns{noun}"));
+    outcome.is_a_case |= by_type.contains(&outcome.text);
     outcome
 }
 
@@ -83,7 +84,9 @@ fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
     let container = if noun == "Array" { "Array" } else { "List" };
     Some(match expected {
         Expected::Equals(Literal::String(text)) if !text.units().is_empty() => of_text(view, &text.to_string()),
-        Expected::Equals(Literal::String(_)) => a_case("EmptyString"),
+        Expected::Equals(Literal::String(_)) => {
+            Outcome { others: vec![by_verb(view, "Text")], ..a_case("EmptyString") }
+        }
         Expected::Equals(Literal::Bytes(_) | Literal::Chars(_)) if expected.is_default() => a_case("EmptyArray"),
         Expected::Equals(Literal::Bytes(_)) => general(by_verb(view, "Bytes")),
         Expected::Equals(Literal::Chars(_)) => general(by_verb(view, "Characters")),

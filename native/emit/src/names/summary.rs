@@ -45,7 +45,7 @@ pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     }
 
     let is_empty = |word: &String| own.contains(word) || is_in("Value String Result It Of", word);
-    let repeats_verb = own.first() == Some(&verb);
+    let repeats_verb = own.first().is_some_and(|first| verb.starts_with(first));
     (!repeats_verb && !object.iter().all(is_empty)).then(|| start + &object.concat())
 }
 

@@ -4,7 +4,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, ClassName, OpKind, TestCase};
 
 use super::view::TestView;
-use super::{causes, differences, english, outcome, words};
+use super::{causes, differences, english, former, outcome, words};
 
 /// A name says less before it gets longer than this.
 pub const LONGEST: usize = 72;
@@ -15,6 +15,8 @@ pub struct Title {
     pub outcome: Outcome,
     /// The most telling one comes first.
     pub circumstances: Vec<Circumstance>,
+    /// How its name may have gone on after the method, in an earlier release.
+    former: Vec<String>,
 }
 
 /// What the call does, as far as the test asserts it.
@@ -78,7 +80,7 @@ impl Title {
             }
             OpKind::Block(block) if block.kind == BlockKind::Oracle => {
                 let method = format!("{}ByContract", block.name);
-                return Title { method, outcome: Outcome::default(), circumstances: Vec::new() };
+                return Title { method, outcome: Outcome::default(), circumstances: Vec::new(), former: Vec::new() };
             }
             OpKind::Block(block) => block.name.clone(),
             _ => words::lower_camel(&op.member().map_or_else(|| words::of_type(&op.returns), |m| m.name.to_string())),
@@ -91,8 +93,13 @@ impl Title {
                 circumstances.push(found);
             }
         }
+        // After `Throws`, any circumstance would be read as the cause.
+        for unproved in circumstances.iter_mut().filter(|it| view.throws() && it.weight > Weight::Special) {
+            unproved.weight = Weight::Incidental;
+        }
         circumstances.sort_by_key(|it| it.weight);
-        Title { outcome: outcome::of(&view, LONGEST.saturating_sub(method.len())), method, circumstances }
+        let outcome = outcome::of(&view, LONGEST.saturating_sub(method.len()));
+        Title { method, outcome, circumstances, former: former::endings(&view) }
     }
 
     /// The title of a table, which is true of every row. `columns` names the inputs in which the rows differ.
@@ -100,7 +107,7 @@ impl Title {
         let first = rows[0];
         let says = |row: &Title, text: &String| row.outcome.text == *text || row.outcome.others.contains(text);
         let mut wordings = [&first.outcome.text].into_iter().chain(&first.outcome.others);
-        let common = wordings.find(|text| rows.iter().all(|row| says(row, text)));
+        let common = wordings.find(|text| *text != "ReturnsText" && rows.iter().all(|row| says(row, text)));
         let has = |row: &Title, it: &Circumstance| row.circumstances.iter().any(|other| other.text == it.text);
         let mut circumstances = first.circumstances.clone();
         circumstances.retain(|it| rows.iter().all(|row| has(row, it)));
@@ -122,7 +129,7 @@ impl Title {
             Outcome { text: common.cloned().unwrap_or(format!("VariesWith{inputs}")), ..Outcome::default() };
         let each = english::plural(columns.first().filter(|_| columns.len() == 1).map_or("Input", String::as_str));
         let throws = outcome.text.starts_with("Throws");
-        if throws || (common.is_some() && first.outcome.is_a_case) {
+        if throws || (common == Some(&first.outcome.text) && first.outcome.is_a_case && !first.outcome.is_general) {
             let is_explained = circumstances.iter().any(|it| it.weight == Weight::Cause);
             let kind = listed.unwrap_or(format!("{}{each}", if throws { "Invalid" } else { "Given" }));
             circumstances.push(Circumstance::new(
@@ -134,7 +141,7 @@ impl Title {
             circumstances.push(Circumstance::new(format!("ForSeveral{each}"), Weight::Describes));
         }
         circumstances.sort_by_key(|it| it.weight);
-        Title { method: first.method.clone(), outcome, circumstances }
+        Title { method: first.method.clone(), outcome, circumstances, former: Vec::new() }
     }
 
     /// The name that the test gets if it is its method's only one.
@@ -155,6 +162,7 @@ impl Title {
 
     /// The names that an earlier run may have given this test, when it had to be told apart from other tests.
     pub fn possible_names(&self) -> impl Iterator<Item = String> + '_ {
-        self.circumstances.iter().map(|it| self.name_with(Some(it))).chain([self.name()])
+        let former = self.former.iter().map(|ending| format!("{}{ending}", self.method));
+        self.circumstances.iter().map(|it| self.name_with(Some(it))).chain([self.name()]).chain(former)
     }
 }

@@ -16,8 +16,6 @@ const LONGEST_NAME: usize = 16;
 pub struct Variables {
     names: BTreeMap<usize, String>,
     taken: BTreeSet<String>,
-    /// Those of `taken` that are fields.
-    fields: BTreeSet<String>,
 }
 
 impl Variables {
@@ -55,11 +53,6 @@ impl Variables {
         self.taken.extend(names.into_iter().map(str::to_owned));
     }
 
-    /// Marks every name that is taken so far as that of a field.
-    pub fn of_fields(self) -> Variables {
-        Variables { fields: self.taken.clone(), ..self }
-    }
-
     pub fn fresh(&mut self, wanted: &str) -> String {
         self.first_free(&[wanted.to_owned()])
     }
@@ -80,10 +73,8 @@ impl Variables {
             name.starts_with(char::is_alphabetic) && !words::is_keyword(name) && !PACKAGE_ROOTS.contains(&name.as_str())
         };
         let stem = candidates.iter().find(is_legal).map_or("value", String::as_str);
-        // If the fixture has a `parser`, one that a test builds for itself is called `customParser`.
-        let custom = self.fields.contains(stem).then(|| format!("custom{}", words::upper_camel(stem)));
         let legal = candidates.iter().filter(is_legal).cloned();
-        let mut names = legal.chain([stem.to_owned()]).chain(custom).chain(words::alternatives(stem));
+        let mut names = legal.chain([stem.to_owned()]).chain(words::alternatives(stem));
         let name = names.find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name

@@ -93,7 +93,7 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
             plan.options.resources = resources::opened(scope.index, &plan.case);
             plan.closes |= !plan.options.resources.is_empty();
         }
-        plan.options.taken = taken.clone().of_fields();
+        plan.options.taken = taken.clone();
         plan.options.taken.reserve(plan.table.iter().flat_map(Table::names));
     }
     Structure { plans, helpers, fixture }

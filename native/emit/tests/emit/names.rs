@@ -1,7 +1,7 @@
 //! What tests are called.
 
 use mockless_emit::render;
-use mockless_model::{Arg, Expected, Literal, TestCase};
+use mockless_model::{Arg, Cause, Change, Expected, Literal, Proof, TestCase};
 
 use crate::args;
 use crate::support::{Junit, NULL, Project, equals, throws};
@@ -9,6 +9,8 @@ use crate::support::{Junit, NULL, Project, equals, throws};
 const PARSER: &str = "package p; public class Parser {
     public java.util.List<String> parse(String input) { return null; }
     public boolean accepts(String text, int limit) { return true; }
+    public String escape(String text) { return text; }
+    public int position() { return 0; }
     public void reset() {}
     public void skip(int count) {} }";
 
@@ -22,36 +24,70 @@ fn call(project: &Project, before: &[(&str, Vec<Arg>)], method: &str, args: Vec<
     case.gives(expected)
 }
 
-#[test]
-fn names_state_the_result_and_what_sets_each_test_apart() {
-    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[PARSER]);
-    let refused = |message| throws("java.lang.IllegalArgumentException", Some(message));
-    let one = || Expected::Elements(vec![Literal::string("x")]);
-    let cases = [
-        (call(project, &[], "parse", args![" "], Expected::Elements(vec![])), "parseReturnsEmptyListWhenInputIsBlank"),
-        (call(project, &[], "parse", args![NULL], refused("input is null")), "parseThrowsWhenInputIsNull"),
-        (
-            call(project, &[], "parse", args!["\""], refused("Quote is not closed: 1")),
-            "parseThrowsBecauseQuoteIsNotClosed",
-        ),
-        (call(project, &[], "parse", args!["-x"], one()), "parseReturnsOneElementWhenInputIsDashX"),
-        (call(project, &[], "parse", args!["null"], one()), "parseReturnsOneElementWhenInputIsTheWordNull"),
-        (call(project, &[], "accepts", args!["", -1], refused("limit < 0")), "acceptsThrowsWhenLimitIsNegative"),
-        (call(project, &[], "accepts", args!["a", 1], equals(true)), "acceptsReturnsTrueWhenLimitIsOne"),
-        (call(project, &[], "accepts", args!["a", 42], equals(true)), "acceptsReturnsTrueWhenLimitIsFortyTwo"),
-        (
-            call(project, &[("reset", args![])], "accepts", args!["a", 1], equals(false)),
-            "acceptsReturnsFalseAfterReset",
-        ),
-        (call(project, &[("skip", args![1])], "accepts", args!["a", 1], equals(false)), "acceptsReturnsFalseAfterSkip"),
-        (
-            call(project, &[("skip", args![-1])], "accepts", args!["a", 1], equals(false)),
-            "acceptsReturnsFalseWhenEarlierCountIsNegativeAfterSkip",
-        ),
-    ];
+/// The test with a decisive cause, as the search would have proved it.
+fn because(mut case: TestCase, cause: impl Fn(usize) -> Cause) -> TestCase {
+    case.evidence.proofs.push(Proof { cause: cause(case.focus), is_decisive: true });
+    case
+}
+
+fn argument(position: usize) -> impl Fn(usize) -> Cause {
+    move |focus| Cause::Argument { place: (focus, position), instead: Some(Literal::Int(1)) }
+}
+
+fn part(text: &str) -> impl Fn(usize) -> Cause {
+    move |focus| Cause::Part { place: (focus, 1), text: text.to_owned() }
+}
+
+fn check(project: &Project, cases: Vec<(TestCase, &str)>) {
     let (tests, expected): (Vec<TestCase>, Vec<&str>) = cases.into_iter().unzip();
     let mut methods = render(&project.fixture.index, &project.style, &project.suite(&tests), None).unwrap().methods;
-    assert!(methods.is_sorted_by_key(|method| method.name.starts_with("parse")), "tests are grouped by method");
     methods.sort_by_key(|method| method.test);
     assert_eq!(methods.iter().map(|method| method.name.as_str()).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn an_exception_is_named_only_after_a_cause_that_is_proved_or_that_its_message_gives() {
+    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[PARSER]);
+    let refused = |message| throws("java.lang.IllegalArgumentException", Some(message));
+    let accepts = |before, args, message| call(project, before, "accepts", args, refused(message));
+    let reset = [("reset", args![])];
+    let cases = vec![
+        (call(project, &[], "parse", args![NULL], refused("#17")), "parseThrowsIllegalArgumentException"),
+        (
+            call(project, &[], "parse", args!["\""], refused("Quote is not closed: 1")),
+            "parseThrowsWhenQuoteIsNotClosed",
+        ),
+        (because(accepts(&[], args!["", -1], "limit < 0"), argument(2)), "acceptsThrowsWhenLimitIsNegative"),
+        (because(accepts(&[], args!["", 90], "90"), argument(2)), "acceptsThrowsWhenLimitIsTooLarge"),
+        (because(accepts(&reset, args!["a", 0], "#3"), |_| Cause::Call(1)), "acceptsThrowsAfterReset"),
+        (
+            because(call(project, &[], "escape", args!["1.02"], refused("1")), argument(1)),
+            "escapeThrowsWhenTextIsInvalid",
+        ),
+        (
+            because(call(project, &[], "position", args![], refused("#4")), |_| Cause::MissingCall("skip".into())),
+            "positionThrowsBeforeSkip",
+        ),
+    ];
+    check(project, cases);
+}
+
+#[test]
+fn the_ordinary_case_says_what_the_call_does_and_the_others_how_their_input_differs() {
+    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[PARSER]);
+    let escape = |text: &str, escaped: &str| call(project, &[], "escape", args![text], equals(escaped));
+    let mut skip = project.case();
+    let parser = skip.construct("p.Parser", "", args![]);
+    skip.call(parser, "skip", args![5]);
+    skip.call(parser, "position", args![]);
+    let mut skip = TestCase { focus: 1, ..skip.gives(equals(5)) };
+    skip.evidence.changes.insert(2, Change::Increased);
+    let blank = call(project, &[], "parse", args![" "], Expected::Elements(vec![]));
+    let cases = vec![
+        (because(escape("a<b", "a&lt;b"), part("<")), "escapeReturnsEscapedText"),
+        (because(escape("a&b", "a&amp;b"), part("&")), "escapeHandlesAmpersand"),
+        (because(blank, argument(1)), "parseReturnsEmptyListWhenInputIsBlank"),
+        (skip, "skipIncreasesPosition"),
+    ];
+    check(project, cases);
 }

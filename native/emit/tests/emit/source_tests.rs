@@ -39,7 +39,7 @@ fn clashing_imports_helpers_and_names_keep_their_meaning_in_one_file() {
     let source = rendered(&tests, None).source;
     assert_eq!(PROJECT.run(&source), 4, "{source}");
     for part in
-        ["q.List list = new q.List(); State state = SHUT;", "opensWithOtherValues()", "(2, otherSize())", "\\u00e9"]
+        ["q.List list = new q.List(); State state = SHUT;", "opensInSecondCase()", "(2, otherSize())", "\\u00e9"]
     {
         assert!(source.contains(part), "no {part} in\n{source}");
     }

@@ -171,7 +171,7 @@ fn the_branch_that_a_test_alone_takes_names_it_and_a_better_name_replaces_that()
     let mut suite = project.suite(&[TestCase { evidence, ..call(&project, "depth", args![0, 11], equals(11)) }]);
     let name = |suite: &_| render(&project.fixture.index, &project.style, suite, None).unwrap().methods.remove(0).name;
 
-    assert_eq!(name(&suite), "depthReturnsElevenWhenWidthExceedsTen");
+    assert_eq!(name(&suite), "depthReturnsWidthWhenWidthExceedsTen");
     suite.better_names.insert(name(&suite), "depthReturnsTheWidth".to_owned());
     assert_eq!(name(&suite), "depthReturnsTheWidth");
 }

@@ -69,7 +69,7 @@ fn check(class: &str, parts: &[&str]) {
 
 #[test]
 fn names_come_from_branches_and_values_from_constants_and_parameter_names() {
-    check("Account", &["depositThrowsWhenAmountExceedsMaxTransfer", "withdrawThrowsWhenFrozen"]);
+    check("Account", &["depositThrowsWhenAmountExceedsMaxTransfer", "withdrawThrowsAfterFreeze"]);
     check("Account", &["@BeforeEach", "deposit(Account.MAX_TRANSFER)", "\"ada@example.com\""]);
 }
 

@@ -105,7 +105,12 @@ impl SuiteBuilder<'_, '_> {
         }
         let without = Observed { program: edit::keep(&test.program, !gone), first_observer: test.focus };
         let before = self.meter.run_one(without, OPTIONS)?.values;
-        let change = |at: usize| Some((at, change(before.get(edit::rank(!gone, at))?, run.values.get(at)?)));
+        let change = |at: usize| {
+            let (old, new) = (before.get(edit::rank(!gone, at))?, run.values.get(at)?);
+            // Two objects of one class may still be different objects.
+            let is_unknown = old == new && matches!(new, Snapshot::Object { same_as: None, .. });
+            (!is_unknown).then(|| (at, change(old, new)))
+        };
         Ok(getters.into_iter().filter_map(change).collect())
     }
 }

@@ -7,7 +7,7 @@ use super::{TestPlan, long_values};
 use crate::Framework;
 use crate::assertion::{rounded, tolerance};
 use crate::names::title::Title;
-use crate::names::variables::Variables;
+use crate::names::variables::{self, Variables};
 use crate::names::words;
 use crate::scope::Scope;
 
@@ -167,7 +167,9 @@ fn joined(scope: &Scope, mut rows: Vec<Row>) -> Result<Box<TestPlan>, Vec<Row>> 
 
     let titles: Vec<&Title> = rows.iter().map(|row| &row.plan.title).collect();
     let inputs = heads.iter().zip(&named).filter(|(head, _)| **head < holes);
-    let inputs: Vec<String> = inputs.map(|(_, (_, name))| words::upper_camel(name)).collect();
+    let inputs: Vec<String> = inputs
+        .map(|(_, (ty, name))| words::upper_camel(&variables::in_full(name).unwrap_or_else(|| variables::for_type(ty))))
+        .collect();
     let title = Title::of_table(&titles, &inputs);
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by(|&a, &b| order::compare(scope.index, &values[a], &values[b]));

@@ -1,0 +1,47 @@
+//! The usual names that earlier releases gave a test. A file of 0.1.0 records a deleted test only by its name and code.
+
+use mockless_model::{Expected, Literal, OpKind, Type};
+
+use super::view::TestView;
+use super::{values, words};
+
+/// Each is without the method's name, with which it started.
+pub fn endings(view: &TestView) -> Vec<String> {
+    let focus = view.test.focus;
+    let mut conditions = vec![String::new()];
+    for place in view.places(focus) {
+        let kinds = view.literal(place).into_iter().flat_map(|it| [values::edge(it), spelled(it)]).flatten();
+        conditions.extend(kinds.map(|kind| format!("When{}Is{kind}", view.parameter(place))));
+    }
+    let last_call = (0..focus).rfind(|&at| matches!(view.statement(at).op.kind, OpKind::Call(_)));
+    conditions.extend(last_call.map(|at| format!("After{}", words::upper_camel(view.name(at)))));
+
+    let mut results = Vec::new();
+    for (&at, expected) in view.test.expected.range(focus..) {
+        match expected {
+            Expected::Throws { class, message, .. } => {
+                let exception = words::of_type(&Type::Class(class.clone(), Vec::new()));
+                results.extend(["Throws".to_owned(), format!("Throws{}", exception.trim_end_matches("Exception"))]);
+                let reason = message
+                    .iter()
+                    .filter_map(|it| it.to_string().split([':', ';', ',', '.', '(']).next().map(words::upper_camel));
+                conditions.extend(reason.flat_map(|it| [format!("Because{it}"), format!("BecauseOf{it}")]));
+            }
+            Expected::Equals(value) if at == focus => results.extend(spelled(value).map(|it| format!("Returns{it}"))),
+            Expected::Equals(value) => {
+                results
+                    .extend(spelled(value).map(|it| format!("Leaves{}At{it}", words::property_or_name(view.name(at)))));
+            }
+            _ => {}
+        }
+    }
+    results.iter().flat_map(|result| conditions.iter().map(move |condition| format!("{result}{condition}"))).collect()
+}
+
+fn spelled(literal: &Literal) -> Option<String> {
+    match literal {
+        Literal::Int(value) => Some(words::number((*value).into())),
+        Literal::Long(value) => Some(words::number(*value)),
+        other => values::plain(other),
+    }
+}
