@@ -81,7 +81,8 @@ fn comparison(node: Node) -> Option<[String; 2]> {
     Some(match (node.operator(), other.as_str(), whole) {
         ("==" | "!=", "0", Some(whole)) => about(whole, ["is empty", "is not empty"]),
         ("==" | "!=", ..) => about(&name, [&format!("is {other}"), &format!("is not {other}")]),
-        (operator, ..) if !["<", "<=", ">", ">="].contains(&operator) => return None,
+        // The order of two characters says nothing to a reader.
+        (operator, ..) if !["<", "<=", ">", ">="].contains(&operator) || other.starts_with('#') => return None,
         (_, "0", Some(whole)) if !is_less => about(whole, ["is not empty", "is empty"]),
         (_, "0" | "zero", _) if is_less => about(&name, ["is negative", "is not negative"]),
         (_, "0" | "zero", _) => about(&name, ["is positive", "is not positive"]),

@@ -81,6 +81,7 @@ fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let weight = match (proof.is_decisive, place.0 == view.test.focus) {
         (true, true) if edge != "Zero" || view.throws() => Weight::Cause,
         (false, true) if edge != "Zero" && !view.throws() => Weight::Cause,
+        (false, false) => Weight::Incidental,
         _ => weight(view, proof),
     };
     if view.statement(place.0).op.takes_any_number() {
@@ -166,9 +167,20 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
             if seen.contains(&feature.part) || is_key || !(proof.is_decisive || is_rewritten) {
                 continue;
             }
-            let is_in_set_up = place.0 != view.test.focus && view.taker(place.0).is_none();
+            // In a text of which many parts matter, none is the cause. Nor is a sign that merely separates its fields.
+            let is_rival = |it: &&Proof| {
+                matches!(&it.cause, Cause::Part { place: at, text } if *at == place
+                    && it.is_decisive && text.starts_with(char::is_alphanumeric) == feature.is_plain())
+            };
+            let is_one_of_few =
+                view.test.evidence.proofs.iter().filter(is_rival).count() <= if view.throws() { 1 } else { 2 };
+            let is_input =
+                view.is_given(place) || (view.call().receiver() == Some(place.0) && view.places(place.0).count() == 1);
+            let is_noise = feature.is_separator()
+                || (feature.is_plain() && feature.part.len() == 1 && text.len() > 1)
+                || (view.throws() && text.matches(&feature.part).count() > 1);
             let weight = match view.throws() {
-                _ if feature.is_separator() || (feature.is_plain() && is_in_set_up) => Weight::Matters,
+                _ if !is_input || is_noise || !(is_one_of_few || feature.is_striking()) => Weight::Incidental,
                 true => Weight::Cause,
                 false => Weight::Special,
             };
@@ -203,7 +215,8 @@ fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
             }
             _ if FILLING.contains(&verb) && object.is_empty() && is_fresh => "WhenEmpty".to_owned(),
             _ if english::is_verb(verb) => format!("Before{}", method.concat()),
-            _ => format!("Without{}", method.concat()),
+            _ if view.throws() => format!("Without{}", method.concat()),
+            _ => return None,
         };
         let is_default = view.result().is_some_and(Expected::is_default);
         return Some(Circumstance::new(
@@ -211,6 +224,9 @@ fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
             if view.throws() || is_default { Weight::Cause } else { Weight::Special },
         ));
     };
+    if ["addError", "reject", "rejectValue"].contains(&name) {
+        return Some(Circumstance::new("WhenThereAreErrors".to_owned(), Weight::Cause));
+    }
     let is_option = view.test.program.is_used(at) && !english::is_verb(verb);
     let flag = view.places(at).next().and_then(|place| view.literal(place));
     let text = match flag {
@@ -226,7 +242,9 @@ fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let is_usual = FILLING.contains(&verb)
         && !view.throws()
         && !matches!(view.result(), Some(Expected::Equals(Literal::Boolean(_))));
-    Some(Circumstance::new(text, if is_usual { Weight::Matters } else { weight(view, proof) }))
+    // An argument that is left unfilled may get past an exception whose cause lies elsewhere.
+    let is_elsewhere = view.throws() && !is_option && view.statement(at).receiver() != view.call().receiver();
+    Some(Circumstance::new(text, if is_usual || is_elsewhere { Weight::Matters } else { weight(view, proof) }))
 }
 
 /// An argument that is no edge case: a flag, a constant, a number that is too large or on a boundary.
@@ -234,6 +252,8 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let Cause::Argument { place, instead } = &proof.cause else { return None };
     let (name, weight) = (view.input_name(*place), weight(view, proof));
     if let Some(OpKind::GetStatic(constant)) = view.arg(*place)?.var().map(|var| &view.statement(var).op.kind) {
+        let is_enum = view.index.class(&constant.owner).is_some_and(|class| class.flags.is_enum());
+        let weight = if is_enum || place.0 == view.test.focus { weight } else { Weight::Incidental };
         let constant = words::upper_camel(&constant.name);
         return Some(when(&name, &format!("Is{constant}"), weight).featuring(&format!("{constant}{name}")));
     }
@@ -249,9 +269,15 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
         (Literal::String(_), _) => return None,
         _ => format!("Is{}", values::plain(literal)?),
     };
-    let is_on_boundary = numbers.is_some_and(|(own, other)| (own - other).abs() <= 1.0);
+    let is_on_boundary = numbers.is_some_and(|(own, other)| own > 2.0 && (own - other).abs() <= 1.0);
     let is_a_case = matches!(literal, Literal::Boolean(_) | Literal::Char(_)) || is_on_boundary || view.throws();
-    let weight = if is_a_case { weight } else { Weight::Matters };
+    let computes = matches!(view.result(), Some(Expected::Equals(it)) if values::number(it).is_some());
+    let weight = match place.0 == view.test.focus {
+        false if view.call().receiver() != Some(place.0) && !view.is_given(*place) => Weight::Incidental,
+        _ if is_a_case => weight,
+        true if computes => Weight::Matters,
+        _ => Weight::Incidental,
+    };
     if let (false, Some(_), true) = (view.throws(), numbers, english::is_plural(&name)) {
         return Some(Circumstance::new(format!("For{}", english::amount(&name, &values::plain(literal)?)), weight));
     }

@@ -32,6 +32,9 @@ pub fn of(view: &TestView) -> Option<Circumstance> {
         Some(_) if view.is_alike(&Arg::Var(receiver), other) => format!("ForEqual{objects}"),
         Some(var) => match &differences(view, receiver, var)[..] {
             [(place, _)] if is_equals => format!("When{}", english::clause(&view.parameter(*place), "Differs")),
+            [(one, _), (other, _)] if is_equals => {
+                format!("When{}And{}Differ", view.parameter(*one), view.parameter(*other))
+            }
             _ if is_equals => format!("ForDifferent{objects}"),
             [first, ..] => return Some(Circumstance::new(contrast(view, *first), Weight::Special)),
             [] => return None,

@@ -15,16 +15,21 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
         place.0 == focus || (view.is_given(*place) && values::number(literal).is_none())
     });
     found.extend(of_call.iter().filter_map(|(place, literal)| edge(view, *place, literal)));
-    found.extend(view.places(focus).filter_map(|place| object(view, place)));
+    found.extend(view.places(focus).filter(|&it| view.proof_of(it) == Some(true)).filter_map(|it| object(view, it)));
     found.extend(overload(view));
     found.extend(view.places(focus).filter_map(|place| unknown_key(view, place)));
     found.extend(of_call.iter().filter_map(|(place, literal)| whole_text(view, *place, literal)));
     let (texts, others): (Vec<_>, Vec<_>) = of_call.iter().copied().partition(|(_, literal)| literal.text().is_some());
+    let computes = matches!(view.result(), Some(mockless_model::Expected::Equals(it)) if it.text().is_none());
+    let (others, texts) = if computes { (others, texts) } else { (Vec::new(), [others, texts].concat()) };
     found.extend(others.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     found.extend(calls(view));
     let receiver = view.call().receiver();
-    let is_fresh =
-        |var: usize| view.places(var).count() == 0 && (0..focus).all(|at| view.statement(at).receiver() != Some(var));
+    let is_fresh = |var: usize| {
+        (view.places(var).count() == 0 || (view.places(focus).count() == 0 && view.result().is_none()))
+            && !view.statement(var).op.has_receiver()
+            && (0..focus).all(|at| view.statement(at).receiver() != Some(var))
+    };
     found.extend(receiver.and_then(|var| match &view.statement(var).op.kind {
         OpKind::GetStatic(constant) => {
             Some(Circumstance::new(format!("For{}", words::upper_camel(&constant.name)), Weight::Matters))
@@ -34,7 +39,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
 
     let mut details: Vec<_> = of_set_up.iter().filter_map(|(place, literal)| edge(view, *place, literal)).collect();
     details.extend(texts.iter().flat_map(|(place, literal)| value(view, *place, literal)));
-    details.extend((0..focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
+    details.extend((0..=focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
     details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
     details.extend(of_call.iter().chain(&of_set_up).filter_map(|(place, literal)| length(view, *place, literal)));

@@ -10,9 +10,9 @@ const VERBS: &str = "Abbreviate Accept Add Adjust Allow Append Apply Assemble As
     Escape Evaluate Execute Expand Extend Extract Fail Fetch Fill Filter Find Finish Flatten Flush Format Generate Group \
     Handle Hash Ignore Include Increase Increment Indent Initialize Insert Invert Join Keep Leave Limit List Load Lock \
     Lower Make Map Mark Mask Match Merge Move Multiply Negate Normalise Normalize Notify Offer Open Output Pad Parse Pay Prepend \
-    Print Process Publish Push Put Quote Raise Read Receive Record Reduce Register Reject Release Remove Rename Render \
+    Print Process Publish Push Put Quote Raise Read Receive Record Redirect Reduce Register Reject Release Remove Rename Render \
     Repeat Replace Report Reserve Reset Resolve Restore Return Reverse Rotate Round Sanitise Sanitize Save Scale Select Send \
-    Serialise Serialize Set Shift Ship Shorten Shrink Skip Sort Split Start Stop Store Strip Substitute Subtract Succeed Sum Suspend \
+    Serialise Serialize Set Shift Ship Shorten Show Shrink Skip Sort Split Start Stop Store Strip Substitute Subtract Succeed Sum Suspend \
     Swap Take Throw Transform Translate Trim Truncate Unescape Unquote Unwrap Update Use Validate Vary Withdraw Wrap \
     Write Yield";
 
@@ -36,6 +36,15 @@ pub fn with_s(word: &str) -> String {
 
 pub fn plural(noun: &str) -> String {
     if is_plural(noun) { noun.to_owned() } else { with_s(noun) }
+}
+
+pub fn singular(noun: &str) -> String {
+    match (noun.strip_suffix("ies"), noun.strip_suffix("sses"), noun.strip_suffix('s')) {
+        _ if !is_plural(noun) => noun.to_owned(),
+        (Some(stem), ..) if !stem.ends_with("ook") => format!("{stem}y"),
+        (_, Some(stem), _) => format!("{stem}ss"),
+        (.., stem) => stem.unwrap_or("Child").to_owned(),
+    }
 }
 
 /// `Saved` for `Save`. `None` if the word is no known verb.
@@ -79,7 +88,7 @@ pub fn is_plural(phrase: &str) -> bool {
 /// Joins a subject and a predicate, whose verb is given in the singular: `ItemsAreEmpty` from `IsEmpty`.
 pub fn clause(subject: &str, predicate: &str) -> String {
     let verb = words::split_name(predicate).into_iter().next().unwrap_or_default();
-    match plural_verb(&verb).filter(|_| is_plural(subject)) {
+    match plural_verb(&verb).filter(|_| is_plural(subject) && !["IsTrue", "IsFalse"].contains(&predicate)) {
         Some(plural) => format!("{subject}{plural}{}", &predicate[verb.len()..]),
         None => format!("{subject}{predicate}"),
     }
@@ -87,12 +96,10 @@ pub fn clause(subject: &str, predicate: &str) -> String {
 
 /// `ThreeItems`, `OneItem` or `Age65`.
 pub fn amount(name: &str, value: &str) -> String {
-    match name.strip_suffix('s').filter(|_| is_plural(name)) {
-        Some(singular) if value == "One" => {
-            format!("One{}", singular.strip_suffix("ie").map_or(singular.to_owned(), |it| it.to_owned() + "y"))
-        }
-        Some(_) => format!("{value}{name}"),
-        None => format!("{name}{value}"),
+    match is_plural(name) {
+        true if value == "One" => format!("One{}", singular(name)),
+        true => format!("{value}{name}"),
+        false => format!("{name}{value}"),
     }
 }
 

@@ -34,6 +34,9 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         );
     }
     all.truncate(all.iter().position(|word| ["But", "Because"].contains(&word.as_str())).unwrap_or(all.len()));
+    if all.len() > 3 && all[all.len() - 2] == "With" {
+        all.truncate(all.len() - 2);
+    }
     while all.last().is_some_and(|last| is_in(LOOSE_ENDS, last)) && !ends_well(&all) {
         all.pop();
     }

@@ -1,6 +1,7 @@
 //! Names for tests, helpers and variables.
 
 mod causes;
+mod changes;
 mod comparisons;
 pub mod conventions;
 mod differences;
@@ -10,6 +11,7 @@ mod former;
 pub mod helpers;
 mod messages;
 mod outcome;
+mod readings;
 pub mod retitling;
 mod summary;
 mod texts;

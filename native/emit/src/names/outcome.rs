@@ -4,14 +4,14 @@ use mockless_model::{Arg, Expected, Literal, OpKind, Type, Value};
 
 use super::title::Outcome;
 use super::view::TestView;
-use super::{effects, english, summary, texts, values, words};
+use super::{effects, english, readings, summary, texts, values, words};
 
 /// The verb and its object should leave this many letters for a circumstance.
 const ROOM_FOR_CIRCUMSTANCE: usize = 28;
 
 /// `room` is the number of letters that the name has left after its method.
 pub fn of(view: &TestView, room: usize) -> Outcome {
-    let result = view.result().or_else(|| effects::result_without_line_ends(view));
+    let result = view.result().or_else(|| readings::result_without_line_ends(view));
     if let Some(Expected::Throws { class, .. }) = result {
         let exception = format!("Throws{}", words::of_type(&Type::Class(class.clone(), Vec::new())));
         let alone = Some(exception.clone());
@@ -22,6 +22,10 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
             is_a_case: false,
             is_general: false,
         };
+    }
+    if let Some(page) = result.and_then(|it| page(view, it)) {
+        let changed = effects::on_objects(view, room).filter(|_| effects::changes_something(view));
+        return Outcome { others: changed.into_iter().map(|it| it.text).collect(), ..stating(page) };
     }
     let short = room.saturating_sub(ROOM_FOR_CIRCUMSTANCE);
     let changed = effects::on_objects(view, short);
@@ -64,6 +68,23 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let by_type = ["Text", "Value", "Elements", &view.noun(view.test.focus)].map(|noun| format!("Returns{noun}"));
     outcome.is_a_case |= by_type.contains(&outcome.text);
     outcome
+}
+
+/// What a web controller answers with: `RedirectsToOwners`, `ShowsVetList`.
+fn page(view: &TestView, expected: &Expected) -> Option<String> {
+    let Expected::Equals(Literal::String(text)) = expected else { return None };
+    let text = text.to_string();
+    let is_word =
+        |part: &&str| !part.is_empty() && part.chars().all(|next| next.is_ascii_alphabetic() || "-_".contains(next));
+    let last = text.split(['?', '.']).next()?.split(['/', ':']).rfind(is_word).map(words::upper_camel);
+    if text.starts_with("redirect:") {
+        let is_one = text.ends_with('}') || text.ends_with(|last: char| last.is_ascii_digit());
+        let target = last.filter(|it| it != "Redirect").map(|it| if is_one { english::singular(&it) } else { it });
+        return Some(target.map_or("Redirects".to_owned(), |it| format!("RedirectsTo{it}")));
+    }
+    let class = view.index.class(&view.call().op.member()?.owner)?;
+    let name = last.filter(|_| class.annotations.iter().any(|it| it.local() == "Controller") && !text.contains(' '))?;
+    Some(if name.ends_with("Form") { "ShowsForm".to_owned() } else { format!("Shows{name}") })
 }
 
 pub fn stating(text: String) -> Outcome {
@@ -155,7 +176,7 @@ pub fn known_object(view: &TestView, var: usize) -> String {
         return format!("Given{}", view.parameter(place));
     }
     let done = view.taker(var).and_then(|(at, _)| english::participle(&view.verb(at)));
-    done.unwrap_or_else(|| "Same".to_owned()) + &view.noun(var)
+    done.unwrap_or_else(|| if view.taker(var).is_some() { "Stored" } else { "Same" }.to_owned()) + &view.noun(var)
 }
 
 fn is_constant(view: &TestView, var: usize) -> bool {
@@ -239,7 +260,9 @@ fn of_text(view: &TestView, text: &str) -> Outcome {
     shown.sort();
     let names: Vec<String> = shown.into_iter().map(|(_, name)| name).collect();
     match exact {
-        _ if !names.is_empty() => with_others(general(format!("Includes{}", english::list(&names, 30)))),
+        _ if names.iter().any(|it| it != "Value" && it != "Text") => {
+            with_others(general(format!("Includes{}", english::list(&names, 30))))
+        }
         Some(exact) if given.is_empty() => with_others(Outcome { is_a_case: true, ..stating(exact) }),
         _ => with_others(general(by_verb(view, "Text"))),
     }
@@ -284,7 +307,9 @@ pub fn by_verb(view: &TestView, noun: &str) -> String {
         ("Without" | "Unset", _) if !object.is_empty() => format!("Removes{object}"),
         ("Increment" | "Set" | "With" | "Add" | "Update", _) if !is_plain => format!("ReturnsUpdated{noun}"),
         ("Of" | "From" | "New" | "Value" | "For", _) if !is_plain => format!("Creates{noun}"),
+        ("Describe", _) => "ReturnsDescription".to_owned(),
         ("Find", _) => format!("ReturnsMatching{}", if object.is_empty() { noun } else { &object }),
+        ("Process" | "Handle" | "Execute" | "Check" | "Call" | "Show" | "Use" | "Start", _) => format!("Returns{noun}"),
         ("Get" | "To" | "As" | "Read" | "Make" | "Create" | "Build" | "List" | "Copy", _) | (_, None) => {
             format!(
                 "Returns{}",

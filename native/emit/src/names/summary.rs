@@ -17,7 +17,13 @@ const CASES: &str = "If Whether Unless When Otherwise True False Not No Or";
 pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     let is_in = |list: &str, word: &str| list.split_whitespace().any(|it| it == word);
     let all = words::split(sentence.split([',', ';', ':', '(', '<', '#', '"', '\'']).next()?);
-    if words::split(sentence).iter().any(|word| is_in(CASES, word)) {
+    // A number would be read as the result, and `a stand-alone, deep copy` cannot be cut at its comma.
+    let is_cut_badly = sentence.split_once(',').is_some_and(|(head, _)| head.contains('-'));
+    if is_cut_badly
+        || words::split(sentence)
+            .iter()
+            .any(|word| is_in(CASES, word) || word.starts_with(|it: char| it.is_ascii_digit()))
+    {
         return None;
     }
     let verb = match all.first()?.as_str() {
@@ -32,7 +38,9 @@ pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     if is_in(LINKS, object.first()?) {
         return None;
     }
-    if let Some(at) = object.windows(2).position(|two| is_in(LINKS, &two[0]) && two[1].ends_with("ing")) {
+    if let Some(at) =
+        object.windows(2).position(|two| is_in(LINKS, &two[0]) && (two[1].ends_with("ing") || is_in(LINKS, &two[1])))
+    {
         object.truncate(at);
     }
     let own = words::split(known);

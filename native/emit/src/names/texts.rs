@@ -5,6 +5,8 @@ use mockless_model::parts_of;
 use super::{english, values, words};
 
 const LONGEST_WORD: usize = 14;
+/// In a longer text no one part is notable.
+const LONGEST_TEXT: usize = 400;
 
 /// Something that a text has.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,8 +20,12 @@ pub struct Feature {
 impl Feature {
     /// `TextContainsComma`, or `VersionHasLeadingZero`.
     pub fn in_text(&self, subject: &str) -> String {
-        let is_placed = ["Leading", "Trailing", "Unclosed", "Unmatched"].iter().any(|it| self.noun.starts_with(it));
-        english::clause(subject, &format!("{}{}", if is_placed { "Has" } else { "Contains" }, self.noun))
+        english::clause(subject, &format!("{}{}", if self.is_striking() { "Has" } else { "Contains" }, self.noun))
+    }
+
+    /// Whether it is a flaw or an oddity of the text, and no mere part of it.
+    pub fn is_striking(&self) -> bool {
+        ["Leading", "Trailing", "Unclosed", "Unmatched"].iter().any(|it| self.noun.starts_with(it))
     }
 
     /// Whether it only keeps the parts of a text apart, as it does in most texts of that form.
@@ -35,6 +41,9 @@ impl Feature {
 
 /// The features of a text, the most striking first. A part may have several, of which the first says most.
 pub fn features(text: &str) -> Vec<Feature> {
+    if text.len() > LONGEST_TEXT {
+        return Vec::new();
+    }
     let parts = parts_of(text);
     let (mut striking, mut signs, mut plain) = (Vec::new(), Vec::new(), Vec::new());
     for (at, &part) in parts.iter().enumerate() {

@@ -121,7 +121,9 @@ impl Title {
         };
         let mut features: Vec<String> = rows.iter().filter_map(own_feature).collect();
         let has_all = features.len() == rows.len();
-        features.dedup();
+        let has_all =
+            has_all && features.len() <= 3 && (1..features.len()).all(|at| !features[..at].contains(&features[at]));
+        features.truncate(3);
         let listed = english::list(&features, usize::MAX);
         let listed = (has_all && listed.len() <= room).then_some(listed);
 

@@ -50,7 +50,7 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
     let is_like_ordinary = ordinary.is_some_and(|it| it.name_with(None) == title.name_with(None));
     if stated.is_none() && (!can_stand_alone || is_like_ordinary) {
         let is_needless = |it: &Circumstance| {
-            it.weight == Weight::Incidental || (it.weight == Weight::Overload && siblings.is_empty())
+            it.weight == Weight::Incidental || (it.weight == Weight::Overload && sharers(it) == siblings.len())
         };
         // The first test of another overload is that one's ordinary case.
         let is_first = |it: &&Circumstance| !siblings.iter().any(|&other| other < at && has(&titles[other], it));

@@ -105,6 +105,7 @@ fn candidates(
     let result = (var == test.focus).then(|| "result".to_owned());
     let is_domain_type =
         ty.class_name().and_then(|name| index.class(name)).is_some_and(|info| info.origin != Origin::Jdk);
+    let is_argument = test.program.statements.get(test.focus).is_some_and(|call| call.args.contains(&Arg::Var(var)));
     let is_receiver = test.program.statements.iter().any(|user| user.receiver() == Some(var));
     let order = match (is_subject, result.is_some()) {
         (true, _) => vec![from_type, from_member, by_content(test, var)],
@@ -112,7 +113,7 @@ fn candidates(
             vec![from_member, from_type, result]
         }
         (_, true) => vec![from_member, result],
-        _ if is_domain_type && is_receiver => vec![from_type, from_parameter, from_member],
+        _ if is_domain_type && is_receiver && !is_argument => vec![from_type, from_parameter, from_member],
         _ => vec![from_parameter, from_member, from_type, by_content(test, var)],
     };
     let of_class =

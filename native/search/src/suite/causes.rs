@@ -85,6 +85,8 @@ impl SuiteBuilder<'_, '_> {
                 }
             };
             if let Cause::Call(at) = cause
+                && (test.program.is_used(at)
+                    || test.program.statements[at].receiver() == test.program.statements[test.focus].receiver())
                 && let Some(method) = called(&test.program, at).filter(|_| !throws(test))
             {
                 omissions.push(Omission { op: op(test).clone(), method: method.to_owned(), seen: other });
