@@ -1,6 +1,6 @@
 //! Adds a statement's assertions to the steps of its method.
 
-use mockless_model::{ClassName, Expected};
+use mockless_model::{Arg, AssertionLibrary, ClassName, Expected, Framework, OpKind, Origin};
 
 use super::Body;
 use super::expression::Context;
@@ -19,6 +19,23 @@ impl Body<'_, '_> {
         for assertion in asserter.value(expected, actual, &others) {
             self.add(at, section, Action::Assert(assertion));
         }
+    }
+
+    /// The expression to assert on. A dependency's map needs no copy, since JUnit calls `equals` on the expected one.
+    pub(super) fn actual(&mut self, at: usize) -> TypedExpr {
+        let (index, statements) = (self.scope.index, &self.test.program.statements);
+        let is_foreign = |class: &ClassName| index.class(class).is_some_and(|it| it.origin == Origin::Dependency);
+        if let (OpKind::Construct(copy), [Arg::Var(source)]) = (&statements[at].op.kind, &statements[at].args[..])
+            && copy.owner.is("java/util/HashMap")
+            && self.library == AssertionLibrary::Framework
+            && self.scope.style.framework != Framework::TestNg
+        {
+            let op = &statements[*source].op;
+            if op.returns.class_name().is_some_and(is_foreign) || op.member().is_some_and(|it| is_foreign(&it.owner)) {
+                return self.variable(*source, Context::Open);
+            }
+        }
+        self.expression(at, Context::Open)
     }
 
     pub(super) fn expect_exception(

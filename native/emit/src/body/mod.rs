@@ -126,7 +126,7 @@ impl Body<'_, '_> {
                 self.add(at, section, Action::Run(expr));
             }
             (Placement::Line, Some(expected)) => {
-                let actual = self.expression(at, Context::Open);
+                let actual = self.actual(at);
                 self.expect(at, section, expected, actual);
             }
             (Placement::Variable, expected) => {

@@ -78,7 +78,8 @@ impl Describer<'_, '_> {
         let (reading, focus) = (self.reading, self.reading.focus);
         let call = &reading.program.statements[focus];
         // That a builder's method returns the builder says nothing of what it did. A pure method has no more to say.
-        let returns_receiver = call.receiver().is_some_and(|it| reading.expected[focus] == Some(Expected::Same(it)));
+        let first_holder = |var: usize| reading.expected[var].as_ref().and_then(Expected::other).unwrap_or(var);
+        let returns_receiver = call.receiver().is_some_and(|receiver| first_holder(receiver) == first_holder(focus));
         if returns_receiver && !self.catalog.footprint(&call.op).is_pure {
             return self.object(focus);
         }

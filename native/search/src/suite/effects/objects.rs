@@ -50,11 +50,12 @@ impl<'r> Describer<'r, '_> {
         // Assert the properties in the order in which the class has them.
         chosen.sort_by_key(|property| property.position);
         let mut facts = self.with_size_of_elements(&chosen);
+        let all = facts.len();
         if origin != Origin::Jdk {
             facts = self.without_defaults(facts, &chosen, origin);
         }
         let text = properties.iter().find(|it| it.role == Role::Text && !it.facts.is_empty());
-        text.and_then(|text| self.with_text(text, &facts, origin)).unwrap_or(facts)
+        text.and_then(|text| self.with_text(text, &facts, all, origin)).unwrap_or(facts)
     }
 
     fn is_cast(&self, position: usize) -> bool {
@@ -114,6 +115,7 @@ impl<'r> Describer<'r, '_> {
                 |other: &&Property| self.reading.is_whole(property.position) && expected(other) == expected(property);
             let is_repeat = match property.role {
                 _ if !property.is_public && telling().any(|other| other.is_public) => true,
+                _ if origin == Origin::Test && telling().any(|other| other.name == "getSaved") => true,
                 Role::Content => has(Role::Content),
                 Role::Element => false,
                 // An object that is worked out from a new one, such as its position in the source, is no part of it.
@@ -211,6 +213,10 @@ impl<'r> Describer<'r, '_> {
                 guesses -= usize::from(is_kept && is_guess);
                 is_kept
             });
+            // A flag such as `hasErrors` follows from the content that stands beside it.
+            if !facts.iter().all(is_flag) {
+                facts.retain(|fact| !is_flag(fact));
+            }
             facts.truncate(MOST_FACTS_OF_DEPENDENCY);
         } else if chosen.len() > PROPERTIES_OF_SMALL_OBJECT {
             let mut room = if best >= Weight::Default { MOST_LONE_DEFAULTS } else { 0 };

@@ -8,7 +8,8 @@ use crate::tuning::*;
 
 impl Describer<'_, '_> {
     /// The object's text, with the few of these facts that it leaves out. `None` if the facts say it better.
-    pub(super) fn with_text(&self, text: &Property, facts: &[Fact], origin: Origin) -> Option<Vec<Fact>> {
+    /// `all` counts the facts with the default values that were left out, which a text would show as well.
+    pub(super) fn with_text(&self, text: &Property, facts: &[Fact], all: usize, origin: Origin) -> Option<Vec<Fact>> {
         let (reading, own) = (self.reading, text.facts[0]);
         let shown = reading.expected[own.position].as_ref()?.literals().first()?.text()?.to_string();
         let object = reading.parent(text.position)?;
@@ -31,7 +32,7 @@ impl Describer<'_, '_> {
         };
         let missing: Vec<Fact> =
             facts.iter().filter(|it| it.weight < Weight::Default).filter(is_missing).copied().collect();
-        let is_complete = facts.len() >= FEWEST_FACTS_FOR_TEXT && missing.is_empty();
+        let is_complete = all >= FEWEST_FACTS_FOR_TEXT && missing.is_empty();
         let is_direct = |fact: &Fact| fact.weight == Weight::Telling && reading.parent(fact.position) == Some(object);
         let others: Vec<Fact> = missing.into_iter().filter(is_direct).collect();
         let is_shorter = facts.len() > USUAL_ASSERTIONS && others.len() <= MOST_FACTS_BESIDE_TEXT;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Arg, Expected, OpKind, Origin, Strength, TestCase, Type, Value};
+use mockless_model::{Arg, Expected, Literal, OpKind, Origin, Strength, TestCase, Type, Value};
 
 use super::{Change, Reading};
 use crate::catalog::{Catalog, OpId};
@@ -84,12 +84,30 @@ impl Catalog<'_> {
                 .skip(1)
                 .any(|at| self.origin_of_type(reading.program.type_of(at)) == Origin::Dependency)
         };
+        // A lookup whose answer has not changed, or a value that the set-up passed, says nothing about the call.
+        let is_beside_the_point = |position: usize| {
+            let statement = &reading.program.statements[position];
+            let is_lookup = statement.args.len() > 1
+                && statement.op.member().is_some_and(|member| self.origin(&member.owner) != Origin::Jdk);
+            let is_input = |value: &Literal| {
+                crate::edit::literals(&reading.program).any(|((at, _), passed)| at < reading.focus && passed == value)
+            };
+            match reading.change(position) {
+                Change::Changed => false,
+                Change::New => is_lookup,
+                Change::Unchanged => {
+                    is_lookup
+                        || matches!(&reading.expected[position], Some(Expected::Equals(it @ Literal::String(_))) if is_input(it))
+                }
+            }
+        };
         let is_fit = |&position: &usize| {
             let is_length = matches!(reading.expected[position], Some(Expected::Length(_)));
             // A `toString` is asserted in place of an object's properties or not at all.
             (reading.is_whole(position) || is_length)
                 && (reading.is_news(position) || !is_foreign(position))
                 && self.is_read_publicly(reading, position)
+                && !is_beside_the_point(position)
                 && !reading.lineage(position).any(|at| at > reading.focus && reading.name(at) == "toString")
         };
         let mut reads: Vec<usize> = (reading.focus + 1..reading.program.len()).filter(is_fit).collect();
