@@ -9,12 +9,13 @@ use mockless_threads::map_on_cores;
 use rustc_hash::FxHashMap;
 
 use crate::ClassIndex;
+use crate::texts::Texts;
 
 #[derive(Default)]
 pub(crate) struct Tables {
     links: OnceLock<Links>,
     users: OnceLock<Table>,
-    pub(crate) texts: OnceLock<Vec<String>>,
+    pub(crate) texts: OnceLock<Texts>,
     by_last_word: OnceLock<FxHashMap<Box<str>, Vec<usize>>>,
 }
 

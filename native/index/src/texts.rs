@@ -12,16 +12,30 @@ use crate::ClassIndex;
 /// A larger `.properties` file is data, and no bundle of messages.
 const LARGEST_BUNDLE: u64 = 1 << 20;
 
+pub(crate) struct Texts {
+    sorted: Vec<String>,
+    before_numbers: BTreeSet<String>,
+}
+
 impl ClassIndex {
     /// The project's texts that start with `prefix`. Each is a fixed part of a constant, a format or a message in a
     /// bundle, from its first letter to its last, or else the name of a class or field.
     pub fn project_texts_from(&self, prefix: &str) -> &[String] {
-        let texts = self.tables.texts.get_or_init(|| self.find_texts());
+        let texts = &self.texts().sorted;
         let rest = &texts[texts.partition_point(|text| text.as_str() < prefix)..];
         &rest[..rest.partition_point(|text| text.starts_with(prefix))]
     }
 
-    fn find_texts(&self) -> Vec<String> {
+    /// Whether one of the project's formats goes on from this text with a number, as with `%d`.
+    pub fn leads_to_formatted_number(&self, text: &str) -> bool {
+        self.texts().before_numbers.contains(text)
+    }
+
+    fn texts(&self) -> &Texts {
+        self.tables.texts.get_or_init(|| self.find_texts())
+    }
+
+    fn find_texts(&self) -> Texts {
         let mut whole: Vec<String> = self.project_folders().flat_map(bundle_messages).collect();
         for name in self.names(Origin::Project) {
             let (Some(class), Some(code)) = (self.class(&name), self.code(&name)) else { continue };
@@ -31,21 +45,26 @@ impl ClassIndex {
             whole.extend([name.binary(), class.simple_name().to_owned()]);
             whole.extend(class.fields.iter().map(|field| field.name.to_string()));
         }
-        let mut texts = BTreeSet::new();
+        let (mut texts, mut before_numbers) = (BTreeSet::new(), BTreeSet::new());
+        let trimmed = |part: &str| part.trim_matches(|it: char| !it.is_alphabetic()).to_owned();
         for text in &whole {
             // `MessageFormat` prints two apostrophes as one, and `String.format` two percent signs.
             for spelling in [text.clone(), text.replace("''", "'").replace("%%", "%")] {
-                let parts = fixed_parts(&spelling).into_iter().chain([spelling.as_str()]).flat_map(str::lines);
-                texts.extend(parts.map(|part| part.trim_matches(|it: char| !it.is_alphabetic()).to_owned()));
+                for (part, placeholder) in fixed_parts(&spelling).into_iter().chain([(spelling.as_str(), "")]) {
+                    texts.extend(part.lines().map(trimmed));
+                    if placeholder.ends_with(['d', 'f']) || placeholder.contains(",number") {
+                        before_numbers.extend(part.lines().last().map(trimmed));
+                    }
+                }
             }
         }
         texts.remove("");
-        texts.into_iter().collect()
+        Texts { sorted: texts.into_iter().collect(), before_numbers }
     }
 }
 
-/// The parts of a format around its placeholders, such as `%s`, `%1$.2f`, `{}`, `{0,number}` and `${name}`.
-fn fixed_parts(format: &str) -> Vec<&str> {
+/// The fixed parts of a format, each with the placeholder after it, such as `%s`, `%1$.2f`, `{}`, `{0,number}` and `${name}`.
+fn fixed_parts(format: &str) -> Vec<(&str, &str)> {
     let (mut parts, mut rest) = (Vec::new(), format);
     while let Some(start) = rest.find(['%', '{']) {
         let after = &rest[start + 1..];
@@ -58,10 +77,11 @@ fn fixed_parts(format: &str) -> Vec<&str> {
                 .find(|it: char| !it.is_ascii_alphanumeric() && !",.#_".contains(it))
                 .filter(|&at| after[at..].starts_with('}'))
         };
-        parts.push(&rest[..start]);
-        rest = &after[end.map_or(0, |end| end + 1)..];
+        let (placeholder, later) = after.split_at(end.map_or(0, |end| end + 1));
+        parts.push((&rest[..start], placeholder));
+        rest = later;
     }
-    parts.push(rest);
+    parts.push((rest, ""));
     parts
 }
 
@@ -88,8 +108,8 @@ mod tests {
 
     #[test]
     fn a_format_is_split_at_each_kind_of_placeholder() {
-        assert_eq!(fixed_parts("Only %d of %2$s left"), ["Only ", " of ", " left"]);
-        assert_eq!(fixed_parts("No {} in {0,number} or ${name}"), ["No ", " in ", " or $", ""]);
-        assert_eq!(fixed_parts("Cart{size=%é"), ["Cart", "size=", "é"]);
+        assert_eq!(fixed_parts("Only %d of %2$s left"), [("Only ", "d"), (" of ", "2$s"), (" left", "")]);
+        assert_eq!(fixed_parts("No {} in {0,number}"), [("No ", "}"), (" in ", "0,number}"), ("", "")]);
+        assert_eq!(fixed_parts("Cart{size=%é"), [("Cart", ""), ("size=", ""), ("é", "")]);
     }
 }

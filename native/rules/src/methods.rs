@@ -22,7 +22,7 @@ pub enum Trivial {
     Setter,
     /// It only returns a constant, its receiver or its argument, or does nothing.
     Constant,
-    /// It only stores its arguments, constants and empty collections.
+    /// It only stores its arguments, constants and copies, or is a `@Bean` method that only calls constructors.
     Constructor,
     /// Lombok, another tool or the compiler wrote it.
     Generated,
@@ -87,6 +87,7 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
     let mut calls = code.calls.iter().filter(|call| !is_boxing(call));
     if info.is_constructor() {
         let only_stores = |call: &Member| match origin(index, &call.owner) {
+            _ if is_copying(call) => true,
             _ if &*call.name != "<init>" || depth == 0 => false,
             Some(Origin::Project | Origin::Test) => triviality_within(index, call, depth - 1).is_some(),
             _ => {
@@ -94,6 +95,9 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
             }
         };
         return calls.all(only_stores).then_some(Trivial::Constructor);
+    }
+    if info.annotations.iter().any(|it| it.local() == "Bean") {
+        return calls.all(|call| &*call.name == "<init>").then_some(Trivial::Constructor);
     }
     if calls.next().is_some() {
         return None;
@@ -104,6 +108,13 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
         (0, stored) if stored <= info.params.len() && code.constants.is_empty() => Some(Trivial::Setter),
         _ => None,
     }
+}
+
+/// Whether a call makes a copy or a view of a collection.
+fn is_copying(call: &Member) -> bool {
+    let is_view = call.name.starts_with("unmodifiable") || call.name.starts_with("empty");
+    let is_copy = &*call.name == "copyOf" || (&*call.name == "<init>" && call.descriptor.starts_with("(Ljava/util/"));
+    call.owner.package() == "java/util" && (is_view || is_copy)
 }
 
 fn is_boxing(call: &Member) -> bool {

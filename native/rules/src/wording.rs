@@ -88,6 +88,14 @@ impl<'a> Wording<'a> {
     pub fn of_message(&self, message: &Text) -> Option<(Extent, Text)> {
         let text = message.to_string();
         let reading = self.read(&text);
+        // A format writes its numbers in the digits of the default locale.
+        let leads_to_number = |phrase: &&Range<usize>| {
+            let next = text[phrase.end..].chars().find(|it| it.is_alphanumeric());
+            next.is_some_and(char::is_numeric) && self.index.leads_to_formatted_number(&text[(*phrase).clone()])
+        };
+        if let Some(phrase) = reading.phrases.iter().find(leads_to_number) {
+            return reading.start_up_to(phrase.end);
+        }
         if reading.strange.is_empty() && message.units().len() <= LONGEST_MESSAGE {
             return Some((Extent::Whole, message.clone()));
         }
@@ -105,6 +113,16 @@ impl<'a> Wording<'a> {
     pub fn of_result(&self, result: &Text) -> Option<(Extent, Text)> {
         let text = result.to_string();
         let reading = self.read(&text);
+        // The JDK's locale data decide how a time of day is written: since JDK 20, with a narrow space before `AM`.
+        let is_time = |word: &Range<usize>| {
+            let before = text[..word.start].strip_suffix([' ', '\u{202f}']).unwrap_or_default();
+            let is_given =
+                || self.inputs.iter().any(|input| input.contains(&text[before.len()..word.end].to_lowercase()));
+            matches!(&text[word.clone()], "AM" | "PM") && before.ends_with(char::is_numeric) && !is_given()
+        };
+        if let Some(time) = words(&text).into_iter().find(is_time) {
+            return reading.start_up_to(time.start);
+        }
         let strange = || reading.strange.iter().map(|word| (&text[word.clone()], &text[word.end..]));
         let is_prose =
             |(word, rest): &(&str, &str)| rest.starts_with(' ') && has_word(MESSAGE_WORDS, &word.to_lowercase());
@@ -159,6 +177,16 @@ struct Reading<'t> {
 }
 
 impl Reading<'_> {
+    /// The start of the text, up to the last of the project's phrases before `limit` and before any strange word.
+    fn start_up_to(&self, limit: usize) -> Option<(Extent, Text)> {
+        let limit = self.strange.first().map_or(limit, |word| word.start.min(limit));
+        let ends = self.phrases.iter().map(|phrase| phrase.end);
+        match ends.filter(|end| (SHORTEST_START..=limit.min(LONGEST_MESSAGE)).contains(end)).max() {
+            Some(end) => Some((Extent::Start, Text::from(&self.text[..end]))),
+            None => self.excerpt(),
+        }
+    }
+
     /// The longest of the project's phrases, as the start of the text where it is that.
     fn excerpt(&self) -> Option<(Extent, Text)> {
         let letters = |phrase: &Range<usize>| self.text[phrase.clone()].chars().filter(|it| it.is_alphabetic()).count();

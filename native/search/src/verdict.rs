@@ -2,6 +2,7 @@
 
 use mockless_java::exceptions::{CATCH_ALLS, Intent};
 use mockless_model::{ClassName, Member, OpKind, Origin, Program};
+use mockless_rules::passes_null;
 
 use crate::catalog::Catalog;
 use crate::executor::Ending;
@@ -19,8 +20,9 @@ impl Catalog<'_> {
             Intent::Accident => false,
             Intent::Unknown => self.documented(program, at, class).is_some(),
             Intent::Refusal(author) | Intent::NullArgument(author) => match self.origin_of(author) {
-                Some(Origin::Project) => true,
-                Some(Origin::Dependency) => self.documented(program, at, class).is_some(),
+                // That another class refuses a null which the target only hands on says nothing of the target.
+                Some(Origin::Project) if self.subject.family.contains(author) || !passes_null(program, at) => true,
+                Some(Origin::Project | Origin::Dependency) => self.documented(program, at, class).is_some(),
                 // A fake or a helper of the test threw it.
                 _ => false,
             },
@@ -29,7 +31,7 @@ impl Catalog<'_> {
             && !matches!(entry.op.kind, OpKind::Block(_))
             && entry.reaches_target()
             && self.index.is_subclass(class, &ClassName::new("java/lang/Exception"))
-            && (!is_about_null || mockless_rules::passes_null(program, at))
+            && (!is_about_null || passes_null(program, at))
     }
 
     /// Whether the project's own code threw the exception.

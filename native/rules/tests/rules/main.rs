@@ -19,7 +19,7 @@ const LIBRARY: [&str; 4] = [
 ];
 
 /// The methods that share a line stand for Lombok's, which all have the line of their annotation.
-const SHOP: [&str; 6] = [
+const SHOP: [&str; 7] = [
     r#"package shop;
     import java.util.*;
     public class Cart implements Comparable<Cart> {
@@ -52,6 +52,9 @@ const SHOP: [&str; 6] = [
         public static int weight(Class<?> type) { return type.getMethods().length; }
     }"#,
     "package shop; public record Money(int cents, String currency) {\n public String toString() { return cents + currency; } }",
+    "package shop; import java.util.*; public class Wiring { @interface Bean {} final List<String> names;
+        Wiring(List<String> names) { this.names = List.copyOf(names); }
+        @Bean Cart cart(String owner) { return new Cart(owner, 3); } }",
     "package shop; public enum Size { SMALL, LARGE }",
     r#"package shop;
     public class Address { public boolean equals(Object o) { return o == this; } public int hashCode() { return zip * 59; } public String toString() { return "Address(zip=" + zip + ")"; }

@@ -16,8 +16,9 @@ fn a_method_that_only_reads_or_stores_is_trivial() {
     check("Sale", "owner", Some(Trivial::Getter));
     check("Money", "cents", Some(Trivial::Getter));
     check("Cart", "setTotal withTotal", Some(Trivial::Setter));
+    check("Wiring", "cart", Some(Trivial::Constructor));
     check("Cart", "limit", Some(Trivial::Constant));
-    for class in ["Cart", "Sale", "Money", "Refused"] {
+    for class in ["Cart", "Sale", "Money", "Refused", "Wiring"] {
         check(class, "<init>", Some(Trivial::Constructor));
     }
 }

@@ -19,7 +19,7 @@ fn shown(own: Option<(Extent, Text)>) -> String {
 
 #[test]
 fn a_message_of_constants_formats_bundles_inputs_and_numbers_is_asserted_whole() {
-    for message in ["Price of blue pen is below 0", "Cart of PEN", "We can't sell 12 of them", "Money[cents=5]"] {
+    for message in ["Cart of PEN", "We can't sell 12 of them", "Money[cents=5]"] {
         assert_eq!(shown(wording().of_message(&message.into())), message);
     }
 }
@@ -31,6 +31,14 @@ fn of_a_message_with_foreign_words_only_the_projects_phrase_is_asserted() {
     assert_eq!(own("Cannot load the cart: Unexpected end-of-input"), "Cannot load the cart...");
     assert_eq!(own("At [Source: x]: Cannot load the cart"), "...Cannot load the cart...");
     assert_eq!(own("java.lang.NumberFormatException: For input string: \"pen\""), "");
+}
+
+#[test]
+fn a_number_or_a_time_that_the_locale_formats_is_left_out() {
+    let (number, time) = ("Price of blue pen is below 0".into(), "Cart of Jan 15, 2020, 10:30 AM".into());
+
+    assert_eq!(shown(wording().of_message(&number)), "Price of blue pen is below...");
+    assert_eq!(shown(wording().of_result(&time)), "Cart of...");
 }
 
 #[test]
