@@ -70,7 +70,7 @@ impl<'a> Wording<'a> {
     }
 
     pub(crate) fn of_outline(test: &Outline<'a>) -> Wording<'a> {
-        let literals = test.steps.iter().flat_map(|step| step.values()).filter_map(|value| value.literal());
+        let literals = test.acting().iter().flat_map(|step| step.values()).filter_map(|value| value.literal());
         let mut wording = Wording::new(test.index, literals);
         for step in test.acting() {
             // A constant such as `DayOfWeek.MONDAY` is an input too, and so is the class of an object.

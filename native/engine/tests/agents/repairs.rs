@@ -115,7 +115,7 @@ fn a_test_that_breaks_the_promise_is_not_kept() {
         |llm| (llm.iterations, llm.repairs, llm.max_plans) = (1, 1, 9),
         |prompt| {
             let text = "writer.writeText(\"a\"); assertEquals(\"a\", writer.text());";
-            let flag = "writer.writeFlag(true); assertNotNull(writer.text());";
+            let flag = "writer.writeFlag(true); assertEquals(\"true\", writer.text());";
             let statements = match (step(prompt), case(prompt)) {
                 ("planner", _) => {
                     return plans("text", &["good", "twin", "silent", "reflects", "writes", "zoned", "weakened"]);

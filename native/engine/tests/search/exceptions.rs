@@ -29,12 +29,17 @@ const SHOP: [(&str, &str); 5] = [
     (
         "Passing",
         "public static int scan(String code) throws IllegalStateException {
-            return lib.Codes.parse(code.length() > 3 ? code : code.trim()); }",
+            if (code.length() > 3)
+                return lib.Codes.parse(code);
+            return 1; }",
     ),
     (
         "Documented",
         "/** @throws IllegalStateException if the code is too long */
-        public static int scan(String code) { if (code.length() > 3) return lib.Codes.parse(code); return 1; }",
+        public static int scan(String code) {
+            if (code.length() > 3)
+                return lib.Codes.parse(code);
+            return 1; }",
     ),
     (
         "Wrapping",

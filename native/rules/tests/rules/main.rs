@@ -52,7 +52,7 @@ const SHOP: [&str; 7] = [
         public static int weight(Class<?> type) { return type.getMethods().length; }
     }"#,
     "package shop; public record Money(int cents, String currency) {\n public String toString() { return cents + currency; } }",
-    "package shop; import java.util.*; public class Wiring { @interface Bean {} final List<String> names;
+    "package shop; import java.util.*; @interface Bean {} public class Wiring { final List<String> names;
         Wiring(List<String> names) { this.names = List.copyOf(names); }
         @Bean Cart cart(String owner) { return new Cart(owner, 3); } }",
     "package shop; public enum Size { SMALL, LARGE }",
