@@ -576,12 +576,15 @@ pub const PLAIN_TEXT: &str = "apple";
 
 // Which tests are worth their oddness, which is on the scale of strangeness.
 /// A test that is no odder than this is always kept. An odder one must add probes and kills to make up for the rest.
-pub const PLAIN_ODDNESS: u32 = 12;
-pub const ODDNESS_PER_PROBE: u32 = 6;
-pub const ODDNESS_PER_KILL: u32 = 4;
+pub const PLAIN_ODDNESS: u32 = 8;
+pub const ODDNESS_PER_PROBE: u32 = 4;
+pub const ODDNESS_PER_KILL: u32 = 3;
 pub const VIOLATION_ODDNESS: u32 = 6;
-pub const MOST_PLAIN_CALLS: usize = 8;
-pub const MOST_PLAIN_ASSERTIONS: usize = 8;
+pub const MOST_PLAIN_CALLS: usize = 7;
+pub const MOST_PLAIN_ASSERTIONS: usize = 6;
+pub const MOST_PLAIN_READS: usize = 4;
+pub const SIMILAR_TEST_ODDNESS: u32 = 2;
+pub const MOST_SIMILAR_TESTS_COUNTED: usize = 4;
 pub const EXTRA_LINE_ODDNESS: u32 = 2;
 /// An ordinary case is no odder than this.
 pub const ORDINARY_ODDNESS: u32 = 9;

@@ -27,6 +27,10 @@ impl SuiteBuilder<'_, '_> {
         }
         let calls = base.statements.iter().filter(|it| it.op.member().is_some() && !it.args.is_empty()).count();
         let length = calls.saturating_sub(MOST_PLAIN_CALLS) + test.expected.len().saturating_sub(MOST_PLAIN_ASSERTIONS);
+        // A reader has to follow each cast, and each step from one object to the next, to see what is asserted.
+        let reads = test.focus + 1..test.program.len();
+        let steps = reads.filter(|position| !test.expected.contains_key(position)).count();
+        let length = length + steps.saturating_sub(MOST_PLAIN_READS);
         Some(
             self.composer.strangeness(&base)
                 + catalog.unreality(&base)
@@ -37,6 +41,13 @@ impl SuiteBuilder<'_, '_> {
 
     /// Drops odd tests that add little, the oddest first. A class keeps its last test.
     pub(super) fn drop_odd(&mut self, written: &mut Vec<Written>) {
+        for position in 0..written.len() {
+            // A test that only kills is one more like the others of its method, and seldom has a name of its own.
+            let others = written.iter().filter(|other| other.is_like(&written[position])).count() - 1;
+            if written[position].own.is_subset(&self.covered_by(written, position)) {
+                written[position].oddness += SIMILAR_TEST_ODDNESS * others.min(MOST_SIMILAR_TESTS_COUNTED) as u32;
+            }
+        }
         written.sort_by_key(|it| Reverse(it.oddness));
         let mut position = 0;
         while position < written.len() && written.len() > 1 && written[position].oddness > PLAIN_ODDNESS {
