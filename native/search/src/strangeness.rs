@@ -41,7 +41,7 @@ impl Composer<'_> {
             for arg_index in 0..statement.args.len() {
                 flaws.add_point(twin_flaw(statement, arg_index));
             }
-            if is_left_empty(program, position) {
+            if is_left_empty(statement) {
                 flaws.add_point(EMPTY_COLLECTION_FLAW);
             }
             if self.is_empty_constant(statement) {
@@ -108,15 +108,9 @@ fn twin_flaw(statement: &Statement, arg_index: usize) -> u32 {
     }
 }
 
-/// Whether the statement makes an array or a collection that is passed on with nothing in it.
-pub(crate) fn is_left_empty(program: &Program, var: usize) -> bool {
-    let Statement { op, args } = &program.statements[var];
-    let is_container = |name: &str| ["List", "Set", "Map", "Deque", "Queue"].iter().any(|it| name.ends_with(it));
-    match &op.kind {
-        OpKind::ArrayOfLength => matches!(&op.returns, Type::Array(element) if element.is_reference()),
-        OpKind::Construct(new) if new.owner.package().starts_with("java/util") && is_container(new.owner.local()) => {
-            args.is_empty() && program.statements.iter().all(|statement| statement.receiver() != Some(var))
-        }
-        _ => op.takes_any_number() && args.is_empty(),
-    }
+/// Whether the statement makes an array or a list of no elements. A `new HashMap<>()` does not count, since it is
+/// often there for the call to fill.
+pub(crate) fn is_left_empty(Statement { op, args }: &Statement) -> bool {
+    let is_of_nulls = matches!(&op.returns, Type::Array(element) if element.is_reference());
+    (op.kind == OpKind::ArrayOfLength && is_of_nulls) || (op.takes_any_number() && args.is_empty())
 }

@@ -391,6 +391,8 @@ pub const ALL_ZEROS_FLAW: u32 = 6;
 pub const NEGATIVE_FLAW: u32 = 2;
 pub const CONSTANT_FLAW: u32 = 1;
 pub const EXTREME_NUMBER_FLAW: u32 = 9;
+/// This part of an extreme number counts even if the number is the point of the test.
+pub const UNEXCUSED_EXTREME_FLAW: u32 = 5;
 pub const EQUAL_ARGUMENTS_FLAW: u32 = 6;
 pub const EQUAL_ELEMENTS_FLAW: u32 = 3;
 pub const EMPTY_COLLECTION_FLAW: u32 = 6;
@@ -415,8 +417,10 @@ pub const REPEATED_WORD_FLAW: u32 = 1;
 pub const UNKNOWN_PAIR_FLAW: u32 = 5;
 pub const UNKNOWN_TRIPLE_FLAW: u32 = 2;
 pub const OWN_TEXT_MOST_FLAWS: u32 = 3;
+/// A text's flaws beyond these count twice.
+pub const MOST_FORGIVEN_FLAWS: u32 = 18;
 pub const LONGEST_EASY_TEXT: usize = 70;
-pub const CHARACTERS_PER_FLAW: usize = 10;
+pub const CHARACTERS_PER_FLAW: usize = 8;
 pub const LETTERS_PER_FLAW: usize = 5;
 pub const LONGEST_COUNTED_NUMBER: usize = 24;
 pub const SHORTEST_FILLER: usize = 8;

@@ -172,6 +172,11 @@ impl Composer<'_> {
         }
         suited.values.extend(all_named.iter().skip(1).flat_map(|it| &it.values).map(literal));
         if suited.values.len() < FEWEST_SUITED_TEXTS && !suited.is_format && kind.is_none() {
+            // A name that is not known still tells the reader more than an everyday word does.
+            let name = values::words_of(&self.param_name(slot.last).unwrap_or_default()).join("-");
+            if !suited.is_vague && slot.own == slot.last && *entry.op.param(slot.own.1) == Type::string() {
+                suited.values.extend([&name, &format!("other-{name}")].map(literal));
+            }
             let is_stream =
                 slot.own != slot.last && entry.op.member().is_some_and(|it| it.owner.package() == "java/io");
             let prose = kinds::texts_for(&["text".to_owned()]).filter(|_| is_stream || shape != Shape::String);

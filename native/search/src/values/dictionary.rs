@@ -55,6 +55,8 @@ impl Dictionary {
         while let Some(name) = queue.pop_front() {
             let (Some(class), Some(code)) = (subject.index.class(&name), subject.index.code(&name)) else { continue };
             let near = subject.target_classes.contains(&name);
+            let params = class.methods.iter().flat_map(|method| &method.params);
+            params.filter_map(|param| param.name.as_ref()).for_each(|name| dictionary.language.learn_words(name));
             let fields = class.fields.iter().filter(|field| &*field.name != "serialVersionUID");
             let constants = fields.filter_map(|field| field.constant.as_ref());
             for constant in constants.chain(code.methods.iter().flat_map(|method| &method.constants)) {

@@ -72,7 +72,7 @@ impl Dictionary {
         } else if size <= 100 || kinds::has_number(value) || (is_round && digits <= 5) {
             0
         } else if [i32::MAX.into(), i32::MIN.into(), i64::MAX, i64::MIN].contains(&value) {
-            EXTREME_NUMBER_FLAW
+            return Flaws { total: EXTREME_NUMBER_FLAW + UNEXCUSED_EXTREME_FLAW, point: EXTREME_NUMBER_FLAW };
         } else if [0, 1, -1].into_iter().any(is_constant) || (size.is_power_of_two() && digits <= 5) {
             CONSTANT_FLAW
         } else if is_round {

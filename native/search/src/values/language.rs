@@ -106,6 +106,9 @@ impl Language {
         if !tokens.iter().any(|token| matches!(token.class, Class::Word | Class::Number)) {
             flaws.add(ONLY_MARKS_FLAW);
         }
+        // A reader forgives a short text one or two oddities, and gives up on a long one that has more.
+        flaws.add((text.len().saturating_sub(LONGEST_USUAL_TEXT) / CHARACTERS_PER_FLAW) as u32);
+        flaws.add(flaws.total.saturating_sub(MOST_FORGIVEN_FLAWS));
         flaws
     }
 

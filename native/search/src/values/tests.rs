@@ -191,7 +191,7 @@ fn texts_that_people_write_have_few_flaws_and_debris_has_many() {
         "width * (3 + 4)",
     ];
     for text in natural {
-        assert!(flaws(text).total <= FINE_STRANGENESS, "{text}: {:?}", flaws(text));
+        assert!(flaws(text).total < 10, "{text}: {:?}", flaws(text));
     }
     for text in [r#"{"":[{"suffix":{"":""}}]}"#, "x#~q\u{1}]\u{ffff}", "<a<b \"=&;zzq</", r#"{"a":[1}]"b"{"#] {
         assert!(flaws(text).excused() > 15, "{text}: {:?}", flaws(text));

@@ -1,6 +1,6 @@
 //! Copies of a program with a value for a null, elements in an empty collection, or a more fitting object.
 
-use mockless_model::{Arg, Literal, OpKind, Primitive, Program};
+use mockless_model::{Arg, Literal, Primitive, Program};
 
 use crate::catalog::{OpId, Shape};
 use crate::compose::{Composer, Need};
@@ -12,12 +12,13 @@ use crate::tuning::*;
 impl Composer<'_> {
     pub(super) fn with_better_objects(&mut self, program: &Program, position: usize) -> Vec<Program> {
         let statement = &program.statements[position];
-        let mut found = if is_left_empty(program, position) { self.with_elements(program, position) } else { vec![] };
-        if self.is_empty_constant(statement)
-            || (statement.op.kind == OpKind::ArrayOfLength && is_left_empty(program, position))
-        {
-            found.extend(self.made_anew(program, position));
-        }
+        let mut found = if statement.op.takes_any_number() && is_left_empty(statement) {
+            self.with_elements(program, position)
+        } else if self.is_empty_constant(statement) || is_left_empty(statement) {
+            self.made_anew(program, position)
+        } else {
+            Vec::new()
+        };
         for (arg_index, arg) in statement.args.iter().enumerate().skip(statement.op.has_receiver().into()) {
             let place = (position, arg_index);
             let is_twin = statement.args[..arg_index].contains(arg);
@@ -98,37 +99,26 @@ impl Composer<'_> {
         found
     }
 
+    /// Copies in which the empty array or list has two literals, or one element of any kind.
     fn with_elements(&mut self, program: &Program, var: usize) -> Vec<Program> {
-        let mut found = Vec::new();
-        let op = program.statements[var].op.clone();
-        if op.takes_any_number() {
-            let mut one = program.clone();
-            one.statements[var].args.push(Arg::Literal(Literal::Null));
-            let literals = self.literals_for(&one, (var, 0));
-            if let [first, second, ..] = &literals[..] {
-                one.statements[var].args = vec![Arg::Literal(first.clone()), Arg::Literal(second.clone())];
-                found.push(one.clone());
-                one.statements[var].args.pop();
-                found.push(one);
-                return found;
-            }
+        let with = |elements: &[Literal]| {
+            let mut other = program.clone();
+            other.statements[var].args = elements.iter().cloned().map(Arg::Literal).collect();
+            other
+        };
+        let literals = self.literals_for(&with(&[Literal::Null]), (var, 0));
+        if literals.len() > 1 {
+            return vec![with(&literals[..2]), with(&literals[..1])];
         }
+        let op = OpId::of(&program.statements[var].op);
+        let need = Need { ty: self.catalog.op(op).params[0], taker: Some((op, 0)), depth: DEEP_ARGUMENT };
+        let mut found = Vec::new();
         for _ in 0..OBJECT_DRAWS {
             let mut other = program.clone();
-            if op.takes_any_number() {
-                let id = OpId::of(&op);
-                let need = Need { ty: self.catalog.op(id).params[0], taker: Some((id, 0)), depth: DEEP_ARGUMENT };
-                let element = edit::insert(&mut other, var, |head| self.argument(head, need, &[]));
-                let moved = var + other.len() - program.len();
-                other.statements[moved].args.push(element);
-            } else {
-                let ty = self.catalog.type_of(program, var);
-                let adders = [self.catalog.calls_named(ty, "put"), self.catalog.calls_named(ty, "add")].concat();
-                let Some(&add) = adders.iter().min_by_key(|op| self.catalog.op(**op).params.len()) else { break };
-                edit::insert(&mut other, var + 1, |head| self.try_call(head, add, Some(var), DEEP_ARGUMENT));
-            }
-            found.extend(self.with_suited_values(&other).into_iter().take(1));
-            found.push(other);
+            let element = edit::insert(&mut other, var, |head| self.argument(head, need, &[]));
+            let moved = var + other.len() - program.len();
+            other.statements[moved].args.push(element);
+            found.extend([self.with_suited_values(&other).swap_remove(0), other]);
         }
         found
     }

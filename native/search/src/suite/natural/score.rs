@@ -61,7 +61,7 @@ impl Composer<'_> {
         let hosts = suited.values.iter().filter_map(values::units);
         let likeness = hosts.map(|host| likeness(&text, &host)).fold(0.0, f32::max);
         let most = if suited.is_format { UNLIKE_FORMAT_SCORE } else { UNLIKE_TEXT_SCORE };
-        UNSUITED_SCORE + text.len() as u32 / SIZE_PER_SCORE + ((1.0 - likeness) * most as f32) as u32
+        UNSUITED_SCORE + text.len() as u32 + ((1.0 - likeness) * most as f32) as u32
     }
 }
 
