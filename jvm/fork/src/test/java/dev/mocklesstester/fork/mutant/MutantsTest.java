@@ -70,8 +70,8 @@ class MutantsTest {
     }
 
     @Test
-    void classWithoutMutantsKeepsItsBytes() {
-        byte[] bytes = Assembly.classWith(Opcodes.V11, "()V", code -> code.visitInsn(Opcodes.RETURN));
+    void classWithoutCodeKeepsItsBytes() {
+        byte[] bytes = Assembly.start(Opcodes.V11).toByteArray();
 
         Mutants mutants = Mutants.find(List.of(Assembly.NAME), Assembly.serving(bytes));
 
