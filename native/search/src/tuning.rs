@@ -541,6 +541,7 @@ pub const MOST_CHANGES_FOR_MISTAKES: usize = 4;
 pub const MOST_PLAIN_VARIANTS: usize = 20;
 pub const RANDOM_VARIANTS: usize = 96;
 pub const MOST_VARIANTS_RUN: usize = 96;
+pub const MOST_VARIANTS_TO_PROVE: usize = 24;
 pub const MOST_DRAFTS_OF_VARIANTS: usize = 4;
 pub const MOST_STATEMENTS_ADDED_FOR_MISTAKE: usize = 2;
 /// A class gets one test that is only there for a mistake for so many others, and may always have the least number.

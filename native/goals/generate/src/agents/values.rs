@@ -1,10 +1,12 @@
 //! Gives the search's tests the input values that the model suggests, where each then tests all that it did before.
 
+use std::mem;
+
 use mockless_agents::{Assignment, Model, Outcome};
 use mockless_emit::Suite;
 use mockless_jvm::worker::{Failure, Session};
 use mockless_model::{Block, ClassName, OpKind, Test, TestBody, TestCase, TestOrigin};
-use mockless_mutants::Kills;
+use mockless_mutants::{Kills, Spare};
 use mockless_project::EngineError;
 use mockless_search::{Rewrite, Subject};
 
@@ -55,7 +57,11 @@ pub(super) fn polish(
         rewritten.len()
     ));
     for (position, test) in rewritten {
-        kills.tests[position].0 = test;
+        // The gate also runs the tests together, and should it then drop this one, the search's comes back first.
+        let (old, mutants) = &mut kills.tests[position];
+        kills
+            .spares
+            .insert(0, Spare { replaces: test.id.clone(), test: mem::replace(old, test), kills: mutants.clone() });
     }
     Ok(())
 }

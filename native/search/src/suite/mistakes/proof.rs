@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::{Expected, Literal, Program, Strength, TestCase};
+use mockless_model::{Expected, Literal, Program, Strength, TestCase, Type};
 use tracing::debug;
 
 use crate::edit;
@@ -55,13 +55,11 @@ impl SuiteBuilder<'_, '_> {
         found.sort_by_key(|entry| entry.size);
         programs.extend(found.into_iter().map(|entry| entry.program.clone()));
         let mut tries = 0;
-        for program in self.hitting(draft, programs, &job.probes)? {
+        for program in self.hitting(draft, programs, &job.probes)?.into_iter().take(MOST_VARIANTS_TO_PROVE) {
             if tries == MOST_DRAFTS_OF_VARIANTS || self.meter.is_late(end) {
                 break;
             }
-            let observed = self.composer.catalog.observed(&program);
-            let focus = self.composer.catalog.focus(&observed.program, observed.first_observer);
-            if !self.with_emptied_body(&observed.program, focus)?.iter().any(Infection::is_kill) {
+            if !self.may_be_provable(&program)? {
                 continue;
             }
             tries += 1;
@@ -78,6 +76,15 @@ impl SuiteBuilder<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// A cheap first look, which takes every getter's value to be one that a test can assert.
+    fn may_be_provable(&mut self, program: &Program) -> Result<bool, Stopped> {
+        let Observed { program, first_observer } = self.composer.catalog.observed(program);
+        let focus = self.composer.catalog.focus(&program, first_observer);
+        let values = (focus..program.len()).filter(|&position| *program.type_of(position) != Type::Void);
+        let any_value = Expected::Equals(Literal::Int(1));
+        self.proves(&program, focus, &values.map(|position| (position, any_value.clone())).collect())
     }
 
     fn proves(

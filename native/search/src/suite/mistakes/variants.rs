@@ -117,6 +117,8 @@ fn denormalised(literal: &Literal) -> Vec<Literal> {
             let text = text.to_string();
             [format!(" {text} "), text.to_uppercase(), text.to_lowercase()].map(|it| Literal::string(&it)).into()
         }
+        Literal::Int(0) => vec![Literal::Int(-1)],
+        Literal::Long(0) => vec![Literal::Long(-1)],
         Literal::Int(value @ 1..) => vec![Literal::Int(-value)],
         Literal::Long(value @ 1..) => vec![Literal::Long(-value)],
         Literal::Double(value) if value.is_normal() => vec![Literal::Double(-value), Literal::Double(value + 0.125)],
