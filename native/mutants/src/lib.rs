@@ -24,7 +24,7 @@ use serde::Serialize;
 use cache::{FailedSearch, StoredKills};
 pub use existing_kills::{ExistingKills, MutantStatus};
 use runner::{Budget, MutantRunner};
-pub use score::Kills;
+pub use score::{Kills, Spare};
 
 /// The part of a class's time or executions that the existing tests may use.
 const SHARE_OF_BUDGET: f64 = 0.25;
