@@ -535,7 +535,9 @@ pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
 /// Changing the inputs of tests may take this much of the budget, and never goes on past `MISTAKES_END`.
 pub const MISTAKES_SHARE: f64 = 0.07;
 pub const MISTAKES_END: f64 = 1.05;
-pub const TESTS_FOR_MISTAKES_SHARE: f64 = 0.02;
+pub const TESTS_FOR_MISTAKES_SHARE: f64 = 0.05;
+pub const DRAFTS_PER_MISTAKE: usize = 3;
+pub const NEIGHBOURS_PER_MISTAKE: usize = 2;
 pub const MOST_MISSED_MISTAKES: usize = 10;
 pub const MOST_CHANGES_FOR_MISTAKES: usize = 4;
 pub const MOST_PLAIN_VARIANTS: usize = 20;
@@ -545,10 +547,8 @@ pub const MOST_VARIANTS_TO_PROVE: usize = 24;
 pub const MOST_DRAFTS_OF_VARIANTS: usize = 4;
 pub const MOST_STATEMENTS_ADDED_FOR_MISTAKE: usize = 2;
 /// A class gets one test that is only there for a mistake for so many others, and may always have the least number.
-pub const TESTS_PER_TEST_FOR_MISTAKES: usize = 5;
-pub const LEAST_TESTS_FOR_MISTAKES: usize = 2;
-pub const MOST_STATEMENTS_FOR_MISTAKE: usize = 7;
-pub const MOST_ODDNESS_FOR_MISTAKE: u32 = 6;
+pub const TESTS_PER_TEST_FOR_MISTAKES: usize = 4;
+pub const LEAST_TESTS_FOR_MISTAKES: usize = 4;
 pub const MOST_BURDEN_FOR_MISTAKE: u32 = 80;
 pub const VALUES_PER_LITERAL: usize = 2;
 

@@ -41,6 +41,12 @@ class Discarded {
     int count(String word) { «seen.add(word);|» return word.length(); }
     public java.util.List<String> getSeen() { return seen; }
 }
+class Unchecked {
+    static int length(String name, String title) {
+        «java.util.Objects.requireNonNull(title, "title");|»
+        return name.length();
+    }
+}
 class Emptied {
     private int total;
     Emptied(int total) { this.total = total; }
@@ -109,6 +115,11 @@ fn swapped_arguments_are_caught() {
 fn a_dropped_call_is_caught() {
     check_caught("Untrimmed");
     check_caught("Discarded");
+}
+
+#[test]
+fn a_dropped_check_of_an_argument_earns_a_test() {
+    check_caught("Unchecked");
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl SuiteBuilder<'_, '_> {
         mut live: Vec<usize>,
         share: f64,
     ) -> Result<Vec<Program>, Stopped> {
-        let mut states = vec![MutantState::default(); self.mutant_methods.len()];
+        let mut states = vec![MutantState::default(); self.mutants.len()];
         let all = live.clone();
         let mut known = archive.best_programs(self.wanted, true);
         let mut corpus: Vec<_> = archive.corpus.iter().filter(|entry| entry.is_usable).cloned().collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Expected, Literal, Program, TestCase};
+use mockless_model::{Evidence, Expected, Literal, Program, TestCase};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -64,7 +64,16 @@ impl SuiteBuilder<'_, '_> {
         if self.kills_of(&new, &kills)?.len() < kills.len() || !self.is_proven(&new)? {
             return refuse("it notices less");
         }
-        Ok(Some(TestCase { program: rewrite.program.clone(), ..new }))
+        if self.oddness(&new).is_none() {
+            return refuse("it breaks a rule");
+        }
+        // What a name says of the values is proved again. The conditions stay, as the path has.
+        let mut tests = [TestCase { evidence: Default::default(), ..new }];
+        let paths = self.paths(&tests)?;
+        self.prove_causes(&mut tests, &paths)?;
+        let [new] = tests;
+        let evidence = Evidence { proofs: new.evidence.proofs, changes: new.evidence.changes, ..old.evidence };
+        Ok(Some(TestCase { program: rewrite.program.clone(), evidence, ..new }))
     }
 
     /// The probes and branches of the set-up alone, and of the set-up with the call under test.

@@ -2,21 +2,43 @@
 //!
 //! A mistake that a draft notices joins its kills, so the later stages keep the values and assertions that show it.
 
+mod additions;
 mod proof;
 mod variants;
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 use mockless_model::{Program, Strength};
+use mockless_rules::{Trivial, triviality};
 use tracing::debug;
 
 use super::SuiteBuilder;
 use super::cover::Open;
 use super::draft::Draft;
 use super::shrink::Job;
+use crate::edit;
 use crate::executor::{Infection, Mistake, MistakeKind, Observed, Stopped};
 use crate::explore::Archive;
 use crate::tuning::*;
-use crate::{edit, is_accessor};
+
+/// The mistakes that no draft notices yet.
+struct Missed {
+    live: Vec<usize>,
+    /// How many drafts have been varied for each, in the present step.
+    tries: BTreeMap<usize, usize>,
+}
+
+impl Missed {
+    /// Those of the mistakes that are worth the runs with one more draft. Some change nothing, whatever the inputs.
+    fn take_turn(&mut self, mistakes: impl Iterator<Item = usize>) -> Vec<usize> {
+        let is_open =
+            |it: &usize| self.live.contains(it) && self.tries.get(it).is_none_or(|it| *it < DRAFTS_PER_MISTAKE);
+        let aims: Vec<usize> = mistakes.filter(is_open).take(MOST_MISSED_MISTAKES).collect();
+        aims.iter().for_each(|&aim| *self.tries.entry(aim).or_default() += 1);
+        aims
+    }
+}
 
 impl SuiteBuilder<'_, '_> {
     /// Changes the inputs of the drafts that would become tests, and adds a few plain ones for what those still miss.
@@ -26,28 +48,34 @@ impl SuiteBuilder<'_, '_> {
         for (position, job) in &kept {
             self.make_provable(archive, &mut drafts[*position], job, end)?;
         }
-        let is_slip = |it: &&Mistake| {
-            it.kind != MistakeKind::EmptiedBody && !is_accessor(self.composer.catalog.subject, &it.method)
-        };
-        let mut live: Vec<usize> = self.mistakes.list.iter().filter(is_slip).map(|it| it.id).collect();
-        let mut missed = Vec::new();
+        let is_generated =
+            |it: &Mistake| triviality(self.composer.catalog.index, &it.method) == Some(Trivial::Generated);
+        let slips = self.mistakes.list.iter().filter(|it| it.kind != MistakeKind::EmptiedBody && !is_generated(it));
+        let mut missed = Missed { live: slips.map(|it| it.id).collect(), tries: BTreeMap::new() };
+        let mut parents = Vec::new();
         for (position, job) in &kept {
             if self.meter.is_late(MISTAKES_END) || drafts[*position].steps > SLOW_PROGRAM_STEPS {
                 continue;
             }
             // Only a mistake in uncovered code may keep alive a test that kills no mutant.
-            let mut reached = self.reached_mutants(&drafts[*position], &live);
+            let mut reached = self.reached_mutants(&drafts[*position], &missed.live);
             reached.retain(|&mistake| !job.mutants.is_empty() || self.is_in_uncovered_code(mistake));
-            missed.push((*position, self.meet_mistakes(&mut drafts[*position], &reached, &mut live)?));
+            parents.push((*position, self.meet_mistakes(&mut drafts[*position], &reached, &mut missed.live)?));
         }
-        for (position, mistakes) in &mut missed {
-            mistakes.retain(|mistake| live.contains(mistake));
-            self.change_inputs(&mut drafts[*position], mistakes.clone(), &mut live, end)?;
+        // A mistake is likeliest to show in a test of its own method, and else in one that has it in its set-up.
+        for is_own in [true, false] {
+            missed.tries.clear();
+            for (position, mistakes) in &parents {
+                let draft = &mut drafts[*position];
+                let aims = mistakes.iter().copied().filter(|&it| self.is_in_call_under_test(draft, it) == is_own);
+                let aims = missed.take_turn(aims);
+                self.change_inputs(draft, aims, is_own.then_some(archive), &mut missed.live, end)?;
+            }
         }
-        live.retain(|mistake| missed.iter().any(|(_, mistakes)| mistakes.contains(mistake)));
-        debug!(all = self.mistakes.list.len(), missed = ?self.describe(&live), "changed inputs for mistakes");
-        let most = LEAST_TESTS_FOR_MISTAKES.max(kept.len() / TESTS_PER_TEST_FOR_MISTAKES);
-        drafts.extend(self.drafts_for_mistakes(archive, live)?.into_iter().take(most));
+        let added = self.drafts_for_mistakes(drafts, &parents, &mut missed)?;
+        drafts.extend(added);
+        missed.live.retain(|mistake| parents.iter().any(|(_, mistakes)| mistakes.contains(mistake)));
+        debug!(all = self.mistakes.list.len(), missed = ?self.describe(&missed.live), "steered by mistakes");
         Ok(())
     }
 
@@ -80,32 +108,16 @@ impl SuiteBuilder<'_, '_> {
             return Ok(Vec::new());
         }
         let runs = self.meter.try_mutants(std::slice::from_ref(&draft.observed), tried, CONFIRM_STEPS)?;
-        let mut missed = Vec::new();
-        for infection in runs.into_iter().flat_map(|run| run.infected) {
-            let kill = self.as_seen_by_test(draft, infection);
-            let assertions = draft.expected.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?)));
-            if kill.crashed {
-                // Any such test would fail, so the later stages need not spend runs on keeping this.
-                live.retain(|other| *other != kill.mutant);
-            } else if kill.noticed_by(assertions) != 0 {
-                live.retain(|other| *other != kill.mutant);
-                draft.kills.push(kill);
-            } else {
-                missed.push(kill.mutant);
-            }
-        }
-        missed.sort_by_key(|&mistake| !self.is_in_call_under_test(draft, mistake));
+        let infected: Vec<Infection> = runs.into_iter().flat_map(|run| run.infected).collect();
+        // A mistake that crashes fails any such test, so the later stages need not spend runs on keeping it.
+        live.retain(|mistake| !infected.iter().any(|it| it.crashed && it.mutant == *mistake));
+        let mut missed: Vec<usize> = infected.iter().filter(|it| !it.crashed).map(|it| it.mutant).collect();
+        draft.kills.extend(infected.into_iter().filter(|it| !it.crashed && it.is_kill()));
+        self.keep_own_kills(draft);
+        draft.remove_killed(&mut missed);
+        draft.remove_killed(live);
+        draft.kills.retain(|kill| !missed.contains(&kill.mutant));
         Ok(missed)
-    }
-
-    /// Keeps the changes that the test has reason to assert. A mistake in its set-up counts only through the result of
-    /// the call under test, or the test would check getters that have nothing to do with that call.
-    fn as_seen_by_test(&self, draft: &Draft, infection: Infection) -> Infection {
-        let program = &draft.observed.program;
-        let focus = self.composer.catalog.focus(program, draft.observed.first_observer);
-        let is_own = self.is_in_call_under_test(draft, infection.mutant);
-        let seen = if is_own { !edit::first(focus) } else { edit::with_users(program, 1 << focus) };
-        Infection { changed: infection.changed & seen, broken: infection.broken & seen, ..infection }
     }
 
     fn is_in_call_under_test(&self, draft: &Draft, mistake: usize) -> bool {
@@ -118,22 +130,26 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// Gives the draft other inputs wherever it then runs and kills all that it did, and notices a missed mistake too.
+    /// With an `archive` it also tries that one's programs, and random changes.
     fn change_inputs(
         &mut self,
         draft: &mut Draft,
         mut missed: Vec<usize>,
+        archive: Option<&Archive>,
         live: &mut Vec<usize>,
         end: f64,
     ) -> Result<(), Stopped> {
-        missed.truncate(MOST_MISSED_MISTAKES);
-        for is_random in [false, true] {
+        for archive in std::iter::once(None).chain(archive.map(Some)) {
             for _ in 0..MOST_CHANGES_FOR_MISTAKES {
                 if missed.is_empty() || self.meter.is_late(end) {
                     return Ok(());
                 }
-                let programs = if is_random { self.random_variants(draft) } else { self.plain_variants(draft) };
+                let programs = match archive {
+                    Some(archive) => self.distant_variants(archive, draft),
+                    None => self.plain_variants(draft),
+                };
                 let Some(mut better) = self.noticing_variant(draft, programs, &missed, end)? else { break };
-                if is_random {
+                if archive.is_some() {
                     let job = whole_job(&better, &draft.probes);
                     self.tidy_draft(&mut better, &job)?;
                     if !self.is_about_as_plain(&better.base, &draft.base) {
@@ -145,8 +161,6 @@ impl SuiteBuilder<'_, '_> {
                 draft.remove_killed(&mut missed);
                 draft.remove_killed(live);
             }
-            // Random changes seldom bring out a mistake of the set-up, which mostly has no bearing on the call.
-            missed.retain(|&mistake| self.is_in_call_under_test(draft, mistake));
         }
         Ok(())
     }
@@ -159,19 +173,15 @@ impl SuiteBuilder<'_, '_> {
         missed: &[usize],
         end: f64,
     ) -> Result<Option<Draft>, Stopped> {
-        let (job, mut tries) = (whole_job(draft, &draft.probes), 0);
+        let (job, mut tries, mut seen_in_vain) = (whole_job(draft, &draft.probes), 0, Vec::new());
         for batch in self.hitting(draft, programs, &job.probes)?.chunks(SHRINK_BATCH) {
             if self.meter.is_late(end) {
                 break;
             }
             let observed: Vec<Observed> = batch.iter().map(|it| self.composer.catalog.observed(it)).collect();
             let runs = self.meter.try_mutants(&observed, missed, MANY_STEPS)?;
-            for ((program, observed), run) in batch.iter().zip(&observed).zip(runs) {
-                let result = edit::with_users(&observed.program, 1 << (observed.first_observer - 1));
-                let shows = |it: &Infection| {
-                    it.changed & result != 0 || (it.is_kill() && self.is_in_call_under_test(draft, it.mutant))
-                };
-                if !run.infected.iter().any(shows) {
+            for (program, run) in batch.iter().zip(runs) {
+                if !run.infected.iter().any(|it| !it.crashed && it.is_kill() && !seen_in_vain.contains(&it.mutant)) {
                     continue;
                 }
                 if let Some(mut other) = self.in_place_of(draft, program, &job)? {
@@ -180,6 +190,8 @@ impl SuiteBuilder<'_, '_> {
                     if other.kills.len() > before && self.is_provable(&other)? {
                         return Ok(Some(other));
                     }
+                    // These show only where the test has no reason to look, and would in the other variants too.
+                    seen_in_vain.extend(run.infected.iter().filter(|it| it.is_kill()).map(|it| it.mutant));
                 }
                 tries += 1;
                 if tries == MOST_DRAFTS_OF_VARIANTS {
@@ -200,37 +212,6 @@ impl SuiteBuilder<'_, '_> {
     fn in_place_of(&mut self, draft: &Draft, program: &Program, job: &Job) -> Result<Option<Draft>, Stopped> {
         let mut other = draft.clone();
         Ok(self.adopt(&mut other, program.clone(), job)?.then_some(other))
-    }
-
-    /// Searches for plain tests of these mistakes. A method that the existing tests run gets none, since those never
-    /// meet the mistakes and may well notice them.
-    fn drafts_for_mistakes(&mut self, archive: &Archive, mut live: Vec<usize>) -> Result<Vec<Draft>, Stopped> {
-        let layout = self.composer.catalog.layout;
-        let has = |probes: &FixedBitSet, method| probes.ones().any(|probe| Some(layout.probes[probe].method) == method);
-        live.retain(|&mistake| {
-            has(self.wanted, self.mutant_methods[mistake]) && !has(&layout.baseline, self.mutant_methods[mistake])
-        });
-        if live.is_empty() || self.meter.is_late(SHRINKING_HURRIES) {
-            return Ok(Vec::new());
-        }
-        let killers = self.find_killers(archive, live.clone(), self.meter.spent() + TESTS_FOR_MISTAKES_SHARE)?;
-        let mut drafts: Vec<Draft> = self.drafts(&killers)?.into_iter().flatten().collect();
-        for draft in &mut drafts {
-            let own: Vec<usize> = live.iter().copied().filter(|&it| self.is_in_call_under_test(draft, it)).collect();
-            self.meet_mistakes(draft, &own, &mut Vec::new())?;
-        }
-        let no_probes = FixedBitSet::with_capacity(layout.probes.len());
-        let mut drafts = self.select_and_shrink(drafts, no_probes, live.into_iter().collect())?;
-        drafts.retain(|draft| self.is_plain(draft) && draft.killed().any(|it| self.is_in_call_under_test(draft, it)));
-        drafts.sort_by_cached_key(|draft| self.composer.burden(&draft.base));
-        drafts.iter().for_each(|draft| debug!(program = edit::brief(&draft.base), "added a test for a mistake"));
-        Ok(drafts)
-    }
-
-    /// Whether the draft is short, has natural values and real objects, and expects no exception.
-    fn is_plain(&self, draft: &Draft) -> bool {
-        let oddness = self.composer.strangeness(&draft.base) + self.composer.catalog.unreality(&draft.base);
-        draft.base.len() <= MOST_STATEMENTS_FOR_MISTAKE && oddness <= MOST_ODDNESS_FOR_MISTAKE && !throws(draft)
     }
 
     fn describe(&self, ids: &[usize]) -> Vec<String> {

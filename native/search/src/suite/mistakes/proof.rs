@@ -24,7 +24,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(is_proven)
     }
 
-    /// Whether the draft would be proven if it asserted all that it can.
+    /// Whether the draft would be proven if it asserted all that it may.
     pub(super) fn is_provable(&mut self, draft: &Draft) -> Result<bool, Stopped> {
         let program = &draft.observed.program;
         let focus = self.composer.catalog.focus(program, draft.observed.first_observer);
@@ -50,10 +50,7 @@ impl SuiteBuilder<'_, '_> {
         }
         let mut programs = self.plain_variants(draft);
         let plain = programs.clone();
-        programs.extend(self.random_variants(draft));
-        let mut found: Vec<_> = archive.corpus.iter().filter(|entry| entry.is_usable).collect();
-        found.sort_by_key(|entry| entry.size);
-        programs.extend(found.into_iter().map(|entry| entry.program.clone()));
+        programs.extend(self.distant_variants(archive, draft));
         let mut tries = 0;
         for program in self.hitting(draft, programs, &job.probes)?.into_iter().take(MOST_VARIANTS_TO_PROVE) {
             if tries == MOST_DRAFTS_OF_VARIANTS || self.meter.is_late(end) {
@@ -93,7 +90,8 @@ impl SuiteBuilder<'_, '_> {
         focus: usize,
         expected: &BTreeMap<usize, Expected>,
     ) -> Result<bool, Stopped> {
-        if expected.get(&focus).is_some_and(|result| needs_no_run(program, focus, result)) {
+        let compares_twins = expected.values().any(|it| *it == Expected::EqualTo(focus));
+        if compares_twins || expected.get(&focus).is_some_and(|result| needs_no_run(program, focus, result)) {
             return Ok(true);
         }
         // A getter that fails makes the assertion that reads it fail. A crash of the call itself does so only if the

@@ -6,6 +6,7 @@ use mockless_model::{Literal, Program};
 use super::throws;
 use crate::compose::shape_of;
 use crate::executor::{Ending, LoaderScope, Stopped};
+use crate::explore::Archive;
 use crate::mutate::Aim;
 use crate::suite::SuiteBuilder;
 use crate::suite::draft::Draft;
@@ -72,6 +73,23 @@ impl SuiteBuilder<'_, '_> {
         programs
     }
 
+    /// Random changes of the draft, and the programs that the search has kept. The plainest comes first.
+    pub(super) fn distant_variants(&mut self, archive: &Archive, draft: &Draft) -> Vec<Program> {
+        let mut programs = self.random_variants(draft);
+        let found = archive.corpus.iter().filter(|it| it.is_usable && last_call(&it.program) == last_call(&draft.base));
+        programs.extend(found.map(|entry| entry.program.clone()));
+        programs.sort_by_cached_key(|program| self.composer.burden(program));
+        programs
+    }
+
+    /// Those of the programs that end with the draft's last call and differ from it, each once.
+    pub(super) fn ending_in_same_call(&self, draft: &Draft, programs: Vec<Program>) -> Vec<Program> {
+        let mut seen = rustc_hash::FxHashSet::from_iter([draft.base.clone()]);
+        let tidy = programs.into_iter().map(|program| self.composer.tidy(program));
+        let alike = tidy.filter(|program| last_call(program) == last_call(&draft.base) && seen.insert(program.clone()));
+        alike.take(MOST_VARIANTS_RUN).collect()
+    }
+
     /// A mistake is worth an odd value or one more object, but not a test that nobody would merge.
     pub(super) fn is_about_as_plain(&self, program: &Program, model: &Program) -> bool {
         self.composer.burden(program) <= self.composer.burden(model) + MOST_BURDEN_FOR_MISTAKE
@@ -81,13 +99,10 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn hitting(
         &mut self,
         draft: &Draft,
-        mut programs: Vec<Program>,
+        programs: Vec<Program>,
         probes: &FixedBitSet,
     ) -> Result<Vec<Program>, Stopped> {
-        let last_call = |program: &Program| program.statements.last().map(|statement| statement.op.id);
-        let mut seen = rustc_hash::FxHashSet::from_iter([draft.base.clone()]);
-        programs.retain(|program| last_call(program) == last_call(&draft.base) && seen.insert(program.clone()));
-        programs.truncate(MOST_VARIANTS_RUN);
+        let mut programs = self.ending_in_same_call(draft, programs);
         if programs.is_empty() {
             return Ok(programs);
         }
@@ -103,6 +118,10 @@ impl SuiteBuilder<'_, '_> {
         });
         Ok(programs)
     }
+}
+
+fn last_call(program: &Program) -> Option<u32> {
+    program.statements.last().map(|statement| statement.op.id)
 }
 
 /// Whether a field that is never assigned, or a result that is never computed, could have this value.
