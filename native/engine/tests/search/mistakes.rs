@@ -18,7 +18,7 @@ class Untrimmed {
 }
 class Unassigned {
     private int width, height;
-    void resize(int width, int height) { this.width = width; «this.height = height;|» }
+    void resize(int width, int height) { this.width = width + 2; «this.height = height;|» }
     public int getWidth() { return width; }
     public int getHeight() { return height; }
 }
