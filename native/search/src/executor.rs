@@ -215,7 +215,7 @@ pub enum MistakeKind {
     SwappedArguments,
     DroppedCall,
     DroppedAssignment,
-    /// Another getter, field or constant of the same type is used, or a method with the opposite name.
+    /// Another getter, field, parameter or constant of the same type is used, or a method with the opposite name.
     Sibling,
 }
 

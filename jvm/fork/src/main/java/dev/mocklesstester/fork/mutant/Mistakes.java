@@ -18,6 +18,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** Lists the {@link Mistake}s that could be made in one method. */
 final class Mistakes {
@@ -162,6 +163,32 @@ final class Mistakes {
                             code -> code.visitFieldInsn(access.getOpcode(), access.owner, name, access.desc)));
         } else if (!method.name.equals("<init>") || !EmptiedBody.isDefault(access.getPrevious())) {
             add(MistakeKind.DROPPED_ASSIGNMENT, code -> pop(List.of(OBJECT, Type.getType(access.desc)), code));
+            assignOtherParameter(access);
+        }
+    }
+
+    /** Makes {@code this.to = from} of {@code this.to = to}, if both parameters have the field's type. */
+    private void assignOtherParameter(FieldInsnNode assignment) {
+        Type type = Type.getType(assignment.desc);
+        List<Integer> slots = new ArrayList<>();
+        int slot = (method.access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
+        for (Type parameter : Type.getArgumentTypes(method.desc)) {
+            if (parameter.equals(type)) {
+                slots.add(slot);
+            }
+            slot += parameter.getSize();
+        }
+        AbstractInsnNode source = assignment;
+        while (source != null && !(source instanceof VarInsnNode)) {
+            source = source.getPrevious();
+        }
+        int index = source == null ? -1 : slots.indexOf(((VarInsnNode) source).var);
+        if (index >= 0 && slots.size() > 1 && !type.equals(OBJECT)) {
+            add(MistakeKind.SIBLING, code -> {
+                pop(List.of(type), code);
+                code.load(slots.get(index == 0 ? 1 : index - 1), type);
+                assignment.accept(code);
+            });
         }
     }
 

@@ -98,7 +98,7 @@ public final class Codes {
         SWAPPED_ARGUMENTS,
         DROPPED_CALL,
         DROPPED_ASSIGNMENT,
-        /** Another getter, field or constant of the same type is used, or a method with the opposite name. */
+        /** Another getter, field, parameter or constant of the same type is used, or a method with the opposite name. */
         SIBLING
     }
 

@@ -45,6 +45,7 @@ class MistakesTest {
     void siblingIsAnotherFieldOrConstantOrTheOppositeMethod() throws Exception {
         assertEquals(List.of("3,3", "2,2"), results("objects", MistakeKind.SIBLING, "objects"));
         assertEquals(List.of("6,3"), results("objects", MistakeKind.SIBLING, "doubled"));
+        assertEquals(List.of("6,3", "2,1"), results("objects", MistakeKind.SIBLING, "<init>"));
         assertEquals(List.of("HOURS"), results("constant", MistakeKind.SIBLING, "constant"));
         assertTrue(results("text", MistakeKind.SIBLING, "text").contains("ab"));
     }
