@@ -528,6 +528,8 @@ pub const NEARBY_MUTANTS: usize = 10;
 pub const EXTRA_CALL_TRIES: usize = 24;
 /// After this many tries without a kill, a mutant is probably equivalent.
 pub const TRIES_PER_MUTANT: u32 = 4_000;
+pub const TRIES_FOR_PLAINER_KILLER: u32 = 64;
+pub const CRASH_BURDEN: u32 = 60;
 pub const STEPS_PER_MUTANT_TRY: u32 = 2_000;
 pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
 

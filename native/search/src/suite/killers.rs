@@ -20,6 +20,16 @@ pub(super) struct MutantState {
     parents: Vec<Rc<Program>>,
     is_infected: bool,
     tries: u32,
+    /// What a reader would hold against `killer`: its burden, and more if the mutant only makes it crash.
+    cost: u32,
+    /// While `killer` is odd or kills by a crash, the search for a better one goes on until `tries` reaches this.
+    last_try: u32,
+}
+
+impl MutantState {
+    fn is_open(&self) -> bool {
+        self.tries < if self.killer.is_some() { self.last_try } else { TRIES_PER_MUTANT }
+    }
 }
 
 impl SuiteBuilder<'_, '_> {
@@ -27,6 +37,7 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn find_killers(
         &mut self,
         archive: &Archive,
+        drafts: &[Draft],
         mut live: Vec<usize>,
         share: f64,
     ) -> Result<Vec<Program>, Stopped> {
@@ -37,12 +48,22 @@ impl SuiteBuilder<'_, '_> {
         corpus.sort_by_key(|entry| entry.size);
         known.extend(corpus);
         let halfway = (self.meter.spent() + share) / 2.0;
+        // A test that is kept anyway, with one other value, makes the plainest killer.
+        let quarter = (self.meter.spent() + halfway) / 2.0;
+        for draft in drafts.iter().filter(|draft| draft.steps <= SLOW_PROGRAM_STEPS) {
+            let reached = self.mutants_in(&draft.own, &live);
+            if !reached.is_empty() && self.meter.spent() <= quarter {
+                let variants = self.plain_variants(draft);
+                self.try_on(variants, &reached, &mut states)?;
+                live.retain(|&mutant| states[mutant].is_open());
+            }
+        }
         for chunk in known.chunks(CHILDREN) {
             if self.meter.spent() > halfway || live.is_empty() {
                 break;
             }
             self.try_on(chunk.iter().map(|entry| entry.program.clone()).collect(), &live, &mut states)?;
-            live.retain(|&mutant| states[mutant].killer.is_none());
+            live.retain(|&mutant| states[mutant].is_open());
         }
         for &mutant in &live {
             let parent = self.nearest_probe(mutant).and_then(|probe| archive.probes[probe].best.as_ref());
@@ -51,7 +72,7 @@ impl SuiteBuilder<'_, '_> {
         while self.meter.spent() < share {
             live.retain(|&mutant| {
                 let state = &states[mutant];
-                state.killer.is_none() && state.tries < TRIES_PER_MUTANT && !state.parents.is_empty()
+                state.is_open() && !state.parents.is_empty()
             });
             let chance = &mut self.composer.chance;
             let Some(&mutant) = chance.cheapest(&live, MUTANT_TOURNAMENT_SIZE, |&mutant| states[mutant].tries as f32)
@@ -135,8 +156,16 @@ impl SuiteBuilder<'_, '_> {
         for infection in &mutant_run.infected {
             let state = &mut states[infection.mutant];
             if infection.is_kill() {
-                if state.killer.as_ref().is_none_or(|killer| burden < self.composer.burden(killer)) {
-                    state.killer = Some(program.clone());
+                let cost = burden + if infection.crashed { CRASH_BURDEN } else { 0 };
+                if state.killer.is_none() {
+                    state.last_try = state.tries + TRIES_FOR_PLAINER_KILLER;
+                }
+                if state.killer.is_none() || cost < state.cost {
+                    (state.killer, state.cost) = (Some(program.clone()), cost);
+                    let oddness = self.composer.strangeness(program) + self.composer.catalog.unreality(program);
+                    if oddness <= PLAIN_ODDNESS && !infection.crashed {
+                        state.last_try = 0;
+                    }
                 }
                 continue;
             }

@@ -103,7 +103,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             self.run_mutants(draft, &self.reached_mutants(draft, &live))?;
             draft.remove_killed(&mut live);
         }
-        let killers = self.find_killers(archive, live.clone(), MUTANT_SEARCH_ENDS)?;
+        let killers = self.find_killers(archive, &drafts, live.clone(), MUTANT_SEARCH_ENDS)?;
         let killer_drafts = self.killer_drafts(&killers, &live)?;
         let mut uncovered = self.wanted.clone();
         drafts.iter().for_each(|draft| uncovered.difference_with(&draft.probes));

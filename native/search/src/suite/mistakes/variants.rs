@@ -15,7 +15,7 @@ use crate::{edit, values};
 
 impl SuiteBuilder<'_, '_> {
     /// The draft with no literal that is empty or repeated, and then with one other literal each, the last first.
-    pub(super) fn plain_variants(&mut self, draft: &Draft) -> Vec<Program> {
+    pub(in crate::suite) fn plain_variants(&mut self, draft: &Draft) -> Vec<Program> {
         let base = &draft.base;
         let free = self.composer.free_places(base);
         let literals: Vec<_> = edit::literals(base).collect();
