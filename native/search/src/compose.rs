@@ -121,6 +121,14 @@ impl<'a> Composer<'a> {
         {
             return Arg::Literal(name.clone());
         }
+        if need.taker.is_some_and(|taker| self.catalog.takes_bean(taker)) {
+            if let Some(var) = (0..program.len()).rfind(|&var| self.catalog.is_bean(program.type_of(var))) {
+                return Arg::Var(var);
+            }
+            if let Some(ty) = self.catalog.usual_bean() {
+                return self.argument(program, Need { ty, taker: None, depth: need.depth + 1 }, siblings);
+            }
+        }
         let plain = self.catalog.shape(need.ty).is_some();
         let in_collection = need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.takes_any_number());
         let null_odds = if need.depth == 0 { NULL_ODDS } else { NESTED_NULL_ODDS };

@@ -34,7 +34,7 @@ impl Composer<'_> {
             // Try every caller a few times, but then stay with the plainest of those that got to the target.
             let trust = match (indirectly, entry.reaches_target()) {
                 (false, _) => 1.0,
-                _ if entry.is_roundabout && catalog.tolerance < ROUNDABOUT_CALL_COST => 0.0,
+                _ if entry.is_roundabout && catalog.tolerance <= PLAIN_USE => 0.0,
                 (true, true) => 1.0 / (1.0 + rank as f32 / RANK_THAT_HALVES_CALLER_ODDS),
                 (true, false) => UNCONFIRMED_CALLER_FACTOR / (1.0 + tries / TRIES_THAT_HALVE_CALLER_ODDS),
             };

@@ -261,7 +261,7 @@ pub const ABSURD: u32 = 40;
 /// A member that is not public, but that the project's tests call, or that is the only way in.
 pub const OWN_USE_COST: u32 = 1;
 /// A call of another class, where the target's own public methods lead to the same code.
-pub const ROUNDABOUT_CALL_COST: u32 = 12;
+pub const ROUNDABOUT_CALL_COST: u32 = 25;
 /// The cost of entering through a caller, by its rank among them. The last is for all others.
 pub const CALLER_COSTS: [u32; 7] = [0, 1, 2, 2, 2, 2, 3];
 /// An internal member that other classes of the project call.
@@ -281,6 +281,8 @@ pub const MOST_HELPER_COST: u32 = 8;
 pub const COMPUTED_ARGUMENT_COST: u32 = 5;
 pub const NEEDLESS_LAMBDA_COST: u32 = 5;
 pub const CAST_COST: u32 = 2;
+pub const NO_BEAN_COST: u32 = 8;
+pub const OTHER_IMPLEMENTATION_FACTOR: f32 = 0.02;
 pub const LAMBDA_COST: u32 = 1;
 pub const OTHER_FACTORY_COST: u32 = 1;
 pub const BLANK_CONSTANT_COST: u32 = 5;

@@ -1,7 +1,9 @@
 //! How far one operation is from what the project's own code would do. [`Catalog::unreality`] adds these up.
 
 use mockless_index::Inherited;
-use mockless_model::{Block, BlockKind, ClassInfo, ClassName, Flags, Member, Op, OpKind, Origin, Piece, Type};
+use mockless_model::{
+    Block, BlockKind, ClassInfo, ClassName, Flags, Member, MethodInfo, Op, OpKind, Origin, Piece, Type,
+};
 
 use super::Catalog;
 use super::reach::Reach;
@@ -11,6 +13,7 @@ use crate::tuning::*;
 
 /// A constant with such a name holds nothing, and so hides a mix-up.
 const BLANK_CONSTANTS: [&str; 5] = ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"];
+const CONTROL_FLOW: [&str; 4] = ["if (", "for (", "while (", "switch ("];
 const FACTORY_PREFIXES: [&str; 8] = ["build", "create", "new", "parse", "make", "of", "from", "read"];
 
 #[derive(Clone, Copy, Default)]
@@ -122,7 +125,7 @@ impl Catalog<'_> {
             UsedBy::Tests => OWN_USE_COST,
             _ if flags.is_protected() => HELPER_METHOD_COST,
             _ if is_way_in => OWN_USE_COST,
-            UsedBy::OtherClasses if is_helper_function => OWN_USE_COST,
+            UsedBy::OtherClasses if is_helper_function || self.stands_alone(op) => OWN_USE_COST,
             UsedBy::OtherClasses => INTERNAL_CALL_COST,
             UsedBy::Nobody if flags.is_public() => INTERNAL_CALL_COST,
             UsedBy::Nobody => HELPER_METHOD_COST,
@@ -162,6 +165,21 @@ impl Catalog<'_> {
             && self.index.class(made).is_some_and(|class| is_plain(&class))
     }
 
+    /// Whether the member is of an internal class that a test can build from plain values and use on its own.
+    fn stands_alone(&self, op: &Op) -> bool {
+        let Some(class) = op.member().and_then(|member| self.index.class(&member.owner)) else { return false };
+        let is_plain = |method: &MethodInfo| {
+            method.is_constructor()
+                && !method.flags.is_private()
+                && method.params.iter().all(|it| self.is_of_jdk(&it.ty))
+        };
+        self.subject.target_classes.contains(&class.name)
+            && !is_api(self.index, &class.name)
+            && !class.flags.is_abstract()
+            && !self.takes_machinery(op)
+            && class.methods.iter().any(is_plain)
+    }
+
     /// Whether the operation needs an internal object of another class, whose state a test can hardly get right.
     fn takes_machinery(&self, op: &Op) -> bool {
         let mut classes = op.params.iter().skip(usize::from(op.has_receiver())).filter_map(Type::class_name);
@@ -186,6 +204,9 @@ impl Catalog<'_> {
             };
             return if self.index.subtypes(&self.subject.target).iter().any(is_real) { LAST_RESORT } else { 0 };
         }
+        if self.copies_main_logic(block) {
+            return LAST_RESORT;
+        }
         let is_internal = |piece: &Piece| {
             let Piece::Type(Type::Class(name, _)) = piece else { return false };
             let is_ours = self.index.class(name).is_some_and(|class| class.origin == Origin::Project);
@@ -193,6 +214,18 @@ impl Catalog<'_> {
             is_ours && !is_api(self.index, name) && self.layout.methods.iter().any(is_reached_publicly)
         };
         if block.body.0.iter().any(is_internal) { INTERNAL_CALL_COST } else { 0 }
+    }
+
+    /// Whether the block repeats loops or decisions of the project's main code. A test would then check its own copy.
+    fn copies_main_logic(&self, block: &Block) -> bool {
+        let BlockKind::Usage { place } = &block.kind else { return false };
+        let path = place.split(".java").next().unwrap_or_default();
+        let mut names = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+        let source = names.find_map(|name| self.index.class(&ClassName::new(name)));
+        let decides =
+            |piece: &Piece| matches!(piece, Piece::Text(text) if CONTROL_FLOW.iter().any(|it| text.contains(it)));
+        source.is_some_and(|class| class.origin == Origin::Project)
+            && std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0).any(decides)
     }
 
     /// A helper method hides what it does, so it must be worth it: more than one call, and yet not a page.

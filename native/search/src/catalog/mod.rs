@@ -1,5 +1,6 @@
 //! Lists the types and operations that a test in the package of the class under test can use, as they are needed.
 
+mod beans;
 mod calls;
 mod classes;
 mod corpus;
@@ -263,7 +264,7 @@ impl<'a> Catalog<'a> {
     pub fn set_direct(&mut self, is_direct: Vec<bool>) {
         if is_direct != self.is_direct {
             for entry in &mut self.ops {
-                entry.is_roundabout = self.is_for_users && entry.reach.is_only_to(&is_direct);
+                entry.is_roundabout = entry.reach.is_only_to(&is_direct);
             }
             self.is_direct = is_direct;
         }
@@ -326,7 +327,7 @@ impl<'a> Catalog<'a> {
             examples,
             uncovered_reach: reach.uncovered_reach(&self.open, false),
             costs,
-            is_roundabout: self.is_for_users && reach.is_only_to(&self.is_direct),
+            is_roundabout: reach.is_only_to(&self.is_direct),
             reach,
             casts,
             stats: OpStats::default(),

@@ -42,7 +42,7 @@ impl Catalog<'_> {
     /// Whether a person would look to this member for a `made`. In a dependency, many a getter happens to return one.
     fn is_meant_supplier(&self, owner: &ClassInfo, member: &Member, made: &ClassInfo) -> bool {
         if owner.origin != Origin::Dependency {
-            return true;
+            return !self.needs_container(owner, member);
         }
         let is_static = match owner.method(&member.name, &member.descriptor) {
             Some(method) => method.flags.is_static(),
@@ -56,6 +56,18 @@ impl Catalog<'_> {
         } else {
             is_same_library(&owner.name, &made.name) && !self.has_direct_maker(made)
         }
+    }
+
+    /// Whether this is a `@Bean` method that reads an injected field, which is null unless a container made its class.
+    fn needs_container(&self, owner: &ClassInfo, member: &Member) -> bool {
+        let (Some(method), Some(code)) = (owner.method(&member.name, &member.descriptor), self.index.code(&owner.name))
+        else {
+            return false;
+        };
+        let is_injected =
+            |read: &Member| owner.fields.iter().any(|it| it.name == read.name && !it.annotations.is_empty());
+        method.annotations.iter().any(|annotation| annotation.local() == "Bean")
+            && code.method(&member.name, &member.descriptor).is_some_and(|body| body.reads.iter().any(is_injected))
     }
 
     /// Methods that make this class but are declared to return a supertype of it.

@@ -35,8 +35,10 @@ static PROJECT: LazyLock<Fixture> = LazyLock::new(|| {
             public void add(int cents) { total += cents; }
             public String close(Object note) { return note + \": \" + total; } }",
         "package app; interface Step { String apply(String text); }",
-        "package app; class Trim implements Step { public String apply(String text) { return text.trim(); } }",
-        "package app; class Steps { static String run(String text) { Step step = new Trim(); return step.apply(text); } }",
+        "package app; class Trim implements Step {
+            Trim(Steps steps) {} public String apply(String text) { return text.trim(); } }",
+        "package app; class Steps { 
+            static String run(String text) { Step step = new Trim(new Steps()); return step.apply(text); } }",
         "package app; public class Texts {
             public static boolean isClean(String text, Stamp stamp) { return clean(text).equals(text); }
             public static String clean(String text) { return Steps.run(text); }

@@ -95,6 +95,9 @@ impl Catalog<'_> {
     pub fn misfit(&self, (op, arg_index): (OpId, usize), given: TypeId) -> u32 {
         let entry = self.op(op);
         let is_receiver = arg_index == 0 && entry.op.has_receiver();
+        if self.takes_bean((op, arg_index)) {
+            return if self.is_bean(self.ty(given)) { 0 } else { NO_BEAN_COST };
+        }
         let is_broad = BROAD_TYPES.iter().any(|name| entry.op.param(arg_index).is_class(name));
         if !is_broad || is_receiver || self.shape(given).is_some() || compares(entry) {
             return 0;
@@ -136,6 +139,7 @@ impl Catalog<'_> {
                 Arg::Literal(Literal::Null) => {
                     self.cost_of_null(self.param_at(program, (position, arg_index)), is_focus)
                 }
+                Arg::Literal(_) if self.takes_bean((OpId::of(&entry.op), arg_index)) => NO_BEAN_COST,
                 Arg::Literal(_) => 0,
                 Arg::Var(var) => {
                     let maker = self.entry_at(program, *var);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mockless_model::{Member, OpKind, Origin};
+use mockless_model::{ClassName, Member, OpKind, Origin};
 
 use super::uses::UsedBy;
 use super::{Catalog, OpId, Producer, Source, TypeId};
@@ -48,6 +48,18 @@ impl Catalog<'_> {
         {
             plainest.weight += PLAINEST_WAY_WEIGHT;
         }
+        // One of a library's implementations is as good as another, so the others are only for when the first fails.
+        let implementation = |producer: &Producer| {
+            let Source::Op(op) = producer.source else { return None };
+            let class = self.index.class(self.op(op).op.returns.class_name()?)?;
+            (class.origin == Origin::Dependency).then(|| class.name.clone())
+        };
+        let Some(first) = producers.first().and_then(implementation) else { return };
+        for producer in producers {
+            if implementation(producer).is_some_and(|class| class != first) {
+                producer.weight *= OTHER_IMPLEMENTATION_FACTOR;
+            }
+        }
     }
 
     fn rank(&mut self, op: OpId, weight: f32, wanted: TypeId) -> Rank {
@@ -70,8 +82,11 @@ impl Catalog<'_> {
         };
         let is_hidden = self.is_hidden_implementation(self.op(op).returns, wanted);
         let wanted = self.ty(wanted).class_name();
+        let throwable = ClassName::new("java/lang/Throwable");
+        let is_exception = |class: Option<&ClassName>| class.is_some_and(|it| self.index.is_subclass(it, &throwable));
+        let is_stray_exception = is_exception(operation.returns.class_name()) && !is_exception(wanted);
         Rank {
-            is_questionable: cost > OWN_USE_COST || is_hidden,
+            is_questionable: cost > OWN_USE_COST || is_hidden || is_stray_exception,
             is_circular: operation.params.iter().any(|param| param.class_name() == wanted),
             custom: Reverse(if is_row { (weight * 100.0) as u32 } else { 0 }),
             provenance,

@@ -185,6 +185,10 @@ impl SuiteBuilder<'_, '_> {
             candidates.truncate(2 * SHRINK_BATCH);
             self.take_first(state, candidates)?;
         }
+        for var in 0..state.program.len() {
+            let candidate = self.composer.catalog.with_sibling_bean(&state.program, var);
+            self.take_first(state, Vec::from_iter(candidate))?;
+        }
         // Replace each null with an object, so that a null stays only where the test is about it.
         for from_end in 1..=state.program.len() {
             for arg_index in 0..state.program.statements[state.program.len() - from_end].args.len() {
