@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, Literal, Program};
 use tracing::debug;
 
-use super::{Missed, whole_job};
+use super::{Missed, throws, whole_job};
 use crate::edit;
 use crate::executor::{Ending, Observed, Stopped};
 use crate::suite::SuiteBuilder;
@@ -28,6 +28,10 @@ impl SuiteBuilder<'_, '_> {
             missed.tries.clear();
             for (position, mistakes) in parents {
                 let parent = &drafts[*position];
+                // A copy of a refusal would have two things wrong.
+                if throws(parent) {
+                    continue;
+                }
                 let own = mistakes.iter().copied().filter(|&it| self.may_earn_a_test(parent, it));
                 let mut aims = missed.take_turn(own);
                 if aims.is_empty() || added.len() >= most || self.meter.is_late(end) {
