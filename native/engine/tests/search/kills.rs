@@ -44,8 +44,8 @@ fn a_change_within_the_tolerance_is_no_kill() {
 }
 
 #[test]
-fn a_value_that_is_only_known_not_to_be_null_does_not_notice_an_empty_one() {
-    assert!(survives("Token", "next", "return"));
+fn a_value_that_is_only_known_not_to_be_null_earns_no_test_and_no_kill() {
+    assert_eq!(GENERATED.classes["Token"]["skipped"]["code"], "nothing-to-assert");
 }
 
 #[test]
