@@ -57,7 +57,7 @@ fn is_foreign_text(test: &Outline, step: Option<&Step>, text: &Text) -> bool {
     let is_worded_by_a_library = step.is_some_and(|step| {
         let receiver = step.receiver.as_ref().and_then(|receiver| test.step(receiver)?.ty.as_ref()?.class_name());
         let is_of_a_dependency = receiver.is_some_and(|class| origin(test.index, class) == Some(Origin::Dependency));
-        step.calls("getMessage") || (step.calls("toString") && is_of_a_dependency)
+        (step.calls("getMessage") && step.args.is_empty()) || (step.calls("toString") && is_of_a_dependency)
     });
     let own = if is_worded_by_a_library { wording.of_message(text) } else { wording.of_result(text) };
     own != Some((Extent::Whole, text.clone()))

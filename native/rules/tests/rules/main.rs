@@ -31,6 +31,7 @@ const SHOP: [&str; 7] = [
         public String owner() { return owner; }
         public Integer total() { return total; }
         public List<String> items() { return items; }
+        public String getMessage(String code) { return code.intern(); }
         public int limit() { return 10; }
         public int doubled() { return total * 2; }
         public String label() { return "Cart of " + owner; }

@@ -79,6 +79,7 @@ fn an_assertion_pins_only_the_projects_facts() {
     check("hashCodeIsSet", "assertEquals(31, cart.hashCode());", "hash-value!");
     check("hashCodeAgrees", r#"assertEquals(newCart("Ada").hashCode(), cart.hashCode());"#, "");
     check("compareToIsBelow", r#"assertEquals(-7, cart.compareTo(new Cart("Bob", 7)));"#, "comparison-size");
+    check("getMessageTranslates", r#"assertEquals("Versandt", cart.getMessage("C300"));"#, "");
     check("labelIsLong", "assertEquals(11, cart.label().length());", "text-length!");
     check("jsonIsNode", r#"assertEquals("node", cart.json().toString());"#, "foreign-text!");
     let errors = r#"java.util.List.of("Index 3 out of bounds for length 2")"#;
