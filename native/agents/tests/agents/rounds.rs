@@ -68,7 +68,7 @@ fn a_test_that_is_never_repaired_is_dropped_and_the_planner_hears_of_it() {
 
 #[test]
 fn a_passing_test_that_adds_nothing_is_dropped() {
-    let model = Scripted::writing("assertEquals(1, pen.stroke(2));");
+    let model = Scripted::writing("assertEquals(1L, pen.stroke(2));");
     let mut jvm = InMemory::covering(&ALL_BUT_COLOUR);
 
     let measures = run(&model, &mut jvm).unwrap().measures;
