@@ -96,7 +96,11 @@ impl Composer<'_> {
         let mut suited =
             Suited { values: self.known_values(slot, shape), is_format: false, is_vague: self.is_vague(slot) };
         match shape {
-            Shape::Number(Primitive::Boolean | Primitive::Char) | Shape::Class => {}
+            Shape::Number(Primitive::Boolean) | Shape::Class => {}
+            Shape::Number(Primitive::Char) => {
+                let marks = self.kinds_of(slot, kinds::numbers_for).into_iter().find(|kind| kind.is_format);
+                suited.values.extend(marks.into_iter().flat_map(|it| values::numbers_of(Primitive::Char, &it.values)));
+            }
             Shape::Number(kind) => suited.values.extend(self.numbers(slot, kind)),
             Shape::Bytes | Shape::Chars if self.is_filled_by_call(slot.last) => {
                 (suited.values, suited.is_format) = (vec![values::text(shape, &[0; BLANK_BUFFER_LENGTH])], true);

@@ -106,6 +106,8 @@ impl Composer<'_> {
         for host in suited.values.iter().take(NEAR_MISS_HOSTS).filter_map(values::units) {
             mended.extend(values::near_misses(&host, &text));
         }
+        // What surrounds the part that matters may steer nothing, and is then best a plain word.
+        mended.extend(values::near_misses(&values::utf16(PLAIN_TEXT), &text));
         let mut others: Vec<Literal> = mended.iter().map(|text| values::text(shape, text)).collect();
         others.extend(values::rounder(old));
         self.with_each(program, place, others, false)
