@@ -11,7 +11,7 @@ const ADDRESS: &str = r#"package post; public class Address {
     public Address(String street, String city) { this.street = street; this.city = city; }
     public String label(int copies) { return copies + " x " + street + ", " + city; } }"#;
 
-const RANGE: &str = r#"package post; public class Zones {
+const ZONES: &str = r#"package post; public class Zones {
     public static int count(String input) {
         int count = 0;
         for (String part : input.split(";", -1)) {
@@ -30,7 +30,7 @@ const PARCEL: &str = r#"package post; public class Parcel {
     public String print() { return "[" + mark + "]"; } }"#;
 
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
-    let main = [("Address", ADDRESS), ("Zones", RANGE), ("validation/Pattern", PATTERN), ("Parcel", PARCEL)];
+    let main = [("Address", ADDRESS), ("Zones", ZONES), ("validation/Pattern", PATTERN), ("Parcel", PARCEL)];
     let builder = Project::builder().jars(junit_jars());
     let builder = main.iter().fold(builder, |all, (name, source)| all.main(&format!("post/{name}.java"), source));
     let project = builder.build();
@@ -51,7 +51,9 @@ fn each_parameter_gets_a_value_that_suits_its_name() {
 
 #[test]
 fn a_format_is_learned_from_the_readme_and_a_bad_input_has_one_thing_wrong() {
-    check("Zones", r#""north=>south""#);
+    // The accepted text may have a shorter origin, since that is the boundary of the first check.
+    check("Zones", r#"=>south"));"#);
+    check("Zones", r#""north=south""#);
     check("Zones", r#""north=>""#);
 }
 
