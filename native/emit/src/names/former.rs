@@ -29,8 +29,10 @@ pub fn endings(view: &TestView) -> Vec<String> {
             }
             Expected::Equals(value) if at == focus => results.extend(spelled(value).map(|it| format!("Returns{it}"))),
             Expected::Equals(value) => {
-                results
-                    .extend(spelled(value).map(|it| format!("Leaves{}At{it}", words::property_or_name(view.name(at)))));
+                let owner = view.statement(at).receiver().filter(|&owner| owner > focus);
+                let getters = owner.into_iter().chain([at]);
+                let property: String = getters.map(|at| words::property_or_name(view.name(at))).collect();
+                results.extend(spelled(value).map(|it| format!("Leaves{property}At{it}")));
             }
             _ => {}
         }

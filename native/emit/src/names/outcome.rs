@@ -260,6 +260,9 @@ fn of_text(view: &TestView, text: &str) -> Outcome {
     shown.sort();
     let names: Vec<String> = shown.into_iter().map(|(_, name)| name).collect();
     match exact {
+        _ if names.len() == 1 && inputs.iter().any(|(_, input)| input == text) => {
+            with_others(stating(format!("Returns{}", names[0])))
+        }
         _ if names.iter().any(|it| it != "Value" && it != "Text") => {
             with_others(general(format!("Includes{}", english::list(&names, 30))))
         }

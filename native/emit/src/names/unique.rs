@@ -41,6 +41,7 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
     let is_stated = |it: &&Circumstance| match it.weight {
         Weight::Cause => true,
         Weight::Special if title.outcome.is_a_case => true,
+        Weight::Special if siblings.is_empty() => it.feature.is_none() && it.text.starts_with("When"),
         Weight::Special => ordinary.is_some_and(|ordinary| !has(ordinary, it)),
         _ => false,
     };

@@ -84,7 +84,7 @@ fn without_the_record_or_the_comment_every_test_is_a_persons() {
     assert_eq!(Record::read(None, &first.source), Ok(Record::default()));
     assert_eq!(Record::read(Some(&first.record.print("")), &uncommented), Ok(Record::default()));
     let second = PROJECT.add_to(&TESTS[..3], &first.source);
-    assert_eq!(names_by(Author::Generator, &second.source, &second.record), ["withdrawLeavesBalanceCentsAtSeven"]);
+    assert_eq!(names_by(Author::Generator, &second.source, &second.record), ["withdrawLeavesBalanceAtSeven"]);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn files_of_the_last_release_keep_their_edits_and_deletions() {
         let second = PROJECT.add_to(&tests, &source);
         let third = PROJECT.rerun(&tests, &second.source, &second).unwrap();
 
-        assert_eq!(new_names(&second), ["getOwnerReturnsAda"]);
+        assert_eq!(new_names(&second), ["getOwnerReturnsOwner"]);
         assert_eq!((second.record.kind, third.methods.len()), (kind, 0));
         assert_eq!(names_by(Author::Editor, &second.source, &second.record), ["withdrawLeavesBalanceCentsAtSeven"]);
         assert!(names_by(Author::Generator, &second.source, &second.record).contains(&"newAccount".to_owned()));
