@@ -62,7 +62,9 @@ impl History {
     /// Whether the file holds or has held the code of this member, with or without `final`.
     pub fn has_code(&self, member: &str) -> bool {
         let is_known = |text: String| mockless_java::members(&text).iter().any(|it| self.codes.contains(&it.hash.code));
-        !self.codes.is_empty() && finals::spellings(member).any(is_known)
+        // Release 0.1.0 called a test's own `parser` `customParser`, where it is now `otherParser`.
+        let former = member.replace("other", "custom");
+        !self.codes.is_empty() && finals::spellings(member).chain(finals::spellings(&former)).any(is_known)
     }
 
     pub fn has_retired(&self, scope: &Scope, name: &str, method: &str) -> bool {

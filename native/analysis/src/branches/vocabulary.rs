@@ -4,6 +4,9 @@ use mockless_java::syntax::{Kind, Node, Role};
 
 /// How many local variables are looked through, where one is defined by another.
 const DEEPEST_DEFINITION: usize = 3;
+/// A method whose name starts with one of these does something, and is no property.
+const ACTIONS: [&str; 12] =
+    ["get", "next", "read", "peek", "poll", "pop", "consume", "parse", "find", "create", "load", "remove"];
 
 /// The words for a parameter, a property or a constant, or for a property of one of those.
 pub fn subject(node: Node) -> Option<String> {
@@ -23,16 +26,17 @@ fn subject_within(node: Node, depth: usize) -> Option<String> {
     let object = node.child(Role::Object).filter(|it| !it.is(Kind::This));
     let is_known = match object {
         _ if is_constant(node) => true,
+        _ if node.is(Kind::Call) && ACTIONS.iter().any(|it| own.split(' ').next() == Some(it)) => false,
         // A call with arguments reads as a noun only if it is one word, such as `available`.
         None if node.arguments().next().is_some() && (own.contains(' ') || own == "compare") => false,
-        None if node.is(Kind::Call) => !is_private_call(node) && !["next", "read", "peek", "get"].contains(&name),
+        None if node.is(Kind::Call) => !is_private_call(node),
         None if is_parameter(node) => name.len() > 1 && !is_assigned(node),
         None => (node.is(Kind::FieldAccess) || declarator(node).is_none()) && is_property(node, name),
         Some(object) if node.arguments().next().is_none() && !is_class(object) => {
             let owner = subject_within(object, depth.checked_sub(1)?)?;
             return match own.as_str() {
                 "length" | "size" => Some(format!("{own} of {owner}")),
-                "signum" | "trim" | "get" | "int value" | "long value" | "double value" => Some(owner),
+                "signum" | "trim" | "int value" | "long value" | "double value" => Some(owner),
                 _ if own.contains(' ') => Some(own),
                 _ => Some(format!("{owner} {own}")),
             };

@@ -180,7 +180,7 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
                 || (feature.is_plain() && feature.part.len() == 1 && text.len() > 1)
                 || (view.throws() && text.matches(&feature.part).count() > 1);
             let weight = match view.throws() {
-                _ if !is_input || is_noise || !(is_one_of_few || feature.is_striking()) => Weight::Incidental,
+                _ if !is_input || is_noise || !(is_one_of_few || feature.is_striking()) => continue,
                 true => Weight::Cause,
                 false => Weight::Special,
             };

@@ -21,6 +21,7 @@ pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
         (Some(Change::Kept), _) => ("Leaves", format!("{name}Unchanged")),
         _ if is_output => match text_argument(view) {
             Some(text) if own_verb != "Write" => ("Writes", format!("{text}To{name}")),
+            _ if own_verb != "Write" => ("Writes", format!("To{name}")),
             _ => ("Fills", name),
         },
         _ if special.is_some() => special.unwrap_or_default(),

@@ -94,14 +94,13 @@ fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> 
             let text = text.to_string();
             let of_part = |it: texts::Feature| match it.part == text {
                 true => described(format!("For{name}{}", it.noun)),
-                false => described(format!("For{name}With{}", it.noun)).featuring(&it.noun),
+                false => described(format!("For{name}With{}", it.noun)),
             };
 
             let (plain, signs): (Vec<_>, Vec<_>) =
                 texts::features(&text).into_iter().partition(texts::Feature::is_plain);
             let whole = values::plain(literal).map(|value| described(format!("For{name}{value}")));
-            // A word that steers nothing is not handled in any way of its own.
-            let words = plain.into_iter().map(|it| Circumstance { feature: None, ..of_part(it) });
+            let words = plain.into_iter().map(of_part);
             signs.into_iter().map(of_part).chain(whole).chain(words).collect()
         }
         Literal::Boolean(holds) => vec![described(format!("With{name}{}", if *holds { "On" } else { "Off" }))],

@@ -27,7 +27,11 @@ pub fn endings(view: &TestView) -> Vec<String> {
                     .filter_map(|it| it.to_string().split([':', ';', ',', '.', '(']).next().map(words::upper_camel));
                 conditions.extend(reason.flat_map(|it| [format!("Because{it}"), format!("BecauseOf{it}")]));
             }
-            Expected::Equals(value) if at == focus => results.extend(spelled(value).map(|it| format!("Returns{it}"))),
+            Expected::Equals(value) if at == focus => {
+                let sign = values::number(value).map(|it| if it < 0.0 { "NegativeNumber" } else { "PositiveNumber" });
+                let short = spelled(value).filter(|it| words::split(it).len() <= 3 && it.len() <= 16);
+                results.push(format!("Returns{}", short.as_deref().or(sign).unwrap_or("Text")));
+            }
             Expected::Equals(value) => {
                 let owner = view.statement(at).receiver().filter(|&owner| owner > focus);
                 let getters = owner.into_iter().chain([at]);

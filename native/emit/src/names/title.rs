@@ -165,6 +165,9 @@ impl Title {
     /// The names that an earlier run may have given this test, when it had to be told apart from other tests.
     pub fn possible_names(&self) -> impl Iterator<Item = String> + '_ {
         let former = self.former.iter().map(|ending| format!("{}{ending}", self.method));
-        self.circumstances.iter().map(|it| self.name_with(Some(it))).chain([self.name()]).chain(former)
+        // The name with no circumstance belongs to the ordinary case, and deleting that must not rule out the others.
+        let is_ordinary = self.circumstances.iter().all(|it| it.weight > Weight::Special);
+        let plain = is_ordinary.then(|| self.name_with(None));
+        self.circumstances.iter().map(|it| self.name_with(Some(it))).chain(plain).chain(former)
     }
 }

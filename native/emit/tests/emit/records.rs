@@ -84,7 +84,7 @@ fn without_the_record_or_the_comment_every_test_is_a_persons() {
     assert_eq!(Record::read(None, &first.source), Ok(Record::default()));
     assert_eq!(Record::read(Some(&first.record.print("")), &uncommented), Ok(Record::default()));
     let second = PROJECT.add_to(&TESTS[..3], &first.source);
-    assert_eq!(names_by(Author::Generator, &second.source, &second.record), ["withdrawLeavesBalanceAtSeven"]);
+    assert_eq!(names_by(Author::Generator, &second.source, &second.record), ["withdrawUpdatesBalance"]);
 }
 
 #[test]
