@@ -105,9 +105,15 @@ impl Catalog<'_> {
             UsedBy::OtherClasses => 0,
             // A container calls an annotated method, such as one with `@PostConstruct`.
             UsedBy::Nobody if declared.is_annotated => 0,
+            // A package-private class offers its methods to the package, unless they are its own helpers.
+            UsedBy::Nobody if !is_api(self.index, &member.owner) && !self.is_own_helper(&declared.member) => 0,
             UsedBy::Nobody => ABSURD,
         };
         Costs { access: self.cost_of_access(op, &declared, used_by), as_maker, as_argument: 0, as_setup }
+    }
+
+    fn is_own_helper(&self, method: &Member) -> bool {
+        self.index.code(&method.owner).is_some_and(|code| code.methods.iter().any(|it| it.calls.contains(method)))
     }
 
     /// The cost of a member that is not public, or whose class is not.
