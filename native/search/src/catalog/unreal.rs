@@ -135,11 +135,12 @@ impl Catalog<'_> {
         let (statement, entry) = (&program.statements[position], self.entry_at(program, position));
         let mut cost = 0;
         for (arg_index, arg) in statement.args.iter().enumerate() {
+            let taker = (OpId::of(&entry.op), arg_index);
             cost += match arg {
                 Arg::Literal(Literal::Null) => {
                     self.cost_of_null(self.param_at(program, (position, arg_index)), is_focus)
                 }
-                Arg::Literal(_) if self.takes_bean((OpId::of(&entry.op), arg_index)) => NO_BEAN_COST,
+                Arg::Literal(_) if self.takes_bean(taker) => NO_BEAN_COST,
                 Arg::Literal(_) => 0,
                 Arg::Var(var) => {
                     let maker = self.entry_at(program, *var);
@@ -148,7 +149,7 @@ impl Catalog<'_> {
                         self.shape(maker.returns).is_none() && !matches!(maker.op.kind, OpKind::GetStatic(_));
                     let is_repeated = is_object && !compares(entry) && statement.args[..arg_index].contains(arg);
                     let misfit =
-                        if is_sample { 0 } else { self.misfit((OpId::of(&entry.op), arg_index), maker.returns) };
+                        if is_sample && !self.takes_bean(taker) { 0 } else { self.misfit(taker, maker.returns) };
                     let is_hidden =
                         self.is_hidden_implementation(maker.returns, self.param_at(program, (position, arg_index)));
                     let is_receiver = arg_index == 0 && statement.op.has_receiver();

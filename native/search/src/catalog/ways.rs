@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use mockless_model::{ClassName, Member, OpKind, Origin};
 
+use super::costs::is_factory_name;
 use super::uses::UsedBy;
 use super::{Catalog, OpId, Producer, Source, TypeId};
 use crate::standing::is_test_support;
@@ -30,6 +31,10 @@ struct Rank {
     /// For a JDK type, the weight of its row in `jdk.txt`.
     custom: Reverse<u32>,
     provenance: Provenance,
+    /// Another object's getter comes after any constructor or factory.
+    is_getter: bool,
+    /// A class that can be made itself comes before its subclasses.
+    is_subclass: bool,
     cost: u32,
     objects: usize,
     params: usize,
@@ -82,6 +87,7 @@ impl Catalog<'_> {
         };
         let is_hidden = self.is_hidden_implementation(self.op(op).returns, wanted);
         let wanted = self.ty(wanted).class_name();
+        let is_concrete = wanted.and_then(|name| self.index.class(name)).is_some_and(|it| !it.flags.is_abstract());
         let throwable = ClassName::new("java/lang/Throwable");
         let is_exception = |class: Option<&ClassName>| class.is_some_and(|it| self.index.is_subclass(it, &throwable));
         let is_stray_exception = is_exception(operation.returns.class_name()) && !is_exception(wanted);
@@ -90,6 +96,10 @@ impl Catalog<'_> {
             is_circular: operation.params.iter().any(|param| param.class_name() == wanted),
             custom: Reverse(if is_row { (weight * 100.0) as u32 } else { 0 }),
             provenance,
+            is_getter: !is_row
+                && operation.has_receiver()
+                && operation.member().is_some_and(|it| !is_factory_name(&it.name)),
+            is_subclass: is_concrete && operation.returns.class_name() != wanted,
             cost,
             objects: params.iter().filter(|param| self.shape(**param).is_none()).count(),
             params: params.len(),
