@@ -20,8 +20,8 @@ pub(super) struct MutantState {
     parents: Vec<Rc<Program>>,
     is_infected: bool,
     tries: u32,
-    /// What a reader would hold against `killer`: its burden, and more if the mutant only makes it crash.
-    cost: u32,
+    /// What a reader would hold against `killer`: whether it is odd, and then its burden, with more for a crash.
+    cost: (bool, u32),
     /// While `killer` is odd or kills by a crash, the search for a better one goes on until `tries` reaches this.
     last_try: u32,
 }
@@ -53,7 +53,10 @@ impl SuiteBuilder<'_, '_> {
         for draft in drafts.iter().filter(|draft| draft.steps <= SLOW_PROGRAM_STEPS) {
             let reached = self.mutants_in(&draft.own, &live);
             if !reached.is_empty() && self.meter.spent() <= quarter {
-                let variants = self.plain_variants(draft);
+                let mut variants = self.plain_variants(draft);
+                // One that is no less strange, as -1 for 0, would end the search for a natural killer too soon.
+                let strangeness = self.composer.strangeness(&draft.base);
+                variants.retain(|it| self.composer.strangeness(it) < strangeness.max(1));
                 self.try_on(variants, &reached, &mut states)?;
                 live.retain(|&mutant| states[mutant].is_open());
             }
@@ -153,17 +156,17 @@ impl SuiteBuilder<'_, '_> {
 
     fn note(&mut self, program: &Rc<Program>, mutant_run: &MutantRun, states: &mut [MutantState]) {
         let (size, burden) = (edit::size(program), self.composer.burden(program));
+        let is_odd = self.composer.strangeness(program) + self.composer.catalog.unreality(program) > PLAIN_ODDNESS;
         for infection in &mutant_run.infected {
             let state = &mut states[infection.mutant];
             if infection.is_kill() {
-                let cost = burden + if infection.crashed { CRASH_BURDEN } else { 0 };
+                let cost = (is_odd, burden + if infection.crashed { CRASH_BURDEN } else { 0 });
                 if state.killer.is_none() {
                     state.last_try = state.tries + TRIES_FOR_PLAINER_KILLER;
                 }
                 if state.killer.is_none() || cost < state.cost {
                     (state.killer, state.cost) = (Some(program.clone()), cost);
-                    let oddness = self.composer.strangeness(program) + self.composer.catalog.unreality(program);
-                    if oddness <= PLAIN_ODDNESS && !infection.crashed {
+                    if !is_odd && !infection.crashed {
                         state.last_try = 0;
                     }
                 }
