@@ -4,7 +4,7 @@ use crate::generated::{Generated, project};
 use crate::seeded::faulty;
 
 #[test]
-fn a_breach_is_reported_and_not_pinned_and_a_contract_that_holds_gets_a_test() {
+fn a_breach_is_reported_and_not_pinned_and_the_other_methods_get_tests() {
     let project = faulty(&["Header", "Countdown"]);
 
     let generated = Generated::from(&project);
@@ -13,7 +13,7 @@ fn a_breach_is_reported_and_not_pinned_and_a_contract_that_holds_gets_a_test() {
     assert!(project.request.work_dir.join("findings/faults/CountdownNextFindingTest.java").is_file());
     let (countdown, header) = (generated.source("Countdown"), generated.source("Header"));
     assert!(countdown.contains(".hasNext()") && !countdown.contains(".next())"), "{countdown}");
-    assert!(header.contains(".hashCode()") && header.contains(".equals("), "{header}");
+    assert!(header.contains(".equals(") && !header.contains(".hashCode()"), "{header}");
 }
 
 #[test]
