@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use mockless_java::{Author, MemberHash, TestFile, finals};
-use mockless_model::{Test, TestId};
+use mockless_model::{Expected, Test, TestId};
 
 use crate::method::{self, Name};
 use crate::names::conventions;
 use crate::names::title::Title;
 use crate::scope::Scope;
-use crate::structure;
-use crate::{Refactoring, Suite};
+use crate::structure::{self, TestPlan};
+use crate::{Refactoring, Suite, literal};
 
 /// The tests and other members that a file holds or has held, as its text and its record tell.
 #[derive(Default)]
@@ -105,9 +105,29 @@ pub fn known_by_text(
     let plans = structure::plan(suite, titles, &|_| Refactoring::Closing);
     for mut plan in structure::arrange(&mut scope, &suite.tests, plans, file).plans {
         let name = Name { styled: plan.title.name(), plain: plan.title.name() };
-        if history.has_code(&method::write(&mut scope, &mut plan, &name).text) || is_retired(&scope, &plan.title) {
+        let is_there = is_released(&mut scope, file, &plan);
+        if is_there
+            || history.has_code(&method::write(&mut scope, &mut plan, &name).text)
+            || is_retired(&scope, &plan.title)
+        {
             known.extend(plan.tests);
         }
     }
     known
+}
+
+/// Whether the file has a test of format 1 with a name that this one could have had, and the same expected values. Its
+/// code may differ, since a later release lays the set-up out in another way.
+fn is_released(scope: &mut Scope, file: &TestFile, plan: &TestPlan) -> bool {
+    let lines = file.record.members.iter().filter(|line| line.tests.is_empty());
+    let unidentified: BTreeSet<u32> = lines.map(|line| line.hash.name).collect();
+    let names: Vec<String> = plan.title.possible_names().collect();
+    let mut members = file.members.iter().filter(|it| unidentified.contains(&it.hash.name));
+    let Some(member) = members.find(|it| names.contains(&it.name)) else { return false };
+    plan.case.expected.values().all(|expected| match expected {
+        Expected::Equals(value) => {
+            file.code(member).contains(&literal::write(scope, &crate::assertion::rounded(value)).flat())
+        }
+        _ => false,
+    })
 }

@@ -48,6 +48,7 @@ fn spelled(literal: &Literal) -> Option<String> {
     match literal {
         Literal::Int(value) => Some(words::number((*value).into())),
         Literal::Long(value) => Some(words::number(*value)),
+        Literal::Float(_) | Literal::Double(_) => values::plain(literal).filter(|it| !it.contains("Point")),
         other => values::plain(other),
     }
 }

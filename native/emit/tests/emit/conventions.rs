@@ -63,7 +63,7 @@ fn grouped_and_qualified_assertions_in_public_tests() {
 
     for part in [
         "public class AccountMocklessTest",
-        "public void setUp()",
+        "public void constructorStoresOwner()",
         "Assertions.assertAll(",
         "() -> Assertions.assertEquals(",
     ] {
