@@ -28,7 +28,10 @@ fn subject_within(node: Node, depth: usize) -> Option<String> {
         _ if is_constant(node) => true,
         _ if node.is(Kind::Call) && ACTIONS.iter().any(|it| own.split(' ').next() == Some(it)) => false,
         // A call with arguments reads as a noun only if it is one word, such as `available`.
-        None if node.arguments().next().is_some() && (own.contains(' ') || own == "compare") => false,
+        None if node.arguments().next().is_some() => {
+            let is_declared = members(node).any(|it| it.is(Kind::Method) && it.name() == name);
+            is_declared && !is_private_call(node) && !own.contains(' ') && own != "compare"
+        }
         None if node.is(Kind::Call) => !is_private_call(node),
         None if is_parameter(node) => name.len() > 1 && !is_assigned(node),
         None => (node.is(Kind::FieldAccess) || declarator(node).is_none()) && is_property(node, name),
