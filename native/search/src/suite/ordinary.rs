@@ -1,7 +1,7 @@
 //! Finds each method's ordinary case: a call with plausible values that gives or changes something. The search for
 //! coverage is content with `times(0)`, which tells a reader nothing of what the method is for.
 
-use mockless_model::{Expected, Literal, Member, OpKind, Program, Strength};
+use mockless_model::{Arg, Expected, Literal, Member, OpKind, Program, Strength};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -67,6 +67,7 @@ impl SuiteBuilder<'_, '_> {
         let focus = &program.statements[self.composer.catalog.focus(program, program.len())];
         let is_blank = |(_, literal): (_, &Literal)| *literal == Literal::Null || values::length(literal) == Some(0);
         !edit::literals(program).any(is_blank)
+            && !focus.args.iter().any(|arg| matches!(arg, Arg::Literal(it) if is_zero(it)))
             && !focus.vars().any(|var| is_nothing(program, var))
             && self.composer.strangeness(program) + self.composer.catalog.unreality(program) <= ORDINARY_ODDNESS
     }
@@ -131,6 +132,10 @@ impl SuiteBuilder<'_, '_> {
         self.make_natural(&mut natural, &job, self.composer.catalog.entries.len())?;
         Ok(if self.is_ordinary(&natural) { natural } else { draft })
     }
+}
+
+fn is_zero(literal: &Literal) -> bool {
+    values::is_number(literal) && literal.bits().is_some_and(|(_, bits)| bits == 0)
 }
 
 fn is_nothing(program: &Program, var: usize) -> bool {
