@@ -67,13 +67,19 @@ impl Composer<'_> {
         if own.total >= idle || shape_of(literal).is_some_and(is_usual) { own } else { Flaws::point(idle) }
     }
 
-    /// Whether the literal is the project's own choice: a resource's name, or a value in a test class's set-up.
+    /// Whether the literal is the project's own choice: a resource's name, a value in a test class's set-up, or one
+    /// that its code passes to this parameter.
     pub(crate) fn is_given(&self, program: &Program, (position, arg_index): Place, literal: &Literal) -> bool {
         match &program.statements[position].op.kind {
             OpKind::Block(block) if matches!(block.kind, BlockKind::Fixture { .. }) => {
                 block.params.get(arg_index).is_some_and(|param| param.original.as_ref() == Some(literal))
             }
-            _ => matches!(literal, Literal::String(_)) && self.catalog.subject.file_names.contains(literal),
+            _ if matches!(literal, Literal::String(_)) && self.catalog.subject.file_names.contains(literal) => true,
+            _ => {
+                let is_something = values::length(literal).map_or(values::integer_of(literal) > Some(0), |it| it > 0);
+                let passed = self.catalog.entry_at(program, position).passed.get(arg_index);
+                is_something && passed.is_some_and(|passed| passed.contains(literal))
+            }
         }
     }
 
@@ -92,7 +98,7 @@ impl Composer<'_> {
     }
 }
 
-fn is_zero(literal: &Literal) -> bool {
+pub(crate) fn is_zero(literal: &Literal) -> bool {
     values::is_number(literal) && literal.bits().is_some_and(|(_, bits)| bits == 0)
 }
 

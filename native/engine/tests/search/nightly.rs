@@ -165,7 +165,7 @@ fn a_long_check_of_the_candidates_says_how_far_it_is() {
     let class = |n| {
         (
             format!("C{n}.java"),
-            format!("public class C{n} {{ private C{n}() {{}} public static int get() {{ return {n}; }} }}"),
+            format!("public class C{n} {{ private C{n}() {{}} public static int get() {{ return Math.abs({n}); }} }}"),
         )
     };
     let sources: Vec<_> = (1..=33).map(class).collect();

@@ -85,8 +85,8 @@ fn files_are_written_and_read_in_a_temporary_folder() {
 }
 
 #[test]
-fn a_test_whose_resource_refuses_to_close_is_kept_and_still_shares_its_set_up() {
-    check("Door", &["\"held\"", "\"ajar\"", "@BeforeEach"]);
+fn a_test_whose_resource_refuses_to_close_is_kept() {
+    check("Door", &["\"held\"", "\"ajar\"", "try (Door door"]);
     assert_eq!(GENERATED.notes("Door").filter(|note| note.contains("Dropped")).count(), 0);
 }
 

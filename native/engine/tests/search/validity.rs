@@ -41,7 +41,7 @@ fn of_a_text_with_an_identity_hash_only_the_start_is_asserted() {
         public class Badge {
             public String brief() { return "badge of " + new Object(); }
             public String full() { return "x".repeat(300) + " " + new Object(); }
-            public String mail() { return "ann@cafe12.example"; }
+            public String mail() { return "ann@".concat("cafe12.example"); }
         }"#;
 
     let generated = Generated::from(&project(&[("ids/Badge.java", source)]));

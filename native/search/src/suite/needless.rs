@@ -21,19 +21,29 @@ impl SuiteBuilder<'_, '_> {
         let mut position = test.focus;
         while position > 0 {
             position -= 1;
-            if test.program.is_used(position) || test.compares_with(position) || test.expected.contains_key(&position) {
+            if test.compares_with(position) || test.expected.contains_key(&position) {
                 continue;
             }
-            let burden = |test: &TestCase| self.composer.strangeness(&edit::prefix(&test.program, test.focus + 1));
-            let shorter = without(&test, position);
-            // Keep a call that only makes an input plausible, such as one that fills a map.
-            if burden(&shorter) > burden(&test) {
+            let is_used = test.program.is_used(position);
+            if is_used && !self.composer.catalog.entry_at(&test.program, position).reaches_target() {
                 continue;
             }
             let with = match before.take() {
                 Some(run) => run,
                 None => self.meter.values_of(test.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?,
             };
+            let mut shorter = test.clone();
+            if is_used && !put_in_result(&mut shorter, position, &with) {
+                before = Some(with);
+                continue;
+            }
+            let burden = |test: &TestCase| self.composer.strangeness(&edit::prefix(&test.program, test.focus + 1));
+            let shorter = without(&shorter, position);
+            // Keep a call that only makes an input plausible, such as one that fills a map.
+            if !is_used && burden(&shorter) > burden(&test) {
+                before = Some(with);
+                continue;
+            }
             let run = self.meter.values_of(shorter.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?;
             if probes.is_subset(&run.probes)
                 && looks_alike(&test, position, &with, &run)
@@ -47,6 +57,16 @@ impl SuiteBuilder<'_, '_> {
         }
         Ok(test)
     }
+}
+
+/// Passes on the number that a call gave in place of the call. Returns false if it gave something else.
+fn put_in_result(test: &mut TestCase, position: usize, run: &Run) -> bool {
+    let Some(Snapshot::Literal(result)) = run.values.get(position) else { return false };
+    let is_plain = result.bits().is_some() && result.ty().as_ref() == Some(test.program.type_of(position));
+    if is_plain {
+        edit::replace_uses(&mut test.program, position, &Arg::Literal(result.clone()));
+    }
+    is_plain
 }
 
 fn without(test: &TestCase, gone: usize) -> TestCase {

@@ -1,7 +1,7 @@
 //! Finds each method's ordinary case: a call with plausible values that gives or changes something. The search for
 //! coverage is content with `times(0)`, which tells a reader nothing of what the method is for.
 
-use mockless_model::{Arg, Expected, Literal, Member, OpKind, Program, Strength};
+use mockless_model::{Arg, Expected, Literal, Member, Program, Strength};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -10,11 +10,9 @@ use super::shrink::Job;
 use crate::catalog::OpId;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::explore::Archive;
+use crate::strangeness::is_zero;
 use crate::tuning::*;
 use crate::{edit, values};
-
-/// A constant with one of these words in its name stands for nothing.
-const WORDS_FOR_NOTHING: [&str; 5] = ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"];
 
 impl SuiteBuilder<'_, '_> {
     /// Adds a draft for each method that no existing test calls, and that has no ordinary case among these.
@@ -38,7 +36,7 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn is_ordinary(&self, draft: &Draft) -> bool {
         let effects = || draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
         let says_nothing =
-            |it: &Expected| it.is_default() || it.other().is_some_and(|var| is_nothing(&draft.observed.program, var));
+            |it: &Expected| it.is_default() || it.other().is_some_and(|var| self.composer.is_empty_constant(&draft.observed.program.statements[var]));
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
             && !effects().all(says_nothing)
@@ -68,7 +66,7 @@ impl SuiteBuilder<'_, '_> {
         let is_blank = |(_, literal): (_, &Literal)| *literal == Literal::Null || values::length(literal) == Some(0);
         !edit::literals(program).any(is_blank)
             && !focus.args.iter().any(|arg| matches!(arg, Arg::Literal(it) if is_zero(it)))
-            && !focus.vars().any(|var| is_nothing(program, var))
+            && !focus.vars().any(|var| self.composer.is_empty_constant(&program.statements[var]))
             && self.composer.strangeness(program) + self.composer.catalog.unreality(program) <= ORDINARY_ODDNESS
     }
 
@@ -132,13 +130,4 @@ impl SuiteBuilder<'_, '_> {
         self.make_natural(&mut natural, &job, self.composer.catalog.entries.len())?;
         Ok(if self.is_ordinary(&natural) { natural } else { draft })
     }
-}
-
-fn is_zero(literal: &Literal) -> bool {
-    values::is_number(literal) && literal.bits().is_some_and(|(_, bits)| bits == 0)
-}
-
-fn is_nothing(program: &Program, var: usize) -> bool {
-    let OpKind::GetStatic(constant) = &program.statements[var].op.kind else { return false };
-    constant.name.split('_').any(|word| WORDS_FOR_NOTHING.contains(&word))
 }

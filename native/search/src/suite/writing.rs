@@ -99,7 +99,13 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn finish_test(&mut self, draft: &Draft, job: &Job) -> Result<Option<Written>, Stopped> {
         let Some(test) = self.assert(draft, &job.mutants)? else { return Ok(None) };
         let kills = self.confirmed(&test, draft, job.mutants.clone())?;
-        let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &kills)?;
+        // A call is not worth its line just because a mutant makes it crash.
+        let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
+        let noticed: Vec<usize> = kills.iter().copied().filter(|mutant| !crashes(mutant)).collect();
+        let length = test.program.len();
+        let test = self.without_needless_calls(test, &(&job.probes & &draft.own), &noticed)?;
+        let mut kills = if test.program.len() < length { self.kills_of(&test, &kills)? } else { kills };
+        kills.sort_unstable();
         let Some(oddness) = self.oddness(&test) else { return Ok(None) };
         let oddness = oddness + self.needless_oddness(draft);
         if !self.is_proven(&test)? {
