@@ -51,8 +51,7 @@ fn each_parameter_gets_a_value_that_suits_its_name() {
 
 #[test]
 fn a_format_is_learned_from_the_readme_and_a_bad_input_has_one_thing_wrong() {
-    // The accepted text may have a shorter origin, since that is the boundary of the first check.
-    check("Zones", r#"=>south"));"#);
+    check("Zones", r#""north=>south"));"#);
     check("Zones", r#""north=south""#);
     check("Zones", r#""north=>""#);
 }

@@ -194,8 +194,9 @@ impl Catalog<'_> {
             }
             let member = info.member_of(owner);
             let read = self.plain_op(OpKind::GetField(member.clone()), vec![ty.clone()], info.ty.clone());
-            // An array that only the package sees is a work area, whose length and spare places are no behaviour.
-            let is_work_area = matches!(info.ty, Type::Array(_)) && !info.flags.is_public();
+            // A public class's hidden array is a work area, whose length and spare places are no behaviour.
+            let is_public_class = self.index.class(&declarer).is_some_and(|class| class.flags.is_public());
+            let is_work_area = matches!(info.ty, Type::Array(_)) && !info.flags.is_public() && is_public_class;
             calls.observers.extend((!is_work_area).then_some(read));
             if !info.flags.is_final() {
                 let op = self.plain_op(OpKind::SetField(member), vec![ty.clone(), info.ty.clone()], Type::Void);

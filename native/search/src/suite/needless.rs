@@ -1,7 +1,7 @@
 //! Takes out of a finished test each call of its set-up that makes no difference to what it checks.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::TestCase;
+use mockless_model::{Arg, Snapshot, TestCase};
 
 use super::SuiteBuilder;
 use crate::edit;

@@ -83,7 +83,7 @@ impl SuiteBuilder<'_, '_> {
                 continue;
             }
             let fits = |at: &usize| self.method_of(&drafts[*at]) == Some(&method) && self.is_ordinary(&drafts[*at]);
-            let merit = |at: &usize| (drafts[*at].killed().count(), Reverse(self.composer.burden(&drafts[*at].base)));
+            let merit = |at: &usize| (drafts[*at].own.count_ones(..), Reverse(self.composer.score(&drafts[*at].base)));
             let Some(best) = (0..drafts.len()).filter(fits).max_by_key(merit) else { continue };
             let draft = drafts.remove(best);
             let job = Job { probes: &draft.own & self.wanted, mutants: open.job(&draft).mutants };

@@ -11,7 +11,7 @@ use crate::{edit, values};
 
 impl Composer<'_> {
     /// The lower, the more natural.
-    pub(super) fn score(&self, program: &Program) -> u32 {
+    pub(in crate::suite) fn score(&self, program: &Program) -> u32 {
         let oddities = self.flaws(program).total + self.catalog.unreality(program);
         let lengths = edit::literals(program).filter_map(|(_, literal)| values::length(literal));
         let free: usize = lengths.map(|length| length.min(LONGEST_USUAL_TEXT)).sum();
