@@ -31,5 +31,5 @@ fn a_stream_that_only_lets_a_negative_length_pass_keeps_the_tests_of_its_other_r
 
     assert_eq!(generated.classes["Sevens"]["findings"][0]["rule"], "InputStream.readRejectsANegativeLength");
     let source = generated.source("Sevens");
-    assert!(source.contains("assertEquals(7, ") && !source.contains("4711"), "{source}");
+    assert!(source.contains("7, 7") && !source.contains("4711"), "{source}");
 }
