@@ -35,8 +35,12 @@ impl SuiteBuilder<'_, '_> {
 
     pub(super) fn is_ordinary(&self, draft: &Draft) -> bool {
         let effects = || draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
-        let says_nothing =
-            |it: &Expected| it.is_default() || it.other().is_some_and(|var| self.composer.is_empty_constant(&draft.observed.program.statements[var]));
+        let says_nothing = |it: &Expected| {
+            it.is_default()
+                || it
+                    .other()
+                    .is_some_and(|var| self.composer.is_empty_constant(&draft.observed.program.statements[var]))
+        };
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
             && !effects().all(says_nothing)

@@ -49,7 +49,7 @@ impl SuiteBuilder<'_, '_> {
             if !composer.is_odd_text(program, place) {
                 continue;
             }
-            if visits % 2 == 0 {
+            if visits.is_multiple_of(2) {
                 drawn.extend(composer.with_mended_text(program, place));
             } else {
                 drawn.extend(composer.with_crossed_text(program, place, ARCHIVE_CANDIDATES));

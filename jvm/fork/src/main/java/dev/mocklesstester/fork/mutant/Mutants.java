@@ -44,7 +44,8 @@ public final class Mutants {
             try {
                 mutants.addMistakes(name, siblings);
             } catch (RuntimeException e) {
-                mutants.notes.add("The tests of " + name.replace('/', '.') + " are checked by PIT's mutants alone: " + e);
+                mutants.notes.add(
+                        "The tests of " + name.replace('/', '.') + " are checked by PIT's mutants alone: " + e);
             }
         }
         return mutants;

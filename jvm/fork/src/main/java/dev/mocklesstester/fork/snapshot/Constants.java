@@ -38,8 +38,11 @@ final class Constants {
             for (Class<?> level = type; level.getClassLoader() != null; level = level.getSuperclass()) {
                 for (Field field : level.getDeclaredFields()) {
                     int flags = field.getModifiers();
-                    boolean isConstant = Modifier.isPublic(flags) && Modifier.isStatic(flags) && Modifier.isFinal(flags);
-                    if (isConstant && field.getType().isAssignableFrom(type) && !field.isAnnotationPresent(Deprecated.class)) {
+                    boolean isConstant =
+                            Modifier.isPublic(flags) && Modifier.isStatic(flags) && Modifier.isFinal(flags);
+                    if (isConstant
+                            && field.getType().isAssignableFrom(type)
+                            && !field.isAnnotationPresent(Deprecated.class)) {
                         fields.add(field);
                     }
                 }
