@@ -10,7 +10,8 @@ use crate::tuning::*;
 
 impl SuiteBuilder<'_, '_> {
     /// A call goes if the test still hits these probes, kills these mutants and sees the same values without it. So
-    /// code that a test runs, but whose effect it never checks, does not count as tested.
+    /// code that a test runs, but whose effect it never checks, does not count as tested. A call that only works out
+    /// a number for another goes even at the cost of a kill.
     pub(super) fn without_needless_calls(
         &mut self,
         mut test: TestCase,
@@ -47,7 +48,7 @@ impl SuiteBuilder<'_, '_> {
             let run = self.meter.values_of(shorter.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?;
             if probes.is_subset(&run.probes)
                 && looks_alike(&test, position, &with, &run)
-                && self.kills_of(&shorter, mutants)?.len() == mutants.len()
+                && (is_used || self.kills_of(&shorter, mutants)?.len() == mutants.len())
                 && self.asserted_changes(&shorter)? >= self.asserted_changes(&test)?
             {
                 (test, before) = (shorter, Some(run));

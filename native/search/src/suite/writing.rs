@@ -41,6 +41,7 @@ impl SuiteBuilder<'_, '_> {
         mutants.extend(drafts.iter().flat_map(Draft::killed));
         let mut open = Open::new(&drafts, self.wanted.clone(), mutants);
         let mut written = self.write_ordinary_cases(&mut drafts, &mut open)?;
+        written.extend(self.write_refusals(&mut drafts, &mut open)?);
         loop {
             let mut chosen = self.cover(&drafts, &open);
             if chosen.is_empty() {
@@ -90,6 +91,25 @@ impl SuiteBuilder<'_, '_> {
             if let Some(test) = self.finish_test(&draft, &job)? {
                 open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
                 written.push(Written { is_ordinary_case: true, ..test });
+            }
+        }
+        Ok(written)
+    }
+
+    /// Finishes the most natural draft of each refusal, so that an odder one cannot replace it by killing more.
+    fn write_refusals(&mut self, drafts: &mut Vec<Draft>, open: &mut Open) -> Result<Vec<Written>, Stopped> {
+        let throws = |draft: &Draft| draft.expected.iter().flatten().any(|it| it.strength() == Strength::Exception);
+        let (mut refusals, others): (Vec<Draft>, Vec<Draft>) = std::mem::take(drafts).into_iter().partition(throws);
+        *drafts = others;
+        refusals.sort_by_cached_key(|draft| self.composer.score(&draft.base));
+        let mut written = Vec::new();
+        for draft in refusals {
+            let job = open.job(&draft);
+            if job.probes.is_disjoint(&draft.own) {
+                drafts.push(draft);
+            } else if let Some(test) = self.finish_test(&draft, &job)? {
+                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
+                written.push(test);
             }
         }
         Ok(written)
