@@ -588,6 +588,9 @@ pub const PLAIN_TEXT: &str = "apple";
 pub const PLAIN_ODDNESS: u32 = 8;
 pub const ODDNESS_PER_PROBE: u32 = 4;
 pub const ODDNESS_PER_KILL: u32 = 3;
+/// A method's only ordinary case, boundary or refusal may be this much odder.
+pub const ODDNESS_OF_ONLY_TEST: u32 = 4;
+pub const MOST_UNAVOIDABLE_ODDNESS: u32 = 12;
 pub const VIOLATION_ODDNESS: u32 = 6;
 pub const MOST_PLAIN_CALLS: usize = 7;
 pub const MOST_PLAIN_ASSERTIONS: usize = 6;

@@ -41,6 +41,10 @@ impl SuiteBuilder<'_, '_> {
 
     /// Drops odd tests that add little, the oddest first. A class keeps its last test.
     pub(super) fn drop_odd(&mut self, written: &mut Vec<Written>) {
+        // Do not hold against a test what even the plainest test on an object needs, such as a long helper.
+        let on_objects = written.iter().filter(|it| it.test.program.statements[it.test.focus].op.has_receiver());
+        let unavoidable = on_objects.map(|it| it.oddness).min().unwrap_or(0).min(MOST_UNAVOIDABLE_ODDNESS);
+        written.iter_mut().for_each(|it| it.oddness = it.oddness.saturating_sub(unavoidable));
         for position in 0..written.len() {
             // A test that only kills is one more like the others of its method, and seldom has a name of its own.
             let others = written.iter().filter(|other| other.is_like(&written[position])).count() - 1;
@@ -54,7 +58,11 @@ impl SuiteBuilder<'_, '_> {
             let it = &written[position];
             let probes = (&it.probes & self.wanted).difference_count(&self.covered_by(written, position));
             let kills = it.kills.iter().filter(|&&id| id < self.mutants.len()).count();
-            let allowed = PLAIN_ODDNESS + ODDNESS_PER_PROBE * probes as u32 + ODDNESS_PER_KILL * kills as u32;
+            let is_alone = written.iter().filter(|other| other.is_like(it)).count() == 1;
+            let allowed = PLAIN_ODDNESS
+                + ODDNESS_PER_PROBE * probes as u32
+                + ODDNESS_PER_KILL * kills as u32
+                + if is_alone { ODDNESS_OF_ONLY_TEST } else { 0 };
             debug!(it.oddness, probes, kills, program = edit::brief(&it.test.program), "weighed an odd test");
             if it.oddness > allowed {
                 written.remove(position);
