@@ -5,7 +5,7 @@ use mockless_java::exceptions::SET_UP_FAILURES;
 use mockless_java::frameworks::has_word;
 use mockless_model::{Arg, ClassName, Literal, OpKind, Origin, Program, Text};
 
-use crate::methods::{is_used_by_project, origin};
+use crate::methods::{LOMBOK_NULL_CHECK, is_used_by_project, origin};
 use crate::outline::{Action, Claim, Outline, Step, Value};
 use crate::{Rule, Violation};
 
@@ -17,6 +17,8 @@ pub(crate) fn check(test: &Outline) -> Vec<Violation> {
         let (Claim::Throws(Some(class)), Value::Of(at)) = (&assertion.claim, &assertion.actual) else { continue };
         if is_set_up_failure(test, *at, class, message) {
             found.push(Rule::SetUpFailure.at(assertion.place).worthless_if(true));
+        } else if message.is_some_and(|text| text.to_string().ends_with(LOMBOK_NULL_CHECK)) {
+            found.push(Rule::GeneratedSubject.at(assertion.place).worthless_if(true));
         } else if origin(test.index, class) == Some(Origin::Dependency) && !is_used_by_project(test.index, class) {
             found.push(Rule::ForeignException.at(assertion.place));
         }

@@ -7,7 +7,7 @@ use mockless_model::{ClassCode, ClassInfo, ClassName, Literal, Member, MethodCod
 /// How many calls deep a method's callees are read.
 const DEEPEST_CALL: usize = 4;
 const LOMBOK_METHODS: &str = "equals hashCode toString canEqual build";
-const LOMBOK_NULL_CHECK: &str = "is marked non-null but is null";
+pub(crate) const LOMBOK_NULL_CHECK: &str = "is marked non-null but is null";
 /// The classes of `java.lang` whose methods change nothing that a caller can see.
 const PURE_CLASSES: &str = "String Math Integer Long Double Float Short Byte Character Boolean Enum Class";
 /// The methods that change nothing in any class that keeps their contract.

@@ -94,6 +94,16 @@ fn the_usual_object_is_a_fixture_that_is_closed() {
 }
 
 #[test]
+fn the_fixture_of_junit_4_is_public() {
+    let project = &project(Junit::Four, 8);
+    let usual = [&[][..], &[1], &[1, 1]].map(|counts| scanning(project, "a1", skipped_after(counts)));
+
+    let source = project.check(&usual);
+
+    assert!(source.contains("@Before\n    public void setUp()") && source.contains("@After\n"), "{source}");
+}
+
+#[test]
 fn objects_that_are_built_in_several_ways_are_no_fixture() {
     let project = &project(Junit::Jupiter, 11);
     let usual = [&[][..], &[1], &[1, 1]].map(|counts| scanning(project, "a1", skipped_after(counts)));

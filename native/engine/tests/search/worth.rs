@@ -17,6 +17,10 @@ public class Mixer {
     public void mute() { muted = true; volume = 0; }
     public int getVolume() { return volume; }
     public int clamp(int level) { return level > 10 ? 10 : level; }
+    public int boost(int count) {
+        if (count <= 0) return 0;
+        return 3 * count;
+    }
     public int amplified(int factor) {
         if (factor < 0) throw new IllegalArgumentException("A factor cannot be negative");
         return volume * factor;
@@ -89,6 +93,13 @@ fn the_ordinary_case_comes_first_and_the_refusal_last() {
 
     assert!(!tests[0].contains("assertEquals(0,") && !tests[0].contains("assertThrows"), "{tests:#?}");
     assert!(tests[tests.len() - 1].contains("assertThrows"), "{tests:#?}");
+}
+
+#[test]
+fn a_guard_that_gives_zero_is_tested_with_a_value_that_would_give_something_else() {
+    let tests = tests_with("Mixer", ".boost(");
+
+    assert!(tests.iter().any(|test| test.contains("-1") || test.contains("(-")), "{tests:#?}");
 }
 
 #[test]

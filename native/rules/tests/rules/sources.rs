@@ -96,6 +96,9 @@ fn an_exception_and_its_message_are_the_projects() {
     let whole = r#""Cannot load the cart: Unexpected end-of-input""#;
     check("loadFails", &format!("{load} assertEquals({whole}, thrown.getMessage());"), "foreign-text");
     check("clearFails", "assertThrows(NullPointerException.class, cart::clear);", "set-up-failure!");
+    let by_lombok = r#"assertThatThrownBy(() -> cart.use(null)).isInstanceOf(NullPointerException.class)
+        .hasMessage("code is marked non-null but is null");"#;
+    check("useRefusesNull", by_lombok, "generated-subject! foreign-text");
     check("useRefusesNull", "try { cart.use(null); fail(); } catch (NullPointerException e) {}", "");
     check("clearFails", "assertThrows(java.sql.SQLSyntaxErrorException.class, () -> cart.clear());", "set-up-failure!");
     check("clearFails", "assertThatThrownBy(cart::clear).isInstanceOf(lib.ParseException.class);", "foreign-exception");

@@ -49,7 +49,9 @@ impl SuiteBuilder<'_, '_> {
         for (at, own) in outcomes {
             let test = &mut tests[at];
             let calls = |method: &str| (0..test.focus).any(|at| called(&test.program, at) == Some(method));
-            let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && !calls(&it.method);
+            // "borrow before borrow" would say nothing, so the tested method is no missing call.
+            let is_missing = |method: &str| !calls(method) && called(&test.program, test.focus) != Some(method);
+            let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method);
             if let Some(omission) = omissions.iter().find(explains) {
                 test.evidence
                     .proofs

@@ -51,7 +51,11 @@ impl SuiteBuilder<'_, '_> {
     pub(super) fn needless_oddness(&self, draft: &Draft) -> u32 {
         let focus = self.composer.catalog.focus(&draft.base, draft.base.len());
         let throws = draft.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })));
-        let is_odd = draft.has_needless_odd_value || self.composer.passes_negative_quantity(&draft.base, focus);
+        // A call that gives nothing for a negative quantity has a guard against it, as one that throws has.
+        let mut effects = draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
+        let declines = !draft.shows_effect() || effects.all(Expected::is_default);
+        let is_odd =
+            draft.has_needless_odd_value || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
         if is_odd && !throws { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
     }
 

@@ -45,7 +45,7 @@ class HouseStyleTest {
         project.generate(options("matchers"));
 
         String source = project.report().of("library.Member").assertCovered();
-        assertHas(source, "\n\t@Test\n\tpublic void test", ", is(", "\t@Before\n", "org.junit.Test;\n\nimport static ");
+        assertHas(source, "\n\t@Test\n\tpublic void test", ", is(", "org.junit.Test;\n\nimport static ");
         assertLacks(source, "assertEquals", "assertTrue", "assertj", "DisplayName", "\n    ");
         assertHas(project.report().json.get("testProfile").toString(), "\"existing\"", "\"generated\"");
     }
