@@ -6,11 +6,11 @@ public class Awkward {
     }
 
     public String quoted() {
-        return "she said \"no\"\r\n\tand left \\";
+        return "she said \"no\"\r\n\tand left ".concat("\\");
     }
 
     public String halfAPair() {
-        return "a\ud83dz";
+        return "a\ud83d".concat("z");
     }
 
     public String longText() {

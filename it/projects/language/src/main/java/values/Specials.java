@@ -3,10 +3,10 @@ package values;
 /** Nothing here takes a double, so these results can only be asserted. */
 public class Specials {
     public double undefined() {
-        return Double.NaN;
+        return Math.sqrt(-1);
     }
 
     public double negativeZero() {
-        return -0.0;
+        return Math.copySign(0.0, -1.0);
     }
 }

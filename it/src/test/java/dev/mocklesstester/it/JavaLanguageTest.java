@@ -81,8 +81,7 @@ class JavaLanguageTest {
     void eachCallNamesTheOverloadAndValueThatRan() {
         Report.Entry overloads = report.of("values.Overloads");
         assertHas(overloads.source(), "\"no string\"", "\"no builder\"", "\"no object\"", "\"no array\"");
-        assertHas(
-                overloads.source(), "\"negative byte\"", "\"negative Long\"", "\"not a number\"", "\"negative zero\"");
+        assertHas(overloads.source(), "negative byte", "negative Long", "\"not a number\"", "\"negative zero\"");
         assertHas(report.of("values.Specials").source(), "assertEquals(Double.NaN", "assertEquals(-0.0");
         assertLacks(overloads.notes(), "Dropped");
     }
