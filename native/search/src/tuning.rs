@@ -457,6 +457,10 @@ pub const UNSUITED_SCORE: u32 = 14;
 /// Where a value goes to two parameters, the one whose name says more decides.
 pub const VAGUE_NAME_SCORE: u32 = 3;
 pub const NUMBER_FOR_OBJECT_SCORE: u32 = 10;
+pub const FRACTION_FOR_OBJECT_SCORE: u32 = 10;
+/// For an empty collection that is read, or a property that is read and never set.
+pub const GAP_SCORE: u32 = 70;
+pub const MOST_FILLED_PROPERTIES: usize = 4;
 pub const SAME_OBJECT_SCORE: u32 = 90;
 pub const UNLIKE_TEXT_SCORE: u32 = 30;
 pub const UNLIKE_FORMAT_SCORE: u32 = 70;
@@ -591,6 +595,8 @@ pub const ODDNESS_PER_KILL: u32 = 3;
 /// A method's only ordinary case, boundary or refusal may be this much odder.
 pub const ODDNESS_OF_ONLY_TEST: u32 = 4;
 pub const MOST_UNAVOIDABLE_ODDNESS: u32 = 12;
+/// For a bean from a constructor without arguments, when the call reads what only another constructor sets.
+pub const BARE_BEAN_ODDNESS: u32 = 6;
 pub const VIOLATION_ODDNESS: u32 = 6;
 pub const MOST_PLAIN_CALLS: usize = 7;
 pub const MOST_PLAIN_ASSERTIONS: usize = 6;

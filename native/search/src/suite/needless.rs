@@ -38,7 +38,10 @@ impl SuiteBuilder<'_, '_> {
                 before = Some(with);
                 continue;
             }
-            let burden = |test: &TestCase| self.composer.strangeness(&edit::prefix(&test.program, test.focus + 1));
+            let burden = |test: &TestCase| {
+                let base = edit::prefix(&test.program, test.focus + 1);
+                self.composer.strangeness(&base) as usize + self.composer.gaps(&base).len()
+            };
             let shorter = without(&shorter, position);
             // Keep a call that only makes an input plausible, such as one that fills a map.
             if !is_used && burden(&shorter) > burden(&test) {

@@ -6,6 +6,7 @@ use tracing::debug;
 
 use super::SuiteBuilder;
 use super::draft::Draft;
+use super::natural::Gap;
 use super::shrink::Job;
 use crate::catalog::OpId;
 use crate::executor::{Ending, LoaderScope, Stopped};
@@ -71,6 +72,7 @@ impl SuiteBuilder<'_, '_> {
         !edit::literals(program).any(is_blank)
             && !focus.args.iter().any(|arg| matches!(arg, Arg::Literal(it) if is_zero(it)))
             && !focus.vars().any(|var| self.composer.is_empty_constant(&program.statements[var]))
+            && !self.composer.gaps(program).iter().any(|(_, gap)| matches!(gap, Gap::Elements))
             && self.composer.strangeness(program) + self.composer.catalog.unreality(program) <= ORDINARY_ODDNESS
     }
 
@@ -97,6 +99,10 @@ impl SuiteBuilder<'_, '_> {
         }
         let suited: Vec<Program> = programs.iter().flat_map(|it| self.composer.with_suited_values(it)).collect();
         programs.extend(suited);
+        for position in 0..programs.len() {
+            let filled = self.composer.with_gap_filled(&programs[position]);
+            programs.extend(filled.into_iter().min_by_key(|it| self.composer.score(it)));
+        }
         programs.retain(|program| self.has_ordinary_inputs(program));
         programs.sort_by_cached_key(|program| self.composer.burden(program));
         programs.dedup();

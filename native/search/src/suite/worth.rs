@@ -6,6 +6,7 @@ use mockless_model::{OpKind, TestCase};
 use tracing::debug;
 
 use super::SuiteBuilder;
+use super::natural::Gap;
 use super::writing::Written;
 use crate::edit;
 use crate::tuning::*;
@@ -31,9 +32,11 @@ impl SuiteBuilder<'_, '_> {
         let reads = test.focus + 1..test.program.len();
         let steps = reads.filter(|position| !test.expected.contains_key(position)).count();
         let length = length + steps.saturating_sub(MOST_PLAIN_READS);
+        let is_bare = self.composer.gaps(&base).iter().any(|(_, gap)| matches!(gap, Gap::Arguments));
         Some(
             self.composer.strangeness(&base)
                 + catalog.unreality(&base)
+                + BARE_BEAN_ODDNESS * u32::from(is_bare)
                 + VIOLATION_ODDNESS * violations.len() as u32
                 + EXTRA_LINE_ODDNESS * length as u32,
         )

@@ -3,6 +3,7 @@
 
 mod archive;
 mod formats;
+mod hollow;
 mod literals;
 mod objects;
 mod score;
@@ -17,6 +18,7 @@ use super::shrink::{Job, Judge};
 use crate::edit;
 use crate::executor::Stopped;
 use crate::tuning::*;
+pub(super) use hollow::Gap;
 use trial::{Purpose, Trial};
 
 impl SuiteBuilder<'_, '_> {
@@ -41,8 +43,29 @@ impl SuiteBuilder<'_, '_> {
         }
         let spare = self.composer.flaws(&draft.base).total.saturating_sub(trial.flaws_without_kills);
         draft.has_needless_odd_value = spare > IDLE_ZERO_FLAW;
+        self.fill_gaps(draft, job, start + NATURAL_OVERDRAFT_FACTOR * share)?;
         self.common_recipes.learn(&self.composer.catalog, &draft.base);
         self.meter.set_aside += self.meter.gross() - start;
+        Ok(())
+    }
+
+    /// Fills the draft's empty collections and bare beans, as far as it still does the job.
+    fn fill_gaps(&mut self, draft: &mut Draft, job: &Job, deadline: f64) -> Result<(), Stopped> {
+        let gaps = self.composer.gaps(&draft.base).len();
+        if gaps == 0 {
+            return Ok(());
+        }
+        let mut trial = Trial::new(self, &draft.base, Purpose::Job(job), deadline)?;
+        for _ in 0..gaps {
+            let candidates = self.composer.with_gap_filled(&trial.program);
+            if !self.take_best(&mut trial, candidates)? {
+                break;
+            }
+        }
+        if !trial.steps.is_empty() {
+            self.improve_literals(&mut trial)?;
+            self.adopt(draft, trial.program, job)?;
+        }
         Ok(())
     }
 

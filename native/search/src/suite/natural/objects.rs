@@ -2,6 +2,7 @@
 
 use mockless_model::{Arg, Literal, Primitive, Program};
 
+use super::score::is_stray_boolean;
 use crate::catalog::{OpId, Shape};
 use crate::compose::{Composer, Need};
 use crate::edit;
@@ -27,7 +28,7 @@ impl Composer<'_> {
                     > 0
             };
             match arg {
-                Arg::Literal(Literal::Null) => {
+                Arg::Literal(literal) if *literal == Literal::Null || is_stray_boolean(program, place) => {
                     for value in self.literals_for(program, place) {
                         let mut other = program.clone();
                         edit::set_literal(&mut other, place, value);
@@ -46,7 +47,7 @@ impl Composer<'_> {
     }
 
     /// Copies in which the object is made in some other way, with values that suit.
-    fn made_anew(&mut self, program: &Program, var: usize) -> Vec<Program> {
+    pub(super) fn made_anew(&mut self, program: &Program, var: usize) -> Vec<Program> {
         let need = Need { ty: self.catalog.type_of(program, var), taker: None, depth: DEEP_ARGUMENT };
         let mut found = Vec::new();
         for _ in 0..2 * OBJECT_DRAWS {
@@ -59,7 +60,7 @@ impl Composer<'_> {
     }
 
     /// A few literals that suit the parameter. There are none if it takes no text or number.
-    fn literals_for(&mut self, program: &Program, place: Place) -> Vec<Literal> {
+    pub(super) fn literals_for(&mut self, program: &Program, place: Place) -> Vec<Literal> {
         let wanted = self.catalog.param_at(program, place);
         let string = self.catalog.type_id(&mockless_model::Type::string());
         let shapes = match self.catalog.shape(wanted) {

@@ -1,7 +1,7 @@
 //! Ranks programs that do the same job. Beyond strangeness, it asks whether each value suits its parameter and differs
 //! from the others.
 
-use mockless_model::{Literal, Primitive, Program};
+use mockless_model::{Arg, Literal, Primitive, Program};
 
 use crate::catalog::Shape;
 use crate::compose::{Composer, shape_of};
@@ -16,6 +16,9 @@ impl Composer<'_> {
         let lengths = edit::literals(program).filter_map(|(_, literal)| values::length(literal));
         let free: usize = lengths.map(|length| length.min(LONGEST_USUAL_TEXT)).sum();
         let mut score = SCORE_PER_FLAW * oddities + (edit::size(program) - free as u32) / SIZE_PER_SCORE;
+        score += GAP_SCORE * self.gaps(program).len() as u32;
+        let strays = edit::literals(program).filter(|(place, _)| is_stray_boolean(program, *place));
+        score += UNLIKE_FORMAT_SCORE * strays.count() as u32;
         for statement in &program.statements {
             let vars: Vec<usize> = statement.vars().collect();
             score += SAME_OBJECT_SCORE * u32::from((1..vars.len()).any(|at| vars[..at].contains(&vars[at])));
@@ -47,6 +50,9 @@ impl Composer<'_> {
         }
         let suited = self.suited(self.slot(program, place), shape);
         let extra = if takes_anything && shape != Shape::String { NUMBER_FOR_OBJECT_SCORE } else { 0 };
+        // Code that takes any object may cut a fraction off, which a reader would not expect.
+        let is_fraction = matches!(literal, Literal::Double(value) if value.fract() != 0.0);
+        let extra = extra + if takes_anything && is_fraction { FRACTION_FOR_OBJECT_SCORE } else { 0 };
         if let Some(rank) = suited.values.iter().position(|value| value == literal) {
             return LEAST_USUAL_SCORE.min(rank as u32) + extra + if suited.is_vague { VAGUE_NAME_SCORE } else { 0 };
         }
@@ -68,6 +74,14 @@ impl Composer<'_> {
 /// Whether the literal is a number, a character or a text, for which there is a choice of better and worse.
 pub(super) fn is_value(literal: &Literal) -> bool {
     !matches!(literal, Literal::Null | Literal::Boolean(_) | Literal::Class(_))
+}
+
+/// Whether a boolean is passed to an `Object` parameter outside the JDK, such as an id.
+pub(super) fn is_stray_boolean(program: &Program, (position, arg_index): Place) -> bool {
+    let statement = &program.statements[position];
+    matches!(statement.args[arg_index], Arg::Literal(Literal::Boolean(_)))
+        && statement.op.param(arg_index).is_class("java/lang/Object")
+        && statement.op.member().is_some_and(|member| !member.owner.package().starts_with("java/"))
 }
 
 /// From 0 to 1: how much of the longer text is a start or an end that the two share.
