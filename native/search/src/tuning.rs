@@ -457,7 +457,8 @@ pub const UNSUITED_SCORE: u32 = 14;
 /// Where a value goes to two parameters, the one whose name says more decides.
 pub const VAGUE_NAME_SCORE: u32 = 3;
 pub const NUMBER_FOR_OBJECT_SCORE: u32 = 10;
-pub const FRACTION_FOR_OBJECT_SCORE: u32 = 10;
+/// This is more than a zero costs, so that a boundary is written as 0.0 and not as 0.75.
+pub const FRACTION_FOR_OBJECT_SCORE: u32 = 80;
 /// For an empty collection that is read, or a property that is read and never set.
 pub const GAP_SCORE: u32 = 70;
 pub const MOST_FILLED_PROPERTIES: usize = 4;

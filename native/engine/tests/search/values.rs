@@ -38,7 +38,7 @@ const SENDER: &str = r#"package post; public class Sender {
     public void setCity(String city) { this.city = city; } }"#;
 const STAMPS: &str = r#"package post; public class Stamps {
     public static String postmark(Sender sender) { return "from " + sender.getCity(); }
-    public static String track(Object id) { return "#" + id; }
+    public static String track(Object id) { return "parcel " + id; }
     public static String weigh(Object weight) { return weight instanceof Double ? weight + " kg" : "unknown"; }
     public static String sign(String secret) {
         if (secret.length() < 32) throw new IllegalArgumentException("weak secret");

@@ -37,7 +37,7 @@ impl Composer<'_> {
             }
             if !self.is_collection(program.type_of(var)) {
                 gaps.extend(self.unset_properties(program, var, focus).into_iter().map(|gap| (var, gap)));
-            } else if self.is_read_while_empty(program, var, focus) {
+            } else if self.is_read_while_empty(program, var, focus) && self.can_fill(program.type_of(var)) {
                 gaps.push((var, Gap::Elements));
             }
         }
@@ -104,7 +104,13 @@ impl Composer<'_> {
 
     fn is_collection(&self, ty: &Type) -> bool {
         let is_a = |class: &&str| self.catalog.index.is_assignable(&ty.erased(), &Type::class(*class));
-        ["java/lang/Iterable", "java/util/Map"].iter().any(is_a)
+        let class = ty.class_name().and_then(|name| self.catalog.index.class(name));
+        class.is_some_and(|class| class.method("size", "()I").is_some())
+            || ["java/lang/Iterable", "java/util/Map"].iter().any(is_a)
+    }
+
+    fn can_fill(&self, ty: &Type) -> bool {
+        self.catalog.index.methods(ty).iter().any(|method| FILLERS.contains(&&*method.info.name))
     }
 
     /// Whether nothing fills the collection, and it is wrapped in another or the call under test asks about it.

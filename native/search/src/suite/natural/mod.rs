@@ -49,10 +49,11 @@ impl SuiteBuilder<'_, '_> {
         Ok(())
     }
 
-    /// Fills the draft's empty collections and bare beans, as far as it still does the job.
+    /// Fills the draft's empty collections and bare beans, as far as it still does the job. A refusal is
+    /// clearer without.
     fn fill_gaps(&mut self, draft: &mut Draft, job: &Job, deadline: f64) -> Result<(), Stopped> {
         let gaps = self.composer.gaps(&draft.base).len();
-        if gaps == 0 {
+        if gaps == 0 || throws(draft) {
             return Ok(());
         }
         let mut trial = Trial::new(self, &draft.base, Purpose::Job(job), deadline)?;
@@ -73,13 +74,12 @@ impl SuiteBuilder<'_, '_> {
     /// reads as noise, or as if it pinned a bug.
     pub(super) fn needless_oddness(&self, draft: &Draft) -> u32 {
         let focus = self.composer.catalog.focus(&draft.base, draft.base.len());
-        let throws = draft.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })));
         // A call that gives nothing for a negative quantity has a guard against it, as one that throws has.
         let mut effects = draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
         let declines = !draft.shows_effect() || effects.all(Expected::is_default);
         let is_odd =
             draft.has_needless_odd_value || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
-        if is_odd && !throws { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
+        if is_odd && !throws(draft) { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
     }
 
     /// Lowers the program's strangeness, while the judge still accepts it.
@@ -139,4 +139,8 @@ impl SuiteBuilder<'_, '_> {
         }
         Ok(())
     }
+}
+
+fn throws(draft: &Draft) -> bool {
+    draft.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })))
 }
