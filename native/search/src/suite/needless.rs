@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, Snapshot, TestCase};
 
 use super::SuiteBuilder;
+use super::natural::may_fill;
 use crate::edit;
 use crate::executor::{Ending, LoaderScope, Run, Stopped};
 use crate::tuning::*;
@@ -38,9 +39,10 @@ impl SuiteBuilder<'_, '_> {
                 before = Some(with);
                 continue;
             }
+            let fills = may_fill(&test.program.statements[position]);
             let burden = |test: &TestCase| {
                 let base = edit::prefix(&test.program, test.focus + 1);
-                self.composer.strangeness(&base) as usize + self.composer.gaps(&base).len()
+                self.composer.strangeness(&base) as usize + if fills { self.composer.gaps(&base).len() } else { 0 }
             };
             let shorter = without(&shorter, position);
             // Keep a call that only makes an input plausible, such as one that fills a map.

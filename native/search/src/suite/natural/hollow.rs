@@ -1,7 +1,7 @@
 //! Finds the objects that a test leaves hollow, and fills them: an empty collection, and a bean that lacks a property
 //! which the call under test reads. With those, wrong code often gives the right answer.
 
-use mockless_model::{Arg, Literal, Member, OpKind, Origin, Program, Type};
+use mockless_model::{Arg, Literal, Member, OpKind, Origin, Program, Statement, Type};
 
 use crate::catalog::OpId;
 use crate::compose::Composer;
@@ -119,6 +119,9 @@ impl Composer<'_> {
         let users = || (var + 1..=focus).filter(|&at| program.statements[at].vars().any(|used| used == var));
         let reads = |at: usize| {
             let user = &program.statements[at];
+            if at < focus && user.receiver() == Some(var) {
+                return !may_fill(user);
+            }
             if at < focus {
                 return !user.op.has_receiver() && self.is_collection(&user.op.returns);
             }
@@ -162,10 +165,17 @@ impl Composer<'_> {
             setters.into_iter().partition(|setter| index.resolve_method(setter).is_some());
         let is_field = |setter: &Member| class.fields.iter().any(|it| it.name.eq_ignore_ascii_case(&setter.name[3..]));
         let has_constructor = class.methods.iter().any(|it| it.is_constructor() && !it.params.is_empty());
-        if has_constructor && calls().next().is_none() && others.iter().any(is_field) {
+        if has_constructor && !calls().any(may_fill) && others.iter().any(is_field) {
             return vec![Gap::Arguments];
         }
         settable.retain(|setter| !calls().any(|call| call.op.member().is_some_and(|it| it.name == setter.name)));
         settable.into_iter().map(Gap::Property).collect()
     }
+}
+
+/// Whether the call may put something into its receiver, which `clear()` and `remove(key)` do not.
+pub(in crate::suite) fn may_fill(call: &Statement) -> bool {
+    let name = call.op.member().map_or("", |member| &*member.name);
+    let is_idle = ["get", "remove", "retain", "contains", "indexOf", "equals"].iter().any(|it| name.starts_with(it));
+    call.op.has_receiver() && call.args.len() > 1 && !is_idle
 }

@@ -18,7 +18,7 @@ use super::shrink::{Job, Judge};
 use crate::edit;
 use crate::executor::Stopped;
 use crate::tuning::*;
-pub(super) use hollow::Gap;
+pub(super) use hollow::{Gap, may_fill};
 use trial::{Purpose, Trial};
 
 impl SuiteBuilder<'_, '_> {
