@@ -27,6 +27,7 @@ pub use exceptions::{blames_set_up, passes_null};
 pub use methods::{Trivial, has_no_logic, is_pure, triviality};
 pub use name::filler_in;
 use outline::Outline;
+pub use stability::is_json_tree;
 pub use values::is_debris;
 pub use violation::{Place, Rule, Violation};
 pub use wording::{Wording, expected_text, own_text};

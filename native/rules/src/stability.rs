@@ -1,5 +1,6 @@
 //! An assertion pins only the project's own facts, so that it holds with another JDK or a newer dependency.
 
+use mockless_index::ClassIndex;
 use mockless_java::frameworks::has_word;
 use mockless_model::{ClassName, Extent, Literal, Member, Origin, Text, Type};
 
@@ -12,6 +13,13 @@ const LISTING_METHODS: &str = "getMethods getDeclaredMethods getFields getDeclar
     getDeclaredConstructors getInterfaces getGenericInterfaces getDeclaredClasses getAnnotations";
 /// How many calls deep the code under test is searched for one of the [`LISTING_METHODS`].
 const DEEPEST_LISTING: usize = 2;
+/// The trees whose `toString` is documented to give their JSON.
+const JSON_TREES: [&str; 4] = [
+    "com/fasterxml/jackson/databind/JsonNode",
+    "tools/jackson/databind/JsonNode",
+    "com/google/gson/JsonElement",
+    "jakarta/json/JsonValue",
+];
 
 pub(crate) fn broken_rule(test: &Outline, assertion: &Assertion) -> Option<Rule> {
     let step = test.step(&assertion.actual);
@@ -56,11 +64,18 @@ fn is_foreign_text(test: &Outline, step: Option<&Step>, text: &Text) -> bool {
     let wording = Wording::of_outline(test);
     let is_worded_by_a_library = step.is_some_and(|step| {
         let receiver = step.receiver.as_ref().and_then(|receiver| test.step(receiver)?.ty.as_ref()?.class_name());
-        let is_of_a_dependency = receiver.is_some_and(|class| origin(test.index, class) == Some(Origin::Dependency));
+        let is_of_a_dependency = receiver.is_some_and(|class| {
+            origin(test.index, class) == Some(Origin::Dependency) && !is_json_tree(test.index, class)
+        });
         (step.calls("getMessage") && step.args.is_empty()) || (step.calls("toString") && is_of_a_dependency)
     });
     let own = if is_worded_by_a_library { wording.of_message(text) } else { wording.of_result(text) };
     own != Some((Extent::Whole, text.clone()))
+}
+
+/// Whether the class's `toString` gives JSON, which is no wording of its library's.
+pub fn is_json_tree(index: &ClassIndex, class: &ClassName) -> bool {
+    JSON_TREES.iter().any(|tree| index.is_subclass(class, &ClassName::new(tree)))
 }
 
 /// Whether a class is one implementation among several that its library, or the project, could hand out.

@@ -623,6 +623,8 @@ pub const MOST_UNCHANGED_ASSERTIONS: usize = 2;
 pub const PROPERTIES_OF_SMALL_OBJECT: usize = 3;
 pub const MOST_LONE_DEFAULTS: usize = 2;
 pub const MOST_FACTS_OF_DEPENDENCY: usize = 4;
+/// What a skipped element, a cast to a hidden class, a lone size or a repeated call under test adds to a test's oddness.
+pub const CLUTTER_ODDNESS: u32 = 12;
 /// A `toString` that holds all of an object's values stands for this many assertions or more.
 pub const FEWEST_FACTS_FOR_TEXT: usize = 3;
 pub const MOST_FACTS_BESIDE_TEXT: usize = 1;

@@ -74,6 +74,16 @@ const RATE: &str = "package inn; public class Rate implements Comparable<Rate> {
     public int compareTo(Rate other) { return cents - other.cents; }
     public boolean equals(Object other) { return other instanceof Rate && ((Rate) other).cents == cents; }
     public int hashCode() { return 31 * cents + 7; } }";
+const BED: &str = "package inn; public class Bed {
+    private final int number;
+    Bed(int number) { this.number = number; }
+    public int getWidth() { return 90; }
+    public int getLength() { return 200; }
+    public int getHeight() { return 45; }
+    public int getSprings() { return 637; }
+    public int getNumber() { return number; } }";
+const BEDS: &str = "package inn; import java.util.*; public class Beds {
+    public static List<Bed> twin(int floor) { return Arrays.asList(new Bed(floor * 100 + 11), new Bed(floor * 100 + 12)); } }";
 
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
     let sources = [
@@ -89,6 +99,8 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
         ("inn/Key.java", KEY),
         ("inn/Guests.java", GUESTS),
         ("inn/Rate.java", RATE),
+        ("inn/Bed.java", BED),
+        ("inn/Beds.java", BEDS),
     ];
     Generated::from(&project(&sources))
 });
@@ -116,6 +128,11 @@ fn an_object_that_is_put_into_a_map_is_read_by_its_class_at_run_time() {
 #[test]
 fn the_objects_in_an_array_are_read() {
     check("Cards", ".suite(", &[".length)", "[0]", "\"1a\""], &[]);
+}
+
+#[test]
+fn each_element_is_asserted_by_what_tells_it_from_the_others() {
+    check("Beds", ".twin(", &[".get(0)", ".get(1)", "getNumber())"], &["getSprings"]);
 }
 
 #[test]

@@ -153,7 +153,11 @@ impl Catalog<'_> {
         if name == "build" {
             return origin == Origin::Project;
         }
+        if name == "asString" && origin == Origin::Project {
+            return true;
+        }
         if name.ends_with("ashCode")
+            || (origin == Origin::Dependency && name.contains("Pretty"))
             || ["iterator", "stream"].contains(&name)
             || starts_with_word(name, &ACTION_PREFIXES)
         {
@@ -173,7 +177,11 @@ impl Catalog<'_> {
 
     /// Whether the type's `toString` has a specified form that shows the whole value.
     pub fn is_printable(&self, ty: &Type) -> bool {
-        jdk::PRINTABLE.iter().any(|class| self.is_a(ty, class))
+        jdk::PRINTABLE.iter().any(|class| self.is_a(ty, class)) || self.is_json_tree(ty)
+    }
+
+    pub fn is_json_tree(&self, ty: &Type) -> bool {
+        ty.class_name().is_some_and(|class| mockless_rules::is_json_tree(self.index, class))
     }
 
     fn add_fields(&mut self, ty: &Type, calls: &mut Calls) {

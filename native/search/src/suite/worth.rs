@@ -36,6 +36,7 @@ impl SuiteBuilder<'_, '_> {
         Some(
             self.composer.strangeness(&base)
                 + catalog.unreality(&base)
+                + catalog.clutter(test)
                 + BARE_BEAN_ODDNESS * u32::from(is_bare)
                 + VIOLATION_ODDNESS * violations.len() as u32
                 + EXTRA_LINE_ODDNESS * length as u32,

@@ -44,6 +44,10 @@ impl Catalog<'_> {
 
         let mut facts = describer.result();
         facts.extend(reading.roots.iter().flat_map(|&root| describer.object(root)));
+        let is_bookkeeping = |fact: &Fact| self.is_bookkeeping(reading, fact.position);
+        if facts.iter().any(|fact| !is_bookkeeping(fact) && fact.weight != Weight::Outline) {
+            facts.retain(|fact| !is_bookkeeping(fact));
+        }
         let is_public = |fact: &Fact| self.is_read_publicly(reading, fact.position);
         if facts.iter().any(|fact| is_public(fact) && fact.weight != Weight::Outline) {
             facts.retain(is_public);

@@ -1,8 +1,10 @@
 //! Finds out what a call did. It reads the result and all the objects that the call can reach, with the call and
 //! without it, and goes by their values at run time: first a list's size, then its elements, then their getters.
 
+mod clutter;
 mod confirm;
 mod describe;
+mod keys;
 mod memory;
 mod next_reads;
 mod objects;

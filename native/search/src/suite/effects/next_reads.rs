@@ -2,6 +2,7 @@
 
 use mockless_model::{Arg, ClassName, Expected, Literal, OpKind, Origin, Program, Snapshot, Type, Value};
 
+use super::keys::{is_key, keys_in};
 use super::{Change, Reading};
 use crate::catalog::{Catalog, OpId, TypeId, is_copy, starts_with_word};
 use crate::edit;
@@ -159,6 +160,10 @@ impl Catalog<'_> {
         if var > reading.focus && is_copy(op) {
             return reads.add(self.method_on(reads.id, "size()"), None);
         }
+        // The text of a JSON tree is all that there is to say of it.
+        if origin == Origin::Dependency && self.is_json_tree(&reads.ty) {
+            return reads.add(self.method_on(reads.id, "toString()"), None);
+        }
         self.read_content(reading, reads);
         let mut getters = self.calls(reads.id).observers.clone();
         if op.kind == OpKind::Cast
@@ -213,19 +218,20 @@ impl Catalog<'_> {
     fn keys(&mut self, reading: &Reading, lookup: OpId, receiver: usize) -> Vec<Arg> {
         let (program, wanted) = (&reading.program, self.op(lookup).params[1]);
         let mut keys: Vec<Arg> = Vec::new();
-        for arg in program.statements[..=reading.focus].iter().rev().flat_map(|statement| &statement.args) {
-            let fits = match arg {
+        let passed = program.statements[..=reading.focus].iter().rev().flat_map(|statement| &statement.args);
+        for arg in passed.flat_map(keys_in) {
+            let fits = match &arg {
                 Arg::Var(var) => *var != receiver && self.fits(self.type_of(program, *var), wanted),
                 Arg::Literal(literal) => literal.ty().is_some_and(|ty| self.index.is_assignable(&ty, self.ty(wanted))),
             };
-            if fits && !keys.contains(arg) && keys.len() < MOST_PASSED_KEYS {
-                keys.push(arg.clone());
+            if fits && !keys.contains(&arg) && keys.len() < MOST_PASSED_KEYS {
+                keys.push(arg);
             }
         }
         // A text in the class under test is a key for another object, such as a response. For itself it is an internal.
         let is_own = program.type_of(receiver).class_name().is_some_and(|class| self.subject.family.contains(class));
         if *self.ty(wanted) == Type::string() && !is_own {
-            let texts = self.constants_of_call(reading).into_iter().filter(|it| it.text().is_some()).map(Arg::Literal);
+            let texts = self.constants_of_call(reading).into_iter().filter(is_key).map(Arg::Literal);
             let texts: Vec<Arg> = texts.filter(|text| !keys.contains(text)).take(MOST_CONSTANT_KEYS).collect();
             keys.extend(texts);
         }

@@ -191,8 +191,30 @@ impl<'r> Describer<'r, '_> {
                 Role::Size if is_jdks && property.facts[0].weight != Weight::Default => Some(Weight::Outline),
                 _ => None,
             };
-            facts.extend(property.facts.iter().map(|fact| Fact { weight: weight.unwrap_or(fact.weight), ..*fact }));
+            let own = self.share_of(property, chosen);
+            facts.extend(own.into_iter().map(|fact| Fact { weight: weight.unwrap_or(fact.weight), ..fact }));
         }
+        facts
+    }
+
+    /// The facts of a property. One of several elements gets only its share of the assertions, so that the first
+    /// does not use them up, and spends it on what tells it from the others.
+    fn share_of(&self, property: &Property, chosen: &[&Property]) -> Vec<Fact> {
+        let elements = || chosen.iter().filter(|it| it.role == Role::Element);
+        let mut facts = property.facts.clone();
+        if property.role != Role::Element || elements().count() < 2 {
+            return facts;
+        }
+        let reading = self.reading;
+        let is_alike = |one: usize, other: usize| {
+            reading.expected[one] == reading.expected[other] && reading.chain(one) == reading.chain(other)
+        };
+        let is_common =
+            |fact: &Fact| elements().all(|it| it.facts.iter().any(|other| is_alike(fact.position, other.position)));
+        let telling = facts.iter().filter(|fact| fact.weight == Weight::Telling).count();
+        let share = |assertions: usize| ((assertions - 1) / elements().count()).max(1);
+        facts.sort_by_cached_key(|fact| (fact.weight, is_common(fact)));
+        facts.truncate(telling.clamp(share(USUAL_ASSERTIONS), share(MOST_ASSERTIONS)));
         facts
     }
 

@@ -56,5 +56,18 @@ fn is_for_debugging(text: &str) -> bool {
     let after_name = text.trim_start_matches(|next: char| next.is_alphanumeric() || ".$_".contains(next));
     let has_name = after_name.len() < text.len() && after_name.trim_start().starts_with(['[', '{', '(', '@']);
     let has_pairs = (text.matches('=').count() > 1 && text.contains(", ")) || text.matches(": ").count() > 2;
-    has_pairs || (has_name && text.contains(['=', ':']))
+    let has_label = text.starts_with('[') && text[1..].starts_with(char::is_uppercase) && text.contains(',');
+    let has_parts = after_name.starts_with('(') && text.starts_with(char::is_uppercase) && text.contains("), ");
+    has_pairs || has_label || (has_name && (has_parts || text.contains(['=', ':'])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_for_debugging;
+
+    #[test]
+    fn a_list_of_fields_is_no_written_form() {
+        assert!(["[Move, position: 0]", "[OPEN,a,b]", "Item(Id(A1), Count(1))"].into_iter().all(is_for_debugging));
+        assert!(!["1.2.3", "[1.0,2.0)", "max(a, b)"].into_iter().any(is_for_debugging));
+    }
 }

@@ -55,9 +55,12 @@ impl Catalog<'_> {
 
     /// Whether a reader would care that this value was spared. That there is still nothing is news only of a fake.
     pub(super) fn is_worth_keeping(&self, reading: &Reading, position: usize) -> bool {
-        let is_of_fake = self.origin_of_type(reading.program.type_of(reading.root_of(position))) == Origin::Test;
+        let origin = self.origin_of_type(reading.program.type_of(reading.root_of(position)));
+        if self.is_bookkeeping(reading, position) {
+            return false;
+        }
         let is_nothing = |it: &Expected| it.is_default() || matches!(it, Expected::Value(Value::Enum(..)));
-        is_of_fake || !reading.expected[position].as_ref().is_some_and(is_nothing)
+        origin == Origin::Test || !reading.expected[position].as_ref().is_some_and(is_nothing)
     }
 
     /// Whether the way to the value leads through public members alone.
@@ -108,6 +111,7 @@ impl Catalog<'_> {
                 && (reading.is_news(position) || !is_foreign(position))
                 && self.is_read_publicly(reading, position)
                 && !is_beside_the_point(position)
+                && !self.is_bookkeeping(reading, position)
                 && !reading.lineage(position).any(|at| at > reading.focus && reading.name(at) == "toString")
         };
         let mut reads: Vec<usize> = (reading.focus + 1..reading.program.len()).filter(is_fit).collect();
@@ -135,6 +139,10 @@ impl SuiteBuilder<'_, '_> {
         let throws = test.expected.get(&focus).is_some_and(|it| it.strength() == Strength::Exception);
         let changes_state = catalog.is_known_to_change_state(&test.program);
         if !throws || !changes_state || focus + 1 != test.program.len() || matches!(call.kind, OpKind::Construct(_)) {
+            return Ok(None);
+        }
+        // Nobody doubts that a check for null comes before the work.
+        if test.program.statements[focus].args.contains(&Arg::Literal(Literal::Null)) {
             return Ok(None);
         }
         let reading = self.read_after_exception(test)?;
