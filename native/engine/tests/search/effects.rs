@@ -84,6 +84,24 @@ const BED: &str = "package inn; public class Bed {
     public int getNumber() { return number; } }";
 const BEDS: &str = "package inn; import java.util.*; public class Beds {
     public static List<Bed> twin(int floor) { return Arrays.asList(new Bed(floor * 100 + 11), new Bed(floor * 100 + 12)); } }";
+const WISH: &str = "package inn; public interface Wish { String asString(); int asInt(); long asLong(); }";
+const FORM: &str = "package inn; public interface Form { Wish getWish(String name); }";
+const FORMS: &str = "package inn; import java.util.*; public class Forms {
+    public static Form of(int nights) {
+        if (nights < 1) throw new IllegalArgumentException(\"Too few nights\");
+        return new Filled(Collections.singletonMap(\"nights\", nights));
+    } }";
+const FILLED: &str = "package inn; import java.util.*; class Filled implements Form {
+    private final Map<String, Integer> cells;
+    Filled(Map<String, Integer> cells) { this.cells = cells; }
+    Map<String, Integer> getCells() { return cells; }
+    public Wish getWish(String name) { return new Cell(cells.getOrDefault(name, -7)); } }";
+const CELL: &str = "package inn; class Cell implements Wish {
+    private final int value;
+    Cell(int value) { this.value = value; }
+    public String asString() { return String.valueOf(value); }
+    public int asInt() { return Math.abs(value); }
+    public long asLong() { return Math.abs((long) value); } }";
 
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
     let sources = [
@@ -101,6 +119,11 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
         ("inn/Rate.java", RATE),
         ("inn/Bed.java", BED),
         ("inn/Beds.java", BEDS),
+        ("inn/Wish.java", WISH),
+        ("inn/Form.java", FORM),
+        ("inn/Forms.java", FORMS),
+        ("inn/Filled.java", FILLED),
+        ("inn/Cell.java", CELL),
     ];
     Generated::from(&project(&sources))
 });
@@ -133,6 +156,11 @@ fn the_objects_in_an_array_are_read() {
 #[test]
 fn each_element_is_asserted_by_what_tells_it_from_the_others() {
     check("Beds", ".twin(", &[".get(0)", ".get(1)", "getNumber())"], &["getSprings"]);
+}
+
+#[test]
+fn a_result_is_read_through_its_interface_by_a_real_key_and_in_one_form() {
+    check("Forms", "Form form", &["getWish(\"nights\")"], &["Filled", "Too few", "asLong"]);
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl Catalog<'_> {
 
     /// Whether the operation is part of what its class offers to its callers, and not there for its package alone.
     pub fn is_public(&self, op: &Op) -> bool {
-        let Some(member) = op.member() else { return true };
+        let Some(member) = op.member() else { return !self.is_cast_to_internal(op) };
         let flags = match op.kind {
             OpKind::GetField(_) => {
                 self.index.fields(&op.params[0]).iter().find(|it| it.info.name == member.name).map(|it| it.info.flags)
@@ -129,6 +129,14 @@ impl Catalog<'_> {
         };
         let is_class_public = self.index.class(&member.owner).is_none_or(|class| class.flags.is_public());
         flags.is_none_or(|flags| flags.is_public() || (!is_class_public && matches!(op.kind, OpKind::Call(_))))
+    }
+
+    /// Whether the operation casts a public type to a class behind it, which callers cannot name.
+    pub fn is_cast_to_internal(&self, op: &Op) -> bool {
+        let is_hidden = |ty: &Type| {
+            ty.class_name().and_then(|class| self.index.class(class)).is_some_and(|class| !class.flags.is_public())
+        };
+        op.kind == OpKind::Cast && is_hidden(&op.returns) && !is_hidden(&op.params[0]) && op.params[0] != Type::object()
     }
 
     pub fn is_a(&self, ty: &Type, class: &str) -> bool {

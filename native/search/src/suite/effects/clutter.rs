@@ -1,6 +1,6 @@
 //! Recognises the reads and calls that make a test harder to follow, and say nothing about the code under test.
 
-use mockless_model::{Expected, Literal, OpKind, Origin, Statement, TestCase, Type};
+use mockless_model::{Expected, Literal, OpKind, Origin, Statement, TestCase};
 
 use super::Reading;
 use crate::catalog::Catalog;
@@ -30,10 +30,7 @@ impl Catalog<'_> {
         let reads = || program.statements.iter().enumerate().skip(test.focus + 1);
 
         let skips_element = reads().any(|(position, it)| is_named(it, "next") && is_idle(position));
-        let is_hidden = |ty: &Type| {
-            ty.class_name().and_then(|class| self.index.class(class)).is_some_and(|class| !class.flags.is_public())
-        };
-        let casts_to_hidden = reads().any(|(_, it)| it.op.kind == OpKind::Cast && is_hidden(&it.op.returns));
+        let casts_to_hidden = reads().any(|(_, it)| self.is_cast_to_internal(&it.op));
         let counts_only = test.expected.iter().all(|(&position, expected)| {
             position > test.focus
                 && is_named(&program.statements[position], "size")
@@ -46,7 +43,13 @@ impl Catalog<'_> {
             earlier.op == call.op && earlier.receiver() == call.receiver() && is_idle(position)
         };
         let repeats_call = gives_object && call.args.len() > 1 && (0..test.focus).any(is_repeat);
-        let faults = [skips_element, casts_to_hidden, counts_only, repeats_call];
+        // A reader would have to work out the first call's result, to know the input of the second.
+        let is_own_result = |var: usize| {
+            let earlier = program.statements[var].op.member().zip(call.op.member());
+            earlier.is_some_and(|(one, other)| one.owner == other.owner && one.name == other.name)
+        };
+        let is_fed_itself = matches!(call.op.kind, OpKind::CallStatic(_)) && call.vars().any(is_own_result);
+        let faults = [skips_element, casts_to_hidden, counts_only, repeats_call || is_fed_itself];
         CLUTTER_ODDNESS * faults.into_iter().map(u32::from).sum::<u32>()
     }
 }

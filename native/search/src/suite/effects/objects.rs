@@ -6,7 +6,7 @@ use mockless_model::{Expected, Literal, OpKind, Origin};
 
 use super::Change;
 use super::describe::{Describer, Fact, Weight};
-use crate::catalog::{Footprint, is_copy};
+use crate::catalog::{Footprint, is_copy, starts_with_word};
 use crate::tuning::*;
 
 const SIZES: [&str; 7] = ["size", "length", "count", "getSize", "getLength", "isEmpty", "isPresent"];
@@ -68,7 +68,9 @@ impl<'r> Describer<'r, '_> {
         for position in reading.children(object) {
             let (statement, name) = (&reading.program.statements[position], reading.name(position));
             if self.is_cast(position) {
-                properties.extend(self.properties(position));
+                let is_open = self.catalog.is_public(&statement.op);
+                let narrower = self.properties(position).into_iter();
+                properties.extend(narrower.map(|it| Property { is_public: it.is_public && is_open, ..it }));
                 continue;
             }
             let is_step = ["next", "hasNext"].contains(&name);
@@ -101,6 +103,14 @@ impl<'r> Describer<'r, '_> {
         let is_shown = |name: &str| {
             properties.iter().any(|it| it.role == Role::Field && it.is_public && *it.footprint.reads[0].name == *name)
         };
+        // `asInt`, `asLong` and `asDate` give one value in several forms, so one of them is enough.
+        let converts = |it: &Property| it.role == Role::Derived && starts_with_word(it.name, &["as"]);
+        let merit = |it: &&Property| {
+            let is_default = expected(it).is_some_and(Expected::is_default);
+            (is_default, it.facts.iter().map(|fact| fact.weight).min(), it.name != "asString")
+        };
+        let conversions = properties.iter().filter(|it| converts(it) && !it.facts.is_empty());
+        let best_conversion = conversions.min_by_key(merit).map(|it| it.position);
         let mut chosen: Vec<&Property> = Vec::new();
         for property in properties.iter().filter(|it| it.role != Role::Text && !it.facts.is_empty()) {
             let telling = || chosen.iter().filter(|other| other.facts.iter().any(|it| it.weight != Weight::Outline));
@@ -116,6 +126,7 @@ impl<'r> Describer<'r, '_> {
             let is_repeat = match property.role {
                 _ if !property.is_public && telling().any(|other| other.is_public) => true,
                 _ if origin == Origin::Test && telling().any(|other| other.name == "getSaved") => true,
+                _ if converts(property) && Some(property.position) != best_conversion => true,
                 Role::Content => has(Role::Content),
                 Role::Element => false,
                 // An object that is worked out from a new one, such as its position in the source, is no part of it.

@@ -25,6 +25,9 @@ impl Describer<'_, '_> {
         if facts.iter().all(|fact| fact.weight == Weight::Outline) {
             return Some(vec![own]);
         }
+        if facts.iter().any(|fact| fact.weight < Weight::Default && reading.name(fact.position) == "asString") {
+            return None;
+        }
         let is_missing = |fact: &&Fact| {
             let Some(expected) = &reading.expected[fact.position] else { return false };
             let mut parts = expected.literals().into_iter().filter_map(spelt);
