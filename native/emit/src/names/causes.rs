@@ -17,7 +17,8 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     let evidence = &view.test.evidence;
     let proofs = || evidence.proofs.iter().filter(|proof| is_in_test(view, &proof.cause));
     let of_source = |conditions: &[String], weight: Weight| -> Vec<Circumstance> {
-        conditions.iter().map(|it| Circumstance::new(format!("When{}", condition(it)), weight)).collect()
+        let clauses = conditions.iter().map(|it| condition(it)).filter(|it| !is_about_a_part(view, it));
+        clauses.map(|it| Circumstance::new(format!("When{it}"), weight)).collect()
     };
     let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
         proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
@@ -61,6 +62,15 @@ fn condition(text: &str) -> String {
         None => word.parse().map_or_else(|_| words::upper_camel(word), values::whole),
     };
     english::agreeing(&text.split(' ').map(word).collect::<Vec<_>>())
+}
+
+/// Whether the clause says that a text is one sign, when it only has that sign. The code has cut it up by then.
+fn is_about_a_part(view: &TestView, clause: &str) -> bool {
+    view.places(view.test.focus).any(|place| {
+        let text = view.literal(place).and_then(Literal::text).map(|it| it.to_string()).unwrap_or_default();
+        let claims = |it: &texts::Feature| clause == format!("{}Is{}", view.parameter(place), it.noun);
+        texts::features(&text).iter().any(|it| it.part != text.trim() && claims(it))
+    })
 }
 
 fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {
@@ -178,6 +188,9 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
                 view.is_given(place) || (view.call().receiver() == Some(place.0) && view.places(place.0).count() == 1);
             let is_noise = feature.is_separator()
                 || (feature.is_plain() && feature.part.len() == 1 && text.len() > 1)
+                || (feature.is_plain() && view.is_shared(place, &feature.part))
+                || (feature.is_plain() && !view.throws() && view.statement(place.0).op.takes_any_number())
+                || (texts::json(&text).is_some() && !feature.is_striking() && "{}[]\":,".contains(&feature.part))
                 || (view.throws() && text.matches(&feature.part).count() > 1);
             let weight = match view.throws() {
                 _ if !is_input || is_noise || !(is_one_of_few || feature.is_striking()) => continue,
@@ -198,6 +211,7 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
 /// A call that the set-up makes, or does not make.
 fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let name = match &proof.cause {
+        Cause::Call(at) if view.only_prepares(*at) => return None,
         Cause::Call(at) => view.name(*at),
         Cause::MissingCall(method) => method,
         _ => return None,
@@ -227,7 +241,7 @@ fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     if ["addError", "reject", "rejectValue"].contains(&name) {
         return Some(Circumstance::new("WhenThereAreErrors".to_owned(), Weight::Cause));
     }
-    let is_option = view.test.program.is_used(at) && !english::is_verb(verb);
+    let is_option = view.configures(at) || (view.test.program.is_used(at) && !english::is_verb(verb));
     let flag = view.places(at).next().and_then(|place| view.literal(place));
     let text = match flag {
         Some(Literal::Boolean(holds)) if is_property || is_option => {

@@ -2,7 +2,7 @@
 
 use mockless_model::{Change, Expected, Literal, Origin, Type, Value};
 
-use super::readings::{Reading, adjective, is_named, is_number, is_subject, owner, property, source, value};
+use super::readings::{Reading, adjective, is_named, is_number, is_query, is_subject, owner, property, source, value};
 use super::view::TestView;
 use super::{english, words};
 
@@ -12,6 +12,9 @@ pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
         return call;
     }
     let (name, own_verb) = (property(view, reading), view.verb(view.test.focus));
+    if let Some(verb) = normalised(view, reading) {
+        return (verb.to_owned(), name);
+    }
     let is_given = source(view, reading) == Some("Sets");
     let is_output = !is_named(reading) && !is_subject(view, reading.root) && is_sink(view, reading.root);
     let last = reading.path.last().copied().unwrap_or_default();
@@ -28,7 +31,9 @@ pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
         _ if adjective(reading).is_some() => {
             ("Leaves", owner(view, reading.root) + &adjective(reading).unwrap_or_default())
         }
-        (_, Expected::EnumConstant(_, constant)) => ("Changes", format!("{name}To{}", words::upper_camel(constant))),
+        (_, Expected::EnumConstant(_, constant)) if !is_query(last) => {
+            ("Changes", format!("{name}To{}", words::upper_camel(constant)))
+        }
         _ if last.contains("Error") && !reading.expected.is_default() => ("Reports", "Error".to_owned()),
         (_, Expected::Equals(Literal::Boolean(holds))) => match name.strip_prefix("Has") {
             Some(thing) if words::split(thing).len() == 1 => (if *holds { "Sets" } else { "Drops" }, thing.to_owned()),
@@ -38,6 +43,7 @@ pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
             }
             None => ("Updates", name),
         },
+        _ if is_query(last) => (if own_verb == "Update" { "Changes" } else { "Updates" }, name),
         (Some(_), expected) if expected.is_default() && !is_named(reading) && !is_number(expected) => {
             ("Leaves", format!("{name}Empty"))
         }
@@ -60,6 +66,23 @@ pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
     (verb.to_owned(), object)
 }
 
+/// `Trims`, if the property holds a text that the call was given, with only that done to it.
+pub fn normalised(view: &TestView, reading: &Reading) -> Option<&'static str> {
+    let Expected::Equals(Literal::String(held)) = reading.expected else { return None };
+    let held = held.to_string();
+    let given: Vec<String> =
+        view.places(view.test.focus).filter_map(|it| Some(view.literal(it)?.text()?.to_string())).collect();
+    if held.is_empty() || given.contains(&held) || !is_named(reading) || reading.change == Some(Change::Kept) {
+        return None;
+    }
+    given.iter().find_map(|text| match text.trim() {
+        text if text == held => Some("Trims"),
+        text if text.to_lowercase() == held => Some("LowerCases"),
+        text if text.to_uppercase() == held => Some("UpperCases"),
+        _ => None,
+    })
+}
+
 /// Whether the number is the property's own amount, as in `total()` and `total().cents()`.
 fn is_amount(reading: &Reading) -> bool {
     let is_unit = |getter: &str| {
@@ -76,7 +99,9 @@ fn text_argument(view: &TestView) -> Option<String> {
 /// `Saves` and `Owner`, for what a fake repository was given.
 pub fn saved(view: &TestView, reading: &Reading) -> Option<(&'static str, String)> {
     let class = view.index.class(view.test.program.type_of(reading.root).class_name()?)?;
-    let entity = class.simple_name().strip_suffix("Repository")?.trim_start_matches("Fake");
+    let name = class.simple_name();
+    let entity =
+        ["Repository", "Mapper", "Dao"].iter().find_map(|it| name.strip_suffix(it))?.trim_start_matches("Fake");
     let verb = match (*reading.path.first()?, reading.change?) {
         (_, Change::Kept) => return None,
         ("getSaved", _) | ("findAll" | "count", Change::Increased) => "Saves",
@@ -84,7 +109,12 @@ pub fn saved(view: &TestView, reading: &Reading) -> Option<(&'static str, String
         _ => return None,
     };
     let is_repeated = english::with_s(&view.verb(view.test.focus)) == verb;
-    (!is_repeated && !entity.is_empty()).then(|| (verb, entity.to_owned()))
+    let verb = match verb {
+        "Saves" if is_repeated => "Stores",
+        "Deletes" if is_repeated => "Removes",
+        _ => verb,
+    };
+    (!entity.is_empty()).then(|| (verb, entity.to_owned()))
 }
 
 /// `Puts` and `CargoListInModel`, for a key that the call has chosen in a map that it was given.
@@ -140,6 +170,10 @@ fn of_collection(view: &TestView, reading: &Reading) -> Option<(&'static str, St
 /// `Charges` and `Payments`, for the last call that the fake `payments` has recorded.
 pub fn recorded_call(view: &TestView, reading: &Reading) -> Option<(String, String)> {
     let class = view.index.class(view.test.program.type_of(reading.root).class_name()?)?;
+    let has_arguments = matches!(reading.path[..], [getter, ..] if getter.ends_with("Arguments"));
+    if has_arguments && class.origin == Origin::Test && reading.change.is_some_and(|it| it != Change::Kept) {
+        return Some(("Calls".to_owned(), owner(view, reading.root)));
+    }
     let (["getCalls"], Expected::Elements(calls), Origin::Test) = (&reading.path[..], reading.expected, class.origin)
     else {
         return None;

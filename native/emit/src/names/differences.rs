@@ -16,7 +16,8 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     });
     found.extend(of_call.iter().filter_map(|(place, literal)| edge(view, *place, literal)));
     found.extend(view.places(focus).filter(|&it| view.proof_of(it) == Some(true)).filter_map(|it| object(view, it)));
-    found.extend(overload(view));
+    let has_arguments = view.places(focus).count() > 0;
+    found.extend(overload(view).filter(|_| has_arguments));
     found.extend(view.places(focus).filter_map(|place| unknown_key(view, place)));
     found.extend(of_call.iter().filter_map(|(place, literal)| whole_text(view, *place, literal)));
     let (texts, others): (Vec<_>, Vec<_>) = of_call.iter().copied().partition(|(_, literal)| literal.text().is_some());
@@ -26,7 +27,8 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(calls(view));
     let receiver = view.call().receiver();
     let is_fresh = |var: usize| {
-        (view.places(var).count() == 0 || (view.places(focus).count() == 0 && view.result().is_none()))
+        !has_arguments
+            && (view.places(var).count() == 0 || view.result().is_none())
             && !view.statement(var).op.has_receiver()
             && (0..focus).all(|at| view.statement(at).receiver() != Some(var))
     };
@@ -43,6 +45,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
     details.extend(of_call.iter().chain(&of_set_up).filter_map(|(place, literal)| length(view, *place, literal)));
+    details.extend(overload(view).filter(|_| !has_arguments));
     found.extend(details.into_iter().map(|it| Circumstance { weight: Weight::Incidental, ..it }));
     found
 }
@@ -92,16 +95,19 @@ fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> 
         _ if values::edge(literal).is_some() => Vec::new(),
         Literal::String(text) => {
             let text = text.to_string();
+            // `ForTextNote` would be read as a kind of note.
+            let label = if name == "Text" { "" } else { &name };
             let of_part = |it: texts::Feature| match it.part == text {
-                true => described(format!("For{name}{}", it.noun)),
+                true => described(format!("For{label}{}", it.noun)),
                 false => described(format!("For{name}With{}", it.noun)),
             };
 
             let (plain, signs): (Vec<_>, Vec<_>) =
                 texts::features(&text).into_iter().partition(texts::Feature::is_plain);
-            let whole = values::plain(literal).map(|value| described(format!("For{name}{value}")));
+            let whole = values::plain(literal).map(|value| described(format!("For{label}{value}")));
             let words = plain.into_iter().map(of_part);
-            signs.into_iter().map(of_part).chain(whole).chain(words).collect()
+            let signs = signs.into_iter().filter(|_| texts::json(&text).is_none());
+            signs.map(of_part).chain(whole).chain(words).collect()
         }
         Literal::Boolean(holds) => vec![described(format!("With{name}{}", if *holds { "On" } else { "Off" }))],
         Literal::Char(_) | Literal::Class(_) => values::plain(literal).map(featured).into_iter().collect(),
@@ -153,9 +159,13 @@ fn calls(view: &TestView) -> Vec<Circumstance> {
         matches!(call.op.kind, OpKind::Call(_))
             && (is_fluent || !view.test.program.is_used(at))
             && !view.test.expected.contains_key(&at)
+            && !view.only_prepares(at)
     };
-    let actions: Vec<String> =
-        (0..view.test.focus).rev().filter(is_action).map(|at| words::upper_camel(view.name(at))).collect();
+    let action = |at: usize| {
+        let is_bare = view.configures(at) && !["Set", "With"].contains(&view.verb(at).as_str());
+        format!("{}{}", if is_bare { "With" } else { "" }, words::upper_camel(view.name(at)))
+    };
+    let actions: Vec<String> = (0..view.test.focus).rev().filter(is_action).map(action).collect();
     let describe = |name: &String| match actions.iter().filter(|other| *other == name).count() {
         _ if name.starts_with("Set") && name.len() > 3 => described(format!("With{}", &name[3..])),
         _ if name.starts_with("With") => described(name.clone()),

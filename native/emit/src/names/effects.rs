@@ -1,11 +1,11 @@
 //! Says what a call did from the getters that its test asserts: what it changed, and what its result holds.
 
-use mockless_model::{Change, Expected, Literal, OpKind};
+use mockless_model::{Change, Expected, Literal, OpKind, Origin, Type};
 
-use super::changes::{effect, recorded_call, saved};
+use super::changes::{effect, normalised, recorded_call, saved};
 use super::outcome::{arithmetic, by_verb, general, known_object, stating};
 use super::readings::{
-    Reading, adjective, is_direct, is_named, is_number, is_subject, property, readings, source, value,
+    Reading, adjective, is_direct, is_named, is_number, is_query, is_subject, property, readings, source, value,
 };
 use super::title::Outcome;
 use super::view::TestView;
@@ -16,7 +16,17 @@ const COPYING: [&str; 9] = ["To", "As", "Clone", "Build", "From", "Of", "Convert
 
 /// Whether the test asserts something that the call is known to have changed.
 pub fn changes_something(view: &TestView) -> bool {
-    readings(view).iter().any(|it| it.change.is_some_and(|change| change != Change::Kept))
+    readings(view).iter().any(|it| it.change.is_some_and(|change| change != Change::Kept) && !is_bookkeeping(view, it))
+}
+
+/// Whether it is a counter deep inside a library's object, such as the position of a parser.
+fn is_bookkeeping(view: &TestView, reading: &Reading) -> bool {
+    let class = view.test.program.type_of(reading.root).class_name().and_then(|it| view.index.class(it));
+    class.is_some_and(|it| it.origin == Origin::Dependency)
+        && reading.key.is_none()
+        && is_number(reading.expected)
+        && reading.path.len() > 1
+        && reading.path.iter().all(|getter| words::property(getter).is_some())
 }
 
 /// What the call did to its receiver, its arguments and their collaborators.
@@ -54,6 +64,9 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
         return Some(outcome);
     }
     let is_new = matches!(view.call().op.kind, OpKind::Construct(_));
+    if let Some((verb, reading)) = all.iter().find_map(|it| Some((normalised(view, it)?, it))).filter(|_| is_new) {
+        return Some(stating(format!("{verb}{}", property(view, reading))));
+    }
     let detail = |it: &Reading| {
         let (property, value) = (property(view, it), value(it.expected)?);
         let detail = match adjective(it) {
@@ -80,7 +93,13 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
         all.iter().filter(|it| is_named(it)).filter_map(|it| Some((source(view, it)?, it))).collect();
     let verb = ["Reads", "Sets", "Copies"].into_iter().find(|verb| sourced.iter().any(|(it, _)| it == verb));
     let is_update = view.call().receiver().is_some_and(|it| view.noun(it) == noun);
-    let plain = if is_new { format!("Creates{noun}") } else { by_verb(view, &noun) };
+    let plain = match view.result() {
+        _ if is_new => format!("Creates{noun}"),
+        Some(Expected::InstanceOf(class)) if !is_update => {
+            format!("Returns{}", words::of_type(&Type::Class(class.clone(), Vec::new())))
+        }
+        _ => counted(view, &all).unwrap_or_else(|| by_verb(view, &noun)),
+    };
     let Some(verb) = verb.filter(|verb| !is_update || *verb != "Copies" || sourced.len() == all.len()) else {
         let own: Vec<&Reading> = all.iter().filter(|it| is_named(it) && source(view, it).is_none()).collect();
         let main = if own.len() == 1 { own.first() } else { own.iter().find(|it| shares_a_word(view, it)) };
@@ -109,6 +128,19 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
     Some(Outcome { alone: Some(listed(room)), others: details, ..general(listed(short)) })
 }
 
+/// `ReturnsTwoOrders`, for a result whose size the test asserts.
+fn counted(view: &TestView, all: &[Reading]) -> Option<String> {
+    let size = all.iter().find(|it| matches!(it.path[..], ["size"] | ["toArray", "length"]))?;
+    let Expected::Equals(Literal::Int(size)) = size.expected else { return None };
+    let item = match view.test.program.type_of(view.test.focus) {
+        _ if view.noun(view.test.focus).ends_with("Map") => Some("Entry".to_owned()),
+        Type::Class(_, arguments) if arguments.len() == 1 => words::split(&values::noun(&arguments[0])).pop(),
+        _ => None,
+    };
+    let item = item.filter(|it| it != "Object" && !english::is_plural(it)).unwrap_or("Element".to_owned());
+    Some(format!("Returns{}", values::count(usize::try_from(*size).ok()?, &item)))
+}
+
 /// Whether the property has a word of the method's name that is not just the name of the object.
 fn shares_a_word(view: &TestView, reading: &Reading) -> bool {
     let (method, owner) = (words::split(view.name(view.test.focus)), words::split(&view.noun(reading.root)));
@@ -121,6 +153,9 @@ fn computed(view: &TestView, reading: &Reading) -> Option<String> {
     let numbers: Vec<f64> = view.inputs().iter().filter_map(|(_, it)| values::number(it)).collect();
     let ([a, b], result) = (&numbers[..], values::number(value)?) else { return None };
     let (noun, verb) = arithmetic(*b, *a, result).or(arithmetic(*a, *b, result))?;
+    if noun == "Difference" && result == 0.0 {
+        return Some(format!("ReturnsZeroForEqual{}", english::plural(&view.noun(view.test.focus))));
+    }
     let repeats = english::with_s(&view.verb(view.test.focus)) == verb;
     Some(if repeats || !is_named(reading) {
         format!("Returns{noun}")
@@ -133,7 +168,7 @@ fn computed(view: &TestView, reading: &Reading) -> Option<String> {
 fn of_container(view: &TestView, all: &[Reading], noun: &str) -> Option<Outcome> {
     let is_empty = |it: &Reading| match it.path[..] {
         ["isEmpty"] => !it.expected.is_default(),
-        ["size" | "isPresent"] => it.expected.is_default(),
+        ["size" | "isPresent"] | ["toArray"] | ["toArray", "length"] => it.expected.is_default(),
         _ => false,
     };
     if all.iter().any(is_empty) {
@@ -151,7 +186,9 @@ fn of_container(view: &TestView, all: &[Reading], noun: &str) -> Option<Outcome>
 fn interest(view: &TestView, reading: &Reading) -> (bool, u8) {
     let rank = match reading.expected {
         _ if matches!(reading.path[..], ["toString" | "hashCode"]) && is_subject(view, reading.root) => 8,
-        _ if saved(view, reading).is_some() => 0,
+        _ if is_bookkeeping(view, reading) => 8,
+        _ if saved(view, reading).is_some() || normalised(view, reading).is_some() => 0,
+        _ if reading.path.first().is_some_and(|it| is_query(it)) => 7,
         Expected::Equals(Literal::Boolean(_)) if reading.path.len() > 1 => 7,
         _ if is_named(reading) && shares_a_word(view, reading) => 0,
         _ if recorded_call(view, reading).is_some() => 1,

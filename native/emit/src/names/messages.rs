@@ -21,11 +21,17 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         message = message.strip_prefix(input).or(message.strip_suffix(input)).unwrap_or(&message).to_owned();
     }
     let is_prose = |next: char| next.is_ascii_alphanumeric() || " '-_".contains(next);
-    let message = message.replace("n't", " not").replace("an not", "annot").replace("a not", "annot");
+    let message =
+        message.replace(" / ", " or ").replace("n't", " not").replace("an not", "annot").replace("a not", "annot");
     let mut all = words::split(message.trim_start().split(|next| !is_prose(next)).next()?);
     all.retain(|word| !["The", "This", "Given", "Provided", "Specified", "Supplied"].contains(&word.as_str()));
     if all.len() > 1 && ["A", "An"].contains(&all[0].as_str()) {
         all.remove(0);
+    }
+    // A number between a subject and what is said of it, as in `Index 4 out of bounds`, can be left out.
+    let is_predicate = |word: &str| is_in("Out Is Not Does Already Exceeds Must", word);
+    if let Some(at) = all.windows(2).position(|two| two[0].parse::<u64>().is_ok() && is_predicate(&two[1])) {
+        all.remove(at);
     }
     let is_range = all.iter().any(|word| word == "Between");
     if !is_range {

@@ -8,6 +8,9 @@ use super::{effects, english, readings, summary, texts, values, words};
 
 /// The verb and its object should leave this many letters for a circumstance.
 const ROOM_FOR_CIRCUMSTANCE: usize = 28;
+/// A method with one of these verbs always converts its input. One such as `merge` may have found nothing to do.
+const CONVERTING: &str = "Compress Decode Decrypt Deserialize Encode Encrypt Escape Flatten Format Hash Quote Render \
+    Serialise Serialize Translate Unescape Unquote";
 
 /// `room` is the number of letters that the name has left after its method.
 pub fn of(view: &TestView, room: usize) -> Outcome {
@@ -58,7 +61,9 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let is_ordinary = result.is_none_or(|it| !it.is_default() && !matches!(it, Expected::Equals(Literal::Boolean(_))));
     let gains =
         outcome.is_general || matches!(result, Some(Expected::Equals(value)) if values::number(value).is_some());
-    if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_ordinary && gains) {
+    // A constructor's Javadoc is often copied from another class, and its assertions say more.
+    let is_method = !matches!(view.call().op.kind, OpKind::Construct(_));
+    if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_ordinary && gains && is_method) {
         let class = view.call().op.member().map_or("", |member| member.owner.local());
         let known = format!("{} {class} {}", view.name(view.test.focus), view.noun(view.test.focus));
         let phrase = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
@@ -113,8 +118,11 @@ fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
         Expected::Equals(Literal::Chars(_)) => general(by_verb(view, "Characters")),
         Expected::Equals(value) if values::number(value).is_some() => of_number(view, value),
         Expected::Equals(value) => a_case(&values::plain(value).unwrap_or(noun)),
-        Expected::EnumConstant(_, constant) => a_case(&words::upper_camel(constant)),
+        Expected::EnumConstant(_, constant) => of_constant(constant, &noun),
         Expected::Elements(elements) if elements.is_empty() => a_case(&format!("Empty{container}")),
+        Expected::Elements(elements) if given_list(view, elements).is_some() => {
+            a_case(&format!("{}Unchanged", given_list(view, elements)?))
+        }
         Expected::Elements(elements) => {
             let counted = format!("Returns{}", values::count(elements.len(), "Element"));
             Outcome { others: vec![counted], ..general(by_verb(view, "Elements")) }
@@ -133,6 +141,23 @@ fn returned(view: &TestView, expected: &Expected) -> Option<Outcome> {
     })
 }
 
+/// A constant such as `NULL` has its type too, since a reader would take it for Java's own value.
+fn of_constant(constant: &str, noun: &str) -> Outcome {
+    let name = words::upper_camel(constant);
+    let is_ambiguous = ["Null", "True", "False", "Empty", "Zero"].contains(&name.as_str());
+    a_case(&if is_ambiguous { name + noun } else { name })
+}
+
+/// The parameter that was given a list of just these elements.
+fn given_list(view: &TestView, elements: &[Literal]) -> Option<String> {
+    let holds_them = |var: usize| {
+        view.statement(var).op.takes_any_number()
+            && view.places(var).map(|it| view.literal(it)).eq(elements.iter().map(Some))
+    };
+    let place = view.places(view.test.focus).find(|&it| view.arg(it).and_then(Arg::var).is_some_and(holds_them))?;
+    Some(view.parameter(place))
+}
+
 /// Whether the call returns the object that it is made on, as a builder's methods do.
 fn is_itself(view: &TestView, expected: &Expected) -> bool {
     let (Expected::Same(var), Some(receiver)) = (expected, view.call().receiver()) else { return false };
@@ -144,7 +169,7 @@ fn is_itself(view: &TestView, expected: &Expected) -> bool {
 /// A container, a constant or a value class of the JDK.
 fn of_value(view: &TestView, value: &Value, noun: &str) -> Outcome {
     match (value, value.items()) {
-        (Value::Enum(_, constant), _) => a_case(&words::upper_camel(constant)),
+        (Value::Enum(_, constant), _) => of_constant(constant, noun),
         (_, Some([])) => a_case(&format!("Empty{noun}")),
         (_, Some([Value::Var(var)])) => stating(format!("Returns{}", known_object(view, *var))),
         (Value::Optional(_), Some([Value::Literal(literal)])) => match stored(view, literal) {
@@ -246,6 +271,15 @@ fn of_text(view: &TestView, text: &str) -> Outcome {
     if let Some(edit) = given.first().and_then(|(place, input)| edit(input, text, &view.parameter(*place))) {
         return with_others(stating(edit));
     }
+    let is_cut = |(place, input): &&(_, String)| view.is_given(*place) && input != text && input.contains(text);
+    if let Some((_, input)) = inputs.iter().find(is_cut).filter(|_| text.len() > 2 && !converts(view)) {
+        let part = match (input.starts_with(text), input.ends_with(text)) {
+            (true, _) => "Start",
+            (_, true) => "End",
+            _ => "Part",
+        };
+        return with_others(general(format!("Returns{part}OfText")));
+    }
     let mut shown: Vec<(usize, String)> = Vec::new();
     for (place, literal) in view.inputs() {
         let written = match literal {
@@ -291,6 +325,10 @@ fn edit(input: &str, result: &str, name: &str) -> Option<String> {
     None
 }
 
+fn converts(view: &TestView) -> bool {
+    CONVERTING.split_whitespace().any(|it| it == view.verb(view.test.focus))
+}
+
 /// Words the result by the method's own name: `ReturnsEscapedText` for `escape`, `ReturnsTitle` for `getTitle`.
 pub fn by_verb(view: &TestView, noun: &str) -> String {
     let method = words::split(view.name(view.test.focus));
@@ -300,7 +338,7 @@ pub fn by_verb(view: &TestView, noun: &str) -> String {
     };
     let object: String = object.iter().take_while(|word| !is_link(word)).map(String::as_str).collect();
     let is_plain = ["Text", "Value", "Elements", "Entries", "Bytes", "Characters"].contains(&noun);
-    match (verb.as_str(), english::participle(verb)) {
+    match (verb.as_str(), english::participle(verb).filter(|_| converts(view))) {
         ("To", _) if object == "String" => {
             format!("Describes{}", view.call().receiver().map_or("Input".to_owned(), |it| view.noun(it)))
         }
@@ -313,7 +351,7 @@ pub fn by_verb(view: &TestView, noun: &str) -> String {
         ("Describe", _) => "ReturnsDescription".to_owned(),
         ("Find", _) => format!("ReturnsMatching{}", if object.is_empty() { noun } else { &object }),
         ("Process" | "Handle" | "Execute" | "Check" | "Call" | "Show" | "Use" | "Start", _) => format!("Returns{noun}"),
-        ("Get" | "To" | "As" | "Read" | "Make" | "Create" | "Build" | "List" | "Copy", _) | (_, None) => {
+        (_, None) => {
             format!(
                 "Returns{}",
                 if is_plain && !object.is_empty() && (verb == "Get" || english::is_verb(verb)) {

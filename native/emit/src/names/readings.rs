@@ -8,7 +8,7 @@ use crate::callee::member_name;
 
 /// Methods that only open a container or a wrapper, and name no property.
 const OPENING: &str = "get size length isEmpty isPresent orElseThrow toString toByteArray iterator next stream toList \
-    toArray findAll count keySet values entrySet contains containsKey hashCode getClass name ordinal intValue longValue doubleValue";
+    toArray findAll count keySet values entrySet contains containsKey hashCode getClass asString toPrettyString name ordinal intValue longValue doubleValue";
 
 /// One assertion after the call under test.
 pub struct Reading<'a> {
@@ -58,12 +58,17 @@ fn opens(getter: &str) -> bool {
     OPENING.split_whitespace().any(|it| it == getter)
 }
 
+/// Whether the method is named for what it does, as `findByName` is, so that its name is no property's.
+pub fn is_query(method: &str) -> bool {
+    let verb = words::split(method).into_iter().next().unwrap_or_default();
+    ["Find", "Describe", "Verify", "Validate", "Render", "Print", "Fetch", "Lookup"].contains(&verb.as_str())
+}
+
 /// The getter that names what is read. `name()` does so only on the root, since further on it spells an enum.
 fn naming_getter<'a>(reading: &Reading<'a>) -> Option<&'a str> {
-    let is_lookup = |getter: &str| getter.starts_with("find") && reading.path.len() > 1;
     let first = reading.path.first().copied().filter(|it| *it == "name");
     let mut naming =
-        reading.path.iter().copied().filter(|it| !opens(it) && !is_lookup(it) && (it.len() > 2 || *it == "id"));
+        reading.path.iter().copied().filter(|it| !opens(it) && !is_query(it) && (it.len() > 2 || *it == "id"));
     // A state is best known by its own getter, as in `delivery().routingStatus()`.
     first.or(if matches!(reading.expected, Expected::EnumConstant(..)) { naming.next_back() } else { naming.next() })
 }
@@ -81,6 +86,7 @@ pub fn is_named(reading: &Reading) -> bool {
 pub fn property(view: &TestView, reading: &Reading) -> String {
     match (naming_getter(reading), reading.path.first()) {
         (Some(getter), _) => words::property_or_name(getter),
+        (None, Some(&"describe")) => "Description".to_owned(),
         (None, Some(&measure @ ("size" | "length"))) if is_subject(view, reading.root) => words::upper_camel(measure),
         _ => owner(view, reading.root),
     }

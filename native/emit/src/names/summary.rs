@@ -4,11 +4,11 @@ use super::{english, words};
 
 const LONGEST: usize = 40;
 const LEFT_OUT: &str =
-    "The A An This Its Given Specified Provided Supplied New Current Passed Corresponding Instance Object";
+    "The A An This Its Given Specified Provided Supplied New Current Passed Corresponding Actual Instance Object";
 /// The phrase ends before one of these.
 const ENDS: &str = "That Which Using Based According Where While Suitable Containing Representing Represented \
-    Associated Used So Such Is Are Has Have Will Can Contained Held Between Starting Including";
-const LINKS: &str = "Of To Into From In For With By As At On And Off";
+    Associated Used So Such Is Are Has Have Will Can Contained Held Between Starting Including And";
+const LINKS: &str = "Of To Into From In For With By As At On Off";
 /// A sentence with one of these describes several cases, and the test shows only one.
 const CASES: &str = "If Whether Unless When Otherwise True False Not No Or";
 

@@ -90,11 +90,21 @@ pub fn form(text: &str) -> Option<&'static str> {
         "[]" => "EmptyBrackets",
         "()" => "EmptyParentheses",
         "\"\"" | "''" => "EmptyQuotes",
+        _ if json(text).is_some() => return json(text),
         _ if !is_number || text.parse::<f64>().is_err() => return None,
         _ if text.starts_with('-') => "NegativeNumber",
         _ if text.contains('.') => "DecimalNumber",
         _ => "WholeNumber",
     })
+}
+
+/// What the text is if it looks like JSON, whose braces and quotes are then nothing notable.
+pub fn json(text: &str) -> Option<&'static str> {
+    let is_between = |start: &str, end: char| text.starts_with(start) && text.ends_with(end);
+    if is_between("{\"", '}') && text.contains("\":") {
+        return Some("JsonObject");
+    }
+    (is_between("[\"", ']') || is_between("[{", ']')).then_some("JsonArray")
 }
 
 fn is_time_or_date(parts: &[&str], at: usize) -> bool {

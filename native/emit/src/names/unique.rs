@@ -7,7 +7,10 @@ use super::words;
 
 /// A different name for each title, none of them `taken`. The first title of a method is its ordinary case.
 pub fn names(titles: &[Title], taken: &BTreeSet<String>) -> Vec<String> {
-    let choices: Vec<Vec<String>> = (0..titles.len()).map(|at| choices(titles, at)).collect();
+    let mut choices: Vec<Vec<String>> = Vec::new();
+    for at in 0..titles.len() {
+        choices.push(choices_for(titles, at, &choices));
+    }
     let mut used = taken.clone();
     // Every test has its first choice before any takes a second one, which may be another test's first.
     let firsts: Vec<Option<String>> =
@@ -19,8 +22,8 @@ pub fn names(titles: &[Title], taken: &BTreeSet<String>) -> Vec<String> {
     firsts.into_iter().zip(&choices).map(name).collect()
 }
 
-/// The names that would do for a test, the best first.
-fn choices(titles: &[Title], at: usize) -> Vec<String> {
+/// The names that would do for a test, the best first. `earlier` has those of the tests before it.
+fn choices_for(titles: &[Title], at: usize, earlier: &[Vec<String>]) -> Vec<String> {
     let title = &titles[at];
     let siblings: Vec<usize> = (0..titles.len()).filter(|&it| it != at && titles[it].method == title.method).collect();
     let ordinary = siblings.first().filter(|&&first| first < at).map(|&first| &titles[first]);
@@ -61,7 +64,15 @@ fn choices(titles: &[Title], at: usize) -> Vec<String> {
     }
 
     let first = title.name_with(stated);
-    let mut found = vec![first.clone()];
+    let mut found = Vec::new();
+    // A detail of the input would be read as the cause, so any free name that says only what is asserted is better.
+    if stated.is_some_and(|it| it.weight == Weight::Incidental) {
+        let is_own = |text: &&String| siblings.iter().all(|&it| !titles[it].outcome.others.contains(text));
+        let others = title.outcome.others.iter().filter(is_own).map(|text| format!("{}{text}", title.method));
+        let plain = [title.name_with(None)].into_iter().chain(others);
+        found.extend(plain.filter(|name| name.len() <= LONGEST && earlier.iter().all(|it| it[0] != *name)));
+    }
+    found.push(first.clone());
     let rivals: Vec<&Title> =
         siblings.iter().map(|&it| &titles[it]).filter(|other| is_rival(title, other, stated)).collect();
     ranked.retain(|&it| Some(it) != stated);

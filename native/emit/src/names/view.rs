@@ -1,7 +1,7 @@
 //! Reads a test for its name: what it calls, and by which words of the API its values are known.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Statement, TestCase};
+use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Statement, TestCase};
 
 use super::{values, variables, words};
 use crate::callee::{Callee, member_name, parameter_name};
@@ -122,6 +122,33 @@ impl<'a> TestView<'a> {
         at == self.test.focus || (wraps && self.taker(at).is_some_and(|taker| self.is_given(taker)))
     }
 
+    /// Whether the call only fills an input or tells a fake what to answer, and so is no event in the subject's life.
+    pub fn only_prepares(&self, at: usize) -> bool {
+        let Some(receiver) = self.statement(at).receiver().filter(|&it| Some(it) != self.call().receiver()) else {
+            return false;
+        };
+        let class = self.test.program.type_of(receiver).class_name().and_then(|it| self.index.class(it));
+        match class.map(|it| it.origin) {
+            Some(Origin::Test) => self.name(at).ends_with("Returns"),
+            Some(Origin::Project) => false,
+            _ => ["Add", "Put", "Insert", "Append"].contains(&self.verb(at).as_str()),
+        }
+    }
+
+    /// Whether the call sets an option of a builder.
+    pub fn configures(&self, at: usize) -> bool {
+        self.statement(at).receiver().is_some_and(|it| self.noun(it).ends_with("Builder"))
+            && self.noun(at).ends_with("Builder")
+            && self.places(at).count() > 0
+            && !["Add", "Put", "Append"].contains(&self.verb(at).as_str())
+    }
+
+    /// Whether another of the test's texts has this word too, as a document has the key that is looked up in it.
+    pub fn is_shared(&self, place: Place, word: &str) -> bool {
+        let has_it = |literal: &Literal| literal.text().is_some_and(|it| it.to_string().contains(word));
+        self.inputs().iter().any(|(other, literal)| *other != place && has_it(literal))
+    }
+
     /// The first place up to the call under test that takes a variable as an argument.
     pub fn taker(&self, var: usize) -> Option<Place> {
         let mut later = (var + 1..=self.test.focus).flat_map(|at| self.places(at));
@@ -135,6 +162,9 @@ impl<'a> TestView<'a> {
         let declared = parameter_name(&statement.op, self.callees[at].as_ref(), position);
         if let Some(name) = declared.as_deref().and_then(variables::in_full) {
             return words::upper_camel(&name);
+        }
+        if self.name(at) == "put" && self.places(at).count() == 2 {
+            return if own == 0 { "Key" } else { "Value" }.to_owned();
         }
         let noun = |(_, position): Place| variables::for_type(statement.op.param(position));
         let kind = noun((at, position));

@@ -1,7 +1,7 @@
 //! What tests are called.
 
 use mockless_emit::render;
-use mockless_model::{Arg, Cause, Change, Expected, Literal, Proof, TestCase};
+use mockless_model::{Arg, Cause, Change, ClassName, Expected, Literal, Proof, TestCase};
 
 use crate::args;
 use crate::support::{Junit, NULL, Project, equals, throws};
@@ -90,4 +90,65 @@ fn the_ordinary_case_says_what_the_call_does_and_the_others_how_their_input_diff
         (skip, "skipIncreasesPosition"),
     ];
     check(project, cases);
+}
+
+const EDITOR: &str = "package p; public class Parser {
+    public enum Kind { NULL }
+    public Kind kind() { return null; }
+    public String evaluate(String text) { return text; }
+    public java.util.List<String> merge(String text) { return null; }
+    public void setCode(String code) {}
+    public void rename(String code) {}
+    public void admit(String name) {}
+    public String getCode() { return null; }
+    public String describe() { return null; } }";
+
+#[test]
+fn a_name_claims_no_more_than_the_assertions_show() {
+    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[EDITOR]);
+    let changing = |method: &str, text: &str, getter: &str, after: &str| {
+        let mut case = project.case();
+        let parser = case.construct("p.Parser", "", args![]);
+        case.call(parser, method, args![text]);
+        case.call(parser, getter, args![]);
+        let mut case = TestCase { focus: 1, ..case.gives(equals(after)) };
+        case.evidence.changes.insert(2, Change::Replaced);
+        case
+    };
+    let null = Expected::EnumConstant(ClassName::new("p.Parser$Kind"), "NULL".into());
+    let merged = Expected::Elements(vec![Literal::string("pear")]);
+    let cases = vec![
+        (call(project, &[], "evaluate", args!["--verbose"], equals("verbose")), "evaluateRemovesDoubleHyphen"),
+        (call(project, &[], "merge", args!["apple"], merged), "mergeHandlesPlainText"),
+        (call(project, &[], "kind", args![], null), "kindReturnsNullKindForNewParser"),
+        (changing("setCode", "Pen ", "getCode", "Pen"), "setCodeTrimsCode"),
+        (changing("rename", "Pen", "getCode", "pen"), "renameLowerCasesCode"),
+        (changing("admit", "Ada", "describe", "1 guest"), "admitUpdatesDescription"),
+    ];
+    check(project, cases);
+}
+
+#[test]
+fn an_exception_is_named_by_a_message_that_has_a_number_or_a_slash_in_it() {
+    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[PARSER]);
+    let refused = |method, args, message| {
+        call(project, &[], method, args, throws("java.lang.IllegalArgumentException", Some(message)))
+    };
+    let cases = vec![
+        (refused("skip", args![4], "Index 4 out of bounds"), "skipThrowsWhenIndexIsOutOfBounds"),
+        (refused("parse", args!["alpha"], "unknown / bad mode alpha"), "parseThrowsForUnknownOrBadMode"),
+    ];
+    check(project, cases);
+}
+
+#[test]
+fn a_call_that_fills_an_argument_is_no_cause() {
+    let source = "package p; public class Parser { public boolean accepts(StringBuilder text) { return true; } }";
+    let project = &Project::new(Junit::Jupiter, 11, "p.Parser", &[source]);
+    let mut case = project.case();
+    let parser = case.construct("p.Parser", "", args![]);
+    let text = case.construct("java.lang.StringBuilder", "()V", args![]);
+    let filling = case.call(text, "appendCodePoint", args![97]);
+    case.call(parser, "accepts", vec![Arg::Var(text)]);
+    check(project, vec![(because(case.gives(equals(false)), |_| Cause::Call(filling)), "acceptsReturnsFalse")]);
 }
