@@ -117,7 +117,8 @@ fn worded(all: &[&str], subject: Option<&str>) -> Option<String> {
             if (1..=3).contains(&rest.len()) && rest[rest.len() - 1].len() > 2 =>
         {
             let thing: Vec<&str> = rest.iter().copied().filter(|word| !["A", "An"].contains(word)).collect();
-            when(&thing, "IsMissing".to_owned())
+            // In "Expected value false but found true", a value differs, and nothing is missing.
+            if thing.contains(&"Value") { None } else { when(&thing, "IsMissing".to_owned()) }
         }
         _ => {
             let at = all.iter().position(|word| ["Not", "Already", "Too", "Out"].contains(word))?;
