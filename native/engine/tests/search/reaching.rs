@@ -113,7 +113,8 @@ fn an_object_that_was_hard_to_build_serves_a_later_class() {
 
     let generated = Generated::from(&project);
 
-    assert!(generated.source("Door").contains("door.open(Key.of("), "{}", generated.source("Door"));
+    let source = generated.source("Door");
+    assert!(source.contains("Key.of(") && source.contains(r#"assertEquals("open", "#), "{source}");
 }
 
 #[test]

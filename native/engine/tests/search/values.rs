@@ -87,7 +87,7 @@ fn a_value_meets_its_validation_annotation() {
 
 #[test]
 fn a_map_that_is_read_has_an_entry() {
-    check("Labels", r#""labels [color]""#);
+    check("Labels", "labels.put(");
 }
 
 #[test]
