@@ -6,6 +6,7 @@ use mockless_model::Program;
 
 use super::SuiteBuilder;
 use super::draft::Draft;
+use crate::compose::Composer;
 use crate::edit;
 use crate::executor::{Ending, MutantRun, Observed, Stopped};
 use crate::explore::Archive;
@@ -92,7 +93,8 @@ impl SuiteBuilder<'_, '_> {
             let steps = self.try_on(children, around, &mut states)?;
             states[mutant].tries += CHILDREN as u32 + steps / STEPS_PER_MUTANT_TRY;
         }
-        tracing::debug!(aimed_at = all.len(), still_open = live.len(), "stopped looking for mutant killers");
+        let killed = all.iter().filter(|&&mutant| states[mutant].killer.is_some()).count();
+        tracing::debug!(aimed_at = all.len(), killed, "stopped looking for mutant killers");
         let mut seen = rustc_hash::FxHashSet::default();
         let killers = all.iter().filter_map(|&mutant| states[mutant].killer.as_ref());
         Ok(killers.filter(|killer| seen.insert(Rc::as_ptr(killer))).map(|killer| (**killer).clone()).collect())
@@ -155,17 +157,28 @@ impl SuiteBuilder<'_, '_> {
     }
 
     fn note(&mut self, program: &Rc<Program>, mutant_run: &MutantRun, states: &mut [MutantState]) {
-        let (size, burden) = (edit::size(program), self.composer.burden(program));
-        let is_odd = self.composer.strangeness(program) + self.composer.catalog.unreality(program) > PLAIN_ODDNESS;
+        let (size, focus) = (edit::size(program), self.composer.catalog.focus(program, program.len()));
+        let judged = |composer: &Composer, program: Rc<Program>| {
+            let is_odd = composer.strangeness(&program) + composer.catalog.unreality(&program) > PLAIN_ODDNESS;
+            (is_odd, composer.burden(&program), program)
+        };
+        let whole = judged(self.composer, program.clone());
         for infection in &mutant_run.infected {
             let state = &mut states[infection.mutant];
             if infection.is_kill() {
+                // A test asserts nothing of its set-up, so a kill that shows only there must end the program.
+                let first = infection.changed.trailing_zeros() as usize;
+                let (is_odd, burden, program) = if !infection.crashed && infection.changed >> focus == 0 {
+                    judged(self.composer, Rc::new(edit::prefix(program, first + 1)))
+                } else {
+                    whole.clone()
+                };
                 let cost = (is_odd, burden + if infection.crashed { CRASH_BURDEN } else { 0 });
                 if state.killer.is_none() {
                     state.last_try = state.tries + TRIES_FOR_PLAINER_KILLER;
                 }
                 if state.killer.is_none() || cost < state.cost {
-                    (state.killer, state.cost) = (Some(program.clone()), cost);
+                    (state.killer, state.cost) = (Some(program), cost);
                     if !is_odd && !infection.crashed {
                         state.last_try = 0;
                     }

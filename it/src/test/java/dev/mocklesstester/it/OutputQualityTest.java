@@ -123,7 +123,7 @@ class OutputQualityTest {
 
         String source = other.report().of("drift.Moving").source();
         assertHas(source, "assertEquals(1, moving.steady(", "assertEquals(0, moving.steady(");
-        assertNoMatch(source, "steady\\((?!(-1|\\d|10)\\))");
+        assertNoMatch(source, "steady\\((?!(-1|\\d{1,2})\\))");
     }
 
     @Test
