@@ -35,7 +35,7 @@ class InterruptionTest {
 
     /** The signal goes to the whole process group, as that of Ctrl-C does. */
     @ParameterizedTest(name = "{0} at {1}")
-    @CsvSource({"INT, [2/5]", "KILL, [2/5]", "KILL, Verifying"})
+    @CsvSource({"INT, [2/6]", "KILL, [2/6]", "KILL, Verifying"})
     void theNextRunGoesOnAndEndsWithTheSameTests(String signal, String moment) throws IOException {
         Project project = example().inOwnGroup();
         Map<String, String> sources = project.contents("src");
@@ -61,7 +61,7 @@ class InterruptionTest {
                 + System.getProperty("plugin.version") + ":generate -Dmockless." + String.join(" -Dmockless.", OPTIONS);
         String script = "mount -t tmpfs -o size=64m none \"$DISK\"; cp -r . \"$DISK\"; home=$PWD; cd \"$DISK\"\n"
                 + generate + " > \"$home/full.log\" & build=$!\n"
-                + "until grep -qF '[2/5]' \"$home/full.log\"; do kill -0 $build; sleep 0.05; done\n"
+                + "until grep -qF '[2/6]' \"$home/full.log\"; do kill -0 $build; sleep 0.05; done\n"
                 + "while kill -0 $build; do cat /dev/zero >> filler || sleep 0.01; done 2> /dev/null\n"
                 + "if wait $build; then exit 1; fi\n"
                 + "diff -r src \"$home/src\"; rm filler\n"
@@ -92,8 +92,8 @@ class InterruptionTest {
         assertHas(tool.start(project, OPTIONS).fail().output(), "Another run of MocklessTester is at work");
 
         Files.delete(project.path("wait"));
-        assertHas(first.succeed().output(), " in 5 files");
-        assertHas(tool.generate(project, OPTIONS).output(), "5 unchanged");
+        assertHas(first.succeed().output(), " in 6 files");
+        assertHas(tool.generate(project, OPTIONS).output(), "6 unchanged");
     }
 
     private static Project example() throws IOException {
