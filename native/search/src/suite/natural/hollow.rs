@@ -103,7 +103,7 @@ impl Composer<'_> {
     }
 
     fn is_collection(&self, ty: &Type) -> bool {
-        let is_a = |class: &&str| self.catalog.index.is_assignable(&ty.erased(), &Type::class(*class));
+        let is_a = |class: &&str| self.catalog.index.is_assignable(&ty.erased(), &Type::class(class));
         let class = ty.class_name().and_then(|name| self.catalog.index.class(name));
         class.is_some_and(|class| class.method("size", "()I").is_some())
             || ["java/lang/Iterable", "java/util/Map"].iter().any(is_a)
