@@ -6,7 +6,7 @@ public class Specials {
         return Math.sqrt(-1);
     }
 
-    public double negativeZero() {
-        return Math.copySign(0.0, -1.0);
+    public double negativeZero(boolean isZero) {
+        return isZero ? -0.0 : 2.5;
     }
 }
