@@ -38,7 +38,7 @@ pub(crate) fn of(library: &Library, target: &ClassName) -> Vec<Constraint> {
     let is_validated = |class: &ClassName| {
         index.class(class).is_some_and(|info| {
             let mut annotations = info.fields.iter().flat_map(|field| &field.annotations);
-            info.origin == Origin::Project && annotations.any(|name| name.package().contains("validat"))
+            info.origin == Origin::Project && annotations.any(|it| it.name.package().contains("validat"))
         })
     };
     let mut found = Vec::new();

@@ -145,7 +145,9 @@ mod tests {
         let method = MethodInfo {
             name: "put".into(),
             descriptor: "".into(),
-            params: [Type::string(), Type::INT, Type::object()].map(|ty| Param { name: None, ty }).into(),
+            params: [Type::string(), Type::INT, Type::object()]
+                .map(|ty| Param { name: None, ty, annotations: Vec::new() })
+                .into(),
             returns: Type::Void,
             flags: Default::default(),
             type_params: Vec::new(),

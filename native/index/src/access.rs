@@ -1,6 +1,6 @@
 //! What a test in a given package can name.
 
-use mockless_model::{ClassName, Nesting, Type};
+use mockless_model::{Annotation, ClassName, Nesting, Type};
 
 use crate::ClassIndex;
 use crate::hierarchy::OBJECT;
@@ -94,8 +94,8 @@ impl ClassIndex {
 }
 
 /// Whether these annotations mark a class or member of the JDK as API that needs `--enable-preview`.
-pub(crate) fn is_preview(annotations: &[ClassName]) -> bool {
+pub(crate) fn is_preview(annotations: &[Annotation]) -> bool {
     annotations
         .iter()
-        .any(|name| name.package().starts_with("jdk/internal") && name.local().starts_with("PreviewFeature"))
+        .any(|it| it.name.package().starts_with("jdk/internal") && it.local().starts_with("PreviewFeature"))
 }

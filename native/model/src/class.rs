@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassName, Literal, Type, TypeParam};
+use crate::{Annotation, ClassName, Literal, Type, TypeParam};
 
 #[derive(Clone, Debug)]
 pub struct ClassInfo {
@@ -22,7 +22,7 @@ pub struct ClassInfo {
     /// The permitted subclasses, if the class is sealed.
     pub permitted: Vec<ClassName>,
     pub record_components: Option<Vec<Arc<str>>>,
-    pub annotations: Vec<ClassName>,
+    pub annotations: Vec<Annotation>,
     /// The name of the source file, such as `Map.java`.
     pub source_file: Option<Arc<str>>,
     pub deprecated: bool,
@@ -57,7 +57,7 @@ pub struct FieldInfo {
     pub flags: Flags,
     pub ty: Type,
     pub constant: Option<Literal>,
-    pub annotations: Vec<ClassName>,
+    pub annotations: Vec<Annotation>,
     pub deprecated: bool,
 }
 
@@ -71,7 +71,7 @@ pub struct MethodInfo {
     pub params: Vec<Param>,
     pub returns: Type,
     pub throws: Vec<Type>,
-    pub annotations: Vec<ClassName>,
+    pub annotations: Vec<Annotation>,
     pub deprecated: bool,
 }
 
@@ -79,6 +79,7 @@ pub struct MethodInfo {
 pub struct Param {
     pub name: Option<Arc<str>>,
     pub ty: Type,
+    pub annotations: Vec<Annotation>,
 }
 
 /// A method, constructor or field, as an instruction refers to it.

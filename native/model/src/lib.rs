@@ -1,6 +1,7 @@
 //! The plain data that all other crates share: JVM types and classes, tests, their programs and their fixtures.
 //! Nothing here does IO or knows where its data came from.
 
+mod annotation;
 mod block;
 mod class;
 pub mod contract;
@@ -19,6 +20,7 @@ mod test_id;
 mod types;
 mod value;
 
+pub use annotation::{Annotation, AnnotationValue};
 pub use block::{Block, BlockKind, BlockParam, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
 pub use conventions::{AssertionLibrary, Conventions, Finals, ImportHabits, JavaImports, Naming};

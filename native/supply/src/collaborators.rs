@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
+use mockless_model::{Annotation, Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
 use mockless_search::{Subject, is_decorator, is_known_source, is_offered, jdk_supplies};
 
 pub const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
@@ -135,8 +135,9 @@ pub fn annotated_methods(index: &ClassIndex, class: &ClassInfo, names: &[&str]) 
     annotated.map(|it| (it.declarer, it.info)).collect()
 }
 
-pub fn has_any(annotations: &[ClassName], names: &[&str]) -> bool {
+pub fn has_any(annotations: &[Annotation], names: &[&str]) -> bool {
     annotations.iter().any(|annotation| {
-        names.contains(&annotation.local()) && CONTAINERS.iter().any(|prefix| annotation.as_str().starts_with(prefix))
+        names.contains(&annotation.local())
+            && CONTAINERS.iter().any(|prefix| annotation.name.as_str().starts_with(prefix))
     })
 }

@@ -30,7 +30,7 @@ impl<'k> Copier<'k> {
             return false;
         };
         let is_runner = self.library.index.supertypes(class).iter().any(is_framework);
-        let has_tests = info.methods.iter().flat_map(|method| &method.annotations).any(is_framework);
+        let has_tests = info.methods.iter().flat_map(|method| &method.annotations).any(|it| is_framework(&it.name));
         let is_named_so = ["Test", "Tests", "TestCase"].iter().any(|suffix| class.local().ends_with(suffix));
         has_tests || is_runner || (info.nesting == Nesting::TopLevel && is_named_so)
     }

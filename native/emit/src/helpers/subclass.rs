@@ -133,7 +133,7 @@ impl Subclass<'_> {
         let bound = |param: &Param| {
             let ty = param.ty.substitute(&bindings);
             let is_erased = ty.has_variables() || (is_raw && !bindings.is_empty());
-            Param { name: param.name.clone(), ty: if is_erased { ty.erased() } else { ty } }
+            Param { ty: if is_erased { ty.erased() } else { ty }, ..param.clone() }
         };
         constructor.params.iter().map(bound).collect()
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use mockless_model::{
-    ClassInfo, ClassName, FieldInfo, Flags, Literal, MethodInfo, Nesting, Origin, Param, Primitive, Type,
+    Annotation, ClassInfo, ClassName, FieldInfo, Flags, Literal, MethodInfo, Nesting, Origin, Param, Primitive, Type,
 };
 
 use super::signature::{self, ClassSignature};
@@ -129,13 +129,15 @@ impl<'a> ClassFile<'a> {
         }
 
         let mut names = names.into_iter();
+        let param_annotations = self.param_annotations(raw.attributes, types.params.len());
+        let params = types.params.into_iter().zip(param_annotations);
         let annotations = self.annotations(raw.attributes);
         Ok(MethodInfo {
             name: self.pool.text(raw.name)?.into(),
             descriptor: descriptor.into(),
             flags: self.member_flags(raw),
             type_params: types.type_params,
-            params: types.params.into_iter().map(|ty| Param { name: names.next().flatten(), ty }).collect(),
+            params: params.map(|(ty, annotations)| Param { name: names.next().flatten(), ty, annotations }).collect(),
             returns: types.returns,
             throws: types.throws,
             deprecated: self.is_deprecated(raw.attributes, &annotations),
@@ -172,7 +174,7 @@ impl<'a> ClassFile<'a> {
         Flags(member.flags.0 | self.attribute(member.attributes, "Synthetic").map_or(0, |_| 0x1000))
     }
 
-    fn is_deprecated(&self, table: Attributes<'a>, annotations: &[ClassName]) -> bool {
+    fn is_deprecated(&self, table: Attributes<'a>, annotations: &[Annotation]) -> bool {
         self.attribute(table, "Deprecated").is_some() || annotations.iter().any(|name| name.is("java/lang/Deprecated"))
     }
 

@@ -15,7 +15,7 @@ fn reads_generics_constants_annotations_and_nesting() {
             static final char LETTER = 'x';
             static final String ODD = "\0\ud800é";
             @Mark(value = {"a", "b"}, state = Thread.State.NEW) @Deprecated
-            <E extends Exception> void put(long id, Map<? super T, ?> into) throws E { new Object() { class Deep {} }; }
+            <E extends Exception> void put(long id, @Deprecated(forRemoval = true) Map<? super T, ?> into) throws E { new Object() { class Deep {} }; }
             protected class Lid { Lid(List<T> items) {} }
             enum Size { S(null); Size(List<String> names) {} }
         }"#]);
@@ -31,7 +31,11 @@ fn reads_generics_constants_annotations_and_nesting() {
     assert_eq!(info.fields[1].constant, Some(Literal::String(Text::from(vec![0, 0xD800, 0xE9]))));
     assert_eq!(params(put), ["long id", "java.util.Map<? super T, ?> into"]);
     assert_eq!((&put.throws[..], put.deprecated), (&[ty("E")][..], true));
-    assert_eq!(strings(&put.annotations), ["java.lang.Deprecated", "p.Box$Mark"]);
+    assert_eq!(strings(put.annotations.iter().map(|it| &it.name)), ["java.lang.Deprecated", "p.Box$Mark"]);
+    assert_eq!(put.annotations[1].all("value").iter().filter_map(|it| it.text()).collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(put.annotations[1].text("state").as_deref(), Some("NEW"));
+    assert_eq!(put.params[0].annotations, []);
+    assert_eq!(put.params[1].annotations[0].literal("forRemoval"), Some(&Literal::Boolean(true)));
 
     let mut nested = strings(&info.nested);
     nested.sort();

@@ -100,7 +100,8 @@ fn deep_nesting_costs_only_the_generics() {
     assert_eq!(returns(MAX_TYPE_PARTS - 1).arguments().len(), 1);
     assert_eq!(returns(8000), ty("p.A"));
     assert!(read(Class::new("p/A").with_method("m", &format!("(){}I", "[".repeat(60_000)), "")).is_err());
-    assert_eq!(read(Class { annotation_depth: 500_000, ..Class::new("p/A") }).unwrap().annotations, [name("p/Deep")]);
+    let deep = read(Class { annotation_depth: 500_000, ..Class::new("p/A") }).unwrap();
+    assert_eq!(deep.annotations[0].name, name("p/Deep"));
 }
 
 #[test]

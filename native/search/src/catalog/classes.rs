@@ -33,8 +33,9 @@ pub fn is_offered(index: &ClassIndex, name: &ClassName) -> bool {
         Origin::Dependency => !is_test_tool(name) && !is_private_to_library(index, name),
         Origin::Test => {
             let supertypes = index.supertypes(name);
-            let is_test =
-                |class: &ClassInfo| class.methods.iter().flat_map(|method| &method.annotations).any(is_test_tool);
+            let is_test = |class: &ClassInfo| {
+                class.methods.iter().flat_map(|method| &method.annotations).any(|it| is_test_tool(&it.name))
+            };
             let mocks = index.code(name).is_some_and(|code| {
                 code.methods.iter().flat_map(|method| &method.calls).any(|call| is_test_tool(&call.owner))
             });
