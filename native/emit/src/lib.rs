@@ -24,6 +24,7 @@ mod source_tests;
 mod structure;
 mod style;
 mod suite;
+mod support;
 mod telling;
 mod typed;
 
@@ -38,3 +39,4 @@ pub use names::retitling::{Rewording, retitled};
 pub use restatement::Restater;
 pub use style::{Constant, Style};
 pub use suite::{EmitError, Refactoring, Rendered, RenderedHelper, RenderedMethod, Suite};
+pub use support::render_support;

@@ -8,11 +8,13 @@ use std::path::PathBuf;
 use mockless_emit::{Fake, Places};
 use mockless_gate::{FileEdit, SharedFake};
 use mockless_java::{EncodingError, FileKind, Record};
-use mockless_model::{ClassName, Origin};
+use mockless_model::Origin;
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings, files};
 use mockless_search::Subject;
+
+use crate::support::top_package;
 
 /// The files of one fake: any superclass that it needs, and then the fake itself.
 type Draft = Vec<Fake>;
@@ -59,16 +61,12 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
     drafts.filter(|draft| !draft.is_empty()).collect()
 }
 
-/// Returns the least nested of the classes' packages. The default package is left out, since it cannot be imported.
-fn top_package(classes: &[ClassName]) -> &str {
-    let packages = classes.iter().map(ClassName::package).filter(|package| !package.is_empty());
-    packages.min_by_key(|package| (package.matches('/').count(), *package)).unwrap_or_default()
-}
-
 impl Fakes {
-    /// Writes and compiles the fakes that the targets need. The returned module has them among its test classes.
+    /// Writes and compiles the fakes and support classes that the targets need, as test classes of the module.
     pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
-        let drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
+        let mut drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
+        let support = crate::SOURCES.iter().flat_map(|source| source.support_classes(&module, targets));
+        drafts.extend(support.map(|class| vec![class]));
         if drafts.is_empty() {
             return Ok((module, Fakes::default()));
         }

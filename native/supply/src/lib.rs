@@ -10,6 +10,7 @@ mod resources;
 mod sample_files;
 mod samples;
 mod subclasses;
+mod support;
 mod temp_files;
 mod usages;
 mod wiring;
@@ -18,10 +19,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mockless_analysis::Knowledge;
+use mockless_emit::Fake;
 use mockless_jvm::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
 use mockless_model::{Block, ClassName, Piece, Skip, Type};
 use mockless_module::Module;
+use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings};
 use mockless_search::Subject;
 
@@ -53,6 +56,11 @@ trait ObjectSource: Sync {
     /// Returns blocks of Java that each give one object, and may give the subject values to go with them.
     /// A block that does not compile is dropped later.
     fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block>;
+
+    /// Returns the [support classes](support) that its blocks will name. It is asked once, before any search.
+    fn support_classes(&self, _module: &Module, _targets: &[Target]) -> Vec<Fake> {
+        Vec::new()
+    }
 }
 
 struct SourceContext<'a> {
@@ -66,9 +74,7 @@ struct SourceContext<'a> {
 
 /// Opens a module for the search: its classpath gets a folder for fakes, and its code may not start a Spring context.
 pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Result<Module<'a>, EngineError> {
-    if settings.search.fakes {
-        fakes::add_folder_to_classpath(settings)?;
-    }
+    fakes::add_folder_to_classpath(settings)?;
     let (index, indexing) = mockless_module::build_index(&settings.project)?;
     for (class, method) in CONTAINER_STARTS {
         if index.class(&ClassName::new(class)).is_some() {
