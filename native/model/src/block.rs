@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassName, Literal, Type};
+use crate::{ClassName, Graph, Literal, Type};
 
 /// Java source that builds one object. It is compiled once into a static method, which the search calls like a
 /// constructor and the emitter prints as a helper of the test class.
@@ -31,6 +33,10 @@ pub enum BlockKind {
     Sample,
     /// The block makes an object and injects its collaborators, as Spring would.
     Wiring,
+    /// The block makes all beans of the graph, and gives them in an array. It has no body: the graph is printed.
+    Graph(Arc<Graph>),
+    /// The block takes that array, and gives the bean at this position.
+    Bean(usize),
     /// The block opens an in-memory database.
     Database,
     /// The block was mined from the set-up of an existing test class. With its original arguments it makes `field`.
@@ -47,6 +53,13 @@ pub enum BlockKind {
     Resource,
     /// The block copies a byte array and overwrites a few of its bytes.
     Overwrite,
+}
+
+impl BlockKind {
+    /// Whether a test has the block's object only once. Whatever needs its type gets that one, and a fixture makes it.
+    pub fn is_single(&self) -> bool {
+        matches!(self, BlockKind::Graph(_) | BlockKind::Bean(_) | BlockKind::Database)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -114,6 +114,11 @@ impl Op {
         }
     }
 
+    /// See [`crate::BlockKind::is_single`].
+    pub fn is_single(&self) -> bool {
+        matches!(&self.kind, OpKind::Block(block) if block.kind.is_single())
+    }
+
     pub fn has_receiver(&self) -> bool {
         matches!(self.kind, OpKind::Call(_) | OpKind::GetField(_) | OpKind::SetField(_))
     }

@@ -52,6 +52,9 @@ impl<'a> Composer<'a> {
     /// Appends a call of the operation, on `receiver` if one is given, and returns its variable.
     pub fn call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
         let entry = self.catalog.op(op);
+        if entry.op.is_single() {
+            return self.single(program, op);
+        }
         let (operation, params) = (entry.op.clone(), entry.params.clone());
         let count = if operation.takes_any_number() { self.length_for(program) } else { params.len() };
         let mut args: Vec<Arg> = Vec::with_capacity(count);
@@ -73,7 +76,7 @@ impl<'a> Composer<'a> {
         {
             self.prepare(program, receiver, op, depth + 2);
         }
-        (program.len() < LONGEST_PROGRAM).then(|| program.push(&operation, args))
+        (program.len() < self.catalog.longest_program()).then(|| program.push(&operation, args))
     }
 
     /// Like [`Composer::call`], but leaves nothing behind if it fails.
@@ -129,6 +132,9 @@ impl<'a> Composer<'a> {
                 return self.argument(program, Need { ty, taker: None, depth: need.depth + 1 }, siblings);
             }
         }
+        if let Some(var) = self.catalog.single_of(need.ty).and_then(|op| self.single(program, op)) {
+            return Arg::Var(var);
+        }
         let plain = self.catalog.shape(need.ty).is_some();
         let in_collection = need.taker.is_some_and(|(op, _)| self.catalog.op(op).op.takes_any_number());
         let null_odds = if need.depth == 0 { NULL_ODDS } else { NESTED_NULL_ODDS };
@@ -155,7 +161,9 @@ impl<'a> Composer<'a> {
     pub fn existing(&mut self, program: &Program, wanted: TypeId) -> Option<usize> {
         let mut found = None;
         for var in 0..program.len() {
-            if self.catalog.fits(self.catalog.type_of(program, var), wanted)
+            let is_stray = program.statements[var].op.is_single() && self.catalog.is_of_jdk(self.catalog.ty(wanted));
+            if !is_stray
+                && self.catalog.fits(self.catalog.type_of(program, var), wanted)
                 && (found.is_none() || self.chance.odds(LATER_VARIABLE_ODDS))
             {
                 found = Some(var);
@@ -236,7 +244,10 @@ impl<'a> Composer<'a> {
             }
             return self.literal(need, shape).map(Arg::Literal);
         }
-        if need.depth > DEEPEST_ARGUMENT || program.len() >= LONGEST_PROGRAM {
+        if let Some(op) = self.catalog.single_of(need.ty) {
+            return self.single(program, op).map(Arg::Var);
+        }
+        if need.depth > DEEPEST_ARGUMENT || program.len() >= self.catalog.longest_program() {
             return None;
         }
         if let Some(narrower) = self.cast_hint(need) {
@@ -314,9 +325,12 @@ impl<'a> Composer<'a> {
 
     fn produce(&mut self, program: &mut Program, op: OpId, depth: u32) -> Option<usize> {
         let entry = self.catalog.op(op);
+        if entry.op.is_single() {
+            return self.single(program, op);
+        }
         let reuse = if depth > 1 { NESTED_REUSE_RECIPE_ODDS } else { REUSE_RECIPE_ODDS };
         if let Some((recipe, var)) = self.chance.pick(&entry.stats.recipes)
-            && program.len() + recipe.len() < LONGEST_PROGRAM
+            && program.len() + recipe.len() < self.catalog.longest_program()
             && self.chance.odds(reuse)
         {
             return Some(program.append(recipe) + var);

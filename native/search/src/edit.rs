@@ -97,8 +97,10 @@ pub(crate) fn set_literal(program: &mut Program, (position, arg_index): (usize, 
 pub(crate) fn size(program: &Program) -> u32 {
     let text: usize =
         literals(program).map(|(_, literal)| LITERAL_SIZE + crate::values::length(literal).unwrap_or(0)).sum();
+    // An object that a test has only once is made in the fixture, and so takes up next to nothing.
+    let singles = program.statements.iter().filter(|statement| statement.op.is_single()).count();
     let helpers = program.statements.iter().filter(|statement| matches!(statement.op.kind, OpKind::Block(_))).count();
-    (program.len() * STATEMENT_SIZE + helpers * HELPER_EXTRA_SIZE + text) as u32
+    ((program.len() - singles) * STATEMENT_SIZE + (helpers - singles) * HELPER_EXTRA_SIZE + singles + text) as u32
 }
 
 /// The program on one line, for the log: `v0 = <init>(); v1 = add(v0, Int(5))`.

@@ -15,6 +15,7 @@ mod mutate;
 mod order;
 mod sample_files;
 mod setters;
+mod singles;
 mod standing;
 mod strangeness;
 mod subject;

@@ -8,7 +8,7 @@ use crate::catalog::OpId;
 use crate::compose::{Composer, Need};
 use crate::sample_files::has_absurd_cut;
 use crate::tuning::*;
-use crate::{edit, values};
+use crate::{edit, singles, values};
 
 /// The code that a new or changed program should reach. The default aims at any uncovered code.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ impl Composer<'_> {
     /// The program with one more call of the target at its end.
     pub fn extend(&mut self, parent: &Program, aim: Aim) -> Option<Program> {
         let mut program = parent.clone();
-        self.enter(&mut program, aim, false).map(|()| program)
+        self.enter(&mut program, aim, false).map(|()| singles::merged(program))
     }
 
     /// Copies of the program whose last call is replaced by other methods that have something left to cover.
@@ -73,7 +73,7 @@ impl Composer<'_> {
             }
         }
         let program = self.tidy(program);
-        if program.is_empty() || program.len() > LONGEST_PROGRAM || has_absurd_cut(&program) {
+        if program.is_empty() || program.len() > self.catalog.longest_program() || has_absurd_cut(&program) {
             parent.clone()
         } else {
             program
@@ -92,7 +92,7 @@ impl Composer<'_> {
     }
 
     fn change(&mut self, program: &mut Program, aim: Aim) -> Option<()> {
-        if program.is_empty() || program.len() > LONGEST_PROGRAM {
+        if program.is_empty() || program.len() > self.catalog.longest_program() {
             return None;
         }
         let is_direct =
@@ -126,6 +126,9 @@ impl Composer<'_> {
         let weight = |length: Option<usize>| length.map_or(1.0, |length| 2.0 + (length as f32).sqrt() / 2.0);
         let &(place, length) = self.chance.weighted(&places, |(_, length)| weight(*length))?;
         let Arg::Literal(literal) = &program.statements[place.0].args[place.1] else { return None };
+        if program.statements[place.0].op.is_single() {
+            return None;
+        }
         let examples = self.catalog.entry_at(program, place.0).examples.get(place.1);
         let has_others = examples.is_some_and(|examples| examples.len() > 1);
         if self.catalog.takes_file(self.catalog.entry_at(program, place.0), place.1) {
@@ -171,6 +174,10 @@ impl Composer<'_> {
     /// Gives one argument a new value. An object is sometimes replaced wherever it is used.
     fn renew(&mut self, program: &mut Program, (position, arg_index): (usize, usize)) -> Option<()> {
         let statement = program.statements[position].clone();
+        let is_single = |var: usize| program.statements[var].op.is_single();
+        if is_single(position) || statement.args[arg_index].var().is_some_and(is_single) {
+            return None;
+        }
         let ty = self.catalog.param_at(program, (position, arg_index));
         let op = OpId::of(&statement.op);
         let is_receiver = arg_index == 0 && (statement.op.has_receiver() || statement.op.kind == OpKind::Cast);
@@ -311,6 +318,7 @@ impl Composer<'_> {
 
     /// Drops the statements that only make a value which nothing uses any more.
     pub fn tidy(&self, program: Program) -> Program {
+        let program = if self.catalog.singles.is_empty() { program } else { singles::merged(program) };
         let has_effect = |&position: &usize| {
             let statement = &program.statements[position];
             position + 1 == program.len()

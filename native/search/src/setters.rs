@@ -30,7 +30,9 @@ impl Composer<'_> {
         }
         for (Setter { op, keys, share }, odds) in setters {
             let trust = self.catalog.op(op).stats.reliability() * self.catalog.realism(op);
-            if program.len() + ROOM_AFTER_SETTERS >= LONGEST_PROGRAM || !self.chance.odds(odds * share * trust) {
+            if program.len() + ROOM_AFTER_SETTERS >= self.catalog.longest_program()
+                || !self.chance.odds(odds * share * trust)
+            {
                 continue;
             }
             for key in keys.iter().take(MOST_KEYS_SET).map(Some).chain(keys.is_empty().then_some(None)) {

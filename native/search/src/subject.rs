@@ -19,6 +19,8 @@ pub struct Subject<'a> {
     pub target: ClassName,
     /// The target first, then every class nested in it.
     pub target_classes: Vec<ClassName>,
+    /// Further components that the tests need, such as the advice of a controller. They share the target's beans.
+    pub companions: Vec<ClassName>,
     /// The names of the methods to test; all of them when empty.
     pub only_methods: Vec<String>,
     /// The names of methods to leave alone.
@@ -68,6 +70,7 @@ impl<'a> Subject<'a> {
             index,
             target: target.clone(),
             target_classes,
+            companions: Vec::new(),
             only_methods: Vec::new(),
             except_methods: Vec::new(),
             blocks: Vec::new(),

@@ -48,6 +48,8 @@ pub const STATEMENT_SIZE: usize = 24;
 pub const HELPER_EXTRA_SIZE: usize = 40;
 /// The most statements in a program, not counting the getter calls that are appended for assertions.
 pub const LONGEST_PROGRAM: usize = 48;
+/// The same with the statements that will stand in a fixture. A run reports only on the first 64.
+pub const LONGEST_PROGRAM_WITH_FIXTURE: usize = 62;
 /// How far the making of arguments for arguments may nest. The test's own calls have depth 0.
 pub const DEEPEST_ARGUMENT: u32 = 8;
 

@@ -4,6 +4,7 @@
 mod collaborators;
 mod database;
 mod fakes;
+mod properties;
 mod readme;
 mod reflection;
 mod resources;
@@ -29,6 +30,7 @@ use mockless_project::{EngineError, Settings};
 use mockless_search::Subject;
 
 pub use fakes::Fakes;
+use properties::Properties;
 use resources::Resources;
 
 /// The guard stops these methods, because they start a Spring context, which takes seconds and wants the network.
@@ -68,6 +70,7 @@ struct SourceContext<'a> {
     /// The analysis of the project's source. If the search goes on from a model's tests, they replace the project's.
     knowledge: &'a Knowledge,
     resources: &'a Resources,
+    properties: &'a Properties,
     /// The blocks that the earlier entries of [`SOURCES`] have given.
     earlier: &'a [Block],
 }
@@ -88,6 +91,7 @@ pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Re
 pub struct Supply<'a> {
     module: &'a Module<'a>,
     pub resources: Resources,
+    properties: Properties,
 }
 
 impl<'a> Supply<'a> {
@@ -95,15 +99,20 @@ impl<'a> Supply<'a> {
         let (project, checkout) = (&module.settings.project, module.settings.checkout());
         let mut resources = Resources::read(&project.test_resource_dirs, checkout);
         resources.seeds.splice(0..0, readme::examples(&[&project.base_dir, checkout.root()], checkout));
-        Supply { module, resources }
+        Supply { module, resources, properties: Properties::read(module) }
     }
 
     /// Returns the blocks that the subject's search may call, and gives the subject the values that go with them.
     pub fn blocks(&self, knowledge: &Knowledge, subject: &mut Subject) -> Vec<Block> {
         let mut blocks = Vec::new();
         for source in SOURCES {
-            let context =
-                SourceContext { module: self.module, knowledge, resources: &self.resources, earlier: &blocks };
+            let context = SourceContext {
+                module: self.module,
+                knowledge,
+                resources: &self.resources,
+                properties: &self.properties,
+                earlier: &blocks,
+            };
             blocks.extend(source.blocks(&context, subject));
         }
         blocks

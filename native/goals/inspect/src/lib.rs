@@ -102,7 +102,7 @@ impl Page<'_> {
             BlockKind::Usage { place } => format!("From {place}"),
             BlockKind::Subclass => "A minimal subclass".to_owned(),
             BlockKind::Fake => "A fake".to_owned(),
-            BlockKind::Wiring => "Wired as a container would".to_owned(),
+            BlockKind::Wiring | BlockKind::Graph(_) | BlockKind::Bean(_) => "Wired as a container would".to_owned(),
             BlockKind::Database => "An in-memory database".to_owned(),
             BlockKind::Sample => "Sample data".to_owned(),
             BlockKind::Fixture { field } => format!("The fixture {field}"),

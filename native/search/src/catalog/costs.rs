@@ -290,7 +290,7 @@ impl Catalog<'_> {
         })
     }
 
-    pub(super) fn is_of_jdk(&self, ty: &Type) -> bool {
+    pub fn is_of_jdk(&self, ty: &Type) -> bool {
         ty.class_name().and_then(|name| self.index.class(name)).is_none_or(|class| class.origin == Origin::Jdk)
     }
 }

@@ -102,6 +102,8 @@ pub(crate) struct Catalog<'a> {
     pub entries: Vec<OpId>,
     /// The members of other classes that may lead to the class under test, the plainest first.
     pub indirect_entries: Vec<OpId>,
+    /// The operations that give an object which a test has only once.
+    pub singles: Vec<OpId>,
     pub writers: Vec<writers::Writer>,
     pub readers: readers::Readers,
 }
@@ -175,11 +177,14 @@ impl<'a> Catalog<'a> {
             open: vec![1.0; layout.methods.len()],
             entries: Vec::new(),
             indirect_entries: Vec::new(),
+            singles: Vec::new(),
             writers: Vec::new(),
             readers: Default::default(),
         };
         catalog.find_entries();
         catalog.find_writers();
+        let singles = subject.blocks.iter().filter(|block| block.kind.is_single());
+        catalog.singles = singles.map(|block| catalog.block_op(block)).collect();
         catalog
     }
 

@@ -170,7 +170,7 @@ impl Catalog<'_> {
         let anything = wanted.is_class("java/lang/Object");
         let fitting = self.subject.blocks.iter().filter(|block| {
             self.index.is_assignable(&block.returns, wanted)
-                && !matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite)
+                && !matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Graph(_))
                 && (!anything || block.kind == BlockKind::Sample)
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()

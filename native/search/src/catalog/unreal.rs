@@ -3,9 +3,9 @@
 use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Type};
 
 use super::{Catalog, OpEntry, OpId, TypeId};
-use crate::edit;
 use crate::executor::Run;
 use crate::tuning::*;
+use crate::{edit, singles};
 
 /// A parameter of such a type takes nearly anything, so only the code can tell what it expects.
 const BROAD_TYPES: [&str; 4] =
@@ -20,6 +20,9 @@ impl Catalog<'_> {
         let (mut access, mut sum) = (0, 0);
         for position in 0..program.len() {
             let entry = self.entry_at(program, position);
+            if entry.op.is_single() {
+                continue;
+            }
             let is_used = edit::has(used, position);
             access = access.max(entry.costs.access);
             if is_used && position != focus {
@@ -44,6 +47,7 @@ impl Catalog<'_> {
     /// Whether the program does something that no test may, such as to set up its object with a protected method.
     pub fn is_absurd(&self, program: &Program) -> bool {
         (0..program.len()).any(|position| self.entry_at(program, position).costs.access >= ABSURD)
+            || singles::repeat(program).is_some()
             || self.has_forbidden_step(program, edit::first(self.last_target_call(program)))
     }
 
@@ -195,7 +199,8 @@ fn nesting(program: &Program) -> u32 {
     for statement in &program.statements {
         let receiver = statement.receiver();
         let inner = statement.vars().map(|var| depths[var] + u32::from(Some(var) != receiver)).max();
-        depths.push(inner.unwrap_or(u32::from(!matches!(statement.op.kind, OpKind::GetStatic(_)))));
+        let depth = inner.unwrap_or(u32::from(!matches!(statement.op.kind, OpKind::GetStatic(_))));
+        depths.push(if statement.op.is_single() { 0 } else { depth });
     }
     depths.into_iter().max().unwrap_or(0)
 }

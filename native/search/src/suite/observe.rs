@@ -32,6 +32,7 @@ impl Catalog<'_> {
         for (var, is_near) in near.map(|var| (var, true)).chain((0..first_observer).rev().map(|var| (var, false))) {
             let is_constant =
                 matches!(program.statements[var].op.kind, OpKind::GetStatic(_) | OpKind::Lambda { .. }) && !is_near;
+            let is_constant = is_constant || crate::singles::is_graph(&program.statements[var]);
             if !is_constant && subjects.iter().all(|(known, _)| *known != var) {
                 subjects.push((var, is_near));
             }

@@ -10,6 +10,9 @@ use crate::tuning::*;
 impl Catalog<'_> {
     /// Copies of the program that make `var` in a more usual way, or in one that leaves less to read, the best first.
     pub(super) fn remade(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        if program.statements[var].op.is_single() {
+            return Vec::new();
+        }
         let is_subclass = self.is_needless_subclass(program, var);
         let old = OpId::of(&program.statements[var].op);
         let is_kept = match &program.statements[var].op.kind {
@@ -100,7 +103,7 @@ impl Catalog<'_> {
         result: usize,
     ) -> Option<Program> {
         let inputs = edit::with_inputs(program, 1 << var);
-        if program.len() + recipe.len() > MOST_STATEMENTS / 2 {
+        if program.len() + recipe.len() > MOST_STATEMENTS / 2 || program.statements[var].op.is_single() {
             return None;
         }
         let mut other = program.clone();

@@ -11,7 +11,7 @@ use crate::compose::Composer;
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::sample_files::{is_block, with_shorter_patch};
 use crate::tuning::*;
-use crate::{edit, values};
+use crate::{edit, singles, values};
 
 /// The probes that a test was chosen to hit, and the mutants that it was chosen to kill.
 pub(super) struct Job {
@@ -142,7 +142,7 @@ impl SuiteBuilder<'_, '_> {
     /// What could take the place of a variable: an earlier one, or for a plain value a literal.
     fn stand_ins(&mut self, program: &Program, var: usize) -> Vec<Arg> {
         let catalog = &mut self.composer.catalog;
-        if !program.is_used(var) {
+        if !program.is_used(var) || program.statements[var].op.is_single() {
             return Vec::new();
         }
         let ty = catalog.type_of(program, var);
@@ -244,7 +244,7 @@ impl SuiteBuilder<'_, '_> {
 
     /// Makes the first candidate that still serves `state.purpose` the current program. Returns whether there was one.
     fn take_first(&mut self, state: &mut Shrinking, mut candidates: Vec<Program>) -> Result<bool, Stopped> {
-        candidates.retain(|candidate| !candidate.is_empty());
+        candidates = candidates.into_iter().map(singles::merged).filter(|it| !it.is_empty()).collect();
         let job = match state.purpose {
             Purpose::Job(job) => job,
             Purpose::Judged(judge) => {

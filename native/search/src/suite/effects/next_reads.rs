@@ -46,6 +46,7 @@ impl Catalog<'_> {
             let (kind, ty) = (&program.statements[var].op.kind, program.type_of(var));
             let is_constant = matches!(kind, OpKind::GetStatic(_) | OpKind::Lambda { .. });
             let may_change = !is_query || matches!(ty, Type::Array(_)) || self.origin_of_type(ty) == Origin::Test;
+            let is_constant = is_constant || crate::singles::is_graph(&program.statements[var]);
             if may_change && !is_constant && !self.is_plain(ty) && !roots.contains(&var) {
                 roots.push(var);
             }
