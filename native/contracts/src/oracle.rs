@@ -63,6 +63,7 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         body: Code::default(),
         throws: method.child_of(Kind::Throws).is_some(),
         declarations: snippet::declarations(unit, method, &comment(&doc.body)),
+        clean_up: None,
     };
     let example = doc.tagged(&["example"]).next().and_then(premise);
     Some(Oracle {

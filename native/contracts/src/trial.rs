@@ -58,6 +58,7 @@ pub fn block(index: &ClassIndex) -> Block {
         body: Code::template("return trial(probe, roles, method);"),
         throws: true,
         declarations,
+        clean_up: None,
     }
 }
 

@@ -190,10 +190,11 @@ fn names(scope: &Scope, suite: &Suite, plans: &[TestPlan], mut taken: BTreeSet<S
 fn empty_class(scope: &mut Scope, class: &ClassName) -> Result<String, EmitError> {
     let style = scope.style;
     let tag = style.tag.as_deref().map(|tag| junit::tag_annotation(scope, tag)).transpose()?;
+    let base = style.base_class.as_ref().map(|base| format!(" extends {}", scope.class(base))).unwrap_or_default();
     let annotations: String = tag.into_iter().chain(scope.take_suppression()).map(|line| line + "\n").collect();
     let (package, marker, visibility) = (package_line(class.package()), marker::COMMENT, style.visibility());
     let source =
-        format!("{}{package}{marker}\n{annotations}{visibility}class {} {{\n}}\n", style.header, class.local());
+        format!("{}{package}{marker}\n{annotations}{visibility}class {}{base} {{\n}}\n", style.header, class.local());
     Ok(style.line_ending.apply(&escape_source(&source, style.encoding)))
 }
 

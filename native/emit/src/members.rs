@@ -16,6 +16,11 @@ impl Members {
         }
     }
 
+    /// Keeps a name from new members, because the class inherits it or its fixture will declare it.
+    pub fn reserve(&mut self, name: &str) {
+        self.0.entry(name.to_owned()).or_default();
+    }
+
     pub fn has_name(&self, name: &str) -> bool {
         self.0.contains_key(name)
     }

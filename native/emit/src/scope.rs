@@ -97,6 +97,20 @@ impl<'a> Scope<'a> {
         self.statics.insert(name.to_owned(), String::new());
     }
 
+    /// The names of the fields and methods that the test class inherits from the team's base class.
+    pub fn inherited_names(&self) -> Vec<String> {
+        let Some(base) = &self.style.base_class else { return Vec::new() };
+        let mut methods = self.index.methods(&Type::Class(base.clone(), Vec::new()));
+        methods.retain(|method| !method.info.flags.is_private() && !method.declarer.is("java/lang/Object"));
+        methods.iter().map(|method| method.info.name.to_string()).chain(self.inherited_fields()).collect()
+    }
+
+    pub fn inherited_fields(&self) -> Vec<String> {
+        let Some(base) = &self.style.base_class else { return Vec::new() };
+        let fields = self.index.fields(&Type::Class(base.clone(), Vec::new())).into_iter();
+        fields.filter(|field| !field.info.flags.is_private()).map(|field| field.info.name.to_string()).collect()
+    }
+
     pub fn declare_helper(&mut self, block: &Arc<Block>, call: HelperCall) {
         self.helpers.push((block.clone(), call));
     }

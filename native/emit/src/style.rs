@@ -1,5 +1,5 @@
 use mockless_java::{Encoding, LineEnding};
-use mockless_model::{Conventions, Framework, Literal, Member};
+use mockless_model::{ClassName, Conventions, Framework, Literal, Member};
 
 /// How a project wants its tests written.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Style {
     pub constants: Vec<Constant>,
     /// Whether a hand-written file may be added to.
     pub appends: bool,
+    /// The team's class that the test class extends.
+    pub base_class: Option<ClassName>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,7 @@ impl Style {
             conventions: Conventions::default(),
             constants: Vec::new(),
             appends: false,
+            base_class: None,
         }
     }
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassName, Graph, Literal, Type};
+use crate::{ClassName, Graph, Literal, Member, Type};
 
 /// Java source that builds one object. It is compiled once into a static method, which the search calls like a
 /// constructor and the emitter prints as a helper of the test class.
@@ -19,6 +19,23 @@ pub struct Block {
     pub throws: bool,
     /// Static members of the test class that the body needs: nested types, constants and further helpers.
     pub declarations: Vec<Code>,
+    /// What must be undone after a test that has called the block.
+    #[serde(default)]
+    pub clean_up: Option<CleanUp>,
+}
+
+/// Statements that run after a test, also one that has failed: in a tear-down method, and after each program in a worker.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CleanUp {
+    /// The name of the tear-down method, such as `closeDatabase`, if the statements need one to themselves.
+    pub name: String,
+    /// The field through which `body` reads the block's result. A block that has one takes no parameters and runs once
+    /// a test, in its set-up method, so that each call of it gives the same object.
+    pub field: Option<String>,
+    /// The statements, which cannot use the block's parameters or declarations.
+    pub body: Code,
+    /// Whether they may throw a checked exception.
+    pub throws: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,6 +70,10 @@ pub enum BlockKind {
     Resource,
     /// The block copies a byte array and overwrites a few of its bytes.
     Overwrite,
+    /// The block sets state that the code reads without being given it, such as the signed-in user.
+    Ambient,
+    /// The block is a field or method that the test class inherits from the team's base class, so it has no body.
+    Inherited { member: Member },
 }
 
 impl BlockKind {

@@ -1,4 +1,8 @@
-use crate::{Arg, Member, Op, OpKind, Program, Type};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Arg, Block, Member, Op, OpKind, Program, Type};
 
 /// The objects that a test class prepares for its tests, and how it cleans up after them.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +36,23 @@ pub enum FieldValue {
     SetUp(usize),
     /// A folder that the test framework creates and deletes.
     TempFolder,
+}
+
+/// What a fixture must do to take back a test's changes to static state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Restoration {
+    /// Blocks with a clean-up, which no statement calls. One whose clean-up has no field has no body either.
+    pub blocks: Vec<Arc<Block>>,
+    pub removals: Vec<Removal>,
+}
+
+/// A static method that registers something, and the one that takes it out again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Removal {
+    pub adds: Member,
+    pub removes: Member,
+    /// The position of that argument of `adds` which is the only argument of `removes`.
+    pub argument: usize,
 }
 
 impl Fixture {

@@ -22,12 +22,12 @@ mod types;
 mod value;
 
 pub use annotation::{Annotation, AnnotationValue};
-pub use block::{Block, BlockKind, BlockParam, Code, Piece};
+pub use block::{Block, BlockKind, BlockParam, CleanUp, Code, Piece};
 pub use class::{ClassCode, ClassInfo, FieldInfo, Flags, Member, MethodCode, MethodInfo, Nesting, Origin, Param};
 pub use conventions::{AssertionLibrary, Conventions, Finals, ImportHabits, JavaImports, Naming};
 pub use evidence::{Cause, Change, Evidence, Proof, parts_of};
 pub use expected::{Expected, Extent, Strength};
-pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope};
+pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope, Removal, Restoration};
 pub use framework::Framework;
 pub use graph::{Bean, Graph};
 pub use literal::{Literal, Text};

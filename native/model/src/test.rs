@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Evidence, Expected, Program, TestId};
+use crate::{Evidence, Expected, Program, Restoration, TestId};
 
 /// One test on its way from whatever found it to a test file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,8 @@ pub struct TestCase {
     /// Why the test has its outcome, for its name.
     #[serde(default)]
     pub evidence: Evidence,
+    #[serde(default)]
+    pub restoration: Restoration,
 }
 
 /// A test as Java source.
@@ -68,7 +70,7 @@ impl Test {
 
 impl TestCase {
     pub fn new(program: Program, focus: usize, expected: BTreeMap<usize, Expected>) -> TestCase {
-        TestCase { program, focus, expected, evidence: Evidence::default() }
+        TestCase { program, focus, expected, evidence: Evidence::default(), restoration: Restoration::default() }
     }
 
     /// Whether an assertion compares some result with this variable.

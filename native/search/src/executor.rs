@@ -1,8 +1,10 @@
 //! All that the search knows of a JVM: it runs programs and reports facts.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use mockless_java::exceptions::Intent;
-use mockless_model::{ClassName, Expected, Extent, Member, Program, Snapshot, Text};
+use mockless_model::{ClassName, Expected, Extent, Member, Op, Program, Snapshot, Text};
 use serde::{Deserialize, Serialize};
 
 /// The most statements that a program may have, its observers included.
@@ -15,6 +17,9 @@ const START_OF_LONG_TEXT: usize = 60;
 pub trait Executor {
     /// Runs the programs, and returns one result for each.
     fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped>;
+
+    /// Has the JVM run these operations around each program from now on, as a test class would around each test.
+    fn set_fixture(&mut self, _fixture: &FixtureOps) {}
 
     /// Tells the JVM that it need not report a distance above `threshold` to this one of [`Layout::branches`].
     fn set_threshold(&mut self, branch: usize, threshold: f32);
@@ -44,6 +49,18 @@ pub trait Executor {
 /// The executor itself broke, and holds the reason. A failure of user code is reported as an [`Ending`] instead.
 #[derive(Debug)]
 pub struct Stopped;
+
+/// What runs around the statements of each program. These operations take no arguments, and cover nothing.
+#[derive(Clone, Debug, Default)]
+pub struct FixtureOps {
+    /// These run once in each class loader.
+    pub class_set_up: Vec<Arc<Op>>,
+    /// The clean-up of a block among these runs after the program.
+    pub set_up: Vec<Arc<Op>>,
+    pub tear_down: Vec<Arc<Op>>,
+    /// Each call of the first operation is taken back by the second, which is given the argument at this position.
+    pub removals: Vec<(Arc<Op>, Arc<Op>, usize)>,
+}
 
 /// A program that only calls getters from `first_observer` on. If one of those fails, the rest still run.
 #[derive(Clone, Debug)]

@@ -43,6 +43,7 @@ impl ObjectSource for InMemoryDatabase {
             body: Code::template(&body),
             throws: true,
             declarations: Vec::new(),
+            clean_up: None,
         };
         let schema = schema(&scripts(classpath, engine), &subject.target);
         let open = format!("#{CONNECTION}# connection = #java/sql/DriverManager#.getConnection({address});\n");

@@ -73,6 +73,7 @@ mod tests {
                 body,
                 throws: false,
                 declarations,
+                clean_up: None,
             };
             opens_private_members(&fixture.index, &block, true)
         };

@@ -37,6 +37,7 @@ fn offer_files(subject: &mut Subject, files: Vec<SampleFile>) -> Vec<Block> {
         returns: Type::bytes(),
         body: Code::template(body),
         declarations: Vec::new(),
+        clean_up: None,
     };
     let read = format!(
         "#java/net/URL# url = #{}#.class.getResource(\"/\" + name);\n\

@@ -8,9 +8,8 @@ use crate::{ObjectSource, SourceContext};
 pub(crate) struct TempFiles;
 
 impl ObjectSource for TempFiles {
-    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        let framework = context.module.settings.project.framework;
+    fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
         let types = subject.file_types();
-        types.iter().flat_map(|ty| mockless_emit::file_blocks(subject.index, framework, ty)).collect()
+        types.iter().flat_map(mockless_emit::file_blocks).collect()
     }
 }

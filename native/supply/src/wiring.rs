@@ -72,6 +72,7 @@ fn block(subject: &Subject, class: &ClassInfo, may_reflect: bool) -> Option<Bloc
         body,
         throws: setters.iter().chain(&starters).chain([constructor]).any(|method| !method.throws.is_empty()),
         declarations: Vec::new(),
+        clean_up: None,
     })
 }
 

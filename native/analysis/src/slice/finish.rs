@@ -144,6 +144,7 @@ impl<'f, 'k> BlockWriter<'f, 'k> {
             body: code,
             throws: body.contains(&Chunk::Throws),
             declarations,
+            clean_up: None,
         }
     }
 

@@ -10,7 +10,7 @@ mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_model::{AssertionLibrary, ClassName, Expected, OpKind, Program, TestCase, Type};
+use mockless_model::{Arg, AssertionLibrary, ClassName, Expected, Member, OpKind, Program, TestCase, Type};
 
 use crate::Refactoring;
 use crate::callee::Callee;
@@ -37,17 +37,23 @@ pub struct BodyOptions {
     pub expected: BTreeMap<usize, String>,
     /// The statement whose one argument is returned.
     pub result: Option<usize>,
+    /// For each statement that registers something, the static method that removes it again, with its argument.
+    pub removals: BTreeMap<usize, (Member, Arg)>,
+    /// The field that collects those calls for the tear-down.
+    pub removal_list: String,
 }
 
 impl BodyOptions {
     pub fn new(level: Refactoring, taken: Variables) -> BodyOptions {
-        let (fields, resources, expected) = Default::default();
-        BodyOptions { level, taken, fields, resources, expected, result: None }
+        let (fields, resources, expected, removals, removal_list) = Default::default();
+        BodyOptions { level, taken, fields, resources, expected, result: None, removals, removal_list }
     }
 
-    /// Whether a statement's result needs a name, as a field or as a resource to close.
+    /// Whether a statement's result needs a name, as a field, as a resource to close or as something to remove again.
     fn is_named(&self, at: usize) -> bool {
-        self.fields.contains_key(&at) || self.resources.contains(&at)
+        self.fields.contains_key(&at)
+            || self.resources.contains(&at)
+            || self.removals.values().any(|(_, arg)| *arg == Arg::Var(at))
     }
 }
 
@@ -113,6 +119,13 @@ impl Body<'_, '_> {
             std::cmp::Ordering::Equal => Section::Act,
             std::cmp::Ordering::Greater => Section::Assert,
         };
+        if let Some((method, arg)) = self.options.removals.get(&at) {
+            let name = format!("{}.{}", self.scope.class(&method.owner), method.name);
+            let call = Expr::call(name, vec![self.argument(arg, Context::Typed).expr]);
+            let lambda = Expr::Prefixed("() -> ".to_owned(), Box::new(call));
+            let push = Expr::call(format!("{}.push", self.options.removal_list), vec![lambda]);
+            self.add(at, Section::Arrange, Action::Run(push));
+        }
         match (self.places[at], self.test.expected.get(&at)) {
             (Placement::Nowhere | Placement::Inline, _) => {}
             (_, Some(Expected::Throws { class, message, extent })) => {

@@ -1,9 +1,10 @@
 //! Blocks that create files for code that takes a `File` or a `Path`. A test creates them in its framework's temporary
 //! folder, and the search below its worker's `java.io.tmpdir`.
 
-use mockless_index::ClassIndex;
+use std::sync::Arc;
+
 use mockless_model::{
-    Block, BlockKind, BlockParam, ClassName, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece, Type,
+    Block, BlockKind, BlockParam, CleanUp, Code, FieldValue, Fixture, FixtureField, Framework, Literal, Piece, Type,
 };
 
 use crate::fixture::TEMP_DIR;
@@ -13,16 +14,8 @@ const FOLDER: &str = "tempDir";
 const FILES: &str = "#java/nio/file/Files#";
 const UTF_8: &str = "#java/nio/charset/StandardCharsets#.UTF_8";
 
-/// Returns blocks that create a `wanted`, which is `File` or `Path`, and one that reads it. There are none if the
-/// framework has no temporary folders.
-pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> Vec<Block> {
-    let has_folders = match framework {
-        Framework::Jupiter => index.class(&ClassName::new(TEMP_DIR)).is_some(),
-        other => other == Framework::Junit4,
-    };
-    if !has_folders {
-        return Vec::new();
-    }
+/// Returns blocks that create a `wanted`, which is `File` or `Path`, and one that reads it.
+pub fn file_blocks(wanted: &Type) -> Vec<Block> {
     let is_file = wanted.is_class("java/io/File");
     let (to_file, to_path) = if is_file { (".toFile()", ".toPath()") } else { ("", "") };
     let param = |name: &str, ty, original| BlockParam { name: name.to_owned(), ty, original };
@@ -36,6 +29,7 @@ pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> V
         throws: body.contains(FILES),
         body: Code::template(&body),
         declarations: Vec::new(),
+        clean_up: None,
     };
     let path = |method: &str, name: &str, params, body: &str| {
         let body = body.replace("PATH", &format!("{FOLDER}.resolve(\"{name}\")"));
@@ -55,32 +49,69 @@ pub fn file_blocks(index: &ClassIndex, framework: Framework, wanted: &Type) -> V
     ]
 }
 
+/// The block that makes and deletes a folder for the files of `block`, if it has any and the framework has no folders.
+pub fn own_folder(scope: &Scope, block: &Block) -> Option<Arc<Block>> {
+    let has_folders = match scope.style.framework {
+        Framework::Jupiter => scope.has_class(TEMP_DIR),
+        other => other == Framework::Junit4,
+    };
+    if has_folders || !matches!(block.kind, BlockKind::TempFile { .. }) {
+        return None;
+    }
+    let (name, field, body) = ("deleteTempDir".to_owned(), Some(FOLDER.to_owned()), Code::template(&deletion(FOLDER)));
+    Some(Arc::new(Block {
+        name: "newTempDir".to_owned(),
+        kind: BlockKind::Ambient,
+        params: Vec::new(),
+        returns: Type::class("java/nio/file/Path"),
+        body: Code::template(&format!("return {FILES}.createTempDirectory(\"test\");")),
+        throws: true,
+        declarations: Vec::new(),
+        clean_up: Some(CleanUp { name, field, body, throws: true }),
+    }))
+}
+
+/// Java that deletes the file or the whole folder that the expression `path` gives.
+fn deletion(path: &str) -> String {
+    format!(
+        "try (#java/util/stream/Stream#<#java/nio/file/Path#> paths = {FILES}.walk({path})) {{\n    \
+         paths.sorted(#java/util/Comparator#.reverseOrder()).forEach(path -> path.toFile().delete());\n}}"
+    )
+}
+
 /// The fixture that a block needs in a test class, if any, and its body there.
 pub(super) fn in_test(scope: &Scope, block: &Block) -> (Option<Fixture>, Code) {
     if !matches!(block.kind, BlockKind::TempFile { .. }) {
         return (None, block.body.clone());
+    }
+    let with_folder = |folder: &str| {
+        let replaced = |piece: &Piece| match piece {
+            Piece::Text(text) => Piece::Text(text.replace(FOLDER, folder)),
+            other => other.clone(),
+        };
+        Code(block.body.0.iter().map(replaced).collect())
+    };
+    if let Some(folder) = own_folder(scope, block) {
+        return (None, with_folder(&scope.helper(&folder).name));
     }
     let field = FixtureField { name: FOLDER.to_owned(), value: FieldValue::TempFolder };
     let fixture = Fixture { fields: vec![field], ..Fixture::default() };
     if scope.style.framework == Framework::Jupiter {
         return (Some(fixture), block.body.clone());
     }
-    let through_root = |piece: &Piece| match piece {
-        Piece::Text(text) => Piece::Text(text.replace(FOLDER, &format!("{FOLDER}.getRoot().toPath()"))),
-        other => other.clone(),
-    };
-    (Some(fixture), Code(block.body.0.iter().map(through_root).collect()))
+    (Some(fixture), with_folder(&format!("{FOLDER}.getRoot().toPath()")))
 }
 
 /// A block's body as the search runs it. One that creates a file first deletes what an earlier program left there.
 pub(super) fn in_worker(block: &Block) -> Code {
     let BlockKind::TempFile { name } = &block.kind else { return block.body.clone() };
+    let old = format!("{FOLDER}.resolve(\"{name}\")");
+    // The search asserts no text with "Mockless" in it, so the folder's name keeps these paths out of assertions.
     let mut code = Code::template(&format!(
         "#java/nio/file/Path# {FOLDER} = {FILES}.createDirectories(\
-         #java/nio/file/Paths#.get(#java/lang/System#.getProperty(\"java.io.tmpdir\"), \"files\"));\n\
-         if ({FILES}.exists({FOLDER}.resolve(\"{name}\"))) {{\n    \
-         try (#java/util/stream/Stream#<#java/nio/file/Path#> old = {FILES}.walk({FOLDER}.resolve(\"{name}\"))) {{\n        \
-         old.sorted(#java/util/Comparator#.reverseOrder()).forEach(path -> path.toFile().delete());\n    }}\n}}"
+         #java/nio/file/Paths#.get(#java/lang/System#.getProperty(\"java.io.tmpdir\"), \"MocklessFiles\"));\n\
+         if ({FILES}.exists({old})) {{\n{}\n}}",
+        deletion(&old)
     ));
     code.text("\n").0.extend(block.body.0.iter().cloned());
     code

@@ -71,7 +71,10 @@ impl Helpers {
         }
         for (test, method) in tests {
             for (block, _) in calls(test) {
-                if helpers.all.iter().all(|helper| helper.block != *block) {
+                if let BlockKind::Inherited { member } = &block.kind {
+                    let parameters = (0..block.params.len()).collect();
+                    scope.declare_helper(block, HelperCall { name: member.name.to_string(), parameters });
+                } else if helpers.all.iter().all(|helper| helper.block != *block) {
                     let callers: Vec<_> =
                         all_calls.iter().filter(|(other, _)| *other == block).map(|(_, args)| &args[..]).collect();
                     helpers.add(scope, block, &callers, method);
@@ -114,6 +117,8 @@ impl Helper {
         // The name of a resource and the bytes to overwrite always stay parameters, so that the test shows them.
         let parameters = match block.kind {
             BlockKind::Oracle | BlockKind::Resource | BlockKind::Overwrite => (0..block.params.len()).collect(),
+            // So does who is signed in.
+            BlockKind::Ambient => (0..block.params.len()).collect(),
             _ => folding::fold(scope, block, callers, &mut body),
         };
 
@@ -128,7 +133,7 @@ impl Helper {
             return Helper { block: block.clone(), method: None, declarations, folder };
         }
 
-        let modifiers = if fixture.is_some() { "private" } else { "private static" };
+        let modifiers = if matches!(block.kind, BlockKind::TempFile { .. }) { "private" } else { "private static" };
         let method = Signature::of(scope, block, &parameters, modifiers, block.throws);
         let is_reusable = |name: &str| members.has_name(name) && members.lacking(&method.print(name, &body)).is_empty();
         let is_free = |name: &str| {
@@ -194,7 +199,7 @@ impl Signature {
 }
 
 /// Writes a block for the worker, as a public class with `public static T build(params) throws Exception`, in ASCII.
-/// `package` is in slash form.
+/// A clean-up is the method `mocklessCleanUp`, whose parameter is its field. `package` is in slash form.
 pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_name: &str, block: &Block) -> String {
     let style = Style::new(Framework::Jupiter, 8);
     let class_name = class_name.rsplit(['/', '.']).next().unwrap_or(class_name);
@@ -205,8 +210,15 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let body = text::print(scope, &files::in_worker(block), block);
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", true)
         .print("build", &body);
+    let clean_up = block.clean_up.as_ref().map_or_else(String::new, |clean_up| {
+        let parameter = clean_up.field.as_ref().map(|field| format!("{} {field}", scope.ty(&block.returns)));
+        let body = text::print(scope, &clean_up.body, block);
+        let (head, throws) = ("public static void".to_owned(), " throws java.lang.Exception".to_owned());
+        let (suppression, parameters) = (scope.take_suppression(), Vec::from_iter(parameter));
+        Signature { suppression, head, parameters, throws }.print("mocklessCleanUp", &body)
+    });
     let imports: String = scope.imports().iter().map(|import| format!("import {};\n", import.path)).collect();
     let header = mockless_java::imports::package_line(package);
-    let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{declarations}}}\n");
+    let source = format!("{header}{imports}\npublic class {class_name} {{\n{method}{clean_up}{declarations}}}\n");
     crate::literal::escape_source(&source, style.encoding)
 }

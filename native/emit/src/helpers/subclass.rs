@@ -120,6 +120,7 @@ impl Subclass<'_> {
             body,
             throws: constructor.is_some_and(|constructor| !constructor.throws.iter().all(is_unchecked)),
             declarations: Vec::new(),
+            clean_up: None,
         }
     }
 

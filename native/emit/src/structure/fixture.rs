@@ -29,7 +29,7 @@ pub fn extract(scope: &Scope, plans: &mut [TestPlan], taken: &mut Variables) -> 
 /// nearly all that have its type, or the field would mislead.
 fn commonest(scope: &Scope, plans: &[TestPlan], fixture: &Fixture) -> Option<Vec<SetUp>> {
     let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
-    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Fixture));
+    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, plan, Destination::Fixture));
     let key = |it: &SetUp| {
         let plan = &plans[it.plan];
         let opened = resources::opened(scope.index, &plan.case);
@@ -78,12 +78,18 @@ fn move_into(fixture: &mut Fixture, scope: &Scope, plans: &mut [TestPlan], users
     // Names are chosen from the last statement back, so that the object itself gets the best one.
     let mut names = vec![None; moved.len()];
     for (position, at) in first.pattern.members.iter().enumerate().rev() {
-        if opened.contains(at) || users.iter().any(|user| user.needed.contains(&user.pattern.members[position])) {
+        if let Some(field) = from.program.statements[*at].name() {
+            names[position] = Some(field.to_owned());
+        } else if opened.contains(at) || users.iter().any(|user| user.needed.contains(&user.pattern.members[position]))
+        {
             names[position] = Some(taken.fresh(&variables::for_type(from.program.type_of(*at))));
         }
     }
     for (position, at) in first.pattern.members.iter().enumerate() {
         let Some(name) = &names[position] else { continue };
+        if from.program.statements[*at].name().is_some() {
+            continue;
+        }
         fixture.fields.push(FixtureField { name: name.clone(), value: FieldValue::SetUp(moved[position] + shift) });
         if opened.contains(at) {
             fixture.close_first(name, from.program.type_of(*at));

@@ -1,6 +1,7 @@
 //! Refactors separate tests into a class as a person would write it, with named constants, a fixture, helpers, and
 //! parameterised tests ("tables"). Each step rewrites programs and keeps what they do.
 
+mod clean_up;
 mod constants;
 mod existing_fields;
 mod fixture;
@@ -14,7 +15,7 @@ pub mod table;
 use std::sync::Arc;
 
 use mockless_java::TestFile;
-use mockless_model::{Arg, Block, Op, OpKind, Program, Statement, Test, TestCase};
+use mockless_model::{Arg, Block, Op, OpKind, Program, Removal, Statement, Test, TestCase};
 
 use crate::body::BodyOptions;
 use crate::helpers::Helpers;
@@ -38,6 +39,9 @@ pub struct TestPlan {
     pub uses_fixture: bool,
     /// Whether the method, or the fixture that it uses, closes a resource.
     pub closes: bool,
+    /// The fields that the test reads in place of calling a block.
+    fields: Vec<String>,
+    removals: Vec<Removal>,
 }
 
 pub struct Structure {
@@ -59,6 +63,8 @@ pub fn plan(suite: &Suite, titles: &[(usize, Title)], level: &dyn Fn(usize) -> R
             table: None,
             uses_fixture: false,
             closes: false,
+            fields: Vec::new(),
+            removals: Vec::new(),
         })
     };
     titles.iter().filter_map(plan).collect()
@@ -68,6 +74,14 @@ pub fn plan(suite: &Suite, titles: &[(usize, Title)], level: &dyn Fn(usize) -> R
 pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file: &TestFile) -> Structure {
     let (fields, mut members) = (existing_fields::fields(file), Members::default());
     members.add(&file.members);
+    let mut taken = Variables::default();
+    for name in scope.inherited_names() {
+        members.reserve(&name);
+        scope.declare(&name);
+    }
+    taken.reserve(scope.inherited_fields().iter().map(String::as_str));
+    let mut chores = clean_up::extract(scope, &mut plans, file, &mut members);
+    taken.reserve(chores.iter().filter_map(|chore| chore.field.as_deref()));
     plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &fields));
     let cases: Vec<_> = plans.iter().map(|plan| (&plan.case, plan.title.method.as_str())).collect();
     let mut helpers = Helpers::write(scope, suite, &cases, members);
@@ -76,14 +90,15 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
         inherited::by_value(scope, plan, &fields);
     }
     let mut plans = table::gather(scope, plans);
-    let mut taken = Variables::default();
     taken.reserve(fields.iter().map(|field| field.name.as_str()));
-    // Only a new class gets a fixture. In one that has members, its set-up would also run before the existing tests.
-    let mut fixture = Vec::new();
-    if file.members.is_empty() {
+    chores.iter_mut().for_each(|chore| chore.add_maker(scope, &mut helpers));
+    // Only a new class gets shared objects. In one that has members, their set-up would also run before the existing tests.
+    let fixture = if file.members.is_empty() {
         let shared = fixture::extract(scope, &mut plans, &mut taken);
-        fixture = crate::fixture::write(scope, &shared);
-    }
+        crate::fixture::write(scope, &shared, &chores, &mut helpers.members)
+    } else {
+        crate::fixture::write_apart(scope, &chores, &mut helpers.members)
+    };
     shared::extract(scope, &mut helpers, &mut plans);
     for plan in &mut plans {
         if plan.shares() {
@@ -93,6 +108,7 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
             plan.options.resources = resources::opened(scope.index, &plan.case);
             plan.closes |= !plan.options.resources.is_empty();
         }
+        clean_up::note_removals(scope, plan);
         plan.options.taken = taken.clone();
         plan.options.taken.reserve(plan.table.iter().flat_map(Table::names));
     }

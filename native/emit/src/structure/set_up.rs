@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use mockless_index::ClassIndex;
 use mockless_model::{BlockKind, OpKind, TestCase};
 
+use super::TestPlan;
 use super::pattern::{self, Pattern};
 use crate::{callee, resources};
 
@@ -30,13 +31,14 @@ pub enum Destination {
 }
 
 /// Returns candidates for each object of the set-up: its creation alone, and with each further call that prepares it.
-pub fn find(index: &ClassIndex, plan: usize, test: &TestCase, to: Destination) -> Vec<SetUp> {
-    let finder = Finder { index, test, to };
+pub fn find(index: &ClassIndex, plan: usize, of: &TestPlan, to: Destination) -> Vec<SetUp> {
+    let test = &of.case;
+    let finder = Finder { index, test, fields: &of.fields, to };
     let mut found = Vec::new();
     for root in (0..test.focus).filter(|&root| test.program.is_used(root) && test.program.type_of(root).is_reference())
     {
-        let is_root =
-            finder.can_move(root) || (to == Destination::Helper && test.program.statements[root].name().is_some());
+        let is_field = test.program.statements[root].name().is_some();
+        let is_root = if is_field { to == Destination::Helper } else { finder.can_move(root) };
         if !is_root || finder.is_passing_builder(root) {
             continue;
         }
@@ -52,6 +54,8 @@ pub fn find(index: &ClassIndex, plan: usize, test: &TestCase, to: Destination) -
 struct Finder<'a> {
     index: &'a ClassIndex,
     test: &'a TestCase,
+    /// The fields that are set before the rest of the fixture is, so that its set-up may read them.
+    fields: &'a [String],
     to: Destination,
 }
 
@@ -123,10 +127,12 @@ impl Finder<'_> {
         let stays = match &self.test.program.statements[at].op.kind {
             // The change to a sample file stays in the test, since it is what sets that test apart.
             _ if self.to == Destination::Helper && pattern::is_damage(&self.test.program, at) => true,
-            // A temporary file cannot move into a helper, which is static and so cannot reach the folder's field.
-            OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }) => self.to == Destination::Helper,
+            // A helper is static, so it can reach neither the field of the temporary folder nor an inherited method.
+            OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. } | BlockKind::Inherited { .. }) => {
+                self.to == Destination::Helper
+            }
             OpKind::Block(block) => block.kind == BlockKind::Extracted,
-            OpKind::Name(_) => true,
+            OpKind::Name(name) => self.to == Destination::Helper || !self.fields.iter().any(|field| **field == **name),
             _ => pattern::constant(self.index, &self.test.program, at).is_some(),
         };
         at < self.test.focus && !stays && !self.test.expected.contains_key(&at)

@@ -40,7 +40,7 @@ fn columns(plans: &[TestPlan], users: &[SetUp]) -> Vec<Option<usize>> {
 
 fn most_saving(scope: &Scope, plans: &[TestPlan]) -> Option<Vec<SetUp>> {
     let sharing = plans.iter().enumerate().filter(|(_, plan)| plan.shares());
-    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, &plan.case, Destination::Helper));
+    let found = sharing.flat_map(|(at, plan)| set_up::find(scope.index, at, plan, Destination::Helper));
     let key = |it: &SetUp| (it.pattern.shape.clone(), it.pattern.members.binary_search(&it.root).ok());
     let alike = grouped(found.filter(|it| it.calls > 1 && it.pattern.members.contains(&it.root)), key);
     let constant = |value: HoleValue| if matches!(value, HoleValue::Input(_)) { None } else { Some(value) };
@@ -100,7 +100,7 @@ pub fn add(
     statements.print(&mut lines);
     body.text(&lines.iter().map(|line| line.get(BODY_INDENT..).unwrap_or_default()).collect::<Vec<_>>().join("\n"));
     let (kind, throws) = (BlockKind::Extracted, !statements.throws.is_empty());
-    let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new() });
+    let block = Arc::new(Block { name, kind, params, returns, body, throws, declarations: Vec::new(), clean_up: None });
     if helpers.all.iter().all(|helper| helper.block != block) {
         helpers.add(scope, &block, &[], tested);
     }

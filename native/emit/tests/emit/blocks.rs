@@ -53,6 +53,7 @@ fn ledger_block(file: &str, prefix: &str) -> Block {
         returns: ty("p.Ledger"),
         body: code("rounds++;\nreturn new #p.Ledger#(prefixed(name), limit);\n"),
         throws: false,
+        clean_up: None,
         declarations: vec![
             code(&format!("private static final #String# PREFIX = \"{prefix}\";")),
             code("private static #String# prefixed(#String# name) {\n    return PREFIX + name;\n}"),
@@ -124,6 +125,7 @@ fn a_sample_file_and_its_damage_are_named_in_the_test_and_not_by_a_constant_of_t
         body: code(body),
         throws: false,
         declarations: Vec::new(),
+        clean_up: None,
     };
     let resource =
         block("resource", BlockKind::Resource, &[("name", "String")], "return new byte[36 + name.length()];");

@@ -2,6 +2,7 @@
 
 mod appending;
 mod blocks;
+mod clean_up;
 mod conventions;
 mod fakes;
 mod java;

@@ -29,8 +29,16 @@ fn project(methods: &[&str]) -> Project {
 fn test(project: &Project, by_helper: bool, method: &str, argument: Option<i32>, expected: Expected) -> TestCase {
     let (name, body) = ("openTill".to_owned(), Code::template("return new #shop/Till#();"));
     let (params, declarations) = Default::default();
-    let helper =
-        Block { name, kind: BlockKind::Sample, params, returns: ty("shop.Till"), body, throws: false, declarations };
+    let helper = Block {
+        name,
+        kind: BlockKind::Sample,
+        params,
+        returns: ty("shop.Till"),
+        body,
+        throws: false,
+        declarations,
+        clean_up: None,
+    };
     let mut case = project.case();
     let till = if by_helper { case.block(&helper, args![]) } else { case.construct("shop.Till", "", args![]) };
     case.call(till, method, argument.map_or(args![], |value| args![value]));

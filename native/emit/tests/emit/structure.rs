@@ -161,9 +161,10 @@ fn files_are_in_the_frameworks_temporary_folder() {
     for (junit, field) in [
         (Junit::Jupiter, "@TempDir\n    Path tempDir;"),
         (Junit::Four, "@Rule\n    public final TemporaryFolder tempDir"),
+        (Junit::TestNg, "tempDir = Files.createTempDirectory(\"test\");"),
     ] {
         let project = project(junit, 8);
-        let blocks = file_blocks(&project.fixture.index, junit.framework(), &Type::class("java/io/File"));
+        let blocks = file_blocks(&Type::class("java/io/File"));
         let mut case = project.case();
         let file = case.block(&blocks[0], args!["four"]);
         case.call_static("p.Scanner", "size", args![file]);

@@ -159,6 +159,7 @@ pub fn block(name: &str, body: &str) -> Block {
         body: code,
         throws: false,
         declarations: Vec::new(),
+        clean_up: None,
     }
 }
 

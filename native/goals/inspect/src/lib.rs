@@ -107,6 +107,8 @@ impl Page<'_> {
             BlockKind::Sample => "Sample data".to_owned(),
             BlockKind::Fixture { field } => format!("The fixture {field}"),
             BlockKind::TempFile { .. } | BlockKind::FileContent => "In a temporary folder".to_owned(),
+            BlockKind::Ambient => "Set for the test, and cleared after it".to_owned(),
+            BlockKind::Inherited { member } => format!("Inherited from {}", member.owner.local()),
             BlockKind::Resource => "A test resource".to_owned(),
             BlockKind::Extracted | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
         };

@@ -30,7 +30,7 @@ macro_rules! codes {
 codes! {
     Command {
         Open, Load, AddClasses, Run, Discard, Score, FindMutants, TryMutants, CountMutants, ListTests, RunTest,
-        DiscardTests,
+        DiscardTests, SetFixture,
     }
     Status { Done, Failed }
     Progress { Result, Finished, Hung }
@@ -40,7 +40,7 @@ codes! {
     TestEnding { Passed, Failed, OverBudget, Blocked }
     OperationKind {
         Construct, CallStatic, Call, GetStatic, GetField, SetField, Value, Cast, ArrayOf, ArrayOfLength, ListOf, SetOf,
-        LambdaNothing, LambdaConstant, LambdaFirstParameter,
+        LambdaNothing, LambdaConstant, LambdaFirstParameter, Inherited,
     }
     MistakeKind { EmptiedBody, ReturnedInput, SwappedArguments, DroppedCall, DroppedAssignment, Sibling }
     OperandKind { Integers, Reals, Texts, Part, Pattern }

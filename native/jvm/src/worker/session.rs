@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, ClassName, OpKind, Skip};
+use mockless_model::{Block, ClassName, Op, OpKind, Skip};
 use mockless_search::executor::{
-    Detail, Ending, Executor, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run, RunOptions,
-    Stopped,
+    Detail, Ending, Executor, FixtureOps, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run,
+    RunOptions, Stopped,
 };
 
 use super::codes::{self, Command, Scope};
@@ -38,6 +38,8 @@ pub struct Session<'w, 'a> {
     target_classes: Vec<ClassName>,
     blocks: Vec<(Arc<Block>, CompiledBlock)>,
     sent_blocks: bool,
+    fixture: FixtureOps,
+    sent_fixture: bool,
     probe_count: usize,
     is_loaded: bool,
     mutants: Option<Vec<Mutant>>,
@@ -81,6 +83,8 @@ impl<'w, 'a> Session<'w, 'a> {
             target_classes,
             blocks: Vec::new(),
             sent_blocks: false,
+            fixture: FixtureOps::default(),
+            sent_fixture: false,
             probe_count: 0,
             is_loaded: false,
             mutants: None,
@@ -99,7 +103,7 @@ impl<'w, 'a> Session<'w, 'a> {
 
     pub fn load(&mut self) -> Result<Loaded, Failure> {
         self.worker.start()?;
-        self.sent_blocks = false;
+        (self.sent_blocks, self.sent_fixture) = (false, false);
         let mut frame = Frame::new(Command::Load);
         let (least, most) = INITIALIZER_SECONDS;
         let seconds = (self.worker.settings.search.seconds_per_class * INITIALIZER_SHARE).clamp(least, most);
@@ -136,7 +140,26 @@ impl<'w, 'a> Session<'w, 'a> {
             frame.class_files(self.blocks.iter().flat_map(|(_, compiled)| &compiled.files));
             self.worker.call(&frame, |_| Some(()))?;
         }
+        if !std::mem::replace(&mut self.sent_fixture, true) {
+            let frame = self.fixture_frame();
+            self.worker.call(&frame, |_| Some(()))?;
+        }
         Ok(())
+    }
+
+    fn fixture_frame(&mut self) -> Frame {
+        let FixtureOps { class_set_up, set_up, tear_down, removals } = self.fixture.clone();
+        let lists = [class_set_up, set_up, tear_down];
+        let ops = lists.iter().flatten().chain(removals.iter().flat_map(|(adds, removes, _)| [adds, removes]));
+        let mut frame = self.frame_with(Command::SetFixture, ops);
+        for ops in &lists {
+            ops.iter().fold(frame.count(ops.len()), |frame, op| frame.count(op.id as usize));
+        }
+        frame.count(removals.len());
+        for (adds, removes, argument) in &removals {
+            frame.count(adds.id as usize).count(removes.id as usize).count(*argument);
+        }
+        frame
     }
 
     /// Sends one command. It gives `None` if the JVM was lost on the way, and then the next call starts a new one.
@@ -172,11 +195,16 @@ impl<'w, 'a> Session<'w, 'a> {
 
     /// Starts a frame with the operations that these programs use and the worker has not yet seen.
     fn frame(&mut self, command: Command, programs: &[&Observed]) -> Frame {
+        let statements = programs.iter().flat_map(|observed| &observed.program.statements);
+        self.frame_with(command, statements.map(|statement| &statement.op))
+    }
+
+    fn frame_with<'o>(&mut self, command: Command, ops: impl Iterator<Item = &'o Arc<Op>>) -> Frame {
         let mut fresh = Vec::new();
-        for statement in programs.iter().flat_map(|observed| &observed.program.statements) {
-            if !self.defined.contains(statement.op.id as usize) {
-                self.defined.grow_and_insert(statement.op.id as usize);
-                fresh.push(&statement.op);
+        for op in ops {
+            if !self.defined.contains(op.id as usize) {
+                self.defined.grow_and_insert(op.id as usize);
+                fresh.push(op);
             }
         }
         let mut frame = Frame::new(command);
@@ -308,6 +336,10 @@ impl Executor for Session<'_, '_> {
             }
         }
         Ok(runs)
+    }
+
+    fn set_fixture(&mut self, fixture: &FixtureOps) {
+        (self.fixture, self.sent_fixture) = (fixture.clone(), false);
     }
 
     fn set_threshold(&mut self, branch: usize, threshold: f32) {

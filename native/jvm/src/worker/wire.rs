@@ -2,7 +2,9 @@
 //! side. Numbers are big-endian, and a text is its length followed by its UTF-16 units.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, Op, OpKind, Primitive, Snapshot, Text, Type};
+use mockless_model::{
+    Arg, BlockKind, ClassName, LambdaBody, Literal, Member, Op, OpKind, Primitive, Snapshot, Text, Type,
+};
 use mockless_search::executor::Observed;
 
 use super::codes::{Code, Command, OperationKind, Tag};
@@ -75,7 +77,10 @@ impl Frame {
         let (kind, member) = match &op.kind {
             OpKind::Construct(member) => (OperationKind::Construct, Some(member)),
             OpKind::CallStatic(member) => (OperationKind::CallStatic, Some(member)),
-            OpKind::Block(_) => (OperationKind::CallStatic, built.as_ref()),
+            OpKind::Block(block) => match &block.kind {
+                BlockKind::Inherited { member } => (OperationKind::Inherited, Some(member)),
+                _ => (OperationKind::CallStatic, built.as_ref()),
+            },
             OpKind::Call(member) => (OperationKind::Call, Some(member)),
             OpKind::GetStatic(member) => (OperationKind::GetStatic, Some(member)),
             OpKind::GetField(member) => (OperationKind::GetField, Some(member)),

@@ -60,6 +60,7 @@ fn bean() -> Block {
         ),
         throws: false,
         declarations: vec![Code::template(include_str!("Customer.txt"))],
+        clean_up: None,
     }
 }
 
@@ -77,5 +78,6 @@ fn annotation() -> Block {
         ),
         throws: true,
         declarations: vec![Code::template(include_str!("Label.txt")), Code::template(include_str!("Labelled.txt"))],
+        clean_up: None,
     }
 }

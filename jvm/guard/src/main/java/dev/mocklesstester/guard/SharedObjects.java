@@ -23,6 +23,9 @@ final class SharedObjects {
     /** Maps each object to the static field through which it was first reached. */
     private Map<Object, Field> roots = new IdentityHashMap<>();
 
+    /** Lists for each thread-local the objects that were first reached through its value. */
+    private final Map<ThreadLocal<?>, List<Object>> heldByLocals = new IdentityHashMap<>();
+
     private final List<FieldWrite> lazyWrites = new ArrayList<>();
     private volatile boolean unsettled;
 
@@ -60,11 +63,21 @@ final class SharedObjects {
     }
 
     void addHeldBy(ThreadLocal<?> local, Object value) {
-        add(value, roots.get(local));
+        List<Object> added = add(value, roots.get(local));
+        heldByLocals.computeIfAbsent(local, first -> new ArrayList<>()).addAll(added);
     }
 
-    void remove(Object object) {
-        roots.remove(object);
+    /**
+     * Stops sharing what a thread-local held, and returns it. That includes the objects behind its value, since Spring
+     * Security keeps a supplier of its context there.
+     */
+    List<Object> removeHeldBy(ThreadLocal<?> local) {
+        List<Object> held = heldByLocals.remove(local);
+        if (held == null) {
+            return List.of();
+        }
+        held.forEach(roots::remove);
+        return held;
     }
 
     boolean isUnsettled() {
@@ -87,21 +100,26 @@ final class SharedObjects {
             }
         }
         roots = kept;
+        heldByLocals.keySet().removeIf(local -> !kept.containsKey(local));
         lazyWrites.clear();
     }
 
-    private void add(Object value, Field root) {
+    /** Returns the objects that were not shared before. */
+    private List<Object> add(Object value, Field root) {
+        List<Object> added = new ArrayList<>();
         Deque<Object> pending = new ArrayDeque<>();
         offer(value, pending);
         for (int count = 0; count < MAX_PER_FIELD && !pending.isEmpty(); count++) {
             Object object = pending.remove();
             if (roots.putIfAbsent(object, root) == null) {
+                added.add(object);
                 for (Object element : Contents.elements(object)) {
                     offer(element, pending);
                 }
                 offerFields(object, pending);
             }
         }
+        return added;
     }
 
     private void offerFields(Object object, Deque<Object> pending) {

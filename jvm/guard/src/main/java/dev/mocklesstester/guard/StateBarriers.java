@@ -40,7 +40,7 @@ final class StateBarriers {
         if (method.instructions.size() == 0 || method.name.startsWith("$jacoco")) {
             return;
         }
-        if (method.name.equals("<clinit>")) {
+        if (method.name.equals("<clinit>") || BaseClasses.setsUpWholeClass(type, method)) {
             bracketInitialiser();
         } else if (!Names.isInfrastructure(type.name)) {
             addBarriers();

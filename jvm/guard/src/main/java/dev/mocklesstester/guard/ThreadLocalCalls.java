@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Shows {@link ThreadLocals} and {@link LoggingContexts} each use of a thread-local in a user's method. */
 final class ThreadLocalCalls implements Opcodes {
-    private static final Set<String> OWNERS = Set.of("java/lang/ThreadLocal", "java/lang/InheritableThreadLocal");
+    private static final Set<String> OWNERS = Set.of("java/lang/ThreadLocal", "java/lang/InheritableThreadLocal", "org/springframework/core/NamedThreadLocal", "org/springframework/core/NamedInheritableThreadLocal", "com/alibaba/ttl/TransmittableThreadLocal");
     private static final String LOCAL = "Ljava/lang/ThreadLocal;";
     private static final String OBJECT = "Ljava/lang/Object;";
 
@@ -31,15 +31,16 @@ final class ThreadLocalCalls implements Opcodes {
             return;
         }
         InsnList before = new InsnList();
-        if (call.name.equals("get")) {
+        String signature = call.name + call.desc;
+        if (signature.equals("get()" + OBJECT)) {
             before.add(new InsnNode(DUP));
             method.instructions.insert(call, hook("got", "(" + LOCAL + OBJECT + ")" + OBJECT));
-        } else if (call.name.equals("set")) {
+        } else if (signature.equals("set(" + OBJECT + ")V")) {
             boolean isGetter = Names.isGetter(method.name) && !Idioms.storesParameter(method, call);
             before.add(new InsnNode(DUP2));
             before.add(new InsnNode(isGetter ? ICONST_1 : ICONST_0));
             before.add(hook("setting", "(" + LOCAL + OBJECT + "Z)V"));
-        } else if (call.name.equals("remove")) {
+        } else if (signature.equals("remove()V")) {
             before.add(new InsnNode(DUP));
             before.add(hook("removing", "(" + LOCAL + ")V"));
         }

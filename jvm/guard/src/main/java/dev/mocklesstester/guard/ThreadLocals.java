@@ -78,9 +78,8 @@ public final class ThreadLocals {
     public static void removing(ThreadLocal<?> local) {
         synchronized (LOCK) {
             if (isTracked(local)) {
-                Object dropped = BETWEEN_TESTS.remove(local);
-                JOURNAL.excuse(dropped);
-                SHARED.remove(dropped);
+                BETWEEN_TESTS.remove(local);
+                SHARED.removeHeldBy(local).forEach(JOURNAL::excuse);
                 SET.remove(local);
             }
         }

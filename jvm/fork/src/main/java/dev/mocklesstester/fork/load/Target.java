@@ -79,6 +79,17 @@ public final class Target {
         }
     }
 
+    /** Returns an action that puts the probes back as they are now. */
+    public Runnable rememberProbes() {
+        List<boolean[]> copies = new ArrayList<>();
+        probes.forEach(data -> copies.add(data.getProbes().clone()));
+        return () -> {
+            for (int i = 0; i < copies.size(); i++) {
+                System.arraycopy(copies.get(i), 0, probes.get(i).getProbes(), 0, copies.get(i).length);
+            }
+        };
+    }
+
     /** Writes the probes that were hit since the last reset, 64 to a word. */
     public void writeProbes(Output out) {
         long word = 0;

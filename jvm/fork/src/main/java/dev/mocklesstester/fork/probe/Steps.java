@@ -20,6 +20,8 @@ public final class Steps {
     private static long granted = UNLIMITED;
     private static long beforeInitializer;
     private static int initializers;
+    private static long leftBeforePause;
+    private static long grantedBeforePause;
 
     private Steps() {}
 
@@ -28,6 +30,18 @@ public final class Steps {
         granted = steps;
         initializers = 0;
         mayBorrow = false;
+    }
+
+    /** Puts the program's budget aside until {@link #resume}, so that it can be cleaned up after even if that is spent. */
+    public static void pause(long steps) {
+        leftBeforePause = left;
+        grantedBeforePause = granted;
+        left = steps;
+    }
+
+    public static void resume() {
+        left = leftBeforePause;
+        granted = grantedBeforePause;
     }
 
     /** Resets the count of loans to lazy initialisations. It is called for each new class under test. */

@@ -1,5 +1,7 @@
 package dev.mocklesstester.fork.program;
 
+import dev.mocklesstester.fork.load.Target;
+import dev.mocklesstester.fork.probe.Distances;
 import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.probe.Throws;
 import dev.mocklesstester.fork.wire.Codes.Ending;
@@ -24,8 +26,13 @@ public final class Interpreter {
 
     private static final int LONGEST_MESSAGE = 1_000;
 
+    /** The set-up and the tear-down each get this many steps, apart from the program's own. */
+    private static final long FIXTURE_STEPS = 50_000_000;
+
     private final Object[] values = new Object[Program.MOST_STATEMENTS];
     private final List<AutoCloseable> databases = new ArrayList<>();
+
+    public Fixture fixture = new Fixture();
 
     Ending ending;
 
@@ -51,14 +58,25 @@ public final class Interpreter {
     public boolean polluted;
 
     void run(Program program, Linker linker, long steps, Observer observer) {
+        run(program, linker, steps, observer, null);
+    }
+
+    /** @param counted the class whose coverage is measured, which the fixture must not add to, or null */
+    void run(Program program, Linker linker, long steps, Observer observer, Target counted) {
         end(Ending.RETURNED, "");
         present = 0;
-        Steps.grant(steps);
+        at = 0;
+        Throwable failedCleanUp;
         StaticState.begin();
         Guard.arm();
         try {
-            statements(program, linker, observer);
+            setUp(linker, counted);
+            Steps.grant(steps);
+            if (ending == Ending.RETURNED) {
+                statements(program, linker, observer);
+            }
         } finally {
+            failedCleanUp = tearDown(counted);
             closeDatabases();
             Guard.disarm();
             Thread.interrupted();
@@ -75,7 +93,38 @@ public final class Interpreter {
             end(Ending.OVER_BUDGET, "");
         } else if (changed != null) {
             end(Ending.CHANGED_STATIC_STATE, changed);
+        } else if (failedCleanUp != null && ending != Ending.UNLINKABLE) {
+            end(Ending.CHANGED_STATIC_STATE, "the clean-up after it threw " + rootCause(failedCleanUp));
         }
+    }
+
+    private void setUp(Linker linker, Target counted) {
+        if (!fixture.hasSetUp()) {
+            return;
+        }
+        Steps.grant(FIXTURE_STEPS);
+        try {
+            fixture.setUp(linker);
+        } catch (Throwable thrown) {
+            end(Ending.UNLINKABLE, "the set-up threw " + rootCause(thrown));
+        }
+        if (counted != null) {
+            counted.resetProbes();
+            Distances.reset();
+        }
+    }
+
+    /** Returns what a clean-up threw, or null. */
+    private Throwable tearDown(Target counted) {
+        if (!fixture.hasTearDown()) {
+            return null;
+        }
+        Runnable restoreProbes = counted == null ? () -> {} : counted.rememberProbes();
+        Steps.pause(FIXTURE_STEPS);
+        Throwable failure = fixture.tearDown();
+        Steps.resume();
+        restoreProbes.run();
+        return failure;
     }
 
     void writeEnding(Output out) {
@@ -133,7 +182,7 @@ public final class Interpreter {
         }
         try {
             Throws.reset();
-            Object value = linked.action.apply(arguments);
+            Object value = fixture.call(linked, arguments, linker);
             if (value != null && !linked.result.isInstance(value)) {
                 end(Ending.INVALID, "");
                 return;

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +31,12 @@ public final class Linker {
         /** A reference result must be an instance of this, since javac inserts a cast where generics were erased. */
         final Class<?> result;
 
+        /** The clean-up of a block, or null. */
+        Action cleanUp;
+
+        /** Whether the clean-up takes the block's result, which a test then keeps in a field. */
+        boolean isField;
+
         Linked(Operation operation, Action action, long notNull, Class<?> result) {
             this.operation = operation;
             this.action = action;
@@ -42,12 +49,17 @@ public final class Linker {
     private final List<Operation> operations;
     private final MethodHandles.Lookup lookup;
     private final Map<String, Class<?>> types = new HashMap<>();
+    private final BaseClass baseClass;
     private Linked[] linked = new Linked[256];
+
+    /** Whether the methods that run once before all tests of a class have run in this loader. */
+    boolean isClassSetUp;
 
     public Linker(ScopeLoader loader, List<Operation> operations) throws ReflectiveOperationException {
         this.loader = loader;
         this.operations = operations;
         this.lookup = loader.testLookup();
+        this.baseClass = new BaseClass(loader);
     }
 
     public ScopeLoader loader() {
@@ -91,7 +103,21 @@ public final class Linker {
             notNull = -1;
         }
         Class<?> result = signature.returnType();
-        return new Linked(operation, action(operation, result), notNull, result.isPrimitive() ? Object.class : result);
+        Linked made =
+                new Linked(operation, action(operation, result), notNull, result.isPrimitive() ? Object.class : result);
+        if (kind == OperationKind.CALL_STATIC && operation.owner.contains("MocklessBlock")) {
+            addCleanUp(made);
+        }
+        return made;
+    }
+
+    private void addCleanUp(Linked block) throws IllegalAccessException {
+        for (Method method : type("L" + block.operation.owner + ";").getDeclaredMethods()) {
+            if (method.getName().equals("mocklessCleanUp")) {
+                block.cleanUp = spread(lookup.unreflect(method));
+                block.isField = method.getParameterCount() == 1;
+            }
+        }
     }
 
     private static boolean isInner(Class<?> type) {
@@ -115,13 +141,18 @@ public final class Linker {
             case LAMBDA_CONSTANT:
             case LAMBDA_FIRST_PARAMETER:
                 return Lambdas.implement(loader, result, operation);
+            case INHERITED:
+                return baseClass.link(operation, type("L" + operation.owner + ";"));
             default:
-                MethodHandle handle = handle(operation).asFixedArity();
-                // With every type erased, all operations of one arity share their adapters' code.
-                MethodHandle spread = handle.asType(handle.type().generic())
-                        .asSpreader(Object[].class, handle.type().parameterCount());
-                return arguments -> (Object) spread.invokeExact(arguments);
+                return spread(handle(operation).asFixedArity());
         }
+    }
+
+    private static Action spread(MethodHandle handle) {
+        // With every type erased, all operations of one arity share their adapters' code.
+        MethodHandle spread = handle.asType(handle.type().generic())
+                .asSpreader(Object[].class, handle.type().parameterCount());
+        return arguments -> (Object) spread.invokeExact(arguments);
     }
 
     private MethodHandle handle(Operation operation) throws ReflectiveOperationException {

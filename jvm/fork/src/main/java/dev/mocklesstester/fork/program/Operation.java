@@ -33,6 +33,11 @@ public final class Operation {
         isForbidden = (kind == OperationKind.CALL || kind == OperationKind.CALL_STATIC) && NeverCall.names(owner, name);
     }
 
+    /** Whether both call one method. A generic method has an operation for each choice of its type arguments. */
+    boolean isSameMember(Operation other) {
+        return name.equals(other.name) && owner.equals(other.owner) && descriptor.equals(other.descriptor);
+    }
+
     /** Whether only the sign of the result has a meaning. It must agree with Rust's {@code Op::is_comparison}. */
     boolean isComparison() {
         return name.startsWith("compare") && signature.endsWith(")I");

@@ -34,7 +34,7 @@ public final class ProgramRunner implements Interpreter.Observer {
 
         Reads.takeClockOrChance();
         long start = System.nanoTime();
-        interpreter.run(program, linker, steps, detail == Detail.VALUES ? this : null);
+        interpreter.run(program, linker, steps, detail == Detail.VALUES ? this : null, target);
         long micros = (System.nanoTime() - start) / 1000;
 
         interpreter.writeEnding(out);

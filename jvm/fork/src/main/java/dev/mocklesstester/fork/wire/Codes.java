@@ -19,7 +19,8 @@ public final class Codes {
         COUNT_MUTANTS,
         LIST_TESTS,
         RUN_TEST,
-        DISCARD_TESTS
+        DISCARD_TESTS,
+        SET_FIXTURE
     }
 
     /** Starts each reply. A failure is followed by its stack trace. */
@@ -88,7 +89,9 @@ public final class Codes {
         SET_OF,
         LAMBDA_NOTHING,
         LAMBDA_CONSTANT,
-        LAMBDA_FIRST_PARAMETER
+        LAMBDA_FIRST_PARAMETER,
+        /** A constructor, field or method of the class that the tests extend. */
+        INHERITED
     }
 
     public enum MistakeKind {

@@ -11,6 +11,7 @@ import dev.mocklesstester.fork.probe.Distances;
 import dev.mocklesstester.fork.probe.Novelty;
 import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.program.Dependence;
+import dev.mocklesstester.fork.program.Fixture;
 import dev.mocklesstester.fork.program.Interpreter;
 import dev.mocklesstester.fork.program.Linker;
 import dev.mocklesstester.fork.program.MutantRunner;
@@ -123,6 +124,10 @@ public final class Worker {
             case DISCARD_TESTS:
                 tests.discard();
                 break;
+            case SET_FIXTURE:
+                readOperations(in);
+                interpreter.fixture = new Fixture(in);
+                break;
             default:
                 throw new IllegalArgumentException("unknown command " + command);
         }
@@ -142,6 +147,7 @@ public final class Worker {
             scopes.discardAll();
         }
         mutantRunner = null;
+        interpreter.fixture = new Fixture();
         Target target = new Target(classes, names);
         scopes = new LoaderScopes(classes, target);
         target.writeLayout(out);
