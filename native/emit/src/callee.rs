@@ -31,8 +31,8 @@ enum Phase {
 
 /// Whether an operation calls code or assigns a field. It then has an effect, and Java accepts it as a statement.
 pub fn has_effect(op: &Op) -> bool {
-    use OpKind::{Block, Call, CallStatic, Construct, SetField};
-    matches!(op.kind, Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_))
+    use OpKind::{Block, Call, CallStatic, Construct, Exchange, SetField};
+    matches!(op.kind, Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_) | Exchange(_))
 }
 
 /// The name of the method or field that a statement uses. It is empty if there is none.

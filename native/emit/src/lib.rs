@@ -27,6 +27,7 @@ mod suite;
 mod support;
 mod telling;
 mod typed;
+mod web;
 
 pub use fakes::{Fake, Places, render_fakes};
 pub use file::{render, render_with};

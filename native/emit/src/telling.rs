@@ -1,11 +1,14 @@
 //! Finds the values that a reader needs in order to follow a test. No helper may hide them.
 
-use mockless_model::{Arg, Expected, Literal, Primitive, TestCase};
+use mockless_model::{Arg, Datum, Expected, Literal, Primitive, TestCase};
 
 /// Whether this argument of the test's set-up comes up again: in another call, in what is expected, or as a number
 /// from which an expected number may have been worked out.
 pub fn is_telling(test: &TestCase, value: &Literal) -> bool {
-    let expected: Vec<Literal> = test.expected.values().flat_map(Expected::literals).collect();
+    let mut expected: Vec<Literal> = test.expected.values().flat_map(Expected::literals).collect();
+    let sent = test.program.statements.iter().filter_map(|it| it.op.request()).flat_map(|it| &it.items);
+    expected
+        .extend(sent.flat_map(|(.., value)| value.leaves()).filter_map(Datum::plain).map(|it| Literal::string(&it)));
     let arguments = test.program.statements.iter().flat_map(|statement| &statement.args);
     let is_repeated = arguments.filter(|arg| matches!(arg, Arg::Literal(other) if other == value)).count() > 1;
     match value {

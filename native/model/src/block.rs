@@ -54,6 +54,10 @@ pub enum BlockKind {
     Graph(Arc<Graph>),
     /// The block takes that array, and gives the bean at this position.
     Bean(usize),
+    /// The block builds the `MockMvc` of a controller.
+    MockMvc,
+    /// The block sends a request for the search. A test has an [`Exchange`](crate::Exchange) in its place.
+    Sender,
     /// The block opens an in-memory database.
     Database,
     /// The block was mined from the set-up of an existing test class. With its original arguments it makes `field`.
@@ -79,7 +83,7 @@ pub enum BlockKind {
 impl BlockKind {
     /// Whether a test has the block's object only once. Whatever needs its type gets that one, and a fixture makes it.
     pub fn is_single(&self) -> bool {
-        matches!(self, BlockKind::Graph(_) | BlockKind::Bean(_) | BlockKind::Database)
+        matches!(self, BlockKind::Graph(_) | BlockKind::Bean(_) | BlockKind::Database | BlockKind::MockMvc)
     }
 }
 

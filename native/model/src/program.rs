@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Block, Literal, Member, Type};
+use crate::{Block, Exchange, Literal, Member, Request, Type};
 
 /// Straight-line Java as typed data. Statement `i` defines variable `i`, unless its operation returns `void`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +69,8 @@ pub enum OpKind {
     Block(Arc<Block>),
     /// Reads a field or a parameter of the test. It arises only when tests are printed, so the search never runs one.
     Name(Arc<str>),
+    /// Sends a request, or checks its response. It arises only in finished tests, so the search never runs one.
+    Exchange(Arc<Exchange>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -119,8 +121,13 @@ impl Op {
         matches!(&self.kind, OpKind::Block(block) if block.kind.is_single())
     }
 
+    pub fn request(&self) -> Option<&Request> {
+        let OpKind::Exchange(exchange) = &self.kind else { return None };
+        if let Exchange::Request(request) = &**exchange { Some(request) } else { None }
+    }
+
     pub fn has_receiver(&self) -> bool {
-        matches!(self.kind, OpKind::Call(_) | OpKind::GetField(_) | OpKind::SetField(_))
+        matches!(self.kind, OpKind::Call(_) | OpKind::GetField(_) | OpKind::SetField(_) | OpKind::Exchange(_))
     }
 
     /// Whether only the sign of the result has a meaning, as for `compareTo`.

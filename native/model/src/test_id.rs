@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Expected, Literal, Member, OpKind, TestCase};
+use crate::{Expected, Literal, Member, OpKind, Request, TestCase};
 
 /// Three hashes, from the most stable to the most precise. They are stored in users' repositories, so what goes into
 /// them must not change.
@@ -59,6 +59,11 @@ impl TestId {
             _ => "returns",
         };
         let op = &case.program.statements[case.focus].op;
+        if let Some(Request { handler, outcome, cause, .. }) = op.request() {
+            // Requests that Spring refuses take no decision of the handler, so only their causes tell them apart.
+            let outcome = cause.as_ref().filter(|it| !it.is_empty()).unwrap_or(outcome);
+            return TestId::new(&handler.name, &handler.descriptor, outcome, decisions, mutants);
+        }
         let (method, descriptor) = match (&op.kind, op.member()) {
             (_, Some(member)) => (&*member.name, &*member.descriptor),
             (OpKind::Block(block), _) => (block.name.as_str(), ""),

@@ -21,11 +21,18 @@ pub(crate) struct Meter<'a> {
     pub statements: u64,
     /// The part of the budget that has gone into natural values, which have `NATURAL_SHARE` to themselves.
     pub set_aside: f64,
+    /// The part of the budget that was spent before [`Meter::start_anew`].
+    before: f64,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(executor: &'a mut dyn Executor, budget: Budget<'a>) -> Self {
-        Meter { executor, budget, executions: 0, statements: 0, set_aside: 0.0 }
+        Meter { executor, budget, executions: 0, statements: 0, set_aside: 0.0, before: 0.0 }
+    }
+
+    /// Takes what is left of the budget for the whole of it, so that each later stage has its share of that.
+    pub fn start_anew(&mut self) {
+        self.before = self.gross().min(MOST_SHARE_OF_REQUESTS);
     }
 
     /// How much the stages other than that for natural values have spent of what is theirs: 0 at the start, and over 1
@@ -39,10 +46,11 @@ impl<'a> Meter<'a> {
 
     /// The part of the whole budget that is spent.
     pub fn gross(&self) -> f64 {
-        match self.budget {
+        let spent = match self.budget {
             Budget::Executions(limit) => self.executions as f64 / limit.max(1) as f64,
             Budget::Time { limit, elapsed } => elapsed().as_secs_f64() / limit.as_secs_f64().max(1e-3),
-        }
+        };
+        (spent - self.before) / (1.0 - self.before)
     }
 
     /// Whether more than `share` of the time is spent. It is never so under a budget of executions, which must repeat.

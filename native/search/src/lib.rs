@@ -7,6 +7,7 @@ mod chance;
 mod compose;
 pub mod contract_search;
 mod edit;
+pub mod endpoints;
 mod entering;
 pub mod executor;
 mod explore;
@@ -109,15 +110,28 @@ pub fn run(
     let _span = debug_span!("search", class = subject.target.as_str()).entered();
     let mut meter = Meter::new(executor, budget);
     let start = meter.elapsed();
+    let (after_requests, after_adoption);
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.indirect_entries.is_empty();
     explore::disable_file_readers(&mut composer);
     explore::try_blocks(&mut composer, &mut meter, BLOCK_TRIAL_SHARE)?;
+    let mut requests = suite::Requests::new(subject, layout);
+    requests.write(&mut suite::SuiteBuilder::new(&mut composer, &mut meter, &wanted))?;
+    after_requests = requests.rest();
+    let mut goals = goals;
+    if let Some((subject, layout)) = &after_requests {
+        (composer.catalog.subject, composer.catalog.layout, goals) =
+            (subject, layout, survivors::goals(subject, layout));
+        meter.start_anew();
+    }
     let fields: Vec<_> = layout.methods.iter().map(|method| fields_read(subject, method)).collect();
     let stored: Vec<Program> = subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
     let replayed = stored.len();
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
-    let (mut archive, mut obstacles) = explorer.run(stored, EXPLORATION_SHARE)?;
+    let (mut archive, mut obstacles) = match goals.is_clear() {
+        true => (explore::Archive::new(layout), Obstacles::default()),
+        false => explorer.run(stored, EXPLORATION_SHARE)?,
+    };
     composer.catalog.add_to_pool();
     let was_short_of_time = meter.is_late(EXPLORATION_SHARE)
         && meter.executions < FEW_EXECUTIONS
@@ -125,22 +139,31 @@ pub fn run(
         && obstacles.blocked.is_empty();
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
-    let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &wanted);
+    let mut open = crate::wanted(composer.catalog.subject, composer.catalog.layout);
+    let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &open);
     builder.make_archive_natural(&mut archive)?;
+    requests.adopt(&mut builder, &archive)?;
+    after_adoption = requests.rest();
+    if let Some((subject, layout)) = &after_adoption {
+        (composer.catalog.subject, composer.catalog.layout, open) = (subject, layout, crate::wanted(subject, layout));
+        builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &open);
+    }
     let mut suite = builder.finish(&archive)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
     let count = suite.tests.len();
     suite.tests.extend(suite.spares.iter().map(|spare| spare.test.clone()));
     let mut paths = builder.paths(&suite.tests)?;
     builder.prove_causes(&mut suite.tests, &paths)?;
-    let spares = suite.spares.into_iter().zip(suite.tests.split_off(count));
-    let spares = spares.map(|(spare, test)| Spare { test, ..spare }).zip(paths.split_off(count)).collect();
+    let (spare_tests, spare_paths) = (suite.tests.split_off(count), paths.split_off(count));
+    requests.join(&mut builder, &mut suite, &mut paths)?;
+    let spares = suite.spares.into_iter().zip(spare_tests);
+    let spares = spares.map(|(spare, test)| Spare { test, ..spare }).zip(spare_paths).collect();
     let left_out = builder.left_out;
     obstacles.reads.append(&mut builder.costly_reads());
     let (mutants, has_untried_mutants) = (builder.mutants, builder.is_cut_short);
     Ok(Outcome {
         tests: suite.tests,
-        reached: &archive.covered & &wanted,
+        reached: &(&archive.covered | &requests.covered) & &wanted,
         wanted,
         mutants,
         kills: suite.kills,

@@ -8,12 +8,14 @@ use mockless_model::{Block, ClassName, Literal, Member, Program, Type};
 use rustc_hash::FxHashSet;
 
 use crate::callers::Callers;
+use crate::endpoints::Controller;
 use crate::executor::Mutant;
 use crate::standing::is_api;
 use crate::tuning::*;
 use crate::{Pool, SampleFile};
 
 /// A class to write tests for, and what is known about it beforehand.
+#[derive(Clone)]
 pub struct Subject<'a> {
     pub index: &'a ClassIndex,
     pub target: ClassName,
@@ -21,6 +23,8 @@ pub struct Subject<'a> {
     pub target_classes: Vec<ClassName>,
     /// Further components that the tests need, such as the advice of a controller. They share the target's beans.
     pub companions: Vec<ClassName>,
+    /// The controllers through which requests reach the target.
+    pub controllers: Vec<Controller>,
     /// The names of the methods to test; all of them when empty.
     pub only_methods: Vec<String>,
     /// The names of methods to leave alone.
@@ -71,6 +75,7 @@ impl<'a> Subject<'a> {
             target: target.clone(),
             target_classes,
             companions: Vec::new(),
+            controllers: Vec::new(),
             only_methods: Vec::new(),
             except_methods: Vec::new(),
             blocks: Vec::new(),

@@ -691,6 +691,44 @@ pub const KEPT_PEER_ODDS: f32 = 0.4;
 pub const SMALL_INDEX_ODDS: f32 = 0.9;
 pub const PRESENT_ELEMENT_ODDS: f32 = 0.65;
 
+// Requests to controllers.
+
+/// Until this share of the time, each handler gets its ordinary request. That is worth overdrawing a short budget for.
+pub const ORDINARY_REQUESTS_END: f64 = 3.0;
+pub const REPAIRING_REQUESTS_ENDS: f64 = 0.6;
+/// The shares of the budget for trying other requests, for giving them assertions, and for adopting plain calls.
+pub const VARIED_REQUESTS_SHARE: f64 = 0.35;
+pub const FINISHING_REQUESTS_SHARE: f64 = 0.4;
+pub const ADOPTING_REQUESTS_SHARE: f64 = 0.12;
+/// The rest of the search gets what the requests leave, and at least what this leaves.
+pub const MOST_SHARE_OF_REQUESTS: f64 = 0.8;
+pub const TRIES_FOR_CONTROLLER: usize = 12;
+pub const TRIES_FOR_ROWS: usize = 3;
+pub const LONGEST_SET_UP_OF_REQUEST: usize = 90;
+pub const MOST_CLASSES_OF_ROWS: usize = 5;
+pub const MOST_PROPERTIES_OF_ROW: usize = 6;
+pub const MOST_OFFERS_OF_ROW: usize = 10;
+pub const DEEPEST_ROW: u32 = 5;
+/// The worker lists what it saw of a response in pages of a thousand characters.
+pub const PAGES_OF_FACTS: usize = 5;
+pub const MOST_REPAIRS_OF_REQUEST: usize = 40;
+/// A failing request has got further if it takes this many steps more.
+pub const STEPS_THAT_ARE_PROGRESS: u32 = 8;
+pub const MOST_COMPARED_VALUES: usize = 6;
+pub const LONGEST_COMPARED_VALUE: usize = 40;
+pub const MOST_CHOICES_TRIED: usize = 8;
+pub const MOST_VIOLATIONS_OF_HANDLER: usize = 24;
+pub const LONGEST_BOUNDARY_TEXT: usize = 5_000;
+pub const MOST_REQUESTS_TRIED_FOR_KILLS: usize = 24;
+/// How many values of a body or a model a test expects, how many of one attribute, and how many stored ones.
+pub const MOST_CHECKS_OF_CONTENT: usize = 7;
+pub const MOST_CHECKS_OF_ATTRIBUTE: usize = 3;
+pub const MOST_EFFECTS_OF_REQUEST: usize = 6;
+/// A value of this rank is expected only if a mutant needs it.
+pub const UNTELLING_RANK: u32 = 6;
+/// A longer id is a random one, which no two rows share.
+pub const LONGEST_COUNTED_ID: usize = 12;
+
 // Proving the causes that names state.
 
 /// After this share of the time, a test gets a name with no cause.

@@ -14,6 +14,7 @@ mod subclasses;
 mod support;
 mod temp_files;
 mod usages;
+mod web;
 mod wiring;
 
 use std::sync::Arc;
@@ -23,7 +24,7 @@ use mockless_analysis::Knowledge;
 use mockless_emit::Fake;
 use mockless_jvm::CompiledBlock;
 use mockless_jvm::worker::{Failure, Loaded, Session, Worker};
-use mockless_model::{Block, ClassName, Piece, Skip, Type};
+use mockless_model::{Block, BlockKind, ClassName, Piece, Skip, Type};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings};
@@ -46,6 +47,7 @@ const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 const SOURCES: &[&dyn ObjectSource] = &[
     &usages::Usages,
     &sample_files::SampleFiles,
+    &web::Web,
     &wiring::Wiring,
     &database::InMemoryDatabase,
     &subclasses::Subclasses,
@@ -132,6 +134,8 @@ impl<'a> Supply<'a> {
         let compiled: Vec<_> = pairs.filter_map(|(block, compiled)| Some((Arc::new(block), compiled?))).collect();
         tracing::debug!(offered, compiled = compiled.len(), "compiled the blocks");
         subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
+        subject.controllers.retain(|controller| subject.blocks.contains(&controller.sender));
+        subject.blocks.retain(|block| block.kind != BlockKind::Sender);
         Ok(compiled)
     }
 

@@ -1,10 +1,11 @@
 //! Asserts that a call throws, with `assertThrows` or, before JUnit 4.13, with `try` and `catch`.
 
 use mockless_java::member_hash::STOCK_COMMENT;
-use mockless_model::{AssertionLibrary, ClassName, Extent, Framework, Literal, Text};
+use mockless_model::{AssertionLibrary, ClassName, Expected, Extent, Framework, Literal, Text};
 
 use super::Asserter;
 use crate::layout::{BODY_INDENT, Expr};
+use crate::typed::TypedExpr;
 use crate::{junit, literal};
 
 /// What to assert of an exception's message.
@@ -55,6 +56,40 @@ impl Asserter<'_, '_> {
         let call = self.assert(if framework == Framework::TestNg { "expectThrows" } else { "assertThrows" }, arguments);
         let variable = free_name("thrown");
         ExceptionCheck::Caught { check: self.has_message(&variable, message), variable, call }
+    }
+
+    /// Asserts that `action` throws a `wrapper` whose cause is a `class`. Returns the statement that runs it, and the
+    /// assertions that follow. There are none if that is a `try` statement.
+    pub fn throws_wrapped(
+        &mut self,
+        wrapper: &ClassName,
+        class: &ClassName,
+        message: Option<Message>,
+        action: Expr,
+        variable: &str,
+    ) -> (Vec<String>, Vec<Expr>) {
+        let (framework, width, exception) = (self.scope.style.framework, self.scope.width(), self.scope.class(wrapper));
+        let cause = format!("{variable}.getCause()");
+        let actual = TypedExpr { expr: Expr::text(&cause), ty: None };
+        let mut checks = self.value(&Expected::InstanceOf(class.clone()), actual, &[]);
+        checks.extend(message.map(|message| self.has_message(&cause, message)));
+        if framework == Framework::Jupiter || junit::offers(self.scope, "assertThrows", "(") {
+            let name = if framework == Framework::TestNg { "expectThrows" } else { "assertThrows" };
+            let executable = Expr::Prefixed("() -> ".to_owned(), Box::new(action));
+            let call = junit::assertion(self.scope, name, vec![Expr::Text(format!("{exception}.class")), executable]);
+            return (Expr::Text(format!("{exception} {variable}")).assign(call).statement(BODY_INDENT, width), checks);
+        }
+        let (margin, inner) = (" ".repeat(BODY_INDENT), BODY_INDENT + 4);
+        let complaint = literal::write(self.scope, &Literal::string(&format!("Expected {exception}")));
+        let lines = [
+            vec![format!("{margin}try {{")],
+            action.statement(inner, width),
+            self.assert("fail", [complaint]).statement(inner, width),
+            vec![format!("{margin}}} catch ({exception} {variable}) {{")],
+            checks.iter().flat_map(|check| check.statement(inner, width)).collect(),
+            vec![format!("{margin}}}")],
+        ];
+        (lines.concat(), Vec::new())
     }
 
     fn try_catch(&mut self, class: &ClassName, message: Option<Message>, action: &Expr, caught: &str) -> Vec<String> {

@@ -50,6 +50,7 @@ impl Body<'_, '_> {
             OpKind::SetOf => return self.collection(at, "java/util/LinkedHashSet", context),
             OpKind::Lambda { method, body } => return TypedExpr { expr: self.lambda(method, *body, args), ty: None },
             OpKind::Name(name) => Expr::text(&**name),
+            OpKind::Exchange(_) => unreachable!("a request and its checks are statements, whose results nothing takes"),
             OpKind::Block(block) => {
                 if block.throws {
                     self.may_throw(&Type::class("java/lang/Exception"));

@@ -3,6 +3,7 @@
 mod call;
 mod chaining;
 mod checks;
+mod exchange;
 mod expression;
 mod grouping;
 mod plan;
@@ -114,6 +115,9 @@ struct Body<'a, 's> {
 
 impl Body<'_, '_> {
     fn statement(&mut self, at: usize) {
+        if let OpKind::Exchange(exchange) = &self.test.program.statements[at].op.kind {
+            return self.exchange(at, exchange);
+        }
         let section = match at.cmp(&self.test.focus) {
             std::cmp::Ordering::Less => Section::Arrange,
             std::cmp::Ordering::Equal => Section::Act,

@@ -75,6 +75,7 @@ pub fn places(
             lines.push(at);
         }
     }
+    place_values_of_requests(&facts, &mut places);
     // Two hash codes are worked out in the assertion that compares them.
     for (&at, expected) in &test.expected {
         if let Expected::EqualTo(var) = *expected
@@ -87,6 +88,24 @@ pub fn places(
         }
     }
     places
+}
+
+/// Writes each getter that feeds a request or a check where it is used, and gives its object a name: `owner.getId()`.
+fn place_values_of_requests(facts: &Facts, places: &mut [Placement]) {
+    let statements = &facts.test.program.statements;
+    for exchange in statements.iter().filter(|it| matches!(it.op.kind, OpKind::Exchange(_))) {
+        for mut var in exchange.vars().skip(1) {
+            while let (OpKind::Call(_), [Arg::Var(receiver)]) = (facts.kind(var), &statements[var].args[..])
+                && facts.uses[var].len() == 1
+            {
+                places[var] = Placement::Inline;
+                var = *receiver;
+            }
+            if !facts.is_constant(var) {
+                places[var] = Placement::Variable;
+            }
+        }
+    }
 }
 
 /// The field that a statement reads or writes, as its receiver's type sees it.

@@ -56,7 +56,7 @@ fn weight(view: &TestView, proof: &Proof) -> Weight {
     }
 }
 
-fn condition(text: &str) -> String {
+pub fn condition(text: &str) -> String {
     let word = |word: &str| match word.strip_prefix('#').and_then(|unit| unit.parse().ok()) {
         Some(unit) => values::plain(&Literal::Char(unit)).unwrap_or_else(|| "Surrogate".to_owned()),
         None => word.parse().map_or_else(|_| words::upper_camel(word), values::whole),

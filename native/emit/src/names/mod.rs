@@ -12,6 +12,7 @@ pub mod helpers;
 mod messages;
 mod outcome;
 mod readings;
+mod requests;
 pub mod retitling;
 mod summary;
 mod texts;

@@ -72,6 +72,10 @@ impl Circumstance {
 impl Title {
     pub fn of(index: &ClassIndex, package: &str, target: &ClassName, test: &TestCase) -> Title {
         let op = &test.program.statements[test.focus].op;
+        if let Some(request) = op.request() {
+            let (outcome, circumstances) = super::requests::of(request, test);
+            return Title { method: request.handler.name.to_string(), outcome, circumstances, former: Vec::new() };
+        }
         let method = match &op.kind {
             OpKind::Construct(member) if member.owner == *target => "constructor".to_owned(),
             OpKind::Construct(_) => words::lower_camel(&words::of_type(&op.returns)) + "Constructor",

@@ -14,7 +14,8 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
     let branches = knowledge.branches(class);
     let spares = outcome.spares.iter_mut().map(|(spare, path)| (&mut spare.test, &*path));
     for (test, path) in outcome.tests.iter_mut().zip(&outcome.paths).chain(spares) {
-        let Some(called) = test.program.statements[test.focus].op.member().cloned() else { continue };
+        let op = &test.program.statements[test.focus].op;
+        let Some(called) = op.member().or(op.request().map(|it| &it.handler)).cloned() else { continue };
         let method = knowledge.index().resolve_method(&called).map(|found| found.info);
         let parameters: Vec<_> = method.iter().flat_map(|it| &it.params).filter_map(|it| it.name.clone()).collect();
         let is_called = |method: usize| {

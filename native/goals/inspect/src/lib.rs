@@ -110,6 +110,7 @@ impl Page<'_> {
             BlockKind::Ambient => "Set for the test, and cleared after it".to_owned(),
             BlockKind::Inherited { member } => format!("Inherited from {}", member.owner.local()),
             BlockKind::Resource => "A test resource".to_owned(),
+            BlockKind::MockMvc | BlockKind::Sender => "A MockMvc".to_owned(),
             BlockKind::Extracted | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
         };
         let params = block.params.iter().map(|param| {

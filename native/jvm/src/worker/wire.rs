@@ -97,6 +97,7 @@ impl Frame {
                 (OperationKind::LambdaFirstParameter, Some(method))
             }
             OpKind::Name(_) => unreachable!("only the emitter makes names"),
+            OpKind::Exchange(_) => unreachable!("a request is run by its controller's block"),
         };
         let parts = member.map_or([""; 3], |member| [member.owner.as_str(), &member.name, &member.descriptor]);
         self.count(op.id as usize).code(kind);

@@ -17,6 +17,7 @@ mod observe;
 mod ordinary;
 mod reads;
 mod remake;
+mod requests;
 mod rewrite;
 mod selection;
 mod shared_setup;
@@ -37,6 +38,7 @@ use crate::explore::Archive;
 use crate::tuning::*;
 pub use branches::TakenPath;
 use draft::Draft;
+pub(crate) use requests::Requests;
 pub use rewrite::{Rewrite, confirm_rewrites};
 pub use spares::Spare;
 

@@ -22,7 +22,7 @@ pub(crate) use flaws::Flaws;
 pub(crate) use kinds::by_name;
 pub(crate) use numbers::{integer_of, is_number, number, numbers_of};
 pub(crate) use patches::patch;
-pub(crate) use patterns::{matches, plain_matches};
+pub(crate) use patterns::{matches, may_match, plain_matches};
 pub(crate) use plain::{is_ordinary, rounder, shifted};
 pub(crate) use repairs::{near_misses, of_length};
 pub(crate) use texts::charset_for;

@@ -28,6 +28,25 @@ pub(crate) fn matches(regex: &str, text: &str) -> bool {
     regex_lite::Regex::new(&format!("^(?:{})$", portable(regex))).is_ok_and(|regex| regex.is_match(text))
 }
 
+/// Is like [`matches`], but takes an ASCII text for a match if the expression is beyond what can be checked here.
+pub(crate) fn may_match(regex: &str, text: &str) -> bool {
+    let mut plain = String::new();
+    let mut rest = regex.replace("\\p{Alpha}", "\\p{L}").replace("\\p{Digit}", "\\p{N}").replace("(?>", "(?:");
+    // The classes of Unicode stand for their ASCII parts, which are all that such a text can use.
+    for (class, ascii) in [("L", "alpha"), ("Lu", "upper"), ("Ll", "lower"), ("N", "digit"), ("Nd", "digit")] {
+        rest = rest.replace(&format!("\\p{{{class}}}"), &format!("\0{ascii}\0"));
+    }
+    for (position, part) in rest.split('\0').enumerate() {
+        let is_in_class = plain.matches('[').count() > plain.matches(']').count();
+        plain += &match (position % 2, is_in_class) {
+            (0, _) => part.to_owned(),
+            (_, true) => format!("[:{part}:]"),
+            (_, false) => format!("[[:{part}:]]"),
+        };
+    }
+    regex_lite::Regex::new(&format!("^(?:{plain})$")).ok().is_none_or(|regex| regex.is_match(text))
+}
+
 fn parse(regex: &str) -> Option<Hir> {
     ParserBuilder::new().nest_limit(30).build().parse(&portable(regex)).ok()
 }

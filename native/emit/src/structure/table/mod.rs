@@ -93,7 +93,8 @@ impl Row {
     fn key(&self, scope: &Scope) -> Option<Key> {
         let is_long = |value: &HoleValue| matches!(value, HoleValue::Literal(it) if long_values::is_long(scope, it));
         let focus = self.pattern.members.binary_search(&self.plan.case.focus).ok();
-        let fits = self.plan.shares() && !self.values().iter().any(is_long);
+        let is_request = self.plan.case.program.statements[self.plan.case.focus].op.request().is_some();
+        let fits = self.plan.shares() && !is_request && !self.values().iter().any(is_long);
         fits.then(|| (self.pattern.shape.clone(), self.claims.clone(), focus, self.plan.options.level))
     }
 

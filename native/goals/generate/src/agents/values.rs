@@ -25,7 +25,9 @@ pub(super) fn polish(
     let classes = (assignment.checker.target, assignment.test_class);
     let (mut positions, mut shown) = (Vec::new(), Vec::new());
     for (position, test) in kills.candidates().enumerate().filter(|(_, test)| test.origin == TestOrigin::Search) {
-        if let Some((case, source)) = test.case().zip(source_of(shared, classes, test)) {
+        // The values of a request are made for its route and its constraints, and are no literals of the program.
+        let case = test.case().filter(|case| case.program.statements[case.focus].op.request().is_none());
+        if let Some((case, source)) = case.zip(source_of(shared, classes, test)) {
             positions.push(position);
             shown.push((case, source));
         }
